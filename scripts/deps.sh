@@ -1,0 +1,38 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0-only
+#
+# deps.sh GROUP...
+#
+# Install the Debian packages of each group that are missing, and say so first.
+set -eu
+# shellcheck source=scripts/common.sh
+. "$(dirname "$0")/common.sh"
+
+declare -A groups=(
+	[build]="gcc libc6-dev make pkg-config libdw-dev libelf-dev"
+	[draw]="graphviz gnuplot-nox fonts-dejavu-core"
+	[lab]="qemu-system-x86 busybox-static cpio kmod xz-utils gcc-12 libelf1 libssl3"
+	[test]="libcmocka-dev jq llvm binutils libxml2-utils"
+	[bench]="llvm time"
+	[lint]="clang-format clang-tidy shellcheck sparse binutils"
+)
+
+if ! command -v dpkg-query >/dev/null; then
+	say "not a Debian system; install the equivalents of:" \
+		"$(for group; do printf '%s ' "${groups[$group]}"; done)"
+	exit 0
+fi
+
+missing=()
+for group; do
+	for package in ${groups[$group]:?no such group}; do
+		status=$(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null || true)
+		[ "$status" = installed ] || missing+=("$package")
+	done
+done
+[ ${#missing[@]} -gt 0 ] || exit 0
+
+say "installing with apt: ${missing[*]}"
+as_root apt-get update
+as_root env DEBIAN_FRONTEND=noninteractive \
+	apt-get install -y --no-install-recommends "${missing[@]}"

@@ -1,0 +1,133 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0-only
+#
+# kernel.sh [--debug] SERIES
+#
+# Unpack Debian's kernel of a series (6.1 or 6.12) into the cache and print its
+# directory. Nothing is installed: that would change the boot menu. The
+# directory is a small root file system, plus the links "vmlinuz" and "build".
+# --debug adds the debug files.
+set -euo pipefail
+# shellcheck source=scripts/common.sh
+. "$(dirname "$0")/common.sh"
+
+kernels=$KMAG_CACHE/kernels
+
+# A debug package unpacks to 6 GB; these are the modules that guests load.
+debug_modules=(
+	'fs/9p/*' 'fs/netfs/*' 'fs/fscache/*' 'fs/ext4/*' 'fs/jbd2/*' 'fs/mbcache.*'
+	'fs/overlayfs/*' 'net/9p/*' 'drivers/virtio/*' 'drivers/block/loop.*'
+	'drivers/net/dummy.*' 'drivers/net/veth.*' 'lib/crc16.*' 'crypto/crc32c_generic.*'
+)
+
+# Private package lists: they need no root, and are never stale.
+apt_private()
+{
+	local tool=$1
+
+	shift
+	"$tool" -o Dir::State::Lists="$work/lists" -o Dir::Cache="$work" \
+		-o APT::Sandbox::User="$(id -un)" "$@"
+}
+
+begin_download()
+{
+	[ -z "${work:-}" ] || return 0
+	command -v apt-get >/dev/null ||
+		die "fetching Debian's kernels needs apt; give a kernel build tree instead"
+	work=$(mktemp -d "$kernels/.work.XXXXXX")
+	trap 'rm -rf "$work"' EXIT
+	mkdir -p "$work/lists/partial"
+	apt_private apt-get -qq update >&2
+}
+
+# depends PACKAGE PATTERN: the dependencies of PACKAGE that match.
+depends()
+{
+	apt_private apt-cache depends "$1" | awk -v want="$2" '
+		/Depends:/ && $NF ~ want { print $NF; found = 1 }
+		END { exit !found }' ||
+		die "apt has no $1; is Debian 12's security archive among its sources?"
+}
+
+download()
+{
+	say "downloading $* into $kernels"
+	(cd "$work" && apt_private apt-get download "$@" >&2)
+}
+
+fetch_kernel()
+{
+	local image release parts root deb headers
+
+	begin_download
+	image=$(depends "$meta" '^linux-image-')
+	release=${image#linux-image-}
+	parts=$(depends "linux-headers-$release" '^linux-(headers|kbuild)-')
+	# shellcheck disable=SC2086 # one package a word
+	download "$image" "linux-headers-$release" $parts
+
+	root=$work/root
+	mkdir -p "$root/usr/lib"
+	ln -s usr/lib "$root/lib"
+	for deb in "$work"/*.deb; do
+		dpkg-deb --fsys-tarfile "$deb" | tar -x --keep-directory-symlink -C "$root"
+		rm "$deb"
+	done
+	PATH=$PATH:/sbin depmod -b "$root" "$release"
+
+	headers=usr/src/linux-headers-$release
+	sed -i "s| /usr/src/| $kernels/$release/usr/src/|" "$root/$headers/Makefile"
+	# With this BTF-only file present, every module build would need pahole.
+	rm -f "$root/$headers/vmlinux"
+	ln -s "$headers" "$root/build"
+	ln -s "boot/vmlinuz-$release" "$root/vmlinuz"
+
+	rm -rf "${kernels:?}/$release"
+	mv "$root" "$kernels/$release"
+	ln -sfn "$release" "$kernels/$series"
+}
+
+fetch_debug()
+{
+	local release=$1
+
+	begin_download
+	# The cached release may have rolled off the mirror: follow the series.
+	if [ "$(depends "$meta" '^linux-image-')" != "linux-image-$release" ]; then
+		fetch_kernel
+		release=$(readlink "$kernels/$series")
+	fi
+	download "linux-image-$release-dbg"
+	say "unpacking the debug files; this takes a minute or two"
+	mkdir "$work/debug"
+	dpkg-deb --fsys-tarfile "$work"/*-dbg_*.deb |
+		tar -x -C "$work/debug" --wildcards './usr/lib/debug/boot/vmlinux-*' \
+			"${debug_modules[@]/#/*/kernel/}" 2>"$work/tar.log" ||
+		# Not every series has every module of the list.
+		! grep -v -e 'Not found in archive' -e 'previous errors' "$work/tar.log" >&2
+	[ -s "$work/debug/usr/lib/debug/boot/vmlinux-$release" ] ||
+		die "linux-image-$release-dbg holds no vmlinux"
+	mv "$work/debug/usr/lib/debug" "$kernels/$release/usr/lib/debug"
+}
+
+debug=false
+if [ "${1:-}" = --debug ]; then
+	debug=true
+	shift
+fi
+series=${1:?usage: kernel.sh [--debug] SERIES}
+case $series in
+6.1) meta=linux-image-amd64 ;;
+*) meta=linux-image-$series-amd64 ;;
+esac
+
+mkdir -p "$kernels"
+exec 9>"$kernels/.lock-$series"
+flock 9
+
+[ -e "$kernels/$series/vmlinuz" ] || fetch_kernel
+if $debug && [ ! -d "$kernels/$series/usr/lib/debug" ]; then
+	fetch_debug "$(readlink "$kernels/$series")"
+fi
+readlink -f "$kernels/$series"

@@ -1,0 +1,149 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0-only
+#
+# vm.sh --kernel DIR [OPTION...] -- COMMAND...
+#
+# Run COMMAND as root in a throwaway QEMU guest, and exit with its status. The
+# guest has no network device. It sees the host's files through an overlay, so
+# it can change none of them, except in the directory $KMAG_OUT.
+#
+#   --kernel DIR     a directory from kernel.sh
+#   --out DIR        what the guest sees as $KMAG_OUT; also gets console.log
+#   --cpus N         default 2
+#   --memory MIB     default 1024
+#   --append TEXT    more for the kernel's command line
+#   --timeout S      default 600, 0 for none; exits with 124
+#   --icount         one CPU, on which a nanosecond is an instruction
+#
+# KMAG_QEMU names another QEMU binary.
+set -euo pipefail
+scripts=$(dirname "$(realpath "$0")")
+# shellcheck source=scripts/common.sh
+. "$scripts/common.sh"
+
+qemu=${KMAG_QEMU:-qemu-system-x86_64}
+kernel='' out='' cpus=2 memory=1024 append='' timeout=600 icount=false
+
+while [ "${1:?usage: vm.sh --kernel DIR [OPTION...] -- COMMAND...}" != -- ]; do
+	case $1 in
+	--kernel) kernel=$2 ;;
+	--out) out=$2 ;;
+	--cpus) cpus=$2 ;;
+	--memory) memory=$2 ;;
+	--append) append=$2 ;;
+	--timeout) timeout=$2 ;;
+	--icount)
+		icount=true cpus=1
+		shift
+		continue
+		;;
+	*) die "vm.sh: unknown option $1" ;;
+	esac
+	shift 2
+done
+shift
+
+PATH=$PATH:/usr/sbin:/sbin
+for tool in "$qemu" busybox cpio modprobe; do
+	command -v "$tool" >/dev/null ||
+		die "$tool is missing; install it with: $scripts/deps.sh lab"
+done
+[ -e "$kernel/vmlinuz" ] || die "vm.sh: $kernel holds no vmlinuz"
+kernel=$(realpath "$kernel")
+release=$(basename "$kernel"/lib/modules/*)
+
+work=$(mktemp -d)
+qemu_pid=
+cleanup()
+{
+	[ -z "$qemu_pid" ] || kill "$qemu_pid" 2>/dev/null || true
+	rm -rf "$work"
+}
+trap cleanup EXIT
+out=${out:-$work/out}
+mkdir -p "$out"
+rm -f "$out/.status"
+
+make_initramfs()
+{
+	local root=$work/initramfs module n=10
+
+	mkdir -p "$root/modules"
+	cp "$(command -v busybox)" "$root/busybox"
+	cp "$scripts/vm-init.sh" "$root/init"
+	modprobe -C /dev/null -d "$kernel" -S "$release" --show-depends -a \
+		virtio_pci virtio_console 9pnet_virtio 9p overlay |
+		awk '$1 == "insmod" && !seen[$2]++ { print $2 }' |
+		while read -r module; do
+			case $module in
+			*.xz) xz -dc "$module" ;;
+			*.zst) zstd -dc "$module" ;;
+			*.gz) gzip -dc "$module" ;;
+			*) cat "$module" ;;
+			esac >"$root/modules/$((n++)).ko"
+		done
+	ln -s "$kernel/lib/modules/$release" "$root/host-modules"
+	{
+		printf 'export KMAG_OUT=/run/kmag KMAG_CACHE=%q PATH=%q HOME=%q\n' \
+			"$KMAG_CACHE" "$PATH" "${HOME:-/}"
+		printf 'cd %q || cd /\nexec' "$PWD"
+		printf ' %q' "$@"
+	} >"$root/command"
+	(cd "$root" && find . | cpio --quiet -o -H newc -R 0:0) >"$work/initrd"
+}
+
+choose_accelerator()
+{
+	local major
+
+	major=$("$qemu" --version | sed -n '1s/[^0-9]*\([0-9]*\).*/\1/p')
+	if $icount; then
+		accel=(-accel tcg -cpu qemu64 -icount "shift=0,sleep=off")
+	elif [ -w /dev/kvm ] && grep -qwE 'vmx|svm' /proc/cpuinfo; then
+		# Without those flags /dev/kvm may open and still not run a guest.
+		accel=(-accel kvm -cpu host)
+	elif [ "$major" -ge 10 ]; then
+		accel=(-accel "tcg,thread=multi" -cpu qemu64)
+	else
+		# With parallel CPUs, QEMU 7.2 corrupts the kernel's patching of its code.
+		accel=(-accel "tcg,thread=single" -cpu qemu64)
+	fi
+}
+
+make_initramfs "$@"
+choose_accelerator
+
+# Held open here for writing, so that the readers end even if QEMU never starts.
+mkfifo "$work/stdout" "$work/stderr"
+cat "$work/stdout" &
+cat "$work/stderr" >&2 &
+exec 3>"$work/stdout" 4>"$work/stderr"
+
+timeout "$timeout" "$qemu" "${accel[@]}" -smp "$cpus" -m "$memory" \
+	-nodefaults -display none -no-reboot \
+	-kernel "$kernel/vmlinuz" -initrd "$work/initrd" \
+	-append "console=ttyS0 loglevel=5 panic=-1 oops=panic $append" \
+	-chardev "file,id=console,path=${out//,/,,}/console.log" -serial chardev:console \
+	-device virtio-serial-pci \
+	-chardev "file,id=stdout,path=$work/stdout" -device virtserialport,chardev=stdout,nr=1 \
+	-chardev "file,id=stderr,path=$work/stderr" -device virtserialport,chardev=stderr,nr=2 \
+	-virtfs local,path=/,mount_tag=host,security_model=none,readonly=on,multidevs=remap \
+	-virtfs "local,path=${out//,/,,},mount_tag=out,security_model=none" </dev/null &
+qemu_pid=$!
+status=0
+wait "$qemu_pid" || status=$?
+qemu_pid=
+exec 3>&- 4>&-
+wait
+
+if [ -s "$out/.status" ]; then
+	status=$(cat "$out/.status")
+	rm "$out/.status"
+	exit "$status"
+fi
+[ ! -e "$out/console.log" ] || tail -n 40 "$out/console.log" >&2
+if [ "$status" = 124 ]; then
+	say "the guest did not finish in $timeout s; its console ended as above"
+	exit 124
+fi
+die "the guest died; its console ended as above"
