@@ -1,0 +1,30 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* Included ahead of every file: what the kernel must have, and what older ones lack. */
+#ifndef KMAG_COMPAT_H
+#define KMAG_COMPAT_H
+
+#define pr_fmt(fmt) KBUILD_MODNAME ": " fmt
+
+#include <linux/module.h>
+
+#ifndef CONFIG_DYNAMIC_FTRACE
+#error "kmag needs a kernel with CONFIG_FUNCTION_TRACER and CONFIG_DYNAMIC_FTRACE"
+#endif
+#ifndef CONFIG_DEBUG_FS
+#error "kmag needs a kernel with CONFIG_DEBUG_FS"
+#endif
+#ifndef CONFIG_X86_64
+#error "kmag needs an x86-64 kernel"
+#endif
+
+/* Linux 6.4 replaced struct module_layout with struct module_memory. */
+#ifdef for_each_mod_mem_type
+#define kmag_text_base(mod, init) ((mod)->mem[(init) ? MOD_INIT_TEXT : MOD_TEXT].base)
+#define kmag_text_size(mod, init) ((mod)->mem[(init) ? MOD_INIT_TEXT : MOD_TEXT].size)
+#else
+#define kmag_text_base(mod, init) ((init) ? (mod)->init_layout.base : (mod)->core_layout.base)
+#define kmag_text_size(mod, init) \
+	((init) ? (mod)->init_layout.text_size : (mod)->core_layout.text_size)
+#endif
+
+#endif

@@ -1,0 +1,8 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+#ifndef KMAG_DEBUGFS_H
+#define KMAG_DEBUGFS_H
+
+void kmag_debugfs_init(void);
+void kmag_debugfs_exit(void);
+
+#endif

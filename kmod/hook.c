@@ -1,0 +1,86 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * The callback, which runs on entry to every hooked function.
+ *
+ * It calls nothing traceable, so it needs no recursion lock; "make lint" checks
+ * that in the machine code. Every instruction here shows in "make bench".
+ */
+#include <linux/percpu.h>
+#include <linux/preempt.h>
+#include <linux/rcupdate.h>
+
+#include "hook.h"
+#include "key.h"
+
+/* Where each context counts on this CPU. NULL means that it does not. */
+static DEFINE_PER_CPU(struct kmag_table *, kmag_route[KMAG_NR_CONTEXTS]);
+
+/* Finishes the callback, so that the fast path jumps here and saves no register. */
+static noinline void kmag_hook_miss(u64 key, unsigned long site, struct kmag_table *table)
+{
+	if (unlikely(!kmag_key_fits(site)))
+		key = kmag_key_without_site(key, site);
+	kmag_table_count_slow(table, key);
+	preempt_enable_notrace();
+}
+
+static __always_inline void kmag_hook_count(unsigned long ip, unsigned long site,
+					    enum kmag_context context)
+{
+	struct kmag_table *table = raw_cpu_read(kmag_route[context]);
+
+	if (likely(table)) {
+		u64 key = kmag_key(site, ip, context);
+
+		if (!kmag_table_count_fast(table, key)) {
+			kmag_hook_miss(key, site, table);
+			return;
+		}
+	}
+	preempt_enable_notrace();
+}
+
+static void kmag_hook_call(unsigned long ip, unsigned long parent_ip, struct ftrace_ops *ops,
+			   struct ftrace_regs *regs)
+{
+	preempt_disable_notrace();
+
+	/* A copy for each context, in which its route and key bits are constants. */
+	if (likely(in_task()))
+		kmag_hook_count(ip, parent_ip, KMAG_TASK);
+	else if (likely(!(preempt_count() & (NMI_MASK | HARDIRQ_MASK))))
+		kmag_hook_count(ip, parent_ip, KMAG_SOFTIRQ);
+	else if (likely(!in_nmi()))
+		kmag_hook_count(ip, parent_ip, KMAG_HARDIRQ);
+	else
+		kmag_hook_count(ip, parent_ip, KMAG_NMI);
+}
+
+void kmag_hook_init(struct ftrace_ops *ops)
+{
+	ops->func = kmag_hook_call;
+	/* Otherwise kernel.ftrace_enabled=0 would end the counting without a word. */
+	ops->flags = FTRACE_OPS_FL_PERMANENT;
+}
+
+/**
+ * kmag_hook_route - choose what a CPU counts, and where
+ * @cpu: this CPU, with interrupts off, or an offline one
+ * @table: where to count, or NULL
+ * @contexts: a bit for each enum kmag_context to count
+ */
+void kmag_hook_route(int cpu, struct kmag_table *table, unsigned int contexts)
+{
+	int i;
+
+	for (i = 0; i < KMAG_NR_CONTEXTS; i++)
+		WRITE_ONCE(per_cpu(kmag_route[i], cpu), contexts & BIT(i) ? table : NULL);
+}
+
+/* Wait for the callbacks that may still use an earlier route. */
+void kmag_hook_sync(void)
+{
+	/* They run with preemption off, but some in idle, where RCU is not watching. */
+	synchronize_rcu_tasks_rude();
+	synchronize_rcu();
+}

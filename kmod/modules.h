@@ -1,0 +1,47 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+#ifndef KMAG_MODULES_H
+#define KMAG_MODULES_H
+
+#include <linux/module.h>
+
+struct kmag_range {
+	unsigned long start;
+	unsigned long size;
+};
+
+/* A build of a module. Loading the same build again gives the same object. */
+struct kmag_object {
+	struct list_head list;
+	const struct module *loaded;
+	u32 layout;
+	unsigned int generation; /* from 1, among the builds with this name */
+	char name[MODULE_NAME_LEN];
+};
+
+static inline bool kmag_range_has(struct kmag_range range, unsigned long addr)
+{
+	return addr - range.start < range.size;
+}
+
+static inline struct kmag_range kmag_module_text(const struct module *mod, bool init)
+{
+	return (struct kmag_range){ (unsigned long)kmag_text_base(mod, init),
+				    kmag_text_size(mod, init) };
+}
+
+/* Modules, BPF programs and trampolines lie above the kernel's image. */
+static inline bool kmag_in_vmlinux(unsigned long addr)
+{
+	return addr >= __START_KERNEL_map && addr < MODULES_VADDR;
+}
+
+struct module *kmag_module_next(struct module *mod);
+
+/* Visits the other modules, under rcu_read_lock(). */
+#define kmag_for_each_module(mod) for ((mod) = THIS_MODULE; ((mod) = kmag_module_next(mod));)
+
+const struct kmag_object *kmag_object_at(unsigned long addr, unsigned long *offset, bool *init);
+void kmag_object_unloaded(const struct module *mod);
+void kmag_objects_free(void);
+
+#endif

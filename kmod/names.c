@@ -1,0 +1,142 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* From a key to the text of a snapshot's row. No raw address gets past this file. */
+#include <linux/ftrace.h>
+#include <linux/kallsyms.h>
+#include <linux/slab.h>
+
+#include "key.h"
+#include "names.h"
+
+#define KMAG_ESCAPED(len) (4 * (len))
+
+struct kmag_place {
+	const struct kmag_object *object; /* NULL for vmlinux */
+	bool located; /* in vmlinux or a module */
+	bool init;
+	long start; /* of the function, in its object */
+	unsigned long offset; /* in the function */
+	char symbol[KSYM_SYMBOL_LEN];
+};
+
+struct kmag_namer {
+	struct kmag_place site;
+	struct kmag_place callee;
+	unsigned long callee_addr; /* what @callee describes */
+	struct kmag_range disowned;
+	char text[2 * KMAG_ESCAPED(KSYM_SYMBOL_LEN + MODULE_NAME_LEN) + 128];
+};
+
+struct kmag_namer *kmag_namer_create(void)
+{
+	return kvzalloc(sizeof(struct kmag_namer), GFP_KERNEL);
+}
+
+void kmag_namer_destroy(struct kmag_namer *namer)
+{
+	kvfree(namer);
+}
+
+/* Give no name to addresses in @range: it has changed hands since they were counted. */
+void kmag_namer_disown(struct kmag_namer *namer, struct kmag_range range)
+{
+	namer->disowned = range;
+}
+
+/* Cuts "name+0xoffset/0xsize [module]" down to the name. A miss is a raw address. */
+static bool kmag_lookup_symbol(struct kmag_place *place, unsigned long addr)
+{
+	char *cut;
+
+	sprint_symbol(place->symbol, addr);
+	cut = strrchr(place->symbol, '/');
+	if (!cut)
+		return false;
+	*cut = '\0';
+	cut = strrchr(place->symbol, '+');
+	if (!cut)
+		return false;
+	*cut = '\0';
+	return !kstrtoul(cut + 1, 16, &place->offset);
+}
+
+static int kmag_locate(struct kmag_namer *namer, struct kmag_place *place, unsigned long addr)
+{
+	unsigned long distance = addr - (unsigned long)KMAG_ANCHOR;
+	bool named = !kmag_range_has(namer->disowned, addr) && kmag_lookup_symbol(place, addr);
+
+	place->object = NULL;
+	if (named && !kmag_in_vmlinux(addr)) {
+		place->object = kmag_object_at(addr, &distance, &place->init);
+		if (IS_ERR(place->object))
+			return PTR_ERR(place->object);
+	}
+
+	place->located = named && (place->object || kmag_in_vmlinux(addr));
+	if (place->located)
+		place->start = distance - place->offset;
+	else if (named && str_has_prefix(place->symbol, "bpf_"))
+		strscpy(place->symbol, KMAG_NAME_BPF, sizeof(place->symbol));
+	else
+		strscpy(place->symbol, KMAG_NAME_UNKNOWN, sizeof(place->symbol));
+	return 0;
+}
+
+static char *kmag_put_name(char *out, const char *name)
+{
+	for (; *name; name++) {
+		if (kmag_needs_escape(*name))
+			out += sprintf(out, "\\x%02x", (unsigned char)*name);
+		else
+			*out++ = *name;
+	}
+	return out;
+}
+
+static char *kmag_put_location(char *out, const struct kmag_place *place, unsigned long offset)
+{
+	long at = place->start + offset;
+
+	*out++ = '\t';
+	if (!place->located)
+		return out + sprintf(out, "-");
+
+	out = kmag_put_name(out, place->object ? place->object->name : "vmlinux");
+	if (place->object && place->object->generation > 1)
+		out += sprintf(out, "@%u", place->object->generation);
+	if (place->object && place->init)
+		out += sprintf(out, ":init");
+	return out + sprintf(out, "%c0x%lx", at < 0 ? '-' : '+', abs(at));
+}
+
+/**
+ * kmag_name_edge - describe an edge by the code that lies at its addresses now
+ * @namer: scratch space; keys with one callee are cheaper in a row
+ * @key: the edge
+ *
+ * Return: the columns from "context" to "entry", valid until the next call, or
+ * an ERR_PTR().
+ */
+const char *kmag_name_edge(struct kmag_namer *namer, u64 key)
+{
+	struct kmag_place *site = &namer->site, *callee = &namer->callee;
+	char *out = namer->text;
+	int err;
+
+	/* After a call that never returns, the return address is in the next function. */
+	err = kmag_locate(namer, site, kmag_key_site(key) - 1);
+	if (!err && namer->callee_addr != kmag_key_callee(key))
+		err = kmag_locate(namer, callee, kmag_key_callee(key));
+	namer->callee_addr = err ? 0 : kmag_key_callee(key);
+	if (err)
+		return ERR_PTR(err);
+
+	out += sprintf(out, "%s\t", kmag_context_name(kmag_key_context(key)));
+	out = kmag_put_name(out, site->symbol);
+	if (site->located)
+		out += sprintf(out, "+0x%lx", site->offset + 1);
+	*out++ = '\t';
+	out = kmag_put_name(out, callee->symbol);
+	out = kmag_put_location(out, site, site->offset + 1);
+	kmag_put_location(out, callee, 0);
+	return namer->text;
+}

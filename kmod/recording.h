@@ -1,0 +1,57 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+#ifndef KMAG_RECORDING_H
+#define KMAG_RECORDING_H
+
+#include <linux/cpumask.h>
+#include <linux/mutex.h>
+
+#include "archive.h"
+#include "filter.h"
+#include "table.h"
+
+/*
+ * Serialises everything but the callback. The module notifier takes it, so while
+ * it is held no module with counts can leave, and addresses keep their names.
+ */
+extern struct mutex kmag_lock;
+
+struct kmag_cpu {
+	struct kmag_table *table; /* NULL until the first start, and outside the mask */
+	u64 archived; /* calls of unloaded code */
+	u64 unarchived; /* those that the archive had no room for */
+};
+
+/* What to count, and the counts. */
+struct kmag_recording {
+	/* Set between kmag_recording_create() and kmag_recording_prepare(). */
+	cpumask_var_t cpumask;
+	unsigned int contexts;
+	unsigned int entries;
+	struct kmag_filter filter;
+
+	struct list_head list;
+	struct ftrace_ops ops;
+	bool hooked;
+	bool counting;
+	u64 started_ns;
+	u64 elapsed_ns; /* before @started_ns */
+	unsigned int missed_modules; /* that loaded, and could not be filtered */
+	struct kmag_archive archive;
+	struct kmag_cpu cpus[];
+};
+
+struct kmag_recording *kmag_recording_create(void);
+void kmag_recording_destroy(struct kmag_recording *rec);
+int kmag_recording_prepare(struct kmag_recording *rec);
+int kmag_recording_start(struct kmag_recording *rec);
+void kmag_recording_stop(struct kmag_recording *rec);
+void kmag_recording_reset(struct kmag_recording *rec);
+u64 kmag_recording_duration(const struct kmag_recording *rec);
+u64 kmag_recording_counted(const struct kmag_recording *rec, int cpu);
+u64 kmag_recording_dropped(const struct kmag_recording *rec, int cpu);
+int kmag_check_lockdown(void);
+
+int kmag_recordings_init(void);
+void kmag_recordings_exit(void);
+
+#endif

@@ -1,0 +1,62 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/*
+ * One CPU's counts: open addressing, linear probing, at most half full.
+ *
+ * Only the owning CPU counts, but from any context, so a count may interrupt
+ * another at any instruction. Claiming a slot and incrementing it are each one
+ * atomic step, which makes that safe without a lock. Any CPU may read.
+ *
+ * Slots never move. Removing one can cut another off from its home slot; that
+ * key is then inserted afresh, so readers add up the slots with equal keys.
+ *
+ * This file and table.c also compile in user space, for the unit tests.
+ */
+#ifndef KMAG_TABLE_H
+#define KMAG_TABLE_H
+
+#include <asm/local64.h>
+#include <linux/atomic.h>
+#include <linux/cache.h>
+#include <linux/hash.h>
+
+struct kmag_slot {
+	u64 key; /* 0 while free */
+	local64_t calls;
+};
+
+struct kmag_table {
+	unsigned int shift; /* from a 64-bit hash to a slot's index */
+	unsigned int nr_slots;
+	int limit;
+	atomic_t used;
+	local64_t dropped;
+	struct kmag_slot slots[] ____cacheline_aligned;
+};
+
+#define kmag_table_for_each(slot, table) \
+	for ((slot) = (table)->slots; (slot) < (table)->slots + (table)->nr_slots; (slot)++)
+
+struct kmag_table *kmag_table_create(unsigned int entries, int node);
+void kmag_table_destroy(struct kmag_table *table);
+void kmag_table_clear(struct kmag_table *table);
+void kmag_table_count_slow(struct kmag_table *table, u64 key);
+u64 kmag_table_remove(struct kmag_table *table, struct kmag_slot *slot);
+
+static __always_inline unsigned long kmag_table_home(const struct kmag_table *table, u64 key)
+{
+	return key * GOLDEN_RATIO_64 >> table->shift;
+}
+
+/* Count a key that sits in its home slot, as nearly all do. */
+static __always_inline bool kmag_table_count_fast(struct kmag_table *table, u64 key)
+{
+	struct kmag_slot *slot = table->slots + kmag_table_home(table, key);
+
+	/* Not READ_ONCE(): that would keep the load apart from the compare. */
+	if (unlikely(data_race(slot->key != key)))
+		return false;
+	local64_inc(&slot->calls);
+	return true;
+}
+
+#endif
