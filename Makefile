@@ -1,0 +1,54 @@
+# SPDX-License-Identifier: GPL-2.0-only
+#
+#   make                     ./kmag.ko, build/bin/kmag and build/bin/kmag-plot
+#   make tools               needs no kernel headers and no root
+#   make module [KDIR=DIR]
+#   make demo | test | bench | lint    these install what they lack; see tests/Makefile
+#   make format | clean
+
+KDIR ?= /lib/modules/$(shell uname -r)/build
+CFLAGS ?= -O2 -g
+
+LIBRARIES := libdw libelf
+KMAG_CFLAGS = -std=gnu11 -D_GNU_SOURCE -Iinclude -Iuser -pthread -Wall -Wextra -Wshadow \
+	-Wmissing-prototypes -Wformat-security -Wno-unused-parameter \
+	-Wno-missing-field-initializers $(shell pkg-config --silence-errors --cflags $(LIBRARIES))
+KMAG_LIBS = $(shell pkg-config --silence-errors --libs $(LIBRARIES)) -lm -pthread
+COMPILE = $(CC) $(KMAG_CFLAGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP
+
+SOURCES := $(wildcard user/*/*.c)
+OBJECTS := $(SOURCES:%.c=build/obj/%.o)
+MODULE_SOURCES := Kbuild kmod include
+
+.PHONY: all tools module libraries clean
+all: tools module
+
+tools: build/bin/kmag build/bin/kmag-plot
+
+module:
+	@scripts/kbuild.sh $(KDIR) build/module $(MODULE_SOURCES)
+	cp build/module/kmag.ko kmag.ko
+
+libraries:
+	@pkg-config --exists $(LIBRARIES) || { \
+		echo "The tools need pkg-config and libdw-dev. Run: scripts/deps.sh build" >&2; false; }
+
+build/obj/%.o: %.c | libraries
+	@mkdir -p $(@D)
+	@echo "  CC      $<"
+	@$(COMPILE) -c $< -o $@
+
+build/bin/kmag: $(OBJECTS)
+	@mkdir -p $(@D)
+	@echo "  LD      $@"
+	@$(CC) $(CFLAGS) $(LDFLAGS) $^ $(KMAG_LIBS) -o $@
+
+%/kmag-plot: | %/kmag
+	@ln -sf kmag $@
+
+clean:
+	rm -rf build kmag.ko
+
+include tests/Makefile
+
+-include $(OBJECTS:.o=.d)

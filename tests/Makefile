@@ -1,0 +1,98 @@
+# SPDX-License-Identifier: GPL-2.0-only
+# Everything that needs the lab. Included by the top Makefile.
+
+# The lab's kernels; the first is the demo's.
+SERIES ?= 6.12 6.1
+export SERIES
+
+# Packages come first, so these build in a second make.
+BUILD = $(MAKE) --no-print-directory -j$(shell nproc)
+
+SANITIZE := -fsanitize=address,undefined -fno-sanitize-recover=all
+SAN_OBJECTS := $(SOURCES:%.c=build/san/%.o)
+UNIT_SOURCES := $(wildcard tests/unit/test_*.c)
+UNIT_TESTS := $(UNIT_SOURCES:tests/unit/%.c=build/unit/%)
+UNIT_FLAGS := -Ibuild/shim -Ikmod
+SHIMS := $(patsubst %,build/shim/%.h,asm/local64 linux/atomic linux/cache linux/hash linux/log2 \
+	   linux/overflow linux/string linux/compiler linux/vmalloc)
+
+.PHONY: demo test bench lint format
+
+demo:
+	@scripts/deps.sh build draw lab
+	@+$(BUILD) tools build/workload lab-$(firstword $(SERIES))
+	@scripts/demo.sh $(firstword $(SERIES))
+
+# ONLY=GLOB chooses test files, such as cli/* or guest/*counting*.
+test:
+	@scripts/deps.sh build draw lab test
+	@+$(BUILD) tools build/san/bin/kmag-plot build/workload $(UNIT_TESTS) $(SERIES:%=lab-%)
+	@tests/run.sh '$(or $(ONLY),*)'
+
+bench:
+	@scripts/deps.sh build draw lab bench
+	@+$(BUILD) tools build/workload $(SERIES:%=lab-%)
+	@tests/bench/run.sh '$(or $(ONLY),*)'
+
+lint:
+	@scripts/deps.sh build lab test lint
+	@+$(BUILD) lint-all
+
+# kmag.ko and the tests' modules, for one of the lab's kernels.
+lab-%:
+	@kdir=$$(scripts/kernel.sh $*)/build && \
+	scripts/kbuild.sh $$kdir build/lab/$*/kmag $(MODULE_SOURCES) && \
+	scripts/kbuild.sh $$kdir build/lab/$*/fixtures tests/modules/*
+
+# Static, so that it makes few calls of its own.
+build/workload: tests/workload/workload.c
+	@mkdir -p $(@D)
+	@$(COMPILE) -static $< -o $@
+
+$(SHIMS):
+	@mkdir -p $(@D)
+	@ln -sf ../../../tests/unit/kernel.h $@
+
+build/san/%.o: %.c | libraries $(SHIMS)
+	@mkdir -p $(@D)
+	@$(COMPILE) $(SANITIZE) $(if $(filter user/%,$<),,$(UNIT_FLAGS)) -c $< -o $@
+
+build/san/bin/kmag: $(SAN_OBJECTS)
+	@mkdir -p $(@D)
+	@$(CC) $(CFLAGS) $(SANITIZE) $^ $(KMAG_LIBS) -o $@
+
+build/san/libkmag.a: $(filter-out build/san/user/cmd/%,$(SAN_OBJECTS)) build/san/kmod/table.o \
+		     build/san/tests/unit/support.o
+	@rm -f $@
+	@$(AR) qcs $@ $^
+
+$(UNIT_TESTS): build/unit/%: build/san/tests/unit/%.o build/san/libkmag.a
+	@mkdir -p $(@D)
+	@$(CC) $(CFLAGS) $(SANITIZE) $^ $(KMAG_LIBS) -lcmocka -o $@
+
+C_FILES = $(shell find include kmod user tests -name '*.[ch]')
+TIDY_FILES = $(SOURCES) $(wildcard tests/unit/*.c tests/workload/*.c) kmod/table.c
+SHELL_FILES = .ci/run $(shell find scripts tests -name '*.sh')
+
+format:
+	clang-format -i $(C_FILES)
+
+.PHONY: lint-all lint-format lint-shell
+lint-all: lint-format lint-shell $(SERIES:%=lint-module-%) $(TIDY_FILES:%=lint-c/%)
+	@echo "lint: no findings"
+
+lint-format:
+	@clang-format --dry-run --Werror $(C_FILES)
+
+lint-shell:
+	@shellcheck -x $(SHELL_FILES)
+
+lint-module-%:
+	@tests/lint/module.sh $*
+
+lint-c/%: % | $(SHIMS)
+	@$(CC) $(KMAG_CFLAGS) $(if $(filter user/%,$<),,$(UNIT_FLAGS)) -O2 -Werror -S $< -o /dev/null
+	@out=$$(clang-tidy --quiet $< -- $(KMAG_CFLAGS) $(if $(filter user/%,$<),,$(UNIT_FLAGS)) 2>&1) || \
+		{ echo "$$out"; false; }
+
+-include $(shell find build/san -name '*.d' 2>/dev/null)

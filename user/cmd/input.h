@@ -1,0 +1,39 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* What every reading verb does first: read, resolve and select, as its options say. */
+#ifndef KMAG_CMD_INPUT_H
+#define KMAG_CMD_INPUT_H
+
+#include "cmd/verb.h"
+#include "debuginfo/debuginfo.h"
+#include "profile/select.h"
+
+extern const struct option selection_options[];
+extern const struct option debug_options[];
+extern struct selection selection;
+extern struct debug_search debug_search;
+
+#define INPUT_OPTIONS                        \
+	{ "Selection", selection_options },  \
+	{                                    \
+		"Debug files", debug_options \
+	}
+
+enum input_flags {
+	/* The output is for programs, which must not get a guess for an answer. */
+	INPUT_EXACT = BIT(0),
+	INPUT_NEEDS_SOURCE = BIT(1),
+	/* The output itself shows the loss, on the terminal. */
+	INPUT_SHOWS_LOSS = BIT(2),
+};
+
+struct input {
+	struct profile profile;
+	struct graph graph;
+};
+
+const char *input_path(const struct arguments *arguments);
+int input_load(struct input *input, const char *path, u32 flags);
+void input_free(struct input *input);
+int check_output(const char *path);
+
+#endif

@@ -1,0 +1,119 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* Dispatch, help, and the one place that prints errors. */
+#include <stdarg.h>
+
+#include "cmd/verb.h"
+#include "profile/suggest.h"
+#include "util/intern.h"
+#include "util/text.h"
+
+#define EXIT_USAGE 2
+
+static const struct verb *const verbs[] = { &plot_verb, &report_verb, &symmap_verb };
+
+void out_of_memory(void)
+{
+	fputs("kmag: out of memory\n", stderr);
+	_Exit(EXIT_FAILURE);
+}
+
+void note(const char *fmt, ...)
+{
+	va_list args;
+
+	fputs("kmag: ", stderr);
+	va_start(args, fmt);
+	vfprintf(stderr, fmt, args);
+	va_end(args);
+	fputc('\n', stderr);
+}
+
+static void print_verbs(FILE *out)
+{
+	fputs("Usage: kmag VERB [OPTION...] [FILE]\n\nShow what the Linux kernel really ran.\n\n",
+	      out);
+	for (size_t i = 0; i < ARRAY_SIZE(verbs); i++)
+		fprintf(out, "  %-10s%s\n", verbs[i]->name, verbs[i]->summary);
+	fputs("\nFILE is " DEFAULT_RECORDING
+	      " by default; - is standard input. See: kmag VERB --help\n",
+	      out);
+}
+
+static int print_help(const struct verb *verb)
+{
+	printf("Usage: kmag %s [OPTION...] %s\n\n%s.\n", verb->name, verb->synopsis, verb->summary);
+	print_options(stdout, verb->options);
+	return 0;
+}
+
+static const struct verb *find_verb(const char *name)
+{
+	string_list names = {};
+
+	for (size_t i = 0; i < ARRAY_SIZE(verbs); i++)
+		if (streq(verbs[i]->name, name))
+			return verbs[i];
+
+	for (size_t i = 0; i < ARRAY_SIZE(verbs); i++)
+		vec_push(&names, verbs[i]->name);
+	note("unknown verb '%s'; the nearest are: %s (see: kmag --help)", intern(name),
+	     near_matches(name, &names));
+	vec_free(&names);
+	return NULL;
+}
+
+static int parse_and_run(const struct verb *verb, char **argv, struct arguments *arguments)
+{
+	if (parse_options(argv, verb->options, arguments))
+		return ERR_USAGE;
+	if (arguments->help)
+		return print_help(verb);
+	while (!verb->takes_command && arguments->command && *arguments->command)
+		vec_push(&arguments->words, *arguments->command++);
+	if (arguments->words.nr > verb->max_words)
+		return usage_error("unexpected '%s'%s",
+				   intern(arguments->words.at[verb->max_words]),
+				   verb->takes_command ? "; a command goes after --" : "");
+	return verb->run(arguments);
+}
+
+static int run_verb(const struct verb *verb, char **argv)
+{
+	struct arguments arguments = {};
+	int status = parse_and_run(verb, argv, &arguments);
+
+	vec_free(&arguments.words);
+	if (!status && (fflush(stdout) || ferror(stdout)))
+		status = fail("cannot write the output: %m");
+	if (status == ERR_USAGE) {
+		note("%s (see: kmag %s --help)", last_error(), verb->name);
+		return EXIT_USAGE;
+	}
+	if (status < 0) {
+		note("%s", last_error());
+		return EXIT_FAILURE;
+	}
+	return status;
+}
+
+int main(int argc, char **argv)
+{
+	const struct verb *verb;
+
+	if (argc && streq(path_base(argv[0]), "kmag-plot"))
+		return run_verb(&plot_verb, argv + 1);
+	if (argc < 2) {
+		print_verbs(stderr);
+		return EXIT_USAGE;
+	}
+	if (streq(argv[1], "--help") || streq(argv[1], "-h") ||
+	    (streq(argv[1], "help") && argc == 2)) {
+		print_verbs(stdout);
+		return 0;
+	}
+
+	verb = find_verb(argv[streq(argv[1], "help") ? 2 : 1]);
+	if (!verb)
+		return EXIT_USAGE;
+	return streq(argv[1], "help") ? print_help(verb) : run_verb(verb, argv + 2);
+}

@@ -1,0 +1,191 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include <kmag/format.h>
+
+#include "cmd/options.h"
+#include "profile/suggest.h"
+#include "util/cpulist.h"
+#include "util/error.h"
+#include "util/intern.h"
+#include "util/text.h"
+
+#define HELP_COLUMN 26
+
+#define for_each_option(option, groups)                                          \
+	for (const struct option_group *group = (groups); group->title; group++) \
+		for (const struct option *(option) = group->options; (option)->name; (option)++)
+
+/* @word is "--name", "--name=value", "-n" or "-nvalue". */
+static const struct option *find_option(const struct option_group *groups, const char *word,
+					const char **value)
+{
+	for_each_option(option, groups) {
+		const char *rest = word[1] == '-' ? skip_prefix(word + 2, option->name) : NULL;
+
+		if (rest && (!*rest || *rest == '=')) {
+			*value = *rest ? rest + 1 : NULL;
+			return option;
+		}
+		if (word[1] == option->letter) {
+			*value = word[2] ? word + 2 : NULL;
+			return option;
+		}
+	}
+	return NULL;
+}
+
+static int unknown_option(const struct option_group *groups, const char *word)
+{
+	string_list names = {};
+
+	for_each_option(option, groups)
+		vec_push(&names, internf("--%s", option->name));
+	word = intern_len(word, strcspn(word, "="));
+	set_error("unknown option %s; the nearest are: %s", word, near_matches(word, &names));
+	vec_free(&names);
+	return -1;
+}
+
+/* Takes the option at *argv, and steps over its value if that is a word of its own. */
+static int parse_option(char ***argv, const struct option_group *groups)
+{
+	const char *value, *word = **argv;
+	const struct option *option = find_option(groups, word, &value);
+
+	if (!option)
+		return unknown_option(groups, word);
+	if (!option->value && value)
+		return fail("--%s takes no value", option->name);
+	if (option->value && !value && (*argv)[1])
+		value = *++*argv;
+	if (option->value && (!value || !*value))
+		return fail("--%s needs a value: %s", option->name, option->value);
+	if (option->parse(value, option->result))
+		return fail("--%s %s: %s", option->name, intern(value ?: ""), last_error());
+	return 0;
+}
+
+int parse_options(char **argv, const struct option_group *groups, struct arguments *arguments)
+{
+	for (; *argv && !arguments->command; argv++) {
+		if (streq(*argv, "--"))
+			arguments->command = argv + 1;
+		else if (streq(*argv, "--help") || streq(*argv, "-h"))
+			arguments->help = true;
+		else if (**argv != '-' || streq(*argv, "-"))
+			vec_push(&arguments->words, *argv);
+		else if (parse_option(&argv, groups))
+			return -1;
+	}
+	return 0;
+}
+
+static void print_option(FILE *out, const struct option *option)
+{
+	int width = option->letter ? fprintf(out, "  -%c, ", option->letter) : fprintf(out, "  ");
+
+	width += fprintf(out, "--%s %s", option->name, option->value ?: "");
+	if (width >= HELP_COLUMN) {
+		fputc('\n', out);
+		width = 0;
+	}
+	fprintf(out, "%*s%s\n", HELP_COLUMN - width, "", option->help);
+}
+
+void print_options(FILE *out, const struct option_group *groups)
+{
+	for_each_option(option, groups) {
+		if (option == group->options && *group->title)
+			fprintf(out, "\n%s:\n", group->title);
+		print_option(out, option);
+	}
+}
+
+int parse_flag(const char *text, void *result)
+{
+	*(bool *)result = true;
+	return 0;
+}
+
+int parse_string(const char *text, void *result)
+{
+	*(const char **)result = text;
+	return 0;
+}
+
+int parse_repeated(const char *text, void *result)
+{
+	vec_push((string_list *)result, text);
+	return 0;
+}
+
+int parse_list(const char *text, void *result)
+{
+	string_list *list = result;
+	u32 before = list->nr;
+
+	while (*(text += strspn(text, ", "))) {
+		size_t len = strcspn(text, ","), trimmed = len;
+
+		while (text[trimmed - 1] == ' ')
+			trimmed--;
+		vec_push(list, intern_len(text, trimmed));
+		text += len;
+	}
+	return list->nr > before ? 0 : fail("the list is empty");
+}
+
+int parse_count(const char *text, void *result)
+{
+	return parse_u64(text, 10, result) ? 0 : fail("expected a whole number");
+}
+
+int parse_limit(const char *text, void *result)
+{
+	u64 limit = UINT32_MAX;
+
+	if (!streq(text, "all") && (!parse_u64(text, 10, &limit) || !limit))
+		return fail("expected a number above 0, or 'all'");
+	*(u32 *)result = MIN(limit, UINT32_MAX);
+	return 0;
+}
+
+static int add_context(const char *name, u32 *contexts)
+{
+	for (int i = 0; i < KMAG_NR_CONTEXTS; i++) {
+		if (streq(name, kmag_context_name(i))) {
+			*contexts |= BIT(i);
+			return 0;
+		}
+	}
+	return fail("expected some of %s", contexts_text(KMAG_ALL_CONTEXTS));
+}
+
+int parse_contexts(const char *text, void *result)
+{
+	string_list names = {};
+	int err = parse_list(text, &names);
+
+	vec_for_each(name, &names)
+		err = err ?: add_context(*name, result);
+	vec_free(&names);
+	return err;
+}
+
+int parse_cpus(const char *text, void *result)
+{
+	return cpu_set_parse_list(result, text);
+}
+
+/* The item of @table named @text, or NULL. Items start with a name; the last has none. */
+const void *choose(const char *text, const void *table, size_t item_size)
+{
+	string_list names = {};
+	const char *const *item;
+
+	for (item = table; *item && !streq(*item, text); item += item_size / sizeof(*item))
+		vec_push(&names, *item);
+	if (!*item)
+		set_error("expected one of: %s", join(&names, ", "));
+	vec_free(&names);
+	return *item ? item : NULL;
+}

@@ -1,0 +1,46 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* Command lines, from tables that also give the help. Options are not abbreviated. */
+#ifndef KMAG_CMD_OPTIONS_H
+#define KMAG_CMD_OPTIONS_H
+
+#include <stdio.h>
+
+#include "util/base.h"
+
+struct option {
+	const char *name;
+	char letter; /* or 0 */
+	const char *value; /* its name in the help; NULL for a flag */
+	int (*parse)(const char *text, void *result);
+	void *result;
+	const char *help;
+};
+
+/* Both @options and arrays of groups end with a zeroed item. */
+struct option_group {
+	const char *title;
+	const struct option *options;
+};
+
+struct arguments {
+	string_list words; /* that are not options */
+	char **command; /* what follows "--", or NULL */
+	bool help;
+};
+
+int parse_options(char **argv, const struct option_group *groups, struct arguments *arguments);
+void print_options(FILE *out, const struct option_group *groups);
+
+/* Parsers, with the type of their result. */
+int parse_flag(const char *text, void *result); /* bool */
+int parse_string(const char *text, void *result); /* const char * */
+int parse_repeated(const char *text, void *result); /* string_list */
+int parse_list(const char *text, void *result); /* string_list, split at commas */
+int parse_count(const char *text, void *result); /* u64 */
+int parse_limit(const char *text, void *result); /* u32: above 0, or UINT32_MAX for "all" */
+int parse_contexts(const char *text, void *result); /* u32 */
+int parse_cpus(const char *text, void *result); /* struct cpu_set */
+
+const void *choose(const char *text, const void *table, size_t item_size);
+
+#endif

@@ -1,0 +1,126 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "cmd/input.h"
+#include "render/image.h"
+#include "util/text.h"
+
+#define DEFAULT_GRAPH "kmag-graph.svg"
+#define DEFAULT_HISTOGRAM "kmag-histogram.svg"
+#define DEFAULT_BARS 30
+#define MAX_BARS 1000
+
+static const char *graph_path, *histogram_path;
+static u32 budget = DEFAULT_NODES, nr_bars = DEFAULT_BARS;
+
+static const struct clustering {
+	const char *name;
+	cluster_fn *group;
+} clusterings[] = { { "file", node_file }, { "dir", node_dir }, { "module", node_module }, {} },
+  *clustering;
+
+static int parse_cluster(const char *text, void *result)
+{
+	clustering = choose(text, clusterings, sizeof(*clusterings));
+	return clustering ? 0 : -1;
+}
+
+/* clang-format off */
+static const struct option options[] = {
+	{ "output", 'o', "FILE", parse_string, &graph_path,
+	  "the call graph: .svg, .pdf, .png or .dot" },
+	{ "histogram", 0, "FILE", parse_string, &histogram_path,
+	  "the most-called functions: .svg, .pdf, .png or .gp" },
+	{ "nodes", 0, "N|all", parse_limit, &budget, "how many functions the graph shows (80)" },
+	{ "bars", 0, "N", parse_limit, &nr_bars, "how many the histogram shows (30)" },
+	{ "cluster", 0, "file|dir|module", parse_cluster, NULL, "box the functions of each" },
+	{},
+};
+/* clang-format on */
+
+static int draw_graph(struct image *image, const struct graph *graph)
+{
+	FILE *source = image_begin(image);
+	struct picture picture;
+	int err;
+
+	picture_compose(&picture, graph, budget);
+	render_dot(source, &picture, clustering ? clustering->group : NULL,
+		   image->format != IMAGE_SOURCE);
+	image->patient = budget > DEFAULT_NODES;
+	if (picture.nodes.nr > 500 && image->format != IMAGE_SOURCE)
+		note("laying out %s functions; this can take minutes",
+		     grouped(picture.nodes.nr).text);
+	err = image_finish(image, source);
+	if (!err && !streq(image->path, "-"))
+		note("wrote %s: the call graph, with %s of %s functions", image->path,
+		     grouped(picture.nodes.nr).text, grouped(picture.nr_candidates).text);
+	picture_free(&picture);
+	return err;
+}
+
+static int draw_histogram(struct image *image, const struct graph *graph)
+{
+	bool any = false;
+	FILE *source;
+
+	vec_for_each(node, &graph->nodes)
+		any |= node->listed;
+	if (!any && graph_path) {
+		note("no histogram: the selected functions call others, but no call of them was counted");
+		return 0;
+	}
+	if (!any)
+		return fail(
+			"the selected functions call others, but no call of them was counted; draw the graph, with -o FILE");
+
+	source = image_begin(image);
+	render_histogram(source, graph, MIN(nr_bars, MAX_BARS), image->format);
+	if (image_finish(image, source))
+		return -1;
+	if (!streq(image->path, "-"))
+		note("wrote %s: the most-called functions", image->path);
+	return 0;
+}
+
+static int prepare(struct image *image, enum image_tool tool, const char *path)
+{
+	if (!path)
+		return 0;
+	if (check_output(path))
+		return -1;
+	return image_init(image, tool, path) ? ERR_USAGE : image_check_tool(image);
+}
+
+static int plot(const struct arguments *arguments)
+{
+	struct image graph, histogram;
+	struct input input;
+	int err;
+
+	if (!graph_path && !histogram_path) {
+		graph_path = DEFAULT_GRAPH;
+		histogram_path = DEFAULT_HISTOGRAM;
+	}
+	if (graph_path && histogram_path && streq(graph_path, histogram_path))
+		return usage_error("the graph and the histogram need two different files");
+	err = prepare(&graph, TOOL_DOT, graph_path) ?:
+		      prepare(&histogram, TOOL_GNUPLOT, histogram_path);
+	if (err)
+		return err;
+
+	err = input_load(&input, input_path(arguments), 0);
+	if (!err && graph_path)
+		err = draw_graph(&graph, &input.graph);
+	if (!err && histogram_path)
+		err = draw_histogram(&histogram, &input.graph);
+	input_free(&input);
+	return err;
+}
+
+const struct verb plot_verb = {
+	.name = "plot",
+	.synopsis = "[FILE]",
+	.summary = "Draw the call graph, and a histogram of the most-called functions",
+	.options = (const struct option_group[]){ { "Pictures", options }, INPUT_OPTIONS, {} },
+	.max_words = 1,
+	.run = plot,
+};

@@ -1,0 +1,37 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "cmd/input.h"
+#include "util/outfile.h"
+
+static const char *output = "-";
+
+static const struct option options[] = {
+	{ "output", 'o', "FILE", parse_string, &output, "write here, not to standard output" },
+	{},
+};
+
+static int symmap(const struct arguments *arguments)
+{
+	function_map map = {};
+	struct outfile file;
+	int err;
+
+	if (check_output(output) || outfile_open(&file, output))
+		return -1;
+	err = debuginfo_symmap(&debug_search, &map);
+	vec_for_each(function, &map)
+		fprintf(file.stream, "%s|%s\n", function->name, function->file);
+	vec_free(&map);
+	err = err ?: outfile_commit(&file);
+	outfile_abort(&file);
+	return err;
+}
+
+const struct verb symmap_verb = {
+	.name = "symmap",
+	.synopsis = "",
+	.summary = "Write name|path for every function of a kernel, by default the running one",
+	.options = (const struct option_group[]){ { "Map", options },
+						  { "Debug files", debug_options },
+						  {} },
+	.run = symmap,
+};

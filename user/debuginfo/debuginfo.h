@@ -1,0 +1,25 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* The join of a profile with debug files. Only this folder knows libdw. */
+#ifndef KMAG_DEBUGINFO_DEBUGINFO_H
+#define KMAG_DEBUGINFO_DEBUGINFO_H
+
+#include "profile/profile.h"
+
+/* Where to look. If zeroed, in the usual places. */
+struct debug_search {
+	const char *vmlinux;
+	string_list dirs;
+};
+
+struct mapped_function {
+	const char *name;
+	const char *file;
+};
+
+typedef VEC(struct mapped_function) function_map;
+
+int debuginfo_resolve(struct profile *profile, const struct debug_search *search,
+		      const char **missing);
+int debuginfo_symmap(const struct debug_search *search, function_map *map);
+
+#endif

@@ -1,0 +1,300 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include <fcntl.h>
+#include <gelf.h>
+#include <stdio.h>
+#include <unistd.h>
+
+#include "debuginfo/file.h"
+#include "util/error.h"
+#include "util/intern.h"
+
+/* find.c does the searching, so that it can say where it looked. */
+static int find_nothing(Dwfl_Module *module, void **user, const char *name, Dwarf_Addr base,
+			const char *path, const char *link, GElf_Word crc, char **found)
+{
+	return -1;
+}
+
+static const Dwfl_Callbacks callbacks = {
+	.find_debuginfo = find_nothing,
+	.section_address = dwfl_offline_section_address,
+};
+
+/* libdwfl unpacks compressed files, and relocates modules. */
+static int open_dwarf(struct debug_file *file)
+{
+	int fd = open(file->path, O_RDONLY | O_CLOEXEC);
+	Dwarf_Addr bias;
+	GElf_Ehdr header;
+
+	if (fd < 0)
+		return fail("cannot open %s: %m", file->path);
+	file->dwfl = dwfl_begin(&callbacks);
+	if (!file->dwfl)
+		out_of_memory();
+	file->module = dwfl_report_offline(file->dwfl, "", file->path, fd);
+	if (!file->module) {
+		close(fd);
+		return fail(
+			"%s is not a debug file (%s); it takes an uncompressed vmlinux or a module, not a vmlinuz",
+			file->path, dwfl_errmsg(-1));
+	}
+	dwfl_report_end(file->dwfl, NULL, NULL);
+
+	file->dwarf = dwfl_module_getdwarf(file->module, &bias);
+	if (!file->dwarf)
+		return fail(
+			"%s has no usable debug information (%s); take the file from the debug package, or build with CONFIG_DEBUG_INFO",
+			file->path, dwfl_errmsg(-1));
+	file->elf = dwarf_getelf(file->dwarf);
+	file->is_module = gelf_getehdr(file->elf, &header) && header.e_type == ET_REL;
+	return 0;
+}
+
+static void read_build_id(struct debug_file *file)
+{
+	const unsigned char *bytes;
+	char hex[2 * 64 + 1] = "";
+	GElf_Addr unused;
+	int len = dwfl_module_build_id(file->module, &bytes, &unused);
+
+	for (size_t i = 0; len <= 64 && (int)i < len; i++)
+		sprintf(hex + 2 * i, "%02x", bytes[i]);
+	file->build_id = *hex ? intern(hex) : NULL;
+}
+
+/* Repeats the kernel's layout_sections(): code is packed in the order of the file. */
+static void lay_out_text(struct debug_file *file)
+{
+	u64 end[2] = { 0, 0 };
+	Elf_Scn *section = NULL;
+	size_t names;
+
+	if (elf_getshdrstrndx(file->elf, &names))
+		return;
+	while ((section = elf_nextscn(file->elf, section))) {
+		const char *name;
+		GElf_Shdr header;
+		u64 align;
+		bool init;
+
+		if (!gelf_getshdr(section, &header) ||
+		    ~header.sh_flags & (SHF_ALLOC | SHF_EXECINSTR))
+			continue;
+		name = elf_strptr(file->elf, names, header.sh_name);
+		init = name && skip_prefix(name, ".init");
+		align = header.sh_addralign ?: 1;
+		end[init] = (end[init] + align - 1) / align * align;
+		vec_push(&file->text, { init, end[init], header.sh_size, header.sh_addr });
+		end[init] += header.sh_size;
+	}
+}
+
+static const char *string_at(const struct debug_file *file, const GElf_Sym *symbol,
+			     const GElf_Shdr *header)
+{
+	Elf_Data *data = elf_getdata(elf_getscn(file->elf, symbol->st_shndx), NULL);
+	u64 offset = symbol->st_value - header->sh_addr;
+	const char *text, *newline;
+
+	if (!data || !data->d_buf || offset >= data->d_size)
+		return NULL;
+	text = (const char *)data->d_buf + offset;
+	newline = memchr(text, '\n', data->d_size - offset);
+	return newline ? intern_len(text, newline - text) : NULL;
+}
+
+static void add_symbol(struct debug_file *file, const GElf_Sym *symbol, const char *name,
+		       const GElf_Shdr *section)
+{
+	int type = GELF_ST_TYPE(symbol->st_info);
+
+	if (!(section->sh_flags & SHF_EXECINSTR)) {
+		if (type == STT_OBJECT && streq(name, "linux_banner"))
+			file->banner = string_at(file, symbol, section);
+	} else if (type != STT_SECTION && *name && !skip_prefix(name, "__pfx_")) {
+		vec_push(&file->symbols,
+			 { symbol->st_value + (file->is_module ? section->sh_addr : 0),
+			   symbol->st_size, name });
+	}
+}
+
+/* Among aliases, the one with a size comes last, where a search lands. */
+static int symbol_cmp(const void *left, const void *right)
+{
+	const struct symbol *a = left, *b = right;
+
+	return CMP(a->address, b->address) ?: CMP(a->size, b->size) ?: strcmp(b->name, a->name);
+}
+
+static void read_symbols(struct debug_file *file)
+{
+	VEC(GElf_Shdr) sections = {};
+	GElf_Shdr table = {};
+	Elf_Data *data = NULL;
+	Elf_Scn *section;
+	GElf_Sym symbol;
+
+	while ((section = elf_getscn(file->elf, sections.nr))) {
+		GElf_Shdr header = {};
+
+		if (gelf_getshdr(section, &header) && header.sh_type == SHT_SYMTAB) {
+			data = elf_getdata(section, NULL);
+			table = header;
+		}
+		vec_push(&sections, header);
+	}
+	for (int i = 0; data && gelf_getsym(data, i, &symbol); i++) {
+		const char *name = elf_strptr(file->elf, table.sh_link, symbol.st_name);
+
+		if (name && symbol.st_shndx < sections.nr)
+			add_symbol(file, &symbol, name, &sections.at[symbol.st_shndx]);
+	}
+	vec_sort(&file->symbols, symbol_cmp);
+	vec_free(&sections);
+}
+
+struct debug_file *debug_file_open(const char *path)
+{
+	struct debug_file *file = xcalloc(1, sizeof(*file));
+
+	file->path = xstrdup(path);
+	if (open_dwarf(file)) {
+		debug_file_close(file);
+		return NULL;
+	}
+	read_build_id(file);
+	read_symbols(file);
+	if (file->is_module)
+		lay_out_text(file);
+	return file;
+}
+
+void debug_file_close(struct debug_file *file)
+{
+	if (!file)
+		return;
+	dwfl_end(file->dwfl);
+	vec_free(&file->symbols);
+	vec_free(&file->text);
+	free(file->path);
+	free(file);
+}
+
+/* The last symbol at or below @address, or NULL. */
+const struct symbol *debug_file_symbol_at(const struct debug_file *file, u64 address)
+{
+	u32 low = 0, high = file->symbols.nr;
+
+	while (low < high) {
+		u32 middle = low + (high - low) / 2;
+
+		if (file->symbols.at[middle].address <= address)
+			low = middle + 1;
+		else
+			high = middle;
+	}
+	return low ? &file->symbols.at[low - 1] : NULL;
+}
+
+const struct symbol *debug_file_symbol_named(const struct debug_file *file, const char *name)
+{
+	vec_for_each(symbol, &file->symbols)
+		if (streq(symbol->name, name))
+			return symbol;
+	return NULL;
+}
+
+/* Returns 0 if the file has no such place. */
+u64 debug_file_address(const struct debug_file *file, struct location location)
+{
+	if (!file->is_module)
+		return file->anchor + location.offset;
+	vec_for_each(section, &file->text)
+		if (section->init == location.init &&
+		    location.offset - section->offset < section->size)
+			return section->address + location.offset - section->offset;
+	return 0;
+}
+
+static bool has_function(const struct debug_file *file, const struct function *function)
+{
+	u64 address = debug_file_address(file, function->entry);
+	const struct symbol *symbol = debug_file_symbol_at(file, address);
+
+	/* Padding ahead of a function, which a return address can point into. */
+	if (skip_prefix(function->name, "__pfx_"))
+		return true;
+	for (; symbol && symbol >= file->symbols.at && symbol->address == address; symbol--) {
+		const char *rest = skip_prefix(symbol->name, function->name);
+
+		/* Some kernels leave clang's suffix out of their own table. */
+		if (rest && (!*rest || skip_prefix(rest, ".llvm.")))
+			return true;
+	}
+	return false;
+}
+
+static int match_kernel(struct debug_file *file, const struct object *object)
+{
+	const char *release = file->banner ? skip_prefix(file->banner, "Linux version ") : NULL;
+	const struct symbol *anchor;
+
+	if (release && object->release &&
+	    !(skip_prefix(release, internf("%s ", object->release)) &&
+	      has_suffix(release, object->version)))
+		return fail("its version differs");
+	anchor = object->anchor ? debug_file_symbol_named(file, object->anchor) : NULL;
+	if (!anchor)
+		return fail("it lacks the recording's anchor symbol");
+	file->anchor = anchor->address;
+	return 0;
+}
+
+static int match(struct debug_file *file, const struct profile *profile, u32 id)
+{
+	const struct object *object = &profile->objects.at[id];
+
+	if (file->is_module == object_is_vmlinux(object))
+		return fail("it is %s module", file->is_module ? "a" : "no");
+	if (object->build_id && file->build_id && object->build_id != file->build_id)
+		return fail("its build id differs");
+	if (!file->is_module && match_kernel(file, object))
+		return -1;
+	vec_for_each(function, &profile->functions)
+		if (function->entry.object == id && !has_function(file, function))
+			return fail("it has no %s where the recording has", function->name);
+	return 0;
+}
+
+static const char *describe_build(const char *name, const char *build_id)
+{
+	return build_id ? internf("%s, build id %s", name, build_id) : name;
+}
+
+/* "Linux version RELEASE (builder) (compiler) #1 SMP ..." without the middle. */
+static const char *short_banner(const char *banner)
+{
+	const char *release = skip_prefix(banner, "Linux version "), *version = strchr(banner, '#');
+
+	if (!release || !version)
+		return banner;
+	return internf("%.*s %s", (int)strcspn(release, " "), release, version);
+}
+
+/* Succeeds if @file is the build that @object was, and readies it for addresses. */
+int debug_file_match(struct debug_file *file, const struct profile *profile, u32 id)
+{
+	const struct object *object = &profile->objects.at[id];
+	const char *ran = object->name, *has = file->is_module ? "a module" : "a kernel";
+
+	if (!match(file, profile, id))
+		return 0;
+	if (object->release)
+		ran = internf("%s %s", object->release, object->version);
+	if (file->banner)
+		has = short_banner(file->banner);
+	return fail("%s is from another build, since %s: it is %s; the recording is of %s",
+		    file->path, last_error(), describe_build(has, file->build_id),
+		    describe_build(ran, object->build_id));
+}

@@ -1,0 +1,261 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* Where distributions, build trees and the lab keep debug files. */
+#include <fts.h>
+#include <stdio.h>
+#include <unistd.h>
+
+#include "debuginfo/find.h"
+#include "util/error.h"
+#include "util/intern.h"
+#include "util/places.h"
+#include "util/text.h"
+
+/* Below a root; the release goes between the two parts. */
+struct place {
+	const char *before, *after;
+};
+
+static const struct place vmlinux_places[] = {
+	{ "usr/lib/debug/boot/vmlinux-", "" }, /* Debian, Ubuntu */
+	{ "usr/lib/debug/lib/modules/", "/vmlinux" }, /* Fedora */
+	{ "usr/lib/modules/", "/build/vmlinux" }, /* Arch */
+	{ "lib/modules/", "/build/vmlinux" }, /* after "make modules_install" */
+};
+
+/* Only below a --debug-dir, which may be a copy of /usr/lib/debug. */
+static const struct place given_places[] = {
+	{ "vmlinux-", "" },
+	{ "boot/vmlinux-", "" },
+	{ "lib/modules/", "/vmlinux" },
+};
+
+static const struct place module_places[] = {
+	{ "usr/lib/debug/lib/modules/", "" },
+	{ "usr/lib/debug/usr/lib/modules/", "" },
+	{ "lib/modules/", "" },
+};
+
+static const char *below(const char *root, const char *path)
+{
+	return internf("%s%s%s", root, has_suffix(root, "/") ? "" : "/", path);
+}
+
+static const char *place_path(const struct finder *finder, const char *root, struct place place)
+{
+	return below(root, internf("%s%s%s", place.before, finder->release, place.after));
+}
+
+void finder_init(struct finder *finder, const struct debug_search *search, const char *release)
+{
+	/* The release comes from a recording, and must not lead out of these places. */
+	if (!release || strchr(release, '/') || *release == '.')
+		release = "unknown";
+	*finder = (struct finder){ .search = search, .release = release };
+
+	vec_for_each(dir, &search->dirs) {
+		vec_push(&finder->roots, *dir);
+		vec_push(&finder->module_dirs, *dir);
+	}
+	if (search->dirs.nr)
+		return;
+
+	vec_push(&finder->roots, "/");
+	vec_push(&finder->roots, internf("%s/kernels/%s", cache_dir(), release));
+	vec_for_each(root, &finder->roots)
+		for (size_t i = 0; i < ARRAY_SIZE(module_places); i++)
+			vec_push(&finder->module_dirs, place_path(finder, *root, module_places[i]));
+}
+
+void finder_free(struct finder *finder)
+{
+	vec_free(&finder->tried);
+	vec_free(&finder->roots);
+	vec_free(&finder->module_dirs);
+	vec_free(&finder->module_files);
+}
+
+/* One object's search. Each try_*() does nothing once there is a file. */
+struct hunt {
+	struct finder *finder;
+	const struct profile *profile;
+	u32 object;
+	struct debug_file *file;
+};
+
+static void try_path(struct hunt *hunt, const char *path)
+{
+	if (hunt->file)
+		return;
+	vec_push(&hunt->finder->tried, path);
+	if (access(path, F_OK))
+		return;
+
+	hunt->file = debug_file_open(path);
+	if (hunt->file && !debug_file_match(hunt->file, hunt->profile, hunt->object))
+		return;
+	/* A stripped file is no news; the wrong build is. */
+	if (hunt->file && !hunt->finder->rejected)
+		hunt->finder->rejected = intern(last_error());
+	debug_file_close(hunt->file);
+	hunt->file = NULL;
+}
+
+static void try_build_id(struct hunt *hunt, const char *id)
+{
+	const char *name = internf(".build-id/%.2s/%s.debug", id, id + 2);
+
+	vec_for_each(root, &hunt->finder->roots) {
+		try_path(hunt, below(below(*root, "usr/lib/debug"), name));
+		if (hunt->finder->search->dirs.nr)
+			try_path(hunt, below(*root, name));
+	}
+}
+
+static void try_places(struct hunt *hunt, const char *root, const struct place *places, size_t nr)
+{
+	for (size_t i = 0; i < nr; i++)
+		try_path(hunt, place_path(hunt->finder, root, places[i]));
+}
+
+static void try_vmlinux(struct hunt *hunt)
+{
+	bool given = hunt->finder->search->dirs.nr;
+
+	vec_for_each(root, &hunt->finder->roots) {
+		if (given) {
+			try_path(hunt, below(*root, VMLINUX));
+			try_places(hunt, *root, given_places, ARRAY_SIZE(given_places));
+		}
+		try_places(hunt, *root, vmlinux_places, ARRAY_SIZE(vmlinux_places));
+	}
+	if (given)
+		return;
+	try_path(hunt, "./" VMLINUX);
+	if (getenv("KBUILD_OUTPUT"))
+		try_path(hunt, below(getenv("KBUILD_OUTPUT"), VMLINUX));
+}
+
+/* NAME.ko, NAME.ko.xz, NAME.ko.debug... Returns the length of NAME, or 0. */
+static size_t module_name_len(const char *base)
+{
+	const char *suffix = strstr(base, ".ko");
+
+	return suffix && (!suffix[3] || suffix[3] == '.') && !has_suffix(base, ".cmd") ?
+		       suffix - base :
+		       0;
+}
+
+static int by_name(const FTSENT **a, const FTSENT **b)
+{
+	return strcmp((*a)->fts_name, (*b)->fts_name);
+}
+
+static void list_modules(struct finder *finder, const char *dir)
+{
+	char *const roots[] = { (char *)dir, NULL };
+	FTS *walk = fts_open(
+		roots, FTS_PHYSICAL | FTS_COMFOLLOW | FTS_NOCHDIR | FTS_NOSTAT | FTS_XDEV, by_name);
+	FTSENT *entry;
+
+	if (!walk)
+		return;
+	while ((entry = fts_read(walk))) {
+		if (entry->fts_info != FTS_D && module_name_len(entry->fts_name))
+			vec_push(&finder->module_files, intern(entry->fts_path));
+		else if (entry->fts_level && *entry->fts_name == '.')
+			fts_set(walk, entry, FTS_SKIP);
+	}
+	fts_close(walk);
+}
+
+static bool is_file_of(const char *path, const char *module)
+{
+	const char *base = path_base(path);
+	size_t len = module_name_len(base);
+
+	if (len != strlen(module))
+		return false;
+	for (size_t i = 0; i < len; i++)
+		if (module[i] != (base[i] == '-' ? '_' : base[i]))
+			return false;
+	return true;
+}
+
+/* Directories are listed only as far as needed: one may be a whole kernel tree. */
+static void try_module(struct hunt *hunt, const char *name)
+{
+	struct finder *finder = hunt->finder;
+
+	if (!finder->search->dirs.nr && !strchr(name, '/'))
+		try_path(hunt, internf("./%s.ko", name));
+
+	for (u32 i = 0; !hunt->file; i++) {
+		while (i == finder->module_files.nr && finder->nr_listed < finder->module_dirs.nr)
+			list_modules(finder, finder->module_dirs.at[finder->nr_listed++]);
+		if (i == finder->module_files.nr)
+			break;
+		if (is_file_of(finder->module_files.at[i], name))
+			try_path(hunt, finder->module_files.at[i]);
+	}
+}
+
+static struct debug_file *open_given_vmlinux(struct hunt *hunt)
+{
+	struct debug_file *file = debug_file_open(hunt->finder->search->vmlinux);
+
+	if (!file || !debug_file_match(file, hunt->profile, hunt->object))
+		return file;
+	set_error("%s. Give --vmlinux the file of the kernel that ran", last_error());
+	debug_file_close(file);
+	return NULL;
+}
+
+/* A build tree has its modules beside vmlinux, and so has Fedora's debug package. */
+static void add_modules_beside(struct finder *finder, const char *vmlinux)
+{
+	const char *dir = path_dir(vmlinux);
+
+	if (access(below(dir, "modules.order"), F_OK) == 0 || has_suffix(dir, finder->release))
+		vec_push(&finder->module_dirs, dir);
+	else if (has_suffix(dir, "/boot"))
+		vec_push(&finder->module_dirs,
+			 place_path(finder, path_dir(dir), (struct place){ "lib/modules/", "" }));
+}
+
+/* Returns the open file of the right build, or NULL. For --vmlinux that is an error. */
+struct debug_file *find_debug_file(struct finder *finder, const struct profile *profile, u32 id)
+{
+	const struct object *object = &profile->objects.at[id];
+	struct hunt hunt = { finder, profile, id, NULL };
+	bool is_vmlinux = object_is_vmlinux(object);
+
+	finder->tried.nr = 0;
+	finder->rejected = NULL;
+	if (is_vmlinux && finder->search->vmlinux) {
+		hunt.file = open_given_vmlinux(&hunt);
+	} else {
+		if (object->build_id)
+			try_build_id(&hunt, object->build_id);
+		if (is_vmlinux)
+			try_vmlinux(&hunt);
+		else
+			try_module(&hunt, object->name);
+	}
+	if (is_vmlinux && hunt.file)
+		add_modules_beside(finder, hunt.file->path);
+	return hunt.file;
+}
+
+/* What to install, going by how each distribution names its releases. */
+const char *debug_package(const char *release)
+{
+	if (strstr(release, ".fc") || strstr(release, ".el"))
+		return internf("kernel-debuginfo-%s", release);
+	if (strstr(release, "-arch"))
+		return "linux-headers";
+	if (has_suffix(release, "-generic") || has_suffix(release, "-lowlatency") ||
+	    has_suffix(release, "-aws") || has_suffix(release, "-azure") ||
+	    has_suffix(release, "-gcp"))
+		return internf("linux-image-%s-dbgsym", release);
+	return internf("linux-image-%s-dbg", release);
+}

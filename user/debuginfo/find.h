@@ -1,0 +1,27 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+#ifndef KMAG_DEBUGINFO_FIND_H
+#define KMAG_DEBUGINFO_FIND_H
+
+#include "debuginfo/debuginfo.h"
+#include "debuginfo/file.h"
+
+/* The search for the debug files of one kernel and its modules. */
+struct finder {
+	const struct debug_search *search;
+	const char *release; /* or NULL */
+	string_list tried; /* for the latest object */
+	const char *rejected; /* why the first file that was there would not do */
+
+	string_list roots;
+	string_list module_dirs;
+	u32 nr_listed; /* of @module_dirs, whose files are in @module_files */
+	string_list module_files;
+};
+
+void finder_init(struct finder *finder, const struct debug_search *search, const char *release);
+void finder_free(struct finder *finder);
+struct debug_file *find_debug_file(struct finder *finder, const struct profile *profile,
+				   u32 object);
+const char *debug_package(const char *release);
+
+#endif

@@ -1,0 +1,181 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* The walk of one compilation unit, which descends only into scopes that hold an address. */
+#include <dwarf.h>
+
+#include "debuginfo/paths.h"
+#include "debuginfo/unit.h"
+#include "util/intern.h"
+
+#define MAX_DEPTH 256
+
+struct unit {
+	Dwarf_Die *die;
+	struct query **queries;
+	u32 nr;
+	u32 nr_placed; /* queries whose function has been found */
+	const char *root;
+	const char *build_dir;
+	Dwarf_Files *files;
+	size_t nr_files;
+	const char **paths; /* of @files, as they are needed */
+};
+
+static const char *file_path(struct unit *unit, Dwarf_Word index)
+{
+	const char *path;
+
+	if (index >= unit->nr_files)
+		return NULL;
+	if (!unit->paths[index] && (path = dwarf_filesrc(unit->files, index, NULL, NULL)))
+		unit->paths[index] = path_in_tree(path, unit->root, unit->build_dir);
+	return unit->paths[index];
+}
+
+static Dwarf_Word number(Dwarf_Attribute *attribute, Dwarf_Word otherwise)
+{
+	Dwarf_Word value;
+
+	return attribute && !dwarf_formudata(attribute, &value) ? value : otherwise;
+}
+
+static struct position definition_of(struct unit *unit, Dwarf_Die *die)
+{
+	Dwarf_Attribute storage, *file = dwarf_attr_integrate(die, DW_AT_decl_file, &storage);
+	struct position position = {};
+	const char *path;
+
+	/* After link-time optimisation the definition may be in another unit. */
+	if (file && file->cu == unit->die->cu)
+		position.file = file_path(unit, number(file, NONE));
+	else if (file && (path = dwarf_decl_file(die)))
+		position.file = path_in_tree(path, unit->root, unit->build_dir);
+	position.line = number(dwarf_attr_integrate(die, DW_AT_decl_line, &storage), 0);
+	return position;
+}
+
+static struct position call_of(struct unit *unit, Dwarf_Die *inlined)
+{
+	Dwarf_Attribute storage;
+
+	return (struct position){
+		.file = file_path(unit,
+				  number(dwarf_attr(inlined, DW_AT_call_file, &storage), NONE)),
+		.line = number(dwarf_attr(inlined, DW_AT_call_line, &storage), 0),
+	};
+}
+
+static u32 first_query_from(const struct unit *unit, u64 address)
+{
+	u32 low = 0, high = unit->nr;
+
+	while (low < high) {
+		u32 middle = low + (high - low) / 2;
+
+		if (unit->queries[middle]->address < address)
+			low = middle + 1;
+		else
+			high = middle;
+	}
+	return low;
+}
+
+static void add_frame(struct unit *unit, Dwarf_Die *die, struct query *query)
+{
+	const char *name = dwarf_diename(die);
+
+	if (query->frames.nr)
+		query->frames.at[query->frames.nr - 1].at = call_of(unit, die);
+	else
+		unit->nr_placed++;
+	vec_push(&query->frames, { .name = intern(name && *name ? name : "?"),
+				   .defined = definition_of(unit, die) });
+}
+
+/* Give the queries in a scope its frame. Returns whether any of them wants more. */
+static bool enter_scope(struct unit *unit, Dwarf_Die *die, u32 level)
+{
+	Dwarf_Addr base, start, end;
+	bool deeper = false;
+
+	for (ptrdiff_t at = 0; (at = dwarf_ranges(die, at, &base, &start, &end)) > 0;) {
+		for (u32 i = first_query_from(unit, start);
+		     i < unit->nr && unit->queries[i]->address < end; i++) {
+			struct query *query = unit->queries[i];
+
+			if (query->frames.nr != level || (level && !query->is_site))
+				continue;
+			add_frame(unit, die, query);
+			deeper |= query->is_site;
+		}
+	}
+	return deeper;
+}
+
+/* @level is how many frames lie outside the children of @parent. */
+static void walk_children(struct unit *unit, Dwarf_Die *parent, u32 level, u32 depth)
+{
+	Dwarf_Die die;
+
+	if (depth > MAX_DEPTH || dwarf_child(parent, &die))
+		return;
+	do {
+		int tag = dwarf_tag(&die);
+
+		if (tag == (level ? DW_TAG_inlined_subroutine : DW_TAG_subprogram)) {
+			if (enter_scope(unit, &die, level))
+				walk_children(unit, &die, level + 1, depth + 1);
+		} else if (tag == DW_TAG_lexical_block || tag == DW_TAG_namespace) {
+			walk_children(unit, &die, level, depth + 1);
+		}
+	} while ((level || unit->nr_placed < unit->nr) && !dwarf_siblingof(&die, &die));
+}
+
+static void add_line(struct unit *unit, struct query *query)
+{
+	Dwarf_Line *line = dwarf_getsrc_die(unit->die, query->address);
+	struct position position;
+	Dwarf_Files *files;
+	size_t index;
+	int lineno;
+
+	if (!line || dwarf_line_file(line, &files, &index) || dwarf_lineno(line, &lineno))
+		return;
+	position = (struct position){ file_path(unit, index), lineno };
+
+	/* Assembly has lines, but may have no functions. */
+	if (!query->frames.nr)
+		vec_push(&query->frames, { .name = intern("?") });
+	if (!query->frames.at->defined.file)
+		query->frames.at->defined = position;
+	query->frames.at[query->frames.nr - 1].at = position;
+}
+
+static void read_files(struct unit *unit)
+{
+	Dwarf_Attribute storage;
+	const char *const *dirs;
+	size_t nr_dirs;
+
+	unit->build_dir = dwarf_formstring(dwarf_attr(unit->die, DW_AT_comp_dir, &storage));
+	if (dwarf_getsrcfiles(unit->die, &unit->files, &unit->nr_files) ||
+	    dwarf_getsrcdirs(unit->files, &dirs, &nr_dirs))
+		return;
+	for (size_t i = 0; i < nr_dirs && !unit->root; i++)
+		unit->root = dirs[i] ? path_tree_root(dirs[i]) : NULL;
+}
+
+void unit_answer(Dwarf_Die *die, struct query **queries, u32 nr)
+{
+	struct unit unit = { .die = die, .queries = queries, .nr = nr };
+
+	read_files(&unit);
+	unit.paths = xcalloc(unit.nr_files, sizeof(*unit.paths));
+	walk_children(&unit, die, 0, 0);
+	for (u32 i = 0; i < nr; i++) {
+		struct query *query = queries[i];
+
+		if (query->is_site || !query->frames.nr || !query->frames.at->defined.file)
+			add_line(&unit, query);
+	}
+	free(unit.paths);
+}

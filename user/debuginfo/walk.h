@@ -1,0 +1,21 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* Many addresses to source positions, in one pass over the units that hold them. */
+#ifndef KMAG_DEBUGINFO_WALK_H
+#define KMAG_DEBUGINFO_WALK_H
+
+#include "debuginfo/file.h"
+
+struct query {
+	u64 address;
+	u32 id; /* the caller's */
+	bool is_site; /* wants inlining and lines, not just the function */
+	VEC(struct frame) frames; /* the answer, outermost first; empty if unknown */
+};
+
+typedef VEC(struct query) query_list;
+
+/* Sorts @queries by address. */
+void walk_debug_file(const struct debug_file *file, query_list *queries);
+void queries_free(query_list *queries);
+
+#endif

@@ -1,0 +1,110 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "profile/profile.h"
+#include "util/intern.h"
+#include "util/text.h"
+
+void profile_free(struct profile *profile)
+{
+	vec_free(&profile->hooked);
+	vec_free(&profile->warnings);
+	vec_free(&profile->objects);
+	vec_free(&profile->functions);
+	vec_free(&profile->sites);
+	vec_free(&profile->frames);
+	vec_free(&profile->edges);
+	keymap_free(&profile->object_ids);
+	keymap_free(&profile->function_ids);
+	keymap_free(&profile->site_ids);
+	keymap_free(&profile->edge_ids);
+	*profile = (struct profile){};
+}
+
+u32 profile_object(struct profile *profile, const char *name, u32 generation)
+{
+	u32 id = keymap_add(&profile->object_ids, KEY(KEY_PTR(name), generation));
+
+	if (id == profile->objects.nr)
+		vec_push(&profile->objects, { .name = name, .generation = generation });
+	return id;
+}
+
+u32 profile_function(struct profile *profile, const char *name, struct location entry)
+{
+	u32 id = keymap_add(&profile->function_ids,
+			    KEY(KEY_PTR(name), KEY_PAIR(entry.object, entry.init), entry.offset));
+
+	if (id == profile->functions.nr)
+		vec_push(&profile->functions, { .name = name, .entry = entry });
+	return id;
+}
+
+u32 profile_site(struct profile *profile, u32 function, u32 offset)
+{
+	u32 id = keymap_add(&profile->site_ids, KEY(function, offset));
+
+	if (id == profile->sites.nr)
+		vec_push(&profile->sites, { .function = function, .offset = offset });
+	return id;
+}
+
+/* The calls are added to those of an equal edge. */
+u32 profile_add_edge(struct profile *profile, struct edge edge)
+{
+	u32 id = keymap_add(&profile->edge_ids, KEY(KEY_PAIR(edge.site, edge.callee),
+						    KEY_PAIR(edge.cpu, edge.context)));
+
+	if (id == profile->edges.nr)
+		vec_push(&profile->edges, edge);
+	else
+		profile->edges.at[id].calls += edge.calls;
+	profile->calls += edge.calls;
+	return id;
+}
+
+/* The first vmlinux. If there is none, all its fields are NULL. */
+const struct object *profile_kernel(const struct profile *profile)
+{
+	static const struct object unknown;
+
+	vec_for_each(object, &profile->objects)
+		if (object_is_vmlinux(object))
+			return object;
+	return &unknown;
+}
+
+/* What was recorded, in a line. */
+const char *profile_summary(const struct profile *profile)
+{
+	const char *text =
+		internf("%s call%s", grouped(profile->calls).text, plural(profile->calls));
+	const char *cpus = cpu_set_text(&profile->cpus);
+	const char *release = profile_kernel(profile)->release;
+
+	if (profile->duration_ns)
+		text = internf("%s in %s", text, duration_text(profile->duration_ns).text);
+	if (*cpus)
+		text = internf("%s on CPU%s %s", text, strpbrk(cpus, ",-") ? "s" : "", cpus);
+	return release ? internf("Linux %s: %s", release, text) : text;
+}
+
+/* The loss and its cure, or NULL if there was none. Every output shows this. */
+const char *profile_loss(const struct profile *profile)
+{
+	double all = (double)profile->dropped + (double)profile->calls;
+
+	if (!profile->dropped)
+		return NULL;
+	return internf(
+		"%s call%s (%.3g%%) dropped because the tables were full; record again with entries=%u",
+		grouped(profile->dropped).text, plural(profile->dropped),
+		100 * (double)profile->dropped / all, kmag_larger_entries(profile->entries));
+}
+
+/* Why a function that ran may be absent, or NULL if all were hooked. */
+const char *profile_limits(const struct profile *profile)
+{
+	if (!profile->hooked.nr)
+		return NULL;
+	return internf("only part of the kernel was hooked (%s); the rest may have run unseen",
+		       join(&profile->hooked, "; "));
+}

@@ -1,0 +1,181 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include <fnmatch.h>
+
+#include "profile/select.h"
+#include "profile/suggest.h"
+#include "util/error.h"
+#include "util/intern.h"
+#include "util/text.h"
+
+static bool is_glob(const char *pattern)
+{
+	return strpbrk(pattern, "*?[") != NULL;
+}
+
+bool path_matches(const string_list *patterns, const char *file)
+{
+	const char *inner = file + (*file == '/');
+
+	vec_for_each(item, patterns) {
+		/* The path counts with a leading slash, which a pattern may match. */
+		const char *rooted = *item + (**item == '/');
+
+		if (is_glob(*item) ? fnmatch(rooted, inner, 0) == 0 :
+				     strstr(inner, *item) || skip_prefix(inner, rooted))
+			return true;
+	}
+	return false;
+}
+
+/* With no source path to go by: does a pattern's last word occur in the names? */
+bool path_guess_matches(const string_list *patterns, const struct node *node)
+{
+	vec_for_each(item, patterns) {
+		char *copy = xstrdup(*item), *rest = copy, *word, *last = NULL;
+		bool matches;
+
+		while ((word = strsep(&rest, "/*?[].")))
+			if (strlen(word) > 1)
+				last = word;
+		matches = last && (strstr(node->name, last) ||
+				   (!streq(node->module, VMLINUX) && strstr(node->module, last)));
+		free(copy);
+		if (matches)
+			return true;
+	}
+	return false;
+}
+
+static bool any_glob_matches(const string_list *globs, const char *name)
+{
+	vec_for_each(glob, globs)
+		if (streq(*glob, name) || fnmatch(*glob, name, 0) == 0)
+			return true;
+	return false;
+}
+
+/* "f" also matches the compiler's clones, such as "f.isra.0". */
+bool function_matches(const string_list *globs, const char *name)
+{
+	const char *dot = strchr(name, '.');
+
+	return any_glob_matches(globs, name) ||
+	       (dot && any_glob_matches(globs, intern_len(name, dot - name)));
+}
+
+/* The kernel spells "dm-crypt" as "dm_crypt". */
+bool module_matches(const string_list *globs, const char *name)
+{
+	char *dashed = xstrdup(name);
+	bool matches;
+
+	for (char *at = dashed; (at = strchr(at, '_'));)
+		*at = '-';
+	matches = any_glob_matches(globs, name) || any_glob_matches(globs, dashed);
+	free(dashed);
+	return matches;
+}
+
+static bool is_selected(const struct selection *selection, const struct node *node)
+{
+	if (selection->functions.nr && !function_matches(&selection->functions, node->name))
+		return false;
+	if (selection->modules.nr &&
+	    !(node->module && module_matches(&selection->modules, node->module)))
+		return false;
+	if (!selection->paths.nr)
+		return true;
+	if (!node->resolved)
+		return path_guess_matches(&selection->paths, node);
+	return node->defined.file && path_matches(&selection->paths, node->defined.file);
+}
+
+/* How many calls of each edge ran where the selection says. The caller frees the array. */
+u64 *select_calls(const struct profile *profile, const struct selection *selection)
+{
+	u64 *calls = xcalloc(profile->edges.nr, sizeof(*calls));
+	u32 contexts = selection->contexts ?: KMAG_ALL_CONTEXTS;
+	bool any_cpu = cpu_set_is_empty(&selection->cpus);
+
+	for (u32 i = 0; i < profile->edges.nr; i++) {
+		const struct edge *edge = &profile->edges.at[i];
+
+		if (contexts & BIT(edge->context) &&
+		    (any_cpu || cpu_set_has(&selection->cpus, edge->cpu)))
+			calls[i] = edge->calls;
+	}
+	return calls;
+}
+
+const char *contexts_text(u32 contexts)
+{
+	string_list names = {};
+	const char *text;
+
+	for (int i = 0; i < KMAG_NR_CONTEXTS; i++)
+		if (contexts & BIT(i))
+			vec_push(&names, kmag_context_name(i));
+	text = join(&names, ",");
+	vec_free(&names);
+	return text;
+}
+
+static void describe_list(string_list *words, const char *option, const string_list *items)
+{
+	if (items->nr)
+		vec_push(words, internf("%s %s", option, join(items, ",")));
+}
+
+static const char *describe(const struct selection *selection)
+{
+	string_list words = {};
+	const char *text;
+
+	describe_list(&words, "--filter", &selection->paths);
+	describe_list(&words, "--function", &selection->functions);
+	describe_list(&words, "--module", &selection->modules);
+	describe_list(&words, "--hide", &selection->hide);
+	if (selection->inside)
+		vec_push(&words, "--inside");
+	if (selection->min_calls)
+		vec_push(&words, internf("--min-calls %" PRIu64, selection->min_calls));
+	if (selection->contexts)
+		vec_push(&words, internf("--context %s", contexts_text(selection->contexts)));
+	if (!cpu_set_is_empty(&selection->cpus))
+		vec_push(&words, internf("--cpus %s", cpu_set_text(&selection->cpus)));
+	text = words.nr ? join(&words, " ") : NULL;
+	vec_free(&words);
+	return text;
+}
+
+/* Returns whether anything is left to show. */
+static bool mark_links(struct graph *graph, const struct selection *selection)
+{
+	bool any = false;
+
+	vec_for_each(link, &graph->links) {
+		struct node *from = link_from(graph, link), *to = link_to(graph, link);
+		bool wanted = graph_wants_pair(graph, link->from, link->to);
+
+		if (link->calls < selection->min_calls)
+			continue;
+		link->passes = wanted || from->hidden || to->hidden;
+		link->shown = wanted && !from->hidden && !to->hidden;
+		to->listed = to->selected && !to->hidden;
+		any |= link->shown || to->listed;
+	}
+	return any;
+}
+
+/* Mark the nodes and links. Fails, with advice, if nothing is left. */
+int select_apply(struct graph *graph, const struct selection *selection)
+{
+	graph->selection = describe(selection);
+	graph->inside = selection->inside;
+	graph->narrowed = selection->paths.nr || selection->functions.nr || selection->modules.nr;
+	vec_for_each(node, &graph->nodes) {
+		node->selected = (node->in.nr || node->out.nr) && is_selected(selection, node);
+		node->hidden = selection->hide.nr && function_matches(&selection->hide, node->name);
+	}
+	return mark_links(graph, selection) ? 0 : explain_empty_selection(graph, selection);
+}

@@ -1,0 +1,29 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* The selection language of docs/selecting.md. */
+#ifndef KMAG_PROFILE_SELECT_H
+#define KMAG_PROFILE_SELECT_H
+
+#include "profile/graph.h"
+
+/* A zeroed selection keeps everything. */
+struct selection {
+	string_list paths;
+	string_list functions;
+	string_list modules;
+	string_list hide;
+	u64 min_calls;
+	bool inside;
+	u32 contexts;
+	struct cpu_set cpus;
+};
+
+bool path_matches(const string_list *patterns, const char *file);
+bool function_matches(const string_list *globs, const char *name);
+bool module_matches(const string_list *globs, const char *name);
+bool path_guess_matches(const string_list *patterns, const struct node *node);
+const char *contexts_text(u32 contexts);
+
+u64 *select_calls(const struct profile *profile, const struct selection *selection);
+int select_apply(struct graph *graph, const struct selection *selection);
+
+#endif

@@ -1,0 +1,11 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* What the user may have meant. */
+#ifndef KMAG_PROFILE_SUGGEST_H
+#define KMAG_PROFILE_SUGGEST_H
+
+#include "profile/select.h"
+
+const char *near_matches(const char *wanted, const string_list *candidates);
+int explain_empty_selection(const struct graph *graph, const struct selection *selection);
+
+#endif

@@ -1,0 +1,11 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* How much each function matters to the story that a picture tells. */
+#ifndef KMAG_PROFILE_WEIGH_H
+#define KMAG_PROFILE_WEIGH_H
+
+#include "profile/graph.h"
+
+bool is_helper(const struct node *node);
+double *weigh_links(const struct graph *graph, const bool *folded);
+
+#endif

@@ -1,0 +1,320 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* Reads the format of docs/snapshot-format.md. */
+#include <ctype.h>
+
+#include "read/fields.h"
+#include "read/read.h"
+#include "util/intern.h"
+#include "util/text.h"
+
+/* Leaves room to add counts up without overflow. */
+#define MAX_CALLS (UINT64_MAX >> 8)
+
+struct reader {
+	struct profile *profile;
+	u64 nr_rows;
+	u32 nr_kernels;
+	bool ended;
+};
+
+struct keyword {
+	const char *name;
+	int (*read)(struct reader *reader, char *line);
+};
+
+static int take_calls(char **line, u64 so_far, u64 *calls)
+{
+	return take_number(line, "a number of calls", MAX_CALLS - so_far, calls);
+}
+
+static int read_edge(struct reader *reader, char *line)
+{
+	struct profile *profile = reader->profile;
+	struct edge edge;
+
+	if (take_calls(&line, profile->calls, &edge.calls) || take_edge(&line, profile, &edge) ||
+	    take_end(&line))
+		return -1;
+	profile_add_edge(profile, edge);
+	reader->nr_rows++;
+	return 0;
+}
+
+static int read_dropped(struct reader *reader, char *line)
+{
+	u64 cpu, calls;
+
+	if (take_number(&line, "a CPU's number", MAX_CPUS - 1, &cpu) ||
+	    take_calls(&line, reader->profile->dropped, &calls))
+		return -1;
+	reader->profile->dropped += calls;
+	return take_end(&line);
+}
+
+static int read_function(struct reader *reader, char *line)
+{
+	struct profile *profile = reader->profile;
+	struct function *function;
+	u32 id;
+
+	if (take_function(&line, profile, &id))
+		return -1;
+	function = &profile->functions.at[id];
+	if (function->entry.object != NONE)
+		profile->objects.at[function->entry.object].resolved = true;
+	return take_position(&line, &function->defined) ?: take_end(&line);
+}
+
+static int read_site(struct reader *reader, char *line)
+{
+	struct profile *profile = reader->profile;
+	struct frame frame;
+	struct site *site;
+	u32 id;
+
+	if (take_site(&line, profile, &id))
+		return -1;
+	site = &profile->sites.at[id];
+	site->first_frame = profile->frames.nr;
+	for (site->nr_frames = 0; *line; site->nr_frames++) {
+		if (take_name(&line, "a function", &frame.name) ||
+		    take_position(&line, &frame.defined) || take_position(&line, &frame.at))
+			return -1;
+		vec_push(&profile->frames, frame);
+	}
+	return 0;
+}
+
+static const struct keyword rows[] = {
+	{ "dropped", read_dropped },
+	{ "function", read_function },
+	{ "site", read_site },
+	{},
+};
+
+static const struct keyword *find_keyword(const struct keyword *table, const char *name)
+{
+	for (; table->name; table++)
+		if (streq(table->name, name))
+			return table;
+	return NULL;
+}
+
+static struct object *current_kernel(struct reader *reader)
+{
+	u32 id = profile_object(reader->profile, intern(VMLINUX), reader->nr_kernels ?: 1);
+
+	return &reader->profile->objects.at[id];
+}
+
+static int read_kernel(struct reader *reader, char *line)
+{
+	struct object *kernel;
+
+	reader->nr_kernels++;
+	kernel = current_kernel(reader);
+	if (take_name(&line, "the kernel's release", &kernel->release) ||
+	    take_name(&line, "the machine's type", &kernel->machine))
+		return -1;
+	kernel->version = intern(line);
+	return 0;
+}
+
+static int read_anchor(struct reader *reader, char *line)
+{
+	return take_name(&line, "a symbol", &current_kernel(reader)->anchor);
+}
+
+static int read_unit(struct reader *reader, char *line)
+{
+	return streq(line, "calls") ? 0 : fail("this kmag knows no unit '%s'", intern(line));
+}
+
+static int read_duration(struct reader *reader, char *line)
+{
+	return take_number(&line, "nanoseconds", INT64_MAX, &reader->profile->duration_ns);
+}
+
+static int read_cpus(struct reader *reader, char *line)
+{
+	return cpu_set_parse_list(&reader->profile->cpus, line);
+}
+
+static int read_entries(struct reader *reader, char *line)
+{
+	u64 entries;
+
+	if (take_number(&line, "a table's size", KMAG_ENTRIES_MAX, &entries))
+		return -1;
+	reader->profile->entries = entries;
+	return 0;
+}
+
+static int read_hooked(struct reader *reader, char *line)
+{
+	vec_push(&reader->profile->hooked, intern(line));
+	return 0;
+}
+
+static int read_warning(struct reader *reader, char *line)
+{
+	vec_push(&reader->profile->warnings, intern(line));
+	return 0;
+}
+
+static int read_build_id(struct reader *reader, char *line)
+{
+	u32 object;
+
+	if (take_object(&line, reader->profile, &object))
+		return -1;
+	if (strlen(line) < 4 || line[strspn(line, "0123456789abcdef")])
+		return fail("expected a build id in hex, found '%.60s'", intern(line));
+	reader->profile->objects.at[object].build_id = intern(line);
+	return 0;
+}
+
+static int take_total(char **line, const char *name, u64 actual)
+{
+	u64 stated;
+
+	if (!streq(next_field(line), name))
+		return fail("expected '# end edges N calls N dropped N'");
+	if (take_number(line, "a total", UINT64_MAX, &stated))
+		return -1;
+	if (stated != actual)
+		return fail("the last line says %s %" PRIu64 ", but the rows add up to %" PRIu64,
+			    name, stated, actual);
+	return 0;
+}
+
+static int read_end(struct reader *reader, char *line)
+{
+	if (take_total(&line, "edges", reader->nr_rows) ||
+	    take_total(&line, "calls", reader->profile->calls) ||
+	    take_total(&line, "dropped", reader->profile->dropped))
+		return -1;
+	reader->ended = true;
+	return 0;
+}
+
+static int read_second_start(struct reader *reader, char *line)
+{
+	return skip_prefix(line, "snapshot") ? fail("another snapshot starts inside this one") : 0;
+}
+
+static const struct keyword headers[] = {
+	{ "anchor", read_anchor },     { "build-id", read_build_id },
+	{ "cpus", read_cpus },	       { "duration-ns", read_duration },
+	{ "end", read_end },	       { "entries", read_entries },
+	{ "hooked", read_hooked },     { "kernel", read_kernel },
+	{ "kmag", read_second_start }, { "unit", read_unit },
+	{ "warning", read_warning },   {},
+};
+
+/* Returns the first keyword of a "requires" line that this reader lacks, or NULL. */
+static const char *unmet_requirement(char *line)
+{
+	while (*line) {
+		const char *name = next_field(&line);
+
+		if (!find_keyword(rows, name) && !find_keyword(headers, name))
+			return intern(name);
+	}
+	return NULL;
+}
+
+static bool is_keyword(const char *word)
+{
+	return islower((unsigned char)*word) &&
+	       !word[strspn(word, "abcdefghijklmnopqrstuvwxyz0123456789-")];
+}
+
+static int read_line(struct reader *reader, struct lines *lines, char *line)
+{
+	bool is_header = *line == '#';
+	const struct keyword *keyword;
+	const char *word;
+	int err = 0;
+
+	if (isdigit((unsigned char)*line)) {
+		err = read_edge(reader, line);
+	} else {
+		line += is_header;
+		word = next_field(&line);
+		keyword = find_keyword(is_header ? headers : rows, word);
+		if (keyword)
+			err = keyword->read(reader, line);
+		else if (!is_header && !is_keyword(word))
+			err = fail("expected a count or a keyword, found '%.60s'", intern(word));
+		else if (is_header && streq(word, "requires") && (word = unmet_requirement(line)))
+			return fail("%s needs a reader that knows '%s'; use a newer kmag",
+				    lines->name, word);
+	}
+
+	/* A last line that makes no sense is a cut, which the caller reports. */
+	if (!err || lines->unterminated)
+		return 0;
+	return fail("%s:%" PRIu64
+		    ": %s; the file was changed or damaged, so copy or record it again",
+		    lines->name, lines->number, last_error());
+}
+
+/* Whatever stands above the first line, such as a shell's prompt, is passed over. */
+static int read_version(struct lines *lines)
+{
+	const char *rest = NULL;
+	u64 version;
+	char *line;
+	int ret;
+
+	while (!rest && (ret = lines_next(lines, &line)) > 0)
+		rest = skip_prefix(line, KMAG_FORMAT_MAGIC " ");
+	if (ret < 0)
+		return -1;
+	if (!rest || !parse_u64(rest + strspn(rest, " \t"), 10, &version) || !version)
+		return fail("%s has no line '" KMAG_FORMAT_MAGIC
+			    " VERSION'; copy or record it again",
+			    lines->name);
+	if (version > KMAG_FORMAT_VERSION)
+		return fail("%s has format version %" PRIu64
+			    ", and this kmag reads up to %d; use a newer kmag",
+			    lines->name, version, KMAG_FORMAT_VERSION);
+	return 0;
+}
+
+/* Text below the last line is harmless too, unless it holds counts. */
+static int read_rest(struct lines *lines)
+{
+	char *line;
+	int ret;
+
+	while ((ret = lines_next(lines, &line)) > 0)
+		if (isdigit((unsigned char)*line) || skip_prefix(line, KMAG_FORMAT_MAGIC))
+			return fail(
+				"%s:%" PRIu64
+				": more follows the end of the snapshot; keep one snapshot in a file",
+				lines->name, lines->number);
+	return ret;
+}
+
+int read_snapshot(struct lines *lines, struct profile *profile)
+{
+	struct reader reader = { .profile = profile };
+	char *line;
+
+	if (read_version(lines))
+		return -1;
+	while (!reader.ended) {
+		int ret = lines_next(lines, &line);
+
+		if (!ret)
+			return fail(
+				"%s is cut off at line %" PRIu64
+				": a snapshot ends with '# end' and its totals; copy or record it again",
+				lines->name, lines->number);
+		if (ret < 0 || read_line(&reader, lines, line))
+			return -1;
+	}
+	return read_rest(lines);
+}

@@ -1,0 +1,77 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "render/gnuplot.h"
+#include "render/style.h"
+#include "util/text.h"
+
+#define LINE_HEIGHT 20
+#define BOTTOM_MARGIN 60
+#define EDGE 14
+
+/*
+ * Backticks run commands in a double-quoted string, but gnuplot's scanner also
+ * mistakes where a single-quoted one ends. In octal nothing is special.
+ */
+void gnuplot_string(FILE *out, const char *text)
+{
+	fputc('"', out);
+	for (; *text; text++) {
+		if (strchr("\"'\\`@#;", *text))
+			fprintf(out, "\\%03o", *text);
+		else
+			fputc(*text, out);
+	}
+	fputc('"', out);
+}
+
+static void set_terminal(FILE *out, enum image_format format, u32 width, u32 height)
+{
+	/* Each terminal has its own idea of a point; these give the same picture. */
+	if (format == IMAGE_PDF)
+		fprintf(out,
+			"set terminal pdfcairo size %.2fin,%.2fin font '" FONT
+			",9.5' fontscale 0.75",
+			width / 96.0, height / 96.0);
+	else if (format == IMAGE_PNG)
+		fprintf(out, "set terminal pngcairo size %u,%u font '" FONT ",9.5'", width, height);
+	else
+		fprintf(out, "set terminal svg size %u,%u font '" FONT ",12.6'", width, height);
+	fputs(" noenhanced background 'white'\n", out);
+}
+
+/* Set up the page, with the heading and what must be known about the recording. */
+void gnuplot_begin(FILE *out, const struct graph *graph, const char *heading, struct chart chart,
+		   enum image_format format)
+{
+	const char *loss = profile_loss(graph->profile);
+	const char *lines[] = { heading, graph_title(graph), loss, profile_limits(graph->profile) };
+	u32 width = chart.left + chart.width + chart.right, top = 2 * EDGE, height, y = EDGE;
+
+	for (size_t i = 0; i < ARRAY_SIZE(lines); i++) {
+		if (!lines[i])
+			continue;
+		top += LINE_HEIGHT;
+		width = MAX(width, 2 * EDGE + (u32)(7 * MIN(text_width(lines[i]), 200)));
+	}
+	height = top + chart.height + BOTTOM_MARGIN;
+
+	fputs("set encoding utf8\n", out);
+	set_terminal(out, format, width, height);
+	fprintf(out, "set lmargin at screen %.4f\n", (double)chart.left / width);
+	fprintf(out, "set rmargin at screen %.4f\n", 1 - (double)chart.right / width);
+	fprintf(out, "set tmargin at screen %.4f\n", 1 - (double)top / height);
+	fprintf(out, "set bmargin at screen %.4f\n", (double)BOTTOM_MARGIN / height);
+	fputs("set style line 100 linecolor rgb '#dadce0' linewidth 1\n", out);
+
+	for (size_t i = 0; i < ARRAY_SIZE(lines); i++) {
+		const char *color = lines[i] == loss ? COLOR_LOSS : i ? COLOR_QUIET : COLOR_TEXT;
+
+		if (!lines[i])
+			continue;
+		fputs("set label ", out);
+		gnuplot_string(out, lines[i]);
+		fprintf(out, " at screen %.4f, screen %.4f left textcolor rgb '%s'%s\n",
+			(double)EDGE / width, 1 - (y + LINE_HEIGHT / 2.0) / height, color,
+			i ? "" : " font '" FONT ":Bold'");
+		y += LINE_HEIGHT;
+	}
+}

@@ -1,0 +1,20 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* What all gnuplot scripts share. */
+#ifndef KMAG_RENDER_GNUPLOT_H
+#define KMAG_RENDER_GNUPLOT_H
+
+#include "render/render.h"
+
+/* In pixels, which is enough for any character of the font but the widest. */
+#define CHAR_WIDTH 7.6
+
+struct chart {
+	u32 width, height; /* of the plot itself, in pixels */
+	u32 left, right; /* margins */
+};
+
+void gnuplot_begin(FILE *out, const struct graph *graph, const char *heading, struct chart chart,
+		   enum image_format format);
+void gnuplot_string(FILE *out, const char *text);
+
+#endif

@@ -1,0 +1,24 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* A picture on its way to a file: first as source, then through dot or gnuplot. */
+#ifndef KMAG_RENDER_IMAGE_H
+#define KMAG_RENDER_IMAGE_H
+
+#include "render/render.h"
+
+enum image_tool { TOOL_DOT, TOOL_GNUPLOT };
+
+struct image {
+	enum image_tool tool;
+	enum image_format format;
+	const char *path;
+	bool patient; /* a long layout was asked for */
+	char *source;
+	size_t size;
+};
+
+int image_init(struct image *image, enum image_tool tool, const char *path);
+int image_check_tool(const struct image *image);
+FILE *image_begin(struct image *image);
+int image_finish(struct image *image, FILE *source);
+
+#endif

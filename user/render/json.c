@@ -1,0 +1,73 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* A report as JSON, a row to a line. */
+#include "render/render.h"
+
+/* Interned text is valid UTF-8 without control characters. */
+static void put_string(FILE *out, const char *text)
+{
+	if (!text) {
+		fputs("null", out);
+		return;
+	}
+	fputc('"', out);
+	for (; *text; text++) {
+		if (*text == '"' || *text == '\\')
+			fputc('\\', out);
+		fputc(*text, out);
+	}
+	fputc('"', out);
+}
+
+static void put_field(FILE *out, const char *name, const char *text)
+{
+	fprintf(out, "  \"%s\": ", name);
+	put_string(out, text);
+	fputs(",\n", out);
+}
+
+static void put_list(FILE *out, const char *name, const string_list *items)
+{
+	fprintf(out, "  \"%s\": [", name);
+	vec_for_each(item, items) {
+		fputs(item == items->at ? "" : ", ", out);
+		put_string(out, *item);
+	}
+	fputs("],\n", out);
+}
+
+static void put_row(FILE *out, const struct column *columns, const struct row *row)
+{
+	for (u32 i = 0; columns[i].name; i++) {
+		const struct cell *cell = &row->cells[i];
+
+		fprintf(out, "%s\"%s\": ", i ? ", " : "    {", columns[i].name);
+		if (cell->known && columns[i].type != COLUMN_TEXT)
+			fprintf(out, "%" PRIu64, cell->number);
+		else
+			put_string(out, cell->text);
+	}
+	fputc('}', out);
+}
+
+void render_json(FILE *out, const struct table *table, const struct graph *graph)
+{
+	const struct profile *profile = graph->profile;
+
+	fputs("{\n", out);
+	put_field(out, "kernel", profile_kernel(profile)->release);
+	put_field(out, "unit", "calls");
+	put_field(out, "selection", graph->selection);
+	fprintf(out, "  \"duration_ns\": %" PRIu64 ",\n", profile->duration_ns);
+	fprintf(out, "  \"calls\": %" PRIu64 ",\n", profile->calls);
+	fprintf(out, "  \"dropped\": %" PRIu64 ",\n", profile->dropped);
+	put_field(out, "loss", profile_loss(profile));
+	put_list(out, "hooked", &profile->hooked);
+	put_list(out, "warnings", &profile->warnings);
+
+	fputs("  \"rows\": [", out);
+	vec_for_each(row, &table->rows) {
+		fputs(row == table->rows.at ? "\n" : ",\n", out);
+		put_row(out, table->columns, row);
+	}
+	fputs("\n  ]\n}\n", out);
+}

@@ -1,0 +1,23 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* Outputs. Each writes to a stream, and leaves it to the caller to check for errors. */
+#ifndef KMAG_RENDER_RENDER_H
+#define KMAG_RENDER_RENDER_H
+
+#include <stdio.h>
+
+#include "profile/picture.h"
+#include "profile/tally.h"
+
+enum image_format { IMAGE_SVG, IMAGE_PDF, IMAGE_PNG, IMAGE_SOURCE };
+
+/* Nodes with the same text are drawn in one box. */
+typedef const char *cluster_fn(const struct node *node);
+
+void render_dot(FILE *out, const struct picture *picture, cluster_fn *cluster, bool compact);
+void render_histogram(FILE *out, const struct graph *graph, u32 nr_bars, enum image_format format);
+
+void render_table(FILE *out, const struct table *table, const struct graph *graph);
+void render_tsv(FILE *out, const struct table *table, const struct graph *graph);
+void render_json(FILE *out, const struct table *table, const struct graph *graph);
+
+#endif

@@ -1,0 +1,91 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* A report in aligned columns, for people, and as TSV. */
+#include "render/render.h"
+#include "util/text.h"
+
+static const char *cell_text(const struct column *column, const struct cell *cell, bool for_people,
+			     struct short_text *buffer)
+{
+	if (!cell->known)
+		return for_people ? "-" : "";
+	if (column->type == COLUMN_TEXT)
+		return cell->text;
+	if (column->type == COLUMN_COUNT && for_people)
+		*buffer = grouped(cell->number);
+	else
+		snprintf(buffer->text, sizeof(buffer->text), "%" PRIu64, cell->number);
+	return buffer->text;
+}
+
+/* A column with nothing in it gets width 0, and is left out. */
+static void measure(const struct table *table, u32 *widths)
+{
+	struct short_text buffer;
+
+	for (u32 i = 0; table->columns[i].name; i++) {
+		const struct column *column = &table->columns[i];
+
+		vec_for_each(row, &table->rows) {
+			u32 width = text_width(cell_text(column, &row->cells[i], true, &buffer));
+
+			if (row->cells[i].known)
+				widths[i] = MAX(widths[i], width);
+		}
+		if (widths[i])
+			widths[i] = MAX(widths[i], text_width(column->name));
+	}
+}
+
+/* Without a @row, the names of the columns. */
+static void put_aligned(FILE *out, const struct table *table, const u32 *widths,
+			const struct row *row)
+{
+	struct short_text buffer;
+	u32 owed = 0; /* blanks, which are not written at the end of a line */
+
+	for (u32 i = 0; table->columns[i].name; i++) {
+		const struct column *column = &table->columns[i];
+		const char *text = row ? cell_text(column, &row->cells[i], true, &buffer) :
+					 column->name;
+		u32 padding = widths[i] - text_width(text);
+		bool left = column->type == COLUMN_TEXT;
+
+		if (!widths[i])
+			continue;
+		fprintf(out, "%*s%s", (int)(owed + (left ? 0 : padding)), "", text);
+		owed = 2 + (left ? padding : 0);
+	}
+	fputc('\n', out);
+}
+
+void render_table(FILE *out, const struct table *table, const struct graph *graph)
+{
+	const char *loss = profile_loss(graph->profile), *limits = profile_limits(graph->profile);
+	u32 widths[MAX_COLUMNS] = {};
+
+	fprintf(out, "# %s\n", graph_title(graph));
+	if (loss)
+		fprintf(out, "# %s\n", loss);
+	if (limits)
+		fprintf(out, "# %s\n", limits);
+
+	measure(table, widths);
+	if (table->rows.nr)
+		put_aligned(out, table, widths, NULL);
+	vec_for_each(row, &table->rows)
+		put_aligned(out, table, widths, row);
+}
+
+/* Interned text holds no tab and no newline, so nothing needs quoting. */
+void render_tsv(FILE *out, const struct table *table, const struct graph *graph)
+{
+	const struct column *columns = table->columns;
+	struct short_text buffer;
+
+	for (u32 i = 0; columns[i].name; i++)
+		fprintf(out, "%s%c", columns[i].name, columns[i + 1].name ? '\t' : '\n');
+	vec_for_each(row, &table->rows)
+		for (u32 i = 0; columns[i].name; i++)
+			fprintf(out, "%s%c", cell_text(&columns[i], &row->cells[i], false, &buffer),
+				columns[i + 1].name ? '\t' : '\n');
+}

@@ -1,0 +1,107 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* Types, memory and growing arrays. */
+#ifndef KMAG_UTIL_BASE_H
+#define KMAG_UTIL_BASE_H
+
+#include <inttypes.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef uint8_t u8;
+typedef uint32_t u32;
+typedef uint64_t u64;
+typedef int64_t s64;
+
+/* An index that refers to nothing. */
+#define NONE UINT32_MAX
+
+#define NSEC_PER_SEC 1000000000ULL
+#define NSEC_PER_MSEC 1000000ULL
+
+#define ARRAY_SIZE(array) (sizeof(array) / sizeof((array)[0]))
+#define MIN(a, b) ((a) < (b) ? (a) : (b))
+#define MAX(a, b) ((a) > (b) ? (a) : (b))
+#define CMP(a, b) (((a) > (b)) - ((a) < (b)))
+#define BIT(n) (1U << (n))
+
+#define __printf(fmt, args) __attribute__((format(printf, fmt, args)))
+
+/* The program supplies this; the allocators below call it instead of failing. */
+_Noreturn void out_of_memory(void);
+
+void *xcalloc(size_t nr, size_t size) __attribute__((returns_nonnull));
+void *xrealloc(void *old, size_t nr, size_t size) __attribute__((returns_nonnull));
+char *xstrdup(const char *text) __attribute__((returns_nonnull));
+char *xasprintf(const char *fmt, ...) __printf(1, 2) __attribute__((returns_nonnull));
+
+/* A zeroed VEC is empty. Pushing may move the items. */
+#define VEC(type)             \
+	struct {              \
+		type *at;     \
+		u32 nr, room; \
+	}
+
+void *vec_grow(void *items, u32 *room, size_t size) __attribute__((returns_nonnull));
+
+#define vec_push(vec, ...)                                                              \
+	do {                                                                            \
+		typeof(*(vec)->at) pushed_ = __VA_ARGS__;                               \
+		if (!(vec)->at || (vec)->nr == (vec)->room)                             \
+			(vec)->at = vec_grow((vec)->at, &(vec)->room, sizeof(pushed_)); \
+		(vec)->at[(vec)->nr++] = pushed_;                                       \
+	} while (0)
+
+#define vec_for_each(item, vec)                                                                \
+	for (typeof(*(vec)->at) *(item) = (vec)->at; (item) && (item) < (vec)->at + (vec)->nr; \
+	     (item)++)
+
+#define vec_sort(vec, cmp)                                                    \
+	do {                                                                  \
+		if ((vec)->nr > 1)                                            \
+			qsort((vec)->at, (vec)->nr, sizeof(*(vec)->at), cmp); \
+	} while (0)
+
+#define vec_sort_with(vec, cmp, context)                                                 \
+	do {                                                                             \
+		if ((vec)->nr > 1)                                                       \
+			qsort_r((vec)->at, (vec)->nr, sizeof(*(vec)->at), cmp, context); \
+	} while (0)
+
+#define vec_free(vec)                           \
+	do {                                    \
+		free((vec)->at);                \
+		memset(vec, 0, sizeof(*(vec))); \
+	} while (0)
+
+typedef VEC(u32) index_list;
+typedef VEC(const char *) string_list;
+
+static inline bool streq(const char *a, const char *b)
+{
+	return strcmp(a, b) == 0;
+}
+
+/* strcmp(), with NULL first. */
+static inline int strcmp_null(const char *a, const char *b)
+{
+	return a && b ? strcmp(a, b) : CMP(!!a, !!b);
+}
+
+/* Returns what follows @prefix, or NULL if @text does not start with it. */
+static inline const char *skip_prefix(const char *text, const char *prefix)
+{
+	size_t len = strlen(prefix);
+
+	return strncmp(text, prefix, len) == 0 ? text + len : NULL;
+}
+
+static inline bool has_suffix(const char *text, const char *suffix)
+{
+	size_t len = strlen(text), suffix_len = strlen(suffix);
+
+	return len >= suffix_len && streq(text + len - suffix_len, suffix);
+}
+
+#endif

@@ -1,0 +1,132 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <signal.h>
+#include <spawn.h>
+#include <sys/mman.h>
+#include <sys/wait.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "util/child.h"
+#include "util/error.h"
+#include "util/intern.h"
+
+/* Is @program on the PATH? */
+bool child_exists(const char *program)
+{
+	const char *dir = getenv("PATH") ?: "/bin:/usr/bin";
+	bool found = false;
+
+	do {
+		int len = (int)strcspn(dir, ":");
+		char *path = xasprintf("%.*s%s%s", len, dir, len ? "/" : "", program);
+
+		found = access(path, X_OK) == 0;
+		free(path);
+		dir += len;
+	} while (!found && *dir++);
+	return found;
+}
+
+int child_check(const struct child *child)
+{
+	if (child_exists(child->argv[0]))
+		return 0;
+	return fail("'%s' is not installed; install the package %s", child->argv[0],
+		    child->package);
+}
+
+static int spawn(const struct child *child, pid_t *pid, int in, int out, int errors)
+{
+	posix_spawn_file_actions_t actions;
+	int err;
+
+	posix_spawn_file_actions_init(&actions);
+	posix_spawn_file_actions_adddup2(&actions, in, STDIN_FILENO);
+	posix_spawn_file_actions_adddup2(&actions, out, STDOUT_FILENO);
+	posix_spawn_file_actions_adddup2(&actions, errors, STDERR_FILENO);
+	err = posix_spawnp(pid, child->argv[0], &actions, NULL, (char **)child->argv, environ);
+	posix_spawn_file_actions_destroy(&actions);
+	return err ? fail("cannot run %s: %s", child->argv[0], strerror(err)) : 0;
+}
+
+/* Keep the start of what the child says. Returns false if it is still there at the deadline. */
+static bool listen_until_exit(int fd, unsigned int timeout_s, char *said, size_t size)
+{
+	time_t deadline = time(NULL) + timeout_s;
+	struct pollfd poller = { .fd = fd, .events = POLLIN };
+	char rest[4096];
+	size_t used = 0;
+
+	while (time(NULL) <= deadline) {
+		bool keep = used < size - 1;
+		ssize_t got;
+
+		if (poll(&poller, 1, 250) <= 0)
+			continue;
+		got = keep ? read(fd, said + used, size - 1 - used) : read(fd, rest, sizeof(rest));
+		if (got == 0)
+			return true;
+		if (got > 0 && keep)
+			used += got;
+	}
+	return false;
+}
+
+static int finish(const struct child *child, pid_t pid, int errors)
+{
+	const char *name = child->argv[0];
+	char said[400] = "";
+	bool ended = listen_until_exit(errors, child->timeout_s, said, sizeof(said));
+	int status = 0;
+
+	if (!ended)
+		kill(pid, SIGKILL);
+	while (waitpid(pid, &status, 0) < 0 && errno == EINTR)
+		continue;
+
+	if (!ended)
+		return fail("%s was not done after %u s; %s", name, child->timeout_s,
+			    child->if_slow);
+	if (WIFSIGNALED(status))
+		return fail("%s died: %s", name, strsignal(WTERMSIG(status)));
+	if (!WEXITSTATUS(status))
+		return 0;
+	for (char *newline = said; (newline = strchr(newline, '\n'));)
+		*newline = ' ';
+	return fail("%s failed with status %d: %s", name, WEXITSTATUS(status), intern(said));
+}
+
+static void copy_out(int fd, FILE *output)
+{
+	char buffer[65536];
+	ssize_t got;
+
+	for (off_t at = 0; (got = pread(fd, buffer, sizeof(buffer), at)) > 0; at += got)
+		fwrite(buffer, 1, got, output);
+}
+
+int child_run(const struct child *child, const char *input, size_t size, FILE *output)
+{
+	/* With files in memory nothing can block, and the child cannot miss a full disk. */
+	int in = memfd_create("input", MFD_CLOEXEC), out = memfd_create("output", MFD_CLOEXEC);
+	int errors[2], err;
+	pid_t pid;
+
+	if (in < 0 || out < 0 || pwrite(in, input, size, 0) != (ssize_t)size ||
+	    pipe2(errors, O_CLOEXEC)) {
+		err = fail("cannot prepare to run %s: %m", child->argv[0]);
+	} else {
+		err = spawn(child, &pid, in, out, errors[1]);
+		close(errors[1]);
+		err = err ?: finish(child, pid, errors[0]);
+		close(errors[0]);
+	}
+	if (!err)
+		copy_out(out, output);
+	close(in);
+	close(out);
+	return err;
+}

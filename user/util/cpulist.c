@@ -1,0 +1,64 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include <ctype.h>
+
+#include "util/cpulist.h"
+#include "util/error.h"
+#include "util/intern.h"
+#include "util/text.h"
+
+bool cpu_set_is_empty(const struct cpu_set *set)
+{
+	static const struct cpu_set empty;
+
+	return memcmp(set, &empty, sizeof(empty)) == 0;
+}
+
+static bool take_cpu(const char **text, unsigned long *cpu)
+{
+	char *end;
+
+	if (!isdigit((unsigned char)**text))
+		return false;
+	*cpu = strtoul(*text, &end, 10);
+	*text = end;
+	return *cpu < MAX_CPUS;
+}
+
+/* Add a list such as 0-3,8 to @set. */
+int cpu_set_parse_list(struct cpu_set *set, const char *text)
+{
+	unsigned long first, last;
+
+	while (take_cpu(&text, &first)) {
+		last = first;
+		if (*text == '-' && (text++, !take_cpu(&text, &last) || last < first))
+			break;
+		while (first <= last)
+			cpu_set_add(set, first++);
+		if (!*text)
+			return 0;
+		if (*text++ != ',')
+			break;
+	}
+	return fail("expected a list of CPUs below %d, such as 0-3,8", MAX_CPUS);
+}
+
+/* As a list, interned. */
+const char *cpu_set_text(const struct cpu_set *set)
+{
+	string_list ranges = {};
+	const char *text;
+
+	for (u32 cpu = 0; cpu < MAX_CPUS; cpu++) {
+		u32 first = cpu;
+
+		if (!cpu_set_has(set, cpu))
+			continue;
+		while (cpu + 1 < MAX_CPUS && cpu_set_has(set, cpu + 1))
+			cpu++;
+		vec_push(&ranges, first == cpu ? internf("%u", cpu) : internf("%u-%u", first, cpu));
+	}
+	text = join(&ranges, ",");
+	vec_free(&ranges);
+	return text;
+}

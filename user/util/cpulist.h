@@ -1,0 +1,28 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+#ifndef KMAG_UTIL_CPULIST_H
+#define KMAG_UTIL_CPULIST_H
+
+#include "util/base.h"
+
+/* The most that Linux can be configured for. */
+#define MAX_CPUS 8192
+
+struct cpu_set {
+	u64 bits[MAX_CPUS / 64];
+};
+
+static inline bool cpu_set_has(const struct cpu_set *set, u32 cpu)
+{
+	return set->bits[cpu / 64] >> cpu % 64 & 1;
+}
+
+static inline void cpu_set_add(struct cpu_set *set, u32 cpu)
+{
+	set->bits[cpu / 64] |= 1ULL << cpu % 64;
+}
+
+bool cpu_set_is_empty(const struct cpu_set *set);
+int cpu_set_parse_list(struct cpu_set *set, const char *text);
+const char *cpu_set_text(const struct cpu_set *set);
+
+#endif

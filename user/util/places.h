@@ -1,0 +1,8 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* Where kmag's own files are. */
+#ifndef KMAG_UTIL_PLACES_H
+#define KMAG_UTIL_PLACES_H
+
+const char *cache_dir(void);
+
+#endif

@@ -1,0 +1,131 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include <ctype.h>
+#include <stdio.h>
+
+#include "util/intern.h"
+#include "util/text.h"
+
+/* 1,234,567, whatever the locale. */
+struct short_text grouped(u64 n)
+{
+	struct short_text result;
+	char digits[24], *out = result.text;
+	int len = sprintf(digits, "%" PRIu64, n);
+
+	for (int i = 0; i < len; i++) {
+		if (i && (len - i) % 3 == 0)
+			*out++ = ',';
+		*out++ = digits[i];
+	}
+	*out = '\0';
+	return result;
+}
+
+/* 9,999 and then 12.3k, 123k, 1.23M. */
+struct short_text abbreviated(u64 n)
+{
+	const char *unit = "kMGTPE";
+	double value = (double)n / 1000;
+	struct short_text result;
+
+	if (n < 10000)
+		return grouped(n);
+	for (; value >= 999.5; unit++)
+		value /= 1000;
+	snprintf(result.text, sizeof(result.text), "%.3g%c", value, *unit);
+	return result;
+}
+
+struct short_text duration_text(u64 ns)
+{
+	struct short_text result;
+
+	if (ns < 999 * NSEC_PER_MSEC)
+		snprintf(result.text, sizeof(result.text), "%.3g ms", (double)ns / NSEC_PER_MSEC);
+	else
+		snprintf(result.text, sizeof(result.text), "%.1f s", (double)ns / NSEC_PER_SEC);
+	return result;
+}
+
+/* Digits only, in base 10 or 16: no sign, blank, prefix or overflow. */
+bool parse_u64(const char *text, int base, u64 *value)
+{
+	*value = 0;
+	do {
+		int c = (unsigned char)*text;
+
+		if (!(base == 16 ? isxdigit(c) : isdigit(c)) ||
+		    __builtin_mul_overflow(*value, base, value) ||
+		    __builtin_add_overflow(*value, isdigit(c) ? c - '0' : tolower(c) - 'a' + 10,
+					   value))
+			return false;
+	} while (*++text);
+	return true;
+}
+
+/* In characters, of UTF-8. */
+u32 text_width(const char *text)
+{
+	u32 width = 0;
+
+	for (; *text; text++)
+		width += (*text & 0xc0) != 0x80;
+	return width;
+}
+
+/* Levenshtein's, ignoring case. */
+u32 edit_distance(const char *a, const char *b)
+{
+	size_t len = strlen(b);
+	u32 *row = xcalloc(len + 1, sizeof(*row)), distance;
+
+	for (size_t j = 0; j <= len; j++)
+		row[j] = j;
+	for (; *a; a++) {
+		u32 diagonal = row[0]++;
+
+		for (size_t j = 1; j <= len; j++) {
+			u32 swap = diagonal +
+				   (tolower((unsigned char)*a) != tolower((unsigned char)b[j - 1]));
+			u32 skip = MIN(row[j], row[j - 1]) + 1;
+
+			diagonal = row[j];
+			row[j] = MIN(swap, skip);
+		}
+	}
+	distance = row[len];
+	free(row);
+	return distance;
+}
+
+/* The result is interned. */
+const char *join(const string_list *list, const char *separator)
+{
+	size_t size = 1;
+	const char *result;
+	char *text, *out;
+
+	vec_for_each(item, list)
+		size += strlen(*item) + strlen(separator);
+	out = text = xcalloc(size, 1);
+	vec_for_each(item, list)
+		out = stpcpy(stpcpy(out, item == list->at ? "" : separator), *item);
+	result = intern(text);
+	free(text);
+	return result;
+}
+
+/* The result is interned. */
+const char *path_dir(const char *path)
+{
+	const char *slash = strrchr(path, '/');
+
+	return slash ? intern_len(path, MAX(slash - path, 1)) : intern(".");
+}
+
+const char *path_base(const char *path)
+{
+	const char *slash = strrchr(path, '/');
+
+	return slash ? slash + 1 : path;
+}
