@@ -10,17 +10,24 @@ KDIR ?= /lib/modules/$(shell uname -r)/build
 CFLAGS ?= -O2 -g
 
 LIBRARIES := libdw libelf
-KMAG_CFLAGS = -std=gnu11 -D_GNU_SOURCE -Iinclude -Iuser -pthread -Wall -Wextra -Wshadow \
+
+# Each serves one feature, which names the package if it was built without.
+OPTIONAL := ncursesw
+FOUND := $(foreach name,$(OPTIONAL),$(shell pkg-config --exists $(name) 2>/dev/null && echo $(name)))
+
+KMAG_CFLAGS := -std=gnu11 -D_GNU_SOURCE -Iinclude -Iuser -pthread -Wall -Wextra -Wshadow \
 	-Wmissing-prototypes -Wformat-security -Wno-unused-parameter \
-	-Wno-missing-field-initializers $(shell pkg-config --silence-errors --cflags $(LIBRARIES))
-KMAG_LIBS = $(shell pkg-config --silence-errors --libs $(LIBRARIES)) -lm -pthread
+	-Wno-missing-field-initializers \
+	$(shell pkg-config --cflags $(LIBRARIES) $(FOUND) 2>/dev/null) \
+	$(addprefix -DHAVE_,$(shell echo $(FOUND) | tr a-z A-Z))
+KMAG_LIBS := $(shell pkg-config --libs $(LIBRARIES) $(FOUND) 2>/dev/null) -lm -pthread
 COMPILE = $(CC) $(KMAG_CFLAGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP
 
 SOURCES := $(wildcard user/*/*.c)
 OBJECTS := $(SOURCES:%.c=build/obj/%.o)
 MODULE_SOURCES := Kbuild kmod include
 
-.PHONY: all tools module libraries clean
+.PHONY: all tools module clean FORCE
 all: tools module
 
 tools: build/bin/kmag build/bin/kmag-plot
@@ -29,11 +36,14 @@ module:
 	@scripts/kbuild.sh $(KDIR) build/module $(MODULE_SOURCES)
 	cp build/module/kmag.ko kmag.ko
 
-libraries:
+# Changes when the flags or the libraries do, so that everything is built again.
+build/flags: FORCE
 	@pkg-config --exists $(LIBRARIES) || { \
-		echo "The tools need pkg-config and libdw-dev. Run: scripts/deps.sh build" >&2; false; }
+		echo "The tools need pkg-config and $(LIBRARIES). Run: scripts/deps.sh build" >&2; false; }
+	@mkdir -p $(@D)
+	@echo '$(COMPILE)' | cmp -s - $@ || echo '$(COMPILE)' >$@
 
-build/obj/%.o: %.c | libraries
+build/obj/%.o: %.c build/flags
 	@mkdir -p $(@D)
 	@echo "  CC      $<"
 	@$(COMPILE) -c $< -o $@

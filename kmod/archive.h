@@ -9,11 +9,14 @@
 
 #include <linux/hashtable.h>
 
+#include "stream.h"
+
 #define KMAG_ARCHIVE_MAX 65536
 
 struct kmag_archived {
 	struct hlist_node node;
 	u64 calls;
+	struct kmag_mark mark;
 	int cpu;
 	char text[]; /* from kmag_name_edge() */
 };

@@ -17,6 +17,10 @@
 #error "kmag needs an x86-64 kernel"
 #endif
 
+#if !defined(CONFIG_RELAY) || !defined(CONFIG_CGROUPS)
+#error "kmag needs a kernel with CONFIG_RELAY and CONFIG_CGROUPS"
+#endif
+
 /* Linux 6.4 replaced struct module_layout with struct module_memory. */
 #ifdef for_each_mod_mem_type
 #define kmag_text_base(mod, init) ((mod)->mem[(init) ? MOD_INIT_TEXT : MOD_TEXT].base)

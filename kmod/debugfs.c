@@ -8,7 +8,7 @@
 #include "params.h"
 #include "snapshot.h"
 
-static struct dentry *kmag_debugfs_dir;
+struct dentry *kmag_debugfs_dir;
 
 /* On success kmag_lock is held, and kmag_params_recording exists. */
 static int kmag_begin_read(void)

@@ -2,6 +2,8 @@
 #ifndef KMAG_DEBUGFS_H
 #define KMAG_DEBUGFS_H
 
+extern struct dentry *kmag_debugfs_dir;
+
 void kmag_debugfs_init(void);
 void kmag_debugfs_exit(void);
 

@@ -2,16 +2,25 @@
 #ifndef KMAG_FILTER_H
 #define KMAG_FILTER_H
 
+#include <kmag/device.h>
 #include <linux/ftrace.h>
 
-/* Which functions to hook. Each is a comma-separated list of globs, or NULL. */
+/* Which functions to hook. A zeroed filter takes all. */
 struct kmag_filter {
+	/* Comma-separated globs, or NULL. */
 	char *functions;
 	char *exclude;
+	char *modules;
+
+	/* Or else exactly these. */
+	struct kmag_place *places;
+	unsigned int nr_places;
+
+	unsigned int missed_modules; /* whose functions could not be matched */
 };
 
-int kmag_filter_apply(const struct kmag_filter *filter, struct ftrace_ops *ops);
-int kmag_filter_add_module(const struct kmag_filter *filter, struct ftrace_ops *ops,
-			   struct module *mod);
+int kmag_filter_apply(struct kmag_filter *filter, struct ftrace_ops *ops);
+void kmag_filter_add_module(struct kmag_filter *filter, struct ftrace_ops *ops, struct module *mod);
+void kmag_filter_free(struct kmag_filter *filter);
 
 #endif

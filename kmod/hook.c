@@ -77,6 +77,12 @@ void kmag_hook_route(int cpu, struct kmag_table *table, unsigned int contexts)
 		WRITE_ONCE(per_cpu(kmag_route[i], cpu), contexts & BIT(i) ? table : NULL);
 }
 
+/* Stop counting in task context on this CPU, with interrupts off, until it is routed again. */
+void kmag_hook_mute(void)
+{
+	raw_cpu_write(kmag_route[KMAG_TASK], NULL);
+}
+
 /* Wait for the callbacks that may still use an earlier route. */
 void kmag_hook_sync(void)
 {

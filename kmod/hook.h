@@ -8,6 +8,7 @@
 
 void kmag_hook_init(struct ftrace_ops *ops);
 void kmag_hook_route(int cpu, struct kmag_table *table, unsigned int contexts);
+void kmag_hook_mute(void);
 void kmag_hook_sync(void);
 
 #endif

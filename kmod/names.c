@@ -1,15 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* From a key to the text of a snapshot's row. No raw address gets past this file. */
 #include <linux/ftrace.h>
-#include <linux/kallsyms.h>
 #include <linux/slab.h>
 
 #include "key.h"
 #include "names.h"
 
-#define KMAG_ESCAPED(len) (4 * (len))
-
-struct kmag_place {
+struct kmag_located {
 	const struct kmag_object *object; /* NULL for vmlinux */
 	bool located; /* in vmlinux or a module */
 	bool init;
@@ -19,11 +16,11 @@ struct kmag_place {
 };
 
 struct kmag_namer {
-	struct kmag_place site;
-	struct kmag_place callee;
+	struct kmag_located site;
+	struct kmag_located callee;
 	unsigned long callee_addr; /* what @callee describes */
 	struct kmag_range disowned;
-	char text[2 * KMAG_ESCAPED(KSYM_SYMBOL_LEN + MODULE_NAME_LEN) + 128];
+	char text[KMAG_EDGE_TEXT_MAX];
 };
 
 struct kmag_namer *kmag_namer_create(void)
@@ -43,7 +40,7 @@ void kmag_namer_disown(struct kmag_namer *namer, struct kmag_range range)
 }
 
 /* Cuts "name+0xoffset/0xsize [module]" down to the name. A miss is a raw address. */
-static bool kmag_lookup_symbol(struct kmag_place *place, unsigned long addr)
+static bool kmag_lookup_symbol(struct kmag_located *place, unsigned long addr)
 {
 	char *cut;
 
@@ -59,7 +56,7 @@ static bool kmag_lookup_symbol(struct kmag_place *place, unsigned long addr)
 	return !kstrtoul(cut + 1, 16, &place->offset);
 }
 
-static int kmag_locate(struct kmag_namer *namer, struct kmag_place *place, unsigned long addr)
+static int kmag_locate(struct kmag_namer *namer, struct kmag_located *place, unsigned long addr)
 {
 	unsigned long distance = addr - (unsigned long)KMAG_ANCHOR;
 	bool named = !kmag_range_has(namer->disowned, addr) && kmag_lookup_symbol(place, addr);
@@ -92,7 +89,7 @@ static char *kmag_put_name(char *out, const char *name)
 	return out;
 }
 
-static char *kmag_put_location(char *out, const struct kmag_place *place, unsigned long offset)
+static char *kmag_put_location(char *out, const struct kmag_located *place, unsigned long offset)
 {
 	long at = place->start + offset;
 
@@ -118,7 +115,7 @@ static char *kmag_put_location(char *out, const struct kmag_place *place, unsign
  */
 const char *kmag_name_edge(struct kmag_namer *namer, u64 key)
 {
-	struct kmag_place *site = &namer->site, *callee = &namer->callee;
+	struct kmag_located *site = &namer->site, *callee = &namer->callee;
 	char *out = namer->text;
 	int err;
 

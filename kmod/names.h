@@ -2,7 +2,12 @@
 #ifndef KMAG_NAMES_H
 #define KMAG_NAMES_H
 
+#include <linux/kallsyms.h>
+
 #include "modules.h"
+
+/* Two names and two objects, every byte of which may take four, and the numbers. */
+#define KMAG_EDGE_TEXT_MAX (2 * 4 * (KSYM_SYMBOL_LEN + MODULE_NAME_LEN) + 128)
 
 /* Scratch space for naming edges, valid while kmag_lock stays held. */
 struct kmag_namer;
@@ -11,8 +16,5 @@ struct kmag_namer *kmag_namer_create(void);
 void kmag_namer_destroy(struct kmag_namer *namer);
 void kmag_namer_disown(struct kmag_namer *namer, struct kmag_range range);
 const char *kmag_name_edge(struct kmag_namer *namer, u64 key);
-
-/* Offsets in vmlinux count from this function, which cancels KASLR. */
-#define KMAG_ANCHOR register_ftrace_function
 
 #endif

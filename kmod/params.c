@@ -29,6 +29,7 @@ module_param(entries, uint, 0400);
 MODULE_PARM_DESC(entries, "Distinct edges that each CPU's table holds (default: 65536)");
 
 static bool enable = true;
+static bool kmag_params_yielded; /* to the device */
 
 static int kmag_set_enable(const char *value, const struct kernel_param *param)
 {
@@ -39,7 +40,9 @@ static int kmag_set_enable(const char *value, const struct kernel_param *param)
 		return err;
 
 	mutex_lock(&kmag_lock);
-	if (kmag_params_recording && on)
+	if (kmag_params_yielded && on)
+		err = -EBUSY;
+	else if (kmag_params_recording && on)
 		err = kmag_recording_start(kmag_params_recording);
 	else if (kmag_params_recording)
 		kmag_recording_stop(kmag_params_recording);
@@ -144,5 +147,29 @@ void kmag_params_exit(void)
 	mutex_lock(&kmag_lock);
 	kmag_recording_destroy(kmag_params_recording);
 	kmag_params_recording = NULL;
+	mutex_unlock(&kmag_lock);
+}
+
+/* Leave the hook to the device. A paused recording keeps its counts meanwhile. */
+int kmag_params_yield(void)
+{
+	int err = mutex_lock_killable(&kmag_lock);
+
+	if (err)
+		return err;
+	if (!kmag_params_recording || kmag_params_yielded || kmag_params_recording->counting) {
+		err = -EBUSY;
+	} else {
+		kmag_recording_unhook(kmag_params_recording);
+		kmag_params_yielded = true;
+	}
+	mutex_unlock(&kmag_lock);
+	return err;
+}
+
+void kmag_params_reclaim(void)
+{
+	mutex_lock(&kmag_lock);
+	kmag_params_yielded = false;
 	mutex_unlock(&kmag_lock);
 }

@@ -9,5 +9,7 @@ extern struct kmag_recording *kmag_params_recording;
 
 int kmag_params_init(void);
 void kmag_params_exit(void);
+int kmag_params_yield(void);
+void kmag_params_reclaim(void);
 
 #endif

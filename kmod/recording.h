@@ -2,11 +2,13 @@
 #ifndef KMAG_RECORDING_H
 #define KMAG_RECORDING_H
 
+#include <kmag/format.h>
 #include <linux/cpumask.h>
 #include <linux/mutex.h>
 
 #include "archive.h"
 #include "filter.h"
+#include "scope.h"
 #include "table.h"
 
 /*
@@ -15,8 +17,13 @@
  */
 extern struct mutex kmag_lock;
 
+/* The parameters' and the device's. At most one of them is hooked. */
+extern struct list_head kmag_recordings;
+
 struct kmag_cpu {
 	struct kmag_table *table; /* NULL until the first start, and outside the mask */
+	struct kmag_mark *marks; /* for each slot, if there is a stream */
+	u64 sent_ns; /* when the stream last caught up */
 	u64 archived; /* calls of unloaded code */
 	u64 unarchived; /* those that the archive had no room for */
 };
@@ -28,6 +35,7 @@ struct kmag_recording {
 	unsigned int contexts;
 	unsigned int entries;
 	struct kmag_filter filter;
+	struct kmag_scope scope;
 
 	struct list_head list;
 	struct ftrace_ops ops;
@@ -35,7 +43,9 @@ struct kmag_recording {
 	bool counting;
 	u64 started_ns;
 	u64 elapsed_ns; /* before @started_ns */
-	unsigned int missed_modules; /* that loaded, and could not be filtered */
+	struct kmag_stream *stream; /* or NULL */
+	u64 interval_ns;
+	unsigned int late_intervals;
 	struct kmag_archive archive;
 	struct kmag_cpu cpus[];
 };
@@ -43,6 +53,8 @@ struct kmag_recording {
 struct kmag_recording *kmag_recording_create(void);
 void kmag_recording_destroy(struct kmag_recording *rec);
 int kmag_recording_prepare(struct kmag_recording *rec);
+int kmag_recording_hook(struct kmag_recording *rec);
+void kmag_recording_unhook(struct kmag_recording *rec);
 int kmag_recording_start(struct kmag_recording *rec);
 void kmag_recording_stop(struct kmag_recording *rec);
 void kmag_recording_reset(struct kmag_recording *rec);
@@ -50,8 +62,5 @@ u64 kmag_recording_duration(const struct kmag_recording *rec);
 u64 kmag_recording_counted(const struct kmag_recording *rec, int cpu);
 u64 kmag_recording_dropped(const struct kmag_recording *rec, int cpu);
 int kmag_check_lockdown(void);
-
-int kmag_recordings_init(void);
-void kmag_recordings_exit(void);
 
 #endif

@@ -9,7 +9,6 @@
 #include <linux/seq_file.h>
 #include <linux/slab.h>
 #include <linux/sort.h>
-#include <linux/stringify.h>
 #include <linux/utsname.h>
 
 #include "key.h"
@@ -173,13 +172,33 @@ static __printf(2, 3) void kmag_add_header(struct kmag_snapshot *snap, const cha
 	kfree(old);
 }
 
+static void kmag_add_warnings(struct kmag_snapshot *snap, const struct kmag_recording *rec)
+{
+	int tasks = atomic_read(&rec->scope.missed_tasks);
+
+	if (rec->filter.missed_modules)
+		kmag_add_header(
+			snap, "warning %u modules that loaded meanwhile may not be hooked as asked",
+			rec->filter.missed_modules);
+	if (tasks)
+		kmag_add_header(
+			snap,
+			"warning %d tasks were not followed, as the command had %d already; use --cgroup",
+			tasks, KMAG_TASKS_MAX);
+	if (rec->late_intervals)
+		kmag_add_header(
+			snap,
+			"warning the reader fell behind, so %u intervals were joined to later ones; no call was lost",
+			rec->late_intervals);
+}
+
 static int kmag_make_header(struct kmag_snapshot *snap, const struct kmag_recording *rec)
 {
 	const struct new_utsname *uts = init_utsname();
 
 	snap->header = kasprintf(GFP_KERNEL, KMAG_FORMAT_MAGIC " %d\n", KMAG_FORMAT_VERSION);
 	kmag_add_header(snap, "kernel %s %s %s", uts->release, uts->machine, uts->version);
-	kmag_add_header(snap, "anchor %s", __stringify(KMAG_ANCHOR));
+	kmag_add_header(snap, "anchor " KMAG_ANCHOR_NAME);
 	kmag_add_header(snap, "unit calls");
 	kmag_add_header(snap, "duration-ns %llu", kmag_recording_duration(rec));
 	kmag_add_header(snap, "cpus %*pbl", cpumask_pr_args(rec->cpumask));
@@ -188,10 +207,9 @@ static int kmag_make_header(struct kmag_snapshot *snap, const struct kmag_record
 		kmag_add_header(snap, "hooked functions %s", rec->filter.functions);
 	if (rec->filter.exclude)
 		kmag_add_header(snap, "hooked exclude %s", rec->filter.exclude);
-	if (rec->missed_modules)
-		kmag_add_header(snap,
-				"warning %u modules loaded meanwhile may not be hooked as asked",
-				rec->missed_modules);
+	if (rec->stream)
+		kmag_add_header(snap, "interval-ns %llu", rec->interval_ns);
+	kmag_add_warnings(snap, rec);
 	kmag_add_header(snap, "calls\tcpu\tcontext\tcaller\tcallee\tsite\tentry");
 	return snap->header ? 0 : -ENOMEM;
 }

@@ -9,11 +9,12 @@ set -eu
 . "$(dirname "$0")/common.sh"
 
 declare -A groups=(
-	[build]="gcc libc6-dev make pkg-config libdw-dev libelf-dev"
+	[build]="gcc libc6-dev make pkg-config libdw-dev libelf-dev libncurses-dev"
 	[draw]="graphviz gnuplot-nox fonts-dejavu-core"
 	[lab]="qemu-system-x86 busybox-static cpio kmod xz-utils gcc-12 libelf1 libssl3"
-	[test]="libcmocka-dev jq llvm binutils libxml2-utils"
+	[test]="libcmocka-dev jq llvm binutils libxml2-utils tmux"
 	[bench]="llvm time"
+	[stress]="bc bison flex libelf-dev libssl-dev"
 	[lint]="clang-format clang-tidy shellcheck sparse binutils"
 )
 

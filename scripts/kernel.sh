@@ -10,6 +10,8 @@
 set -euo pipefail
 # shellcheck source=scripts/common.sh
 . "$(dirname "$0")/common.sh"
+# shellcheck source=scripts/apt.sh
+. "$(dirname "$0")/apt.sh"
 
 kernels=$KMAG_CACHE/kernels
 
@@ -19,42 +21,6 @@ debug_modules=(
 	'fs/overlayfs/*' 'net/9p/*' 'drivers/virtio/*' 'drivers/block/loop.*'
 	'drivers/net/dummy.*' 'drivers/net/veth.*' 'lib/crc16.*' 'crypto/crc32c_generic.*'
 )
-
-# Private package lists: they need no root, and are never stale.
-apt_private()
-{
-	local tool=$1
-
-	shift
-	"$tool" -o Dir::State::Lists="$work/lists" -o Dir::Cache="$work" \
-		-o APT::Sandbox::User="$(id -un)" "$@"
-}
-
-begin_download()
-{
-	[ -z "${work:-}" ] || return 0
-	command -v apt-get >/dev/null ||
-		die "fetching Debian's kernels needs apt; give a kernel build tree instead"
-	work=$(mktemp -d "$kernels/.work.XXXXXX")
-	trap 'rm -rf "$work"' EXIT
-	mkdir -p "$work/lists/partial"
-	apt_private apt-get -qq update >&2
-}
-
-# depends PACKAGE PATTERN: the dependencies of PACKAGE that match.
-depends()
-{
-	apt_private apt-cache depends "$1" | awk -v want="$2" '
-		/Depends:/ && $NF ~ want { print $NF; found = 1 }
-		END { exit !found }' ||
-		die "apt has no $1; is Debian 12's security archive among its sources?"
-}
-
-download()
-{
-	say "downloading $* into $kernels"
-	(cd "$work" && apt_private apt-get download "$@" >&2)
-}
 
 fetch_kernel()
 {

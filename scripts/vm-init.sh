@@ -43,10 +43,11 @@ chroot /root /bin/sh -c '/bin/mkdir -p /lib/modules && /bin/rm -rf "/lib/modules
 	/bin/ln -s "$1" /lib/modules/' sh "$(readlink /host-modules)"
 ip link set lo up
 
-until [ -e /dev/vport0p2 ] || [ -e /dev/vport1p2 ]; do
+until [ -e /dev/vport0p3 ] || [ -e /dev/vport1p3 ]; do
 	sleep 0.1
 done
-set -- /dev/vport?p1 /dev/vport?p2
+set -- /dev/vport?p1 /dev/vport?p2 /dev/vport?p3
+(read -r _ <"$3" && kill "$(cat /root/run/command.pid)") 2>/dev/null &
 
 # Through pipes, because a port can be open only once and /dev/stdout opens it again.
 mkfifo /stdout /stderr

@@ -7,7 +7,9 @@
 # guest has no network device. It sees the host's files through an overlay, so
 # it can change none of them, except in the directory $KMAG_OUT.
 #
-#   --kernel DIR     a directory from kernel.sh
+# The first interrupt sends COMMAND a SIGTERM, and the second ends the guest.
+#
+#   --kernel DIR     a directory from kernel.sh or adopt-kernel.sh
 #   --out DIR        what the guest sees as $KMAG_OUT; also gets console.log
 #   --cpus N         default 2
 #   --memory MIB     default 1024
@@ -86,7 +88,7 @@ make_initramfs()
 	{
 		printf 'export KMAG_OUT=/run/kmag KMAG_CACHE=%q PATH=%q HOME=%q\n' \
 			"$KMAG_CACHE" "$PATH" "${HOME:-/}"
-		printf 'cd %q || cd /\nexec' "$PWD"
+		printf 'echo $$ >/run/command.pid\ncd %q || cd /\nexec' "$PWD"
 		printf ' %q' "$@"
 	} >"$root/command"
 	(cd "$root" && find . | cpio --quiet -o -H newc -R 0:0) >"$work/initrd"
@@ -114,10 +116,11 @@ make_initramfs "$@"
 choose_accelerator
 
 # Held open here for writing, so that the readers end even if QEMU never starts.
-mkfifo "$work/stdout" "$work/stderr"
+mkfifo "$work/stdout" "$work/stderr" "$work/control"
 cat "$work/stdout" &
 cat "$work/stderr" >&2 &
-exec 3>"$work/stdout" 4>"$work/stderr"
+exec 3>"$work/stdout" 4>"$work/stderr" 5<>"$work/control"
+trap 'echo >&5; trap "exit 130" INT TERM' INT TERM
 
 timeout "$timeout" "$qemu" "${accel[@]}" -smp "$cpus" -m "$memory" \
 	-nodefaults -display none -no-reboot \
@@ -127,11 +130,16 @@ timeout "$timeout" "$qemu" "${accel[@]}" -smp "$cpus" -m "$memory" \
 	-device virtio-serial-pci \
 	-chardev "file,id=stdout,path=$work/stdout" -device virtserialport,chardev=stdout,nr=1 \
 	-chardev "file,id=stderr,path=$work/stderr" -device virtserialport,chardev=stderr,nr=2 \
+	-chardev "pipe,id=control,path=$work/control" -device virtserialport,chardev=control,nr=3 \
 	-virtfs local,path=/,mount_tag=host,security_model=none,readonly=on,multidevs=remap \
 	-virtfs "local,path=${out//,/,,},mount_tag=out,security_model=none" </dev/null &
 qemu_pid=$!
-status=0
-wait "$qemu_pid" || status=$?
+while :; do
+	status=0
+	wait "$qemu_pid" || status=$?
+	# A signal ends the wait too.
+	kill -0 "$qemu_pid" 2>/dev/null || break
+done
 qemu_pid=
 exec 3>&- 4>&-
 wait

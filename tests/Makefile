@@ -53,7 +53,7 @@ $(SHIMS):
 	@mkdir -p $(@D)
 	@ln -sf ../../../tests/unit/kernel.h $@
 
-build/san/%.o: %.c | libraries $(SHIMS)
+build/san/%.o: %.c build/flags | $(SHIMS)
 	@mkdir -p $(@D)
 	@$(COMPILE) $(SANITIZE) $(if $(filter user/%,$<),,$(UNIT_FLAGS)) -c $< -o $@
 

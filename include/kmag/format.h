@@ -19,6 +19,10 @@ static inline unsigned int kmag_larger_entries(unsigned int entries)
 	return entries < KMAG_ENTRIES_MAX / 4 ? entries * 4 : KMAG_ENTRIES_MAX;
 }
 
+/* Offsets in vmlinux count from this exported function, which cancels KASLR. */
+#define KMAG_ANCHOR register_ftrace_function
+#define KMAG_ANCHOR_NAME "register_ftrace_function"
+
 /* The caller's name for code that lies in no object. */
 #define KMAG_NAME_BPF "[bpf]"
 #define KMAG_NAME_UNKNOWN "[unknown]"

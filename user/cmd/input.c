@@ -21,6 +21,8 @@ const struct option selection_options[] = {
 	{ "context", 0, "NAME,...", parse_contexts, &selection.contexts,
 	  "calls in task, softirq, hardirq or nmi context" },
 	{ "cpus", 0, "LIST", parse_cpus, &selection.cpus, "calls on these CPUs: 0-3,8" },
+	{ "time", 0, "A..B", parse_time_range, &selection.time,
+	  "calls in this time, such as 1s..2.5s; needs intervals" },
 	{},
 };
 /* clang-format on */
@@ -83,7 +85,11 @@ int input_load(struct input *input, const char *path, u32 flags)
 	*input = (struct input){};
 	if (streq(path, DEFAULT_RECORDING) && access(path, F_OK))
 		return fail("there is no " DEFAULT_RECORDING " here; name the recording to read");
-	if (read_profile(path, profile) || debuginfo_resolve(profile, &debug_search, &missing))
+	if (read_profile(path, profile))
+		return -1;
+	if (!profile->interval_ns && (selection.time.to_ns || flags & INPUT_NEEDS_INTERVALS))
+		return fail("%s has only totals, and no times; record with --interval 100ms", path);
+	if (debuginfo_resolve(profile, &debug_search, &missing))
 		return -1;
 
 	calls = select_calls(profile, &selection);

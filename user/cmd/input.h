@@ -22,8 +22,9 @@ enum input_flags {
 	/* The output is for programs, which must not get a guess for an answer. */
 	INPUT_EXACT = BIT(0),
 	INPUT_NEEDS_SOURCE = BIT(1),
+	INPUT_NEEDS_INTERVALS = BIT(2),
 	/* The output itself shows the loss, on the terminal. */
-	INPUT_SHOWS_LOSS = BIT(2),
+	INPUT_SHOWS_LOSS = BIT(3),
 };
 
 struct input {

@@ -9,7 +9,8 @@
 
 #define EXIT_USAGE 2
 
-static const struct verb *const verbs[] = { &plot_verb, &report_verb, &symmap_verb };
+static const struct verb *const verbs[] = { &record_verb, &top_verb,	&doctor_verb,
+					    &plot_verb,	  &report_verb, &symmap_verb };
 
 void out_of_memory(void)
 {
@@ -82,6 +83,7 @@ static int run_verb(const struct verb *verb, char **argv)
 	struct arguments arguments = {};
 	int status = parse_and_run(verb, argv, &arguments);
 
+	vec_free(&arguments.given);
 	vec_free(&arguments.words);
 	if (!status && (fflush(stdout) || ferror(stdout)))
 		status = fail("cannot write the output: %m");

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
+#include <kmag/device.h>
 #include <kmag/format.h>
 
 #include "cmd/options.h"
@@ -46,7 +47,8 @@ static int unknown_option(const struct option_group *groups, const char *word)
 }
 
 /* Takes the option at *argv, and steps over its value if that is a word of its own. */
-static int parse_option(char ***argv, const struct option_group *groups)
+static int parse_option(char ***argv, const struct option_group *groups,
+			struct arguments *arguments)
 {
 	const char *value, *word = **argv;
 	const struct option *option = find_option(groups, word, &value);
@@ -61,6 +63,7 @@ static int parse_option(char ***argv, const struct option_group *groups)
 		return fail("--%s needs a value: %s", option->name, option->value);
 	if (option->parse(value, option->result))
 		return fail("--%s %s: %s", option->name, intern(value ?: ""), last_error());
+	vec_push(&arguments->given, { option, value });
 	return 0;
 }
 
@@ -73,10 +76,29 @@ int parse_options(char **argv, const struct option_group *groups, struct argumen
 			arguments->help = true;
 		else if (**argv != '-' || streq(*argv, "-"))
 			vec_push(&arguments->words, *argv);
-		else if (parse_option(&argv, groups))
+		else if (parse_option(&argv, groups, arguments))
 			return -1;
 	}
 	return 0;
+}
+
+/* The options again, as words for another kmag, without those named in @except. */
+string_list forward_options(const struct arguments *arguments, const char *const *except)
+{
+	string_list words = {};
+
+	vec_for_each(given, &arguments->given) {
+		const char *const *name = except;
+
+		while (*name && !streq(*name, given->option->name))
+			name++;
+		if (*name)
+			continue;
+		vec_push(&words, internf("--%s", given->option->name));
+		if (given->value)
+			vec_push(&words, given->value);
+	}
+	return words;
 }
 
 static void print_option(FILE *out, const struct option *option)
@@ -96,7 +118,8 @@ void print_options(FILE *out, const struct option_group *groups)
 	for_each_option(option, groups) {
 		if (option == group->options && *group->title)
 			fprintf(out, "\n%s:\n", group->title);
-		print_option(out, option);
+		if (option->help)
+			print_option(out, option);
 	}
 }
 
@@ -174,6 +197,36 @@ int parse_contexts(const char *text, void *result)
 int parse_cpus(const char *text, void *result)
 {
 	return cpu_set_parse_list(result, text);
+}
+
+int parse_duration(const char *text, void *result)
+{
+	u64 *ns = result;
+
+	return parse_time(text, ns) && *ns ?
+		       0 :
+		       fail("expected a time above 0, such as 500ms, 5s or 2m");
+}
+
+int parse_interval(const char *text, void *result)
+{
+	u64 *ns = result;
+
+	if (parse_time(text, ns) && *ns >= KMAG_INTERVAL_MIN_NS && *ns <= KMAG_INTERVAL_MAX_NS)
+		return 0;
+	return fail("expected a time from 1ms to 1h, such as 100ms");
+}
+
+int parse_time_range(const char *text, void *result)
+{
+	struct time_range *range = result;
+	const char *dots = strstr(text, "..");
+
+	*range = (struct time_range){ 0, UINT64_MAX };
+	if (!dots || (dots > text && !parse_time(intern_len(text, dots - text), &range->from_ns)) ||
+	    (dots[2] && !parse_time(dots + 2, &range->to_ns)))
+		return fail("expected a range such as 1s..2.5s, ..300ms or 4s..");
+	return range->from_ns < range->to_ns ? 0 : fail("the range must end after it starts");
 }
 
 /* The item of @table named @text, or NULL. Items start with a name; the last has none. */

@@ -13,7 +13,7 @@ struct option {
 	const char *value; /* its name in the help; NULL for a flag */
 	int (*parse)(const char *text, void *result);
 	void *result;
-	const char *help;
+	const char *help; /* NULL to keep it out of the help */
 };
 
 /* Both @options and arrays of groups end with a zeroed item. */
@@ -22,13 +22,20 @@ struct option_group {
 	const struct option *options;
 };
 
+struct given_option {
+	const struct option *option;
+	const char *value;
+};
+
 struct arguments {
+	VEC(struct given_option) given;
 	string_list words; /* that are not options */
 	char **command; /* what follows "--", or NULL */
 	bool help;
 };
 
 int parse_options(char **argv, const struct option_group *groups, struct arguments *arguments);
+string_list forward_options(const struct arguments *arguments, const char *const *except);
 void print_options(FILE *out, const struct option_group *groups);
 
 /* Parsers, with the type of their result. */
@@ -40,6 +47,9 @@ int parse_count(const char *text, void *result); /* u64 */
 int parse_limit(const char *text, void *result); /* u32: above 0, or UINT32_MAX for "all" */
 int parse_contexts(const char *text, void *result); /* u32 */
 int parse_cpus(const char *text, void *result); /* struct cpu_set */
+int parse_duration(const char *text, void *result); /* u64, in nanoseconds */
+int parse_interval(const char *text, void *result); /* the same, within the module's limits */
+int parse_time_range(const char *text, void *result); /* struct time_range */
 
 const void *choose(const char *text, const void *table, size_t item_size);
 

@@ -8,7 +8,7 @@
 #define DEFAULT_BARS 30
 #define MAX_BARS 1000
 
-static const char *graph_path, *histogram_path;
+static const char *graph_path, *histogram_path, *timeline_path;
 static u32 budget = DEFAULT_NODES, nr_bars = DEFAULT_BARS;
 
 static const struct clustering {
@@ -29,6 +29,8 @@ static const struct option options[] = {
 	  "the call graph: .svg, .pdf, .png or .dot" },
 	{ "histogram", 0, "FILE", parse_string, &histogram_path,
 	  "the most-called functions: .svg, .pdf, .png or .gp" },
+	{ "timeline", 0, "FILE", parse_string, &timeline_path,
+	  "call rates over time, likewise; needs intervals" },
 	{ "nodes", 0, "N|all", parse_limit, &budget, "how many functions the graph shows (80)" },
 	{ "bars", 0, "N", parse_limit, &nr_bars, "how many the histogram shows (30)" },
 	{ "cluster", 0, "file|dir|module", parse_cluster, NULL, "box the functions of each" },
@@ -81,6 +83,26 @@ static int draw_histogram(struct image *image, const struct graph *graph)
 	return 0;
 }
 
+static int draw_timeline(struct image *image, const struct graph *graph)
+{
+	FILE *source = image_begin(image);
+	struct timeline timeline;
+
+	timeline_compose(&timeline, graph, selection.time);
+	render_timeline(source, &timeline, image->format);
+	timeline_free(&timeline);
+	if (image_finish(image, source))
+		return -1;
+	if (!streq(image->path, "-"))
+		note("wrote %s: call rates over time", image->path);
+	return 0;
+}
+
+static bool same_path(const char *a, const char *b)
+{
+	return a && b && streq(a, b);
+}
+
 static int prepare(struct image *image, enum image_tool tool, const char *path)
 {
 	if (!path)
@@ -92,26 +114,30 @@ static int prepare(struct image *image, enum image_tool tool, const char *path)
 
 static int plot(const struct arguments *arguments)
 {
-	struct image graph, histogram;
+	struct image graph, histogram, timeline;
 	struct input input;
 	int err;
 
-	if (!graph_path && !histogram_path) {
+	if (!graph_path && !histogram_path && !timeline_path) {
 		graph_path = DEFAULT_GRAPH;
 		histogram_path = DEFAULT_HISTOGRAM;
 	}
-	if (graph_path && histogram_path && streq(graph_path, histogram_path))
-		return usage_error("the graph and the histogram need two different files");
-	err = prepare(&graph, TOOL_DOT, graph_path) ?:
-		      prepare(&histogram, TOOL_GNUPLOT, histogram_path);
+	if (same_path(graph_path, histogram_path) || same_path(graph_path, timeline_path) ||
+	    same_path(histogram_path, timeline_path))
+		return usage_error("each picture needs a file of its own");
+	err = prepare(&graph, TOOL_DOT, graph_path)			?:
+		      prepare(&histogram, TOOL_GNUPLOT, histogram_path) ?:
+		      prepare(&timeline, TOOL_GNUPLOT, timeline_path);
 	if (err)
 		return err;
 
-	err = input_load(&input, input_path(arguments), 0);
+	err = input_load(&input, input_path(arguments), timeline_path ? INPUT_NEEDS_INTERVALS : 0);
 	if (!err && graph_path)
 		err = draw_graph(&graph, &input.graph);
 	if (!err && histogram_path)
 		err = draw_histogram(&histogram, &input.graph);
+	if (!err && timeline_path)
+		err = draw_timeline(&timeline, &input.graph);
 	input_free(&input);
 	return err;
 }

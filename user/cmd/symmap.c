@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "cmd/input.h"
+#include "record/identity.h"
 #include "util/outfile.h"
 
 static const char *output = "-";
@@ -9,6 +10,17 @@ static const struct option options[] = {
 	{},
 };
 
+static int map_running_kernel(function_map *map)
+{
+	struct profile running = {};
+	int err;
+
+	identify_objects(&running);
+	err = debuginfo_map(&running, &debug_search, map);
+	profile_free(&running);
+	return err;
+}
+
 static int symmap(const struct arguments *arguments)
 {
 	function_map map = {};
@@ -17,7 +29,8 @@ static int symmap(const struct arguments *arguments)
 
 	if (check_output(output) || outfile_open(&file, output))
 		return -1;
-	err = debuginfo_symmap(&debug_search, &map);
+	err = debug_search.vmlinux ? debuginfo_map_file(debug_search.vmlinux, &map) :
+				     map_running_kernel(&map);
 	vec_for_each(function, &map)
 		fprintf(file.stream, "%s|%s\n", function->name, function->file);
 	vec_free(&map);

@@ -22,6 +22,6 @@ struct verb {
 	int (*run)(const struct arguments *arguments);
 };
 
-extern const struct verb plot_verb, report_verb, symmap_verb;
+extern const struct verb record_verb, top_verb, doctor_verb, plot_verb, report_verb, symmap_verb;
 
 #endif

@@ -14,12 +14,20 @@ struct debug_search {
 struct mapped_function {
 	const char *name;
 	const char *file;
+	struct location entry;
 };
 
 typedef VEC(struct mapped_function) function_map;
 
 int debuginfo_resolve(struct profile *profile, const struct debug_search *search,
 		      const char **missing);
-int debuginfo_symmap(const struct debug_search *search, function_map *map);
+
+/* Every function, in the order of the code: of one file, or of a profile's objects. */
+int debuginfo_map_file(const char *path, function_map *map);
+int debuginfo_map(const struct profile *profile, const struct debug_search *search,
+		  function_map *map);
+
+const char *debuginfo_find_vmlinux(const struct profile *profile,
+				   const struct debug_search *search);
 
 #endif

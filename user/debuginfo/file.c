@@ -1,12 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include <fcntl.h>
 #include <gelf.h>
-#include <stdio.h>
 #include <unistd.h>
 
 #include "debuginfo/file.h"
 #include "util/error.h"
 #include "util/intern.h"
+#include "util/text.h"
 
 /* find.c does the searching, so that it can say where it looked. */
 static int find_nothing(Dwfl_Module *module, void **user, const char *name, Dwarf_Addr base,
@@ -54,13 +54,10 @@ static int open_dwarf(struct debug_file *file)
 static void read_build_id(struct debug_file *file)
 {
 	const unsigned char *bytes;
-	char hex[2 * 64 + 1] = "";
 	GElf_Addr unused;
 	int len = dwfl_module_build_id(file->module, &bytes, &unused);
 
-	for (size_t i = 0; len <= 64 && (int)i < len; i++)
-		sprintf(hex + 2 * i, "%02x", bytes[i]);
-	file->build_id = *hex ? intern(hex) : NULL;
+	file->build_id = len > 1 ? hex_text(bytes, len) : NULL;
 }
 
 /* Repeats the kernel's layout_sections(): code is packed in the order of the file. */
@@ -215,6 +212,21 @@ u64 debug_file_address(const struct debug_file *file, struct location location)
 		    location.offset - section->offset < section->size)
 			return section->address + location.offset - section->offset;
 	return 0;
+}
+
+/* The reverse. Returns false if the kernel would not load that address. */
+bool debug_file_locate(const struct debug_file *file, u64 address, struct location *location)
+{
+	location->init = false;
+	location->offset = address - file->anchor;
+	vec_for_each(section, &file->text) {
+		if (address - section->address < section->size) {
+			location->init = section->init;
+			location->offset = address - section->address + section->offset;
+			return true;
+		}
+	}
+	return !file->is_module;
 }
 
 static bool has_function(const struct debug_file *file, const struct function *function)

@@ -42,6 +42,7 @@ void debug_file_close(struct debug_file *file);
 const struct symbol *debug_file_symbol_at(const struct debug_file *file, u64 address);
 const struct symbol *debug_file_symbol_named(const struct debug_file *file, const char *name);
 u64 debug_file_address(const struct debug_file *file, struct location location);
+bool debug_file_locate(const struct debug_file *file, u64 address, struct location *location);
 int debug_file_match(struct debug_file *file, const struct profile *profile, u32 object);
 
 #endif

@@ -247,7 +247,7 @@ struct debug_file *find_debug_file(struct finder *finder, const struct profile *
 }
 
 /* What to install, going by how each distribution names its releases. */
-const char *debug_package(const char *release)
+static const char *debug_package(const char *release)
 {
 	if (strstr(release, ".fc") || strstr(release, ".el"))
 		return internf("kernel-debuginfo-%s", release);
@@ -258,4 +258,21 @@ const char *debug_package(const char *release)
 	    has_suffix(release, "-gcp"))
 		return internf("linux-image-%s-dbgsym", release);
 	return internf("linux-image-%s-dbg", release);
+}
+
+const char *finder_no_vmlinux(const struct finder *finder)
+{
+	return internf(
+		"no debug file for Linux %s; install %s, or give --vmlinux FILE. Tried: %s%s%s",
+		finder->release, debug_package(finder->release), join(&finder->tried, ", "),
+		finder->rejected ? ". " : "", finder->rejected ?: "");
+}
+
+const char *finder_no_modules(const struct finder *finder, const string_list *names,
+			      const char *rejected)
+{
+	return internf(
+		"no debug file for the module%s %s; install %s, or give --debug-dir DIR. Searched: %s%s%s",
+		plural(names->nr), join(names, ", "), debug_package(finder->release),
+		join(&finder->module_dirs, ", "), rejected ? ". " : "", rejected ?: "");
 }

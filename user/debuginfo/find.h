@@ -22,6 +22,10 @@ void finder_init(struct finder *finder, const struct debug_search *search, const
 void finder_free(struct finder *finder);
 struct debug_file *find_debug_file(struct finder *finder, const struct profile *profile,
 				   u32 object);
-const char *debug_package(const char *release);
+
+/* These complete "there is...". */
+const char *finder_no_vmlinux(const struct finder *finder);
+const char *finder_no_modules(const struct finder *finder, const string_list *names,
+			      const char *rejected);
 
 #endif

@@ -1,7 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Gives each object of a profile its debug file, and each function and site its source. */
-#include <sys/utsname.h>
-
 #include "debuginfo/find.h"
 #include "debuginfo/walk.h"
 #include "util/error.h"
@@ -59,14 +57,6 @@ static void resolve_object(struct profile *profile, u32 object, const struct deb
 	queries_free(&queries);
 }
 
-static const char *no_vmlinux(const struct finder *finder)
-{
-	return internf(
-		"no debug file for Linux %s; install %s, or give --vmlinux FILE. Tried: %s%s%s",
-		finder->release, debug_package(finder->release), join(&finder->tried, ", "),
-		finder->rejected ? ". " : "", finder->rejected ?: "");
-}
-
 static bool has_functions(const struct profile *profile, u32 object)
 {
 	vec_for_each(function, &profile->functions)
@@ -106,10 +96,7 @@ static const char *resolve_modules(struct profile *profile, struct finder *finde
 		rejected = rejected ?: finder->rejected;
 	}
 	if (lacking.nr)
-		text = internf(
-			"no debug file for the module%s %s; install %s, or give --debug-dir DIR. Searched: %s%s%s",
-			plural(lacking.nr), join(&lacking, ", "), debug_package(finder->release),
-			join(&finder->module_dirs, ", "), rejected ? ". " : "", rejected ?: "");
+		text = finder_no_modules(finder, &lacking, rejected);
 	vec_free(&lacking);
 	return text;
 }
@@ -136,7 +123,7 @@ int debuginfo_resolve(struct profile *profile, const struct debug_search *search
 		if (search->vmlinux)
 			err = -1;
 		else
-			*missing = no_vmlinux(&finder);
+			*missing = finder_no_vmlinux(&finder);
 	}
 	if (!err) {
 		modules = resolve_modules(profile, &finder);
@@ -144,51 +131,4 @@ int debuginfo_resolve(struct profile *profile, const struct debug_search *search
 	}
 	finder_free(&finder);
 	return err;
-}
-
-static struct debug_file *open_running_vmlinux(const struct debug_search *search)
-{
-	struct profile profile = {};
-	struct debug_file *file;
-	struct object *kernel;
-	struct finder finder;
-	struct utsname uts;
-
-	uname(&uts);
-	profile_object(&profile, intern(VMLINUX), 1);
-	kernel = profile.objects.at;
-	kernel->release = intern(uts.release);
-	kernel->version = intern(uts.version);
-	kernel->anchor = "start_kernel";
-
-	finder_init(&finder, search, kernel->release);
-	file = find_debug_file(&finder, &profile, 0);
-	if (!file)
-		set_error("%s", no_vmlinux(&finder));
-	finder_free(&finder);
-	profile_free(&profile);
-	return file;
-}
-
-/* Every function of a vmlinux, by default the running kernel's, in the order of its code. */
-int debuginfo_symmap(const struct debug_search *search, function_map *map)
-{
-	struct debug_file *file = search->vmlinux ? debug_file_open(search->vmlinux) :
-						    open_running_vmlinux(search);
-	query_list queries = {};
-
-	if (!file)
-		return -1;
-	for (u32 i = 0; i < file->symbols.nr; i++)
-		if (file->symbols.at[i].size)
-			vec_push(&queries, { .address = file->symbols.at[i].address, .id = i });
-
-	walk_debug_file(file, &queries);
-	vec_for_each(query, &queries)
-		if (query->frames.nr && query->frames.at->defined.file)
-			vec_push(map, { intern(file->symbols.at[query->id].name),
-					query->frames.at->defined.file });
-	queries_free(&queries);
-	debug_file_close(file);
-	return 0;
 }

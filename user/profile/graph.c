@@ -3,13 +3,22 @@
 #include "util/intern.h"
 #include "util/text.h"
 
+/* Another tracer that hooks returns has put its own address where the caller's was. */
+static const char *shown_name(const char *name)
+{
+	bool is_hook = streq(name, "return_to_handler") || streq(name, "arch_rethook_trampoline") ||
+		       streq(name, "__kretprobe_trampoline");
+
+	return is_hook ? intern(KMAG_NAME_UNKNOWN) : name;
+}
+
 static void add_nodes(struct graph *graph)
 {
 	vec_for_each(function, &graph->profile->functions) {
 		const struct object *object = function_object(graph->profile, function);
 
 		vec_push(&graph->nodes, {
-						.name = function->name,
+						.name = shown_name(function->name),
 						.module = object ? object->name : NULL,
 						.defined = function->defined,
 						.resolved = !object || object->resolved,

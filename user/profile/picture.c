@@ -182,6 +182,15 @@ static bool has_drawn_caller(const struct composer *c, u32 id)
 	return false;
 }
 
+static u32 count_selected(const struct composer *c, const index_list *ids)
+{
+	u32 nr = 0;
+
+	vec_for_each(id, ids)
+		nr += c->graph->nodes.at[*id].selected;
+	return nr;
+}
+
 static void choose_nodes(struct composer *c, u32 budget)
 {
 	index_list ranked = {};
@@ -193,6 +202,12 @@ static void choose_nodes(struct composer *c, u32 budget)
 		vec_push(&ranked, i);
 	}
 	vec_sort_with(&ranked, heaviest_first, c);
+
+	/* A few selected functions are what the user came for, whatever they weigh. */
+	if (count_selected(c, &ranked) <= budget / 2)
+		vec_for_each(id, &ranked)
+			if (c->graph->nodes.at[*id].selected)
+				draw(c, *id, budget);
 
 	vec_for_each(id, &ranked) {
 		bool selected = c->graph->nodes.at[*id].selected;

@@ -12,6 +12,9 @@ void profile_free(struct profile *profile)
 	vec_free(&profile->sites);
 	vec_free(&profile->frames);
 	vec_free(&profile->edges);
+	vec_free(&profile->samples);
+	vec_free(&profile->intervals);
+	vec_free(&profile->drops);
 	keymap_free(&profile->object_ids);
 	keymap_free(&profile->function_ids);
 	keymap_free(&profile->site_ids);
@@ -61,6 +64,18 @@ u32 profile_add_edge(struct profile *profile, struct edge edge)
 	return id;
 }
 
+void profile_add_drop(struct profile *profile, struct drop drop)
+{
+	profile->dropped += drop.calls;
+	vec_for_each(old, &profile->drops) {
+		if (old->cpu == drop.cpu) {
+			old->calls += drop.calls;
+			return;
+		}
+	}
+	vec_push(&profile->drops, drop);
+}
+
 /* The first vmlinux. If there is none, all its fields are NULL. */
 const struct object *profile_kernel(const struct profile *profile)
 {
@@ -84,6 +99,8 @@ const char *profile_summary(const struct profile *profile)
 		text = internf("%s in %s", text, duration_text(profile->duration_ns).text);
 	if (*cpus)
 		text = internf("%s on CPU%s %s", text, strpbrk(cpus, ",-") ? "s" : "", cpus);
+	if (profile->scope)
+		text = internf("%s, for %s", text, profile->scope);
 	return release ? internf("Linux %s: %s", release, text) : text;
 }
 

@@ -15,6 +15,9 @@
 
 #define VMLINUX "vmlinux"
 
+/* Leaves room to add counts up without overflow. */
+#define MAX_CALLS (UINT64_MAX >> 8)
+
 /* One build of the kernel's image or of a module. */
 struct object {
 	const char *name;
@@ -70,7 +73,32 @@ struct edge {
 	u64 calls;
 };
 
+/* Some of an edge's calls... */
+struct sample {
+	u32 edge;
+	u64 calls;
+};
+
+/* ...and when they ran. Intervals overlap: each CPU has its own, and a late one is longer. */
+struct interval {
+	u64 from_ns, to_ns;
+	u32 first_sample;
+	u32 nr_samples;
+};
+
+/* A zeroed range is all the time there is. */
+struct time_range {
+	u64 from_ns, to_ns;
+};
+
+struct drop {
+	u32 cpu;
+	u64 calls;
+};
+
 struct profile {
+	const char *scope; /* in words, or NULL */
+	u64 interval_ns; /* 0 without intervals */
 	u64 duration_ns;
 	struct cpu_set cpus;
 	u32 entries;
@@ -84,6 +112,9 @@ struct profile {
 	VEC(struct site) sites;
 	VEC(struct frame) frames;
 	VEC(struct edge) edges;
+	VEC(struct sample) samples;
+	VEC(struct interval) intervals;
+	VEC(struct drop) drops;
 	struct keymap object_ids, function_ids, site_ids, edge_ids;
 };
 
@@ -94,6 +125,7 @@ u32 profile_object(struct profile *profile, const char *name, u32 generation);
 u32 profile_function(struct profile *profile, const char *name, struct location entry);
 u32 profile_site(struct profile *profile, u32 function, u32 offset);
 u32 profile_add_edge(struct profile *profile, struct edge edge);
+void profile_add_drop(struct profile *profile, struct drop drop);
 
 static inline bool object_is_vmlinux(const struct object *object)
 {

@@ -90,18 +90,39 @@ static bool is_selected(const struct selection *selection, const struct node *no
 	return node->defined.file && path_matches(&selection->paths, node->defined.file);
 }
 
-/* How many calls of each edge ran where the selection says. The caller frees the array. */
+/* An interval goes by its middle, so ranges that meet share none. */
+static void add_calls_in(const struct profile *profile, struct time_range range, u64 *calls)
+{
+	vec_for_each(interval, &profile->intervals) {
+		u64 middle = (interval->from_ns + interval->to_ns) / 2;
+
+		if (middle < range.from_ns || middle >= range.to_ns)
+			continue;
+		for (u32 i = 0; i < interval->nr_samples; i++) {
+			const struct sample *sample =
+				&profile->samples.at[interval->first_sample + i];
+
+			calls[sample->edge] += sample->calls;
+		}
+	}
+}
+
+/* How many calls of each edge ran where and when the selection says. The caller frees the array. */
 u64 *select_calls(const struct profile *profile, const struct selection *selection)
 {
 	u64 *calls = xcalloc(profile->edges.nr, sizeof(*calls));
 	u32 contexts = selection->contexts ?: KMAG_ALL_CONTEXTS;
 	bool any_cpu = cpu_set_is_empty(&selection->cpus);
 
+	if (selection->time.to_ns)
+		add_calls_in(profile, selection->time, calls);
 	for (u32 i = 0; i < profile->edges.nr; i++) {
 		const struct edge *edge = &profile->edges.at[i];
 
-		if (contexts & BIT(edge->context) &&
-		    (any_cpu || cpu_set_has(&selection->cpus, edge->cpu)))
+		if (!(contexts & BIT(edge->context)) ||
+		    !(any_cpu || cpu_set_has(&selection->cpus, edge->cpu)))
+			calls[i] = 0;
+		else if (!selection->time.to_ns)
 			calls[i] = edge->calls;
 	}
 	return calls;
@@ -126,6 +147,15 @@ static void describe_list(string_list *words, const char *option, const string_l
 		vec_push(words, internf("%s %s", option, join(items, ",")));
 }
 
+static const char *describe_time(struct time_range range)
+{
+	const char *from = internf("--time %gs..", (double)range.from_ns / NSEC_PER_SEC);
+
+	return range.to_ns == UINT64_MAX ?
+		       from :
+		       internf("%s%gs", from, (double)range.to_ns / NSEC_PER_SEC);
+}
+
 static const char *describe(const struct selection *selection)
 {
 	string_list words = {};
@@ -143,6 +173,8 @@ static const char *describe(const struct selection *selection)
 		vec_push(&words, internf("--context %s", contexts_text(selection->contexts)));
 	if (!cpu_set_is_empty(&selection->cpus))
 		vec_push(&words, internf("--cpus %s", cpu_set_text(&selection->cpus)));
+	if (selection->time.to_ns)
+		vec_push(&words, describe_time(selection->time));
 	text = words.nr ? join(&words, " ") : NULL;
 	vec_free(&words);
 	return text;

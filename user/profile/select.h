@@ -15,6 +15,7 @@ struct selection {
 	bool inside;
 	u32 contexts;
 	struct cpu_set cpus;
+	struct time_range time;
 };
 
 bool path_matches(const string_list *patterns, const char *file);

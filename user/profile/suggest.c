@@ -107,8 +107,10 @@ static int explain_no_links(const struct graph *graph)
 		cpu_set_add(&cpus, edge->cpu);
 		contexts |= BIT(edge->context);
 	}
-	return fail("no call matches %s; the recording has --context %s and --cpus %s",
-		    graph->selection, contexts_text(contexts), cpu_set_text(&cpus));
+	return fail(
+		"no call matches %s; the recording has --context %s and --cpus %s, and lasts %s",
+		graph->selection, contexts_text(contexts), cpu_set_text(&cpus),
+		duration_text(graph->profile->duration_ns).text);
 }
 
 static int explain(const struct graph *graph, const struct selection *selection)

@@ -8,6 +8,7 @@
 /* These fill a zeroed profile, which the caller frees, also after a failure. */
 int read_profile(const char *path, struct profile *profile);
 int read_snapshot(struct lines *lines, struct profile *profile);
+int read_totals(struct lines *lines, struct profile *profile); /* without the intervals */
 
 bool is_recording(const char *path);
 

@@ -4,14 +4,14 @@
 
 #include "read/fields.h"
 #include "read/read.h"
+#include "read/series.h"
 #include "util/intern.h"
 #include "util/text.h"
 
-/* Leaves room to add counts up without overflow. */
-#define MAX_CALLS (UINT64_MAX >> 8)
-
 struct reader {
 	struct profile *profile;
+	struct series_reader series;
+	bool totals_only;
 	u64 nr_rows;
 	u32 nr_kernels;
 	bool ended;
@@ -47,7 +47,7 @@ static int read_dropped(struct reader *reader, char *line)
 	if (take_number(&line, "a CPU's number", MAX_CPUS - 1, &cpu) ||
 	    take_calls(&line, reader->profile->dropped, &calls))
 		return -1;
-	reader->profile->dropped += calls;
+	profile_add_drop(reader->profile, (struct drop){ cpu, calls });
 	return take_end(&line);
 }
 
@@ -85,9 +85,21 @@ static int read_site(struct reader *reader, char *line)
 	return 0;
 }
 
+static int read_series_row(struct reader *reader, char *line)
+{
+	return reader->totals_only ? 0 : read_series(&reader->series, line);
+}
+
+static int read_interval_row(struct reader *reader, char *line)
+{
+	return reader->totals_only ? 0 : read_interval(&reader->series, line);
+}
+
 static const struct keyword rows[] = {
 	{ "dropped", read_dropped },
 	{ "function", read_function },
+	{ "interval", read_interval_row },
+	{ "series", read_series_row },
 	{ "site", read_site },
 	{},
 };
@@ -133,6 +145,17 @@ static int read_unit(struct reader *reader, char *line)
 static int read_duration(struct reader *reader, char *line)
 {
 	return take_number(&line, "nanoseconds", INT64_MAX, &reader->profile->duration_ns);
+}
+
+static int read_interval_length(struct reader *reader, char *line)
+{
+	return take_number(&line, "nanoseconds", INT64_MAX, &reader->profile->interval_ns);
+}
+
+static int read_scope(struct reader *reader, char *line)
+{
+	reader->profile->scope = intern(line);
+	return 0;
 }
 
 static int read_cpus(struct reader *reader, char *line)
@@ -188,11 +211,24 @@ static int take_total(char **line, const char *name, u64 actual)
 	return 0;
 }
 
+/* A call may be sent in an interval and dropped later, when its module goes. */
+static int check_intervals(const struct reader *reader)
+{
+	const struct profile *profile = reader->profile;
+	u64 calls = reader->series.calls;
+
+	if (reader->totals_only || !(profile->interval_ns || calls) ||
+	    (calls >= profile->calls && calls <= profile->calls + profile->dropped))
+		return 0;
+	return fail("the intervals add up to %" PRIu64 " calls, and the totals to %" PRIu64, calls,
+		    profile->calls);
+}
+
 static int read_end(struct reader *reader, char *line)
 {
 	if (take_total(&line, "edges", reader->nr_rows) ||
 	    take_total(&line, "calls", reader->profile->calls) ||
-	    take_total(&line, "dropped", reader->profile->dropped))
+	    take_total(&line, "dropped", reader->profile->dropped) || check_intervals(reader))
 		return -1;
 	reader->ended = true;
 	return 0;
@@ -204,12 +240,13 @@ static int read_second_start(struct reader *reader, char *line)
 }
 
 static const struct keyword headers[] = {
-	{ "anchor", read_anchor },     { "build-id", read_build_id },
-	{ "cpus", read_cpus },	       { "duration-ns", read_duration },
-	{ "end", read_end },	       { "entries", read_entries },
-	{ "hooked", read_hooked },     { "kernel", read_kernel },
-	{ "kmag", read_second_start }, { "unit", read_unit },
-	{ "warning", read_warning },   {},
+	{ "anchor", read_anchor },   { "build-id", read_build_id },
+	{ "cpus", read_cpus },	     { "duration-ns", read_duration },
+	{ "end", read_end },	     { "entries", read_entries },
+	{ "hooked", read_hooked },   { "interval-ns", read_interval_length },
+	{ "kernel", read_kernel },   { "kmag", read_second_start },
+	{ "scope", read_scope },     { "unit", read_unit },
+	{ "warning", read_warning }, {},
 };
 
 /* Returns the first keyword of a "requires" line that this reader lacks, or NULL. */
@@ -298,14 +335,13 @@ static int read_rest(struct lines *lines)
 	return ret;
 }
 
-int read_snapshot(struct lines *lines, struct profile *profile)
+static int read_all(struct reader *reader, struct lines *lines)
 {
-	struct reader reader = { .profile = profile };
 	char *line;
 
 	if (read_version(lines))
 		return -1;
-	while (!reader.ended) {
+	while (!reader->ended) {
 		int ret = lines_next(lines, &line);
 
 		if (!ret)
@@ -313,8 +349,22 @@ int read_snapshot(struct lines *lines, struct profile *profile)
 				"%s is cut off at line %" PRIu64
 				": a snapshot ends with '# end' and its totals; copy or record it again",
 				lines->name, lines->number);
-		if (ret < 0 || read_line(&reader, lines, line))
+		if (ret < 0 || read_line(reader, lines, line))
 			return -1;
 	}
 	return read_rest(lines);
+}
+
+int read_snapshot(struct lines *lines, struct profile *profile)
+{
+	struct reader reader = { .profile = profile, .series.profile = profile };
+	int err = read_all(&reader, lines);
+
+	series_reader_free(&reader.series);
+	return err;
+}
+
+int read_totals(struct lines *lines, struct profile *profile)
+{
+	return read_all(&(struct reader){ .profile = profile, .totals_only = true }, lines);
 }

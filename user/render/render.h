@@ -7,6 +7,7 @@
 
 #include "profile/picture.h"
 #include "profile/tally.h"
+#include "profile/timeline.h"
 
 enum image_format { IMAGE_SVG, IMAGE_PDF, IMAGE_PNG, IMAGE_SOURCE };
 
@@ -15,6 +16,9 @@ typedef const char *cluster_fn(const struct node *node);
 
 void render_dot(FILE *out, const struct picture *picture, cluster_fn *cluster, bool compact);
 void render_histogram(FILE *out, const struct graph *graph, u32 nr_bars, enum image_format format);
+void render_timeline(FILE *out, const struct timeline *timeline, enum image_format format);
+
+void render_snapshot(FILE *out, const struct profile *profile, FILE *intervals);
 
 void render_table(FILE *out, const struct table *table, const struct graph *graph);
 void render_tsv(FILE *out, const struct table *table, const struct graph *graph);

@@ -43,6 +43,30 @@ int cpu_set_parse_list(struct cpu_set *set, const char *text)
 	return fail("expected a list of CPUs below %d, such as 0-3,8", MAX_CPUS);
 }
 
+/* Add a hex mask to @set. As in the kernel, a comma starts the next 32 bits. */
+int cpu_set_parse_mask(struct cpu_set *set, const char *text)
+{
+	u32 cpu = 0, group_end = 32;
+	bool any = false;
+
+	text += strncasecmp(text, "0x", 2) ? 0 : 2;
+	for (const char *at = text + strlen(text); at-- > text;) {
+		u64 digit;
+
+		if (*at == ',' && cpu <= group_end) {
+			cpu = group_end;
+			group_end += 32;
+			continue;
+		}
+		if (cpu >= MAX_CPUS || !parse_u64((char[]){ *at, 0 }, 16, &digit))
+			return fail("expected a hex mask, such as 1 for CPU 0 or f0 for CPUs 4-7");
+		set->bits[cpu / 64] |= digit << cpu % 64;
+		any |= digit != 0;
+		cpu += 4;
+	}
+	return any ? 0 : fail("the mask has no CPU in it; 1 is CPU 0");
+}
+
 /* As a list, interned. */
 const char *cpu_set_text(const struct cpu_set *set)
 {

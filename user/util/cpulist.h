@@ -23,6 +23,7 @@ static inline void cpu_set_add(struct cpu_set *set, u32 cpu)
 
 bool cpu_set_is_empty(const struct cpu_set *set);
 int cpu_set_parse_list(struct cpu_set *set, const char *text);
+int cpu_set_parse_mask(struct cpu_set *set, const char *text);
 const char *cpu_set_text(const struct cpu_set *set);
 
 #endif

@@ -6,6 +6,7 @@
 
 #include "util/error.h"
 #include "util/outfile.h"
+#include "util/places.h"
 
 static int cannot_write(struct outfile *file)
 {
@@ -68,6 +69,22 @@ int outfile_open(struct outfile *file, const char *name)
 	if (!file->stream)
 		out_of_memory();
 	return 0;
+}
+
+/* A nameless file for reading and writing, on the same disk if there is one. */
+FILE *outfile_scratch(const struct outfile *file)
+{
+	char *path = file->target ? xasprintf("%s.XXXXXX", file->target) :
+				    xasprintf("%s/kmag.XXXXXX", temp_dir());
+	int fd = mkostemp(path, O_CLOEXEC);
+	FILE *stream = fd < 0 ? NULL : fdopen(fd, "w+");
+
+	if (stream)
+		unlink(path);
+	else
+		set_error("cannot write beside %s: %m; choose another place", file->name);
+	free(path);
+	return stream;
 }
 
 static int give_name(struct outfile *file)

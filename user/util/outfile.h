@@ -15,6 +15,7 @@ struct outfile {
 };
 
 int outfile_open(struct outfile *file, const char *name);
+FILE *outfile_scratch(const struct outfile *file);
 int outfile_commit(struct outfile *file);
 void outfile_abort(struct outfile *file);
 

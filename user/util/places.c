@@ -1,6 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "util/places.h"
+#include <unistd.h>
+
 #include "util/intern.h"
+#include "util/places.h"
+#include "util/text.h"
 
 static const char *setting(const char *name)
 {
@@ -17,4 +20,29 @@ const char *cache_dir(void)
 	if (setting("XDG_CACHE_HOME"))
 		return internf("%s/kmag", setting("XDG_CACHE_HOME"));
 	return internf("%s/.cache/kmag", setting("HOME") ?: "");
+}
+
+const char *temp_dir(void)
+{
+	return setting("TMPDIR") ?: "/tmp";
+}
+
+const char *own_path(void)
+{
+	char *path = realpath("/proc/self/exe", NULL);
+	const char *copy = intern(path ?: "kmag");
+
+	free(path);
+	return copy;
+}
+
+/* A file of the source tree in whose build directory this program is, or NULL. */
+const char *source_file(const char *name)
+{
+	const char *dir = own_path(), *path;
+
+	while (strlen(dir) > 1 && !streq(path_base(dir), "build"))
+		dir = path_dir(dir);
+	path = internf("%s/%s", path_dir(dir), name);
+	return strlen(dir) > 1 && access(path, F_OK) == 0 ? path : NULL;
 }

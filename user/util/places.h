@@ -4,5 +4,8 @@
 #define KMAG_UTIL_PLACES_H
 
 const char *cache_dir(void);
+const char *temp_dir(void);
+const char *own_path(void);
+const char *source_file(const char *name);
 
 #endif

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include <ctype.h>
+#include <math.h>
 #include <stdio.h>
 
 #include "util/intern.h"
@@ -61,6 +62,42 @@ bool parse_u64(const char *text, int base, u64 *value)
 			return false;
 	} while (*++text);
 	return true;
+}
+
+/* A number with a unit, such as 1.5s. Without one it is seconds. */
+bool parse_time(const char *text, u64 *ns)
+{
+	static const struct {
+		const char *name;
+		double ns;
+	} units[] = { { "", 1e9 },   { "s", 1e9 },    { "ms", 1e6 },  { "us", 1e3 },
+		      { "m", 60e9 }, { "min", 60e9 }, { "h", 3600e9 } };
+	const char *unit = text + strspn(text, "0123456789.");
+	char *end;
+	double value = strtod(text, &end);
+
+	if (end == text || end != unit)
+		return false;
+	for (size_t i = 0; i < ARRAY_SIZE(units); i++) {
+		if (streq(unit, units[i].name) && value * units[i].ns < 1e18) {
+			*ns = llround(value * units[i].ns);
+			return true;
+		}
+	}
+	return false;
+}
+
+/* Interned. */
+const char *hex_text(const unsigned char *bytes, size_t nr)
+{
+	char *hex = xcalloc(2 * nr + 1, 1);
+	const char *text;
+
+	for (size_t i = 0; i < nr; i++)
+		sprintf(hex + 2 * i, "%02x", bytes[i]);
+	text = intern(hex);
+	free(hex);
+	return text;
 }
 
 /* In characters, of UTF-8. */

@@ -20,6 +20,8 @@ static inline const char *plural(u64 n)
 }
 
 bool parse_u64(const char *text, int base, u64 *value);
+bool parse_time(const char *text, u64 *ns);
+const char *hex_text(const unsigned char *bytes, size_t nr);
 u32 text_width(const char *text);
 u32 edit_distance(const char *a, const char *b);
 const char *join(const string_list *list, const char *separator);

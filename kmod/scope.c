@@ -1,0 +1,257 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include <linux/cgroup.h>
+#include <linux/cpu.h>
+#include <linux/sched/signal.h>
+#include <linux/sched/task.h>
+#include <linux/tracepoint.h>
+
+#include "hook.h"
+#include "recording.h"
+#include "taskset.h"
+
+/* A reference to a task keeps its signal_struct, which its threads share. */
+static bool kmag_scope_is_own(const struct kmag_scope *scope, struct task_struct *task)
+{
+	return same_thread_group(task, scope->recorder) || task == READ_ONCE(scope->helper);
+}
+
+static bool kmag_scope_has(struct kmag_scope *scope, struct task_struct *task)
+{
+	switch (scope->type) {
+	case KMAG_SCOPE_COMMAND:
+		return kmag_taskset_has(scope->tasks, task);
+	case KMAG_SCOPE_PROCESS:
+		return same_thread_group(task, scope->process);
+	case KMAG_SCOPE_CGROUP:
+		/* The idle tasks are in the root cgroup by default, not by choice. */
+		return !is_idle_task(task) && task_under_cgroup_hierarchy(task, scope->cgroup);
+	default:
+		return true;
+	}
+}
+
+/* The contexts to count while @task runs. It is NULL for an offline CPU. */
+static unsigned int kmag_scope_contexts(struct kmag_recording *rec, struct task_struct *task)
+{
+	struct kmag_scope *scope = &rec->scope;
+
+	if (scope->type == KMAG_SCOPE_SYSTEM)
+		return rec->contexts;
+	if (scope->type == KMAG_SCOPE_OTHERS)
+		return rec->contexts &
+		       ~(task && kmag_scope_is_own(scope, task) ? BIT(KMAG_TASK) : 0);
+	return task && !kmag_scope_is_own(scope, task) && kmag_scope_has(scope, task) ?
+		       rec->contexts :
+		       0;
+}
+
+/* With interrupts off, so that a task switch and an IPI cannot undo each other. */
+static void kmag_scope_route(struct kmag_recording *rec, int cpu, struct task_struct *task)
+{
+	/* Pairs with kmag_set_counting(): the tables are ready by then. */
+	if (smp_load_acquire(&rec->counting))
+		kmag_hook_route(cpu, rec->cpus[cpu].table, kmag_scope_contexts(rec, task));
+	else
+		kmag_hook_route(cpu, NULL, 0);
+}
+
+static void kmag_scope_route_here(void *rec)
+{
+	kmag_scope_route(rec, smp_processor_id(), current);
+}
+
+/* Make every CPU act on rec->counting. */
+void kmag_scope_route_all(struct kmag_recording *rec)
+{
+	int cpu;
+
+	cpus_read_lock();
+	/* A CPU calls back long before it is online, so it must find its route set. */
+	for_each_possible_cpu(cpu)
+		if (!cpu_online(cpu))
+			kmag_scope_route(rec, cpu, NULL);
+	on_each_cpu(kmag_scope_route_here, rec, true);
+	cpus_read_unlock();
+}
+
+/* Each probe mutes the task's route first, so that its own calls are not counted. */
+static void kmag_on_switch(void *data, bool preempt, struct task_struct *prev,
+			   struct task_struct *next, unsigned int prev_state)
+{
+	struct kmag_recording *rec = data;
+	struct kmag_scope *scope = &rec->scope;
+
+	kmag_hook_mute();
+	if (unlikely(prev_state & TASK_DEAD) && scope->tasks) {
+		kmag_taskset_remove(scope->tasks, prev);
+		cmpxchg(&scope->joining, prev, NULL);
+	}
+	kmag_scope_route(rec, smp_processor_id(), next);
+}
+
+/* @task joins the command if the current task is in it, or is the one that starts it. */
+static void kmag_scope_admit(struct kmag_recording *rec, struct task_struct *task, bool starts)
+{
+	struct kmag_scope *scope = &rec->scope;
+	unsigned long flags;
+
+	local_irq_save(flags);
+	kmag_hook_mute();
+	if (starts != kmag_taskset_has(scope->tasks, current) &&
+	    !kmag_taskset_add(scope->tasks, task))
+		atomic_inc(&scope->missed_tasks);
+	kmag_scope_route_here(rec);
+	local_irq_restore(flags);
+}
+
+/* Unlike sched_process_fork, this sees the threads of io_uring too. */
+static void kmag_on_newtask(void *rec, struct task_struct *task, unsigned long clone_flags)
+{
+	kmag_scope_admit(rec, task, false);
+}
+
+static void kmag_on_exec(void *data, struct task_struct *task, pid_t old_pid,
+			 struct linux_binprm *bprm)
+{
+	struct kmag_recording *rec = data;
+
+	if (READ_ONCE(rec->scope.joining) == task) {
+		WRITE_ONCE(rec->scope.joining, NULL);
+		kmag_scope_admit(rec, task, true);
+	}
+}
+
+/* The tasks that moved may be running anywhere. Interrupts are off, so we cannot wait. */
+static void kmag_on_move(void *data, struct cgroup *cgroup, const char *path,
+			 struct task_struct *task, bool threadgroup)
+{
+	struct kmag_recording *rec = data;
+	unsigned long flags;
+	int cpu;
+
+	local_irq_save(flags);
+	kmag_hook_mute();
+	for_each_online_cpu(cpu)
+		if (cpu != smp_processor_id())
+			smp_call_function_single_async(cpu, per_cpu_ptr(rec->scope.kicks, cpu));
+	kmag_scope_route_here(rec);
+	local_irq_restore(flags);
+}
+
+static struct kmag_probe {
+	const char *name;
+	void *func;
+	unsigned int scopes;
+	struct tracepoint *tracepoint;
+} kmag_probes[] = {
+	{ "sched_switch", kmag_on_switch, ~0U & ~BIT(KMAG_SCOPE_SYSTEM) },
+	{ "task_newtask", kmag_on_newtask, BIT(KMAG_SCOPE_COMMAND) },
+	{ "sched_process_exec", kmag_on_exec, BIT(KMAG_SCOPE_COMMAND) },
+	{ "cgroup_attach_task", kmag_on_move, BIT(KMAG_SCOPE_CGROUP) },
+};
+
+/* These tracepoints are not exported. */
+static void kmag_find_tracepoint(struct tracepoint *tracepoint, void *unused)
+{
+	int i;
+
+	for (i = 0; i < ARRAY_SIZE(kmag_probes); i++)
+		if (!strcmp(tracepoint->name, kmag_probes[i].name))
+			kmag_probes[i].tracepoint = tracepoint;
+}
+
+static int kmag_register_probes(struct kmag_recording *rec)
+{
+	int i, err;
+
+	for_each_kernel_tracepoint(kmag_find_tracepoint, NULL);
+	for (i = 0; i < ARRAY_SIZE(kmag_probes); i++) {
+		const struct kmag_probe *probe = &kmag_probes[i];
+
+		if (!(probe->scopes & BIT(rec->scope.type)))
+			continue;
+		if (!probe->tracepoint)
+			return -EOPNOTSUPP;
+		err = tracepoint_probe_register(probe->tracepoint, probe->func, rec);
+		if (err)
+			return err;
+		__set_bit(i, &rec->scope.probes);
+	}
+	return 0;
+}
+
+static int kmag_scope_init_process(struct kmag_scope *scope, int id)
+{
+	struct pid *pid = find_get_pid(id);
+
+	scope->process = get_pid_task(pid, PIDTYPE_PID);
+	put_pid(pid);
+	return scope->process ? 0 : -ESRCH;
+}
+
+static int kmag_scope_init_cgroup(struct kmag_recording *rec, int fd)
+{
+	struct cgroup *cgroup = cgroup_get_from_fd(fd);
+	int cpu;
+
+	if (IS_ERR(cgroup))
+		return PTR_ERR(cgroup);
+	rec->scope.cgroup = cgroup;
+
+	rec->scope.kicks = alloc_percpu(call_single_data_t);
+	if (!rec->scope.kicks)
+		return -ENOMEM;
+	for_each_possible_cpu(cpu)
+		INIT_CSD(per_cpu_ptr(rec->scope.kicks, cpu), kmag_scope_route_here, rec);
+	return 0;
+}
+
+/* The caller is the recorder. kmag_scope_exit() also cleans up after a failure. */
+int kmag_scope_init(struct kmag_recording *rec, enum kmag_scope_type type, int id)
+{
+	struct kmag_scope *scope = &rec->scope;
+	int err = 0;
+
+	scope->type = type;
+	scope->recorder = get_task_struct(current);
+	if (type == KMAG_SCOPE_PROCESS) {
+		err = kmag_scope_init_process(scope, id);
+	} else if (type == KMAG_SCOPE_CGROUP) {
+		err = kmag_scope_init_cgroup(rec, id);
+	} else if (type == KMAG_SCOPE_COMMAND) {
+		scope->tasks = kmag_taskset_create();
+		err = scope->tasks ? 0 : -ENOMEM;
+	}
+	return err ?: kmag_register_probes(rec);
+}
+
+void kmag_scope_exit(struct kmag_recording *rec)
+{
+	struct kmag_scope *scope = &rec->scope;
+	int i;
+
+	for_each_set_bit(i, &scope->probes, ARRAY_SIZE(kmag_probes))
+		tracepoint_probe_unregister(kmag_probes[i].tracepoint, kmag_probes[i].func, rec);
+	if (scope->probes) {
+		tracepoint_synchronize_unregister();
+		/* Calls reach a CPU in order, so this also waits for the last kicks. */
+		kmag_scope_route_all(rec);
+	}
+
+	free_percpu(scope->kicks);
+	kmag_taskset_destroy(scope->tasks);
+	if (scope->cgroup)
+		cgroup_put(scope->cgroup);
+	if (scope->process)
+		put_task_struct(scope->process);
+	if (scope->recorder)
+		put_task_struct(scope->recorder);
+}
+
+/* The calling task will be the command. */
+int kmag_scope_join(struct kmag_scope *scope)
+{
+	if (!scope->tasks)
+		return -EINVAL;
+	return cmpxchg(&scope->joining, NULL, current) ? -EBUSY : 0;
+}

@@ -1,0 +1,76 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0-only
+#
+# adopt-kernel.sh IMAGE-OR-BUILD-TREE DIR
+#
+# Fill DIR with links, so that it looks like a directory from kernel.sh.
+set -euo pipefail
+# shellcheck source=scripts/common.sh
+. "$(dirname "$0")/common.sh"
+
+given=$(realpath -m "$1")
+dir=$2
+PATH=$PATH:/usr/sbin:/sbin
+
+adopt_tree()
+{
+	local module
+
+	image=$given/arch/x86/boot/bzImage
+	[ -e "$image" ] || die "$given has no arch/x86/boot/bzImage; build the kernel first"
+	release=$(cat "$given/include/config/kernel.release")
+	build=$given
+
+	mkdir -p "$dir/lib/modules/$release"
+	cp "$given"/modules.builtin* "$given/modules.order" "$dir/lib/modules/$release" 2>/dev/null ||
+		die "$given has no modules.order; run 'make modules' there"
+	while read -r module; do
+		ln -s "$given/${module%.*}.ko" "$dir/lib/modules/$release/"
+	done <"$given/modules.order"
+	depmod -b "$dir" "$release" 2>/dev/null
+}
+
+adopt_image()
+{
+	local offset root
+
+	image=$given
+	[ "$(dd if="$image" bs=1 skip=514 count=4 status=none | tr -d '\0')" = HdrS ] ||
+		die "$image is not a bzImage; give a vmlinuz, or the tree that it was built in"
+	# The boot protocol has a pointer to the version string here.
+	offset=$(od -An -tu2 -j526 -N2 "$image")
+	release=$(dd if="$image" bs=1 skip=$((offset + 512)) count=128 status=none | tr '\0' ' ')
+	release=${release%% *}
+
+	for root in "${image%/*/*}" ""; do
+		[ ! -d "$root/lib/modules/$release" ] || break
+	done
+	for build in "$root/usr/src/linux-headers-$release" "$root/lib/modules/$release/build"; do
+		[ ! -e "$build/.config" ] || break
+	done
+	[ -e "$build/.config" ] ||
+		die "no headers for $release; install linux-headers-$release, or give the build tree"
+	mkdir -p "$dir/lib/modules"
+	ln -s "$root/lib/modules/$release" "$dir/lib/modules/"
+}
+
+case $given in
+*/arch/x86/boot/bzImage) given=${given%/arch/x86/boot/bzImage} ;;
+*/vmlinux) given=${given%/vmlinux} ;;
+esac
+[ -r "$given" ] || die "cannot read the kernel $given"
+if [ -d "$given" ]; then
+	adopt_tree
+else
+	adopt_image
+fi
+
+lacking=
+for option in MODULES DYNAMIC_FTRACE DEBUG_FS RELAY CGROUPS BLK_DEV_INITRD DEVTMPFS TMPFS \
+	VIRTIO_PCI VIRTIO_CONSOLE NET_9P_VIRTIO 9P_FS OVERLAY_FS; do
+	grep -q "^CONFIG_$option=" "$build/.config" || lacking+=" CONFIG_$option"
+done
+[ -z "$lacking" ] || die "to record in a guest, build $release with:$lacking"
+
+ln -s "$image" "$dir/vmlinuz"
+ln -s "$build" "$dir/build"

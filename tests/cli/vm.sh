@@ -1,0 +1,49 @@
+# SPDX-License-Identifier: GPL-2.0-only
+# shellcheck shell=bash
+# kmag record --vm, with the kmag that users run: the sanitizers need more than a guest has.
+
+KMAG=$TOP/build/bin/kmag
+
+test_command_in_a_guest()
+{
+	exits 0 "$KMAG" record --vm -- sh -c "echo to-out; echo to-err >&2; touch new; exec $TOP/build/workload family 10"
+	same "$(cat out)" to-out
+	has err to-err "wrote kmag.snap"
+	[ ! -e new ]
+
+	# The file holds its source information.
+	export KMAG_CACHE=/nonexistent
+	exits 0 kmag report --format tsv --filter kernel/sys.c --function '*sys_getppid'
+	same "$(cat err)" ""
+	holds "$(tail -n 1 out | cut -f 1) == 90 + 1"
+}
+
+test_image_and_interrupt()
+{
+	local kernel recorder
+
+	kernel=$("$TOP/scripts/kernel.sh" --debug "${SERIES##* }")
+	"$KMAG" record --vm --kernel "$kernel/vmlinuz" --function vfs_write --interval 100ms -- \
+		sh -c 'echo running; exec sleep 1000' >out &
+	recorder=$!
+	until [ -s out ]; do
+		kill -0 $recorder
+		sleep 0.2
+	done
+	kill -TERM $recorder
+	wait $recorder
+	has kmag.snap "# kernel ${kernel##*/} " fs/read_write.c
+	same "$(calls kmag.snap vfs_write)" 1
+	intervals_add_up kmag.snap
+}
+
+test_wrong_kernels()
+{
+	refuses 1 "is not a bzImage" "$KMAG" record --vm --kernel /bin/sh -- true
+	refuses 1 "build the kernel first" "$KMAG" record --vm --kernel . -- true
+	refuses 2 "goes with --vm" "$KMAG" record --kernel . -- true
+	refuses 2 "only one of" "$KMAG" record --all --pid 1
+	refuses 2 "a command goes after --" "$KMAG" record ls
+	refuses 2 "1ms to 1h" "$KMAG" record --interval 1us
+	[ ! -e kmag.snap ]
+}

@@ -1,0 +1,82 @@
+# SPDX-License-Identifier: GPL-2.0-only
+# shellcheck shell=bash
+# For scripts that run in a guest.
+
+# shellcheck disable=SC2034 # used by the scripts that source this
+EDGES=/sys/kernel/debug/kmag/edges STATS=/sys/kernel/debug/kmag/stats
+# shellcheck disable=SC2034
+PARAMETERS=/sys/module/kmag/parameters TRACING=/sys/kernel/tracing
+FIXTURE=/sys/kernel/debug/kmag_fixture
+
+# enter_guest LAB: copy the programs to memory, where they start without the host's help.
+enter_guest()
+{
+	mkdir /run/lab
+	cp "$1/kmag/kmag.ko" "$1"/fixtures/*.ko "$TOP/build/workload" "$TOP/build/bin/kmag" /run/lab
+	PATH=/run/lab:$PATH
+}
+
+# load MODULE [PARAMETER...]
+load()
+{
+	insmod "/run/lab/$1.ko" "${@:2}"
+}
+
+# fixture CPU COMMAND [NUMBER...]: see tests/modules/commands.c.
+fixture()
+{
+	taskset -c "$1" workload tell 1 "$FIXTURE/run" "${*:2}"
+}
+
+# record ARGUMENT...: into "snap". The host resolves, which it does much faster.
+record()
+{
+	kmag record --ko /run/lab/kmag.ko --no-resolve -o snap "$@"
+}
+
+# wait_until COMMAND...
+wait_until()
+{
+	local deadline=$((SECONDS + 60))
+
+	until "$@"; do
+		[ $SECONDS -lt $deadline ] || fail "waited in vain for: $*" || return
+		sleep 0.1
+	done
+}
+
+# start_recording ARGUMENT...: in the background, as $RECORDER, until stop_recording.
+start_recording()
+{
+	rm -f started
+	kmag record --ko /run/lab/kmag.ko --no-resolve -o snap "$@" -- \
+		sh -c ': >started; exec sleep 1000' 2>recorder.err &
+	RECORDER=$!
+	wait_until test -e started
+}
+
+stop_recording()
+{
+	kill -INT "$RECORDER"
+	wait "$RECORDER"
+}
+
+# counter NAME: one of the fixture's own counts.
+counter()
+{
+	cat "$FIXTURE/$1"
+}
+
+# stat_of CPU COLUMN
+stat_of()
+{
+	awk -v cpu="$1" -v name="$2" '
+		NR == 1 { for (i = 1; i <= NF; i++) column[$i] = i }
+		$1 == cpu { print $column[name] }' "$STATS"
+}
+
+# Anything in the kernel's log that tells of a bug.
+kernel_complaints()
+{
+	dmesg | grep -E 'WARNING:|BUG:|Oops|Call Trace|INFO: |UBSAN|detected stall|kmemleak: [0-9]+ new|NMI received'
+}

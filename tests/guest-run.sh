@@ -1,0 +1,38 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0-only
+#
+# guest-run.sh SERIES LABEL FILE...: the guest's half of run.sh.
+. tests/lib.sh
+. tests/guest-lib.sh
+
+label=$2
+enter_guest "build/lab/$1"
+load kmag_fixture
+shift 2
+
+checked()
+{
+	dmesg -C
+	"$1"
+	[ ! -d /sys/module/kmag ] || rmmod kmag
+	! kernel_complaints || fail "$(dmesg | tail -n 35)"
+}
+
+tidy()
+{
+	local module
+
+	for module in kmag kmag_twin kmag_other; do
+		[ ! -d /sys/module/$module ] || rmmod $module
+	done
+}
+
+for file; do
+	# shellcheck disable=SC1090
+	. "$file"
+	for name in $(cases_in "$file" guest_); do
+		run_case "guest $label: $name" "/run/work/$name" checked "guest_$name"
+		tidy
+	done
+done
+cp -r /run/work/. "$KMAG_OUT"

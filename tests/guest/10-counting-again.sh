@@ -1,0 +1,254 @@
+# SPDX-License-Identifier: GPL-2.0-only
+# shellcheck shell=bash disable=SC2016
+# Exactness. Hooking the whole kernel takes seconds, so one case may do several things with it.
+
+guest_every_call_on_every_cpu()
+{
+	local cpu
+
+	load kmag
+	for cpu in 0 1; do
+		taskset -c $cpu workload getppid 1000000 &
+	done
+	wait
+	cat "$EDGES" >snap
+	for cpu in 0 1; do
+		same "$(getppids snap "\$2 == $cpu")" 1000000
+		same "$(stat_of $cpu dropped)" 0
+		holds "$(stat_of $cpu bytes) <= 4 * 1024 * 1024"
+	done
+
+	echo 1 >"$PARAMETERS/reset"
+	fixture 1 rare 2500000
+	cat "$EDGES" >rare
+	same "$(calls rare fix_rare) $(calls rare fix_hit) $(calls rare fix_leaf)" "1 5000000 5000000"
+	same "$(calls rare fix_rare '$4 ~ /^run_rare\+/ && $2 == 1 && $3 == "task"')" 1
+}
+
+# wait_parked N and release N use builtins only: a parked CPU answers no IPI.
+wait_parked()
+{
+	local parked=0 deadline=$((SECONDS + 30))
+
+	while [ "$parked" -lt "$1" ]; do
+		read -r parked <"$FIXTURE/parked"
+		[ $SECONDS -lt $deadline ]
+	done
+}
+
+release()
+{
+	echo "$1" >"$FIXTURE/released"
+}
+
+copy()
+{
+	local text
+
+	IFS= read -rd '' text <"$1" || true
+	printf %s "$text" >"$2"
+}
+
+prepare_parking()
+{
+	taskset -p 1 $BASHPID >/dev/null
+	echo 0 >"$FIXTURE/parked"
+	release 0
+}
+
+guest_smallest_table()
+{
+	prepare_parking
+	load kmag cpus=1 entries=16
+	taskset -c 1 workload tcp 10
+	fixture 1 park 50000 &
+	wait_parked 1
+	copy "$EDGES" before
+	release 1
+	wait_parked 2
+	copy "$EDGES" snap
+	release 2
+	wait $!
+
+	same $(($(total snap calls) + $(total snap dropped) - $(total before calls) - $(total before dropped))) 100000
+	same "$(total snap edges) $(stat_of 1 edges) $(stat_of 1 advised_entries)" "16 16 65536"
+	holds "$(total snap dropped) >= 100000 && $(stat_of 1 dropped) >= $(total snap dropped)"
+	has snap "use entries=65536"
+}
+
+host_smallest_table()
+{
+	local format file
+
+	for format in table tsv json; do
+		kmag report snap --format $format >"both.$format" 2>&1
+		has "both.$format" "dropped" "entries=65536"
+	done
+	kmag-plot snap 2>err
+	for file in err kmag-graph.svg kmag-histogram.svg; do
+		has $file "dropped because the tables were full" "entries=65536"
+	done
+}
+
+# The address and the size of the callback, in hex.
+callback_range()
+{
+	local start next
+
+	read -r start next < <(grep -F '[kmag]' /proc/kallsyms | grep -v __pfx_ | sort |
+		grep -A 1 -w kmag_hook_call | cut -d ' ' -f 1 | xargs)
+	printf '%s %x\n' "$start" $((0x$next - 0x$start))
+}
+
+guest_interrupts_inside_the_callback()
+{
+	local start size name
+
+	for name in hardirqs softirqs nmis inside; do
+		echo 0 >"$FIXTURE/$name"
+	done
+	load kmag functions=fix_leaf
+	read -r start size < <(callback_range)
+
+	fixture 0 timer 10000000 "$start" "$size"
+	holds "$(counter inside) >= 10"
+	echo "figure: $(counter inside) of $(counter hardirqs) interrupts arrived inside the callback"
+
+	echo 0 >"$FIXTURE/inside"
+	fixture 0 breakpoints 3 "$start" "$size"
+	holds "$(counter inside) >= 20"
+	echo "figure: an NMI arrived at each of $(counter inside) instructions of the callback"
+
+	cat "$EDGES" >snap
+	same "$(calls snap fix_leaf '$3 == "task"')" $((10000000 + 3 * 0x$size))
+	for name in hardirq softirq nmi; do
+		same "$(calls snap fix_leaf "\$3 == \"$name\"")" "$(counter ${name}s)"
+	done
+}
+
+guest_ftrace_switched_off()
+{
+	echo 0 >/proc/sys/kernel/ftrace_enabled
+	exits 1 load kmag functions=fix_leaf
+	echo 1 >/proc/sys/kernel/ftrace_enabled
+	dmesg >log
+	has log "sysctl kernel.ftrace_enabled=1"
+
+	load kmag functions=fix_leaf
+	exits 1 workload tell 1 /proc/sys/kernel/ftrace_enabled 0
+	has err "busy"
+	fixture 0 calls 100
+	same "$(calls "$EDGES" fix_leaf)" 100
+}
+
+# Both watch CPU 1 between two moments at which it makes no call.
+guest_same_as_the_function_tracer()
+{
+	prepare_parking
+	load kmag cpus=1
+	echo 2 >"$TRACING/tracing_cpumask"
+	echo 16384 >"$TRACING/per_cpu/cpu1/buffer_size_kb"
+	echo 1 >"$TRACING/options/sym-addr"
+	echo 0 >"$TRACING/tracing_on"
+	echo function >"$TRACING/current_tracer"
+	echo 1 >"$TRACING/tracing_on"
+
+	taskset -c 1 workload parked 20 "$FIXTURE/run" &
+	wait_parked 1
+	copy "$EDGES" before
+	copy "$TRACING/per_cpu/cpu1/stats" stats-before
+	release 1
+	wait_parked 2
+	copy "$TRACING/per_cpu/cpu1/stats" stats
+	copy "$EDGES" after
+	release 2
+	wait $!
+	echo 0 >"$TRACING/tracing_on"
+
+	rmmod kmag
+	grep -v '^#' "$TRACING/per_cpu/cpu1/trace" |
+		sed -n "$(($(sed -n 's/^entries: //p' stats-before) + 1)),$(sed -n 's/^entries: //p' stats)p" >trace
+	echo nop >"$TRACING/current_tracer"
+	echo 0 >"$TRACING/options/sym-addr"
+	echo 3 >"$TRACING/tracing_cpumask"
+	echo 1 >"$TRACING/tracing_on"
+	{
+		awk '$3 == "register_ftrace_function" { print "vmlinux", $1 }' /proc/kallsyms
+		awk '{ print $1, substr($6, 3) }' /proc/modules
+	} >bases
+	same "$(grep -c 'overrun: 0$' stats)" 2
+	has stats "dropped events: 0"
+}
+
+compare_with_tracer()
+{
+	# Addresses are compared by their low 32 bits, which awk can hold.
+	awk 'function hex(s,   i, n) {
+		for (i = length(s) > 8 ? length(s) - 7 : 1; i <= length(s); i++)
+			n = n * 16 + index("0123456789abcdef", substr(s, i, 1)) - 1
+		return n
+	}
+	FILENAME == "bases" { base[$1] = hex($2); next }
+	FILENAME == "trace" {
+		sub(/.*\[001\] /, "")
+		flag = substr($1, 3, 1)
+		context = flag == "." ? "task" : flag == "s" ? "softirq" : flag ~ /[hH]/ ? "hardirq" : "nmi"
+		gsub(/[<>]/, "", $NF)
+		key = sprintf("%s %.0f %s", context, hex($NF), $3)
+		traced[key]++
+		keys[key]
+		all++
+	}
+	FILENAME != "trace" && /^[0-9]/ && match($6, /[-+]0x/) {
+		site = base[substr($6, 1, RSTART - 1)] + (substr($6, RSTART, 1) "1") * hex(substr($6, RSTART + 3))
+		key = sprintf("%s %.0f %s", $3, site, $5)
+		counted[key] += FILENAME == "after" ? $1 : -$1
+		keys[key]
+	}
+	END {
+		for (key in keys) {
+			edges += traced[key] > 0
+			if (traced[key] != counted[key] + 0)
+				print key, "traced", traced[key] + 0, "counted", counted[key] + 0 >"differences"
+		}
+		print all, edges
+	}' bases trace before after
+}
+
+host_same_as_the_function_tracer()
+{
+	local boot calls edges
+
+	for boot in default full; do
+		cd "../../$boot/same_as_the_function_tracer" || return
+		: >differences
+		read -r calls edges < <(compare_with_tracer)
+		same "$(head differences)" ""
+		holds "$calls > 10000 && $edges > 1000"
+		echo "figure: $boot: all $calls calls on $edges edges agree"
+	done
+}
+
+# For the comparison of two boots.
+guest_second_boot()
+{
+	load kmag functions='tcp_*,s_next'
+	workload tcp 3
+	fixture 0 names
+	cat "$EDGES" >snap
+	grep -w register_ftrace_function /proc/kallsyms >anchor
+}
+
+host_second_boot()
+{
+	local boot
+
+	for boot in default full; do
+		rows 2-6 "../../$boot/second_boot/snap" --by site --function tcp_sendmsg,tcp_connect,s_next \
+			--debug-dir "$KERNEL" --debug-dir "$LAB/fixtures" --hide 'tcp_send_*,tcp_rate_*' | sort -u >"$boot"
+	done
+	# KASLR draws from some 500 places, so now and then the two boots are the same.
+	echo "figure: the anchor was at $(cut -c 9-16 anchor) and at $(cut -c 9-16 ../../full/second_boot/anchor)"
+	has default "tcp_sendmsg_locked net/ipv4/tcp.c" "fix_second s_next"
+	same "$(cat full)" "$(cat default)"
+}

@@ -1,0 +1,171 @@
+# SPDX-License-Identifier: GPL-2.0-only
+# shellcheck shell=bash disable=SC2016
+# Names, files and pictures, from a recording of the whole kernel.
+
+WHOLE=../whole_kernel/snap
+
+guest_whole_kernel()
+{
+	cat "$TRACING/available_filter_functions" >traceable
+	echo 2 >/proc/sys/kernel/kptr_restrict
+	load kmag cpumask=1
+	taskset -p 1 $BASHPID >/dev/null
+	workload tcp 3000
+	workload files 20 /tmp/file
+	workload forks 20
+	fixture 0 names
+	fixture 0 last
+	load kmag_twin
+	cat "$EDGES" >snap
+	same "$(cat /proc/sys/kernel/kptr_restrict)" 2
+	echo 0 >/proc/sys/kernel/kptr_restrict
+	rmmod kmag kmag_twin
+}
+
+# With the fixtures' debug files as well as the kernel's.
+fixture_rows()
+{
+	rows "$1" "$WHOLE" "${@:2}" --debug-dir "$KERNEL" --debug-dir "$LAB/fixtures" | sed 's| /[^ ]*/| |g'
+}
+
+host_no_raw_addresses()
+{
+	same "$(grep -ciE 'ffff[0-9a-f]{4}|[0-9a-f]{9}\b' <(grep -v '^#' "$WHOLE" | cut -f 3-))" 0
+	# All that kallsyms hides with kptr_restrict=2 is addresses.
+	holds "$(calls "$WHOLE" tcp_sendmsg) == 6000"
+}
+
+host_statics_with_one_name()
+{
+	same "$(fixture_rows 1-3 --function s_next --module kmag_fixture)" "5 s_next second.c
+3 s_next known.c"
+	same "$(rows 1,2 "$WHOLE" --function s_next --module kmag_fixture --debug-dir . | xargs)" "5 s_next 3 s_next"
+}
+
+host_modules_with_one_name()
+{
+	same "$(fixture_rows 1-3,5 --function work)" "7 work kmag_twin.c kmag_twin
+2 work known.c kmag_fixture"
+	same "$(fixture_rows 1,2 --function work --module kmag-twin)" "7 work"
+	same "$(fixture_rows 4,5 --by site --function work --module kmag_twin)" \
+		"kmag_twin.c $(grep -n '^		work();' "$TOP/tests/modules/kmag_twin.c" | cut -d : -f 1)"
+}
+
+host_call_as_last_instruction()
+{
+	local size
+
+	size=$(nm -S "$LAB/fixtures/kmag_fixture.ko" | awk '$4 == "fix_last" { print $2 }')
+	has "$WHOLE" "$(printf 'fix_last+0x%x\tkthread_complete_and_exit' $((0x$size)))"
+	same "$(fixture_rows 2-5 --by site --function fix_last,kthread_complete_and_exit --inside)" \
+		"fix_last kthread_complete_and_exit known.c $(grep -n '^	kthread_complete_and_exit' "$TOP/tests/modules/known.c" | cut -d : -f 1)"
+}
+
+host_files_of_kernel_and_modules()
+{
+	rows 2,3,5 "$WHOLE" >functions
+	has functions "tcp_sendmsg net/ipv4/tcp.c vmlinux" "loopback_xmit drivers/net/loopback.c vmlinux" \
+		"ovl_open fs/overlayfs/file.c overlay"
+	same "$(rows 2 "$WHOLE" --by file 2>/dev/null | grep -E '^(/|\.|debian)' || true)" ""
+}
+
+host_places_of_debug_files()
+{
+	local release=${KERNEL##*/} place
+
+	export KMAG_CACHE=/nonexistent
+	for place in "usr/lib/debug/boot/vmlinux-$release" "usr/lib/debug/lib/modules/$release/vmlinux" \
+		"usr/lib/modules/$release/build/vmlinux" "boot/vmlinux-$release" vmlinux; do
+		rm -rf root
+		mkdir -p "$(dirname "root/$place")"
+		ln -s "$VMLINUX" "root/$place"
+		same "$(rows 3 ../second_boot/snap --function tcp_sendmsg --debug-dir root)" net/ipv4/tcp.c
+	done
+	same "$(cd root && rows 3 ../../second_boot/snap --function tcp_sendmsg)" net/ipv4/tcp.c
+	same "$(rows 3 ../second_boot/snap --function tcp_sendmsg --vmlinux "$VMLINUX")" net/ipv4/tcp.c
+}
+
+host_vmlinux_of_another_build()
+{
+	local release=${KERNEL##*/}
+
+	sed "2s/$release/5.10.0-9-amd64/" "$WHOLE" >other-release
+	refuses 1 "from another build" kmag report other-release --vmlinux "$VMLINUX"
+	has err "$release" 5.10.0-9-amd64
+	sed '2s/#1/#2/' "$WHOLE" >other-version
+	refuses 1 "from another build" kmag-plot other-version --vmlinux "$VMLINUX"
+	has err "#1 SMP" "#2 SMP"
+	sed 's/\btcp_sendmsg\b/tcp_moved/' "$WHOLE" >other-layout
+	refuses 1 "it has no tcp_moved" kmag report other-layout --vmlinux "$VMLINUX"
+
+	exits 0 kmag report other-version
+	has err "from another build"
+	lacks out net/ipv4/tcp.c
+	refuses 1 "not a debug file" kmag report "$WHOLE" --vmlinux "$TOP/README.md"
+	refuses 1 "no usable debug information" kmag report "$WHOLE" --vmlinux /bin/sh
+}
+
+host_no_debug_package()
+{
+	export KMAG_CACHE=/nonexistent
+	exits 0 kmag-plot "$WHOLE" --filter tcp -o graph.svg
+	same "$(grep -vc wrote err)" 1
+	has err "linux-image-${KERNEL##*/}-dbg" "/usr/lib/debug/boot/vmlinux-${KERNEL##*/}" "function and module names"
+	has graph.svg ">tcp_sendmsg<"
+	refuses 1 "--filter needs source files" kmag report "$WHOLE" --filter tcp --format tsv
+	refuses 1 "--filter needs source files" kmag report "$WHOLE" --filter tcp --format json
+}
+
+# leads FILE.dot FROM TO
+leads()
+{
+	arrows "$1" | awk -v from="$2" -v to="$3" '
+		{ callees[$1] = callees[$1] " " $2 }
+		function visit(name,   n, i, list) {
+			if (seen[name]++)
+				return
+			n = split(callees[name], list, " ")
+			for (i = 1; i <= n; i++)
+				visit(list[i])
+		}
+		END { visit(from); exit !seen[to] }' || fail "no way from $2 to $3 in $1"
+}
+
+host_pictures()
+{
+	local cluster
+
+	kmag-plot "$WHOLE" --filter net -o net.dot
+	leads net.dot __x64_sys_sendto loopback_xmit
+	leads net.dot net_rx_action sock_def_readable
+
+	kmag-plot "$WHOLE"
+	kmag-plot "$WHOLE" -o all.dot
+	holds "$(gc -n <all.dot | awk '{ print $1 }') <= 80"
+	leads all.dot __x64_sys_sendto tcp_write_xmit
+	lacks <(arrows all.dot) _raw_spin_lock
+	for cluster in file dir module; do
+		kmag-plot "$WHOLE" --cluster $cluster -o $cluster.svg
+		has $cluster.svg 'class="cluster"'
+	done
+}
+
+# Every function that ftrace lists, by the file that llvm-symbolizer gives its address.
+host_symmap()
+{
+	local right all
+
+	kmag symmap --vmlinux "$VMLINUX" -o map
+	nm -n "$VMLINUX" | awk 'NR == FNR { if (NF == 1) traceable[$1]; next }
+		$2 ~ /^[tTwW]$/ && $3 in traceable { print $3, "0x" $1 }' ../whole_kernel/traceable - >symbols
+	cut -d ' ' -f 2 symbols | llvm-symbolizer --obj="$VMLINUX" --output-style=JSON |
+		jq -r '.Symbol[-1].FileName' | xargs -d '\n' realpath -ms --relative-base=. >files
+	read -r right all < <(paste -d ' ' symbols files | awk '
+		NR == FNR { mapped[$0]; next }
+		{ sub(/^(debian\/build\/[^\/]*|\/build\/[^\/]*\/linux[^\/]*)\//, "", $3) }
+		($1 "|" $3) in mapped { right++; next }
+		{ print >"wrong" }
+		END { print right, FNR }' map -)
+	echo "figure: $right of $all traceable functions have llvm-symbolizer's file"
+	holds "$all > 35000 && $right >= 0.999 * $all"
+}

@@ -1,0 +1,154 @@
+# SPDX-License-Identifier: GPL-2.0-only
+# shellcheck shell=bash
+# The harness of the shell tests, on the host and in guests.
+
+TOP=$(realpath "$(dirname "${BASH_SOURCE[0]}")/..")
+export LC_ALL=C.UTF-8
+
+# The functions of FILE whose names start with PREFIX, without it, in the file's order.
+cases_in()
+{
+	sed -n "s/^$2\([A-Za-z0-9_]*\)()\$/\1/p" "$1"
+}
+
+# run_case LABEL DIR COMMAND...: run it in a subshell in DIR, and print "ok" or "not ok".
+# Never call this in a condition or before ||: bash would then ignore every failed step.
+run_case()
+{
+	local label=$1 dir=$2 log status start=$SECONDS
+
+	shift 2
+	mkdir -p "$dir"
+	log=$dir.log
+	(
+		set -eE -o pipefail
+		trap 'echo "failed: ${BASH_SOURCE[0]##*/}:$LINENO: $BASH_COMMAND" >&2' ERR
+		cd "$dir"
+		"$@"
+	) >"$log" 2>&1 </dev/null
+	status=$?
+	if [ $status = 0 ]; then
+		echo "ok $label ($((SECONDS - start)) s)"
+		sed -n 's/^figure: /#   /p' "$log"
+	else
+		echo "not ok $label"
+		tail -n 40 "$log" | sed 's/^/#   /'
+	fi
+}
+
+fail()
+{
+	echo "$*" >&2
+	return 1
+}
+
+# same ACTUAL EXPECTED
+same()
+{
+	[ "$1" = "$2" ] || fail "$(printf 'expected:\n%s\nbut got:\n%s' "$2" "$1")"
+}
+
+# has FILE TEXT... and lacks FILE TEXT...: plain text, not patterns.
+has()
+{
+	local text
+
+	for text in "${@:2}"; do
+		grep -qF -- "$text" "$1" || fail "$1 lacks '$text'; it starts: $(head -c 1500 "$1")"
+	done
+}
+
+lacks()
+{
+	local text
+
+	[ -e "$1" ] || fail "there is no $1"
+	for text in "${@:2}"; do
+		! grep -F -- "$text" "$1" || fail "$1 has '$text'"
+	done
+}
+
+# holds EXPRESSION: arithmetic, with fractions.
+holds()
+{
+	awk "BEGIN { exit !($1) }" || fail "does not hold: $1"
+}
+
+# exits STATUS COMMAND...: leaves the command's output in "out" and "err".
+exits()
+{
+	local status=0
+
+	"${@:2}" >out 2>err || status=$?
+	[ $status = "$1" ] || fail "status $status, not $1, from: ${*:2}: $(cat err)"
+}
+
+# refuses STATUS TEXT COMMAND...: one line of error, with TEXT in it, and no output.
+refuses()
+{
+	exits "$1" "${@:3}"
+	has err "$2"
+	same "$(wc -l <err) $(wc -c <out)" "1 0"
+}
+
+# calls FILE CALLEE [AWK-CONDITION]: straight from a snapshot's rows, without the tools.
+calls()
+{
+	awk -v callee="$2" "/^[0-9]/ && \$5 == callee && (${3:-1}) { n += \$1 } END { printf \"%.0f\n\", n }" "$1"
+}
+
+# getppids FILE [AWK-CONDITION]: the syscall has several names for one address.
+getppids()
+{
+	awk "/^[0-9]/ && \$5 ~ /sys_getppid\$/ && (${2:-1}) { n += \$1 } END { print n + 0 }" "$1"
+}
+
+# intervals_add_up FILE: edge by edge, and without the tools.
+intervals_add_up()
+{
+	same "$(awk '
+		/^[0-9]/ { calls = $1; $1 = ""; left[$0] += calls }
+		$1 == "series" { id = $2; $1 = $2 = ""; edge[id] = substr($0, 2) }
+		$1 == "interval" {
+			for (i = 4; i <= NF; i++) {
+				split($i, gain, ":")
+				left[edge[gain[1]]] -= gain[2]
+			}
+		}
+		END { for (e in left) if (left[e]) print e, left[e] }' "$1" | head -n 5)" ""
+}
+
+# total FILE edges|calls|dropped
+total()
+{
+	tail -n 1 "$1" | sed -n "s/^# end.* $2 \([0-9]*\).*/\1/p"
+}
+
+# rows FIELDS REPORT-ARGUMENT...: those fields of a TSV report, with blanks between them.
+rows()
+{
+	kmag report --format tsv "${@:2}" | tail -n +2 | cut -f "$1" | tr '\t' ' '
+}
+
+# arrows FILE.dot: "caller callee style", as Graphviz itself reads the file.
+arrows()
+{
+	gvpr 'BEGIN {
+		string name_of(node_t n) {
+			string s = substr(n.label, index(n.label, ">") + 1);
+			return substr(s, 0, index(s, "<"));
+		}
+	}
+	E { printf("%s %s %s\n", name_of($.tail), name_of($.head),
+		   hasAttr($, "style") && $.style != "" ? $.style : "solid") }' "$1" | sort
+}
+
+# svg_text FILE: the text that a browser would show, a line for each piece.
+svg_text()
+{
+	local i
+
+	for ((i = $(xmllint --xpath 'count(//*[local-name()="text"])' "$1"); i > 0; i--)); do
+		xmllint --xpath "normalize-space((//*[local-name()=\"text\"])[$i])" "$1"
+	done
+}

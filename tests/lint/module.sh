@@ -1,0 +1,20 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0-only
+#
+# module.sh SERIES: build the modules with W=1 and sparse. Any word from either is a finding.
+set -euo pipefail
+
+kdir=$(scripts/kernel.sh "$1")/build
+out=build/lint/$1
+rm -rf "$out"
+
+findings=$({
+	scripts/kbuild.sh "$kdir" "$out/kmag" Kbuild kmod include -- W=1 C=1 &&
+		scripts/kbuild.sh "$kdir" "$out/fixtures" tests/modules/* -- W=1 C=1 ||
+		echo "the build failed"
+} 2>&1)
+if [ -n "$findings" ]; then
+	echo "$findings"
+	exit 1
+fi
+tests/lint/hot-path.sh "$out/kmag/kmag.ko" kmag_hook_call

@@ -1,0 +1,65 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* Write "COMMAND [COUNT [START SIZE]]" to kmag_fixture/run; it runs in the writer's task. */
+#include <linux/debugfs.h>
+#include <linux/module.h>
+
+#include "fixture.h"
+
+struct fixture_counters counters;
+static struct dentry *dir;
+
+static const struct {
+	const char *name;
+	int (*run)(const struct fixture_args *args);
+} commands[] = {
+	{ "breakpoints", run_breakpoints },
+	{ "calls", run_calls },
+	{ "edges", run_edges },
+	{ "last", run_last },
+	{ "names", run_names },
+	{ "park", run_park },
+	{ "rare", run_rare },
+	{ "tails", run_tails },
+	{ "timer", run_timer },
+};
+
+static ssize_t run_write(struct file *file, const char __user *text, size_t size, loff_t *pos)
+{
+	struct fixture_args args = {};
+	char line[96] = "", name[16];
+	int i;
+
+	if (size >= sizeof(line) || copy_from_user(line, text, size) ||
+	    sscanf(line, "%15s %lu %lx %lx", name, &args.count, &args.start, &args.size) < 1)
+		return -EINVAL;
+	for (i = 0; i < ARRAY_SIZE(commands); i++)
+		if (!strcmp(name, commands[i].name))
+			return commands[i].run(&args) ?: size;
+	return -EINVAL;
+}
+
+static const struct file_operations run_fops = { .owner = THIS_MODULE, .write = run_write };
+
+static int __init fixture_init(void)
+{
+	dir = debugfs_create_dir(KBUILD_MODNAME, NULL);
+	debugfs_create_file("run", 0200, dir, NULL, &run_fops);
+	debugfs_create_atomic_t("hardirqs", 0600, dir, &counters.hardirqs);
+	debugfs_create_atomic_t("softirqs", 0600, dir, &counters.softirqs);
+	debugfs_create_atomic_t("nmis", 0600, dir, &counters.nmis);
+	debugfs_create_atomic_t("inside", 0600, dir, &counters.inside);
+	debugfs_create_atomic_t("parked", 0600, dir, &counters.parked);
+	debugfs_create_atomic_t("released", 0600, dir, &counters.released);
+	return 0;
+}
+
+static void __exit fixture_exit(void)
+{
+	debugfs_remove(dir);
+}
+
+module_init(fixture_init);
+module_exit(fixture_exit);
+
+MODULE_DESCRIPTION("Known calls, for kmag's tests");
+MODULE_LICENSE("GPL");

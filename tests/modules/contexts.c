@@ -1,0 +1,119 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* Known calls from interrupts, and a way to keep a CPU from making any. */
+#include <asm/irq_regs.h>
+#include <asm/tsc.h>
+#include <linux/hrtimer.h>
+#include <linux/hw_breakpoint.h>
+#include <linux/interrupt.h>
+
+#include "fixture.h"
+
+#define PARK_LIMIT_MS 15000
+#define TIMER_PERIOD_NS (200 * NSEC_PER_USEC)
+
+struct storm {
+	struct hrtimer timer;
+	struct tasklet_struct tasklet;
+	const struct fixture_args *args;
+};
+
+static void storm_softirq(struct tasklet_struct *tasklet)
+{
+	fix_hit();
+	atomic_inc(&counters.softirqs);
+}
+
+static enum hrtimer_restart storm_hardirq(struct hrtimer *timer)
+{
+	struct storm *storm = container_of(timer, struct storm, timer);
+	struct pt_regs *regs = get_irq_regs();
+
+	fix_hit();
+	atomic_inc(&counters.hardirqs);
+	if (regs && instruction_pointer(regs) - storm->args->start < storm->args->size)
+		atomic_inc(&counters.inside);
+	tasklet_schedule(&storm->tasklet);
+	hrtimer_forward_now(timer, TIMER_PERIOD_NS);
+	return HRTIMER_RESTART;
+}
+
+/* "calls", under a hail of interrupts that make the same call. */
+int run_timer(const struct fixture_args *args)
+{
+	struct storm storm = { .args = args };
+
+	tasklet_setup(&storm.tasklet, storm_softirq);
+	hrtimer_init_on_stack(&storm.timer, CLOCK_MONOTONIC, HRTIMER_MODE_REL_PINNED_HARD);
+	storm.timer.function = storm_hardirq;
+	hrtimer_start(&storm.timer, TIMER_PERIOD_NS, HRTIMER_MODE_REL_PINNED_HARD);
+	run_calls(args);
+	hrtimer_cancel(&storm.timer);
+	destroy_hrtimer_on_stack(&storm.timer);
+	tasklet_kill(&storm.tasklet);
+	return 0;
+}
+
+static void on_breakpoint(struct perf_event *event, struct perf_sample_data *data,
+			  struct pt_regs *regs)
+{
+	fix_hit();
+	atomic_inc(&counters.nmis);
+}
+
+/*
+ * "calls" once for each byte of a range of code, with a hardware breakpoint there.
+ * The kernel handles those as NMIs, so one arrives at every instruction in turn.
+ */
+int run_breakpoints(const struct fixture_args *args)
+{
+	struct perf_event_attr attr;
+	struct perf_event *event;
+	int before;
+
+	hw_breakpoint_init(&attr);
+	attr.bp_type = HW_BREAKPOINT_X;
+	attr.bp_len = sizeof(long);
+	for (attr.bp_addr = args->start; attr.bp_addr < args->start + args->size; attr.bp_addr++) {
+		before = atomic_read(&counters.nmis);
+		event = perf_event_create_kernel_counter(&attr, -1, current, on_breakpoint, NULL);
+		if (IS_ERR(event))
+			return PTR_ERR(event);
+		run_calls(args);
+		perf_event_release_kernel(event);
+		if (atomic_read(&counters.nmis) != before)
+			atomic_inc(&counters.inside);
+	}
+	return 0;
+}
+
+static __always_inline int wait_for_release(void)
+{
+	u64 deadline = rdtsc() + (u64)tsc_khz * PARK_LIMIT_MS;
+	int ticket = atomic_inc_return(&counters.parked);
+
+	while (atomic_read(&counters.released) < ticket) {
+		if (rdtsc() > deadline)
+			return -ETIMEDOUT;
+		cpu_relax();
+	}
+	return 0;
+}
+
+/*
+ * Make no call at all until "released" reaches "parked". With a COUNT, then call
+ * fix_hit() that often and wait again, still with interrupts off.
+ */
+int run_park(const struct fixture_args *args)
+{
+	unsigned long i;
+	int err;
+
+	local_irq_disable();
+	err = wait_for_release();
+	for (i = 0; i < args->count; i++)
+		fix_hit();
+	if (args->count)
+		err = wait_for_release() ?: err;
+	local_irq_enable();
+	return err;
+}

@@ -1,0 +1,44 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+#ifndef KMAG_FIXTURE_H
+#define KMAG_FIXTURE_H
+
+#include <linux/atomic.h>
+#include <linux/types.h>
+
+/* Compiled as written: not inlined, cloned or merged with its like. */
+#ifdef __CHECKER__
+#define KNOWN
+#else
+#define KNOWN __attribute__((noipa))
+#endif
+#define NO_TAIL_CALL() barrier()
+
+/* Each is a file in debugfs. */
+struct fixture_counters {
+	atomic_t hardirqs, softirqs, nmis; /* calls of fix_hit() in each */
+	atomic_t inside; /* those that interrupted the code of the last command's range */
+	atomic_t parked, released;
+};
+
+extern struct fixture_counters counters;
+
+/* What a command gets. Numbers that were not given are 0. */
+struct fixture_args {
+	unsigned long count;
+	unsigned long start, size;
+};
+
+void fix_hit(void);
+void fix_second(void);
+
+int run_calls(const struct fixture_args *args);
+int run_rare(const struct fixture_args *args);
+int run_names(const struct fixture_args *args);
+int run_edges(const struct fixture_args *args);
+int run_last(const struct fixture_args *args);
+int run_tails(const struct fixture_args *args);
+int run_timer(const struct fixture_args *args);
+int run_breakpoints(const struct fixture_args *args);
+int run_park(const struct fixture_args *args);
+
+#endif

@@ -1,0 +1,105 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0-only
+#
+# run.sh GLOB: run the test files whose path below tests/ matches; "make test" builds for it.
+#
+#   unit/test_*.c   cmocka
+#   cli/*.sh        functions test_NAME, against the sanitized kmag
+#   guest/*.sh      functions guest_NAME, as root in a guest of each kernel. Then, on the
+#                   host, functions host_NAME in the directory that guest_NAME left.
+#                   Files named *-again.sh also run in a second boot, with preempt=full,
+#                   and those named *-second.sh only there.
+cd "$(dirname "$0")/.." || exit
+. tests/lib.sh
+
+only=$1
+results=$TOP/build/results
+PATH=$TOP/build/san/bin:$PATH
+
+chosen()
+{
+	local file
+
+	for file; do
+		# shellcheck disable=SC2053 # a glob
+		[[ ${file#tests/} != $only ]] || echo "$file"
+	done
+}
+
+run_unit()
+{
+	local name
+
+	name=$(basename "$1" .c)
+	CMOCKA_MESSAGE_OUTPUT=tap "build/unit/$name" >"$results/$name.log" 2>&1 ||
+		grep -q '^not ok' "$results/$name.log" || echo "not ok unit/$name"
+	sed -E "/^(1\.\.|# ok)/d; s|^((not )?ok) [0-9]+ - |\1 unit/$name: |" "$results/$name.log"
+}
+
+# run_file FILE PREFIX LABEL DIR
+run_file()
+(
+	# shellcheck disable=SC1090
+	. "$1"
+	for name in $(cases_in "$1" "$2"); do
+		run_case "$3: $name" "$4/$name" "$2$name"
+	done
+)
+
+# boot NAME KERNEL-ARGUMENTS FILE...
+# Devices interrupt CPU 0 only, since some tests halt CPU 1.
+boot()
+{
+	local out=$results/$SERIES_NOW/$1
+
+	[ $# -gt 2 ] || return 0
+	scripts/vm.sh --kernel "$KERNEL" --out "$out" --append "irqaffinity=0 $2" --timeout 480 -- \
+		tests/guest-run.sh "$SERIES_NOW" "$SERIES_NOW $1" "${@:3}" ||
+		echo "not ok guest $SERIES_NOW $1: the guest ran to its end"
+}
+
+run_guests()
+{
+	local file files again
+
+	mapfile -t files < <(chosen tests/guest/*.sh | grep -v -e -second.sh)
+	mapfile -t again < <(chosen tests/guest/*-{again,second}.sh)
+	[ $((${#files[@]} + ${#again[@]})) -gt 0 ] || return 0
+	KERNEL=$(scripts/kernel.sh --debug "$SERIES_NOW") || {
+		echo "not ok guest $SERIES_NOW: the kernel is there"
+		return
+	}
+	export KERNEL LAB=$TOP/build/lab/$SERIES_NOW
+	export VMLINUX=$KERNEL/usr/lib/debug/boot/vmlinux-${KERNEL##*/}
+	boot default "" "${files[@]}"
+	boot full preempt=full "${again[@]}"
+	for file in "${files[@]}"; do
+		run_file "$file" host_ "host $SERIES_NOW" "$results/$SERIES_NOW/default"
+	done
+}
+
+run_all()
+{
+	local file
+
+	for file in $(chosen tests/unit/test_*.c); do
+		run_unit "$file"
+	done
+	for file in $(chosen tests/cli/*.sh); do
+		run_file "$file" test_ "${file#tests/}" "$results/$(basename "$file" .sh)"
+	done
+	for SERIES_NOW in ${SERIES:?}; do
+		export SERIES_NOW
+		run_guests
+	done
+}
+
+rm -rf "$results"
+mkdir -p "$results"
+run_all 2>&1 | tee "$results/log"
+
+passed=$(grep -c '^ok ' "$results/log")
+failed=$(grep -c '^not ok ' "$results/log")
+grep '^not ok ' "$results/log"
+echo "$passed passed, $failed failed"
+[ "$passed" -gt 0 ] && [ "$failed" = 0 ]

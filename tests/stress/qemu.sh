@@ -1,0 +1,45 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0-only
+#
+# Print a QEMU that can run CPUs in parallel: the system's, if it is version 10 or
+# later, or else that of Debian's backports, unpacked into the cache.
+set -euo pipefail
+. scripts/common.sh
+. scripts/apt.sh
+
+root=$KMAG_CACHE/stress/qemu
+
+if qemu-system-x86_64 --version | grep -qE 'version [1-9][0-9]+\.'; then
+	command -v qemu-system-x86_64
+	exit
+fi
+
+if [ ! -x "$root/qemu" ]; then
+	begin_download
+	# shellcheck disable=SC2016 # for apt
+	mirror=$(apt_private apt-get indextargets --format '$(REPO_URI)' 'Codename: bookworm' | sed -n 1p)
+	printf 'deb %s %s main\n' "$mirror" bookworm "$mirror" bookworm-backports >"$work/sources.list"
+	apt_options=(-o Dir::Etc::SourceList="$work/sources.list" -o Dir::Etc::SourceParts=-
+		-o Debug::NoLocking=1)
+	apt_private apt-get -qq update >&2
+
+	say "downloading QEMU from bookworm-backports into $root"
+	mkdir -p "$work/archives/partial"
+	apt_private apt-get -y --download-only --no-install-recommends -t bookworm-backports \
+		install qemu-system-x86 >&2
+	for deb in "$work"/archives/*.deb; do
+		dpkg-deb -x "$deb" "$work/root"
+	done
+	cat >"$work/root/qemu" <<-'END'
+		#!/bin/sh
+		usr=$(dirname "$0")/usr
+		export LD_LIBRARY_PATH=$usr/lib/x86_64-linux-gnu
+		export QEMU_MODULE_DIR=$LD_LIBRARY_PATH/qemu
+		exec "$usr/bin/qemu-system-x86_64" -L "$usr/share/qemu" -L "$usr/share/seabios" \
+			-L /usr/share/seabios "$@"
+	END
+	chmod +x "$work/root/qemu"
+	mkdir -p "${root%/*}"
+	mv "$work/root" "$root"
+fi
+echo "$root/qemu"

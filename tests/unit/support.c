@@ -1,0 +1,12 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* What the program supplies to the shared code. */
+#include "util/error.h"
+
+void out_of_memory(void)
+{
+	abort();
+}
+
+void note(const char *fmt, ...)
+{
+}

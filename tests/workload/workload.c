@@ -1,0 +1,256 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* workload KIND COUNT [ARGUMENT...]: known loads for the demo, the tests and the benchmark. */
+#include <arpa/inet.h>
+#include <err.h>
+#include <fcntl.h>
+#include <netinet/tcp.h>
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/syscall.h>
+#include <sys/wait.h>
+#include <time.h>
+#include <unistd.h>
+
+#define MUST(call) must(call, #call)
+#define BLOCK 4096
+
+static _Alignas(BLOCK) char buffer[BLOCK];
+
+static int must(long result, const char *call)
+{
+	if (result < 0)
+		err(1, "%s", call);
+	return (int)result;
+}
+
+static int bound_socket(int type, struct sockaddr_in *address)
+{
+	int fd = MUST(socket(AF_INET, type, 0));
+	socklen_t size = sizeof(*address);
+
+	*address = (struct sockaddr_in){ .sin_family = AF_INET };
+	address->sin_addr.s_addr = htonl(INADDR_LOOPBACK);
+	MUST(bind(fd, (struct sockaddr *)address, size));
+	MUST(getsockname(fd, (struct sockaddr *)address, &size));
+	return fd;
+}
+
+static void call_getppid(long count, char **unused)
+{
+	while (count--)
+		syscall(SYS_getppid);
+}
+
+/* Requests and replies between two processes. */
+static void tcp(long count, char **unused)
+{
+	struct sockaddr_in address;
+	int listener = bound_socket(SOCK_STREAM, &address), fd, on = 1;
+
+	MUST(listen(listener, 1));
+	if (MUST(fork()) == 0) {
+		fd = MUST(accept(listener, NULL, NULL));
+		while (MUST(recv(fd, buffer, 1000, MSG_WAITALL)))
+			MUST(send(fd, buffer, 1000, 0));
+		_exit(0);
+	}
+	fd = MUST(socket(AF_INET, SOCK_STREAM, 0));
+	MUST(setsockopt(fd, IPPROTO_TCP, TCP_NODELAY, &on, sizeof(on)));
+	MUST(connect(fd, (struct sockaddr *)&address, sizeof(address)));
+	while (count--) {
+		MUST(send(fd, buffer, 1000, 0));
+		MUST(recv(fd, buffer, 1000, MSG_WAITALL));
+	}
+	close(fd);
+	MUST(wait(NULL));
+}
+
+static void files(long count, char **arguments)
+{
+	const char *path = arguments[0];
+
+	while (count--) {
+		int fd = MUST(open(path, O_RDWR | O_CREAT | O_TRUNC, 0600));
+
+		MUST(write(fd, buffer, BLOCK));
+		MUST(pread(fd, buffer, BLOCK, 0));
+		close(fd);
+		MUST(unlink(path));
+	}
+}
+
+static void forks(long count, char **unused)
+{
+	while (count--) {
+		if (MUST(fork()) == 0)
+			_exit(0);
+		MUST(wait(NULL));
+	}
+}
+
+static void *getppid_thread(void *count)
+{
+	call_getppid(*(long *)count, NULL);
+	return NULL;
+}
+
+/* 3 times COUNT getppid calls: in this thread and in two more. */
+static void threads(long count, char **unused)
+{
+	pthread_t others[2];
+
+	for (int i = 0; i < 2; i++)
+		MUST(-pthread_create(&others[i], NULL, getppid_thread, &count));
+	call_getppid(count, NULL);
+	for (int i = 0; i < 2; i++)
+		pthread_join(others[i], NULL);
+}
+
+/* 9 times COUNT: threads in this process, a child and a grandchild. */
+static void family(long count, char **unused)
+{
+	for (int i = 0; i < 2 && MUST(fork()) == 0; i++)
+		continue;
+	threads(count, NULL);
+	wait(NULL);
+}
+
+/* As "family", once the FIFO that the argument names is opened for writing. */
+static void daemon_family(long count, char **arguments)
+{
+	close(MUST(open(arguments[0], O_RDONLY)));
+	family(count, NULL);
+}
+
+/* For each cgroup.procs file: move there, and call getppid COUNT times, then 10 times that... */
+static void wander(long count, char **files)
+{
+	for (; *files; files++, count *= 10) {
+		int fd = MUST(open(*files, O_WRONLY));
+
+		MUST(write(fd, "0", 1));
+		close(fd);
+		call_getppid(count, NULL);
+	}
+}
+
+/* Load and unload each module in turn; the arguments are pairs of a file and a name. */
+static void reload(long count, char **arguments)
+{
+	while (count--) {
+		for (char **module = arguments; *module; module += 2) {
+			int fd = MUST(open(module[0], O_RDONLY));
+
+			MUST(syscall(SYS_finit_module, fd, "", 0));
+			MUST(syscall(SYS_delete_module, module[1], 0));
+			close(fd);
+		}
+	}
+}
+
+static long now_ns(void)
+{
+	struct timespec now;
+
+	clock_gettime(CLOCK_MONOTONIC, &now);
+	return now.tv_sec * 1000000000L + now.tv_nsec;
+}
+
+/* Twice COUNT task switches, on one CPU. Prints their nanoseconds. */
+static void switches(long count, char **unused)
+{
+	int ends[2], child;
+	long start;
+
+	MUST(socketpair(AF_UNIX, SOCK_STREAM, 0, ends));
+	child = MUST(fork()) == 0;
+	start = now_ns();
+	while (count--) {
+		if (!child)
+			MUST(write(ends[child], buffer, 1));
+		MUST(read(ends[child], buffer, 1));
+		if (child)
+			MUST(write(ends[child], buffer, 1));
+	}
+	if (!child)
+		printf("%ld\n", now_ns() - start);
+	wait(NULL);
+}
+
+/* Read the start of a file, through the page cache or, after the word "direct", past it. */
+static void reads(long count, char **arguments)
+{
+	int fd = MUST(open(arguments[0], O_RDONLY | (arguments[1] ? O_DIRECT : 0)));
+
+	while (count--)
+		MUST(pread(fd, buffer, BLOCK, 0));
+	close(fd);
+}
+
+/* Write the second argument to the file that the first names. */
+static void tell(long count, char **arguments)
+{
+	int fd = MUST(open(arguments[0], O_WRONLY));
+
+	while (count--)
+		MUST(write(fd, arguments[1], strlen(arguments[1])));
+	close(fd);
+}
+
+/* Traffic and file calls between two halts of the fixture, whose file is the argument. */
+static void parked(long count, char **arguments)
+{
+	tell(1, (char *[]){ arguments[0], "park" });
+	tcp(count, NULL);
+	files(count, (char *[]){ "/run/parked" });
+	tell(1, (char *[]){ arguments[0], "park" });
+}
+
+/* The benchmark's loop of pipe, UDP, open and mmap calls. Prints its nanoseconds. */
+static void mixed(long count, char **unused)
+{
+	struct sockaddr_in address;
+	int udp = bound_socket(SOCK_DGRAM, &address), pipe_ends[2];
+	long start;
+
+	MUST(pipe(pipe_ends));
+	MUST(connect(udp, (struct sockaddr *)&address, sizeof(address)));
+	start = now_ns();
+	while (count--) {
+		char *page = mmap(NULL, BLOCK, PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+
+		*page = 1;
+		MUST(munmap(page, BLOCK));
+		MUST(write(pipe_ends[1], buffer, 64));
+		MUST(read(pipe_ends[0], buffer, 64));
+		MUST(send(udp, buffer, 64, 0));
+		MUST(recv(udp, buffer, 64, 0));
+		close(MUST(open("/dev/null", O_RDONLY)));
+	}
+	printf("%ld\n", now_ns() - start);
+}
+
+static const struct {
+	const char *name;
+	void (*run)(long count, char **arguments);
+} kinds[] = {
+	{ "getppid", call_getppid }, { "tcp", tcp },	     { "files", files },
+	{ "forks", forks },	     { "mixed", mixed },     { "tell", tell },
+	{ "parked", parked },	     { "threads", threads }, { "family", family },
+	{ "daemon", daemon_family }, { "wander", wander },   { "reload", reload },
+	{ "switches", switches },    { "reads", reads },
+};
+
+int main(int argc, char **argv)
+{
+	for (size_t i = 0; argc > 2 && i < sizeof(kinds) / sizeof(kinds[0]); i++) {
+		if (strcmp(argv[1], kinds[i].name) == 0) {
+			kinds[i].run(strtol(argv[2], NULL, 10), argv + 3);
+			return 0;
+		}
+	}
+	errx(2, "usage: workload KIND COUNT [ARGUMENT...]");
+}

@@ -1,0 +1,30 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* What the verbs that talk to the module share: their options, and getting ready. */
+#ifndef KMAG_CMD_LIVE_H
+#define KMAG_CMD_LIVE_H
+
+#include "cmd/input.h"
+#include "record/recorder.h"
+
+extern const struct option scope_options[];
+extern const struct option hook_options[];
+extern struct recorder_setup live_setup;
+
+#define LIVE_OPTIONS                                                  \
+	{ "Scope", scope_options }, { "What to hook", hook_options }, \
+	{                                                             \
+		"Debug files", debug_options                          \
+	}
+
+struct live {
+	struct hooks hooks;
+	struct recorder recorder;
+	const char *scope; /* in words */
+};
+
+int live_choose_scope(char **command, bool all);
+int live_begin(struct live *live, char **command);
+void live_end(struct live *live);
+bool live_process_has_ended(void);
+
+#endif

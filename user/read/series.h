@@ -1,0 +1,22 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* The "series" and "interval" rows, of a snapshot or straight from the module. */
+#ifndef KMAG_READ_SERIES_H
+#define KMAG_READ_SERIES_H
+
+#include "profile/profile.h"
+
+struct series_reader {
+	struct profile *profile;
+	struct keymap ids;
+	index_list edges; /* of each id */
+	u64 calls;
+};
+
+/* These take a row without its keyword. */
+int read_series(struct series_reader *reader, char *line);
+int read_interval(struct series_reader *reader, char *line);
+
+int read_stream(void *reader, char *lines, size_t size);
+void series_reader_free(struct series_reader *reader);
+
+#endif

@@ -1,0 +1,256 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include <fnmatch.h>
+#include <stdio.h>
+
+#include "profile/suggest.h"
+#include "record/hooks.h"
+#include "record/identity.h"
+#include "record/machine.h"
+#include "util/intern.h"
+#include "util/text.h"
+
+#define KALLSYMS "/proc/kallsyms"
+
+/* Lines of "NAME [MODULE]", which in kallsyms come after an address and a type. */
+static int read_functions(const char *path, traceable_list *list)
+{
+	FILE *file = fopen(path, "re");
+	bool is_kallsyms = streq(path, KALLSYMS);
+	char line[1024];
+
+	if (!file)
+		return fail("cannot read %s: %m", path);
+	while (fgets(line, sizeof(line), file)) {
+		const char *type = strchr(line, ' '), *name = line, *module = strchr(line, '[');
+
+		if (is_kallsyms && (!type || !type[1] || !strchr("tTwW", type[1]) || !type[2]))
+			continue;
+		if (is_kallsyms)
+			name = type + 3;
+		if (!skip_prefix(name, "__pfx_") && !skip_prefix(name, "__ftrace_invalid_address"))
+			vec_push(list, { intern_len(name, strcspn(name, " \t\n")),
+					 module ? intern_len(module + 1, strcspn(module + 1, "]")) :
+						  intern(VMLINUX) });
+	}
+	fclose(file);
+	return 0;
+}
+
+/* Without tracefs, all functions will do: the module has the last word. */
+static int read_traceable(traceable_list *list)
+{
+	const char *dir = tracefs_dir();
+
+	return read_functions(dir ? internf("%s/available_filter_functions", dir) : KALLSYMS, list);
+}
+
+static const char *nearest(const traceable_list *all, const char *wanted, bool modules)
+{
+	string_list names = {};
+	const char *text;
+
+	vec_for_each(function, all)
+		vec_push(&names, modules ? function->module : function->name);
+	text = near_matches(wanted, &names);
+	vec_free(&names);
+	return text;
+}
+
+static int explain_no_function(const traceable_list *all, const char *glob)
+{
+	const string_list globs = { &glob, 1, 1 };
+	traceable_list symbols = {};
+	bool exists = false;
+
+	read_functions(KALLSYMS, &symbols);
+	vec_for_each(symbol, &symbols)
+		exists |= function_matches(&globs, symbol->name);
+	vec_free(&symbols);
+	if (exists)
+		return fail(
+			"'%s' is in the kernel, but ftrace cannot hook it (it is notrace, or assembly); record what it calls, or what calls it",
+			glob);
+	return fail(
+		"no function matches '%s'. Either it is misspelt (the nearest are: %s), or its module is not loaded, or the compiler inlined it and left nothing to hook; then record its caller",
+		glob, nearest(all, glob, false));
+}
+
+/* The module knows nothing of clones, and refuses a glob that matches nothing. */
+static int spell_out(const traceable_list *all, const string_list *globs, bool trust,
+		     const char **list)
+{
+	string_list spelt = {};
+	int err = 0;
+
+	vec_for_each(glob, globs) {
+		const char *clones = internf("%s.*", *glob);
+		bool plain = trust, cloned = trust;
+
+		vec_for_each(function, all) {
+			if (fnmatch(*glob, function->name, 0) == 0)
+				plain = true;
+			else if (strchr(function->name, '.') &&
+				 fnmatch(clones, function->name, 0) == 0)
+				cloned = true;
+		}
+		if (plain)
+			vec_push(&spelt, *glob);
+		if (cloned)
+			vec_push(&spelt, clones);
+		if (!plain && !cloned && !err)
+			err = explain_no_function(all, *glob);
+	}
+	*list = spelt.nr ? join(&spelt, ",") : NULL;
+	vec_free(&spelt);
+	return err;
+}
+
+/* Returns how many of the modules have yet to be loaded, or -1. */
+static int plan_modules(struct hooks *hooks, const traceable_list *all, const string_list *globs,
+			u32 flags)
+{
+	int awaited = 0;
+	char *list;
+
+	vec_for_each(glob, globs) {
+		const string_list one = { (const char **)glob, 1, 1 };
+		bool loaded = false;
+
+		vec_for_each(function, all)
+			if (function == all->at || function->module != function[-1].module)
+				loaded |= module_matches(&one, function->module);
+		if (loaded)
+			continue;
+		if (!(flags & HOOKS_MAY_LOAD))
+			return fail("no loaded module matches '%s'; the nearest are: %s", *glob,
+				    nearest(all, *glob, true));
+		note("no loaded module matches '%s'; it will be hooked if it loads", *glob);
+		awaited++;
+	}
+	if (!globs->nr)
+		return 0;
+
+	/* The kernel spells "dm-crypt" as "dm_crypt"; in brackets a dash is a range. */
+	list = xstrdup(join(globs, ","));
+	for (char *at = list; *(at += strcspn(at, "-["));) {
+		if (*at == '-')
+			*at = '_';
+		else
+			at += strcspn(at, "]");
+	}
+	hooks->modules = intern(list);
+	free(list);
+	return awaited;
+}
+
+static bool is_chosen(const struct selection *selection, const struct traceable *function)
+{
+	return (!selection->functions.nr ||
+		function_matches(&selection->functions, function->name)) &&
+	       (!selection->hide.nr || !function_matches(&selection->hide, function->name)) &&
+	       (!selection->modules.nr || module_matches(&selection->modules, function->module));
+}
+
+static void add_place(struct hooks *hooks, const char *module,
+		      const struct mapped_function *function)
+{
+	struct kmag_place place = { .offset = function->entry.offset };
+
+	snprintf(place.object, sizeof(place.object), "%s", module);
+	vec_push(&hooks->places, place);
+	vec_push(&hooks->chosen, { function->name, module });
+}
+
+/* Narrow the chosen functions to those of some source files, by address. */
+static int plan_places(struct hooks *hooks, const string_list *paths,
+		       const struct debug_search *search)
+{
+	struct profile running = {};
+	struct keymap wanted = {};
+	function_map map = {};
+	bool with_vmlinux;
+	int err;
+
+	vec_for_each(function, &hooks->chosen) {
+		keymap_add(&wanted, KEY(KEY_PTR(function->name), KEY_PTR(function->module)));
+		profile_object(&running, function->module, 1);
+	}
+	with_vmlinux = keymap_find(&running.object_ids, KEY(KEY_PTR(intern(VMLINUX)), 1)) != NONE;
+	identify_objects(&running);
+	/* An object that is resolved is passed over. */
+	running.objects.at[profile_object(&running, intern(VMLINUX), 1)].resolved = !with_vmlinux;
+	hooks->chosen.nr = 0;
+
+	err = debuginfo_map(&running, search, &map);
+	vec_for_each(function, &map) {
+		const char *module = running.objects.at[function->entry.object].name;
+
+		if (!function->entry.init && path_matches(paths, function->file) &&
+		    keymap_find(&wanted, KEY(KEY_PTR(function->name), KEY_PTR(module))) != NONE)
+			add_place(hooks, module, function);
+	}
+	if (err)
+		err = fail("--filter needs source files, but there is %s", last_error());
+	else if (!hooks->chosen.nr)
+		err = fail(
+			"no function that can be hooked has a source path that matches '%s'; kmag symmap lists the paths",
+			join(paths, ","));
+	vec_free(&map);
+	keymap_free(&wanted);
+	profile_free(&running);
+	return err;
+}
+
+static void add_limit(struct hooks *hooks, const char *what, const string_list *items)
+{
+	if (items->nr)
+		vec_push(&hooks->limits, internf("%s %s", what, join(items, ",")));
+}
+
+static int plan(struct hooks *hooks, const traceable_list *all, const struct selection *selection,
+		const struct debug_search *search, u32 flags)
+{
+	/* A place is an address, so it cannot wait for its module. */
+	int awaited =
+		plan_modules(hooks, all, &selection->modules, selection->paths.nr ? 0 : flags);
+	bool trust = awaited > 0 && !module_matches(&selection->modules, VMLINUX);
+
+	if (awaited < 0 || spell_out(all, &selection->functions, trust, &hooks->functions) ||
+	    spell_out(all, &selection->hide, trust, &hooks->exclude))
+		return -1;
+
+	vec_for_each(function, all)
+		if (is_chosen(selection, function))
+			vec_push(&hooks->chosen, *function);
+	if (!hooks->chosen.nr && !awaited)
+		return fail("no function matches all of: %s; leave out one of these",
+			    join(&hooks->limits, "; "));
+	return selection->paths.nr ? plan_places(hooks, &selection->paths, search) : 0;
+}
+
+/* The caller frees @hooks, also after a failure. */
+int hooks_plan(struct hooks *hooks, const struct selection *selection,
+	       const struct debug_search *search, u32 flags)
+{
+	traceable_list all = {};
+	int err;
+
+	*hooks = (struct hooks){};
+	add_limit(hooks, "functions", &selection->functions);
+	add_limit(hooks, "exclude", &selection->hide);
+	add_limit(hooks, "modules", &selection->modules);
+	add_limit(hooks, "paths", &selection->paths);
+	if (!hooks->limits.nr && !(flags & HOOKS_LIST))
+		return 0;
+
+	err = read_traceable(&all) ?: plan(hooks, &all, selection, search, flags);
+	vec_free(&all);
+	return err;
+}
+
+void hooks_free(struct hooks *hooks)
+{
+	vec_free(&hooks->places);
+	vec_free(&hooks->chosen);
+	vec_free(&hooks->limits);
+}

@@ -1,0 +1,36 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* From a selection to the set of functions that the module hooks. */
+#ifndef KMAG_RECORD_HOOKS_H
+#define KMAG_RECORD_HOOKS_H
+
+#include <kmag/device.h>
+
+#include "debuginfo/debuginfo.h"
+#include "profile/select.h"
+
+struct traceable {
+	const char *name;
+	const char *module;
+};
+
+typedef VEC(struct traceable) traceable_list;
+
+struct hooks {
+	/* For the module: globs, each NULL for "all", or else places. */
+	const char *functions, *exclude, *modules;
+	VEC(struct kmag_place) places;
+
+	traceable_list chosen; /* empty if nothing is narrowed and no list was asked for */
+	string_list limits; /* for the recording's header */
+};
+
+enum hooks_flags {
+	HOOKS_LIST = BIT(0), /* fill @chosen in any case */
+	HOOKS_MAY_LOAD = BIT(1), /* a command runs, which may load a module */
+};
+
+int hooks_plan(struct hooks *hooks, const struct selection *selection,
+	       const struct debug_search *search, u32 flags);
+void hooks_free(struct hooks *hooks);
+
+#endif

@@ -1,0 +1,73 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* Which builds of the kernel and its modules are running. */
+#include <elf.h>
+#include <stdio.h>
+#include <sys/utsname.h>
+
+#include "record/identity.h"
+#include "util/intern.h"
+#include "util/text.h"
+
+static size_t padded(size_t size)
+{
+	return (size + 3) & ~(size_t)3;
+}
+
+static const char *build_id_in(const char *path)
+{
+	FILE *file = fopen(path, "re");
+	unsigned char notes[4096];
+	size_t size, at = 0;
+	Elf64_Nhdr note;
+
+	if (!file)
+		return NULL;
+	size = fread(notes, 1, sizeof(notes), file);
+	fclose(file);
+
+	while (at + sizeof(note) <= size) {
+		size_t name = at + sizeof(note), value;
+
+		memcpy(&note, notes + at, sizeof(note));
+		value = name + padded(note.n_namesz);
+		at = value + padded(note.n_descsz);
+		if (at <= size && note.n_type == NT_GNU_BUILD_ID &&
+		    note.n_namesz == sizeof("GNU") &&
+		    memcmp(notes + name, "GNU", sizeof("GNU")) == 0)
+			return hex_text(notes + value, note.n_descsz);
+	}
+	return NULL;
+}
+
+static bool has_other_builds(const struct profile *profile, const struct object *object)
+{
+	vec_for_each(other, &profile->objects)
+		if (other != object && other->name == object->name)
+			return true;
+	return false;
+}
+
+static void identify_kernel(struct object *kernel)
+{
+	struct utsname uts;
+
+	uname(&uts);
+	kernel->release = intern(uts.release);
+	kernel->machine = intern(uts.machine);
+	kernel->version = intern(uts.version);
+	kernel->anchor = intern(KMAG_ANCHOR_NAME);
+	kernel->build_id = build_id_in("/sys/kernel/notes");
+}
+
+/* @profile is of the running kernel. A module that has gone gets no build id. */
+void identify_objects(struct profile *profile)
+{
+	profile_object(profile, intern(VMLINUX), 1);
+	vec_for_each(object, &profile->objects) {
+		if (object_is_vmlinux(object))
+			identify_kernel(object);
+		else if (!has_other_builds(profile, object))
+			object->build_id = build_id_in(
+				internf("/sys/module/%s/notes/.note.gnu.build-id", object->name));
+	}
+}

@@ -1,0 +1,221 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include <errno.h>
+#include <glob.h>
+#include <mntent.h>
+#include <stdio.h>
+#include <sys/utsname.h>
+#include <unistd.h>
+
+#include "record/machine.h"
+#include "util/intern.h"
+#include "util/places.h"
+#include "util/text.h"
+
+#define FTRACE_ENABLED "/proc/sys/kernel/ftrace_enabled"
+#define SIGNATURE_MARK "~Module signature appended~\n"
+
+const char *kernel_release(void)
+{
+	struct utsname uts;
+
+	uname(&uts);
+	return intern(uts.release);
+}
+
+/* Interned; "" if the file cannot be read. */
+const char *first_line(const char *path)
+{
+	FILE *file = fopen(path, "re");
+	char line[4096] = "";
+
+	if (file) {
+		if (!fgets(line, sizeof(line), file))
+			*line = '\0';
+		fclose(file);
+	}
+	return intern_len(line, strcspn(line, "\n"));
+}
+
+static const char *mount_point(const char *type)
+{
+	FILE *mounts = setmntent("/proc/self/mounts", "re");
+	const char *dir = NULL;
+	struct mntent *mount;
+
+	if (!mounts)
+		return NULL;
+	while (!dir && (mount = getmntent(mounts)))
+		if (streq(mount->mnt_type, type))
+			dir = intern(mount->mnt_dir);
+	endmntent(mounts);
+	return dir;
+}
+
+/* These two return NULL if it is not mounted. */
+const char *debugfs_dir(void)
+{
+	return mount_point("debugfs");
+}
+
+const char *tracefs_dir(void)
+{
+	return mount_point("tracefs");
+}
+
+bool module_is_loaded(const char *name)
+{
+	return access(internf("/sys/module/%s/initstate", name), F_OK) == 0;
+}
+
+/* Beside the tools' sources, or installed. Never in the current directory: root loads it. */
+const char *find_kmag_ko(void)
+{
+	const char *path = source_file("kmag.ko");
+	glob_t found;
+
+	if (path)
+		return path;
+	if (glob(internf("/lib/modules/%s/{updates/dkms,updates,extra}/kmag.ko*", kernel_release()),
+		 GLOB_BRACE, NULL, &found) == 0)
+		path = intern(found.gl_pathv[0]);
+	globfree(&found);
+	return path;
+}
+
+int check_privileges(const char **found)
+{
+	*found = "root";
+	return geteuid() ? fail("recording needs root; use sudo, " VM_OFFER) : 0;
+}
+
+/* Returns 1, 0, or -1 if there is no configuration to look at. */
+static int config_has(const char *option)
+{
+	FILE *file = fopen(internf("/boot/config-%s", kernel_release()), "re");
+	const char *wanted = internf("%s=y\n", option);
+	char line[256];
+	int has = 0;
+
+	if (!file)
+		file = fopen(internf("/lib/modules/%s/build/.config", kernel_release()), "re");
+	if (!file)
+		return -1;
+	while (!has && fgets(line, sizeof(line), file))
+		has = streq(line, wanted);
+	fclose(file);
+	return has;
+}
+
+int check_kernel_options(const char **found)
+{
+	/* The file, if there is one, shows the option in a kernel without its configuration. */
+	static const char *const needs[][2] = {
+		{ "CONFIG_MODULES", "/proc/modules" },
+		{ "CONFIG_FUNCTION_TRACER", FTRACE_ENABLED },
+		{ "CONFIG_DYNAMIC_FTRACE" },
+		{ "CONFIG_DEBUG_FS", "/sys/kernel/debug" },
+		{ "CONFIG_RELAY" },
+		{ "CONFIG_CGROUPS" },
+	};
+	string_list lacking = {};
+	int err = 0;
+
+	for (size_t i = 0; i < ARRAY_SIZE(needs); i++)
+		if (needs[i][1] ? access(needs[i][1], F_OK) && errno == ENOENT :
+				  !config_has(needs[i][0]))
+			vec_push(&lacking, needs[i][0]);
+	if (lacking.nr)
+		err = fail("this kernel lacks %s; boot a kernel that has that, " VM_OFFER,
+			   join(&lacking, ", "));
+	*found = internf("Linux %s has what kmag needs", kernel_release());
+	vec_free(&lacking);
+	return err;
+}
+
+int check_ftrace_enabled(const char **found)
+{
+	*found = "not switched off";
+	if (streq(first_line(FTRACE_ENABLED), "0"))
+		return fail("ftrace is switched off; run: sysctl kernel.ftrace_enabled=1");
+	return 0;
+}
+
+int check_headers(const char **found)
+{
+	*found = internf("/lib/modules/%s/build", kernel_release());
+	if (access(internf("%s/Makefile", *found), F_OK) == 0)
+		return 0;
+	return fail("there are no headers in %s to build the module with; install linux-headers-%s",
+		    *found, kernel_release());
+}
+
+int check_debugfs(const char **found)
+{
+	*found = debugfs_dir();
+	return *found ?
+		       0 :
+		       fail("debugfs is not mounted; run: mount -t debugfs none /sys/kernel/debug");
+}
+
+/* "none", "integrity" or "confidentiality". */
+static const char *lockdown_level(void)
+{
+	const char *level = strchr(first_line("/sys/kernel/security/lockdown"), '[');
+
+	return level ? intern_len(level + 1, strcspn(level + 1, "]")) : "none";
+}
+
+int check_lockdown(const char **found)
+{
+	*found = lockdown_level();
+	if (!streq(*found, "confidentiality"))
+		return 0;
+	return fail(
+		"kernel lockdown is at 'confidentiality', which forbids all tracing; boot with lockdown=integrity, " VM_OFFER);
+}
+
+int check_module(const char **found)
+{
+	*found = module_is_loaded("kmag") ? "loaded" : find_kmag_ko();
+	return *found ?
+		       0 :
+		       fail("cannot find kmag.ko; build it with 'make module', name it with --ko FILE, " VM_OFFER);
+}
+
+int fail_unsigned(const char *why)
+{
+	return fail(
+		"%s. Sign kmag.ko with a key that the kernel trusts (mokutil --import KEY.der, then the kernel's scripts/sign-file sha256 KEY.priv KEY.der kmag.ko), " VM_OFFER,
+		why);
+}
+
+static bool is_signed(const char *path)
+{
+	char tail[sizeof(SIGNATURE_MARK)] = "";
+	FILE *file = fopen(path, "re");
+	size_t len = sizeof(tail) - 1;
+	bool found;
+
+	if (!file)
+		return false;
+	found = !fseek(file, -(long)len, SEEK_END) && fread(tail, 1, len, file) == len &&
+		streq(tail, SIGNATURE_MARK);
+	fclose(file);
+	return found;
+}
+
+int check_signing(const char **found)
+{
+	const char *path = find_kmag_ko();
+
+	if (streq(lockdown_level(), "none") &&
+	    !streq(first_line("/sys/module/module/parameters/sig_enforce"), "Y"))
+		*found = "not required";
+	else if (module_is_loaded("kmag"))
+		*found = "required, and the module is loaded";
+	else if (path && (is_signed(path) || !has_suffix(path, ".ko")))
+		*found = "required; loading will show whether the key is trusted";
+	else
+		return fail_unsigned("this kernel loads only signed modules");
+	return 0;
+}

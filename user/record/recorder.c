@@ -1,0 +1,277 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include <errno.h>
+#include <fcntl.h>
+#include <linux/module.h>
+#include <sys/ioctl.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include "read/read.h"
+#include "record/identity.h"
+#include "record/machine.h"
+#include "record/recorder.h"
+#include "util/intern.h"
+#include "util/text.h"
+
+#define DEVICE "/dev/kmag"
+#define CGROUP_ROOT "/sys/fs/cgroup"
+
+/* A shortage of memory may pass, and giving up would lose the recording. */
+#define TRIES_ON_ENOMEM 20
+#define RETRY_US 100000
+
+/* What would stop any recording, before it shows as a bare error number. */
+int recorder_preflight(void)
+{
+	const char *found;
+
+	return check_privileges(&found)		    ?:
+		       check_kernel_options(&found) ?:
+		       check_lockdown(&found)	    ?:
+						      check_ftrace_enabled(&found);
+}
+
+static int explain_load(const char *path, int error)
+{
+	const char *found;
+
+	if (error == EKEYREJECTED || error == ENOKEY || (error == EPERM && check_signing(&found)))
+		return fail_unsigned(internf(
+			"the kernel rejected %s, because it loads only signed modules", path));
+	if (error == EPERM)
+		return fail(
+			"not allowed to load %s; in a container, or with kernel.modules_disabled, load it from outside beforehand, " VM_OFFER,
+			path);
+	if (error == ENOEXEC || error == EINVAL || error == ENOENT)
+		return fail(
+			"%s is not a module for Linux %s (dmesg may say more); build it again with 'make module'",
+			path, kernel_release());
+	return fail("cannot load %s: %s; dmesg may say more", path, strerror(error));
+}
+
+static int load_module(struct recorder *recorder, const char *path)
+{
+	int fd, flags = 0, error;
+
+	if (!path && check_module(&path))
+		return -1;
+	fd = open(path, O_RDONLY | O_CLOEXEC);
+	if (fd < 0)
+		return fail("cannot open %s: %m", path);
+	if (has_suffix(path, ".xz") || has_suffix(path, ".zst") || has_suffix(path, ".gz"))
+		flags = MODULE_INIT_COMPRESSED_FILE;
+	error = syscall(SYS_finit_module, fd, "enable=0", flags) ? errno : 0;
+	close(fd);
+	recorder->loaded_module = !error;
+	return error && error != EEXIST ? explain_load(path, error) : 0;
+}
+
+static int explain_open(void)
+{
+	int error = errno;
+
+	if (error == EBUSY && streq(first_line("/sys/module/kmag/parameters/enable"), "Y"))
+		return fail(
+			"kmag.ko is counting for its debugfs files; pause that first, with: echo 0 > /sys/module/kmag/parameters/enable");
+	if (error == EBUSY)
+		return fail(
+			"another kmag is recording, and there can be only one; wait for it, or stop it (fuser " DEVICE
+			" names it)");
+	if (error == EPERM)
+		return fail("not allowed to open " DEVICE
+			    ": kernel lockdown or a container's rules forbid it");
+	if (error == ENOENT)
+		return fail("the module is loaded, but there is no " DEVICE
+			    "; mount devtmpfs on /dev");
+	return fail("cannot open " DEVICE ": %s", strerror(error));
+}
+
+/* @ko may be NULL. The caller closes @recorder, also after a failure. */
+int recorder_open(struct recorder *recorder, const char *ko)
+{
+	*recorder = (struct recorder){ .fd = -1 };
+	if (!module_is_loaded("kmag") && load_module(recorder, ko))
+		return -1;
+	recorder->fd = open(DEVICE, O_RDONLY | O_CLOEXEC);
+	if (recorder->fd < 0)
+		return explain_open();
+	if (ioctl(recorder->fd, KMAG_IOC_VERSION) != KMAG_DEVICE_VERSION)
+		return fail(
+			"the kmag module that is loaded is of another version than this tool; run: rmmod kmag");
+	return 0;
+}
+
+void recorder_close(struct recorder *recorder)
+{
+	if (recorder->fd >= 0)
+		close(recorder->fd);
+	if (recorder->loaded_module && syscall(SYS_delete_module, "kmag", O_NONBLOCK) &&
+	    errno != ENOENT)
+		note("the kmag module stays loaded, since it cannot be removed: %m");
+	*recorder = (struct recorder){ .fd = -1 };
+}
+
+/* A directory, or a path as in /proc/PID/cgroup. */
+static int open_cgroup(const char *path)
+{
+	int flags = O_RDONLY | O_DIRECTORY | O_CLOEXEC;
+	int fd = skip_prefix(path, CGROUP_ROOT) ? -1 :
+						  open(internf(CGROUP_ROOT "/%s", path), flags);
+
+	if (fd < 0)
+		fd = open(path, flags);
+	return fd < 0 ? fail("there is no cgroup %s; /proc/PID/cgroup gives that of a process",
+			     path) :
+			fd;
+}
+
+static int explain_setup(const struct recorder_setup *setup)
+{
+	switch (errno) {
+	case ESRCH:
+		return fail("there is no process %u", setup->pid);
+	case EBADF:
+		return fail("%s is not a cgroup of version 2", setup->cgroup);
+	case ERANGE:
+		return fail("--cpus %s: this machine has only CPUs %s", cpu_set_text(&setup->cpus),
+			    first_line("/sys/devices/system/cpu/possible"));
+	case ENOMEM:
+		return fail(
+			"the kernel has no memory for the tables; use fewer --entries or --cpus");
+	default:
+		return fail("the module refused the recording: %m; dmesg may say why");
+	}
+}
+
+int recorder_set_up(struct recorder *recorder, const struct recorder_setup *setup)
+{
+	const char *cpus = cpu_set_is_empty(&setup->cpus) ? NULL : cpu_set_text(&setup->cpus);
+	struct kmag_setup request = {
+		.entries = setup->entries,
+		.contexts = setup->contexts,
+		.scope = setup->scope,
+		.scope_id = setup->pid,
+		.interval_ns = setup->interval_ns,
+		.cpus = (uintptr_t)cpus,
+		.functions = (uintptr_t)setup->hooks->functions,
+		.exclude = (uintptr_t)setup->hooks->exclude,
+		.modules = (uintptr_t)setup->hooks->modules,
+		.places = (uintptr_t)setup->hooks->places.at,
+		.nr_places = setup->hooks->places.nr,
+	};
+	int err = 0;
+
+	if (setup->interval_ns) {
+		if (check_debugfs(&recorder->stream_dir))
+			return fail("intervals come through debugfs, but %s", last_error());
+		if (cpu_set_parse_list(&recorder->cpus,
+				       cpus ?: first_line("/sys/devices/system/cpu/possible")))
+			return fail("cannot tell which CPUs there are; mount sysfs on /sys");
+	}
+	if (setup->cgroup && (request.scope_id = open_cgroup(setup->cgroup)) < 0)
+		return -1;
+	if (ioctl(recorder->fd, KMAG_IOC_SETUP, &request))
+		err = explain_setup(setup);
+	if (setup->cgroup)
+		close(request.scope_id);
+	return err;
+}
+
+static int failed_to(const char *what)
+{
+	const char *found;
+	int error = errno;
+
+	return check_lockdown(&found) ?: fail("cannot %s: %s", what, strerror(error));
+}
+
+int recorder_start(struct recorder *recorder)
+{
+	return ioctl(recorder->fd, KMAG_IOC_START) ? failed_to("start counting") : 0;
+}
+
+int recorder_status(struct recorder *recorder, struct kmag_status *status)
+{
+	return ioctl(recorder->fd, KMAG_IOC_STATUS, status) ? failed_to("get the counts") : 0;
+}
+
+/* Returns the bytes that were drained, or -1. A CPU has no file until it first comes up. */
+static ssize_t drain_cpu(struct recorder *recorder, u32 cpu, stream_sink *sink, void *context)
+{
+	static char chunk[KMAG_STREAM_CHUNK];
+	char *path = xasprintf("%s/kmag/" KMAG_STREAM_FILE "%u", recorder->stream_dir, cpu);
+	int fd = open(path, O_RDONLY | O_CLOEXEC);
+	ssize_t got, all = 0;
+
+	free(path);
+	if (fd < 0)
+		return errno == ENOENT || errno == ENOMEM ? 0 : failed_to("open the intervals");
+	/* With a limit, or a busy CPU could keep the others waiting. */
+	do {
+		got = read(fd, chunk, sizeof(chunk));
+		if (got < 0 && errno != ENOMEM)
+			all = failed_to("read the intervals");
+		else if (got > 0)
+			all = sink(context, chunk, got) ? -1 : all + got;
+	} while (all >= 0 && got > 0 && all < 64 * KMAG_STREAM_CHUNK);
+	close(fd);
+	return all;
+}
+
+static ssize_t drain(struct recorder *recorder, stream_sink *sink, void *context)
+{
+	ssize_t all = 0;
+
+	for (u32 cpu = 0; recorder->stream_dir && cpu < MAX_CPUS; cpu++) {
+		ssize_t got = cpu_set_has(&recorder->cpus, cpu) ?
+				      drain_cpu(recorder, cpu, sink, context) :
+				      0;
+
+		if (got < 0)
+			return -1;
+		all += got;
+	}
+	return all;
+}
+
+int recorder_drain(struct recorder *recorder, stream_sink *sink, void *context)
+{
+	return drain(recorder, sink, context) < 0 ? -1 : 0;
+}
+
+/* Stop counting, and give @sink the rest of the intervals. */
+int recorder_stop(struct recorder *recorder, stream_sink *sink, void *context)
+{
+	if (ioctl(recorder->fd, KMAG_IOC_STOP))
+		return failed_to("stop counting");
+
+	for (int fruitless = 0; fruitless < TRIES_ON_ENOMEM;) {
+		int error = ioctl(recorder->fd, KMAG_IOC_FLUSH) ? errno : 0;
+		ssize_t got = drain(recorder, sink, context);
+
+		if (got < 0 || (!got && !error))
+			return got;
+		if (!got) {
+			fruitless++;
+			usleep(RETRY_US);
+		}
+		errno = error;
+	}
+	return failed_to("get the last intervals");
+}
+
+int recorder_read(struct recorder *recorder, struct profile *profile)
+{
+	struct lines *lines;
+	int err;
+
+	/* The first read takes the snapshot. */
+	for (int i = 0; i < TRIES_ON_ENOMEM && read(recorder->fd, &err, 0) && errno == ENOMEM; i++)
+		usleep(RETRY_US);
+
+	lines = lines_from_fd(fcntl(recorder->fd, F_DUPFD_CLOEXEC, 0), DEVICE);
+	err = read_totals(lines, profile);
+	lines_close(lines);
+	identify_objects(profile);
+	return err;
+}

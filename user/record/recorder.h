@@ -1,0 +1,39 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* The module, through /dev/kmag: load, configure, count, drain. */
+#ifndef KMAG_RECORD_RECORDER_H
+#define KMAG_RECORD_RECORDER_H
+
+#include "record/hooks.h"
+
+struct recorder_setup {
+	enum kmag_scope_type scope;
+	u32 pid;
+	const char *cgroup;
+	u32 contexts;
+	struct cpu_set cpus; /* empty for all */
+	u32 entries;
+	u64 interval_ns;
+	const struct hooks *hooks;
+};
+
+/* Gets whole lines of "series" and "interval" rows. */
+typedef int stream_sink(void *context, char *lines, size_t size);
+
+struct recorder {
+	int fd;
+	bool loaded_module;
+	const char *stream_dir; /* NULL without intervals */
+	struct cpu_set cpus;
+};
+
+int recorder_preflight(void);
+int recorder_open(struct recorder *recorder, const char *ko);
+void recorder_close(struct recorder *recorder);
+int recorder_set_up(struct recorder *recorder, const struct recorder_setup *setup);
+int recorder_start(struct recorder *recorder);
+int recorder_status(struct recorder *recorder, struct kmag_status *status);
+int recorder_drain(struct recorder *recorder, stream_sink *sink, void *context);
+int recorder_stop(struct recorder *recorder, stream_sink *sink, void *context);
+int recorder_read(struct recorder *recorder, struct profile *profile);
+
+#endif
