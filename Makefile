@@ -3,7 +3,7 @@
 #   make                     ./kmag.ko, build/bin/kmag and build/bin/kmag-plot
 #   make tools               needs no kernel headers and no root
 #   make module [KDIR=DIR]
-#   make demo | test | bench | lint    these install what they lack; see tests/Makefile
+#   make demo | test | stress | bench | lint    these install what they lack; see tests/Makefile
 #   make format | clean
 
 KDIR ?= /lib/modules/$(shell uname -r)/build
@@ -12,7 +12,7 @@ CFLAGS ?= -O2 -g
 LIBRARIES := libdw libelf
 
 # Each serves one feature, which names the package if it was built without.
-OPTIONAL := ncursesw
+OPTIONAL := ncursesw libdebuginfod
 FOUND := $(foreach name,$(OPTIONAL),$(shell pkg-config --exists $(name) 2>/dev/null && echo $(name)))
 
 KMAG_CFLAGS := -std=gnu11 -D_GNU_SOURCE -Iinclude -Iuser -pthread -Wall -Wextra -Wshadow \
@@ -20,7 +20,15 @@ KMAG_CFLAGS := -std=gnu11 -D_GNU_SOURCE -Iinclude -Iuser -pthread -Wall -Wextra 
 	-Wno-missing-field-initializers \
 	$(shell pkg-config --cflags $(LIBRARIES) $(FOUND) 2>/dev/null) \
 	$(addprefix -DHAVE_,$(shell echo $(FOUND) | tr a-z A-Z))
-KMAG_LIBS := $(shell pkg-config --libs $(LIBRARIES) $(FOUND) 2>/dev/null) -lm -pthread
+KMAG_LIBS := $(shell pkg-config --libs $(LIBRARIES) $(filter-out libdebuginfod,$(FOUND)) 2>/dev/null) \
+	-lm -ldl -pthread
+
+# Zydis has no pkg-config file. Without it, tail calls are repaired from DWARF alone.
+ifneq ($(shell echo | $(CC) $(CPPFLAGS) -include Zydis/Zydis.h -E - 2>/dev/null | grep -c ZydisDecoderDecodeInstruction),0)
+KMAG_CFLAGS += -DHAVE_ZYDIS
+KMAG_LIBS += -lZydis
+endif
+
 COMPILE = $(CC) $(KMAG_CFLAGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP
 
 SOURCES := $(wildcard user/*/*.c)

@@ -68,6 +68,9 @@ static const struct file_operations kmag_channel_fops = {
 static struct dentry *kmag_channel_create_file(const char *name, struct dentry *parent,
 					       umode_t mode, struct rchan_buf *buf, int *is_global)
 {
+	/* Relay sets this only later, and would clean up after CPU 0 if we failed now. */
+	if (kstrtouint(name + strlen(KMAG_STREAM_FILE), 10, &buf->cpu))
+		return NULL;
 	return debugfs_create_file(name, 0400, parent, buf, &kmag_channel_fops);
 }
 

@@ -64,7 +64,25 @@ static int kmag_stats_show(struct seq_file *seq, void *unused)
 	mutex_unlock(&kmag_lock);
 	return 0;
 }
-DEFINE_SHOW_ATTRIBUTE(kmag_stats);
+
+/* A failed init frees the module whoever holds it, so nothing may open before it is done. */
+static int kmag_stats_open(struct inode *inode, struct file *file)
+{
+	int err = kmag_begin_read();
+
+	if (err)
+		return err;
+	mutex_unlock(&kmag_lock);
+	return single_open(file, kmag_stats_show, NULL);
+}
+
+static const struct file_operations kmag_stats_fops = {
+	.owner = THIS_MODULE,
+	.open = kmag_stats_open,
+	.read = seq_read,
+	.llseek = seq_lseek,
+	.release = single_release,
+};
 
 void kmag_debugfs_init(void)
 {

@@ -135,10 +135,28 @@ static int kmag_filter_match_module(const struct kmag_filter *filter, struct ftr
 	return err;
 }
 
+static bool kmag_place_is_in(const struct kmag_place *place, const char *object)
+{
+	return !strncmp(place->object, object, sizeof(place->object));
+}
+
+static bool kmag_filter_has_places_in(const struct kmag_filter *filter, const struct module *mod)
+{
+	unsigned int i;
+
+	for (i = 0; i < filter->nr_places; i++)
+		if (kmag_place_is_in(&filter->places[i], mod->name))
+			return true;
+	return false;
+}
+
 /* Make the set right for a module that is coming. */
 void kmag_filter_add_module(struct kmag_filter *filter, struct ftrace_ops *ops, struct module *mod)
 {
-	if (!kmag_filter_is_empty(filter) && kmag_filter_match_module(filter, ops, mod))
+	if (kmag_filter_is_empty(filter))
+		return;
+	/* Places are those of the build that was loaded at the start, so they are not used again. */
+	if (kmag_filter_match_module(filter, ops, mod) || kmag_filter_has_places_in(filter, mod))
 		filter->missed_modules++;
 }
 
@@ -175,12 +193,12 @@ static unsigned long kmag_place_address(const struct kmag_place *place)
 	unsigned long addr = 0;
 	struct module *mod;
 
-	if (!strncmp(place->object, "vmlinux", sizeof(place->object)))
+	if (kmag_place_is_in(place, "vmlinux"))
 		return (unsigned long)KMAG_ANCHOR + place->offset;
 
 	rcu_read_lock();
 	kmag_for_each_module(mod)
-		if (!strncmp(place->object, mod->name, sizeof(place->object)))
+		if (kmag_place_is_in(place, mod->name))
 			addr = kmag_module_text(mod, false).start + place->offset;
 	rcu_read_unlock();
 	return addr;

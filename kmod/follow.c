@@ -64,6 +64,7 @@ static void kmag_follow_module(struct kmag_recording *rec, struct module *mod, u
 	/* Counts at the address of a module that has not run are a freed BPF program's. */
 	bool coming = state == MODULE_STATE_COMING;
 
+	/* Init text that runs asynchronously past LIVE can lose calls here; docs/limits.md. */
 	kmag_retire(rec, kmag_module_text(mod, true), coming);
 	if (state != MODULE_STATE_LIVE)
 		kmag_retire(rec, kmag_module_text(mod, false), coming);

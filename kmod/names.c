@@ -12,6 +12,7 @@ struct kmag_located {
 	bool init;
 	long start; /* of the function, in its object */
 	unsigned long offset; /* in the function */
+	unsigned long size;
 	char symbol[KSYM_SYMBOL_LEN];
 };
 
@@ -45,15 +46,11 @@ static bool kmag_lookup_symbol(struct kmag_located *place, unsigned long addr)
 	char *cut;
 
 	sprint_symbol(place->symbol, addr);
-	cut = strrchr(place->symbol, '/');
-	if (!cut)
-		return false;
-	*cut = '\0';
 	cut = strrchr(place->symbol, '+');
 	if (!cut)
 		return false;
 	*cut = '\0';
-	return !kstrtoul(cut + 1, 16, &place->offset);
+	return sscanf(cut + 1, "%lx/%lx", &place->offset, &place->size) == 2;
 }
 
 static int kmag_locate(struct kmag_namer *namer, struct kmag_located *place, unsigned long addr)
@@ -75,6 +72,25 @@ static int kmag_locate(struct kmag_namer *namer, struct kmag_located *place, uns
 		strscpy(place->symbol, KMAG_NAME_BPF, sizeof(place->symbol));
 	else
 		strscpy(place->symbol, KMAG_NAME_UNKNOWN, sizeof(place->symbol));
+	return 0;
+}
+
+static int kmag_locate_site(struct kmag_namer *namer, unsigned long addr)
+{
+	struct kmag_located *site = &namer->site;
+	/* After a call that never returns, the return address is in the next function. */
+	int err = kmag_locate(namer, site, addr - 1);
+
+	if (err || !site->located || site->offset + 1 != site->size)
+		return err;
+
+	/* Or it is no return address at all: another tracer has put its hook there. */
+	sprint_symbol_no_offset(namer->text, addr);
+	if (!strcmp(namer->text, "return_to_handler") ||
+	    !strcmp(namer->text, "arch_rethook_trampoline")) {
+		strscpy(site->symbol, KMAG_NAME_RETURN_HOOK, sizeof(site->symbol));
+		site->located = false;
+	}
 	return 0;
 }
 
@@ -119,8 +135,7 @@ const char *kmag_name_edge(struct kmag_namer *namer, u64 key)
 	char *out = namer->text;
 	int err;
 
-	/* After a call that never returns, the return address is in the next function. */
-	err = kmag_locate(namer, site, kmag_key_site(key) - 1);
+	err = kmag_locate_site(namer, kmag_key_site(key));
 	if (!err && namer->callee_addr != kmag_key_callee(key))
 		err = kmag_locate(namer, callee, kmag_key_callee(key));
 	namer->callee_addr = err ? 0 : kmag_key_callee(key);

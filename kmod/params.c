@@ -83,26 +83,34 @@ MODULE_PARM_DESC(reset, "Write 1 to set all counts to zero");
 
 static int kmag_parse_cpus(struct cpumask *mask)
 {
+	unsigned long *bits;
 	int err;
 
 	if (cpumask && cpus) {
 		pr_err("cpumask and cpus say the same thing; give only one\n");
 		return -EINVAL;
 	}
-	if (cpumask)
-		err = cpumask_parse(cpumask + (strncasecmp(cpumask, "0x", 2) ? 0 : 2), mask);
-	else if (cpus)
-		err = cpulist_parse(cpus, mask);
-	else
+	if (!cpumask && !cpus)
 		return 0;
 
-	/* A mask such as ff may well be wider than the machine. */
-	if (!err && cpumask_and(mask, mask, cpu_possible_mask))
-		return 0;
-	pr_err("%s=%s: expected %s with some of this machine's CPUs, %*pbl\n",
-	       cpumask ? "cpumask" : "cpus", cpumask ?: cpus, cpumask ? "a hex mask" : "a list",
-	       cpumask_pr_args(cpu_possible_mask));
-	return -EINVAL;
+	/* Wider than a cpumask, since "ff" may well name more CPUs than the machine has. */
+	bits = bitmap_zalloc(KMAG_CPUS_MAX, GFP_KERNEL);
+	if (!bits)
+		return -ENOMEM;
+	if (cpumask)
+		err = bitmap_parse(cpumask + (strncasecmp(cpumask, "0x", 2) ? 0 : 2), UINT_MAX,
+				   bits, KMAG_CPUS_MAX);
+	else
+		err = bitmap_parselist(cpus, bits, KMAG_CPUS_MAX);
+	if (!err && !cpumask_and(mask, to_cpumask(bits), cpu_possible_mask))
+		err = -EINVAL;
+	bitmap_free(bits);
+
+	if (err)
+		pr_err("%s=%s: expected %s with some of this machine's CPUs, %*pbl\n",
+		       cpumask ? "cpumask" : "cpus", cpumask ?: cpus,
+		       cpumask ? "a hex mask" : "a list", cpumask_pr_args(cpu_possible_mask));
+	return err;
 }
 
 static int kmag_configure(struct kmag_recording *rec)

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The life of a recording: hook, count, pause, reset. */
+#include <linux/mm.h>
 #include <linux/security.h>
 #include <linux/slab.h>
 #include <linux/timekeeping.h>
@@ -75,23 +76,43 @@ static void kmag_set_counting(struct kmag_recording *rec, bool counting)
 	kmag_scope_route_all(rec);
 }
 
-int kmag_recording_hook(struct kmag_recording *rec)
+/* vmalloc would sooner have processes killed than fail, so do not let it come to that. */
+static bool kmag_tables_fit(const struct kmag_recording *rec)
 {
-	int cpu, err;
+	u64 slots = (u64)cpumask_weight(rec->cpumask) * kmag_table_slots(rec->entries);
+	u64 bytes = slots * (sizeof(struct kmag_slot) + sizeof(struct kmag_mark));
 
-	lockdep_assert_held(&kmag_lock);
+	return bytes >> PAGE_SHIFT < si_mem_available() / 2;
+}
+
+static int kmag_create_tables(struct kmag_recording *rec)
+{
+	bool fit = kmag_tables_fit(rec);
+	int cpu;
 
 	for_each_cpu(cpu, rec->cpumask) {
 		struct kmag_table **table = &rec->cpus[cpu].table;
 
-		*table = *table ?: kmag_table_create(rec->entries, cpu_to_node(cpu));
+		if (!*table && fit)
+			*table = kmag_table_create(rec->entries, cpu_to_node(cpu));
 		if (!*table) {
-			pr_err("entries=%u: no memory for a table of that size on each CPU\n",
+			pr_err("entries=%u: no memory for such a table on each CPU; use fewer entries or CPUs\n",
 			       rec->entries);
 			return -ENOMEM;
 		}
 	}
+	return 0;
+}
 
+int kmag_recording_hook(struct kmag_recording *rec)
+{
+	int err;
+
+	lockdep_assert_held(&kmag_lock);
+
+	err = kmag_create_tables(rec);
+	if (err)
+		return err;
 	err = register_ftrace_function(&rec->ops);
 	if (err == -EBUSY)
 		pr_err("ftrace is switched off; run: sysctl kernel.ftrace_enabled=1\n");

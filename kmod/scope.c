@@ -234,7 +234,8 @@ void kmag_scope_exit(struct kmag_recording *rec)
 		tracepoint_probe_unregister(kmag_probes[i].tracepoint, kmag_probes[i].func, rec);
 	if (scope->probes) {
 		tracepoint_synchronize_unregister();
-		/* Calls reach a CPU in order, so this also waits for the last kicks. */
+		/* Wait for the last kicks. A CPU may run the first call ahead of them. */
+		kick_all_cpus_sync();
 		kmag_scope_route_all(rec);
 	}
 

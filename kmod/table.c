@@ -1,5 +1,4 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include <linux/log2.h>
 #include <linux/overflow.h>
 #include <linux/string.h>
 #include <linux/vmalloc.h>
@@ -8,7 +7,7 @@
 
 struct kmag_table *kmag_table_create(unsigned int entries, int node)
 {
-	unsigned int nr_slots = roundup_pow_of_two(2 * entries);
+	unsigned int nr_slots = kmag_table_slots(entries);
 	struct kmag_table *table;
 
 	table = vzalloc_node(struct_size(table, slots, nr_slots), node);

@@ -18,6 +18,7 @@
 #include <linux/atomic.h>
 #include <linux/cache.h>
 #include <linux/hash.h>
+#include <linux/log2.h>
 
 struct kmag_slot {
 	u64 key; /* 0 while free */
@@ -35,6 +36,11 @@ struct kmag_table {
 
 #define kmag_table_for_each(slot, table) \
 	for ((slot) = (table)->slots; (slot) < (table)->slots + (table)->nr_slots; (slot)++)
+
+static inline unsigned int kmag_table_slots(unsigned int entries)
+{
+	return roundup_pow_of_two(2 * entries);
+}
 
 struct kmag_table *kmag_table_create(unsigned int entries, int node);
 void kmag_table_destroy(struct kmag_table *table);

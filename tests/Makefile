@@ -16,7 +16,7 @@ UNIT_FLAGS := -Ibuild/shim -Ikmod
 SHIMS := $(patsubst %,build/shim/%.h,asm/local64 linux/atomic linux/cache linux/hash linux/log2 \
 	   linux/overflow linux/string linux/compiler linux/vmalloc)
 
-.PHONY: demo test bench lint format
+.PHONY: demo test stress bench lint format
 
 demo:
 	@scripts/deps.sh build draw lab
@@ -28,6 +28,12 @@ test:
 	@scripts/deps.sh build draw lab test
 	@+$(BUILD) tools build/san/bin/kmag-plot build/workload $(UNIT_TESTS) $(SERIES:%=lab-%)
 	@tests/run.sh '$(or $(ONLY),*)'
+
+MINUTES ?= 10
+stress:
+	@scripts/deps.sh build draw lab stress
+	@+$(BUILD) tools build/workload
+	@tests/stress/run.sh $(MINUTES)
 
 bench:
 	@scripts/deps.sh build draw lab bench

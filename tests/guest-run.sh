@@ -35,4 +35,5 @@ for file; do
 		tidy
 	done
 done
+find /run/work -type p -delete
 cp -r /run/work/. "$KMAG_OUT"

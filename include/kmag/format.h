@@ -6,6 +6,9 @@
 #define KMAG_FORMAT_MAGIC "# kmag snapshot"
 #define KMAG_FORMAT_VERSION 1
 
+/* The most that Linux can be configured for. */
+#define KMAG_CPUS_MAX 8192
+
 /* Distinct edges that one CPU's table holds. */
 #define KMAG_ENTRIES_MIN 16U
 #define KMAG_ENTRIES_DEFAULT 65536U
@@ -25,6 +28,7 @@ static inline unsigned int kmag_larger_entries(unsigned int entries)
 
 /* The caller's name for code that lies in no object. */
 #define KMAG_NAME_BPF "[bpf]"
+#define KMAG_NAME_RETURN_HOOK "[return-hook]"
 #define KMAG_NAME_UNKNOWN "[unknown]"
 
 enum kmag_context {

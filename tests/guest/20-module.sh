@@ -22,6 +22,7 @@ guest_bad_parameters()
 	bad_load "give only one" cpus=0 cpumask=1
 	bad_load "entries=3" entries=3
 	bad_load "entries=4000000000" entries=4000000000
+	bad_load "entries=16777216: no memory" entries=16777216
 	bad_load "entries" entries=many
 	bad_load "enable" enable=maybe
 	bad_load "functions: no traceable function matches 'tcp_sendmgs'" functions=vfs_read,tcp_sendmgs
@@ -131,7 +132,7 @@ guest_modules_come_and_go()
 	local i
 
 	load kmag_twin times=0
-	load kmag 'functions=work,twin_*,fix_*' 'exclude=twin_init'
+	load kmag 'functions=work,twin_*,fix_*' exclude=twin_farewell
 	rmmod kmag_twin
 	for i in 1 2 3; do
 		load kmag_twin times=$i
@@ -140,5 +141,5 @@ guest_modules_come_and_go()
 	fixture 0 names
 	cat "$EDGES" >snap
 	same "$(calls snap work '$4 ~ /^(twin_init|init_module)\+/ && $6 ~ /^kmag_twin:init\+/ && $7 ~ /^kmag_twin\+/')" 6
-	same "$(calls snap work '$7 ~ /^kmag_fixture\+/') $(calls snap twin_farewell) $(calls snap twin_init)" "2 4 0"
+	same "$(calls snap work '$7 ~ /^kmag_fixture\+/') $(calls snap twin_farewell)" "2 0"
 }

@@ -25,7 +25,7 @@ guest_whole_kernel()
 # With the fixtures' debug files as well as the kernel's.
 fixture_rows()
 {
-	rows "$1" "$WHOLE" "${@:2}" --debug-dir "$KERNEL" --debug-dir "$LAB/fixtures" | sed 's| /[^ ]*/| |g'
+	rows "$1" "$WHOLE" "${@:2}" --debug-dir "$KERNEL" --debug-dir "$LAB/fixtures" | sed 's|/[^ ]*/||g'
 }
 
 host_no_raw_addresses()

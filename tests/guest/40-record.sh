@@ -136,6 +136,9 @@ guest_narrowing()
 	record --module kmag_fixture --filter second.c --debug-dir /run/lab -- "${run[@]}"
 	same "$(calls snap s_next) $(total snap calls)" "5 6"
 
+	record --module kmag_twin --filter twin.c --debug-dir /run/lab -- sh -c 'rmmod kmag_twin; insmod /run/lab/kmag_twin.ko'
+	has snap "# warning 1 modules that loaded meanwhile may not be hooked"
+
 	record --module vmlinux --function 'vfs_write,work' -- "${run[@]}"
 	same "$(calls snap vfs_write) $(total snap calls)" "1 1"
 
@@ -268,14 +271,13 @@ host_beside_return_hooks()
 {
 	local file search=(--debug-dir "$LAB/fixtures")
 
-	has graph return_to_handler
-	has kretprobe arch_rethook_trampoline
 	for file in graph kretprobe; do
 		same "$(rows 1,2 $file "${search[@]}")" "$(rows 1,2 alone "${search[@]}")"
 		rows 2,3 $file --by edge "${search[@]}" >edges
 		kmag-plot $file -o graph.dot "${search[@]}"
-		lacks edges return_to_handler trampoline
-		lacks graph.dot return_to_handler trampoline
+		has edges "[return-hook] tail_second"
+		lacks edges return_to_handler tramp
+		lacks graph.dot return_to_handler tramp
 	done
 }
 

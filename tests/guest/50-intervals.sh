@@ -97,11 +97,9 @@ shows()
 
 guest_top_in_a_terminal()
 {
-	local busy
-
 	workload tell 100000000 "$FIXTURE/run" names &
-	busy=$!
-	trap 'kill $busy; terminal kill-server' EXIT
+	BUSY=$!
+	trap 'kill $BUSY; terminal kill-server' EXIT
 	terminal new-session -d -x 100 -y 24 \
 		'kmag top --ko /run/lab/kmag.ko --module kmag_fixture --interval 300ms; echo "status $?"; sleep 100'
 	wait_until shows 'Callers of s_next'

@@ -17,6 +17,7 @@ static const struct {
 	{ "edges", run_edges },
 	{ "last", run_last },
 	{ "names", run_names },
+	{ "nmis", run_nmis },
 	{ "park", run_park },
 	{ "rare", run_rare },
 	{ "tails", run_tails },

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Known calls from interrupts, and a way to keep a CPU from making any. */
+#include <asm/apic.h>
 #include <asm/irq_regs.h>
+#include <asm/nmi.h>
 #include <asm/tsc.h>
 #include <linux/hrtimer.h>
 #include <linux/hw_breakpoint.h>
@@ -83,6 +85,31 @@ int run_breakpoints(const struct fixture_args *args)
 		if (atomic_read(&counters.nmis) != before)
 			atomic_inc(&counters.inside);
 	}
+	return 0;
+}
+
+static int on_nmi(unsigned int type, struct pt_regs *regs)
+{
+	fix_hit();
+	atomic_inc(&counters.nmis);
+	return NMI_HANDLED;
+}
+
+/* COUNT real NMIs, one at a time, to the CPU that START names. */
+int run_nmis(const struct fixture_args *args)
+{
+	int err = register_nmi_handler(NMI_LOCAL, on_nmi, 0, KBUILD_MODNAME), before;
+	unsigned long i;
+
+	if (err)
+		return err;
+	for (i = 0; i < args->count; i++) {
+		before = atomic_read(&counters.nmis);
+		apic->send_IPI_mask(cpumask_of(args->start), NMI_VECTOR);
+		while (atomic_read(&counters.nmis) == before)
+			cond_resched();
+	}
+	unregister_nmi_handler(NMI_LOCAL, KBUILD_MODNAME);
 	return 0;
 }
 

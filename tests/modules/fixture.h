@@ -39,6 +39,7 @@ int run_last(const struct fixture_args *args);
 int run_tails(const struct fixture_args *args);
 int run_timer(const struct fixture_args *args);
 int run_breakpoints(const struct fixture_args *args);
+int run_nmis(const struct fixture_args *args);
 int run_park(const struct fixture_args *args);
 
 #endif

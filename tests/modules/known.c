@@ -103,7 +103,8 @@ static KNOWN int fix_last(void *done)
 int run_last(const struct fixture_args *args)
 {
 	DECLARE_COMPLETION_ONSTACK(done);
-	struct task_struct *thread = kthread_run(fix_last, &done, "kmag_fixture");
+	struct task_struct *thread =
+		kthread_run_on_cpu(fix_last, &done, raw_smp_processor_id(), "kmag_fixture/%u");
 
 	if (IS_ERR(thread))
 		return PTR_ERR(thread);

@@ -1,12 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "cmd/input.h"
+#include "profile/build.h"
 #include "read/read.h"
+#include "util/intern.h"
 
 struct selection selection;
 struct debug_search debug_search;
+static bool with_inlined, raw;
 
 /* clang-format off */
 const struct option selection_options[] = {
@@ -15,6 +17,10 @@ const struct option selection_options[] = {
 	{ "function", 0, "GLOB,...", parse_list, &selection.functions, "functions by name" },
 	{ "module", 0, "GLOB,...", parse_list, &selection.modules,
 	  "functions of these modules, or of vmlinux" },
+	{ "under", 0, "GLOB,...", parse_list, &selection.under, "what these functions lead to" },
+	{ "above", 0, "GLOB,...", parse_list, &selection.above, "what leads to these functions" },
+	{ "depth", 0, "N", parse_limit, &selection.depth, "at most N calls away from them" },
+	{ "indirect", 0, NULL, parse_flag, &selection.indirect, "calls through pointers and static calls" },
 	{ "hide", 0, "GLOB,...", parse_list, &selection.hide, "all but these functions" },
 	{ "min-calls", 0, "N", parse_count, &selection.min_calls, "edges with at least N calls" },
 	{ "inside", 0, NULL, parse_flag, &selection.inside, "only edges with both ends selected" },
@@ -23,23 +29,16 @@ const struct option selection_options[] = {
 	{ "cpus", 0, "LIST", parse_cpus, &selection.cpus, "calls on these CPUs: 0-3,8" },
 	{ "time", 0, "A..B", parse_time_range, &selection.time,
 	  "calls in this time, such as 1s..2.5s; needs intervals" },
+	{ "inline", 0, NULL, parse_flag, &with_inlined, "show inlined functions between caller and callee" },
+	{ "raw", 0, NULL, parse_flag, &raw, "as recorded: no tail-call repair, no folding of clones" },
 	{},
 };
 /* clang-format on */
 
-static int parse_debug_dir(const char *text, void *result)
-{
-	struct stat status;
-
-	if (stat(text, &status) || !S_ISDIR(status.st_mode))
-		return fail("there is no such directory");
-	return parse_repeated(text, result);
-}
-
 /* clang-format off */
 const struct option debug_options[] = {
 	{ "vmlinux", 0, "FILE", parse_string, &debug_search.vmlinux, "the kernel's debug file" },
-	{ "debug-dir", 0, "DIR", parse_debug_dir, &debug_search.dirs,
+	{ "debug-dir", 0, "DIR", parse_directory, &debug_search.dirs,
 	  "search here, not in the usual places; can be repeated" },
 	{},
 };
@@ -60,18 +59,32 @@ static bool filter_guesses(const struct graph *graph)
 	return false;
 }
 
+/* Or that of a module, where the recording is about that. */
+static bool has_kernel_source(const struct graph *graph)
+{
+	u64 known = 0, unknown = 0;
+
+	vec_for_each(node, &graph->nodes) {
+		known += node->resolved ? node->calls : 0;
+		unknown += !node->resolved && streq(node->module, VMLINUX) ? node->calls : 0;
+	}
+	return known > unknown;
+}
+
 static int report_missing(const struct input *input, const char *missing, u32 flags)
 {
 	bool guesses = filter_guesses(&input->graph);
 
-	if (flags & INPUT_NEEDS_SOURCE && !profile_kernel(&input->profile)->resolved)
-		return fail("this needs source files, but there is %s", missing);
+	if (!has_kernel_source(&input->graph) &&
+	    (flags & INPUT_NEEDS_SOURCE || with_inlined || selection.indirect))
+		return fail("this needs debug information, but there is %s", missing);
 	if (guesses && flags & INPUT_EXACT)
 		return fail("--filter needs source files, but there is %s", missing);
 	if (guesses)
 		note("--filter goes by function and module names, because there is %s", missing);
 	else
-		note("some source files are unknown, because there is %s", missing);
+		note("some source files are unknown and some tail calls not repaired, because there is %s",
+		     missing);
 	return 0;
 }
 
@@ -83,39 +96,42 @@ int input_load(struct input *input, const char *path, u32 flags)
 	u64 *calls;
 
 	*input = (struct input){};
+	if (selection.depth && !selection.under.nr && !selection.above.nr)
+		return usage_error("--depth goes with --under or --above");
 	if (streq(path, DEFAULT_RECORDING) && access(path, F_OK))
 		return fail("there is no " DEFAULT_RECORDING " here; name the recording to read");
 	if (read_profile(path, profile))
 		return -1;
 	if (!profile->interval_ns && (selection.time.to_ns || flags & INPUT_NEEDS_INTERVALS))
 		return fail("%s has only totals, and no times; record with --interval 100ms", path);
-	if (debuginfo_resolve(profile, &debug_search, &missing))
+	if (debuginfo_resolve(profile, &debug_search, flags & INPUT_ALL_CALLS, &missing))
 		return -1;
 
 	calls = select_calls(profile, &selection);
-	graph_build(&input->graph, profile, calls);
+	graph_build(&input->graph, profile, calls,
+		    (raw ? GRAPH_RAW : 0) |
+			    (with_inlined && !(flags & INPUT_NOT_INLINED) ? GRAPH_INLINE : 0));
 	free(calls);
 
 	if (missing && report_missing(input, missing, flags))
 		return -1;
-	if (profile->dropped && !(flags & INPUT_SHOWS_LOSS))
-		note("%s", profile_loss(profile));
-	vec_for_each(warning, &profile->warnings)
-		note("%s", *warning);
-	return select_apply(&input->graph, &selection);
+	if (select_apply(&input->graph, &selection)) {
+		input->why_empty = intern(last_error());
+		flags &= ~INPUT_SHOWS_LOSS;
+	}
+	if (!(flags & INPUT_SHOWS_LOSS))
+		vec_for_each(alert, &input->graph.alerts)
+			note("%s", *alert);
+	if (input->why_empty)
+		return flags & INPUT_MAY_BE_EMPTY ? 0 : -1;
+	if (flags & INPUT_EXACT)
+		vec_for_each(remark, &input->graph.remarks)
+			note("%s", *remark);
+	return 0;
 }
 
 void input_free(struct input *input)
 {
 	graph_free(&input->graph);
 	profile_free(&input->profile);
-}
-
-/* For outputs that are not recordings. */
-int check_output(const char *path)
-{
-	if (is_recording(path))
-		return fail("%s is a recording, and will not be written over; choose another name",
-			    path);
-	return 0;
 }

@@ -25,16 +25,19 @@ enum input_flags {
 	INPUT_NEEDS_INTERVALS = BIT(2),
 	/* The output itself shows the loss, on the terminal. */
 	INPUT_SHOWS_LOSS = BIT(3),
+	INPUT_ALL_CALLS = BIT(4), /* the sites that never ran, too */
+	INPUT_MAY_BE_EMPTY = BIT(5),
+	INPUT_NOT_INLINED = BIT(6), /* whatever --inline says */
 };
 
 struct input {
 	struct profile profile;
 	struct graph graph;
+	const char *why_empty; /* NULL if the selection has something */
 };
 
 const char *input_path(const struct arguments *arguments);
 int input_load(struct input *input, const char *path, u32 flags);
 void input_free(struct input *input);
-int check_output(const char *path);
 
 #endif

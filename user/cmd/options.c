@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include <kmag/device.h>
 #include <kmag/format.h>
+#include <sys/stat.h>
 
 #include "cmd/options.h"
 #include "profile/suggest.h"
@@ -135,8 +136,12 @@ int parse_string(const char *text, void *result)
 	return 0;
 }
 
-int parse_repeated(const char *text, void *result)
+int parse_directory(const char *text, void *result)
 {
+	struct stat status;
+
+	if (stat(text, &status) || !S_ISDIR(status.st_mode))
+		return fail("there is no such directory");
 	vec_push((string_list *)result, text);
 	return 0;
 }

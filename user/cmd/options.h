@@ -41,7 +41,7 @@ void print_options(FILE *out, const struct option_group *groups);
 /* Parsers, with the type of their result. */
 int parse_flag(const char *text, void *result); /* bool */
 int parse_string(const char *text, void *result); /* const char * */
-int parse_repeated(const char *text, void *result); /* string_list */
+int parse_directory(const char *text, void *result); /* string_list, which it adds to */
 int parse_list(const char *text, void *result); /* string_list, split at commas */
 int parse_count(const char *text, void *result); /* u64 */
 int parse_limit(const char *text, void *result); /* u32: above 0, or UINT32_MAX for "all" */

@@ -1,7 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "cmd/input.h"
-#include "render/image.h"
-#include "util/text.h"
+#include "cmd/output.h"
 
 #define DEFAULT_GRAPH "kmag-graph.svg"
 #define DEFAULT_HISTOGRAM "kmag-histogram.svg"
@@ -9,19 +7,7 @@
 #define MAX_BARS 1000
 
 static const char *graph_path, *histogram_path, *timeline_path;
-static u32 budget = DEFAULT_NODES, nr_bars = DEFAULT_BARS;
-
-static const struct clustering {
-	const char *name;
-	cluster_fn *group;
-} clusterings[] = { { "file", node_file }, { "dir", node_dir }, { "module", node_module }, {} },
-  *clustering;
-
-static int parse_cluster(const char *text, void *result)
-{
-	clustering = choose(text, clusterings, sizeof(*clusterings));
-	return clustering ? 0 : -1;
-}
+static u32 nr_bars = DEFAULT_BARS;
 
 /* clang-format off */
 static const struct option options[] = {
@@ -31,33 +17,10 @@ static const struct option options[] = {
 	  "the most-called functions: .svg, .pdf, .png or .gp" },
 	{ "timeline", 0, "FILE", parse_string, &timeline_path,
 	  "call rates over time, likewise; needs intervals" },
-	{ "nodes", 0, "N|all", parse_limit, &budget, "how many functions the graph shows (80)" },
 	{ "bars", 0, "N", parse_limit, &nr_bars, "how many the histogram shows (30)" },
-	{ "cluster", 0, "file|dir|module", parse_cluster, NULL, "box the functions of each" },
 	{},
 };
 /* clang-format on */
-
-static int draw_graph(struct image *image, const struct graph *graph)
-{
-	FILE *source = image_begin(image);
-	struct picture picture;
-	int err;
-
-	picture_compose(&picture, graph, budget);
-	render_dot(source, &picture, clustering ? clustering->group : NULL,
-		   image->format != IMAGE_SOURCE);
-	image->patient = budget > DEFAULT_NODES;
-	if (picture.nodes.nr > 500 && image->format != IMAGE_SOURCE)
-		note("laying out %s functions; this can take minutes",
-		     grouped(picture.nodes.nr).text);
-	err = image_finish(image, source);
-	if (!err && !streq(image->path, "-"))
-		note("wrote %s: the call graph, with %s of %s functions", image->path,
-		     grouped(picture.nodes.nr).text, grouped(picture.nr_candidates).text);
-	picture_free(&picture);
-	return err;
-}
 
 static int draw_histogram(struct image *image, const struct graph *graph)
 {
@@ -76,11 +39,7 @@ static int draw_histogram(struct image *image, const struct graph *graph)
 
 	source = image_begin(image);
 	render_histogram(source, graph, MIN(nr_bars, MAX_BARS), image->format);
-	if (image_finish(image, source))
-		return -1;
-	if (!streq(image->path, "-"))
-		note("wrote %s: the most-called functions", image->path);
-	return 0;
+	return finish_image(image, source, "the most-called functions");
 }
 
 static int draw_timeline(struct image *image, const struct graph *graph)
@@ -91,25 +50,12 @@ static int draw_timeline(struct image *image, const struct graph *graph)
 	timeline_compose(&timeline, graph, selection.time);
 	render_timeline(source, &timeline, image->format);
 	timeline_free(&timeline);
-	if (image_finish(image, source))
-		return -1;
-	if (!streq(image->path, "-"))
-		note("wrote %s: call rates over time", image->path);
-	return 0;
+	return finish_image(image, source, "call rates over time");
 }
 
 static bool same_path(const char *a, const char *b)
 {
 	return a && b && streq(a, b);
-}
-
-static int prepare(struct image *image, enum image_tool tool, const char *path)
-{
-	if (!path)
-		return 0;
-	if (check_output(path))
-		return -1;
-	return image_init(image, tool, path) ? ERR_USAGE : image_check_tool(image);
 }
 
 static int plot(const struct arguments *arguments)
@@ -125,9 +71,9 @@ static int plot(const struct arguments *arguments)
 	if (same_path(graph_path, histogram_path) || same_path(graph_path, timeline_path) ||
 	    same_path(histogram_path, timeline_path))
 		return usage_error("each picture needs a file of its own");
-	err = prepare(&graph, TOOL_DOT, graph_path)			?:
-		      prepare(&histogram, TOOL_GNUPLOT, histogram_path) ?:
-		      prepare(&timeline, TOOL_GNUPLOT, timeline_path);
+	err = prepare_image(&graph, TOOL_DOT, graph_path)		      ?:
+		      prepare_image(&histogram, TOOL_GNUPLOT, histogram_path) ?:
+		      prepare_image(&timeline, TOOL_GNUPLOT, timeline_path);
 	if (err)
 		return err;
 
@@ -146,7 +92,9 @@ const struct verb plot_verb = {
 	.name = "plot",
 	.synopsis = "[FILE]",
 	.summary = "Draw the call graph, and a histogram of the most-called functions",
-	.options = (const struct option_group[]){ { "Pictures", options }, INPUT_OPTIONS, {} },
+	.options =
+		(const struct option_group[]){
+			{ "Pictures", options }, { "", graph_options }, INPUT_OPTIONS, {} },
 	.max_words = 1,
 	.run = plot,
 };

@@ -206,7 +206,7 @@ static void resolve(struct profile *profile)
 {
 	const char *missing;
 
-	if (debuginfo_resolve(profile, &debug_search, &missing))
+	if (debuginfo_resolve(profile, &debug_search, true, &missing))
 		note("the recording will have no source files: %s", last_error());
 	else if (missing)
 		note("the recording will lack some source files, because there is %s", missing);

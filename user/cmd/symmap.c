@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "cmd/input.h"
+#include "cmd/output.h"
 #include "record/identity.h"
 #include "util/outfile.h"
 
@@ -16,7 +16,7 @@ static int map_running_kernel(function_map *map)
 	int err;
 
 	identify_objects(&running);
-	err = debuginfo_map(&running, &debug_search, map);
+	err = debuginfo_map(&running, &debug_search, true, map);
 	profile_free(&running);
 	return err;
 }

@@ -19,13 +19,13 @@ struct mapped_function {
 
 typedef VEC(struct mapped_function) function_map;
 
-int debuginfo_resolve(struct profile *profile, const struct debug_search *search,
+int debuginfo_resolve(struct profile *profile, const struct debug_search *search, bool all_calls,
 		      const char **missing);
 
 /* Every function, in the order of the code: of one file, or of a profile's objects. */
 int debuginfo_map_file(const char *path, function_map *map);
 int debuginfo_map(const struct profile *profile, const struct debug_search *search,
-		  function_map *map);
+		  bool with_vmlinux, function_map *map);
 
 const char *debuginfo_find_vmlinux(const struct profile *profile,
 				   const struct debug_search *search);

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
+#include <elfutils/libdwelf.h>
 #include <fcntl.h>
 #include <gelf.h>
 #include <unistd.h>
@@ -20,12 +21,23 @@ static const Dwfl_Callbacks callbacks = {
 	.section_address = dwfl_offline_section_address,
 };
 
+static void read_build_id(struct debug_file *file)
+{
+	const unsigned char *bytes;
+	GElf_Addr unused;
+	int len = dwfl_module_build_id(file->module, &bytes, &unused);
+
+	file->build_id = len > 1 ? hex_text(bytes, len) : NULL;
+}
+
 /* libdwfl unpacks compressed files, and relocates modules. */
-static int open_dwarf(struct debug_file *file)
+static int open_dwarf(struct debug_file *file, struct debug_link *link)
 {
 	int fd = open(file->path, O_RDONLY | O_CLOEXEC);
+	GElf_Ehdr header = {};
+	const char *name;
 	Dwarf_Addr bias;
-	GElf_Ehdr header;
+	GElf_Word crc;
 
 	if (fd < 0)
 		return fail("cannot open %s: %m", file->path);
@@ -41,26 +53,32 @@ static int open_dwarf(struct debug_file *file)
 	}
 	dwfl_report_end(file->dwfl, NULL, NULL);
 
+	read_build_id(file);
+
 	file->dwarf = dwfl_module_getdwarf(file->module, &bias);
-	if (!file->dwarf)
-		return fail(
+	if (!file->dwarf) {
+		set_error(
 			"%s has no usable debug information (%s); take the file from the debug package, or build with CONFIG_DEBUG_INFO",
 			file->path, dwfl_errmsg(-1));
+		name = dwelf_elf_gnu_debuglink(dwfl_module_getelf(file->module, &bias), &crc);
+		*link = (struct debug_link){ file->build_id, name ? intern(name) : NULL };
+		return -1;
+	}
 	file->elf = dwarf_getelf(file->dwarf);
-	file->is_module = gelf_getehdr(file->elf, &header) && header.e_type == ET_REL;
+	gelf_getehdr(file->elf, &header);
+	file->is_module = header.e_type == ET_REL;
+	file->is_x86 = header.e_machine == EM_X86_64;
 	return 0;
 }
 
-static void read_build_id(struct debug_file *file)
+static const u8 *code_of(Elf_Scn *section, const GElf_Shdr *header)
 {
-	const unsigned char *bytes;
-	GElf_Addr unused;
-	int len = dwfl_module_build_id(file->module, &bytes, &unused);
+	Elf_Data *data = elf_getdata(section, NULL);
 
-	file->build_id = len > 1 ? hex_text(bytes, len) : NULL;
+	return data && data->d_size == header->sh_size ? data->d_buf : NULL;
 }
 
-/* Repeats the kernel's layout_sections(): code is packed in the order of the file. */
+/* For a module this repeats the kernel's layout_sections(): code is packed in the order of the file. */
 static void lay_out_text(struct debug_file *file)
 {
 	u64 end[2] = { 0, 0 };
@@ -82,7 +100,8 @@ static void lay_out_text(struct debug_file *file)
 		init = name && skip_prefix(name, ".init");
 		align = header.sh_addralign ?: 1;
 		end[init] = (end[init] + align - 1) / align * align;
-		vec_push(&file->text, { init, end[init], header.sh_size, header.sh_addr });
+		vec_push(&file->text, { init, end[init], header.sh_size, header.sh_addr,
+					code_of(section, &header) });
 		end[init] += header.sh_size;
 	}
 }
@@ -112,7 +131,7 @@ static void add_symbol(struct debug_file *file, const GElf_Sym *symbol, const ch
 	} else if (type != STT_SECTION && *name && !skip_prefix(name, "__pfx_")) {
 		vec_push(&file->symbols,
 			 { symbol->st_value + (file->is_module ? section->sh_addr : 0),
-			   symbol->st_size, name });
+			   symbol->st_size, name, GELF_ST_BIND(symbol->st_info) != STB_LOCAL });
 	}
 }
 
@@ -151,19 +170,19 @@ static void read_symbols(struct debug_file *file)
 	vec_free(&sections);
 }
 
-struct debug_file *debug_file_open(const char *path)
+/* Returns NULL for a stripped file too, and then fills @link. */
+struct debug_file *debug_file_open(const char *path, struct debug_link *link)
 {
 	struct debug_file *file = xcalloc(1, sizeof(*file));
 
 	file->path = xstrdup(path);
-	if (open_dwarf(file)) {
+	*link = (struct debug_link){};
+	if (open_dwarf(file, link)) {
 		debug_file_close(file);
 		return NULL;
 	}
-	read_build_id(file);
 	read_symbols(file);
-	if (file->is_module)
-		lay_out_text(file);
+	lay_out_text(file);
 	return file;
 }
 
@@ -174,6 +193,8 @@ void debug_file_close(struct debug_file *file)
 	dwfl_end(file->dwfl);
 	vec_free(&file->symbols);
 	vec_free(&file->text);
+	vec_free(&file->relocations);
+	free(file->by_name);
 	free(file->path);
 	free(file);
 }
@@ -194,11 +215,43 @@ const struct symbol *debug_file_symbol_at(const struct debug_file *file, u64 add
 	return low ? &file->symbols.at[low - 1] : NULL;
 }
 
-const struct symbol *debug_file_symbol_named(const struct debug_file *file, const char *name)
+/* Of the symbols with @name, the nearest to @address; for 0, a global one if there is one. */
+const struct symbol *debug_file_symbol_near(struct debug_file *file, const char *name, u64 address)
 {
-	vec_for_each(symbol, &file->symbols)
-		if (streq(symbol->name, name))
-			return symbol;
+	u32 nr_slots = 2 * file->symbols.nr + 1, slot;
+	const struct symbol *best = NULL;
+
+	if (!file->by_name) {
+		file->by_name = xcalloc(nr_slots, sizeof(*file->by_name));
+		vec_for_each(symbol, &file->symbols) {
+			for (slot = elf_gnu_hash(symbol->name) * 2654435761U % nr_slots;
+			     file->by_name[slot];)
+				slot = (slot + 1) % nr_slots;
+			file->by_name[slot] = symbol - file->symbols.at + 1;
+		}
+	}
+	for (slot = elf_gnu_hash(name) * 2654435761U % nr_slots; file->by_name[slot];
+	     slot = (slot + 1) % nr_slots) {
+		const struct symbol *symbol = &file->symbols.at[file->by_name[slot] - 1];
+
+		if (streq(symbol->name, name) &&
+		    (!best || (address ? distance(symbol->address, address) <
+						 distance(best->address, address) :
+					 symbol->is_global)))
+			best = symbol;
+	}
+	return best;
+}
+
+/* NULL if the file does not have those bytes. */
+const u8 *debug_file_code(const struct debug_file *file, u64 address, u64 size)
+{
+	vec_for_each(section, &file->text) {
+		u64 offset = address - section->address;
+
+		if (section->code && offset < section->size && size <= section->size - offset)
+			return section->code + offset;
+	}
 	return NULL;
 }
 
@@ -219,6 +272,8 @@ bool debug_file_locate(const struct debug_file *file, u64 address, struct locati
 {
 	location->init = false;
 	location->offset = address - file->anchor;
+	if (!file->is_module)
+		return true;
 	vec_for_each(section, &file->text) {
 		if (address - section->address < section->size) {
 			location->init = section->init;
@@ -226,7 +281,7 @@ bool debug_file_locate(const struct debug_file *file, u64 address, struct locati
 			return true;
 		}
 	}
-	return !file->is_module;
+	return false;
 }
 
 static bool has_function(const struct debug_file *file, const struct function *function)
@@ -256,7 +311,7 @@ static int match_kernel(struct debug_file *file, const struct object *object)
 	    !(skip_prefix(release, internf("%s ", object->release)) &&
 	      has_suffix(release, object->version)))
 		return fail("its version differs");
-	anchor = object->anchor ? debug_file_symbol_named(file, object->anchor) : NULL;
+	anchor = object->anchor ? debug_file_symbol_near(file, object->anchor, 0) : NULL;
 	if (!anchor)
 		return fail("it lacks the recording's anchor symbol");
 	file->anchor = anchor->address;

@@ -12,6 +12,7 @@ struct symbol {
 	u64 address;
 	u64 size;
 	const char *name; /* lasts while the file is open */
+	bool is_global;
 };
 
 /* Where the kernel puts a section of code, and where the file has it. */
@@ -20,6 +21,13 @@ struct text_section {
 	u64 offset;
 	u64 size;
 	u64 address;
+	const u8 *code; /* NULL in a file that has only the DWARF */
+};
+
+struct relocation {
+	u64 address;
+	u64 target;
+	const char *external;
 };
 
 struct debug_file {
@@ -29,18 +37,28 @@ struct debug_file {
 	Elf *elf;
 	Dwarf *dwarf;
 	bool is_module;
+	bool is_x86;
 	const char *build_id; /* or NULL */
 	u64 anchor;
 	VEC(struct symbol) symbols; /* of code, by address */
-	VEC(struct text_section) text; /* of a module */
+	VEC(struct text_section) text;
+	VEC(struct relocation) relocations; /* of a module's code, once they are needed */
+	u32 *by_name; /* a hash table of the symbols, likewise */
 	const char *banner; /* of vmlinux: "Linux version ...", or NULL */
 };
 
-struct debug_file *debug_file_open(const char *path);
+/* Where a stripped file says that its DWARF is. Either may be NULL. */
+struct debug_link {
+	const char *build_id;
+	const char *name;
+};
+
+struct debug_file *debug_file_open(const char *path, struct debug_link *link);
 void debug_file_close(struct debug_file *file);
 
 const struct symbol *debug_file_symbol_at(const struct debug_file *file, u64 address);
-const struct symbol *debug_file_symbol_named(const struct debug_file *file, const char *name);
+const struct symbol *debug_file_symbol_near(struct debug_file *file, const char *name, u64 address);
+const u8 *debug_file_code(const struct debug_file *file, u64 address, u64 size);
 u64 debug_file_address(const struct debug_file *file, struct location location);
 bool debug_file_locate(const struct debug_file *file, u64 address, struct location *location);
 int debug_file_match(struct debug_file *file, const struct profile *profile, u32 object);

@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
+#include "debuginfo/fetch.h"
 #include "debuginfo/find.h"
 #include "util/error.h"
 #include "util/intern.h"
@@ -79,18 +80,20 @@ struct hunt {
 	struct finder *finder;
 	const struct profile *profile;
 	u32 object;
+	const char *build_id; /* the recording's, or else that of a stripped file */
 	struct debug_file *file;
 };
 
-static void try_path(struct hunt *hunt, const char *path)
+static void try_file(struct hunt *hunt, const char *path, struct debug_link *link)
 {
-	if (hunt->file)
+	*link = (struct debug_link){};
+	if (hunt->file || !path)
 		return;
 	vec_push(&hunt->finder->tried, path);
 	if (access(path, F_OK))
 		return;
 
-	hunt->file = debug_file_open(path);
+	hunt->file = debug_file_open(path, link);
 	if (hunt->file && !debug_file_match(hunt->file, hunt->profile, hunt->object))
 		return;
 	/* A stripped file is no news; the wrong build is. */
@@ -103,12 +106,29 @@ static void try_path(struct hunt *hunt, const char *path)
 static void try_build_id(struct hunt *hunt, const char *id)
 {
 	const char *name = internf(".build-id/%.2s/%s.debug", id, id + 2);
+	struct debug_link unused;
 
 	vec_for_each(root, &hunt->finder->roots) {
-		try_path(hunt, below(below(*root, "usr/lib/debug"), name));
+		try_file(hunt, below(below(*root, "usr/lib/debug"), name), &unused);
 		if (hunt->finder->search->dirs.nr)
-			try_path(hunt, below(*root, name));
+			try_file(hunt, below(*root, name), &unused);
 	}
+}
+
+/* A stripped file leads to its separate debug file, by name or by build id. */
+static void try_path(struct hunt *hunt, const char *path)
+{
+	struct debug_link link, unused;
+
+	try_file(hunt, path, &link);
+	if (link.name) {
+		try_file(hunt, below(path_dir(path), path_base(link.name)), &unused);
+		try_file(hunt, below(below(path_dir(path), ".debug"), path_base(link.name)),
+			 &unused);
+	}
+	if (link.build_id)
+		try_build_id(hunt, link.build_id);
+	hunt->build_id = hunt->build_id ?: link.build_id;
 }
 
 static void try_places(struct hunt *hunt, const char *root, const struct place *places, size_t nr)
@@ -199,15 +219,17 @@ static void try_module(struct hunt *hunt, const char *name)
 	}
 }
 
-static struct debug_file *open_given_vmlinux(struct hunt *hunt)
+static void try_given_vmlinux(struct hunt *hunt)
 {
-	struct debug_file *file = debug_file_open(hunt->finder->search->vmlinux);
+	const char *path = hunt->finder->search->vmlinux;
+	struct debug_link link;
 
-	if (!file || !debug_file_match(file, hunt->profile, hunt->object))
-		return file;
-	set_error("%s. Give --vmlinux the file of the kernel that ran", last_error());
-	debug_file_close(file);
-	return NULL;
+	try_path(hunt, path);
+	if (hunt->finder->rejected)
+		set_error("%s. Give --vmlinux the file of the kernel that ran",
+			  hunt->finder->rejected);
+	else if (!hunt->file)
+		debug_file_close(debug_file_open(path, &link)); /* for its error */
 }
 
 /* A build tree has its modules beside vmlinux, and so has Fedora's debug package. */
@@ -226,13 +248,13 @@ static void add_modules_beside(struct finder *finder, const char *vmlinux)
 struct debug_file *find_debug_file(struct finder *finder, const struct profile *profile, u32 id)
 {
 	const struct object *object = &profile->objects.at[id];
-	struct hunt hunt = { finder, profile, id, NULL };
+	struct hunt hunt = { finder, profile, id, object->build_id };
 	bool is_vmlinux = object_is_vmlinux(object);
 
 	finder->tried.nr = 0;
 	finder->rejected = NULL;
 	if (is_vmlinux && finder->search->vmlinux) {
-		hunt.file = open_given_vmlinux(&hunt);
+		try_given_vmlinux(&hunt);
 	} else {
 		if (object->build_id)
 			try_build_id(&hunt, object->build_id);
@@ -240,6 +262,8 @@ struct debug_file *find_debug_file(struct finder *finder, const struct profile *
 			try_vmlinux(&hunt);
 		else
 			try_module(&hunt, object->name);
+		if (!hunt.file && hunt.build_id)
+			try_path(&hunt, fetch_debug_file(object->name, hunt.build_id));
 	}
 	if (is_vmlinux && hunt.file)
 		add_modules_beside(finder, hunt.file->path);

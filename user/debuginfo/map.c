@@ -27,7 +27,8 @@ static void map_file(const struct debug_file *file, u32 object, function_map *ma
 
 int debuginfo_map_file(const char *path, function_map *map)
 {
-	struct debug_file *file = debug_file_open(path);
+	struct debug_link link;
+	struct debug_file *file = debug_file_open(path, &link);
 
 	if (!file)
 		return -1;
@@ -41,9 +42,9 @@ static int no_vmlinux(const struct finder *finder)
 	return finder->search->vmlinux ? -1 : fail("%s", finder_no_vmlinux(finder));
 }
 
-/* Resolved objects are passed over. Fails without vmlinux's debug file; for modules it notes. */
+/* Fails without vmlinux's debug file; for modules it notes. */
 int debuginfo_map(const struct profile *profile, const struct debug_search *search,
-		  function_map *map)
+		  bool with_vmlinux, function_map *map)
 {
 	string_list lacking = {};
 	struct finder finder;
@@ -54,7 +55,7 @@ int debuginfo_map(const struct profile *profile, const struct debug_search *sear
 		const struct object *object = &profile->objects.at[i];
 		struct debug_file *file;
 
-		if (object->resolved)
+		if (object_is_vmlinux(object) && !with_vmlinux)
 			continue;
 		file = find_debug_file(&finder, profile, i);
 		if (file)

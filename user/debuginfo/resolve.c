@@ -1,10 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Gives each object of a profile its debug file, and each function and site its source. */
+#include "debuginfo/calls.h"
 #include "debuginfo/find.h"
 #include "debuginfo/walk.h"
 #include "util/error.h"
-#include "util/intern.h"
-#include "util/text.h"
 
 static query_list make_queries(const struct profile *profile, u32 object,
 			       const struct debug_file *file)
@@ -12,10 +11,11 @@ static query_list make_queries(const struct profile *profile, u32 object,
 	query_list queries = {};
 
 	for (u32 i = 0; i < profile->functions.nr; i++) {
-		struct location entry = profile->functions.at[i].entry;
+		const struct function *function = &profile->functions.at[i];
 
-		if (entry.object == object)
-			vec_push(&queries, { .address = debug_file_address(file, entry), .id = i });
+		if (function->entry.object == object && function->traits & FUNCTION_RESOLVED)
+			vec_push(&queries,
+				 { .address = debug_file_address(file, function->entry), .id = i });
 	}
 	for (u32 i = 0; i < profile->sites.nr; i++) {
 		const struct site *site = &profile->sites.at[i];
@@ -26,7 +26,7 @@ static query_list make_queries(const struct profile *profile, u32 object,
 			vec_push(&queries,
 				 { .address = debug_file_address(file, entry) + site->offset - 1,
 				   .id = i,
-				   .is_site = true });
+				   .type = QUERY_SITE });
 	}
 	return queries;
 }
@@ -41,94 +41,90 @@ static void store_site(struct profile *profile, const struct query *query)
 		vec_push(&profile->frames, *frame);
 }
 
-static void resolve_object(struct profile *profile, u32 object, const struct debug_file *file)
+static void add_positions(struct profile *profile, u32 object, const struct debug_file *file)
 {
 	query_list queries = make_queries(profile, object, file);
 
 	walk_debug_file(file, &queries);
 	vec_for_each(query, &queries) {
-		if (query->is_site)
+		if (query->type == QUERY_SITE)
 			store_site(profile, query);
 		else if (query->frames.nr)
 			profile->functions.at[query->id].defined = query->frames.at->defined;
 	}
-	profile->objects.at[object].resolved = true;
 	profile->objects.at[object].build_id = file->build_id;
 	queries_free(&queries);
 }
 
-static bool has_functions(const struct profile *profile, u32 object)
+/* A vmlinux that was given is checked even if it is not needed. */
+static int open_kernels(const struct profile *profile, struct finder *finder, const bool *wanted,
+			struct debug_file **files, const char **missing)
 {
-	vec_for_each(function, &profile->functions)
-		if (function->entry.object == object)
-			return true;
-	return false;
+	for (u32 i = 0; i < profile->objects.nr; i++) {
+		if (!object_is_vmlinux(&profile->objects.at[i]) ||
+		    (!wanted[i] && !finder->search->vmlinux))
+			continue;
+		files[i] = find_debug_file(finder, profile, i);
+		if (!files[i] && finder->search->vmlinux)
+			return -1;
+		if (!files[i])
+			*missing = finder_no_vmlinux(finder);
+	}
+	return 0;
 }
 
-/* Returns whether the object has its source information now. */
-static bool try_object(struct profile *profile, u32 object, struct finder *finder, bool check)
+static void open_modules(const struct profile *profile, struct finder *finder, const bool *wanted,
+			 struct debug_file **files, const char **missing)
 {
-	bool resolved = profile->objects.at[object].resolved;
-	struct debug_file *file;
-
-	if ((resolved && !check) || !has_functions(profile, object))
-		return true;
-	file = find_debug_file(finder, profile, object);
-	if (file && !resolved)
-		resolve_object(profile, object, file);
-	debug_file_close(file);
-	return file != NULL;
-}
-
-static const char *resolve_modules(struct profile *profile, struct finder *finder)
-{
-	const char *text = NULL, *rejected = NULL;
+	const char *rejected = NULL;
 	string_list lacking = {};
 
 	for (u32 i = 0; i < profile->objects.nr; i++) {
 		const struct object *object = &profile->objects.at[i];
 
-		/* The recorder is in every recording, for a few calls that nobody asks about. */
-		if (object_is_vmlinux(object) || streq(object->name, "kmag") ||
-		    try_object(profile, i, finder, false))
+		/* The recorder is in most recordings, for a few calls that nobody asks about. */
+		if (!wanted[i] || object_is_vmlinux(object) || streq(object->name, "kmag"))
 			continue;
-		vec_push(&lacking, object->name);
-		rejected = rejected ?: finder->rejected;
+		files[i] = find_debug_file(finder, profile, i);
+		if (!files[i]) {
+			vec_push(&lacking, object->name);
+			rejected = rejected ?: finder->rejected;
+		}
 	}
-	if (lacking.nr)
-		text = finder_no_modules(finder, &lacking, rejected);
+	if (lacking.nr && !*missing)
+		*missing = finder_no_modules(finder, &lacking, rejected);
 	vec_free(&lacking);
-	return text;
 }
 
 /**
  * debuginfo_resolve - add source information to the objects that lack it
+ * @all_calls: also add the sites that never ran, of the functions that did
  * @missing: returns a note on the debug files that were not found, or NULL
  *
  * Fails only if the file given as vmlinux will not do.
  */
-int debuginfo_resolve(struct profile *profile, const struct debug_search *search,
+int debuginfo_resolve(struct profile *profile, const struct debug_search *search, bool all_calls,
 		      const char **missing)
 {
+	struct debug_file **files = xcalloc(profile->objects.nr, sizeof(*files));
+	bool *wanted = profile_unresolved(profile);
 	struct finder finder;
-	const char *modules;
-	int err = 0;
+	int err;
 
 	*missing = NULL;
 	finder_init(&finder, search, profile_kernel(profile)->release);
-	for (u32 i = 0; i < profile->objects.nr && !err; i++) {
-		if (!object_is_vmlinux(&profile->objects.at[i]) ||
-		    try_object(profile, i, &finder, search->vmlinux != NULL))
-			continue;
-		if (search->vmlinux)
-			err = -1;
-		else
-			*missing = finder_no_vmlinux(&finder);
-	}
+	err = open_kernels(profile, &finder, wanted, files, missing);
 	if (!err) {
-		modules = resolve_modules(profile, &finder);
-		*missing = *missing ?: modules;
+		open_modules(profile, &finder, wanted, files, missing);
+		calls_resolve(profile, files, all_calls);
+	}
+	for (u32 i = 0; i < profile->objects.nr; i++) {
+		if (files[i] && !err)
+			add_positions(profile, i, files[i]);
+		debug_file_close(files[i]);
 	}
 	finder_free(&finder);
+	free(wanted);
+	free(files);
 	return err;
 }

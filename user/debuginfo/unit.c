@@ -91,6 +91,53 @@ static void add_frame(struct unit *unit, Dwarf_Die *die, struct query *query)
 				   .defined = definition_of(unit, die) });
 }
 
+/* DWARF 5 names these differently from GNU's extension of DWARF 4. */
+static Dwarf_Attribute *either(Dwarf_Die *die, int name, int old_name, Dwarf_Attribute *storage)
+{
+	return dwarf_attr(die, name, storage) ?: dwarf_attr(die, old_name, storage);
+}
+
+static void add_call_site(Dwarf_Die *die, struct query *query, u64 end)
+{
+	struct branch branch = {};
+	Dwarf_Attribute storage;
+	Dwarf_Die callee;
+
+	branch.is_jump = either(die, DW_AT_call_tail_call, DW_AT_GNU_tail_call, &storage);
+	/* For a jump, clang gives where it starts. All that matters is to be inside it. */
+	if (dwarf_formaddr(either(die, DW_AT_call_return_pc, DW_AT_low_pc, &storage),
+			   &branch.end) &&
+	    (dwarf_formaddr(dwarf_attr(die, DW_AT_call_pc, &storage), &branch.end) ||
+	     !++branch.end))
+		return;
+	if (dwarf_formref_die(either(die, DW_AT_call_origin, DW_AT_abstract_origin, &storage),
+			      &callee) &&
+	    dwarf_tag(&callee) == DW_TAG_subprogram && dwarf_lowpc(&callee, &branch.target))
+		branch.external = intern(
+			dwarf_formstring(dwarf_attr_integrate(&callee, DW_AT_linkage_name, &storage)) ?:
+				dwarf_diename(&callee) ?:
+							 "?");
+	/* The function's other parts are asked about by themselves. */
+	if (branch.end > query->address && branch.end <= end)
+		vec_push(&query->body.branches, branch);
+}
+
+static void add_call_sites(Dwarf_Die *parent, struct query *query, u64 end, u32 depth)
+{
+	Dwarf_Die die;
+
+	if (depth > MAX_DEPTH || dwarf_child(parent, &die))
+		return;
+	do {
+		int tag = dwarf_tag(&die);
+
+		if (tag == DW_TAG_call_site || tag == DW_TAG_GNU_call_site)
+			add_call_site(&die, query, end);
+		else if (tag == DW_TAG_lexical_block || tag == DW_TAG_inlined_subroutine)
+			add_call_sites(&die, query, end, depth + 1);
+	} while (!dwarf_siblingof(&die, &die));
+}
+
 /* Give the queries in a scope its frame. Returns whether any of them wants more. */
 static bool enter_scope(struct unit *unit, Dwarf_Die *die, u32 level)
 {
@@ -102,10 +149,12 @@ static bool enter_scope(struct unit *unit, Dwarf_Die *die, u32 level)
 		     i < unit->nr && unit->queries[i]->address < end; i++) {
 			struct query *query = unit->queries[i];
 
-			if (query->frames.nr != level || (level && !query->is_site))
+			if (query->frames.nr != level || (level && query->type != QUERY_SITE))
 				continue;
 			add_frame(unit, die, query);
-			deeper |= query->is_site;
+			if (query->type == QUERY_BRANCHES)
+				add_call_sites(die, query, end, 0);
+			deeper |= query->type == QUERY_SITE;
 		}
 	}
 	return deeper;
@@ -174,7 +223,8 @@ void unit_answer(Dwarf_Die *die, struct query **queries, u32 nr)
 	for (u32 i = 0; i < nr; i++) {
 		struct query *query = queries[i];
 
-		if (query->is_site || !query->frames.nr || !query->frames.at->defined.file)
+		if (query->type == QUERY_SITE || !query->frames.nr ||
+		    !query->frames.at->defined.file)
 			add_line(&unit, query);
 	}
 	free(unit.paths);

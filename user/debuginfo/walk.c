@@ -35,7 +35,7 @@ static int query_cmp(const void *left, const void *right)
 {
 	const struct query *a = left, *b = right;
 
-	return CMP(a->address, b->address) ?: CMP(a->is_site, b->is_site) ?: CMP(a->id, b->id);
+	return CMP(a->address, b->address) ?: CMP(a->type, b->type) ?: CMP(a->id, b->id);
 }
 
 static int range_cmp(const void *left, const void *right)
@@ -138,6 +138,8 @@ void walk_debug_file(const struct debug_file *file, query_list *queries)
 	pthread_t helpers[MAX_THREADS];
 	u32 nr_helpers = 0, nr_threads;
 
+	if (!queries->nr)
+		return;
 	vec_sort(queries, query_cmp);
 	make_batches(&walk, queries);
 
@@ -156,7 +158,9 @@ void walk_debug_file(const struct debug_file *file, query_list *queries)
 
 void queries_free(query_list *queries)
 {
-	vec_for_each(query, queries)
+	vec_for_each(query, queries) {
 		vec_free(&query->frames);
+		vec_free(&query->body.branches);
+	}
 	vec_free(queries);
 }

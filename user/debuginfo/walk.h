@@ -3,13 +3,20 @@
 #ifndef KMAG_DEBUGINFO_WALK_H
 #define KMAG_DEBUGINFO_WALK_H
 
-#include "debuginfo/file.h"
+#include "debuginfo/branch.h"
+
+enum query_type {
+	QUERY_FUNCTION,
+	QUERY_BRANCHES, /* the function, and its calls and jumps */
+	QUERY_SITE, /* inlining and lines too */
+};
 
 struct query {
 	u64 address;
 	u32 id; /* the caller's */
-	bool is_site; /* wants inlining and lines, not just the function */
+	enum query_type type;
 	VEC(struct frame) frames; /* the answer, outermost first; empty if unknown */
+	struct body body;
 };
 
 typedef VEC(struct query) query_list;

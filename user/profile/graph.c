@@ -3,40 +3,33 @@
 #include "util/intern.h"
 #include "util/text.h"
 
-/* Another tracer that hooks returns has put its own address where the caller's was. */
-static const char *shown_name(const char *name)
+/* Find or add. The link moves when another is added. */
+struct link *graph_link(struct graph *graph, u32 from, u32 to)
 {
-	bool is_hook = streq(name, "return_to_handler") || streq(name, "arch_rethook_trampoline") ||
-		       streq(name, "__kretprobe_trampoline");
+	u32 id = keymap_add(&graph->link_ids, KEY(from, to));
 
-	return is_hook ? intern(KMAG_NAME_UNKNOWN) : name;
-}
-
-static void add_nodes(struct graph *graph)
-{
-	vec_for_each(function, &graph->profile->functions) {
-		const struct object *object = function_object(graph->profile, function);
-
-		vec_push(&graph->nodes, {
-						.name = shown_name(function->name),
-						.module = object ? object->name : NULL,
-						.defined = function->defined,
-						.resolved = !object || object->resolved,
-					});
-	}
-}
-
-static void add_arc(struct graph *graph, u32 from, u32 to, struct arc arc)
-{
-	struct link *link;
-
-	arc.link = keymap_add(&graph->link_ids, KEY(from, to));
-	if (arc.link == graph->links.nr)
+	if (id == graph->links.nr)
 		vec_push(&graph->links, { .from = from, .to = to });
-	link = &graph->links.at[arc.link];
-	link->calls += arc.calls;
-	link->contexts |= BIT(graph->profile->edges.at[arc.edge].context);
-	graph->nodes.at[to].calls += arc.calls;
+	return &graph->links.at[id];
+}
+
+void graph_add_arc(struct graph *graph, u32 from, u32 to, struct arc arc)
+{
+	struct link *link = graph_link(graph, from, to);
+
+	arc.link = link - graph->links.at;
+	if (arc.kinds & ARC_UNPROVEN) {
+		link->kinds = link->flow ? link->kinds : arc.kinds;
+		link->flow = link->flow ?: arc.calls;
+	} else {
+		link->flow += arc.calls;
+		link->kinds |= arc.kinds;
+		link->contexts |= BIT(graph->profile->edges.at[arc.edge].context);
+	}
+	if (!(arc.kinds & ARC_UNCOUNTED)) {
+		link->calls += arc.calls;
+		graph->nodes.at[to].calls += arc.calls;
+	}
 	vec_push(&graph->arcs, arc);
 }
 
@@ -45,14 +38,15 @@ static int busiest_first(const void *left, const void *right, void *context)
 	const struct link *a = *(struct link *const *)left, *b = *(struct link *const *)right;
 	const struct graph *graph = context;
 
-	return CMP(b->calls, a->calls)					  ?:
+	return CMP(b->flow, a->flow)					  ?:
 		       node_cmp(link_from(graph, a), link_from(graph, b)) ?:
 		       node_cmp(link_to(graph, a), link_to(graph, b));
 }
 
-static void connect_nodes(struct graph *graph)
+/* After the last arc. */
+void graph_connect(struct graph *graph)
 {
-	VEC(struct link *) links = {};
+	link_list links = {};
 
 	vec_for_each(link, &graph->links)
 		vec_push(&links, link);
@@ -62,22 +56,6 @@ static void connect_nodes(struct graph *graph)
 		vec_push(&link_to(graph, *link)->in, *link);
 	}
 	vec_free(&links);
-}
-
-/* @calls says how many calls of each of the profile's edges to take. */
-void graph_build(struct graph *graph, const struct profile *profile, const u64 *calls)
-{
-	*graph = (struct graph){ .profile = profile };
-	add_nodes(graph);
-
-	for (u32 i = 0; i < profile->edges.nr; i++) {
-		const struct edge *edge = &profile->edges.at[i];
-		struct arc arc = { .edge = i, .site = edge->site, .calls = calls[i] };
-
-		if (arc.calls)
-			add_arc(graph, profile->sites.at[edge->site].function, edge->callee, arc);
-	}
-	connect_nodes(graph);
 }
 
 void graph_free(struct graph *graph)
@@ -90,14 +68,53 @@ void graph_free(struct graph *graph)
 	vec_free(&graph->arcs);
 	vec_free(&graph->links);
 	keymap_free(&graph->link_ids);
+	vec_free(&graph->alerts);
+	vec_free(&graph->remarks);
+	free(graph->node_of);
+}
+
+const struct link *graph_find_link(const struct graph *graph, u32 from, u32 to)
+{
+	u32 id = keymap_find(&graph->link_ids, KEY(from, to));
+
+	return id == NONE ? NULL : &graph->links.at[id];
+}
+
+/* The line of source that makes the call. */
+struct position arc_position(const struct graph *graph, const struct arc *arc)
+{
+	const struct profile *profile = graph->profile;
+
+	if (arc->frame == NONE)
+		return (struct position){};
+	return profile->frames.at[profile->sites.at[arc->site].first_frame + arc->frame].at;
+}
+
+u32 site_arc_kinds(const struct site *site)
+{
+	return (site->is_jump ? ARC_TAIL : 0) | (site->kind == SITE_INDIRECT ? ARC_INDIRECT : 0) |
+	       (site->kind == SITE_STATIC ? ARC_STATIC : 0);
+}
+
+/* Interned; NULL for a plain call. */
+const char *kinds_text(u32 kinds)
+{
+	static const char *const names[] = { "tail",	  "indirect", "static",
+					     "uncertain", "inlined",  "unseen" };
+	const char *text = NULL;
+
+	for (size_t i = 0; i < ARRAY_SIZE(names); i++)
+		if (kinds & BIT(i))
+			text = text ? internf("%s,%s", text, names[i]) : intern(names[i]);
+	return text;
 }
 
 /* What was recorded and what is selected, in a line. */
 const char *graph_title(const struct graph *graph)
 {
-	const char *summary = profile_summary(graph->profile);
+	const char *title = graph->title ?: profile_summary(graph->profile);
 
-	return graph->selection ? internf("%s; %s", summary, graph->selection) : summary;
+	return graph->selection ? internf("%s; %s", title, graph->selection) : title;
 }
 
 /* Breaks ties, so that no output depends on the order of a recording's rows. */

@@ -10,23 +10,43 @@
 
 #include "profile/profile.h"
 
+typedef VEC(struct link *) link_list;
+
 struct node {
 	const char *name;
 	const char *module; /* NULL for code outside any object */
 	struct position defined;
 	bool resolved; /* from a debug file, though perhaps without a result */
-	u64 calls;
+	u32 host; /* the node that it is inlined into, or NONE */
+	u64 calls; /* 0 if it ran uncounted */
+	u64 calls_before; /* in a diff */
+	bool is_origin; /* of --under or --above */
+	bool unreached; /* from there */
 	bool selected;
 	bool hidden;
 	bool listed; /* belongs in histograms and reports by function */
-	VEC(struct link *) in; /* both with the busiest link first */
-	VEC(struct link *) out;
+	link_list in, out; /* with the busiest first */
 };
+
+enum arc_kinds {
+	ARC_TAIL = BIT(0),
+	ARC_INDIRECT = BIT(1),
+	ARC_STATIC = BIT(2),
+	ARC_UNCERTAIN = BIT(3), /* as recorded, but it may be somebody's tail call */
+	ARC_INLINED = BIT(4),
+	ARC_UNSEEN = BIT(5), /* to a function that was not hooked */
+	ARC_UNPROVEN = BIT(6), /* in the code of a function that ran, and no more is known */
+};
+
+/* These carry the calls of what lies beyond them, and count none of their own. */
+#define ARC_UNCOUNTED (ARC_INLINED | ARC_UNSEEN)
 
 struct arc {
 	u32 link;
-	u32 edge;
+	u32 edge; /* NONE if it is unproven */
 	u32 site;
+	u32 frame; /* of the site, whose line makes this call; or NONE */
+	u32 kinds;
 	u64 calls;
 };
 
@@ -34,6 +54,9 @@ struct link {
 	u32 from;
 	u32 to;
 	u64 calls;
+	u64 calls_before; /* in a diff */
+	u64 flow; /* those and the uncounted; for weighing, never for showing */
+	u32 kinds; /* of any of its arcs, but unproven only if all are */
 	u32 contexts;
 	bool passes; /* the selection, if hidden nodes are overlooked */
 	bool shown;
@@ -43,15 +66,27 @@ struct graph {
 	const struct profile *profile;
 	const char *selection; /* in words, or NULL for everything */
 	bool narrowed; /* only some functions are selected */
+	bool indirect; /* only calls through pointers are selected */
 	bool inside; /* links need both ends selected */
+	bool is_diff;
+	const char *title;
+	/* Every output shows these: what was lost, and what to know when reading it. */
+	string_list alerts, remarks;
+	u32 *node_of; /* each function of the profile */
 	VEC(struct node) nodes;
 	VEC(struct arc) arcs;
 	VEC(struct link) links;
 	struct keymap link_ids;
 };
 
-void graph_build(struct graph *graph, const struct profile *profile, const u64 *calls);
+struct link *graph_link(struct graph *graph, u32 from, u32 to);
+void graph_add_arc(struct graph *graph, u32 from, u32 to, struct arc arc);
+void graph_connect(struct graph *graph);
 void graph_free(struct graph *graph);
+const struct link *graph_find_link(const struct graph *graph, u32 from, u32 to);
+struct position arc_position(const struct graph *graph, const struct arc *arc);
+u32 site_arc_kinds(const struct site *site);
+const char *kinds_text(u32 kinds);
 const char *graph_title(const struct graph *graph);
 int node_cmp(const struct node *a, const struct node *b);
 index_list graph_listed(const struct graph *graph);

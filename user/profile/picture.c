@@ -96,7 +96,8 @@ static void fold_helpers(struct composer *c)
 	}
 	for (u32 i = 0; i < graph->nodes.nr; i++) {
 		/* Somebody who selects the locks wants to see them. */
-		if (graph->nodes.at[i].selected && 2 * selected_helpers >= selected)
+		if (graph->nodes.at[i].is_origin ||
+		    (graph->nodes.at[i].selected && 2 * selected_helpers >= selected))
 			c->folded[i] = false;
 		if (c->folded[i] && c->nodes[i].candidate)
 			vec_push(list, i);
@@ -203,6 +204,9 @@ static void choose_nodes(struct composer *c, u32 budget)
 	}
 	vec_sort_with(&ranked, heaviest_first, c);
 
+	vec_for_each(id, &ranked)
+		if (c->graph->nodes.at[*id].is_origin && c->picture->nodes.nr < budget / 2)
+			draw(c, *id, budget);
 	/* A few selected functions are what the user came for, whatever they weigh. */
 	if (count_selected(c, &ranked) <= budget / 2)
 		vec_for_each(id, &ranked)
@@ -240,8 +244,8 @@ static bool is_faint(const struct composer *c, const struct link *link)
 
 	vec_for_each(other, &link_to(c->graph, link)->in)
 		if ((*other)->shown && c->nodes[(*other)->from].drawn)
-			most_in = MAX(most_in, (*other)->calls);
-	return (double)link->calls < FAINT_SHARE * (double)most_in;
+			most_in = MAX(most_in, (*other)->flow);
+	return (double)link->flow < FAINT_SHARE * (double)most_in;
 }
 
 static void add_links(struct composer *c, u32 id)

@@ -3,6 +3,32 @@
 #include "util/intern.h"
 #include "util/text.h"
 
+const char *const site_kind_names[NR_SITE_KINDS][2] = {
+	[SITE_UNKNOWN] = { "-", "-" },
+	[SITE_DIRECT] = { "call", "jump" },
+	[SITE_INDIRECT] = { "call-indirect", "jump-indirect" },
+	[SITE_STATIC] = { "call-static", "jump-static" },
+};
+
+/* "f" for the compiler's clones of it, such as "f.isra.0". Interned, as @symbol must be. */
+const char *source_name(const char *symbol)
+{
+	const char *dot = *symbol ? strchr(symbol + 1, '.') : NULL;
+
+	return dot ? intern_len(symbol, dot - symbol) : symbol;
+}
+
+bool is_cold_part(const char *symbol)
+{
+	return strstr(symbol, ".cold") != NULL;
+}
+
+/* Is it only some of a function, which the rest goes on to? */
+bool is_split_part(const char *symbol)
+{
+	return strstr(symbol, ".part.") || is_cold_part(symbol);
+}
+
 void profile_free(struct profile *profile)
 {
 	vec_free(&profile->hooked);
@@ -46,7 +72,8 @@ u32 profile_site(struct profile *profile, u32 function, u32 offset)
 	u32 id = keymap_add(&profile->site_ids, KEY(function, offset));
 
 	if (id == profile->sites.nr)
-		vec_push(&profile->sites, { .function = function, .offset = offset });
+		vec_push(&profile->sites,
+			 { .function = function, .offset = offset, .target = NONE });
 	return id;
 }
 
@@ -74,6 +101,25 @@ void profile_add_drop(struct profile *profile, struct drop drop)
 		}
 	}
 	vec_push(&profile->drops, drop);
+}
+
+/* For each object: does code that ran there lack source information? The caller frees it. */
+bool *profile_unresolved(const struct profile *profile)
+{
+	bool *lacks = xcalloc(profile->objects.nr, sizeof(*lacks));
+
+	vec_for_each(edge, &profile->edges) {
+		u32 ends[] = { profile->sites.at[edge->site].function, edge->callee };
+
+		for (size_t i = 0; i < ARRAY_SIZE(ends); i++) {
+			const struct function *function = &profile->functions.at[ends[i]];
+
+			if (function->entry.object != NONE &&
+			    !(function->traits & FUNCTION_RESOLVED))
+				lacks[function->entry.object] = true;
+		}
+	}
+	return lacks;
 }
 
 /* The first vmlinux. If there is none, all its fields are NULL. */

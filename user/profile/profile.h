@@ -23,7 +23,6 @@ struct object {
 	const char *name;
 	u32 generation; /* from 1, among the builds with this name */
 	const char *build_id; /* in hex, or NULL */
-	bool resolved; /* its functions have their source information */
 
 	/* Only for vmlinux; NULL if unknown. */
 	const char *release; /* as in uname -r, -m and -v */
@@ -43,11 +42,18 @@ struct position {
 	u32 line;
 };
 
+enum function_traits {
+	FUNCTION_RESOLVED = BIT(0), /* it ran, or may have, and was looked up in a debug file */
+	FUNCTION_HOOKABLE = BIT(1),
+	FUNCTION_RETURNS = BIT(2), /* or may; without this it always ends in a jump */
+};
+
 /* A symbol. The compiler may make several from one function of the source. */
 struct function {
 	const char *name;
 	struct location entry;
 	struct position defined;
+	u32 traits;
 };
 
 /* One level of inlining at a site. The first is the function that holds it. */
@@ -57,10 +63,18 @@ struct frame {
 	struct position at;
 };
 
-/* A place that calls. */
+enum site_kind { SITE_UNKNOWN, SITE_DIRECT, SITE_INDIRECT, SITE_STATIC, NR_SITE_KINDS };
+
+/* As in a snapshot, by kind and then by whether it is a jump. */
+extern const char *const site_kind_names[NR_SITE_KINDS][2];
+
+/* A place that calls, or that ends its function by jumping to another. */
 struct site {
 	u32 function;
-	u32 offset; /* of the return address, in the function */
+	u32 offset; /* of the next instruction, in the function */
+	enum site_kind kind;
+	bool is_jump;
+	u32 target; /* the function that a direct site names, or NONE */
 	u32 first_frame;
 	u32 nr_frames;
 };
@@ -138,6 +152,17 @@ static inline const struct object *function_object(const struct profile *profile
 	return function->entry.object == NONE ? NULL : &profile->objects.at[function->entry.object];
 }
 
+/* Is every call of every function that ftrace can hook in the counts? */
+static inline bool profile_is_complete(const struct profile *profile)
+{
+	return !profile->hooked.nr && !profile->dropped;
+}
+
+const char *source_name(const char *symbol);
+bool is_cold_part(const char *symbol);
+bool is_split_part(const char *symbol);
+
+bool *profile_unresolved(const struct profile *profile);
 const struct object *profile_kernel(const struct profile *profile);
 const char *profile_summary(const struct profile *profile);
 const char *profile_loss(const struct profile *profile);

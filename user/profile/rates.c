@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdio.h>
 
+#include "profile/build.h"
 #include "profile/rates.h"
 #include "util/text.h"
 
@@ -13,7 +14,7 @@ static void count_totals(struct rates *rates)
 	free(rates->totals);
 	rates->totals = xcalloc(rates->recent.nodes.nr, sizeof(*rates->totals));
 	vec_for_each(edge, &rates->profile.edges)
-		rates->totals[edge->callee] += edge->calls;
+		rates->totals[rates->recent.node_of[edge->callee]] += edge->calls;
 }
 
 /* Add the intervals that have come in to the totals, and forget them. */
@@ -50,7 +51,7 @@ void rates_update(struct rates *rates, u64 now_ns)
 	rates->recent_ns = to > from ? to - from : 1;
 
 	graph_free(&rates->recent);
-	graph_build(&rates->recent, profile, calls);
+	graph_build(&rates->recent, profile, calls, GRAPH_RAW);
 	free(calls);
 	count_totals(rates);
 	rates_arrange(rates);

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include <fnmatch.h>
 
+#include "profile/reach.h"
 #include "profile/select.h"
 #include "profile/suggest.h"
 #include "util/error.h"
@@ -57,10 +58,8 @@ static bool any_glob_matches(const string_list *globs, const char *name)
 /* "f" also matches the compiler's clones, such as "f.isra.0". */
 bool function_matches(const string_list *globs, const char *name)
 {
-	const char *dot = strchr(name, '.');
-
 	return any_glob_matches(globs, name) ||
-	       (dot && any_glob_matches(globs, intern_len(name, dot - name)));
+	       (strchr(name, '.') && any_glob_matches(globs, source_name(name)));
 }
 
 /* The kernel spells "dm-crypt" as "dm_crypt". */
@@ -164,6 +163,12 @@ static const char *describe(const struct selection *selection)
 	describe_list(&words, "--filter", &selection->paths);
 	describe_list(&words, "--function", &selection->functions);
 	describe_list(&words, "--module", &selection->modules);
+	describe_list(&words, "--under", &selection->under);
+	describe_list(&words, "--above", &selection->above);
+	if (selection->depth)
+		vec_push(&words, internf("--depth %u", selection->depth));
+	if (selection->indirect)
+		vec_push(&words, "--indirect");
 	describe_list(&words, "--hide", &selection->hide);
 	if (selection->inside)
 		vec_push(&words, "--inside");
@@ -189,14 +194,41 @@ static bool mark_links(struct graph *graph, const struct selection *selection)
 		struct node *from = link_from(graph, link), *to = link_to(graph, link);
 		bool wanted = graph_wants_pair(graph, link->from, link->to);
 
-		if (link->calls < selection->min_calls)
+		if (link->flow < selection->min_calls || from->unreached || to->unreached ||
+		    (selection->indirect && !(link->kinds & (ARC_INDIRECT | ARC_STATIC))))
 			continue;
 		link->passes = wanted || from->hidden || to->hidden;
 		link->shown = wanted && !from->hidden && !to->hidden;
-		to->listed = to->selected && !to->hidden;
+		to->listed = to->selected && !to->hidden && to->calls;
 		any |= link->shown || to->listed;
 	}
+
+	/* Where the walk began, the callers are out of reach; its calls are still of interest. */
+	vec_for_each(node, &graph->nodes)
+		if (!selection->indirect && node->selected && !node->hidden && node->is_origin &&
+		    node->calls && node->calls >= selection->min_calls)
+			any = node->listed = true;
 	return any;
+}
+
+/* With --under and --above together, the depth is that of the whole path. */
+static void mark_reach(struct graph *graph, const struct selection *selection)
+{
+	u32 depth = selection->depth ?: NONE - 1;
+	u32 *down = selection->under.nr ? reach_from(graph, &selection->under, true, depth) : NULL;
+	u32 *up = selection->above.nr ? reach_from(graph, &selection->above, false, depth) : NULL;
+
+	for (u32 i = 0; i < graph->nodes.nr; i++) {
+		u64 length = (u64)(down ? down[i] : 0) + (up ? up[i] : 0);
+
+		graph->nodes.at[i].unreached = length > depth;
+		graph->nodes.at[i].is_origin = (down && !down[i]) || (up && !up[i]);
+	}
+	vec_push(
+		&graph->remarks,
+		"this is what is reachable through recorded pairs, not whole paths; a count includes the calls that came another way");
+	free(down);
+	free(up);
 }
 
 /* Mark the nodes and links. Fails, with advice, if nothing is left. */
@@ -204,9 +236,13 @@ int select_apply(struct graph *graph, const struct selection *selection)
 {
 	graph->selection = describe(selection);
 	graph->inside = selection->inside;
+	graph->indirect = selection->indirect;
 	graph->narrowed = selection->paths.nr || selection->functions.nr || selection->modules.nr;
+	if (selection->under.nr || selection->above.nr)
+		mark_reach(graph, selection);
 	vec_for_each(node, &graph->nodes) {
-		node->selected = (node->in.nr || node->out.nr) && is_selected(selection, node);
+		node->selected = (node->in.nr || node->out.nr) && !node->unreached &&
+				 is_selected(selection, node);
 		node->hidden = selection->hide.nr && function_matches(&selection->hide, node->name);
 	}
 	return mark_links(graph, selection) ? 0 : explain_empty_selection(graph, selection);

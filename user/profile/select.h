@@ -10,6 +10,10 @@ struct selection {
 	string_list paths;
 	string_list functions;
 	string_list modules;
+	string_list under;
+	string_list above;
+	u32 depth; /* 0 for any */
+	bool indirect;
 	string_list hide;
 	u64 min_calls;
 	bool inside;

@@ -23,10 +23,10 @@ static int nearest_first(const void *left, const void *right)
 static u32 distance_to(const char *wanted, const char *text)
 {
 	u32 whole = edit_distance(wanted, text), base = edit_distance(wanted, path_base(text));
-	u32 distance = MIN(whole, base);
+	u32 nearer = MIN(whole, base);
 
 	/* Part of a name is as good a lead as a name with two slips. */
-	return strcasestr(text, wanted) ? MIN(distance, 2) : distance;
+	return strcasestr(text, wanted) ? MIN(nearer, 2) : nearer;
 }
 
 /* The candidates most like @wanted, as "a, b, c"; empty if there are none at all. */
@@ -61,6 +61,18 @@ const char *near_matches(const char *wanted, const string_list *candidates)
 
 enum kind { PATHS, FUNCTIONS, MODULES };
 
+static bool is_inlined(const struct profile *profile, const string_list *globs)
+{
+	vec_for_each(edge, &profile->edges) {
+		const struct site *site = &profile->sites.at[edge->site];
+
+		for (u32 i = 1; i < site->nr_frames; i++)
+			if (function_matches(globs, profile->frames.at[site->first_frame + i].name))
+				return true;
+	}
+	return false;
+}
+
 /* Fails if no function of the graph matches any of @patterns. */
 static int check_patterns(const struct graph *graph, const string_list *patterns, enum kind kind)
 {
@@ -91,6 +103,9 @@ static int check_patterns(const struct graph *graph, const string_list *patterns
 	if (!found)
 		err = fail("no %s in the recording matches '%s'; the nearest are: %s", what[kind],
 			   join(patterns, ","), near_matches(patterns->at[0], &known));
+	if (!found && kind == FUNCTIONS && is_inlined(graph->profile, patterns))
+		err = fail("the compiler inlined '%s' wherever it ran; add --inline to see it",
+			   join(patterns, ","));
 	vec_free(&known);
 	return err;
 }
@@ -121,6 +136,8 @@ static int explain(const struct graph *graph, const struct selection *selection)
 		return explain_no_links(graph);
 	if (check_patterns(graph, &selection->paths, PATHS) ||
 	    check_patterns(graph, &selection->functions, FUNCTIONS) ||
+	    check_patterns(graph, &selection->under, FUNCTIONS) ||
+	    check_patterns(graph, &selection->above, FUNCTIONS) ||
 	    check_patterns(graph, &selection->modules, MODULES))
 		return -1;
 
@@ -133,11 +150,24 @@ static int explain(const struct graph *graph, const struct selection *selection)
 	return fail("nothing matches all of %s; leave out one of these", graph->selection);
 }
 
-/* Always fails. */
-int explain_empty_selection(const struct graph *graph, const struct selection *selection)
+static int add_limits(const struct graph *graph)
 {
 	const char *limits = profile_limits(graph->profile);
 
-	explain(graph, selection);
 	return limits ? fail("%s. Mind that %s", last_error(), limits) : -1;
+}
+
+/* Always fails. */
+int explain_empty_selection(const struct graph *graph, const struct selection *selection)
+{
+	explain(graph, selection);
+	return add_limits(graph);
+}
+
+/* Always fails. */
+int explain_no_function(const struct graph *graph, const string_list *globs)
+{
+	if (!check_patterns(graph, globs, FUNCTIONS))
+		set_error("'%s' is not in the selection", join(globs, ","));
+	return add_limits(graph);
 }

@@ -1,96 +1,151 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "profile/tally.h"
+#include <math.h>
+
 #include "profile/select.h"
+#include "profile/tally.h"
 #include "util/intern.h"
 #include "util/text.h"
 
-static struct cell text(const char *value)
+static struct cell host_of(const struct graph *graph, const struct node *node)
 {
-	return (struct cell){ .known = value != NULL, .text = value };
-}
-
-static struct cell number(u64 value)
-{
-	return (struct cell){ .known = true, .number = value };
-}
-
-static struct cell line(struct position position)
-{
-	return (struct cell){ .known = position.line != 0, .number = position.line };
+	return text_cell(node->host == NONE ? NULL : graph->nodes.at[node->host].name);
 }
 
 static const struct column function_columns[] = {
-	{ "calls", COLUMN_COUNT }, { "function" }, { "file" },
-	{ "line", COLUMN_NUMBER }, { "module" },   {},
+	{ "calls", COLUMN_COUNT },
+	{ "function" },
+	{ "file" },
+	{ "line", COLUMN_NUMBER },
+	{ "module" },
+	{ "inlined_in" },
+	{},
 };
 
 static void by_function(struct table *table, const struct graph *graph)
 {
 	vec_for_each(node, &graph->nodes)
-		if (node->listed)
-			vec_push(&table->rows, { { number(node->calls), text(node->name),
-						   text(node->defined.file), line(node->defined),
-						   text(node->module) } });
-}
-
-static const struct column edge_columns[] = {
-	{ "calls", COLUMN_COUNT }, { "caller" },      { "callee" }, { "context" },
-	{ "caller_file" },	   { "callee_file" }, {},
-};
-
-static void by_edge(struct table *table, const struct graph *graph)
-{
-	vec_for_each(link, &graph->links) {
-		const struct node *from = link_from(graph, link), *to = link_to(graph, link);
-
-		if (link->shown)
+		if (node->listed || (node->host != NONE && node->selected && !node->hidden &&
+				     node->in.at[0]->passes))
 			vec_push(&table->rows,
-				 { { number(link->calls), text(from->name), text(to->name),
-				     text(contexts_text(link->contexts)), text(from->defined.file),
-				     text(to->defined.file) } });
-	}
+				 { { node->calls },
+				   { nonzero_cell(node->calls), text_cell(node->name),
+				     text_cell(node->defined.file),
+				     nonzero_cell(node->defined.line), text_cell(node->module),
+				     host_of(graph, node) } });
 }
 
 /* Add @calls to the row of @key, and return it. A new row has only that cell. */
 static struct row *add_to(struct table *table, struct keymap *rows, struct key key, u64 calls)
 {
 	u32 id = keymap_add(rows, key);
+	struct row *row;
 
 	if (id == table->rows.nr)
-		vec_push(&table->rows, { { number(0) } });
-	table->rows.at[id].cells[0].number += calls;
-	return &table->rows.at[id];
+		vec_push(&table->rows, {});
+	row = &table->rows.at[id];
+	row->rank[0] += calls;
+	row->cells[0] = nonzero_cell(row->rank[0]);
+	return row;
 }
 
-static const struct column site_columns[] = {
-	{ "calls", COLUMN_COUNT }, { "caller" }, { "callee" }, { "file" },
-	{ "line", COLUMN_NUMBER }, { "site" },	 {},
+static u64 counted_calls(const struct arc *arc)
+{
+	return arc->kinds & ARC_UNCOUNTED ? 0 : arc->calls;
+}
+
+static bool is_reported(const struct graph *graph, const struct arc *arc)
+{
+	return graph->links.at[arc->link].shown && !(arc->kinds & ARC_UNPROVEN) &&
+	       (!graph->indirect || arc->kinds & (ARC_INDIRECT | ARC_STATIC));
+}
+
+static const struct column edge_columns[] = {
+	{ "calls", COLUMN_COUNT }, { "caller" },      { "callee" },	{ "kind" }, { "context" },
+	{ "caller_file" },	   { "callee_file" }, { "inlined_in" }, {},
 };
 
-static void by_site(struct table *table, const struct graph *graph)
+/* Uncertain calls have a row of their own, so that they cast no doubt on the rest. */
+static void by_edge(struct table *table, const struct graph *graph)
 {
-	const struct profile *profile = graph->profile;
 	struct keymap rows = {};
 
 	vec_for_each(arc, &graph->arcs) {
 		const struct link *link = &graph->links.at[arc->link];
-		const struct site *site = &profile->sites.at[arc->site];
-		struct position at = {};
-		struct row *row;
+		const struct node *from = link_from(graph, link), *to = link_to(graph, link);
+		struct cell *cells;
 
-		if (!link->shown)
+		if (!is_reported(graph, arc))
 			continue;
-		row = add_to(table, &rows, KEY(arc->site, arc->link), arc->calls);
-		if (site->nr_frames)
-			at = profile->frames.at[site->first_frame + site->nr_frames - 1].at;
-		row->cells[1] = text(link_from(graph, link)->name);
-		row->cells[2] = text(link_to(graph, link)->name);
-		row->cells[3] = text(at.file);
-		row->cells[4] = line(at);
-		row->cells[5] = text(internf("%s+0x%x", profile->functions.at[site->function].name,
-					     site->offset));
+		cells = add_to(table, &rows, KEY(arc->link, arc->kinds & ARC_UNCERTAIN),
+			       counted_calls(arc))
+				->cells;
+		cells[1] = text_cell(from->name);
+		cells[2] = text_cell(to->name);
+		cells[3].number |= arc->kinds;
+		cells[4].number |= BIT(graph->profile->edges.at[arc->edge].context);
+		cells[5] = text_cell(from->defined.file);
+		cells[6] = text_cell(to->defined.file);
+		cells[7] = host_of(graph, to->host == NONE ? from : to);
+	}
+	vec_for_each(row, &table->rows) {
+		row->cells[3] = text_cell(kinds_text(row->cells[3].number));
+		row->cells[4] = text_cell(contexts_text(row->cells[4].number));
 	}
 	keymap_free(&rows);
+}
+
+static const struct column site_columns[] = {
+	{ "calls", COLUMN_COUNT },
+	{ "caller" },
+	{ "callee" },
+	{ "file" },
+	{ "line", COLUMN_NUMBER },
+	{ "site" },
+	{ "kind" },
+	{ "share", COLUMN_PERCENT },
+	{},
+};
+
+/* A site's targets stay together, under the busiest site first. */
+static void by_site(struct table *table, const struct graph *graph)
+{
+	const struct profile *profile = graph->profile;
+	u64 *totals = xcalloc(profile->sites.nr, sizeof(*totals));
+	struct keymap rows = {};
+
+	vec_for_each(arc, &graph->arcs)
+		totals[arc->site] += counted_calls(arc);
+	vec_for_each(arc, &graph->arcs) {
+		const struct link *link = &graph->links.at[arc->link];
+		const struct site *site = &profile->sites.at[arc->site];
+		struct position at = arc_position(graph, arc);
+		struct row *row;
+
+		if (!is_reported(graph, arc))
+			continue;
+		row = add_to(table, &rows, KEY(arc->site, arc->link, arc->kinds),
+			     counted_calls(arc));
+		row->cells[1] = text_cell(link_from(graph, link)->name);
+		row->cells[2] = text_cell(link_to(graph, link)->name);
+		row->cells[3] = text_cell(at.file);
+		row->cells[4] = nonzero_cell(at.line);
+		row->cells[5] = text_cell(internf(
+			"%s+0x%x", profile->functions.at[site->function].name, site->offset));
+		row->cells[6] = text_cell(kinds_text(arc->kinds));
+		if (row->cells[0].known && arc->kinds & (ARC_INDIRECT | ARC_STATIC))
+			row->cells[7] = number_cell(
+				llround(1000.0 * (double)row->rank[0] / (double)totals[arc->site]));
+		row->rank[1] = totals[arc->site];
+	}
+	vec_for_each(row, &table->rows) {
+		u64 calls = row->rank[0];
+
+		row->rank[0] = graph->indirect ? row->rank[1] : calls;
+		row->rank[1] = calls;
+		row->group = graph->indirect ? row->cells[5].text : NULL;
+	}
+	keymap_free(&rows);
+	free(totals);
 }
 
 static void by_node_text(struct table *table, const struct graph *graph,
@@ -105,8 +160,8 @@ static void by_node_text(struct table *table, const struct graph *graph,
 		if (!node->listed)
 			continue;
 		row = add_to(table, &rows, KEY(KEY_PTR(group)), node->calls);
-		row->cells[1] = text(group);
-		row->cells[2] = number(row->cells[2].number + 1);
+		row->cells[1] = text_cell(group);
+		row->cells[2] = number_cell(row->cells[2].number + 1);
 	}
 	keymap_free(&rows);
 }
@@ -153,13 +208,13 @@ static void by_edge_cell(struct table *table, const struct graph *graph,
 	struct keymap rows = {};
 
 	vec_for_each(arc, &graph->arcs) {
-		struct cell cell = cell_of(&graph->profile->edges.at[arc->edge]);
-		struct row *row;
+		struct cell cell;
 
-		if (!link_to(graph, &graph->links.at[arc->link])->listed)
+		if (!counted_calls(arc) || !link_to(graph, &graph->links.at[arc->link])->listed)
 			continue;
-		row = add_to(table, &rows, KEY(KEY_PTR(cell.text), cell.number), arc->calls);
-		row->cells[1] = cell;
+		cell = cell_of(&graph->profile->edges.at[arc->edge]);
+		add_to(table, &rows, KEY(KEY_PTR(cell.text), cell.number), arc->calls)->cells[1] =
+			cell;
 	}
 	keymap_free(&rows);
 }
@@ -168,7 +223,7 @@ static const struct column context_columns[] = { { "calls", COLUMN_COUNT }, { "c
 
 static struct cell context_of(const struct edge *edge)
 {
-	return text(kmag_context_name(edge->context));
+	return text_cell(kmag_context_name(edge->context));
 }
 
 static void by_context(struct table *table, const struct graph *graph)
@@ -182,7 +237,7 @@ static const struct column cpu_columns[] = { { "calls", COLUMN_COUNT },
 
 static struct cell cpu_of(const struct edge *edge)
 {
-	return number(edge->cpu);
+	return number_cell(edge->cpu);
 }
 
 static void by_cpu(struct table *table, const struct graph *graph)
@@ -202,15 +257,22 @@ const struct grouping groupings[] = {
 	{},
 };
 
-static int most_calls_first(const void *left, const void *right)
+static int row_cmp(const void *left, const void *right)
 {
-	const struct cell *a = ((const struct row *)left)->cells;
-	const struct cell *b = ((const struct row *)right)->cells;
-	int order = CMP(b->number, a->number);
+	const struct row *a = left, *b = right;
+	int order = CMP(b->rank[0], a->rank[0])		    ?:
+			    strcmp_null(a->group, b->group) ?:
+							      CMP(b->rank[1], a->rank[1]);
 
-	for (int i = 1; i < MAX_COLUMNS && !order; i++)
-		order = strcmp_null(a[i].text, b[i].text) ?: CMP(a[i].number, b[i].number);
+	for (int i = 0; i < MAX_COLUMNS && !order; i++)
+		order = strcmp_null(a->cells[i].text, b->cells[i].text) ?:
+				CMP(a->cells[i].number, b->cells[i].number);
 	return order;
+}
+
+void table_sort(struct table *table)
+{
+	vec_sort(&table->rows, row_cmp);
 }
 
 /* The caller frees the table's rows. */
@@ -218,5 +280,5 @@ void tally(struct table *table, const struct graph *graph, const struct grouping
 {
 	*table = (struct table){ .columns = grouping->columns };
 	grouping->add_rows(table, graph);
-	vec_sort(&table->rows, most_calls_first);
+	table_sort(table);
 }

@@ -7,7 +7,13 @@
 
 #define MAX_COLUMNS 12
 
-enum column_type { COLUMN_TEXT, COLUMN_COUNT, COLUMN_NUMBER };
+enum column_type {
+	COLUMN_TEXT,
+	COLUMN_COUNT,
+	COLUMN_NUMBER,
+	COLUMN_SIGNED,
+	COLUMN_PERCENT /* in tenths */
+};
 
 struct column {
 	const char *name;
@@ -21,12 +27,15 @@ struct cell {
 	u64 number;
 };
 
+/* Rows go by the first rank, the highest first; then by group, second rank and cells. */
 struct row {
+	u64 rank[2];
 	struct cell cells[MAX_COLUMNS];
+	const char *group;
 };
 
 struct table {
-	const struct column *columns; /* up to one without a name; the first is "calls" */
+	const struct column *columns; /* up to one without a name */
 	VEC(struct row) rows;
 };
 
@@ -40,6 +49,23 @@ struct grouping {
 /* Ends with one without a name. */
 extern const struct grouping groupings[];
 
+static inline struct cell text_cell(const char *text)
+{
+	return (struct cell){ .known = text != NULL, .text = text };
+}
+
+static inline struct cell number_cell(u64 number)
+{
+	return (struct cell){ .known = true, .number = number };
+}
+
+/* For what is unknown when it is 0: lines, and the calls of what is not counted. */
+static inline struct cell nonzero_cell(u64 number)
+{
+	return (struct cell){ .known = number != 0, .number = number };
+}
+
+void table_sort(struct table *table);
 void tally(struct table *table, const struct graph *graph, const struct grouping *grouping);
 
 #endif

@@ -125,7 +125,7 @@ static double *calls_caused(const struct scale *scale)
 
 		vec_for_each(link, &node->out)
 			if (!closes_cycle(scale, *link))
-				below += (double)(*link)->calls * caused[(*link)->to];
+				below += (double)(*link)->flow * caused[(*link)->to];
 		if (!scale->folded[*id])
 			caused[*id] = (node->selected ? 1 : OUTSIDE_CALL) +
 				      below / MAX(scale->inflow[*id], 1);
@@ -140,7 +140,7 @@ static bool enters_context(const struct node *node)
 
 	vec_for_each(link, &node->in)
 		called_in |= (*link)->contexts;
-	return node->out.nr && node->out.at[0]->contexts & ~called_in;
+	return called_in && node->out.nr && node->out.at[0]->contexts & ~called_in;
 }
 
 /* For each node, the share of its calls that does not come by way of a folded one. */
@@ -157,8 +157,8 @@ static double *shares_in_view(const struct scale *scale)
 		vec_for_each(link, &node->in) {
 			if (closes_cycle(scale, *link) && !scale->folded[(*link)->from])
 				continue;
-			seen += (double)(*link)->calls * share[(*link)->from];
-			all += (double)(*link)->calls;
+			seen += (double)(*link)->flow * share[(*link)->from];
+			all += (double)(*link)->flow;
 		}
 		if (!scale->folded[id])
 			share[id] = all == 0 || enters_context(node) ? 1 : seen / all;
@@ -178,7 +178,7 @@ double *weigh_links(const struct graph *graph, const bool *folded)
 	};
 
 	vec_for_each(link, &graph->links)
-		scale.inflow[link->to] += (double)link->calls;
+		scale.inflow[link->to] += (double)link->flow;
 	order_nodes(&scale);
 	caused = calls_caused(&scale);
 	share = shares_in_view(&scale);
@@ -190,7 +190,7 @@ double *weigh_links(const struct graph *graph, const bool *folded)
 			      (link_from(graph, link)->selected || link_to(graph, link)->selected);
 
 		weight[link - graph->links.at] =
-			(double)link->calls * each * (wanted ? 1 : share[link->from]);
+			(double)link->flow * each * (wanted ? 1 : share[link->from]);
 	}
 
 	free(share);

@@ -190,7 +190,7 @@ int take_edge(char **line, struct profile *profile, struct edge *edge)
 	s64 offset;
 	u64 cpu;
 
-	if (take_number(line, "a CPU's number", MAX_CPUS - 1, &cpu) ||
+	if (take_number(line, "a CPU's number", KMAG_CPUS_MAX - 1, &cpu) ||
 	    take_context(line, &edge->context) || take_caller(line, &caller, &offset) ||
 	    take_name(line, "a callee", &callee) || take_location(line, profile, &at) ||
 	    take_location(line, profile, &entry))

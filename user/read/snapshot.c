@@ -44,7 +44,7 @@ static int read_dropped(struct reader *reader, char *line)
 {
 	u64 cpu, calls;
 
-	if (take_number(&line, "a CPU's number", MAX_CPUS - 1, &cpu) ||
+	if (take_number(&line, "a CPU's number", KMAG_CPUS_MAX - 1, &cpu) ||
 	    take_calls(&line, reader->profile->dropped, &calls))
 		return -1;
 	profile_add_drop(reader->profile, (struct drop){ cpu, calls });
@@ -60,9 +60,43 @@ static int read_function(struct reader *reader, char *line)
 	if (take_function(&line, profile, &id))
 		return -1;
 	function = &profile->functions.at[id];
-	if (function->entry.object != NONE)
-		profile->objects.at[function->entry.object].resolved = true;
-	return take_position(&line, &function->defined) ?: take_end(&line);
+	function->traits = FUNCTION_RESOLVED | FUNCTION_RETURNS;
+	if (take_position(&line, &function->defined))
+		return -1;
+	while (*line) {
+		const char *trait = next_field(&line);
+
+		if (streq(trait, "hookable"))
+			function->traits |= FUNCTION_HOOKABLE;
+		else if (streq(trait, "no-return"))
+			function->traits &= ~FUNCTION_RETURNS;
+		else if (streq(trait, "idle"))
+			function->traits &= FUNCTION_HOOKABLE;
+	}
+	return 0;
+}
+
+/* KIND TARGET LOCATION */
+static int take_branch(char **line, struct profile *profile, struct site *site)
+{
+	const char *kind = next_field(line);
+	u32 target = NONE;
+
+	if (skip_prefix(*line, "-\t") || skip_prefix(*line, "- ")) {
+		next_field(line);
+		next_field(line);
+	} else if (take_function(line, profile, &target)) {
+		return -1;
+	}
+	for (int i = 0; i < 2 * NR_SITE_KINDS; i++) {
+		if (streq(kind, site_kind_names[i / 2][i % 2])) {
+			site->kind = i / 2;
+			site->is_jump = i % 2;
+			site->target = target;
+			return 0;
+		}
+	}
+	return fail("expected a kind of site, such as call or jump, found '%.60s'", intern(kind));
 }
 
 static int read_site(struct reader *reader, char *line)
@@ -75,6 +109,8 @@ static int read_site(struct reader *reader, char *line)
 	if (take_site(&line, profile, &id))
 		return -1;
 	site = &profile->sites.at[id];
+	if (take_branch(&line, profile, site))
+		return -1;
 	site->first_frame = profile->frames.nr;
 	for (site->nr_frames = 0; *line; site->nr_frames++) {
 		if (take_name(&line, "a function", &frame.name) ||

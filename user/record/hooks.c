@@ -56,7 +56,7 @@ static const char *nearest(const traceable_list *all, const char *wanted, bool m
 	return text;
 }
 
-static int explain_no_function(const traceable_list *all, const char *glob)
+static int explain_no_match(const traceable_list *all, const char *glob)
 {
 	const string_list globs = { &glob, 1, 1 };
 	traceable_list symbols = {};
@@ -98,7 +98,7 @@ static int spell_out(const traceable_list *all, const string_list *globs, bool t
 		if (cloned)
 			vec_push(&spelt, clones);
 		if (!plain && !cloned && !err)
-			err = explain_no_function(all, *glob);
+			err = explain_no_match(all, *glob);
 	}
 	*list = spelt.nr ? join(&spelt, ",") : NULL;
 	vec_free(&spelt);
@@ -177,11 +177,9 @@ static int plan_places(struct hooks *hooks, const string_list *paths,
 	}
 	with_vmlinux = keymap_find(&running.object_ids, KEY(KEY_PTR(intern(VMLINUX)), 1)) != NONE;
 	identify_objects(&running);
-	/* An object that is resolved is passed over. */
-	running.objects.at[profile_object(&running, intern(VMLINUX), 1)].resolved = !with_vmlinux;
 	hooks->chosen.nr = 0;
 
-	err = debuginfo_map(&running, search, &map);
+	err = debuginfo_map(&running, search, with_vmlinux, &map);
 	vec_for_each(function, &map) {
 		const char *module = running.objects.at[function->entry.object].name;
 

@@ -132,9 +132,6 @@ static int explain_setup(const struct recorder_setup *setup)
 		return fail("there is no process %u", setup->pid);
 	case EBADF:
 		return fail("%s is not a cgroup of version 2", setup->cgroup);
-	case ERANGE:
-		return fail("--cpus %s: this machine has only CPUs %s", cpu_set_text(&setup->cpus),
-			    first_line("/sys/devices/system/cpu/possible"));
 	case ENOMEM:
 		return fail(
 			"the kernel has no memory for the tables; use fewer --entries or --cpus");
@@ -143,16 +140,29 @@ static int explain_setup(const struct recorder_setup *setup)
 	}
 }
 
+/* A mask such as ff may well name more CPUs than the machine has. */
+static int choose_cpus(struct cpu_set *cpus, const struct cpu_set *wanted)
+{
+	const char *possible = first_line("/sys/devices/system/cpu/possible");
+
+	if (cpu_set_parse_list(cpus, possible))
+		return fail("cannot tell which CPUs there are; mount sysfs on /sys");
+	for (size_t i = 0; !cpu_set_is_empty(wanted) && i < ARRAY_SIZE(cpus->bits); i++)
+		cpus->bits[i] &= wanted->bits[i];
+	if (cpu_set_is_empty(cpus))
+		return fail("--cpus %s: this machine has only CPUs %s", cpu_set_text(wanted),
+			    possible);
+	return 0;
+}
+
 int recorder_set_up(struct recorder *recorder, const struct recorder_setup *setup)
 {
-	const char *cpus = cpu_set_is_empty(&setup->cpus) ? NULL : cpu_set_text(&setup->cpus);
 	struct kmag_setup request = {
 		.entries = setup->entries,
 		.contexts = setup->contexts,
 		.scope = setup->scope,
 		.scope_id = setup->pid,
 		.interval_ns = setup->interval_ns,
-		.cpus = (uintptr_t)cpus,
 		.functions = (uintptr_t)setup->hooks->functions,
 		.exclude = (uintptr_t)setup->hooks->exclude,
 		.modules = (uintptr_t)setup->hooks->modules,
@@ -161,13 +171,11 @@ int recorder_set_up(struct recorder *recorder, const struct recorder_setup *setu
 	};
 	int err = 0;
 
-	if (setup->interval_ns) {
-		if (check_debugfs(&recorder->stream_dir))
-			return fail("intervals come through debugfs, but %s", last_error());
-		if (cpu_set_parse_list(&recorder->cpus,
-				       cpus ?: first_line("/sys/devices/system/cpu/possible")))
-			return fail("cannot tell which CPUs there are; mount sysfs on /sys");
-	}
+	if (choose_cpus(&recorder->cpus, &setup->cpus))
+		return -1;
+	request.cpus = (uintptr_t)cpu_set_text(&recorder->cpus);
+	if (setup->interval_ns && check_debugfs(&recorder->stream_dir))
+		return fail("intervals come through debugfs, but %s", last_error());
 	if (setup->cgroup && (request.scope_id = open_cgroup(setup->cgroup)) < 0)
 		return -1;
 	if (ioctl(recorder->fd, KMAG_IOC_SETUP, &request))
@@ -222,7 +230,7 @@ static ssize_t drain(struct recorder *recorder, stream_sink *sink, void *context
 {
 	ssize_t all = 0;
 
-	for (u32 cpu = 0; recorder->stream_dir && cpu < MAX_CPUS; cpu++) {
+	for (u32 cpu = 0; recorder->stream_dir && cpu < KMAG_CPUS_MAX; cpu++) {
 		ssize_t got = cpu_set_has(&recorder->cpus, cpu) ?
 				      drain_cpu(recorder, cpu, sink, context) :
 				      0;

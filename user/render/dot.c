@@ -1,16 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
  * The call graph, for Graphviz. Nodes are numbered and labels are HTML, so text
- * from a recording appears in one kind of place only, through put_text().
+ * from a recording appears in one kind of place only, through dot_text().
  */
 #include "render/columns.h"
-#include "render/render.h"
+#include "render/legend.h"
+#include "render/looks.h"
 #include "render/style.h"
 #include "util/intern.h"
 #include "util/text.h"
-
-#define COLOR_ARROW "#50555b"
-#define HELPERS_NAMED 3
 
 /* An arrow with this share of its callee's calls needs no number of its own. */
 #define MOST_CALLS 0.99
@@ -25,45 +23,53 @@ struct drawing {
 	struct stacking *stacking;
 };
 
-static void put_text(FILE *out, const char *text)
+static const char *count_text(const struct graph *graph, u64 before, u64 calls)
 {
-	for (; *text; text++) {
-		/* Even in HTML, dot expands \N and the like. */
-		if (*text == '\\')
-			fputs("\\\\", out);
-		else if (strchr("&<>\"[]", *text))
-			fprintf(out, "&#%d;", *text);
-		else
-			fputc(*text, out);
-	}
+	if (graph->is_diff && before != calls)
+		return internf("%s → %s", abbreviated(before).text, abbreviated(calls).text);
+	return intern(abbreviated(calls).text);
+}
+
+static const char *exact_count(u64 calls)
+{
+	return calls ? internf("%s call%s", grouped(calls).text, plural(calls)) : "no call counted";
 }
 
 static void put_label(struct drawing *d, const struct node *node)
 {
 	const char *origin = d->cluster == node_file && node->defined.file ? "" : node_origin(node);
+	const char *count = node->host == NONE ? "" : "inlined";
 	FILE *out = d->out;
 
+	if (node->calls || node->calls_before)
+		count = internf("%s×", count_text(d->graph, node->calls_before, node->calls));
 	fprintf(out, "<font color=\"%s\">", node->selected ? COLOR_TEXT : COLOR_QUIET);
-	put_text(out, node->name);
+	dot_text(out, node->name);
 	fputs("</font>", out);
-	if (!*origin && !node->calls)
+	if (!*origin && !*count)
 		return;
 	fprintf(out, "<br/><font point-size=\"10\" color=\"%s\">",
 		node->selected ? "#3c4043" : COLOR_QUIET);
-	put_text(out, origin);
-	if (node->calls)
-		fprintf(out, "%s%s×", *origin ? "  " : "", abbreviated(node->calls).text);
-	fputs("</font>", out);
+	dot_text(out, origin);
+	fprintf(out, "%s%s</font>", *origin && *count ? "  " : "", count);
 }
 
 static u32 fill_of(const struct drawing *d, const struct node *node)
 {
-	return node->selected ? heat_color(heat_of(&d->node_heat, node->calls)) : 0xf1f3f4;
+	if (!node->selected)
+		return 0xf1f3f4;
+	if (d->graph->is_diff && node->calls > node->calls_before)
+		return node->calls_before ? 0xd9ebfa : 0x8fc4f0;
+	if (d->graph->is_diff)
+		return node->calls ? 0xfde6cf : 0xf9b572;
+	if (node->host != NONE)
+		return 0xe9f5e9;
+	return node->calls ? heat_color(heat_of(&d->node_heat, node->calls)) : 0xffffff;
 }
 
 static u32 outline_of(const struct node *node)
 {
-	return node->selected ? 0x8a6d4b : 0xc4c7cb;
+	return !node->selected ? 0xc4c7cb : node->host != NONE ? 0x6aa36d : 0x7d7468;
 }
 
 static void put_node(struct drawing *d, u32 id)
@@ -73,8 +79,8 @@ static void put_node(struct drawing *d, u32 id)
 	fprintf(d->out, "\tn%u [label=<", d->number[id]);
 	put_label(d, node);
 	/* A tooltip is expanded twice, so it takes no text from the recording. */
-	fprintf(d->out, ">, fillcolor=\"#%06x\", color=\"#%06x\", tooltip=\"%s call%s\"];\n",
-		fill_of(d, node), outline_of(node), grouped(node->calls).text, plural(node->calls));
+	fprintf(d->out, ">, fillcolor=\"#%06x\", color=\"#%06x\", tooltip=\"%s\"];\n",
+		fill_of(d, node), outline_of(node), exact_count(node->calls));
 }
 
 /* To dot a stack is one node, with a port for each function: it cannot keep nodes in a row. */
@@ -101,8 +107,9 @@ static void put_stack(struct drawing *d, u32 id)
 		fputs("</td></tr></table></td></tr>\n", out);
 		if (!down)
 			break;
-		fprintf(out, "\t\t<tr><td><font point-size=\"9\" color=\"" COLOR_ARROW
-			     "\">▼</font></td></tr>\n");
+		fprintf(out,
+			"\t\t<tr><td><font point-size=\"9\" color=\"%s\">▼ %s</font></td></tr>\n",
+			look_of(down)->color, look_of(down)->word);
 		id = down->to;
 	}
 	fputs("\t</table>>];\n", out);
@@ -129,7 +136,7 @@ static void put_nodes(struct drawing *d)
 
 	vec_for_each(members, &clusters) {
 		fprintf(d->out, "\tsubgraph cluster_%td {\n\tlabel=<", members - clusters.at);
-		put_text(d->out, d->cluster(&d->graph->nodes.at[members->at[0]]));
+		dot_text(d->out, d->cluster(&d->graph->nodes.at[members->at[0]]));
 		fputs(">; labelloc=t; fontsize=13; tooltip=\" \";\n"
 		      "\tstyle=\"rounded,filled\"; color=\"#b8c4d6\"; fillcolor=\"#f5f8fc\";\n",
 		      d->out);
@@ -150,10 +157,23 @@ static void put_end(struct drawing *d, u32 id, char side)
 		fprintf(d->out, "n%u:p%u:%c", d->number[d->stacking[id].top], d->number[id], side);
 }
 
+static void put_counts(struct drawing *d, const struct link *link)
+{
+	const struct node *to = link_to(d->graph, link);
+	double heat = link->kinds & ARC_UNPROVEN ? 0 : heat_of(&d->link_heat, link->flow);
+
+	fprintf(d->out, ", penwidth=%.1f, weight=%d, tooltip=\"%s\"", 0.7 + 1.6 * heat,
+		link == to->in.at[0] ? 4 : 1, exact_count(link->calls));
+	if ((link->calls || link->calls_before) &&
+	    (double)(link->calls + link->calls_before) <
+		    MOST_CALLS * (double)(to->calls + to->calls_before))
+		fprintf(d->out, ", label=\"%s\"",
+			count_text(d->graph, link->calls_before, link->calls));
+}
+
 static void put_arrow(struct drawing *d, const struct arrow *arrow)
 {
 	const struct link *link = arrow->link;
-	double heat;
 
 	if (d->stacking[arrow->from].down == arrow)
 		return;
@@ -161,94 +181,12 @@ static void put_arrow(struct drawing *d, const struct arrow *arrow)
 	put_end(d, arrow->from, 'e');
 	fputs(" -> ", d->out);
 	put_end(d, arrow->to, 'w');
-	fputs(" [", d->out);
-	if (!link) {
-		fputs("style=dotted, penwidth=1.4, tooltip=\"by way of functions not drawn\"];\n",
-		      d->out);
-		return;
-	}
-	heat = heat_of(&d->link_heat, link->calls);
-	fprintf(d->out, "penwidth=%.1f, weight=%d, tooltip=\"%s call%s\"", 0.7 + 1.8 * heat,
-		(link == link_to(d->graph, link)->in.at[0] ? 4 : 1), grouped(link->calls).text,
-		plural(link->calls));
-	if ((double)link->calls < MOST_CALLS * (double)link_to(d->graph, link)->calls)
-		fprintf(d->out, ", label=\"%s\"", abbreviated(link->calls).text);
-	if (!link_from(d->graph, link)->selected || !link_to(d->graph, link)->selected)
-		fputs(", color=\"#a8adb3\"", d->out);
+	fprintf(d->out, " [color=\"%s\"%s", look_of(arrow)->color, look_of(arrow)->attributes);
+	if (link)
+		put_counts(d, link);
+	else
+		fputs(", penwidth=1.4, tooltip=\" \"", d->out);
 	fputs("];\n", d->out);
-}
-
-static void put_legend_row(FILE *out, const char *color, const char *text)
-{
-	if (!text)
-		return;
-	fprintf(out, "\t\t<tr><td align=\"left\"><font color=\"%s\">", color);
-	put_text(out, text);
-	fputs("</font></td></tr>\n", out);
-}
-
-static const char *key_text(const struct drawing *d)
-{
-	const char *text =
-		"Box: function, file, calls; warmer is more often (log scale).  ──▸ and ▼: calls, with their number unless they are all of the box's";
-	bool outside = false, bridges = false;
-
-	vec_for_each(id, &d->picture->nodes)
-		outside |= !d->graph->nodes.at[*id].selected;
-	vec_for_each(arrow, &d->picture->arrows)
-		bridges |= !arrow->link;
-	return internf("%s.%s%s", text, bridges ? "  ····▸ by way of functions not drawn." : "",
-		       outside ? "  Grey: outside the selection." : "");
-}
-
-static const char *cut_text(const struct picture *picture)
-{
-	const char *faint = "";
-
-	if (picture->nodes.nr == picture->nr_candidates && !picture->nr_faint)
-		return NULL;
-	if (picture->nr_faint)
-		faint = internf(", without %u rare edge%s", picture->nr_faint,
-				plural(picture->nr_faint));
-	return internf(
-		"Drawn: %s of %s functions, those that lead to most calls%s. See more with --nodes N, --nodes all or a narrower --filter.",
-		grouped(picture->nodes.nr).text, grouped(picture->nr_candidates).text, faint);
-}
-
-static const char *folded_text(const struct picture *picture)
-{
-	string_list names = {};
-	const char *text = NULL;
-
-	vec_for_each(id, &picture->folded)
-		if (names.nr < HELPERS_NAMED)
-			vec_push(&names, picture->graph->nodes.at[*id].name);
-	if (names.nr)
-		text = internf("Folded away: %u helper%s that everything calls (%s%s).",
-			       picture->folded.nr, plural(picture->folded.nr), join(&names, ", "),
-			       picture->folded.nr > names.nr ? ", …" : "");
-	vec_free(&names);
-	return text;
-}
-
-static void put_legend(struct drawing *d)
-{
-	const struct profile *profile = d->graph->profile;
-	FILE *out = d->out;
-
-	fputs("\tlabel=<<table border=\"0\" cellspacing=\"0\" cellpadding=\"2\">\n"
-	      "\t\t<tr><td align=\"left\"><font point-size=\"18\">",
-	      out);
-	put_text(out, graph_title(d->graph));
-	fputs("</font></td></tr>\n", out);
-	put_legend_row(out, COLOR_LOSS, profile_loss(profile));
-	vec_for_each(warning, &profile->warnings)
-		put_legend_row(out, COLOR_LOSS, *warning);
-	put_legend_row(out, COLOR_QUIET, profile_limits(profile));
-	put_legend_row(out, COLOR_QUIET, key_text(d));
-	put_legend_row(out, COLOR_QUIET, cut_text(d->picture));
-	put_legend_row(out, COLOR_QUIET, folded_text(d->picture));
-	fputs("\t\t<tr><td height=\"12\"></td></tr></table>>;\n", out);
 }
 
 /* Unless it is @compact, each function is a node and each arrow an edge, as programs expect. */
@@ -266,7 +204,7 @@ void render_dot(FILE *out, const struct picture *picture, cluster_fn *cluster, b
 	}
 	vec_for_each(arrow, &picture->arrows)
 		if (arrow->link)
-			heat_include(&d.link_heat, arrow->link->calls);
+			heat_include(&d.link_heat, arrow->link->flow);
 
 	fputs("digraph kmag {\n"
 	      "\trankdir=LR; ranksep=0.4; nodesep=0.16; pad=0.25; tooltip=\" \";\n"
@@ -274,15 +212,14 @@ void render_dot(FILE *out, const struct picture *picture, cluster_fn *cluster, b
 	      "\tnode [shape=box, style=\"rounded,filled\", fontname=\"" FONT "\", fontsize=13,\n"
 	      "\t      fontcolor=\"" COLOR_TEXT
 	      "\", color=\"#8a6d4b\", margin=\"0.08,0.04\", height=0.3];\n"
-	      "\tedge [fontname=\"" FONT "\", fontsize=9, fontcolor=\"" COLOR_QUIET
-	      "\", color=\"" COLOR_ARROW "\",\n"
+	      "\tedge [fontname=\"" FONT "\", fontsize=9, fontcolor=\"" COLOR_QUIET "\",\n"
 	      "\t      arrowsize=0.6];\n",
 	      out);
 	put_nodes(&d);
 	vec_for_each(arrow, &picture->arrows)
 		put_arrow(&d, arrow);
 	/* Last, or the clusters would inherit it. */
-	put_legend(&d);
+	dot_legend(out, picture);
 	fputs("}\n", out);
 	free(d.stacking);
 	free(d.number);

@@ -38,20 +38,27 @@ static void set_terminal(FILE *out, enum image_format format, u32 width, u32 hei
 	fputs(" noenhanced background 'white'\n", out);
 }
 
+struct line {
+	const char *text;
+	const char *color;
+};
+
 /* Set up the page, with the heading and what must be known about the recording. */
 void gnuplot_begin(FILE *out, const struct graph *graph, const char *heading, struct chart chart,
 		   enum image_format format)
 {
-	const char *loss = profile_loss(graph->profile);
-	const char *lines[] = { heading, graph_title(graph), loss, profile_limits(graph->profile) };
-	u32 width = chart.left + chart.width + chart.right, top = 2 * EDGE, height, y = EDGE;
+	u32 width = chart.left + chart.width + chart.right, top, height, y = EDGE;
+	VEC(struct line) lines = {};
 
-	for (size_t i = 0; i < ARRAY_SIZE(lines); i++) {
-		if (!lines[i])
-			continue;
-		top += LINE_HEIGHT;
-		width = MAX(width, 2 * EDGE + (u32)(7 * MIN(text_width(lines[i]), 200)));
-	}
+	vec_push(&lines, { heading, COLOR_TEXT });
+	vec_push(&lines, { graph_title(graph), COLOR_QUIET });
+	vec_for_each(alert, &graph->alerts)
+		vec_push(&lines, { *alert, COLOR_LOSS });
+	vec_for_each(remark, &graph->remarks)
+		vec_push(&lines, { *remark, COLOR_QUIET });
+	vec_for_each(line, &lines)
+		width = MAX(width, 2 * EDGE + (u32)(7 * MIN(text_width(line->text), 200)));
+	top = 2 * EDGE + lines.nr * LINE_HEIGHT;
 	height = top + chart.height + BOTTOM_MARGIN;
 
 	fputs("set encoding utf8\n", out);
@@ -62,16 +69,13 @@ void gnuplot_begin(FILE *out, const struct graph *graph, const char *heading, st
 	fprintf(out, "set bmargin at screen %.4f\n", (double)BOTTOM_MARGIN / height);
 	fputs("set style line 100 linecolor rgb '#dadce0' linewidth 1\n", out);
 
-	for (size_t i = 0; i < ARRAY_SIZE(lines); i++) {
-		const char *color = lines[i] == loss ? COLOR_LOSS : i ? COLOR_QUIET : COLOR_TEXT;
-
-		if (!lines[i])
-			continue;
+	vec_for_each(line, &lines) {
 		fputs("set label ", out);
-		gnuplot_string(out, lines[i]);
+		gnuplot_string(out, line->text);
 		fprintf(out, " at screen %.4f, screen %.4f left textcolor rgb '%s'%s\n",
-			(double)EDGE / width, 1 - (y + LINE_HEIGHT / 2.0) / height, color,
-			i ? "" : " font '" FONT ":Bold'");
+			(double)EDGE / width, 1 - (y + LINE_HEIGHT / 2.0) / height, line->color,
+			line == lines.at ? " font '" FONT ":Bold'" : "");
 		y += LINE_HEIGHT;
 	}
+	vec_free(&lines);
 }

@@ -41,8 +41,10 @@ static void put_row(FILE *out, const struct column *columns, const struct row *r
 		const struct cell *cell = &row->cells[i];
 
 		fprintf(out, "%s\"%s\": ", i ? ", " : "    {", columns[i].name);
-		if (cell->known && columns[i].type != COLUMN_TEXT)
-			fprintf(out, "%" PRIu64, cell->number);
+		if (cell->known && columns[i].type == COLUMN_PERCENT)
+			fprintf(out, "%.1f", (double)cell->number / 10);
+		else if (cell->known && columns[i].type != COLUMN_TEXT)
+			fprintf(out, "%" PRId64, (s64)cell->number);
 		else
 			put_string(out, cell->text);
 	}
@@ -61,9 +63,9 @@ void render_json(FILE *out, const struct table *table, const struct graph *graph
 	fprintf(out, "  \"duration_ns\": %" PRIu64 ",\n", profile->duration_ns);
 	fprintf(out, "  \"calls\": %" PRIu64 ",\n", profile->calls);
 	fprintf(out, "  \"dropped\": %" PRIu64 ",\n", profile->dropped);
-	put_field(out, "loss", profile_loss(profile));
 	put_list(out, "hooked", &profile->hooked);
-	put_list(out, "warnings", &profile->warnings);
+	put_list(out, "warnings", &graph->alerts);
+	put_list(out, "remarks", &graph->remarks);
 
 	fputs("  \"rows\": [", out);
 	vec_for_each(row, &table->rows) {

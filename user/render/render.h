@@ -5,6 +5,7 @@
 
 #include <stdio.h>
 
+#include "profile/listing.h"
 #include "profile/picture.h"
 #include "profile/tally.h"
 #include "profile/timeline.h"
@@ -20,6 +21,11 @@ void render_timeline(FILE *out, const struct timeline *timeline, enum image_form
 
 void render_snapshot(FILE *out, const struct profile *profile, FILE *intervals);
 
+void render_listing(FILE *out, const struct listing *listing, const string_list *source);
+
+/* A table for people is a heading and rows. */
+void render_heading(FILE *out, const struct graph *graph);
+void render_rows(FILE *out, const struct table *table);
 void render_table(FILE *out, const struct table *table, const struct graph *graph);
 void render_tsv(FILE *out, const struct table *table, const struct graph *graph);
 void render_json(FILE *out, const struct table *table, const struct graph *graph);

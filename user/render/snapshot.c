@@ -120,22 +120,32 @@ static void put_source(FILE *out, const struct profile *profile)
 {
 	for (u32 i = 0; i < profile->functions.nr; i++) {
 		const struct function *function = &profile->functions.at[i];
-		const struct object *object = function_object(profile, function);
 
-		if (!object || !object->resolved)
+		if (!function->traits)
 			continue;
 		fputs("function", out);
 		put_field(out, function->name);
 		put_location(out, profile, i, 0);
 		put_position(out, function->defined);
-		fputc('\n', out);
+		fprintf(out, "%s%s%s\n", function->traits & FUNCTION_HOOKABLE ? "\thookable" : "",
+			(function->traits & ~FUNCTION_HOOKABLE) == FUNCTION_RESOLVED ?
+				"\tno-return" :
+				"",
+			function->traits & FUNCTION_RESOLVED ? "" : "\tidle");
 	}
 	vec_for_each(site, &profile->sites) {
-		if (!site->nr_frames)
+		if (!site->nr_frames && !site->kind)
 			continue;
 		fputs("site", out);
 		put_caller(out, profile, site);
 		put_location(out, profile, site->function, site->offset);
+		put_field(out, site_kind_names[site->kind][site->is_jump]);
+		if (site->target == NONE) {
+			fputs("\t-\t-", out);
+		} else {
+			put_field(out, profile->functions.at[site->target].name);
+			put_location(out, profile, site->target, 0);
+		}
 		for (u32 i = 0; i < site->nr_frames; i++) {
 			const struct frame *frame = &profile->frames.at[site->first_frame + i];
 

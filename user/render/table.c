@@ -12,8 +12,15 @@ static const char *cell_text(const struct column *column, const struct cell *cel
 		return cell->text;
 	if (column->type == COLUMN_COUNT && for_people)
 		*buffer = grouped(cell->number);
+	else if (column->type == COLUMN_SIGNED && for_people)
+		snprintf(buffer->text, sizeof(buffer->text), "%c%.30s",
+			 (s64)cell->number < 0 ? '-' : '+',
+			 grouped(imaxabs((s64)cell->number)).text);
+	else if (column->type == COLUMN_PERCENT)
+		snprintf(buffer->text, sizeof(buffer->text), "%.1f%s", (double)cell->number / 10,
+			 for_people ? "%" : "");
 	else
-		snprintf(buffer->text, sizeof(buffer->text), "%" PRIu64, cell->number);
+		snprintf(buffer->text, sizeof(buffer->text), "%" PRId64, (s64)cell->number);
 	return buffer->text;
 }
 
@@ -58,22 +65,30 @@ static void put_aligned(FILE *out, const struct table *table, const u32 *widths,
 	fputc('\n', out);
 }
 
-void render_table(FILE *out, const struct table *table, const struct graph *graph)
+void render_heading(FILE *out, const struct graph *graph)
 {
-	const char *loss = profile_loss(graph->profile), *limits = profile_limits(graph->profile);
-	u32 widths[MAX_COLUMNS] = {};
-
 	fprintf(out, "# %s\n", graph_title(graph));
-	if (loss)
-		fprintf(out, "# %s\n", loss);
-	if (limits)
-		fprintf(out, "# %s\n", limits);
+	vec_for_each(alert, &graph->alerts)
+		fprintf(out, "# %s\n", *alert);
+	vec_for_each(remark, &graph->remarks)
+		fprintf(out, "# %s\n", *remark);
+}
+
+void render_rows(FILE *out, const struct table *table)
+{
+	u32 widths[MAX_COLUMNS] = {};
 
 	measure(table, widths);
 	if (table->rows.nr)
 		put_aligned(out, table, widths, NULL);
 	vec_for_each(row, &table->rows)
 		put_aligned(out, table, widths, row);
+}
+
+void render_table(FILE *out, const struct table *table, const struct graph *graph)
+{
+	render_heading(out, graph);
+	render_rows(out, table);
 }
 
 /* Interned text holds no tab and no newline, so nothing needs quoting. */

@@ -78,6 +78,11 @@ void *vec_grow(void *items, u32 *room, size_t size) __attribute__((returns_nonnu
 typedef VEC(u32) index_list;
 typedef VEC(const char *) string_list;
 
+static inline u64 distance(u64 a, u64 b)
+{
+	return a > b ? a - b : b - a;
+}
+
 static inline bool streq(const char *a, const char *b)
 {
 	return strcmp(a, b) == 0;

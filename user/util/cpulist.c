@@ -21,7 +21,7 @@ static bool take_cpu(const char **text, unsigned long *cpu)
 		return false;
 	*cpu = strtoul(*text, &end, 10);
 	*text = end;
-	return *cpu < MAX_CPUS;
+	return *cpu < KMAG_CPUS_MAX;
 }
 
 /* Add a list such as 0-3,8 to @set. */
@@ -40,7 +40,7 @@ int cpu_set_parse_list(struct cpu_set *set, const char *text)
 		if (*text++ != ',')
 			break;
 	}
-	return fail("expected a list of CPUs below %d, such as 0-3,8", MAX_CPUS);
+	return fail("expected a list of CPUs below %d, such as 0-3,8", KMAG_CPUS_MAX);
 }
 
 /* Add a hex mask to @set. As in the kernel, a comma starts the next 32 bits. */
@@ -58,7 +58,7 @@ int cpu_set_parse_mask(struct cpu_set *set, const char *text)
 			group_end += 32;
 			continue;
 		}
-		if (cpu >= MAX_CPUS || !parse_u64((char[]){ *at, 0 }, 16, &digit))
+		if (cpu >= KMAG_CPUS_MAX || !parse_u64((char[]){ *at, 0 }, 16, &digit))
 			return fail("expected a hex mask, such as 1 for CPU 0 or f0 for CPUs 4-7");
 		set->bits[cpu / 64] |= digit << cpu % 64;
 		any |= digit != 0;
@@ -73,12 +73,12 @@ const char *cpu_set_text(const struct cpu_set *set)
 	string_list ranges = {};
 	const char *text;
 
-	for (u32 cpu = 0; cpu < MAX_CPUS; cpu++) {
+	for (u32 cpu = 0; cpu < KMAG_CPUS_MAX; cpu++) {
 		u32 first = cpu;
 
 		if (!cpu_set_has(set, cpu))
 			continue;
-		while (cpu + 1 < MAX_CPUS && cpu_set_has(set, cpu + 1))
+		while (cpu + 1 < KMAG_CPUS_MAX && cpu_set_has(set, cpu + 1))
 			cpu++;
 		vec_push(&ranges, first == cpu ? internf("%u", cpu) : internf("%u-%u", first, cpu));
 	}

@@ -2,13 +2,12 @@
 #ifndef KMAG_UTIL_CPULIST_H
 #define KMAG_UTIL_CPULIST_H
 
+#include <kmag/format.h>
+
 #include "util/base.h"
 
-/* The most that Linux can be configured for. */
-#define MAX_CPUS 8192
-
 struct cpu_set {
-	u64 bits[MAX_CPUS / 64];
+	u64 bits[KMAG_CPUS_MAX / 64];
 };
 
 static inline bool cpu_set_has(const struct cpu_set *set, u32 cpu)

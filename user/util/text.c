@@ -114,7 +114,7 @@ u32 text_width(const char *text)
 u32 edit_distance(const char *a, const char *b)
 {
 	size_t len = strlen(b);
-	u32 *row = xcalloc(len + 1, sizeof(*row)), distance;
+	u32 *row = xcalloc(len + 1, sizeof(*row)), edits;
 
 	for (size_t j = 0; j <= len; j++)
 		row[j] = j;
@@ -130,9 +130,9 @@ u32 edit_distance(const char *a, const char *b)
 			row[j] = MIN(swap, skip);
 		}
 	}
-	distance = row[len];
+	edits = row[len];
 	free(row);
-	return distance;
+	return edits;
 }
 
 /* The result is interned. */

@@ -1,0 +1,241 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0-only
+# shellcheck disable=SC2016
+#
+# guest.sh LAB MINUTES
+#
+# Rounds of recording, each with known calls whose counts must be exact, while
+# everything that could disturb them goes on in the background.
+. tests/lib.sh
+. tests/guest-lib.sh
+set -eE -o pipefail
+trap 'echo "stress: failed at line $LINENO: $BASH_COMMAND"; dmesg >"$KMAG_OUT/dmesg"; cp snap "$KMAG_OUT"' ERR
+
+enter_guest "$1"
+deadline=$((SECONDS + $2 * 60))
+mkdir /run/work
+cd /run/work
+load kmag_fixture
+CALLS=20000
+
+# Disturbances. Each may fail: it races with everything else.
+
+traffic()
+{
+	workload tcp 30
+	workload files 30 /run/work/file
+}
+
+fork_storm()
+{
+	workload forks 20 &
+	workload family 10
+	wait
+}
+
+hotplug()
+{
+	local cpu=/sys/devices/system/cpu/cpu$((2 + RANDOM % 2))/online
+
+	echo 0 >$cpu
+	sleep 0.5
+	echo 1 >$cpu
+}
+
+modules()
+{
+	workload reload 1 /run/lab/kmag_twin.ko kmag_twin /run/lab/kmag_other.ko kmag_other
+}
+
+readers()
+{
+	cat "$STATS" "$EDGES" >/dev/null
+	timeout -s KILL "0.$((RANDOM % 30 + 1))" cat "$EDGES" >/dev/null
+	{ head -c 100 && sleep 1; } <"$EDGES" >/dev/null
+	: </sys/kernel/debug/kmag/stream$((RANDOM % 4))
+}
+
+repeat()
+{
+	trap - ERR
+	set +e
+	while [ ! -e stop ]; do
+		"$1" 2>/dev/null && echo >>"$1.done"
+		sleep 0.7
+	done
+}
+
+# Rounds.
+
+known_calls()
+{
+	local name jobs=()
+
+	for name in hardirqs softirqs nmis; do
+		echo 0 >"$FIXTURE/$name"
+	done
+	fixture 0 timer $CALLS &
+	jobs+=($!)
+	fixture 1 nmis 50 0 &
+	jobs+=($!)
+	workload tell 20 "$FIXTURE/run" "calls $((CALLS / 20))"
+	wait "${jobs[0]}"
+	wait "${jobs[1]}"
+}
+
+exact()
+{
+	same "$(awk '/^[0-9]/ && $5 == "fix_leaf" { n[$3] += $1 }
+		END { print n["task"] + 0, n["softirq"] + 0, n["hardirq"] + 0, n["nmi"] + 0 }' snap)" \
+		"$((2 * CALLS)) $(counter softirqs) $(counter hardirqs) $(counter nmis)"
+	same "$(total snap dropped)" 0
+}
+
+unload()
+{
+	[ ! -d /sys/module/kmag ] || wait_until rmmod kmag 2>/dev/null
+}
+
+by_parameters()
+{
+	load kmag "$@"
+	for _ in 1 2; do
+		echo 1 >"$PARAMETERS/reset"
+		known_calls
+		cat "$EDGES" >snap
+		exact
+		echo 0 >"$PARAMETERS/enable"
+		echo 1 >"$PARAMETERS/enable"
+	done
+	unload
+}
+
+by_record()
+{
+	start_recording --all --interval 20ms "$@"
+	# A reader that stalls.
+	kill -STOP "$RECORDER"
+	known_calls
+	kill -CONT "$RECORDER"
+	stop_recording
+	exact
+	intervals_add_up snap
+}
+
+by_command()
+{
+	record --function '*sys_getppid,copy_process,do_exit' -- workload family 200 2>err
+	same "$(getppids snap)" 1800
+}
+
+by_cgroup()
+{
+	local root=/sys/fs/cgroup
+
+	mkdir -p $root/watched
+	start_recording --cgroup /watched --function '*sys_getppid'
+	workload wander 3 $root/{watched,.,watched,.}/cgroup.procs
+	stop_recording
+	same "$(getppids snap)" 303
+}
+
+by_killed_recorder()
+{
+	start_recording --function 'fix_*,tcp_*,schedule' --interval 1ms
+	pkill -KILL -P "$RECORDER"
+	kill -KILL "$RECORDER" 2>/dev/null || true
+	wait "$RECORDER" 2>/dev/null || true
+	same "$(wc -l <"$TRACING/enabled_functions")" 0
+}
+
+starved()
+{
+	sh -c 'echo 1 >/proc/self/make-it-fail; exec "$@"' sh "$@" 2>/dev/null
+}
+
+# Whatever succeeds must be right, and what fails must leave nothing behind.
+with_failing_allocations()
+{
+	local narrow=(--no-resolve -o snap --interval 20ms --module kmag_fixture)
+
+	echo $((1 + RANDOM % 3)) | tee /sys/kernel/debug/fail{slab,_page_alloc}/probability >/dev/null
+	starved insmod /run/lab/kmag.ko 'functions=fix_*,work' || load kmag 'functions=fix_*,work'
+	known_calls
+	starved workload reload 1 /run/lab/kmag_twin.ko kmag_twin || rmmod kmag_twin 2>/dev/null || true
+	if starved cat "$EDGES" >snap; then
+		same "$(calls snap fix_leaf '$3 == "task"')" $((2 * CALLS))
+	fi
+	echo 0 >"$PARAMETERS/enable"
+	for _ in 1 2 3; do
+		if starved kmag record "${narrow[@]}" --all -d 100ms; then
+			intervals_add_up snap
+		else
+			echo >>starvation.done
+		fi
+	done
+	unload
+}
+
+# Injected failures make vmalloc print a trace, and that alone is expected.
+check_log()
+{
+	same "$(kernel_complaints | grep -v 'Call Trace' || true)" ""
+	same "$(dmesg | grep -c 'Call Trace' || true)" \
+		"$(dmesg | grep -cE 'vmalloc error|allocation failure|percpu: allocation failed' || true)"
+}
+
+for fault in /sys/kernel/debug/fail{slab,_page_alloc}; do
+	echo -1 >"$fault/times"
+	echo 0 >"$fault/verbose"
+	echo 1 >"$fault/task-filter"
+	echo 0 >"$fault/ignore-gfp-wait"
+done
+echo 0 >/sys/kernel/debug/fail_page_alloc/min-order
+
+disturbances=(traffic fork_storm hotplug modules readers)
+for name in "${disturbances[@]}"; do
+	repeat "$name" &
+done
+
+rounds=(
+	"by_parameters"
+	"by_record --function fix_*,tcp_*,work,*cpu*"
+	"with_failing_allocations"
+	"by_command"
+	"by_parameters functions=fix_*,tcp_*,*cpu* exclude=tcp_ack entries=8192"
+	"by_cgroup"
+	"by_record"
+	"by_killed_recorder"
+	"with_failing_allocations"
+	"by_record --module kmag_fixture,kmag_twin"
+)
+for ((round = 0; SECONDS < deadline || round < ${#rounds[@]}; round++)); do
+	read -ra words <<<"${rounds[round % ${#rounds[@]}]}"
+	echo "stress: $SECONDS s: ${words[*]}"
+	"${words[@]}"
+	unload
+	check_log
+done
+touch stop
+wait
+
+echo "stress: $SECONDS s: two modules, loaded 500 times each in one recording"
+record --module kmag_twin,kmag_other -- \
+	workload reload 500 /run/lab/kmag_twin.ko kmag_twin /run/lab/kmag_other.ko kmag_other
+same "$(calls snap work '$7 ~ /^kmag_twin\+/') $(calls snap labour '$7 ~ /^kmag_other\+/')" "3500 3500"
+holds "$(total snap edges) <= 4 * 8"
+
+# An object must be unreferenced in two scans, and 5 s old.
+rmmod kmag_fixture
+for _ in 1 2 3; do
+	echo scan >/sys/kernel/debug/kmemleak
+	sleep 3
+done
+same "$(head -n 40 /sys/kernel/debug/kmemleak)" ""
+check_log
+grep -q 'debug_locks: *1' /proc/lockdep_stats
+
+for name in "${disturbances[@]}" starvation; do
+	echo "stress: $name, $(wc -l <"$name.done") times"
+done
+echo "stress: $round rounds in $SECONDS s on $(nproc) CPUs, and no report from the kernel"

@@ -1,0 +1,25 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0-only
+#
+# run.sh MINUTES: the host's half of "make stress".
+set -euo pipefail
+
+minutes=$1
+out=build/stress
+tree=$(tests/stress/kernel.sh)
+KMAG_QEMU=$(tests/stress/qemu.sh)
+export KMAG_QEMU
+
+rm -rf $out/kernel $out/results
+scripts/adopt-kernel.sh "$tree" $out/kernel
+scripts/kbuild.sh "$tree" $out/kmag Kbuild kmod include
+scripts/kbuild.sh "$tree" $out/fixtures tests/modules/*
+
+scripts/vm.sh --kernel $out/kernel --out $out/results --cpus 4 --memory 4096 \
+	--timeout $((minutes * 60 + 1800)) -- tests/stress/guest.sh $out "$minutes"
+
+# How a developer records a kernel that they have just built.
+build/bin/kmag record --vm --kernel "$tree" -o $out/results/tree.snap --function '*sys_getppid' \
+	-- build/workload getppid 77
+build/bin/kmag report $out/results/tree.snap --format tsv 2>/dev/null | grep -q '^77	'
+echo "stress: passed"

@@ -1,0 +1,26 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* What a function calls and jumps to, as its code or else its DWARF has it. */
+#ifndef KMAG_DEBUGINFO_BRANCH_H
+#define KMAG_DEBUGINFO_BRANCH_H
+
+#include "debuginfo/file.h"
+
+struct branch {
+	u64 end; /* the address after the instruction */
+	bool is_jump;
+	/* With neither of these, it goes through a pointer. */
+	u64 target;
+	const char *external; /* a symbol that the file only names */
+};
+
+struct body {
+	u32 traits; /* FUNCTION_RETURNS, if a return was seen or cannot be ruled out */
+	VEC(struct branch) branches;
+};
+
+/* From machine code. These fail, or say no, if the file has none. */
+bool code_read(struct debug_file *file, const struct symbol *symbol, struct body *body);
+bool code_is_hookable(struct debug_file *file, const struct symbol *symbol);
+bool code_is_available(const struct debug_file *file);
+
+#endif

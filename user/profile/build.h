@@ -1,0 +1,15 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* From what the hook saw to what the source says. */
+#ifndef KMAG_PROFILE_BUILD_H
+#define KMAG_PROFILE_BUILD_H
+
+#include "profile/graph.h"
+
+enum graph_style {
+	GRAPH_RAW = BIT(0), /* repair no tail call, and fold no clone */
+	GRAPH_INLINE = BIT(1),
+};
+
+void graph_build(struct graph *graph, const struct profile *profile, const u64 *calls, u32 style);
+
+#endif

@@ -1,0 +1,140 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "profile/merge.h"
+#include "util/error.h"
+
+#define MAX_REMARKS 16
+
+static bool may_be_same_build(const struct object *a, const struct object *b)
+{
+	return a->name == b->name && a->release == b->release && a->version == b->version &&
+	       a->anchor == b->anchor &&
+	       (!a->build_id || !b->build_id || a->build_id == b->build_id);
+}
+
+static u32 count_builds(const struct profile *profile, const char *name)
+{
+	u32 nr = 0;
+
+	vec_for_each(object, &profile->objects)
+		nr += object->name == name;
+	return nr;
+}
+
+/* Are both of one kernel, and no other? */
+bool same_kernel(const struct profile *a, const struct profile *b)
+{
+	const struct object *kernel = profile_kernel(a);
+
+	return may_be_same_build(kernel, profile_kernel(b)) && count_builds(a, kernel->name) <= 1 &&
+	       count_builds(b, kernel->name) <= 1;
+}
+
+/* Offsets mean something only within one build, so any other gets an object of its own. */
+static u32 merge_object(struct profile *sum, const struct object *object, bool one_kernel)
+{
+	u32 generation = 1, id;
+
+	vec_for_each(old, &sum->objects) {
+		bool proven = object->build_id && object->build_id == old->build_id;
+
+		if (old->name != object->name)
+			continue;
+		if (may_be_same_build(old, object) &&
+		    (proven || object_is_vmlinux(object) ||
+		     (one_kernel && old->generation == object->generation))) {
+			old->build_id = old->build_id ?: object->build_id;
+			return old - sum->objects.at;
+		}
+		generation = MAX(generation, old->generation + 1);
+	}
+	if (one_kernel)
+		generation = MAX(generation, object->generation);
+	id = profile_object(sum, object->name, generation);
+	sum->objects.at[id] = *object;
+	sum->objects.at[id].generation = generation;
+	return id;
+}
+
+static u32 *merge_functions(struct profile *sum, const struct profile *part)
+{
+	u32 *objects = xcalloc(part->objects.nr, sizeof(*objects));
+	u32 *ids = xcalloc(part->functions.nr, sizeof(*ids));
+	bool same = !sum->objects.nr || same_kernel(sum, part);
+
+	for (u32 i = 0; i < part->objects.nr; i++)
+		objects[i] = merge_object(sum, &part->objects.at[i], same);
+	for (u32 i = 0; i < part->functions.nr; i++) {
+		struct function function = part->functions.at[i];
+
+		if (function.entry.object != NONE)
+			function.entry.object = objects[function.entry.object];
+		ids[i] = profile_function(sum, function.name, function.entry);
+		if (function.traits & FUNCTION_RESOLVED)
+			sum->functions.at[ids[i]] = function;
+		else
+			sum->functions.at[ids[i]].traits |= function.traits;
+	}
+	free(objects);
+	return ids;
+}
+
+static u32 merge_site(struct profile *sum, const struct profile *part, const struct site *site,
+		      const u32 *functions)
+{
+	u32 id = profile_site(sum, functions[site->function], site->offset);
+	struct site *merged = &sum->sites.at[id];
+
+	if (!merged->kind && site->kind) {
+		merged->kind = site->kind;
+		merged->is_jump = site->is_jump;
+		merged->target = site->target == NONE ? NONE : functions[site->target];
+	}
+	if (!merged->nr_frames) {
+		merged->first_frame = sum->frames.nr;
+		merged->nr_frames = site->nr_frames;
+		for (u32 i = 0; i < site->nr_frames; i++)
+			vec_push(&sum->frames, part->frames.at[site->first_frame + i]);
+	}
+	return id;
+}
+
+static void merge_remarks(string_list *sum, const string_list *part)
+{
+	vec_for_each(remark, part) {
+		bool known = sum->nr == MAX_REMARKS;
+
+		vec_for_each(old, sum)
+			known |= *old == *remark;
+		if (!known)
+			vec_push(sum, *remark);
+	}
+}
+
+int profile_merge(struct profile *sum, const struct profile *part)
+{
+	u32 *functions, *sites;
+
+	if (part->calls > MAX_CALLS - sum->calls || part->dropped > MAX_CALLS - sum->dropped ||
+	    part->duration_ns > INT64_MAX - sum->duration_ns)
+		return fail("the sum would be more than a recording can hold");
+
+	functions = merge_functions(sum, part);
+	sites = xcalloc(part->sites.nr, sizeof(*sites));
+	for (u32 i = 0; i < part->sites.nr; i++)
+		sites[i] = merge_site(sum, part, &part->sites.at[i], functions);
+	vec_for_each(edge, &part->edges)
+		profile_add_edge(sum, (struct edge){ sites[edge->site], functions[edge->callee],
+						     edge->cpu, edge->context, edge->calls });
+	free(sites);
+	free(functions);
+
+	vec_for_each(drop, &part->drops)
+		profile_add_drop(sum, *drop);
+	for (size_t i = 0; i < ARRAY_SIZE(sum->cpus.bits); i++)
+		sum->cpus.bits[i] |= part->cpus.bits[i];
+	sum->duration_ns += part->duration_ns;
+	sum->entries = MAX(sum->entries, part->entries);
+	merge_remarks(&sum->hooked, &part->hooked);
+	merge_remarks(&sum->warnings, &part->warnings);
+	return 0;
+}
