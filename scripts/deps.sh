@@ -9,12 +9,12 @@ set -eu
 . "$(dirname "$0")/common.sh"
 
 declare -A groups=(
-	[build]="gcc libc6-dev make pkg-config libdw-dev libelf-dev libncurses-dev libzydis-dev libdebuginfod-dev"
+	[build]="gcc libc6-dev make pkg-config libdw-dev libelf-dev libncurses-dev libzydis-dev libdebuginfod-dev libzstd-dev"
 	[draw]="graphviz gnuplot-nox fonts-dejavu-core"
 	[lab]="qemu-system-x86 busybox-static cpio kmod xz-utils gcc-12 libelf1 libssl3"
-	[test]="libcmocka-dev jq llvm binutils libxml2-utils tmux clang debuginfod zstd procps curl"
-	[bench]="llvm time"
-	[stress]="bc bison flex libelf-dev libssl-dev"
+	[test]="libcmocka-dev jq llvm binutils libxml2-utils tmux clang debuginfod zstd procps curl time e2fsprogs bsdutils util-linux"
+	[bench]="llvm time binutils"
+	[stress]="procps bc bison flex libelf-dev libssl-dev"
 	[lint]="clang-format clang-tidy shellcheck sparse binutils"
 )
 

@@ -15,7 +15,7 @@ edges_are()
 
 test_groupings()
 {
-	functions_are "307 lock,100 tcp_send,100 xmit,5 ext4_read.isra.0"
+	functions_are "307 lock,100 tcp_send,100 xmit,5 ext4_read"
 	functions_are "307 lock" --limit 1
 	functions_are "307 kernel/locking/spin.c,100 drivers/net/lo.c,100 net/ipv4/tcp.c,5 fs/ext4/file.c" --by file
 	functions_are "307 kernel/locking,100 drivers/net,100 net/ipv4,5 fs/ext4" --by dir
@@ -37,7 +37,7 @@ test_filter()
 
 test_other_selections()
 {
-	functions_are "5 ext4_read.isra.0" --function ext4_read
+	functions_are "5 ext4_read.isra.0" --function ext4_read --raw
 	functions_are "100 xmit" --module 'lo-*'
 	functions_are "100 tcp_send" --filter net --module vmlinux
 	functions_are "7 lock" --context softirq,nmi
@@ -45,7 +45,7 @@ test_other_selections()
 	edges_are "300 tcp_send lock,100 sys_send tcp_send,100 tcp_send xmit" --min-calls 100
 	edges_are "300 tcp_send lock,100 sys_send tcp_send" --min-calls 100 --cpus 0
 	edges_are "7 rx_action lock" --hide 'tcp_*,sys_*'
-	functions_are "307 lock,100 xmit,5 ext4_read.isra.0" --hide tcp_send
+	functions_are "307 lock,100 xmit,5 ext4_read" --hide tcp_send
 }
 
 test_nothing_matches()

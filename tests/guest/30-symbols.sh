@@ -79,10 +79,10 @@ host_places_of_debug_files()
 		rm -rf root
 		mkdir -p "$(dirname "root/$place")"
 		ln -s "$VMLINUX" "root/$place"
-		same "$(rows 3 ../second_boot/snap --function tcp_sendmsg --debug-dir root)" net/ipv4/tcp.c
+		same "$(rows 3 "$WHOLE" --function tcp_sendmsg --debug-dir root)" net/ipv4/tcp.c
 	done
-	same "$(cd root && rows 3 ../../second_boot/snap --function tcp_sendmsg)" net/ipv4/tcp.c
-	same "$(rows 3 ../second_boot/snap --function tcp_sendmsg --vmlinux "$VMLINUX")" net/ipv4/tcp.c
+	same "$(cd root && rows 3 "../$WHOLE" --function tcp_sendmsg)" net/ipv4/tcp.c
+	same "$(rows 3 "$WHOLE" --function tcp_sendmsg --vmlinux "$VMLINUX")" net/ipv4/tcp.c
 }
 
 host_vmlinux_of_another_build()

@@ -150,7 +150,8 @@ by_killed_recorder()
 
 starved()
 {
-	sh -c 'echo 1 >/proc/self/make-it-fail; exec "$@"' sh "$@" 2>/dev/null
+	sh -c 'echo 1 >/proc/self/make-it-fail; exec "$@"' sh "$@" 2>/dev/null ||
+		{ echo >>starvation.done && false; }
 }
 
 # Whatever succeeds must be right, and what fails must leave nothing behind.
@@ -158,7 +159,8 @@ with_failing_allocations()
 {
 	local narrow=(--no-resolve -o snap --interval 20ms --module kmag_fixture)
 
-	echo $((1 + RANDOM % 3)) | tee /sys/kernel/debug/fail{slab,_page_alloc}/probability >/dev/null
+	echo $((1 + RANDOM % 10)) >/sys/kernel/debug/failslab/probability
+	echo $((RANDOM % 3 == 0)) >/sys/kernel/debug/fail_page_alloc/probability
 	starved insmod /run/lab/kmag.ko 'functions=fix_*,work' || load kmag 'functions=fix_*,work'
 	known_calls
 	starved workload reload 1 /run/lab/kmag_twin.ko kmag_twin || rmmod kmag_twin 2>/dev/null || true
@@ -169,8 +171,6 @@ with_failing_allocations()
 	for _ in 1 2 3; do
 		if starved kmag record "${narrow[@]}" --all -d 100ms; then
 			intervals_add_up snap
-		else
-			echo >>starvation.done
 		fi
 	done
 	unload
@@ -189,6 +189,9 @@ for fault in /sys/kernel/debug/fail{slab,_page_alloc}; do
 	echo 0 >"$fault/verbose"
 	echo 1 >"$fault/task-filter"
 	echo 0 >"$fault/ignore-gfp-wait"
+	# Only beneath a module's code: the guest's root file system does not survive failures.
+	echo 0xffffffffa0000000 >"$fault/require-start"
+	echo 0xffffffffff000000 >"$fault/require-end"
 done
 echo 0 >/sys/kernel/debug/fail_page_alloc/min-order
 

@@ -209,6 +209,20 @@ static void parked(long count, char **arguments)
 	tell(1, (char *[]){ arguments[0], "park" });
 }
 
+/* Traffic, file calls and forks, with the fixture's "rare" command around each as a mark. */
+static void marked(long count, char **arguments)
+{
+	char *mark[] = { arguments[0], "rare" };
+
+	tell(1, mark);
+	tcp(count, NULL);
+	tell(1, mark);
+	files(2 * count, (char *[]){ "/run/marked" });
+	tell(1, mark);
+	forks(count / 5, NULL);
+	tell(1, mark);
+}
+
 /* The benchmark's loop of pipe, UDP, open and mmap calls. Prints its nanoseconds. */
 static void mixed(long count, char **unused)
 {
@@ -237,11 +251,14 @@ static const struct {
 	const char *name;
 	void (*run)(long count, char **arguments);
 } kinds[] = {
-	{ "getppid", call_getppid }, { "tcp", tcp },	     { "files", files },
-	{ "forks", forks },	     { "mixed", mixed },     { "tell", tell },
-	{ "parked", parked },	     { "threads", threads }, { "family", family },
-	{ "daemon", daemon_family }, { "wander", wander },   { "reload", reload },
-	{ "switches", switches },    { "reads", reads },
+	{ "getppid", call_getppid }, { "tcp", tcp },
+	{ "files", files },	     { "forks", forks },
+	{ "mixed", mixed },	     { "tell", tell },
+	{ "parked", parked },	     { "marked", marked },
+	{ "threads", threads },	     { "family", family },
+	{ "daemon", daemon_family }, { "wander", wander },
+	{ "reload", reload },	     { "switches", switches },
+	{ "reads", reads },
 };
 
 int main(int argc, char **argv)

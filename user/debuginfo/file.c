@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include <elfutils/libdwelf.h>
-#include <fcntl.h>
 #include <gelf.h>
 #include <unistd.h>
 
 #include "debuginfo/file.h"
+#include "debuginfo/unpack.h"
 #include "util/error.h"
 #include "util/intern.h"
 #include "util/text.h"
@@ -30,17 +30,17 @@ static void read_build_id(struct debug_file *file)
 	file->build_id = len > 1 ? hex_text(bytes, len) : NULL;
 }
 
-/* libdwfl unpacks compressed files, and relocates modules. */
+/* libdwfl unpacks gzip and xz, and relocates modules. */
 static int open_dwarf(struct debug_file *file, struct debug_link *link)
 {
-	int fd = open(file->path, O_RDONLY | O_CLOEXEC);
+	int fd = open_unpacked(file->path);
 	GElf_Ehdr header = {};
 	const char *name;
 	Dwarf_Addr bias;
 	GElf_Word crc;
 
 	if (fd < 0)
-		return fail("cannot open %s: %m", file->path);
+		return -1;
 	file->dwfl = dwfl_begin(&callbacks);
 	if (!file->dwfl)
 		out_of_memory();
@@ -71,38 +71,47 @@ static int open_dwarf(struct debug_file *file, struct debug_link *link)
 	return 0;
 }
 
-static const u8 *code_of(Elf_Scn *section, const GElf_Shdr *header)
+/* libdw has unpacked and relocated the debug sections by now. */
+static struct bytes bytes_of(Elf_Scn *section)
 {
 	Elf_Data *data = elf_getdata(section, NULL);
+	const u8 *start = data ? data->d_buf : NULL;
 
-	return data && data->d_size == header->sh_size ? data->d_buf : NULL;
+	return (struct bytes){ start, start ? start + data->d_size : NULL };
 }
 
-/* For a module this repeats the kernel's layout_sections(): code is packed in the order of the file. */
-static void lay_out_text(struct debug_file *file)
+/* For a module this repeats the kernel's layout_sections(): code is packed in the file's order. */
+static void add_text(struct debug_file *file, Elf_Scn *section, const GElf_Shdr *header, bool init)
 {
-	u64 end[2] = { 0, 0 };
+	u64 align = header->sh_addralign ?: 1, offset = 0;
+	struct bytes code = bytes_of(section);
+
+	vec_for_each(earlier, &file->text)
+		if (earlier->init == init)
+			offset = earlier->offset + earlier->size;
+	vec_push(&file->text,
+		 { init, (offset + align - 1) / align * align, header->sh_size, header->sh_addr,
+		   bytes_left(&code) == header->sh_size ? code.at : NULL });
+}
+
+static void read_sections(struct debug_file *file)
+{
+	static const char *const wanted[] = { "debug_aranges", "debug_info", "debug_line",
+					      "debug_line_str", "debug_str" };
 	Elf_Scn *section = NULL;
+	GElf_Shdr header;
 	size_t names;
 
 	if (elf_getshdrstrndx(file->elf, &names))
 		return;
-	while ((section = elf_nextscn(file->elf, section))) {
-		const char *name;
-		GElf_Shdr header;
-		u64 align;
-		bool init;
+	while ((section = elf_nextscn(file->elf, section)) && gelf_getshdr(section, &header)) {
+		const char *name = elf_strptr(file->elf, names, header.sh_name) ?: "";
 
-		if (!gelf_getshdr(section, &header) ||
-		    ~header.sh_flags & (SHF_ALLOC | SHF_EXECINSTR))
-			continue;
-		name = elf_strptr(file->elf, names, header.sh_name);
-		init = name && skip_prefix(name, ".init");
-		align = header.sh_addralign ?: 1;
-		end[init] = (end[init] + align - 1) / align * align;
-		vec_push(&file->text, { init, end[init], header.sh_size, header.sh_addr,
-					code_of(section, &header) });
-		end[init] += header.sh_size;
+		if (!(~header.sh_flags & (SHF_ALLOC | SHF_EXECINSTR)))
+			add_text(file, section, &header, skip_prefix(name, ".init"));
+		for (size_t i = 0; i < ARRAY_SIZE(wanted); i++)
+			if (streq(name + strspn(name, ".z"), wanted[i]))
+				file->sections[i] = bytes_of(section);
 	}
 }
 
@@ -182,7 +191,7 @@ struct debug_file *debug_file_open(const char *path, struct debug_link *link)
 		return NULL;
 	}
 	read_symbols(file);
-	lay_out_text(file);
+	read_sections(file);
 	return file;
 }
 

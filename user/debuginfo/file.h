@@ -5,6 +5,7 @@
 
 #include <elfutils/libdwfl.h>
 
+#include "debuginfo/bytes.h"
 #include "profile/profile.h"
 
 /* All addresses are the ones that the file's DWARF uses. */
@@ -30,12 +31,16 @@ struct relocation {
 	const char *external;
 };
 
+/* The sections that are read without libdw. */
+enum { DEBUG_ARANGES, DEBUG_INFO, DEBUG_LINE, DEBUG_LINE_STR, DEBUG_STR, NR_DEBUG_SECTIONS };
+
 struct debug_file {
 	char *path;
 	Dwfl *dwfl;
 	Dwfl_Module *module;
 	Elf *elf;
 	Dwarf *dwarf;
+	struct bytes sections[NR_DEBUG_SECTIONS];
 	bool is_module;
 	bool is_x86;
 	const char *build_id; /* or NULL */

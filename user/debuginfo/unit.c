@@ -2,6 +2,7 @@
 /* The walk of one compilation unit, which descends only into scopes that hold an address. */
 #include <dwarf.h>
 
+#include "debuginfo/lines.h"
 #include "debuginfo/paths.h"
 #include "debuginfo/unit.h"
 #include "util/intern.h"
@@ -15,19 +16,23 @@ struct unit {
 	u32 nr_placed; /* queries whose function has been found */
 	const char *root;
 	const char *build_dir;
-	Dwarf_Files *files;
-	size_t nr_files;
-	const char **paths; /* of @files, as they are needed */
+	struct line_table lines;
+	const char **paths; /* of its files, as they are needed */
+	u64 gap_start, gap_end; /* between two queries; most rows fall into the same as the last */
 };
 
 static const char *file_path(struct unit *unit, Dwarf_Word index)
 {
-	const char *path;
+	const struct line_file *file = index < unit->lines.files.nr ? &unit->lines.files.at[index] :
+								      NULL;
+	char *path;
 
-	if (index >= unit->nr_files)
-		return NULL;
-	if (!unit->paths[index] && (path = dwarf_filesrc(unit->files, index, NULL, NULL)))
-		unit->paths[index] = path_in_tree(path, unit->root, unit->build_dir);
+	if (!file || !file->name || unit->paths[index])
+		return file ? unit->paths[index] : NULL;
+	path = file->dir && *file->name != '/' ? xasprintf("%s/%s", file->dir, file->name) :
+						 xstrdup(file->name);
+	unit->paths[index] = path_in_tree(path, unit->root, unit->build_dir);
+	free(path);
 	return unit->paths[index];
 }
 
@@ -179,53 +184,59 @@ static void walk_children(struct unit *unit, Dwarf_Die *parent, u32 level, u32 d
 	} while ((level || unit->nr_placed < unit->nr) && !dwarf_siblingof(&die, &die));
 }
 
-static void add_line(struct unit *unit, struct query *query)
+static bool lacks_file(const struct query *query)
 {
-	Dwarf_Line *line = dwarf_getsrc_die(unit->die, query->address);
-	struct position position;
-	Dwarf_Files *files;
-	size_t index;
-	int lineno;
+	return !query->frames.nr || !query->frames.at->defined.file;
+}
 
-	if (!line || dwarf_line_file(line, &files, &index) || dwarf_lineno(line, &lineno))
-		return;
-	position = (struct position){ file_path(unit, index), lineno };
-
+static void add_line(struct query *query, struct position position)
+{
 	/* Assembly has lines, but may have no functions. */
 	if (!query->frames.nr)
 		vec_push(&query->frames, { .name = intern("?") });
-	if (!query->frames.at->defined.file)
+	if (lacks_file(query))
 		query->frames.at->defined = position;
 	query->frames.at[query->frames.nr - 1].at = position;
 }
 
-static void read_files(struct unit *unit)
+static void visit_line(void *context, u64 start, u64 end, u64 file, u32 line)
 {
-	Dwarf_Attribute storage;
-	const char *const *dirs;
-	size_t nr_dirs;
+	struct unit *unit = context;
+	u32 i;
 
-	unit->build_dir = dwarf_formstring(dwarf_attr(unit->die, DW_AT_comp_dir, &storage));
-	if (dwarf_getsrcfiles(unit->die, &unit->files, &unit->nr_files) ||
-	    dwarf_getsrcdirs(unit->files, &dirs, &nr_dirs))
+	if (start >= unit->gap_start && end <= unit->gap_end)
 		return;
-	for (size_t i = 0; i < nr_dirs && !unit->root; i++)
-		unit->root = dirs[i] ? path_tree_root(dirs[i]) : NULL;
+	for (i = first_query_from(unit, start); i < unit->nr && unit->queries[i]->address < end;
+	     i++)
+		add_line(unit->queries[i], (struct position){ file_path(unit, file), line });
+	unit->gap_start = end;
+	unit->gap_end = i < unit->nr ? unit->queries[i]->address : UINT64_MAX;
 }
 
-void unit_answer(Dwarf_Die *die, struct query **queries, u32 nr)
+static void read_files(struct unit *unit, const struct debug_file *file)
+{
+	Dwarf_Attribute storage;
+
+	unit->build_dir = dwarf_formstring(dwarf_attr(unit->die, DW_AT_comp_dir, &storage));
+	line_table_open(&unit->lines, file,
+			number(dwarf_attr(unit->die, DW_AT_stmt_list, &storage), UINT64_MAX));
+	vec_for_each(dir, &unit->lines.dirs)
+		if (!unit->root && *dir)
+			unit->root = path_tree_root(*dir);
+	unit->paths = xcalloc(unit->lines.files.nr, sizeof(*unit->paths));
+}
+
+void unit_answer(const struct debug_file *file, Dwarf_Die *die, struct query **queries, u32 nr)
 {
 	struct unit unit = { .die = die, .queries = queries, .nr = nr };
+	bool needs_lines = false;
 
-	read_files(&unit);
-	unit.paths = xcalloc(unit.nr_files, sizeof(*unit.paths));
+	read_files(&unit, file);
 	walk_children(&unit, die, 0, 0);
-	for (u32 i = 0; i < nr; i++) {
-		struct query *query = queries[i];
-
-		if (query->type == QUERY_SITE || !query->frames.nr ||
-		    !query->frames.at->defined.file)
-			add_line(&unit, query);
-	}
+	for (u32 i = 0; i < nr; i++)
+		needs_lines |= queries[i]->type == QUERY_SITE || lacks_file(queries[i]);
+	if (needs_lines)
+		line_table_run(&unit.lines, visit_line, &unit);
+	line_table_free(&unit.lines);
 	free(unit.paths);
 }

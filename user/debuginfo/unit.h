@@ -5,6 +5,6 @@
 #include "debuginfo/walk.h"
 
 /* Answer queries, sorted by address, that all lie in one compilation unit. */
-void unit_answer(Dwarf_Die *unit, struct query **queries, u32 nr);
+void unit_answer(const struct debug_file *file, Dwarf_Die *unit, struct query **queries, u32 nr);
 
 #endif

@@ -3,15 +3,19 @@
 #include <pthread.h>
 #include <sched.h>
 #include <stdatomic.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 #include "debuginfo/unit.h"
 
 #define MAX_THREADS 4
 #define UNITS_PER_THREAD 16
+#define UNIT_HEADER_SIZE 32
 
-/* libdw frees a unit's lines only with its handle, which is therefore renewed. */
-#define UNITS_PER_HANDLE 128
+/* The kernel cuts a request for more down to the device's read-ahead. */
+#define PREFETCH_STEP (128 << 10)
 
+/* Units go by the offset of their header. */
 struct batch {
 	Dwarf_Off unit;
 	VEC(struct query *) queries;
@@ -28,7 +32,6 @@ struct walk {
 	const struct debug_file *file;
 	VEC(struct batch) batches;
 	atomic_uint next;
-	pthread_mutex_t elf_lock;
 };
 
 static int query_cmp(const void *left, const void *right)
@@ -52,8 +55,33 @@ static int batch_cmp(const void *left, const void *right)
 	return CMP(a->unit, b->unit);
 }
 
-/* From the units themselves, since clang writes no .debug_aranges. */
-static range_list unit_ranges(Dwarf *dwarf)
+static range_list listed_ranges(const struct debug_file *file)
+{
+	struct bytes section = file->sections[DEBUG_ARANGES];
+	range_list ranges = {};
+
+	while (bytes_left(&section)) {
+		const u8 *start = section.at;
+		u32 offset_size, size;
+		struct bytes set = take_unit(&section, &offset_size);
+		u64 unit;
+
+		take_bytes(&set, 2); /* the version */
+		unit = take_uint(&set, offset_size);
+		size = take_u8(&set) ?: sizeof(u64);
+		take_bytes(&set, 1); /* the size of a segment */
+		take_bytes(&set, (2 * size - (set.at - start) % (2 * size)) % (2 * size));
+		while (bytes_left(&set)) {
+			u64 address = take_uint(&set, size), length = take_uint(&set, size);
+
+			if (length)
+				vec_push(&ranges, { address, address + length, unit });
+		}
+	}
+	return ranges;
+}
+
+static range_list ranges_of_units(Dwarf *dwarf)
 {
 	range_list ranges = {};
 	Dwarf_CU *unit = NULL;
@@ -64,22 +92,31 @@ static range_list unit_ranges(Dwarf *dwarf)
 
 		for (ptrdiff_t at = 0; (at = dwarf_ranges(&die, at, &base, &start, &end)) > 0;)
 			if (start < end)
-				vec_push(&ranges, { start, end, dwarf_dieoffset(&die) });
+				vec_push(&ranges, { start, end,
+						    dwarf_dieoffset(&die) - dwarf_cuoffset(&die) });
 	}
-	vec_sort(&ranges, range_cmp);
 	return ranges;
 }
 
-static void make_batches(struct walk *walk, query_list *queries)
+static void free_batches(struct walk *walk)
 {
-	range_list ranges = unit_ranges(walk->file->dwarf);
-	struct keymap ids = {};
-	u32 i = 0;
+	vec_for_each(batch, &walk->batches)
+		vec_free(&batch->queries);
+	vec_free(&walk->batches);
+}
 
-	vec_for_each(range, &ranges) {
+/* Returns how many queries lie in no unit. */
+static u32 make_batches(struct walk *walk, query_list *queries, range_list *ranges)
+{
+	u32 i = 0, nr_left = queries->nr;
+	struct keymap ids = {};
+
+	free_batches(walk);
+	vec_sort(ranges, range_cmp);
+	vec_for_each(range, ranges) {
 		while (i < queries->nr && queries->at[i].address < range->start)
 			i++;
-		for (; i < queries->nr && queries->at[i].address < range->end; i++) {
+		for (; i < queries->nr && queries->at[i].address < range->end; i++, nr_left--) {
 			u32 id = keymap_add(&ids, KEY(range->unit));
 
 			if (id == walk->batches.nr)
@@ -89,39 +126,96 @@ static void make_batches(struct walk *walk, query_list *queries)
 	}
 	vec_sort(&walk->batches, batch_cmp);
 	keymap_free(&ids);
+	return nr_left;
+}
+
+static void advise(struct bytes bytes, int advice)
+{
+	uintptr_t page = sysconf(_SC_PAGESIZE),
+		  size = advice == MADV_WILLNEED ? PREFETCH_STEP : bytes_left(&bytes);
+
+	while (bytes_left(&bytes)) {
+		struct bytes part = take_bytes(&bytes, size);
+		uintptr_t slack = (uintptr_t)part.at % page;
+
+		madvise((void *)(part.at - slack), bytes_left(&part) + slack, advice);
+	}
+}
+
+/*
+ * libdw reads the header of every unit, and the kernel's read-ahead would make that
+ * the whole file. So ask for just those pages and for the wanted units, all at once.
+ */
+static void prefetch(const struct walk *walk, const range_list *ranges)
+{
+	struct bytes info = walk->file->sections[DEBUG_INFO];
+	struct keymap seen = {};
+	u32 offset_size;
+
+	advise(info, MADV_RANDOM);
+	vec_for_each(range, ranges) {
+		struct bytes rest = bytes_from(info, range->unit);
+		u32 nr = seen.keys.nr;
+
+		if (keymap_add(&seen, KEY(range->unit)) == nr)
+			advise(take_bytes(&rest, UNIT_HEADER_SIZE), MADV_WILLNEED);
+	}
+	vec_for_each(batch, &walk->batches) {
+		struct bytes rest = bytes_from(info, batch->unit);
+
+		advise(take_unit(&rest, &offset_size), MADV_WILLNEED);
+	}
+	keymap_free(&seen);
+}
+
+static void find_units(struct walk *walk, query_list *queries)
+{
+	range_list ranges = listed_ranges(walk->file);
+
+	/* A little code is in no unit. If more seems so, the list is clang's, which omits C. */
+	if (make_batches(walk, queries, &ranges) > queries->nr / 100) {
+		vec_free(&ranges);
+		ranges = ranges_of_units(walk->file->dwarf);
+		make_batches(walk, queries, &ranges);
+	} else {
+		prefetch(walk, &ranges);
+	}
 	vec_free(&ranges);
 }
 
-/* A Dwarf is not thread-safe, but several can read one Elf once its sections are loaded. */
-static Dwarf *renew_handle(struct walk *walk, Dwarf *old)
-{
+struct worker {
+	struct walk *walk;
 	Dwarf *dwarf;
+	pthread_t thread;
+};
 
-	dwarf_end(old);
-	pthread_mutex_lock(&walk->elf_lock);
-	dwarf = dwarf_begin_elf(walk->file->elf, DWARF_C_READ, NULL);
-	pthread_mutex_unlock(&walk->elf_lock);
-	if (!dwarf)
-		out_of_memory();
-	return dwarf;
-}
-
-static void *work(void *shared)
+static void *work(void *context)
 {
-	struct walk *walk = shared;
-	Dwarf *dwarf = NULL;
+	struct worker *worker = context;
+	struct walk *walk = worker->walk;
 
-	for (u32 done = 0, i; (i = atomic_fetch_add(&walk->next, 1)) < walk->batches.nr; done++) {
+	for (u32 i; (i = atomic_fetch_add(&walk->next, 1)) < walk->batches.nr;) {
 		struct batch *batch = &walk->batches.at[i];
+		size_t header_size;
+		Dwarf_Off next;
 		Dwarf_Die die;
 
-		if (done % UNITS_PER_HANDLE == 0)
-			dwarf = renew_handle(walk, dwarf);
-		if (dwarf_offdie(dwarf, batch->unit, &die))
-			unit_answer(&die, batch->queries.at, batch->queries.nr);
+		if (!dwarf_nextcu(worker->dwarf, batch->unit, &next, &header_size, NULL, NULL,
+				  NULL) &&
+		    dwarf_offdie(worker->dwarf, batch->unit + header_size, &die))
+			unit_answer(walk->file, &die, batch->queries.at, batch->queries.nr);
 	}
-	dwarf_end(dwarf);
 	return NULL;
+}
+
+/* A Dwarf is not thread-safe, but several can read one Elf once its sections are loaded. */
+static bool start_helper(struct worker *helper, struct walk *walk)
+{
+	*helper = (struct worker){ walk, dwarf_begin_elf(walk->file->elf, DWARF_C_READ, NULL) };
+	if (helper->dwarf && !pthread_create(&helper->thread, NULL, work, helper))
+		return true;
+	dwarf_end(helper->dwarf);
+	return false;
 }
 
 static u32 threads_for(u32 nr_units)
@@ -134,26 +228,25 @@ static u32 threads_for(u32 nr_units)
 
 void walk_debug_file(const struct debug_file *file, query_list *queries)
 {
-	struct walk walk = { .file = file, .elf_lock = PTHREAD_MUTEX_INITIALIZER };
-	pthread_t helpers[MAX_THREADS];
+	struct walk walk = { .file = file };
+	struct worker helpers[MAX_THREADS];
 	u32 nr_helpers = 0, nr_threads;
 
 	if (!queries->nr)
 		return;
 	vec_sort(queries, query_cmp);
-	make_batches(&walk, queries);
+	find_units(&walk, queries);
 
 	nr_threads = threads_for(walk.batches.nr);
-	while (nr_helpers + 1 < nr_threads &&
-	       !pthread_create(&helpers[nr_helpers], NULL, work, &walk))
+	while (nr_helpers + 1 < nr_threads && start_helper(&helpers[nr_helpers], &walk))
 		nr_helpers++;
-	work(&walk);
-	while (nr_helpers)
-		pthread_join(helpers[--nr_helpers], NULL);
+	work(&(struct worker){ &walk, file->dwarf });
+	while (nr_helpers--) {
+		pthread_join(helpers[nr_helpers].thread, NULL);
+		dwarf_end(helpers[nr_helpers].dwarf);
+	}
 
-	vec_for_each(batch, &walk.batches)
-		vec_free(&batch->queries);
-	vec_free(&walk.batches);
+	free_batches(&walk);
 }
 
 void queries_free(query_list *queries)

@@ -208,6 +208,25 @@ static bool by_named_counts(struct solver *s, u32 id)
 	return true;
 }
 
+/* Named jumps whose targets, which no other names, lack exactly the calls that this one has left. */
+static bool by_named_sum(struct solver *s, u32 id)
+{
+	u64 lacking = 0;
+
+	vec_for_each(option, &s->options)
+		if (option->from == id && option->is_named && is_open(s, option))
+			lacking += choice_of(s, option->to, true).nr_named == 1 ?
+					   s->entrants.at[option->to].unexplained :
+					   MAX_CALLS;
+	if (!lacking || !about_equal(lacking, s->entrants.at[id].unspent) ||
+	    !profile_is_complete(s->profile))
+		return false;
+	vec_for_each(option, &s->options)
+		if (option->from == id && option->is_named && is_open(s, option))
+			take(s, option, UINT64_MAX);
+	return true;
+}
+
 /* Where the site's own target is known, a named jump beats a pointer that might lead anywhere. */
 static bool by_name(struct solver *s, u32 id)
 {
@@ -225,6 +244,9 @@ static bool by_equal_counts(struct solver *s, u32 id)
 	u64 lacking = s->entrants.at[id].unexplained;
 	const struct option *match = NULL;
 
+	/* Among the many targets of a pointer, equal counts are too common to prove anything. */
+	if (s->profile->sites.at[s->site].kind != SITE_DIRECT && !choice_of(s, id, true).nr_named)
+		return false;
 	vec_for_each(option, &s->options) {
 		if (option->to != id || !is_open(s, option) ||
 		    !about_equal(room_of(s, option), lacking))
@@ -242,10 +264,33 @@ static bool by_equal_counts(struct solver *s, u32 id)
 	return match;
 }
 
+/* No jump names it, and the pointers of the others cannot account for it: it is the site's target. */
+static bool by_excess(struct solver *s, u32 id)
+{
+	const struct option *from_site = NULL;
+	u64 room = 0;
+
+	vec_for_each(option, &s->options) {
+		if (option->to != id || !is_open(s, option))
+			continue;
+		if (option->is_named || (option->from == NONE && from_site))
+			return false;
+		if (option->from == NONE)
+			from_site = option;
+		else
+			room += MIN(room_of(s, option), MAX_CALLS);
+	}
+	if (!from_site || room >= s->entrants.at[id].unexplained)
+		return false;
+	take(s, from_site, UINT64_MAX);
+	return true;
+}
+
 static void apply_rules(struct solver *s)
 {
 	static bool (*const rules[])(struct solver *, u32) = {
-		by_only_way_in, by_only_way_out, by_named_counts, by_name, by_equal_counts,
+		by_only_way_in, by_only_way_out, by_named_counts, by_named_sum,
+		by_name,	by_equal_counts, by_excess,
 	};
 
 	for (size_t rule = 0; rule < ARRAY_SIZE(rules);) {

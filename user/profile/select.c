@@ -226,7 +226,7 @@ static void mark_reach(struct graph *graph, const struct selection *selection)
 	}
 	vec_push(
 		&graph->remarks,
-		"this is what is reachable through recorded pairs, not whole paths; a count includes the calls that came another way");
+		"this is what is reachable through recorded pairs, not whole paths: a count includes calls that came another way");
 	free(down);
 	free(up);
 }
