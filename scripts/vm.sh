@@ -56,12 +56,7 @@ release=$(basename "$kernel"/lib/modules/*)
 
 work=$(mktemp -d)
 qemu_pid=
-cleanup()
-{
-	[ -z "$qemu_pid" ] || kill "$qemu_pid" 2>/dev/null || true
-	rm -rf "$work"
-}
-trap cleanup EXIT
+trap '[ -z "$qemu_pid" ] || kill "$qemu_pid" 2>/dev/null || true; rm -rf "$work"' EXIT
 out=${out:-$work/out}
 mkdir -p "$out"
 rm -f "$out/.status"

@@ -75,8 +75,9 @@ stat_of()
 		$1 == cpu { print $column[name] }' "$STATS"
 }
 
-# Anything in the kernel's log that tells of a bug.
+# Anything in the kernel's log that tells of a bug. That a handler was slow tells of the emulator.
 kernel_complaints()
 {
-	dmesg | grep -E 'WARNING:|BUG:|Oops|Call Trace|INFO: |UBSAN|detected stall|kmemleak: [0-9]+ new|NMI received'
+	dmesg | grep -v 'INFO: NMI handler .* took too long' |
+		grep -E 'WARNING:|BUG:|Oops|Call Trace|INFO: |UBSAN|detected stall|kmemleak: [0-9]+ new|NMI received'
 }

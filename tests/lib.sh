@@ -3,7 +3,7 @@
 # The harness of the shell tests, on the host and in guests.
 
 TOP=$(realpath "$(dirname "${BASH_SOURCE[0]}")/..")
-export LC_ALL=C.UTF-8
+export TOP LC_ALL=C.UTF-8
 
 # The functions of FILE whose names start with PREFIX, without it, in the file's order.
 cases_in()
@@ -95,6 +95,18 @@ refuses()
 calls()
 {
 	awk -v callee="$2" "/^[0-9]/ && \$5 == callee && (${3:-1}) { n += \$1 } END { printf \"%.0f\n\", n }" "$1"
+}
+
+# objects_in FILE: those with a site that ran, but for init text and the recorder.
+objects_in()
+{
+	awk '/^[0-9]/ { sub(/[-+]0x.*/, "", $6); print $6 }' "$1" | sort -u | grep -vE '^(-|kmag)$|:'
+}
+
+# debug_file_of OBJECT DIR...
+debug_file_of()
+{
+	find "${@:2}" -name "$1.ko" -o -name "$1-[0-9]*"
 }
 
 # getppids FILE [AWK-CONDITION]: the syscall has several names for one address.

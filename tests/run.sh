@@ -58,9 +58,32 @@ boot()
 		echo "not ok guest $SERIES_NOW $1: the guest ran to its end"
 }
 
+# aside COMMAND...: work for the host, which goes on beside the next guest.
+aside()
+{
+	collect
+	"$@" >"$results/aside" 2>&1 &
+}
+
+collect()
+{
+	wait
+	[ ! -e "$results/aside" ] || cat "$results/aside"
+	rm -f "$results/aside"
+}
+
+run_host_halves()
+{
+	local file
+
+	for file; do
+		run_file "$file" host_ "host $SERIES_NOW" "$results/$SERIES_NOW/default"
+	done
+}
+
 run_guests()
 {
-	local file files again
+	local files again
 
 	mapfile -t files < <(chosen tests/guest/*.sh | grep -v -e -second.sh)
 	mapfile -t again < <(chosen tests/guest/*-{again,second}.sh)
@@ -73,25 +96,36 @@ run_guests()
 	export VMLINUX=$KERNEL/usr/lib/debug/boot/vmlinux-${KERNEL##*/}
 	boot default "" "${files[@]}"
 	boot full preempt=full "${again[@]}"
-	for file in "${files[@]}"; do
-		run_file "$file" host_ "host $SERIES_NOW" "$results/$SERIES_NOW/default"
+	touch "$results/$SERIES_NOW/booted"
+	aside run_host_halves "${files[@]}"
+}
+
+run_on_host()
+{
+	local file
+
+	for file; do
+		case $file in
+		*.c) run_unit "$file" ;;
+		*) run_file "$file" test_ "${file#tests/}" "$results/$(basename "$file" .sh)" ;;
+		esac
 	done
 }
 
 run_all()
 {
-	local file
+	local files
 
-	for file in $(chosen tests/unit/test_*.c); do
-		run_unit "$file"
-	done
-	for file in $(chosen tests/cli/*.sh); do
-		run_file "$file" test_ "${file#tests/}" "$results/$(basename "$file" .sh)"
-	done
+	# One guest runs at a time, and vm.sh boots its own.
+	mapfile -t files < <(chosen tests/unit/test_*.c tests/cli/*.sh | grep -v cli/vm.sh)
+	aside run_on_host "${files[@]}"
 	for SERIES_NOW in ${SERIES:?}; do
 		export SERIES_NOW
 		run_guests
 	done
+	mapfile -t files < <(chosen tests/cli/vm.sh)
+	run_on_host "${files[@]}"
+	collect
 }
 
 rm -rf "$results"

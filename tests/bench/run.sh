@@ -4,7 +4,7 @@
 # run.sh GLOB: the benchmarks whose name matches, "hook" and "join", on each kernel.
 # Fails if a target is missed. docs/figures.md has the method.
 set -euo pipefail
-export LC_ALL=C
+. tests/lib.sh
 
 missed=0
 
@@ -14,7 +14,7 @@ target()
 	local verdict=met
 
 	awk "BEGIN { exit !(($2) $3 $4) }" || verdict=MISSED missed=1
-	printf '  %-52s %7.2f  (%s %s: %s)\n' "$1" "$(awk "BEGIN { print $2 }")" "$3" "$4" $verdict
+	printf '  %-52s %7.2f  (%s %s: %s)\n' "$1" "$(awk "BEGIN { print $2 }")" "$3" "$4" "$verdict"
 }
 
 # shellcheck disable=SC2154 # the guest's figures
@@ -51,15 +51,15 @@ bench_join()
 		build/workload files 50 /tmp/file
 		build/workload forks 20
 		cat /sys/kernel/debug/kmag/edges >"$KMAG_OUT/snap"' bash "build/lab/$series"
-	for object in $(awk '/^[0-9]/ { sub(/[-+]0x.*/, "", $6); print $6 }' "$out/snap" | sort -u | grep -vE '^(-|kmag)$|:'); do
-		file=$(find "$kernel/usr/lib/debug" -name "$object.ko" -o -name "$object-[0-9]*")
+	for object in $(objects_in "$out/snap"); do
+		file=$(debug_file_of "$object" "$kernel/usr/lib/debug")
 		[ -z "$file" ] || tests/sites.sh "$out/snap" "$object" "$file" | sed "s|^|$file |; s/\t.*//"
 	done >"$out/addresses"
 
 	echo "  the join of $(wc -l <"$out/addresses") sites, with repair, beside llvm-symbolizer on their addresses:"
 	for cache in warm cold; do
-		read -r ours our_kib < <(measure $cache build/bin/kmag report "$out/snap" --by site)
-		read -r theirs their_kib < <(measure $cache sh -c "exec llvm-symbolizer <$out/addresses")
+		read -r ours our_kib < <(measure "$cache" build/bin/kmag report "$out/snap" --by site)
+		read -r theirs their_kib < <(measure "$cache" sh -c "exec llvm-symbolizer <$out/addresses")
 		echo "    $cache page cache: kmag $ours s and $((our_kib / 1024)) MiB, llvm-symbolizer $theirs s and $((their_kib / 1024)) MiB"
 		target "kmag / llvm-symbolizer, time, $cache" "$ours / $theirs" '<=' 0.5
 		target "kmag / llvm-symbolizer, memory, $cache" "$our_kib / $their_kib" '<' 1
@@ -69,9 +69,9 @@ bench_join()
 for series in ${SERIES:?}; do
 	kernel=$(scripts/kernel.sh --debug "$series")
 	echo "Linux ${kernel##*/}"
-	for name in hook join; do
-		# shellcheck disable=SC2053 # a glob
-		[[ $name != $1 ]] || "bench_$name"
-	done
+	# shellcheck disable=SC2053 # a glob
+	[[ 'hook' != $1 ]] || bench_hook
+	# shellcheck disable=SC2053
+	[[ 'join' != $1 ]] || bench_join
 done
 exit $missed

@@ -150,7 +150,7 @@ test_time()
 	same "$(rows 1,2 --time ..1s | xargs)" "100 lock 100 tcp_send 100 xmit"
 	same "$(rows 1,2 --time 1000ms.. --context task | xargs)" "200 lock 5 ext4_read"
 	kmag plot --timeline t.gp --function lock
-	same "$(sed -n '/^\$rates/,/^END/p' t.gp | cut -d ' ' -f 2 | xargs)" "<< 100 100 207 207 END"
+	same "$(sed -n '/^.rates/,/^END/p' t.gp | cut -d ' ' -f 2 | xargs)" "<< 100 100 207 207 END"
 	refuses 1 "lasts 2.0 s" kmag report --time 5s..6s
 	refuses 2 "must end after" kmag report --time 2s..1s
 	sed -i 's/4:200/4:199/' kmag.snap

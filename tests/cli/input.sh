@@ -12,10 +12,12 @@ test_same_however_it_was_saved()
 	{ printf '\xef\xbb\xbf' && cat clean; } >bom
 	{ echo && sed G clean; } >blank-lines
 	expand clean | sed 's/$/  /; s/^/ /' >spaces
+	tr '\n' '\r' <clean >cr
+	grep --color=always -e lock -e '' clean >colors
 	head -c -1 clean >no-last-newline
 	{ echo 'root@box:~# cat edges' && cat clean && echo 'root@box:~# '; } >prompt
 	sed '3a# colour blue\nlater-keyword 1 2 3' clean >unknown-keys
-	for file in crlf bom blank-lines spaces no-last-newline prompt unknown-keys; do
+	for file in crlf cr colors bom blank-lines spaces no-last-newline prompt unknown-keys; do
 		same "$(kmag report $file --by site 2>&1)" "$(kmag report clean --by site)"
 	done
 	same "$(kmag report - <clean)" "$(kmag report clean)"

@@ -45,9 +45,9 @@ test_helpers_are_folded()
 	crowd >kmag.snap
 	kmag-plot -o g.dot
 	has g.dot "Folded away: 1 helper that everything calls (_raw_spin_lock)" "Drawn: 80 of 502 functions"
-	arrows g.dot >arrows
-	has arrows "entry caller_499 solid"
-	lacks arrows _raw_spin_lock "caller_0 "
+	arrows g.dot >drawn
+	has drawn "entry caller_499 solid"
+	lacks drawn _raw_spin_lock "caller_0 "
 
 	kmag-plot -o g.dot --function _raw_spin_lock
 	has <(arrows g.dot) " _raw_spin_lock solid"
@@ -94,7 +94,7 @@ test_deep_paths_are_stacked()
 	holds "$(sed -n 's/^<svg width="\([0-9]*\)pt.*/\1/p' g.svg) < 1600"
 }
 
-# shellcheck disable=SC2016 # nothing here is to be expanded
+# shellcheck disable=SC2016,SC1003 # nothing here is to be expanded
 test_names_stay_text()
 {
 	local name file names=(node graph 'a"b' 'back\Nslash\' '`touch${IFS}ran`' 'x_1^2' '<b>&amp;' "it's" '100%s' '@x;#{y}' '[é]')
@@ -117,7 +117,7 @@ test_names_stay_text()
 
 test_control_characters_are_spelt()
 {
-	echo '1 a red\x1b[31m\x0a\x09\xff' | snapshot >kmag.snap
+	printf '%s\n' '1 a red\x1b[31m\x0a\x09\xff' | snapshot >kmag.snap
 	same "$(rows 2)" 'red\x1b[31m\x0a\x09\xff'
 	kmag-plot
 	has <(svg_text kmag-graph.svg) 'red\x1b[31m\x0a\x09\xff'

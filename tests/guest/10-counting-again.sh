@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0-only
-# shellcheck shell=bash disable=SC2016
+# shellcheck shell=bash disable=SC2016,SC2153
 # Exactness. Hooking the whole kernel takes seconds, so one case may do several things with it.
 
 guest_every_call_on_every_cpu()

@@ -7,28 +7,28 @@ WHOLE=../whole_kernel/snap
 # The function tracer gives each call's site, and function_graph its true caller.
 guest_function_graph()
 {
-	local sites=$TRACING/instances/sites dir
+	local instance=$TRACING/instances/sites dir
 
 	taskset -p 1 $BASHPID >/dev/null
-	mkdir "$sites"
-	for dir in "$TRACING" "$sites"; do
+	mkdir "$instance"
+	for dir in "$TRACING" "$instance"; do
 		echo 0 >"$dir/tracing_on"
 		echo 2 >"$dir/tracing_cpumask"
 		echo 16384 >"$dir/per_cpu/cpu1/buffer_size_kb"
 	done
-	echo 1 | tee "$sites"/options/sym-{addr,offset} >/dev/null
-	echo function >"$sites/current_tracer"
+	echo 1 | tee "$instance"/options/sym-{addr,offset} >/dev/null
+	echo function >"$instance/current_tracer"
 	echo function_graph >"$TRACING/current_tracer"
-	echo 1 | tee "$TRACING"/options/funcgraph-{proc,abstime} "$TRACING/tracing_on" "$sites/tracing_on" >/dev/null
+	echo 1 | tee "$TRACING"/options/funcgraph-{proc,abstime} "$TRACING/tracing_on" "$instance/tracing_on" >/dev/null
 	taskset -c 1 workload marked 25 "$FIXTURE/run"
-	echo 0 | tee "$TRACING/tracing_on" "$sites/tracing_on" >/dev/null
+	echo 0 | tee "$TRACING/tracing_on" "$instance/tracing_on" >/dev/null
 
 	cat "$TRACING/per_cpu/cpu1/trace" >graph
-	cat "$sites/per_cpu/cpu1/trace" >sites
-	same "$(cat "$TRACING/per_cpu/cpu1/stats" "$sites/per_cpu/cpu1/stats" | grep -c 'overrun: 0$')" 4
+	cat "$instance/per_cpu/cpu1/trace" >sites
+	same "$(cat "$TRACING/per_cpu/cpu1/stats" "$instance/per_cpu/cpu1/stats" | grep -c 'overrun: 0$')" 4
 	echo 0 | tee "$TRACING"/options/funcgraph-{proc,abstime} >/dev/null
 	echo nop >"$TRACING/current_tracer"
-	rmdir "$sites"
+	rmdir "$instance"
 	echo 3 >"$TRACING/tracing_cpumask"
 	echo 1 >"$TRACING/tracing_on"
 	awk '$3 == "register_ftrace_function" { print "vmlinux", $1 }' /proc/kallsyms >anchor
@@ -105,8 +105,8 @@ host_lines_and_inlining()
 	local object file same all
 
 	kmag merge "$WHOLE" -o resolved --debug-dir "$KERNEL" --debug-dir "$LAB/fixtures"
-	for object in $(awk '/^[0-9]/ { sub(/[-+]0x.*/, "", $6); print $6 }' resolved | sort -u | grep -vE '^(-|kmag)$|:'); do
-		file=$(find "$KERNEL/usr/lib/debug" "$LAB/fixtures" -name "$object.ko" -o -name "$object-[0-9]*")
+	for object in $(objects_in resolved); do
+		file=$(debug_file_of "$object" "$KERNEL/usr/lib/debug" "$LAB/fixtures")
 		[ "$object" = vmlinux ] || { link_module "$file" "$object.elf" && file=$object.elf; }
 		"$TOP/tests/sites.sh" resolved "$object" "$file" >"$object.sites"
 		cut -f 1 "$object.sites" | llvm-symbolizer --obj="$file" --output-style=JSON --functions=short |
@@ -212,12 +212,13 @@ host_direct_io()
 	has <(kmag diff cached direct --format tsv --function filemap_get_pages) "	filemap_get_pages	mm/filemap.c"
 }
 
-# Once the other kernel has had its turn.
+# With each kernel that has had its turn, this one included.
 host_across_kernels()
 {
 	local other
 
-	for other in ../../../*/default/whole_kernel/snap; do
+	for other in ../../../*/booted; do
+		other=${other%/*}/default/whole_kernel/snap
 		kmag diff "$WHOLE" "$other" --format tsv --function tcp_sendmsg,__x64_sys_sendto >changes
 		same "$(wc -l <changes)" 1
 		kmag merge "$WHOLE" "$other" -o sum

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0-only
-# shellcheck shell=bash disable=SC2016
+# shellcheck shell=bash disable=SC2016,SC2153
 # kmag record: scope, narrowing, and leaving things as they were.
 
 GETPPID=(--function '*sys_getppid')
@@ -228,11 +228,11 @@ guest_killed_beside_other_tracers()
 	start_recording --function 'vfs_*' --interval 10ms
 	tracing_state >during
 	pkill -P "$RECORDER" --signal STOP
-	pgrep -P "$RECORDER" >command
+	pgrep -P "$RECORDER" >child
 	kill -KILL "$RECORDER"
 	wait "$RECORDER" || true
 	tracing_state >after
-	kill -KILL "$(cat command)"
+	kill -KILL "$(cat child)"
 
 	echo 0 >"$TRACING/events/kprobes/enable"
 	echo >"$TRACING/kprobe_events"

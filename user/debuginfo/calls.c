@@ -207,9 +207,7 @@ static void survey_from_code(struct survey *s, u32 id)
 	const struct symbol *symbol = debug_file_symbol_at(file, start);
 	struct body body = {};
 
-	if (!symbol || symbol->address != start)
-		add_body(s, id, start, &body, FUNCTION_RETURNS);
-	else if (!code_read(file, symbol, &body))
+	if (!symbol || symbol->address != start || !code_read(file, symbol, &body))
 		add_body(s, id, start, &body, FUNCTION_RETURNS);
 	else
 		add_body(s, id, start, &body,
@@ -236,6 +234,8 @@ void calls_resolve(struct profile *profile, struct debug_file **files, bool all_
 {
 	struct survey s = { .profile = profile, .files = files, .all_calls = all_calls };
 
+	if (!profile->functions.nr)
+		return;
 	index_functions(&s);
 	vec_for_each(edge, &profile->edges) {
 		u32 caller = profile->sites.at[edge->site].function;

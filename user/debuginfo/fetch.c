@@ -28,8 +28,8 @@ static struct {
 static int show_progress(debuginfod_client *client, long done, long size)
 {
 	if (!transfer.announced)
-		note("asking %s for the debug file of %s", intern(getenv(DEBUGINFOD_URLS_ENV_VAR)),
-		     transfer.name);
+		note("asking %s for the debug file of %s",
+		     intern(getenv(DEBUGINFOD_URLS_ENV_VAR) ?: ""), transfer.name);
 	transfer.announced = true;
 	if (size > 0 && isatty(STDERR_FILENO) && time(NULL) != transfer.shown) {
 		fprintf(stderr, "\rkmag: %sB of %sB\033[K", abbreviated(done).text,

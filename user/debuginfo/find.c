@@ -139,6 +139,7 @@ static void try_places(struct hunt *hunt, const char *root, const struct place *
 
 static void try_vmlinux(struct hunt *hunt)
 {
+	const char *build_dir = getenv("KBUILD_OUTPUT");
 	bool given = hunt->finder->search->dirs.nr;
 
 	vec_for_each(root, &hunt->finder->roots) {
@@ -151,8 +152,8 @@ static void try_vmlinux(struct hunt *hunt)
 	if (given)
 		return;
 	try_path(hunt, "./" VMLINUX);
-	if (getenv("KBUILD_OUTPUT"))
-		try_path(hunt, below(getenv("KBUILD_OUTPUT"), VMLINUX));
+	if (build_dir)
+		try_path(hunt, below(build_dir, VMLINUX));
 }
 
 /* NAME.ko, NAME.ko.xz, NAME.ko.debug... Returns the length of NAME, or 0. */

@@ -39,6 +39,10 @@ static void store_site(struct profile *profile, const struct query *query)
 	site->nr_frames = query->frames.nr;
 	vec_for_each(frame, &query->frames)
 		vec_push(&profile->frames, *frame);
+	/* Assembly has a symbol, and no name in DWARF. */
+	if (site->nr_frames && streq(query->frames.at->name, "?"))
+		profile->frames.at[site->first_frame].name =
+			profile->functions.at[site->function].name;
 }
 
 static void add_positions(struct profile *profile, u32 object, const struct debug_file *file)

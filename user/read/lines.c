@@ -66,6 +66,33 @@ int lines_peek(struct lines *lines, const char **data, size_t *size)
 	return 0;
 }
 
+/* A carriage return ends a line too, unless a newline is about to. */
+static char *find_line_end(char *text, size_t len)
+{
+	char *newline = memchr(text, '\n', len), *end = newline ?: text + len;
+	char *lone = memchr(text, '\r', end - text);
+
+	return lone && lone + 1 < end && lone[1] != '\r' ? lone : newline;
+}
+
+/* What grep --color and the like leave in a file. Returns the new length. */
+static size_t strip_colors(char *line, size_t len)
+{
+	char *at = line;
+
+	while ((at = memchr(at, '\033', line + len - at))) {
+		size_t size = at[1] == '[' ? 2 + strspn(at + 2, "0123456789;") : 0;
+
+		if (size && (at[size] == 'm' || at[size] == 'K')) {
+			len -= size + 1;
+			memmove(at, at + size + 1, line + len - at + 1);
+		} else {
+			at++;
+		}
+	}
+	return len;
+}
+
 /* Returns 1 with a line, 0 at the end, or -1. */
 static int next_raw(struct lines *lines, char **line, size_t *len)
 {
@@ -74,7 +101,7 @@ static int next_raw(struct lines *lines, char **line, size_t *len)
 	for (;;) {
 		*line = lines->buffer + lines->start;
 		*len = lines->end - lines->start;
-		newline = memchr(*line, '\n', *len);
+		newline = find_line_end(*line, *len);
 		if (newline || lines->at_end || *len > MAX_LINE)
 			break;
 		if (refill(lines))
@@ -109,6 +136,8 @@ int lines_next(struct lines *lines, char **line)
 	int ret;
 
 	while ((ret = next_raw(lines, line, &len)) > 0) {
+		(*line)[len] = '\0';
+		len = strip_colors(*line, len);
 		while (len && strchr(" \t\r", (*line)[len - 1]))
 			len--;
 		(*line)[len] = '\0';

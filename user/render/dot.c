@@ -129,7 +129,7 @@ static void put_nodes(struct drawing *d)
 			continue;
 		}
 		cluster = keymap_add(&ids, KEY(KEY_PTR(name)));
-		if (cluster == clusters.nr)
+		while (cluster >= clusters.nr)
 			vec_push(&clusters, {});
 		vec_push(&clusters.at[cluster], *id);
 	}

@@ -4,6 +4,7 @@
 #define KMAG_UTIL_BASE_H
 
 #include <inttypes.h>
+#include <stdarg.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdlib.h>
@@ -34,6 +35,7 @@ _Noreturn void out_of_memory(void);
 void *xcalloc(size_t nr, size_t size) __attribute__((returns_nonnull));
 void *xrealloc(void *old, size_t nr, size_t size) __attribute__((returns_nonnull));
 char *xstrdup(const char *text) __attribute__((returns_nonnull));
+char *xvasprintf(const char *fmt, va_list args) __printf(1, 0) __attribute__((returns_nonnull));
 char *xasprintf(const char *fmt, ...) __printf(1, 2) __attribute__((returns_nonnull));
 
 /* A zeroed VEC is empty. Pushing may move the items. */

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include <pthread.h>
-#include <stdarg.h>
 #include <stdio.h>
 
 #include "util/intern.h"
@@ -90,14 +89,11 @@ const char *internf(const char *fmt, ...)
 	const char *copy;
 	va_list args;
 	char *text;
-	int len;
 
 	va_start(args, fmt);
-	len = vasprintf(&text, fmt, args);
+	text = xvasprintf(fmt, args);
 	va_end(args);
-	if (len < 0)
-		out_of_memory();
-	copy = intern_len(text, len);
+	copy = intern(text);
 	free(text);
 	return copy;
 }
