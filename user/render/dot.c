@@ -10,6 +10,11 @@
 #include "util/intern.h"
 #include "util/text.h"
 
+#define FONTS FONT ",Verdana,sans-serif"
+
+/* Or the underscores of a name would touch the line below. */
+#define SPACER "<br/><font point-size=\"2\"> <br/></font>"
+
 /* An arrow with this share of its callee's calls needs no number of its own. */
 #define MOST_CALLS 0.99
 
@@ -48,7 +53,7 @@ static void put_label(struct drawing *d, const struct node *node)
 	fputs("</font>", out);
 	if (!*origin && !*count)
 		return;
-	fprintf(out, "<br/><font point-size=\"10\" color=\"%s\">",
+	fprintf(out, SPACER "<font point-size=\"10.5\" color=\"%s\">",
 		node->selected ? "#3c4043" : COLOR_QUIET);
 	dot_text(out, origin);
 	fprintf(out, "%s%s</font>", *origin && *count ? "  " : "", count);
@@ -101,7 +106,7 @@ static void put_stack(struct drawing *d, u32 id)
 		const struct arrow *down = d->stacking[id].down;
 
 		fprintf(out,
-			"\t\t<tr><td port=\"p%u\"><table style=\"rounded\" border=\"1\" cellspacing=\"0\" cellpadding=\"3\" bgcolor=\"#%06x\" color=\"#%06x\"><tr><td border=\"0\">",
+			"\t\t<tr><td port=\"p%u\"><table style=\"rounded\" border=\"1\" cellspacing=\"0\" cellpadding=\"4\" bgcolor=\"#%06x\" color=\"#%06x\"><tr><td border=\"0\">",
 			d->number[id], fill_of(d, node), outline_of(node));
 		put_label(d, node);
 		fputs("</td></tr></table></td></tr>\n", out);
@@ -207,12 +212,13 @@ void render_dot(FILE *out, const struct picture *picture, cluster_fn *cluster, b
 			heat_include(&d.link_heat, arrow->link->flow);
 
 	fputs("digraph kmag {\n"
-	      "\trankdir=LR; ranksep=0.4; nodesep=0.16; pad=0.25; tooltip=\" \";\n"
-	      "\tfontname=\"" FONT "\"; fontsize=12; labelloc=t; labeljust=l;\n"
-	      "\tnode [shape=box, style=\"rounded,filled\", fontname=\"" FONT "\", fontsize=13,\n"
+	      "\trankdir=LR; ranksep=0.4; nodesep=0.16; pad=0.25; newrank=true; tooltip=\" \";\n"
+	      "\tfontname=\"" FONTS "\"; fontsize=12; labelloc=t; labeljust=l;\n"
+	      "\tnode [shape=box, style=\"rounded,filled\", fontname=\"" FONTS
+	      "\", fontsize=13.5,\n"
 	      "\t      fontcolor=\"" COLOR_TEXT
 	      "\", color=\"#8a6d4b\", margin=\"0.08,0.04\", height=0.3];\n"
-	      "\tedge [fontname=\"" FONT "\", fontsize=9, fontcolor=\"" COLOR_QUIET "\",\n"
+	      "\tedge [fontname=\"" FONTS "\", fontsize=9, fontcolor=\"" COLOR_QUIET "\",\n"
 	      "\t      arrowsize=0.6];\n",
 	      out);
 	put_nodes(&d);
