@@ -49,10 +49,10 @@ modules()
 
 readers()
 {
+	true </sys/kernel/debug/kmag/stream$((RANDOM % 4))
 	cat "$STATS" "$EDGES" >/dev/null
 	timeout -s KILL "0.$((RANDOM % 30 + 1))" cat "$EDGES" >/dev/null
 	{ head -c 100 && sleep 1; } <"$EDGES" >/dev/null
-	: </sys/kernel/debug/kmag/stream$((RANDOM % 4))
 }
 
 repeat()
