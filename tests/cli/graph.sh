@@ -49,6 +49,28 @@ test_under_and_above()
 	refuses 2 "--depth goes with" kmag report --depth 2
 }
 
+test_doubt_is_not_shown_as_never()
+{
+	cat >kmag.snap <<-EOF
+		# kmag snapshot 1
+		2 0 task a+0x8 b vmlinux+0x108 vmlinux+0x200
+		2 0 task a+0x8 c vmlinux+0x108 vmlinux+0x300
+		function a vmlinux+0x100 x.c:1 hookable
+		function b vmlinux+0x200 x.c:10 hookable
+		function c vmlinux+0x300 x.c:20 hookable
+		site a+0x8 vmlinux+0x108 call-indirect - - a x.c:1 x.c:2
+		site b+0x8 vmlinux+0x208 jump-indirect - - b x.c:10 x.c:11
+		site b+0x10 vmlinux+0x210 call-indirect - - b x.c:10 x.c:12
+		# end edges 2 calls 4 dropped 0
+	EOF
+	same "$(rows 2-4 --by edge | paste -sd ,)" "a b indirect,a c indirect,uncertain"
+	same "$(kmag annotate b | tail -n 2 | xargs)" "? x.c:11 → (pointer) never x.c:12 → (pointer)"
+
+	# With a jump that names c, the equal counts decide.
+	sed -i 's/jump-indirect - -/jump c vmlinux+0x300/' kmag.snap
+	same "$(rows 2-4 --by edge | paste -sd ,)" "a b indirect,b c tail"
+}
+
 two_runs()
 {
 	printf '%s\n' "100 main same" "100 main less" "7 main gone=old.c" "5 main moved=old.c" | snapshot >before

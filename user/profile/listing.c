@@ -43,19 +43,32 @@ static void add_call(struct lister *l, const struct site *site, struct listed_ca
 	}
 }
 
-/* Tail calls are repaired to a function, not to a line, so any of its like jumps may be the one. */
+static bool was_counted_at(const struct lister *l, u32 node, u32 site)
+{
+	vec_for_each(edge, &l->profile->edges)
+		if (edge->site == site && l->graph->node_of[edge->callee] == node)
+			return true;
+	return false;
+}
+
+/*
+ * Tail calls are repaired to a function, not to a line, so any of its like jumps may
+ * be the one. And an uncertain call may have come by a jump of any function at its site.
+ */
 static bool jump_may_have_run(const struct lister *l, const struct site *site)
 {
 	const struct graph *graph = l->graph;
-	u32 target = site->target == NONE ? NONE : graph->node_of[site->target];
+	u32 from = graph->node_of[site->function];
 
 	vec_for_each(arc, &graph->arcs) {
 		const struct link *link = &graph->links.at[arc->link];
 
-		if (arc->kinds & ARC_UNCERTAIN ?
-			    link->to == target :
-			    arc->kinds & ARC_TAIL && link->from == graph->node_of[site->function] &&
-				    (target == NONE || link->to == target))
+		if (site->target != NONE && link->to != graph->node_of[site->target])
+			continue;
+		if (arc->kinds & ARC_TAIL && link->from == from)
+			return true;
+		if (arc->kinds & ARC_UNCERTAIN &&
+		    (!graph->nodes.at[from].calls || was_counted_at(l, from, arc->site)))
 			return true;
 	}
 	return false;
