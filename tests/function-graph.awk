@@ -66,10 +66,12 @@ FILENAME == "sites" {
 		next
 	}
 	# So the same call in the other trace is the next of that name, or else the last.
-	n = used[name] ? used[name] : 1
+	# In an interrupt that arrives while an event is written, time stands still.
+	n = used[name] ? used[name] + (time == used_at[name]) : 1
 	while (n < seen[name] && (sites_later > 0 ? times[name, n] < time : times[name, n + 1] <= time))
 		n++
 	used[name] = n
+	used_at[name] = time
 
 	site = sites[name, n] == "tail" ? site_at[task, depth - 2] : sites[name, n]
 	parent = name_at[task, depth - 2]

@@ -147,7 +147,7 @@ guest_same_as_the_function_tracer()
 	prepare_parking
 	load kmag cpus=1
 	echo 2 >"$TRACING/tracing_cpumask"
-	echo 16384 >"$TRACING/per_cpu/cpu1/buffer_size_kb"
+	echo 32768 >"$TRACING/per_cpu/cpu1/buffer_size_kb"
 	echo 1 >"$TRACING/options/sym-addr"
 	echo 0 >"$TRACING/tracing_on"
 	echo function >"$TRACING/current_tracer"

@@ -14,7 +14,9 @@ guest_function_graph()
 	for dir in "$TRACING" "$instance"; do
 		echo 0 >"$dir/tracing_on"
 		echo 2 >"$dir/tracing_cpumask"
-		echo 16384 >"$dir/per_cpu/cpu1/buffer_size_kb"
+		# The traces are matched by time, and an unstable TSC gives them different clocks.
+		echo global >"$dir/trace_clock"
+		echo 65536 >"$dir/per_cpu/cpu1/buffer_size_kb"
 	done
 	echo 1 | tee "$instance"/options/sym-{addr,offset} >/dev/null
 	echo function >"$instance/current_tracer"

@@ -19,7 +19,7 @@ host_intervals()
 	holds "$(rows 1 snap --time "..$split" --function '*sys_getppid') >= 20000"
 	same "$(rows 1 snap --time "$split.." --function tcp_sendmsg)" 1000
 	refuses 1 "no function in the recording matches" kmag report snap --time "..$split" --function tcp_sendmsg --debug-dir "$KERNEL"
-	same "$({ rows 1 snap --by cpu --time ..1s && rows 1 snap --by cpu --time 1s..; } | awk '{ n += $1 } END { print n }')" \
+	same "$({ rows 1 snap --raw --by cpu --time ..1s && rows 1 snap --raw --by cpu --time 1s..; } | awk '{ n += $1 } END { print n }')" \
 		"$(total snap calls)"
 	kmag plot snap --timeline timeline.svg --function 'tcp_sendmsg,*sys_getppid'
 	has <(svg_text timeline.svg) tcp_sendmsg "steps of 100 ms"
@@ -42,7 +42,7 @@ host_slow_reader()
 {
 	intervals_add_up snap
 	exits 0 kmag report snap --limit 1
-	has err "the reader fell behind"
+	has out "the reader fell behind"
 }
 
 # In KiB: the recorder's, and what the kernel has taken for large things.
