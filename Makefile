@@ -12,14 +12,14 @@ CFLAGS ?= -O2 -g
 LIBRARIES := libdw libelf
 
 # Each serves one feature, which names the package if it was built without.
-OPTIONAL := ncursesw libdebuginfod libzstd
+OPTIONAL := ncursesw libdebuginfod libzstd zlib liblzma libtracecmd libmicrohttpd json-c
 FOUND := $(foreach name,$(OPTIONAL),$(shell pkg-config --exists $(name) 2>/dev/null && echo $(name)))
 
 KMAG_CFLAGS := -std=gnu11 -D_GNU_SOURCE -Iinclude -Iuser -pthread -Wall -Wextra -Wshadow \
 	-Wmissing-prototypes -Wformat-security -Wno-unused-parameter \
 	-Wno-missing-field-initializers \
 	$(shell pkg-config --cflags $(LIBRARIES) $(FOUND) 2>/dev/null) \
-	$(addprefix -DHAVE_,$(shell echo $(FOUND) | tr a-z A-Z))
+	$(addprefix -DHAVE_,$(shell echo $(FOUND) | tr a-z- A-Z_))
 KMAG_LIBS := $(shell pkg-config --libs $(LIBRARIES) $(filter-out libdebuginfod,$(FOUND)) 2>/dev/null) \
 	-lm -ldl -pthread
 
@@ -67,6 +67,6 @@ build/bin/kmag: $(OBJECTS)
 clean:
 	rm -rf build kmag.ko
 
-include tests/Makefile
+include tests/Makefile $(wildcard user/*/*.mk tests/*/*.mk)
 
 -include $(OBJECTS:.o=.d)

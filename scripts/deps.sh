@@ -9,7 +9,8 @@ set -eu
 . "$(dirname "$0")/common.sh"
 
 declare -A groups=(
-	[build]="gcc libc6-dev make pkg-config libdw-dev libelf-dev libncurses-dev libzydis-dev libdebuginfod-dev libzstd-dev"
+	[build]="gcc libc6-dev make pkg-config libdw-dev libelf-dev libncurses-dev libzydis-dev libdebuginfod-dev libzstd-dev
+		zlib1g-dev liblzma-dev libtracecmd-dev libtraceevent-dev libtracefs-dev libmicrohttpd-dev libjson-c-dev"
 	[draw]="graphviz gnuplot-nox fonts-dejavu-core"
 	[lab]="qemu-system-x86 busybox-static cpio kmod xz-utils gcc-12 libelf1 libssl3"
 	[test]="libcmocka-dev jq llvm binutils libxml2-utils tmux clang debuginfod zstd procps curl time e2fsprogs bsdutils util-linux"

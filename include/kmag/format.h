@@ -22,6 +22,10 @@ static inline unsigned int kmag_larger_entries(unsigned int entries)
 	return entries < KMAG_ENTRIES_MAX / 4 ? entries * 4 : KMAG_ENTRIES_MAX;
 }
 
+/* Distinct chains that the tree of all CPUs holds, and the longest one. */
+#define KMAG_CHAINS_DEFAULT 262144U
+#define KMAG_CHAIN_DEPTH 126
+
 /* Offsets in vmlinux count from this exported function, which cancels KASLR. */
 #define KMAG_ANCHOR register_ftrace_function
 #define KMAG_ANCHOR_NAME "register_ftrace_function"
@@ -46,6 +50,38 @@ static inline const char *kmag_context_name(enum kmag_context context)
 	static const char *const names[] = { "task", "softirq", "hardirq", "nmi" };
 
 	return names[context];
+}
+
+/* How work goes on in another context. */
+enum kmag_handoff {
+	KMAG_HANDOFF_WORK,
+	KMAG_HANDOFF_TIMER,
+	KMAG_HANDOFF_TASKLET,
+	KMAG_HANDOFF_NAPI,
+	KMAG_HANDOFF_RCU,
+	KMAG_HANDOFF_SOFTIRQ,
+	KMAG_HANDOFF_WAKEUP,
+	KMAG_NR_HANDOFFS,
+};
+
+static inline const char *kmag_handoff_name(enum kmag_handoff kind)
+{
+	static const char *const names[] = { "work", "timer",	"tasklet", "napi",
+					     "rcu",  "softirq", "wakeup" };
+
+	return names[kind];
+}
+
+/* Why a call was counted as a pair only. */
+enum kmag_unchained {
+	KMAG_UNCHAINED_FULL,
+	KMAG_UNCHAINED_DEEP,
+	KMAG_NR_UNCHAINED,
+};
+
+static inline const char *kmag_unchained_name(enum kmag_unchained why)
+{
+	return why == KMAG_UNCHAINED_FULL ? "full" : "deep";
 }
 
 /* Fields are separated by blanks, so these bytes are written as \xHH. */

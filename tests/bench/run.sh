@@ -1,11 +1,13 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0-only
 #
-# run.sh GLOB: the benchmarks whose name matches, "hook" and "join", on each kernel.
+# run.sh GLOB: the benchmarks whose name matches. NAME.sh has a function bench_NAME, which
+# runs once, or bench_kernel_NAME, which runs for each $series and its $kernel.
 # Fails if a target is missed. docs/figures.md has the method.
 set -euo pipefail
 . tests/lib.sh
 
+only=$1
 missed=0
 
 # target TEXT FIGURE OPERATOR BOUND
@@ -17,61 +19,25 @@ target()
 	printf '  %-52s %7.2f  (%s %s: %s)\n' "$1" "$(awk "BEGIN { print $2 }")" "$3" "$4" "$verdict"
 }
 
-# shellcheck disable=SC2154 # the guest's figures
-bench_hook()
+# run_matching PREFIX
+run_matching()
 {
-	eval "$(scripts/vm.sh --kernel "$kernel" --icount -- tests/bench/guest.sh "build/lab/$series")"
-	echo "  guest instructions added to each call:"
-	printf '    %-50s %7.1f\n' "empty callback" "$empty" kmag "$kmag" "kmag record, with a scope" "$scoped" \
-		"function tracer" "$function" function_graph "$function_graph"
-	printf '  %-52s %7.1f\n' "added to each task switch by a scope" "$switch"
-	target "kmag over the empty callback" "$kmag - $empty" '<=' 25
-	target "function tracer / kmag" "$function / $kmag" '>=' 8.5
-	target "a scope, per call" "$scoped - $kmag" '<=' 1
-}
+	local file name
 
-# measure warm|cold COMMAND...: the least seconds, and then the least KiB, of five runs.
-measure()
-{
-	for _ in 1 2 3 4 5; do
-		[ "$1" = warm ] || find "$kernel/usr/lib/debug" -type f -exec dd if={} iflag=nocache count=0 status=none \;
-		/usr/bin/time -o "$out/time" -f '%e %M' "${@:2}" >/dev/null 2>&1
-		cat "$out/time"
-	done | awk 'NR == 1 || $1 < s { s = $1 } NR == 1 || $2 < k { k = $2 } END { print s, k }'
-}
-
-bench_join()
-{
-	local out=build/bench/$series object file cache ours our_kib theirs their_kib
-
-	# shellcheck disable=SC2016 # for the guest's shell
-	scripts/vm.sh --kernel "$kernel" --out "$out" -- bash -ec '
-		insmod "$1/kmag/kmag.ko"
-		build/workload tcp 200
-		build/workload files 50 /tmp/file
-		build/workload forks 20
-		cat /sys/kernel/debug/kmag/edges >"$KMAG_OUT/snap"' bash "build/lab/$series"
-	for object in $(objects_in "$out/snap"); do
-		file=$(debug_file_of "$object" "$kernel/usr/lib/debug")
-		[ -z "$file" ] || tests/sites.sh "$out/snap" "$object" "$file" | sed "s|^|$file |; s/\t.*//"
-	done >"$out/addresses"
-
-	echo "  the join of $(wc -l <"$out/addresses") sites, with repair, beside llvm-symbolizer on their addresses:"
-	for cache in warm cold; do
-		read -r ours our_kib < <(measure "$cache" build/bin/kmag report "$out/snap" --by site)
-		read -r theirs their_kib < <(measure "$cache" sh -c "exec llvm-symbolizer <$out/addresses")
-		echo "    $cache page cache: kmag $ours s and $((our_kib / 1024)) MiB, llvm-symbolizer $theirs s and $((their_kib / 1024)) MiB"
-		target "kmag / llvm-symbolizer, time, $cache" "$ours / $theirs" '<=' 0.5
-		target "kmag / llvm-symbolizer, memory, $cache" "$our_kib / $their_kib" '<' 1
+	for file in tests/bench/*.sh; do
+		name=$(basename "$file" .sh)
+		# shellcheck disable=SC1090,SC2053 # a glob
+		if [[ $name == $only ]] && grep -qx "$1$name()" "$file"; then
+			. "$file"
+			"$1$name"
+		fi
 	done
 }
 
 for series in ${SERIES:?}; do
 	kernel=$(scripts/kernel.sh --debug "$series")
 	echo "Linux ${kernel##*/}"
-	# shellcheck disable=SC2053 # a glob
-	[[ 'hook' != $1 ]] || bench_hook
-	# shellcheck disable=SC2053
-	[[ 'join' != $1 ]] || bench_join
+	run_matching bench_kernel_
 done
+run_matching bench_
 exit $missed

@@ -71,8 +71,9 @@ static bool has_kernel_source(const struct graph *graph)
 	return known > unknown;
 }
 
-static int report_missing(const struct input *input, const char *missing, u32 flags)
+static int report_missing(const struct input *input, u32 flags)
 {
+	const char *missing = input->missing;
 	bool guesses = filter_guesses(&input->graph);
 
 	if (!has_kernel_source(&input->graph) &&
@@ -88,32 +89,48 @@ static int report_missing(const struct input *input, const char *missing, u32 fl
 	return 0;
 }
 
-/* The caller frees @input, also after a failure. */
-int input_load(struct input *input, const char *path, u32 flags)
+/* Read and resolve. The caller frees @input, also after a failure. */
+int input_read(struct input *input, const char *path, u32 flags)
 {
-	struct profile *profile = &input->profile;
-	const char *missing;
-	u64 *calls;
-
-	*input = (struct input){};
-	if (selection.depth && !selection.under.nr && !selection.above.nr)
-		return usage_error("--depth goes with --under or --above");
+	*input = (struct input){ .path = path };
 	if (streq(path, DEFAULT_RECORDING) && access(path, F_OK))
 		return fail("there is no " DEFAULT_RECORDING " here; name the recording to read");
-	if (read_profile(path, profile))
+	if (read_profile(path, &input->profile))
 		return -1;
-	if (!profile->interval_ns && (selection.time.to_ns || flags & INPUT_NEEDS_INTERVALS))
-		return fail("%s has only totals, and no times; record with --interval 100ms", path);
-	if (debuginfo_resolve(profile, &debug_search, flags & INPUT_ALL_CALLS, &missing))
-		return -1;
+	return debuginfo_resolve(&input->profile, &debug_search, flags & INPUT_ALL_CALLS,
+				 &input->missing);
+}
 
-	calls = select_calls(profile, &selection);
-	graph_build(&input->graph, profile, calls,
+static int check_needs(const struct input *input, u32 flags)
+{
+	const struct profile *profile = &input->profile;
+
+	if (selection.depth && !selection.under.nr && !selection.above.nr)
+		return usage_error("--depth goes with --under or --above");
+	if (!profile->interval_ns && (selection.time.to_ns || flags & INPUT_NEEDS_INTERVALS))
+		return fail("%s has only totals, and no times; record with --interval 100ms",
+			    input->path);
+	if (flags & INPUT_NEEDS_CHAINS && !profile->chains.nr)
+		return fail("%s has only pairs, and no chains; record with --chains", input->path);
+	if (flags & INPUT_NEEDS_CHAINS && selection.time.to_ns)
+		return usage_error("chains have no times; leave out --time");
+	return 0;
+}
+
+/* Make the graph that the options select, in place of any earlier one. */
+int input_select(struct input *input, u32 flags)
+{
+	int err = check_needs(input, flags);
+
+	if (err)
+		return err;
+	graph_free(&input->graph);
+	input->why_empty = NULL;
+	graph_build(&input->graph, &input->profile, &selection,
 		    (raw ? GRAPH_RAW : 0) |
 			    (with_inlined && !(flags & INPUT_NOT_INLINED) ? GRAPH_INLINE : 0));
-	free(calls);
 
-	if (missing && report_missing(input, missing, flags))
+	if (input->missing && report_missing(input, flags))
 		return -1;
 	if (select_apply(&input->graph, &selection)) {
 		input->why_empty = intern(last_error());
@@ -128,6 +145,11 @@ int input_load(struct input *input, const char *path, u32 flags)
 		vec_for_each(remark, &input->graph.remarks)
 			note("%s", *remark);
 	return 0;
+}
+
+int input_load(struct input *input, const char *path, u32 flags)
+{
+	return input_read(input, path, flags) ?: input_select(input, flags);
 }
 
 void input_free(struct input *input)

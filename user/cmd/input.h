@@ -28,15 +28,20 @@ enum input_flags {
 	INPUT_ALL_CALLS = BIT(4), /* the sites that never ran, too */
 	INPUT_MAY_BE_EMPTY = BIT(5),
 	INPUT_NOT_INLINED = BIT(6), /* whatever --inline says */
+	INPUT_NEEDS_CHAINS = BIT(7),
 };
 
 struct input {
+	const char *path;
 	struct profile profile;
+	const char *missing; /* a note on the debug files that were not found, or NULL */
 	struct graph graph;
 	const char *why_empty; /* NULL if the selection has something */
 };
 
 const char *input_path(const struct arguments *arguments);
+int input_read(struct input *input, const char *path, u32 flags);
+int input_select(struct input *input, u32 flags);
 int input_load(struct input *input, const char *path, u32 flags);
 void input_free(struct input *input);
 

@@ -32,6 +32,7 @@ static const struct option options[] = {
 	{ "vm", 0, NULL, parse_flag, &vm, "in a throwaway QEMU guest; needs no root" },
 	{ "kernel", 0, "KERNEL", parse_string, &kernel,
 	  "for --vm: an image, a build tree, or 6.1 or 6.12 (6.12)" },
+	{ "record-time", 0, "SECONDS", parse_duration, &duration_ns, "the same as --duration" },
 	/* The inner half of --vm. */
 	{ "in-guest", 0, NULL, parse_flag, &in_guest },
 	{},

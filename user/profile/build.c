@@ -277,7 +277,7 @@ static void add_remarks(struct graph *graph)
 }
 
 /* @calls says how many calls of each of the profile's edges to take. */
-void graph_build(struct graph *graph, const struct profile *profile, const u64 *calls, u32 style)
+void graph_of_pairs(struct graph *graph, const struct profile *profile, const u64 *calls, u32 style)
 {
 	struct builder b = { .graph = graph, .profile = profile, .style = style };
 
@@ -298,4 +298,13 @@ void graph_build(struct graph *graph, const struct profile *profile, const u64 *
 	free(b.dealt);
 	repair_free(&b.repair);
 	keymap_free(&b.node_ids);
+}
+
+void graph_build(struct graph *graph, const struct profile *profile,
+		 const struct selection *selection, u32 style)
+{
+	u64 *calls = select_calls(profile, selection);
+
+	graph_of_pairs(graph, profile, calls, style);
+	free(calls);
 }

@@ -3,13 +3,16 @@
 #ifndef KMAG_PROFILE_BUILD_H
 #define KMAG_PROFILE_BUILD_H
 
-#include "profile/graph.h"
+#include "profile/select.h"
 
 enum graph_style {
 	GRAPH_RAW = BIT(0), /* repair no tail call, and fold no clone */
 	GRAPH_INLINE = BIT(1),
 };
 
-void graph_build(struct graph *graph, const struct profile *profile, const u64 *calls, u32 style);
+void graph_build(struct graph *graph, const struct profile *profile,
+		 const struct selection *selection, u32 style);
+void graph_of_pairs(struct graph *graph, const struct profile *profile, const u64 *calls,
+		    u32 style);
 
 #endif

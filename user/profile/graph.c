@@ -99,12 +99,12 @@ u32 site_arc_kinds(const struct site *site)
 /* Interned; NULL for a plain call. */
 const char *kinds_text(u32 kinds)
 {
-	static const char *const names[] = { "tail",	  "indirect", "static",
-					     "uncertain", "inlined",  "unseen" };
+	static const char *const names[] = { "tail",	"indirect", "static", "uncertain",
+					     "inlined", "unseen",   NULL,     "handoff" };
 	const char *text = NULL;
 
 	for (size_t i = 0; i < ARRAY_SIZE(names); i++)
-		if (kinds & BIT(i))
+		if (kinds & BIT(i) && names[i])
 			text = text ? internf("%s,%s", text, names[i]) : intern(names[i]);
 	return text;
 }

@@ -20,6 +20,7 @@ struct node {
 	u32 host; /* the node that it is inlined into, or NONE */
 	u64 calls; /* 0 if it ran uncounted */
 	u64 calls_before; /* in a diff */
+	u64 inclusive; /* with chains: its calls and all those beneath it */
 	bool is_origin; /* of --under or --above */
 	bool unreached; /* from there */
 	bool selected;
@@ -36,10 +37,11 @@ enum arc_kinds {
 	ARC_INLINED = BIT(4),
 	ARC_UNSEEN = BIT(5), /* to a function that was not hooked */
 	ARC_UNPROVEN = BIT(6), /* in the code of a function that ran, and no more is known */
+	ARC_HANDOFF = BIT(7), /* not a call: it queued or woke what goes on there */
 };
 
 /* These carry the calls of what lies beyond them, and count none of their own. */
-#define ARC_UNCOUNTED (ARC_INLINED | ARC_UNSEEN)
+#define ARC_UNCOUNTED (ARC_INLINED | ARC_UNSEEN | ARC_HANDOFF)
 
 struct arc {
 	u32 link;
@@ -55,6 +57,7 @@ struct link {
 	u32 to;
 	u64 calls;
 	u64 calls_before; /* in a diff */
+	u64 handoffs;
 	u64 flow; /* those and the uncounted; for weighing, never for showing */
 	u32 kinds; /* of any of its arcs, but unproven only if all are */
 	u32 contexts;

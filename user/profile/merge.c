@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "profile/merge.h"
 #include "util/error.h"
+#include "util/intern.h"
 
 #define MAX_REMARKS 16
 
@@ -98,6 +99,60 @@ static u32 merge_site(struct profile *sum, const struct profile *part, const str
 	return id;
 }
 
+static u32 merged_id(const u32 *ids, u32 id)
+{
+	return id == NONE ? NONE : ids[id];
+}
+
+static void merge_chains(struct profile *sum, const struct profile *part, const u32 *functions,
+			 const u32 *sites)
+{
+	u32 *ids = xcalloc(part->chains.nr, sizeof(*ids));
+
+	for (u32 i = 0; i < part->chains.nr; i++) {
+		struct chain chain = part->chains.at[i];
+
+		chain.parent = merged_id(ids, chain.parent);
+		chain.site = sites[chain.site];
+		chain.callee = functions[chain.callee];
+		ids[i] = profile_add_chain(sum, chain);
+	}
+	vec_for_each(share, &part->shares)
+		profile_count_chain(sum,
+				    (struct share){ ids[share->chain], share->cpu, share->calls });
+	vec_for_each(original, &part->handoffs) {
+		struct handoff handoff = *original;
+
+		handoff.chain = merged_id(ids, handoff.chain);
+		handoff.sleeper = merged_id(ids, handoff.sleeper);
+		handoff.site = sites[handoff.site];
+		handoff.target = functions[handoff.target];
+		vec_push(&sum->handoffs, handoff);
+	}
+	for (int why = 0; why < KMAG_NR_UNCHAINED; why++)
+		sum->unchained[why] = MIN(sum->unchained[why] + part->unchained[why], MAX_CALLS);
+	sum->chain_entries = MAX(sum->chain_entries, part->chain_entries);
+	free(ids);
+}
+
+/* Chains that cover some of the calls would pass for exact, so then only the edges are kept. */
+static bool keeps_chains(struct profile *sum, const struct profile *part)
+{
+	bool sum_lacks = sum->calls && !sum->chains.nr,
+	     part_lacks = part->calls && !part->chains.nr;
+
+	if ((sum_lacks && part->chains.nr) || (part_lacks && sum->chains.nr)) {
+		note("the sum has no chains, because some of the recordings have none");
+		profile_free_chains(sum);
+	}
+	return !sum_lacks && !part_lacks;
+}
+
+static const char *unit_text(const struct profile *profile)
+{
+	return profile->event ? internf("samples of %s", profile->event) : "calls";
+}
+
 static void merge_remarks(string_list *sum, const string_list *part)
 {
 	vec_for_each(remark, part) {
@@ -114,7 +169,12 @@ int profile_merge(struct profile *sum, const struct profile *part)
 {
 	u32 *functions, *sites;
 
-	if (part->calls > MAX_CALLS - sum->calls || part->dropped > MAX_CALLS - sum->dropped ||
+	if (sum->functions.nr && sum->event != part->event)
+		return fail("%s and %s cannot be added up; merge recordings of one kind",
+			    unit_text(sum), unit_text(part));
+	sum->event = part->event;
+	if (part->calls > MAX_CALLS - sum->calls || part->chained > MAX_CALLS - sum->chained ||
+	    part->dropped > MAX_CALLS - sum->dropped ||
 	    part->duration_ns > INT64_MAX - sum->duration_ns)
 		return fail("the sum would be more than a recording can hold");
 
@@ -122,6 +182,8 @@ int profile_merge(struct profile *sum, const struct profile *part)
 	sites = xcalloc(part->sites.nr, sizeof(*sites));
 	for (u32 i = 0; i < part->sites.nr; i++)
 		sites[i] = merge_site(sum, part, &part->sites.at[i], functions);
+	if (keeps_chains(sum, part))
+		merge_chains(sum, part, functions, sites);
 	vec_for_each(edge, &part->edges)
 		profile_add_edge(sum, (struct edge){ sites[edge->site], functions[edge->callee],
 						     edge->cpu, edge->context, edge->calls });

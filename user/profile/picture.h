@@ -12,6 +12,7 @@ struct arrow {
 	u32 from; /* nodes */
 	u32 to;
 	const struct link *link; /* NULL for a bridge over nodes that are not drawn */
+	u64 calls; /* of @to by way of that bridge; 0 without chains */
 };
 
 struct picture {

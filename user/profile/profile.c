@@ -29,6 +29,17 @@ bool is_split_part(const char *symbol)
 	return strstr(symbol, ".part.") || is_cold_part(symbol);
 }
 
+void profile_free_chains(struct profile *profile)
+{
+	vec_free(&profile->chains);
+	vec_free(&profile->shares);
+	vec_free(&profile->handoffs);
+	keymap_free(&profile->chain_ids);
+	keymap_free(&profile->share_ids);
+	memset(profile->unchained, 0, sizeof(profile->unchained));
+	profile->chained = profile->chain_entries = 0;
+}
+
 void profile_free(struct profile *profile)
 {
 	vec_free(&profile->hooked);
@@ -41,6 +52,7 @@ void profile_free(struct profile *profile)
 	vec_free(&profile->samples);
 	vec_free(&profile->intervals);
 	vec_free(&profile->drops);
+	profile_free_chains(profile);
 	keymap_free(&profile->object_ids);
 	keymap_free(&profile->function_ids);
 	keymap_free(&profile->site_ids);
@@ -91,6 +103,38 @@ u32 profile_add_edge(struct profile *profile, struct edge edge)
 	return id;
 }
 
+/* An equal chain gets its time, and its stack if that is deeper. */
+u32 profile_add_chain(struct profile *profile, struct chain chain)
+{
+	u32 id = keymap_add(&profile->chain_ids,
+			    KEY(KEY_PAIR(chain.site, chain.callee), chain.parent, chain.context));
+	struct chain *old;
+
+	if (id == profile->chains.nr) {
+		vec_push(&profile->chains, chain);
+		return id;
+	}
+	old = &profile->chains.at[id];
+	old->ns += chain.ns;
+	if (chain.stack > old->stack) {
+		old->stack = chain.stack;
+		old->gap = chain.gap;
+	}
+	return id;
+}
+
+/* This adds nothing to the edges. */
+void profile_count_chain(struct profile *profile, struct share share)
+{
+	u32 id = keymap_add(&profile->share_ids, KEY(share.chain, share.cpu));
+
+	if (id == profile->shares.nr)
+		vec_push(&profile->shares, share);
+	else
+		profile->shares.at[id].calls += share.calls;
+	profile->chained += share.calls;
+}
+
 void profile_add_drop(struct profile *profile, struct drop drop)
 {
 	profile->dropped += drop.calls;
@@ -136,11 +180,14 @@ const struct object *profile_kernel(const struct profile *profile)
 /* What was recorded, in a line. */
 const char *profile_summary(const struct profile *profile)
 {
+	u64 total = profile_total(profile);
 	const char *text =
-		internf("%s call%s", grouped(profile->calls).text, plural(profile->calls));
+		internf("%s %s%s", grouped(total).text, profile_unit(profile), plural(total));
 	const char *cpus = cpu_set_text(&profile->cpus);
 	const char *release = profile_kernel(profile)->release;
 
+	if (profile->event)
+		text = internf("%s of %s", text, profile->event);
 	if (profile->duration_ns)
 		text = internf("%s in %s", text, duration_text(profile->duration_ns).text);
 	if (*cpus)
@@ -153,14 +200,36 @@ const char *profile_summary(const struct profile *profile)
 /* The loss and its cure, or NULL if there was none. Every output shows this. */
 const char *profile_loss(const struct profile *profile)
 {
-	double all = (double)profile->dropped + (double)profile->calls;
+	double all = (double)profile->dropped + (double)profile_total(profile);
 
 	if (!profile->dropped)
 		return NULL;
+	/* Only the module has tables. */
+	if (!profile->entries)
+		return internf(
+			"%s event%s (%.3g%%) lost by the tracer; trace less, or with a larger buffer",
+			grouped(profile->dropped).text, plural(profile->dropped),
+			100 * (double)profile->dropped / all);
 	return internf(
 		"%s call%s (%.3g%%) dropped because the tables were full; record again with entries=%u",
 		grouped(profile->dropped).text, plural(profile->dropped),
 		100 * (double)profile->dropped / all, kmag_larger_entries(profile->entries));
+}
+
+/* The same for calls that lack a chain. */
+const char *profile_chain_loss(const struct profile *profile, enum kmag_unchained why)
+{
+	u64 calls = profile->unchained[why];
+	const char *cause = "the chain was too deep";
+
+	if (!calls)
+		return NULL;
+	if (why == KMAG_UNCHAINED_FULL)
+		cause = internf("the table of chains was full; record again with chain_entries=%u",
+				MIN(4 * profile->chain_entries, KMAG_ENTRIES_MAX));
+	return internf("%s call%s (%.3g%%) counted without a chain, because %s",
+		       grouped(calls).text, plural(calls),
+		       100 * (double)calls / (double)MAX(profile->calls, calls), cause);
 }
 
 /* Why a function that ran may be absent, or NULL if all were hooked. */

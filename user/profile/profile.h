@@ -110,8 +110,46 @@ struct drop {
 	u64 calls;
 };
 
+/*
+ * A call with the whole path that led to it. Its site need not lie in its parent's
+ * callee: there may be functions between them that were not hooked.
+ */
+struct chain {
+	u32 parent; /* an earlier chain, or NONE */
+	u32 site; /* in the function "[unknown]" if a root's caller is not known */
+	u32 callee;
+	enum kmag_context context;
+	u32 stack; /* the most bytes of a task's stack in use on entry, or 0 */
+	u32 gap; /* how many of those came after the parent's entry */
+	u64 ns; /* spent in these calls and beneath them, or 0 */
+};
+
+/* The calls that a chain made on one CPU, or the samples that ended in it. */
+struct share {
+	u32 chain;
+	u32 cpu;
+	u64 calls;
+};
+
+/* Work that was queued, or a task that was woken. */
+struct handoff {
+	enum kmag_handoff kind;
+	u32 chain; /* beneath which that was done, or NONE */
+	u32 site;
+	u32 target; /* the function that will run... */
+	u32 sleeper; /* ...or for a wake-up, the chain in which the task sleeps; else NONE */
+	enum kmag_context context;
+	u32 cpu;
+	u64 count;
+};
+
 struct profile {
 	const char *scope; /* in words, or NULL */
+	/*
+	 * What was sampled, such as "cycles"; NULL if calls were counted. A sample counts
+	 * once for each edge of its stack, and in the shares of its whole chain only.
+	 */
+	const char *event;
 	u64 interval_ns; /* 0 without intervals */
 	u64 duration_ns;
 	struct cpu_set cpus;
@@ -120,6 +158,9 @@ struct profile {
 	string_list warnings;
 	u64 calls;
 	u64 dropped;
+	u32 chain_entries; /* the size of the module's tree, or 0 */
+	u64 chained; /* the sum of the shares */
+	u64 unchained[KMAG_NR_UNCHAINED]; /* calls that are in edges only */
 
 	VEC(struct object) objects;
 	VEC(struct function) functions;
@@ -129,9 +170,13 @@ struct profile {
 	VEC(struct sample) samples;
 	VEC(struct interval) intervals;
 	VEC(struct drop) drops;
-	struct keymap object_ids, function_ids, site_ids, edge_ids;
+	VEC(struct chain) chains;
+	VEC(struct share) shares;
+	VEC(struct handoff) handoffs;
+	struct keymap object_ids, function_ids, site_ids, edge_ids, chain_ids, share_ids;
 };
 
+void profile_free_chains(struct profile *profile);
 void profile_free(struct profile *profile);
 
 /* These find or add, and return the index. */
@@ -139,7 +184,20 @@ u32 profile_object(struct profile *profile, const char *name, u32 generation);
 u32 profile_function(struct profile *profile, const char *name, struct location entry);
 u32 profile_site(struct profile *profile, u32 function, u32 offset);
 u32 profile_add_edge(struct profile *profile, struct edge edge);
+u32 profile_add_chain(struct profile *profile, struct chain chain);
+void profile_count_chain(struct profile *profile, struct share share);
 void profile_add_drop(struct profile *profile, struct drop drop);
+
+/* "call" or "sample". */
+static inline const char *profile_unit(const struct profile *profile)
+{
+	return profile->event ? "sample" : "call";
+}
+
+static inline u64 profile_total(const struct profile *profile)
+{
+	return profile->event ? profile->chained : profile->calls;
+}
 
 static inline bool object_is_vmlinux(const struct object *object)
 {
@@ -166,6 +224,7 @@ bool *profile_unresolved(const struct profile *profile);
 const struct object *profile_kernel(const struct profile *profile);
 const char *profile_summary(const struct profile *profile);
 const char *profile_loss(const struct profile *profile);
+const char *profile_chain_loss(const struct profile *profile, enum kmag_unchained why);
 const char *profile_limits(const struct profile *profile);
 
 #endif

@@ -51,7 +51,7 @@ void rates_update(struct rates *rates, u64 now_ns)
 	rates->recent_ns = to > from ? to - from : 1;
 
 	graph_free(&rates->recent);
-	graph_build(&rates->recent, profile, calls, GRAPH_RAW);
+	graph_of_pairs(&rates->recent, profile, calls, GRAPH_RAW);
 	free(calls);
 	count_totals(rates);
 	rates_arrange(rates);

@@ -182,21 +182,29 @@ static int take_context(char **line, enum kmag_context *context)
 	return bad_field("task, softirq, hardirq or nmi", field);
 }
 
-/* CPU CONTEXT CALLER CALLEE SITE ENTRY */
-int take_edge(char **line, struct profile *profile, struct edge *edge)
+/* CONTEXT CALLER CALLEE SITE ENTRY */
+int take_pair(char **line, struct profile *profile, struct edge *edge)
 {
 	const char *caller, *callee;
 	struct location at, entry;
 	s64 offset;
-	u64 cpu;
 
-	if (take_number(line, "a CPU's number", KMAG_CPUS_MAX - 1, &cpu) ||
-	    take_context(line, &edge->context) || take_caller(line, &caller, &offset) ||
+	if (take_context(line, &edge->context) || take_caller(line, &caller, &offset) ||
 	    take_name(line, "a callee", &callee) || take_location(line, profile, &at) ||
 	    take_location(line, profile, &entry))
 		return -1;
-	edge->cpu = cpu;
 	edge->site = make_site(profile, caller, offset, at);
 	edge->callee = profile_function(profile, callee, entry);
 	return 0;
+}
+
+/* CPU, and a pair. */
+int take_edge(char **line, struct profile *profile, struct edge *edge)
+{
+	u64 cpu;
+
+	if (take_number(line, "a CPU's number", KMAG_CPUS_MAX - 1, &cpu))
+		return -1;
+	edge->cpu = cpu;
+	return take_pair(line, profile, edge);
 }

@@ -16,6 +16,7 @@ int take_position(char **line, struct position *position);
 int take_object(char **line, struct profile *profile, u32 *object);
 int take_function(char **line, struct profile *profile, u32 *function);
 int take_site(char **line, struct profile *profile, u32 *site);
+int take_pair(char **line, struct profile *profile, struct edge *edge);
 int take_edge(char **line, struct profile *profile, struct edge *edge);
 
 #endif

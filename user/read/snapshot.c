@@ -2,6 +2,7 @@
 /* Reads the format of docs/snapshot-format.md. */
 #include <ctype.h>
 
+#include "read/chains.h"
 #include "read/fields.h"
 #include "read/read.h"
 #include "read/series.h"
@@ -11,6 +12,7 @@
 struct reader {
 	struct profile *profile;
 	struct series_reader series;
+	struct chain_reader chains;
 	bool totals_only;
 	u64 nr_rows;
 	u32 nr_kernels;
@@ -131,14 +133,40 @@ static int read_interval_row(struct reader *reader, char *line)
 	return reader->totals_only ? 0 : read_interval(&reader->series, line);
 }
 
+static int read_pair_row(struct reader *reader, char *line)
+{
+	return read_pair(&reader->chains, line);
+}
+
+static int read_chain_row(struct reader *reader, char *line)
+{
+	return read_chain(&reader->chains, line);
+}
+
+static int read_handoff_row(struct reader *reader, char *line)
+{
+	return read_handoff(&reader->chains, line);
+}
+
+static int read_unchained_row(struct reader *reader, char *line)
+{
+	return read_unchained(&reader->chains, line);
+}
+
+/* clang-format off */
 static const struct keyword rows[] = {
+	{ "chain", read_chain_row },
 	{ "dropped", read_dropped },
 	{ "function", read_function },
+	{ "handoff", read_handoff_row },
 	{ "interval", read_interval_row },
+	{ "pair", read_pair_row },
 	{ "series", read_series_row },
 	{ "site", read_site },
+	{ "unchained", read_unchained_row },
 	{},
 };
+/* clang-format on */
 
 static const struct keyword *find_keyword(const struct keyword *table, const char *name)
 {
@@ -175,7 +203,12 @@ static int read_anchor(struct reader *reader, char *line)
 
 static int read_unit(struct reader *reader, char *line)
 {
-	return streq(line, "calls") ? 0 : fail("this kmag knows no unit '%s'", intern(line));
+	const char *event = skip_prefix(line, "samples ");
+
+	reader->profile->event = event ? intern(event) : NULL;
+	if (event || streq(line, "calls"))
+		return 0;
+	return fail("this kmag knows no unit '%s'", intern(line));
 }
 
 static int read_duration(struct reader *reader, char *line)
@@ -199,14 +232,24 @@ static int read_cpus(struct reader *reader, char *line)
 	return cpu_set_parse_list(&reader->profile->cpus, line);
 }
 
+static int take_entries(char *line, u32 *entries)
+{
+	u64 number;
+
+	if (take_number(&line, "a table's size", KMAG_ENTRIES_MAX, &number))
+		return -1;
+	*entries = number;
+	return 0;
+}
+
 static int read_entries(struct reader *reader, char *line)
 {
-	u64 entries;
+	return take_entries(line, &reader->profile->entries);
+}
 
-	if (take_number(&line, "a table's size", KMAG_ENTRIES_MAX, &entries))
-		return -1;
-	reader->profile->entries = entries;
-	return 0;
+static int read_chain_entries(struct reader *reader, char *line)
+{
+	return take_entries(line, &reader->profile->chain_entries);
 }
 
 static int read_hooked(struct reader *reader, char *line)
@@ -275,15 +318,25 @@ static int read_second_start(struct reader *reader, char *line)
 	return skip_prefix(line, "snapshot") ? fail("another snapshot starts inside this one") : 0;
 }
 
+/* clang-format off */
 static const struct keyword headers[] = {
-	{ "anchor", read_anchor },   { "build-id", read_build_id },
-	{ "cpus", read_cpus },	     { "duration-ns", read_duration },
-	{ "end", read_end },	     { "entries", read_entries },
-	{ "hooked", read_hooked },   { "interval-ns", read_interval_length },
-	{ "kernel", read_kernel },   { "kmag", read_second_start },
-	{ "scope", read_scope },     { "unit", read_unit },
-	{ "warning", read_warning }, {},
+	{ "anchor", read_anchor },
+	{ "build-id", read_build_id },
+	{ "chain-entries", read_chain_entries },
+	{ "cpus", read_cpus },
+	{ "duration-ns", read_duration },
+	{ "end", read_end },
+	{ "entries", read_entries },
+	{ "hooked", read_hooked },
+	{ "interval-ns", read_interval_length },
+	{ "kernel", read_kernel },
+	{ "kmag", read_second_start },
+	{ "scope", read_scope },
+	{ "unit", read_unit },
+	{ "warning", read_warning },
+	{},
 };
+/* clang-format on */
 
 /* Returns the first keyword of a "requires" line that this reader lacks, or NULL. */
 static const char *unmet_requirement(char *line)
@@ -391,16 +444,25 @@ static int read_all(struct reader *reader, struct lines *lines)
 	return read_rest(lines);
 }
 
-int read_snapshot(struct lines *lines, struct profile *profile)
+static int read_into(struct lines *lines, struct profile *profile, bool totals_only)
 {
-	struct reader reader = { .profile = profile, .series.profile = profile };
+	struct reader reader = { .profile = profile,
+				 .series.profile = profile,
+				 .chains.profile = profile,
+				 .totals_only = totals_only };
 	int err = read_all(&reader, lines);
 
 	series_reader_free(&reader.series);
+	chain_reader_free(&reader.chains);
 	return err;
+}
+
+int read_snapshot(struct lines *lines, struct profile *profile)
+{
+	return read_into(lines, profile, false);
 }
 
 int read_totals(struct lines *lines, struct profile *profile)
 {
-	return read_all(&(struct reader){ .profile = profile, .totals_only = true }, lines);
+	return read_into(lines, profile, true);
 }

@@ -167,8 +167,15 @@ static void put_counts(struct drawing *d, const struct link *link)
 	const struct node *to = link_to(d->graph, link);
 	double heat = link->kinds & ARC_UNPROVEN ? 0 : heat_of(&d->link_heat, link->flow);
 
-	fprintf(d->out, ", penwidth=%.1f, weight=%d, tooltip=\"%s\"", 0.7 + 1.6 * heat,
-		link == to->in.at[0] ? 4 : 1, exact_count(link->calls));
+	fprintf(d->out, ", penwidth=%.1f, weight=%d", 0.7 + 1.6 * heat,
+		link == to->in.at[0] ? 4 : 1);
+	if (link->handoffs && !link->calls) {
+		fprintf(d->out, ", tooltip=\"%s hand-off%s\", label=\"%s\"",
+			grouped(link->handoffs).text, plural(link->handoffs),
+			abbreviated(link->handoffs).text);
+		return;
+	}
+	fprintf(d->out, ", tooltip=\"%s\"", exact_count(link->calls));
 	if ((link->calls || link->calls_before) &&
 	    (double)(link->calls + link->calls_before) <
 		    MOST_CALLS * (double)(to->calls + to->calls_before))
@@ -189,6 +196,9 @@ static void put_arrow(struct drawing *d, const struct arrow *arrow)
 	fprintf(d->out, " [color=\"%s\"%s", look_of(arrow)->color, look_of(arrow)->attributes);
 	if (link)
 		put_counts(d, link);
+	else if (arrow->calls)
+		fprintf(d->out, ", penwidth=1.4, tooltip=\"%s\", label=\"%s\"",
+			exact_count(arrow->calls), abbreviated(arrow->calls).text);
 	else
 		fputs(", penwidth=1.4, tooltip=\" \"", d->out);
 	fputs("];\n", d->out);

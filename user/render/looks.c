@@ -8,6 +8,7 @@ enum { PLAIN, BRIDGE, FIRST_MARKED };
 const struct look looks[] = {
 	[PLAIN] = { 0, "#50555b", "", "", "──▸", "call" },
 	[BRIDGE] = { 0, "#50555b", ", style=dotted", "", "····▸", "by way of functions not drawn" },
+	{ ARC_HANDOFF, "#c2185b", ", style=dashed", "hand-off", "╌╌╌▸", "hand-off: queued or woken, to go on elsewhere" },
 	{ ARC_UNCERTAIN, "#c25e00", ", taillabel=\"?\"", "?", "?─▸", "uncertain: may be another function's tail call" },
 	{ ARC_INLINED, "#2e7d32", ", arrowhead=odot", "inlined", "──○", "inlined" },
 	{ ARC_UNSEEN, "#8d939a", ", arrowhead=vee", "not counted", "──>", "to a function that was not hooked" },

@@ -78,11 +78,14 @@ static void put_header(FILE *out, const struct profile *profile)
 {
 	fprintf(out, KMAG_FORMAT_MAGIC " %d\n", KMAG_FORMAT_VERSION);
 	put_builds(out, profile);
-	fprintf(out, "# unit calls\n# duration-ns %" PRIu64 "\n", profile->duration_ns);
+	fprintf(out, "# unit %s%s\n", profile->event ? "samples " : "calls", profile->event ?: "");
+	fprintf(out, "# duration-ns %" PRIu64 "\n", profile->duration_ns);
 	if (!cpu_set_is_empty(&profile->cpus))
 		fprintf(out, "# cpus %s\n", cpu_set_text(&profile->cpus));
 	if (profile->entries)
 		fprintf(out, "# entries %u\n", profile->entries);
+	if (profile->chain_entries)
+		fprintf(out, "# chain-entries %u\n", profile->chain_entries);
 	if (profile->interval_ns)
 		fprintf(out, "# interval-ns %" PRIu64 "\n", profile->interval_ns);
 	if (profile->scope)
@@ -94,26 +97,95 @@ static void put_header(FILE *out, const struct profile *profile)
 	fputs("# calls\tcpu\tcontext\tcaller\tcallee\tsite\tentry\n", out);
 }
 
+/* Ends the row. */
+static void put_pair(FILE *out, const struct profile *profile, struct edge edge)
+{
+	const struct site *site = &profile->sites.at[edge.site];
+
+	fprintf(out, "\t%s", kmag_context_name(edge.context));
+	put_caller(out, profile, site);
+	put_field(out, profile->functions.at[edge.callee].name);
+	put_location(out, profile, site->function, site->offset);
+	put_location(out, profile, edge.callee, 0);
+	fputc('\n', out);
+}
+
 /* Returns how many rows that was. */
 static u32 put_edges(FILE *out, const struct profile *profile)
 {
 	u32 nr = 0;
 
 	vec_for_each(edge, &profile->edges) {
-		const struct site *site = &profile->sites.at[edge->site];
-
 		if (!edge->calls)
 			continue;
-		fprintf(out, "%" PRIu64 "\t%u\t%s", edge->calls, edge->cpu,
-			kmag_context_name(edge->context));
-		put_caller(out, profile, site);
-		put_field(out, profile->functions.at[edge->callee].name);
-		put_location(out, profile, site->function, site->offset);
-		put_location(out, profile, edge->callee, 0);
-		fputc('\n', out);
+		fprintf(out, "%" PRIu64 "\t%u", edge->calls, edge->cpu);
+		put_pair(out, profile, *edge);
 		nr++;
 	}
 	return nr;
+}
+
+/* The number of a pair, whose row is written if it is new. */
+static u32 pair_id(FILE *out, const struct profile *profile, struct keymap *ids, struct edge pair)
+{
+	u32 nr = ids->keys.nr, id = keymap_add(ids, KEY(pair.site, pair.callee, pair.context));
+
+	if (id == nr) {
+		fprintf(out, "pair\t%u", id + 1);
+		put_pair(out, profile, pair);
+	}
+	return id + 1;
+}
+
+static int share_cmp(const void *left, const void *right)
+{
+	const struct share *a = left, *b = right;
+
+	return CMP(a->chain, b->chain) ?: CMP(a->cpu, b->cpu);
+}
+
+/* Chains are numbered from 1, which makes NONE 0. */
+static void put_chains(FILE *out, const struct profile *profile, struct keymap *pairs)
+{
+	typeof(profile->shares) shares = {};
+	u32 next = 0;
+
+	vec_for_each(share, &profile->shares)
+		vec_push(&shares, *share);
+	vec_sort(&shares, share_cmp);
+	for (u32 i = 0; i < profile->chains.nr; i++) {
+		const struct chain *chain = &profile->chains.at[i];
+		u32 pair = pair_id(out, profile, pairs,
+				   (struct edge){ chain->site, chain->callee, 0, chain->context });
+
+		fprintf(out, "chain\t%u\t%u\t%u\t%u\t%u\t%" PRIu64, i + 1, chain->parent + 1, pair,
+			chain->stack, chain->gap, chain->ns);
+		for (; next < shares.nr && shares.at[next].chain == i; next++)
+			fprintf(out, "\t%u:%" PRIu64, shares.at[next].cpu, shares.at[next].calls);
+		fputc('\n', out);
+	}
+	vec_free(&shares);
+}
+
+static void put_tree(FILE *out, const struct profile *profile)
+{
+	struct keymap pairs = {};
+
+	put_chains(out, profile, &pairs);
+	vec_for_each(handoff, &profile->handoffs) {
+		u32 pair = pair_id(out, profile, &pairs,
+				   (struct edge){ handoff->site, handoff->target, 0,
+						  handoff->context });
+
+		fprintf(out, "handoff\t%s\t%u\t%u\t%u\t%u:%" PRIu64 "\n",
+			kmag_handoff_name(handoff->kind), handoff->chain + 1, pair,
+			handoff->sleeper + 1, handoff->cpu, handoff->count);
+	}
+	for (int why = 0; why < KMAG_NR_UNCHAINED; why++)
+		if (profile->unchained[why])
+			fprintf(out, "unchained\t%s\t%" PRIu64 "\n", kmag_unchained_name(why),
+				profile->unchained[why]);
+	keymap_free(&pairs);
 }
 
 static void put_source(FILE *out, const struct profile *profile)
@@ -180,12 +252,13 @@ void render_snapshot(FILE *out, const struct profile *profile, FILE *intervals)
 	put_header(out, profile);
 	nr_edges = put_edges(out, profile);
 	put_source(out, profile);
+	put_tree(out, profile);
 	if (intervals)
 		put_intervals(out, intervals);
 
 	vec_for_each(drop, &profile->drops)
 		fprintf(out, "dropped\t%u\t%" PRIu64 "\n", drop->cpu, drop->calls);
-	if (profile->dropped)
+	if (profile->dropped && profile->entries)
 		fprintf(out, "# advice the tables were full; use entries=%u\n",
 			kmag_larger_entries(profile->entries));
 	fprintf(out, "# end edges %u calls %" PRIu64 " dropped %" PRIu64 "\n", nr_edges,

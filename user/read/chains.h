@@ -1,0 +1,24 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* The rows of a snapshot that hold chains and hand-offs. */
+#ifndef KMAG_READ_CHAINS_H
+#define KMAG_READ_CHAINS_H
+
+#include "profile/profile.h"
+
+struct chain_reader {
+	struct profile *profile;
+	struct keymap pair_ids, chain_ids;
+	VEC(struct edge) pairs; /* of each id */
+	index_list chains;
+	u64 handoffs, ns; /* in all */
+};
+
+/* These take a row without its keyword. */
+int read_pair(struct chain_reader *reader, char *line);
+int read_chain(struct chain_reader *reader, char *line);
+int read_handoff(struct chain_reader *reader, char *line);
+int read_unchained(struct chain_reader *reader, char *line);
+
+void chain_reader_free(struct chain_reader *reader);
+
+#endif
