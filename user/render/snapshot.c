@@ -147,7 +147,7 @@ static int share_cmp(const void *left, const void *right)
 /* Chains are numbered from 1, which makes NONE 0. */
 static void put_chains(FILE *out, const struct profile *profile, struct keymap *pairs)
 {
-	typeof(profile->shares) shares = {};
+	VEC(struct share) shares = {};
 	u32 next = 0;
 
 	vec_for_each(share, &profile->shares)
