@@ -35,6 +35,9 @@ static inline unsigned int kmag_larger_entries(unsigned int entries)
 #define KMAG_NAME_RETURN_HOOK "[return-hook]"
 #define KMAG_NAME_UNKNOWN "[unknown]"
 
+/* The target of a hand-off to a softirq. */
+#define KMAG_NAME_SOFTIRQ "[softirq:%s]"
+
 enum kmag_context {
 	KMAG_TASK,
 	KMAG_SOFTIRQ,

@@ -1,9 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "cmd/output.h"
+#include "profile/trails.h"
+#include "render/trails.h"
 #include "util/outfile.h"
 
-static const struct grouping *grouping = groupings;
+#define DEFAULT_STACKS 3
+
+static const struct grouping *grouping;
 static const char *output = "-";
+static bool tree, stack;
 
 static int parse_grouping(const char *text, void *result)
 {
@@ -15,27 +20,66 @@ static int parse_grouping(const char *text, void *result)
 static const struct option options[] = {
 	{ "by", 0, "WHAT", parse_grouping, NULL,
 	  "function, edge, site, file, dir, module, context or cpu" },
+	{ "tree", 0, NULL, parse_flag, &tree, "the call tree; with --above, backtraces; needs chains" },
+	{ "stack", 0, NULL, parse_flag, &stack, "the deepest stacks, with each frame's bytes; likewise" },
 	{ "output", 'o', "FILE", parse_string, &output, "write here, not to standard output" },
 	{},
 };
 /* clang-format on */
 
+static int print_paths(FILE *out, const struct graph *graph)
+{
+	bool for_people = table_format->render == render_table;
+	bool grouped_rows = stack || selection.above.nr;
+	struct table table;
+
+	if (stack)
+		tally_stacks(&table, graph, row_limit ?: DEFAULT_STACKS);
+	else if (selection.above.nr)
+		tally_backtraces(&table, graph, row_limit ?: UINT32_MAX);
+	else
+		tally_tree(&table, graph, for_people);
+	if (!table.rows.nr)
+		return fail(
+			stack ? "nothing that is selected ran on a task's stack, or the recording has no stack depths" :
+				"nothing that is selected has a chain");
+	if (!grouped_rows)
+		table.rows.nr = MIN(table.rows.nr, row_limit ?: UINT32_MAX);
+
+	if (for_people && grouped_rows)
+		(stack ? render_stacks : render_backtraces)(out, &table, graph);
+	else
+		table_format->render(out, &table, graph);
+	vec_free(&table.rows);
+	return 0;
+}
+
 static int write_report(const struct graph *graph)
 {
 	struct outfile file;
+	int err = outfile_open(&file, output);
 
-	if (outfile_open(&file, output))
-		return -1;
-	print_table(file.stream, graph, grouping);
-	return outfile_commit(&file);
+	if (!err && grouping)
+		print_table(file.stream, graph, grouping);
+	else if (!err)
+		err = print_paths(file.stream, graph);
+	err = err ?: outfile_commit(&file);
+	outfile_abort(&file);
+	return err;
 }
 
 static int report(const struct arguments *arguments)
 {
-	u32 flags = table_format->input_flags | (grouping->needs_source ? INPUT_NEEDS_SOURCE : 0);
+	u32 flags = table_format->input_flags | (tree || stack ? INPUT_NEEDS_CHAINS : 0);
 	struct input input;
 	int err;
 
+	if (!!grouping + tree + stack > 1)
+		return usage_error("give only one of --by, --tree and --stack");
+	if (!tree && !stack)
+		grouping = grouping ?: groupings;
+	if (grouping && grouping->needs_source)
+		flags |= INPUT_NEEDS_SOURCE;
 	if (check_output(output))
 		return -1;
 	err = input_load(&input, input_path(arguments), flags) ?: write_report(&input.graph);

@@ -1,191 +1,29 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "profile/build.h"
-#include "profile/repair.h"
-#include "util/intern.h"
+/* The arcs of a graph: from the pairs, or from the steps that --under and --above keep. */
+#include "profile/builder.h"
+#include "profile/paths.h"
 
-struct builder {
-	struct graph *graph;
-	const struct profile *profile;
-	u32 style;
-	struct repair repair;
-	struct keymap node_ids;
-	u64 *dealt; /* for each pair: how many of its calls have been given routes */
-};
+/* The caller of the paths that are kept. It is never shown. */
+#define OUTSIDE "[outside]"
 
-static u32 add_node(struct builder *b, struct key key, struct node node)
+static void add_hops(struct builder *b, struct arc arc)
 {
-	u32 id = keymap_add(&b->node_ids, key);
-
-	if (id == b->graph->nodes.nr)
-		vec_push(&b->graph->nodes, node);
-	return id;
-}
-
-/* With no source file to go by, a clone belongs to the nearest function of its name. */
-static u32 original_of(const struct builder *b, const struct keymap *names, const index_list *lists,
-		       u32 id)
-{
-	const struct function *functions = b->profile->functions.at, *clone = &functions[id];
-	u32 list = keymap_find(names, KEY(KEY_PTR(source_name(clone->name)), clone->entry.object)),
-	    best = NONE;
-
-	if (list == NONE)
-		return NONE;
-	vec_for_each(other, &lists[list])
-		if (best == NONE ||
-		    imaxabs(functions[*other].entry.offset - clone->entry.offset) <
-			    imaxabs(functions[best].entry.offset - clone->entry.offset))
-			best = *other;
-	return best;
-}
-
-static u32 add_function_node(struct builder *b, u32 id)
-{
-	const struct function *function = &b->profile->functions.at[id];
-	const struct object *object = function_object(b->profile, function);
-	struct node node = {
-		.name = function->name,
-		.module = object ? object->name : NULL,
-		.defined = function->defined,
-		.resolved = !object || function->traits & FUNCTION_RESOLVED,
-		.host = NONE,
-	};
-
-	if (!object)
-		return add_node(b, KEY(KEY_PTR(node.name)), node);
-	if (!(b->style & GRAPH_RAW))
-		node.name = source_name(node.name);
-	if (b->style & GRAPH_RAW || (!node.defined.file && node.name == function->name))
-		return add_node(b, KEY(KEY_PTR(node.name), id, 1), node);
-	return add_node(
-		b, KEY(KEY_PTR(node.name), KEY_PTR(node.module), KEY_PTR(node.defined.file)), node);
-}
-
-static bool is_clone(const struct builder *b, const struct function *function)
-{
-	return !(b->style & GRAPH_RAW) && source_name(function->name) != function->name;
-}
-
-/* A node for each function of the source: its clones, and its copies in other builds, share it. */
-static void add_function_nodes(struct builder *b)
-{
-	const struct profile *profile = b->profile;
-	index_list *lists = xcalloc(profile->functions.nr, sizeof(*lists));
-	struct keymap names = {};
-
-	for (u32 i = 0; i < profile->functions.nr; i++) {
-		const struct function *function = &profile->functions.at[i];
-
-		if (is_clone(b, function))
-			continue;
-		b->graph->node_of[i] = add_function_node(b, i);
-		vec_push(&lists[keymap_add(&names,
-					   KEY(KEY_PTR(function->name), function->entry.object))],
-			 i);
+	vec_for_each(hop, &b->hops) {
+		arc.site = hop->site;
+		arc.frame = hop->frame;
+		arc.kinds = hop->kinds;
+		graph_add_arc(b->graph, hop->from, hop->to, arc);
 	}
-	for (u32 i = 0; i < profile->functions.nr; i++) {
-		const struct function *function = &profile->functions.at[i];
-		u32 original = NONE;
-
-		if (!is_clone(b, function))
-			continue;
-		if (!function->defined.file)
-			original = original_of(b, &names, lists, i);
-		b->graph->node_of[i] = original == NONE ? add_function_node(b, i) :
-							  b->graph->node_of[original];
-	}
-	for (u32 i = 0; i < profile->functions.nr; i++)
-		vec_free(&lists[i]);
-	free(lists);
-	keymap_free(&names);
 }
 
-/* Each host has its own copy, or all that inline one helper would seem to lead to each other. */
-static u32 inlined_node(struct builder *b, u32 host, const struct frame *frame)
+static void add_route(struct builder *b, u32 id, const struct route *route, u64 calls)
 {
-	struct node node = {
-		.name = frame->name,
-		.module = b->graph->nodes.at[host].module,
-		.defined = frame->defined,
-		.resolved = true,
-		.host = host,
-	};
+	const struct edge *edge = &b->profile->edges.at[id];
 
-	return add_node(b, KEY(KEY_PTR(node.name), KEY_PTR(node.defined.file), KEY_PAIR(host, 3)),
-			node);
-}
-
-/* Add the way from a site's function through its inlined ones. Returns the node that calls. */
-static u32 add_inlined(struct builder *b, struct arc arc, u32 callee)
-{
-	const struct site *site = &b->profile->sites.at[arc.site];
-	const struct function *function = &b->profile->functions.at[callee];
-	u32 host = b->graph->node_of[site->function], from = host;
-
-	arc.kinds = ARC_INLINED | (arc.kinds & ARC_UNPROVEN);
-	for (u32 i = 1; b->style & GRAPH_INLINE && i < site->nr_frames; i++) {
-		const struct frame *frame = &b->profile->frames.at[site->first_frame + i];
-		u32 to;
-
-		/* The two halves of a split function show each other as inlined. */
-		if (frame->name == frame[-1].name ||
-		    (is_split_part(function->name) && frame->name == source_name(function->name)))
-			continue;
-		to = inlined_node(b, host, frame);
-		arc.frame = i - 1;
-		graph_add_arc(b->graph, from, to, arc);
-		from = to;
-	}
-	return from;
-}
-
-static void add_hop(struct builder *b, struct arc arc, u32 callee)
-{
-	const struct site *site = &b->profile->sites.at[arc.site];
-	u32 from = add_inlined(b, arc, callee);
-
-	arc.frame = site->nr_frames - 1;
-	graph_add_arc(b->graph, from, b->graph->node_of[callee], arc);
-}
-
-/* From f on to f.part.0 or f.cold, which is neither recursion nor another call. */
-static bool stays_within(const struct builder *b, u32 site, u32 callee)
-{
-	u32 caller = b->profile->sites.at[site].function;
-
-	return !(b->style & GRAPH_RAW) && caller != callee &&
-	       b->graph->node_of[caller] == b->graph->node_of[callee] &&
-	       is_split_part(b->profile->functions.at[callee].name);
-}
-
-static void add_route(struct builder *b, u32 edge, const struct route *route, u64 calls)
-{
-	const struct site *sites = b->profile->sites.at;
-	u32 callee = b->profile->edges.at[edge].callee, last = route->nr_hops - 1;
-
-	/* If the first half of the callee was not counted, the call of that is the one to count. */
-	while (last && stays_within(b, route->hops[last], callee))
-		callee = sites[route->hops[last--]].function;
-	if (stays_within(b, route->hops[last], callee) &&
-	    b->repair.counted[sites[route->hops[last]].function])
-		return;
-
-	for (u32 i = 0; i <= last; i++) {
-		const struct site *site = &sites[route->hops[i]];
-		struct arc arc = { .edge = edge,
-				   .site = route->hops[i],
-				   .calls = calls,
-				   .kinds = site_arc_kinds(site) };
-
-		if (route->uncertain)
-			arc.kinds |= ARC_UNCERTAIN;
-		if (i == last) {
-			add_hop(b, arc, callee);
-		} else if (!stays_within(b, arc.site, site->target)) {
-			arc.kinds |= ARC_UNSEEN;
-			add_hop(b, arc, site->target);
-		}
-	}
+	expand_route(b, route, edge->callee);
+	add_hops(b,
+		 (struct arc){
+			 .edge = id, .cpu = edge->cpu, .context = edge->context, .calls = calls });
 }
 
 static u64 scaled(u64 value, u64 numerator, u64 denominator)
@@ -195,9 +33,9 @@ static u64 scaled(u64 value, u64 numerator, u64 denominator)
 
 /*
  * A pair's calls on one CPU go to its routes in proportion. Rounding the running
- * total, instead of each share, keeps the sums exact.
+ * total, instead of each share, keeps the sums exact. @dealt has that for each pair.
  */
-static void add_edge(struct builder *b, u32 id, u64 calls)
+static void add_edge(struct builder *b, u32 id, u64 calls, u64 *dealt)
 {
 	const struct edge *edge = &b->profile->edges.at[id];
 	u32 index = keymap_find(&b->repair.pair_ids, KEY(edge->site, edge->callee));
@@ -209,8 +47,8 @@ static void add_edge(struct builder *b, u32 id, u64 calls)
 		return;
 	}
 	pair = &b->repair.pairs.at[index];
-	before = b->dealt[index];
-	after = b->dealt[index] += calls;
+	before = dealt[index];
+	after = dealt[index] += calls;
 	rest = pair->calls;
 	for (u32 i = 0; i < pair->nr_routes && !pair->is_continuation; i++) {
 		const struct route *route = &b->repair.routes.at[pair->first_route + i];
@@ -223,6 +61,16 @@ static void add_edge(struct builder *b, u32 id, u64 calls)
 		after -= has;
 		rest -= route->calls;
 	}
+}
+
+static void add_edges(struct builder *b, const u64 *calls)
+{
+	u64 *dealt = xcalloc(b->repair.pairs.nr, sizeof(*dealt));
+
+	for (u32 i = 0; i < b->profile->edges.nr; i++)
+		if (calls[i])
+			add_edge(b, i, calls[i], dealt);
+	free(dealt);
 }
 
 /*
@@ -251,17 +99,110 @@ static void join_unseen(struct builder *b)
 		    profile->functions.at[site->target].traits & FUNCTION_HOOKABLE)
 			continue;
 		to = graph->node_of[site->target];
-		if (from != to && !graph->nodes.at[to].calls && contexts[from] & contexts[to] &&
-		    !graph_find_link(graph, from, to))
-			add_hop(b,
-				(struct arc){ .edge = NONE,
-					      .site = site - profile->sites.at,
-					      .calls = MIN(busiest[from], busiest[to]),
-					      .kinds = ARC_UNSEEN | ARC_UNPROVEN },
-				site->target);
+		if (from == to || graph->nodes.at[to].calls || !(contexts[from] & contexts[to]) ||
+		    graph_find_link(graph, from, to))
+			continue;
+		expand_site(b, site - profile->sites.at, ARC_UNSEEN | ARC_UNPROVEN, site->target);
+		add_hops(b, (struct arc){ .edge = NONE, .calls = MIN(busiest[from], busiest[to]) });
 	}
 	free(busiest);
 	free(contexts);
+}
+
+static void add_step_arc(struct builder *b, const struct step *step, struct arc arc)
+{
+	const struct step *parent = step->parent == NONE ? NULL : &b->graph->steps.at[step->parent];
+	u32 from = parent && parent->kept ? parent->node : named_node(b, OUTSIDE);
+
+	arc.site = step->site;
+	arc.frame = step->frame;
+	arc.kinds = step->kinds;
+	graph_add_arc(b->graph, from, step->node, arc);
+}
+
+static void add_share(struct builder *b, const struct step *step, const struct share *share)
+{
+	const struct profile *profile = b->profile;
+	const struct chain *chain = &profile->chains.at[step->chain];
+	struct arc arc = { .cpu = share->cpu, .context = chain->context, .calls = share->calls };
+
+	if (!step->kept || step->kinds & ARC_UNCOUNTED)
+		return;
+	arc.edge = keymap_find(&profile->edge_ids, KEY(KEY_PAIR(chain->site, chain->callee),
+						       KEY_PAIR(arc.cpu, arc.context)));
+	add_step_arc(b, step, arc);
+}
+
+/* A sample counts for all of its path, if the path passes what --above asks for. */
+static void add_samples(struct builder *b, u32 id, const struct share *share)
+{
+	const struct step *steps = b->graph->steps.at;
+
+	while (id != NONE && !steps[id].own)
+		id = steps[id].parent;
+	for (; id != NONE; id = steps[id].parent)
+		add_share(b, &steps[id], share);
+}
+
+static void add_shares(struct builder *b, const struct selection *selection)
+{
+	const struct graph *graph = b->graph;
+
+	vec_for_each(share, &b->profile->shares) {
+		u32 id = graph->step_of[share->chain];
+
+		if (id == NONE || !share_is_selected(b->profile, selection, share))
+			continue;
+		if (b->profile->event)
+			add_samples(b, id, share);
+		else if (graph->steps.at[id].chain == share->chain)
+			add_share(b, &graph->steps.at[id], share);
+	}
+}
+
+/* For each step, its calls, or if it has none, those of its busiest callee. */
+static u64 *flows(const struct graph *graph)
+{
+	u64 *flow = xcalloc(graph->steps.nr, sizeof(*flow));
+
+	for (u32 i = graph->steps.nr; i--;) {
+		const struct step *step = &graph->steps.at[i];
+
+		if (graph->profile->event)
+			flow[i] = step->inclusive;
+		else if (step->calls)
+			flow[i] = step->calls;
+		if (step->parent != NONE && step->kept)
+			flow[step->parent] = MAX(flow[step->parent], flow[i]);
+	}
+	return flow;
+}
+
+/* What steps know and counts do not: hand-offs, and the way through uncounted functions. */
+static void add_uncounted(struct builder *b)
+{
+	struct graph *graph = b->graph;
+	u32 nr_counted = graph->links.nr;
+	u64 *flow = flows(graph);
+
+	for (u32 i = 0; i < graph->steps.nr; i++) {
+		struct step step = graph->steps.at[i];
+		bool is_handoff = step_is_handoff(&step);
+		const struct link *link;
+
+		if (!step.kept || step.parent == NONE || !flow[i])
+			continue;
+		link = graph_find_link(graph, graph->steps.at[step.parent].node, step.node);
+		if (!is_handoff && link && link < graph->links.at + nr_counted)
+			continue;
+		if (!(step.kinds & ARC_UNCOUNTED))
+			step.kinds |= ARC_UNSEEN;
+		add_step_arc(b, &step,
+			     (struct arc){ .edge = NONE,
+					   .context = step_context(graph, &step),
+					   .calls = flow[i] });
+	}
+	free(flow);
 }
 
 static void add_remarks(struct graph *graph)
@@ -270,34 +211,61 @@ static void add_remarks(struct graph *graph)
 
 	if (profile->dropped)
 		vec_push(&graph->alerts, profile_loss(profile));
+	for (int why = 0; why < KMAG_NR_UNCHAINED; why++)
+		if (profile->unchained[why])
+			vec_push(&graph->alerts, profile_chain_loss(profile, why));
 	vec_for_each(warning, &profile->warnings)
 		vec_push(&graph->alerts, *warning);
 	if (profile->hooked.nr)
 		vec_push(&graph->remarks, profile_limits(profile));
 }
 
+static void begin(struct builder *b, struct graph *graph, const struct profile *profile, u32 style)
+{
+	*b = (struct builder){ .graph = graph, .profile = profile, .style = style };
+	*graph = (struct graph){ .profile = profile,
+				 .node_of = xcalloc(profile->functions.nr, sizeof(u32)) };
+	add_function_nodes(b);
+	repair_profile(&b->repair, profile, style & GRAPH_RAW);
+}
+
+static void finish(struct builder *b)
+{
+	graph_connect(b->graph);
+	add_remarks(b->graph);
+	repair_free(&b->repair);
+	keymap_free(&b->node_ids);
+	vec_free(&b->hops);
+}
+
 /* @calls says how many calls of each of the profile's edges to take. */
 void graph_of_pairs(struct graph *graph, const struct profile *profile, const u64 *calls, u32 style)
 {
-	struct builder b = { .graph = graph, .profile = profile, .style = style };
+	struct builder b;
 
-	*graph = (struct graph){ .profile = profile,
-				 .node_of = xcalloc(profile->functions.nr, sizeof(u32)) };
-	add_function_nodes(&b);
-	repair_profile(&b.repair, profile, style & GRAPH_RAW);
-	b.dealt = xcalloc(b.repair.pairs.nr, sizeof(*b.dealt));
-
-	for (u32 i = 0; i < profile->edges.nr; i++)
-		if (calls[i])
-			add_edge(&b, i, calls[i]);
+	begin(&b, graph, profile, style);
+	add_edges(&b, calls);
 	if (!(style & GRAPH_RAW))
 		join_unseen(&b);
-	graph_connect(graph);
-	add_remarks(graph);
+	finish(&b);
+}
 
-	free(b.dealt);
-	repair_free(&b.repair);
-	keymap_free(&b.node_ids);
+static void graph_of_chains(struct graph *graph, const struct profile *profile, const u64 *calls,
+			    const struct selection *selection, u32 style)
+{
+	struct builder b;
+
+	begin(&b, graph, profile, style);
+	add_steps(&b, selection);
+	add_handoffs(&b, selection);
+	select_paths(graph, selection);
+	if (graph->on_paths)
+		add_shares(&b, selection);
+	else
+		add_edges(&b, calls);
+	add_uncounted(&b);
+	finish(&b);
+	mark_nodes_on_paths(graph, selection);
 }
 
 void graph_build(struct graph *graph, const struct profile *profile,
@@ -305,6 +273,10 @@ void graph_build(struct graph *graph, const struct profile *profile,
 {
 	u64 *calls = select_calls(profile, selection);
 
-	graph_of_pairs(graph, profile, calls, style);
+	/* Intervals hold pairs only. */
+	if (profile->chains.nr && !selection->time.to_ns)
+		graph_of_chains(graph, profile, calls, selection, style);
+	else
+		graph_of_pairs(graph, profile, calls, style);
 	free(calls);
 }

@@ -8,7 +8,7 @@
 /* A helper's change says less than its size suggests: it is an effect, not a cause. */
 #define HELPER_WEIGHT 0.05
 
-static u64 scaled(u64 calls, double scale)
+u64 scaled_count(u64 calls, double scale)
 {
 	if (scale == 1 || !calls)
 		return calls;
@@ -79,7 +79,8 @@ static void add_side(struct matcher *m, const struct graph *graph, bool is_befor
 			continue;
 		id = match_node(m, graph, i);
 		match = &diff->nodes.at[id];
-		*(is_before ? &match->calls_before : &match->calls) += scaled(node->calls, scale);
+		*(is_before ? &match->calls_before : &match->calls) +=
+			scaled_count(node->calls, scale);
 		match->listed |= node->listed;
 		match->hidden |= node->hidden;
 	}
@@ -87,9 +88,11 @@ static void add_side(struct matcher *m, const struct graph *graph, bool is_befor
 		struct link *match = graph_link(diff, match_node(m, graph, link->from),
 						match_node(m, graph, link->to));
 
-		*(is_before ? &match->calls_before : &match->calls) += scaled(link->calls, scale);
+		*(is_before ? &match->calls_before : &match->calls) +=
+			scaled_count(link->calls, scale);
 		/* For now the flow is a signed difference. */
-		match->flow += is_before ? -scaled(link->flow, scale) : scaled(link->flow, scale);
+		match->flow += is_before ? -scaled_count(link->flow, scale) :
+					   scaled_count(link->flow, scale);
 		match->kinds |= link->kinds;
 		match->contexts |= link->contexts;
 		match->passes |= link->passes;

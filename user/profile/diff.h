@@ -9,6 +9,7 @@
 
 #include "profile/tally.h"
 
+u64 scaled_count(u64 calls, double scale);
 void graph_diff(struct graph *diff, const struct graph *before, const struct graph *after,
 		bool normalize);
 

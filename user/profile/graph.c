@@ -24,8 +24,10 @@ void graph_add_arc(struct graph *graph, u32 from, u32 to, struct arc arc)
 	} else {
 		link->flow += arc.calls;
 		link->kinds |= arc.kinds;
-		link->contexts |= BIT(graph->profile->edges.at[arc.edge].context);
+		link->contexts |= BIT(arc.context);
 	}
+	if (arc.kinds & ARC_HANDOFF)
+		link->handoffs += arc.calls;
 	if (!(arc.kinds & ARC_UNCOUNTED)) {
 		link->calls += arc.calls;
 		graph->nodes.at[to].calls += arc.calls;
@@ -70,7 +72,10 @@ void graph_free(struct graph *graph)
 	keymap_free(&graph->link_ids);
 	vec_free(&graph->alerts);
 	vec_free(&graph->remarks);
+	vec_free(&graph->steps);
+	free(graph->step_of);
 	free(graph->node_of);
+	*graph = (struct graph){};
 }
 
 const struct link *graph_find_link(const struct graph *graph, u32 from, u32 to)
@@ -81,13 +86,18 @@ const struct link *graph_find_link(const struct graph *graph, u32 from, u32 to)
 }
 
 /* The line of source that makes the call. */
-struct position arc_position(const struct graph *graph, const struct arc *arc)
+struct position call_position(const struct graph *graph, u32 site, u32 frame)
 {
 	const struct profile *profile = graph->profile;
 
-	if (arc->frame == NONE)
+	if (frame == NONE)
 		return (struct position){};
-	return profile->frames.at[profile->sites.at[arc->site].first_frame + arc->frame].at;
+	return profile->frames.at[profile->sites.at[site].first_frame + frame].at;
+}
+
+struct position arc_position(const struct graph *graph, const struct arc *arc)
+{
+	return call_position(graph, arc->site, arc->frame);
 }
 
 u32 site_arc_kinds(const struct site *site)

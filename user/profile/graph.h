@@ -3,7 +3,7 @@
  * The call graph of a profile: what selections work on and outputs show.
  *
  * An arc is the calls of one site on one CPU in one context. A link is all the
- * arcs between two nodes.
+ * arcs between two nodes. With chains, steps say on which paths those calls lay.
  */
 #ifndef KMAG_PROFILE_GRAPH_H
 #define KMAG_PROFILE_GRAPH_H
@@ -21,6 +21,7 @@ struct node {
 	u64 calls; /* 0 if it ran uncounted */
 	u64 calls_before; /* in a diff */
 	u64 inclusive; /* with chains: its calls and all those beneath it */
+	bool on_path; /* of any step, selected or not */
 	bool is_origin; /* of --under or --above */
 	bool unreached; /* from there */
 	bool selected;
@@ -45,7 +46,9 @@ enum arc_kinds {
 
 struct arc {
 	u32 link;
-	u32 edge; /* NONE if it is unproven */
+	u32 edge; /* NONE if the profile has none for it */
+	u32 cpu;
+	enum kmag_context context;
 	u32 site;
 	u32 frame; /* of the site, whose line makes this call; or NONE */
 	u32 kinds;
@@ -65,6 +68,21 @@ struct link {
 	bool shown;
 };
 
+/* A function on a path, after repair. A chain has one, and one for each on the way to it. */
+struct step {
+	u32 parent; /* an earlier step, or NONE */
+	u32 node;
+	u32 chain;
+	u32 site; /* or NONE, like @frame */
+	u32 frame;
+	u32 kinds;
+	u32 sleeper; /* for a wake-up, the step that the woken task goes on in; else NONE */
+	bool kept; /* by --under and --above */
+	u64 calls; /* on the selected CPUs and contexts; the hand-offs if it is one */
+	u64 own; /* the calls that count for its ancestors: with --above, only that function's */
+	u64 inclusive;
+};
+
 struct graph {
 	const struct profile *profile;
 	const char *selection; /* in words, or NULL for everything */
@@ -72,10 +90,14 @@ struct graph {
 	bool indirect; /* only calls through pointers are selected */
 	bool inside; /* links need both ends selected */
 	bool is_diff;
+	bool on_paths; /* --under and --above went by steps, and are exact */
+	u64 min_calls;
 	const char *title;
 	/* Every output shows these: what was lost, and what to know when reading it. */
 	string_list alerts, remarks;
 	u32 *node_of; /* each function of the profile */
+	u32 *step_of; /* each chain of the profile, or NONE */
+	VEC(struct step) steps;
 	VEC(struct node) nodes;
 	VEC(struct arc) arcs;
 	VEC(struct link) links;
@@ -87,6 +109,7 @@ void graph_add_arc(struct graph *graph, u32 from, u32 to, struct arc arc);
 void graph_connect(struct graph *graph);
 void graph_free(struct graph *graph);
 const struct link *graph_find_link(const struct graph *graph, u32 from, u32 to);
+struct position call_position(const struct graph *graph, u32 site, u32 frame);
 struct position arc_position(const struct graph *graph, const struct arc *arc);
 u32 site_arc_kinds(const struct site *site);
 const char *kinds_text(u32 kinds);

@@ -181,6 +181,8 @@ listing_list list_calls(const struct graph *graph, const string_list *globs)
 		const struct link *link = &graph->links.at[arc->link];
 		bool counted = !(arc->kinds & ARC_UNCOUNTED);
 
+		if (arc->site == NONE)
+			continue;
 		ran[arc->site] = true;
 		if (link->shown)
 			add_call(&l, &profile->sites.at[arc->site],

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Chooses the nodes to draw, and bridges the gaps that the others leave. */
+#include "profile/bridges.h"
 #include "profile/picture.h"
 #include "profile/weigh.h"
 
@@ -226,16 +227,19 @@ static void choose_nodes(struct composer *c, u32 budget)
 	vec_free(&ranked);
 }
 
-static void add_arrow(struct composer *c, u32 from, u32 to, const struct link *link)
+static void add_arrow(struct composer *c, struct arrow arrow)
 {
-	if (c->nodes[from].drawn && c->nodes[to].drawn &&
-	    keymap_add(&c->arrows, KEY(from, to)) == c->picture->arrows.nr)
-		vec_push(&c->picture->arrows, { from, to, link });
+	/* A bridge without a count adds nothing to a link between the same two. */
+	u32 type = arrow.link ? arrow.link->kinds == ARC_HANDOFF : 2 * !!arrow.calls;
+
+	if (c->nodes[arrow.from].drawn && c->nodes[arrow.to].drawn &&
+	    keymap_add(&c->arrows, KEY(arrow.from, arrow.to, type)) == c->picture->arrows.nr)
+		vec_push(&c->picture->arrows, arrow);
 }
 
 static void add_bridge(struct composer *c, u32 from, u32 to)
 {
-	add_arrow(c, from, to, NULL);
+	add_arrow(c, (struct arrow){ from, to });
 }
 
 static bool is_faint(const struct composer *c, const struct link *link)
@@ -243,7 +247,8 @@ static bool is_faint(const struct composer *c, const struct link *link)
 	u64 most_in = 0;
 
 	vec_for_each(other, &link_to(c->graph, link)->in)
-		if ((*other)->shown && c->nodes[(*other)->from].drawn)
+		if ((*other)->shown && c->nodes[(*other)->from].drawn &&
+		    (*other)->kinds != ARC_HANDOFF)
 			most_in = MAX(most_in, (*other)->flow);
 	return (double)link->flow < FAINT_SHARE * (double)most_in;
 }
@@ -251,19 +256,79 @@ static bool is_faint(const struct composer *c, const struct link *link)
 static void add_links(struct composer *c, u32 id)
 {
 	vec_for_each(link, &c->graph->nodes.at[id].out) {
-		if (!(*link)->shown || !c->nodes[(*link)->to].drawn)
+		if (!(*link)->shown || !c->nodes[(*link)->to].drawn ||
+		    (*link)->kinds == ARC_HANDOFF)
 			continue;
 		if (c->pruned && is_faint(c, *link))
 			c->picture->nr_faint++;
 		else
-			add_arrow(c, id, (*link)->to, *link);
+			add_arrow(c, (struct arrow){ id, (*link)->to, *link });
 	}
 }
 
-static void add_arrows(struct composer *c)
+static bool wants_bridge(const struct composer *c, const struct bridge *bridge, const u64 *most)
 {
+	const struct node *to = &c->graph->nodes.at[bridge->to];
+
+	if (!graph_wants_pair(c->graph, bridge->from, bridge->to) || c->graph->indirect ||
+	    bridge->count < c->graph->min_calls)
+		return false;
+	if (!c->pruned)
+		return bridge->is_handoff || bridge->over_hidden;
+	/* A rare hand-off would pass for the way in which its function usually comes to run. */
+	if (bridge->is_handoff)
+		return (double)bridge->count >=
+		       FAINT_SHARE * (double)MAX(most[bridge->to], to->calls / 10);
+	return (to->selected || bridge->over_hidden) &&
+	       (double)bridge->count >= FAINT_SHARE * (double)most[bridge->to];
+}
+
+static void add_handoffs(struct composer *c)
+{
+	vec_for_each(link, &c->picture->handoffs)
+		if (link_to(c->graph, link)->in.nr)
+			add_arrow(c, (struct arrow){ link->from, link->to, link });
+}
+
+/* Chains know which ways were taken, and how often. */
+static void add_true_bridges(struct composer *c)
+{
+	u32 nr = c->graph->nodes.nr;
+	u64 *most_calls = xcalloc(nr, sizeof(u64)), *most_handoffs = xcalloc(nr, sizeof(u64));
+	bool *drawn = xcalloc(nr, sizeof(*drawn));
+	bridge_list bridges;
+
 	vec_for_each(id, &c->picture->nodes)
-		add_links(c, *id);
+		drawn[*id] = true;
+	bridges = find_bridges(c->graph, drawn, c->folded);
+	vec_for_each(arrow, &c->picture->arrows)
+		most_calls[arrow->to] = MAX(most_calls[arrow->to], arrow->link->calls);
+	vec_for_each(bridge, &bridges) {
+		u64 *most = &(bridge->is_handoff ? most_handoffs : most_calls)[bridge->to];
+
+		*most = MAX(*most, bridge->count);
+	}
+	vec_for_each(bridge, &bridges) {
+		if (!wants_bridge(c, bridge, bridge->is_handoff ? most_handoffs : most_calls))
+			continue;
+		if (bridge->is_handoff)
+			vec_push(&c->picture->handoffs,
+				 { bridge->from, bridge->to, .handoffs = bridge->count,
+				   .flow = bridge->count, .kinds = ARC_HANDOFF });
+		else
+			add_arrow(c,
+				  (struct arrow){ bridge->from, bridge->to, NULL, bridge->count });
+	}
+	add_handoffs(c);
+	vec_free(&bridges);
+	free(drawn);
+	free(most_handoffs);
+	free(most_calls);
+}
+
+/* Pairs know only which ways there are. */
+static void add_likely_bridges(struct composer *c)
+{
 	vec_for_each(id, &c->picture->nodes)
 		cross_hidden(c, *id, add_bridge);
 	if (!c->pruned)
@@ -316,7 +381,12 @@ void picture_compose(struct picture *picture, const struct graph *graph, u32 bud
 		fold_helpers(&c);
 	c.link_weight = weigh_links(graph, c.folded);
 	choose_nodes(&c, budget);
-	add_arrows(&c);
+	vec_for_each(id, &picture->nodes)
+		add_links(&c, *id);
+	if (graph->steps.nr)
+		add_true_bridges(&c);
+	else
+		add_likely_bridges(&c);
 	drop_strays(&c);
 
 	keymap_free(&c.arrows);
@@ -329,5 +399,6 @@ void picture_free(struct picture *picture)
 {
 	vec_free(&picture->nodes);
 	vec_free(&picture->arrows);
+	vec_free(&picture->handoffs);
 	vec_free(&picture->folded);
 }

@@ -19,6 +19,7 @@ struct picture {
 	const struct graph *graph;
 	index_list nodes; /* the most important first */
 	VEC(struct arrow) arrows;
+	VEC(struct link) handoffs; /* for the arrows that are those */
 	index_list folded; /* helpers, the one with most callers first */
 	u32 nr_candidates; /* nodes that the selection holds */
 	u32 nr_faint; /* links between drawn nodes that were left out */

@@ -310,10 +310,13 @@ static void pair_up_parts(struct solver *s)
 
 		if (function->traits & FUNCTION_RESOLVED || !is_split_part(function->name))
 			continue;
-		vec_for_each(whole, &s->entrants)
-			if (function_at(s, whole->pair->callee)->name ==
+		vec_for_each(whole, &s->entrants) {
+			if (function_at(s, whole->pair->callee)->name !=
 			    source_name(function->name))
-				part->pair->is_continuation = true;
+				continue;
+			part->pair->is_continuation = true;
+			part->pair->first_half = whole->pair->callee;
+		}
 	}
 }
 

@@ -28,6 +28,7 @@ struct pair {
 	u64 calls;
 	u32 first_route, nr_routes;
 	bool is_continuation; /* of calls of the same source function from the same site */
+	u32 first_half; /* the callee of those */
 };
 
 struct repair {

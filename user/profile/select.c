@@ -106,20 +106,23 @@ static void add_calls_in(const struct profile *profile, struct time_range range,
 	}
 }
 
+bool selects_place(const struct selection *selection, u32 cpu, enum kmag_context context)
+{
+	return (!selection->contexts || selection->contexts & BIT(context)) &&
+	       (cpu_set_has(&selection->cpus, cpu) || cpu_set_is_empty(&selection->cpus));
+}
+
 /* How many calls of each edge ran where and when the selection says. The caller frees the array. */
 u64 *select_calls(const struct profile *profile, const struct selection *selection)
 {
 	u64 *calls = xcalloc(profile->edges.nr, sizeof(*calls));
-	u32 contexts = selection->contexts ?: KMAG_ALL_CONTEXTS;
-	bool any_cpu = cpu_set_is_empty(&selection->cpus);
 
 	if (selection->time.to_ns)
 		add_calls_in(profile, selection->time, calls);
 	for (u32 i = 0; i < profile->edges.nr; i++) {
 		const struct edge *edge = &profile->edges.at[i];
 
-		if (!(contexts & BIT(edge->context)) ||
-		    !(any_cpu || cpu_set_has(&selection->cpus, edge->cpu)))
+		if (!selects_place(selection, edge->cpu, edge->context))
 			calls[i] = 0;
 		else if (!selection->time.to_ns)
 			calls[i] = edge->calls;
@@ -238,7 +241,8 @@ int select_apply(struct graph *graph, const struct selection *selection)
 	graph->inside = selection->inside;
 	graph->indirect = selection->indirect;
 	graph->narrowed = selection->paths.nr || selection->functions.nr || selection->modules.nr;
-	if (selection->under.nr || selection->above.nr)
+	graph->min_calls = selection->min_calls;
+	if (!graph->on_paths && (selection->under.nr || selection->above.nr))
 		mark_reach(graph, selection);
 	vec_for_each(node, &graph->nodes) {
 		node->selected = (node->in.nr || node->out.nr) && !node->unreached &&

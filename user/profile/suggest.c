@@ -85,7 +85,7 @@ static int check_patterns(const struct graph *graph, const string_list *patterns
 		const struct node *node = &graph->nodes.at[i];
 		const char *file = node->defined.file;
 
-		if (!node->in.nr && !node->out.nr)
+		if (!node->in.nr && !node->out.nr && !node->on_path)
 			continue;
 		if (kind == FUNCTIONS || (kind == PATHS && !node->resolved)) {
 			found = kind == PATHS ? path_guess_matches(patterns, node) :
@@ -132,7 +132,7 @@ static int explain(const struct graph *graph, const struct selection *selection)
 {
 	u64 most = 0;
 
-	if (!graph->links.nr)
+	if (!graph->links.nr && !graph->on_paths)
 		return explain_no_links(graph);
 	if (check_patterns(graph, &selection->paths, PATHS) ||
 	    check_patterns(graph, &selection->functions, FUNCTIONS) ||

@@ -18,20 +18,28 @@ static const struct column function_columns[] = {
 	{ "line", COLUMN_NUMBER },
 	{ "module" },
 	{ "inlined_in" },
+	{ "inclusive", COLUMN_COUNT },
 	{},
 };
+
+/* A function that was not counted is known by what it leads to. */
+static bool is_listed_uncounted(const struct node *node)
+{
+	return node->selected && !node->hidden && !node->calls &&
+	       (node->host == NONE ? node->is_origin && node->inclusive :
+				     node->in.nr && (node->in.at[0]->passes || node->inclusive));
+}
 
 static void by_function(struct table *table, const struct graph *graph)
 {
 	vec_for_each(node, &graph->nodes)
-		if (node->listed || (node->host != NONE && node->selected && !node->hidden &&
-				     node->in.at[0]->passes))
+		if (node->listed || is_listed_uncounted(node))
 			vec_push(&table->rows,
 				 { { node->calls },
 				   { nonzero_cell(node->calls), text_cell(node->name),
 				     text_cell(node->defined.file),
 				     nonzero_cell(node->defined.line), text_cell(node->module),
-				     host_of(graph, node) } });
+				     host_of(graph, node), nonzero_cell(node->inclusive) } });
 }
 
 /* Add @calls to the row of @key, and return it. A new row has only that cell. */
@@ -60,8 +68,16 @@ static bool is_reported(const struct graph *graph, const struct arc *arc)
 }
 
 static const struct column edge_columns[] = {
-	{ "calls", COLUMN_COUNT }, { "caller" },      { "callee" },	{ "kind" }, { "context" },
-	{ "caller_file" },	   { "callee_file" }, { "inlined_in" }, {},
+	{ "calls", COLUMN_COUNT },
+	{ "caller" },
+	{ "callee" },
+	{ "kind" },
+	{ "context" },
+	{ "caller_file" },
+	{ "callee_file" },
+	{ "inlined_in" },
+	{ "handoffs", COLUMN_COUNT },
+	{},
 };
 
 /* Uncertain calls have a row of their own, so that they cast no doubt on the rest. */
@@ -76,16 +92,19 @@ static void by_edge(struct table *table, const struct graph *graph)
 
 		if (!is_reported(graph, arc))
 			continue;
-		cells = add_to(table, &rows, KEY(arc->link, arc->kinds & ARC_UNCERTAIN),
+		cells = add_to(table, &rows,
+			       KEY(arc->link, arc->kinds & (ARC_UNCERTAIN | ARC_HANDOFF)),
 			       counted_calls(arc))
 				->cells;
 		cells[1] = text_cell(from->name);
 		cells[2] = text_cell(to->name);
 		cells[3].number |= arc->kinds;
-		cells[4].number |= BIT(graph->profile->edges.at[arc->edge].context);
+		cells[4].number |= BIT(arc->context);
 		cells[5] = text_cell(from->defined.file);
 		cells[6] = text_cell(to->defined.file);
 		cells[7] = host_of(graph, to->host == NONE ? from : to);
+		if (arc->kinds & ARC_HANDOFF)
+			cells[8] = number_cell(link->handoffs);
 	}
 	vec_for_each(row, &table->rows) {
 		row->cells[3] = text_cell(kinds_text(row->cells[3].number));
@@ -114,15 +133,17 @@ static void by_site(struct table *table, const struct graph *graph)
 	struct keymap rows = {};
 
 	vec_for_each(arc, &graph->arcs)
-		totals[arc->site] += counted_calls(arc);
+		if (arc->site != NONE)
+			totals[arc->site] += counted_calls(arc);
 	vec_for_each(arc, &graph->arcs) {
 		const struct link *link = &graph->links.at[arc->link];
-		const struct site *site = &profile->sites.at[arc->site];
+		const struct site *site;
 		struct position at = arc_position(graph, arc);
 		struct row *row;
 
-		if (!is_reported(graph, arc))
+		if (!is_reported(graph, arc) || arc->site == NONE)
 			continue;
+		site = &profile->sites.at[arc->site];
 		row = add_to(table, &rows, KEY(arc->site, arc->link, arc->kinds),
 			     counted_calls(arc));
 		row->cells[1] = text_cell(link_from(graph, link)->name);
@@ -203,7 +224,7 @@ static void by_module(struct table *table, const struct graph *graph)
 }
 
 static void by_edge_cell(struct table *table, const struct graph *graph,
-			 struct cell (*cell_of)(const struct edge *))
+			 struct cell (*cell_of)(const struct arc *))
 {
 	struct keymap rows = {};
 
@@ -212,7 +233,7 @@ static void by_edge_cell(struct table *table, const struct graph *graph,
 
 		if (!counted_calls(arc) || !link_to(graph, &graph->links.at[arc->link])->listed)
 			continue;
-		cell = cell_of(&graph->profile->edges.at[arc->edge]);
+		cell = cell_of(arc);
 		add_to(table, &rows, KEY(KEY_PTR(cell.text), cell.number), arc->calls)->cells[1] =
 			cell;
 	}
@@ -221,9 +242,9 @@ static void by_edge_cell(struct table *table, const struct graph *graph,
 
 static const struct column context_columns[] = { { "calls", COLUMN_COUNT }, { "context" }, {} };
 
-static struct cell context_of(const struct edge *edge)
+static struct cell context_of(const struct arc *arc)
 {
-	return text_cell(kmag_context_name(edge->context));
+	return text_cell(kmag_context_name(arc->context));
 }
 
 static void by_context(struct table *table, const struct graph *graph)
@@ -235,9 +256,9 @@ static const struct column cpu_columns[] = { { "calls", COLUMN_COUNT },
 					     { "cpu", COLUMN_NUMBER },
 					     {} };
 
-static struct cell cpu_of(const struct edge *edge)
+static struct cell cpu_of(const struct arc *arc)
 {
-	return number_cell(edge->cpu);
+	return number_cell(arc->cpu);
 }
 
 static void by_cpu(struct table *table, const struct graph *graph)

@@ -12,7 +12,7 @@ static u8 *classify_edges(const struct timeline *timeline)
 	vec_for_each(arc, &graph->arcs) {
 		u32 to = graph->links.at[arc->link].to;
 
-		if (arc->kinds & ARC_UNCOUNTED || !graph->nodes.at[to].listed)
+		if (arc->kinds & ARC_UNCOUNTED || arc->edge == NONE || !graph->nodes.at[to].listed)
 			continue;
 		class[arc->edge] = 1;
 		vec_for_each(id, &timeline->nodes)

@@ -11,6 +11,8 @@ struct branch {
 	const struct node *node;
 	u32 kinds; /* of the arcs that lead to it */
 	u64 calls; /* on this path, or samples that ended here; 0 if inlined or not hooked */
+	u64 handoffs; /* if it is that, and no call; then it is a leaf of no weight */
+	struct position at; /* the line that makes the call, if there is only one */
 	u64 own; /* as @calls, but 0 if the branch only leads to what is selected */
 	u64 inclusive; /* @own of it and of all beneath it */
 	u64 inclusive_before; /* in a diff */

@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
  * Call counts alone would keep the spinlocks and drop the system call. A link
- * weighs as much as the calls that it leads to, estimated as gprof does: every
- * call of a function is taken to cause an equal share of what lies below it.
+ * weighs as much as the calls that it leads to. Chains know those. From pairs they
+ * are estimated as gprof does: every call of a function is taken to cause an equal
+ * share of what lies below it.
  */
 #include <fnmatch.h>
 
@@ -166,10 +167,15 @@ static double *shares_in_view(const struct scale *scale)
 	return share;
 }
 
-/* Returns an array, which the caller frees, with the weight of each link. */
-double *weigh_links(const struct graph *graph, const bool *folded)
+/* What the user selected counts, however it was reached. */
+static bool is_wanted(const struct graph *graph, u32 from, u32 to)
 {
-	double *weight = xcalloc(graph->links.nr, sizeof(*weight)), *caused, *share;
+	return graph->narrowed && (graph->nodes.at[from].selected || graph->nodes.at[to].selected);
+}
+
+static void weigh_by_pairs(const struct graph *graph, const bool *folded, double *weight)
+{
+	double *caused, *share;
 	struct scale scale = {
 		.graph = graph,
 		.folded = folded,
@@ -185,9 +191,7 @@ double *weigh_links(const struct graph *graph, const bool *folded)
 
 	vec_for_each(link, &graph->links) {
 		double each = closes_cycle(&scale, link) ? 1 : caused[link->to];
-		/* What the user selected counts, however it was reached. */
-		bool wanted = graph->narrowed &&
-			      (link_from(graph, link)->selected || link_to(graph, link)->selected);
+		bool wanted = is_wanted(graph, link->from, link->to);
 
 		weight[link - graph->links.at] =
 			(double)link->flow * each * (wanted ? 1 : share[link->from]);
@@ -198,5 +202,51 @@ double *weigh_links(const struct graph *graph, const bool *folded)
 	free(scale.inflow);
 	free(scale.place);
 	vec_free(&scale.order);
+}
+
+/* For each step, the calls at and beneath it, without those beneath a folded one. */
+static double *calls_beneath(const struct graph *graph, const bool *folded)
+{
+	double *beneath = xcalloc(graph->steps.nr, sizeof(*beneath));
+
+	for (u32 i = graph->steps.nr; i--;) {
+		const struct step *step = &graph->steps.at[i];
+
+		beneath[i] += (double)step->own *
+			      (graph->nodes.at[step->node].selected ? 1 : OUTSIDE_CALL);
+		if (folded[step->node])
+			beneath[i] = 0;
+		if (step->parent != NONE)
+			beneath[step->parent] += beneath[i];
+	}
+	return beneath;
+}
+
+static void weigh_by_steps(const struct graph *graph, const bool *folded, double *weight)
+{
+	double *beneath = calls_beneath(graph, folded);
+	bool *out_of_view = xcalloc(graph->steps.nr, sizeof(*out_of_view));
+
+	for (u32 i = 0; i < graph->steps.nr; i++) {
+		const struct step *step = &graph->steps.at[i];
+		u32 from = step->parent == NONE ? NONE : graph->steps.at[step->parent].node;
+		const struct link *link = graph_find_link(graph, from, step->node);
+
+		if (!link || !step->kept)
+			continue;
+		out_of_view[i] = out_of_view[step->parent] || folded[from];
+		if (!out_of_view[i] || is_wanted(graph, from, step->node))
+			weight[link - graph->links.at] += beneath[i];
+	}
+	free(out_of_view);
+	free(beneath);
+}
+
+/* Returns an array, which the caller frees, with the weight of each link. */
+double *weigh_links(const struct graph *graph, const bool *folded)
+{
+	double *weight = xcalloc(graph->links.nr, sizeof(*weight));
+
+	(graph->steps.nr ? weigh_by_steps : weigh_by_pairs)(graph, folded, weight);
 	return weight;
 }

@@ -40,8 +40,9 @@ static u32 measure(struct place *places, u32 id, u32 room)
 
 static bool can_stack(const struct graph *graph, const struct arrow *arrow, cluster_fn *cluster)
 {
-	return arrow->link && (!cluster || cluster(link_from(graph, arrow->link)) ==
-						   cluster(link_to(graph, arrow->link)));
+	return arrow->link && arrow->link->kinds != ARC_HANDOFF &&
+	       (!cluster ||
+		cluster(link_from(graph, arrow->link)) == cluster(link_to(graph, arrow->link)));
 }
 
 static void stack_path(const struct place *places, u32 id, u32 per_column, struct stacking *plan)
