@@ -79,6 +79,7 @@ struct step {
 	u32 sleeper; /* for a wake-up, the step that the woken task goes on in; else NONE */
 	bool kept; /* by --under and --above */
 	u64 calls; /* on the selected CPUs and contexts; the hand-offs if it is one */
+	u64 period; /* of those samples */
 	u64 own; /* the calls that count for its ancestors: with --above, only that function's */
 	u64 inclusive;
 };

@@ -118,8 +118,8 @@ static void merge_chains(struct profile *sum, const struct profile *part, const 
 		ids[i] = profile_add_chain(sum, chain);
 	}
 	vec_for_each(share, &part->shares)
-		profile_count_chain(sum,
-				    (struct share){ ids[share->chain], share->cpu, share->calls });
+		profile_count_chain(sum, (struct share){ ids[share->chain], share->cpu,
+							 share->calls, share->period });
 	vec_for_each(original, &part->handoffs) {
 		struct handoff handoff = *original;
 
@@ -195,6 +195,7 @@ int profile_merge(struct profile *sum, const struct profile *part)
 	for (size_t i = 0; i < ARRAY_SIZE(sum->cpus.bits); i++)
 		sum->cpus.bits[i] |= part->cpus.bits[i];
 	sum->duration_ns += part->duration_ns;
+	sum->tracer = sum->tracer ?: part->tracer;
 	sum->entries = MAX(sum->entries, part->entries);
 	merge_remarks(&sum->hooked, &part->hooked);
 	merge_remarks(&sum->warnings, &part->warnings);

@@ -53,6 +53,8 @@ static void keep_above(struct graph *graph, const struct selection *selection, c
 			step->own = below[i];
 		else if (!is_goal)
 			step->own = 0;
+		if (!is_goal && step->parent != NONE)
+			graph->steps.at[step->parent].period += step->period;
 		step->kept = (u64)down[i] + up[i] <= depth && (below[i] || step->calls || up[i]);
 		if (step->parent == NONE)
 			continue;

@@ -69,10 +69,27 @@ u32 profile_object(struct profile *profile, const char *name, u32 generation)
 	return id;
 }
 
+static struct key function_key(const char *name, struct location entry)
+{
+	return KEY(KEY_PTR(name), KEY_PAIR(entry.object, entry.init), entry.offset);
+}
+
+/* After functions have been given other entries. One that meets its twin stays beside it. */
+void profile_reindex(struct profile *profile)
+{
+	keymap_free(&profile->function_ids);
+	for (u32 i = 0; i < profile->functions.nr; i++) {
+		const struct function *function = &profile->functions.at[i];
+
+		if (keymap_add(&profile->function_ids,
+			       function_key(function->name, function->entry)) != i)
+			keymap_add(&profile->function_ids, KEY(0, i));
+	}
+}
+
 u32 profile_function(struct profile *profile, const char *name, struct location entry)
 {
-	u32 id = keymap_add(&profile->function_ids,
-			    KEY(KEY_PTR(name), KEY_PAIR(entry.object, entry.init), entry.offset));
+	u32 id = keymap_add(&profile->function_ids, function_key(name, entry));
 
 	if (id == profile->functions.nr)
 		vec_push(&profile->functions, { .name = name, .entry = entry });
@@ -129,9 +146,10 @@ void profile_count_chain(struct profile *profile, struct share share)
 	u32 id = keymap_add(&profile->share_ids, KEY(share.chain, share.cpu));
 
 	if (id == profile->shares.nr)
-		vec_push(&profile->shares, share);
-	else
-		profile->shares.at[id].calls += share.calls;
+		vec_push(&profile->shares, { share.chain, share.cpu });
+	profile->shares.at[id].calls += share.calls;
+	profile->shares.at[id].period =
+		MIN(profile->shares.at[id].period + share.period, MAX_CALLS);
 	profile->chained += share.calls;
 }
 
@@ -204,8 +222,7 @@ const char *profile_loss(const struct profile *profile)
 
 	if (!profile->dropped)
 		return NULL;
-	/* Only the module has tables. */
-	if (!profile->entries)
+	if (profile->tracer)
 		return internf(
 			"%s event%s (%.3g%%) lost by the tracer; trace less, or with a larger buffer",
 			grouped(profile->dropped).text, plural(profile->dropped),

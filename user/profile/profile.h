@@ -37,6 +37,9 @@ struct location {
 	s64 offset; /* from the anchor in vmlinux, from the start of the text in a module */
 };
 
+/* The offset of a function that is known only by its name, as in other tools' traces. */
+#define UNPLACED (1LL << 40)
+
 struct position {
 	const char *file; /* relative to the kernel's tree, or NULL */
 	u32 line;
@@ -71,7 +74,7 @@ extern const char *const site_kind_names[NR_SITE_KINDS][2];
 /* A place that calls, or that ends its function by jumping to another. */
 struct site {
 	u32 function;
-	u32 offset; /* of the next instruction, in the function */
+	u32 offset; /* of the next instruction, in the function; 0 if unknown */
 	enum site_kind kind;
 	bool is_jump;
 	u32 target; /* the function that a direct site names, or NONE */
@@ -129,6 +132,7 @@ struct share {
 	u32 chain;
 	u32 cpu;
 	u64 calls;
+	u64 period; /* how many events those samples stand for, or 0 if unknown */
 };
 
 /* Work that was queued, or a task that was woken. */
@@ -150,6 +154,7 @@ struct profile {
 	 * once for each edge of its stack, and in the shares of its whole chain only.
 	 */
 	const char *event;
+	const char *tracer; /* the tool that recorded it, or NULL for kmag */
 	u64 interval_ns; /* 0 without intervals */
 	u64 duration_ns;
 	struct cpu_set cpus;
@@ -187,6 +192,7 @@ u32 profile_add_edge(struct profile *profile, struct edge edge);
 u32 profile_add_chain(struct profile *profile, struct chain chain);
 void profile_count_chain(struct profile *profile, struct share share);
 void profile_add_drop(struct profile *profile, struct drop drop);
+void profile_reindex(struct profile *profile);
 
 /* "call" or "sample". */
 static inline const char *profile_unit(const struct profile *profile)
@@ -213,7 +219,7 @@ static inline const struct object *function_object(const struct profile *profile
 /* Is every call of every function that ftrace can hook in the counts? */
 static inline bool profile_is_complete(const struct profile *profile)
 {
-	return !profile->hooked.nr && !profile->dropped;
+	return !profile->hooked.nr && !profile->dropped && !profile->tracer;
 }
 
 const char *source_name(const char *symbol);

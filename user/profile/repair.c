@@ -350,6 +350,10 @@ static void keep_routes(struct solver *s, struct repair *repair, struct entrant 
 static void repair_site(struct solver *s, struct repair *repair, struct pair **pairs, u32 nr,
 			bool raw)
 {
+	const struct site *site = &s->profile->sites.at[pairs[0]->site];
+
+	/* Without an offset these are the calls of a whole function, and the rules do not hold. */
+	raw |= s->profile->tracer && !site->offset;
 	s->site = pairs[0]->site;
 	s->entrants.nr = s->options.nr = 0;
 	for (u32 i = 0; i < nr; i++) {

@@ -7,7 +7,7 @@
 #include "profile/paths.h"
 
 /* In step_of, while a chain waits for its turn or for a sibling. */
-#define UNPLACED (NONE - 1)
+#define WAITING (NONE - 1)
 #define PLACING (NONE - 2)
 
 /* A longer run of tail calls is left as recorded. */
@@ -133,7 +133,7 @@ static u32 place(struct placer *p, u32 id, u32 jumps)
 	struct choice choice = { { .uncertain = true, .nr_hops = 1, .hops = { chain->site } },
 				 NONE };
 
-	if (step_of[id] != UNPLACED)
+	if (step_of[id] != WAITING)
 		return step_of[id];
 	if (is_unhooked_frame(p, id))
 		return step_of[id] = at;
@@ -166,6 +166,7 @@ static void count_steps(struct graph *graph, const struct selection *selection)
 		if (profile->event || (graph->steps.at[id].chain == share->chain &&
 				       !(graph->steps.at[id].kinds & ARC_UNCOUNTED)))
 			graph->steps.at[id].calls += share->calls;
+		graph->steps.at[id].period += share->period;
 	}
 }
 
@@ -176,7 +177,7 @@ void add_steps(struct builder *b, const struct selection *selection)
 
 	b->graph->step_of = xcalloc(profile->chains.nr, sizeof(*b->graph->step_of));
 	for (u32 i = 0; i < profile->chains.nr; i++)
-		b->graph->step_of[i] = UNPLACED;
+		b->graph->step_of[i] = WAITING;
 	vec_for_each(share, &profile->shares)
 		p.calls[share->chain] += share->calls;
 	for (u32 i = 0; i < profile->chains.nr; i++)

@@ -91,6 +91,7 @@ static bool *merge_steps(struct tree *tree, const struct graph *graph)
 		if (graph->narrowed && !node->selected)
 			continue;
 		tree->branches.at[id].own += step->own;
+		tree->branches.at[id].period += step->own ? step->period : 0;
 		tree->branches.at[id].inclusive += step->own + (graph->narrowed ? 0 : beyond[i]);
 		wanted[id] |= step->calls || step->inclusive || node->is_origin;
 	}

@@ -14,6 +14,7 @@ struct branch {
 	u64 handoffs; /* if it is that, and no call; then it is a leaf of no weight */
 	struct position at; /* the line that makes the call, if there is only one */
 	u64 own; /* as @calls, but 0 if the branch only leads to what is selected */
+	u64 period; /* how many events the samples in @own stand for, or 0 if unknown */
 	u64 inclusive; /* @own of it and of all beneath it */
 	u64 inclusive_before; /* in a diff */
 	u64 ns; /* spent in it and beneath it, or 0 if unknown */

@@ -46,10 +46,10 @@ static int take_chain_id(struct chain_reader *reader, char **line, u32 *chain)
 	return 0;
 }
 
-/* CPU:COUNT */
-static int take_share(char **line, u64 so_far, u32 *cpu, u64 *count)
+/* CPU:COUNT[:PERIOD] */
+static int take_share(char **line, u64 so_far, u32 *cpu, u64 *count, u64 *period)
 {
-	char *right = next_field(line), *left = strsep(&right, ":");
+	char *rest = next_field(line), *left = strsep(&rest, ":"), *right = strsep(&rest, ":");
 	u64 number;
 
 	if (!right)
@@ -58,7 +58,8 @@ static int take_share(char **line, u64 so_far, u32 *cpu, u64 *count)
 	    take_number(&right, "a count", MAX_CALLS - so_far, count))
 		return -1;
 	*cpu = number;
-	return 0;
+	*period = 0;
+	return rest ? take_number(&rest, "a period", MAX_CALLS, period) : 0;
 }
 
 int read_pair(struct chain_reader *reader, char *line)
@@ -91,7 +92,7 @@ int read_chain(struct chain_reader *reader, char *line)
 								 pair.context, stack, gap, ns });
 	vec_push(&reader->chains, share.chain);
 	while (*line) {
-		if (take_share(&line, profile->chained, &share.cpu, &share.calls))
+		if (take_share(&line, profile->chained, &share.cpu, &share.calls, &share.period))
 			return -1;
 		profile_count_chain(profile, share);
 	}
@@ -116,7 +117,7 @@ int read_handoff(struct chain_reader *reader, char *line)
 	handoff.target = pair.callee;
 	handoff.context = pair.context;
 	while (*line) {
-		if (take_share(&line, reader->handoffs, &handoff.cpu, &handoff.count))
+		if (take_share(&line, reader->handoffs, &handoff.cpu, &handoff.count, &(u64){ 0 }))
 			return -1;
 		reader->handoffs += handoff.count;
 		vec_push(&reader->profile->handoffs, handoff);

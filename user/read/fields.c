@@ -113,7 +113,7 @@ static bool cut_offset(char *field, s64 *offset)
 	return true;
 }
 
-/* OBJECT[:init]+0xN, or "-". */
+/* OBJECT[:init]+0xN, OBJECT+? or "-". */
 static int take_location(char **line, struct profile *profile, struct location *location)
 {
 	char *field = next_field(line);
@@ -121,6 +121,11 @@ static int take_location(char **line, struct profile *profile, struct location *
 	*location = (struct location){ .object = NONE };
 	if (streq(field, "-"))
 		return 0;
+	if (has_suffix(field, "+?")) {
+		*strrchr(field, '+') = '\0';
+		location->offset = UNPLACED;
+		return parse_object(field, profile, &location->object);
+	}
 	if (!cut_offset(field, &location->offset))
 		return bad_field("a location such as vmlinux+0x1a0", field);
 	location->init = has_suffix(field, ":init");
@@ -154,7 +159,7 @@ static int take_caller(char **line, const char **name, s64 *offset)
 
 static u32 make_site(struct profile *profile, const char *name, s64 offset, struct location at)
 {
-	if (at.object != NONE)
+	if (at.object != NONE && at.offset != UNPLACED)
 		at.offset -= offset;
 	return profile_site(profile, profile_function(profile, name, at), offset);
 }

@@ -227,6 +227,12 @@ static int read_scope(struct reader *reader, char *line)
 	return 0;
 }
 
+static int read_tracer(struct reader *reader, char *line)
+{
+	reader->profile->tracer = intern(line);
+	return 0;
+}
+
 static int read_cpus(struct reader *reader, char *line)
 {
 	return cpu_set_parse_list(&reader->profile->cpus, line);
@@ -332,6 +338,7 @@ static const struct keyword headers[] = {
 	{ "kernel", read_kernel },
 	{ "kmag", read_second_start },
 	{ "scope", read_scope },
+	{ "tracer", read_tracer },
 	{ "unit", read_unit },
 	{ "warning", read_warning },
 	{},

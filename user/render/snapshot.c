@@ -34,8 +34,12 @@ static void put_location(FILE *out, const struct profile *profile, u32 function,
 		fputc('-', out);
 		return;
 	}
-	at.offset += offset;
 	put_object(out, &profile->objects.at[at.object]);
+	if (at.offset == UNPLACED) {
+		fputs("+?", out);
+		return;
+	}
+	at.offset += offset;
 	fprintf(out, "%s%c0x%" PRIx64, at.init ? ":init" : "", at.offset < 0 ? '-' : '+',
 		(u64)imaxabs(at.offset));
 }
@@ -79,6 +83,8 @@ static void put_header(FILE *out, const struct profile *profile)
 	fprintf(out, KMAG_FORMAT_MAGIC " %d\n", KMAG_FORMAT_VERSION);
 	put_builds(out, profile);
 	fprintf(out, "# unit %s%s\n", profile->event ? "samples " : "calls", profile->event ?: "");
+	if (profile->tracer)
+		fprintf(out, "# tracer %s\n", profile->tracer);
 	fprintf(out, "# duration-ns %" PRIu64 "\n", profile->duration_ns);
 	if (!cpu_set_is_empty(&profile->cpus))
 		fprintf(out, "# cpus %s\n", cpu_set_text(&profile->cpus));
@@ -144,6 +150,13 @@ static int share_cmp(const void *left, const void *right)
 	return CMP(a->chain, b->chain) ?: CMP(a->cpu, b->cpu);
 }
 
+static void put_share(FILE *out, const struct share *share)
+{
+	fprintf(out, "\t%u:%" PRIu64, share->cpu, share->calls);
+	if (share->period)
+		fprintf(out, ":%" PRIu64, share->period);
+}
+
 /* Chains are numbered from 1, which makes NONE 0. */
 static void put_chains(FILE *out, const struct profile *profile, struct keymap *pairs)
 {
@@ -161,7 +174,7 @@ static void put_chains(FILE *out, const struct profile *profile, struct keymap *
 		fprintf(out, "chain\t%u\t%u\t%u\t%u\t%u\t%" PRIu64, i + 1, chain->parent + 1, pair,
 			chain->stack, chain->gap, chain->ns);
 		for (; next < shares.nr && shares.at[next].chain == i; next++)
-			fprintf(out, "\t%u:%" PRIu64, shares.at[next].cpu, shares.at[next].calls);
+			put_share(out, &shares.at[next]);
 		fputc('\n', out);
 	}
 	vec_free(&shares);
@@ -258,7 +271,7 @@ void render_snapshot(FILE *out, const struct profile *profile, FILE *intervals)
 
 	vec_for_each(drop, &profile->drops)
 		fprintf(out, "dropped\t%u\t%" PRIu64 "\n", drop->cpu, drop->calls);
-	if (profile->dropped && profile->entries)
+	if (profile->dropped && !profile->tracer)
 		fprintf(out, "# advice the tables were full; use entries=%u\n",
 			kmag_larger_entries(profile->entries));
 	fprintf(out, "# end edges %u calls %" PRIu64 " dropped %" PRIu64 "\n", nr_edges,
