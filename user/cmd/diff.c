@@ -1,14 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0-only
+#include "cmd/draw.h"
 #include "cmd/output.h"
 #include "profile/diff.h"
-#include "util/intern.h"
 #include "util/text.h"
 
 #define OVERVIEW_ROWS 20
 
 static const struct grouping *grouping;
-static const char *graph_path;
-static bool normalize;
+static const char *graph_path, *flame_path;
 
 static int parse_grouping(const char *text, void *result)
 {
@@ -18,9 +17,9 @@ static int parse_grouping(const char *text, void *result)
 
 /* clang-format off */
 static const struct option options[] = {
-	{ "normalize", 0, NULL, parse_flag, &normalize, "scale AFTER to as many calls as BEFORE has" },
 	{ "by", 0, "function|edge", parse_grouping, NULL, "list all of these, not the top of both" },
-	{ "output", 'o', "FILE", parse_string, &graph_path, "also draw a graph: .svg, .pdf, .png or .dot" },
+	{ "output", 'o', "FILE", parse_string, &graph_path, "also draw a graph: .svg, .pdf, .png, .html or .dot" },
+	{ "flame", 0, "FILE", parse_string, &flame_path, "also draw a flame graph: .svg; needs chains" },
 	{},
 };
 /* clang-format on */
@@ -52,49 +51,42 @@ static void print_changes(const struct graph *diff)
 		print_table(stdout, diff, grouping ?: diff_groupings);
 }
 
-static int draw_changes(struct image *image, const struct graph *diff)
+static bool is_stdout(const char *path)
 {
-	vec_for_each(link, &diff->links)
-		if (link->shown)
-			return draw_graph(image, diff);
-	return fail("the two do not differ, so there is no graph to draw");
+	return path && streq(path, "-");
 }
 
-static int compare(const struct arguments *arguments, struct input *before, struct input *after)
+static int compare(const struct arguments *arguments, struct subject *subject)
 {
-	u32 flags = table_format->input_flags | INPUT_MAY_BE_EMPTY;
-	struct image image;
-	struct graph diff;
-	int err = prepare_image(&image, TOOL_DOT, graph_path)		    ?:
-			  input_load(before, arguments->words.at[0], flags) ?:
-			  input_load(after, arguments->words.at[1], flags);
+	u32 flags = table_format->input_flags | (flame_path ? INPUT_NEEDS_CHAINS : 0);
+	struct image graph, flame;
+	int err =
+		prepare_image(&graph, TOOL_DOT, graph_path)	     ?:
+			prepare_image(&flame, TOOL_NONE, flame_path) ?:
+			subject_read(subject, arguments->words.at[1], arguments->words.at[0], flags) ?:
+			subject_select(subject, flags);
 
 	if (err)
 		return err;
-	if (before->why_empty && after->why_empty)
-		return fail("%s", after->why_empty);
-
-	graph_diff(&diff, &before->graph, &after->graph, normalize);
-	diff.title = internf("From %s to %s", arguments->words.at[0], arguments->words.at[1]);
-	if (!graph_path || !streq(graph_path, "-"))
-		print_changes(&diff);
+	if (!is_stdout(graph_path) && !is_stdout(flame_path))
+		print_changes(subject->graph);
 	fflush(stdout);
-	if (graph_path)
-		err = draw_changes(&image, &diff);
-	graph_free(&diff);
-	return err;
+	if (graph_path && draw_graph(&graph, subject))
+		return -1;
+	return flame_path ? draw_flame(&flame, subject) : 0;
 }
 
 static int diff(const struct arguments *arguments)
 {
-	struct input before = {}, after = {};
+	struct subject subject = {};
 	int err;
 
 	if (arguments->words.nr != 2)
 		return usage_error("name two recordings, BEFORE and AFTER");
-	err = compare(arguments, &before, &after);
-	input_free(&before);
-	input_free(&after);
+	if (graph_path && flame_path && streq(graph_path, flame_path))
+		return usage_error("each picture needs a file of its own");
+	err = compare(arguments, &subject);
+	subject_free(&subject);
 	return err;
 }
 
@@ -102,7 +94,8 @@ const struct verb diff_verb = {
 	.name = "diff",
 	.synopsis = "BEFORE AFTER",
 	.summary = "Show the functions and edges that are new, gone or changed",
-	.options = (const struct option_group[]){ { "Comparison", options },
+	.options = (const struct option_group[]){ { "Comparison", base_options },
+						  { "", options },
 						  { "", table_options },
 						  { "", graph_options },
 						  INPUT_OPTIONS,

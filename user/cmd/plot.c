@@ -1,90 +1,91 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "cmd/output.h"
+#include "cmd/draw.h"
 
 #define DEFAULT_GRAPH "kmag-graph.svg"
 #define DEFAULT_HISTOGRAM "kmag-histogram.svg"
-#define DEFAULT_BARS 30
-#define MAX_BARS 1000
 
-static const char *graph_path, *histogram_path, *timeline_path;
-static u32 nr_bars = DEFAULT_BARS;
+enum { GRAPH, HISTOGRAM, TIMELINE, FLAME, NR_PLOTS };
+
+static struct plot {
+	enum image_tool tool;
+	draw_fn *draw;
+	u32 needs;
+	const char *path; /* NULL if it is not wanted */
+	struct image image;
+} plots[NR_PLOTS] = {
+	[GRAPH] = { TOOL_DOT, draw_graph },
+	[HISTOGRAM] = { TOOL_GNUPLOT, draw_histogram },
+	[TIMELINE] = { TOOL_GNUPLOT, draw_timeline, INPUT_NEEDS_INTERVALS },
+	[FLAME] = { TOOL_NONE, draw_flame, INPUT_NEEDS_CHAINS },
+};
+
+#define for_each_plot(item)                                                     \
+	for (struct plot * (item) = plots; (item) < plots + NR_PLOTS; (item)++) \
+		if ((item)->path)
 
 /* clang-format off */
 static const struct option options[] = {
-	{ "output", 'o', "FILE", parse_string, &graph_path,
-	  "the call graph: .svg, .pdf, .png or .dot" },
-	{ "histogram", 0, "FILE", parse_string, &histogram_path,
+	{ "output", 'o', "FILE", parse_string, &plots[GRAPH].path,
+	  "the call graph: .svg, .pdf, .png or .dot; or a page, .html" },
+	{ "histogram", 0, "FILE", parse_string, &plots[HISTOGRAM].path,
 	  "the most-called functions: .svg, .pdf, .png or .gp" },
-	{ "timeline", 0, "FILE", parse_string, &timeline_path,
+	{ "timeline", 0, "FILE", parse_string, &plots[TIMELINE].path,
 	  "call rates over time, likewise; needs intervals" },
-	{ "bars", 0, "N", parse_limit, &nr_bars, "how many the histogram shows (30)" },
+	{ "flame", 0, "FILE", parse_string, &plots[FLAME].path,
+	  "a flame graph of the calls: .svg; needs chains" },
 	{},
 };
 /* clang-format on */
 
-static int draw_histogram(struct image *image, const struct graph *graph)
+static void choose_defaults(void)
 {
-	bool any = false;
-	FILE *source;
+	for_each_plot(plot)
+		return;
+	plots[GRAPH].path = DEFAULT_GRAPH;
+	plots[HISTOGRAM].path = DEFAULT_HISTOGRAM;
+}
 
-	vec_for_each(node, &graph->nodes)
-		any |= node->listed;
-	if (!any && graph_path) {
-		note("no histogram: the selected functions call others, but no call of them was counted");
-		return 0;
+static int prepare_plots(u32 *needs)
+{
+	for_each_plot(plot)
+		for_each_plot(other)
+			if (other != plot && streq(other->path, plot->path))
+				return usage_error("each picture needs a file of its own");
+	for_each_plot(plot) {
+		int err = prepare_image(&plot->image, plot->tool, plot->path);
+
+		if (err)
+			return err;
+		*needs |= plot->needs;
 	}
-	if (!any)
-		return fail(
-			"the selected functions call others, but no call of them was counted; draw the graph, with -o FILE");
-
-	source = image_begin(image);
-	render_histogram(source, graph, MIN(nr_bars, MAX_BARS), image->format);
-	return finish_image(image, source, "the most-called functions");
+	return 0;
 }
 
-static int draw_timeline(struct image *image, const struct graph *graph)
+static int draw_plots(const struct subject *subject)
 {
-	FILE *source = image_begin(image);
-	struct timeline timeline;
+	int err = 0;
 
-	timeline_compose(&timeline, graph, selection.time);
-	render_timeline(source, &timeline, image->format);
-	timeline_free(&timeline);
-	return finish_image(image, source, "call rates over time");
+	if (plots[GRAPH].path && plots[HISTOGRAM].path && !has_histogram(subject->graph)) {
+		note("no histogram: the selected functions call others, but no call of them was counted");
+		plots[HISTOGRAM].path = NULL;
+	}
+	for_each_plot(plot)
+		err = err ?: plot->draw(&plot->image, subject);
+	return err;
 }
 
-static bool same_path(const char *a, const char *b)
+static int run_plot(const struct arguments *arguments)
 {
-	return a && b && streq(a, b);
-}
-
-static int plot(const struct arguments *arguments)
-{
-	struct image graph, histogram, timeline;
-	struct input input;
+	struct subject subject = {};
+	u32 needs = 0;
 	int err;
 
-	if (!graph_path && !histogram_path && !timeline_path) {
-		graph_path = DEFAULT_GRAPH;
-		histogram_path = DEFAULT_HISTOGRAM;
-	}
-	if (same_path(graph_path, histogram_path) || same_path(graph_path, timeline_path) ||
-	    same_path(histogram_path, timeline_path))
-		return usage_error("each picture needs a file of its own");
-	err = prepare_image(&graph, TOOL_DOT, graph_path)		      ?:
-		      prepare_image(&histogram, TOOL_GNUPLOT, histogram_path) ?:
-		      prepare_image(&timeline, TOOL_GNUPLOT, timeline_path);
-	if (err)
-		return err;
-
-	err = input_load(&input, input_path(arguments), timeline_path ? INPUT_NEEDS_INTERVALS : 0);
-	if (!err && graph_path)
-		err = draw_graph(&graph, &input.graph);
-	if (!err && histogram_path)
-		err = draw_histogram(&histogram, &input.graph);
-	if (!err && timeline_path)
-		err = draw_timeline(&timeline, &input.graph);
-	input_free(&input);
+	choose_defaults();
+	err = prepare_plots(&needs)						 ?:
+		      subject_read(&subject, input_path(arguments), NULL, needs) ?:
+		      subject_select(&subject, needs)				 ?:
+		      draw_plots(&subject);
+	subject_free(&subject);
 	return err;
 }
 
@@ -92,9 +93,11 @@ const struct verb plot_verb = {
 	.name = "plot",
 	.synopsis = "[FILE]",
 	.summary = "Draw the call graph, and a histogram of the most-called functions",
-	.options =
-		(const struct option_group[]){
-			{ "Pictures", options }, { "", graph_options }, INPUT_OPTIONS, {} },
+	.options = (const struct option_group[]){ { "Pictures", options },
+						  { "", histogram_options },
+						  { "", graph_options },
+						  INPUT_OPTIONS,
+						  {} },
 	.max_words = 1,
-	.run = plot,
+	.run = run_plot,
 };

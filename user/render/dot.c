@@ -4,7 +4,7 @@
  * from a recording appears in one kind of place only, through dot_text().
  */
 #include "render/columns.h"
-#include "render/legend.h"
+#include "render/dot.h"
 #include "render/looks.h"
 #include "render/style.h"
 #include "util/intern.h"
@@ -23,10 +23,25 @@ struct drawing {
 	const struct picture *picture;
 	const struct graph *graph;
 	cluster_fn *cluster;
+	bool with_ids;
 	struct heat_scale node_heat, link_heat;
 	u32 *number; /* of each drawn node */
 	struct stacking *stacking;
 };
+
+/* For an HTML label. */
+static void dot_text(FILE *out, const char *text)
+{
+	for (; *text; text++) {
+		/* Even in HTML, dot expands \N and the like. */
+		if (*text == '\\')
+			fputs("\\\\", out);
+		else if (strchr("&<>\"[]", *text))
+			fprintf(out, "&#%d;", *text);
+		else
+			fputc(*text, out);
+	}
+}
 
 static const char *count_text(const struct graph *graph, u64 before, u64 calls)
 {
@@ -35,9 +50,12 @@ static const char *count_text(const struct graph *graph, u64 before, u64 calls)
 	return intern(abbreviated(calls).text);
 }
 
-static const char *exact_count(u64 calls)
+static const char *exact_count(const struct drawing *d, u64 calls)
 {
-	return calls ? internf("%s call%s", grouped(calls).text, plural(calls)) : "no call counted";
+	const char *unit = profile_unit(d->graph->profile);
+
+	return calls ? internf("%s %s%s", grouped(calls).text, unit, plural(calls)) :
+		       internf("no %s counted", unit);
 }
 
 static void put_label(struct drawing *d, const struct node *node)
@@ -84,8 +102,11 @@ static void put_node(struct drawing *d, u32 id)
 	fprintf(d->out, "\tn%u [label=<", d->number[id]);
 	put_label(d, node);
 	/* A tooltip is expanded twice, so it takes no text from the recording. */
-	fprintf(d->out, ">, fillcolor=\"#%06x\", color=\"#%06x\", tooltip=\"%s\"];\n",
-		fill_of(d, node), outline_of(node), exact_count(node->calls));
+	fprintf(d->out, ">, fillcolor=\"#%06x\", color=\"#%06x\", tooltip=\"%s\"", fill_of(d, node),
+		outline_of(node), exact_count(d, node->calls));
+	if (d->with_ids)
+		fprintf(d->out, ", id=\"box%u\"", d->number[id]);
+	fputs("];\n", d->out);
 }
 
 /* To dot a stack is one node, with a port for each function: it cannot keep nodes in a row. */
@@ -106,8 +127,12 @@ static void put_stack(struct drawing *d, u32 id)
 		const struct arrow *down = d->stacking[id].down;
 
 		fprintf(out,
-			"\t\t<tr><td port=\"p%u\"><table style=\"rounded\" border=\"1\" cellspacing=\"0\" cellpadding=\"4\" bgcolor=\"#%06x\" color=\"#%06x\"><tr><td border=\"0\">",
+			"\t\t<tr><td port=\"p%u\"><table style=\"rounded\" border=\"1\" cellspacing=\"0\" cellpadding=\"4\" bgcolor=\"#%06x\" color=\"#%06x\"",
 			d->number[id], fill_of(d, node), outline_of(node));
+		/* Only a table that is a link keeps its id. */
+		if (d->with_ids)
+			fprintf(out, " id=\"box%u\" href=\"#\"", d->number[id]);
+		fputs("><tr><td border=\"0\">", out);
 		put_label(d, node);
 		fputs("</td></tr></table></td></tr>\n", out);
 		if (!down)
@@ -175,7 +200,7 @@ static void put_counts(struct drawing *d, const struct link *link)
 			abbreviated(link->handoffs).text);
 		return;
 	}
-	fprintf(d->out, ", tooltip=\"%s\"", exact_count(link->calls));
+	fprintf(d->out, ", tooltip=\"%s\"", exact_count(d, link->calls));
 	if ((link->calls || link->calls_before) &&
 	    (double)(link->calls + link->calls_before) <
 		    MOST_CALLS * (double)(to->calls + to->calls_before))
@@ -194,23 +219,66 @@ static void put_arrow(struct drawing *d, const struct arrow *arrow)
 	fputs(" -> ", d->out);
 	put_end(d, arrow->to, 'w');
 	fprintf(d->out, " [color=\"%s\"%s", look_of(arrow)->color, look_of(arrow)->attributes);
+	if (d->with_ids)
+		fprintf(d->out, ", id=\"arrow%u_%u\"", d->number[arrow->from],
+			d->number[arrow->to]);
 	if (link)
 		put_counts(d, link);
 	else if (arrow->calls)
 		fprintf(d->out, ", penwidth=1.4, tooltip=\"%s\", label=\"%s\"",
-			exact_count(arrow->calls), abbreviated(arrow->calls).text);
+			exact_count(d, arrow->calls), abbreviated(arrow->calls).text);
 	else
 		fputs(", penwidth=1.4, tooltip=\" \"", d->out);
 	fputs("];\n", d->out);
 }
 
-/* Unless it is @compact, each function is a node and each arrow an edge, as programs expect. */
-void render_dot(FILE *out, const struct picture *picture, cluster_fn *cluster, bool compact)
+static void put_row(FILE *out, const char *color, const char *text)
 {
-	const struct graph *graph = picture->graph;
-	struct drawing d = { .out = out, .picture = picture, .graph = graph, .cluster = cluster };
+	fprintf(out, "\t\t<tr><td align=\"left\"><font color=\"%s\">", color);
+	dot_text(out, text);
+	fputs("</font></td></tr>\n", out);
+}
 
-	d.stacking = plan_columns(picture, cluster, compact);
+static void put_looks_row(FILE *out, const struct legend *legend)
+{
+	if (!legend->looks.nr)
+		return;
+	fputs("\t\t<tr><td align=\"left\">", out);
+	vec_for_each(look, &legend->looks) {
+		fprintf(out, "<font color=\"%s\">", (*look)->color);
+		dot_text(out, internf("%s %s", (*look)->sample, (*look)->meaning));
+		fputs("&#8195;&#8195;</font>", out);
+	}
+	fputs("</td></tr>\n", out);
+}
+
+static void put_legend(FILE *out, const struct graph *graph, const struct legend *legend)
+{
+	fputs("\tlabel=<<table border=\"0\" cellspacing=\"0\" cellpadding=\"2\">\n"
+	      "\t\t<tr><td align=\"left\"><font point-size=\"18\">",
+	      out);
+	dot_text(out, graph_title(graph));
+	fputs("</font></td></tr>\n", out);
+	vec_for_each(alert, &graph->alerts)
+		put_row(out, COLOR_LOSS, *alert);
+	vec_for_each(remark, &graph->remarks)
+		put_row(out, COLOR_TEXT, *remark);
+	put_row(out, COLOR_QUIET, legend->boxes);
+	put_looks_row(out, legend);
+	vec_for_each(cut, &legend->cuts)
+		put_row(out, COLOR_QUIET, *cut);
+	fputs("\t\t<tr><td height=\"12\"></td></tr></table>>;\n", out);
+}
+
+void render_sketch(FILE *out, const struct sketch *sketch, enum dot_purpose purpose)
+{
+	const struct picture *picture = &sketch->picture;
+	const struct graph *graph = picture->graph;
+	struct drawing d = { out, picture, graph, sketch->cluster, purpose == DOT_FOR_PAGE };
+
+	/* An overview is not deep, and a stack would hide the counts of its arrows. */
+	d.stacking =
+		plan_columns(picture, d.cluster, purpose != DOT_AS_SOURCE && !sketch->overview.dir);
 	d.number = xcalloc(graph->nodes.nr, sizeof(*d.number));
 	vec_for_each(id, &picture->nodes) {
 		d.number[*id] = id - picture->nodes.at;
@@ -235,7 +303,8 @@ void render_dot(FILE *out, const struct picture *picture, cluster_fn *cluster, b
 	vec_for_each(arrow, &picture->arrows)
 		put_arrow(&d, arrow);
 	/* Last, or the clusters would inherit it. */
-	dot_legend(out, picture);
+	if (purpose != DOT_FOR_PAGE)
+		put_legend(out, graph, &sketch->legend);
 	fputs("}\n", out);
 	free(d.stacking);
 	free(d.number);

@@ -15,6 +15,7 @@ static const char *const extensions[] = {
 static const char *const source_extensions[][3] = {
 	[TOOL_DOT] = { ".dot", ".gv" },
 	[TOOL_GNUPLOT] = { ".gp", ".gnuplot", ".plt" },
+	[TOOL_NONE] = { ".svg" },
 };
 
 /* The extension of @path says what to make. "-" gets the source. */
@@ -29,11 +30,14 @@ int image_init(struct image *image, enum image_tool tool, const char *path)
 	for (size_t i = 0; i < ARRAY_SIZE(source_extensions[tool]) && sources[i]; i++)
 		if (strcasecmp(extension, sources[i]) == 0)
 			return 0;
+	if (tool == TOOL_NONE)
+		return fail("'%s' can only be SVG; end the name in .svg", path);
+	image->is_page = tool == TOOL_DOT && strcasecmp(extension, ".html") == 0;
 	for (image->format = 0; image->format < IMAGE_SOURCE; image->format++)
-		if (strcasecmp(extension, extensions[image->format]) == 0)
+		if (strcasecmp(image->is_page ? ".svg" : extension, extensions[image->format]) == 0)
 			return 0;
-	return fail("cannot tell the format of '%s'; end the name in .svg, .pdf, .png or %s", path,
-		    sources[0]);
+	return fail("cannot tell the format of '%s'; end the name in .svg, .pdf, .png%s or %s",
+		    path, tool == TOOL_DOT ? ", .html" : "", sources[0]);
 }
 
 static struct child tool_of(const struct image *image)
@@ -62,6 +66,8 @@ int image_check_tool(const struct image *image)
 	tool = tool_of(image);
 	if (!child_check(&tool))
 		return 0;
+	if (image->is_page)
+		return -1;
 	return fail("%s, or write the source to a %s file", last_error(),
 		    source_extensions[image->tool][0]);
 }
@@ -76,16 +82,21 @@ FILE *image_begin(struct image *image)
 	return source;
 }
 
-static int convert(const struct image *image, FILE *out)
+static int convert(struct image *image, FILE *source, FILE *out)
 {
 	struct child tool;
+	int err = 0;
 
+	if (fclose(source))
+		out_of_memory();
 	if (image->format == IMAGE_SOURCE) {
 		fwrite(image->source, 1, image->size, out);
-		return 0;
+	} else {
+		tool = tool_of(image);
+		err = child_run(&tool, image->source, image->size, out);
 	}
-	tool = tool_of(image);
-	return child_run(&tool, image->source, image->size, out);
+	free(image->source);
+	return err;
 }
 
 int image_finish(struct image *image, FILE *source)
@@ -93,12 +104,14 @@ int image_finish(struct image *image, FILE *source)
 	struct outfile file;
 	int err;
 
-	if (fclose(source))
-		out_of_memory();
-	err = outfile_open(&file, image->path)	  ?:
-		      convert(image, file.stream) ?:
-						    outfile_commit(&file);
+	if (image->stream)
+		return convert(image, source, image->stream);
+	if (outfile_open(&file, image->path)) {
+		fclose(source);
+		free(image->source);
+		return -1;
+	}
+	err = convert(image, source, file.stream) ?: outfile_commit(&file);
 	outfile_abort(&file);
-	free(image->source);
 	return err;
 }

@@ -5,12 +5,14 @@
 
 #include "render/render.h"
 
-enum image_tool { TOOL_DOT, TOOL_GNUPLOT };
+enum image_tool { TOOL_DOT, TOOL_GNUPLOT, TOOL_NONE /* kmag writes the SVG itself */ };
 
 struct image {
 	enum image_tool tool;
 	enum image_format format;
 	const char *path;
+	FILE *stream; /* if set, it takes the place of the file */
+	bool is_page; /* HTML, with the SVG in it */
 	bool patient; /* a long layout was asked for */
 	char *source;
 	size_t size;

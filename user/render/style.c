@@ -50,3 +50,14 @@ const char *node_origin(const struct node *node)
 		shorter = slash;
 	return shorter == file ? file : internf("…%s", shorter);
 }
+
+/* For the content of an element, in HTML or SVG. */
+void xml_text(FILE *out, const char *text)
+{
+	for (; *text; text++) {
+		if (strchr("&<>", *text))
+			fprintf(out, "&#%d;", *text);
+		else
+			fputc(*text, out);
+	}
+}

@@ -3,6 +3,8 @@
 #ifndef KMAG_RENDER_STYLE_H
 #define KMAG_RENDER_STYLE_H
 
+#include <stdio.h>
+
 #include "profile/graph.h"
 
 #define FONT "DejaVu Sans"
@@ -19,5 +21,6 @@ void heat_include(struct heat_scale *scale, u64 calls);
 double heat_of(const struct heat_scale *scale, u64 calls);
 u32 heat_color(double heat);
 const char *node_origin(const struct node *node);
+void xml_text(FILE *out, const char *text);
 
 #endif

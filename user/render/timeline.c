@@ -26,8 +26,10 @@ static void put_axes(FILE *out, const struct timeline *timeline)
 	fprintf(out, "set xrange [%.9f:%.9f]\nset yrange [%g:%g]\n",
 		(double)timeline->from_ns / NSEC_PER_SEC, (double)timeline->to_ns / NSEC_PER_SEC,
 		MAX(most / 1e4, 0.9), most * 1.5);
+	fprintf(out, "set ylabel '%ss a second (log scale)'\n",
+		profile_unit(timeline->graph->profile));
 	fputs("set logscale y\nset format y '%.0s%c'\nset tics nomirror out scale 0.5\n"
-	      "set xlabel 'seconds'\nset ylabel 'calls a second (log scale)'\n"
+	      "set xlabel 'seconds'\n"
 	      "set grid ytics back linestyle 100\nset border 3 linecolor rgb '" COLOR_QUIET "'\n"
 	      "set key at graph 1.01, graph 1 left top Left reverse samplen 2 spacing 1.3\n",
 	      out);

@@ -1,0 +1,64 @@
+// SPDX-License-Identifier: GPL-2.0-only
+// Real Chromium, on pages that the kmag on the PATH serves or writes.
+const assert = require('node:assert/strict');
+const { execFileSync, spawn } = require('node:child_process');
+const { once } = require('node:events');
+const { chromium } = require('playwright-core');
+
+const PATIENCE_MS = 30000;
+
+/** Its standard output. */
+function kmag(...words) {
+	return execFileSync('kmag', words, { encoding: 'utf8', maxBuffer: 1 << 28, stdio: 'pipe' });
+}
+
+function report(...words) {
+	return JSON.parse(kmag('report', '--format', 'json', ...words)).rows;
+}
+
+/** Starts kmag explore. stop() fails unless it ends well, which a sanitizer's finding prevents. */
+async function explore(...words) {
+	const child = spawn('kmag', ['explore', ...words], { stdio: ['ignore', 'pipe', 'pipe'] });
+	const exit = once(child, 'close');
+	let said = '';
+
+	child.stderr.on('data', text => said += text);
+	const [line] = await Promise.race([once(child.stdout, 'data'), exit]);
+
+	assert.match(String(line), /^http:/, said);
+	return {
+		url: String(line).trim(),
+		async stop() {
+			child.kill();
+			assert.deepEqual(await exit, [0, null], said);
+			assert.doesNotMatch(said, /Sanitizer|runtime error/);
+		},
+	};
+}
+
+function launch() {
+	const executablePath = execFileSync('sh', ['-c', 'command -v chromium'], { encoding: 'utf8' }).trim();
+
+	return chromium.launch({ executablePath, args: ['--disable-gpu', '--disable-quic'] });
+}
+
+/** A page that keeps its console's errors, and any request to another place, in page.faults. */
+async function openPage(browser, url, options) {
+	const page = await browser.newPage({ viewport: { width: 1440, height: 860 }, ...options });
+	const home = url.replace(/[^/]*$/, '');
+
+	page.faults = [];
+	page.setDefaultTimeout(PATIENCE_MS);
+	page.on('console', message => message.type() === 'error' && page.faults.push(message.text()));
+	page.on('pageerror', error => page.faults.push(String(error)));
+	page.on('request', request => request.url().startsWith(home) || page.faults.push(request.url()));
+	await page.goto(url);
+	return page;
+}
+
+/** Until the explorer has shown all that it has asked for. */
+function settled(page) {
+	return page.waitForFunction(() => !document.querySelector('[aria-busy=true]'));
+}
+
+module.exports = { explore, kmag, launch, openPage, report, settled };

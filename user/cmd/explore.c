@@ -1,0 +1,160 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include <ctype.h>
+
+#include "cmd/draw.h"
+#include "cmd/questions.h"
+#include "cmd/trees.h"
+#include "explore/server.h"
+#include "explore/sources.h"
+#include "explore/token.h"
+#include "util/intern.h"
+#include "util/text.h"
+
+#define DEFAULT_TIMEOUT_NS (30 * NSEC_PER_SEC)
+
+static struct exploration exploration;
+static struct server server = { .timeout_ns = DEFAULT_TIMEOUT_NS };
+static const char *base, *token_file;
+
+static int parse_port(const char *text, void *result)
+{
+	u64 port;
+
+	if (!parse_u64(text, 10, &port) || port > UINT16_MAX)
+		return fail("expected a number up to 65535");
+	*(u32 *)result = port;
+	return 0;
+}
+
+/* clang-format off */
+static const struct option options[] = {
+	{ "base", 0, "BEFORE", parse_string, &base, "show what has changed since this recording" },
+	{ "source", 0, "DIR", parse_directory, &exploration.trees,
+	  "the kernel's source tree; can be repeated" },
+	{ "port", 0, "N", parse_port, &server.port, "on " SERVER_ADDRESS " (any that is free)" },
+	{ "token-file", 0, "FILE", parse_string, &token_file,
+	  "keep the token here; with --port, bookmarks stay good" },
+	{ "timeout", 0, "TIME", parse_duration, &server.timeout_ns,
+	  "cancel a layout that takes longer (30s)" },
+	{},
+};
+/* clang-format on */
+
+static bool is_among(const struct option *option, const struct option *table)
+{
+	while (table->name && table != option)
+		table++;
+	return table->name;
+}
+
+/* Those options are only where the page starts. From then on it sends its own. */
+static bool is_for_page(const struct option *option)
+{
+	return !is_among(option, options) && !is_among(option, debug_options);
+}
+
+static void print_address(const struct arguments *arguments)
+{
+	char separator = '?';
+
+	printf("http://" SERVER_ADDRESS ":%u/%s/", server.port, server.token);
+	vec_for_each(given, &arguments->given) {
+		if (!is_for_page(given->option))
+			continue;
+		printf("%c%s%s", separator, given->option->name, given->value ? "=" : "");
+		for (const char *at = given->value; at && *at; at++)
+			printf(isalnum((u8)*at) || strchr("_-./,", *at) ? "%c" : "%%%02X", (u8)*at);
+		separator = '&';
+	}
+	putchar('\n');
+	fflush(stdout);
+}
+
+static const struct arguments *command_line;
+
+/* In a worker. */
+static int answer(const char *question, char **argv, FILE *out)
+{
+	vec_for_each(given, &command_line->given)
+		if (given->option->parse == parse_flag)
+			*(bool *)given->option->result = false;
+	selection = (struct selection){};
+	forget_drawing_options();
+	return answer_question(&exploration, question, argv, out);
+}
+
+static void keep_debug_options(const struct arguments *arguments)
+{
+	vec_for_each(given, &arguments->given) {
+		if (!is_among(given->option, debug_options))
+			continue;
+		vec_push(&exploration.words, internf("--%s", given->option->name));
+		if (given->value)
+			vec_push(&exploration.words, intern(given->value));
+	}
+}
+
+/* The terminal has been told once. The page is told with every answer. */
+static void move_note(struct input *input)
+{
+	if (input->missing)
+		vec_push(
+			&exploration.notes,
+			internf("some source files are unknown and some tail calls not repaired, because there is %s",
+				input->missing));
+	input->missing = NULL;
+}
+
+static int load(const char *path)
+{
+	struct subject *subject = &exploration.subject;
+	int err = subject_read(subject, path, base, INPUT_ALL_CALLS) ?: subject_select(subject, 0);
+
+	if (err)
+		return err;
+	move_note(&subject->base);
+	move_note(&subject->input);
+	if (!exploration.trees.nr) {
+		guess_source_trees(&exploration.trees, &subject->input.profile);
+		keep_kernel_trees(&exploration.trees);
+	}
+	return 0;
+}
+
+static int serve(const struct arguments *arguments)
+{
+	server.answer = answer;
+	server.token = token_file ? token_kept(token_file) : token_new();
+	if (!server.token || server_listen(&server))
+		return -1;
+	command_line = arguments;
+	keep_debug_options(arguments);
+	note("open this address in a browser; Ctrl-C ends the server");
+	print_address(arguments);
+	return server_run(&server);
+}
+
+static int explore(const struct arguments *arguments)
+{
+	const struct image layout = { TOOL_DOT, IMAGE_SVG, .is_page = true };
+	int err = server_check()		      ?:
+			  image_check_tool(&layout)   ?:
+			  load(input_path(arguments)) ?:
+							serve(arguments);
+
+	subject_free(&exploration.subject);
+	return err;
+}
+
+const struct verb explore_verb = {
+	.name = "explore",
+	.synopsis = "[FILE]",
+	.summary = "Serve a page on which to explore a recording",
+	.options = (const struct option_group[]){ { "Server", options },
+						  { "Where the page starts", graph_options },
+						  { "", base_options },
+						  INPUT_OPTIONS,
+						  {} },
+	.max_words = 1,
+	.run = explore,
+};

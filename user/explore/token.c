@@ -1,0 +1,61 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <sys/random.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "explore/token.h"
+#include "util/error.h"
+#include "util/intern.h"
+#include "util/text.h"
+
+#define TOKEN_BYTES 16
+#define TOKEN_DIGITS (2 * TOKEN_BYTES)
+
+/* Interned, or NULL after an error. */
+const char *token_new(void)
+{
+	unsigned char bytes[TOKEN_BYTES];
+
+	if (getrandom(bytes, sizeof(bytes), 0) == sizeof(bytes))
+		return hex_text(bytes, sizeof(bytes));
+	set_error("cannot get random bytes for the token: %m");
+	return NULL;
+}
+
+static const char *create(const char *path)
+{
+	const char *token = token_new();
+	int fd = token ? open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600) : -1;
+
+	if (token && (fd < 0 || dprintf(fd, "%s\n", token) < 0)) {
+		set_error("cannot write %s: %m; choose another --token-file", path);
+		token = NULL;
+	}
+	close(fd);
+	return token;
+}
+
+/* As token_new(), but from the file, which is made if it is not there. */
+const char *token_kept(const char *path)
+{
+	int fd = open(path, O_RDONLY | O_CLOEXEC);
+	char text[TOKEN_DIGITS + 1] = "";
+	const char *token = NULL;
+	struct stat status;
+
+	if (fd < 0 && errno == ENOENT)
+		return create(path);
+	if (fd < 0 || fstat(fd, &status) || read(fd, text, TOKEN_DIGITS) < 0)
+		set_error("cannot read %s: %m; choose another --token-file", path);
+	else if (strspn(text, "0123456789abcdef") != TOKEN_DIGITS)
+		set_error("%s holds no token; name a new file, and kmag makes one", path);
+	else if (status.st_mode & (S_IRWXG | S_IRWXO))
+		set_error("others have access to %s; delete it, and kmag makes a new token", path);
+	else
+		token = intern(text);
+	close(fd);
+	return token;
+}

@@ -1,0 +1,75 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "render/emit.h"
+
+static void begin_value(struct emitter *e, const char *key)
+{
+	if (e->after_value)
+		fputc(',', e->out);
+	if (key)
+		fprintf(e->out, "\"%s\":", key);
+	e->after_value = true;
+}
+
+void emit_open(struct emitter *e, const char *key, char bracket)
+{
+	begin_value(e, key);
+	fputc(bracket, e->out);
+	e->after_value = false;
+}
+
+void emit_close(struct emitter *e, char bracket)
+{
+	fputc(bracket, e->out);
+	e->after_value = true;
+}
+
+static bool is_plain(unsigned char c)
+{
+	return c >= ' ' && c != '"' && c != '\\' && c != '<' && c != '>' && c != '&';
+}
+
+/* NULL gives null. */
+void emit_text(struct emitter *e, const char *key, const char *text)
+{
+	begin_value(e, key);
+	if (!text) {
+		fputs("null", e->out);
+		return;
+	}
+	fputc('"', e->out);
+	for (; *text; text++) {
+		if (is_plain(*text))
+			fputc_unlocked(*text, e->out);
+		else if (*text == '"')
+			fputs("\\\"", e->out);
+		else
+			fprintf(e->out, "\\u%04x", *text);
+	}
+	fputc('"', e->out);
+}
+
+void emit_texts(struct emitter *e, const char *key, const string_list *texts)
+{
+	emit_open(e, key, '[');
+	vec_for_each(text, texts)
+		emit_text(e, NULL, *text);
+	emit_close(e, ']');
+}
+
+void emit_number(struct emitter *e, const char *key, s64 number)
+{
+	begin_value(e, key);
+	fprintf(e->out, "%" PRId64, number);
+}
+
+void emit_real(struct emitter *e, const char *key, double number)
+{
+	begin_value(e, key);
+	fprintf(e->out, "%.9g", number);
+}
+
+void emit_flag(struct emitter *e, const char *key, bool flag)
+{
+	begin_value(e, key);
+	fputs(flag ? "true" : "false", e->out);
+}

@@ -1,0 +1,137 @@
+// SPDX-License-Identifier: GPL-2.0-only
+// The side panel's lists: where a function ran, who called it, and what it called.
+
+import { button, html } from './dom.js';
+import { counted, countsText, percent } from './format.js';
+import { link } from './state.js';
+import { focusOn } from './steps.js';
+import { xref } from './xref.js';
+
+/** @import { Child } from './dom.js' */
+/** @import { Counts, Crossing, Detail, Heading, Kernel, Share } from './types.js' */
+
+const ROWS_AT_FIRST = 40;
+
+/** @type {Record<string, string | undefined>} */
+const KIND_WORDS = { tail: 'tail call', indirect: 'pointer', static: 'static call',
+	unseen: 'not counted', handoff: 'hand-off' };
+
+/** @param {string | null} kinds */
+export function kindTags(kinds) {
+	return (kinds?.split(',') ?? []).map(
+		kind => html('span', { class: `kind ${kind}` }, KIND_WORDS[kind] ?? kind));
+}
+
+/** @param {Counts} counts */
+function sizeOf({ calls, before }) {
+	return Math.max(calls, before);
+}
+
+/**
+ * A row with a bar behind it.
+ * @param {'li' | 'summary'} tag
+ * @param {Counts} counts
+ * @param {Counts[]} peers
+ * @param {boolean} isDiff
+ * @param {Child[]} children
+ */
+export function barRow(tag, counts, peers, isDiff, ...children) {
+	const most = peers.reduce((size, peer) => Math.max(size, sizeOf(peer)), 1);
+
+	return html(tag, { 'class': 'row', '--share': sizeOf(counts) / most }, ...children,
+		html('span', { class: 'count' }, sizeOf(counts) ? countsText(counts, isDiff) : '–'));
+}
+
+/**
+ * A list whose rows after the first few are made when somebody wants them.
+ * @template T
+ * @param {string} title
+ * @param {T[]} items
+ * @param {(item: T) => HTMLElement} rowOf
+ */
+export function section(title, items, rowOf) {
+	const list = html('ul', {}, ...items.slice(0, ROWS_AT_FIRST).map(rowOf));
+	const more = button({ class: 'more' }, () => {
+		list.append(...items.slice(ROWS_AT_FIRST).map(rowOf));
+		more.remove();
+	}, `Show all ${items.length}`);
+
+	return items.length > 0 && html('section', { 'aria-label': title },
+		html('h3', {}, title), list, items.length > ROWS_AT_FIRST && more);
+}
+
+/**
+ * @param {string} title
+ * @param {Share[]} shares
+ * @param {'context' | 'cpus'} option that keeps only one of them
+ */
+function sharesLine(title, shares, option) {
+	const total = shares.reduce((sum, { calls }) => sum + calls, 0);
+
+	return total > 0 && html('p', { class: 'shares' }, html('span', { class: 'quiet' }, title),
+		...shares.map(({ name, calls }) => link(state => ({ ...state, [option]: name }),
+			{ title: `Keep only these: --${option} ${name}` },
+			html('b', {}, name), ` ${countsText({ calls, before: 0 }, false)}`)));
+}
+
+/**
+ * @param {Crossing} crossing
+ * @param {Kernel} kernel
+ */
+function placeOf({ at, site }, kernel) {
+	return at.file ? xref(kernel, at, `${at.file.split('/').at(-1)}:${at.line}`) :
+		html('span', { class: 'xref' }, site);
+}
+
+/** @param {Crossing} crossing */
+function nameOf(crossing) {
+	return link(focusOn(crossing), { class: 'name cut', title: crossing.file }, crossing.name);
+}
+
+/**
+ * The calls through one pointer become one item.
+ * @param {Crossing[]} callees
+ */
+function bySite(callees) {
+	/** @type {Map<unknown, Counts & {isPointer: boolean, targets: Crossing[]}>} */
+	const sites = new Map();
+
+	for (const callee of callees) {
+		const place = callee.at.file ? `${callee.at.file}:${callee.at.line}` : callee.site;
+		const isPointer = place !== null && /indirect|static/.test(callee.kinds ?? '');
+		const key = isPointer ? place : callee;
+		const site = sites.get(key) ?? { isPointer, targets: [], calls: 0, before: 0 };
+
+		site.targets.push(callee);
+		site.calls += callee.calls;
+		site.before += callee.before;
+		sites.set(key, site);
+	}
+	return [...sites.values()].sort((a, b) => sizeOf(b) - sizeOf(a));
+}
+
+/**
+ * @param {Detail & Heading} detail
+ * @param {Kernel} kernel
+ */
+export function callLists({ contexts, cpus, callers, callees, isDiff }, kernel) {
+	const sites = bySite(callees);
+	const plainRow = (/** @type {Crossing} */ crossing, /** @type {Counts[]} */ peers) =>
+		barRow('li', crossing, peers, isDiff, nameOf(crossing), ...kindTags(crossing.kinds),
+			placeOf(crossing, kernel));
+	const pointerRow = (/** @type {Counts & {targets: Crossing[]}} */ site) =>
+		html('li', {}, html('details', { open: site.targets.length === 1 },
+			barRow('summary', site, sites, isDiff, ...kindTags(site.targets[0].kinds),
+				html('span', {}, counted(site.targets.length, 'target')),
+				placeOf(site.targets[0], kernel)),
+			html('ul', {}, ...site.targets.map(target => barRow('li', target, sites, isDiff,
+				nameOf(target), html('span', { class: 'xref' }, percent(target.calls, site.calls)))))));
+
+	return [
+		sharesLine('Context', contexts, 'context'),
+		sharesLine('CPU', cpus, 'cpus'),
+		section('Called by', callers, caller => plainRow(caller, callers)),
+		section('Calls', sites,
+			site => site.isPointer ? pointerRow(site) : plainRow(site.targets[0], sites)),
+	];
+}

@@ -1,0 +1,245 @@
+// SPDX-License-Identifier: GPL-2.0-only
+// Draws a flame graph at any zoom, in the explorer and in the file of kmag plot --flame.
+
+import { fill, onKeys, svg } from './dom.js';
+import { counted, cssColor, grouped, percent, signed } from './format.js';
+
+/** @import { FlameData, Func, Heading } from './types.js' */
+/**
+ * @typedef {object} Frame
+ * @property {number} index
+ * @property {Func} fn
+ * @property {number} depth
+ * @property {number} inclusive
+ * @property {number} other its own calls; in a diff, the inclusive count before
+ * @property {number} color
+ * @property {number} start in counts, from the left
+ * @property {number} size
+ * @property {number} end the index that follows all that lies beneath it
+ * @property {Frame | undefined} parent
+ */
+/**
+ * @typedef {object} FlameActions
+ * @property {(index: number, fn: Func | null) => void} zoom a frame is chosen; -1 for none
+ * @property {(text: string) => void} say
+ */
+
+// As in user/render/flame.c.
+const FRAME_ROW = 18;
+const FRAME_LETTER = 6.65;
+const NARROWEST_FRAME = 0.5;
+
+const MOST_TINY_MATCHES = 2000;
+const FLAME_HINT = 'Click a frame to zoom, and one above it to go back. Arrow keys and Enter work too.';
+
+/** @param {FlameData & Heading} data */
+function unpackFrames({ frames: numbers, functions, isDiff }) {
+	/** @type {Frame[]} */
+	const frames = [];
+	/** @type {Frame[]} */
+	const path = [];
+	// Where the next frame starts, at each depth.
+	const next = [0];
+
+	for (let at = 0; at < numbers.length; at += 5) {
+		const [depth, fn, inclusive, other, color] = numbers.slice(at, at + 5);
+		const index = frames.length, start = next[depth], size = inclusive + (isDiff ? other : 0);
+
+		for (const ended of path.splice(depth))
+			ended.end = index;
+		frames.push({ index, fn: functions[fn], depth, inclusive, other, color, start, size,
+			end: numbers.length / 5, parent: path.at(-1) });
+		path.push(frames[index]);
+		next[depth] += size;
+		next[depth + 1] = start;
+	}
+	return { frames, total: next[0] };
+}
+
+/**
+ * @param {string} name
+ * @param {number} width
+ */
+function fittedName(name, width) {
+	const room = Math.floor((width - 6) / FRAME_LETTER);
+
+	return name.length <= room ? name : room < 3 ? '' : `${name.slice(0, room - 1)}…`;
+}
+
+export class Flame {
+	#host;
+	#data;
+	#actions;
+	#frames;
+	#total;
+	#width = 0;
+	/** @type {Frame | undefined} */
+	#zoomed;
+	/** @type {Frame | undefined} */
+	#cursor;
+	/** @type {Set<Func> | null} */
+	#matches = null;
+	/** @type {Map<Frame, SVGGElement>} */
+	#drawn = new Map();
+	#resting = FLAME_HINT;
+
+	/**
+	 * @param {Element} host an svg element; its height is set to fit
+	 * @param {FlameData & Heading} data
+	 * @param {FlameActions} actions
+	 */
+	constructor(host, data, actions) {
+		({ frames: this.#frames, total: this.#total } = unpackFrames(data));
+		this.#host = host;
+		this.#data = data;
+		this.#actions = actions;
+		host.addEventListener('click', event => this.#choose(this.#frameAt(event)));
+		host.addEventListener('pointerover', event => this.#describe(this.#frameAt(event)));
+		host.addEventListener('pointerleave', () => this.#describe(undefined));
+	}
+
+	/** @param {Element | Document} target whose keys move through the frames */
+	listen(target) {
+		onKeys(target, {
+			ArrowUp: () => this.#step(frame => frame.parent),
+			ArrowDown: () => this.#step(({ index, end }) =>
+				index + 1 < end ? this.#frames[index + 1] : undefined),
+			ArrowLeft: () => this.#step(frame => this.#beside(frame, -1)),
+			ArrowRight: () => this.#step(frame => this.#beside(frame, 1)),
+			Enter: () => this.#choose(this.#cursor),
+			Escape: () => this.#choose(undefined),
+		});
+	}
+
+	/** @param {number} width in pixels */
+	resize(width) {
+		if (width === this.#width)
+			return;
+		this.#width = width;
+		this.#draw();
+	}
+
+	/** @param {number} index */
+	zoomTo(index) {
+		if (this.#frames[index] === this.#zoomed)
+			return;
+		this.#cursor = this.#zoomed = this.#frames[index];
+		this.#draw();
+	}
+
+	/** @param {string} text a part of the names to show up, in however narrow a frame */
+	search(text) {
+		const wanted = text.trim().toLowerCase();
+		const matches = new Set(this.#data.functions.filter(
+			fn => fn.name.toLowerCase().includes(wanted)));
+		let nr = 0, size = 0, covered = 0;
+
+		for (const frame of this.#frames.filter(({ fn }) => matches.has(fn))) {
+			nr++;
+			// What lies beneath a match has been counted with it.
+			if (frame.index >= covered)
+				[size, covered] = [size + frame.size, frame.end];
+		}
+		this.#matches = wanted ? matches : null;
+		this.#resting = !wanted ? FLAME_HINT :
+			`Found ${counted(nr, 'frame')}, with ${percent(size, this.#total)} of the width.`;
+		this.#draw();
+	}
+
+	/** @param {Event} event */
+	#frameAt({ target }) {
+		const group = target instanceof Element && target.closest('[data-frame]');
+
+		return group ? this.#frames[Number(group.getAttribute('data-frame'))] : undefined;
+	}
+
+	/** @param {Frame | undefined} frame */
+	#choose(frame) {
+		this.#actions.zoom(frame?.index ?? -1, frame?.fn ?? null);
+	}
+
+	/** @param {Frame | undefined} frame */
+	#describe(frame) {
+		this.#actions.say(frame ? this.#textOf(frame) : this.#resting);
+	}
+
+	/** @param {Frame} frame */
+	#textOf({ fn, inclusive, other }) {
+		const { unit, isDiff } = this.#data;
+		const name = fn.file ? `${fn.name} (${fn.file})` : fn.name;
+		const share = percent(inclusive, this.#total), change = signed(inclusive - other);
+		const own = fn.inlined ? 'inlined' : `${grouped(other)} of its own`;
+
+		if (isDiff)
+			return `${name}: ${grouped(other)} → ${counted(inclusive, unit)}, ${change}`;
+		return `${name}: ${counted(inclusive, unit)} in it and beneath, ${share} of all; ${own}`;
+	}
+
+	/**
+	 * @param {Frame} frame
+	 * @param {number} way
+	 */
+	#beside(frame, way) {
+		const row = [...this.#drawn.keys()].filter(other => other.depth === frame.depth);
+
+		return row[row.indexOf(frame) + way];
+	}
+
+	/** @param {(frame: Frame) => Frame | undefined} next */
+	#step(next) {
+		const frame = this.#cursor ? next(this.#cursor) : this.#frames[0];
+
+		if (!frame || !this.#drawn.has(frame))
+			return;
+		this.#cursor = frame;
+		this.#draw();
+		this.#describe(frame);
+		this.#drawn.get(frame)?.scrollIntoView({ block: 'nearest' });
+	}
+
+	/**
+	 * @param {Frame} frame
+	 * @param {number} x
+	 * @param {number} width
+	 * @param {boolean} pale
+	 */
+	#drawFrame(frame, x, width, pale) {
+		const found = this.#matches?.has(frame.fn);
+		const label = fittedName(frame.fn.name, width);
+		const y = frame.depth * FRAME_ROW;
+
+		this.#drawn.set(frame, svg('g', { 'data-frame': frame.index, 'cursor': 'pointer' },
+			svg('rect', {
+				'x': x,
+				'y': y,
+				'width': Math.max(width - 0.6, found ? 1.5 : NARROWEST_FRAME),
+				'height': FRAME_ROW - 1,
+				'fill': found ? '#ee6fd6' : cssColor(frame.color),
+				'fill-opacity': !found && (pale || this.#matches) ? 0.55 : null,
+				'stroke': frame === this.#cursor && '#1a66d2',
+				'stroke-width': frame === this.#cursor && 2,
+			}),
+			label && svg('text', { x: x + 3, y: y + FRAME_ROW - 5 }, label)));
+	}
+
+	#draw() {
+		const { start, size, index, end } = this.#zoomed ??
+			{ start: 0, size: this.#total, index: 0, end: this.#frames.length };
+		const scale = this.#width / size;
+		let tiny = 0, rows = 0;
+
+		this.#drawn.clear();
+		for (let above = this.#zoomed?.parent; above; above = above.parent)
+			this.#drawFrame(above, 0, this.#width, true);
+		for (const frame of this.#frames.slice(index, end)) {
+			if (frame.size * scale < NARROWEST_FRAME &&
+			    !(this.#matches?.has(frame.fn) && tiny++ < MOST_TINY_MATCHES))
+				continue;
+			this.#drawFrame(frame, (frame.start - start) * scale, frame.size * scale, false);
+			rows = Math.max(rows, frame.depth + 1);
+		}
+		fill(this.#host, ...this.#drawn.values());
+		this.#host.setAttribute('height', String(rows * FRAME_ROW));
+		this.#describe(undefined);
+	}
+}

@@ -1,0 +1,53 @@
+// SPDX-License-Identifier: GPL-2.0-only
+// Numbers as kmag prints them, whatever the browser's language.
+
+/** @import { Counts } from './types.js' */
+
+const GROUPED = new Intl.NumberFormat('en-US');
+const SHORT = new Intl.NumberFormat('en-US', { notation: 'compact', maximumSignificantDigits: 3 });
+
+/** @param {number} n */
+export function grouped(n) {
+	return GROUPED.format(n);
+}
+
+/** @param {number} n */
+export function abbreviated(n) {
+	return SHORT.format(n).replace('K', 'k').replace('B', 'G');
+}
+
+/** @param {number} n */
+export function signed(n) {
+	return (n < 0 ? '−' : '+') + grouped(Math.abs(n));
+}
+
+/**
+ * @param {number} part
+ * @param {number} whole
+ */
+export function percent(part, whole) {
+	const share = 100 * part / (whole || 1);
+
+	return share > 0 && share < 0.1 ? '<0.1%' : `${Number(share.toFixed(1))}%`;
+}
+
+/**
+ * @param {number} n
+ * @param {string} noun
+ */
+export function counted(n, noun) {
+	return `${grouped(n)} ${noun}${n === 1 ? '' : 's'}`;
+}
+
+/**
+ * @param {Counts} counts
+ * @param {boolean} isDiff
+ */
+export function countsText({ calls, before }, isDiff) {
+	return isDiff && calls !== before ? `${grouped(before)} → ${grouped(calls)}` : grouped(calls);
+}
+
+/** @param {number} color as 0xRRGGBB */
+export function cssColor(color) {
+	return `#${color.toString(16).padStart(6, '0')}`;
+}

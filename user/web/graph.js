@@ -1,0 +1,209 @@
+// SPDX-License-Identifier: GPL-2.0-only
+// The picture that dot has laid out, with boxes that can be pointed at.
+
+import { html, onKeys, svg } from './dom.js';
+import { Viewport, centerOf } from './viewport.js';
+
+/** @import { Func, Legend, Named, Sketch } from './types.js' */
+/** @import { Point } from './viewport.js' */
+/** @typedef {{fn: Func, element: SVGElement, arrows: Element[]}} Box */
+/** @typedef {{point: Point, scale: number}} Anchor */
+/**
+ * @typedef {object} GraphActions
+ * @property {(fn: Func) => void} [point] on an arrow key
+ * @property {(fn: Func) => void} click
+ * @property {(fn: Func) => void} open on a double click or Enter
+ */
+
+const PAN_STEP = 80;
+
+/**
+ * The style sheet makes dark colours of dot's, and needs them as variables for that.
+ * @param {SVGElement} element
+ */
+function exposeColors(element) {
+	for (const paint of ['fill', 'stroke']) {
+		const color = element.getAttribute(paint);
+
+		if (color?.startsWith('#')) {
+			element.style.setProperty(`--${paint}`, color);
+			element.classList.add(`own-${paint}`);
+		}
+	}
+}
+
+/** @param {string} source dot's output, in which all text is escaped */
+function parsePicture(source) {
+	const parsed = new DOMParser().parseFromString(source, 'image/svg+xml').documentElement;
+	const viewBox = parsed.getAttribute('viewBox') ?? '0 0 1 1';
+	const [, , width, height] = viewBox.split(' ');
+	const picture = svg('svg', { class: 'picture', viewBox, width, height }, ...parsed.children);
+
+	// The titles are dot's names for the nodes, and the first polygon is its background.
+	picture.querySelectorAll('title').forEach(title => title.remove());
+	picture.querySelector('polygon[fill=white]')?.remove();
+	for (const element of picture.querySelectorAll('*')) {
+		if (element.localName === 'a')
+			element.removeAttribute('xlink:href');
+		else if (element instanceof SVGElement)
+			exposeColors(element);
+	}
+	return picture;
+}
+
+/**
+ * @param {SVGSVGElement} picture
+ * @param {Func[]} functions
+ * @returns {Box[]}
+ */
+function findBoxes(picture, functions) {
+	const boxes = functions.map((fn, i) => ({
+		fn,
+		// In a stack a box is a link, and dot puts "a_" before its id.
+		element: /** @type {SVGElement} */ (picture.getElementById(`box${i}`) ??
+			picture.getElementById(`a_box${i}`)),
+		arrows: /** @type {Element[]} */ ([]),
+	}));
+
+	for (const arrow of picture.querySelectorAll('.edge'))
+		for (const end of arrow.id.match(/\d+/g) ?? [])
+			boxes[Number(end)].arrows.push(arrow);
+	return boxes;
+}
+
+/** @param {Legend} legend */
+function legendOf({ boxes, looks, cuts }) {
+	return html('div', { class: 'legend' },
+		html('p', {}, ...looks.map(({ color, sample, meaning }) =>
+			html('span', { 'class': 'look', '--color': color }, `${sample} ${meaning}`)), boxes),
+		cuts.length > 0 && html('p', {}, cuts.join(' ')));
+}
+
+export class GraphView {
+	element;
+	viewport;
+	#boxes;
+	#actions;
+	/** @type {Box | undefined} */
+	#current;
+
+	/**
+	 * @param {Sketch} sketch
+	 * @param {GraphActions} actions
+	 */
+	constructor(sketch, actions) {
+		const picture = parsePicture(sketch.svg);
+
+		this.#actions = actions;
+		this.#boxes = findBoxes(picture, sketch.boxes);
+		this.#boxes.forEach(box => this.#enliven(box));
+		this.viewport = new Viewport(picture, 'Call graph; the arrow keys go from box to box');
+		this.element = html('div', { class: 'graph' }, this.viewport.element,
+			legendOf(sketch.legend));
+		onKeys(this.viewport.element, {
+			ArrowLeft: event => this.#onArrow(event, -1, 0),
+			ArrowRight: event => this.#onArrow(event, 1, 0),
+			ArrowUp: event => this.#onArrow(event, 0, -1),
+			ArrowDown: event => this.#onArrow(event, 0, 1),
+			Enter: ({ target }) => target instanceof HTMLButtonElement ? target.click() :
+				this.#current && actions.open(this.#current.fn),
+		});
+	}
+
+	/** @param {Box} box */
+	#enliven(box) {
+		const { element, fn, arrows } = box;
+		const light = (/** @type {boolean} */ on) =>
+			arrows.forEach(arrow => arrow.classList.toggle('lit', on));
+
+		element.classList.add('box');
+		element.setAttribute('role', 'button');
+		element.setAttribute('aria-label', fn.name);
+		element.addEventListener('click', () => {
+			this.#mark(box);
+			this.#actions.click(fn);
+		});
+		element.addEventListener('dblclick', () => this.#actions.open(fn));
+		element.addEventListener('pointerenter', () => light(true));
+		element.addEventListener('pointerleave', () => light(false));
+	}
+
+	/** @param {Box | undefined} box */
+	#mark(box) {
+		for (const old of this.element.querySelectorAll('.current'))
+			old.classList.remove('current');
+		for (const element of box ? [box.element, ...box.arrows] : [])
+			element.classList.add('current');
+		this.#current = box;
+	}
+
+	/**
+	 * Marks the box of a function, or none.
+	 * @param {Named | null} wanted
+	 */
+	pointAt(wanted) {
+		const fits = (/** @type {Box} */ { fn }) =>
+			fn.name === wanted?.name && (!wanted.file || fn.file === wanted.file);
+
+		// An inlined function has many boxes.
+		this.#mark(this.#current && fits(this.#current) ? this.#current : this.#boxes.find(fits));
+	}
+
+	/**
+	 * Where the marked box is, if the user has chosen that.
+	 * @returns {Anchor | undefined}
+	 */
+	anchor() {
+		const { moved, scale } = this.viewport;
+
+		return moved && this.#current ? { point: centerOf(this.#current.element), scale } : undefined;
+	}
+
+	/**
+	 * Brings the marked box there, or to the middle at a size that can be read.
+	 * @param {Anchor} [anchor]
+	 */
+	show(anchor) {
+		if (this.#current)
+			this.viewport.place(this.#current.element, anchor?.point,
+				anchor?.scale ?? Math.max(this.viewport.scale, 1));
+	}
+
+	/**
+	 * The nearest box that way; going sideways counts double.
+	 * @param {Box} from
+	 * @param {number} dx
+	 * @param {number} dy
+	 */
+	#neighbour(from, dx, dy) {
+		const origin = centerOf(from.element);
+		let best = from, least = Infinity;
+
+		for (const box of this.#boxes) {
+			const { x, y } = centerOf(box.element);
+			const ahead = (x - origin.x) * dx + (y - origin.y) * dy;
+			const aside = Math.abs((x - origin.x) * dy + (y - origin.y) * dx);
+
+			if (ahead > 5 * this.viewport.scale && ahead + 2 * aside < least)
+				[best, least] = [box, ahead + 2 * aside];
+		}
+		return best;
+	}
+
+	/**
+	 * @param {KeyboardEvent} event
+	 * @param {number} dx
+	 * @param {number} dy
+	 */
+	#onArrow(event, dx, dy) {
+		const box = this.#current ? this.#neighbour(this.#current, dx, dy) : this.#boxes.at(0);
+
+		if (event.shiftKey || !box) {
+			this.viewport.pan(-dx * PAN_STEP, -dy * PAN_STEP);
+			return;
+		}
+		this.#mark(box);
+		this.viewport.reveal(box.element);
+		this.#actions.point?.(box.fn);
+	}
+}

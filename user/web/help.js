@@ -1,0 +1,38 @@
+// SPDX-License-Identifier: GPL-2.0-only
+// The list of keys.
+
+import { button, html } from './dom.js';
+import { ACTIONS } from './panel.js';
+
+const KEYS = {
+	'Anywhere': [
+		['/', 'find a function'],
+		['1 – 6', 'change the view'],
+		['o', 'add an option to the selection'],
+		['c', 'copy the command'],
+		['s', 'save the picture'],
+		['t', 'light or dark'],
+		['Esc', 'cancel a layout, or close the panel'],
+	],
+	'In a graph': [
+		['← ↑ ↓ →', 'go from box to box; with Shift, pan'],
+		['Enter', 'focus on the function, or open the directory'],
+		['+ - 0', 'zoom in, zoom out, show all'],
+	],
+	'For the function in the panel': [
+		...ACTIONS.map(({ key, label, help }) => [key, `${label}: ${help}`]),
+		['v', 'its source, or its calls'],
+	],
+};
+
+export function helpDialog() {
+	const dialog = html('dialog', { 'aria-label': 'Keys' },
+		...Object.entries(KEYS).flatMap(([title, keys]) => [
+			html('h3', {}, title),
+			html('dl', {}, ...keys.flatMap(([key, meaning]) =>
+				[html('dt', {}, html('kbd', {}, key)), html('dd', {}, meaning)])),
+		]),
+		button({}, () => dialog.close(), 'Close'));
+
+	return dialog;
+}

@@ -1,0 +1,54 @@
+// SPDX-License-Identifier: GPL-2.0-only
+// The first rows of the table by function, as bars on a log scale.
+
+import { button, html } from './dom.js';
+import { grouped, signed } from './format.js';
+import { cellOf, functionIn } from './table.js';
+
+/** @import { Heading, Named, Table } from './types.js' */
+
+export const DEFAULT_BARS = 30;
+
+/**
+ * @param {Table} table
+ * @param {boolean} isDiff
+ */
+function barsOf(table, isDiff) {
+	return table.rows.map(row => ({
+		fn: functionIn(table, row, 'function'),
+		value: Number(cellOf(table, row, isDiff ? 'change' : 'calls')),
+	})).filter(bar => bar.value).sort((a, b) => Math.abs(b.value) - Math.abs(a.value));
+}
+
+/**
+ * @param {Table} table
+ * @param {Heading} heading
+ * @param {number} limit
+ * @param {(fn: Named) => void} pick
+ * @param {Node[]} controls
+ */
+export function histogram(table, { isDiff, unit }, limit, pick, ...controls) {
+	const all = barsOf(table, isDiff);
+	const bars = all.slice(0, limit);
+	const logs = bars.map(bar => Math.log10(Math.abs(bar.value)));
+	// From the power of ten below the shortest bar, as in kmag plot --histogram.
+	const low = Math.max(Math.floor(Math.min(...logs) - 0.05), -0.3);
+	const span = Math.max(...logs) - low;
+	const what = isDiff ? 'most changed' : unit === 'call' ? 'most-called' : 'most-sampled';
+
+	return html('div', { class: 'histogram' },
+		html('div', { class: 'tools' }, ...controls, html('span', { class: 'quiet' }, bars.length ?
+			`The ${bars.length} ${what} of ${grouped(all.length)} functions, on a log scale` :
+			`No ${unit} of the selected functions was counted.`)),
+		html('div', { class: 'scroll' }, html('div', { class: 'bars' },
+			...bars.flatMap(({ fn, value }, i) => [
+				button({ class: 'name' }, () => pick(fn), fn.name),
+				html('div', { class: 'track' },
+					html('div', {
+						'class': `bar ${!isDiff ? 'hot' : value > 0 ? 'more' : 'fewer'}`,
+						'--share': (logs[i] - low) / span,
+					}),
+					isDiff ? signed(value) : grouped(value)),
+				html('span', { class: 'quiet cut' }, fn.file),
+			]))));
+}

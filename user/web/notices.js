@@ -1,0 +1,35 @@
+// SPDX-License-Identifier: GPL-2.0-only
+// What both kinds of page show around their views.
+
+import { button, html } from './dom.js';
+
+/** @import { Heading } from './types.js' */
+
+/** @param {string} text */
+export function sentence(text) {
+	// A name keeps its case.
+	return text.replace(/^[a-z]+ /, word => word[0].toUpperCase() + word.slice(1));
+}
+
+/** @param {Heading} heading */
+export function noticesOf({ alerts, remarks, notes }) {
+	return [
+		...alerts.map(text => html('p', { class: 'alert', role: 'alert' }, sentence(text))),
+		...[...notes ?? [], ...remarks].map(text => html('p', { class: 'remark' }, sentence(text))),
+	];
+}
+
+/**
+ * It follows the system until it is pressed.
+ * @param {Storage | null} storage
+ */
+export function themeButton(storage) {
+	const { style } = document.documentElement;
+	const system = () => matchMedia('(prefers-color-scheme: dark)').matches ? 'dark' : 'light';
+
+	style.colorScheme = storage?.getItem('theme') ?? '';
+	return button({ 'class': 'plain', 'aria-label': 'Light or dark', 'title': 'Light or dark (t)' }, () => {
+		style.colorScheme = (style.colorScheme || system()) === 'dark' ? 'light' : 'dark';
+		storage?.setItem('theme', style.colorScheme === system() ? '' : style.colorScheme);
+	}, '◐');
+}

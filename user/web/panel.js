@@ -1,0 +1,204 @@
+// SPDX-License-Identifier: GPL-2.0-only
+// The side panel: one function, or else a list of what the picture holds.
+
+import { Line, ask, messageOf } from './ask.js';
+import { barRow, callLists, section } from './calls.js';
+import { button, fill, html, refill } from './dom.js';
+import { counted, countsText, grouped } from './format.js';
+import { sourceView } from './source.js';
+import { amend, currentState, go, link, only, selectionOf } from './state.js';
+import { enter, expand, focusOn, hide, itemsOf, literal, pathsBetween, pointAt, reach } from './steps.js';
+import { xref } from './xref.js';
+
+/** @import { Question } from './ask.js' */
+/** @import { Child } from './dom.js' */
+/** @import { Search } from './search.js' */
+/** @import { State } from './state.js' */
+/** @import { About, Detail, Heading, Listing, Named, Sketch } from './types.js' */
+
+/**
+ * @typedef {object} Action
+ * @property {string} key
+ * @property {string} label
+ * @property {string} help
+ * @property {string} [list] the option that it adds the function to, or takes it from
+ * @property {(fn: Named, search: Search) => void} act
+ */
+
+/** @type {Action[]} */
+export const ACTIONS = [
+	{ key: 'f', label: 'Focus', help: 'only it, its callers and its callees',
+		act: fn => take(focusOn(fn)) },
+	{ key: 'a', label: 'Above', help: 'all that leads to it',
+		act: fn => take(reach(fn, 'above')) },
+	{ key: 'u', label: 'Under', help: 'all that it leads to',
+		act: fn => take(reach(fn, 'under')) },
+	{ key: 'p', label: 'Paths to…', help: 'the paths from it to another function',
+		act: (fn, search) => search.open(`Paths from ${fn.name} to…`,
+			other => take(pathsBetween(fn, other))) },
+	{ key: '[', label: '+ Callers', help: 'add its callers to the picture', list: 'callers',
+		act: fn => take(expand(fn, 'callers')) },
+	{ key: ']', label: '+ Callees', help: 'add its callees to the picture', list: 'callees',
+		act: fn => take(expand(fn, 'callees')) },
+	{ key: 'h', label: 'Hide', help: 'leave it out', act: fn => take(hide(fn)) },
+];
+
+/** @param {(state: State) => State} step */
+export function take(step) {
+	go(step(currentState()));
+}
+
+/**
+ * @param {Sketch & Heading} sketch
+ * @param {string} dir
+ */
+export function partList({ parts, isDiff }, dir) {
+	const prefix = dir.replace(/^\/+/, '');
+
+	return [
+		html('p', { class: 'quiet' }, 'Click a box or a name to go from directory to file to function.'),
+		section(prefix ? `In ${prefix}` : 'Subsystems', parts, part =>
+			barRow('li', part, parts, isDiff,
+				link(enter(part.name), { class: 'name cut' }, part.name.slice(prefix.length)),
+				html('span', { class: 'xref' }, counted(part.functions, 'function')))),
+	];
+}
+
+/** @param {Sketch & Heading} sketch */
+export function boxList({ boxes, isDiff }) {
+	return [
+		html('p', { class: 'quiet' },
+			'Click a function for its calls and its source; double-click to focus on it.'),
+		section('In the picture', boxes, fn => barRow('li', fn, boxes, isDiff,
+			button({ class: 'name cut', title: fn.file }, () => amend(pointAt(fn)), fn.name))),
+	];
+}
+
+/** @param {Detail & Heading} detail */
+function summaryOf(detail) {
+	const { calls, before, inclusive, hosts, unit, isDiff } = detail;
+
+	return html('p', { class: 'summary' }, [
+		calls || before ? `${countsText(detail, isDiff)} ${unit}${calls === 1 ? '' : 's'}` :
+			!hosts && `Its own ${unit}s were not counted`,
+		inclusive > calls && `${grouped(inclusive)} with all beneath it`,
+		hosts && `inlined into ${counted(hosts, 'function')}`,
+	].filter(Boolean).join(' · '));
+}
+
+export class Panel {
+	#element;
+	#about;
+	#search;
+	#line = new Line();
+	#head = html('div', { class: 'head' });
+	#body = html('div', { class: 'body scroll' });
+	/** @type {Named | null} */
+	#fn = null;
+	/** @type {(Detail & Heading) | null} */
+	#detail = null;
+
+	/**
+	 * @param {HTMLElement} element
+	 * @param {About} about
+	 * @param {Search} search
+	 */
+	constructor(element, about, search) {
+		this.#element = fill(element, this.#head, this.#body);
+		this.#about = about;
+		this.#search = search;
+	}
+
+	/** @param {Action} action */
+	act(action) {
+		if (this.#fn)
+			action.act(this.#detail ?? this.#fn, this.#search);
+	}
+
+	/**
+	 * @param {State} state
+	 * @param {Child[] | undefined} otherwise what to show if the state names no function
+	 */
+	update(state, otherwise) {
+		this.#element.hidden = !state.at && !otherwise;
+		this.#element.classList.toggle('wide', Boolean(state.at) && state.tab === 'source');
+		if (state.at !== this.#fn?.name || state.in !== this.#fn?.file)
+			this.#detail = null;
+		this.#fn = state.at ? { name: state.at, file: state.in } : null;
+		this.#drawHead();
+		if (this.#fn) {
+			this.#load(state);
+			return;
+		}
+		this.#line.drop();
+		this.#element.ariaBusy = 'false';
+		fill(this.#body, ...otherwise ?? []);
+	}
+
+	/** @param {State} state */
+	async #load(state) {
+		/** @type {Question[]} */
+		const questions = [['function.json', { ...selectionOf(state), ...only(state, ['at', 'in']) }]];
+
+		if (state.tab === 'source')
+			questions.push(['source.json', only(state, ['context', 'cpus', 'time', 'raw', 'at', 'in'])]);
+		const signal = this.#line.take(...questions);
+
+		if (!signal)
+			return;
+		this.#element.ariaBusy = 'true';
+		try {
+			this.#drawBody(...await Promise.all([ask(questions[0], signal),
+				questions[1] && ask(questions[1], signal)]));
+		} catch (error) {
+			if (signal.aborted)
+				return;
+			fill(this.#body, html('p', { class: 'quiet' }, messageOf(error)));
+		}
+		this.#element.ariaBusy = 'false';
+	}
+
+	/**
+	 * @param {Detail & Heading} detail
+	 * @param {(Listing & Heading) | undefined} listing
+	 */
+	#drawBody(detail, listing) {
+		const { kernel } = this.#about;
+		const { error } = listing ?? detail;
+
+		this.#detail = detail.error ? null : detail;
+		this.#drawHead();
+		if (error)
+			throw new Error(error);
+		fill(this.#body, ...listing ? sourceView(listing, kernel) : callLists(detail, kernel));
+		this.#body.scrollTo(0, 0);
+	}
+
+	#drawHead() {
+		const state = currentState();
+		const fn = this.#fn, detail = this.#detail;
+		const isIn = (/** @type {string} */ list) => itemsOf(state[list]).includes(literal(state.at ?? ''));
+
+		this.#head.hidden = !fn;
+		if (!fn)
+			return;
+		refill(this.#head,
+			html('div', { class: 'title' }, html('h2', {}, fn.name),
+				button({ 'class': 'plain', 'aria-label': 'Close the panel', 'title': 'Close (Esc)' },
+					() => amend(pointAt(null)), '✕')),
+			html('p', { class: 'where' },
+				detail?.file && xref(this.#about.kernel, detail, `${detail.file}:${detail.line}`),
+				detail?.module && detail.module !== 'vmlinux' && ` [${detail.module}]`),
+			detail ? summaryOf(detail) : html('p', { class: 'summary' }),
+			html('div', { class: 'actions' }, ...ACTIONS.map(action => button({
+				'data-key': action.key,
+				'title': `${action.help} (${action.key})`,
+				'aria-pressed': action.list && String(isIn(action.list)),
+			}, () => this.act(action), action.label))),
+			html('nav', { class: 'tabs' }, ...['calls', 'source'].map(tab => button({
+				'data-key': tab,
+				'aria-current': (state.tab ?? 'calls') === tab && 'page',
+			}, () => amend({ tab: tab === 'source' ? tab : undefined }),
+			tab === 'source' ? 'Source' : 'Calls'))));
+	}
+}

@@ -1,0 +1,113 @@
+// SPDX-License-Identifier: GPL-2.0-only
+// The middle of the page: asks for a view, and shows it or why there is none.
+
+import { Line, ask, messageOf } from './ask.js';
+import { button, byId, fill, html, refill } from './dom.js';
+import { noticesOf, sentence } from './notices.js';
+import { change, currentState, go, only, queryOf, without } from './state.js';
+
+/** @import { Question } from './ask.js' */
+/** @import { State } from './state.js' */
+/** @import { About, Heading } from './types.js' */
+/** @import { Shown, View } from './views.js' */
+
+/**
+ * @param {string} text
+ * @param {State} state
+ * @returns {Shown}
+ */
+function nothing(text, state) {
+	const { under, above } = state;
+
+	return { element: html('div', { class: 'nothing' }, html('p', { role: 'alert' }, sentence(text)),
+		html('div', {},
+			button({}, () => history.back(), 'Go back'),
+			under && above && button({}, () => change({ under: above, above: under }),
+				`Try from ${above} to ${under}`),
+			button({}, () => go(only(state, ['view'])), 'Select everything'))) };
+}
+
+export class Stage {
+	/** @type {Shown | null} */
+	shown = null;
+	#element = byId('stage');
+	#about;
+	#line = new Line();
+	#onShown;
+	/** The question that is shown, but for what only adds to a picture or takes from it. */
+	#subject = '';
+
+	/**
+	 * @param {About} about
+	 * @param {() => void} onShown
+	 */
+	constructor(about, onShown) {
+		this.#about = about;
+		this.#onShown = onShown;
+		byId('cancel').addEventListener('click', () => this.cancel());
+	}
+
+	get busy() {
+		return this.#element.ariaBusy === 'true';
+	}
+
+	cancel() {
+		this.#line.drop();
+		this.#show(nothing('Cancelled. Draw fewer nodes, or select less.', currentState()), '');
+	}
+
+	/**
+	 * @param {View} view
+	 * @param {State} state
+	 */
+	async update(view, state) {
+		/** @type {Question} */
+		const question = view.question?.(state) ?? [`${view.id}.json`, view.options(state)];
+		const signal = this.#line.take([view.id, {}], question);
+		const lack = view.lacks?.(this.#about);
+
+		if (!signal) {
+			if (!this.busy)
+				this.shown?.update?.(state);
+			return;
+		}
+		this.#element.ariaBusy = 'true';
+		try {
+			if (lack)
+				throw new Error(lack);
+			/** @type {Heading} */
+			const answer = await ask(question, signal);
+
+			fill(byId('notices'), ...noticesOf(answer));
+			if (answer.error)
+				throw new Error(answer.error);
+			this.#show(view.show(answer, currentState(), this.#about),
+				queryOf(without(question[1], ['callers', 'callees', 'hide'])));
+		} catch (error) {
+			if (!signal.aborted)
+				this.#show(nothing(messageOf(error), state), '');
+		}
+	}
+
+	/**
+	 * @param {Shown} shown
+	 * @param {string} subject
+	 */
+	#show(shown, subject) {
+		const anchor = subject === this.#subject && this.shown?.graph?.anchor();
+
+		this.shown = shown;
+		this.#subject = subject;
+		refill(this.#element, shown.element);
+		this.#element.ariaBusy = 'false';
+		shown.update?.(currentState());
+		this.#onShown();
+		if (anchor)
+			shown.graph?.show(anchor);
+		// The keys go to the view, unless the user has put the focus somewhere.
+		const keyed = shown.element.querySelector('div[tabindex]');
+
+		if (document.activeElement === document.body && keyed instanceof HTMLElement)
+			keyed.focus({ preventScroll: true });
+	}
+}

@@ -1,0 +1,108 @@
+// SPDX-License-Identifier: GPL-2.0-only
+// All that the page shows follows from its address. Most parameters are options of kmag.
+
+import { html } from './dom.js';
+
+/** @import { Attributes, Child } from './dom.js' */
+/** @typedef {Readonly<Record<string, string | undefined>>} State a flag has the value '' */
+
+const PAGE_KEYS = ['view', 'at', 'in', 'tab', 'sort', 'zoom'];
+const VIEW_KEYS = ['overview', 'nodes', 'cluster', 'callers', 'callees', 'by', 'bars'];
+
+/** These say which functions are selected; the others say which of their calls. */
+export const FOCUS_KEYS = ['filter', 'function', 'module', 'under', 'above', 'depth', 'inside',
+	'indirect', 'callers', 'callees'];
+
+/** @type {() => void} */
+let listener = () => {};
+
+/** @returns {State} */
+export function currentState() {
+	const parameters = new URLSearchParams(location.search);
+
+	return Object.fromEntries([...parameters.keys()].map(
+		key => [key, parameters.getAll(key).filter(Boolean).join(',')]));
+}
+
+/** @param {State} state */
+export function queryOf(state) {
+	const encode = (/** @type {string} */ text) =>
+		encodeURIComponent(text).replace(/%2C|%2F/g, decodeURIComponent);
+
+	return Object.entries(state).flatMap(([key, value]) => value === undefined ? [] :
+		[encode(key) + (value && `=${encode(value)}`)]).join('&');
+}
+
+/**
+ * @param {State} state
+ * @param {string[]} keys
+ * @returns {State}
+ */
+export function only(state, keys) {
+	return Object.fromEntries(Object.entries(state).filter(([key]) => keys.includes(key)));
+}
+
+/**
+ * @param {State} state
+ * @param {string[]} keys
+ * @returns {State}
+ */
+export function without(state, keys) {
+	return Object.fromEntries(Object.entries(state).filter(([key]) => !keys.includes(key)));
+}
+
+/** @param {State} state */
+export function selectionOf(state) {
+	return without(state, [...PAGE_KEYS, ...VIEW_KEYS]);
+}
+
+/** @param {State} state */
+function addressOf(state) {
+	const now = currentState();
+	// A zoom is the number of a frame, which means nothing in another selection.
+	const same = queryOf(selectionOf(state)) === queryOf(selectionOf(now));
+
+	return `?${queryOf(same ? state : without(state, ['zoom']))}`;
+}
+
+/** @param {State} state a step that Back undoes */
+export function go(state) {
+	if (addressOf(state) !== location.search)
+		history.pushState(null, '', addressOf(state));
+	listener();
+}
+
+/** @param {State} changes */
+export function change(changes) {
+	go({ ...currentState(), ...changes });
+}
+
+/** @param {State} changes too small to be a step of their own */
+export function amend(changes) {
+	history.replaceState(null, '', addressOf({ ...currentState(), ...changes }));
+	listener();
+}
+
+/**
+ * A real link, which also opens in a new tab.
+ * @param {(state: State) => State} step
+ * @param {Attributes} attributes
+ * @param {Child[]} children
+ */
+export function link(step, attributes, ...children) {
+	const element = html('a', { href: addressOf(step(currentState())), ...attributes }, ...children);
+
+	element.addEventListener('click', event => {
+		if (event.ctrlKey || event.metaKey || event.shiftKey)
+			return;
+		event.preventDefault();
+		go(step(currentState()));
+	});
+	return element;
+}
+
+/** @param {() => void} callback */
+export function onState(callback) {
+	listener = callback;
+	window.addEventListener('popstate', callback);
+}

@@ -1,0 +1,95 @@
+// SPDX-License-Identifier: GPL-2.0-only
+// What kmag sends: see user/render/views.c and user/cmd/questions.c. This file has no code.
+
+/**
+ * @typedef {object} Heading
+ * @property {string} title
+ * @property {string} unit "call" or "sample"
+ * @property {boolean} isDiff
+ * @property {string[]} alerts what was lost
+ * @property {string[]} remarks
+ * @property {string[]} [notes] on debug files that are missing
+ * @property {string} [error] why there is nothing else
+ */
+
+/**
+ * @typedef {object} About
+ * @property {string} path
+ * @property {string | null} base
+ * @property {string[]} words options that every command needs
+ * @property {Kernel} kernel
+ * @property {Option[]} options
+ * @property {string[]} groupings
+ * @property {boolean} hasFiles
+ * @property {boolean} hasIntervals
+ * @property {boolean} hasChains
+ */
+
+/** @typedef {{release: string | null, version: string | null}} Kernel */
+/** @typedef {{name: string, value: string | null, help: string | null}} Option */
+/** @typedef {{file: string | null, line: number}} Position */
+/** @typedef {{calls: number, before: number}} Counts */
+/** @typedef {{name: string, file?: string | null, inlined?: boolean}} Named */
+/** @typedef {{name: string, file: string | null, inlined: boolean} & Counts} Func */
+/** @typedef {{name: string, functions: number} & Counts} Part */
+
+/**
+ * @typedef {object} Legend
+ * @property {string} boxes
+ * @property {{color: string, sample: string, meaning: string}[]} looks
+ * @property {string[]} cuts
+ */
+
+/** @typedef {{boxes: Func[], parts: Part[], legend: Legend, svg: string}} Sketch */
+
+/** @typedef {string | number | null} Cell */
+/** @typedef {{name: string, type: 'text' | 'count' | 'number' | 'signed' | 'percent'}} Column */
+/** @typedef {{columns: Column[], rows: Cell[][]}} Table */
+
+/**
+ * @typedef {object} Timeline
+ * @property {number} end in seconds
+ * @property {number} step
+ * @property {Func[]} functions
+ * @property {number[][]} rates by step: of everything, and then of each function
+ */
+
+/**
+ * @typedef {object} FlameData
+ * @property {string} width what it means
+ * @property {{name: string, color: number}[]} key
+ * @property {Func[]} functions
+ * @property {number[]} frames depth first, five numbers each: depth, function, inclusive
+ *     count, its own calls (in a diff, the inclusive count before), colour
+ */
+
+/** @typedef {Func & {at: Position, site: string | null, kinds: string | null}} Crossing */
+/** @typedef {{name: string, calls: number}} Share */
+
+/**
+ * @typedef {object} Facts
+ * @property {number} line
+ * @property {string | null} module
+ * @property {number} hosts how many functions it is inlined into
+ * @property {number} inclusive 0 without chains
+ * @property {Share[]} contexts
+ * @property {Share[]} cpus
+ * @property {Crossing[]} callers
+ * @property {Crossing[]} callees
+ */
+
+/** @typedef {Func & Facts} Detail */
+
+/**
+ * @typedef {object} ListedCall
+ * @property {Position} at
+ * @property {string | null} callee
+ * @property {string | null} inlined the function on the line, if the call is inside that
+ * @property {string | null} kinds
+ * @property {'counted' | 'unknown' | 'never'} fate
+ * @property {number} calls
+ */
+
+/** @typedef {{defined: Position, source: string[], noSource?: string, lines: ListedCall[]}} Listing */
+
+export {};
