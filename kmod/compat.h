@@ -21,6 +21,20 @@
 #error "kmag needs a kernel with CONFIG_RELAY and CONFIG_CGROUPS"
 #endif
 
+/* Where the unwinder found the address that it is at. */
+#if defined(CONFIG_UNWINDER_ORC)
+#define kmag_unwind_slot(state) \
+	((state)->regs ? (unsigned long)&(state)->regs->ip : (state)->sp - sizeof(long))
+#elif defined(CONFIG_UNWINDER_FRAME_POINTER)
+#define kmag_unwind_slot(state) \
+	((unsigned long)((state)->regs ? &(state)->regs->ip : (state)->bp + 1))
+#else
+#error "kmag needs a kernel with CONFIG_UNWINDER_ORC or CONFIG_UNWINDER_FRAME_POINTER"
+#endif
+
+/* Linux 6.1 has no accessors for struct ftrace_regs, which starts with these in all versions. */
+#define kmag_regs(fregs) ((const struct pt_regs *)(fregs))
+
 /* Linux 6.4 replaced struct module_layout with struct module_memory. */
 #ifdef for_each_mod_mem_type
 #define kmag_text_base(mod, init) ((mod)->mem[(init) ? MOD_INIT_TEXT : MOD_TEXT].base)

@@ -85,7 +85,9 @@ static int kmag_copy_filter(struct kmag_filter *filter, const struct kmag_setup 
 
 static bool kmag_setup_is_valid(const struct kmag_setup *setup)
 {
-	return setup->entries >= KMAG_ENTRIES_MIN && setup->entries <= KMAG_ENTRIES_MAX &&
+	return kmag_entries_are_valid(setup->entries) &&
+	       (setup->chain_entries ? kmag_entries_are_valid(setup->chain_entries) :
+				       !setup->under) &&
 	       setup->contexts && setup->contexts <= KMAG_ALL_CONTEXTS &&
 	       setup->scope < KMAG_NR_SCOPES && setup->nr_places <= KMAG_PLACES_MAX &&
 	       (!setup->interval_ns || (setup->interval_ns >= KMAG_INTERVAL_MIN_NS &&
@@ -94,18 +96,20 @@ static bool kmag_setup_is_valid(const struct kmag_setup *setup)
 
 static int kmag_device_configure(struct kmag_recording *rec, const struct kmag_setup *setup)
 {
-	int err = kmag_copy_cpus(rec->cpumask, setup->cpus) ?:
-							      kmag_copy_filter(&rec->filter, setup);
+	int err = kmag_copy_cpus(rec->cpumask, setup->cpus)	?:
+			  kmag_copy_filter(&rec->filter, setup) ?:
+			  kmag_copy_text(&rec->under, setup->under);
 
 	if (err)
 		return err;
 	rec->entries = setup->entries;
+	rec->chain_entries = setup->chain_entries;
 	rec->contexts = setup->contexts;
 
 	mutex_lock(&kmag_lock);
-	err = kmag_scope_init(rec, setup->scope, setup->scope_id) ?:
-		      kmag_recording_prepare(rec)		  ?:
-								    kmag_recording_hook(rec);
+	err = kmag_scope_init(rec, setup->scope, setup->scope_id, setup->follow) ?:
+		      kmag_recording_prepare(rec)				 ?:
+		      kmag_recording_hook(rec);
 	if (!err && setup->interval_ns)
 		err = kmag_stream_create(rec, setup->interval_ns);
 	mutex_unlock(&kmag_lock);

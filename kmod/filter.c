@@ -68,7 +68,7 @@ static int kmag_filter_apply_list(struct ftrace_ops *ops, const char *list, bool
 	return 0;
 }
 
-static bool kmag_list_matches(const char *list, const char *name)
+bool kmag_list_matches(const char *list, const char *name)
 {
 	char glob[KSYM_NAME_LEN];
 

@@ -19,6 +19,7 @@ struct kmag_filter {
 	unsigned int missed_modules; /* whose functions could not be matched */
 };
 
+bool kmag_list_matches(const char *list, const char *name);
 int kmag_filter_apply(struct kmag_filter *filter, struct ftrace_ops *ops);
 void kmag_filter_add_module(struct kmag_filter *filter, struct ftrace_ops *ops, struct module *mod);
 void kmag_filter_free(struct kmag_filter *filter);

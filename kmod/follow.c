@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Keeps recordings right while modules come and go. */
 #include "follow.h"
-#include "key.h"
 #include "names.h"
 #include "recording.h"
 
@@ -48,14 +47,15 @@ static void kmag_retire(struct kmag_recording *rec, struct kmag_range text, bool
 		kmag_table_for_each(slot, rec->cpus[cpu].table) {
 			u64 key = READ_ONCE(slot->key);
 
-			if (key && (kmag_range_has(text, kmag_key_site(key) - 1) ||
-				    kmag_range_has(text, kmag_key_callee(key)))) {
+			if (key && kmag_edge_touches(key, text)) {
 				kmag_retire_slot(rec, cpu, slot, namer);
 				cond_resched();
 			}
 		}
 		cond_resched();
 	}
+	if (rec->chains)
+		kmag_chains_retire(rec->chains, text, namer);
 	kmag_namer_destroy(namer);
 }
 

@@ -11,9 +11,9 @@
 
 #include "hook.h"
 #include "key.h"
+#include "walk.h"
 
-/* Where each context counts on this CPU. NULL means that it does not. */
-static DEFINE_PER_CPU(struct kmag_table *, kmag_route[KMAG_NR_CONTEXTS]);
+DEFINE_PER_CPU(struct kmag_table *, kmag_route[KMAG_NR_CONTEXTS]);
 
 /* Finishes the callback, so that the fast path jumps here and saves no register. */
 static noinline void kmag_hook_miss(u64 key, unsigned long site, struct kmag_table *table)
@@ -56,11 +56,11 @@ static void kmag_hook_call(unsigned long ip, unsigned long parent_ip, struct ftr
 		kmag_hook_count(ip, parent_ip, KMAG_NMI);
 }
 
-void kmag_hook_init(struct ftrace_ops *ops)
+void kmag_hook_init(struct ftrace_ops *ops, bool chains)
 {
-	ops->func = kmag_hook_call;
+	ops->func = chains ? kmag_walk_call : kmag_hook_call;
 	/* Otherwise kernel.ftrace_enabled=0 would end the counting without a word. */
-	ops->flags = FTRACE_OPS_FL_PERMANENT;
+	ops->flags |= FTRACE_OPS_FL_PERMANENT;
 }
 
 /**

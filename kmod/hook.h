@@ -2,11 +2,30 @@
 #ifndef KMAG_HOOK_H
 #define KMAG_HOOK_H
 
+#include <kmag/format.h>
 #include <linux/ftrace.h>
 
 #include "table.h"
 
-void kmag_hook_init(struct ftrace_ops *ops);
+/* Where each context counts on this CPU. NULL means that it does not. */
+DECLARE_PER_CPU(struct kmag_table *, kmag_route[KMAG_NR_CONTEXTS]);
+
+static __always_inline enum kmag_context kmag_context_now(void)
+{
+	if (in_nmi())
+		return KMAG_NMI;
+	if (in_hardirq())
+		return KMAG_HARDIRQ;
+	return in_serving_softirq() ? KMAG_SOFTIRQ : KMAG_TASK;
+}
+
+/* With preemption off. */
+static inline bool kmag_is_counting(void)
+{
+	return raw_cpu_read(kmag_route[kmag_context_now()]);
+}
+
+void kmag_hook_init(struct ftrace_ops *ops, bool chains);
 void kmag_hook_route(int cpu, struct kmag_table *table, unsigned int contexts);
 void kmag_hook_mute(void);
 void kmag_hook_sync(void);

@@ -18,6 +18,10 @@
 /* Stands in for a site that does not fit. No code lies there. */
 #define KMAG_NO_SITE (KMAG_TEXT_BASE + 1)
 
+/* Nor do these targets of hand-offs: a softirq's number, and the node in which a task sleeps. */
+#define KMAG_SOFTIRQ_BASE (KMAG_TEXT_BASE + 16)
+#define KMAG_SLEEPER_BASE (KMAG_TEXT_BASE + 64)
+
 static __always_inline bool kmag_key_fits(unsigned long addr)
 {
 	return addr > KMAG_TEXT_BASE;
@@ -36,6 +40,11 @@ static __always_inline u64 kmag_key(unsigned long site, unsigned long callee,
 static __always_inline u64 kmag_key_without_site(u64 key, unsigned long site)
 {
 	return key + ((KMAG_NO_SITE - site) << 32);
+}
+
+static inline u64 kmag_any_key(unsigned long site, unsigned long callee, enum kmag_context context)
+{
+	return kmag_key(kmag_key_fits(site) ? site : KMAG_NO_SITE, callee, context);
 }
 
 static inline unsigned long kmag_key_site(u64 key)

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* From a key to the text of a snapshot's row. No raw address gets past this file. */
 #include <linux/ftrace.h>
+#include <linux/interrupt.h>
 #include <linux/slab.h>
 
 #include "key.h"
@@ -53,6 +54,13 @@ static bool kmag_lookup_symbol(struct kmag_located *place, unsigned long addr)
 	return sscanf(cut + 1, "%lx/%lx", &place->offset, &place->size) == 2;
 }
 
+static const char *const kmag_softirqs[NR_SOFTIRQS] = {
+	[HI_SOFTIRQ] = "hi",	       [TIMER_SOFTIRQ] = "timer", [NET_TX_SOFTIRQ] = "net_tx",
+	[NET_RX_SOFTIRQ] = "net_rx",   [BLOCK_SOFTIRQ] = "block", [IRQ_POLL_SOFTIRQ] = "irq_poll",
+	[TASKLET_SOFTIRQ] = "tasklet", [SCHED_SOFTIRQ] = "sched", [HRTIMER_SOFTIRQ] = "hrtimer",
+	[RCU_SOFTIRQ] = "rcu",
+};
+
 static int kmag_locate(struct kmag_namer *namer, struct kmag_located *place, unsigned long addr)
 {
 	unsigned long distance = addr - (unsigned long)KMAG_ANCHOR;
@@ -68,6 +76,9 @@ static int kmag_locate(struct kmag_namer *namer, struct kmag_located *place, uns
 	place->located = named && (place->object || kmag_in_vmlinux(addr));
 	if (place->located)
 		place->start = distance - place->offset;
+	else if (addr - KMAG_SOFTIRQ_BASE < NR_SOFTIRQS)
+		sprintf(place->symbol, KMAG_NAME_SOFTIRQ,
+			kmag_softirqs[addr - KMAG_SOFTIRQ_BASE] ?: "other");
 	else if (named && str_has_prefix(place->symbol, "bpf_"))
 		strscpy(place->symbol, KMAG_NAME_BPF, sizeof(place->symbol));
 	else

@@ -4,10 +4,17 @@
 
 #include <linux/kallsyms.h>
 
+#include "key.h"
 #include "modules.h"
 
 /* Two names and two objects, every byte of which may take four, and the numbers. */
 #define KMAG_EDGE_TEXT_MAX (2 * 4 * (KSYM_SYMBOL_LEN + MODULE_NAME_LEN) + 128)
+
+static inline bool kmag_edge_touches(u64 key, struct kmag_range text)
+{
+	return kmag_range_has(text, kmag_key_site(key) - 1) ||
+	       kmag_range_has(text, kmag_key_callee(key));
+}
 
 /* Scratch space for naming edges, valid while kmag_lock stays held. */
 struct kmag_namer;
@@ -16,5 +23,11 @@ struct kmag_namer *kmag_namer_create(void);
 void kmag_namer_destroy(struct kmag_namer *namer);
 void kmag_namer_disown(struct kmag_namer *namer, struct kmag_range range);
 const char *kmag_name_edge(struct kmag_namer *namer, u64 key);
+
+/* Orders keys by callee first, as the namer likes them. */
+static inline int kmag_edge_cmp(u64 a, u64 b)
+{
+	return a == b ? 0 : ror64(a, 32) < ror64(b, 32) ? -1 : 1;
+}
 
 #endif

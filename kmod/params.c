@@ -28,6 +28,15 @@ static unsigned int entries = KMAG_ENTRIES_DEFAULT;
 module_param(entries, uint, 0400);
 MODULE_PARM_DESC(entries, "Distinct edges that each CPU's table holds (default: 65536)");
 
+static bool chains;
+module_param(chains, bool, 0400);
+MODULE_PARM_DESC(chains, "1 also counts each call under its whole path (default: 0)");
+
+static unsigned int chain_entries = KMAG_CHAINS_DEFAULT;
+module_param(chain_entries, uint, 0400);
+MODULE_PARM_DESC(chain_entries,
+		 "Distinct chains that all CPUs together can have (default: 262144)");
+
 static bool enable = true;
 static bool kmag_params_yielded; /* to the device */
 
@@ -113,14 +122,21 @@ static int kmag_parse_cpus(struct cpumask *mask)
 	return err;
 }
 
+static bool kmag_check_entries(const char *name, unsigned int value)
+{
+	if (!kmag_entries_are_valid(value))
+		pr_err("%s=%u: expected %u to %u\n", name, value, KMAG_ENTRIES_MIN,
+		       KMAG_ENTRIES_MAX);
+	return kmag_entries_are_valid(value);
+}
+
 static int kmag_configure(struct kmag_recording *rec)
 {
-	if (entries < KMAG_ENTRIES_MIN || entries > KMAG_ENTRIES_MAX) {
-		pr_err("entries=%u: expected %u to %u\n", entries, KMAG_ENTRIES_MIN,
-		       KMAG_ENTRIES_MAX);
+	if (!kmag_check_entries("entries", entries) ||
+	    !kmag_check_entries("chain_entries", chain_entries))
 		return -EINVAL;
-	}
 	rec->entries = entries;
+	rec->chain_entries = chains ? chain_entries : 0;
 
 	rec->filter.functions = kstrdup(functions, GFP_KERNEL);
 	rec->filter.exclude = kstrdup(exclude, GFP_KERNEL);

@@ -5,6 +5,7 @@
 #include <linux/slab.h>
 #include <linux/timekeeping.h>
 
+#include "handoff.h"
 #include "hook.h"
 #include "recording.h"
 
@@ -25,7 +26,6 @@ struct kmag_recording *kmag_recording_create(void)
 	rec->contexts = KMAG_ALL_CONTEXTS;
 	rec->entries = KMAG_ENTRIES_DEFAULT;
 	INIT_LIST_HEAD(&rec->list);
-	kmag_hook_init(&rec->ops);
 	return rec;
 }
 
@@ -37,16 +37,18 @@ void kmag_recording_destroy(struct kmag_recording *rec)
 		return;
 
 	kmag_recording_stop(rec);
-	kmag_scope_exit(rec);
 	kmag_recording_unhook(rec);
+	kmag_scope_exit(rec);
 	ftrace_free_filter(&rec->ops);
 	kmag_stream_destroy(rec);
 
 	list_del(&rec->list);
 	for_each_possible_cpu(cpu)
 		kmag_table_destroy(rec->cpus[cpu].table);
+	kmag_chains_destroy(rec->chains);
 	kmag_archive_clear(&rec->archive);
 	kmag_filter_free(&rec->filter);
+	kfree(rec->under);
 	free_cpumask_var(rec->cpumask);
 	kvfree(rec);
 }
@@ -65,12 +67,15 @@ int kmag_recording_prepare(struct kmag_recording *rec)
 {
 	lockdep_assert_held(&kmag_lock);
 
+	kmag_hook_init(&rec->ops, rec->chain_entries);
 	list_add(&rec->list, &kmag_recordings);
 	return kmag_filter_apply(&rec->filter, &rec->ops);
 }
 
 static void kmag_set_counting(struct kmag_recording *rec, bool counting)
 {
+	if (counting && rec->chains)
+		kmag_chains_restart(rec->chains);
 	/* Pairs with kmag_scope_route(), which a task switch may run at once. */
 	smp_store_release(&rec->counting, counting);
 	kmag_scope_route_all(rec);
@@ -82,6 +87,8 @@ static bool kmag_tables_fit(const struct kmag_recording *rec)
 	u64 slots = (u64)cpumask_weight(rec->cpumask) * kmag_table_slots(rec->entries);
 	u64 bytes = slots * (sizeof(struct kmag_slot) + sizeof(struct kmag_mark));
 
+	if (rec->chain_entries && !rec->chains)
+		bytes += kmag_chains_bytes(rec);
 	return bytes >> PAGE_SHIFT < si_mem_available() / 2;
 }
 
@@ -90,6 +97,14 @@ static int kmag_create_tables(struct kmag_recording *rec)
 	bool fit = kmag_tables_fit(rec);
 	int cpu;
 
+	if (rec->chain_entries && !rec->chains) {
+		rec->chains = fit ? kmag_chains_create(rec) : NULL;
+		if (!rec->chains) {
+			pr_err("chain_entries=%u, entries=%u: no memory for such tables; use fewer entries or CPUs\n",
+			       rec->chain_entries, rec->entries);
+			return -ENOMEM;
+		}
+	}
 	for_each_cpu(cpu, rec->cpumask) {
 		struct kmag_table **table = &rec->cpus[cpu].table;
 
@@ -104,20 +119,29 @@ static int kmag_create_tables(struct kmag_recording *rec)
 	return 0;
 }
 
+static int kmag_register(struct kmag_recording *rec)
+{
+	int err = register_ftrace_function(&rec->ops);
+
+	if (err == -EBUSY)
+		pr_err("ftrace is switched off; run: sysctl kernel.ftrace_enabled=1\n");
+	else if (err)
+		pr_err("ftrace refused the hook: error %d\n", err);
+	return err;
+}
+
 int kmag_recording_hook(struct kmag_recording *rec)
 {
 	int err;
 
 	lockdep_assert_held(&kmag_lock);
 
-	err = kmag_create_tables(rec);
+	err = kmag_create_tables(rec) ?: kmag_scope_attach(rec);
+	if (!err && rec->chains)
+		err = kmag_handoffs_attach(rec);
+	err = err ?: kmag_register(rec);
 	if (err)
-		return err;
-	err = register_ftrace_function(&rec->ops);
-	if (err == -EBUSY)
-		pr_err("ftrace is switched off; run: sysctl kernel.ftrace_enabled=1\n");
-	else if (err)
-		pr_err("ftrace refused the hook: error %d\n", err);
+		kmag_probes_detach(&rec->probes);
 	rec->hooked = !err;
 	return err;
 }
@@ -125,6 +149,7 @@ int kmag_recording_hook(struct kmag_recording *rec)
 /* Counting must have stopped. */
 void kmag_recording_unhook(struct kmag_recording *rec)
 {
+	kmag_probes_detach(&rec->probes);
 	/* This also waits for tasks that were preempted inside the trampoline. */
 	if (rec->hooked)
 		unregister_ftrace_function(&rec->ops);
@@ -174,6 +199,8 @@ void kmag_recording_reset(struct kmag_recording *rec)
 		rec->cpus[cpu].unarchived = 0;
 		cond_resched();
 	}
+	if (rec->chains)
+		kmag_chains_clear(rec->chains);
 	kmag_archive_clear(&rec->archive);
 	rec->elapsed_ns = 0;
 	rec->started_ns = ktime_get_ns();

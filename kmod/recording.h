@@ -7,7 +7,9 @@
 #include <linux/mutex.h>
 
 #include "archive.h"
+#include "chains.h"
 #include "filter.h"
+#include "probes.h"
 #include "scope.h"
 #include "table.h"
 
@@ -34,11 +36,15 @@ struct kmag_recording {
 	cpumask_var_t cpumask;
 	unsigned int contexts;
 	unsigned int entries;
+	unsigned int chain_entries; /* 0 for pairs only */
+	char *under; /* globs; with these, only what runs beneath them counts */
 	struct kmag_filter filter;
 	struct kmag_scope scope;
 
 	struct list_head list;
 	struct ftrace_ops ops;
+	struct kmag_probes probes; /* attached while it is hooked */
+	struct kmag_chains *chains; /* like the tables, from the first start */
 	bool hooked;
 	bool counting;
 	u64 started_ns;
@@ -49,6 +55,11 @@ struct kmag_recording {
 	struct kmag_archive archive;
 	struct kmag_cpu cpus[];
 };
+
+static inline bool kmag_entries_are_valid(unsigned int entries)
+{
+	return entries >= KMAG_ENTRIES_MIN && entries <= KMAG_ENTRIES_MAX;
+}
 
 struct kmag_recording *kmag_recording_create(void);
 void kmag_recording_destroy(struct kmag_recording *rec);

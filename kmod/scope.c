@@ -3,11 +3,12 @@
 #include <linux/cpu.h>
 #include <linux/sched/signal.h>
 #include <linux/sched/task.h>
-#include <linux/tracepoint.h>
 
 #include "hook.h"
+#include "ptrset.h"
 #include "recording.h"
-#include "taskset.h"
+#include "walk.h"
+#include "works.h"
 
 /* A reference to a task keeps its signal_struct, which its threads share. */
 static bool kmag_scope_is_own(const struct kmag_scope *scope, struct task_struct *task)
@@ -19,7 +20,7 @@ static bool kmag_scope_has(struct kmag_scope *scope, struct task_struct *task)
 {
 	switch (scope->type) {
 	case KMAG_SCOPE_COMMAND:
-		return kmag_taskset_has(scope->tasks, task);
+		return kmag_ptrset_has(scope->tasks, task);
 	case KMAG_SCOPE_PROCESS:
 		return same_thread_group(task, scope->process);
 	case KMAG_SCOPE_CGROUP:
@@ -28,6 +29,14 @@ static bool kmag_scope_has(struct kmag_scope *scope, struct task_struct *task)
 	default:
 		return true;
 	}
+}
+
+/* With interrupts off. */
+bool kmag_scope_covers(struct kmag_scope *scope, struct task_struct *task)
+{
+	return !kmag_scope_is_own(scope, task) &&
+	       (kmag_scope_has(scope, task) ||
+		(scope->followed && kmag_ptrset_has(scope->followed, task)));
 }
 
 /* The contexts to count while @task runs. It is NULL for an offline CPU. */
@@ -40,22 +49,26 @@ static unsigned int kmag_scope_contexts(struct kmag_recording *rec, struct task_
 	if (scope->type == KMAG_SCOPE_OTHERS)
 		return rec->contexts &
 		       ~(task && kmag_scope_is_own(scope, task) ? BIT(KMAG_TASK) : 0);
-	return task && !kmag_scope_is_own(scope, task) && kmag_scope_has(scope, task) ?
-		       rec->contexts :
-		       0;
+	return task && kmag_scope_covers(scope, task) ? rec->contexts : 0;
 }
 
 /* With interrupts off, so that a task switch and an IPI cannot undo each other. */
 static void kmag_scope_route(struct kmag_recording *rec, int cpu, struct task_struct *task)
 {
 	/* Pairs with kmag_set_counting(): the tables are ready by then. */
-	if (smp_load_acquire(&rec->counting))
-		kmag_hook_route(cpu, rec->cpus[cpu].table, kmag_scope_contexts(rec, task));
-	else
+	bool counting = smp_load_acquire(&rec->counting);
+	unsigned int contexts = counting ? kmag_scope_contexts(rec, task) : 0;
+
+	if (rec->chains) {
 		kmag_hook_route(cpu, NULL, 0);
+		/* A shadow is of no use to a task whose own calls are not seen. */
+		kmag_chains_route(rec->chains, cpu, counting ? task : NULL,
+				  contexts & BIT(KMAG_TASK));
+	}
+	kmag_hook_route(cpu, rec->cpus[cpu].table, contexts);
 }
 
-static void kmag_scope_route_here(void *rec)
+void kmag_scope_route_here(void *rec)
 {
 	kmag_scope_route(rec, smp_processor_id(), current);
 }
@@ -74,18 +87,30 @@ void kmag_scope_route_all(struct kmag_recording *rec)
 	cpus_read_unlock();
 }
 
+/* The next task may get the address of this one. */
+static void kmag_scope_bury(struct kmag_recording *rec, struct task_struct *task)
+{
+	struct kmag_scope *scope = &rec->scope;
+
+	if (scope->tasks) {
+		kmag_ptrset_remove(scope->tasks, task);
+		cmpxchg(&scope->joining, task, NULL);
+	}
+	if (rec->chains && READ_ONCE(rec->counting))
+		kmag_pool_forget(rec->chains->pool, task);
+}
+
 /* Each probe mutes the task's route first, so that its own calls are not counted. */
 static void kmag_on_switch(void *data, bool preempt, struct task_struct *prev,
 			   struct task_struct *next, unsigned int prev_state)
 {
 	struct kmag_recording *rec = data;
-	struct kmag_scope *scope = &rec->scope;
 
+	if (rec->chains && prev_state && !preempt)
+		kmag_walk_sleep(KMAG_RETURN_SLOT);
 	kmag_hook_mute();
-	if (unlikely(prev_state & TASK_DEAD) && scope->tasks) {
-		kmag_taskset_remove(scope->tasks, prev);
-		cmpxchg(&scope->joining, prev, NULL);
-	}
+	if (unlikely(prev_state & TASK_DEAD))
+		kmag_scope_bury(rec, prev);
 	kmag_scope_route(rec, smp_processor_id(), next);
 }
 
@@ -97,8 +122,8 @@ static void kmag_scope_admit(struct kmag_recording *rec, struct task_struct *tas
 
 	local_irq_save(flags);
 	kmag_hook_mute();
-	if (starts != kmag_taskset_has(scope->tasks, current) &&
-	    !kmag_taskset_add(scope->tasks, task))
+	if (starts != kmag_ptrset_has(scope->tasks, current) &&
+	    !kmag_ptrset_add(scope->tasks, task))
 		atomic_inc(&scope->missed_tasks);
 	kmag_scope_route_here(rec);
 	local_irq_restore(flags);
@@ -138,46 +163,24 @@ static void kmag_on_move(void *data, struct cgroup *cgroup, const char *path,
 	local_irq_restore(flags);
 }
 
-static struct kmag_probe {
-	const char *name;
-	void *func;
-	unsigned int scopes;
-	struct tracepoint *tracepoint;
-} kmag_probes[] = {
-	{ "sched_switch", kmag_on_switch, ~0U & ~BIT(KMAG_SCOPE_SYSTEM) },
-	{ "task_newtask", kmag_on_newtask, BIT(KMAG_SCOPE_COMMAND) },
-	{ "sched_process_exec", kmag_on_exec, BIT(KMAG_SCOPE_COMMAND) },
-	{ "cgroup_attach_task", kmag_on_move, BIT(KMAG_SCOPE_CGROUP) },
-};
-
-/* These tracepoints are not exported. */
-static void kmag_find_tracepoint(struct tracepoint *tracepoint, void *unused)
+int kmag_scope_attach(struct kmag_recording *rec)
 {
-	int i;
+	static const struct kmag_probe on_switch = { "sched_switch", kmag_on_switch };
+	static const struct kmag_probe on_move = { "cgroup_attach_task", kmag_on_move };
+	static const struct kmag_probe of_command[] = { { "task_newtask", kmag_on_newtask },
+							{ "sched_process_exec", kmag_on_exec } };
+	enum kmag_scope_type type = rec->scope.type;
+	int err = 0;
 
-	for (i = 0; i < ARRAY_SIZE(kmag_probes); i++)
-		if (!strcmp(tracepoint->name, kmag_probes[i].name))
-			kmag_probes[i].tracepoint = tracepoint;
-}
-
-static int kmag_register_probes(struct kmag_recording *rec)
-{
-	int i, err;
-
-	for_each_kernel_tracepoint(kmag_find_tracepoint, NULL);
-	for (i = 0; i < ARRAY_SIZE(kmag_probes); i++) {
-		const struct kmag_probe *probe = &kmag_probes[i];
-
-		if (!(probe->scopes & BIT(rec->scope.type)))
-			continue;
-		if (!probe->tracepoint)
-			return -EOPNOTSUPP;
-		err = tracepoint_probe_register(probe->tracepoint, probe->func, rec);
-		if (err)
-			return err;
-		__set_bit(i, &rec->scope.probes);
-	}
-	return 0;
+	if (type != KMAG_SCOPE_SYSTEM || rec->chains)
+		err = kmag_probes_attach(&rec->probes, &on_switch, 1, rec);
+	if (!err && type == KMAG_SCOPE_COMMAND)
+		err = kmag_probes_attach(&rec->probes, of_command, ARRAY_SIZE(of_command), rec);
+	if (!err && type == KMAG_SCOPE_CGROUP)
+		err = kmag_probes_attach(&rec->probes, &on_move, 1, rec);
+	if (!err && rec->scope.followed)
+		err = kmag_works_attach(rec);
+	return err;
 }
 
 static int kmag_scope_init_process(struct kmag_scope *scope, int id)
@@ -207,7 +210,7 @@ static int kmag_scope_init_cgroup(struct kmag_recording *rec, int fd)
 }
 
 /* The caller is the recorder. kmag_scope_exit() also cleans up after a failure. */
-int kmag_scope_init(struct kmag_recording *rec, enum kmag_scope_type type, int id)
+int kmag_scope_init(struct kmag_recording *rec, enum kmag_scope_type type, int id, bool follow)
 {
 	struct kmag_scope *scope = &rec->scope;
 	int err = 0;
@@ -219,28 +222,30 @@ int kmag_scope_init(struct kmag_recording *rec, enum kmag_scope_type type, int i
 	} else if (type == KMAG_SCOPE_CGROUP) {
 		err = kmag_scope_init_cgroup(rec, id);
 	} else if (type == KMAG_SCOPE_COMMAND) {
-		scope->tasks = kmag_taskset_create();
+		scope->tasks = kmag_ptrset_create();
 		err = scope->tasks ? 0 : -ENOMEM;
 	}
-	return err ?: kmag_register_probes(rec);
+	if (!err && follow) {
+		scope->followed = kmag_ptrset_create();
+		err = scope->followed ? 0 : -ENOMEM;
+	}
+	return err;
 }
 
+/* The probes are gone. */
 void kmag_scope_exit(struct kmag_recording *rec)
 {
 	struct kmag_scope *scope = &rec->scope;
-	int i;
 
-	for_each_set_bit(i, &scope->probes, ARRAY_SIZE(kmag_probes))
-		tracepoint_probe_unregister(kmag_probes[i].tracepoint, kmag_probes[i].func, rec);
-	if (scope->probes) {
-		tracepoint_synchronize_unregister();
+	if (scope->kicks) {
 		/* Wait for the last kicks. A CPU may run the first call ahead of them. */
 		kick_all_cpus_sync();
 		kmag_scope_route_all(rec);
 	}
 
 	free_percpu(scope->kicks);
-	kmag_taskset_destroy(scope->tasks);
+	kmag_ptrset_destroy(scope->followed);
+	kmag_ptrset_destroy(scope->tasks);
 	if (scope->cgroup)
 		cgroup_put(scope->cgroup);
 	if (scope->process)

@@ -15,7 +15,6 @@ struct kmag_recording;
 /* A zeroed scope is the whole system. */
 struct kmag_scope {
 	enum kmag_scope_type type;
-	unsigned long probes; /* a bit for each that is registered */
 
 	/* kmag's own tasks, which are in no scope but the system's. */
 	struct task_struct *recorder;
@@ -26,13 +25,19 @@ struct kmag_scope {
 	struct cgroup *cgroup;
 	call_single_data_t __percpu *kicks;
 
-	struct kmag_taskset *tasks;
+	struct kmag_ptrset *tasks;
 	struct task_struct *joining; /* only compared; cleared when it dies */
 	atomic_t missed_tasks;
+
+	struct kmag_ptrset *followed; /* by works.c, or NULL */
+	atomic_t missed_works;
 };
 
-int kmag_scope_init(struct kmag_recording *rec, enum kmag_scope_type type, int id);
+int kmag_scope_init(struct kmag_recording *rec, enum kmag_scope_type type, int id, bool follow);
 void kmag_scope_exit(struct kmag_recording *rec);
+int kmag_scope_attach(struct kmag_recording *rec);
+bool kmag_scope_covers(struct kmag_scope *scope, struct task_struct *task);
+void kmag_scope_route_here(void *rec);
 int kmag_scope_join(struct kmag_scope *scope);
 void kmag_scope_route_all(struct kmag_recording *rec);
 

@@ -11,7 +11,7 @@
 #include <linux/sort.h>
 #include <linux/utsname.h>
 
-#include "key.h"
+#include "branches.h"
 #include "names.h"
 #include "snapshot.h"
 
@@ -26,6 +26,7 @@ struct kmag_snapshot {
 	char *header;
 	struct kmag_row *rows;
 	size_t nr_rows;
+	struct kmag_branches *branches; /* or NULL */
 	unsigned int entries;
 	u64 calls;
 	u64 dropped[]; /* by CPU */
@@ -39,6 +40,7 @@ static void kmag_snapshot_free(struct kmag_snapshot *snap)
 		if (!i || snap->rows[i].text != snap->rows[i - 1].text)
 			kfree(snap->rows[i].text);
 	kvfree(snap->rows);
+	kmag_branches_free(snap->branches);
 	kfree(snap->header);
 	kvfree(snap);
 }
@@ -87,17 +89,16 @@ static int kmag_copy_counts(struct kmag_snapshot *snap, struct kmag_recording *r
 		if (!snap->rows)
 			return -ENOMEM;
 	} while (!kmag_copy_tables(snap, rec, room));
-	return 0;
+
+	snap->branches = rec->chains ? kmag_branches_copy(rec->chains) : NULL;
+	return rec->chains && !snap->branches ? -ENOMEM : 0;
 }
 
-/* By callee first, which is the order that the namer likes. */
 static int kmag_row_cmp(const void *left, const void *right)
 {
 	const struct kmag_row *a = left, *b = right;
 
-	if (a->key != b->key)
-		return ror64(a->key, 32) < ror64(b->key, 32) ? -1 : 1;
-	return a->cpu - b->cpu;
+	return kmag_edge_cmp(a->key, b->key) ?: a->cpu - b->cpu;
 }
 
 static void kmag_sort_rows(struct kmag_snapshot *snap)
@@ -175,6 +176,8 @@ static __printf(2, 3) void kmag_add_header(struct kmag_snapshot *snap, const cha
 static void kmag_add_warnings(struct kmag_snapshot *snap, const struct kmag_recording *rec)
 {
 	int tasks = atomic_read(&rec->scope.missed_tasks);
+	int works = atomic_read(&rec->scope.missed_works);
+	u64 missed = kmag_branches_missed(snap->branches);
 
 	if (rec->filter.missed_modules)
 		kmag_add_header(
@@ -185,6 +188,17 @@ static void kmag_add_warnings(struct kmag_snapshot *snap, const struct kmag_reco
 			snap,
 			"warning %d tasks were not followed, as the command had %d already; use --cgroup",
 			tasks, KMAG_TASKS_MAX);
+	if (works)
+		kmag_add_header(
+			snap, "warning %d work items were not followed, as %d were waiting already",
+			works, KMAG_TASKS_MAX);
+	if (missed)
+		kmag_add_header(
+			snap,
+			"warning %llu hand-offs%s found no room among the chains; use more chain_entries",
+			missed,
+			rec->under ? ", or calls that may have been beneath the chosen functions," :
+				     "");
 	if (rec->late_intervals)
 		kmag_add_header(
 			snap,
@@ -203,6 +217,8 @@ static int kmag_make_header(struct kmag_snapshot *snap, const struct kmag_record
 	kmag_add_header(snap, "duration-ns %llu", kmag_recording_duration(rec));
 	kmag_add_header(snap, "cpus %*pbl", cpumask_pr_args(rec->cpumask));
 	kmag_add_header(snap, "entries %u", rec->entries);
+	if (rec->chain_entries)
+		kmag_add_header(snap, "chain-entries %u", rec->chain_entries);
 	if (rec->filter.functions)
 		kmag_add_header(snap, "hooked functions %s", rec->filter.functions);
 	if (rec->filter.exclude)
@@ -223,15 +239,18 @@ static int kmag_snapshot_fill(struct kmag_snapshot *snap, struct kmag_recording 
 		return err;
 	snap->entries = rec->entries;
 	kmag_sort_rows(snap);
-	return kmag_name_rows(snap) ?: kmag_copy_archive(snap, &rec->archive);
+	err = kmag_name_rows(snap) ?: kmag_copy_archive(snap, &rec->archive);
+	if (!err && rec->chains)
+		err = kmag_branches_name(snap->branches, rec->chains);
+	return err;
 }
 
-/* Position 0 is the header; the rows follow, and then the trailer. */
+/* Position 0 is the header; the edges follow, the chains, and then the trailer. */
 static void *kmag_seq_start(struct seq_file *seq, loff_t *pos)
 {
 	struct kmag_snapshot *snap = seq->private;
 
-	return *pos <= snap->nr_rows + 1 ? pos : NULL;
+	return *pos <= snap->nr_rows + kmag_branches_nr_rows(snap->branches) + 1 ? pos : NULL;
 }
 
 static void *kmag_seq_next(struct seq_file *seq, void *item, loff_t *pos)
@@ -272,6 +291,8 @@ static int kmag_seq_show(struct seq_file *seq, void *item)
 		const struct kmag_row *row = &snap->rows[pos - 1];
 
 		seq_printf(seq, "%llu\t%d\t%s\n", row->calls, row->cpu, row->text);
+	} else if (pos <= snap->nr_rows + kmag_branches_nr_rows(snap->branches)) {
+		kmag_branches_show(seq, snap->branches, pos - snap->nr_rows - 1);
 	} else {
 		kmag_show_trailer(seq, snap);
 	}

@@ -48,6 +48,7 @@ lint:
 lab-%:
 	@kdir=$$(scripts/kernel.sh $*)/build && \
 	scripts/kbuild.sh $$kdir build/lab/$*/kmag $(MODULE_SOURCES) && \
+	scripts/kbuild.sh $$kdir build/lab/$*/check $(MODULE_SOURCES) tests/check/* -- KMAG_CHECK=y && \
 	scripts/kbuild.sh $$kdir build/lab/$*/fixtures tests/modules/*
 
 # Static, so that it makes few calls of its own.

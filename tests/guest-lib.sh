@@ -13,6 +13,7 @@ enter_guest()
 {
 	mkdir /run/lab
 	cp "$1/kmag/kmag.ko" "$1"/fixtures/*.ko "$TOP/build/workload" "$TOP/build/bin/kmag" /run/lab
+	[ ! -e "$1/check/kmag.ko" ] || cp "$1/check/kmag.ko" /run/lab/kmag_check.ko
 	PATH=/run/lab:$PATH
 }
 

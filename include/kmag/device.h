@@ -12,7 +12,7 @@
 #include <linux/ioctl.h>
 #include <linux/types.h>
 
-#define KMAG_DEVICE_VERSION 1
+#define KMAG_DEVICE_VERSION 2
 
 #define KMAG_GLOBS_MAX 65536 /* bytes in a list */
 #define KMAG_PLACES_MAX 262144
@@ -45,6 +45,9 @@ struct kmag_setup {
 	__u32 contexts;
 	__u32 scope;
 	__s32 scope_id; /* a process id, or the descriptor of a cgroup's directory */
+	__u32 follow; /* the work items that the scope queues */
+	__u32 chain_entries; /* 0 for pairs only */
+	__u64 under; /* globs; needs chains */
 	__u64 interval_ns; /* or 0 */
 	__u64 cpus; /* a list, as text */
 	__u64 functions; /* globs, with commas between them */

@@ -10,6 +10,7 @@ rm -rf "$out"
 
 findings=$({
 	scripts/kbuild.sh "$kdir" "$out/kmag" Kbuild kmod include -- W=1 C=1 &&
+		scripts/kbuild.sh "$kdir" "$out/check" Kbuild kmod include tests/check/* -- KMAG_CHECK=y W=1 C=1 &&
 		scripts/kbuild.sh "$kdir" "$out/fixtures" tests/modules/* -- W=1 C=1 ||
 		echo "the build failed"
 } 2>&1)

@@ -14,14 +14,18 @@ static const struct {
 } commands[] = {
 	{ "breakpoints", run_breakpoints },
 	{ "calls", run_calls },
+	{ "deep", run_deep },
 	{ "edges", run_edges },
 	{ "last", run_last },
 	{ "names", run_names },
 	{ "nmis", run_nmis },
 	{ "park", run_park },
+	{ "paths", run_paths },
+	{ "queues", run_queues },
 	{ "rare", run_rare },
 	{ "tails", run_tails },
 	{ "timer", run_timer },
+	{ "wait", run_wait },
 };
 
 static ssize_t run_write(struct file *file, const char __user *text, size_t size, loff_t *pos)

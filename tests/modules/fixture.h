@@ -11,6 +11,9 @@
 #else
 #define KNOWN __attribute__((noipa))
 #endif
+#ifndef __uninitialized
+#define __uninitialized __attribute__((uninitialized))
+#endif
 #define NO_TAIL_CALL() barrier()
 
 /* Each is a file in debugfs. */
@@ -37,6 +40,10 @@ int run_names(const struct fixture_args *args);
 int run_edges(const struct fixture_args *args);
 int run_last(const struct fixture_args *args);
 int run_tails(const struct fixture_args *args);
+int run_paths(const struct fixture_args *args);
+int run_deep(const struct fixture_args *args);
+int run_wait(const struct fixture_args *args);
+int run_queues(const struct fixture_args *args);
 int run_timer(const struct fixture_args *args);
 int run_breakpoints(const struct fixture_args *args);
 int run_nmis(const struct fixture_args *args);

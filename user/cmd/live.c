@@ -31,7 +31,7 @@ static int parse_pid(const char *text, void *result)
 	return parse_between(text, result, 1, MAX_PID);
 }
 
-static int parse_entries(const char *text, void *result)
+int parse_entries(const char *text, void *result)
 {
 	return parse_between(text, result, KMAG_ENTRIES_MIN, KMAG_ENTRIES_MAX);
 }
@@ -49,6 +49,7 @@ const struct option scope_options[] = {
 	{ "cpumask", 0, "HEX", parse_cpumask, &live_setup.cpus, "the same as a mask: 1 is CPU 0" },
 	{ "context", 0, "NAME,...", parse_contexts, &live_setup.contexts,
 	  "task, softirq, hardirq, nmi (all; with a scope, the first two)" },
+	{ "follow", 0, NULL, parse_flag, &live_setup.follow, "also the work items that the scope queues" },
 	{},
 };
 
@@ -78,6 +79,9 @@ int live_choose_scope(char **command, bool all)
 	else
 		setup->scope = command && !all ? KMAG_SCOPE_COMMAND : KMAG_SCOPE_OTHERS;
 
+	if (setup->follow && setup->scope == KMAG_SCOPE_OTHERS)
+		return usage_error(
+			"--follow goes with a command, --pid or --cgroup; the whole system has all work already");
 	if (!setup->contexts)
 		setup->contexts = setup->scope == KMAG_SCOPE_OTHERS ?
 					  KMAG_ALL_CONTEXTS :
@@ -106,6 +110,8 @@ static const char *scope_text(char **command)
 		text = internf("cgroup %s", setup->cgroup);
 	else if (command && setup->scope == KMAG_SCOPE_COMMAND)
 		text = internf("'%s'", command_text(command));
+	if (setup->follow)
+		text = internf("%s and the work that it queued", text);
 	if (setup->contexts == KMAG_ALL_CONTEXTS)
 		return text;
 	return internf("%s in %s context", text, contexts_text(setup->contexts));

@@ -22,6 +22,8 @@ struct live {
 	const char *scope; /* in words */
 };
 
+int parse_entries(const char *text, void *result); /* u32 */
+
 int live_choose_scope(char **command, bool all);
 int live_begin(struct live *live, char **command);
 void live_end(struct live *live);

@@ -16,7 +16,7 @@
 #define PROGRESS_NS (500 * NSEC_PER_MSEC)
 
 static const char *output = DEFAULT_RECORDING, *kernel;
-static bool all, dry_run, vm, in_guest, no_resolve;
+static bool chains, all, dry_run, vm, in_guest, no_resolve;
 static u64 duration_ns;
 
 /* clang-format off */
@@ -26,6 +26,11 @@ static const struct option options[] = {
 	  "how long: 500ms, 5s, 2m (10s, or while COMMAND runs)" },
 	{ "interval", 0, "TIME", parse_interval, &live_setup.interval_ns,
 	  "also keep the counts of each interval: 100ms" },
+	{ "chains", 0, NULL, parse_flag, &chains, "count each call under its whole path, and hand-offs" },
+	{ "chain-entries", 0, "N", parse_entries, &live_setup.chain_entries,
+	  "distinct chains in all (262144); implies --chains" },
+	{ "under", 0, "GLOB,...", parse_list, &selection.under,
+	  "only what runs beneath these functions; implies --chains" },
 	{ "all", 'a', NULL, parse_flag, &all, "the whole system, while COMMAND runs" },
 	{ "dry-run", 0, NULL, parse_flag, &dry_run, "only list what would be hooked" },
 	{ "no-resolve", 0, NULL, parse_flag, &no_resolve, "do not look up and store source files" },
@@ -244,6 +249,8 @@ static int record(const struct arguments *arguments)
 			"a guest has none of this machine's processes; give --vm a command");
 	if (dry_run && !vm)
 		return list_hooks(command);
+	if ((chains || selection.under.nr) && !live_setup.chain_entries)
+		live_setup.chain_entries = KMAG_CHAINS_DEFAULT;
 	if (!command && !duration_ns)
 		duration_ns = DEFAULT_DURATION_NS;
 

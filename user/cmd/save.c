@@ -58,6 +58,9 @@ int save_recording(struct outfile *file, const struct profile *profile, FILE *in
 	note("wrote %s: %s", name, profile_summary(profile));
 	if (profile->dropped)
 		note("%s", profile_loss(profile));
+	for (int why = 0; why < KMAG_NR_UNCHAINED; why++)
+		if (profile->unchained[why])
+			note("%s", profile_chain_loss(profile, why));
 	vec_for_each(warning, &profile->warnings)
 		note("%s", *warning);
 	return 0;

@@ -205,6 +205,28 @@ static void add_limit(struct hooks *hooks, const char *what, const string_list *
 		vec_push(&hooks->limits, internf("%s %s", what, join(items, ",")));
 }
 
+static int plan_under(struct hooks *hooks, const traceable_list *all, const string_list *globs,
+		      bool trust)
+{
+	string_list names = {};
+	const char *checked;
+	bool hooked = trust || !globs->nr;
+
+	if (spell_out(all, globs, trust, &checked))
+		return -1;
+	for (u32 i = 0; !hooked && i < hooks->chosen.nr; i++)
+		hooked = function_matches(globs, hooks->chosen.at[i].name);
+	if (!hooked)
+		return fail("--under %s needs that function hooked; widen the other options",
+			    join(globs, ","));
+	/* The module takes a function's clones for the function. */
+	vec_for_each(glob, globs)
+		vec_push(&names, source_name(*glob));
+	hooks->under = names.nr ? join(&names, ",") : NULL;
+	vec_free(&names);
+	return 0;
+}
+
 static int plan(struct hooks *hooks, const traceable_list *all, const struct selection *selection,
 		const struct debug_search *search, u32 flags)
 {
@@ -223,7 +245,9 @@ static int plan(struct hooks *hooks, const traceable_list *all, const struct sel
 	if (!hooks->chosen.nr && !awaited)
 		return fail("no function matches all of: %s; leave out one of these",
 			    join(&hooks->limits, "; "));
-	return selection->paths.nr ? plan_places(hooks, &selection->paths, search) : 0;
+	if (selection->paths.nr && plan_places(hooks, &selection->paths, search))
+		return -1;
+	return plan_under(hooks, all, &selection->under, awaited);
 }
 
 /* The caller frees @hooks, also after a failure. */
@@ -238,6 +262,7 @@ int hooks_plan(struct hooks *hooks, const struct selection *selection,
 	add_limit(hooks, "exclude", &selection->hide);
 	add_limit(hooks, "modules", &selection->modules);
 	add_limit(hooks, "paths", &selection->paths);
+	add_limit(hooks, "calls beneath", &selection->under);
 	if (!hooks->limits.nr && !(flags & HOOKS_LIST))
 		return 0;
 

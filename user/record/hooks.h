@@ -18,6 +18,7 @@ typedef VEC(struct traceable) traceable_list;
 struct hooks {
 	/* For the module: globs, each NULL for "all", or else places. */
 	const char *functions, *exclude, *modules;
+	const char *under; /* NULL to count all that is hooked */
 	VEC(struct kmag_place) places;
 
 	traceable_list chosen; /* empty if nothing is narrowed and no list was asked for */

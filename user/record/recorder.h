@@ -12,6 +12,8 @@ struct recorder_setup {
 	u32 contexts;
 	struct cpu_set cpus; /* empty for all */
 	u32 entries;
+	u32 chain_entries; /* 0 for pairs only */
+	bool follow;
 	u64 interval_ns;
 	const struct hooks *hooks;
 };

@@ -1,0 +1,19 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/*
+ * A bounded set of addresses, for use inside the scheduler: it allocates nothing,
+ * and callers have interrupts off. Tasks go by address, since exec can change a pid.
+ */
+#ifndef KMAG_PTRSET_H
+#define KMAG_PTRSET_H
+
+#include <linux/types.h>
+
+struct kmag_ptrset;
+
+struct kmag_ptrset *kmag_ptrset_create(void);
+void kmag_ptrset_destroy(struct kmag_ptrset *set);
+bool kmag_ptrset_add(struct kmag_ptrset *set, const void *ptr);
+bool kmag_ptrset_remove(struct kmag_ptrset *set, const void *ptr);
+bool kmag_ptrset_has(struct kmag_ptrset *set, const void *ptr);
+
+#endif

@@ -1,0 +1,112 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include <linux/log2.h>
+#include <linux/slab.h>
+#include <linux/vmalloc.h>
+
+#include "tree.h"
+
+static size_t kmag_nr_buckets(unsigned int entries)
+{
+	return roundup_pow_of_two(2 * entries);
+}
+
+size_t kmag_tree_bytes(unsigned int entries)
+{
+	return kmag_nr_buckets(entries) * sizeof(struct kmag_step *) +
+	       (KMAG_FIRST_NODE + entries) * sizeof(struct kmag_step);
+}
+
+static void kmag_forget_retired(struct kmag_tree *tree)
+{
+	unsigned long node;
+	char *text;
+
+	xa_for_each(&tree->retired, node, text) kfree(text);
+	xa_destroy(&tree->retired);
+}
+
+/* Nobody may be using it. */
+void kmag_tree_clear(struct kmag_tree *tree)
+{
+	memset_p((void **)tree->buckets, tree->steps, 1UL << (64 - tree->shift));
+	memset(tree->steps, 0, atomic_read(&tree->used) * sizeof(*tree->steps));
+	atomic_set(&tree->used, KMAG_FIRST_NODE);
+	kmag_forget_retired(tree);
+}
+
+/* kmag_tree_exit() also cleans up after a failure. */
+int kmag_tree_init(struct kmag_tree *tree, unsigned int entries)
+{
+	xa_init(&tree->retired);
+	tree->shift = 64 - ilog2(kmag_nr_buckets(entries));
+	tree->limit = KMAG_FIRST_NODE + entries;
+	tree->buckets = vmalloc(array_size(kmag_nr_buckets(entries), sizeof(*tree->buckets)));
+	tree->steps = vzalloc(array_size(tree->limit, sizeof(*tree->steps)));
+	if (!tree->buckets || !tree->steps)
+		return -ENOMEM;
+	kmag_tree_clear(tree);
+	return 0;
+}
+
+void kmag_tree_exit(struct kmag_tree *tree)
+{
+	kmag_forget_retired(tree);
+	vfree(tree->steps);
+	vfree(tree->buckets);
+}
+
+/* The step in @list with the place of @wanted, or else any of the same node, or NULL. */
+static struct kmag_step *kmag_find_kin(struct kmag_step *list, const struct kmag_step *wanted)
+{
+	struct kmag_step *kin = NULL;
+
+	for (; list; list = list->next) {
+		if (list->key != wanted->key ||
+		    kmag_step_parent(list) != kmag_step_parent(wanted) ||
+		    READ_ONCE(list->flags) & KMAG_STEP_RETIRED)
+			continue;
+		if (list->place == wanted->place)
+			return list;
+		kin = list;
+	}
+	return kin;
+}
+
+/* Find or add a step like @wanted. Returns NULL if it is new and the tree is full. */
+struct kmag_step *kmag_tree_add(struct kmag_tree *tree, const struct kmag_step *wanted)
+{
+	struct kmag_step **bucket = kmag_tree_bucket(tree, wanted->key, kmag_step_parent(wanted));
+	struct kmag_step *head = READ_ONCE(*bucket), *step = NULL, *kin;
+	u32 id = 0;
+
+	do {
+		kin = kmag_find_kin(head, wanted);
+		/* A step that lost this race stays unused. */
+		if (kin && kin->place == wanted->place)
+			return kin;
+		if (!step) {
+			id = atomic_fetch_add_unless(&tree->used, 1, tree->limit);
+			if (id == tree->limit)
+				return NULL;
+			step = &tree->steps[id];
+			*step = *wanted;
+		}
+		step->next = head;
+		if (kin)
+			step->flags = (step->flags & ~KMAG_STEP_OUTSIDE) |
+				      (READ_ONCE(kin->flags) & KMAG_STEP_OUTSIDE);
+		if (!kin && step->flags & KMAG_STEP_OUTSIDE)
+			WRITE_ONCE(step->node, KMAG_OUTSIDE);
+		else /* Pairs with those who go through the steps by number. */
+			smp_store_release(&step->node, kin ? kin->node : id);
+	} while (!try_cmpxchg(bucket, &head, step));
+	return step;
+}
+
+void kmag_step_flag(struct kmag_step *step, u8 flags)
+{
+	u8 old = READ_ONCE(step->flags);
+
+	while (flags & ~old && !try_cmpxchg(&step->flags, &old, old | flags))
+		;
+}

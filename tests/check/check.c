@@ -1,0 +1,186 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * Part of kmag.ko in the tests' build: compares the chain of every call with what
+ * stack_trace_save() says, and shares no code with kmag's own use of the unwinder.
+ * The parameter "check" has the results.
+ */
+#include <linux/sched/task_stack.h>
+#include <linux/stacktrace.h>
+
+#include "kmod/hook.h"
+#include "kmod/key.h"
+#include "kmod/modules.h"
+#include "kmod/walk.h"
+
+#define ENTRIES 192
+#define PLACES 65536
+#define EXAMPLES 12
+
+enum verdict { AGREES, MISSING, FALSE_FRAME, NO_TRACE, NR_VERDICTS };
+
+/* What is known of the function that holds an address. */
+struct place {
+	unsigned long address;
+	unsigned long start, size;
+	bool hooked;
+	bool enters; /* the kernel, other than by a fault */
+	bool leaves_stack; /* for that of the interrupts */
+};
+
+struct scratch {
+	unsigned long entries[ENTRIES];
+	char symbol[KSYM_SYMBOL_LEN];
+};
+
+static DEFINE_PER_CPU(struct scratch, scratches[2]);
+static struct place places[PLACES];
+static atomic_long_t verdicts[KMAG_NR_CONTEXTS][NR_VERDICTS];
+static atomic_t nr_examples;
+
+static struct example {
+	enum verdict verdict;
+	unsigned long callee, site, at;
+} examples[EXAMPLES];
+
+/* 1 takes a frame out of every chain, and 2 out of every trace, to prove that this can fail. */
+static unsigned int check_sabotage;
+module_param(check_sabotage, uint, 0600);
+
+/* It starts with a call of one of ftrace's trampolines. */
+static bool is_hooked(unsigned long start, char *symbol)
+{
+	const u8 *code = (const u8 *)start;
+	unsigned long target;
+	s32 offset;
+
+	if (code[0] == 0xf3 || (code[0] == 0x66 && code[2] == 0x1f))
+		code += 4; /* endbr64, or what it was sealed with */
+	if (code[0] != 0xe8)
+		return false;
+	memcpy(&offset, code + 1, sizeof(offset));
+	target = (unsigned long)code + 5 + offset;
+	sprint_symbol_no_offset(symbol, target);
+	return str_has_prefix(symbol, "0x") || str_has_prefix(symbol, "ftrace_");
+}
+
+static struct place place_of(unsigned long address, char *symbol)
+{
+	unsigned int i = hash_long(address, ilog2(PLACES));
+	struct place place = {};
+	unsigned long offset;
+	char *plus;
+
+	/* The load that pairs with the store below. */
+	for (; (offset = smp_load_acquire(&places[i].address)); i = (i + 1) % PLACES)
+		if (offset == address)
+			return places[i];
+
+	sprint_symbol(symbol, address);
+	plus = strrchr(symbol, '+');
+	if (plus && sscanf(plus + 1, "%lx/%lx", &offset, &place.size) == 2) {
+		place.start = address - offset;
+		place.enters =
+			(str_has_prefix(symbol, "asm_") && !str_has_prefix(symbol, "asm_exc_")) ||
+			str_has_prefix(symbol, "end_repeat_nmi");
+		place.leaves_stack = str_has_prefix(symbol, "do_softirq");
+		place.hooked = !str_has_prefix(symbol, "bpf_prog") &&
+			       is_hooked(place.start, symbol);
+	}
+	if (!cmpxchg(&places[i].address, 0, 1)) {
+		place.address = 1;
+		places[i] = place;
+		/* The rest is in place before anybody can match it. */
+		smp_store_release(&places[i].address, address);
+	}
+	return place;
+}
+
+/* entries[0] is the call's site, and @node its parent. */
+static enum verdict compare(const struct kmag_tree *tree, u32 node, const unsigned long *entries,
+			    unsigned int nr, char *symbol, unsigned long *at)
+{
+	bool on_task_stack = object_is_on_stack(&node);
+	unsigned int i;
+
+	for (i = 1; i < nr; i++) {
+		struct place function = place_of(entries[i - 1] - 1, symbol);
+		const struct kmag_step *step = &tree->steps[node];
+
+		*at = entries[i - 1];
+		if (function.enters || (function.leaves_stack && !on_task_stack))
+			break;
+		if (node == KMAG_ROOT || kmag_key_site(step->key) != entries[i]) {
+			if (function.hooked)
+				return MISSING;
+			continue;
+		}
+		/* Unless it jumped to a function that is not hooked, it must be this one. */
+		if (function.hooked && kmag_key_callee(step->key) - function.start >= function.size)
+			return FALSE_FRAME;
+		node = kmag_step_parent(step);
+	}
+	*at = kmag_key_callee(tree->steps[node].key);
+	return node == KMAG_ROOT ? AGREES : FALSE_FRAME;
+}
+
+static enum verdict judge(const struct kmag_tree *tree, u32 node, unsigned long site,
+			  unsigned long *at)
+{
+	struct scratch *scratch = this_cpu_ptr(&scratches[!!in_nmi()]);
+	unsigned int nr = stack_trace_save(scratch->entries, ENTRIES, 0), i = 0;
+	u32 parent = kmag_step_parent(&tree->steps[node]);
+
+	while (i < nr && scratch->entries[i] != site)
+		i++;
+	if (i == nr)
+		return NO_TRACE;
+	if (check_sabotage == 1)
+		parent = kmag_step_parent(&tree->steps[parent]);
+	if (check_sabotage == 2)
+		nr = min(nr, i + 2);
+	return compare(tree, parent, scratch->entries + i, nr - i, scratch->symbol, at);
+}
+
+void kmag_check(struct kmag_walker *walker, u32 node, unsigned long site)
+{
+	const struct kmag_tree *tree = &walker->chains->tree;
+	enum kmag_context context = kmag_context_now();
+	enum verdict verdict = NO_TRACE;
+	struct kmag_table *table;
+	unsigned long at = 0;
+
+	if (rcu_is_watching()) {
+		table = raw_cpu_xchg(kmag_route[context], NULL);
+		verdict = judge(tree, node, site, &at);
+		raw_cpu_write(kmag_route[context], table);
+	}
+	atomic_long_inc(&verdicts[context][verdict]);
+	if (verdict == MISSING || verdict == FALSE_FRAME)
+		examples[(unsigned int)atomic_inc_return(&nr_examples) % EXAMPLES] =
+			(struct example){ verdict, kmag_key_callee(tree->steps[node].key), site,
+					  at };
+}
+
+static int check_get(char *out, const struct kernel_param *param)
+{
+	int i, len = sysfs_emit(out, "context agrees missing false no-trace\n");
+
+	for (i = 0; i < KMAG_NR_CONTEXTS; i++)
+		len += sysfs_emit_at(out, len, "%s %ld %ld %ld %ld\n", kmag_context_name(i),
+				     atomic_long_xchg(&verdicts[i][AGREES], 0),
+				     atomic_long_xchg(&verdicts[i][MISSING], 0),
+				     atomic_long_xchg(&verdicts[i][FALSE_FRAME], 0),
+				     atomic_long_xchg(&verdicts[i][NO_TRACE], 0));
+	for (i = 0; i < EXAMPLES; i++)
+		if (examples[i].verdict)
+			len += sysfs_emit_at(out, len, "# %ps from %pS: %s %ps\n",
+					     (void *)examples[i].callee, (void *)examples[i].site,
+					     examples[i].verdict == MISSING ? "lacks" :
+									      "is not beneath",
+					     (void *)examples[i].at);
+	return len;
+}
+
+static const struct kernel_param_ops check_ops = { .get = check_get };
+module_param_cb(check, &check_ops, NULL, 0400);
+MODULE_PARM_DESC(check, "Calls by verdict since the last read, and some that did not agree");
