@@ -173,7 +173,8 @@ static long kmag_name_retired(struct kmag_branches *branches, struct kmag_chains
 }
 
 /* Many chains end in the same pair, which is named once. */
-static int kmag_name_live(struct kmag_branches *branches, struct kmag_branch **live, long nr)
+static int kmag_name_live(struct kmag_branches *branches, struct kmag_branch **live, long nr,
+			  kmag_known_fn *known, void *data)
 {
 	struct kmag_namer *namer = kmag_namer_create();
 	int err = namer ? 0 : -ENOMEM;
@@ -182,7 +183,8 @@ static int kmag_name_live(struct kmag_branches *branches, struct kmag_branch **l
 	sort(live, nr, sizeof(*live), kmag_branch_cmp, NULL);
 	for (i = 0; !err && i < nr; i++) {
 		if (!i || live[i]->edge != live[i - 1]->edge)
-			err = kmag_add_pair(branches, kmag_name_edge(namer, live[i]->edge));
+			err = kmag_add_pair(branches, known(data, live[i]->edge) ?:
+							      kmag_name_edge(namer, live[i]->edge));
 		live[i]->pair = branches->nr_pairs;
 	}
 	kmag_namer_destroy(namer);
@@ -190,7 +192,8 @@ static int kmag_name_live(struct kmag_branches *branches, struct kmag_branch **l
 }
 
 /* kmag_lock has been held since the copy. */
-int kmag_branches_name(struct kmag_branches *branches, struct kmag_chains *chains)
+int kmag_branches_name(struct kmag_branches *branches, struct kmag_chains *chains,
+		       kmag_known_fn *known, void *data)
 {
 	gfp_t gfp = GFP_KERNEL | __GFP_NOWARN;
 	struct kmag_branch **live = kvmalloc_array(branches->nr_nodes, sizeof(*live), gfp);
@@ -200,7 +203,7 @@ int kmag_branches_name(struct kmag_branches *branches, struct kmag_chains *chain
 	if (live && branches->pairs)
 		ret = kmag_name_retired(branches, chains, live);
 	if (ret >= 0)
-		ret = kmag_name_live(branches, live, ret);
+		ret = kmag_name_live(branches, live, ret, known, data);
 	kvfree(live);
 	return ret;
 }

@@ -5,6 +5,7 @@
  * Counts are copied and named at open. From then on a reader depends on nothing
  * else, so it can be as slow as it likes.
  */
+#include <linux/bsearch.h>
 #include <linux/sched/signal.h>
 #include <linux/seq_file.h>
 #include <linux/slab.h>
@@ -141,6 +142,21 @@ static int kmag_name_rows(struct kmag_snapshot *snap)
 	return err;
 }
 
+static int kmag_key_cmp(const void *key, const void *row)
+{
+	return kmag_edge_cmp(*(const u64 *)key, ((const struct kmag_row *)row)->key);
+}
+
+/* While the rows are sorted. */
+static const char *kmag_known_text(void *data, u64 key)
+{
+	const struct kmag_snapshot *snap = data;
+	const struct kmag_row *row =
+		bsearch(&key, snap->rows, snap->nr_rows, sizeof(*row), kmag_key_cmp);
+
+	return row ? row->text : NULL;
+}
+
 static int kmag_copy_archive(struct kmag_snapshot *snap, struct kmag_archive *archive)
 {
 	struct kmag_archived *row;
@@ -239,10 +255,10 @@ static int kmag_snapshot_fill(struct kmag_snapshot *snap, struct kmag_recording 
 		return err;
 	snap->entries = rec->entries;
 	kmag_sort_rows(snap);
-	err = kmag_name_rows(snap) ?: kmag_copy_archive(snap, &rec->archive);
+	err = kmag_name_rows(snap);
 	if (!err && rec->chains)
-		err = kmag_branches_name(snap->branches, rec->chains);
-	return err;
+		err = kmag_branches_name(snap->branches, rec->chains, kmag_known_text, snap);
+	return err ?: kmag_copy_archive(snap, &rec->archive);
 }
 
 /* Position 0 is the header; the edges follow, the chains, and then the trailer. */

@@ -35,12 +35,21 @@ calls=$(($(counted $((2 * LOOPS))) - $(counted $LOOPS)))
 rmmod kmag
 report kmag "$took"
 
+# The first run of each chain asks the unwinder.
+load kmag chains=1
+report chains_first "$(workload mixed $LOOPS)"
+report chains "$(workload mixed $LOOPS)"
+rmmod kmag
+
 report scoped "$(record -- workload mixed $LOOPS 2>/dev/null)"
 
 # With a function that does not run, all that is left is the scope.
 switching=$(workload switches $SWITCHES)
 scoped=$(record --function __x64_sys_reboot -- workload switches $SWITCHES 2>/dev/null)
 awk "BEGIN { print \"switch=\" ($scoped - $switching) / (2 * $SWITCHES) }"
+
+scoped=$(record --function __x64_sys_reboot --chains -- workload switches $SWITCHES 2>/dev/null)
+awk "BEGIN { print \"chains_switch=\" ($scoped - $switching) / (2 * $SWITCHES) }"
 
 load kmag_empty
 report empty "$(workload mixed $LOOPS)"
