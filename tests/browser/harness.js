@@ -45,7 +45,7 @@ function launch() {
 /** A page that keeps its console's errors, and any request to another place, in page.faults. */
 async function openPage(browser, url, options) {
 	const page = await browser.newPage({ viewport: { width: 1440, height: 860 }, ...options });
-	const home = url.replace(/[^/]*$/, '');
+	const home = new URL('.', url).href;
 
 	page.faults = [];
 	page.setDefaultTimeout(PATIENCE_MS);

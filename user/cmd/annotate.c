@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "cmd/input.h"
+#include "cmd/trees.h"
 #include "profile/suggest.h"
 #include "read/source.h"
 #include "render/render.h"
-#include "util/text.h"
 
 static string_list trees;
 
@@ -13,17 +13,6 @@ static const struct option options[] = {
 	{},
 };
 
-static void find_trees(const struct profile *profile)
-{
-	if (trees.nr)
-		return;
-	if (debug_search.vmlinux)
-		vec_push(&trees, path_dir(debug_search.vmlinux));
-	vec_for_each(dir, &debug_search.dirs)
-		vec_push(&trees, *dir);
-	add_usual_source_trees(&trees, profile_kernel(profile)->release);
-}
-
 static int print_listings(const struct graph *graph, const string_list *globs)
 {
 	listing_list listings = list_calls(graph, globs);
@@ -31,7 +20,8 @@ static int print_listings(const struct graph *graph, const string_list *globs)
 
 	if (!listings.nr)
 		return explain_no_function(graph, globs);
-	find_trees(graph->profile);
+	if (!trees.nr)
+		guess_source_trees(&trees, graph->profile);
 	render_heading(stdout, graph);
 	puts("# never: did not run.  ?: may have run, but is not counted here.");
 	vec_for_each(listing, &listings) {

@@ -9,9 +9,10 @@
 
 #define EXIT_USAGE 2
 
-static const struct verb *const verbs[] = { &record_verb, &top_verb,	&doctor_verb,
-					    &plot_verb,	  &report_verb, &annotate_verb,
-					    &symmap_verb, &diff_verb,	&merge_verb };
+static const struct verb *const verbs[] = { &record_verb,   &top_verb,	  &doctor_verb,
+					    &plot_verb,	    &report_verb, &explore_verb,
+					    &annotate_verb, &symmap_verb, &diff_verb,
+					    &merge_verb };
 
 void out_of_memory(void)
 {

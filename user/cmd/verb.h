@@ -22,7 +22,7 @@ struct verb {
 	int (*run)(const struct arguments *arguments);
 };
 
-extern const struct verb record_verb, top_verb, doctor_verb, plot_verb, report_verb, annotate_verb,
-	symmap_verb, diff_verb, merge_verb;
+extern const struct verb record_verb, top_verb, doctor_verb, plot_verb, report_verb, explore_verb,
+	annotate_verb, symmap_verb, diff_verb, merge_verb;
 
 #endif

@@ -52,14 +52,32 @@ static void add_link(struct gatherer *g, const struct link *link, struct crossin
 		add_crossing(&detail->callees, &g->callees, crossing);
 }
 
+/* The caller's own line, not one of what is inlined into it; but a pointer is known by that. */
+static struct position line_of(const struct graph *graph, const struct arc *arc)
+{
+	const struct profile *profile = graph->profile;
+	const char *caller = link_from(graph, &graph->links.at[arc->link])->name;
+	u32 frame = arc->frame;
+
+	if (frame == NONE || arc->kinds & ARC_INDIRECT)
+		return arc_position(graph, arc);
+	while (frame &&
+	       profile->frames.at[profile->sites.at[arc->site].first_frame + frame].name != caller)
+		frame--;
+	return call_position(graph, arc->site, frame);
+}
+
 static void add_arc(struct gatherer *g, const struct arc *arc)
 {
 	const struct link *link = &g->graph->links.at[arc->link];
 	struct detail *detail = g->detail;
 
+	if (!is_copy(link_from(g->graph, link), detail->node) &&
+	    !is_copy(link_to(g->graph, link), detail->node))
+		return;
 	add_link(g, link,
 		 (struct crossing){
-			 .at = arc_position(g->graph, arc),
+			 .at = line_of(g->graph, arc),
 			 .site = arc->site,
 			 .kinds = arc->kinds,
 			 .calls = arc->kinds & (ARC_INLINED | ARC_UNSEEN) ? 0 : arc->calls });

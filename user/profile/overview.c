@@ -4,14 +4,14 @@
 #include "util/error.h"
 #include "util/intern.h"
 
-/* "net/ipv4" is a subsystem; "net" says too little. */
-#define SUBSYSTEM_DEPTH 2
+#define MAX_INSIDE 20
+#define MAX_OUTSIDE 5
 
-#define MAX_INSIDE 24
-#define MAX_OUTSIDE 8
+/* What weighs less than this share of the heaviest arrow is left out. */
+#define FAINT_SHARE 0.002
 
-/* Beside a part's main arrows, one with this share of their weight is drawn too. */
-#define STRONG_SHARE 0.4
+/* Beside a part's main way in, one with this share of its weight is drawn too. */
+#define STRONG_SHARE 0.5
 
 /* Calls of helpers weigh little, or every arrow would lead to the locks. */
 #define HELPER_WEIGHT 0.02
@@ -26,6 +26,19 @@ static size_t dirs_len(const char *file, size_t from, u32 depth)
 	return from;
 }
 
+/* "net/ipv4" is a subsystem, and "net" says too little; "mm" is one as it is. */
+static u32 subsystem_depth(const char *file)
+{
+	static const char *const wide[] = {
+		"arch/", "drivers/", "fs/", "kernel/", "net/", "sound/"
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(wide); i++)
+		if (skip_prefix(file, wide[i]))
+			return 2;
+	return 1;
+}
+
 static const char *part_name(const struct node *node, const char *dir)
 {
 	const char *file = node->defined.file;
@@ -37,7 +50,7 @@ static const char *part_name(const struct node *node, const char *dir)
 		end = dirs_len(file, len, 1);
 		return end > len ? intern_len(file, end) : file;
 	}
-	end = dirs_len(file, 0, SUBSYSTEM_DEPTH);
+	end = dirs_len(file, 0, subsystem_depth(file));
 	return end ? intern_len(file, end) : file;
 }
 
@@ -142,37 +155,38 @@ static u64 main_flow(const link_list *links)
 	return links->nr ? links->at[0]->flow : 0;
 }
 
+static u64 weight_of(const struct node *part)
+{
+	return MAX(main_flow(&part->in), main_flow(&part->out));
+}
+
 static int heaviest_first(const void *left, const void *right, void *nodes)
 {
 	const struct node *a = (struct node *)nodes + *(const u32 *)left;
 	const struct node *b = (struct node *)nodes + *(const u32 *)right;
 
-	return CMP(b->selected, a->selected) ?:
-		       CMP(MAX(main_flow(&b->in), main_flow(&b->out)), MAX(main_flow(&a->in), main_flow(&a->out))) ?:
-		       node_cmp(a, b);
+	return CMP(b->selected, a->selected) ?: CMP(weight_of(b), weight_of(a)) ?: node_cmp(a, b);
 }
 
-static void choose_parts(struct picture *picture, bool *drawn, u32 budget)
+static void choose_parts(struct picture *picture, bool *drawn, u32 budget, u64 least)
 {
 	const struct graph *graph = picture->graph;
-	u32 room[] = { MAX_OUTSIDE, MAX_INSIDE };
+	u32 room[] = { [false] = MAX_OUTSIDE, [true] = MAX_INSIDE };
 	index_list ranked = {};
 
-	/* A budget that was raised is for the parts that the default leaves out. */
-	if (budget > DEFAULT_NODES)
-		room[true] = budget;
 	for (u32 i = 0; i < graph->nodes.nr; i++)
-		if (graph->nodes.at[i].selected || graph->nodes.at[i].in.nr ||
-		    graph->nodes.at[i].out.nr)
+		if (graph->nodes.at[i].selected || weight_of(&graph->nodes.at[i]))
 			vec_push(&ranked, i);
 	vec_sort_with(&ranked, heaviest_first, graph->nodes.at);
+	picture->nr_candidates = ranked.nr;
 	vec_for_each(id, &ranked) {
-		bool inside = graph->nodes.at[*id].selected;
+		const struct node *part = &graph->nodes.at[*id];
+		bool minor = !room[part->selected] || weight_of(part) < least;
 
-		picture->nr_candidates++;
-		if (!room[inside] || picture->nodes.nr == budget)
+		/* A budget that was raised is for the parts that the default leaves out. */
+		if (picture->nodes.nr == budget || (minor && budget <= DEFAULT_NODES))
 			continue;
-		room[inside]--;
+		room[part->selected] -= !minor;
 		drawn[*id] = true;
 		vec_push(&picture->nodes, *id);
 	}
@@ -187,27 +201,32 @@ static u64 main_drawn_flow(const link_list *links, const bool *drawn)
 	return 0;
 }
 
-/* Nearly every part calls every other. Each keeps its main ways in, and its main way out. */
-static bool is_strong(const struct graph *graph, const struct link *link, const bool *drawn)
+/* Nearly every part calls every other. Each keeps its main ways in, and a heavy way out. */
+static bool is_strong(const struct graph *graph, const struct link *link, const bool *drawn,
+		      u64 least)
 {
 	u64 most_in = main_drawn_flow(&link_to(graph, link)->in, drawn);
 
 	return (double)link->flow >= STRONG_SHARE * (double)most_in ||
-	       link->flow == main_drawn_flow(&link_from(graph, link)->out, drawn);
+	       (link->flow >= 10 * least &&
+		link->flow == main_drawn_flow(&link_from(graph, link)->out, drawn));
 }
 
 void overview_picture(struct picture *picture, const struct overview *overview, u32 budget)
 {
 	const struct graph *graph = &overview->graph;
 	bool *drawn = xcalloc(graph->nodes.nr, sizeof(*drawn));
+	u64 least = 0;
 
+	vec_for_each(link, &graph->links)
+		least = MAX(least, (u64)(FAINT_SHARE * (double)link->flow));
 	*picture = (struct picture){ .graph = graph };
-	choose_parts(picture, drawn, budget);
+	choose_parts(picture, drawn, budget, least);
 	vec_for_each(id, &picture->nodes) {
 		vec_for_each(link, &graph->nodes.at[*id].out) {
 			if (!drawn[(*link)->to])
 				continue;
-			if (budget == ALL_NODES || is_strong(graph, *link, drawn))
+			if (budget == ALL_NODES || is_strong(graph, *link, drawn, least))
 				vec_push(&picture->arrows, { *id, (*link)->to, *link });
 			else
 				picture->nr_faint++;

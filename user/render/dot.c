@@ -24,6 +24,7 @@ struct drawing {
 	const struct graph *graph;
 	cluster_fn *cluster;
 	bool with_ids;
+	const char *dir; /* of an overview, or NULL */
 	struct heat_scale node_heat, link_heat;
 	u32 *number; /* of each drawn node */
 	struct stacking *stacking;
@@ -67,7 +68,7 @@ static void put_label(struct drawing *d, const struct node *node)
 	if (node->calls || node->calls_before)
 		count = internf("%s×", count_text(d->graph, node->calls_before, node->calls));
 	fprintf(out, "<font color=\"%s\">", node->selected ? COLOR_TEXT : COLOR_QUIET);
-	dot_text(out, node->name);
+	dot_text(out, skip_prefix(node->name, d->dir ?: "") ?: node->name);
 	fputs("</font>", out);
 	if (!*origin && !*count)
 		return;
@@ -274,11 +275,12 @@ void render_sketch(FILE *out, const struct sketch *sketch, enum dot_purpose purp
 {
 	const struct picture *picture = &sketch->picture;
 	const struct graph *graph = picture->graph;
-	struct drawing d = { out, picture, graph, sketch->cluster, purpose == DOT_FOR_PAGE };
+	struct drawing d = {
+		out, picture, graph, sketch->cluster, purpose == DOT_FOR_PAGE, sketch->overview.dir
+	};
 
 	/* An overview is not deep, and a stack would hide the counts of its arrows. */
-	d.stacking =
-		plan_columns(picture, d.cluster, purpose != DOT_AS_SOURCE && !sketch->overview.dir);
+	d.stacking = plan_columns(picture, d.cluster, purpose != DOT_AS_SOURCE && !d.dir);
 	d.number = xcalloc(graph->nodes.nr, sizeof(*d.number));
 	vec_for_each(id, &picture->nodes) {
 		d.number[*id] = id - picture->nodes.at;
@@ -299,6 +301,10 @@ void render_sketch(FILE *out, const struct sketch *sketch, enum dot_purpose purp
 	      "\tedge [fontname=\"" FONTS "\", fontsize=9, fontcolor=\"" COLOR_QUIET "\",\n"
 	      "\t      arrowsize=0.6];\n",
 	      out);
+	/* From the system calls down to the drivers, as kernels are drawn. */
+	if (d.dir)
+		fputs("\trankdir=TB; ranksep=0.2; nodesep=0.3; node [margin=\"0.14,0.05\"];\n",
+		      out);
 	put_nodes(&d);
 	vec_for_each(arrow, &picture->arrows)
 		put_arrow(&d, arrow);

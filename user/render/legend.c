@@ -95,8 +95,8 @@ void legend_of_parts(struct legend *legend, const struct picture *picture, const
 			part, unit);
 	else
 		legend->boxes = internf(
-			"Box: %s, and the %ss of its functions; warmer is more (log scale). Grey: outside. Arrow: the %ss from one to the other.",
-			part, unit, unit);
+			"Box: %s, and the %ss of its functions; warmer is more (log scale).%s Arrow: the %ss from one to the other.",
+			part, unit, *dir ? " Grey: outside it." : "", unit);
 	add_cut(legend, picture, "parts", "--nodes all");
 }
 

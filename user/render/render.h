@@ -15,7 +15,6 @@ enum image_format { IMAGE_SVG, IMAGE_PDF, IMAGE_PNG, IMAGE_SOURCE };
 /* Nodes with the same text are drawn in one box. */
 typedef const char *cluster_fn(const struct node *node);
 
-void render_dot(FILE *out, const struct picture *picture, cluster_fn *cluster, bool compact);
 void render_histogram(FILE *out, const struct graph *graph, u32 nr_bars, enum image_format format);
 void render_timeline(FILE *out, const struct timeline *timeline, enum image_format format);
 

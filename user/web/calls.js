@@ -2,7 +2,7 @@
 // The side panel's lists: where a function ran, who called it, and what it called.
 
 import { button, html } from './dom.js';
-import { counted, countsText, percent } from './format.js';
+import { counted, countsText, grouped, percent } from './format.js';
 import { link } from './state.js';
 import { focusOn } from './steps.js';
 import { xref } from './xref.js';
@@ -71,7 +71,7 @@ function sharesLine(title, shares, option) {
 	return total > 0 && html('p', { class: 'shares' }, html('span', { class: 'quiet' }, title),
 		...shares.map(({ name, calls }) => link(state => ({ ...state, [option]: name }),
 			{ title: `Keep only these: --${option} ${name}` },
-			html('b', {}, name), ` ${countsText({ calls, before: 0 }, false)}`)));
+			html('b', {}, name), ` ${grouped(calls)}`)));
 }
 
 /**
@@ -93,14 +93,14 @@ function nameOf(crossing) {
  * @param {Crossing[]} callees
  */
 function bySite(callees) {
-	/** @type {Map<unknown, Counts & {isPointer: boolean, targets: Crossing[]}>} */
+	/** @type {Map<unknown, Counts & {targets: Crossing[]}>} */
 	const sites = new Map();
 
 	for (const callee of callees) {
 		const place = callee.at.file ? `${callee.at.file}:${callee.at.line}` : callee.site;
 		const isPointer = place !== null && /indirect|static/.test(callee.kinds ?? '');
 		const key = isPointer ? place : callee;
-		const site = sites.get(key) ?? { isPointer, targets: [], calls: 0, before: 0 };
+		const site = sites.get(key) ?? { targets: [], calls: 0, before: 0 };
 
 		site.targets.push(callee);
 		site.calls += callee.calls;
@@ -120,18 +120,20 @@ export function callLists({ contexts, cpus, callers, callees, isDiff }, kernel) 
 		barRow('li', crossing, peers, isDiff, nameOf(crossing), ...kindTags(crossing.kinds),
 			placeOf(crossing, kernel));
 	const pointerRow = (/** @type {Counts & {targets: Crossing[]}} */ site) =>
-		html('li', {}, html('details', { open: site.targets.length === 1 },
-			barRow('summary', site, sites, isDiff, ...kindTags(site.targets[0].kinds),
+		html('li', {}, html('details', {},
+			barRow('summary', site, sites, isDiff,
+				...kindTags(/indirect|static/.exec(site.targets[0].kinds ?? '')?.[0] ?? null),
 				html('span', {}, counted(site.targets.length, 'target')),
 				placeOf(site.targets[0], kernel)),
 			html('ul', {}, ...site.targets.map(target => barRow('li', target, sites, isDiff,
-				nameOf(target), html('span', { class: 'xref' }, percent(target.calls, site.calls)))))));
+				nameOf(target), ...kindTags(target.kinds).filter(tag => !tag.matches('.indirect, .static')),
+				html('span', { class: 'xref' }, percent(target.calls, site.calls)))))));
 
 	return [
 		sharesLine('Context', contexts, 'context'),
 		sharesLine('CPU', cpus, 'cpus'),
 		section('Called by', callers, caller => plainRow(caller, callers)),
 		section('Calls', sites,
-			site => site.isPointer ? pointerRow(site) : plainRow(site.targets[0], sites)),
+			site => site.targets.length > 1 ? pointerRow(site) : plainRow(site.targets[0], sites)),
 	];
 }

@@ -12,8 +12,13 @@ export function grouped(n) {
 }
 
 /** @param {number} n */
-export function abbreviated(n) {
+export function compact(n) {
 	return SHORT.format(n).replace('K', 'k').replace('B', 'G');
+}
+
+/** @param {number} n */
+export function abbreviated(n) {
+	return n < 10000 ? grouped(n) : compact(n);
 }
 
 /** @param {number} n */

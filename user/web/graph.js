@@ -130,10 +130,8 @@ export class GraphView {
 
 	/** @param {Box | undefined} box */
 	#mark(box) {
-		for (const old of this.element.querySelectorAll('.current'))
-			old.classList.remove('current');
-		for (const element of box ? [box.element, ...box.arrows] : [])
-			element.classList.add('current');
+		this.#current?.element.classList.remove('current');
+		box?.element.classList.add('current');
 		this.#current = box;
 	}
 

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-// The first rows of the table by function, as bars on a log scale.
+// The first rows of the table by function, as bars.
 
 import { button, html } from './dom.js';
 import { grouped, signed } from './format.js';
@@ -30,23 +30,19 @@ function barsOf(table, isDiff) {
 export function histogram(table, { isDiff, unit }, limit, pick, ...controls) {
 	const all = barsOf(table, isDiff);
 	const bars = all.slice(0, limit);
-	const logs = bars.map(bar => Math.log10(Math.abs(bar.value)));
-	// From the power of ten below the shortest bar, as in kmag plot --histogram.
-	const low = Math.max(Math.floor(Math.min(...logs) - 0.05), -0.3);
-	const span = Math.max(...logs) - low;
 	const what = isDiff ? 'most changed' : unit === 'call' ? 'most-called' : 'most-sampled';
 
 	return html('div', { class: 'histogram' },
 		html('div', { class: 'tools' }, ...controls, html('span', { class: 'quiet' }, bars.length ?
-			`The ${bars.length} ${what} of ${grouped(all.length)} functions, on a log scale` :
+			`The ${bars.length} ${what} of ${grouped(all.length)} functions` :
 			`No ${unit} of the selected functions was counted.`)),
 		html('div', { class: 'scroll' }, html('div', { class: 'bars' },
-			...bars.flatMap(({ fn, value }, i) => [
+			...bars.flatMap(({ fn, value }) => [
 				button({ class: 'name' }, () => pick(fn), fn.name),
 				html('div', { class: 'track' },
 					html('div', {
 						'class': `bar ${!isDiff ? 'hot' : value > 0 ? 'more' : 'fewer'}`,
-						'--share': (logs[i] - low) / span,
+						'--share': Math.abs(value / bars[0].value),
 					}),
 					isDiff ? signed(value) : grouped(value)),
 				html('span', { class: 'quiet cut' }, fn.file),

@@ -57,7 +57,7 @@ export function partList({ parts, isDiff }, dir) {
 
 	return [
 		html('p', { class: 'quiet' }, 'Click a box or a name to go from directory to file to function.'),
-		section(prefix ? `In ${prefix}` : 'Subsystems', parts, part =>
+		section(prefix ? 'In this directory' : 'Subsystems', parts, part =>
 			barRow('li', part, parts, isDiff,
 				link(enter(part.name), { class: 'name cut' }, part.name.slice(prefix.length)),
 				html('span', { class: 'xref' }, counted(part.functions, 'function')))),

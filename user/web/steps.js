@@ -119,7 +119,7 @@ export function hide(fn) {
 export function enter(part) {
 	return (/** @type {State} */ state) => {
 		const module = /^\[(.*)\]$/.exec(part)?.[1];
-		const next = { ...state, view: 'graph', ...pointAt(null) };
+		const next = { ...state, view: 'graph', nodes: undefined, ...pointAt(null) };
 
 		if (part.endsWith('/'))
 			return { ...next, view: 'overview', overview: part };

@@ -3,7 +3,7 @@
 
 import { Line, ask, messageOf } from './ask.js';
 import { button, fill, html, svg } from './dom.js';
-import { abbreviated } from './format.js';
+import { compact } from './format.js';
 import { DEFAULT_BARS, histogram } from './histogram.js';
 import { RangeControl, parseSpan, spanText } from './range.js';
 import { amend, change, selectionOf } from './state.js';
@@ -56,7 +56,7 @@ function chartOf({ rates }, axis) {
 		...rates.slice(1).map((line, i) => svg('path', { 'class': 'rate', 'stroke': COLORS[i],
 			'stroke-width': 3 - 0.35 * i, 'd': `M0,${yOf(line[0])}${steps(line)}` })),
 		...levels.map(rate => svg('text',
-			{ 'x': -10, 'y': yOf(rate) + 4, 'text-anchor': 'end' }, `${abbreviated(rate)}/s`)),
+			{ 'x': -10, 'y': yOf(rate) + 4, 'text-anchor': 'end' }, `${compact(rate)}/s`)),
 		...timeTicks(axis).map(time => svg('text',
 			{ 'x': xOf(time), 'y': height + 18, 'text-anchor': 'middle' }, `${time} s`)),
 	];

@@ -33,6 +33,9 @@ import { timelineView } from './timeline.js';
  * @property {(about: About) => [file: string, option: string]} output
  */
 
+/** Fewer than kmag plot draws, so that the names can be read beside the panel. */
+const NODES = '40';
+
 /** @param {Named} fn */
 function point(fn) {
 	amend(pointAt(fn));
@@ -40,8 +43,8 @@ function point(fn) {
 
 /** @param {State} state */
 function nodesMenu(state) {
-	return menu('Nodes', ['20', '40', '80', '160', '320', 'all'], state.nodes ?? '80',
-		nodes => change({ nodes: nodes === '80' ? undefined : nodes }));
+	return menu('Nodes', ['20', NODES, '80', '160', '320', 'all'], state.nodes ?? NODES,
+		nodes => change({ nodes }));
 }
 
 /** @param {string} path of a directory, with a slash at its end, or of a file */
@@ -65,7 +68,10 @@ function showOverview(sketch, state) {
 	const graph = new GraphView(sketch, { click: open, open });
 	const dir = (state.overview ?? '').replace(/\/*$/, '/');
 
-	graph.element.prepend(html('div', { class: 'tools' }, crumbs(dir)));
+	graph.element.prepend(html('div', { class: 'tools' }, crumbs(dir),
+		html('span', { class: 'last' }),
+		menu('Draw', ['main parts', 'all'], state.nodes === 'all' ? 'all' : 'main parts',
+			nodes => change({ nodes: nodes === 'all' ? nodes : undefined }))));
 	return { element: graph.element, aside: partList(sketch, dir) };
 }
 
@@ -123,7 +129,7 @@ function selectionAnd(...keys) {
 
 /** @param {State} state */
 function overviewOptions(state) {
-	return { ...selectionOf(state), overview: state.overview || '/' };
+	return { ...selectionAnd('nodes')(state), overview: state.overview || '/' };
 }
 
 /** @type {View[]} */
@@ -137,7 +143,7 @@ export const VIEWS = [{
 }, {
 	id: 'graph',
 	label: 'Graph',
-	options: selectionAnd('callers', 'callees', 'nodes', 'cluster'),
+	options: state => ({ ...selectionAnd('callers', 'callees', 'cluster')(state), nodes: state.nodes ?? NODES }),
 	show: showGraph,
 	output: () => ['graph.svg', '-o'],
 }, {
