@@ -4,10 +4,17 @@
 #include "cmd/input.h"
 #include "profile/build.h"
 #include "read/read.h"
+#include "read/symmap.h"
 #include "util/intern.h"
+#include "util/text.h"
+
+/* How many bytes pass between two notes of progress. */
+#define PROGRESS_ON_TERMINAL (16 << 20)
+#define PROGRESS_IN_LOG (256 << 20)
 
 struct selection selection;
 struct debug_search debug_search;
+static const char *event, *symbol_map;
 static bool with_inlined, raw;
 
 /* clang-format off */
@@ -29,6 +36,7 @@ const struct option selection_options[] = {
 	{ "cpus", 0, "LIST", parse_cpus, &selection.cpus, "calls on these CPUs: 0-3,8" },
 	{ "time", 0, "A..B", parse_time_range, &selection.time,
 	  "calls in this time, such as 1s..2.5s; needs intervals" },
+	{ "event", 0, "NAME", parse_string, &event, "samples of this event, in a file that has several" },
 	{ "inline", 0, NULL, parse_flag, &with_inlined, "show inlined functions between caller and callee" },
 	{ "raw", 0, NULL, parse_flag, &raw, "as recorded: no tail-call repair, no folding of clones" },
 	{},
@@ -43,6 +51,12 @@ const struct option debug_options[] = {
 	{},
 };
 /* clang-format on */
+
+const struct option symmap_options[] = {
+	{ "symmap", 0, "FILE", parse_string, &symbol_map,
+	  "take source files from these name|path lines" },
+	{},
+};
 
 const char *input_path(const struct arguments *arguments)
 {
@@ -89,16 +103,51 @@ static int report_missing(const struct input *input, u32 flags)
 	return 0;
 }
 
+/* On a terminal the cursor stays at the start, so that the next message takes the line. */
+static void show_progress(const struct lines *lines)
+{
+	static u64 last;
+	bool on_terminal = isatty(STDERR_FILENO);
+	u64 step = on_terminal ? PROGRESS_ON_TERMINAL : PROGRESS_IN_LOG;
+	bool is_due = lines->bytes / step > last / step;
+	int percent = is_due ? stream_percent(lines->stream) : -1;
+
+	last = lines->bytes;
+	if (on_terminal && lines->at_end && last >= step)
+		fputs("\033[K", stderr);
+	if (is_due)
+		fprintf(stderr, "kmag: read %s MiB%s%c", grouped(last >> 20).text,
+			percent < 0 ? "" : internf(", %d%%", percent), on_terminal ? '\r' : '\n');
+}
+
+int input_read_profile(const char *path, struct profile *profile)
+{
+	return read_profile(path, &(struct read_options){ event, show_progress }, profile);
+}
+
+static int resolve(struct input *input, u32 flags)
+{
+	struct lines *lines;
+	int err;
+
+	if (!symbol_map)
+		return debuginfo_resolve(&input->profile, &debug_search, flags & INPUT_ALL_CALLS,
+					 &input->missing);
+	if (debug_search.vmlinux)
+		return usage_error("give either --symmap or --vmlinux");
+	lines = lines_open(symbol_map);
+	err = lines ? read_symmap(lines, &input->profile) : -1;
+	lines_close(lines);
+	return err;
+}
+
 /* Read and resolve. The caller frees @input, also after a failure. */
 int input_read(struct input *input, const char *path, u32 flags)
 {
 	*input = (struct input){ .path = path };
 	if (streq(path, DEFAULT_RECORDING) && access(path, F_OK))
 		return fail("there is no " DEFAULT_RECORDING " here; name the recording to read");
-	if (read_profile(path, &input->profile))
-		return -1;
-	return debuginfo_resolve(&input->profile, &debug_search, flags & INPUT_ALL_CALLS,
-				 &input->missing);
+	return input_read_profile(path, &input->profile) ?: resolve(input, flags);
 }
 
 static int check_needs(const struct input *input, u32 flags)

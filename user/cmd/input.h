@@ -9,14 +9,14 @@
 
 extern const struct option selection_options[];
 extern const struct option debug_options[];
+extern const struct option symmap_options[];
 extern struct selection selection;
 extern struct debug_search debug_search;
 
-#define INPUT_OPTIONS                        \
-	{ "Selection", selection_options },  \
-	{                                    \
-		"Debug files", debug_options \
-	}
+/* clang-format off */
+#define INPUT_OPTIONS \
+	{ "Selection", selection_options }, { "Debug files", debug_options }, { "", symmap_options }
+/* clang-format on */
 
 enum input_flags {
 	/* The output is for programs, which must not get a guess for an answer. */
@@ -40,6 +40,7 @@ struct input {
 };
 
 const char *input_path(const struct arguments *arguments);
+int input_read_profile(const char *path, struct profile *profile);
 int input_read(struct input *input, const char *path, u32 flags);
 int input_select(struct input *input, u32 flags);
 int input_load(struct input *input, const char *path, u32 flags);

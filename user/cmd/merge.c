@@ -2,7 +2,6 @@
 #include "cmd/input.h"
 #include "cmd/save.h"
 #include "profile/merge.h"
-#include "read/read.h"
 #include "util/intern.h"
 #include "util/text.h"
 
@@ -21,7 +20,7 @@ typedef VEC(struct profile) sum_list;
 static int add_file(sum_list *sums, const char *path, bool *had_intervals)
 {
 	struct profile part = {};
-	int err = read_profile(path, &part);
+	int err = input_read_profile(path, &part);
 	u32 i = 0;
 
 	while (i < sums->nr && !same_kernel(&sums->at[i], &part))

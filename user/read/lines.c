@@ -1,18 +1,17 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include <errno.h>
 #include <fcntl.h>
 #include <unistd.h>
 
 #include "read/lines.h"
-
-#define BOM "\xef\xbb\xbf"
+#include "read/marks.h"
+#include "read/scan.h"
 
 /* Takes over @fd. */
 struct lines *lines_from_fd(int fd, const char *name)
 {
 	struct lines *lines = xcalloc(1, sizeof(*lines));
 
-	lines->fd = fd;
+	lines->stream = stream_open(fd, name);
 	lines->name = name;
 	return lines;
 }
@@ -33,7 +32,7 @@ struct lines *lines_open(const char *path)
 void lines_close(struct lines *lines)
 {
 	if (lines)
-		close(lines->fd);
+		stream_close(lines->stream);
 	free(lines);
 }
 
@@ -44,53 +43,48 @@ static int refill(struct lines *lines)
 	lines->end -= lines->start;
 	memmove(lines->buffer, lines->buffer + lines->start, lines->end);
 	lines->start = 0;
-	do {
-		got = read(lines->fd, lines->buffer + lines->end,
-			   sizeof(lines->buffer) - 1 - lines->end);
-	} while (got < 0 && errno == EINTR);
+	got = stream_read(lines->stream, lines->buffer + lines->end,
+			  sizeof(lines->buffer) - 1 - lines->end);
 	if (got < 0)
-		return fail("cannot read %s: %m", lines->name);
+		return -1;
+	lines->is_plain = !has_odd_bytes(lines->buffer, lines->end + got);
 	lines->end += got;
+	lines->bytes += got;
 	lines->at_end = !got;
+	if (lines->progress)
+		lines->progress(lines);
 	return 0;
 }
 
-/* Look at the start of the input, to tell what it is. */
-int lines_peek(struct lines *lines, const char **data, size_t *size)
+/* A copy that ends with the start of the input, to tell what that is; or NULL. */
+struct lines *lines_peek(struct lines *lines)
 {
-	while (!lines->at_end && lines->end - lines->start < 4096)
+	struct lines *copy;
+
+	while (!lines->at_end && lines->end + STREAM_READ_MIN < sizeof(lines->buffer))
 		if (refill(lines))
-			return -1;
-	*data = lines->buffer + lines->start;
-	*size = lines->end - lines->start;
-	return 0;
+			return NULL;
+	copy = memcpy(xrealloc(NULL, 1, sizeof(*copy)), lines,
+		      offsetof(struct lines, buffer) + lines->end);
+	copy->stream = NULL;
+	copy->at_end = copy->drops_zeros = true;
+	return copy;
 }
 
 /* A carriage return ends a line too, unless a newline is about to. */
-static char *find_line_end(char *text, size_t len)
+static char *find_line_end(const struct lines *lines, char *text, size_t len)
 {
-	char *newline = memchr(text, '\n', len), *end = newline ?: text + len;
-	char *lone = memchr(text, '\r', end - text);
+	char *newline, *end, *lone;
 
-	return lone && lone + 1 < end && lone[1] != '\r' ? lone : newline;
-}
-
-/* What grep --color and the like leave in a file. Returns the new length. */
-static size_t strip_colors(char *line, size_t len)
-{
-	char *at = line;
-
-	while ((at = memchr(at, '\033', line + len - at))) {
-		size_t size = at[1] == '[' ? 2 + strspn(at + 2, "0123456789;") : 0;
-
-		if (size && (at[size] == 'm' || at[size] == 'K')) {
-			len -= size + 1;
-			memmove(at, at + size + 1, line + len - at + 1);
-		} else {
-			at++;
-		}
-	}
-	return len;
+	len = MIN(len, MAX_LINE + 2);
+	newline = memchr(text, '\n', len);
+	if (lines->is_plain)
+		return newline;
+	end = newline ?: text + len;
+	lone = memchr(text, '\r', end - text);
+	if (lone && (lone + 1 < end ? lone[1] != '\r' : !newline && lines->at_end))
+		return lone;
+	return newline;
 }
 
 /* Returns 1 with a line, 0 at the end, or -1. */
@@ -101,7 +95,7 @@ static int next_raw(struct lines *lines, char **line, size_t *len)
 	for (;;) {
 		*line = lines->buffer + lines->start;
 		*len = lines->end - lines->start;
-		newline = find_line_end(*line, *len);
+		newline = find_line_end(lines, *line, *len);
 		if (newline || lines->at_end || *len > MAX_LINE)
 			break;
 		if (refill(lines))
@@ -116,14 +110,32 @@ static int next_raw(struct lines *lines, char **line, size_t *len)
 		*len = newline - *line;
 	if (*len > MAX_LINE)
 		return fail("%s:%" PRIu64
-			    ": the line is longer than %d bytes, which no recording's is",
+			    ": the line is longer than %d bytes, which is the most that kmag reads",
 			    lines->name, lines->number, MAX_LINE);
-	if (memchr(*line, '\0', *len))
+	if (!lines->is_plain && !lines->drops_zeros && memchr(*line, '\0', *len))
 		return fail("%s:%" PRIu64
 			    ": a zero byte, so the file is damaged; copy or record it again",
 			    lines->name, lines->number);
 	lines->start += *len + !!newline;
+	(*line)[*len] = '\0';
 	return 1;
+}
+
+static char *trim(struct lines *lines, char *line, size_t len)
+{
+	char *end = line + (lines->is_plain ? len : strip_odd_bytes(line, len));
+	u32 indent = 0;
+
+	while (end > line && is_blank(end[-1]))
+		end--;
+	*end = '\0';
+	if (!is_blank(*line))
+		line += margin_len(line);
+	for (; is_blank(*line); line++)
+		indent = next_column(indent, *line);
+	lines->indent = indent;
+	lines->len = end - line;
+	return line;
 }
 
 /*
@@ -135,17 +147,12 @@ int lines_next(struct lines *lines, char **line)
 	size_t len;
 	int ret;
 
+	lines->after_blank = false;
 	while ((ret = next_raw(lines, line, &len)) > 0) {
-		(*line)[len] = '\0';
-		len = strip_colors(*line, len);
-		while (len && strchr(" \t\r", (*line)[len - 1]))
-			len--;
-		(*line)[len] = '\0';
-		if (skip_prefix(*line, BOM))
-			*line += strlen(BOM);
-		*line += strspn(*line, " \t");
+		*line = trim(lines, *line, len);
 		if (**line)
 			break;
+		lines->after_blank = true;
 	}
 	return ret;
 }

@@ -4,23 +4,39 @@
 #define KMAG_READ_LINES_H
 
 #include "util/error.h"
+#include "util/stream.h"
 
 #define MAX_LINE 65536
 
 struct lines {
-	int fd;
+	struct stream *stream;
 	const char *name;
+	void (*progress)(const struct lines *lines); /* after each read, if set */
+	u64 bytes; /* read so far, unpacked */
+	bool drops_zeros; /* as line noise, where a damaged line does not spoil the rest */
+
+	/* The current line. */
 	u64 number;
-	bool unterminated; /* the input ended inside the current line */
+	size_t len;
+	u32 indent; /* in columns */
+	bool after_blank; /* it follows an empty line */
+	bool unterminated; /* the input ended inside it */
+
 	bool at_end;
+	bool is_plain; /* the buffer has no odd bytes */
 	size_t start, end;
 	char buffer[4 * MAX_LINE];
 };
 
 struct lines *lines_open(const char *path);
 struct lines *lines_from_fd(int fd, const char *name);
+struct lines *lines_peek(struct lines *lines);
 void lines_close(struct lines *lines);
-int lines_peek(struct lines *lines, const char **data, size_t *size);
 int lines_next(struct lines *lines, char **line);
+
+static inline u32 next_column(u32 column, char c)
+{
+	return c == '\t' ? (column | 7) + 1 : column + 1;
+}
 
 #endif

@@ -5,11 +5,25 @@
 #include "profile/profile.h"
 #include "read/lines.h"
 
+/* A zeroed one will do. */
+struct read_options {
+	const char *event; /* the one to take from a file of samples; NULL for the first */
+	void (*progress)(const struct lines *lines);
+};
+
 /* These fill a zeroed profile, which the caller frees, also after a failure. */
-int read_profile(const char *path, struct profile *profile);
+int read_profile(const char *path, const struct read_options *options, struct profile *profile);
+int read_format(const char *format, struct lines *lines, const char *event,
+		struct profile *profile);
 int read_snapshot(struct lines *lines, struct profile *profile);
 int read_totals(struct lines *lines, struct profile *profile); /* without the intervals */
 
-bool is_recording(const char *path);
+const char *recording_format(const char *path);
+
+/* Would writing to @path destroy a recording? */
+static inline bool is_recording(const char *path)
+{
+	return recording_format(path) != NULL;
+}
 
 #endif

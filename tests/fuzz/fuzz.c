@@ -1,0 +1,89 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * The libFuzzer targets: this file, built once for each PARSER. Whatever a parser
+ * accepts must make a graph, and must survive being saved and read again.
+ */
+#include <assert.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "profile/build.h"
+#include "read/read.h"
+#include "read/symmap.h"
+#include "render/render.h"
+#include "util/intern.h"
+
+int LLVMFuzzerTestOneInput(const u8 *data, size_t size);
+
+static int file_of(const void *data, size_t size)
+{
+	int fd = memfd_create("input", 0);
+
+	if (fd < 0 || pwrite(fd, data, size, 0) != (ssize_t)size)
+		abort();
+	return fd;
+}
+
+static int parse(const char *parser, const void *data, size_t size, struct profile *profile)
+{
+	struct lines *lines = lines_from_fd(file_of(data, size), "input");
+	int err = streq(parser, "symmap") ? read_symmap(lines, profile) :
+					    read_format(parser, lines, NULL, profile);
+
+	lines_close(lines);
+	return err;
+}
+
+static void guess_format(const u8 *data, size_t size)
+{
+	int fd = file_of(data, size);
+
+	recording_format(internf("/proc/self/fd/%d", fd));
+	close(fd);
+}
+
+static void check_graph(const struct profile *profile)
+{
+	struct selection all = {};
+	struct graph graph;
+
+	graph_build(&graph, profile, &all, GRAPH_INLINE);
+	select_apply(&graph, &all);
+	graph_free(&graph);
+}
+
+static void check_round_trip(const struct profile *profile)
+{
+	struct profile again = {};
+	size_t size;
+	char *text;
+	FILE *out = open_memstream(&text, &size);
+
+	render_snapshot(out, profile, NULL);
+	fclose(out);
+	if (parse("snapshot", text, size, &again)) {
+		fprintf(stderr, "%s\n", last_error());
+		abort();
+	}
+	assert(again.calls == profile->calls && again.chained == profile->chained &&
+	       again.dropped == profile->dropped && again.chains.nr == profile->chains.nr);
+	profile_free(&again);
+	free(text);
+}
+
+int LLVMFuzzerTestOneInput(const u8 *data, size_t size)
+{
+	static const char calls[] = "f <-g\nf.part.0 <-f\n";
+	struct profile profile = {};
+
+	if (streq(PARSER, "symmap") && parse("ftrace", calls, strlen(calls), &profile))
+		abort();
+	guess_format(data, size);
+	if (!parse(PARSER, data, size, &profile)) {
+		check_graph(&profile);
+		if (profile.tracer)
+			check_round_trip(&profile);
+	}
+	profile_free(&profile);
+	return 0;
+}

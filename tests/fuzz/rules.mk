@@ -1,0 +1,25 @@
+# SPDX-License-Identifier: GPL-2.0-only
+#
+#   make fuzz [MINUTES=10] [ONLY=ftrace]    each parser in turn, from the seeds in tests/traces
+
+PARSERS := snapshot ftrace perf bpf folded trace-cmd symmap
+FUZZ_COMPILE = clang $(KMAG_CFLAGS) -O1 -g $(SANITIZE) -MMD -MP
+FUZZ_OBJECTS := $(patsubst %.c,build/fuzz/obj/%.o, \
+	$(wildcard $(foreach dir,read profile util,user/$(dir)/*.c)) user/render/snapshot.c \
+	tests/unit/support.c)
+
+.PHONY: fuzz
+fuzz:
+	@scripts/deps.sh build fuzz
+	@+$(BUILD) $(addprefix build/fuzz/bin/,$(or $(ONLY),$(PARSERS)))
+	@tests/fuzz/run.sh $(MINUTES) $(or $(ONLY),$(PARSERS))
+
+build/fuzz/obj/%.o: %.c build/flags
+	@mkdir -p $(@D)
+	@$(FUZZ_COMPILE) -fsanitize=fuzzer-no-link -c $< -o $@
+
+$(PARSERS:%=build/fuzz/bin/%): build/fuzz/bin/%: tests/fuzz/fuzz.c $(FUZZ_OBJECTS)
+	@mkdir -p $(@D)
+	@$(FUZZ_COMPILE) -fsanitize=fuzzer -DPARSER='"$*"' $^ $(KMAG_LIBS) -o $@
+
+-include $(FUZZ_OBJECTS:.o=.d)
