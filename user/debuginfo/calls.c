@@ -72,9 +72,10 @@ static u32 add_function(struct survey *s, struct target target)
 
 static void enqueue(struct survey *s, u32 id)
 {
-	u32 object = s->profile->functions.at[id].entry.object;
+	struct location entry = s->profile->functions.at[id].entry;
 
-	if (s->state.at[id] & QUEUED || object == NONE || !s->files[object])
+	if (s->state.at[id] & QUEUED || entry.object == NONE || !s->files[entry.object] ||
+	    entry.offset == UNPLACED)
 		return;
 	s->state.at[id] |= QUEUED;
 	vec_push(&s->queue, id);
@@ -244,6 +245,18 @@ void calls_resolve(struct profile *profile, struct debug_file **files, bool all_
 		s.state.at[edge->callee] |= COUNTED;
 		enqueue(&s, caller);
 		enqueue(&s, edge->callee);
+	}
+	/* A chain may have been under way before the first call was counted. */
+	vec_for_each(chain, &profile->chains) {
+		u32 caller = profile->sites.at[chain->site].function;
+
+		s.state.at[caller] |= CALLS;
+		enqueue(&s, caller);
+		enqueue(&s, chain->callee);
+	}
+	vec_for_each(handoff, &profile->handoffs) {
+		enqueue(&s, profile->sites.at[handoff->site].function);
+		enqueue(&s, handoff->target);
 	}
 	while (s.queue.nr)
 		survey_round(&s);

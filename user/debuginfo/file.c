@@ -3,7 +3,7 @@
 #include <gelf.h>
 #include <unistd.h>
 
-#include "debuginfo/file.h"
+#include "debuginfo/names.h"
 #include "debuginfo/unpack.h"
 #include "util/error.h"
 #include "util/intern.h"
@@ -224,31 +224,43 @@ const struct symbol *debug_file_symbol_at(const struct debug_file *file, u64 add
 	return low ? &file->symbols.at[low - 1] : NULL;
 }
 
-/* Of the symbols with @name, the nearest to @address; for 0, a global one if there is one. */
-const struct symbol *debug_file_symbol_near(struct debug_file *file, const char *name, u64 address)
+static u32 first_slot(const char *name, u32 nr_slots)
+{
+	return elf_gnu_hash(name) * 2654435761U % nr_slots;
+}
+
+/* The caller frees the list. */
+symbol_list debug_file_symbols_named(struct debug_file *file, const char *name)
 {
 	u32 nr_slots = 2 * file->symbols.nr + 1, slot;
-	const struct symbol *best = NULL;
+	symbol_list found = {};
 
 	if (!file->by_name) {
 		file->by_name = xcalloc(nr_slots, sizeof(*file->by_name));
 		vec_for_each(symbol, &file->symbols) {
-			for (slot = elf_gnu_hash(symbol->name) * 2654435761U % nr_slots;
-			     file->by_name[slot];)
+			for (slot = first_slot(symbol->name, nr_slots); file->by_name[slot];)
 				slot = (slot + 1) % nr_slots;
 			file->by_name[slot] = symbol - file->symbols.at + 1;
 		}
 	}
-	for (slot = elf_gnu_hash(name) * 2654435761U % nr_slots; file->by_name[slot];
-	     slot = (slot + 1) % nr_slots) {
-		const struct symbol *symbol = &file->symbols.at[file->by_name[slot] - 1];
+	for (slot = first_slot(name, nr_slots); file->by_name[slot]; slot = (slot + 1) % nr_slots)
+		if (streq(file->symbols.at[file->by_name[slot] - 1].name, name))
+			vec_push(&found, &file->symbols.at[file->by_name[slot] - 1]);
+	return found;
+}
 
-		if (streq(symbol->name, name) &&
-		    (!best || (address ? distance(symbol->address, address) <
-						 distance(best->address, address) :
-					 symbol->is_global)))
-			best = symbol;
-	}
+/* Of the symbols with @name, the nearest to @address; for 0, a global one if there is one. */
+const struct symbol *debug_file_symbol_near(struct debug_file *file, const char *name, u64 address)
+{
+	symbol_list named = debug_file_symbols_named(file, name);
+	const struct symbol *best = NULL;
+
+	vec_for_each(symbol, &named)
+		if (!best || (address ? distance((*symbol)->address, address) <
+						distance(best->address, address) :
+					(*symbol)->is_global))
+			best = *symbol;
+	vec_free(&named);
 	return best;
 }
 
@@ -299,7 +311,7 @@ static bool has_function(const struct debug_file *file, const struct function *f
 	const struct symbol *symbol = debug_file_symbol_at(file, address);
 
 	/* Padding ahead of a function, which a return address can point into. */
-	if (skip_prefix(function->name, "__pfx_"))
+	if (skip_prefix(function->name, "__pfx_") || function->entry.offset == UNPLACED)
 		return true;
 	for (; symbol && symbol >= file->symbols.at && symbol->address == address; symbol--) {
 		const char *rest = skip_prefix(symbol->name, function->name);
@@ -311,7 +323,18 @@ static bool has_function(const struct debug_file *file, const struct function *f
 	return false;
 }
 
-static int match_kernel(struct debug_file *file, const struct object *object)
+/* A trace of names brings no anchor, so any symbol that is unique will do. */
+static const char *choose_anchor(struct debug_file *file)
+{
+	if (debug_file_symbol_near(file, KMAG_ANCHOR_NAME, 0))
+		return intern(KMAG_ANCHOR_NAME);
+	vec_for_each(symbol, &file->symbols)
+		if (symbol->is_global)
+			return intern(symbol->name);
+	return NULL;
+}
+
+static int match_kernel(struct debug_file *file, const struct object *object, bool by_name)
 {
 	const char *release = file->banner ? skip_prefix(file->banner, "Linux version ") : NULL;
 	const struct symbol *anchor;
@@ -320,7 +343,8 @@ static int match_kernel(struct debug_file *file, const struct object *object)
 	    !(skip_prefix(release, internf("%s ", object->release)) &&
 	      has_suffix(release, object->version)))
 		return fail("its version differs");
-	anchor = object->anchor ? debug_file_symbol_near(file, object->anchor, 0) : NULL;
+	file->anchor_name = object->anchor ?: by_name ? choose_anchor(file) : NULL;
+	anchor = file->anchor_name ? debug_file_symbol_near(file, file->anchor_name, 0) : NULL;
 	if (!anchor)
 		return fail("it lacks the recording's anchor symbol");
 	file->anchor = anchor->address;
@@ -335,12 +359,12 @@ static int match(struct debug_file *file, const struct profile *profile, u32 id)
 		return fail("it is %s module", file->is_module ? "a" : "no");
 	if (object->build_id && file->build_id && object->build_id != file->build_id)
 		return fail("its build id differs");
-	if (!file->is_module && match_kernel(file, object))
+	if (!file->is_module && match_kernel(file, object, profile->tracer))
 		return -1;
 	vec_for_each(function, &profile->functions)
 		if (function->entry.object == id && !has_function(file, function))
 			return fail("it has no %s where the recording has", function->name);
-	return 0;
+	return names_fit(file, profile, id) ? 0 : fail("its calls are not at the trace's offsets");
 }
 
 static const char *describe_build(const char *name, const char *build_id)
@@ -367,7 +391,10 @@ int debug_file_match(struct debug_file *file, const struct profile *profile, u32
 	if (!match(file, profile, id))
 		return 0;
 	if (object->release)
-		ran = internf("%s %s", object->release, object->version);
+		ran = *object->version ? internf("%s %s", object->release, object->version) :
+					 object->release;
+	else if (object_is_vmlinux(object) && profile->tracer)
+		ran = "a kernel that it does not name";
 	if (file->banner)
 		has = short_banner(file->banner);
 	return fail("%s is from another build, since %s: it is %s; the recording is of %s",

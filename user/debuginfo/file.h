@@ -16,6 +16,8 @@ struct symbol {
 	bool is_global;
 };
 
+typedef VEC(const struct symbol *) symbol_list;
+
 /* Where the kernel puts a section of code, and where the file has it. */
 struct text_section {
 	bool init;
@@ -44,6 +46,7 @@ struct debug_file {
 	bool is_module;
 	bool is_x86;
 	const char *build_id; /* or NULL */
+	const char *anchor_name;
 	u64 anchor;
 	VEC(struct symbol) symbols; /* of code, by address */
 	VEC(struct text_section) text;
@@ -62,6 +65,7 @@ struct debug_file *debug_file_open(const char *path, struct debug_link *link);
 void debug_file_close(struct debug_file *file);
 
 const struct symbol *debug_file_symbol_at(const struct debug_file *file, u64 address);
+symbol_list debug_file_symbols_named(struct debug_file *file, const char *name);
 const struct symbol *debug_file_symbol_near(struct debug_file *file, const char *name, u64 address);
 const u8 *debug_file_code(const struct debug_file *file, u64 address, u64 size);
 u64 debug_file_address(const struct debug_file *file, struct location location);

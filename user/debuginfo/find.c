@@ -2,6 +2,7 @@
 /* Where distributions, build trees and the lab keep debug files. */
 #include <fts.h>
 #include <stdio.h>
+#include <sys/utsname.h>
 #include <unistd.h>
 
 #include "debuginfo/fetch.h"
@@ -46,25 +47,36 @@ static const char *place_path(const struct finder *finder, const char *root, str
 	return below(root, internf("%s%s%s", place.before, finder->release, place.after));
 }
 
-void finder_init(struct finder *finder, const struct debug_search *search, const char *release)
+static void set_release(struct finder *finder, const char *release)
 {
 	/* The release comes from a recording, and must not lead out of these places. */
-	if (!release || strchr(release, '/') || *release == '.')
-		release = "unknown";
-	*finder = (struct finder){ .search = search, .release = release };
+	finder->release = !release || strchr(release, '/') || *release == '.' ? "unknown" : release;
+	finder->roots.nr = finder->module_dirs.nr = 0;
 
-	vec_for_each(dir, &search->dirs) {
+	vec_for_each(dir, &finder->search->dirs) {
 		vec_push(&finder->roots, *dir);
 		vec_push(&finder->module_dirs, *dir);
 	}
-	if (search->dirs.nr)
+	if (finder->search->dirs.nr)
 		return;
 
 	vec_push(&finder->roots, "/");
-	vec_push(&finder->roots, internf("%s/kernels/%s", cache_dir(), release));
+	vec_push(&finder->roots, internf("%s/kernels/%s", cache_dir(), finder->release));
 	vec_for_each(root, &finder->roots)
 		for (size_t i = 0; i < ARRAY_SIZE(module_places); i++)
 			vec_push(&finder->module_dirs, place_path(finder, *root, module_places[i]));
+}
+
+/* Most traces do not name their kernel, and most were taken on the machine that reads them. */
+void finder_init(struct finder *finder, const struct debug_search *search,
+		 const struct profile *profile)
+{
+	const char *release = profile_kernel(profile)->release;
+	struct utsname running;
+
+	*finder = (struct finder){ .search = search };
+	finder->guesses = !release && profile->tracer && !uname(&running);
+	set_release(finder, finder->guesses ? intern(running.release) : release);
 }
 
 void finder_free(struct finder *finder)
@@ -189,35 +201,38 @@ static void list_modules(struct finder *finder, const char *dir)
 	fts_close(walk);
 }
 
-static bool is_file_of(const char *path, const char *module)
+/* As the kernel spells it. */
+const char *module_name_of(const char *path)
 {
-	const char *base = path_base(path);
-	size_t len = module_name_len(base);
+	char *name = xstrdup(path_base(path));
+	const char *result;
 
-	if (len != strlen(module))
-		return false;
-	for (size_t i = 0; i < len; i++)
-		if (module[i] != (base[i] == '-' ? '_' : base[i]))
-			return false;
-	return true;
+	for (char *dash = name; (dash = strchr(dash, '-'));)
+		*dash = '_';
+	result = intern_len(name, module_name_len(name));
+	free(name);
+	return result;
 }
 
-/* Directories are listed only as far as needed: one may be a whole kernel tree. */
+/* NULL past the last. Directories are listed only as needed: one may be a whole kernel tree. */
+const char *finder_module_file(struct finder *finder, u32 index)
+{
+	while (index >= finder->module_files.nr && finder->nr_listed < finder->module_dirs.nr)
+		list_modules(finder, finder->module_dirs.at[finder->nr_listed++]);
+	return index < finder->module_files.nr ? finder->module_files.at[index] : NULL;
+}
+
 static void try_module(struct hunt *hunt, const char *name)
 {
 	struct finder *finder = hunt->finder;
+	const char *path;
 
 	if (!finder->search->dirs.nr && !strchr(name, '/'))
 		try_path(hunt, internf("./%s.ko", name));
 
-	for (u32 i = 0; !hunt->file; i++) {
-		while (i == finder->module_files.nr && finder->nr_listed < finder->module_dirs.nr)
-			list_modules(finder, finder->module_dirs.at[finder->nr_listed++]);
-		if (i == finder->module_files.nr)
-			break;
-		if (is_file_of(finder->module_files.at[i], name))
-			try_path(hunt, finder->module_files.at[i]);
-	}
+	for (u32 i = 0; !hunt->file && (path = finder_module_file(finder, i)); i++)
+		if (module_name_of(path) == name)
+			try_path(hunt, path);
 }
 
 static void try_given_vmlinux(struct hunt *hunt)
@@ -245,6 +260,19 @@ static void add_modules_beside(struct finder *finder, const char *vmlinux)
 			 place_path(finder, path_dir(dir), (struct place){ "lib/modules/", "" }));
 }
 
+/* The modules to look for are those of the vmlinux that was found. */
+static void settle_guess(struct finder *finder, const struct debug_file *vmlinux)
+{
+	const char *release = skip_prefix(vmlinux->banner ?: "", "Linux version ");
+
+	if (!finder->search->vmlinux && !finder->search->dirs.nr)
+		note("the trace does not name its kernel, so sources are those of %s; if it is of another, give --vmlinux FILE",
+		     vmlinux->path);
+	if (release)
+		set_release(finder, intern_len(release, strcspn(release, " ")));
+	finder->guesses = false;
+}
+
 /* Returns the open file of the right build, or NULL. For --vmlinux that is an error. */
 struct debug_file *find_debug_file(struct finder *finder, const struct profile *profile, u32 id)
 {
@@ -266,6 +294,8 @@ struct debug_file *find_debug_file(struct finder *finder, const struct profile *
 		if (!hunt.file && hunt.build_id)
 			try_path(&hunt, fetch_debug_file(object->name, hunt.build_id));
 	}
+	if (is_vmlinux && hunt.file && finder->guesses)
+		settle_guess(finder, hunt.file);
 	if (is_vmlinux && hunt.file)
 		add_modules_beside(finder, hunt.file->path);
 	return hunt.file;
@@ -287,6 +317,11 @@ static const char *debug_package(const char *release)
 
 const char *finder_no_vmlinux(const struct finder *finder)
 {
+	if (finder->guesses)
+		return internf(
+			"no debug file for this trace, which does not name its kernel; give --vmlinux FILE, or if it is of this machine, install %s%s%s",
+			debug_package(finder->release), finder->rejected ? ". " : "",
+			finder->rejected ?: "");
 	return internf(
 		"no debug file for Linux %s; install %s, or give --vmlinux FILE. Tried: %s%s%s",
 		finder->release, debug_package(finder->release), join(&finder->tried, ", "),

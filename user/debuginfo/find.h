@@ -8,7 +8,8 @@
 /* The search for the debug files of one kernel and its modules. */
 struct finder {
 	const struct debug_search *search;
-	const char *release; /* or NULL */
+	const char *release;
+	bool guesses; /* the release is the running kernel's, for lack of the recording's */
 	string_list tried; /* for the latest object */
 	const char *rejected; /* why the first file that was there would not do */
 
@@ -18,10 +19,13 @@ struct finder {
 	string_list module_files;
 };
 
-void finder_init(struct finder *finder, const struct debug_search *search, const char *release);
+void finder_init(struct finder *finder, const struct debug_search *search,
+		 const struct profile *profile);
 void finder_free(struct finder *finder);
 struct debug_file *find_debug_file(struct finder *finder, const struct profile *profile,
 				   u32 object);
+const char *finder_module_file(struct finder *finder, u32 index);
+const char *module_name_of(const char *path);
 
 /* These complete "there is...". */
 const char *finder_no_vmlinux(const struct finder *finder);

@@ -50,7 +50,7 @@ int debuginfo_map(const struct profile *profile, const struct debug_search *sear
 	struct finder finder;
 	int err = 0;
 
-	finder_init(&finder, search, profile_kernel(profile)->release);
+	finder_init(&finder, search, profile);
 	for (u32 i = 0; i < profile->objects.nr && !err; i++) {
 		const struct object *object = &profile->objects.at[i];
 		struct debug_file *file;
@@ -81,7 +81,7 @@ const char *debuginfo_find_vmlinux(const struct profile *profile, const struct d
 	struct debug_file *file;
 	struct finder finder;
 
-	finder_init(&finder, search, profile_kernel(profile)->release);
+	finder_init(&finder, search, profile);
 	file = find_debug_file(&finder, profile, 0);
 	if (file)
 		path = intern(file->path);

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Gives each object of a profile its debug file, and each function and site its source. */
 #include "debuginfo/calls.h"
-#include "debuginfo/find.h"
+#include "debuginfo/names.h"
+#include "debuginfo/strays.h"
 #include "debuginfo/walk.h"
 #include "util/error.h"
 
@@ -13,7 +14,8 @@ static query_list make_queries(const struct profile *profile, u32 object,
 	for (u32 i = 0; i < profile->functions.nr; i++) {
 		const struct function *function = &profile->functions.at[i];
 
-		if (function->entry.object == object && function->traits & FUNCTION_RESOLVED)
+		if (function->entry.object == object && function->traits & FUNCTION_RESOLVED &&
+		    function->entry.offset != UNPLACED)
 			vec_push(&queries,
 				 { .address = debug_file_address(file, function->entry), .id = i });
 	}
@@ -22,7 +24,7 @@ static query_list make_queries(const struct profile *profile, u32 object,
 		struct location entry = profile->functions.at[site->function].entry;
 
 		/* The return address may be the next line's, or the next function's. */
-		if (entry.object == object)
+		if (entry.object == object && entry.offset != UNPLACED && site->offset)
 			vec_push(&queries,
 				 { .address = debug_file_address(file, entry) + site->offset - 1,
 				   .id = i,
@@ -60,44 +62,73 @@ static void add_positions(struct profile *profile, u32 object, const struct debu
 	queries_free(&queries);
 }
 
-/* A vmlinux that was given is checked even if it is not needed. */
-static int open_kernels(const struct profile *profile, struct finder *finder, const bool *wanted,
-			struct debug_file **files, const char **missing)
+struct resolver {
+	struct profile *profile;
+	struct finder finder;
+	VEC(struct debug_file *) files; /* of each object, or NULL */
+	struct doubts doubts;
+	const char *missing;
+};
+
+static struct debug_file *open_file(struct resolver *r, u32 object)
 {
-	for (u32 i = 0; i < profile->objects.nr; i++) {
-		if (!object_is_vmlinux(&profile->objects.at[i]) ||
-		    (!wanted[i] && !finder->search->vmlinux))
-			continue;
-		files[i] = find_debug_file(finder, profile, i);
-		if (!files[i] && finder->search->vmlinux)
-			return -1;
-		if (!files[i])
-			*missing = finder_no_vmlinux(finder);
-	}
-	return 0;
+	struct debug_file *file = find_debug_file(&r->finder, r->profile, object);
+
+	r->files.at[object] = file;
+	if (file && r->profile->tracer)
+		names_place(r->profile, object, file, &r->doubts);
+	return file;
 }
 
-static void open_modules(const struct profile *profile, struct finder *finder, const bool *wanted,
-			 struct debug_file **files, const char **missing)
+/* Which objects lack source information; the caller frees that. Placing names adds objects. */
+static bool *survey_objects(struct resolver *r)
 {
+	while (r->files.nr < r->profile->objects.nr)
+		vec_push(&r->files, NULL);
+	return profile_unresolved(r->profile);
+}
+
+/* A vmlinux that was given is checked even if it is not needed. */
+static int open_kernels(struct resolver *r)
+{
+	bool *wanted = survey_objects(r), given = r->finder.search->vmlinux;
+	int err = 0;
+
+	for (u32 i = 0; i < r->files.nr && !err; i++) {
+		if (!object_is_vmlinux(&r->profile->objects.at[i]) || (!wanted[i] && !given))
+			continue;
+		if (open_file(r, i))
+			strays_find_modules(r->profile, i, &r->finder);
+		else if (given)
+			err = -1;
+		else
+			r->missing = finder_no_vmlinux(&r->finder);
+	}
+	free(wanted);
+	return err;
+}
+
+static void open_modules(struct resolver *r)
+{
+	bool *wanted = survey_objects(r);
 	const char *rejected = NULL;
 	string_list lacking = {};
 
-	for (u32 i = 0; i < profile->objects.nr; i++) {
-		const struct object *object = &profile->objects.at[i];
+	for (u32 i = 0; i < r->files.nr; i++) {
+		const struct object *object = &r->profile->objects.at[i];
 
 		/* The recorder is in most recordings, for a few calls that nobody asks about. */
 		if (!wanted[i] || object_is_vmlinux(object) || streq(object->name, "kmag"))
 			continue;
-		files[i] = find_debug_file(finder, profile, i);
-		if (!files[i]) {
+		if (!open_file(r, i)) {
 			vec_push(&lacking, object->name);
-			rejected = rejected ?: finder->rejected;
+			rejected = rejected ?: r->finder.rejected;
 		}
 	}
-	if (lacking.nr && !*missing)
-		*missing = finder_no_modules(finder, &lacking, rejected);
+	if (lacking.nr && !r->missing)
+		r->missing = finder_no_modules(&r->finder, &lacking, rejected);
 	vec_free(&lacking);
+	free(wanted);
 }
 
 /**
@@ -110,25 +141,25 @@ static void open_modules(const struct profile *profile, struct finder *finder, c
 int debuginfo_resolve(struct profile *profile, const struct debug_search *search, bool all_calls,
 		      const char **missing)
 {
-	struct debug_file **files = xcalloc(profile->objects.nr, sizeof(*files));
-	bool *wanted = profile_unresolved(profile);
-	struct finder finder;
+	struct resolver r = { profile };
 	int err;
 
-	*missing = NULL;
-	finder_init(&finder, search, profile_kernel(profile)->release);
-	err = open_kernels(profile, &finder, wanted, files, missing);
+	finder_init(&r.finder, search, profile);
+	err = open_kernels(&r);
 	if (!err) {
-		open_modules(profile, &finder, wanted, files, missing);
-		calls_resolve(profile, files, all_calls);
+		open_modules(&r);
+		calls_resolve(profile, r.files.at, all_calls);
 	}
-	for (u32 i = 0; i < profile->objects.nr; i++) {
-		if (files[i] && !err)
-			add_positions(profile, i, files[i]);
-		debug_file_close(files[i]);
+	for (u32 i = 0; i < r.files.nr; i++) {
+		if (r.files.at[i] && !err) {
+			add_positions(profile, i, r.files.at[i]);
+			names_give_up(profile, i, &r.doubts);
+		}
+		debug_file_close(r.files.at[i]);
 	}
-	finder_free(&finder);
-	free(wanted);
-	free(files);
+	*missing = r.missing;
+	doubts_tell(&r.doubts, profile);
+	finder_free(&r.finder);
+	vec_free(&r.files);
 	return err;
 }

@@ -24,7 +24,7 @@ struct ftrace {
 	struct import *import;
 	struct function_tracer tracer;
 	struct nesting nesting;
-	struct entry (*latest)[KMAG_NR_CONTEXTS]; /* on each CPU */
+	VEC(struct entry) latest; /* for each CPU and context */
 	enum stack_kind stack_kind; /* of the one being read */
 	struct columns stack_columns;
 	index_list depths; /* of the stack tracer's frames */
@@ -36,7 +36,11 @@ struct ftrace {
 
 static struct entry *latest_entry(struct ftrace *ftrace, const struct columns *columns)
 {
-	return &ftrace->latest[columns->cpu][columns->context];
+	u32 index = columns->cpu * KMAG_NR_CONTEXTS + columns->context;
+
+	while (ftrace->latest.nr <= index)
+		vec_push(&ftrace->latest, {});
+	return &ftrace->latest.at[index];
 }
 
 /* A frame's depth includes the frame, so it is what the next function finds on entry. */
@@ -147,7 +151,7 @@ static int read_step(struct ftrace *ftrace, const struct step *step)
 	if (step->kind <= STEP_LEAF) {
 		begin_calls(ftrace);
 		if (!step->columns.has_cpu && step->columns.pid == NO_PID &&
-		    !ftrace->tracer.memos && !ftrace->import->profile->calls)
+		    !ftrace->import->profile->calls)
 			import_warn(
 				ftrace->import,
 				"the trace does not say which CPU or task ran, so callers are right only if one did; set the option funcgraph-cpu");
@@ -393,13 +397,12 @@ int read_ftrace(struct import *import)
 {
 	struct ftrace ftrace = { .import = import,
 				 .tracer.import = import,
-				 .nesting.import = import,
-				 .latest = xcalloc(KMAG_CPUS_MAX, sizeof(*ftrace.latest)) };
+				 .nesting.import = import };
 	int err = read_all(&ftrace);
 
 	tracer_free(&ftrace.tracer);
 	nesting_free(&ftrace.nesting);
 	vec_free(&ftrace.depths);
-	free(ftrace.latest);
+	vec_free(&ftrace.latest);
 	return err;
 }

@@ -9,9 +9,10 @@
 #include "util/intern.h"
 #include "util/text.h"
 
-#define MEMO_BITS 16
+#define MEMO_BITS_MIN 4
+#define MEMO_BITS_MAX 16
 
-/* A newer text takes the slot of an older, so the memory is fixed. */
+/* A newer text takes the slot of an older, so the memory is bounded. */
 struct memo {
 	u32 edge;
 	u32 key; /* CPU, context and length; 0 if the slot is free */
@@ -60,7 +61,7 @@ static struct memo *memo_of(struct function_tracer *tracer, struct span text, u3
 		memcpy(&word, text.at + MIN(at, text.len - sizeof(word)), sizeof(word));
 		hash = ((hash << 5 | hash >> 59) ^ word) * 0x9e3779b97f4a7c15ULL;
 	}
-	return &tracer->memos[hash >> (64 - MEMO_BITS)];
+	return &tracer->memos[hash >> (64 - tracer->memo_bits)];
 }
 
 /* Counts a call whose text was seen before, and returns its edge; or else NONE. */
@@ -76,6 +77,17 @@ u32 tracer_recall(struct function_tracer *tracer, struct span text, const struct
 	profile->edges.at[memo->edge].calls++;
 	profile->calls++;
 	return memo->edge;
+}
+
+/* Growing forgets them all, which costs each text one more parse. */
+static void grow_memos(struct function_tracer *tracer)
+{
+	if (tracer->memos && (tracer->memo_bits == MEMO_BITS_MAX ||
+			      8 * tracer->import->profile->edges.nr < BIT(tracer->memo_bits)))
+		return;
+	tracer->memo_bits = tracer->memos ? tracer->memo_bits + 2 : MEMO_BITS_MIN;
+	free(tracer->memos);
+	tracer->memos = xcalloc(BIT(tracer->memo_bits), sizeof(*tracer->memos));
 }
 
 /* Returns the edge. */
@@ -95,8 +107,7 @@ u32 tracer_add(struct function_tracer *tracer, struct span text, const struct ca
 	tracer->last = *call;
 	tracer->has_callers |= call->caller.name.len;
 
-	if (!tracer->memos)
-		tracer->memos = xcalloc(1 << MEMO_BITS, sizeof(*memo));
+	grow_memos(tracer);
 	memo = call->repeats ? NULL : memo_of(tracer, text, key_of(text, columns));
 	if (memo) {
 		memo->edge = id;

@@ -15,6 +15,7 @@ struct call {
 struct function_tracer {
 	struct import *import;
 	struct memo *memos;
+	u32 memo_bits;
 	struct call last; /* for its layout; the names are gone */
 	bool has_callers;
 };

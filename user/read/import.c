@@ -129,11 +129,7 @@ void import_free(struct import *import)
 /* Each is given once. */
 void import_warn(struct import *import, const char *warning)
 {
-	warning = intern(warning);
-	vec_for_each(old, &import->profile->warnings)
-		if (*old == warning)
-			return;
-	vec_push(&import->profile->warnings, warning);
+	add_once(&import->profile->warnings, intern(warning));
 }
 
 /* The first that is named holds. */

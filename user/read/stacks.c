@@ -61,19 +61,12 @@ static bool takes_event(struct import *import, struct span event)
 	event.len = MIN(event.len, MAX_NAME_LEN);
 	if (profile->event && span_is(event, profile->event))
 		return true;
-	if (profile->event && import->other_events.nr == MAX_OTHER_EVENTS)
-		return false;
 	name = intern_len(event.at, event.len);
 	if (!profile->event && (!import->wanted_event || answers_to(event, import->wanted_event)))
 		profile->event = name;
-	if (name == profile->event)
-		return true;
-	vec_for_each(other, &import->other_events)
-		if (*other == name)
-			return false;
-	if (import->other_events.nr < MAX_OTHER_EVENTS)
-		vec_push(&import->other_events, name);
-	return false;
+	if (name != profile->event && import->other_events.nr < MAX_OTHER_EVENTS)
+		add_once(&import->other_events, name);
+	return name == profile->event;
 }
 
 /* Recursion brings a sample past an edge more than once, and it still counts once. */

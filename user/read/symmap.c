@@ -69,17 +69,16 @@ static int read_entries(struct lines *lines, entry_list *entries)
 static void warn_of_ambiguity(struct profile *profile, const entry_list *entries)
 {
 	string_list names = {};
-	u32 nr = 0;
 
 	vec_for_each(entry, entries)
-		if (entry->is_ambiguous && nr++ < MAX_LISTED)
+		if (entry->is_ambiguous)
 			vec_push(&names, entry->name);
-	if (nr)
+	if (names.nr)
 		vec_push(
 			&profile->warnings,
-			internf("%u name%s ambiguous in the symbol map, whose last file was taken: %s%s",
-				nr, nr == 1 ? " is" : "s are", join(&names, ", "),
-				nr > MAX_LISTED ? ", ..." : ""));
+			internf("%u name%s ambiguous in the symbol map, whose last file was taken: %s",
+				names.nr, names.nr == 1 ? " is" : "s are",
+				join_some(&names, ", ", MAX_LISTED)));
 	vec_free(&names);
 }
 

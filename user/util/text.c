@@ -152,6 +152,26 @@ const char *join(const string_list *list, const char *separator)
 	return result;
 }
 
+/* The first @most items, and how many more there are. */
+const char *join_some(const string_list *list, const char *separator, u32 most)
+{
+	string_list first = { list->at, MIN(list->nr, most) };
+
+	if (list->nr <= most)
+		return join(list, separator);
+	return internf("%s%s%s more", join(&first, separator), separator,
+		       grouped(list->nr - most).text);
+}
+
+/* To a short list of interned strings. */
+void add_once(string_list *list, const char *item)
+{
+	vec_for_each(old, list)
+		if (*old == item)
+			return;
+	vec_push(list, item);
+}
+
 /* The result is interned. */
 const char *path_dir(const char *path)
 {

@@ -25,6 +25,8 @@ const char *hex_text(const unsigned char *bytes, size_t nr);
 u32 text_width(const char *text);
 u32 edit_distance(const char *a, const char *b);
 const char *join(const string_list *list, const char *separator);
+const char *join_some(const string_list *list, const char *separator, u32 most);
+void add_once(string_list *list, const char *item);
 const char *path_dir(const char *path);
 const char *path_base(const char *path);
 
