@@ -13,10 +13,12 @@ declare -A groups=(
 		zlib1g-dev liblzma-dev libtracecmd-dev libtraceevent-dev libtracefs-dev libmicrohttpd-dev libjson-c-dev"
 	[draw]="graphviz gnuplot-nox fonts-dejavu-core"
 	[lab]="qemu-system-x86 busybox-static cpio kmod xz-utils gcc-12 libelf1 libssl3"
-	[test]="libcmocka-dev jq llvm binutils libxml2-utils tmux clang debuginfod zstd procps curl time e2fsprogs bsdutils util-linux"
+	[test]="libcmocka-dev jq llvm binutils libxml2-utils tmux clang debuginfod zstd procps curl time e2fsprogs bsdutils util-linux
+		golang-go valgrind"
 	[browser]="chromium"
 	[node]="nodejs npm"
-	[bench]="llvm time binutils"
+	[bench]="llvm time binutils mawk"
+	[fuzz]="clang libclang-rt-dev"
 	[stress]="procps bc bison flex libelf-dev libssl-dev"
 	[lint]="clang-format clang-tidy shellcheck sparse binutils"
 )

@@ -45,8 +45,8 @@ test_empty_and_foreign()
 	refuses 1 "No such file" kmag report missing
 	refuses 1 "Is a directory" kmag report .
 	refuses 1 "no kmag.snap here" kmag report
-	sample | gzip >packed
-	refuses 1 "gzip" kmag report packed
+	printf BZh91AY >packed
+	refuses 1 "bzip2" kmag report packed
 	[ ! -e kmag-graph.svg ]
 }
 
