@@ -4,9 +4,11 @@
 #include "util/outfile.h"
 
 static const char *output = "-";
+static bool rooted;
 
 static const struct option options[] = {
 	{ "output", 'o', "FILE", parse_string, &output, "write here, not to standard output" },
+	{ "rooted", 0, NULL, parse_flag, &rooted, "start each path with a slash" },
 	{},
 };
 
@@ -32,7 +34,8 @@ static int symmap(const struct arguments *arguments)
 	err = debug_search.vmlinux ? debuginfo_map_file(debug_search.vmlinux, &map) :
 				     map_running_kernel(&map);
 	vec_for_each(function, &map)
-		fprintf(file.stream, "%s|%s\n", function->name, function->file);
+		fprintf(file.stream, "%s|%s%s\n", function->name,
+			rooted && *function->file != '/' ? "/" : "", function->file);
 	vec_free(&map);
 	err = err ?: outfile_commit(&file);
 	outfile_abort(&file);

@@ -108,6 +108,12 @@ static int open_kernels(struct resolver *r)
 	return err;
 }
 
+/* The recorder is in most recordings, for a few calls; and the vDSO has no module's file. */
+static bool needs_no_source(const struct object *object)
+{
+	return streq(object->name, "kmag") || skip_prefix(object->name, "vdso");
+}
+
 static void open_modules(struct resolver *r)
 {
 	bool *wanted = survey_objects(r);
@@ -117,8 +123,7 @@ static void open_modules(struct resolver *r)
 	for (u32 i = 0; i < r->files.nr; i++) {
 		const struct object *object = &r->profile->objects.at[i];
 
-		/* The recorder is in most recordings, for a few calls that nobody asks about. */
-		if (!wanted[i] || object_is_vmlinux(object) || streq(object->name, "kmag"))
+		if (!wanted[i] || object_is_vmlinux(object) || needs_no_source(object))
 			continue;
 		if (!open_file(r, i)) {
 			vec_push(&lacking, object->name);

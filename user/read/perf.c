@@ -157,12 +157,11 @@ static struct span base_of(struct span path)
 	return slash ? span_of(slash + 1, path.at + path.len) : path;
 }
 
-/* The name of the module, "" for vmlinux, or NULL for what is not the kernel. */
+/* The name of the module or the vDSO, "" for vmlinux, or NULL for what is not the kernel's code. */
 static const char *module_of(const struct frame_text *frame, char *name, size_t size)
 {
-	static const char *const mappings[] = { "[unknown]",  "[vdso]",	   "[vdso32]",
-						"[vsyscall]", "[heap]",	   "[stack]",
-						"[uprobes]",  "[vectors]", "[sigpage]" };
+	static const char *const mappings[] = { "[unknown]", "[vsyscall]", "[heap]",   "[stack]",
+						"[uprobes]", "[vectors]",  "[sigpage]" };
 	struct span base = frame->object.len ? base_of(frame->object) : SPAN("");
 	char *end;
 

@@ -2,6 +2,8 @@
 /* Writes the format of docs/snapshot-format.md. */
 #include "render/render.h"
 
+#define SAMPLES_PER_LINE 1000
+
 static void put_name(FILE *out, const char *name)
 {
 	for (; *name; name++) {
@@ -242,7 +244,30 @@ static void put_source(FILE *out, const struct profile *profile)
 	}
 }
 
-static void put_intervals(FILE *out, FILE *rows)
+/* A line must stay within the readers' limit, so a busy interval takes several. */
+static void put_interval(FILE *out, const struct profile *profile, const struct interval *interval)
+{
+	const struct sample *samples = &profile->samples.at[interval->first_sample];
+
+	for (u32 from = 0; from < interval->nr_samples; from += SAMPLES_PER_LINE) {
+		fprintf(out, "interval\t%" PRIu64 "\t%" PRIu64, interval->from_ns, interval->to_ns);
+		for (u32 i = from; i < MIN(from + SAMPLES_PER_LINE, interval->nr_samples); i++)
+			fprintf(out, "\t%u:%" PRIu64, samples[i].edge + 1, samples[i].calls);
+		fputc('\n', out);
+	}
+}
+
+static void put_intervals(FILE *out, const struct profile *profile)
+{
+	for (u32 i = 0; profile->intervals.nr && i < profile->edges.nr; i++) {
+		fprintf(out, "series\t%u\t%u", i + 1, profile->edges.at[i].cpu);
+		put_pair(out, profile, profile->edges.at[i]);
+	}
+	vec_for_each(interval, &profile->intervals)
+		put_interval(out, profile, interval);
+}
+
+static void copy_intervals(FILE *out, FILE *rows)
 {
 	char *line = NULL;
 	size_t room;
@@ -255,8 +280,8 @@ static void put_intervals(FILE *out, FILE *rows)
 }
 
 /*
- * Intervals can be larger than memory, so they are not taken from @profile, but
- * copied from among the rows of @intervals, which may be NULL.
+ * The recorder's intervals can be larger than memory, so they are copied from among
+ * the rows of @intervals. If that is NULL they are those of @profile.
  */
 void render_snapshot(FILE *out, const struct profile *profile, FILE *intervals)
 {
@@ -267,7 +292,9 @@ void render_snapshot(FILE *out, const struct profile *profile, FILE *intervals)
 	put_source(out, profile);
 	put_tree(out, profile);
 	if (intervals)
-		put_intervals(out, intervals);
+		copy_intervals(out, intervals);
+	else
+		put_intervals(out, profile);
 
 	vec_for_each(drop, &profile->drops)
 		fprintf(out, "dropped\t%u\t%" PRIu64 "\n", drop->cpu, drop->calls);

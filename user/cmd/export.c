@@ -1,0 +1,150 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "cmd/output.h"
+#include "cmd/save.h"
+#include "read/read.h"
+#include "render/export.h"
+#include "util/text.h"
+
+static const struct export_format {
+	const char *name;
+	const char *suffix;
+	void (*render)(FILE *out, const struct costs *costs); /* NULL for the whole recording */
+	u32 needs;
+} formats[] = {
+	{ "snapshot", ".snap" },
+	{ "pprof", ".pb.gz", render_pprof },
+	{ "callgrind", ".callgrind", render_callgrind },
+	{ "folded", ".folded", render_folded, INPUT_NEEDS_CHAINS },
+	{ "json", ".json", render_whole_json },
+	{},
+};
+
+static const struct export_format *format;
+static const char *output = "-";
+
+static int parse_format(const char *text, void *result)
+{
+	format = choose(text, formats, sizeof(*formats));
+	return format ? 0 : -1;
+}
+
+/* clang-format off */
+static const struct option options[] = {
+	{ "format", 0, "FORMAT", parse_format, NULL, "snapshot, pprof, callgrind, folded or json" },
+	{ "output", 'o', "FILE", parse_string, &output, "write here, not to standard output" },
+	{},
+};
+/* clang-format on */
+
+static int choose_format(void)
+{
+	for (const struct export_format *each = formats; !format && each->name; each++)
+		if (has_suffix(output, each->suffix))
+			format = each;
+	if (!format)
+		return usage_error("give --format snapshot, pprof, callgrind, folded or json");
+	if (format->render == render_pprof && streq(output, "-") && isatty(STDOUT_FILENO))
+		return usage_error("pprof's format is not text; give -o FILE");
+	return 0;
+}
+
+static bool is_same_file(const char *a, const char *b)
+{
+	struct stat x, y;
+
+	return !stat(a, &x) && !stat(b, &y) && x.st_dev == y.st_dev && x.st_ino == y.st_ino;
+}
+
+/* Snapshots and folded stacks are recordings too, and may take the place of their like. */
+static int check_replaceable(const char *input)
+{
+	if (streq(recording_format(output) ?: "", format->name) && !is_same_file(input, output))
+		return 0;
+	return check_output(output);
+}
+
+/* Tail calls are repaired from all the counts, so a part of them would read differently. */
+static int refuse_selection(const struct arguments *arguments)
+{
+	vec_for_each(given, &arguments->given)
+		for (const struct option *option = selection_options; option->name; option++)
+			if (given->option == option && !streq(option->name, "event"))
+				return usage_error(
+					"a snapshot holds the whole recording; give --%s when you read it, or choose another format",
+					option->name);
+	return 0;
+}
+
+static int export_recording(struct outfile *file, struct input *input, const char *path)
+{
+	if (input_read(input, path, INPUT_ALL_CALLS))
+		return -1;
+	if (input->missing)
+		note("the snapshot will lack some source files, because there is %s",
+		     input->missing);
+	return save_recording(file, &input->profile, NULL);
+}
+
+static int write_costs(struct outfile *file, const struct costs *costs)
+{
+	const struct profile *profile = costs->graph->profile;
+	u64 total = costs->total[MEASURE_COUNT];
+	bool by_period = format->render == render_folded && folded_measure(costs) != MEASURE_COUNT;
+
+	if (!total && format->render != render_whole_json)
+		return fail("no call of what is selected was counted; select more");
+	format->render(file->stream, costs);
+	if (outfile_commit(file))
+		return -1;
+	if (!streq(output, "-") || by_period)
+		note("wrote %s: %s %s%s%s", streq(output, "-") ? "standard output" : output,
+		     grouped(total).text, profile_unit(profile), plural(total),
+		     by_period ? ", each weighed by its period" : "");
+	return 0;
+}
+
+static int export_selection(struct outfile *file, struct input *input, const char *path)
+{
+	int err = input_load(input, path, INPUT_EXACT | format->needs);
+	struct costs costs;
+
+	if (err)
+		return err;
+	if (selection.indirect && input->graph.steps.nr && format->render != render_whole_json)
+		return usage_error("whole paths have calls of every kind; leave out --indirect");
+	costs_compose(&costs, &input->graph);
+	err = write_costs(file, &costs);
+	costs_free(&costs);
+	return err;
+}
+
+static int run_export(const struct arguments *arguments)
+{
+	const char *path = input_path(arguments);
+	struct input input;
+	struct outfile file;
+	int err = choose_format();
+
+	if (!err && !format->render)
+		err = refuse_selection(arguments);
+	if (err)
+		return err;
+	if (check_replaceable(path) || outfile_open(&file, output))
+		return -1;
+	err = (format->render ? export_selection : export_recording)(&file, &input, path);
+	outfile_abort(&file);
+	input_free(&input);
+	return err;
+}
+
+const struct verb export_verb = {
+	.name = "export",
+	.synopsis = "[FILE]",
+	.summary = "Write a recording for pprof, KCachegrind, flame graph tools or scripts",
+	.options = (const struct option_group[]){ { "Export", options }, INPUT_OPTIONS, {} },
+	.max_words = 1,
+	.run = run_export,
+};
