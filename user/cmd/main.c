@@ -9,10 +9,19 @@
 
 #define EXIT_USAGE 2
 
-static const struct verb *const verbs[] = { &record_verb,   &top_verb,	  &doctor_verb,
-					    &plot_verb,	    &report_verb, &explore_verb,
-					    &annotate_verb, &symmap_verb, &diff_verb,
-					    &merge_verb };
+static const struct verb *const verbs[] = { &record_verb,
+					    &top_verb,
+					    &doctor_verb,
+					    &plot_verb,
+					    &report_verb,
+					    &explore_verb,
+					    &annotate_verb,
+					    &symmap_verb,
+					    &diff_verb,
+					    &merge_verb,
+					    &export_verb,
+					    &visualize_verb,
+					    &generate_symbol_map_verb };
 
 void out_of_memory(void)
 {
@@ -36,7 +45,7 @@ static void print_verbs(FILE *out)
 	fputs("Usage: kmag VERB [OPTION...] [FILE]\n\nShow what the Linux kernel really ran.\n\n",
 	      out);
 	for (size_t i = 0; i < ARRAY_SIZE(verbs); i++)
-		fprintf(out, "  %-10s%s\n", verbs[i]->name, verbs[i]->summary);
+		fprintf(out, "  %-10s %s\n", verbs[i]->name, verbs[i]->summary);
 	fputs("\nFILE is " DEFAULT_RECORDING
 	      " by default; - is standard input. See: kmag VERB --help\n",
 	      out);

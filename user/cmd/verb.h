@@ -23,6 +23,7 @@ struct verb {
 };
 
 extern const struct verb record_verb, top_verb, doctor_verb, plot_verb, report_verb, explore_verb,
-	annotate_verb, symmap_verb, diff_verb, merge_verb;
+	annotate_verb, symmap_verb, diff_verb, merge_verb, export_verb, visualize_verb,
+	generate_symbol_map_verb;
 
 #endif
