@@ -4,6 +4,7 @@
 #include "read/functions.h"
 #include "read/nesting.h"
 #include "read/scan.h"
+#include "read/skim.h"
 #include "read/stacks.h"
 #include "util/text.h"
 
@@ -11,20 +12,13 @@
 #define HOW_TO_RECORD \
 	"use kmag record, trace-cmd record -p function, or: echo function > /sys/kernel/tracing/current_tracer"
 
-/* The entry that a stack may follow. An interrupt's entries can come between them. */
-struct entry {
-	bool is_call;
-	u32 edge;
-	char event[56]; /* empty after a stack */
-};
-
 enum stack_kind { NO_STACK, KERNEL_STACK, USER_STACK, DEEPEST };
 
 struct ftrace {
 	struct import *import;
 	struct function_tracer tracer;
 	struct nesting nesting;
-	VEC(struct entry) latest; /* for each CPU and context */
+	struct skimmer skimmer;
 	enum stack_kind stack_kind; /* of the one being read */
 	struct columns stack_columns;
 	index_list depths; /* of the stack tracer's frames */
@@ -33,15 +27,6 @@ struct ftrace {
 	u64 nr_events, nr_exits;
 	u64 overwritten;
 };
-
-static struct entry *latest_entry(struct ftrace *ftrace, const struct columns *columns)
-{
-	u32 index = columns->cpu * KMAG_NR_CONTEXTS + columns->context;
-
-	while (ftrace->latest.nr <= index)
-		vec_push(&ftrace->latest, {});
-	return &ftrace->latest.at[index];
-}
 
 /* A frame's depth includes the frame, so it is what the next function finds on entry. */
 static int count_deepest(struct ftrace *ftrace)
@@ -64,19 +49,18 @@ static int count_deepest(struct ftrace *ftrace)
 /* An event's stack is a sample of it. Samples are read only where there are no calls. */
 static int end_stack(struct ftrace *ftrace)
 {
-	struct entry *entry = latest_entry(ftrace, &ftrace->stack_columns);
+	struct lane *lane = skim_lane(&ftrace->skimmer, &ftrace->stack_columns);
 	struct share share = { .cpu = ftrace->stack_columns.cpu, .calls = 1 };
 	struct import *import = ftrace->import;
 	int err = 0;
 
 	if (ftrace->stack_kind == DEEPEST && !ftrace->has_calls)
 		err = count_deepest(ftrace);
-	else if (ftrace->stack_kind == KERNEL_STACK && entry->is_call)
-		tracer_add_stack(&ftrace->tracer, entry->edge);
-	else if (ftrace->stack_kind == KERNEL_STACK && *entry->event && !ftrace->has_calls)
-		err = stack_count(import, (struct span){ entry->event, strlen(entry->event) },
-				  share);
-	*entry = (struct entry){};
+	else if (ftrace->stack_kind == KERNEL_STACK && lane->is_call)
+		tracer_add_stack(&ftrace->tracer, lane->edge);
+	else if (ftrace->stack_kind == KERNEL_STACK && *lane->event && !ftrace->has_calls)
+		err = stack_count(import, (struct span){ lane->event, strlen(lane->event) }, share);
+	*lane = (struct lane){};
 	ftrace->stack_kind = NO_STACK;
 	import->stack.nr = ftrace->depths.nr = 0;
 	return err;
@@ -162,19 +146,12 @@ static int read_step(struct ftrace *ftrace, const struct step *step)
 	return nesting_add(&ftrace->nesting, step);
 }
 
-static void note_call(struct ftrace *ftrace, const struct columns *columns, u32 edge)
-{
-	struct entry *entry = latest_entry(ftrace, columns);
-
-	entry->is_call = true;
-	entry->edge = edge;
-}
-
 /* @body is all that follows the columns, and @text the call in it. */
 static int read_call(struct ftrace *ftrace, struct span body, const char *text,
 		     const struct columns *columns)
 {
 	struct call call;
+	struct lane *lane;
 
 	if (!parse_call_line(text, &call))
 		return LINE_ODD;
@@ -190,21 +167,25 @@ static int read_call(struct ftrace *ftrace, struct span body, const char *text,
 	begin_calls(ftrace);
 	if (import_check_count(ftrace->import, call.repeats ?: 1))
 		return -1;
-	note_call(ftrace, columns, tracer_add(&ftrace->tracer, body, &call, columns));
+	lane = skim_lane(&ftrace->skimmer, columns);
+	lane->is_call = true;
+	lane->edge = tracer_add(&ftrace->tracer, &call, columns);
+	if (!call.repeats)
+		skim_learn(&ftrace->skimmer, body, columns, lane->edge);
 	return LINE_READ;
 }
 
 /* "NAME: ...", a system call's entry or exit, or a wake-up of the latency tracers. */
 static int read_event(struct ftrace *ftrace, const char *body, const struct columns *columns)
 {
-	struct entry *entry = latest_entry(ftrace, columns);
+	struct lane *lane = skim_lane(&ftrace->skimmer, columns);
 	size_t len = strcspn(body, ":( \t");
 
 	if (body[len] != ':' && !scan(body, "sys_%w~->", NULL) &&
 	    !(skip_prefix(body, "sys_") && body[len] == '('))
 		return LINE_ODD;
-	*entry = (struct entry){};
-	memcpy(entry->event, body, MIN(len, sizeof(entry->event) - 1));
+	*lane = (struct lane){};
+	memcpy(lane->event, body, MIN(len, sizeof(lane->event) - 1));
 	ftrace->nr_events++;
 	return LINE_READ;
 }
@@ -327,7 +308,6 @@ static int read_line(void *context, const char *line)
 	const char *rest = scan_columns(line, lines->len, &columns);
 	struct span body = span_of(scan_blanks(rest ?: line), line + lines->len);
 	u64 numbers[3];
-	u32 edge;
 
 	if (!rest && scan_frame(line))
 		return read_frame(ftrace, scan_frame(line));
@@ -337,12 +317,14 @@ static int read_line(void *context, const char *line)
 		return -1;
 
 	note_columns(ftrace, &columns);
-	edge = tracer_recall(&ftrace->tracer, body, &columns);
-	if (edge == NONE)
-		return rest ? read_body(ftrace, body, &columns) :
-			      read_without_columns(ftrace, line);
-	note_call(ftrace, &columns, edge);
-	return LINE_READ;
+	return rest ? read_body(ftrace, body, &columns) : read_without_columns(ftrace, line);
+}
+
+static u32 skim_lines(void *context)
+{
+	struct ftrace *ftrace = context;
+
+	return ftrace->stack_kind == NO_STACK ? skim(&ftrace->skimmer) : 0;
 }
 
 bool is_ftrace_line(const char *line, u32 indent)
@@ -383,6 +365,7 @@ static int read_all(struct ftrace *ftrace)
 {
 	struct profile *profile = ftrace->import->profile;
 
+	ftrace->import->skim = skim_lines;
 	if (import_lines(ftrace->import, read_line, ftrace) ||
 	    (ftrace->stack_kind != NO_STACK && end_stack(ftrace)))
 		return -1;
@@ -397,12 +380,12 @@ int read_ftrace(struct import *import)
 {
 	struct ftrace ftrace = { .import = import,
 				 .tracer.import = import,
-				 .nesting.import = import };
+				 .nesting.import = import,
+				 .skimmer.import = import };
 	int err = read_all(&ftrace);
 
-	tracer_free(&ftrace.tracer);
+	skim_free(&ftrace.skimmer);
 	nesting_free(&ftrace.nesting);
 	vec_free(&ftrace.depths);
-	vec_free(&ftrace.latest);
 	return err;
 }

@@ -1,23 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/*
- * Edges from the function tracer's "callee <-caller". Millions of lines repeat a
- * few thousand texts, so each text is parsed once and then found by its hash.
- */
+/* Edges from the function tracer's "callee <-caller". */
 #include "read/functions.h"
 #include "read/scan.h"
 #include "read/stacks.h"
 #include "util/intern.h"
 #include "util/text.h"
-
-#define MEMO_BITS_MIN 4
-#define MEMO_BITS_MAX 16
-
-/* A newer text takes the slot of an older, so the memory is bounded. */
-struct memo {
-	u32 edge;
-	u32 key; /* CPU, context and length; 0 if the slot is free */
-	char text[184];
-};
 
 /* Since Linux 6.15 the arguments may follow the name. */
 static const char *skip_arguments(const char *text)
@@ -46,75 +33,20 @@ bool parse_call_line(const char *text, struct call *call)
 	return text && !*text;
 }
 
-static u32 key_of(struct span text, const struct columns *columns)
-{
-	return (columns->cpu * KMAG_NR_CONTEXTS + columns->context) << 8 | text.len;
-}
-
-static struct memo *memo_of(struct function_tracer *tracer, struct span text, u32 key)
-{
-	u64 hash = key, word = 0;
-
-	if (text.len > sizeof(tracer->memos->text) || text.len < sizeof(word) || !tracer->memos)
-		return NULL;
-	for (size_t at = 0; at < text.len; at += sizeof(word)) {
-		memcpy(&word, text.at + MIN(at, text.len - sizeof(word)), sizeof(word));
-		hash = ((hash << 5 | hash >> 59) ^ word) * 0x9e3779b97f4a7c15ULL;
-	}
-	return &tracer->memos[hash >> (64 - tracer->memo_bits)];
-}
-
-/* Counts a call whose text was seen before, and returns its edge; or else NONE. */
-u32 tracer_recall(struct function_tracer *tracer, struct span text, const struct columns *columns)
-{
-	struct profile *profile = tracer->import->profile;
-	u32 key = key_of(text, columns);
-	const struct memo *memo = memo_of(tracer, text, key);
-
-	if (!memo || memo->key != key || memcmp(memo->text, text.at, text.len) != 0 ||
-	    profile->calls == MAX_CALLS)
-		return NONE;
-	profile->edges.at[memo->edge].calls++;
-	profile->calls++;
-	return memo->edge;
-}
-
-/* Growing forgets them all, which costs each text one more parse. */
-static void grow_memos(struct function_tracer *tracer)
-{
-	if (tracer->memos && (tracer->memo_bits == MEMO_BITS_MAX ||
-			      8 * tracer->import->profile->edges.nr < BIT(tracer->memo_bits)))
-		return;
-	tracer->memo_bits = tracer->memos ? tracer->memo_bits + 2 : MEMO_BITS_MIN;
-	free(tracer->memos);
-	tracer->memos = xcalloc(BIT(tracer->memo_bits), sizeof(*tracer->memos));
-}
-
 /* Returns the edge. */
-u32 tracer_add(struct function_tracer *tracer, struct span text, const struct call *call,
+u32 tracer_add(struct function_tracer *tracer, const struct call *call,
 	       const struct columns *columns)
 {
 	struct import *import = tracer->import;
 	struct edge edge = { .cpu = columns->cpu,
 			     .context = columns->context,
 			     .calls = call->repeats ?: 1 };
-	struct memo *memo;
-	u32 id;
 
 	edge.site = import_site(import, import_symbol(import, &call->caller));
 	edge.callee = import_symbol(import, &call->callee).function;
-	id = profile_add_edge(import->profile, edge);
 	tracer->last = *call;
 	tracer->has_callers |= call->caller.name.len;
-
-	grow_memos(tracer);
-	memo = call->repeats ? NULL : memo_of(tracer, text, key_of(text, columns));
-	if (memo) {
-		memo->edge = id;
-		memo->key = key_of(text, columns);
-		memcpy(memo->text, text.at, text.len);
-	}
-	return id;
+	return profile_add_edge(import->profile, edge);
 }
 
 /* A line that the input ends in is believed if it is like the others, and ends in a known name. */
@@ -201,7 +133,7 @@ void tracer_finish(struct function_tracer *tracer)
 {
 	const struct profile *profile = tracer->import->profile;
 
-	if (!tracer->memos)
+	if (!tracer->last.callee.name.len)
 		return;
 	if (!tracer->has_callers)
 		import_warn(
@@ -209,9 +141,4 @@ void tracer_finish(struct function_tracer *tracer)
 			"the trace names no callers; give kmag the trace.dat, or use trace-cmd report -O parent, or ftrace's option print-parent");
 	if (profile->chained && profile->chained < profile->calls)
 		chain_the_rest(tracer->import);
-}
-
-void tracer_free(struct function_tracer *tracer)
-{
-	free(tracer->memos);
 }

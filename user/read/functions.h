@@ -14,19 +14,15 @@ struct call {
 /* A zeroed one, with an import, is ready. */
 struct function_tracer {
 	struct import *import;
-	struct memo *memos;
-	u32 memo_bits;
 	struct call last; /* for its layout; the names are gone */
 	bool has_callers;
 };
 
 bool parse_call_line(const char *text, struct call *call);
-u32 tracer_recall(struct function_tracer *tracer, struct span text, const struct columns *columns);
-u32 tracer_add(struct function_tracer *tracer, struct span text, const struct call *call,
+u32 tracer_add(struct function_tracer *tracer, const struct call *call,
 	       const struct columns *columns);
 bool tracer_is_whole(const struct function_tracer *tracer, const struct call *call);
 void tracer_add_stack(struct function_tracer *tracer, u32 edge);
 void tracer_finish(struct function_tracer *tracer);
-void tracer_free(struct function_tracer *tracer);
 
 #endif

@@ -62,6 +62,19 @@ static bool is_prompt(const struct lines *lines, const char *line)
 	return strchr("$#%`", line[lines->len - 1]);
 }
 
+static void note_trace(struct survey *survey)
+{
+	survey->began = true;
+	survey->nr_enclosed = survey->inner.nr;
+}
+
+static int next_line(struct import *import, void *context, struct survey *survey, char **line)
+{
+	if (import->skim && import->skim(context))
+		note_trace(survey);
+	return lines_next(import->lines, line);
+}
+
 /*
  * Gives each line to @read_line. Of an unterminated one, that takes nothing that
  * a cut could have falsified, and calls the line odd instead.
@@ -74,15 +87,14 @@ int import_lines(struct import *import, line_reader *read_line, void *context)
 	int ret;
 
 	lines->drops_zeros = true;
-	while ((ret = lines_next(lines, &line)) > 0) {
+	while ((ret = next_line(import, context, &survey, &line)) > 0) {
 		int verdict = read_line(context, line);
 
 		if (verdict < 0 || check_limits(import))
 			return fail("%s:%" PRIu64 ": %s; give kmag a part of the trace",
 				    lines->name, lines->number, last_error());
 		if (verdict == LINE_READ) {
-			survey.began = true;
-			survey.nr_enclosed = survey.inner.nr;
+			note_trace(&survey);
 			if (lines->unterminated && !stream_is_cut(lines->stream))
 				note("%s ends without a newline, so it may be cut off",
 				     lines->name);

@@ -43,11 +43,9 @@ static int refill(struct lines *lines)
 	lines->end -= lines->start;
 	memmove(lines->buffer, lines->buffer + lines->start, lines->end);
 	lines->start = 0;
-	got = stream_read(lines->stream, lines->buffer + lines->end,
-			  sizeof(lines->buffer) - 1 - lines->end);
+	got = stream_read(lines->stream, lines->buffer + lines->end, LINES_BUFFER - lines->end);
 	if (got < 0)
 		return -1;
-	lines->is_plain = !has_odd_bytes(lines->buffer, lines->end + got);
 	lines->end += got;
 	lines->bytes += got;
 	lines->at_end = !got;
@@ -61,7 +59,7 @@ struct lines *lines_peek(struct lines *lines)
 {
 	struct lines *copy;
 
-	while (!lines->at_end && lines->end + STREAM_READ_MIN < sizeof(lines->buffer))
+	while (!lines->at_end && lines->end + STREAM_READ_MIN <= LINES_BUFFER)
 		if (refill(lines))
 			return NULL;
 	copy = memcpy(xrealloc(NULL, 1, sizeof(*copy)), lines,
@@ -72,15 +70,16 @@ struct lines *lines_peek(struct lines *lines)
 }
 
 /* A carriage return ends a line too, unless a newline is about to. */
-static char *find_line_end(const struct lines *lines, char *text, size_t len)
+static char *find_line_end(struct lines *lines, char *text, size_t len)
 {
 	char *newline, *end, *lone;
 
 	len = MIN(len, MAX_LINE + 2);
 	newline = memchr(text, '\n', len);
+	end = newline ?: text + len;
+	lines->is_plain = !has_odd_bytes(text, end - text);
 	if (lines->is_plain)
 		return newline;
-	end = newline ?: text + len;
 	lone = memchr(text, '\r', end - text);
 	if (lone && (lone + 1 < end ? lone[1] != '\r' : !newline && lines->at_end))
 		return lone;

@@ -7,6 +7,9 @@
 #include "util/stream.h"
 
 #define MAX_LINE 65536
+#define LINES_BUFFER (4 * MAX_LINE)
+/* After the buffer's end, for readers that compare whole blocks. */
+#define LINES_SLACK 512
 
 struct lines {
 	struct stream *stream;
@@ -19,13 +22,13 @@ struct lines {
 	u64 number;
 	size_t len;
 	u32 indent; /* in columns */
+	bool is_plain; /* it has no odd bytes */
 	bool after_blank; /* it follows an empty line */
 	bool unterminated; /* the input ended inside it */
 
 	bool at_end;
-	bool is_plain; /* the buffer has no odd bytes */
 	size_t start, end;
-	char buffer[4 * MAX_LINE];
+	char buffer[LINES_BUFFER + LINES_SLACK];
 };
 
 struct lines *lines_open(const char *path);

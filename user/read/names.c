@@ -1,13 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include <ctype.h>
-
 #include "read/names.h"
 #include "read/scan.h"
 #include "util/intern.h"
 
 static bool is_name_char(char c)
 {
-	return isalnum((u8)c) || c == '_' || c == '.' || c == '$';
+	return (u8)((c | 0x20) - 'a') < 26 || is_digit(c) || c == '_' || c == '.' || c == '$';
 }
 
 static const char *scan_name(const char *text, struct span *name)
