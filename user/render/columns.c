@@ -6,7 +6,10 @@
  */
 #include "render/columns.h"
 
-#define WANTED_COLUMNS 10
+/* Fewer nodes make a lower picture, which must be narrower to fill a screen. */
+#define NODES_PER_COLUMN 8
+#define FEWEST_COLUMNS 6
+#define MOST_COLUMNS 10
 #define MAX_STACKED 4
 #define MAX_HEIGHT 1000
 
@@ -65,6 +68,7 @@ struct stacking *plan_columns(const struct picture *picture, cluster_fn *cluster
 {
 	const struct graph *graph = picture->graph;
 	struct stacking *plan = xcalloc(graph->nodes.nr, sizeof(*plan));
+	u32 columns = MAX(picture->nodes.nr / NODES_PER_COLUMN, FEWEST_COLUMNS);
 	u32 depth = 1, per_column;
 	struct place *places;
 
@@ -87,7 +91,8 @@ struct stacking *plan_columns(const struct picture *picture, cluster_fn *cluster
 			places[arrow->to].follows = can_stack(graph, arrow, cluster);
 	}
 
-	per_column = MIN((depth + WANTED_COLUMNS - 1) / WANTED_COLUMNS, MAX_STACKED);
+	columns = MIN(columns, MOST_COLUMNS);
+	per_column = MIN((depth + columns - 1) / columns, MAX_STACKED);
 	vec_for_each(id, &picture->nodes) {
 		/* Stacking a short side branch would only add height. */
 		if (!places[*id].follows && places[*id].height > MAX_STACKED)
