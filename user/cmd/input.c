@@ -166,6 +166,23 @@ static int check_needs(const struct input *input, u32 flags)
 	return 0;
 }
 
+/* Build the graph ahead, for a selection that takes all calls and only marks functions. */
+void input_prepare(struct input *input)
+{
+	graph_free(&input->graph);
+	graph_build(&input->graph, &input->profile, &(struct selection){}, 0);
+	input->is_prepared = true;
+}
+
+static void build(struct input *input, u32 style)
+{
+	if (!input->is_prepared || style || !graph_takes_all(&input->profile, &selection)) {
+		graph_free(&input->graph);
+		graph_build(&input->graph, &input->profile, &selection, style);
+	}
+	input->is_prepared = false;
+}
+
 /* Make the graph that the options select, in place of any earlier one. */
 int input_select(struct input *input, u32 flags)
 {
@@ -173,11 +190,9 @@ int input_select(struct input *input, u32 flags)
 
 	if (err)
 		return err;
-	graph_free(&input->graph);
 	input->why_empty = NULL;
-	graph_build(&input->graph, &input->profile, &selection,
-		    (raw ? GRAPH_RAW : 0) |
-			    (with_inlined && !(flags & INPUT_NOT_INLINED) ? GRAPH_INLINE : 0));
+	build(input, (raw ? GRAPH_RAW : 0) |
+			     (with_inlined && !(flags & INPUT_NOT_INLINED) ? GRAPH_INLINE : 0));
 
 	if (input->missing && report_missing(input, flags))
 		return -1;

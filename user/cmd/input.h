@@ -36,12 +36,14 @@ struct input {
 	struct profile profile;
 	const char *missing; /* a note on the debug files that were not found, or NULL */
 	struct graph graph;
+	bool is_prepared; /* @graph has all calls, and no marks yet */
 	const char *why_empty; /* NULL if the selection has something */
 };
 
 const char *input_path(const struct arguments *arguments);
 int input_read_profile(const char *path, struct profile *profile);
 int input_read(struct input *input, const char *path, u32 flags);
+void input_prepare(struct input *input);
 int input_select(struct input *input, u32 flags);
 int input_load(struct input *input, const char *path, u32 flags);
 void input_free(struct input *input);

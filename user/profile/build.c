@@ -268,6 +268,15 @@ static void graph_of_chains(struct graph *graph, const struct profile *profile, 
 	mark_nodes_on_paths(graph, selection);
 }
 
+/* Does graph_build() make the same of @selection as of an empty one? */
+bool graph_takes_all(const struct profile *profile, const struct selection *selection)
+{
+	bool by_paths = selection->under.nr || selection->above.nr || selection->depth;
+
+	return !selection->contexts && cpu_set_is_empty(&selection->cpus) &&
+	       !selection->time.to_ns && !(profile->chains.nr && by_paths);
+}
+
 void graph_build(struct graph *graph, const struct profile *profile,
 		 const struct selection *selection, u32 style)
 {

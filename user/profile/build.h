@@ -10,6 +10,7 @@ enum graph_style {
 	GRAPH_INLINE = BIT(1),
 };
 
+bool graph_takes_all(const struct profile *profile, const struct selection *selection);
 void graph_build(struct graph *graph, const struct profile *profile,
 		 const struct selection *selection, u32 style);
 void graph_of_pairs(struct graph *graph, const struct profile *profile, const u64 *calls,

@@ -162,8 +162,4 @@ void mark_nodes_on_paths(struct graph *graph, const struct selection *selection)
 	vec_for_each(step, &graph->steps)
 		if (step->kept)
 			graph->nodes.at[step->node].unreached = false;
-	if (graph->on_paths && graph->profile->interval_ns)
-		vec_push(
-			&graph->remarks,
-			"intervals hold pairs, so a timeline includes calls that came another way");
 }
