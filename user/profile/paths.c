@@ -155,6 +155,9 @@ void mark_nodes_on_paths(struct graph *graph, const struct selection *selection)
 {
 	add_inclusive(graph);
 	vec_for_each(node, &graph->nodes) {
+		/* A sample counts once for a function, whatever the edges by which it passed. */
+		if (graph->profile->event && node->host == NONE)
+			node->calls = node->inclusive;
 		node->unreached = graph->on_paths;
 		node->is_origin = function_matches(&selection->under, node->name) ||
 				  function_matches(&selection->above, node->name);

@@ -15,6 +15,9 @@
 
 #define VMLINUX "vmlinux"
 
+/* The caller of the outermost frames of sampled stacks, whose frames may be "[unknown]" too. */
+#define ALL_STACKS "[all]"
+
 /* Leaves room to add counts up without overflow. */
 #define MAX_CALLS (UINT64_MAX >> 8)
 

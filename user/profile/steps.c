@@ -34,13 +34,18 @@ static u32 add_call(struct placer *p, u32 parent, u32 chain, struct hop hop)
 					     NONE });
 }
 
+static bool is_no_caller(const struct node *node)
+{
+	return streq(node->name, KMAG_NAME_UNKNOWN) || streq(node->name, ALL_STACKS);
+}
+
 /* The step in @node that makes a call beneath @parent: that one, or one that was not hooked. */
 static u32 step_in(struct placer *p, u32 parent, u32 chain, u32 node)
 {
 	const struct graph *graph = p->b->graph;
 	u32 gap;
 
-	if (parent == NONE ? streq(graph->nodes.at[node].name, KMAG_NAME_UNKNOWN) :
+	if (parent == NONE ? is_no_caller(&graph->nodes.at[node]) :
 			     graph->steps.at[parent].node == node)
 		return parent;
 	gap = keymap_add(&p->gaps, KEY(parent, node, p->profile->chains.at[chain].context));

@@ -25,7 +25,7 @@ static void put_label(FILE *out, const char *text, const char *x, u32 row, const
 }
 
 /* Returns the left end of the axis. */
-static double put_axis(FILE *out, const struct heat_scale *scale)
+static double put_axis(FILE *out, const struct heat_scale *scale, const char *unit)
 {
 	double low = pow(10, floor(log10((double)scale->least * 0.9)));
 	/* Past the longest bar there is room for its number. */
@@ -33,7 +33,7 @@ static double put_axis(FILE *out, const struct heat_scale *scale)
 
 	low = MAX(low, 0.5);
 	fprintf(out, "set logscale x\nset xrange [%g:%g]\n", low, high);
-	fputs("set xlabel 'calls (log scale)'\nset xtics nomirror out scale 0.5 (", out);
+	fprintf(out, "set xlabel '%ss (log scale)'\nset xtics nomirror out scale 0.5 (", unit);
 	for (u64 tic = 1; tic <= scale->most; tic *= 10) {
 		fprintf(out, "%s'%s' %" PRIu64 ".0", tic > 1 ? ", " : "", abbreviated(tic).text,
 			tic);
@@ -54,6 +54,7 @@ void render_histogram(FILE *out, const struct graph *graph, u32 nr_bars, enum im
 	index_list bars = graph_listed(graph);
 	struct chart chart = { .width = 520 };
 	struct heat_scale scale = {};
+	bool sampled = graph->profile->event;
 	u32 nr_listed = bars.nr;
 	double low;
 
@@ -68,11 +69,12 @@ void render_histogram(FILE *out, const struct graph *graph, u32 nr_bars, enum im
 	}
 
 	gnuplot_begin(out, graph,
-		      bars.nr == nr_listed ? "Calls by function" :
-					     internf("The %u most-called of %s functions", bars.nr,
-						     grouped(nr_listed).text),
+		      bars.nr == nr_listed ?
+			      internf("%s by function", sampled ? "Samples" : "Calls") :
+			      internf("The %u most-%s of %s functions", bars.nr,
+				      sampled ? "sampled" : "called", grouped(nr_listed).text),
 		      chart, format);
-	low = put_axis(out, &scale);
+	low = put_axis(out, &scale, profile_unit(graph->profile));
 	fprintf(out, "set yrange [%u.5:0.5]\nunset ytics\nunset key\n", bars.nr);
 	fputs("set style fill solid border linecolor rgb '#8a6d4b'\n", out);
 

@@ -57,11 +57,11 @@ void render_json(FILE *out, const struct table *table, const struct graph *graph
 
 	fputs("{\n", out);
 	put_field(out, "kernel", profile_kernel(profile)->release);
-	put_field(out, "unit", "calls");
+	put_field(out, "unit", profile->event ? "samples" : "calls");
 	put_field(out, "scope", profile->scope);
 	put_field(out, "selection", graph->selection);
 	fprintf(out, "  \"duration_ns\": %" PRIu64 ",\n", profile->duration_ns);
-	fprintf(out, "  \"calls\": %" PRIu64 ",\n", profile->calls);
+	fprintf(out, "  \"calls\": %" PRIu64 ",\n", profile_total(profile));
 	fprintf(out, "  \"dropped\": %" PRIu64 ",\n", profile->dropped);
 	put_list(out, "hooked", &profile->hooked);
 	put_list(out, "warnings", &graph->alerts);

@@ -87,8 +87,17 @@ void render_rows(FILE *out, const struct table *table)
 
 void render_table(FILE *out, const struct table *table, const struct graph *graph)
 {
+	struct column columns[MAX_COLUMNS + 1] = {};
+	struct table for_people = *table;
+
+	for (u32 i = 0; table->columns[i].name; i++) {
+		columns[i] = table->columns[i];
+		if (graph->profile->event && streq(columns[i].name, "calls"))
+			columns[i].name = "samples";
+	}
+	for_people.columns = columns;
 	render_heading(out, graph);
-	render_rows(out, table);
+	render_rows(out, &for_people);
 }
 
 /* Interned text holds no tab and no newline, so nothing needs quoting. */
