@@ -212,10 +212,12 @@ int draw_histogram(struct image *image, const struct subject *subject)
 
 int draw_timeline(struct image *image, const struct subject *subject)
 {
-	FILE *source = image_begin(image);
 	struct timeline timeline;
+	FILE *source;
 
-	timeline_compose(&timeline, subject->graph, selection.time);
+	if (subject_timeline(subject, &timeline, selection.time))
+		return -1;
+	source = image_begin(image);
 	render_timeline(source, &timeline, image->format);
 	timeline_free(&timeline);
 	return finish_image(image, source, "call rates over time");

@@ -47,10 +47,16 @@ static bool is_among(const struct option *option, const struct option *table)
 	return table->name;
 }
 
+static bool is_for_reading(const struct option *option)
+{
+	return is_among(option, debug_options) || is_among(option, symmap_options) ||
+	       chooses_event(option);
+}
+
 /* Those options are only where the page starts. From then on it sends its own. */
 static bool is_for_page(const struct option *option)
 {
-	return !is_among(option, options) && !is_among(option, debug_options);
+	return !is_among(option, options) && !is_for_reading(option);
 }
 
 static void print_address(const struct arguments *arguments)
@@ -83,10 +89,10 @@ static int answer(const char *question, char **argv, FILE *out)
 	return answer_question(&exploration, question, argv, out);
 }
 
-static void keep_debug_options(const struct arguments *arguments)
+static void keep_reading_options(const struct arguments *arguments)
 {
 	vec_for_each(given, &arguments->given) {
-		if (!is_among(given->option, debug_options))
+		if (!is_for_reading(given->option))
 			continue;
 		vec_push(&exploration.words, internf("--%s", given->option->name));
 		if (given->value)
@@ -112,6 +118,7 @@ static int load(const char *path)
 
 	if (err)
 		return err;
+	subject_prepare(subject);
 	move_note(&subject->base);
 	move_note(&subject->input);
 	if (!exploration.trees.nr) {
@@ -128,7 +135,7 @@ static int serve(const struct arguments *arguments)
 	if (!server.token || server_listen(&server))
 		return -1;
 	command_line = arguments;
-	keep_debug_options(arguments);
+	keep_reading_options(arguments);
 	note("open this address in a browser; Ctrl-C ends the server");
 	print_address(arguments);
 	return server_run(&server);

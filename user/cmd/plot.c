@@ -4,7 +4,8 @@
 #define DEFAULT_GRAPH "kmag-graph.svg"
 #define DEFAULT_HISTOGRAM "kmag-histogram.svg"
 
-enum { GRAPH, HISTOGRAM, TIMELINE, FLAME, NR_PLOTS };
+/* The timeline is last, since it may add a remark that is for itself alone. */
+enum { GRAPH, HISTOGRAM, FLAME, TIMELINE, NR_PLOTS };
 
 static struct plot {
 	enum image_tool tool;
@@ -15,8 +16,8 @@ static struct plot {
 } plots[NR_PLOTS] = {
 	[GRAPH] = { TOOL_DOT, draw_graph },
 	[HISTOGRAM] = { TOOL_GNUPLOT, draw_histogram },
-	[TIMELINE] = { TOOL_GNUPLOT, draw_timeline, INPUT_NEEDS_INTERVALS },
 	[FLAME] = { TOOL_NONE, draw_flame, INPUT_NEEDS_CHAINS },
+	[TIMELINE] = { TOOL_GNUPLOT, draw_timeline, INPUT_NEEDS_INTERVALS },
 };
 
 #define for_each_plot(item)                                                     \

@@ -24,6 +24,12 @@ static const struct option_group groups[] = {
 	{ "", histogram_options }, { "", base_options },      {},
 };
 
+/* The one option of a selection that takes effect as the file is read. */
+bool chooses_event(const struct option *option)
+{
+	return streq(option->name, "event");
+}
+
 static void put_kernel(struct emitter *e, const struct object *kernel)
 {
 	emit_open(e, "kernel", '{');
@@ -36,6 +42,8 @@ static void put_options(struct emitter *e)
 {
 	emit_open(e, "options", '[');
 	for (const struct option *option = selection_options; option->name; option++) {
+		if (chooses_event(option))
+			continue;
 		emit_open(e, NULL, '{');
 		emit_text(e, "name", option->name);
 		emit_text(e, "value", option->value);
@@ -133,7 +141,8 @@ static int tell_timeline(struct emitter *e, struct exploration *exploration)
 {
 	struct timeline timeline;
 
-	timeline_compose(&timeline, &exploration->subject.input.graph, (struct time_range){});
+	if (subject_timeline(&exploration->subject, &timeline, (struct time_range){}))
+		return -1;
 	view_timeline(e, &timeline);
 	return 0;
 }
@@ -246,6 +255,9 @@ int answer_question(struct exploration *exploration, const char *name, char **ar
 
 	if (!question || parse_options(argv, groups, &arguments))
 		return -1;
+	vec_for_each(given, &arguments.given)
+		if (chooses_event(given->option))
+			return fail("the file has been read; give --event to kmag explore");
 	if (question->tell) {
 		tell(question, exploration, out);
 		return 0;

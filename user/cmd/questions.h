@@ -12,6 +12,7 @@ struct exploration {
 	string_list notes; /* on those that were not found */
 };
 
+bool chooses_event(const struct option *option);
 int answer_question(struct exploration *exploration, const char *name, char **argv, FILE *out);
 
 #endif

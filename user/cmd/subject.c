@@ -52,6 +52,27 @@ int subject_select(struct subject *subject, u32 flags)
 	return err;
 }
 
+/* For a server, whose every worker would build the same graph again. */
+void subject_prepare(struct subject *subject)
+{
+	if (subject->base.path)
+		input_prepare(&subject->base);
+	input_prepare(&subject->input);
+}
+
+/* The caller frees @timeline. */
+int subject_timeline(const struct subject *subject, struct timeline *timeline,
+		     struct time_range range)
+{
+	if (subject->base.path)
+		return fail("a diff has no timeline; open one of the two by itself");
+	if (subject->graph->on_paths)
+		vec_push(&subject->graph->remarks,
+			 "intervals hold pairs, so this includes calls that came another way");
+	timeline_compose(timeline, subject->graph, range);
+	return 0;
+}
+
 /* The caller frees @tree, also after a failure. */
 int subject_tree(const struct subject *subject, struct tree *tree)
 {

@@ -4,6 +4,7 @@
 #define KMAG_CMD_SUBJECT_H
 
 #include "cmd/input.h"
+#include "profile/timeline.h"
 #include "profile/tree.h"
 
 extern const struct option base_options[];
@@ -18,6 +19,9 @@ struct subject {
 
 int subject_read(struct subject *subject, const char *path, const char *base, u32 flags);
 int subject_select(struct subject *subject, u32 flags);
+void subject_prepare(struct subject *subject);
+int subject_timeline(const struct subject *subject, struct timeline *timeline,
+		     struct time_range range);
 int subject_tree(const struct subject *subject, struct tree *tree);
 void subject_free(struct subject *subject);
 
