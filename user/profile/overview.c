@@ -212,6 +212,22 @@ static bool is_strong(const struct graph *graph, const struct link *link, const 
 		link->flow == main_drawn_flow(&link_from(graph, link)->out, drawn));
 }
 
+/* A part outside the directory is there only for its arrows. */
+static void drop_strays(struct picture *picture)
+{
+	u32 kept = 0;
+
+	vec_for_each(id, &picture->nodes) {
+		bool stays = picture->graph->nodes.at[*id].selected;
+
+		vec_for_each(arrow, &picture->arrows)
+			stays |= arrow->from == *id || arrow->to == *id;
+		if (stays)
+			picture->nodes.at[kept++] = *id;
+	}
+	picture->nodes.nr = kept;
+}
+
 void overview_picture(struct picture *picture, const struct overview *overview, u32 budget)
 {
 	const struct graph *graph = &overview->graph;
@@ -232,5 +248,6 @@ void overview_picture(struct picture *picture, const struct overview *overview, 
 				picture->nr_faint++;
 		}
 	}
+	drop_strays(picture);
 	free(drawn);
 }

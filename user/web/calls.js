@@ -126,7 +126,8 @@ export function callLists({ contexts, cpus, callers, callees, isDiff }, kernel) 
 				html('span', {}, counted(site.targets.length, 'target')),
 				placeOf(site.targets[0], kernel)),
 			html('ul', {}, ...site.targets.map(target => barRow('li', target, sites, isDiff,
-				nameOf(target), ...kindTags(target.kinds).filter(tag => !tag.matches('.indirect, .static')),
+				nameOf(target),
+				...kindTags(target.kinds).filter(tag => !tag.matches('.indirect, .static')),
 				html('span', { class: 'xref' }, percent(target.calls, site.calls)))))));
 
 	return [

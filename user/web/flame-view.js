@@ -18,9 +18,10 @@ export function flameView(data) {
 	const host = svg('svg', { class: 'frames' });
 	const status = html('p', { class: 'status cut', role: 'status' });
 	const scroller = html('div', { 'class': 'scroll', 'tabindex': 0, 'aria-label': 'Flame graph' }, host);
-	const field = html('input', { 'type': 'search', 'placeholder': 'Show up frames with…',
-		'aria-label': 'Show up frames with' });
+	const field = html('input', { 'type': 'search', 'placeholder': 'Highlight names with…',
+		'aria-label': 'Highlight names with' });
 	const reset = button({}, () => change({ zoom: undefined, ...pointAt(null) }), 'Show all');
+	const timeless = html('b', { class: 'last' }, 'Chains have no times: this is the whole recording.');
 	const flame = new Flame(host, data, {
 		zoom: (index, fn) => change({ zoom: fn ? String(index) : undefined, ...pointAt(fn) }),
 		say: text => status.replaceChildren(text),
@@ -31,10 +32,11 @@ export function flameView(data) {
 	new ResizeObserver(([{ contentRect }]) => flame.resize(contentRect.width)).observe(scroller);
 	return {
 		element: html('div', { class: 'flame' },
-			html('div', { class: 'tools' }, field, reset, status), scroller,
+			html('div', { class: 'tools' }, field, reset, status, timeless), scroller,
 			html('div', { class: 'legend' }, html('p', {}, ...data.key.map(({ name, color }) =>
 				html('span', { 'class': 'swatch', '--color': cssColor(color) }, name)), data.width))),
-		update({ zoom }) {
+		update({ zoom, time }) {
+			timeless.hidden = !time;
 			reset.disabled = zoom === undefined;
 			flame.zoomTo(Number(zoom ?? -1));
 		},

@@ -127,7 +127,7 @@ export class Flame {
 		this.#draw();
 	}
 
-	/** @param {string} text a part of the names to show up, in however narrow a frame */
+	/** @param {string} text a part of the names to highlight, in however narrow a frame */
 	search(text) {
 		const wanted = text.trim().toLowerCase();
 		const matches = new Set(this.#data.functions.filter(

@@ -52,6 +52,22 @@ function parsePicture(source) {
 }
 
 /**
+ * dot measures text as if hinted, which is narrower, and places each line by its start.
+ * @param {SVGElement} box
+ */
+function centerLabel(box) {
+	const xs = box.querySelector('path')?.getAttribute('d')?.match(/-?[\d.]+(?=,)/g)?.map(Number);
+
+	if (!xs)
+		return;
+	for (const line of box.querySelectorAll('text')) {
+		line.setAttribute('x', String((Math.min(...xs) + Math.max(...xs)) / 2));
+		line.setAttribute('dy', '1');
+		line.setAttribute('text-anchor', 'middle');
+	}
+}
+
+/**
  * @param {SVGSVGElement} picture
  * @param {Func[]} functions
  * @returns {Box[]}
@@ -116,6 +132,7 @@ export class GraphView {
 		const light = (/** @type {boolean} */ on) =>
 			arrows.forEach(arrow => arrow.classList.toggle('lit', on));
 
+		centerLabel(element);
 		element.classList.add('box');
 		element.setAttribute('role', 'button');
 		element.setAttribute('aria-label', fn.name);

@@ -68,7 +68,7 @@ function keyOf({ functions, unit }) {
 		html('span', { 'class': 'swatch', '--color': 'var(--area)' }, `all selected ${unit}s`),
 		...functions.map((fn, i) => button({ 'class': 'name swatch', '--color': COLORS[i] },
 			() => amend(pointAt(fn)), fn.name)),
-		html('span', { class: 'quiet last' }, 'Drag to select a time; every view follows.'));
+		html('span', { class: 'quiet last' }, 'Drag to select a time.'));
 }
 
 /**

@@ -128,6 +128,11 @@ function selectionAnd(...keys) {
 }
 
 /** @param {State} state */
+function timeless(state) {
+	return without(selectionOf(state), ['time']);
+}
+
+/** @param {State} state */
 function overviewOptions(state) {
 	return { ...selectionAnd('nodes')(state), overview: state.overview || '/' };
 }
@@ -163,7 +168,7 @@ export const VIEWS = [{
 	id: 'flame',
 	label: 'Flame',
 	lacks: ({ hasChains }) => !hasChains && 'A flame graph needs chains; record with --chains.',
-	options: selectionOf,
+	options: timeless,
 	show: flameView,
 	output: () => ['flame.svg', '--flame'],
 }, {
@@ -172,7 +177,7 @@ export const VIEWS = [{
 	lacks: ({ hasIntervals, base }) => !hasIntervals && (base ? 'A diff has no timeline.' :
 		'A timeline needs intervals; record with --interval 100ms.'),
 	options: selectionOf,
-	question: state => ['timeline.json', without(selectionOf(state), ['time'])],
+	question: state => ['timeline.json', timeless(state)],
 	show: timelineView,
 	output: () => ['timeline.svg', '--timeline'],
 }];
