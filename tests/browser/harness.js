@@ -61,4 +61,37 @@ function settled(page) {
 	return page.waitForFunction(() => !document.querySelector('[aria-busy=true]'));
 }
 
-module.exports = { explore, kmag, launch, openPage, report, settled };
+/** Types into the search field, and takes the first match. */
+async function find(page, text) {
+	await page.keyboard.press('/');
+	await page.keyboard.type(text);
+	await page.getByRole('listbox').getByRole('option').first().waitFor();
+	await page.keyboard.press('Enter');
+	await settled(page);
+}
+
+async function click(locator) {
+	await locator.click();
+	await settled(locator.page());
+}
+
+async function press(page, key) {
+	await page.keyboard.press(key);
+	await settled(page);
+}
+
+function box(page, name) {
+	return page.locator('.picture').getByRole('button', { name, exact: true });
+}
+
+/** The names in the picture, sorted. */
+function boxes(page) {
+	return page.locator('.box').evaluateAll(all => all.map(element => element.ariaLabel).sort());
+}
+
+/** A count as the pages write it. */
+function grouped(n) {
+	return n.toLocaleString('en-US');
+}
+
+module.exports = { box, boxes, click, explore, find, grouped, kmag, launch, openPage, press, report, settled };
