@@ -96,6 +96,8 @@ static int write_costs(struct outfile *file, const struct costs *costs)
 
 	if (!total && format->render != render_whole_json)
 		return fail("no call of what is selected was counted; select more");
+	if (costs->shortfall)
+		note("%s", costs->shortfall);
 	format->render(file->stream, costs);
 	if (outfile_commit(file))
 		return -1;

@@ -205,6 +205,8 @@ int input_select(struct input *input, u32 flags)
 			note("%s", *alert);
 	if (input->why_empty)
 		return flags & INPUT_MAY_BE_EMPTY ? 0 : -1;
+	if (flags & INPUT_EXACT && input->profile.event)
+		note("the counts are samples of %s", input->profile.event);
 	if (flags & INPUT_EXACT)
 		vec_for_each(remark, &input->graph.remarks)
 			note("%s", *remark);

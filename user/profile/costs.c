@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "profile/costs.h"
+#include "util/intern.h"
+#include "util/text.h"
 
 static bool is_exported(const struct graph *graph, const struct arc *arc)
 {
@@ -105,6 +107,19 @@ static bool knows_every_period(const struct costs *costs)
 	return true;
 }
 
+static const char *explain_shortfall(const struct costs *costs)
+{
+	const struct profile *profile = costs->graph->profile;
+	u64 all = costs->graph->steps.nr ? profile->chained : profile->calls;
+	u64 lacking = all - MIN(all, costs->total[MEASURE_COUNT]);
+
+	if (!lacking || costs->graph->selection)
+		return NULL;
+	return internf(
+		"left out %s call%s from a function to a part of itself, such as f.part.0; --raw keeps those",
+		grouped(lacking).text, plural(lacking));
+}
+
 static void add_comments(struct costs *costs)
 {
 	const struct graph *graph = costs->graph;
@@ -115,8 +130,11 @@ static void add_comments(struct costs *costs)
 	vec_for_each(remark, &graph->remarks)
 		vec_push(&costs->comments, *remark);
 	if (!graph->steps.nr)
-		vec_push(&costs->comments,
-			 "recorded as pairs, so an inclusive count covers direct callees only");
+		vec_push(
+			&costs->comments,
+			"recorded as pairs: each path is one caller and one callee, so inclusive counts are partial");
+	if (costs->shortfall)
+		vec_push(&costs->comments, costs->shortfall);
 }
 
 /* @graph has been through select_apply(), and outlives @costs. */
@@ -136,6 +154,7 @@ void costs_compose(struct costs *costs, const struct graph *graph)
 	add_up(costs);
 	costs->nr_measures =
 		1 + (costs->total[MEASURE_AMOUNT] && (!is_sampled || knows_every_period(costs)));
+	costs->shortfall = explain_shortfall(costs);
 	add_comments(costs);
 }
 

@@ -20,6 +20,7 @@ struct costs {
 	struct cost *of; /* each branch */
 	u64 total[MAX_MEASURES];
 	u32 nr_measures;
+	const char *shortfall; /* why the total is not the recording's, or NULL */
 	string_list comments; /* what was recorded, selected and lost */
 };
 

@@ -152,7 +152,7 @@ static int take_caller(char **line, const char **name, s64 *offset)
 	char *field = next_field(line);
 
 	*offset = 0;
-	if ((*field != '[' && !cut_offset(field, offset)) || *offset < 0)
+	if ((!cut_offset(field, offset) && *field != '[') || *offset < 0)
 		return bad_field("a caller such as tcp_sendmsg+0x2b", field);
 	return parse_name(field, strlen(field), "a caller", name);
 }

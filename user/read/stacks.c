@@ -28,7 +28,8 @@ void stack_reverse(struct import *import, u32 from, u32 to)
 /* The chain from the outermost frame to the one at @innermost; NONE if there is no such frame. */
 u32 stack_to_chain(struct import *import, u32 innermost)
 {
-	struct chain chain = { .parent = NONE, .site = import_unknown_site(import) };
+	struct place all = { import_outsider(import, SPAN(ALL_STACKS)) };
+	struct chain chain = { .parent = NONE, .site = import_site(import, all) };
 	struct profile *profile = import->profile;
 
 	for (u32 i = import->stack.nr; i-- > innermost;) {

@@ -58,7 +58,7 @@ static void put_caller(FILE *out, const struct profile *profile, const struct si
 	const struct function *function = &profile->functions.at[site->function];
 
 	put_field(out, function->name);
-	if (site->offset || *function->name != '[')
+	if (site->offset || *function->name != '[' || !has_suffix(function->name, "]"))
 		fprintf(out, "+0x%x", site->offset);
 }
 
