@@ -1,0 +1,105 @@
+# SPDX-License-Identifier: GPL-2.0-only
+# shellcheck shell=bash
+# Traces as people pass them on.
+. tests/cli-lib.sh
+
+TRACES=$TOP/tests/traces
+SAMPLES="ftrace/function ftrace/graph ftrace/graph-switch ftrace/stacks ftrace/report perf/clock
+	bpf/kstack bpf/profile folded/marked snapshot/all-rows"
+
+saved()
+{
+	kmag export - --format snapshot
+}
+
+# same_after COMMAND...: the filter changes nothing of any sample's snapshot.
+same_after()
+{
+	local sample
+
+	for sample in $SAMPLES; do
+		[ -e "../${sample/\//-}" ] || saved <"$TRACES/$sample" >"../${sample/\//-}"
+		"$@" <"$TRACES/$sample" | saved | diff - "../${sample/\//-}" || fail "$sample differs after: $*"
+	done
+}
+
+between()
+{
+	printf '%b' "$1" && cat && printf '%b' "$2"
+}
+
+as_powershell_saves()
+{
+	printf '\xff\xfe' && sed 's/$/\r/' | iconv -t UTF-16LE
+}
+
+test_from_windows()
+{
+	same_after sed 's/$/\r/'
+	same_after between '\xef\xbb\xbf' ''
+	same_after as_powershell_saves
+}
+
+test_from_a_terminal()
+{
+	same_after between 'root@box:~# cat trace\n' 'root@box:~# '
+	same_after between 'Slow reads on board 7\n=====================\n\n' ''
+}
+
+test_from_mail()
+{
+	same_after sed -e '1i On Monday, somebody wrote:' -e 's/^/> > /'
+}
+
+test_from_a_serial_console()
+{
+	same_after sed 's/^/[  812.345678] /'
+	same_after sed 's/^/[2024-03-01 10:15:02.123] /; s/$/\r/'
+}
+
+test_compressed()
+{
+	local file
+
+	saved <"$TRACES/folded/plain" >clean
+	for file in "$TRACES"/folded/plain.*; do
+		saved <"$file" | cmp - clean
+	done
+	same_after zstd -c
+	for file in gzip xz zstd; do
+		seq -f 'f%g <-g' 40000 | $file | head -c -500 >part
+		exits 0 kmag report part --limit 1
+		has out "is cut off"
+	done
+}
+
+test_odd_lines_are_quoted()
+{
+	sed '20i what is this?\n\x1b]0;title\x07and this' "$TRACES/ftrace/function" >trace
+	exits 0 kmag report trace
+	has out "30 calls" "2 lines were not understood; the first is line 20: 'what is this?'"
+}
+
+# cut_reads_as SAMPLE TEXT LINES: a cut after the last TEXT leaves what the first LINES hold.
+cut_reads_as()
+{
+	local whole
+
+	whole=$(<"$TRACES/$1")
+	printf %s "${whole%"$2"*}$2" >part
+	exits 0 kmag report part --by edge --format tsv
+	has err "cut off"
+	same "$(<out)" "$({ head -n "$3" "$TRACES/$1" && echo; } | kmag report - --by edge --format tsv)"
+}
+
+test_cut_off_in_mid_line()
+{
+	cut_reads_as ftrace/function "<-tcp_send" 41
+	cut_reads_as ftrace/function "__local_bh_en" 41
+	cut_reads_as ftrace/function "34.0272" 41
+	cut_reads_as ftrace/graph "policy_node" 31
+	cut_reads_as ftrace/report "<-- do_sys" 11
+	cut_reads_as perf/mixed "dev_xm" 10
+	cut_reads_as bpf/kstack "start_sec" 39
+	cut_reads_as folded/marked "swap" 3
+}
