@@ -46,6 +46,19 @@ test_from_a_terminal()
 	same_after between 'Slow reads on board 7\n=====================\n\n' ''
 }
 
+trimmed()
+{
+	printf %s "$(cat)"
+}
+
+test_from_an_editor()
+{
+	same_after trimmed
+	same_after tr '\n' '\r'
+	same_after expand
+	SAMPLES=perf/clock same_after head -c -1
+}
+
 test_from_mail()
 {
 	same_after sed -e '1i On Monday, somebody wrote:' -e 's/^/> > /'
@@ -100,6 +113,7 @@ test_cut_off_in_mid_line()
 	cut_reads_as ftrace/graph "policy_node" 31
 	cut_reads_as ftrace/report "<-- do_sys" 11
 	cut_reads_as perf/mixed "dev_xm" 10
+	cut_reads_as perf/clock $'(/run/wl)\n' "$(grep -n '^$' "$TRACES/perf/clock" | sed -n '2s/://p')"
 	cut_reads_as bpf/kstack "start_sec" 39
 	cut_reads_as folded/marked "swap" 3
 }

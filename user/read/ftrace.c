@@ -96,7 +96,7 @@ static int read_frame(struct ftrace *ftrace, const char *text)
 		return LINE_READ;
 	if (ftrace->stack_kind != KERNEL_STACK)
 		return LINE_ODD;
-	if (ftrace->import->lines->unterminated) {
+	if (ftrace->import->lines->unterminated && !import_is_whole(ftrace->import, &symbol)) {
 		ftrace->stack_kind = NO_STACK;
 		return LINE_ODD;
 	}

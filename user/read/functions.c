@@ -49,7 +49,7 @@ u32 tracer_add(struct function_tracer *tracer, const struct call *call,
 	return profile_add_edge(import->profile, edge);
 }
 
-/* A line that the input ends in is believed if it is like the others, and ends in a known name. */
+/* A line that the input ends in is believed if it is like the others. */
 bool tracer_is_whole(const struct function_tracer *tracer, const struct call *call)
 {
 	const struct symbol_text *end = call->caller.name.len ? &call->caller : &call->callee;
@@ -61,10 +61,7 @@ bool tracer_is_whole(const struct function_tracer *tracer, const struct call *ca
 	if (tracer->has_callers != (end == &call->caller) || usual->has_size != end->has_size ||
 	    usual->has_offset != end->has_offset)
 		return false;
-	vec_for_each(function, &tracer->import->profile->functions)
-		if (span_is(end->name, function->name))
-			return true;
-	return end->has_size;
+	return import_is_whole(tracer->import, end);
 }
 
 static u32 find_frame(const struct import *import, u32 function)

@@ -46,7 +46,7 @@ static int check_limits(const struct import *import)
 {
 	const struct profile *profile = import->profile;
 
-	if (profile->functions.nr > MAX_NAMES)
+	if (profile->functions.nr + import->event_ids.keys.nr > MAX_NAMES)
 		return fail("more than %s different names, which is the most that kmag reads",
 			    grouped(MAX_NAMES).text);
 	if (profile->edges.nr + profile->shares.nr + profile->chains.nr > MAX_PATHS)
@@ -134,6 +134,7 @@ void import_finish(struct import *import)
 void import_free(struct import *import)
 {
 	vec_free(&import->stack);
+	keymap_free(&import->event_ids);
 	vec_free(&import->other_events);
 	vec_free(&import->last_sample);
 }

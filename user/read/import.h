@@ -36,6 +36,7 @@ struct import {
 	bool knows_cpus;
 	bool has_time;
 	u64 first_ns, last_ns;
+	struct keymap event_ids; /* their names count towards the limit */
 	string_list other_events;
 	u64 nr_other_samples;
 	VEC(u64) last_sample; /* that each edge was counted for */

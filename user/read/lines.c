@@ -72,7 +72,7 @@ struct lines *lines_peek(struct lines *lines)
 /* A carriage return ends a line too, unless a newline is about to. */
 static char *find_line_end(struct lines *lines, char *text, size_t len)
 {
-	char *newline, *end, *lone;
+	char *newline, *end, *lone, *after;
 
 	len = MIN(len, MAX_LINE + 2);
 	newline = memchr(text, '\n', len);
@@ -81,7 +81,9 @@ static char *find_line_end(struct lines *lines, char *text, size_t len)
 	if (lines->is_plain)
 		return newline;
 	lone = memchr(text, '\r', end - text);
-	if (lone && (lone + 1 < end ? lone[1] != '\r' : !newline && lines->at_end))
+	for (after = lone; after && after < end && *after == '\r';)
+		after++;
+	if (lone && (after < end || (!newline && lines->at_end)))
 		return lone;
 	return newline;
 }

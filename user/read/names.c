@@ -113,6 +113,15 @@ u32 import_function(struct import *import, struct span name, struct span module)
 	return profile_function(import->profile, intern_len(name.at, name.len), entry);
 }
 
+/* Of a symbol that the input ends in: a cut would have left no size, and hardly a known name. */
+bool import_is_whole(const struct import *import, const struct symbol_text *symbol)
+{
+	vec_for_each(function, &import->profile->functions)
+		if (span_is(symbol->name, function->name))
+			return true;
+	return symbol->has_size;
+}
+
 struct place import_symbol(struct import *import, const struct symbol_text *symbol)
 {
 	return (struct place){ import_function(import, symbol->name, symbol->module),

@@ -18,6 +18,7 @@ bool is_kernel_name(struct span name);
 
 u32 import_function(struct import *import, struct span name, struct span module);
 u32 import_outsider(struct import *import, struct span name);
+bool import_is_whole(const struct import *import, const struct symbol_text *symbol);
 struct place import_symbol(struct import *import, const struct symbol_text *symbol);
 u32 import_site(struct import *import, struct place place);
 u32 import_unknown_site(struct import *import);

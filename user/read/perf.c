@@ -12,6 +12,8 @@
 #include "read/stacks.h"
 
 #define TASK_NAME_LEN 15
+#define ENDING_FRAMES 3
+#define ENDING_BITS 10
 #define KERNEL_ADDRESSES 0xff00000000000000ULL
 
 struct heading {
@@ -36,6 +38,8 @@ struct perf {
 	u32 task; /* as a function, or NONE */
 	char event[MAX_NAME_LEN];
 	struct share share;
+	u64 outermost[ENDING_FRAMES]; /* addresses, of the sample so far */
+	u64 endings[BIT(ENDING_BITS)]; /* hashes of those, of some earlier samples */
 };
 
 /* Without these, a name and a number may as well be a title. */
@@ -212,7 +216,23 @@ static int add_frame(struct perf *perf, const struct frame_text *frame)
 		place.offset = 0;
 	perf->after_inlined = frame->is_inlined;
 	perf->has_frames = true;
+	memmove(perf->outermost + 1, perf->outermost, sizeof(perf->outermost) - sizeof(u64));
+	perf->outermost[0] = frame->address;
 	return stack_push(perf->import, place);
+}
+
+/* Has an earlier sample ended in the same frames as this one? From now on, one has. */
+static bool note_ending(struct perf *perf)
+{
+	u64 hash = 1, *slot;
+	bool is_known;
+
+	for (u32 i = 0; i < ENDING_FRAMES; i++)
+		hash = (hash ^ perf->outermost[i]) * 0x9e3779b97f4a7c15ULL;
+	slot = &perf->endings[hash >> (64 - ENDING_BITS)];
+	is_known = *slot == hash;
+	*slot = hash;
+	return is_known;
 }
 
 /* The task is the root of its stacks. */
@@ -225,6 +245,7 @@ static int end_sample(struct perf *perf)
 		perf->import->stack.nr = 0;
 		return 0;
 	}
+	note_ending(perf);
 	if (perf->task != NONE)
 		vec_push(&perf->import->stack, { perf->task });
 	return stack_count(perf->import, (struct span){ perf->event, strlen(perf->event) },
@@ -236,6 +257,7 @@ static void begin_sample(struct perf *perf, const struct heading *heading)
 	struct span event = heading->event.len ? heading->event : SPAN("perf");
 
 	perf->is_open = true;
+	memset(perf->outermost, 0, sizeof(perf->outermost));
 	perf->task = heading->task.len ? import_outsider(perf->import, heading->task) : NONE;
 	perf->share = (struct share){ NONE, heading->cpu, 1, MIN(heading->period, MAX_CALLS) };
 	snprintf(perf->event, sizeof(perf->event), "%.*s", (int)event.len, event.at);
@@ -280,7 +302,8 @@ static int read_frame(struct perf *perf, const struct frame_text *frame)
 			return -1;
 		begin_sample(perf, &(struct heading){});
 	}
-	perf->awaits_blank = true;
+	/* A whole frame without its newline tells of an editor that trims files, not of a cut. */
+	perf->awaits_blank = !lines->unterminated;
 	return perf->is_open ? add_frame(perf, frame) : LINE_ODD;
 }
 
@@ -342,10 +365,11 @@ static bool may_go_on(const struct perf *perf)
 	return profile->chained && *profile->functions.at[outermost].name == '[';
 }
 
+/* Without its empty line it is cut off, or else was pasted; what it ends in tells which. */
 static int end_last_sample(struct perf *perf)
 {
 	if (perf->is_open && perf->awaits_blank && !perf->import->lines->after_blank &&
-	    may_go_on(perf)) {
+	    !note_ending(perf) && may_go_on(perf)) {
 		perf->is_open = false;
 		import_warn(
 			perf->import,

@@ -63,6 +63,7 @@ static bool takes_event(struct import *import, struct span event)
 	if (profile->event && span_is(event, profile->event))
 		return true;
 	name = intern_len(event.at, event.len);
+	keymap_add(&import->event_ids, KEY(KEY_PTR(name)));
 	if (!profile->event && (!import->wanted_event || answers_to(event, import->wanted_event)))
 		profile->event = name;
 	if (name != profile->event && import->other_events.nr < MAX_OTHER_EVENTS)
