@@ -16,6 +16,8 @@ browser: $(JS_READY)
 	@command -v chromium >/dev/null || scripts/deps.sh browser
 
 test bench: browser
+# Before the parallel part, in which two runs of apt would collide.
+lint: $(JS_READY)
 
 lint-all: lint-js
 lint-js: $(JS_READY)
