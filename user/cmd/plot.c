@@ -9,15 +9,15 @@ enum { GRAPH, HISTOGRAM, FLAME, TIMELINE, NR_PLOTS };
 
 static struct plot {
 	enum image_tool tool;
-	draw_fn *draw;
 	u32 needs;
+	draw_fn *draw;
 	const char *path; /* NULL if it is not wanted */
 	struct image image;
 } plots[NR_PLOTS] = {
-	[GRAPH] = { TOOL_DOT, draw_graph },
-	[HISTOGRAM] = { TOOL_GNUPLOT, draw_histogram },
-	[FLAME] = { TOOL_NONE, draw_flame, INPUT_NEEDS_CHAINS },
-	[TIMELINE] = { TOOL_GNUPLOT, draw_timeline, INPUT_NEEDS_INTERVALS },
+	[GRAPH] = { TOOL_DOT, 0, draw_graph },
+	[HISTOGRAM] = { TOOL_GNUPLOT, 0, draw_histogram },
+	[FLAME] = { TOOL_NONE, INPUT_NEEDS_CHAINS, draw_flame },
+	[TIMELINE] = { TOOL_GNUPLOT, INPUT_NEEDS_INTERVALS, draw_timeline },
 };
 
 #define for_each_plot(item)                                                     \
