@@ -3,9 +3,6 @@
 #include "profile/builder.h"
 #include "profile/paths.h"
 
-/* The caller of the paths that are kept. It is never shown. */
-#define OUTSIDE "[outside]"
-
 static void add_hops(struct builder *b, struct arc arc)
 {
 	vec_for_each(hop, &b->hops) {
@@ -109,15 +106,19 @@ static void join_unseen(struct builder *b)
 	free(contexts);
 }
 
-static void add_step_arc(struct builder *b, const struct step *step, struct arc arc)
+static u32 caller_node(struct builder *b, const struct step *step)
 {
 	const struct step *parent = step->parent == NONE ? NULL : &b->graph->steps.at[step->parent];
-	u32 from = parent && parent->kept ? parent->node : named_node(b, OUTSIDE);
 
+	return parent && parent->kept ? parent->node : named_node(b, NAME_OUTSIDE);
+}
+
+static void add_step_arc(struct builder *b, const struct step *step, struct arc arc)
+{
 	arc.site = step->site;
 	arc.frame = step->frame;
 	arc.kinds = step->kinds;
-	graph_add_arc(b->graph, from, step->node, arc);
+	graph_add_arc(b->graph, caller_node(b, step), step->node, arc);
 }
 
 static void add_share(struct builder *b, const struct step *step, const struct share *share)
@@ -192,7 +193,7 @@ static void add_uncounted(struct builder *b)
 
 		if (!step.kept || step.parent == NONE || !flow[i])
 			continue;
-		link = graph_find_link(graph, graph->steps.at[step.parent].node, step.node);
+		link = graph_find_link(graph, caller_node(b, &step), step.node);
 		if (!is_handoff && link && link < graph->links.at + nr_counted)
 			continue;
 		if (!(step.kinds & ARC_UNCOUNTED))

@@ -10,6 +10,9 @@
 
 #include "profile/profile.h"
 
+/* The caller of the paths that --under and --above keep. It is never shown. */
+#define NAME_OUTSIDE "[outside]"
+
 typedef VEC(struct link *) link_list;
 
 struct node {
