@@ -221,3 +221,20 @@ test_a_gigabyte_takes_no_more_memory()
 	has out "15,000,000 calls"
 	has err "read 256 MiB"
 }
+
+# The fuzzers' seeds, among them whatever they have found.
+test_every_sample_is_read_or_refused()
+{
+	local file status
+
+	for file in "$TRACES"/*/*; do
+		status=0
+		if [[ $file == */symmap/* ]]; then
+			kmag report "$TRACES/ftrace/function" --symmap "$file" >out 2>err || status=$?
+		else
+			kmag export "$file" --format json >out 2>err || status=$?
+		fi
+		lacks err Sanitizer "runtime error"
+		[[ $status == 0 || ($status == 1 && $file == */found-*) ]] || fail "$file: $(<err)"
+	done
+}

@@ -9,8 +9,9 @@ cd "$(dirname "$0")/../.."
 for parser in "${@:2}"; do
 	out=build/fuzz/$parser
 	mkdir -p "$out/corpus"
+	longest=$(find "tests/traces/$parser" -type f -printf '%s\n' | sort -n | tail -n 1)
 	# Interned strings are never freed, so memory grows with the run, not with one input.
-	if ! "build/fuzz/bin/$parser" -max_total_time=$(($1 * 60)) -max_len=8192 -timeout=30 \
+	if ! "build/fuzz/bin/$parser" -max_total_time=$(($1 * 60)) -max_len=$((longest + 8192)) -timeout=30 \
 		-rss_limit_mb=0 -malloc_limit_mb=1024 -artifact_prefix="$out/" \
 		"$out/corpus" "tests/traces/$parser" 2>"$out/log"; then
 		tail -n 60 "$out/log"

@@ -71,9 +71,9 @@ static const struct symbol *named_by(struct debug_file *file, const struct funct
 	return found;
 }
 
-/* Of several static functions, the one that every caller calls; or NULL. */
-static const struct symbol *choose_by_callers(const struct profile *profile, u32 id,
-					      struct debug_file *file, const symbol_list *symbols)
+/* Of several static functions, at the one that every caller calls, if there is one. */
+static bool place_by_callers(struct profile *profile, u32 id, struct debug_file *file,
+			     const symbol_list *symbols)
 {
 	const struct symbol *chosen = NULL;
 
@@ -86,13 +86,13 @@ static const struct symbol *choose_by_callers(const struct profile *profile, u32
 		caller = &profile->functions.at[profile->sites.at[edge->site].function];
 		if (caller->entry.object != profile->functions.at[id].entry.object ||
 		    caller->entry.offset == UNPLACED)
-			return NULL;
+			return false;
 		named = named_by(file, caller, symbols);
 		if (!named || (chosen && named != chosen))
-			return NULL;
+			return false;
 		chosen = named;
 	}
-	return chosen;
+	return chosen && place(&profile->functions.at[id], file, chosen);
 }
 
 /* Copies of one inline function are many symbols, and still have one source. */
@@ -130,17 +130,17 @@ void names_place(struct profile *profile, u32 object, struct debug_file *file,
 	for (int pass = 0; pass < 2; pass++) {
 		vec_for_each(function, &profile->functions) {
 			u32 id = function - profile->functions.at;
-			const struct symbol *chosen = NULL;
+			bool placed = false;
 			symbol_list symbols;
 
 			if (!needs_place(function, object))
 				continue;
 			symbols = debug_file_symbols_named(file, function->name);
 			if (symbols.nr == 1)
-				chosen = symbols.at[0];
+				placed = place(function, file, symbols.at[0]);
 			else if (symbols.nr && pass)
-				chosen = choose_by_callers(profile, id, file, &symbols);
-			if (!(chosen && place(function, file, chosen)) && symbols.nr && pass)
+				placed = place_by_callers(profile, id, file, &symbols);
+			if (!placed && symbols.nr && pass)
 				leave_unplaced(function, file, &symbols, doubts);
 			vec_free(&symbols);
 		}

@@ -83,7 +83,7 @@ int take_position(char **line, struct position *position)
 /* NAME[@GENERATION] */
 static int parse_object(const char *field, struct profile *profile, u32 *object)
 {
-	const char *at = strrchr(field, '@'), *name;
+	const char *at = strrchr(field, '@'), *name = NULL;
 	u64 generation = 1;
 
 	if (at && (!parse_u64(at + 1, 10, &generation) || generation >= NONE))

@@ -35,7 +35,7 @@ static entry_list gather(const struct costs *costs)
 			key.line = costs_call_line(costs, &branches[i]);
 		}
 		id = keymap_add(&ids, KEY(KEY_PTR(key.caller), KEY_PTR(key.node), key.line));
-		if (id == entries.nr)
+		if (id >= entries.nr)
 			vec_push(&entries, key);
 		entry = &entries.at[id];
 		entry->calls += costs->graph->profile->event ? branches[i].inclusive :
