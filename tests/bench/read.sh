@@ -33,12 +33,14 @@ micros()
 	echo $((${EPOCHREALTIME/./} - start))
 }
 
-# peak_kib COPIES: of reading that many from a pipe.
+# peak_kib COPIES: of reading that many from a pipe; the least of five runs.
 peak_kib()
 {
-	seq "$1" | while read -r _; do cat "$trace"; done |
-		/usr/bin/time -o "$out/time" -f %M "${report[@]}" - >/dev/null 2>&1
-	cat "$out/time"
+	for _ in 1 2 3 4 5; do
+		seq "$1" | while read -r _; do cat "$trace"; done |
+			/usr/bin/time -o "$out/time" -f %M "${report[@]}" - >/dev/null 2>&1
+		cat "$out/time"
+	done | sort -n | sed -n 1p
 }
 
 bench_read()
