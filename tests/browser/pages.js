@@ -85,6 +85,17 @@ onPage('expand, hide and move, by keyboard', served('before'), async page => {
 	assert.equal(await page.locator('.edge [stroke-dasharray]').count(), 2);
 });
 
+function callers(page) {
+	return page.getByRole('region', { name: 'Called by' }).locator('.name, .count').allTextContents();
+}
+
+onPage('the callers of what is under a function', served('before'), async page => {
+	await find(page, 'alloc');
+	await press(page, 'u');
+	assert.deepEqual(await boxes(page), ['alloc', 'kmalloc']);
+	assert.deepEqual((await callers(page)).sort(), ['100', '100', 'read', 'send']);
+});
+
 onPage('light and dark', served('before', '?view=graph'), async page => {
 	const colors = () => page.evaluate(() => [getComputedStyle(document.body).backgroundColor,
 		getComputedStyle(document.querySelector('.box text')).fill]);
@@ -122,6 +133,9 @@ onPage('a diff', served('after --base before', '?view=graph'), async page => {
 	await click(box(page, 'kmalloc'));
 	assert.match(await page.locator('.summary').textContent(), /^600 → 250 calls/);
 	assert.match(await page.locator('#command').textContent(), /^kmag diff before after /);
+	await press(page, 'u');
+	assert.ok(!(await callers(page)).includes('[outside]'));
+	await page.goBack();
 	await press(page, '5');
 	await frame(page, 'read').hover();
 	assert.match(await page.locator('.status').textContent(), /300 → 0 calls, −300/);

@@ -92,6 +92,18 @@ test_token_file()
 	refuses 1 "holds no token" kmag explore --token-file kmag.snap
 }
 
+test_options_of_reading_stay_with_the_server()
+{
+	serve "$TOP/tests/traces/perf/mixed" --event instructions --symmap "$TOP/tests/traces/symmap/map"
+	[[ $URL == */ ]]
+	answers 200 "${URL}ask/about.json"
+	same "$(jq -r '.words[:3] | join(" ")' body)" "--event instructions --symmap"
+	has body "1 sample of instructions"
+	answers 400 "${URL}ask/table.json?event=cycles"
+	has body "give --event to kmag explore"
+	stop
+}
+
 test_serves_no_file_outside_the_tree()
 {
 	local name path

@@ -39,24 +39,35 @@ static void add_crossing(crossing_list *list, struct keymap *ids, struct crossin
 	list->at[id].calls_before += crossing.calls_before;
 }
 
-static void add_link(struct gatherer *g, const struct link *link, struct crossing crossing)
+static void add_pair(struct gatherer *g, const struct node *from, const struct node *to,
+		     struct crossing crossing)
 {
-	const struct node *from = link_from(g->graph, link), *to = link_to(g->graph, link);
 	struct detail *detail = g->detail;
 
 	crossing.other = from;
-	if (is_copy(to, detail->node))
+	if (is_copy(to, detail->node) && !streq(from->name, NAME_OUTSIDE))
 		add_crossing(&detail->callers, &g->callers, crossing);
 	crossing.other = to;
 	if (is_copy(from, detail->node))
 		add_crossing(&detail->callees, &g->callees, crossing);
 }
 
+/* One node stands for all that leads to the kept paths; the site may know who it was. */
+static const struct node *caller_of(const struct graph *graph, const struct arc *arc)
+{
+	const struct node *from = link_from(graph, &graph->links.at[arc->link]);
+
+	if (!streq(from->name, NAME_OUTSIDE))
+		return from;
+	if (arc->site == NONE)
+		return NULL;
+	return &graph->nodes.at[graph->node_of[graph->profile->sites.at[arc->site].function]];
+}
+
 /* The caller's own line, not one of what is inlined into it; but a pointer is known by that. */
-static struct position line_of(const struct graph *graph, const struct arc *arc)
+static struct position line_of(const struct graph *graph, const struct arc *arc, const char *caller)
 {
 	const struct profile *profile = graph->profile;
-	const char *caller = link_from(graph, &graph->links.at[arc->link])->name;
 	u32 frame = arc->frame;
 
 	if (frame == NONE || arc->kinds & ARC_INDIRECT)
@@ -69,19 +80,18 @@ static struct position line_of(const struct graph *graph, const struct arc *arc)
 
 static void add_arc(struct gatherer *g, const struct arc *arc)
 {
-	const struct link *link = &g->graph->links.at[arc->link];
+	const struct node *from = caller_of(g->graph, arc);
+	const struct node *to = link_to(g->graph, &g->graph->links.at[arc->link]);
+	u64 calls = arc->kinds & (ARC_INLINED | ARC_UNSEEN) ? 0 : arc->calls;
 	struct detail *detail = g->detail;
 
-	if (!is_copy(link_from(g->graph, link), detail->node) &&
-	    !is_copy(link_to(g->graph, link), detail->node))
-		return;
-	add_link(g, link,
-		 (struct crossing){
-			 .at = line_of(g->graph, arc),
-			 .site = arc->site,
-			 .kinds = arc->kinds,
-			 .calls = arc->kinds & (ARC_INLINED | ARC_UNSEEN) ? 0 : arc->calls });
-	if (arc->kinds & ARC_UNCOUNTED || !is_copy(link_to(g->graph, link), detail->node))
+	if (from && (is_copy(from, detail->node) || is_copy(to, detail->node)))
+		add_pair(g, from, to,
+			 (struct crossing){ .at = line_of(g->graph, arc, from->name),
+					    .site = arc->site,
+					    .kinds = arc->kinds,
+					    .calls = calls });
+	if (arc->kinds & ARC_UNCOUNTED || !is_copy(to, detail->node))
 		return;
 	detail->by_context[arc->context] += arc->calls;
 	while (detail->by_cpu.nr <= arc->cpu)
@@ -120,7 +130,7 @@ bool detail_compose(struct detail *detail, const struct graph *graph, const char
 		add_arc(&g, arc);
 	if (graph->is_diff)
 		vec_for_each(link, &graph->links)
-			add_link(&g, link,
+			add_pair(&g, link_from(graph, link), link_to(graph, link),
 				 (struct crossing){ .site = NONE,
 						    .kinds = link->kinds,
 						    .calls = link->calls,

@@ -98,7 +98,7 @@ function bySite(callees) {
 
 	for (const callee of callees) {
 		const place = callee.at.file ? `${callee.at.file}:${callee.at.line}` : callee.site;
-		const isPointer = place !== null && /indirect|static/.test(callee.kinds ?? '');
+		const isPointer = place !== null && sizeOf(callee) > 0 && /indirect|static/.test(callee.kinds ?? '');
 		const key = isPointer ? place : callee;
 		const site = sites.get(key) ?? { targets: [], calls: 0, before: 0 };
 

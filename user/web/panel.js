@@ -80,7 +80,7 @@ function summaryOf(detail) {
 
 	return html('p', { class: 'summary' }, [
 		calls || before ? `${countsText(detail, isDiff)} ${unit}${calls === 1 ? '' : 's'}` :
-			!hosts && `Its own ${unit}s were not counted`,
+			!hosts && `No ${unit} counted`,
 		inclusive > calls && `${grouped(inclusive)} with all beneath it`,
 		hosts && `inlined into ${counted(hosts, 'function')}`,
 	].filter(Boolean).join(' · '));
