@@ -3,9 +3,16 @@
 # The explorer and the flame graph on a real recording.
 . tests/browser/lib.sh
 
+# The browser's tasks know this kernel's way to the device. Another gets a quick recording.
+TASKS_SERIES=6.12
+
 guest_explorer()
 {
-	record --all --chains --interval 100ms -- workload tcp 300
+	if [[ $(uname -r) == "$TASKS_SERIES".* ]]; then
+		record --all --chains --interval 100ms -- workload tcp 300
+	else
+		record --chains --function 'tcp_*' -- workload tcp 300
+	fi
 }
 
 host_explorer()
@@ -14,6 +21,5 @@ host_explorer()
 	same "$(xmllint --huge --xpath 'string(//*[@id="data"])' flame.svg |
 		jq '.frames as $f | [range(0; $f | length; 5) | select($f[.] == 0) | $f[. + 2]] | add')" \
 		"$(rows 1 snap --by context | awk '{ n += $1 } END { print n }')"
-	# The way to the device differs from kernel to kernel, with what is inlined.
-	[ "$SERIES_NOW" != 6.12 ] || MESSAGES=600 in_browser tasks
+	[ "$SERIES_NOW" != "$TASKS_SERIES" ] || MESSAGES=600 in_browser tasks
 }
