@@ -62,6 +62,15 @@ stop_recording()
 	wait "$RECORDER"
 }
 
+# copy FROM TO: with builtins, since starting a program makes many calls.
+copy()
+{
+	local text
+
+	IFS= read -rd '' text <"$1" || true
+	printf %s "$text" >"$2"
+}
+
 # counter NAME: one of the fixture's own counts.
 counter()
 {

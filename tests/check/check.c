@@ -33,6 +33,7 @@ struct scratch {
 };
 
 static DEFINE_PER_CPU(struct scratch, scratches[2]);
+static DEFINE_PER_CPU(long, credit);
 static struct place places[PLACES];
 static atomic_long_t verdicts[KMAG_NR_CONTEXTS][NR_VERDICTS];
 static atomic_t nr_examples;
@@ -141,6 +142,22 @@ static enum verdict judge(const struct kmag_tree *tree, u32 node, unsigned long 
 	return compare(tree, parent, scratch->entries + i, nr - i, scratch->symbol, at);
 }
 
+/*
+ * Under emulation, checking one timer tick takes longer than until the next, and no
+ * task would run again. So hard interrupts get one check for every four of the others.
+ */
+static bool has_time_for(enum kmag_context context)
+{
+	if (context != KMAG_HARDIRQ) {
+		this_cpu_inc(credit);
+		return true;
+	}
+	if (this_cpu_read(credit) < 4)
+		return false;
+	this_cpu_sub(credit, 4);
+	return true;
+}
+
 void kmag_check(struct kmag_walker *walker, u32 node, unsigned long site)
 {
 	const struct kmag_tree *tree = &walker->chains->tree;
@@ -149,6 +166,8 @@ void kmag_check(struct kmag_walker *walker, u32 node, unsigned long site)
 	struct kmag_table *table;
 	unsigned long at = 0;
 
+	if (!has_time_for(context))
+		return;
 	if (rcu_is_watching()) {
 		table = raw_cpu_xchg(kmag_route[context], NULL);
 		verdict = judge(tree, node, site, &at);

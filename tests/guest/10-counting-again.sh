@@ -41,14 +41,6 @@ release()
 	echo "$1" >"$FIXTURE/released"
 }
 
-copy()
-{
-	local text
-
-	IFS= read -rd '' text <"$1" || true
-	printf %s "$text" >"$2"
-}
-
 prepare_parking()
 {
 	taskset -p 1 $BASHPID >/dev/null
