@@ -1,7 +1,8 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0-only
 #
-# demo.sh SERIES: kmag's three lines around loopback TCP traffic. The first two run in a guest.
+# demo.sh SERIES: kmag's three lines around loopback TCP traffic, and the same with chains.
+# The recordings are made in a guest.
 set -eu
 # shellcheck source=scripts/common.sh
 . "$(dirname "$0")/common.sh"
@@ -13,19 +14,24 @@ plot=$PWD/build/bin/kmag-plot
 say "booting Linux $(basename "$kernel") in QEMU"
 # shellcheck disable=SC2016 # for the guest's shell
 scripts/vm.sh --kernel "$kernel" --out "$out" -- bash -ec '
-	cp "$1" build/workload "$(which cat)" /run
-	cd /run
-	PATH=/run:$PATH
+	mkdir /run/demo
+	cp "$1" build/workload build/bin/kmag "$(which cat)" /run/demo
+	cd /run/demo
+	PATH=$PWD:$PATH
 	taskset -p 1 $$ >/dev/null
 	PS4="guest# "
 	set -x
 	insmod kmag.ko cpumask=1
 	workload tcp 20000
 	cat /sys/kernel/debug/kmag/edges >snap
+	rmmod kmag
+	kmag record --ko kmag.ko --no-resolve --chains -o chains -- workload tcp 2000
 	{ set +x; } 2>/dev/null
-	cp snap "$KMAG_OUT"' bash "build/lab/$1/kmag/kmag.ko"
+	cp snap chains "$KMAG_OUT"' bash "build/lab/$1/kmag/kmag.ko"
 
 cd "$out"
 echo "host\$ kmag-plot snap --filter net" >&2
 "$plot" snap --filter net
-say "open $out/kmag-graph.svg and $out/kmag-histogram.svg in a browser"
+echo "host\$ kmag-plot chains --filter net -o kmag-packet.svg --flame kmag-flame.svg" >&2
+"$plot" chains --filter net -o kmag-packet.svg --flame kmag-flame.svg
+say "open $out/kmag-{graph,histogram,packet,flame}.svg in a browser"

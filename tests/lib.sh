@@ -130,6 +130,29 @@ intervals_add_up()
 		END { for (e in left) if (left[e]) print e, left[e] }' "$1" | head -n 5)" ""
 }
 
+# chains_add_up FILE: to the edges, pair by pair and CPU by CPU, and without the tools.
+chains_add_up()
+{
+	same "$(awk '
+		/^[0-9]/ { left[$2 " " $3 " " $4 " " $5 " " $6 " " $7] += $1 }
+		$1 == "pair" { pair[$2] = $3 " " $4 " " $5 " " $6 " " $7 }
+		$1 == "unchained" { lost += $3 }
+		$1 == "chain" {
+			for (i = 8; i <= NF; i++) {
+				split($i, share, ":")
+				left[share[1] " " pair[$4]] -= share[2]
+			}
+		}
+		END {
+			for (e in left) {
+				lost -= left[e]
+				if (left[e] < 0)
+					print e, left[e]
+			}
+			print lost + 0, (length(pair) > 0)
+		}' "$1" | head -n 5)" "0 1"
+}
+
 # total FILE edges|calls|dropped
 total()
 {

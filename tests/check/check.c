@@ -43,6 +43,10 @@ static struct example {
 	unsigned long callee, site, at;
 } examples[EXAMPLES];
 
+/* A check takes a hundred times as long as the call. */
+static bool check_calls;
+module_param(check_calls, bool, 0600);
+
 /* 1 takes a frame out of every chain, and 2 out of every trace, to prove that this can fail. */
 static unsigned int check_sabotage;
 module_param(check_sabotage, uint, 0600);
@@ -166,7 +170,7 @@ void kmag_check(struct kmag_walker *walker, u32 node, unsigned long site)
 	struct kmag_table *table;
 	unsigned long at = 0;
 
-	if (!has_time_for(context))
+	if (!READ_ONCE(check_calls) || !has_time_for(context))
 		return;
 	if (rcu_is_watching()) {
 		table = raw_cpu_xchg(kmag_route[context], NULL);

@@ -91,6 +91,12 @@ exact()
 	same "$(total snap dropped)" 0
 }
 
+# Only of counts that stood still while they were read.
+chains_are_whole()
+{
+	! grep -q '^# chain-entries' snap || chains_add_up snap
+}
+
 unload()
 {
 	[ ! -d /sys/module/kmag ] || wait_until rmmod kmag 2>/dev/null
@@ -107,6 +113,9 @@ by_parameters()
 		echo 0 >"$PARAMETERS/enable"
 		echo 1 >"$PARAMETERS/enable"
 	done
+	echo 0 >"$PARAMETERS/enable"
+	cat "$EDGES" >snap
+	chains_are_whole
 	unload
 }
 
@@ -120,12 +129,14 @@ by_record()
 	stop_recording
 	exact
 	intervals_add_up snap
+	chains_are_whole
 }
 
 by_command()
 {
-	record --function '*sys_getppid,copy_process,do_exit' -- workload family 200 2>err
+	record --function '*sys_getppid,copy_process,do_exit' "$@" -- workload family 200 2>err
 	same "$(getppids snap)" 1800
+	chains_are_whole
 }
 
 by_cgroup()
@@ -141,7 +152,7 @@ by_cgroup()
 
 by_killed_recorder()
 {
-	start_recording --function 'fix_*,tcp_*,schedule' --interval 1ms
+	start_recording --function 'fix_*,tcp_*,schedule' --interval 1ms "$@"
 	pkill -KILL -P "$RECORDER"
 	kill -KILL "$RECORDER" 2>/dev/null || true
 	wait "$RECORDER" 2>/dev/null || true
@@ -159,9 +170,11 @@ with_failing_allocations()
 {
 	local narrow=(--no-resolve -o snap --interval 20ms --module kmag_fixture)
 
+	[ "$1" = 0 ] || narrow+=(--chains)
 	echo $((1 + RANDOM % 10)) >/sys/kernel/debug/failslab/probability
 	echo $((RANDOM % 3 == 0)) >/sys/kernel/debug/fail_page_alloc/probability
-	starved insmod /run/lab/kmag.ko 'functions=fix_*,work' || load kmag 'functions=fix_*,work'
+	starved insmod /run/lab/kmag.ko 'functions=fix_*,work' chains="$1" ||
+		load kmag 'functions=fix_*,work' chains="$1"
 	known_calls
 	starved workload reload 1 /run/lab/kmag_twin.ko kmag_twin || rmmod kmag_twin 2>/dev/null || true
 	if starved cat "$EDGES" >snap; then
@@ -203,13 +216,17 @@ done
 rounds=(
 	"by_parameters"
 	"by_record --function fix_*,tcp_*,work,*cpu*"
-	"with_failing_allocations"
+	"with_failing_allocations 0"
 	"by_command"
+	"by_parameters chains=1"
+	"by_command --chains --follow"
+	"by_record --chains --chain-entries 1024 --function fix_*,tcp_*,work,*cpu*,call_rcu"
+	"by_killed_recorder --chains"
 	"by_parameters functions=fix_*,tcp_*,*cpu* exclude=tcp_ack entries=8192"
 	"by_cgroup"
 	"by_record"
 	"by_killed_recorder"
-	"with_failing_allocations"
+	"with_failing_allocations 1"
 	"by_record --module kmag_fixture,kmag_twin"
 )
 for ((round = 0; SECONDS < deadline || round < ${#rounds[@]}; round++)); do

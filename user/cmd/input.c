@@ -154,8 +154,9 @@ static int check_needs(const struct input *input, u32 flags)
 {
 	const struct profile *profile = &input->profile;
 
-	if (selection.depth && !selection.under.nr && !selection.above.nr)
-		return usage_error("--depth goes with --under or --above");
+	if (selection.depth && !selection.under.nr && !selection.above.nr &&
+	    !(flags & INPUT_NEEDS_CHAINS))
+		return usage_error("--depth goes with --under, --above, --tree or --flame");
 	if (!profile->interval_ns && (selection.time.to_ns || flags & INPUT_NEEDS_INTERVALS))
 		return fail("%s has only totals, and no times; record with --interval 100ms",
 			    input->path);

@@ -16,16 +16,21 @@ static u32 one_further(u32 distance)
 	return distance == NONE ? NONE : distance + 1;
 }
 
-/* For each step, how many calls beneath a function of --under it lies; all 0 without that. */
-static u32 *distances_down(const struct graph *graph, const string_list *globs)
+/*
+ * For each step, how many calls beneath a function of --under it lies, or without that,
+ * beneath its root. With --above alone, all are 0.
+ */
+static u32 *distances_down(const struct graph *graph, const struct selection *selection)
 {
+	const string_list *globs = &selection->under;
 	u32 *down = xcalloc(graph->steps.nr, sizeof(*down));
 	bool *matches = matching_nodes(graph, globs);
 
-	for (u32 i = 0; globs->nr && i < graph->steps.nr; i++) {
+	for (u32 i = 0; (globs->nr || !selection->above.nr) && i < graph->steps.nr; i++) {
 		const struct step *step = &graph->steps.at[i];
+		bool is_start = globs->nr ? matches[step->node] : step->parent == NONE;
 
-		if (!matches[step->node] || step_is_handoff(step))
+		if (!is_start || step_is_handoff(step))
 			down[i] = step->parent == NONE ? NONE : one_further(down[step->parent]);
 	}
 	free(matches);
@@ -71,7 +76,7 @@ static void keep_above(struct graph *graph, const struct selection *selection, c
 /* Mark the steps that are kept, and add up their counts. */
 void select_paths(struct graph *graph, const struct selection *selection)
 {
-	u32 *down = distances_down(graph, &selection->under);
+	u32 *down = distances_down(graph, selection);
 	u32 depth = selection->depth ?: NONE - 1;
 
 	graph->on_paths = selection->under.nr || selection->above.nr;

@@ -237,7 +237,7 @@ const char *profile_loss(const struct profile *profile)
 const char *profile_chain_loss(const struct profile *profile, enum kmag_unchained why)
 {
 	u64 calls = profile->unchained[why];
-	const char *cause = "the chain was too deep";
+	const char *cause = internf("the chain was deeper than %d calls", KMAG_CHAIN_DEPTH);
 
 	if (!calls)
 		return NULL;

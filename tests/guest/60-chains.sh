@@ -1,0 +1,236 @@
+# SPDX-License-Identifier: GPL-2.0-only
+# shellcheck shell=bash disable=SC2016,SC2153
+# Whole paths, stack depth and hand-offs.
+
+with_debug_files()
+{
+	"$@" --debug-dir "$KERNEL" --debug-dir "$LAB/fixtures"
+}
+
+# twice NAME WORKLOAD...: on two CPUs; the verdicts go to the file NAME.
+twice()
+{
+	copy "$PARAMETERS/check" /dev/null
+	workload "${@:2}" first &
+	workload "${@:2}" second
+	wait $!
+	copy "$PARAMETERS/check" "$1"
+}
+
+guest_chains_agree_with_the_unwinder()
+{
+	local how
+
+	load kmag_check chains=1
+	echo 1 >"$PARAMETERS/check_calls"
+	twice network tcp 10
+	twice file files 20
+	twice fork forks 2
+	for how in 1 2; do
+		echo $how >"$PARAMETERS/check_sabotage"
+		copy "$PARAMETERS/check" /dev/null
+		copy "$PARAMETERS/check" sabotage$how
+	done
+	echo 0 >"$PARAMETERS/check_calls"
+	echo 0 >"$PARAMETERS/enable"
+	holds "$(stat_of 0 counted) > 20000 && $(stat_of 1 counted) > 20000"
+	cat "$EDGES" >snap
+}
+
+# verdicts FILE CONTEXT-PATTERN: agreeing, missing a frame, with a false one, and all.
+verdicts()
+{
+	awk "\$1 ~ /^($2)\$/ { a += \$2; m += \$3; f += \$4; n += \$5 } END { print a, m, f, a + m + f + n }" "$1"
+}
+
+host_chains_agree_with_the_unwinder()
+{
+	local load context agree missing false all
+
+	for load in network file fork; do
+		for context in task 'softirq|hardirq'; do
+			read -r agree missing false all < <(verdicts $load "$context")
+			echo "figure: $load, ${context/*|*/interrupts}: $agree of $all agree; $missing lack a frame, $false have a false one"
+			holds "$all >= 2000 && $agree >= 0.995 * $all" || fail "$(cat $load)"
+		done
+	done
+	read -r _ missing _ all < <(verdicts sabotage1 task)
+	holds "$missing > $all / 2"
+	read -r _ _ false all < <(verdicts sabotage2 task)
+	holds "$false > $all / 2"
+
+	chains_add_up snap
+	lacks snap unchained
+	# An interrupt starts at its own root, so nothing of a tick lies beneath a system call.
+	holds "$(calls snap hrtimer_interrupt) > 0"
+	refuses 1 "nothing matches" with_debug_files kmag report snap --under '*sys_*to,*sys_open*' --above hrtimer_interrupt
+}
+
+guest_known_chains()
+{
+	local paths=(workload tell 1 "$FIXTURE/run" "paths 100")
+
+	load kmag enable=0
+	record --chains --module kmag_fixture -- "${paths[@]}"
+	mv snap paths
+	record --module kmag_fixture --under path_left,path_down -- "${paths[@]}"
+	mv snap under
+	record --chains --module kmag_fixture -- workload tell 1 "$FIXTURE/run" "deep 200"
+	mv snap deep
+	record --chain-entries 16 --module kmag_fixture -- "${paths[@]}"
+	mv snap full
+	refuses 1 "path_lfet" record --module kmag_fixture --under path_lfet -- true
+}
+
+# paths_in FILE FROM [OPTION...]: "CALLS PATH" for the chains beneath a function.
+paths_in()
+{
+	with_debug_files rows 2,4,5 "$1" --tree --under "$2" "${@:3}" 2>/dev/null | awk 'NF == 3 {
+		path[$2] = ($2 ? path[$2 - 1] " " : "") $3
+		print $1, path[$2]
+	} NF == 2 { path[$1] = ($1 ? path[$1 - 1] " " : "") $2 }' | sort -k 2
+}
+
+host_known_chains()
+{
+	local file left_and_down="100 run_paths path_down
+100 run_paths path_down path_down
+100 run_paths path_down path_down path_down
+100 run_paths path_down path_down path_down path_leaf
+100 run_paths path_left
+100 run_paths path_left path_middle
+300 run_paths path_left path_middle path_leaf"
+
+	same "$(paths_in paths run_paths)" "$(sort -k 2 <<-EOF
+		1 run_paths
+		$left_and_down
+		100 run_paths path_jumps
+		100 run_paths path_jumps path_middle
+		500 run_paths path_jumps path_middle path_leaf
+		100 run_paths path_unhooked path_leaf
+		100 run_paths path_wanders
+		100 run_paths path_wanders path_leaf
+	EOF
+	)"
+	holds "$(calls paths path_wanders '$2 == 0') >= 49 && $(calls paths path_wanders '$2 == 1') >= 49"
+	same "$(paths_in under run_paths) $(total under calls)" "$left_and_down 900"
+	same "$(with_debug_files rows 1 paths --under path_left --function path_leaf)" 300
+
+	for file in paths under deep full; do
+		chains_add_up $file
+	done
+	same "$(calls deep path_down) $(calls full path_leaf)" "201 1100"
+	with_debug_files kmag report deep >out
+	has out "counted without a chain" "deeper than 126"
+	with_debug_files kmag report full >out
+	has out "counted without a chain" "chain_entries=64"
+}
+
+guest_chains_across_time()
+{
+	echo 0 >"$FIXTURE/parked"
+	echo 0 >"$FIXTURE/released"
+	echo 0 >"$FIXTURE/nmis"
+	fixture 1 wait &
+	wait_until grep -qx 1 "$FIXTURE/parked"
+	load kmag_twin
+	load kmag chains=1 'functions=path_leaf,fix_*,work'
+	rmmod kmag_twin
+	echo 1 >"$FIXTURE/released"
+	wait $!
+	fixture 1 nmis 20 0
+	counter nmis >nmis
+	workload reload 2 /run/lab/kmag_other.ko kmag_other /run/lab/kmag_twin.ko kmag_twin
+	cat "$EDGES" >snap
+}
+
+host_chains_across_time()
+{
+	chains_add_up snap
+	# It was asleep in there when the module came.
+	has <(paths_in snap vfs_write) "1 vfs_write full_proxy_write run_write run_wait path_waits path_leaf"
+	same "$(with_debug_files rows 1 snap --context nmi --function fix_leaf)" "$(cat nmis)"
+	same "$(with_debug_files rows 4,5 snap --context nmi --tree | grep -c "^0 ")" 1
+	# Unloaded code keeps its chains, though another module came to the same address.
+	same "$(with_debug_files rows 2,5 snap --tree --module kmag_twin,kmag_other | awk '$1 > 0 && NF == 2')" "14 work"
+}
+
+guest_deepest_stack()
+{
+	# Not the unwinder, which each tool would see the other call.
+	local globs='tcp_*,ip_*,vfs_*,p9_*,ovl_*,netfs_*,kmem_cache_*,*alloc_pages*,virtqueue_*,try_to_wake_up'
+
+	load kmag chains=1 enable=0 "functions=$globs"
+	echo "${globs//,/ }" >"$TRACING/stack_trace_filter"
+	echo 1 >/proc/sys/kernel/stack_tracer_enabled
+	echo 1 >"$PARAMETERS/enable"
+	echo 0 >"$TRACING/stack_max_size"
+	workload tcp 5
+	workload reads 1 "$TOP/LICENSE"
+	echo 0 >"$PARAMETERS/enable"
+	copy "$TRACING/stack_trace" stack_trace
+	echo 0 >/proc/sys/kernel/stack_tracer_enabled
+	echo >"$TRACING/stack_trace_filter"
+	cat "$EDGES" >snap
+}
+
+host_deepest_stack()
+{
+	local depth function traced size
+
+	with_debug_files rows 1,2,4 snap --stack 2>/dev/null | sed -n 's/^1 //p' >deepest
+	read -r depth function <deepest
+	read -r _ traced size _ < <(grep -m 1 -w "$function" stack_trace)
+	echo "figure: the deepest stack has $depth bytes on entry to $function; the stack tracer gives $traced, with $size in that frame"
+	has <(grep -E '^ +[01]\)' stack_trace) " $function+"
+	holds "$depth <= $traced && $depth >= $traced - $size"
+	# The tracer has every other frame too.
+	same "$(tail -n +2 deepest | cut -d ' ' -f 2 | grep -vxFf <(sed 's/+.*//; s/.* //' stack_trace) || true)" ""
+}
+
+guest_handoffs()
+{
+	record --chains --all \
+		--function 'queue*,run_queues,complete,call_rcu,__tasklet_schedule,__napi_schedule' -- \
+		workload tell 1 "$FIXTURE/run" "queues 3"
+}
+
+host_handoffs()
+{
+	local target
+
+	with_debug_files rows 2-4,9 snap --by edge 2>/dev/null >edges
+	for target in queued_{work,late_work,timer,tasklet,rcu,poll} '[softirq:net_rx]' '[softirq:tasklet]'; do
+		has edges "queue_each $target handoff 3"
+	done
+	has edges "queued_timer queue_waits handoff 3" "queued_late_work queue_waits handoff 3"
+	same "$(awk '$1 == "handoff" { print $2 }' snap | sort -u | xargs)" "napi rcu softirq tasklet timer wakeup work"
+	with_debug_files kmag plot snap --function 'queue_each,queued_*' --inside -o graph.dot
+	has <(arrows graph.dot) "queue_each queued_work dashed"
+}
+
+guest_follow()
+{
+	local device options=(--function 'loop_*,lo_*,blkdev_*,queued_*')
+
+	modprobe loop
+	head -c 65536 /dev/zero >disk
+	device=$(losetup -f --show disk)
+	workload tell 1000000 "$FIXTURE/run" "queues 1" &
+	load kmag enable=0
+	record "${options[@]}" -- workload reads 20 "$device" direct
+	mv snap alone
+	# The other task's work items go on meanwhile, for at least one round.
+	options+=(--context task)
+	record "${options[@]}" --all -d 500ms
+	mv snap all
+	record "${options[@]}" --follow -- sh -c "workload reads 20 $device direct; sleep 0.5"
+	kill $!
+	wait $! || true
+	losetup -d "$device"
+
+	same "$(calls alone loop_queue_rq) $(calls alone loop_process_work)" "20 0"
+	holds "$(calls all queued_work) > 0"
+	same "$(calls snap loop_queue_rq) $(calls snap queued_work) $(calls snap queued_late_work)" "20 0 0"
+	holds "$(calls snap loop_process_work) > 0"
+}
