@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0-only
 obj-m := kmag.o
 kmag-y := $(addprefix kmod/, archive.o branches.o chains.o channel.o debugfs.o device.o filter.o \
-			     follow.o handoff.o hook.o learn.o main.o modules.o names.o params.o \
+			     follow.o handoff.o hook.o jumps.o learn.o main.o modules.o names.o params.o \
 			     probes.o ptrset.o recording.o scope.o shadow.o snapshot.o stream.o \
 			     table.o tree.o unwind.o walk.o works.o)
 

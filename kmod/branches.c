@@ -55,8 +55,7 @@ static void kmag_copy_step(struct kmag_branches *branches, const struct kmag_ste
 	branch = &branches->nodes[node];
 	if (node == id) {
 		branch->edge = kmag_step_edge(step);
-		branch->parent = kmag_step_parent(step) < KMAG_FIRST_NODE ? 0 :
-									    kmag_step_parent(step);
+		branch->parent = step->parent < KMAG_FIRST_NODE ? 0 : step->parent;
 		branch->sleeper = kmag_step_sleeper(step);
 		branch->flags = READ_ONCE(step->flags);
 		branch->kind = step->kind;
@@ -66,7 +65,7 @@ static void kmag_copy_step(struct kmag_branches *branches, const struct kmag_ste
 		stack = 0;
 	if (stack >= branch->stack) {
 		branch->stack = stack;
-		branch->gap = kmag_step_gap(step);
+		branch->gap = step->gap;
 	}
 }
 

@@ -125,7 +125,6 @@ void kmag_chains_route(struct kmag_chains *chains, int cpu, const struct task_st
 		       bool counted)
 {
 	struct kmag_walker *walker = chains->walkers[cpu];
-	int i;
 
 	if (task && !(counted && walker))
 		kmag_pool_forget(chains->pool, task);
@@ -151,9 +150,7 @@ void kmag_chains_route(struct kmag_chains *chains, int cpu, const struct task_st
 		walker->before->fresh = false;
 	}
 
-	for (i = 0; i < KMAG_NR_CONTEXTS; i++)
-		walker->recent[i] = &kmag_no_shadow;
-	per_cpu(kmag_this_walker, cpu) = walker;
+	kmag_walk_route(cpu, walker);
 }
 
 /* Name the nodes with an end in @text while that can be done, and let no call reach them again. */

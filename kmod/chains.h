@@ -14,7 +14,6 @@
 /* Only its own CPU uses this, with interrupts off. NMIs have their own copy of some parts. */
 struct kmag_walker {
 	struct kmag_chains *chains;
-	struct kmag_shadow *recent[KMAG_NR_CONTEXTS]; /* never NULL */
 
 	/* The running task, and the last: a switch is announced before it happens. */
 	const struct task_struct *task;
@@ -24,7 +23,7 @@ struct kmag_walker {
 	struct kmag_level {
 		struct kmag_shadow shadow; /* of any other stack */
 		struct kmag_trace trace;
-		unsigned int busy; /* from kmag_nesting(), while kmag itself makes calls */
+		unsigned int busy; /* from kmag_nesting(), while a call is on the slow path */
 	} levels[2];
 
 	u64 stale[1 << KMAG_STALE_BITS]; /* frames that looked alive and were not */

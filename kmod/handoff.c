@@ -47,14 +47,18 @@ static void kmag_on_softirq(void *chains, unsigned int nr)
 	kmag_hand_off(KMAG_HANDOFF_SOFTIRQ, KMAG_SOFTIRQ_BASE + nr);
 }
 
-/* Interrupts are off. */
 static void kmag_on_waking(void *data, struct task_struct *task)
 {
 	struct kmag_chains *chains = data;
-	u32 node = kmag_is_counting() ? kmag_pool_asleep_in(chains->pool, task) : KMAG_ROOT;
+	unsigned long flags;
+	u32 node;
 
+	/* They are on if a task wakes itself. */
+	raw_local_irq_save(flags);
+	node = kmag_is_counting() ? kmag_pool_asleep_in(chains->pool, task) : KMAG_ROOT;
 	if (node >= KMAG_FIRST_NODE)
 		kmag_hand_off(KMAG_HANDOFF_WAKEUP, KMAG_SLEEPER_BASE + node);
+	raw_local_irq_restore(flags);
 }
 
 int kmag_handoffs_attach(struct kmag_recording *rec)

@@ -2,16 +2,17 @@
 /*
  * An edge (call site, callee, context) in one word.
  *
- * All x86-64 kernel text lies in the top 2 GiB, so the low 32 bits identify an
- * address and bit 31 is always set. A key is the two halves side by side, and
- * the context flips those two spare bits. No address has all of its low 31
- * bits clear, so no key is zero.
+ * All x86-64 kernel text lies in the top 2 GiB, so the low 31 bits identify an
+ * address. A key is the site's, two bits for the context, and the callee's. No
+ * address has all of those bits clear, so no key is zero.
  */
 #ifndef KMAG_KEY_H
 #define KMAG_KEY_H
 
 #include <kmag/format.h>
 #include <linux/compiler.h>
+
+#include "layout.h"
 
 #define KMAG_TEXT_BASE 0xffffffff80000000UL
 
@@ -30,16 +31,14 @@ static __always_inline bool kmag_key_fits(unsigned long addr)
 static __always_inline u64 kmag_key(unsigned long site, unsigned long callee,
 				    enum kmag_context context)
 {
-	u64 flips = (u64)(context & 1) << 63 | (u64)(context & 2) << 30;
-
-	/* Adding the whole callee borrows 1 from the site, and saves masking it. */
-	return ((site << 32) + callee) ^ flips;
+	/* Adding the whole callee sets both bits and borrows 1 from the site, but saves masking. */
+	return ((site << KMAG_SITE_SHIFT) + callee) ^ (u64)context << KMAG_CONTEXT_SHIFT;
 }
 
 /* Put KMAG_NO_SITE in place of the @site that @key was made from. */
 static __always_inline u64 kmag_key_without_site(u64 key, unsigned long site)
 {
-	return key + ((KMAG_NO_SITE - site) << 32);
+	return key + ((KMAG_NO_SITE - site) << KMAG_SITE_SHIFT);
 }
 
 static inline u64 kmag_any_key(unsigned long site, unsigned long callee, enum kmag_context context)
@@ -49,17 +48,17 @@ static inline u64 kmag_any_key(unsigned long site, unsigned long callee, enum km
 
 static inline unsigned long kmag_key_site(u64 key)
 {
-	return KMAG_TEXT_BASE | (u32)((key >> 32) + 1);
+	return KMAG_TEXT_BASE | ((key >> KMAG_SITE_SHIFT) + 1);
 }
 
 static inline unsigned long kmag_key_callee(u64 key)
 {
-	return KMAG_TEXT_BASE | (u32)key;
+	return KMAG_TEXT_BASE | key;
 }
 
 static inline enum kmag_context kmag_key_context(u64 key)
 {
-	return (~key >> 63) | (~key >> 30 & 2);
+	return ~key >> KMAG_CONTEXT_SHIFT & 3;
 }
 
 #endif

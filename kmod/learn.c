@@ -2,6 +2,7 @@
 /* A call that the tree does not know: ask the unwinder, and remember the answer. */
 #include "filter.h"
 #include "handoff.h"
+#include "jumps.h"
 #include "key.h"
 #include "walk.h"
 
@@ -23,25 +24,32 @@ static bool kmag_is_chosen(struct kmag_lesson *lesson, unsigned long callee)
 }
 
 /* A function that is jumped to takes the frame of the one that jumps, and its site. */
-static bool kmag_follows_inside(const struct kmag_call *call)
+static bool kmag_follows_inside(struct kmag_lesson *lesson)
 {
-	const struct kmag_frame *frame = kmag_shadow_above(call->shadow, kmag_call_depth(call) + 1);
+	const struct kmag_chains *chains = lesson->walker->chains;
+	const struct kmag_call *call = lesson->call;
+	const struct kmag_frame *last = kmag_shadow_above(call->shadow, call->sp - 1);
 
-	return frame->depth == kmag_call_depth(call) && frame->site == call->site &&
-	       frame->node > KMAG_OUTSIDE;
+	return chains->under && !call->flags && !kmag_node_is_inside(call->frame->node) &&
+	       last->slot == call->sp && kmag_frame_has_site(last, call->site) &&
+	       last->node >= KMAG_FIRST_NODE &&
+	       kmag_was_tail_call(call->site, kmag_key_callee(chains->tree.steps[last->node].key),
+				  kmag_key_callee(call->key), lesson->trace->symbol);
 }
 
 /* Without a @parent it is a root. Returns NULL if there is no room. */
 static struct kmag_step *kmag_add_step(struct kmag_lesson *lesson, struct kmag_step wanted,
-				       const struct kmag_frame *parent, u32 depth, bool inside)
+				       const struct kmag_frame *parent, unsigned long sp,
+				       bool inside)
 {
 	struct kmag_chains *chains = lesson->walker->chains;
 	u32 node = parent ? parent->node : KMAG_ROOT;
 
 	if (node == KMAG_LOST)
 		return NULL;
-	wanted.place = kmag_place_of(node, node == KMAG_ROOT ? 0 : depth - parent->depth);
-	if (chains->under && node <= KMAG_OUTSIDE && !inside &&
+	wanted.parent = node;
+	wanted.gap = node == KMAG_ROOT ? 0 : parent->slot - sp;
+	if (chains->under && !kmag_node_is_inside(node) && !inside &&
 	    (wanted.flags & KMAG_STEP_HANDOFF ||
 	     !kmag_is_chosen(lesson, kmag_key_callee(wanted.key))))
 		wanted.flags |= KMAG_STEP_OUTSIDE;
@@ -66,21 +74,20 @@ static void kmag_fill_shadow(struct kmag_lesson *lesson)
 	while (i-- && !kmag_shadow_ends_at(shadow, shadow->newest)) {
 		const struct kmag_return *ret = &trace->returns[i];
 		unsigned long callee = (i ? ret[-1].site : lesson->call->site) - 1;
-		struct kmag_frame frame = { shadow->top - ret->slot, KMAG_LOST, ret->site };
-		struct kmag_step *step;
+		u32 node = KMAG_LOST;
+		struct kmag_step *step,
+			wanted = { .key = kmag_any_key(ret->site, callee, context) };
 
 		if (ret->interrupted)
 			parent = NULL;
 		if (ret->interrupted || !kmag_key_fits(callee))
 			continue;
-		step = kmag_add_step(lesson,
-				     (struct kmag_step){ kmag_any_key(ret->site, callee, context) },
-				     parent, frame.depth, false);
+		step = kmag_add_step(lesson, wanted, parent, ret->slot, false);
 		if (step)
-			frame.node = step->node;
+			node = step->node;
 		else if (lesson->walker->chains->under && (!parent || parent->node == KMAG_OUTSIDE))
-			frame.node = KMAG_OUTSIDE;
-		kmag_shadow_push(shadow, shadow->newest, frame);
+			node = KMAG_OUTSIDE;
+		kmag_shadow_push(shadow, shadow->newest, ret->slot, ret->site, node);
 		parent = shadow->newest;
 	}
 }
@@ -98,16 +105,15 @@ static void kmag_note_return_hook(struct kmag_chains *chains, unsigned long hook
 static bool kmag_frame_is_alive(struct kmag_lesson *lesson, const struct kmag_frame *frame,
 				const struct kmag_return *ret)
 {
-	const struct kmag_shadow *shadow = lesson->call->shadow;
-	unsigned long slot = shadow->top - frame->depth, found = kmag_shadow_peek(shadow, frame);
+	unsigned long found = kmag_frame_peek(frame);
 
-	if (slot > lesson->trace->known_to)
-		return kmag_frame_is_intact(lesson->walker->chains, shadow, frame);
-	if (!ret || ret->slot != slot)
+	if (frame->slot > lesson->trace->known_to)
+		return kmag_frame_is_intact(lesson->walker->chains, frame);
+	if (!ret || ret->slot != frame->slot)
 		return false;
 	if (ret->site != found)
 		kmag_note_return_hook(lesson->walker->chains, found);
-	return frame->site == ret->site || frame->site == found;
+	return kmag_frame_has_site(frame, ret->site) || kmag_frame_has_site(frame, found);
 }
 
 /* Set the call's frame. Returns whether an interrupt lies between the two. */
@@ -116,17 +122,17 @@ static bool kmag_find_frame(struct kmag_lesson *lesson)
 	const struct kmag_return *ret = lesson->trace->returns, *end = ret + lesson->trace->nr;
 	struct kmag_call *call = lesson->call;
 	struct kmag_shadow *shadow = call->shadow;
-	struct kmag_frame *frame = kmag_shadow_above(shadow, kmag_call_depth(call));
+	struct kmag_frame *frame = kmag_shadow_above(shadow, call->sp);
 	bool interrupted = false;
 	u64 mark;
 
 	for (; frame > shadow->frames; frame--) {
-		for (; ret < end && ret->slot < shadow->top - frame->depth; ret++)
+		for (; ret < end && ret->slot < frame->slot; ret++)
 			interrupted |= ret->interrupted;
 		if (kmag_frame_is_alive(lesson, frame, ret < end ? ret : NULL))
 			break;
 		mark = kmag_stale_mark(call, frame);
-		if (kmag_frame_is_intact(lesson->walker->chains, shadow, frame))
+		if (kmag_frame_is_intact(lesson->walker->chains, frame))
 			*kmag_stale_slot(lesson->walker, mark) = mark;
 	}
 	call->frame = frame;
@@ -139,7 +145,7 @@ void kmag_learn(struct kmag_walker *walker, struct kmag_call *call)
 	struct kmag_level *level = kmag_level_of(walker);
 	struct kmag_trace *trace = &level->trace;
 	struct kmag_lesson lesson = { walker, trace, call };
-	struct kmag_step wanted = { call->key, .flags = call->flags, .kind = call->kind };
+	struct kmag_step wanted = { .key = call->key, .flags = call->flags, .kind = call->kind };
 	bool is_root;
 
 	kmag_unwind(trace, call->sp, call->site);
@@ -159,9 +165,8 @@ void kmag_learn(struct kmag_walker *walker, struct kmag_call *call)
 		return;
 	if (!call->flags && kmag_queues_work(kmag_key_callee(call->key)))
 		wanted.flags |= KMAG_STEP_QUEUES;
-	call->step = kmag_add_step(&lesson, wanted, is_root ? NULL : call->frame,
-				   kmag_call_depth(call),
-				   !call->flags && kmag_follows_inside(call));
+	call->step = kmag_add_step(&lesson, wanted, is_root ? NULL : call->frame, call->sp,
+				   kmag_follows_inside(&lesson));
 	/* It may have been known as a root, but not as an entry. */
 	if (call->step)
 		kmag_step_flag(call->step, trace->entry);

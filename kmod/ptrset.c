@@ -3,8 +3,8 @@
 #include <linux/hash.h>
 #include <linux/list.h>
 #include <linux/slab.h>
-#include <linux/spinlock.h>
 
+#include "lock.h"
 #include "ptrset.h"
 
 #define KMAG_PTRSET_BITS 12
@@ -15,7 +15,7 @@ struct kmag_member {
 };
 
 struct kmag_ptrset {
-	arch_spinlock_t lock; /* the other kinds are hooked */
+	arch_spinlock_t lock;
 	struct hlist_head unused;
 	struct hlist_head buckets[1 << KMAG_PTRSET_BITS];
 	struct kmag_member members[KMAG_TASKS_MAX];
@@ -59,14 +59,14 @@ bool kmag_ptrset_add(struct kmag_ptrset *set, const void *ptr)
 {
 	struct kmag_member *member;
 
-	arch_spin_lock(&set->lock);
+	kmag_spin_lock(&set->lock);
 	member = hlist_entry_safe(set->unused.first, struct kmag_member, node);
 	if (member) {
 		hlist_del(&member->node);
 		member->ptr = ptr;
 		hlist_add_head(&member->node, kmag_bucket(set, ptr));
 	}
-	arch_spin_unlock(&set->lock);
+	kmag_spin_unlock(&set->lock);
 	return member;
 }
 
@@ -84,13 +84,13 @@ bool kmag_ptrset_remove(struct kmag_ptrset *set, const void *ptr)
 	if (kmag_is_stranger(set, ptr))
 		return false;
 
-	arch_spin_lock(&set->lock);
+	kmag_spin_lock(&set->lock);
 	member = kmag_find(set, ptr);
 	if (member) {
 		hlist_del(&member->node);
 		hlist_add_head(&member->node, &set->unused);
 	}
-	arch_spin_unlock(&set->lock);
+	kmag_spin_unlock(&set->lock);
 	return member;
 }
 
@@ -101,8 +101,8 @@ bool kmag_ptrset_has(struct kmag_ptrset *set, const void *ptr)
 	if (kmag_is_stranger(set, ptr))
 		return false;
 
-	arch_spin_lock(&set->lock);
+	kmag_spin_lock(&set->lock);
 	found = kmag_find(set, ptr);
-	arch_spin_unlock(&set->lock);
+	kmag_spin_unlock(&set->lock);
 	return found;
 }

@@ -59,12 +59,10 @@ static void kmag_scope_route(struct kmag_recording *rec, int cpu, struct task_st
 	bool counting = smp_load_acquire(&rec->counting);
 	unsigned int contexts = counting ? kmag_scope_contexts(rec, task) : 0;
 
-	if (rec->chains) {
-		kmag_hook_route(cpu, NULL, 0);
-		/* A shadow is of no use to a task whose own calls are not seen. */
+	/* A shadow is of no use to a task whose own calls are not seen. */
+	if (rec->chains)
 		kmag_chains_route(rec->chains, cpu, counting ? task : NULL,
 				  contexts & BIT(KMAG_TASK));
-	}
 	kmag_hook_route(cpu, rec->cpus[cpu].table, contexts);
 }
 
@@ -80,9 +78,13 @@ void kmag_scope_route_all(struct kmag_recording *rec)
 
 	cpus_read_lock();
 	/* A CPU calls back long before it is online, so it must find its route set. */
-	for_each_possible_cpu(cpu)
-		if (!cpu_online(cpu))
-			kmag_scope_route(rec, cpu, NULL);
+	for_each_possible_cpu(cpu) {
+		if (cpu_online(cpu))
+			continue;
+		local_irq_disable();
+		kmag_scope_route(rec, cpu, NULL);
+		local_irq_enable();
+	}
 	on_each_cpu(kmag_scope_route_here, rec, true);
 	cpus_read_unlock();
 }

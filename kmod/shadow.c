@@ -2,9 +2,9 @@
 #include <linux/hash.h>
 #include <linux/log2.h>
 #include <linux/sched/task_stack.h>
-#include <linux/spinlock.h>
 #include <linux/vmalloc.h>
 
+#include "lock.h"
 #include "shadow.h"
 #include "tree.h"
 
@@ -12,7 +12,7 @@
 #define KMAG_SETS_MIN 128U
 
 struct kmag_set {
-	arch_spinlock_t lock; /* the other kinds are hooked */
+	arch_spinlock_t lock;
 	unsigned int hand; /* the next way to take from another task */
 	struct kmag_shadow ways[KMAG_WAYS];
 };
@@ -27,6 +27,7 @@ void kmag_shadow_init(struct kmag_shadow *shadow, unsigned long top, unsigned lo
 {
 	shadow->top = top;
 	shadow->size = size;
+	shadow->frames[0].slot = KMAG_NO_SLOT;
 	shadow->newest = shadow->frames;
 	shadow->fresh = true;
 	shadow->of_task = of_task;
@@ -113,7 +114,7 @@ struct kmag_shadow *kmag_pool_get(struct kmag_pool *pool, const struct task_stru
 	struct kmag_set *set = kmag_set_of(pool, task);
 	struct kmag_shadow *shadow;
 
-	arch_spin_lock(&set->lock);
+	kmag_spin_lock(&set->lock);
 	shadow = kmag_find_way(set, task);
 	if (!shadow) {
 		shadow = kmag_take_way(set);
@@ -125,7 +126,7 @@ struct kmag_shadow *kmag_pool_get(struct kmag_pool *pool, const struct task_stru
 		WRITE_ONCE(shadow->task, task);
 		shadow->users++;
 	}
-	arch_spin_unlock(&set->lock);
+	kmag_spin_unlock(&set->lock);
 	return shadow;
 }
 
@@ -133,9 +134,9 @@ void kmag_pool_put(struct kmag_pool *pool, struct kmag_shadow *shadow)
 {
 	struct kmag_set *set = &pool->sets[((void *)shadow - (void *)pool->sets) / sizeof(*set)];
 
-	arch_spin_lock(&set->lock);
+	kmag_spin_lock(&set->lock);
 	shadow->users--;
-	arch_spin_unlock(&set->lock);
+	kmag_spin_unlock(&set->lock);
 }
 
 /* @task runs here unseen, or has died. */
@@ -147,11 +148,11 @@ void kmag_pool_forget(struct kmag_pool *pool, const struct task_struct *task)
 	/* Only the CPU of a task gives it a shadow, so strangers can skip the lock. */
 	if (!kmag_find_way(set, task))
 		return;
-	arch_spin_lock(&set->lock);
+	kmag_spin_lock(&set->lock);
 	shadow = kmag_find_way(set, task);
 	if (shadow)
 		WRITE_ONCE(shadow->task, NULL);
-	arch_spin_unlock(&set->lock);
+	kmag_spin_unlock(&set->lock);
 }
 
 /* The node in which @task went to sleep, or KMAG_ROOT if that is not known. */
@@ -161,9 +162,9 @@ u32 kmag_pool_asleep_in(struct kmag_pool *pool, const struct task_struct *task)
 	struct kmag_shadow *shadow;
 	u32 node;
 
-	arch_spin_lock(&set->lock);
+	kmag_spin_lock(&set->lock);
 	shadow = kmag_find_way(set, task);
 	node = shadow ? READ_ONCE(shadow->asleep_in) : KMAG_ROOT;
-	arch_spin_unlock(&set->lock);
+	kmag_spin_unlock(&set->lock);
 	return node;
 }

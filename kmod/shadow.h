@@ -2,8 +2,7 @@
 /*
  * Shadow stacks: for a real stack, the hooked calls that may be running on it.
  *
- * Nothing tells when a function returns, so the newest frames may be dead. Frames
- * lie at depths, in bytes from the top of the real stack to their return address.
+ * Nothing tells when a function returns, so the newest frames may be dead.
  *
  * Tasks share a fixed pool. One that lost its shadow, or ran unseen, gets a fresh
  * one, which the unwinder fills.
@@ -15,10 +14,13 @@
 #include <linux/sched.h>
 
 struct kmag_frame {
-	u32 depth;
+	unsigned long slot; /* where its return address lies */
+	u32 site; /* the low half of that address */
 	u32 node;
-	unsigned long site;
 };
+
+/* The root's, which lies above every stack. */
+#define KMAG_NO_SLOT ULONG_MAX
 
 struct kmag_shadow {
 	unsigned long top; /* of the real stack */
@@ -32,7 +34,7 @@ struct kmag_shadow {
 	unsigned int users;
 	u32 asleep_in; /* the node, while the task sleeps */
 
-	struct kmag_frame frames[1 + KMAG_CHAIN_DEPTH]; /* the first is the root, at depth 0 */
+	struct kmag_frame frames[1 + KMAG_CHAIN_DEPTH]; /* the first is the root */
 };
 
 static __always_inline bool kmag_shadow_covers(const struct kmag_shadow *shadow, unsigned long sp)
@@ -40,13 +42,13 @@ static __always_inline bool kmag_shadow_covers(const struct kmag_shadow *shadow,
 	return shadow->top - 1 - sp < shadow->size;
 }
 
-/* The newest frame that lies above @depth. The others have returned. */
+/* The newest frame that lies above @sp. The others have returned. */
 static __always_inline struct kmag_frame *kmag_shadow_above(const struct kmag_shadow *shadow,
-							    u32 depth)
+							    unsigned long sp)
 {
 	struct kmag_frame *frame = shadow->newest;
 
-	while (frame->depth >= depth)
+	while (frame->slot <= sp)
 		frame--;
 	return frame;
 }
@@ -58,17 +60,24 @@ static __always_inline bool kmag_shadow_ends_at(const struct kmag_shadow *shadow
 }
 
 static __always_inline void kmag_shadow_push(struct kmag_shadow *shadow, struct kmag_frame *parent,
-					     struct kmag_frame frame)
+					     unsigned long slot, u32 site, u32 node)
 {
-	parent[1] = frame;
+	parent[1].slot = slot;
+	/* Or else the compiler would first pack the two halves in a register. */
+	WRITE_ONCE(parent[1].site, site);
+	parent[1].node = node;
 	shadow->newest = parent + 1;
 }
 
 /* What the real stack holds in a frame's place. It may be any part of a live frame. */
-static __always_inline unsigned long kmag_shadow_peek(const struct kmag_shadow *shadow,
-						      const struct kmag_frame *frame)
+static __always_inline unsigned long kmag_frame_peek(const struct kmag_frame *frame)
 {
-	return READ_ONCE_NOCHECK(*(unsigned long *)(shadow->top - frame->depth));
+	return READ_ONCE_NOCHECK(*(unsigned long *)frame->slot);
+}
+
+static __always_inline bool kmag_frame_has_site(const struct kmag_frame *frame, unsigned long site)
+{
+	return frame->site == (u32)site;
 }
 
 void kmag_shadow_init(struct kmag_shadow *shadow, unsigned long top, unsigned long size,

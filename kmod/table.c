@@ -13,7 +13,7 @@ struct kmag_table *kmag_table_create(unsigned int entries, int node)
 	table = vzalloc_node(struct_size(table, slots, nr_slots), node);
 	if (!table)
 		return NULL;
-	table->shift = 64 - ilog2(nr_slots);
+	table->mask = (nr_slots - 1) * sizeof(*table->slots);
 	table->nr_slots = nr_slots;
 	table->limit = entries;
 	return table;
@@ -39,9 +39,9 @@ void kmag_table_clear(struct kmag_table *table)
  */
 void kmag_table_count_slow(struct kmag_table *table, u64 key)
 {
-	unsigned long i;
+	unsigned long i = kmag_table_home(table, key) - table->slots;
 
-	for (i = kmag_table_home(table, key);; i = (i + 1) & (table->nr_slots - 1)) {
+	for (;; i = (i + 1) & (table->nr_slots - 1)) {
 		struct kmag_slot *slot = &table->slots[i];
 		u64 owner = READ_ONCE(slot->key);
 

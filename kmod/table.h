@@ -17,8 +17,9 @@
 #include <asm/local64.h>
 #include <linux/atomic.h>
 #include <linux/cache.h>
-#include <linux/hash.h>
 #include <linux/log2.h>
+
+#include "layout.h"
 
 struct kmag_slot {
 	u64 key; /* 0 while free */
@@ -26,7 +27,7 @@ struct kmag_slot {
 };
 
 struct kmag_table {
-	unsigned int shift; /* from a 64-bit hash to a slot's index */
+	unsigned long mask; /* from a hash to a slot's offset */
 	unsigned int nr_slots;
 	int limit;
 	atomic_t used;
@@ -48,15 +49,20 @@ void kmag_table_clear(struct kmag_table *table);
 void kmag_table_count_slow(struct kmag_table *table, u64 key);
 u64 kmag_table_remove(struct kmag_table *table, struct kmag_slot *slot);
 
-static __always_inline unsigned long kmag_table_home(const struct kmag_table *table, u64 key)
+static __always_inline unsigned long kmag_hash(u64 key)
 {
-	return key * GOLDEN_RATIO_64 >> table->shift;
+	return key * KMAG_HASH_FACTOR >> KMAG_HASH_SHIFT;
+}
+
+static __always_inline struct kmag_slot *kmag_table_home(struct kmag_table *table, u64 key)
+{
+	return (void *)table->slots + (kmag_hash(key) & table->mask);
 }
 
 /* Count a key that sits in its home slot, as nearly all do. */
 static __always_inline bool kmag_table_count_fast(struct kmag_table *table, u64 key)
 {
-	struct kmag_slot *slot = table->slots + kmag_table_home(table, key);
+	struct kmag_slot *slot = kmag_table_home(table, key);
 
 	/* Not READ_ONCE(): that would keep the load apart from the compare. */
 	if (unlikely(data_race(slot->key != key)))

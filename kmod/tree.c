@@ -28,7 +28,7 @@ static void kmag_forget_retired(struct kmag_tree *tree)
 /* Nobody may be using it. */
 void kmag_tree_clear(struct kmag_tree *tree)
 {
-	memset_p((void **)tree->buckets, tree->steps, 1UL << (64 - tree->shift));
+	memset_p((void **)tree->buckets.heads, tree->steps, tree->buckets.mask + 1);
 	memset(tree->steps, 0, atomic_read(&tree->used) * sizeof(*tree->steps));
 	atomic_set(&tree->used, KMAG_FIRST_NODE);
 	kmag_forget_retired(tree);
@@ -38,11 +38,11 @@ void kmag_tree_clear(struct kmag_tree *tree)
 int kmag_tree_init(struct kmag_tree *tree, unsigned int entries)
 {
 	xa_init(&tree->retired);
-	tree->shift = 64 - ilog2(kmag_nr_buckets(entries));
+	tree->buckets.mask = kmag_nr_buckets(entries) - 1;
 	tree->limit = KMAG_FIRST_NODE + entries;
-	tree->buckets = vmalloc(array_size(kmag_nr_buckets(entries), sizeof(*tree->buckets)));
+	tree->buckets.heads = vmalloc(array_size(kmag_nr_buckets(entries), sizeof(void *)));
 	tree->steps = vzalloc(array_size(tree->limit, sizeof(*tree->steps)));
-	if (!tree->buckets || !tree->steps)
+	if (!tree->buckets.heads || !tree->steps)
 		return -ENOMEM;
 	kmag_tree_clear(tree);
 	return 0;
@@ -52,20 +52,19 @@ void kmag_tree_exit(struct kmag_tree *tree)
 {
 	kmag_forget_retired(tree);
 	vfree(tree->steps);
-	vfree(tree->buckets);
+	vfree(tree->buckets.heads);
 }
 
-/* The step in @list with the place of @wanted, or else any of the same node, or NULL. */
+/* The step in @list with the gap of @wanted, or else any of the same node, or NULL. */
 static struct kmag_step *kmag_find_kin(struct kmag_step *list, const struct kmag_step *wanted)
 {
 	struct kmag_step *kin = NULL;
 
 	for (; list; list = list->next) {
-		if (list->key != wanted->key ||
-		    kmag_step_parent(list) != kmag_step_parent(wanted) ||
+		if (list->key != wanted->key || list->parent != wanted->parent ||
 		    READ_ONCE(list->flags) & KMAG_STEP_RETIRED)
 			continue;
-		if (list->place == wanted->place)
+		if (list->gap == wanted->gap)
 			return list;
 		kin = list;
 	}
@@ -75,14 +74,14 @@ static struct kmag_step *kmag_find_kin(struct kmag_step *list, const struct kmag
 /* Find or add a step like @wanted. Returns NULL if it is new and the tree is full. */
 struct kmag_step *kmag_tree_add(struct kmag_tree *tree, const struct kmag_step *wanted)
 {
-	struct kmag_step **bucket = kmag_tree_bucket(tree, wanted->key, kmag_step_parent(wanted));
+	struct kmag_step **bucket = kmag_bucket_of(&tree->buckets, wanted->key, wanted->parent);
 	struct kmag_step *head = READ_ONCE(*bucket), *step = NULL, *kin;
 	u32 id = 0;
 
 	do {
 		kin = kmag_find_kin(head, wanted);
 		/* A step that lost this race stays unused. */
-		if (kin && kin->place == wanted->place)
+		if (kin && kin->gap == wanted->gap)
 			return kin;
 		if (!step) {
 			id = atomic_fetch_add_unless(&tree->used, 1, tree->limit);

@@ -15,8 +15,9 @@
 #include <kmag/format.h>
 #include <linux/atomic.h>
 #include <linux/bits.h>
-#include <linux/hash.h>
 #include <linux/xarray.h>
+
+#include "table.h"
 
 enum {
 	KMAG_ROOT,
@@ -24,6 +25,12 @@ enum {
 	KMAG_LOST, /* any call that the tree had no room for */
 	KMAG_FIRST_NODE,
 };
+
+/* Beneath a chosen function, if there are any. Calls beneath a lost one are lost too. */
+static inline bool kmag_node_is_inside(u32 node)
+{
+	return node != KMAG_ROOT && node != KMAG_OUTSIDE;
+}
 
 /* The fast path takes only steps without flags. */
 #define KMAG_STEP_OUTSIDE BIT(0)
@@ -37,7 +44,8 @@ enum {
 
 struct kmag_step {
 	u64 key;
-	u64 place; /* from kmag_place_of() */
+	u32 parent;
+	u32 gap; /* 0 for a root */
 	struct kmag_step *next;
 	u32 node; /* 0 until the rest is filled in */
 	u16 stack; /* the most bytes in use on entry */
@@ -45,9 +53,13 @@ struct kmag_step {
 	u8 kind; /* of hand-off */
 };
 
+struct kmag_buckets {
+	struct kmag_step **heads; /* each list ends in steps[0], which matches nothing */
+	unsigned long mask;
+};
+
 struct kmag_tree {
-	struct kmag_step **buckets; /* each list ends in steps[0], which matches nothing */
-	unsigned int shift;
+	struct kmag_buckets buckets;
 	int limit;
 	struct kmag_step *steps;
 	struct xarray retired; /* the text of each retired node */
@@ -61,40 +73,25 @@ void kmag_tree_clear(struct kmag_tree *tree);
 struct kmag_step *kmag_tree_add(struct kmag_tree *tree, const struct kmag_step *wanted);
 void kmag_step_flag(struct kmag_step *step, u8 flags);
 
-static __always_inline u64 kmag_place_of(u32 parent, u32 gap)
-{
-	return (u64)gap << 32 | parent;
-}
-
-static inline u32 kmag_step_parent(const struct kmag_step *step)
-{
-	return lower_32_bits(step->place);
-}
-
-static inline u32 kmag_step_gap(const struct kmag_step *step)
-{
-	return upper_32_bits(step->place);
-}
-
 static inline bool kmag_tree_is_full(const struct kmag_tree *tree)
 {
 	return atomic_read(&tree->used) == tree->limit;
 }
 
 /* All steps of a node share a bucket. */
-static __always_inline struct kmag_step **kmag_tree_bucket(const struct kmag_tree *tree, u64 key,
-							   u32 parent)
+static __always_inline struct kmag_step **kmag_bucket_of(const struct kmag_buckets *buckets,
+							 u64 key, u32 parent)
 {
-	return tree->buckets + ((key + (u64)parent * 0x9e3779) * GOLDEN_RATIO_64 >> tree->shift);
+	return buckets->heads + ((kmag_hash(key) + parent) & buckets->mask);
 }
 
 static __always_inline struct kmag_step *kmag_tree_find(const struct kmag_tree *tree, u64 key,
 							u32 parent, u32 gap)
 {
-	struct kmag_step *step = READ_ONCE(*kmag_tree_bucket(tree, key, parent));
+	struct kmag_step *step = READ_ONCE(*kmag_bucket_of(&tree->buckets, key, parent));
 
 	for (; step; step = step->next)
-		if (step->key == key && step->place == kmag_place_of(parent, gap) &&
+		if (step->key == key && step->parent == parent && step->gap == gap &&
 		    !(READ_ONCE(step->flags) & KMAG_STEP_RETIRED))
 			break;
 	return step;

@@ -7,8 +7,7 @@
  * been overwritten. Any other is believed if the tree has this call that many
  * bytes beneath it. Only if it has not is the unwinder asked, once.
  *
- * Interrupts are off throughout. Nothing here calls a hooked function, except
- * between kmag_begin_own_calls() and kmag_end_own_calls().
+ * Interrupts are off throughout. Only kmag_learn() calls hooked functions.
  */
 #include <linux/irqflags.h>
 
@@ -19,7 +18,31 @@
 
 DEFINE_PER_CPU(struct kmag_walker *, kmag_this_walker);
 
-struct kmag_shadow kmag_no_shadow;
+/* What the fast path needs of the walker, where it takes no register to reach. */
+struct kmag_shortcuts {
+	struct kmag_shadow *recent[KMAG_NR_CONTEXTS]; /* never NULL */
+	struct kmag_buckets buckets;
+	local64_t *counts;
+};
+
+static DEFINE_PER_CPU(struct kmag_shortcuts, kmag_near);
+
+/* Has no frame, and so sends a call to the slow path. */
+static struct kmag_shadow kmag_no_shadow = { .newest = kmag_no_shadow.frames,
+					     .frames[0].slot = KMAG_NO_SLOT };
+
+/* @cpu, which is this one or offline, has got other shadows or another walker. */
+void kmag_walk_route(int cpu, struct kmag_walker *walker)
+{
+	struct kmag_shortcuts *near = per_cpu_ptr(&kmag_near, cpu);
+	int i;
+
+	for (i = 0; i < KMAG_NR_CONTEXTS; i++)
+		near->recent[i] = &kmag_no_shadow;
+	near->buckets = walker->chains->tree.buckets;
+	near->counts = walker->counts;
+	per_cpu(kmag_this_walker, cpu) = walker;
+}
 
 static struct kmag_shadow *kmag_find_shadow(struct kmag_walker *walker, unsigned long sp)
 {
@@ -37,15 +60,14 @@ static void kmag_recall(struct kmag_walker *walker, struct kmag_call *call)
 {
 	const struct kmag_tree *tree = &walker->chains->tree;
 	struct kmag_shadow *shadow = call->shadow;
-	struct kmag_frame *frame = kmag_shadow_above(shadow, kmag_call_depth(call));
+	struct kmag_frame *frame = kmag_shadow_above(shadow, call->sp);
 	u64 mark;
 
 	for (; frame > shadow->frames; frame--) {
-		if (!kmag_frame_is_intact(walker->chains, shadow, frame))
+		if (!kmag_frame_is_intact(walker->chains, frame))
 			continue;
 		call->frame = frame;
-		call->step = kmag_tree_find(tree, call->key, frame->node,
-					    kmag_call_depth(call) - frame->depth);
+		call->step = kmag_tree_find(tree, call->key, frame->node, frame->slot - call->sp);
 		if (call->step)
 			return;
 
@@ -66,14 +88,31 @@ static void kmag_recall(struct kmag_walker *walker, struct kmag_call *call)
 	call->step = kmag_tree_find(tree, call->key, KMAG_ROOT, 0);
 }
 
-/* Returns false for one of kmag's own calls. */
-static bool kmag_locate_call(struct kmag_walker *walker, struct kmag_call *call)
+/* Never 0. An NMI can interrupt a breakpoint's handler, which counts as an NMI too. */
+static unsigned int kmag_nesting(void)
+{
+	return 1 + (preempt_count() & NMI_MASK);
+}
+
+/* Fails for kmag's own calls, and for those of an NMI that interrupts a breakpoint's walk. */
+static bool kmag_claim(struct kmag_level *level)
+{
+	if (level->busy)
+		return false;
+	level->busy = kmag_nesting();
+	barrier();
+	return true;
+}
+
+static void kmag_release(struct kmag_level *level)
+{
+	barrier();
+	level->busy = 0;
+}
+
+static void kmag_locate_call(struct kmag_walker *walker, struct kmag_call *call)
 {
 	enum kmag_context context = kmag_key_context(call->key);
-	unsigned int busy = kmag_level_of(walker)->busy;
-
-	if (busy)
-		return busy != kmag_nesting();
 
 	call->shadow = kmag_find_shadow(walker, call->sp);
 	if (call->shadow && !call->shadow->fresh)
@@ -81,13 +120,13 @@ static bool kmag_locate_call(struct kmag_walker *walker, struct kmag_call *call)
 	/* A call that can get no step would ask the unwinder every time. */
 	if (!call->frame || (!call->step && !kmag_tree_is_full(&walker->chains->tree) &&
 			     !kmag_shadow_ends_at(call->shadow, call->frame))) {
-		kmag_begin_own_calls(walker, context);
+		/* Keep the unwinder's calls off the fast path, which would count them. */
+		raw_cpu_write(kmag_near.recent[context], &kmag_no_shadow);
 		kmag_learn(walker, call);
-		kmag_end_own_calls(walker);
 	}
-	if (call->shadow && !call->shadow->fresh)
-		walker->recent[context] = call->shadow;
-	return true;
+	/* The fast path claims no level, so it is not for NMIs. */
+	if (call->shadow && !call->shadow->fresh && context != KMAG_NMI)
+		raw_cpu_write(kmag_near.recent[context], call->shadow);
 }
 
 static u32 kmag_node_of(struct kmag_walker *walker, const struct kmag_call *call)
@@ -96,7 +135,7 @@ static u32 kmag_node_of(struct kmag_walker *walker, const struct kmag_call *call
 
 	if (call->step)
 		return call->step->node;
-	if (!walker->chains->under || parent > KMAG_OUTSIDE)
+	if (!walker->chains->under || kmag_node_is_inside(parent))
 		return KMAG_LOST;
 	local64_inc(&walker->missed);
 	return KMAG_OUTSIDE;
@@ -104,7 +143,7 @@ static u32 kmag_node_of(struct kmag_walker *walker, const struct kmag_call *call
 
 static void kmag_note_depth(const struct kmag_call *call)
 {
-	u16 depth = call->shadow->of_task ? kmag_call_depth(call) : KMAG_OFF_TASK_STACK;
+	u16 depth = call->shadow->of_task ? call->shadow->top - call->sp : KMAG_OFF_TASK_STACK;
 	u16 old = READ_ONCE(call->step->stack);
 
 	while (depth > old && !try_cmpxchg(&call->step->stack, &old, depth))
@@ -124,8 +163,7 @@ static void kmag_walk_arguments(struct kmag_walker *walker, const struct kmag_ca
 				const struct ftrace_regs *regs)
 {
 	unsigned long callee = kmag_key_callee(call->key);
-	struct kmag_step wanted = { .place = kmag_place_of(call->step->node, 0),
-				    .flags = KMAG_STEP_HANDOFF };
+	struct kmag_step wanted = { .parent = call->step->node, .flags = KMAG_STEP_HANDOFF };
 	unsigned long target = kmag_queued_by(callee, regs, &wanted.kind);
 
 	if (!kmag_key_fits(target))
@@ -134,89 +172,113 @@ static void kmag_walk_arguments(struct kmag_walker *walker, const struct kmag_ca
 	kmag_count_handoff(walker, kmag_tree_add(&walker->chains->tree, &wanted));
 }
 
-static noinline void kmag_walk_slow(unsigned long ip, unsigned long site, enum kmag_context context,
-				    const struct ftrace_regs *regs, struct kmag_table *table)
+static void kmag_count_call(struct kmag_walker *walker, struct kmag_call *call,
+			    const struct ftrace_regs *regs)
 {
-	struct kmag_walker *walker = raw_cpu_read(kmag_this_walker);
-	struct kmag_call call = { kmag_any_key(site, ip, context), site, kmag_regs(regs)->sp };
-	bool too_deep;
-	u32 node;
+	struct kmag_table *table = raw_cpu_read(kmag_route[kmag_key_context(call->key)]);
+	bool too_deep = call->frame && kmag_shadow_ends_at(call->shadow, call->frame);
+	u32 node = kmag_node_of(walker, call);
 
-	if (!kmag_locate_call(walker, &call))
-		return;
-	too_deep = call.frame && kmag_shadow_ends_at(call.shadow, call.frame);
-	node = kmag_node_of(walker, &call);
-	if (call.frame && !too_deep)
-		kmag_shadow_push(call.shadow, call.frame,
-				 (struct kmag_frame){ kmag_call_depth(&call), node, site });
+	if (call->frame && !too_deep)
+		kmag_shadow_push(call->shadow, call->frame, call->sp, call->site, node);
 	if (node == KMAG_OUTSIDE)
 		return;
 
-	if (!kmag_table_count_fast(table, call.key))
-		kmag_table_count_slow(table, call.key);
+	if (!kmag_table_count_fast(table, call->key))
+		kmag_table_count_slow(table, call->key);
 	if (node == KMAG_LOST) {
+		/* The rare call on a stack that cannot be walked goes with the deep ones. */
 		bool full = !too_deep && kmag_tree_is_full(&walker->chains->tree);
 
 		local64_inc(&walker->unchained[full ? KMAG_UNCHAINED_FULL : KMAG_UNCHAINED_DEEP]);
 		return;
 	}
 	local64_inc(&walker->counts[node]);
-	kmag_note_depth(&call);
-	if (READ_ONCE(call.step->flags) & KMAG_STEP_QUEUES)
-		kmag_walk_arguments(walker, &call, regs);
-	kmag_check(walker, node, site);
+	kmag_note_depth(call);
+	if (READ_ONCE(call->step->flags) & KMAG_STEP_QUEUES)
+		kmag_walk_arguments(walker, call, regs);
+	kmag_check(node, call->site);
 }
 
-/* Count a call that is first in both of its buckets, and is no root, as nearly all are. */
-static __always_inline bool kmag_walk_fast(u64 key, unsigned long site, unsigned long sp,
-					   enum kmag_context context, struct kmag_table *table)
+/* Finishes the callback, so that the fast path jumps here and saves few registers. */
+static noinline void kmag_walk_slow(u64 key, unsigned long site, unsigned long flags,
+				    const struct ftrace_regs *regs)
 {
 	struct kmag_walker *walker = raw_cpu_read(kmag_this_walker);
-	struct kmag_shadow *shadow = walker->recent[context];
-	u32 depth = shadow->top - sp;
-	const struct kmag_step *step;
-	struct kmag_frame *frame;
+	struct kmag_level *level = kmag_level_of(walker);
+	struct kmag_call call = { .key = kmag_key_fits(site) ? key :
+							       kmag_key_without_site(key, site),
+				  .site = site,
+				  .sp = kmag_regs(regs)->sp };
 
-	if (unlikely(!kmag_shadow_covers(shadow, sp)))
-		return false;
-	frame = kmag_shadow_above(shadow, depth);
-	step = READ_ONCE(*kmag_tree_bucket(&walker->chains->tree, key, frame->node));
-	/* A root's place has no gap, so past the first two tests the frame is a real one. */
-	if (unlikely(step->key != key ||
-		     step->place != kmag_place_of(frame->node, depth - frame->depth) ||
-		     data_race(step->flags || depth > step->stack) ||
-		     kmag_shadow_peek(shadow, frame) != frame->site ||
-		     kmag_shadow_ends_at(shadow, frame) || !kmag_table_count_fast(table, key)))
+	if (kmag_claim(level)) {
+		kmag_locate_call(walker, &call);
+		kmag_count_call(walker, &call, regs);
+		kmag_release(level);
+	} else if (level->busy != kmag_nesting()) {
+		kmag_count_call(walker, &call, regs);
+	}
+	raw_local_irq_restore(flags);
+}
+
+/*
+ * Count a call that is first in both of its buckets, and is no root, as nearly all are.
+ * On another stack than the shadow's, and beneath the root, no step has the call's gap.
+ */
+static __always_inline bool kmag_walk_fast(u64 key, unsigned long site, unsigned long sp,
+					   enum kmag_context context)
+{
+	struct kmag_shadow *shadow = raw_cpu_read(kmag_near.recent[context]);
+	struct kmag_frame *frame = kmag_shadow_above(shadow, sp);
+	struct kmag_buckets buckets = { raw_cpu_read(kmag_near.buckets.heads),
+					raw_cpu_read(kmag_near.buckets.mask) };
+	const struct kmag_step *step = READ_ONCE(*kmag_bucket_of(&buckets, key, frame->node));
+
+	if (unlikely(step->key != key || step->parent != frame->node ||
+		     sp + step->gap != frame->slot ||
+		     !kmag_frame_has_site(frame, kmag_frame_peek(frame)) ||
+		     data_race(step->flags || (u16)(shadow->top - sp) > step->stack) ||
+		     kmag_shadow_ends_at(shadow, frame) ||
+		     !kmag_table_count_fast(raw_cpu_read(kmag_route[context]), key)))
 		return false;
 
-	kmag_shadow_push(shadow, frame, (struct kmag_frame){ depth, step->node, site });
-	local64_inc(&walker->counts[step->node]);
-	kmag_check(walker, step->node, site);
+	kmag_shadow_push(shadow, frame, sp, site, step->node);
+	local64_inc(raw_cpu_read(kmag_near.counts) + frame[1].node);
+	kmag_check(frame[1].node, site);
 	return true;
 }
 
 static __always_inline void kmag_walk_in(enum kmag_context context, unsigned long ip,
 					 unsigned long site, const struct ftrace_regs *regs)
 {
-	struct kmag_table *table = raw_cpu_read(kmag_route[context]);
+	u64 key = kmag_key(site, ip, context);
+	unsigned long flags;
 
-	if (table &&
-	    !kmag_walk_fast(kmag_key(site, ip, context), site, kmag_regs(regs)->sp, context, table))
-		kmag_walk_slow(ip, site, context, regs, table);
+	raw_local_irq_save(flags);
+	if (raw_cpu_read(kmag_route[context]) &&
+	    !kmag_walk_fast(key, site, kmag_regs(regs)->sp, context))
+		kmag_walk_slow(key, site, flags, regs);
+	else
+		raw_local_irq_restore(flags);
+}
+
+static noinline void kmag_walk_interrupt(unsigned long ip, unsigned long site,
+					 struct ftrace_ops *ops, struct ftrace_regs *regs)
+{
+	/* A copy for each of the busy contexts, in which its route and key bits are constants. */
+	if (likely(!(preempt_count() & (NMI_MASK | HARDIRQ_MASK))))
+		kmag_walk_in(KMAG_SOFTIRQ, ip, site, regs);
+	else
+		kmag_walk_in(in_nmi() ? KMAG_NMI : KMAG_HARDIRQ, ip, site, regs);
 }
 
 void kmag_walk_call(unsigned long ip, unsigned long site, struct ftrace_ops *ops,
 		    struct ftrace_regs *regs)
 {
-	unsigned long flags;
-
-	raw_local_irq_save(flags);
-	/* A copy in which the route and the key's bits are constants. */
 	if (likely(in_task()))
 		kmag_walk_in(KMAG_TASK, ip, site, regs);
 	else
-		kmag_walk_in(kmag_context_now(), ip, site, regs);
-	raw_local_irq_restore(flags);
+		kmag_walk_interrupt(ip, site, ops, regs);
 }
 
 /* Count a hand-off like a call of @target from @site, but leave no frame. Interrupts are off. */
@@ -224,13 +286,17 @@ void kmag_walk_handoff(enum kmag_handoff kind, unsigned long target, unsigned lo
 		       unsigned long sp)
 {
 	struct kmag_walker *walker = raw_cpu_read(kmag_this_walker);
-	enum kmag_context context = kmag_context_now();
-	struct kmag_call call = { kmag_any_key(site, target, context), site, sp, KMAG_STEP_HANDOFF,
-				  kind };
+	struct kmag_call call = { .key = kmag_any_key(site, target, kmag_context_now()),
+				  .site = site,
+				  .sp = sp,
+				  .flags = KMAG_STEP_HANDOFF,
+				  .kind = kind };
 
-	if (raw_cpu_read(kmag_route[context]) && kmag_key_fits(target) &&
-	    kmag_locate_call(walker, &call))
-		kmag_count_handoff(walker, call.step);
+	if (!kmag_is_counting() || !kmag_key_fits(target) || !kmag_claim(kmag_level_of(walker)))
+		return;
+	kmag_locate_call(walker, &call);
+	kmag_count_handoff(walker, call.step);
+	kmag_release(kmag_level_of(walker));
 }
 
 /* The running task goes to sleep, in the scheduler's call whose return address is at @sp. */
@@ -242,8 +308,8 @@ void kmag_walk_sleep(unsigned long sp)
 
 	if (!shadow || !kmag_shadow_covers(shadow, sp))
 		return;
-	frame = kmag_shadow_above(shadow, shadow->top - sp);
-	while (frame > shadow->frames && !kmag_frame_is_intact(walker->chains, shadow, frame))
+	frame = kmag_shadow_above(shadow, sp);
+	while (frame > shadow->frames && !kmag_frame_is_intact(walker->chains, frame))
 		frame--;
 	WRITE_ONCE(shadow->asleep_in, frame->node);
 }

@@ -23,6 +23,12 @@ static void kmag_set_followed(struct kmag_scope *scope, const void *ptr, bool fo
 		atomic_inc(&scope->missed_works);
 }
 
+/* Odd, because in the place of a plain item's timer there may be another item. */
+static const void *kmag_delay_of(const struct timer_list *timer)
+{
+	return (const char *)timer + 1;
+}
+
 static void kmag_on_delay(void *data, struct timer_list *timer)
 {
 	struct kmag_recording *rec = data;
@@ -31,7 +37,7 @@ static void kmag_on_delay(void *data, struct timer_list *timer)
 	if (timer->function != delayed_work_timer_fn)
 		return;
 	local_irq_save(flags);
-	kmag_set_followed(&rec->scope, timer, kmag_queues_for_scope(rec));
+	kmag_set_followed(&rec->scope, kmag_delay_of(timer), kmag_queues_for_scope(rec));
 	local_irq_restore(flags);
 }
 
@@ -39,9 +45,11 @@ static void kmag_on_delay(void *data, struct timer_list *timer)
 static void kmag_on_queue(void *data, int cpu, void *pwq, struct work_struct *work)
 {
 	struct kmag_recording *rec = data;
-	bool was_delayed = kmag_ptrset_remove(rec->scope.followed, &to_delayed_work(work)->timer);
+	bool was_delayed = kmag_ptrset_remove(rec->scope.followed,
+					      kmag_delay_of(&to_delayed_work(work)->timer));
 
-	kmag_set_followed(&rec->scope, work, was_delayed || kmag_queues_for_scope(rec));
+	/* A task that queues it is not its timer, which must have been cancelled. */
+	kmag_set_followed(&rec->scope, work, in_task() ? kmag_queues_for_scope(rec) : was_delayed);
 }
 
 /* Work that runs in a softirq has no task of its own to follow. */

@@ -13,7 +13,7 @@ SAN_OBJECTS := $(SOURCES:%.c=build/san/%.o)
 UNIT_SOURCES := $(wildcard tests/unit/test_*.c)
 UNIT_TESTS := $(UNIT_SOURCES:tests/unit/%.c=build/unit/%)
 UNIT_FLAGS := -Ibuild/shim -Ikmod
-SHIMS := $(patsubst %,build/shim/%.h,asm/local64 linux/atomic linux/cache linux/hash linux/log2 \
+SHIMS := $(patsubst %,build/shim/%.h,asm/local64 linux/atomic linux/cache linux/log2 \
 	   linux/overflow linux/string linux/compiler linux/vmalloc)
 
 .PHONY: demo test stress bench lint format

@@ -122,7 +122,7 @@ static enum verdict compare(const struct kmag_tree *tree, u32 node, const unsign
 		/* Unless it jumped to a function that is not hooked, it must be this one. */
 		if (function.hooked && kmag_key_callee(step->key) - function.start >= function.size)
 			return FALSE_FRAME;
-		node = kmag_step_parent(step);
+		node = step->parent;
 	}
 	*at = kmag_key_callee(tree->steps[node].key);
 	return node == KMAG_ROOT ? AGREES : FALSE_FRAME;
@@ -133,14 +133,14 @@ static enum verdict judge(const struct kmag_tree *tree, u32 node, unsigned long 
 {
 	struct scratch *scratch = this_cpu_ptr(&scratches[!!in_nmi()]);
 	unsigned int nr = stack_trace_save(scratch->entries, ENTRIES, 0), i = 0;
-	u32 parent = kmag_step_parent(&tree->steps[node]);
+	u32 parent = tree->steps[node].parent;
 
 	while (i < nr && scratch->entries[i] != site)
 		i++;
 	if (i == nr)
 		return NO_TRACE;
 	if (check_sabotage == 1)
-		parent = kmag_step_parent(&tree->steps[parent]);
+		parent = tree->steps[parent].parent;
 	if (check_sabotage == 2)
 		nr = min(nr, i + 2);
 	return compare(tree, parent, scratch->entries + i, nr - i, scratch->symbol, at);
@@ -162,9 +162,9 @@ static bool has_time_for(enum kmag_context context)
 	return true;
 }
 
-void kmag_check(struct kmag_walker *walker, u32 node, unsigned long site)
+void kmag_check(u32 node, unsigned long site)
 {
-	const struct kmag_tree *tree = &walker->chains->tree;
+	const struct kmag_tree *tree = &raw_cpu_read(kmag_this_walker)->chains->tree;
 	enum kmag_context context = kmag_context_now();
 	enum verdict verdict = NO_TRACE;
 	struct kmag_table *table;

@@ -8,7 +8,6 @@
 
 #include "util/base.h"
 
-#define GOLDEN_RATIO_64 0x61C8864680B583EBULL
 #define ____cacheline_aligned __attribute__((aligned(64)))
 #define unlikely(condition) __builtin_expect(condition, 0)
 #define data_race(expression) (expression)
@@ -32,7 +31,12 @@ static inline bool atomic_add_unless(atomic_t *p, int add, int unless)
 typedef u64 local64_t;
 #define local64_read(p) READ_ONCE(*(p))
 #define local64_set(p, value) atomic_set(p, value)
+#ifdef __x86_64__
+/* One instruction and no lock, as in the kernel. */
+#define local64_inc(p) __asm__ volatile("incq %0" : "+m"(*(p)))
+#else
 #define local64_inc(p) __sync_fetch_and_add(p, 1)
+#endif
 
 #define ilog2(n) (63 - __builtin_clzll(n))
 #define roundup_pow_of_two(n) (2UL << ilog2((n)-1))
