@@ -3,12 +3,24 @@ obj-m := kmag.o
 kmag-y := $(addprefix kmod/, archive.o branches.o chains.o channel.o debugfs.o device.o filter.o \
 			     follow.o handoff.o hook.o jumps.o learn.o main.o modules.o names.o params.o \
 			     probes.o ptrset.o recording.o scope.o shadow.o snapshot.o stream.o \
-			     table.o tree.o unwind.o walk.o works.o)
+			     table.o trampoline.o tree.o unwind.o walk.o works.o)
 
 ccflags-y := -I$(src)/include -include $(src)/kmod/compat.h
 
+# What compat.h cannot find out by itself.
+kmag_has = $(if $(shell grep -sw '$(1)' $(srctree)/$(2)),-DKMAG_HAVE_$(3))
+ccflags-y += $(call kmag_has,pcpu_hot,arch/x86/include/asm/current.h,PCPU_HOT)
+
 # The hook must not hook itself.
 ccflags-remove-y := $(CC_FLAGS_FTRACE)
+
+# The numbers that the assembly needs from C.
+targets += kmod/offsets.s
+clean-files += kmod/offsets.h
+$(obj)/kmod/trampoline.o: $(obj)/kmod/offsets.h
+$(obj)/kmod/offsets.h: $(obj)/kmod/offsets.s FORCE
+	$(call filechk,offsets,KMAG_OFFSETS_H)
+asflags-y := -I$(obj)/kmod
 
 # The tests' build, which compares every chain with the unwinder.
 kmag-$(KMAG_CHECK) += check.o

@@ -3,6 +3,25 @@
 #ifndef KMAG_COMPAT_H
 #define KMAG_COMPAT_H
 
+#ifdef __ASSEMBLY__
+
+/* Linux 6.2 began to count calls against Retbleed. */
+#ifdef INCREMENT_CALL_DEPTH
+#define KMAG_ENTER_TRAMPOLINE \
+	ENDBR;                \
+	CALL_DEPTH_ACCOUNT
+#else
+#define KMAG_ENTER_TRAMPOLINE ENDBR
+#endif
+
+#if PREEMPT_COUNT_OFFSET
+#define KMAG_PREEMPT_COUNT pcpu_hot
+#else
+#define KMAG_PREEMPT_COUNT __preempt_count
+#endif
+
+#else
+
 #define pr_fmt(fmt) KBUILD_MODNAME ": " fmt
 
 #include <linux/module.h>
@@ -45,4 +64,12 @@
 	((init) ? (mod)->init_layout.text_size : (mod)->core_layout.text_size)
 #endif
 
+/* From Linux 6.2 to 6.14, the preempt count is in a struct. */
+#ifdef KMAG_HAVE_PCPU_HOT
+#define KMAG_PREEMPT_COUNT_OFFSET offsetof(struct pcpu_hot, preempt_count)
+#else
+#define KMAG_PREEMPT_COUNT_OFFSET 0
+#endif
+
+#endif /* __ASSEMBLY__ */
 #endif

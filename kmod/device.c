@@ -8,6 +8,7 @@
 #include <linux/uaccess.h>
 
 #include "device.h"
+#include "hook.h"
 #include "params.h"
 #include "snapshot.h"
 
@@ -104,6 +105,7 @@ static int kmag_device_configure(struct kmag_recording *rec, const struct kmag_s
 		return err;
 	rec->entries = setup->entries;
 	rec->chain_entries = setup->chain_entries;
+	rec->direct = setup->direct;
 	rec->contexts = setup->contexts;
 
 	mutex_lock(&kmag_lock);
@@ -137,7 +139,7 @@ static int kmag_device_setup(const void __user *arg)
 	}
 	kmag_device_recording = rec;
 	kmag_device_state = KMAG_READY;
-	return 0;
+	return rec->direct && kmag_direct_obstacle(rec);
 }
 
 static int kmag_device_status(struct kmag_recording *rec, void __user *arg)

@@ -108,9 +108,9 @@ bool kmag_queues_work(unsigned long callee)
 }
 
 /* The function that this call of such a @callee queues, or 0. It is about to read the same. */
-unsigned long kmag_queued_by(unsigned long callee, const struct ftrace_regs *regs, u8 *kind)
+unsigned long kmag_queued_by(unsigned long callee, const unsigned long *arguments, u8 *kind)
 {
-	void *first = (void *)kmag_regs(regs)->di, *second = (void *)kmag_regs(regs)->si;
+	void *first = (void *)arguments[0], *second = (void *)arguments[1];
 	struct kthread_work *work = second;
 
 	*kind = kmag_find_queue(callee)->kind;

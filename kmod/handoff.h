@@ -3,8 +3,6 @@
 #ifndef KMAG_HANDOFF_H
 #define KMAG_HANDOFF_H
 
-#include <linux/ftrace.h>
-
 #include "key.h"
 #include "tree.h"
 
@@ -12,7 +10,7 @@ struct kmag_recording;
 
 int kmag_handoffs_attach(struct kmag_recording *rec);
 bool kmag_queues_work(unsigned long callee);
-unsigned long kmag_queued_by(unsigned long callee, const struct ftrace_regs *regs, u8 *kind);
+unsigned long kmag_queued_by(unsigned long callee, const unsigned long *arguments, u8 *kind);
 
 static inline bool kmag_step_wakes(const struct kmag_step *step)
 {

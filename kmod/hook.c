@@ -11,9 +11,13 @@
 
 #include "hook.h"
 #include "key.h"
+#include "recording.h"
+#include "trampoline.h"
 #include "walk.h"
 
 DEFINE_PER_CPU(struct kmag_table *, kmag_route[KMAG_NR_CONTEXTS]);
+
+unsigned long kmag_direct_mask __read_mostly;
 
 /* Finishes the callback, so that the fast path jumps here and saves no register. */
 static noinline void kmag_hook_miss(u64 key, unsigned long site, struct kmag_table *table)
@@ -56,11 +60,46 @@ static void kmag_hook_call(unsigned long ip, unsigned long parent_ip, struct ftr
 		kmag_hook_count(ip, parent_ip, KMAG_NMI);
 }
 
-void kmag_hook_init(struct ftrace_ops *ops, bool chains)
+void kmag_direct_miss(const struct kmag_entry *entry)
 {
-	ops->func = chains ? kmag_walk_call : kmag_hook_call;
+	kmag_hook_call(kmag_entry_ip(entry), entry->site, NULL, NULL);
+}
+
+void kmag_direct_yield(const struct kmag_entry *entry)
+{
+	preempt_disable_notrace();
+	preempt_enable_notrace();
+}
+
+/* Why the direct engine cannot count for @rec, or NULL. */
+const char *kmag_direct_obstacle(const struct kmag_recording *rec)
+{
+	if (rec->chain_entries)
+		return "it counts no chains";
+	if (IS_ENABLED(CONFIG_PREEMPT_RT))
+		return "it cannot tell softirqs from tasks under PREEMPT_RT";
+	return NULL;
+}
+
+/* No other recording is hooked. */
+int kmag_hook_register(struct kmag_recording *rec)
+{
+	struct ftrace_ops *ops = &rec->ops;
+	const char *obstacle = kmag_direct_obstacle(rec);
+
+	ops->func = rec->chain_entries ? kmag_walk_call : kmag_hook_call;
 	/* Otherwise kernel.ftrace_enabled=0 would end the counting without a word. */
 	ops->flags |= FTRACE_OPS_FL_PERMANENT;
+
+	if (rec->direct && obstacle)
+		pr_notice("engine=direct: %s; using the callback\n", obstacle);
+	if (rec->chain_entries) {
+		ops->trampoline = (unsigned long)kmag_walk_trampoline;
+	} else if (rec->direct && !obstacle) {
+		kmag_direct_mask = kmag_table_mask(rec->entries);
+		ops->trampoline = (unsigned long)kmag_direct_trampoline;
+	}
+	return register_ftrace_function(ops);
 }
 
 /**

@@ -25,7 +25,10 @@ static inline bool kmag_is_counting(void)
 	return raw_cpu_read(kmag_route[kmag_context_now()]);
 }
 
-void kmag_hook_init(struct ftrace_ops *ops, bool chains);
+struct kmag_recording;
+
+const char *kmag_direct_obstacle(const struct kmag_recording *rec);
+int kmag_hook_register(struct kmag_recording *rec);
 void kmag_hook_route(int cpu, struct kmag_table *table, unsigned int contexts);
 void kmag_hook_mute(void);
 void kmag_hook_sync(void);

@@ -12,9 +12,9 @@
 #include <kmag/format.h>
 #include <linux/compiler.h>
 
-#include "layout.h"
-
 #define KMAG_TEXT_BASE 0xffffffff80000000UL
+#define KMAG_CONTEXT_SHIFT 31
+#define KMAG_SITE_SHIFT 33
 
 /* Stands in for a site that does not fit. No code lies there. */
 #define KMAG_NO_SITE (KMAG_TEXT_BASE + 1)

@@ -37,6 +37,10 @@ module_param(chain_entries, uint, 0400);
 MODULE_PARM_DESC(chain_entries,
 		 "Distinct chains that all CPUs together can have (default: 262144)");
 
+static char *engine = "callback";
+module_param(engine, charp, 0400);
+MODULE_PARM_DESC(engine, "callback, or direct for a cheaper trampoline (default: callback)");
+
 static bool enable = true;
 static bool kmag_params_yielded; /* to the device */
 
@@ -135,6 +139,11 @@ static int kmag_configure(struct kmag_recording *rec)
 	if (!kmag_check_entries("entries", entries) ||
 	    !kmag_check_entries("chain_entries", chain_entries))
 		return -EINVAL;
+	rec->direct = !strcmp(engine, "direct");
+	if (!rec->direct && strcmp(engine, "callback")) {
+		pr_err("engine=%s: expected callback or direct\n", engine);
+		return -EINVAL;
+	}
 	rec->entries = entries;
 	rec->chain_entries = chains ? chain_entries : 0;
 

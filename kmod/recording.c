@@ -67,7 +67,6 @@ int kmag_recording_prepare(struct kmag_recording *rec)
 {
 	lockdep_assert_held(&kmag_lock);
 
-	kmag_hook_init(&rec->ops, rec->chain_entries);
 	list_add(&rec->list, &kmag_recordings);
 	return kmag_filter_apply(&rec->filter, &rec->ops);
 }
@@ -121,7 +120,7 @@ static int kmag_create_tables(struct kmag_recording *rec)
 
 static int kmag_register(struct kmag_recording *rec)
 {
-	int err = register_ftrace_function(&rec->ops);
+	int err = kmag_hook_register(rec);
 
 	if (err == -EBUSY)
 		pr_err("ftrace is switched off; run: sysctl kernel.ftrace_enabled=1\n");

@@ -37,6 +37,7 @@ struct kmag_recording {
 	unsigned int contexts;
 	unsigned int entries;
 	unsigned int chain_entries; /* 0 for pairs only */
+	bool direct; /* the engine that was asked for */
 	char *under; /* globs; with these, only what runs beneath them counts */
 	struct kmag_filter filter;
 	struct kmag_scope scope;

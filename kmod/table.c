@@ -13,7 +13,7 @@ struct kmag_table *kmag_table_create(unsigned int entries, int node)
 	table = vzalloc_node(struct_size(table, slots, nr_slots), node);
 	if (!table)
 		return NULL;
-	table->mask = (nr_slots - 1) * sizeof(*table->slots);
+	table->mask = kmag_table_mask(entries);
 	table->nr_slots = nr_slots;
 	table->limit = entries;
 	return table;

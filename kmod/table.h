@@ -9,7 +9,8 @@
  * Slots never move. Removing one can cut another off from its home slot; that
  * key is then inserted afresh, so readers add up the slots with equal keys.
  *
- * This file and table.c also compile in user space, for the unit tests.
+ * This file and table.c also compile in user space, for the unit tests and the
+ * benchmark. trampoline.S has a copy of kmag_table_count_fast().
  */
 #ifndef KMAG_TABLE_H
 #define KMAG_TABLE_H
@@ -19,7 +20,9 @@
 #include <linux/cache.h>
 #include <linux/log2.h>
 
-#include "layout.h"
+/* The product's top 29 bits give a place in the largest table, in bytes. */
+#define KMAG_HASH_FACTOR 0x61c8864680b583ebULL
+#define KMAG_HASH_SHIFT 35
 
 struct kmag_slot {
 	u64 key; /* 0 while free */
@@ -41,6 +44,11 @@ struct kmag_table {
 static inline unsigned int kmag_table_slots(unsigned int entries)
 {
 	return roundup_pow_of_two(2 * entries);
+}
+
+static inline unsigned long kmag_table_mask(unsigned int entries)
+{
+	return (kmag_table_slots(entries) - 1) * sizeof(struct kmag_slot);
 }
 
 struct kmag_table *kmag_table_create(unsigned int entries, int node);

@@ -55,50 +55,55 @@ void kmag_tree_exit(struct kmag_tree *tree)
 	vfree(tree->buckets.heads);
 }
 
-/* The step in @list with the gap of @wanted, or else any of the same node, or NULL. */
-static struct kmag_step *kmag_find_kin(struct kmag_step *list, const struct kmag_step *wanted)
+static bool kmag_is_kin(const struct kmag_step *step, const struct kmag_step *wanted)
 {
-	struct kmag_step *kin = NULL;
-
-	for (; list; list = list->next) {
-		if (list->key != wanted->key || list->parent != wanted->parent ||
-		    READ_ONCE(list->flags) & KMAG_STEP_RETIRED)
-			continue;
-		if (list->gap == wanted->gap)
-			return list;
-		kin = list;
-	}
-	return kin;
+	return step->key == wanted->key && step->parent == wanted->parent &&
+	       !(READ_ONCE(step->flags) & KMAG_STEP_RETIRED);
 }
 
-/* Find or add a step like @wanted. Returns NULL if it is new and the tree is full. */
+/* Give @step, which nobody can find yet, the node of @kin or else one of its own. */
+static void kmag_set_node(struct kmag_tree *tree, struct kmag_step *step,
+			  const struct kmag_step *kin)
+{
+	u32 node = step->flags & KMAG_STEP_OUTSIDE ? KMAG_OUTSIDE : step - tree->steps;
+
+	if (kin) {
+		node = kin->node;
+		step->flags = (step->flags & ~KMAG_STEP_OUTSIDE) |
+			      (READ_ONCE(kin->flags) & KMAG_STEP_OUTSIDE);
+	}
+	/* Pairs with those who go through the steps by number. */
+	smp_store_release(&step->node, node);
+}
+
+/*
+ * Find or add a step like @wanted. Returns NULL if it is new and the tree is full.
+ * It goes to the end of its list, since the busiest steps tend to come first.
+ */
 struct kmag_step *kmag_tree_add(struct kmag_tree *tree, const struct kmag_step *wanted)
 {
-	struct kmag_step **bucket = kmag_bucket_of(&tree->buckets, wanted->key, wanted->parent);
-	struct kmag_step *head = READ_ONCE(*bucket), *step = NULL, *kin;
-	u32 id = 0;
+	struct kmag_step **link = kmag_bucket_of(&tree->buckets, wanted->key, wanted->parent);
+	struct kmag_step *at, *step = NULL, *kin = NULL;
+	u32 id;
 
 	do {
-		kin = kmag_find_kin(head, wanted);
-		/* A step that lost this race stays unused. */
-		if (kin && kin->gap == wanted->gap)
-			return kin;
+		for (; (at = READ_ONCE(*link)) != tree->steps; link = &at->next) {
+			/* A step that lost this race stays unused. */
+			if (kmag_is_kin(at, wanted) && at->gap == wanted->gap)
+				return at;
+			if (kmag_is_kin(at, wanted))
+				kin = at;
+		}
 		if (!step) {
 			id = atomic_fetch_add_unless(&tree->used, 1, tree->limit);
 			if (id == tree->limit)
 				return NULL;
 			step = &tree->steps[id];
 			*step = *wanted;
+			step->next = tree->steps;
 		}
-		step->next = head;
-		if (kin)
-			step->flags = (step->flags & ~KMAG_STEP_OUTSIDE) |
-				      (READ_ONCE(kin->flags) & KMAG_STEP_OUTSIDE);
-		if (!kin && step->flags & KMAG_STEP_OUTSIDE)
-			WRITE_ONCE(step->node, KMAG_OUTSIDE);
-		else /* Pairs with those who go through the steps by number. */
-			smp_store_release(&step->node, kin ? kin->node : id);
-	} while (!try_cmpxchg(bucket, &head, step));
+		kmag_set_node(tree, step, kin);
+	} while (!try_cmpxchg(link, &at, step));
 	return step;
 }
 

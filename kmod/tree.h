@@ -90,7 +90,7 @@ static __always_inline struct kmag_step *kmag_tree_find(const struct kmag_tree *
 {
 	struct kmag_step *step = READ_ONCE(*kmag_bucket_of(&tree->buckets, key, parent));
 
-	for (; step; step = step->next)
+	for (; step; step = READ_ONCE(step->next))
 		if (step->key == key && step->parent == parent && step->gap == gap &&
 		    !(READ_ONCE(step->flags) & KMAG_STEP_RETIRED))
 			break;

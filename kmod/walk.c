@@ -14,6 +14,7 @@
 #include "handoff.h"
 #include "hook.h"
 #include "key.h"
+#include "trampoline.h"
 #include "walk.h"
 
 DEFINE_PER_CPU(struct kmag_walker *, kmag_this_walker);
@@ -159,12 +160,11 @@ static void kmag_count_handoff(struct kmag_walker *walker, const struct kmag_ste
 }
 
 /* The arguments of the call of @node are a hand-off. */
-static void kmag_walk_arguments(struct kmag_walker *walker, const struct kmag_call *call,
-				const struct ftrace_regs *regs)
+static void kmag_walk_arguments(struct kmag_walker *walker, const struct kmag_call *call)
 {
 	unsigned long callee = kmag_key_callee(call->key);
 	struct kmag_step wanted = { .parent = call->step->node, .flags = KMAG_STEP_HANDOFF };
-	unsigned long target = kmag_queued_by(callee, regs, &wanted.kind);
+	unsigned long target = kmag_queued_by(callee, call->arguments, &wanted.kind);
 
 	if (!kmag_key_fits(target))
 		return;
@@ -172,8 +172,7 @@ static void kmag_walk_arguments(struct kmag_walker *walker, const struct kmag_ca
 	kmag_count_handoff(walker, kmag_tree_add(&walker->chains->tree, &wanted));
 }
 
-static void kmag_count_call(struct kmag_walker *walker, struct kmag_call *call,
-			    const struct ftrace_regs *regs)
+static void kmag_count_call(struct kmag_walker *walker, struct kmag_call *call)
 {
 	struct kmag_table *table = raw_cpu_read(kmag_route[kmag_key_context(call->key)]);
 	bool too_deep = call->frame && kmag_shadow_ends_at(call->shadow, call->frame);
@@ -196,33 +195,57 @@ static void kmag_count_call(struct kmag_walker *walker, struct kmag_call *call,
 	local64_inc(&walker->counts[node]);
 	kmag_note_depth(call);
 	if (READ_ONCE(call->step->flags) & KMAG_STEP_QUEUES)
-		kmag_walk_arguments(walker, call, regs);
+		kmag_walk_arguments(walker, call);
 	kmag_check(node, call->site);
 }
 
-/* Finishes the callback, so that the fast path jumps here and saves few registers. */
-static noinline void kmag_walk_slow(u64 key, unsigned long site, unsigned long flags,
-				    const struct ftrace_regs *regs)
+static void kmag_walk_slow(unsigned long ip, unsigned long site, unsigned long sp,
+			   const unsigned long *arguments)
 {
 	struct kmag_walker *walker = raw_cpu_read(kmag_this_walker);
 	struct kmag_level *level = kmag_level_of(walker);
-	struct kmag_call call = { .key = kmag_key_fits(site) ? key :
-							       kmag_key_without_site(key, site),
+	struct kmag_call call = { .key = kmag_any_key(site, ip, kmag_context_now()),
 				  .site = site,
-				  .sp = kmag_regs(regs)->sp };
+				  .sp = sp,
+				  .arguments = arguments };
 
-	if (kmag_claim(level)) {
+	if (kmag_claim(level))
 		kmag_locate_call(walker, &call);
-		kmag_count_call(walker, &call, regs);
+	else if (level->busy == kmag_nesting())
+		return;
+	kmag_count_call(walker, &call);
+	if (level->busy == kmag_nesting())
 		kmag_release(level);
-	} else if (level->busy != kmag_nesting()) {
-		kmag_count_call(walker, &call, regs);
-	}
+}
+
+/* For the functions that another tracer hooks too. */
+void kmag_walk_call(unsigned long ip, unsigned long site, struct ftrace_ops *ops,
+		    struct ftrace_regs *regs)
+{
+	unsigned long flags, arguments[] = { kmag_regs(regs)->di, kmag_regs(regs)->si };
+
+	raw_local_irq_save(flags);
+	if (kmag_is_counting())
+		kmag_walk_slow(ip, site, kmag_regs(regs)->sp, arguments);
+	raw_local_irq_restore(flags);
+}
+
+/* These two finish kmag_walk_entry(), so that it jumps here and saves few registers. */
+static noinline void kmag_finish_slow(const struct kmag_entry *entry, unsigned long flags)
+{
+	kmag_walk_slow(kmag_entry_ip(entry), entry->site, (unsigned long)&entry->site,
+		       entry->arguments);
+	raw_local_irq_restore(flags);
+}
+
+static noinline void kmag_finish_pair(u64 key, unsigned long flags)
+{
+	kmag_table_count_slow(raw_cpu_read(kmag_route[kmag_key_context(key)]), key);
 	raw_local_irq_restore(flags);
 }
 
 /*
- * Count a call that is first in both of its buckets, and is no root, as nearly all are.
+ * Count the chain of a call that is first in its bucket, and is no root, as nearly all are.
  * On another stack than the shadow's, and beneath the root, no step has the call's gap.
  */
 static __always_inline bool kmag_walk_fast(u64 key, unsigned long site, unsigned long sp,
@@ -233,52 +256,58 @@ static __always_inline bool kmag_walk_fast(u64 key, unsigned long site, unsigned
 	struct kmag_buckets buckets = { raw_cpu_read(kmag_near.buckets.heads),
 					raw_cpu_read(kmag_near.buckets.mask) };
 	const struct kmag_step *step = READ_ONCE(*kmag_bucket_of(&buckets, key, frame->node));
+	u32 node;
 
 	if (unlikely(step->key != key || step->parent != frame->node ||
 		     sp + step->gap != frame->slot ||
 		     !kmag_frame_has_site(frame, kmag_frame_peek(frame)) ||
 		     data_race(step->flags || (u16)(shadow->top - sp) > step->stack) ||
-		     kmag_shadow_ends_at(shadow, frame) ||
-		     !kmag_table_count_fast(raw_cpu_read(kmag_route[context]), key)))
+		     kmag_shadow_ends_at(shadow, frame)))
 		return false;
 
-	kmag_shadow_push(shadow, frame, sp, site, step->node);
-	local64_inc(raw_cpu_read(kmag_near.counts) + frame[1].node);
-	kmag_check(frame[1].node, site);
+	node = step->node;
+	kmag_shadow_push(shadow, frame, sp, site, node);
+	local64_inc(raw_cpu_read(kmag_near.counts) + node);
+	kmag_check(node, site);
 	return true;
 }
 
-static __always_inline void kmag_walk_in(enum kmag_context context, unsigned long ip,
-					 unsigned long site, const struct ftrace_regs *regs)
+static __always_inline void kmag_walk_in(enum kmag_context context, const struct kmag_entry *entry)
 {
-	u64 key = kmag_key(site, ip, context);
+	u64 key = kmag_key(entry->site, kmag_entry_ip(entry), context);
+	struct kmag_table *table;
 	unsigned long flags;
 
 	raw_local_irq_save(flags);
-	if (raw_cpu_read(kmag_route[context]) &&
-	    !kmag_walk_fast(key, site, kmag_regs(regs)->sp, context))
-		kmag_walk_slow(key, site, flags, regs);
+	table = raw_cpu_read(kmag_route[context]);
+	if (table && !kmag_walk_fast(key, entry->site, (unsigned long)&entry->site, context))
+		kmag_finish_slow(entry, flags);
+	else if (table && !kmag_table_count_fast(table, key))
+		kmag_finish_pair(key, flags);
 	else
 		raw_local_irq_restore(flags);
 }
 
-static noinline void kmag_walk_interrupt(unsigned long ip, unsigned long site,
-					 struct ftrace_ops *ops, struct ftrace_regs *regs)
+static noinline void kmag_walk_interrupt(const struct kmag_entry *entry)
 {
-	/* A copy for each of the busy contexts, in which its route and key bits are constants. */
-	if (likely(!(preempt_count() & (NMI_MASK | HARDIRQ_MASK))))
-		kmag_walk_in(KMAG_SOFTIRQ, ip, site, regs);
-	else
-		kmag_walk_in(in_nmi() ? KMAG_NMI : KMAG_HARDIRQ, ip, site, regs);
+	kmag_walk_in(kmag_context_now(), entry);
 }
 
-void kmag_walk_call(unsigned long ip, unsigned long site, struct ftrace_ops *ops,
-		    struct ftrace_regs *regs)
+static noinline void kmag_walk_softirq(const struct kmag_entry *entry)
+{
+	if (unlikely(in_nmi() | in_hardirq()))
+		kmag_walk_interrupt(entry);
+	else
+		kmag_walk_in(KMAG_SOFTIRQ, entry);
+}
+
+/* A copy for each of the busy contexts, in which its route and key bits are constants. */
+void kmag_walk_entry(const struct kmag_entry *entry)
 {
 	if (likely(in_task()))
-		kmag_walk_in(KMAG_TASK, ip, site, regs);
+		kmag_walk_in(KMAG_TASK, entry);
 	else
-		kmag_walk_interrupt(ip, site, ops, regs);
+		kmag_walk_softirq(entry);
 }
 
 /* Count a hand-off like a call of @target from @site, but leave no frame. Interrupts are off. */

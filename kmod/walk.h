@@ -14,6 +14,7 @@ struct kmag_call {
 	u64 key;
 	unsigned long site;
 	unsigned long sp; /* where @site lies */
+	const unsigned long *arguments; /* of a call: the first two */
 	u8 flags; /* KMAG_STEP_HANDOFF, with its kind */
 	u8 kind;
 

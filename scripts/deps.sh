@@ -17,7 +17,7 @@ declare -A groups=(
 		golang-go valgrind"
 	[browser]="chromium"
 	[node]="nodejs npm"
-	[bench]="llvm time binutils mawk"
+	[bench]="llvm time binutils bpftrace dwarfdump mawk"
 	[fuzz]="clang libclang-rt-dev"
 	[stress]="procps bc bison flex libelf-dev libssl-dev"
 	[lint]="clang-format clang-tidy shellcheck sparse binutils"

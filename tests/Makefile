@@ -3,7 +3,9 @@
 
 # The lab's kernels; the first is the demo's.
 SERIES ?= 6.12 6.1
-export SERIES
+# What the guest tests count with.
+ENGINE ?= callback
+export SERIES ENGINE
 
 # Packages come first, so these build in a second make.
 BUILD = $(MAKE) --no-print-directory -j$(shell nproc)
@@ -37,7 +39,7 @@ stress:
 
 bench:
 	@scripts/deps.sh build draw lab bench
-	@+$(BUILD) tools build/workload $(SERIES:%=lab-%)
+	@+$(BUILD) tools build/workload build/replay $(SERIES:%=lab-%)
 	@tests/bench/run.sh '$(or $(ONLY),*)'
 
 lint:
@@ -52,9 +54,14 @@ lab-%:
 	scripts/kbuild.sh $$kdir build/lab/$*/fixtures tests/modules/*
 
 # Static, so that it makes few calls of its own.
-build/workload: tests/workload/workload.c
+build/workload: | build/fentry
+build/workload build/fentry: build/%: tests/workload/%.c
 	@mkdir -p $(@D)
 	@$(COMPILE) -static $< -o $@
+
+build/replay: tests/bench/replay.c kmod/table.c kmod/table.h kmod/key.h user/util/base.c \
+	      user/util/keymap.c | $(SHIMS)
+	@$(COMPILE) $(UNIT_FLAGS) $(filter %.c,$^) -o $@
 
 $(SHIMS):
 	@mkdir -p $(@D)
@@ -78,7 +85,7 @@ $(UNIT_TESTS): build/unit/%: build/san/tests/unit/%.o build/san/libkmag.a
 	@$(CC) $(CFLAGS) $(SANITIZE) $^ $(KMAG_LIBS) -lcmocka -o $@
 
 C_FILES = $(shell find include kmod user tests -name '*.[ch]')
-TIDY_FILES = $(SOURCES) $(wildcard tests/unit/*.c tests/workload/*.c) kmod/table.c
+TIDY_FILES = $(SOURCES) $(wildcard tests/unit/*.c tests/workload/*.c tests/bench/*.c) kmod/table.c
 SHELL_FILES = .ci/run $(shell find scripts tests -name '*.sh')
 
 format:

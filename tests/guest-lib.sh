@@ -7,12 +7,13 @@ EDGES=/sys/kernel/debug/kmag/edges STATS=/sys/kernel/debug/kmag/stats
 # shellcheck disable=SC2034
 PARAMETERS=/sys/module/kmag/parameters TRACING=/sys/kernel/tracing
 FIXTURE=/sys/kernel/debug/kmag_fixture
+ENGINE=${ENGINE:-callback}
 
 # enter_guest LAB: copy the programs to memory, where they start without the host's help.
 enter_guest()
 {
 	mkdir /run/lab
-	cp "$1/kmag/kmag.ko" "$1"/fixtures/*.ko "$TOP/build/workload" "$TOP/build/bin/kmag" /run/lab
+	cp "$1/kmag/kmag.ko" "$1"/fixtures/*.ko "$TOP"/build/{workload,fentry} "$TOP/build/bin/kmag" /run/lab
 	[ ! -e "$1/check/kmag.ko" ] || cp "$1/check/kmag.ko" /run/lab/kmag_check.ko
 	PATH=/run/lab:$PATH
 }
@@ -20,7 +21,11 @@ enter_guest()
 # load MODULE [PARAMETER...]
 load()
 {
-	insmod "/run/lab/$1.ko" "${@:2}"
+	if [ "$1" = kmag ]; then
+		insmod /run/lab/kmag.ko engine="$ENGINE" "${@:2}"
+	else
+		insmod "/run/lab/$1.ko" "${@:2}"
+	fi
 }
 
 # fixture CPU COMMAND [NUMBER...]: see tests/modules/commands.c.
@@ -32,7 +37,7 @@ fixture()
 # record ARGUMENT...: into "snap". The host resolves, which it does much faster.
 record()
 {
-	kmag record --ko /run/lab/kmag.ko --no-resolve -o snap "$@"
+	kmag record --ko /run/lab/kmag.ko --engine "$ENGINE" --no-resolve -o snap "$@"
 }
 
 # wait_until COMMAND...
@@ -50,7 +55,7 @@ wait_until()
 start_recording()
 {
 	rm -f started
-	kmag record --ko /run/lab/kmag.ko --no-resolve -o snap "$@" -- \
+	kmag record --ko /run/lab/kmag.ko --engine "$ENGINE" --no-resolve -o snap "$@" -- \
 		sh -c ': >started; exec sleep 1000' 2>recorder.err &
 	RECORDER=$!
 	wait_until test -e started

@@ -54,7 +54,7 @@ boot()
 
 	[ $# -gt 2 ] || return 0
 	scripts/vm.sh --kernel "$KERNEL" --out "$out" --append "irqaffinity=0 $2" --timeout 480 -- \
-		tests/guest-run.sh "$SERIES_NOW" "$SERIES_NOW $1" "${@:3}" ||
+		env ENGINE="$ENGINE" tests/guest-run.sh "$SERIES_NOW" "$SERIES_NOW $1" "${@:3}" ||
 		echo "not ok guest $SERIES_NOW $1: the guest ran to its end"
 }
 

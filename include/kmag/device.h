@@ -12,7 +12,7 @@
 #include <linux/ioctl.h>
 #include <linux/types.h>
 
-#define KMAG_DEVICE_VERSION 2
+#define KMAG_DEVICE_VERSION 3
 
 #define KMAG_GLOBS_MAX 65536 /* bytes in a list */
 #define KMAG_PLACES_MAX 262144
@@ -47,6 +47,7 @@ struct kmag_setup {
 	__s32 scope_id; /* a process id, or the descriptor of a cgroup's directory */
 	__u32 follow; /* the work items that the scope queues */
 	__u32 chain_entries; /* 0 for pairs only */
+	__u64 direct; /* the engine; SETUP returns 1 if the callback has to stand in */
 	__u64 under; /* globs; needs chains */
 	__u64 interval_ns; /* or 0 */
 	__u64 cpus; /* a list, as text */

@@ -1,61 +1,127 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0-only
+# shellcheck disable=SC2016
 #
-# guest.sh LAB: print NAME=INSTRUCTIONS lines. Under -icount a nanosecond is an instruction.
+# guest.sh LAB: print NAME=NUMBER lines. Under -icount a nanosecond is an instruction.
 . tests/lib.sh
 . tests/guest-lib.sh
 set -e -o pipefail
 
 enter_guest "$1"
 cd /run
-LOOPS=3000
+LOOPS=1000
 SWITCHES=20000
+# bpftrace takes minutes to hook everything, if it can at all.
+SUBSET='udp_*,ip_*,vfs_*,pipe_*,sock_*,skb_*,vma_*'
 
-# report NAME NANOSECONDS: what that adds to each call of the plain loop.
+say()
+{
+	awk "BEGIN { print \"$1=\" $2 }"
+}
+
+# The least of three, since the kernel has chores of its own.
+loop()
+{
+	for _ in 1 2 3; do
+		workload mixed $LOOPS
+	done | sort -n | head -n 1
+}
+
+# CPU time: the compiler's files come from the host, and waiting for them is no work.
+compile()
+{
+	local TIMEFORMAT='(%3U + %3S)'
+
+	{ time cc -O1 -D_GNU_SOURCE -c "$TOP/tests/workload/workload.c" -o compiled.o; } 2>&1
+}
+
+# report NAME: what the tool that is on adds to each call, and how it slows the two loads.
 report()
 {
-	awk "BEGIN { print \"$1=\" ($2 - $plain) / $calls }"
+	local took
+
+	took=$(loop)
+	say "$1" "($took - $plain) / $calls"
+	say "$1_loop" "$took / $plain"
+	say "$1_compile" "$(compile) / $compiling"
 }
 
-counted()
-{
-	echo 1 >"$PARAMETERS/reset"
-	workload mixed "$1" >/dev/null
-	stat_of 0 counted
-}
-
-sleep 3
-workload mixed 100 >/dev/null
-plain=$(workload mixed $LOOPS)
-
-load kmag
-took=$(workload mixed $LOOPS)
 # The difference leaves out the calls that start a process.
-calls=$(($(counted $((2 * LOOPS))) - $(counted $LOOPS)))
+calls_of_loop()
+{
+	local loops counted=0
+
+	for loops in $LOOPS $((2 * LOOPS)); do
+		echo 1 >"$PARAMETERS/reset"
+		workload mixed "$loops" >/dev/null
+		counted=$(($(stat_of 0 counted) - counted))
+	done
+	echo $counted
+}
+
+# timed NAME COMMAND...: in thousands of millions of instructions.
+timed()
+{
+	local TIMEFORMAT="$1=%3S"
+
+	{ time "${@:2}"; } 2>&1
+}
+
+measure_bpftrace()
+{
+	local probes subset took
+
+	load kmag "functions=$SUBSET"
+	subset=$(calls_of_loop)
+	probes=$(awk '/^[0-9]/ && $1 >= 100 && $5 !~ /\./ { print "kprobe:" $5 }' "$EDGES" | sort -u | paste -sd ,)
+	rmmod kmag
+	took=$(bpftrace -q -e "$probes"' { @[*(uint64 *)reg("sp"), reg("ip")] = count(); } END { clear(@); }' \
+		-c "/run/lab/workload mixed $LOOPS" | grep -E '^[0-9]+$')
+	say bpftrace "($took - $plain) / $subset"
+	say bpftrace_loop "1 + ($took - $plain) / $subset * $calls / $plain"
+	say bpftrace_compile "1 + ($took - $plain) / $subset * $compile_calls / $compiling / 1e9"
+}
+
+compile >/dev/null
+sleep 3
+plain=$(loop)
+compiling=$(compile)
+
+timed kmag_hooking load kmag
+calls=$(calls_of_loop)
+echo 1 >"$PARAMETERS/reset"
+compile >/dev/null
+compile_calls=$(stat_of 0 counted)
+report kmag
 rmmod kmag
-report kmag "$took"
+
+timed direct_hooking load kmag engine=direct
+report direct
+rmmod kmag
 
 # The first run of each chain asks the unwinder.
 load kmag chains=1
-report chains_first "$(workload mixed $LOOPS)"
-report chains "$(workload mixed $LOOPS)"
+say chains_first "($(workload mixed $LOOPS) - $plain) / $calls"
+report chains
 rmmod kmag
 
-report scoped "$(record -- workload mixed $LOOPS 2>/dev/null)"
+say scoped "($(record -- sh -c "for run in 1 2 3; do workload mixed $LOOPS; done" 2>/dev/null |
+	sort -n | head -n 1) - $plain) / $calls"
 
 # With a function that does not run, all that is left is the scope.
 switching=$(workload switches $SWITCHES)
 scoped=$(record --function __x64_sys_reboot -- workload switches $SWITCHES 2>/dev/null)
-awk "BEGIN { print \"switch=\" ($scoped - $switching) / (2 * $SWITCHES) }"
-
+say switch "($scoped - $switching) / (2 * $SWITCHES)"
 scoped=$(record --function __x64_sys_reboot --chains -- workload switches $SWITCHES 2>/dev/null)
-awk "BEGIN { print \"chains_switch=\" ($scoped - $switching) / (2 * $SWITCHES) }"
+say chains_switch "($scoped - $switching) / (2 * $SWITCHES)"
 
 load kmag_empty
-report empty "$(workload mixed $LOOPS)"
+report empty
 rmmod kmag_empty
+
+measure_bpftrace
 
 for tracer in function function_graph; do
 	echo $tracer >"$TRACING/current_tracer"
-	report $tracer "$(workload mixed $LOOPS)"
+	report $tracer
 done

@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * replay COPIES <STREAM: time the module's table on this CPU, beside an array that has a
- * counter for each edge and is told its index. Prints edges, calls, and the picoseconds
- * that each of the two takes for a call.
+ * replay COPIES <STREAM: time the module's table on this CPU, beside two plain arrays.
+ * One goes by the callee's address, and so knows no callers. The other has a counter for
+ * each edge, and is told its index, which nothing in the kernel could do. Prints edges,
+ * calls, and the picoseconds that each of the three takes for a call.
  *
  * STREAM has a callee and a site on each line, in hex. For more edges, it is run as
  * several kernels at other addresses, which take turns.
@@ -17,6 +18,8 @@
 
 #define TURN 2000 /* calls */
 #define RUNS 40
+#define TEXT_SIZE (64UL << 20)
+#define FUNCTION_ALIGNMENT 16
 
 struct call {
 	unsigned long callee, site;
@@ -65,45 +68,51 @@ static __attribute__((noinline)) void count_in_table(void *table)
 			kmag_table_count_slow(table, *key);
 }
 
-static __attribute__((noinline)) void count_in_array(void *array)
+static __attribute__((noinline)) void count_by_address(void *array)
+{
+	for (const u64 *key = keys.at, *end = key + keys.nr; key < end; key++)
+		local64_inc((local64_t *)array + *key % TEXT_SIZE / FUNCTION_ALIGNMENT);
+}
+
+static __attribute__((noinline)) void count_by_index(void *array)
 {
 	for (const u64 *index = indexes.at, *end = index + indexes.nr; index < end; index++)
 		local64_inc((local64_t *)array + *index);
 }
 
-static u64 picoseconds(void (*count)(void *), void *counters)
+static void time_run(void (*count)(void *), void *counters, u64 *least_ps)
 {
 	struct timespec start, end;
+	u64 ns;
 
 	clock_gettime(CLOCK_THREAD_CPUTIME_ID, &start);
 	count(counters);
 	clock_gettime(CLOCK_THREAD_CPUTIME_ID, &end);
-	return ((end.tv_sec - start.tv_sec) * 1000000000 + end.tv_nsec - start.tv_nsec) * 1000 /
-	       keys.nr;
+	ns = (end.tv_sec - start.tv_sec) * 1000000000 + end.tv_nsec - start.tv_nsec;
+	*least_ps = MIN(*least_ps, ns * 1000 / keys.nr);
 }
 
 int main(int argc, char **argv)
 {
 	u32 edges = argc == 2 ? read_stream(strtoul(argv[1], NULL, 10)) : 0;
 	struct kmag_table *table = kmag_table_create(KMAG_ENTRIES_DEFAULT, 0);
-	local64_t *array = xcalloc(edges, sizeof(*array));
-	u64 in_table = UINT64_MAX, in_array = UINT64_MAX, counted = 0;
+	local64_t *array = xcalloc(TEXT_SIZE / FUNCTION_ALIGNMENT, sizeof(*array));
+	u64 in_table = UINT64_MAX, by_address = UINT64_MAX, by_index = UINT64_MAX, counted = 0;
 	struct kmag_slot *slot;
 
 	if (!edges || !table)
 		errx(2, "usage: replay COPIES <STREAM");
 	for (int run = 0; run < RUNS; run++) {
-		u64 one = picoseconds(count_in_table, table),
-		    other = picoseconds(count_in_array, array);
-
-		in_table = MIN(in_table, one);
-		in_array = MIN(in_array, other);
+		time_run(count_in_table, table, &in_table);
+		time_run(count_by_address, array, &by_address);
+		time_run(count_by_index, array, &by_index);
 	}
 	kmag_table_for_each(slot, table)
 		counted += slot->calls;
 	if (counted != (u64)RUNS * keys.nr)
 		errx(1, "the table lost calls");
-	printf("%u %u %" PRIu64 " %" PRIu64 "\n", edges, keys.nr, in_table, in_array);
+	printf("%u %u %" PRIu64 " %" PRIu64 " %" PRIu64 "\n", edges, keys.nr, in_table, by_address,
+	       by_index);
 	free(array);
 	return 0;
 }

@@ -51,7 +51,7 @@ module_param(check_calls, bool, 0600);
 static unsigned int check_sabotage;
 module_param(check_sabotage, uint, 0600);
 
-/* It starts with a call of one of ftrace's trampolines. */
+/* It starts with a call of a trampoline, kmag's or ftrace's. */
 static bool is_hooked(unsigned long start, char *symbol)
 {
 	const u8 *code = (const u8 *)start;
@@ -65,7 +65,8 @@ static bool is_hooked(unsigned long start, char *symbol)
 	memcpy(&offset, code + 1, sizeof(offset));
 	target = (unsigned long)code + 5 + offset;
 	sprint_symbol_no_offset(symbol, target);
-	return str_has_prefix(symbol, "0x") || str_has_prefix(symbol, "ftrace_");
+	return str_has_prefix(symbol, "kmag_walk_trampoline") || str_has_prefix(symbol, "0x") ||
+	       str_has_prefix(symbol, "ftrace_");
 }
 
 static struct place place_of(unsigned long address, char *symbol)

@@ -82,40 +82,52 @@ host_smallest_table()
 	done
 }
 
-# The address and the size of the callback, in hex.
-callback_range()
+# range_of FUNCTION: its address and size, in hex.
+range_of()
 {
 	local start next
 
 	read -r start next < <(grep -F '[kmag]' /proc/kallsyms | grep -v __pfx_ | sort |
-		grep -A 1 -w kmag_hook_call | cut -d ' ' -f 1 | xargs)
+		grep -A 1 -w "$1" | cut -d ' ' -f 1 | xargs)
 	printf '%s %x\n' "$start" $((0x$next - 0x$start))
 }
 
-guest_interrupts_inside_the_callback()
+# interrupts_inside ENGINE FUNCTION INSTRUCTIONS: the last is the least on its fast path.
+interrupts_inside()
 {
-	local start size name
+	local start size name least=$3
 
-	for name in hardirqs softirqs nmis inside; do
+	for name in hardirqs softirqs nmis inside unwound; do
 		echo 0 >"$FIXTURE/$name"
 	done
-	load kmag functions=fix_leaf
-	read -r start size < <(callback_range)
+	load kmag engine="$1" functions=fix_leaf
+	read -r start size < <(range_of "$2")
 
 	fixture 0 timer 10000000 "$start" "$size"
 	holds "$(counter inside) >= 10"
-	echo "figure: $(counter inside) of $(counter hardirqs) interrupts arrived inside the callback"
+	echo "figure: $(counter inside) of $(counter hardirqs) interrupts arrived inside $2"
 
 	echo 0 >"$FIXTURE/inside"
 	fixture 0 breakpoints 3 "$start" "$size"
-	holds "$(counter inside) >= 20"
-	echo "figure: an NMI arrived at each of $(counter inside) instructions of the callback"
+	holds "$(counter inside) >= $least"
+	same "$(counter unwound)" "$(counter nmis)"
+	echo "figure: an NMI arrived at each of $(counter inside) instructions of $2"
 
 	cat "$EDGES" >snap
 	same "$(calls snap fix_leaf '$3 == "task"')" $((10000000 + 3 * 0x$size))
 	for name in hardirq softirq nmi; do
 		same "$(calls snap fix_leaf "\$3 == \"$name\"")" "$(counter ${name}s)"
 	done
+}
+
+guest_interrupts_inside_the_callback()
+{
+	interrupts_inside callback kmag_hook_call 20
+}
+
+guest_interrupts_inside_the_trampoline()
+{
+	interrupts_inside direct kmag_direct_trampoline 19
 }
 
 guest_ftrace_switched_off()

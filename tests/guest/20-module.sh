@@ -25,6 +25,7 @@ guest_bad_parameters()
 	bad_load "entries=16777216: no memory" entries=16777216
 	bad_load "entries" entries=many
 	bad_load "enable" enable=maybe
+	bad_load "engine=fast: expected callback or direct" engine=fast
 	bad_load "functions: no traceable function matches 'tcp_sendmgs'" functions=vfs_read,tcp_sendmgs
 	bad_load "functions: ''" functions=
 	bad_load "functions: '1'" functions=1

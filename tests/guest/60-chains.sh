@@ -64,6 +64,16 @@ host_chains_agree_with_the_unwinder()
 	# An interrupt starts at its own root, so nothing of a tick lies beneath a system call.
 	holds "$(calls snap hrtimer_interrupt) > 0"
 	refuses 1 "nothing matches" with_debug_files kmag report snap --under '*sys_*to,*sys_open*' --above hrtimer_interrupt
+
+	# A packet's way, from the sender through a softirq to the receiver, is one picture.
+	with_debug_files kmag plot snap --filter net --nodes 150 -o packet.dot
+	same "$(arrows packet.dot | awk '{ to[$1] = to[$1] " " $2 }
+		function visit(name,   n, next_ones) {
+			if (!seen[name]++)
+				for (n = split(to[name], next_ones, " "); n; n--)
+					visit(next_ones[n])
+		}
+		END { visit("tcp_sendmsg"); print !!seen["tcp_v4_rcv"], !!seen["sk_wait_data"] }')" "1 1"
 }
 
 guest_known_chains()
@@ -79,6 +89,8 @@ guest_known_chains()
 	mv snap deep
 	record --chain-entries 16 --module kmag_fixture -- "${paths[@]}"
 	mv snap full
+	record --module kmag_fixture --under turn_first -- workload tell 1 "$FIXTURE/run" "turns 10"
+	same "$(calls snap turn_first) $(calls snap path_middle) $(calls snap turn_second) $(total snap calls)" "10 10 0 40"
 	refuses 1 "path_lfet" record --module kmag_fixture --under path_lfet -- true
 }
 

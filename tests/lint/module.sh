@@ -19,3 +19,4 @@ if [ -n "$findings" ]; then
 	exit 1
 fi
 tests/lint/hot-path.sh "$out/kmag/kmag.ko" kmag_hook_call
+tests/lint/hot-path.sh "$out/kmag/kmag.ko" kmag_direct_trampoline

@@ -25,6 +25,7 @@ static const struct {
 	{ "rare", run_rare },
 	{ "tails", run_tails },
 	{ "timer", run_timer },
+	{ "turns", run_turns },
 	{ "wait", run_wait },
 };
 
@@ -53,6 +54,7 @@ static int __init fixture_init(void)
 	debugfs_create_atomic_t("softirqs", 0600, dir, &counters.softirqs);
 	debugfs_create_atomic_t("nmis", 0600, dir, &counters.nmis);
 	debugfs_create_atomic_t("inside", 0600, dir, &counters.inside);
+	debugfs_create_atomic_t("unwound", 0600, dir, &counters.unwound);
 	debugfs_create_atomic_t("parked", 0600, dir, &counters.parked);
 	debugfs_create_atomic_t("released", 0600, dir, &counters.released);
 	return 0;

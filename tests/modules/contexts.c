@@ -7,6 +7,7 @@
 #include <linux/hrtimer.h>
 #include <linux/hw_breakpoint.h>
 #include <linux/interrupt.h>
+#include <linux/stacktrace.h>
 
 #include "fixture.h"
 
@@ -58,8 +59,14 @@ int run_timer(const struct fixture_args *args)
 static void on_breakpoint(struct perf_event *event, struct perf_sample_data *data,
 			  struct pt_regs *regs)
 {
+	unsigned long returns[24];
+	unsigned int nr = stack_trace_save(returns, ARRAY_SIZE(returns), 0);
+
 	fix_hit();
 	atomic_inc(&counters.nmis);
+	while (nr--)
+		if (returns[nr] == (unsigned long)event->overflow_handler_context)
+			atomic_inc(&counters.unwound);
 }
 
 /*
@@ -77,7 +84,8 @@ int run_breakpoints(const struct fixture_args *args)
 	attr.bp_len = sizeof(long);
 	for (attr.bp_addr = args->start; attr.bp_addr < args->start + args->size; attr.bp_addr++) {
 		before = atomic_read(&counters.nmis);
-		event = perf_event_create_kernel_counter(&attr, -1, current, on_breakpoint, NULL);
+		event = perf_event_create_kernel_counter(&attr, -1, current, on_breakpoint,
+							 (void *)_RET_IP_);
 		if (IS_ERR(event))
 			return PTR_ERR(event);
 		run_calls(args);

@@ -20,6 +20,7 @@
 struct fixture_counters {
 	atomic_t hardirqs, softirqs, nmis; /* calls of fix_hit() in each */
 	atomic_t inside; /* those that interrupted the code of the last command's range */
+	atomic_t unwound; /* breakpoints from which the unwinder got back to the command */
 	atomic_t parked, released;
 };
 
@@ -41,6 +42,7 @@ int run_edges(const struct fixture_args *args);
 int run_last(const struct fixture_args *args);
 int run_tails(const struct fixture_args *args);
 int run_paths(const struct fixture_args *args);
+int run_turns(const struct fixture_args *args);
 int run_deep(const struct fixture_args *args);
 int run_wait(const struct fixture_args *args);
 int run_queues(const struct fixture_args *args);

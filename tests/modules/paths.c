@@ -76,6 +76,28 @@ int run_paths(const struct fixture_args *args)
 	return err;
 }
 
+static KNOWN void turn_first(void)
+{
+	path_middle(2);
+}
+
+static KNOWN void turn_second(void)
+{
+	path_leaf();
+	NO_TAIL_CALL();
+}
+
+/* One site enters three functions with one return address, and only one of them by a jump. */
+int run_turns(const struct fixture_args *args)
+{
+	static void (*turns[])(void) = { turn_first, turn_second };
+	unsigned long i;
+
+	for (i = 0; i < 2 * args->count; i++)
+		READ_ONCE(turns[i % 2])();
+	return 0;
+}
+
 int run_deep(const struct fixture_args *args)
 {
 	path_down(args->count);

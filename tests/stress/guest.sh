@@ -159,6 +159,27 @@ by_killed_recorder()
 	same "$(wc -l <"$TRACING/enabled_functions")" 0
 }
 
+directly()
+{
+	ENGINE=direct "$@"
+}
+
+# Functions change between kmag's trampoline and ftrace's list while they are counted.
+beside_the_function_tracer()
+{
+	echo 'fix_*' >"$TRACING/set_ftrace_filter"
+	for _ in 1 2 3 4 5 6 7 8; do
+		echo function >"$TRACING/current_tracer"
+		sleep 0.5
+		echo nop >"$TRACING/current_tracer"
+		sleep 0.5
+	done &
+	local toggler=$!
+
+	by_parameters 'functions=fix_*,tcp_*'
+	wait $toggler
+}
+
 starved()
 {
 	sh -c 'echo 1 >/proc/self/make-it-fail; exec "$@"' sh "$@" 2>/dev/null ||
@@ -223,6 +244,11 @@ rounds=(
 	"by_record --chains --chain-entries 1024 --function fix_*,tcp_*,work,*cpu*,call_rcu"
 	"by_killed_recorder --chains"
 	"by_parameters functions=fix_*,tcp_*,*cpu* exclude=tcp_ack entries=8192"
+	"directly by_parameters"
+	"directly by_record --function fix_*,tcp_*,work,*cpu*"
+	"directly by_command"
+	"directly by_killed_recorder"
+	"directly beside_the_function_tracer"
 	"by_cgroup"
 	"by_record"
 	"by_killed_recorder"

@@ -41,6 +41,12 @@ static int parse_cpumask(const char *text, void *result)
 	return cpu_set_parse_mask(result, text);
 }
 
+static int parse_engine(const char *text, void *result)
+{
+	*(bool *)result = streq(text, "direct");
+	return *(bool *)result || streq(text, "callback") ? 0 : fail("expected callback or direct");
+}
+
 /* clang-format off */
 const struct option scope_options[] = {
 	{ "pid", 'p', "PID", parse_pid, &live_setup.pid, "this process, with all its threads" },
@@ -60,6 +66,7 @@ const struct option hook_options[] = {
 	{ "module", 0, "GLOB,...", parse_list, &selection.modules, "only these modules, or vmlinux" },
 	{ "filter", 0, "PATH,...", parse_list, &selection.paths, "only these source paths" },
 	{ "entries", 0, "N", parse_entries, &live_setup.entries, "distinct edges for each CPU (65536)" },
+	{ "engine", 0, "NAME", parse_engine, &live_setup.direct, "callback, or direct, which is cheaper" },
 	{ "ko", 0, "FILE", parse_string, &ko, "the module to load, if none is loaded" },
 	{},
 };
@@ -126,7 +133,13 @@ int live_begin(struct live *live, char **command)
 	    hooks_plan(&live->hooks, &selection, &debug_search, command ? HOOKS_MAY_LOAD : 0))
 		return -1;
 	signals_hold();
-	return recorder_open(&live->recorder, ko) ?: recorder_set_up(&live->recorder, &live_setup);
+	if (recorder_open(&live->recorder, ko) || recorder_set_up(&live->recorder, &live_setup))
+		return -1;
+	if (live->recorder.lacks_direct)
+		note("the direct engine %s; using the callback",
+		     live_setup.chain_entries ? "counts no chains" :
+						"needs x86-64 without PREEMPT_RT");
+	return 0;
 }
 
 void live_end(struct live *live)

@@ -171,8 +171,9 @@ int recorder_set_up(struct recorder *recorder, const struct recorder_setup *setu
 		.modules = (uintptr_t)setup->hooks->modules,
 		.places = (uintptr_t)setup->hooks->places.at,
 		.nr_places = setup->hooks->places.nr,
+		.direct = setup->direct,
 	};
-	int err = 0;
+	int result;
 
 	if (choose_cpus(&recorder->cpus, &setup->cpus))
 		return -1;
@@ -181,11 +182,12 @@ int recorder_set_up(struct recorder *recorder, const struct recorder_setup *setu
 		return fail("intervals come through debugfs, but %s", last_error());
 	if (setup->cgroup && (request.scope_id = open_cgroup(setup->cgroup)) < 0)
 		return -1;
-	if (ioctl(recorder->fd, KMAG_IOC_SETUP, &request))
-		err = explain_setup(setup);
+	result = ioctl(recorder->fd, KMAG_IOC_SETUP, &request);
+	recorder->lacks_direct = result > 0;
+	result = result < 0 ? explain_setup(setup) : 0;
 	if (setup->cgroup)
 		close(request.scope_id);
-	return err;
+	return result;
 }
 
 static int failed_to(const char *what)

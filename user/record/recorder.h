@@ -14,6 +14,7 @@ struct recorder_setup {
 	u32 entries;
 	u32 chain_entries; /* 0 for pairs only */
 	bool follow;
+	bool direct;
 	u64 interval_ns;
 	const struct hooks *hooks;
 };
@@ -24,6 +25,7 @@ typedef int stream_sink(void *context, char *lines, size_t size);
 struct recorder {
 	int fd;
 	bool loaded_module;
+	bool lacks_direct; /* which was asked for */
 	const char *stream_dir; /* NULL without intervals */
 	struct cpu_set cpus;
 };

@@ -1,0 +1,102 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/*
+ * What a hooked function calls in place of ftrace's own trampoline.
+ *
+ * These are given as ftrace_ops.trampoline. ftrace uses that only for functions
+ * that nobody else hooks, and calls ftrace_ops.func for the others.
+ *
+ * On entry 0(%rsp) is the end of the hook, and 8(%rsp) the function's return
+ * address. Only %r10, %r11 and the flags are free.
+ */
+#include <asm/asm-offsets.h>
+#include <asm/frame.h>
+#include <asm/ibt.h>
+#include <asm/nospec-branch.h>
+#include <asm/percpu.h>
+#include <linux/linkage.h>
+
+#include "offsets.h"
+#include "compat.h"
+
+#define PREEMPT_COUNT	PER_CPU_VAR(KMAG_PREEMPT_COUNT + PREEMPT_COUNT_OFFSET)
+
+/* Call \function with a struct kmag_entry, and return to the hooked function. */
+.macro FINISH_IN function
+	FRAME_BEGIN
+	.irp reg, rax, r9, r8, rcx, rdx, rsi, rdi
+	push	%\reg
+	.endr
+	mov	%rsp, %rdi
+	call	\function
+	.irp reg, rdi, rsi, rdx, rcx, r8, r9, rax
+	pop	%\reg
+	.endr
+	FRAME_END
+	RET
+.endm
+
+/* kmag_key() and kmag_table_count_fast(), with preemption off. */
+.macro COUNT context
+	mov	8(%rsp), %r10
+	shl	$SITE_SHIFT, %r10
+	add	(%rsp), %r10
+	sub	$HOOK_SIZE, %r10
+	.if \context & 1
+	btc	$CONTEXT_SHIFT, %r10
+	.endif
+	.if \context & 2
+	btc	$CONTEXT_SHIFT + 1, %r10
+	.endif
+
+	movabs	$HASH_FACTOR, %r11
+	imul	%r10, %r11
+	shr	$HASH_SHIFT, %r11
+	and	kmag_direct_mask(%rip), %r11
+
+	incl	PREEMPT_COUNT
+	/* A table's address is negative, and NULL leaves the sum positive. */
+	add	PER_CPU_VAR(kmag_route + 8 * \context), %r11
+	jns	1f
+	cmp	%r10, SLOT_KEY(%r11)
+	jne	.Lmiss
+	incq	SLOT_CALLS(%r11)
+	/* The count has a bit that is clear only if a reschedule is due. */
+1:	decl	PREEMPT_COUNT
+	jz	.Lyield
+	RET
+.endm
+
+	.text
+
+SYM_FUNC_START(kmag_direct_trampoline)
+	KMAG_ENTER_TRAMPOLINE
+	testl	$IN_NMI | IN_HARDIRQ | IN_SOFTIRQ, PREEMPT_COUNT
+	jnz	.Linterrupt
+	COUNT	CONTEXT_TASK
+
+.Linterrupt:
+	testl	$IN_NMI | IN_HARDIRQ, PREEMPT_COUNT
+	jnz	.Lhard
+	COUNT	CONTEXT_SOFTIRQ
+
+.Lhard:
+	testl	$IN_NMI, PREEMPT_COUNT
+	jnz	.Lnmi
+	COUNT	CONTEXT_HARDIRQ
+
+.Lnmi:
+	COUNT	CONTEXT_NMI
+
+.Lmiss:
+	/* The callback starts afresh, and ends with the check for a reschedule. */
+	decl	PREEMPT_COUNT
+	FINISH_IN kmag_direct_miss
+
+.Lyield:
+	FINISH_IN kmag_direct_yield
+SYM_FUNC_END(kmag_direct_trampoline)
+
+SYM_FUNC_START(kmag_walk_trampoline)
+	KMAG_ENTER_TRAMPOLINE
+	FINISH_IN kmag_walk_entry
+SYM_FUNC_END(kmag_walk_trampoline)

@@ -1,0 +1,34 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* Between trampoline.S and the C code that it calls. */
+#ifndef KMAG_TRAMPOLINE_H
+#define KMAG_TRAMPOLINE_H
+
+#include <asm/ftrace.h>
+
+/* The stack, as a trampoline shows it to C. */
+struct kmag_entry {
+	unsigned long arguments[6];
+	unsigned long ax;
+#ifdef CONFIG_FRAME_POINTER
+	unsigned long bp;
+#endif
+	unsigned long hook_end;
+	unsigned long site;
+};
+
+static __always_inline unsigned long kmag_entry_ip(const struct kmag_entry *entry)
+{
+	return entry->hook_end - MCOUNT_INSN_SIZE;
+}
+
+/* Only their addresses are of use. */
+void kmag_direct_trampoline(void);
+void kmag_walk_trampoline(void);
+
+extern unsigned long kmag_direct_mask; /* that of the hooked recording's tables */
+
+void kmag_direct_miss(const struct kmag_entry *entry);
+void kmag_direct_yield(const struct kmag_entry *entry);
+void kmag_walk_entry(const struct kmag_entry *entry);
+
+#endif
