@@ -35,5 +35,15 @@ bench_kernel_join()
 		echo "    $cache page cache: kmag $ours s and $((our_kib / 1024)) MiB, llvm-symbolizer $theirs s and $((their_kib / 1024)) MiB"
 		target "kmag / llvm-symbolizer, time, $cache" "$ours / $theirs" '<=' 0.5
 		target "kmag / llvm-symbolizer, memory, $cache" "$our_kib / $their_kib" '<' 1
+		read -r ours _ < <(measure "$cache" env -C "$out" "$TOP/build/bin/kmag-plot" snap --filter net)
+		echo "    kmag-plot --filter net, to both pictures: $ours s"
+		target "kmag-plot / llvm-symbolizer, $cache" "$ours / $theirs" '<' 1
 	done
+
+	file=$(debug_file_of vmlinux "$kernel/usr/lib/debug")
+	read -r ours our_kib < <(measure warm build/bin/kmag symmap --vmlinux "$file" -o "$out/map")
+	theirs=$(/usr/bin/time -f %e dwarfdump --print-info "$file" 2>&1 >/dev/null)
+	echo "  symmap $ours s, dwarfdump $theirs s"
+	target "dwarfdump / symmap" "$theirs / $ours" '>=' 20
+	target "symmap, MiB" "$our_kib / 1024" '<' 500
 }

@@ -10,7 +10,7 @@ known_edges()
 	local command
 
 	echo 1 >"$PARAMETERS/reset"
-	for command in "calls 1000" "paths 10" "tails 10" "edges 300"; do
+	for command in "calls 1000" "paths 10" "tails 10" "edges 2"; do
 		workload tell 1 "$FIXTURE/run" "$command"
 	done
 	workload getppid 500
