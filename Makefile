@@ -3,6 +3,8 @@
 #   make                     ./kmag.ko, build/bin/kmag and build/bin/kmag-plot
 #   make tools               needs no kernel headers and no root
 #   make module [KDIR=DIR]
+#   make install | uninstall [PREFIX=DIR] [DESTDIR=DIR]
+#   make install-dkms | uninstall-dkms | dist | deb
 #   make demo | test | stress | bench | lint    these install what they lack; see tests/Makefile
 #   make format | clean
 
@@ -67,6 +69,6 @@ build/bin/kmag: $(OBJECTS)
 clean:
 	rm -rf build kmag.ko
 
-include tests/Makefile $(wildcard user/*/*.mk tests/*/*.mk)
+include scripts/install.mk tests/Makefile $(wildcard user/*/*.mk tests/*/*.mk)
 
 -include $(OBJECTS:.o=.d)

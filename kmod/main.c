@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* kmag counts every call in the kernel, by call site, callee and context. */
+#include <kmag/version.h>
 #include <linux/module.h>
 
 #include "debugfs.h"
@@ -45,3 +46,4 @@ module_exit(kmag_exit);
 
 MODULE_DESCRIPTION("Count every caller/callee pair in the kernel");
 MODULE_LICENSE("GPL");
+MODULE_VERSION(KMAG_VERSION);

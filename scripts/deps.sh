@@ -14,12 +14,13 @@ declare -A groups=(
 	[draw]="graphviz gnuplot-nox fonts-dejavu-core"
 	[lab]="qemu-system-x86 busybox-static cpio kmod xz-utils gcc-12 libelf1 libssl3"
 	[test]="libcmocka-dev jq llvm binutils libxml2-utils tmux clang debuginfod zstd procps curl time e2fsprogs bsdutils util-linux
-		golang-go valgrind"
+		golang-go valgrind zsh groff-base"
 	[browser]="chromium"
 	[node]="nodejs npm"
 	[bench]="llvm time binutils bpftrace dwarfdump mawk"
 	[fuzz]="clang libclang-rt-dev"
 	[stress]="procps bc bison flex libelf-dev libssl-dev"
+	[deb]="build-essential debhelper dh-dkms lintian"
 	[lint]="clang-format clang-tidy shellcheck sparse binutils"
 )
 

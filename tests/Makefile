@@ -86,7 +86,7 @@ $(UNIT_TESTS): build/unit/%: build/san/tests/unit/%.o build/san/libkmag.a
 
 C_FILES = $(shell find include kmod user tests -name '*.[ch]')
 TIDY_FILES = $(SOURCES) $(wildcard tests/unit/*.c tests/workload/*.c tests/bench/*.c) kmod/table.c
-SHELL_FILES = .ci/run $(shell find scripts tests -name '*.sh')
+SHELL_FILES = .ci/run $(shell find scripts tests -name '*.sh' -o -name '*.bash')
 
 format:
 	clang-format -i $(C_FILES)

@@ -78,5 +78,5 @@ guest_direct_engine_beside_bpf()
 	exits 0 "${record[@]}" --chains -o chains -- workload getppid 5
 	has err "the direct engine counts no chains; using the callback"
 	same "$(getppids chains)" 5
-	refuses 2 "callback or direct" kmag record --engine fast
+	refuses 2 "callback, direct" kmag record --engine fast
 }

@@ -43,8 +43,10 @@ static int parse_cpumask(const char *text, void *result)
 
 static int parse_engine(const char *text, void *result)
 {
+	static const char *const engines[] = { "callback", "direct", NULL };
+
 	*(bool *)result = streq(text, "direct");
-	return *(bool *)result || streq(text, "callback") ? 0 : fail("expected callback or direct");
+	return choose(text, engines, sizeof(*engines)) ? 0 : -1;
 }
 
 /* clang-format off */

@@ -1,7 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Dispatch, help, and the one place that prints errors. */
+#include <kmag/version.h>
 #include <stdarg.h>
 
+#include "cmd/complete.h"
 #include "cmd/verb.h"
 #include "profile/suggest.h"
 #include "util/intern.h"
@@ -45,7 +47,7 @@ static void print_verbs(FILE *out)
 	fputs("Usage: kmag VERB [OPTION...] [FILE]\n\nShow what the Linux kernel really ran.\n\n",
 	      out);
 	for (size_t i = 0; i < ARRAY_SIZE(verbs); i++)
-		fprintf(out, "  %-10s %s\n", verbs[i]->name, verbs[i]->summary);
+		fprintf(out, "  %-19s  %s\n", verbs[i]->name, verbs[i]->summary);
 	fputs("\nFILE is " DEFAULT_RECORDING
 	      " by default; - is standard input. See: kmag VERB --help\n",
 	      out);
@@ -109,12 +111,32 @@ static int run_verb(const struct verb *verb, char **argv)
 	return status;
 }
 
+static int complete(const struct verb *verb, char **words)
+{
+	for (size_t i = 0; !verb && *words && i < ARRAY_SIZE(verbs); i++) {
+		if (!words[1]) {
+			complete_word(*words, verbs[i]->name);
+		} else if (streq(*words, verbs[i]->name)) {
+			verb = verbs[i];
+			words++;
+		}
+	}
+	if (verb && *words)
+		complete_arguments(verb, words);
+	return 0;
+}
+
 int main(int argc, char **argv)
 {
-	const struct verb *verb;
+	const struct verb *verb = argc && streq(path_base(argv[0]), "kmag-plot") ? &plot_verb :
+										   NULL;
 
-	if (argc && streq(path_base(argv[0]), "kmag-plot"))
-		return run_verb(&plot_verb, argv + 1);
+	if (argc > 1 && streq(argv[1], "--complete"))
+		return complete(verb, argv + 2);
+	if (argc > 1 && streq(argv[1], "--version"))
+		return puts("kmag " KMAG_VERSION) < 0;
+	if (verb)
+		return run_verb(verb, argv + 1);
 	if (argc < 2) {
 		print_verbs(stderr);
 		return EXIT_USAGE;

@@ -12,13 +12,12 @@
 
 #define HELP_COLUMN 26
 
-#define for_each_option(option, groups)                                          \
-	for (const struct option_group *group = (groups); group->title; group++) \
-		for (const struct option *(option) = group->options; (option)->name; (option)++)
+/* What choose() last had to choose from. */
+static string_list offered;
 
 /* @word is "--name", "--name=value", "-n" or "-nvalue". */
-static const struct option *find_option(const struct option_group *groups, const char *word,
-					const char **value)
+const struct option *find_option(const struct option_group *groups, const char *word,
+				 const char **value)
 {
 	for_each_option(option, groups) {
 		const char *rest = word[1] == '-' ? skip_prefix(word + 2, option->name) : NULL;
@@ -179,13 +178,15 @@ int parse_limit(const char *text, void *result)
 
 static int add_context(const char *name, u32 *contexts)
 {
-	for (int i = 0; i < KMAG_NR_CONTEXTS; i++) {
-		if (streq(name, kmag_context_name(i))) {
-			*contexts |= BIT(i);
-			return 0;
-		}
-	}
-	return fail("expected some of %s", contexts_text(KMAG_ALL_CONTEXTS));
+	const char *names[KMAG_NR_CONTEXTS + 1] = {}, *const * chosen;
+
+	for (int i = 0; i < KMAG_NR_CONTEXTS; i++)
+		names[i] = kmag_context_name(i);
+	chosen = choose(name, names, sizeof(*names));
+	if (!chosen)
+		return -1;
+	*contexts |= BIT(chosen - names);
+	return 0;
 }
 
 int parse_contexts(const char *text, void *result)
@@ -237,13 +238,20 @@ int parse_time_range(const char *text, void *result)
 /* The item of @table named @text, or NULL. Items start with a name; the last has none. */
 const void *choose(const char *text, const void *table, size_t item_size)
 {
-	string_list names = {};
 	const char *const *item;
 
+	offered.nr = 0;
 	for (item = table; *item && !streq(*item, text); item += item_size / sizeof(*item))
-		vec_push(&names, *item);
+		vec_push(&offered, *item);
 	if (!*item)
-		set_error("expected one of: %s", join(&names, ", "));
-	vec_free(&names);
+		set_error("expected one of: %s", join(&offered, ", "));
 	return *item ? item : NULL;
+}
+
+/* The values of an option that has a fixed set. This spoils its result. */
+const string_list *option_choices(const struct option *option)
+{
+	offered.nr = 0;
+	option->parse("?", option->result);
+	return &offered;
 }

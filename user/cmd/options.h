@@ -22,6 +22,10 @@ struct option_group {
 	const struct option *options;
 };
 
+#define for_each_option(option, groups)                                          \
+	for (const struct option_group *group = (groups); group->title; group++) \
+		for (const struct option *(option) = group->options; (option)->name; (option)++)
+
 struct given_option {
 	const struct option *option;
 	const char *value;
@@ -34,6 +38,8 @@ struct arguments {
 	bool help;
 };
 
+const struct option *find_option(const struct option_group *groups, const char *word,
+				 const char **value);
 int parse_options(char **argv, const struct option_group *groups, struct arguments *arguments);
 string_list forward_options(const struct arguments *arguments, const char *const *except);
 void print_options(FILE *out, const struct option_group *groups);
@@ -52,5 +58,6 @@ int parse_interval(const char *text, void *result); /* the same, within the modu
 int parse_time_range(const char *text, void *result); /* struct time_range */
 
 const void *choose(const char *text, const void *table, size_t item_size);
+const string_list *option_choices(const struct option *option);
 
 #endif

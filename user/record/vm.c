@@ -47,7 +47,7 @@ int vm_record(const char *kernel, const string_list *arguments, FILE **recording
 		free(dir);
 		return script ?
 			       fail("cannot make a directory in %s: %m", temp_dir()) :
-			       fail("--vm needs kmag's scripts and sources; run the kmag in build/bin of its source tree");
+			       fail("--vm needs kmag's scripts and sources; run 'make install', or the kmag in build/bin of its source tree");
 	}
 
 	vec_push(&argv, script);

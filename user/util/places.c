@@ -36,11 +36,14 @@ const char *own_path(void)
 	return copy;
 }
 
-/* A file of the source tree in whose build directory this program is, or NULL. */
+/* A file that was installed with this program, or of the tree that it was built in; or NULL. */
 const char *source_file(const char *name)
 {
-	const char *dir = own_path(), *path;
+	const char *dir = own_path();
+	const char *path = internf("%s/share/kmag/%s", path_dir(path_dir(dir)), name);
 
+	if (access(path, F_OK) == 0)
+		return path;
 	while (strlen(dir) > 1 && !streq(path_base(dir), "build"))
 		dir = path_dir(dir);
 	path = internf("%s/%s", path_dir(dir), name);
