@@ -1,0 +1,130 @@
+# SPDX-License-Identifier: GPL-2.0-only
+# shellcheck shell=bash
+# What "make install" leaves: files, man pages and completion.
+. tests/cli-lib.sh
+
+# in_tree TARGET...: for a prefix with a blank in it, beneath this directory.
+in_tree()
+{
+	MAKEFLAGS='' make -s -C "$TOP" -o build/bin/kmag -o build/bin/kmag-plot "$@" \
+		DESTDIR="$PWD/root" PREFIX="/opt/k mag" >/dev/null
+}
+
+verbs()
+{
+	kmag --help | awk '/^  / { print $1 }'
+}
+
+test_install_and_uninstall()
+{
+	local prefix="root/opt/k mag"
+
+	in_tree install install-dkms
+	sample >kmag.snap
+	"$prefix/bin/kmag-plot" --filter net
+	has kmag-graph.svg tcp_send
+	same "$("$prefix/bin/kmag" --version)" "kmag $(sed -n 's/^PACKAGE_VERSION=//p' root/usr/src/kmag-*/dkms.conf)"
+	diff -r "$TOP/kmod" "$prefix/share/kmag/kmod"
+	diff -r "$TOP/kmod" root/usr/src/kmag-*/kmod
+	# It runs the installed scripts.
+	printf '#!/bin/sh\necho "installed: $1" >&2; exit 3\n' >"$prefix/share/kmag/scripts/record-vm.sh"
+	exits 3 "$prefix/bin/kmag" record --vm -- true
+	has err "installed: 6.12"
+
+	in_tree uninstall uninstall-dkms
+	same "$(find root ! -type d)" ""
+}
+
+test_man_pages()
+{
+	local verb page option
+
+	in_tree install
+	cd "root/opt/k mag/share/man" || return
+	for page in man*/*; do
+		same "$(groff -man -ww -z "$page" 2>&1)" ""
+		groff -man -Tascii -P-cbou "$page" >"$page.txt"
+		has "$page.txt" EXAMPLES
+	done
+	for verb in $(verbs); do
+		has man1/kmag.1.txt "$verb"
+		for option in $(kmag "$verb" --help | grep -oE '^  (-., )?--[a-z-]+' | sed 's/.* //'); do
+			has "man1/kmag-$verb.1.txt" "$option"
+		done
+	done
+	for option in $(PATH=$PATH:/sbin modinfo -p "$TOP/build/lab/${SERIES%% *}/kmag/kmag.ko" | cut -d : -f 1); do
+		has man4/kmag.4.txt "$option="
+	done
+}
+
+# Those that need a kernel, root or a browser are only parsed.
+test_examples_work()
+{
+	local line ran=0
+
+	for line in kmag before after; do
+		cp "$TOP/tests/recordings/1-chains.snap.xz" $line.snap
+	done
+	cp "$TOP/tests/recordings/1-intervals.snap.xz" before.snap
+	cp kmag.snap snap
+	while IFS= read -r line; do
+		case $line in
+		sudo\ kmag* | *--vm* | *\ explore\ * | *\ trace\ * | *~*)
+			line=${line#sudo }
+			bash -c "${line%% -- *} --help" >/dev/null
+			;;
+		kmag*)
+			bash -c "$line" >/dev/null || fail "$line"
+			ran=$((ran + 1))
+			;;
+		esac
+	done < <(sed -n '/^\.EX/,/^\.EE/p' "$TOP"/docs/man/*)
+	holds "$ran >= 12"
+}
+
+# completes SHELL: presses Tab in a real one.
+completes()
+{
+	local tmux=(tmux -S "$PWD/socket") typed wanted deadline
+
+	sample >kmag.snap
+	# shellcheck disable=SC2016 # a name that must stay text
+	echo '1 main other$(touch${IFS}ran)
+		2 main otherwise' | snapshot >second.snap
+	mkdir -p sources
+	"${tmux[@]}" new-session -d -x 200 -y 50 "$1"
+	# shellcheck disable=SC2064 # the socket is known now
+	trap "tmux -S '$PWD/socket' kill-server" EXIT
+	"${tmux[@]}" send-keys "$2" Enter
+	while IFS='|' read -r typed wanted; do
+		"${tmux[@]}" send-keys C-u "$typed" Tab
+		deadline=$((SECONDS + 30))
+		until "${tmux[@]}" capture-pane -p | grep -qF -- "$wanted"; do
+			[ $SECONDS -lt $deadline ] || fail "'$typed' gave: $("${tmux[@]}" capture-pane -p)"
+			sleep 0.1
+		done
+	done <<-EOF
+		kmag anno|kmag annotate
+		kmag-plot --histo|kmag-plot --histogram
+		kmag report --by=ed|kmag report --by=edge
+		kmag report --under lock,tcp|--under lock,tcp_send
+		kmag report --module ext|--module ext4
+		kmag report sec|kmag report second.snap
+		kmag report second.snap --above oth|--above otherwise
+		kmag annotate --source so|--source sources/
+	EOF
+	[ ! -e ran ]
+}
+
+test_completion_in_bash()
+{
+	completes "bash --norc" ". '$TOP/scripts/completion/kmag.bash'"
+}
+
+test_completion_in_zsh()
+{
+	mkdir functions
+	cp "$TOP/scripts/completion/kmag.zsh" functions/_kmag
+	# shellcheck disable=SC2016 # for zsh
+	completes "zsh -f" 'bindkey -e; fpath=($PWD/functions $fpath); autoload compinit; compinit -uD'
+}
