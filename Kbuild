@@ -4,6 +4,7 @@ kmag-y := $(addprefix kmod/, archive.o branches.o chains.o channel.o debugfs.o d
 			     follow.o handoff.o hook.o jumps.o learn.o main.o modules.o names.o params.o \
 			     probes.o ptrset.o recording.o scope.o shadow.o snapshot.o stream.o \
 			     table.o trampoline.o tree.o unwind.o walk.o works.o)
+kmag-y += $(addprefix kmod/, events.o fetch.o fprobe.o points.o ring.o tracer.o)
 
 ccflags-y := -I$(src)/include -include $(src)/kmod/compat.h
 

@@ -65,17 +65,23 @@ static const struct file_operations kmag_channel_fops = {
 	.read = kmag_channel_read,
 };
 
-static struct dentry *kmag_channel_create_file(const char *name, struct dentry *parent,
-					       umode_t mode, struct rchan_buf *buf, int *is_global)
+struct dentry *kmag_channel_add_file(const char *name, struct rchan_buf *buf,
+				     const struct file_operations *fops)
 {
 	/* Relay sets this only later, and would clean up after CPU 0 if we failed now. */
 	if (kstrtouint(name + strlen(KMAG_STREAM_FILE), 10, &buf->cpu))
 		return NULL;
-	return debugfs_create_file(name, 0400, parent, buf, &kmag_channel_fops);
+	return debugfs_create_file(name, 0400, kmag_debugfs_dir, buf, fops);
+}
+
+static struct dentry *kmag_channel_create_file(const char *name, struct dentry *parent,
+					       umode_t mode, struct rchan_buf *buf, int *is_global)
+{
+	return kmag_channel_add_file(name, buf, &kmag_channel_fops);
 }
 
 /* This waits for running reads, and later ones fail, so relay may then free the buffer. */
-static int kmag_channel_remove_file(struct dentry *dentry)
+int kmag_channel_remove_file(struct dentry *dentry)
 {
 	debugfs_remove(dentry);
 	return 0;

@@ -54,6 +54,37 @@
 /* Linux 6.1 has no accessors for struct ftrace_regs, which starts with these in all versions. */
 #define kmag_regs(fregs) ((const struct pt_regs *)(fregs))
 
+/* Where struct pt_regs has the registers that DWARF numbers 0, 1, 2... */
+#define KMAG_REG(name) offsetof(struct pt_regs, name)
+#define KMAG_DWARF_REGISTERS                                                                \
+	KMAG_REG(ax), KMAG_REG(dx), KMAG_REG(cx), KMAG_REG(bx), KMAG_REG(si), KMAG_REG(di), \
+		KMAG_REG(bp), KMAG_REG(sp), KMAG_REG(r8), KMAG_REG(r9), KMAG_REG(r10),      \
+		KMAG_REG(r11), KMAG_REG(r12), KMAG_REG(r13), KMAG_REG(r14), KMAG_REG(r15)
+
+/* On entry to a function. */
+#define kmag_return_address(regs) READ_ONCE_NOCHECK(*(unsigned long *)kernel_stack_pointer(regs))
+
+/* What a breakpoint adds to preempt_count(): exc_int3() enters as an NMI does. */
+#define KMAG_TRAP_COUNT (NMI_OFFSET + HARDIRQ_OFFSET)
+
+/* Without kprobes nothing registers, so no handler runs. */
+#ifndef CONFIG_KRETPROBES
+#define get_kretprobe(instance) ((struct kretprobe *)NULL)
+#endif
+
+/*
+ * The fprobe that fprobe.c is written for has data for each call, and a pool of return
+ * hooks (objpool.h). Before and after that one, kretprobes do its work.
+ */
+#ifdef CONFIG_FPROBE
+#include <linux/fprobe.h>
+#endif
+#if defined(CONFIG_FPROBE) && defined(OBJPOOL_NR_OBJECT_MAX) && !defined(MAX_FPROBE_DATA_SIZE)
+#define KMAG_HAVE_FPROBE 1
+#else
+#define KMAG_HAVE_FPROBE 0
+#endif
+
 /* Linux 6.4 replaced struct module_layout with struct module_memory. */
 #ifdef for_each_mod_mem_type
 #define kmag_text_base(mod, init) ((mod)->mem[(init) ? MOD_INIT_TEXT : MOD_TEXT].base)

@@ -11,6 +11,7 @@
 #include "hook.h"
 #include "params.h"
 #include "snapshot.h"
+#include "tracer.h"
 
 /* Serialises the threads of the one user. Nests outside kmag_lock. */
 static DEFINE_MUTEX(kmag_device_lock);
@@ -216,7 +217,7 @@ static int kmag_device_command(struct kmag_recording *rec, unsigned int command,
 	case KMAG_IOC_FLUSH:
 		return kmag_device_flush(rec);
 	default:
-		return -ENOTTY;
+		return kmag_tracer_command(rec, command, arg);
 	}
 }
 

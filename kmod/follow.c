@@ -3,6 +3,7 @@
 #include "follow.h"
 #include "names.h"
 #include "recording.h"
+#include "tracer.h"
 
 /* Move a slot to the archive, under the names that its addresses have now. */
 static void kmag_retire_slot(struct kmag_recording *rec, int cpu, struct kmag_slot *slot,
@@ -71,6 +72,8 @@ static void kmag_follow_module(struct kmag_recording *rec, struct module *mod, u
 
 	if (coming)
 		kmag_filter_add_module(&rec->filter, &rec->ops, mod);
+	if (rec->tracer)
+		kmag_tracer_follow(rec->tracer, mod, state);
 }
 
 static int kmag_module_event(struct notifier_block *block, unsigned long state, void *mod)

@@ -163,3 +163,30 @@ const char *kmag_name_edge(struct kmag_namer *namer, u64 key)
 	kmag_put_location(out, callee, 0);
 	return namer->text;
 }
+
+/* Likewise for a return address alone: the columns "caller" and "site". */
+const char *kmag_name_site(struct kmag_namer *namer, unsigned long addr)
+{
+	struct kmag_located *site = &namer->site;
+	int err = kmag_locate_site(namer, addr);
+	char *out;
+
+	if (err)
+		return ERR_PTR(err);
+	out = kmag_put_name(namer->text, site->symbol);
+	if (site->located)
+		out += sprintf(out, "+0x%lx", site->offset + 1);
+	kmag_put_location(out, site, site->offset + 1);
+	return namer->text;
+}
+
+/* The code or data that a pointer points into, or "" if that has no name. */
+const char *kmag_name_symbol(struct kmag_namer *namer, unsigned long addr)
+{
+	struct kmag_located *place = &namer->site;
+
+	if (kmag_range_has(namer->disowned, addr) || !kmag_lookup_symbol(place, addr))
+		return "";
+	sprintf(namer->text, place->offset ? "%s+0x%lx" : "%s", place->symbol, place->offset);
+	return namer->text;
+}

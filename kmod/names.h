@@ -23,6 +23,8 @@ struct kmag_namer *kmag_namer_create(void);
 void kmag_namer_destroy(struct kmag_namer *namer);
 void kmag_namer_disown(struct kmag_namer *namer, struct kmag_range range);
 const char *kmag_name_edge(struct kmag_namer *namer, u64 key);
+const char *kmag_name_site(struct kmag_namer *namer, unsigned long addr);
+const char *kmag_name_symbol(struct kmag_namer *namer, unsigned long addr);
 
 /* Orders keys by callee first, as the namer likes them. */
 static inline int kmag_edge_cmp(u64 a, u64 b)

@@ -8,6 +8,7 @@
 #include "handoff.h"
 #include "hook.h"
 #include "recording.h"
+#include "tracer.h"
 
 DEFINE_MUTEX(kmag_lock);
 LIST_HEAD(kmag_recordings);
@@ -37,6 +38,7 @@ void kmag_recording_destroy(struct kmag_recording *rec)
 		return;
 
 	kmag_recording_stop(rec);
+	kmag_tracer_destroy(rec->tracer);
 	kmag_recording_unhook(rec);
 	kmag_scope_exit(rec);
 	ftrace_free_filter(&rec->ops);

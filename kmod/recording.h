@@ -51,6 +51,7 @@ struct kmag_recording {
 	u64 started_ns;
 	u64 elapsed_ns; /* before @started_ns */
 	struct kmag_stream *stream; /* or NULL */
+	struct kmag_tracer *tracer; /* likewise */
 	u64 interval_ns;
 	unsigned int late_intervals;
 	struct kmag_archive archive;

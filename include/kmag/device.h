@@ -12,7 +12,7 @@
 #include <linux/ioctl.h>
 #include <linux/types.h>
 
-#define KMAG_DEVICE_VERSION 3
+#define KMAG_DEVICE_VERSION 4
 
 #define KMAG_GLOBS_MAX 65536 /* bytes in a list */
 #define KMAG_PLACES_MAX 262144

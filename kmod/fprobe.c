@@ -1,0 +1,114 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include <linux/slab.h>
+#include <linux/sort.h>
+
+#include "events.h"
+#include "fprobe.h"
+
+#if KMAG_HAVE_FPROBE
+
+/* For all functions together. */
+#define KMAG_FPROBE_ACTIVE (8192 + 64 * num_possible_cpus())
+
+struct kmag_fprobe {
+	struct fprobe probe;
+	unsigned int nr;
+	struct kmag_target {
+		unsigned long function;
+		const struct kmag_point *point;
+	} targets[]; /* by address */
+};
+
+/* The hook lies some way into its function, so take the last that starts at or below it. */
+static const struct kmag_point *kmag_point_at(const struct kmag_fprobe *fprobe, unsigned long ip)
+{
+	const struct kmag_target *first = fprobe->targets;
+	unsigned int nr;
+
+	for (nr = fprobe->nr; nr > 1; nr -= nr / 2)
+		if (first[nr / 2].function <= ip)
+			first += nr / 2;
+	return first->point;
+}
+
+static int kmag_fprobe_entry(struct fprobe *probe, unsigned long ip, unsigned long site,
+			     struct pt_regs *regs, void *call)
+{
+	return !kmag_event_entry(kmag_point_at(container_of(probe, struct kmag_fprobe, probe), ip),
+				 regs, call);
+}
+
+static void kmag_fprobe_return(struct fprobe *probe, unsigned long ip, unsigned long site,
+			       struct pt_regs *regs, void *call)
+{
+	kmag_event_return(call, regs);
+}
+
+static int kmag_target_cmp(const void *left, const void *right)
+{
+	const struct kmag_target *a = left, *b = right;
+
+	return (a->function > b->function) - (a->function < b->function);
+}
+
+static int kmag_fprobe_register(struct kmag_fprobe *fprobe, unsigned int max_active)
+{
+	unsigned long *functions = kvmalloc_array(fprobe->nr, sizeof(*functions), GFP_KERNEL);
+	unsigned int i;
+	int err;
+
+	if (!functions)
+		return -ENOMEM;
+	for (i = 0; i < fprobe->nr; i++)
+		functions[i] = fprobe->targets[i].function;
+	fprobe->probe.entry_handler = kmag_fprobe_entry;
+	fprobe->probe.exit_handler = kmag_fprobe_return;
+	fprobe->probe.entry_data_size = sizeof(struct kmag_call);
+	fprobe->probe.nr_maxactive = max_active ?: KMAG_FPROBE_ACTIVE;
+	err = register_fprobe_ips(&fprobe->probe, functions, fprobe->nr);
+	kvfree(functions);
+	return err;
+}
+
+int kmag_fprobe_attach(struct kmag_tracer *tracer)
+{
+	struct kmag_fprobe *fprobe;
+	struct kmag_point *point;
+	int err;
+
+	if (tracer->fprobe)
+		return 0;
+	fprobe = kvzalloc(struct_size(fprobe, targets, tracer->nr_points), GFP_KERNEL);
+	if (!fprobe)
+		return -ENOMEM;
+	for (point = tracer->points; point < tracer->points + tracer->nr_points; point++)
+		if (point->type == KMAG_POINT_CALL && point->state == KMAG_POINT_ATTACHED)
+			fprobe->targets[fprobe->nr++] =
+				(struct kmag_target){ point->function, point };
+	sort(fprobe->targets, fprobe->nr, sizeof(*fprobe->targets), kmag_target_cmp, NULL);
+
+	err = fprobe->nr ? kmag_fprobe_register(fprobe, tracer->max_active) : 0;
+	if (err || !fprobe->nr)
+		kvfree(fprobe);
+	else
+		tracer->fprobe = fprobe;
+	return err;
+}
+
+void kmag_fprobe_detach(struct kmag_tracer *tracer)
+{
+	if (!tracer->fprobe)
+		return;
+	unregister_fprobe(&tracer->fprobe->probe);
+	/* ftrace has waited for entries. Returns run with preemption off. */
+	synchronize_rcu();
+	kvfree(tracer->fprobe);
+	tracer->fprobe = NULL;
+}
+
+u64 kmag_fprobe_missed(const struct kmag_tracer *tracer)
+{
+	return tracer->fprobe ? READ_ONCE(tracer->fprobe->probe.nmissed) : 0;
+}
+
+#endif

@@ -1,0 +1,146 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* A line is a kprobe. Calls share one fprobe, or where there is none, have a kretprobe each. */
+#include <linux/kallsyms.h>
+#include <linux/slab.h>
+
+#include "events.h"
+#include "fprobe.h"
+#include "points.h"
+#include "recording.h"
+
+#define KMAG_ATTACH_JIFFIES (HZ / 4)
+#define KMAG_DETACH_BATCH 32
+
+/* For each function. Calls that sleep hold one, and so does each level of a recursion. */
+#define KMAG_KRETPROBE_ACTIVE (32 + 4 * num_possible_cpus())
+
+static int kmag_on_line(struct kprobe *probe, struct pt_regs *regs)
+{
+	kmag_event_hit(container_of(probe, struct kmag_point, probe.kp), regs);
+	return 0;
+}
+
+/* With this a breakpoint is never made into a jump, so its handler knows how it was called. */
+static void kmag_after_line(struct kprobe *probe, struct pt_regs *regs, unsigned long flags)
+{
+}
+
+static int kmag_on_entry(struct kretprobe_instance *instance, struct pt_regs *regs)
+{
+	struct kretprobe *probe = get_kretprobe(instance);
+
+	return !probe || !kmag_event_entry(container_of(probe, struct kmag_point, probe), regs,
+					   (struct kmag_call *)instance->data);
+}
+
+static int kmag_on_return(struct kretprobe_instance *instance, struct pt_regs *regs)
+{
+	kmag_event_return((struct kmag_call *)instance->data, regs);
+	return 0;
+}
+
+static int kmag_point_register(struct kmag_point *point)
+{
+	struct kretprobe *probe = &point->probe;
+
+	probe->kp.addr = (kprobe_opcode_t *)(point->function + point->offset);
+	if (point->type == KMAG_POINT_LINE) {
+		probe->kp.pre_handler = kmag_on_line;
+		/* The start of a function is ftrace's, and needs no breakpoint. */
+		probe->kp.post_handler = point->offset ? kmag_after_line : NULL;
+		return register_kprobe(&probe->kp);
+	}
+	probe->entry_handler = kmag_on_entry;
+	probe->handler = kmag_on_return;
+	probe->data_size = sizeof(struct kmag_call);
+	probe->maxactive = point->tracer->max_active ?: KMAG_KRETPROBE_ACTIVE;
+	return register_kretprobe(probe);
+}
+
+/* It returns as another task than it was called by. kretprobes know that, and fprobe does not. */
+static noinline_for_stack bool kmag_switches_tasks(unsigned long function)
+{
+	char name[KSYM_SYMBOL_LEN];
+
+	sprint_symbol_no_offset(name, function);
+	return !strcmp(name, "__switch_to");
+}
+
+/* Returns the point's new state, or an error that no other point would escape. */
+static int kmag_point_attach(struct kmag_point *point)
+{
+	/* As for the kernel's own kprobe events: the tracers run on what ftrace leaves alone. */
+	int err = ftrace_set_filter_ip(&point->tracer->trial, point->function, 0, 1);
+
+	if (err)
+		return err == -EINVAL ? KMAG_POINT_NOT_TRACEABLE : err;
+	if (point->type == KMAG_POINT_CALL && KMAG_HAVE_FPROBE)
+		return kmag_switches_tasks(point->function) ? KMAG_POINT_REFUSED :
+							      KMAG_POINT_ATTACHED;
+
+	err = kmag_point_register(point);
+	if (err == -ENOMEM || err == -EOPNOTSUPP)
+		return err;
+	point->registered = !err;
+	return err ? KMAG_POINT_REFUSED : KMAG_POINT_ATTACHED;
+}
+
+int kmag_points_attach(struct kmag_tracer *tracer)
+{
+	unsigned long deadline = jiffies + KMAG_ATTACH_JIFFIES;
+
+	lockdep_assert_held(&kmag_lock);
+
+	for (; tracer->nr_tried < tracer->nr_points; tracer->nr_tried++) {
+		struct kmag_point *point = &tracer->points[tracer->nr_tried];
+		int state = point->state;
+
+		if (time_after(jiffies, deadline))
+			return tracer->nr_points - tracer->nr_tried;
+		if (state == KMAG_POINT_WAITING)
+			state = kmag_point_attach(point);
+		if (state < 0)
+			return state;
+		WRITE_ONCE(point->state, state);
+		cond_resched();
+	}
+	return kmag_fprobe_attach(tracer);
+}
+
+/*
+ * Calls that are under way keep their return hooks, but the kernel has cut those off
+ * from our handlers, and has waited for the handlers that were running.
+ */
+int kmag_points_detach(struct kmag_tracer *tracer)
+{
+	struct kretprobe *calls[KMAG_DETACH_BATCH];
+	struct kprobe *lines[KMAG_DETACH_BATCH];
+	unsigned int nr_calls = 0, nr_lines = 0;
+
+	lockdep_assert_held(&kmag_lock);
+
+	kmag_fprobe_detach(tracer);
+	while (tracer->nr_tried && nr_calls + nr_lines < KMAG_DETACH_BATCH) {
+		struct kmag_point *point = &tracer->points[--tracer->nr_tried];
+
+		if (point->registered && point->type == KMAG_POINT_LINE)
+			lines[nr_lines++] = &point->probe.kp;
+		else if (point->registered)
+			calls[nr_calls++] = &point->probe;
+		point->registered = false;
+	}
+	unregister_kretprobes(calls, nr_calls);
+	unregister_kprobes(lines, nr_lines);
+	return tracer->nr_tried;
+}
+
+u64 kmag_points_missed(const struct kmag_tracer *tracer)
+{
+	u64 missed = kmag_fprobe_missed(tracer);
+	unsigned int i;
+
+	for (i = 0; i < tracer->nr_points; i++)
+		missed += READ_ONCE(tracer->points[i].probe.nmissed) +
+			  READ_ONCE(tracer->points[i].probe.kp.nmissed);
+	return missed;
+}

@@ -1,0 +1,17 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* Getting the kernel to call us at each point. All under kmag_lock. */
+#ifndef KMAG_POINTS_H
+#define KMAG_POINTS_H
+
+#include "tracer.h"
+
+/*
+ * Each kprobe patches the kernel by itself, which is slow. So these do a part of the
+ * work, and return how many points are left.
+ */
+int kmag_points_attach(struct kmag_tracer *tracer);
+int kmag_points_detach(struct kmag_tracer *tracer);
+
+u64 kmag_points_missed(const struct kmag_tracer *tracer);
+
+#endif

@@ -1,0 +1,54 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/*
+ * Tracing: an event for each entry, return and hit of chosen points.
+ *
+ * A tracer belongs to a recording, and has its scope, its start and stop, and its
+ * count of dropped calls. tracer.c takes the user's requests, points.c gets the
+ * kernel to call us, and events.c writes to the ring what fetch.c captures.
+ */
+#ifndef KMAG_TRACER_H
+#define KMAG_TRACER_H
+
+#include <linux/ftrace.h>
+#include <linux/kprobes.h>
+
+#include "fetch.h"
+#include "ring.h"
+
+struct kmag_recording;
+
+struct kmag_point {
+	struct kmag_tracer *tracer;
+	unsigned long function;
+	int offset;
+	unsigned int id;
+	enum kmag_point_type type;
+	enum kmag_point_state state;
+	struct kmag_fetch condition, entry, exit;
+	bool registered;
+	struct kretprobe probe; /* a line uses only its kprobe */
+};
+
+struct kmag_tracer {
+	struct kmag_recording *rec;
+	struct kmag_ring ring;
+	struct kmag_writer __percpu *writers;
+	struct kmag_op *ops;
+	unsigned int max_active;
+
+	struct ftrace_ops trial; /* never registered: it tells which functions ftrace knows */
+	struct kmag_fprobe *fprobe; /* for all calls, where the kernel has that */
+	unsigned int nr_tried; /* of @points, and not yet detached */
+
+	struct list_head newcomers; /* modules that came while it existed */
+	u64 forgotten_ns; /* when the last one came that is not on that list */
+
+	unsigned int nr_points;
+	struct kmag_point points[];
+};
+
+int kmag_tracer_command(struct kmag_recording *rec, unsigned int command, void __user *arg);
+void kmag_tracer_destroy(struct kmag_tracer *tracer);
+void kmag_tracer_follow(struct kmag_tracer *tracer, struct module *mod, unsigned long state);
+
+#endif
