@@ -23,7 +23,7 @@ struct kmag_draft {
 	u64 call;
 };
 
-/* Events carry no task, so say when it changes, or its name does. */
+/* Entries and hits carry no task, so say when it changes, or its name does. */
 static bool kmag_announce_task(struct kmag_ring *ring, struct kmag_writer *writer)
 {
 	const size_t size = sizeof(struct kmag_event) + TASK_COMM_LEN;
@@ -39,7 +39,11 @@ static bool kmag_announce_task(struct kmag_ring *ring, struct kmag_writer *write
 	writer->has_task = true;
 	writer->pid = current->pid;
 	memcpy(writer->comm, current->comm, TASK_COMM_LEN);
-	*event = (struct kmag_event){ .size = size, .type = KMAG_EVENT_TASK, .id = writer->pid };
+	*event = (struct kmag_event){ .size = size,
+				      .type = KMAG_EVENT_TASK,
+				      .id = writer->pid,
+				      .ns = ktime_get_mono_fast_ns(),
+				      .call = raw_smp_processor_id() };
 	memcpy(event->words, writer->comm, TASK_COMM_LEN);
 	kmag_ring_commit(ring, size);
 	return true;
@@ -58,15 +62,16 @@ static __always_inline enum kmag_fate kmag_put_event(struct kmag_writer *writer,
 	if (!is_return && point->condition.nr_ops &&
 	    !kmag_fetch_holds(&point->condition, &draft->scene))
 		return KMAG_FATE_IGNORED;
-	if (!kmag_announce_task(ring, writer))
+	if (!is_return && !kmag_announce_task(ring, writer))
 		return KMAG_FATE_LOST;
 	event = kmag_ring_reserve(ring, sizeof(*event) + 2 * sizeof(u64) + fetch->most);
 	if (!event)
 		return KMAG_FATE_LOST;
 
 	out = event->words;
-	if (draft->type == KMAG_EVENT_ENTRY) {
+	if (!is_return)
 		draft->call = writer->nr_calls++ * KMAG_CPUS_MAX + raw_smp_processor_id();
+	if (draft->type == KMAG_EVENT_ENTRY) {
 		*out++ = kmag_return_address(draft->scene.regs);
 		*out++ = kernel_stack_pointer(draft->scene.regs);
 	}

@@ -180,13 +180,12 @@ const char *kmag_name_site(struct kmag_namer *namer, unsigned long addr)
 	return namer->text;
 }
 
-/* The code or data that a pointer points into, or "" if that has no name. */
+/* The symbol that starts there, or "". Unnamed data would pass for the end of the one before. */
 const char *kmag_name_symbol(struct kmag_namer *namer, unsigned long addr)
 {
 	struct kmag_located *place = &namer->site;
 
 	if (kmag_range_has(namer->disowned, addr) || !kmag_lookup_symbol(place, addr))
 		return "";
-	sprintf(namer->text, place->offset ? "%s+0x%lx" : "%s", place->symbol, place->offset);
-	return namer->text;
+	return place->offset ? "" : place->symbol;
 }

@@ -102,7 +102,7 @@ struct kmag_event {
 	__u8 context;
 	__u32 id; /* the point's index */
 	__u64 ns; /* CLOCK_MONOTONIC */
-	__u64 call; /* the same in an entry and its return, and in no other event */
+	__u64 call; /* a return has its entry's. Modulo KMAG_CPUS_MAX, it is the CPU */
 	__u64 faults;
 	__u64 words[];
 };
@@ -131,7 +131,7 @@ struct kmag_name_request {
 	__u64 address;
 	__u64 ns; /* out: until when the answer is known to hold */
 	__u64 is_site;
-	/* Out: "CALLER+OFFSET SITE" as in a snapshot, or else "SYMBOL[+OFFSET]" or nothing. */
+	/* Out: "CALLER+OFFSET SITE" as in a snapshot, or else a symbol's name, if any. */
 	char text[KMAG_NAME_TEXT_MAX];
 };
 

@@ -50,5 +50,10 @@ int run_timer(const struct fixture_args *args);
 int run_breakpoints(const struct fixture_args *args);
 int run_nmis(const struct fixture_args *args);
 int run_park(const struct fixture_args *args);
+int run_naps(const struct fixture_args *args);
+int run_descend(const struct fixture_args *args);
+int run_things(const struct fixture_args *args);
+int run_fails(const struct fixture_args *args);
+int run_lines(const struct fixture_args *args);
 
 #endif

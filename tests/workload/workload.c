@@ -9,6 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/mount.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
 #include <time.h>
@@ -247,6 +248,46 @@ static void mixed(long count, char **unused)
 	printf("%ld\n", now_ns() - start);
 }
 
+/* A tmpfs with these options, which must be refused. */
+static void bad_mount(long count, char **arguments)
+{
+	while (count--)
+		if (!mount("none", "/mnt", "tmpfs", 0, arguments[0]))
+			errx(1, "the options were taken");
+}
+
+/* Echo requests on the loopback device, of 100, 200, 300... bytes. */
+static void pings(long count, char **unused)
+{
+	struct sockaddr_in address = { AF_INET, .sin_addr.s_addr = htonl(INADDR_LOOPBACK) };
+	int fd = MUST(socket(AF_INET, SOCK_RAW, IPPROTO_ICMP));
+	const char request[BLOCK] = { 8, 0, (char)0xf7, (char)0xff };
+
+	for (long i = 1; i <= count && 100 * i <= BLOCK; i++)
+		MUST(sendto(fd, request, 100 * i, 0, (struct sockaddr *)&address, sizeof(address)));
+}
+
+/* One connection, over which as many bytes are sent as each argument says. */
+static void sends(long count, char **arguments)
+{
+	struct sockaddr_in address;
+	int listener = bound_socket(SOCK_STREAM, &address), client, server;
+
+	MUST(listen(listener, 1));
+	client = MUST(socket(AF_INET, SOCK_STREAM, 0));
+	MUST(connect(client, (struct sockaddr *)&address, sizeof(address)));
+	server = MUST(accept(listener, NULL, NULL));
+	for (long i = 0; i < count && arguments[i]; i++) {
+		size_t size = strtoul(arguments[i], NULL, 10) % BLOCK;
+
+		MUST(send(client, buffer, size, 0));
+		MUST(recv(server, buffer, size, MSG_WAITALL));
+	}
+	close(client);
+	close(server);
+	close(listener);
+}
+
 static const struct {
 	const char *name;
 	void (*run)(long count, char **arguments);
@@ -258,7 +299,8 @@ static const struct {
 	{ "threads", threads },	     { "family", family },
 	{ "daemon", daemon_family }, { "wander", wander },
 	{ "reload", reload },	     { "switches", switches },
-	{ "reads", reads },
+	{ "reads", reads },	     { "bad-mount", bad_mount },
+	{ "pings", pings },	     { "sends", sends },
 };
 
 int main(int argc, char **argv)

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "cmd/output.h"
+#include "cmd/tell.h"
 #include "profile/trails.h"
 #include "render/trails.h"
 #include "util/outfile.h"
@@ -68,21 +68,46 @@ static int write_report(const struct graph *graph)
 	return err;
 }
 
+static int write_story(const struct input *input)
+{
+	struct outfile file = {};
+	struct story story;
+	int err = story_begin(&story, &input->profile, input->path) ?:
+			  check_views(&input->profile.trace)	    ?:
+								      outfile_open(&file, output);
+
+	if (!err) {
+		tell(file.stream, &story);
+		err = outfile_commit(&file);
+	}
+	outfile_abort(&file);
+	story_free(&story);
+	return err;
+}
+
 static int report(const struct arguments *arguments)
 {
 	u32 flags = table_format->input_flags | (tree || stack ? INPUT_NEEDS_CHAINS : 0);
+	bool counts = grouping || tree || stack;
 	struct input input;
 	int err;
 
 	if (!!grouping + tree + stack > 1)
 		return usage_error("give only one of --by, --tree and --stack");
+	if (counts && has_trace_options())
+		return usage_error(
+			"--by, --tree and --stack show counts, and go with no view of a trace");
 	if (!tree && !stack)
 		grouping = grouping ?: groupings;
 	if (grouping && grouping->needs_source)
 		flags |= INPUT_NEEDS_SOURCE;
 	if (check_output(output))
 		return -1;
-	err = input_load(&input, input_path(arguments), flags) ?: write_report(&input.graph);
+	err = input_read(&input, input_path(arguments), flags);
+	if (!err && (has_trace_options() || (!counts && input.profile.trace.points.nr)))
+		err = write_story(&input);
+	else if (!err)
+		err = input_select(&input, flags) ?: write_report(&input.graph);
 	input_free(&input);
 	return err;
 }
@@ -91,9 +116,12 @@ const struct verb report_verb = {
 	.name = "report",
 	.synopsis = "[FILE]",
 	.summary = "List the calls as a table, TSV or JSON",
-	.options =
-		(const struct option_group[]){
-			{ "Report", options }, { "", table_options }, INPUT_OPTIONS, {} },
+	.options = (const struct option_group[]){ { "Report", options },
+						  { "", table_options },
+						  { "Of a trace", view_options },
+						  { "", focus_options },
+						  INPUT_OPTIONS,
+						  {} },
 	.max_words = 1,
 	.run = report,
 };

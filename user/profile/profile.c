@@ -53,6 +53,7 @@ void profile_free(struct profile *profile)
 	vec_free(&profile->intervals);
 	vec_free(&profile->drops);
 	profile_free_chains(profile);
+	trace_free(&profile->trace);
 	keymap_free(&profile->object_ids);
 	keymap_free(&profile->function_ids);
 	keymap_free(&profile->site_ids);
@@ -204,7 +205,7 @@ const char *profile_summary(const struct profile *profile)
 	const char *cpus = cpu_set_text(&profile->cpus);
 	const char *release = profile_kernel(profile)->release;
 
-	if (profile->event)
+	if (profile->event && !trace_has_lines(&profile->trace))
 		text = internf("%s of %s", text, profile->event);
 	if (profile->duration_ns)
 		text = internf("%s in %s", text, duration_text(profile->duration_ns).text);
@@ -222,6 +223,11 @@ const char *profile_loss(const struct profile *profile)
 
 	if (!profile->dropped)
 		return NULL;
+	if (profile->trace.points.nr)
+		return internf(
+			"%s %s%s (%.3g%%) dropped for lack of room; trace less, or with a larger --buffer",
+			grouped(profile->dropped).text, profile_unit(profile),
+			plural(profile->dropped), 100 * (double)profile->dropped / all);
 	if (profile->tracer)
 		return internf(
 			"%s event%s (%.3g%%) lost by the tracer; trace less, or with a larger buffer",

@@ -10,6 +10,7 @@
 
 #include <kmag/format.h>
 
+#include "profile/trace.h"
 #include "util/cpulist.h"
 #include "util/keymap.h"
 
@@ -42,11 +43,6 @@ struct location {
 
 /* The offset of a function that is known only by its name, as in other tools' traces. */
 #define UNPLACED (1LL << 40)
-
-struct position {
-	const char *file; /* relative to the kernel's tree, or NULL */
-	u32 line;
-};
 
 enum function_traits {
 	FUNCTION_RESOLVED = BIT(0), /* it ran, or may have, and was looked up in a debug file */
@@ -181,6 +177,7 @@ struct profile {
 	VEC(struct chain) chains;
 	VEC(struct share) shares;
 	VEC(struct handoff) handoffs;
+	struct trace trace;
 	struct keymap object_ids, function_ids, site_ids, edge_ids, chain_ids, share_ids;
 };
 
@@ -197,9 +194,11 @@ void profile_count_chain(struct profile *profile, struct share share);
 void profile_add_drop(struct profile *profile, struct drop drop);
 void profile_reindex(struct profile *profile);
 
-/* "call" or "sample". */
+/* "call", "sample" or "hit". */
 static inline const char *profile_unit(const struct profile *profile)
 {
+	if (trace_has_lines(&profile->trace))
+		return "hit";
 	return profile->event ? "sample" : "call";
 }
 

@@ -277,3 +277,33 @@ void hooks_free(struct hooks *hooks)
 	vec_free(&hooks->chosen);
 	vec_free(&hooks->limits);
 }
+
+/* The running kernel's objects that have one of @functions, or all if there are none. */
+string_list objects_with(const string_list *functions)
+{
+	traceable_list symbols = {};
+	struct keymap ids = {};
+	string_list objects = {};
+	char line[1024];
+	FILE *modules;
+
+	if (functions->nr)
+		read_functions(KALLSYMS, &symbols);
+	vec_for_each(symbol, &symbols)
+		if (function_matches(functions, symbol->name) &&
+		    keymap_add(&ids, KEY(KEY_PTR(symbol->module))) == objects.nr)
+			vec_push(&objects, symbol->module);
+	keymap_free(&ids);
+	vec_free(&symbols);
+	if (objects.nr)
+		return objects;
+
+	vec_push(&objects, intern(VMLINUX));
+	modules = fopen("/proc/modules", "re");
+	while (modules && fgets(line, sizeof(line), modules))
+		if (!skip_prefix(line, "kmag "))
+			vec_push(&objects, intern_len(line, strcspn(line, " ")));
+	if (modules)
+		fclose(modules);
+	return objects;
+}

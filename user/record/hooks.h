@@ -34,4 +34,6 @@ int hooks_plan(struct hooks *hooks, const struct selection *selection,
 	       const struct debug_search *search, u32 flags);
 void hooks_free(struct hooks *hooks);
 
+string_list objects_with(const string_list *functions);
+
 #endif

@@ -178,8 +178,12 @@ int recorder_set_up(struct recorder *recorder, const struct recorder_setup *setu
 	if (choose_cpus(&recorder->cpus, &setup->cpus))
 		return -1;
 	request.cpus = (uintptr_t)cpu_set_text(&recorder->cpus);
-	if (setup->interval_ns && check_debugfs(&recorder->stream_dir))
-		return fail("intervals come through debugfs, but %s", last_error());
+	/* The counting hook stays on no function, and so keeps ftrace from being switched off. */
+	if (setup->traces)
+		request.modules = (uintptr_t) "";
+	if ((setup->interval_ns || setup->traces) && check_debugfs(&recorder->stream_dir))
+		return fail("%s come through debugfs, but %s",
+			    setup->traces ? "events" : "intervals", last_error());
 	if (setup->cgroup && (request.scope_id = open_cgroup(setup->cgroup)) < 0)
 		return -1;
 	result = ioctl(recorder->fd, KMAG_IOC_SETUP, &request);
@@ -211,19 +215,19 @@ int recorder_status(struct recorder *recorder, struct kmag_status *status)
 /* Returns the bytes that were drained, or -1. A CPU has no file until it first comes up. */
 static ssize_t drain_cpu(struct recorder *recorder, u32 cpu, stream_sink *sink, void *context)
 {
-	static char chunk[KMAG_STREAM_CHUNK];
+	static _Alignas(u64) char chunk[KMAG_STREAM_CHUNK];
 	char *path = xasprintf("%s/kmag/" KMAG_STREAM_FILE "%u", recorder->stream_dir, cpu);
 	int fd = open(path, O_RDONLY | O_CLOEXEC);
 	ssize_t got, all = 0;
 
 	free(path);
 	if (fd < 0)
-		return errno == ENOENT || errno == ENOMEM ? 0 : failed_to("open the intervals");
+		return errno == ENOENT || errno == ENOMEM ? 0 : failed_to("open the stream");
 	/* With a limit, or a busy CPU could keep the others waiting. */
 	do {
 		got = read(fd, chunk, sizeof(chunk));
 		if (got < 0 && errno != ENOMEM)
-			all = failed_to("read the intervals");
+			all = failed_to("read the stream");
 		else if (got > 0)
 			all = sink(context, chunk, got) ? -1 : all + got;
 	} while (all >= 0 && got > 0 && all < 64 * KMAG_STREAM_CHUNK);

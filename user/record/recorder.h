@@ -16,17 +16,18 @@ struct recorder_setup {
 	bool follow;
 	bool direct;
 	u64 interval_ns;
+	bool traces; /* with a tracer, in place of counting */
 	const struct hooks *hooks;
 };
 
-/* Gets whole lines of "series" and "interval" rows. */
+/* Gets whole lines of "series" and "interval" rows, or a tracer's whole events. */
 typedef int stream_sink(void *context, char *lines, size_t size);
 
 struct recorder {
 	int fd;
 	bool loaded_module;
 	bool lacks_direct; /* which was asked for */
-	const char *stream_dir; /* NULL without intervals */
+	const char *stream_dir; /* NULL without intervals or events */
 	struct cpu_set cpus;
 };
 

@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
+/* Recording in a guest, by way of scripts/record-vm.sh. */
 #ifndef KMAG_RECORD_VM_H
 #define KMAG_RECORD_VM_H
 
@@ -6,8 +7,20 @@
 
 #include "profile/profile.h"
 
-#define VM_DEFAULT_KERNEL "6.12"
+/* Where the guest sees its @dir. */
+#define GUEST_DIR "/run/kmag"
 
-int vm_record(const char *kernel, const string_list *arguments, FILE **recording);
+struct guest {
+	const char *script;
+	const char *kernel;
+	char *dir;
+};
+
+/* These return -1, or the exit status of the script, which has said why if it failed. */
+int guest_create(struct guest *guest, const char *kernel);
+int guest_release(struct guest *guest, const char **release);
+int guest_record(struct guest *guest, const char *verb, const string_list *arguments,
+		 FILE **recording);
+void guest_destroy(struct guest *guest);
 
 #endif

@@ -1,0 +1,296 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include <unistd.h>
+
+#include "cmd/plan.h"
+#include "cmd/save.h"
+#include "cmd/session.h"
+#include "cmd/tell.h"
+#include "read/read.h"
+#include "record/machine.h"
+#include "record/tracer.h"
+#include "record/vm.h"
+#include "util/intern.h"
+
+#define TICK_NS (10 * NSEC_PER_MSEC)
+#define CHUNK_KIB (KMAG_STREAM_CHUNK / 1024)
+#define REFUSALS_NAMED 8
+
+/* Where progress cannot be overwritten, it comes this seldom. */
+#define PROGRESS_IN_LOG_NS (5 * NSEC_PER_SEC)
+
+static int show_progress(const char *doing, u32 left, u32 all);
+
+static const char *output;
+static struct tracer_setup setup = { .buffer_kib = 8192, .progress = show_progress };
+static struct tracer tracer;
+
+static int parse_buffer(const char *text, void *result)
+{
+	size_t digits = strspn(text, "0123456789");
+	u64 size, unit = streq(text + digits, "M") ? 1024 : streq(text + digits, "K");
+
+	if (!parse_u64(intern_len(text, digits), 10, &size) || size > UINT32_MAX ||
+	    size * unit < KMAG_EVENT_CHUNKS_MIN * CHUNK_KIB ||
+	    size * unit > KMAG_EVENT_CHUNKS_MAX * CHUNK_KIB)
+		return fail("expected a size from 128K to 1024M");
+	*(u32 *)result = size * unit;
+	return 0;
+}
+
+static int parse_active(const char *text, void *result)
+{
+	u64 number;
+
+	if (!parse_u64(text, 10, &number) || !number || number > KMAG_ACTIVE_MAX)
+		return fail("expected a number from 1 to %d", KMAG_ACTIVE_MAX);
+	*(u32 *)result = number;
+	return 0;
+}
+
+/* clang-format off */
+static const struct option options[] = {
+	{ "output", 'o', "FILE", parse_string, &output, "write the trace here, and do not show it" },
+	{ "buffer", 0, "SIZE", parse_buffer, &setup.buffer_kib, "for each CPU's events (8M)" },
+	{ "max-active", 0, "N", parse_active, &setup.max_active, "calls that can await their return" },
+	{},
+};
+/* clang-format on */
+
+static int show_progress(const char *doing, u32 left, u32 all)
+{
+	static u64 shown_ns;
+	u64 now = now_ns();
+
+	shown_ns = shown_ns ?: now;
+	if (isatty(STDERR_FILENO))
+		fputs(left ? internf("kmag: %s, %u of %u to go\033[K\r", doing, left, all) :
+			     "\033[K",
+		      stderr);
+	else if (left && now - shown_ns >= PROGRESS_IN_LOG_NS)
+		note("%s, %u of %u to go", doing, left, all);
+	if (!left || now - shown_ns >= PROGRESS_IN_LOG_NS)
+		shown_ns = left ? now : 0;
+	/* Once there is a trace, a signal must not cost it. */
+	return streq(doing, "hooking") && signals_wait(0) ? fail("interrupted") : 0;
+}
+
+static void note_refusals(const struct profile *profile)
+{
+	const struct trace *trace = &profile->trace;
+	struct keymap reasons = {};
+
+	vec_for_each(first, &trace->points) {
+		u32 nr = reasons.keys.nr;
+		string_list names = {};
+
+		if (!first->refused || keymap_add(&reasons, KEY(KEY_PTR(first->refused))) != nr)
+			continue;
+		vec_for_each(point, &trace->points)
+			if (point->refused == first->refused)
+				vec_push(&names, point->type == KMAG_POINT_CALL ?
+							 point->name :
+							 position_text(point->at));
+		nr = names.nr;
+		names.nr = MIN(nr, REFUSALS_NAMED);
+		note("not hooked, as %s: %s%s", first->refused, join(&names, ", "),
+		     nr > names.nr ? internf(" and %u more, which --points lists", nr - names.nr) :
+				     "");
+		vec_free(&names);
+	}
+	keymap_free(&reasons);
+}
+
+/* A guest has booted only just now, and is thrown away afterwards. */
+static void load_modules(const struct profile *plan)
+{
+	vec_for_each(object, &plan->objects) {
+		const char *argv[] = { "/sbin/modprobe", "-q", "--", object->name, NULL };
+		struct command modprobe;
+
+		if (object_is_vmlinux(object) || module_is_loaded(object->name) ||
+		    command_start(&modprobe, (char *const *)argv, -1))
+			continue;
+		while (!command_has_ended(&modprobe))
+			signals_wait(NSEC_PER_SEC);
+	}
+}
+
+static bool is_full(struct session *session)
+{
+	return tracer_is_full(&tracer);
+}
+
+static int trace_here(struct session *session)
+{
+	struct profile *profile = &session->profile;
+	int err;
+
+	live_setup.traces = true;
+	live_setup.entries = KMAG_ENTRIES_MIN;
+	session->sink = events_take;
+	session->context = &tracer.events;
+	session->tick_ns = TICK_NS;
+	session->is_full = is_full;
+
+	err = live_begin(&session->live, session->argv);
+	if (!err && session_setup.in_guest)
+		load_modules(profile);
+	err = err				   ?:
+		      tracer_check_builds(profile) ?:
+		      tracer_attach(&tracer, &session->live.recorder, profile, &setup);
+	if (!err)
+		note_refusals(profile);
+	err = err ?: session_run(session) ?: tracer_conclude(&tracer);
+	session_end(session);
+	tracer_free(&tracer);
+	profile->entries = 0;
+	return err;
+}
+
+static int write_plan(const struct guest *guest, const struct profile *plan)
+{
+	struct outfile file;
+
+	if (outfile_open(&file, internf("%s/plan", guest->dir)))
+		return -1;
+	render_snapshot(file.stream, plan, NULL);
+	return outfile_commit(&file);
+}
+
+static bool is_for_guest(const struct option *option)
+{
+	static const char *const names[] = { "duration", "all", "buffer", "max-active" };
+
+	for (size_t i = 0; i < ARRAY_SIZE(names); i++)
+		if (streq(option->name, names[i]))
+			return true;
+	for (const struct option *scope = scope_options; scope->name; scope++)
+		if (option == scope)
+			return true;
+	return false;
+}
+
+/* The guest gets a finished plan, since it would read debug files slowly. */
+static int trace_in_guest(struct session *session, struct guest *guest,
+			  const struct arguments *arguments)
+{
+	string_list words = {};
+	FILE *recording = NULL;
+	struct lines *lines;
+	int status;
+
+	vec_push(&words, "--plan=" GUEST_DIR "/plan");
+	vec_for_each(given, &arguments->given)
+		if (is_for_guest(given->option))
+			vec_push(&words, internf("--%s%s%s", given->option->name,
+						 given->value ? "=" : "", given->value ?: ""));
+	add_command_words(&words, session);
+	status = write_plan(guest, &session->profile) ?:
+			 guest_record(guest, "trace", &words, &recording);
+	vec_free(&words);
+	if (status || !recording)
+		return status ?: fail("the guest left no recording");
+
+	profile_free(&session->profile);
+	lines = lines_from_fd(dup(fileno(recording)), "the guest's recording");
+	status = read_snapshot(lines, &session->profile);
+	lines_close(lines);
+	fclose(recording);
+	return status;
+}
+
+static int plan(struct session *session, const char *release, bool running)
+{
+	bool only_shows = session_setup.dry_run && !output;
+	int err = make_plan(&session->profile, release,
+			    (running ? PLAN_RUNNING : 0) | (only_shows ? PLAN_SURVEY : 0));
+
+	if (only_shows && !views[VIEW_LAYOUT])
+		views[VIEW_POINTS] = true;
+	return err ?: check_views(&session->profile.trace);
+}
+
+static int run_in_vm(struct session *session, const struct arguments *arguments)
+{
+	const char *release;
+	struct guest guest;
+	int status;
+
+	search_near_kernel();
+	signals_hold();
+	status = guest_create(&guest, session_setup.kernel) ?:
+			 guest_release(&guest, &release)    ?:
+							      plan(session, release, false);
+	if (!status && !session_setup.dry_run)
+		status = trace_in_guest(session, &guest, arguments);
+	guest_destroy(&guest);
+	return status;
+}
+
+static int run_here(struct session *session)
+{
+	/* A dry run may be for any kernel whose debug file is at hand. */
+	if (session_setup.dry_run)
+		return plan(session, NULL, !debug_search.vmlinux);
+	return recorder_preflight() ?: plan(session, NULL, true) ?: trace_here(session);
+}
+
+static int finish(struct session *session)
+{
+	const struct profile *profile = &session->profile;
+	u32 nr = profile->trace.points.nr;
+	struct story story;
+	int err;
+
+	if (session_setup.in_guest || (session_setup.dry_run && output)) {
+		render_snapshot(session->file.stream, profile, NULL);
+		err = outfile_commit(&session->file);
+	} else if (output) {
+		err = save_recording(&session->file, profile, NULL);
+	} else {
+		err = story_begin(&story, profile, "the trace");
+		if (!err)
+			tell(stdout, &story);
+		story_free(&story);
+		fflush(stdout);
+	}
+	if (!err && session_setup.dry_run)
+		note("%s %s%s would be hooked", grouped(nr).text,
+		     trace_has_lines(&profile->trace) ? "place" : "function", plural(nr));
+	return err;
+}
+
+static int trace(const struct arguments *arguments)
+{
+	struct session session;
+	int status = session_init(&session, arguments) ?: check_plan_options();
+
+	/* First, so that a bad name does not cost a trace. */
+	if (!status && output)
+		status = outfile_open(&session.file, output);
+	if (!status)
+		status = session_setup.vm ? run_in_vm(&session, arguments) : run_here(&session);
+	if (!status && !session_setup.dry_run && !session_setup.in_guest)
+		session_resolve(&session);
+	status = status ?: finish(&session);
+	session_free(&session);
+	return status;
+}
+
+const struct verb trace_verb = {
+	.name = "trace",
+	.synopsis = "[-- COMMAND...]",
+	.summary = "Show calls in order, with times, errors, variables and a struct's changes",
+	.options = (const struct option_group[]){ { "What to trace", plan_options },
+						  { "", hook_options },
+						  { "What to show", view_options },
+						  { "", focus_options },
+						  { "", table_options },
+						  { "Recording", options },
+						  { "", session_options },
+						  { "Scope", scope_options },
+						  { "Debug files", debug_options },
+						  {} },
+	.takes_command = true,
+	.run = trace,
+};

@@ -1,0 +1,29 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* Where the addresses in events end: each becomes a site, a symbol's name or a number. */
+#ifndef KMAG_RECORD_ADDRESSES_H
+#define KMAG_RECORD_ADDRESSES_H
+
+#include "profile/profile.h"
+
+/* What the module said of an address. */
+struct answer {
+	u64 until_ns;
+	u32 site;
+	struct captured value;
+};
+
+struct addresses {
+	int fd; /* the recorder's */
+	struct profile *profile;
+	struct keymap ids, origin_ids;
+	VEC(struct answer) answers;
+	u64 nr_objects;
+};
+
+/* @ns is the time of the event, since a module may have come or gone after it. */
+u32 addresses_origin(struct addresses *addresses, u64 address, u32 outer, u64 ns);
+struct captured addresses_value(struct addresses *addresses, const struct value_type *type,
+				u64 word, u64 ns);
+void addresses_free(struct addresses *addresses);
+
+#endif
