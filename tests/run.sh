@@ -7,6 +7,7 @@
 #   cli/*.sh        functions test_NAME, against the sanitized kmag
 #   guest/*.sh      functions guest_NAME, as root in a guest of each kernel. Then, on the
 #                   host, functions host_NAME in the directory that guest_NAME left.
+#                   Functions prepare_NAME run on the host before the boot, in $PREPARED.
 #                   Files named *-again.sh also run in a second boot, with preempt=full,
 #                   and those named *-second.sh only there.
 cd "$(dirname "$0")/.." || exit
@@ -83,7 +84,7 @@ run_host_halves()
 
 run_guests()
 {
-	local files again
+	local file files again
 
 	mapfile -t files < <(chosen tests/guest/*.sh | grep -v -e -second.sh)
 	mapfile -t again < <(chosen tests/guest/*-{again,second}.sh)
@@ -94,6 +95,10 @@ run_guests()
 	}
 	export KERNEL LAB=$TOP/build/lab/$SERIES_NOW
 	export VMLINUX=$KERNEL/usr/lib/debug/boot/vmlinux-${KERNEL##*/}
+	export PREPARED=$results/$SERIES_NOW/prepared
+	for file in "${files[@]}"; do
+		run_file "$file" prepare_ "prepare $SERIES_NOW" "$PREPARED"
+	done
 	boot default "" "${files[@]}"
 	boot full preempt=full "${again[@]}"
 	touch "$results/$SERIES_NOW/booted"

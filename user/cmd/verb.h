@@ -22,8 +22,8 @@ struct verb {
 	int (*run)(const struct arguments *arguments);
 };
 
-extern const struct verb record_verb, top_verb, doctor_verb, plot_verb, report_verb, explore_verb,
-	annotate_verb, symmap_verb, diff_verb, merge_verb, export_verb, visualize_verb,
-	generate_symbol_map_verb;
+extern const struct verb record_verb, trace_verb, top_verb, doctor_verb, plot_verb, report_verb,
+	explore_verb, annotate_verb, symmap_verb, diff_verb, merge_verb, export_verb,
+	visualize_verb, generate_symbol_map_verb;
 
 #endif

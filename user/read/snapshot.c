@@ -6,6 +6,7 @@
 #include "read/fields.h"
 #include "read/read.h"
 #include "read/series.h"
+#include "read/trace.h"
 #include "util/intern.h"
 #include "util/text.h"
 
@@ -351,7 +352,8 @@ static const char *unmet_requirement(char *line)
 	while (*line) {
 		const char *name = next_field(&line);
 
-		if (!find_keyword(rows, name) && !find_keyword(headers, name))
+		if (!find_keyword(rows, name) && !find_keyword(headers, name) &&
+		    !find_trace_row(name))
 			return intern(name);
 	}
 	return NULL;
@@ -378,6 +380,8 @@ static int read_line(struct reader *reader, struct lines *lines, char *line)
 		keyword = find_keyword(is_header ? headers : rows, word);
 		if (keyword)
 			err = keyword->read(reader, line);
+		else if (!is_header && find_trace_row(word))
+			err = find_trace_row(word)(reader->profile, line);
 		else if (!is_header && !is_keyword(word))
 			err = fail("expected a count or a keyword, found '%.60s'", intern(word));
 		else if (is_header && streq(word, "requires") && (word = unmet_requirement(line)))

@@ -72,7 +72,7 @@ int guest_release(struct guest *guest, const char **release)
 int guest_record(struct guest *guest, const char *verb, const string_list *arguments,
 		 FILE **recording)
 {
-	const char *const first[] = { guest->script, guest->kernel, guest->dir, own_path() };
+	const char *const first[] = { guest->script, guest->kernel, guest->dir, own_path(), verb };
 	char *path = xasprintf("%s/snap", guest->dir);
 	string_list argv = {};
 	int status;

@@ -1,10 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Writes the format of docs/snapshot-format.md. */
+#include "render/fields.h"
 #include "render/render.h"
 
 #define SAMPLES_PER_LINE 1000
 
-static void put_name(FILE *out, const char *name)
+void put_name(FILE *out, const char *name)
 {
 	for (; *name; name++) {
 		if (kmag_needs_escape(*name))
@@ -14,7 +15,7 @@ static void put_name(FILE *out, const char *name)
 	}
 }
 
-static void put_field(FILE *out, const char *name)
+void put_field(FILE *out, const char *name)
 {
 	fputc('\t', out);
 	put_name(out, name);
@@ -27,7 +28,7 @@ static void put_object(FILE *out, const struct object *object)
 		fprintf(out, "@%u", object->generation);
 }
 
-static void put_location(FILE *out, const struct profile *profile, u32 function, u32 offset)
+void put_location(FILE *out, const struct profile *profile, u32 function, u32 offset)
 {
 	struct location at = profile->functions.at[function].entry;
 
@@ -46,14 +47,14 @@ static void put_location(FILE *out, const struct profile *profile, u32 function,
 		(u64)imaxabs(at.offset));
 }
 
-static void put_position(FILE *out, struct position position)
+void put_position(FILE *out, struct position position)
 {
 	put_field(out, position.file ?: "-");
 	if (position.file)
 		fprintf(out, ":%u", position.line);
 }
 
-static void put_caller(FILE *out, const struct profile *profile, const struct site *site)
+void put_caller(FILE *out, const struct profile *profile, const struct site *site)
 {
 	const struct function *function = &profile->functions.at[site->function];
 
@@ -291,6 +292,7 @@ void render_snapshot(FILE *out, const struct profile *profile, FILE *intervals)
 	nr_edges = put_edges(out, profile);
 	put_source(out, profile);
 	put_tree(out, profile);
+	put_trace(out, profile);
 	if (intervals)
 		copy_intervals(out, intervals);
 	else
@@ -298,7 +300,7 @@ void render_snapshot(FILE *out, const struct profile *profile, FILE *intervals)
 
 	vec_for_each(drop, &profile->drops)
 		fprintf(out, "dropped\t%u\t%" PRIu64 "\n", drop->cpu, drop->calls);
-	if (profile->dropped && !profile->tracer)
+	if (profile->dropped && !profile->tracer && !profile->trace.points.nr)
 		fprintf(out, "# advice the tables were full; use entries=%u\n",
 			kmag_larger_entries(profile->entries));
 	fprintf(out, "# end edges %u calls %" PRIu64 " dropped %" PRIu64 "\n", nr_edges,
