@@ -26,6 +26,39 @@ begin_download()
 	apt_private apt-get -qq update >&2
 }
 
+# use_suites ARCHITECTURE SUITE...: in place of this machine's, from the same mirrors.
+use_suites()
+{
+	local suite like mirror
+
+	begin_download
+	for suite in "${@:2}"; do
+		like=bookworm
+		[[ $suite != *-security ]] || like=bookworm-security
+		# shellcheck disable=SC2016 # for apt
+		mirror=$(apt_private apt-get indextargets --format '$(REPO_URI)' "Codename: $like" | sed -n 1p)
+		echo "deb ${mirror:?apt has no source for $like} $suite main"
+	done >"$work/sources.list"
+	apt_options=(-o Dir::Etc::SourceList="$work/sources.list" -o Dir::Etc::SourceParts=-
+		-o APT::Architecture="$1" -o APT::Architectures="$1" -o Debug::NoLocking=1)
+	apt_private apt-get -qq update >&2
+}
+
+# unpack DIR PACKAGE-FILE...: as a root with a merged /usr. The files are used up.
+unpack()
+{
+	local name deb
+
+	for name in bin sbin lib lib64; do
+		mkdir -p "$1/usr/$name"
+		ln -s "usr/$name" "$1/$name"
+	done
+	for deb in "${@:2}"; do
+		dpkg-deb --fsys-tarfile "$deb" | tar -x --keep-directory-symlink -C "$1"
+		rm "$deb"
+	done
+}
+
 # depends PACKAGE PATTERN: the dependencies of PACKAGE that match.
 depends()
 {

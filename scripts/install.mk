@@ -13,7 +13,7 @@ PAGES := $(notdir $(wildcard docs/man/*))
 page_path = $(SHARE)/man/man$(subst .,,$(suffix $(1)))/$(1)
 MODULE_FILES := Kbuild $(wildcard kmod/*.[chS] include/kmag/*.h)
 # What "kmag record --vm" runs.
-VM_SCRIPTS := $(addprefix scripts/,$(addsuffix .sh,adopt-kernel deps kbuild kernel record-vm vm vm-init))
+VM_SCRIPTS := $(addprefix scripts/,$(addsuffix .sh,adopt-kernel deps kbuild kernel record-vm root vm vm-init))
 VM_LIBRARIES := scripts/apt.sh scripts/common.sh
 
 # put MODE,DIR,FILES: with their paths.

@@ -25,5 +25,11 @@ while [ $# -gt 0 ] && [ "$1" != -- ]; do
 done
 [ $# = 0 ] || shift
 
+# A kernel from a later Debian comes with that one's compiler; see kernel.sh.
+make=(make)
+# shellcheck disable=SC2016 # for the inner shell
+[ ! -e "$kdir/.kmag-tools" ] ||
+	make=(unshare --map-root-user --mount sh -c 'mount --bind "$0" /usr && exec make "$@"' "$kdir/.kmag-tools")
+
 # Our own make's variables, such as CFLAGS, are not meant for the kernel's.
-MAKEFLAGS='' exec make -s -j"$(nproc)" -C "$kdir" M="$(realpath "$out")" "$@" modules 2> >(grep -v "^Skipping BTF" >&2)
+MAKEFLAGS='' exec "${make[@]}" -s -j"$(nproc)" -C "$kdir" M="$(realpath "$out")" "$@" modules 2> >(grep -v "^Skipping BTF" >&2)

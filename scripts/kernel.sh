@@ -3,10 +3,12 @@
 #
 # kernel.sh [--debug] SERIES
 #
-# Unpack Debian's kernel of a series (6.1 or 6.12) into the cache and print its
-# directory. Nothing is installed: that would change the boot menu. The
-# directory is a small root file system, plus the links "vmlinuz" and "build".
-# --debug adds the debug files.
+# Unpack Debian's kernel of a series into the cache and print its directory.
+# Nothing is installed: that would change the boot menu. The directory is a small
+# root file system, plus the links "vmlinuz" and "build". --debug adds the debug files.
+#
+# SERIES is 6.1 or 6.12, either of them with -rt or -arm64, or 7.x for the newest
+# in trixie-backports.
 set -euo pipefail
 # shellcheck source=scripts/common.sh
 . "$(dirname "$0")/common.sh"
@@ -22,32 +24,62 @@ debug_modules=(
 	'drivers/net/dummy.*' 'drivers/net/veth.*' 'lib/crc16.*' 'crypto/crc32c_generic.*'
 )
 
+build_tools=(gcc-14 binutils make libelf1t64 libdw1t64 libssl3t64 bash dash coreutils grep sed mawk
+	findutils diffutils)
+
+open_archive()
+{
+	[ -z "${work:-}" ] || return 0
+	case $series in
+	7.x) use_suites amd64 trixie-backports ;;
+	*-arm64) use_suites arm64 bookworm bookworm-security ;;
+	*) begin_download ;;
+	esac
+}
+
+# parts_of PACKAGE: it, and the packages of its own kernel that it needs.
+parts_of()
+{
+	echo "$1"
+	(depends "$1" '^linux-(headers|kbuild|binary|modules|base)-[0-9]') 2>/dev/null || true
+}
+
+# A build runs the programs of linux-kbuild, so they must be this machine's.
+download_kbuild()
+{
+	rm "$work"/linux-kbuild-*.deb
+	apt_options=()
+	apt_private apt-get -qq update >&2
+	download "$1"
+}
+
 fetch_kernel()
 {
-	local image release parts root deb headers
+	local image release parts root headers
 
-	begin_download
+	open_archive
 	image=$(depends "$meta" '^linux-image-')
 	release=${image#linux-image-}
-	parts=$(depends "linux-headers-$release" '^linux-(headers|kbuild)-')
-	# shellcheck disable=SC2086 # one package a word
-	download "$image" "linux-headers-$release" $parts
+	mapfile -t parts < <({ parts_of "$image" && parts_of "linux-headers-$release"; } | sort -u)
+	download "${parts[@]}"
+	if [[ $series == *-arm64 ]]; then
+		download_kbuild "$(printf '%s\n' "${parts[@]}" | grep ^linux-kbuild)"
+		use_suites arm64 bookworm bookworm-security
+	fi
 
 	root=$work/root
-	mkdir -p "$root/usr/lib"
-	ln -s usr/lib "$root/lib"
-	for deb in "$work"/*.deb; do
-		dpkg-deb --fsys-tarfile "$deb" | tar -x --keep-directory-symlink -C "$root"
-		rm "$deb"
-	done
+	unpack "$root" "$work"/*.deb
 	PATH=$PATH:/sbin depmod -b "$root" "$release"
 
 	headers=usr/src/linux-headers-$release
-	sed -i "s| /usr/src/| $kernels/$release/usr/src/|" "$root/$headers/Makefile"
+	sed -i -E "s#([ =])/usr/src/#\1$kernels/$release/usr/src/#" "$root/$headers/Makefile"
 	# With this BTF-only file present, every module build would need pahole.
 	rm -f "$root/$headers/vmlinux"
 	ln -s "$headers" "$root/build"
-	ln -s "boot/vmlinuz-$release" "$root/vmlinuz"
+	ln -s "$(cd "$root" && find . -name 'vmlinuz*' -type f | sed -n 1p)" "$root/vmlinuz"
+	# kbuild.sh builds with these in place of this machine's programs.
+	[ "$series" != 7.x ] ||
+		ln -s "$("$(dirname "$0")/root.sh" trixie amd64 "${build_tools[@]}")/usr" "$root/$headers/.kmag-tools"
 
 	rm -rf "${kernels:?}/$release"
 	mv "$root" "$kernels/$release"
@@ -58,7 +90,7 @@ fetch_debug()
 {
 	local release=$1
 
-	begin_download
+	open_archive
 	# The cached release may have rolled off the mirror: follow the series.
 	if [ "$(depends "$meta" '^linux-image-')" != "linux-image-$release" ]; then
 		fetch_kernel
@@ -84,7 +116,10 @@ if [ "${1:-}" = --debug ]; then
 fi
 series=${1:?usage: kernel.sh [--debug] SERIES}
 case $series in
-6.1) meta=linux-image-amd64 ;;
+6.1 | 7.x) meta=linux-image-amd64 ;;
+6.1-rt) meta=linux-image-rt-amd64 ;;
+6.1-arm64) meta=linux-image-arm64 ;;
+*-arm64) meta=linux-image-$series ;;
 *) meta=linux-image-$series-amd64 ;;
 esac
 

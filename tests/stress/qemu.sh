@@ -15,13 +15,7 @@ if qemu-system-x86_64 --version | grep -qE 'version [1-9][0-9]+\.'; then
 fi
 
 if [ ! -x "$root/qemu" ]; then
-	begin_download
-	# shellcheck disable=SC2016 # for apt
-	mirror=$(apt_private apt-get indextargets --format '$(REPO_URI)' 'Codename: bookworm' | sed -n 1p)
-	printf 'deb %s %s main\n' "$mirror" bookworm "$mirror" bookworm-backports >"$work/sources.list"
-	apt_options=(-o Dir::Etc::SourceList="$work/sources.list" -o Dir::Etc::SourceParts=-
-		-o Debug::NoLocking=1)
-	apt_private apt-get -qq update >&2
+	use_suites amd64 bookworm bookworm-backports
 
 	say "downloading QEMU from bookworm-backports into $root"
 	mkdir -p "$work/archives/partial"
