@@ -14,6 +14,12 @@
 #define KMAG_ENTER_TRAMPOLINE ENDBR
 #endif
 
+/* The preempt count has 64 bits in Linux 7.3. */
+#ifdef CONFIG_HAS_SEPARATE_PREEMPT_RESCHED_BITS
+#define KMAG_PREEMPT_DEC decq
+#else
+#define KMAG_PREEMPT_DEC decl
+#endif
 #if PREEMPT_COUNT_OFFSET
 #define KMAG_PREEMPT_COUNT pcpu_hot
 #else

@@ -61,7 +61,7 @@
 	jne	.Lmiss
 	incq	SLOT_CALLS(%r11)
 	/* The count has a bit that is clear only if a reschedule is due. */
-1:	decl	PREEMPT_COUNT
+1:	KMAG_PREEMPT_DEC PREEMPT_COUNT
 	jz	.Lyield
 	RET
 .endm
@@ -89,7 +89,7 @@ SYM_FUNC_START(kmag_direct_trampoline)
 
 .Lmiss:
 	/* The callback starts afresh, and ends with the check for a reschedule. */
-	decl	PREEMPT_COUNT
+	KMAG_PREEMPT_DEC PREEMPT_COUNT
 	FINISH_IN kmag_direct_miss
 
 .Lyield:

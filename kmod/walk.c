@@ -57,7 +57,7 @@ static struct kmag_shadow *kmag_find_shadow(struct kmag_walker *walker, unsigned
 }
 
 /* Find the frame and the step without the unwinder. The frame is a guess if there is no step. */
-static void kmag_recall(struct kmag_walker *walker, struct kmag_call *call)
+static __always_inline void kmag_recall(struct kmag_walker *walker, struct kmag_call *call)
 {
 	const struct kmag_tree *tree = &walker->chains->tree;
 	struct kmag_shadow *shadow = call->shadow;
@@ -230,7 +230,7 @@ void kmag_walk_call(unsigned long ip, unsigned long site, struct ftrace_ops *ops
 	raw_local_irq_restore(flags);
 }
 
-/* These two finish kmag_walk_entry(), so that it jumps here and saves few registers. */
+/* Each kmag_finish_*() ends kmag_walk_entry(), which so can jump there and save few registers. */
 static noinline void kmag_finish_slow(const struct kmag_entry *entry, unsigned long flags)
 {
 	kmag_walk_slow(kmag_entry_ip(entry), entry->site, (unsigned long)&entry->site,
@@ -244,46 +244,92 @@ static noinline void kmag_finish_pair(u64 key, unsigned long flags)
 	raw_local_irq_restore(flags);
 }
 
-/*
- * Count the chain of a call that is first in its bucket, and is no root, as nearly all are.
- * On another stack than the shadow's, and beneath the root, no step has the call's gap.
- */
-static __always_inline bool kmag_walk_fast(u64 key, unsigned long site, unsigned long sp,
-					   enum kmag_context context)
+/* Is there nothing to do for this call but to count it? @harmless are flags of steps. */
+static __always_inline bool kmag_is_routine(const struct kmag_call *call, u8 harmless)
 {
-	struct kmag_shadow *shadow = raw_cpu_read(kmag_near.recent[context]);
-	struct kmag_frame *frame = kmag_shadow_above(shadow, sp);
+	return data_race(!(call->step->flags & ~harmless) &&
+			 (u16)(call->shadow->top - call->sp) <= call->step->stack) &&
+	       !kmag_shadow_ends_at(call->shadow, call->frame);
+}
+
+static __always_inline void kmag_finish_routine(const struct kmag_call *call,
+						struct kmag_table *table, unsigned long flags)
+{
+	u32 node = call->step->node;
+
+	kmag_shadow_push(call->shadow, call->frame, call->sp, call->site, node);
+	local64_inc(raw_cpu_read(kmag_near.counts) + node);
+	kmag_check(node, call->site);
+	if (likely(kmag_table_count_fast(table, call->key)))
+		raw_local_irq_restore(flags);
+	else
+		kmag_finish_pair(call->key, flags);
+}
+
+static __always_inline struct kmag_call kmag_call_of(const struct kmag_entry *entry, u64 key,
+						     enum kmag_context context)
+{
+	return (struct kmag_call){ .key = key,
+				   .site = entry->site,
+				   .sp = (unsigned long)&entry->site,
+				   .shadow = raw_cpu_read(kmag_near.recent[context]) };
+}
+
+/* One call in ten: a root, one beneath a dead frame, or one further back in its bucket. */
+static noinline void kmag_finish_search(const struct kmag_entry *entry, unsigned long flags,
+					u64 key)
+{
+	enum kmag_context context = kmag_key_context(key);
+	struct kmag_call call = kmag_call_of(entry, key, context);
+
+	if (kmag_shadow_covers(call.shadow, call.sp))
+		kmag_recall(raw_cpu_read(kmag_this_walker), &call);
+	if (call.step && kmag_is_routine(&call, KMAG_STEP_SYSCALL | KMAG_STEP_INTERRUPT))
+		kmag_finish_routine(&call, raw_cpu_read(kmag_route[context]), flags);
+	else
+		kmag_finish_slow(entry, flags);
+}
+
+/*
+ * Is the newest frame the parent, with the step first in its bucket? On another
+ * stack than the shadow's, and beneath the root, no step has the call's gap.
+ */
+static __always_inline bool kmag_guess(struct kmag_call *call)
+{
+	struct kmag_frame *frame = kmag_shadow_above(call->shadow, call->sp);
 	struct kmag_buckets buckets = { raw_cpu_read(kmag_near.buckets.heads),
 					raw_cpu_read(kmag_near.buckets.mask) };
-	const struct kmag_step *step = READ_ONCE(*kmag_bucket_of(&buckets, key, frame->node));
-	u32 node;
+	struct kmag_step *step = READ_ONCE(*kmag_bucket_of(&buckets, call->key, frame->node));
 
-	if (unlikely(step->key != key || step->parent != frame->node ||
-		     sp + step->gap != frame->slot ||
-		     !kmag_frame_has_site(frame, kmag_frame_peek(frame)) ||
-		     data_race(step->flags || (u16)(shadow->top - sp) > step->stack) ||
-		     kmag_shadow_ends_at(shadow, frame)))
-		return false;
+	call->frame = frame;
+	call->step = step;
+	return step->key == call->key && step->parent == frame->node &&
+	       call->sp + step->gap == frame->slot &&
+	       kmag_frame_has_site(frame, kmag_frame_peek(frame));
+}
 
-	node = step->node;
-	kmag_shadow_push(shadow, frame, sp, site, node);
-	local64_inc(raw_cpu_read(kmag_near.counts) + node);
-	kmag_check(node, site);
-	return true;
+static __always_inline void kmag_finish_fast(enum kmag_context context,
+					     const struct kmag_entry *entry,
+					     struct kmag_table *table, unsigned long flags)
+{
+	u64 key = kmag_key(entry->site, kmag_entry_ip(entry), context);
+	struct kmag_call call = kmag_call_of(entry, key, context);
+
+	if (likely(kmag_guess(&call) && kmag_is_routine(&call, 0)))
+		kmag_finish_routine(&call, table, flags);
+	else
+		kmag_finish_search(entry, flags, key);
 }
 
 static __always_inline void kmag_walk_in(enum kmag_context context, const struct kmag_entry *entry)
 {
-	u64 key = kmag_key(entry->site, kmag_entry_ip(entry), context);
 	struct kmag_table *table;
 	unsigned long flags;
 
 	raw_local_irq_save(flags);
 	table = raw_cpu_read(kmag_route[context]);
-	if (table && !kmag_walk_fast(key, entry->site, (unsigned long)&entry->site, context))
-		kmag_finish_slow(entry, flags);
-	else if (table && !kmag_table_count_fast(table, key))
-		kmag_finish_pair(key, flags);
+	if (likely(table))
+		kmag_finish_fast(context, entry, table, flags);
 	else
 		raw_local_irq_restore(flags);
 }

@@ -26,21 +26,19 @@ begin_download()
 	apt_private apt-get -qq update >&2
 }
 
-# use_suites ARCHITECTURE SUITE...: in place of this machine's, from the same mirrors.
+# use_suites SUITE...: in place of this machine's, from the same mirror.
 use_suites()
 {
-	local suite like mirror
+	local suite mirror
 
 	begin_download
-	for suite in "${@:2}"; do
-		like=bookworm
-		[[ $suite != *-security ]] || like=bookworm-security
-		# shellcheck disable=SC2016 # for apt
-		mirror=$(apt_private apt-get indextargets --format '$(REPO_URI)' "Codename: $like" | sed -n 1p)
-		echo "deb ${mirror:?apt has no source for $like} $suite main"
+	# shellcheck disable=SC2016 # for apt
+	mirror=$(apt_private apt-get indextargets --format '$(REPO_URI)' 'Codename: bookworm' | sed -n 1p)
+	for suite; do
+		echo "deb ${mirror:?apt has no source for Debian 12} $suite main"
 	done >"$work/sources.list"
 	apt_options=(-o Dir::Etc::SourceList="$work/sources.list" -o Dir::Etc::SourceParts=-
-		-o APT::Architecture="$1" -o APT::Architectures="$1" -o Debug::NoLocking=1)
+		-o Debug::NoLocking=1)
 	apt_private apt-get -qq update >&2
 }
 

@@ -7,7 +7,7 @@
 # Nothing is installed: that would change the boot menu. The directory is a small
 # root file system, plus the links "vmlinuz" and "build". --debug adds the debug files.
 #
-# SERIES is 6.1 or 6.12, either of them with -rt or -arm64, or 7.x for the newest
+# SERIES is 6.1 or 6.12, either of them with -rt, or 7.x for the newest
 # in trixie-backports.
 set -euo pipefail
 # shellcheck source=scripts/common.sh
@@ -25,16 +25,13 @@ debug_modules=(
 )
 
 build_tools=(gcc-14 binutils make libelf1t64 libdw1t64 libssl3t64 bash dash coreutils grep sed mawk
-	findutils diffutils)
+	findutils diffutils pahole)
 
 open_archive()
 {
 	[ -z "${work:-}" ] || return 0
-	case $series in
-	7.x) use_suites amd64 trixie-backports ;;
-	*-arm64) use_suites arm64 bookworm bookworm-security ;;
-	*) begin_download ;;
-	esac
+	begin_download
+	[ "$series" != 7.x ] || use_suites trixie-backports
 }
 
 # parts_of PACKAGE: it, and the packages of its own kernel that it needs.
@@ -42,15 +39,6 @@ parts_of()
 {
 	echo "$1"
 	(depends "$1" '^linux-(headers|kbuild|binary|modules|base)-[0-9]') 2>/dev/null || true
-}
-
-# A build runs the programs of linux-kbuild, so they must be this machine's.
-download_kbuild()
-{
-	rm "$work"/linux-kbuild-*.deb
-	apt_options=()
-	apt_private apt-get -qq update >&2
-	download "$1"
 }
 
 fetch_kernel()
@@ -62,10 +50,6 @@ fetch_kernel()
 	release=${image#linux-image-}
 	mapfile -t parts < <({ parts_of "$image" && parts_of "linux-headers-$release"; } | sort -u)
 	download "${parts[@]}"
-	if [[ $series == *-arm64 ]]; then
-		download_kbuild "$(printf '%s\n' "${parts[@]}" | grep ^linux-kbuild)"
-		use_suites arm64 bookworm bookworm-security
-	fi
 
 	root=$work/root
 	unpack "$root" "$work"/*.deb
@@ -79,7 +63,7 @@ fetch_kernel()
 	ln -s "$(cd "$root" && find . -name 'vmlinuz*' -type f | sed -n 1p)" "$root/vmlinuz"
 	# kbuild.sh builds with these in place of this machine's programs.
 	[ "$series" != 7.x ] ||
-		ln -s "$("$(dirname "$0")/root.sh" trixie amd64 "${build_tools[@]}")/usr" "$root/$headers/.kmag-tools"
+		ln -s "$("$(dirname "$0")/root.sh" trixie "${build_tools[@]}")/usr" "$root/$headers/.kmag-tools"
 
 	rm -rf "${kernels:?}/$release"
 	mv "$root" "$kernels/$release"
@@ -118,8 +102,6 @@ series=${1:?usage: kernel.sh [--debug] SERIES}
 case $series in
 6.1 | 7.x) meta=linux-image-amd64 ;;
 6.1-rt) meta=linux-image-rt-amd64 ;;
-6.1-arm64) meta=linux-image-arm64 ;;
-*-arm64) meta=linux-image-$series ;;
 *) meta=linux-image-$series-amd64 ;;
 esac
 

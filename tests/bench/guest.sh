@@ -51,12 +51,12 @@ calls_of_loop()
 {
 	local loops counted=0
 
-	for loops in $LOOPS $((2 * LOOPS)); do
+	for loops in $LOOPS $((6 * LOOPS)); do
 		echo 1 >"$PARAMETERS/reset"
 		workload mixed "$loops" >/dev/null
 		counted=$(($(stat_of 0 counted) - counted))
 	done
-	echo $counted
+	echo $((counted / 5))
 }
 
 # timed NAME COMMAND...: in thousands of millions of instructions.
@@ -92,6 +92,7 @@ calls=$(calls_of_loop)
 echo 1 >"$PARAMETERS/reset"
 compile >/dev/null
 compile_calls=$(stat_of 0 counted)
+echo 1 >"$PARAMETERS/reset"
 report kmag
 rmmod kmag
 

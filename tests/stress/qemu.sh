@@ -15,7 +15,7 @@ if qemu-system-x86_64 --version | grep -qE 'version [1-9][0-9]+\.'; then
 fi
 
 if [ ! -x "$root/qemu" ]; then
-	use_suites amd64 bookworm bookworm-backports
+	use_suites bookworm bookworm-backports
 
 	say "downloading QEMU from bookworm-backports into $root"
 	mkdir -p "$work/archives/partial"
