@@ -46,8 +46,13 @@ int run_timer(const struct fixture_args *args)
 	struct storm storm = { .args = args };
 
 	tasklet_setup(&storm.tasklet, storm_softirq);
+#ifdef HAVE_HRTIMER_SETUP
+	hrtimer_setup_on_stack(&storm.timer, storm_hardirq, CLOCK_MONOTONIC,
+			       HRTIMER_MODE_REL_PINNED_HARD);
+#else
 	hrtimer_init_on_stack(&storm.timer, CLOCK_MONOTONIC, HRTIMER_MODE_REL_PINNED_HARD);
 	storm.timer.function = storm_hardirq;
+#endif
 	hrtimer_start(&storm.timer, TIMER_PERIOD_NS, HRTIMER_MODE_REL_PINNED_HARD);
 	run_calls(args);
 	hrtimer_cancel(&storm.timer);
