@@ -1,10 +1,10 @@
 # SPDX-License-Identifier: GPL-2.0-only
 obj-m := kmag.o
-kmag-y := $(addprefix kmod/, archive.o branches.o chains.o channel.o debugfs.o device.o filter.o \
-			     follow.o handoff.o hook.o jumps.o learn.o main.o modules.o names.o params.o \
-			     probes.o ptrset.o recording.o scope.o shadow.o snapshot.o stream.o \
-			     table.o trampoline.o tree.o unwind.o walk.o works.o)
-kmag-y += $(addprefix kmod/, events.o fetch.o fprobe.o points.o ring.o tracer.o)
+kmag-y := $(addprefix kmod/, \
+	archive.o branches.o chains.o channel.o debugfs.o device.o events.o fetch.o filter.o \
+	follow.o fprobe.o handoff.o hook.o jumps.o learn.o main.o modules.o names.o params.o \
+	points.o probes.o ptrset.o quick.o recording.o ring.o scope.o shadow.o snapshot.o \
+	stream.o table.o tracer.o trampoline.o tree.o unwind.o walk.o works.o)
 
 ccflags-y := -I$(src)/include -include $(src)/kmod/compat.h
 

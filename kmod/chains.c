@@ -6,6 +6,7 @@
 #include "handoff.h"
 #include "key.h"
 #include "names.h"
+#include "quick.h"
 #include "recording.h"
 #include "walk.h"
 
@@ -150,7 +151,8 @@ void kmag_chains_route(struct kmag_chains *chains, int cpu, const struct task_st
 		walker->before->fresh = false;
 	}
 
-	kmag_walk_route(cpu, walker);
+	per_cpu(kmag_this_walker, cpu) = walker;
+	kmag_quick_route(cpu, walker);
 }
 
 /* Name the nodes with an end in @text while that can be done, and let no call reach them again. */

@@ -30,7 +30,8 @@ struct kmag_call {
 /* The hooked recording's. */
 DECLARE_PER_CPU(struct kmag_walker *, kmag_this_walker);
 
-void kmag_walk_route(int cpu, struct kmag_walker *walker);
+void kmag_walk_slow(unsigned long ip, unsigned long site, unsigned long sp,
+		    const unsigned long *arguments);
 void kmag_walk_call(unsigned long ip, unsigned long site, struct ftrace_ops *ops,
 		    struct ftrace_regs *regs);
 void kmag_walk_handoff(enum kmag_handoff kind, unsigned long target, unsigned long site,
@@ -74,6 +75,39 @@ static inline u64 kmag_stale_mark(const struct kmag_call *call, const struct kma
 static inline u64 *kmag_stale_slot(struct kmag_walker *walker, u64 mark)
 {
 	return &walker->stale[mark >> (64 - KMAG_STALE_BITS)];
+}
+
+/* Find the frame and the step without the unwinder. The frame is a guess if there is no step. */
+static __always_inline void kmag_recall(struct kmag_walker *walker, struct kmag_call *call)
+{
+	const struct kmag_tree *tree = &walker->chains->tree;
+	struct kmag_shadow *shadow = call->shadow;
+	struct kmag_frame *frame = kmag_shadow_above(shadow, call->sp);
+	u64 mark;
+
+	for (; frame > shadow->frames; frame--) {
+		if (!kmag_frame_is_intact(walker->chains, frame))
+			continue;
+		call->frame = frame;
+		call->step = kmag_tree_find(tree, call->key, frame->node, frame->slot - call->sp);
+		if (call->step)
+			return;
+
+		/* A system call starts at a random depth, beneath the frames of the last one. */
+		call->step = kmag_tree_find(tree, call->key, KMAG_ROOT, 0);
+		if (call->step && READ_ONCE(call->step->flags) & KMAG_STEP_SYSCALL)
+			call->frame = shadow->frames;
+		if (call->step &&
+		    READ_ONCE(call->step->flags) & (KMAG_STEP_SYSCALL | KMAG_STEP_INTERRUPT))
+			return;
+
+		call->step = NULL;
+		mark = kmag_stale_mark(call, frame);
+		if (*kmag_stale_slot(walker, mark) != mark)
+			return;
+	}
+	call->frame = frame;
+	call->step = kmag_tree_find(tree, call->key, KMAG_ROOT, 0);
 }
 
 #endif
