@@ -81,7 +81,10 @@ const char *kmag_direct_obstacle(const struct kmag_recording *rec)
 	return NULL;
 }
 
-/* No other recording is hooked. */
+/*
+ * No other recording is hooked. A recording must keep its engine: once ftrace has made
+ * a trampoline for an ops, it takes any later one for its own, and would free it.
+ */
 int kmag_hook_register(struct kmag_recording *rec)
 {
 	struct ftrace_ops *ops = &rec->ops;
