@@ -1,14 +1,16 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "cmd/draw.h"
-#include "cmd/output.h"
+#include "cmd/tell.h"
 #include "profile/expand.h"
 #include "render/flame.h"
 #include "render/page.h"
+#include "render/story.h"
 #include "util/intern.h"
 #include "util/text.h"
 
 #define SLOW_LAYOUT_NODES 500
 #define DEFAULT_BARS 30
+#define DEFAULT_LATENCIES 10
 #define MAX_BARS 1000
 
 static const struct clustering {
@@ -23,6 +25,7 @@ static struct {
 	const char *overview;
 	string_list callers, callees;
 	u32 bars;
+	bool by_time;
 } wanted;
 
 static int parse_cluster(const char *text, void *result)
@@ -35,10 +38,19 @@ static int parse_cluster(const char *text, void *result)
 	return 0;
 }
 
+static int parse_weight(const char *text, void *result)
+{
+	static const char *const weights[] = { "calls", "time", NULL };
+
+	wanted.by_time = streq(text, "time");
+	return choose(text, weights, sizeof(*weights)) ? 0 : -1;
+}
+
 /* clang-format off */
 const struct option graph_options[] = {
 	{ "nodes", 0, "N|all", parse_limit, &wanted.nodes, "how many functions the graph shows (80)" },
 	{ "cluster", 0, "file|dir|module", parse_cluster, NULL, "box the functions of each" },
+	{ "weight", 0, "calls|time", parse_weight, NULL, "what matters; time needs a trace (calls)" },
 	{ "callers", 0, "GLOB,...", parse_list, &wanted.callers, "add the callers of these functions" },
 	{ "callees", 0, "GLOB,...", parse_list, &wanted.callees, "add their callees" },
 	{ "overview", 0, "DIR", parse_string, &wanted.overview,
@@ -79,6 +91,9 @@ int sketch_compose(struct sketch *sketch, struct graph *graph)
 	if (wanted.overview && (wanted.cluster || wanted.callers.nr || wanted.callees.nr))
 		return usage_error(
 			"an overview has no functions; leave out --cluster, --callers and --callees");
+	if (wanted.by_time &&
+	    (wanted.overview || graph->is_diff || !cpu_set_is_empty(&selection.cpus)))
+		return usage_error("--weight time goes with no overview, no diff and no --cpus");
 	if (wanted.overview) {
 		if (overview_compose(&sketch->overview, graph, wanted.overview))
 			return -1;
@@ -86,10 +101,13 @@ int sketch_compose(struct sketch *sketch, struct graph *graph)
 		legend_of_parts(&sketch->legend, picture, sketch->overview.dir);
 		return 0;
 	}
-	picture_compose(picture, graph, budget);
+	if (!wanted.by_time)
+		picture_compose(picture, graph, budget);
+	else if (picture_by_time(picture, &sketch->times, graph, budget))
+		return -1;
 	picture_expand(picture, graph, &wanted.callers, false);
 	picture_expand(picture, graph, &wanted.callees, true);
-	legend_of_functions(&sketch->legend, picture);
+	(wanted.by_time ? legend_of_times : legend_of_functions)(&sketch->legend, picture);
 	sketch->cluster = wanted.cluster;
 	return 0;
 }
@@ -98,6 +116,7 @@ void sketch_free(struct sketch *sketch)
 {
 	legend_free(&sketch->legend);
 	picture_free(&sketch->picture);
+	graph_times_free(&sketch->times);
 	overview_free(&sketch->overview);
 }
 
@@ -238,5 +257,57 @@ int draw_flame(struct image *image, const struct subject *subject)
 					   plural(tree.branches.nr)));
 	}
 	tree_free(&tree);
+	return err;
+}
+
+static bool has_returned_call(const struct story *story)
+{
+	for (u32 i = 0; i < story->trace->calls.nr; i++)
+		if (story->shown[i] && story->trace->calls.at[i].took_ns != NOT_RETURNED)
+			return true;
+	return false;
+}
+
+int draw_latency(struct image *image, const struct subject *subject)
+{
+	struct story story;
+	int err = story_begin(&story, &subject->input.profile, subject->input.path);
+
+	if (!err && !has_returned_call(&story))
+		err = fail("no call that is selected has a time; trace functions, and not --at");
+	if (!err) {
+		FILE *source = image_begin(image);
+
+		render_latency(source, &story, MIN(wanted.bars ?: DEFAULT_LATENCIES, MAX_BARS),
+			       image->format);
+		err = finish_image(image, source, "how long the calls took");
+	}
+	story_free(&story);
+	return err;
+}
+
+static bool has_change(const struct story *story)
+{
+	vec_for_each(change, &story->trace->changes)
+		if (story_shows_change(story, change))
+			return true;
+	return false;
+}
+
+int draw_history(struct image *image, const struct subject *subject)
+{
+	struct story story;
+	int err = story_begin(&story, &subject->input.profile, subject->input.path);
+
+	if (!err && !has_change(&story))
+		err = fail(
+			"no member that is selected was seen to change; that takes a trace of a --struct");
+	if (!err) {
+		FILE *source = image_begin(image);
+
+		render_history(source, &story, image->format);
+		err = finish_image(image, source, "members over time");
+	}
+	story_free(&story);
 	return err;
 }

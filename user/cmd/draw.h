@@ -20,7 +20,7 @@ int prepare_image(struct image *image, enum image_tool tool, const char *path);
 
 typedef int draw_fn(struct image *image, const struct subject *subject);
 
-draw_fn draw_graph, draw_histogram, draw_timeline, draw_flame;
+draw_fn draw_graph, draw_histogram, draw_timeline, draw_flame, draw_latency, draw_history;
 bool has_histogram(const struct graph *graph);
 
 #endif

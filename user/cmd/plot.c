@@ -1,11 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "cmd/draw.h"
+#include "cmd/tell.h"
 
 #define DEFAULT_GRAPH "kmag-graph.svg"
 #define DEFAULT_HISTOGRAM "kmag-histogram.svg"
 
 /* The timeline is last, since it may add a remark that is for itself alone. */
-enum { GRAPH, HISTOGRAM, FLAME, TIMELINE, NR_PLOTS };
+enum { GRAPH, HISTOGRAM, FLAME, LATENCY, HISTORY, TIMELINE, NR_PLOTS };
 
 static struct plot {
 	enum image_tool tool;
@@ -17,6 +18,8 @@ static struct plot {
 	[GRAPH] = { TOOL_DOT, 0, draw_graph },
 	[HISTOGRAM] = { TOOL_GNUPLOT, 0, draw_histogram },
 	[FLAME] = { TOOL_NONE, INPUT_NEEDS_CHAINS, draw_flame },
+	[LATENCY] = { TOOL_GNUPLOT, 0, draw_latency },
+	[HISTORY] = { TOOL_GNUPLOT, 0, draw_history },
 	[TIMELINE] = { TOOL_GNUPLOT, INPUT_NEEDS_INTERVALS, draw_timeline },
 };
 
@@ -34,6 +37,10 @@ static const struct option options[] = {
 	  "call rates over time, likewise; needs intervals" },
 	{ "flame", 0, "FILE", parse_string, &plots[FLAME].path,
 	  "a flame graph of the calls: .svg; needs chains" },
+	{ "latency", 0, "FILE", parse_string, &plots[LATENCY].path,
+	  "histograms of how long calls took; needs a trace" },
+	{ "history", 0, "FILE", parse_string, &plots[HISTORY].path,
+	  "members over time; needs a trace of a struct" },
 	{},
 };
 /* clang-format on */
@@ -81,6 +88,8 @@ static int run_plot(const struct arguments *arguments)
 	u32 needs = 0;
 	int err;
 
+	if ((focus.object || focus.members.nr) && !plots[LATENCY].path && !plots[HISTORY].path)
+		return usage_error("--members and --object go with --history or --latency");
 	choose_defaults();
 	err = prepare_plots(&needs)						 ?:
 		      subject_read(&subject, input_path(arguments), NULL, needs) ?:
@@ -97,6 +106,7 @@ const struct verb plot_verb = {
 	.options = (const struct option_group[]){ { "Pictures", options },
 						  { "", histogram_options },
 						  { "", graph_options },
+						  { "", focus_options },
 						  INPUT_OPTIONS,
 						  {} },
 	.max_words = 1,

@@ -85,8 +85,9 @@ static void find_parents(struct events *events)
 }
 
 /* As edges and chains, for all the outputs that count. */
-static void count_calls(struct profile *profile)
+static void count_calls(struct events *events)
 {
+	struct profile *profile = events->profile;
 	const struct trace *trace = &profile->trace;
 	u32 *chains = xcalloc(trace->calls.nr, sizeof(*chains));
 
@@ -97,6 +98,10 @@ static void count_calls(struct profile *profile)
 
 		if (call->parent != NONE && trace->calls.at[call->parent].context == call->context)
 			chain.parent = chains[call->parent];
+		/* Among chains, a function that is jumped to takes the place of its caller. */
+		if (chain.parent != NONE && events->entries.at[i].stack_pointer ==
+						    events->entries.at[call->parent].stack_pointer)
+			chain.parent = profile->chains.at[chain.parent].parent;
 		chain.ns = call->took_ns == NOT_RETURNED ? 0 : call->took_ns;
 		chains[i] = profile_add_chain(profile, chain);
 		profile_count_chain(profile, (struct share){ chains[i], call->cpu, 1 });
@@ -156,7 +161,7 @@ void events_assemble(struct events *events)
 	} else if (trace->calls.nr) {
 		add_returns(events, &ids, start_ns);
 		find_parents(events);
-		count_calls(events->profile);
+		count_calls(events);
 		find_changes(events, &ids, start_ns);
 	}
 	keymap_free(&ids);

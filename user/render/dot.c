@@ -25,6 +25,7 @@ struct drawing {
 	cluster_fn *cluster;
 	bool with_ids;
 	const char *dir; /* of an overview, or NULL */
+	struct graph_times times;
 	struct heat_scale node_heat, link_heat;
 	u32 *number; /* of each drawn node */
 	struct stacking *stacking;
@@ -59,6 +60,19 @@ static const char *exact_count(const struct drawing *d, u64 calls)
 		       internf("no %s counted", unit);
 }
 
+static u64 node_weight(const struct drawing *d, const struct node *node)
+{
+	return d->times.node_ns ? d->times.node_ns[node - d->graph->nodes.at] : node->calls;
+}
+
+/* A hand-off that bridges nodes is no link of the graph's, and has no time. */
+static u64 link_weight(const struct drawing *d, const struct link *link)
+{
+	if (!d->times.link_ns)
+		return link->flow;
+	return link->kinds == ARC_HANDOFF ? 0 : d->times.link_ns[link - d->graph->links.at];
+}
+
 static void put_label(struct drawing *d, const struct node *node)
 {
 	const char *origin = d->cluster == node_file && node->defined.file ? "" : node_origin(node);
@@ -67,6 +81,8 @@ static void put_label(struct drawing *d, const struct node *node)
 
 	if (node->calls || node->calls_before)
 		count = internf("%s×", count_text(d->graph, node->calls_before, node->calls));
+	if (d->times.node_ns && node->calls && node_weight(d, node))
+		count = internf("%s  %s", count, time_text(node_weight(d, node)).text);
 	fprintf(out, "<font color=\"%s\">", node->selected ? COLOR_TEXT : COLOR_QUIET);
 	dot_text(out, skip_prefix(node->name, d->dir ?: "") ?: node->name);
 	fputs("</font>", out);
@@ -88,7 +104,7 @@ static u32 fill_of(const struct drawing *d, const struct node *node)
 		return node->calls ? 0xfde6cf : 0xf9b572;
 	if (node->host != NONE)
 		return 0xe9f5e9;
-	return node->calls ? heat_color(heat_of(&d->node_heat, node->calls)) : 0xffffff;
+	return node->calls ? heat_color(heat_of(&d->node_heat, node_weight(d, node))) : 0xffffff;
 }
 
 static u32 outline_of(const struct node *node)
@@ -191,7 +207,7 @@ static void put_end(struct drawing *d, u32 id, char side)
 static void put_counts(struct drawing *d, const struct link *link)
 {
 	const struct node *to = link_to(d->graph, link);
-	double heat = link->kinds & ARC_UNPROVEN ? 0 : heat_of(&d->link_heat, link->flow);
+	double heat = link->kinds & ARC_UNPROVEN ? 0 : heat_of(&d->link_heat, link_weight(d, link));
 
 	fprintf(d->out, ", penwidth=%.1f, weight=%d", 0.7 + 1.6 * heat,
 		link == to->in.at[0] ? 4 : 1);
@@ -202,6 +218,12 @@ static void put_counts(struct drawing *d, const struct link *link)
 		return;
 	}
 	fprintf(d->out, ", tooltip=\"%s\"", exact_count(d, link->calls));
+	if (d->times.link_ns) {
+		if (link->calls &&
+		    (double)link_weight(d, link) < MOST_CALLS * (double)node_weight(d, to))
+			fprintf(d->out, ", label=\"%s\"", time_text(link_weight(d, link)).text);
+		return;
+	}
 	if ((link->calls || link->calls_before) &&
 	    (double)(link->calls + link->calls_before) <
 		    MOST_CALLS * (double)(to->calls + to->calls_before))
@@ -225,7 +247,7 @@ static void put_arrow(struct drawing *d, const struct arrow *arrow)
 			d->number[arrow->to]);
 	if (link)
 		put_counts(d, link);
-	else if (arrow->calls)
+	else if (arrow->calls && !d->times.link_ns)
 		fprintf(d->out, ", penwidth=1.4, tooltip=\"%s\", label=\"%s\"",
 			exact_count(d, arrow->calls), abbreviated(arrow->calls).text);
 	else
@@ -275,9 +297,13 @@ void render_sketch(FILE *out, const struct sketch *sketch, enum dot_purpose purp
 {
 	const struct picture *picture = &sketch->picture;
 	const struct graph *graph = picture->graph;
-	struct drawing d = {
-		out, picture, graph, sketch->cluster, purpose == DOT_FOR_PAGE, sketch->overview.dir
-	};
+	struct drawing d = { out,
+			     picture,
+			     graph,
+			     sketch->cluster,
+			     purpose == DOT_FOR_PAGE,
+			     sketch->overview.dir,
+			     sketch->times };
 
 	/* An overview is not deep, and a stack would hide the counts of its arrows. */
 	d.stacking = plan_columns(picture, d.cluster, purpose != DOT_AS_SOURCE && !d.dir);
@@ -285,11 +311,11 @@ void render_sketch(FILE *out, const struct sketch *sketch, enum dot_purpose purp
 	vec_for_each(id, &picture->nodes) {
 		d.number[*id] = id - picture->nodes.at;
 		if (graph->nodes.at[*id].selected)
-			heat_include(&d.node_heat, graph->nodes.at[*id].calls);
+			heat_include(&d.node_heat, node_weight(&d, &graph->nodes.at[*id]));
 	}
 	vec_for_each(arrow, &picture->arrows)
 		if (arrow->link)
-			heat_include(&d.link_heat, arrow->link->flow);
+			heat_include(&d.link_heat, link_weight(&d, arrow->link));
 
 	fputs("digraph kmag {\n"
 	      "\trankdir=LR; ranksep=0.4; nodesep=0.16; pad=0.25; newrank=true; tooltip=\" \";\n"

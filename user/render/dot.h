@@ -3,6 +3,7 @@
 #define KMAG_RENDER_DOT_H
 
 #include "profile/overview.h"
+#include "profile/timed.h"
 #include "render/legend.h"
 #include "render/render.h"
 
@@ -11,6 +12,7 @@ struct sketch {
 	struct overview overview; /* zeroed, unless the nodes are directories and files */
 	struct picture picture;
 	struct legend legend;
+	struct graph_times times; /* if it is weighed by those */
 	cluster_fn *cluster;
 };
 

@@ -4,6 +4,7 @@
 #include "util/text.h"
 
 #define HELPERS_NAMED 3
+#define SEE_MORE "--nodes N, --nodes all or a narrower --filter"
 
 #define DIFF_COLORS "Blue: new, or if pale, more. Orange: gone, or if pale, fewer. Grey: unchanged."
 
@@ -43,7 +44,7 @@ static void add_looks(struct legend *legend, const struct picture *picture)
 }
 
 static void add_cut(struct legend *legend, const struct picture *picture, const char *nodes,
-		    const char *cure)
+		    const char *weight, const char *cure)
 {
 	const char *faint = "";
 
@@ -56,7 +57,9 @@ static void add_cut(struct legend *legend, const struct picture *picture, const 
 		 internf("Drawn: %s of %s %s, those that lead to most %s%s. See more with %s.",
 			 grouped(picture->nodes.nr).text, grouped(picture->nr_candidates).text,
 			 nodes,
-			 picture->graph->is_diff ? "change" : internf("%ss", unit_of(picture)),
+			 picture->graph->is_diff ? "change" :
+			 weight			 ?:
+						   internf("%ss", unit_of(picture)),
 			 faint, cure));
 }
 
@@ -79,7 +82,18 @@ void legend_of_functions(struct legend *legend, const struct picture *picture)
 {
 	*legend = (struct legend){ .boxes = boxes_text(picture) };
 	add_looks(legend, picture);
-	add_cut(legend, picture, "functions", "--nodes N, --nodes all or a narrower --filter");
+	add_cut(legend, picture, "functions", NULL, SEE_MORE);
+	add_folded(legend, picture);
+}
+
+void legend_of_times(struct legend *legend, const struct picture *picture)
+{
+	*legend = (struct legend){
+		.boxes =
+			"Box: function, file, calls, time in and beneath it; warmer is longer (log scale). White: not hooked. An arrow has a time unless it brings all of it."
+	};
+	add_looks(legend, picture);
+	add_cut(legend, picture, "functions", "time", SEE_MORE);
 	add_folded(legend, picture);
 }
 
@@ -97,7 +111,7 @@ void legend_of_parts(struct legend *legend, const struct picture *picture, const
 		legend->boxes = internf(
 			"Box: %s, and the %ss of its functions; warmer is more (log scale).%s Arrow: the %ss from one to the other.",
 			part, unit, *dir ? " Grey: outside it." : "", unit);
-	add_cut(legend, picture, "parts", "--nodes all");
+	add_cut(legend, picture, "parts", NULL, "--nodes all");
 }
 
 void legend_free(struct legend *legend)

@@ -12,6 +12,7 @@ struct legend {
 };
 
 void legend_of_functions(struct legend *legend, const struct picture *picture);
+void legend_of_times(struct legend *legend, const struct picture *picture);
 void legend_of_parts(struct legend *legend, const struct picture *picture, const char *dir);
 void legend_free(struct legend *legend);
 

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* A trace's calls as text: in order, by their times, and by their errors. */
+#include "profile/repair.h"
 #include "render/story.h"
 #include "util/intern.h"
 
@@ -76,9 +77,9 @@ u32 render_flow(FILE *out, const struct story *story, u32 limit)
 	return nr;
 }
 
-static void put_frame(FILE *out, const char *name, struct position at, bool is_inlined)
+static void put_frame(FILE *out, const char *name, struct position at, const char *remark)
 {
-	const char *text = is_inlined ? internf("%s (inlined)", name) : name;
+	const char *text = remark ? internf("%s (%s)", name, remark) : name;
 
 	if (at.file)
 		fprintf(out, "        %-44s %s\n", text, position_text(at));
@@ -86,24 +87,50 @@ static void put_frame(FILE *out, const char *name, struct position at, bool is_i
 		fprintf(out, "        %s\n", text);
 }
 
-static void put_backtrace(FILE *out, const struct story *story, const struct traced_call *hit)
+static void put_site(FILE *out, const struct profile *profile, u32 id)
+{
+	const struct site *site = &profile->sites.at[id];
+	const char *remark = site->is_jump ? "tail call" : NULL;
+
+	if (!site->nr_frames)
+		put_frame(out, profile->functions.at[site->function].name, (struct position){},
+			  remark);
+	for (u32 i = site->nr_frames; i--;)
+		put_frame(out, profile->frames.at[site->first_frame + i].name,
+			  profile->frames.at[site->first_frame + i].at, i ? "inlined" : remark);
+}
+
+/* A function that has jumped on is gone from the stack. Show it where the code leaves no doubt. */
+static void put_jumps(FILE *out, const struct profile *profile, const struct repair *repair,
+		      u32 site, u32 callee)
+{
+	u32 pair = keymap_find(&repair->pair_ids, KEY(site, callee));
+	const struct route *route;
+
+	if (pair == NONE || repair->pairs.at[pair].nr_routes != 1)
+		return;
+	route = &repair->routes.at[repair->pairs.at[pair].first_route];
+	for (u32 i = route->nr_hops; i-- && route->hops[i] != site;)
+		put_site(out, profile, route->hops[i]);
+}
+
+static void put_backtrace(FILE *out, const struct story *story, const struct repair *repair,
+			  const struct traced_call *hit)
 {
 	const struct profile *profile = story->profile;
 	const struct point *point = call_point(story->trace, hit);
 	const char *host = source_name(profile->functions.at[point->function].name);
+	u32 callee = point->function;
 
-	put_frame(out, point->name, point->at, host != point->name);
+	put_frame(out, point->name, point->at, host != point->name ? "inlined" : NULL);
 	if (host != point->name)
-		put_frame(out, host, (struct position){}, false);
+		put_frame(out, host, (struct position){}, NULL);
 	for (u32 id = hit->origin; id != NONE; id = story->trace->origins.at[id].outer) {
-		const struct site *site = &profile->sites.at[story->trace->origins.at[id].site];
+		u32 site = story->trace->origins.at[id].site;
 
-		if (!site->nr_frames)
-			put_frame(out, profile->functions.at[site->function].name,
-				  (struct position){}, false);
-		for (u32 i = site->nr_frames; i--;)
-			put_frame(out, profile->frames.at[site->first_frame + i].name,
-				  profile->frames.at[site->first_frame + i].at, i > 0);
+		put_jumps(out, profile, repair, site, callee);
+		put_site(out, profile, site);
+		callee = profile->sites.at[site].function;
 	}
 }
 
@@ -127,6 +154,7 @@ u32 render_hits(FILE *out, const struct story *story, u32 limit)
 {
 	const struct trace *trace = story->trace;
 	VEC(struct way) ways = {};
+	struct repair repair = {};
 	struct keymap ids = {};
 	u32 nr = 0;
 
@@ -146,11 +174,13 @@ u32 render_hits(FILE *out, const struct story *story, u32 limit)
 		if (nr++ < limit)
 			put_hit(out, trace, hit, id);
 	}
+	repair_profile(&repair, story->profile, false);
 	for (u32 i = 0; i < MIN(ways.nr, limit); i++) {
 		fprintf(out, "\nstack %u: %s hit%s\n", i + 1, grouped(ways.at[i].hits).text,
 			plural(ways.at[i].hits));
-		put_backtrace(out, story, ways.at[i].first);
+		put_backtrace(out, story, &repair, ways.at[i].first);
 	}
+	repair_free(&repair);
 	vec_free(&ways);
 	keymap_free(&ids);
 	return nr;
