@@ -17,7 +17,7 @@ declare -A groups=(
 		golang-go valgrind zsh groff-base"
 	[browser]="chromium"
 	[node]="nodejs npm"
-	[bench]="llvm time binutils bpftrace dwarfdump mawk"
+	[bench]="llvm time binutils bpftrace linux-perf dwarfdump mawk"
 	[fuzz]="clang libclang-rt-dev"
 	[stress]="procps bc bison flex libelf-dev libssl-dev"
 	[deb]="build-essential debhelper dh-dkms lintian"

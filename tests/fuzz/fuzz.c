@@ -10,7 +10,7 @@
 #include "profile/build.h"
 #include "read/read.h"
 #include "read/symmap.h"
-#include "render/render.h"
+#include "render/story.h"
 #include "util/intern.h"
 
 int LLVMFuzzerTestOneInput(const u8 *data, size_t size);
@@ -52,6 +52,29 @@ static void check_graph(const struct profile *profile)
 	graph_free(&graph);
 }
 
+static void check_story(const struct profile *profile)
+{
+	u32 (*const views[])(FILE *, const struct story *, u32) = {
+		render_flow,   render_hits,    render_times,
+		render_errors, render_changes, render_points,
+	};
+	FILE *out = fopen("/dev/null", "we");
+	struct selection all = {};
+	struct focus focus = {};
+	struct story story;
+
+	story_init(&story, profile, &all, &focus);
+	for (size_t i = 0; i < ARRAY_SIZE(views); i++)
+		views[i](out, &story, UINT32_MAX);
+	if (profile->trace.structure)
+		render_layout(out, &story, UINT32_MAX);
+	render_latency(out, &story, UINT32_MAX, IMAGE_SOURCE);
+	render_history(out, &story, IMAGE_SOURCE);
+	render_chrome(out, &story);
+	story_free(&story);
+	fclose(out);
+}
+
 static void check_round_trip(const struct profile *profile)
 {
 	struct profile again = {};
@@ -81,6 +104,8 @@ int LLVMFuzzerTestOneInput(const u8 *data, size_t size)
 	guess_format(data, size);
 	if (!parse(PARSER, data, size, &profile)) {
 		check_graph(&profile);
+		if (profile.trace.points.nr)
+			check_story(&profile);
 		if (profile.tracer)
 			check_round_trip(&profile);
 	}

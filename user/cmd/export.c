@@ -2,10 +2,11 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "cmd/output.h"
 #include "cmd/save.h"
+#include "cmd/tell.h"
 #include "read/read.h"
 #include "render/export.h"
+#include "render/story.h"
 #include "util/text.h"
 
 static const struct export_format {
@@ -13,12 +14,14 @@ static const struct export_format {
 	const char *suffix;
 	void (*render)(FILE *out, const struct costs *costs); /* NULL for the whole recording */
 	u32 needs;
+	void (*render_trace)(FILE *out, const struct story *story); /* in place of that */
 } formats[] = {
 	{ "snapshot", ".snap" },
 	{ "pprof", ".pb.gz", render_pprof },
 	{ "callgrind", ".callgrind", render_callgrind },
 	{ "folded", ".folded", render_folded, INPUT_NEEDS_CHAINS },
 	{ "json", ".json", render_whole_json },
+	{ "chrome", ".trace", .render_trace = render_chrome },
 	{},
 };
 
@@ -33,7 +36,7 @@ static int parse_format(const char *text, void *result)
 
 /* clang-format off */
 static const struct option options[] = {
-	{ "format", 0, "FORMAT", parse_format, NULL, "snapshot, pprof, callgrind, folded or json" },
+	{ "format", 0, "FORMAT", parse_format, NULL, "snapshot, pprof, callgrind, folded, json or chrome" },
 	{ "output", 'o', "FILE", parse_string, &output, "write here, not to standard output" },
 	{},
 };
@@ -45,7 +48,8 @@ static int choose_format(void)
 		if (has_suffix(output, each->suffix))
 			format = each;
 	if (!format)
-		return usage_error("give --format snapshot, pprof, callgrind, folded or json");
+		return usage_error(
+			"give --format snapshot, pprof, callgrind, folded, json or chrome");
 	if (format->render == render_pprof && streq(output, "-") && isatty(STDOUT_FILENO))
 		return usage_error("pprof's format is not text; give -o FILE");
 	return 0;
@@ -123,6 +127,21 @@ static int export_selection(struct outfile *file, struct input *input, const cha
 	return err;
 }
 
+static int export_trace(struct outfile *file, struct input *input, const char *path)
+{
+	struct story story = {};
+	int err = input_read(input, path, 0) ?: story_begin(&story, &input->profile, path);
+
+	if (!err) {
+		vec_for_each(alert, &story.graph.alerts)
+			note("%s", *alert);
+		format->render_trace(file->stream, &story);
+		err = outfile_commit(file);
+	}
+	story_free(&story);
+	return err;
+}
+
 static int run_export(const struct arguments *arguments)
 {
 	const char *path = input_path(arguments);
@@ -130,13 +149,16 @@ static int run_export(const struct arguments *arguments)
 	struct outfile file;
 	int err = choose_format();
 
-	if (!err && !format->render)
+	if (!err && !format->render && !format->render_trace)
 		err = refuse_selection(arguments);
 	if (err)
 		return err;
 	if (check_replaceable(path) || outfile_open(&file, output))
 		return -1;
-	err = (format->render ? export_selection : export_recording)(&file, &input, path);
+	if (format->render_trace)
+		err = export_trace(&file, &input, path);
+	else
+		err = (format->render ? export_selection : export_recording)(&file, &input, path);
 	outfile_abort(&file);
 	input_free(&input);
 	return err;

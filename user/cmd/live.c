@@ -61,14 +61,18 @@ const struct option scope_options[] = {
 	{},
 };
 
+const struct option counting_options[] = {
+	{ "entries", 0, "N", parse_entries, &live_setup.entries, "distinct edges for each CPU (65536)" },
+	{ "engine", 0, "NAME", parse_engine, &live_setup.direct, "callback, or direct, which is cheaper" },
+	{},
+};
+
 const struct option hook_options[] = {
 	{ "function", 0, "GLOB,...", parse_list, &selection.functions, "only these functions" },
 	{ "exclude", 0, "GLOB,...", parse_list, &selection.hide, "not these" },
 	{ "hide", 0, "GLOB,...", parse_list, &selection.hide, "the same as --exclude" },
 	{ "module", 0, "GLOB,...", parse_list, &selection.modules, "only these modules, or vmlinux" },
 	{ "filter", 0, "PATH,...", parse_list, &selection.paths, "only these source paths" },
-	{ "entries", 0, "N", parse_entries, &live_setup.entries, "distinct edges for each CPU (65536)" },
-	{ "engine", 0, "NAME", parse_engine, &live_setup.direct, "callback, or direct, which is cheaper" },
 	{ "ko", 0, "FILE", parse_string, &ko, "the module to load, if none is loaded" },
 	{},
 };

@@ -9,14 +9,15 @@
 
 /*
  * Backticks run commands in a double-quoted string, but gnuplot's scanner also
- * mistakes where a single-quoted one ends. In octal nothing is special.
+ * mistakes where a single-quoted one ends. In octal nothing is special; after
+ * a leading 0 it reads four digits, and would take one of the text's for the fourth.
  */
 void gnuplot_string(FILE *out, const char *text)
 {
 	fputc('"', out);
 	for (; *text; text++) {
 		if (strchr("\"'\\`@#;", *text))
-			fprintf(out, "\\%03o", *text);
+			fprintf(out, "\\%04o", *text);
 		else
 			fputc(*text, out);
 	}

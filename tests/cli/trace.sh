@@ -1,0 +1,113 @@
+# SPDX-License-Identifier: GPL-2.0-only
+# shellcheck shell=bash
+# The views of a trace. The numbers follow from the two small files.
+. tests/cli-lib.sh
+
+CALLS=$TOP/tests/traces/snapshot/trace-of-calls
+LINES_HIT=$TOP/tests/traces/snapshot/trace-of-lines
+
+test_flow_and_its_selection()
+{
+	kmag report --flow "$CALLS" >text
+	has text '30.0 ms    0  __x64_sys_open(name="/a b") = -ENOENT' \
+		"10.0 ms    0      lookup(file=&root, flags=<optimised out>) = -ENOENT" \
+		"no return    1  [softirq] lookup(file=<unreadable>" \
+		'a "task"\x1b[1m/7' "3 calls (37.5%) dropped"
+	same "$(rows 1 "$CALLS" --flow --object 2)" 5000
+	same "$(rows 1,6 "$CALLS" --flow --hide '*open' --context task | xargs)" "1000 0 5000 0 6000 1"
+	same "$(rows 1 "$CALLS" --flow --under '*open' --depth 1 | xargs)" "0 1000 5000"
+	same "$(rows 1 "$CALLS" --flow --time 2us..7us | xargs)" "5000 6000"
+	same "$(rows 1,2 "$CALLS" --by function --function lookup)" "4 lookup"
+}
+
+test_times_count_a_recursion_once()
+{
+	same "$(rows 1-10 "$CALLS" --times)" \
+		"1 __x64_sys_open 30000000 17999000 30000000 30000000 30000000 30000000 30000000 0
+4 lookup 12001000 12001000 1000 10000000 12000000 12000000 12000000 1"
+	kmag report --times "$CALLS" >text
+	grep -qE '^ +10 ms \.\. +20 ms +2 ' text
+	grep -qE '^ +1 µs \.\. +2 µs +1 ' text
+}
+
+test_errors_follow_the_same_errno()
+{
+	same "$(rows 3-7 "$CALLS" --errors)" "open -ENOENT 0 lookup fs/namei.c:20
+open -ENOENT 1 lookup fs/namei.c:27
+open -ENOENT 2 __x64_sys_open fs/open.c:14"
+}
+
+test_changes_layout_and_points()
+{
+	kmag report --changes --layout --points "$CALLS" >text
+	has text "lookup?" "(before lookup)" "(a hole of 3 bytes)" "cache line 1" \
+		"shy(): not hooked, as it is notrace"
+	same "$(rows 2-5 "$CALLS" --members pos)" "&root pos 0 -5"
+	refuses 1 "no member 'po'" kmag report --members po "$CALLS"
+}
+
+test_hits()
+{
+	kmag report "$LINES_HIT" >text
+	has text "2 hits in" "n=3" "stack 1: 2 hits" "helper (inlined)" "outer"
+	refuses 2 "need a trace of calls" kmag report --times "$LINES_HIT"
+	refuses 1 "has a time" kmag plot --latency out.svg "$LINES_HIT"
+}
+
+test_pictures_keep_text_as_text()
+{
+	kmag plot "$CALLS" -o graph.svg --weight time --latency latency.svg --history history.svg
+	svg_text graph.svg >text
+	has text "12.0 ms" "30.0 ms" dropped
+	svg_text latency.svg >text
+	has text lookup "median 10.0 ms, longest 12.0 ms" dropped
+	svg_text history.svg >text
+	# shellcheck disable=SC2016 # a name that must stay text
+	has text "#1 state" '`SHUT`</script>' dropped
+	sample >snap
+	exits 1 kmag plot snap -o graph.svg --weight time
+	has err "record with kmag trace"
+}
+
+test_export()
+{
+	kmag export --format chrome "$CALLS" >trace.json
+	same "$(jq -c '[.traceEvents[] | select(.ph == "X") | [.ts, .dur, .args.return]]' trace.json)" \
+		'[[0,30000,"-ENOENT"],[1,1,"-EACCES"],[5,12000,"-ENOENT"],[6,10000,"-ENOENT"]]'
+	jq -r '.traceEvents[0].args.name' trace.json | grep -q dropped
+	kmag export -o again.snap "$CALLS"
+	same "$(grep -E '^(call|change|point|variable|member)\s' again.snap)" \
+		"$(grep -E '^(call|change|point|variable|member)\s' "$CALLS")"
+}
+
+test_damaged_rows_are_refused()
+{
+	local edit
+
+	for edit in 's/^call\t2\t3/call\t2\t4/' 's/^call\t1/call\t9/' 's/\t#2\t-\t-2$/\t#2/' \
+		's/^change\t2000\t2/change\t2000\t0/' 's/load:8/store:8/' 's/\t576$/\t600/'; do
+		sed "$edit" "$CALLS" >snap
+		refuses 1 "changed or damaged" kmag report snap
+	done
+}
+
+test_wrong_requests_say_what_to_do()
+{
+	local fixtures=$TOP/build/lab/${SERIES%% *}/fixtures
+	local plan=(kmag trace --dry-run --vmlinux /dev/null --debug-dir "$fixtures" --module kmag_fixture)
+
+	refuses 2 "say what to trace" kmag trace -- true
+	refuses 2 "go with --at" kmag trace --function f --vars a
+	refuses 2 "128K" kmag trace --function f --buffer 1K
+	refuses 1 "only --at can trace it" "${plan[@]}" --function fix_inlined
+	refuses 1 "no member 'color'; the nearest are: colour" "${plan[@]}" --struct fix_thing --members color
+	refuses 1 "takes a pointer to a struct nonesuch" "${plan[@]}" --struct nonesuch
+	refuses 1 "no variable 'sise'" "${plan[@]}" --at fix_line --vars sise
+	refuses 1 "has no members" "${plan[@]}" --at fix_line --vars 'size->a'
+	refuses 1 "expected one of ==" "${plan[@]}" --at fix_line --when 'size = 1'
+	refuses 1 "no code begins at that line" "${plan[@]}" --at fix_line:1
+	refuses 1 "expected FUNCTION" "${plan[@]}" --at traced.c
+	sample >snap
+	refuses 1 "record with kmag trace" kmag report --errors snap
+	refuses 1 "has no plan" kmag trace --dry-run --plan snap
+}
