@@ -95,7 +95,7 @@ test_usage()
 	refuses 2 "task,softirq" kmag report --context irq
 	refuses 2 "above 0" kmag-plot --nodes 0
 	refuses 2 "unexpected 'b'" kmag report a b
-	refuses 2 ".svg, .pdf, .png or .dot" kmag-plot -o graph.jpg
+	refuses 2 ".svg, .pdf, .png, .html or .dot" kmag-plot -o graph.jpg
 	exits 2 kmag
 	exits 0 kmag --help
 	has out plot report symmap

@@ -27,6 +27,7 @@ test_filters()
 	same "$(arrows a.dot | cut -d ' ' -f 1-2)" "sys_send tcp_send
 tcp_send lock"
 	has a.dot net/ipv4/tcp.c
+	same "$(gvpr 'N { print($.shape) }' a.dot | sort | xargs)" "box plaintext plaintext"
 	mv symbol-filepath.map other.map
 	kmag visualize --filter-execution-no 2 --symbol-file-path other.map --image-name b.dot
 	same "$(arrows b.dot | cut -d ' ' -f 1-2)" "sys_send tcp_send"

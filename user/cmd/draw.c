@@ -23,6 +23,7 @@ static struct {
 	u32 nodes;
 	cluster_fn *cluster;
 	const char *overview;
+	bool plain_neighbours;
 	string_list callers, callees;
 	u32 bars;
 	bool by_time;
@@ -55,6 +56,7 @@ const struct option graph_options[] = {
 	{ "callees", 0, "GLOB,...", parse_list, &wanted.callees, "add their callees" },
 	{ "overview", 0, "DIR", parse_string, &wanted.overview,
 	  "draw its directories and files, not functions; / for all" },
+	{ "plain-neighbours", 0, NULL, parse_flag, &wanted.plain_neighbours, NULL },
 	{},
 };
 
@@ -109,6 +111,7 @@ int sketch_compose(struct sketch *sketch, struct graph *graph)
 	picture_expand(picture, graph, &wanted.callees, true);
 	(wanted.by_time ? legend_of_times : legend_of_functions)(&sketch->legend, picture);
 	sketch->cluster = wanted.cluster;
+	sketch->plain_neighbours = wanted.plain_neighbours;
 	return 0;
 }
 

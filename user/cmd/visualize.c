@@ -92,7 +92,8 @@ static int visualize(const struct arguments *arguments)
 			    " here; make one with: kmag record");
 	map = choose_map();
 	return run_as(&plot_verb, (const char *[]){ "-o", image, "--histogram", THEIR_HISTOGRAM,
-						    path, map ? "--symmap" : NULL, map, NULL });
+						    "--plain-neighbours", path,
+						    map ? "--symmap" : NULL, map, NULL });
 }
 
 static int generate_symbol_map(const struct arguments *arguments)

@@ -23,6 +23,7 @@ struct drawing {
 	const struct picture *picture;
 	const struct graph *graph;
 	cluster_fn *cluster;
+	bool plain_neighbours;
 	bool with_ids;
 	const char *dir; /* of an overview, or NULL */
 	struct graph_times times;
@@ -97,7 +98,7 @@ static void put_label(struct drawing *d, const struct node *node)
 static u32 fill_of(const struct drawing *d, const struct node *node)
 {
 	if (!node->selected)
-		return 0xf1f3f4;
+		return d->plain_neighbours ? 0xffffff : 0xf1f3f4;
 	if (d->graph->is_diff && node->calls > node->calls_before)
 		return node->calls_before ? 0xd9ebfa : 0x8fc4f0;
 	if (d->graph->is_diff)
@@ -107,9 +108,11 @@ static u32 fill_of(const struct drawing *d, const struct node *node)
 	return node->calls ? heat_color(heat_of(&d->node_heat, node_weight(d, node))) : 0xffffff;
 }
 
-static u32 outline_of(const struct node *node)
+static u32 outline_of(const struct drawing *d, const struct node *node)
 {
-	return !node->selected ? 0xc4c7cb : node->host != NONE ? 0x6aa36d : 0x7d7468;
+	if (!node->selected)
+		return d->plain_neighbours ? 0xffffff : 0xc4c7cb;
+	return node->host != NONE ? 0x6aa36d : 0x7d7468;
 }
 
 static void put_node(struct drawing *d, u32 id)
@@ -120,7 +123,9 @@ static void put_node(struct drawing *d, u32 id)
 	put_label(d, node);
 	/* A tooltip is expanded twice, so it takes no text from the recording. */
 	fprintf(d->out, ">, fillcolor=\"#%06x\", color=\"#%06x\", tooltip=\"%s\"", fill_of(d, node),
-		outline_of(node), exact_count(d, node->calls));
+		outline_of(d, node), exact_count(d, node->calls));
+	if (d->plain_neighbours && !node->selected)
+		fputs(", shape=plaintext", d->out);
 	if (d->with_ids)
 		fprintf(d->out, ", id=\"box%u\"", d->number[id]);
 	fputs("];\n", d->out);
@@ -145,7 +150,7 @@ static void put_stack(struct drawing *d, u32 id)
 
 		fprintf(out,
 			"\t\t<tr><td port=\"p%u\"><table style=\"rounded\" border=\"1\" cellspacing=\"0\" cellpadding=\"4\" bgcolor=\"#%06x\" color=\"#%06x\"",
-			d->number[id], fill_of(d, node), outline_of(node));
+			d->number[id], fill_of(d, node), outline_of(d, node));
 		/* Only a table that is a link keeps its id. */
 		if (d->with_ids)
 			fprintf(out, " id=\"box%u\" href=\"#\"", d->number[id]);
@@ -301,6 +306,7 @@ void render_sketch(FILE *out, const struct sketch *sketch, enum dot_purpose purp
 			     picture,
 			     graph,
 			     sketch->cluster,
+			     sketch->plain_neighbours,
 			     purpose == DOT_FOR_PAGE,
 			     sketch->overview.dir,
 			     sketch->times };

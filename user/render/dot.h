@@ -14,6 +14,7 @@ struct sketch {
 	struct legend legend;
 	struct graph_times times; /* if it is weighed by those */
 	cluster_fn *cluster;
+	bool plain_neighbours; /* no box around what is outside the selection */
 };
 
 enum dot_purpose {
