@@ -157,3 +157,22 @@ test_recordings_are_not_written_over()
 	refuses 1 "is a recording" kmag report snap -o snap
 	cmp snap saved.svg
 }
+
+# A picture's bytes may hold a line that could be a trace's.
+test_pictures_can_be_drawn_again()
+{
+	local file
+
+	cp "$TOP/tests/recordings/1-chains.snap.xz" kmag.snap
+	kmag export -o out.pb.gz
+	gzip -dc out.pb.gz >binary
+	kmag-plot --flame flame.svg --nodes 5 -o out.html
+	for file in out.{png,pdf,svg}; do
+		kmag-plot --nodes 5 -o "$file"
+	done
+	for file in out.{png,pdf,svg,html} flame.svg binary; do
+		printf '\n@[\n' >>"$file"
+		mv "$file" again.svg
+		kmag-plot --flame again.svg
+	done
+}

@@ -41,6 +41,11 @@ static const struct {
 	{ "PERFILE2", "perf's own data; pipe it in with: perf script -i FILE | kmag VERB -" },
 	{ "BZh", "compressed with bzip2; pipe it in with bzcat" },
 	{ "\x04\x22\x4d\x18", "compressed with lz4; pipe it in with lz4cat" },
+	{ "\x89PNG", "a picture, not a recording" },
+	{ "%PDF", "a PDF file, not a recording" },
+	{ "<?xml", "an SVG or XML file, not a recording" },
+	{ "<svg", "a picture, not a recording" },
+	{ "<!DOCTYPE", "a web page, not a recording" },
 	{ "PK\3\4", "a zip archive; pipe the trace in with unzip -p" },
 };
 
@@ -65,6 +70,8 @@ static int refuse_others(const struct lines *start)
 static const struct format *elect(struct lines *start)
 {
 	u32 votes[ARRAY_SIZE(formats)] = {}, nr_lines = 0, most = 0;
+	/* In binary data, some line looks like any format's. */
+	bool is_binary = memchr(start->buffer, 0, start->end);
 	const struct format *best = NULL;
 	char *line;
 	int ret;
@@ -75,7 +82,11 @@ static const struct format *elect(struct lines *start)
 			votes[i] += formats[i].has_line && formats[i].has_line(line, start->indent);
 	}
 	for (size_t i = 0; i < ARRAY_SIZE(formats); i++) {
-		if (votes[i] > most && (!formats[i].is_vague || 2 * votes[i] >= nr_lines)) {
+		u32 least = formats[i].is_vague ? (nr_lines + 1) / 2 :
+			    is_binary		? nr_lines / 20 :
+						  0;
+
+		if (votes[i] > most && votes[i] >= least) {
 			most = votes[i];
 			best = &formats[i];
 		}
