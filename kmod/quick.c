@@ -39,7 +39,7 @@ void kmag_quick_route(int cpu, struct kmag_walker *walker)
 /* Try @shadow first for the next calls in @context. With NULL, all take the slow path. */
 void kmag_quick_use(enum kmag_context context, struct kmag_shadow *shadow)
 {
-	raw_cpu_write(kmag_near.recent[context], shadow ?: &kmag_no_shadow);
+	this_cpu_ptr(&kmag_near)->recent[context] = shadow ?: &kmag_no_shadow;
 }
 
 /* Each kmag_finish_*() ends kmag_walk_entry(), which so can jump there and save few registers. */
