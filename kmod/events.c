@@ -102,14 +102,14 @@ static __always_inline enum kmag_fate kmag_write(struct kmag_draft *draft)
 		return busy == level ? KMAG_FATE_IGNORED : KMAG_FATE_LOST;
 	draft->scene.in_task = draft->context == KMAG_TASK;
 
-	/* Raw, since lockdep's bookkeeping may be what is being traced. */
-	raw_local_irq_save(flags);
+	/* Not raw: a fetch may fault, and lockdep would be left thinking that they stay off. */
+	local_irq_save(flags);
 	WRITE_ONCE(writer->busy, level);
 	barrier();
 	fate = kmag_put_event(writer, draft);
 	barrier();
 	WRITE_ONCE(writer->busy, 0);
-	raw_local_irq_restore(flags);
+	local_irq_restore(flags);
 	return fate;
 }
 
@@ -128,14 +128,15 @@ static __always_inline bool kmag_write_in_scope(struct kmag_draft *draft)
 }
 
 /* Returns whether the return is wanted. */
-bool kmag_event_entry(const struct kmag_point *point, struct pt_regs *regs, struct kmag_call *call)
+bool kmag_event_entry(const struct kmag_point *point, struct pt_regs *regs,
+		      struct kmag_pending *call)
 {
 	struct kmag_draft draft = { point,
 				    KMAG_EVENT_ENTRY,
 				    kmag_context_now(),
 				    { .regs = regs, .memories = call->memories } };
 
-	*call = (struct kmag_call){ point };
+	*call = (struct kmag_pending){ point };
 	if (!kmag_write_in_scope(&draft))
 		return false;
 	call->id = draft.call;
@@ -143,7 +144,7 @@ bool kmag_event_entry(const struct kmag_point *point, struct pt_regs *regs, stru
 }
 
 /* Whatever the scope says by now: the task may have moved to another CPU or cgroup. */
-void kmag_event_return(struct kmag_call *call, struct pt_regs *regs)
+void kmag_event_return(struct kmag_pending *call, struct pt_regs *regs)
 {
 	struct kmag_tracer *tracer = call->point->tracer;
 	struct kmag_draft draft = { call->point,

@@ -20,15 +20,16 @@ struct kmag_writer {
 };
 
 /* What an entry leaves for its return. It goes with the task, which may migrate. */
-struct kmag_call {
+struct kmag_pending {
 	const struct kmag_point *point;
 	u64 id;
 	u64 memories[KMAG_MEMORIES];
 };
 
 /* These run with preemption off, in any context. */
-bool kmag_event_entry(const struct kmag_point *point, struct pt_regs *regs, struct kmag_call *call);
-void kmag_event_return(struct kmag_call *call, struct pt_regs *regs);
+bool kmag_event_entry(const struct kmag_point *point, struct pt_regs *regs,
+		      struct kmag_pending *call);
+void kmag_event_return(struct kmag_pending *call, struct pt_regs *regs);
 void kmag_event_hit(const struct kmag_point *point, struct pt_regs *regs);
 
 #endif

@@ -69,7 +69,7 @@ int kmag_fetch_init(struct kmag_fetch *fetch, struct kmag_program program,
 		if (!kmag_op_is_valid(&fetch->ops[i]))
 			return -EINVAL;
 		fetch->most += kmag_op_most(&fetch->ops[i]);
-		nr_puts += fetch->ops[i].code >= KMAG_OP_PUT_WORD;
+		nr_puts += kmag_op_most(&fetch->ops[i]) > 0;
 	}
 	return nr_puts <= KMAG_PUTS_MAX && fetch->most <= KMAG_PUT_BYTES_MAX ? 0 : -E2BIG;
 }

@@ -63,7 +63,7 @@ static int kmag_fprobe_register(struct kmag_fprobe *fprobe, unsigned int max_act
 		functions[i] = fprobe->targets[i].function;
 	fprobe->probe.entry_handler = kmag_fprobe_entry;
 	fprobe->probe.exit_handler = kmag_fprobe_return;
-	fprobe->probe.entry_data_size = sizeof(struct kmag_call);
+	fprobe->probe.entry_data_size = sizeof(struct kmag_pending);
 	fprobe->probe.nr_maxactive = max_active ?: KMAG_FPROBE_ACTIVE;
 	err = register_fprobe_ips(&fprobe->probe, functions, fprobe->nr);
 	kvfree(functions);
@@ -102,13 +102,14 @@ void kmag_fprobe_detach(struct kmag_tracer *tracer)
 	unregister_fprobe(&tracer->fprobe->probe);
 	/* ftrace has waited for entries. Returns run with preemption off. */
 	synchronize_rcu();
+	tracer->fprobe_missed = tracer->fprobe->probe.nmissed;
 	kvfree(tracer->fprobe);
 	tracer->fprobe = NULL;
 }
 
 u64 kmag_fprobe_missed(const struct kmag_tracer *tracer)
 {
-	return tracer->fprobe ? READ_ONCE(tracer->fprobe->probe.nmissed) : 0;
+	return tracer->fprobe ? READ_ONCE(tracer->fprobe->probe.nmissed) : tracer->fprobe_missed;
 }
 
 #endif

@@ -30,12 +30,12 @@ static int kmag_on_entry(struct kretprobe_instance *instance, struct pt_regs *re
 	struct kretprobe *probe = get_kretprobe(instance);
 
 	return !probe || !kmag_event_entry(container_of(probe, struct kmag_point, probe), regs,
-					   (struct kmag_call *)instance->data);
+					   (struct kmag_pending *)instance->data);
 }
 
 static int kmag_on_return(struct kretprobe_instance *instance, struct pt_regs *regs)
 {
-	kmag_event_return((struct kmag_call *)instance->data, regs);
+	kmag_event_return((struct kmag_pending *)instance->data, regs);
 	return 0;
 }
 
@@ -52,7 +52,7 @@ static int kmag_point_register(struct kmag_point *point)
 	}
 	probe->entry_handler = kmag_on_entry;
 	probe->handler = kmag_on_return;
-	probe->data_size = sizeof(struct kmag_call);
+	probe->data_size = sizeof(struct kmag_pending);
 	probe->maxactive = point->tracer->max_active ?: KMAG_KRETPROBE_ACTIVE;
 	return register_kretprobe(probe);
 }
@@ -79,7 +79,7 @@ static int kmag_point_attach(struct kmag_point *point)
 							      KMAG_POINT_ATTACHED;
 
 	err = kmag_point_register(point);
-	if (err == -ENOMEM || err == -EOPNOTSUPP)
+	if (err == -ENOMEM || !IS_ENABLED(CONFIG_KRETPROBES))
 		return err;
 	point->registered = !err;
 	return err ? KMAG_POINT_REFUSED : KMAG_POINT_ATTACHED;
@@ -91,6 +91,8 @@ int kmag_points_attach(struct kmag_tracer *tracer)
 
 	lockdep_assert_held(&kmag_lock);
 
+	if (tracer->detaching)
+		return -EINVAL;
 	for (; tracer->nr_tried < tracer->nr_points; tracer->nr_tried++) {
 		struct kmag_point *point = &tracer->points[tracer->nr_tried];
 		int state = point->state;
@@ -119,6 +121,7 @@ int kmag_points_detach(struct kmag_tracer *tracer)
 
 	lockdep_assert_held(&kmag_lock);
 
+	tracer->detaching = true;
 	kmag_fprobe_detach(tracer);
 	while (tracer->nr_tried && nr_calls + nr_lines < KMAG_DETACH_BATCH) {
 		struct kmag_point *point = &tracer->points[--tracer->nr_tried];

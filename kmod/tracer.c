@@ -18,7 +18,7 @@ struct kmag_newcomer {
 };
 
 /* Returns 0 unless the place lies in a live module, which cannot leave while we hold the lock. */
-static unsigned long kmag_find_function(const struct kmag_place *place)
+static unsigned long kmag_find_code(const struct kmag_place *place, int offset)
 {
 	unsigned long addr = 0;
 	struct module *mod;
@@ -26,7 +26,7 @@ static unsigned long kmag_find_function(const struct kmag_place *place)
 	lockdep_assert_held(&kmag_lock);
 
 	if (!strncmp(place->object, "vmlinux", sizeof(place->object))) {
-		addr = (unsigned long)KMAG_ANCHOR + place->offset;
+		addr = (unsigned long)KMAG_ANCHOR + place->offset + offset;
 		return kmag_in_vmlinux(addr) ? addr : 0;
 	}
 	rcu_read_lock();
@@ -35,8 +35,8 @@ static unsigned long kmag_find_function(const struct kmag_place *place)
 
 		if (READ_ONCE(mod->state) == MODULE_STATE_LIVE &&
 		    !strncmp(place->object, mod->name, sizeof(place->object)) &&
-		    kmag_range_has(text, text.start + place->offset))
-			addr = text.start + place->offset;
+		    kmag_range_has(text, text.start + place->offset + offset))
+			addr = text.start + place->offset + offset;
 	}
 	rcu_read_unlock();
 	return addr;
@@ -64,7 +64,8 @@ static int kmag_point_init(struct kmag_tracer *tracer, unsigned int id,
 	point->offset = setup.offset;
 
 	mutex_lock(&kmag_lock);
-	point->function = kmag_find_function(&setup.function);
+	if (kmag_find_code(&setup.function, setup.offset))
+		point->function = kmag_find_code(&setup.function, 0);
 	point->state = point->function ? KMAG_POINT_WAITING : KMAG_POINT_NO_MODULE;
 	mutex_unlock(&kmag_lock);
 	return 0;

@@ -38,6 +38,8 @@ struct kmag_tracer {
 
 	struct ftrace_ops trial; /* never registered: it tells which functions ftrace knows */
 	struct kmag_fprobe *fprobe; /* for all calls, where the kernel has that */
+	u64 fprobe_missed; /* once that is gone */
+	bool detaching; /* for good */
 	unsigned int nr_tried; /* of @points, and not yet detached */
 
 	struct list_head newcomers; /* modules that came while it existed */

@@ -33,7 +33,7 @@ int run_naps(const struct fixture_args *args)
 	for (i = 0; i < args->count; i++) {
 		u64 start = ktime_get_mono_fast_ns();
 
-		fix_nap(10000, i % 2);
+		fix_nap(10000, (args->start + i) % 2);
 		fix_timed(ktime_get_mono_fast_ns() - start);
 	}
 	return 0;

@@ -115,8 +115,8 @@ static int read_like(struct keymap *keys, string_list *objects, const char *rele
 	for (u32 i = 0; !err && i < seen.edges.nr; i++) {
 		u32 callee = seen.edges.at[i].callee;
 
-		if (!beneath.under.nr || (graph.node_of[callee] != NONE &&
-					  graph.nodes.at[graph.node_of[callee]].selected))
+		if (!graph.node_of || (graph.node_of[callee] != NONE &&
+				       graph.nodes.at[graph.node_of[callee]].selected))
 			add_like(keys, objects, &seen, &seen.functions.at[callee], release);
 	}
 	if (!err && !objects->nr)

@@ -77,7 +77,7 @@ timing_list story_timings(const struct story *story)
 		if (!story->shown[i])
 			continue;
 		id = keymap_add(&ids, KEY(call->point));
-		if (id == timings.nr)
+		while (id >= timings.nr)
 			vec_push(&timings, { call->point });
 		timing = &timings.at[id];
 		timing->calls++;
@@ -87,7 +87,7 @@ timing_list story_timings(const struct story *story)
 		timing->self_ns += call->took_ns - MIN(inner_ns[i], call->took_ns);
 
 		id = keymap_add(&busy_ids, KEY(call->point, call->task));
-		if (id == busy_until.nr)
+		while (id >= busy_until.nr)
 			vec_push(&busy_until, 0);
 		if (call->ns >= busy_until.at[id]) {
 			timing->total_ns += call->took_ns;

@@ -130,7 +130,7 @@ static void see(struct detective *detective, const struct sighting *sighting, u3
 	id = keymap_add(&detective->object_ids,
 			KEY(object.kind,
 			    object.kind == VALUE_SYMBOL ? KEY_PTR(object.text) : object.number));
-	if (id == detective->objects.nr)
+	if (id >= detective->objects.nr)
 		vec_push(&detective->objects, {});
 	else
 		compare(detective, change, sighting, detective->objects.at[id]);

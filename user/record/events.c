@@ -149,7 +149,8 @@ int events_take(void *context, char *chunk, size_t size)
 		event = (const struct kmag_event *)(chunk + at);
 		if (event->type == KMAG_EVENT_TASK)
 			take_task(events, event);
-		else if (event->id >= ids->nr || !events->profile->trace.tasks.nr)
+		else if (event->id >= ids->nr ||
+			 (event->type != KMAG_EVENT_RETURN && !events->profile->trace.tasks.nr))
 			return fail(
 				"some events are missing; let no other program read kmag's stream");
 		else if (event->type == KMAG_EVENT_RETURN)

@@ -178,6 +178,9 @@ int recorder_set_up(struct recorder *recorder, const struct recorder_setup *setu
 	if (choose_cpus(&recorder->cpus, &setup->cpus))
 		return -1;
 	request.cpus = (uintptr_t)cpu_set_text(&recorder->cpus);
+	/* A call may return on any CPU. */
+	if (setup->traces && choose_cpus(&recorder->cpus, &(struct cpu_set){}))
+		return -1;
 	/* The counting hook stays on no function, and so keeps ftrace from being switched off. */
 	if (setup->traces)
 		request.modules = (uintptr_t) "";

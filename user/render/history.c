@@ -49,7 +49,7 @@ static void find_curves(struct history *history, const struct story *story)
 		title = internf("%s %s", value_text(trace, &member->type, change->object, &buffer),
 				member->name);
 		id = keymap_add(&ids, KEY(KEY_PTR(title)));
-		if (id == history->curves.nr)
+		while (id >= history->curves.nr)
 			vec_push(&history->curves, { title });
 		vec_push(&history->curves.at[id].changes, change - trace->changes.at);
 	}

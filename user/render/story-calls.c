@@ -61,7 +61,7 @@ u32 render_flow(FILE *out, const struct story *story, u32 limit)
 		if (!story->shown[i] || nr++ >= limit)
 			continue;
 		id = keymap_add(&ids, KEY(trace->calls.at[i].task));
-		if (id == tasks.nr)
+		while (id >= tasks.nr)
 			vec_push(&tasks, {});
 		vec_push(&tasks.at[id], i);
 	}
@@ -165,7 +165,7 @@ u32 render_hits(FILE *out, const struct story *story, u32 limit)
 		if (!story->shown[i])
 			continue;
 		id = keymap_add(&ids, KEY(hit->point, hit->origin));
-		if (id == ways.nr)
+		while (id >= ways.nr)
 			vec_push(&ways, { hit });
 		ways.at[id].hits++;
 		if (!nr)
