@@ -17,6 +17,7 @@ mkdir /run/work
 cd /run/work
 load kmag_fixture
 CALLS=20000
+PLANS=$TOP/build/stress/plans
 
 # Disturbances. Each may fail: it races with everything else.
 
@@ -150,6 +151,53 @@ by_cgroup()
 	same "$(getppids snap)" 303
 }
 
+# What a trace holds, dropped and missed must be all that there was.
+accounted_for()
+{
+	local missed
+
+	missed=$(sed -n 's/^# warning \([0-9,]*\) calls*, in or out of scope, missed.*/\1/p' snap | tr -d ,)
+	echo $(($(grep -c '^call' snap) + $(total snap dropped) + ${missed:-0}))
+}
+
+start_tracing()
+{
+	rm -f started
+	kmag trace --ko /run/lab/kmag.ko --no-resolve -o snap --all "$@" -- \
+		sh -c ': >started; exec sleep 1000' 2>recorder.err &
+	RECORDER=$!
+	wait_until test -e started
+}
+
+by_trace()
+{
+	start_tracing --debug-dir /run/lab --module kmag_fixture "$@"
+	known_calls
+	stop_recording
+	same "$(accounted_for)" \
+		$((2 * CALLS + $(counter softirqs) + $(counter hardirqs) + $(counter nmis)))
+}
+
+# Functions of every context, and pointers of every kind, while all else goes on.
+by_wide_trace()
+{
+	start_tracing --plan "$PLANS/$1" --buffer 256K
+	workload tell 20 "$FIXTURE/run" "things 0"
+	workload sends 1 100
+	stop_recording
+	holds "$(grep -c '^call' snap) > 0"
+}
+
+# With calls under way.
+by_killed_tracer()
+{
+	start_tracing --plan "$PLANS/calls"
+	pkill -KILL -P "$RECORDER"
+	kill -KILL "$RECORDER" 2>/dev/null || true
+	wait "$RECORDER" 2>/dev/null || true
+	same "$(wc -l <"$TRACING/enabled_functions")" 0
+}
+
 by_killed_recorder()
 {
 	start_recording --function 'fix_*,tcp_*,schedule' --interval 1ms "$@"
@@ -206,6 +254,7 @@ with_failing_allocations()
 		if starved kmag record "${narrow[@]}" --all -d 100ms; then
 			intervals_add_up snap
 		fi
+		starved kmag trace --no-resolve -o snap --plan "$PLANS/lines" --buffer 128K -d 100ms || true
 	done
 	unload
 }
@@ -239,6 +288,12 @@ rounds=(
 	"by_record --function fix_*,tcp_*,work,*cpu*"
 	"with_failing_allocations 0"
 	"by_command"
+	"by_trace --function fix_leaf --buffer 128K"
+	"by_wide_trace calls"
+	"by_trace --at fix_leaf"
+	"by_wide_trace sock"
+	"by_wide_trace lines"
+	"by_killed_tracer"
 	"by_parameters chains=1"
 	"by_command --chains --follow"
 	"by_record --chains --chain-entries 1024 --function fix_*,tcp_*,work,*cpu*,call_rcu"

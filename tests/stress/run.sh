@@ -15,6 +15,19 @@ scripts/adopt-kernel.sh "$tree" $out/kernel
 scripts/kbuild.sh "$tree" $out/kmag Kbuild kmod include
 scripts/kbuild.sh "$tree" $out/fixtures tests/modules/*
 
+# plan NAME ARGUMENT...: for the guest's traces, since it would read the debug files slowly.
+plan()
+{
+	build/bin/kmag trace --dry-run --vmlinux "$tree/vmlinux" --debug-dir $out/fixtures \
+		--module vmlinux,kmag_fixture -o "$out/plans/$1" "${@:2}"
+}
+
+mkdir -p $out/plans
+plan calls --function 'fix_*,tcp_*,*cpu_up*,*cpu_down*,*cpuhp*,schedule*,__switch_to,do_exit,*module*,relay_*,*_nofault*'
+plan sock --struct sock
+plan lines --at fix_look,fix_inlined,tcp_sendmsg,do_sys_openat2 \
+	--vars 'thing->next->count,label:string,filename:string,sk->sk_socket->file'
+
 scripts/vm.sh --kernel $out/kernel --out $out/results --cpus 4 --memory 4096 \
 	--timeout $((minutes * 60 + 1800)) -- tests/stress/guest.sh $out "$minutes"
 

@@ -189,13 +189,17 @@ static void add_all_variables(struct planner *planner, struct scope *scope)
 			const char *name = dwarf_diename(&die);
 			u32 nr = names.keys.nr;
 			int tag = dwarf_tag(&die);
+			struct variable variable;
 
-			/* Macros leave many variables that nobody wrote. */
-			if ((tag == DW_TAG_variable || tag == DW_TAG_formal_parameter) && name &&
-			    !skip_prefix(name, "__") && !dwarf_hasattr(&die, DW_AT_declaration) &&
-			    keymap_add(&names, KEY(KEY_PTR(intern(name)))) == nr)
-				planner_add_variable(planner,
-						     capture_variable(planner, scope, &die));
+			if ((tag != DW_TAG_variable && tag != DW_TAG_formal_parameter) || !name ||
+			    dwarf_hasattr(&die, DW_AT_declaration) ||
+			    keymap_add(&names, KEY(KEY_PTR(intern(name)))) != nr)
+				continue;
+			variable = capture_variable(planner, scope, &die);
+			/* Macros leave many variables that nobody wrote, and most have no value. */
+			if (!skip_prefix(name, "__") ||
+			    (!variable.absent && !streq(name, "__func__")))
+				planner_add_variable(planner, variable);
 		}
 	}
 	keymap_free(&names);

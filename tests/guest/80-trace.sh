@@ -1,0 +1,285 @@
+# SPDX-License-Identifier: GPL-2.0-only
+# shellcheck shell=bash
+# shellcheck disable=SC2016
+# kmag trace. The answers are those of tests/modules/traced.c and of the workload.
+
+# plan ARGUMENT...: on the host, which reads the kernel's debug file much faster.
+plan()
+{
+	kmag trace --dry-run --vmlinux "$VMLINUX" "$@"
+}
+
+trace()
+{
+	kmag trace --ko /run/lab/kmag.ko --no-resolve "$@"
+}
+
+# trace_fixture COMMAND ARGUMENT...
+trace_fixture()
+{
+	trace --debug-dir /run/lab --module kmag_fixture "${@:2}" -- workload tell 1 "$FIXTURE/run" "$1"
+}
+
+# view FIELDS ARGUMENT...
+view()
+{
+	rows "$@" --debug-dir "$LAB/fixtures" --debug-dir "$KERNEL"
+}
+
+line_of()
+{
+	grep -n "mark: $1" "$TOP/tests/modules/traced.c" | cut -d : -f 1
+}
+
+# Numbers are written with a sign, so look for the kernel's half in either notation.
+has_no_address()
+{
+	! grep -E 'ffff[0-9a-f]{8}|[[:space:]](-[0-9]{8,15}|1844[0-9]{16})([[:space:]]|$)' \
+		<(grep -vE '^(#|variable|constant)' "$1") || fail "$1 has an address"
+}
+
+guest_calls_have_their_values_and_errors()
+{
+	trace_fixture fails --function 'fix_*,run_*,nonesuch' -o snap 2>err
+	has err "no function matches 'nonesuch'"
+	trace --plan snap --under fix_parse 2>err || true
+	has err "--under goes with --like"
+	trace --plan snap --errors -- workload tell 2 "$FIXTURE/run" fails >errors
+}
+
+host_calls_have_their_values_and_errors()
+{
+	same "$(view 6,7,9,10 snap | sed 's/#[0-9]*/#/g')" "0 run_write file=#, text=#, size=5, pos=# -ERANGE
+1 run_fails args=# -ERANGE
+2 fix_parse key=1 -ENOENT
+3 fix_find key=1 ERR_PTR(-ENOENT)
+2 fix_forward key=-7 -ERANGE
+3 fix_parse key=-7 -ERANGE
+4 fix_find key=-7 ERR_PTR(-ERANGE)
+2 fix_hit  
+3 fix_leaf  "
+	# The error that was dealt with is not the one; fix_forward jumps.
+	same "$(view 4,6,7 snap --errors | sed 's| /.*/| |' | sed -n 2,4p)" \
+		"-ERANGE fix_parse traced.c:$(line_of parse)
+-ERANGE fix_forward traced.c:$(line_of forward)
+-ERANGE run_fails traced.c:$(line_of fails)"
+	has errors "run_write failed with -ERANGE, which arose in fix_find (1 time"
+	same "$(view 1-3 snap --by edge --function fix_parse --inside --function fix_forward)" \
+		"1 fix_forward fix_parse"
+	has_no_address snap
+}
+
+guest_a_nap_is_timed_also_when_it_migrates()
+{
+	trace_fixture "naps 8" --function fix_nap,fix_timed -o snap
+	# The only event of CPU 0, which is read first and is not in the scope, is a return.
+	trace --plan snap --cpus 1 --format tsv -- taskset -c 1 workload tell 1 "$FIXTURE/run" "naps 1 1" >moved
+	same "$(tail -n +2 moved | cut -f 4,7,10 | xargs)" "1 fix_nap 1"
+}
+
+# The fixture's own clock gives the most that each can have taken.
+host_a_nap_is_timed_also_when_it_migrates()
+{
+	local bucket low high
+
+	view 7,8,9,10 snap >calls
+	same "$(awk '$1 == "fix_nap" && $4 == "move=true" { n += $5 } END { print n }' calls)" 4
+	same "$(awk '$1 == "fix_nap" { took = $2 }
+		$1 == "fix_timed" { n += took >= 1e7 && took <= substr($3, 4) + 0 } END { print n }' calls)" 8
+
+	kmag report --times --function fix_nap --debug-dir "$LAB/fixtures" snap >text
+	for bucket in "10 20" "20 50" "50 100" "100 200"; do
+		read -r low high <<<"$bucket"
+		same "$(awk -v low="$low" '$1 == low && $2 == "ms" && $3 == ".." { n = $6 } END { print n + 0 }' text)" \
+			"$(awk "\$1 == \"fix_nap\" && \$2 >= ${low}e6 && \$2 < ${high}e6" calls | wc -l)"
+	done
+	echo "figure: $(grep -m 1 ' \.\. ' text | tr -s ' ' | cut -d ' ' -f 2-7) of 8 naps"
+}
+
+guest_members_change_and_bad_pointers_do_no_harm()
+{
+	trace_fixture "things 1" --struct fix_thing -o snap
+	trace_fixture things --at fix_look --vars 'thing->next->count,thing->negative,label:string' -o hits
+}
+
+host_members_change_and_bad_pointers_do_no_harm()
+{
+	same "$(view 2-7 snap | head -n 10)" "#1 count 0 -3 fix_build sure
+#1 colour FIX_RED FIX_GREEN fix_paint sure
+#1 small 0 6 fix_build sure
+#1 negative 0 -9 fix_build sure
+#1 refs 0 1 fix_build sure
+#1 pair.b 0 513 fix_build sure
+#1 far 0 200 fix_build sure
+&fix_static_thing hidden 0 #1 fix_link sure
+#1 count -3 8 fix_paint earlier
+#1 colour FIX_GREEN FIX_BLACK fix_paint sure"
+	same "$(view 7 snap --flow --function fix_look | wc -l)" 6
+	same "$(view 3 snap --object fix_static_thing)" hidden
+
+	same "$(view 9 hits | sed 's/thing->[a-z>-]*=//g')" '77, -9, label="a \x22label\x22\x0a\x1b[31m"
+<unreadable>, <unreadable>, label=<unreadable>
+<unreadable>, <unreadable>, label=""
+<unreadable>, <unreadable>, label=<unreadable>
+<unreadable>, <unreadable>, label="poison"'
+	has_no_address snap
+	has_no_address hits
+}
+
+guest_lines_are_hit_in_every_copy()
+{
+	trace_fixture "lines 2 7" --at "traced.c:$(line_of inlined),fix_line:$(line_of gone)" \
+		--vars twice,gone -o snap
+	trace_fixture "lines 4" --at fix_inlined --vars value --when 'value >= 1500' -o when 2>err
+	trace_fixture "lines 2" --at "fix_inlined:$(line_of inlined)" --vars twice --when 'twice < -1000' -o signed
+}
+
+host_lines_are_hit_in_every_copy()
+{
+	same "$(view 5,7,9 snap | head -n 3)" "task fix_inlined twice=1000, gone=<not in scope>
+task fix_line twice=<not in scope>, gone=<optimised out>
+task fix_inlined twice=-1000, gone=<not in scope>"
+	same "$(view 7 snap | wc -l)" 6
+	same "$(view 9 when | xargs)" "value=1500 value=2000"
+	same "$(view 9 signed)" "twice=-2000"
+}
+
+guest_every_lost_event_is_counted()
+{
+	# The reader is stopped, so the buffer must fill.
+	trace --debug-dir /run/lab --module kmag_fixture --function fix_hit,fix_leaf --buffer 128K \
+		--context task -o full -- \
+		sh -c 'kill -STOP $PPID; workload tell 1 "$0" "calls 20000"; kill -CONT $PPID' "$FIXTURE/run" 2>err
+	has err "dropped for lack of room"
+	holds "$(total full dropped) > 30000"
+	same $(($(grep -c '^call' full) + $(total full dropped))) 40000
+	same "$(awk '$1 == "call" && $9 == "-"' full | wc -l)" \
+		"$(sed -n 's/^# warning \([0-9]*\) returns* lost.*/\1/p' full | grep . || echo 0)"
+
+	trace_fixture "descend 20" --function fix_descend --max-active 4 -o missed
+	same "$(grep -c '^call' missed)" 4
+	has missed "# warning 16 calls, in or out of scope, missed"
+}
+
+guest_interrupts_are_traced_or_counted()
+{
+	local name
+
+	for name in hardirqs softirqs nmis; do
+		echo 0 >"$FIXTURE/$name"
+	done
+	trace --debug-dir /run/lab --module kmag_fixture --function fix_leaf --all -o snap -- \
+		sh -c 'workload tell 1 "$0" "timer 2000"; taskset -c 1 workload tell 1 "$0" "nmis 20 0"' "$FIXTURE/run"
+	same $(($(grep -c '^call' snap) + $(total snap dropped) +
+		$(sed -n 's/^# warning \([0-9,]*\) calls*, in or out.*/\1/p' snap | tr -d , | grep . || echo 0))) \
+		$((2000 + $(counter hardirqs) + $(counter softirqs) + $(counter nmis)))
+	# A kretprobe misses the interrupts that come within another, so only the task's are all there.
+	same "$(calls snap fix_leaf '$3 == "task"')" 2000
+	for name in hardirq softirq nmi; do
+		holds "$(calls snap fix_leaf "\$3 == \"$name\"") <= $(counter ${name}s)"
+	done
+	holds "$(calls snap fix_leaf '$3 == "nmi"') > 0"
+}
+
+# The other module is likely to get the address of the one that went.
+guest_a_module_may_go_in_mid_trace()
+{
+	local what
+
+	for what in --function=work,twin_farewell --at=work,twin_farewell; do
+		load kmag_twin
+		trace --debug-dir /run/lab --module kmag_twin "$what" -o snap -- \
+			sh -c 'rmmod kmag_twin; workload reload 2 /run/lab/kmag_other.ko kmag_other'
+		same "$(grep -c '^call' snap) $(calls snap twin_farewell)" "1 1"
+		has snap "# warning the module kmag_twin was unloaded"
+		lacks snap "kmag_other+"
+	done
+	exits 1 trace --plan snap -- true
+	has err "its module is not loaded"
+}
+
+guest_a_killed_tracer_leaves_no_hook()
+{
+	rm -f started
+	kmag trace --ko /run/lab/kmag.ko --debug-dir /run/lab --module kmag_fixture --function fix_nap -- \
+		sh -c ': >started; exec workload tell 1 "$0" "naps 50"' "$FIXTURE/run" &
+	wait_until test -e started
+	kill -KILL $!
+	wait $! || true
+	same "$(wc -l <"$TRACING/enabled_functions")" 0
+	# With a call still under way.
+	rmmod kmag
+	wait_until sh -c '! pgrep -x workload >/dev/null'
+}
+
+guest_a_bad_mount_option_is_traced_to_its_parser()
+{
+	record --context task -- workload bad-mount 1 mode=abc
+	trace --like snap --filter fs/namespace.c,fs/fs_ --errors -o errors -- workload bad-mount 1 mode=abc
+}
+
+host_a_bad_mount_option_is_traced_to_its_parser()
+{
+	view 3-7 errors --errors >path
+	same "$(head -n 1 path | cut -d : -f 1)" "mount -EINVAL 0 fs_param_is_u32 fs/fs_parser.c"
+	has path "__fs_parse fs/fs_parser.c:" "path_mount fs/namespace.c:"
+	has_no_address errors
+}
+
+# Without fprobe, each function takes its time to hook.
+prepare_a_socket_goes_through_its_states()
+{
+	if grep -q '^CONFIG_FPROBE=y' "$KERNEL/build/.config"; then
+		plan --struct sock -o plan
+	else
+		plan --struct sock --function 'tcp_*connect,tcp_*state*,inet_sk_*,tcp_*close,tcp_done' -o plan
+	fi
+}
+
+guest_a_socket_goes_through_its_states()
+{
+	trace --plan "$PREPARED/a_socket_goes_through_its_states/plan" -o snap -- workload sends 1 100
+}
+
+host_a_socket_goes_through_its_states()
+{
+	local client
+
+	view 2,5,6,7 snap --members skc_state >states
+	client=$(awk '$2 == "TCP_SYN_SENT" { print $1 }' states)
+	same "$(grep "^$client " states | grep -v FIN_WAIT | cut -d ' ' -f 2- | tail -n 3)" \
+		"TCP_SYN_SENT inet_sk_state_store sure
+TCP_ESTABLISHED inet_sk_state_store sure
+TCP_CLOSE inet_sk_state_store sure"
+	has_no_address snap
+}
+
+prepare_lines_of_the_kernel_are_hit()
+{
+	local line
+
+	# The first line at which the header has been found.
+	plan --at icmp_rcv --format tsv >lines
+	line=$(awk -F '\t' '$7 == "icmph" && $9 == "" { print $2; exit }' lines)
+	plan --at "$line" --vars 'skb->len' --when 'icmph->type == 8' -o icmp
+	plan --at tcp_sendmsg,do_sys_openat2 --vars size,filename:string -o values
+}
+
+guest_lines_of_the_kernel_are_hit()
+{
+	trace --plan "$PREPARED/lines_of_the_kernel_are_hit/icmp" -o icmp -- workload pings 5
+	trace --plan "$PREPARED/lines_of_the_kernel_are_hit/values" -o values -- \
+		sh -c 'workload sends 3 17 1500 4000; : >"a name"'
+}
+
+host_lines_of_the_kernel_are_hit()
+{
+	# The replies pass that line too. The header's 8 bytes have been pulled.
+	same "$(view 5,9 icmp | xargs)" "$(printf 'softirq skb->len=%d\n' 92 192 292 392 492 | xargs)"
+	kmag report icmp >text
+	has text "stack 1: 5 hits"
+	grep -qE '^ +ip_local_deliver ' text
+	same "$(view 9 values --function tcp_sendmsg | cut -d , -f 1 | xargs)" "size=17 size=1500 size=4000"
+	view 9 values --function do_sys_openat2 >names
+	has names 'filename="a name"'
+}
