@@ -82,6 +82,8 @@ measure_bpftrace()
 	say bpftrace_compile "1 + ($took - $plain) / $subset * $compile_calls / $compiling / 1e9"
 }
 
+# Where a page lands decides whether it needs a page table, and so how many calls it makes.
+echo 0 >/proc/sys/kernel/randomize_va_space
 compile >/dev/null
 sleep 3
 plain=$(loop)
