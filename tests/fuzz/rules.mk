@@ -5,7 +5,8 @@
 PARSERS := snapshot ftrace perf bpf folded trace-cmd symmap
 FUZZ_COMPILE = clang $(KMAG_CFLAGS) -O1 -g $(SANITIZE) -MMD -MP
 FUZZ_OBJECTS := $(patsubst %.c,build/fuzz/obj/%.o, \
-	$(wildcard $(foreach dir,read profile util,user/$(dir)/*.c)) user/render/snapshot.c \
+	$(wildcard $(foreach dir,read profile util,user/$(dir)/*.c) user/render/snapshot*.c user/render/story*.c) \
+	$(patsubst %,user/render/%.c,chrome emit gnuplot history latency style table) \
 	tests/unit/support.c)
 
 .PHONY: fuzz
