@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* A line is a kprobe. Calls share one fprobe, or where there is none, have a kretprobe each. */
+#include <linux/cpu.h>
 #include <linux/kallsyms.h>
 #include <linux/slab.h>
 
@@ -85,6 +86,16 @@ static int kmag_point_attach(struct kmag_point *point)
 	return err ? KMAG_POINT_REFUSED : KMAG_POINT_ATTACHED;
 }
 
+/* The kernel's probes rely on RCU, which does not watch a CPU on its way in or out. */
+static void kmag_hold_cpus(struct kmag_tracer *tracer, bool hold)
+{
+	if (hold && !tracer->holds_cpus)
+		cpu_hotplug_disable();
+	else if (!hold && tracer->holds_cpus)
+		cpu_hotplug_enable();
+	tracer->holds_cpus = hold;
+}
+
 int kmag_points_attach(struct kmag_tracer *tracer)
 {
 	unsigned long deadline = jiffies + KMAG_ATTACH_JIFFIES;
@@ -93,6 +104,7 @@ int kmag_points_attach(struct kmag_tracer *tracer)
 
 	if (tracer->detaching)
 		return -EINVAL;
+	kmag_hold_cpus(tracer, true);
 	for (; tracer->nr_tried < tracer->nr_points; tracer->nr_tried++) {
 		struct kmag_point *point = &tracer->points[tracer->nr_tried];
 		int state = point->state;
@@ -134,6 +146,7 @@ int kmag_points_detach(struct kmag_tracer *tracer)
 	}
 	unregister_kretprobes(calls, nr_calls);
 	unregister_kprobes(lines, nr_lines);
+	kmag_hold_cpus(tracer, tracer->nr_tried);
 	return tracer->nr_tried;
 }
 

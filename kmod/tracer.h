@@ -39,6 +39,7 @@ struct kmag_tracer {
 	struct ftrace_ops trial; /* never registered: it tells which functions ftrace knows */
 	struct kmag_fprobe *fprobe; /* for all calls, where the kernel has that */
 	u64 fprobe_missed; /* once that is gone */
+	bool holds_cpus;
 	bool detaching; /* for good */
 	unsigned int nr_tried; /* of @points, and not yet detached */
 
