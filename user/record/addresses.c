@@ -58,26 +58,42 @@ static void ask(struct addresses *addresses, u64 address, bool is_site, u64 ns,
 			(struct captured){ VALUE_OBJECT, .number = ++addresses->nr_objects };
 }
 
-static const struct answer *look_up(struct addresses *addresses, u64 address, bool is_site, u64 ns)
+static void recall(struct addresses *addresses, u64 address, bool is_site, u64 ns,
+		   struct answer *answer)
 {
 	u32 id = keymap_add(&addresses->ids, KEY(address, is_site));
 	bool is_new = id == addresses->answers.nr;
 
 	if (is_new)
-		vec_push(&addresses->answers, {});
+		vec_push(&addresses->answers, { address, .origin = NONE });
 	if (is_new || ns > addresses->answers.at[id].until_ns)
 		ask(addresses, address, is_site, ns, &addresses->answers.at[id]);
-	return &addresses->answers.at[id];
+	*answer = addresses->answers.at[id];
+}
+
+static inline struct answer *look_up(struct addresses *addresses, u64 address, bool is_site, u64 ns)
+{
+	struct answer *answer =
+		&addresses->recent[is_site][address * 0x9e3779b97f4a7c15ULL >> (64 - RECENT_BITS)];
+
+	if (answer->address != address || ns > answer->until_ns || !answer->until_ns)
+		recall(addresses, address, is_site, ns, answer);
+	return answer;
 }
 
 u32 addresses_origin(struct addresses *addresses, u64 address, u32 outer, u64 ns)
 {
 	struct trace *trace = &addresses->profile->trace;
-	u32 site = look_up(addresses, address, true, ns)->site;
-	u32 id = keymap_add(&addresses->origin_ids, KEY(site, outer));
+	struct answer *answer = look_up(addresses, address, true, ns);
+	u32 id;
 
+	if (outer == NONE && answer->origin != NONE)
+		return answer->origin;
+	id = keymap_add(&addresses->origin_ids, KEY(answer->site, outer));
 	if (id == trace->origins.nr)
-		vec_push(&trace->origins, { site, outer });
+		vec_push(&trace->origins, { answer->site, outer });
+	if (outer == NONE)
+		answer->origin = id;
 	return id;
 }
 
@@ -92,6 +108,22 @@ struct captured addresses_value(struct addresses *addresses, const struct value_
 	if (is_address(type, word))
 		return look_up(addresses, word, false, ns)->value;
 	return (struct captured){ VALUE_NUMBER, .number = word };
+}
+
+/* Could any of @words be in a module, which has no names once it has gone? Those lie above vmlinux. */
+bool addresses_may_go(struct addresses *addresses, const u64 *words, size_t nr)
+{
+	struct kmag_name_request request;
+
+	for (const u64 *word = words; word < words + nr; word++) {
+		if (!is_in_image(*word) || *word <= addresses->last_lasting)
+			continue;
+		request = (struct kmag_name_request){ *word };
+		if (ioctl(addresses->fd, KMAG_IOC_NAME, &request) || request.ns != UINT64_MAX)
+			return true;
+		addresses->last_lasting = *word;
+	}
+	return false;
 }
 
 void addresses_free(struct addresses *addresses)

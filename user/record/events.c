@@ -138,10 +138,8 @@ static void take_task(struct events *events, const struct kmag_event *event)
 	events->task_on[cpu] = id;
 }
 
-/* A stream_sink. */
-int events_take(void *context, char *chunk, size_t size)
+static int take_chunk(struct events *events, const char *chunk, size_t size)
 {
-	struct events *events = context;
 	const index_list *ids = &events->programs->ids;
 	const struct kmag_event *event;
 
@@ -161,17 +159,45 @@ int events_take(void *context, char *chunk, size_t size)
 	return 0;
 }
 
+int events_catch_up(struct events *events)
+{
+	int err = 0;
+
+	vec_for_each(chunk, &events->waiting) {
+		err = err ?: take_chunk(events, chunk->bytes, chunk->size);
+		free(chunk->bytes);
+	}
+	events->waiting.nr = 0;
+	events->waiting_bytes = 0;
+	return err;
+}
+
+/* A stream_sink. What can wait for the end does, so as not to slow down what is traced. */
+int events_take(void *context, char *chunk, size_t size)
+{
+	struct events *events = context;
+
+	if (addresses_may_go(&events->addresses, (const u64 *)chunk, size / sizeof(u64)))
+		return events_catch_up(events) ?: take_chunk(events, chunk, size);
+	vec_push(&events->waiting, { memcpy(xrealloc(NULL, size, 1), chunk, size), size });
+	events->waiting_bytes += size;
+	return 0;
+}
+
 #define vec_bytes(vec) ((u64)(vec)->nr * sizeof(*(vec)->at))
 
 u64 events_memory(const struct events *events)
 {
-	return vec_bytes(&events->entries) + vec_bytes(&events->returns) +
+	return events->waiting_bytes + vec_bytes(&events->entries) + vec_bytes(&events->returns) +
 	       vec_bytes(&events->sightings) + vec_bytes(&events->words) +
 	       vec_bytes(&events->profile->trace.values) + vec_bytes(&events->addresses.answers);
 }
 
 void events_free(struct events *events)
 {
+	vec_for_each(chunk, &events->waiting)
+		free(chunk->bytes);
+	vec_free(&events->waiting);
 	addresses_free(&events->addresses);
 	keymap_free(&events->task_ids);
 	vec_free(&events->named_ns);

@@ -30,10 +30,18 @@ struct sighting {
 	bool on_return;
 };
 
+struct chunk {
+	char *bytes;
+	size_t size;
+};
+
 struct events {
 	struct profile *profile;
 	const struct programs *programs;
 	struct addresses addresses;
+
+	VEC(struct chunk) waiting; /* as they were read */
+	u64 waiting_bytes;
 
 	struct keymap task_ids;
 	VEC(u64) named_ns; /* when each task got the name that it has */
@@ -46,6 +54,7 @@ struct events {
 };
 
 int events_take(void *events, char *chunk, size_t size);
+int events_catch_up(struct events *events);
 u64 events_memory(const struct events *events);
 void events_assemble(struct events *events);
 void events_free(struct events *events);

@@ -181,6 +181,9 @@ int recorder_set_up(struct recorder *recorder, const struct recorder_setup *setu
 	/* A call may return on any CPU. */
 	if (setup->traces && choose_cpus(&recorder->cpus, &(struct cpu_set){}))
 		return -1;
+	for (u32 cpu = 0; cpu < KMAG_CPUS_MAX; cpu++)
+		if (cpu_set_has(&recorder->cpus, cpu))
+			recorder->nr_cpus = cpu + 1;
 	/* The counting hook stays on no function, and so keeps ftrace from being switched off. */
 	if (setup->traces)
 		request.modules = (uintptr_t) "";
@@ -242,7 +245,7 @@ static ssize_t drain(struct recorder *recorder, stream_sink *sink, void *context
 {
 	ssize_t all = 0;
 
-	for (u32 cpu = 0; recorder->stream_dir && cpu < KMAG_CPUS_MAX; cpu++) {
+	for (u32 cpu = 0; recorder->stream_dir && cpu < recorder->nr_cpus; cpu++) {
 		ssize_t got = cpu_set_has(&recorder->cpus, cpu) ?
 				      drain_cpu(recorder, cpu, sink, context) :
 				      0;

@@ -28,7 +28,8 @@ struct recorder {
 	bool loaded_module;
 	bool lacks_direct; /* which was asked for */
 	const char *stream_dir; /* NULL without intervals or events */
-	struct cpu_set cpus;
+	struct cpu_set cpus; /* whose streams are read */
+	u32 nr_cpus; /* 1 more than the last of those */
 };
 
 int recorder_preflight(void);

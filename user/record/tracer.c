@@ -157,6 +157,8 @@ int tracer_conclude(struct tracer *tracer)
 		add_once(
 			&profile->warnings,
 			intern("the trace ends early, as more would not fit into memory; trace less"));
+	if (events_catch_up(&tracer->events))
+		return -1;
 	events_assemble(&tracer->events);
 	return repeat(tracer, KMAG_IOC_DETACH, "unhooking");
 }
