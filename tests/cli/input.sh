@@ -92,7 +92,7 @@ test_usage()
 	refuses 2 "expected one of: function, edge" kmag report --by colour
 	refuses 2 "whole number" kmag report --min-calls -3
 	refuses 2 "such as 0-3,8" kmag report --cpus 3-1
-	refuses 2 "task,softirq" kmag report --context irq
+	refuses 2 "task, softirq" kmag report --context irq
 	refuses 2 "above 0" kmag-plot --nodes 0
 	refuses 2 "unexpected 'b'" kmag report a b
 	refuses 2 ".svg, .pdf, .png, .html or .dot" kmag-plot -o graph.jpg

@@ -105,7 +105,7 @@ completes()
 		done
 	done <<-EOF
 		kmag anno|kmag annotate
-		kmag-plot --histo|kmag-plot --histogram
+		kmag-plot --histog|kmag-plot --histogram
 		kmag report --by=ed|kmag report --by=edge
 		kmag report --under lock,tcp|--under lock,tcp_send
 		kmag report --module ext|--module ext4
