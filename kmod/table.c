@@ -39,13 +39,13 @@ void kmag_table_clear(struct kmag_table *table)
  */
 void kmag_table_count_slow(struct kmag_table *table, u64 key)
 {
-	unsigned long i = kmag_table_home(table, key) - table->slots;
+	unsigned long offset;
 
-	for (;; i = (i + 1) & (table->nr_slots - 1)) {
-		struct kmag_slot *slot = &table->slots[i];
+	for (offset = kmag_hash(key);; offset += sizeof(struct kmag_slot)) {
+		struct kmag_slot *slot = kmag_table_at(table, offset);
 		u64 owner = READ_ONCE(slot->key);
 
-		if (!owner) {
+		if (unlikely(!owner)) {
 			if (!atomic_add_unless(&table->used, 1, table->limit))
 				break;
 			owner = cmpxchg64(&slot->key, 0, key);

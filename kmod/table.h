@@ -62,15 +62,16 @@ static __always_inline unsigned long kmag_hash(u64 key)
 	return key * KMAG_HASH_FACTOR >> KMAG_HASH_SHIFT;
 }
 
-static __always_inline struct kmag_slot *kmag_table_home(struct kmag_table *table, u64 key)
+static __always_inline struct kmag_slot *kmag_table_at(struct kmag_table *table,
+						       unsigned long offset)
 {
-	return (void *)table->slots + (kmag_hash(key) & table->mask);
+	return (void *)table->slots + (offset & table->mask);
 }
 
 /* Count a key that sits in its home slot, as nearly all do. */
 static __always_inline bool kmag_table_count_fast(struct kmag_table *table, u64 key)
 {
-	struct kmag_slot *slot = kmag_table_home(table, key);
+	struct kmag_slot *slot = kmag_table_at(table, kmag_hash(key));
 
 	/* Not READ_ONCE(): that would keep the load apart from the compare. */
 	if (unlikely(data_race(slot->key != key)))
