@@ -48,13 +48,14 @@ run_file()
 )
 
 # boot NAME KERNEL-ARGUMENTS FILE...
-# Devices interrupt CPU 0 only, since some tests halt CPU 1.
+# Devices interrupt CPU 0 only, since some tests halt CPU 1. At fixed addresses, the
+# emulator need not translate a program anew each time that it starts.
 boot()
 {
 	local out=$results/$SERIES_NOW/$1
 
 	[ $# -gt 2 ] || return 0
-	scripts/vm.sh --kernel "$KERNEL" --out "$out" --append "irqaffinity=0 $2" --timeout 480 -- \
+	scripts/vm.sh --kernel "$KERNEL" --out "$out" --append "irqaffinity=0 norandmaps $2" --memory 2048 --timeout 1500 -- \
 		env ENGINE="$ENGINE" tests/guest-run.sh "$SERIES_NOW" "$SERIES_NOW $1" "${@:3}" ||
 		echo "not ok guest $SERIES_NOW $1: the guest ran to its end"
 }
