@@ -68,4 +68,4 @@ done <"$text"
 printf '.SH SEE ALSO\n'
 [ "$page" = kmag.1 ] || echo '.BR kmag (1),'
 [ "$page" = kmag.4 ] || echo '.BR kmag (4),'
-echo 'and the manual in the directory \fIshare/doc/kmag\fR.'
+printf '%s\n' 'and the manual in the directory \fIshare/doc/kmag\fR.'

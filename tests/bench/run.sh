@@ -11,6 +11,7 @@ only=$1
 missed=0
 
 # target TEXT FIGURE OPERATOR BOUND
+# shellcheck disable=SC2317 # the benchmarks call it
 target()
 {
 	local verdict=met

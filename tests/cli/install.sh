@@ -27,6 +27,7 @@ test_install_and_uninstall()
 	diff -r "$TOP/kmod" "$prefix/share/kmag/kmod"
 	diff -r "$TOP/kmod" root/usr/src/kmag-*/kmod
 	# It runs the installed scripts.
+	# shellcheck disable=SC2016
 	printf '#!/bin/sh\necho "installed: $1" >&2; exit 3\n' >"$prefix/share/kmag/scripts/record-vm.sh"
 	exits 3 "$prefix/bin/kmag" record --vm -- true
 	has err "installed: 6.12"

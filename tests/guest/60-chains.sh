@@ -151,7 +151,7 @@ guest_chains_across_time()
 	echo 1 >"$FIXTURE/released"
 	wait $!
 	fixture 1 nmis 20 0
-	counter nmis >nmis
+	counter nmis >sent
 	workload reload 2 /run/lab/kmag_other.ko kmag_other /run/lab/kmag_twin.ko kmag_twin
 	cat "$EDGES" >snap
 }
@@ -161,7 +161,7 @@ host_chains_across_time()
 	chains_add_up snap
 	# It was asleep in there when the module came.
 	has <(paths_in snap vfs_write) "1 vfs_write full_proxy_write run_write run_wait path_waits path_leaf"
-	same "$(with_debug_files rows 1 snap --context nmi --function fix_leaf)" "$(cat nmis)"
+	same "$(with_debug_files rows 1 snap --context nmi --function fix_leaf)" "$(cat sent)"
 	same "$(with_debug_files rows 4,5 snap --context nmi --tree | grep -c "^0 ")" 1
 	# Unloaded code keeps its chains, though another module came to the same address.
 	same "$(with_debug_files rows 2,5 snap --tree --module kmag_twin,kmag_other | awk '$1 > 0 && NF == 2')" "14 work"
