@@ -83,7 +83,8 @@ static void add_handoff(struct linker *l, const struct handoff *handoff)
 	u32 softirq = keymap_find(&l->softirqs, KEY(KEY_PTR(target)));
 	struct step step = {
 		.parent = step_of_user(l, handoff->chain),
-		.node = softirq == NONE ? graph->node_of[handoff->target] : l->handlers.at[softirq],
+		.node = softirq < l->handlers.nr ? l->handlers.at[softirq] :
+						   graph->node_of[handoff->target],
 		.chain = handoff->chain,
 		.site = NONE,
 		.frame = NONE,
