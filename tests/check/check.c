@@ -12,6 +12,7 @@
 #include "kmod/modules.h"
 #include "kmod/walk.h"
 
+#define CPUS 8
 #define ENTRIES 192
 #define PLACES 65536
 #define EXAMPLES 12
@@ -32,7 +33,8 @@ struct scratch {
 	char symbol[KSYM_SYMBOL_LEN];
 };
 
-static DEFINE_PER_CPU(struct scratch, scratches[2]);
+/* Not per-CPU data, of which all modules together get only 8 KiB. */
+static struct scratch scratches[CPUS][2];
 static DEFINE_PER_CPU(long, credit);
 static struct place places[PLACES];
 static atomic_long_t verdicts[KMAG_NR_CONTEXTS][NR_VERDICTS];
@@ -132,7 +134,7 @@ static enum verdict compare(const struct kmag_tree *tree, u32 node, const unsign
 static enum verdict judge(const struct kmag_tree *tree, u32 node, unsigned long site,
 			  unsigned long *at)
 {
-	struct scratch *scratch = this_cpu_ptr(&scratches[!!in_nmi()]);
+	struct scratch *scratch = &scratches[raw_smp_processor_id()][!!in_nmi()];
 	unsigned int nr = stack_trace_save(scratch->entries, ENTRIES, 0), i = 0;
 	u32 parent = tree->steps[node].parent;
 
@@ -173,7 +175,7 @@ void kmag_check(u32 node, unsigned long site)
 
 	if (!READ_ONCE(check_calls) || !has_time_for(context))
 		return;
-	if (rcu_is_watching()) {
+	if (rcu_is_watching() && raw_smp_processor_id() < CPUS) {
 		table = raw_cpu_xchg(kmag_route[context], NULL);
 		verdict = judge(tree, node, site, &at);
 		raw_cpu_write(kmag_route[context], table);

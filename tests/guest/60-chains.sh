@@ -196,8 +196,8 @@ host_deepest_stack()
 	echo "figure: the deepest stack has $depth bytes on entry to $function; the stack tracer gives $traced, with $size in that frame"
 	has <(grep -E '^ +[01]\)' stack_trace) " $function+"
 	holds "$depth <= $traced && $depth >= $traced - $size"
-	# The tracer has every other frame too.
-	same "$(tail -n +2 deepest | cut -d ' ' -f 2 | grep -vxFf <(sed 's/+.*//; s/.* //' stack_trace) || true)" ""
+	# Every frame starts where one of the tracer's does. Names differ after a tail call.
+	same "$(cut -d ' ' -f 1 deepest | grep -vxFf <(awk '{ print $2 }' stack_trace) || true)" ""
 }
 
 guest_handoffs()

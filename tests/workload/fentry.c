@@ -73,7 +73,7 @@ static void attach(const char *function, int map)
 {
 	/* Add 1 to the map's value. */
 	struct bpf_insn code[] = {
-		{ BPF_LD | BPF_DW | BPF_IMM, BPF_REG_1, BPF_PSEUDO_MAP_VALUE, .imm = map },
+		{ BPF_LD | BPF_DW, BPF_REG_1, BPF_PSEUDO_MAP_VALUE, .imm = map },
 		{},
 		{ BPF_ALU64 | BPF_MOV, BPF_REG_0, .imm = 1 },
 		{ BPF_STX | BPF_DW | BPF_ATOMIC, BPF_REG_1, BPF_REG_0, .imm = BPF_ADD },
@@ -95,8 +95,8 @@ static void attach(const char *function, int map)
 int main(int argc, char **argv)
 {
 	static union bpf_attr array, lookup;
-	unsigned long runs;
-	uint32_t key = 0;
+	static unsigned long runs;
+	static uint32_t key;
 	int status;
 
 	if (argc < 3)
