@@ -7,9 +7,12 @@ WHOLE=../whole_kernel/snap
 # The function tracer gives each call's site, and function_graph its true caller.
 guest_function_graph()
 {
-	local instance=$TRACING/instances/sites dir
+	local instance=$TRACING/instances/sites dir rcu
 
 	taskset -p 1 $BASHPID >/dev/null
+	# From the other CPU it would add wake-ups to the loads, the more the slower the emulator is.
+	rcu=$(pgrep -x rcu_preempt)
+	taskset -p 2 "$rcu" >/dev/null
 	mkdir "$instance"
 	for dir in "$TRACING" "$instance"; do
 		echo 0 >"$dir/tracing_on"
@@ -31,6 +34,7 @@ guest_function_graph()
 	echo 0 | tee "$TRACING"/options/funcgraph-{proc,abstime} >/dev/null
 	echo nop >"$TRACING/current_tracer"
 	rmdir "$instance"
+	taskset -p 3 "$rcu" >/dev/null
 	echo 3 >"$TRACING/tracing_cpumask"
 	echo 1 >"$TRACING/tracing_on"
 	awk '$3 == "register_ftrace_function" { print "vmlinux", $1 }' /proc/kallsyms >anchor
