@@ -2,10 +2,10 @@
 /* Two functions were entered with one return address. The x86 code tells whether one jumped. */
 #include <asm/text-patching.h>
 #include <linux/kallsyms.h>
-#include <linux/rcupdate.h>
 
 #include "jumps.h"
 #include "modules.h"
+#include "unwind.h"
 
 /* Empty if @addr is in no function. Otherwise its code stays while interrupts are off. */
 static struct kmag_range kmag_function_at(unsigned long addr, char *symbol)
@@ -68,7 +68,7 @@ static bool kmag_has_jump(struct kmag_range code, unsigned long target)
  */
 bool kmag_was_tail_call(unsigned long site, unsigned long first, unsigned long second, char *symbol)
 {
-	if (!rcu_is_watching())
+	if (!kmag_may_unwind())
 		return false;
 	return kmag_site_is_direct(site, symbol) ||
 	       kmag_has_jump(kmag_function_at(first, symbol),

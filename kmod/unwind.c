@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include <asm/unwind.h>
 #include <linux/hash.h>
-#include <linux/rcupdate.h>
 
 #include "tree.h"
 #include "unwind.h"
@@ -9,7 +8,7 @@
 /* Valid until the next call. Empty where modules cannot be looked at safely. */
 const char *kmag_symbol_at(struct kmag_trace *trace, unsigned long addr)
 {
-	if (!rcu_is_watching())
+	if (!kmag_may_unwind())
 		return "";
 	sprint_symbol_no_offset(trace->symbol, addr);
 	*strchrnul(trace->symbol, ' ') = '\0';
@@ -56,8 +55,7 @@ void kmag_unwind(struct kmag_trace *trace, unsigned long sp, unsigned long site)
 	trace->nr = 0;
 	trace->entry = 0;
 	trace->known_to = sp;
-	/* Trampolines and the unwind tables of modules are found under RCU. */
-	if (!rcu_is_watching())
+	if (!kmag_may_unwind())
 		return;
 	unwind_start(&state, current, NULL, NULL);
 	if (unwind_done(&state) || !on_stack(&state.stack_info, (void *)sp, sizeof(long)))

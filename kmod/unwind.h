@@ -5,6 +5,8 @@
 
 #include <kmag/format.h>
 #include <linux/kallsyms.h>
+#include <linux/rcupdate.h>
+#include <linux/smp.h>
 
 /* Functions that are not hooked take room too. */
 #define KMAG_RETURNS_MAX (2 * KMAG_CHAIN_DEPTH)
@@ -33,6 +35,12 @@ struct kmag_trace {
 	} stubs[16];
 	char symbol[KSYM_SYMBOL_LEN];
 };
+
+/* Trampolines and modules are found under RCU, which waits for no idle or offline CPU. */
+static inline bool kmag_may_unwind(void)
+{
+	return rcu_is_watching() && cpu_online(raw_smp_processor_id());
+}
 
 /* These call hooked functions. */
 void kmag_unwind(struct kmag_trace *trace, unsigned long sp, unsigned long site);
