@@ -12,13 +12,29 @@
 #include "fixture.h"
 
 #define PARK_LIMIT_MS 15000
-#define TIMER_PERIOD_NS (200 * NSEC_PER_USEC)
+#define STORM_PERIOD_MIN_NS (200 * NSEC_PER_USEC)
+#define STORM_PERIOD_MAX_NS (50 * NSEC_PER_MSEC)
+#define STORM_CALLS_MIN 16
 
 struct storm {
 	struct hrtimer timer;
 	struct tasklet_struct tasklet;
 	const struct fixture_args *args;
+	unsigned long calls, calls_before; /* of the task, now and at the last interrupt */
+	u64 period_ns;
 };
+
+/* Where an interrupt takes longer than the period, the task would never get to its calls. */
+static u64 storm_next_period(struct storm *storm)
+{
+	unsigned long calls = READ_ONCE(storm->calls);
+	bool starved = calls - storm->calls_before < STORM_CALLS_MIN;
+
+	storm->calls_before = calls;
+	storm->period_ns = clamp_t(u64, starved ? storm->period_ns * 2 : storm->period_ns / 2,
+				   STORM_PERIOD_MIN_NS, STORM_PERIOD_MAX_NS);
+	return storm->period_ns;
+}
 
 static void storm_softirq(struct tasklet_struct *tasklet)
 {
@@ -36,7 +52,7 @@ static enum hrtimer_restart storm_hardirq(struct hrtimer *timer)
 	if (regs && instruction_pointer(regs) - storm->args->start < storm->args->size)
 		atomic_inc(&counters.inside);
 	tasklet_schedule(&storm->tasklet);
-	hrtimer_forward_now(timer, TIMER_PERIOD_NS);
+	hrtimer_forward_now(timer, storm_next_period(storm));
 	return HRTIMER_RESTART;
 }
 
@@ -53,8 +69,13 @@ int run_timer(const struct fixture_args *args)
 	hrtimer_init_on_stack(&storm.timer, CLOCK_MONOTONIC, HRTIMER_MODE_REL_PINNED_HARD);
 	storm.timer.function = storm_hardirq;
 #endif
-	hrtimer_start(&storm.timer, TIMER_PERIOD_NS, HRTIMER_MODE_REL_PINNED_HARD);
-	run_calls(args);
+	hrtimer_start(&storm.timer, STORM_PERIOD_MIN_NS, HRTIMER_MODE_REL_PINNED_HARD);
+	while (storm.calls < args->count) {
+		fix_hit();
+		WRITE_ONCE(storm.calls, storm.calls + 1);
+		if (storm.calls % 4096 == 0)
+			cond_resched();
+	}
 	hrtimer_cancel(&storm.timer);
 	destroy_hrtimer_on_stack(&storm.timer);
 	tasklet_kill(&storm.tasklet);
