@@ -6,6 +6,7 @@
 #include "record/hooks.h"
 #include "record/identity.h"
 #include "util/intern.h"
+#include "util/text.h"
 
 static struct trace_request request;
 static const char *like, *earlier;
@@ -137,7 +138,8 @@ static string_list running_objects(void)
 		by_name &= place_function(*place) != NULL;
 		vec_push(&functions, place_function(*place));
 	}
-	functions.nr *= by_name;
+	if (!by_name)
+		functions.nr = 0;
 	objects = objects_with(&functions);
 	vec_free(&functions);
 	return objects;
@@ -150,21 +152,13 @@ static string_list named_objects(void)
 
 	vec_push(&objects, intern(VMLINUX));
 	vec_for_each(glob, &selection.modules) {
-		char *name = xstrdup(*glob);
+		char *name = strreplace(xstrdup(*glob), '-', '_');
 
-		for (char *at = name; (at = strchr(at, '-'));)
-			*at = '_';
 		if (!strpbrk(name, "*?["))
 			add_once(&objects, intern(name));
 		free(name);
 	}
 	return objects;
-}
-
-static void add_limit(struct profile *plan, const char *what, const string_list *items)
-{
-	if (items->nr)
-		vec_push(&plan->hooked, internf("%s %s", what, join(items, ",")));
 }
 
 static void describe_limits(struct profile *plan)
@@ -173,17 +167,14 @@ static void describe_limits(struct profile *plan)
 		vec_push(&plan->hooked, internf("like %s", path_base(like)));
 	if (request.structure)
 		vec_push(&plan->hooked, internf("what takes struct %s", request.structure));
-	add_limit(plan, "beneath", &selection.under);
-	add_limit(plan, "functions", &selection.functions);
-	add_limit(plan, "exclude", &selection.hide);
-	add_limit(plan, "modules", &selection.modules);
-	add_limit(plan, "paths", &selection.paths);
-	add_limit(plan, "at", &request.places);
+	describe_hooked(&plan->hooked, &selection);
+	if (request.places.nr)
+		vec_push(&plan->hooked, internf("at %s", join(&request.places, ",")));
 	if (request.condition)
 		vec_push(&plan->hooked, internf("when %s", request.condition));
 }
 
-static int choose_objects(struct profile *plan, struct keymap *keys, string_list *chosen, u32 flags)
+static int choose_objects(struct profile *plan, struct keymap *keys, u32 flags)
 {
 	string_list objects = {};
 	int err = 0;
@@ -196,10 +187,10 @@ static int choose_objects(struct profile *plan, struct keymap *keys, string_list
 		if (selection.modules.nr && !module_matches(&selection.modules, *name))
 			continue;
 		profile_object(plan, *name, 1);
-		vec_push(chosen, *name);
+		request.with_vmlinux |= streq(*name, VMLINUX);
 	}
 	vec_free(&objects);
-	if (err || chosen->nr)
+	if (err || request.with_vmlinux || plan->objects.nr > 1)
 		return err;
 	return fail(
 		flags & PLAN_RUNNING ?
@@ -210,7 +201,6 @@ static int choose_objects(struct profile *plan, struct keymap *keys, string_list
 
 static int plan_anew(struct profile *plan, const char *release, u32 flags)
 {
-	struct selection wanted = selection;
 	struct keymap keys = {};
 	int err;
 
@@ -220,12 +210,11 @@ static int plan_anew(struct profile *plan, const char *release, u32 flags)
 				 intern(KMAG_ANCHOR_NAME) };
 	if (flags & PLAN_RUNNING)
 		identify_objects(plan);
-	wanted.modules = (string_list){};
-	err = choose_objects(plan, &keys, &wanted.modules, flags);
+	err = choose_objects(plan, &keys, flags);
 	if (flags & PLAN_RUNNING)
 		identify_objects(plan);
 
-	request.selection = &wanted;
+	request.selection = &selection;
 	request.like = like ? &keys : NULL;
 	request.members = focus.members;
 	request.every_line = flags & PLAN_SURVEY && !request.variables.nr && !request.condition;
@@ -234,11 +223,9 @@ static int plan_anew(struct profile *plan, const char *release, u32 flags)
 	err = err ?: debuginfo_plan(plan, &debug_search, &request);
 	describe_limits(plan);
 
-	request.selection = NULL;
 	request.like = NULL;
 	/* There are no other members now. */
 	focus.members.nr = 0;
-	vec_free(&wanted.modules);
 	keymap_free(&keys);
 	return err;
 }

@@ -204,12 +204,9 @@ static void list_modules(struct finder *finder, const char *dir)
 /* As the kernel spells it. */
 const char *module_name_of(const char *path)
 {
-	char *name = xstrdup(path_base(path));
-	const char *result;
+	char *name = strreplace(xstrdup(path_base(path)), '-', '_');
+	const char *result = intern_len(name, module_name_len(name));
 
-	for (char *dash = name; (dash = strchr(dash, '-'));)
-		*dash = '_';
-	result = intern_len(name, module_name_len(name));
 	free(name);
 	return result;
 }
@@ -335,4 +332,45 @@ const char *finder_no_modules(const struct finder *finder, const string_list *na
 		"no debug file for the module%s %s; install %s, or give --debug-dir DIR. Searched: %s%s%s",
 		plural(names->nr), join(names, ", "), debug_package(finder->release),
 		join(&finder->module_dirs, ", "), rejected ? ". " : "", rejected ?: "");
+}
+
+/**
+ * visit_debug_files - give each object's debug file to @visit, until that fails
+ * @missing: returns a note on the debug files that were not found, or NULL
+ *
+ * Goes on without a module's file, but fails without vmlinux's.
+ */
+int visit_debug_files(const struct profile *profile, const struct debug_search *search,
+		      bool with_vmlinux, debug_file_fn *visit, void *context, const char **missing)
+{
+	string_list lacking = {};
+	struct finder finder;
+	int err = 0;
+
+	*missing = NULL;
+	finder_init(&finder, search, profile);
+	for (u32 i = 0; i < profile->objects.nr && !err; i++) {
+		const struct object *object = &profile->objects.at[i];
+		struct debug_file *file;
+
+		if (object_is_vmlinux(object) && !with_vmlinux)
+			continue;
+		file = find_debug_file(&finder, profile, i);
+		if (file) {
+			err = visit(file, i, context);
+		} else if (!object_is_vmlinux(object)) {
+			vec_push(&lacking, object->name);
+		} else if (search->vmlinux) {
+			err = -1;
+		} else {
+			*missing = finder_no_vmlinux(&finder);
+			err = fail("%s", *missing);
+		}
+		debug_file_close(file);
+	}
+	if (!err && lacking.nr)
+		*missing = finder_no_modules(&finder, &lacking, NULL);
+	vec_free(&lacking);
+	finder_free(&finder);
+	return err;
 }

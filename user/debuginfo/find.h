@@ -32,4 +32,10 @@ const char *finder_no_vmlinux(const struct finder *finder);
 const char *finder_no_modules(const struct finder *finder, const string_list *names,
 			      const char *rejected);
 
+/* @file is open only during the call. */
+typedef int debug_file_fn(struct debug_file *file, u32 object, void *context);
+
+int visit_debug_files(const struct profile *profile, const struct debug_search *search,
+		      bool with_vmlinux, debug_file_fn *visit, void *context, const char **missing);
+
 #endif

@@ -5,8 +5,9 @@
 #include "util/error.h"
 #include "util/intern.h"
 
-static void map_file(const struct debug_file *file, u32 object, function_map *map)
+static int map_file(struct debug_file *file, u32 object, void *context)
 {
+	function_map *map = context;
 	query_list queries = {};
 
 	for (u32 i = 0; i < file->symbols.nr; i++)
@@ -23,6 +24,7 @@ static void map_file(const struct debug_file *file, u32 object, function_map *ma
 					query->frames.at->defined.file, entry });
 	}
 	queries_free(&queries);
+	return 0;
 }
 
 int debuginfo_map_file(const char *path, function_map *map)
@@ -37,57 +39,30 @@ int debuginfo_map_file(const char *path, function_map *map)
 	return 0;
 }
 
-static int no_vmlinux(const struct finder *finder)
-{
-	return finder->search->vmlinux ? -1 : fail("%s", finder_no_vmlinux(finder));
-}
-
 /* Fails without vmlinux's debug file; for modules it notes. */
 int debuginfo_map(const struct profile *profile, const struct debug_search *search,
 		  bool with_vmlinux, function_map *map)
 {
-	string_list lacking = {};
-	struct finder finder;
-	int err = 0;
+	const char *missing;
 
-	finder_init(&finder, search, profile);
-	for (u32 i = 0; i < profile->objects.nr && !err; i++) {
-		const struct object *object = &profile->objects.at[i];
-		struct debug_file *file;
-
-		if (object_is_vmlinux(object) && !with_vmlinux)
-			continue;
-		file = find_debug_file(&finder, profile, i);
-		if (file)
-			map_file(file, i, map);
-		else if (object_is_vmlinux(object))
-			err = no_vmlinux(&finder);
-		else
-			vec_push(&lacking, object->name);
-		debug_file_close(file);
-	}
-	if (!err && lacking.nr)
-		note("some functions are left out, because there is %s",
-		     finder_no_modules(&finder, &lacking, NULL));
-	vec_free(&lacking);
-	finder_free(&finder);
-	return err;
+	if (visit_debug_files(profile, search, with_vmlinux, map_file, map, &missing))
+		return -1;
+	if (missing)
+		note("some functions are left out, because there is %s", missing);
+	return 0;
 }
 
-/* The path of the debug file of a profile's first object, its kernel, or NULL. */
+static int keep_path(struct debug_file *file, u32 object, void *context)
+{
+	*(const char **)context = intern(file->path);
+	return 0;
+}
+
+/* The path of the debug file of a profile's only object, its kernel, or NULL. */
 const char *debuginfo_find_vmlinux(const struct profile *profile, const struct debug_search *search)
 {
-	const char *path = NULL;
-	struct debug_file *file;
-	struct finder finder;
+	const char *path = NULL, *missing;
 
-	finder_init(&finder, search, profile);
-	file = find_debug_file(&finder, profile, 0);
-	if (file)
-		path = intern(file->path);
-	else
-		no_vmlinux(&finder);
-	debug_file_close(file);
-	finder_free(&finder);
+	visit_debug_files(profile, search, true, keep_path, &path, &missing);
 	return path;
 }

@@ -104,51 +104,31 @@ void planner_add_variable(struct planner *planner, struct variable variable)
 	trace->points.at[trace->points.nr - 1].nr_variables++;
 }
 
-static int plan_object(struct planner *planner)
+static int plan_object(struct debug_file *file, u32 object, void *context)
 {
-	if (!planner->file->is_x86)
-		return fail("%s is not for x86-64, which is all that kmag can trace",
-			    planner->file->path);
-	planner->profile->objects.at[planner->object].build_id = planner->file->build_id;
+	struct planner *planner = context;
+
+	if (!file->is_x86)
+		return fail("%s is not for x86-64, which is all that kmag can trace", file->path);
+	planner->file = file;
+	planner->object = object;
+	planner->profile->objects.at[object].build_id = file->build_id;
 	list_units(planner);
 	return planner->request->places.nr ? plan_lines(planner) : plan_calls(planner);
 }
 
 static int plan_objects(struct planner *planner, const struct debug_search *search)
 {
-	const struct profile *profile = planner->profile;
-	const string_list *modules = &planner->request->selection->modules;
-	string_list lacking = {};
-	struct finder finder;
-	int err = 0;
+	const char *missing;
 
-	finder_init(&finder, search, profile);
-	for (u32 i = 0; i < profile->objects.nr && !err; i++) {
-		const struct object *object = &profile->objects.at[i];
-
-		if (modules->nr && !module_matches(modules, object->name))
-			continue;
-		planner->object = i;
-		planner->file = find_debug_file(&finder, profile, i);
-		if (planner->file)
-			err = plan_object(planner);
-		else if (!object_is_vmlinux(object))
-			vec_push(&lacking, object->name);
-		else
-			err = search->vmlinux ? -1 :
-						fail("tracing needs types, but there is %s",
-						     finder_no_vmlinux(&finder));
-		debug_file_close(planner->file);
-	}
-	if (!err && lacking.nr && planner->trace->points.nr)
-		note("some functions are left out, because there is %s",
-		     finder_no_modules(&finder, &lacking, NULL));
-	else if (!err && lacking.nr)
-		err = fail("nothing was found to trace, and there is %s",
-			   finder_no_modules(&finder, &lacking, NULL));
-	vec_free(&lacking);
-	finder_free(&finder);
-	return err;
+	if (visit_debug_files(planner->profile, search, planner->request->with_vmlinux, plan_object,
+			      planner, &missing))
+		return missing ? fail("tracing needs types, but there is %s", missing) : -1;
+	if (missing && !planner->trace->points.nr)
+		return fail("nothing was found to trace, and there is %s", missing);
+	if (missing)
+		note("some functions are left out, because there is %s", missing);
+	return 0;
 }
 
 static int check_found(const struct planner *planner, const char *option, const char *text,

@@ -10,8 +10,10 @@
 #define ALL_VARIABLES "*"
 
 struct trace_request {
+	bool with_vmlinux; /* which a profile has even if only modules are to be traced */
+
 	/* Calls, of the functions for which all of these hold. */
-	const struct selection *selection;
+	const struct selection *selection; /* by name and by path */
 	const struct keymap *like; /* of like_key(), or NULL */
 	const char *structure; /* or NULL */
 	string_list members; /* empty for all that hold numbers */

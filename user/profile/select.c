@@ -65,12 +65,9 @@ bool function_matches(const string_list *globs, const char *name)
 /* The kernel spells "dm-crypt" as "dm_crypt". */
 bool module_matches(const string_list *globs, const char *name)
 {
-	char *dashed = xstrdup(name);
-	bool matches;
+	char *dashed = strreplace(xstrdup(name), '_', '-');
+	bool matches = any_glob_matches(globs, name) || any_glob_matches(globs, dashed);
 
-	for (char *at = dashed; (at = strchr(at, '_'));)
-		*at = '-';
-	matches = any_glob_matches(globs, name) || any_glob_matches(globs, dashed);
 	free(dashed);
 	return matches;
 }
@@ -147,6 +144,16 @@ static void describe_list(string_list *words, const char *option, const string_l
 {
 	if (items->nr)
 		vec_push(words, internf("%s %s", option, join(items, ",")));
+}
+
+/* Adds a phrase for each way in which @selection limits what is hooked. */
+void describe_hooked(string_list *phrases, const struct selection *selection)
+{
+	describe_list(phrases, "functions", &selection->functions);
+	describe_list(phrases, "exclude", &selection->hide);
+	describe_list(phrases, "modules", &selection->modules);
+	describe_list(phrases, "paths", &selection->paths);
+	describe_list(phrases, "calls beneath", &selection->under);
 }
 
 static const char *describe_time(struct time_range range)

@@ -27,6 +27,7 @@ bool function_matches(const string_list *globs, const char *name);
 bool module_matches(const string_list *globs, const char *name);
 bool path_guess_matches(const string_list *patterns, const struct node *node);
 const char *contexts_text(u32 contexts);
+void describe_hooked(string_list *phrases, const struct selection *selection);
 
 bool selects_place(const struct selection *selection, u32 cpu, enum kmag_context context);
 u64 *select_calls(const struct profile *profile, const struct selection *selection);

@@ -10,6 +10,7 @@
 #include "read/formats.h"
 #include "read/scan.h"
 #include "read/stacks.h"
+#include "util/text.h"
 
 #define TASK_NAME_LEN 15
 #define ENDING_FRAMES 3
@@ -181,8 +182,7 @@ static const char *module_of(const struct frame_text *frame, char *name, size_t 
 	if (!end || (*end == '.' && end[3] && end[3] != '.'))
 		return NULL;
 	*end = '\0';
-	for (char *dash = name; (dash = strchr(dash, '-'));)
-		*dash = '_';
+	strreplace(name, '-', '_');
 	return is_kernel_name(span_of(name, end)) ? name : NULL;
 }
 

@@ -199,12 +199,6 @@ static int plan_places(struct hooks *hooks, const string_list *paths,
 	return err;
 }
 
-static void add_limit(struct hooks *hooks, const char *what, const string_list *items)
-{
-	if (items->nr)
-		vec_push(&hooks->limits, internf("%s %s", what, join(items, ",")));
-}
-
 static int plan_under(struct hooks *hooks, const traceable_list *all, const string_list *globs,
 		      bool trust)
 {
@@ -258,11 +252,7 @@ int hooks_plan(struct hooks *hooks, const struct selection *selection,
 	int err;
 
 	*hooks = (struct hooks){};
-	add_limit(hooks, "functions", &selection->functions);
-	add_limit(hooks, "exclude", &selection->hide);
-	add_limit(hooks, "modules", &selection->modules);
-	add_limit(hooks, "paths", &selection->paths);
-	add_limit(hooks, "calls beneath", &selection->under);
+	describe_hooked(&hooks->limits, selection);
 	if (!hooks->limits.nr && !(flags & HOOKS_LIST))
 		return 0;
 

@@ -186,3 +186,11 @@ const char *path_base(const char *path)
 
 	return slash ? slash + 1 : path;
 }
+
+/* In place, as in the kernel. */
+char *strreplace(char *text, char old, char new)
+{
+	for (char *at = text; (at = strchr(at, old));)
+		*at++ = new;
+	return text;
+}

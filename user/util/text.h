@@ -29,5 +29,6 @@ const char *join_some(const string_list *list, const char *separator, u32 most);
 void add_once(string_list *list, const char *item);
 const char *path_dir(const char *path);
 const char *path_base(const char *path);
+char *strreplace(char *text, char old, char new);
 
 #endif
