@@ -10,3 +10,12 @@ void out_of_memory(void)
 void note(const char *fmt, ...)
 {
 }
+
+bool progress_show(const char *fmt, ...)
+{
+	return false;
+}
+
+void progress_clear(void)
+{
+}

@@ -103,21 +103,23 @@ static int report_missing(const struct input *input, u32 flags)
 	return 0;
 }
 
-/* On a terminal the cursor stays at the start, so that the next message takes the line. */
 static void show_progress(const struct lines *lines)
 {
 	static u64 last;
-	bool on_terminal = isatty(STDERR_FILENO);
-	u64 step = on_terminal ? PROGRESS_ON_TERMINAL : PROGRESS_IN_LOG;
-	bool is_due = lines->bytes / step > last / step;
-	int percent = is_due ? stream_percent(lines->stream) : -1;
+	u64 before = last;
+	const char *text;
+	int percent;
 
 	last = lines->bytes;
-	if (on_terminal && lines->at_end && last >= step)
-		fputs("\033[K", stderr);
-	if (is_due)
-		fprintf(stderr, "kmag: read %s MiB%s%c", grouped(last >> 20).text,
-			percent < 0 ? "" : internf(", %d%%", percent), on_terminal ? '\r' : '\n');
+	if (lines->at_end)
+		progress_clear();
+	if (last / PROGRESS_ON_TERMINAL <= before / PROGRESS_ON_TERMINAL)
+		return;
+	percent = stream_percent(lines->stream);
+	text = internf("read %s MiB%s", grouped(last >> 20).text,
+		       percent < 0 ? "" : internf(", %d%%", percent));
+	if (!progress_show("%s", text) && last / PROGRESS_IN_LOG > before / PROGRESS_IN_LOG)
+		note("%s", text);
 }
 
 int input_read_profile(const char *path, struct profile *profile)

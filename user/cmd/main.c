@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Dispatch, help, and the one place that prints errors. */
+/* Dispatch, help, and the exit status. */
 #include <kmag/version.h>
 #include <stdarg.h>
 
@@ -18,23 +18,6 @@ static const struct verb *const verbs[] = { &record_verb,    &trace_verb,
 					    &symmap_verb,    &diff_verb,
 					    &merge_verb,     &export_verb,
 					    &visualize_verb, &generate_symbol_map_verb };
-
-void out_of_memory(void)
-{
-	fputs("kmag: out of memory\n", stderr);
-	_Exit(EXIT_FAILURE);
-}
-
-void note(const char *fmt, ...)
-{
-	va_list args;
-
-	fputs("kmag: ", stderr);
-	va_start(args, fmt);
-	vfprintf(stderr, fmt, args);
-	va_end(args);
-	fputc('\n', stderr);
-}
 
 static void print_verbs(FILE *out)
 {

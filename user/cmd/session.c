@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "cmd/session.h"
+#include "util/clock.h"
 #include "util/intern.h"
 #include "util/text.h"
 
@@ -52,10 +53,11 @@ static void show_progress(struct recorder *recorder, u64 elapsed_ns)
 	if (recorder_status(recorder, &status))
 		return;
 	/* A tracer's calls are in no table. */
-	fprintf(stderr, "\rkmag: %.1f of %s: %s%s%s dropped (Ctrl-C to stop) \033[K",
-		(double)elapsed_ns / NSEC_PER_SEC, duration_text(session_setup.duration_ns).text,
-		live_setup.traces ? "" : abbreviated(status.calls).text,
-		live_setup.traces ? "" : " calls, ", abbreviated(status.dropped).text);
+	progress_show("%.1f of %s: %s%s%s dropped (Ctrl-C to stop) ",
+		      (double)elapsed_ns / NSEC_PER_SEC,
+		      duration_text(session_setup.duration_ns).text,
+		      live_setup.traces ? "" : abbreviated(status.calls).text,
+		      live_setup.traces ? "" : " calls, ", abbreviated(status.dropped).text);
 }
 
 static bool has_ended(struct session *session)
@@ -85,8 +87,7 @@ static int wait_for_end(struct session *session)
 			break;
 		err = recorder_drain(&session->live.recorder, session->sink, session->context);
 	}
-	if (progress)
-		fputs("\r\033[K", stderr);
+	progress_clear();
 	return err;
 }
 

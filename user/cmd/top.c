@@ -5,6 +5,7 @@
 #include "read/series.h"
 #include "record/command.h"
 #include "render/screen.h"
+#include "util/clock.h"
 #include "util/text.h"
 
 #define TICK_MS 50

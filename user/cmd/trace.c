@@ -9,6 +9,7 @@
 #include "record/machine.h"
 #include "record/tracer.h"
 #include "record/vm.h"
+#include "util/clock.h"
 #include "util/intern.h"
 
 #define TICK_NS (10 * NSEC_PER_MSEC)
@@ -62,11 +63,10 @@ static int show_progress(const char *doing, u32 left, u32 all)
 	u64 now = now_ns();
 
 	shown_ns = shown_ns ?: now;
-	if (isatty(STDERR_FILENO))
-		fputs(left ? internf("kmag: %s, %u of %u to go\033[K\r", doing, left, all) :
-			     "\033[K",
-		      stderr);
-	else if (left && now - shown_ns >= PROGRESS_IN_LOG_NS)
+	if (!left)
+		progress_clear();
+	else if (!progress_show("%s, %u of %u to go", doing, left, all) &&
+		 now - shown_ns >= PROGRESS_IN_LOG_NS)
 		note("%s, %u of %u to go", doing, left, all);
 	if (!left || now - shown_ns >= PROGRESS_IN_LOG_NS)
 		shown_ns = left ? now : 0;

@@ -9,7 +9,6 @@
 #include <dlfcn.h>
 #include <elfutils/debuginfod.h>
 #include <errno.h>
-#include <stdio.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -31,9 +30,8 @@ static int show_progress(debuginfod_client *client, long done, long size)
 		note("asking %s for the debug file of %s",
 		     intern(getenv(DEBUGINFOD_URLS_ENV_VAR) ?: ""), transfer.name);
 	transfer.announced = true;
-	if (size > 0 && isatty(STDERR_FILENO) && time(NULL) != transfer.shown) {
-		fprintf(stderr, "\rkmag: %sB of %sB\033[K", abbreviated(done).text,
-			abbreviated(size).text);
+	if (size > 0 && time(NULL) != transfer.shown) {
+		progress_show("%sB of %sB", abbreviated(done).text, abbreviated(size).text);
 		transfer.shown = time(NULL);
 	}
 	return 0;
@@ -53,8 +51,7 @@ static int download(void *library, const char *build_id, char **path)
 	fd = CALL(library, debuginfod_find_debuginfo, client, (const unsigned char *)build_id, 0,
 		  path);
 	CALL(library, debuginfod_end, client);
-	if (transfer.shown)
-		fputs("\r\033[K", stderr);
+	progress_clear();
 	return fd;
 }
 

@@ -4,11 +4,11 @@
 #include <poll.h>
 #include <signal.h>
 #include <sys/signalfd.h>
-#include <time.h>
 #include <unistd.h>
 
 #include "explore/reply.h"
 #include "explore/server.h"
+#include "util/clock.h"
 #include "util/error.h"
 #include "util/intern.h"
 #include "util/text.h"
@@ -66,14 +66,6 @@ struct loop {
 };
 
 typedef VEC(char *) word_list;
-
-static u64 now_ns(void)
-{
-	struct timespec now;
-
-	clock_gettime(CLOCK_MONOTONIC, &now);
-	return now.tv_sec * NSEC_PER_SEC + now.tv_nsec;
-}
 
 /* Under any other name, a web site has pointed its DNS here. A tunnel may change the port. */
 static bool is_local_host(const char *host)

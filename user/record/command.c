@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include "record/command.h"
+#include "util/clock.h"
 #include "util/error.h"
 
 #define GRACE_NS (2 * NSEC_PER_SEC)
@@ -42,14 +43,6 @@ enum stop_request signals_wait(u64 ns)
 	if (sigtimedwait(&held, &info, &timeout) < 0 || info.si_signo == SIGCHLD)
 		return NO_SIGNAL;
 	return info.si_code == SI_KERNEL ? SIGNAL_FROM_TERMINAL : SIGNAL_FROM_PROCESS;
-}
-
-u64 now_ns(void)
-{
-	struct timespec now;
-
-	clock_gettime(CLOCK_MONOTONIC, &now);
-	return now.tv_sec * NSEC_PER_SEC + now.tv_nsec;
 }
 
 static _Noreturn void become(char *const *argv, int recorder_fd, int report_fd)

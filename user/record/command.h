@@ -12,7 +12,6 @@ void signals_hold(void);
 enum stop_request { NO_SIGNAL, SIGNAL_FROM_TERMINAL, SIGNAL_FROM_PROCESS };
 
 enum stop_request signals_wait(u64 ns);
-u64 now_ns(void);
 
 /* A zeroed command is not running. */
 struct command {

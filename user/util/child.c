@@ -6,12 +6,13 @@
 #include <spawn.h>
 #include <sys/mman.h>
 #include <sys/wait.h>
-#include <time.h>
 #include <unistd.h>
 
 #include "util/child.h"
+#include "util/clock.h"
 #include "util/error.h"
 #include "util/intern.h"
+#include "util/text.h"
 
 /* Is @program on the PATH? */
 bool child_exists(const char *program)
@@ -55,12 +56,12 @@ static int spawn(const struct child *child, pid_t *pid, int in, int out, int err
 /* Keep the start of what the child says. Returns false if it is still there at the deadline. */
 static bool listen_until_exit(int fd, unsigned int timeout_s, char *said, size_t size)
 {
-	time_t deadline = time(NULL) + timeout_s;
+	u64 deadline = now_ns() + timeout_s * NSEC_PER_SEC;
 	struct pollfd poller = { .fd = fd, .events = POLLIN };
 	char rest[4096];
 	size_t used = 0;
 
-	while (time(NULL) <= deadline) {
+	while (now_ns() <= deadline) {
 		bool keep = used < size - 1;
 		ssize_t got;
 
@@ -94,8 +95,7 @@ static int finish(const struct child *child, pid_t pid, int errors)
 		return fail("%s died: %s", name, strsignal(WTERMSIG(status)));
 	if (!WEXITSTATUS(status))
 		return 0;
-	for (char *newline = said; (newline = strchr(newline, '\n'));)
-		*newline = ' ';
+	strreplace(said, '\n', ' ');
 	return fail("%s failed with status %d: %s", name, WEXITSTATUS(status), intern(said));
 }
 

@@ -14,7 +14,11 @@ const char *last_error(void);
 
 #define fail(...) (set_error(__VA_ARGS__), -1)
 
-/* Something that the user should know, but that stops nothing. The program supplies this. */
+/* The program supplies the rest. A note is something to know that stops nothing. */
 void note(const char *fmt, ...) __printf(1, 2);
+
+/* A line that the next message replaces. Returns false, having shown nothing, without a terminal. */
+bool progress_show(const char *fmt, ...) __printf(1, 2);
+void progress_clear(void);
 
 #endif
