@@ -1,17 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "cmd/input.h"
-#include "cmd/trees.h"
+#include "cmd/source.h"
 #include "profile/suggest.h"
 #include "read/source.h"
 #include "render/render.h"
-
-static string_list trees;
-
-static const struct option options[] = {
-	{ "source", 0, "DIR", parse_directory, &trees,
-	  "the kernel's source tree; can be repeated" },
-	{},
-};
 
 static int print_listings(const struct graph *graph, const string_list *globs)
 {
@@ -20,15 +11,14 @@ static int print_listings(const struct graph *graph, const string_list *globs)
 
 	if (!listings.nr)
 		return explain_no_function(graph, globs);
-	if (!trees.nr)
-		guess_source_trees(&trees, graph->profile);
+	guess_source_trees(graph->profile);
 	render_heading(stdout, graph);
 	puts("# never: did not run.  ?: may have run, but is not counted here.");
 	vec_for_each(listing, &listings) {
 		string_list source = {};
 
 		if (listing->defined.file &&
-		    read_function_source(&trees, listing->name, listing->defined, &source) &&
+		    read_function_source(&source_trees, listing->name, listing->defined, &source) &&
 		    !noted) {
 			note("listing file and line only: %s; give the kernel's tree with --source DIR",
 			     last_error());
@@ -61,7 +51,7 @@ const struct verb annotate_verb = {
 	.name = "annotate",
 	.synopsis = "FUNCTION [FILE]",
 	.summary = "Print a function's source, with each call's count and targets",
-	.options = (const struct option_group[]){ { "Source", options }, INPUT_OPTIONS, {} },
+	.options = (const struct option_group[]){ { "Source", source_options }, INPUT_OPTIONS, {} },
 	.max_words = 2,
 	.run = annotate,
 };

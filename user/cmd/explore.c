@@ -3,7 +3,7 @@
 
 #include "cmd/draw.h"
 #include "cmd/questions.h"
-#include "cmd/trees.h"
+#include "cmd/source.h"
 #include "explore/server.h"
 #include "explore/sources.h"
 #include "explore/token.h"
@@ -18,19 +18,11 @@ static const char *base, *token_file;
 
 static int parse_port(const char *text, void *result)
 {
-	u64 port;
-
-	if (!parse_u64(text, 10, &port) || port > UINT16_MAX)
-		return fail("expected a number up to 65535");
-	*(u32 *)result = port;
-	return 0;
+	return parse_within(text, result, 0, UINT16_MAX);
 }
 
 /* clang-format off */
 static const struct option options[] = {
-	{ "base", 0, "BEFORE", parse_string, &base, "show what has changed since this recording" },
-	{ "source", 0, "DIR", parse_directory, &exploration.trees,
-	  "the kernel's source tree; can be repeated" },
 	{ "port", 0, "N", parse_port, &server.port, "on " SERVER_ADDRESS " (any that is free)" },
 	{ "token-file", 0, "FILE", parse_string, &token_file,
 	  "keep the token here; with --port, bookmarks stay good" },
@@ -38,25 +30,24 @@ static const struct option options[] = {
 	  "cancel a layout that takes longer (30s)" },
 	{},
 };
-/* clang-format on */
 
-static bool is_among(const struct option *option, const struct option *table)
-{
-	while (table->name && table != option)
-		table++;
-	return table->name;
-}
+static const struct option comparison_options[] = {
+	{ "base", 0, "BEFORE", parse_string, &base, "show what has changed since this recording" },
+	{},
+};
+/* clang-format on */
 
 static bool is_for_reading(const struct option *option)
 {
-	return is_among(option, debug_options) || is_among(option, symmap_options) ||
+	return option_is_in(option, debug_options) || option_is_in(option, symmap_options) ||
 	       chooses_event(option);
 }
 
 /* Those options are only where the page starts. From then on it sends its own. */
 static bool is_for_page(const struct option *option)
 {
-	return !is_among(option, options) && !is_for_reading(option);
+	return !option_is_in(option, options) && !option_is_in(option, comparison_options) &&
+	       !option_is_in(option, source_options) && !is_for_reading(option);
 }
 
 static void print_address(const struct arguments *arguments)
@@ -89,25 +80,11 @@ static int answer(const char *question, char **argv, FILE *out)
 	return answer_question(&exploration, question, argv, out);
 }
 
-static void keep_reading_options(const struct arguments *arguments)
-{
-	vec_for_each(given, &arguments->given) {
-		if (!is_for_reading(given->option))
-			continue;
-		vec_push(&exploration.words, internf("--%s", given->option->name));
-		if (given->value)
-			vec_push(&exploration.words, intern(given->value));
-	}
-}
-
 /* The terminal has been told once. The page is told with every answer. */
 static void move_note(struct input *input)
 {
 	if (input->missing)
-		vec_push(
-			&exploration.notes,
-			internf("some source files are unknown and some tail calls not repaired, because there is %s",
-				input->missing));
+		vec_push(&exploration.notes, input_shortcoming(input));
 	input->missing = NULL;
 }
 
@@ -121,10 +98,8 @@ static int load(const char *path)
 	subject_prepare(subject);
 	move_note(&subject->base);
 	move_note(&subject->input);
-	if (!exploration.trees.nr) {
-		guess_source_trees(&exploration.trees, &subject->input.profile);
-		keep_kernel_trees(&exploration.trees);
-	}
+	if (guess_source_trees(&subject->input.profile))
+		keep_kernel_trees(&source_trees);
 	return 0;
 }
 
@@ -135,7 +110,9 @@ static int serve(const struct arguments *arguments)
 	if (!server.token || server_listen(&server))
 		return -1;
 	command_line = arguments;
-	keep_reading_options(arguments);
+	forward_options(&exploration.words, arguments, is_for_reading);
+	vec_for_each(word, &exploration.words)
+		*word = intern(*word);
 	note("open this address in a browser; Ctrl-C ends the server");
 	print_address(arguments);
 	return server_run(&server);
@@ -158,8 +135,10 @@ const struct verb explore_verb = {
 	.synopsis = "[FILE]",
 	.summary = "Serve a page on which to explore a recording",
 	.options = (const struct option_group[]){ { "Server", options },
-						  { "Where the page starts", graph_options },
+						  { "Source", source_options },
+						  { "Comparison", comparison_options },
 						  { "", base_options },
+						  { "Call graph", graph_options },
 						  INPUT_OPTIONS,
 						  {} },
 	.max_words = 1,

@@ -26,7 +26,6 @@ static const struct export_format {
 };
 
 static const struct export_format *format;
-static const char *output = "-";
 
 static int parse_format(const char *text, void *result)
 {
@@ -37,7 +36,6 @@ static int parse_format(const char *text, void *result)
 /* clang-format off */
 static const struct option options[] = {
 	{ "format", 0, "FORMAT", parse_format, NULL, "snapshot, pprof, callgrind, folded, json or chrome" },
-	{ "output", 'o', "FILE", parse_string, &output, "write here, not to standard output" },
 	{},
 };
 /* clang-format on */
@@ -45,12 +43,12 @@ static const struct option options[] = {
 static int choose_format(void)
 {
 	for (const struct export_format *each = formats; !format && each->name; each++)
-		if (has_suffix(output, each->suffix))
+		if (has_suffix(output_path, each->suffix))
 			format = each;
 	if (!format)
 		return usage_error(
 			"give --format snapshot, pprof, callgrind, folded, json or chrome");
-	if (format->render == render_pprof && streq(output, "-") && isatty(STDOUT_FILENO))
+	if (format->render == render_pprof && streq(output_path, "-") && isatty(STDOUT_FILENO))
 		return usage_error("pprof's format is not text; give -o FILE");
 	return 0;
 }
@@ -65,20 +63,20 @@ static bool is_same_file(const char *a, const char *b)
 /* Snapshots and folded stacks are recordings too, and may take the place of their like. */
 static int check_replaceable(const char *input)
 {
-	if (streq(recording_format(output) ?: "", format->name) && !is_same_file(input, output))
+	if (streq(recording_format(output_path) ?: "", format->name) &&
+	    !is_same_file(input, output_path))
 		return 0;
-	return check_output(output);
+	return check_output(output_path);
 }
 
 /* Tail calls are repaired from all the counts, so a part of them would read differently. */
 static int refuse_selection(const struct arguments *arguments)
 {
 	vec_for_each(given, &arguments->given)
-		for (const struct option *option = selection_options; option->name; option++)
-			if (given->option == option && !streq(option->name, "event"))
-				return usage_error(
-					"a snapshot holds the whole recording; give --%s when you read it, or choose another format",
-					option->name);
+		if (option_is_in(given->option, selection_options) && !chooses_event(given->option))
+			return usage_error(
+				"a snapshot holds the whole recording; give --%s when you read it, or choose another format",
+				given->option->name);
 	return 0;
 }
 
@@ -105,9 +103,10 @@ static int write_costs(struct outfile *file, const struct costs *costs)
 	format->render(file->stream, costs);
 	if (outfile_commit(file))
 		return -1;
-	if (!streq(output, "-") || by_period)
-		note("wrote %s: %s %s%s%s", streq(output, "-") ? "standard output" : output,
-		     grouped(total).text, profile_unit(profile), plural(total),
+	if (!streq(output_path, "-") || by_period)
+		note("wrote %s: %s %s%s%s",
+		     streq(output_path, "-") ? "standard output" : output_path, grouped(total).text,
+		     profile_unit(profile), plural(total),
 		     by_period ? ", each weighed by its period" : "");
 	return 0;
 }
@@ -153,7 +152,7 @@ static int run_export(const struct arguments *arguments)
 		err = refuse_selection(arguments);
 	if (err)
 		return err;
-	if (check_replaceable(path) || outfile_open(&file, output))
+	if (check_replaceable(path) || outfile_open(&file, output_path))
 		return -1;
 	if (format->render_trace)
 		err = export_trace(&file, &input, path);
@@ -168,7 +167,9 @@ const struct verb export_verb = {
 	.name = "export",
 	.synopsis = "[FILE]",
 	.summary = "Write a recording for pprof, KCachegrind, flame graph tools or scripts",
-	.options = (const struct option_group[]){ { "Export", options }, INPUT_OPTIONS, {} },
+	.options =
+		(const struct option_group[]){
+			{ "Export", options }, { "", output_options }, INPUT_OPTIONS, {} },
 	.max_words = 1,
 	.run = run_export,
 };

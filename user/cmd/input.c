@@ -58,6 +58,12 @@ const struct option symmap_options[] = {
 	{},
 };
 
+/* The one option of a selection that takes effect as the file is read. */
+bool chooses_event(const struct option *option)
+{
+	return streq(option->name, "event");
+}
+
 const char *input_path(const struct arguments *arguments)
 {
 	return arguments->words.nr ? arguments->words.at[0] : DEFAULT_RECORDING;
@@ -85,6 +91,14 @@ static bool has_kernel_source(const struct graph *graph)
 	return known > unknown;
 }
 
+/* Of an input with debug files missing. */
+const char *input_shortcoming(const struct input *input)
+{
+	return internf(
+		"some source files are unknown and some tail calls not repaired, because there is %s",
+		input->missing);
+}
+
 static int report_missing(const struct input *input, u32 flags)
 {
 	const char *missing = input->missing;
@@ -98,8 +112,7 @@ static int report_missing(const struct input *input, u32 flags)
 	if (guesses)
 		note("--filter goes by function and module names, because there is %s", missing);
 	else
-		note("some source files are unknown and some tail calls not repaired, because there is %s",
-		     missing);
+		note("%s", input_shortcoming(input));
 	return 0;
 }
 

@@ -40,9 +40,11 @@ struct input {
 	const char *why_empty; /* NULL if the selection has something */
 };
 
+bool chooses_event(const struct option *option);
 const char *input_path(const struct arguments *arguments);
 int input_read_profile(const char *path, struct profile *profile);
 int input_read(struct input *input, const char *path, u32 flags);
+const char *input_shortcoming(const struct input *input);
 void input_prepare(struct input *input);
 int input_select(struct input *input, u32 flags);
 int input_load(struct input *input, const char *path, u32 flags);

@@ -82,23 +82,32 @@ int parse_options(char **argv, const struct option_group *groups, struct argumen
 	return 0;
 }
 
-/* The options again, as words for another kmag, without those named in @except. */
-string_list forward_options(const struct arguments *arguments, const char *const *except)
+bool option_is_in(const struct option *option, const struct option *table)
 {
-	string_list words = {};
+	while (table->name && table != option)
+		table++;
+	return table->name;
+}
 
+/* @names ends with NULL. */
+bool option_is_named(const struct option *option, const char *const *names)
+{
+	while (*names && !streq(*names, option->name))
+		names++;
+	return *names;
+}
+
+/* Adds the @wanted options to @words again, for another kmag. */
+void forward_options(string_list *words, const struct arguments *arguments,
+		     bool (*wanted)(const struct option *option))
+{
 	vec_for_each(given, &arguments->given) {
-		const char *const *name = except;
-
-		while (*name && !streq(*name, given->option->name))
-			name++;
-		if (*name)
+		if (!wanted(given->option))
 			continue;
-		vec_push(&words, internf("--%s", given->option->name));
+		vec_push(words, internf("--%s", given->option->name));
 		if (given->value)
-			vec_push(&words, given->value);
+			vec_push(words, given->value);
 	}
-	return words;
 }
 
 static void print_option(FILE *out, const struct option *option)
@@ -233,6 +242,16 @@ int parse_time_range(const char *text, void *result)
 	    (dots[2] && !parse_time(dots + 2, &range->to_ns)))
 		return fail("expected a range such as 1s..2.5s, ..300ms or 4s..");
 	return range->from_ns < range->to_ns ? 0 : fail("the range must end after it starts");
+}
+
+int parse_within(const char *text, u32 *result, u32 least, u32 most)
+{
+	u64 value;
+
+	if (!parse_u64(text, 10, &value) || value < least || value > most)
+		return fail("expected a number from %u to %u", least, most);
+	*result = value;
+	return 0;
 }
 
 /* The item of @table named @text, or NULL. Items start with a name; the last has none. */

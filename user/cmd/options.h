@@ -41,7 +41,10 @@ struct arguments {
 const struct option *find_option(const struct option_group *groups, const char *word,
 				 const char **value);
 int parse_options(char **argv, const struct option_group *groups, struct arguments *arguments);
-string_list forward_options(const struct arguments *arguments, const char *const *except);
+bool option_is_in(const struct option *option, const struct option *table);
+bool option_is_named(const struct option *option, const char *const *names);
+void forward_options(string_list *words, const struct arguments *arguments,
+		     bool (*wanted)(const struct option *option));
 void print_options(FILE *out, const struct option_group *groups);
 
 /* Parsers, with the type of their result. */
@@ -57,6 +60,8 @@ int parse_duration(const char *text, void *result); /* u64, in nanoseconds */
 int parse_interval(const char *text, void *result); /* the same, within the module's limits */
 int parse_time_range(const char *text, void *result); /* struct time_range */
 
+/* For parsers. */
+int parse_within(const char *text, u32 *result, u32 least, u32 most);
 const void *choose(const char *text, const void *table, size_t item_size);
 const string_list *option_choices(const struct option *option);
 

@@ -11,6 +11,7 @@ static const struct table_format formats[] = {
 
 const struct table_format *table_format = formats;
 u32 row_limit;
+const char *output_path = "-";
 
 static int parse_format(const char *text, void *result)
 {
@@ -22,6 +23,11 @@ static int parse_format(const char *text, void *result)
 const struct option table_options[] = {
 	{ "format", 0, "FORMAT", parse_format, NULL, "table, tsv or json" },
 	{ "limit", 0, "N|all", parse_limit, &row_limit, "only the first N rows" },
+	{},
+};
+
+const struct option output_options[] = {
+	{ "output", 'o', "FILE", parse_string, &output_path, "write here, not to standard output" },
 	{},
 };
 /* clang-format on */

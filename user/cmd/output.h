@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* Tables, with their options, for the verbs that make them. */
+/* Text and tables, with their options, for the verbs that write them. */
 #ifndef KMAG_CMD_OUTPUT_H
 #define KMAG_CMD_OUTPUT_H
 
@@ -12,7 +12,8 @@ struct table_format {
 	u32 input_flags;
 };
 
-extern const struct option table_options[];
+extern const struct option output_options[], table_options[];
+extern const char *output_path; /* "-" unless it was given */
 extern const struct table_format *table_format;
 extern u32 row_limit; /* 0 unless it was given */
 

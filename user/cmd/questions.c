@@ -2,6 +2,7 @@
 /* All this runs in a worker, which ends with its answer; so nothing is freed. */
 #include "cmd/draw.h"
 #include "cmd/questions.h"
+#include "cmd/source.h"
 #include "explore/sources.h"
 #include "profile/build.h"
 #include "profile/diff.h"
@@ -23,12 +24,6 @@ static const struct option_group groups[] = {
 	{ "", options },	   { "", selection_options }, { "", graph_options },
 	{ "", histogram_options }, { "", base_options },      {},
 };
-
-/* The one option of a selection that takes effect as the file is read. */
-bool chooses_event(const struct option *option)
-{
-	return streq(option->name, "event");
-}
 
 static void put_kernel(struct emitter *e, const struct object *kernel)
 {
@@ -181,7 +176,7 @@ static int tell_source(struct emitter *e, struct exploration *exploration)
 	vec_for_each(listing, &listings) {
 		if (function_file && strcmp_null(listing->defined.file, function_file))
 			continue;
-		if (read_confined_source(&exploration->trees, listing, &source))
+		if (read_confined_source(&source_trees, listing, &source))
 			emit_text(e, "noSource", intern(last_error()));
 		view_listing(e, listing, &source);
 		return 0;

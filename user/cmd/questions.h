@@ -7,12 +7,10 @@
 
 struct exploration {
 	struct subject subject;
-	string_list trees; /* of source */
 	string_list words; /* that a command needs to find the debug files */
 	string_list notes; /* on those that were not found */
 };
 
-bool chooses_event(const struct option *option);
 int answer_question(struct exploration *exploration, const char *name, char **argv, FILE *out);
 
 #endif

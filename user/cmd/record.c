@@ -61,14 +61,20 @@ static int record_here(struct session *session)
 	return err;
 }
 
-static int record_in_vm(struct session *session, const struct arguments *arguments)
+static bool is_for_guest(const struct option *option)
 {
 	static const char *const outside[] = { "output", "vm", "kernel", "ko", "no-resolve", NULL };
-	string_list words = forward_options(arguments, outside);
-	struct lines *lines;
+
+	return !option_is_named(option, outside);
+}
+
+static int record_in_vm(struct session *session, const struct arguments *arguments)
+{
+	string_list words = {};
 	struct guest guest;
 	int status;
 
+	forward_options(&words, arguments, is_for_guest);
 	search_near_kernel();
 	vec_for_each(dir, &debug_search.dirs)
 		vec_push(&words, internf("--debug-dir=%s", *dir));
@@ -81,13 +87,7 @@ static int record_in_vm(struct session *session, const struct arguments *argumen
 	vec_free(&words);
 	if (status || session_setup.dry_run)
 		return status;
-	if (!intervals)
-		return fail("the guest left no recording");
-
-	lines = lines_from_fd(dup(fileno(intervals)), "the guest's recording");
-	status = read_totals(lines, &session->profile);
-	lines_close(lines);
-	return status;
+	return session_read_guest(session, intervals, read_totals);
 }
 
 static int list_hooks(char **command)

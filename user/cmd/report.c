@@ -7,7 +7,6 @@
 #define DEFAULT_STACKS 3
 
 static const struct grouping *grouping;
-static const char *output = "-";
 static bool tree, stack;
 
 static int parse_grouping(const char *text, void *result)
@@ -22,7 +21,6 @@ static const struct option options[] = {
 	  "function, edge, site, file, dir, module, context or cpu" },
 	{ "tree", 0, NULL, parse_flag, &tree, "the call tree; with --above, backtraces; needs chains" },
 	{ "stack", 0, NULL, parse_flag, &stack, "the deepest stacks, with each frame's bytes; likewise" },
-	{ "output", 'o', "FILE", parse_string, &output, "write here, not to standard output" },
 	{},
 };
 /* clang-format on */
@@ -57,7 +55,7 @@ static int print_paths(FILE *out, const struct graph *graph)
 static int write_report(const struct graph *graph)
 {
 	struct outfile file;
-	int err = outfile_open(&file, output);
+	int err = outfile_open(&file, output_path);
 
 	if (!err && grouping)
 		print_table(file.stream, graph, grouping);
@@ -74,7 +72,7 @@ static int write_story(const struct input *input)
 	struct story story;
 	int err = story_begin(&story, &input->profile, input->path) ?:
 			  check_views(&input->profile.trace)	    ?:
-								      outfile_open(&file, output);
+			  outfile_open(&file, output_path);
 
 	if (!err) {
 		tell(file.stream, &story);
@@ -101,7 +99,7 @@ static int report(const struct arguments *arguments)
 		grouping = grouping ?: groupings;
 	if (grouping && grouping->needs_source)
 		flags |= INPUT_NEEDS_SOURCE;
-	if (check_output(output))
+	if (check_output(output_path))
 		return -1;
 	err = input_read(&input, input_path(arguments), flags);
 	if (!err && (has_trace_options() || (!counts && input.profile.trace.points.nr)))
@@ -117,6 +115,7 @@ const struct verb report_verb = {
 	.synopsis = "[FILE]",
 	.summary = "List the calls as a table, TSV or JSON",
 	.options = (const struct option_group[]){ { "Report", options },
+						  { "", output_options },
 						  { "", table_options },
 						  { "Of a trace", view_options },
 						  { "", focus_options },

@@ -165,3 +165,19 @@ void add_command_words(string_list *words, const struct session *session)
 	for (char **word = session->argv; word && *word; word++)
 		vec_push(words, *word);
 }
+
+/* In place of the session's profile. @recording, which may be NULL, stays open. */
+int session_read_guest(struct session *session, FILE *recording,
+		       int (*reader)(struct lines *lines, struct profile *profile))
+{
+	struct lines *lines;
+	int err;
+
+	if (!recording)
+		return fail("the guest left no recording");
+	profile_free(&session->profile);
+	lines = lines_from_fd(dup(fileno(recording)), "the guest's recording");
+	err = reader(lines, &session->profile);
+	lines_close(lines);
+	return err;
+}

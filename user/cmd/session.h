@@ -4,6 +4,7 @@
 #define KMAG_CMD_SESSION_H
 
 #include "cmd/live.h"
+#include "read/lines.h"
 #include "record/command.h"
 #include "util/outfile.h"
 
@@ -39,5 +40,7 @@ void session_free(struct session *session);
 
 void search_near_kernel(void);
 void add_command_words(string_list *words, const struct session *session);
+int session_read_guest(struct session *session, FILE *recording,
+		       int (*reader)(struct lines *lines, struct profile *profile));
 
 #endif

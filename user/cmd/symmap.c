@@ -3,11 +3,9 @@
 #include "record/identity.h"
 #include "util/outfile.h"
 
-static const char *output = "-";
 static bool rooted;
 
 static const struct option options[] = {
-	{ "output", 'o', "FILE", parse_string, &output, "write here, not to standard output" },
 	{ "rooted", 0, NULL, parse_flag, &rooted, "start each path with a slash" },
 	{},
 };
@@ -29,7 +27,7 @@ static int symmap(const struct arguments *arguments)
 	struct outfile file;
 	int err;
 
-	if (check_output(output) || outfile_open(&file, output))
+	if (check_output(output_path) || outfile_open(&file, output_path))
 		return -1;
 	err = debug_search.vmlinux ? debuginfo_map_file(debug_search.vmlinux, &map) :
 				     map_running_kernel(&map);
@@ -47,6 +45,7 @@ const struct verb symmap_verb = {
 	.synopsis = "",
 	.summary = "Write name|path for every function of a kernel, by default the running one",
 	.options = (const struct option_group[]){ { "Map", options },
+						  { "", output_options },
 						  { "Debug files", debug_options },
 						  {} },
 	.run = symmap,

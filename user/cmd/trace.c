@@ -1,5 +1,4 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include <unistd.h>
 
 #include "cmd/plan.h"
 #include "cmd/save.h"
@@ -40,12 +39,7 @@ static int parse_buffer(const char *text, void *result)
 
 static int parse_active(const char *text, void *result)
 {
-	u64 number;
-
-	if (!parse_u64(text, 10, &number) || !number || number > KMAG_ACTIVE_MAX)
-		return fail("expected a number from 1 to %d", KMAG_ACTIVE_MAX);
-	*(u32 *)result = number;
-	return 0;
+	return parse_within(text, result, 1, KMAG_ACTIVE_MAX);
 }
 
 /* clang-format off */
@@ -159,15 +153,9 @@ static int write_plan(const struct guest *guest, const struct profile *plan)
 
 static bool is_for_guest(const struct option *option)
 {
-	static const char *const names[] = { "duration", "all", "buffer", "max-active" };
+	static const char *const names[] = { "duration", "all", "buffer", "max-active", NULL };
 
-	for (size_t i = 0; i < ARRAY_SIZE(names); i++)
-		if (streq(option->name, names[i]))
-			return true;
-	for (const struct option *scope = scope_options; scope->name; scope++)
-		if (option == scope)
-			return true;
-	return false;
+	return option_is_named(option, names) || option_is_in(option, scope_options);
 }
 
 /* The guest gets a finished plan, since it would read debug files slowly. */
@@ -176,26 +164,17 @@ static int trace_in_guest(struct session *session, struct guest *guest,
 {
 	string_list words = {};
 	FILE *recording = NULL;
-	struct lines *lines;
 	int status;
 
 	vec_push(&words, "--plan=" GUEST_DIR "/plan");
-	vec_for_each(given, &arguments->given)
-		if (is_for_guest(given->option))
-			vec_push(&words, internf("--%s%s%s", given->option->name,
-						 given->value ? "=" : "", given->value ?: ""));
+	forward_options(&words, arguments, is_for_guest);
 	add_command_words(&words, session);
 	status = write_plan(guest, &session->profile) ?:
 			 guest_record(guest, "trace", &words, &recording);
 	vec_free(&words);
-	if (status || !recording)
-		return status ?: fail("the guest left no recording");
-
-	profile_free(&session->profile);
-	lines = lines_from_fd(dup(fileno(recording)), "the guest's recording");
-	status = read_snapshot(lines, &session->profile);
-	lines_close(lines);
-	fclose(recording);
+	status = status ?: session_read_guest(session, recording, read_snapshot);
+	if (recording)
+		fclose(recording);
 	return status;
 }
 
