@@ -17,8 +17,8 @@ static int parse_grouping(const char *text, void *result)
 
 /* clang-format off */
 static const struct option options[] = {
-	{ "by", 0, "function|edge", parse_grouping, NULL, "list all of these, not the top of both" },
-	{ "output", 'o', "FILE", parse_string, &graph_path, "also draw a graph: .svg, .pdf, .png, .html or .dot" },
+	{ "by", 0, "function|edge", parse_grouping, NULL, "list all changes of one kind, not the top of both" },
+	{ "output", 'o', "FILE", parse_string, &graph_path, "also draw a graph: .svg, .pdf, .png, .dot or .html" },
 	{ "flame", 0, "FILE", parse_string, &flame_path, "also draw a flame graph: .svg; needs chains" },
 	{},
 };
@@ -94,10 +94,10 @@ const struct verb diff_verb = {
 	.name = "diff",
 	.synopsis = "BEFORE AFTER",
 	.summary = "Show the functions and edges that are new, gone or changed",
-	.options = (const struct option_group[]){ { "Comparison", base_options },
-						  { "", options },
+	.options = (const struct option_group[]){ { "Comparison", options },
+						  { "", base_options },
 						  { "", table_options },
-						  { "", graph_options },
+						  { "Call graph", graph_options },
 						  INPUT_OPTIONS,
 						  {} },
 	.max_words = 2,

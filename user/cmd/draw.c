@@ -50,10 +50,10 @@ static int parse_weight(const char *text, void *result)
 /* clang-format off */
 const struct option graph_options[] = {
 	{ "nodes", 0, "N|all", parse_limit, &wanted.nodes, "how many functions the graph shows (80)" },
-	{ "cluster", 0, "file|dir|module", parse_cluster, NULL, "box the functions of each" },
-	{ "weight", 0, "calls|time", parse_weight, NULL, "what matters; time needs a trace (calls)" },
+	{ "cluster", 0, "file|dir|module", parse_cluster, NULL, "draw a frame around the functions of each" },
+	{ "weight", 0, "calls|time", parse_weight, NULL, "what to keep and colour by (calls); time needs a trace" },
 	{ "callers", 0, "GLOB,...", parse_list, &wanted.callers, "add the callers of these functions" },
-	{ "callees", 0, "GLOB,...", parse_list, &wanted.callees, "add their callees" },
+	{ "callees", 0, "GLOB,...", parse_list, &wanted.callees, "add the callees of these functions" },
 	{ "overview", 0, "DIR", parse_string, &wanted.overview,
 	  "draw its directories and files, not functions; / for all" },
 	{ "plain-neighbours", 0, NULL, parse_flag, &wanted.plain_neighbours, NULL },
@@ -61,7 +61,7 @@ const struct option graph_options[] = {
 };
 
 const struct option histogram_options[] = {
-	{ "bars", 0, "N", parse_limit, &wanted.bars, "how many the histogram shows (30)" },
+	{ "bars", 0, "N", parse_limit, &wanted.bars, "how many functions a histogram shows (30; --latency 10)" },
 	{},
 };
 /* clang-format on */

@@ -23,11 +23,11 @@ static int parse_port(const char *text, void *result)
 
 /* clang-format off */
 static const struct option options[] = {
-	{ "port", 0, "N", parse_port, &server.port, "on " SERVER_ADDRESS " (any that is free)" },
+	{ "port", 0, "N", parse_port, &server.port, "listen on this port of " SERVER_ADDRESS " (any that is free)" },
 	{ "token-file", 0, "FILE", parse_string, &token_file,
 	  "keep the token here; with --port, bookmarks stay good" },
 	{ "timeout", 0, "TIME", parse_duration, &server.timeout_ns,
-	  "cancel a layout that takes longer (30s)" },
+	  "cancel an answer that takes longer (30s)" },
 	{},
 };
 

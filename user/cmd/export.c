@@ -35,7 +35,7 @@ static int parse_format(const char *text, void *result)
 
 /* clang-format off */
 static const struct option options[] = {
-	{ "format", 0, "FORMAT", parse_format, NULL, "snapshot, pprof, callgrind, folded, json or chrome" },
+	{ "format", 0, "FORMAT", parse_format, NULL, "snapshot, pprof, callgrind, folded, json or chrome (by -o's ending)" },
 	{},
 };
 /* clang-format on */

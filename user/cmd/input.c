@@ -26,7 +26,7 @@ const struct option selection_options[] = {
 	  "functions of these modules, or of vmlinux" },
 	{ "under", 0, "GLOB,...", parse_list, &selection.under, "what these functions lead to" },
 	{ "above", 0, "GLOB,...", parse_list, &selection.above, "what leads to these functions" },
-	{ "depth", 0, "N", parse_limit, &selection.depth, "at most N calls away from them" },
+	{ "depth", 0, "N", parse_limit, &selection.depth, "at most N calls away from --under or --above" },
 	{ "indirect", 0, NULL, parse_flag, &selection.indirect, "calls through pointers and static calls" },
 	{ "hide", 0, "GLOB,...", parse_list, &selection.hide, "all but these functions" },
 	{ "min-calls", 0, "N", parse_count, &selection.min_calls, "edges with at least N calls" },
@@ -35,7 +35,7 @@ const struct option selection_options[] = {
 	  "calls in task, softirq, hardirq or nmi context" },
 	{ "cpus", 0, "LIST", parse_cpus, &selection.cpus, "calls on these CPUs: 0-3,8" },
 	{ "time", 0, "A..B", parse_time_range, &selection.time,
-	  "calls in this time, such as 1s..2.5s; needs intervals" },
+	  "calls in this time: 1s..2.5s; needs intervals or a trace" },
 	{ "event", 0, "NAME", parse_string, &event, "samples of this event, in a file that has several" },
 	{ "inline", 0, NULL, parse_flag, &with_inlined, "show inlined functions between caller and callee" },
 	{ "raw", 0, NULL, parse_flag, &raw, "as recorded: no tail-call repair, no folding of clones" },
@@ -161,7 +161,8 @@ int input_read(struct input *input, const char *path, u32 flags)
 {
 	*input = (struct input){ .path = path };
 	if (streq(path, DEFAULT_RECORDING) && access(path, F_OK))
-		return fail("there is no " DEFAULT_RECORDING " here; name the recording to read");
+		return fail("there is no " DEFAULT_RECORDING
+			    " here; name the recording to read, or make one with: kmag record");
 	return input_read_profile(path, &input->profile) ?: resolve(input, flags);
 }
 

@@ -25,14 +25,15 @@ static void print_verbs(FILE *out)
 	      out);
 	for (size_t i = 0; i < ARRAY_SIZE(verbs); i++)
 		fprintf(out, "  %-19s  %s\n", verbs[i]->name, verbs[i]->summary);
-	fputs("\nFILE is " DEFAULT_RECORDING
-	      " by default; - is standard input. See: kmag VERB --help\n",
+	fputs("\nFILE is " DEFAULT_RECORDING " by default; - is standard input.\n"
+	      "See also: kmag VERB --help, kmag --version, man kmag\n",
 	      out);
 }
 
 static int print_help(const struct verb *verb)
 {
-	printf("Usage: kmag %s [OPTION...] %s\n\n%s.\n", verb->name, verb->synopsis, verb->summary);
+	printf("Usage: kmag %s [OPTION...]%s%s\n\n%s.\n", verb->name, *verb->synopsis ? " " : "",
+	       verb->synopsis, verb->summary);
 	print_options(stdout, verb->options);
 	return 0;
 }

@@ -21,7 +21,7 @@ static int parse_format(const char *text, void *result)
 
 /* clang-format off */
 const struct option table_options[] = {
-	{ "format", 0, "FORMAT", parse_format, NULL, "table, tsv or json" },
+	{ "format", 0, "FORMAT", parse_format, NULL, "table, tsv or json (table)" },
 	{ "limit", 0, "N|all", parse_limit, &row_limit, "only the first N rows" },
 	{},
 };

@@ -21,14 +21,14 @@ static FILE *intervals;
 static const struct option options[] = {
 	{ "output", 'o', "FILE", parse_string, &output, "where to write (" DEFAULT_RECORDING ")" },
 	{ "interval", 0, "TIME", parse_interval, &live_setup.interval_ns,
-	  "also keep the counts of each interval: 100ms" },
+	  "also keep the counts of each interval, such as 100ms" },
 	{ "chains", 0, NULL, parse_flag, &chains, "count each call under its whole path, and hand-offs" },
 	{ "chain-entries", 0, "N", parse_entries, &live_setup.chain_entries,
 	  "distinct chains in all (262144); implies --chains" },
 	{ "under", 0, "GLOB,...", parse_list, &selection.under,
 	  "only what runs beneath these functions; implies --chains" },
 	{ "record-time", 0, "SECONDS", parse_duration, &session_setup.duration_ns,
-	  "the same as --duration" },
+	  "kernel-magnifier's name for --duration" },
 	{},
 };
 /* clang-format on */

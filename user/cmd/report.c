@@ -18,9 +18,9 @@ static int parse_grouping(const char *text, void *result)
 /* clang-format off */
 static const struct option options[] = {
 	{ "by", 0, "WHAT", parse_grouping, NULL,
-	  "function, edge, site, file, dir, module, context or cpu" },
+	  "function, edge, site, file, dir, module, context or cpu (function)" },
 	{ "tree", 0, NULL, parse_flag, &tree, "the call tree; with --above, backtraces; needs chains" },
-	{ "stack", 0, NULL, parse_flag, &stack, "the deepest stacks, with each frame's bytes; likewise" },
+	{ "stack", 0, NULL, parse_flag, &stack, "the deepest stacks, with each frame's bytes; needs chains" },
 	{},
 };
 /* clang-format on */
@@ -113,7 +113,7 @@ static int report(const struct arguments *arguments)
 const struct verb report_verb = {
 	.name = "report",
 	.synopsis = "[FILE]",
-	.summary = "List the calls as a table, TSV or JSON",
+	.summary = "List the counts, or a trace's calls, as a table, TSV or JSON",
 	.options = (const struct option_group[]){ { "Report", options },
 						  { "", output_options },
 						  { "", table_options },

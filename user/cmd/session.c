@@ -15,7 +15,7 @@ struct session_options session_setup;
 /* clang-format off */
 const struct option session_options[] = {
 	{ "duration", 'd', "TIME", parse_duration, &session_setup.duration_ns,
-	  "how long: 500ms, 5s, 2m (10s, or while COMMAND runs)" },
+	  "end after this long: 500ms, 5s, 2m (10s, or with COMMAND)" },
 	{ "all", 'a', NULL, parse_flag, &session_setup.all, "the whole system, while COMMAND runs" },
 	{ "dry-run", 0, NULL, parse_flag, &session_setup.dry_run, "only list what would be hooked" },
 	{ "no-resolve", 0, NULL, parse_flag, &session_setup.no_resolve,

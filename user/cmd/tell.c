@@ -11,14 +11,14 @@ const struct option view_options[] = {
 	{ "times", 0, NULL, parse_flag, &views[VIEW_TIMES], "each function's times, and histograms" },
 	{ "errors", 0, NULL, parse_flag, &views[VIEW_ERRORS], "where each failing syscall's error arose" },
 	{ "changes", 0, NULL, parse_flag, &views[VIEW_CHANGES], "who changed which member of the struct" },
-	{ "layout", 0, NULL, parse_flag, &views[VIEW_LAYOUT], "its offsets, holes and cache lines" },
+	{ "layout", 0, NULL, parse_flag, &views[VIEW_LAYOUT], "the struct's offsets, holes and cache lines" },
 	{ "points", 0, NULL, parse_flag, &views[VIEW_POINTS], "what was hooked, and why the rest was not" },
 	{},
 };
 
 const struct option focus_options[] = {
-	{ "members", 0, "NAME,...", parse_list, &focus.members, "only these of the struct: a,b.c" },
-	{ "object", 0, "N|SYMBOL", parse_string, &focus.object, "only what concerns this pointer" },
+	{ "members", 0, "NAME,...", parse_list, &focus.members, "only these members of the struct: a,b.c" },
+	{ "object", 0, "N|SYMBOL", parse_string, &focus.object, "only what concerns this pointer, shown as #N or &SYMBOL" },
 	{},
 };
 

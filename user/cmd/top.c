@@ -30,7 +30,7 @@ static const struct option options[] = {
 	{ "batch", 'b', NULL, parse_flag, &batch, "print the updates; the default without a terminal" },
 	{ "limit", 0, "N|all", parse_limit, &limit, "functions in each printed update (20)" },
 	{ "count", 'n', "N", parse_limit, &rounds, "end after N updates" },
-	{ "duration", 'd', "TIME", parse_duration, &duration_ns, "end after this long" },
+	{ "duration", 'd', "TIME", parse_duration, &duration_ns, "end after this long: 500ms, 5s, 2m" },
 	{},
 };
 /* clang-format on */

@@ -45,8 +45,8 @@ static int parse_active(const char *text, void *result)
 /* clang-format off */
 static const struct option options[] = {
 	{ "output", 'o', "FILE", parse_string, &output, "write the trace here, and do not show it" },
-	{ "buffer", 0, "SIZE", parse_buffer, &setup.buffer_kib, "for each CPU's events (8M)" },
-	{ "max-active", 0, "N", parse_active, &setup.max_active, "calls that can await their return" },
+	{ "buffer", 0, "SIZE", parse_buffer, &setup.buffer_kib, "room for each CPU's events (8M)" },
+	{ "max-active", 0, "N", parse_active, &setup.max_active, "how many calls can await their return at once" },
 	{},
 };
 /* clang-format on */

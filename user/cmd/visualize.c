@@ -111,7 +111,7 @@ const struct verb visualize_verb = {
 	.summary = "Plot, with kernel-magnifier's options and file names",
 	.options = (const struct option_group[]){ { "As in kernel-magnifier", visualize_options },
 						  { "Pictures", histogram_options },
-						  { "", graph_options },
+						  { "Call graph", graph_options },
 						  { "Selection", selection_options },
 						  { "Debug files", debug_options },
 						  {} },
