@@ -115,7 +115,7 @@ int sketch_compose(struct sketch *sketch, struct graph *graph)
 	return 0;
 }
 
-void sketch_free(struct sketch *sketch)
+static void sketch_free(struct sketch *sketch)
 {
 	legend_free(&sketch->legend);
 	picture_free(&sketch->picture);

@@ -14,7 +14,6 @@ void forget_drawing_options(void);
 
 int sketch_compose(struct sketch *sketch, struct graph *graph);
 int sketch_lay_out(const struct sketch *sketch, char **svg);
-void sketch_free(struct sketch *sketch);
 
 int prepare_image(struct image *image, enum image_tool tool, const char *path);
 

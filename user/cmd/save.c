@@ -50,18 +50,16 @@ static void rescue(const struct profile *profile, FILE *intervals)
 int save_recording(struct outfile *file, const struct profile *profile, FILE *intervals)
 {
 	const char *name = file->name;
+	string_list alerts = {};
 
 	if (write_out(file, profile, intervals)) {
 		rescue(profile, intervals);
 		return -1;
 	}
 	note("wrote %s: %s", name, profile_summary(profile));
-	if (profile->dropped)
-		note("%s", profile_loss(profile));
-	for (int why = 0; why < KMAG_NR_UNCHAINED; why++)
-		if (profile->unchained[why])
-			note("%s", profile_chain_loss(profile, why));
-	vec_for_each(warning, &profile->warnings)
-		note("%s", *warning);
+	profile_add_alerts(profile, &alerts);
+	vec_for_each(alert, &alerts)
+		note("%s", *alert);
+	vec_free(&alerts);
 	return 0;
 }

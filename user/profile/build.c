@@ -206,21 +206,6 @@ static void add_uncounted(struct builder *b)
 	free(flow);
 }
 
-static void add_remarks(struct graph *graph)
-{
-	const struct profile *profile = graph->profile;
-
-	if (profile->dropped)
-		vec_push(&graph->alerts, profile_loss(profile));
-	for (int why = 0; why < KMAG_NR_UNCHAINED; why++)
-		if (profile->unchained[why])
-			vec_push(&graph->alerts, profile_chain_loss(profile, why));
-	vec_for_each(warning, &profile->warnings)
-		vec_push(&graph->alerts, *warning);
-	if (profile->hooked.nr)
-		vec_push(&graph->remarks, profile_limits(profile));
-}
-
 static void begin(struct builder *b, struct graph *graph, const struct profile *profile, u32 style)
 {
 	*b = (struct builder){ .graph = graph, .profile = profile, .style = style };
@@ -233,7 +218,9 @@ static void begin(struct builder *b, struct graph *graph, const struct profile *
 static void finish(struct builder *b)
 {
 	graph_connect(b->graph);
-	add_remarks(b->graph);
+	profile_add_alerts(b->profile, &b->graph->alerts);
+	if (b->profile->hooked.nr)
+		vec_push(&b->graph->remarks, profile_limits(b->profile));
 	repair_free(&b->repair);
 	keymap_free(&b->node_ids);
 	vec_free(&b->hops);

@@ -3,12 +3,6 @@
 #include "util/intern.h"
 #include "util/text.h"
 
-static bool is_exported(const struct graph *graph, const struct arc *arc)
-{
-	return graph->links.at[arc->link].shown && !(arc->kinds & (ARC_UNPROVEN | ARC_HANDOFF)) &&
-	       (!graph->indirect || arc->kinds & (ARC_INDIRECT | ARC_STATIC));
-}
-
 static int arc_cmp(const void *left, const void *right, void *context)
 {
 	const struct graph *graph = context;
@@ -27,12 +21,11 @@ static void tree_of_pairs(struct tree *tree, const struct graph *graph)
 	u32 root = NONE;
 
 	vec_for_each(arc, &graph->arcs)
-		if (is_exported(graph, arc))
+		if (arc_is_reported(graph, arc) && !(arc->kinds & ARC_HANDOFF))
 			vec_push(&arcs, *arc);
 	vec_sort_with(&arcs, arc_cmp, (void *)graph);
 	vec_for_each(arc, &arcs) {
 		const struct link *link = &graph->links.at[arc->link];
-		u64 calls = arc->kinds & ARC_UNCOUNTED ? 0 : arc->calls;
 		struct branch *leaf;
 
 		if (root == NONE || tree->branches.at[root].node != link_from(graph, link)) {
@@ -43,9 +36,9 @@ static void tree_of_pairs(struct tree *tree, const struct graph *graph)
 			vec_push(&tree->branches,
 				 { root, 1, link_to(graph, link), .at = arc_position(graph, arc) });
 		leaf = &tree->branches.at[tree->branches.nr - 1];
-		leaf->own = leaf->inclusive = leaf->calls += calls;
-		tree->branches.at[root].inclusive += calls;
-		tree->total += calls;
+		leaf->own = leaf->inclusive = leaf->calls += counted_calls(arc);
+		tree->branches.at[root].inclusive += counted_calls(arc);
+		tree->total += counted_calls(arc);
 	}
 	vec_free(&arcs);
 }

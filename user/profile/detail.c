@@ -141,10 +141,3 @@ bool detail_compose(struct detail *detail, const struct graph *graph, const char
 	keymap_free(&g.callees);
 	return true;
 }
-
-void detail_free(struct detail *detail)
-{
-	vec_free(&detail->by_cpu);
-	vec_free(&detail->callers);
-	vec_free(&detail->callees);
-}

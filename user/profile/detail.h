@@ -28,6 +28,5 @@ struct detail {
 
 bool detail_compose(struct detail *detail, const struct graph *graph, const char *name,
 		    const char *file);
-void detail_free(struct detail *detail);
 
 #endif

@@ -162,18 +162,6 @@ void graph_diff(struct graph *diff, const struct graph *before, const struct gra
 	add_remarks(&diff->alerts, "After", &after->alerts);
 }
 
-static double *weigh_changes(const struct graph *diff)
-{
-	bool *helpers = xcalloc(diff->nodes.nr, sizeof(*helpers));
-	double *weights;
-
-	for (u32 i = 0; i < diff->nodes.nr; i++)
-		helpers[i] = is_helper(&diff->nodes.at[i]);
-	weights = weigh_links(diff, helpers);
-	free(helpers);
-	return weights;
-}
-
 /* Rows go by how many changed calls they lead to, and how complete their own change is. */
 static struct row change_row(u64 before, u64 after, double weight)
 {
@@ -200,7 +188,7 @@ static const struct column function_columns[] = { CHANGE_COLUMNS, { "function" }
 
 static void by_function(struct table *table, const struct graph *diff)
 {
-	double *weights = weigh_changes(diff);
+	double *weights = weigh_links_without_helpers(diff);
 
 	vec_for_each(node, &diff->nodes) {
 		double weight = 0;
@@ -222,7 +210,7 @@ static const struct column edge_columns[] = { CHANGE_COLUMNS, { "caller" }, { "c
 
 static void by_edge(struct table *table, const struct graph *diff)
 {
-	double *weights = weigh_changes(diff);
+	double *weights = weigh_links_without_helpers(diff);
 
 	vec_for_each(link, &diff->links) {
 		struct row row;

@@ -85,6 +85,13 @@ const struct link *graph_find_link(const struct graph *graph, u32 from, u32 to)
 	return id == NONE ? NULL : &graph->links.at[id];
 }
 
+/* Is it selected, and known to have run? */
+bool arc_is_reported(const struct graph *graph, const struct arc *arc)
+{
+	return graph->links.at[arc->link].shown && !(arc->kinds & ARC_UNPROVEN) &&
+	       (!graph->indirect || arc->kinds & (ARC_INDIRECT | ARC_STATIC));
+}
+
 /* The line of source that makes the call. */
 struct position call_position(const struct graph *graph, u32 site, u32 frame)
 {

@@ -113,6 +113,7 @@ void graph_add_arc(struct graph *graph, u32 from, u32 to, struct arc arc);
 void graph_connect(struct graph *graph);
 void graph_free(struct graph *graph);
 const struct link *graph_find_link(const struct graph *graph, u32 from, u32 to);
+bool arc_is_reported(const struct graph *graph, const struct arc *arc);
 struct position call_position(const struct graph *graph, u32 site, u32 frame);
 struct position arc_position(const struct graph *graph, const struct arc *arc);
 u32 site_arc_kinds(const struct site *site);
@@ -125,6 +126,11 @@ index_list graph_listed(const struct graph *graph);
 const char *node_file(const struct node *node);
 const char *node_dir(const struct node *node);
 const char *node_module(const struct node *node);
+
+static inline u64 counted_calls(const struct arc *arc)
+{
+	return arc->kinds & ARC_UNCOUNTED ? 0 : arc->calls;
+}
 
 static inline bool graph_wants_pair(const struct graph *graph, u32 from, u32 to)
 {

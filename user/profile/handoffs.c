@@ -3,10 +3,10 @@
  * A hand-off is recorded deep in the code of queues and of the scheduler. Its step
  * hangs from the function that asked for it, and names the one that goes on.
  */
-#include <fnmatch.h>
 
 #include "profile/builder.h"
 #include "util/intern.h"
+#include "util/text.h"
 
 /* clang-format off */
 static const char *const plumbing[] = {
@@ -45,14 +45,6 @@ struct linker {
 	struct keymap softirqs;
 	index_list handlers; /* the node for each of those */
 };
-
-static bool is_plumbing(const char *name)
-{
-	for (size_t i = 0; i < ARRAY_SIZE(plumbing); i++)
-		if (fnmatch(plumbing[i], name, 0) == 0)
-			return true;
-	return false;
-}
 
 static void find_handler(struct linker *l, u32 node)
 {
@@ -106,8 +98,9 @@ void add_handoffs(struct builder *b, const struct selection *selection)
 	struct linker l = { b, xcalloc(graph->nodes.nr, sizeof(*l.is_plumbing)) };
 
 	for (u32 i = 0; b->profile->handoffs.nr && i < graph->nodes.nr; i++) {
-		l.is_plumbing[i] = graph->nodes.at[i].on_path &&
-				   is_plumbing(graph->nodes.at[i].name);
+		l.is_plumbing[i] =
+			graph->nodes.at[i].on_path &&
+			matches_any(plumbing, ARRAY_SIZE(plumbing), graph->nodes.at[i].name);
 		find_handler(&l, i);
 	}
 	vec_for_each(handoff, &b->profile->handoffs)

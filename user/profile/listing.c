@@ -188,7 +188,7 @@ listing_list list_calls(const struct graph *graph, const string_list *globs)
 			add_call(&l, &profile->sites.at[arc->site],
 				 (struct listed_call){ .callee = link_to(graph, link)->name,
 						       .kinds = arc->kinds & ~ARC_UNSEEN,
-						       .calls = counted ? arc->calls : 0,
+						       .calls = counted_calls(arc),
 						       .fate = counted ? CALL_COUNTED :
 									 CALL_UNKNOWN });
 	}

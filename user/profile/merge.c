@@ -2,6 +2,7 @@
 #include "profile/merge.h"
 #include "util/error.h"
 #include "util/intern.h"
+#include "util/text.h"
 
 #define MAX_REMARKS 16
 
@@ -155,14 +156,9 @@ static const char *unit_text(const struct profile *profile)
 
 static void merge_remarks(string_list *sum, const string_list *part)
 {
-	vec_for_each(remark, part) {
-		bool known = sum->nr == MAX_REMARKS;
-
-		vec_for_each(old, sum)
-			known |= *old == *remark;
-		if (!known)
-			vec_push(sum, *remark);
-	}
+	vec_for_each(remark, part)
+		if (sum->nr < MAX_REMARKS)
+			add_once(sum, *remark);
 }
 
 int profile_merge(struct profile *sum, const struct profile *part)

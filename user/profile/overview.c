@@ -79,12 +79,8 @@ static u32 add_part(struct overview *overview, struct keymap *ids, const struct 
 /* A link's flow becomes the weight of the calls that it stands for. */
 static void add_links(struct graph *parts, const struct graph *graph, const u32 *part_of)
 {
-	bool *helpers = xcalloc(graph->nodes.nr, sizeof(*helpers));
-	double *weights;
+	double *weights = weigh_links_without_helpers(graph);
 
-	for (u32 i = 0; i < graph->nodes.nr; i++)
-		helpers[i] = is_helper(&graph->nodes.at[i]);
-	weights = weigh_links(graph, helpers);
 	vec_for_each(link, &graph->links) {
 		u32 from = part_of[link->from], to = part_of[link->to];
 		double weight =
@@ -101,7 +97,6 @@ static void add_links(struct graph *parts, const struct graph *graph, const u32 
 		sum->passes = sum->shown = true;
 	}
 	free(weights);
-	free(helpers);
 }
 
 static const char *normal_dir(const char *dir)

@@ -216,13 +216,11 @@ const char *profile_summary(const struct profile *profile)
 	return release ? internf("Linux %s: %s", release, text) : text;
 }
 
-/* The loss and its cure, or NULL if there was none. Every output shows this. */
-const char *profile_loss(const struct profile *profile)
+/* The loss and its cure. */
+static const char *loss_text(const struct profile *profile)
 {
 	double all = (double)profile->dropped + (double)profile_total(profile);
 
-	if (!profile->dropped)
-		return NULL;
 	if (profile->trace.points.nr)
 		return internf(
 			"%s %s%s (%.3g%%) dropped for lack of room; trace less, or with a larger --buffer",
@@ -240,19 +238,29 @@ const char *profile_loss(const struct profile *profile)
 }
 
 /* The same for calls that lack a chain. */
-const char *profile_chain_loss(const struct profile *profile, enum kmag_unchained why)
+static const char *chain_loss_text(const struct profile *profile, enum kmag_unchained why)
 {
 	u64 calls = profile->unchained[why];
 	const char *cause = internf("the chain was deeper than %d calls", KMAG_CHAIN_DEPTH);
 
-	if (!calls)
-		return NULL;
 	if (why == KMAG_UNCHAINED_FULL)
 		cause = internf("the table of chains was full; record again with chain_entries=%u",
 				MIN(4 * profile->chain_entries, KMAG_ENTRIES_MAX));
 	return internf("%s call%s (%.3g%%) counted without a chain, because %s",
 		       grouped(calls).text, plural(calls),
 		       100 * (double)calls / (double)MAX(profile->calls, calls), cause);
+}
+
+/* Adds the losses and the warnings, which every output shows. */
+void profile_add_alerts(const struct profile *profile, string_list *alerts)
+{
+	if (profile->dropped)
+		vec_push(alerts, loss_text(profile));
+	for (int why = 0; why < KMAG_NR_UNCHAINED; why++)
+		if (profile->unchained[why])
+			vec_push(alerts, chain_loss_text(profile, why));
+	vec_for_each(warning, &profile->warnings)
+		vec_push(alerts, *warning);
 }
 
 /* Why a function that ran may be absent, or NULL if all were hooked. */

@@ -231,8 +231,7 @@ bool is_split_part(const char *symbol);
 bool *profile_unresolved(const struct profile *profile);
 const struct object *profile_kernel(const struct profile *profile);
 const char *profile_summary(const struct profile *profile);
-const char *profile_loss(const struct profile *profile);
-const char *profile_chain_loss(const struct profile *profile, enum kmag_unchained why);
+void profile_add_alerts(const struct profile *profile, string_list *alerts);
 const char *profile_limits(const struct profile *profile);
 
 #endif

@@ -56,17 +56,6 @@ static struct row *add_to(struct table *table, struct keymap *rows, struct key k
 	return row;
 }
 
-static u64 counted_calls(const struct arc *arc)
-{
-	return arc->kinds & ARC_UNCOUNTED ? 0 : arc->calls;
-}
-
-static bool is_reported(const struct graph *graph, const struct arc *arc)
-{
-	return graph->links.at[arc->link].shown && !(arc->kinds & ARC_UNPROVEN) &&
-	       (!graph->indirect || arc->kinds & (ARC_INDIRECT | ARC_STATIC));
-}
-
 static const struct column edge_columns[] = {
 	{ "calls", COLUMN_COUNT },
 	{ "caller" },
@@ -90,7 +79,7 @@ static void by_edge(struct table *table, const struct graph *graph)
 		const struct node *from = link_from(graph, link), *to = link_to(graph, link);
 		struct cell *cells;
 
-		if (!is_reported(graph, arc))
+		if (!arc_is_reported(graph, arc))
 			continue;
 		cells = add_to(table, &rows,
 			       KEY(arc->link, arc->kinds & (ARC_UNCERTAIN | ARC_HANDOFF)),
@@ -141,7 +130,7 @@ static void by_site(struct table *table, const struct graph *graph)
 		struct position at = arc_position(graph, arc);
 		struct row *row;
 
-		if (!is_reported(graph, arc) || arc->site == NONE)
+		if (!arc_is_reported(graph, arc) || arc->site == NONE)
 			continue;
 		site = &profile->sites.at[arc->site];
 		row = add_to(table, &rows, KEY(arc->site, arc->link, arc->kinds),
@@ -291,15 +280,10 @@ static int row_cmp(const void *left, const void *right)
 	return order;
 }
 
-void table_sort(struct table *table)
-{
-	vec_sort(&table->rows, row_cmp);
-}
-
 /* The caller frees the table's rows. */
 void tally(struct table *table, const struct graph *graph, const struct grouping *grouping)
 {
 	*table = (struct table){ .columns = grouping->columns };
 	grouping->add_rows(table, graph);
-	table_sort(table);
+	vec_sort(&table->rows, row_cmp);
 }

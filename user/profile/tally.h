@@ -65,7 +65,6 @@ static inline struct cell nonzero_cell(u64 number)
 	return (struct cell){ .known = number != 0, .number = number };
 }
 
-void table_sort(struct table *table);
 void tally(struct table *table, const struct graph *graph, const struct grouping *grouping);
 
 #endif

@@ -5,9 +5,9 @@
  * are estimated as gprof does: every call of a function is taken to cause an equal
  * share of what lies below it.
  */
-#include <fnmatch.h>
 
 #include "profile/weigh.h"
+#include "util/text.h"
 
 /* A function with this many callers that calls next to nothing is a utility. */
 #define UTILITY_CALLERS 12
@@ -32,14 +32,6 @@ static const char *const helper_names[] = {
 	"kmem_cache_*",	    "should_fail*",	"*check_object_size*", "bpf_lsm_*",
 	"ktime_get*",
 };
-
-static bool matches_any(const char *const *globs, size_t nr, const char *text)
-{
-	for (size_t i = 0; text && i < nr; i++)
-		if (fnmatch(globs[i], text, 0) == 0)
-			return true;
-	return false;
-}
 
 /* Locks, RCU, allocators and the like: everything calls them, and they explain nothing. */
 bool is_helper(const struct node *node)
@@ -249,4 +241,17 @@ double *weigh_links(const struct graph *graph, const bool *folded)
 
 	(graph->steps.nr ? weigh_by_steps : weigh_by_pairs)(graph, folded, weight);
 	return weight;
+}
+
+/* The same, with all helpers folded. */
+double *weigh_links_without_helpers(const struct graph *graph)
+{
+	bool *helpers = xcalloc(graph->nodes.nr, sizeof(*helpers));
+	double *weights;
+
+	for (u32 i = 0; i < graph->nodes.nr; i++)
+		helpers[i] = is_helper(&graph->nodes.at[i]);
+	weights = weigh_links(graph, helpers);
+	free(helpers);
+	return weights;
 }

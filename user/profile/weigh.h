@@ -7,5 +7,6 @@
 
 bool is_helper(const struct node *node);
 double *weigh_links(const struct graph *graph, const bool *folded);
+double *weigh_links_without_helpers(const struct graph *graph);
 
 #endif

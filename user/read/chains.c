@@ -2,7 +2,6 @@
 #include "read/chains.h"
 #include "read/fields.h"
 #include "util/error.h"
-#include "util/intern.h"
 
 static int take_new_id(char **line, const char *what, struct keymap *ids)
 {
@@ -133,7 +132,7 @@ int read_unchained(struct chain_reader *reader, char *line)
 		if (streq(name, kmag_unchained_name(why)))
 			return take_number(&line, "a number of calls", MAX_CALLS,
 					   &reader->profile->unchained[why]);
-	return fail("expected full or deep, found '%.60s'", intern(name));
+	return bad_field("full or deep", name);
 }
 
 void chain_reader_free(struct chain_reader *reader)

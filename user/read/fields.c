@@ -16,7 +16,8 @@ char *next_field(char **line)
 	return field;
 }
 
-static int bad_field(const char *what, const char *field)
+/* Always fails. */
+int bad_field(const char *what, const char *field)
 {
 	if (!*field)
 		return fail("the line ends where %s should be", what);
@@ -177,7 +178,7 @@ int take_site(char **line, struct profile *profile, u32 *site)
 	return 0;
 }
 
-static int take_context(char **line, enum kmag_context *context)
+int take_context(char **line, enum kmag_context *context)
 {
 	const char *field = next_field(line);
 

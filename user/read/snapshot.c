@@ -99,7 +99,7 @@ static int take_branch(char **line, struct profile *profile, struct site *site)
 			return 0;
 		}
 	}
-	return fail("expected a kind of site, such as call or jump, found '%.60s'", intern(kind));
+	return bad_field("a kind of site, such as call or jump", kind);
 }
 
 static int read_site(struct reader *reader, char *line)
@@ -278,7 +278,7 @@ static int read_build_id(struct reader *reader, char *line)
 	if (take_object(&line, reader->profile, &object))
 		return -1;
 	if (strlen(line) < 4 || line[strspn(line, "0123456789abcdef")])
-		return fail("expected a build id in hex, found '%.60s'", intern(line));
+		return bad_field("a build id in hex", line);
 	reader->profile->objects.at[object].build_id = intern(line);
 	return 0;
 }
@@ -383,7 +383,7 @@ static int read_line(struct reader *reader, struct lines *lines, char *line)
 		else if (!is_header && find_trace_row(word))
 			err = find_trace_row(word)(reader->profile, line);
 		else if (!is_header && !is_keyword(word))
-			err = fail("expected a count or a keyword, found '%.60s'", intern(word));
+			err = bad_field("a count or a keyword", word);
 		else if (is_header && streq(word, "requires") && (word = unmet_requirement(line)))
 			return fail("%s needs a reader that knows '%s'; use a newer kmag",
 				    lines->name, word);

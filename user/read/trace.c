@@ -8,11 +8,6 @@
 /* Two years, which leaves room to add times up. */
 #define MAX_NS (1ULL << 56)
 
-static int expected(const char *what, const char *field)
-{
-	return fail("expected %s, found '%s'", what, intern_len(field, strnlen(field, 60)));
-}
-
 static int take_u32(char **line, const char *what, u32 most, u32 *value)
 {
 	u64 number;
@@ -27,7 +22,7 @@ static int take_row(char **line, const char *what, u32 nr, bool optional, u32 *i
 {
 	if (take_u32(line, what, nr, index))
 		return -1;
-	return --*index == NONE && !optional ? expected(what, "0") : 0;
+	return --*index == NONE && !optional ? bad_field(what, "0") : 0;
 }
 
 /* Returns its index, or -1. */
@@ -36,13 +31,13 @@ static int find_word(const char *field, const char *const *words)
 	for (int i = 0; words[i]; i++)
 		if (streq(field, words[i]))
 			return i;
-	return expected(internf("a word such as %s", *words), field);
+	return bad_field(internf("a word such as %s", *words), field);
 }
 
 static int parse_signed(const char *field, u64 *value)
 {
 	if (!parse_u64(field + (*field == '-'), 10, value))
-		return expected("a number", field);
+		return bad_field("a number", field);
 	if (*field == '-')
 		*value = -*value;
 	return 0;
@@ -67,7 +62,7 @@ static int take_type(char **line, struct value_type *type)
 	    take_u32(line, "a set of constants", UINT32_MAX, &type->set))
 		return -1;
 	type->class = class;
-	return type->bits ? 0 : expected("a number of bits", "0");
+	return type->bits ? 0 : bad_field("a number of bits", "0");
 }
 
 static int read_constant(struct profile *profile, char *line)
@@ -79,7 +74,7 @@ static int read_constant(struct profile *profile, char *line)
 	    take_name(&line, "a name", &constant.name))
 		return -1;
 	if (!constant.set)
-		return expected("a set of constants", "0");
+		return bad_field("a set of constants", "0");
 	trace_add_constant(&profile->trace, constant);
 	return take_end(&line);
 }
@@ -229,13 +224,10 @@ static int take_value(char **line, struct captured *value)
 
 static int take_times(char **line, struct traced_call *call)
 {
-	const char *context = next_field(line);
 	char *took;
 
-	while (!streq(context, kmag_context_name(call->context)))
-		if (++call->context == KMAG_NR_CONTEXTS)
-			return expected("task, softirq, hardirq or nmi", context);
-	if (take_number(line, "nanoseconds", MAX_NS, &call->ns))
+	if (take_context(line, &call->context) ||
+	    take_number(line, "nanoseconds", MAX_NS, &call->ns))
 		return -1;
 	took = next_field(line);
 	call->took_ns = NOT_RETURNED;

@@ -29,23 +29,28 @@ static bool is_plain(unsigned char c)
 }
 
 /* NULL gives null. */
+void json_string(FILE *out, const char *text)
+{
+	if (!text) {
+		fputs("null", out);
+		return;
+	}
+	fputc('"', out);
+	for (; *text; text++) {
+		if (is_plain(*text))
+			fputc_unlocked(*text, out);
+		else if (*text == '"' || *text == '\\')
+			fprintf(out, "\\%c", *text);
+		else
+			fprintf(out, "\\u%04x", *text);
+	}
+	fputc('"', out);
+}
+
 void emit_text(struct emitter *e, const char *key, const char *text)
 {
 	begin_value(e, key);
-	if (!text) {
-		fputs("null", e->out);
-		return;
-	}
-	fputc('"', e->out);
-	for (; *text; text++) {
-		if (is_plain(*text))
-			fputc_unlocked(*text, e->out);
-		else if (*text == '"')
-			fputs("\\\"", e->out);
-		else
-			fprintf(e->out, "\\u%04x", *text);
-	}
-	fputc('"', e->out);
+	json_string(e->out, text);
 }
 
 void emit_texts(struct emitter *e, const char *key, const string_list *texts)

@@ -15,6 +15,8 @@ struct emitter {
 	bool after_value;
 };
 
+void json_string(FILE *out, const char *text);
+
 void emit_open(struct emitter *e, const char *key, char bracket);
 void emit_close(struct emitter *e, char bracket);
 void emit_text(struct emitter *e, const char *key, const char *text);

@@ -6,6 +6,11 @@
 #define LINE_HEIGHT 20
 #define BOTTOM_MARGIN 60
 #define EDGE 14
+#define MAX_LABEL 80
+
+/* Okabe and Ito's, which stay apart for the colour-blind. */
+const char *const curve_colors[MAX_CURVES] = { "#0072b2", "#d55e00", "#009e73",
+					       "#cc79a7", "#e69f00", "#56b4e9" };
 
 /*
  * Backticks run commands in a double-quoted string, but gnuplot's scanner also
@@ -79,4 +84,19 @@ void gnuplot_begin(FILE *out, const struct graph *graph, const char *heading, st
 		y += LINE_HEIGHT;
 	}
 	vec_free(&lines);
+}
+
+/* The pixels that a label beside the plot needs. */
+u32 gnuplot_margin(const char *label)
+{
+	return 24 + (u32)(CHAR_WIDTH * MIN(text_width(label), MAX_LABEL));
+}
+
+/* For curves over time, with their key on the right. */
+void gnuplot_curve_axes(FILE *out, const char *time_unit)
+{
+	fprintf(out, "set tics nomirror out scale 0.5\nset xlabel '%s'\n", time_unit);
+	fputs("set grid ytics back linestyle 100\nset border 3 linecolor rgb '" COLOR_QUIET "'\n"
+	      "set key at graph 1.01, graph 1 left top Left reverse samplen 2 spacing 1.3\n",
+	      out);
 }

@@ -8,6 +8,10 @@
 /* In pixels, which is enough for any character of the font but the widest. */
 #define CHAR_WIDTH 7.6
 
+#define MAX_CURVES 6
+
+extern const char *const curve_colors[MAX_CURVES];
+
 struct chart {
 	u32 width, height; /* of the plot itself, in pixels */
 	u32 left, right; /* margins */
@@ -16,5 +20,7 @@ struct chart {
 void gnuplot_begin(FILE *out, const struct graph *graph, const char *heading, struct chart chart,
 		   enum image_format format);
 void gnuplot_string(FILE *out, const char *text);
+u32 gnuplot_margin(const char *label);
+void gnuplot_curve_axes(FILE *out, const char *time_unit);
 
 #endif

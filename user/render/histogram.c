@@ -8,12 +8,6 @@
 #include "util/text.h"
 
 #define BAR_HEIGHT 22
-#define MAX_LABEL 80
-
-static u32 margin_for(const char *text)
-{
-	return 24 + (u32)(CHAR_WIDTH * MIN(text_width(text), MAX_LABEL));
-}
 
 static void put_label(FILE *out, const char *text, const char *x, u32 row, const char *how)
 {
@@ -64,8 +58,8 @@ void render_histogram(FILE *out, const struct graph *graph, u32 nr_bars, enum im
 		const struct node *node = &graph->nodes.at[*id];
 
 		heat_include(&scale, node->calls);
-		chart.left = MAX(chart.left, margin_for(node->name));
-		chart.right = MAX(chart.right, margin_for(node_origin(node)));
+		chart.left = MAX(chart.left, gnuplot_margin(node->name));
+		chart.right = MAX(chart.right, gnuplot_margin(node_origin(node)));
 	}
 
 	gnuplot_begin(out, graph,

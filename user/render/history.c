@@ -5,13 +5,8 @@
 #include "render/style.h"
 #include "util/intern.h"
 
-#define MAX_CURVES 6
 #define MAX_LEVELS 40
 #define MAX_LABEL 60
-
-/* Okabe and Ito's, which stay apart for the colour-blind. */
-static const char *const colors[MAX_CURVES] = { "#0072b2", "#d55e00", "#009e73",
-						"#cc79a7", "#e69f00", "#56b4e9" };
 
 struct curve {
 	const char *title;
@@ -150,11 +145,8 @@ static void put_chart(FILE *out, struct history *history, const struct story *st
 			heading, nr, history->curves.nr);
 	gnuplot_begin(out, &story->graph, heading, chart, format);
 	fprintf(out, "set xrange [0:%.9f]\n", 1.02 * (double)end_ns / NSEC_PER_MSEC);
-	fputs("set tics nomirror out scale 0.5\nset xlabel 'milliseconds'\n"
-	      "set offsets 0, 0, graph 0.04, graph 0.04\n"
-	      "set grid ytics back linestyle 100\nset border 3 linecolor rgb '" COLOR_QUIET "'\n"
-	      "set key at graph 1.01, graph 1 left top Left reverse samplen 2 spacing 1.3\n",
-	      out);
+	gnuplot_curve_axes(out, "milliseconds");
+	fputs("set offsets 0, 0, graph 0.04, graph 0.04\n", out);
 	if (history->by_name)
 		put_levels(out, &history->levels);
 	for (u32 i = 0; i < nr; i++)
@@ -164,7 +156,7 @@ static void put_chart(FILE *out, struct history *history, const struct story *st
 		fprintf(out,
 			"%s $curve%u using 1:3 with points pointtype 7 pointsize 0.7 linecolor rgb '%s' notitle, "
 			"$curve%u using 1:2 with lines linewidth %.1f linecolor rgb '%s' title ",
-			i ? "," : "plot", i, colors[i], i, 3 - 0.4 * i, colors[i]);
+			i ? "," : "plot", i, curve_colors[i], i, 3 - 0.4 * i, curve_colors[i]);
 		gnuplot_string(out, history->curves.at[i].title);
 	}
 	fputc('\n', out);

@@ -1,27 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* A report as JSON, a row to a line. */
+#include "render/emit.h"
 #include "render/render.h"
-
-/* Interned text is valid UTF-8 without control characters. */
-static void put_string(FILE *out, const char *text)
-{
-	if (!text) {
-		fputs("null", out);
-		return;
-	}
-	fputc('"', out);
-	for (; *text; text++) {
-		if (*text == '"' || *text == '\\')
-			fputc('\\', out);
-		fputc(*text, out);
-	}
-	fputc('"', out);
-}
 
 static void put_field(FILE *out, const char *name, const char *text)
 {
 	fprintf(out, "  \"%s\": ", name);
-	put_string(out, text);
+	json_string(out, text);
 	fputs(",\n", out);
 }
 
@@ -30,7 +15,7 @@ static void put_list(FILE *out, const char *name, const string_list *items)
 	fprintf(out, "  \"%s\": [", name);
 	vec_for_each(item, items) {
 		fputs(item == items->at ? "" : ", ", out);
-		put_string(out, *item);
+		json_string(out, *item);
 	}
 	fputs("],\n", out);
 }
@@ -46,7 +31,7 @@ static void put_row(FILE *out, const struct column *columns, const struct row *r
 		else if (cell->known && columns[i].type != COLUMN_TEXT)
 			fprintf(out, "%" PRId64, (s64)cell->number);
 		else
-			put_string(out, cell->text);
+			json_string(out, cell->text);
 	}
 	fputc('}', out);
 }

@@ -8,7 +8,6 @@
 #define ROW_HEIGHT 64
 #define BUCKET_WIDTH 52
 #define MIN_BUCKETS 6
-#define MAX_LABEL 80
 
 /* Of a row, which leaves room for the counts above the bars. */
 #define BAR_HEIGHT 0.66
@@ -17,11 +16,6 @@ static const char *summary_of(const struct timing *timing)
 {
 	return internf("median %s, longest %s", time_text(timing_percentile(timing, 50)).text,
 		       time_text(timing_percentile(timing, 100)).text);
-}
-
-static u32 margin_for(const char *text)
-{
-	return 24 + (u32)(CHAR_WIDTH * MIN(text_width(text), MAX_LABEL));
 }
 
 static double height_of(const struct timing *timing, u32 bucket)
@@ -77,9 +71,9 @@ static void put_chart(FILE *out, const struct story *story, const timing_list *r
 		used_buckets(timing, &from, &to);
 		first = MIN(first, from);
 		end = MAX(end, to);
-		chart.left =
-			MAX(chart.left, margin_for(story->trace->points.at[timing->point].name));
-		chart.right = MAX(chart.right, margin_for(summary_of(timing)));
+		chart.left = MAX(chart.left,
+				 gnuplot_margin(story->trace->points.at[timing->point].name));
+		chart.right = MAX(chart.right, gnuplot_margin(summary_of(timing)));
 	}
 	for (; end - first < MIN_BUCKETS && first; end++)
 		first--;

@@ -1,13 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Call rates over time, for gnuplot. */
 #include "render/gnuplot.h"
-#include "render/style.h"
 #include "util/intern.h"
 #include "util/text.h"
 
-/* Okabe and Ito's, which stay apart for the colour-blind. */
-static const char *const colors[TIMELINE_FUNCTIONS] = { "#0072b2", "#d55e00", "#009e73",
-							"#cc79a7", "#e69f00", "#56b4e9" };
+/* In pixels: the piece of a curve beside its name. */
+#define KEY_SAMPLE 46
+
+_Static_assert(TIMELINE_FUNCTIONS <= MAX_CURVES, "each function needs a colour");
 
 static void put_step(FILE *out, const struct timeline *timeline, u32 step, u64 ns)
 {
@@ -28,11 +28,8 @@ static void put_axes(FILE *out, const struct timeline *timeline)
 		MAX(most / 1e4, 0.9), most * 1.5);
 	fprintf(out, "set ylabel '%ss a second (log scale)'\n",
 		profile_unit(timeline->graph->profile));
-	fputs("set logscale y\nset format y '%.0s%c'\nset tics nomirror out scale 0.5\n"
-	      "set xlabel 'seconds'\n"
-	      "set grid ytics back linestyle 100\nset border 3 linecolor rgb '" COLOR_QUIET "'\n"
-	      "set key at graph 1.01, graph 1 left top Left reverse samplen 2 spacing 1.3\n",
-	      out);
+	fputs("set logscale y\nset format y '%.0s%c'\n", out);
+	gnuplot_curve_axes(out, "seconds");
 }
 
 void render_timeline(FILE *out, const struct timeline *timeline, enum image_format format)
@@ -41,9 +38,8 @@ void render_timeline(FILE *out, const struct timeline *timeline, enum image_form
 	struct chart chart = { .width = 820, .height = 380, .left = 90, .right = 240 };
 
 	vec_for_each(id, &timeline->nodes)
-		chart.right = MAX(
-			chart.right,
-			70 + (u32)(CHAR_WIDTH * MIN(text_width(graph->nodes.at[*id].name), 80)));
+		chart.right =
+			MAX(chart.right, KEY_SAMPLE + gnuplot_margin(graph->nodes.at[*id].name));
 	gnuplot_begin(out, graph,
 		      internf("Call rates, in steps of %s", duration_text(timeline->step_ns).text),
 		      chart, format);
@@ -63,7 +59,7 @@ void render_timeline(FILE *out, const struct timeline *timeline, enum image_form
 		/* Thinner each time, so that equal rates do not hide each other. */
 		fprintf(out,
 			", \\\n\t$rates using 1:%u with lines linewidth %.1f linecolor rgb '%s' title ",
-			i + 3, 3.5 - 0.5 * i, colors[i]);
+			i + 3, 3.5 - 0.5 * i, curve_colors[i]);
 		gnuplot_string(out, graph->nodes.at[timeline->nodes.at[i]].name);
 	}
 	fputc('\n', out);

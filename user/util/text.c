@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include <ctype.h>
+#include <fnmatch.h>
 #include <math.h>
 #include <stdio.h>
 
@@ -193,4 +194,13 @@ char *strreplace(char *text, char old, char new)
 	for (char *at = text; (at = strchr(at, old));)
 		*at++ = new;
 	return text;
+}
+
+/* @text may be NULL. */
+bool matches_any(const char *const *globs, size_t nr, const char *text)
+{
+	for (size_t i = 0; text && i < nr; i++)
+		if (fnmatch(globs[i], text, 0) == 0)
+			return true;
+	return false;
 }

@@ -30,5 +30,6 @@ void add_once(string_list *list, const char *item);
 const char *path_dir(const char *path);
 const char *path_base(const char *path);
 char *strreplace(char *text, char old, char new);
+bool matches_any(const char *const *globs, size_t nr, const char *text);
 
 #endif
