@@ -49,6 +49,49 @@ test_under_and_above()
 	refuses 2 "--depth goes with" kmag report --depth 2
 }
 
+# two_sites HEADER SITE: a calls b at two lines, of which SITE ran, and c by way of t, which jumps.
+two_sites()
+{
+	cat <<-EOF
+		# kmag snapshot 1
+		$1
+		2 0 task $2 b vmlinux+0x$((100 + ${2##*x})) vmlinux+0x200
+		2 0 task a+0x18 c vmlinux+0x118 vmlinux+0x300
+		function a vmlinux+0x100 x.c:1 hookable
+		function b vmlinux+0x200 x.c:10 hookable
+		function c vmlinux+0x300 x.c:20 hookable
+		function t vmlinux+0x400 x.c:30 no-return
+		site a+0x8 vmlinux+0x108 call b vmlinux+0x200 a x.c:1 x.c:2
+		site a+0x10 vmlinux+0x110 call b vmlinux+0x200 a x.c:1 x.c:3
+		site a+0x18 vmlinux+0x118 call t vmlinux+0x400 a x.c:1 x.c:4
+		site t+0x8 vmlinux+0x408 jump c vmlinux+0x300 t x.c:30 x.c:31
+		# end edges 2 calls 4 dropped 0
+	EOF
+}
+
+test_never_needs_every_call_with_its_site()
+{
+	two_sites "# tracer ftrace" a+0x8 >kmag.snap
+	has <(kmag annotate a) "never  x.c:3"
+	two_sites "# tracer ftrace" a+0x0 >kmag.snap
+	has <(kmag annotate a) "?  x.c:2"
+	two_sites "# unit samples cycles" a+0x8 >kmag.snap
+	has <(kmag annotate a) "?  x.c:3"
+}
+
+test_samples_know_no_hooks()
+{
+	two_sites "" a+0x8 | kmag plot - -o calls.dot
+	has calls.dot "was not hooked"
+	two_sites "# unit samples cycles" a+0x8 >kmag.snap
+	kmag plot -o samples.dot
+	has samples.dot "left the stack by a tail call"
+	kmag annotate b,t >listing
+	has listing "2 samples"
+	lacks samples.dot hooked
+	lacks listing hooked
+}
+
 test_doubt_is_not_shown_as_never()
 {
 	cat >kmag.snap <<-EOF

@@ -24,7 +24,7 @@ static int print_listings(const struct graph *graph, const string_list *globs)
 			     last_error());
 			noted = true;
 		}
-		render_listing(stdout, listing, &source);
+		render_listing(stdout, graph->profile, listing, &source);
 		vec_free(&source);
 	}
 	listings_free(&listings);

@@ -39,7 +39,7 @@ enum arc_kinds {
 	ARC_STATIC = BIT(2),
 	ARC_UNCERTAIN = BIT(3), /* as recorded, but it may be somebody's tail call */
 	ARC_INLINED = BIT(4),
-	ARC_UNSEEN = BIT(5), /* to a function that was not hooked */
+	ARC_UNSEEN = BIT(5), /* to a function that was not hooked, or not on the stack */
 	ARC_UNPROVEN = BIT(6), /* in the code of a function that ran, and no more is known */
 	ARC_HANDOFF = BIT(7), /* not a call: it queued or woke what goes on there */
 };

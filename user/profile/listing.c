@@ -6,6 +6,7 @@ struct lister {
 	const struct graph *graph;
 	const struct profile *profile;
 	const string_list *globs;
+	bool knows_sites;
 	listing_list listings;
 	struct keymap ids;
 };
@@ -82,6 +83,19 @@ static bool is_wanted(const struct lister *l, const struct site *site)
 	return function_matches(l->globs, l->profile->functions.at[site->function].name);
 }
 
+/* Is every call of a hooked function counted at its site? Samples miss some, and so do bare names. */
+static bool knows_sites(const struct profile *profile)
+{
+	vec_for_each(edge, &profile->edges) {
+		const struct site *site = &profile->sites.at[edge->site];
+
+		if (!site->offset &&
+		    function_object(profile, &profile->functions.at[site->function]))
+			return false;
+	}
+	return !profile->dropped && !profile->event;
+}
+
 static void add_idle_site(struct lister *l, const struct site *site)
 {
 	const struct function *target =
@@ -100,7 +114,7 @@ static void add_idle_site(struct lister *l, const struct site *site)
 	    (site->kind == SITE_DIRECT && !(target && target->traits & FUNCTION_HOOKABLE)))
 		call.fate = CALL_UNKNOWN;
 	/* What was counted elsewhere is hooked, whatever else is not. */
-	if (target && !site->is_jump && !l->profile->dropped &&
+	if (target && !site->is_jump && l->knows_sites &&
 	    l->graph->nodes.at[l->graph->node_of[site->target]].calls)
 		call.fate = CALL_NEVER_RAN;
 	add_call(l, site, call);
@@ -170,7 +184,7 @@ static int listing_cmp(const void *left, const void *right)
 listing_list list_calls(const struct graph *graph, const string_list *globs)
 {
 	const struct profile *profile = graph->profile;
-	struct lister l = { graph, profile, globs };
+	struct lister l = { graph, profile, globs, knows_sites(profile) };
 	bool *ran = xcalloc(profile->sites.nr, sizeof(*ran));
 
 	vec_for_each(node, &graph->nodes)

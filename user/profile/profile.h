@@ -221,7 +221,7 @@ static inline const struct object *function_object(const struct profile *profile
 /* Is every call of every function that ftrace can hook in the counts? */
 static inline bool profile_is_complete(const struct profile *profile)
 {
-	return !profile->hooked.nr && !profile->dropped && !profile->tracer;
+	return !profile->hooked.nr && !profile->dropped && !profile->tracer && !profile->event;
 }
 
 const char *source_name(const char *symbol);

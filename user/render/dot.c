@@ -161,7 +161,7 @@ static void put_stack(struct drawing *d, u32 id)
 			break;
 		fprintf(out,
 			"\t\t<tr><td><font point-size=\"9\" color=\"%s\">▼ %s</font></td></tr>\n",
-			look_of(down)->color, look_of(down)->word);
+			look_of(d->graph, down)->color, look_of(d->graph, down)->word);
 		id = down->to;
 	}
 	fputs("\t</table>>];\n", out);
@@ -246,7 +246,8 @@ static void put_arrow(struct drawing *d, const struct arrow *arrow)
 	put_end(d, arrow->from, 'e');
 	fputs(" -> ", d->out);
 	put_end(d, arrow->to, 'w');
-	fprintf(d->out, " [color=\"%s\"%s", look_of(arrow)->color, look_of(arrow)->attributes);
+	fprintf(d->out, " [color=\"%s\"%s", look_of(d->graph, arrow)->color,
+		look_of(d->graph, arrow)->attributes);
 	if (d->with_ids)
 		fprintf(d->out, ", id=\"arrow%u_%u\"", d->number[arrow->from],
 			d->number[arrow->to]);

@@ -37,7 +37,7 @@ static void add_looks(struct legend *legend, const struct picture *picture)
 		bool used = false;
 
 		vec_for_each(arrow, &picture->arrows)
-			used |= look_of(arrow) == look;
+			used |= look_of(picture->graph, arrow) == look;
 		if (used)
 			vec_push(&legend->looks, look);
 	}

@@ -65,18 +65,22 @@ static void put_line(FILE *out, const struct listing *listing, u32 number, const
 }
 
 /* @source has the function's lines, or none. */
-void render_listing(FILE *out, const struct listing *listing, const string_list *source)
+void render_listing(FILE *out, const struct profile *profile, const struct listing *listing,
+		    const string_list *source)
 {
 	fprintf(out, "\n%s", listing->name);
 	if (listing->defined.file)
 		fprintf(out, ", %s:%u", listing->defined.file, listing->defined.line);
 	if (listing->calls)
-		fprintf(out, ": %s call%s%s\n", grouped(listing->calls).text,
+		fprintf(out, ": %s %s%s%s\n", grouped(listing->calls).text, profile_unit(profile),
 			plural(listing->calls),
 			listing->is_inlined ? ", and inlined elsewhere" : "");
 	else
-		fprintf(out, ": %s, so its own calls are not counted\n",
-			listing->is_inlined ? "inlined" : "not hooked");
+		fprintf(out, ": %s, so its own %ss are not counted\n",
+			listing->is_inlined ? "inlined" :
+			profile->event	    ? "on no stack" :
+					      "not hooked",
+			profile_unit(profile));
 
 	for (u32 i = 0; i < source->nr; i++)
 		put_line(out, listing, listing->defined.line + i, source->at[i]);

@@ -1,13 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "render/looks.h"
 
-enum { PLAIN, BRIDGE, FIRST_MARKED };
+enum { PLAIN, BRIDGE, INFERRED, FIRST_MARKED };
 
 /* Shapes differ as well as colours. Of the marked ones, the first that fits is used. */
 /* clang-format off */
 const struct look looks[] = {
 	[PLAIN] = { 0, "#50555b", "", "", "──▸", "call" },
 	[BRIDGE] = { 0, "#50555b", ", style=dotted", "", "····▸", "by way of functions not drawn" },
+	[INFERRED] = { 0, "#8d939a", ", arrowhead=vee", "inferred", "──>", "to a function that left the stack by a tail call" },
 	{ ARC_HANDOFF, "#c2185b", ", style=dashed", "hand-off", "╌╌╌▸", "hand-off: queued or woken, to go on elsewhere" },
 	{ ARC_UNCERTAIN, "#c25e00", ", taillabel=\"?\"", "?", "?─▸", "uncertain: may be another function's tail call" },
 	{ ARC_INLINED, "#2e7d32", ", arrowhead=odot", "inlined", "──○", "inlined" },
@@ -19,15 +20,18 @@ const struct look looks[] = {
 };
 /* clang-format on */
 
-const struct look *look_of(const struct arrow *arrow)
+const struct look *look_of(const struct graph *graph, const struct arrow *arrow)
 {
+	const struct look *look = &looks[FIRST_MARKED];
 	u32 kinds;
 
 	if (!arrow->link)
 		return &looks[BRIDGE];
 	kinds = arrow->link->kinds & ~(arrow->link->calls ? ARC_UNCOUNTED : 0);
-	for (const struct look *look = &looks[FIRST_MARKED]; look->color; look++)
-		if (kinds & look->kinds)
-			return look;
-	return &looks[PLAIN];
+	while (look->color && !(kinds & look->kinds))
+		look++;
+	/* Sampling hooks nothing: there, only the repair of tail calls adds such a function. */
+	if (look->kinds == ARC_UNSEEN && graph->profile->event)
+		return &looks[INFERRED];
+	return look->color ? look : &looks[PLAIN];
 }

@@ -17,6 +17,6 @@ struct look {
 /* Ends with one without a colour. */
 extern const struct look looks[];
 
-const struct look *look_of(const struct arrow *arrow);
+const struct look *look_of(const struct graph *graph, const struct arrow *arrow);
 
 #endif

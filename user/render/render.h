@@ -20,7 +20,8 @@ void render_timeline(FILE *out, const struct timeline *timeline, enum image_form
 
 void render_snapshot(FILE *out, const struct profile *profile, FILE *intervals);
 
-void render_listing(FILE *out, const struct listing *listing, const string_list *source);
+void render_listing(FILE *out, const struct profile *profile, const struct listing *listing,
+		    const string_list *source);
 
 /* A table for people is a heading and rows. */
 void render_heading(FILE *out, const struct graph *graph);
