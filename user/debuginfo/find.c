@@ -12,6 +12,8 @@
 #include "util/places.h"
 #include "util/text.h"
 
+#define NO_RELEASE "unknown"
+
 /* Below a root; the release goes between the two parts. */
 struct place {
 	const char *before, *after;
@@ -50,7 +52,8 @@ static const char *place_path(const struct finder *finder, const char *root, str
 static void set_release(struct finder *finder, const char *release)
 {
 	/* The release comes from a recording, and must not lead out of these places. */
-	finder->release = !release || strchr(release, '/') || *release == '.' ? "unknown" : release;
+	finder->release = !release || strchr(release, '/') || *release == '.' ? NO_RELEASE :
+										release;
 	finder->roots.nr = finder->module_dirs.nr = 0;
 
 	vec_for_each(dir, &finder->search->dirs) {
@@ -258,11 +261,11 @@ static void add_modules_beside(struct finder *finder, const char *vmlinux)
 }
 
 /* The modules to look for are those of the vmlinux that was found. */
-static void settle_guess(struct finder *finder, const struct debug_file *vmlinux)
+static void adopt_release(struct finder *finder, const struct debug_file *vmlinux)
 {
 	const char *release = skip_prefix(vmlinux->banner ?: "", "Linux version ");
 
-	if (!finder->search->vmlinux && !finder->search->dirs.nr)
+	if (finder->guesses && !finder->search->vmlinux && !finder->search->dirs.nr)
 		note("the trace does not name its kernel, so sources are those of %s; if it is of another, give --vmlinux FILE",
 		     vmlinux->path);
 	if (release)
@@ -291,8 +294,8 @@ struct debug_file *find_debug_file(struct finder *finder, const struct profile *
 		if (!hunt.file && hunt.build_id)
 			try_path(&hunt, fetch_debug_file(object->name, hunt.build_id));
 	}
-	if (is_vmlinux && hunt.file && finder->guesses)
-		settle_guess(finder, hunt.file);
+	if (is_vmlinux && hunt.file && (finder->guesses || streq(finder->release, NO_RELEASE)))
+		adopt_release(finder, hunt.file);
 	if (is_vmlinux && hunt.file)
 		add_modules_beside(finder, hunt.file->path);
 	return hunt.file;
@@ -338,7 +341,7 @@ const char *finder_no_modules(const struct finder *finder, const string_list *na
  * visit_debug_files - give each object's debug file to @visit, until that fails
  * @missing: returns a note on the debug files that were not found, or NULL
  *
- * Goes on without a module's file, but fails without vmlinux's.
+ * Goes on without a module's file, but fails without vmlinux's. @profile has a vmlinux.
  */
 int visit_debug_files(const struct profile *profile, const struct debug_search *search,
 		      bool with_vmlinux, debug_file_fn *visit, void *context, const char **missing)
@@ -349,6 +352,10 @@ int visit_debug_files(const struct profile *profile, const struct debug_search *
 
 	*missing = NULL;
 	finder_init(&finder, search, profile);
+	/* Even if it is not wanted, it tells where its modules are. */
+	if (search->vmlinux && !with_vmlinux)
+		debug_file_close(find_debug_file(&finder, profile,
+						 profile_kernel(profile) - profile->objects.at));
 	for (u32 i = 0; i < profile->objects.nr && !err; i++) {
 		const struct object *object = &profile->objects.at[i];
 		struct debug_file *file;
