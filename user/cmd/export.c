@@ -20,7 +20,7 @@ static const struct export_format {
 	{ "pprof", ".pb.gz", render_pprof },
 	{ "callgrind", ".callgrind", render_callgrind },
 	{ "folded", ".folded", render_folded, INPUT_NEEDS_CHAINS },
-	{ "json", ".json", render_whole_json },
+	{ "json", ".json", render_graph_json },
 	{ "chrome", ".trace", .render_trace = render_chrome },
 	{},
 };
@@ -96,7 +96,7 @@ static int write_costs(struct outfile *file, const struct costs *costs)
 	u64 total = costs->total[MEASURE_COUNT];
 	bool by_period = format->render == render_folded && folded_measure(costs) != MEASURE_COUNT;
 
-	if (!total && format->render != render_whole_json)
+	if (!total && format->render != render_graph_json)
 		return fail("no call of what is selected was counted; select more");
 	if (costs->shortfall)
 		note("%s", costs->shortfall);
@@ -118,7 +118,7 @@ static int export_selection(struct outfile *file, struct input *input, const cha
 
 	if (err)
 		return err;
-	if (selection.indirect && input->graph.steps.nr && format->render != render_whole_json)
+	if (selection.indirect && input->graph.steps.nr && format->render != render_graph_json)
 		return usage_error("whole paths have calls of every kind; leave out --indirect");
 	costs_compose(&costs, &input->graph);
 	err = write_costs(file, &costs);

@@ -2,7 +2,7 @@
 #include <unistd.h>
 
 #include "cmd/live.h"
-#include "read/series.h"
+#include "read/snapshot-series.h"
 #include "record/command.h"
 #include "render/screen.h"
 #include "util/clock.h"

@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* ftrace's text, from tracefs, the console or trace-cmd. One trace can mix every kind of line. */
 #include "read/formats.h"
-#include "read/functions.h"
-#include "read/nesting.h"
+#include "read/ftrace-function.h"
+#include "read/ftrace-graph.h"
+#include "read/ftrace-skim.h"
 #include "read/scan.h"
-#include "read/skim.h"
 #include "read/stacks.h"
 #include "util/text.h"
 

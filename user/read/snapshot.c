@@ -2,11 +2,11 @@
 /* Reads the format of docs/snapshot-format.md. */
 #include <ctype.h>
 
-#include "read/chains.h"
 #include "read/fields.h"
 #include "read/read.h"
-#include "read/series.h"
-#include "read/trace.h"
+#include "read/snapshot-chains.h"
+#include "read/snapshot-series.h"
+#include "read/snapshot-trace.h"
 #include "util/intern.h"
 #include "util/text.h"
 

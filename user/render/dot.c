@@ -3,9 +3,9 @@
  * The call graph, for Graphviz. Nodes are numbered and labels are HTML, so text
  * from a recording appears in one kind of place only, through dot_text().
  */
-#include "render/columns.h"
 #include "render/dot.h"
 #include "render/looks.h"
+#include "render/stacking.h"
 #include "render/style.h"
 #include "util/intern.h"
 #include "util/text.h"
@@ -313,7 +313,7 @@ void render_sketch(FILE *out, const struct sketch *sketch, enum dot_purpose purp
 			     sketch->times };
 
 	/* An overview is not deep, and a stack would hide the counts of its arrows. */
-	d.stacking = plan_columns(picture, d.cluster, purpose != DOT_AS_SOURCE && !d.dir);
+	d.stacking = plan_stacking(picture, d.cluster, purpose != DOT_AS_SOURCE && !d.dir);
 	d.number = xcalloc(graph->nodes.nr, sizeof(*d.number));
 	vec_for_each(id, &picture->nodes) {
 		d.number[*id] = id - picture->nodes.at;

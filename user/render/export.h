@@ -10,7 +10,7 @@
 void render_pprof(FILE *out, const struct costs *costs);
 void render_callgrind(FILE *out, const struct costs *costs);
 void render_folded(FILE *out, const struct costs *costs);
-void render_whole_json(FILE *out, const struct costs *costs);
+void render_graph_json(FILE *out, const struct costs *costs);
 
 /* Folded stacks have one number each. For samples that is by custom the period. */
 static inline enum measure folded_measure(const struct costs *costs)

@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /* The function_graph tracer's part of a trace. */
-#ifndef KMAG_READ_NESTING_H
-#define KMAG_READ_NESTING_H
+#ifndef KMAG_READ_FTRACE_GRAPH_H
+#define KMAG_READ_FTRACE_GRAPH_H
 
-#include "read/columns.h"
+#include "read/ftrace-columns.h"
 #include "read/names.h"
 
 enum step_kind { STEP_ENTRY, STEP_LEAF, STEP_EXIT, STEP_SWITCH, STEP_EVENT, STEP_RULE };

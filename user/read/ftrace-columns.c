@@ -6,7 +6,7 @@
  *   bash-155    0d.h1. 16491us+:                     latency-format, ftrace_dump()
  *   bash  155  0 9 00000001 00000a2c [2076b05] 16.491ms (+0.043ms):     and verbose
  */
-#include "read/columns.h"
+#include "read/ftrace-columns.h"
 #include "read/scan.h"
 
 #define TASK_NAME_LEN 15

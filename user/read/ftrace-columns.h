@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /* What ftrace and trace-cmd print ahead of an event: task, CPU, flags and time. */
-#ifndef KMAG_READ_COLUMNS_H
-#define KMAG_READ_COLUMNS_H
+#ifndef KMAG_READ_FTRACE_COLUMNS_H
+#define KMAG_READ_FTRACE_COLUMNS_H
 
 #include "profile/profile.h"
 

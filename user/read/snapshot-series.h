@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /* The "series" and "interval" rows, of a snapshot or straight from the module. */
-#ifndef KMAG_READ_SERIES_H
-#define KMAG_READ_SERIES_H
+#ifndef KMAG_READ_SNAPSHOT_SERIES_H
+#define KMAG_READ_SNAPSHOT_SERIES_H
 
 #include "profile/profile.h"
 

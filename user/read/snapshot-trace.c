@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* A row refers only to rows above it, so nothing that is read has a cycle or a loose end. */
 #include "read/fields.h"
-#include "read/trace.h"
+#include "read/snapshot-trace.h"
 #include "util/error.h"
 #include "util/intern.h"
 

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-#ifndef KMAG_RENDER_COLUMNS_H
-#define KMAG_RENDER_COLUMNS_H
+#ifndef KMAG_RENDER_STACKING_H
+#define KMAG_RENDER_STACKING_H
 
 #include "render/render.h"
 
@@ -9,6 +9,6 @@ struct stacking {
 	const struct arrow *down; /* to the next one, or NULL */
 };
 
-struct stacking *plan_columns(const struct picture *picture, cluster_fn *cluster, bool compact);
+struct stacking *plan_stacking(const struct picture *picture, cluster_fn *cluster, bool compact);
 
 #endif

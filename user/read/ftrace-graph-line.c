@@ -5,7 +5,7 @@
  *
  *   127.035559 |   0)   bash-236   |  d..1. | + 25.098 us   |    mutex_unlock();
  */
-#include "read/nesting.h"
+#include "read/ftrace-graph.h"
 #include "read/scan.h"
 
 /* Seven characters of the name, which may be any, and the dash. */

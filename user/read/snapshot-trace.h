@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /* The rows of a snapshot that hold a trace. */
-#ifndef KMAG_READ_TRACE_H
-#define KMAG_READ_TRACE_H
+#ifndef KMAG_READ_SNAPSHOT_TRACE_H
+#define KMAG_READ_SNAPSHOT_TRACE_H
 
 #include "profile/profile.h"
 

@@ -102,7 +102,7 @@ static void put_path(struct writer *w, const struct branch *branch, const struct
 	emit_close(&w->e, '}');
 }
 
-void render_whole_json(FILE *out, const struct costs *costs)
+void render_graph_json(FILE *out, const struct costs *costs)
 {
 	const struct graph *graph = costs->graph;
 	struct writer w = { { out }, costs, graph, .number = xcalloc(graph->nodes.nr, sizeof(u32)) };

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Edges from the function tracer's "callee <-caller". */
-#include "read/functions.h"
+#include "read/ftrace-function.h"
 #include "read/scan.h"
 #include "read/stacks.h"
 #include "util/intern.h"

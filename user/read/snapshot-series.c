@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "read/fields.h"
-#include "read/series.h"
+#include "read/snapshot-series.h"
 #include "util/error.h"
 
 int read_series(struct series_reader *reader, char *line)

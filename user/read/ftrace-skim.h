@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /* The fast way through a function trace: lines like earlier ones are counted without parsing. */
-#ifndef KMAG_READ_SKIM_H
-#define KMAG_READ_SKIM_H
+#ifndef KMAG_READ_FTRACE_SKIM_H
+#define KMAG_READ_FTRACE_SKIM_H
 
-#include "read/columns.h"
+#include "read/ftrace-columns.h"
 #include "read/import.h"
 
 /* The latest entry of one CPU in one context, which a stack may follow. */

@@ -10,8 +10,8 @@
  */
 #include <endian.h>
 
+#include "read/ftrace-skim.h"
 #include "read/scan.h"
-#include "read/skim.h"
 
 #define HEAD_LEN 80
 #define HEAD_BITS 12

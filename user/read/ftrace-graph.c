@@ -4,7 +4,7 @@
  * says which of them is the caller: braces alone would mislead after a loss, and
  * where the trace begins in mid-call.
  */
-#include "read/nesting.h"
+#include "read/ftrace-graph.h"
 #include "read/scan.h"
 #include "util/text.h"
 

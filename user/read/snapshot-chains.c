@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "read/chains.h"
 #include "read/fields.h"
+#include "read/snapshot-chains.h"
 #include "util/error.h"
 
 static int take_new_id(char **line, const char *what, struct keymap *ids)

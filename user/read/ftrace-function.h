@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /* The function tracer's part of a trace. */
-#ifndef KMAG_READ_FUNCTIONS_H
-#define KMAG_READ_FUNCTIONS_H
+#ifndef KMAG_READ_FTRACE_FUNCTION_H
+#define KMAG_READ_FTRACE_FUNCTION_H
 
-#include "read/columns.h"
+#include "read/ftrace-columns.h"
 #include "read/names.h"
 
 struct call {

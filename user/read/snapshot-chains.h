@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /* The rows of a snapshot that hold chains and hand-offs. */
-#ifndef KMAG_READ_CHAINS_H
-#define KMAG_READ_CHAINS_H
+#ifndef KMAG_READ_SNAPSHOT_CHAINS_H
+#define KMAG_READ_SNAPSHOT_CHAINS_H
 
 #include "profile/profile.h"
 

@@ -4,7 +4,7 @@
  * be a ribbon too wide to read. So a path goes down for a few steps, within its
  * column, before it goes right.
  */
-#include "render/columns.h"
+#include "render/stacking.h"
 
 /* Fewer nodes make a lower picture, which must be narrower to fill a screen. */
 #define NODES_PER_COLUMN 8
@@ -64,7 +64,7 @@ static void stack_path(const struct place *places, u32 id, u32 per_column, struc
 }
 
 /* Returns an array by node, which the caller frees. No stack leaves its @cluster. */
-struct stacking *plan_columns(const struct picture *picture, cluster_fn *cluster, bool compact)
+struct stacking *plan_stacking(const struct picture *picture, cluster_fn *cluster, bool compact)
 {
 	const struct graph *graph = picture->graph;
 	struct stacking *plan = xcalloc(graph->nodes.nr, sizeof(*plan));
