@@ -137,6 +137,8 @@ static int export_trace(struct outfile *file, struct input *input, const char *p
 		format->render_trace(file->stream, &story);
 		err = outfile_commit(file);
 	}
+	if (!err && !streq(output_path, "-"))
+		note("wrote %s: the trace, for Perfetto", output_path);
 	story_free(&story);
 	return err;
 }
