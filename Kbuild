@@ -2,11 +2,13 @@
 obj-m := kmag.o
 kmag-y := $(addprefix kmod/, \
 	archive.o branches.o chains.o channel.o debugfs.o device.o events.o fetch.o filter.o \
-	follow.o fprobe.o handoff.o hook.o jumps.o learn.o main.o modules.o names.o params.o \
-	points.o probes.o ptrset.o quick.o recording.o ring.o scope.o shadow.o snapshot.o \
-	stream.o table.o tracer.o trampoline.o tree.o unwind.o walk.o works.o)
+	follow.o fprobe.o handoff.o hook.o learn.o main.o modules.o names.o params.o points.o \
+	probes.o ptrset.o recording.o ring.o scope.o shadow.o snapshot.o stream.o table.o \
+	tracer.o tree.o unwind.o walk.o works.o)
+kmag-$(CONFIG_X86_64) += $(addprefix kmod/x86/, direct.o frames.o jumps.o quick.o trampoline.o)
+kmag-$(CONFIG_ARM64) += $(addprefix kmod/arm64/, frames.o image.o)
 
-ccflags-y := -I$(src)/include -include $(src)/kmod/compat.h
+ccflags-y := -I$(src)/include -iquote $(src)/kmod -include $(src)/kmod/compat.h
 
 # What compat.h cannot find out by itself.
 kmag_has = $(if $(shell grep -sw '$(1)' $(srctree)/$(2)),-DKMAG_HAVE_$(3))
@@ -16,12 +18,12 @@ ccflags-y += $(call kmag_has,pcpu_hot,arch/x86/include/asm/current.h,PCPU_HOT)
 ccflags-remove-y := $(CC_FLAGS_FTRACE)
 
 # The numbers that the assembly needs from C.
-targets += kmod/offsets.s
-clean-files += kmod/offsets.h
-$(obj)/kmod/trampoline.o: $(obj)/kmod/offsets.h
-$(obj)/kmod/offsets.h: $(obj)/kmod/offsets.s FORCE
+targets += kmod/x86/offsets.s
+clean-files += kmod/x86/offsets.h
+$(obj)/kmod/x86/trampoline.o: $(obj)/kmod/x86/offsets.h
+$(obj)/kmod/x86/offsets.h: $(obj)/kmod/x86/offsets.s FORCE
 	$(call filechk,offsets,KMAG_OFFSETS_H)
-asflags-y := -I$(obj)/kmod
+asflags-y := -iquote $(obj)/kmod/x86 -iquote $(src)/kmod
 
 # The tests' build, which compares every chain with the unwinder.
 kmag-$(KMAG_CHECK) += check.o

@@ -6,9 +6,9 @@
 #include "handoff.h"
 #include "key.h"
 #include "names.h"
-#include "quick.h"
 #include "recording.h"
 #include "walk.h"
+#include "x86/quick.h"
 
 static size_t kmag_walker_bytes(unsigned int entries)
 {

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* Included ahead of every file: what the kernel must have, and what older ones lack. */
+/* Included ahead of every file: what the kernel must have, and how kernels differ. */
 #ifndef KMAG_COMPAT_H
 #define KMAG_COMPAT_H
 
@@ -38,13 +38,30 @@
 #ifndef CONFIG_DEBUG_FS
 #error "kmag needs a kernel with CONFIG_DEBUG_FS"
 #endif
-#ifndef CONFIG_X86_64
-#error "kmag needs an x86-64 kernel"
-#endif
-
 #if !defined(CONFIG_RELAY) || !defined(CONFIG_CGROUPS)
 #error "kmag needs a kernel with CONFIG_RELAY and CONFIG_CGROUPS"
 #endif
+
+#if defined(CONFIG_X86_64)
+
+/* No code lies below this, and instructions start at multiples of so many bytes; see key.h. */
+#define KMAG_TEXT_BASE 0xffffffff80000000UL
+#define KMAG_INSN_ALIGN 1
+
+/* Modules, BPF programs and trampolines lie above the kernel's image. */
+static inline bool kmag_in_vmlinux(unsigned long addr)
+{
+	return addr >= __START_KERNEL_map && addr < MODULES_VADDR;
+}
+
+/* From an entry of a module's ftrace_callsites to an address by which ftrace finds the hook. */
+#define KMAG_CALLSITE_SKEW 0
+
+#define KMAG_FAULT_ENTRY "asm_exc_"
+#define KMAG_KRETPROBE_HOOK "arch_rethook_trampoline"
+
+/* What a breakpoint adds to preempt_count(): exc_int3() enters as an NMI does. */
+#define KMAG_TRAP_COUNT (NMI_OFFSET + HARDIRQ_OFFSET)
 
 /* Where the unwinder found the address that it is at. */
 #if defined(CONFIG_UNWINDER_ORC)
@@ -59,19 +76,95 @@
 
 /* Linux 6.1 has no accessors for struct ftrace_regs, which starts with these in all versions. */
 #define kmag_regs(fregs) ((const struct pt_regs *)(fregs))
+#define kmag_hooked_argument(fregs, nr) ((nr) ? kmag_regs(fregs)->si : kmag_regs(fregs)->di)
 
-/* Where struct pt_regs has the registers that DWARF numbers 0, 1, 2... */
-#define KMAG_REG(name) offsetof(struct pt_regs, name)
-#define KMAG_DWARF_REGISTERS                                                                \
-	KMAG_REG(ax), KMAG_REG(dx), KMAG_REG(cx), KMAG_REG(bx), KMAG_REG(si), KMAG_REG(di), \
-		KMAG_REG(bp), KMAG_REG(sp), KMAG_REG(r8), KMAG_REG(r9), KMAG_REG(r10),      \
-		KMAG_REG(r11), KMAG_REG(r12), KMAG_REG(r13), KMAG_REG(r14), KMAG_REG(r15)
+/* The slot (see unwind.h) of a hooked call, and of the call of the function that uses this. */
+#define kmag_hooked_slot(fregs) (kmag_regs(fregs)->sp)
+#define KMAG_OWN_SLOT ((unsigned long)__builtin_frame_address(0) + sizeof(long))
 
 /* On entry to a function. */
 #define kmag_return_address(regs) READ_ONCE_NOCHECK(*(unsigned long *)kernel_stack_pointer(regs))
 
-/* What a breakpoint adds to preempt_count(): exc_int3() enters as an NMI does. */
-#define KMAG_TRAP_COUNT (NMI_OFFSET + HARDIRQ_OFFSET)
+/* Where struct pt_regs has the register that DWARF numbers @nr. */
+#define KMAG_NR_REGISTERS 16
+#define KMAG_REG(name) offsetof(struct pt_regs, name)
+
+static inline unsigned int kmag_register_offset(unsigned int nr)
+{
+	static const u8 offsets[KMAG_NR_REGISTERS] = {
+		KMAG_REG(ax),  KMAG_REG(dx),  KMAG_REG(cx),  KMAG_REG(bx),
+		KMAG_REG(si),  KMAG_REG(di),  KMAG_REG(bp),  KMAG_REG(sp),
+		KMAG_REG(r8),  KMAG_REG(r9),  KMAG_REG(r10), KMAG_REG(r11),
+		KMAG_REG(r12), KMAG_REG(r13), KMAG_REG(r14), KMAG_REG(r15),
+	};
+
+	return offsets[nr];
+}
+
+/* From Linux 6.2 to 6.14, the preempt count is in a struct. */
+#ifdef KMAG_HAVE_PCPU_HOT
+#define KMAG_PREEMPT_COUNT_OFFSET offsetof(struct pcpu_hot, preempt_count)
+#else
+#define KMAG_PREEMPT_COUNT_OFFSET 0
+#endif
+
+#elif defined(CONFIG_ARM64)
+
+#if !defined(CONFIG_DYNAMIC_FTRACE_WITH_ARGS) || !defined(CONFIG_VMAP_STACK)
+#error "on arm64, kmag needs a kernel with CONFIG_DYNAMIC_FTRACE_WITH_ARGS (from Linux 6.2) and CONFIG_VMAP_STACK"
+#endif
+
+#include <kmag/format.h>
+#include <linux/ftrace.h>
+#include <linux/sizes.h>
+
+/* Modules lie within 2 GiB of the kernel's image. BPF programs may lie anywhere. */
+#define KMAG_TEXT_BASE ((unsigned long)KMAG_ANCHOR - SZ_4G)
+#define KMAG_INSN_ALIGN 4
+
+bool kmag_in_vmlinux(unsigned long addr);
+
+/* As in ftrace_call_adjust(): to the function's start, past its ops, or else to the hook. */
+#define KMAG_CALLSITE_SKEW (IS_ENABLED(CONFIG_DYNAMIC_FTRACE_WITH_CALL_OPS) ? 8 : 4)
+
+#define KMAG_FAULT_ENTRY "el1h_64_sync"
+#define KMAG_KRETPROBE_HOOK "__kretprobe_trampoline"
+#define KMAG_TRAP_COUNT 0
+
+/* The accessors came later than the struct, which then became opaque. */
+#ifdef HAVE_ARCH_FTRACE_REGS
+#define kmag_regs(fregs) arch_ftrace_regs(fregs)
+#else
+#define kmag_regs(fregs) (fregs)
+#endif
+#define kmag_hooked_argument(fregs, nr) (kmag_regs(fregs)->regs[nr])
+
+#define kmag_hooked_slot(fregs) (kmag_regs(fregs)->fp + sizeof(long))
+#define KMAG_OWN_SLOT (*(unsigned long *)__builtin_frame_address(0) + sizeof(long))
+
+#define kmag_return_address(regs) procedure_link_pointer(regs)
+
+#define KMAG_NR_REGISTERS 32
+#define kmag_register_offset(nr) ((nr) * sizeof(u64))
+
+/* Linux 6.4 renamed this. */
+#ifndef ptrauth_strip_kernel_insn_pac
+#define ptrauth_strip_kernel_insn_pac ptrauth_strip_insn_pac
+#endif
+
+/* Is this frame record that of @regs? From Linux 6.13 it has a type, and no copy of them. */
+#ifdef FRAME_META_TYPE_PT_REGS
+#define kmag_record_is_of(regs, fp, lr) \
+	(!(fp) && !(lr) && (regs)->stackframe.type == FRAME_META_TYPE_PT_REGS)
+#else
+#define kmag_record_is_of(regs, fp, lr)                                                    \
+	(READ_ONCE_NOCHECK((regs)->pc) == (lr) && READ_ONCE_NOCHECK((regs)->regs[29]) == (fp) && \
+	 READ_ONCE_NOCHECK((regs)->sp) == (unsigned long)((regs) + 1))
+#endif
+
+#else
+#error "kmag needs an x86-64 or an arm64 kernel"
+#endif
 
 /* Without kprobes nothing registers, so no handler runs. */
 #ifndef CONFIG_KRETPROBES
@@ -99,13 +192,6 @@
 #define kmag_text_base(mod, init) ((init) ? (mod)->init_layout.base : (mod)->core_layout.base)
 #define kmag_text_size(mod, init) \
 	((init) ? (mod)->init_layout.text_size : (mod)->core_layout.text_size)
-#endif
-
-/* From Linux 6.2 to 6.14, the preempt count is in a struct. */
-#ifdef KMAG_HAVE_PCPU_HOT
-#define KMAG_PREEMPT_COUNT_OFFSET offsetof(struct pcpu_hot, preempt_count)
-#else
-#define KMAG_PREEMPT_COUNT_OFFSET 0
 #endif
 
 #endif /* __ASSEMBLY__ */

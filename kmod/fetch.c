@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Programs run in any context. They only read, and every read may fail. */
-#include <asm/unwind.h>
 #include <kmag/format.h>
 #include <linux/ftrace.h>
 #include <linux/log2.h>
@@ -8,11 +7,10 @@
 #include <linux/uaccess.h>
 
 #include "fetch.h"
+#include "unwind.h"
 
 /* An event has room for its header and two words besides. */
 #define KMAG_PUT_BYTES_MAX (KMAG_EVENT_MAX - sizeof(struct kmag_event) - 2 * sizeof(u64))
-
-static const u16 kmag_register_offsets[] = { KMAG_DWARF_REGISTERS };
 
 struct kmag_word {
 	u64 value;
@@ -23,7 +21,7 @@ static bool kmag_op_is_valid(const struct kmag_op *op)
 {
 	switch (op->code) {
 	case KMAG_OP_REGISTER:
-		return op->arg < ARRAY_SIZE(kmag_register_offsets);
+		return op->arg < KMAG_NR_REGISTERS;
 	case KMAG_OP_RECALL:
 	case KMAG_OP_REMEMBER:
 		return op->arg < KMAG_MEMORIES;
@@ -94,7 +92,7 @@ static __always_inline struct kmag_word kmag_compute(const struct kmag_op *op,
 	switch (op->code) {
 	case KMAG_OP_REGISTER:
 		return (struct kmag_word){ regs_get_register(scene->regs,
-							     kmag_register_offsets[op->arg]) };
+							     kmag_register_offset(op->arg)) };
 	case KMAG_OP_CONSTANT:
 		return (struct kmag_word){ op->arg };
 	case KMAG_OP_ANCHOR:
@@ -167,22 +165,13 @@ static u64 *kmag_put_string(u64 *out, struct kmag_word from, bool in_task, bool 
 	return out + len / sizeof(u64) + 1;
 }
 
-/* From the probed instruction, and not from here: no unwinder gets through every trampoline. */
-static noinline_for_stack u64 *kmag_put_stack(u64 *out, const struct kmag_scene *scene)
+static u64 *kmag_put_stack(u64 *out, const struct kmag_scene *scene)
 {
-	struct pt_regs regs = *scene->regs;
-	struct unwind_state state;
-	unsigned long site;
-
 	*out = 0;
 	/* The unwind tables of modules are found under RCU. */
-	if (!scene->ip || !rcu_is_watching())
-		return out + 1;
-	instruction_pointer_set(&regs, scene->ip);
-	for (unwind_start(&state, current, &regs, NULL);
-	     *out < KMAG_FRAMES_MAX && (site = unwind_get_return_address(&state));
-	     unwind_next_frame(&state))
-		out[++*out] = site;
+	if (scene->ip && rcu_is_watching())
+		*out = kmag_backtrace(scene->regs, scene->ip, scene->function, out + 1,
+				      KMAG_FRAMES_MAX);
 	return out + 1 + *out;
 }
 

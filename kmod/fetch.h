@@ -6,6 +6,8 @@
 #include <kmag/trace.h>
 #include <linux/ptrace.h>
 
+#include "modules.h"
+
 /* A program that has been checked. */
 struct kmag_fetch {
 	const struct kmag_op *ops;
@@ -17,6 +19,7 @@ struct kmag_fetch {
 struct kmag_scene {
 	struct pt_regs *regs;
 	unsigned long ip; /* of a line; @regs may have one past it */
+	struct kmag_range function; /* that holds the line */
 	bool in_task; /* so that the memory of the current task means something */
 	u64 *memories; /* KMAG_MEMORIES of them */
 };

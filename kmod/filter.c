@@ -115,7 +115,7 @@ static int kmag_filter_match_module(const struct kmag_filter *filter, struct ftr
 	if (!ips)
 		return -ENOMEM;
 	for (i = 0; i < mod->num_ftrace_callsites; i++) {
-		unsigned long ip = mod->ftrace_callsites[i];
+		unsigned long ip = mod->ftrace_callsites[i] + KMAG_CALLSITE_SKEW;
 
 		if (kmag_range_has(kmag_module_text(mod, false), ip) ||
 		    (mod->state == MODULE_STATE_COMING && within_module_init(ip, mod)))

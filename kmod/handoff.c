@@ -17,7 +17,7 @@ static __always_inline void kmag_hand_off(enum kmag_handoff kind, unsigned long 
 	unsigned long flags;
 
 	raw_local_irq_save(flags);
-	kmag_walk_handoff(kind, target, _RET_IP_, KMAG_RETURN_SLOT);
+	kmag_walk_handoff(kind, target, _RET_IP_, KMAG_OWN_SLOT);
 	raw_local_irq_restore(flags);
 }
 
@@ -44,7 +44,7 @@ static void kmag_on_hrtimer(void *chains, struct hrtimer *timer)
 
 static void kmag_on_softirq(void *chains, unsigned int nr)
 {
-	kmag_hand_off(KMAG_HANDOFF_SOFTIRQ, KMAG_SOFTIRQ_BASE + nr);
+	kmag_hand_off(KMAG_HANDOFF_SOFTIRQ, KMAG_SOFTIRQ(nr));
 }
 
 static void kmag_on_waking(void *data, struct task_struct *task)
@@ -57,7 +57,7 @@ static void kmag_on_waking(void *data, struct task_struct *task)
 	raw_local_irq_save(flags);
 	node = kmag_is_counting() ? kmag_pool_asleep_in(chains->pool, task) : KMAG_ROOT;
 	if (node >= KMAG_FIRST_NODE)
-		kmag_hand_off(KMAG_HANDOFF_WAKEUP, KMAG_SLEEPER_BASE + node);
+		kmag_hand_off(KMAG_HANDOFF_WAKEUP, KMAG_SLEEPER(node));
 	raw_local_irq_restore(flags);
 }
 
@@ -91,13 +91,13 @@ static const struct kmag_queue {
 };
 /* clang-format on */
 
-/* @callee is where ftrace hooks a function: at its start, or after an endbr64. */
+/* @callee is where ftrace hooks a function: at most two instructions into it. */
 static const struct kmag_queue *kmag_find_queue(unsigned long callee)
 {
 	int i;
 
 	for (i = 0; i < ARRAY_SIZE(kmag_queues); i++)
-		if (callee - (unsigned long)kmag_queues[i].function <= 4)
+		if (callee - (unsigned long)kmag_queues[i].function <= 8)
 			return &kmag_queues[i];
 	return NULL;
 }

@@ -19,7 +19,9 @@ static inline bool kmag_step_wakes(const struct kmag_step *step)
 
 static inline u32 kmag_step_sleeper(const struct kmag_step *step)
 {
-	return kmag_step_wakes(step) ? kmag_key_callee(step->key) - KMAG_SLEEPER_BASE : KMAG_ROOT;
+	if (!kmag_step_wakes(step))
+		return KMAG_ROOT;
+	return kmag_places_between(KMAG_SLEEPER(0), kmag_key_callee(step->key));
 }
 
 /* The key to name a step by. A sleeper is no address. */

@@ -12,12 +12,10 @@
 #include "hook.h"
 #include "key.h"
 #include "recording.h"
-#include "trampoline.h"
 #include "walk.h"
+#include "x86/direct.h"
 
 DEFINE_PER_CPU(struct kmag_table *, kmag_route[KMAG_NR_CONTEXTS]);
-
-unsigned long kmag_direct_mask __read_mostly;
 
 /* Finishes the callback, so that the fast path jumps here and saves no register. */
 static noinline void kmag_hook_miss(u64 key, unsigned long site, struct kmag_table *table)
@@ -44,8 +42,8 @@ static __always_inline void kmag_hook_count(unsigned long ip, unsigned long site
 	preempt_enable_notrace();
 }
 
-static void kmag_hook_call(unsigned long ip, unsigned long parent_ip, struct ftrace_ops *ops,
-			   struct ftrace_regs *regs)
+void kmag_hook_call(unsigned long ip, unsigned long parent_ip, struct ftrace_ops *ops,
+		    struct ftrace_regs *regs)
 {
 	preempt_disable_notrace();
 
@@ -60,22 +58,13 @@ static void kmag_hook_call(unsigned long ip, unsigned long parent_ip, struct ftr
 		kmag_hook_count(ip, parent_ip, KMAG_NMI);
 }
 
-void kmag_direct_miss(const struct kmag_entry *entry)
-{
-	kmag_hook_call(kmag_entry_ip(entry), entry->site, NULL, NULL);
-}
-
-void kmag_direct_yield(const struct kmag_entry *entry)
-{
-	preempt_disable_notrace();
-	preempt_enable_notrace();
-}
-
 /* Why the direct engine cannot count for @rec, or NULL. */
 const char *kmag_direct_obstacle(const struct kmag_recording *rec)
 {
 	if (rec->chain_entries)
 		return "it counts no chains";
+	if (!IS_ENABLED(CONFIG_X86_64))
+		return "it is written for x86-64";
 	if (IS_ENABLED(CONFIG_PREEMPT_RT))
 		return "it cannot tell softirqs from tasks under PREEMPT_RT";
 	return NULL;
@@ -96,12 +85,7 @@ int kmag_hook_register(struct kmag_recording *rec)
 
 	if (rec->direct && obstacle)
 		pr_notice("engine=direct: %s; using the callback\n", obstacle);
-	if (rec->chain_entries) {
-		ops->trampoline = (unsigned long)kmag_walk_trampoline;
-	} else if (rec->direct && !obstacle) {
-		kmag_direct_mask = kmag_table_mask(rec->entries);
-		ops->trampoline = (unsigned long)kmag_direct_trampoline;
-	}
+	ops->trampoline = kmag_choose_trampoline(rec);
 	return register_ftrace_function(ops);
 }
 

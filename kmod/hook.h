@@ -27,6 +27,8 @@ static inline bool kmag_is_counting(void)
 
 struct kmag_recording;
 
+void kmag_hook_call(unsigned long ip, unsigned long parent_ip, struct ftrace_ops *ops,
+		    struct ftrace_regs *regs);
 const char *kmag_direct_obstacle(const struct kmag_recording *rec);
 int kmag_hook_register(struct kmag_recording *rec);
 void kmag_hook_route(int cpu, struct kmag_table *table, unsigned int contexts);

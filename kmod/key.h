@@ -2,9 +2,9 @@
 /*
  * An edge (call site, callee, context) in one word.
  *
- * All x86-64 kernel text lies in the top 2 GiB, so the low 31 bits identify an
- * address. A key is the site's, two bits for the context, and the callee's. No
- * address has all of those bits clear, so no key is zero.
+ * The code of the kernel and its modules lies among the 2^31 places for an
+ * instruction that follow KMAG_TEXT_BASE. A key is the site's place, two bits for
+ * the context, and the callee's place. No code has place 0, so no key is zero.
  */
 #ifndef KMAG_KEY_H
 #define KMAG_KEY_H
@@ -12,33 +12,51 @@
 #include <kmag/format.h>
 #include <linux/compiler.h>
 
-#define KMAG_TEXT_BASE 0xffffffff80000000UL
 #define KMAG_CONTEXT_SHIFT 31
 #define KMAG_SITE_SHIFT 33
 
-/* Stands in for a site that does not fit. No code lies there. */
-#define KMAG_NO_SITE (KMAG_TEXT_BASE + 1)
+/* With these bits set, a place on x86-64 is simply its address. */
+#define KMAG_PLACE_ONES (~0UL << KMAG_CONTEXT_SHIFT)
 
-/* Nor do these targets of hand-offs: a softirq's number, and the node in which a task sleeps. */
-#define KMAG_SOFTIRQ_BASE (KMAG_TEXT_BASE + 16)
-#define KMAG_SLEEPER_BASE (KMAG_TEXT_BASE + 64)
+/* No code has the first places. They stand for a site that does not fit... */
+#define KMAG_NO_SITE kmag_address_of(1)
+
+/* ...and for targets of hand-offs: a softirq's number, and the node in which a task sleeps. */
+#define KMAG_SOFTIRQ(nr) kmag_address_of(16 + (nr))
+#define KMAG_SLEEPER(node) kmag_address_of(64 + (node))
+
+static __always_inline unsigned long kmag_place_of(unsigned long addr)
+{
+	return (addr - KMAG_TEXT_BASE) / KMAG_INSN_ALIGN + KMAG_PLACE_ONES;
+}
+
+static __always_inline unsigned long kmag_address_of(unsigned long place)
+{
+	return KMAG_TEXT_BASE + (place & ~KMAG_PLACE_ONES) * KMAG_INSN_ALIGN;
+}
+
+static __always_inline unsigned long kmag_places_between(unsigned long from, unsigned long to)
+{
+	return kmag_place_of(to) - kmag_place_of(from);
+}
 
 static __always_inline bool kmag_key_fits(unsigned long addr)
 {
-	return addr > KMAG_TEXT_BASE;
+	return kmag_place_of(addr) > KMAG_PLACE_ONES;
 }
 
 static __always_inline u64 kmag_key(unsigned long site, unsigned long callee,
 				    enum kmag_context context)
 {
-	/* Adding the whole callee sets both bits and borrows 1 from the site, but saves masking. */
-	return ((site << KMAG_SITE_SHIFT) + callee) ^ (u64)context << KMAG_CONTEXT_SHIFT;
+	/* The callee's ones set both bits and borrow 1 from the site, but that saves masking. */
+	return ((kmag_place_of(site) << KMAG_SITE_SHIFT) + kmag_place_of(callee)) ^
+	       (u64)context << KMAG_CONTEXT_SHIFT;
 }
 
 /* Put KMAG_NO_SITE in place of the @site that @key was made from. */
 static __always_inline u64 kmag_key_without_site(u64 key, unsigned long site)
 {
-	return key + ((KMAG_NO_SITE - site) << KMAG_SITE_SHIFT);
+	return key + (kmag_places_between(site, KMAG_NO_SITE) << KMAG_SITE_SHIFT);
 }
 
 static inline u64 kmag_any_key(unsigned long site, unsigned long callee, enum kmag_context context)
@@ -48,12 +66,12 @@ static inline u64 kmag_any_key(unsigned long site, unsigned long callee, enum km
 
 static inline unsigned long kmag_key_site(u64 key)
 {
-	return KMAG_TEXT_BASE | ((key >> KMAG_SITE_SHIFT) + 1);
+	return kmag_address_of((key >> KMAG_SITE_SHIFT) + 1);
 }
 
 static inline unsigned long kmag_key_callee(u64 key)
 {
-	return KMAG_TEXT_BASE | key;
+	return kmag_address_of(key);
 }
 
 static inline enum kmag_context kmag_key_context(u64 key)

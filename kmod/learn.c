@@ -2,7 +2,6 @@
 /* A call that the tree does not know: ask the unwinder, and remember the answer. */
 #include "filter.h"
 #include "handoff.h"
-#include "jumps.h"
 #include "key.h"
 #include "walk.h"
 
@@ -105,10 +104,10 @@ static void kmag_note_return_hook(struct kmag_chains *chains, unsigned long hook
 static bool kmag_frame_is_alive(struct kmag_lesson *lesson, const struct kmag_frame *frame,
 				const struct kmag_return *ret)
 {
-	unsigned long found = kmag_frame_peek(frame);
+	unsigned long found = kmag_slot_peek(frame->slot, lesson->call->sp);
 
 	if (frame->slot > lesson->trace->known_to)
-		return kmag_frame_is_intact(lesson->walker->chains, frame);
+		return kmag_frame_is_intact(lesson->walker->chains, frame, lesson->call->sp);
 	if (!ret || ret->slot != frame->slot)
 		return false;
 	if (ret->site != found)
@@ -132,7 +131,7 @@ static bool kmag_find_frame(struct kmag_lesson *lesson)
 		if (kmag_frame_is_alive(lesson, frame, ret < end ? ret : NULL))
 			break;
 		mark = kmag_stale_mark(call, frame);
-		if (kmag_frame_is_intact(lesson->walker->chains, frame))
+		if (kmag_frame_is_intact(lesson->walker->chains, frame, call->sp))
 			*kmag_stale_slot(lesson->walker, mark) = mark;
 	}
 	call->frame = frame;

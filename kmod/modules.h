@@ -29,12 +29,6 @@ static inline struct kmag_range kmag_module_text(const struct module *mod, bool 
 				    kmag_text_size(mod, init) };
 }
 
-/* Modules, BPF programs and trampolines lie above the kernel's image. */
-static inline bool kmag_in_vmlinux(unsigned long addr)
-{
-	return addr >= __START_KERNEL_map && addr < MODULES_VADDR;
-}
-
 struct module *kmag_module_next(struct module *mod);
 
 /* Visits the other modules, under rcu_read_lock(). */

@@ -64,6 +64,7 @@ static const char *const kmag_softirqs[NR_SOFTIRQS] = {
 static int kmag_locate(struct kmag_namer *namer, struct kmag_located *place, unsigned long addr)
 {
 	unsigned long distance = addr - (unsigned long)KMAG_ANCHOR;
+	unsigned long softirq = kmag_places_between(KMAG_SOFTIRQ(0), addr);
 	bool named = !kmag_range_has(namer->disowned, addr) && kmag_lookup_symbol(place, addr);
 
 	place->object = NULL;
@@ -76,9 +77,9 @@ static int kmag_locate(struct kmag_namer *namer, struct kmag_located *place, uns
 	place->located = named && (place->object || kmag_in_vmlinux(addr));
 	if (place->located)
 		place->start = distance - place->offset;
-	else if (addr - KMAG_SOFTIRQ_BASE < NR_SOFTIRQS)
+	else if (softirq < NR_SOFTIRQS)
 		sprintf(place->symbol, KMAG_NAME_SOFTIRQ,
-			kmag_softirqs[addr - KMAG_SOFTIRQ_BASE] ?: "other");
+			kmag_softirqs[softirq] ?: "other");
 	else if (named && str_has_prefix(place->symbol, "bpf_"))
 		strscpy(place->symbol, KMAG_NAME_BPF, sizeof(place->symbol));
 	else
@@ -98,7 +99,7 @@ static int kmag_locate_site(struct kmag_namer *namer, unsigned long addr)
 	/* Or it is no return address at all: another tracer has put its hook there. */
 	sprint_symbol_no_offset(namer->text, addr);
 	if (!strcmp(namer->text, "return_to_handler") ||
-	    !strcmp(namer->text, "arch_rethook_trampoline")) {
+	    !strcmp(namer->text, KMAG_KRETPROBE_HOOK)) {
 		strscpy(site->symbol, KMAG_NAME_RETURN_HOOK, sizeof(site->symbol));
 		site->located = false;
 	}

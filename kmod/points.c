@@ -8,6 +8,7 @@
 #include "fprobe.h"
 #include "points.h"
 #include "recording.h"
+#include "unwind.h"
 
 #define KMAG_ATTACH_JIFFIES (HZ / 4)
 #define KMAG_DETACH_BATCH 32
@@ -40,12 +41,20 @@ static int kmag_on_return(struct kretprobe_instance *instance, struct pt_regs *r
 	return 0;
 }
 
+static noinline_for_stack unsigned long kmag_size_of(unsigned long function)
+{
+	char symbol[KSYM_SYMBOL_LEN];
+
+	return kmag_function_at(function, symbol).size;
+}
+
 static int kmag_point_register(struct kmag_point *point)
 {
 	struct kretprobe *probe = &point->probe;
 
 	probe->kp.addr = (kprobe_opcode_t *)(point->function + point->offset);
 	if (point->type == KMAG_POINT_LINE) {
+		point->size = kmag_size_of(point->function);
 		probe->kp.pre_handler = kmag_on_line;
 		/* The start of a function is ftrace's, and needs no breakpoint. */
 		probe->kp.post_handler = point->offset ? kmag_after_line : NULL;

@@ -109,7 +109,7 @@ static void kmag_on_switch(void *data, bool preempt, struct task_struct *prev,
 	struct kmag_recording *rec = data;
 
 	if (rec->chains && prev_state && !preempt)
-		kmag_walk_sleep(KMAG_RETURN_SLOT);
+		kmag_walk_sleep(KMAG_OWN_SLOT);
 	kmag_hook_mute();
 	if (unlikely(prev_state & TASK_DEAD))
 		kmag_scope_bury(rec, prev);

@@ -14,7 +14,7 @@
 #include <linux/sched.h>
 
 struct kmag_frame {
-	unsigned long slot; /* where its return address lies */
+	unsigned long slot; /* see unwind.h */
 	u32 site; /* the low half of that address */
 	u32 node;
 };
@@ -67,12 +67,6 @@ static __always_inline void kmag_shadow_push(struct kmag_shadow *shadow, struct 
 	WRITE_ONCE(parent[1].site, site);
 	parent[1].node = node;
 	shadow->newest = parent + 1;
-}
-
-/* What the real stack holds in a frame's place. It may be any part of a live frame. */
-static __always_inline unsigned long kmag_frame_peek(const struct kmag_frame *frame)
-{
-	return READ_ONCE_NOCHECK(*(unsigned long *)frame->slot);
 }
 
 static __always_inline bool kmag_frame_has_site(const struct kmag_frame *frame, unsigned long site)

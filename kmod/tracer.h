@@ -20,6 +20,7 @@ struct kmag_recording;
 struct kmag_point {
 	struct kmag_tracer *tracer;
 	unsigned long function;
+	unsigned long size; /* of a line's function */
 	int offset;
 	unsigned int id;
 	enum kmag_point_type type;

@@ -1,5 +1,11 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* The real stack, with the place of each return address, from the x86 unwinder. */
+/*
+ * The real stack, as each architecture's frames.c finds it.
+ *
+ * A call is known by its slot, an address on the stack that is lower the deeper the
+ * call is. On x86-64 that is where its return address lies. An arm64 function decides
+ * only later where to keep that, so there it is where its caller's return address lies.
+ */
 #ifndef KMAG_UNWIND_H
 #define KMAG_UNWIND_H
 
@@ -7,6 +13,8 @@
 #include <linux/kallsyms.h>
 #include <linux/rcupdate.h>
 #include <linux/smp.h>
+
+#include "modules.h"
 
 /* Functions that are not hooked take room too. */
 #define KMAG_RETURNS_MAX (2 * KMAG_CHAIN_DEPTH)
@@ -44,6 +52,36 @@ static inline bool kmag_may_unwind(void)
 
 /* These call hooked functions. */
 void kmag_unwind(struct kmag_trace *trace, unsigned long sp, unsigned long site);
+unsigned int kmag_backtrace(const struct pt_regs *regs, unsigned long ip,
+			    struct kmag_range function, u64 *sites, unsigned int most);
 const char *kmag_symbol_at(struct kmag_trace *trace, unsigned long addr);
+bool kmag_is_fault(struct kmag_trace *trace, unsigned long stub);
+struct kmag_range kmag_function_at(unsigned long addr, char *symbol);
 
+/*
+ * kmag_slot_peek() gives the return address that @slot stands for now, as the call with
+ * the slot @sp sees it. If no call has that slot any more, it may give anything.
+ */
+#ifdef CONFIG_X86_64
+
+static __always_inline unsigned long kmag_slot_peek(unsigned long slot, unsigned long sp)
+{
+	return READ_ONCE_NOCHECK(*(unsigned long *)slot);
+}
+
+bool kmag_was_tail_call(unsigned long site, unsigned long first, unsigned long second,
+			char *symbol);
+
+#else
+
+unsigned long kmag_slot_peek(unsigned long slot, unsigned long sp);
+
+/* A kernel with frame pointers is compiled without them. */
+static inline bool kmag_was_tail_call(unsigned long site, unsigned long first, unsigned long second,
+				      char *symbol)
+{
+	return false;
+}
+
+#endif
 #endif

@@ -14,8 +14,8 @@
 #include "handoff.h"
 #include "hook.h"
 #include "key.h"
-#include "quick.h"
 #include "walk.h"
+#include "x86/quick.h"
 
 DEFINE_PER_CPU(struct kmag_walker *, kmag_this_walker);
 
@@ -109,7 +109,7 @@ static void kmag_walk_arguments(struct kmag_walker *walker, const struct kmag_ca
 
 	if (!kmag_key_fits(target))
 		return;
-	wanted.key = kmag_key(callee + 1, target, kmag_key_context(call->key));
+	wanted.key = kmag_key(callee + KMAG_INSN_ALIGN, target, kmag_key_context(call->key));
 	kmag_count_handoff(walker, kmag_tree_add(&walker->chains->tree, &wanted));
 }
 
@@ -159,15 +159,16 @@ void kmag_walk_slow(unsigned long ip, unsigned long site, unsigned long sp,
 		kmag_release(level);
 }
 
-/* For the functions that another tracer hooks too. */
+/* The callback. On x86-64 only functions that another tracer hooks too come here. */
 void kmag_walk_call(unsigned long ip, unsigned long site, struct ftrace_ops *ops,
 		    struct ftrace_regs *regs)
 {
-	unsigned long flags, arguments[] = { kmag_regs(regs)->di, kmag_regs(regs)->si };
+	unsigned long arguments[] = { kmag_hooked_argument(regs, 0), kmag_hooked_argument(regs, 1) };
+	unsigned long flags;
 
 	raw_local_irq_save(flags);
 	if (kmag_is_counting())
-		kmag_walk_slow(ip, site, kmag_regs(regs)->sp, arguments);
+		kmag_walk_slow(ip, site, kmag_hooked_slot(regs), arguments);
 	raw_local_irq_restore(flags);
 }
 
@@ -189,7 +190,7 @@ void kmag_walk_handoff(enum kmag_handoff kind, unsigned long target, unsigned lo
 	kmag_release(kmag_level_of(walker));
 }
 
-/* The running task goes to sleep, in the scheduler's call whose return address is at @sp. */
+/* The running task goes to sleep, in the scheduler's call with the slot @sp. */
 void kmag_walk_sleep(unsigned long sp)
 {
 	struct kmag_walker *walker = raw_cpu_read(kmag_this_walker);
@@ -199,7 +200,7 @@ void kmag_walk_sleep(unsigned long sp)
 	if (!shadow || !kmag_shadow_covers(shadow, sp))
 		return;
 	frame = kmag_shadow_above(shadow, sp);
-	while (frame > shadow->frames && !kmag_frame_is_intact(walker->chains, frame))
+	while (frame > shadow->frames && !kmag_frame_is_intact(walker->chains, frame, sp))
 		frame--;
 	WRITE_ONCE(shadow->asleep_in, frame->node);
 }

@@ -13,7 +13,7 @@
 struct kmag_call {
 	u64 key;
 	unsigned long site;
-	unsigned long sp; /* where @site lies */
+	unsigned long sp; /* the slot of @site */
 	const unsigned long *arguments; /* of a call: the first two */
 	u8 flags; /* KMAG_STEP_HANDOFF, with its kind */
 	u8 kind;
@@ -23,9 +23,6 @@ struct kmag_call {
 	struct kmag_frame *frame; /* the newest that is alive */
 	struct kmag_step *step;
 };
-
-/* In a function that a tracepoint calls: where its own return address lies. */
-#define KMAG_RETURN_SLOT ((unsigned long)__builtin_frame_address(0) + sizeof(long))
 
 /* The hooked recording's. */
 DECLARE_PER_CPU(struct kmag_walker *, kmag_this_walker);
@@ -55,9 +52,9 @@ static inline struct kmag_level *kmag_level_of(struct kmag_walker *walker)
 
 /* Is its return address still there? If not it is dead, but a dead one may keep it. */
 static inline bool kmag_frame_is_intact(const struct kmag_chains *chains,
-					const struct kmag_frame *frame)
+					const struct kmag_frame *frame, unsigned long sp)
 {
-	unsigned long found = kmag_frame_peek(frame);
+	unsigned long found = kmag_slot_peek(frame->slot, sp);
 
 	return kmag_frame_has_site(frame, found) ||
 	       (found && (found == READ_ONCE(chains->return_hooks[0]) ||
@@ -86,7 +83,7 @@ static __always_inline void kmag_recall(struct kmag_walker *walker, struct kmag_
 	u64 mark;
 
 	for (; frame > shadow->frames; frame--) {
-		if (!kmag_frame_is_intact(walker->chains, frame))
+		if (!kmag_frame_is_intact(walker->chains, frame, call->sp))
 			continue;
 		call->frame = frame;
 		call->step = kmag_tree_find(tree, call->key, frame->node, frame->slot - call->sp);

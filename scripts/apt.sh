@@ -1,8 +1,10 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # shellcheck shell=bash
 # Downloads Debian packages into $work, and installs nothing. Sourced after common.sh.
+# They are for $architecture, unless their name ends in ":amd64".
 
 apt_options=()
+architecture=${architecture:-amd64}
 
 # Private package lists: they need no root, and are never stale.
 apt_private()
@@ -11,6 +13,7 @@ apt_private()
 
 	shift
 	"$tool" -o Dir::State::Lists="$work/lists" -o Dir::Cache="$work" \
+		-o APT::Architecture="$architecture" -o APT::Architectures="$architecture,amd64" \
 		-o APT::Sandbox::User="$(id -un)" "${apt_options[@]}" "$@"
 }
 

@@ -13,6 +13,7 @@ declare -A groups=(
 		zlib1g-dev liblzma-dev libtracecmd-dev libtraceevent-dev libtracefs-dev libmicrohttpd-dev libjson-c-dev"
 	[draw]="graphviz gnuplot-nox fonts-dejavu-core"
 	[lab]="qemu-system-x86 busybox-static cpio kmod xz-utils gcc-12 libelf1 libssl3"
+	[arm64]="qemu-system-arm gcc-12-aarch64-linux-gnu libc6-dev-arm64-cross"
 	[test]="libcmocka-dev jq llvm binutils libxml2-utils tmux clang debuginfod zstd procps curl time e2fsprogs bsdutils util-linux
 		golang-go valgrind zsh groff-base"
 	[browser]="chromium"

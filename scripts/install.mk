@@ -11,7 +11,7 @@ DKMS_TREE = $(DESTDIR)$(DKMS_DIR)/kmag-$(VERSION)
 
 PAGES := $(notdir $(wildcard docs/man/*))
 page_path = $(SHARE)/man/man$(subst .,,$(suffix $(1)))/$(1)
-MODULE_FILES := Kbuild $(wildcard kmod/*.[chS] include/kmag/*.h)
+MODULE_FILES := Kbuild $(wildcard kmod/*.[ch] kmod/*/*.[chS] include/kmag/*.h)
 # What "kmag record --vm" runs.
 VM_SCRIPTS := $(addprefix scripts/,$(addsuffix .sh,adopt-kernel deps kbuild kernel record-vm root vm vm-init))
 VM_LIBRARIES := scripts/apt.sh scripts/common.sh

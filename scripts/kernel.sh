@@ -7,8 +7,8 @@
 # Nothing is installed: that would change the boot menu. The directory is a small
 # root file system, plus the links "vmlinuz" and "build". --debug adds the debug files.
 #
-# SERIES is 6.1 or 6.12, either of them with -rt, or 7.x for the newest
-# in trixie-backports.
+# SERIES is 6.1 or 6.12, either of them with -rt, 6.12-arm64, or 7.x for the newest in
+# trixie-backports. For arm64, the link "userland" leads to the programs of its guests.
 set -euo pipefail
 # shellcheck source=scripts/common.sh
 . "$(dirname "$0")/common.sh"
@@ -27,6 +27,10 @@ debug_modules=(
 build_tools=(gcc-14 binutils make libelf1t64 libdw1t64 libssl3t64 bash dash coreutils grep sed mawk
 	findutils diffutils pahole)
 
+# What the tests run in a guest, and what the tools are linked with.
+userland=(busybox-static bash dash coreutils grep sed mawk findutils diffutils kmod procps util-linux mount bsdutils
+	e2fsprogs tmux ncurses-base libc-bin libc6-dev libdw-dev libncurses-dev)
+
 open_archive()
 {
 	[ -z "${work:-}" ] || return 0
@@ -38,7 +42,8 @@ open_archive()
 parts_of()
 {
 	echo "$1"
-	(depends "$1" '^linux-(headers|kbuild|binary|modules|base)-[0-9]') 2>/dev/null || true
+	(depends "$1" '^linux-(headers|kbuild|binary|modules|base)-[0-9]') 2>/dev/null |
+		sed '/^linux-kbuild/s/\(:.*\)\?$/:amd64/' || true
 }
 
 fetch_kernel()
@@ -63,7 +68,9 @@ fetch_kernel()
 	ln -s "$(cd "$root" && find . -name 'vmlinuz*' -type f | sed -n 1p)" "$root/vmlinuz"
 	# kbuild.sh builds with these in place of this machine's programs.
 	[ "$series" != 7.x ] ||
-		ln -s "$("$(dirname "$0")/root.sh" trixie "${build_tools[@]}")/usr" "$root/$headers/.kmag-tools"
+		ln -s "$("$(dirname "$0")/root.sh" trixie amd64 "${build_tools[@]}")/usr" "$root/$headers/.kmag-tools"
+	[ "$architecture" = amd64 ] ||
+		ln -s "$("$(dirname "$0")/root.sh" bookworm "$architecture" "${userland[@]}")" "$root/userland"
 
 	rm -rf "${kernels:?}/$release"
 	mv "$root" "$kernels/$release"
@@ -102,6 +109,7 @@ series=${1:?usage: kernel.sh [--debug] SERIES}
 case $series in
 6.1 | 7.x) meta=linux-image-amd64 ;;
 6.1-rt) meta=linux-image-rt-amd64 ;;
+*-arm64) meta=linux-image-$series architecture=arm64 ;;
 *) meta=linux-image-$series-amd64 ;;
 esac
 

@@ -25,7 +25,7 @@ struct place {
 	unsigned long start, size;
 	bool hooked;
 	bool enters; /* the kernel, other than by a fault */
-	bool leaves_stack; /* for that of the interrupts */
+	bool switches_stack; /* to that of the interrupts */
 };
 
 struct scratch {
@@ -53,6 +53,8 @@ module_param(check_calls, bool, 0600);
 static unsigned int check_sabotage;
 module_param(check_sabotage, uint, 0600);
 
+#ifdef CONFIG_X86
+
 /* It starts with a call of a trampoline, kmag's or ftrace's. */
 static bool is_hooked(unsigned long start, char *symbol)
 {
@@ -71,6 +73,45 @@ static bool is_hooked(unsigned long start, char *symbol)
 	       str_has_prefix(symbol, "ftrace_");
 }
 
+static bool enters_kernel(const char *symbol)
+{
+	return (str_has_prefix(symbol, "asm_") && !str_has_prefix(symbol, "asm_exc_")) ||
+	       str_has_prefix(symbol, "end_repeat_nmi");
+}
+
+#define STACK_SWITCHER "do_softirq"
+
+/* Is the call of @function by @caller on another stack than the one that is in use? */
+static bool is_on_other_stack(const struct place *function, const struct place *caller)
+{
+	return function->switches_stack && !object_is_on_stack(&function);
+}
+
+#else
+
+/* It starts with "mov x9, x30" and a call, maybe after a "bti c". */
+static bool is_hooked(unsigned long start, char *symbol)
+{
+	const u32 *code = (const u32 *)start;
+
+	code += code[0] == 0xd503245f;
+	return code[0] == 0xaa1e03e9 && code[1] >> 26 == 0x25;
+}
+
+static bool enters_kernel(const char *symbol)
+{
+	return str_has_prefix(symbol, "el1h_64_irq+") || str_has_prefix(symbol, "el1h_64_fiq+");
+}
+
+#define STACK_SWITCHER "call_on_irq_stack"
+
+static bool is_on_other_stack(const struct place *function, const struct place *caller)
+{
+	return caller->switches_stack;
+}
+
+#endif
+
 static struct place place_of(unsigned long address, char *symbol)
 {
 	unsigned int i = hash_long(address, ilog2(PLACES));
@@ -87,10 +128,8 @@ static struct place place_of(unsigned long address, char *symbol)
 	plus = strrchr(symbol, '+');
 	if (plus && sscanf(plus + 1, "%lx/%lx", &offset, &place.size) == 2) {
 		place.start = address - offset;
-		place.enters =
-			(str_has_prefix(symbol, "asm_") && !str_has_prefix(symbol, "asm_exc_")) ||
-			str_has_prefix(symbol, "end_repeat_nmi");
-		place.leaves_stack = str_has_prefix(symbol, "do_softirq");
+		place.enters = enters_kernel(symbol);
+		place.switches_stack = str_has_prefix(symbol, STACK_SWITCHER);
 		place.hooked = !str_has_prefix(symbol, "bpf_prog") &&
 			       is_hooked(place.start, symbol);
 	}
@@ -107,15 +146,16 @@ static struct place place_of(unsigned long address, char *symbol)
 static enum verdict compare(const struct kmag_tree *tree, u32 node, const unsigned long *entries,
 			    unsigned int nr, char *symbol, unsigned long *at)
 {
-	bool on_task_stack = object_is_on_stack(&node);
+	struct place function, caller = place_of(entries[0] - 1, symbol);
 	unsigned int i;
 
 	for (i = 1; i < nr; i++) {
-		struct place function = place_of(entries[i - 1] - 1, symbol);
 		const struct kmag_step *step = &tree->steps[node];
 
+		function = caller;
+		caller = place_of(entries[i] - 1, symbol);
 		*at = entries[i - 1];
-		if (function.enters || (function.leaves_stack && !on_task_stack))
+		if (function.enters || is_on_other_stack(&function, &caller))
 			break;
 		if (node == KMAG_ROOT || kmag_key_site(step->key) != entries[i]) {
 			if (function.hooked)

@@ -12,7 +12,6 @@ static const struct {
 	const char *name;
 	int (*run)(const struct fixture_args *args);
 } commands[] = {
-	{ "breakpoints", run_breakpoints },
 	{ "calls", run_calls },
 	{ "deep", run_deep },
 	{ "descend", run_descend },
@@ -22,7 +21,6 @@ static const struct {
 	{ "lines", run_lines },
 	{ "names", run_names },
 	{ "naps", run_naps },
-	{ "nmis", run_nmis },
 	{ "park", run_park },
 	{ "paths", run_paths },
 	{ "queues", run_queues },
@@ -32,6 +30,10 @@ static const struct {
 	{ "timer", run_timer },
 	{ "turns", run_turns },
 	{ "wait", run_wait },
+#ifdef CONFIG_X86
+	{ "breakpoints", run_breakpoints },
+	{ "nmis", run_nmis },
+#endif
 };
 
 static ssize_t run_write(struct file *file, const char __user *text, size_t size, loff_t *pos)

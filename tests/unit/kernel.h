@@ -8,6 +8,9 @@
 
 #include "util/base.h"
 
+#define KMAG_TEXT_BASE 0xffffffff80000000UL
+#define KMAG_INSN_ALIGN 1
+
 #define ____cacheline_aligned __attribute__((aligned(64)))
 #define unlikely(condition) __builtin_expect(condition, 0)
 #define data_race(expression) (expression)

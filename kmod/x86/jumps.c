@@ -3,22 +3,7 @@
 #include <asm/text-patching.h>
 #include <linux/kallsyms.h>
 
-#include "jumps.h"
-#include "modules.h"
 #include "unwind.h"
-
-/* Empty if @addr is in no function. Otherwise its code stays while interrupts are off. */
-static struct kmag_range kmag_function_at(unsigned long addr, char *symbol)
-{
-	unsigned long offset, size;
-	const char *plus;
-
-	sprint_symbol(symbol, addr);
-	plus = strchr(symbol, '+');
-	if (!plus || sscanf(plus, "+%lx/%lx", &offset, &size) != 2)
-		return (struct kmag_range){};
-	return (struct kmag_range){ addr - offset, size };
-}
 
 static unsigned long kmag_far_target(const u8 *end)
 {

@@ -117,7 +117,7 @@ static __always_inline bool kmag_guess(struct kmag_call *call)
 	call->step = step;
 	return step->key == call->key && step->parent == frame->node &&
 	       call->sp + step->gap == frame->slot &&
-	       kmag_frame_has_site(frame, kmag_frame_peek(frame));
+	       kmag_frame_has_site(frame, kmag_slot_peek(frame->slot, call->sp));
 }
 
 static __always_inline void kmag_finish_fast(enum kmag_context context,

@@ -1,0 +1,29 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* The C half of the direct engine. */
+#include "direct.h"
+#include "hook.h"
+#include "recording.h"
+#include "trampoline.h"
+
+unsigned long kmag_direct_mask __read_mostly;
+
+void kmag_direct_miss(const struct kmag_entry *entry)
+{
+	kmag_hook_call(kmag_entry_ip(entry), entry->site, NULL, NULL);
+}
+
+void kmag_direct_yield(const struct kmag_entry *entry)
+{
+	preempt_disable_notrace();
+	preempt_enable_notrace();
+}
+
+unsigned long kmag_choose_trampoline(const struct kmag_recording *rec)
+{
+	if (rec->chain_entries)
+		return (unsigned long)kmag_walk_trampoline;
+	if (!rec->direct || kmag_direct_obstacle(rec))
+		return 0;
+	kmag_direct_mask = kmag_table_mask(rec->entries);
+	return (unsigned long)kmag_direct_trampoline;
+}
