@@ -142,7 +142,7 @@ bool kmag_in_vmlinux(unsigned long addr);
 #define kmag_hooked_slot(fregs) (kmag_regs(fregs)->fp + sizeof(long))
 #define KMAG_OWN_SLOT (*(unsigned long *)__builtin_frame_address(0) + sizeof(long))
 
-#define kmag_return_address(regs) procedure_link_pointer(regs)
+#define kmag_return_address(state) ((state)->regs[30])
 
 #define KMAG_NR_REGISTERS 32
 #define kmag_register_offset(nr) ((nr) * sizeof(u64))
@@ -152,14 +152,14 @@ bool kmag_in_vmlinux(unsigned long addr);
 #define ptrauth_strip_kernel_insn_pac ptrauth_strip_insn_pac
 #endif
 
-/* Is this frame record that of @regs? From Linux 6.13 it has a type, and no copy of them. */
+/* Is this frame record that of the pt_regs @saved? From Linux 6.13 it has a type, and no copy of them. */
 #ifdef FRAME_META_TYPE_PT_REGS
-#define kmag_record_is_of(regs, fp, lr) \
-	(!(fp) && !(lr) && (regs)->stackframe.type == FRAME_META_TYPE_PT_REGS)
+#define kmag_record_is_of(saved, fp, lr) \
+	(!(fp) && !(lr) && (saved)->stackframe.type == FRAME_META_TYPE_PT_REGS)
 #else
-#define kmag_record_is_of(regs, fp, lr)                                                    \
-	(READ_ONCE_NOCHECK((regs)->pc) == (lr) && READ_ONCE_NOCHECK((regs)->regs[29]) == (fp) && \
-	 READ_ONCE_NOCHECK((regs)->sp) == (unsigned long)((regs) + 1))
+#define kmag_record_is_of(saved, fp, lr)                                                           \
+	(READ_ONCE_NOCHECK((saved)->pc) == (lr) && READ_ONCE_NOCHECK((saved)->regs[29]) == (fp) && \
+	 READ_ONCE_NOCHECK((saved)->sp) == (unsigned long)((saved) + 1))
 #endif
 
 #else

@@ -177,7 +177,10 @@ void kmag_event_hit(const struct kmag_point *point, struct pt_regs *regs)
 		point,
 		KMAG_EVENT_HIT,
 		probe->flags & KPROBE_FLAG_FTRACE ? kmag_context_now() : kmag_context_of_trap(),
-		{ .regs = regs, .ip = (unsigned long)probe->addr, .function = { point->function, point->size }, .memories = memories },
+		{ .regs = regs,
+		  .ip = (unsigned long)probe->addr,
+		  .function = { point->function, point->size },
+		  .memories = memories },
 	};
 
 	kmag_write_in_scope(&draft);

@@ -78,8 +78,7 @@ static int kmag_locate(struct kmag_namer *namer, struct kmag_located *place, uns
 	if (place->located)
 		place->start = distance - place->offset;
 	else if (softirq < NR_SOFTIRQS)
-		sprintf(place->symbol, KMAG_NAME_SOFTIRQ,
-			kmag_softirqs[softirq] ?: "other");
+		sprintf(place->symbol, KMAG_NAME_SOFTIRQ, kmag_softirqs[softirq] ?: "other");
 	else if (named && str_has_prefix(place->symbol, "bpf_"))
 		strscpy(place->symbol, KMAG_NAME_BPF, sizeof(place->symbol));
 	else

@@ -21,7 +21,8 @@ bool kmag_is_fault(struct kmag_trace *trace, unsigned long stub)
 
 	if (trace->stubs[i].site != stub) {
 		trace->stubs[i].site = stub;
-		trace->stubs[i].is_fault = str_has_prefix(kmag_symbol_at(trace, stub), KMAG_FAULT_ENTRY);
+		trace->stubs[i].is_fault =
+			str_has_prefix(kmag_symbol_at(trace, stub), KMAG_FAULT_ENTRY);
 	}
 	return trace->stubs[i].is_fault && !in_nmi();
 }

@@ -163,7 +163,8 @@ void kmag_walk_slow(unsigned long ip, unsigned long site, unsigned long sp,
 void kmag_walk_call(unsigned long ip, unsigned long site, struct ftrace_ops *ops,
 		    struct ftrace_regs *regs)
 {
-	unsigned long arguments[] = { kmag_hooked_argument(regs, 0), kmag_hooked_argument(regs, 1) };
+	unsigned long arguments[] = { kmag_hooked_argument(regs, 0),
+				      kmag_hooked_argument(regs, 1) };
 	unsigned long flags;
 
 	raw_local_irq_save(flags);

@@ -15,7 +15,7 @@ top=${scripts%/*}
 given=$1 dir=$2
 
 "$scripts/deps.sh" lab
-if [ ! -e "$given" ] && [[ $given =~ ^[0-9]+\.[0-9]+$ ]]; then
+if [ ! -e "$given" ] && [[ $given =~ ^[0-9]+\.([0-9]+(-rt)?|x)$ ]]; then
 	kernel=$("$scripts/kernel.sh" --debug "$given")
 else
 	kernel=$dir/kernel

@@ -19,6 +19,10 @@ mount -t 9p -o "$options,ro,cache=loose" host /host
 mount -t tmpfs -o mode=755 tmpfs /upper
 mkdir /upper/files /upper/work
 mount -t overlay -o lowerdir=/host,upperdir=/upper/files,workdir=/upper/work root /root
+if [ -L /host-usr ]; then
+	mkdir /upper/usr /upper/usr-work
+	mount -t overlay -o "lowerdir=/host$(readlink /host-usr),upperdir=/upper/usr,workdir=/upper/usr-work" usr /root/usr
+fi
 
 mount -t proc proc /root/proc
 mount -t sysfs sysfs /root/sys

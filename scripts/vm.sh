@@ -17,13 +17,12 @@
 #   --timeout S      default 600, 0 for none; exits with 124
 #   --icount         one CPU, on which a nanosecond is an instruction
 #
-# KMAG_QEMU names another QEMU binary.
+# KMAG_QEMU names another QEMU binary for x86-64.
 set -euo pipefail
 scripts=$(dirname "$(realpath "$0")")
 # shellcheck source=scripts/common.sh
 . "$scripts/common.sh"
 
-qemu=${KMAG_QEMU:-qemu-system-x86_64}
 kernel='' out='' cpus=2 memory=1024 append='' timeout=600 icount=false
 
 while [ "${1:?usage: vm.sh --kernel DIR [OPTION...] -- COMMAND...}" != -- ]; do
@@ -45,14 +44,24 @@ while [ "${1:?usage: vm.sh --kernel DIR [OPTION...] -- COMMAND...}" != -- ]; do
 done
 shift
 
-PATH=$PATH:/usr/sbin:/sbin
-for tool in "$qemu" busybox cpio modprobe; do
-	command -v "$tool" >/dev/null ||
-		die "$tool is missing; install it with: $scripts/deps.sh lab"
-done
 [ -e "$kernel/vmlinuz" ] || die "vm.sh: $kernel holds no vmlinuz"
 kernel=$(realpath "$kernel")
 release=$(basename "$kernel"/lib/modules/*)
+
+# An arm64 guest has its own /usr; see kernel.sh.
+if [ -e "$kernel/userland" ]; then
+	qemu='qemu-system-aarch64' machine=virt cpu=cortex-a72 console=ttyAMA0 packages=arm64
+	busybox=$kernel/userland/usr/bin/busybox
+else
+	qemu=${KMAG_QEMU:-qemu-system-x86_64} machine=pc cpu=qemu64 console=ttyS0 packages=lab
+	busybox=busybox
+fi
+
+PATH=$PATH:/usr/sbin:/sbin
+for tool in "$qemu" "$busybox" cpio modprobe; do
+	command -v "$tool" >/dev/null ||
+		die "$tool is missing; install it with: $scripts/deps.sh $packages"
+done
 
 work=$(mktemp -d)
 qemu_pid=
@@ -66,7 +75,7 @@ make_initramfs()
 	local root=$work/initramfs module n=10
 
 	mkdir -p "$root/modules"
-	cp "$(command -v busybox)" "$root/busybox"
+	cp "$(command -v "$busybox")" "$root/busybox"
 	cp "$scripts/vm-init.sh" "$root/init"
 	modprobe -C /dev/null -d "$kernel" -S "$release" --show-depends -a \
 		virtio_pci virtio_console 9pnet_virtio 9p overlay |
@@ -80,6 +89,7 @@ make_initramfs()
 			esac >"$root/modules/$((n++)).ko"
 		done
 	ln -s "$kernel/lib/modules/$release" "$root/host-modules"
+	[ ! -e "$kernel/userland" ] || ln -s "$(realpath "$kernel/userland/usr")" "$root/host-usr"
 	{
 		printf 'export KMAG_OUT=/run/kmag KMAG_CACHE=%q PATH=%q HOME=%q\n' \
 			"$KMAG_CACHE" "$PATH" "${HOME:-/}"
@@ -95,15 +105,15 @@ choose_accelerator()
 
 	major=$("$qemu" --version | sed -n '1s/[^0-9]*\([0-9]*\).*/\1/p')
 	if $icount; then
-		accel=(-accel tcg -cpu qemu64 -icount "shift=0,sleep=off")
-	elif [ -w /dev/kvm ] && grep -qwE 'vmx|svm' /proc/cpuinfo; then
+		accel=(-accel tcg -cpu "$cpu" -icount "shift=0,sleep=off")
+	elif [ $machine = pc ] && [ -w /dev/kvm ] && grep -qwE 'vmx|svm' /proc/cpuinfo; then
 		# Without those flags /dev/kvm may open and still not run a guest.
 		accel=(-accel kvm -cpu host)
-	elif [ "$major" -ge 10 ]; then
-		accel=(-accel "tcg,thread=multi" -cpu qemu64)
+	elif [ $machine = virt ] || [ "$major" -ge 10 ]; then
+		accel=(-accel "tcg,thread=multi" -cpu "$cpu")
 	else
-		# With parallel CPUs, QEMU 7.2 corrupts the kernel's patching of its code.
-		accel=(-accel "tcg,thread=single" -cpu qemu64)
+		# With parallel CPUs, QEMU 7.2 corrupts an x86 kernel's patching of its code.
+		accel=(-accel "tcg,thread=single" -cpu "$cpu")
 	fi
 }
 
@@ -117,10 +127,10 @@ cat "$work/stderr" >&2 &
 exec 3>"$work/stdout" 4>"$work/stderr" 5<>"$work/control"
 trap 'echo >&5; trap "exit 130" INT TERM' INT TERM
 
-timeout "$timeout" "$qemu" "${accel[@]}" -smp "$cpus" -m "$memory" \
+timeout "$timeout" "$qemu" -machine $machine "${accel[@]}" -smp "$cpus" -m "$memory" \
 	-nodefaults -display none -no-reboot \
 	-kernel "$kernel/vmlinuz" -initrd "$work/initrd" \
-	-append "console=ttyS0 loglevel=5 panic=-1 oops=panic $append" \
+	-append "console=$console loglevel=5 panic=-1 oops=panic $append" \
 	-chardev "file,id=console,path=${out//,/,,}/console.log" -serial chardev:console \
 	-device virtio-serial-pci \
 	-chardev "file,id=stdout,path=$work/stdout" -device virtserialport,chardev=stdout,nr=1 \

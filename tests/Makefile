@@ -18,7 +18,7 @@ UNIT_FLAGS := -Ibuild/shim -Ikmod
 SHIMS := $(patsubst %,build/shim/%.h,asm/local64 linux/atomic linux/cache linux/log2 \
 	   linux/overflow linux/string linux/compiler linux/vmalloc)
 
-.PHONY: demo test stress bench lint format
+.PHONY: demo test test-matrix stress bench lint format
 
 demo:
 	@scripts/deps.sh build draw lab
@@ -27,14 +27,18 @@ demo:
 
 # ONLY=GLOB chooses test files, such as cli/* or guest/*counting*.
 test:
-	@scripts/deps.sh build draw lab test
+	@scripts/deps.sh build draw lab test $(findstring arm64,$(SERIES))
 	@+$(BUILD) tools build/san/bin/kmag-plot build/workload $(UNIT_TESTS) $(SERIES:%=lab-%)
 	@tests/run.sh '$(or $(ONLY),*)'
+
+MATRIX_SERIES ?= 6.12 6.1 6.12-rt 7.x 6.12-arm64
+test-matrix:
+	@+MATRIX=1 $(MAKE) --no-print-directory test SERIES='$(MATRIX_SERIES)' ONLY='$(or $(ONLY),guest/*)'
 
 MINUTES ?= 10
 stress:
 	@scripts/deps.sh build draw lab stress
-	@+$(BUILD) tools build/workload
+	@+$(BUILD) tools programs-stress
 	@tests/stress/run.sh $(MINUTES)
 
 bench:
@@ -46,15 +50,28 @@ lint:
 	@scripts/deps.sh build lab test lint
 	@+$(BUILD) lint-all
 
-# kmag.ko and the tests' modules, for one of the lab's kernels.
-lab-%:
+# kmag.ko, the tests' modules and the guest's programs, for one of the lab's kernels.
+GUEST_PROGRAMS := build/bin/kmag build/workload build/fentry
+programs-%: $(GUEST_PROGRAMS)
+	@mkdir -p build/lab/$*/bin && ln -sfr $^ build/lab/$*/bin
+
+# In a tree of links, since what is built there has the same names.
+programs-6.12-arm64:
+	@mkdir -p build/lab/6.12-arm64/bin build/arm64
+	@ln -sfr Makefile include scripts tests user build/arm64
+	@+root=$$(realpath $$(scripts/kernel.sh 6.12-arm64)/userland) && \
+	PKG_CONFIG_SYSROOT_DIR=$$root PKG_CONFIG_LIBDIR=$$root/usr/lib/aarch64-linux-gnu/pkgconfig \
+	$(MAKE) --no-print-directory -C build/arm64 CC="aarch64-linux-gnu-gcc-12 --sysroot=$$root" \
+		$(GUEST_PROGRAMS)
+	@ln -sfr $(GUEST_PROGRAMS:%=build/arm64/%) build/lab/6.12-arm64/bin
+
+lab-%: programs-%
 	@kdir=$$(scripts/kernel.sh $*)/build && \
 	scripts/kbuild.sh $$kdir build/lab/$*/kmag $(MODULE_SOURCES) && \
 	scripts/kbuild.sh $$kdir build/lab/$*/check $(MODULE_SOURCES) tests/check/* -- KMAG_CHECK=y && \
 	scripts/kbuild.sh $$kdir build/lab/$*/fixtures tests/modules/*
 
 # Static, so that it makes few calls of its own.
-build/workload: | build/fentry
 build/workload build/fentry: build/%: tests/workload/%.c
 	@mkdir -p $(@D)
 	@$(COMPILE) -static $< -o $@

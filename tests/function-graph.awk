@@ -16,8 +16,9 @@ function hex(s,    i, n) {
 	return n
 }
 
-function location(address) {
-	return sprintf("vmlinux%s0x%x", address < anchor ? "-" : "+", address < anchor ? anchor - address : address - anchor)
+function location(address,    distance) {
+	distance = (address - anchor + 3 * 2 ^ 31) % 2 ^ 32 - 2 ^ 31
+	return sprintf("vmlinux%s0x%x", distance < 0 ? "-" : "+", distance < 0 ? -distance : distance)
 }
 
 function source_name(name) {

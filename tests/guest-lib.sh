@@ -13,7 +13,7 @@ ENGINE=${ENGINE:-callback}
 enter_guest()
 {
 	mkdir /run/lab
-	cp "$1/kmag/kmag.ko" "$1"/fixtures/*.ko "$TOP"/build/{workload,fentry} "$TOP/build/bin/kmag" /run/lab
+	cp "$1/kmag/kmag.ko" "$1"/fixtures/*.ko "$1"/bin/* /run/lab
 	[ ! -e "$1/check/kmag.ko" ] || cp "$1/check/kmag.ko" /run/lab/kmag_check.ko
 	PATH=/run/lab:$PATH
 }
@@ -40,17 +40,6 @@ record()
 	kmag record --ko /run/lab/kmag.ko --engine "$ENGINE" --no-resolve -o snap "$@"
 }
 
-# wait_until COMMAND...
-wait_until()
-{
-	local deadline=$((SECONDS + 60))
-
-	until "$@"; do
-		[ $SECONDS -lt $deadline ] || fail "waited in vain for: $*" || return
-		sleep 0.1
-	done
-}
-
 # start_recording ARGUMENT...: in the background, as $RECORDER, until stop_recording.
 start_recording()
 {
@@ -74,6 +63,17 @@ copy()
 
 	IFS= read -rd '' text <"$1" || true
 	printf %s "$text" >"$2"
+}
+
+needs_nmis()
+{
+	kernel_has X86 || skip "the machine has no NMIs"
+}
+
+needs_direct_engine()
+{
+	kernel_has X86 || skip "the direct engine is for x86-64"
+	! kernel_has PREEMPT_RT || skip "the direct engine does not run under PREEMPT_RT"
 }
 
 # counter NAME: one of the fixture's own counts.

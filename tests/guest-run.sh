@@ -6,7 +6,7 @@
 . tests/guest-lib.sh
 
 label=$2
-export PREPARED=$TOP/build/results/$1/prepared
+export SERIES_NOW=$1 PREPARED=$TOP/build/results/$1/prepared
 enter_guest "build/lab/$1"
 load kmag_fixture
 shift 2

@@ -4,6 +4,7 @@
 
 TOP=$(realpath "$(dirname "${BASH_SOURCE[0]}")/..")
 export TOP LC_ALL=C.UTF-8
+SKIPPED=77
 
 # The functions of FILE whose names start with PREFIX, without it, in the file's order.
 cases_in()
@@ -11,7 +12,7 @@ cases_in()
 	sed -n "s/^$2\([A-Za-z0-9_]*\)()\$/\1/p" "$1"
 }
 
-# run_case LABEL DIR COMMAND...: run it in a subshell in DIR, and print "ok" or "not ok".
+# run_case LABEL DIR COMMAND...: run it in a subshell in DIR, and print "ok", "not ok" or "skip".
 # Never call this in a condition or before ||: bash would then ignore every failed step.
 run_case()
 {
@@ -24,12 +25,16 @@ run_case()
 		set -eE -o pipefail
 		trap 'echo "failed: ${BASH_SOURCE[0]##*/}:$LINENO: $BASH_COMMAND" >&2' ERR
 		cd "$dir"
+		# The host's half of a test goes the way of the guest's.
+		[ ! -e skipped ] || exit $SKIPPED
 		"$@"
 	) >"$log" 2>&1 </dev/null
 	status=$?
 	if [ $status = 0 ]; then
 		echo "ok $label ($((SECONDS - start)) s)"
 		sed -n 's/^figure: /#   /p' "$log"
+	elif [ $status = $SKIPPED ] && [ -e "$dir/skipped" ]; then
+		echo "skip $label: $(<"$dir/skipped")"
 	else
 		echo "not ok $label"
 		tail -n 40 "$log" | sed 's/^/#   /'
@@ -40,6 +45,40 @@ fail()
 {
 	echo "$*" >&2
 	return 1
+}
+
+# skip REASON
+skip()
+{
+	echo "$1" >skipped
+	exit $SKIPPED
+}
+
+# kernel_has OPTION: of the guest's kernel.
+kernel_has()
+{
+	grep -q "^CONFIG_$1=" "$KERNEL/build/.config"
+}
+
+# syscall NAME: the function by which it is entered there.
+syscall()
+{
+	if kernel_has ARM64; then
+		echo "__arm64_sys_$1"
+	else
+		echo "__x64_sys_$1"
+	fi
+}
+
+# wait_until COMMAND...
+wait_until()
+{
+	local deadline=$((SECONDS + 60))
+
+	until "$@"; do
+		[ $SECONDS -lt $deadline ] || fail "waited in vain for: $*" || return
+		sleep 0.1
+	done
 }
 
 # same ACTUAL EXPECTED

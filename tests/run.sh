@@ -8,8 +8,9 @@
 #   guest/*.sh      functions guest_NAME, as root in a guest of each kernel. Then, on the
 #                   host, functions host_NAME in the directory that guest_NAME left.
 #                   Functions prepare_NAME run on the host before the boot, in $PREPARED.
-#                   Files named *-again.sh also run in a second boot, with preempt=full,
-#                   and those named *-second.sh only there.
+#                   Files named *-again.sh also run in a second boot, with preempt=full and
+#                   the CPU mitigations, and those named *-second.sh only there. Those named
+#                   *-matrix.sh run only if MATRIX is set.
 cd "$(dirname "$0")/.." || exit
 . tests/lib.sh
 
@@ -23,7 +24,7 @@ chosen()
 
 	for file; do
 		# shellcheck disable=SC2053 # a glob
-		[[ ${file#tests/} != $only ]] || echo "$file"
+		[[ ${file#tests/} != $only ]] || [[ $file == *-matrix.sh && -z ${MATRIX:-} ]] || echo "$file"
 	done
 }
 
@@ -56,7 +57,7 @@ boot()
 
 	[ $# -gt 2 ] || return 0
 	scripts/vm.sh --kernel "$KERNEL" --out "$out" --append "irqaffinity=0 norandmaps $2" --memory 2048 --timeout 1500 -- \
-		env ENGINE="$ENGINE" tests/guest-run.sh "$SERIES_NOW" "$SERIES_NOW $1" "${@:3}" ||
+		env ENGINE="$ENGINE" KERNEL="$KERNEL" tests/guest-run.sh "$SERIES_NOW" "$SERIES_NOW $1" "${@:3}" ||
 		echo "not ok guest $SERIES_NOW $1: the guest ran to its end"
 }
 
@@ -100,7 +101,7 @@ run_guests()
 	for file in "${files[@]}"; do
 		run_file "$file" prepare_ "prepare $SERIES_NOW" "$PREPARED"
 	done
-	boot default "" "${files[@]}"
+	boot default mitigations=off "${files[@]}"
 	boot full preempt=full "${again[@]}"
 	touch "$results/$SERIES_NOW/booted"
 	aside run_host_halves "${files[@]}"
@@ -134,6 +135,20 @@ run_all()
 	collect
 }
 
+print_matrix()
+{
+	local series
+
+	printf '%-12s %-28s %7s %7s %7s\n' series release passed failed skipped
+	for series in $SERIES; do
+		awk -v series="$series" -v release="$(basename "$(scripts/kernel.sh "$series")")" '
+			{ failed = sub(/^not /, "") }
+			$3 == series || $3 == series ":" { n[failed ? "not" : $1]++ }
+			END { printf "%-12s %-28s %7d %7d %7d\n", series, release, n["ok"], n["not"], n["skip"] }
+		' "$results/log"
+	done
+}
+
 rm -rf "$results"
 mkdir -p "$results"
 run_all 2>&1 | tee "$results/log"
@@ -141,5 +156,6 @@ run_all 2>&1 | tee "$results/log"
 passed=$(grep -c '^ok ' "$results/log")
 failed=$(grep -c '^not ok ' "$results/log")
 grep '^not ok ' "$results/log"
-echo "$passed passed, $failed failed"
+[ -z "${MATRIX:-}" ] || print_matrix
+echo "$passed passed, $failed failed, $(grep -c '^skip ' "$results/log") skipped"
 [ "$passed" -gt 0 ] && [ "$failed" = 0 ]

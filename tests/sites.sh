@@ -8,8 +8,8 @@
 set -euo pipefail
 
 if [ "$2" = vmlinux ]; then
-	base=$(nm "$3" | awk '$3 == "register_ftrace_function" { print substr($1, 9) }')
-	high=ffffffff size=ffffffff
+	base=$(nm "$3" | awk '$3 == "register_ftrace_function" { print $1 }')
+	high=${base:0:8} base=${base:8} size=ffffffff
 else
 	high=''
 	read -r size base < <(objdump -h "$3" | awk '$2 == ".text" { print $3, $4 }')

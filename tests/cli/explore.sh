@@ -4,16 +4,6 @@
 . tests/cli-lib.sh
 . tests/browser/lib.sh
 
-soon()
-{
-	local deadline=$((SECONDS + 60))
-
-	until "$@"; do
-		[ $SECONDS -lt $deadline ] || fail "waited in vain for: $*" || return
-		sleep 0.05
-	done
-}
-
 # serve ARGUMENT...: sets URL, and ORIGIN to it without the token.
 serve()
 {
@@ -21,7 +11,7 @@ serve()
 	kmag explore "$@" >address 2>server.err &
 	SERVER=$!
 	trap 'kill $SERVER 2>/dev/null' EXIT
-	soon test -s address
+	wait_until test -s address
 	URL=$(cat address)
 	ORIGIN=$(cut -d / -f 1-3 address)
 }
@@ -161,19 +151,19 @@ test_slow_layout_blocks_nothing_and_ends_with_its_client()
 	with_endless_layout --timeout 5m
 	curl -s --noproxy '*' "${URL}ask/graph.json" &
 	client=$!
-	soon test -e dot.pid
+	wait_until test -e dot.pid
 	answers 200 "${URL}app.js"
 	answers 200 "${URL}ask/graph.json?function=quick"
 	has body '\u003csvg'
 	kill -0 "$(cat dot.pid)"
 	kill $client
-	soon has_ended "$(cat dot.pid)"
+	wait_until has_ended "$(cat dot.pid)"
 
 	rm dot.pid
 	curl -s --noproxy '*' "${URL}ask/graph.json" &
-	soon test -e dot.pid
+	wait_until test -e dot.pid
 	stop
-	soon has_ended "$(cat dot.pid)"
+	wait_until has_ended "$(cat dot.pid)"
 }
 
 test_slow_layout_is_cancelled()

@@ -95,7 +95,7 @@ range_of()
 # interrupts_inside ENGINE FUNCTION INSTRUCTIONS: the last is the least on its fast path.
 interrupts_inside()
 {
-	local start size name least=$3
+	local start size name least=$3 calls=10000000
 
 	for name in hardirqs softirqs nmis inside unwound; do
 		echo 0 >"$FIXTURE/$name"
@@ -103,18 +103,22 @@ interrupts_inside()
 	load kmag engine="$1" functions=fix_leaf
 	read -r start size < <(range_of "$2")
 
-	fixture 0 timer 10000000 "$start" "$size"
+	fixture 0 timer $calls "$start" "$size"
 	holds "$(counter inside) >= 10"
 	echo "figure: $(counter inside) of $(counter hardirqs) interrupts arrived inside $2"
 
-	echo 0 >"$FIXTURE/inside"
-	fixture 0 breakpoints 3 "$start" "$size"
-	holds "$(counter inside) >= $least"
-	same "$(counter unwound)" "$(counter nmis)"
-	echo "figure: an NMI arrived at each of $(counter inside) instructions of $2"
+	# Only x86 handles breakpoints as NMIs.
+	if kernel_has X86; then
+		echo 0 >"$FIXTURE/inside"
+		fixture 0 breakpoints 3 "$start" "$size"
+		calls=$((calls + 3 * 0x$size))
+		holds "$(counter inside) >= $least"
+		same "$(counter unwound)" "$(counter nmis)"
+		echo "figure: an NMI arrived at each of $(counter inside) instructions of $2"
+	fi
 
 	cat "$EDGES" >snap
-	same "$(calls snap fix_leaf '$3 == "task"')" $((10000000 + 3 * 0x$size))
+	same "$(calls snap fix_leaf '$3 == "task"')" $calls
 	for name in hardirq softirq nmi; do
 		same "$(calls snap fix_leaf "\$3 == \"$name\"")" "$(counter ${name}s)"
 	done
@@ -127,6 +131,7 @@ guest_interrupts_inside_the_callback()
 
 guest_interrupts_inside_the_trampoline()
 {
+	needs_direct_engine
 	interrupts_inside direct kmag_direct_trampoline 19
 }
 
@@ -205,7 +210,7 @@ compare_with_tracer()
 	}
 	FILENAME != "trace" && /^[0-9]/ && match($6, /[-+]0x/) {
 		site = base[substr($6, 1, RSTART - 1)] + (substr($6, RSTART, 1) "1") * hex(substr($6, RSTART + 3))
-		key = sprintf("%s %.0f %s", $3, site, $5)
+		key = sprintf("%s %.0f %s", $3, (site + 2 ^ 32) % 2 ^ 32, $5)
 		counted[key] += FILENAME == "after" ? $1 : -$1
 		keys[key]
 	}

@@ -136,13 +136,13 @@ host_pictures()
 	local cluster
 
 	kmag-plot "$WHOLE" --filter net -o net.dot
-	leads net.dot __x64_sys_sendto loopback_xmit
+	leads net.dot "$(syscall sendto)" loopback_xmit
 	leads net.dot net_rx_action sock_def_readable
 
 	kmag-plot "$WHOLE"
 	kmag-plot "$WHOLE" -o all.dot
 	holds "$(gc -n <all.dot | awk '{ print $1 }') <= 80"
-	leads all.dot __x64_sys_sendto tcp_write_xmit
+	leads all.dot "$(syscall sendto)" tcp_write_xmit
 	lacks <(arrows all.dot) _raw_spin_lock
 	for cluster in file dir module; do
 		kmag-plot "$WHOLE" --cluster $cluster -o $cluster.svg

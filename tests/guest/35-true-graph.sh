@@ -101,7 +101,10 @@ host_repair_changes_no_count()
 # A module's sections all start at 0, which llvm-symbolizer cannot tell apart.
 link_module()
 {
-	ld -o "$2" -e 0 --unresolved-symbols=ignore-all --noinhibit-exec "$1" 2>/dev/null \
+	local ld=ld
+
+	! kernel_has ARM64 || ld=aarch64-linux-gnu-ld
+	$ld -o "$2" -e 0 --unresolved-symbols=ignore-all --noinhibit-exec "$1" 2>/dev/null \
 		-T <(echo 'SECTIONS { .text 0x100000 : { *(.text) } }')
 }
 
@@ -225,7 +228,7 @@ host_across_kernels()
 
 	for other in ../../../*/booted; do
 		other=${other%/*}/default/whole_kernel/snap
-		kmag diff "$WHOLE" "$other" --format tsv --function tcp_sendmsg,__x64_sys_sendto >changes
+		kmag diff "$WHOLE" "$other" --format tsv --function 'tcp_sendmsg,__*64_sys_sendto' >changes
 		same "$(wc -l <changes)" 1
 		kmag merge "$WHOLE" "$other" -o sum
 		same "$(KMAG_CACHE=/nonexistent rows 1-3 sum --function tcp_sendmsg)" "12000 tcp_sendmsg net/ipv4/tcp.c"

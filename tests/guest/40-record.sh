@@ -21,7 +21,7 @@ guest_command_amid_noise()
 	same "$(awk '/^[0-9]/ { print $3 }' snap | grep -c -e hardirq -e nmi)" 0
 
 	# From exec on, and none of kmag's own work.
-	same "$(calls snap __x64_sys_execve) $(calls snap __x64_sys_ioctl) $(calls snap __x64_sys_exit_group)" "0 0 3"
+	same "$(calls snap "$(syscall execve)") $(calls snap "$(syscall ioctl)") $(calls snap "$(syscall exit_group)")" "0 0 3"
 	same "$(grep -c $'\tkmag+' snap)" 0
 }
 
@@ -84,11 +84,11 @@ guest_cgroup()
 guest_whole_system()
 {
 	load kmag enable=0
-	start_recording --all --function 'fix_*,__x64_sys_ioctl,__x64_sys_rt_sigtimedwait,hrtimer_interrupt'
+	start_recording --all --function 'fix_*,__*64_sys_ioctl,__*64_sys_rt_sigtimedwait,hrtimer_interrupt'
 	fixture 0 calls 10
 	fixture 1 calls 20
 	stop_recording
-	same "$(calls snap fix_leaf) $(calls snap __x64_sys_rt_sigtimedwait)" "30 0"
+	same "$(calls snap fix_leaf) $(calls snap "$(syscall rt_sigtimedwait)")" "30 0"
 	holds "$(calls snap hrtimer_interrupt '$3 == "hardirq"') > 0"
 
 	start_recording --all --cpumask 2 --context task --function fix_leaf
@@ -150,7 +150,7 @@ guest_globs_that_match_nothing()
 {
 	refuses 1 "the nearest are: tcp_sendmsg" record --function tcp_sendmgs -- true
 	refuses 1 "inlined" record --function tcp_sendmsg,skb_reserve -- true
-	refuses 1 "ftrace cannot hook it" record --function do_syscall_64 -- true
+	refuses 1 "ftrace cannot hook it" record --function ct_nmi_enter -- true
 	refuses 1 "no loaded module matches 'overlayy'; the nearest are: overlay" record --module overlayy
 	refuses 1 "no function matches all of" record --function vfs_read --exclude 'vfs_*'
 	[ ! -e snap ]
@@ -197,7 +197,7 @@ guest_failures_lose_nothing()
 	mkdir small
 	mount -t tmpfs -o size=16k none small
 	echo precious >small/old
-	exits 1 env TMPDIR=. kmag record --no-resolve --function 'vfs_*,__x64_*,do_*,*page*,*folio*' -o small/old -- ls
+	exits 1 env TMPDIR=. kmag record --no-resolve --function 'vfs_*,__*64_sys_*,do_*,*page*,*folio*' -o small/old -- ls
 	has err "No space left" "The recording is in ./kmag-"
 	holds "$(total kmag-*.snap calls) > 0"
 	exits 1 kmag record --function schedule,try_to_wake_up,vfs_read --interval 1ms -d 100s -o small/old

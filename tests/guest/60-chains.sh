@@ -142,7 +142,6 @@ guest_chains_across_time()
 {
 	echo 0 >"$FIXTURE/parked"
 	echo 0 >"$FIXTURE/released"
-	echo 0 >"$FIXTURE/nmis"
 	fixture 1 wait &
 	wait_until grep -qx 1 "$FIXTURE/parked"
 	load kmag_twin
@@ -150,8 +149,6 @@ guest_chains_across_time()
 	rmmod kmag_twin
 	echo 1 >"$FIXTURE/released"
 	wait $!
-	fixture 1 nmis 20 0
-	counter nmis >sent
 	workload reload 2 /run/lab/kmag_other.ko kmag_other /run/lab/kmag_twin.ko kmag_twin
 	cat "$EDGES" >snap
 }
@@ -161,10 +158,25 @@ host_chains_across_time()
 	chains_add_up snap
 	# It was asleep in there when the module came.
 	has <(paths_in snap vfs_write) "1 vfs_write full_proxy_write run_write run_wait path_waits path_leaf"
-	same "$(with_debug_files rows 1 snap --context nmi --function fix_leaf)" "$(cat sent)"
-	same "$(with_debug_files rows 4,5 snap --context nmi --tree | grep -c "^0 ")" 1
 	# Unloaded code keeps its chains, though another module came to the same address.
 	same "$(with_debug_files rows 2,5 snap --tree --module kmag_twin,kmag_other | awk '$1 > 0 && NF == 2')" "14 work"
+}
+
+guest_chains_of_nmis()
+{
+	needs_nmis
+	echo 0 >"$FIXTURE/nmis"
+	load kmag chains=1 'functions=fix_*'
+	fixture 1 nmis 20 0
+	counter nmis >sent
+	cat "$EDGES" >snap
+}
+
+host_chains_of_nmis()
+{
+	chains_add_up snap
+	same "$(with_debug_files rows 1 snap --context nmi --function fix_leaf)" "$(cat sent)"
+	same "$(with_debug_files rows 4,5 snap --context nmi --tree | grep -c "^0 ")" 1
 }
 
 guest_deepest_stack()

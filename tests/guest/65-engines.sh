@@ -28,6 +28,7 @@ guest_engines_agree()
 {
 	local all tracer
 
+	needs_direct_engine
 	load kmag engine=callback "functions=$KNOWN_FUNCTIONS"
 	same "$(direct_functions)" 0
 	known_edges callback
@@ -56,6 +57,7 @@ guest_engines_agree()
 
 guest_direct_engine_in_a_later_module()
 {
+	needs_direct_engine
 	load kmag_twin
 	load kmag engine=direct functions=work
 	rmmod kmag_twin
@@ -75,6 +77,10 @@ guest_direct_engine_beside_bpf()
 		same "$(getppids $file) $(calls $file __task_pid_nr_ns '$4 ~ /sys_getppid/')" "500 500"
 	done
 
+	if kernel_has PREEMPT_RT || ! kernel_has X86; then
+		exits 0 "${record[@]}" -o other -- true
+		has err "the direct engine needs x86-64 without PREEMPT_RT; using the callback"
+	fi
 	exits 0 "${record[@]}" --chains -o chains -- workload getppid 5
 	has err "the direct engine counts no chains; using the callback"
 	same "$(getppids chains)" 5

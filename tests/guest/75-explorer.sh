@@ -8,7 +8,7 @@ TASKS_SERIES=6.12
 
 guest_explorer()
 {
-	if [[ $(uname -r) == "$TASKS_SERIES".* ]]; then
+	if [ "$SERIES_NOW" = "$TASKS_SERIES" ]; then
 		record --all --chains --interval 100ms -- workload tcp 300
 	else
 		record --chains --function 'tcp_*' -- workload tcp 300

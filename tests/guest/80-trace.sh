@@ -163,13 +163,15 @@ guest_every_lost_event_is_counted()
 
 guest_interrupts_are_traced_or_counted()
 {
-	local name
+	local name nmis=20
 
+	kernel_has X86 || nmis=0
 	for name in hardirqs softirqs nmis; do
 		echo 0 >"$FIXTURE/$name"
 	done
 	trace --debug-dir /run/lab --module kmag_fixture --function fix_leaf --all -o snap -- \
-		sh -c 'workload tell 1 "$0" "timer 2000"; taskset -c 1 workload tell 1 "$0" "nmis 20 0"' "$FIXTURE/run"
+		sh -c 'workload tell 1 "$0" "timer 2000"; [ $1 = 0 ] || taskset -c 1 workload tell 1 "$0" "nmis $1 0"' \
+		"$FIXTURE/run" $nmis
 	same $(($(grep -c '^call' snap) + $(total snap dropped) +
 		$(sed -n 's/^# warning \([0-9,]*\) calls*, in or out.*/\1/p' snap | tr -d , | grep . || echo 0))) \
 		$((2000 + $(counter hardirqs) + $(counter softirqs) + $(counter nmis)))
@@ -178,7 +180,7 @@ guest_interrupts_are_traced_or_counted()
 	for name in hardirq softirq nmi; do
 		holds "$(calls snap fix_leaf "\$3 == \"$name\"") <= $(counter ${name}s)"
 	done
-	holds "$(calls snap fix_leaf '$3 == "nmi"') > 0"
+	holds "$(calls snap fix_leaf '$3 == "nmi"') > 0 || $nmis == 0"
 }
 
 # The other module is likely to get the address of the one that went.
@@ -229,7 +231,7 @@ host_a_bad_mount_option_is_traced_to_its_parser()
 # Without fprobe, each function takes its time to hook.
 prepare_a_socket_goes_through_its_states()
 {
-	if grep -q '^CONFIG_FPROBE=y' "$KERNEL/build/.config"; then
+	if nm -u "$LAB/kmag/kmag.ko" | grep -w register_fprobe_ips; then
 		plan --struct sock -o plan
 	else
 		plan --struct sock --function 'tcp_*connect,tcp_*state*,inet_sk_*,tcp_*close,tcp_done' -o plan

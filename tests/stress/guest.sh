@@ -17,7 +17,7 @@ mkdir /run/work
 cd /run/work
 load kmag_fixture
 CALLS=20000
-PLANS=$TOP/build/stress/plans
+PLANS=$TOP/$1/plans
 
 # Disturbances. Each may fail: it races with everything else.
 

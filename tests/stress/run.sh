@@ -5,7 +5,7 @@
 set -euo pipefail
 
 minutes=$1
-out=build/stress
+out=build/lab/stress
 tree=$(tests/stress/kernel.sh)
 KMAG_QEMU=$(tests/stress/qemu.sh)
 export KMAG_QEMU

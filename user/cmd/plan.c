@@ -206,7 +206,7 @@ static int plan_anew(struct profile *plan, const char *release, u32 flags)
 
 	profile_object(plan, intern(VMLINUX), 1);
 	*plan->objects.at =
-		(struct object){ intern(VMLINUX),	  1, NULL, release, "x86_64", "",
+		(struct object){ intern(VMLINUX),	  1, NULL, release, "unknown", "",
 				 intern(KMAG_ANCHOR_NAME) };
 	if (flags & PLAN_RUNNING)
 		identify_objects(plan);

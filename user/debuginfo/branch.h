@@ -15,6 +15,7 @@ struct branch {
 
 struct body {
 	u32 traits; /* FUNCTION_RETURNS, if a return was seen or cannot be ruled out */
+	u32 nr_nops;
 	VEC(struct branch) branches;
 };
 

@@ -1,20 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Branches from x86-64 machine code, which unlike DWARF also covers assembly. */
+/* Branches from machine code, which unlike DWARF also covers assembly. */
 #include <gelf.h>
 
 #include "debuginfo/branch.h"
-
-#ifdef HAVE_ZYDIS
-#include <Zydis/Zydis.h>
-
-/* The hook comes first, or after an endbr64. */
-#define HOOK_ROOM 9
 
 bool code_is_available(const struct debug_file *file)
 {
 	vec_for_each(section, &file->text)
 		if (section->size)
-			return file->is_x86 && section->code;
+			return file->arch && file->arch->decode && section->code;
 	return false;
 }
 
@@ -42,12 +36,12 @@ static void add_relocations(struct debug_file *file, Elf_Scn *section, const GEl
 
 		if (!gelf_getsym(symbols, GELF_R_SYM(rela.r_info), &symbol))
 			continue;
-		/* A branch counts from the end of its four bytes of displacement. */
 		if (symbol.st_shndx == SHN_UNDEF)
 			found.external =
 				elf_strptr(file->elf, table_header.sh_link, symbol.st_name);
 		else if (gelf_getshdr(elf_getscn(file->elf, symbol.st_shndx), &home))
-			found.target = home.sh_addr + symbol.st_value + rela.r_addend + 4;
+			found.target = home.sh_addr + symbol.st_value + rela.r_addend +
+				       file->arch->relocation_bias;
 		vec_push(&file->relocations, found);
 	}
 }
@@ -74,21 +68,14 @@ static void relocate(struct debug_file *file, struct branch *branch)
 	}
 }
 
-static bool is_branch(const ZydisDecodedInstruction *instruction)
-{
-	return instruction->mnemonic == ZYDIS_MNEMONIC_CALL ||
-	       (instruction->mnemonic >= ZYDIS_MNEMONIC_JB &&
-		instruction->mnemonic <= ZYDIS_MNEMONIC_JZ);
-}
-
 static void add_branch(struct debug_file *file, const struct symbol *symbol, u64 end,
-		       const ZydisDecodedInstruction *instruction, struct body *body)
+		       const struct instruction *instruction, struct body *body)
 {
-	struct branch branch = { end, instruction->mnemonic != ZYDIS_MNEMONIC_CALL };
+	struct branch branch = { end, instruction->kind == INSN_JUMP };
 
-	if (instruction->raw.imm[0].is_relative) {
-		branch.target = end + instruction->raw.imm[0].value.s;
-		if (file->is_module && instruction->raw.imm[0].size == 32)
+	if (instruction->is_direct) {
+		branch.target = end + instruction->distance;
+		if (file->is_module && instruction->is_far)
 			relocate(file, &branch);
 	}
 	if (!branch.is_jump || branch.target - symbol->address >= symbol->size)
@@ -100,22 +87,19 @@ static bool decode(struct debug_file *file, const struct symbol *symbol, u64 siz
 {
 	const u8 *code = code_is_available(file) ? debug_file_code(file, symbol->address, size) :
 						   NULL;
-	ZydisDecodedInstruction instruction;
-	ZydisDecoder decoder;
+	struct instruction instruction;
 
 	if (!code || !size)
 		return false;
-	ZydisDecoderInit(&decoder, ZYDIS_MACHINE_MODE_LONG_64, ZYDIS_STACK_WIDTH_64);
-	ZydisDecoderEnableMode(&decoder, ZYDIS_DECODER_MODE_MINIMAL, ZYAN_TRUE);
-
-	for (u64 at = 0; at < size; at += instruction.length) {
-		if (ZYAN_FAILED(ZydisDecoderDecodeInstruction(&decoder, NULL, code + at, size - at,
-							      &instruction)))
+	for (u64 at = 0; at < size; at += instruction.size) {
+		if (!file->arch->decode((struct bytes){ code + at, code + size }, &instruction))
 			return false;
-		if (instruction.mnemonic == ZYDIS_MNEMONIC_RET)
+		if (instruction.kind == INSN_RETURN)
 			body->traits |= FUNCTION_RETURNS;
-		else if (is_branch(&instruction))
-			add_branch(file, symbol, symbol->address + at + instruction.length,
+		else if (instruction.kind == INSN_NOP)
+			body->nr_nops++;
+		else if (instruction.kind != INSN_OTHER)
+			add_branch(file, symbol, symbol->address + at + instruction.size,
 				   &instruction, body);
 	}
 	return true;
@@ -126,36 +110,25 @@ bool code_read(struct debug_file *file, const struct symbol *symbol, struct body
 	return decode(file, symbol, symbol->size, body);
 }
 
+static bool calls_fentry(const struct debug_file *file, const struct branch *branch)
+{
+	const struct symbol *target = debug_file_symbol_at(file, branch->target);
+
+	return streq(branch->external ?: target ? target->name : "", "__fentry__");
+}
+
 bool code_is_hookable(struct debug_file *file, const struct symbol *symbol)
 {
-	const struct symbol *target;
 	struct body start = {};
-	const char *name = NULL;
+	bool hookable;
 
-	decode(file, symbol, MIN(symbol->size, HOOK_ROOM), &start);
-	if (start.branches.nr) {
-		target = debug_file_symbol_at(file, start.branches.at->target);
-		name = start.branches.at->external ?: target ? target->name : NULL;
-	}
+	if (!code_is_available(file))
+		return false;
+	decode(file, symbol, MIN(symbol->size, file->arch->hook_room), &start);
+	if (file->arch->hook_nops)
+		hookable = start.nr_nops >= file->arch->hook_nops;
+	else
+		hookable = start.branches.nr && calls_fentry(file, start.branches.at);
 	vec_free(&start.branches);
-	return name && streq(name, "__fentry__");
+	return hookable;
 }
-
-#else
-
-bool code_is_available(const struct debug_file *file)
-{
-	return false;
-}
-
-bool code_read(struct debug_file *file, const struct symbol *symbol, struct body *body)
-{
-	return false;
-}
-
-bool code_is_hookable(struct debug_file *file, const struct symbol *symbol)
-{
-	return false;
-}
-
-#endif

@@ -30,6 +30,16 @@ static void read_build_id(struct debug_file *file)
 	file->build_id = len > 1 ? hex_text(bytes, len) : NULL;
 }
 
+static const struct arch *find_arch(u32 elf_machine)
+{
+	static const struct arch *const known[] = { &arch_x86_64, &arch_arm64 };
+
+	for (size_t i = 0; i < ARRAY_SIZE(known); i++)
+		if (known[i]->elf_machine == elf_machine)
+			return known[i];
+	return NULL;
+}
+
 /* libdwfl unpacks gzip and xz, and relocates modules. */
 static int open_dwarf(struct debug_file *file, struct debug_link *link)
 {
@@ -67,7 +77,7 @@ static int open_dwarf(struct debug_file *file, struct debug_link *link)
 	file->elf = dwarf_getelf(file->dwarf);
 	gelf_getehdr(file->elf, &header);
 	file->is_module = header.e_type == ET_REL;
-	file->is_x86 = header.e_machine == EM_X86_64;
+	file->arch = find_arch(header.e_machine);
 	return 0;
 }
 
@@ -129,6 +139,12 @@ static const char *string_at(const struct debug_file *file, const GElf_Sym *symb
 	return newline ? intern_len(text, newline - text) : NULL;
 }
 
+/* The padding ahead of a function, or arm64's note of where code and data begin. */
+static bool is_marker(const char *name)
+{
+	return !*name || *name == '$' || skip_prefix(name, "__pfx_");
+}
+
 static void add_symbol(struct debug_file *file, const GElf_Sym *symbol, const char *name,
 		       const GElf_Shdr *section)
 {
@@ -137,7 +153,7 @@ static void add_symbol(struct debug_file *file, const GElf_Sym *symbol, const ch
 	if (!(section->sh_flags & SHF_EXECINSTR)) {
 		if (type == STT_OBJECT && streq(name, "linux_banner"))
 			file->banner = string_at(file, symbol, section);
-	} else if (type != STT_SECTION && *name && !skip_prefix(name, "__pfx_")) {
+	} else if (type != STT_SECTION && !is_marker(name)) {
 		vec_push(&file->symbols,
 			 { symbol->st_value + (file->is_module ? section->sh_addr : 0),
 			   symbol->st_size, name, GELF_ST_BIND(symbol->st_info) != STB_LOCAL });

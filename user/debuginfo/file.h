@@ -5,7 +5,7 @@
 
 #include <elfutils/libdwfl.h>
 
-#include "debuginfo/bytes.h"
+#include "debuginfo/arch.h"
 #include "profile/profile.h"
 
 /* All addresses are the ones that the file's DWARF uses. */
@@ -44,7 +44,7 @@ struct debug_file {
 	Dwarf *dwarf;
 	struct bytes sections[NR_DEBUG_SECTIONS];
 	bool is_module;
-	bool is_x86;
+	const struct arch *arch; /* NULL for a machine that kmag does not know */
 	const char *build_id; /* or NULL */
 	const char *anchor_name;
 	u64 anchor;

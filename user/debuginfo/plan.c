@@ -108,11 +108,14 @@ static int plan_object(struct debug_file *file, u32 object, void *context)
 {
 	struct planner *planner = context;
 
-	if (!file->is_x86)
-		return fail("%s is not for x86-64, which is all that kmag can trace", file->path);
+	if (!file->arch)
+		return fail("%s is for neither x86-64 nor arm64, which are all that kmag can trace",
+			    file->path);
 	planner->file = file;
 	planner->object = object;
 	planner->profile->objects.at[object].build_id = file->build_id;
+	if (!file->is_module)
+		planner->profile->objects.at[object].machine = intern(file->arch->name);
 	list_units(planner);
 	return planner->request->places.nr ? plan_lines(planner) : plan_calls(planner);
 }

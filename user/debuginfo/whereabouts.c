@@ -5,12 +5,6 @@
 #define OPTIMISED_OUT "optimised out"
 #define TOO_COMPLEX "computed from several values"
 
-/* Of x86-64. */
-#define NR_REGISTERS 16
-#define STACK_POINTER 7
-#define ENTRY_HOOK_SIZE 9 /* endbr64 and the call of __fentry__, which change no register */
-static const u8 argument_registers[] = { 5, 4, 1, 2, 8, 9 };
-
 void emit(struct planner *planner, enum kmag_opcode code, u64 arg)
 {
 	if (arg || (code != KMAG_OP_ADD && code != KMAG_OP_SHIFT_LEFT &&
@@ -21,7 +15,7 @@ void emit(struct planner *planner, enum kmag_opcode code, u64 arg)
 /* These return why the variable is absent, or NULL. */
 static const char *emit_register(struct planner *planner, u64 number, u64 offset)
 {
-	if (number >= NR_REGISTERS)
+	if (number >= planner->file->arch->nr_registers)
 		return "in a vector register";
 	emit(planner, KMAG_OP_REGISTER, number);
 	emit(planner, KMAG_OP_ADD, offset);
@@ -36,13 +30,14 @@ static bool is_at_entry(const struct scope *scope)
 static const char *emit_frame_address(struct planner *planner, struct scope *scope, u64 offset)
 {
 	const char *absent = "in a frame that is not described";
+	const struct arch *arch = planner->file->arch;
 	Dwarf_CFI *cfi = dwarf_getcfi(planner->file->dwarf);
 	Dwarf_Frame *frame = NULL;
 	Dwarf_Op *ops;
 	size_t nr;
 
 	if (is_at_entry(scope))
-		return emit_register(planner, STACK_POINTER, sizeof(u64) + offset);
+		return emit_register(planner, arch->stack_pointer, arch->pushed_by_call + offset);
 	if (cfi && !dwarf_cfi_addrframe(cfi, scope->pc, &frame) &&
 	    !dwarf_frame_cfa(frame, &ops, &nr) && nr == 1 && ops->atom == DW_OP_bregx)
 		absent = emit_register(planner, ops->number, ops->number2 + offset);
@@ -69,7 +64,7 @@ static const char *emit_static(struct planner *planner, u64 address)
 {
 	if (planner->file->is_module)
 		return "in a module's data";
-	/* These are linked from 0 up. */
+	/* On x86-64 these are linked from 0 up. */
 	if ((s64)address >= 0)
 		return "per-CPU";
 	emit(planner, KMAG_OP_ANCHOR, address - planner->file->anchor);
@@ -157,6 +152,7 @@ static const char *emit_expression(struct planner *planner, struct scope *scope,
 /* By the calling convention, which clones do not keep to. */
 static const char *emit_argument(struct planner *planner, struct scope *scope, Dwarf_Die *wanted)
 {
+	const struct arch *arch = planner->file->arch;
 	Dwarf_Die type;
 	size_t index = 0;
 
@@ -169,11 +165,11 @@ static const char *emit_argument(struct planner *planner, struct scope *scope, D
 	for_each_child(die, &scope->function) {
 		if (dwarf_tag(&die) != DW_TAG_formal_parameter)
 			continue;
-		if (index == ARRAY_SIZE(argument_registers) || !type_of(&die, &type) ||
+		if (index == arch->nr_argument_registers || !type_of(&die, &type) ||
 		    size_of(&type) - 1 >= sizeof(u64))
 			break;
 		if (die.addr == wanted->addr)
-			return emit_register(planner, argument_registers[index], 0);
+			return emit_register(planner, arch->argument_registers[index], 0);
 		index++;
 	}
 	return "not stored yet";
@@ -203,7 +199,8 @@ static const char *emit_variable(struct planner *planner, struct scope *scope, D
 	if (!dwarf_attr(variable, DW_AT_location, &attribute) ||
 	    dwarf_getlocation_addr(&attribute, scope->pc, &ops, &nr, 1) != 1 || !nr)
 		return OPTIMISED_OUT;
-	if (scope->pc - scope->symbol->address > ENTRY_HOOK_SIZE || !needs_frame(ops))
+	if (scope->pc - scope->symbol->address > planner->file->arch->hook_room ||
+	    !needs_frame(ops))
 		return emit_expression(planner, scope, ops, nr, operand);
 	operand->in_memory = false;
 	return is_at_entry(scope) ? emit_argument(planner, scope, variable) : "not stored yet";

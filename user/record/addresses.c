@@ -5,11 +5,18 @@
 #include "record/addresses.h"
 #include "util/intern.h"
 
-/* The map of x86-64: the kernel's data, and above that its image and the modules. */
+/* Where the running kernel has its data, and where its image and the modules. */
+#ifdef __aarch64__
+#define DATA_START 0xfff0000000000000ULL
+#define DATA_END 0xffff800000000000ULL
+#define IMAGE_START 0xffff800000000000ULL /* among all else that is allocated by vmalloc() */
+#define IMAGE_END 0xffffff0000000000ULL
+#else
 #define DATA_START 0xff00000000000000ULL
 #define DATA_END 0xffffff0000000000ULL
 #define IMAGE_START 0xffffffff80000000ULL
 #define IMAGE_END 0xffffffffff000000ULL
+#endif
 
 #define MAX_ERRNO 4095
 
@@ -110,18 +117,20 @@ struct captured addresses_value(struct addresses *addresses, const struct value_
 	return (struct captured){ VALUE_NUMBER, .number = word };
 }
 
-/* Could any of @words be in a module, which has no names once it has gone? Those lie above vmlinux. */
+/* Could any of @words be in a module, which has no names once it has gone? */
 bool addresses_may_go(struct addresses *addresses, const u64 *words, size_t nr)
 {
 	struct kmag_name_request request;
 
 	for (const u64 *word = words; word < words + nr; word++) {
-		if (!is_in_image(*word) || *word <= addresses->last_lasting)
+		if (!is_in_image(*word) ||
+		    (*word >= addresses->first_lasting && *word <= addresses->last_lasting))
 			continue;
 		request = (struct kmag_name_request){ *word };
 		if (ioctl(addresses->fd, KMAG_IOC_NAME, &request) || request.ns != UINT64_MAX)
 			return true;
-		addresses->last_lasting = *word;
+		addresses->first_lasting = MIN(addresses->first_lasting ?: *word, *word);
+		addresses->last_lasting = MAX(addresses->last_lasting, *word);
 	}
 	return false;
 }

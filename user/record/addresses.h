@@ -22,7 +22,7 @@ struct addresses {
 	struct keymap ids, origin_ids;
 	VEC(struct answer) answers;
 	u64 nr_objects;
-	u64 last_lasting; /* the highest address that is known to be in vmlinux */
+	u64 first_lasting, last_lasting; /* what is known of the bounds of vmlinux */
 	/* This work competes with what is being traced, and few addresses make up most of it. */
 	struct answer recent[2][1 << RECENT_BITS];
 };

@@ -1,0 +1,29 @@
+# SPDX-License-Identifier: GPL-2.0-only
+# shellcheck shell=bash disable=SC2153
+# A short stress of reset and unload, for the kernels that "make stress" does not run.
+
+CHURN_FUNCTIONS='fix_*,tcp_*,*sched*,vfs_*,seq_*'
+
+# In every mode, under traffic, forks and readers. Counts are exact after each reset.
+guest_reset_and_unload()
+{
+	local mode
+
+	while [ ! -e stop ]; do
+		workload tcp 20
+		workload forks 2
+		cat "$EDGES" "$STATS" >/dev/null 2>&1 || true
+	done &
+	trap 'touch stop; wait' EXIT
+
+	for mode in engine=callback engine=direct chains=1 engine=callback engine=direct chains=1; do
+		load kmag "$mode" "functions=$CHURN_FUNCTIONS" entries=4096 chain_entries=16384
+		for _ in 1 2 3 4 5; do
+			echo 1 >"$PARAMETERS/reset"
+			workload tell 10 "$FIXTURE/run" "calls 100"
+			same "$(calls "$EDGES" fix_leaf)" 1000
+		done
+		wait_until rmmod kmag 2>/dev/null
+	done
+	kill -0 $!
+}

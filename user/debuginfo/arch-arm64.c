@@ -1,0 +1,57 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include <elf.h>
+
+#include "debuginfo/arch.h"
+
+#define INSN_SIZE 4
+
+static const struct encoding {
+	u32 mask, bits;
+	int kind;
+	u32 shift, width; /* of the distance, in instructions */
+} encodings[] = {
+	{ 0xfc000000, 0x94000000, INSN_CALL, 0, 26 }, /* bl */
+	{ 0xfc000000, 0x14000000, INSN_JUMP, 0, 26 }, /* b */
+	{ 0xff000000, 0x54000000, INSN_JUMP, 5, 19 }, /* b.cond */
+	{ 0x7e000000, 0x34000000, INSN_JUMP, 5, 19 }, /* cbz, cbnz */
+	{ 0x7e000000, 0x36000000, INSN_JUMP, 5, 14 }, /* tbz, tbnz */
+	{ 0xfefff000, 0xd63f0000, INSN_CALL }, /* blr; these three also with authentication */
+	{ 0xfefff000, 0xd61f0000, INSN_JUMP }, /* br */
+	{ 0xfffff000, 0xd65f0000, INSN_RETURN },      { 0xffffffff, 0xd503201f, INSN_NOP },
+};
+
+static bool decode(struct bytes code, struct instruction *instruction)
+{
+	const struct encoding *encoding;
+	u64 word;
+
+	if (bytes_left(&code) < INSN_SIZE)
+		return false;
+	word = take_uint(&code, INSN_SIZE);
+	*instruction = (struct instruction){ .size = INSN_SIZE };
+	for (encoding = encodings; (word & encoding->mask) != encoding->bits;)
+		if (++encoding == encodings + ARRAY_SIZE(encodings))
+			return true;
+
+	instruction->kind = encoding->kind;
+	if (encoding->width) {
+		u32 spare = 64 - encoding->width;
+		s64 steps = (s64)(word >> encoding->shift << spare) >> spare;
+
+		instruction->is_direct = instruction->is_far = true;
+		instruction->distance = (steps - 1) * INSN_SIZE;
+	}
+	return true;
+}
+
+const struct arch arch_arm64 = {
+	.name = "aarch64",
+	.elf_machine = EM_AARCH64,
+	.decode = decode,
+	.hook_room = 3 * INSN_SIZE, /* the first may be a bti */
+	.hook_nops = 2,
+	.nr_registers = 32,
+	.stack_pointer = 31,
+	.nr_argument_registers = 8,
+	.argument_registers = { 0, 1, 2, 3, 4, 5, 6, 7 },
+};
