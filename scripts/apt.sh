@@ -17,6 +17,13 @@ apt_private()
 		-o APT::Sandbox::User="$(id -un)" "${apt_options[@]}" "$@"
 }
 
+# mirror_of CODENAME: the address that apt's sources have for it, if any.
+mirror_of()
+{
+	# shellcheck disable=SC2016 # for apt
+	apt_private apt-get indextargets --format '$(REPO_URI)' "Codename: $1" | sed -n '1s,/$,,p'
+}
+
 begin_download()
 {
 	[ -z "${work:-}" ] || return 0
@@ -27,18 +34,24 @@ begin_download()
 	trap 'rm -rf "$work"' EXIT
 	mkdir -p "$work/lists/partial"
 	apt_private apt-get -qq update >&2
+
+	mirror=$(mirror_of bookworm)
+	[ -n "$mirror" ] || die "the lab takes its kernels from Debian 12, for which apt has no source"
+	# Linux 6.12 is only there, and a root from debootstrap does not have it.
+	[ -n "$(mirror_of bookworm-security)" ] || use_suites bookworm bookworm-security
 }
 
 # use_suites SUITE...: in place of this machine's, from the same mirror.
 use_suites()
 {
-	local suite mirror
+	local suite
 
 	begin_download
-	# shellcheck disable=SC2016 # for apt
-	mirror=$(apt_private apt-get indextargets --format '$(REPO_URI)' 'Codename: bookworm' | sed -n 1p)
 	for suite; do
-		echo "deb ${mirror:?apt has no source for Debian 12} $suite main"
+		case $suite in
+		*-security) echo "deb $mirror-security $suite main" ;;
+		*) echo "deb $mirror $suite main" ;;
+		esac
 	done >"$work/sources.list"
 	apt_options=(-o Dir::Etc::SourceList="$work/sources.list" -o Dir::Etc::SourceParts=-
 		-o Debug::NoLocking=1)
@@ -66,7 +79,7 @@ depends()
 	apt_private apt-cache depends "$1" | awk -v want="$2" '
 		/Depends:/ && $NF ~ want { print $NF; found = 1 }
 		END { exit !found }' ||
-		die "apt has no $1; is Debian 12's security archive among its sources?"
+		die "Debian has no package $1; the series are 6.1, 6.12, 6.1-rt, 6.12-rt and 7.x"
 }
 
 download()

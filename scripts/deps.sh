@@ -22,6 +22,7 @@ declare -A groups=(
 	[fuzz]="clang libclang-rt-dev"
 	[stress]="procps bc bison flex libelf-dev libssl-dev"
 	[deb]="build-essential debhelper dh-dkms lintian"
+	[release]="debootstrap git"
 	[lint]="clang-format clang-tidy shellcheck sparse binutils"
 )
 

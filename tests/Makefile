@@ -18,7 +18,7 @@ UNIT_FLAGS := -Ibuild/shim -Ikmod
 SHIMS := $(patsubst %,build/shim/%.h,asm/local64 linux/atomic linux/cache linux/log2 \
 	   linux/overflow linux/string linux/compiler linux/vmalloc)
 
-.PHONY: demo test test-matrix stress bench lint format
+.PHONY: demo test test-matrix test-release stress bench lint format
 
 demo:
 	@scripts/deps.sh build draw lab
@@ -34,6 +34,11 @@ test:
 MATRIX_SERIES ?= 6.12 6.1 6.12-rt 7.x 6.12-arm64
 test-matrix:
 	@+MATRIX=1 $(MAKE) --no-print-directory test SERIES='$(MATRIX_SERIES)' ONLY='$(or $(ONLY),guest/*)'
+
+# ONLY chooses among the steps of tests/release/inside.sh.
+test-release:
+	@scripts/deps.sh release
+	@tests/release/run.sh $(ONLY)
 
 MINUTES ?= 10
 stress:
