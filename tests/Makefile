@@ -22,7 +22,7 @@ SHIMS := $(patsubst %,build/shim/%.h,asm/local64 linux/atomic linux/cache linux/
 
 demo:
 	@scripts/deps.sh build draw lab
-	@+$(BUILD) tools build/workload lab-$(firstword $(SERIES))
+	@+$(BUILD) tools build/workload module-$(firstword $(SERIES))
 	@scripts/demo.sh $(firstword $(SERIES))
 
 # ONLY=GLOB chooses test files, such as cli/* or guest/*counting*.
@@ -70,9 +70,11 @@ programs-6.12-arm64:
 		$(GUEST_PROGRAMS)
 	@ln -sfr $(GUEST_PROGRAMS:%=build/arm64/%) build/lab/6.12-arm64/bin
 
-lab-%: programs-%
+module-%:
+	@kdir=$$(scripts/kernel.sh $*)/build && scripts/kbuild.sh $$kdir build/lab/$*/kmag $(MODULE_SOURCES)
+
+lab-%: programs-% module-%
 	@kdir=$$(scripts/kernel.sh $*)/build && \
-	scripts/kbuild.sh $$kdir build/lab/$*/kmag $(MODULE_SOURCES) && \
 	scripts/kbuild.sh $$kdir build/lab/$*/check $(MODULE_SOURCES) tests/check/* -- KMAG_CHECK=y && \
 	scripts/kbuild.sh $$kdir build/lab/$*/fixtures tests/modules/*
 

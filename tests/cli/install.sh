@@ -129,3 +129,16 @@ test_completion_in_zsh()
 	# shellcheck disable=SC2016 # for zsh
 	completes "zsh -f" 'bindkey -e; fpath=($PWD/functions $fpath); autoload compinit; compinit -uD'
 }
+
+test_unsupported_kernels()
+{
+	local kdir option
+
+	kdir=$("$TOP/scripts/kernel.sh" "${SERIES%% *}")/build
+	for option in DYNAMIC_FTRACE DEBUG_FS RELAY; do
+		echo "#undef CONFIG_$option" >lack.h
+		exits 2 "$TOP/scripts/kbuild.sh" "$kdir" module "$TOP"/{Kbuild,kmod,include} -- \
+			KCFLAGS="-include $PWD/lack.h"
+		grep -qE "kmag needs a kernel with .*CONFIG_$option" err
+	done
+}

@@ -16,24 +16,14 @@
 struct recorder_setup live_setup = { .entries = KMAG_ENTRIES_DEFAULT };
 static const char *ko;
 
-static int parse_between(const char *text, u32 *result, u32 least, u32 most)
-{
-	u64 value;
-
-	if (!parse_u64(text, 10, &value) || value < least || value > most)
-		return fail("expected a number from %u to %u", least, most);
-	*result = value;
-	return 0;
-}
-
 static int parse_pid(const char *text, void *result)
 {
-	return parse_between(text, result, 1, MAX_PID);
+	return parse_within(text, result, 1, MAX_PID);
 }
 
 int parse_entries(const char *text, void *result)
 {
-	return parse_between(text, result, KMAG_ENTRIES_MIN, KMAG_ENTRIES_MAX);
+	return parse_within(text, result, KMAG_ENTRIES_MIN, KMAG_ENTRIES_MAX);
 }
 
 static int parse_cpumask(const char *text, void *result)
@@ -73,6 +63,10 @@ const struct option hook_options[] = {
 	{ "hide", 0, "GLOB,...", parse_list, &selection.hide, "the same as --exclude" },
 	{ "module", 0, "GLOB,...", parse_list, &selection.modules, "only these modules, or vmlinux" },
 	{ "filter", 0, "PATH,...", parse_list, &selection.paths, "only these source paths" },
+	{},
+};
+
+const struct option module_options[] = {
 	{ "ko", 0, "FILE", parse_string, &ko, "the module to load, if none is loaded" },
 	{},
 };

@@ -24,7 +24,7 @@ const struct option plan_options[] = {
 	{ "struct", 0, "NAME", parse_struct, &request.structure,
 	  "the functions that take a pointer to it, and its members" },
 	{ "at", 0, "PLACE,...", parse_list, &request.places, "lines: FUNC, FUNC:LINE or FILE:LINE" },
-	{ "vars", 0, "EXPR,...", parse_list, &request.variables, "there: a,p->b,name:string, or '*'" },
+	{ "vars", 0, "EXPR,...", parse_list, &request.variables, "there: 'a,p->b,name:string', or '*'" },
 	{ "when", 0, "TEST", parse_string, &request.condition, "only the hits where 'size > 1000'" },
 	{ "plan", 0, "FILE", parse_string, &earlier, "as this trace or dry run did; needs no debug file" },
 	{},

@@ -22,7 +22,7 @@ const struct option session_options[] = {
 	  "do not look up and store source files" },
 	{ "vm", 0, NULL, parse_flag, &session_setup.vm, "in a throwaway QEMU guest; needs no root" },
 	{ "kernel", 0, "KERNEL", parse_string, &session_setup.kernel,
-	  "for --vm: an image, a build tree, or 6.1 or 6.12 (6.12)" },
+	  "for --vm: an image, a build tree, or 6.1, 6.12, 6.12-rt or 7.x (6.12)" },
 	{ "in-guest", 0, NULL, parse_flag, &session_setup.in_guest },
 	{},
 };

@@ -268,6 +268,7 @@ const struct verb trace_verb = {
 						  { "Recording", options },
 						  { "", session_options },
 						  { "Scope", scope_options },
+						  { "The module", module_options },
 						  { "Debug files", debug_options },
 						  {} },
 	.takes_command = true,

@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Gives each object's debug file its turn, and then sees whether all was found. */
 #include <sys/mman.h>
-#include <unistd.h>
 
 #include "debuginfo/find.h"
 #include "debuginfo/planner.h"
+#include "debuginfo/walk.h"
 
 static int range_cmp(const void *left, const void *right)
 {
@@ -13,22 +13,14 @@ static int range_cmp(const void *left, const void *right)
 	return CMP(a->start, b->start);
 }
 
-/* Only the head of most units is read, so reading ahead would read the whole file in vain. */
-static void advise_random(struct bytes section)
-{
-	uintptr_t slack = (uintptr_t)section.at % sysconf(_SC_PAGESIZE);
-
-	if (section.at)
-		madvise((void *)(section.at - slack), bytes_left(&section) + slack, MADV_RANDOM);
-}
-
 static void list_units(struct planner *planner)
 {
 	Dwarf_CU *unit = NULL;
 	Dwarf_Die die;
 
 	planner->units.nr = planner->ranges.nr = 0;
-	advise_random(planner->file->sections[DEBUG_INFO]);
+	/* Only the head of most units is read, so reading ahead would read the whole file in vain. */
+	advise_pages(planner->file->sections[DEBUG_INFO], MADV_RANDOM);
 	while (!dwarf_get_units(planner->file->dwarf, unit, &unit, NULL, NULL, &die, NULL)) {
 		Dwarf_Addr base, start, end;
 

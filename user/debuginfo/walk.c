@@ -129,7 +129,7 @@ static u32 make_batches(struct walk *walk, query_list *queries, range_list *rang
 	return nr_left;
 }
 
-static void advise(struct bytes bytes, int advice)
+void advise_pages(struct bytes bytes, int advice)
 {
 	uintptr_t page = sysconf(_SC_PAGESIZE),
 		  size = advice == MADV_WILLNEED ? PREFETCH_STEP : bytes_left(&bytes);
@@ -152,18 +152,18 @@ static void prefetch(const struct walk *walk, const range_list *ranges)
 	struct keymap seen = {};
 	u32 offset_size;
 
-	advise(info, MADV_RANDOM);
+	advise_pages(info, MADV_RANDOM);
 	vec_for_each(range, ranges) {
 		struct bytes rest = bytes_from(info, range->unit);
 		u32 nr = seen.keys.nr;
 
 		if (keymap_add(&seen, KEY(range->unit)) == nr)
-			advise(take_bytes(&rest, UNIT_HEADER_SIZE), MADV_WILLNEED);
+			advise_pages(take_bytes(&rest, UNIT_HEADER_SIZE), MADV_WILLNEED);
 	}
 	vec_for_each(batch, &walk->batches) {
 		struct bytes rest = bytes_from(info, batch->unit);
 
-		advise(take_unit(&rest, &offset_size), MADV_WILLNEED);
+		advise_pages(take_unit(&rest, &offset_size), MADV_WILLNEED);
 	}
 	keymap_free(&seen);
 }

@@ -21,6 +21,9 @@ struct query {
 
 typedef VEC(struct query) query_list;
 
+/* madvise(), for a part of a debug file. */
+void advise_pages(struct bytes bytes, int advice);
+
 /* Sorts @queries by address. */
 void walk_debug_file(const struct debug_file *file, query_list *queries);
 void queries_free(query_list *queries);

@@ -4,7 +4,6 @@
 #include "profile/trace.h"
 #include "util/intern.h"
 
-#define MAX_ERRNO 4095
 #define FIRST_KERNEL_ERRNO 512
 
 const char *const class_names[] = { "signed", "unsigned", "hex", "bool", "pointer", "string", NULL };

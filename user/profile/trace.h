@@ -15,6 +15,7 @@
 #include "util/text.h"
 
 /* What fits into an event beside the objects' members, and into a line of a snapshot. */
+#define MAX_ERRNO 4095
 #define MAX_VARIABLES 32
 #define MAX_STRUCT_SIZE (1U << 24)
 

@@ -18,8 +18,6 @@
 #define IMAGE_END 0xffffffffff000000ULL
 #endif
 
-#define MAX_ERRNO 4095
-
 static bool is_in_image(u64 word)
 {
 	return word >= IMAGE_START && word < IMAGE_END;
