@@ -12,12 +12,11 @@ extern const struct option module_options[];
 extern const struct option counting_options[];
 extern struct recorder_setup live_setup;
 
-#define LIVE_OPTIONS                                                        \
-	{ "Scope", scope_options }, { "What to hook", hook_options },       \
-		{ "The module", module_options }, { "", counting_options }, \
-	{                                                                   \
-		"Debug files", debug_options                                \
-	}
+/* clang-format off */
+#define LIVE_OPTIONS \
+	{ "Scope", scope_options }, { "What to hook", hook_options }, { "The module", module_options }, \
+	{ "", counting_options }, { "Debug files", debug_options }
+/* clang-format on */
 
 struct live {
 	struct hooks hooks;
