@@ -100,6 +100,20 @@ static void kmag_note_return_hook(struct kmag_chains *chains, unsigned long hook
 		WRITE_ONCE(chains->return_hooks[1], hook);
 }
 
+/* @ret has the slot and the site of @frame. Has it the function too? */
+static bool kmag_frame_has_callee(struct kmag_lesson *lesson, const struct kmag_frame *frame,
+				  const struct kmag_return *ret)
+{
+	const struct kmag_step *step = &lesson->walker->chains->tree.steps[frame->node];
+	bool is_nearest = ret == lesson->trace->returns;
+
+	/* An exception may have come in a leaf, which has no frame. */
+	if (frame->node < KMAG_FIRST_NODE || (!is_nearest && ret[-1].is_pc))
+		return true;
+	return kmag_call_is_in(lesson->trace, ret->site, kmag_key_callee(step->key),
+			       (is_nearest ? lesson->call->site : ret[-1].site) - 1);
+}
+
 /* @ret is the first return address that does not lie beneath @frame, or NULL. */
 static bool kmag_frame_is_alive(struct kmag_lesson *lesson, const struct kmag_frame *frame,
 				const struct kmag_return *ret)
@@ -110,9 +124,13 @@ static bool kmag_frame_is_alive(struct kmag_lesson *lesson, const struct kmag_fr
 		return kmag_frame_is_intact(lesson->walker->chains, frame, lesson->call->sp);
 	if (!ret || ret->slot != frame->slot)
 		return false;
+	/* It may be in its prologue. If not, the first call after the interrupt will tell. */
+	if (ret->is_pc)
+		return ret->interrupted;
 	if (ret->site != found)
 		kmag_note_return_hook(lesson->walker->chains, found);
-	return kmag_frame_has_site(frame, ret->site) || kmag_frame_has_site(frame, found);
+	return (kmag_frame_has_site(frame, ret->site) || kmag_frame_has_site(frame, found)) &&
+	       kmag_frame_has_callee(lesson, frame, ret);
 }
 
 /* Set the call's frame. Returns whether an interrupt lies between the two. */
@@ -135,7 +153,7 @@ static bool kmag_find_frame(struct kmag_lesson *lesson)
 			*kmag_stale_slot(lesson->walker, mark) = mark;
 	}
 	call->frame = frame;
-	return interrupted;
+	return interrupted || (ret < end && ret->slot == frame->slot && ret->is_pc);
 }
 
 /* Find what can be found of @call. This calls hooked functions. */

@@ -19,6 +19,8 @@ bool kmag_is_fault(struct kmag_trace *trace, unsigned long stub)
 {
 	unsigned int i = hash_long(stub, ilog2(ARRAY_SIZE(trace->stubs)));
 
+	if (!kmag_may_unwind())
+		return false;
 	if (trace->stubs[i].site != stub) {
 		trace->stubs[i].site = stub;
 		trace->stubs[i].is_fault =

@@ -23,6 +23,7 @@ struct kmag_return {
 	unsigned long slot;
 	unsigned long site;
 	bool interrupted; /* at @site; the calls beneath are the interrupt's */
+	bool is_pc; /* arm64: @site is no return address, and a call with that slot may be starting */
 };
 
 struct kmag_trace {
@@ -69,12 +70,26 @@ static __always_inline unsigned long kmag_slot_peek(unsigned long slot, unsigned
 	return READ_ONCE_NOCHECK(*(unsigned long *)slot);
 }
 
+#define kmag_peek_is_unsure(found) false
+
 bool kmag_was_tail_call(unsigned long site, unsigned long first, unsigned long second,
 			char *symbol);
+
+/* After a tail call, a call goes on in any function. */
+static inline bool kmag_call_is_in(struct kmag_trace *trace, unsigned long site,
+				   unsigned long callee, unsigned long addr)
+{
+	return true;
+}
 
 #else
 
 unsigned long kmag_slot_peek(unsigned long slot, unsigned long sp);
+bool kmag_call_is_in(struct kmag_trace *trace, unsigned long site, unsigned long callee,
+		     unsigned long addr);
+
+#define KMAG_PEEK_UNSURE 1UL
+#define kmag_peek_is_unsure(found) ((found) == KMAG_PEEK_UNSURE)
 
 /* A kernel with frame pointers is compiled without them. */
 static inline bool kmag_was_tail_call(unsigned long site, unsigned long first, unsigned long second,

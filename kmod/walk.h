@@ -56,7 +56,7 @@ static inline bool kmag_frame_is_intact(const struct kmag_chains *chains,
 {
 	unsigned long found = kmag_slot_peek(frame->slot, sp);
 
-	return kmag_frame_has_site(frame, found) ||
+	return kmag_frame_has_site(frame, found) || kmag_peek_is_unsure(found) ||
 	       (found && (found == READ_ONCE(chains->return_hooks[0]) ||
 			  found == READ_ONCE(chains->return_hooks[1])));
 }

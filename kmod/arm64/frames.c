@@ -5,10 +5,12 @@
  * A function's record holds its return address, and where its caller's record is. So it
  * has both the site and the slot of that function's call.
  */
+#include <asm/insn.h>
 #include <asm/stack_pointer.h>
 #include <linux/sched/task_stack.h>
 
 #include "key.h"
+#include "tree.h"
 #include "unwind.h"
 
 static unsigned long kmag_slot_of(unsigned long fp)
@@ -24,7 +26,7 @@ static __always_inline struct kmag_return kmag_call_above(unsigned long sp)
 	const struct pt_regs *regs = (void *)record - offsetof(struct pt_regs, stackframe);
 
 	if (kmag_record_is_of(regs, fp, lr))
-		return (struct kmag_return){ kmag_slot_of(regs->regs[29]), regs->pc, true };
+		return (struct kmag_return){ kmag_slot_of(regs->regs[29]), regs->pc, true, true };
 	return (struct kmag_return){ kmag_slot_of(fp), ptrauth_strip_kernel_insn_pac(lr) };
 }
 
@@ -57,9 +59,22 @@ unsigned long kmag_slot_peek(unsigned long slot, unsigned long sp)
 		return 0;
 	for (;; sp = ret.slot) {
 		ret = kmag_call_above(sp);
+		if (ret.slot == slot)
+			return ret.is_pc ? KMAG_PEEK_UNSURE : ret.site;
 		if (!kmag_slot_is_between(ret.slot, sp, slot))
-			return ret.slot == slot ? ret.site : 0;
+			return 0;
 	}
+}
+
+/*
+ * A call from @site is under way, and has got to @addr. Is it the one of @callee? A call through
+ * a pointer has the same slot whatever it calls, as has that of every system call's handler.
+ */
+bool kmag_call_is_in(struct kmag_trace *trace, unsigned long site, unsigned long callee,
+		     unsigned long addr)
+{
+	return aarch64_insn_is_bl(le32_to_cpu(((const __le32 *)site)[-1])) || !kmag_may_unwind() ||
+	       kmag_range_has(kmag_function_at(callee, trace->symbol), addr);
 }
 
 /* From the call with the slot @sp and the return address @site. */
@@ -83,6 +98,9 @@ void kmag_unwind(struct kmag_trace *trace, unsigned long sp, unsigned long site)
 			return;
 		}
 		ret.interrupted = ret.interrupted && !kmag_is_fault(trace, site);
+		/* Nothing lies between but el1h_64_irq_handler() and el1_interrupt(). */
+		if (ret.interrupted && trace->nr <= 2)
+			trace->entry = KMAG_STEP_INTERRUPT;
 		trace->returns[trace->nr++] = ret;
 		trace->known_to = ret.slot;
 	}

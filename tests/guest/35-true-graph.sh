@@ -11,7 +11,7 @@ guest_function_graph()
 
 	taskset -p 1 $BASHPID >/dev/null
 	# From the other CPU it would add wake-ups to the loads, the more the slower the emulator is.
-	rcu=$(pgrep -x rcu_preempt)
+	rcu=$(pgrep -x 'rcu_preempt|rcu_sched')
 	taskset -p 2 "$rcu" >/dev/null
 	mkdir "$instance"
 	for dir in "$TRACING" "$instance"; do

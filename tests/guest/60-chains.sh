@@ -162,6 +162,18 @@ host_chains_across_time()
 	same "$(with_debug_files rows 2,5 snap --tree --module kmag_twin,kmag_other | awk '$1 > 0 && NF == 2')" "14 work"
 }
 
+# One site calls the handlers of all system calls, and here none of them is hooked.
+guest_chains_beneath_unhooked_syscalls()
+{
+	record --chains --function vfs_read,vfs_write -- workload mixed 50
+}
+
+host_chains_beneath_unhooked_syscalls()
+{
+	same "$(with_debug_files rows 1 snap --under ksys_write --function vfs_write)" "$(calls snap vfs_write)"
+	refuses 1 "matches" with_debug_files kmag report snap --under '*sys_read' --above vfs_write
+}
+
 guest_chains_of_nmis()
 {
 	needs_nmis

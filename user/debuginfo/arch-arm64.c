@@ -49,6 +49,7 @@ const struct arch arch_arm64 = {
 	.elf_machine = EM_AARCH64,
 	.decode = decode,
 	.hook_room = 3 * INSN_SIZE, /* the first may be a bti */
+	.dwarf_lag = 3 * INSN_SIZE,
 	.hook_nops = 2,
 	.nr_registers = 32,
 	.stack_pointer = 31,

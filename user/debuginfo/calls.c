@@ -120,7 +120,8 @@ static bool classify(const struct survey *s, u32 object, const struct branch *br
 		*target = (struct target){ SITE_INDIRECT };
 	else if (skip_prefix(name, "__SCT__"))
 		*target = (struct target){ SITE_STATIC };
-	else if (branch->target && target->symbol && target->symbol->address != branch->target &&
+	else if (branch->target && target->symbol &&
+		 !debug_file_symbol_entered(s->files[object], branch->target) &&
 		 !is_cold_part(name)) {
 		/* Into the middle of something, as from a cold part back home. */
 		*traits |= FUNCTION_RETURNS;

@@ -119,6 +119,10 @@ static void read_sections(struct debug_file *file)
 
 		if (!(~header.sh_flags & (SHF_ALLOC | SHF_EXECINSTR)))
 			add_text(file, section, &header, skip_prefix(name, ".init"));
+		if (streq(name, ".data..percpu")) {
+			file->per_cpu = header.sh_addr;
+			file->per_cpu_size = header.sh_size;
+		}
 		for (size_t i = 0; i < ARRAY_SIZE(wanted); i++)
 			if (streq(name + strspn(name, ".z"), wanted[i]))
 				file->sections[i] = bytes_of(section);
@@ -238,6 +242,26 @@ const struct symbol *debug_file_symbol_at(const struct debug_file *file, u64 add
 			high = middle;
 	}
 	return low ? &file->symbols.at[low - 1] : NULL;
+}
+
+/* The symbol of the function that DWARF says starts at @entry, or NULL. */
+const struct symbol *debug_file_symbol_entered(const struct debug_file *file, u64 entry)
+{
+	const struct symbol *symbol = entry ? debug_file_symbol_at(file, entry) : NULL;
+	u32 lag = file->arch ? file->arch->dwarf_lag : 0;
+
+	return symbol && entry - symbol->address <= lag ? symbol : NULL;
+}
+
+/* An address that DWARF has in the function whose symbol is at @start. */
+u64 debug_file_inside(const struct debug_file *file, u64 start)
+{
+	u32 lag = file->arch ? file->arch->dwarf_lag : 0;
+	const struct symbol *symbol = lag ? debug_file_symbol_at(file, start) : NULL;
+
+	if (!symbol || symbol->address != start || !symbol->size)
+		return start;
+	return start + MIN(lag, symbol->size - 1);
 }
 
 static u32 first_slot(const char *name, u32 nr_slots)

@@ -50,6 +50,7 @@ struct debug_file {
 	u64 anchor;
 	VEC(struct symbol) symbols; /* of code, by address */
 	VEC(struct text_section) text;
+	u64 per_cpu, per_cpu_size; /* the variables that each CPU has a copy of */
 	VEC(struct relocation) relocations; /* of a module's code, once they are needed */
 	u32 *by_name; /* a hash table of the symbols, likewise */
 	const char *banner; /* of vmlinux: "Linux version ...", or NULL */
@@ -65,6 +66,8 @@ struct debug_file *debug_file_open(const char *path, struct debug_link *link);
 void debug_file_close(struct debug_file *file);
 
 const struct symbol *debug_file_symbol_at(const struct debug_file *file, u64 address);
+const struct symbol *debug_file_symbol_entered(const struct debug_file *file, u64 entry);
+u64 debug_file_inside(const struct debug_file *file, u64 start);
 symbol_list debug_file_symbols_named(struct debug_file *file, const char *name);
 const struct symbol *debug_file_symbol_near(struct debug_file *file, const char *name, u64 address);
 const u8 *debug_file_code(const struct debug_file *file, u64 address, u64 size);

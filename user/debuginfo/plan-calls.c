@@ -101,7 +101,8 @@ static int takes_struct(struct planner *planner, Dwarf_Die *function)
 
 static int add_function(struct planner *planner, struct query *query, Dwarf_Die *function)
 {
-	struct scope scope = { query->address, &planner->file->symbols.at[query->id], *function };
+	struct scope scope = { entry_of(function), &planner->file->symbols.at[query->id],
+			       *function };
 	const char *wanted = planner->request->structure;
 	int takes = wanted ? takes_struct(planner, function) : 1;
 	u32 nr_objects = 0, nr = 0;
@@ -135,10 +136,11 @@ static int query_cmp(const void *address, const void *query)
 static int plan_unit(struct planner *planner, Dwarf_Die *unit, query_list *queries)
 {
 	for_each_child(die, unit) {
-		u64 address = dwarf_tag(&die) == DW_TAG_subprogram ? entry_of(&die) : 0;
-		struct query *query = address ? bsearch(&address, queries->at, queries->nr,
-							sizeof(*query), query_cmp) :
-						NULL;
+		u64 entry = dwarf_tag(&die) == DW_TAG_subprogram ? entry_of(&die) : 0;
+		const struct symbol *symbol = debug_file_symbol_entered(planner->file, entry);
+		struct query *query = symbol ? bsearch(&symbol->address, queries->at, queries->nr,
+						       sizeof(*query), query_cmp) :
+					       NULL;
 
 		if (query && query->id != NONE && add_function(planner, query, &die))
 			return -1;

@@ -331,9 +331,8 @@ static bool search_unit(struct planner *planner, const struct place *place, Dwar
 		u64 entry = dwarf_tag(&die) == DW_TAG_subprogram ? entry_of(&die) : 0;
 
 		search.scope.function = die;
-		search.scope.symbol = entry ? debug_file_symbol_at(planner->file, entry) : NULL;
-		if (search.scope.symbol && search.scope.symbol->address == entry &&
-		    planner_locate(planner, entry, &unused))
+		search.scope.symbol = debug_file_symbol_entered(planner->file, entry);
+		if (search.scope.symbol && planner_locate(planner, entry, &unused))
 			find_copies(&search, &die, 0);
 	}
 	if (!planner_has_found(planner, place->text))

@@ -40,8 +40,10 @@ static int address_cmp(const void *key, const void *item)
 	return address < range->start ? -1 : address >= range->end;
 }
 
-u32 planner_unit_at(const struct planner *planner, u64 address)
+/* Of the function whose symbol is at @start. */
+u32 planner_unit_at(const struct planner *planner, u64 start)
 {
+	u64 address = debug_file_inside(planner->file, start);
 	const struct unit_range *range = planner->ranges.nr ? bsearch(&address, planner->ranges.at,
 								      planner->ranges.nr,
 								      sizeof(*range), address_cmp) :

@@ -77,7 +77,7 @@ static inline bool planner_has_found(const struct planner *planner, const void *
 }
 
 /* plan.c */
-u32 planner_unit_at(const struct planner *planner, u64 address);
+u32 planner_unit_at(const struct planner *planner, u64 start);
 u64 entry_of(Dwarf_Die *function);
 bool planner_locate(const struct planner *planner, u64 address, struct location *location);
 struct point *planner_add_point(struct planner *planner, const struct symbol *symbol, u64 address);

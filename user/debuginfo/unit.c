@@ -123,7 +123,7 @@ static void add_call_site(Dwarf_Die *die, struct query *query, u64 end)
 				dwarf_diename(&callee) ?:
 							 "?");
 	/* The function's other parts are asked about by themselves. */
-	if (branch.end > query->address && branch.end <= end)
+	if (branch.end > query->address - query->lag && branch.end <= end)
 		vec_push(&query->body.branches, branch);
 }
 

@@ -234,6 +234,11 @@ void walk_debug_file(const struct debug_file *file, query_list *queries)
 
 	if (!queries->nr)
 		return;
+	vec_for_each(query, queries) {
+		if (query->type != QUERY_SITE)
+			query->lag = debug_file_inside(file, query->address) - query->address;
+		query->address += query->lag;
+	}
 	vec_sort(queries, query_cmp);
 	find_units(&walk, queries);
 
@@ -247,6 +252,8 @@ void walk_debug_file(const struct debug_file *file, query_list *queries)
 	}
 
 	free_batches(&walk);
+	vec_for_each(query, queries)
+		query->address -= query->lag;
 }
 
 void queries_free(query_list *queries)

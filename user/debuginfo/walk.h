@@ -15,6 +15,7 @@ struct query {
 	u64 address;
 	u32 id; /* the caller's */
 	enum query_type type;
+	u32 lag; /* what has been added to @address for the walk */
 	VEC(struct frame) frames; /* the answer, outermost first; empty if unknown */
 	struct body body;
 };

@@ -22,9 +22,9 @@ static const char *emit_register(struct planner *planner, u64 number, u64 offset
 	return NULL;
 }
 
-static bool is_at_entry(const struct scope *scope)
+static bool is_at_entry(struct scope *scope)
 {
-	return scope->pc == scope->symbol->address;
+	return scope->pc == entry_of(&scope->function);
 }
 
 static const char *emit_frame_address(struct planner *planner, struct scope *scope, u64 offset)
@@ -64,8 +64,7 @@ static const char *emit_static(struct planner *planner, u64 address)
 {
 	if (planner->file->is_module)
 		return "in a module's data";
-	/* On x86-64 these are linked from 0 up. */
-	if ((s64)address >= 0)
+	if (address - planner->file->per_cpu < planner->file->per_cpu_size)
 		return "per-CPU";
 	emit(planner, KMAG_OP_ANCHOR, address - planner->file->anchor);
 	return NULL;

@@ -10,13 +10,15 @@
 #define DATA_START 0xfff0000000000000ULL
 #define DATA_END 0xffff800000000000ULL
 #define IMAGE_START 0xffff800000000000ULL /* among all else that is allocated by vmalloc() */
-#define IMAGE_END 0xffffff0000000000ULL
+#define IMAGE_END 0xfffffffe00000000ULL
 #else
 #define DATA_START 0xff00000000000000ULL
 #define DATA_END 0xffffff0000000000ULL
 #define IMAGE_START 0xffffffff80000000ULL
 #define IMAGE_END 0xffffffffff000000ULL
 #endif
+
+#define MODULES_REACH (1ULL << 31) /* from vmlinux */
 
 static bool is_in_image(u64 word)
 {
@@ -115,14 +117,21 @@ struct captured addresses_value(struct addresses *addresses, const struct value_
 	return (struct captured){ VALUE_NUMBER, .number = word };
 }
 
+static bool is_known_to_last(const struct addresses *addresses, u64 word)
+{
+	u64 first = addresses->first_lasting;
+
+	return first && ((word >= first && word <= addresses->last_lasting) ||
+			 distance(word, first) > MODULES_REACH);
+}
+
 /* Could any of @words be in a module, which has no names once it has gone? */
 bool addresses_may_go(struct addresses *addresses, const u64 *words, size_t nr)
 {
 	struct kmag_name_request request;
 
 	for (const u64 *word = words; word < words + nr; word++) {
-		if (!is_in_image(*word) ||
-		    (*word >= addresses->first_lasting && *word <= addresses->last_lasting))
+		if (!is_in_image(*word) || is_known_to_last(addresses, *word))
 			continue;
 		request = (struct kmag_name_request){ *word };
 		if (ioctl(addresses->fd, KMAG_IOC_NAME, &request) || request.ns != UINT64_MAX)
