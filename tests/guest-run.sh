@@ -34,7 +34,8 @@ for file; do
 	for name in $(cases_in "$file" guest_); do
 		run_case "guest $label: $name" "/run/work/$name" checked "guest_$name"
 		tidy
+		# At once, since the next test may bring the guest down.
+		find "/run/work/$name" -type p -delete
+		cp -r "/run/work/$name"{,.log} "$KMAG_OUT"
 	done
 done
-find /run/work -type p -delete
-cp -r /run/work/. "$KMAG_OUT"

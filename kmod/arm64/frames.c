@@ -8,6 +8,7 @@
 #include <asm/insn.h>
 #include <asm/stack_pointer.h>
 #include <linux/sched/task_stack.h>
+#include <linux/uaccess.h>
 
 #include "key.h"
 #include "tree.h"
@@ -73,7 +74,12 @@ unsigned long kmag_slot_peek(unsigned long slot, unsigned long sp)
 bool kmag_call_is_in(struct kmag_trace *trace, unsigned long site, unsigned long callee,
 		     unsigned long addr)
 {
-	return aarch64_insn_is_bl(le32_to_cpu(((const __le32 *)site)[-1])) || !kmag_may_unwind() ||
+	__le32 insn;
+
+	/* The first task's oldest callers are in init text, which is gone. */
+	if (get_kernel_nofault(insn, (const __le32 *)site - 1) || !kmag_may_unwind())
+		return true;
+	return aarch64_insn_is_bl(le32_to_cpu(insn)) ||
 	       kmag_range_has(kmag_function_at(callee, trace->symbol), addr);
 }
 

@@ -6,6 +6,7 @@
  */
 #include <linux/sched/task_stack.h>
 #include <linux/stacktrace.h>
+#include <linux/uaccess.h>
 
 #include "kmod/hook.h"
 #include "kmod/key.h"
@@ -92,8 +93,11 @@ static bool is_on_other_stack(const struct place *function, const struct place *
 /* It starts with "mov x9, x30" and a call, maybe after a "bti c". */
 static bool is_hooked(unsigned long start, char *symbol)
 {
-	const u32 *code = (const u32 *)start;
+	u32 words[3], *code = words;
 
+	/* Init text is gone. */
+	if (copy_from_kernel_nofault(words, (void *)start, sizeof(words)))
+		return false;
 	code += code[0] == 0xd503245f;
 	return code[0] == 0xaa1e03e9 && code[1] >> 26 == 0x25;
 }
