@@ -50,6 +50,7 @@ modules()
 
 readers()
 {
+	[ ! -e no-readers ] || return
 	true </sys/kernel/debug/kmag/stream$((RANDOM % 4))
 	cat "$STATS" "$EDGES" >/dev/null
 	timeout -s KILL "0.$((RANDOM % 30 + 1))" cat "$EDGES" >/dev/null
@@ -98,9 +99,17 @@ chains_are_whole()
 	! grep -q '^# chain-entries' snap || chains_add_up snap
 }
 
+# A reader pins the module, and with large snapshots there is hardly a moment without one.
 unload()
 {
-	[ ! -d /sys/module/kmag ] || wait_until rmmod kmag 2>/dev/null
+	local start=$SECONDS
+
+	while [ -d /sys/module/kmag ] && ! rmmod kmag 2>/dev/null; do
+		[ $((SECONDS - start)) -lt 10 ] || : >no-readers
+		[ $((SECONDS - start)) -lt 600 ] || fail "kmag cannot be unloaded"
+		sleep 0.1
+	done
+	rm -f no-readers
 }
 
 by_parameters()
@@ -278,37 +287,43 @@ for fault in /sys/kernel/debug/fail{slab,_page_alloc}; do
 done
 echo 0 >/sys/kernel/debug/fail_page_alloc/min-order
 
+echo "stress: $SECONDS s: two modules, loaded 500 times each in one recording"
+record --module kmag_twin,kmag_other -- \
+	workload reload 500 /run/lab/kmag_twin.ko kmag_twin /run/lab/kmag_other.ko kmag_other
+same "$(calls snap work '$7 ~ /^kmag_twin\+/') $(calls snap labour '$7 ~ /^kmag_other\+/')" "3500 3500"
+holds "$(total snap edges) <= 4 * 8"
+
 disturbances=(traffic fork_storm hotplug modules readers)
 for name in "${disturbances[@]}"; do
 	repeat "$name" &
 done
 
 rounds=(
+	"with_failing_allocations 1"
+	"by_killed_recorder --chains"
+	"directly by_command"
+	"directly by_killed_recorder"
+	"by_cgroup"
+	"by_killed_recorder"
+	"by_record --module kmag_fixture,kmag_twin"
+	"by_parameters functions=fix_*,tcp_*,*cpu* exclude=tcp_ack entries=8192"
+	"by_record"
+	"by_parameters chains=1 chain_entries=32768"
+	"directly by_parameters"
+	"directly by_record --function fix_*,tcp_*,work,*cpu*"
+	"directly beside_the_function_tracer"
+	"by_command --chains --follow"
+	"by_record --chains --chain-entries 1024 --function fix_*,tcp_*,work,*cpu*,call_rcu"
 	"by_parameters"
 	"by_record --function fix_*,tcp_*,work,*cpu*"
 	"with_failing_allocations 0"
 	"by_command"
 	"by_trace --function fix_leaf --buffer 128K"
-	"by_wide_trace calls"
 	"by_trace --at fix_leaf"
+	"by_wide_trace calls"
 	"by_wide_trace sock"
 	"by_wide_trace lines"
 	"by_killed_tracer"
-	"by_parameters chains=1"
-	"by_command --chains --follow"
-	"by_record --chains --chain-entries 1024 --function fix_*,tcp_*,work,*cpu*,call_rcu"
-	"by_killed_recorder --chains"
-	"by_parameters functions=fix_*,tcp_*,*cpu* exclude=tcp_ack entries=8192"
-	"directly by_parameters"
-	"directly by_record --function fix_*,tcp_*,work,*cpu*"
-	"directly by_command"
-	"directly by_killed_recorder"
-	"directly beside_the_function_tracer"
-	"by_cgroup"
-	"by_record"
-	"by_killed_recorder"
-	"with_failing_allocations 1"
-	"by_record --module kmag_fixture,kmag_twin"
 )
 for ((round = 0; SECONDS < deadline || round < ${#rounds[@]}; round++)); do
 	read -ra words <<<"${rounds[round % ${#rounds[@]}]}"
@@ -319,12 +334,6 @@ for ((round = 0; SECONDS < deadline || round < ${#rounds[@]}; round++)); do
 done
 touch stop
 wait
-
-echo "stress: $SECONDS s: two modules, loaded 500 times each in one recording"
-record --module kmag_twin,kmag_other -- \
-	workload reload 500 /run/lab/kmag_twin.ko kmag_twin /run/lab/kmag_other.ko kmag_other
-same "$(calls snap work '$7 ~ /^kmag_twin\+/') $(calls snap labour '$7 ~ /^kmag_other\+/')" "3500 3500"
-holds "$(total snap edges) <= 4 * 8"
 
 # An object must be unreferenced in two scans, and 5 s old.
 rmmod kmag_fixture
