@@ -153,12 +153,14 @@ host_pictures()
 # Every function that ftrace lists, by the file that llvm-symbolizer gives its address.
 host_symmap()
 {
-	local right all
+	local right all lag=0
 
+	# There the DWARF of a function starts after its hook.
+	! kernel_has ARM64 || lag=8
 	kmag symmap --vmlinux "$VMLINUX" -o map
 	nm -n "$VMLINUX" | awk 'NR == FNR { if (NF == 1) traceable[$1]; next }
 		$2 ~ /^[tTwW]$/ && $3 in traceable { print $3, "0x" $1 }' ../whole_kernel/traceable - >symbols
-	cut -d ' ' -f 2 symbols | llvm-symbolizer --obj="$VMLINUX" --output-style=JSON |
+	cut -d ' ' -f 2 symbols | llvm-symbolizer --obj="$VMLINUX" --adjust-vma="$(printf %u -$lag)" --output-style=JSON |
 		jq -r '.Symbol[-1].FileName' | xargs -d '\n' realpath -ms --relative-base=. >files
 	read -r right all < <(paste -d ' ' symbols files | awk '
 		NR == FNR { mapped[$0]; next }

@@ -73,15 +73,16 @@ agreement()
 
 host_function_graph()
 {
-	local load calls before agree wrong marked left_out verdicts=1
+	local load calls before agree wrong marked left_out verdicts=1 tail_calls=1
 
+	! kernel_has FRAME_POINTER || tail_calls=0
 	awk -v header="$(head -n 3 "$WHOLE")" -f "$TOP/tests/function-graph.awk" anchor sites graph second_pass=1 graph
 	for load in tcp files forks; do
 		read -r _ before _ < <(agreement $load --raw)
 		: >wrong
 		read -r calls agree wrong marked left_out < <(agreement $load)
 		echo "figure: $load, $calls calls: $before% agree before repair and $agree% after; $wrong% wrong unmarked, $marked% uncertain; $left_out% left out"
-		verdicts+=" && $calls > 5000 && $before < 97 && $agree >= 99.5 && $wrong < 0.1 && $marked <= 1"
+		verdicts+=" && $calls > 5000 && ($before < 97) == $tail_calls && $agree >= 99.5 && $wrong < 0.1 && $marked <= 1"
 		mv wrong $load.wrong
 	done
 	holds "$verdicts"
@@ -150,12 +151,13 @@ line_of()
 
 host_fixture_tails()
 {
-	local file
+	local file static=static
 
+	kernel_has HAVE_STATIC_CALL || static=indirect
 	for file in snap partial; do
 		tails 1-4 $file --by edge >edges
 		has edges "100 run_tails tail_first" "100 tail_first tail_second tail" "100 tail_second tail_third tail" \
-			"100 jumps_through target_b tail,indirect" "100 run_tails static_target static" \
+			"100 jumps_through target_b tail,indirect" "100 run_tails static_target $static" \
 			" run_tails unseen unseen" "100 unseen behind_unseen tail" "50 calls_either target_a indirect,uncertain"
 		lacks edges "run_tails tail_third" "either_left target_a" "either_right target_a"
 	done
