@@ -21,7 +21,7 @@ kernels=$KMAG_CACHE/kernels
 debug_modules=(
 	'fs/9p/*' 'fs/netfs/*' 'fs/fscache/*' 'fs/ext4/*' 'fs/jbd2/*' 'fs/mbcache.*'
 	'fs/overlayfs/*' 'net/9p/*' 'drivers/virtio/*' 'drivers/block/loop.*'
-	'drivers/net/dummy.*' 'drivers/net/veth.*' 'lib/crc16.*' 'crypto/crc32c_generic.*'
+	'drivers/net/dummy.*' 'drivers/net/veth.*' 'lib/*crc16.*' 'crypto/crc32c_generic.*'
 )
 
 build_tools=(gcc-14 binutils make libelf1t64 libdw1t64 libssl3t64 bash dash coreutils grep sed mawk
@@ -79,7 +79,7 @@ fetch_kernel()
 
 fetch_debug()
 {
-	local release=$1
+	local release=$1 vmlinux
 
 	open_archive
 	# The cached release may have rolled off the mirror: follow the series.
@@ -91,12 +91,15 @@ fetch_debug()
 	say "unpacking the debug files; this takes a minute or two"
 	mkdir "$work/debug"
 	dpkg-deb --fsys-tarfile "$work"/*-dbg_*.deb |
-		tar -x -C "$work/debug" --wildcards './usr/lib/debug/boot/vmlinux-*' \
+		tar -x -C "$work/debug" --wildcards '*/boot/vmlinux-*' '*/vmlinux' \
 			"${debug_modules[@]/#/*/kernel/}" 2>"$work/tar.log" ||
 		# Not every series has every module of the list.
 		! grep -v -e 'Not found in archive' -e 'previous errors' "$work/tar.log" >&2
-	[ -s "$work/debug/usr/lib/debug/boot/vmlinux-$release" ] ||
-		die "linux-image-$release-dbg holds no vmlinux"
+	vmlinux=$work/debug/usr/lib/debug/boot/vmlinux-$release
+	# 7.x keeps it beside the modules.
+	mkdir -p "${vmlinux%/*}"
+	[ -e "$vmlinux" ] || ln -sf "../lib/modules/$release/vmlinux" "$vmlinux"
+	[ -s "$vmlinux" ] || die "linux-image-$release-dbg holds no vmlinux"
 	mv "$work/debug/usr/lib/debug" "$kernels/$release/usr/lib/debug"
 }
 
