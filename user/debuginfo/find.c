@@ -21,7 +21,7 @@ struct place {
 
 static const struct place vmlinux_places[] = {
 	{ "usr/lib/debug/boot/vmlinux-", "" }, /* Debian, Ubuntu */
-	{ "usr/lib/debug/lib/modules/", "/vmlinux" }, /* Fedora */
+	{ "usr/lib/debug/lib/modules/", "/vmlinux" }, /* Fedora, Debian's 7.x */
 	{ "usr/lib/modules/", "/build/vmlinux" }, /* Arch */
 	{ "lib/modules/", "/build/vmlinux" }, /* after "make modules_install" */
 };
