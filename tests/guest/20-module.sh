@@ -7,7 +7,8 @@ bad_load()
 {
 	dmesg -C
 	exits 1 load kmag "${@:2}"
-	dmesg | grep -v taint >log
+	# The kernel says these when it likes.
+	dmesg | grep -v -e taint -e 'crng init done' -e 'hrtimer: interrupt took' >log
 	has log "$1"
 	same "$(wc -l <log)" 1
 }
