@@ -248,13 +248,22 @@ guest_second_boot()
 	grep -w register_ftrace_function /proc/kallsyms >anchor
 }
 
+# sites_of BOOT OPTION...
+sites_of()
+{
+	rows 2-6 "../../$1/second_boot/snap" --by site --function tcp_sendmsg,tcp_connect,tcp_v4_connect,s_next \
+		--debug-dir "$KERNEL" --debug-dir "$LAB/fixtures" --hide 'tcp_send_*,tcp_rate_*' "${@:2}" | sort -u
+}
+
 host_second_boot()
 {
 	local boot
 
+	# Only one boot has retpolines, and without them a call through a pointer is shorter.
 	for boot in default full; do
-		rows 2-6 "../../$boot/second_boot/snap" --by site --function tcp_sendmsg,tcp_connect,s_next \
-			--debug-dir "$KERNEL" --debug-dir "$LAB/fixtures" --hide 'tcp_send_*,tcp_rate_*' | sort -u >"$boot"
+		sites_of $boot --indirect >pointers
+		has pointers "__inet_stream_connect tcp_v4_connect net/ipv4/af_inet.c"
+		{ sites_of $boot | grep -vxFf pointers && cut -d ' ' -f 1-4 pointers; } >$boot
 	done
 	# KASLR draws from some 500 places, so now and then the two boots are the same.
 	echo "figure: the anchor was at $(cut -c 9-16 anchor) and at $(cut -c 9-16 ../../full/second_boot/anchor)"

@@ -8,6 +8,9 @@
 #include "debuginfo/walk.h"
 #include "util/intern.h"
 
+/* From "call __x86_indirect_thunk_rax" to "call *%rax". */
+#define MAX_BYTES_SAVED 3
+
 struct survey {
 	struct profile *profile;
 	struct debug_file **files;
@@ -138,17 +141,35 @@ static bool may_run_unseen(const struct survey *s, struct target target)
 	return !profile_is_complete(s->profile) || !code_is_hookable(file, target.symbol);
 }
 
+/*
+ * At boot, x86 may rewrite a call through a pointer as a shorter one, which returns early:
+ * where the CPU needs no retpolines, and for paravirtual operations.
+ */
+static u32 offset_when_patched(const struct profile *profile, u32 function, u32 offset)
+{
+	for (u32 saved = 0; saved <= MAX_BYTES_SAVED && saved < offset; saved++) {
+		u32 site = keymap_find(&profile->site_ids, KEY(function, offset - saved));
+
+		if (site != NONE && profile->sites.at[site].kind == SITE_UNKNOWN)
+			return offset - saved;
+	}
+	return offset;
+}
+
 static void add_branch(struct survey *s, u32 id, u64 start, const struct branch *branch,
 		       u32 *traits)
 {
 	struct profile *profile = s->profile;
 	u32 offset = branch->end - start, callee = NONE, state = 0;
-	bool recorded = keymap_find(&profile->site_ids, KEY(id, offset)) != NONE, follow = false;
+	bool recorded, follow = false;
 	struct target target;
 	struct site *site;
 
 	if (!classify(s, profile->functions.at[id].entry.object, branch, &target, traits))
 		return;
+	if (target.kind == SITE_INDIRECT && !branch->is_jump)
+		offset = offset_when_patched(profile, id, offset);
+	recorded = keymap_find(&profile->site_ids, KEY(id, offset)) != NONE;
 	if (target.symbol) {
 		callee = find_function(s, target);
 		state = callee == NONE ? 0 : s->state.at[callee];
