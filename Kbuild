@@ -8,7 +8,7 @@ kmag-y := $(addprefix kmod/, \
 kmag-$(CONFIG_X86_64) += $(addprefix kmod/x86/, direct.o frames.o jumps.o quick.o trampoline.o)
 kmag-$(CONFIG_ARM64) += $(addprefix kmod/arm64/, frames.o image.o)
 
-ccflags-y := -I$(src)/include -iquote $(src)/kmod -include $(src)/kmod/compat.h
+ccflags-y := -I$(src)/include -I$(src)/kmod -include $(src)/kmod/compat.h
 
 # What compat.h cannot find out by itself.
 kmag_has = $(if $(shell grep -sw '$(1)' $(srctree)/$(2)),-DKMAG_HAVE_$(3))
@@ -23,7 +23,7 @@ clean-files += kmod/x86/offsets.h
 $(obj)/kmod/x86/trampoline.o: $(obj)/kmod/x86/offsets.h
 $(obj)/kmod/x86/offsets.h: $(obj)/kmod/x86/offsets.s FORCE
 	$(call filechk,offsets,KMAG_OFFSETS_H)
-asflags-y := -iquote $(obj)/kmod/x86 -iquote $(src)/kmod
+asflags-y := -I$(obj)/kmod/x86 -I$(src)/kmod
 
 # The tests' build, which compares every chain with the unwinder.
 kmag-$(KMAG_CHECK) += check.o

@@ -263,10 +263,11 @@ host_second_boot()
 	for boot in default full; do
 		sites_of $boot --indirect >pointers
 		has pointers "__inet_stream_connect tcp_v4_connect net/ipv4/af_inet.c"
-		{ sites_of $boot | grep -vxFf pointers && cut -d ' ' -f 1-4 pointers; } >$boot
+		sites_of $boot | grep -vxFf pointers >$boot.sites
+		cut -d ' ' -f 1-4 pointers >>$boot.sites
 	done
 	# KASLR draws from some 500 places, so now and then the two boots are the same.
 	echo "figure: the anchor was at $(cut -c 9-16 anchor) and at $(cut -c 9-16 ../../full/second_boot/anchor)"
-	has default "tcp_sendmsg_locked net/ipv4/tcp.c" "fix_second s_next"
-	same "$(cat full)" "$(cat default)"
+	has default.sites "tcp_sendmsg_locked net/ipv4/tcp.c" "fix_second s_next"
+	same "$(cat full.sites)" "$(cat default.sites)"
 }
