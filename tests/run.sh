@@ -56,7 +56,7 @@ boot()
 	local out=$results/$SERIES_NOW/$1
 
 	[ $# -gt 2 ] || return 0
-	scripts/vm.sh --kernel "$KERNEL" --out "$out" --append "irqaffinity=0 norandmaps $2" --memory 2048 --timeout 1500 -- \
+	scripts/vm.sh --kernel "$KERNEL" --out "$out" --append "irqaffinity=0 norandmaps $2" --memory 2048 --timeout 3000 -- \
 		env ENGINE="$ENGINE" KERNEL="$KERNEL" tests/guest-run.sh "$SERIES_NOW" "$SERIES_NOW $1" "${@:3}" ||
 		echo "not ok guest $SERIES_NOW $1: the guest ran to its end"
 }

@@ -61,7 +61,9 @@ guest_cgroup()
 	stop_recording
 	same "$(getppids snap)" 1010
 
-	# A task that is moved while it runs, and never gives up its CPU.
+	# A task that is moved while it runs, and never gives up its CPU. A move waits for RCU,
+	# and so under PREEMPT_RT for these threads.
+	! kernel_has PREEMPT_RT || pgrep -x '(ktimers|rcuc)/1' | xargs -n 1 chrt -f -p 2
 	taskset -p 1 $BASHPID >/dev/null
 	taskset -p 1 $NOISE >/dev/null
 	start_recording --cgroup $root/watched --function fix_leaf --interval 50ms
