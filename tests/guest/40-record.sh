@@ -324,8 +324,16 @@ guest_unprivileged()
 
 guest_doctor()
 {
+	local config
+
 	load kmag enable=0
+	config=/boot/config-$(uname -r)
+	mkdir -p /boot
+	grep -v CONFIG_RELAY= "$KERNEL/build/.config" >"$config"
+	refuses 1 "lacks CONFIG_RELAY;" record -- true
+	cp "$KERNEL/build/.config" "$config"
 	exits 0 kmag doctor --debug-dir .
+	rm "$config"
 	has out "ok    lockdown        none" "warn  debug files     no debug file" "install linux-image-$(uname -r)-dbg"
 
 	exits 1 unshare -m sh -c 'mount -t tmpfs none /proc/sys/kernel; umount -l /sys/kernel/debug

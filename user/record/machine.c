@@ -92,7 +92,7 @@ int check_privileges(const char **found)
 static int config_has(const char *option)
 {
 	FILE *file = fopen(internf("/boot/config-%s", kernel_release()), "re");
-	const char *wanted = internf("%s=y\n", option);
+	const char *wanted = internf("%s=y", option);
 	char line[256];
 	int has = 0;
 
@@ -101,7 +101,7 @@ static int config_has(const char *option)
 	if (!file)
 		return -1;
 	while (!has && fgets(line, sizeof(line), file))
-		has = streq(line, wanted);
+		has = skip_prefix(line, wanted) != NULL;
 	fclose(file);
 	return has;
 }
