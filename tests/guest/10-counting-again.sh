@@ -137,7 +137,10 @@ guest_interrupts_inside_the_trampoline()
 
 guest_ftrace_switched_off()
 {
-	echo 0 >/proc/sys/kernel/ftrace_enabled
+	workload tell 1 /proc/sys/kernel/ftrace_enabled 0 2>err || {
+		has err "not supported"
+		skip "this kernel's ftrace cannot be switched off"
+	}
 	exits 1 load kmag functions=fix_leaf
 	echo 1 >/proc/sys/kernel/ftrace_enabled
 	dmesg >log

@@ -197,7 +197,9 @@ guest_direct_io()
 
 	truncate -s 16M /run/disk
 	mkfs.ext4 -q /run/disk
-	modprobe -a loop ext4 crc32c_generic
+	modprobe -a loop ext4
+	# Newer kernels have no such module, and their ext4 needs none.
+	modprobe -q crc32c_generic || true
 	mkdir /run/mnt
 	mount -o loop /run/disk /run/mnt
 	head -c 4096 /dev/zero >/run/mnt/file
