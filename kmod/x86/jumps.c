@@ -20,7 +20,7 @@ static bool kmag_site_is_direct(unsigned long site, char *symbol)
 	return kmag_range_has(kmag_function_at(site - 1, symbol), site - CALL_INSN_SIZE) &&
 	       end[-CALL_INSN_SIZE] == CALL_INSN_OPCODE &&
 	       kmag_function_at(kmag_far_target(end), symbol).size &&
-	       !str_has_prefix(symbol, "__x86_indirect");
+	       !strstr(symbol, "__x86_indirect");
 }
 
 /* No need to decode: bytes that look like a jump to just that address are one. */

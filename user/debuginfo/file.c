@@ -164,12 +164,21 @@ static void add_symbol(struct debug_file *file, const GElf_Sym *symbol, const ch
 	}
 }
 
+/* For the kernel's position-independent boot code, some functions have a second name. */
+static bool is_boot_alias(const struct symbol *symbol)
+{
+	return skip_prefix(symbol->name, "__pi_");
+}
+
 /* Among aliases, the one with a size comes last, where a search lands. */
 static int symbol_cmp(const void *left, const void *right)
 {
 	const struct symbol *a = left, *b = right;
 
-	return CMP(a->address, b->address) ?: CMP(a->size, b->size) ?: strcmp(b->name, a->name);
+	return CMP(a->address, b->address)		       ?:
+		       CMP(a->size, b->size)		       ?:
+		       CMP(is_boot_alias(b), is_boot_alias(a)) ?:
+								 strcmp(b->name, a->name);
 }
 
 static void read_symbols(struct debug_file *file)
