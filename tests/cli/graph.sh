@@ -114,6 +114,28 @@ test_doubt_is_not_shown_as_never()
 	same "$(rows 2-4 --by edge | paste -sd ,)" "a b indirect,b c tail"
 }
 
+test_two_functions_do_not_explain_each_other()
+{
+	cat >kmag.snap <<-EOF
+		# kmag snapshot 1
+		900 0 task a+0x8 b vmlinux+0x108 vmlinux+0x200
+		20 0 task a+0x8 c vmlinux+0x108 vmlinux+0x300
+		20 0 task a+0x8 d vmlinux+0x108 vmlinux+0x400
+		function a vmlinux+0x100 x.c:1 hookable
+		function b vmlinux+0x200 x.c:10 hookable
+		function c vmlinux+0x300 x.c:20 hookable no-return
+		function d vmlinux+0x400 x.c:30 hookable
+		site a+0x8 vmlinux+0x108 call-indirect - - a x.c:1 x.c:2
+		site b+0x8 vmlinux+0x208 jump c vmlinux+0x300 b x.c:10 x.c:11
+		site c+0x8 vmlinux+0x308 jump d vmlinux+0x400 c x.c:20 x.c:21
+		site d+0x8 vmlinux+0x408 jump-indirect - - d x.c:30 x.c:31
+		# end edges 3 calls 940 dropped 0
+	EOF
+	rows 2-4 --by edge >edges
+	has edges "c d tail" uncertain
+	lacks edges "d c"
+}
+
 two_runs()
 {
 	printf '%s\n' "100 main same" "100 main less" "7 main gone=old.c" "5 main moved=old.c" | snapshot >before

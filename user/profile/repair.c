@@ -238,6 +238,14 @@ static bool by_name(struct solver *s, u32 id)
 	return true;
 }
 
+static bool has_named_jump(const struct solver *s, u32 from, u32 to)
+{
+	vec_for_each(option, &s->options)
+		if (option->from == from && option->to == to && option->is_named)
+			return true;
+	return false;
+}
+
 /* Exactly one function has as many calls left as this one lacks, and the other way round. */
 static bool by_equal_counts(struct solver *s, u32 id)
 {
@@ -250,6 +258,9 @@ static bool by_equal_counts(struct solver *s, u32 id)
 	vec_for_each(option, &s->options) {
 		if (option->to != id || !is_open(s, option) ||
 		    !about_equal(room_of(s, option), lacking))
+			continue;
+		/* The counts are equal because this one jumps there, and not the reverse. */
+		if (!option->is_named && has_named_jump(s, id, option->from))
 			continue;
 		if (match)
 			return false;
