@@ -74,8 +74,9 @@ static void kmag_fill_shadow(struct kmag_lesson *lesson)
 		const struct kmag_return *ret = &trace->returns[i];
 		unsigned long callee = (i ? ret[-1].site : lesson->call->site) - 1;
 		u32 node = KMAG_LOST;
-		struct kmag_step *step,
-			wanted = { .key = kmag_any_key(ret->site, callee, context) };
+		struct kmag_step wanted = { .key = kmag_any_key(ret->site, callee, context),
+					    .flags = KMAG_STEP_UNDER_WAY };
+		struct kmag_step *step;
 
 		if (ret->interrupted)
 			parent = NULL;
@@ -156,6 +157,18 @@ static bool kmag_find_frame(struct kmag_lesson *lesson)
 	return interrupted || (ret < end && ret->slot == frame->slot && ret->is_pc);
 }
 
+/* Entry code may end with a jump to a hooked function, whose calls then look like its own. */
+static bool kmag_caller_is_hooked(struct kmag_lesson *lesson)
+{
+	const struct kmag_call *call = lesson->call;
+	const struct kmag_step *step = &lesson->walker->chains->tree.steps[call->frame->node];
+
+	return call->frame->node >= KMAG_FIRST_NODE &&
+	       !(READ_ONCE(step->flags) & KMAG_STEP_UNDER_WAY) && kmag_may_unwind() &&
+	       kmag_range_has(kmag_function_at(kmag_key_callee(step->key), lesson->trace->symbol),
+			      call->site - 1);
+}
+
 /* Find what can be found of @call. This calls hooked functions. */
 void kmag_learn(struct kmag_walker *walker, struct kmag_call *call)
 {
@@ -175,7 +188,10 @@ void kmag_learn(struct kmag_walker *walker, struct kmag_call *call)
 	if (call->shadow->fresh && trace->size)
 		kmag_fill_shadow(&lesson);
 
-	is_root = kmag_find_frame(&lesson) || trace->entry;
+	is_root = kmag_find_frame(&lesson);
+	if (trace->entry && !is_root && kmag_caller_is_hooked(&lesson))
+		trace->entry = 0;
+	is_root = is_root || trace->entry;
 	if (trace->entry == KMAG_STEP_SYSCALL)
 		call->frame = call->shadow->frames;
 	if (kmag_shadow_ends_at(call->shadow, call->frame))

@@ -39,6 +39,7 @@ static inline bool kmag_node_is_inside(u32 node)
 #define KMAG_STEP_QUEUES BIT(3) /* the callee's arguments are a hand-off */
 #define KMAG_STEP_HANDOFF BIT(4) /* no call; the key's callee is its target */
 #define KMAG_STEP_RETIRED BIT(5) /* its code is gone */
+#define KMAG_STEP_UNDER_WAY BIT(6) /* found on the stack, and maybe not hooked */
 
 #define KMAG_OFF_TASK_STACK U16_MAX
 

@@ -63,8 +63,10 @@ static bool is_hooked(unsigned long start, char *symbol)
 	unsigned long target;
 	s32 offset;
 
-	if (code[0] == 0xf3 || (code[0] == 0x66 && code[2] == 0x1f))
-		code += 4; /* endbr64, or what it was sealed with */
+	/* endbr64, or one of the two nops that it is sealed with. */
+	if (code[0] == 0xf3 || (code[0] == 0x66 && code[2] == 0x1f) ||
+	    (code[0] == 0x0f && code[2] == 0x40))
+		code += 4;
 	if (code[0] != 0xe8)
 		return false;
 	memcpy(&offset, code + 1, sizeof(offset));
