@@ -158,8 +158,8 @@ host_symmap()
 	# There the DWARF of a function starts after its hook.
 	! kernel_has ARM64 || lag=8
 	kmag symmap --vmlinux "$VMLINUX" -o map
-	nm -n "$VMLINUX" | awk 'NR == FNR { if (NF == 1) traceable[$1]; next }
-		$2 ~ /^[tTwW]$/ && $3 in traceable { print $3, "0x" $1 }' ../whole_kernel/traceable - >symbols
+	readelf -sW "$VMLINUX" | awk 'NR == FNR { if (NF == 1) traceable[$1]; next }
+		$4 == "FUNC" && $8 in traceable { print $8, "0x" $2 }' ../whole_kernel/traceable - | sort -k 2 >symbols
 	cut -d ' ' -f 2 symbols | llvm-symbolizer --obj="$VMLINUX" --adjust-vma="$(printf %u -$lag)" --output-style=JSON |
 		jq -r '.Symbol[-1].FileName' | xargs -d '\n' realpath -ms --relative-base=. >files
 	read -r right all < <(paste -d ' ' symbols files | awk '

@@ -123,7 +123,7 @@ host_lines_and_inlining()
 			jq -r '.Symbol | reverse | map("\(.FunctionName) \(.FileName):\(.Line)") | join(" ")' |
 			sed -E ':a; s,/[^/ .]+/\.\./,/,; ta; s,/\./,/,g; s,(debian/build/[^/]*/)?(/build/[^/]*/linux[^/]*/)?,,g; s,/[^ ]*linux-headers-[^/]*/,,g' |
 			paste "$object.sites" -
-	done >both
+	done | sed -E 's,/[^[:space:]]*/fixtures/,,g' >both
 	awk -F '\t' '$2 != $3' both >different
 	read -r same all < <(awk -F '\t' '$2 == $3 { n++ } END { print n, NR }' both)
 	echo "figure: $same of $all sites have llvm-symbolizer's files, lines and inlining; $(cat ./*.sites | wc -l | awk -v v="$(wc -l <vmlinux.sites)" '{ print $1 - v }') are in modules"
