@@ -158,8 +158,10 @@ host_chains_across_time()
 	chains_add_up snap
 	# It was asleep in there when the module came.
 	has <(paths_in snap vfs_write) "1 vfs_write full_proxy_write run_write run_wait path_waits path_leaf"
-	# Unloaded code keeps its chains, though another module came to the same address.
-	same "$(with_debug_files rows 2,5 snap --tree --module kmag_twin,kmag_other | awk '$1 > 0 && NF == 2')" "14 work"
+	# Unloaded code keeps its chains, though another module came to the same address. The load
+	# during which the task is first seen also has the unhooked calls that were under way.
+	same "$(with_debug_files rows 2,5 snap --tree --module kmag_twin,kmag_other |
+		awk '$1 > 0 && NF == 2 { n[$2] += $1 } END { for (name in n) print n[name], name }')" "14 work"
 }
 
 # One site calls the handlers of all system calls, and here none of them is hooked.
