@@ -82,6 +82,9 @@ static void kmag_fill_shadow(struct kmag_lesson *lesson)
 			parent = NULL;
 		if (ret->interrupted || !kmag_key_fits(callee))
 			continue;
+		/* On arm64, a call that is still in its hook has the key of a counted one. */
+		if (kmag_queues_work(kmag_key_callee(wanted.key)))
+			wanted.flags |= KMAG_STEP_QUEUES;
 		step = kmag_add_step(lesson, wanted, parent, ret->slot, false);
 		if (step)
 			node = step->node;
@@ -163,6 +166,9 @@ static bool kmag_caller_is_hooked(struct kmag_lesson *lesson)
 	const struct kmag_call *call = lesson->call;
 	const struct kmag_step *step = &lesson->walker->chains->tree.steps[call->frame->node];
 
+	/* There is no telling, and a root would hide the same call beneath a chosen function. */
+	if (call->frame->node == KMAG_OUTSIDE)
+		return true;
 	return call->frame->node >= KMAG_FIRST_NODE &&
 	       !(READ_ONCE(step->flags) & KMAG_STEP_UNDER_WAY) && kmag_may_unwind() &&
 	       kmag_range_has(kmag_function_at(kmag_key_callee(step->key), lesson->trace->symbol),
