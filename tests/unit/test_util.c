@@ -70,6 +70,8 @@ static void paths_are_relative_to_the_tree(void **state)
 		{ "/b/linux/include/linux", "/b/linux", "/b/linux2/x.c", "/b/linux2/x.c" },
 		{ "/b/arch/x86", "debian/build", "/b/arch/linux/arch/x86/head.S",
 		  "arch/x86/head.S" },
+		{ "source_rt/arch/x86", "build_rt", "source_rt/arch/x86/lib/inat.c",
+		  "arch/x86/lib/inat.c" },
 	};
 
 	for (size_t i = 0; i < ARRAY_SIZE(cases); i++)

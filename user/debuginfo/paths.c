@@ -65,8 +65,8 @@ const char *path_in_tree(const char *path, const char *root, const char *build_d
 	/* Either directory may lie within the other. */
 	rest = source && (!built || source > built) ? source : built;
 
-	/* The assembler's units may name no header, and keep the builder's whole path. */
-	if (!rest && has_suffix(clean, ".S"))
+	/* Some units of arch/, such as the assembler's, name no header of include/linux. */
+	if (!rest && (!root || has_suffix(clean, ".S")))
 		for (const char *at = clean; (at = strstr(at, "/arch/"));)
 			rest = ++at;
 	rest = intern(rest ?: clean);
