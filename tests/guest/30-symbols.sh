@@ -164,7 +164,7 @@ host_symmap()
 		jq -r '.Symbol[-1].FileName' | xargs -d '\n' realpath -ms --relative-base=. >files
 	read -r right all < <(paste -d ' ' symbols files | awk '
 		NR == FNR { mapped[$0]; next }
-		{ sub(/^(debian\/build\/[^\/]*|\/build\/[^\/]*\/linux[^\/]*)\//, "", $3) }
+		{ sub(/^((debian\/build\/[^\/]*|\/build\/[^\/]*\/linux[^\/]*)\/)+/, "", $3) }
 		($1 "|" $3) in mapped { right++; next }
 		{ print >"wrong" }
 		END { print right, FNR }' map -)

@@ -124,8 +124,10 @@ host_lines_and_inlining()
 			sed -E ':a; s,/[^/ .]+/\.\./,/,; ta; s,/\./,/,g; s,(debian/build/[^/]*/)?(/build/[^/]*/linux[^/]*/)?,,g; s,/[^ ]*linux-headers-[^/]*/,,g' |
 			paste "$object.sites" -
 	done | sed -E 's,/[^[:space:]]*/fixtures/,,g' >both
-	awk -F '\t' '$2 != $3' both >different
-	read -r same all < <(awk -F '\t' '$2 == $3 { n++ } END { print n, NR }' both)
+	# In assembly, llvm-symbolizer gives no function's name.
+	awk -F '\t' '$3 ~ /^ / { sub(/^[^ ]*/, "", $2) } $2 != $3' both >different
+	all=$(wc -l <both)
+	same=$((all - $(wc -l <different)))
 	echo "figure: $same of $all sites have llvm-symbolizer's files, lines and inlining; $(cat ./*.sites | wc -l | awk -v v="$(wc -l <vmlinux.sites)" '{ print $1 - v }') are in modules"
 	holds "$all > 3000 && $same >= 0.999 * $all"
 }

@@ -222,8 +222,10 @@ host_deepest_stack()
 	echo "figure: the deepest stack has $depth bytes on entry to $function; the stack tracer gives $traced, with $size in that frame"
 	has <(grep -E '^ +[01]\)' stack_trace) " $function+"
 	holds "$depth <= $traced && $depth >= $traced - $size"
-	# Every frame starts where one of the tracer's does. Names differ after a tail call.
-	same "$(cut -d ' ' -f 1 deepest | grep -vxFf <(awk '{ print $2 }' stack_trace) || true)" ""
+	# Every frame starts where one of the tracer's does. Names differ after a tail call. The
+	# tracer searches the stack for each return address, and may once find an old copy first.
+	same "$(awk 'NR == FNR { starts[$2]; sub(/\+.*/, "", $4); depth[$4] = $2; next }
+		!($1 in starts) && (depth[$2] <= $1 || copies++)' stack_trace deepest)" ""
 }
 
 guest_handoffs()

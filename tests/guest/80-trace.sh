@@ -32,10 +32,11 @@ line_of()
 }
 
 # Numbers are written with a sign, so look for the kernel's half in either notation.
+# INT_MIN is no address, but the state of a free rwlock under PREEMPT_RT.
 has_no_address()
 {
 	! grep -E 'ffff[0-9a-f]{8}|[[:space:]](-[0-9]{8,15}|1844[0-9]{16})([[:space:]]|$)' \
-		<(grep -vE '^(#|variable|constant)' "$1") || fail "$1 has an address"
+		<(grep -vE '^(#|variable|constant)' "$1" | sed 's/-2147483648\b/INT_MIN/g') || fail "$1 has an address"
 }
 
 guest_calls_have_their_values_and_errors()
@@ -263,7 +264,14 @@ prepare_lines_of_the_kernel_are_hit()
 	# The first line at which the header has been found.
 	plan --at icmp_rcv --format tsv >lines
 	line=$(awk -F '\t' '$7 == "icmph" && $9 == "" { print $2; exit }' lines)
-	plan --at "$line" --vars 'skb->len' --when 'icmph->type == 8' -o icmp
+	if [ -n "$line" ]; then
+		plan --at "$line" --vars 'skb->len' --when 'icmph->type == 8' -o icmp
+	else
+		# On arm64 no register holds it; so take the function that gets those packets.
+		kernel_has ARM64
+		has lines "computed from several values"
+		plan --at icmp_echo --vars 'skb->len' -o icmp
+	fi
 	plan --at tcp_sendmsg,do_sys_openat2 --vars size,filename:string -o values
 }
 
