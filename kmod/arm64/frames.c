@@ -120,9 +120,8 @@ unsigned int kmag_backtrace(const struct pt_regs *regs, unsigned long ip,
 	struct kmag_return ret;
 	unsigned int nr = 0;
 
-	sites[nr++] = ip;
 	if (!kmag_stack_top(sp))
-		return nr;
+		return 0;
 
 	/* Until the function has made its record, only the link register knows its caller. */
 	if (kmag_key_fits(lr) && !kmag_range_has(function, lr) && lr != kmag_call_above(sp).site)
