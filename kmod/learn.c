@@ -104,6 +104,18 @@ static void kmag_note_return_hook(struct kmag_chains *chains, unsigned long hook
 		WRITE_ONCE(chains->return_hooks[1], hook);
 }
 
+/* Is @frame that of a hooked call, of the function that holds @addr? */
+static bool kmag_frame_runs_at(struct kmag_lesson *lesson, const struct kmag_frame *frame,
+			       unsigned long addr)
+{
+	const struct kmag_step *step = &lesson->walker->chains->tree.steps[frame->node];
+
+	return frame->node >= KMAG_FIRST_NODE && !(READ_ONCE(step->flags) & KMAG_STEP_UNDER_WAY) &&
+	       kmag_may_unwind() &&
+	       kmag_range_has(kmag_function_at(kmag_key_callee(step->key), lesson->trace->symbol),
+			      addr);
+}
+
 /* @ret has the slot and the site of @frame. Has it the function too? */
 static bool kmag_frame_has_callee(struct kmag_lesson *lesson, const struct kmag_frame *frame,
 				  const struct kmag_return *ret)
@@ -128,9 +140,9 @@ static bool kmag_frame_is_alive(struct kmag_lesson *lesson, const struct kmag_fr
 		return kmag_frame_is_intact(lesson->walker->chains, frame, lesson->call->sp);
 	if (!ret || ret->slot != frame->slot)
 		return false;
-	/* It may be in its prologue. If not, the first call after the interrupt will tell. */
+	/* It may be a leaf, or in its prologue. After an interrupt, the next call will tell. */
 	if (ret->is_pc)
-		return ret->interrupted;
+		return ret->interrupted || kmag_frame_runs_at(lesson, frame, ret->site);
 	if (ret->site != found)
 		kmag_note_return_hook(lesson->walker->chains, found);
 	return (kmag_frame_has_site(frame, ret->site) || kmag_frame_has_site(frame, found)) &&
@@ -157,22 +169,18 @@ static bool kmag_find_frame(struct kmag_lesson *lesson)
 			*kmag_stale_slot(lesson->walker, mark) = mark;
 	}
 	call->frame = frame;
-	return interrupted || (ret < end && ret->slot == frame->slot && ret->is_pc);
+	return interrupted ||
+	       (ret < end && ret->slot == frame->slot && ret->is_pc && ret->interrupted);
 }
 
 /* Entry code may end with a jump to a hooked function, whose calls then look like its own. */
 static bool kmag_caller_is_hooked(struct kmag_lesson *lesson)
 {
 	const struct kmag_call *call = lesson->call;
-	const struct kmag_step *step = &lesson->walker->chains->tree.steps[call->frame->node];
 
-	/* There is no telling, and a root would hide the same call beneath a chosen function. */
-	if (call->frame->node == KMAG_OUTSIDE)
-		return true;
-	return call->frame->node >= KMAG_FIRST_NODE &&
-	       !(READ_ONCE(step->flags) & KMAG_STEP_UNDER_WAY) && kmag_may_unwind() &&
-	       kmag_range_has(kmag_function_at(kmag_key_callee(step->key), lesson->trace->symbol),
-			      call->site - 1);
+	/* Outside there is no telling, and a root would hide the same call when it is inside. */
+	return call->frame->node == KMAG_OUTSIDE ||
+	       kmag_frame_runs_at(lesson, call->frame, call->site - 1);
 }
 
 /* Find what can be found of @call. This calls hooked functions. */

@@ -61,6 +61,12 @@ static inline bool kmag_frame_is_intact(const struct kmag_chains *chains,
 			  found == READ_ONCE(chains->return_hooks[1])));
 }
 
+/* An exception came while it, or its caller, was running; only a symbol tells which. */
+static inline bool kmag_frame_is_unsure(const struct kmag_frame *frame, unsigned long sp)
+{
+	return kmag_peek_is_unsure(kmag_slot_peek(frame->slot, sp));
+}
+
 /* Stands for "@frame is intact but dead, when this call is made that far beneath it". */
 static inline u64 kmag_stale_mark(const struct kmag_call *call, const struct kmag_frame *frame)
 {
@@ -87,7 +93,7 @@ static __always_inline void kmag_recall(struct kmag_walker *walker, struct kmag_
 			continue;
 		call->frame = frame;
 		call->step = kmag_tree_find(tree, call->key, frame->node, frame->slot - call->sp);
-		if (call->step)
+		if (call->step && !kmag_frame_is_unsure(frame, call->sp))
 			return;
 
 		/* A system call starts at a random depth, beneath the frames of the last one. */
@@ -100,7 +106,7 @@ static __always_inline void kmag_recall(struct kmag_walker *walker, struct kmag_
 
 		call->step = NULL;
 		mark = kmag_stale_mark(call, frame);
-		if (*kmag_stale_slot(walker, mark) != mark)
+		if (*kmag_stale_slot(walker, mark) != mark || kmag_frame_is_unsure(frame, call->sp))
 			return;
 	}
 	call->frame = frame;

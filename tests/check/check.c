@@ -27,6 +27,7 @@ struct place {
 	bool hooked;
 	bool enters; /* the kernel, other than by a fault */
 	bool switches_stack; /* to that of the interrupts */
+	bool hides_caller; /* of the function that it interrupted, if that has no frame record */
 };
 
 struct scratch {
@@ -82,6 +83,11 @@ static bool enters_kernel(const char *symbol)
 	       str_has_prefix(symbol, "end_repeat_nmi");
 }
 
+static bool hides_caller(const char *symbol)
+{
+	return false;
+}
+
 #define STACK_SWITCHER "do_softirq"
 
 /* Is the call of @function by @caller on another stack than the one that is in use? */
@@ -107,6 +113,11 @@ static bool is_hooked(unsigned long start, char *symbol)
 static bool enters_kernel(const char *symbol)
 {
 	return str_has_prefix(symbol, "el1h_64_irq+") || str_has_prefix(symbol, "el1h_64_fiq+");
+}
+
+static bool hides_caller(const char *symbol)
+{
+	return str_has_prefix(symbol, "el1h_64_sync+");
 }
 
 #define STACK_SWITCHER "call_on_irq_stack"
@@ -135,6 +146,7 @@ static struct place place_of(unsigned long address, char *symbol)
 	if (plus && sscanf(plus + 1, "%lx/%lx", &offset, &place.size) == 2) {
 		place.start = address - offset;
 		place.enters = enters_kernel(symbol);
+		place.hides_caller = hides_caller(symbol);
 		place.switches_stack = str_has_prefix(symbol, STACK_SWITCHER);
 		place.hooked = !str_has_prefix(symbol, "bpf_prog") &&
 			       is_hooked(place.start, symbol);
@@ -152,17 +164,25 @@ static struct place place_of(unsigned long address, char *symbol)
 static enum verdict compare(const struct kmag_tree *tree, u32 node, const unsigned long *entries,
 			    unsigned int nr, char *symbol, unsigned long *at)
 {
-	struct place function, caller = place_of(entries[0] - 1, symbol);
+	struct place function = {}, caller = place_of(entries[0] - 1, symbol);
 	unsigned int i;
 
 	for (i = 1; i < nr; i++) {
 		const struct kmag_step *step = &tree->steps[node];
+		bool may_be_leaf = function.hides_caller;
 
 		function = caller;
 		caller = place_of(entries[i] - 1, symbol);
 		*at = entries[i - 1];
 		if (function.enters || is_on_other_stack(&function, &caller))
 			break;
+		/* The unwinder goes from a leaf straight to its caller's return address. */
+		if (may_be_leaf && node != KMAG_ROOT && kmag_key_site(step->key) != entries[i] &&
+		    kmag_key_callee(step->key) - function.start < function.size) {
+			function = place_of(kmag_key_site(step->key) - 1, symbol);
+			node = step->parent;
+			step = &tree->steps[node];
+		}
 		if (node == KMAG_ROOT || kmag_key_site(step->key) != entries[i]) {
 			if (function.hooked)
 				return MISSING;
