@@ -239,7 +239,9 @@ host_handoffs()
 {
 	local target
 
-	with_debug_files rows 2-4,9 snap --by edge 2>/dev/null >edges
+	# A softirq has its handler's name if some chain happens to hold that.
+	with_debug_files rows 2-4,9 snap --by edge 2>/dev/null |
+		sed -E 's/ (net_rx|tasklet)_action handoff/ [softirq:\1] handoff/' >edges
 	for target in queued_{work,late_work,timer,tasklet,rcu,poll} '[softirq:net_rx]' '[softirq:tasklet]'; do
 		has edges "queue_each $target handoff 3"
 	done
