@@ -37,7 +37,8 @@ struct scratch {
 
 /* Not per-CPU data, of which all modules together get only 8 KiB. */
 static struct scratch scratches[CPUS][2];
-static DEFINE_PER_CPU(long, credit);
+static DEFINE_PER_CPU(long, hardirq_credit);
+static DEFINE_PER_CPU(long, kthread_credit);
 static struct place places[PLACES];
 static atomic_long_t verdicts[KMAG_NR_CONTEXTS][NR_VERDICTS];
 static atomic_t nr_examples;
@@ -215,19 +216,28 @@ static enum verdict judge(const struct kmag_tree *tree, u32 node, unsigned long 
 	return compare(tree, parent, scratch->entries + i, nr - i, scratch->symbol, at);
 }
 
+static bool spend(long __percpu *credit, long price)
+{
+	if (this_cpu_read(*credit) < price)
+		return false;
+	this_cpu_sub(*credit, price);
+	return true;
+}
+
 /*
- * Under emulation, checking one timer tick takes longer than until the next, and no
- * task would run again. So hard interrupts get one check for every four of the others.
+ * Under emulation, checking all that a timer tick sets off takes longer than until the
+ * next, and the load would never run again. So kernel threads get no more checks than
+ * the load has had, and hard interrupts one for every four of the others.
  */
 static bool has_time_for(enum kmag_context context)
 {
-	if (context != KMAG_HARDIRQ) {
-		this_cpu_inc(credit);
-		return true;
-	}
-	if (this_cpu_read(credit) < 4)
+	if (context == KMAG_HARDIRQ)
+		return spend(&hardirq_credit, 4);
+	if (!(current->flags & PF_KTHREAD))
+		this_cpu_inc(kthread_credit);
+	else if (!spend(&kthread_credit, 1))
 		return false;
-	this_cpu_sub(credit, 4);
+	this_cpu_inc(hardirq_credit);
 	return true;
 }
 
