@@ -13,6 +13,8 @@ start_noise()
 
 guest_command_amid_noise()
 {
+	# On one CPU: with the other one busy, the emulator stalls the hooking of everything.
+	taskset -p 1 $BASHPID >/dev/null
 	start_noise
 	record -- workload family 1000
 	[ ! -d /sys/module/kmag ]
