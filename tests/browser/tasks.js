@@ -119,7 +119,11 @@ onPage('an inlined function, and paths, by keyboard', served('snap'), async page
 });
 
 onPage('a time, dragged on the timeline', served('snap', '?view=timeline'), async page => {
-	const { x, y, width } = await page.locator('.range .field').boundingBox();
+	const field = page.locator('.range .field');
+
+	// It has no size until the next frame.
+	await field.waitFor();
+	const { x, y, width } = await field.boundingBox();
 
 	await page.mouse.move(x + width * 0.2, y + 20);
 	await page.mouse.down();
