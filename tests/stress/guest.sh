@@ -237,6 +237,30 @@ beside_the_function_tracer()
 	wait $toggler
 }
 
+# One BPF program is there before kmag, and another comes and goes on the function that calls it.
+beside_bpf()
+{
+	local resident visitor
+
+	# The first program has the kernel read its BTF, which takes long.
+	fentry __task_pid_nr_ns true >/dev/null
+	fentry __task_pid_nr_ns sh -c ': >attached; while [ -e attached ]; do sleep 1; done' >runs &
+	resident=$!
+	wait_until test -e attached
+	while [ -e attached ]; do
+		fentry __do_sys_getppid sleep 0.3
+	done >visits &
+	visitor=$!
+
+	by_parameters 'functions=fix_*,*sys_getppid,__task_pid_nr_ns'
+	record --function '*sys_getppid,__task_pid_nr_ns' -- workload family 2000
+	rm attached
+	wait $resident
+	wait $visitor
+	same "$(getppids snap) $(calls snap __task_pid_nr_ns '$4 ~ /sys_getppid/')" "18000 18000"
+	holds "$(cat runs) >= 18000 && $(wc -l <visits) > 1"
+}
+
 starved()
 {
 	sh -c 'echo 1 >/proc/self/make-it-fail; exec "$@"' sh "$@" 2>/dev/null ||
@@ -299,6 +323,9 @@ for name in "${disturbances[@]}"; do
 done
 
 rounds=(
+	"directly beside_bpf"
+	"beside_bpf"
+	"beside_the_function_tracer"
 	"with_failing_allocations 1"
 	"by_killed_recorder --chains"
 	"directly by_command"
