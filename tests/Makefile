@@ -41,10 +41,11 @@ test-release:
 	@tests/release/run.sh $(ONLY)
 
 MINUTES ?= 10
+ROUND ?= 0
 stress:
 	@scripts/deps.sh build draw lab stress
 	@+$(BUILD) tools programs-stress
-	@tests/stress/run.sh $(MINUTES)
+	@tests/stress/run.sh $(MINUTES) $(ROUND)
 
 bench:
 	@scripts/deps.sh build draw lab bench

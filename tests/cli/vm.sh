@@ -47,3 +47,21 @@ test_wrong_kernels()
 	refuses 2 "1ms to 1h" "$KMAG" record --interval 1us
 	[ ! -e kmag.snap ]
 }
+
+# The race cannot be brought about, so a script stands in for QEMU and leaves its console.
+test_stale_breakpoint_is_told_from_a_real_one()
+{
+	local vm=("$TOP/scripts/vm.sh" --kernel "$("$TOP/scripts/kernel.sh" "${SERIES##* }")" --out . -- true)
+
+	cat >qemu <<-'END'
+		#!/bin/sh
+		[ "$1" != --version ] || exec echo "QEMU emulator version 10.0.2"
+		printf 'Oops: int3: 0000 [#1] SMP\nCode: 00 00 90 %s <8b> d0 e1 1e\n' "$BYTE" >console.log
+	END
+	chmod +x qemu
+	export KMAG_QEMU=$PWD/qemu
+	BYTE=e8 exits 1 "${vm[@]}"
+	has err "a race in QEMU"
+	BYTE=cc exits 1 "${vm[@]}"
+	has err "the guest died; its console"
+}

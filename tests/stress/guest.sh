@@ -2,7 +2,7 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # shellcheck disable=SC2016
 #
-# guest.sh LAB MINUTES
+# guest.sh LAB MINUTES FIRST_ROUND
 #
 # Rounds of recording, each with known calls whose counts must be exact, while
 # everything that could disturb them goes on in the background.
@@ -13,6 +13,7 @@ trap 'echo "stress: failed at line $LINENO: $BASH_COMMAND"; dmesg >"$KMAG_OUT/dm
 
 enter_guest "$1"
 deadline=$((SECONDS + $2 * 60))
+first=$3
 mkdir /run/work
 cd /run/work
 load kmag_fixture
@@ -216,6 +217,14 @@ by_killed_recorder()
 	same "$(wc -l <"$TRACING/enabled_functions")" 0
 }
 
+amid_module_loads()
+{
+	record --module kmag_twin,kmag_other -- \
+		workload reload 500 /run/lab/kmag_twin.ko kmag_twin /run/lab/kmag_other.ko kmag_other
+	same "$(calls snap work '$7 ~ /^kmag_twin\+/') $(calls snap labour '$7 ~ /^kmag_other\+/')" "3500 3500"
+	holds "$(total snap edges) <= 4 * 8"
+}
+
 directly()
 {
 	ENGINE=direct "$@"
@@ -311,11 +320,10 @@ for fault in /sys/kernel/debug/fail{slab,_page_alloc}; do
 done
 echo 0 >/sys/kernel/debug/fail_page_alloc/min-order
 
-echo "stress: $SECONDS s: two modules, loaded 500 times each in one recording"
-record --module kmag_twin,kmag_other -- \
-	workload reload 500 /run/lab/kmag_twin.ko kmag_twin /run/lab/kmag_other.ko kmag_other
-same "$(calls snap work '$7 ~ /^kmag_twin\+/') $(calls snap labour '$7 ~ /^kmag_other\+/')" "3500 3500"
-holds "$(total snap edges) <= 4 * 8"
+if [ "$first" = 0 ]; then
+	echo "stress: $SECONDS s: two modules, loaded 500 times each in one recording"
+	amid_module_loads
+fi
 
 disturbances=(traffic fork_storm hotplug modules readers)
 for name in "${disturbances[@]}"; do
@@ -352,9 +360,9 @@ rounds=(
 	"by_wide_trace lines"
 	"by_killed_tracer"
 )
-for ((round = 0; SECONDS < deadline || round < ${#rounds[@]}; round++)); do
+for ((round = first; SECONDS < deadline || round < ${#rounds[@]}; round++)); do
 	read -ra words <<<"${rounds[round % ${#rounds[@]}]}"
-	echo "stress: $SECONDS s: ${words[*]}"
+	echo "stress: $SECONDS s: round $round: ${words[*]}"
 	"${words[@]}"
 	unload
 	check_log
@@ -375,4 +383,4 @@ grep -q 'debug_locks: *1' /proc/lockdep_stats
 for name in "${disturbances[@]}" starvation; do
 	echo "stress: $name, $(wc -l <"$name.done") times"
 done
-echo "stress: $round rounds in $SECONDS s on $(nproc) CPUs, and no report from the kernel"
+echo "stress: rounds $first to $((round - 1)) in $SECONDS s on $(nproc) CPUs, and no report from the kernel"

@@ -1,7 +1,7 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0-only
 #
-# run.sh MINUTES: the host's half of "make stress".
+# run.sh MINUTES ROUND: the host's half of "make stress".
 set -euo pipefail
 
 minutes=$1
@@ -29,7 +29,7 @@ plan lines --at fix_look,fix_inlined,tcp_sendmsg,do_sys_openat2 \
 	--vars 'thing->next->count,label:string,filename:string,sk->sk_socket->file'
 
 scripts/vm.sh --kernel $out/kernel --out $out/results --cpus 4 --memory 4096 --append norandmaps \
-	--timeout $((minutes * 60 + 7200)) -- tests/stress/guest.sh $out "$minutes"
+	--timeout $((minutes * 60 + 7200)) -- tests/stress/guest.sh $out "$minutes" "$2"
 
 # How a developer records a kernel that they have just built.
 build/bin/kmag record --vm --kernel "$tree" -o $out/results/tree.snap --function '*sys_getppid' \
