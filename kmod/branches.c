@@ -7,6 +7,7 @@
 #include "chains.h"
 #include "handoff.h"
 #include "names.h"
+#include "texts.h"
 
 /* A copy of a node. */
 struct kmag_branch {
@@ -21,8 +22,9 @@ struct kmag_branch {
 struct kmag_branches {
 	struct kmag_branch *nodes;
 	u32 nr_nodes;
-	char **pairs;
+	const char **pairs;
 	u32 nr_pairs;
+	struct kmag_texts texts;
 	u64 unchained[KMAG_NR_UNCHAINED];
 	u64 missed;
 	u64 *counts[]; /* by CPU; NULL outside the mask */
@@ -36,8 +38,7 @@ void kmag_branches_free(struct kmag_branches *branches)
 		return;
 	for_each_possible_cpu(cpu)
 		kvfree(branches->counts[cpu]);
-	while (branches->nr_pairs)
-		kfree(branches->pairs[--branches->nr_pairs]);
+	kmag_texts_free(&branches->texts);
 	kvfree(branches->pairs);
 	kvfree(branches->nodes);
 	kvfree(branches);
@@ -131,7 +132,7 @@ static int kmag_branch_cmp(const void *left, const void *right)
 
 static int kmag_add_pair(struct kmag_branches *branches, const char *text)
 {
-	char *copy = IS_ERR(text) ? NULL : kstrdup(text, GFP_KERNEL);
+	const char *copy = IS_ERR(text) ? NULL : kmag_texts_add(&branches->texts, text);
 
 	if (!copy)
 		return -ENOMEM;

@@ -15,11 +15,12 @@
 #include "branches.h"
 #include "names.h"
 #include "snapshot.h"
+#include "texts.h"
 
 struct kmag_row {
 	u64 key;
 	u64 calls;
-	char *text; /* shared by neighbours with the same key */
+	const char *text;
 	int cpu;
 };
 
@@ -27,6 +28,7 @@ struct kmag_snapshot {
 	char *header;
 	struct kmag_row *rows;
 	size_t nr_rows;
+	struct kmag_texts texts;
 	struct kmag_branches *branches; /* or NULL */
 	unsigned int entries;
 	u64 calls;
@@ -35,11 +37,7 @@ struct kmag_snapshot {
 
 static void kmag_snapshot_free(struct kmag_snapshot *snap)
 {
-	size_t i;
-
-	for (i = 0; i < snap->nr_rows; i++)
-		if (!i || snap->rows[i].text != snap->rows[i - 1].text)
-			kfree(snap->rows[i].text);
+	kmag_texts_free(&snap->texts);
 	kvfree(snap->rows);
 	kmag_branches_free(snap->branches);
 	kfree(snap->header);
@@ -131,7 +129,7 @@ static int kmag_name_rows(struct kmag_snapshot *snap)
 			continue;
 		}
 		text = kmag_name_edge(namer, row->key);
-		row->text = IS_ERR(text) ? NULL : kstrdup(text, GFP_KERNEL);
+		row->text = IS_ERR(text) ? NULL : kmag_texts_add(&snap->texts, text);
 		if (!row->text)
 			err = -ENOMEM;
 		else if (fatal_signal_pending(current))
@@ -163,7 +161,7 @@ static int kmag_copy_archive(struct kmag_snapshot *snap, struct kmag_archive *ar
 	int bucket;
 
 	hash_for_each(archive->rows, bucket, row, node) {
-		char *text = kstrdup(row->text, GFP_KERNEL);
+		const char *text = kmag_texts_add(&snap->texts, row->text);
 
 		if (!text)
 			return -ENOMEM;
