@@ -161,7 +161,7 @@ if [ "$status" = 124 ]; then
 fi
 code=$(sed -n '/Oops: int3/,$ { /Code:/ { p; q } }' "$out/console.log" 2>/dev/null || true)
 if [[ $code && $code != *'cc <'* ]]; then
-	die "the guest died of a breakpoint that was no longer in its memory, which is a race in" \
+	die "the guest died of a breakpoint that is not in its memory, which is a race in" \
 		"QEMU's parallel emulation. Run it again"
 fi
 die "the guest died; its console ended as above"

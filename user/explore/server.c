@@ -193,7 +193,7 @@ static struct pollfd hang_up_of(const struct request *request)
 	return (struct pollfd){ .fd = info->connect_fd, .events = POLLRDHUP };
 }
 
-/* Resume what is done, after cancelling what is late or no longer wanted. */
+/* Resume what is done, after cancelling what is late or whose client has hung up. */
 static void check_workers(struct loop *loop, bool stopping)
 {
 	for (u32 i = loop->waiting.nr; i--;) {
