@@ -12,7 +12,7 @@
 KDIR ?= /lib/modules/$(shell uname -r)/build
 CFLAGS ?= -O2 -g
 
-LIBRARIES := libdw libelf
+LIBRARIES := libdw libelf libkmod
 
 # Each serves one feature, which names the package if it was built without.
 OPTIONAL := ncursesw libdebuginfod libzstd zlib liblzma libtracecmd libmicrohttpd
@@ -41,25 +41,36 @@ MODULE_SOURCES := Kbuild kmod include
 .PHONY: all tools module clean FORCE
 all: tools module
 
-tools: build/bin/kmag build/bin/kmag-plot
+tools: build/bin/kmag build/bin/kmag-plot build/install/kmag
 
 module:
 	@scripts/kbuild.sh $(KDIR) build/module $(MODULE_SOURCES)
 	cp build/module/kmag.ko kmag.ko
 
-# Changes when the flags or the libraries do, so that everything is built again.
+# Changes when the flags, the libraries or this directory do, so that everything is built again.
 build/flags: FORCE
 	@pkg-config --exists $(LIBRARIES) || { \
 		echo "The tools need pkg-config and $(LIBRARIES). Run: scripts/deps.sh build" >&2; false; }
 	@mkdir -p $(@D)
-	@echo '$(COMPILE)' | cmp -s - $@ || echo '$(COMPILE)' >$@
+	@{ echo '$(COMPILE)'; pwd -P; } | cmp -s - $@ || { echo '$(COMPILE)'; pwd -P; } >$@
 
 build/obj/%.o: %.c build/flags
 	@mkdir -p $(@D)
 	@echo "  CC      $<"
 	@$(COMPILE) -c $< -o $@
 
+# build/bin/kmag knows this tree, and uses its kmag.ko and scripts. The program to install does not.
+TREE_STRING := "$(subst ",\",$(subst \,\\,$(CURDIR)))"
+built_as = -DKMAG_TREE='$(subst ','\'',$(TREE_STRING))' -DKMAG_PROGRAM='"$(1)"'
+build/obj/user/util/places.o: private KMAG_CFLAGS += $(call built_as,build/bin/kmag)
+
+build/install/places.o: user/util/places.c build/flags
+	@mkdir -p $(@D)
+	@$(COMPILE) -c $< -o $@
+
 build/bin/kmag: $(OBJECTS)
+build/install/kmag: $(filter-out %/util/places.o,$(OBJECTS)) build/install/places.o
+build/bin/kmag build/install/kmag:
 	@mkdir -p $(@D)
 	@echo "  LD      $@"
 	@$(CC) $(CFLAGS) $(LDFLAGS) $^ $(KMAG_LIBS) -o $@
@@ -72,4 +83,4 @@ clean:
 
 include scripts/install.mk tests/Makefile $(wildcard user/*/*.mk tests/*/*.mk)
 
--include $(OBJECTS:.o=.d)
+-include $(OBJECTS:.o=.d) build/install/places.d

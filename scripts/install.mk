@@ -28,7 +28,7 @@ build/man/%: docs/man/% scripts/man.sh build/bin/kmag
 	@scripts/man.sh build/bin/kmag $* >$@.new && mv $@.new $@
 
 install: tools man
-	install -D build/bin/kmag "$(DESTDIR)$(PREFIX)/bin/kmag"
+	install -D build/install/kmag "$(DESTDIR)$(PREFIX)/bin/kmag"
 	ln -sf kmag "$(DESTDIR)$(PREFIX)/bin/kmag-plot"
 	@rm -rf "$(SHARE)/kmag"
 	@$(call put,644,$(SHARE)/kmag,$(MODULE_FILES) $(VM_LIBRARIES))

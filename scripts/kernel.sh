@@ -29,7 +29,7 @@ build_tools=(gcc-14 binutils make libelf1t64 libdw1t64 libssl3t64 bash dash core
 
 # What the tests run in a guest, and what the tools are linked with.
 userland=(busybox-static bash dash coreutils grep sed mawk findutils diffutils kmod procps util-linux mount bsdutils
-	e2fsprogs tmux ncurses-base libc-bin libc6-dev libdw-dev libncurses-dev)
+	e2fsprogs tmux ncurses-base libc-bin libc6-dev libdw-dev libkmod-dev libncurses-dev)
 
 open_archive()
 {
@@ -69,8 +69,6 @@ fetch_kernel()
 	# kbuild.sh builds with these in place of this machine's programs.
 	[ "$series" != 7.x ] ||
 		ln -s "$("$(dirname "$0")/root.sh" trixie amd64 "${build_tools[@]}")/usr" "$root/$headers/.kmag-tools"
-	[ "$architecture" = amd64 ] ||
-		ln -s "$("$(dirname "$0")/root.sh" bookworm "$architecture" "${userland[@]}")" "$root/userland"
 
 	rm -rf "${kernels:?}/$release"
 	mv "$root" "$kernels/$release"
@@ -123,5 +121,10 @@ flock 9
 [ -e "$kernels/$series/vmlinuz" ] || fetch_kernel
 if $debug && [ ! -d "$kernels/$series/usr/lib/debug" ]; then
 	fetch_debug "$(readlink "$kernels/$series")"
+fi
+# Each time, since the list of packages may have changed.
+if [ "$architecture" != amd64 ]; then
+	programs=$("$(dirname "$0")/root.sh" bookworm "$architecture" "${userland[@]}")
+	[ "$programs" -ef "$kernels/$series/userland" ] || ln -sfn "$programs" "$kernels/$series/userland"
 fi
 readlink -f "$kernels/$series"

@@ -6,6 +6,8 @@ SERIES ?= 6.12 6.1
 # What the guest tests count with.
 ENGINE ?= callback
 export SERIES ENGINE
+# Under "sudo make", build/ is root's, so kmag must not write there as the user behind sudo.
+unexport SUDO_UID
 
 # Packages come first, so these build in a second make.
 BUILD = $(MAKE) --no-print-directory -j$(shell nproc)
@@ -95,6 +97,8 @@ $(SHIMS):
 build/san/%.o: %.c build/flags | $(SHIMS)
 	@mkdir -p $(@D)
 	@$(COMPILE) $(SANITIZE) $(if $(filter user/%,$<),,$(UNIT_FLAGS)) -c $< -o $@
+
+build/san/user/util/places.o: private KMAG_CFLAGS += $(call built_as,build/san/bin/kmag)
 
 build/san/bin/kmag: $(SAN_OBJECTS)
 	@mkdir -p $(@D)

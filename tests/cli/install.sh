@@ -6,7 +6,7 @@
 # in_tree TARGET...: for a prefix with a blank in it, beneath this directory.
 in_tree()
 {
-	MAKEFLAGS='' make -s -C "$TOP" -o build/bin/kmag -o build/bin/kmag-plot "$@" \
+	MAKEFLAGS='' make -s -C "$TOP" -o build/bin/kmag -o build/bin/kmag-plot -o build/install/kmag "$@" \
 		DESTDIR="$PWD/root" PREFIX="/opt/k mag" >/dev/null
 }
 
@@ -34,6 +34,33 @@ test_install_and_uninstall()
 
 	in_tree uninstall uninstall-dkms
 	same "$(find root ! -type d)" ""
+}
+
+# plant DIR: a stranger's files, where a tree or an installation has kmag's.
+plant()
+{
+	mkdir -p "$1/scripts"
+	echo 'not a module' >"$1/kmag.ko"
+	printf '#!/bin/sh\necho planted >&2; exit 3\n' >"$1/scripts/record-vm.sh"
+	chmod +x "$1/scripts/record-vm.sh"
+}
+
+test_copies_trust_no_tree()
+{
+	local program
+
+	in_tree install
+	plant elsewhere
+	mkdir -p elsewhere/build/bin
+	for program in "$TOP/build/bin/kmag" "root/opt/k mag/bin/kmag"; do
+		cp "$program" elsewhere/build/bin/kmag
+		elsewhere/build/bin/kmag doctor --debug-dir . >out 2>&1 || true
+		has out " module "
+		lacks out elsewhere "$TOP/kmag.ko"
+		refuses 1 "needs kmag's scripts" elsewhere/build/bin/kmag record --vm -- true
+	done
+	strip -o stripped "root/opt/k mag/bin/kmag"
+	lacks stripped "$TOP"
 }
 
 test_man_pages()

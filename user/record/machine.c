@@ -1,12 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include <errno.h>
-#include <glob.h>
 #include <mntent.h>
 #include <stdio.h>
 #include <sys/utsname.h>
 #include <unistd.h>
 
 #include "record/machine.h"
+#include "record/module.h"
 #include "util/intern.h"
 #include "util/places.h"
 #include "util/text.h"
@@ -67,19 +67,10 @@ bool module_is_loaded(const char *name)
 	return access(internf("/sys/module/%s/initstate", name), F_OK) == 0;
 }
 
-/* Beside the tools' sources, or installed. Never in the current directory: root loads it. */
+/* Never from a place that is only guessed, such as the current directory: root loads it. */
 const char *find_kmag_ko(void)
 {
-	const char *path = source_file("kmag.ko");
-	glob_t found;
-
-	if (path)
-		return path;
-	if (glob(internf("/lib/modules/%s/{updates/dkms,updates,extra}/kmag.ko*", kernel_release()),
-		 GLOB_BRACE, NULL, &found) == 0)
-		path = intern(found.gl_pathv[0]);
-	globfree(&found);
-	return path;
+	return tree_file("kmag.ko") ?: module_installed_path("kmag");
 }
 
 int check_privileges(const char **found)
@@ -179,7 +170,7 @@ int check_module(const char **found)
 	*found = module_is_loaded("kmag") ? "loaded" : find_kmag_ko();
 	return *found ?
 		       0 :
-		       fail("cannot find kmag.ko; build it with 'make module', name it with --ko FILE, " VM_OFFER);
+		       fail("cannot find kmag.ko; install it with 'make install-dkms', build it for build/bin/kmag with 'make module', name it with --ko FILE, " VM_OFFER);
 }
 
 int fail_unsigned(const char *why)

@@ -1,14 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include <errno.h>
 #include <fcntl.h>
-#include <linux/module.h>
 #include <sys/ioctl.h>
-#include <sys/syscall.h>
 #include <unistd.h>
 
 #include "read/read.h"
 #include "record/identity.h"
 #include "record/machine.h"
+#include "record/module.h"
 #include "record/recorder.h"
 #include "util/intern.h"
 #include "util/text.h"
@@ -51,17 +50,13 @@ static int explain_load(const char *path, int error)
 
 static int load_module(struct recorder *recorder, const char *path)
 {
-	int fd, flags = 0, error;
+	int error;
 
 	if (!path && check_module(&path))
 		return -1;
-	fd = open(path, O_RDONLY | O_CLOEXEC);
-	if (fd < 0)
+	if (access(path, R_OK))
 		return fail("cannot open %s: %m", path);
-	if (has_suffix(path, ".xz") || has_suffix(path, ".zst") || has_suffix(path, ".gz"))
-		flags = MODULE_INIT_COMPRESSED_FILE;
-	error = syscall(SYS_finit_module, fd, "enable=0", flags) ? errno : 0;
-	close(fd);
+	error = module_insert(path, "enable=0");
 	recorder->loaded_module = !error;
 	return error && error != EEXIST ? explain_load(path, error) : 0;
 }
@@ -103,11 +98,14 @@ int recorder_open(struct recorder *recorder, const char *ko)
 
 void recorder_close(struct recorder *recorder)
 {
+	int error;
+
 	if (recorder->fd >= 0)
 		close(recorder->fd);
-	if (recorder->loaded_module && syscall(SYS_delete_module, "kmag", O_NONBLOCK) &&
-	    errno != ENOENT)
-		note("the kmag module stays loaded, since it cannot be removed: %m");
+	error = recorder->loaded_module ? module_remove("kmag") : 0;
+	if (error && error != ENOENT)
+		note("the kmag module stays loaded, since it cannot be removed: %s",
+		     strerror(error));
 	*recorder = (struct recorder){ .fd = -1 };
 }
 

@@ -1,9 +1,16 @@
 // SPDX-License-Identifier: GPL-2.0-only
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "util/intern.h"
 #include "util/places.h"
 #include "util/text.h"
+
+/* The source tree, and this program's path in it. The program that is installed has neither. */
+#ifndef KMAG_TREE
+#define KMAG_TREE ""
+#define KMAG_PROGRAM ""
+#endif
 
 static const char *setting(const char *name)
 {
@@ -36,16 +43,32 @@ const char *own_path(void)
 	return copy;
 }
 
-/* A file that was installed with this program, or of the tree that it was built in; or NULL. */
+/* A file of the tree that this program was built in, or NULL. A copy elsewhere has no tree. */
+const char *tree_file(const char *name)
+{
+	const char *path = internf(KMAG_TREE "/%s", name);
+
+	if (!*KMAG_TREE || own_path() != intern(KMAG_TREE "/" KMAG_PROGRAM))
+		return NULL;
+	return access(path, F_OK) == 0 ? path : NULL;
+}
+
+/* Beside a copy of the program in /tmp/x, anyone could make /tmp/share. */
+static bool is_trusted(const char *path)
+{
+	struct stat program, entry;
+
+	return !stat(own_path(), &program) && !lstat(path, &entry) &&
+	       (!entry.st_uid || entry.st_uid == program.st_uid);
+}
+
+/* A file of that tree, or one that was installed with this program; or NULL. */
 const char *source_file(const char *name)
 {
-	const char *dir = own_path();
-	const char *path = internf("%s/share/kmag/%s", path_dir(path_dir(dir)), name);
+	const char *share = internf("%s/share", path_dir(path_dir(own_path())));
+	const char *dir = internf("%s/kmag", share), *path = internf("%s/%s", dir, name);
 
-	if (access(path, F_OK) == 0)
-		return path;
-	while (strlen(dir) > 1 && !streq(path_base(dir), "build"))
-		dir = path_dir(dir);
-	path = internf("%s/%s", path_dir(dir), name);
-	return strlen(dir) > 1 && access(path, F_OK) == 0 ? path : NULL;
+	if (*KMAG_TREE)
+		return tree_file(name);
+	return is_trusted(share) && is_trusted(dir) && access(path, F_OK) == 0 ? path : NULL;
 }

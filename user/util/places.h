@@ -6,6 +6,7 @@
 const char *cache_dir(void);
 const char *temp_dir(void);
 const char *own_path(void);
+const char *tree_file(const char *name);
 const char *source_file(const char *name);
 
 #endif
