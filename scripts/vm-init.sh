@@ -51,7 +51,14 @@ until [ -e /dev/vport0p3 ] || [ -e /dev/vport1p3 ]; do
 	sleep 0.1
 done
 set -- /dev/vport?p1 /dev/vport?p2 /dev/vport?p3
-(read -r _ <"$3" && kill "$(cat /root/run/command.pid)") 2>/dev/null &
+(
+	read -r _ <"$3"
+	# An interrupt may have been waiting since before the boot.
+	until [ -s /root/run/command.pid ]; do
+		sleep 0.1
+	done
+	kill "$(cat /root/run/command.pid)"
+) 2>/dev/null &
 
 # Through pipes, because a port can be open only once and /dev/stdout opens it again.
 mkfifo /stdout /stderr

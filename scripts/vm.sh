@@ -7,7 +7,8 @@
 # guest has no network device. It sees the host's files through an overlay, so
 # it can change none of them, except in the directory $KMAG_OUT.
 #
-# The first interrupt sends COMMAND a SIGTERM, and the second ends the guest.
+# The first interrupt sends COMMAND a SIGTERM, and the second ends the guest. COMMAND
+# also gets a SIGTERM if its output cannot be written; that leaves $KMAG_OUT/.output-failed.
 #
 #   --kernel DIR     a directory from kernel.sh or adopt-kernel.sh
 #   --out DIR        what the guest sees as $KMAG_OUT; also gets console.log
@@ -68,7 +69,7 @@ qemu_pid=
 trap '[ -z "$qemu_pid" ] || kill "$qemu_pid" 2>/dev/null || true; rm -rf "$work"' EXIT
 out=${out:-$work/out}
 mkdir -p "$out"
-rm -f "$out/.status"
+rm -f "$out/.status" "$out/.output-failed"
 
 make_initramfs()
 {
@@ -117,13 +118,22 @@ choose_accelerator()
 	fi
 }
 
+# The guest would block on a port that nobody reads.
+relay_stdout()
+{
+	cat && return
+	: >"$out/.output-failed"
+	echo 1<>"$work/control"
+	cat >/dev/null
+}
+
 make_initramfs "$@"
 choose_accelerator
 
 # Held open here for writing, so that the readers end even if QEMU never starts.
 mkfifo "$work/stdout" "$work/stderr" "$work/control"
-cat "$work/stdout" &
-cat "$work/stderr" >&2 &
+(trap '' INT && relay_stdout) <"$work/stdout" &
+(trap '' INT && { cat >&2 || cat >/dev/null; }) <"$work/stderr" &
 exec 3>"$work/stdout" 4>"$work/stderr" 5<>"$work/control"
 trap 'echo >&5; trap "exit 130" INT TERM' INT TERM
 

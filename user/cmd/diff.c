@@ -2,6 +2,7 @@
 #include "cmd/draw.h"
 #include "cmd/output.h"
 #include "profile/diff.h"
+#include "util/outfile.h"
 #include "util/text.h"
 
 #define OVERVIEW_ROWS 20
@@ -53,7 +54,7 @@ static void print_changes(const struct graph *diff)
 
 static bool is_stdout(const char *path)
 {
-	return path && streq(path, "-");
+	return path && outfile_is_stdout(path);
 }
 
 static int compare(const struct arguments *arguments, struct subject *subject)

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "cmd/draw.h"
+#include "cmd/save.h"
 #include "cmd/tell.h"
 #include "profile/expand.h"
 #include "render/flame.h"
@@ -157,7 +158,7 @@ static int finish_image(struct image *image, FILE *source, const char *what)
 {
 	if (image_finish(image, source))
 		return -1;
-	if (!image->stream && !streq(image->path, "-"))
+	if (!image->stream && !outfile_is_stdout(image->path))
 		note("wrote %s: %s", image->path, what);
 	return 0;
 }
@@ -308,6 +309,7 @@ int draw_history(struct image *image, const struct subject *subject)
 	if (!err) {
 		FILE *source = image_begin(image);
 
+		image->file_flags = privacy_of(story.trace);
 		render_history(source, &story, image->format);
 		err = finish_image(image, source, "members over time");
 	}

@@ -48,7 +48,8 @@ static int choose_format(void)
 	if (!format)
 		return usage_error(
 			"give --format snapshot, pprof, callgrind, folded, json or chrome");
-	if (format->render == render_pprof && streq(output_path, "-") && isatty(STDOUT_FILENO))
+	if (format->render == render_pprof && outfile_is_stdout(output_path) &&
+	    isatty(STDOUT_FILENO))
 		return usage_error("pprof's format is not text; give -o FILE");
 	return 0;
 }
@@ -87,7 +88,7 @@ static int export_recording(struct outfile *file, struct input *input, const cha
 	if (input->missing)
 		note("the snapshot will lack some source files, because there is %s",
 		     input->missing);
-	return save_recording(file, &input->profile, NULL);
+	return save_recording(file, &(struct recording){ &input->profile });
 }
 
 static int write_costs(struct outfile *file, const struct costs *costs)
@@ -103,10 +104,10 @@ static int write_costs(struct outfile *file, const struct costs *costs)
 	format->render(file->stream, costs);
 	if (outfile_commit(file))
 		return -1;
-	if (!streq(output_path, "-") || by_period)
+	if (!outfile_is_stdout(output_path) || by_period)
 		note("wrote %s: %s %s%s%s",
-		     streq(output_path, "-") ? "standard output" : output_path, grouped(total).text,
-		     profile_unit(profile), plural(total),
+		     outfile_is_stdout(output_path) ? "standard output" : output_path,
+		     grouped(total).text, profile_unit(profile), plural(total),
 		     by_period ? ", each weighed by its period" : "");
 	return 0;
 }
@@ -134,10 +135,11 @@ static int export_trace(struct outfile *file, struct input *input, const char *p
 	if (!err) {
 		vec_for_each(alert, &story.graph.alerts)
 			note("%s", *alert);
+		file->flags |= privacy_of(story.trace);
 		format->render_trace(file->stream, &story);
 		err = outfile_commit(file);
 	}
-	if (!err && !streq(output_path, "-"))
+	if (!err && !outfile_is_stdout(output_path))
 		note("wrote %s: the trace, for Perfetto", output_path);
 	story_free(&story);
 	return err;
@@ -154,7 +156,8 @@ static int run_export(const struct arguments *arguments)
 		err = refuse_selection(arguments);
 	if (err)
 		return err;
-	if (check_replaceable(path) || outfile_open(&file, output_path))
+	if (check_replaceable(path) ||
+	    outfile_open(&file, output_path, is_recording(output_path) ? OUTFILE_KEEP_OLD : 0))
 		return -1;
 	if (format->render_trace)
 		err = export_trace(&file, &input, path);

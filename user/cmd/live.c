@@ -5,13 +5,12 @@
 #include <unistd.h>
 
 #include "cmd/live.h"
-#include "record/command.h"
 #include "record/machine.h"
+#include "record/signals.h"
 #include "util/intern.h"
 #include "util/text.h"
 
 #define MAX_PID 4194304
-#define MAX_COMMAND_TEXT 100
 
 struct recorder_setup live_setup = { .entries = KMAG_ENTRIES_DEFAULT };
 static const char *ko;
@@ -96,16 +95,8 @@ int live_choose_scope(char **command, bool all)
 	return 0;
 }
 
-static const char *command_text(char **command)
-{
-	const char *text = intern(*command);
-
-	while (*++command && strlen(text) + strlen(*command) < MAX_COMMAND_TEXT)
-		text = internf("%s %s", text, *command);
-	return *command ? internf("%s …", text) : text;
-}
-
-static const char *scope_text(char **command)
+/* A command's arguments and its directory may be secret, and this text goes into every picture. */
+static const char *scope_text(char **command, const char *title)
 {
 	const struct recorder_setup *setup = &live_setup;
 	const char *text = "the whole system";
@@ -116,7 +107,9 @@ static const char *scope_text(char **command)
 	else if (setup->cgroup)
 		text = internf("cgroup %s", setup->cgroup);
 	else if (command && setup->scope == KMAG_SCOPE_COMMAND)
-		text = internf("'%s'", command_text(command));
+		text = internf("'%s'", title ?: path_base(*command));
+	if (title && setup->scope != KMAG_SCOPE_COMMAND)
+		text = internf("'%s': %s", title, text);
 	if (setup->follow)
 		text = internf("%s and the work that it queued", text);
 	if (setup->contexts == KMAG_ALL_CONTEXTS)
@@ -125,9 +118,9 @@ static const char *scope_text(char **command)
 }
 
 /* Load and hook, but do not count yet. The caller ends @live, also after a failure. */
-int live_begin(struct live *live, char **command)
+int live_begin(struct live *live, char **command, const char *title)
 {
-	*live = (struct live){ .recorder.fd = -1, .scope = scope_text(command) };
+	*live = (struct live){ .recorder.fd = -1, .scope = scope_text(command, title) };
 	live_setup.hooks = &live->hooks;
 	if (recorder_preflight() ||
 	    hooks_plan(&live->hooks, &selection, &debug_search, command ? HOOKS_MAY_LOAD : 0))

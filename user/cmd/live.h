@@ -27,7 +27,7 @@ struct live {
 int parse_entries(const char *text, void *result); /* u32 */
 
 int live_choose_scope(char **command, bool all);
-int live_begin(struct live *live, char **command);
+int live_begin(struct live *live, char **command, const char *title);
 void live_end(struct live *live);
 bool live_process_has_ended(void);
 

@@ -54,7 +54,7 @@ static int merge(const struct arguments *arguments)
 
 	if (!arguments->words.nr)
 		return usage_error("name the recordings to add up");
-	err = outfile_open(&file, output);
+	err = open_recording(&file, output);
 	vec_for_each(path, &arguments->words)
 		err = err ?: add_file(&sums, *path, &had_intervals);
 	vec_for_each(sum, &sums) {
@@ -67,7 +67,7 @@ static int merge(const struct arguments *arguments)
 			      plural(arguments->words.nr));
 	if (sums.nr > 1)
 		total.scope = internf("%s of %u kernels", total.scope, sums.nr);
-	err = err ?: save_recording(&file, &total, NULL);
+	err = err ?: save_recording(&file, &(struct recording){ &total });
 
 	outfile_abort(&file);
 	profile_free(&total);

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "cmd/output.h"
 #include "read/read.h"
+#include "util/outfile.h"
 
 static const struct table_format formats[] = {
 	{ "table", render_table, INPUT_SHOWS_LOSS },
@@ -32,10 +33,10 @@ const struct option output_options[] = {
 };
 /* clang-format on */
 
-/* For outputs that are not recordings. */
+/* For outputs that are not recordings. Writing to a descriptor replaces nothing. */
 int check_output(const char *path)
 {
-	if (is_recording(path))
+	if (outfile_descriptor(path) < 0 && is_recording(path))
 		return fail("%s is a recording, and will not be written over; choose another name",
 			    path);
 	return 0;

@@ -5,8 +5,8 @@
 #include "cmd/session.h"
 #include "read/read.h"
 #include "record/vm.h"
-#include "render/render.h"
 #include "util/intern.h"
+#include "util/spool.h"
 #include "util/text.h"
 
 #define TICK_NS (50 * NSEC_PER_MSEC)
@@ -14,8 +14,10 @@
 static const char *output = DEFAULT_RECORDING;
 static bool chains;
 
-/* On disk, so that memory does not grow with time. */
-static FILE *intervals;
+/* The intervals wait on disk, so that memory does not grow with time. */
+static struct recording recording;
+static int spool_error;
+static u64 interval_calls;
 
 /* clang-format off */
 static const struct option options[] = {
@@ -33,13 +35,49 @@ static const struct option options[] = {
 };
 /* clang-format on */
 
+/* The sum of the ID:CALLS fields. Names in a "series" row may have colons too. */
+static u64 calls_in(const char *rows, const char *end)
+{
+	u64 calls = 0;
+
+	for (const char *next; (next = memchr(rows, '\n', end - rows)); rows = next + 1) {
+		if (*rows != 'i')
+			continue;
+		while ((rows = memchr(rows, ':', next - rows)))
+			calls += strtoull(++rows, NULL, 10);
+	}
+	return calls;
+}
+
 static int keep_intervals(void *unused, char *lines, size_t size)
 {
-	if (fwrite(lines, 1, size, intervals) == size && !fflush(intervals))
-		return 0;
-	return fail(
-		"cannot write the intervals for %s: %m; free some space, or use a longer --interval",
-		output);
+	interval_calls += calls_in(lines, lines + size);
+	fwrite(lines, 1, size, recording.intervals);
+	fflush(recording.intervals);
+	return 0;
+}
+
+static const char *disk_is_full(struct session *session)
+{
+	const char *reason;
+
+	if (!spool_error)
+		return NULL;
+	reason = internf("cannot write the intervals: %s", strerror(spool_error));
+	set_error("%s; free some space, or use a longer --interval", reason);
+	session_warn(session, "the recording ended early");
+	return reason;
+}
+
+/* Readers refuse a file whose intervals do not add up to its totals. */
+static void check_intervals(struct session *session)
+{
+	const struct profile *profile = &session->profile;
+
+	if (interval_calls >= profile->calls && interval_calls <= profile->calls + profile->dropped)
+		return;
+	drop_intervals(&recording, "some of them never reached kmag");
+	session->has_failed = true;
 }
 
 static int record_here(struct session *session)
@@ -47,17 +85,23 @@ static int record_here(struct session *session)
 	int err;
 
 	if (live_setup.interval_ns) {
-		intervals = outfile_scratch(&session->file);
-		if (!intervals)
+		int fd = outfile_scratch(&session->file);
+
+		if (fd < 0)
 			return -1;
+		recording.intervals = spool_open(fd, &spool_error);
 		session->sink = keep_intervals;
+		session->must_stop = disk_is_full;
 		session->tick_ns = TICK_NS;
 	}
-	err = live_begin(&session->live, session->argv) ?: session_run(session);
+	err = live_begin(&session->live, session->argv, session_setup.title) ?:
+									       session_run(session);
 	session->profile.hooked.nr = 0;
 	vec_for_each(limit, &session->live.hooks.limits)
 		vec_push(&session->profile.hooked, *limit);
 	session_end(session);
+	if (!err && recording.intervals)
+		check_intervals(session);
 	return err;
 }
 
@@ -71,6 +115,7 @@ static bool is_for_guest(const struct option *option)
 static int record_in_vm(struct session *session, const struct arguments *arguments)
 {
 	string_list words = {};
+	const char *release;
 	struct guest guest;
 	int status;
 
@@ -80,14 +125,19 @@ static int record_in_vm(struct session *session, const struct arguments *argumen
 		vec_push(&words, internf("--debug-dir=%s", *dir));
 	add_command_words(&words, session);
 
-	signals_hold();
-	status = guest_create(&guest, session_setup.kernel) ?:
-			 guest_record(&guest, "record", &words, &intervals);
+	status = session_create_guest(session, &guest, &release) ?:
+			 guest_record(&guest, "record", &words, &recording.intervals);
+	if (!session_setup.dry_run)
+		status = session_read_guest(session, &guest, status, recording.intervals,
+					    read_totals);
 	guest_destroy(&guest);
 	vec_free(&words);
-	if (status || session_setup.dry_run)
-		return status;
-	return session_read_guest(session, intervals, read_totals);
+	/* The guest's file is kept only for its intervals. */
+	if (recording.intervals && !session->profile.interval_ns) {
+		fclose(recording.intervals);
+		recording.intervals = NULL;
+	}
+	return status;
 }
 
 static int list_hooks(char **command)
@@ -115,17 +165,16 @@ static int list_hooks(char **command)
 
 static int finish(struct session *session)
 {
+	int status;
+
 	/* The outer half resolves, much faster, and does the talking. */
-	if (session_setup.in_guest) {
-		render_snapshot(session->file.stream, &session->profile, intervals);
-		return outfile_commit(&session->file);
-	}
+	if (session_setup.in_guest)
+		return session_save(session, &recording);
 	session_resolve(session);
-	if (save_recording(&session->file, &session->profile, intervals))
-		return -1;
-	if (!session->profile.calls)
+	status = session_save(session, &recording);
+	if (!status && !session->profile.calls)
 		note("none of the hooked functions ran in that scope");
-	return 0;
+	return status;
 }
 
 static int record(const struct arguments *arguments)
@@ -141,15 +190,16 @@ static int record(const struct arguments *arguments)
 	if ((chains || selection.under.nr) && !live_setup.chain_entries)
 		live_setup.chain_entries = KMAG_CHAINS_DEFAULT;
 
+	recording.profile = &session.profile;
 	/* First, so that a bad name does not cost a recording. */
-	if (outfile_open(&session.file, dry_run ? "-" : output))
+	if (open_recording(&session.file, dry_run ? "-" : output))
 		return -1;
 	status = session_setup.vm ? record_in_vm(&session, arguments) : record_here(&session);
 	if (!status && !dry_run)
 		status = finish(&session);
 
-	if (intervals)
-		fclose(intervals);
+	if (recording.intervals)
+		fclose(recording.intervals);
 	session_free(&session);
 	return status;
 }

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
+#include "cmd/save.h"
 #include "cmd/tell.h"
 #include "profile/trails.h"
 #include "render/trails.h"
@@ -55,7 +56,7 @@ static int print_paths(FILE *out, const struct graph *graph)
 static int write_report(const struct graph *graph)
 {
 	struct outfile file;
-	int err = outfile_open(&file, output_path);
+	int err = outfile_open(&file, output_path, 0);
 
 	if (!err && grouping)
 		print_table(file.stream, graph, grouping);
@@ -72,7 +73,7 @@ static int write_story(const struct input *input)
 	struct story story;
 	int err = story_begin(&story, &input->profile, input->path) ?:
 			  check_views(&input->profile.trace)	    ?:
-			  outfile_open(&file, output_path);
+			  outfile_open(&file, output_path, privacy_of(&input->profile.trace));
 
 	if (!err) {
 		tell(file.stream, &story);

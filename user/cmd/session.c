@@ -1,22 +1,33 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include <sys/wait.h>
+#include <signal.h>
 #include <unistd.h>
 
 #include "cmd/session.h"
+#include "record/signals.h"
 #include "util/clock.h"
 #include "util/intern.h"
 #include "util/text.h"
 
 #define DEFAULT_DURATION_NS (10 * NSEC_PER_SEC)
 #define PROGRESS_NS (500 * NSEC_PER_MSEC)
+#define MAX_TITLE 200
 
 struct session_options session_setup;
+
+static int parse_title(const char *text, void *result)
+{
+	if (strlen(text) > MAX_TITLE)
+		return fail("expected at most %d bytes", MAX_TITLE);
+	return parse_string(text, result);
+}
 
 /* clang-format off */
 const struct option session_options[] = {
 	{ "duration", 'd', "TIME", parse_duration, &session_setup.duration_ns,
 	  "end after this long: 500ms, 5s, 2m (10s, or with COMMAND)" },
 	{ "all", 'a', NULL, parse_flag, &session_setup.all, "the whole system, while COMMAND runs" },
+	{ "title", 0, "TEXT", parse_title, &session_setup.title,
+	  "what the recording and its pictures call this run (the program's name)" },
 	{ "dry-run", 0, NULL, parse_flag, &session_setup.dry_run, "only list what would be hooked" },
 	{ "no-resolve", 0, NULL, parse_flag, &session_setup.no_resolve,
 	  "do not look up and store source files" },
@@ -60,62 +71,103 @@ static void show_progress(struct recorder *recorder, u64 elapsed_ns)
 		      live_setup.traces ? "" : " calls, ", abbreviated(status.dropped).text);
 }
 
-static bool has_ended(struct session *session)
+/* The last error has cost part of the recording. The rest is saved, with a warning. */
+void session_warn(struct session *session, const char *consequence)
 {
-	return live_process_has_ended() ||
-	       (session->argv && command_has_ended(&session->command)) ||
-	       (session->is_full && session->is_full(session));
+	add_once(&session->profile.warnings, internf("%s: %s", consequence, last_error()));
+	session->has_failed = true;
 }
 
-/* Until the command ends, the time is up, or the user has had enough. */
-static int wait_for_end(struct session *session)
+static const char *signal_reason(int number)
+{
+	return internf("kmag got %s", signal_name(number));
+}
+
+/* In a guest every signal arrives as SIGTERM, so the host names it. */
+static const char *stopped_by_signal(int number)
+{
+	if (!session_setup.in_guest)
+		note("stopped by %s", signal_name(number));
+	return signal_reason(number);
+}
+
+static const char *reason_to_stop(struct session *session, u64 elapsed_ns)
+{
+	struct command *command = &session->command;
+
+	if (session->argv && command_has_ended(command)) {
+		if (command_has_failed(command))
+			note("%s", command_outcome(command));
+		return command_outcome(command);
+	}
+	if (live_process_has_ended())
+		return internf("process %u ended", live_setup.pid);
+	if (session_setup.duration_ns && elapsed_ns >= session_setup.duration_ns)
+		return "the time was up";
+	return session->must_stop ? session->must_stop(session) : NULL;
+}
+
+/* Until the command ends, the time is up, or the user has had enough. Returns which. */
+static const char *wait_for_end(struct session *session)
 {
 	u64 start = now_ns(), shown = 0, duration_ns = session_setup.duration_ns;
 	bool progress = !session->argv && isatty(STDERR_FILENO);
-	int err = 0;
 
-	while (!err && !has_ended(session)) {
+	for (;;) {
 		u64 elapsed = now_ns() - start, nap = session->tick_ns;
+		const char *reason = reason_to_stop(session, elapsed);
+		int number;
 
-		if (duration_ns && elapsed >= duration_ns)
-			break;
+		if (reason)
+			return reason;
 		if (progress && elapsed >= shown) {
 			show_progress(&session->live.recorder, elapsed);
 			shown = elapsed + PROGRESS_NS;
 		}
-		if (signals_wait(duration_ns ? MIN(nap, duration_ns - elapsed) : nap))
-			break;
-		err = recorder_drain(&session->live.recorder, session->sink, session->context);
+		number = signals_wait(duration_ns ? MIN(nap, duration_ns - elapsed) : nap, NULL);
+		if (number)
+			return stopped_by_signal(number);
+		if (recorder_drain(&session->live.recorder, session->sink, session->context)) {
+			session_warn(session, "the recording ended early");
+			return intern(last_error());
+		}
 	}
-	progress_clear();
-	return err;
 }
 
-static void report_command(const struct command *command)
+static u32 command_flags(const struct session *session)
 {
-	if (WIFSIGNALED(command->status))
-		note("%s was ended by a signal: %s", command->name,
-		     strsignal(WTERMSIG(command->status)));
-	else if (WEXITSTATUS(command->status))
-		note("%s exited with status %d", command->name, WEXITSTATUS(command->status));
+	return !session_setup.dry_run && outfile_shares_stdout(&session->file) ? COMMAND_TO_STDERR :
+										 0;
 }
 
-/* After live_begin(). Adds the module's snapshot to the session's profile. */
+/* After live_begin(). Adds the module's snapshot to the profile. Fails if there is nothing to save. */
 int session_run(struct session *session)
 {
 	struct recorder *recorder = &session->live.recorder;
+	struct profile *profile = &session->profile;
 	int joins = live_setup.scope == KMAG_SCOPE_COMMAND ? recorder->fd : -1;
+	u64 start = now_ns();
 
 	if (!session->argv)
 		note("recording %s for %s", session->live.scope,
 		     duration_text(session_setup.duration_ns).text);
 	if (recorder_start(recorder) ||
-	    (session->argv && command_start(&session->command, session->argv, joins)) ||
-	    wait_for_end(session) || recorder_stop(recorder, session->sink, session->context) ||
-	    recorder_read(recorder, &session->profile))
+	    (session->argv &&
+	     command_start(&session->command, session->argv, joins, command_flags(session))))
 		return -1;
-	report_command(&session->command);
-	session->profile.scope = session->live.scope;
+	profile->scope = session->live.scope;
+	profile->stop_reason = wait_for_end(session);
+	profile->duration_ns = now_ns() - start; /* until the module gives its own */
+	progress_clear();
+
+	if (recorder_stop(recorder, session->sink, session->context) && !session->has_failed)
+		session_warn(session, "the end of the recording may be missing");
+	if (!recorder_read(recorder, profile))
+		return 0;
+	/* A trace's events are here already. */
+	if (!live_setup.traces)
+		return -1;
+	session_warn(session, "the number of dropped calls is unknown");
 	return 0;
 }
 
@@ -137,6 +189,15 @@ void session_resolve(struct session *session)
 		note("the recording will have no source files: %s", last_error());
 	else if (missing)
 		note("the recording will lack some source files, because there is %s", missing);
+}
+
+/* Returns the verb's status. */
+int session_save(struct session *session, struct recording *recording)
+{
+	int status = (session_setup.in_guest ? save_for_host : save_recording)(&session->file,
+									       recording);
+
+	return status ?: session->has_failed ? EXIT_FAILURE : 0;
 }
 
 void session_free(struct session *session)
@@ -166,18 +227,44 @@ void add_command_words(string_list *words, const struct session *session)
 		vec_push(words, *word);
 }
 
-/* In place of the session's profile. @recording, which may be NULL, stays open. */
-int session_read_guest(struct session *session, FILE *recording,
-		       int (*reader)(struct lines *lines, struct profile *profile))
+/* The caller destroys @guest, also after a failure. */
+int session_create_guest(struct session *session, struct guest *guest, const char **release)
+{
+	signals_hold();
+	return guest_create(guest, session_setup.kernel, command_flags(session)) ?:
+		       guest_release(guest, release);
+}
+
+/* The host stops a guest's kmag with SIGTERM, whatever the cause. */
+static void correct_stop_reason(struct profile *profile, const struct guest *guest)
+{
+	if (profile->stop_reason != signal_reason(SIGTERM))
+		return;
+	if (guest->signal) {
+		profile->stop_reason = stopped_by_signal(guest->signal);
+	} else if (guest->output_failed) {
+		profile->stop_reason = "the command's output could not be written";
+		note("stopped, as %s", profile->stop_reason);
+	}
+}
+
+/*
+ * In place of the session's profile. @status and @recording are from guest_record().
+ * @recording stays open.
+ */
+int session_read_guest(struct session *session, const struct guest *guest, int status,
+		       FILE *recording, int (*reader)(struct lines *lines, struct profile *profile))
 {
 	struct lines *lines;
 	int err;
 
 	if (!recording)
-		return fail("the guest left no recording");
+		return status ?: fail("the guest left no recording");
+	session->has_failed = status != 0;
 	profile_free(&session->profile);
 	lines = lines_from_fd(dup(fileno(recording)), "the guest's recording");
 	err = reader(lines, &session->profile);
 	lines_close(lines);
+	correct_stop_reason(&session->profile, guest);
 	return err;
 }

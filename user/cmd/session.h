@@ -4,15 +4,16 @@
 #define KMAG_CMD_SESSION_H
 
 #include "cmd/live.h"
+#include "cmd/save.h"
 #include "read/lines.h"
 #include "record/command.h"
-#include "util/outfile.h"
+#include "record/vm.h"
 
 struct session_options {
 	u64 duration_ns;
 	bool all, dry_run, no_resolve;
 	bool vm, in_guest; /* the outer half of --vm, and the inner one */
-	const char *kernel;
+	const char *kernel, *title;
 };
 
 extern struct session_options session_setup;
@@ -24,23 +25,28 @@ struct session {
 	struct command command;
 	struct outfile file;
 	struct profile profile;
+	bool has_failed; /* but has something to save all the same */
 
-	/* Who takes the stream, if there is one; how often; and whether it has had enough. */
+	/* Who takes the stream, if there is one, and how often. */
 	stream_sink *sink;
 	void *context;
 	u64 tick_ns;
-	bool (*is_full)(struct session *session);
+	const char *(*must_stop)(struct session *session); /* returns why, or NULL */
 };
 
 int session_init(struct session *session, const struct arguments *arguments);
 int session_run(struct session *session);
+void session_warn(struct session *session, const char *consequence);
 void session_end(struct session *session);
 void session_resolve(struct session *session);
+int session_save(struct session *session, struct recording *recording);
 void session_free(struct session *session);
 
 void search_near_kernel(void);
 void add_command_words(string_list *words, const struct session *session);
-int session_read_guest(struct session *session, FILE *recording,
+int session_create_guest(struct session *session, struct guest *guest, const char **release);
+int session_read_guest(struct session *session, const struct guest *guest, int status,
+		       FILE *recording,
 		       int (*reader)(struct lines *lines, struct profile *profile));
 
 #endif

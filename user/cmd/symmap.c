@@ -27,7 +27,7 @@ static int symmap(const struct arguments *arguments)
 	struct outfile file;
 	int err;
 
-	if (check_output(output_path) || outfile_open(&file, output_path))
+	if (check_output(output_path) || outfile_open(&file, output_path, 0))
 		return -1;
 	err = debug_search.vmlinux ? debuginfo_map_file(debug_search.vmlinux, &map) :
 				     map_running_kernel(&map);

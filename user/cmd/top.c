@@ -3,7 +3,7 @@
 
 #include "cmd/live.h"
 #include "read/snapshot-series.h"
-#include "record/command.h"
+#include "record/signals.h"
 #include "render/screen.h"
 #include "util/clock.h"
 #include "util/text.h"
@@ -79,7 +79,7 @@ static bool pass_time(void)
 
 	if (event == SCREEN_CHANGED)
 		screen_draw(&rates);
-	return event != SCREEN_QUIT && !signals_wait(batch ? TICK_MS * NSEC_PER_MSEC : 0);
+	return event != SCREEN_QUIT && !signals_wait(batch ? TICK_MS * NSEC_PER_MSEC : 0, NULL);
 }
 
 static int watch(struct recorder *recorder)
@@ -118,7 +118,7 @@ static int top(const struct arguments *arguments)
 	batch |= !isatty(STDIN_FILENO) || !isatty(STDOUT_FILENO);
 	live_setup.interval_ns = live_setup.interval_ns ?: NSEC_PER_SEC;
 
-	err = live_begin(&live, NULL) ?: batch ? 0 : screen_open();
+	err = live_begin(&live, NULL, NULL) ?: batch ? 0 : screen_open();
 	rates.profile.scope = live.scope;
 	rates.profile.entries = live_setup.entries;
 	err = err ?: recorder_start(&live.recorder) ?: watch(&live.recorder);

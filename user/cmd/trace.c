@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
+#include <errno.h>
 
 #include "cmd/plan.h"
 #include "cmd/save.h"
@@ -6,6 +7,8 @@
 #include "cmd/tell.h"
 #include "read/read.h"
 #include "record/machine.h"
+#include "record/module.h"
+#include "record/signals.h"
 #include "record/tracer.h"
 #include "record/vm.h"
 #include "util/clock.h"
@@ -26,14 +29,12 @@ static struct tracer tracer;
 
 static int parse_buffer(const char *text, void *result)
 {
-	size_t digits = strspn(text, "0123456789");
-	u64 size, unit = streq(text + digits, "M") ? 1024 : streq(text + digits, "K");
+	u64 bytes;
 
-	if (!parse_u64(intern_len(text, digits), 10, &size) || size > UINT32_MAX ||
-	    size * unit < KMAG_EVENT_CHUNKS_MIN * CHUNK_KIB ||
-	    size * unit > KMAG_EVENT_CHUNKS_MAX * CHUNK_KIB)
-		return fail("expected a size from 128K to 1024M");
-	*(u32 *)result = size * unit;
+	if (!parse_size(text, &bytes) || bytes / 1024 < KMAG_EVENT_CHUNKS_MIN * CHUNK_KIB ||
+	    bytes / 1024 > KMAG_EVENT_CHUNKS_MAX * CHUNK_KIB)
+		return fail("expected a size from 128K to 1G, such as 64M");
+	*(u32 *)result = bytes / 1024;
 	return 0;
 }
 
@@ -55,6 +56,7 @@ static int show_progress(const char *doing, u32 left, u32 all)
 {
 	static u64 shown_ns;
 	u64 now = now_ns();
+	int number;
 
 	shown_ns = shown_ns ?: now;
 	if (!left)
@@ -65,7 +67,8 @@ static int show_progress(const char *doing, u32 left, u32 all)
 	if (!left || now - shown_ns >= PROGRESS_IN_LOG_NS)
 		shown_ns = left ? now : 0;
 	/* Once there is a trace, a signal must not cost it. */
-	return streq(doing, "hooking") && signals_wait(0) ? fail("interrupted") : 0;
+	number = streq(doing, "hooking") ? signals_wait(0, NULL) : 0;
+	return number ? fail("interrupted by %s, with nothing recorded", signal_name(number)) : 0;
 }
 
 static void note_refusals(const struct profile *profile)
@@ -97,21 +100,15 @@ static void note_refusals(const struct profile *profile)
 /* A guest has booted only just now, and is thrown away afterwards. */
 static void load_modules(const struct profile *plan)
 {
-	vec_for_each(object, &plan->objects) {
-		const char *argv[] = { "/sbin/modprobe", "-q", "--", object->name, NULL };
-		struct command modprobe;
-
-		if (object_is_vmlinux(object) || module_is_loaded(object->name) ||
-		    command_start(&modprobe, (char *const *)argv, -1))
-			continue;
-		while (!command_has_ended(&modprobe))
-			signals_wait(NSEC_PER_SEC);
-	}
+	/* One that will not load is named among the points that are not hooked. */
+	vec_for_each(object, &plan->objects)
+		if (!object_is_vmlinux(object))
+			module_probe(object->name);
 }
 
-static bool is_full(struct session *session)
+static const char *memory_is_full(struct session *session)
 {
-	return tracer_is_full(&tracer);
+	return tracer_is_full(&tracer) ? "more events would not fit into memory" : NULL;
 }
 
 static int trace_here(struct session *session)
@@ -124,9 +121,9 @@ static int trace_here(struct session *session)
 	session->sink = events_take;
 	session->context = &tracer.events;
 	session->tick_ns = TICK_NS;
-	session->is_full = is_full;
+	session->must_stop = memory_is_full;
 
-	err = live_begin(&session->live, session->argv);
+	err = live_begin(&session->live, session->argv, session_setup.title);
 	if (!err && session_setup.in_guest)
 		load_modules(profile);
 	err = err				   ?:
@@ -134,7 +131,12 @@ static int trace_here(struct session *session)
 		      tracer_attach(&tracer, &session->live.recorder, profile, &setup);
 	if (!err)
 		note_refusals(profile);
-	err = err ?: session_run(session) ?: tracer_conclude(&tracer);
+	err = err ?: session_run(session);
+	if (!err && tracer_conclude(&tracer))
+		session_warn(session, "the trace may be incomplete");
+	/* Closing the recorder unhooks too, only without showing progress. */
+	if (!err && tracer_detach(&tracer))
+		note("%s", last_error());
 	session_end(session);
 	tracer_free(&tracer);
 	profile->entries = 0;
@@ -145,7 +147,7 @@ static int write_plan(const struct guest *guest, const struct profile *plan)
 {
 	struct outfile file;
 
-	if (outfile_open(&file, internf("%s/plan", guest->dir)))
+	if (outfile_open(&file, internf("%s/plan", guest->dir), OUTFILE_INTERNAL))
 		return -1;
 	render_snapshot(file.stream, plan, NULL);
 	return outfile_commit(&file);
@@ -153,7 +155,8 @@ static int write_plan(const struct guest *guest, const struct profile *plan)
 
 static bool is_for_guest(const struct option *option)
 {
-	static const char *const names[] = { "duration", "all", "buffer", "max-active", NULL };
+	static const char *const names[] = { "duration",   "all",   "buffer",
+					     "max-active", "title", NULL };
 
 	return option_is_named(option, names) || option_is_in(option, scope_options);
 }
@@ -172,7 +175,7 @@ static int trace_in_guest(struct session *session, struct guest *guest,
 	status = write_plan(guest, &session->profile) ?:
 			 guest_record(guest, "trace", &words, &recording);
 	vec_free(&words);
-	status = status ?: session_read_guest(session, recording, read_snapshot);
+	status = session_read_guest(session, guest, status, recording, read_snapshot);
 	if (recording)
 		fclose(recording);
 	return status;
@@ -196,10 +199,7 @@ static int run_in_vm(struct session *session, const struct arguments *arguments)
 	int status;
 
 	search_near_kernel();
-	signals_hold();
-	status = guest_create(&guest, session_setup.kernel) ?:
-			 guest_release(&guest, &release)    ?:
-							      plan(session, release, false);
+	status = session_create_guest(session, &guest, &release) ?: plan(session, release, false);
 	if (!status && !session_setup.dry_run)
 		status = trace_in_guest(session, &guest, arguments);
 	guest_destroy(&guest);
@@ -214,29 +214,72 @@ static int run_here(struct session *session)
 	return recorder_preflight() ?: plan(session, NULL, true) ?: trace_here(session);
 }
 
-static int finish(struct session *session)
+/* Sets @unread if it fails because the reader of a pipe has gone. */
+static int show(const struct profile *profile, bool *unread)
+{
+	struct outfile file;
+	struct story story;
+	int err = story_begin(&story, profile, "the trace") ?: outfile_open(&file, "-", 0);
+
+	if (!err) {
+		tell(file.stream, &story);
+		err = outfile_commit(&file);
+		*unread = err && errno == EPIPE;
+	}
+	story_free(&story);
+	return err;
+}
+
+/* A trace that could not be shown is saved. After "| head" that is no failure. */
+static int show_or_rescue(struct session *session)
+{
+	int status = session->has_failed ? EXIT_FAILURE : 0;
+	bool unread = false;
+	int err = show(&session->profile, &unread);
+	const char *why, *saved;
+
+	if (!err)
+		return status;
+	why = intern(last_error());
+	saved = rescue_recording(&(struct recording){ &session->profile });
+	if (saved && unread) {
+		note("the output was closed before its end; the whole trace is in %s", saved);
+		return status;
+	}
+	if (saved)
+		set_error("%s. The trace is in %s instead", why, saved);
+	else
+		set_error("%s", why);
+	return err;
+}
+
+static int finish_dry_run(struct session *session)
 {
 	const struct profile *profile = &session->profile;
 	u32 nr = profile->trace.points.nr;
-	struct story story;
+	bool unread;
 	int err;
 
-	if (session_setup.in_guest || (session_setup.dry_run && output)) {
+	if (output) {
 		render_snapshot(session->file.stream, profile, NULL);
 		err = outfile_commit(&session->file);
-	} else if (output) {
-		err = save_recording(&session->file, profile, NULL);
 	} else {
-		err = story_begin(&story, profile, "the trace");
-		if (!err)
-			tell(stdout, &story);
-		story_free(&story);
-		fflush(stdout);
+		err = show(profile, &unread);
 	}
-	if (!err && session_setup.dry_run)
+	if (!err)
 		note("%s %s%s would be hooked", grouped(nr).text,
 		     trace_has_lines(&profile->trace) ? "place" : "function", plural(nr));
 	return err;
+}
+
+static int finish(struct session *session)
+{
+	if (session_setup.dry_run)
+		return finish_dry_run(session);
+	if (!session_setup.in_guest)
+		session_resolve(session);
+	return output ? session_save(session, &(struct recording){ &session->profile }) :
+			show_or_rescue(session);
 }
 
 static int trace(const struct arguments *arguments)
@@ -246,11 +289,9 @@ static int trace(const struct arguments *arguments)
 
 	/* First, so that a bad name does not cost a trace. */
 	if (!status && output)
-		status = outfile_open(&session.file, output);
+		status = open_recording(&session.file, output);
 	if (!status)
 		status = session_setup.vm ? run_in_vm(&session, arguments) : run_here(&session);
-	if (!status && !session_setup.dry_run && !session_setup.in_guest)
-		session_resolve(&session);
 	status = status ?: finish(&session);
 	session_free(&session);
 	return status;

@@ -9,6 +9,8 @@
 #include "explore/token.h"
 #include "util/error.h"
 #include "util/intern.h"
+#include "util/invoker.h"
+#include "util/outfile.h"
 #include "util/text.h"
 
 #define TOKEN_BYTES 16
@@ -28,24 +30,26 @@ const char *token_new(void)
 static const char *create(const char *path)
 {
 	const char *token = token_new();
-	int fd = token ? open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600) : -1;
+	struct outfile file;
 
-	if (token && (fd < 0 || dprintf(fd, "%s\n", token) < 0)) {
-		set_error("cannot write %s: %m; choose another --token-file", path);
-		token = NULL;
-	}
-	close(fd);
-	return token;
+	if (!token || outfile_open(&file, path, OUTFILE_PRIVATE))
+		return NULL;
+	fprintf(file.stream, "%s\n", token);
+	return outfile_commit(&file) ? NULL : token;
 }
 
 /* As token_new(), but from the file, which is made if it is not there. */
 const char *token_kept(const char *path)
 {
-	int fd = open(path, O_RDONLY | O_CLOEXEC);
 	char text[TOKEN_DIGITS + 1] = "";
 	const char *token = NULL;
 	struct stat status;
+	int fd;
 
+	if (invoker_enter())
+		return NULL;
+	fd = open(path, O_RDONLY | O_CLOEXEC);
+	invoker_leave();
 	if (fd < 0 && errno == ENOENT)
 		return create(path);
 	if (fd < 0 || fstat(fd, &status) || read(fd, text, TOKEN_DIGITS) < 0)

@@ -148,6 +148,7 @@ struct handoff {
 
 struct profile {
 	const char *scope; /* in words, or NULL */
+	const char *stop_reason; /* why the recording ended, or NULL */
 	/*
 	 * What was sampled, such as "cycles"; NULL if calls were counted. A sample counts
 	 * once for each edge of its stack, and in the shares of its whole chain only.

@@ -56,6 +56,15 @@ u32 trace_nr_hooked(const struct trace *trace)
 	return nr;
 }
 
+/* Was any argument, result, variable or member captured? */
+bool trace_holds_values(const struct trace *trace)
+{
+	vec_for_each(value, &trace->values)
+		if (value->kind != VALUE_NONE)
+			return true;
+	return trace->changes.nr;
+}
+
 struct captured call_value(const struct trace *trace, const struct traced_call *call,
 			   const struct variable *variable)
 {

@@ -163,6 +163,7 @@ void trace_forget_calls(struct trace *trace);
 void trace_free(struct trace *trace);
 void trace_add_constant(struct trace *trace, struct constant constant);
 u32 trace_nr_hooked(const struct trace *trace);
+bool trace_holds_values(const struct trace *trace);
 
 static inline bool trace_has_lines(const struct trace *trace)
 {

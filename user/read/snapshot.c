@@ -228,6 +228,12 @@ static int read_scope(struct reader *reader, char *line)
 	return 0;
 }
 
+static int read_stop_reason(struct reader *reader, char *line)
+{
+	reader->profile->stop_reason = intern(line);
+	return 0;
+}
+
 static int read_tracer(struct reader *reader, char *line)
 {
 	reader->profile->tracer = intern(line);
@@ -339,6 +345,7 @@ static const struct keyword headers[] = {
 	{ "kernel", read_kernel },
 	{ "kmag", read_second_start },
 	{ "scope", read_scope },
+	{ "stop-reason", read_stop_reason },
 	{ "tracer", read_tracer },
 	{ "unit", read_unit },
 	{ "warning", read_warning },

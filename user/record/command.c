@@ -4,50 +4,35 @@
 #include <kmag/device.h>
 #include <signal.h>
 #include <sys/ioctl.h>
+#include <sys/prctl.h>
 #include <sys/wait.h>
-#include <time.h>
 #include <unistd.h>
 
 #include "record/command.h"
+#include "record/signals.h"
 #include "util/clock.h"
 #include "util/error.h"
+#include "util/intern.h"
+#include "util/text.h"
 
 #define GRACE_NS (2 * NSEC_PER_SEC)
 
-static sigset_t held, original;
-
-/* From here on a signal cannot cut short the saving or the clean-up. */
-void signals_hold(void)
+/* A shell cannot trap a signal that was ignored when it started. */
+static void detach(void)
 {
-	static const int signals[] = { SIGINT, SIGTERM, SIGHUP, SIGCHLD };
-	sigset_t blocked;
-
-	sigemptyset(&held);
-	for (size_t i = 0; i < ARRAY_SIZE(signals); i++)
-		sigaddset(&held, signals[i]);
-	/* These two become write errors. */
-	blocked = held;
-	sigaddset(&blocked, SIGPIPE);
-	sigaddset(&blocked, SIGXFSZ);
-	sigprocmask(SIG_BLOCK, &blocked, &original);
-	/* If it is ignored, children vanish without a status. */
-	signal(SIGCHLD, SIG_DFL);
+	setsid();
+	signal(SIGINT, SIG_DFL);
+	signal(SIGTERM, SIG_DFL);
+	prctl(PR_SET_PDEATHSIG, SIGTERM);
 }
 
-/* Sleep for at most @ns, or until a child ends. */
-enum stop_request signals_wait(u64 ns)
+static _Noreturn void become(char *const *argv, int recorder_fd, u32 flags, int report_fd)
 {
-	struct timespec timeout = { ns / NSEC_PER_SEC, ns % NSEC_PER_SEC };
-	siginfo_t info;
-
-	if (sigtimedwait(&held, &info, &timeout) < 0 || info.si_signo == SIGCHLD)
-		return NO_SIGNAL;
-	return info.si_code == SI_KERNEL ? SIGNAL_FROM_TERMINAL : SIGNAL_FROM_PROCESS;
-}
-
-static _Noreturn void become(char *const *argv, int recorder_fd, int report_fd)
-{
-	sigprocmask(SIG_SETMASK, &original, NULL);
+	if (flags & COMMAND_DETACHED)
+		detach();
+	if (flags & COMMAND_TO_STDERR)
+		dup2(STDERR_FILENO, STDOUT_FILENO);
+	signals_restore();
 	/* The child names itself, so PID namespaces do not come into it. */
 	if (recorder_fd < 0 || !ioctl(recorder_fd, KMAG_IOC_JOIN))
 		execvp(argv[0], argv);
@@ -55,16 +40,16 @@ static _Noreturn void become(char *const *argv, int recorder_fd, int report_fd)
 }
 
 /* With a @recorder_fd, which is otherwise -1, the command is the recording's scope. */
-int command_start(struct command *command, char *const *argv, int recorder_fd)
+int command_start(struct command *command, char *const *argv, int recorder_fd, u32 flags)
 {
 	int report[2], error = 0;
 
-	*command = (struct command){ .name = argv[0] };
+	*command = (struct command){ .name = intern(path_base(argv[0])) };
 	if (pipe2(report, O_CLOEXEC))
 		return fail("cannot run %s: %m", argv[0]);
 	command->pid = fork();
 	if (command->pid == 0)
-		become(argv, recorder_fd, report[1]);
+		become(argv, recorder_fd, flags, report[1]);
 	if (command->pid < 0)
 		error = errno;
 	close(report[1]);
@@ -86,6 +71,22 @@ bool command_has_ended(struct command *command)
 	return !command->pid;
 }
 
+/* These two are for a command that has ended. */
+bool command_has_failed(const struct command *command)
+{
+	return command->status != 0;
+}
+
+const char *command_outcome(const struct command *command)
+{
+	int status = command->status;
+
+	if (WIFSIGNALED(status))
+		return internf("%s was ended by a signal: %s (%s)", command->name,
+			       strsignal(WTERMSIG(status)), signal_name(WTERMSIG(status)));
+	return internf("%s exited with status %d", command->name, WEXITSTATUS(status));
+}
+
 /* Ask a command that outlives its recording to go. One that will not is left alone. */
 void command_end(struct command *command)
 {
@@ -95,7 +96,7 @@ void command_end(struct command *command)
 		return;
 	kill(command->pid, SIGTERM);
 	while (!command_has_ended(command) && now_ns() < deadline)
-		signals_wait(GRACE_NS / 20);
+		signals_wait(GRACE_NS / 20, NULL);
 	if (command->pid)
 		note("%s is still running, as process %d", command->name, command->pid);
 	*command = (struct command){};

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* The command that is being recorded, and the signals that end a recording. */
+/* The command that is being recorded, or the script that records it in a guest. */
 #ifndef KMAG_RECORD_COMMAND_H
 #define KMAG_RECORD_COMMAND_H
 
@@ -7,21 +7,22 @@
 
 #include "util/base.h"
 
-void signals_hold(void);
-
-enum stop_request { NO_SIGNAL, SIGNAL_FROM_TERMINAL, SIGNAL_FROM_PROCESS };
-
-enum stop_request signals_wait(u64 ns);
+enum command_flags {
+	COMMAND_TO_STDERR = BIT(0), /* its standard output, which the recording takes */
+	COMMAND_DETACHED = BIT(1), /* in a session of its own, where only kmag signals it */
+};
 
 /* A zeroed command is not running. */
 struct command {
-	const char *name;
+	const char *name; /* without its directory */
 	pid_t pid;
 	int status;
 };
 
-int command_start(struct command *command, char *const *argv, int recorder_fd);
+int command_start(struct command *command, char *const *argv, int recorder_fd, u32 flags);
 bool command_has_ended(struct command *command);
+bool command_has_failed(const struct command *command);
+const char *command_outcome(const struct command *command);
 void command_end(struct command *command);
 
 #endif

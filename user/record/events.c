@@ -164,7 +164,7 @@ int events_catch_up(struct events *events)
 	int err = 0;
 
 	vec_for_each(chunk, &events->waiting) {
-		err = err ?: take_chunk(events, chunk->bytes, chunk->size);
+		err = take_chunk(events, chunk->bytes, chunk->size) ?: err;
 		free(chunk->bytes);
 	}
 	events->waiting.nr = 0;
@@ -177,8 +177,11 @@ int events_take(void *context, char *chunk, size_t size)
 {
 	struct events *events = context;
 
-	if (addresses_may_go(&events->addresses, (const u64 *)chunk, size / sizeof(u64)))
-		return events_catch_up(events) ?: take_chunk(events, chunk, size);
+	if (addresses_may_go(&events->addresses, (const u64 *)chunk, size / sizeof(u64))) {
+		int err = events_catch_up(events);
+
+		return take_chunk(events, chunk, size) ?: err;
+	}
 	vec_push(&events->waiting, { memcpy(xrealloc(NULL, size, 1), chunk, size), size });
 	events->waiting_bytes += size;
 	return 0;

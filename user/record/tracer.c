@@ -62,7 +62,8 @@ static int repeat(const struct tracer *tracer, unsigned long command, const char
 	do {
 		left = ioctl(tracer->recorder->fd, command);
 		if (left < 0)
-			return explain("set the probes");
+			return explain(command == KMAG_IOC_DETACH ? "remove the probes" :
+								    "set the probes");
 		if (tracer->setup->progress(doing, left, tracer->programs.points.nr))
 			return -1;
 	} while (left);
@@ -134,16 +135,14 @@ bool tracer_is_full(const struct tracer *tracer)
 	return events_memory(&tracer->events) > most;
 }
 
-/* After recorder_stop(), and recorder_read() into the plan's profile. */
+/* After recorder_stop(), and recorder_read() into the plan's profile. Assembles even if it fails. */
 int tracer_conclude(struct tracer *tracer)
 {
 	struct profile *profile = tracer->events.profile;
 	struct kmag_outcome outcome;
-	u64 missed;
+	int err = get_outcome(tracer, &outcome);
+	u64 missed = err ? 0 : outcome.missed - tracer->missed_before;
 
-	if (get_outcome(tracer, &outcome))
-		return -1;
-	missed = outcome.missed - tracer->missed_before;
 	if (outcome.lost_returns)
 		add_once(&profile->warnings,
 			 internf("%s return%s lost for lack of room; use a larger --buffer",
@@ -157,9 +156,13 @@ int tracer_conclude(struct tracer *tracer)
 		add_once(
 			&profile->warnings,
 			intern("the trace ends early, as more would not fit into memory; trace less"));
-	if (events_catch_up(&tracer->events))
-		return -1;
+	err = events_catch_up(&tracer->events) ?: err;
 	events_assemble(&tracer->events);
+	return err;
+}
+
+int tracer_detach(struct tracer *tracer)
+{
 	return repeat(tracer, KMAG_IOC_DETACH, "unhooking");
 }
 

@@ -26,6 +26,7 @@ int tracer_attach(struct tracer *tracer, struct recorder *recorder, struct profi
 		  const struct tracer_setup *setup);
 bool tracer_is_full(const struct tracer *tracer);
 int tracer_conclude(struct tracer *tracer);
+int tracer_detach(struct tracer *tracer);
 void tracer_free(struct tracer *tracer);
 
 #endif

@@ -18,14 +18,14 @@ static const char *const source_extensions[][3] = {
 	[TOOL_NONE] = { ".svg" },
 };
 
-/* The extension of @path says what to make. "-" gets the source. */
+/* The extension of @path says what to make. Standard output gets the source. */
 int image_init(struct image *image, enum image_tool tool, const char *path)
 {
 	const char *extension = strrchr(path_base(path), '.') ?: "";
 	const char *const *sources = source_extensions[tool];
 
 	*image = (struct image){ .tool = tool, .format = IMAGE_SOURCE, .path = path };
-	if (streq(path, "-"))
+	if (outfile_is_stdout(path))
 		return 0;
 	for (size_t i = 0; i < ARRAY_SIZE(source_extensions[tool]) && sources[i]; i++)
 		if (strcasecmp(extension, sources[i]) == 0)
@@ -106,7 +106,7 @@ int image_finish(struct image *image, FILE *source)
 
 	if (image->stream)
 		return convert(image, source, image->stream);
-	if (outfile_open(&file, image->path)) {
+	if (outfile_open(&file, image->path, image->file_flags)) {
 		fclose(source);
 		free(image->source);
 		return -1;

@@ -11,6 +11,7 @@ struct image {
 	enum image_tool tool;
 	enum image_format format;
 	const char *path;
+	u32 file_flags; /* for outfile_open() */
 	FILE *stream; /* if set, it takes the place of the file */
 	bool is_page; /* HTML, with the SVG in it */
 	bool patient; /* a long layout was asked for */

@@ -99,6 +99,8 @@ static void put_header(FILE *out, const struct profile *profile)
 		fprintf(out, "# interval-ns %" PRIu64 "\n", profile->interval_ns);
 	if (profile->scope)
 		fprintf(out, "# scope %s\n", profile->scope);
+	if (profile->stop_reason)
+		fprintf(out, "# stop-reason %s\n", profile->stop_reason);
 	vec_for_each(limit, &profile->hooked)
 		fprintf(out, "# hooked %s\n", *limit);
 	vec_for_each(warning, &profile->warnings)

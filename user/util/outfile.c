@@ -1,97 +1,336 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
+#include <linux/magic.h>
+#include <sys/random.h>
 #include <sys/stat.h>
+#include <sys/vfs.h>
 #include <unistd.h>
 
 #include "util/error.h"
+#include "util/invoker.h"
 #include "util/outfile.h"
 #include "util/places.h"
+#include "util/text.h"
 
-static int cannot_write(struct outfile *file)
+#define OLD_SUFFIX ".old"
+#define OWN_DESCRIPTORS "/proc/self/fd"
+#define MAX_LINKS 40 /* as in the kernel */
+#define PRIVATE_MODE 0600
+
+static int with_errno(int error)
 {
-	const char *cure = errno == ENOSPC || errno == EDQUOT ? "free some space, or " : "";
-
-	set_error("cannot write %s: %m; %schoose another place", file->name, cure);
-	outfile_abort(file);
+	errno = error;
 	return -1;
 }
 
-static char *temp_name(const struct outfile *file)
+static int take_rights(const struct outfile *file)
 {
-	return xasprintf("%s.%d.tmp", file->target, getpid());
+	return file->flags & OUTFILE_INTERNAL ? 0 : invoker_enter();
+}
+
+static int cannot_write(const char *name)
+{
+	const char *user = invoker_name();
+	int error = errno;
+
+	if (user && (error == EACCES || error == EPERM))
+		set_error(
+			"cannot write %s as %s, the user behind sudo: %m; choose a place that %s can write, or write as root with: env -u SUDO_UID kmag ...",
+			name, user, user);
+	else if (error == EBADF)
+		set_error("cannot write %s: that descriptor is not open for writing; %s", name,
+			  user ? "sudo closes all but the first three, so use standard output" :
+				 "choose another place");
+	else
+		set_error("cannot write %s: %m; %schoose another place", name,
+			  error == ENOSPC || error == EDQUOT ? "free some space, or " : "");
+	return with_errno(error);
+}
+
+static bool is_same_file(const struct stat *a, const struct stat *b)
+{
+	return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
+}
+
+/* With the last slash. */
+static int dir_length(const char *path)
+{
+	return (int)(path_base(path) - path);
+}
+
+static int open_dir_of(const char *path)
+{
+	char *dir = xasprintf("%.*s.", dir_length(path), path);
+	int fd = open(dir, O_PATH | O_DIRECTORY | O_CLOEXEC);
+
+	free(dir);
+	return fd;
+}
+
+static void forget_target(struct outfile *file)
+{
+	if (file->path && file->dir >= 0)
+		close(file->dir);
+	free(file->path);
+	file->path = NULL;
+}
+
+static bool is_in_proc(int dir)
+{
+	struct statfs fs;
+
+	return !fstatfs(dir, &fs) && fs.f_type == PROC_SUPER_MAGIC;
+}
+
+/* In a directory such as /tmp, anyone may have laid a link or a FIFO in wait. */
+static bool is_planted(int dir, const struct stat *entry)
+{
+	struct stat parent;
+
+	return fstat(dir, &parent) ||
+	       (parent.st_mode & S_ISVTX && parent.st_mode & S_IWOTH &&
+		entry->st_uid != geteuid() && entry->st_uid != parent.st_uid);
+}
+
+/* Returns the length of the link's text, 0 if the target is no link, or -1. */
+static ssize_t read_link(const struct outfile *file, char *text, size_t size)
+{
+	int fd = openat(file->dir, path_base(file->path), O_PATH | O_NOFOLLOW | O_CLOEXEC);
+	struct stat entry;
+	ssize_t len = 0;
+
+	if (fd < 0)
+		return errno == ENOENT ? 0 : -1;
+	if (fstat(fd, &entry))
+		len = -1;
+	else if (S_ISLNK(entry.st_mode) && is_planted(file->dir, &entry))
+		len = with_errno(EACCES);
+	else if (S_ISLNK(entry.st_mode))
+		len = readlinkat(fd, "", text, size);
+	close(fd);
+	return len;
+}
+
+/* Follow links to a directory and a name in it. Those in /proc are the kernel's to follow. */
+static int find_target(struct outfile *file, const char *name)
+{
+	char *path = xstrdup(name), link[PATH_MAX];
+
+	for (int i = 0; i < MAX_LINKS; i++) {
+		int len;
+
+		file->path = path;
+		file->dir = open_dir_of(path);
+		if (file->dir < 0)
+			return -1;
+		if (!*path_base(path))
+			return with_errno(EISDIR);
+		len = is_in_proc(file->dir) ? 0 : (int)read_link(file, link, sizeof(link));
+		if (len <= 0)
+			return len;
+		path = xasprintf("%.*s%.*s", *link == '/' ? 0 : dir_length(path), path, len, link);
+		forget_target(file);
+	}
+	free(path);
+	return with_errno(ELOOP);
+}
+
+/* The descriptor of this process that the target names, or -1. */
+static int target_descriptor(const struct outfile *file)
+{
+	static const char *const lists[] = { OWN_DESCRIPTORS, "/proc/thread-self/fd" };
+	struct stat dir, list;
+	u64 fd;
+
+	if (!parse_u64(path_base(file->path), 10, &fd) || fd > INT_MAX || fstat(file->dir, &dir))
+		return -1;
+	for (size_t i = 0; i < ARRAY_SIZE(lists); i++)
+		if (!stat(lists[i], &list) && is_same_file(&dir, &list))
+			return (int)fd;
+	return -1;
+}
+
+/* The descriptor that @name stands for, such as 1 for "-" and /dev/stdout; or -1. */
+int outfile_descriptor(const char *name)
+{
+	struct outfile file = {};
+	int fd = STDOUT_FILENO;
+
+	if (!streq(name, "-"))
+		fd = find_target(&file, name) ? -1 : target_descriptor(&file);
+	forget_target(&file);
+	return fd;
+}
+
+bool outfile_is_stdout(const char *name)
+{
+	return outfile_descriptor(name) == STDOUT_FILENO;
+}
+
+/* Would what is printed to standard output end up inside @file? */
+bool outfile_shares_stdout(const struct outfile *file)
+{
+	struct stat own, out, null;
+
+	return file->stream && !fstat(fileno(file->stream), &own) && !fstat(STDOUT_FILENO, &out) &&
+	       is_same_file(&own, &out) && (stat("/dev/null", &null) || !is_same_file(&own, &null));
+}
+
+/* A copy shares the offset and O_APPEND. Those with FD_CLOEXEC are kmag's own, not the user's. */
+static int copy_descriptor(int fd)
+{
+	if (fcntl(fd, F_GETFD) != 0 || (fcntl(fd, F_GETFL) & O_ACCMODE) == O_RDONLY)
+		return with_errno(EBADF);
+	return fcntl(fd, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+}
+
+/* A rename asks only for rights to the directory, so those to the file are tested here. */
+static int check_replaceable(int dir, const char *name, struct stat *old)
+{
+	int fd;
+
+	if (fstatat(dir, name, old, AT_SYMLINK_NOFOLLOW)) {
+		*old = (struct stat){};
+		return errno == ENOENT ? 0 : -1;
+	}
+	if (S_ISDIR(old->st_mode))
+		return with_errno(EISDIR);
+	if (geteuid() && is_planted(dir, old))
+		return with_errno(EPERM);
+	if (!S_ISREG(old->st_mode))
+		return 0;
+	fd = openat(dir, name, O_WRONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
+	return fd < 0 ? -1 : close(fd);
+}
+
+static bool is_worth_keeping(const struct outfile *file, const struct stat *old)
+{
+	return file->flags & OUTFILE_KEEP_OLD && S_ISREG(old->st_mode) && old->st_size;
+}
+
+/* @old is zeroed if there is nothing to replace. */
+static int check_target(const struct outfile *file, struct stat *old)
+{
+	char *kept = xasprintf("%s" OLD_SUFFIX, file->path);
+	struct stat older;
+	int err = 0;
+
+	if (check_replaceable(file->dir, path_base(file->path), old))
+		err = cannot_write(file->name);
+	else if (is_worth_keeping(file, old) &&
+		 check_replaceable(file->dir, path_base(kept), &older))
+		err = cannot_write(kept);
+	free(kept);
+	return err;
+}
+
+/* Nobody can guess the part between @prefix and @suffix. The caller frees the name. */
+char *outfile_unique_name(const char *prefix, const char *suffix)
+{
+	unsigned char bytes[5];
+
+	/* So small a request is not interrupted, and fails only before Linux 3.17. */
+	if (getrandom(bytes, sizeof(bytes), 0) != sizeof(bytes))
+		abort();
+	return xasprintf("%s%s%s", prefix, hex_text(bytes, sizeof(bytes)), suffix);
+}
+
+/* For file systems that have no O_TMPFILE. */
+static int create_named(int dir, char **name)
+{
+	int fd;
+
+	*name = outfile_unique_name(".kmag-", ".tmp");
+	fd = openat(dir, *name, O_CREAT | O_EXCL | O_RDWR | O_CLOEXEC, PRIVATE_MODE);
+	if (fd < 0) {
+		free(*name);
+		*name = NULL;
+	}
+	return fd;
 }
 
 /* A file without a name leaves nothing behind, however the program ends. */
 static int create_beside(struct outfile *file)
 {
-	const char *slash = strrchr(file->target, '/');
-	char *dir = xasprintf("%.*s.", slash ? (int)(slash + 1 - file->target) : 0, file->target);
+	mode_t mask = umask(0);
+	struct stat status;
 	int fd = -1;
 
-	if (access("/proc/self/fd", X_OK) == 0)
-		fd = open(dir, O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666);
-	free(dir);
-	if (fd >= 0)
-		return fd;
-
-	file->temp = temp_name(file);
-	fd = open(file->temp, O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, 0666);
-	if (fd < 0) {
-		free(file->temp);
-		file->temp = NULL;
-	}
-	return fd;
+	umask(mask);
+	if (access(OWN_DESCRIPTORS, X_OK) == 0)
+		fd = openat(file->dir, ".", O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666);
+	/* A default ACL takes the place of the umask. */
+	file->mode = fd >= 0 && !fstat(fd, &status) ? status.st_mode & 0777 : 0666 & ~mask;
+	return fd >= 0 ? fd : create_named(file->dir, &file->temp);
 }
 
-int outfile_open(struct outfile *file, const char *name)
+/* Only root makes devices, so whoever owns one, it was not planted. */
+static int open_special(const struct outfile *file, const struct stat *entry)
 {
+	if (!S_ISCHR(entry->st_mode) && !S_ISBLK(entry->st_mode) && is_planted(file->dir, entry))
+		return with_errno(EACCES);
+	return openat(file->dir, path_base(file->path),
+		      O_WRONLY | O_NOFOLLOW | O_NOCTTY | O_CLOEXEC);
+}
+
+/* Returns the descriptor to write to, or -1. */
+static int open_target(struct outfile *file, const char *name)
+{
+	const char *base;
 	struct stat old;
-	bool exists = stat(name, &old) == 0;
 	int fd;
 
-	*file = (struct outfile){ .name = name };
+	if (find_target(file, name))
+		return cannot_write(name);
+	base = path_base(file->path);
+	fd = target_descriptor(file);
+	if (fd >= 0) {
+		fd = copy_descriptor(fd);
+	} else if (is_in_proc(file->dir)) {
+		fd = openat(file->dir, base, O_WRONLY | O_APPEND | O_NOCTTY | O_CLOEXEC);
+	} else if (!fstatat(file->dir, base, &old, AT_SYMLINK_NOFOLLOW) && !S_ISREG(old.st_mode)) {
+		fd = open_special(file, &old);
+	} else {
+		if (check_target(file, &old))
+			return -1;
+		fd = create_beside(file);
+		return fd < 0 ? cannot_write(name) : fd;
+	}
+	forget_target(file);
+	return fd < 0 ? cannot_write(name) : fd;
+}
+
+int outfile_open(struct outfile *file, const char *name, u32 flags)
+{
+	int fd = -1;
+
+	*file = (struct outfile){ .name = name, .flags = flags };
 	if (streq(name, "-")) {
 		file->name = "the output";
-		fd = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0);
-	} else if (exists && !S_ISREG(old.st_mode)) {
-		fd = open(name, O_WRONLY | O_CLOEXEC);
-	} else {
-		file->target = realpath(name, NULL) ?: xstrdup(name);
-		fd = create_beside(file);
-		if (fd >= 0 && exists)
-			fchmod(fd, old.st_mode & 0777);
+		fd = copy_descriptor(STDOUT_FILENO);
+		if (fd < 0)
+			cannot_write(file->name);
+	} else if (!take_rights(file)) {
+		fd = open_target(file, name);
+		invoker_leave();
 	}
-	if (fd < 0)
-		return cannot_write(file);
-
+	if (fd < 0) {
+		outfile_abort(file);
+		return -1;
+	}
 	file->stream = fdopen(fd, "w");
 	if (!file->stream)
 		out_of_memory();
 	return 0;
 }
 
-/* A nameless file for reading and writing, on the same disk if there is one. */
-FILE *outfile_scratch(const struct outfile *file)
-{
-	char *path = file->target ? xasprintf("%s.XXXXXX", file->target) :
-				    xasprintf("%s/kmag.XXXXXX", temp_dir());
-	int fd = mkostemp(path, O_CLOEXEC);
-	FILE *stream = fd < 0 ? NULL : fdopen(fd, "w+");
-
-	if (stream)
-		unlink(path);
-	else
-		set_error("cannot write beside %s: %m; choose another place", file->name);
-	free(path);
-	return stream;
-}
-
 static int give_name(struct outfile *file)
 {
-	char *self = xasprintf("/proc/self/fd/%d", fileno(file->stream));
-	char *temp = temp_name(file);
-	int err = linkat(AT_FDCWD, self, AT_FDCWD, temp, AT_SYMLINK_FOLLOW);
+	char *self = xasprintf(OWN_DESCRIPTORS "/%d", fileno(file->stream));
+	char *temp = outfile_unique_name(".kmag-", ".tmp");
+	int err = linkat(AT_FDCWD, self, file->dir, temp, AT_SYMLINK_FOLLOW);
 
 	if (err)
 		free(temp);
@@ -101,32 +340,158 @@ static int give_name(struct outfile *file)
 	return err;
 }
 
+/* Get the new file onto the disk under a temporary name, and close it. */
+static int seal(struct outfile *file, const struct stat *old)
+{
+	mode_t mode = S_ISREG(old->st_mode) ? old->st_mode & 0777 : file->mode;
+	FILE *stream = file->stream;
+
+	/* FAT refuses, having no modes. */
+	fchmod(fileno(stream), file->flags & OUTFILE_PRIVATE ? PRIVATE_MODE : mode);
+	if ((fsync(fileno(stream)) && errno != EINVAL) || (!file->temp && give_name(file)))
+		return -1;
+	file->stream = NULL;
+	return fclose(stream);
+}
+
+static int rename_keeping_old(const struct outfile *file)
+{
+	char *kept = xasprintf("%s" OLD_SUFFIX, file->path);
+	const char *base = path_base(file->path);
+	int dir = file->dir, err = renameat(dir, base, dir, path_base(kept));
+
+	if (!err && renameat(dir, file->temp, dir, base)) {
+		int error = errno;
+
+		renameat(dir, path_base(kept), dir, base);
+		err = with_errno(error);
+	}
+	if (!err)
+		note("the earlier %s is kept as %s", file->name, kept);
+	free(kept);
+	return err;
+}
+
+/* A directory that the user cannot read cannot be synced, and is left to the kernel. */
+static void sync_dir(const struct outfile *file)
+{
+	int fd = openat(file->dir, ".", O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+
+	if (fd < 0)
+		return;
+	if (fsync(fd) && errno != EINVAL)
+		note("%s may not outlast a crash, as its directory cannot be synced: %m",
+		     file->name);
+	close(fd);
+}
+
+static int replace_target(struct outfile *file)
+{
+	struct stat old;
+
+	/* Again, since a recording may have taken hours. */
+	if (check_target(file, &old))
+		return -1;
+	if (seal(file, &old) ||
+	    (is_worth_keeping(file, &old) ?
+		     rename_keeping_old(file) :
+		     renameat(file->dir, file->temp, file->dir, path_base(file->path))))
+		return cannot_write(file->name);
+	free(file->temp);
+	file->temp = NULL;
+	sync_dir(file);
+	return 0;
+}
+
 /* Put the file in place, or fail and leave what was there. Closes it either way. */
 int outfile_commit(struct outfile *file)
 {
 	FILE *stream = file->stream;
+	int err = -1;
 
-	if (fflush(stream) || ferror(stream))
-		return cannot_write(file);
-	if (file->target && !file->temp && give_name(file))
-		return cannot_write(file);
-	file->stream = NULL;
-	if (fclose(stream) || (file->target && rename(file->temp, file->target)))
-		return cannot_write(file);
-
-	free(file->temp);
-	free(file->target);
-	*file = (struct outfile){};
-	return 0;
+	if (fflush(stream) || ferror(stream)) {
+		cannot_write(file->name);
+	} else if (!file->path) {
+		file->stream = NULL;
+		err = fclose(stream) ? cannot_write(file->name) : 0;
+	} else if (!take_rights(file)) {
+		err = replace_target(file);
+		invoker_leave();
+	}
+	outfile_abort(file);
+	return err;
 }
 
 void outfile_abort(struct outfile *file)
 {
+	int error = errno;
+
 	if (file->stream)
 		fclose(file->stream);
-	if (file->temp)
-		unlink(file->temp);
+	if (file->temp && !take_rights(file)) {
+		unlinkat(file->dir, file->temp, 0);
+		invoker_leave();
+	}
 	free(file->temp);
-	free(file->target);
+	forget_target(file);
 	*file = (struct outfile){};
+	errno = error;
+}
+
+static int create_nameless(int dir)
+{
+	char *name;
+	int fd = create_named(dir, &name);
+
+	if (name)
+		unlinkat(dir, name, 0);
+	free(name);
+	return fd;
+}
+
+/*
+ * The descriptor of a nameless file for reading and writing, or -1. It is on the disk of
+ * @beside, or in TMPDIR if that is NULL or written in place.
+ */
+int outfile_scratch(const struct outfile *beside)
+{
+	int dir, fd;
+
+	if (invoker_enter())
+		return -1;
+	if (beside && beside->path) {
+		fd = create_nameless(beside->dir);
+		if (fd < 0)
+			cannot_write(beside->name);
+	} else {
+		dir = open(temp_dir(), O_PATH | O_DIRECTORY | O_CLOEXEC);
+		fd = dir < 0 ? -1 : create_nameless(dir);
+		if (fd < 0)
+			set_error("cannot make a temporary file in %s%s: %m; set TMPDIR",
+				  temp_dir(), invoker_name() ? " as the user behind sudo" : "");
+		if (dir >= 0)
+			close(dir);
+	}
+	invoker_leave();
+	return fd;
+}
+
+/*
+ * A new directory in TMPDIR, or NULL. The caller removes and frees it. Under sudo it is
+ * root's alone: scripts work there as root, and would follow a link that the user laid.
+ */
+char *outfile_workspace(void)
+{
+	int probe = outfile_scratch(NULL);
+	char *dir;
+
+	if (probe < 0)
+		return NULL;
+	close(probe);
+	dir = xasprintf("%s/kmag-XXXXXX", temp_dir());
+	if (mkdtemp(dir))
+		return dir;
+	set_error("cannot make a directory in %s: %m; set TMPDIR", temp_dir());
+	free(dir);
+	return NULL;
 }

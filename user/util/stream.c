@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "util/codec.h"
+#include "util/outfile.h"
 #include "util/places.h"
 #include "util/stream.h"
 
@@ -169,19 +170,6 @@ static int copy_rest(struct stream *stream, int to, const void *head, ssize_t si
 	return stream_is_cut(stream) ? fail("cannot unpack %s: it is cut off", stream->name) : 0;
 }
 
-static int open_nameless(const char *what)
-{
-	char *path = xasprintf("%s/kmag-XXXXXX", temp_dir());
-	int fd = mkostemp(path, O_CLOEXEC);
-
-	if (fd < 0)
-		set_error("cannot unpack %s into %s: %m; set TMPDIR", what, temp_dir());
-	else
-		unlink(path);
-	free(path);
-	return fd;
-}
-
 /*
  * For libraries that seek: a descriptor of the whole data, or -1. @head is what
  * has been read already.
@@ -190,7 +178,7 @@ int stream_to_file(struct stream *stream, const void *head, size_t size)
 {
 	bool is_plain = stream->outer.started && !stream->inner.codec &&
 			stream_percent(stream) >= 0;
-	int fd = is_plain ? fcntl(stream->fd, F_DUPFD_CLOEXEC, 0) : open_nameless(stream->name);
+	int fd = is_plain ? fcntl(stream->fd, F_DUPFD_CLOEXEC, 0) : outfile_scratch(NULL);
 
 	if (fd < 0)
 		return is_plain ? fail("cannot read %s: %m", stream->name) : -1;

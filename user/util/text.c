@@ -88,6 +88,28 @@ bool parse_time(const char *text, u64 *ns)
 	return false;
 }
 
+/* Such as 64k, 8MiB, 1.5 GB or 4096. Units are powers of 1024, in either case. */
+bool parse_size(const char *text, u64 *bytes)
+{
+	static const char prefixes[] = "kmgt";
+	const char *unit = text + strspn(text, "0123456789."), *prefix;
+	char *end;
+	double value = strtod(text, &end);
+
+	if (end == text || end != unit)
+		return false;
+	unit += *unit == ' ';
+	prefix = *unit ? strchr(prefixes, tolower((unsigned char)*unit)) : NULL;
+	if (prefix) {
+		value = ldexp(value, 10 * (int)(prefix - prefixes + 1));
+		unit += tolower((unsigned char)unit[1]) == 'i' ? 2 : 1;
+	}
+	if ((*unit && strcasecmp(unit, "b") != 0) || value >= 1e18)
+		return false;
+	*bytes = llround(value);
+	return true;
+}
+
 /* Interned. */
 const char *hex_text(const unsigned char *bytes, size_t nr)
 {

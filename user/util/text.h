@@ -21,6 +21,7 @@ static inline const char *plural(u64 n)
 
 bool parse_u64(const char *text, int base, u64 *value);
 bool parse_time(const char *text, u64 *ns);
+bool parse_size(const char *text, u64 *bytes);
 const char *hex_text(const unsigned char *bytes, size_t nr);
 u32 text_width(const char *text);
 u32 edit_distance(const char *a, const char *b);
