@@ -52,7 +52,7 @@ start_recording()
 
 stop_recording()
 {
-	kill -INT "$RECORDER"
+	kill -TERM "$RECORDER"
 	wait "$RECORDER"
 }
 

@@ -5,6 +5,8 @@
 TOP=$(realpath "$(dirname "${BASH_SOURCE[0]}")/..")
 export TOP LC_ALL=C.UTF-8
 SKIPPED=77
+# The tests' directories belong to whoever runs them, also if that is root by way of sudo.
+unset SUDO_UID
 
 # The functions of FILE whose names start with PREFIX, without it, in the file's order.
 cases_in()

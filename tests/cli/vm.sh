@@ -23,18 +23,38 @@ test_image_and_interrupt()
 	local kernel recorder
 
 	kernel=$("$TOP/scripts/kernel.sh" --debug "${SERIES##* }")
-	"$KMAG" record --vm --kernel "$kernel/vmlinuz" --function vfs_write --interval 100ms -- \
-		sh -c 'echo running; exec sleep 1000' >out &
+	setsid "$KMAG" record --vm --kernel "$kernel/vmlinuz" --function vfs_write --interval 100ms -- \
+		sh -c 'echo running; exec sleep 1000' >out 2>err &
 	recorder=$!
 	until [ -s out ]; do
 		kill -0 $recorder
 		sleep 0.2
 	done
-	kill -TERM $recorder
+	# To all of its process group, and twice, as when a terminal hangs up.
+	kill -HUP -- -$recorder
+	kill -HUP -- -$recorder
 	wait $recorder
-	has kmag.snap "# kernel ${kernel##*/} " fs/read_write.c
+	has err "stopped by SIGHUP"
+	has kmag.snap "# stop-reason kmag got SIGHUP" "# scope 'sh' in" "# kernel ${kernel##*/} " fs/read_write.c
 	same "$(calls kmag.snap vfs_write)" 1
 	intervals_add_up kmag.snap
+}
+
+test_trace_to_standard_output()
+{
+	exits 0 "$KMAG" trace --vm --function vfs_write --title "a greeting" -o /dev/stdout -- echo hunter2
+	has err hunter2
+	lacks out hunter2
+	has out "# scope 'a greeting' in" "# stop-reason echo exited with status 0"
+	same "$(calls out vfs_write)" 1
+}
+
+test_closed_pipe()
+{
+	"$KMAG" record --vm --function vfs_write -- yes 2>err | head -n 1 >out
+	same "$(cat out)" y
+	has kmag.snap "# stop-reason the command's output could not be written"
+	holds "$(calls kmag.snap vfs_write) > 0"
 }
 
 test_wrong_kernels()

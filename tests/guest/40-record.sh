@@ -19,7 +19,7 @@ guest_command_amid_noise()
 	record -- workload family 1000
 	[ ! -d /sys/module/kmag ]
 	same "$(getppids snap)" 9000
-	has snap "# scope 'workload family 1000' in task,softirq context" "# build-id vmlinux "
+	has snap "# scope 'workload' in task,softirq context" "# build-id vmlinux "
 	same "$(awk '/^[0-9]/ { print $3 }' snap | grep -c -e hardirq -e nmi)" 0
 
 	# From exec on, and none of kmag's own work.
@@ -114,13 +114,14 @@ guest_time_and_interrupt()
 	# A terminal, for the progress line and a real Ctrl-C.
 	rm snap
 	mkfifo keys
-	script -qec "kmag record --no-resolve -o snap --function schedule" /dev/null <keys >screen &
+	# A background job would ignore SIGINT.
+	env --default-signal=INT script -qec "kmag record --no-resolve -o snap --function schedule" /dev/null <keys >screen &
 	recorder=$!
 	exec 3>keys
 	wait_until grep -q "of 10.0 s: .* calls" screen
 	printf '\003' >&3
 	wait $recorder
-	has screen "wrote snap"
+	has screen "stopped by SIGINT" "wrote snap"
 	holds "$(total snap calls) > 0 && $(sed -n 's/^# duration-ns //p' snap) < 9e9"
 }
 
@@ -162,6 +163,7 @@ guest_globs_that_match_nothing()
 
 guest_stored_source()
 {
+	chown 1234 .
 	SUDO_UID=1234 SUDO_GID=5678 kmag record --ko /run/lab/kmag.ko --debug-dir /run/lab --module kmag_fixture \
 		-- workload tell 1 "$FIXTURE/run" names
 	same "$(stat -c %u:%g kmag.snap)" 1234:5678
@@ -211,7 +213,8 @@ guest_failures_lose_nothing()
 
 	refuses 1 "cannot write nowhere/snap" kmag record -o nowhere/snap -- touch ran
 	refuses 1 "cannot run no-such-command" record --function fix_leaf -- no-such-command
-	[ ! -e ran ] && [ ! -e snap ]
+	[ ! -e ran ]
+	[ ! -e snap ]
 	exits 0 record --function fix_leaf -- false
 	has err "false exited with status 1" "none of the hooked functions ran"
 }

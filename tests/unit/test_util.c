@@ -31,6 +31,27 @@ static void numbers_are_read_strictly(void **state)
 		assert_false(parse_u64(bad[i], 10, &value));
 }
 
+static void sizes_are_read_as_people_write_them(void **state)
+{
+	static const struct {
+		const char *text;
+		u64 bytes;
+	} good[] = { { "4096", 4096 },	   { "12B", 12 },	{ "64k", 64 << 10 },
+		     { "64kB", 64 << 10 }, { "8MiB", 8 << 20 }, { "0.5 GB", 1 << 29 },
+		     { "1g", 1 << 30 },	   { "2T", 2ULL << 40 } };
+	const char *const bad[] = {
+		"", "M", "-1M", "1e3", "0x10", "1iB", "1MM", "1Mbit", "9999999T"
+	};
+	u64 bytes;
+
+	for (size_t i = 0; i < ARRAY_SIZE(good); i++) {
+		assert_true(parse_size(good[i].text, &bytes));
+		assert_int_equal(bytes, good[i].bytes);
+	}
+	for (size_t i = 0; i < ARRAY_SIZE(bad); i++)
+		assert_false(parse_size(bad[i], &bytes));
+}
+
 static void interned_text_is_printable(void **state)
 {
 	assert_ptr_equal(intern("name"), intern_len("names", 4));
@@ -94,6 +115,7 @@ int main(void)
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(numbers_are_written),
 		cmocka_unit_test(numbers_are_read_strictly),
+		cmocka_unit_test(sizes_are_read_as_people_write_them),
 		cmocka_unit_test(interned_text_is_printable),
 		cmocka_unit_test(cpu_lists),
 		cmocka_unit_test(paths_are_relative_to_the_tree),
