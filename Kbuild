@@ -1,10 +1,10 @@
 # SPDX-License-Identifier: GPL-2.0-only
 obj-m := kmag.o
 kmag-y := $(addprefix kmod/, \
-	archive.o branches.o chains.o channel.o debugfs.o device.o events.o fetch.o filter.o \
-	follow.o fprobe.o handoff.o hook.o learn.o main.o modules.o names.o params.o points.o \
-	probes.o ptrset.o recording.o ring.o scope.o shadow.o snapshot.o stream.o table.o \
-	texts.o tracer.o tree.o unwind.o walk.o works.o)
+	archive.o arena.o branches.o chains.o channel.o cpus.o debugfs.o device.o edges.o events.o \
+	fetch.o filter.o follow.o fprobe.o handoff.o hook.o learn.o main.o memory.o modules.o \
+	names.o params.o pin.o points.o power.o probes.o ptrset.o recording.o ring.o scope.o \
+	shadow.o snapshot.o stream.o table.o tracer.o tree.o unwind.o walk.o works.o)
 kmag-$(CONFIG_X86_64) += $(addprefix kmod/x86/, direct.o frames.o jumps.o quick.o trampoline.o)
 kmag-$(CONFIG_ARM64) += $(addprefix kmod/arm64/, frames.o image.o)
 

@@ -1,8 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include <linux/jhash.h>
+#include <linux/sched.h>
 #include <linux/slab.h>
 
 #include "archive.h"
+#include "memory.h"
 
 /* Find or add a row. Returns NULL if there is no room. */
 struct kmag_archived *kmag_archive_row(struct kmag_archive *archive, int cpu, const char *text)
@@ -17,7 +19,7 @@ struct kmag_archived *kmag_archive_row(struct kmag_archive *archive, int cpu, co
 
 	if (archive->nr_rows == KMAG_ARCHIVE_MAX)
 		return NULL;
-	row = kzalloc(struct_size(row, text, size), GFP_KERNEL);
+	row = kzalloc(struct_size(row, text, size), KMAG_GFP_MAYFAIL);
 	if (!row)
 		return NULL;
 	row->cpu = cpu;
@@ -33,8 +35,10 @@ void kmag_archive_clear(struct kmag_archive *archive)
 	struct hlist_node *next;
 	int bucket;
 
-	hash_for_each_safe(archive->rows, bucket, next, row, node)
+	hash_for_each_safe(archive->rows, bucket, next, row, node) {
 		kfree(row);
+		cond_resched();
+	}
 	hash_init(archive->rows);
 	archive->nr_rows = 0;
 }

@@ -1,13 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include <linux/sched/signal.h>
+#include <linux/sched.h>
 #include <linux/slab.h>
-#include <linux/sort.h>
 
 #include "branches.h"
 #include "chains.h"
+#include "edges.h"
 #include "handoff.h"
-#include "names.h"
-#include "texts.h"
+#include "memory.h"
 
 /* A copy of a node. */
 struct kmag_branch {
@@ -22,12 +21,19 @@ struct kmag_branch {
 struct kmag_branches {
 	struct kmag_branch *nodes;
 	u32 nr_nodes;
-	const char **pairs;
+	const struct kmag_edge **pairs; /* the distinct ends of chains */
 	u32 nr_pairs;
 	u64 unchained[KMAG_NR_UNCHAINED];
 	u64 missed;
 	u64 *counts[]; /* by CPU; NULL outside the mask */
 };
+
+/* A tree can have 16 million nodes. */
+static void kmag_yield_at(u32 id)
+{
+	if (id % 4096 == 0)
+		cond_resched();
+}
 
 void kmag_branches_free(struct kmag_branches *branches)
 {
@@ -70,8 +76,7 @@ static void kmag_copy_step(struct kmag_branches *branches, const struct kmag_ste
 
 static int kmag_copy_walker(struct kmag_branches *branches, struct kmag_walker *walker, int cpu)
 {
-	u64 *counts =
-		kvmalloc_array(branches->nr_nodes, sizeof(*counts), GFP_KERNEL | __GFP_NOWARN);
+	u64 *counts = kmag_snapshot_alloc(branches->nr_nodes, sizeof(*counts));
 	u32 i;
 
 	if (!counts)
@@ -80,6 +85,7 @@ static int kmag_copy_walker(struct kmag_branches *branches, struct kmag_walker *
 	for (i = KMAG_FIRST_NODE; i < branches->nr_nodes; i++) {
 		counts[i] = local64_read(&walker->counts[i]);
 		branches->nodes[i].wanted |= counts[i] && branches->nodes[i].edge;
+		kmag_yield_at(i);
 	}
 	for (i = 0; i < KMAG_NR_UNCHAINED; i++)
 		branches->unchained[i] += local64_read(&walker->unchained[i]);
@@ -101,19 +107,26 @@ struct kmag_branches *kmag_branches_copy(struct kmag_chains *chains)
 		return NULL;
 	/* A node's parent and sleeper were whole before the node took its number. */
 	branches->nr_nodes = atomic_read_acquire(&chains->tree.used);
-	nodes = kvcalloc(branches->nr_nodes, sizeof(*nodes), GFP_KERNEL | __GFP_NOWARN);
+	nodes = kmag_snapshot_alloc(branches->nr_nodes, sizeof(*nodes));
 	branches->nodes = nodes;
 	if (!nodes)
 		goto err;
-	for (id = KMAG_FIRST_NODE; id < branches->nr_nodes; id++)
+	for (id = KMAG_FIRST_NODE; id < branches->nr_nodes; id++) {
 		kmag_copy_step(branches, &chains->tree.steps[id], id);
-	for_each_possible_cpu(cpu)
-		if (chains->walkers[cpu] && kmag_copy_walker(branches, chains->walkers[cpu], cpu))
-			goto err;
+		kmag_yield_at(id);
+	}
+	for_each_possible_cpu(cpu) {
+		struct kmag_walker *walker = kmag_walker_of(chains, cpu);
 
-	while (--id >= KMAG_FIRST_NODE)
+		if (walker && kmag_copy_walker(branches, walker, cpu))
+			goto err;
+	}
+
+	while (--id >= KMAG_FIRST_NODE) {
 		if (nodes[id].wanted)
 			nodes[nodes[id].parent].wanted = nodes[nodes[id].sleeper].wanted = true;
+		kmag_yield_at(id);
+	}
 	nodes[KMAG_ROOT].wanted = false;
 	return branches;
 
@@ -122,92 +135,46 @@ err:
 	return NULL;
 }
 
-static int kmag_branch_cmp(const void *left, const void *right)
+/* A retired node has the name that it had then, or else is unknown. */
+static struct kmag_edge *kmag_edge_of(const struct kmag_branch *branch, u32 id,
+				      struct kmag_chains *chains, struct kmag_edges *edges)
 {
-	return kmag_edge_cmp((*(struct kmag_branch *const *)left)->edge,
-			     (*(struct kmag_branch *const *)right)->edge);
+	enum kmag_context context = kmag_key_context(branch->edge);
+	const char *text;
+
+	if (!(branch->flags & KMAG_STEP_RETIRED))
+		return kmag_edge_by_key(edges, branch->edge);
+	text = xa_load(&chains->tree.retired, id);
+	return text ? kmag_edge_by_text(edges, text) :
+		      kmag_edge_by_key(edges, kmag_key(KMAG_NO_SITE, KMAG_NO_SITE, context));
 }
 
-static int kmag_add_pair(struct kmag_branches *branches, const char *text)
+/* Number the edges that chains end in. kmag_lock has been held since the copy. */
+int kmag_branches_pair(struct kmag_branches *branches, struct kmag_chains *chains,
+		       struct kmag_edges *edges)
 {
-	if (!text)
-		return -ENOMEM;
-	branches->pairs[branches->nr_pairs++] = text;
-	cond_resched();
-	return fatal_signal_pending(current) ? -EINTR : 0;
-}
-
-/* Retired nodes get their pairs here. Returns how many others were put in @live, or an error. */
-static long kmag_name_retired(struct kmag_branches *branches, struct kmag_chains *chains,
-			      struct kmag_texts *texts, struct kmag_branch **live)
-{
-	long nr = 0;
 	u32 id;
 
+	branches->pairs = kmag_snapshot_alloc(branches->nr_nodes, sizeof(*branches->pairs));
+	if (!branches->pairs)
+		return -ENOMEM;
 	for (id = KMAG_FIRST_NODE; id < branches->nr_nodes; id++) {
 		struct kmag_branch *branch = &branches->nodes[id];
-		const char *text = NULL;
-		int err;
+		struct kmag_edge *edge;
 
+		kmag_yield_at(id);
 		if (!branch->wanted)
 			continue;
-		if (branch->flags & KMAG_STEP_RETIRED) {
-			text = xa_load(&chains->tree.retired, id);
-			branch->edge = kmag_key(KMAG_NO_SITE, KMAG_NO_SITE,
-						kmag_key_context(branch->edge));
+		edge = kmag_edge_of(branch, id, chains, edges);
+		if (IS_ERR(edge))
+			return PTR_ERR(edge);
+		if (!edge->pair) {
+			branches->pairs[branches->nr_pairs++] = edge;
+			edge->pair = branches->nr_pairs;
 		}
-		if (!text) {
-			live[nr++] = branch;
-			continue;
-		}
-		err = kmag_add_pair(branches, kmag_texts_add(texts, text));
-		if (err)
-			return err;
-		branch->pair = branches->nr_pairs;
+		branch->pair = edge->pair;
 	}
-	return nr;
-}
-
-/* Many chains end in the same pair, which is named once. */
-static int kmag_name_live(struct kmag_branches *branches, struct kmag_branch **live, long nr,
-			  struct kmag_texts *texts, kmag_known_fn *known, void *data)
-{
-	struct kmag_namer *namer = kmag_namer_create();
-	int err = namer ? 0 : -ENOMEM;
-	long i;
-
-	sort(live, nr, sizeof(*live), kmag_branch_cmp, NULL);
-	for (i = 0; !err && i < nr; i++) {
-		u64 edge = live[i]->edge;
-
-		if (!i || edge != live[i - 1]->edge) {
-			const char *text = known(data, edge);
-
-			if (!text)
-				text = kmag_texts_add(texts, kmag_name_edge(namer, edge));
-			err = kmag_add_pair(branches, text);
-		}
-		live[i]->pair = branches->nr_pairs;
-	}
-	kmag_namer_destroy(namer);
-	return err;
-}
-
-/* kmag_lock has been held since the copy. @texts, and what @known gives, outlive @branches. */
-int kmag_branches_name(struct kmag_branches *branches, struct kmag_chains *chains,
-		       struct kmag_texts *texts, kmag_known_fn *known, void *data)
-{
-	gfp_t gfp = GFP_KERNEL | __GFP_NOWARN;
-	struct kmag_branch **live = kvmalloc_array(branches->nr_nodes, sizeof(*live), gfp);
-	long ret = -ENOMEM;
-
-	branches->pairs = kvmalloc_array(branches->nr_nodes, sizeof(*branches->pairs), gfp);
-	if (live && branches->pairs)
-		ret = kmag_name_retired(branches, chains, texts, live);
-	if (ret >= 0)
-		ret = kmag_name_live(branches, live, ret, texts, known, data);
-	kvfree(live);
-	return ret;
+	return 0;
 }
 
 /* The pairs, the nodes, and the losses. Some rows are empty. */
@@ -245,7 +212,7 @@ void kmag_branches_show(struct seq_file *seq, const struct kmag_branches *branch
 	size_t node = row - branches->nr_pairs, why = node - branches->nr_nodes;
 
 	if (row < branches->nr_pairs)
-		seq_printf(seq, "pair\t%zu\t%s\n", row + 1, branches->pairs[row]);
+		seq_printf(seq, "pair\t%zu\t%s\n", row + 1, branches->pairs[row]->text);
 	else if (node < branches->nr_nodes)
 		kmag_show_node(seq, branches, node);
 	else if (branches->unchained[why])

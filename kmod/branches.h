@@ -7,15 +7,12 @@
 
 struct kmag_branches;
 struct kmag_chains;
-struct kmag_texts;
-
-/* The text of an edge that has been named already, or NULL. */
-typedef const char *kmag_known_fn(void *data, u64 key);
+struct kmag_edges;
 
 struct kmag_branches *kmag_branches_copy(struct kmag_chains *chains);
 void kmag_branches_free(struct kmag_branches *branches);
-int kmag_branches_name(struct kmag_branches *branches, struct kmag_chains *chains,
-		       struct kmag_texts *texts, kmag_known_fn *known, void *data);
+int kmag_branches_pair(struct kmag_branches *branches, struct kmag_chains *chains,
+		       struct kmag_edges *edges);
 size_t kmag_branches_nr_rows(const struct kmag_branches *branches);
 u64 kmag_branches_missed(const struct kmag_branches *branches);
 void kmag_branches_show(struct seq_file *seq, const struct kmag_branches *branches, size_t row);

@@ -5,47 +5,51 @@
 #include "chains.h"
 #include "handoff.h"
 #include "key.h"
+#include "memory.h"
 #include "names.h"
-#include "recording.h"
 #include "walk.h"
 #include "x86/quick.h"
 
-static size_t kmag_walker_bytes(unsigned int entries)
+/* What each CPU takes. */
+size_t kmag_walker_bytes(unsigned int entries)
 {
 	return sizeof(struct kmag_walker) + (KMAG_FIRST_NODE + entries) * sizeof(local64_t);
 }
 
-u64 kmag_chains_bytes(const struct kmag_recording *rec)
+/* What all CPUs share. */
+size_t kmag_chains_bytes(unsigned int entries)
 {
-	return kmag_tree_bytes(rec->chain_entries) + kmag_pool_bytes() +
-	       (u64)cpumask_weight(rec->cpumask) * kmag_walker_bytes(rec->chain_entries);
+	return kmag_tree_bytes(entries) + kmag_pool_bytes();
 }
 
-struct kmag_chains *kmag_chains_create(const struct kmag_recording *rec)
+/* @under must outlive the chains. */
+struct kmag_chains *kmag_chains_create(unsigned int entries, const char *under)
 {
 	struct kmag_chains *chains = kvzalloc(struct_size(chains, walkers, nr_cpu_ids), GFP_KERNEL);
-	int cpu;
 
 	if (!chains)
 		return NULL;
-	chains->under = rec->under;
-	if (kmag_tree_init(&chains->tree, rec->chain_entries))
-		goto err;
-	chains->pool = kmag_pool_create();
-	if (!chains->pool)
-		goto err;
-	for_each_cpu(cpu, rec->cpumask) {
-		chains->walkers[cpu] =
-			vzalloc_node(kmag_walker_bytes(rec->chain_entries), cpu_to_node(cpu));
-		if (!chains->walkers[cpu])
-			goto err;
-		chains->walkers[cpu]->chains = chains;
-	}
-	return chains;
-
-err:
+	chains->under = under;
+	if (!kmag_tree_init(&chains->tree, entries))
+		chains->pool = kmag_pool_create();
+	if (chains->pool)
+		return chains;
 	kmag_chains_destroy(chains);
 	return NULL;
+}
+
+/* Other CPUs may be counting, and a snapshot may be reading. */
+int kmag_chains_add_cpu(struct kmag_chains *chains, int cpu)
+{
+	struct kmag_walker *walker = vzalloc_node(
+		kmag_walker_bytes(chains->tree.limit - KMAG_FIRST_NODE), cpu_to_node(cpu));
+
+	if (!walker)
+		return -ENOMEM;
+	walker->chains = chains;
+	/* Pairs with kmag_walker_of(). */
+	smp_store_release(&chains->walkers[cpu], walker);
+	return 0;
 }
 
 void kmag_chains_destroy(struct kmag_chains *chains)
@@ -68,15 +72,14 @@ void kmag_chains_clear(struct kmag_chains *chains)
 	int cpu;
 
 	for_each_possible_cpu(cpu) {
-		walker = chains->walkers[cpu];
+		walker = kmag_walker_of(chains, cpu);
 		if (!walker)
 			continue;
-		memset(walker->counts, 0,
-		       atomic_read(&chains->tree.used) * sizeof(*walker->counts));
+		kmag_zero(walker->counts,
+			  atomic_read(&chains->tree.used) * sizeof(*walker->counts));
 		memset(walker->stale, 0, sizeof(walker->stale));
 		memset(walker->unchained, 0, sizeof(walker->unchained));
 		local64_set(&walker->missed, 0);
-		cond_resched();
 	}
 	kmag_tree_clear(&chains->tree);
 }
@@ -89,7 +92,7 @@ void kmag_chains_restart(struct kmag_chains *chains)
 
 	kmag_pool_clear(chains->pool);
 	for_each_possible_cpu(cpu) {
-		walker = chains->walkers[cpu];
+		walker = kmag_walker_of(chains, cpu);
 		if (walker)
 			walker->levels[0].shadow.size = walker->levels[1].shadow.size = 0;
 	}
@@ -179,8 +182,8 @@ void kmag_chains_retire(struct kmag_chains *chains, struct kmag_range text,
 			continue;
 		/* Without a name, it will be written as unknown. */
 		name = kmag_name_edge(namer, kmag_step_edge(step));
-		copy = IS_ERR(name) ? NULL : kstrdup(name, GFP_KERNEL);
-		if (copy && xa_err(xa_store(&tree->retired, id, copy, GFP_KERNEL)))
+		copy = IS_ERR(name) ? NULL : kstrdup(name, KMAG_GFP_MAYFAIL);
+		if (copy && xa_err(xa_store(&tree->retired, id, copy, KMAG_GFP_MAYFAIL)))
 			kfree(copy);
 		cond_resched();
 	}

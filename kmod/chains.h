@@ -41,12 +41,19 @@ struct kmag_chains {
 	struct kmag_walker *walkers[]; /* NULL outside the mask */
 };
 
-struct kmag_recording;
+static inline struct kmag_walker *kmag_walker_of(const struct kmag_chains *chains, int cpu)
+{
+	/* Pairs with kmag_chains_add_cpu(). */
+	return smp_load_acquire(&chains->walkers[cpu]);
+}
+
 struct kmag_namer;
 struct kmag_range;
 
-u64 kmag_chains_bytes(const struct kmag_recording *rec);
-struct kmag_chains *kmag_chains_create(const struct kmag_recording *rec);
+size_t kmag_walker_bytes(unsigned int entries);
+size_t kmag_chains_bytes(unsigned int entries);
+struct kmag_chains *kmag_chains_create(unsigned int entries, const char *under);
+int kmag_chains_add_cpu(struct kmag_chains *chains, int cpu);
 void kmag_chains_destroy(struct kmag_chains *chains);
 void kmag_chains_clear(struct kmag_chains *chains);
 void kmag_chains_restart(struct kmag_chains *chains);

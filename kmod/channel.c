@@ -9,8 +9,6 @@
 #include "debugfs.h"
 #include "recording.h"
 
-#define KMAG_CHANNEL_CHUNKS 16
-
 /* Nests inside kmag_lock. Readers take only this, so closing can wait for them. */
 static DEFINE_MUTEX(kmag_channel_lock);
 

@@ -8,7 +8,12 @@
 #ifndef KMAG_CHANNEL_H
 #define KMAG_CHANNEL_H
 
+#include <kmag/device.h>
 #include <linux/relay.h>
+
+/* Each CPU's buffer. */
+#define KMAG_CHANNEL_CHUNKS 16
+#define KMAG_CHANNEL_BYTES (KMAG_CHANNEL_CHUNKS * KMAG_STREAM_CHUNK)
 
 struct rchan *kmag_channel_open(void);
 void kmag_channel_close(struct rchan *channel);

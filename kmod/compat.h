@@ -178,14 +178,29 @@ bool kmag_in_vmlinux(unsigned long addr);
 #define get_kretprobe(instance) ((struct kretprobe *)NULL)
 #endif
 
+/* From Linux 6.7, return hooks come from an objpool. */
+#include <linux/kprobes.h>
+#ifdef OBJPOOL_NR_OBJECT_MAX
+#define KMAG_HAVE_OBJPOOL 1
+#else
+#define KMAG_HAVE_OBJPOOL 0
+#endif
+
+/* The kernel pauses function_graph around calls that never return, as into deep idle on arm64. */
+#ifdef CONFIG_FUNCTION_GRAPH_TRACER
+#define kmag_returns_are_unsafe() atomic_read(&current->tracing_graph_pause)
+#else
+#define kmag_returns_are_unsafe() false
+#endif
+
 /*
  * The fprobe that fprobe.c is written for has data for each call, and a pool of return
- * hooks (objpool.h). Before and after that one, kretprobes do its work.
+ * hooks. Before and after that one, kretprobes do its work.
  */
 #ifdef CONFIG_FPROBE
 #include <linux/fprobe.h>
 #endif
-#if defined(CONFIG_FPROBE) && defined(OBJPOOL_NR_OBJECT_MAX) && !defined(MAX_FPROBE_DATA_SIZE)
+#if defined(CONFIG_FPROBE) && KMAG_HAVE_OBJPOOL && !defined(MAX_FPROBE_DATA_SIZE)
 #define KMAG_HAVE_FPROBE 1
 #else
 #define KMAG_HAVE_FPROBE 0

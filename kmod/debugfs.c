@@ -43,11 +43,11 @@ static const struct file_operations kmag_edges_fops = {
 
 static void kmag_show_cpu(struct seq_file *seq, struct kmag_recording *rec, int cpu)
 {
-	struct kmag_table *table = rec->cpus[cpu].table;
+	struct kmag_table *table = kmag_table_of(rec, cpu);
 	u64 dropped = kmag_recording_dropped(rec, cpu);
 
-	seq_printf(seq, "%d\t%llu\t%llu\t%d\t%u\t%zu\t%u\n", cpu, kmag_recording_counted(rec, cpu),
-		   dropped, table ? atomic_read(&table->used) : 0, rec->entries,
+	seq_printf(seq, "%d\t%llu\t%llu\t%u\t%u\t%zu\t%u\n", cpu, kmag_recording_counted(rec, cpu),
+		   dropped, kmag_recording_edges(rec, cpu), rec->entries,
 		   table ? struct_size(table, slots, table->nr_slots) : 0,
 		   dropped ? kmag_larger_entries(rec->entries) : rec->entries);
 }

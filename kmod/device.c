@@ -98,7 +98,7 @@ static bool kmag_setup_is_valid(const struct kmag_setup *setup)
 
 static int kmag_device_configure(struct kmag_recording *rec, const struct kmag_setup *setup)
 {
-	int err = kmag_copy_cpus(rec->cpumask, setup->cpus)	?:
+	int err = kmag_copy_cpus(rec->wanted, setup->cpus)	?:
 			  kmag_copy_filter(&rec->filter, setup) ?:
 			  kmag_copy_text(&rec->under, setup->under);
 
@@ -106,6 +106,7 @@ static int kmag_device_configure(struct kmag_recording *rec, const struct kmag_s
 		return err;
 	rec->entries = setup->entries;
 	rec->chain_entries = setup->chain_entries;
+	rec->interval_ns = setup->interval_ns;
 	rec->direct = setup->direct;
 	rec->contexts = setup->contexts;
 
@@ -113,13 +114,13 @@ static int kmag_device_configure(struct kmag_recording *rec, const struct kmag_s
 	err = kmag_scope_init(rec, setup->scope, setup->scope_id, setup->follow) ?:
 		      kmag_recording_prepare(rec)				 ?:
 		      kmag_recording_hook(rec);
-	if (!err && setup->interval_ns)
-		err = kmag_stream_create(rec, setup->interval_ns);
+	if (!err && rec->interval_ns)
+		err = kmag_stream_create(rec);
 	mutex_unlock(&kmag_lock);
 	return err;
 }
 
-static int kmag_device_setup(const void __user *arg)
+static int kmag_device_setup(struct kmag_setup __user *arg)
 {
 	struct kmag_recording *rec;
 	struct kmag_setup setup;
@@ -135,6 +136,8 @@ static int kmag_device_setup(const void __user *arg)
 
 	err = kmag_device_configure(rec, &setup);
 	if (err) {
+		if (copy_to_user(&arg->budget, &rec->budget, sizeof(rec->budget)))
+			err = -EFAULT;
 		kmag_device_discard(rec);
 		return err;
 	}
@@ -152,7 +155,7 @@ static int kmag_device_status(struct kmag_recording *rec, void __user *arg)
 	for_each_cpu(cpu, rec->cpumask) {
 		status.calls += kmag_recording_counted(rec, cpu);
 		status.dropped += kmag_recording_dropped(rec, cpu);
-		status.edges += atomic_read(&rec->cpus[cpu].table->used);
+		status.edges += kmag_recording_edges(rec, cpu);
 	}
 	mutex_unlock(&kmag_lock);
 	return copy_to_user(arg, &status, sizeof(status)) ? -EFAULT : 0;

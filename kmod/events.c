@@ -119,7 +119,8 @@ static __always_inline bool kmag_write_in_scope(struct kmag_draft *draft)
 	struct kmag_table *table = raw_cpu_read(kmag_route[draft->context]);
 	enum kmag_fate fate;
 
-	if (!table || READ_ONCE(draft->point->state) != KMAG_POINT_ATTACHED)
+	if (!table || READ_ONCE(draft->point->state) != KMAG_POINT_ATTACHED ||
+	    READ_ONCE(draft->point->tracer->paused))
 		return false;
 	fate = kmag_write(draft);
 	if (unlikely(fate == KMAG_FATE_LOST))
@@ -136,6 +137,10 @@ bool kmag_event_entry(const struct kmag_point *point, struct pt_regs *regs,
 				    kmag_context_now(),
 				    { .regs = regs, .memories = call->memories } };
 
+	if (unlikely(kmag_returns_are_unsafe())) {
+		local64_inc(&raw_cpu_ptr(point->tracer->writers)->declined);
+		return false;
+	}
 	*call = (struct kmag_pending){ point };
 	if (!kmag_write_in_scope(&draft))
 		return false;

@@ -12,6 +12,7 @@ struct kmag_writer {
 	unsigned int busy; /* 0, or 1 more than the NMI count of the one that is writing */
 	u64 nr_calls;
 	local64_t lost_returns;
+	local64_t declined; /* calls that might not have returned */
 
 	/* The task that the reader takes this CPU's events to be of. */
 	bool has_task;

@@ -43,9 +43,9 @@ static void kmag_retire(struct kmag_recording *rec, struct kmag_range text, bool
 		kmag_namer_disown(namer, text);
 
 	for_each_cpu(cpu, rec->cpumask) {
-		if (!rec->cpus[cpu].table)
-			continue;
-		kmag_table_for_each(slot, rec->cpus[cpu].table) {
+		struct kmag_table *table = kmag_table_of(rec, cpu);
+
+		kmag_table_for_each(slot, table) {
 			u64 key = READ_ONCE(slot->key);
 
 			if (key && kmag_edge_touches(key, text)) {
@@ -53,7 +53,6 @@ static void kmag_retire(struct kmag_recording *rec, struct kmag_range text, bool
 				cond_resched();
 			}
 		}
-		cond_resched();
 	}
 	if (rec->chains)
 		kmag_chains_retire(rec->chains, text, namer);
@@ -64,6 +63,9 @@ static void kmag_follow_module(struct kmag_recording *rec, struct module *mod, u
 {
 	/* Counts at the address of a module that has not run are a freed BPF program's. */
 	bool coming = state == MODULE_STATE_COMING;
+
+	/* Patching a new module's code is where ftrace most often dies. */
+	kmag_recording_check_hook(rec);
 
 	/* Init text that runs asynchronously past LIVE can lose calls here; docs/limits.md. */
 	kmag_retire(rec, kmag_module_text(mod, true), coming);

@@ -4,11 +4,10 @@
 
 #include "events.h"
 #include "fprobe.h"
+#include "pin.h"
+#include "recording.h"
 
 #if KMAG_HAVE_FPROBE
-
-/* For all functions together. */
-#define KMAG_FPROBE_ACTIVE (8192 + 64 * num_possible_cpus())
 
 struct kmag_fprobe {
 	struct fprobe probe;
@@ -64,10 +63,17 @@ static int kmag_fprobe_register(struct kmag_fprobe *fprobe, unsigned int max_act
 	fprobe->probe.entry_handler = kmag_fprobe_entry;
 	fprobe->probe.exit_handler = kmag_fprobe_return;
 	fprobe->probe.entry_data_size = sizeof(struct kmag_pending);
-	fprobe->probe.nr_maxactive = max_active ?: KMAG_FPROBE_ACTIVE;
+	fprobe->probe.nr_maxactive = max_active;
 	err = register_fprobe_ips(&fprobe->probe, functions, fprobe->nr);
 	kvfree(functions);
 	return err;
+}
+
+/* The hooks stay in the kernel's code, so @fprobe is only switched off, and never freed. */
+static void kmag_fprobe_abandon(struct kmag_tracer *tracer, struct kmag_fprobe *fprobe)
+{
+	disable_fprobe(&fprobe->probe);
+	kmag_recording_pin(tracer->rec);
 }
 
 int kmag_fprobe_attach(struct kmag_tracer *tracer)
@@ -88,7 +94,9 @@ int kmag_fprobe_attach(struct kmag_tracer *tracer)
 	sort(fprobe->targets, fprobe->nr, sizeof(*fprobe->targets), kmag_target_cmp, NULL);
 
 	err = fprobe->nr ? kmag_fprobe_register(fprobe, tracer->max_active) : 0;
-	if (err || !fprobe->nr)
+	if (err == -ENODEV)
+		kmag_fprobe_abandon(tracer, fprobe); /* ftrace may have died halfway */
+	else if (err || !fprobe->nr)
 		kvfree(fprobe);
 	else
 		tracer->fprobe = fprobe;
@@ -97,14 +105,33 @@ int kmag_fprobe_attach(struct kmag_tracer *tracer)
 
 void kmag_fprobe_detach(struct kmag_tracer *tracer)
 {
-	if (!tracer->fprobe)
+	struct kmag_fprobe *fprobe = tracer->fprobe;
+	bool stuck;
+
+	if (!fprobe)
 		return;
-	unregister_fprobe(&tracer->fprobe->probe);
+	stuck = unregister_fprobe(&fprobe->probe) || kmag_ftrace_is_dead();
 	/* ftrace has waited for entries. Returns run with preemption off. */
 	synchronize_rcu();
-	tracer->fprobe_missed = tracer->fprobe->probe.nmissed;
-	kvfree(tracer->fprobe);
+	tracer->fprobe_missed = fprobe->probe.nmissed;
 	tracer->fprobe = NULL;
+	if (stuck)
+		kmag_fprobe_abandon(tracer, fprobe);
+	else
+		kvfree(fprobe);
+}
+
+/* Not disable_fprobe(), which would drop the returns of the calls that are under way. */
+int kmag_fprobe_pause(struct kmag_tracer *tracer)
+{
+	char all[] = "*"; /* ftrace writes to it */
+
+	return tracer->fprobe ? ftrace_set_notrace(&tracer->fprobe->probe.ops, all, 1, 1) : 0;
+}
+
+int kmag_fprobe_resume(struct kmag_tracer *tracer)
+{
+	return tracer->fprobe ? ftrace_set_notrace(&tracer->fprobe->probe.ops, NULL, 0, 1) : 0;
 }
 
 u64 kmag_fprobe_missed(const struct kmag_tracer *tracer)

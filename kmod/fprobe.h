@@ -9,6 +9,8 @@
 
 int kmag_fprobe_attach(struct kmag_tracer *tracer);
 void kmag_fprobe_detach(struct kmag_tracer *tracer);
+int kmag_fprobe_pause(struct kmag_tracer *tracer);
+int kmag_fprobe_resume(struct kmag_tracer *tracer);
 u64 kmag_fprobe_missed(const struct kmag_tracer *tracer);
 
 #else
@@ -20,6 +22,16 @@ static inline int kmag_fprobe_attach(struct kmag_tracer *tracer)
 
 static inline void kmag_fprobe_detach(struct kmag_tracer *tracer)
 {
+}
+
+static inline int kmag_fprobe_pause(struct kmag_tracer *tracer)
+{
+	return 0;
+}
+
+static inline int kmag_fprobe_resume(struct kmag_tracer *tracer)
+{
+	return 0;
 }
 
 static inline u64 kmag_fprobe_missed(const struct kmag_tracer *tracer)

@@ -3,17 +3,26 @@
 #include <kmag/version.h>
 #include <linux/module.h>
 
+#include "cpus.h"
 #include "debugfs.h"
 #include "device.h"
 #include "follow.h"
 #include "params.h"
+#include "pin.h"
+#include "power.h"
 
 static int __init kmag_init(void)
 {
-	int err = kmag_check_lockdown() ?: kmag_follow_init();
+	int err = kmag_check_lockdown() ?: kmag_cpus_init();
 
 	if (err)
 		return err;
+	err = kmag_power_init();
+	if (err)
+		goto err_cpus;
+	err = kmag_follow_init();
+	if (err)
+		goto err_power;
 	kmag_debugfs_init();
 	err = kmag_device_init();
 	if (err)
@@ -21,15 +30,18 @@ static int __init kmag_init(void)
 
 	/* Last, so that little of the loading is counted. Until then no file opens. */
 	err = kmag_params_init();
-	if (err)
-		goto err_device;
-	return 0;
+	/* A failed init frees the code, whatever holds it. */
+	if (!err || kmag_is_pinned())
+		return 0;
 
-err_device:
 	kmag_device_exit();
 err_debugfs:
 	kmag_debugfs_exit();
 	kmag_follow_exit();
+err_power:
+	kmag_power_exit();
+err_cpus:
+	kmag_cpus_exit();
 	return err;
 }
 
@@ -39,6 +51,9 @@ static void __exit kmag_exit(void)
 	kmag_device_exit();
 	kmag_debugfs_exit();
 	kmag_follow_exit();
+	kmag_power_exit();
+	kmag_cpus_exit();
+	kmag_stay_if_pinned();
 }
 
 module_init(kmag_init);

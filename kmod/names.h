@@ -26,10 +26,4 @@ const char *kmag_name_edge(struct kmag_namer *namer, u64 key);
 const char *kmag_name_site(struct kmag_namer *namer, unsigned long addr);
 const char *kmag_name_symbol(struct kmag_namer *namer, unsigned long addr);
 
-/* Orders keys by callee first, as the namer likes them. */
-static inline int kmag_edge_cmp(u64 a, u64 b)
-{
-	return a == b ? 0 : ror64(a, 32) < ror64(b, 32) ? -1 : 1;
-}
-
 #endif

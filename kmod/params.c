@@ -152,7 +152,7 @@ static int kmag_configure(struct kmag_recording *rec)
 	if ((functions && !rec->filter.functions) || (exclude && !rec->filter.exclude))
 		return -ENOMEM;
 
-	return kmag_parse_cpus(rec->cpumask);
+	return kmag_parse_cpus(rec->wanted);
 }
 
 int kmag_params_init(void)

@@ -3,6 +3,7 @@
 #include <linux/cpu.h>
 #include <linux/kallsyms.h>
 #include <linux/slab.h>
+#include <linux/timekeeping.h>
 
 #include "events.h"
 #include "fprobe.h"
@@ -13,8 +14,39 @@
 #define KMAG_ATTACH_JIFFIES (HZ / 4)
 #define KMAG_DETACH_BATCH 32
 
-/* For each function. Calls that sleep hold one, and so does each level of a recursion. */
-#define KMAG_KRETPROBE_ACTIVE (32 + 4 * num_possible_cpus())
+/* The slab objects and page table entries that describe an area. */
+#define KMAG_VMALLOC_OVERHEAD 256
+
+/* There is one tracer at a time. */
+static bool kmag_cpus_held;
+
+/* Calls that sleep hold a return hook, and so does each level of a recursion. */
+unsigned int kmag_points_default_active(void)
+{
+	/* An fprobe's hooks are for all functions together. */
+	return KMAG_HAVE_FPROBE ? 8192 + 64 * num_online_cpus() : 32 + 4 * num_online_cpus();
+}
+
+/* No less than the kernel takes for one pool of @nr return hooks. */
+static u64 kmag_hook_pool_bytes(unsigned int nr)
+{
+	/* An fprobe's hook has two words more than a kretprobe's. */
+	u64 hook =
+		sizeof(struct kretprobe_instance) + 2 * sizeof(long) + sizeof(struct kmag_pending);
+	u64 share = DIV_ROUND_UP(nr, num_possible_cpus()) * hook;
+	u64 ring = roundup_pow_of_two(nr) * sizeof(void *) + SMP_CACHE_BYTES;
+
+	if (!KMAG_HAVE_OBJPOOL)
+		return nr * roundup_pow_of_two(hook);
+	/* Every possible CPU has a ring with room for all hooks, in a vmalloc area of its own. */
+	return num_possible_cpus() * (PAGE_ALIGN(ring + share) + KMAG_VMALLOC_OVERHEAD);
+}
+
+/* What the return hooks of @nr_calls functions take. */
+u64 kmag_points_bytes(unsigned int nr_calls, unsigned int max_active)
+{
+	return (KMAG_HAVE_FPROBE ? !!nr_calls : nr_calls) * kmag_hook_pool_bytes(max_active);
+}
 
 static int kmag_on_line(struct kprobe *probe, struct pt_regs *regs)
 {
@@ -63,7 +95,7 @@ static int kmag_point_register(struct kmag_point *point)
 	probe->entry_handler = kmag_on_entry;
 	probe->handler = kmag_on_return;
 	probe->data_size = sizeof(struct kmag_pending);
-	probe->maxactive = point->tracer->max_active ?: KMAG_KRETPROBE_ACTIVE;
+	probe->maxactive = point->tracer->max_active;
 	return register_kretprobe(probe);
 }
 
@@ -96,13 +128,22 @@ static int kmag_point_attach(struct kmag_point *point)
 }
 
 /* The kernel's probes rely on RCU, which does not watch a CPU on its way in or out. */
-static void kmag_hold_cpus(struct kmag_tracer *tracer, bool hold)
+static void kmag_hold_cpus(bool hold)
 {
-	if (hold && !tracer->holds_cpus)
+	if (hold == kmag_cpus_held)
+		return;
+	if (hold) {
 		cpu_hotplug_disable();
-	else if (!hold && tracer->holds_cpus)
+		WRITE_ONCE(kmag_cpus_held, true);
+	} else {
+		WRITE_ONCE(kmag_cpus_held, false);
 		cpu_hotplug_enable();
-	tracer->holds_cpus = hold;
+	}
+}
+
+bool kmag_points_hold_cpus(void)
+{
+	return READ_ONCE(kmag_cpus_held);
 }
 
 int kmag_points_attach(struct kmag_tracer *tracer)
@@ -113,7 +154,10 @@ int kmag_points_attach(struct kmag_tracer *tracer)
 
 	if (tracer->detaching)
 		return -EINVAL;
-	kmag_hold_cpus(tracer, true);
+	/* The caller asks again, until it is frozen or the machine stays awake after all. */
+	if (tracer->paused)
+		return max(tracer->nr_points - tracer->nr_tried, 1U);
+	kmag_hold_cpus(true);
 	for (; tracer->nr_tried < tracer->nr_points; tracer->nr_tried++) {
 		struct kmag_point *point = &tracer->points[tracer->nr_tried];
 		int state = point->state;
@@ -138,25 +182,83 @@ int kmag_points_detach(struct kmag_tracer *tracer)
 {
 	struct kretprobe *calls[KMAG_DETACH_BATCH];
 	struct kprobe *lines[KMAG_DETACH_BATCH];
-	unsigned int nr_calls = 0, nr_lines = 0;
+	unsigned int nr_calls = 0, nr_lines = 0, end = tracer->nr_tried;
+	struct kmag_point *point;
 
 	lockdep_assert_held(&kmag_lock);
 
 	tracer->detaching = true;
 	kmag_fprobe_detach(tracer);
 	while (tracer->nr_tried && nr_calls + nr_lines < KMAG_DETACH_BATCH) {
-		struct kmag_point *point = &tracer->points[--tracer->nr_tried];
-
+		point = &tracer->points[--tracer->nr_tried];
 		if (point->registered && point->type == KMAG_POINT_LINE)
 			lines[nr_lines++] = &point->probe.kp;
 		else if (point->registered)
 			calls[nr_calls++] = &point->probe;
-		point->registered = false;
 	}
 	unregister_kretprobes(calls, nr_calls);
 	unregister_kprobes(lines, nr_lines);
-	kmag_hold_cpus(tracer, tracer->nr_tried);
+
+	for (point = tracer->points + tracer->nr_tried; point < tracer->points + end; point++) {
+		/* The kernel's only sign that it could not remove a probe. */
+		if (point->registered && !point->probe.kp.addr)
+			kmag_recording_pin(tracer->rec);
+		point->registered = false;
+	}
+	if (!tracer->nr_tried)
+		kmag_hold_cpus(false);
 	return tracer->nr_tried;
+}
+
+/* Goes on after an error. The kernel has killed the probes of modules that were unloaded. */
+static int kmag_switch_kprobes(struct kmag_tracer *tracer, int (*turn)(struct kprobe *probe))
+{
+	struct kmag_point *point;
+	int err = 0;
+
+	for (point = tracer->points; point < tracer->points + tracer->nr_tried; point++) {
+		if (point->registered && !kprobe_gone(&point->probe.kp))
+			err = turn(&point->probe.kp) ?: err;
+		cond_resched();
+	}
+	return err;
+}
+
+/* Calls that are under way keep their return hooks, and their returns are still traced. */
+int kmag_points_pause(struct kmag_tracer *tracer)
+{
+	int err;
+
+	lockdep_assert_held(&kmag_lock);
+
+	if (tracer->paused)
+		return 0;
+	WRITE_ONCE(tracer->paused, true);
+	tracer->paused_at = ktime_get_boottime_ns();
+
+	err = kmag_switch_kprobes(tracer, disable_kprobe);
+	err = kmag_fprobe_pause(tracer) ?: err;
+	kmag_hold_cpus(false);
+	return err;
+}
+
+void kmag_points_resume(struct kmag_tracer *tracer)
+{
+	lockdep_assert_held(&kmag_lock);
+
+	if (!tracer->paused)
+		return;
+	kmag_hold_cpus(tracer->nr_tried);
+	if (kmag_fprobe_resume(tracer))
+		tracer->resume_failed = true;
+	if (kmag_switch_kprobes(tracer, enable_kprobe))
+		tracer->resume_failed = true;
+
+	WRITE_ONCE(tracer->paused, false);
+	if (tracer->rec->counting) {
+		tracer->nr_pauses++;
+		tracer->paused_ns += ktime_get_boottime_ns() - tracer->paused_at;
+	}
 }
 
 u64 kmag_points_missed(const struct kmag_tracer *tracer)

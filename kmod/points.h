@@ -12,6 +12,11 @@
 int kmag_points_attach(struct kmag_tracer *tracer);
 int kmag_points_detach(struct kmag_tracer *tracer);
 
+int kmag_points_pause(struct kmag_tracer *tracer);
+void kmag_points_resume(struct kmag_tracer *tracer);
+bool kmag_points_hold_cpus(void);
+unsigned int kmag_points_default_active(void);
+u64 kmag_points_bytes(unsigned int nr_calls, unsigned int max_active);
 u64 kmag_points_missed(const struct kmag_tracer *tracer);
 
 #endif

@@ -1,12 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The life of a recording: hook, count, pause, reset. */
-#include <linux/mm.h>
 #include <linux/security.h>
 #include <linux/slab.h>
 #include <linux/timekeeping.h>
 
+#include "cpus.h"
 #include "handoff.h"
 #include "hook.h"
+#include "pin.h"
 #include "recording.h"
 #include "tracer.h"
 
@@ -19,11 +20,13 @@ struct kmag_recording *kmag_recording_create(void)
 
 	if (!rec)
 		return NULL;
-	if (!zalloc_cpumask_var(&rec->cpumask, GFP_KERNEL)) {
+	if (!zalloc_cpumask_var(&rec->wanted, GFP_KERNEL) ||
+	    !zalloc_cpumask_var(&rec->cpumask, GFP_KERNEL)) {
+		free_cpumask_var(rec->wanted);
 		kvfree(rec);
 		return NULL;
 	}
-	cpumask_copy(rec->cpumask, cpu_possible_mask);
+	cpumask_copy(rec->wanted, cpu_possible_mask);
 	rec->contexts = KMAG_ALL_CONTEXTS;
 	rec->entries = KMAG_ENTRIES_DEFAULT;
 	INIT_LIST_HEAD(&rec->list);
@@ -32,8 +35,6 @@ struct kmag_recording *kmag_recording_create(void)
 
 void kmag_recording_destroy(struct kmag_recording *rec)
 {
-	int cpu;
-
 	if (!rec)
 		return;
 
@@ -41,17 +42,18 @@ void kmag_recording_destroy(struct kmag_recording *rec)
 	kmag_tracer_destroy(rec->tracer);
 	kmag_recording_unhook(rec);
 	kmag_scope_exit(rec);
-	ftrace_free_filter(&rec->ops);
 	kmag_stream_destroy(rec);
-
 	list_del(&rec->list);
-	for_each_possible_cpu(cpu)
-		kmag_table_destroy(rec->cpus[cpu].table);
-	kmag_chains_destroy(rec->chains);
+	if (rec->stuck)
+		return;
+
+	ftrace_free_filter(&rec->ops);
+	kmag_cpus_free(rec);
 	kmag_archive_clear(&rec->archive);
 	kmag_filter_free(&rec->filter);
 	kfree(rec->under);
 	free_cpumask_var(rec->cpumask);
+	free_cpumask_var(rec->wanted);
 	kvfree(rec);
 }
 
@@ -70,7 +72,8 @@ int kmag_recording_prepare(struct kmag_recording *rec)
 	lockdep_assert_held(&kmag_lock);
 
 	list_add(&rec->list, &kmag_recordings);
-	return kmag_filter_apply(&rec->filter, &rec->ops);
+	kmag_cpus_choose(rec);
+	return kmag_check_ftrace() ?: kmag_filter_apply(&rec->filter, &rec->ops);
 }
 
 static void kmag_set_counting(struct kmag_recording *rec, bool counting)
@@ -82,49 +85,31 @@ static void kmag_set_counting(struct kmag_recording *rec, bool counting)
 	kmag_scope_route_all(rec);
 }
 
-/* vmalloc would sooner have processes killed than fail, so do not let it come to that. */
-static bool kmag_tables_fit(const struct kmag_recording *rec)
+/* A hook of @rec, or a probe of its tracer, stays in the kernel's code for good. */
+void kmag_recording_pin(struct kmag_recording *rec)
 {
-	u64 slots = (u64)cpumask_weight(rec->cpumask) * kmag_table_slots(rec->entries);
-	u64 bytes = slots * (sizeof(struct kmag_slot) + sizeof(struct kmag_mark));
-
-	if (rec->chain_entries && !rec->chains)
-		bytes += kmag_chains_bytes(rec);
-	return bytes >> PAGE_SHIFT < si_mem_available() / 2;
+	rec->stuck = true;
+	kmag_pin();
 }
 
-static int kmag_create_tables(struct kmag_recording *rec)
+/* Pin the module while rmmod can still fail. Returns whether the hook is stuck. */
+bool kmag_recording_check_hook(struct kmag_recording *rec)
 {
-	bool fit = kmag_tables_fit(rec);
-	int cpu;
+	lockdep_assert_held(&kmag_lock);
 
-	if (rec->chain_entries && !rec->chains) {
-		rec->chains = fit ? kmag_chains_create(rec) : NULL;
-		if (!rec->chains) {
-			pr_err("chain_entries=%u, entries=%u: no memory for such tables; use fewer entries or CPUs\n",
-			       rec->chain_entries, rec->entries);
-			return -ENOMEM;
-		}
-	}
-	for_each_cpu(cpu, rec->cpumask) {
-		struct kmag_table **table = &rec->cpus[cpu].table;
-
-		if (!*table && fit)
-			*table = kmag_table_create(rec->entries, cpu_to_node(cpu));
-		if (!*table) {
-			pr_err("entries=%u: no memory for such a table on each CPU; use fewer entries or CPUs\n",
-			       rec->entries);
-			return -ENOMEM;
-		}
-	}
-	return 0;
+	if (!rec->hooked || !kmag_ftrace_is_dead())
+		return false;
+	kmag_recording_pin(rec);
+	return true;
 }
 
 static int kmag_register(struct kmag_recording *rec)
 {
 	int err = kmag_hook_register(rec);
 
-	if (err == -EBUSY)
+	if (err == -ENODEV)
+		kmag_recording_pin(rec); /* ftrace died with some of the sites patched */
+	else if (err == -EBUSY)
 		pr_err("ftrace is switched off; run: sysctl kernel.ftrace_enabled=1\n");
 	else if (err)
 		pr_err("ftrace refused the hook: error %d\n", err);
@@ -137,13 +122,13 @@ int kmag_recording_hook(struct kmag_recording *rec)
 
 	lockdep_assert_held(&kmag_lock);
 
-	err = kmag_create_tables(rec) ?: kmag_scope_attach(rec);
+	err = kmag_check_ftrace() ?: kmag_cpus_attach(rec) ?: kmag_scope_attach(rec);
 	if (!err && rec->chains)
 		err = kmag_handoffs_attach(rec);
 	err = err ?: kmag_register(rec);
-	if (err)
-		kmag_probes_detach(&rec->probes);
 	rec->hooked = !err;
+	if (err)
+		kmag_recording_unhook(rec);
 	return err;
 }
 
@@ -152,9 +137,12 @@ void kmag_recording_unhook(struct kmag_recording *rec)
 {
 	kmag_probes_detach(&rec->probes);
 	/* This also waits for tasks that were preempted inside the trampoline. */
-	if (rec->hooked)
-		unregister_ftrace_function(&rec->ops);
+	if (rec->hooked && unregister_ftrace_function(&rec->ops))
+		kmag_recording_pin(rec);
+	/* If ftrace dies while it unhooks, it still reports success. */
+	kmag_recording_check_hook(rec);
 	rec->hooked = false;
+	kmag_cpus_detach(rec);
 }
 
 /* Counting starts after hooking, because patching the kernel makes many calls. */
@@ -194,11 +182,12 @@ void kmag_recording_reset(struct kmag_recording *rec)
 
 	kmag_recording_stop(rec);
 	for_each_cpu(cpu, rec->cpumask) {
-		if (rec->cpus[cpu].table)
-			kmag_table_clear(rec->cpus[cpu].table);
+		struct kmag_table *table = kmag_table_of(rec, cpu);
+
+		if (table)
+			kmag_table_clear(table);
 		rec->cpus[cpu].archived = 0;
 		rec->cpus[cpu].unarchived = 0;
-		cond_resched();
 	}
 	if (rec->chains)
 		kmag_chains_clear(rec->chains);
@@ -216,19 +205,25 @@ u64 kmag_recording_duration(const struct kmag_recording *rec)
 
 u64 kmag_recording_counted(const struct kmag_recording *rec, int cpu)
 {
+	struct kmag_table *table = kmag_table_of(rec, cpu);
 	u64 calls = rec->cpus[cpu].archived;
 	struct kmag_slot *slot;
 
-	if (rec->cpus[cpu].table)
-		kmag_table_for_each(slot, rec->cpus[cpu].table)
-			calls += local64_read(&slot->calls);
-	cond_resched();
+	kmag_table_for_each(slot, table)
+		calls += local64_read(&slot->calls);
 	return calls;
 }
 
 u64 kmag_recording_dropped(const struct kmag_recording *rec, int cpu)
 {
-	struct kmag_table *table = rec->cpus[cpu].table;
+	struct kmag_table *table = kmag_table_of(rec, cpu);
 
 	return rec->cpus[cpu].unarchived + (table ? local64_read(&table->dropped) : 0);
+}
+
+unsigned int kmag_recording_edges(const struct kmag_recording *rec, int cpu)
+{
+	struct kmag_table *table = kmag_table_of(rec, cpu);
+
+	return table ? atomic_read(&table->used) : 0;
 }

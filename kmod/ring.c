@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include <kmag/trace.h>
 #include <linux/cpu.h>
-#include <linux/mm.h>
 #include <linux/uaccess.h>
 
 #include "channel.h"
@@ -73,11 +72,6 @@ static const struct rchan_callbacks kmag_ring_callbacks = {
 /* kmag_ring_close() also cleans up after a failure. */
 int kmag_ring_open(struct kmag_ring *ring, unsigned int nr_chunks)
 {
-	u64 bytes = (u64)num_online_cpus() * nr_chunks * KMAG_STREAM_CHUNK;
-
-	/* Relay takes page after page, and would sooner have processes killed than fail. */
-	if (bytes >> PAGE_SHIFT > si_mem_available() / 2)
-		return -ENOMEM;
 	mutex_init(&ring->readers);
 	ring->ends = alloc_percpu(struct kmag_ring_ends);
 	if (!ring->ends)

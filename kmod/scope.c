@@ -71,21 +71,24 @@ void kmag_scope_route_here(void *rec)
 	kmag_scope_route(rec, smp_processor_id(), current);
 }
 
-/* Make every CPU act on rec->counting. */
+/* A CPU calls back long before it is online, so it must find its route set. */
+void kmag_scope_route_offline(struct kmag_recording *rec, int cpu)
+{
+	local_irq_disable();
+	kmag_scope_route(rec, cpu, NULL);
+	local_irq_enable();
+}
+
+/* Make the recording's CPUs act on rec->counting. The others never have a route. */
 void kmag_scope_route_all(struct kmag_recording *rec)
 {
 	int cpu;
 
 	cpus_read_lock();
-	/* A CPU calls back long before it is online, so it must find its route set. */
-	for_each_possible_cpu(cpu) {
-		if (cpu_online(cpu))
-			continue;
-		local_irq_disable();
-		kmag_scope_route(rec, cpu, NULL);
-		local_irq_enable();
-	}
-	on_each_cpu(kmag_scope_route_here, rec, true);
+	for_each_cpu(cpu, rec->cpumask)
+		if (!cpu_online(cpu))
+			kmag_scope_route_offline(rec, cpu);
+	on_each_cpu_mask(rec->cpumask, kmag_scope_route_here, rec, true);
 	cpus_read_unlock();
 }
 
@@ -148,7 +151,7 @@ static void kmag_on_exec(void *data, struct task_struct *task, pid_t old_pid,
 	}
 }
 
-/* The tasks that moved may be running anywhere. Interrupts are off, so we cannot wait. */
+/* The tasks that moved may be running on any CPU. Interrupts are off, so we cannot wait. */
 static void kmag_on_move(void *data, struct cgroup *cgroup, const char *path,
 			 struct task_struct *task, bool threadgroup)
 {
@@ -158,7 +161,7 @@ static void kmag_on_move(void *data, struct cgroup *cgroup, const char *path,
 
 	local_irq_save(flags);
 	kmag_hook_mute();
-	for_each_online_cpu(cpu)
+	for_each_cpu_and(cpu, rec->cpumask, cpu_online_mask)
 		if (cpu != smp_processor_id())
 			smp_call_function_single_async(cpu, per_cpu_ptr(rec->scope.kicks, cpu));
 	kmag_scope_route_here(rec);
@@ -241,7 +244,7 @@ void kmag_scope_exit(struct kmag_recording *rec)
 
 	if (scope->kicks) {
 		/* Wait for the last kicks. A CPU may run the first call ahead of them. */
-		kick_all_cpus_sync();
+		kmag_scope_route_all(rec);
 		kmag_scope_route_all(rec);
 	}
 

@@ -39,6 +39,7 @@ int kmag_scope_attach(struct kmag_recording *rec);
 bool kmag_scope_covers(struct kmag_scope *scope, struct task_struct *task);
 void kmag_scope_route_here(void *rec);
 int kmag_scope_join(struct kmag_scope *scope);
+void kmag_scope_route_offline(struct kmag_recording *rec, int cpu);
 void kmag_scope_route_all(struct kmag_recording *rec);
 
 #endif

@@ -41,7 +41,7 @@ void kmag_shadow_init_task(struct kmag_shadow *shadow, const struct task_struct 
 
 static unsigned int kmag_nr_sets(void)
 {
-	return max_t(unsigned int, roundup_pow_of_two(4 * num_possible_cpus()), KMAG_SETS_MIN);
+	return max_t(unsigned int, roundup_pow_of_two(4 * num_present_cpus()), KMAG_SETS_MIN);
 }
 
 size_t kmag_pool_bytes(void)
@@ -51,13 +51,13 @@ size_t kmag_pool_bytes(void)
 
 struct kmag_pool *kmag_pool_create(void)
 {
-	struct kmag_pool *pool = vzalloc(kmag_pool_bytes());
-	unsigned int i;
+	unsigned int i, nr_sets = kmag_nr_sets();
+	struct kmag_pool *pool = vzalloc(struct_size(pool, sets, nr_sets));
 
 	if (!pool)
 		return NULL;
-	pool->bits = ilog2(kmag_nr_sets());
-	for (i = 0; i < kmag_nr_sets(); i++)
+	pool->bits = ilog2(nr_sets);
+	for (i = 0; i < nr_sets; i++)
 		pool->sets[i].lock = (arch_spinlock_t)__ARCH_SPIN_LOCK_UNLOCKED;
 	return pool;
 }

@@ -5,30 +5,30 @@
  * Counts are copied and named at open. From then on a reader depends on nothing
  * else, so it can be as slow as it likes.
  */
-#include <linux/bsearch.h>
-#include <linux/sched/signal.h>
 #include <linux/seq_file.h>
 #include <linux/slab.h>
-#include <linux/sort.h>
 #include <linux/utsname.h>
 
 #include "branches.h"
-#include "names.h"
+#include "edges.h"
+#include "memory.h"
 #include "snapshot.h"
-#include "texts.h"
+#include "tracer.h"
 
+/* One CPU's count of one edge. */
 struct kmag_row {
 	u64 key;
 	u64 calls;
-	const char *text;
+	struct kmag_row *next; /* of the same edge */
 	int cpu;
 };
 
 struct kmag_snapshot {
 	char *header;
 	struct kmag_row *rows;
-	size_t nr_rows;
-	struct kmag_texts texts;
+	size_t nr_copied; /* from the tables into @rows */
+	size_t nr_rows; /* that are on the lists of the edges */
+	struct kmag_edges edges;
 	struct kmag_branches *branches; /* or NULL */
 	unsigned int entries;
 	u64 calls;
@@ -39,7 +39,7 @@ static void kmag_snapshot_free(struct kmag_snapshot *snap)
 {
 	kmag_branches_free(snap->branches);
 	kvfree(snap->rows);
-	kmag_texts_free(&snap->texts);
+	kmag_edges_free(&snap->edges);
 	kfree(snap->header);
 	kvfree(snap);
 }
@@ -52,9 +52,9 @@ static bool kmag_copy_tables(struct kmag_snapshot *snap, struct kmag_recording *
 	int cpu;
 
 	for_each_cpu(cpu, rec->cpumask) {
-		if (!rec->cpus[cpu].table)
-			continue;
-		kmag_table_for_each(slot, rec->cpus[cpu].table) {
+		struct kmag_table *table = kmag_table_of(rec, cpu);
+
+		kmag_table_for_each(slot, table) {
 			u64 key = READ_ONCE(slot->key);
 			u64 calls = key ? local64_read(&slot->calls) : 0;
 
@@ -65,26 +65,23 @@ static bool kmag_copy_tables(struct kmag_snapshot *snap, struct kmag_recording *
 			snap->rows[nr++] = (struct kmag_row){ key, calls, NULL, cpu };
 		}
 		snap->dropped[cpu] = kmag_recording_dropped(rec, cpu);
-		cond_resched();
 	}
-	snap->nr_rows = nr;
+	snap->nr_copied = nr;
 	return true;
 }
 
 static int kmag_copy_counts(struct kmag_snapshot *snap, struct kmag_recording *rec)
 {
-	size_t room = 256;
+	size_t room = 0;
 	int cpu;
 
 	for_each_cpu(cpu, rec->cpumask)
-		if (rec->cpus[cpu].table)
-			room += atomic_read(&rec->cpus[cpu].table->used);
+		room += kmag_recording_edges(rec, cpu);
 
 	do {
 		kvfree(snap->rows);
-		room += room / 4;
-		snap->rows = kvmalloc_array(room + rec->archive.nr_rows, sizeof(*snap->rows),
-					    GFP_KERNEL | __GFP_NOWARN);
+		room += room / 4 + 256;
+		snap->rows = kmag_snapshot_alloc(room + rec->archive.nr_rows, sizeof(*snap->rows));
 		if (!snap->rows)
 			return -ENOMEM;
 	} while (!kmag_copy_tables(snap, rec, room));
@@ -93,80 +90,45 @@ static int kmag_copy_counts(struct kmag_snapshot *snap, struct kmag_recording *r
 	return rec->chains && !snap->branches ? -ENOMEM : 0;
 }
 
-static int kmag_row_cmp(const void *left, const void *right)
+/* A table may have a key in two slots. Its rows come one after the other, and are added up. */
+static int kmag_list_row(struct kmag_snapshot *snap, struct kmag_edge *edge, struct kmag_row *row)
 {
-	const struct kmag_row *a = left, *b = right;
-
-	return kmag_edge_cmp(a->key, b->key) ?: a->cpu - b->cpu;
+	if (IS_ERR(edge))
+		return PTR_ERR(edge);
+	snap->calls += row->calls;
+	if (edge->rows && edge->rows->cpu == row->cpu) {
+		edge->rows->calls += row->calls;
+		return 0;
+	}
+	row->next = edge->rows;
+	edge->rows = row;
+	snap->nr_rows++;
+	return 0;
 }
 
-static void kmag_sort_rows(struct kmag_snapshot *snap)
+/* Backwards, so that each list starts with the lowest CPU. */
+static int kmag_list_tables(struct kmag_snapshot *snap)
 {
-	struct kmag_row *rows = snap->rows;
-	size_t i, nr = 0;
+	size_t i = snap->nr_copied;
+	int err = 0;
 
-	sort(rows, snap->nr_rows, sizeof(*rows), kmag_row_cmp, NULL);
-	for (i = 0; i < snap->nr_rows; i++) {
-		snap->calls += rows[i].calls;
-		if (nr && !kmag_row_cmp(&rows[nr - 1], &rows[i]))
-			rows[nr - 1].calls += rows[i].calls;
-		else
-			rows[nr++] = rows[i];
-	}
-	snap->nr_rows = nr;
-}
-
-static int kmag_name_rows(struct kmag_snapshot *snap)
-{
-	struct kmag_namer *namer = kmag_namer_create();
-	int err = namer ? 0 : -ENOMEM;
-	struct kmag_row *row;
-	const char *text;
-
-	for (row = snap->rows; !err && row < snap->rows + snap->nr_rows; row++) {
-		if (row > snap->rows && row->key == row[-1].key) {
-			row->text = row[-1].text;
-			continue;
-		}
-		text = kmag_name_edge(namer, row->key);
-		row->text = kmag_texts_add(&snap->texts, text);
-		if (!row->text)
-			err = -ENOMEM;
-		else if (fatal_signal_pending(current))
-			err = -EINTR;
-		cond_resched();
-	}
-	kmag_namer_destroy(namer);
+	while (!err && i--)
+		err = kmag_list_row(snap, kmag_edge_by_key(&snap->edges, snap->rows[i].key),
+				    &snap->rows[i]);
 	return err;
 }
 
-static int kmag_key_cmp(const void *key, const void *row)
+static int kmag_list_archive(struct kmag_snapshot *snap, struct kmag_archive *archive)
 {
-	return kmag_edge_cmp(*(const u64 *)key, ((const struct kmag_row *)row)->key);
-}
+	struct kmag_row *row = snap->rows + snap->nr_copied;
+	struct kmag_archived *old;
+	int bucket, err;
 
-/* While the rows are sorted. */
-static const char *kmag_known_text(void *data, u64 key)
-{
-	const struct kmag_snapshot *snap = data;
-	const struct kmag_row *row =
-		bsearch(&key, snap->rows, snap->nr_rows, sizeof(*row), kmag_key_cmp);
-
-	return row ? row->text : NULL;
-}
-
-static int kmag_copy_archive(struct kmag_snapshot *snap, struct kmag_archive *archive)
-{
-	struct kmag_archived *row;
-	int bucket;
-
-	hash_for_each(archive->rows, bucket, row, node) {
-		const char *text = kmag_texts_add(&snap->texts, row->text);
-
-		if (!text)
-			return -ENOMEM;
-		snap->rows[snap->nr_rows++] = (struct kmag_row){ 0, row->calls, text, row->cpu };
-		snap->calls += row->calls;
+	hash_for_each(archive->rows, bucket, old, node) {
+		*row = (struct kmag_row){ .calls = old->calls, .cpu = old->cpu };
+		err = kmag_list_row(snap, kmag_edge_by_text(&snap->edges, old->text), row++);
+		if (err)
+			return err;
 	}
 	return 0;
 }
@@ -187,12 +149,38 @@ static __printf(2, 3) void kmag_add_header(struct kmag_snapshot *snap, const cha
 	kfree(old);
 }
 
-static void kmag_add_warnings(struct kmag_snapshot *snap, const struct kmag_recording *rec)
+static void kmag_add_trace_warnings(struct kmag_snapshot *snap, const struct kmag_tracer *tracer)
 {
+	if (tracer->nr_pauses)
+		kmag_add_header(
+			snap,
+			"warning the trace paused for %u sleep%s of the machine, %llu ms in all; the calls made meanwhile are missing",
+			tracer->nr_pauses, tracer->nr_pauses == 1 ? "" : "s",
+			tracer->paused_ns / NSEC_PER_MSEC);
+	if (tracer->resume_failed)
+		kmag_add_header(
+			snap,
+			"warning some probes could not be set again when the machine woke; their later calls are missing");
+}
+
+static void kmag_add_warnings(struct kmag_snapshot *snap, struct kmag_recording *rec)
+{
+	int cpus = atomic_read(&rec->missed_cpus);
 	int tasks = atomic_read(&rec->scope.missed_tasks);
 	int works = atomic_read(&rec->scope.missed_works);
 	u64 missed = kmag_branches_missed(snap->branches);
 
+	if (kmag_recording_check_hook(rec))
+		kmag_add_header(
+			snap,
+			"warning ftrace shut itself down after an error, so calls may be missing; see dmesg, and reboot");
+	if (rec->tracer)
+		kmag_add_trace_warnings(snap, rec->tracer);
+	if (cpus)
+		kmag_add_header(
+			snap,
+			"warning %d times, a new CPU came up with no memory for its table, and was not counted; use fewer entries",
+			cpus);
 	if (rec->filter.missed_modules)
 		kmag_add_header(
 			snap, "warning %u modules that loaded meanwhile may not be hooked as asked",
@@ -220,7 +208,7 @@ static void kmag_add_warnings(struct kmag_snapshot *snap, const struct kmag_reco
 			rec->late_intervals);
 }
 
-static int kmag_make_header(struct kmag_snapshot *snap, const struct kmag_recording *rec)
+static int kmag_make_header(struct kmag_snapshot *snap, struct kmag_recording *rec)
 {
 	const struct new_utsname *uts = init_utsname();
 
@@ -252,12 +240,10 @@ static int kmag_snapshot_fill(struct kmag_snapshot *snap, struct kmag_recording 
 	if (err)
 		return err;
 	snap->entries = rec->entries;
-	kmag_sort_rows(snap);
-	err = kmag_name_rows(snap);
+	err = kmag_list_tables(snap) ?: kmag_list_archive(snap, &rec->archive);
 	if (!err && rec->chains)
-		err = kmag_branches_name(snap->branches, rec->chains, &snap->texts, kmag_known_text,
-					 snap);
-	return err ?: kmag_copy_archive(snap, &rec->archive);
+		err = kmag_branches_pair(snap->branches, rec->chains, &snap->edges);
+	return err ?: kmag_edges_name(&snap->edges);
 }
 
 /* Position 0 is the header; the edges follow, the chains, and then the trailer. */
@@ -265,12 +251,14 @@ static void *kmag_seq_start(struct seq_file *seq, loff_t *pos)
 {
 	struct kmag_snapshot *snap = seq->private;
 
-	return *pos <= snap->nr_rows + kmag_branches_nr_rows(snap->branches) + 1 ? pos : NULL;
+	return *pos <= snap->edges.nr + kmag_branches_nr_rows(snap->branches) + 1 ? pos : NULL;
 }
 
 static void *kmag_seq_next(struct seq_file *seq, void *item, loff_t *pos)
 {
-	++*pos;
+	/* One read or seek can pass millions of positions. */
+	if (++*pos % 256 == 0)
+		cond_resched();
 	return kmag_seq_start(seq, pos);
 }
 
@@ -302,12 +290,14 @@ static int kmag_seq_show(struct seq_file *seq, void *item)
 
 	if (!pos) {
 		seq_puts(seq, snap->header);
-	} else if (pos <= snap->nr_rows) {
-		const struct kmag_row *row = &snap->rows[pos - 1];
+	} else if (pos <= snap->edges.nr) {
+		const struct kmag_edge *edge = snap->edges.sorted[pos - 1];
+		const struct kmag_row *row;
 
-		seq_printf(seq, "%llu\t%d\t%s\n", row->calls, row->cpu, row->text);
-	} else if (pos <= snap->nr_rows + kmag_branches_nr_rows(snap->branches)) {
-		kmag_branches_show(seq, snap->branches, pos - snap->nr_rows - 1);
+		for (row = edge->rows; row; row = row->next)
+			seq_printf(seq, "%llu\t%d\t%s\n", row->calls, row->cpu, edge->text);
+	} else if (pos <= snap->edges.nr + kmag_branches_nr_rows(snap->branches)) {
+		kmag_branches_show(seq, snap->branches, pos - snap->edges.nr - 1);
 	} else {
 		kmag_show_trailer(seq, snap);
 	}

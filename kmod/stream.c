@@ -2,7 +2,7 @@
 #include <linux/hrtimer.h>
 #include <linux/kthread.h>
 #include <linux/sched/task.h>
-#include <linux/vmalloc.h>
+#include <linux/slab.h>
 
 #include "channel.h"
 #include "names.h"
@@ -141,10 +141,12 @@ int kmag_stream_send(struct kmag_recording *rec)
 
 	if (!namer)
 		return -ENOMEM;
-	for_each_cpu(cpu, rec->cpumask) {
-		if (rec->cpus[cpu].table)
+	for_each_cpu(cpu, rec->wanted) {
+		/* A CPU that is plugged in later starts with the interval in which it came. */
+		if (kmag_table_of(rec, cpu))
 			err = kmag_send_cpu(rec, cpu, now, namer) ?: err;
-		cond_resched();
+		else
+			rec->cpus[cpu].sent_ns = now;
 	}
 	kmag_namer_destroy(namer);
 	return err;
@@ -174,26 +176,15 @@ static int kmag_stream_thread(void *data)
 	}
 }
 
-/* The tables must exist. kmag_stream_destroy() also cleans up after a failure. */
-int kmag_stream_create(struct kmag_recording *rec, u64 interval_ns)
+/* kmag_stream_destroy() also cleans up after a failure. */
+int kmag_stream_create(struct kmag_recording *rec)
 {
 	struct kmag_stream *stream = kvzalloc(sizeof(*stream), GFP_KERNEL);
 	struct task_struct *thread;
-	int cpu;
 
 	if (!stream)
 		return -ENOMEM;
 	rec->stream = stream;
-	rec->interval_ns = interval_ns;
-
-	for_each_cpu(cpu, rec->cpumask) {
-		struct kmag_cpu *counts = &rec->cpus[cpu];
-
-		counts->marks =
-			vzalloc(array_size(counts->table->nr_slots, sizeof(*counts->marks)));
-		if (!counts->marks)
-			return -ENOMEM;
-	}
 	stream->channel = kmag_channel_open();
 	if (!stream->channel)
 		return -ENOMEM;
@@ -209,13 +200,9 @@ int kmag_stream_create(struct kmag_recording *rec, u64 interval_ns)
 /* After kmag_stream_stop(). */
 void kmag_stream_destroy(struct kmag_recording *rec)
 {
-	int cpu;
-
 	if (!rec->stream)
 		return;
 	kmag_channel_close(rec->stream->channel);
-	for_each_cpu(cpu, rec->cpumask)
-		vfree(rec->cpus[cpu].marks);
 	kvfree(rec->stream);
 }
 

@@ -19,7 +19,7 @@ struct kmag_mark {
 	u32 series; /* 0 until its name has been sent */
 } __packed __aligned(4);
 
-int kmag_stream_create(struct kmag_recording *rec, u64 interval_ns);
+int kmag_stream_create(struct kmag_recording *rec);
 void kmag_stream_destroy(struct kmag_recording *rec);
 void kmag_stream_start(struct kmag_recording *rec);
 void kmag_stream_stop(struct kmag_recording *rec);

@@ -27,7 +27,10 @@ void kmag_table_destroy(struct kmag_table *table)
 /* Nobody may be counting. */
 void kmag_table_clear(struct kmag_table *table)
 {
-	memset(table->slots, 0, flex_array_size(table, slots, table->nr_slots));
+	struct kmag_slot *slot;
+
+	kmag_table_for_each(slot, table)
+		memset(slot, 0, sizeof(*slot));
 	atomic_set(&table->used, 0);
 	local64_set(&table->dropped, 0);
 }

@@ -19,6 +19,7 @@
 #include <linux/atomic.h>
 #include <linux/cache.h>
 #include <linux/log2.h>
+#include <linux/sched.h>
 
 /* The product's top 29 bits give a place in the largest table, in bytes. */
 #define KMAG_HASH_FACTOR 0x61c8864680b583ebULL
@@ -38,8 +39,19 @@ struct kmag_table {
 	struct kmag_slot slots[] ____cacheline_aligned;
 };
 
-#define kmag_table_for_each(slot, table) \
-	for ((slot) = (table)->slots; (slot) < (table)->slots + (table)->nr_slots; (slot)++)
+static inline struct kmag_slot *kmag_table_next(struct kmag_table *table, struct kmag_slot *slot)
+{
+	size_t next = slot + 1 - table->slots;
+
+	if (next % 4096 == 0 || next == table->nr_slots)
+		cond_resched();
+	return next < table->nr_slots ? slot + 1 : NULL;
+}
+
+/* May sleep, as a table can have 32 million slots. A NULL @table has none. */
+#define kmag_table_for_each(slot, table)                       \
+	for ((slot) = (table) ? (table)->slots : NULL; (slot); \
+	     (slot) = kmag_table_next(table, slot))
 
 static inline unsigned int kmag_table_slots(unsigned int entries)
 {

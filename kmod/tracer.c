@@ -6,8 +6,11 @@
 #include <linux/uaccess.h>
 
 #include "events.h"
+#include "hook.h"
+#include "memory.h"
 #include "names.h"
 #include "points.h"
+#include "power.h"
 #include "recording.h"
 
 /* Older events at this module's addresses were of something else. */
@@ -99,7 +102,26 @@ static bool kmag_trace_setup_is_valid(const struct kmag_trace_setup *setup)
 	       setup->nr_chunks <= KMAG_EVENT_CHUNKS_MAX && setup->max_active <= KMAG_ACTIVE_MAX;
 }
 
-static int kmag_tracer_create(struct kmag_recording *rec, const void __user *arg)
+/* Add up all that the tracer and the kernel's probes will take. */
+static int kmag_tracer_fits(struct kmag_recording *rec, const struct kmag_trace_setup *setup)
+{
+	const struct kmag_point_setup __user *points = u64_to_user_ptr(setup->points);
+	unsigned int i, type, nr_calls = 0;
+	u64 bytes;
+
+	for (i = 0; i < setup->nr_points; i++) {
+		if (get_user(type, &points[i].type))
+			return -EFAULT;
+		nr_calls += type == KMAG_POINT_CALL;
+	}
+	bytes = setup->nr_points * sizeof(struct kmag_point) +
+		setup->nr_ops * sizeof(struct kmag_op) +
+		(u64)num_online_cpus() * setup->nr_chunks * KMAG_STREAM_CHUNK +
+		kmag_points_bytes(nr_calls, setup->max_active);
+	return kmag_memory_allows(&rec->budget, bytes) ? 0 : -ENOMEM;
+}
+
+static int kmag_tracer_create(struct kmag_recording *rec, struct kmag_trace_setup __user *arg)
 {
 	int err = security_locked_down(LOCKDOWN_KPROBES);
 	struct kmag_trace_setup setup;
@@ -111,6 +133,13 @@ static int kmag_tracer_create(struct kmag_recording *rec, const void __user *arg
 		return -EFAULT;
 	if (rec->tracer || rec->stream || rec->chains || !kmag_trace_setup_is_valid(&setup))
 		return -EINVAL;
+	setup.max_active = setup.max_active ?: kmag_points_default_active();
+	err = kmag_tracer_fits(rec, &setup);
+	if (copy_to_user(&arg->budget, &rec->budget, sizeof(rec->budget)))
+		return -EFAULT;
+	if (err)
+		return err;
+
 	tracer = kvzalloc(struct_size(tracer, points, setup.nr_points), GFP_KERNEL);
 	if (!tracer)
 		return -ENOMEM;
@@ -121,6 +150,7 @@ static int kmag_tracer_create(struct kmag_recording *rec, const void __user *arg
 
 	/* From here on it follows modules, so no point outlives the code that it was found in. */
 	mutex_lock(&kmag_lock);
+	tracer->paused = kmag_power_is_changing();
 	rec->tracer = tracer;
 	mutex_unlock(&kmag_lock);
 
@@ -143,8 +173,14 @@ void kmag_tracer_destroy(struct kmag_tracer *tracer)
 		return;
 	while (kmag_points_detach(tracer))
 		cond_resched();
-	ftrace_free_filter(&tracer->trial);
+	/* For probes that are stuck, and for those in idle, which the kernel has not waited for. */
+	WRITE_ONCE(tracer->paused, true);
+	kmag_hook_sync();
 	kmag_ring_close(&tracer->ring);
+	if (tracer->rec->stuck)
+		return;
+
+	ftrace_free_filter(&tracer->trial);
 	list_for_each_entry_safe(newcomer, next, &tracer->newcomers, list)
 		kfree(newcomer);
 	free_percpu(tracer->writers);
@@ -258,9 +294,12 @@ static int kmag_tracer_outcome(struct kmag_tracer *tracer, void __user *arg)
 
 	outcome.missed = kmag_points_missed(tracer);
 	outcome.lost_returns = 0;
-	for_each_possible_cpu(cpu)
-		outcome.lost_returns +=
-			local64_read(&per_cpu_ptr(tracer->writers, cpu)->lost_returns);
+	for_each_possible_cpu(cpu) {
+		struct kmag_writer *writer = per_cpu_ptr(tracer->writers, cpu);
+
+		outcome.lost_returns += local64_read(&writer->lost_returns);
+		outcome.missed += local64_read(&writer->declined);
+	}
 	return copy_to_user(arg, &outcome, sizeof(outcome)) ? -EFAULT : 0;
 }
 

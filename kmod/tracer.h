@@ -34,15 +34,20 @@ struct kmag_tracer {
 	struct kmag_recording *rec;
 	struct kmag_ring ring;
 	struct kmag_writer __percpu *writers;
+	bool paused; /* no entry or hit is taken */
 	struct kmag_op *ops;
 	unsigned int max_active;
 
 	struct ftrace_ops trial; /* never registered: it tells which functions ftrace knows */
 	struct kmag_fprobe *fprobe; /* for all calls, where the kernel has that */
 	u64 fprobe_missed; /* once that is gone */
-	bool holds_cpus;
 	bool detaching; /* for good */
 	unsigned int nr_tried; /* of @points, and not yet detached */
+
+	/* Sleeps of the machine while the recording counted. */
+	unsigned int nr_pauses;
+	u64 paused_at, paused_ns; /* CLOCK_BOOTTIME */
+	bool resume_failed;
 
 	struct list_head newcomers; /* modules that came while it existed */
 	u64 forgotten_ns; /* when the last one came that is not on that list */

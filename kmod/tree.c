@@ -3,6 +3,7 @@
 #include <linux/slab.h>
 #include <linux/vmalloc.h>
 
+#include "memory.h"
 #include "tree.h"
 
 static size_t kmag_nr_buckets(unsigned int entries)
@@ -21,15 +22,24 @@ static void kmag_forget_retired(struct kmag_tree *tree)
 	unsigned long node;
 	char *text;
 
-	xa_for_each(&tree->retired, node, text) kfree(text);
+	xa_for_each(&tree->retired, node, text) {
+		kfree(text);
+		cond_resched();
+	}
 	xa_destroy(&tree->retired);
 }
 
 /* Nobody may be using it. */
 void kmag_tree_clear(struct kmag_tree *tree)
 {
-	memset_p((void **)tree->buckets.heads, tree->steps, tree->buckets.mask + 1);
-	memset(tree->steps, 0, atomic_read(&tree->used) * sizeof(*tree->steps));
+	unsigned long i;
+
+	for (i = 0; i <= tree->buckets.mask; i++) {
+		tree->buckets.heads[i] = tree->steps;
+		if (i % 65536 == 0)
+			cond_resched();
+	}
+	kmag_zero(tree->steps, atomic_read(&tree->used) * sizeof(*tree->steps));
 	atomic_set(&tree->used, KMAG_FIRST_NODE);
 	kmag_forget_retired(tree);
 }

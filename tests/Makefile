@@ -18,7 +18,7 @@ UNIT_SOURCES := $(wildcard tests/unit/test_*.c)
 UNIT_TESTS := $(UNIT_SOURCES:tests/unit/%.c=build/unit/%)
 UNIT_FLAGS := -Ibuild/shim -Ikmod
 SHIMS := $(patsubst %,build/shim/%.h,asm/local64 linux/atomic linux/cache linux/log2 \
-	   linux/overflow linux/string linux/compiler linux/vmalloc)
+	   linux/overflow linux/sched linux/string linux/compiler linux/vmalloc)
 
 .PHONY: demo test test-matrix test-release stress bench lint format
 

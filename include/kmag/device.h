@@ -12,7 +12,7 @@
 #include <linux/ioctl.h>
 #include <linux/types.h>
 
-#define KMAG_DEVICE_VERSION 4
+#define KMAG_DEVICE_VERSION 5
 
 #define KMAG_GLOBS_MAX 65536 /* bytes in a list */
 #define KMAG_PLACES_MAX 262144
@@ -39,6 +39,12 @@ struct kmag_place {
 	__s64 offset;
 };
 
+/* What a command needed of the kernel's memory, and what it was allowed, in bytes. */
+struct kmag_budget {
+	__u64 needed;
+	__u64 allowed;
+};
+
 /* Pointers are 0 for "no limit". */
 struct kmag_setup {
 	__u32 entries;
@@ -56,6 +62,7 @@ struct kmag_setup {
 	__u64 modules;
 	__u64 places; /* an array of exactly the functions to hook, in place of globs */
 	__u64 nr_places;
+	struct kmag_budget budget; /* out, with ENOMEM */
 };
 
 struct kmag_status {
@@ -65,7 +72,7 @@ struct kmag_status {
 };
 
 #define KMAG_IOC_VERSION _IO('k', 0xc0) /* returns KMAG_DEVICE_VERSION */
-#define KMAG_IOC_SETUP _IOW('k', 0xc1, struct kmag_setup)
+#define KMAG_IOC_SETUP _IOWR('k', 0xc1, struct kmag_setup)
 #define KMAG_IOC_START _IO('k', 0xc2)
 #define KMAG_IOC_JOIN _IO('k', 0xc3)
 #define KMAG_IOC_STATUS _IOR('k', 0xc4, struct kmag_status)

@@ -87,6 +87,7 @@ struct kmag_trace_setup {
 	__u32 nr_ops;
 	__u32 nr_chunks; /* for each CPU */
 	__u32 max_active; /* calls that can await their return; 0 for the default */
+	struct kmag_budget budget; /* out, with ENOMEM */
 };
 
 enum kmag_event_type {
@@ -135,7 +136,7 @@ struct kmag_name_request {
 	char text[KMAG_NAME_TEXT_MAX];
 };
 
-#define KMAG_IOC_TRACE _IOW('k', 0xd0, struct kmag_trace_setup)
+#define KMAG_IOC_TRACE _IOWR('k', 0xd0, struct kmag_trace_setup)
 #define KMAG_IOC_ATTACH _IO('k', 0xd1) /* returns how many points are left */
 #define KMAG_IOC_DETACH _IO('k', 0xd2) /* likewise */
 #define KMAG_IOC_OUTCOME _IOWR('k', 0xd3, struct kmag_outcome)

@@ -14,6 +14,7 @@
 #define ____cacheline_aligned __attribute__((aligned(64)))
 #define unlikely(condition) __builtin_expect(condition, 0)
 #define data_race(expression) (expression)
+#define cond_resched() ((void)0)
 
 #define READ_ONCE(x) __atomic_load_n(&(x), __ATOMIC_RELAXED)
 #define smp_store_release(p, value) __atomic_store_n(p, value, __ATOMIC_RELEASE)

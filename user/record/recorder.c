@@ -123,7 +123,20 @@ static int open_cgroup(const char *path)
 			fd;
 }
 
-static int explain_setup(const struct recorder_setup *setup)
+/* After ENOMEM. An allocation can fail although the module's check has allowed it. */
+int recorder_lacks_memory(const char *what, const struct kmag_budget *budget, const char *cure)
+{
+	const u64 mib = 1 << 20;
+
+	if (budget->needed <= budget->allowed)
+		return fail("the kernel has no memory for %s; %s", what, cure);
+	return fail(
+		"the kernel has no memory for %s: that needs %s MiB, and half of the available memory is %s MiB; %s",
+		what, grouped((budget->needed + mib - 1) / mib).text,
+		grouped(budget->allowed / mib).text, cure);
+}
+
+static int explain_setup(const struct recorder_setup *setup, const struct kmag_budget *budget)
 {
 	switch (errno) {
 	case ESRCH:
@@ -131,8 +144,12 @@ static int explain_setup(const struct recorder_setup *setup)
 	case EBADF:
 		return fail("%s is not a cgroup of version 2", setup->cgroup);
 	case ENOMEM:
-		return fail(
-			"the kernel has no memory for the tables; use fewer --entries or --cpus");
+		return recorder_lacks_memory(
+			"the tables", budget,
+			setup->chain_entries ? "use fewer --chain-entries, --entries or --cpus" :
+					       "use fewer --entries or --cpus");
+	case ENODEV:
+		return fail(FTRACE_IS_DEAD);
 	default:
 		return fail("the module refused the recording: %m; dmesg may say why");
 	}
@@ -192,7 +209,7 @@ int recorder_set_up(struct recorder *recorder, const struct recorder_setup *setu
 		return -1;
 	result = ioctl(recorder->fd, KMAG_IOC_SETUP, &request);
 	recorder->lacks_direct = result > 0;
-	result = result < 0 ? explain_setup(setup) : 0;
+	result = result < 0 ? explain_setup(setup, &request.budget) : 0;
 	if (setup->cgroup)
 		close(request.scope_id);
 	return result;

@@ -32,6 +32,9 @@ struct recorder {
 	u32 nr_cpus; /* 1 more than the last of those */
 };
 
+#define FTRACE_IS_DEAD "ftrace has shut itself down after an error, which dmesg shows; reboot"
+
+int recorder_lacks_memory(const char *what, const struct kmag_budget *budget, const char *cure);
 int recorder_preflight(void);
 int recorder_open(struct recorder *recorder, const char *ko);
 void recorder_close(struct recorder *recorder);

@@ -41,12 +41,14 @@ int tracer_check_builds(const struct profile *plan)
 	return err;
 }
 
+#define TAKE_LESS "trace fewer functions, or use a smaller --buffer or --max-active"
+
 static int explain(const char *doing)
 {
 	if (errno == ENOMEM)
-		return fail(
-			"the kernel has no memory to %s; use a smaller --buffer or --max-active",
-			doing);
+		return fail("the kernel has no memory to %s; " TAKE_LESS, doing);
+	if (errno == ENODEV)
+		return fail(FTRACE_IS_DEAD);
 	if (errno == E2BIG)
 		return fail(
 			"the values do not fit into one event; name fewer with --members or --vars");
@@ -115,7 +117,9 @@ int tracer_attach(struct tracer *tracer, struct recorder *recorder, struct profi
 		.max_active = setup->max_active,
 	};
 	if (ioctl(recorder->fd, KMAG_IOC_TRACE, &request))
-		return explain("take the plan");
+		return errno == ENOMEM ?
+			       recorder_lacks_memory("this trace", &request.budget, TAKE_LESS) :
+			       explain("take the plan");
 	if (repeat(tracer, KMAG_IOC_ATTACH, "hooking") || get_outcome(tracer, &outcome))
 		return -1;
 	tracer->missed_before = outcome.missed;
