@@ -44,9 +44,31 @@
 #ifndef KMAG_HAVE_FILTER_IPS
 #error "kmag needs a kernel with ftrace_set_filter_ips(), such as Linux 6.1 or later"
 #endif
-/* Probes leave out the arguments that differ between kernels, and CFI would trap on that. */
-#if defined(CONFIG_CFI) || defined(CONFIG_CFI_CLANG)
-#error "kmag needs a kernel without CONFIG_CFI and CONFIG_CFI_CLANG"
+#ifdef KMAG_LACKS_FREE_FILTER
+#error "kmag needs a kernel that exports ftrace_free_filter(), such as Linux 6.1.9 or later"
+#endif
+
+/* The tracepoints whose prototypes differ. Linux 6.8 changed the arguments of timer_start. */
+#ifdef KMAG_HAVE_BUCKET_EXPIRY
+#define KMAG_TIMER_START_PROTO(timer) struct timer_list *timer, unsigned long bucket_expiry
+#else
+#define KMAG_TIMER_START_PROTO(timer) \
+	struct timer_list *timer, unsigned long expires, unsigned int timer_flags
+#endif
+
+/* Stable kernels have taken this argument too. */
+#ifdef KMAG_HAVE_WAS_ARMED
+#define KMAG_HRTIMER_START_PROTO(timer) \
+	struct hrtimer *timer, enum hrtimer_mode mode, bool was_armed
+#else
+#define KMAG_HRTIMER_START_PROTO(timer) struct hrtimer *timer, enum hrtimer_mode mode
+#endif
+
+/* Linux 6.18 changed this type in task_newtask. */
+#ifdef KMAG_HAVE_U64_CLONE_FLAGS
+#define kmag_clone_flags_t u64
+#else
+#define kmag_clone_flags_t unsigned long
 #endif
 
 #if defined(CONFIG_X86_64)

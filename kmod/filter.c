@@ -2,9 +2,12 @@
 /*
  * The set of hooked functions.
  *
- * ftrace keeps it as addresses and never updates it, so each module that loads
- * later is matched here. Exclusions are taken out of that one set, because
- * ftrace's notrace set cannot be corrected by address.
+ * ftrace keeps it as addresses and never updates it, so a module's functions are added
+ * here when it comes, and removed when their code goes. Exclusions are taken out of
+ * that one set, because ftrace's notrace set cannot be corrected by address.
+ *
+ * No address is added while the set holds it. Before Linux 6.1.130, 6.12.17 and 6.14,
+ * ftrace would store it twice, and a removal would take only one copy.
  */
 #include <linux/ctype.h>
 #include <linux/glob.h>
@@ -98,39 +101,75 @@ static noinline_for_stack bool kmag_filter_wants(const struct kmag_filter *filte
 	       !kmag_list_matches(filter->exclude, name);
 }
 
-/*
- * The set may hold addresses of whatever lay here before, and ftrace refuses to
- * remove one that it does not hold. So add all of the module, then remove what is
- * unwanted. Either the module or the hook is not running yet.
- */
-static int kmag_filter_match_module(const struct kmag_filter *filter, struct ftrace_ops *ops,
-				    struct module *mod)
+/* Is the function that starts at this address hooked, provided that ftrace can hook it? */
+bool kmag_filter_has(const struct kmag_filter *filter, unsigned long function)
 {
-	bool wanted = kmag_filter_wants_object(filter, mod->name);
-	unsigned int i, nr = 0, nr_unwanted = 0;
+	const struct kmag_object *object;
+	unsigned long offset;
+	unsigned int i;
+	bool init;
+
+	for (i = 0; i < filter->nr_places; i++)
+		if (filter->addresses[i] == function)
+			return true;
+	object = kmag_object_at(function, &offset, &init);
+	return !IS_ERR(object) &&
+	       kmag_filter_wants_object(filter, object ? object->name : "vmlinux") &&
+	       kmag_filter_wants(filter, function);
+}
+
+/*
+ * ftrace fails a whole batch for one address that it cannot hook, or that a removal does
+ * not find in the set. So those are found by halving, and left out.
+ */
+static int kmag_filter_change(struct ftrace_ops *ops, unsigned long *ips, unsigned int nr,
+			      bool remove)
+{
+	unsigned int batch = nr;
+	int err;
+
+	while (nr) {
+		batch = min(batch, nr);
+		err = ftrace_set_filter_ips(ops, ips, batch, remove, 0);
+		if (err && err != -EINVAL && err != -ENOENT)
+			return err;
+		/* A removal must finish: what it left would hook the next module there. */
+		if (!remove && fatal_signal_pending(current))
+			return -EINTR;
+		if (err && batch > 1) {
+			batch /= 2;
+		} else {
+			ips += batch;
+			nr -= batch;
+			batch *= 2;
+		}
+		cond_resched();
+	}
+	return 0;
+}
+
+/* Add or remove the functions in one of a module's texts whose names are wanted. */
+static int kmag_filter_change_text(const struct kmag_filter *filter, struct ftrace_ops *ops,
+				   struct module *mod, bool init, bool remove)
+{
+	struct kmag_range text = kmag_module_text(mod, init);
+	unsigned int i, nr = 0;
 	unsigned long *ips;
 	int err;
 
+	if (!text.size)
+		return 0;
 	ips = kvmalloc_array(mod->num_ftrace_callsites, sizeof(*ips), GFP_KERNEL);
 	if (!ips)
 		return -ENOMEM;
 	for (i = 0; i < mod->num_ftrace_callsites; i++) {
 		unsigned long ip = mod->ftrace_callsites[i] + KMAG_CALLSITE_SKEW;
 
-		if (kmag_range_has(kmag_module_text(mod, false), ip) ||
-		    (mod->state == MODULE_STATE_COMING && within_module_init(ip, mod)))
+		if (kmag_range_has(text, ip) && kmag_filter_wants(filter, ip))
 			ips[nr++] = ip;
-	}
-	err = nr ? ftrace_set_filter_ips(ops, ips, nr, 0, 0) : 0;
-
-	for (i = 0; i < nr; i++) {
-		if (!wanted || !kmag_filter_wants(filter, ips[i]))
-			ips[nr_unwanted++] = ips[i];
 		cond_resched();
 	}
-	if (!err && nr_unwanted)
-		err = ftrace_set_filter_ips(ops, ips, nr_unwanted, 1, 0);
-
+	err = kmag_filter_change(ops, ips, nr, remove);
 	kvfree(ips);
 	return err;
 }
@@ -150,18 +189,69 @@ static bool kmag_filter_has_places_in(const struct kmag_filter *filter, const st
 	return false;
 }
 
-/* Make the set right for a module that is coming. */
-void kmag_filter_add_module(struct kmag_filter *filter, struct ftrace_ops *ops, struct module *mod)
+/* Add or remove the places that lie in @range. Removed ones are forgotten. */
+static int kmag_filter_change_places(struct kmag_filter *filter, struct ftrace_ops *ops,
+				     struct kmag_range range, bool remove)
+{
+	unsigned long *ips = kvmalloc_array(filter->nr_places, sizeof(*ips), GFP_KERNEL);
+	unsigned int i, nr = 0;
+	int err;
+
+	if (!ips)
+		return -ENOMEM;
+	for (i = 0; i < filter->nr_places; i++) {
+		if (!filter->addresses[i] || !kmag_range_has(range, filter->addresses[i]))
+			continue;
+		ips[nr++] = filter->addresses[i];
+		if (remove)
+			filter->addresses[i] = 0;
+	}
+	err = kmag_filter_change(ops, ips, nr, remove);
+	kvfree(ips);
+	return err;
+}
+
+static int kmag_filter_follow_places(struct kmag_filter *filter, struct ftrace_ops *ops,
+				     struct module *mod, unsigned long state)
+{
+	if (state == MODULE_STATE_GOING)
+		return kmag_filter_change_places(filter, ops, kmag_module_text(mod, false), true);
+	/* Places are those of the build that was loaded at the start, so they are not used again. */
+	return state == MODULE_STATE_COMING && kmag_filter_has_places_in(filter, mod) ? -ESTALE : 0;
+}
+
+/* Init text is freed once the module is live, and the rest once it has gone. */
+static int kmag_filter_follow_globs(struct kmag_filter *filter, struct ftrace_ops *ops,
+				    struct module *mod, unsigned long state)
+{
+	bool remove = state != MODULE_STATE_COMING;
+	int err;
+
+	if (!kmag_filter_wants_object(filter, mod->name))
+		return 0;
+	err = kmag_filter_change_text(filter, ops, mod, true, remove);
+	if (state != MODULE_STATE_LIVE)
+		err = kmag_filter_change_text(filter, ops, mod, false, remove) ?: err;
+	return err;
+}
+
+/* Keep the set right for a module that changes its @state. */
+void kmag_filter_follow(struct kmag_filter *filter, struct ftrace_ops *ops, struct module *mod,
+			unsigned long state)
 {
 	if (kmag_filter_is_empty(filter))
 		return;
-	/* Places are those of the build that was loaded at the start, so they are not used again. */
-	if (kmag_filter_match_module(filter, ops, mod) || kmag_filter_has_places_in(filter, mod))
+	if (filter->places ? kmag_filter_follow_places(filter, ops, mod, state) :
+			     kmag_filter_follow_globs(filter, ops, mod, state))
 		filter->missed_modules++;
 }
 
-/* ftrace's globs know nothing of modules, so each is matched here. */
-static int kmag_filter_match_loaded(struct kmag_filter *filter, struct ftrace_ops *ops, bool all)
+/*
+ * ftrace's globs know nothing of modules. If they were used, take the unwanted modules out
+ * of the set; if not, put the wanted ones in.
+ */
+static int kmag_filter_match_loaded(struct kmag_filter *filter, struct ftrace_ops *ops,
+				    bool by_glob)
 {
 	struct module *mod;
 	int err = 0;
@@ -172,16 +262,15 @@ static int kmag_filter_match_loaded(struct kmag_filter *filter, struct ftrace_op
 	kmag_for_each_module(mod) {
 		enum module_state state = READ_ONCE(mod->state);
 
-		if (err || state == MODULE_STATE_GOING ||
-		    (!all && !kmag_filter_wants_object(filter, mod->name)))
+		if (err || kmag_filter_wants_object(filter, mod->name) == by_glob)
 			continue;
 		if (state != MODULE_STATE_LIVE) {
-			filter->missed_modules++;
+			filter->missed_modules += by_glob || state == MODULE_STATE_COMING;
 			continue;
 		}
 		/* To leave, a live module has to get past our notifier, and so the lock. */
 		rcu_read_unlock();
-		err = kmag_filter_match_module(filter, ops, mod);
+		err = kmag_filter_change_text(filter, ops, mod, false, by_glob);
 		rcu_read_lock();
 	}
 	rcu_read_unlock();
@@ -204,46 +293,18 @@ static unsigned long kmag_place_address(const struct kmag_place *place)
 	return addr;
 }
 
-/* One untraceable address fails a whole batch, so find those by halving. */
-static int kmag_filter_add_traceable(struct ftrace_ops *ops, unsigned long *ips, unsigned int nr)
+static int kmag_filter_apply_places(struct kmag_filter *filter, struct ftrace_ops *ops)
 {
-	unsigned int batch = nr;
-	int err;
-
-	while (nr) {
-		batch = min(batch, nr);
-		err = ftrace_set_filter_ips(ops, ips, batch, 0, 0);
-		if (err && err != -EINVAL)
-			return err;
-		if (fatal_signal_pending(current))
-			return -EINTR;
-		if (err && batch > 1) {
-			batch /= 2;
-		} else {
-			ips += batch;
-			nr -= batch;
-			batch *= 2;
-		}
-		cond_resched();
-	}
-	return 0;
-}
-
-static int kmag_filter_apply_places(const struct kmag_filter *filter, struct ftrace_ops *ops)
-{
-	unsigned long *ips = kvmalloc_array(filter->nr_places, sizeof(*ips), GFP_KERNEL);
 	unsigned int i;
-	int err;
 
-	if (!ips)
+	filter->addresses = kvcalloc(filter->nr_places, sizeof(*filter->addresses), GFP_KERNEL);
+	if (!filter->addresses)
 		return -ENOMEM;
 	for (i = 0; i < filter->nr_places; i++) {
-		ips[i] = kmag_place_address(&filter->places[i]);
+		filter->addresses[i] = kmag_place_address(&filter->places[i]);
 		cond_resched();
 	}
-	err = kmag_filter_add_traceable(ops, ips, filter->nr_places);
-	kvfree(ips);
-	return err;
+	return kmag_filter_change_places(filter, ops, (struct kmag_range){ 0, ULONG_MAX }, false);
 }
 
 /* Fill the set of @ops, which is not registered yet. */
@@ -273,4 +334,5 @@ void kmag_filter_free(struct kmag_filter *filter)
 	kfree(filter->exclude);
 	kfree(filter->modules);
 	kvfree(filter->places);
+	kvfree(filter->addresses);
 }

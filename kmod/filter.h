@@ -15,13 +15,16 @@ struct kmag_filter {
 	/* Or else exactly these. */
 	struct kmag_place *places;
 	unsigned int nr_places;
+	unsigned long *addresses; /* of @places; 0 where the module is not, or no longer, there */
 
 	unsigned int missed_modules; /* whose functions could not be matched */
 };
 
 bool kmag_list_matches(const char *list, const char *name);
 int kmag_filter_apply(struct kmag_filter *filter, struct ftrace_ops *ops);
-void kmag_filter_add_module(struct kmag_filter *filter, struct ftrace_ops *ops, struct module *mod);
+bool kmag_filter_has(const struct kmag_filter *filter, unsigned long function);
+void kmag_filter_follow(struct kmag_filter *filter, struct ftrace_ops *ops, struct module *mod,
+			unsigned long state);
 void kmag_filter_free(struct kmag_filter *filter);
 
 #endif

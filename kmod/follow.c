@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Keeps recordings right while modules come and go. */
 #include "follow.h"
+#include "livepatch.h"
 #include "names.h"
 #include "recording.h"
 #include "tracer.h"
@@ -72,10 +73,11 @@ static void kmag_follow_module(struct kmag_recording *rec, struct module *mod, u
 	if (state != MODULE_STATE_LIVE)
 		kmag_retire(rec, kmag_module_text(mod, false), coming);
 
-	if (coming)
-		kmag_filter_add_module(&rec->filter, &rec->ops, mod);
+	kmag_filter_follow(&rec->filter, &rec->ops, mod, state);
 	if (rec->tracer)
 		kmag_tracer_follow(rec->tracer, mod, state);
+	if (rec->counting && kmag_livepatch_update(rec))
+		rec->filter.missed_modules++;
 }
 
 static int kmag_module_event(struct notifier_block *block, unsigned long state, void *mod)

@@ -5,6 +5,10 @@
 #include <linux/kthread.h>
 #include <linux/netdevice.h>
 #include <linux/workqueue.h>
+#include <trace/events/irq.h>
+#include <trace/events/sched.h>
+#include <trace/events/timer.h>
+#include <trace/events/workqueue.h>
 
 #include "handoff.h"
 #include "hook.h"
@@ -21,13 +25,13 @@ static __always_inline void kmag_hand_off(enum kmag_handoff kind, unsigned long 
 	raw_local_irq_restore(flags);
 }
 
-static void kmag_on_work(void *chains, int cpu, void *pwq, struct work_struct *work)
+static void kmag_on_work(void *chains, int cpu, struct pool_workqueue *pwq,
+			 struct work_struct *work)
 {
 	kmag_hand_off(KMAG_HANDOFF_WORK, (unsigned long)work->func);
 }
 
-/* The arguments after the timer differ between kernels. */
-static void kmag_on_timer(void *chains, struct timer_list *timer)
+static void kmag_on_timer(void *chains, KMAG_TIMER_START_PROTO(timer))
 {
 	if (timer->function == delayed_work_timer_fn)
 		kmag_hand_off(
@@ -37,7 +41,7 @@ static void kmag_on_timer(void *chains, struct timer_list *timer)
 		kmag_hand_off(KMAG_HANDOFF_TIMER, (unsigned long)timer->function);
 }
 
-static void kmag_on_hrtimer(void *chains, struct hrtimer *timer)
+static void kmag_on_hrtimer(void *chains, KMAG_HRTIMER_START_PROTO(timer))
 {
 	kmag_hand_off(KMAG_HANDOFF_TIMER, (unsigned long)timer->function);
 }
@@ -63,13 +67,13 @@ static void kmag_on_waking(void *data, struct task_struct *task)
 
 int kmag_handoffs_attach(struct kmag_recording *rec)
 {
-	static const struct kmag_probe probes[] = {
-		{ "workqueue_queue_work", kmag_on_work }, { "timer_start", kmag_on_timer },
-		{ "hrtimer_start", kmag_on_hrtimer },	  { "softirq_raise", kmag_on_softirq },
-		{ "sched_waking", kmag_on_waking },
-	};
+	struct kmag_probes *set = &rec->probes;
 
-	return kmag_probes_attach(&rec->probes, probes, ARRAY_SIZE(probes), rec->chains);
+	return kmag_probes_attach(set, workqueue_queue_work, kmag_on_work, rec->chains)	    ?:
+		       kmag_probes_attach(set, timer_start, kmag_on_timer, rec->chains)	    ?:
+		       kmag_probes_attach(set, hrtimer_start, kmag_on_hrtimer, rec->chains) ?:
+		       kmag_probes_attach(set, softirq_raise, kmag_on_softirq, rec->chains) ?:
+		       kmag_probes_attach(set, sched_waking, kmag_on_waking, rec->chains);
 }
 
 /* clang-format off */

@@ -11,6 +11,7 @@
 
 #include "hook.h"
 #include "key.h"
+#include "livepatch.h"
 #include "recording.h"
 #include "walk.h"
 #include "x86/direct.h"
@@ -22,7 +23,9 @@ static noinline void kmag_hook_miss(u64 key, unsigned long site, struct kmag_tab
 {
 	if (unlikely(!kmag_key_fits(site)))
 		key = kmag_key_without_site(key, site);
-	kmag_table_count_slow(table, key);
+	/* A duplicate never gets a slot, so the fast path need not ask. */
+	if (!kmag_is_duplicate_call(kmag_key_callee(key), site))
+		kmag_table_count_slow(table, key);
 	preempt_enable_notrace();
 }
 

@@ -32,6 +32,7 @@ static bool kmag_follows_inside(struct kmag_lesson *lesson)
 	return chains->under && !call->flags && !kmag_node_is_inside(call->frame->node) &&
 	       last->slot == call->sp && kmag_frame_has_site(last, call->site) &&
 	       last->node >= KMAG_FIRST_NODE &&
+	       !(READ_ONCE(chains->tree.steps[last->node].flags) & KMAG_STEP_RETIRED) &&
 	       kmag_was_tail_call(call->site, kmag_key_callee(chains->tree.steps[last->node].key),
 				  kmag_key_callee(call->key), lesson->trace->symbol);
 }

@@ -7,6 +7,7 @@
 #include "cpus.h"
 #include "handoff.h"
 #include "hook.h"
+#include "livepatch.h"
 #include "pin.h"
 #include "recording.h"
 #include "tracer.h"
@@ -69,11 +70,15 @@ int kmag_check_lockdown(void)
 
 int kmag_recording_prepare(struct kmag_recording *rec)
 {
+	int err;
+
 	lockdep_assert_held(&kmag_lock);
 
-	list_add(&rec->list, &kmag_recordings);
 	kmag_cpus_choose(rec);
-	return kmag_check_ftrace() ?: kmag_filter_apply(&rec->filter, &rec->ops);
+	err = kmag_check_ftrace() ?: kmag_filter_apply(&rec->filter, &rec->ops);
+	if (!err)
+		list_add(&rec->list, &kmag_recordings);
+	return err;
 }
 
 static void kmag_set_counting(struct kmag_recording *rec, bool counting)
@@ -141,6 +146,8 @@ void kmag_recording_unhook(struct kmag_recording *rec)
 		kmag_recording_pin(rec);
 	/* If ftrace dies while it unhooks, it still reports success. */
 	kmag_recording_check_hook(rec);
+	if (rec->hooked)
+		kmag_livepatch_update(NULL);
 	rec->hooked = false;
 	kmag_cpus_detach(rec);
 }
@@ -156,6 +163,9 @@ int kmag_recording_start(struct kmag_recording *rec)
 	if (!err && !rec->hooked)
 		err = kmag_recording_hook(rec);
 	if (err || rec->counting)
+		return err;
+	err = kmag_livepatch_update(rec);
+	if (err)
 		return err;
 
 	rec->started_ns = ktime_get_ns();

@@ -3,6 +3,9 @@
 #include <linux/cpu.h>
 #include <linux/sched/signal.h>
 #include <linux/sched/task.h>
+#include <trace/events/cgroup.h>
+#include <trace/events/sched.h>
+#include <trace/events/task.h>
 
 #include "hook.h"
 #include "ptrset.h"
@@ -135,7 +138,7 @@ static void kmag_scope_admit(struct kmag_recording *rec, struct task_struct *tas
 }
 
 /* Unlike sched_process_fork, this sees the threads of io_uring too. */
-static void kmag_on_newtask(void *rec, struct task_struct *task, unsigned long clone_flags)
+static void kmag_on_newtask(void *rec, struct task_struct *task, kmag_clone_flags_t clone_flags)
 {
 	kmag_scope_admit(rec, task, false);
 }
@@ -170,19 +173,17 @@ static void kmag_on_move(void *data, struct cgroup *cgroup, const char *path,
 
 int kmag_scope_attach(struct kmag_recording *rec)
 {
-	static const struct kmag_probe on_switch = { "sched_switch", kmag_on_switch };
-	static const struct kmag_probe on_move = { "cgroup_attach_task", kmag_on_move };
-	static const struct kmag_probe of_command[] = { { "task_newtask", kmag_on_newtask },
-							{ "sched_process_exec", kmag_on_exec } };
+	struct kmag_probes *set = &rec->probes;
 	enum kmag_scope_type type = rec->scope.type;
 	int err = 0;
 
 	if (type != KMAG_SCOPE_SYSTEM || rec->chains)
-		err = kmag_probes_attach(&rec->probes, &on_switch, 1, rec);
+		err = kmag_probes_attach(set, sched_switch, kmag_on_switch, rec);
 	if (!err && type == KMAG_SCOPE_COMMAND)
-		err = kmag_probes_attach(&rec->probes, of_command, ARRAY_SIZE(of_command), rec);
+		err = kmag_probes_attach(set, task_newtask, kmag_on_newtask, rec) ?:
+			      kmag_probes_attach(set, sched_process_exec, kmag_on_exec, rec);
 	if (!err && type == KMAG_SCOPE_CGROUP)
-		err = kmag_probes_attach(&rec->probes, &on_move, 1, rec);
+		err = kmag_probes_attach(set, cgroup_attach_task, kmag_on_move, rec);
 	if (!err && rec->scope.followed)
 		err = kmag_works_attach(rec);
 	return err;

@@ -233,6 +233,17 @@ void kmag_tracer_follow(struct kmag_tracer *tracer, struct module *mod, unsigned
 		kmag_tracer_farewell(tracer, mod);
 }
 
+bool kmag_tracer_has_call(const struct kmag_tracer *tracer, unsigned long function)
+{
+	const struct kmag_point *point;
+
+	for (point = tracer->points; point < tracer->points + tracer->nr_points; point++)
+		if (point->function == function && point->type == KMAG_POINT_CALL &&
+		    point->state == KMAG_POINT_ATTACHED)
+			return true;
+	return false;
+}
+
 static bool kmag_has_changed_hands(const struct kmag_tracer *tracer, unsigned long addr, u64 ns)
 {
 	const struct kmag_newcomer *newcomer;

@@ -58,6 +58,7 @@ struct kmag_tracer {
 
 int kmag_tracer_command(struct kmag_recording *rec, unsigned int command, void __user *arg);
 void kmag_tracer_destroy(struct kmag_tracer *tracer);
+bool kmag_tracer_has_call(const struct kmag_tracer *tracer, unsigned long function);
 void kmag_tracer_follow(struct kmag_tracer *tracer, struct module *mod, unsigned long state);
 
 #endif

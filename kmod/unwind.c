@@ -29,7 +29,7 @@ bool kmag_is_fault(struct kmag_trace *trace, unsigned long stub)
 	return trace->stubs[i].is_fault && !in_nmi();
 }
 
-/* Empty if @addr is in no function. Otherwise its code stays while interrupts are off. */
+/* Empty if @addr is in no function. The code may be gone: freed init text keeps its names. */
 struct kmag_range kmag_function_at(unsigned long addr, char *symbol)
 {
 	unsigned long offset, size;

@@ -14,6 +14,7 @@
 #include "handoff.h"
 #include "hook.h"
 #include "key.h"
+#include "livepatch.h"
 #include "walk.h"
 #include "x86/quick.h"
 
@@ -150,6 +151,8 @@ void kmag_walk_slow(unsigned long ip, unsigned long site, unsigned long sp,
 				  .sp = sp,
 				  .arguments = arguments };
 
+	if (kmag_is_duplicate_call(ip, site))
+		return;
 	if (kmag_claim(level))
 		kmag_locate_call(walker, &call);
 	else if (level->busy == kmag_nesting())

@@ -5,6 +5,8 @@
  * until its address is queued again, which settles the question anew.
  */
 #include <linux/workqueue.h>
+#include <trace/events/timer.h>
+#include <trace/events/workqueue.h>
 
 #include "ptrset.h"
 #include "recording.h"
@@ -29,7 +31,7 @@ static const void *kmag_delay_of(const struct timer_list *timer)
 	return (const char *)timer + 1;
 }
 
-static void kmag_on_delay(void *data, struct timer_list *timer)
+static void kmag_on_delay(void *data, KMAG_TIMER_START_PROTO(timer))
 {
 	struct kmag_recording *rec = data;
 	unsigned long flags;
@@ -42,7 +44,7 @@ static void kmag_on_delay(void *data, struct timer_list *timer)
 }
 
 /* Interrupts are off. The timer's address is only compared: there may be none. */
-static void kmag_on_queue(void *data, int cpu, void *pwq, struct work_struct *work)
+static void kmag_on_queue(void *data, int cpu, struct pool_workqueue *pwq, struct work_struct *work)
 {
 	struct kmag_recording *rec = data;
 	bool was_delayed = kmag_ptrset_remove(rec->scope.followed,
@@ -79,13 +81,11 @@ static void kmag_on_end(void *data, struct work_struct *work, work_func_t func)
 
 int kmag_works_attach(struct kmag_recording *rec)
 {
-	/* The end first, so that no worker is followed for ever. */
-	static const struct kmag_probe probes[] = {
-		{ "workqueue_execute_end", kmag_on_end },
-		{ "workqueue_execute_start", kmag_on_start },
-		{ "workqueue_queue_work", kmag_on_queue },
-		{ "timer_start", kmag_on_delay },
-	};
+	struct kmag_probes *set = &rec->probes;
 
-	return kmag_probes_attach(&rec->probes, probes, ARRAY_SIZE(probes), rec);
+	/* The end first, so that no worker is followed for ever. */
+	return kmag_probes_attach(set, workqueue_execute_end, kmag_on_end, rec)		    ?:
+		       kmag_probes_attach(set, workqueue_execute_start, kmag_on_start, rec) ?:
+		       kmag_probes_attach(set, workqueue_queue_work, kmag_on_queue, rec)    ?:
+		       kmag_probes_attach(set, timer_start, kmag_on_delay, rec);
 }

@@ -2,41 +2,60 @@
 /* Two functions were entered with one return address. The x86 code tells whether one jumped. */
 #include <asm/text-patching.h>
 #include <linux/kallsyms.h>
+#include <linux/uaccess.h>
 
 #include "unwind.h"
 
-static unsigned long kmag_far_target(const u8 *end)
+/* kallsyms goes on naming init text that has been freed, so no code is read directly. */
+static bool kmag_read_code(u8 *to, unsigned long from, size_t size)
+{
+	return !copy_from_kernel_nofault(to, (const void *)from, size);
+}
+
+/* The target of the five-byte call or jump @insn, which lies at @addr. */
+static unsigned long kmag_far_target(const u8 *insn, unsigned long addr)
 {
 	s32 distance;
 
-	memcpy(&distance, end - sizeof(distance), sizeof(distance));
-	return (unsigned long)end + distance;
+	memcpy(&distance, insn + 1, sizeof(distance));
+	return addr + JMP32_INSN_SIZE + distance;
 }
 
 static bool kmag_site_is_direct(unsigned long site, char *symbol)
 {
-	const u8 *end = (const u8 *)site;
+	unsigned long call = site - CALL_INSN_SIZE;
+	u8 insn[CALL_INSN_SIZE];
 
-	return kmag_range_has(kmag_function_at(site - 1, symbol), site - CALL_INSN_SIZE) &&
-	       end[-CALL_INSN_SIZE] == CALL_INSN_OPCODE &&
-	       kmag_function_at(kmag_far_target(end), symbol).size &&
+	return kmag_range_has(kmag_function_at(site - 1, symbol), call) &&
+	       kmag_read_code(insn, call, sizeof(insn)) && insn[0] == CALL_INSN_OPCODE &&
+	       kmag_function_at(kmag_far_target(insn, call), symbol).size &&
 	       !strstr(symbol, "__x86_indirect");
 }
 
 /* No need to decode: bytes that look like a jump to just that address are one. */
+static bool kmag_is_jump(const u8 *insn, size_t size, unsigned long addr, unsigned long target)
+{
+	if (*insn == JMP8_INSN_OPCODE || (*insn & 0xf0) == 0x70)
+		return size >= JMP8_INSN_SIZE && addr + JMP8_INSN_SIZE + (s8)insn[1] == target;
+	if (*insn == JMP32_INSN_OPCODE || (*insn & 0xf0) == 0x80)
+		return size >= JMP32_INSN_SIZE && kmag_far_target(insn, addr) == target;
+	return false;
+}
+
 static bool kmag_has_jump(struct kmag_range code, unsigned long target)
 {
-	const u8 *at = (const u8 *)code.start, *end = at + code.size;
+	enum { STRIDE = 64 };
+	u8 bytes[STRIDE + JMP32_INSN_SIZE];
+	unsigned long at, end = code.start + code.size;
+	size_t i, size;
 
-	for (; at + JMP8_INSN_SIZE <= end; at++) {
-		bool is_near = *at == JMP8_INSN_OPCODE || (*at & 0xf0) == 0x70;
-		bool is_far = *at == JMP32_INSN_OPCODE || (*at & 0xf0) == 0x80;
-
-		if (is_near && (unsigned long)at + JMP8_INSN_SIZE + (s8)at[1] == target)
-			return true;
-		if (is_far && at + JMP32_INSN_SIZE <= end &&
-		    kmag_far_target(at + JMP32_INSN_SIZE) == target)
-			return true;
+	for (at = code.start; at < end; at += STRIDE) {
+		size = min_t(size_t, end - at, sizeof(bytes));
+		if (!kmag_read_code(bytes, at, size))
+			return false;
+		for (i = 0; i < min_t(size_t, size, STRIDE); i++)
+			if (kmag_is_jump(bytes + i, size - i, at + i, target))
+				return true;
 	}
 	return false;
 }

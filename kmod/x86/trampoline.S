@@ -9,20 +9,42 @@
  * address. Only %r10, %r11 and the flags are free.
  */
 #include <asm/asm-offsets.h>
-#include <asm/frame.h>
 #include <asm/ibt.h>
 #include <asm/nospec-branch.h>
 #include <asm/percpu.h>
 #include <linux/linkage.h>
+#include <linux/objtool.h>
 
 #include "offsets.h"
 #include "compat.h"
 
 #define PREEMPT_COUNT	PER_CPU_VAR(KMAG_PREEMPT_COUNT + PREEMPT_COUNT_OFFSET)
 
+/*
+ * The hooked function has not made its frame yet. So make that as well as our own, as ftrace
+ * does, or an unwinder that follows frame pointers would miss the function's caller.
+ */
+.macro FRAMES_BEGIN
+#ifdef CONFIG_FRAME_POINTER
+	pushq	8(%rsp)		/* the function's return address */
+	push	%rbp
+	mov	%rsp, %rbp
+	pushq	16(%rsp)	/* the end of the hook */
+	push	%rbp
+	mov	%rsp, %rbp
+#endif
+.endm
+
+.macro FRAMES_END
+#ifdef CONFIG_FRAME_POINTER
+	mov	16(%rsp), %rbp
+	add	$32, %rsp
+#endif
+.endm
+
 /* Call \function with a struct kmag_entry, and return to the hooked function. */
 .macro FINISH_IN function
-	FRAME_BEGIN
+	FRAMES_BEGIN
 	.irp reg, rax, r9, r8, rcx, rdx, rsi, rdi
 	push	%\reg
 	.endr
@@ -31,7 +53,7 @@
 	.irp reg, rdi, rsi, rdx, rcx, r8, r9, rax
 	pop	%\reg
 	.endr
-	FRAME_END
+	FRAMES_END
 	RET
 .endm
 
@@ -95,8 +117,10 @@ SYM_FUNC_START(kmag_direct_trampoline)
 .Lyield:
 	FINISH_IN kmag_direct_yield
 SYM_FUNC_END(kmag_direct_trampoline)
+STACK_FRAME_NON_STANDARD_FP(kmag_direct_trampoline)
 
 SYM_FUNC_START(kmag_walk_trampoline)
 	KMAG_ENTER_TRAMPOLINE
 	FINISH_IN kmag_walk_entry
 SYM_FUNC_END(kmag_walk_trampoline)
+STACK_FRAME_NON_STANDARD_FP(kmag_walk_trampoline)

@@ -10,7 +10,7 @@ struct kmag_entry {
 	unsigned long arguments[6];
 	unsigned long ax;
 #ifdef CONFIG_FRAME_POINTER
-	unsigned long bp;
+	unsigned long frames[4];
 #endif
 	unsigned long hook_end;
 	unsigned long site;

@@ -176,6 +176,31 @@ test_unsupported_kernels()
 	for option in DYNAMIC_FTRACE DEBUG_FS RELAY; do
 		stops_build "#undef CONFIG_$option" "with .*CONFIG_$option"
 	done
-	stops_build "#define CONFIG_CFI_CLANG 1" "without .*CONFIG_CFI_CLANG"
 	stops_build "#undef KMAG_HAVE_FILTER_IPS" "with ftrace_set_filter_ips"
+}
+
+# build_for_changed_kernel FILE SED-SCRIPT: against the lab's headers, with that file edited.
+build_for_changed_kernel()
+{
+	local kernel file
+
+	kernel=$("$TOP/scripts/kernel.sh" "${SERIES%% *}")
+	file=$(find "$kernel/usr/src" -path "*/$1" -type f)
+	sed "$2" "$file" >changed
+	! cmp -s changed "$file" || fail "$2 changes nothing in $file"
+	# shellcheck disable=SC2016 # for the inner shell
+	exits 2 unshare --map-root-user --mount sh -c 'mount --bind changed "$0" && exec "$@"' "$file" \
+		"$TOP/scripts/kbuild.sh" "$kernel/build" module "$TOP"/{Kbuild,kmod,include}
+}
+
+test_a_kernel_without_an_export_is_named()
+{
+	build_for_changed_kernel Module.symvers '/\bftrace_free_filter\b/d'
+	has err "kmag needs a kernel that exports ftrace_free_filter()"
+}
+
+test_a_changed_tracepoint_stops_the_build()
+{
+	build_for_changed_kernel include/trace/events/irq.h 's/TP_PROTO(unsigned int vec_nr)/TP_PROTO(u64 vec_nr)/'
+	has err check_trace_callback_type_softirq_raise
 }

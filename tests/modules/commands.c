@@ -22,6 +22,7 @@ static const struct {
 	{ "names", run_names },
 	{ "naps", run_naps },
 	{ "park", run_park },
+	{ "patched", run_patched },
 	{ "paths", run_paths },
 	{ "queues", run_queues },
 	{ "rare", run_rare },

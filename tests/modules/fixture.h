@@ -8,6 +8,8 @@
 /* Compiled as written: not inlined, cloned or merged with its like. */
 #ifdef __CHECKER__
 #define KNOWN
+#elif defined(__clang__)
+#define KNOWN noinline __used
 #else
 #define KNOWN __attribute__((noipa))
 #endif
@@ -49,6 +51,7 @@ int run_queues(const struct fixture_args *args);
 int run_timer(const struct fixture_args *args);
 int run_breakpoints(const struct fixture_args *args);
 int run_nmis(const struct fixture_args *args);
+int run_patched(const struct fixture_args *args);
 int run_park(const struct fixture_args *args);
 int run_naps(const struct fixture_args *args);
 int run_descend(const struct fixture_args *args);

@@ -111,3 +111,25 @@ int run_last(const struct fixture_args *args)
 	wait_for_completion(&done);
 	return 0;
 }
+
+static KNOWN void fix_patch_inner(void)
+{
+	barrier();
+}
+
+/* kmag_patch.c replaces this function and the one above. */
+static KNOWN void fix_patch_outer(void (*then)(void))
+{
+	fix_patch_inner();
+	then();
+	NO_TAIL_CALL();
+}
+
+int run_patched(const struct fixture_args *args)
+{
+	unsigned long i;
+
+	for (i = 0; i < args->count; i++)
+		fix_patch_outer(fix_patch_inner);
+	return 0;
+}

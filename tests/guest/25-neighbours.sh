@@ -1,0 +1,113 @@
+# SPDX-License-Identifier: GPL-2.0-only
+# shellcheck shell=bash disable=SC2016
+# kmag beside live patches, freed init text and CPUs that are not to be disturbed.
+
+PATCH=/sys/kernel/livepatch/kmag_patch
+
+apply_patch()
+{
+	kernel_has LIVEPATCH || skip "the kernel has no live patching"
+	load kmag_patch
+	trap remove_patch EXIT
+	wait_until grep -qx 0 $PATCH/transition
+}
+
+remove_patch()
+{
+	trap - EXIT
+	echo 0 >$PATCH/enabled
+	wait_until test ! -e $PATCH
+	wait_until rmmod kmag_patch
+}
+
+# bodies FILE: the calls of the old and the new outer function, and of the inner one.
+bodies()
+{
+	local name
+
+	for name in fix_patch_outer patched_outer fix_patch_inner patched_inner; do
+		calls "$1" $name
+	done | xargs
+}
+
+guest_a_live_patched_function_counts_once()
+{
+	local chains
+
+	apply_patch
+	for chains in 0 1; do
+		load kmag chains=$chains 'functions=fix_patch_*,patched_*'
+		fixture 0 patched 100
+		cat "$EDGES" >snap
+		rmmod kmag
+		same "$(bodies snap)" "100 0 0 200"
+	done
+	chains_add_up snap
+
+	# The new bodies have all calls if only they are hooked.
+	load kmag 'functions=patched_*'
+	fixture 0 patched 100
+	cat "$EDGES" >snap
+	same "$(bodies snap)" "0 100 0 200"
+}
+
+guest_a_live_patch_comes_and_goes()
+{
+	load kmag 'functions=*patch*_outer,*patch*_inner'
+	fixture 0 patched 1
+	apply_patch
+	fixture 0 patched 100
+	remove_patch
+	fixture 0 patched 10
+	cat "$EDGES" >snap
+	same "$(bodies snap)" "111 0 22 200"
+}
+
+guest_a_live_patched_function_is_traced_once()
+{
+	apply_patch
+	kmag trace --ko /run/lab/kmag.ko --no-resolve --debug-dir /run/lab -o snap \
+		--module kmag_fixture,kmag_patch --function 'fix_patch_*,patched_*' -- \
+		workload tell 1 "$FIXTURE/run" "patched 10"
+	same "$(bodies snap)" "10 0 0 20"
+}
+
+# The worker's shadow stack still has the frame of fix_early() when it calls fix_late().
+guest_freed_init_text_is_not_read()
+{
+	start_recording --all --function 'fix_*' --under 'fix_ea*,fix_rare'
+	load kmag_early
+	sleep 2
+	rmmod kmag_early
+	stop_recording
+	same "$(calls snap fix_early) $(calls snap fix_late)" "1 0"
+}
+
+# kicks CPUS: how often CPU 1 is interrupted for a recording on those, while a task moves about.
+kicks()
+{
+	local root=/sys/fs/cgroup event=$TRACING/events/csd/csd_queue_cpu i
+
+	echo >"$TRACING/trace"
+	echo 1 >"$event/enable"
+	start_recording --cgroup /moved --cpus "$1" --function fix_leaf
+	for i in 1 2 3; do
+		echo $BASHPID >$root/moved/cgroup.procs
+		echo $BASHPID >$root/cgroup.procs
+	done
+	stop_recording
+	echo 0 >"$event/enable"
+	awk '/ cpu=1 .* func=kmag_scope_route_here/ { n++ } END { print n + 0 }' "$TRACING/trace"
+}
+
+guest_other_cpus_are_not_interrupted()
+{
+	[ -d "$TRACING/events/csd" ] || skip "the kernel has no tracepoint for calls to other CPUs"
+	taskset -p 1 $BASHPID >/dev/null
+	mkdir -p /sys/fs/cgroup/moved
+	load kmag enable=0
+	kicks 0-1 >both
+	kicks 0 >first
+	holds "$(<both) > 0"
+	same "$(<first)" 0
+}
