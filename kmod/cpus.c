@@ -27,7 +27,7 @@ static u64 kmag_cpu_bytes(const struct kmag_recording *rec)
 	u64 bytes = slots * sizeof(struct kmag_slot);
 
 	if (rec->interval_ns)
-		bytes += slots * sizeof(struct kmag_mark) + KMAG_CHANNEL_BYTES;
+		bytes += slots * sizeof(struct kmag_mark);
 	if (rec->chain_entries)
 		bytes += kmag_walker_bytes(rec->chain_entries);
 	return bytes;
@@ -60,7 +60,7 @@ err:
 	return -ENOMEM;
 }
 
-/* Without memory the CPU still comes up, and the snapshot says that it was not counted. */
+/* No CPU is kept down for want of a table. The snapshot says that it was not counted. */
 static int kmag_cpu_prepare(unsigned int cpu)
 {
 	struct kmag_recording *rec = kmag_joinable;
@@ -92,6 +92,9 @@ static int kmag_cpus_alloc(struct kmag_recording *rec)
 	u64 bytes = lacks_chains ? kmag_chains_bytes(rec->chain_entries) : 0;
 	int cpu;
 
+	/* Relay has a buffer for every CPU that is online, counted or not. */
+	if (rec->interval_ns)
+		bytes += (u64)num_online_cpus() * KMAG_CHANNEL_BYTES;
 	for_each_cpu(cpu, rec->cpumask)
 		if (!rec->cpus[cpu].table)
 			bytes += kmag_cpu_bytes(rec);

@@ -142,7 +142,7 @@ bool kmag_event_entry(const struct kmag_point *point, struct pt_regs *regs,
 		local64_inc(&raw_cpu_ptr(point->tracer->writers)->declined);
 		return false;
 	}
-	if (kmag_is_duplicate_call(point->function, kmag_return_address(regs)))
+	if (!kmag_counted_callee(point->function, kmag_return_address(regs)))
 		return false;
 	*call = (struct kmag_pending){ point };
 	if (!kmag_write_in_scope(&draft))

@@ -6,7 +6,7 @@
  * here when it comes, and removed when their code goes. Exclusions are taken out of
  * that one set, because ftrace's notrace set cannot be corrected by address.
  *
- * No address is added while the set holds it. Before Linux 6.1.130, 6.12.17 and 6.14,
+ * No module's address is added while the set holds it. Before Linux 6.1.130, 6.12.17 and 6.14,
  * ftrace would store it twice, and a removal would take only one copy.
  */
 #include <linux/ctype.h>
@@ -260,14 +260,18 @@ static int kmag_filter_match_loaded(struct kmag_filter *filter, struct ftrace_op
 
 	rcu_read_lock();
 	kmag_for_each_module(mod) {
-		enum module_state state = READ_ONCE(mod->state);
+		bool wanted = kmag_filter_wants_object(filter, mod->name);
 
-		if (err || kmag_filter_wants_object(filter, mod->name) == by_glob)
+		if (err || (!wanted && !by_glob))
 			continue;
-		if (state != MODULE_STATE_LIVE) {
-			filter->missed_modules += by_glob || state == MODULE_STATE_COMING;
+		/* Nothing tells whether our notifier has seen the module's latest step. */
+		if (READ_ONCE(mod->state) != MODULE_STATE_LIVE ||
+		    kmag_module_text(mod, true).size) {
+			filter->missed_modules++;
 			continue;
 		}
+		if (wanted && by_glob)
+			continue;
 		/* To leave, a live module has to get past our notifier, and so the lock. */
 		rcu_read_unlock();
 		err = kmag_filter_change_text(filter, ops, mod, false, by_glob);
@@ -321,7 +325,7 @@ int kmag_filter_apply(struct kmag_filter *filter, struct ftrace_ops *ops)
 	if (by_glob)
 		err = kmag_filter_apply_list(ops, filter->functions ?: "*", false) ?:
 			      kmag_filter_apply_list(ops, filter->exclude, true);
-	if (!err && filter->modules)
+	if (!err && !filter->places)
 		err = kmag_filter_match_loaded(filter, ops, by_glob);
 
 	/* An empty set means everything. Keep a function in it that does not run. */

@@ -64,16 +64,13 @@ static int kmag_fprobe_register(struct kmag_fprobe *fprobe, unsigned int max_act
 	fprobe->probe.exit_handler = kmag_fprobe_return;
 	fprobe->probe.entry_data_size = sizeof(struct kmag_pending);
 	fprobe->probe.nr_maxactive = max_active;
+	/* If ftrace dies halfway, the kernel frees the return hooks with some sites patched. */
+	disable_fprobe(&fprobe->probe);
 	err = register_fprobe_ips(&fprobe->probe, functions, fprobe->nr);
+	if (!err)
+		enable_fprobe(&fprobe->probe);
 	kvfree(functions);
 	return err;
-}
-
-/* The hooks stay in the kernel's code, so @fprobe is only switched off, and never freed. */
-static void kmag_fprobe_abandon(struct kmag_tracer *tracer, struct kmag_fprobe *fprobe)
-{
-	disable_fprobe(&fprobe->probe);
-	kmag_recording_pin(tracer->rec);
 }
 
 int kmag_fprobe_attach(struct kmag_tracer *tracer)
@@ -95,7 +92,7 @@ int kmag_fprobe_attach(struct kmag_tracer *tracer)
 
 	err = fprobe->nr ? kmag_fprobe_register(fprobe, tracer->max_active) : 0;
 	if (err == -ENODEV)
-		kmag_fprobe_abandon(tracer, fprobe); /* ftrace may have died halfway */
+		kmag_recording_pin(tracer->rec); /* and the sites may still reach @fprobe */
 	else if (err || !fprobe->nr)
 		kvfree(fprobe);
 	else
@@ -110,13 +107,15 @@ void kmag_fprobe_detach(struct kmag_tracer *tracer)
 
 	if (!fprobe)
 		return;
+	disable_fprobe(&fprobe->probe);
+	kmag_unpatch_sites(&fprobe->probe.ops);
 	stuck = unregister_fprobe(&fprobe->probe) || kmag_ftrace_is_dead();
 	/* ftrace has waited for entries. Returns run with preemption off. */
 	synchronize_rcu();
 	tracer->fprobe_missed = fprobe->probe.nmissed;
 	tracer->fprobe = NULL;
 	if (stuck)
-		kmag_fprobe_abandon(tracer, fprobe);
+		kmag_recording_pin(tracer->rec);
 	else
 		kvfree(fprobe);
 }
@@ -124,14 +123,12 @@ void kmag_fprobe_detach(struct kmag_tracer *tracer)
 /* Not disable_fprobe(), which would drop the returns of the calls that are under way. */
 int kmag_fprobe_pause(struct kmag_tracer *tracer)
 {
-	char all[] = "*"; /* ftrace writes to it */
-
-	return tracer->fprobe ? ftrace_set_notrace(&tracer->fprobe->probe.ops, all, 1, 1) : 0;
+	return tracer->fprobe ? kmag_unpatch_sites(&tracer->fprobe->probe.ops) : 0;
 }
 
 int kmag_fprobe_resume(struct kmag_tracer *tracer)
 {
-	return tracer->fprobe ? ftrace_set_notrace(&tracer->fprobe->probe.ops, NULL, 0, 1) : 0;
+	return tracer->fprobe ? kmag_repatch_sites(&tracer->fprobe->probe.ops) : 0;
 }
 
 u64 kmag_fprobe_missed(const struct kmag_tracer *tracer)

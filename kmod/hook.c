@@ -21,11 +21,12 @@ DEFINE_PER_CPU(struct kmag_table *, kmag_route[KMAG_NR_CONTEXTS]);
 /* Finishes the callback, so that the fast path jumps here and saves no register. */
 static noinline void kmag_hook_miss(u64 key, unsigned long site, struct kmag_table *table)
 {
+	unsigned long ip = kmag_key_callee(key), callee = kmag_counted_callee(ip, site);
+
 	if (unlikely(!kmag_key_fits(site)))
 		key = kmag_key_without_site(key, site);
-	/* A duplicate never gets a slot, so the fast path need not ask. */
-	if (!kmag_is_duplicate_call(kmag_key_callee(key), site))
-		kmag_table_count_slow(table, key);
+	if (likely(callee))
+		kmag_table_count_slow(table, key + kmag_places_between(ip, callee));
 	preempt_enable_notrace();
 }
 

@@ -2,68 +2,90 @@
 #include <linux/kernfs.h>
 #include <linux/livepatch.h>
 #include <linux/slab.h>
+#include <linux/uaccess.h>
 
 #include "hook.h"
+#include "key.h"
 #include "livepatch.h"
 #include "modules.h"
 #include "recording.h"
 #include "tracer.h"
 
-/* Only addresses are kept: nothing tells when livepatch frees its own structures. */
 struct kmag_patches {
 	unsigned int nr;
 	struct kmag_patched {
-		struct kmag_range old, new; /* the two bodies */
-		struct kmag_range patch; /* the text of the module that has the new one */
+		const struct module *mod;
+		const struct klp_func *func; /* NULL while @mod is initialising */
+		struct kmag_range code; /* the old body; without @func, all text of @mod */
 	} at[];
 };
 
 /* The hooked recording's, or NULL. The callbacks read it, so kmag_hook_sync() waits for readers. */
 struct kmag_patches __rcu *kmag_patches;
 
-/* Is @site in a patch that replaces the old body at @ip? Several patches may do that. */
-static bool kmag_patch_calls(const struct kmag_patches *patches, unsigned long ip,
-			     unsigned long site)
+/* A patch may free its klp_funcs in its exit function, which runs before any notifier. */
+static bool kmag_func_flag(const struct kmag_patched *patched, const bool *flag)
 {
-	const struct kmag_patched *func;
+	bool value;
 
-	for (func = patches->at; func < patches->at + patches->nr; func++)
-		if (kmag_range_has(func->old, ip) && kmag_range_has(func->patch, site))
-			return true;
+	if (READ_ONCE(patched->mod->state) == MODULE_STATE_GOING)
+		return false;
+	__get_kernel_nofault(&value, flag, bool, freed);
+	return value;
+freed:
 	return false;
 }
 
-bool __kmag_is_duplicate_call(unsigned long ip, unsigned long site)
+/* As klp_ftrace_handler() decides. A task's patch_state is 0 while it must run old bodies. */
+static bool kmag_is_redirected(const struct kmag_patched *patched)
+{
+	return kmag_func_flag(patched, &patched->func->patched) &&
+	       (!kmag_func_flag(patched, &patched->func->transition) || current->patch_state);
+}
+
+static unsigned long kmag_last_address(struct kmag_range body)
+{
+	return body.start + body.size - KMAG_INSN_ALIGN;
+}
+
+unsigned long __kmag_counted_callee(unsigned long ip, unsigned long site)
 {
 	const struct kmag_patches *patches = rcu_dereference_raw(kmag_patches);
-	const struct kmag_patched *func;
+	const struct kmag_patched *patched;
+	unsigned long callee = ip;
 
 	if (!patches)
-		return false;
-	for (func = patches->at; func < patches->at + patches->nr; func++) {
-		if (kmag_range_has(func->old, ip))
-			return kmag_patch_calls(patches, ip, site);
-		if (kmag_range_has(func->new, ip))
-			return !kmag_range_has(func->patch, site) &&
-			       !kmag_patch_calls(patches, func->old.start, site);
+		return ip;
+	for (patched = patches->at; patched < patches->at + patches->nr; patched++) {
+		if (!kmag_range_has(patched->code, ip))
+			continue;
+		/*
+		 * A patch takes effect in its module's init, when its functions are not known yet.
+		 * So the old bodies still count, and calls into the module are taken for theirs.
+		 */
+		if (!patched->func)
+			return kmag_range_has(patched->code, site) ? ip : 0;
+		if (kmag_is_redirected(patched))
+			return 0;
+		callee = kmag_last_address(patched->code);
 	}
-	return false;
+	return callee;
 }
 
-static int kmag_patches_add(struct kmag_patches **patches, struct kmag_patched func, gfp_t gfp)
+static int kmag_patches_add(struct kmag_patches **patches, struct kmag_patched patched, gfp_t gfp)
 {
 	unsigned int nr = *patches ? (*patches)->nr : 0;
 	struct kmag_patches *grown = krealloc(*patches, struct_size(grown, at, nr + 1), gfp);
 
 	if (!grown)
 		return -ENOMEM;
-	grown->at[nr] = func;
+	grown->at[nr] = patched;
 	grown->nr = nr + 1;
 	*patches = grown;
 	return 0;
 }
 
-/* Livepatch exports no list, but a patch's directory in sysfs leads to it. Hold @mod. */
+/* Livepatch exports no list, but a patch's directory in sysfs leads to it. */
 static struct klp_patch *kmag_patch_of(const struct module *mod)
 {
 	struct kernfs_node *all = sysfs_get_dirent(kernel_kobj->sd, "livepatch");
@@ -81,30 +103,25 @@ static bool kmag_hooks(const struct kmag_recording *rec, unsigned long function)
 			     kmag_filter_has(&rec->filter, function);
 }
 
+/* The caller holds a reference to @mod, and so its patch stays in memory. */
 static int kmag_patches_add_module(struct kmag_patches **patches, const struct kmag_recording *rec,
-				   struct module *mod)
+				   const struct module *mod)
 {
-	struct kmag_range text = kmag_module_text(mod, false);
 	struct klp_patch *patch = kmag_patch_of(mod);
 	struct klp_object *object;
 	struct klp_func *func;
 
 	if (!patch)
 		return 0;
-
-	/* The static arrays last as long as the module. The lists change under a private mutex. */
+	/* Not the patch's lists, which change under a mutex that is not exported. */
 	klp_for_each_object_static(patch, object) {
 		klp_for_each_func_static(object, func) {
-			struct kmag_patched bodies = {
-				{ (unsigned long)READ_ONCE(func->old_func),
-				  READ_ONCE(func->old_size) },
-				{ (unsigned long)func->new_func, READ_ONCE(func->new_size) },
-				text,
-			};
+			struct kmag_range old = { (unsigned long)READ_ONCE(func->old_func),
+						  READ_ONCE(func->old_size) };
 
-			if (bodies.old.start && kmag_hooks(rec, bodies.old.start) &&
-			    kmag_hooks(rec, bodies.new.start) &&
-			    kmag_patches_add(patches, bodies, GFP_KERNEL))
+			if (old.start && kmag_hooks(rec, (unsigned long)func->new_func) &&
+			    kmag_patches_add(patches, (struct kmag_patched){ mod, func, old },
+					     GFP_KERNEL))
 				return -ENOMEM;
 			cond_resched();
 		}
@@ -119,15 +136,12 @@ static int kmag_patches_find(struct kmag_patches **patches, const struct kmag_re
 
 	rcu_read_lock();
 	kmag_for_each_module(mod) {
-		struct kmag_range text = kmag_module_text(mod, false);
+		struct kmag_patched whole = { mod, NULL, kmag_module_text(mod, false) };
 
 		if (err || !is_livepatch_module(mod))
 			continue;
 		if (READ_ONCE(mod->state) == MODULE_STATE_COMING) {
-			/* A patch takes effect within its init, and so before it can be read. */
-			err = kmag_patches_add(patches,
-					       (struct kmag_patched){ .new = text, .patch = text },
-					       GFP_ATOMIC);
+			err = kmag_patches_add(patches, whole, GFP_ATOMIC);
 		} else if (try_module_get(mod)) {
 			rcu_read_unlock();
 			err = kmag_patches_add_module(patches, rec, mod);
@@ -139,16 +153,55 @@ static int kmag_patches_find(struct kmag_patches **patches, const struct kmag_re
 	return err;
 }
 
-/* Find the patched functions of which @rec hooks both bodies. With NULL, forget them. */
-int kmag_livepatch_update(const struct kmag_recording *rec)
+/* Take a key that an old body got before it was patched off the fast path. Its count stays. */
+static void kmag_hide_key(const struct kmag_patches *patches, u64 *place)
 {
-	struct kmag_patches *patches = NULL;
+	const struct kmag_patched *patched;
+	u64 key = READ_ONCE(*place);
+
+	for (patched = patches->at; key && patched < patches->at + patches->nr; patched++)
+		if (patched->func && kmag_range_has(patched->code, kmag_key_callee(key)))
+			WRITE_ONCE(*place,
+				   kmag_key(kmag_key_site(key), kmag_last_address(patched->code),
+					    kmag_key_context(key)));
+}
+
+static void kmag_hide_keys(const struct kmag_patches *patches, struct kmag_recording *rec)
+{
+	struct kmag_tree *tree;
+	struct kmag_slot *slot;
+	int cpu, id;
+
+	if (!patches)
+		return;
+	for_each_cpu(cpu, rec->cpumask) {
+		struct kmag_table *table = kmag_table_of(rec, cpu);
+
+		kmag_table_for_each(slot, table)
+			kmag_hide_key(patches, &slot->key);
+	}
+	tree = rec->chains ? &rec->chains->tree : NULL;
+	for (id = KMAG_FIRST_NODE; tree && id < atomic_read(&tree->used); id++) {
+		/* Pairs with kmag_tree_add(). */
+		if (smp_load_acquire(&tree->steps[id].node))
+			kmag_hide_key(patches, &tree->steps[id].key);
+		if (id % 1024 == 0)
+			cond_resched();
+	}
+}
+
+/* Find the patched functions whose new body @rec hooks. With NULL, forget them. */
+int kmag_livepatch_update(struct kmag_recording *rec)
+{
+	struct kmag_patches *patches = NULL, *older;
 	int err = rec ? kmag_patches_find(&patches, rec) : 0;
 
-	patches = rcu_replace_pointer(kmag_patches, patches, lockdep_is_held(&kmag_lock));
-	if (patches) {
+	older = rcu_replace_pointer(kmag_patches, patches, lockdep_is_held(&kmag_lock));
+	/* At once, since both bodies count until then; and again for what the older list let in. */
+	kmag_hide_keys(patches, rec);
+	if (older || patches)
 		kmag_hook_sync();
-		kfree(patches);
-	}
+	kmag_hide_keys(patches, rec);
+	kfree(older);
 	return err;
 }

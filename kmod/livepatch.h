@@ -1,10 +1,11 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * A call of a live-patched function passes two hooks with one call site: that of the old
- * body, where ftrace redirects it, and that of the new body. Only one of them may count.
+ * A call of a live-patched function passes two hooks: that of the old body, where ftrace
+ * redirects it, and that of the new body. It counts for the body that runs.
  *
- * That is the old body's, which every call passes, even while a patch is still spreading.
- * But a patch calls its own functions directly, so for its calls it is the new body's.
+ * While a patch spreads or is withdrawn, that differs from task to task. So an old body
+ * never counts under the address of its hook, which the fast paths look for, but under its
+ * last address, which has the same name. Its calls then always reach a slow path, which asks.
  */
 #ifndef KMAG_LIVEPATCH_H
 #define KMAG_LIVEPATCH_H
@@ -17,23 +18,26 @@ struct kmag_recording;
 
 extern struct kmag_patches __rcu *kmag_patches;
 
-bool __kmag_is_duplicate_call(unsigned long ip, unsigned long site);
-int kmag_livepatch_update(const struct kmag_recording *rec);
+unsigned long __kmag_counted_callee(unsigned long ip, unsigned long site);
+int kmag_livepatch_update(struct kmag_recording *rec);
 
-/* Does the other body's hook count this call? With preemption off. It calls nothing hooked. */
-static __always_inline bool kmag_is_duplicate_call(unsigned long ip, unsigned long site)
+/*
+ * The address under which a call of the hook at @ip counts, or 0 if the other body's hook
+ * counts it. With preemption off. It calls nothing that is hooked.
+ */
+static __always_inline unsigned long kmag_counted_callee(unsigned long ip, unsigned long site)
 {
-	return unlikely(rcu_access_pointer(kmag_patches)) && __kmag_is_duplicate_call(ip, site);
+	return unlikely(rcu_access_pointer(kmag_patches)) ? __kmag_counted_callee(ip, site) : ip;
 }
 
 #else
 
-static inline bool kmag_is_duplicate_call(unsigned long ip, unsigned long site)
+static inline unsigned long kmag_counted_callee(unsigned long ip, unsigned long site)
 {
-	return false;
+	return ip;
 }
 
-static inline int kmag_livepatch_update(const struct kmag_recording *rec)
+static inline int kmag_livepatch_update(struct kmag_recording *rec)
 {
 	return 0;
 }

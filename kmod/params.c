@@ -5,6 +5,7 @@
 #include <linux/slab.h>
 
 #include "params.h"
+#include "pin.h"
 
 struct kmag_recording *kmag_params_recording;
 
@@ -190,7 +191,10 @@ int kmag_params_yield(void)
 
 	if (err)
 		return err;
-	if (!kmag_params_recording || kmag_params_yielded || kmag_params_recording->counting) {
+	if (!kmag_params_recording && kmag_is_pinned()) {
+		err = -ENODEV;
+	} else if (!kmag_params_recording || kmag_params_yielded ||
+		   kmag_params_recording->counting) {
 		err = -EBUSY;
 	} else {
 		kmag_recording_unhook(kmag_params_recording);

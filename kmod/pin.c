@@ -22,6 +22,24 @@ int kmag_check_ftrace(void)
 	return -ENODEV;
 }
 
+/*
+ * Take @ops off all its functions, but leave it registered and its filter as it is.
+ *
+ * This goes before unregistering. If ftrace dies while it unregisters an ops, it reports
+ * success and frees the trampoline that the sites still call. If it dies here, it frees nothing.
+ */
+int kmag_unpatch_sites(struct ftrace_ops *ops)
+{
+	char all[] = "*"; /* ftrace writes to it */
+
+	return ftrace_set_notrace(ops, all, 1, 1);
+}
+
+int kmag_repatch_sites(struct ftrace_ops *ops)
+{
+	return ftrace_set_notrace(ops, NULL, 0, 1);
+}
+
 /* Some hook of kmag's cannot be removed. */
 void kmag_pin(void)
 {

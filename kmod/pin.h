@@ -6,10 +6,12 @@
 #ifndef KMAG_PIN_H
 #define KMAG_PIN_H
 
-#include <linux/types.h>
+#include <linux/ftrace.h>
 
 bool kmag_ftrace_is_dead(void);
 int kmag_check_ftrace(void);
+int kmag_unpatch_sites(struct ftrace_ops *ops);
+int kmag_repatch_sites(struct ftrace_ops *ops);
 void kmag_pin(void);
 bool kmag_is_pinned(void);
 void kmag_stay_if_pinned(void);

@@ -154,7 +154,7 @@ int kmag_points_attach(struct kmag_tracer *tracer)
 
 	if (tracer->detaching)
 		return -EINVAL;
-	/* The caller asks again, until it is frozen or the machine stays awake after all. */
+	/* The machine is going to sleep. The caller asks again, and gets on once it has woken. */
 	if (tracer->paused)
 		return max(tracer->nr_points - tracer->nr_tried, 1U);
 	kmag_hold_cpus(true);
@@ -182,50 +182,59 @@ int kmag_points_detach(struct kmag_tracer *tracer)
 {
 	struct kretprobe *calls[KMAG_DETACH_BATCH];
 	struct kprobe *lines[KMAG_DETACH_BATCH];
-	unsigned int nr_calls = 0, nr_lines = 0, end = tracer->nr_tried;
-	struct kmag_point *point;
+	unsigned int nr_calls = 0, nr_lines = 0;
 
 	lockdep_assert_held(&kmag_lock);
 
 	tracer->detaching = true;
 	kmag_fprobe_detach(tracer);
 	while (tracer->nr_tried && nr_calls + nr_lines < KMAG_DETACH_BATCH) {
-		point = &tracer->points[--tracer->nr_tried];
-		if (point->registered && point->type == KMAG_POINT_LINE)
+		struct kmag_point *point = &tracer->points[--tracer->nr_tried];
+
+		if (!point->registered)
+			continue;
+		point->registered = false;
+		/* Unregistering hides this failure, and may free return hooks that are still used. */
+		if (disable_kprobe(&point->probe.kp))
+			kmag_recording_pin(tracer->rec);
+		else if (point->type == KMAG_POINT_LINE)
 			lines[nr_lines++] = &point->probe.kp;
-		else if (point->registered)
+		else
 			calls[nr_calls++] = &point->probe;
 	}
 	unregister_kretprobes(calls, nr_calls);
 	unregister_kprobes(lines, nr_lines);
-
-	for (point = tracer->points + tracer->nr_tried; point < tracer->points + end; point++) {
-		/* The kernel's only sign that it could not remove a probe. */
-		if (point->registered && !point->probe.kp.addr)
-			kmag_recording_pin(tracer->rec);
-		point->registered = false;
-	}
 	if (!tracer->nr_tried)
 		kmag_hold_cpus(false);
 	return tracer->nr_tried;
 }
 
-/* Goes on after an error. The kernel has killed the probes of modules that were unloaded. */
+/* Goes on after an error. The probes of a module that has been unloaded are gone, and refuse. */
 static int kmag_switch_kprobes(struct kmag_tracer *tracer, int (*turn)(struct kprobe *probe))
 {
 	struct kmag_point *point;
 	int err = 0;
 
 	for (point = tracer->points; point < tracer->points + tracer->nr_tried; point++) {
-		if (point->registered && !kprobe_gone(&point->probe.kp))
-			err = turn(&point->probe.kp) ?: err;
+		int ret = point->registered ? turn(&point->probe.kp) : 0;
+
+		if (ret && !kprobe_gone(&point->probe.kp))
+			err = ret;
 		cond_resched();
 	}
 	return err;
 }
 
-/* Calls that are under way keep their return hooks, and their returns are still traced. */
-int kmag_points_pause(struct kmag_tracer *tracer)
+static int kmag_disable_breakpoint(struct kprobe *probe)
+{
+	return kprobe_ftrace(probe) ? 0 : disable_kprobe(probe);
+}
+
+/*
+ * Calls that are under way keep their return hooks, and their returns are still traced.
+ * With @for_good the kprobes on ftrace stay, and only decline: thousands take minutes to remove.
+ */
+int kmag_points_pause(struct kmag_tracer *tracer, bool for_good)
 {
 	int err;
 
@@ -234,12 +243,20 @@ int kmag_points_pause(struct kmag_tracer *tracer)
 	if (tracer->paused)
 		return 0;
 	WRITE_ONCE(tracer->paused, true);
-	tracer->paused_at = ktime_get_boottime_ns();
+	tracer->paused_at = kmag_recording_duration(tracer->rec);
 
-	err = kmag_switch_kprobes(tracer, disable_kprobe);
+	err = kmag_switch_kprobes(tracer, for_good ? kmag_disable_breakpoint : disable_kprobe);
 	err = kmag_fprobe_pause(tracer) ?: err;
 	kmag_hold_cpus(false);
 	return err;
+}
+
+/* The recording's time stands still unless it counts, so a pause outside it leaves no gap. */
+struct kmag_gaps kmag_points_gaps(const struct kmag_tracer *tracer)
+{
+	u64 open = tracer->paused ? kmag_recording_duration(tracer->rec) - tracer->paused_at : 0;
+
+	return (struct kmag_gaps){ tracer->gaps.nr + !!open, tracer->gaps.ns + open };
 }
 
 void kmag_points_resume(struct kmag_tracer *tracer)
@@ -253,12 +270,8 @@ void kmag_points_resume(struct kmag_tracer *tracer)
 		tracer->resume_failed = true;
 	if (kmag_switch_kprobes(tracer, enable_kprobe))
 		tracer->resume_failed = true;
-
+	tracer->gaps = kmag_points_gaps(tracer);
 	WRITE_ONCE(tracer->paused, false);
-	if (tracer->rec->counting) {
-		tracer->nr_pauses++;
-		tracer->paused_ns += ktime_get_boottime_ns() - tracer->paused_at;
-	}
 }
 
 u64 kmag_points_missed(const struct kmag_tracer *tracer)

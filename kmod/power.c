@@ -24,7 +24,7 @@ bool kmag_power_is_changing(void)
 	return kmag_power_changing;
 }
 
-static int kmag_set_changing(bool changing)
+static int kmag_set_changing(bool changing, bool for_good)
 {
 	struct kmag_recording *rec;
 	int err = 0;
@@ -33,7 +33,7 @@ static int kmag_set_changing(bool changing)
 	kmag_power_changing = changing;
 	list_for_each_entry(rec, &kmag_recordings, list) {
 		if (rec->tracer && changing)
-			err = kmag_points_pause(rec->tracer) ?: err;
+			err = kmag_points_pause(rec->tracer, for_good) ?: err;
 		else if (rec->tracer)
 			kmag_points_resume(rec->tracer);
 	}
@@ -43,14 +43,15 @@ static int kmag_set_changing(bool changing)
 
 static int kmag_sleep_event(struct notifier_block *block, unsigned long event, void *unused)
 {
-	int err = kmag_set_changing(event == PM_SUSPEND_PREPARE ||
-				    event == PM_HIBERNATION_PREPARE || event == PM_RESTORE_PREPARE);
+	bool begins = event == PM_SUSPEND_PREPARE || event == PM_HIBERNATION_PREPARE ||
+		      event == PM_RESTORE_PREPARE;
+	int err = kmag_set_changing(begins, false);
 
 	if (err) {
 		pr_err("the machine stays awake, as a trace cannot pause: error %d; end the trace first\n",
 		       err);
 		/* A notifier that refuses is not told of the end. */
-		kmag_set_changing(false);
+		kmag_set_changing(false, false);
 	}
 	return notifier_from_errno(err);
 }
@@ -58,7 +59,7 @@ static int kmag_sleep_event(struct notifier_block *block, unsigned long event, v
 /* This cannot be refused. A probe that failed to pause hooks no return in any case. */
 static int kmag_reboot_event(struct notifier_block *block, unsigned long event, void *command)
 {
-	kmag_set_changing(true);
+	kmag_set_changing(true, true);
 	return NOTIFY_DONE;
 }
 

@@ -97,7 +97,7 @@ void kmag_recording_pin(struct kmag_recording *rec)
 	kmag_pin();
 }
 
-/* Pin the module while rmmod can still fail. Returns whether the hook is stuck. */
+/* Has ftrace died under the hook? Asking early lets rmmod fail, where later it would hang. */
 bool kmag_recording_check_hook(struct kmag_recording *rec)
 {
 	lockdep_assert_held(&kmag_lock);
@@ -110,10 +110,10 @@ bool kmag_recording_check_hook(struct kmag_recording *rec)
 
 static int kmag_register(struct kmag_recording *rec)
 {
-	int err = kmag_hook_register(rec);
+	int err = kmag_repatch_sites(&rec->ops) ?: kmag_hook_register(rec);
 
 	if (err == -ENODEV)
-		kmag_recording_pin(rec); /* ftrace died with some of the sites patched */
+		kmag_recording_pin(rec); /* ftrace may have died with some sites patched */
 	else if (err == -EBUSY)
 		pr_err("ftrace is switched off; run: sysctl kernel.ftrace_enabled=1\n");
 	else if (err)
@@ -141,13 +141,14 @@ int kmag_recording_hook(struct kmag_recording *rec)
 void kmag_recording_unhook(struct kmag_recording *rec)
 {
 	kmag_probes_detach(&rec->probes);
-	/* This also waits for tasks that were preempted inside the trampoline. */
-	if (rec->hooked && unregister_ftrace_function(&rec->ops))
-		kmag_recording_pin(rec);
-	/* If ftrace dies while it unhooks, it still reports success. */
-	kmag_recording_check_hook(rec);
-	if (rec->hooked)
+	if (rec->hooked) {
+		kmag_unpatch_sites(&rec->ops);
+		/* This also waits for tasks that were preempted inside the trampoline. */
+		if (unregister_ftrace_function(&rec->ops))
+			kmag_recording_pin(rec);
+		kmag_recording_check_hook(rec);
 		kmag_livepatch_update(NULL);
+	}
 	rec->hooked = false;
 	kmag_cpus_detach(rec);
 }

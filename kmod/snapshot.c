@@ -5,6 +5,7 @@
  * Counts are copied and named at open. From then on a reader depends on nothing
  * else, so it can be as slow as it likes.
  */
+#include <linux/cpu.h>
 #include <linux/seq_file.h>
 #include <linux/slab.h>
 #include <linux/utsname.h>
@@ -12,8 +13,8 @@
 #include "branches.h"
 #include "edges.h"
 #include "memory.h"
+#include "points.h"
 #include "snapshot.h"
-#include "tracer.h"
 
 /* One CPU's count of one edge. */
 struct kmag_row {
@@ -151,12 +152,13 @@ static __printf(2, 3) void kmag_add_header(struct kmag_snapshot *snap, const cha
 
 static void kmag_add_trace_warnings(struct kmag_snapshot *snap, const struct kmag_tracer *tracer)
 {
-	if (tracer->nr_pauses)
+	struct kmag_gaps gaps = kmag_points_gaps(tracer);
+
+	if (gaps.nr)
 		kmag_add_header(
 			snap,
-			"warning the trace paused for %u sleep%s of the machine, %llu ms in all; the calls made meanwhile are missing",
-			tracer->nr_pauses, tracer->nr_pauses == 1 ? "" : "s",
-			tracer->paused_ns / NSEC_PER_MSEC);
+			"warning the trace paused for %u sleep%s of the machine, for %llu ms of its time; the calls made meanwhile are missing",
+			gaps.nr, gaps.nr == 1 ? "" : "s", gaps.ns / NSEC_PER_MSEC);
 	if (tracer->resume_failed)
 		kmag_add_header(
 			snap,
@@ -217,7 +219,10 @@ static int kmag_make_header(struct kmag_snapshot *snap, struct kmag_recording *r
 	kmag_add_header(snap, "anchor " KMAG_ANCHOR_NAME);
 	kmag_add_header(snap, "unit calls");
 	kmag_add_header(snap, "duration-ns %llu", kmag_recording_duration(rec));
+	/* kasprintf() formats twice, and warns if a CPU joins in between. */
+	cpus_read_lock();
 	kmag_add_header(snap, "cpus %*pbl", cpumask_pr_args(rec->cpumask));
+	cpus_read_unlock();
 	kmag_add_header(snap, "entries %u", rec->entries);
 	if (rec->chain_entries)
 		kmag_add_header(snap, "chain-entries %u", rec->chain_entries);

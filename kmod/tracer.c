@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The life of a tracer, and its part of the device's commands. */
+#include <linux/delay.h>
 #include <linux/security.h>
 #include <linux/slab.h>
 #include <linux/timekeeping.h>
@@ -173,8 +174,9 @@ void kmag_tracer_destroy(struct kmag_tracer *tracer)
 		return;
 	while (kmag_points_detach(tracer))
 		cond_resched();
-	/* For probes that are stuck, and for those in idle, which the kernel has not waited for. */
+	/* Probes that could not be removed must not write to the ring. */
 	WRITE_ONCE(tracer->paused, true);
+	/* The kernel has not waited for handlers that run in idle. */
 	kmag_hook_sync();
 	kmag_ring_close(&tracer->ring);
 	if (tracer->rec->stuck)
@@ -337,6 +339,8 @@ int kmag_tracer_command(struct kmag_recording *rec, unsigned int command, void _
 
 	switch (command) {
 	case KMAG_IOC_ATTACH:
+		if (READ_ONCE(tracer->paused))
+			msleep_interruptible(20); /* or the caller would spin */
 		return kmag_tracer_locked(tracer, kmag_points_attach);
 	case KMAG_IOC_DETACH:
 		return kmag_tracer_locked(tracer, kmag_points_detach);

@@ -30,6 +30,11 @@ struct kmag_point {
 	struct kretprobe probe; /* a line uses only its kprobe */
 };
 
+struct kmag_gaps {
+	unsigned int nr;
+	u64 ns;
+};
+
 struct kmag_tracer {
 	struct kmag_recording *rec;
 	struct kmag_ring ring;
@@ -44,9 +49,9 @@ struct kmag_tracer {
 	bool detaching; /* for good */
 	unsigned int nr_tried; /* of @points, and not yet detached */
 
-	/* Sleeps of the machine while the recording counted. */
-	unsigned int nr_pauses;
-	u64 paused_at, paused_ns; /* CLOCK_BOOTTIME */
+	/* Pauses for sleeps of the machine, by kmag_recording_duration(). */
+	u64 paused_at;
+	struct kmag_gaps gaps; /* that have ended */
 	bool resume_failed;
 
 	struct list_head newcomers; /* modules that came while it existed */

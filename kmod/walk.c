@@ -146,12 +146,13 @@ void kmag_walk_slow(unsigned long ip, unsigned long site, unsigned long sp,
 {
 	struct kmag_walker *walker = raw_cpu_read(kmag_this_walker);
 	struct kmag_level *level = kmag_level_of(walker);
-	struct kmag_call call = { .key = kmag_any_key(site, ip, kmag_context_now()),
+	unsigned long callee = kmag_counted_callee(ip, site);
+	struct kmag_call call = { .key = kmag_any_key(site, callee, kmag_context_now()),
 				  .site = site,
 				  .sp = sp,
 				  .arguments = arguments };
 
-	if (kmag_is_duplicate_call(ip, site))
+	if (!callee)
 		return;
 	if (kmag_claim(level))
 		kmag_locate_call(walker, &call);

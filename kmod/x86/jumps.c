@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Two functions were entered with one return address. The x86 code tells whether one jumped. */
 #include <asm/text-patching.h>
+#include <linux/irqflags.h>
 #include <linux/kallsyms.h>
 #include <linux/uaccess.h>
 
@@ -9,7 +10,14 @@
 /* kallsyms goes on naming init text that has been freed, so no code is read directly. */
 static bool kmag_read_code(u8 *to, unsigned long from, size_t size)
 {
-	return !copy_from_kernel_nofault(to, (const void *)from, size);
+	bool thought_on = lockdep_hardirqs_enabled();
+
+	if (!copy_from_kernel_nofault(to, (const void *)from, size))
+		return true;
+	/* The hook switches interrupts off and on behind lockdep's back, but the fault has told it. */
+	if (thought_on)
+		trace_hardirqs_on();
+	return false;
 }
 
 /* The target of the five-byte call or jump @insn, which lies at @addr. */

@@ -40,27 +40,38 @@ guest_a_live_patched_function_counts_once()
 		fixture 0 patched 100
 		cat "$EDGES" >snap
 		rmmod kmag
-		same "$(bodies snap)" "100 0 0 200"
+		same "$(bodies snap)" "0 100 0 300"
 	done
 	chains_add_up snap
 
-	# The new bodies have all calls if only they are hooked.
-	load kmag 'functions=patched_*'
+	load kmag 'functions=fix_patch_*'
 	fixture 0 patched 100
 	cat "$EDGES" >snap
-	same "$(bodies snap)" "0 100 0 200"
+	same "$(bodies snap)" "100 0 100 0"
 }
 
 guest_a_live_patch_comes_and_goes()
 {
-	load kmag 'functions=*patch*_outer,*patch*_inner'
-	fixture 0 patched 1
-	apply_patch
-	fixture 0 patched 100
-	remove_patch
-	fixture 0 patched 10
-	cat "$EDGES" >snap
-	same "$(bodies snap)" "111 0 22 200"
+	local chains
+
+	for chains in 0 1; do
+		load kmag chains=$chains 'functions=*patch*_outer,*patch*_inner'
+		fixture 0 patched 1
+		apply_patch
+		fixture 0 patched 100
+		remove_patch
+		fixture 0 patched 10
+		cat "$EDGES" >snap
+		rmmod kmag
+		same "$(bodies snap)" "11 100 22 300"
+	done
+	chains_add_up snap
+}
+
+host_a_live_patch_comes_and_goes()
+{
+	same "$(rows 1,2 snap --function 'fix_patch_outer,patched_outer' --debug-dir "$LAB/fixtures" | xargs)" \
+		"100 patched_outer 11 fix_patch_outer"
 }
 
 guest_a_live_patched_function_is_traced_once()
@@ -69,13 +80,13 @@ guest_a_live_patched_function_is_traced_once()
 	kmag trace --ko /run/lab/kmag.ko --no-resolve --debug-dir /run/lab -o snap \
 		--module kmag_fixture,kmag_patch --function 'fix_patch_*,patched_*' -- \
 		workload tell 1 "$FIXTURE/run" "patched 10"
-	same "$(bodies snap)" "10 0 0 20"
+	same "$(bodies snap)" "0 10 0 30"
 }
 
 # The worker's shadow stack still has the frame of fix_early() when it calls fix_late().
 guest_freed_init_text_is_not_read()
 {
-	start_recording --all --function 'fix_*' --under 'fix_ea*,fix_rare'
+	start_recording --all --function 'fix_*' --under 'fix_[er]ar*'
 	load kmag_early
 	sleep 2
 	rmmod kmag_early

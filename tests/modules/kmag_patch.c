@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* A live patch for two functions of kmag_fixture. They do as before. */
+/* A live patch for two functions of kmag_fixture. */
 #include <linux/livepatch.h>
 #include <linux/module.h>
 
@@ -10,12 +10,12 @@ static KNOWN void patched_inner(void)
 	barrier();
 }
 
-/* Reaches the new inner body directly, and through @then by way of the old one. */
+/* Reaches the new inner body by a call, by way of the old one in @then, and by a jump. */
 static KNOWN void patched_outer(void (*then)(void))
 {
 	patched_inner();
 	then();
-	NO_TAIL_CALL();
+	patched_inner();
 }
 
 static struct klp_func funcs[] = {

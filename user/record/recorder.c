@@ -72,6 +72,8 @@ static int explain_open(void)
 		return fail(
 			"another kmag is recording, and there can be only one; wait for it, or stop it (fuser " DEVICE
 			" names it)");
+	if (error == ENODEV)
+		return fail(FTRACE_IS_DEAD);
 	if (error == EPERM)
 		return fail("not allowed to open " DEVICE
 			    ": kernel lockdown or a container's rules forbid it");
