@@ -5,7 +5,7 @@
 #   make module [KDIR=DIR]
 #   make install | uninstall [PREFIX=DIR] [DESTDIR=DIR]
 #   make install-dkms | uninstall-dkms | dist | deb
-#   make demo | test | test-matrix | test-release | stress | bench | lint
+#   make demo | test | test-matrix | test-machine | test-release | stress | bench | lint
 #                            these install what they lack; see tests/Makefile
 #   make format | clean
 

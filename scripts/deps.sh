@@ -21,6 +21,7 @@ declare -A groups=(
 	[bench]="llvm time binutils bpftrace linux-perf dwarfdump mawk"
 	[fuzz]="clang libclang-rt-dev"
 	[stress]="procps bc bison flex libelf-dev libssl-dev pahole python3"
+	[machine]="clang-19 kexec-tools util-linux"
 	[deb]="build-essential debhelper dh-dkms lintian"
 	[release]="debootstrap git"
 	[lint]="clang-format clang-tidy shellcheck sparse binutils"

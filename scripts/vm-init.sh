@@ -15,10 +15,14 @@ for module in /modules/*.ko; do
 done
 
 options=trans=virtio,version=9p2000.L,msize=512000
-mount -t 9p -o "$options,ro,cache=loose" host /host
-mount -t tmpfs -o mode=755 tmpfs /upper
-mkdir /upper/files /upper/work
-mount -t overlay -o lowerdir=/host,upperdir=/upper/files,workdir=/upper/work root /root
+if [ -d /carried ]; then
+	mount -o bind /carried /root
+else
+	mount -t 9p -o "$options,ro,cache=loose" host /host
+	mount -t tmpfs -o mode=755 tmpfs /upper
+	mkdir /upper/files /upper/work
+	mount -t overlay -o lowerdir=/host,upperdir=/upper/files,workdir=/upper/work root /root
+fi
 if [ -L /host-usr ]; then
 	mkdir /upper/usr /upper/usr-work
 	mount -t overlay -o "lowerdir=/host$(readlink /host-usr),upperdir=/upper/usr,workdir=/upper/usr-work" usr /root/usr
@@ -40,7 +44,7 @@ for optional in debugfs:kernel/debug tracefs:kernel/tracing securityfs:kernel/se
 	mount -t "${optional%:*}" none "/root/sys/${optional#*:}" || true
 done
 mkdir /root/run/kmag
-mount -t 9p -o "$options" out /root/run/kmag
+[ -d /carried ] || mount -t 9p -o "$options" out /root/run/kmag
 cp /command /root/run/command
 # shellcheck disable=SC2016 # for the inner shell
 chroot /root /bin/sh -c '/bin/mkdir -p /lib/modules && /bin/rm -rf "/lib/modules/${1##*/}" &&
@@ -52,7 +56,10 @@ until [ -e /dev/vport0p3 ] || [ -e /dev/vport1p3 ]; do
 done
 set -- /dev/vport?p1 /dev/vport?p2 /dev/vport?p3
 (
-	read -r _ <"$3"
+	# A sleep of the guest ends the read.
+	until read -r _ <"$3"; do
+		sleep 1
+	done
 	# An interrupt may have been waiting since before the boot.
 	until [ -s /root/run/command.pid ]; do
 		sleep 0.1
@@ -69,6 +76,18 @@ readers="$readers $!"
 
 status=0
 chroot /root /bin/bash /run/command </dev/null >/stdout 2>/stderr || status=$?
+
+if [ -d /carried ]; then
+	# A sleep resets the devices, and their driver does not notice.
+	driver=/root/sys/bus/virtio/drivers/9pnet_virtio
+	for device in "$driver"/virtio*; do
+		echo "${device##*/}" >$driver/unbind
+		echo "${device##*/}" >$driver/bind
+	done
+	mount -t 9p -o "$options" out /host
+	cp -r /root/run/kmag/. /host
+	mount -o move /host /root/run/kmag
+fi
 
 # Something that the command left running may hold the pipes open.
 (sleep 2 && echo $status >/root/run/kmag/.status && reboot -f) &

@@ -17,6 +17,11 @@
 #   --append TEXT    more for the kernel's command line
 #   --timeout S      default 600, 0 for none; exits with 124
 #   --icount         one CPU, on which a nanosecond is an instruction
+#   --qemu ARGUMENT  one more for QEMU; may be repeated
+#   --carry WHAT     a program's name, or a path; may be repeated. The guest then has only
+#                    these and their libraries, in memory, and $KMAG_OUT is copied at the
+#                    end. This is for a guest that sleeps, which 9p does not survive.
+#                    In case it has missed its alarm, it is also woken every minute.
 #
 # KMAG_QEMU names another QEMU binary for x86-64.
 set -euo pipefail
@@ -24,7 +29,7 @@ scripts=$(dirname "$(realpath "$0")")
 # shellcheck source=scripts/common.sh
 . "$scripts/common.sh"
 
-kernel='' out='' cpus=2 memory=1024 append='' timeout=600 icount=false
+kernel='' out='' cpus=2 memory=1024 append='' timeout=600 icount=false more=() carried=()
 
 while [ "${1:?usage: vm.sh --kernel DIR [OPTION...] -- COMMAND...}" != -- ]; do
 	case $1 in
@@ -34,6 +39,8 @@ while [ "${1:?usage: vm.sh --kernel DIR [OPTION...] -- COMMAND...}" != -- ]; do
 	--memory) memory=$2 ;;
 	--append) append=$2 ;;
 	--timeout) timeout=$2 ;;
+	--qemu) more+=("$2") ;;
+	--carry) carried+=("$2") ;;
 	--icount)
 		icount=true cpus=1
 		shift
@@ -71,6 +78,23 @@ out=${out:-$work/out}
 mkdir -p "$out"
 rm -f "$out/.status" "$out/.output-failed"
 
+# carry DIR WHAT...
+carry()
+{
+	local what paths=()
+
+	for what in "${@:2}"; do
+		[[ $what == */* ]] || what=$(type -P "$what") || die "vm.sh: a program to carry is missing"
+		paths+=("$(realpath -se "$what")")
+	done
+	mkdir -p "$1"/{proc,sys,dev,run,tmp}
+	{
+		printf '%s\n' "${paths[@]}"
+		{ find -L "${paths[@]}" -type f -executable -exec ldd {} + 2>/dev/null || true; } |
+			sed -n 's|^\t[^/]*\(/.*\) (0x.*|\1|p'
+	} | sort -u | xargs -d '\n' cp -rL --parents -t "$1"
+}
+
 make_initramfs()
 {
 	local root=$work/initramfs module n=10
@@ -90,6 +114,7 @@ make_initramfs()
 			esac >"$root/modules/$((n++)).ko"
 		done
 	ln -s "$kernel/lib/modules/$release" "$root/host-modules"
+	[ ${#carried[@]} = 0 ] || carry "$root/carried" /bin/{bash,sh,mkdir,rm,ln} "${carried[@]}"
 	[ ! -e "$kernel/userland" ] || ln -s "$(realpath "$kernel/userland/usr")" "$root/host-usr"
 	{
 		printf 'export KMAG_OUT=/run/kmag KMAG_CACHE=%q PATH=%q HOME=%q\n' \
@@ -127,6 +152,17 @@ relay_stdout()
 	cat >/dev/null
 }
 
+# QEMU refuses this while the guest is awake.
+keep_waking()
+{
+	local seconds=0
+
+	while kill -0 "$qemu_pid" 2>/dev/null; do
+		((++seconds % 60)) || echo system_wakeup 1<>"$work/waker.in"
+		sleep 1
+	done
+}
+
 make_initramfs "$@"
 choose_accelerator
 
@@ -136,6 +172,12 @@ mkfifo "$work/stdout" "$work/stderr" "$work/control"
 (trap '' INT && { cat >&2 || cat >/dev/null; }) <"$work/stderr" &
 exec 3>"$work/stdout" 4>"$work/stderr" 5<>"$work/control"
 trap 'echo >&5; trap "exit 130" INT TERM' INT TERM
+
+if [ ${#carried[@]} -gt 0 ]; then
+	mkfifo "$work/waker.in"
+	: >"$work/waker.out"
+	more+=(-monitor "pipe:$work/waker")
+fi
 
 timeout "$timeout" "$qemu" -machine $machine "${accel[@]}" -smp "$cpus" -m "$memory" \
 	-nodefaults -display none -no-reboot \
@@ -147,8 +189,9 @@ timeout "$timeout" "$qemu" -machine $machine "${accel[@]}" -smp "$cpus" -m "$mem
 	-chardev "file,id=stderr,path=$work/stderr" -device virtserialport,chardev=stderr,nr=2 \
 	-chardev "pipe,id=control,path=$work/control" -device virtserialport,chardev=control,nr=3 \
 	-virtfs local,path=/,mount_tag=host,security_model=none,readonly=on,multidevs=remap \
-	-virtfs "local,path=${out//,/,,},mount_tag=out,security_model=none" </dev/null &
+	-virtfs "local,path=${out//,/,,},mount_tag=out,security_model=none" "${more[@]}" </dev/null &
 qemu_pid=$!
+[ ${#carried[@]} = 0 ] || keep_waking &
 while :; do
 	status=0
 	wait "$qemu_pid" || status=$?

@@ -20,7 +20,7 @@ UNIT_FLAGS := -Ibuild/shim -Ikmod
 SHIMS := $(patsubst %,build/shim/%.h,asm/local64 linux/atomic linux/cache linux/log2 \
 	   linux/overflow linux/string linux/compiler linux/vmalloc)
 
-.PHONY: demo test test-matrix test-release stress bench lint format
+.PHONY: demo test test-matrix test-machine test-release stress bench lint format
 
 demo:
 	@scripts/deps.sh build draw lab
@@ -36,6 +36,12 @@ test:
 MATRIX_SERIES ?= 6.12 6.1 6.12-rt 7.x 6.12-arm64
 test-matrix:
 	@+MATRIX=1 $(MAKE) --no-print-directory test SERIES='$(MATRIX_SERIES)' ONLY='$(or $(ONLY),guest/*)'
+
+# ONLY=GLOB chooses among the files of tests/machine, which say what kernels they need.
+test-machine:
+	@scripts/deps.sh build draw lab test stress machine
+	@+$(BUILD) tools build/san/bin/kmag-plot $(GUEST_PROGRAMS)
+	@tests/run.sh 'machine/$(or $(ONLY:machine/%=%),*)'
 
 # ONLY chooses among the steps of tests/release/inside.sh.
 test-release:
@@ -80,6 +86,13 @@ lab-%: programs-% module-%
 	@kdir=$$(scripts/kernel.sh $*)/build && \
 	scripts/kbuild.sh $$kdir build/lab/$*/check $(MODULE_SOURCES) tests/check/* -- KMAG_CHECK=y && \
 	scripts/kbuild.sh $$kdir build/lab/$*/fixtures tests/modules/*
+
+lab-clang: programs-clang
+	@kdir=$$(tests/stress/kernel.sh clang) && lab=build/lab/clang && rm -rf $$lab/kernel && \
+	scripts/adopt-kernel.sh $$kdir $$lab/kernel && \
+	scripts/kbuild.sh $$kdir $$lab/kmag $(MODULE_SOURCES) -- CC=clang-19 && \
+	scripts/kbuild.sh $$kdir $$lab/check $(MODULE_SOURCES) tests/check/* -- CC=clang-19 KMAG_CHECK=y && \
+	scripts/kbuild.sh $$kdir $$lab/fixtures tests/modules/* -- CC=clang-19
 
 # Static, so that it makes few calls of its own.
 build/workload build/fentry: build/%: tests/workload/%.c

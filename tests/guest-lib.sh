@@ -7,6 +7,9 @@ EDGES=/sys/kernel/debug/kmag/edges STATS=/sys/kernel/debug/kmag/stats
 # shellcheck disable=SC2034
 PARAMETERS=/sys/module/kmag/parameters TRACING=/sys/kernel/tracing
 FIXTURE=/sys/kernel/debug/kmag_fixture
+# A test makes this file if kmag can never be unloaded again.
+# shellcheck disable=SC2034
+PINNED=/run/pinned
 ENGINE=${ENGINE:-callback}
 
 # enter_guest LAB: copy the programs to memory, where they start without the host's help.
@@ -56,6 +59,36 @@ stop_recording()
 	wait "$RECORDER"
 }
 
+# start_tracing ARGUMENT...: likewise, and of all tasks.
+start_tracing()
+{
+	rm -f started
+	kmag trace --ko /run/lab/kmag.ko --no-resolve -o snap --all "$@" -- \
+		sh -c ': >started; exec sleep 1000' 2>recorder.err &
+	RECORDER=$!
+	# With a kretprobe for each function, this can take minutes.
+	until [ -e started ]; do
+		kill -0 "$RECORDER" || fail "kmag trace has ended: $(cat recorder.err)" || return
+		sleep 0.2
+	done
+}
+
+# suspend_to_ram: in a guest that carries its files; see vm.sh.
+suspend_to_ram()
+{
+	local alarm=/sys/class/rtc/rtc0/wakealarm before delay
+
+	before=$(</sys/power/suspend_stats/success)
+	echo deep >/sys/power/mem_sleep
+	# If the alarm rings too early, the kernel gives up, or else vm.sh wakes it.
+	for delay in 5 10 20 40 80; do
+		echo 0 >$alarm
+		echo "+$delay" >$alarm
+		! echo mem >/sys/power/state || break
+	done
+	same "$(</sys/power/suspend_stats/success)" $((before + 1))
+}
+
 # copy FROM TO: with builtins, since starting a program makes many calls.
 copy()
 {
@@ -63,6 +96,12 @@ copy()
 
 	IFS= read -rd '' text <"$1" || true
 	printf %s "$text" >"$2"
+}
+
+# address_of SYMBOL
+address_of()
+{
+	echo "0x$(grep -m 1 -w "$1" /proc/kallsyms | cut -d ' ' -f 1)"
 }
 
 needs_nmis()

@@ -1,7 +1,7 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0-only
 #
-# guest-run.sh SERIES LABEL FILE...: the guest's half of run.sh.
+# guest-run.sh SERIES LABEL FILE...: the guest's half of run.sh. CASE names the only one to run.
 . tests/lib.sh
 . tests/guest-lib.sh
 
@@ -15,7 +15,7 @@ checked()
 {
 	dmesg -C
 	"$1"
-	[ ! -d /sys/module/kmag ] || rmmod kmag
+	[ ! -d /sys/module/kmag ] || [ -e "$PINNED" ] || rmmod kmag
 	! kernel_complaints || fail "$(dmesg | tail -n 35)"
 }
 
@@ -23,6 +23,7 @@ tidy()
 {
 	local module
 
+	[ ! -e "$PINNED" ] || return 0
 	for module in kmag kmag_twin kmag_other; do
 		[ ! -d /sys/module/$module ] || rmmod $module
 	done
@@ -31,7 +32,7 @@ tidy()
 for file; do
 	# shellcheck disable=SC1090
 	. "$file"
-	for name in $(cases_in "$file" guest_); do
+	for name in ${CASE:-$(cases_in "$file" guest_)}; do
 		run_case "guest $label: $name" "/run/work/$name" checked "guest_$name"
 		tidy
 		# At once, since the next test may bring the guest down.

@@ -11,8 +11,14 @@
 #                   Files named *-again.sh also run in a second boot, with preempt=full and
 #                   the CPU mitigations, and those named *-second.sh only there. Those named
 #                   *-matrix.sh run only if MATRIX is set.
+#   machine/*.sh    only if GLOB starts with "machine/". As guest/*.sh, but each guest_NAME has a
+#                   boot of its own, on each of the file's $RUNS_ON, or of those that a function
+#                   kernels_NAME prints: a series, or "clang". A function "machine" runs on the
+#                   host before each boot, and may add to the array VM of options for vm.sh.
+#                   CASE=GLOB chooses among the names, and ON=GLOB among the kernels.
 cd "$(dirname "$0")/.." || exit
 . tests/lib.sh
+. tests/machine-lib.sh
 
 only=$1
 results=$TOP/build/results
@@ -107,6 +113,62 @@ run_guests()
 	aside run_host_halves "${files[@]}"
 }
 
+# use_kernel SERIES: build for it, once.
+use_kernel()
+{
+	export SERIES_NOW=$1 LAB=$TOP/build/lab/$1 PREPARED=$results/$1/prepared KERNEL VMLINUX
+	if [ ! -d "$PREPARED" ]; then
+		MAKEFLAGS='' make -s "lab-$1" || return
+		mkdir -p "$PREPARED"
+	fi
+	if [ "$1" = clang ]; then
+		KERNEL=$LAB/kernel VMLINUX=$LAB/kernel/build/vmlinux
+	else
+		KERNEL=$(scripts/kernel.sh --debug "$1") || return
+		VMLINUX=$KERNEL/usr/lib/debug/boot/vmlinux-${KERNEL##*/}
+	fi
+}
+
+# run_machine FILE NAME: the file has been read.
+run_machine()
+(
+	local out=$results/$SERIES_NOW/machine/$2 VM=()
+
+	mkdir -p "$out"
+	! declare -F "prepare_$2" >/dev/null ||
+		run_case "prepare $SERIES_NOW: $2" "$PREPARED/$2" "prepare_$2"
+	! declare -F machine >/dev/null || OUT=$out CASE=$2 machine
+	scripts/vm.sh --kernel "$KERNEL" --out "$out" --append "$QUICK" --timeout 1800 "${VM[@]}" -- \
+		env ENGINE="$ENGINE" KERNEL="$KERNEL" CASE="$2" \
+		tests/guest-run.sh "$SERIES_NOW" "$SERIES_NOW" "$1" || {
+		echo "not ok guest $SERIES_NOW: $2: the guest ran to its end"
+		return
+	}
+	! declare -F "host_$2" >/dev/null || run_case "host $SERIES_NOW: $2" "$out/$2" "host_$2"
+)
+
+run_machines()
+(
+	local name series kernels
+
+	# shellcheck disable=SC1090
+	. "$1"
+	# shellcheck disable=SC2053 # globs
+	for name in $(cases_in "$1" guest_); do
+		[[ $name == ${CASE:-*} ]] || continue
+		kernels=${RUNS_ON:?}
+		! declare -F "kernels_$name" >/dev/null || kernels=$("kernels_$name")
+		for series in $kernels; do
+			[[ $series == ${ON:-*} ]] || continue
+			if use_kernel "$series"; then
+				run_machine "$1" "$name"
+			else
+				echo "not ok guest $series: $name: the kernel and the modules are there"
+			fi
+		done
+	done
+)
+
 run_on_host()
 {
 	local file
@@ -121,8 +183,14 @@ run_on_host()
 
 run_all()
 {
-	local files
+	local file files
 
+	if [[ $only == machine/* ]]; then
+		for file in $(chosen tests/machine/*.sh); do
+			run_machines "$file"
+		done
+		return
+	fi
 	# One guest runs at a time, and vm.sh boots its own.
 	mapfile -t files < <(chosen tests/unit/test_*.c tests/cli/*.sh | grep -v cli/vm.sh)
 	aside run_on_host "${files[@]}"
