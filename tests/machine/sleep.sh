@@ -5,14 +5,15 @@
 
 RUNS_ON=6.12
 
-# With a kretprobe for each, all functions would take hours. These lead into a sleep and out of it.
+# The functions that lead into a sleep and out of it.
 SLEEPY='fix_*,*acpi_suspend*,acpi_*sleep*,*processor_state*,suspend_*,pm_suspend,*play_dead*,*cpu_die*'
+SLEEPY+=',swsusp_arch_*,swsusp_save,hibernat*,create_image'
 
 machine()
 {
 	local functions='*'
 
-	VM+=(--memory 4096)
+	VM+=(--memory 4096 --append "$QUICK no_console_suspend loglevel=7")
 	carry_lab "$LAB" "$KERNEL"
 	carry tests/guest-run.sh tests/machine "$PREPARED"
 	case $CASE in
@@ -20,8 +21,10 @@ machine()
 	*kexec) carry cpio kexec "$KERNEL/vmlinuz" ;;
 	esac
 
-	[ "$SERIES_NOW" = 6.12 ] || functions=$SLEEPY
-	[[ $CASE != a_trace_* ]] || [ -e "$PREPARED/sleep.plan" ] ||
+	# With a kretprobe for each, all functions would take hours. And writing an image would
+	# fill the buffers, whereupon no return is hooked and nothing can go wrong.
+	[[ $SERIES_NOW = 6.12 && $CASE != *hibernation ]] || functions=$SLEEPY
+	[[ $CASE != a_trace_* ]] ||
 		"$TOP/build/bin/kmag" trace --dry-run --vmlinux "$VMLINUX" --debug-dir "$LAB/fixtures" \
 			--module vmlinux,kmag_fixture --function "$functions" -o "$PREPARED/sleep.plan" 2>"$OUT/plan.err"
 }

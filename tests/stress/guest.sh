@@ -70,10 +70,27 @@ repeat()
 
 # Rounds.
 
+# asleep ROUND...: with a suspend to RAM in the midst of it.
+asleep()
+{
+	local sleeps=1
+
+	"$@"
+}
+
+maybe_suspend()
+{
+	[ -n "${sleeps:-}" ] || return 0
+	suspend_to_ram
+	echo >>suspend.done
+}
+
 known_calls()
 {
 	local name jobs=()
 
+	workload tell 10 "$FIXTURE/run" "calls $((CALLS / 20))"
+	maybe_suspend
 	for name in hardirqs softirqs nmis; do
 		echo 0 >"$FIXTURE/$name"
 	done
@@ -81,7 +98,7 @@ known_calls()
 	jobs+=($!)
 	fixture 1 nmis 50 0 &
 	jobs+=($!)
-	workload tell 20 "$FIXTURE/run" "calls $((CALLS / 20))"
+	workload tell 10 "$FIXTURE/run" "calls $((CALLS / 20))"
 	wait "${jobs[0]}"
 	wait "${jobs[1]}"
 }
@@ -170,15 +187,6 @@ accounted_for()
 	echo $(($(grep -c '^call' snap) + $(total snap dropped) + ${missed:-0}))
 }
 
-start_tracing()
-{
-	rm -f started
-	kmag trace --ko /run/lab/kmag.ko --no-resolve -o snap --all "$@" -- \
-		sh -c ': >started; exec sleep 1000' 2>recorder.err &
-	RECORDER=$!
-	wait_until test -e started
-}
-
 by_trace()
 {
 	start_tracing --debug-dir /run/lab --module kmag_fixture "$@"
@@ -193,6 +201,7 @@ by_wide_trace()
 {
 	start_tracing --plan "$PLANS/$1" --buffer 256K
 	workload tell 20 "$FIXTURE/run" "things 0"
+	maybe_suspend
 	workload sends 1 100
 	stop_recording
 	holds "$(grep -c '^call' snap) > 0"
@@ -314,11 +323,13 @@ for fault in /sys/kernel/debug/fail{slab,_page_alloc}; do
 	echo 0 >"$fault/verbose"
 	echo 1 >"$fault/task-filter"
 	echo 0 >"$fault/ignore-gfp-wait"
-	# Only beneath a module's code: the guest's root file system does not survive failures.
+	# Only beneath a module's code: the programs are to start.
 	echo 0xffffffffa0000000 >"$fault/require-start"
 	echo 0xffffffffff000000 >"$fault/require-end"
 done
 echo 0 >/sys/kernel/debug/fail_page_alloc/min-order
+# A task that patches the kernel takes long to freeze.
+echo 600000 >/sys/power/pm_freeze_timeout
 
 if [ "$first" = 0 ]; then
 	echo "stress: $SECONDS s: two modules, loaded 500 times each in one recording"
@@ -359,6 +370,10 @@ rounds=(
 	"by_wide_trace sock"
 	"by_wide_trace lines"
 	"by_killed_tracer"
+	"asleep by_record --chains --function fix_*,tcp_*,*cpu*,*suspend*"
+	"asleep directly by_parameters"
+	"asleep by_trace --function fix_leaf"
+	"asleep by_wide_trace calls"
 )
 for ((round = first; SECONDS < deadline || round < ${#rounds[@]}; round++)); do
 	read -ra words <<<"${rounds[round % ${#rounds[@]}]}"
@@ -380,7 +395,8 @@ same "$(head -n 40 /sys/kernel/debug/kmemleak)" ""
 check_log
 grep -q 'debug_locks: *1' /proc/lockdep_stats
 
-for name in "${disturbances[@]}" starvation; do
+for name in "${disturbances[@]}" starvation suspend; do
+	[ "$first" = 0 ] || touch "$name.done"
 	echo "stress: $name, $(wc -l <"$name.done") times"
 done
 echo "stress: rounds $first to $((round - 1)) in $SECONDS s on $(nproc) CPUs, and no report from the kernel"

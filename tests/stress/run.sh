@@ -3,6 +3,7 @@
 #
 # run.sh MINUTES ROUND: the host's half of "make stress".
 set -euo pipefail
+. tests/machine-lib.sh
 
 minutes=$1
 out=build/lab/stress
@@ -23,13 +24,15 @@ plan()
 }
 
 mkdir -p $out/plans
-plan calls --function 'fix_*,tcp_*,*cpu_up*,*cpu_down*,*cpuhp*,schedule*,__switch_to,do_exit,*module*,relay_*,*_nofault*'
+plan calls --function 'fix_*,tcp_*,*cpu_up*,*cpu_down*,*cpuhp*,schedule*,__switch_to,do_exit,*module*,relay_*,*_nofault*,*suspend*'
 plan sock --struct sock
 plan lines --at fix_look,fix_inlined,tcp_sendmsg,do_sys_openat2 \
 	--vars 'thing->next->count,label:string,filename:string,sk->sk_socket->file'
 
+carry_lab $out $out/kernel
+carry tests/stress/guest.sh $out/plans
 scripts/vm.sh --kernel $out/kernel --out $out/results --cpus 4 --memory 4096 --append norandmaps \
-	--timeout $((minutes * 60 + 7200)) -- tests/stress/guest.sh $out "$minutes" "$2"
+	--timeout $((minutes * 60 + 7200)) "${VM[@]}" -- tests/stress/guest.sh $out "$minutes" "$2"
 
 # How a developer records a kernel that they have just built.
 build/bin/kmag record --vm --kernel "$tree" -o $out/results/tree.snap --function '*sys_getppid' \

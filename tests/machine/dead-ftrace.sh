@@ -1,0 +1,87 @@
+# SPDX-License-Identifier: GPL-2.0-only
+# shellcheck shell=bash
+# shellcheck disable=SC2034
+# Once ftrace has shut itself down it unhooks nothing, so kmag must stay, with all that a hook uses.
+
+RUNS_ON=6.12
+
+machine()
+{
+	VM+=(--append "$QUICK slub_debug=P")
+}
+
+kill_ftrace()
+{
+	fixture 0 calls 10
+	load kmag_killer address="$(address_of ftrace_kill)"
+	: >"$PINNED"
+}
+
+has_ended()
+{
+	! kill -0 "$1" 2>/dev/null
+}
+
+says_why()
+{
+	dmesg >log
+	grep 'kmag: .*ftrace' log
+}
+
+stays_for_good()
+{
+	local remover i
+
+	# It may fail, or never return.
+	rmmod kmag >rmmod.out 2>&1 &
+	remover=$!
+	for ((i = 0; i < 50; i++)); do
+		! has_ended $remover || break
+		sleep 0.1
+	done
+	fixture 0 calls 1000
+	fixture 1 calls 1000
+	[ -d /sys/module/kmag ] || fail "kmag was unloaded"
+	wait_until says_why
+	echo "figure: $(says_why | sed -n '1s/^[^]]*] //p')"
+
+	# The kernel warns of each probe that it cannot take off.
+	same "$(kernel_complaints | grep -vE 'Call Trace|WARNING:.* kernel/kprobes\.c' || true)" ""
+	dmesg -C
+}
+
+guest_the_parameters_recording_stays()
+{
+	load kmag 'functions=fix_*'
+	kill_ftrace
+	stays_for_good
+}
+
+# Whatever its status, the tool must end and save what it has.
+ends_and_saves()
+{
+	kill_ftrace
+	kill -TERM "$RECORDER"
+	wait_until has_ended "$RECORDER"
+	cat recorder.err
+	stays_for_good
+	same "$(calls snap fix_hit)" 10
+}
+
+guest_a_recording_stays()
+{
+	start_recording --all --function 'fix_*'
+	ends_and_saves
+}
+
+# With fprobe, and with kretprobes.
+kernels_a_trace_stays()
+{
+	echo 6.12 6.1
+}
+
+guest_a_trace_stays()
+{
+	start_tracing --debug-dir /run/lab --module kmag_fixture --function 'fix_*'
+	ends_and_saves
+}
