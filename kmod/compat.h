@@ -44,9 +44,31 @@
 #ifndef KMAG_HAVE_FILTER_IPS
 #error "kmag needs a kernel with ftrace_set_filter_ips(), such as Linux 6.1 or later"
 #endif
-/* Probes leave out the arguments that differ between kernels, and CFI would trap on that. */
-#if defined(CONFIG_CFI) || defined(CONFIG_CFI_CLANG)
-#error "kmag needs a kernel without CONFIG_CFI and CONFIG_CFI_CLANG"
+#ifdef KMAG_LACKS_FREE_FILTER
+#error "kmag needs a kernel that exports ftrace_free_filter(), such as Linux 6.1.9 or later"
+#endif
+
+/* The tracepoints whose prototypes differ. Linux 6.8 changed the arguments of timer_start. */
+#ifdef KMAG_HAVE_BUCKET_EXPIRY
+#define KMAG_TIMER_START_PROTO(timer) struct timer_list *timer, unsigned long bucket_expiry
+#else
+#define KMAG_TIMER_START_PROTO(timer) \
+	struct timer_list *timer, unsigned long expires, unsigned int timer_flags
+#endif
+
+/* Stable kernels have taken this argument too. */
+#ifdef KMAG_HAVE_WAS_ARMED
+#define KMAG_HRTIMER_START_PROTO(timer) \
+	struct hrtimer *timer, enum hrtimer_mode mode, bool was_armed
+#else
+#define KMAG_HRTIMER_START_PROTO(timer) struct hrtimer *timer, enum hrtimer_mode mode
+#endif
+
+/* Linux 6.18 changed this type in task_newtask. */
+#ifdef KMAG_HAVE_U64_CLONE_FLAGS
+#define kmag_clone_flags_t u64
+#else
+#define kmag_clone_flags_t unsigned long
 #endif
 
 #if defined(CONFIG_X86_64)
@@ -178,14 +200,29 @@ bool kmag_in_vmlinux(unsigned long addr);
 #define get_kretprobe(instance) ((struct kretprobe *)NULL)
 #endif
 
+/* From Linux 6.7, return hooks come from an objpool. */
+#include <linux/kprobes.h>
+#ifdef OBJPOOL_NR_OBJECT_MAX
+#define KMAG_HAVE_OBJPOOL 1
+#else
+#define KMAG_HAVE_OBJPOOL 0
+#endif
+
+/* The kernel pauses function_graph around calls that never return, as into deep idle on arm64. */
+#ifdef CONFIG_FUNCTION_GRAPH_TRACER
+#define kmag_returns_are_unsafe() atomic_read(&current->tracing_graph_pause)
+#else
+#define kmag_returns_are_unsafe() false
+#endif
+
 /*
  * The fprobe that fprobe.c is written for has data for each call, and a pool of return
- * hooks (objpool.h). Before and after that one, kretprobes do its work.
+ * hooks. Before and after that one, kretprobes do its work.
  */
 #ifdef CONFIG_FPROBE
 #include <linux/fprobe.h>
 #endif
-#if defined(CONFIG_FPROBE) && defined(OBJPOOL_NR_OBJECT_MAX) && !defined(MAX_FPROBE_DATA_SIZE)
+#if defined(CONFIG_FPROBE) && KMAG_HAVE_OBJPOOL && !defined(MAX_FPROBE_DATA_SIZE)
 #define KMAG_HAVE_FPROBE 1
 #else
 #define KMAG_HAVE_FPROBE 0

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Keeps recordings right while modules come and go. */
 #include "follow.h"
+#include "livepatch.h"
 #include "names.h"
 #include "recording.h"
 #include "tracer.h"
@@ -43,9 +44,9 @@ static void kmag_retire(struct kmag_recording *rec, struct kmag_range text, bool
 		kmag_namer_disown(namer, text);
 
 	for_each_cpu(cpu, rec->cpumask) {
-		if (!rec->cpus[cpu].table)
-			continue;
-		kmag_table_for_each(slot, rec->cpus[cpu].table) {
+		struct kmag_table *table = kmag_table_of(rec, cpu);
+
+		kmag_table_for_each(slot, table) {
 			u64 key = READ_ONCE(slot->key);
 
 			if (key && kmag_edge_touches(key, text)) {
@@ -53,7 +54,6 @@ static void kmag_retire(struct kmag_recording *rec, struct kmag_range text, bool
 				cond_resched();
 			}
 		}
-		cond_resched();
 	}
 	if (rec->chains)
 		kmag_chains_retire(rec->chains, text, namer);
@@ -65,15 +65,19 @@ static void kmag_follow_module(struct kmag_recording *rec, struct module *mod, u
 	/* Counts at the address of a module that has not run are a freed BPF program's. */
 	bool coming = state == MODULE_STATE_COMING;
 
+	/* Patching a new module's code is where ftrace most often dies. */
+	kmag_recording_check_hook(rec);
+
 	/* Init text that runs asynchronously past LIVE can lose calls here; docs/limits.md. */
 	kmag_retire(rec, kmag_module_text(mod, true), coming);
 	if (state != MODULE_STATE_LIVE)
 		kmag_retire(rec, kmag_module_text(mod, false), coming);
 
-	if (coming)
-		kmag_filter_add_module(&rec->filter, &rec->ops, mod);
+	kmag_filter_follow(&rec->filter, &rec->ops, mod, state);
 	if (rec->tracer)
 		kmag_tracer_follow(rec->tracer, mod, state);
+	if (rec->counting && kmag_livepatch_update(rec))
+		rec->filter.missed_modules++;
 }
 
 static int kmag_module_event(struct notifier_block *block, unsigned long state, void *mod)

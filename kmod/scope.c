@@ -3,6 +3,9 @@
 #include <linux/cpu.h>
 #include <linux/sched/signal.h>
 #include <linux/sched/task.h>
+#include <trace/events/cgroup.h>
+#include <trace/events/sched.h>
+#include <trace/events/task.h>
 
 #include "hook.h"
 #include "ptrset.h"
@@ -71,21 +74,24 @@ void kmag_scope_route_here(void *rec)
 	kmag_scope_route(rec, smp_processor_id(), current);
 }
 
-/* Make every CPU act on rec->counting. */
+/* A CPU calls back long before it is online, so it must find its route set. */
+void kmag_scope_route_offline(struct kmag_recording *rec, int cpu)
+{
+	local_irq_disable();
+	kmag_scope_route(rec, cpu, NULL);
+	local_irq_enable();
+}
+
+/* Make the recording's CPUs act on rec->counting. The others never have a route. */
 void kmag_scope_route_all(struct kmag_recording *rec)
 {
 	int cpu;
 
 	cpus_read_lock();
-	/* A CPU calls back long before it is online, so it must find its route set. */
-	for_each_possible_cpu(cpu) {
-		if (cpu_online(cpu))
-			continue;
-		local_irq_disable();
-		kmag_scope_route(rec, cpu, NULL);
-		local_irq_enable();
-	}
-	on_each_cpu(kmag_scope_route_here, rec, true);
+	for_each_cpu(cpu, rec->cpumask)
+		if (!cpu_online(cpu))
+			kmag_scope_route_offline(rec, cpu);
+	on_each_cpu_mask(rec->cpumask, kmag_scope_route_here, rec, true);
 	cpus_read_unlock();
 }
 
@@ -132,7 +138,7 @@ static void kmag_scope_admit(struct kmag_recording *rec, struct task_struct *tas
 }
 
 /* Unlike sched_process_fork, this sees the threads of io_uring too. */
-static void kmag_on_newtask(void *rec, struct task_struct *task, unsigned long clone_flags)
+static void kmag_on_newtask(void *rec, struct task_struct *task, kmag_clone_flags_t clone_flags)
 {
 	kmag_scope_admit(rec, task, false);
 }
@@ -148,7 +154,7 @@ static void kmag_on_exec(void *data, struct task_struct *task, pid_t old_pid,
 	}
 }
 
-/* The tasks that moved may be running anywhere. Interrupts are off, so we cannot wait. */
+/* The tasks that moved may be running on any CPU. Interrupts are off, so we cannot wait. */
 static void kmag_on_move(void *data, struct cgroup *cgroup, const char *path,
 			 struct task_struct *task, bool threadgroup)
 {
@@ -158,7 +164,7 @@ static void kmag_on_move(void *data, struct cgroup *cgroup, const char *path,
 
 	local_irq_save(flags);
 	kmag_hook_mute();
-	for_each_online_cpu(cpu)
+	for_each_cpu_and(cpu, rec->cpumask, cpu_online_mask)
 		if (cpu != smp_processor_id())
 			smp_call_function_single_async(cpu, per_cpu_ptr(rec->scope.kicks, cpu));
 	kmag_scope_route_here(rec);
@@ -167,19 +173,17 @@ static void kmag_on_move(void *data, struct cgroup *cgroup, const char *path,
 
 int kmag_scope_attach(struct kmag_recording *rec)
 {
-	static const struct kmag_probe on_switch = { "sched_switch", kmag_on_switch };
-	static const struct kmag_probe on_move = { "cgroup_attach_task", kmag_on_move };
-	static const struct kmag_probe of_command[] = { { "task_newtask", kmag_on_newtask },
-							{ "sched_process_exec", kmag_on_exec } };
+	struct kmag_probes *set = &rec->probes;
 	enum kmag_scope_type type = rec->scope.type;
 	int err = 0;
 
 	if (type != KMAG_SCOPE_SYSTEM || rec->chains)
-		err = kmag_probes_attach(&rec->probes, &on_switch, 1, rec);
+		err = kmag_probes_attach(set, sched_switch, kmag_on_switch, rec);
 	if (!err && type == KMAG_SCOPE_COMMAND)
-		err = kmag_probes_attach(&rec->probes, of_command, ARRAY_SIZE(of_command), rec);
+		err = kmag_probes_attach(set, task_newtask, kmag_on_newtask, rec) ?:
+			      kmag_probes_attach(set, sched_process_exec, kmag_on_exec, rec);
 	if (!err && type == KMAG_SCOPE_CGROUP)
-		err = kmag_probes_attach(&rec->probes, &on_move, 1, rec);
+		err = kmag_probes_attach(set, cgroup_attach_task, kmag_on_move, rec);
 	if (!err && rec->scope.followed)
 		err = kmag_works_attach(rec);
 	return err;
@@ -241,7 +245,7 @@ void kmag_scope_exit(struct kmag_recording *rec)
 
 	if (scope->kicks) {
 		/* Wait for the last kicks. A CPU may run the first call ahead of them. */
-		kick_all_cpus_sync();
+		kmag_scope_route_all(rec);
 		kmag_scope_route_all(rec);
 	}
 
