@@ -17,6 +17,14 @@ kill_ftrace()
 	: >"$PINNED"
 }
 
+# ftrace lives on until it finds that, which is while kmag unhooks.
+break_a_hook()
+{
+	fixture 0 calls 10
+	load kmag_killer address="$(address_of text_poke)" function="$(address_of fix_rare)"
+	: >"$PINNED"
+}
+
 has_ended()
 {
 	! kill -0 "$1" 2>/dev/null
@@ -45,8 +53,8 @@ stays_for_good()
 	wait_until says_why
 	echo "figure: $(says_why | sed -n '1s/^[^]]*] //p')"
 
-	# The kernel warns of each probe that it cannot take off.
-	same "$(kernel_complaints | grep -vE 'Call Trace|WARNING:.* kernel/kprobes\.c' || true)" ""
+	# The kernel warns of a broken hook, and of each probe that it cannot take off.
+	same "$(kernel_complaints | grep -vE 'Call Trace|WARNING:.* (kernel/kprobes|arch/x86/kernel/ftrace)\.c' || true)" ""
 	dmesg -C
 }
 
@@ -57,10 +65,18 @@ guest_the_parameters_recording_stays()
 	stays_for_good
 }
 
-# Whatever its status, the tool must end and save what it has.
+guest_rmmod_is_the_first_to_find_ftrace_dead()
+{
+	load kmag 'functions=fix_*'
+	break_a_hook
+	stays_for_good
+	has log "rmmod will not return"
+}
+
+# ends_and_saves [DAMAGE]: whatever its status, the tool must end and save what it has.
 ends_and_saves()
 {
-	kill_ftrace
+	"${1:-kill_ftrace}"
 	kill -TERM "$RECORDER"
 	wait_until has_ended "$RECORDER"
 	cat recorder.err
@@ -84,4 +100,10 @@ guest_a_trace_stays()
 {
 	start_tracing --debug-dir /run/lab --module kmag_fixture --function 'fix_*'
 	ends_and_saves
+}
+
+guest_ftrace_dies_while_a_trace_unhooks()
+{
+	start_tracing --debug-dir /run/lab --module kmag_fixture --function 'fix_*'
+	ends_and_saves break_a_hook
 }

@@ -106,7 +106,7 @@ void recorder_close(struct recorder *recorder)
 		close(recorder->fd);
 	error = recorder->loaded_module ? module_remove("kmag") : 0;
 	if (error && error != ENOENT)
-		note("the kmag module stays loaded, since it cannot be removed: %s",
+		note("the kmag module stays loaded, since it cannot be removed: %s; dmesg may say why",
 		     strerror(error));
 	*recorder = (struct recorder){ .fd = -1 };
 }
