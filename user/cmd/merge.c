@@ -17,7 +17,12 @@ static const struct option options[] = {
 /* A sum for each kernel, so that each is resolved once, against its own debug files. */
 typedef VEC(struct profile) sum_list;
 
-static int add_file(sum_list *sums, const char *path, bool *had_intervals)
+/* What has a place in time, and so cannot be added up. */
+struct left_out {
+	bool intervals, traces;
+};
+
+static int add_file(sum_list *sums, const char *path, struct left_out *left_out)
 {
 	struct profile part = {};
 	int err = input_read_profile(path, &part);
@@ -28,7 +33,8 @@ static int add_file(sum_list *sums, const char *path, bool *had_intervals)
 	if (i == sums->nr)
 		vec_push(sums, {});
 	err = err ?: profile_merge(&sums->at[i], &part);
-	*had_intervals |= part.interval_ns != 0;
+	left_out->intervals |= part.interval_ns != 0;
+	left_out->traces |= part.trace.points.nr != 0;
 	profile_free(&part);
 	return err;
 }
@@ -47,7 +53,7 @@ static int add_sum(struct profile *total, struct profile *sum)
 static int merge(const struct arguments *arguments)
 {
 	struct profile total = {};
-	bool had_intervals = false;
+	struct left_out left_out = {};
 	struct outfile file;
 	sum_list sums = {};
 	int err;
@@ -56,14 +62,16 @@ static int merge(const struct arguments *arguments)
 		return usage_error("name the recordings to add up");
 	err = outfile_open(&file, output);
 	vec_for_each(path, &arguments->words)
-		err = err ?: add_file(&sums, *path, &had_intervals);
+		err = err ?: add_file(&sums, *path, &left_out);
 	vec_for_each(sum, &sums) {
 		err = err ?: add_sum(&total, sum);
 		profile_free(sum);
 	}
-	if (!err && had_intervals)
+	if (!err && left_out.intervals)
 		note("the sum has totals only; the intervals stay in their own files");
-	total.scope = internf("the sum of %u recording%s", arguments->words.nr,
+	if (!err && left_out.traces)
+		note("the sum has counts only; the calls in order, with their values and changes, stay in their own files");
+	total.scope = internf(SUM_SCOPE "%u recording%s", arguments->words.nr,
 			      plural(arguments->words.nr));
 	if (sums.nr > 1)
 		total.scope = internf("%s of %u kernels", total.scope, sums.nr);

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
+#include "profile/loss.h"
 #include "profile/merge.h"
 #include "util/error.h"
 #include "util/intern.h"
@@ -132,6 +133,7 @@ static void merge_chains(struct profile *sum, const struct profile *part, const 
 	}
 	for (int why = 0; why < KMAG_NR_UNCHAINED; why++)
 		sum->unchained[why] = MIN(sum->unchained[why] + part->unchained[why], MAX_CALLS);
+	sum->unchained_by |= who_unchained(part);
 	sum->chain_entries = MAX(sum->chain_entries, part->chain_entries);
 	free(ids);
 }
@@ -154,11 +156,24 @@ static const char *unit_text(const struct profile *profile)
 	return profile->event ? internf("samples of %s", profile->event) : "calls";
 }
 
-static void merge_remarks(string_list *sum, const string_list *part)
+/* Every output shows these, so past MAX_REMARKS the one text @more stands for the rest. */
+static void merge_remarks(string_list *sum, const string_list *part, const char *more)
 {
-	vec_for_each(remark, part)
-		if (sum->nr < MAX_REMARKS)
-			add_once(sum, *remark);
+	vec_for_each(remark, part) {
+		add_once(sum, *remark);
+		if (sum->nr > MAX_REMARKS) {
+			sum->nr = MAX_REMARKS;
+			vec_push(sum, intern(more));
+		}
+	}
+}
+
+static bool has_times(const struct profile *profile)
+{
+	vec_for_each(chain, &profile->chains)
+		if (chain->ns)
+			return true;
+	return false;
 }
 
 int profile_merge(struct profile *sum, const struct profile *part)
@@ -174,6 +189,10 @@ int profile_merge(struct profile *sum, const struct profile *part)
 	    part->duration_ns > INT64_MAX - sum->duration_ns)
 		return fail("the sum would be more than a recording can hold");
 
+	if (sum->chained && part->chained && has_times(sum) != has_times(part))
+		add_once(
+			&sum->warnings,
+			intern("the times are those of some calls only, because some of the merged recordings have none"));
 	functions = merge_functions(sum, part);
 	sites = xcalloc(part->sites.nr, sizeof(*sites));
 	for (u32 i = 0; i < part->sites.nr; i++)
@@ -188,12 +207,14 @@ int profile_merge(struct profile *sum, const struct profile *part)
 
 	vec_for_each(drop, &part->drops)
 		profile_add_drop(sum, *drop);
+	sum->dropped_by |= who_dropped(part);
 	for (size_t i = 0; i < ARRAY_SIZE(sum->cpus.bits); i++)
 		sum->cpus.bits[i] |= part->cpus.bits[i];
 	sum->duration_ns += part->duration_ns;
 	sum->tracer = sum->tracer ?: part->tracer;
 	sum->entries = MAX(sum->entries, part->entries);
-	merge_remarks(&sum->hooked, &part->hooked);
-	merge_remarks(&sum->warnings, &part->warnings);
+	merge_remarks(&sum->hooked, &part->hooked, "more, as the merged recordings say");
+	merge_remarks(&sum->warnings, &part->warnings,
+		      "the merged recordings have more warnings; read each for its own");
 	return 0;
 }

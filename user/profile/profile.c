@@ -37,7 +37,7 @@ void profile_free_chains(struct profile *profile)
 	keymap_free(&profile->chain_ids);
 	keymap_free(&profile->share_ids);
 	memset(profile->unchained, 0, sizeof(profile->unchained));
-	profile->chained = profile->chain_entries = 0;
+	profile->chained = profile->chain_entries = profile->unchained_by = 0;
 }
 
 void profile_free(struct profile *profile)
@@ -214,53 +214,6 @@ const char *profile_summary(const struct profile *profile)
 	if (profile->scope)
 		text = internf("%s, for %s", text, profile->scope);
 	return release ? internf("Linux %s: %s", release, text) : text;
-}
-
-/* The loss and its cure. */
-static const char *loss_text(const struct profile *profile)
-{
-	double all = (double)profile->dropped + (double)profile_total(profile);
-
-	if (profile->trace.points.nr)
-		return internf(
-			"%s %s%s (%.3g%%) dropped for lack of room; trace less, or with a larger --buffer",
-			grouped(profile->dropped).text, profile_unit(profile),
-			plural(profile->dropped), 100 * (double)profile->dropped / all);
-	if (profile->tracer)
-		return internf(
-			"%s event%s (%.3g%%) lost by the tracer; trace less, or with a larger buffer",
-			grouped(profile->dropped).text, plural(profile->dropped),
-			100 * (double)profile->dropped / all);
-	return internf(
-		"%s call%s (%.3g%%) dropped because the tables were full; record again with entries=%u",
-		grouped(profile->dropped).text, plural(profile->dropped),
-		100 * (double)profile->dropped / all, kmag_larger_entries(profile->entries));
-}
-
-/* The same for calls that lack a chain. */
-static const char *chain_loss_text(const struct profile *profile, enum kmag_unchained why)
-{
-	u64 calls = profile->unchained[why];
-	const char *cause = internf("the chain was deeper than %d calls", KMAG_CHAIN_DEPTH);
-
-	if (why == KMAG_UNCHAINED_FULL)
-		cause = internf("the table of chains was full; record again with chain_entries=%u",
-				MIN(4 * profile->chain_entries, KMAG_ENTRIES_MAX));
-	return internf("%s call%s (%.3g%%) counted without a chain, because %s",
-		       grouped(calls).text, plural(calls),
-		       100 * (double)calls / (double)MAX(profile->calls, calls), cause);
-}
-
-/* Adds the losses and the warnings, which every output shows. */
-void profile_add_alerts(const struct profile *profile, string_list *alerts)
-{
-	if (profile->dropped)
-		vec_push(alerts, loss_text(profile));
-	for (int why = 0; why < KMAG_NR_UNCHAINED; why++)
-		if (profile->unchained[why])
-			vec_push(alerts, chain_loss_text(profile, why));
-	vec_for_each(warning, &profile->warnings)
-		vec_push(alerts, *warning);
 }
 
 /* Why a function that ran may be absent, or NULL if all were hooked. */

@@ -19,6 +19,9 @@
 /* The caller of the outermost frames of sampled stacks, whose frames may be "[unknown]" too. */
 #define ALL_STACKS "[all]"
 
+/* How the scope of merged recordings starts. */
+#define SUM_SCOPE "the sum of "
+
 /* Leaves room to add counts up without overflow. */
 #define MAX_CALLS (UINT64_MAX >> 8)
 
@@ -165,6 +168,7 @@ struct profile {
 	u32 chain_entries; /* the size of the module's tree, or 0 */
 	u64 chained; /* the sum of the shares */
 	u64 unchained[KMAG_NR_UNCHAINED]; /* calls that are in edges only */
+	u32 dropped_by, unchained_by; /* in a sum, a bit for each recorder_kind with such a loss */
 
 	VEC(struct object) objects;
 	VEC(struct function) functions;
@@ -205,6 +209,11 @@ static inline const char *profile_unit(const struct profile *profile)
 static inline u64 profile_total(const struct profile *profile)
 {
 	return profile->event ? profile->chained : profile->calls;
+}
+
+static inline bool profile_is_sum(const struct profile *profile)
+{
+	return profile->scope && skip_prefix(profile->scope, SUM_SCOPE);
 }
 
 static inline bool object_is_vmlinux(const struct object *object)

@@ -2,6 +2,7 @@
 /* Reads the format of docs/snapshot-format.md. */
 #include <ctype.h>
 
+#include "profile/loss.h"
 #include "read/fields.h"
 #include "read/read.h"
 #include "read/snapshot-chains.h"
@@ -234,6 +235,34 @@ static int read_tracer(struct reader *reader, char *line)
 	return 0;
 }
 
+/* A recorder from a later kmag is some other tracer. */
+static u32 parse_recorders(char *line)
+{
+	u32 recorders = 0;
+
+	while (*line) {
+		const char *name = next_field(&line);
+		int kind = 0;
+
+		while (kind < RECORDER_OTHER && !streq(name, recorder_names[kind]))
+			kind++;
+		recorders |= BIT(kind);
+	}
+	return recorders;
+}
+
+static int read_dropped_by(struct reader *reader, char *line)
+{
+	reader->profile->dropped_by = parse_recorders(line);
+	return 0;
+}
+
+static int read_unchained_by(struct reader *reader, char *line)
+{
+	reader->profile->unchained_by = parse_recorders(line);
+	return 0;
+}
+
 static int read_cpus(struct reader *reader, char *line)
 {
 	return cpu_set_parse_list(&reader->profile->cpus, line);
@@ -331,6 +360,7 @@ static const struct keyword headers[] = {
 	{ "build-id", read_build_id },
 	{ "chain-entries", read_chain_entries },
 	{ "cpus", read_cpus },
+	{ "dropped-by", read_dropped_by },
 	{ "duration-ns", read_duration },
 	{ "end", read_end },
 	{ "entries", read_entries },
@@ -340,6 +370,7 @@ static const struct keyword headers[] = {
 	{ "kmag", read_second_start },
 	{ "scope", read_scope },
 	{ "tracer", read_tracer },
+	{ "unchained-by", read_unchained_by },
 	{ "unit", read_unit },
 	{ "warning", read_warning },
 	{},

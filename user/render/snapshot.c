@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Writes the format of docs/snapshot-format.md. */
+#include "profile/loss.h"
 #include "render/fields.h"
 #include "render/render.h"
 
@@ -81,6 +82,17 @@ static void put_builds(FILE *out, const struct profile *profile)
 	}
 }
 
+static void put_recorders(FILE *out, const char *key, u32 recorders)
+{
+	if (!recorders)
+		return;
+	fprintf(out, "# %s", key);
+	for (int i = 0; i < NR_RECORDERS; i++)
+		if (recorders & BIT(i))
+			fprintf(out, " %s", recorder_names[i]);
+	fputc('\n', out);
+}
+
 static void put_header(FILE *out, const struct profile *profile)
 {
 	fprintf(out, KMAG_FORMAT_MAGIC " %d\n", KMAG_FORMAT_VERSION);
@@ -99,6 +111,8 @@ static void put_header(FILE *out, const struct profile *profile)
 		fprintf(out, "# interval-ns %" PRIu64 "\n", profile->interval_ns);
 	if (profile->scope)
 		fprintf(out, "# scope %s\n", profile->scope);
+	put_recorders(out, "dropped-by", profile->dropped_by);
+	put_recorders(out, "unchained-by", profile->unchained_by);
 	vec_for_each(limit, &profile->hooked)
 		fprintf(out, "# hooked %s\n", *limit);
 	vec_for_each(warning, &profile->warnings)
@@ -300,9 +314,8 @@ void render_snapshot(FILE *out, const struct profile *profile, FILE *intervals)
 
 	vec_for_each(drop, &profile->drops)
 		fprintf(out, "dropped\t%u\t%" PRIu64 "\n", drop->cpu, drop->calls);
-	if (profile->dropped && !profile->tracer && !profile->trace.points.nr)
-		fprintf(out, "# advice the tables were full; use entries=%u\n",
-			kmag_larger_entries(profile->entries));
+	if (larger_tables(profile))
+		fprintf(out, "# advice the tables were full; use %s\n", larger_tables(profile));
 	fprintf(out, "# end edges %u calls %" PRIu64 " dropped %" PRIu64 "\n", nr_edges,
 		profile->calls, profile->dropped);
 }
