@@ -106,9 +106,6 @@ int read_handoff(struct chain_reader *reader, char *line)
 
 	while (handoff.kind < KMAG_NR_HANDOFFS && !streq(kind, kmag_handoff_name(handoff.kind)))
 		handoff.kind++;
-	/* A kind from a later kmag is like an unknown keyword. */
-	if (handoff.kind == KMAG_NR_HANDOFFS)
-		return 0;
 	if (take_chain_id(reader, &line, &handoff.chain) || take_pair_id(reader, &line, &pair) ||
 	    take_chain_id(reader, &line, &handoff.sleeper))
 		return -1;
@@ -119,7 +116,11 @@ int read_handoff(struct chain_reader *reader, char *line)
 		if (take_share(&line, reader->handoffs, &handoff.cpu, &handoff.count, &(u64){ 0 }))
 			return -1;
 		reader->handoffs += handoff.count;
-		vec_push(&reader->profile->handoffs, handoff);
+		/* A kind from a later kmag counts only towards the total of the last line. */
+		if (handoff.kind == KMAG_NR_HANDOFFS)
+			reader->unknown_handoffs += handoff.count;
+		else
+			vec_push(&reader->profile->handoffs, handoff);
 	}
 	return 0;
 }

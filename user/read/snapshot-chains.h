@@ -11,6 +11,7 @@ struct chain_reader {
 	VEC(struct edge) pairs; /* of each id */
 	index_list chains;
 	u64 handoffs, ns; /* in all */
+	u64 unknown_handoffs; /* of those, the ones that were left out */
 };
 
 /* These take a row without its keyword. */

@@ -14,6 +14,8 @@ int read_series(struct series_reader *reader, char *line)
 	if (keymap_add(&reader->ids, KEY(id)) != reader->edges.nr)
 		return fail("there is a series %" PRIu64 " already", id);
 	vec_push(&reader->edges, profile_add_edge(reader->profile, edge));
+	while (reader->calls_by_edge.nr < reader->profile->edges.nr)
+		vec_push(&reader->calls_by_edge, 0);
 	return 0;
 }
 
@@ -33,6 +35,7 @@ static int take_gain(struct series_reader *reader, char **line, struct sample *s
 	if (index == NONE)
 		return fail("there is no series %" PRIu64, id);
 	sample->edge = reader->edges.at[index];
+	reader->calls_by_edge.at[sample->edge] += sample->calls;
 	reader->calls += sample->calls;
 	return 0;
 }
@@ -77,4 +80,5 @@ void series_reader_free(struct series_reader *reader)
 {
 	keymap_free(&reader->ids);
 	vec_free(&reader->edges);
+	vec_free(&reader->calls_by_edge);
 }

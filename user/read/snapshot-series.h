@@ -9,6 +9,7 @@ struct series_reader {
 	struct profile *profile;
 	struct keymap ids;
 	index_list edges; /* of each id */
+	VEC(u64) calls_by_edge;
 	u64 calls;
 };
 

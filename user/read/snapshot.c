@@ -3,9 +3,11 @@
 #include <ctype.h>
 
 #include "profile/loss.h"
+#include "profile/totals.h"
 #include "read/fields.h"
 #include "read/read.h"
 #include "read/snapshot-chains.h"
+#include "read/snapshot-check.h"
 #include "read/snapshot-series.h"
 #include "read/snapshot-trace.h"
 #include "util/intern.h"
@@ -18,6 +20,7 @@ struct reader {
 	bool totals_only;
 	u64 nr_rows;
 	u32 nr_kernels;
+	bool states_chained; /* the last line has the sum of the chains */
 	bool ended;
 };
 
@@ -312,17 +315,39 @@ static int read_build_id(struct reader *reader, char *line)
 	return 0;
 }
 
-static int take_total(char **line, const char *name, u64 actual)
+static int take_sum(char **line, const char *name, u64 actual)
 {
 	u64 stated;
 
-	if (!streq(next_field(line), name))
-		return fail("expected '# end edges N calls N dropped N'");
 	if (take_number(line, "a total", UINT64_MAX, &stated))
 		return -1;
 	if (stated != actual)
 		return fail("the last line says %s %" PRIu64 ", but the rows add up to %" PRIu64,
 			    name, stated, actual);
+	return 0;
+}
+
+static int take_total(char **line, const char *name, u64 actual)
+{
+	if (!streq(next_field(line), name))
+		return fail("expected '# end edges N calls N dropped N'");
+	return take_sum(line, name, actual);
+}
+
+/* NAME N, for any of the other totals. One from a later kmag is passed over. */
+static int take_other_totals(struct reader *reader, char *line)
+{
+	u64 totals[NR_TOTALS] = { [TOTAL_HANDOFFS] = reader->chains.unknown_handoffs };
+
+	profile_add_totals(reader->profile, totals);
+	while (*line) {
+		const char *name = next_field(&line);
+
+		for (int i = 0; i < NR_TOTALS; i++)
+			if (streq(name, total_names[i]) && take_sum(&line, name, totals[i]))
+				return -1;
+		reader->states_chained |= streq(name, total_names[TOTAL_CHAINED]);
+	}
 	return 0;
 }
 
@@ -343,7 +368,8 @@ static int read_end(struct reader *reader, char *line)
 {
 	if (take_total(&line, "edges", reader->nr_rows) ||
 	    take_total(&line, "calls", reader->profile->calls) ||
-	    take_total(&line, "dropped", reader->profile->dropped) || check_intervals(reader))
+	    take_total(&line, "dropped", reader->profile->dropped) || check_intervals(reader) ||
+	    take_other_totals(reader, line))
 		return -1;
 	reader->ended = true;
 	return 0;
@@ -494,6 +520,12 @@ static int read_into(struct lines *lines, struct profile *profile, bool totals_o
 				 .totals_only = totals_only };
 	int err = read_all(&reader, lines);
 
+	if (!err && !totals_only) {
+		check_chain_rows(profile, reader.states_chained);
+		check_interval_rows(profile, reader.series.calls_by_edge.at,
+				    reader.series.calls_by_edge.nr);
+		check_call_rows(profile);
+	}
 	series_reader_free(&reader.series);
 	chain_reader_free(&reader.chains);
 	return err;

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Writes the format of docs/snapshot-format.md. */
 #include "profile/loss.h"
+#include "profile/totals.h"
 #include "render/fields.h"
 #include "render/render.h"
 
@@ -294,6 +295,19 @@ static void copy_intervals(FILE *out, FILE *rows)
 	free(line);
 }
 
+static void put_end(FILE *out, const struct profile *profile, u32 nr_edges)
+{
+	u64 totals[NR_TOTALS] = {};
+
+	fprintf(out, "# end edges %u calls %" PRIu64 " dropped %" PRIu64, nr_edges, profile->calls,
+		profile->dropped);
+	profile_add_totals(profile, totals);
+	for (int i = 0; i < NR_TOTALS; i++)
+		if (totals[i])
+			fprintf(out, " %s %" PRIu64, total_names[i], totals[i]);
+	fputc('\n', out);
+}
+
 /*
  * The recorder's intervals can be larger than memory, so they are copied from among
  * the rows of @intervals. If that is NULL they are those of @profile.
@@ -316,6 +330,5 @@ void render_snapshot(FILE *out, const struct profile *profile, FILE *intervals)
 		fprintf(out, "dropped\t%u\t%" PRIu64 "\n", drop->cpu, drop->calls);
 	if (larger_tables(profile))
 		fprintf(out, "# advice the tables were full; use %s\n", larger_tables(profile));
-	fprintf(out, "# end edges %u calls %" PRIu64 " dropped %" PRIu64 "\n", nr_edges,
-		profile->calls, profile->dropped);
+	put_end(out, profile, nr_edges);
 }
