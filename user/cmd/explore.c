@@ -91,7 +91,8 @@ static void move_note(struct input *input)
 static int load(const char *path)
 {
 	struct subject *subject = &exploration.subject;
-	int err = subject_read(subject, path, base, INPUT_ALL_CALLS) ?: subject_select(subject, 0);
+	int err = subject_read(subject, path, base, INPUT_ALL_CALLS | INPUT_KEEPS_INTERVALS) ?:
+			  subject_select(subject, 0);
 
 	if (err)
 		return err;

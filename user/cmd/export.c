@@ -82,7 +82,7 @@ static int refuse_selection(const struct arguments *arguments)
 
 static int export_recording(struct outfile *file, struct input *input, const char *path)
 {
-	if (input_read(input, path, INPUT_ALL_CALLS))
+	if (input_read(input, path, INPUT_ALL_CALLS | INPUT_KEEPS_INTERVALS))
 		return -1;
 	if (input->missing)
 		note("the snapshot will lack some source files, because there is %s",

@@ -135,9 +135,20 @@ static void show_progress(const struct lines *lines)
 		note("%s", text);
 }
 
+/* Intervals can be far larger than the rest, so they stay in memory only if they will be used. */
+static int read_for(u32 flags, const char *path, struct profile *profile)
+{
+	bool uses_intervals = selection.time.to_ns ||
+			      flags & (INPUT_NEEDS_INTERVALS | INPUT_KEEPS_INTERVALS);
+
+	return read_profile(path, &(struct read_options){ event, show_progress, !uses_intervals },
+			    profile);
+}
+
+/* Without its intervals. */
 int input_read_profile(const char *path, struct profile *profile)
 {
-	return read_profile(path, &(struct read_options){ event, show_progress }, profile);
+	return read_for(0, path, profile);
 }
 
 static int resolve(struct input *input, u32 flags)
@@ -163,7 +174,7 @@ int input_read(struct input *input, const char *path, u32 flags)
 	if (streq(path, DEFAULT_RECORDING) && access(path, F_OK))
 		return fail("there is no " DEFAULT_RECORDING
 			    " here; name the recording to read, or make one with: kmag record");
-	return input_read_profile(path, &input->profile) ?: resolve(input, flags);
+	return read_for(flags, path, &input->profile) ?: resolve(input, flags);
 }
 
 static int check_needs(const struct input *input, u32 flags)

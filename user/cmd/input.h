@@ -29,6 +29,7 @@ enum input_flags {
 	INPUT_MAY_BE_EMPTY = BIT(5),
 	INPUT_NOT_INLINED = BIT(6), /* whatever --inline says */
 	INPUT_NEEDS_CHAINS = BIT(7),
+	INPUT_KEEPS_INTERVALS = BIT(8), /* if there are any, for later */
 };
 
 struct input {

@@ -33,10 +33,10 @@ static int print_paths(FILE *out, const struct graph *graph)
 
 	if (stack)
 		tally_stacks(&table, graph, row_limit ?: DEFAULT_STACKS);
-	else if (selection.above.nr)
-		tally_backtraces(&table, graph, row_limit ?: UINT32_MAX);
-	else
+	else if (!selection.above.nr)
 		tally_tree(&table, graph, for_people);
+	else if (tally_backtraces(&table, graph, row_limit ?: UINT32_MAX))
+		return -1;
 	if (!table.rows.nr)
 		return fail(
 			stack ? "nothing that is selected ran on a task's stack, or the recording has no stack depths" :

@@ -186,11 +186,14 @@ static const char *number_text(const struct trace *trace, const struct value_typ
 /* A quote within is spelt as the bytes are that interning would not let through. */
 static const char *quoted(const char *text)
 {
-	const char *result = "\"";
+	char *spelt = xcalloc(strlen(text) + 1, strlen("\\x22")), *out = spelt;
+	const char *result;
 
-	for (const char *quote; (quote = strchr(text, '"')); text = quote + 1)
-		result = internf("%s%.*s\\x22", result, (int)(quote - text), text);
-	return internf("%s%s\"", result, text);
+	for (; *text; text++)
+		out = *text == '"' ? stpcpy(out, "\\x22") : mempcpy(out, text, 1);
+	result = internf("\"%s\"", spelt);
+	free(spelt);
+	return result;
 }
 
 const char *value_text(const struct trace *trace, const struct value_type *type,

@@ -104,6 +104,7 @@ struct task {
 struct origin {
 	u32 site;
 	u32 outer; /* an earlier origin, or NONE */
+	u32 depth; /* how many lie beyond it; only the snapshot's reader counts them */
 };
 
 /* A call of a function, or a hit of a line. */

@@ -2,11 +2,15 @@
 #include "profile/paths.h"
 #include "profile/trails.h"
 #include "profile/tree.h"
+#include "util/error.h"
 #include "util/intern.h"
 #include "util/text.h"
 
 /* Deeper than this, the indentation starts again. */
 #define MAX_INDENT 100
+
+/* Each backtrace repeats its callers, so their rows can grow as the square of a chain's depth. */
+#define MAX_BACKTRACE_ROWS 2000000
 
 static const struct column tree_columns[] = {
 	{ "inclusive", COLUMN_COUNT },
@@ -95,10 +99,11 @@ static void add_backtrace(struct table *table, const struct tree *tree, const st
 	}
 }
 
-void tally_backtraces(struct table *table, const struct graph *graph, u32 limit)
+int tally_backtraces(struct table *table, const struct graph *graph, u32 limit)
 {
 	VEC(struct branch *) ends = {};
 	struct tree tree;
+	u64 nr_rows = 0;
 
 	*table = (struct table){ .columns = backtrace_columns };
 	tree_compose(&tree, graph);
@@ -109,10 +114,18 @@ void tally_backtraces(struct table *table, const struct graph *graph, u32 limit)
 			vec_push(&ends, branch);
 	}
 	vec_sort(&ends, most_reached_first);
-	for (u32 i = 0; i < MIN(ends.nr, limit); i++)
+	ends.nr = MIN(ends.nr, limit);
+	vec_for_each(end, &ends)
+		nr_rows += (*end)->depth + 1;
+	for (u32 i = 0; i < ends.nr && nr_rows <= MAX_BACKTRACE_ROWS; i++)
 		add_backtrace(table, &tree, ends.at[i], i + 1);
 	vec_free(&ends);
 	tree_free(&tree);
+	if (nr_rows <= MAX_BACKTRACE_ROWS)
+		return 0;
+	return fail(
+		"the backtraces would take more than %s rows, which is the most that kmag shows; give a smaller --limit, or select less",
+		grouped(MAX_BACKTRACE_ROWS).text);
 }
 
 static const struct column stack_columns[] = {

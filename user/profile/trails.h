@@ -9,7 +9,7 @@
 void tally_tree(struct table *table, const struct graph *graph, bool for_people);
 
 /* Rows of one backtrace or stack have the same first cell, from 1. */
-void tally_backtraces(struct table *table, const struct graph *graph, u32 limit);
+int tally_backtraces(struct table *table, const struct graph *graph, u32 limit);
 void tally_stacks(struct table *table, const struct graph *graph, u32 limit);
 
 #endif

@@ -30,6 +30,7 @@ struct import {
 	struct lines *lines;
 	struct profile *profile;
 	const char *wanted_event; /* NULL for the first */
+	bool drops_intervals;
 	u32 (*skim)(void *context); /* reads lines straight from the buffer, if set; says how many */
 
 	VEC(struct place) stack; /* the one being read, innermost first */

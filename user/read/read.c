@@ -10,6 +10,8 @@
 
 static int import_snapshot(struct import *import)
 {
+	if (import->drops_intervals)
+		return read_without_intervals(import->lines, import->profile);
 	return read_snapshot(import->lines, import->profile);
 }
 
@@ -113,10 +115,10 @@ static const struct format *format_of(struct lines *lines)
 	return format;
 }
 
-static int read_as(const struct format *format, struct lines *lines, const char *event,
-		   struct profile *profile)
+static int read_as(const struct format *format, struct lines *lines,
+		   const struct read_options *options, struct profile *profile)
 {
-	struct import import = { lines, profile, event };
+	struct import import = { lines, profile, options->event, options->drops_intervals };
 	int err = format->read(&import);
 
 	if (!err && format->read != import_snapshot) {
@@ -124,7 +126,7 @@ static int read_as(const struct format *format, struct lines *lines, const char 
 		import_finish(&import);
 	}
 	import_free(&import);
-	if (!err && event && !profile->event)
+	if (!err && options->event && !profile->event)
 		return fail("%s has calls, not samples; leave out --event", lines->name);
 	return err;
 }
@@ -134,7 +136,8 @@ int read_format(const char *name, struct lines *lines, const char *event, struct
 {
 	for (size_t i = 0; i < ARRAY_SIZE(formats); i++)
 		if (streq(formats[i].name, name))
-			return read_as(&formats[i], lines, event, profile);
+			return read_as(&formats[i], lines, &(struct read_options){ event },
+				       profile);
 	return fail("there is no format %s", name);
 }
 
@@ -146,7 +149,7 @@ int read_profile(const char *path, const struct read_options *options, struct pr
 
 	if (format) {
 		lines->progress = options->progress;
-		err = read_as(format, lines, options->event, profile);
+		err = read_as(format, lines, options, profile);
 	}
 	lines_close(lines);
 	return err;

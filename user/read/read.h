@@ -9,6 +9,7 @@
 struct read_options {
 	const char *event; /* the one to take from a file of samples; NULL for the first */
 	void (*progress)(const struct lines *lines);
+	bool drops_intervals; /* they are checked, and take no memory */
 };
 
 /* These fill a zeroed profile, which the caller frees, also after a failure. */
@@ -16,7 +17,8 @@ int read_profile(const char *path, const struct read_options *options, struct pr
 int read_format(const char *format, struct lines *lines, const char *event,
 		struct profile *profile);
 int read_snapshot(struct lines *lines, struct profile *profile);
-int read_totals(struct lines *lines, struct profile *profile); /* without the intervals */
+int read_without_intervals(struct lines *lines, struct profile *profile);
+int read_totals(struct lines *lines, struct profile *profile); /* nor are those checked */
 
 const char *recording_format(const char *path);
 

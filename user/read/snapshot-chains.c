@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "read/fields.h"
 #include "read/snapshot-chains.h"
-#include "util/error.h"
+#include "read/snapshot-limits.h"
 
 static int take_new_id(char **line, const char *what, struct keymap *ids)
 {
@@ -90,6 +90,10 @@ int read_chain(struct chain_reader *reader, char *line)
 	share.chain = profile_add_chain(profile, (struct chain){ parent, pair.site, pair.callee,
 								 pair.context, stack, gap, ns });
 	vec_push(&reader->chains, share.chain);
+	if (share.chain == reader->depths.nr)
+		vec_push(&reader->depths, parent == NONE ? 1 : reader->depths.at[parent] + 1);
+	if (check_limit(reader->depths.at[share.chain], MAX_CHAIN_DEPTH, "calls in one chain"))
+		return -1;
 	while (*line) {
 		if (take_share(&line, profile->chained, &share.cpu, &share.calls, &share.period))
 			return -1;
@@ -142,4 +146,5 @@ void chain_reader_free(struct chain_reader *reader)
 	keymap_free(&reader->chain_ids);
 	vec_free(&reader->pairs);
 	vec_free(&reader->chains);
+	vec_free(&reader->depths);
 }

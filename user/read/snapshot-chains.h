@@ -10,6 +10,7 @@ struct chain_reader {
 	struct keymap pair_ids, chain_ids;
 	VEC(struct edge) pairs; /* of each id */
 	index_list chains;
+	index_list depths; /* of each of the profile's chains */
 	u64 handoffs, ns; /* in all */
 	u64 unknown_handoffs; /* of those, the ones that were left out */
 };

@@ -54,9 +54,11 @@ int read_interval(struct series_reader *reader, char *line)
 	for (; *line; interval.nr_samples++) {
 		if (take_gain(reader, &line, &sample))
 			return -1;
-		vec_push(&profile->samples, sample);
+		if (!reader->only_adds_up)
+			vec_push(&profile->samples, sample);
 	}
-	vec_push(&profile->intervals, interval);
+	if (!reader->only_adds_up)
+		vec_push(&profile->intervals, interval);
 	return 0;
 }
 

@@ -7,6 +7,7 @@
 
 struct series_reader {
 	struct profile *profile;
+	bool only_adds_up; /* and keeps no interval, so that memory does not grow with time */
 	struct keymap ids;
 	index_list edges; /* of each id */
 	VEC(u64) calls_by_edge;

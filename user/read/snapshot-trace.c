@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* A row refers only to rows above it, so nothing that is read has a cycle or a loose end. */
 #include "read/fields.h"
+#include "read/snapshot-limits.h"
 #include "read/snapshot-trace.h"
-#include "util/error.h"
 #include "util/intern.h"
 
 /* Two years, which leaves room to add times up. */
@@ -109,7 +109,7 @@ static int read_layout(struct profile *profile, char *line)
 	    take_bit_offset(&line, &profile->trace, &member))
 		return -1;
 	vec_push(&profile->trace.layout, member);
-	return 0;
+	return check_limit(profile->trace.layout.nr, MAX_MEMBERS, "members");
 }
 
 static int read_member(struct profile *profile, char *line)
@@ -120,7 +120,7 @@ static int read_member(struct profile *profile, char *line)
 	    take_bit_offset(&line, &profile->trace, &member))
 		return -1;
 	vec_push(&profile->trace.members, member);
-	return 0;
+	return check_limit(profile->trace.members.nr, MAX_MEMBERS, "members");
 }
 
 static int read_point(struct profile *profile, char *line)
@@ -195,13 +195,16 @@ static int read_task(struct profile *profile, char *line)
 static int read_origin(struct profile *profile, char *line)
 {
 	struct trace *trace = &profile->trace;
-	struct origin origin;
+	struct origin origin = {};
 
 	if (take_row(&line, "an earlier origin", trace->origins.nr, true, &origin.outer) ||
 	    take_site(&line, profile, &origin.site))
 		return -1;
+	if (origin.outer != NONE)
+		origin.depth = trace->origins.at[origin.outer].depth + 1;
 	vec_push(&trace->origins, origin);
-	return take_end(&line);
+	return check_limit(origin.depth + 1, MAX_CHAIN_DEPTH, "frames in one backtrace") ?:
+		       take_end(&line);
 }
 
 static int take_value(char **line, struct captured *value)

@@ -8,10 +8,13 @@
 #include "read/read.h"
 #include "read/snapshot-chains.h"
 #include "read/snapshot-check.h"
+#include "read/snapshot-limits.h"
 #include "read/snapshot-series.h"
 #include "read/snapshot-trace.h"
 #include "util/intern.h"
 #include "util/text.h"
+
+enum interval_use { INTERVALS_KEPT, INTERVALS_CHECKED, INTERVALS_SKIPPED };
 
 struct reader {
 	struct profile *profile;
@@ -125,7 +128,7 @@ static int read_site(struct reader *reader, char *line)
 			return -1;
 		vec_push(&profile->frames, frame);
 	}
-	return 0;
+	return check_limit(site->nr_frames, MAX_INLINED_FRAMES, "inlined functions at one site");
 }
 
 static int read_series_row(struct reader *reader, char *line)
@@ -294,13 +297,13 @@ static int read_chain_entries(struct reader *reader, char *line)
 static int read_hooked(struct reader *reader, char *line)
 {
 	vec_push(&reader->profile->hooked, intern(line));
-	return 0;
+	return check_limit(reader->profile->hooked.nr, MAX_REMARK_LINES, "'hooked' lines");
 }
 
 static int read_warning(struct reader *reader, char *line)
 {
 	vec_push(&reader->profile->warnings, intern(line));
-	return 0;
+	return check_limit(reader->profile->warnings.nr, MAX_REMARK_LINES, "warnings");
 }
 
 static int read_build_id(struct reader *reader, char *line)
@@ -512,15 +515,15 @@ static int read_all(struct reader *reader, struct lines *lines)
 	return read_rest(lines);
 }
 
-static int read_into(struct lines *lines, struct profile *profile, bool totals_only)
+static int read_into(struct lines *lines, struct profile *profile, enum interval_use use)
 {
 	struct reader reader = { .profile = profile,
-				 .series.profile = profile,
+				 .series = { profile, .only_adds_up = use == INTERVALS_CHECKED },
 				 .chains.profile = profile,
-				 .totals_only = totals_only };
+				 .totals_only = use == INTERVALS_SKIPPED };
 	int err = read_all(&reader, lines);
 
-	if (!err && !totals_only) {
+	if (!err && !reader.totals_only) {
 		check_chain_rows(profile, reader.states_chained);
 		check_interval_rows(profile, reader.series.calls_by_edge.at,
 				    reader.series.calls_by_edge.nr);
@@ -533,10 +536,15 @@ static int read_into(struct lines *lines, struct profile *profile, bool totals_o
 
 int read_snapshot(struct lines *lines, struct profile *profile)
 {
-	return read_into(lines, profile, false);
+	return read_into(lines, profile, INTERVALS_KEPT);
+}
+
+int read_without_intervals(struct lines *lines, struct profile *profile)
+{
+	return read_into(lines, profile, INTERVALS_CHECKED);
 }
 
 int read_totals(struct lines *lines, struct profile *profile)
 {
-	return read_into(lines, profile, true);
+	return read_into(lines, profile, INTERVALS_SKIPPED);
 }

@@ -81,8 +81,8 @@ void render_chrome(FILE *out, const struct story *story)
 	struct emitter e = { out };
 
 	/* The one text that every viewer shows. */
-	vec_for_each(alert, &story->graph.alerts)
-		title = internf("%s; %s", title, *alert);
+	if (story->graph.alerts.nr)
+		title = internf("%s; %s", title, join(&story->graph.alerts, "; "));
 	emit_open(&e, NULL, '{');
 	emit_text(&e, "displayTimeUnit", "ns");
 	emit_open(&e, "traceEvents", '[');

@@ -7,6 +7,8 @@
 #include "render/export.h"
 #include "util/intern.h"
 
+#define PACK_BYTES 65536
+
 enum { WIRE_NUMBER = 0, WIRE_BYTES = 2 };
 
 /* The fields of each message. */
@@ -33,7 +35,12 @@ typedef VEC(u8) message;
 /* Fields may come in any order, so each item is written when it is first named. */
 struct writer {
 	const struct costs *costs;
-	message profile;
+	FILE *out;
+#ifdef HAVE_ZLIB
+	z_stream z;
+#endif
+	message profile; /* what is still to be packed */
+	u32 *callers; /* for each branch, the location that calls it, or 0 until that is named */
 	struct keymap strings, mappings, functions, locations;
 };
 
@@ -139,10 +146,12 @@ static void put_sample(struct writer *w, u32 id)
 	message sample = {}, locations = {}, values = {};
 
 	put_varint(&locations, location_id(w, branches[id].node, 0));
-	for (const struct branch *at = &branches[id]; at->parent != NONE;
-	     at = &branches[at->parent])
-		put_varint(&locations, location_id(w, branches[at->parent].node,
-						   costs_call_line(w->costs, at)));
+	for (u32 at = id; branches[at].parent != NONE; at = branches[at].parent) {
+		if (!w->callers[at])
+			w->callers[at] = location_id(w, branches[branches[at].parent].node,
+						     costs_call_line(w->costs, &branches[at]));
+		put_varint(&locations, w->callers[at]);
+	}
 	for (u32 m = 0; m < w->costs->nr_measures; m++)
 		put_varint(&values, w->costs->of[id].self[m]);
 	put_message(&sample, SAMPLE_LOCATIONS, &locations);
@@ -176,39 +185,60 @@ static void put_header(struct writer *w)
 		put_number(&w->profile, PROFILE_COMMENT, string_id(w, *comment));
 }
 
-/* pprof itself also opens a file that is not compressed. */
-static void write_packed(FILE *out, const message *data)
-{
 #ifdef HAVE_ZLIB
-	z_stream z = { .next_in = data->at, .avail_in = data->nr };
-	u8 chunk[BUFSIZ];
-	int status;
-
-	if (deflateInit2(&z, Z_DEFAULT_COMPRESSION, Z_DEFLATED, 16 + MAX_WBITS, MAX_MEM_LEVEL,
+static void begin_packing(struct writer *w)
+{
+	if (deflateInit2(&w->z, Z_DEFAULT_COMPRESSION, Z_DEFLATED, 16 + MAX_WBITS, MAX_MEM_LEVEL,
 			 Z_DEFAULT_STRATEGY) != Z_OK)
 		out_of_memory();
-	do {
-		z.next_out = chunk;
-		z.avail_out = sizeof(chunk);
-		status = deflate(&z, Z_FINISH);
-		fwrite(chunk, 1, sizeof(chunk) - z.avail_out, out);
-	} while (status == Z_OK);
-	deflateEnd(&z);
-#else
-	fwrite(data->at, 1, data->nr, out);
-#endif
 }
+
+static void pack(struct writer *w, bool is_last)
+{
+	u8 chunk[BUFSIZ];
+
+	w->z.next_in = w->profile.at;
+	w->z.avail_in = w->profile.nr;
+	do {
+		w->z.next_out = chunk;
+		w->z.avail_out = sizeof(chunk);
+		deflate(&w->z, is_last ? Z_FINISH : Z_NO_FLUSH);
+		fwrite(chunk, 1, sizeof(chunk) - w->z.avail_out, w->out);
+	} while (!w->z.avail_out);
+	w->profile.nr = 0;
+	if (is_last)
+		deflateEnd(&w->z);
+}
+#else
+/* pprof itself also opens a file that is not compressed. */
+static void begin_packing(struct writer *w)
+{
+}
+
+static void pack(struct writer *w, bool is_last)
+{
+	fwrite(w->profile.at, 1, w->profile.nr, w->out);
+	w->profile.nr = 0;
+}
+#endif
 
 void render_pprof(FILE *out, const struct costs *costs)
 {
-	struct writer w = { costs };
+	struct writer w = { costs, out,
+			    .callers = xcalloc(costs->tree.branches.nr, sizeof(*w.callers)) };
 
+	begin_packing(&w);
 	put_header(&w);
-	for (u32 i = 0; i < costs->tree.branches.nr; i++)
+	/* Each sample spells out its whole path, so together they can be far larger than the tree. */
+	for (u32 i = 0; i < costs->tree.branches.nr; i++) {
 		if (costs->of[i].self[MEASURE_COUNT])
 			put_sample(&w, i);
-	write_packed(out, &w.profile);
+		if (w.profile.nr >= PACK_BYTES)
+			pack(&w, false);
+	}
+	pack(&w, true);
 
+	free(w.callers);
 	vec_free(&w.profile);
 	keymap_free(&w.strings);
 	keymap_free(&w.mappings);

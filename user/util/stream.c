@@ -8,8 +8,16 @@
 #include "util/codec.h"
 #include "util/places.h"
 #include "util/stream.h"
+#include "util/text.h"
 
 #define CHUNK 65536
+
+/*
+ * Readers keep much of what they read, so a small file must not unpack into gigabytes.
+ * Recordings shrink about tenfold, and intervals that are all alike by some 300 times.
+ */
+#define FREE_BYTES (16 << 20)
+#define MAX_EXPANSION 1000
 
 struct layer {
 	struct layer *below; /* NULL for the one that reads the file */
@@ -24,6 +32,7 @@ struct layer {
 struct stream {
 	int fd;
 	const char *name;
+	u64 packed, unpacked; /* bytes so far, from the file and to the reader */
 	struct layer inner, outer;
 };
 
@@ -62,6 +71,7 @@ static ssize_t read_below(struct stream *stream, struct layer *layer, u8 *out, s
 		got = TEMP_FAILURE_RETRY(read(stream->fd, out, size));
 		if (got < 0)
 			set_error("cannot read %s: %m", stream->name);
+		stream->packed += MAX(got, 0);
 	}
 	layer->at_end = !got;
 	return got;
@@ -136,7 +146,15 @@ static ssize_t layer_read(struct stream *stream, struct layer *layer, u8 *out, s
 /* Returns how many bytes that was, 0 at the end, or -1. */
 ssize_t stream_read(struct stream *stream, void *buffer, size_t size)
 {
-	return layer_read(stream, &stream->outer, buffer, size);
+	ssize_t got = layer_read(stream, &stream->outer, buffer, size);
+	u64 used = stream->packed - (stream->inner.end - stream->inner.start);
+
+	stream->unpacked += MAX(got, 0);
+	if (stream->unpacked > FREE_BYTES + MAX_EXPANSION * used)
+		return fail(
+			"%s unpacks to more than %s times its size, which is the most that kmag reads; if you trust it, unpack it first",
+			stream->name, grouped(MAX_EXPANSION).text);
+	return got;
 }
 
 bool stream_is_cut(const struct stream *stream)
