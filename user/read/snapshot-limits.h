@@ -12,6 +12,7 @@
 /* Above the importers' MAX_DEPTH, to which a task's name and a map's keys are added. */
 #define MAX_CHAIN_DEPTH 5000
 #define MAX_INLINED_FRAMES 300
+#define MAX_POINT_VARIABLES 1000
 #define MAX_MEMBERS 20000
 #define MAX_REMARK_LINES 1000
 

@@ -177,8 +177,8 @@ static int read_variable(struct profile *profile, char *line)
 		if (take_op(&line, trace))
 			return -1;
 	vec_push(&trace->variables, variable);
-	trace->points.at[trace->points.nr - 1].nr_variables++;
-	return 0;
+	return check_limit(++trace->points.at[trace->points.nr - 1].nr_variables,
+			   MAX_POINT_VARIABLES, "variables at one point");
 }
 
 static int read_task(struct profile *profile, char *line)

@@ -7,6 +7,9 @@
 /* A trace knows no processes, and idle tasks share a number, so threads go by our own. */
 #define PROCESS 1
 
+#define CPU_KEY "on CPU"
+#define LINE_KEY "at line"
+
 static void put_micros(struct emitter *e, const char *key, u64 ns)
 {
 	fprintf(e->out, ",\"%s\":%" PRIu64 ".%03u", key, ns / 1000, (u32)(ns % 1000));
@@ -37,6 +40,19 @@ static void put_name(struct emitter *e, const char *what, u32 task, const char *
 	close_event(e);
 }
 
+/* Of two equal keys a viewer keeps one, so the later gets its variable's number. */
+static const char *key_of(const struct trace *trace, const struct point *point,
+			  const struct variable *variable)
+{
+	const struct variable *first = &trace->variables.at[point->first_variable];
+	bool is_taken = streq(variable->name, CPU_KEY) || streq(variable->name, LINE_KEY);
+
+	for (const struct variable *other = first; !is_taken && other < variable; other++)
+		is_taken = other->name == variable->name;
+	return is_taken ? internf("%s (%td)", variable->name, variable - first + 1) :
+			  variable->name;
+}
+
 /* A call without a return is an instant, like a hit: nobody knows how long it took. */
 static void put_call(struct emitter *e, const struct story *story, const struct traced_call *call)
 {
@@ -50,12 +66,13 @@ static void put_call(struct emitter *e, const struct story *story, const struct 
 		put_micros(e, "dur", call->took_ns);
 	emit_text(e, "cat", kmag_context_name(call->context));
 	emit_open(e, "args", '{');
-	emit_number(e, "on CPU", call->cpu);
+	emit_number(e, CPU_KEY, call->cpu);
 	if (point->type == KMAG_POINT_LINE)
-		emit_text(e, "at line", position_text(point->at));
+		emit_text(e, LINE_KEY, position_text(point->at));
 	for_each_variable(variable, trace, point)
 		if (variable->role != ROLE_CONDITION && (returned || !is_result(variable)))
-			emit_text(e, variable->name, variable_text(trace, call, variable, &buffer));
+			emit_text(e, key_of(trace, point, variable),
+				  variable_text(trace, call, variable, &buffer));
 	close_event(e);
 }
 

@@ -5,8 +5,10 @@ static void begin_value(struct emitter *e, const char *key)
 {
 	if (e->after_value)
 		fputc(',', e->out);
-	if (key)
-		fprintf(e->out, "\"%s\":", key);
+	if (key) {
+		json_string(e->out, key);
+		fputc(':', e->out);
+	}
 	e->after_value = true;
 }
 

@@ -2,17 +2,24 @@
 /* Folded stacks, as FlameGraph's stackcollapse-perf.pl --kernel writes them. */
 #include "render/export.h"
 
-/* A name must not end its frame, nor make the line look like a comment or a quotation. */
+#define KERNEL_MARK "_[k]"
+
+/*
+ * A name must not end its frame, make the line look like a comment or a quotation, pass for
+ * the kernel's, or be the dash that divides two stacks.
+ */
 static void put_frame(FILE *out, const struct node *node)
 {
+	bool is_mark = streq(node->name, "-") || has_suffix(node->name, KERNEL_MARK);
+
 	for (const char *at = node->name; *at; at++) {
-		if (*at == ';' || (at == node->name && strchr("#> ", *at)))
+		if (*at == ';' || (at == node->name && strchr("#> ", *at)) || (is_mark && !at[1]))
 			fprintf(out, "\\x%02x", *at);
 		else
 			fputc_unlocked(*at, out);
 	}
 	if (node->module)
-		fputs("_[k]", out);
+		fputs(KERNEL_MARK, out);
 }
 
 void render_folded(FILE *out, const struct costs *costs)

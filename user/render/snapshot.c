@@ -68,11 +68,18 @@ void put_caller(FILE *out, const struct profile *profile, const struct site *sit
 static void put_builds(FILE *out, const struct profile *profile)
 {
 	vec_for_each(object, &profile->objects) {
-		if (object->release)
-			fprintf(out, "# kernel %s %s %s\n", object->release, object->machine,
-				object->version);
-		if (object->anchor)
-			fprintf(out, "# anchor %s\n", object->anchor);
+		if (object->release) {
+			fputs("# kernel ", out);
+			put_name(out, object->release);
+			fputc(' ', out);
+			put_name(out, object->machine);
+			fprintf(out, " %s\n", object->version);
+		}
+		if (object->anchor) {
+			fputs("# anchor ", out);
+			put_name(out, object->anchor);
+			fputc('\n', out);
+		}
 	}
 	vec_for_each(object, &profile->objects) {
 		if (!object->build_id)
