@@ -70,6 +70,7 @@ test_tables_and_exports()
 	same "$(kmag report again.snap --flow --changes)" "$(kmag report --flow --changes)"
 }
 
+# gnuplot's charts spell the end of "]]>" as the bytes are that cannot be printed.
 test_pictures_and_the_page()
 {
 	local name
@@ -77,10 +78,10 @@ test_pictures_and_the_page()
 	odd_trace >kmag.snap
 	kmag plot -o graph.svg --histogram bars.svg --flame flame.svg --latency latency.svg --history history.svg
 	for name in graph bars flame latency; do
-		svg_text $name.svg >text
+		svg_text $name.svg | sed 's/]]\\x3e/]]>/g' >text
 		has text {lookup,scope,warning}"$ODD"
 	done
-	svg_text history.svg >text
+	svg_text history.svg | sed 's/]]\\x3e/]]>/g' >text
 	has text {state,OPEN,file,root}"$ODD"
 	kmag plot -o page.html
 	same "$(grep -o '</script>' page.html | wc -l)" 2

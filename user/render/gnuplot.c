@@ -20,11 +20,14 @@ const char *const curve_colors[MAX_CURVES] = { "#0072b2", "#d55e00", "#009e73",
 void gnuplot_string(FILE *out, const char *text)
 {
 	fputc('"', out);
-	for (; *text; text++) {
-		if (strchr("\"'\\`@#;", *text))
-			fprintf(out, "\\%04o", *text);
+	for (const char *at = text; *at; at++) {
+		/* gnuplot's SVG leaves ">" as it is, and XML forbids that after "]]". */
+		if (at - text >= 2 && skip_prefix(at - 2, "]]>"))
+			fprintf(out, "\\%04ox%02x", '\\', *at);
+		else if (strchr("\"'\\`@#;", *at))
+			fprintf(out, "\\%04o", *at);
 		else
-			fputc(*text, out);
+			fputc(*at, out);
 	}
 	fputc('"', out);
 }
