@@ -202,15 +202,24 @@ static struct variable finish(struct planner *planner, const char *name, struct 
 	return variable;
 }
 
+/* One that the user did not name: an argument, or one of all that are in scope. */
 struct variable capture_variable(struct planner *planner, struct scope *scope, Dwarf_Die *die)
 {
 	const char *name = intern(dwarf_diename(die) ?: "?");
 	struct operand operand = {};
+	struct variable variable;
 
 	if (!type_of(die, &operand.type))
 		return (struct variable){ name, .type = { "?", CLASS_HEX, 64 }, "has no type" };
 	locate_variable(planner, scope, die, &operand);
-	return finish(planner, name, &operand, false);
+	variable = finish(planner, name, &operand, false);
+	if (variable.absent || !is_secret(name, &operand.type, &scope->function))
+		return variable;
+	planner_leave_out(planner, name);
+	planner->trace->ops.nr = variable.first_op;
+	variable.nr_ops = 0;
+	variable.absent = intern("left out as secret");
+	return variable;
 }
 
 static bool find_in(Dwarf_Die *block, const char *name, Dwarf_Die *found)

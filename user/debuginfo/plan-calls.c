@@ -66,13 +66,28 @@ static void add_point(struct planner *planner, struct query *query)
 	query->id = NONE;
 }
 
+/* A function that returns a secret is named for it, as get_random_u64() is. */
+static bool hides_result(struct planner *planner, struct scope *scope, Dwarf_Die *type)
+{
+	const char *name = source_name(intern(scope->symbol->name));
+
+	if (!is_secret(name, type, &scope->function))
+		return false;
+	vec_for_each(glob, &planner->request->selection->functions)
+		if (streq(*glob, name))
+			return false;
+	planner_leave_out(planner, internf("the result of %s", name));
+	return true;
+}
+
 static void add_result(struct planner *planner, struct scope *scope)
 {
 	struct variable result = { intern("return"), ROLE_RESULT,
 				   .first_op = planner->trace->ops.nr, .nr_ops = 1 };
 	Dwarf_Die type;
 
-	if (!type_of(&scope->function, &type) || !describe_type(planner, &type, "", &result.type))
+	if (!type_of(&scope->function, &type) || !describe_type(planner, &type, "", &result.type) ||
+	    hides_result(planner, scope, &type))
 		return;
 	/* DWARF does not say when the compiler has seen that no caller wants the result. */
 	if (strchr(scope->symbol->name, '.') ||

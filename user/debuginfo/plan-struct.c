@@ -36,43 +36,62 @@ static bool is_aggregate(Dwarf_Die *type, Dwarf_Die *bare)
 	return tag == DW_TAG_structure_type || tag == DW_TAG_union_type;
 }
 
-/* Returns how many numbers a type holds, and whether there is a pointer besides. */
-static u32 count_numbers(Dwarf_Die *type, bool *has_pointer, u32 depth)
+/* What a type holds that is, or may be, an address. */
+enum { HOLDS_POINTER = BIT(0), HOLDS_LONG = BIT(1) };
+
+static u32 address_kind(Dwarf_Die *bare)
+{
+	Dwarf_Die item = *bare;
+
+	if (dwarf_tag(bare) == DW_TAG_array_type && type_of(bare, &item))
+		bare_type(&item, &item);
+	if (dwarf_tag(&item) == DW_TAG_pointer_type)
+		return HOLDS_POINTER;
+	/* The kernel keeps an address in an unsigned long, and its u64 is a long long. */
+	return is_named(bare, "long unsigned int") || is_named(bare, "unsigned long") ? HOLDS_LONG :
+											0;
+}
+
+/* Returns how many numbers a type holds, and adds to @holds. */
+static u32 count_numbers(Dwarf_Die *type, u32 *holds, u32 depth)
 {
 	Dwarf_Die bare, inner;
 	u32 nr = 0;
 
 	if (!is_aggregate(type, &bare)) {
-		*has_pointer |= dwarf_tag(&bare) == DW_TAG_pointer_type;
+		*holds |= address_kind(&bare);
 		return dwarf_tag(&bare) == DW_TAG_base_type ||
 		       dwarf_tag(&bare) == DW_TAG_enumeration_type;
 	}
 	for_each_child(member, &bare)
 		if (depth < MAX_NESTING && type_of(&member, &inner))
-			nr += count_numbers(&inner, has_pointer, depth + 1);
+			nr += count_numbers(&inner, holds, depth + 1);
 	return nr;
 }
 
 /*
  * Of a union's views, the finest tells most. Returns NULL if one is a pointer: the
- * others would then show the halves of an address.
+ * others would then show the halves of an address. For the same reason a view with
+ * an unsigned long comes first, since an address is recognised only whole.
  */
 static void *best_view(Dwarf_Die *aggregate)
 {
-	bool has_pointer = false;
+	u32 all_hold = 0;
 	void *best = NULL;
-	u32 most = 0;
+	u64 most = 0;
 
 	for_each_child(member, aggregate) {
 		Dwarf_Die type;
-		u32 nr = type_of(&member, &type) ? count_numbers(&type, &has_pointer, 0) : 0;
+		u32 holds = 0, nr = type_of(&member, &type) ? count_numbers(&type, &holds, 0) : 0;
+		u64 rank = KEY_PAIR(holds & HOLDS_LONG, nr);
 
-		if (nr > most) {
-			most = nr;
+		all_hold |= holds;
+		if (rank > most) {
+			most = rank;
 			best = member.addr;
 		}
 	}
-	return has_pointer ? NULL : best;
+	return all_hold & HOLDS_POINTER ? NULL : best;
 }
 
 static int add_member(struct planner *planner, const char *name, struct operand *operand,
@@ -102,24 +121,46 @@ static bool is_lock(Dwarf_Die *bare)
 	       is_named(bare, "qrwlock");
 }
 
-/* @is_named_whole: @name is that of all of @outer, and not of the struct around it. */
-static void add_numbers(struct planner *planner, const char *name, bool is_named_whole,
-			struct operand *outer, u32 depth)
+/* A member on the way down from the traced struct, or from one that the user named. */
+struct nested {
+	const char *name;
+	bool is_named_whole; /* @name is that of all of it, and not of the struct around it */
+	bool keeps_secrets; /* it lies in a secret that the user named */
+	Dwarf_Die owner; /* the nearest type with a name, from its own outwards */
+	u32 depth;
+};
+
+static bool hides_member(struct planner *planner, const struct nested *at, Dwarf_Die *member,
+			 struct operand *operand, const char *name)
 {
-	bool has_pointer = false, is_union, is_wrapper;
+	Dwarf_Die owner = at->owner;
+	u32 holds = 0;
+
+	if (at->keeps_secrets || !count_numbers(&operand->type, &holds, 0) ||
+	    !(is_secret_type(&owner) || is_secret(dwarf_diename(member), &operand->type, &owner)))
+		return false;
+	planner_leave_out(planner, name);
+	return true;
+}
+
+static void add_numbers(struct planner *planner, struct nested at, struct operand *outer)
+{
+	u32 holds = 0, nr = count_numbers(&outer->type, &holds, 0);
+	bool is_union, is_wrapper;
 	Dwarf_Die bare;
-	u32 nr = count_numbers(&outer->type, &has_pointer, 0);
 	void *view;
 
 	if (!is_aggregate(&outer->type, &bare)) {
 		if (nr)
-			add_member(planner, name, outer, NULL);
+			add_member(planner, at.name, outer, NULL);
 		return;
 	}
-	if (depth == MAX_NESTING || (is_lock(&bare) && !planner->request->members.nr))
+	if (at.depth == MAX_NESTING || (is_lock(&bare) && !planner->request->members.nr))
 		return;
 	/* An atomic_t is one number inside a struct, and its own name says nothing. */
-	is_wrapper = is_named_whole && nr == 1 && !has_pointer;
+	is_wrapper = at.is_named_whole && nr == 1 && !(holds & HOLDS_POINTER);
+	if (dwarf_diename(&outer->type) || dwarf_diename(&bare))
+		at.owner = outer->type;
 	is_union = dwarf_tag(&bare) == DW_TAG_union_type;
 	view = is_union ? best_view(&bare) : NULL;
 	for_each_child(member, &bare) {
@@ -127,17 +168,23 @@ static void add_numbers(struct planner *planner, const char *name, bool is_named
 						 outer->bit_offset + member_bit_offset(&member),
 					 .bit_size = number_of(&member, DW_AT_bit_size, 0) };
 		const char *own = is_wrapper ? NULL : dwarf_diename(&member);
+		struct nested next = at;
 
-		if ((!is_union || member.addr == view) && type_of(&member, &inner.type))
-			add_numbers(planner,
-				    own ? internf("%s%s%s", name, *name ? "." : "", own) : name,
-				    own || is_wrapper, &inner, depth + 1);
+		if ((is_union && member.addr != view) || !type_of(&member, &inner.type))
+			continue;
+		if (own)
+			next.name = internf("%s%s%s", at.name, *at.name ? "." : "", own);
+		next.is_named_whole = own || is_wrapper;
+		next.depth++;
+		if (!hides_member(planner, &at, &member, &inner, next.name))
+			add_numbers(planner, next, &inner);
 	}
 }
 
 static int add_chosen(struct planner *planner, Dwarf_Die *structure, const char *text)
 {
 	const char *format, *name = cut_format(text, &format), *rest = name;
+	const char *last = strrchr(name, '.');
 	struct operand operand = { *structure };
 	u32 before = planner->trace->members.nr;
 	Dwarf_Die bare;
@@ -147,7 +194,12 @@ static int add_chosen(struct planner *planner, Dwarf_Die *structure, const char 
 			return -1;
 	} while (*rest);
 	if (is_aggregate(&operand.type, &bare) && !format)
-		add_numbers(planner, name, true, &operand, 0);
+		add_numbers(planner,
+			    (struct nested){
+				    name, true,
+				    is_secret(last ? last + 1 : name, &operand.type, structure),
+				    *structure },
+			    &operand);
 	return planner->trace->members.nr > before ? 0 :
 						     add_member(planner, name, &operand, format);
 }
@@ -164,7 +216,12 @@ static int add_struct(struct planner *planner, Dwarf_Die *structure)
 		if (add_chosen(planner, structure, *text))
 			return fail("--members %s: %s", *text, last_error());
 	if (!planner->request->members.nr)
-		add_numbers(planner, "", false, &(struct operand){ *structure }, 0);
+		add_numbers(planner, (struct nested){ "", .owner = *structure },
+			    &(struct operand){ *structure });
+	if (!trace->members.nr && planner->secrets.nr)
+		return fail(
+			"the numbers of struct %s may all be secret; to capture one, name it with --members: %s",
+			trace->structure, join(&planner->secrets, ", "));
 	if (!trace->members.nr)
 		return fail("struct %s holds no numbers; name its pointers with --members",
 			    trace->structure);

@@ -206,6 +206,9 @@ int debuginfo_plan(struct profile *profile, const struct debug_search *search,
 	profile->trace.structure = request->structure;
 	err = plan_objects(&planner, search) ?:
 		      (request->places.nr ? check_lines : check_calls)(&planner);
+	if (!err)
+		planner_note_secrets(&planner);
+	vec_free(&planner.secrets);
 	keymap_free(&planner.sets);
 	keymap_free(&planner.found);
 	vec_free(&planner.failures);

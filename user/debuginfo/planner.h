@@ -30,6 +30,7 @@ struct planner {
 	struct keymap found; /* globs, places and variables that matched, and what was dealt with */
 	VEC(struct failure) failures; /* to find them, of which the last says why */
 	string_list enums; /* for each member, the enum that is still to name its values, or NULL */
+	string_list secrets; /* that were left out */
 
 	/* The object whose turn it is. */
 	u32 object;
@@ -100,6 +101,12 @@ bool describe_type(struct planner *planner, Dwarf_Die *type, const char *name,
 		   struct value_type *described);
 u32 find_constants(struct planner *planner, Dwarf_Die *unit, const char *name, u64 *value);
 const char *conventional_enum(const char *member);
+
+/* secrets.c */
+bool is_secret_type(Dwarf_Die *type);
+bool is_secret(const char *name, Dwarf_Die *type, Dwarf_Die *owner);
+void planner_leave_out(struct planner *planner, const char *what);
+void planner_note_secrets(const struct planner *planner);
 
 /* whereabouts.c */
 void emit(struct planner *planner, enum kmag_opcode code, u64 arg);
