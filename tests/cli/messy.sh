@@ -90,7 +90,8 @@ test_odd_lines_are_quoted()
 {
 	sed '20i what is this?\n\x1b]0;title\x07and this' "$TRACES/ftrace/function" >trace
 	exits 0 kmag report trace
-	has out "30 calls" "2 lines were not understood; the first is line 20: 'what is this?'"
+	has out "30 calls" "2 lines were not understood; the first is line 20"
+	has err "line 20: 'what is this?'"
 }
 
 # cut_reads_as SAMPLE TEXT LINES: a cut after the last TEXT leaves what the first LINES hold.

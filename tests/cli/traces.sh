@@ -95,7 +95,7 @@ test_many_lines()
 	tac trace | kmag export - --format snapshot | sort | cmp - <(sort plain.snap)
 	sed '20000s/<-/what/' trace >damaged
 	heading damaged >text
-	has text "29,999 calls" "1 line was not understood; the first is line 20000: 'task"
+	has text "29,999 calls" "1 line was not understood; the first is line 20000"
 }
 
 test_function_graph()

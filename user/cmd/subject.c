@@ -2,6 +2,7 @@
 #include "cmd/subject.h"
 #include "profile/diff.h"
 #include "util/intern.h"
+#include "util/text.h"
 
 static bool normalize;
 
@@ -31,7 +32,8 @@ static int select_diff(struct subject *subject, u32 flags)
 		return err;
 	graph_free(&subject->diff);
 	graph_diff(&subject->diff, &before->graph, &after->graph, normalize);
-	subject->diff.title = internf("From %s to %s", before->path, after->path);
+	subject->diff.title = internf("From %s to %s", path_without_home(before->path),
+				      path_without_home(after->path));
 	subject->graph = &subject->diff;
 	subject->why_empty = before->why_empty ? after->why_empty : NULL;
 	return subject->why_empty && !(flags & INPUT_MAY_BE_EMPTY) ?

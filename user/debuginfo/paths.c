@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "debuginfo/paths.h"
 #include "util/intern.h"
+#include "util/text.h"
 
 /* Drop "." and "dir/..", by the text alone: the directories are long gone. */
 void path_normalize(char *path)
@@ -53,7 +54,7 @@ static const char *skip_dir(const char *path, const char *dir)
 	return rest;
 }
 
-/* @root and @build_dir may be NULL. Files outside both keep their path. Interned. */
+/* @root and @build_dir may be NULL. Files outside both keep their path, but for a home. Interned. */
 const char *path_in_tree(const char *path, const char *root, const char *build_dir)
 {
 	char *clean = xstrdup(path);
@@ -69,7 +70,7 @@ const char *path_in_tree(const char *path, const char *root, const char *build_d
 	if (!rest && (!root || has_suffix(clean, ".S")))
 		for (const char *at = clean; (at = strstr(at, "/arch/"));)
 			rest = ++at;
-	rest = intern(rest ?: clean);
+	rest = rest ? intern(rest) : path_without_home(clean);
 	free(clean);
 	return rest;
 }

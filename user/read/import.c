@@ -27,19 +27,24 @@ static void add_odd(struct odd_lines *odd, const struct lines *lines, const char
 	odd->text = intern_len(line, strnlen(line, MAX_QUOTE));
 }
 
-static const char *describe_odd(const struct odd_lines *odd, u64 nr)
+static const char *describe_odd(const struct odd_lines *odd)
 {
-	return internf("%s line%s not understood; the first is line %" PRIu64 ": '%s'",
-		       grouped(nr).text, nr == 1 ? " was" : "s were", odd->number, odd->text);
+	return internf("%s line%s not understood; the first is line %" PRIu64,
+		       grouped(odd->nr).text, odd->nr == 1 ? " was" : "s were", odd->number);
 }
 
-/* A prompt or a title around the trace is only noted. Damage within it may have cost calls. */
+/*
+ * A prompt or a title around the trace is only noted. Damage within it may have cost calls.
+ * The line itself could hold anything, so no output quotes it.
+ */
 static void report_odd(struct import *import, const struct survey *survey)
 {
+	const struct odd_lines *odd = survey->nr_enclosed ? &survey->inner : &survey->all;
+
 	if (survey->nr_enclosed)
-		import_warn(import, describe_odd(&survey->inner, survey->inner.nr));
-	else if (survey->all.nr)
-		note("%s: %s", import->lines->name, describe_odd(&survey->all, survey->all.nr));
+		import_warn(import, describe_odd(odd));
+	if (odd->nr)
+		note("%s: %s: '%s'", import->lines->name, describe_odd(odd), odd->text);
 }
 
 static int check_limits(const struct import *import)

@@ -77,12 +77,24 @@ bool is_kernel_name(struct span name)
 	return name.len && name.len <= MAX_NAME_LEN && !dot && !is_digit(*name.at);
 }
 
+/* All 16 digits of one, as in a key of bpftrace's or in a frame that had no symbol. */
+static bool is_kernel_address(struct span name)
+{
+	const char *digits = name.len == strlen("0x") + 16 ? skip_prefix(name.at, "0x") : name.at;
+	u64 value;
+
+	return digits && name.at + name.len - digits == 16 &&
+	       scan(digits, "%x", &value) == digits + 16 && value >> 56 == 0xff;
+}
+
 /* A function in no object of the kernel: a program's, a task's name, generated code. */
 u32 import_outsider(struct import *import, struct span name)
 {
 	const char *text = name.len > MAX_NAME_LEN ? internf("%.*s...", MAX_NAME_LEN, name.at) :
 						     intern_len(name.at, name.len);
 
+	if (is_kernel_address(name))
+		text = intern(KMAG_NAME_UNKNOWN);
 	return profile_function(import->profile, text, (struct location){ .object = NONE });
 }
 

@@ -2,6 +2,7 @@
 #include <glob.h>
 #include <stdio.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include "read/source.h"
 #include "util/error.h"
@@ -71,6 +72,19 @@ static bool starts_function(const string_list *lines, const char *name)
 	return strstr(line, name) || (capitals && line[capitals] == '(');
 }
 
+/* "~" is the home that the file was built in: this user's, or one that is given as a tree. */
+static const char *path_from(const char *tree, const char *file)
+{
+	const char *in_home = skip_prefix(file, "~/"), *path;
+
+	if (*file == '/')
+		return file;
+	path = internf("%s/%s", tree, in_home ?: file);
+	if (in_home && getenv("HOME") && access(path, F_OK))
+		return internf("%s/%s", getenv("HOME"), in_home);
+	return path;
+}
+
 /* The lines from a function's first to its last, from the first tree that has it there. */
 int read_function_source(const string_list *trees, const char *name, struct position defined,
 			 string_list *lines)
@@ -78,8 +92,7 @@ int read_function_source(const string_list *trees, const char *name, struct posi
 	const char *other = NULL;
 
 	vec_for_each(tree, trees) {
-		const char *path = *defined.file == '/' ? defined.file :
-							  internf("%s/%s", *tree, defined.file);
+		const char *path = path_from(*tree, defined.file);
 		struct stat status;
 		FILE *file = !stat(path, &status) && S_ISREG(status.st_mode) ? fopen(path, "re") :
 									       NULL;

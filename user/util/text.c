@@ -188,6 +188,15 @@ const char *path_base(const char *path)
 	return slash ? slash + 1 : path;
 }
 
+/* With "~" for a user's home, whose name does not belong in a file that is passed on. Interned. */
+const char *path_without_home(const char *path)
+{
+	const char *user = skip_prefix(path, "/home/") ?: skip_prefix(path, "/var/home/");
+	const char *rest = user ? strchr(user, '/') : NULL;
+
+	return rest ? internf("~%s", rest) : intern(path);
+}
+
 /* In place, as in the kernel. */
 char *strreplace(char *text, char old, char new)
 {

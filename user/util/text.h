@@ -29,6 +29,7 @@ const char *join_some(const string_list *list, const char *separator, u32 most);
 void add_once(string_list *list, const char *item);
 const char *path_dir(const char *path);
 const char *path_base(const char *path);
+const char *path_without_home(const char *path);
 char *strreplace(char *text, char old, char new);
 bool matches_any(const char *const *globs, size_t nr, const char *text);
 
