@@ -65,18 +65,18 @@ is_quiet()
 
 test_edited_chains()
 {
-	recording chains | bump chain 1 >more
-	warns more "the chains do not match the edges: they add 1 call;"
+	recording chains | bump chain 1 >added
+	warns added "the chains do not match the edges: they add 1 call;"
 	recording chains | bump chain -1 >fewer
 	warns fewer "they lack 1 call;"
 	from_debugfs | bump chain 1000000000 >billion
 	warns billion "they add 1,000,000,000 calls"
 	recording chains | sed '/^# end/i unchained\tdeep\t7' >unchained
 	warns unchained "they add 7 calls"
-	recording samples | bump chain 5 >samples
-	warns samples "they add 5 samples"
+	recording samples | bump chain 5 >sampled
+	warns sampled "they add 5 samples"
 	# The warning is part of the recording from then on, and is given once.
-	kmag export more -o again.snap
+	kmag export added -o again.snap
 	kmag report again.snap >text
 	same "$(grep -c "$MISMATCH" text)" 1
 }
@@ -87,8 +87,8 @@ test_missing_chains()
 
 	recording chains >recorded
 	from_debugfs >live
-	recording samples >samples
-	for name in recorded live samples; do
+	recording samples >sampled
+	for name in recorded live sampled; do
 		without_leaf $name >one-gone
 		warns one-gone "they lack"
 		grep -vE '^(chain|handoff)\s' $name >all-gone

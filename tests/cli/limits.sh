@@ -16,10 +16,8 @@ within()
 # repeated LINE: a gigabyte of it, as 64 streams of xz.
 repeated()
 {
-	local i
-
 	head -n $(((16 << 20) / (${#1} + 1))) < <(yes "$1") | xz -1 >part.xz
-	for i in {1..64}; do
+	for _ in {1..64}; do
 		cat part.xz
 	done
 }

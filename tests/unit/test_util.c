@@ -66,7 +66,7 @@ static void paths_are_relative_to_the_tree(void **state)
 		{ "/b/linux/include/linux", "/b/linux/debian/build",
 		  "/b/linux/debian/build/lib/crc.h", "lib/crc.h" },
 		{ "/usr/src/common/include/linux", "/usr/src/amd64", "/home/a/mod/main.c",
-		  "/home/a/mod/main.c" },
+		  "~/mod/main.c" },
 		{ "/b/linux/include/linux", "/b/linux", "/b/linux2/x.c", "/b/linux2/x.c" },
 		{ "/b/arch/x86", "debian/build", "/b/arch/linux/arch/x86/head.S",
 		  "arch/x86/head.S" },

@@ -28,8 +28,9 @@ u32 who_dropped(const struct profile *profile)
 {
 	if (!profile->dropped || profile->dropped_by)
 		return profile->dropped_by;
+	/* With tables too, it is a sum that does not say whose loss this is. */
 	if (profile->tracer)
-		return BIT(tracer_kind(profile->tracer));
+		return BIT(tracer_kind(profile->tracer)) | (profile->entries ? COUNTERS : 0);
 	/* A trace has no tables, and so no size for them. */
 	if (profile->trace.points.nr || (profile_is_sum(profile) && !profile->entries))
 		return BIT(RECORDER_TRACE);
