@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "read/fields.h"
 #include "read/snapshot-chains.h"
-#include "util/error.h"
+#include "read/snapshot-limits.h"
 
 static int take_new_id(char **line, const char *what, struct keymap *ids)
 {
@@ -90,6 +90,10 @@ int read_chain(struct chain_reader *reader, char *line)
 	share.chain = profile_add_chain(profile, (struct chain){ parent, pair.site, pair.callee,
 								 pair.context, stack, gap, ns });
 	vec_push(&reader->chains, share.chain);
+	if (share.chain == reader->depths.nr)
+		vec_push(&reader->depths, parent == NONE ? 1 : reader->depths.at[parent] + 1);
+	if (check_limit(reader->depths.at[share.chain], MAX_CHAIN_DEPTH, "calls in one chain"))
+		return -1;
 	while (*line) {
 		if (take_share(&line, profile->chained, &share.cpu, &share.calls, &share.period))
 			return -1;
@@ -106,9 +110,6 @@ int read_handoff(struct chain_reader *reader, char *line)
 
 	while (handoff.kind < KMAG_NR_HANDOFFS && !streq(kind, kmag_handoff_name(handoff.kind)))
 		handoff.kind++;
-	/* A kind from a later kmag is like an unknown keyword. */
-	if (handoff.kind == KMAG_NR_HANDOFFS)
-		return 0;
 	if (take_chain_id(reader, &line, &handoff.chain) || take_pair_id(reader, &line, &pair) ||
 	    take_chain_id(reader, &line, &handoff.sleeper))
 		return -1;
@@ -119,7 +120,11 @@ int read_handoff(struct chain_reader *reader, char *line)
 		if (take_share(&line, reader->handoffs, &handoff.cpu, &handoff.count, &(u64){ 0 }))
 			return -1;
 		reader->handoffs += handoff.count;
-		vec_push(&reader->profile->handoffs, handoff);
+		/* A kind from a later kmag counts only towards the total of the last line. */
+		if (handoff.kind == KMAG_NR_HANDOFFS)
+			reader->unknown_handoffs += handoff.count;
+		else
+			vec_push(&reader->profile->handoffs, handoff);
 	}
 	return 0;
 }
@@ -141,4 +146,5 @@ void chain_reader_free(struct chain_reader *reader)
 	keymap_free(&reader->chain_ids);
 	vec_free(&reader->pairs);
 	vec_free(&reader->chains);
+	vec_free(&reader->depths);
 }

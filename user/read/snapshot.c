@@ -2,13 +2,19 @@
 /* Reads the format of docs/snapshot-format.md. */
 #include <ctype.h>
 
+#include "profile/loss.h"
+#include "profile/totals.h"
 #include "read/fields.h"
 #include "read/read.h"
 #include "read/snapshot-chains.h"
+#include "read/snapshot-check.h"
+#include "read/snapshot-limits.h"
 #include "read/snapshot-series.h"
 #include "read/snapshot-trace.h"
 #include "util/intern.h"
 #include "util/text.h"
+
+enum interval_use { INTERVALS_KEPT, INTERVALS_CHECKED, INTERVALS_SKIPPED };
 
 struct reader {
 	struct profile *profile;
@@ -17,6 +23,7 @@ struct reader {
 	bool totals_only;
 	u64 nr_rows;
 	u32 nr_kernels;
+	bool states_chained; /* the last line has the sum of the chains */
 	bool ended;
 };
 
@@ -121,7 +128,7 @@ static int read_site(struct reader *reader, char *line)
 			return -1;
 		vec_push(&profile->frames, frame);
 	}
-	return 0;
+	return check_limit(site->nr_frames, MAX_INLINED_FRAMES, "inlined functions at one site");
 }
 
 static int read_series_row(struct reader *reader, char *line)
@@ -240,6 +247,34 @@ static int read_tracer(struct reader *reader, char *line)
 	return 0;
 }
 
+/* A recorder from a later kmag is some other tracer. */
+static u32 parse_recorders(char *line)
+{
+	u32 recorders = 0;
+
+	while (*line) {
+		const char *name = next_field(&line);
+		int kind = 0;
+
+		while (kind < RECORDER_OTHER && !streq(name, recorder_names[kind]))
+			kind++;
+		recorders |= BIT(kind);
+	}
+	return recorders;
+}
+
+static int read_dropped_by(struct reader *reader, char *line)
+{
+	reader->profile->dropped_by = parse_recorders(line);
+	return 0;
+}
+
+static int read_unchained_by(struct reader *reader, char *line)
+{
+	reader->profile->unchained_by = parse_recorders(line);
+	return 0;
+}
+
 static int read_cpus(struct reader *reader, char *line)
 {
 	return cpu_set_parse_list(&reader->profile->cpus, line);
@@ -268,13 +303,13 @@ static int read_chain_entries(struct reader *reader, char *line)
 static int read_hooked(struct reader *reader, char *line)
 {
 	vec_push(&reader->profile->hooked, intern(line));
-	return 0;
+	return check_limit(reader->profile->hooked.nr, MAX_REMARK_LINES, "'hooked' lines");
 }
 
 static int read_warning(struct reader *reader, char *line)
 {
 	vec_push(&reader->profile->warnings, intern(line));
-	return 0;
+	return check_limit(reader->profile->warnings.nr, MAX_REMARK_LINES, "warnings");
 }
 
 static int read_build_id(struct reader *reader, char *line)
@@ -289,17 +324,39 @@ static int read_build_id(struct reader *reader, char *line)
 	return 0;
 }
 
-static int take_total(char **line, const char *name, u64 actual)
+static int take_sum(char **line, const char *name, u64 actual)
 {
 	u64 stated;
 
-	if (!streq(next_field(line), name))
-		return fail("expected '# end edges N calls N dropped N'");
 	if (take_number(line, "a total", UINT64_MAX, &stated))
 		return -1;
 	if (stated != actual)
 		return fail("the last line says %s %" PRIu64 ", but the rows add up to %" PRIu64,
 			    name, stated, actual);
+	return 0;
+}
+
+static int take_total(char **line, const char *name, u64 actual)
+{
+	if (!streq(next_field(line), name))
+		return fail("expected '# end edges N calls N dropped N'");
+	return take_sum(line, name, actual);
+}
+
+/* NAME N, for any of the other totals. One from a later kmag is passed over. */
+static int take_other_totals(struct reader *reader, char *line)
+{
+	u64 totals[NR_TOTALS] = { [TOTAL_HANDOFFS] = reader->chains.unknown_handoffs };
+
+	profile_add_totals(reader->profile, totals);
+	while (*line) {
+		const char *name = next_field(&line);
+
+		for (int i = 0; i < NR_TOTALS; i++)
+			if (streq(name, total_names[i]) && take_sum(&line, name, totals[i]))
+				return -1;
+		reader->states_chained |= streq(name, total_names[TOTAL_CHAINED]);
+	}
 	return 0;
 }
 
@@ -320,7 +377,8 @@ static int read_end(struct reader *reader, char *line)
 {
 	if (take_total(&line, "edges", reader->nr_rows) ||
 	    take_total(&line, "calls", reader->profile->calls) ||
-	    take_total(&line, "dropped", reader->profile->dropped) || check_intervals(reader))
+	    take_total(&line, "dropped", reader->profile->dropped) || check_intervals(reader) ||
+	    take_other_totals(reader, line))
 		return -1;
 	reader->ended = true;
 	return 0;
@@ -337,6 +395,7 @@ static const struct keyword headers[] = {
 	{ "build-id", read_build_id },
 	{ "chain-entries", read_chain_entries },
 	{ "cpus", read_cpus },
+	{ "dropped-by", read_dropped_by },
 	{ "duration-ns", read_duration },
 	{ "end", read_end },
 	{ "entries", read_entries },
@@ -347,6 +406,7 @@ static const struct keyword headers[] = {
 	{ "scope", read_scope },
 	{ "stop-reason", read_stop_reason },
 	{ "tracer", read_tracer },
+	{ "unchained-by", read_unchained_by },
 	{ "unit", read_unit },
 	{ "warning", read_warning },
 	{},
@@ -462,14 +522,20 @@ static int read_all(struct reader *reader, struct lines *lines)
 	return read_rest(lines);
 }
 
-static int read_into(struct lines *lines, struct profile *profile, bool totals_only)
+static int read_into(struct lines *lines, struct profile *profile, enum interval_use use)
 {
 	struct reader reader = { .profile = profile,
-				 .series.profile = profile,
+				 .series = { profile, .only_adds_up = use == INTERVALS_CHECKED },
 				 .chains.profile = profile,
-				 .totals_only = totals_only };
+				 .totals_only = use == INTERVALS_SKIPPED };
 	int err = read_all(&reader, lines);
 
+	if (!err && !reader.totals_only) {
+		check_chain_rows(profile, reader.states_chained);
+		check_interval_rows(profile, reader.series.calls_by_edge.at,
+				    reader.series.calls_by_edge.nr);
+		check_call_rows(profile);
+	}
 	series_reader_free(&reader.series);
 	chain_reader_free(&reader.chains);
 	return err;
@@ -477,10 +543,15 @@ static int read_into(struct lines *lines, struct profile *profile, bool totals_o
 
 int read_snapshot(struct lines *lines, struct profile *profile)
 {
-	return read_into(lines, profile, false);
+	return read_into(lines, profile, INTERVALS_KEPT);
+}
+
+int read_without_intervals(struct lines *lines, struct profile *profile)
+{
+	return read_into(lines, profile, INTERVALS_CHECKED);
 }
 
 int read_totals(struct lines *lines, struct profile *profile)
 {
-	return read_into(lines, profile, true);
+	return read_into(lines, profile, INTERVALS_SKIPPED);
 }
