@@ -135,7 +135,7 @@ host_known_chains()
 	with_debug_files kmag report deep >out
 	has out "counted without a chain" "deeper than 126"
 	with_debug_files kmag report full >out
-	has out "counted without a chain" "chain_entries=64"
+	has out "counted without a chain" "--chain-entries 64"
 }
 
 guest_chains_across_time()

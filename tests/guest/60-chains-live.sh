@@ -1,0 +1,29 @@
+# SPDX-License-Identifier: GPL-2.0-only
+# shellcheck shell=bash
+# A snapshot that is read while both CPUs count is not taken for a damaged one.
+
+guest_chains_read_while_counting()
+{
+	local i
+
+	load kmag chains=1 'functions=tcp_*,ip_*,vfs_*,*vmalloc*,__cond_resched,work'
+	workload reload 2 /run/lab/kmag_other.ko kmag_other /run/lab/kmag_twin.ko kmag_twin
+	workload tcp 3000 &
+	for i in 1 2 3 4; do
+		cat "$EDGES" >snap$i
+	done
+	wait $!
+}
+
+host_chains_read_while_counting()
+{
+	local file
+
+	for file in snap?; do
+		# The chains are copied last, and the copying itself makes calls.
+		holds "$(awk '$1 == "chain" { for (i = 8; i <= NF; i++) n += substr($i, index($i, ":") + 1) }
+			END { print n }' "$file") > $(total "$file" calls)"
+		kmag report "$file" --limit 1 >text
+		lacks text "not match"
+	done
+}
