@@ -114,8 +114,8 @@ guest_time_and_interrupt()
 	# A terminal, for the progress line and a real Ctrl-C.
 	rm snap
 	mkfifo keys
-	# A background job would ignore SIGINT.
-	env --default-signal=INT script -qec "kmag record --no-resolve -o snap --function schedule" /dev/null <keys >screen &
+	# A background job would ignore SIGINT, and a shell around kmag would die of it.
+	env --default-signal=INT script -qec "exec kmag record --no-resolve -o snap --function schedule" /dev/null <keys >screen &
 	recorder=$!
 	exec 3>keys
 	wait_until grep -q "of 10.0 s: .* calls" screen
