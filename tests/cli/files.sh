@@ -55,6 +55,7 @@ test_a_failed_save_loses_neither()
 {
 	with_calls 1 >sum
 	with_calls 2 >sum.old
+	# shellcheck disable=SC2016 # for the inner shell
 	exits 1 bash -c 'trap "" XFSZ; ulimit -f 1; exec kmag merge "$0" -o sum' "$TOP/tests/recordings/1-chains.snap.xz"
 	has err "File too large"
 	same "$(total sum calls) $(total sum.old calls)" "1 2"

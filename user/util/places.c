@@ -46,10 +46,11 @@ const char *own_path(void)
 /* A file of the tree that this program was built in, or NULL. A copy elsewhere has no tree. */
 const char *tree_file(const char *name)
 {
-	const char *path = internf(KMAG_TREE "/%s", name);
+	const char *path;
 
 	if (!*KMAG_TREE || own_path() != intern(KMAG_TREE "/" KMAG_PROGRAM))
 		return NULL;
+	path = internf(KMAG_TREE "/%s", name);
 	return access(path, F_OK) == 0 ? path : NULL;
 }
 
