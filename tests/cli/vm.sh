@@ -45,7 +45,7 @@ test_trace_to_standard_output()
 	exits 0 "$KMAG" trace --vm --function vfs_write --title "a greeting" -o /dev/stdout -- echo hunter2
 	has err hunter2
 	lacks out hunter2
-	has out "# scope 'a greeting' in" "# stop-reason echo exited with status 0"
+	has out "# scope 'a greeting' in" "# stop-reason the command exited with status 0"
 	same "$(calls out vfs_write)" 1
 }
 

@@ -207,7 +207,9 @@ guest_only_the_programs_name_is_kept()
 	lacks both hunter2
 	same "$(grep -c "^# scope 'env' in" both)" 2
 
-	record "${LEAF[@]}" --title $'cold\ncache' -- true
+	record "${LEAF[@]}" --title $'cold\ncache' -- hunter2/env true
+	grep -E '^# (scope|stop-reason) ' snap >texts
+	lacks texts env
 	has snap "# scope 'cold\\x0acache' in task,softirq context"
 	record "${LEAF[@]}" --title idle -d 1ms
 	has snap "# scope 'idle': the whole system"
@@ -241,8 +243,8 @@ guest_a_trees_module_is_for_its_own_program()
 	cp /run/lab/kmag.ko stranger
 	cp /run/lab/kmag.ko stranger/share/kmag
 	for copy in stranger/{build/bin,bin}/kmag; do
-		cp /run/lab/kmag $copy
-		refuses 1 "cannot find kmag.ko" $copy record "${QUICK[@]}" -- true
+		cp /run/lab/kmag "$copy"
+		refuses 1 "cannot find kmag.ko" "$copy" record "${QUICK[@]}" -- true
 	done
 	rm -r stranger
 

@@ -43,7 +43,7 @@ guest_an_ignored_signal_stays_ignored()
 		workload tell 1 "$0" "calls 4"'
 	exits 0 nohup kmag record --no-resolve --function fix_leaf -o snap -- "${COMMAND[@]}"
 	same "$(total snap calls)" 7
-	has snap "# stop-reason sh exited with status 0"
+	has snap "# stop-reason the command exited with status 0"
 }
 
 guest_other_endings_are_named()
@@ -52,7 +52,7 @@ guest_other_endings_are_named()
 	calls_then 'kill -s KILL $$'
 	exits 0 record --function fix_leaf -- "${COMMAND[@]}"
 	has err "sh was ended by a signal: Killed"
-	has snap "# stop-reason sh was ended by a signal: Killed (SIGKILL)"
+	has snap "# stop-reason the command was ended by a signal: Killed (SIGKILL)"
 	same "$(total snap calls)" 3
 
 	record --function fix_leaf -d 1ms
@@ -60,6 +60,18 @@ guest_other_endings_are_named()
 	sleep 1000 &
 	record --function fix_leaf --pid $! -- sh -c "kill $!; exec sleep 1000"
 	has snap "# stop-reason process $! ended"
+}
+
+guest_a_vanished_module_keeps_its_counts()
+{
+	load kmag_twin
+	exits 0 record --module kmag_twin,kmag_fixture --chains --interval 10ms -- \
+		sh -c 'rmmod kmag_twin; workload tell 1 "$0" "calls 3"' "$FIXTURE/run"
+	same "$(calls snap twin_farewell) $(calls snap fix_leaf)" "1 3"
+	has snap "# stop-reason the command exited with status 0"
+	exits 0 kmag report snap --tree --debug-dir .
+	has out twin_farewell
+	lacks out "not match"
 }
 
 # small_disk KIB: at "small", and until the test ends.

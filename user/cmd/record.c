@@ -94,8 +94,8 @@ static int record_here(struct session *session)
 		session->must_stop = disk_is_full;
 		session->tick_ns = TICK_NS;
 	}
-	err = live_begin(&session->live, session->argv, session_setup.title) ?:
-									       session_run(session);
+	err = live_begin(&session->live, session->argv, session_setup.title);
+	err = err ?: session_run(session);
 	session->profile.hooked.nr = 0;
 	vec_for_each(limit, &session->live.hooks.limits)
 		vec_push(&session->profile.hooked, *limit);

@@ -97,8 +97,9 @@ static const char *reason_to_stop(struct session *session, u64 elapsed_ns)
 
 	if (session->argv && command_has_ended(command)) {
 		if (command_has_failed(command))
-			note("%s", command_outcome(command));
-		return command_outcome(command);
+			note("%s %s", command->name, command_outcome(command));
+		/* Not by its name, which --title keeps out of the recording. */
+		return internf("the command %s", command_outcome(command));
 	}
 	if (live_process_has_ended())
 		return internf("process %u ended", live_setup.pid);
@@ -136,8 +137,9 @@ static const char *wait_for_end(struct session *session)
 
 static u32 command_flags(const struct session *session)
 {
-	return !session_setup.dry_run && outfile_shares_stdout(&session->file) ? COMMAND_TO_STDERR :
-										 0;
+	if (session_setup.dry_run || !outfile_shares_stdout(&session->file))
+		return 0;
+	return COMMAND_TO_STDERR;
 }
 
 /* After live_begin(). Adds the module's snapshot to the profile. Fails if there is nothing to save. */
@@ -194,8 +196,8 @@ void session_resolve(struct session *session)
 /* Returns the verb's status. */
 int session_save(struct session *session, struct recording *recording)
 {
-	int status = (session_setup.in_guest ? save_for_host : save_recording)(&session->file,
-									       recording);
+	int status = session_setup.in_guest ? save_for_host(&session->file, recording) :
+					      save_recording(&session->file, recording);
 
 	return status ?: session->has_failed ? EXIT_FAILURE : 0;
 }

@@ -77,14 +77,15 @@ bool command_has_failed(const struct command *command)
 	return command->status != 0;
 }
 
+/* Without a subject, such as "exited with status 1". */
 const char *command_outcome(const struct command *command)
 {
 	int status = command->status;
 
 	if (WIFSIGNALED(status))
-		return internf("%s was ended by a signal: %s (%s)", command->name,
-			       strsignal(WTERMSIG(status)), signal_name(WTERMSIG(status)));
-	return internf("%s exited with status %d", command->name, WEXITSTATUS(status));
+		return internf("was ended by a signal: %s (%s)", strsignal(WTERMSIG(status)),
+			       signal_name(WTERMSIG(status)));
+	return internf("exited with status %d", WEXITSTATUS(status));
 }
 
 /* Ask a command that outlives its recording to go. One that will not is left alone. */
