@@ -90,15 +90,16 @@ guest_sudo_replaces_nothing_of_roots()
 	ln -s ../file home/link
 	ln -s ../new home/dangling
 	ln -s ../secret/inner home/door
-	mknod -m 600 home/device c 1 3
+	mknod -m 600 /dev/roots-null c 1 3
+	ln -s /dev/roots-null home/device
 	for name in file new wheel/new home/{file,link,dangling,door/new,device,mine} "/proc/1/root/root$PWD/home/new"; do
 		refuses 1 "as alice, the user behind sudo: Permission denied" sudo_record "$name" touch ran
 	done
 	has err "env -u SUDO_UID"
 	[ ! -e ran ]
-	rm home/device
 	exits 1 alice_sudo /run/lab/kmag report "$SAMPLE" --debug-dir . -o file
 	has err "cannot write file as alice"
+	refuses 1 "cannot write home/link (a link to home/../file) as alice" sudo_record home/link true
 
 	# Names that turn into root's while the recording runs.
 	exits 1 sudo_record home/late sh -c 'echo precious >home/late'

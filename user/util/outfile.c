@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include "util/error.h"
+#include "util/intern.h"
 #include "util/invoker.h"
 #include "util/outfile.h"
 #include "util/places.h"
@@ -37,7 +38,7 @@ static int cannot_write(const char *name)
 
 	if (user && (error == EACCES || error == EPERM))
 		set_error(
-			"cannot write %s as %s, the user behind sudo: %m; choose a place that %s can write, or write as root with: env -u SUDO_UID kmag ...",
+			"cannot write %s as %s, the user behind sudo: %m; choose a file that %s can write, or write as root with: env -u SUDO_UID kmag ...",
 			name, user, user);
 	else if (error == EBADF)
 		set_error("cannot write %s: that descriptor is not open for writing; %s", name,
@@ -210,6 +211,18 @@ static bool is_worth_keeping(const struct outfile *file, const struct stat *old)
 	return file->flags & OUTFILE_KEEP_OLD && S_ISREG(old->st_mode) && old->st_size;
 }
 
+/* The name of a link says nothing of the file that is in the way. Keeps errno. */
+static const char *target_text(const struct outfile *file)
+{
+	int error = errno;
+	const char *text = file->name;
+
+	if (!streq(file->name, file->path))
+		text = internf("%s (a link to %s)", file->name, file->path);
+	errno = error;
+	return text;
+}
+
 /* @old is zeroed if there is nothing to replace. */
 static int check_target(const struct outfile *file, struct stat *old)
 {
@@ -218,7 +231,7 @@ static int check_target(const struct outfile *file, struct stat *old)
 	int err = 0;
 
 	if (check_replaceable(file->dir, path_base(file->path), old))
-		err = cannot_write(file->name);
+		err = cannot_write(target_text(file));
 	else if (is_worth_keeping(file, old) &&
 		 check_replaceable(file->dir, path_base(kept), &older))
 		err = cannot_write(kept);
