@@ -6,7 +6,7 @@
 # Build external modules in OUT, from links to the SOURCEs (a Kbuild file among
 # them). Kbuild writes beside the sources, so this is what keeps the tree clean
 # and the builds for several kernels apart.
-set -eu
+set -euo pipefail
 # shellcheck source=scripts/common.sh
 . "$(dirname "$0")/common.sh"
 
@@ -32,4 +32,7 @@ make=(make)
 	make=(unshare --map-root-user --mount sh -c 'mount --bind "$0" /usr && exec make "$@"' "$kdir/.kmag-tools")
 
 # Our own make's variables, such as CFLAGS, are not meant for the kernel's.
-MAKEFLAGS='' exec "${make[@]}" -s -j"$(nproc)" -C "$kdir" M="$(realpath "$out")" "$@" modules 2> >(grep -v "^Skipping BTF" >&2)
+{
+	MAKEFLAGS='' "${make[@]}" -s -j"$(nproc)" -C "$kdir" M="$(realpath "$out")" "$@" modules 2>&1 >&3 |
+		sed '/^Skipping BTF/d' >&2
+} 3>&1
