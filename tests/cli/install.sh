@@ -1,6 +1,9 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # shellcheck shell=bash
 # What "make install" leaves: files, man pages and completion.
+
+# The lab's own cache, which cli-lib.sh hides.
+LAB_CACHE=${KMAG_CACHE:-}
 . tests/cli-lib.sh
 
 # in_tree TARGET...: for a prefix with a blank in it, beneath this directory.
@@ -162,7 +165,7 @@ stops_build()
 {
 	local kdir
 
-	kdir=$("$TOP/scripts/kernel.sh" "${SERIES%% *}")/build
+	kdir=$(KMAG_CACHE=$LAB_CACHE "$TOP/scripts/kernel.sh" "${SERIES%% *}")/build
 	echo "$1" >lack.h
 	exits 2 "$TOP/scripts/kbuild.sh" "$kdir" module "$TOP"/{Kbuild,kmod,include} -- \
 		KCFLAGS="-include $PWD/lack.h"
