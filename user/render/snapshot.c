@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Writes the format of docs/snapshot-format.md. */
+#include "profile/loss.h"
+#include "profile/totals.h"
 #include "render/fields.h"
 #include "render/render.h"
 
@@ -66,11 +68,18 @@ void put_caller(FILE *out, const struct profile *profile, const struct site *sit
 static void put_builds(FILE *out, const struct profile *profile)
 {
 	vec_for_each(object, &profile->objects) {
-		if (object->release)
-			fprintf(out, "# kernel %s %s %s\n", object->release, object->machine,
-				object->version);
-		if (object->anchor)
-			fprintf(out, "# anchor %s\n", object->anchor);
+		if (object->release) {
+			fputs("# kernel ", out);
+			put_name(out, object->release);
+			fputc(' ', out);
+			put_name(out, object->machine);
+			fprintf(out, " %s\n", object->version);
+		}
+		if (object->anchor) {
+			fputs("# anchor ", out);
+			put_name(out, object->anchor);
+			fputc('\n', out);
+		}
 	}
 	vec_for_each(object, &profile->objects) {
 		if (!object->build_id)
@@ -79,6 +88,17 @@ static void put_builds(FILE *out, const struct profile *profile)
 		put_object(out, object);
 		fprintf(out, " %s\n", object->build_id);
 	}
+}
+
+static void put_recorders(FILE *out, const char *key, u32 recorders)
+{
+	if (!recorders)
+		return;
+	fprintf(out, "# %s", key);
+	for (int i = 0; i < NR_RECORDERS; i++)
+		if (recorders & BIT(i))
+			fprintf(out, " %s", recorder_names[i]);
+	fputc('\n', out);
 }
 
 static void put_header(FILE *out, const struct profile *profile)
@@ -101,6 +121,8 @@ static void put_header(FILE *out, const struct profile *profile)
 		fprintf(out, "# scope %s\n", profile->scope);
 	if (profile->stop_reason)
 		fprintf(out, "# stop-reason %s\n", profile->stop_reason);
+	put_recorders(out, "dropped-by", profile->dropped_by);
+	put_recorders(out, "unchained-by", profile->unchained_by);
 	vec_for_each(limit, &profile->hooked)
 		fprintf(out, "# hooked %s\n", *limit);
 	vec_for_each(warning, &profile->warnings)
@@ -282,6 +304,19 @@ static void copy_intervals(FILE *out, FILE *rows)
 	free(line);
 }
 
+static void put_end(FILE *out, const struct profile *profile, u32 nr_edges)
+{
+	u64 totals[NR_TOTALS] = {};
+
+	fprintf(out, "# end edges %u calls %" PRIu64 " dropped %" PRIu64, nr_edges, profile->calls,
+		profile->dropped);
+	profile_add_totals(profile, totals);
+	for (int i = 0; i < NR_TOTALS; i++)
+		if (totals[i])
+			fprintf(out, " %s %" PRIu64, total_names[i], totals[i]);
+	fputc('\n', out);
+}
+
 /*
  * The recorder's intervals can be larger than memory, so they are copied from among
  * the rows of @intervals. If that is NULL they are those of @profile.
@@ -302,9 +337,7 @@ void render_snapshot(FILE *out, const struct profile *profile, FILE *intervals)
 
 	vec_for_each(drop, &profile->drops)
 		fprintf(out, "dropped\t%u\t%" PRIu64 "\n", drop->cpu, drop->calls);
-	if (profile->dropped && !profile->tracer && !profile->trace.points.nr)
-		fprintf(out, "# advice the tables were full; use entries=%u\n",
-			kmag_larger_entries(profile->entries));
-	fprintf(out, "# end edges %u calls %" PRIu64 " dropped %" PRIu64 "\n", nr_edges,
-		profile->calls, profile->dropped);
+	if (larger_tables(profile))
+		fprintf(out, "# advice the tables were full; use %s\n", larger_tables(profile));
+	put_end(out, profile, nr_edges);
 }
