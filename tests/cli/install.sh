@@ -187,7 +187,7 @@ build_for_changed_kernel()
 {
 	local kernel file
 
-	kernel=$("$TOP/scripts/kernel.sh" "${SERIES%% *}")
+	kernel=$(KMAG_CACHE=$LAB_CACHE "$TOP/scripts/kernel.sh" "${SERIES%% *}")
 	file=$(find "$kernel/usr/src" -path "*/$1" -type f)
 	sed "$2" "$file" >changed
 	! cmp -s changed "$file" || fail "$2 changes nothing in $file"
