@@ -8,9 +8,9 @@ CPUS=/sys/devices/system/cpu
 
 machine()
 {
-	# Under QEMU 7.2, Linux 6.12 takes absent CPUs for impossible.
-	KMAG_QEMU=$(tests/stress/qemu.sh)
-	export KMAG_QEMU
+	# Linux 6.12 takes QEMU's absent CPUs for possible only under a hypervisor that it knows.
+	# Of those, the emulator can pass for VMware.
+	VM+=(--qemu -cpu --qemu 'qemu64,-hypervisor' --qemu -smbios --qemu 'type=1,serial=VMware')
 	# The guest's second serial port leads to QEMU's monitor.
 	mkfifo "$OUT/monitor.in"
 	: >"$OUT/monitor.out"
@@ -39,7 +39,6 @@ guest_the_module_loads_in_little_memory()
 	local before taken
 
 	could_grow
-	free_kib
 	before=$(free_kib)
 	load kmag
 	taken=$((before - $(free_kib)))
@@ -58,7 +57,7 @@ kernels_a_wide_trace_fits_or_is_refused_with_its_size()
 
 prepare_a_wide_trace_fits_or_is_refused_with_its_size()
 {
-	"$TOP/build/bin/kmag" trace --dry-run --vmlinux "$VMLINUX" --function 'tcp_*,udp*,inet*' -o plan
+	"$TOP/build/bin/kmag" trace --dry-run --vmlinux "$VMLINUX" --function 'tcp*,udp*,inet*,ip_*' -o plan
 	holds "$(grep -c '^point.*-$' plan) >= 1000"
 }
 
@@ -85,11 +84,8 @@ guest_a_wide_trace_fits_or_is_refused_with_its_size()
 # plug CPU: and make known calls before, and then on it.
 plug()
 {
-	local model=host
-
-	! grep -q 'QEMU Virtual CPU' /proc/cpuinfo || model=qemu64
 	fixture 0 calls 1000
-	echo "device_add $model-x86_64-cpu,socket-id=0,core-id=$1,thread-id=0" >/dev/ttyS1
+	echo "device_add qemu64-x86_64-cpu,socket-id=0,core-id=$1,thread-id=0" >/dev/ttyS1
 	wait_until test -e "$CPUS/cpu$1/online"
 	echo 1 >"$CPUS/cpu$1/online"
 	fixture "$1" calls 77
