@@ -138,9 +138,11 @@ run_machine()
 	! declare -F "prepare_$2" >/dev/null ||
 		run_case "prepare $SERIES_NOW: $2" "$PREPARED/$2" "prepare_$2"
 	! declare -F machine >/dev/null || OUT=$out CASE=$2 machine
+	# By way of a file, since the guest's output may not survive a sleep.
+	# shellcheck disable=SC2015,SC2016
 	scripts/vm.sh --kernel "$KERNEL" --out "$out" --append "$QUICK" --timeout 1800 "${VM[@]}" -- \
-		env ENGINE="$ENGINE" KERNEL="$KERNEL" CASE="$2" \
-		tests/guest-run.sh "$SERIES_NOW" "$SERIES_NOW" "$1" || {
+		env ENGINE="$ENGINE" KERNEL="$KERNEL" CASE="$2" sh -c '"$@" >"$KMAG_OUT/verdict"' sh \
+		tests/guest-run.sh "$SERIES_NOW" "$SERIES_NOW" "$1" && grep . "$out/verdict" || {
 		echo "not ok guest $SERIES_NOW: $2: the guest ran to its end"
 		return
 	}

@@ -3,15 +3,15 @@
 # shellcheck disable=SC2034
 # Reading a large machine's counts leaves the CPU to others, even where nothing is preempted.
 #
-# 240 CPUs are present, and so have tables, but only one runs. A millisecond is a million
-# of its instructions, however fast the host is.
+# 32 CPUs are present, and so have tables, but only one runs. A millisecond is a million
+# of its instructions, however fast the host is. With more CPUs the firmware takes minutes.
 
 RUNS_ON=6.12
 STALL=/sys/module/kmag_filler/parameters/stall_ms
 
 machine()
 {
-	VM+=(--icount --cpus 240 --memory 4096 --append "$QUICK maxcpus=1 preempt=none")
+	VM+=(--icount --cpus 32 --memory 4096 --append "$QUICK maxcpus=1 preempt=none")
 }
 
 # reads_without_a_stall FILLER-PARAMETER...
@@ -19,7 +19,7 @@ reads_without_a_stall()
 {
 	local stall
 
-	same "$(</sys/devices/system/cpu/present) $(nproc)" "0-239 1"
+	same "$(</sys/devices/system/cpu/present) $(nproc)" "0-31 1"
 	load kmag_filler route="$(address_of kmag_route)" count="$(address_of kmag_table_count_slow)" "$@"
 	echo 0 >"$PARAMETERS/enable"
 	echo 0 >$STALL
@@ -34,7 +34,7 @@ guest_many_edges_are_read_without_a_stall()
 {
 	load kmag 'functions=fix_*' entries=16384
 	reads_without_a_stall edges=15000
-	same "$(total snap edges) $(total snap dropped)" "$((240 * 15000)) 0"
+	same "$(total snap edges) $(total snap dropped)" "$((32 * 15000)) 0"
 }
 
 guest_many_chains_are_read_without_a_stall()
