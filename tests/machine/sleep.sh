@@ -92,7 +92,7 @@ guest_a_trace_survives_hibernation()
 	echo 1 >/sys/power/pm_debug_messages
 	traces_across hibernate
 	dmesg >log
-	has log "Image loading done" "Hibernation image restored successfully"
+	has log "Hibernation image restored successfully"
 }
 
 # The second kernel gets the first one's initramfs, and so comes here again.

@@ -39,8 +39,7 @@ guest_many_edges_are_read_without_a_stall()
 
 guest_many_chains_are_read_without_a_stall()
 {
-	# Of these, only the filler's are called. A pattern must match when kmag is loaded.
-	load kmag 'functions=fix_*,fill_fork,fill_leaf' entries=1024 chains=1 chain_entries=400000
+	load kmag 'functions=fix_*' entries=1024 chains=1 chain_entries=400000
 	reads_without_a_stall depth=17
 	same "$(total snap calls) $(total snap dropped)" "$(((3 << 17) - 1)) 0"
 }

@@ -16,7 +16,7 @@ static unsigned int edges, depth;
 module_param(edges, uint, 0);
 MODULE_PARM_DESC(edges, "How many to put into each CPU's table, also if the CPU is offline");
 module_param(depth, uint, 0);
-MODULE_PARM_DESC(depth, "Make 2^depth chains that end in fill_leaf()");
+MODULE_PARM_DESC(depth, "Make 2^depth chains that end in fix_twig()");
 
 static unsigned long stall_ms;
 module_param(stall_ms, ulong, 0600);
@@ -25,19 +25,19 @@ MODULE_PARM_DESC(stall_ms, "The longest that a real-time task has had to wait fo
 static struct task_struct *watcher;
 static int sink;
 
-static KNOWN void fill_leaf(void)
+static KNOWN void fix_twig(void)
 {
 	WRITE_ONCE(sink, 1);
 }
 
-static KNOWN void fill_fork(unsigned int levels)
+static KNOWN void fix_fork(unsigned int levels)
 {
 	if (!levels) {
-		fill_leaf();
+		fix_twig();
 		cond_resched();
 	} else {
-		fill_fork(levels - 1);
-		fill_fork(levels - 1);
+		fix_fork(levels - 1);
+		fix_fork(levels - 1);
 	}
 	NO_TAIL_CALL();
 }
@@ -76,7 +76,7 @@ static int __init filler_init(void)
 		return -EINVAL;
 	for_each_possible_cpu(cpu)
 		fill_table(cpu);
-	fill_fork(depth);
+	fix_fork(depth);
 	watcher = kthread_run(watch, NULL, KBUILD_MODNAME);
 	return PTR_ERR_OR_ZERO(watcher);
 }
