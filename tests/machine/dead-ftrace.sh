@@ -7,7 +7,8 @@ RUNS_ON=6.12
 
 machine()
 {
-	VM+=(--append "$QUICK slub_debug=P")
+	# A guest that calls freed code may oops without end.
+	VM+=(--timeout 300 --append "$QUICK slub_debug=P")
 }
 
 kill_ftrace()
