@@ -32,7 +32,7 @@ reads_without_a_stall()
 
 guest_many_edges_are_read_without_a_stall()
 {
-	load kmag 'functions=fix_*' entries=16384
+	load kmag functions=fix_hit entries=16384
 	reads_without_a_stall edges=15000
 	same "$(total snap edges) $(total snap dropped)" "$((32 * 15000)) 0"
 }
