@@ -44,7 +44,8 @@ static bool kmag_glob_is_plain(const char *glob)
 	return true;
 }
 
-static int kmag_filter_apply_list(struct ftrace_ops *ops, const char *list, bool remove)
+/* With @again, a glob may match nothing: its module may have gone since the first time. */
+static int kmag_filter_apply_list(struct ftrace_ops *ops, const char *list, bool remove, bool again)
 {
 	const char *param = remove ? "exclude" : "functions";
 	char glob[KSYM_NAME_LEN], *command;
@@ -62,6 +63,8 @@ static int kmag_filter_apply_list(struct ftrace_ops *ops, const char *list, bool
 			return -ENOMEM;
 		err = ftrace_set_filter(ops, command, strlen(command), 0);
 		kfree(command);
+		if (err == -EINVAL && again)
+			continue;
 		if (err == -EINVAL)
 			pr_err("%s: no traceable function matches '%s'; it is misspelt, inlined, notrace, or in a module that is not loaded\n",
 			       param, glob);
@@ -239,7 +242,7 @@ static int kmag_filter_follow_globs(struct kmag_filter *filter, struct ftrace_op
 void kmag_filter_follow(struct kmag_filter *filter, struct ftrace_ops *ops, struct module *mod,
 			unsigned long state)
 {
-	if (kmag_filter_is_empty(filter))
+	if (kmag_filter_is_empty(filter) || filter->dropped)
 		return;
 	if (filter->places ? kmag_filter_follow_places(filter, ops, mod, state) :
 			     kmag_filter_follow_globs(filter, ops, mod, state))
@@ -301,6 +304,7 @@ static int kmag_filter_apply_places(struct kmag_filter *filter, struct ftrace_op
 {
 	unsigned int i;
 
+	kvfree(filter->addresses);
 	filter->addresses = kvcalloc(filter->nr_places, sizeof(*filter->addresses), GFP_KERNEL);
 	if (!filter->addresses)
 		return -ENOMEM;
@@ -311,25 +315,33 @@ static int kmag_filter_apply_places(struct kmag_filter *filter, struct ftrace_op
 	return kmag_filter_change_places(filter, ops, (struct kmag_range){ 0, ULONG_MAX }, false);
 }
 
-/* Fill the set of @ops, which is not registered yet. */
-int kmag_filter_apply(struct kmag_filter *filter, struct ftrace_ops *ops)
+static int kmag_filter_fill(struct kmag_filter *filter, struct ftrace_ops *ops)
 {
 	bool by_glob = kmag_filter_wants_object(filter, "vmlinux");
 	int err = 0;
 
-	if (kmag_filter_is_empty(filter))
-		return 0;
-
 	if (filter->places)
 		err = kmag_filter_apply_places(filter, ops);
 	if (by_glob)
-		err = kmag_filter_apply_list(ops, filter->functions ?: "*", false) ?:
-			      kmag_filter_apply_list(ops, filter->exclude, true);
+		err = kmag_filter_apply_list(ops, filter->functions ?: "*", false, filter->dropped) ?:
+			      kmag_filter_apply_list(ops, filter->exclude, true, filter->dropped);
 	if (!err && !filter->places)
 		err = kmag_filter_match_loaded(filter, ops, by_glob);
 
 	/* An empty set means everything. Keep a function in it that does not run. */
 	return err ?: ftrace_set_filter_ip(ops, (unsigned long)panic, 0, 0);
+}
+
+/* Make the set of @ops, which is not registered. */
+int kmag_filter_apply(struct kmag_filter *filter, struct ftrace_ops *ops)
+{
+	int err = ftrace_set_filter(ops, NULL, 0, 1);
+
+	if (!err && !kmag_filter_is_empty(filter))
+		err = kmag_filter_fill(filter, ops);
+	if (!err)
+		filter->dropped = false;
+	return err;
 }
 
 void kmag_filter_free(struct kmag_filter *filter)

@@ -17,6 +17,7 @@ struct kmag_filter {
 	unsigned int nr_places;
 	unsigned long *addresses; /* of @places; 0 where the module is not, or no longer, there */
 
+	bool dropped; /* unhooking has emptied the set, which must be applied again */
 	unsigned int missed_modules; /* whose functions could not be matched */
 };
 

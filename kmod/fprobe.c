@@ -50,23 +50,34 @@ static int kmag_target_cmp(const void *left, const void *right)
 	return (a->function > b->function) - (a->function < b->function);
 }
 
-static int kmag_fprobe_register(struct kmag_fprobe *fprobe, unsigned int max_active)
+/* The addresses of the targets whose module is still there, and their number; or NULL. */
+static unsigned long *kmag_fprobe_functions(const struct kmag_fprobe *fprobe, unsigned int *nr)
 {
 	unsigned long *functions = kvmalloc_array(fprobe->nr, sizeof(*functions), GFP_KERNEL);
 	unsigned int i;
+
+	*nr = 0;
+	for (i = 0; functions && i < fprobe->nr; i++)
+		if (fprobe->targets[i].point->state == KMAG_POINT_ATTACHED)
+			functions[(*nr)++] = fprobe->targets[i].function;
+	return functions;
+}
+
+static int kmag_fprobe_register(struct kmag_fprobe *fprobe, unsigned int max_active)
+{
+	unsigned int nr;
+	unsigned long *functions = kmag_fprobe_functions(fprobe, &nr);
 	int err;
 
 	if (!functions)
 		return -ENOMEM;
-	for (i = 0; i < fprobe->nr; i++)
-		functions[i] = fprobe->targets[i].function;
 	fprobe->probe.entry_handler = kmag_fprobe_entry;
 	fprobe->probe.exit_handler = kmag_fprobe_return;
 	fprobe->probe.entry_data_size = sizeof(struct kmag_pending);
 	fprobe->probe.nr_maxactive = max_active;
 	/* If ftrace dies halfway, the kernel frees the return hooks with some sites patched. */
 	disable_fprobe(&fprobe->probe);
-	err = register_fprobe_ips(&fprobe->probe, functions, fprobe->nr);
+	err = register_fprobe_ips(&fprobe->probe, functions, nr);
 	if (!err)
 		enable_fprobe(&fprobe->probe);
 	kvfree(functions);
@@ -128,7 +139,18 @@ int kmag_fprobe_pause(struct kmag_tracer *tracer)
 
 int kmag_fprobe_resume(struct kmag_tracer *tracer)
 {
-	return tracer->fprobe ? kmag_repatch_sites(&tracer->fprobe->probe.ops) : 0;
+	unsigned long *functions;
+	unsigned int nr;
+	int err;
+
+	if (!tracer->fprobe)
+		return 0;
+	functions = kmag_fprobe_functions(tracer->fprobe, &nr);
+	if (!functions)
+		return -ENOMEM;
+	err = nr ? ftrace_set_filter_ips(&tracer->fprobe->probe.ops, functions, nr, 0, 1) : 0;
+	kvfree(functions);
+	return err;
 }
 
 u64 kmag_fprobe_missed(const struct kmag_tracer *tracer)

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include <linux/ftrace.h>
+#include <linux/panic.h>
 #include <linux/sched.h>
 
 #include "pin.h"
@@ -23,21 +24,15 @@ int kmag_check_ftrace(void)
 }
 
 /*
- * Take @ops off all its functions, but leave it registered and its filter as it is.
+ * Take @ops off its functions, but leave it registered. An empty filter would mean all
+ * functions, so it keeps one that does not run.
  *
  * This goes before unregistering. If ftrace dies while it unregisters an ops, it reports
  * success and frees the trampoline that the sites still call. If it dies here, it frees nothing.
  */
 int kmag_unpatch_sites(struct ftrace_ops *ops)
 {
-	char all[] = "*"; /* ftrace writes to it */
-
-	return ftrace_set_notrace(ops, all, 1, 1);
-}
-
-int kmag_repatch_sites(struct ftrace_ops *ops)
-{
-	return ftrace_set_notrace(ops, NULL, 0, 1);
+	return ftrace_set_filter_ip(ops, (unsigned long)panic, 0, 1);
 }
 
 /* Some hook of kmag's cannot be removed. */

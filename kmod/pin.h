@@ -11,7 +11,6 @@
 bool kmag_ftrace_is_dead(void);
 int kmag_check_ftrace(void);
 int kmag_unpatch_sites(struct ftrace_ops *ops);
-int kmag_repatch_sites(struct ftrace_ops *ops);
 void kmag_pin(void);
 bool kmag_is_pinned(void);
 void kmag_stay_if_pinned(void);

@@ -110,7 +110,7 @@ bool kmag_recording_check_hook(struct kmag_recording *rec)
 
 static int kmag_register(struct kmag_recording *rec)
 {
-	int err = kmag_repatch_sites(&rec->ops) ?: kmag_hook_register(rec);
+	int err = kmag_hook_register(rec);
 
 	if (err == -ENODEV)
 		kmag_recording_pin(rec); /* ftrace may have died with some sites patched */
@@ -127,7 +127,10 @@ int kmag_recording_hook(struct kmag_recording *rec)
 
 	lockdep_assert_held(&kmag_lock);
 
-	err = kmag_check_ftrace() ?: kmag_cpus_attach(rec) ?: kmag_scope_attach(rec);
+	err = kmag_check_ftrace();
+	if (!err && rec->filter.dropped)
+		err = kmag_filter_apply(&rec->filter, &rec->ops);
+	err = err ?: kmag_cpus_attach(rec) ?: kmag_scope_attach(rec);
 	if (!err && rec->chains)
 		err = kmag_handoffs_attach(rec);
 	err = err ?: kmag_register(rec);
@@ -143,6 +146,7 @@ void kmag_recording_unhook(struct kmag_recording *rec)
 	kmag_probes_detach(&rec->probes);
 	if (rec->hooked) {
 		kmag_unpatch_sites(&rec->ops);
+		rec->filter.dropped = true;
 		/* This also waits for tasks that were preempted inside the trampoline. */
 		if (unregister_ftrace_function(&rec->ops))
 			kmag_recording_pin(rec);

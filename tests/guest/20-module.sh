@@ -145,3 +145,19 @@ guest_modules_come_and_go()
 	same "$(calls snap work '$4 ~ /^(twin_init|init_module)\+/ && $6 ~ /^kmag_twin:init\+/ && $7 ~ /^kmag_twin\+/')" 6
 	same "$(calls snap work '$7 ~ /^kmag_fixture\+/') $(calls snap twin_farewell)" "2 0"
 }
+
+# kmag record unhooks the parameters' recording, whose filter is then made anew.
+guest_the_choice_of_functions_outlasts_a_recorder()
+{
+	load kmag_twin
+	load kmag 'functions=fix_*,work,twin_farewell' exclude=fix_hit
+	fixture 0 calls 10
+	echo 0 >"$PARAMETERS/enable"
+	record --function fix_hit -- true
+	rmmod kmag_twin
+	echo 1 >"$PARAMETERS/enable"
+	fixture 0 calls 100
+	load kmag_twin
+	cat "$EDGES" >snap
+	same "$(calls snap fix_leaf) $(calls snap work) $(total snap calls)" "110 7 117"
+}

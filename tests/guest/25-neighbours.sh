@@ -97,12 +97,12 @@ guest_freed_init_text_is_not_read()
 # kicks CPUS: how often CPU 1 is interrupted for a recording on those, while a task moves about.
 kicks()
 {
-	local root=/sys/fs/cgroup event=$TRACING/events/csd/csd_queue_cpu i
+	local root=/sys/fs/cgroup event=$TRACING/events/csd/csd_queue_cpu
 
 	echo >"$TRACING/trace"
 	echo 1 >"$event/enable"
 	start_recording --cgroup /moved --cpus "$1" --function fix_leaf
-	for i in 1 2 3; do
+	for _ in 1 2 3; do
 		echo $BASHPID >$root/moved/cgroup.procs
 		echo $BASHPID >$root/cgroup.procs
 	done

@@ -342,6 +342,10 @@ for name in "${disturbances[@]}"; do
 done
 
 rounds=(
+	"asleep by_record --chains --function fix_*,tcp_*,*cpu*,*suspend*"
+	"asleep directly by_parameters"
+	"asleep by_trace --function fix_leaf"
+	"asleep by_wide_trace calls"
 	"directly beside_bpf"
 	"beside_bpf"
 	"beside_the_function_tracer"
@@ -370,10 +374,6 @@ rounds=(
 	"by_wide_trace sock"
 	"by_wide_trace lines"
 	"by_killed_tracer"
-	"asleep by_record --chains --function fix_*,tcp_*,*cpu*,*suspend*"
-	"asleep directly by_parameters"
-	"asleep by_trace --function fix_leaf"
-	"asleep by_wide_trace calls"
 )
 for ((round = first; SECONDS < deadline || round < ${#rounds[@]}; round++)); do
 	read -ra words <<<"${rounds[round % ${#rounds[@]}]}"
