@@ -16,6 +16,7 @@ deadline=$((SECONDS + $2 * 60))
 first=$3
 mkdir /run/work
 cd /run/work
+load kmag_stale
 load kmag_fixture
 CALLS=20000
 PLANS=$TOP/$1/plans
@@ -399,4 +400,5 @@ for name in "${disturbances[@]}" starvation suspend; do
 	[ "$first" = 0 ] || touch "$name.done"
 	echo "stress: $name, $(wc -l <"$name.done") times"
 done
+echo "stress: QEMU ran a stale breakpoint $(</sys/module/kmag_stale/parameters/retries) times"
 echo "stress: rounds $first to $((round - 1)) in $SECONDS s on $(nproc) CPUs, and no report from the kernel"
