@@ -18,15 +18,24 @@
 
 DEFINE_PER_CPU(struct kmag_table *, kmag_route[KMAG_NR_CONTEXTS]);
 
-/* Finishes the callback, so that the fast path jumps here and saves no register. */
-static noinline void kmag_hook_miss(u64 key, unsigned long site, struct kmag_table *table)
+/* Apart from kmag_hook_miss(), which would otherwise save registers on every kernel. */
+static noinline void kmag_hook_patched(u64 key, unsigned long site, struct kmag_table *table)
 {
 	unsigned long ip = kmag_key_callee(key), callee = kmag_counted_callee(ip, site);
 
+	if (callee)
+		kmag_table_count_slow(table, key + kmag_places_between(ip, callee));
+}
+
+/* Finishes the callback, so that the fast path jumps here and saves no register. */
+static noinline void kmag_hook_miss(u64 key, unsigned long site, struct kmag_table *table)
+{
 	if (unlikely(!kmag_key_fits(site)))
 		key = kmag_key_without_site(key, site);
-	if (likely(callee))
-		kmag_table_count_slow(table, key + kmag_places_between(ip, callee));
+	if (kmag_has_patches())
+		kmag_hook_patched(key, site, table);
+	else
+		kmag_table_count_slow(table, key);
 	preempt_enable_notrace();
 }
 

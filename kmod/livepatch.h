@@ -21,16 +21,26 @@ extern struct kmag_patches __rcu *kmag_patches;
 unsigned long __kmag_counted_callee(unsigned long ip, unsigned long site);
 int kmag_livepatch_update(struct kmag_recording *rec);
 
+static __always_inline bool kmag_has_patches(void)
+{
+	return unlikely(rcu_access_pointer(kmag_patches));
+}
+
 /*
  * The address under which a call of the hook at @ip counts, or 0 if the other body's hook
  * counts it. With preemption off. It calls nothing that is hooked.
  */
 static __always_inline unsigned long kmag_counted_callee(unsigned long ip, unsigned long site)
 {
-	return unlikely(rcu_access_pointer(kmag_patches)) ? __kmag_counted_callee(ip, site) : ip;
+	return kmag_has_patches() ? __kmag_counted_callee(ip, site) : ip;
 }
 
 #else
+
+static inline bool kmag_has_patches(void)
+{
+	return false;
+}
 
 static inline unsigned long kmag_counted_callee(unsigned long ip, unsigned long site)
 {
