@@ -28,13 +28,6 @@ struct kmag_branches {
 	u64 *counts[]; /* by CPU; NULL outside the mask */
 };
 
-/* A tree can have 16 million nodes. */
-static void kmag_yield_at(u32 id)
-{
-	if (id % 4096 == 0)
-		cond_resched();
-}
-
 void kmag_branches_free(struct kmag_branches *branches)
 {
 	int cpu;

@@ -172,8 +172,7 @@ void kmag_chains_retire(struct kmag_chains *chains, struct kmag_range text,
 		const char *name;
 		char *copy;
 
-		if (id % 1024 == 0)
-			cond_resched();
+		kmag_yield_at(id);
 		if (!node || READ_ONCE(step->flags) & KMAG_STEP_RETIRED ||
 		    !kmag_edge_touches(step->key, text))
 			continue;

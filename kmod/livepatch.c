@@ -7,6 +7,7 @@
 #include "hook.h"
 #include "key.h"
 #include "livepatch.h"
+#include "memory.h"
 #include "modules.h"
 #include "recording.h"
 #include "tracer.h"
@@ -185,8 +186,7 @@ static void kmag_hide_keys(const struct kmag_patches *patches, struct kmag_recor
 		/* Pairs with kmag_tree_add(). */
 		if (smp_load_acquire(&tree->steps[id].node))
 			kmag_hide_key(patches, &tree->steps[id].key);
-		if (id % 1024 == 0)
-			cond_resched();
+		kmag_yield_at(id);
 	}
 }
 

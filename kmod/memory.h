@@ -8,9 +8,17 @@
 
 #include <kmag/device.h>
 #include <linux/gfp.h>
+#include <linux/sched.h>
 
 /* For small objects of which there can be very many: no process is killed for these. */
 #define KMAG_GFP_MAYFAIL (GFP_KERNEL | __GFP_RETRY_MAYFAIL | __GFP_NOWARN)
+
+/* For a loop over the tree of chains, which can have 16 million nodes. */
+static inline void kmag_yield_at(unsigned long i)
+{
+	if (i % 1024 == 0)
+		cond_resched();
+}
 
 bool kmag_memory_allows(struct kmag_budget *budget, u64 bytes);
 void *kmag_snapshot_alloc(size_t nr, size_t size);

@@ -3,7 +3,6 @@
 #include <linux/cpu.h>
 #include <linux/kallsyms.h>
 #include <linux/slab.h>
-#include <linux/timekeeping.h>
 
 #include "events.h"
 #include "fprobe.h"

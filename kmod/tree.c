@@ -36,8 +36,7 @@ void kmag_tree_clear(struct kmag_tree *tree)
 
 	for (i = 0; i <= tree->buckets.mask; i++) {
 		tree->buckets.heads[i] = tree->steps;
-		if (i % 65536 == 0)
-			cond_resched();
+		kmag_yield_at(i);
 	}
 	kmag_zero(tree->steps, atomic_read(&tree->used) * sizeof(*tree->steps));
 	atomic_set(&tree->used, KMAG_FIRST_NODE);
