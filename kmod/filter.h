@@ -15,7 +15,8 @@ struct kmag_filter {
 	/* Or else exactly these. */
 	struct kmag_place *places;
 	unsigned int nr_places;
-	unsigned long *addresses; /* of @places; 0 where the module is not, or no longer, there */
+	unsigned long
+		*addresses; /* of @places; 0 if the module was absent at the start, or has gone */
 
 	bool dropped; /* unhooking has emptied the set, which must be applied again */
 	unsigned int missed_modules; /* whose functions could not be matched */
