@@ -84,7 +84,7 @@ bool kmag_list_matches(const char *list, const char *name)
 	return false;
 }
 
-static bool kmag_filter_is_empty(const struct kmag_filter *filter)
+bool kmag_filter_is_empty(const struct kmag_filter *filter)
 {
 	return !filter->functions && !filter->exclude && !filter->modules && !filter->places;
 }

@@ -23,6 +23,7 @@ struct kmag_filter {
 };
 
 bool kmag_list_matches(const char *list, const char *name);
+bool kmag_filter_is_empty(const struct kmag_filter *filter);
 int kmag_filter_apply(struct kmag_filter *filter, struct ftrace_ops *ops);
 bool kmag_filter_has(const struct kmag_filter *filter, unsigned long function);
 void kmag_filter_follow(struct kmag_filter *filter, struct ftrace_ops *ops, struct module *mod,

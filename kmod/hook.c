@@ -83,8 +83,19 @@ const char *kmag_direct_obstacle(const struct kmag_recording *rec)
 	return NULL;
 }
 
+/* Do both hook all functions, with the same callback and trampoline? */
+bool kmag_hooks_are_alike(const struct kmag_recording *a, const struct kmag_recording *b)
+{
+	if (!kmag_filter_is_empty(&a->filter) || !kmag_filter_is_empty(&b->filter))
+		return false;
+	if (a->chain_entries || b->chain_entries)
+		return a->chain_entries && b->chain_entries;
+	/* The direct engine's trampoline is set up for one size of table. */
+	return a->direct == b->direct && (!a->direct || a->entries == b->entries);
+}
+
 /*
- * No other recording is hooked. A recording must keep its engine: once ftrace has made
+ * No other recording is registered. A recording must keep its engine: once ftrace has made
  * a trampoline for an ops, it takes any later one for its own, and would free it.
  */
 int kmag_hook_register(struct kmag_recording *rec)

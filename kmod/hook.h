@@ -30,6 +30,7 @@ struct kmag_recording;
 void kmag_hook_call(unsigned long ip, unsigned long parent_ip, struct ftrace_ops *ops,
 		    struct ftrace_regs *regs);
 const char *kmag_direct_obstacle(const struct kmag_recording *rec);
+bool kmag_hooks_are_alike(const struct kmag_recording *a, const struct kmag_recording *b);
 int kmag_hook_register(struct kmag_recording *rec);
 void kmag_hook_route(int cpu, struct kmag_table *table, unsigned int contexts);
 void kmag_hook_mute(void);

@@ -197,7 +197,7 @@ int kmag_params_yield(void)
 		   kmag_params_recording->counting) {
 		err = -EBUSY;
 	} else {
-		kmag_recording_unhook(kmag_params_recording);
+		kmag_recording_detach(kmag_params_recording);
 		kmag_params_yielded = true;
 	}
 	mutex_unlock(&kmag_lock);

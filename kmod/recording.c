@@ -34,6 +34,19 @@ struct kmag_recording *kmag_recording_create(void)
 	return rec;
 }
 
+static void kmag_unregister(struct kmag_recording *rec)
+{
+	if (!rec->registered)
+		return;
+	kmag_unpatch_sites(&rec->ops);
+	rec->filter.dropped = true;
+	/* This also waits for tasks that were preempted inside the trampoline. */
+	if (unregister_ftrace_function(&rec->ops))
+		kmag_recording_pin(rec);
+	kmag_recording_check_hook(rec);
+	rec->registered = false;
+}
+
 void kmag_recording_destroy(struct kmag_recording *rec)
 {
 	if (!rec)
@@ -41,7 +54,8 @@ void kmag_recording_destroy(struct kmag_recording *rec)
 
 	kmag_recording_stop(rec);
 	kmag_tracer_destroy(rec->tracer);
-	kmag_recording_unhook(rec);
+	kmag_recording_detach(rec);
+	kmag_unregister(rec);
 	kmag_scope_exit(rec);
 	kmag_stream_destroy(rec);
 	list_del(&rec->list);
@@ -102,16 +116,31 @@ bool kmag_recording_check_hook(struct kmag_recording *rec)
 {
 	lockdep_assert_held(&kmag_lock);
 
-	if (!rec->hooked || !kmag_ftrace_is_dead())
+	if (!(rec->hooked || rec->registered) || !kmag_ftrace_is_dead())
 		return false;
 	kmag_recording_pin(rec);
 	return true;
 }
 
+/*
+ * Patching every function takes seconds, and the callback finds its table through
+ * kmag_route, whichever ops called it. So the device's recording counts through the ops
+ * of the parameters' paused one if that hooks the same. An open device pins the module,
+ * and so that ops.
+ */
 static int kmag_register(struct kmag_recording *rec)
 {
-	int err = kmag_hook_register(rec);
+	struct kmag_recording *other;
+	int err;
 
+	list_for_each_entry(other, &kmag_recordings, list) {
+		if (other->registered && (other == rec || kmag_hooks_are_alike(rec, other)))
+			return 0;
+		kmag_unregister(other);
+	}
+
+	err = kmag_hook_register(rec);
+	rec->registered = !err;
 	if (err == -ENODEV)
 		kmag_recording_pin(rec); /* ftrace may have died with some sites patched */
 	else if (err == -EBUSY)
@@ -136,20 +165,15 @@ int kmag_recording_hook(struct kmag_recording *rec)
 	err = err ?: kmag_register(rec);
 	rec->hooked = !err;
 	if (err)
-		kmag_recording_unhook(rec);
+		kmag_recording_detach(rec);
 	return err;
 }
 
-/* Counting must have stopped. */
-void kmag_recording_unhook(struct kmag_recording *rec)
+/* Make way for the other recording. Counting must have stopped. The ops stays registered. */
+void kmag_recording_detach(struct kmag_recording *rec)
 {
 	kmag_probes_detach(&rec->probes);
 	if (rec->hooked) {
-		kmag_unpatch_sites(&rec->ops);
-		rec->filter.dropped = true;
-		/* This also waits for tasks that were preempted inside the trampoline. */
-		if (unregister_ftrace_function(&rec->ops))
-			kmag_recording_pin(rec);
 		kmag_recording_check_hook(rec);
 		kmag_livepatch_update(NULL);
 	}

@@ -19,7 +19,7 @@
  */
 extern struct mutex kmag_lock;
 
-/* The parameters' and the device's. At most one of them is hooked. */
+/* The parameters' and the device's. At most one of them is hooked, and one registered. */
 extern struct list_head kmag_recordings;
 
 struct kmag_cpu {
@@ -50,7 +50,8 @@ struct kmag_recording {
 	struct ftrace_ops ops;
 	struct kmag_probes probes; /* attached while it is hooked */
 	struct kmag_chains *chains; /* like the tables, from the first start */
-	bool hooked;
+	bool registered; /* ftrace calls @ops */
+	bool hooked; /* ready to count, through its own @ops or the other recording's */
 	bool stuck; /* some hook could not be removed, so this is never freed */
 	bool counting;
 	u64 started_ns;
@@ -77,7 +78,7 @@ struct kmag_recording *kmag_recording_create(void);
 void kmag_recording_destroy(struct kmag_recording *rec);
 int kmag_recording_prepare(struct kmag_recording *rec);
 int kmag_recording_hook(struct kmag_recording *rec);
-void kmag_recording_unhook(struct kmag_recording *rec);
+void kmag_recording_detach(struct kmag_recording *rec);
 void kmag_recording_pin(struct kmag_recording *rec);
 bool kmag_recording_check_hook(struct kmag_recording *rec);
 int kmag_recording_start(struct kmag_recording *rec);

@@ -14,8 +14,6 @@ PATH=$PATH:/usr/sbin:/sbin
 
 adopt_tree()
 {
-	local module
-
 	image=$given/arch/x86/boot/bzImage
 	[ -e "$image" ] || die "$given has no arch/x86/boot/bzImage; build the kernel first"
 	release=$(cat "$given/include/config/kernel.release")
@@ -24,9 +22,8 @@ adopt_tree()
 	mkdir -p "$dir/lib/modules/$release"
 	cp "$given"/modules.builtin* "$given/modules.order" "$dir/lib/modules/$release" 2>/dev/null ||
 		die "$given has no modules.order; run 'make modules' there"
-	while read -r module; do
-		ln -s "$given/${module%.*}.ko" "$dir/lib/modules/$release/"
-	done <"$given/modules.order"
+	tree=$given awk '{ sub(/\.[^.]*$/, ".ko"); print ENVIRON["tree"] "/" $0 }' "$given/modules.order" |
+		xargs -rd '\n' ln -s -t "$dir/lib/modules/$release"
 	depmod -b "$dir" "$release" 2>/dev/null
 }
 
@@ -64,13 +61,6 @@ if [ -d "$given" ]; then
 else
 	adopt_image
 fi
-
-lacking=
-for option in MODULES DYNAMIC_FTRACE DEBUG_FS RELAY CGROUPS BLK_DEV_INITRD DEVTMPFS TMPFS \
-	VIRTIO_PCI VIRTIO_CONSOLE NET_9P_VIRTIO 9P_FS OVERLAY_FS; do
-	grep -q "^CONFIG_$option=" "$build/.config" || lacking+=" CONFIG_$option"
-done
-[ -z "$lacking" ] || die "to record in a guest, build $release with:$lacking"
 
 ln -s "$image" "$dir/vmlinuz"
 ln -s "$build" "$dir/build"

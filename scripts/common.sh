@@ -15,6 +15,16 @@ die()
 	exit 1
 }
 
+# trim_cache DIR MIB: delete the entries that were used longest ago, until the rest fit into
+# that size or only one is left. Whoever uses an entry touches it.
+trim_cache()
+(
+	cd "$1" || exit
+	# shellcheck disable=SC2012 # the names are kmag's own
+	ls -t | xargs -r du -sk 2>/dev/null |
+		awk -v most=$(($2 * 1024)) '(kib += $1) > most && NR > 1 { print $2 }' | xargs rm -rf || true
+)
+
 as_root()
 {
 	if [ "$(id -u)" = 0 ]; then

@@ -12,9 +12,9 @@ declare -A groups=(
 	[build]="gcc libc6-dev make pkg-config libdw-dev libelf-dev libkmod-dev libncurses-dev libzydis-dev libdebuginfod-dev
 		libzstd-dev zlib1g-dev liblzma-dev libtracecmd-dev libtraceevent-dev libtracefs-dev libmicrohttpd-dev"
 	[draw]="graphviz gnuplot-nox fonts-dejavu-core"
-	[lab]="qemu-system-x86 busybox-static cpio kmod xz-utils gcc-12 libelf1 libssl3"
+	[lab]="qemu-system-x86 busybox-static cpio kmod xz-utils e2fsprogs bsdutils util-linux gcc-12 libelf1 libssl3"
 	[arm64]="qemu-system-arm gcc-12-aarch64-linux-gnu libc6-dev-arm64-cross"
-	[test]="libcmocka-dev jq llvm binutils libxml2-utils tmux clang debuginfod zstd procps curl time e2fsprogs bsdutils util-linux
+	[test]="libcmocka-dev jq llvm binutils libxml2-utils tmux clang debuginfod zstd procps curl time shfmt
 		golang-go valgrind zsh groff-base sudo"
 	[browser]="chromium"
 	[node]="nodejs npm"
@@ -33,11 +33,11 @@ if ! command -v dpkg-query >/dev/null; then
 	exit 0
 fi
 
+installed=" $(dpkg-query -W -f '${db:Status-Status}:${Package} ') "
 missing=()
 for group; do
 	for package in ${groups[$group]:?no such group}; do
-		status=$(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null || true)
-		[ "$status" = installed ] || missing+=("$package")
+		[[ $installed == *" installed:$package "* ]] || missing+=("$package")
 	done
 done
 [ ${#missing[@]} -gt 0 ] || exit 0

@@ -13,8 +13,8 @@ PAGES := $(notdir $(wildcard docs/man/*))
 page_path = $(SHARE)/man/man$(subst .,,$(suffix $(1)))/$(1)
 MODULE_FILES := Kbuild $(wildcard kmod/*.[ch] kmod/*/*.[chS] include/kmag/*.h)
 # What "kmag record --vm" runs.
-VM_SCRIPTS := $(addprefix scripts/,$(addsuffix .sh,adopt-kernel deps kbuild kernel record-vm root vm vm-init))
-VM_LIBRARIES := scripts/apt.sh scripts/common.sh
+VM_SCRIPTS := $(addprefix scripts/,$(addsuffix .sh,adopt-kernel deps kbuild kernel prepare-vm record-vm root vm vm-init))
+VM_LIBRARIES := $(addprefix scripts/,$(addsuffix .sh,apt common vm-image vm-io vm-saved))
 
 # put MODE,DIR,FILES: with their paths.
 put = for file in $(3); do install -D -m $(1) $$file "$(2)/$$file" || exit; done

@@ -1,15 +1,23 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0-only
 #
-# kbuild.sh KDIR OUT SOURCE... [-- MAKE-ARGUMENT...]
+# kbuild.sh [--if-changed] KDIR OUT SOURCE... [-- MAKE-ARGUMENT...]
 #
 # Build external modules in OUT, from links to the SOURCEs (a Kbuild file among
 # them). Kbuild writes beside the sources, so this is what keeps the tree clean
 # and the builds for several kernels apart.
+#
+# Kbuild takes seconds to find that it has nothing to do. --if-changed leaves it out
+# while the sources, the arguments, the built kernel and the modules are as they were.
 set -euo pipefail
 # shellcheck source=scripts/common.sh
 . "$(dirname "$0")/common.sh"
 
+if_changed=false
+if [ "$1" = --if-changed ]; then
+	if_changed=true
+	shift
+fi
 kdir=$1
 out=$2
 shift 2
@@ -17,13 +25,30 @@ shift 2
 [ -e "$kdir/Makefile" ] ||
 	die "no kernel headers in $kdir; install linux-headers-$(uname -r), or give KDIR=DIR"
 
-mkdir -p "$out"
-find "$out" -type l -delete
+sources=()
 while [ $# -gt 0 ] && [ "$1" != -- ]; do
-	cp -rs "$(realpath "$1")" "$out"
+	sources+=("$1")
 	shift
 done
 [ $# = 0 ] || shift
+
+# fingerprint FILE...: of those, and of the kernel. A kernel tree links vmlinux after any change.
+fingerprint()
+{
+	find -L "$@" -type f -exec cksum {} + | sort
+	stat -L -c '%n %i %s %y %z' "$kdir"/{.config,Module.symvers,vmlinux} 2>/dev/null || true
+}
+
+if $if_changed; then
+	# Before the build, so that an edit during it counts as a change.
+	inputs=$(echo "$@" && fingerprint "${sources[@]}")
+	! cksum "$out"/*.ko - <<<"$inputs" 2>/dev/null | cmp -s - "$out/.built" || exit 0
+	say "building a module with $kdir"
+fi
+
+mkdir -p "$out"
+find "$out" -type l -delete
+realpath -z "${sources[@]}" | xargs -0 cp -rs -t "$out"
 
 # A kernel from a later Debian comes with that one's compiler; see kernel.sh.
 make=(make)
@@ -36,3 +61,4 @@ make=(make)
 	MAKEFLAGS='' "${make[@]}" -s -j"$(nproc)" -C "$kdir" M="$(realpath "$out")" "$@" modules 2>&1 >&3 |
 		sed '/^Skipping BTF/d' >&2
 } 3>&1
+! $if_changed || cksum "$out"/*.ko - <<<"$inputs" >"$out/.built"

@@ -1,38 +1,39 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0-only
 #
-# record-vm.sh KERNEL DIR [KMAG VERB ARGUMENT...]
+# record-vm.sh DIR INPUT PARAMETERS KMAG VERB ARGUMENT...
 #
-# The outside of "kmag record --vm": get the kernel, build the module for it, and run
-# KMAG in a guest. The recording is left in DIR/snap. KERNEL is a series, an image or
-# a build tree. Without KMAG, it only gets the kernel, and names it in DIR/release.
+# The second step of "kmag VERB --vm", after prepare-vm.sh: build the module, and run KMAG in
+# a guest that has loaded it with PARAMETERS and paused it. INPUT is for vm.sh. The recording
+# is left in DIR/snap.
 set -euo pipefail
 scripts=$(dirname "$(realpath "$0")")
 # shellcheck source=scripts/common.sh
 . "$scripts/common.sh"
 
+MODULES_MIB=512
+
 top=${scripts%/*}
-given=$1 dir=$2
+dir=$1 input=$2 parameters=$3
 
-"$scripts/deps.sh" lab
-if [ ! -e "$given" ] && [[ $given =~ ^[0-9]+\.([0-9]+(-rt)?|x)$ ]]; then
-	kernel=$("$scripts/kernel.sh" --debug "$given")
-else
-	kernel=$dir/kernel
-	[ -d "$kernel" ] || "$scripts/adopt-kernel.sh" "$given" "$kernel"
-fi
-basename "$kernel"/lib/modules/* >"$dir/release"
-[ $# -gt 2 ] || exit 0
-
-kdir=$(realpath "$kernel/build")
+kdir=$(realpath "$dir/kernel/build")
 module=$KMAG_CACHE/modules/$(echo "$kdir $top" | cksum | cut -d ' ' -f 1)
-mkdir -p "$module"
-say "building the module for $(cat "$dir/release"), and booting that in QEMU"
+mkdir -p "$module" "$dir/setup"
 (
 	flock 9
-	"$scripts/kbuild.sh" "$kdir" "$module" "$top/Kbuild" "$top/kmod" "$top/include" >&2
-	cp "$module/kmag.ko" "$dir"
-) 9>"$module.lock"
+	touch "$module"
+	"$scripts/kbuild.sh" --if-changed "$kdir" "$module" "$top/Kbuild" "$top/kmod" "$top/include" >&2
+	cp "$module/kmag.ko" "$dir/setup"
+) 9<"$module"
+trim_cache "$KMAG_CACHE/modules" $MODULES_MIB
 
-exec "$scripts/vm.sh" --kernel "$kernel" --out "$dir" --timeout 0 --memory 2048 -- \
-	"$3" "$4" --ko /run/kmag/kmag.ko --in-guest -o /run/kmag/snap "${@:5}"
+# If the module does not load, KMAG tries again and says why.
+{
+	[[ $parameters == *enable=0* ]] || echo "echo hooking all functions"
+	echo "insmod kmag.ko $parameters || exit 0"
+	echo "echo 0 >/sys/module/kmag/parameters/enable"
+} >"$dir/setup/run"
+
+exec "$scripts/vm.sh" --kernel "$dir/kernel" --out "$dir" --timeout 0 --memory 2048 \
+	--resume --setup "$dir/setup" --input "$input" -- \
+	"$4" "$5" --ko /run/kmag/setup/kmag.ko --in-guest -o /run/kmag/snap "${@:6}"

@@ -3,95 +3,179 @@
 # shellcheck shell=dash
 #
 # The first process of a guest of vm.sh. If it fails, the kernel panics and QEMU ends.
+#
+# On the control port, each message is a line:
+#
+#   guest: a phase to show, any number of times; then "ready", at which it may be saved
+#   host:  "go SECONDS-SINCE-1970"
+#   guest: "started"
+#   host:  "stop" or "size ROWS COLUMNS", any number of times
+#   guest: the number of bytes that it sent as standard output, and as standard error
 set -e
-/busybox mkdir -p /bin /dev /proc /host /upper /root
-/busybox mount -t proc proc /proc
-/busybox mount -t devtmpfs devtmpfs /dev
-/busybox --install -s /bin
-export PATH=/bin
 
-for module in /modules/*.ko; do
-	[ ! -e "$module" ] || insmod "$module"
-done
+NINE_P=trans=virtio,version=9p2000.L,msize=512000
+# The guest's own file systems, until there is a root to move them to.
+OWN=/own
 
-options=trans=virtio,version=9p2000.L,msize=512000
-if [ -d /carried ]; then
-	mount -o bind /carried /root
-else
-	mount -t 9p -o "$options,ro,cache=loose" host /host
-	mount -t tmpfs -o mode=755 tmpfs /upper
-	mkdir /upper/files /upper/work
-	mount -t overlay -o lowerdir=/host,upperdir=/upper/files,workdir=/upper/work root /root
-fi
-if [ -L /host-usr ]; then
-	mkdir /upper/usr /upper/usr-work
-	mount -t overlay -o "lowerdir=/host$(readlink /host-usr),upperdir=/upper/usr,workdir=/upper/usr-work" usr /root/usr
-fi
+boot()
+{
+	/busybox mkdir -p /bin /dev /proc /sys /host /upper /root $OWN/proc $OWN/sys $OWN/dev $OWN/run
+	/busybox mount -t proc proc /proc
+	/busybox mount -t sysfs sysfs /sys
+	/busybox mount -t devtmpfs devtmpfs /dev
+	/busybox --install -s /bin
+	export PATH=/bin
 
-mount -t proc proc /root/proc
-mount -t sysfs sysfs /root/sys
-mount -t devtmpfs devtmpfs /root/dev
-mkdir -p /root/dev/pts /root/dev/shm
-mount -t devpts devpts /root/dev/pts
-mount -t tmpfs tmpfs /root/dev/shm
-mount -t tmpfs tmpfs /root/run
-ln -s /proc/self/fd /root/dev/fd
-ln -s fd/0 /root/dev/stdin
-ln -s fd/1 /root/dev/stdout
-ln -s fd/2 /root/dev/stderr
-for optional in debugfs:kernel/debug tracefs:kernel/tracing securityfs:kernel/security \
-	cgroup2:fs/cgroup; do
-	mount -t "${optional%:*}" none "/root/sys/${optional#*:}" || true
-done
-mkdir /root/run/kmag
-[ -d /carried ] || mount -t 9p -o "$options" out /root/run/kmag
-cp /command /root/run/command
-# shellcheck disable=SC2016 # for the inner shell
-chroot /root /bin/sh -c '/bin/mkdir -p /lib/modules && /bin/rm -rf "/lib/modules/${1##*/}" &&
-	/bin/ln -s "$1" /lib/modules/' sh "$(readlink /host-modules)"
-ip link set lo up
-
-until [ -e /dev/vport0p3 ] || [ -e /dev/vport1p3 ]; do
-	sleep 0.1
-done
-set -- /dev/vport?p1 /dev/vport?p2 /dev/vport?p3
-(
-	# A sleep of the guest ends the read.
-	until read -r _ <"$3"; do
-		sleep 1
+	# ext4 asks for every driver of a checksum, also for those that need another CPU.
+	for module in /modules/*.ko; do
+		insmod "$module" 2>/dev/null || true
 	done
-	# An interrupt may have been waiting since before the boot.
-	until [ -s /root/run/command.pid ]; do
+	ip link set lo up
+	hostname guest
+
+	mount -t proc proc $OWN/proc
+	mount -t sysfs sysfs $OWN/sys
+	mount -t devtmpfs devtmpfs $OWN/dev
+	mount -t tmpfs tmpfs $OWN/run
+	mkdir -p $OWN/dev/pts $OWN/dev/shm $OWN/run/kmag $OWN/run/guest
+	mount -t devpts devpts $OWN/dev/pts
+	mount -t tmpfs tmpfs $OWN/dev/shm
+	ln -s /proc/self/fd $OWN/dev/fd
+	ln -s fd/0 $OWN/dev/stdin
+	ln -s fd/1 $OWN/dev/stdout
+	ln -s fd/2 $OWN/dev/stderr
+	for optional in debugfs:kernel/debug tracefs:kernel/tracing securityfs:kernel/security \
+		cgroup2:fs/cgroup; do
+		mount -t "${optional%:*}" none "$OWN/sys/${optional#*:}" || true
+	done
+	cp /busybox $OWN/run/guest
+	# A port can be open only once, and /dev/stdout opens its file again.
+	mkfifo $OWN/run/guest/stdout $OWN/run/guest/stderr
+	mount -t tmpfs -o mode=755 tmpfs /upper
+	mkdir /upper/files /upper/work /upper/usr /upper/usr-work
+
+	until ls /dev/vport?p4 >/dev/null 2>&1; do
 		sleep 0.1
 	done
-	kill "$(cat /root/run/command.pid)"
-) 2>/dev/null &
+	PORT=$(echo /dev/vport?p4)
+	PORT=${PORT%4}
+	exec 3<>"${PORT}3"
+	[ ! -d /setup ] || (cd /setup && sh ./run >&3)
+	rm -rf /modules /setup
+}
 
-# Through pipes, because a port can be open only once and /dev/stdout opens it again.
-mkfifo /stdout /stderr
-cat /stdout >"$1" &
-readers=$!
-cat /stderr >"$2" &
-readers="$readers $!"
+# QEMU cannot save a guest while a 9p share is mounted.
+mount_root()
+{
+	mount -t 9p -o $NINE_P out $OWN/run/kmag
+	cp -a $OWN/run/kmag/.guest/. $OWN/run/guest
+	if [ -d /carried ]; then
+		umount $OWN/run/kmag
+		mount -o bind /carried /root
+	else
+		mount -t 9p -o $NINE_P,ro,cache=loose host /host
+		mount -t overlay -o lowerdir=/host,upperdir=/upper/files,workdir=/upper/work root /root
+	fi
+	if [ -L $OWN/run/guest/usr ]; then
+		mount -t overlay usr /root/usr \
+			-o "lowerdir=/host$(readlink $OWN/run/guest/usr),upperdir=/upper/usr,workdir=/upper/usr-work"
+	fi
+	if [ -b /dev/vda ]; then
+		mkdir $OWN/run/disk
+		mount -t ext4 -o no_prefetch_block_bitmaps /dev/vda $OWN/run/disk
+	fi
+	for dir in proc sys dev run; do
+		mount -o move $OWN/$dir /root/$dir
+	done
+	# Inside the root, since /lib may be a link. This covers the host's modules of that release.
+	# shellcheck disable=SC2016 # for the inner shell
+	[ -d /carried ] || chroot /root /run/guest/busybox sh -ec '
+		dir=/lib/modules/$(uname -r)
+		mkdir -p "$dir"
+		mount -o bind /run/guest/modules/ "$dir"'
+}
 
-status=0
-chroot /root /bin/bash /run/command </dev/null >/stdout 2>/stderr || status=$?
+obey_host()
+{
+	while :; do
+		# A sleep of the guest ends the read.
+		read -r message rows columns <&3 || sleep 1
+		case $message in
+		stop)
+			until [ -s /root/run/guest/pid ]; do
+				sleep 0.1
+			done
+			kill "$(cat /root/run/guest/pid)"
+			;;
+		size) stty -F /root/dev/pts/0 rows "$rows" cols "$columns" ;;
+		esac || true
+	done
+}
 
-if [ -d /carried ]; then
-	# A sleep resets the devices, and their driver does not notice.
-	driver=/root/sys/bus/virtio/drivers/9pnet_virtio
+run_command()
+{
+	if [ -e /root/run/guest/terminal ]; then
+		SHELL=/bin/bash chroot /root /usr/bin/script -qec '. /run/guest/command' /dev/null
+	else
+		chroot /root /bin/bash /run/guest/command
+	fi
+}
+
+# What the command left running may hold its output open.
+kill_leftovers()
+{
+	while sleep 2; do
+		for process in /proc/[0-9]*; do
+			# shellcheck disable=SC3013 # busybox has it
+			[ "$process/root" -ef / ] || kill -KILL "${process#/proc/}" || true
+		done
+	done
+}
+
+# A sleep resets the devices, and their driver does not notice.
+remount_out()
+{
+	driver=/sys/bus/virtio/drivers/9pnet_virtio
 	for device in "$driver"/virtio*; do
 		echo "${device##*/}" >$driver/unbind
 		echo "${device##*/}" >$driver/bind
 	done
-	mount -t 9p -o "$options" out /host
+	mount -t 9p -o $NINE_P out /host
 	cp -r /root/run/kmag/. /host
 	mount -o move /host /root/run/kmag
-fi
+}
 
-# Something that the command left running may hold the pipes open.
-(sleep 2 && echo $status >/root/run/kmag/.status && reboot -f) &
+boot
+echo ready >&3
+until read -r _ now <&3; do
+	sleep 0.1
+done
+echo started >&3
+date -s "@$now" >/dev/null
+mount_root
+
+obey_host 2>/dev/null &
+tee "${PORT}1" </root/run/guest/stdout | wc -c >/stdout.bytes &
+readers=$!
+tee "${PORT}2" </root/run/guest/stderr | wc -c >/stderr.bytes &
+readers="$readers $!"
+mkfifo /stdin
+cat "${PORT}4" >/stdin &
+
+status=0
+run_command </stdin >/root/run/guest/stdout 2>/root/run/guest/stderr 3>&- || status=$?
+
+[ ! -d /carried ] || remount_out
+echo $status >/root/run/kmag/.status
+if [ -d /carried ]; then
+	# After a sleep the ports may take nothing more.
+	(sleep 2 && reboot -f) &
+else
+	kill_leftovers 2>/dev/null &
+fi
 # shellcheck disable=SC2086 # two words
 wait $readers
-echo $status >/root/run/kmag/.status
-reboot -f
+[ ! -d /carried ] || reboot -f
+echo "$(cat /stdout.bytes) $(cat /stderr.bytes)" >&3
+# The host ends QEMU. A reboot would first make kmag take its probes out.
+wait

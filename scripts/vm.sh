@@ -5,7 +5,8 @@
 #
 # Run COMMAND as root in a throwaway QEMU guest, and exit with its status. The
 # guest has no network device. It sees the host's files through an overlay, so
-# it can change none of them, except in the directory $KMAG_OUT.
+# it can change none of them, except in the directory $KMAG_OUT. It has an empty
+# ext4 disk at /run/disk.
 #
 # The first interrupt sends COMMAND a SIGTERM, and the second ends the guest. COMMAND
 # also gets a SIGTERM if its output cannot be written; that leaves $KMAG_OUT/.output-failed.
@@ -16,43 +17,55 @@
 #   --memory MIB     default 1024
 #   --append TEXT    more for the kernel's command line
 #   --timeout S      default 600, 0 for none; exits with 124
+#   --input KIND     what COMMAND reads: "none" (the default); "pipe", this script's standard
+#                    input; or "terminal", one that stands for this script's
+#   --resume         resume a saved guest in place of booting; the first run saves one
+#   --setup DIR      after the boot, run DIR/run in a copy of DIR, with busybox's shell.
+#                    A saved guest has done so already.
 #   --icount         one CPU, on which a nanosecond is an instruction
 #   --qemu ARGUMENT  one more for QEMU; may be repeated
 #   --carry WHAT     a program's name, or a path; may be repeated. The guest then has only
 #                    these and their libraries, in memory, and $KMAG_OUT is copied at the
-#                    end. This is for a guest that sleeps, which 9p does not survive.
-#                    In case it has missed its alarm, it is also woken every minute.
+#                    end. This is for a guest that sleeps, which 9p and the disk do not
+#                    survive. In case it has missed its alarm, it is also woken every minute.
 #
 # KMAG_QEMU names another QEMU binary for x86-64.
 set -euo pipefail
 scripts=$(dirname "$(realpath "$0")")
 # shellcheck source=scripts/common.sh
 . "$scripts/common.sh"
+# shellcheck source=scripts/vm-image.sh
+. "$scripts/vm-image.sh"
+# shellcheck source=scripts/vm-io.sh
+. "$scripts/vm-io.sh"
+# shellcheck source=scripts/vm-saved.sh
+. "$scripts/vm-saved.sh"
 
-kernel='' out='' cpus=2 memory=1024 append='' timeout=600 icount=false more=() carried=()
+kernel='' out='' cpus=2 memory=1024 append='' timeout=600 input=none setup=''
+icount=false resume=false more=() carried=()
 
 while [ "${1:?usage: vm.sh --kernel DIR [OPTION...] -- COMMAND...}" != -- ]; do
 	case $1 in
-	--kernel) kernel=$2 ;;
-	--out) out=$2 ;;
-	--cpus) cpus=$2 ;;
-	--memory) memory=$2 ;;
-	--append) append=$2 ;;
-	--timeout) timeout=$2 ;;
-	--qemu) more+=("$2") ;;
-	--carry) carried+=("$2") ;;
-	--icount)
-		icount=true cpus=1
-		shift
-		continue
-		;;
+	--kernel) kernel=$2 && shift ;;
+	--out) out=$2 && shift ;;
+	--cpus) cpus=$2 && shift ;;
+	--memory) memory=$2 && shift ;;
+	--append) append=$2 && shift ;;
+	--timeout) timeout=$2 && shift ;;
+	--input) input=$2 && shift ;;
+	--setup) setup=$2 && shift ;;
+	--qemu) more+=("$2") && shift ;;
+	--carry) carried+=("$2") && shift ;;
+	--icount) icount=true cpus=1 ;;
+	--resume) resume=true ;;
 	*) die "vm.sh: unknown option $1" ;;
 	esac
-	shift 2
+	shift
 done
 shift
 
 [ -e "$kernel/vmlinuz" ] || die "vm.sh: $kernel holds no vmlinuz"
+! $resume || [ ${#carried[@]} = 0 ] || die "vm.sh: a guest that carries files is not saved"
 kernel=$(realpath "$kernel")
 release=$(basename "$kernel"/lib/modules/*)
 
@@ -63,66 +76,22 @@ if [ -e "$kernel/userland" ]; then
 else
 	qemu=${KMAG_QEMU:-qemu-system-x86_64} machine=pc cpu=qemu64 console=ttyS0 packages=lab
 	busybox=busybox
+	# This tells a resumed kernel to reseed its random numbers.
+	! $resume || more+=(-device vmgenid)
 fi
 
 PATH=$PATH:/usr/sbin:/sbin
-for tool in "$qemu" "$busybox" cpio modprobe; do
+for tool in "$qemu" "$busybox" cpio modprobe mkfs.ext4; do
 	command -v "$tool" >/dev/null ||
 		die "$tool is missing; install it with: $scripts/deps.sh $packages"
 done
 
-work=$(mktemp -d)
-qemu_pid=
-trap '[ -z "$qemu_pid" ] || kill "$qemu_pid" 2>/dev/null || true; rm -rf "$work"' EXIT
-out=${out:-$work/out}
-mkdir -p "$out"
-rm -f "$out/.status" "$out/.output-failed"
-
-# carry DIR WHAT...
-carry()
+clean_up()
 {
-	local what paths=()
-
-	for what in "${@:2}"; do
-		[[ $what == */* ]] || what=$(type -P "$what") || die "vm.sh: a program to carry is missing"
-		paths+=("$(realpath -se "$what")")
-	done
-	mkdir -p "$1"/{proc,sys,dev,run,tmp}
-	{
-		printf '%s\n' "${paths[@]}"
-		{ find -L "${paths[@]}" -type f -executable -exec ldd {} + 2>/dev/null || true; } |
-			sed -n 's|^\t[^/]*\(/.*\) (0x.*|\1|p'
-	} | sort -u | xargs -d '\n' cp -rL --parents -t "$1"
-}
-
-make_initramfs()
-{
-	local root=$work/initramfs module n=10
-
-	mkdir -p "$root/modules"
-	cp "$(command -v "$busybox")" "$root/busybox"
-	cp "$scripts/vm-init.sh" "$root/init"
-	modprobe -C /dev/null -d "$kernel" -S "$release" --show-depends -a \
-		virtio_pci virtio_console 9pnet_virtio 9p overlay |
-		awk '$1 == "insmod" && !seen[$2]++ { print $2 }' |
-		while read -r module; do
-			case $module in
-			*.xz) xz -dc "$module" ;;
-			*.zst) zstd -dc "$module" ;;
-			*.gz) gzip -dc "$module" ;;
-			*) cat "$module" ;;
-			esac >"$root/modules/$((n++)).ko"
-		done
-	ln -s "$kernel/lib/modules/$release" "$root/host-modules"
-	[ ${#carried[@]} = 0 ] || carry "$root/carried" /bin/{bash,sh,mkdir,rm,ln} "${carried[@]}"
-	[ ! -e "$kernel/userland" ] || ln -s "$(realpath "$kernel/userland/usr")" "$root/host-usr"
-	{
-		printf 'export KMAG_OUT=/run/kmag KMAG_CACHE=%q PATH=%q HOME=%q\n' \
-			"$KMAG_CACHE" "$PATH" "${HOME:-/}"
-		printf 'echo $$ >/run/command.pid\ncd %q || cd /\nexec' "$PWD"
-		printf ' %q' "$@"
-	} >"$root/command"
-	(cd "$root" && find . | cpio --quiet -o -H newc -R 0:0) >"$work/initrd"
+	restore_terminal
+	# shellcheck disable=SC2086 # a number, or nothing
+	kill $qemu_pid "${helpers[@]}" 2>/dev/null || true
+	rm -rf "${unfinished[@]}"
 }
 
 choose_accelerator()
@@ -143,13 +112,93 @@ choose_accelerator()
 	fi
 }
 
-# The guest would block on a port that nobody reads.
-relay_stdout()
+# start_qemu ARGUMENT...: descriptors 6 and 7 then read what the guest and QMP say, until it ends.
+start_qemu()
 {
-	cat && return
-	: >"$out/.output-failed"
-	echo 1<>"$work/control"
-	cat >/dev/null
+	local disk=()
+
+	[ ! -e "$work/disk" ] ||
+		disk=(-drive "file=${work//,/,,}/disk,format=raw,if=virtio,cache=unsafe")
+	rm -f "$work"/{control,qmp}.{in,out}
+	mkfifo "$work"/{control,qmp}.{in,out}
+	setpriv --pdeathsig TERM timeout "$timeout" "$qemu" "${hardware[@]}" \
+		-nodefaults -display none -no-reboot -kernel "$kernel/vmlinuz" "${disk[@]}" \
+		-chardev "file,id=console,path=${out//,/,,}/console.log" -serial chardev:console \
+		-chardev "pipe,id=qmp,path=${work//,/,,}/qmp" -mon qmp,mode=control \
+		-chardev "file,id=stdout,path=${work//,/,,}/stdout" \
+		-chardev "file,id=stderr,path=${work//,/,,}/stderr" \
+		-chardev "pipe,id=control,path=${work//,/,,}/control" \
+		-chardev stdio,id=stdin,signal=off -device virtio-serial-pci \
+		-device virtserialport,chardev=stdout,nr=1 -device virtserialport,chardev=stderr,nr=2 \
+		-device virtserialport,chardev=control,nr=3 -device virtserialport,chardev=stdin,nr=4 \
+		-virtfs local,path=/,mount_tag=host,security_model=none,readonly=on,multidevs=remap \
+		-virtfs "local,path=${out//,/,,},mount_tag=out,security_model=none" "$@" \
+		<"$work/stdin" >/dev/null 5>&- 6>"$work/control.out" 7>"$work/qmp.out" &
+	qemu_pid=$!
+	exec 6<"$work/control.out" 7<"$work/qmp.out"
+	# By its greeting, QEMU has opened all pipes.
+	read -r _ <&7 && qmp qmp_capabilities
+}
+
+# Sets $qemu_status.
+await_qemu()
+{
+	while [ -n "$qemu_pid" ]; do
+		qemu_status=0
+		wait "$qemu_pid" || qemu_status=$?
+		# A signal ends the wait too.
+		kill -0 "$qemu_pid" 2>/dev/null || qemu_pid=
+	done
+}
+
+# qmp COMMAND [JSON-ARGUMENTS]: sets $qmp_reply.
+qmp()
+{
+	echo "{\"execute\": \"$1\"${2:+, \"arguments\": $2}}" 1<>"$work/qmp.in"
+	while read -r qmp_reply; do
+		case $qmp_reply in
+		'{"return"'*) return 0 ;;
+		'{"error"'*) return 1 ;;
+		esac
+	done <&7
+	return 1
+}
+
+# Fails if the guest does not answer.
+start_command()
+{
+	tell_guest "go $EPOCHSECONDS"
+	read -r -t 60 _ <&6
+}
+
+resume_guest()
+{
+	local saved
+
+	saved=$(find_saved_guest "$key")
+	[ -n "$saved" ] || return 1
+	say "resuming a saved guest of Linux $release"
+	# From a descriptor, since another run may trim the cache meanwhile.
+	{ start_qemu -incoming fd:8 8<"$saved"; } 2>/dev/null && start_command && return
+	kill "$qemu_pid" 2>/dev/null || true
+	await_qemu
+	discard_saved_guest "$saved" "did not resume"
+	return 1
+}
+
+boot_guest()
+{
+	local message
+
+	! $resume || say "booting Linux $release in QEMU"
+	make_initramfs
+	start_qemu -initrd "$work/initrd" || return 0
+	while read -r message <&6 && [ "$message" != ready ]; do
+		say "$message"
+	done
+	[ "$message" = ready ] || return 0
+	! $resume || save_guest "$key"
+	start_command || true
 }
 
 # QEMU refuses this while the guest is awake.
@@ -158,63 +207,77 @@ keep_waking()
 	local seconds=0
 
 	while kill -0 "$qemu_pid" 2>/dev/null; do
-		((++seconds % 60)) || echo system_wakeup 1<>"$work/waker.in"
+		((++seconds % 60)) || qmp system_wakeup || true
 		sleep 1
 	done
 }
 
-make_initramfs "$@"
+await_command()
+{
+	local status sent=()
+
+	while :; do
+		status=0
+		read -ra sent <&6 || status=$?
+		[ $status -gt 128 ] || break
+	done
+	if [ $status = 0 ]; then
+		await_output "${sent[@]}"
+		qmp quit || true
+	fi
+	await_qemu
+}
+
+explain_death()
+{
+	local code
+
+	[ ! -e "$out/console.log" ] || tail -n 40 "$out/console.log" >&2
+	if [ "$qemu_status" = 124 ]; then
+		say "the guest did not finish in $timeout s; its console ended as above"
+		exit 124
+	fi
+	code=$(sed -n '/Oops: int3/,$ { /Code:/ { p; q } }' "$out/console.log" 2>/dev/null || true)
+	if [[ $code && $code != *'cc <'* ]]; then
+		die "the guest died of a breakpoint that is not in its memory, which is a race in" \
+			"QEMU's parallel emulation. Run it again"
+	fi
+	die "the guest died; its console ended as above"
+}
+
+work=$(mktemp -d)
+out=${out:-$work/out}
+qemu_pid='' helpers=() unfinished=("$work" "$out/.guest")
+export STATE_PIPE=$work/state
+trap clean_up EXIT
+trap 'exit 130' INT TERM
+
+rm -rf "$out"/.{status,output-failed,guest}
+write_command "$out/.guest" "$@"
+[ ${#carried[@]} -gt 0 ] || [ -n "$(kernel_lacks "$kernel" "${DISK_OPTIONS[@]}")" ] || make_disk
+mapfile -t modules < <(guest_modules "$kernel")
 choose_accelerator
+hardware=(-machine "$machine" "${accel[@]}" -smp "$cpus" -m "$memory" "${more[@]}"
+	-append "console=$console loglevel=5 panic=-1 oops=panic $append")
 
-# Held open here for writing, so that the readers end even if QEMU never starts.
-mkfifo "$work/stdout" "$work/stderr" "$work/control"
-(trap '' INT && relay_stdout) <"$work/stdout" &
-(trap '' INT && { cat >&2 || cat >/dev/null; }) <"$work/stderr" &
-exec 3>"$work/stdout" 4>"$work/stderr" 5<>"$work/control"
-trap 'echo >&5; trap "exit 130" INT TERM' INT TERM
-
-if [ ${#carried[@]} -gt 0 ]; then
-	mkfifo "$work/waker.in"
-	: >"$work/waker.out"
-	more+=(-monitor "pipe:$work/waker")
+begin_output
+mkfifo "$work/stdin"
+exec 5<>"$work/stdin"
+if $resume; then
+	key=$(guest_key "${hardware[@]}")
+	resume_guest || boot_guest
+else
+	boot_guest
 fi
 
-timeout "$timeout" "$qemu" -machine $machine "${accel[@]}" -smp "$cpus" -m "$memory" \
-	-nodefaults -display none -no-reboot \
-	-kernel "$kernel/vmlinuz" -initrd "$work/initrd" \
-	-append "console=$console loglevel=5 panic=-1 oops=panic $append" \
-	-chardev "file,id=console,path=${out//,/,,}/console.log" -serial chardev:console \
-	-device virtio-serial-pci \
-	-chardev "file,id=stdout,path=$work/stdout" -device virtserialport,chardev=stdout,nr=1 \
-	-chardev "file,id=stderr,path=$work/stderr" -device virtserialport,chardev=stderr,nr=2 \
-	-chardev "pipe,id=control,path=$work/control" -device virtserialport,chardev=control,nr=3 \
-	-virtfs local,path=/,mount_tag=host,security_model=none,readonly=on,multidevs=remap \
-	-virtfs "local,path=${out//,/,,},mount_tag=out,security_model=none" "${more[@]}" </dev/null &
-qemu_pid=$!
+trap 'tell_guest stop; trap "exit 130" INT TERM' INT TERM
+begin_input
 [ ${#carried[@]} = 0 ] || keep_waking &
-while :; do
-	status=0
-	wait "$qemu_pid" || status=$?
-	# A signal ends the wait too.
-	kill -0 "$qemu_pid" 2>/dev/null || break
-done
-qemu_pid=
-exec 3>&- 4>&-
-wait
+await_command
+end_output
+restore_terminal
 
-if [ -s "$out/.status" ]; then
-	status=$(cat "$out/.status")
-	rm "$out/.status"
-	exit "$status"
-fi
-[ ! -e "$out/console.log" ] || tail -n 40 "$out/console.log" >&2
-if [ "$status" = 124 ]; then
-	say "the guest did not finish in $timeout s; its console ended as above"
-	exit 124
-fi
-code=$(sed -n '/Oops: int3/,$ { /Code:/ { p; q } }' "$out/console.log" 2>/dev/null || true)
-if [[ $code && $code != *'cc <'* ]]; then
-	die "the guest died of a breakpoint that is not in its memory, which is a race in" \
-		"QEMU's parallel emulation. Run it again"
-fi
-die "the guest died; its console ended as above"
+[ -s "$out/.status" ] || explain_death
+status=$(<"$out/.status")
+rm "$out/.status"
+exit "$status"

@@ -31,7 +31,7 @@ test_install_and_uninstall()
 	diff -r "$TOP/kmod" root/usr/src/kmag-*/kmod
 	# It runs the installed scripts.
 	# shellcheck disable=SC2016
-	printf '#!/bin/sh\necho "installed: $1" >&2; exit 3\n' >"$prefix/share/kmag/scripts/record-vm.sh"
+	printf '#!/bin/sh\necho "installed: $1" >&2; exit 3\n' >"$prefix/share/kmag/scripts/prepare-vm.sh"
 	exits 3 "$prefix/bin/kmag" record --vm -- true
 	has err "installed: 6.12"
 
@@ -44,8 +44,8 @@ plant()
 {
 	mkdir -p "$1/scripts"
 	echo 'not a module' >"$1/kmag.ko"
-	printf '#!/bin/sh\necho planted >&2; exit 3\n' >"$1/scripts/record-vm.sh"
-	chmod +x "$1/scripts/record-vm.sh"
+	printf '#!/bin/sh\necho planted >&2; exit 3\n' >"$1/scripts/prepare-vm.sh"
+	chmod +x "$1/scripts/prepare-vm.sh"
 }
 
 test_copies_trust_no_tree()

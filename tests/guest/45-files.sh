@@ -264,7 +264,7 @@ guest_a_strangers_scripts_are_not_run()
 {
 	kernel_has X86 || skip "the program to install is built for the host only"
 	install -D "$TOP/build/install/kmag" bin/kmag
-	printf '#!/bin/sh\nexit 3\n' | install -D /dev/stdin share/kmag/scripts/record-vm.sh
+	printf '#!/bin/sh\nexit 3\n' | install -D /dev/stdin share/kmag/scripts/prepare-vm.sh
 	exits 3 bin/kmag record --vm -- true
 	chown 1234 share
 	refuses 1 "needs kmag's scripts" bin/kmag record --vm -- true

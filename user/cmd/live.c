@@ -13,6 +13,7 @@
 #define MAX_PID 4194304
 
 struct recorder_setup live_setup = { .entries = KMAG_ENTRIES_DEFAULT };
+struct hook_sources hook_sources = { &debug_search };
 static const char *ko;
 
 static int parse_pid(const char *text, void *result)
@@ -123,7 +124,7 @@ int live_begin(struct live *live, char **command, const char *title)
 	*live = (struct live){ .recorder.fd = -1, .scope = scope_text(command, title) };
 	live_setup.hooks = &live->hooks;
 	if (recorder_preflight() ||
-	    hooks_plan(&live->hooks, &selection, &debug_search, command ? HOOKS_MAY_LOAD : 0))
+	    hooks_plan(&live->hooks, &selection, &hook_sources, command ? HOOKS_MAY_LOAD : 0))
 		return -1;
 	signals_hold();
 	if (recorder_open(&live->recorder, ko) || recorder_set_up(&live->recorder, &live_setup))

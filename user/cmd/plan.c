@@ -204,10 +204,7 @@ static int plan_anew(struct profile *plan, const char *release, u32 flags)
 	struct keymap keys = {};
 	int err;
 
-	profile_object(plan, intern(VMLINUX), 1);
-	*plan->objects.at =
-		(struct object){ intern(VMLINUX),	  1, NULL, release, "unknown", "",
-				 intern(KMAG_ANCHOR_NAME) };
+	profile_add_kernel(plan, release);
 	if (flags & PLAN_RUNNING)
 		identify_objects(plan);
 	err = choose_objects(plan, &keys, flags);

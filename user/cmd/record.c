@@ -2,9 +2,8 @@
 #include <unistd.h>
 
 #include "cmd/save.h"
-#include "cmd/session.h"
+#include "cmd/session-vm.h"
 #include "read/read.h"
-#include "record/vm.h"
 #include "util/intern.h"
 #include "util/spool.h"
 #include "util/text.h"
@@ -31,6 +30,7 @@ static const struct option options[] = {
 	  "only what runs beneath these functions; implies --chains" },
 	{ "record-time", 0, "SECONDS", parse_duration, &session_setup.duration_ns,
 	  "kernel-magnifier's name for --duration" },
+	{ "by-path", 0, "FILE", parse_string, &hook_sources.by_path },
 	{},
 };
 /* clang-format on */
@@ -109,24 +109,19 @@ static bool is_for_guest(const struct option *option)
 {
 	static const char *const outside[] = { "output", "vm", "kernel", "ko", "no-resolve", NULL };
 
-	return !option_is_named(option, outside);
+	return !option_is_named(option, outside) && !option_is_in(option, debug_options);
 }
 
 static int record_in_vm(struct session *session, const struct arguments *arguments)
 {
 	string_list words = {};
-	const char *release;
 	struct guest guest;
-	int status;
+	int status = session_prepare_guest(session, &guest, "record") ?:
+			     session_plan_guest_hooks(session, &guest, &words);
 
 	forward_options(&words, arguments, is_for_guest);
-	search_near_kernel();
-	vec_for_each(dir, &debug_search.dirs)
-		vec_push(&words, internf("--debug-dir=%s", *dir));
 	add_command_words(&words, session);
-
-	status = session_create_guest(session, &guest, &release) ?:
-			 guest_record(&guest, "record", &words, &recording.intervals);
+	status = status ?: guest_record(&guest, &words, &recording.intervals);
 	if (!session_setup.dry_run)
 		status = session_read_guest(session, &guest, status, recording.intervals,
 					    read_totals);
@@ -144,7 +139,7 @@ static int list_hooks(char **command)
 {
 	struct hooks hooks = {};
 	int err = recorder_preflight() ?:
-					 hooks_plan(&hooks, &selection, &debug_search,
+					 hooks_plan(&hooks, &selection, &hook_sources,
 						    HOOKS_LIST | (command ? HOOKS_MAY_LOAD : 0));
 
 	for (u32 i = 0; !err && i < hooks.chosen.nr; i++) {

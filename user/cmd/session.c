@@ -78,15 +78,15 @@ void session_warn(struct session *session, const char *consequence)
 	session->has_failed = true;
 }
 
-static const char *signal_reason(int number)
+const char *signal_reason(int number)
 {
 	return internf("kmag got %s", signal_name(number));
 }
 
-/* In a guest every signal arrives as SIGTERM, so the host names it. */
-static const char *stopped_by_signal(int number)
+/* A guest gets each of the host's signals as SIGTERM, so the host names that one. */
+const char *stopped_by_signal(int number)
 {
-	if (!session_setup.in_guest)
+	if (!session_setup.in_guest || number != SIGTERM)
 		note("stopped by %s", signal_name(number));
 	return signal_reason(number);
 }
@@ -135,7 +135,7 @@ static const char *wait_for_end(struct session *session)
 	}
 }
 
-static u32 command_flags(const struct session *session)
+u32 command_flags(const struct session *session)
 {
 	if (session_setup.dry_run || !outfile_shares_stdout(&session->file))
 		return 0;
@@ -153,6 +153,8 @@ int session_run(struct session *session)
 	if (!session->argv)
 		note("recording %s for %s", session->live.scope,
 		     duration_text(session_setup.duration_ns).text);
+	else if (session_setup.in_guest)
+		note("recording %s", session->live.scope);
 	if (recorder_start(recorder) ||
 	    (session->argv &&
 	     command_start(&session->command, session->argv, joins, command_flags(session))))
@@ -173,9 +175,11 @@ int session_run(struct session *session)
 	return 0;
 }
 
-/* The kernel gets its speed back before anything else is done. */
+/* The kernel gets its speed back before anything else is done, unless it is thrown away. */
 void session_end(struct session *session)
 {
+	if (session_setup.in_guest)
+		recorder_abandon(&session->live.recorder);
 	live_end(&session->live);
 	command_end(&session->command);
 }
@@ -187,6 +191,8 @@ void session_resolve(struct session *session)
 
 	if (session_setup.no_resolve)
 		return;
+	if (session_setup.vm)
+		note("looking up source files");
 	if (debuginfo_resolve(&session->profile, &debug_search, true, &missing))
 		note("the recording will have no source files: %s", last_error());
 	else if (missing)
@@ -206,67 +212,4 @@ void session_free(struct session *session)
 {
 	outfile_abort(&session->file);
 	profile_free(&session->profile);
-}
-
-/* A build tree has the debug files of its kernel. */
-void search_near_kernel(void)
-{
-	const char *kernel = session_setup.kernel;
-	char *path = kernel && !debug_search.dirs.nr ? realpath(kernel, NULL) : NULL;
-	const char *tree = path ? intern(path) : NULL;
-
-	for (int up = 0; tree && up <= 4 && !debug_search.dirs.nr; up++, tree = path_dir(tree))
-		if (access(internf("%s/include/config/kernel.release", tree), F_OK) == 0)
-			vec_push(&debug_search.dirs, tree);
-	free(path);
-}
-
-/* For the kmag in a guest. */
-void add_command_words(string_list *words, const struct session *session)
-{
-	vec_push(words, "--");
-	for (char **word = session->argv; word && *word; word++)
-		vec_push(words, *word);
-}
-
-/* The caller destroys @guest, also after a failure. */
-int session_create_guest(struct session *session, struct guest *guest, const char **release)
-{
-	signals_hold();
-	return guest_create(guest, session_setup.kernel, command_flags(session)) ?:
-		       guest_release(guest, release);
-}
-
-/* The host stops a guest's kmag with SIGTERM, whatever the cause. */
-static void correct_stop_reason(struct profile *profile, const struct guest *guest)
-{
-	if (profile->stop_reason != signal_reason(SIGTERM))
-		return;
-	if (guest->signal) {
-		profile->stop_reason = stopped_by_signal(guest->signal);
-	} else if (guest->output_failed) {
-		profile->stop_reason = "the command's output could not be written";
-		note("stopped, as %s", profile->stop_reason);
-	}
-}
-
-/*
- * In place of the session's profile. @status and @recording are from guest_record().
- * @recording stays open.
- */
-int session_read_guest(struct session *session, const struct guest *guest, int status,
-		       FILE *recording, int (*reader)(struct lines *lines, struct profile *profile))
-{
-	struct lines *lines;
-	int err;
-
-	if (!recording)
-		return status ?: fail("the guest left no recording");
-	session->has_failed = status != 0;
-	profile_free(&session->profile);
-	lines = lines_from_fd(dup(fileno(recording)), "the guest's recording");
-	err = reader(lines, &session->profile);
-	lines_close(lines);
-	correct_stop_reason(&session->profile, guest);
-	return err;
 }

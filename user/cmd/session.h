@@ -5,9 +5,7 @@
 
 #include "cmd/live.h"
 #include "cmd/save.h"
-#include "read/lines.h"
 #include "record/command.h"
-#include "record/vm.h"
 
 struct session_options {
 	u64 duration_ns;
@@ -42,11 +40,8 @@ void session_resolve(struct session *session);
 int session_save(struct session *session, struct recording *recording);
 void session_free(struct session *session);
 
-void search_near_kernel(void);
-void add_command_words(string_list *words, const struct session *session);
-int session_create_guest(struct session *session, struct guest *guest, const char **release);
-int session_read_guest(struct session *session, const struct guest *guest, int status,
-		       FILE *recording,
-		       int (*reader)(struct lines *lines, struct profile *profile));
+u32 command_flags(const struct session *session);
+const char *signal_reason(int number);
+const char *stopped_by_signal(int number);
 
 #endif

@@ -3,14 +3,13 @@
 
 #include "cmd/plan.h"
 #include "cmd/save.h"
-#include "cmd/session.h"
+#include "cmd/session-vm.h"
 #include "cmd/tell.h"
 #include "read/read.h"
 #include "record/machine.h"
 #include "record/module.h"
 #include "record/signals.h"
 #include "record/tracer.h"
-#include "record/vm.h"
 #include "util/clock.h"
 #include "util/intern.h"
 
@@ -97,7 +96,7 @@ static void note_refusals(const struct profile *profile)
 	keymap_free(&reasons);
 }
 
-/* A guest has booted only just now, and is thrown away afterwards. */
+/* A guest starts with few modules, and is thrown away afterwards. */
 static void load_modules(const struct profile *plan)
 {
 	/* One that will not load is named among the points that are not hooked. */
@@ -135,7 +134,7 @@ static int trace_here(struct session *session)
 	if (!err && tracer_conclude(&tracer))
 		session_warn(session, "the trace may be incomplete");
 	/* Closing the recorder unhooks too, only without showing progress. */
-	if (!err && tracer_detach(&tracer))
+	if (!err && !session_setup.in_guest && tracer_detach(&tracer))
 		note("%s", last_error());
 	session_end(session);
 	tracer_free(&tracer);
@@ -172,8 +171,7 @@ static int trace_in_guest(struct session *session, struct guest *guest,
 	vec_push(&words, "--plan=" GUEST_DIR "/plan");
 	forward_options(&words, arguments, is_for_guest);
 	add_command_words(&words, session);
-	status = write_plan(guest, &session->profile) ?:
-			 guest_record(guest, "trace", &words, &recording);
+	status = write_plan(guest, &session->profile) ?: guest_record(guest, &words, &recording);
 	vec_free(&words);
 	status = session_read_guest(session, guest, status, recording, read_snapshot);
 	if (recording)
@@ -194,12 +192,13 @@ static int plan(struct session *session, const char *release, bool running)
 
 static int run_in_vm(struct session *session, const struct arguments *arguments)
 {
-	const char *release;
 	struct guest guest;
-	int status;
+	int status = session_prepare_guest(session, &guest, "trace");
 
-	search_near_kernel();
-	status = session_create_guest(session, &guest, &release) ?: plan(session, release, false);
+	if (!status) {
+		note("choosing what to hook in Linux %s", guest.release);
+		status = plan(session, guest.release, false);
+	}
 	if (!status && !session_setup.dry_run)
 		status = trace_in_guest(session, &guest, arguments);
 	guest_destroy(&guest);

@@ -26,6 +26,8 @@ int debuginfo_resolve(struct profile *profile, const struct debug_search *search
 int debuginfo_map_file(const char *path, function_map *map);
 int debuginfo_map(const struct profile *profile, const struct debug_search *search,
 		  bool with_vmlinux, function_map *map);
+bool debuginfo_symbols(const struct profile *profile, const struct debug_search *search,
+		       function_map *map);
 
 const char *debuginfo_find_vmlinux(const struct profile *profile,
 				   const struct debug_search *search);

@@ -52,6 +52,24 @@ int debuginfo_map(const struct profile *profile, const struct debug_search *sear
 	return 0;
 }
 
+static int list_symbols(struct debug_file *file, u32 object, void *context)
+{
+	function_map *map = context;
+
+	vec_for_each(symbol, &file->symbols)
+		vec_push(map, { intern(symbol->name), .entry.object = object });
+	return 0;
+}
+
+/* Only names and objects, which needs no DWARF. Returns whether every object had its file. */
+bool debuginfo_symbols(const struct profile *profile, const struct debug_search *search,
+		       function_map *map)
+{
+	const char *missing;
+
+	return !visit_debug_files(profile, search, true, list_symbols, map, &missing) && !missing;
+}
+
 static int keep_path(struct debug_file *file, u32 object, void *context)
 {
 	*(const char **)context = intern(file->path);

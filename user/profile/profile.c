@@ -70,6 +70,15 @@ u32 profile_object(struct profile *profile, const char *name, u32 generation)
 	return id;
 }
 
+/* Into an empty @profile: a kernel of which only the @release is known, if that. */
+void profile_add_kernel(struct profile *profile, const char *release)
+{
+	profile_object(profile, intern(VMLINUX), 1);
+	*profile->objects.at =
+		(struct object){ intern(VMLINUX),	  1, NULL, release, "unknown", "",
+				 intern(KMAG_ANCHOR_NAME) };
+}
+
 static struct key function_key(const char *name, struct location entry)
 {
 	return KEY(KEY_PTR(name), KEY_PAIR(entry.object, entry.init), entry.offset);

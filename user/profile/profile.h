@@ -191,6 +191,7 @@ void profile_free(struct profile *profile);
 
 /* These find or add, and return the index. */
 u32 profile_object(struct profile *profile, const char *name, u32 generation);
+void profile_add_kernel(struct profile *profile, const char *release);
 u32 profile_function(struct profile *profile, const char *name, struct location entry);
 u32 profile_site(struct profile *profile, u32 function, u32 offset);
 u32 profile_add_edge(struct profile *profile, struct edge edge);

@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 #include "profile/suggest.h"
+#include "record/by-path.h"
 #include "record/hooks.h"
 #include "record/identity.h"
 #include "record/machine.h"
@@ -56,23 +57,53 @@ static const char *nearest(const traceable_list *all, const char *wanted, bool m
 	return text;
 }
 
-static int explain_no_match(const traceable_list *all, const char *glob)
+static bool has_function(const traceable_list *all, const char *glob)
 {
 	const string_list globs = { &glob, 1, 1 };
+
+	vec_for_each(function, all)
+		if (function_matches(&globs, function->name))
+			return true;
+	return false;
+}
+
+static bool has_module(const traceable_list *all, const char *glob)
+{
+	const string_list globs = { &glob, 1, 1 };
+
+	vec_for_each(function, all)
+		if ((function == all->at || function->module != function[-1].module) &&
+		    module_matches(&globs, function->module))
+			return true;
+	return false;
+}
+
+static int fail_no_function(const traceable_list *all, const char *glob)
+{
+	return fail(
+		"no function matches '%s'. Either it is misspelt (the nearest are: %s), or its module is not loaded, or the compiler inlined it and left nothing to hook; then record its caller",
+		glob, nearest(all, glob, false));
+}
+
+static int fail_no_module(const traceable_list *all, const char *glob)
+{
+	return fail("no loaded module matches '%s'; the nearest are: %s", glob,
+		    nearest(all, glob, true));
+}
+
+static int explain_no_match(const traceable_list *all, const char *glob)
+{
 	traceable_list symbols = {};
-	bool exists = false;
+	bool exists;
 
 	read_functions(KALLSYMS, &symbols);
-	vec_for_each(symbol, &symbols)
-		exists |= function_matches(&globs, symbol->name);
+	exists = has_function(&symbols, glob);
 	vec_free(&symbols);
 	if (exists)
 		return fail(
 			"'%s' is in the kernel, but ftrace cannot hook it (it is notrace, or assembly); record what it calls, or what calls it",
 			glob);
-	return fail(
-		"no function matches '%s'. Either it is misspelt (the nearest are: %s), or its module is not loaded, or the compiler inlined it and left nothing to hook; then record its caller",
-		glob, nearest(all, glob, false));
+	return fail_no_function(all, glob);
 }
 
 /* The module knows nothing of clones, and refuses a glob that matches nothing. */
@@ -113,17 +144,10 @@ static int plan_modules(struct hooks *hooks, const traceable_list *all, const st
 	char *list;
 
 	vec_for_each(glob, globs) {
-		const string_list one = { (const char **)glob, 1, 1 };
-		bool loaded = false;
-
-		vec_for_each(function, all)
-			if (function == all->at || function->module != function[-1].module)
-				loaded |= module_matches(&one, function->module);
-		if (loaded)
+		if (has_module(all, *glob))
 			continue;
 		if (!(flags & HOOKS_MAY_LOAD))
-			return fail("no loaded module matches '%s'; the nearest are: %s", *glob,
-				    nearest(all, *glob, true));
+			return fail_no_module(all, *glob);
 		note("no loaded module matches '%s'; it will be hooked if it loads", *glob);
 		awaited++;
 	}
@@ -151,52 +175,51 @@ static bool is_chosen(const struct selection *selection, const struct traceable 
 	       (!selection->modules.nr || module_matches(&selection->modules, function->module));
 }
 
-static void add_place(struct hooks *hooks, const char *module,
-		      const struct mapped_function *function)
+static void add_place(struct hooks *hooks, const struct placed_function *function)
 {
-	struct kmag_place place = { .offset = function->entry.offset };
+	struct kmag_place place = { .offset = function->offset };
 
-	snprintf(place.object, sizeof(place.object), "%s", module);
+	snprintf(place.object, sizeof(place.object), "%s", function->module);
 	vec_push(&hooks->places, place);
-	vec_push(&hooks->chosen, { function->name, module });
+	vec_push(&hooks->chosen, { function->name, function->module });
+}
+
+/* Only in the objects that have one of the @chosen functions. */
+static int find_by_path(placed_list *placed, const traceable_list *chosen, const string_list *paths,
+			const struct debug_search *search)
+{
+	struct profile running = {};
+	bool with_vmlinux;
+	int err;
+
+	vec_for_each(function, chosen)
+		profile_object(&running, function->module, 1);
+	with_vmlinux = keymap_find(&running.object_ids, KEY(KEY_PTR(intern(VMLINUX)), 1)) != NONE;
+	identify_objects(&running);
+	err = by_path_find(placed, &running, with_vmlinux, paths, search);
+	profile_free(&running);
+	return err;
 }
 
 /* Narrow the chosen functions to those of some source files, by address. */
 static int plan_places(struct hooks *hooks, const string_list *paths,
-		       const struct debug_search *search)
+		       const struct hook_sources *sources)
 {
-	struct profile running = {};
 	struct keymap wanted = {};
-	function_map map = {};
-	bool with_vmlinux;
-	int err;
+	placed_list placed = {};
+	int err = sources->by_path ? by_path_read(&placed, sources->by_path) :
+				     find_by_path(&placed, &hooks->chosen, paths, sources->search);
 
-	vec_for_each(function, &hooks->chosen) {
+	vec_for_each(function, &hooks->chosen)
 		keymap_add(&wanted, KEY(KEY_PTR(function->name), KEY_PTR(function->module)));
-		profile_object(&running, function->module, 1);
-	}
-	with_vmlinux = keymap_find(&running.object_ids, KEY(KEY_PTR(intern(VMLINUX)), 1)) != NONE;
-	identify_objects(&running);
 	hooks->chosen.nr = 0;
-
-	err = debuginfo_map(&running, search, with_vmlinux, &map);
-	vec_for_each(function, &map) {
-		const char *module = running.objects.at[function->entry.object].name;
-
-		if (!function->entry.init && path_matches(paths, function->file) &&
-		    keymap_find(&wanted, KEY(KEY_PTR(function->name), KEY_PTR(module))) != NONE)
-			add_place(hooks, module, function);
-	}
-	if (err)
-		err = fail("--filter needs source files, but there is %s", last_error());
-	else if (!hooks->chosen.nr)
-		err = fail(
-			"no function that can be hooked has a source path that matches '%s'; kmag symmap lists the paths",
-			join(paths, ","));
-	vec_free(&map);
+	vec_for_each(function, &placed)
+		if (keymap_find(&wanted, KEY(KEY_PTR(function->name), KEY_PTR(function->module))) !=
+		    NONE)
+			add_place(hooks, function);
+	vec_free(&placed);
 	keymap_free(&wanted);
-	profile_free(&running);
-	return err;
+	return err || hooks->chosen.nr ? err : by_path_fail(paths);
 }
 
 static int plan_under(struct hooks *hooks, const traceable_list *all, const string_list *globs,
@@ -222,7 +245,7 @@ static int plan_under(struct hooks *hooks, const traceable_list *all, const stri
 }
 
 static int plan(struct hooks *hooks, const traceable_list *all, const struct selection *selection,
-		const struct debug_search *search, u32 flags)
+		const struct hook_sources *sources, u32 flags)
 {
 	/* A place is an address, so it cannot wait for its module. */
 	int awaited =
@@ -239,14 +262,14 @@ static int plan(struct hooks *hooks, const traceable_list *all, const struct sel
 	if (!hooks->chosen.nr && !awaited)
 		return fail("no function matches all of: %s; leave out one of these",
 			    join(&hooks->limits, "; "));
-	if (selection->paths.nr && plan_places(hooks, &selection->paths, search))
+	if (selection->paths.nr && plan_places(hooks, &selection->paths, sources))
 		return -1;
 	return plan_under(hooks, all, &selection->under, awaited);
 }
 
 /* The caller frees @hooks, also after a failure. */
 int hooks_plan(struct hooks *hooks, const struct selection *selection,
-	       const struct debug_search *search, u32 flags)
+	       const struct hook_sources *sources, u32 flags)
 {
 	traceable_list all = {};
 	int err;
@@ -256,8 +279,52 @@ int hooks_plan(struct hooks *hooks, const struct selection *selection,
 	if (!hooks->limits.nr && !(flags & HOOKS_LIST))
 		return 0;
 
-	err = read_traceable(&all) ?: plan(hooks, &all, selection, search, flags);
+	err = read_traceable(&all) ?: plan(hooks, &all, selection, sources, flags);
 	vec_free(&all);
+	return err;
+}
+
+static int check_functions(const traceable_list *all, const string_list *globs)
+{
+	vec_for_each(glob, globs)
+		if (!has_function(all, *glob))
+			return fail_no_function(all, *glob);
+	return 0;
+}
+
+static int check_names(const traceable_list *all, const struct selection *selection, u32 flags)
+{
+	vec_for_each(glob, &selection->modules) {
+		if (has_module(all, *glob))
+			continue;
+		/* A module that has yet to load may bring any function. */
+		return flags & HOOKS_MAY_LOAD && !selection->paths.nr ? 0 :
+									fail_no_module(all, *glob);
+	}
+	return check_functions(all, &selection->functions)    ?:
+		       check_functions(all, &selection->hide) ?:
+		       check_functions(all, &selection->under);
+}
+
+/*
+ * Refuse the names that hooks_plan() is sure to refuse once @kernel runs with its modules.
+ * Unless each of those has a debug file, nothing is sure.
+ */
+int hooks_check(const struct profile *kernel, const struct selection *selection,
+		const struct debug_search *search, u32 flags)
+{
+	function_map symbols = {};
+	traceable_list all = {};
+	int err = 0;
+
+	if (debuginfo_symbols(kernel, search, &symbols)) {
+		vec_for_each(symbol, &symbols)
+			vec_push(&all,
+				 { symbol->name, kernel->objects.at[symbol->entry.object].name });
+		err = check_names(&all, selection, flags);
+	}
+	vec_free(&all);
+	vec_free(&symbols);
 	return err;
 }
 

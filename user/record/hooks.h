@@ -30,8 +30,16 @@ enum hooks_flags {
 	HOOKS_MAY_LOAD = BIT(1), /* a command runs, which may load a module */
 };
 
+/* Where the source paths of functions come from. */
+struct hook_sources {
+	const struct debug_search *search;
+	const char *by_path; /* a file from by_path_write(), which takes the place of @search */
+};
+
 int hooks_plan(struct hooks *hooks, const struct selection *selection,
-	       const struct debug_search *search, u32 flags);
+	       const struct hook_sources *sources, u32 flags);
+int hooks_check(const struct profile *kernel, const struct selection *selection,
+		const struct debug_search *search, u32 flags);
 void hooks_free(struct hooks *hooks);
 
 string_list objects_with(const string_list *functions);

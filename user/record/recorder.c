@@ -111,6 +111,21 @@ void recorder_close(struct recorder *recorder)
 	*recorder = (struct recorder){ .fd = -1 };
 }
 
+/*
+ * Leave the kernel hooked, for a machine that is about to be thrown away. The last close of
+ * the device would unhook it, so a child keeps that open.
+ */
+void recorder_abandon(struct recorder *recorder)
+{
+	if (recorder->fd >= 0 && fork() == 0) {
+		for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
+			close(fd);
+		for (;;)
+			pause();
+	}
+	recorder->loaded_module = false;
+}
+
 /* A directory, or a path as in /proc/PID/cgroup. */
 static int open_cgroup(const char *path)
 {

@@ -38,6 +38,7 @@ int recorder_lacks_memory(const char *what, const struct kmag_budget *budget, co
 int recorder_preflight(void);
 int recorder_open(struct recorder *recorder, const char *ko);
 void recorder_close(struct recorder *recorder);
+void recorder_abandon(struct recorder *recorder);
 int recorder_set_up(struct recorder *recorder, const struct recorder_setup *setup);
 int recorder_start(struct recorder *recorder);
 int recorder_status(struct recorder *recorder, struct kmag_status *status);

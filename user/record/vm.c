@@ -23,27 +23,33 @@ static int remove_entry(const char *path, const struct stat *status, int type, s
 
 /*
  * vm.sh stops the recording on a first interrupt, and ends the guest on a second. A
- * hang-up often comes twice, so only Ctrl-C counts again.
+ * hang-up often comes twice, so only a key counts again.
  */
 static void pass_on_signal(struct guest *guest, pid_t script, bool detached)
 {
 	bool from_terminal;
 	int number = signals_wait(NSEC_PER_SEC, &from_terminal);
+	bool is_key = number == SIGINT || number == SIGQUIT;
 
 	if (!number)
 		return;
 	if (!detached && !from_terminal)
 		kill(script, SIGTERM);
-	if (detached && (!guest->signal || (number == SIGINT && from_terminal)))
+	if (detached && (!guest->signal || (is_key && from_terminal)))
 		kill(-script, SIGINT);
 	guest->signal = guest->signal ?: number;
 }
 
-static int run_script(struct guest *guest, char *const *argv, u32 flags)
+/* The first of @argv is the script's path in kmag's tree. */
+static int run_script(struct guest *guest, const char **argv, u32 flags)
 {
 	struct command script;
 
-	if (command_start(&script, argv, -1, guest->command_flags | flags))
+	argv[0] = source_file(argv[0]);
+	if (!argv[0])
+		return fail(
+			"--vm needs kmag's scripts and sources; run 'make install', or the kmag in build/bin of its source tree");
+	if (command_start(&script, (char *const *)argv, -1, guest->command_flags | flags))
 		return -1;
 	while (!command_has_ended(&script))
 		pass_on_signal(guest, script.pid, flags & COMMAND_DETACHED);
@@ -55,18 +61,6 @@ static int fail_interrupted(const struct guest *guest)
 	return fail("interrupted by %s, with nothing recorded", signal_name(guest->signal));
 }
 
-/* @kernel may be NULL. The caller destroys @guest, also after a failure. */
-int guest_create(struct guest *guest, const char *kernel, u32 command_flags)
-{
-	*guest = (struct guest){ source_file("scripts/record-vm.sh"), kernel ?: DEFAULT_KERNEL,
-				 .command_flags = command_flags };
-	if (!guest->script)
-		return fail(
-			"--vm needs kmag's scripts and sources; run 'make install', or the kmag in build/bin of its source tree");
-	guest->dir = outfile_workspace();
-	return guest->dir ? 0 : -1;
-}
-
 void guest_destroy(struct guest *guest)
 {
 	if (guest->dir)
@@ -74,28 +68,74 @@ void guest_destroy(struct guest *guest)
 	free(guest->dir);
 }
 
-/* Get QEMU, the kernel and its debug files. sudo may ask at the terminal for a password. */
-int guest_release(struct guest *guest, const char **release)
+/*
+ * Get QEMU, the kernel and its debug files. sudo may ask at the terminal for a password.
+ * The caller destroys @guest, also after a failure.
+ */
+int guest_prepare(struct guest *guest)
 {
-	const char *argv[] = { guest->script, guest->kernel, guest->dir, NULL };
-	int status = run_script(guest, (char *const *)argv, 0);
+	int status;
 
+	guest->dir = outfile_workspace();
+	if (!guest->dir)
+		return -1;
+	status = run_script(guest,
+			    (const char *[]){ "scripts/prepare-vm.sh",
+					      guest->kernel ?: DEFAULT_KERNEL, guest->dir,
+					      guest->verb, guest->program, NULL },
+			    0);
 	if (guest->signal)
 		return fail_interrupted(guest);
-	if (status)
-		return status;
-	*release = first_line(internf("%s/release", guest->dir));
-	return 0;
+	guest->release = first_line(internf("%s/release", guest->dir));
+	guest->parameters = "enable=0";
+	return status;
+}
+
+/* The kernel, and the modules that the guest starts with. */
+void guest_add_objects(const struct guest *guest, struct profile *kernel)
+{
+	char *names = xstrdup(first_line(internf("%s/modules", guest->dir))), *rest = names;
+
+	profile_add_kernel(kernel, guest->release);
+	for (const char *name; (name = strtok_r(rest, " ", &rest));)
+		profile_object(kernel, intern(name), 1);
+	free(names);
 }
 
 /*
- * After guest_release(), run "kmag VERB ARGUMENT...". @recording is what that wrote, even
+ * Use a guest that has hooked all functions in the way that @setup needs; see
+ * kmag_hooks_are_alike(). Its module's own tables go unused, and so are the smallest.
+ */
+void guest_keep_hooked(struct guest *guest, const struct recorder_setup *setup)
+{
+	if (setup->chain_entries)
+		guest->parameters = internf("chains=1 entries=%u chain_entries=%u",
+					    KMAG_ENTRIES_MIN, KMAG_ENTRIES_MIN);
+	else if (setup->direct)
+		guest->parameters = internf("engine=direct entries=%u", setup->entries);
+	else
+		guest->parameters = internf("entries=%u", KMAG_ENTRIES_MIN);
+}
+
+/* For vm.sh. The script has no job control, so as a background job it would take the shell's keys. */
+static const char *input_kind(const struct guest *guest)
+{
+	pid_t foreground = tcgetpgrp(STDIN_FILENO);
+	int output = guest->command_flags & COMMAND_TO_STDERR ? STDERR_FILENO : STDOUT_FILENO;
+
+	if (!guest->program || (foreground >= 0 && foreground != getpgrp()))
+		return "none";
+	return isatty(STDIN_FILENO) && isatty(output) ? "terminal" : "pipe";
+}
+
+/*
+ * After guest_prepare(), run "kmag VERB ARGUMENT...". @recording is what that wrote, even
  * if it then failed; or NULL.
  */
-int guest_record(struct guest *guest, const char *verb, const string_list *arguments,
-		 FILE **recording)
+int guest_record(struct guest *guest, const string_list *arguments, FILE **recording)
 {
-	const char *const first[] = { guest->script, guest->kernel, guest->dir, own_path(), verb };
+	const char *const first[] = { "scripts/record-vm.sh", guest->dir, input_kind(guest),
+				      guest->parameters,      own_path(), guest->verb };
 	char *path = xasprintf("%s/snap", guest->dir);
 	string_list argv = {};
 	int status;
@@ -105,7 +145,7 @@ int guest_record(struct guest *guest, const char *verb, const string_list *argum
 	vec_for_each(argument, arguments)
 		vec_push(&argv, *argument);
 	vec_push(&argv, NULL);
-	status = run_script(guest, (char *const *)argv.at, COMMAND_DETACHED);
+	status = run_script(guest, argv.at, COMMAND_DETACHED);
 	*recording = fopen(path, "re");
 	guest->output_failed = access(internf("%s/.output-failed", guest->dir), F_OK) == 0;
 	if (!*recording && guest->signal)

@@ -1,0 +1,96 @@
+# SPDX-License-Identifier: GPL-2.0-only
+# shellcheck shell=bash disable=SC2154 # vm.sh sets the variables
+# What a guest of vm.sh boots with: its initramfs and its disk. Sourced after common.sh.
+
+# What the disk needs. A kernel without these still makes a guest.
+DISK_OPTIONS=(VIRTIO_BLK EXT4_FS)
+
+# kernel_lacks KERNEL OPTION...: prints those that are not set, each after a blank.
+kernel_lacks()
+{
+	local option
+
+	for option in "${@:2}"; do
+		grep -q "^CONFIG_$option=" "$1/build/.config" || printf ' %s' "CONFIG_$option"
+	done
+}
+
+# guest_modules KERNEL: the files of the modules that a guest starts with, in the order of loading.
+guest_modules()
+{
+	local names=(virtio_pci virtio_console 9pnet_virtio 9p overlay)
+
+	[ -n "$(kernel_lacks "$1" "${DISK_OPTIONS[@]}")" ] || names+=(virtio_blk ext4)
+	modprobe -C /dev/null -d "$1" -S "$(basename "$1"/lib/modules/*)" --show-depends -a "${names[@]}" |
+		sed -n 's/^insmod \(.*[^ ]\) *$/\1/p' | awk '!seen[$0]++'
+}
+
+# carry DIR WHAT...
+carry()
+{
+	local what paths=()
+
+	for what in "${@:2}"; do
+		[[ $what == */* ]] || what=$(type -P "$what") || die "vm.sh: a program to carry is missing"
+		paths+=("$(realpath -se "$what")")
+	done
+	mkdir -p "$1"/{proc,sys,dev,run,tmp}
+	{
+		printf '%s\n' "${paths[@]}"
+		{ find -L "${paths[@]}" -type f -executable -exec ldd {} + 2>/dev/null || true; } |
+			sed -n 's|^\t[^/]*\(/.*\) (0x.*|\1|p'
+	} | sort -u | xargs -d '\n' cp -rL --parents -t "$1"
+}
+
+# A saved guest holds its initramfs, so nothing in it is of one command.
+make_initramfs()
+{
+	local root=$work/initramfs module n=10
+
+	mkdir -p "$root/modules"
+	cp "$(command -v "$busybox")" "$root/busybox"
+	cp "$scripts/vm-init.sh" "$root/init"
+	for module in "${modules[@]}"; do
+		case $module in
+		*.xz) xz -dc "$module" ;;
+		*.zst) zstd -dc "$module" ;;
+		*.gz) gzip -dc "$module" ;;
+		*) cat "$module" ;;
+		esac >"$root/modules/$((n++)).ko"
+	done
+	[ -z "$setup" ] || cp -rL "$setup" "$root/setup"
+	[ ${#carried[@]} = 0 ] || carry "$root/carried" /bin/{bash,sh} "${carried[@]}"
+	(cd "$root" && find . | cpio --quiet -o -H newc -R 0:0) >"$work/initrd"
+}
+
+# With its tables written now, no kernel thread does that during a recording.
+make_disk()
+{
+	truncate -s 1G "$work/disk"
+	mkfs.ext4 -q -m 0 -E lazy_itable_init=0,lazy_journal_init=0,root_owner=0:0 "$work/disk"
+}
+
+# write_command DIR COMMAND...: all that the guest learns of this run. vm-init.sh reads it.
+write_command()
+{
+	local size
+
+	mkdir -p "$1"
+	ln -s "$(realpath "$kernel/lib/modules/$release")" "$1/modules"
+	[ ! -e "$kernel/userland" ] || ln -s "$(realpath "$kernel/userland/usr")" "$1/usr"
+	{
+		printf 'export KMAG_OUT=/run/kmag KMAG_CACHE=%q PATH=%q HOME=%q\n' \
+			"$KMAG_CACHE" "$PATH" "${HOME:-/}"
+		[ "$input" != none ] || echo 'exec </dev/null'
+		if [ "$input" = terminal ]; then
+			read -ra size < <(stty size)
+			printf 'export TERM=%q\nstty rows %d cols %d\n' "${TERM:-dumb}" "${size[@]}"
+			[ -t 2 ] || echo 'exec 2>/run/guest/stderr'
+		fi
+		printf 'cd %q 2>/dev/null || echo %q >&2\n' "$PWD" \
+			"kmag: the guest has a $PWD of its own, or none, so the command starts in /"
+		printf 'echo $$ >/run/guest/pid\nexec'
+		printf ' %q' "${@:2}"
+	} >"$1/command"
+	[ "$input" != terminal ] || : >"$1/terminal"
+}

@@ -1,0 +1,25 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/*
+ * The functions that --filter chooses by their source path. A guest would read debug files
+ * slowly, so its host finds them and hands them over in a file.
+ */
+#ifndef KMAG_RECORD_BY_PATH_H
+#define KMAG_RECORD_BY_PATH_H
+
+#include "debuginfo/debuginfo.h"
+
+struct placed_function {
+	const char *name;
+	const char *module;
+	s64 offset; /* as in struct location */
+};
+
+typedef VEC(struct placed_function) placed_list;
+
+int by_path_find(placed_list *list, const struct profile *kernel, bool with_vmlinux,
+		 const string_list *paths, const struct debug_search *search);
+int by_path_fail(const string_list *paths);
+int by_path_write(const placed_list *list, const char *path);
+int by_path_read(placed_list *list, const char *path);
+
+#endif
