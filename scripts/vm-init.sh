@@ -10,7 +10,7 @@
 #   host:  "go SECONDS-SINCE-1970"
 #   guest: "started"
 #   host:  "stop" or "size ROWS COLUMNS", any number of times
-#   guest: the number of bytes that it sent as standard output, and as standard error
+#   guest: "sent BYTES BYTES", of standard output and standard error, when the command has ended
 set -e
 
 NINE_P=trans=virtio,version=9p2000.L,msize=512000
@@ -61,7 +61,7 @@ boot()
 	PORT=${PORT%4}
 	exec 3<>"${PORT}3"
 	[ ! -d /setup ] || (cd /setup && sh ./run >&3)
-	rm -rf /modules /setup
+	rm -rf /setup
 }
 
 # QEMU cannot save a guest while a 9p share is mounted.
@@ -176,6 +176,6 @@ fi
 # shellcheck disable=SC2086 # two words
 wait $readers
 [ ! -d /carried ] || reboot -f
-echo "$(cat /stdout.bytes) $(cat /stderr.bytes)" >&3
+echo "sent $(cat /stdout.bytes) $(cat /stderr.bytes)" >&3
 # The host ends QEMU. A reboot would first make kmag take its probes out.
 wait

@@ -76,8 +76,8 @@ if [ -e "$kernel/userland" ]; then
 else
 	qemu=${KMAG_QEMU:-qemu-system-x86_64} machine=pc cpu=qemu64 console=ttyS0 packages=lab
 	busybox=busybox
-	# This tells a resumed kernel to reseed its random numbers.
-	! $resume || more+=(-device vmgenid)
+	# vmgenid makes a resumed kernel reseed. Without RDRAND, a first getrandom() waits for seconds.
+	! $resume || more+=(-device vmgenid) cpu+=,+rdrand
 fi
 
 PATH=$PATH:/usr/sbin:/sbin
@@ -214,17 +214,21 @@ keep_waking()
 
 await_command()
 {
-	local status sent=()
+	local status message
 
 	while :; do
 		status=0
-		read -ra sent <&6 || status=$?
-		[ $status -gt 128 ] || break
+		read -ra message <&6 || status=$?
+		# Above 128, a signal has ended the read.
+		[ $status = 0 ] || [ $status -gt 128 ] || break
+		case ${message[0]:-} in
+		ready) start_command || true ;; # after a kexec
+		sent)
+			await_output "${message[@]:1}"
+			qmp quit || true
+			;;
+		esac
 	done
-	if [ $status = 0 ]; then
-		await_output "${sent[@]}"
-		qmp quit || true
-	fi
 	await_qemu
 }
 

@@ -5,7 +5,9 @@
 SERIES ?= 6.12 6.1
 # What the guest tests count with.
 ENGINE ?= callback
-export SERIES ENGINE
+# How many test files run at once. Each may have a guest of 2 GiB.
+JOBS ?= $(shell nproc | awk '{ print ($$1 < 8 ? $$1 : 8) }')
+export SERIES ENGINE JOBS
 # Under "sudo make", build/ is root's, so kmag must not write there as the user behind sudo.
 unexport SUDO_UID
 
@@ -20,28 +22,40 @@ UNIT_FLAGS := -Ibuild/shim -Ikmod
 SHIMS := $(patsubst %,build/shim/%.h,asm/local64 linux/atomic linux/cache linux/log2 \
 	   linux/overflow linux/sched linux/string linux/compiler linux/vmalloc)
 
-.PHONY: demo test test-matrix test-machine test-release stress bench lint format
+.PHONY: demo check test test-accuracy test-matrix test-machine test-release stress bench lint format
 
 demo:
 	@scripts/deps.sh build draw lab
 	@+$(BUILD) tools build/workload module-$(firstword $(SERIES))
 	@scripts/demo.sh $(firstword $(SERIES))
 
-# ONLY=GLOB chooses test files, such as cli/* or guest/*counting*.
+# run_tests FOLDERS,SERIES: for which to build. ONLY=GLOB chooses files, such as cli/* or guest/*counting*.
+define run_tests
+	@scripts/deps.sh build draw lab test $(findstring arm64,$(2))
+	@+$(BUILD) tools build/san/bin/kmag-plot $(UNIT_TESTS) $(2:%=lab-%)
+	@tests/run.sh '$(1)' '$(or $(ONLY),*)'
+endef
+
+check:
+	$(call run_tests,unit cli,$(firstword $(SERIES)))
+
 test:
-	@scripts/deps.sh build draw lab test $(findstring arm64,$(SERIES))
-	@+$(BUILD) tools build/san/bin/kmag-plot build/workload $(UNIT_TESTS) $(SERIES:%=lab-%)
-	@tests/run.sh '$(or $(ONLY),*)'
+	$(call run_tests,unit cli vm guest,$(SERIES))
+
+test-accuracy:
+	$(call run_tests,accuracy,$(SERIES))
 
 MATRIX_SERIES ?= 6.12 6.1 6.12-rt 7.x 6.12-arm64
+test-matrix: export MATRIX = 1
+test-matrix: override SERIES = $(MATRIX_SERIES)
 test-matrix:
-	@+MATRIX=1 $(MAKE) --no-print-directory test SERIES='$(MATRIX_SERIES)' ONLY='$(or $(ONLY),guest/*)'
+	$(call run_tests,guest accuracy,$(SERIES))
 
 # ONLY=GLOB chooses among the files of tests/machine, which say what kernels they need.
 test-machine:
 	@scripts/deps.sh build draw lab test stress machine
 	@+$(BUILD) tools build/san/bin/kmag-plot $(GUEST_PROGRAMS)
-	@tests/run.sh 'machine/$(or $(ONLY:machine/%=%),*)'
+	@JOBS=1 tests/run.sh machine 'machine/$(or $(ONLY:machine/%=%),*)'
 
 # ONLY chooses among the steps of tests/release/inside.sh.
 test-release:
@@ -79,20 +93,21 @@ programs-6.12-arm64:
 		$(GUEST_PROGRAMS)
 	@ln -sfr $(GUEST_PROGRAMS:%=build/arm64/%) build/lab/6.12-arm64/bin
 
+KBUILD := scripts/kbuild.sh --if-changed
 module-%:
-	@kdir=$$(scripts/kernel.sh $*)/build && scripts/kbuild.sh $$kdir build/lab/$*/kmag $(MODULE_SOURCES)
+	@kdir=$$(scripts/kernel.sh $*)/build && $(KBUILD) $$kdir build/lab/$*/kmag $(MODULE_SOURCES)
 
 lab-%: programs-% module-%
 	@kdir=$$(scripts/kernel.sh $*)/build && \
-	scripts/kbuild.sh $$kdir build/lab/$*/check $(MODULE_SOURCES) tests/check/* -- KMAG_CHECK=y && \
-	scripts/kbuild.sh $$kdir build/lab/$*/fixtures tests/modules/*
+	$(KBUILD) $$kdir build/lab/$*/check $(MODULE_SOURCES) tests/check/* -- KMAG_CHECK=y && \
+	$(KBUILD) $$kdir build/lab/$*/fixtures tests/modules/*
 
 lab-clang: programs-clang
 	@kdir=$$(tests/stress/kernel.sh clang) && lab=build/lab/clang && rm -rf $$lab/kernel && \
 	scripts/adopt-kernel.sh $$kdir $$lab/kernel && \
-	scripts/kbuild.sh $$kdir $$lab/kmag $(MODULE_SOURCES) -- CC=clang-19 && \
-	scripts/kbuild.sh $$kdir $$lab/check $(MODULE_SOURCES) tests/check/* -- CC=clang-19 KMAG_CHECK=y && \
-	scripts/kbuild.sh $$kdir $$lab/fixtures tests/modules/* -- CC=clang-19
+	$(KBUILD) $$kdir $$lab/kmag $(MODULE_SOURCES) -- CC=clang-19 && \
+	$(KBUILD) $$kdir $$lab/check $(MODULE_SOURCES) tests/check/* -- CC=clang-19 KMAG_CHECK=y && \
+	$(KBUILD) $$kdir $$lab/fixtures tests/modules/* -- CC=clang-19
 
 # Static, so that it makes few calls of its own.
 build/workload build/fentry: build/%: tests/workload/%.c

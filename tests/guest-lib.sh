@@ -132,6 +132,48 @@ stat_of()
 # Anything in the kernel's log that tells of a bug. That a handler was slow tells of the emulator.
 kernel_complaints()
 {
-	dmesg | grep -v 'INFO: NMI handler .* took too long' |
-		grep -E 'WARNING:|BUG:|Oops|Call Trace|INFO: |UBSAN|detected stall|kmemleak: [0-9]+ new|NMI received'
+	dmesg | matches -v 'INFO: NMI handler .* took too long' |
+		matches -E 'WARNING:|BUG:|Oops|Call Trace|INFO: |UBSAN|detected stall|kmemleak: [0-9]+ new|NMI received'
+}
+
+# wait_parked N and release N use builtins only: a parked CPU answers no IPI.
+wait_parked()
+{
+	local parked=0 deadline=$((SECONDS + 30))
+
+	while [ "$parked" -lt "$1" ]; do
+		read -r parked <"$FIXTURE/parked"
+		[ $SECONDS -lt $deadline ]
+	done
+}
+
+release()
+{
+	echo "$1" >"$FIXTURE/released"
+}
+
+prepare_parking()
+{
+	taskset -p 1 $BASHPID >/dev/null
+	echo 0 >"$FIXTURE/parked"
+	release 0
+}
+
+# record_whole_kernel: into "snap", with the names of all that can be hooked in "traceable".
+record_whole_kernel()
+{
+	cat "$TRACING/available_filter_functions" >traceable
+	echo 2 >/proc/sys/kernel/kptr_restrict
+	load kmag cpumask=1
+	taskset -p 1 $BASHPID >/dev/null
+	workload tcp 3000
+	workload files 20 /tmp/file
+	workload forks 20
+	fixture 0 names
+	fixture 0 last
+	load kmag_twin
+	cat "$EDGES" >snap
+	same "$(cat /proc/sys/kernel/kptr_restrict)" 2
+	echo 0 >/proc/sys/kernel/kptr_restrict
+	rmmod kmag kmag_twin
 }

@@ -14,7 +14,16 @@ cases_in()
 	sed -n "s/^$2\([A-Za-z0-9_]*\)()\$/\1/p" "$1"
 }
 
+# A command has failed, perhaps in $(...) or <(...), whose status bash ignores. There, as in
+# "... | head", a writer may lose its reader.
+note_failure()
+{
+	[ "$1" = 141 ] && [ "$BASHPID" != "$CASE_PID" ] ||
+		echo "failed: ${BASH_SOURCE[1]##*/}:${BASH_LINENO[0]}: $BASH_COMMAND" >>"$FAILURES"
+}
+
 # run_case LABEL DIR COMMAND...: run it in a subshell in DIR, and print "ok", "not ok" or "skip".
+# That word is left in $VERDICT. A case fails if anything was written to the file $FAILURES.
 # Never call this in a condition or before ||: bash would then ignore every failed step.
 run_case()
 {
@@ -22,30 +31,41 @@ run_case()
 
 	shift 2
 	mkdir -p "$dir"
+	[[ $dir == /* ]] || dir=$PWD/$dir
 	log=$dir.log
 	(
+		FAILURES=$dir.failures CASE_PID=$BASHPID
 		set -eE -o pipefail
-		trap 'echo "failed: ${BASH_SOURCE[0]##*/}:$LINENO: $BASH_COMMAND" >&2' ERR
+		shopt -s inherit_errexit
+		trap 'note_failure $?' ERR
 		cd "$dir"
 		# The host's half of a test goes the way of the guest's.
 		[ ! -e skipped ] || exit $SKIPPED
 		"$@"
 	) >"$log" 2>&1 </dev/null
 	status=$?
+	if [ -e "$dir.failures" ]; then
+		cat "$dir.failures" >>"$log"
+		status=1
+	fi
 	if [ $status = 0 ]; then
+		VERDICT=ok
 		echo "ok $label ($((SECONDS - start)) s)"
 		sed -n 's/^figure: /#   /p' "$log"
 	elif [ $status = $SKIPPED ] && [ -e "$dir/skipped" ]; then
+		VERDICT=skip
 		echo "skip $label: $(<"$dir/skipped")"
 	else
+		VERDICT="not ok"
 		echo "not ok $label"
 		tail -n 40 "$log" | sed 's/^/#   /'
 	fi
 }
 
+# The case fails also where the status is ignored, as it is throughout a condition.
 fail()
 {
-	echo "$*" >&2
+	echo "$*" >>"${FAILURES:-/dev/stderr}"
 	return 1
 }
 
@@ -89,24 +109,38 @@ same()
 	[ "$1" = "$2" ] || fail "$(printf 'expected:\n%s\nbut got:\n%s' "$2" "$1")"
 }
 
-# has FILE TEXT... and lacks FILE TEXT...: plain text, not patterns.
+# has FILE TEXT... and lacks FILE TEXT...: plain text, not patterns. FILE may be a pipe.
 has()
 {
-	local text
+	local file=$1 text
 
+	[ -f "$1" ] || keep_text "$1"
 	for text in "${@:2}"; do
-		grep -qF -- "$text" "$1" || fail "$1 lacks '$text'; it starts: $(head -c 1500 "$1")"
+		grep -qF -- "$text" "$file" || fail "$1 lacks '$text'; it starts: $(head -c 1500 "$file")"
 	done
 }
 
 lacks()
 {
-	local text
+	local file=$1 text
 
-	[ -e "$1" ] || fail "there is no $1"
+	[ -f "$1" ] || keep_text "$1"
 	for text in "${@:2}"; do
-		! grep -F -- "$text" "$1" || fail "$1 has '$text'"
+		[ "$(grep -cF -- "$text" "$file")" = 0 ] || fail "$1 has '$text': $(grep -F -- "$text" "$file")"
 	done
+}
+
+# keep_text PIPE: it can be read only once, so $file becomes a copy.
+keep_text()
+{
+	file=${FAILURES:-${TMPDIR:-/tmp}/kmag-test}.text
+	cat "$1" >"$file" || fail "cannot read $1"
+}
+
+# matches GREP-ARGUMENT...: as grep, but to find nothing is no failure.
+matches()
+{
+	grep "$@" || [ $? = 1 ]
 }
 
 # holds EXPRESSION: arithmetic, with fractions.
@@ -163,12 +197,18 @@ intervals_add_up()
 		/^[0-9]/ { calls = $1; $1 = ""; left[$0] += calls }
 		$1 == "series" { id = $2; $1 = $2 = ""; edge[id] = substr($0, 2) }
 		$1 == "interval" {
+			intervals++
 			for (i = 4; i <= NF; i++) {
 				split($i, gain, ":")
 				left[edge[gain[1]]] -= gain[2]
 			}
 		}
-		END { for (e in left) if (left[e]) print e, left[e] }' "$1" | head -n 5)" ""
+		END {
+			for (e in left)
+				if (left[e])
+					print e, left[e]
+			print (intervals > 0)
+		}' "$1" | head -n 5)" 1
 }
 
 # chains_add_up FILE: to the edges, pair by pair and CPU by CPU, and without the tools.
@@ -227,4 +267,10 @@ svg_text()
 	for ((i = $(xmllint --xpath 'count(//*[local-name()="text"])' "$1"); i > 0; i--)); do
 		xmllint --xpath "normalize-space((//*[local-name()=\"text\"])[$i])" "$1"
 	done
+}
+
+# with_debug_files COMMAND...: those of the guest's kernel, and of the fixtures.
+with_debug_files()
+{
+	"$@" --debug-dir "$KERNEL" --debug-dir "$LAB/fixtures"
 }

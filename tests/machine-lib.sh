@@ -19,7 +19,7 @@ carry()
 # carry_lab LAB KERNEL: all that a test needs in a guest that sleeps.
 carry_lab()
 {
-	carry awk cat cp cut dirname dmesg env find grep head insmod nproc pkill realpath rmmod sed \
-		sleep sort tail taskset timeout touch tr true wc /usr/lib/locale/C.utf8
+	carry awk cat cp cut dirname dmesg env find grep head insmod ln mkdir nproc pkill realpath rm \
+		rmmod sed sleep sort tail taskset timeout touch tr true wc /usr/lib/locale/C.utf8
 	carry tests/{lib,guest-lib}.sh "$1"/{bin,kmag/kmag.ko} "$1"/fixtures/*.ko "$2/build/.config"
 }

@@ -15,7 +15,7 @@ $(JS_READY): tests/browser/package.json tests/browser/package-lock.json
 browser: $(JS_READY)
 	@command -v chromium >/dev/null || scripts/deps.sh browser
 
-test bench: browser
+check test test-matrix bench: browser
 # Before the parallel part, in which two runs of apt would collide.
 lint: $(JS_READY)
 

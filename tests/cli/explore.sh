@@ -134,7 +134,7 @@ test_serves_no_file_outside_the_tree()
 
 has_ended()
 {
-	[[ $(ps -o stat= -p "$1" || true) != [^Z]* ]]
+	! grep -qs '^State:.[^Z]' "/proc/$1/status"
 }
 
 with_endless_layout()

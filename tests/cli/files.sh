@@ -78,7 +78,7 @@ test_descriptors_are_written_in_place()
 			kmag report -o $name 3>&1
 			echo after
 		} >>log
-		same "$(cat log)" "$(echo before && kmag report && echo after)"
+		same "$(cat log)" "$(echo before; kmag report; echo after)"
 	done
 
 	# Without O_APPEND the offset is shared. Recordings and pictures are no different.

@@ -191,7 +191,7 @@ test_merge()
 
 test_saving_changes_nothing()
 {
-	{ sample && echo; } | sed 's/lock/odd\\x20na\\x5cme/g; s/lo_dev/lo@2:init/g' >first
+	{ sample; echo; } | sed 's/lock/odd\\x20na\\x5cme/g; s/lo_dev/lo@2:init/g' >first
 	kmag merge first -o second
 	same "$(kmag report second --by site --format tsv)" "$(kmag report first --by site --format tsv)"
 	same "$(rows 1-5 second)" "$(rows 1-5 first)"

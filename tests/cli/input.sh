@@ -9,13 +9,13 @@ test_same_however_it_was_saved()
 
 	sample >clean
 	sed 's/$/\r/' clean >crlf
-	{ printf '\xef\xbb\xbf' && cat clean; } >bom
-	{ echo && sed G clean; } >blank-lines
+	{ printf '\xef\xbb\xbf'; cat clean; } >bom
+	{ echo; sed G clean; } >blank-lines
 	expand clean | sed 's/$/  /; s/^/ /' >spaces
 	tr '\n' '\r' <clean >cr
 	grep --color=always -e lock -e '' clean >colors
 	head -c -1 clean >no-last-newline
-	{ echo 'root@box:~# cat edges' && cat clean && echo 'root@box:~# '; } >prompt
+	{ echo 'root@box:~# cat edges'; cat clean; echo 'root@box:~# '; } >prompt
 	sed '3a# colour blue\nlater-keyword 1 2 3' clean >unknown-keys
 	for file in crlf cr colors bom blank-lines spaces no-last-newline prompt unknown-keys; do
 		same "$(kmag report $file --by site 2>&1)" "$(kmag report clean --by site)"
@@ -79,7 +79,7 @@ test_damaged()
 
 test_endless_line()
 {
-	refuses 1 "longer than 65536 bytes" kmag report <(echo '# kmag snapshot 1' && tr '\0' 7 </dev/zero)
+	refuses 1 "longer than 65536 bytes" kmag report <(echo '# kmag snapshot 1'; tr '\0' 7 </dev/zero)
 }
 
 test_usage()

@@ -58,8 +58,8 @@ test_a_small_file_does_not_unpack_into_gigabytes()
 	local row
 
 	for row in "interval 0 1$(printf ' 1:1%.0s' {1..1000})" "handoff work 0 1 0 0:1 1:1" "task 1 a"; do
-		{ printf '%s\n' '# kmag snapshot 1' '# interval-ns 1' "series 1 0 $PAIR" "pair 1 $PAIR" | xz &&
-			repeated "$row"; } >bomb.xz
+		printf '%s\n' '# kmag snapshot 1' '# interval-ns 1' "series 1 0 $PAIR" "pair 1 $PAIR" | xz >bomb.xz
+		repeated "$row" >>bomb.xz
 		holds "$(wc -c <bomb.xz) < 200000"
 		refuses 1 "more than 1,000 times its size" within 400 export bomb.xz -o out.snap
 		has err "unpack it first"
@@ -67,7 +67,7 @@ test_a_small_file_does_not_unpack_into_gigabytes()
 	repeated "f <-g" >bomb.xz
 	refuses 1 "more than 1,000 times its size" within 400 report bomb.xz
 	# This one is unpacked into a temporary file.
-	{ xz <"$TRACES/trace-cmd/function.dat" && cat bomb.xz; } >dat.xz
+	{ xz <"$TRACES/trace-cmd/function.dat"; cat bomb.xz; } >dat.xz
 	ulimit -f 200000
 	refuses 1 "more than 1,000 times its size" within 400 report dat.xz
 }

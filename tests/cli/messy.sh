@@ -103,7 +103,7 @@ cut_reads_as()
 	printf %s "${whole%"$2"*}$2" >part
 	exits 0 kmag report part --by edge --format tsv
 	has err "cut off"
-	same "$(<out)" "$({ head -n "$3" "$TRACES/$1" && echo; } | kmag report - --by edge --format tsv)"
+	same "$(<out)" "$({ head -n "$3" "$TRACES/$1"; echo; } | kmag report - --by edge --format tsv)"
 }
 
 test_cut_off_in_mid_line()

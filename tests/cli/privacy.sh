@@ -8,7 +8,7 @@ unset DEBUGINFOD_URLS
 # As a module is built outside the kernel's tree, in somebody's home.
 build()
 {
-	{ echo '#line 1 "/home/alice/toy/secrets.c"' && cat "$TOP/tests/debug-files/secrets.c"; } >secrets.c
+	{ echo '#line 1 "/home/alice/toy/secrets.c"'; cat "$TOP/tests/debug-files/secrets.c"; } >secrets.c
 	gcc -O2 -g -fno-pic -c secrets.c -o secrets.o
 	ld -r --build-id secrets.o -o secrets.ko
 }

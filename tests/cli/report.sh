@@ -79,7 +79,7 @@ calls  function  file                   line  module
 test_order_of_rows_is_no_matter()
 {
 	sample >forward
-	{ head -n 3 forward && sed '1,3d; $d' forward | tac && tail -n 1 forward; } >backward
+	{ head -n 3 forward; sed '1,3d; $d' forward | tac; tail -n 1 forward; } >backward
 	same "$(kmag report backward --by site)" "$(kmag report forward --by site)"
 	same "$(kmag-plot backward -o -)" "$(kmag-plot forward -o -)"
 }

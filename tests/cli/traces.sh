@@ -127,7 +127,7 @@ test_tasks_keep_their_own_stacks()
 test_stacks()
 {
 	has <(folded "$TRACES/ftrace/stacks") "entry_SYSCALL_64_after_hwframe;do_syscall_64;__x64_sys_pread64;vfs_read;ext4_file_read_iter 1"
-	{ cat "$TRACES/ftrace/stacks" && tail -n +13 "$TRACES/ftrace/stacks"; } >twice
+	{ cat "$TRACES/ftrace/stacks"; tail -n +13 "$TRACES/ftrace/stacks"; } >twice
 	same "$(folded twice)" "$(folded "$TRACES/ftrace/stacks" | sed 's/1$/2/')"
 	exits 0 kmag report --stack "$TRACES/ftrace/deepest"
 	has out "3,272 bytes in 20 frames" "1,224  1,048  do_syscall_64"
@@ -150,7 +150,7 @@ test_losses()
 	has text "4 calls" "47,125 events"
 	sed 's|30/30|30/130|' "$TRACES/ftrace/function" >overrun
 	same "$(kmag report overrun --format json | jq -c '[.calls, .dropped]')" "[30,100]"
-	{ echo 'CPU:0 [LOST EVENTS]' && cat "$TRACES/ftrace/repeats"; } >uncounted
+	{ echo 'CPU:0 [LOST EVENTS]'; cat "$TRACES/ftrace/repeats"; } >uncounted
 	has <(heading uncounted) "lost events without counting"
 }
 
@@ -200,8 +200,8 @@ test_folded()
 # Each input is endless, so only a refusal ends it.
 test_limits()
 {
-	refuses 1 "longer than 65536 bytes" kmag report <(head -n 20 "$TRACES/ftrace/function" && tr '\0' x </dev/zero)
-	refuses 1 "deeper than 4,096 frames" kmag report <(echo '@[' && yes '    f+1')
+	refuses 1 "longer than 65536 bytes" kmag report <(head -n 20 "$TRACES/ftrace/function"; tr '\0' x </dev/zero)
+	refuses 1 "deeper than 4,096 frames" kmag report <(echo '@['; yes '    f+1')
 	refuses 1 "nested more than 4,096 deep" kmag report <(awk 'BEGIN { for (;;) printf " 0) | %s f() {\n", pad = pad "  " }')
 	refuses 1 "more than 500,000 different names" "$TOP/build/bin/kmag" report <(awk 'BEGIN { for (;;) print "f" i++, "<-g" }')
 	refuses 1 "more than 4,000,000 different pairs" "$TOP/build/bin/kmag" report <(awk 'BEGIN { for (;; i++) {

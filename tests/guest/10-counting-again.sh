@@ -25,29 +25,6 @@ guest_every_call_on_every_cpu()
 	same "$(calls rare fix_rare '$4 ~ /^run_rare\+/ && $2 == 1 && $3 == "task"')" 1
 }
 
-# wait_parked N and release N use builtins only: a parked CPU answers no IPI.
-wait_parked()
-{
-	local parked=0 deadline=$((SECONDS + 30))
-
-	while [ "$parked" -lt "$1" ]; do
-		read -r parked <"$FIXTURE/parked"
-		[ $SECONDS -lt $deadline ]
-	done
-}
-
-release()
-{
-	echo "$1" >"$FIXTURE/released"
-}
-
-prepare_parking()
-{
-	taskset -p 1 $BASHPID >/dev/null
-	echo 0 >"$FIXTURE/parked"
-	release 0
-}
-
 guest_smallest_table()
 {
 	prepare_parking
@@ -151,94 +128,6 @@ guest_ftrace_switched_off()
 	has err "busy"
 	fixture 0 calls 100
 	same "$(calls "$EDGES" fix_leaf)" 100
-}
-
-# Both watch CPU 1 between two moments at which it makes no call.
-guest_same_as_the_function_tracer()
-{
-	prepare_parking
-	load kmag cpus=1
-	echo 2 >"$TRACING/tracing_cpumask"
-	echo 32768 >"$TRACING/per_cpu/cpu1/buffer_size_kb"
-	echo 1 >"$TRACING/options/sym-addr"
-	echo 0 >"$TRACING/tracing_on"
-	echo function >"$TRACING/current_tracer"
-	echo 1 >"$TRACING/tracing_on"
-
-	taskset -c 1 workload parked 20 "$FIXTURE/run" &
-	wait_parked 1
-	copy "$EDGES" before
-	copy "$TRACING/per_cpu/cpu1/stats" stats-before
-	release 1
-	wait_parked 2
-	copy "$TRACING/per_cpu/cpu1/stats" stats
-	copy "$EDGES" after
-	release 2
-	wait $!
-	echo 0 >"$TRACING/tracing_on"
-
-	rmmod kmag
-	grep -v '^#' "$TRACING/per_cpu/cpu1/trace" |
-		sed -n "$(($(sed -n 's/^entries: //p' stats-before) + 1)),$(sed -n 's/^entries: //p' stats)p" >trace
-	echo nop >"$TRACING/current_tracer"
-	echo 0 >"$TRACING/options/sym-addr"
-	echo 3 >"$TRACING/tracing_cpumask"
-	echo 1 >"$TRACING/tracing_on"
-	{
-		awk '$3 == "register_ftrace_function" { print "vmlinux", $1 }' /proc/kallsyms
-		awk '{ print $1, substr($6, 3) }' /proc/modules
-	} >bases
-	same "$(grep -c 'overrun: 0$' stats)" 2
-	has stats "dropped events: 0"
-}
-
-compare_with_tracer()
-{
-	# Addresses are compared by their low 32 bits, which awk can hold.
-	awk 'function hex(s,   i, n) {
-		for (i = length(s) > 8 ? length(s) - 7 : 1; i <= length(s); i++)
-			n = n * 16 + index("0123456789abcdef", substr(s, i, 1)) - 1
-		return n
-	}
-	FILENAME == "bases" { base[$1] = hex($2); next }
-	FILENAME == "trace" {
-		sub(/.*\[001\] /, "")
-		flag = substr($1, 3, 1)
-		context = flag == "." ? "task" : flag == "s" ? "softirq" : flag ~ /[hH]/ ? "hardirq" : "nmi"
-		gsub(/[<>]/, "", $NF)
-		key = sprintf("%s %.0f %s", context, hex($NF), $3)
-		traced[key]++
-		keys[key]
-		all++
-	}
-	FILENAME != "trace" && /^[0-9]/ && match($6, /[-+]0x/) {
-		site = base[substr($6, 1, RSTART - 1)] + (substr($6, RSTART, 1) "1") * hex(substr($6, RSTART + 3))
-		key = sprintf("%s %.0f %s", $3, (site + 2 ^ 32) % 2 ^ 32, $5)
-		counted[key] += FILENAME == "after" ? $1 : -$1
-		keys[key]
-	}
-	END {
-		for (key in keys) {
-			edges += traced[key] > 0
-			if (traced[key] != counted[key] + 0)
-				print key, "traced", traced[key] + 0, "counted", counted[key] + 0 >"differences"
-		}
-		print all, edges
-	}' bases trace before after
-}
-
-host_same_as_the_function_tracer()
-{
-	local boot calls edges
-
-	for boot in default full; do
-		cd "../../$boot/same_as_the_function_tracer" || return
-		: >differences
-		read -r calls edges < <(compare_with_tracer)
-		same "$(head differences)" ""
-		holds "$calls > 10000 && $edges > 1000"
-		echo "figure: $boot: all $calls calls on $edges edges agree"
-	done
 }
 
 # For the comparison of two boots.

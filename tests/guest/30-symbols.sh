@@ -1,25 +1,12 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # shellcheck shell=bash disable=SC2016
-# Names, files and pictures, from a recording of the whole kernel.
+# Names, files and lines, from a recording of the whole kernel.
 
 WHOLE=../whole_kernel/snap
 
 guest_whole_kernel()
 {
-	cat "$TRACING/available_filter_functions" >traceable
-	echo 2 >/proc/sys/kernel/kptr_restrict
-	load kmag cpumask=1
-	taskset -p 1 $BASHPID >/dev/null
-	workload tcp 3000
-	workload files 20 /tmp/file
-	workload forks 20
-	fixture 0 names
-	fixture 0 last
-	load kmag_twin
-	cat "$EDGES" >snap
-	same "$(cat /proc/sys/kernel/kptr_restrict)" 2
-	echo 0 >/proc/sys/kernel/kptr_restrict
-	rmmod kmag kmag_twin
+	record_whole_kernel
 }
 
 # With the fixtures' debug files as well as the kernel's.
@@ -30,7 +17,7 @@ fixture_rows()
 
 host_no_raw_addresses()
 {
-	same "$(grep -ciE 'ffff[0-9a-f]{4}|[0-9a-f]{9}\b' <(grep -v '^#' "$WHOLE" | cut -f 3-))" 0
+	same "$(matches -ciE 'ffff[0-9a-f]{4}|[0-9a-f]{9}\b' <(grep -v '^#' "$WHOLE" | cut -f 3-))" 0
 	# All that kallsyms hides with kptr_restrict=2 is addresses.
 	holds "$(calls "$WHOLE" tcp_sendmsg) == 6000"
 }
@@ -66,7 +53,7 @@ host_files_of_kernel_and_modules()
 	rows 2,3,5 "$WHOLE" >functions
 	has functions "tcp_sendmsg net/ipv4/tcp.c vmlinux" "loopback_xmit drivers/net/loopback.c vmlinux" \
 		"ovl_open fs/overlayfs/file.c overlay"
-	same "$(rows 2 "$WHOLE" --by file 2>/dev/null | grep -E '^(/|\.|debian)' || true)" ""
+	same "$(rows 2 "$WHOLE" --by file 2>/dev/null | matches -E '^(/|\.|debian)')" ""
 }
 
 host_places_of_debug_files()
@@ -81,7 +68,7 @@ host_places_of_debug_files()
 		ln -s "$VMLINUX" "root/$place"
 		same "$(rows 3 "$WHOLE" --function tcp_sendmsg --debug-dir root)" net/ipv4/tcp.c
 	done
-	same "$(cd root && rows 3 "../$WHOLE" --function tcp_sendmsg)" net/ipv4/tcp.c
+	same "$(cd root; rows 3 "../$WHOLE" --function tcp_sendmsg)" net/ipv4/tcp.c
 	same "$(rows 3 "$WHOLE" --function tcp_sendmsg --vmlinux "$VMLINUX")" net/ipv4/tcp.c
 }
 
@@ -116,58 +103,24 @@ host_no_debug_package()
 	refuses 1 "--filter needs source files" kmag report "$WHOLE" --filter tcp --format json
 }
 
-# leads FILE.dot FROM TO
-leads()
+host_repair_changes_no_count()
 {
-	arrows "$1" | awk -v from="$2" -v to="$3" '
-		{ callees[$1] = callees[$1] " " $2 }
-		function visit(name,   n, i, list) {
-			if (seen[name]++)
-				return
-			n = split(callees[name], list, " ")
-			for (i = 1; i <= n; i++)
-				visit(list[i])
-		}
-		END { visit(from); exit !seen[to] }' || fail "no way from $2 to $3 in $1"
+	# Clones aside, which folding adds up.
+	rows 1-3 "$WHOLE" --raw | sort >raw
+	rows 1-3 "$WHOLE" | awk 'NR == FNR { if (sub(/\..*/, "", $2)) cloned[$2]; next } !($2 in cloned)' raw - | sort >repaired
+	holds "$(wc -l <repaired) > 1500"
+	same "$(awk '{ n[$2 " " $3] += NR == FNR ? $1 : -$1 } NR > FNR { kept[$2 " " $3] }
+		END { for (f in kept) if (n[f]) print f }' raw repaired)" ""
+	[ "$SERIES_NOW" != 6.12 ] || same "$(rows 2 "$WHOLE" --by edge --above ip_local_deliver --depth 1)" ip_rcv
 }
 
-host_pictures()
+host_annotate_kernel()
 {
-	local cluster
-
-	kmag-plot "$WHOLE" --filter net -o net.dot
-	leads net.dot "$(syscall sendto)" loopback_xmit
-	leads net.dot net_rx_action sock_def_readable
-
-	kmag-plot "$WHOLE"
-	kmag-plot "$WHOLE" -o all.dot
-	holds "$(gc -n <all.dot | awk '{ print $1 }') <= 80"
-	leads all.dot "$(syscall sendto)" tcp_write_xmit
-	lacks <(arrows all.dot) _raw_spin_lock
-	for cluster in file dir module; do
-		kmag-plot "$WHOLE" --cluster $cluster -o $cluster.svg
-		has $cluster.svg 'class="cluster"'
-	done
-}
-
-# Every function that ftrace lists, by the file that llvm-symbolizer gives its address.
-host_symmap()
-{
-	local right all lag=0
-
-	# There the DWARF of a function starts after its hook.
-	! kernel_has ARM64 || lag=8
-	kmag symmap --vmlinux "$VMLINUX" -o map
-	readelf -sW "$VMLINUX" | awk 'NR == FNR { if (NF == 1) traceable[$1]; next }
-		$4 == "FUNC" && $8 in traceable { print $8, "0x" $2 }' ../whole_kernel/traceable - | sort -k 2 >symbols
-	cut -d ' ' -f 2 symbols | llvm-symbolizer --obj="$VMLINUX" --adjust-vma="$(printf %u -$lag)" --output-style=JSON |
-		jq -r '.Symbol[-1].FileName' | xargs -d '\n' realpath -ms --relative-base=. >files
-	read -r right all < <(paste -d ' ' symbols files | awk '
-		NR == FNR { mapped[$0]; next }
-		{ sub(/^((debian\/build\/[^\/]*|\/build\/[^\/]*\/linux[^\/]*)\/)+/, "", $3) }
-		($1 "|" $3) in mapped { right++; next }
-		{ print >"wrong" }
-		END { print right, FNR }' map -)
-	echo "figure: $right of $all traceable functions have llvm-symbolizer's file"
-	holds "$all > 35000 && $right >= 0.999 * $all"
+	exits 0 kmag annotate tcp_sendmsg "$WHOLE" --source .
+	has err "listing file and line only"
+	grep -qE '^ +6,000  net/ipv4/tcp.c:[0-9]+  → tcp_sendmsg_locked' out
+	mkdir -p net/ipv4
+	seq 5000 >net/ipv4/tcp.c
+	exits 0 kmag annotate tcp_sendmsg "$WHOLE"
+	has err "is of another version"
 }

@@ -20,11 +20,11 @@ guest_command_amid_noise()
 	[ ! -d /sys/module/kmag ]
 	same "$(getppids snap)" 9000
 	has snap "# scope 'workload' in task,softirq context" "# build-id vmlinux "
-	same "$(awk '/^[0-9]/ { print $3 }' snap | grep -c -e hardirq -e nmi)" 0
+	same "$(awk '/^[0-9]/ { print $3 }' snap | matches -c -e hardirq -e nmi)" 0
 
 	# From exec on, and none of kmag's own work.
 	same "$(calls snap "$(syscall execve)") $(calls snap "$(syscall ioctl)") $(calls snap "$(syscall exit_group)")" "0 0 3"
-	same "$(grep -c $'\tkmag+' snap)" 0
+	same "$(matches -c $'\tkmag+' snap)" 0
 }
 
 guest_command_in_a_pid_namespace()
@@ -221,7 +221,7 @@ guest_failures_lose_nothing()
 
 tracing_state()
 {
-	(cd "$TRACING" && cat current_tracer set_ftrace_filter kprobe_events events/kprobes/enable tracing_on enabled_functions)
+	(cd "$TRACING"; cat current_tracer set_ftrace_filter kprobe_events events/kprobes/enable tracing_on enabled_functions)
 }
 
 guest_killed_beside_other_tracers()
@@ -248,7 +248,7 @@ guest_killed_beside_other_tracers()
 	has during vfs_open
 	# Which trampoline serves a function is ftrace's own business.
 	same "$(cut -f 1 after)" "$(cut -f 1 before)"
-	same "$(pgrep -c kmag) $(echo snap* /sys/kernel/debug/kmag/stream*)" "0 snap* /sys/kernel/debug/kmag/stream*"
+	same "$(ps -e -o comm= | matches -c kmag) $(echo snap* /sys/kernel/debug/kmag/stream*)" "0 snap* /sys/kernel/debug/kmag/stream*"
 }
 
 guest_beside_return_hooks()

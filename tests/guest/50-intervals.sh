@@ -19,7 +19,7 @@ host_intervals()
 	holds "$(rows 1 snap --time "..$split" --function '*sys_getppid') >= 20000"
 	same "$(rows 1 snap --time "$split.." --function tcp_sendmsg)" 1000
 	refuses 1 "no function in the recording matches" kmag report snap --time "..$split" --function tcp_sendmsg --debug-dir "$KERNEL"
-	same "$({ rows 1 snap --raw --by cpu --time ..1s && rows 1 snap --raw --by cpu --time 1s..; } | awk '{ n += $1 } END { print n }')" \
+	same "$({ rows 1 snap --raw --by cpu --time ..1s; rows 1 snap --raw --by cpu --time 1s..; } | awk '{ n += $1 } END { print n }')" \
 		"$(total snap calls)"
 	kmag plot snap --timeline timeline.svg --function 'tcp_sendmsg,*sys_getppid'
 	has <(svg_text timeline.svg) tcp_sendmsg "steps of 100 ms"
@@ -43,34 +43,6 @@ host_slow_reader()
 	intervals_add_up snap
 	exits 0 kmag report snap --limit 1
 	has out "the reader fell behind"
-}
-
-# In KiB: the recorder's, and what the kernel has taken for large things.
-memory_in_use()
-{
-	awk '/^RssAnon/ { print $2 }' "/proc/$RECORDER/status"
-	awk '/kmag|relay/ { n += $2 } END { print n / 1024 }' /proc/vmallocinfo
-	awk '/^SUnreclaim/ { print $2 }' /proc/meminfo
-}
-
-guest_memory_stays_flat()
-{
-	local early late busy
-
-	start_recording --all --function 'tcp_*' --interval 10ms
-	workload tcp 100000000 &
-	busy=$!
-	sleep 1
-	mapfile -t early < <(memory_in_use)
-	sleep 9
-	mapfile -t late < <(memory_in_use)
-	pkill -P $busy
-	kill $busy 2>/dev/null || true
-	stop_recording
-	echo "figure: after 1 s and 10 s, in KiB: recorder ${early[0]} ${late[0]}, tables ${early[1]} ${late[1]}, slab ${early[2]} ${late[2]}; the file has $(($(wc -c <snap) / 1024))"
-	holds "${late[0]} <= ${early[0]} + 64 && ${late[1]} == ${early[1]} && ${late[2]} < ${early[2]} + 512"
-	holds "$(wc -c <snap) > 128 * 1024"
-	rm snap
 }
 
 guest_top_in_batch()

@@ -35,8 +35,8 @@ line_of()
 # INT_MIN is no address, but the state of a free rwlock under PREEMPT_RT.
 has_no_address()
 {
-	! grep -E 'ffff[0-9a-f]{8}|[[:space:]](-[0-9]{8,15}|1844[0-9]{16})([[:space:]]|$)' \
-		<(grep -vE '^(#|variable|constant)' "$1" | sed 's/-2147483648\b/INT_MIN/g') || fail "$1 has an address"
+	same "$(grep -vE '^(#|variable|constant)' "$1" | sed 's/-2147483648\b/INT_MIN/g' |
+		matches -E 'ffff[0-9a-f]{8}|[[:space:]](-[0-9]{8,15}|1844[0-9]{16})([[:space:]]|$)')" ""
 }
 
 guest_calls_have_their_values_and_errors()

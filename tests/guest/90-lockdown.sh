@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # shellcheck shell=bash
-# Lockdown cannot be undone, so this is the last of its boot.
+# Lockdown cannot be undone, so this test has a file, and so a guest, of its own.
 
 guest_lockdown()
 {

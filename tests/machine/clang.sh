@@ -15,7 +15,7 @@ guest_every_probe_passes_cfi()
 
 	mkdir /sys/fs/cgroup/watched
 	start_recording --cgroup /watched --function fix_leaf
-	(echo $BASHPID >/sys/fs/cgroup/watched/cgroup.procs && fixture 0 calls 10)
+	(echo $BASHPID >/sys/fs/cgroup/watched/cgroup.procs; fixture 0 calls 10)
 	stop_recording
 	same "$(calls snap fix_leaf)" 10
 }

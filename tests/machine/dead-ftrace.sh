@@ -55,7 +55,7 @@ stays_for_good()
 	echo "figure: $(says_why | sed -n '1s/^[^]]*] //p')"
 
 	# The kernel warns of a broken hook, and of each probe that it cannot take off.
-	same "$(kernel_complaints | grep -vE 'Call Trace|WARNING:.*/(kprobes|ftrace)\.c' || true)" ""
+	same "$(kernel_complaints | matches -vE 'Call Trace|WARNING:.*/(kprobes|ftrace)\.c')" ""
 	dmesg -C
 }
 

@@ -56,7 +56,7 @@ readers()
 	true </sys/kernel/debug/kmag/stream$((RANDOM % 4))
 	cat "$STATS" "$EDGES" >/dev/null
 	timeout -s KILL "0.$((RANDOM % 30 + 1))" cat "$EDGES" >/dev/null
-	{ head -c 100 && sleep 1; } <"$EDGES" >/dev/null
+	{ head -c 100; sleep 1; } <"$EDGES" >/dev/null
 }
 
 repeat()
@@ -64,7 +64,7 @@ repeat()
 	trap - ERR
 	set +e
 	while [ ! -e stop ]; do
-		"$1" 2>/dev/null && echo >>"$1.done"
+		! "$1" 2>/dev/null || echo >>"$1.done"
 		sleep 0.7
 	done
 }
@@ -283,7 +283,7 @@ beside_bpf()
 starved()
 {
 	sh -c 'echo 1 >/proc/self/make-it-fail; exec "$@"' sh "$@" 2>/dev/null ||
-		{ echo >>starvation.done && false; }
+		{ echo >>starvation.done; false; }
 }
 
 # Whatever succeeds must be right, and what fails must leave nothing behind.
@@ -314,9 +314,9 @@ with_failing_allocations()
 # Injected failures make vmalloc print a trace, and that alone is expected.
 check_log()
 {
-	same "$(kernel_complaints | grep -v 'Call Trace' || true)" ""
-	same "$(dmesg | grep -c 'Call Trace' || true)" \
-		"$(dmesg | grep -cE 'vmalloc error|allocation failure|percpu: allocation failed' || true)"
+	same "$(kernel_complaints | matches -v 'Call Trace')" ""
+	same "$(dmesg | matches -c 'Call Trace')" \
+		"$(dmesg | matches -cE 'vmalloc error|allocation failure|percpu: allocation failed')"
 }
 
 for fault in /sys/kernel/debug/fail{slab,_page_alloc}; do

@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # shellcheck shell=bash
-# This cannot be undone, so it is the last of its boot.
+# Enforcing signatures cannot be undone, so this test has a file, and so a guest, of its own.
 
 guest_unsigned_module()
 {

@@ -1,0 +1,31 @@
+# SPDX-License-Identifier: GPL-2.0-only
+# shellcheck shell=bash disable=SC2016
+# The memory that a long recording with intervals takes.
+
+# In KiB: the recorder's, and what the kernel has taken for large things.
+memory_in_use()
+{
+	awk '/^RssAnon/ { print $2 }' "/proc/$RECORDER/status"
+	awk '/kmag|relay/ { n += $2 } END { print n / 1024 }' /proc/vmallocinfo
+	awk '/^SUnreclaim/ { print $2 }' /proc/meminfo
+}
+
+guest_memory_stays_flat()
+{
+	local early late busy
+
+	start_recording --all --function 'tcp_*' --interval 10ms
+	workload tcp 100000000 &
+	busy=$!
+	sleep 1
+	mapfile -t early < <(memory_in_use)
+	sleep 9
+	mapfile -t late < <(memory_in_use)
+	pkill -P $busy
+	kill $busy 2>/dev/null || true
+	stop_recording
+	echo "figure: after 1 s and 10 s, in KiB: recorder ${early[0]} ${late[0]}, tables ${early[1]} ${late[1]}, slab ${early[2]} ${late[2]}; the file has $(($(wc -c <snap) / 1024))"
+	holds "${late[0]} <= ${early[0]} + 64 && ${late[1]} == ${early[1]} && ${late[2]} < ${early[2]} + 512"
+	holds "$(wc -c <snap) > 128 * 1024"
+	rm snap
+}
