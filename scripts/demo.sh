@@ -7,7 +7,7 @@ set -eu
 # shellcheck source=scripts/common.sh
 . "$(dirname "$0")/common.sh"
 
-kernel=$(scripts/kernel.sh --debug "$1")
+kernel=$(scripts/kernel.sh "$1")
 out=${2:-build/demo}
 plot=$PWD/build/bin/kmag-plot
 
@@ -29,6 +29,7 @@ scripts/vm.sh --kernel "$kernel" --out "$out" -- bash -ec '
 	{ set +x; } 2>/dev/null
 	cp snap chains "$KMAG_OUT"' bash "build/lab/$1/kmag/kmag.ko"
 
+scripts/kernel.sh --debug "$1" >/dev/null
 cd "$out"
 echo "host\$ kmag-plot snap --filter net" >&2
 "$plot" snap --filter net

@@ -43,7 +43,7 @@ if $if_changed; then
 	# Before the build, so that an edit during it counts as a change.
 	inputs=$(echo "$@" && fingerprint "${sources[@]}")
 	! cksum "$out"/*.ko - <<<"$inputs" 2>/dev/null | cmp -s - "$out/.built" || exit 0
-	say "building a module with $kdir"
+	say "running kbuild in $out"
 fi
 
 mkdir -p "$out"

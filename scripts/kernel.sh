@@ -83,12 +83,13 @@ fetch_debug()
 	open_archive
 	# The cached release may have rolled off the mirror: follow the series.
 	if [ "$(depends "$meta" '^linux-image-')" != "linux-image-$release" ]; then
-		fetch_kernel
+		locked "$series" fetch_kernel
 		release=$(readlink "$kernels/$series")
 	fi
 	download "linux-image-$release-dbg"
-	say "unpacking the debug files; this takes a minute or two"
+	say "unpacking the debug files; on two cores this takes about a minute"
 	mkdir "$work/debug"
+	# dpkg-deb unpacks the package's xz blocks on all cores.
 	dpkg-deb --fsys-tarfile "$work"/*-dbg_*.deb |
 		tar -x -C "$work/debug" --wildcards '*/boot/vmlinux-*' '*/vmlinux' \
 			"${debug_modules[@]/#/*/kernel/}" 2>"$work/tar.log" ||
@@ -99,7 +100,45 @@ fetch_debug()
 	mkdir -p "${vmlinux%/*}"
 	[ -e "$vmlinux" ] || ln -sf "../lib/modules/$release/vmlinux" "$vmlinux"
 	[ -s "$vmlinux" ] || die "linux-image-$release-dbg holds no vmlinux"
+	echo "${debug_modules[*]}" >"$work/debug/usr/lib/debug/.modules"
+	rm -rf "$kernels/$release/usr/lib/debug"
 	mv "$work/debug/usr/lib/debug" "$kernels/$release/usr/lib/debug"
+}
+
+ensure_kernel()
+{
+	local programs
+
+	[ -e "$kernels/$series/vmlinuz" ] || fetch_kernel
+	[ "$architecture" != amd64 ] || return 0
+	# Each time, since the list of packages may have changed.
+	programs=$("$(dirname "$0")/root.sh" bookworm "$architecture" "${userland[@]}")
+	[ "$programs" -ef "$kernels/$series/userland" ] || ln -sfn "$programs" "$kernels/$series/userland"
+}
+
+# Debug files that were unpacked for another list of modules are fetched again.
+ensure_debug()
+{
+	local dir=$kernels/$series/usr/lib/debug
+
+	if [ ! -d "$dir" ]; then
+		fetch_debug "$(readlink "$kernels/$series")"
+	elif [ "$(cat "$dir/.modules" 2>/dev/null)" != "${debug_modules[*]}" ]; then
+		# In a process of its own, so that a machine that is offline can go on without.
+		(fetch_debug "$(readlink "$kernels/$series")") &
+		wait $! || say "going on with the debug files at hand, which lack some modules"
+	fi
+}
+
+# locked NAME COMMAND...
+locked()
+{
+	local fd
+
+	exec {fd}>"$kernels/.lock-$1"
+	flock $fd
+	"${@:2}"
+	exec {fd}>&-
 }
 
 debug=false
@@ -116,16 +155,7 @@ case $series in
 esac
 
 mkdir -p "$kernels"
-exec 9>"$kernels/.lock-$series"
-flock 9
-
-[ -e "$kernels/$series/vmlinuz" ] || fetch_kernel
-if $debug && [ ! -d "$kernels/$series/usr/lib/debug" ]; then
-	fetch_debug "$(readlink "$kernels/$series")"
-fi
-# Each time, since the list of packages may have changed.
-if [ "$architecture" != amd64 ]; then
-	programs=$("$(dirname "$0")/root.sh" bookworm "$architecture" "${userland[@]}")
-	[ "$programs" -ef "$kernels/$series/userland" ] || ln -sfn "$programs" "$kernels/$series/userland"
-fi
+locked "$series" ensure_kernel
+# With a lock of their own, so that a module can be built while they are unpacked.
+! $debug || locked "$series-debug" ensure_debug
 readlink -f "$kernels/$series"

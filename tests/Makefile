@@ -26,8 +26,14 @@ SHIMS := $(patsubst %,build/shim/%.h,asm/local64 linux/atomic linux/cache linux/
 
 demo:
 	@scripts/deps.sh build draw lab
-	@+$(BUILD) tools build/workload module-$(firstword $(SERIES))
-	@scripts/demo.sh $(firstword $(SERIES))
+	@+$(BUILD) debug-files-$(firstword $(SERIES)) demo-$(firstword $(SERIES))
+
+# The debug files are fetched beside all the rest, and demo.sh waits for them only to plot.
+debug-files-%:
+	@scripts/kernel.sh --debug $* >/dev/null
+
+demo-%: module-% tools build/workload
+	@scripts/demo.sh $*
 
 # run_tests FOLDERS,SERIES: for which to build. ONLY=GLOB chooses files, such as cli/* or guest/*counting*.
 define run_tests

@@ -27,7 +27,7 @@ checked()
 for name in "${@:3}"; do
 	# The verdict comes last, so that the host finds the files of every case that has one.
 	run_case "guest $1: $name" "/run/work/$name" checked "guest_$name" >/run/verdict
-	find "/run/work/$name" -type p -delete
+	find "/run/work/$name" -type p,s -delete
 	cp -r "/run/work/$name"{,.log} "$KMAG_OUT"
 	echo "$(</run/verdict)"
 	[ "$VERDICT" = ok ] || break

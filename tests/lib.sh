@@ -103,6 +103,25 @@ wait_until()
 	done
 }
 
+# has_ended PID
+has_ended()
+{
+	! grep -qs '^State:.[^Z]' "/proc/$1/status"
+}
+
+# terminal TMUX-COMMAND...: with a server that is this case's own.
+terminal()
+{
+	tmux -S tmux.socket -f /dev/null "$@"
+}
+
+# shows PATTERN: the terminal does. Leaves what it shows in "screen".
+shows()
+{
+	terminal capture-pane -p >screen
+	grep -qE "$1" screen
+}
+
 # same ACTUAL EXPECTED
 same()
 {

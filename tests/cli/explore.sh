@@ -132,11 +132,6 @@ test_serves_no_file_outside_the_tree()
 	stop
 }
 
-has_ended()
-{
-	! grep -qs '^State:.[^Z]' "/proc/$1/status"
-}
-
 with_endless_layout()
 {
 	printf '%s\n' "1 root endless" "2 other quick" | chains >kmag.snap

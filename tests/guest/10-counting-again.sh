@@ -23,6 +23,14 @@ guest_every_call_on_every_cpu()
 	cat "$EDGES" >rare
 	same "$(calls rare fix_rare) $(calls rare fix_hit) $(calls rare fix_leaf)" "1 5000000 5000000"
 	same "$(calls rare fix_rare '$4 ~ /^run_rare\+/ && $2 == 1 && $3 == "task"')" 1
+
+	# A recording of all functions borrows the paused hook, and each keeps its own counts.
+	echo 0 >"$PARAMETERS/enable"
+	record --entries 8192 -- workload tell 1 "$FIXTURE/run" "calls 70"
+	same "$(head -n 100 "$TRACING/enabled_functions" | matches -c ' (1) ')" 100
+	echo 1 >"$PARAMETERS/enable"
+	fixture 1 calls 3
+	same "$(calls snap fix_leaf) $(calls "$EDGES" fix_leaf)" "70 5000003"
 }
 
 guest_smallest_table()

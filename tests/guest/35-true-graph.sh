@@ -59,23 +59,15 @@ guest_direct_io()
 {
 	local kind
 
-	truncate -s 16M /run/disk
-	mkfs.ext4 -q /run/disk
-	modprobe -a loop ext4
-	# Newer kernels have no such module, and their ext4 needs none.
-	modprobe -q crc32c_generic || true
-	mkdir /run/mnt
-	mount -o loop /run/disk /run/mnt
-	head -c 4096 /dev/zero >/run/mnt/file
+	head -c 4096 /dev/zero >/run/disk/file
 	sync
 	load kmag cpus=1
 	for kind in "" direct; do
 		echo 1 >"$PARAMETERS/reset"
 		# shellcheck disable=SC2086 # nothing, or a word
-		taskset -c 1 workload reads 300 /run/mnt/file $kind
+		taskset -c 1 workload reads 300 /run/disk/file $kind
 		cat "$EDGES" >"${kind:-cached}"
 	done
-	umount /run/mnt
 }
 
 host_direct_io()

@@ -149,8 +149,7 @@ guest_a_saved_recording_outlasts_a_crash()
 	mkdir disk after
 	truncate -s 8M image
 	mkfs.ext4 -q image
-	modprobe -a loop ext4
-	modprobe -q crc32c_generic || true
+	modprobe loop
 	# As on file systems that do not make up for a missing fsync.
 	mount -o loop,noauto_da_alloc,commit=600 image disk
 	leaves 3

@@ -56,17 +56,6 @@ guest_top_in_batch()
 	[ ! -d /sys/module/kmag ]
 }
 
-terminal()
-{
-	tmux -S /run/tmux -f /dev/null "$@"
-}
-
-shows()
-{
-	terminal capture-pane -p >screen
-	grep -qE "$1" screen
-}
-
 guest_top_in_a_terminal()
 {
 	workload tell 100000000 "$FIXTURE/run" names &

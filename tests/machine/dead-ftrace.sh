@@ -26,11 +26,6 @@ break_a_hook()
 	: >"$PINNED"
 }
 
-has_ended()
-{
-	! kill -0 "$1" 2>/dev/null
-}
-
 says_why()
 {
 	dmesg >log

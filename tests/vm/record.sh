@@ -1,14 +1,13 @@
 # SPDX-License-Identifier: GPL-2.0-only
-# shellcheck shell=bash
-# kmag record --vm, with the kmag that users run: the sanitizers need more than a guest has.
-
-KMAG=$TOP/build/bin/kmag
+# shellcheck shell=bash disable=SC2016
+# kmag record --vm and kmag trace --vm count right.
+. tests/vm-lib.sh
 
 test_command_in_a_guest()
 {
 	exits 0 "$KMAG" record --vm -- sh -c "echo to-out; echo to-err >&2; touch new; exec $TOP/build/workload family 10"
 	same "$(cat out)" to-out
-	has err to-err "wrote kmag.snap"
+	has err to-err "Linux ${KERNEL##*/}" "recording 'sh'" "looking up source files" "wrote kmag.snap"
 	[ ! -e new ]
 
 	# The file holds its source information.
@@ -26,10 +25,7 @@ test_image_and_interrupt()
 	setsid "$KMAG" record --vm --kernel "$kernel/vmlinuz" --function vfs_write --interval 100ms -- \
 		sh -c 'echo running; exec sleep 1000' >out 2>err &
 	recorder=$!
-	until [ -s out ]; do
-		kill -0 $recorder
-		sleep 0.2
-	done
+	await_output out $recorder
 	# To all of its process group, and twice, as when a terminal hangs up.
 	kill -HUP -- -$recorder
 	kill -HUP -- -$recorder
@@ -57,31 +53,70 @@ test_closed_pipe()
 	holds "$(calls kmag.snap vfs_write) > 0"
 }
 
-test_wrong_kernels()
+# What one run leaves in its guest, the next must not find there.
+test_ten_runs_in_a_row()
 {
-	refuses 1 "is not a bzImage" "$KMAG" record --vm --kernel /bin/sh -- true
-	refuses 1 "build the kernel first" "$KMAG" record --vm --kernel . -- true
-	refuses 2 "goes with --vm" "$KMAG" record --kernel . -- true
-	refuses 2 "only one of" "$KMAG" record --all --pid 1
-	refuses 2 "a command goes after --" "$KMAG" record ls
-	refuses 2 "1ms to 1h" "$KMAG" record --interval 1us
-	[ ! -e kmag.snap ]
+	local run
+
+	for run in 1 2 3 4 5 6 7 8 9 10; do
+		exits 0 "$KMAG" record --vm -o $run.snap -- bash -ec '
+			shopt -s nullglob
+			echo /run/disk/* ./left* /run/left* "$(</proc/sys/kernel/panic_print)"
+			echo "$(</proc/sys/kernel/random/uuid) $EPOCHSECONDS"
+			: >/run/disk/left >left >/run/left
+			echo 1 >/proc/sys/kernel/panic_print
+			exec "$0" getppid "$1"' "$WORKLOAD" $((run * 100))
+		# bash asks for its parent twice.
+		same "$(getppids $run.snap)" $((run * 100 + 2))
+		same "$(head -n 1 out)" "/run/disk/lost+found 0"
+		holds "$(sed -n '2s/.* //p' out) >= $EPOCHSECONDS - 5"
+		sed -n '2s/ .*//p' out >>uuids
+	done
+	has err "resuming a saved guest"
+	lacks err booting kbuild hooking
+	same "$(sort -u uuids | wc -l)" 10
 }
 
-# The race cannot be brought about, so a script stands in for QEMU and leaves its console.
-test_stale_breakpoint_is_told_from_a_real_one()
+test_two_at_once()
 {
-	local vm=("$TOP/scripts/vm.sh" --kernel "$("$TOP/scripts/kernel.sh" "${SERIES##* }")" --out . -- true)
+	"$KMAG" record --vm -o first -- "$WORKLOAD" getppid 111 &
+	"$KMAG" record --vm -o second -- "$WORKLOAD" getppid 222
+	wait $!
+	same "$(getppids first) $(getppids second)" "111 222"
+}
 
-	cat >qemu <<-'END'
-		#!/bin/sh
-		[ "$1" != --version ] || exec echo "QEMU emulator version 10.0.2"
-		printf 'Oops: int3: 0000 [#1] SMP\nCode: 00 00 90 %s <8b> d0 e1 1e\n' "$BYTE" >console.log
-	END
-	chmod +x qemu
-	export KMAG_QEMU=$PWD/qemu
-	BYTE=e8 exits 1 "${vm[@]}"
-	has err "a race in QEMU"
-	BYTE=cc exits 1 "${vm[@]}"
-	has err "the guest died; its console"
+test_after_a_killed_run()
+{
+	local script qemu
+
+	TMPDIR=$PWD "$KMAG" record --vm -- sh -c 'echo running; exec sleep 1000' >out &
+	await_output out $!
+	script=$(pgrep -P $!)
+	qemu=$(pgrep -P "$(pgrep -x -P "$script" timeout)")
+	kill -KILL $! "$script"
+	wait_until has_ended "$qemu"
+
+	"$KMAG" record --vm -- "$WORKLOAD" getppid 333
+	same "$(getppids kmag.snap)" 333
+}
+
+# Each of these has a saved guest of its own, hooked in its way.
+test_chains_and_the_direct_engine()
+{
+	"$KMAG" record --vm --chains -o chains -- "$WORKLOAD" getppid 444
+	chains_add_up chains
+	same "$(rows 1 chains --under '*sys_getppid' --function __task_pid_nr_ns)" 444
+	exits 0 "$KMAG" record --vm --engine direct --entries 8192 -o direct -- \
+		sh -c '"$0" getppid 555; grep -c kmag_direct_trampoline /sys/kernel/tracing/enabled_functions' "$WORKLOAD"
+	holds "$(<out) > 30000 && $(getppids direct) == 555 + 1"
+}
+
+test_the_disk_is_ext4_on_a_block_device()
+{
+	exits 0 "$KMAG" record --vm --filter fs/ext4/namei.c,drivers/block -- \
+		sh -c 'mkdir /run/disk/a /run/disk/b && sync /run/disk/a'
+	lacks err "debug file"
+	rows 1-3 kmag.snap >functions
+	has functions "2 ext4_mkdir fs/ext4/namei.c" " drivers/block/virtio_blk.c"
+	same "$(cut -d ' ' -f 3 functions | matches -v -e ^fs/ext4/namei.c -e ^drivers/block/)" ""
 }

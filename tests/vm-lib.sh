@@ -1,0 +1,18 @@
+# SPDX-License-Identifier: GPL-2.0-only
+# shellcheck shell=bash disable=SC2034 # used by the files that source this
+# For the tests in tests/vm.
+
+# The kmag that users run: the sanitizers need more than a guest has.
+KMAG=$TOP/build/bin/kmag
+WORKLOAD=$TOP/build/workload
+# What --vm takes by default.
+KERNEL=$("$TOP/scripts/kernel.sh" 6.12)
+
+# await_output FILE PID: of that process, which may first have to build and boot.
+await_output()
+{
+	until [ -s "$1" ]; do
+		kill -0 "$2"
+		sleep 0.1
+	done
+}
