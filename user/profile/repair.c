@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "profile/repair.h"
 
-/* Past this many possible routes at one site, the rest of its calls are uncertain. */
+/* Past this many possible routes at one site, all its calls are uncertain. */
 #define MAX_OPTIONS 20000
 
 /* A function that was counted at the site in hand. */
@@ -10,6 +10,7 @@ struct entrant {
 	u64 unexplained; /* calls of it that have no route yet */
 	u64 unspent; /* calls of it that have not been found to end in a jump */
 	bool always_jumps; /* to something that is counted */
+	bool is_reached; /* by routes that start at the site */
 	VEC(struct route) routes;
 };
 
@@ -313,6 +314,50 @@ static void apply_rules(struct solver *s)
 	}
 }
 
+static bool has_way_from_site(const struct solver *s, const struct entrant *entrant)
+{
+	vec_for_each(route, &entrant->routes) {
+		u32 from = s->profile->sites.at[route->hops[0]].function;
+
+		if (route->hops[0] == s->site || s->entrants.at[s->entrant_of[from]].is_reached)
+			return true;
+	}
+	return entrant->unexplained;
+}
+
+static void mark_reached(struct solver *s)
+{
+	for (bool progress = true; progress;) {
+		progress = false;
+		vec_for_each(entrant, &s->entrants)
+			if (!entrant->is_reached && has_way_from_site(s, entrant))
+				progress = entrant->is_reached = true;
+	}
+}
+
+static void doubt_unreached(struct entrant *entrant)
+{
+	if (entrant->is_reached)
+		return;
+	entrant->routes.nr = 0;
+	entrant->unexplained = entrant->pair->calls;
+}
+
+/*
+ * Equal counts fit a circle of jumps that nothing enters, and that cannot have run.
+ * Doubt first the functions at which the site may have entered it, then any that remain.
+ */
+static void open_circles(struct solver *s)
+{
+	mark_reached(s);
+	vec_for_each(option, &s->options)
+		if (option->from == NONE)
+			doubt_unreached(&s->entrants.at[option->to]);
+	mark_reached(s);
+	vec_for_each(entrant, &s->entrants)
+		doubt_unreached(entrant);
+}
+
 /* Without debug files all that is known is that f comes before f.part.0. */
 static void pair_up_parts(struct solver *s)
 {
@@ -342,9 +387,13 @@ static void solve(struct solver *s)
 			always &= explore(s, i, (struct route){}, *jump);
 		s->entrants.at[i].always_jumps = always && profile_is_complete(s->profile);
 	}
-	settle_options(s);
+	/* A search that was cut short may have missed a way, however few its options come to. */
 	if (s->options.nr <= MAX_OPTIONS)
-		apply_rules(s);
+		settle_options(s);
+	if (s->options.nr > MAX_OPTIONS)
+		return;
+	apply_rules(s);
+	open_circles(s);
 }
 
 static void keep_routes(struct solver *s, struct repair *repair, struct entrant *entrant, bool raw)
