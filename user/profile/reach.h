@@ -4,7 +4,11 @@
 
 #include "profile/graph.h"
 
-/* For each node, the fewest calls between it and the functions that match; NONE if too many. */
-u32 *reach_from(const struct graph *graph, const string_list *globs, bool down, u32 depth);
+/*
+ * For each node, the fewest calls in @context between it and the functions that match, or
+ * NONE. Without globs, all are 0. The caller frees the array.
+ */
+u32 *reach_from(const struct graph *graph, const string_list *globs, bool down,
+		enum kmag_context context);
 
 #endif

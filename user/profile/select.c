@@ -222,23 +222,34 @@ static bool mark_links(struct graph *graph, const struct selection *selection)
 }
 
 /* With --under and --above together, the depth is that of the whole path. */
-static void mark_reach(struct graph *graph, const struct selection *selection)
+static void mark_reach_in(struct graph *graph, const struct selection *selection,
+			  enum kmag_context context)
 {
-	u32 depth = selection->depth ?: NONE - 1;
-	u32 *down = selection->under.nr ? reach_from(graph, &selection->under, true, depth) : NULL;
-	u32 *up = selection->above.nr ? reach_from(graph, &selection->above, false, depth) : NULL;
+	u32 *down = reach_from(graph, &selection->under, true, context);
+	u32 *up = reach_from(graph, &selection->above, false, context);
 
 	for (u32 i = 0; i < graph->nodes.nr; i++) {
-		u64 length = (u64)(down ? down[i] : 0) + (up ? up[i] : 0);
-
-		graph->nodes.at[i].unreached = length > depth;
-		graph->nodes.at[i].is_origin = (down && !down[i]) || (up && !up[i]);
+		graph->nodes.at[i].unreached &= (u64)down[i] + up[i] > selection_depth(selection);
+		graph->nodes.at[i].is_origin = (selection->under.nr && !down[i]) ||
+					       (selection->above.nr && !up[i]);
 	}
+	free(down);
+	free(up);
+}
+
+/*
+ * A path stays in one context. Otherwise every function would lead to every other,
+ * by way of the softirqs that run when a lock is dropped.
+ */
+static void mark_reach(struct graph *graph, const struct selection *selection)
+{
+	vec_for_each(node, &graph->nodes)
+		node->unreached = true;
+	for (int context = 0; context < KMAG_NR_CONTEXTS; context++)
+		mark_reach_in(graph, selection, context);
 	vec_push(
 		&graph->remarks,
 		"this is what is reachable through recorded pairs, not whole paths: a count includes calls that came another way");
-	free(down);
-	free(up);
 }
 
 /* Mark the nodes and links. Fails, with advice, if nothing is left. */

@@ -22,6 +22,12 @@ struct selection {
 	struct time_range time;
 };
 
+/* Less than NONE, which is the distance of what cannot be reached, and also "--depth all". */
+static inline u32 selection_depth(const struct selection *selection)
+{
+	return MIN(selection->depth ?: NONE, NONE - 1);
+}
+
 bool path_matches(const string_list *patterns, const char *file);
 bool function_matches(const string_list *globs, const char *name);
 bool module_matches(const string_list *globs, const char *name);
