@@ -1,19 +1,22 @@
 # SPDX-License-Identifier: GPL-2.0-only
 #
-#   make fuzz [MINUTES=10] [ONLY=ftrace]    each parser in turn, from the seeds in tests/traces
+#   make fuzz [MINUTES=10] [ONLY=ftrace]    each parser in turn, from its seeds
 
 PARSERS := snapshot ftrace perf bpf folded trace-cmd symmap
+FUZZERS := $(PARSERS) dwarf-lines
 FUZZ_COMPILE = clang $(KMAG_CFLAGS) -O1 -g $(SANITIZE) -MMD -MP
 FUZZ_OBJECTS := $(patsubst %.c,build/fuzz/obj/%.o, \
 	$(wildcard $(foreach dir,read profile util,user/$(dir)/*.c) user/render/snapshot*.c user/render/story*.c) \
 	$(patsubst %,user/render/%.c,chrome emit gnuplot history latency style table) \
 	tests/unit/support.c)
+FUZZ_LINE_OBJECTS := $(patsubst %,build/fuzz/obj/%.o, \
+	user/debuginfo/lines user/util/base tests/unit/line-text tests/unit/support)
 
 .PHONY: fuzz
 fuzz:
 	@scripts/deps.sh build fuzz
-	@+$(BUILD) $(addprefix build/fuzz/bin/,$(or $(ONLY),$(PARSERS)))
-	@tests/fuzz/run.sh $(MINUTES) $(or $(ONLY),$(PARSERS))
+	@+$(BUILD) $(addprefix build/fuzz/bin/,$(or $(ONLY),$(FUZZERS)))
+	@tests/fuzz/run.sh $(MINUTES) $(or $(ONLY),$(FUZZERS))
 
 build/fuzz/obj/%.o: %.c build/flags
 	@mkdir -p $(@D)
@@ -23,4 +26,8 @@ $(PARSERS:%=build/fuzz/bin/%): build/fuzz/bin/%: tests/fuzz/fuzz.c $(FUZZ_OBJECT
 	@mkdir -p $(@D)
 	@$(FUZZ_COMPILE) -fsanitize=fuzzer -DPARSER='"$*"' $^ $(KMAG_LIBS) -o $@
 
--include $(FUZZ_OBJECTS:.o=.d)
+build/fuzz/bin/dwarf-lines: tests/fuzz/dwarf-lines.c $(FUZZ_LINE_OBJECTS)
+	@mkdir -p $(@D)
+	@$(FUZZ_COMPILE) -fsanitize=fuzzer $^ -o $@
+
+-include $(FUZZ_OBJECTS:.o=.d) $(FUZZ_LINE_OBJECTS:.o=.d)

@@ -1,4 +1,4 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # What several unit tests share, beside support.c.
 
-build/san/libkmag.a: build/san/tests/unit/sketch.o
+build/san/libkmag.a: $(patsubst %,build/san/tests/unit/%.o,sketch line-text)
