@@ -22,6 +22,7 @@ boot()
 	/busybox mkdir -p /bin /dev /proc /sys /host /upper /root $OWN/proc $OWN/sys $OWN/dev $OWN/run
 	/busybox mount -t proc proc /proc
 	/busybox mount -t sysfs sysfs /sys
+	/busybox mount -t debugfs debugfs /sys/kernel/debug
 	/busybox mount -t devtmpfs devtmpfs /dev
 	/busybox --install -s /bin
 	export PATH=/bin
@@ -155,9 +156,9 @@ date -s "@$now" >/dev/null
 mount_root
 
 obey_host 2>/dev/null &
-tee "${PORT}1" </root/run/guest/stdout | wc -c >/stdout.bytes &
+cat /root/run/guest/stdout >"${PORT}1" &
 readers=$!
-tee "${PORT}2" </root/run/guest/stderr | wc -c >/stderr.bytes &
+cat /root/run/guest/stderr >"${PORT}2" &
 readers="$readers $!"
 mkfifo /stdin
 cat "${PORT}4" >/stdin &
@@ -176,6 +177,7 @@ fi
 # shellcheck disable=SC2086 # two words
 wait $readers
 [ ! -d /carried ] || reboot -f
-echo "sent $(cat /stdout.bytes) $(cat /stderr.bytes)" >&3
+# shellcheck disable=SC2046 # two words
+echo sent $(sed -n 's/^bytes_sent: //p' /sys/kernel/debug/virtio-ports/vport?p[12]) >&3
 # The host ends QEMU. A reboot would first make kmag take its probes out.
 wait

@@ -47,10 +47,10 @@ await_output()
 	local pid
 
 	for pid in "${counters[@]}"; do
-		while awk -v sent="$1" '$1 == "wchar:" { exit $2 >= sent }' "/proc/$pid/io" 2>/dev/null; do
+		while awk -v sent="${1:-0}" '$1 == "wchar:" { exit $2 >= sent }' "/proc/$pid/io" 2>/dev/null; do
 			sleep 0.02
 		done
-		shift
+		shift || true
 	done
 }
 

@@ -297,6 +297,7 @@ static void with_chains_paths_are_exact(void **state)
 	assert_edges(sketch, "--under a", "a>m 2; m>x 3");
 	assert_functions(sketch, "--under a", "a 1; m 2; x 3");
 	assert_functions(sketch, "--under a --depth 1", "a 1; m 2");
+	assert_edges(sketch, "--under a --depth 4294967295", "a>m 2; m>x 3");
 	assert_edges(sketch, "--above y", "r>b 4; b>m 5; m>y 6");
 	assert_edges(sketch, "--under a --above y", "");
 	/* A chain knows which softirq ran beneath which call. */

@@ -59,16 +59,15 @@ test_ten_runs_in_a_row()
 	local run
 
 	for run in 1 2 3 4 5 6 7 8 9 10; do
-		exits 0 "$KMAG" record --vm -o $run.snap -- bash -ec '
-			shopt -s nullglob
-			echo /run/disk/* ./left* /run/left* "$(</proc/sys/kernel/panic_print)"
-			echo "$(</proc/sys/kernel/random/uuid) $EPOCHSECONDS"
-			: >/run/disk/left >left >/run/left
+		exits 0 "$KMAG" record --vm -o $run.snap -- sh -ec '
+			echo /run/disk/* left* /run/left* "$(cat /proc/sys/kernel/panic_print)"
+			echo "$(cat /proc/sys/kernel/random/uuid) $(date +%s)"
+			touch /run/disk/left left /run/left
 			echo 1 >/proc/sys/kernel/panic_print
 			exec "$0" getppid "$1"' "$WORKLOAD" $((run * 100))
-		# bash asks for its parent twice.
-		same "$(getppids $run.snap)" $((run * 100 + 2))
-		same "$(head -n 1 out)" "/run/disk/lost+found 0"
+		# sh asks for its parent once.
+		same "$(getppids $run.snap)" $((run * 100 + 1))
+		same "$(head -n 1 out)" "/run/disk/lost+found left* /run/left* 0"
 		holds "$(sed -n '2s/.* //p' out) >= $EPOCHSECONDS - 5"
 		sed -n '2s/ .*//p' out >>uuids
 	done

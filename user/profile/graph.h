@@ -127,6 +127,12 @@ const char *node_file(const struct node *node);
 const char *node_dir(const struct node *node);
 const char *node_module(const struct node *node);
 
+/* A plain call has no kind, so the kinds alone do not tell that a link has none. */
+static inline bool link_only_hands_off(const struct link *link)
+{
+	return link->kinds == ARC_HANDOFF && !link->calls;
+}
+
 static inline u64 counted_calls(const struct arc *arc)
 {
 	return arc->kinds & ARC_UNCOUNTED ? 0 : arc->calls;

@@ -77,7 +77,7 @@ static void keep_above(struct graph *graph, const struct selection *selection, c
 void select_paths(struct graph *graph, const struct selection *selection)
 {
 	u32 *down = distances_down(graph, selection);
-	u32 depth = selection->depth ?: NONE - 1;
+	u32 depth = selection_depth(selection);
 
 	graph->on_paths = selection->under.nr || selection->above.nr;
 	for (u32 i = 0; i < graph->steps.nr; i++) {

@@ -227,16 +227,10 @@ static void choose_nodes(struct composer *c, u32 budget)
 	vec_free(&ranked);
 }
 
-/* A plain call has no kind, so the kinds alone do not tell that a link has none. */
-static bool only_hands_off(const struct link *link)
-{
-	return link->kinds == ARC_HANDOFF && !link->calls;
-}
-
 static void add_arrow(struct composer *c, struct arrow arrow)
 {
 	/* A bridge without a count adds nothing to a link between the same two. */
-	u32 type = arrow.link ? only_hands_off(arrow.link) : 2 * !!arrow.calls;
+	u32 type = arrow.link ? link_only_hands_off(arrow.link) : 2 * !!arrow.calls;
 
 	if (c->nodes[arrow.from].drawn && c->nodes[arrow.to].drawn &&
 	    keymap_add(&c->arrows, KEY(arrow.from, arrow.to, type)) == c->picture->arrows.nr)
@@ -253,7 +247,8 @@ static bool is_faint(const struct composer *c, const struct link *link)
 	u64 most_in = 0;
 
 	vec_for_each(other, &link_to(c->graph, link)->in)
-		if ((*other)->shown && c->nodes[(*other)->from].drawn && !only_hands_off(*other))
+		if ((*other)->shown && c->nodes[(*other)->from].drawn &&
+		    !link_only_hands_off(*other))
 			most_in = MAX(most_in, (*other)->flow);
 	return (double)link->flow < FAINT_SHARE * (double)most_in;
 }
@@ -261,7 +256,7 @@ static bool is_faint(const struct composer *c, const struct link *link)
 static void add_links(struct composer *c, u32 id)
 {
 	vec_for_each(link, &c->graph->nodes.at[id].out) {
-		if (!(*link)->shown || !c->nodes[(*link)->to].drawn || only_hands_off(*link))
+		if (!(*link)->shown || !c->nodes[(*link)->to].drawn || link_only_hands_off(*link))
 			continue;
 		if (c->pruned && is_faint(c, *link))
 			c->picture->nr_faint++;

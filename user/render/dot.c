@@ -71,7 +71,7 @@ static u64 link_weight(const struct drawing *d, const struct link *link)
 {
 	if (!d->times.link_ns)
 		return link->flow;
-	return link->kinds == ARC_HANDOFF ? 0 : d->times.link_ns[link - d->graph->links.at];
+	return link_only_hands_off(link) ? 0 : d->times.link_ns[link - d->graph->links.at];
 }
 
 static void put_label(struct drawing *d, const struct node *node)

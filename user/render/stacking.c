@@ -43,7 +43,7 @@ static u32 measure(struct place *places, u32 id, u32 room)
 
 static bool can_stack(const struct graph *graph, const struct arrow *arrow, cluster_fn *cluster)
 {
-	return arrow->link && arrow->link->kinds != ARC_HANDOFF &&
+	return arrow->link && !link_only_hands_off(arrow->link) &&
 	       (!cluster ||
 		cluster(link_from(graph, arrow->link)) == cluster(link_to(graph, arrow->link)));
 }
