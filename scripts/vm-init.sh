@@ -164,7 +164,8 @@ mkfifo /stdin
 cat "${PORT}4" >/stdin &
 
 status=0
-run_command </stdin >/root/run/guest/stdout 2>/root/run/guest/stderr 3>&- || status=$?
+# In a subshell, where no child's end interrupts the opening of a pipe.
+(run_command </stdin >/root/run/guest/stdout 2>/root/run/guest/stderr 3>&-) || status=$?
 
 [ ! -d /carried ] || remount_out
 echo $status >/root/run/kmag/.status

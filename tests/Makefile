@@ -5,7 +5,7 @@
 SERIES ?= 6.12 6.1
 # What the guest tests count with.
 ENGINE ?= callback
-# How many test files run at once. Each may have a guest of 2 GiB.
+# How many guests the tests run at once. Each may take 2 GiB.
 JOBS ?= $(shell nproc | awk '{ print ($$1 < 8 ? $$1 : 8) }')
 export SERIES ENGINE JOBS
 # Under "sudo make", build/ is root's, so kmag must not write there as the user behind sudo.
@@ -35,10 +35,14 @@ debug-files-%:
 demo-%: module-% tools build/workload
 	@scripts/demo.sh $*
 
+.PHONY: test-programs
+test-programs: tools build/san/bin/kmag-plot $(UNIT_TESTS)
+	@:
+
 # run_tests FOLDERS,SERIES: for which to build. ONLY=GLOB chooses files, such as cli/* or guest/*counting*.
 define run_tests
 	@scripts/deps.sh build draw lab test $(findstring arm64,$(2))
-	@+$(BUILD) tools build/san/bin/kmag-plot $(UNIT_TESTS) $(2:%=lab-%)
+	@+$(BUILD) test-programs $(2:%=lab-%)
 	@tests/run.sh '$(1)' '$(or $(ONLY),*)'
 endef
 

@@ -17,7 +17,7 @@ enter_guest()
 {
 	mkdir /run/lab
 	cp "$1/kmag/kmag.ko" "$1"/fixtures/*.ko "$1"/bin/* /run/lab
-	[ ! -e "$1/check/kmag.ko" ] || cp "$1/check/kmag.ko" /run/lab/kmag_check.ko
+	[ ! -e "$1/check/kmag.ko" ] || ln -s "$PWD/$1/check/kmag.ko" /run/lab/kmag_check.ko
 	PATH=/run/lab:$PATH
 }
 

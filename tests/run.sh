@@ -59,9 +59,9 @@ order_jobs()
 	if [ -n "${SHUFFLE:-}" ]; then
 		shuf
 	else
-		# A job that has no time yet may be long, and a guest's most likely is.
+		# A job that has no time yet may be long.
 		awk 'FILENAME != "-" { took[$1, $2] = $3; next }
-			{ print (($1, $2) in took ? took[$1, $2] : 1000 + ($2 != "-")), $0 }' $times - |
+			{ print (($1, $2) in took ? took[$1, $2] : 9999), $0 }' $times - |
 			sort -s -k 1,1rn | cut -d ' ' -f 2-
 	fi
 }
@@ -76,14 +76,29 @@ run_job()
 	echo "$* $((SECONDS - start))" >>$times
 }
 
+# run_jobs N: the jobs of standard input, so many at a time.
 run_jobs()
 {
 	local file series running=0
 
 	while read -r file series; do
-		((running++ < ${JOBS:?})) || wait -n
+		((running++ < $1)) || wait -n
 		run_job "$file" "$series" </dev/null &
 	done
+	wait
+}
+
+# Guests leave a core idle now and then, so a few jobs that start none run beside them.
+run_all()
+{
+	local hosts=${JOBS:?} without_guest='^tests/(unit|cli)/'
+
+	list_jobs | order_jobs >$results/jobs
+	if grep -qvE "$without_guest" $results/jobs; then
+		grep -vE "$without_guest" $results/jobs | run_jobs "$JOBS" &
+		hosts=$(((JOBS + 1) / 2))
+	fi
+	grep -E "$without_guest" $results/jobs | run_jobs "$hosts"
 	wait
 }
 
@@ -106,7 +121,7 @@ mkdir -p $results
 # Of each job, only the last time is kept.
 touch $times
 tac $times | sort -su -k 1,2 -o $times
-list_jobs | order_jobs | run_jobs | tee $results/log
+run_all | tee $results/log
 
 passed=$(grep -c '^ok ' $results/log)
 failed=$(grep -c '^not ok ' $results/log)

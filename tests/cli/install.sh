@@ -182,7 +182,7 @@ test_unsupported_kernels()
 	stops_build "#undef KMAG_HAVE_FILTER_IPS" "with ftrace_set_filter_ips"
 }
 
-# build_for_changed_kernel FILE SED-SCRIPT: against the lab's headers, with that file edited.
+# build_for_changed_kernel FILE SED-SCRIPT [FIRST-TARGET]: against the lab's headers, with that file edited.
 build_for_changed_kernel()
 {
 	local kernel file
@@ -193,7 +193,7 @@ build_for_changed_kernel()
 	! cmp -s changed "$file" || fail "$2 changes nothing in $file"
 	# shellcheck disable=SC2016 # for the inner shell
 	exits 2 unshare --map-root-user --mount sh -c 'mount --bind changed "$0" && exec "$@"' "$file" \
-		"$TOP/scripts/kbuild.sh" "$kernel/build" module "$TOP"/{Kbuild,kmod,include}
+		"$TOP/scripts/kbuild.sh" "$kernel/build" module "$TOP"/{Kbuild,kmod,include} -- "${@:3}"
 }
 
 test_a_kernel_without_an_export_is_named()
@@ -204,6 +204,7 @@ test_a_kernel_without_an_export_is_named()
 
 test_a_changed_tracepoint_stops_the_build()
 {
-	build_for_changed_kernel include/trace/events/irq.h 's/TP_PROTO(unsigned int vec_nr)/TP_PROTO(u64 vec_nr)/'
+	build_for_changed_kernel include/trace/events/irq.h 's/TP_PROTO(unsigned int vec_nr)/TP_PROTO(u64 vec_nr)/' \
+		kmod/handoff.o
 	has err check_trace_callback_type_softirq_raise
 }

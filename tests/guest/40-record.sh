@@ -8,7 +8,16 @@ start_noise()
 {
 	workload getppid 100000000000 &
 	NOISE=$!
-	trap 'kill $NOISE' EXIT
+	trap 'kill -KILL $NOISE' EXIT
+}
+
+# amid_noise COMMAND...: only while that runs, since a busy CPU makes the emulator slow to hook.
+amid_noise()
+{
+	start_noise
+	"$@"
+	kill -KILL $NOISE
+	trap - EXIT
 }
 
 guest_command_amid_noise()
@@ -35,16 +44,22 @@ guest_command_in_a_pid_namespace()
 	same "$(getppids snap)" 900
 }
 
+# release_daemon PID
+release_daemon()
+{
+	: >go
+	wait "$1"
+}
+
 guest_threads_of_a_process()
 {
 	local daemon
 
-	start_noise
 	mkfifo go
 	workload daemon 500 go &
 	daemon=$!
 	start_recording --pid $daemon "${GETPPID[@]}"
-	: >go
+	amid_noise release_daemon $daemon
 	# The recording ends with the process.
 	wait "$RECORDER"
 	same "$(getppids snap)" 1500
@@ -57,9 +72,8 @@ guest_cgroup()
 
 	load kmag enable=0
 	mkdir -p $root/watched/below $root/other
-	start_noise
 	start_recording --cgroup /watched "${GETPPID[@]}"
-	workload wander 1 $root/{other,watched,other,watched/below,.}/cgroup.procs
+	amid_noise workload wander 1 $root/{other,watched,other,watched/below,.}/cgroup.procs
 	stop_recording
 	same "$(getppids snap)" 1010
 
@@ -67,8 +81,8 @@ guest_cgroup()
 	# and so under PREEMPT_RT for these threads.
 	! kernel_has PREEMPT_RT || pgrep -x '(ktimers|rcuc)/1' | xargs -n 1 chrt -f -p 2
 	taskset -p 1 $BASHPID >/dev/null
-	taskset -p 1 $NOISE >/dev/null
 	start_recording --cgroup $root/watched --function fix_leaf --interval 50ms
+	start_noise
 	chrt -f 1 taskset -c 1 workload tell 100000000 "$FIXTURE/run" "calls 1000" &
 	spinner=$!
 	sleep 0.5
@@ -76,6 +90,7 @@ guest_cgroup()
 	sleep 0.5
 	echo $spinner >$root/other/cgroup.procs
 	sleep 1
+	kill -STOP $NOISE
 	stop_recording
 	kill $spinner
 	before=$(awk '$1 == "interval" { print $2; exit }' snap)

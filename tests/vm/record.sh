@@ -60,10 +60,10 @@ test_ten_runs_in_a_row()
 
 	for run in 1 2 3 4 5 6 7 8 9 10; do
 		exits 0 "$KMAG" record --vm -o $run.snap -- sh -ec '
-			echo /run/disk/* left* /run/left* "$(cat /proc/sys/kernel/panic_print)"
+			read -r setting </proc/sys/kernel/panic_print
+			echo /run/disk/* left* /run/left* "$setting"
 			echo "$(cat /proc/sys/kernel/random/uuid) $(date +%s)"
-			touch /run/disk/left left /run/left
-			echo 1 >/proc/sys/kernel/panic_print
+			echo 1 >/run/disk/left >left >/run/left >/proc/sys/kernel/panic_print
 			exec "$0" getppid "$1"' "$WORKLOAD" $((run * 100))
 		# sh asks for its parent once.
 		same "$(getppids $run.snap)" $((run * 100 + 1))
