@@ -59,13 +59,19 @@ guest_direct_io()
 {
 	local kind
 
-	head -c 4096 /dev/zero >/run/disk/file
+	# Not the guest's disk, whose interrupts would lead the diff.
+	truncate -s 16M /run/image
+	mkfs.ext4 -q /run/image
+	modprobe loop
+	mkdir /run/mnt
+	mount -o loop /run/image /run/mnt
+	head -c 4096 /dev/zero >/run/mnt/file
 	sync
 	load kmag cpus=1
 	for kind in "" direct; do
 		echo 1 >"$PARAMETERS/reset"
 		# shellcheck disable=SC2086 # nothing, or a word
-		taskset -c 1 workload reads 300 /run/disk/file $kind
+		taskset -c 1 workload reads 300 /run/mnt/file $kind
 		cat "$EDGES" >"${kind:-cached}"
 	done
 }

@@ -60,8 +60,7 @@ test_ten_runs_in_a_row()
 
 	for run in 1 2 3 4 5 6 7 8 9 10; do
 		exits 0 "$KMAG" record --vm -o $run.snap -- sh -ec '
-			read -r setting </proc/sys/kernel/panic_print
-			echo /run/disk/* left* /run/left* "$setting"
+			echo /run/disk/* left* /run/left* "$(cat /proc/sys/kernel/panic_print)"
 			echo "$(cat /proc/sys/kernel/random/uuid) $(date +%s)"
 			echo 1 >/run/disk/left >left >/run/left >/proc/sys/kernel/panic_print
 			exec "$0" getppid "$1"' "$WORKLOAD" $((run * 100))
