@@ -76,7 +76,7 @@ static void kmag_follow_module(struct kmag_recording *rec, struct module *mod, u
 	kmag_filter_follow(&rec->filter, &rec->ops, mod, state);
 	if (rec->tracer)
 		kmag_tracer_follow(rec->tracer, mod, state);
-	if (rec->hooked && kmag_livepatch_update(rec))
+	if (rec->attached && kmag_livepatch_update(rec))
 		rec->filter.missed_modules++;
 }
 

@@ -21,7 +21,7 @@ struct kmag_patches {
 	} at[];
 };
 
-/* The hooked recording's, or NULL. The callbacks read it, so kmag_hook_sync() waits for readers. */
+/* The attached recording's, or NULL. The callbacks read it, so kmag_hook_sync() waits for readers. */
 struct kmag_patches __rcu *kmag_patches;
 
 /* A patch may free its klp_funcs in its exit function, which runs before any notifier. */

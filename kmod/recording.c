@@ -116,17 +116,17 @@ bool kmag_recording_check_hook(struct kmag_recording *rec)
 {
 	lockdep_assert_held(&kmag_lock);
 
-	if (!(rec->hooked || rec->registered) || !kmag_ftrace_is_dead())
+	if (!(rec->attached || rec->registered) || !kmag_ftrace_is_dead())
 		return false;
 	kmag_recording_pin(rec);
 	return true;
 }
 
 /*
- * Patching every function takes seconds, and the callback finds its table through
- * kmag_route, whichever ops called it. So the device's recording counts through the ops
- * of the parameters' paused one if that hooks the same. An open device pins the module,
- * and so that ops.
+ * Patching every function takes seconds. So if the parameters' paused recording has a
+ * registered ops that would serve @rec, leave it and count through that: the callback finds
+ * its table in kmag_route, whichever ops called it. The device's recording cannot outlive
+ * that ops, since an open device pins the module. Any other ops is unregistered first.
  */
 static int kmag_register(struct kmag_recording *rec)
 {
@@ -163,21 +163,20 @@ int kmag_recording_hook(struct kmag_recording *rec)
 	if (!err && rec->chains)
 		err = kmag_handoffs_attach(rec);
 	err = err ?: kmag_register(rec);
-	rec->hooked = !err;
+	rec->attached = !err;
 	if (err)
 		kmag_recording_detach(rec);
 	return err;
 }
 
-/* Make way for the other recording. Counting must have stopped. The ops stays registered. */
+/* Undo kmag_recording_hook(), but leave the ops registered. Counting must have stopped. */
 void kmag_recording_detach(struct kmag_recording *rec)
 {
 	kmag_probes_detach(&rec->probes);
-	if (rec->hooked) {
-		kmag_recording_check_hook(rec);
+	kmag_recording_check_hook(rec);
+	if (rec->attached)
 		kmag_livepatch_update(NULL);
-	}
-	rec->hooked = false;
+	rec->attached = false;
 	kmag_cpus_detach(rec);
 }
 
@@ -189,7 +188,7 @@ int kmag_recording_start(struct kmag_recording *rec)
 	lockdep_assert_held(&kmag_lock);
 
 	err = kmag_check_lockdown();
-	if (!err && !rec->hooked)
+	if (!err && !rec->attached)
 		err = kmag_recording_hook(rec);
 	if (err || rec->counting)
 		return err;

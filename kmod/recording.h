@@ -19,7 +19,10 @@
  */
 extern struct mutex kmag_lock;
 
-/* The parameters' and the device's. At most one of them is hooked, and one registered. */
+/*
+ * The parameters' and the device's. At most one of them is attached, and at most one is
+ * registered. These can be different ones; see kmag_register().
+ */
 extern struct list_head kmag_recordings;
 
 struct kmag_cpu {
@@ -48,10 +51,10 @@ struct kmag_recording {
 	atomic_t missed_cpus; /* times that one came up and found no memory */
 	struct kmag_budget budget; /* the last that was asked for */
 	struct ftrace_ops ops;
-	struct kmag_probes probes; /* attached while it is hooked */
+	struct kmag_probes probes; /* set while it is @attached */
 	struct kmag_chains *chains; /* like the tables, from the first start */
 	bool registered; /* ftrace calls @ops */
-	bool hooked; /* ready to count, through its own @ops or the other recording's */
+	bool attached; /* ready to count: it has its probes and CPUs, and some ops is registered */
 	bool stuck; /* some hook could not be removed, so this is never freed */
 	bool counting;
 	u64 started_ns;

@@ -43,6 +43,9 @@ if $if_changed; then
 	# Before the build, so that an edit during it counts as a change.
 	inputs=$(echo "$@" && fingerprint "${sources[@]}")
 	! cksum "$out"/*.ko - <<<"$inputs" 2>/dev/null | cmp -s - "$out/.built" || exit 0
+	# Kbuild would miss a source that was replaced by one with an earlier date, as by a package.
+	[ -z "$(find -L "${sources[@]}" -type f -cnewer "$out/.built" ! -newer "$out/.built" 2>/dev/null)" ] ||
+		find "$out" -name '*.o' -delete
 	say "running kbuild in $out"
 fi
 

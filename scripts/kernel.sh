@@ -124,9 +124,12 @@ ensure_debug()
 	if [ ! -d "$dir" ]; then
 		fetch_debug "$(readlink "$kernels/$series")"
 	elif [ "$(cat "$dir/.modules" 2>/dev/null)" != "${debug_modules[*]}" ]; then
-		# In a process of its own, so that a machine that is offline can go on without.
-		(fetch_debug "$(readlink "$kernels/$series")") &
-		wait $! || say "going on with the debug files at hand, which lack some modules"
+		# A machine that is offline goes on. Before "||", bash would ignore errexit.
+		set +e
+		(set -e && fetch_debug "$(readlink "$kernels/$series")")
+		# shellcheck disable=SC2181
+		[ $? = 0 ] || say "going on with the debug files at hand, which lack some modules"
+		set -e
 	fi
 }
 

@@ -42,7 +42,7 @@ carry()
 	} | sort -u | xargs -d '\n' cp -rL --parents -t "$1"
 }
 
-# A saved guest holds its initramfs, so nothing in it is of one command.
+# A saved guest holds its initramfs, so that must not depend on the command.
 make_initramfs()
 {
 	local root=$work/initramfs module n=10
@@ -73,20 +73,23 @@ make_disk()
 # write_command DIR COMMAND...: all that the guest learns of this run. vm-init.sh reads it.
 write_command()
 {
-	local size
-
 	mkdir -p "$1"
 	ln -s "$(realpath "$kernel/lib/modules/$release")" "$1/modules"
 	[ ! -e "$kernel/userland" ] || ln -s "$(realpath "$kernel/userland/usr")" "$1/usr"
 	{
 		printf 'export KMAG_OUT=/run/kmag KMAG_CACHE=%q PATH=%q HOME=%q\n' \
 			"$KMAG_CACHE" "$PATH" "${HOME:-/}"
-		[ "$input" != none ] || echo 'exec </dev/null'
-		if [ "$input" = terminal ]; then
-			read -ra size < <(stty size)
-			printf 'export TERM=%q\nstty rows %d cols %d\n' "${TERM:-dumb}" "${size[@]}"
+		case $input in
+		none) echo 'exec </dev/null' ;;
+		# To open /dev/stdin would hang on the guest's named pipe, once its writer has gone.
+		pipe) echo 'exec < <(exec cat)' ;;
+		terminal)
+			terminal_size=$(stty size)
+			printf 'export TERM=%q\nstty rows %d cols %d\n' "${TERM:-dumb}" \
+				"${terminal_size% *}" "${terminal_size#* }"
 			[ -t 2 ] || echo 'exec 2>/run/guest/stderr'
-		fi
+			;;
+		esac
 		printf 'cd %q 2>/dev/null || echo %q >&2\n' "$PWD" \
 			"kmag: the guest has a $PWD of its own, or none, so the command starts in /"
 		printf 'echo $$ >/run/guest/pid\nexec'

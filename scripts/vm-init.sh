@@ -50,7 +50,7 @@ boot()
 		mount -t "${optional%:*}" none "$OWN/sys/${optional#*:}" || true
 	done
 	cp /busybox $OWN/run/guest
-	# A port can be open only once, and /dev/stdout opens its file again.
+	# The command writes to pipes, since a port can be open only once and so not as /dev/stdout.
 	mkfifo $OWN/run/guest/stdout $OWN/run/guest/stderr
 	mount -t tmpfs -o mode=755 tmpfs /upper
 	mkdir /upper/files /upper/work /upper/usr /upper/usr-work
@@ -89,8 +89,10 @@ mount_root()
 		mount -o move $OWN/$dir /root/$dir
 	done
 	# Inside the root, since /lib may be a link. This covers the host's modules of that release.
+	# The guest cannot see them if it carries its files, or if they lie in the host's /run or /dev.
 	# shellcheck disable=SC2016 # for the inner shell
-	[ -d /carried ] || chroot /root /run/guest/busybox sh -ec '
+	chroot /root /run/guest/busybox sh -ec '
+		[ -d /run/guest/modules/ ] || exit 0
 		dir=/lib/modules/$(uname -r)
 		mkdir -p "$dir"
 		mount -o bind /run/guest/modules/ "$dir"'
@@ -101,13 +103,11 @@ obey_host()
 	while :; do
 		# A sleep of the guest ends the read.
 		read -r message rows columns <&3 || sleep 1
+		until [ -s /root/run/guest/pid ]; do
+			sleep 0.1
+		done
 		case $message in
-		stop)
-			until [ -s /root/run/guest/pid ]; do
-				sleep 0.1
-			done
-			kill "$(cat /root/run/guest/pid)"
-			;;
+		stop) kill "$(cat /root/run/guest/pid)" ;;
 		size) stty -F /root/dev/pts/0 rows "$rows" cols "$columns" ;;
 		esac || true
 	done
@@ -164,7 +164,7 @@ mkfifo /stdin
 cat "${PORT}4" >/stdin &
 
 status=0
-# In a subshell, where no child's end interrupts the opening of a pipe.
+# In a subshell, since here a SIGCHLD would make the opening of a pipe fail with EINTR.
 (run_command </stdin >/root/run/guest/stdout 2>/root/run/guest/stderr 3>&-) || status=$?
 
 [ ! -d /carried ] || remount_out

@@ -62,11 +62,11 @@ end_output()
 
 relay_terminal_size()
 {
-	local size told=
+	local size
 
-	while size=$(stty size); do
-		[ "$size" = "${told:-$size}" ] || tell_guest "size $size"
-		told=$size
+	while kill -0 $$ && size=$(stty size); do
+		[ "$size" = "$terminal_size" ] || tell_guest "size $size"
+		terminal_size=$size
 		sleep 0.5
 	done
 }
@@ -74,16 +74,18 @@ relay_terminal_size()
 # QEMU reads from the pipe that is open as descriptor 5, and passes its end on to the guest.
 begin_input()
 {
-	if [ "$input" = terminal ]; then
+	if [ "$input" != none ] && [ -t 0 ]; then
 		terminal_modes=$(stty -g)
+		# Ctrl-Z would stop kmag alone, and the keys for the shell would go on to the guest.
+		stty susp undef
+	fi
+	if [ "$input" = terminal ]; then
 		# The guest's terminal acts on all keys but Ctrl-\, by which a guest that hangs is ended.
-		stty raw -echo -iexten isig intr undef susp undef
-		relay_terminal_size <&0 3>&- 4>&- 5>&- 2>/dev/null &
-		helpers+=($!)
+		stty raw -echo -iexten isig intr undef
+		relay_terminal_size <&0 >/dev/null 2>&1 3>&- 4>&- 5>&- &
 	fi
 	if [ "$input" != none ]; then
 		setpriv --pdeathsig KILL cat <&0 >&5 3>&- 4>&- 2>/dev/null &
-		helpers+=($!)
 	fi
 	exec 5>&-
 }

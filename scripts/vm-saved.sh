@@ -51,6 +51,15 @@ discard_saved_guest()
 	rm -f "$1" 2>/dev/null || true
 }
 
+await_resume()
+{
+	while qmp query-status; do
+		[[ $qmp_reply == *inmigrate* ]] || return 0
+		sleep 0.01
+	done
+	return 1
+}
+
 # migrate_to FILE: leaves the guest stopped. QEMU has $STATE_PIPE in its environment.
 migrate_to()
 {

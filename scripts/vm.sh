@@ -89,8 +89,7 @@ done
 clean_up()
 {
 	restore_terminal
-	# shellcheck disable=SC2086 # a number, or nothing
-	kill $qemu_pid "${helpers[@]}" 2>/dev/null || true
+	[ -z "$qemu_pid" ] || kill "$qemu_pid" 2>/dev/null || true
 	rm -rf "${unfinished[@]}"
 }
 
@@ -118,7 +117,7 @@ start_qemu()
 	local disk=()
 
 	[ ! -e "$work/disk" ] ||
-		disk=(-drive "file=${work//,/,,}/disk,format=raw,if=virtio,cache=unsafe")
+		disk=(-drive "file=${work//,/,,}/disk,format=raw,if=virtio,cache=unsafe,werror=report")
 	rm -f "$work"/{control,qmp}.{in,out}
 	mkfifo "$work"/{control,qmp}.{in,out}
 	setpriv --pdeathsig TERM timeout "$timeout" "$qemu" "${hardware[@]}" \
@@ -178,8 +177,8 @@ resume_guest()
 	saved=$(find_saved_guest "$key")
 	[ -n "$saved" ] || return 1
 	say "resuming a saved guest of Linux $release"
-	# From a descriptor, since another run may trim the cache meanwhile.
-	{ start_qemu -incoming fd:8 8<"$saved"; } 2>/dev/null && start_command && return
+	# shellcheck disable=SC2016 # for QEMU's shell
+	SAVED_GUEST=$saved start_qemu -incoming 'exec:cat "$SAVED_GUEST"' && await_resume && start_command && return
 	kill "$qemu_pid" 2>/dev/null || true
 	await_qemu
 	discard_saved_guest "$saved" "did not resume"
@@ -251,7 +250,7 @@ explain_death()
 
 work=$(mktemp -d)
 out=${out:-$work/out}
-qemu_pid='' helpers=() unfinished=("$work" "$out/.guest")
+qemu_pid='' unfinished=("$work" "$out/.guest")
 export STATE_PIPE=$work/state
 trap clean_up EXIT
 trap 'exit 130' INT TERM

@@ -25,7 +25,7 @@ static __always_inline unsigned long kmag_entry_ip(const struct kmag_entry *entr
 void kmag_direct_trampoline(void);
 void kmag_walk_trampoline(void);
 
-extern unsigned long kmag_direct_mask; /* that of the hooked recording's tables */
+extern unsigned long kmag_direct_mask; /* of the tables; set when an ops is registered */
 
 void kmag_direct_miss(const struct kmag_entry *entry);
 void kmag_direct_yield(const struct kmag_entry *entry);

@@ -83,3 +83,25 @@ test_stale_breakpoint_is_told_from_a_real_one()
 	BYTE=cc exits 1 "${vm[@]}"
 	has err "the guest died; its console"
 }
+
+# build_answer: a module whose description is ANSWER, from answer.h.
+build_answer()
+{
+	exits 0 "$TOP/scripts/kbuild.sh" --if-changed "$("$TOP/scripts/kernel.sh" "${SERIES%% *}")/build" module Kbuild m.c answer.h
+}
+
+test_kbuild_runs_only_after_a_change()
+{
+	echo 'obj-m := m.o' >Kbuild
+	printf '%s\n' '#include <linux/module.h>' 'MODULE_LICENSE("GPL");' '#include "answer.h"' 'MODULE_DESCRIPTION(ANSWER);' >m.c
+	echo '#define ANSWER "first"' >answer.h
+	build_answer
+	has err kbuild
+	build_answer
+	lacks err kbuild
+
+	echo '#define ANSWER "second"' >answer.h
+	touch -d 2001-01-01 answer.h
+	build_answer
+	has module/m.ko description=second
+}

@@ -156,6 +156,10 @@ guest_narrowing()
 	record --module kmag_fixture --filter second.c --debug-dir /run/lab -- "${run[@]}"
 	same "$(calls snap s_next) $(total snap calls)" "5 6"
 
+	# As the host of --vm hands them over.
+	echo "s_next kmag_fixture 0 abcd" >by-path
+	refuses 1 "kmag_fixture is of another build (abcd)" record --module kmag_fixture --filter second.c --by-path by-path -- true
+
 	record --module kmag_twin --filter twin.c --debug-dir /run/lab -- sh -c 'rmmod kmag_twin; insmod /run/lab/kmag_twin.ko'
 	has snap "# warning 1 modules that loaded meanwhile may not be hooked"
 

@@ -311,6 +311,20 @@ with_failing_allocations()
 	unload
 }
 
+# by_borrowed_hook PARAMETER ARGUMENT...: the device counts through the paused hook of the
+# parameters, which then count again.
+by_borrowed_hook()
+{
+	load kmag "$1"
+	echo 0 >"$PARAMETERS/enable"
+	by_record "${@:2}"
+	echo 1 >"$PARAMETERS/reset"
+	echo 1 >"$PARAMETERS/enable"
+	known_calls
+	cat "$EDGES" >snap
+	exact
+}
+
 # Injected failures make vmalloc print a trace, and that alone is expected.
 check_log()
 {
@@ -375,6 +389,8 @@ rounds=(
 	"by_wide_trace sock"
 	"by_wide_trace lines"
 	"by_killed_tracer"
+	"by_borrowed_hook chains=1 --chains"
+	"directly by_borrowed_hook chains=0"
 )
 for ((round = first; SECONDS < deadline || round < ${#rounds[@]}; round++)); do
 	read -ra words <<<"${rounds[round % ${#rounds[@]}]}"

@@ -5,8 +5,10 @@
 
 test_input_arrives_whole()
 {
+	# Its end is there before the command starts.
+	same "$(echo short | "$KMAG" record --vm -- cat /dev/stdin)" short
 	head -c 3000000 /dev/urandom >data
-	"$KMAG" record --vm -- cat <data >copy
+	"$KMAG" record --vm -- cat /dev/stdin <data >copy
 	cmp data copy
 }
 
@@ -67,7 +69,7 @@ test_keys_that_stop_a_recording()
 		has "${key#*:}" "# stop-reason kmag got SIG${key#*:}"
 	done
 
-	# A background job leaves the terminal to the shell.
-	enter 'kmag record --vm -- sh -c "tty; cat" & wait; echo ended-$?' ended-0
-	has screen "not a tty"
+	# A background job leaves the keys to the shell, and a pipeline to its pager.
+	enter 'kmag record --vm -- cat & wait; echo background-$?' background-0
+	enter 'kmag record --vm -- cat | cat; echo pipeline-$?' pipeline-0
 }

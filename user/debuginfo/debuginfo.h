@@ -15,6 +15,7 @@ struct mapped_function {
 	const char *name;
 	const char *file;
 	struct location entry;
+	const char *build_id; /* of its debug file, or NULL */
 };
 
 typedef VEC(struct mapped_function) function_map;

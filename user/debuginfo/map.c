@@ -21,7 +21,7 @@ static int map_file(struct debug_file *file, u32 object, void *context)
 		if (query->frames.nr && query->frames.at->defined.file &&
 		    debug_file_locate(file, query->address, &entry))
 			vec_push(map, { intern(file->symbols.at[query->id].name),
-					query->frames.at->defined.file, entry });
+					query->frames.at->defined.file, entry, file->build_id });
 	}
 	queries_free(&queries);
 	return 0;

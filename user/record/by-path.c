@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "profile/select.h"
 #include "record/by-path.h"
+#include "record/identity.h"
 #include "util/error.h"
 #include "util/intern.h"
 #include "util/outfile.h"
@@ -24,7 +25,7 @@ int by_path_find(placed_list *list, const struct profile *kernel, bool with_vmli
 		if (!function->entry.init && path_matches(paths, function->file))
 			vec_push(list,
 				 { function->name, kernel->objects.at[function->entry.object].name,
-				   function->entry.offset });
+				   function->entry.offset, function->build_id ?: NO_BUILD_ID });
 	vec_free(&map);
 	if (err)
 		return fail("--filter needs source files, but there is %s", last_error());
@@ -38,20 +39,44 @@ int by_path_write(const placed_list *list, const char *path)
 	if (outfile_open(&file, path, OUTFILE_INTERNAL))
 		return -1;
 	vec_for_each(function, list)
-		fprintf(file.stream, "%s %s %lld\n", function->name, function->module,
-			(long long)function->offset);
+		fprintf(file.stream, "%s %s %lld %s\n", function->name, function->module,
+			(long long)function->offset, function->build_id);
 	return outfile_commit(&file);
 }
 
+/* The host could choose the debug files only by their release and their names. */
+static int check_builds(const placed_list *list)
+{
+	struct profile running = {};
+	int err = 0;
+
+	vec_for_each(function, list)
+		profile_object(&running, function->module, 1);
+	identify_objects(&running);
+	vec_for_each(function, list) {
+		u32 id = profile_object(&running, function->module, 1);
+		const char *build_id = running.objects.at[id].build_id;
+
+		if (!err && build_id && build_id != function->build_id)
+			err = fail(
+				"--filter needs source files, but the debug file of %s is of another build (%s) than is running (%s); build the kernel again, or give --debug-dir DIR",
+				function->module, function->build_id, build_id);
+	}
+	profile_free(&running);
+	return err;
+}
+
+/* For the running kernel. */
 int by_path_read(placed_list *list, const char *path)
 {
 	FILE *file = fopen(path, "re");
-	char name[1024], module[256], offset[32];
+	char name[1024], module[256], offset[32], build_id[256];
 
 	if (!file)
 		return fail("cannot read %s: %m", path);
-	while (fscanf(file, "%1023s %255s %31s", name, module, offset) == 3)
-		vec_push(list, { intern(name), intern(module), strtoll(offset, NULL, 10) });
+	while (fscanf(file, "%1023s %255s %31s %255s", name, module, offset, build_id) == 4)
+		vec_push(list, { intern(name), intern(module), strtoll(offset, NULL, 10),
+				 intern(build_id) });
 	fclose(file);
-	return 0;
+	return check_builds(list);
 }

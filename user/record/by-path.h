@@ -8,10 +8,13 @@
 
 #include "debuginfo/debuginfo.h"
 
+#define NO_BUILD_ID "-"
+
 struct placed_function {
 	const char *name;
 	const char *module;
 	s64 offset; /* as in struct location */
+	const char *build_id; /* for which @offset holds; NO_BUILD_ID if that is not known */
 };
 
 typedef VEC(struct placed_function) placed_list;

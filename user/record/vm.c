@@ -104,7 +104,8 @@ void guest_add_objects(const struct guest *guest, struct profile *kernel)
 
 /*
  * Use a guest that has hooked all functions in the way that @setup needs; see
- * kmag_hooks_are_alike(). Its module's own tables go unused, and so are the smallest.
+ * kmag_hooks_are_alike(). The tables of the module's parameters go unused, so they are as
+ * small as the engine allows.
  */
 void guest_keep_hooked(struct guest *guest, const struct recorder_setup *setup)
 {
@@ -117,15 +118,23 @@ void guest_keep_hooked(struct guest *guest, const struct recorder_setup *setup)
 		guest->parameters = internf("entries=%u", KMAG_ENTRIES_MIN);
 }
 
-/* For vm.sh. The script has no job control, so as a background job it would take the shell's keys. */
+/*
+ * For vm.sh, which reads ahead for the command. It has a session of its own and so gets no
+ * SIGTTIN: it must not read a terminal whose keys may be for the shell, or for "| less".
+ */
 static const char *input_kind(const struct guest *guest)
 {
-	pid_t foreground = tcgetpgrp(STDIN_FILENO);
 	int output = guest->command_flags & COMMAND_TO_STDERR ? STDERR_FILENO : STDOUT_FILENO;
+	pid_t foreground = tcgetpgrp(STDIN_FILENO);
+	struct stat status;
 
 	if (!guest->program || (foreground >= 0 && foreground != getpgrp()))
 		return "none";
-	return isatty(STDIN_FILENO) && isatty(output) ? "terminal" : "pipe";
+	if (!isatty(STDIN_FILENO))
+		return "pipe";
+	if (isatty(output))
+		return "terminal";
+	return !fstat(output, &status) && S_ISFIFO(status.st_mode) ? "none" : "pipe";
 }
 
 /*
