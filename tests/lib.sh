@@ -214,9 +214,9 @@ intervals_add_up()
 {
 	same "$(awk '
 		/^[0-9]/ { calls = $1; $1 = ""; left[$0] += calls }
+		$2 == "interval-ns" { has_intervals = 1 }
 		$1 == "series" { id = $2; $1 = $2 = ""; edge[id] = substr($0, 2) }
 		$1 == "interval" {
-			intervals++
 			for (i = 4; i <= NF; i++) {
 				split($i, gain, ":")
 				left[edge[gain[1]]] -= gain[2]
@@ -226,7 +226,7 @@ intervals_add_up()
 			for (e in left)
 				if (left[e])
 					print e, left[e]
-			print (intervals > 0)
+			print has_intervals
 		}' "$1" | head -n 5)" 1
 }
 
