@@ -46,7 +46,7 @@ if $if_changed; then
 	# Kbuild would miss a source that was replaced by one with an earlier date, as by a package.
 	[ -z "$(find -L "${sources[@]}" -type f -cnewer "$out/.built" ! -newer "$out/.built" 2>/dev/null)" ] ||
 		find "$out" -name '*.o' -delete
-	say "running kbuild in $out"
+	say "building the kernel module in $out"
 fi
 
 mkdir -p "$out"

@@ -131,7 +131,7 @@ start_qemu()
 		-device virtserialport,chardev=stdout,nr=1 -device virtserialport,chardev=stderr,nr=2 \
 		-device virtserialport,chardev=control,nr=3 -device virtserialport,chardev=stdin,nr=4 \
 		-virtfs local,path=/,mount_tag=host,security_model=none,readonly=on,multidevs=remap \
-		-virtfs "local,path=${out//,/,,},mount_tag=out,security_model=none" "$@" \
+		-virtfs "local,path=${out//,/,,},mount_tag=out,security_model=none" "${more[@]}" "$@" \
 		<"$work/stdin" >/dev/null 5>&- 6>"$work/control.out" 7>"$work/qmp.out" &
 	qemu_pid=$!
 	exec 6<"$work/control.out" 7<"$work/qmp.out"
@@ -260,14 +260,14 @@ write_command "$out/.guest" "$@"
 [ ${#carried[@]} -gt 0 ] || [ -n "$(kernel_lacks "$kernel" "${DISK_OPTIONS[@]}")" ] || make_disk
 mapfile -t modules < <(guest_modules "$kernel")
 choose_accelerator
-hardware=(-machine "$machine" "${accel[@]}" -smp "$cpus" -m "$memory" "${more[@]}"
+hardware=(-machine "$machine" "${accel[@]}" -smp "$cpus" -m "$memory"
 	-append "console=$console loglevel=5 panic=-1 oops=panic $append")
 
 begin_output
 mkfifo "$work/stdin"
 exec 5<>"$work/stdin"
 if $resume; then
-	key=$(guest_key "${hardware[@]}")
+	key=$(guest_key "${hardware[@]}" "${more[@]}")
 	resume_guest || boot_guest
 else
 	boot_guest

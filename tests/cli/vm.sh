@@ -96,9 +96,9 @@ test_kbuild_runs_only_after_a_change()
 	printf '%s\n' '#include <linux/module.h>' 'MODULE_LICENSE("GPL");' '#include "answer.h"' 'MODULE_DESCRIPTION(ANSWER);' >m.c
 	echo '#define ANSWER "first"' >answer.h
 	build_answer
-	has err kbuild
+	has err building
 	build_answer
-	lacks err kbuild
+	lacks err building
 
 	echo '#define ANSWER "second"' >answer.h
 	touch -d 2001-01-01 answer.h

@@ -31,6 +31,11 @@ guest_every_call_on_every_cpu()
 	echo 1 >"$PARAMETERS/enable"
 	fixture 1 calls 3
 	same "$(calls snap fix_leaf) $(calls "$EDGES" fix_leaf)" "70 5000003"
+
+	# A recording of fewer functions cannot.
+	echo 0 >"$PARAMETERS/enable"
+	record --function fix_leaf -- workload tell 1 "$FIXTURE/run" "calls 70"
+	same "$(total snap calls)" 70
 }
 
 guest_smallest_table()

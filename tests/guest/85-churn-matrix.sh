@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # shellcheck shell=bash disable=SC2153
-# A short stress of reset and unload, for the kernels that "make stress" does not run.
+# A short stress of reset, unload and changes of hook, for the kernels that "make stress" does not run.
 
 CHURN_FUNCTIONS='fix_*,tcp_*,*sched*,vfs_*,seq_*'
 
@@ -26,4 +26,17 @@ guest_reset_and_unload()
 		wait_until rmmod kmag 2>/dev/null
 	done
 	kill -0 $!
+}
+
+# Were the paused hook borrowed, there would be no chains, or the wrong size of table.
+guest_a_hook_of_another_kind_is_not_borrowed()
+{
+	load kmag engine=direct entries=16
+	echo 0 >"$PARAMETERS/enable"
+	record --engine direct -- workload getppid 100
+	same "$(getppids snap) $(total snap dropped)" "100 0"
+	echo 1 >"$PARAMETERS/enable"
+	echo 0 >"$PARAMETERS/enable"
+	record --chains -- workload getppid 100
+	chains_add_up snap
 }

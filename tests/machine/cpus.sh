@@ -63,7 +63,7 @@ prepare_a_wide_trace_fits_or_is_refused_with_its_size()
 
 guest_a_wide_trace_fits_or_is_refused_with_its_size()
 {
-	local plan=$PREPARED/$CASE/plan
+	local plan=$PREPARED/a_wide_trace_fits_or_is_refused_with_its_size/plan
 
 	could_grow
 	if kmag trace --ko /run/lab/kmag.ko --no-resolve -o snap --plan "$plan" -- workload tcp 5 2>err; then

@@ -71,7 +71,7 @@ test_ten_runs_in_a_row()
 		sed -n '2s/ .*//p' out >>uuids
 	done
 	has err "resuming a saved guest"
-	lacks err booting kbuild hooking
+	lacks err booting building hooking
 	same "$(sort -u uuids | wc -l)" 10
 }
 
