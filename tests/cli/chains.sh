@@ -122,3 +122,11 @@ test_broken_chains_are_refused()
 	sed 's/^chain 2 1 2 /chain 2 1 9 /' good >stray
 	refuses 1 "there is no pair 9" kmag report stray
 }
+
+test_a_handoff_has_the_context_of_its_pair()
+{
+	local file=$TOP/tests/traces/snapshot/all-rows
+
+	same "$(rows 2-4,9 "$file" --by edge --context softirq | matches handoff)" "b c handoff 1"
+	same "$(rows 2-4,9 "$file" --by edge --context task,nmi | matches handoff)" ""
+}

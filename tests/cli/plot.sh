@@ -176,3 +176,12 @@ test_pictures_can_be_drawn_again()
 		kmag-plot --flame again.svg
 	done
 }
+
+test_bars_and_tooltips_have_the_counts()
+{
+	sample >kmag.snap
+	kmag plot -o graph.dot --histogram bars.gp
+	same "$(sed -n '/^plot /,/^e$/p' bars.gp | awk '/^[0-9]/ { print $2 }' | xargs)" "307 100 100 5"
+	same "$(gvpr 'E { print(tooltip) }' graph.dot | sort -n | xargs -d '\n')" \
+		"5 calls 7 calls 100 calls 100 calls 300 calls"
+}
