@@ -20,7 +20,7 @@ die()
 trim_cache()
 (
 	cd "$1" || exit
-	# shellcheck disable=SC2012 # the names are kmag's own
+	# shellcheck disable=SC2011 # the names are kmag's own
 	ls -t | xargs -r du -sk 2>/dev/null |
 		awk -v most=$(($2 * 1024)) '(kib += $1) > most && NR > 1 { print $2 }' | xargs rm -rf || true
 )

@@ -19,6 +19,7 @@ dir=$1 input=$2 parameters=$3
 kdir=$(realpath "$dir/kernel/build")
 module=$KMAG_CACHE/modules/$(echo "$kdir $top" | cksum | cut -d ' ' -f 1)
 mkdir -p "$module" "$dir/setup"
+# shellcheck disable=SC2094 # the directory is its own lock
 (
 	flock 9
 	touch "$module"

@@ -86,6 +86,7 @@ for tool in "$qemu" "$busybox" cpio modprobe mkfs.ext4; do
 		die "$tool is missing; install it with: $scripts/deps.sh $packages"
 done
 
+# shellcheck disable=SC2317 # a trap
 clean_up()
 {
 	restore_terminal

@@ -23,18 +23,19 @@ note_failure()
 }
 
 # run_case LABEL DIR COMMAND...: run it in a subshell in DIR, and print "ok", "not ok" or "skip".
-# That word is left in $VERDICT. A case fails if anything was written to the file $FAILURES.
+# That word is left in $VERDICT. A case fails if the file $FAILURES has been made.
 # Never call this in a condition or before ||: bash would then ignore every failed step.
+# shellcheck disable=SC2034 # VERDICT
 run_case()
 {
-	local label=$1 dir=$2 log status start=$SECONDS
+	local label=$1 dir=$2 status start=$SECONDS
 
 	shift 2
 	mkdir -p "$dir"
 	[[ $dir == /* ]] || dir=$PWD/$dir
-	log=$dir.log
+	local log=$dir.log FAILURES=$dir.failures
 	(
-		FAILURES=$dir.failures CASE_PID=$BASHPID
+		CASE_PID=$BASHPID
 		set -eE -o pipefail
 		shopt -s inherit_errexit
 		trap 'note_failure $?' ERR
@@ -44,8 +45,8 @@ run_case()
 		"$@"
 	) >"$log" 2>&1 </dev/null
 	status=$?
-	if [ -e "$dir.failures" ]; then
-		cat "$dir.failures" >>"$log"
+	if [ -e "$FAILURES" ]; then
+		cat "$FAILURES" >>"$log"
 		status=1
 	fi
 	if [ $status = 0 ]; then
@@ -65,7 +66,8 @@ run_case()
 # The case fails also where the status is ignored, as it is throughout a condition.
 fail()
 {
-	echo "$*" >>"${FAILURES:-/dev/stderr}"
+	echo "$*" >&2
+	: >>"${FAILURES:-/dev/null}"
 	return 1
 }
 

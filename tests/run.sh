@@ -32,7 +32,7 @@ kernels_for()
 {
 	case ${MATRIX:+matrix}:$1 in
 	:*-matrix.sh) ;;
-	matrix:*/guest/* | */accuracy/* | *-three-lines.sh) echo "$SERIES" ;;
+	matrix:*/guest/* | */accuracy/* | *-three-lines.sh) echo "${SERIES:?}" ;;
 	*/guest/*) echo "${SERIES%% *}" ;;
 	*) echo - ;;
 	esac

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0-only
-# shellcheck shell=bash disable=SC2016
+# shellcheck shell=bash disable=SC2016,SC2153
 # Every count, against the kernel's function tracer.
 
 # Both watch CPU 1 between two moments at which it makes no call.

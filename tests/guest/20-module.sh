@@ -78,7 +78,7 @@ guest_enable_and_reset()
 	echo 1 >"$PARAMETERS/reset"
 	fixture 1 calls 3
 	same "$(total "$EDGES" calls) $(stat_of 0 edges)" "3 0"
-	same "$(cd "$PARAMETERS"; find . -perm /222 -type f | sort | xargs)" "./enable ./reset"
+	same "$(find "$PARAMETERS" -perm /222 -type f -printf '%f\n' | sort | xargs)" "enable reset"
 }
 
 guest_65000_edges()

@@ -68,7 +68,7 @@ host_places_of_debug_files()
 		ln -s "$VMLINUX" "root/$place"
 		same "$(rows 3 "$WHOLE" --function tcp_sendmsg --debug-dir root)" net/ipv4/tcp.c
 	done
-	same "$(cd root; rows 3 "../$WHOLE" --function tcp_sendmsg)" net/ipv4/tcp.c
+	same "$(cd root || fail; rows 3 "../$WHOLE" --function tcp_sendmsg)" net/ipv4/tcp.c
 	same "$(rows 3 "$WHOLE" --function tcp_sendmsg --vmlinux "$VMLINUX")" net/ipv4/tcp.c
 }
 

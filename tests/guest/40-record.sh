@@ -240,7 +240,7 @@ guest_failures_lose_nothing()
 
 tracing_state()
 {
-	(cd "$TRACING"; cat current_tracer set_ftrace_filter kprobe_events events/kprobes/enable tracing_on enabled_functions)
+	cat "$TRACING"/{current_tracer,set_ftrace_filter,kprobe_events,events/kprobes/enable,tracing_on,enabled_functions}
 }
 
 guest_killed_beside_other_tracers()

@@ -99,7 +99,7 @@ guest_a_trace_survives_hibernation()
 guest_a_trace_allows_kexec()
 {
 	! grep -qw second_kernel /proc/cmdline || return 0
-	(cd /proc/1/root; find busybox init modules carried | cpio --quiet -o -H newc) >/run/initrd
+	(cd /proc/1/root || fail; find busybox init modules carried | cpio --quiet -o -H newc) >/run/initrd
 	kexec -l "$KERNEL/vmlinuz" --initrd /run/initrd --reuse-cmdline --append second_kernel
 	start_tracing --plan "$PREPARED/sleep.plan"
 	kexec -e
