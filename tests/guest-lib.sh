@@ -7,7 +7,7 @@ EDGES=/sys/kernel/debug/kmag/edges STATS=/sys/kernel/debug/kmag/stats
 # shellcheck disable=SC2034
 PARAMETERS=/sys/module/kmag/parameters TRACING=/sys/kernel/tracing
 FIXTURE=/sys/kernel/debug/kmag_fixture
-# A test makes this file if kmag can never be unloaded again.
+# The last test of a guest makes this file if kmag cannot be unloaded, or need not be.
 # shellcheck disable=SC2034
 PINNED=/run/pinned
 ENGINE=${ENGINE:-callback}

@@ -6,6 +6,8 @@
 . tests/lib.sh
 . tests/guest-lib.sh
 
+# Reading a locale's files would add half to the start of each program.
+LC_ALL=C
 enter_guest "build/lab/$SERIES_NOW"
 load kmag_fixture
 # shellcheck disable=SC1090
@@ -20,8 +22,9 @@ checked()
 	for module in kmag kmag_twin kmag_other; do
 		[ ! -d /sys/module/$module ] || [ -e "$PINNED" ] || rmmod $module
 	done
-	kernel_complaints >/run/complaints
-	[ ! -s /run/complaints ] || fail "$(dmesg | tail -n 35)"
+	dmesg >/run/log
+	[ ! -s /run/log ] || kernel_complaints >/run/log
+	[ ! -s /run/log ] || fail "$(dmesg | tail -n 35)"
 }
 
 for name in "${@:3}"; do

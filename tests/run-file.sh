@@ -75,7 +75,7 @@ run_guest_file()
 
 	use_kernel "$1" "$dir/prepared" || exit
 	run_cases prepare_ "prepare $1" "$PREPARED"
-	run_in_guests default mitigations=off
+	run_in_guests default "mitigations=off rcupdate.rcu_expedited=1"
 	[[ $name != *-again ]] || run_in_guests full preempt=full
 	touch "$dir/booted"
 	run_cases host_ "host $1" "$dir/default"

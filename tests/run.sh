@@ -88,7 +88,8 @@ run_jobs()
 	wait
 }
 
-# Guests leave a core idle now and then, so a few jobs that start none run beside them.
+# Guests leave a core idle now and then, so a few jobs that start none run beside them, at a
+# lower priority.
 run_all()
 {
 	local hosts=${JOBS:?} without_guest='^tests/(unit|cli)/'
@@ -97,6 +98,7 @@ run_all()
 	if grep -qvE "$without_guest" $results/jobs; then
 		grep -vE "$without_guest" $results/jobs | run_jobs "$JOBS" &
 		hosts=$(((JOBS + 1) / 2))
+		renice -n 7 $BASHPID >/dev/null
 	fi
 	grep -E "$without_guest" $results/jobs | run_jobs "$hosts"
 	wait

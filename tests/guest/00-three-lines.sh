@@ -10,6 +10,7 @@ guest_three_lines()
 	taskset -p 1 $BASHPID >/dev/null
 	workload tcp 3000
 	cat "$EDGES" >snap
+	: >"$PINNED"
 }
 
 host_three_lines()

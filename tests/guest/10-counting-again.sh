@@ -41,7 +41,7 @@ guest_every_call_on_every_cpu()
 guest_smallest_table()
 {
 	prepare_parking
-	load kmag cpus=1 entries=16
+	load kmag cpus=1 entries=16 'functions=tcp_*,fix_*'
 	taskset -c 1 workload tcp 10
 	fixture 1 park 50000 &
 	wait_parked 1

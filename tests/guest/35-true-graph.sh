@@ -74,6 +74,7 @@ guest_direct_io()
 		taskset -c 1 workload reads 300 /run/mnt/file $kind
 		cat "$EDGES" >"${kind:-cached}"
 	done
+	: >"$PINNED"
 }
 
 host_direct_io()

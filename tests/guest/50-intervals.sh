@@ -45,9 +45,16 @@ host_slow_reader()
 	has out "the reader fell behind"
 }
 
+# Calls for top to show, in the background. They yield to all else, which keeps the emulator quick.
+start_calls()
+{
+	taskset -p 1 $BASHPID >/dev/null
+	nice -n 10 workload tell 100000000 "$FIXTURE/run" names &
+}
+
 guest_top_in_batch()
 {
-	workload tell 100000000 "$FIXTURE/run" names &
+	start_calls
 	kmag top --ko /run/lab/kmag.ko --module kmag_fixture --interval 300ms --count 3 --limit 2 >out
 	kill $!
 	same "$(grep -c '^# .* calls/s' out)" 3
@@ -58,7 +65,8 @@ guest_top_in_batch()
 
 guest_top_in_a_terminal()
 {
-	workload tell 100000000 "$FIXTURE/run" names &
+	LC_ALL=C.UTF-8
+	start_calls
 	BUSY=$!
 	trap 'kill $BUSY; terminal kill-server' EXIT
 	terminal new-session -d -x 100 -y 24 \

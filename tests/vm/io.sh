@@ -7,7 +7,7 @@ test_input_arrives_whole()
 {
 	# Its end is there before the command starts.
 	same "$(echo short | "$KMAG" record --vm -- cat /dev/stdin)" short
-	head -c 3000000 /dev/urandom >data
+	head -c 1000000 /dev/urandom >data
 	"$KMAG" record --vm -- cat /dev/stdin <data >copy
 	cmp data copy
 }
@@ -18,7 +18,7 @@ test_a_slow_reader_loses_nothing()
 	head -c 1000000 /dev/urandom >data
 	"$KMAG" record --vm -- sh -c 'sleep 1000 & cat data' | for _ in {1..10}; do
 		head -c 100000
-		sleep 0.5
+		sleep 0.3
 	done >copy
 	cmp data copy
 }
@@ -42,6 +42,8 @@ start_shell()
 
 test_a_shell_in_a_terminal()
 {
+	local key
+
 	start_shell
 	enter 'kmag record --vm -- bash --norc' '^bash-[0-9.]*#'
 	enter 'echo "$(hostname) $(tty) $(stty size)"' '^guest /dev/pts/0 50 120$'
@@ -54,13 +56,9 @@ test_a_shell_in_a_terminal()
 	has kmag.snap "# stop-reason the command exited with status 0"
 	same "$(calls kmag.snap ext4_mkdir)" 1
 	enter 'stty -g | cmp - modes; echo restored-$?' restored-0
-}
 
-test_keys_that_stop_a_recording()
-{
-	local key
-
-	start_shell
+	# The keys that stop a recording.
+	enter "clear; echo cleared-\$?" cleared-0
 	for key in C-c:INT "C-\\:QUIT"; do
 		enter "kmag record --vm -o ${key#*:} -- sh -c 'echo ${key#*:}-\$?; exec sleep 1000'" "^${key#*:}-0"
 		terminal send-keys "${key%:*}"

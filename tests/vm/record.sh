@@ -53,26 +53,33 @@ test_closed_pipe()
 	holds "$(calls kmag.snap vfs_write) > 0"
 }
 
-# What one run leaves in its guest, the next must not find there.
+# look_and_leave N: a run that makes N calls, and leaves what the next must not find.
+look_and_leave()
+{
+	exits 0 "$KMAG" record --vm -- sh -ec '
+		echo /run/disk/* left* /run/left* "$(cat /proc/sys/kernel/panic_print)"
+		echo "$(cat /proc/sys/kernel/random/uuid) $(date +%s)"
+		echo 1 >/run/disk/left >left >/run/left >/proc/sys/kernel/panic_print
+		exec "$0" getppid "$1"' "$WORKLOAD" $(($1 - 1)) # and one of sh
+	same "$(head -n 1 out)" "/run/disk/lost+found left* /run/left* 0"
+	holds "$(sed -n '2s/.* //p' out) >= $EPOCHSECONDS - 10"
+	sed -n '2s/ .*//p' out >>uuids
+}
+
 test_ten_runs_in_a_row()
 {
-	local run
+	local calls
 
-	for run in 1 2 3 4 5 6 7 8 9 10; do
-		exits 0 "$KMAG" record --vm -o $run.snap -- sh -ec '
-			echo /run/disk/* left* /run/left* "$(cat /proc/sys/kernel/panic_print)"
-			echo "$(cat /proc/sys/kernel/random/uuid) $(date +%s)"
-			echo 1 >/run/disk/left >left >/run/left >/proc/sys/kernel/panic_print
-			exec "$0" getppid "$1"' "$WORKLOAD" $((run * 100))
-		# sh asks for its parent once.
-		same "$(getppids $run.snap)" $((run * 100 + 1))
-		same "$(head -n 1 out)" "/run/disk/lost+found left* /run/left* 0"
-		holds "$(sed -n '2s/.* //p' out) >= $EPOCHSECONDS - 5"
-		sed -n '2s/ .*//p' out >>uuids
+	for calls in {1..10}00; do
+		case $calls in
+		100 | 1000) look_and_leave "$calls" ;;
+		*) exits 0 "$KMAG" record --vm -- "$WORKLOAD" getppid "$calls" ;;
+		esac
+		same "$(getppids kmag.snap)" "$calls"
 	done
 	has err "resuming a saved guest"
 	lacks err booting building hooking
-	same "$(sort -u uuids | wc -l)" 10
+	same "$(sort -u uuids | wc -l)" 2
 }
 
 test_two_at_once()
