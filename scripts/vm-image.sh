@@ -63,7 +63,7 @@ make_initramfs()
 	(cd "$root" && find . | cpio --quiet -o -H newc -R 0:0) >"$work/initrd"
 }
 
-# With its tables written now, no kernel thread does that during a recording.
+# With lazy initialisation, a kernel thread would write the tables during a recording.
 make_disk()
 {
 	truncate -s 1G "$work/disk"

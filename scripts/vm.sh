@@ -81,7 +81,7 @@ else
 fi
 
 PATH=$PATH:/usr/sbin:/sbin
-for tool in "$qemu" "$busybox" cpio modprobe mkfs.ext4; do
+for tool in "$qemu" "$busybox" cpio modprobe mkfs.ext4 setpriv; do
 	command -v "$tool" >/dev/null ||
 		die "$tool is missing; install it with: $scripts/deps.sh $packages"
 done

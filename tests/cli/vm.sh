@@ -19,6 +19,8 @@ test_wrong_commands()
 
 test_wrong_names()
 {
+	# First, since a download says more than one line.
+	"$TOP/scripts/kernel.sh" --debug 6.12
 	forbid_qemu
 	refuses 1 "the nearest are: tcp_sendmsg" kmag record --vm --function vfs_read,tcp_sendmgs -- true
 	refuses 1 "the nearest are: ext4_mkdir" kmag record --vm --module ext4 --under ext4_mkdri -- true

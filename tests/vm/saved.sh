@@ -36,7 +36,8 @@ replace_saved()
 	local file
 
 	for file in cache/guests/*; do
-		head -c 100000 "$file" >start
+		# Another test may have trimmed the machine's cache.
+		head -c 100000 "$file" >start || continue
 		rm "$file"
 		"$@" "$file"
 	done
