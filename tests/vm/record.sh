@@ -22,8 +22,9 @@ test_image_and_interrupt()
 	local kernel recorder
 
 	kernel=$("$TOP/scripts/kernel.sh" --debug "${SERIES##* }")
-	setsid "$KMAG" record --vm --kernel "$kernel/vmlinuz" --function vfs_write --interval 100ms -- \
-		sh -c 'echo running; exec sleep 1000' >out 2>err &
+	# Under nohup, kmag would go on ignoring SIGHUP.
+	env --default-signal=HUP setsid "$KMAG" record --vm --kernel "$kernel/vmlinuz" \
+		--function vfs_write --interval 100ms -- sh -c 'echo running; exec sleep 1000' >out 2>err &
 	recorder=$!
 	await_output out $recorder
 	# To all of its process group, and twice, as when a terminal hangs up.
