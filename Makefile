@@ -34,7 +34,7 @@ endif
 
 COMPILE = $(CC) $(KMAG_CFLAGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP
 
-SOURCES := $(wildcard user/*/*.c)
+SOURCES := $(wildcard user/*/*.c user/*/*/*.c)
 OBJECTS := $(SOURCES:%.c=build/obj/%.o)
 MODULE_SOURCES := Kbuild kmod include
 

@@ -142,8 +142,8 @@ build/san/bin/kmag: $(SAN_OBJECTS)
 	@mkdir -p $(@D)
 	@$(CC) $(CFLAGS) $(SANITIZE) $^ $(KMAG_LIBS) -o $@
 
-build/san/libkmag.a: $(filter-out build/san/user/cmd/%,$(SAN_OBJECTS)) build/san/kmod/table.o \
-		     build/san/tests/unit/support.o
+build/san/libkmag.a: $(filter-out build/san/user/cmd/% %/util/log.o,$(SAN_OBJECTS)) \
+		     build/san/kmod/table.o build/san/tests/unit/support.o
 	@rm -f $@
 	@$(AR) qcs $@ $^
 

@@ -7,10 +7,10 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "profile/build.h"
-#include "read/read.h"
-#include "read/symmap.h"
-#include "render/story.h"
+#include "graph/build.h"
+#include "import/formats.h"
+#include "import/symbol-map.h"
+#include "render/trace-outputs.h"
 #include "util/intern.h"
 
 int LLVMFuzzerTestOneInput(const u8 *data, size_t size);

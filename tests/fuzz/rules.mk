@@ -6,11 +6,9 @@ PARSERS := snapshot ftrace perf bpf folded trace-cmd symmap
 FUZZERS := $(PARSERS) dwarf-lines
 FUZZ_COMPILE = clang $(KMAG_CFLAGS) -O1 -g $(SANITIZE) -MMD -MP
 FUZZ_OBJECTS := $(patsubst %.c,build/fuzz/obj/%.o, \
-	$(wildcard $(foreach dir,read profile util,user/$(dir)/*.c) user/render/snapshot*.c user/render/story*.c) \
-	$(patsubst %,user/render/%.c,chrome emit gnuplot history latency style table) \
-	tests/unit/support.c)
+	$(filter-out user/cmd/% user/util/log.c,$(SOURCES)) tests/unit/support.c)
 FUZZ_LINE_OBJECTS := $(patsubst %,build/fuzz/obj/%.o, \
-	user/debuginfo/lines user/util/base tests/unit/line-text tests/unit/support)
+	user/debuginfo/line-table user/util/base tests/unit/line-text tests/unit/support)
 
 .PHONY: fuzz
 fuzz:

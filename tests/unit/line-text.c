@@ -4,7 +4,7 @@
 
 #include "line-text.h"
 
-#include "debuginfo/lines.h"
+#include "debuginfo/line-table.h"
 
 /* In a block of its own, so that the sanitizer sees a read past either end. */
 static struct bytes copy_of(struct bytes bytes)

@@ -3,7 +3,7 @@
 
 #include "sketch.h"
 
-#include "profile/build.h"
+#include "graph/build.h"
 #include "util/intern.h"
 #include "util/text.h"
 

@@ -18,7 +18,7 @@
 #ifndef KMAG_TESTS_SKETCH_H
 #define KMAG_TESTS_SKETCH_H
 
-#include "profile/select.h"
+#include "graph/view.h"
 
 void sketch_profile(struct profile *profile, const char *sketch);
 

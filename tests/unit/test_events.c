@@ -2,7 +2,7 @@
 /* From the module's events to calls, in orders that a guest seldom brings about. */
 #include "unit.h"
 
-#include "record/events.h"
+#include "trace/event-reader.h"
 #include "util/intern.h"
 
 #define STACK 0xffffc90000004000ULL

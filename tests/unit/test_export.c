@@ -5,10 +5,10 @@
 
 #include "unit.h"
 
-#include "profile/build.h"
-#include "read/read.h"
-#include "read/stacks.h"
-#include "render/export.h"
+#include "graph/build.h"
+#include "import/formats.h"
+#include "import/stacks.h"
+#include "render/export/exporters.h"
 #include "render/render.h"
 #include "util/intern.h"
 #include "util/text.h"

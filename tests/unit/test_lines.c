@@ -8,7 +8,7 @@
 
 #include "line-text.h"
 
-#include "debuginfo/lines.h"
+#include "debuginfo/line-table.h"
 #include "util/intern.h"
 #include "util/text.h"
 

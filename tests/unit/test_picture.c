@@ -4,7 +4,7 @@
 
 #include "sketch.h"
 
-#include "profile/picture.h"
+#include "layout/picture.h"
 #include "util/intern.h"
 
 struct drawing {

@@ -4,7 +4,7 @@
 
 #include "sketch.h"
 
-#include "profile/repair.h"
+#include "graph/tail-calls.h"
 #include "util/intern.h"
 
 static const char *name_of(const struct profile *profile, u32 function)

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "unit.h"
 
-#include "debuginfo/paths.h"
+#include "debuginfo/source-path.h"
 #include "util/child.h"
 #include "util/cpulist.h"
 #include "util/error.h"

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "cmd/source.h"
-#include "profile/suggest.h"
-#include "read/source.h"
+#include "cli/source-options.h"
+#include "debuginfo/source-text.h"
+#include "graph/explain.h"
 #include "render/render.h"
 
 static int print_listings(const struct graph *graph, const string_list *globs)

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "cmd/draw.h"
-#include "cmd/output.h"
-#include "profile/diff.h"
+#include "cli/output-options.h"
+#include "graph/diff.h"
+#include "render/draw.h"
 #include "util/outfile.h"
 #include "util/text.h"
 

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "cmd/input.h"
+#include "graph/load.h"
 #include "record/identity.h"
 #include "record/machine.h"
 #include "render/image.h"

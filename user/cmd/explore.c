@@ -1,12 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include <ctype.h>
 
-#include "cmd/draw.h"
-#include "cmd/questions.h"
-#include "cmd/source.h"
+#include "cli/source-options.h"
+#include "explore/api.h"
 #include "explore/server.h"
 #include "explore/sources.h"
 #include "explore/token.h"
+#include "render/draw.h"
 #include "util/intern.h"
 #include "util/text.h"
 

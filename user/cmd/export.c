@@ -2,11 +2,11 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "cmd/save.h"
-#include "cmd/tell.h"
-#include "read/read.h"
-#include "render/export.h"
-#include "render/story.h"
+#include "import/formats.h"
+#include "record/save.h"
+#include "render/export/exporters.h"
+#include "render/text/print-trace.h"
+#include "render/trace-outputs.h"
 #include "util/text.h"
 
 static const struct export_format {

@@ -3,9 +3,9 @@
 #include <kmag/version.h>
 #include <stdarg.h>
 
-#include "cmd/complete.h"
-#include "cmd/verb.h"
-#include "profile/suggest.h"
+#include "cli/complete.h"
+#include "cli/verb.h"
+#include "graph/explain.h"
 #include "util/intern.h"
 #include "util/text.h"
 

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "cmd/input.h"
-#include "cmd/save.h"
-#include "profile/merge.h"
+#include "graph/load.h"
+#include "model/merge.h"
+#include "record/save.h"
 #include "util/intern.h"
 #include "util/text.h"
 

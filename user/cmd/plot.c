@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "cmd/draw.h"
-#include "cmd/tell.h"
+#include "render/draw.h"
+#include "render/text/print-trace.h"
 
 #define DEFAULT_GRAPH "kmag-graph.svg"
 #define DEFAULT_HISTOGRAM "kmag-histogram.svg"

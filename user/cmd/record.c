@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include <unistd.h>
 
-#include "cmd/save.h"
-#include "cmd/session-vm.h"
-#include "read/read.h"
+#include "import/formats.h"
+#include "record/save.h"
+#include "record/session-vm.h"
 #include "util/intern.h"
 #include "util/spool.h"
 #include "util/text.h"

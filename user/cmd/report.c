@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "cmd/save.h"
-#include "cmd/tell.h"
-#include "profile/trails.h"
-#include "render/trails.h"
+#include "record/save.h"
+#include "render/text/chain-text.h"
+#include "render/text/print-trace.h"
+#include "report/chain-report.h"
 #include "util/outfile.h"
 
 #define DEFAULT_STACKS 3

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "cmd/output.h"
+#include "cli/output-options.h"
 #include "record/identity.h"
 #include "util/outfile.h"
 

@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include <unistd.h>
 
-#include "cmd/live.h"
-#include "read/snapshot-series.h"
+#include "cli/live-options.h"
 #include "record/signals.h"
-#include "render/screen.h"
+#include "render/text/top-screen.h"
+#include "snapshot/read-intervals.h"
 #include "util/clock.h"
 #include "util/text.h"
 

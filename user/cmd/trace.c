@@ -1,15 +1,15 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include <errno.h>
 
-#include "cmd/plan.h"
-#include "cmd/save.h"
-#include "cmd/session-vm.h"
-#include "cmd/tell.h"
-#include "read/read.h"
+#include "import/formats.h"
 #include "record/machine.h"
 #include "record/module.h"
+#include "record/save.h"
+#include "record/session-vm.h"
 #include "record/signals.h"
-#include "record/tracer.h"
+#include "render/text/print-trace.h"
+#include "trace/capture.h"
+#include "trace/make-plan.h"
 #include "util/clock.h"
 #include "util/intern.h"
 

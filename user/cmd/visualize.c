@@ -2,7 +2,7 @@
 /* kernel-magnifier's verbs. Each only spells out a command line of plot or symmap. */
 #include <sys/stat.h>
 
-#include "cmd/draw.h"
+#include "render/draw.h"
 
 #define THEIR_RECORDING "kernel-magnifier.data"
 #define THEIR_IMAGE "kernel-magnifier.pdf"

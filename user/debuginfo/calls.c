@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
  * What each site calls, and where each function jumps to: the facts from which
- * profile/repair.c finds the true callers. Functions that ran unseen, between
+ * graph/tail-calls.c finds the true callers. Functions that ran unseen, between
  * those that were counted, are added on the way.
  */
 #include "debuginfo/calls.h"

@@ -3,7 +3,7 @@
 #ifndef KMAG_DEBUGINFO_DEBUGINFO_H
 #define KMAG_DEBUGINFO_DEBUGINFO_H
 
-#include "profile/profile.h"
+#include "model/profile.h"
 
 /* Where to look. If zeroed, in the usual places. */
 struct debug_search {

@@ -3,7 +3,7 @@
 #include <gelf.h>
 #include <unistd.h>
 
-#include "debuginfo/names.h"
+#include "debuginfo/by-name.h"
 #include "debuginfo/unpack.h"
 #include "util/error.h"
 #include "util/intern.h"

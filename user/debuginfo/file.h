@@ -6,7 +6,7 @@
 #include <elfutils/libdwfl.h>
 
 #include "debuginfo/arch.h"
-#include "profile/profile.h"
+#include "model/profile.h"
 
 /* All addresses are the ones that the file's DWARF uses. */
 struct symbol {

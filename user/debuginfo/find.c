@@ -5,7 +5,7 @@
 #include <sys/utsname.h>
 #include <unistd.h>
 
-#include "debuginfo/fetch.h"
+#include "debuginfo/debuginfod.h"
 #include "debuginfo/find.h"
 #include "util/error.h"
 #include "util/intern.h"

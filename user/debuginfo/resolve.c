@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Gives each object of a profile its debug file, and each function and site its source. */
+#include "debuginfo/by-name.h"
 #include "debuginfo/calls.h"
-#include "debuginfo/names.h"
-#include "debuginfo/strays.h"
+#include "debuginfo/guess-module.h"
 #include "debuginfo/walk.h"
 #include "util/error.h"
 

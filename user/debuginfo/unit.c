@@ -2,8 +2,8 @@
 /* The walk of one compilation unit, which descends only into scopes that hold an address. */
 #include <dwarf.h>
 
-#include "debuginfo/lines.h"
-#include "debuginfo/paths.h"
+#include "debuginfo/line-table.h"
+#include "debuginfo/source-path.h"
 #include "debuginfo/unit.h"
 #include "util/intern.h"
 

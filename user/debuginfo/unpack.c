@@ -4,8 +4,8 @@
 #include <unistd.h>
 
 #include "debuginfo/unpack.h"
-#include "util/codec.h"
-#include "util/stream.h"
+#include "input/byte-stream.h"
+#include "input/codec.h"
 
 /* Returns a descriptor, or -1. */
 int open_unpacked(const char *path)

@@ -3,7 +3,7 @@
 #include <unistd.h>
 
 #include "explore/reply.h"
-#include "render/assets.h"
+#include "render/html/assets.h"
 
 #ifdef HAVE_LIBMICROHTTPD
 

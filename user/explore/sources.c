@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include <unistd.h>
 
+#include "debuginfo/source-text.h"
 #include "explore/sources.h"
-#include "read/source.h"
 #include "util/error.h"
 #include "util/intern.h"
 

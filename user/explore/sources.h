@@ -3,7 +3,7 @@
 #ifndef KMAG_EXPLORE_SOURCES_H
 #define KMAG_EXPLORE_SOURCES_H
 
-#include "profile/listing.h"
+#include "report/listing.h"
 
 void keep_kernel_trees(string_list *trees);
 int read_confined_source(const string_list *trees, const struct listing *listing,

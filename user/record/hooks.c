@@ -2,7 +2,7 @@
 #include <fnmatch.h>
 #include <stdio.h>
 
-#include "profile/suggest.h"
+#include "graph/explain.h"
 #include "record/by-path.h"
 #include "record/hooks.h"
 #include "record/identity.h"

@@ -6,7 +6,7 @@
 #include <kmag/device.h>
 
 #include "debuginfo/debuginfo.h"
-#include "profile/select.h"
+#include "graph/view.h"
 
 struct traceable {
 	const char *name;

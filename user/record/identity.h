@@ -2,7 +2,7 @@
 #ifndef KMAG_RECORD_IDENTITY_H
 #define KMAG_RECORD_IDENTITY_H
 
-#include "profile/profile.h"
+#include "model/profile.h"
 
 void identify_objects(struct profile *profile);
 

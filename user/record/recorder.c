@@ -4,7 +4,7 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
-#include "read/read.h"
+#include "import/formats.h"
 #include "record/identity.h"
 #include "record/machine.h"
 #include "record/module.h"

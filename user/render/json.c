@@ -1,61 +1,82 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* A report as JSON, a row to a line. */
-#include "render/emit.h"
-#include "render/render.h"
+#include "render/json.h"
 
-static void put_field(FILE *out, const char *name, const char *text)
+static void begin_value(struct emitter *e, const char *key)
 {
-	fprintf(out, "  \"%s\": ", name);
-	json_string(out, text);
-	fputs(",\n", out);
-}
-
-static void put_list(FILE *out, const char *name, const string_list *items)
-{
-	fprintf(out, "  \"%s\": [", name);
-	vec_for_each(item, items) {
-		fputs(item == items->at ? "" : ", ", out);
-		json_string(out, *item);
+	if (e->after_value)
+		fputc(',', e->out);
+	if (key) {
+		json_string(e->out, key);
+		fputc(':', e->out);
 	}
-	fputs("],\n", out);
+	e->after_value = true;
 }
 
-static void put_row(FILE *out, const struct column *columns, const struct row *row)
+void emit_open(struct emitter *e, const char *key, char bracket)
 {
-	for (u32 i = 0; columns[i].name; i++) {
-		const struct cell *cell = &row->cells[i];
+	begin_value(e, key);
+	fputc(bracket, e->out);
+	e->after_value = false;
+}
 
-		fprintf(out, "%s\"%s\": ", i ? ", " : "    {", columns[i].name);
-		if (cell->known && columns[i].type == COLUMN_PERCENT)
-			fprintf(out, "%.1f", (double)cell->number / 10);
-		else if (cell->known && columns[i].type != COLUMN_TEXT)
-			fprintf(out, "%" PRId64, (s64)cell->number);
+void emit_close(struct emitter *e, char bracket)
+{
+	fputc(bracket, e->out);
+	e->after_value = true;
+}
+
+static bool is_plain(unsigned char c)
+{
+	return c >= ' ' && c != '"' && c != '\\' && c != '<' && c != '>' && c != '&';
+}
+
+/* NULL gives null. */
+void json_string(FILE *out, const char *text)
+{
+	if (!text) {
+		fputs("null", out);
+		return;
+	}
+	fputc('"', out);
+	for (; *text; text++) {
+		if (is_plain(*text))
+			fputc_unlocked(*text, out);
+		else if (*text == '"' || *text == '\\')
+			fprintf(out, "\\%c", *text);
 		else
-			json_string(out, cell->text);
+			fprintf(out, "\\u%04x", *text);
 	}
-	fputc('}', out);
+	fputc('"', out);
 }
 
-void render_json(FILE *out, const struct table *table, const struct graph *graph)
+void emit_text(struct emitter *e, const char *key, const char *text)
 {
-	const struct profile *profile = graph->profile;
+	begin_value(e, key);
+	json_string(e->out, text);
+}
 
-	fputs("{\n", out);
-	put_field(out, "kernel", profile_kernel(profile)->release);
-	put_field(out, "unit", profile->event ? "samples" : "calls");
-	put_field(out, "scope", profile->scope);
-	put_field(out, "selection", graph->selection);
-	fprintf(out, "  \"duration_ns\": %" PRIu64 ",\n", profile->duration_ns);
-	fprintf(out, "  \"calls\": %" PRIu64 ",\n", profile_total(profile));
-	fprintf(out, "  \"dropped\": %" PRIu64 ",\n", profile->dropped);
-	put_list(out, "hooked", &profile->hooked);
-	put_list(out, "warnings", &graph->alerts);
-	put_list(out, "remarks", &graph->remarks);
+void emit_texts(struct emitter *e, const char *key, const string_list *texts)
+{
+	emit_open(e, key, '[');
+	vec_for_each(text, texts)
+		emit_text(e, NULL, *text);
+	emit_close(e, ']');
+}
 
-	fputs("  \"rows\": [", out);
-	vec_for_each(row, &table->rows) {
-		fputs(row == table->rows.at ? "\n" : ",\n", out);
-		put_row(out, table->columns, row);
-	}
-	fputs("\n  ]\n}\n", out);
+void emit_number(struct emitter *e, const char *key, s64 number)
+{
+	begin_value(e, key);
+	fprintf(e->out, "%" PRId64, number);
+}
+
+void emit_real(struct emitter *e, const char *key, double number)
+{
+	begin_value(e, key);
+	fprintf(e->out, "%.9g", number);
+}
+
+void emit_flag(struct emitter *e, const char *key, bool flag)
+{
+	begin_value(e, key);
+	fputs(flag ? "true" : "false", e->out);
 }

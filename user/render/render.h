@@ -5,10 +5,10 @@
 
 #include <stdio.h>
 
-#include "profile/listing.h"
-#include "profile/picture.h"
-#include "profile/tally.h"
-#include "profile/timeline.h"
+#include "layout/picture.h"
+#include "report/groupings.h"
+#include "report/listing.h"
+#include "report/timeline.h"
 
 enum image_format { IMAGE_SVG, IMAGE_PDF, IMAGE_PNG, IMAGE_SOURCE };
 

@@ -5,7 +5,7 @@
 
 #include <stdio.h>
 
-#include "profile/graph.h"
+#include "graph/graph.h"
 
 #define FONT "DejaVu Sans"
 #define COLOR_TEXT "#1c1c1c"

@@ -24,7 +24,7 @@ import { counted, cssColor, grouped, percent, signed } from './format.js';
  * @property {(text: string) => void} say
  */
 
-// As in user/render/flame.c.
+// As in user/render/html/flame.c.
 const FRAME_ROW = 18;
 const FRAME_LETTER = 6.65;
 const NARROWEST_FRAME = 0.5;

@@ -19,7 +19,7 @@ const MARGIN = { left: 62, right: 28, top: 12, bottom: 28 };
 const CHART_HEIGHT = 260;
 const DECADES = 4;
 
-// As in user/render/gnuplot.c.
+// As in user/render/gnuplot/gnuplot.c.
 const COLORS = ['#0072b2', '#d55e00', '#009e73', '#cc79a7', '#e69f00', '#56b4e9'];
 
 /**

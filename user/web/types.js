@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-// What kmag sends: see user/render/views.c and user/cmd/questions.c. This file has no code.
+// What kmag sends: see user/render/html/page-data.c and user/explore/api.c. This file has no code.
 
 /**
  * @typedef {object} Heading

@@ -1,0 +1,107 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * What the shells' completion asks for: the words that may stand in place of the last one,
+ * a line for each. The lines ":files", ":dirs" and ":command" leave that to the shell.
+ */
+#include <sys/stat.h>
+
+#include "cli/complete.h"
+#include "import/formats.h"
+#include "util/intern.h"
+#include "util/text.h"
+
+#define PLAIN "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-."
+
+/* Offer @word for the last item of the list @start. What a shell would not take as text is left out. */
+void complete_word(const char *start, const char *word)
+{
+	const char *comma = strrchr(start, ','), *item = comma ? comma + 1 : start;
+
+	if (skip_prefix(word, item) && !word[strspn(word, PLAIN)])
+		printf("%.*s%s\n", (int)(item - start), start, word);
+}
+
+/* Not a pipe or a device, on which the shell would hang. */
+static bool is_plain_recording(const char *path)
+{
+	struct stat status;
+
+	return stat(path, &status) == 0 && S_ISREG(status.st_mode) && is_recording(path);
+}
+
+static void complete_from_recording(const char *path, const char *start, bool modules)
+{
+	struct profile profile = {};
+	struct keymap names = {};
+
+	if (is_plain_recording(path) && !read_profile(path, &(struct read_options){}, &profile)) {
+		for (u32 i = 0; i < (modules ? profile.objects.nr : profile.functions.nr); i++) {
+			const char *name = modules ? profile.objects.at[i].name :
+						     source_name(profile.functions.at[i].name);
+			u32 before = names.keys.nr;
+
+			if (keymap_add(&names, KEY(KEY_PTR(name))) == before)
+				complete_word(start, name);
+		}
+	}
+	keymap_free(&names);
+	profile_free(&profile);
+}
+
+/* @kind is the value's name in the help. */
+static void complete_value(const char *kind, const struct option *option, const char *recording,
+			   const char *start)
+{
+	const string_list *choices = option ? option_choices(option) : &(string_list){};
+
+	if (skip_prefix(kind, "GLOB") || skip_prefix(kind, "FUNC"))
+		complete_from_recording(recording, start, option && streq(option->name, "module"));
+	else if (streq(kind, "DIR"))
+		puts(":dirs");
+	else if (strstr(kind, "FILE") || strstr(kind, "BEFORE") || streq(kind, "KERNEL") ||
+		 streq(kind, "SNAP"))
+		puts(":files");
+	vec_for_each(choice, choices)
+		complete_word(start, *choice);
+}
+
+static void complete_option(const struct option_group *groups, const char *start)
+{
+	for_each_option(option, groups)
+		if (option->help)
+			complete_word(start, internf("--%s", option->name));
+	complete_word(start, "--help");
+}
+
+/* @words follow the verb, and there is at least one. */
+void complete_arguments(const struct verb *verb, char **words)
+{
+	const char *recording = DEFAULT_RECORDING, *value = NULL;
+	const struct option *option = NULL;
+	u32 nr_words = 0;
+
+	for (; words[1]; words++) {
+		if (option) {
+			option = NULL;
+		} else if (streq(*words, "--")) {
+			puts(verb->takes_command ? ":command" : ":files");
+			return;
+		} else if (**words == '-' && (*words)[1]) {
+			option = find_option(verb->options, *words, &value);
+			option = option && option->value && !value ? option : NULL;
+		} else {
+			recording = is_plain_recording(*words) ? *words : recording;
+			nr_words++;
+		}
+	}
+
+	value = *words;
+	if (!option && skip_prefix(*words, "--") && strchr(*words, '='))
+		option = find_option(verb->options, *words, &value);
+	if (option && option->value)
+		complete_value(option->value, option, recording, value);
+	else if (**words == '-' || nr_words >= verb->max_words)
+		complete_option(verb->options, *words);
+	else
+		complete_value(nr_words ? "FILE" : verb->synopsis, NULL, recording, *words);
+}

@@ -1,0 +1,7 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+#ifndef KMAG_DEBUGINFO_DEBUGINFOD_H
+#define KMAG_DEBUGINFO_DEBUGINFOD_H
+
+const char *fetch_debug_file(const char *name, const char *build_id);
+
+#endif

@@ -1,0 +1,367 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* What --vars, --members and --when say: "p->a.b[2]", "name:string", "size > 1000". */
+#include <ctype.h>
+#include <errno.h>
+
+#include "debuginfo/probe/planner.h"
+#include "graph/explain.h"
+
+#define WORD_CHARS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_"
+
+static const char *take_word(const char **text)
+{
+	size_t len = strspn(*text, WORD_CHARS);
+
+	*text += len;
+	return intern_len(*text - len, len);
+}
+
+static const char *trimmed(const char *text, size_t len)
+{
+	for (; len && *text == ' '; len--)
+		text++;
+	while (len && text[len - 1] == ' ')
+		len--;
+	return intern_len(text, len);
+}
+
+/* Splits "EXPRESSION[:FORMAT]". */
+const char *cut_format(const char *text, const char **format)
+{
+	size_t len = strcspn(text, ":");
+
+	*format = text[len] ? intern(text + len + 1) : NULL;
+	return trimmed(text, len);
+}
+
+/* Any other format than these is the name of an enum, or of one of its constants. */
+int apply_format(const char *format, struct value_type *type, const char **enumeration)
+{
+	if (!format)
+		return 0;
+	if (type->class == CLASS_POINTER || streq(format, "string"))
+		return fail("a %s cannot be shown as %s", type->name, format);
+	if (streq(format, "hex"))
+		type->class = CLASS_HEX;
+	*enumeration = streq(format, "hex") ? NULL : format;
+	type->set = 0;
+	return 0;
+}
+
+/* @deep also looks into the members that have names. */
+static bool find_member(Dwarf_Die *aggregate, const char *name, bool deep, struct operand *operand,
+			string_list *seen, u32 depth)
+{
+	for_each_child(member, aggregate) {
+		const char *own = dwarf_diename(&member);
+		Dwarf_Die type, bare;
+		int tag;
+
+		if (dwarf_tag(&member) != DW_TAG_member || !type_of(&member, &type))
+			continue;
+		tag = bare_type(&type, &bare);
+		if (own && streq(own, name)) {
+			operand->type = type;
+			operand->bit_size = number_of(&member, DW_AT_bit_size, 0);
+		} else if ((own && !deep) || depth == MAX_NESTING ||
+			   (tag != DW_TAG_structure_type && tag != DW_TAG_union_type) ||
+			   !find_member(&bare, name, deep, operand, seen, depth + 1)) {
+			if (own && deep)
+				vec_push(seen, intern(own));
+			continue;
+		}
+		operand->bit_offset += member_bit_offset(&member);
+		return true;
+	}
+	return false;
+}
+
+/* The kernel hides much nesting behind macros, so a name is looked for at any depth. */
+static int select_member(const char *name, struct operand *operand)
+{
+	const char *owner = type_name(&operand->type);
+	string_list seen = {};
+	Dwarf_Die bare;
+	int tag = bare_type(&operand->type, &bare), err = 0;
+
+	if (tag != DW_TAG_structure_type && tag != DW_TAG_union_type)
+		return fail("%s has no members", owner);
+	if (dwarf_hasattr(&bare, DW_AT_declaration))
+		return fail("the members of %s are not known in that source file", owner);
+	if (!find_member(&bare, name, false, operand, &seen, 0) &&
+	    !find_member(&bare, name, true, operand, &seen, 0))
+		err = fail("%s has no member '%s'; the nearest are: %s", owner, name,
+			   near_matches(name, &seen));
+	vec_free(&seen);
+	return err;
+}
+
+static int take_index(const char **text, u64 *index)
+{
+	(*text)++;
+	if (!parse_u64(take_word(text), 10, index) || *index > MAX_STRUCT_SIZE || **text != ']')
+		return fail("expected a number between [ and ]");
+	(*text)++;
+	return 0;
+}
+
+/* One step that follows no pointer: "NAME", ".NAME", or "[N]" of an array. */
+int take_member(const char **text, struct operand *operand)
+{
+	Dwarf_Die bare;
+	u64 index;
+
+	if (**text != '[') {
+		*text += **text == '.';
+		if (!strspn(*text, WORD_CHARS))
+			return fail("expected a member's name before '%s'", *text);
+		return select_member(take_word(text), operand);
+	}
+	if (bare_type(&operand->type, &bare) != DW_TAG_array_type)
+		return fail("%s is no array", type_name(&operand->type));
+	if (take_index(text, &index) || !type_of(&bare, &operand->type))
+		return -1;
+	operand->bit_offset += 8 * index * size_of(&operand->type);
+	return 0;
+}
+
+/* Afterwards the operand is in the low bits of the word. */
+static void load(struct planner *planner, struct operand *operand)
+{
+	u64 bits = operand->bit_size ?: 8 * size_of(&operand->type), size = 1;
+
+	if (operand->in_memory) {
+		emit(planner, KMAG_OP_ADD, operand->bit_offset / 8);
+		operand->bit_offset %= 8;
+		while (size < sizeof(u64) && 8 * size < operand->bit_offset + bits)
+			size *= 2;
+		emit(planner, KMAG_OP_LOAD, size);
+	}
+	if (operand->bit_offset + bits > 64)
+		operand->absent = operand->absent ?: "kept in pieces";
+	else
+		emit(planner, KMAG_OP_SHIFT_RIGHT, operand->bit_offset);
+	operand->in_memory = false;
+	operand->bit_offset = 0;
+}
+
+static int take_step(struct planner *planner, const char **text, struct operand *operand)
+{
+	Dwarf_Die bare;
+	u64 index;
+
+	if (!strchr(".[", **text) && !skip_prefix(*text, "->"))
+		return fail("expected ->, . or [ before '%s'", *text);
+	*text = skip_prefix(*text, "->") ?: *text;
+	if (bare_type(&operand->type, &bare) != DW_TAG_pointer_type)
+		return take_member(text, operand);
+
+	load(planner, operand);
+	operand->in_memory = true;
+	if (!type_of(&bare, &operand->type) || !bare_type(&operand->type, &bare))
+		return fail("a void * cannot be followed");
+	if (**text != '[')
+		return take_member(text, operand);
+	if (take_index(text, &index))
+		return -1;
+	operand->bit_offset = 8 * index * size_of(&operand->type);
+	return 0;
+}
+
+static bool is_array_of_char(Dwarf_Die *type)
+{
+	Dwarf_Die item;
+
+	return bare_type(type, &item) == DW_TAG_array_type && type_of(&item, &item) &&
+	       bare_type(&item, &item) && is_named(&item, "char");
+}
+
+static struct variable finish(struct planner *planner, const char *name, struct operand *operand,
+			      bool as_string)
+{
+	struct variable variable = { name };
+	bool is_scalar = describe_type(planner, &operand->type, name, &variable.type);
+
+	if (is_scalar) {
+		variable.type.bits = MIN(operand->bit_size ?: variable.type.bits, 64);
+		load(planner, operand);
+	} else if (operand->in_memory && (as_string || is_array_of_char(&operand->type))) {
+		as_string = true;
+		emit(planner, KMAG_OP_ADD, operand->bit_offset / 8);
+	} else {
+		operand->absent = operand->absent ?: "has parts; name one";
+	}
+	if (as_string)
+		variable.type.class = CLASS_STRING;
+
+	variable.absent = operand->absent ? intern(operand->absent) : NULL;
+	if (variable.absent)
+		planner->trace->ops.nr = operand->first_op;
+	variable.first_op = operand->first_op;
+	variable.nr_ops = planner->trace->ops.nr - operand->first_op;
+	return variable;
+}
+
+/* One that the user did not name: an argument, or one of all that are in scope. */
+struct variable capture_variable(struct planner *planner, struct scope *scope, Dwarf_Die *die)
+{
+	const char *name = intern(dwarf_diename(die) ?: "?");
+	struct operand operand = {};
+	struct variable variable;
+
+	if (!type_of(die, &operand.type))
+		return (struct variable){ name, .type = { "?", CLASS_HEX, 64 }, "has no type" };
+	locate_variable(planner, scope, die, &operand);
+	variable = finish(planner, name, &operand, false);
+	if (variable.absent || !is_secret(name, &operand.type, &scope->function))
+		return variable;
+	planner_leave_out(planner, name);
+	planner->trace->ops.nr = variable.first_op;
+	variable.nr_ops = 0;
+	variable.absent = intern("left out as secret");
+	return variable;
+}
+
+static bool find_in(Dwarf_Die *block, const char *name, Dwarf_Die *found)
+{
+	for_each_child(die, block) {
+		int tag = dwarf_tag(&die);
+
+		if ((tag == DW_TAG_variable || tag == DW_TAG_formal_parameter) &&
+		    is_named(&die, name) && !dwarf_hasattr(&die, DW_AT_declaration)) {
+			*found = die;
+			return true;
+		}
+	}
+	return false;
+}
+
+/* A copy of a function may leave out the variables that it has no use for. */
+static bool find_variable(struct scope *scope, const char *name, Dwarf_Die *found)
+{
+	Dwarf_Attribute storage;
+	Dwarf_Die other;
+
+	for (u32 i = scope->nr_blocks; i--;)
+		if (find_in(&scope->blocks[i], name, found) ||
+		    (dwarf_formref_die(dwarf_attr(&scope->blocks[i], DW_AT_abstract_origin,
+						  &storage),
+				       &other) &&
+		     find_in(&other, name, found)))
+			return true;
+	return find_in(dwarf_diecu(&scope->function, &other, NULL, NULL), name, found);
+}
+
+static int name_values(struct planner *planner, struct scope *scope, const char *format,
+		       struct variable *variable)
+{
+	const char *enumeration = conventional_enum(variable->name);
+	Dwarf_Die unit;
+
+	if (apply_format(format, &variable->type, &enumeration))
+		return -1;
+	if (!enumeration || variable->type.set)
+		return 0;
+	dwarf_diecu(&scope->function, &unit, NULL, NULL);
+	variable->type.set = find_constants(planner, &unit, enumeration, NULL);
+	if (format && !variable->type.set)
+		return fail("'%s' is not string, hex, or an enum or a constant of that source file",
+			    format);
+	return 0;
+}
+
+int capture_expression(struct planner *planner, struct scope *scope, const char *text,
+		       struct variable *variable)
+{
+	const char *format, *whole = cut_format(text, &format), *rest = whole;
+	const char *name = take_word(&rest);
+	bool as_string = format && streq(format, "string");
+	struct operand operand = {};
+	Dwarf_Die die;
+	int tag;
+
+	if (!find_variable(scope, name, &die) || !type_of(&die, &operand.type))
+		return fail("there is no variable '%s' there", *name ? name : whole);
+	locate_variable(planner, scope, &die, &operand);
+	while (*rest)
+		if (take_step(planner, &rest, &operand))
+			return -1;
+	tag = bare_type(&operand.type, &die);
+	if (as_string && tag != DW_TAG_pointer_type && tag != DW_TAG_array_type)
+		return fail("%s is no pointer and no array, but %s", whole,
+			    type_name(&operand.type));
+	*variable = finish(planner, whole, &operand, as_string);
+	return as_string ? 0 : name_values(planner, scope, format, variable);
+}
+
+static int parse_constant(struct planner *planner, struct scope *scope, const char *text,
+			  u64 *value)
+{
+	Dwarf_Die unit;
+	char *end;
+
+	errno = 0;
+	*value = *text == '-' ? (u64)strtoll(text, &end, 0) : strtoull(text, &end, 0);
+	if (*text && !*end && !errno)
+		return 0;
+	*value = streq(text, "true");
+	if (streq(text, "true") || streq(text, "false") || streq(text, "NULL") ||
+	    find_constants(planner, dwarf_diecu(&scope->function, &unit, NULL, NULL), text, value))
+		return 0;
+	return fail("'%s' is no number, and no constant of an enum in that source file", text);
+}
+
+/* Each comparison is a range that may wrap around, so that one test does for all. */
+static int emit_comparison(struct planner *planner, const char *relation, u64 value, bool is_signed)
+{
+	u64 least = is_signed ? (u64)INT64_MIN : 0, most = least - 1, low, high;
+
+	if (streq(relation, "==") || streq(relation, "!=")) {
+		low = value + (*relation == '!');
+		high = value - (*relation == '!');
+	} else if (streq(relation, "<=") || streq(relation, ">=")) {
+		low = *relation == '<' ? least : value;
+		high = *relation == '<' ? value : most;
+	} else if (streq(relation, "<") || streq(relation, ">")) {
+		if (value == (*relation == '<' ? least : most))
+			return fail("that can never hold");
+		low = *relation == '<' ? least : value + 1;
+		high = *relation == '<' ? value - 1 : most;
+	} else {
+		return fail("expected one of == != < <= > >=, as in 'size > 1000'");
+	}
+	emit(planner, KMAG_OP_ADD, -low);
+	emit(planner, KMAG_OP_AT_MOST, high - low);
+	return 0;
+}
+
+int capture_condition(struct planner *planner, struct scope *scope, const char *text,
+		      struct variable *variable)
+{
+	const char *at = text, *right;
+	bool is_signed;
+	u64 value;
+
+	while (*at && !strchr("<>=!", *at))
+		at += skip_prefix(at, "->") ? 2 : 1;
+	right = at + strspn(at, "<>=!");
+	if (!*at)
+		return fail("expected a comparison, as in 'size > 1000'");
+	if (capture_expression(planner, scope, trimmed(text, at - text), variable))
+		return -1;
+	if (variable->type.class == CLASS_STRING)
+		return fail("only numbers and pointers can be compared");
+	if (parse_constant(planner, scope, trimmed(right, strlen(right)), &value))
+		return -1;
+
+	is_signed = variable->type.class == CLASS_SIGNED;
+	emit(planner, KMAG_OP_SHIFT_LEFT, 64 - variable->type.bits);
+	emit(planner, is_signed ? KMAG_OP_SHIFT_SIGNED : KMAG_OP_SHIFT_RIGHT,
+	     64 - variable->type.bits);
+	if (emit_comparison(planner, intern_len(at, right - at), value, is_signed))
+		return -1;
+	variable->name = intern(text);
+	variable->role = ROLE_CONDITION;
+	variable->nr_ops = variable->absent ? 0 : planner->trace->ops.nr - variable->first_op;
+	return 0;
+}

@@ -1,0 +1,187 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* The functions to hook, with their arguments and results. */
+#include "debuginfo/probe/planner.h"
+#include "debuginfo/walk.h"
+
+#define RESULT_REGISTER 0
+
+static bool is_like(const struct planner *planner, const char *name, s64 offset)
+{
+	const char *object = planner->profile->objects.at[planner->object].name;
+	const struct keymap *like = planner->request->like;
+
+	return keymap_find(like, like_key(object, name, offset)) != NONE ||
+	       keymap_find(like, like_key(object, name, UNPLACED)) != NONE;
+}
+
+static bool is_wanted(struct planner *planner, const struct symbol *symbol)
+{
+	const struct selection *selection = planner->request->selection;
+	struct location entry;
+	const char *name;
+
+	if (!symbol->size || is_cold_part(symbol->name) ||
+	    (selection->functions.nr && !function_matches(&selection->functions, symbol->name)) ||
+	    !planner_locate(planner, symbol->address, &entry))
+		return false;
+	name = intern(symbol->name);
+	vec_for_each(glob, &selection->functions)
+		if (function_matches(&(string_list){ (const char **)glob, 1, 1 }, name))
+			planner_found(planner, *glob);
+	return (!planner->request->like || is_like(planner, name, entry.offset)) &&
+	       (!selection->hide.nr || !function_matches(&selection->hide, name));
+}
+
+/* One for each address, however many names that has. */
+static query_list choose_functions(struct planner *planner)
+{
+	const string_list *paths = &planner->request->selection->paths;
+	const struct debug_file *file = planner->file;
+	query_list queries = {};
+
+	vec_for_each(symbol, &file->symbols)
+		if (is_wanted(planner, symbol) &&
+		    (!queries.nr || queries.at[queries.nr - 1].address != symbol->address))
+			vec_push(&queries,
+				 { .address = symbol->address, .id = symbol - file->symbols.at });
+	if (paths->nr || !planner->request->structure)
+		walk_debug_file(file, &queries);
+	vec_for_each(query, &queries) {
+		const char *source = query->frames.nr ? query->frames.at->defined.file : NULL;
+
+		if (paths->nr && !(source && path_matches(paths, source)))
+			query->id = NONE;
+	}
+	return queries;
+}
+
+static void add_point(struct planner *planner, struct query *query)
+{
+	struct point *point =
+		planner_add_point(planner, &planner->file->symbols.at[query->id], query->address);
+
+	point->type = KMAG_POINT_CALL;
+	if (query->frames.nr)
+		point->at = query->frames.at->defined;
+	query->id = NONE;
+}
+
+/* A function that returns a secret is named for it, as get_random_u64() is. */
+static bool hides_result(struct planner *planner, struct scope *scope, Dwarf_Die *type)
+{
+	const char *name = source_name(intern(scope->symbol->name));
+
+	if (!is_secret(name, type, &scope->function))
+		return false;
+	vec_for_each(glob, &planner->request->selection->functions)
+		if (streq(*glob, name))
+			return false;
+	planner_leave_out(planner, internf("the result of %s", name));
+	return true;
+}
+
+static void add_result(struct planner *planner, struct scope *scope)
+{
+	struct variable result = { intern("return"), ROLE_RESULT,
+				   .first_op = planner->trace->ops.nr, .nr_ops = 1 };
+	Dwarf_Die type;
+
+	if (!type_of(&scope->function, &type) || !describe_type(planner, &type, "", &result.type) ||
+	    hides_result(planner, scope, &type))
+		return;
+	/* DWARF does not say when the compiler has seen that no caller wants the result. */
+	if (strchr(scope->symbol->name, '.') ||
+	    dwarf_hasattr_integrate(&scope->function, DW_AT_calling_convention))
+		result.role = ROLE_DOUBTFUL_RESULT;
+	emit(planner, KMAG_OP_REGISTER, RESULT_REGISTER);
+	planner_add_variable(planner, result);
+}
+
+/* Returns 1 if it does, or -1. */
+static int takes_struct(struct planner *planner, Dwarf_Die *function)
+{
+	Dwarf_Die structure;
+
+	for_each_child(die, function) {
+		int tag = dwarf_tag(&die);
+
+		if (tag == DW_TAG_formal_parameter && points_to_struct(planner, &die, &structure))
+			return plan_struct(planner, &structure) ?: 1;
+		/* Parameters come first, and what follows them is long. */
+		if (tag == DW_TAG_inlined_subroutine || tag == DW_TAG_lexical_block)
+			break;
+	}
+	return 0;
+}
+
+static int add_function(struct planner *planner, struct query *query, Dwarf_Die *function)
+{
+	struct scope scope = { entry_of(function), &planner->file->symbols.at[query->id],
+			       *function };
+	const char *wanted = planner->request->structure;
+	int takes = wanted ? takes_struct(planner, function) : 1;
+	u32 nr_objects = 0, nr = 0;
+	Dwarf_Die structure;
+
+	if (takes <= 0)
+		return takes;
+	add_point(planner, query);
+	for_each_child(die, function) {
+		struct variable argument;
+
+		if (dwarf_tag(&die) != DW_TAG_formal_parameter || ++nr >= MAX_VARIABLES)
+			continue;
+		argument = capture_variable(planner, &scope, &die);
+		if (wanted && !argument.absent && nr_objects < KMAG_MEMORIES &&
+		    points_to_struct(planner, &die, &structure)) {
+			argument.role = ROLE_OBJECT;
+			nr_objects++;
+		}
+		planner_add_variable(planner, argument);
+	}
+	add_result(planner, &scope);
+	return 0;
+}
+
+static int query_cmp(const void *address, const void *query)
+{
+	return CMP(*(const u64 *)address, ((const struct query *)query)->address);
+}
+
+static int plan_unit(struct planner *planner, Dwarf_Die *unit, query_list *queries)
+{
+	for_each_child(die, unit) {
+		u64 entry = dwarf_tag(&die) == DW_TAG_subprogram ? entry_of(&die) : 0;
+		const struct symbol *symbol = debug_file_symbol_entered(planner->file, entry);
+		struct query *query = symbol ? bsearch(&symbol->address, queries->at, queries->nr,
+						       sizeof(*query), query_cmp) :
+					       NULL;
+
+		if (query && query->id != NONE && add_function(planner, query, &die))
+			return -1;
+	}
+	return 0;
+}
+
+int plan_calls(struct planner *planner)
+{
+	query_list queries = choose_functions(planner);
+	bool *wanted = xcalloc(planner->units.nr + 1, sizeof(*wanted));
+	int err = 0;
+
+	vec_for_each(query, &queries)
+		if (query->id != NONE)
+			wanted[MIN(planner_unit_at(planner, query->address), planner->units.nr)] =
+				true;
+	for (u32 i = 0; i < planner->units.nr && queries.nr && !err; i++)
+		if (wanted[i])
+			err = plan_unit(planner, &planner->units.at[i], &queries);
+
+	/* What is left has no types: it is assembly, or was merged with its like. */
+	vec_for_each(query, &queries)
+		if (query->id != NONE && !planner->request->structure)
+			add_point(planner, query);
+	queries_free(&queries);
+	free(wanted);
+	return err;
+}

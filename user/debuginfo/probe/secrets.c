@@ -1,0 +1,135 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * Values that a trace captures only if the user names them: canaries, keys, seeds and the like.
+ * DWARF marks none of them, so they are known by their names and types. docs/privacy.md has
+ * the rule.
+ */
+#include <ctype.h>
+
+#include "debuginfo/probe/planner.h"
+
+#define SECRETS_NAMED 8
+
+/* Anything smaller is a flag, a length or an index. */
+#define LEAST_SECRET_BYTES 4
+
+/* clang-format off */
+/* These end the name, so "cookie_len" and "seed_time" are not among them. */
+static const char *const secret_names[] = {
+	"*canary", "*secret", "*secrets", "*seed", "*cookie", "*salt", "*nonce", "*passwd",
+	"*password", "*passphrase", "*rnd", "*random", "*random_u", "*random_long", "prandom*",
+	"*perturbation", "*hash_mix", "initval",
+};
+
+/* Most things called "key" are looked up by, and hide nothing. These qualify one that does. */
+static const char *const secret_keys[] = {
+	"*auth*key", "*crypt*key", "*cipher*key", "*aes*key", "*hmac*key", "*md5*key",
+	"*sess*key", "*master*key", "*priv*key", "*shared*key", "*secret*key", "*sign*key",
+	"*enc_key", "*enckey", "*dec_key", "*deckey", "*local_key", "*remote_key", "*sndr_key",
+	"*rcvr_key", "*rss*key",
+};
+
+/* In a struct, a function or a source file with such a name, every "key" is secret. */
+static const char *const crypto_owners[] = {
+	"*crypt*", "*cipher*", "*aes*", "*chacha*", "*poly1305*", "*hmac*", "*siphash*",
+	"*mptcp*", "*wireguard*", "*tls*", "*macsec*", "*fastopen*",
+};
+
+/* All that these hold is secret. */
+static const char *const secret_types[] = {
+	"ptrauth_key*", "siphash_key_t", "siphash_aligned_key_t", "hsiphash_key_t", "rnd_state",
+	"crng", "fast_pool", "poly1305_key", "poly1305_core_key",
+};
+/* clang-format on */
+
+#define matches(globs, text) matches_any(globs, ARRAY_SIZE(globs), text)
+
+/* In lower case, without a number at its end: "key1" and "Key_2" are keys too. Interned. */
+static const char *stem_of(const char *name)
+{
+	char *stem = xstrdup(name), *end = stem;
+	const char *result;
+
+	for (; *end; end++)
+		*end = (char)tolower((unsigned char)*end);
+	while (end > stem && strchr("0123456789_", end[-1]))
+		end--;
+	result = intern_len(stem, end - stem);
+	free(stem);
+	return result;
+}
+
+/* The name of @type, or of what it is a typedef of, is one of @globs. */
+static bool is_called(Dwarf_Die *type, const char *const *globs, size_t nr)
+{
+	Dwarf_Die at = *type;
+
+	for (u32 depth = 0; depth < MAX_NESTING; depth++) {
+		if (matches_any(globs, nr, dwarf_diename(&at)))
+			return true;
+		if (dwarf_tag(&at) == DW_TAG_pointer_type || !type_of(&at, &at))
+			break;
+	}
+	return false;
+}
+
+bool is_secret_type(Dwarf_Die *type)
+{
+	return is_called(type, secret_types, ARRAY_SIZE(secret_types));
+}
+
+/* A pointer is shown by number, and a signed number is a count or an error. */
+static bool can_hold_secret(Dwarf_Die *type)
+{
+	Dwarf_Die bare;
+	int tag = bare_type(type, &bare);
+
+	if (tag == DW_TAG_base_type)
+		return number_of(&bare, DW_AT_encoding, 0) == DW_ATE_unsigned &&
+		       size_of(&bare) >= LEAST_SECRET_BYTES;
+	return tag == DW_TAG_array_type || tag == DW_TAG_structure_type || tag == DW_TAG_union_type;
+}
+
+static bool is_crypto(Dwarf_Die *owner)
+{
+	Dwarf_Die unit;
+
+	if (dwarf_tag(owner) != DW_TAG_subprogram)
+		return is_called(owner, crypto_owners, ARRAY_SIZE(crypto_owners));
+	/* The directories above the kernel's tree could be called anything. */
+	return matches(crypto_owners, dwarf_diename(owner)) ||
+	       (dwarf_diecu(owner, &unit, NULL, NULL) && dwarf_diename(&unit) &&
+		(matches(crypto_owners, path_base(dwarf_diename(&unit))) ||
+		 matches(crypto_owners, path_base(path_dir(dwarf_diename(&unit))))));
+}
+
+/* @owner is the type that has the member @name, or the function that has the variable. */
+bool is_secret(const char *name, Dwarf_Die *type, Dwarf_Die *owner)
+{
+	const char *stem;
+
+	if (is_secret_type(type))
+		return true;
+	if (!name || !can_hold_secret(type))
+		return false;
+	stem = stem_of(name);
+	return matches(secret_names, stem) ||
+	       (has_suffix(stem, "key") && (matches(secret_keys, stem) || is_crypto(owner)));
+}
+
+void planner_leave_out(struct planner *planner, const char *what)
+{
+	add_once(&planner->secrets, intern(what));
+}
+
+void planner_note_secrets(const struct planner *planner)
+{
+	if (planner->secrets.nr)
+		note("left out what may be secret: %s; to capture one, name it with %s",
+		     join_some(&planner->secrets, ", ", SECRETS_NAMED),
+		     planner->request->places.nr ?
+			     "--vars" :
+		     planner->request->structure ?
+			     "--members, or with --at and --vars" :
+			     "--at and --vars, or for a result with --function");
+}

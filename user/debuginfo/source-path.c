@@ -1,0 +1,76 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "debuginfo/source-path.h"
+#include "util/intern.h"
+#include "util/text.h"
+
+/* Drop "." and "dir/..", by the text alone: the directories are long gone. */
+void path_normalize(char *path)
+{
+	char *floor = path + (*path == '/'), *out = floor;
+
+	for (const char *in = floor; *in;) {
+		size_t len = strcspn(in, "/"), whole = len + (in[len] == '/');
+		bool up = len == 2 && in[0] == '.' && in[1] == '.';
+
+		if (up && out > floor) {
+			for (out--; out > floor && out[-1] != '/';)
+				out--;
+		} else if (len > 1 || (len && *in != '.')) {
+			memmove(out, in, whole);
+			out += whole;
+			if (up)
+				floor = out;
+		}
+		in += whole;
+	}
+	*out = '\0';
+}
+
+/*
+ * Every C file of the kernel includes something from include/linux. If @path is
+ * such a header or that directory, return the tree's root; otherwise NULL.
+ */
+const char *path_tree_root(const char *path)
+{
+	const char *root = NULL;
+
+	for (const char *at = path; (at = strstr(at, "include/linux")); at++) {
+		char next = at[strlen("include/linux")];
+
+		if ((at == path || at[-1] == '/') && (!next || next == '/'))
+			root = at;
+	}
+	return root ? intern_len(path, root - path) : NULL;
+}
+
+static const char *skip_dir(const char *path, const char *dir)
+{
+	char *clean = xasprintf("%s%s", dir, *dir ? "/" : "");
+	const char *rest;
+
+	path_normalize(clean);
+	rest = *clean ? skip_prefix(path, clean) : NULL;
+	free(clean);
+	return rest;
+}
+
+/* @root and @build_dir may be NULL. Files outside both keep their path, but for a home. Interned. */
+const char *path_in_tree(const char *path, const char *root, const char *build_dir)
+{
+	char *clean = xstrdup(path);
+	const char *source, *built, *rest;
+
+	path_normalize(clean);
+	source = root ? skip_dir(clean, root) : NULL;
+	built = build_dir ? skip_dir(clean, build_dir) : NULL;
+	/* Either directory may lie within the other. */
+	rest = source && (!built || source > built) ? source : built;
+
+	/* Some units of arch/, such as the assembler's, name no header of include/linux. */
+	if (!rest && (!root || has_suffix(clean, ".S")))
+		for (const char *at = clean; (at = strstr(at, "/arch/"));)
+			rest = ++at;
+	rest = rest ? intern(rest) : path_without_home(clean);
+	free(clean);
+	return rest;
+}

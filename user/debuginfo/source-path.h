@@ -1,0 +1,12 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* From the paths that a compiler saw to paths within the kernel's tree. */
+#ifndef KMAG_DEBUGINFO_SOURCE_PATH_H
+#define KMAG_DEBUGINFO_SOURCE_PATH_H
+
+#include "util/base.h"
+
+void path_normalize(char *path);
+const char *path_tree_root(const char *path);
+const char *path_in_tree(const char *path, const char *root, const char *build_dir);
+
+#endif

@@ -1,0 +1,12 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* The kernel's source text. */
+#ifndef KMAG_DEBUGINFO_SOURCE_TEXT_H
+#define KMAG_DEBUGINFO_SOURCE_TEXT_H
+
+#include "model/profile.h"
+
+void add_usual_source_trees(string_list *trees, const char *release);
+int read_function_source(const string_list *trees, const char *name, struct position defined,
+			 string_list *lines);
+
+#endif

@@ -1,0 +1,19 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* From what the hook saw to what the source says. */
+#ifndef KMAG_GRAPH_BUILD_H
+#define KMAG_GRAPH_BUILD_H
+
+#include "graph/view.h"
+
+enum graph_style {
+	GRAPH_RAW = BIT(0), /* repair no tail call, and fold no clone */
+	GRAPH_INLINE = BIT(1),
+};
+
+bool graph_takes_all(const struct profile *profile, const struct selection *selection);
+void graph_build(struct graph *graph, const struct profile *profile,
+		 const struct selection *selection, u32 style);
+void graph_of_pairs(struct graph *graph, const struct profile *profile, const u64 *calls,
+		    u32 style);
+
+#endif

@@ -1,0 +1,41 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* What the parts of graph_build() share. */
+#ifndef KMAG_GRAPH_BUILDER_H
+#define KMAG_GRAPH_BUILDER_H
+
+#include "graph/build.h"
+#include "graph/tail-calls.h"
+
+/* One arrow on the way from a site to its callee. */
+struct hop {
+	u32 from, to; /* nodes */
+	u32 site, frame;
+	u32 kinds;
+};
+
+struct builder {
+	struct graph *graph;
+	const struct profile *profile;
+	u32 style;
+	struct repair repair;
+	struct keymap node_ids;
+	VEC(struct hop) hops;
+};
+
+/* nodes.c */
+void add_function_nodes(struct builder *b);
+u32 named_node(struct builder *b, const char *name);
+u32 inlined_node(struct builder *b, u32 host, const struct frame *frame);
+
+/* hops.c: these fill b->hops. */
+void expand_site(struct builder *b, u32 site, u32 kinds, u32 callee);
+void expand_route(struct builder *b, const struct route *route, u32 callee);
+
+/* steps.c */
+void add_steps(struct builder *b, const struct selection *selection);
+u32 add_step(struct builder *b, struct step step);
+
+/* handoffs.c */
+void add_handoffs(struct builder *b, const struct selection *selection);
+
+#endif

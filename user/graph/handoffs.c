@@ -1,0 +1,112 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * A hand-off is recorded deep in the code of queues and of the scheduler. Its step
+ * hangs from the function that asked for it, and names the one that goes on.
+ */
+
+#include "graph/builder.h"
+#include "util/intern.h"
+#include "util/text.h"
+
+/* clang-format off */
+static const char *const plumbing[] = {
+	"*queue_work*", "*queue_delayed_work*", "*mod_delayed_work*", "insert_work", "kick_pool",
+	"*mod_timer*", "*add_timer*", "timer_reduce", "enqueue_timer", "*hrtimer_start*",
+	"enqueue_hrtimer", "hrtimer_sleeper_start_expires", "debug_activate",
+	"*raise_softirq*", "*tasklet_*schedule*", "*napi_schedule*", "*call_rcu*",
+	"*wake_up*", "*wakeup_softirqd", "*wake_function", "pollwake", "__pollwake", "complete",
+	"complete_all", "swake_*",
+	"schedule", "__schedule*", "schedule_*", "io_schedule*", "preempt_schedule*",
+	"wait_woken", "*wait_for_common*", "wait_for_completion*", "context_switch",
+	"trace_*", "__traceiter_*", "perf_trace_*",
+};
+
+/* The kernel does not tell which function serves a softirq. */
+static const struct {
+	const char *softirq, *function;
+} handlers[] = {
+	{ "hi", "tasklet_hi_action" },
+	{ "timer", "run_timer_softirq" },
+	{ "net_tx", "net_tx_action" },
+	{ "net_rx", "net_rx_action" },
+	{ "block", "blk_done_softirq" },
+	{ "irq_poll", "irq_poll_softirq" },
+	{ "tasklet", "tasklet_action" },
+	{ "sched", "run_rebalance_domains" },
+	{ "sched", "sched_balance_softirq" },
+	{ "hrtimer", "hrtimer_run_softirq" },
+	{ "rcu", "rcu_core_si" },
+};
+/* clang-format on */
+
+struct linker {
+	struct builder *b;
+	bool *is_plumbing; /* for each node */
+	struct keymap softirqs;
+	index_list handlers; /* the node for each of those */
+};
+
+static void find_handler(struct linker *l, u32 node)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(handlers); i++)
+		if (streq(handlers[i].function, l->b->graph->nodes.at[node].name) &&
+		    keymap_add(&l->softirqs,
+			       KEY(KEY_PTR(internf(KMAG_NAME_SOFTIRQ, handlers[i].softirq)))) ==
+			    l->handlers.nr)
+			vec_push(&l->handlers, node);
+}
+
+/* The nearest step at or above that of @chain that is not plumbing, or else the root. */
+static u32 step_of_user(const struct linker *l, u32 chain)
+{
+	const struct graph *graph = l->b->graph;
+	u32 id = chain == NONE ? NONE : graph->step_of[chain];
+
+	while (id != NONE && graph->steps.at[id].parent != NONE &&
+	       l->is_plumbing[graph->steps.at[id].node])
+		id = graph->steps.at[id].parent;
+	return id;
+}
+
+static void add_handoff(struct linker *l, const struct handoff *handoff)
+{
+	const struct graph *graph = l->b->graph;
+	const char *target = graph->profile->functions.at[handoff->target].name;
+	u32 softirq = keymap_find(&l->softirqs, KEY(KEY_PTR(target)));
+	struct step step = {
+		.parent = step_of_user(l, handoff->chain),
+		.node = softirq < l->handlers.nr ? l->handlers.at[softirq] :
+						   graph->node_of[handoff->target],
+		.chain = handoff->chain,
+		.site = NONE,
+		.frame = NONE,
+		.kinds = ARC_HANDOFF,
+		.sleeper = step_of_user(l, handoff->sleeper),
+		.calls = handoff->count,
+	};
+
+	if (step.sleeper != NONE)
+		step.node = graph->steps.at[step.sleeper].node;
+	/* Outside all hooked functions there is nothing to hang it from. */
+	if (step.parent != NONE && (step.sleeper != NONE || handoff->kind != KMAG_HANDOFF_WAKEUP))
+		add_step(l->b, step);
+}
+
+void add_handoffs(struct builder *b, const struct selection *selection)
+{
+	const struct graph *graph = b->graph;
+	struct linker l = { b, xcalloc(graph->nodes.nr, sizeof(*l.is_plumbing)) };
+
+	for (u32 i = 0; b->profile->handoffs.nr && i < graph->nodes.nr; i++) {
+		l.is_plumbing[i] =
+			graph->nodes.at[i].on_path &&
+			matches_any(plumbing, ARRAY_SIZE(plumbing), graph->nodes.at[i].name);
+		find_handler(&l, i);
+	}
+	vec_for_each(handoff, &b->profile->handoffs)
+		if (selects_place(selection, handoff->cpu, handoff->context))
+			add_handoff(&l, handoff);
+	free(l.is_plumbing);
+	keymap_free(&l.softirqs);
+	vec_free(&l.handlers);
+}

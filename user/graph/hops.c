@@ -1,0 +1,74 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* The arrows that a call is drawn as: through inlined functions and tail calls. */
+#include "graph/builder.h"
+
+/* From a site's function through its inlined ones. Returns the node that calls. */
+static u32 add_inlined(struct builder *b, u32 id, u32 kinds, u32 callee)
+{
+	const struct site *site = &b->profile->sites.at[id];
+	const struct function *function = &b->profile->functions.at[callee];
+	u32 host = b->graph->node_of[site->function], from = host;
+
+	for (u32 i = 1; b->style & GRAPH_INLINE && i < site->nr_frames; i++) {
+		const struct frame *frame = &b->profile->frames.at[site->first_frame + i];
+		u32 to;
+
+		/* The two halves of a split function show each other as inlined. */
+		if (frame->name == frame[-1].name ||
+		    (is_split_part(function->name) && frame->name == source_name(function->name)))
+			continue;
+		to = inlined_node(b, host, frame);
+		vec_push(&b->hops, { from, to, id, i - 1, ARC_INLINED | (kinds & ARC_UNPROVEN) });
+		from = to;
+	}
+	return from;
+}
+
+static void add_hop(struct builder *b, u32 site, u32 kinds, u32 callee)
+{
+	u32 from = add_inlined(b, site, kinds, callee);
+
+	vec_push(&b->hops, { from, b->graph->node_of[callee], site,
+			     b->profile->sites.at[site].nr_frames - 1, kinds });
+}
+
+void expand_site(struct builder *b, u32 site, u32 kinds, u32 callee)
+{
+	b->hops.nr = 0;
+	add_hop(b, site, kinds, callee);
+}
+
+/* From f on to f.part.0 or f.cold, which is neither recursion nor another call. */
+static bool stays_within(const struct builder *b, u32 site, u32 callee)
+{
+	u32 caller = b->profile->sites.at[site].function;
+
+	return !(b->style & GRAPH_RAW) && caller != callee &&
+	       b->graph->node_of[caller] == b->graph->node_of[callee] &&
+	       is_split_part(b->profile->functions.at[callee].name);
+}
+
+/* There is no hop if the call only goes on with one that is counted. */
+void expand_route(struct builder *b, const struct route *route, u32 callee)
+{
+	const struct site *sites = b->profile->sites.at;
+	u32 last = route->nr_hops - 1;
+
+	b->hops.nr = 0;
+	/* If the first half of the callee was not counted, the call of that is the one to count. */
+	while (last && stays_within(b, route->hops[last], callee))
+		callee = sites[route->hops[last--]].function;
+	if (stays_within(b, route->hops[last], callee) &&
+	    b->repair.counted[sites[route->hops[last]].function])
+		return;
+
+	for (u32 i = 0; i <= last; i++) {
+		u32 id = route->hops[i];
+		u32 kinds = site_arc_kinds(&sites[id]) | (route->uncertain ? ARC_UNCERTAIN : 0);
+
+		if (i == last)
+			add_hop(b, id, kinds, callee);
+		else if (!stays_within(b, id, sites[id].target))
+			add_hop(b, id, kinds | ARC_UNSEEN, sites[id].target);
+	}
+}

@@ -1,0 +1,171 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* Tells what a file is from its content, and hands it to its reader. */
+#include <sys/stat.h>
+
+#include "import/formats.h"
+#include "import/importers.h"
+#include "util/intern.h"
+
+#define HOW_TO_RECORD "take one with: cat /sys/kernel/debug/kmag/edges > FILE"
+
+static int import_snapshot(struct import *import)
+{
+	if (import->drops_intervals)
+		return read_without_intervals(import->lines, import->profile);
+	return read_snapshot(import->lines, import->profile);
+}
+
+/*
+ * A format is known by a sign in the first bytes, or else by having the most of
+ * the first lines. Among equals the earlier wins.
+ */
+static const struct format {
+	const char *name;
+	int (*read)(struct import *import);
+	const char *sign;
+	bool (*has_line)(const char *line, u32 indent);
+	bool is_vague; /* other text has such lines too, so it takes most of them */
+} formats[] = {
+	{ "snapshot", import_snapshot, KMAG_FORMAT_MAGIC },
+	{ "trace-cmd", read_trace_dat, "\x17\x08\x44tracing" },
+	{ "ftrace", read_ftrace, NULL, is_ftrace_line },
+	{ "perf", read_perf, NULL, is_perf_line },
+	{ "bpf", read_bpf, NULL, is_bpftrace_line },
+	{ "bpf", read_bpf, NULL, is_bcc_line, true },
+	{ "folded", read_folded, NULL, is_folded_line, true },
+};
+
+static const struct {
+	const char *magic;
+	const char *what;
+} others[] = {
+	{ "\177ELF", "an ELF file, not a recording; a debug file goes after --vmlinux" },
+	{ "PERFILE2", "perf's own data; pipe it in with: perf script -i FILE | kmag VERB -" },
+	{ "BZh", "compressed with bzip2; pipe it in with bzcat" },
+	{ "\x04\x22\x4d\x18", "compressed with lz4; pipe it in with lz4cat" },
+	{ "\x89PNG", "a picture, not a recording" },
+	{ "%PDF", "a PDF file, not a recording" },
+	{ "<?xml", "an SVG or XML file, not a recording" },
+	{ "<svg", "a picture, not a recording" },
+	{ "<!DOCTYPE", "a web page, not a recording" },
+	{ "PK\3\4", "a zip archive; pipe the trace in with unzip -p" },
+};
+
+static bool holds(const struct lines *start, const char *sign, size_t from, size_t within)
+{
+	return start->end > from &&
+	       memmem(start->buffer + from, MIN(start->end - from, within), sign, strlen(sign));
+}
+
+static int refuse_others(const struct lines *start)
+{
+	if (!start->end)
+		return fail("%s is empty; " HOW_TO_RECORD, start->name);
+	for (size_t i = 0; i < ARRAY_SIZE(others); i++)
+		if (holds(start, others[i].magic, 0, strlen(others[i].magic)))
+			return fail("%s is %s", start->name, others[i].what);
+	if (holds(start, "ustar", 257, 5))
+		return fail("%s is a tar archive; pipe the trace in with tar -xOf", start->name);
+	return 0;
+}
+
+static const struct format *elect(struct lines *start)
+{
+	u32 votes[ARRAY_SIZE(formats)] = {}, nr_lines = 0, most = 0;
+	/* In binary data, some line looks like any format's. */
+	bool is_binary = memchr(start->buffer, 0, start->end);
+	const struct format *best = NULL;
+	char *line;
+	int ret;
+
+	while ((ret = lines_next(start, &line)) > 0) {
+		nr_lines += *line != '#';
+		for (size_t i = 0; i < ARRAY_SIZE(formats); i++)
+			votes[i] += formats[i].has_line && formats[i].has_line(line, start->indent);
+	}
+	for (size_t i = 0; i < ARRAY_SIZE(formats); i++) {
+		u32 least = formats[i].is_vague ? (nr_lines + 1) / 2 :
+			    is_binary		? nr_lines / 20 :
+						  0;
+
+		if (votes[i] > most && votes[i] >= least) {
+			most = votes[i];
+			best = &formats[i];
+		}
+	}
+	if (!best && !ret)
+		set_error(
+			"%s is not a kmag snapshot, nor a trace of ftrace, trace-cmd, perf script, bpftrace or bcc, nor folded stacks; " HOW_TO_RECORD,
+			start->name);
+	return best;
+}
+
+static const struct format *format_of(struct lines *lines)
+{
+	struct lines *start = lines_peek(lines);
+	const struct format *format = NULL;
+
+	if (start && !refuse_others(start)) {
+		for (size_t i = 0; !format && i < ARRAY_SIZE(formats); i++)
+			if (formats[i].sign && holds(start, formats[i].sign, 0, SIZE_MAX))
+				format = &formats[i];
+		format = format ?: elect(start);
+	}
+	lines_close(start);
+	return format;
+}
+
+static int read_as(const struct format *format, struct lines *lines,
+		   const struct read_options *options, struct profile *profile)
+{
+	struct import import = { lines, profile, options->event, options->drops_intervals };
+	int err = format->read(&import);
+
+	if (!err && format->read != import_snapshot) {
+		profile->tracer = intern(format->name);
+		import_finish(&import);
+	}
+	import_free(&import);
+	if (!err && options->event && !profile->event)
+		return fail("%s has calls, not samples; leave out --event", lines->name);
+	return err;
+}
+
+/* As the named format, whatever the input looks like. */
+int read_format(const char *name, struct lines *lines, const char *event, struct profile *profile)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(formats); i++)
+		if (streq(formats[i].name, name))
+			return read_as(&formats[i], lines, &(struct read_options){ event },
+				       profile);
+	return fail("there is no format %s", name);
+}
+
+int read_profile(const char *path, const struct read_options *options, struct profile *profile)
+{
+	struct lines *lines = lines_open(path);
+	const struct format *format = lines ? format_of(lines) : NULL;
+	int err = -1;
+
+	if (format) {
+		lines->progress = options->progress;
+		err = read_as(format, lines, options, profile);
+	}
+	lines_close(lines);
+	return err;
+}
+
+/* The name of the format of the file at @path, or NULL if that is no recording. */
+const char *recording_format(const char *path)
+{
+	const struct format *format;
+	struct lines *lines;
+	struct stat status;
+
+	if (streq(path, "-") || stat(path, &status) || !S_ISREG(status.st_mode))
+		return NULL;
+	lines = lines_open(path);
+	format = lines ? format_of(lines) : NULL;
+	lines_close(lines);
+	return format ? format->name : NULL;
+}

@@ -1,0 +1,31 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+#ifndef KMAG_IMPORT_FORMATS_H
+#define KMAG_IMPORT_FORMATS_H
+
+#include "input/lines.h"
+#include "model/profile.h"
+
+/* A zeroed one will do. */
+struct read_options {
+	const char *event; /* the one to take from a file of samples; NULL for the first */
+	void (*progress)(const struct lines *lines);
+	bool drops_intervals; /* they are checked, and take no memory */
+};
+
+/* These fill a zeroed profile, which the caller frees, also after a failure. */
+int read_profile(const char *path, const struct read_options *options, struct profile *profile);
+int read_format(const char *format, struct lines *lines, const char *event,
+		struct profile *profile);
+int read_snapshot(struct lines *lines, struct profile *profile);
+int read_without_intervals(struct lines *lines, struct profile *profile);
+int read_totals(struct lines *lines, struct profile *profile); /* nor are those checked */
+
+const char *recording_format(const char *path);
+
+/* Would writing to @path destroy a recording? */
+static inline bool is_recording(const char *path)
+{
+	return recording_format(path) != NULL;
+}
+
+#endif

@@ -1,0 +1,126 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * The layouts of the kernel's trace_print_context() and trace_print_lat_context():
+ *
+ *   bash-155  (  155) [000] d.h1.  34.026399:        TGID and flags are optional
+ *   bash-155    0d.h1. 16491us+:                     latency-format, ftrace_dump()
+ *   bash  155  0 9 00000001 00000a2c [2076b05] 16.491ms (+0.043ms):     and verbose
+ */
+#include "import/ftrace-columns.h"
+#include "input/scan.h"
+
+#define TASK_NAME_LEN 15
+/* Android has longer names, and trace-cmd puts that of the instance first. */
+#define LONG_NAME_LEN 80
+
+/* Bits of the verbose layout's flags. */
+enum { TRACE_FLAG_HARDIRQ = 0x08, TRACE_FLAG_SOFTIRQ = 0x10, TRACE_FLAG_NMI = 0x40 };
+
+/* Four or five characters, and up to seven with PREEMPT_RT, which moves the context's. */
+const char *scan_flags(const char *text, struct columns *columns)
+{
+	static const u8 contexts[256] = { ['s'] = KMAG_SOFTIRQ,
+					  ['h'] = KMAG_HARDIRQ,
+					  ['H'] = KMAG_HARDIRQ,
+					  ['z'] = KMAG_NMI,
+					  ['Z'] = KMAG_NMI };
+	size_t len = 1;
+
+	if (!text ||
+	    !(*text == '.' || *text == 'd' || *text == 'b' || *text == 'D' || *text == 'X'))
+		return NULL;
+	while (text[len] == '.' || is_digit(text[len]) || (u8)((text[len] | 0x20) - 'a') < 26)
+		len++;
+	if (len < 4 || len > 7 || !is_blank(text[len]))
+		return NULL;
+	columns->context = contexts[(u8)text[2]] ?: contexts[(u8)text[3]];
+	columns->has_context = true;
+	return text + len;
+}
+
+static const char *skip_tgid(const char *text)
+{
+	if (!text || *text != '(')
+		return text;
+	text += 1 + strspn(text + 1, " -0123456789");
+	return scan_blanks(scan_char(text, ')'));
+}
+
+/* Seconds, microseconds with a mark for the delay, or a counter's ticks. */
+static const char *scan_time(const char *text, struct columns *columns)
+{
+	u64 whole;
+	const char *end = scan_decimal(text, &whole);
+
+	columns->has_time = end && *end != ':';
+	if (!columns->has_time)
+		return scan_char(end, ':');
+	if (*end == '.')
+		return scan_char(scan_billionths(text, &columns->ns), ':');
+	columns->ns = MIN(whole, INT64_MAX / 1000) * 1000;
+	end = scan(end, "us", NULL);
+	return end && *end ? scan_char(end + (*end != ':'), ':') : NULL;
+}
+
+/* From the dash before the pid. */
+static const char *scan_from_pid(const char *text, struct columns *columns)
+{
+	text = scan_decimal(text + 1, &columns->pid);
+	if (!text || !is_blank(*text))
+		return NULL;
+	columns->context = KMAG_TASK;
+	columns->has_context = false;
+	text = skip_tgid(scan_blanks(text));
+	if (text && *text == '[') {
+		text = scan_char(scan_decimal(text + 1, &columns->cpu), ']');
+		/* Before Linux 4.18 the TGID came here. */
+		text = skip_tgid(scan_blanks(text));
+		text = scan_flags(text, columns) ?: text;
+	} else {
+		text = scan_flags(scan_decimal(text, &columns->cpu), columns);
+	}
+	return scan_time(scan_blanks(text), columns);
+}
+
+static const char *scan_verbose(const char *text, struct columns *columns)
+{
+	u64 n[8];
+
+	text = scan(text, "~%d~%d~%d~%x~%x~[%x]~%f", n);
+	columns->has_time = text && *text == 'm';
+	text = scan(text, "ms~(+%fms):", NULL) ?: scan(text, "~(+%d):", NULL);
+	if (!text)
+		return NULL;
+	columns->pid = n[0];
+	columns->cpu = n[1];
+	columns->ns = n[6] / 1000;
+	columns->has_context = true;
+	columns->context = KMAG_TASK;
+	if (n[2] & TRACE_FLAG_NMI)
+		columns->context = KMAG_NMI;
+	else if (n[2] & (TRACE_FLAG_HARDIRQ | TRACE_FLAG_SOFTIRQ))
+		columns->context = n[2] & TRACE_FLAG_HARDIRQ ? KMAG_HARDIRQ : KMAG_SOFTIRQ;
+	return text;
+}
+
+/* A task's name can look like columns itself, so the last match within its reach is the one. */
+const char *scan_columns(const char *line, size_t len, struct columns *columns)
+{
+	size_t near = MIN(len, TASK_NAME_LEN + 1), far = MIN(len, LONG_NAME_LEN);
+	const char *rest = NULL, *dash = line + near;
+
+	while (!rest && (dash = memrchr(line, '-', dash - line)))
+		rest = scan_from_pid(dash, columns);
+	for (size_t i = near; !rest && i < far; i++)
+		if (line[i] == '-')
+			rest = scan_from_pid(line + i, columns);
+	if (!rest && memchr(line, '[', far))
+		for (size_t i = 0; !rest && i < near; i++)
+			rest = scan_verbose(line + i, columns);
+	if (!rest || columns->cpu >= KMAG_CPUS_MAX) {
+		*columns = NO_COLUMNS;
+		return NULL;
+	}
+	columns->has_cpu = true;
+	return rest;
+}

@@ -1,0 +1,24 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* What ftrace and trace-cmd print ahead of an event: task, CPU, flags and time. */
+#ifndef KMAG_IMPORT_FTRACE_COLUMNS_H
+#define KMAG_IMPORT_FTRACE_COLUMNS_H
+
+#include "model/profile.h"
+
+#define NO_PID UINT64_MAX
+
+struct columns {
+	u64 pid; /* or NO_PID */
+	u64 cpu;
+	u64 ns;
+	enum kmag_context context;
+	bool has_cpu, has_context, has_time;
+};
+
+#define NO_COLUMNS ((struct columns){ .pid = NO_PID })
+
+/* These return what follows, or NULL, as those of scan.h do. */
+const char *scan_columns(const char *line, size_t len, struct columns *columns);
+const char *scan_flags(const char *text, struct columns *columns);
+
+#endif

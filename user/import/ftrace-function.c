@@ -1,0 +1,141 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* Edges from the function tracer's "callee <-caller". */
+#include "import/ftrace-function.h"
+#include "import/stacks.h"
+#include "input/scan.h"
+#include "util/intern.h"
+#include "util/text.h"
+
+/* Since Linux 6.15 the arguments may follow the name. */
+static const char *skip_arguments(const char *text)
+{
+	const char *close = text && *text == '(' ? strrchr(text, ')') : NULL;
+	const char *arrow = close ? strstr(text, ") <-") : NULL;
+
+	return close ? (arrow ?: close) + 1 : text;
+}
+
+/* Also as trace-cmd prints it: "callee <-- caller", or "ip=callee parent_ip=caller". */
+bool parse_call_line(const char *text, struct call *call)
+{
+	const char *rest;
+
+	*call = (struct call){};
+	text = skip_arguments(scan_symbol(scan(text, "ip=", NULL) ?: text, &call->callee));
+	rest = scan(text, "~<-- ", NULL)	?:
+		       scan(text, "~<- ", NULL) ?:
+						  scan(text, "~parent_ip=", NULL);
+	if (rest)
+		text = scan_symbol(rest, &call->caller);
+	rest = scan(text, "~(repeats: %d", &call->repeats);
+	if (rest)
+		return call->repeats && has_suffix(rest, ")");
+	return text && !*text;
+}
+
+/* Returns the edge. */
+u32 tracer_add(struct function_tracer *tracer, const struct call *call,
+	       const struct columns *columns)
+{
+	struct import *import = tracer->import;
+	struct edge edge = { .cpu = columns->cpu,
+			     .context = columns->context,
+			     .calls = call->repeats ?: 1 };
+
+	edge.site = import_site(import, import_symbol(import, &call->caller));
+	edge.callee = import_symbol(import, &call->callee).function;
+	tracer->last = *call;
+	tracer->has_callers |= call->caller.name.len;
+	return profile_add_edge(import->profile, edge);
+}
+
+/* A line that the input ends in is believed if it is like the others. */
+bool tracer_is_whole(const struct function_tracer *tracer, const struct call *call)
+{
+	const struct symbol_text *end = call->caller.name.len ? &call->caller : &call->callee;
+	const struct symbol_text *usual = tracer->has_callers ? &tracer->last.caller :
+								&tracer->last.callee;
+
+	if (call->repeats)
+		return true;
+	if (tracer->has_callers != (end == &call->caller) || usual->has_size != end->has_size ||
+	    usual->has_offset != end->has_offset)
+		return false;
+	return import_is_whole(tracer->import, end);
+}
+
+static u32 find_frame(const struct import *import, u32 function)
+{
+	for (u32 i = 0; i < import->stack.nr; i++)
+		if (import->stack.at[i].function == function)
+			return i;
+	return NONE;
+}
+
+/* The import's stack is that of the latest call of @id. It starts in the tracer's own frames. */
+void tracer_add_stack(struct function_tracer *tracer, u32 id)
+{
+	struct import *import = tracer->import;
+	struct profile *profile = import->profile;
+	struct edge edge = profile->edges.at[id];
+	u32 frame = find_frame(import, edge.callee), chain;
+
+	/* Older kernels skip the callee too. */
+	frame = frame != NONE ? frame + 1 :
+				find_frame(import, profile->sites.at[edge.site].function);
+	if (frame >= import->stack.nr)
+		return;
+	if (edge.site == import_unknown_site(import)) {
+		profile->edges.at[id].calls--;
+		profile->calls--;
+		edge.site = import_site(import, import->stack.at[frame]);
+		edge.calls = 1;
+		profile_add_edge(profile, edge);
+		tracer->has_callers = true;
+	}
+	chain = profile_add_chain(profile, (struct chain){ stack_to_chain(import, frame), edge.site,
+							   edge.callee, edge.context });
+	profile_count_chain(profile, (struct share){ chain, edge.cpu, 1 });
+}
+
+/* Chains must add up to the edges, so a call without a stack gets one of a single link. */
+static void chain_the_rest(struct import *import)
+{
+	struct profile *profile = import->profile;
+	u64 *chained = xcalloc(profile->edges.nr, sizeof(*chained));
+
+	import_warn(import,
+		    internf("%s of the calls have no stack; their chains start at the caller",
+			    grouped(profile->calls - profile->chained).text));
+	vec_for_each(share, &profile->shares) {
+		const struct chain *chain = &profile->chains.at[share->chain];
+
+		chained[profile_add_edge(profile, (struct edge){ chain->site, chain->callee,
+								 share->cpu, chain->context })] +=
+			share->calls;
+	}
+	for (u32 i = 0; i < profile->edges.nr; i++) {
+		const struct edge *edge = &profile->edges.at[i];
+		struct chain chain = { NONE, edge->site, edge->callee, edge->context };
+
+		if (edge->calls > chained[i])
+			profile_count_chain(profile,
+					    (struct share){ profile_add_chain(profile, chain),
+							    edge->cpu, edge->calls - chained[i] });
+	}
+	free(chained);
+}
+
+void tracer_finish(struct function_tracer *tracer)
+{
+	const struct profile *profile = tracer->import->profile;
+
+	if (!tracer->last.callee.name.len)
+		return;
+	if (!tracer->has_callers)
+		import_warn(
+			tracer->import,
+			"the trace names no callers; give kmag the trace.dat, or use trace-cmd report -O parent, or ftrace's option print-parent");
+	if (profile->chained && profile->chained < profile->calls)
+		chain_the_rest(tracer->import);
+}

@@ -1,0 +1,28 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* The function tracer's part of a trace. */
+#ifndef KMAG_IMPORT_FTRACE_FUNCTION_H
+#define KMAG_IMPORT_FTRACE_FUNCTION_H
+
+#include "import/ftrace-columns.h"
+#include "import/symbols.h"
+
+struct call {
+	struct symbol_text callee, caller; /* the caller may have no name */
+	u64 repeats; /* 0 for a single call */
+};
+
+/* A zeroed one, with an import, is ready. */
+struct function_tracer {
+	struct import *import;
+	struct call last; /* for its layout; the names are gone */
+	bool has_callers;
+};
+
+bool parse_call_line(const char *text, struct call *call);
+u32 tracer_add(struct function_tracer *tracer, const struct call *call,
+	       const struct columns *columns);
+bool tracer_is_whole(const struct function_tracer *tracer, const struct call *call);
+void tracer_add_stack(struct function_tracer *tracer, u32 edge);
+void tracer_finish(struct function_tracer *tracer);
+
+#endif

@@ -1,0 +1,391 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* ftrace's text, from tracefs, the console or trace-cmd. One trace can mix every kind of line. */
+#include "import/ftrace-function.h"
+#include "import/ftrace-graph.h"
+#include "import/ftrace-skim.h"
+#include "import/importers.h"
+#include "import/stacks.h"
+#include "input/scan.h"
+#include "util/text.h"
+
+#define DEEPEST_STACK "the deepest stack"
+#define HOW_TO_RECORD \
+	"use kmag record, trace-cmd record -p function, or: echo function > /sys/kernel/tracing/current_tracer"
+
+enum stack_kind { NO_STACK, KERNEL_STACK, USER_STACK, DEEPEST };
+
+struct ftrace {
+	struct import *import;
+	struct function_tracer tracer;
+	struct nesting nesting;
+	struct skimmer skimmer;
+	enum stack_kind stack_kind; /* of the one being read */
+	struct columns stack_columns;
+	index_list depths; /* of the stack tracer's frames */
+	bool is_function_tracer; /* as the header says */
+	bool has_calls;
+	u64 nr_events, nr_exits;
+	u64 overwritten;
+};
+
+/* A frame's depth includes the frame, so it is what the next function finds on entry. */
+static int count_deepest(struct ftrace *ftrace)
+{
+	struct profile *profile = ftrace->import->profile;
+	u32 id = stack_to_chain(ftrace->import, 0), *depths = ftrace->depths.at;
+
+	for (u32 i = 1; i < ftrace->depths.nr; i++, id = profile->chains.at[id].parent) {
+		u32 outer = i + 1 < ftrace->depths.nr ? depths[i + 1] : 0;
+		struct chain chain = profile->chains.at[id];
+
+		/* The innermost is caught on entry, so all of its depth came before it. */
+		chain.stack = depths[i == 1 ? 0 : i];
+		chain.gap = chain.stack - MIN(outer, chain.stack);
+		profile_add_chain(profile, chain);
+	}
+	return stack_count(ftrace->import, SPAN(DEEPEST_STACK), (struct share){ .calls = 1 });
+}
+
+/* An event's stack is a sample of it. Samples are read only where there are no calls. */
+static int end_stack(struct ftrace *ftrace)
+{
+	struct lane *lane = skim_lane(&ftrace->skimmer, &ftrace->stack_columns);
+	struct share share = { .cpu = ftrace->stack_columns.cpu, .calls = 1 };
+	struct import *import = ftrace->import;
+	int err = 0;
+
+	if (ftrace->stack_kind == DEEPEST && !ftrace->has_calls)
+		err = count_deepest(ftrace);
+	else if (ftrace->stack_kind == KERNEL_STACK && lane->is_call)
+		tracer_add_stack(&ftrace->tracer, lane->edge);
+	else if (ftrace->stack_kind == KERNEL_STACK && *lane->event && !ftrace->has_calls)
+		err = stack_count(import, (struct span){ lane->event, strlen(lane->event) }, share);
+	*lane = (struct lane){};
+	ftrace->stack_kind = NO_STACK;
+	import->stack.nr = ftrace->depths.nr = 0;
+	return err;
+}
+
+static void begin_calls(struct ftrace *ftrace)
+{
+	struct import *import = ftrace->import;
+	struct profile *profile = import->profile;
+
+	if (ftrace->has_calls)
+		return;
+	ftrace->has_calls = true;
+	profile_free_chains(profile);
+	keymap_free(&profile->edge_ids);
+	profile->edges.nr = 0;
+	profile->calls = import->nr_other_samples = 0;
+	profile->event = NULL;
+}
+
+/* Returns what follows "=>". trace-cmd adds the address. */
+static const char *scan_frame(const char *line)
+{
+	return *line == '=' ? scan(line, "=> ", NULL) : NULL;
+}
+
+static int read_frame(struct ftrace *ftrace, const char *text)
+{
+	struct symbol_text symbol;
+	const char *rest = scan_symbol(text, &symbol);
+
+	if (ftrace->stack_kind == USER_STACK || streq(text, "[FTRACE TRAMPOLINE]"))
+		return LINE_READ;
+	if (ftrace->stack_kind != KERNEL_STACK)
+		return LINE_ODD;
+	if (ftrace->import->lines->unterminated && !import_is_whole(ftrace->import, &symbol)) {
+		ftrace->stack_kind = NO_STACK;
+		return LINE_ODD;
+	}
+	if (!rest || (*rest && !scan(rest, "~(%x)$", NULL)))
+		return LINE_ODD;
+	return stack_push(ftrace->import, import_symbol(ftrace->import, &symbol));
+}
+
+/* The stack tracer's "INDEX) DEPTH SIZE FUNCTION". */
+static bool parse_depth(const char *line, u64 *numbers, struct symbol_text *symbol)
+{
+	return scan(scan_symbol(scan(line, "%d)~%d~%d~", numbers), symbol), "$", NULL) &&
+	       numbers[1] <= INT32_MAX;
+}
+
+static int read_depth(struct ftrace *ftrace, const u64 *numbers, const struct symbol_text *symbol)
+{
+	if (ftrace->import->lines->unterminated && !symbol->has_size)
+		return LINE_ODD;
+	if ((ftrace->stack_kind != DEEPEST || !numbers[0]) && end_stack(ftrace))
+		return -1;
+	ftrace->stack_kind = DEEPEST;
+	vec_push(&ftrace->depths, numbers[1]);
+	return stack_push(ftrace->import, import_symbol(ftrace->import, symbol));
+}
+
+static void note_columns(struct ftrace *ftrace, const struct columns *columns)
+{
+	ftrace->import->knows_cpus |= columns->has_cpu;
+	if (columns->has_time)
+		import_time(ftrace->import, columns->ns);
+}
+
+static int read_step(struct ftrace *ftrace, const struct step *step)
+{
+	if (step->kind <= STEP_LEAF) {
+		begin_calls(ftrace);
+		if (!step->columns.has_cpu && step->columns.pid == NO_PID &&
+		    !ftrace->import->profile->calls)
+			import_warn(
+				ftrace->import,
+				"the trace does not say which CPU or task ran, so callers are right only if one did; set the option funcgraph-cpu");
+	}
+	ftrace->nr_events += step->kind == STEP_EVENT;
+	ftrace->nr_exits += step->kind == STEP_EXIT;
+	note_columns(ftrace, &step->columns);
+	return nesting_add(&ftrace->nesting, step);
+}
+
+/* @body is all that follows the columns, and @text the call in it. */
+static int read_call(struct ftrace *ftrace, struct span body, const char *text,
+		     const struct columns *columns)
+{
+	struct call call;
+	struct lane *lane;
+
+	if (!parse_call_line(text, &call))
+		return LINE_ODD;
+	/* A bare word could be anything. */
+	if (!call.caller.name.len && !columns->has_cpu && text == body.at &&
+	    (!ftrace->is_function_tracer || ftrace->tracer.has_callers))
+		return LINE_ODD;
+	if (!call.caller.name.len && text == body.at && skip_prefix(text, "sys_") &&
+	    strchr(text, '('))
+		return LINE_ODD;
+	if (ftrace->import->lines->unterminated && !tracer_is_whole(&ftrace->tracer, &call))
+		return LINE_ODD;
+	begin_calls(ftrace);
+	if (import_check_count(ftrace->import, call.repeats ?: 1))
+		return -1;
+	lane = skim_lane(&ftrace->skimmer, columns);
+	lane->is_call = true;
+	lane->edge = tracer_add(&ftrace->tracer, &call, columns);
+	if (!call.repeats)
+		skim_learn(&ftrace->skimmer, body, columns, lane->edge);
+	return LINE_READ;
+}
+
+/* "NAME: ...", a system call's entry or exit, or a wake-up of the latency tracers. */
+static int read_event(struct ftrace *ftrace, const char *body, const struct columns *columns)
+{
+	struct lane *lane = skim_lane(&ftrace->skimmer, columns);
+	size_t len = strcspn(body, ":( \t");
+
+	if (body[len] != ':' && !scan(body, "sys_%w~->", NULL) &&
+	    !(skip_prefix(body, "sys_") && body[len] == '('))
+		return LINE_ODD;
+	*lane = (struct lane){};
+	memcpy(lane->event, body, MIN(len, sizeof(lane->event) - 1));
+	ftrace->nr_events++;
+	return LINE_READ;
+}
+
+static bool starts_stack(struct ftrace *ftrace, const char *body, const struct columns *columns)
+{
+	if (scan(body, "<stack trace", NULL) || skip_prefix(body, "kernel_stack:"))
+		ftrace->stack_kind = KERNEL_STACK;
+	else if (scan(body, "<user stack trace", NULL) || skip_prefix(body, "user_stack:"))
+		ftrace->stack_kind = USER_STACK;
+	ftrace->stack_columns = *columns;
+	return ftrace->stack_kind != NO_STACK;
+}
+
+/* What follows the usual columns. trace-cmd names each event, and can print the delay. */
+static int read_body(struct ftrace *ftrace, struct span body, const struct columns *columns)
+{
+	const char *text = scan(body.at, "(+%d) ", NULL) ?: body.at, *rest;
+	struct step step = { .columns = *columns };
+	int verdict;
+
+	if ((rest = scan(text, "function: ", NULL) ?: scan(text, "func_repeats: ", NULL)))
+		return read_call(ftrace, body, rest, columns);
+	if ((rest = scan(text, "funcgraph_%a:", NULL) ?: scan(text, "fgraph_retaddr_entry:", NULL)))
+		return parse_step(rest, 0, &step) ? read_step(ftrace, &step) : LINE_ODD;
+	if (starts_stack(ftrace, text, columns))
+		return LINE_READ;
+	verdict = read_call(ftrace, body, text, columns);
+	return verdict == LINE_ODD && columns->has_cpu ? read_event(ftrace, text, columns) :
+							 verdict;
+}
+
+static void note_overwritten(struct ftrace *ftrace, u64 kept, u64 written)
+{
+	if (written > kept)
+		ftrace->overwritten =
+			MIN(ftrace->overwritten + MIN(written - kept, MAX_CALLS), MAX_CALLS);
+}
+
+static int read_comment(struct ftrace *ftrace, const char *line)
+{
+	const char *release = scan(line, "# %w latency trace %w on~", NULL);
+	u64 n[3];
+
+	if (release)
+		import_kernel(ftrace->import, (struct span){ release, strcspn(release, " \t") });
+	else if (scan(line, "# tracer:", NULL))
+		ftrace->is_function_tracer = scan(line, "# tracer: function$", NULL);
+	else if (scan(line, "# entries-in-buffer/entries-written: %d/%d", n))
+		note_overwritten(ftrace, n[0], n[1]);
+	else if (scan(line, "# latency: %d us, #%d/%d", n))
+		note_overwritten(ftrace, n[1], n[2]);
+	else if (scan(line, "##### CPU %d buffer started", NULL) && !ftrace->overwritten)
+		import_warn(ftrace->import,
+			    "older events were overwritten; the trace does not say how many");
+	else if (scan(line, "# WARNING: FUNCTION TRACING IS CORRUPTED", NULL))
+		import_warn(ftrace->import, "the kernel says that function events may be missing");
+	return LINE_COMMENT;
+}
+
+static int read_loss(struct ftrace *ftrace, const char *line)
+{
+	u64 n[2];
+
+	if (scan(line, "CPU:%d [LOST %d EVENTS]$", n) ||
+	    scan(line, "CPU:%d [%d EVENTS DROPPED]$", n)) {
+		nesting_forget(&ftrace->nesting);
+		return import_loss(ftrace->import, n[0], n[1]);
+	}
+	if (!scan(line, "CPU:%d [LOST EVENTS]$", n) && !scan(line, "CPU:%d [EVENTS DROPPED]$", n))
+		return LINE_ODD;
+	nesting_forget(&ftrace->nesting);
+	import_warn(ftrace->import,
+		    "the tracer lost events without counting them; use a larger buffer");
+	return LINE_READ;
+}
+
+/* Lines that the tools print around a trace. */
+static bool is_preamble(const char *line)
+{
+	static const char *const patterns[] = {
+		"cpus=%d$",
+		"CPU %d is empty$",
+		"version = %d$",
+		"Dumping ftrace buffer:$",
+		"---------------------------------$",
+		"Depth~Size~Location",
+		"-----~----~--------$",
+		"(stack tracer",
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(patterns); i++)
+		if (scan(line, patterns[i], NULL))
+			return true;
+	return false;
+}
+
+static int read_without_columns(struct ftrace *ftrace, const char *line)
+{
+	const struct lines *lines = ftrace->import->lines;
+	struct step step = { .columns = NO_COLUMNS };
+
+	if (parse_step(line, lines->indent, &step))
+		return read_step(ftrace, &step);
+	if (*line == '#')
+		return read_comment(ftrace, line);
+	if (skip_prefix(line, "CPU:"))
+		return read_loss(ftrace, line);
+	if (is_preamble(line))
+		return LINE_COMMENT;
+	return read_body(ftrace, (struct span){ line, lines->len }, &NO_COLUMNS);
+}
+
+static int read_line(void *context, const char *line)
+{
+	struct ftrace *ftrace = context;
+	const struct lines *lines = ftrace->import->lines;
+	struct symbol_text symbol;
+	struct columns columns;
+	const char *rest = scan_columns(line, lines->len, &columns);
+	struct span body = span_of(scan_blanks(rest ?: line), line + lines->len);
+	u64 numbers[3];
+
+	if (!rest && scan_frame(line))
+		return read_frame(ftrace, scan_frame(line));
+	if (!rest && parse_depth(line, numbers, &symbol))
+		return read_depth(ftrace, numbers, &symbol);
+	if (ftrace->stack_kind != NO_STACK && end_stack(ftrace))
+		return -1;
+
+	note_columns(ftrace, &columns);
+	return rest ? read_body(ftrace, body, &columns) : read_without_columns(ftrace, line);
+}
+
+static u32 skim_lines(void *context)
+{
+	struct ftrace *ftrace = context;
+
+	return ftrace->stack_kind == NO_STACK ? skim(&ftrace->skimmer) : 0;
+}
+
+bool is_ftrace_line(const char *line, u32 indent)
+{
+	struct step step = { .columns = NO_COLUMNS };
+	struct symbol_text symbol;
+	struct columns columns;
+	struct call call;
+	u64 numbers[3];
+
+	/* Without its columns, function_graph looks like C. */
+	if (parse_step(line, indent, &step))
+		return step.columns.has_cpu || step.columns.has_time || step.duration_ns ||
+		       step.columns.pid != NO_PID ||
+		       (step.kind == STEP_ENTRY && has_suffix(line, "() {"));
+	return scan_columns(line, strlen(line), &columns) || scan(line, "# tracer:", NULL) ||
+	       scan(line, "CPU:%d [LOST", NULL) || scan(line, "cpus=%d$", NULL) ||
+	       scan(line, "Depth~Size~Location", NULL) || parse_depth(line, numbers, &symbol) ||
+	       (parse_call_line(line, &call) && call.caller.name.len);
+}
+
+static int explain_no_calls(const struct ftrace *ftrace)
+{
+	const char *name = ftrace->import->lines->name;
+
+	if (ftrace->import->other_events.nr)
+		return stacks_explain_none(ftrace->import, HOW_TO_RECORD);
+	if (ftrace->nr_exits)
+		return fail("%s has returns but no calls; record with tracing_thresh at 0", name);
+	if (ftrace->nr_events)
+		return fail(
+			"%s has %s event%s but no function calls; to record calls, " HOW_TO_RECORD,
+			name, grouped(ftrace->nr_events).text, plural(ftrace->nr_events));
+	return fail("%s is a trace with no function calls; to record calls, " HOW_TO_RECORD, name);
+}
+
+static int read_all(struct ftrace *ftrace)
+{
+	struct profile *profile = ftrace->import->profile;
+
+	ftrace->import->skim = skim_lines;
+	if (import_lines(ftrace->import, read_line, ftrace) ||
+	    (ftrace->stack_kind != NO_STACK && end_stack(ftrace)))
+		return -1;
+	/* Lines about losses tell of the same events as the header. */
+	if (ftrace->overwritten > profile->dropped)
+		import_loss(ftrace->import, 0, ftrace->overwritten - profile->dropped);
+	tracer_finish(&ftrace->tracer);
+	return profile->calls ? 0 : explain_no_calls(ftrace);
+}
+
+int read_ftrace(struct import *import)
+{
+	struct ftrace ftrace = { .import = import,
+				 .tracer.import = import,
+				 .nesting.import = import,
+				 .skimmer.import = import };
+	int err = read_all(&ftrace);
+
+	skim_free(&ftrace.skimmer);
+	nesting_free(&ftrace.nesting);
+	vec_free(&ftrace.depths);
+	return err;
+}

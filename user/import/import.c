@@ -1,0 +1,181 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "import/import.h"
+#include "util/intern.h"
+#include "util/text.h"
+
+#define MAX_QUOTE 80
+
+/* The lines that were not understood. */
+struct odd_lines {
+	u64 nr;
+	u64 number; /* of the first */
+	const char *text;
+};
+
+struct survey {
+	struct odd_lines all;
+	struct odd_lines inner; /* since the trace began... */
+	u64 nr_enclosed; /* ...and of those, how many it has gone on after */
+	bool began;
+};
+
+static void add_odd(struct odd_lines *odd, const struct lines *lines, const char *line)
+{
+	if (odd->nr++)
+		return;
+	odd->number = lines->number;
+	odd->text = intern_len(line, strnlen(line, MAX_QUOTE));
+}
+
+static const char *describe_odd(const struct odd_lines *odd)
+{
+	return internf("%s line%s not understood; the first is line %" PRIu64,
+		       grouped(odd->nr).text, odd->nr == 1 ? " was" : "s were", odd->number);
+}
+
+/*
+ * A prompt or a title around the trace is only noted. Damage within it may have cost calls.
+ * The line itself could hold anything, so no output quotes it.
+ */
+static void report_odd(struct import *import, const struct survey *survey)
+{
+	const struct odd_lines *odd = survey->nr_enclosed ? &survey->inner : &survey->all;
+
+	if (survey->nr_enclosed)
+		import_warn(import, describe_odd(odd));
+	if (odd->nr)
+		note("%s: %s: '%s'", import->lines->name, describe_odd(odd), odd->text);
+}
+
+static int check_limits(const struct import *import)
+{
+	const struct profile *profile = import->profile;
+
+	if (profile->functions.nr + import->event_ids.keys.nr > MAX_NAMES)
+		return fail("more than %s different names, which is the most that kmag reads",
+			    grouped(MAX_NAMES).text);
+	if (profile->edges.nr + profile->shares.nr + profile->chains.nr > MAX_PATHS)
+		return fail(
+			"more than %s different pairs and chains, which is the most that kmag reads",
+			grouped(MAX_PATHS).text);
+	return 0;
+}
+
+/* A prompt has no newline either, but ends in a sign that no trace's line ends in. */
+static bool is_prompt(const struct lines *lines, const char *line)
+{
+	return strchr("$#%`", line[lines->len - 1]);
+}
+
+static void note_trace(struct survey *survey)
+{
+	survey->began = true;
+	survey->nr_enclosed = survey->inner.nr;
+}
+
+static int next_line(struct import *import, void *context, struct survey *survey, char **line)
+{
+	if (import->skim && import->skim(context))
+		note_trace(survey);
+	return lines_next(import->lines, line);
+}
+
+/*
+ * Gives each line to @read_line. Of an unterminated one, that takes nothing that
+ * a cut could have falsified, and calls the line odd instead.
+ */
+int import_lines(struct import *import, line_reader *read_line, void *context)
+{
+	struct lines *lines = import->lines;
+	struct survey survey = {};
+	char *line;
+	int ret;
+
+	lines->drops_zeros = true;
+	while ((ret = next_line(import, context, &survey, &line)) > 0) {
+		int verdict = read_line(context, line);
+
+		if (verdict < 0 || check_limits(import))
+			return fail("%s:%" PRIu64 ": %s; give kmag a part of the trace",
+				    lines->name, lines->number, last_error());
+		if (verdict == LINE_READ) {
+			note_trace(&survey);
+			if (lines->unterminated && !stream_is_cut(lines->stream))
+				note("%s ends without a newline, so it may be cut off",
+				     lines->name);
+		} else if (verdict == LINE_ODD && lines->unterminated && !is_prompt(lines, line)) {
+			import->is_cut = true;
+		} else if (verdict == LINE_ODD) {
+			add_odd(&survey.all, lines, line);
+			if (survey.began)
+				add_odd(&survey.inner, lines, line);
+		}
+	}
+	import->is_cut |= stream_is_cut(lines->stream);
+	if (!ret)
+		report_odd(import, &survey);
+	return ret;
+}
+
+void import_finish(struct import *import)
+{
+	struct profile *profile = import->profile;
+
+	if (import->is_cut)
+		import_warn(import, internf("the trace is cut off in line %" PRIu64
+					    ", and was read up to there",
+					    import->lines->number));
+	if (import->nr_other_samples)
+		import_warn(import, internf("left out %s sample%s of %s; choose with --event NAME",
+					    grouped(import->nr_other_samples).text,
+					    plural(import->nr_other_samples),
+					    join(&import->other_events, ", ")));
+	profile->duration_ns = import->last_ns - import->first_ns;
+	vec_for_each(edge, &profile->edges)
+		if (import->knows_cpus)
+			cpu_set_add(&profile->cpus, edge->cpu);
+}
+
+void import_free(struct import *import)
+{
+	vec_free(&import->stack);
+	keymap_free(&import->event_ids);
+	vec_free(&import->other_events);
+	vec_free(&import->last_sample);
+}
+
+/* Each is given once. */
+void import_warn(struct import *import, const char *warning)
+{
+	add_once(&import->profile->warnings, intern(warning));
+}
+
+/* The first that is named holds. */
+void import_kernel(struct import *import, struct span release)
+{
+	u32 id = profile_object(import->profile, intern(VMLINUX), 1);
+	struct object *kernel = &import->profile->objects.at[id];
+
+	if (kernel->release || !release.len || release.len > MAX_NAME_LEN)
+		return;
+	kernel->release = intern_len(release.at, release.len);
+	kernel->machine = intern("-");
+	kernel->version = intern("");
+}
+
+int import_loss(struct import *import, u64 cpu, u64 events)
+{
+	if (cpu >= KMAG_CPUS_MAX || events > MAX_CALLS - import->profile->dropped)
+		return LINE_ODD;
+	if (events)
+		profile_add_drop(import->profile, (struct drop){ cpu, events });
+	return LINE_READ;
+}
+
+/* Is there room for @count more? */
+int import_check_count(const struct import *import, u64 count)
+{
+	if (count > MAX_CALLS - import->profile->calls)
+		return fail("the counts add up to more than a recording can hold");
+	return 0;
+}

@@ -1,0 +1,79 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* What the readers of other tools' traces share: names, stacks, limits, and odd lines. */
+#ifndef KMAG_IMPORT_IMPORT_H
+#define KMAG_IMPORT_IMPORT_H
+
+#include "input/lines.h"
+#include "model/profile.h"
+
+/* docs/importing.md has these. */
+#define MAX_DEPTH 4096
+#define MAX_NAMES 500000
+#define MAX_PATHS 4000000
+#define MAX_NAME_LEN 512
+
+/* A part of a line. */
+struct span {
+	const char *at;
+	size_t len;
+};
+
+#define SPAN(literal) ((struct span){ literal, sizeof(literal) - 1 })
+
+/* A function, and where in it the next one was called; 0 if that is unknown. */
+struct place {
+	u32 function;
+	u32 offset;
+};
+
+struct import {
+	struct lines *lines;
+	struct profile *profile;
+	const char *wanted_event; /* NULL for the first */
+	bool drops_intervals;
+	u32 (*skim)(void *context); /* reads lines straight from the buffer, if set; says how many */
+
+	VEC(struct place) stack; /* the one being read, innermost first */
+	bool knows_cpus;
+	bool has_time;
+	u64 first_ns, last_ns;
+	struct keymap event_ids; /* their names count towards the limit */
+	string_list other_events;
+	u64 nr_other_samples;
+	VEC(u64) last_sample; /* that each edge was counted for */
+	u64 nr_stacks;
+	bool is_cut;
+};
+
+/* What became of a line. A negative result is an error. */
+enum { LINE_READ, LINE_ODD, LINE_COMMENT };
+
+typedef int line_reader(void *context, const char *line);
+
+int import_lines(struct import *import, line_reader *read_line, void *context);
+void import_finish(struct import *import);
+void import_free(struct import *import);
+
+void import_warn(struct import *import, const char *warning);
+void import_kernel(struct import *import, struct span release);
+int import_loss(struct import *import, u64 cpu, u64 events);
+int import_check_count(const struct import *import, u64 count);
+
+static inline void import_time(struct import *import, u64 ns)
+{
+	import->first_ns = import->has_time ? MIN(import->first_ns, ns) : ns;
+	import->last_ns = MAX(import->last_ns, ns);
+	import->has_time = true;
+}
+
+static inline struct span span_of(const char *start, const char *end)
+{
+	return (struct span){ start, end - start };
+}
+
+static inline bool span_is(struct span span, const char *text)
+{
+	return span.len == strlen(text) && memcmp(span.at, text, span.len) == 0;
+}
+
+#endif

@@ -1,0 +1,128 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "import/stacks.h"
+#include "util/intern.h"
+#include "util/text.h"
+
+#define MAX_OTHER_EVENTS 8
+
+int stack_push(struct import *import, struct place place)
+{
+	if (import->stack.nr == MAX_DEPTH)
+		return fail("a stack is deeper than %s frames, which is the most that kmag reads",
+			    grouped(MAX_DEPTH).text);
+	vec_push(&import->stack, place);
+	return 0;
+}
+
+/* The frames from @from up to, but without, @to. */
+void stack_reverse(struct import *import, u32 from, u32 to)
+{
+	for (struct place *frames = import->stack.at; from + 1 < to; from++) {
+		struct place outer = frames[--to];
+
+		frames[to] = frames[from];
+		frames[from] = outer;
+	}
+}
+
+/* The chain from the outermost frame to the one at @innermost; NONE if there is no such frame. */
+u32 stack_to_chain(struct import *import, u32 innermost)
+{
+	struct place all = { import_outsider(import, SPAN(ALL_STACKS)) };
+	struct chain chain = { .parent = NONE, .site = import_site(import, all) };
+	struct profile *profile = import->profile;
+
+	for (u32 i = import->stack.nr; i-- > innermost;) {
+		chain.callee = import->stack.at[i].function;
+		chain.parent = profile_add_chain(profile, chain);
+		chain.context =
+			context_beneath(profile->functions.at[chain.callee].name, chain.context);
+		if (i > innermost)
+			chain.site = import_site(import, import->stack.at[i]);
+	}
+	return chain.parent;
+}
+
+/* "cycles" is also "cycles:ppp", and "sched_switch" is also "sched:sched_switch". */
+static bool answers_to(struct span event, const char *wanted)
+{
+	const char *colon = memchr(event.at, ':', event.len);
+
+	return span_is(event, wanted) ||
+	       (colon && (span_is(span_of(event.at, colon), wanted) ||
+			  span_is(span_of(colon + 1, event.at + event.len), wanted)));
+}
+
+/* Samples of different events mean different things, so only one event is read. */
+static bool takes_event(struct import *import, struct span event)
+{
+	struct profile *profile = import->profile;
+	const char *name;
+
+	event.len = MIN(event.len, MAX_NAME_LEN);
+	if (profile->event && span_is(event, profile->event))
+		return true;
+	name = intern_len(event.at, event.len);
+	keymap_add(&import->event_ids, KEY(KEY_PTR(name)));
+	if (!profile->event && (!import->wanted_event || answers_to(event, import->wanted_event)))
+		profile->event = name;
+	if (name != profile->event && import->other_events.nr < MAX_OTHER_EVENTS)
+		add_once(&import->other_events, name);
+	return name == profile->event;
+}
+
+/* Recursion brings a sample past an edge more than once, and it still counts once. */
+static int count_edges(struct import *import, struct share share)
+{
+	struct profile *profile = import->profile;
+
+	import->nr_stacks++;
+	for (u32 id = share.chain; id != NONE; id = profile->chains.at[id].parent) {
+		const struct chain *chain = &profile->chains.at[id];
+		u32 edge = profile_add_edge(profile, (struct edge){ chain->site, chain->callee,
+								    share.cpu, chain->context });
+
+		while (import->last_sample.nr <= edge)
+			vec_push(&import->last_sample, 0);
+		if (import->last_sample.at[edge] == import->nr_stacks)
+			continue;
+		if (import_check_count(import, share.calls))
+			return -1;
+		import->last_sample.at[edge] = import->nr_stacks;
+		profile->edges.at[edge].calls += share.calls;
+		profile->calls += share.calls;
+	}
+	return 0;
+}
+
+/* Counts the stack as the samples of @share, and empties it. */
+int stack_count(struct import *import, struct span event, struct share share)
+{
+	if (!takes_event(import, event)) {
+		import->nr_other_samples += MIN(share.calls, MAX_CALLS - import->nr_other_samples);
+		share.calls = 0;
+	}
+	if (!import->stack.nr)
+		stack_push(import, (struct place){ import_outsider(import, SPAN("[no stack]")) });
+	share.chain = share.calls ? stack_to_chain(import, 0) : NONE;
+	import->stack.nr = 0;
+	if (count_edges(import, share))
+		return -1;
+	if (share.calls)
+		profile_count_chain(import->profile, share);
+	return 0;
+}
+
+/* Fails if no sample was counted. */
+int stacks_explain_none(const struct import *import, const char *cure)
+{
+	const char *name = import->lines->name;
+
+	if (import->profile->chained)
+		return 0;
+	if (import->other_events.nr)
+		return fail("%s has no samples of %s; it has: %s", name,
+			    intern(import->wanted_event ?: "its first event"),
+			    join(&import->other_events, ", "));
+	return fail("%s has no whole stack; %s", name, cure);
+}

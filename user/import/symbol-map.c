@@ -1,0 +1,109 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "import/symbol-map.h"
+#include "util/intern.h"
+#include "util/text.h"
+
+#define MAX_PATH_LEN 512
+#define MAX_LISTED 5
+
+/* A name that the profile has. */
+struct entry {
+	const char *name;
+	const char *file;
+	bool is_ambiguous;
+};
+
+typedef VEC(struct entry) entry_list;
+
+static int entry_cmp(const void *left, const void *right)
+{
+	return strcmp(((const struct entry *)left)->name, ((const struct entry *)right)->name);
+}
+
+/* Of equal entries always the same one. */
+static struct entry *find(const entry_list *entries, const char *name)
+{
+	return entries->nr ? bsearch(&(struct entry){ name }, entries->at, entries->nr,
+				     sizeof(*entries->at), entry_cmp) :
+			     NULL;
+}
+
+/* kernel-magnifier's maps have declarations too, so a header yields to a source file. */
+static void add_file(struct entry *entry, const char *path)
+{
+	bool is_header = has_suffix(path, ".h");
+
+	path += *path == '/';
+	if (entry->file && is_header && !has_suffix(entry->file, ".h"))
+		return;
+	if (entry->file && is_header == has_suffix(entry->file, ".h"))
+		entry->is_ambiguous |= !streq(entry->file, path);
+	else
+		entry->is_ambiguous = false;
+	entry->file = intern(path);
+}
+
+static int read_entries(struct lines *lines, entry_list *entries)
+{
+	bool any = false;
+	char *line;
+	int ret;
+
+	while ((ret = lines_next(lines, &line)) > 0) {
+		char *name = strsep(&line, "|");
+		struct entry *entry;
+
+		if (!line || strlen(line) < 2 || strlen(line) > MAX_PATH_LEN || strchr(name, ' '))
+			continue;
+		any = true;
+		entry = find(entries, name);
+		if (entry)
+			add_file(entry, line);
+	}
+	if (!ret && !any)
+		return fail("%s has no lines of the form name|path; write it with: kmag symmap",
+			    lines->name);
+	return ret;
+}
+
+static void warn_of_ambiguity(struct profile *profile, const entry_list *entries)
+{
+	string_list names = {};
+
+	vec_for_each(entry, entries)
+		if (entry->is_ambiguous)
+			vec_push(&names, entry->name);
+	if (names.nr)
+		vec_push(
+			&profile->warnings,
+			internf("%u name%s ambiguous in the symbol map, whose last file was taken: %s",
+				names.nr, names.nr == 1 ? " is" : "s are",
+				join_some(&names, ", ", MAX_LISTED)));
+	vec_free(&names);
+}
+
+/* Gives a file to the functions that no debug file has been asked about. */
+int read_symmap(struct lines *lines, struct profile *profile)
+{
+	entry_list entries = {};
+	int err;
+
+	vec_for_each(function, &profile->functions) {
+		if (function->entry.object == NONE || function->traits & FUNCTION_RESOLVED)
+			continue;
+		vec_push(&entries, { function->name });
+		vec_push(&entries, { source_name(function->name) });
+	}
+	vec_sort(&entries, entry_cmp);
+	err = read_entries(lines, &entries);
+	vec_for_each(function, &profile->functions) {
+		if (err || function->entry.object == NONE || function->traits & FUNCTION_RESOLVED)
+			continue;
+		function->defined.file = find(&entries, function->name)->file ?:
+						 find(&entries, source_name(function->name))->file;
+		function->traits |= FUNCTION_RESOLVED | FUNCTION_RETURNS;
+	}
+	warn_of_ambiguity(profile, &entries);
+	vec_free(&entries);
+	return err;
+}

@@ -1,0 +1,180 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "import/symbols.h"
+#include "input/scan.h"
+#include "util/intern.h"
+
+static bool is_name_char(char c)
+{
+	return (u8)((c | 0x20) - 'a') < 26 || is_digit(c) || c == '_' || c == '.' || c == '$';
+}
+
+static const char *scan_name(const char *text, struct span *name)
+{
+	const char *end = text;
+
+	if (!text)
+		return NULL;
+	while (is_name_char(*end))
+		end++;
+	*name = span_of(text, end);
+	return name->len ? end : NULL;
+}
+
+/* As the kernel prints it: NAME[+0xOFFSET[/0xSIZE]][ [MODULE]][ <ADDRESS>] */
+const char *scan_symbol(const char *text, struct symbol_text *symbol)
+{
+	const char *next = scan(text, "[unknown/kretprobe'd]", NULL);
+	struct span module;
+	u64 offset;
+
+	*symbol = (struct symbol_text){ SPAN(KMAG_NAME_RETURN_HOOK) };
+	text = next ?: scan_name(text, &symbol->name);
+	if ((next = scan(text, "+0x%x", &offset)) && offset <= UINT32_MAX) {
+		text = next;
+		symbol->offset = offset;
+		symbol->has_offset = true;
+		next = scan(text, "/0x%x", NULL);
+		symbol->has_size = next;
+		text = next ?: text;
+	}
+	next = scan_name(scan(text, " [", NULL), &module);
+	/* A build id may follow the module's name. */
+	if ((next = scan(next, "]", NULL) ?: scan(next, "~%w", NULL))) {
+		text = next;
+		symbol->module = module;
+	}
+	return scan(text, " <%x>", NULL) ?: text;
+}
+
+/* NAME+0x1a or NAME+26, where the name may hold anything. */
+struct span cut_offset_off(struct span name, u32 *offset)
+{
+	const char *plus = memrchr(name.at, '+', name.len), *end;
+	u64 value = 0;
+
+	*offset = 0;
+	end = scan(plus, "+0x%x", &value) ?: scan(plus, "+%d", &value);
+	if (plus == name.at || end != name.at + name.len)
+		return name;
+	*offset = value <= UINT32_MAX ? value : 0;
+	return span_of(name.at, plus);
+}
+
+/* A C name, alone or with a compiler's suffix. In any other, a dot marks no clone. */
+bool is_kernel_name(struct span name)
+{
+	static const char *const suffixes[] = { ".%d",	 ".isra",   ".part",	".constprop",
+						".cold", ".llvm",   ".lto_",	".localalias",
+						".cfi",	 ".__uniq", ".slowpath" };
+	const char *dot = name.len ? memchr(name.at + 1, '.', name.len - 1) : NULL;
+
+	for (size_t i = 0; i < name.len; i++)
+		if (!is_name_char(name.at[i]))
+			return false;
+	for (size_t i = 0; dot && i < ARRAY_SIZE(suffixes); i++)
+		if (scan(dot, suffixes[i], NULL))
+			dot = NULL;
+	return name.len && name.len <= MAX_NAME_LEN && !dot && !is_digit(*name.at);
+}
+
+/* All 16 digits of one, as in a key of bpftrace's or in a frame that had no symbol. */
+static bool is_kernel_address(struct span name)
+{
+	const char *digits = name.len == strlen("0x") + 16 ? skip_prefix(name.at, "0x") : name.at;
+	u64 value;
+
+	return digits && name.at + name.len - digits == 16 &&
+	       scan(digits, "%x", &value) == digits + 16 && value >> 56 == 0xff;
+}
+
+/* A function in no object of the kernel: a program's, a task's name, generated code. */
+u32 import_outsider(struct import *import, struct span name)
+{
+	const char *text = name.len > MAX_NAME_LEN ? internf("%.*s...", MAX_NAME_LEN, name.at) :
+						     intern_len(name.at, name.len);
+
+	if (is_kernel_address(name))
+		text = intern(KMAG_NAME_UNKNOWN);
+	return profile_function(import->profile, text, (struct location){ .object = NONE });
+}
+
+/* No address is kept, since a snapshot must be safe to share. */
+static bool is_address(struct span name)
+{
+	u64 value;
+
+	if (scan(name.at, "0x%x", &value) == name.at + name.len)
+		return true;
+	return scan(name.at, "%x", &value) == name.at + name.len && (name.len >= 8 || !value);
+}
+
+u32 import_function(struct import *import, struct span name, struct span module)
+{
+	struct location entry = { .offset = UNPLACED };
+
+	if (!name.len || is_address(name))
+		return import_outsider(import, SPAN(KMAG_NAME_UNKNOWN));
+	if (span_is(name, "return_to_handler"))
+		return import_outsider(import, SPAN(KMAG_NAME_RETURN_HOOK));
+	if (!is_kernel_name(name) || module.len > MAX_NAME_LEN || span_is(module, "bpf") ||
+	    span_is(module, "__builtin__ftrace") || span_is(module, "__builtin__kprobes"))
+		return import_outsider(import, name);
+	entry.object =
+		profile_object(import->profile,
+			       module.len ? intern_len(module.at, module.len) : intern(VMLINUX), 1);
+	return profile_function(import->profile, intern_len(name.at, name.len), entry);
+}
+
+/* Of a symbol that the input ends in: a cut would have left no size, and hardly a known name. */
+bool import_is_whole(const struct import *import, const struct symbol_text *symbol)
+{
+	vec_for_each(function, &import->profile->functions)
+		if (span_is(symbol->name, function->name))
+			return true;
+	return symbol->has_size;
+}
+
+struct place import_symbol(struct import *import, const struct symbol_text *symbol)
+{
+	return (struct place){ import_function(import, symbol->name, symbol->module),
+			       symbol->offset };
+}
+
+/* Outside the kernel's objects an offset leads to nothing. */
+u32 import_site(struct import *import, struct place place)
+{
+	bool inside = import->profile->functions.at[place.function].entry.object != NONE;
+
+	return profile_site(import->profile, place.function, inside ? place.offset : 0);
+}
+
+u32 import_unknown_site(struct import *import)
+{
+	return profile_site(import->profile, import_outsider(import, SPAN(KMAG_NAME_UNKNOWN)), 0);
+}
+
+/* For traces that do not say: the context of what @name calls, when it ran in @outer. */
+enum kmag_context context_beneath(const char *name, enum kmag_context outer)
+{
+	static const struct {
+		const char *pattern;
+		enum kmag_context context;
+	} gates[] = {
+		{ "handle_softirqs$", KMAG_SOFTIRQ },
+		{ "__do_softirq$", KMAG_SOFTIRQ },
+		{ "__sysvec_", KMAG_HARDIRQ },
+		{ "__common_interrupt$", KMAG_HARDIRQ },
+		{ "do_IRQ$", KMAG_HARDIRQ },
+		{ "smp_%a_%a_interrupt$", KMAG_HARDIRQ },
+		{ "smp_%a_interrupt$", KMAG_HARDIRQ },
+		{ "smp_call_function_single_interrupt$", KMAG_HARDIRQ },
+		{ "gic_handle_irq$", KMAG_HARDIRQ },
+		{ "riscv_intc_irq$", KMAG_HARDIRQ },
+		{ "default_do_nmi$", KMAG_NMI },
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(gates); i++)
+		if (*name == *gates[i].pattern && scan(name, gates[i].pattern, NULL))
+			return gates[i].context;
+	return outer;
+}

@@ -1,0 +1,27 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* Calls that a recording lacks, and the cure in the words of the tool that recorded. */
+#ifndef KMAG_MODEL_LOSS_H
+#define KMAG_MODEL_LOSS_H
+
+#include "model/profile.h"
+
+enum recorder_kind {
+	RECORDER_MODULE, /* set up by its parameters, and read from debugfs */
+	RECORDER_RECORD,
+	RECORDER_TRACE,
+	RECORDER_FTRACE,
+	RECORDER_PERF,
+	RECORDER_OTHER,
+	NR_RECORDERS,
+};
+
+/* As in a snapshot. */
+extern const char *const recorder_names[NR_RECORDERS];
+
+/* These return a bit for each kind of recorder that had such a loss. */
+u32 who_dropped(const struct profile *profile);
+u32 who_unchained(const struct profile *profile);
+
+const char *larger_tables(const struct profile *profile);
+
+#endif

@@ -1,0 +1,235 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "model/profile.h"
+#include "util/intern.h"
+#include "util/text.h"
+
+const char *const site_kind_names[NR_SITE_KINDS][2] = {
+	[SITE_UNKNOWN] = { "-", "-" },
+	[SITE_DIRECT] = { "call", "jump" },
+	[SITE_INDIRECT] = { "call-indirect", "jump-indirect" },
+	[SITE_STATIC] = { "call-static", "jump-static" },
+};
+
+/* "f" for the compiler's clones of it, such as "f.isra.0". Interned, as @symbol must be. */
+const char *source_name(const char *symbol)
+{
+	const char *dot = *symbol ? strchr(symbol + 1, '.') : NULL;
+
+	return dot ? intern_len(symbol, dot - symbol) : symbol;
+}
+
+bool is_cold_part(const char *symbol)
+{
+	return strstr(symbol, ".cold") != NULL;
+}
+
+/* Is it only some of a function, which the rest goes on to? */
+bool is_split_part(const char *symbol)
+{
+	return strstr(symbol, ".part.") || is_cold_part(symbol);
+}
+
+void profile_free_chains(struct profile *profile)
+{
+	vec_free(&profile->chains);
+	vec_free(&profile->shares);
+	vec_free(&profile->handoffs);
+	keymap_free(&profile->chain_ids);
+	keymap_free(&profile->share_ids);
+	memset(profile->unchained, 0, sizeof(profile->unchained));
+	profile->chained = profile->chain_entries = profile->unchained_by = 0;
+}
+
+void profile_free(struct profile *profile)
+{
+	vec_free(&profile->hooked);
+	vec_free(&profile->warnings);
+	vec_free(&profile->objects);
+	vec_free(&profile->functions);
+	vec_free(&profile->sites);
+	vec_free(&profile->frames);
+	vec_free(&profile->edges);
+	vec_free(&profile->samples);
+	vec_free(&profile->intervals);
+	vec_free(&profile->drops);
+	profile_free_chains(profile);
+	trace_free(&profile->trace);
+	keymap_free(&profile->object_ids);
+	keymap_free(&profile->function_ids);
+	keymap_free(&profile->site_ids);
+	keymap_free(&profile->edge_ids);
+	*profile = (struct profile){};
+}
+
+u32 profile_object(struct profile *profile, const char *name, u32 generation)
+{
+	u32 id = keymap_add(&profile->object_ids, KEY(KEY_PTR(name), generation));
+
+	if (id == profile->objects.nr)
+		vec_push(&profile->objects, { .name = name, .generation = generation });
+	return id;
+}
+
+/* Into an empty @profile: a kernel of which only the @release is known, if that. */
+void profile_add_kernel(struct profile *profile, const char *release)
+{
+	profile_object(profile, intern(VMLINUX), 1);
+	*profile->objects.at =
+		(struct object){ intern(VMLINUX),	  1, NULL, release, "unknown", "",
+				 intern(KMAG_ANCHOR_NAME) };
+}
+
+static struct key function_key(const char *name, struct location entry)
+{
+	return KEY(KEY_PTR(name), KEY_PAIR(entry.object, entry.init), entry.offset);
+}
+
+/* After functions have been given other entries. One that meets its twin stays beside it. */
+void profile_reindex(struct profile *profile)
+{
+	keymap_free(&profile->function_ids);
+	for (u32 i = 0; i < profile->functions.nr; i++) {
+		const struct function *function = &profile->functions.at[i];
+
+		if (keymap_add(&profile->function_ids,
+			       function_key(function->name, function->entry)) != i)
+			keymap_add(&profile->function_ids, KEY(0, i));
+	}
+}
+
+u32 profile_function(struct profile *profile, const char *name, struct location entry)
+{
+	u32 id = keymap_add(&profile->function_ids, function_key(name, entry));
+
+	if (id == profile->functions.nr)
+		vec_push(&profile->functions, { .name = name, .entry = entry });
+	return id;
+}
+
+u32 profile_site(struct profile *profile, u32 function, u32 offset)
+{
+	u32 id = keymap_add(&profile->site_ids, KEY(function, offset));
+
+	if (id == profile->sites.nr)
+		vec_push(&profile->sites,
+			 { .function = function, .offset = offset, .target = NONE });
+	return id;
+}
+
+/* The calls are added to those of an equal edge. */
+u32 profile_add_edge(struct profile *profile, struct edge edge)
+{
+	u32 id = keymap_add(&profile->edge_ids, KEY(KEY_PAIR(edge.site, edge.callee),
+						    KEY_PAIR(edge.cpu, edge.context)));
+
+	if (id == profile->edges.nr)
+		vec_push(&profile->edges, edge);
+	else
+		profile->edges.at[id].calls += edge.calls;
+	profile->calls += edge.calls;
+	return id;
+}
+
+/* An equal chain gets its time, and its stack if that is deeper. */
+u32 profile_add_chain(struct profile *profile, struct chain chain)
+{
+	u32 id = keymap_add(&profile->chain_ids,
+			    KEY(KEY_PAIR(chain.site, chain.callee), chain.parent, chain.context));
+	struct chain *old;
+
+	if (id == profile->chains.nr) {
+		vec_push(&profile->chains, chain);
+		return id;
+	}
+	old = &profile->chains.at[id];
+	old->ns += chain.ns;
+	if (chain.stack > old->stack) {
+		old->stack = chain.stack;
+		old->gap = chain.gap;
+	}
+	return id;
+}
+
+/* This adds nothing to the edges. */
+void profile_count_chain(struct profile *profile, struct share share)
+{
+	u32 id = keymap_add(&profile->share_ids, KEY(share.chain, share.cpu));
+
+	if (id == profile->shares.nr)
+		vec_push(&profile->shares, { share.chain, share.cpu });
+	profile->shares.at[id].calls += share.calls;
+	profile->shares.at[id].period =
+		MIN(profile->shares.at[id].period + share.period, MAX_CALLS);
+	profile->chained += share.calls;
+}
+
+void profile_add_drop(struct profile *profile, struct drop drop)
+{
+	profile->dropped += drop.calls;
+	vec_for_each(old, &profile->drops) {
+		if (old->cpu == drop.cpu) {
+			old->calls += drop.calls;
+			return;
+		}
+	}
+	vec_push(&profile->drops, drop);
+}
+
+/* For each object: does code that ran there lack source information? The caller frees it. */
+bool *profile_unresolved(const struct profile *profile)
+{
+	bool *lacks = xcalloc(profile->objects.nr, sizeof(*lacks));
+
+	vec_for_each(edge, &profile->edges) {
+		u32 ends[] = { profile->sites.at[edge->site].function, edge->callee };
+
+		for (size_t i = 0; i < ARRAY_SIZE(ends); i++) {
+			const struct function *function = &profile->functions.at[ends[i]];
+
+			if (function->entry.object != NONE &&
+			    !(function->traits & FUNCTION_RESOLVED))
+				lacks[function->entry.object] = true;
+		}
+	}
+	return lacks;
+}
+
+/* The first vmlinux. If there is none, all its fields are NULL. */
+const struct object *profile_kernel(const struct profile *profile)
+{
+	static const struct object unknown;
+
+	vec_for_each(object, &profile->objects)
+		if (object_is_vmlinux(object))
+			return object;
+	return &unknown;
+}
+
+/* What was recorded, in a line. */
+const char *profile_summary(const struct profile *profile)
+{
+	u64 total = profile_total(profile);
+	const char *text =
+		internf("%s %s%s", grouped(total).text, profile_unit(profile), plural(total));
+	const char *cpus = cpu_set_text(&profile->cpus);
+	const char *release = profile_kernel(profile)->release;
+
+	if (profile->event && !trace_has_lines(&profile->trace))
+		text = internf("%s of %s", text, profile->event);
+	if (profile->duration_ns)
+		text = internf("%s in %s", text, duration_text(profile->duration_ns).text);
+	if (*cpus)
+		text = internf("%s on CPU%s %s", text, strpbrk(cpus, ",-") ? "s" : "", cpus);
+	if (profile->scope)
+		text = internf("%s, for %s", text, profile->scope);
+	return release ? internf("Linux %s: %s", release, text) : text;
+}
+
+/* Why a function that ran may be absent, or NULL if all were hooked. */
+const char *profile_limits(const struct profile *profile)
+{
+	if (!profile->hooked.nr)
+		return NULL;
+	return internf("only part of the kernel was hooked (%s); the rest may have run unseen",
+		       join(&profile->hooked, "; "));
+}

@@ -1,0 +1,248 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/*
+ * A recording in memory: what was counted, and what debug files say about it.
+ * Readers fill it and debuginfo/ adds to it; graph.h is the view that is shown.
+ *
+ * Items refer to each other by index. All strings are interned.
+ */
+#ifndef KMAG_MODEL_PROFILE_H
+#define KMAG_MODEL_PROFILE_H
+
+#include <kmag/format.h>
+
+#include "model/trace.h"
+#include "util/cpulist.h"
+#include "util/keymap.h"
+
+#define VMLINUX "vmlinux"
+
+/* The caller of the outermost frames of sampled stacks, whose frames may be "[unknown]" too. */
+#define ALL_STACKS "[all]"
+
+/* How the scope of merged recordings starts. */
+#define SUM_SCOPE "the sum of "
+
+/* Leaves room to add counts up without overflow. */
+#define MAX_CALLS (UINT64_MAX >> 8)
+
+/* One build of the kernel's image or of a module. */
+struct object {
+	const char *name;
+	u32 generation; /* from 1, among the builds with this name */
+	const char *build_id; /* in hex, or NULL */
+
+	/* Only for vmlinux; NULL if unknown. */
+	const char *release; /* as in uname -r, -m and -v */
+	const char *machine;
+	const char *version;
+	const char *anchor;
+};
+
+struct location {
+	u32 object; /* NONE for code outside any */
+	bool init; /* in a module's init text */
+	s64 offset; /* from the anchor in vmlinux, from the start of the text in a module */
+};
+
+/* The offset of a function that is known only by its name, as in other tools' traces. */
+#define UNPLACED (1LL << 40)
+
+enum function_traits {
+	FUNCTION_RESOLVED = BIT(0), /* it ran, or may have, and was looked up in a debug file */
+	FUNCTION_HOOKABLE = BIT(1),
+	FUNCTION_RETURNS = BIT(2), /* or may; without this it always ends in a jump */
+};
+
+/* A symbol. The compiler may make several from one function of the source. */
+struct function {
+	const char *name;
+	struct location entry;
+	struct position defined;
+	u32 traits;
+};
+
+/* One level of inlining at a site. The first is the function that holds it. */
+struct frame {
+	const char *name;
+	struct position defined;
+	struct position at;
+};
+
+enum site_kind { SITE_UNKNOWN, SITE_DIRECT, SITE_INDIRECT, SITE_STATIC, NR_SITE_KINDS };
+
+/* As in a snapshot, by kind and then by whether it is a jump. */
+extern const char *const site_kind_names[NR_SITE_KINDS][2];
+
+/* A place that calls, or that ends its function by jumping to another. */
+struct site {
+	u32 function;
+	u32 offset; /* of the next instruction, in the function; 0 if unknown */
+	enum site_kind kind;
+	bool is_jump;
+	u32 target; /* the function that a direct site names, or NONE */
+	u32 first_frame;
+	u32 nr_frames;
+};
+
+struct edge {
+	u32 site;
+	u32 callee;
+	u32 cpu;
+	enum kmag_context context;
+	u64 calls;
+};
+
+/* Some of an edge's calls... */
+struct sample {
+	u32 edge;
+	u64 calls;
+};
+
+/* ...and when they ran. Intervals overlap: each CPU has its own, and a late one is longer. */
+struct interval {
+	u64 from_ns, to_ns;
+	u32 first_sample;
+	u32 nr_samples;
+};
+
+/* A zeroed range is all the time there is. */
+struct time_range {
+	u64 from_ns, to_ns;
+};
+
+struct drop {
+	u32 cpu;
+	u64 calls;
+};
+
+/*
+ * A call with the whole path that led to it. Its site need not lie in its parent's
+ * callee: there may be functions between them that were not hooked.
+ */
+struct chain {
+	u32 parent; /* an earlier chain, or NONE */
+	u32 site; /* in the function "[unknown]" if a root's caller is not known */
+	u32 callee;
+	enum kmag_context context;
+	u32 stack; /* the most bytes of a task's stack in use on entry, or 0 */
+	u32 gap; /* how many of those came after the parent's entry */
+	u64 ns; /* spent in these calls and beneath them, or 0 */
+};
+
+/* The calls that a chain made on one CPU, or the samples that ended in it. */
+struct share {
+	u32 chain;
+	u32 cpu;
+	u64 calls;
+	u64 period; /* how many events those samples stand for, or 0 if unknown */
+};
+
+/* Work that was queued, or a task that was woken. */
+struct handoff {
+	enum kmag_handoff kind;
+	u32 chain; /* beneath which that was done, or NONE */
+	u32 site;
+	u32 target; /* the function that will run... */
+	u32 sleeper; /* ...or for a wake-up, the chain in which the task sleeps; else NONE */
+	enum kmag_context context;
+	u32 cpu;
+	u64 count;
+};
+
+struct profile {
+	const char *scope; /* in words, or NULL */
+	const char *stop_reason; /* why the recording ended, or NULL */
+	/*
+	 * What was sampled, such as "cycles"; NULL if calls were counted. A sample counts
+	 * once for each edge of its stack, and in the shares of its whole chain only.
+	 */
+	const char *event;
+	const char *tracer; /* the tool that recorded it, or NULL for kmag */
+	u64 interval_ns; /* 0 without intervals */
+	u64 duration_ns;
+	struct cpu_set cpus;
+	u32 entries;
+	string_list hooked; /* limits on what was hooked, such as "functions tcp_*" */
+	string_list warnings;
+	u64 calls;
+	u64 dropped;
+	u32 chain_entries; /* the size of the module's tree, or 0 */
+	u64 chained; /* the sum of the shares */
+	u64 unchained[KMAG_NR_UNCHAINED]; /* calls that are in edges only */
+	u32 dropped_by, unchained_by; /* in a sum, a bit for each recorder_kind with such a loss */
+
+	VEC(struct object) objects;
+	VEC(struct function) functions;
+	VEC(struct site) sites;
+	VEC(struct frame) frames;
+	VEC(struct edge) edges;
+	VEC(struct sample) samples;
+	VEC(struct interval) intervals;
+	VEC(struct drop) drops;
+	VEC(struct chain) chains;
+	VEC(struct share) shares;
+	VEC(struct handoff) handoffs;
+	struct trace trace;
+	struct keymap object_ids, function_ids, site_ids, edge_ids, chain_ids, share_ids;
+};
+
+void profile_free_chains(struct profile *profile);
+void profile_free(struct profile *profile);
+
+/* These find or add, and return the index. */
+u32 profile_object(struct profile *profile, const char *name, u32 generation);
+void profile_add_kernel(struct profile *profile, const char *release);
+u32 profile_function(struct profile *profile, const char *name, struct location entry);
+u32 profile_site(struct profile *profile, u32 function, u32 offset);
+u32 profile_add_edge(struct profile *profile, struct edge edge);
+u32 profile_add_chain(struct profile *profile, struct chain chain);
+void profile_count_chain(struct profile *profile, struct share share);
+void profile_add_drop(struct profile *profile, struct drop drop);
+void profile_reindex(struct profile *profile);
+
+/* "call", "sample" or "hit". */
+static inline const char *profile_unit(const struct profile *profile)
+{
+	if (trace_has_lines(&profile->trace))
+		return "hit";
+	return profile->event ? "sample" : "call";
+}
+
+static inline u64 profile_total(const struct profile *profile)
+{
+	return profile->event ? profile->chained : profile->calls;
+}
+
+static inline bool profile_is_sum(const struct profile *profile)
+{
+	return profile->scope && skip_prefix(profile->scope, SUM_SCOPE);
+}
+
+static inline bool object_is_vmlinux(const struct object *object)
+{
+	return streq(object->name, VMLINUX);
+}
+
+static inline const struct object *function_object(const struct profile *profile,
+						   const struct function *function)
+{
+	return function->entry.object == NONE ? NULL : &profile->objects.at[function->entry.object];
+}
+
+/* Is every call of every function that ftrace can hook in the counts? */
+static inline bool profile_is_complete(const struct profile *profile)
+{
+	return !profile->hooked.nr && !profile->dropped && !profile->tracer && !profile->event;
+}
+
+const char *source_name(const char *symbol);
+bool is_cold_part(const char *symbol);
+bool is_split_part(const char *symbol);
+
+bool *profile_unresolved(const struct profile *profile);
+const struct object *profile_kernel(const struct profile *profile);
+const char *profile_summary(const struct profile *profile);
+void profile_add_alerts(const struct profile *profile, string_list *alerts);
+const char *profile_limits(const struct profile *profile);
+
+#endif

@@ -1,0 +1,243 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include <stdio.h>
+
+#include "model/trace.h"
+#include "util/intern.h"
+
+#define FIRST_KERNEL_ERRNO 512
+
+const char *const class_names[] = { "signed", "unsigned", "hex", "bool", "pointer", "string", NULL };
+const char *const role_names[] = { "variable", "object", "result", "doubtful", "condition", NULL };
+const char *const blame_names[] = { "sure", "likely", "earlier", NULL };
+const char *const point_type_names[] = { "call", "line", NULL };
+
+/* Without those that the recorder adds. */
+const char *const opcode_names[KMAG_NR_OPCODES] = {
+	"register", "constant", "anchor", "recall", "add",  "and",
+	"left",	    "right",	"signed", "most",   "load",
+};
+
+void trace_forget_calls(struct trace *trace)
+{
+	vec_free(&trace->tasks);
+	vec_free(&trace->origins);
+	vec_free(&trace->calls);
+	vec_free(&trace->values);
+	vec_free(&trace->changes);
+}
+
+void trace_free(struct trace *trace)
+{
+	trace_forget_calls(trace);
+	vec_free(&trace->points);
+	vec_free(&trace->variables);
+	vec_free(&trace->ops);
+	vec_free(&trace->constants);
+	keymap_free(&trace->constant_ids);
+	vec_free(&trace->layout);
+	vec_free(&trace->members);
+	*trace = (struct trace){};
+}
+
+/* Of several names for one value, the first stays. */
+void trace_add_constant(struct trace *trace, struct constant constant)
+{
+	if (keymap_add(&trace->constant_ids, KEY(constant.set, constant.value)) ==
+	    trace->constants.nr)
+		vec_push(&trace->constants, constant);
+}
+
+u32 trace_nr_hooked(const struct trace *trace)
+{
+	u32 nr = 0;
+
+	vec_for_each(point, &trace->points)
+		nr += !point->refused;
+	return nr;
+}
+
+/* Was any argument, result, variable or member captured? */
+bool trace_holds_values(const struct trace *trace)
+{
+	vec_for_each(value, &trace->values)
+		if (value->kind != VALUE_NONE)
+			return true;
+	return trace->changes.nr;
+}
+
+struct captured call_value(const struct trace *trace, const struct traced_call *call,
+			   const struct variable *variable)
+{
+	u32 index = variable - trace->variables.at - call_point(trace, call)->first_variable;
+
+	return trace->values.at[call->first_value + index];
+}
+
+/* By the kernel's convention, which also covers pointers and unsigned long. */
+u32 value_errno(const struct value_type *type, struct captured value)
+{
+	bool can_fail = type->class == CLASS_SIGNED ? type->bits >= 32 : type->bits == 64;
+
+	return can_fail && value.kind == VALUE_NUMBER && -value.number <= MAX_ERRNO ?
+		       -value.number :
+		       0;
+}
+
+/* The error that a call returned, or 0. */
+u32 call_errno(const struct trace *trace, const struct traced_call *call, bool *doubtful)
+{
+	for_each_variable(variable, trace, call_point(trace, call)) {
+		*doubtful = variable->role == ROLE_DOUBTFUL_RESULT;
+		if (is_result(variable))
+			return value_errno(&variable->type, call_value(trace, call, variable));
+	}
+	return 0;
+}
+
+bool values_are_equal(struct captured a, struct captured b)
+{
+	if (a.kind != b.kind)
+		return false;
+	return a.kind == VALUE_SYMBOL || a.kind == VALUE_STRING ? a.text == b.text :
+								  a.number == b.number;
+}
+
+struct short_text errno_text(u32 error)
+{
+	/* From <linux/errno.h> in the kernel's tree: these never reach a program. */
+	static const char *const internal[] = {
+		"ERESTARTSYS",
+		"ERESTARTNOINTR",
+		"ERESTARTNOHAND",
+		"ENOIOCTLCMD",
+		"ERESTART_RESTARTBLOCK",
+		"EPROBE_DEFER",
+		"EOPENSTALE",
+		"ENOPARAM",
+		NULL,
+		"EBADHANDLE",
+		"ENOTSYNC",
+		"EBADCOOKIE",
+		"ENOTSUPP",
+		"ETOOSMALL",
+		"ESERVERFAULT",
+		"EBADTYPE",
+		"EJUKEBOX",
+		"EIOCBQUEUED",
+		"ERECALLCONFLICT",
+		"ENOGRACE",
+	};
+	const char *name = error - FIRST_KERNEL_ERRNO < ARRAY_SIZE(internal) ?
+				   internal[error - FIRST_KERNEL_ERRNO] :
+				   strerrorname_np(error);
+	struct short_text result;
+
+	if (name)
+		snprintf(result.text, sizeof(result.text), "-%s", name);
+	else
+		snprintf(result.text, sizeof(result.text), "-%u", error);
+	return result;
+}
+
+/* Three digits, in the unit that suits them. */
+struct short_text time_text(u64 ns)
+{
+	static const char *const units[] = { "ns", "µs", "ms", "s" };
+	double value = (double)ns;
+	struct short_text result;
+	size_t unit = 0;
+
+	for (; value >= 999.5 && unit + 1 < ARRAY_SIZE(units); unit++)
+		value /= 1000;
+	snprintf(result.text, sizeof(result.text), "%.*f %s",
+		 !unit || value >= 99.95 ? 0 :
+		 value >= 9.995		 ? 1 :
+					   2,
+		 value, units[unit]);
+	return result;
+}
+
+/* For the bounds of buckets: "20 ms". */
+struct short_text round_time_text(u64 ns)
+{
+	struct short_text result = time_text(ns);
+	char *dot = strchr(result.text, '.');
+
+	if (dot)
+		memmove(dot, strchr(dot, ' '), strlen(strchr(dot, ' ')) + 1);
+	return result;
+}
+
+static const char *number_text(const struct trace *trace, const struct value_type *type,
+			       struct captured value, struct short_text *buffer)
+{
+	u32 constant = keymap_find(&trace->constant_ids, KEY(type->set, value.number));
+	char *text = buffer->text;
+
+	if (constant != NONE)
+		return trace->constants.at[constant].name;
+	if (type->class == CLASS_BOOL && value.number <= 1)
+		return value.number ? "true" : "false";
+	if (type->class == CLASS_POINTER && !value.number)
+		return "NULL";
+	if (type->class == CLASS_POINTER && value_errno(type, value))
+		snprintf(text, sizeof(buffer->text), "ERR_PTR(%.22s)",
+			 errno_text(-value.number).text);
+	else if (type->class == CLASS_SIGNED)
+		snprintf(text, sizeof(buffer->text), "%" PRId64, (s64)value.number);
+	else if (type->class == CLASS_UNSIGNED)
+		snprintf(text, sizeof(buffer->text), "%" PRIu64, value.number);
+	else
+		snprintf(text, sizeof(buffer->text), "%#" PRIx64, value.number);
+	return text;
+}
+
+/* A quote within is spelt as the bytes are that interning would not let through. */
+static const char *quoted(const char *text)
+{
+	char *spelt = xcalloc(strlen(text) + 1, strlen("\\x22")), *out = spelt;
+	const char *result;
+
+	for (; *text; text++)
+		out = *text == '"' ? stpcpy(out, "\\x22") : mempcpy(out, text, 1);
+	result = internf("\"%s\"", spelt);
+	free(spelt);
+	return result;
+}
+
+const char *value_text(const struct trace *trace, const struct value_type *type,
+		       struct captured value, struct short_text *buffer)
+{
+	switch (value.kind) {
+	case VALUE_FAULT:
+		return "<unreadable>";
+	case VALUE_NUMBER:
+		return number_text(trace, type, value, buffer);
+	case VALUE_OBJECT:
+		snprintf(buffer->text, sizeof(buffer->text), "#%" PRIu64, value.number);
+		return buffer->text;
+	case VALUE_SYMBOL:
+		return internf("&%s", value.text);
+	case VALUE_STRING:
+		return quoted(value.text);
+	default:
+		return "?";
+	}
+}
+
+const char *variable_text(const struct trace *trace, const struct traced_call *call,
+			  const struct variable *variable, struct short_text *buffer)
+{
+	struct captured value = call_value(trace, call, variable);
+	u32 error = value_errno(&variable->type, value);
+
+	if (variable->absent)
+		return internf("<%s>", variable->absent);
+	if (variable->role == ROLE_DOUBTFUL_RESULT)
+		return "?";
+	if (!is_result(variable) || !error || variable->type.class == CLASS_POINTER ||
+	    variable->type.set)
+		return value_text(trace, &variable->type, value, buffer);
+	*buffer = errno_text(error);
+	return buffer->text;
+}

@@ -1,0 +1,207 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/*
+ * The part of a profile that "kmag trace" adds: a plan of what to capture, which
+ * debuginfo/ makes, and then the calls in order, with their values.
+ *
+ * No kernel address gets in here. A pointer is a symbol's name, or an object's number.
+ */
+#ifndef KMAG_MODEL_TRACE_H
+#define KMAG_MODEL_TRACE_H
+
+#include <kmag/trace.h>
+
+#include "model/position.h"
+#include "util/keymap.h"
+#include "util/text.h"
+
+/* What fits into an event beside the objects' members, and into a line of a snapshot. */
+#define MAX_ERRNO 4095
+#define MAX_VARIABLES 32
+#define MAX_STRUCT_SIZE (1U << 24)
+
+#define NOT_RETURNED UINT64_MAX
+
+enum value_class {
+	CLASS_SIGNED,
+	CLASS_UNSIGNED,
+	CLASS_HEX,
+	CLASS_BOOL,
+	CLASS_POINTER,
+	CLASS_STRING,
+	NR_CLASSES,
+};
+
+struct value_type {
+	const char *name; /* as in C */
+	enum value_class class;
+	u32 bits; /* 1 to 64 */
+	u32 set; /* of constants that name its values, from 1; or 0 */
+};
+
+struct constant {
+	u32 set;
+	u64 value;
+	const char *name;
+};
+
+enum role {
+	ROLE_VARIABLE,
+	ROLE_OBJECT, /* an argument that points to the traced struct */
+	ROLE_RESULT,
+	ROLE_DOUBTFUL_RESULT, /* of a clone, which the compiler may have made return nothing */
+	ROLE_CONDITION,
+	NR_ROLES,
+};
+
+struct variable {
+	const char *name;
+	enum role role;
+	struct value_type type;
+	const char *absent; /* why it cannot be read, or NULL */
+	u32 first_op, nr_ops; /* which leave its value, or a string's address */
+};
+
+struct point {
+	enum kmag_point_type type;
+	u32 function; /* that holds it */
+	s64 offset;
+	const char *name; /* of the function in the source, which may be inlined there */
+	struct position at;
+	const char *refused; /* why it was not hooked, or NULL */
+	u32 first_variable, nr_variables;
+};
+
+/* A member of the traced struct: all direct ones for its layout, or one that is captured. */
+struct member {
+	const char *name;
+	struct value_type type; /* in the layout, only its name and its bits, of any number */
+	u32 bit_offset;
+};
+
+enum value_kind {
+	VALUE_NONE,
+	VALUE_FAULT,
+	VALUE_NUMBER,
+	VALUE_OBJECT, /* an address, by its number */
+	VALUE_SYMBOL,
+	VALUE_STRING,
+};
+
+struct captured {
+	enum value_kind kind;
+	union {
+		u64 number;
+		const char *text;
+	};
+};
+
+struct task {
+	u32 pid;
+	const char *name;
+};
+
+/* A return address, with those beyond it. */
+struct origin {
+	u32 site;
+	u32 outer; /* an earlier origin, or NONE */
+	u32 depth; /* how many lie beyond it; only the snapshot's reader counts them */
+};
+
+/* A call of a function, or a hit of a line. */
+struct traced_call {
+	u32 point;
+	u32 parent; /* the earlier call of that task that it ran within, or NONE */
+	u32 task;
+	u32 origin;
+	u32 cpu;
+	enum kmag_context context;
+	u32 first_value; /* one for each variable of its point */
+	u64 ns; /* since the first */
+	u64 took_ns; /* or NOT_RETURNED */
+};
+
+enum blame {
+	BLAME_SURE,
+	BLAME_LIKELY, /* another task was at the object too */
+	BLAME_EARLIER, /* not this call, but whatever unhooked code ran before it */
+	NR_BLAMES,
+};
+
+struct change {
+	u64 ns; /* when it was seen */
+	u32 call;
+	enum blame blame;
+	struct captured object;
+	u32 member;
+	struct captured from, to;
+};
+
+/* A zeroed trace is none. */
+struct trace {
+	VEC(struct point) points;
+	VEC(struct variable) variables;
+	VEC(struct kmag_op) ops;
+	VEC(struct constant) constants;
+	struct keymap constant_ids;
+
+	const char *structure; /* or NULL */
+	u32 struct_size;
+	VEC(struct member) layout;
+	VEC(struct member) members;
+
+	VEC(struct task) tasks;
+	VEC(struct origin) origins;
+	VEC(struct traced_call) calls; /* by time */
+	VEC(struct captured) values;
+	VEC(struct change) changes; /* by time */
+};
+
+/* As in a snapshot. Each list ends with NULL. */
+extern const char *const class_names[],
+	*const role_names[], *const blame_names[], *const opcode_names[], *const point_type_names[];
+
+void trace_forget_calls(struct trace *trace);
+void trace_free(struct trace *trace);
+void trace_add_constant(struct trace *trace, struct constant constant);
+u32 trace_nr_hooked(const struct trace *trace);
+bool trace_holds_values(const struct trace *trace);
+
+static inline bool trace_has_lines(const struct trace *trace)
+{
+	return trace->points.nr && trace->points.at->type == KMAG_POINT_LINE;
+}
+
+static inline bool is_result(const struct variable *variable)
+{
+	return variable->role == ROLE_RESULT || variable->role == ROLE_DOUBTFUL_RESULT;
+}
+
+static inline const struct point *call_point(const struct trace *trace,
+					     const struct traced_call *call)
+{
+	return &trace->points.at[call->point];
+}
+
+#define for_each_variable(variable, trace, point)                                                  \
+	for (const struct variable *(variable) =                                                   \
+		     (point)->nr_variables ? &(trace)->variables.at[(point)->first_variable] :     \
+					     NULL,                                                 \
+				   *end_ = (variable) ? (variable) + (point)->nr_variables : NULL; \
+	     (variable) != end_; (variable)++)
+
+struct captured call_value(const struct trace *trace, const struct traced_call *call,
+			   const struct variable *variable);
+u32 value_errno(const struct value_type *type, struct captured value);
+u32 call_errno(const struct trace *trace, const struct traced_call *call, bool *doubtful);
+bool values_are_equal(struct captured a, struct captured b);
+
+/* The result is in @buffer, or interned. */
+const char *value_text(const struct trace *trace, const struct value_type *type,
+		       struct captured value, struct short_text *buffer);
+const char *variable_text(const struct trace *trace, const struct traced_call *call,
+			  const struct variable *variable, struct short_text *buffer);
+struct short_text errno_text(u32 error);
+struct short_text time_text(u64 ns);
+struct short_text round_time_text(u64 ns);
+
+#endif

@@ -1,0 +1,121 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "render/dot/legend.h"
+#include "util/intern.h"
+#include "util/text.h"
+
+#define HELPERS_NAMED 3
+#define SEE_MORE "--nodes N, --nodes all or a narrower --filter"
+
+#define DIFF_COLORS "Blue: new, or if pale, more. Orange: gone, or if pale, fewer. Grey: unchanged."
+
+static const char *unit_of(const struct picture *picture)
+{
+	return profile_unit(picture->graph->profile);
+}
+
+static const char *boxes_text(const struct picture *picture)
+{
+	const struct graph *graph = picture->graph;
+	const char *unit = unit_of(picture);
+	bool outside = false, inlined = false;
+
+	if (graph->is_diff)
+		return internf("Box: function, file, %ss before → after. " DIFF_COLORS, unit);
+	vec_for_each(id, &picture->nodes) {
+		outside |= !graph->nodes.at[*id].selected;
+		inlined |= graph->nodes.at[*id].host != NONE;
+	}
+	return internf(
+		"Box: function, file, %ss; warmer is more often (log scale).%s%s An arrow has a number unless it brings all the %ss.",
+		unit, outside ? " Grey: outside the selection." : "",
+		inlined ? " Green: inlined, so not counted." : "", unit);
+}
+
+static void add_looks(struct legend *legend, const struct picture *picture)
+{
+	for (const struct look *look = looks; look->color; look++) {
+		bool used = false;
+
+		vec_for_each(arrow, &picture->arrows)
+			used |= look_of(picture->graph, arrow) == look;
+		if (used)
+			vec_push(&legend->looks, look);
+	}
+}
+
+static void add_cut(struct legend *legend, const struct picture *picture, const char *nodes,
+		    const char *weight, const char *cure)
+{
+	const char *faint = "";
+
+	if (picture->nodes.nr >= picture->nr_candidates && !picture->nr_faint)
+		return;
+	if (picture->nr_faint)
+		faint = internf(", without %u rare edge%s", picture->nr_faint,
+				plural(picture->nr_faint));
+	vec_push(&legend->cuts,
+		 internf("Drawn: %s of %s %s, those that lead to most %s%s. See more with %s.",
+			 grouped(picture->nodes.nr).text, grouped(picture->nr_candidates).text,
+			 nodes,
+			 picture->graph->is_diff ? "change" :
+			 weight			 ?:
+						   internf("%ss", unit_of(picture)),
+			 faint, cure));
+}
+
+static void add_folded(struct legend *legend, const struct picture *picture)
+{
+	string_list names = {};
+
+	vec_for_each(id, &picture->folded)
+		if (names.nr < HELPERS_NAMED)
+			vec_push(&names, picture->graph->nodes.at[*id].name);
+	if (names.nr)
+		vec_push(&legend->cuts,
+			 internf("Folded away: %u helper%s that everything calls (%s%s).",
+				 picture->folded.nr, plural(picture->folded.nr), join(&names, ", "),
+				 picture->folded.nr > names.nr ? ", …" : ""));
+	vec_free(&names);
+}
+
+void legend_of_functions(struct legend *legend, const struct picture *picture)
+{
+	*legend = (struct legend){ .boxes = boxes_text(picture) };
+	add_looks(legend, picture);
+	add_cut(legend, picture, "functions", NULL, SEE_MORE);
+	add_folded(legend, picture);
+}
+
+void legend_of_times(struct legend *legend, const struct picture *picture)
+{
+	*legend = (struct legend){
+		.boxes =
+			"Box: function, file, calls, time in and beneath it; warmer is longer (log scale). White: not hooked. An arrow has a time unless it brings all of it."
+	};
+	add_looks(legend, picture);
+	add_cut(legend, picture, "functions", "time", SEE_MORE);
+	add_folded(legend, picture);
+}
+
+void legend_of_parts(struct legend *legend, const struct picture *picture, const char *dir)
+{
+	const char *part = *dir ? internf("a part of %s", dir) : "a subsystem";
+	const char *unit = unit_of(picture);
+
+	*legend = (struct legend){};
+	if (picture->graph->is_diff)
+		legend->boxes = internf(
+			"Box: %s, and the %ss of its changed functions, before → after. " DIFF_COLORS,
+			part, unit);
+	else
+		legend->boxes = internf(
+			"Box: %s, and the %ss of its functions; warmer is more (log scale).%s Arrow: the %ss from one to the other.",
+			part, unit, *dir ? " Grey: outside it." : "", unit);
+	add_cut(legend, picture, "parts", NULL, "--nodes all");
+}
+
+void legend_free(struct legend *legend)
+{
+	vec_free(&legend->looks);
+	vec_free(&legend->cuts);
+}

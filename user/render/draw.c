@@ -1,0 +1,318 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "layout/neighbours.h"
+#include "record/save.h"
+#include "render/draw.h"
+#include "render/html/flame.h"
+#include "render/html/page.h"
+#include "render/text/print-trace.h"
+#include "render/trace-outputs.h"
+#include "util/intern.h"
+#include "util/text.h"
+
+#define SLOW_LAYOUT_NODES 500
+#define DEFAULT_BARS 30
+#define DEFAULT_LATENCIES 10
+#define MAX_BARS 1000
+
+static const struct clustering {
+	const char *name;
+	cluster_fn *group;
+} clusterings[] = { { "file", node_file }, { "dir", node_dir }, { "module", node_module }, {} };
+
+/* Zeroed for the defaults. */
+static struct {
+	u32 nodes;
+	cluster_fn *cluster;
+	const char *overview;
+	bool plain_neighbours;
+	string_list callers, callees;
+	u32 bars;
+	bool by_time;
+} wanted;
+
+static int parse_cluster(const char *text, void *result)
+{
+	const struct clustering *clustering = choose(text, clusterings, sizeof(*clusterings));
+
+	if (!clustering)
+		return -1;
+	wanted.cluster = clustering->group;
+	return 0;
+}
+
+static int parse_weight(const char *text, void *result)
+{
+	static const char *const weights[] = { "calls", "time", NULL };
+
+	wanted.by_time = streq(text, "time");
+	return choose(text, weights, sizeof(*weights)) ? 0 : -1;
+}
+
+/* clang-format off */
+const struct option graph_options[] = {
+	{ "nodes", 0, "N|all", parse_limit, &wanted.nodes, "how many functions the graph shows (80)" },
+	{ "cluster", 0, "file|dir|module", parse_cluster, NULL, "draw a frame around the functions of each" },
+	{ "weight", 0, "calls|time", parse_weight, NULL, "what to keep and colour by (calls); time needs a trace" },
+	{ "callers", 0, "GLOB,...", parse_list, &wanted.callers, "add the callers of these functions" },
+	{ "callees", 0, "GLOB,...", parse_list, &wanted.callees, "add the callees of these functions" },
+	{ "overview", 0, "DIR", parse_string, &wanted.overview,
+	  "draw its directories and files, not functions; / for all" },
+	{ "plain-neighbours", 0, NULL, parse_flag, &wanted.plain_neighbours, NULL },
+	{},
+};
+
+const struct option histogram_options[] = {
+	{ "bars", 0, "N", parse_limit, &wanted.bars, "how many functions a histogram shows (30; --latency 10)" },
+	{},
+};
+/* clang-format on */
+
+void forget_drawing_options(void)
+{
+	vec_free(&wanted.callers);
+	vec_free(&wanted.callees);
+	memset(&wanted, 0, sizeof(wanted));
+}
+
+static bool has_shown_link(const struct graph *graph)
+{
+	vec_for_each(link, &graph->links)
+		if (link->shown)
+			return true;
+	return false;
+}
+
+/* What the options ask for. The caller frees @sketch, also after a failure. */
+int sketch_compose(struct sketch *sketch, struct graph *graph)
+{
+	struct picture *picture = &sketch->picture;
+	u32 budget = wanted.nodes ?: DEFAULT_NODES;
+
+	*sketch = (struct sketch){};
+	if (graph->is_diff && !has_shown_link(graph))
+		return fail("the two do not differ, so there is no graph to draw");
+	if (wanted.overview && (wanted.cluster || wanted.callers.nr || wanted.callees.nr))
+		return usage_error(
+			"an overview has no functions; leave out --cluster, --callers and --callees");
+	if (wanted.by_time &&
+	    (wanted.overview || graph->is_diff || !cpu_set_is_empty(&selection.cpus)))
+		return usage_error("--weight time goes with no overview, no diff and no --cpus");
+	if (wanted.overview) {
+		if (overview_compose(&sketch->overview, graph, wanted.overview))
+			return -1;
+		overview_picture(picture, &sketch->overview, budget);
+		legend_of_parts(&sketch->legend, picture, sketch->overview.dir);
+		return 0;
+	}
+	if (!wanted.by_time)
+		picture_compose(picture, graph, budget);
+	else if (picture_by_time(picture, &sketch->times, graph, budget))
+		return -1;
+	picture_expand(picture, graph, &wanted.callers, false);
+	picture_expand(picture, graph, &wanted.callees, true);
+	(wanted.by_time ? legend_of_times : legend_of_functions)(&sketch->legend, picture);
+	sketch->cluster = wanted.cluster;
+	sketch->plain_neighbours = wanted.plain_neighbours;
+	return 0;
+}
+
+static void sketch_free(struct sketch *sketch)
+{
+	legend_free(&sketch->legend);
+	picture_free(&sketch->picture);
+	graph_times_free(&sketch->times);
+	overview_free(&sketch->overview);
+}
+
+/* For a page. The caller frees @svg, also after a failure. */
+int sketch_lay_out(const struct sketch *sketch, char **svg)
+{
+	size_t size;
+	struct image image = { .tool = TOOL_DOT,
+			       .format = IMAGE_SVG,
+			       .stream = open_memstream(svg, &size),
+			       .patient = wanted.nodes > DEFAULT_NODES };
+	FILE *source = image_begin(&image);
+	int err;
+
+	if (!image.stream)
+		out_of_memory();
+	render_sketch(source, sketch, DOT_FOR_PAGE);
+	err = image_finish(&image, source);
+	if (fclose(image.stream))
+		out_of_memory();
+	return err;
+}
+
+/* Before the work: can this picture be made at all? Without a @path there is none to make. */
+int prepare_image(struct image *image, enum image_tool tool, const char *path)
+{
+	if (!path)
+		return 0;
+	if (check_output(path))
+		return -1;
+	return image_init(image, tool, path) ? ERR_USAGE : image_check_tool(image);
+}
+
+static int finish_image(struct image *image, FILE *source, const char *what)
+{
+	if (image_finish(image, source))
+		return -1;
+	if (!image->stream && !outfile_is_stdout(image->path))
+		note("wrote %s: %s", image->path, what);
+	return 0;
+}
+
+static int draw_page(struct image *image, const struct graph *graph, const struct sketch *sketch,
+		     const char *what)
+{
+	char *svg = NULL;
+	int err = sketch_lay_out(sketch, &svg);
+
+	if (!err) {
+		FILE *source = image_begin(image);
+
+		render_page(source, graph, sketch, svg);
+		image->format = IMAGE_SOURCE;
+		err = finish_image(image, source, internf("the histogram, tables and %s", what));
+	}
+	free(svg);
+	return err;
+}
+
+static int draw_sketch(struct image *image, const struct graph *graph, const struct sketch *sketch)
+{
+	const struct picture *picture = &sketch->picture;
+	bool as_source = image->format == IMAGE_SOURCE;
+	const char *what =
+		internf("the %s, with %s of %s %s", wanted.overview ? "overview" : "call graph",
+			grouped(picture->nodes.nr).text, grouped(picture->nr_candidates).text,
+			wanted.overview ? "parts" : "functions");
+	FILE *source;
+
+	if (picture->nodes.nr > SLOW_LAYOUT_NODES && !as_source)
+		note("laying out %s functions; this can take minutes",
+		     grouped(picture->nodes.nr).text);
+	if (image->is_page)
+		return draw_page(image, graph, sketch, what);
+
+	source = image_begin(image);
+	render_sketch(source, sketch, as_source ? DOT_AS_SOURCE : DOT_FOR_IMAGE);
+	image->patient = wanted.nodes > DEFAULT_NODES;
+	return finish_image(image, source, what);
+}
+
+int draw_graph(struct image *image, const struct subject *subject)
+{
+	struct sketch sketch;
+	int err = sketch_compose(&sketch, subject->graph) ?:
+			  draw_sketch(image, subject->graph, &sketch);
+
+	sketch_free(&sketch);
+	return err;
+}
+
+bool has_histogram(const struct graph *graph)
+{
+	vec_for_each(node, &graph->nodes)
+		if (node->listed)
+			return true;
+	return false;
+}
+
+int draw_histogram(struct image *image, const struct subject *subject)
+{
+	FILE *source;
+
+	if (!has_histogram(subject->graph))
+		return fail(
+			"the selected functions call others, but no call of them was counted; draw the graph, with -o FILE");
+	source = image_begin(image);
+	render_histogram(source, subject->graph, MIN(wanted.bars ?: DEFAULT_BARS, MAX_BARS),
+			 image->format);
+	return finish_image(image, source, "the most-called functions");
+}
+
+int draw_timeline(struct image *image, const struct subject *subject)
+{
+	struct timeline timeline;
+	FILE *source;
+
+	if (subject_timeline(subject, &timeline, selection.time))
+		return -1;
+	source = image_begin(image);
+	render_timeline(source, &timeline, image->format);
+	timeline_free(&timeline);
+	return finish_image(image, source, "call rates over time");
+}
+
+int draw_flame(struct image *image, const struct subject *subject)
+{
+	struct tree tree;
+	int err = subject_tree(subject, &tree);
+
+	if (!err) {
+		FILE *source = image_begin(image);
+
+		render_flame(source, &tree, subject->graph);
+		err = finish_image(image, source,
+				   internf("the flame graph, with %s frame%s",
+					   grouped(tree.branches.nr).text,
+					   plural(tree.branches.nr)));
+	}
+	tree_free(&tree);
+	return err;
+}
+
+static bool has_returned_call(const struct story *story)
+{
+	for (u32 i = 0; i < story->trace->calls.nr; i++)
+		if (story->shown[i] && story->trace->calls.at[i].took_ns != NOT_RETURNED)
+			return true;
+	return false;
+}
+
+int draw_latency(struct image *image, const struct subject *subject)
+{
+	struct story story;
+	int err = story_begin(&story, &subject->input.profile, subject->input.path);
+
+	if (!err && !has_returned_call(&story))
+		err = fail("no call that is selected has a time; trace functions, and not --at");
+	if (!err) {
+		FILE *source = image_begin(image);
+
+		render_latency(source, &story, MIN(wanted.bars ?: DEFAULT_LATENCIES, MAX_BARS),
+			       image->format);
+		err = finish_image(image, source, "how long the calls took");
+	}
+	story_free(&story);
+	return err;
+}
+
+static bool has_change(const struct story *story)
+{
+	vec_for_each(change, &story->trace->changes)
+		if (story_shows_change(story, change))
+			return true;
+	return false;
+}
+
+int draw_history(struct image *image, const struct subject *subject)
+{
+	struct story story;
+	int err = story_begin(&story, &subject->input.profile, subject->input.path);
+
+	if (!err && !has_change(&story))
+		err = fail(
+			"no member that is selected was seen to change; that takes a trace of a --struct");
+	if (!err) {
+		FILE *source = image_begin(image);
+
+		image->file_flags = privacy_of(story.trace);
+		render_history(source, &story, image->format);
+		err = finish_image(image, source, "members over time");
+	}
+	story_free(&story);
+	return err;
+}

@@ -1,0 +1,117 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* The Callgrind format, of valgrind's cl-format.html. Readers add up repeated entries. */
+#include "render/export/exporters.h"
+
+/* All the paths that end in one call, or with no caller, in one function. */
+struct entry {
+	const struct node *caller, *node;
+	u32 line;
+	u64 calls;
+	struct cost cost;
+};
+
+typedef VEC(struct entry) entry_list;
+
+struct writer {
+	FILE *out;
+	const struct costs *costs;
+	struct keymap objects, files, functions;
+};
+
+static entry_list gather(const struct costs *costs)
+{
+	const struct branch *branches = costs->tree.branches.at;
+	struct keymap ids = {};
+	entry_list entries = {};
+
+	for (u32 i = 0; i < costs->tree.branches.nr; i++) {
+		struct entry key = { .node = branches[i].node }, *entry;
+		u32 id;
+
+		if (branches[i].handoffs)
+			continue;
+		if (branches[i].parent != NONE) {
+			key.caller = branches[branches[i].parent].node;
+			key.line = costs_call_line(costs, &branches[i]);
+		}
+		id = keymap_add(&ids, KEY(KEY_PTR(key.caller), KEY_PTR(key.node), key.line));
+		if (id >= entries.nr)
+			vec_push(&entries, key);
+		entry = &entries.at[id];
+		entry->calls += costs->graph->profile->event ? branches[i].inclusive :
+							       branches[i].calls;
+		for (int m = 0; m < MAX_MEASURES; m++) {
+			entry->cost.self[m] += costs->of[i].self[m];
+			entry->cost.inclusive[m] += costs->of[i].inclusive[m];
+		}
+	}
+	keymap_free(&ids);
+	return entries;
+}
+
+/* "(ID) NAME" the first time, and then "(ID)". So a name may itself start with a bracket. */
+static void put_name(struct writer *w, const char *key, struct keymap *ids, const char *name)
+{
+	u32 nr = ids->keys.nr, id = keymap_add(ids, KEY(KEY_PTR(name)));
+
+	fprintf(w->out, "%s=(%u)", key, id + 1);
+	if (id == nr)
+		fprintf(w->out, " %s", name ?: "???");
+	fputc('\n', w->out);
+}
+
+static void put_function(struct writer *w, const struct node *node, bool is_called)
+{
+	put_name(w, is_called ? "cob" : "ob", &w->objects, node->module);
+	put_name(w, is_called ? "cfi" : "fl", &w->files, node->defined.file);
+	put_name(w, is_called ? "cfn" : "fn", &w->functions, node->name);
+}
+
+/* Ends the line. */
+static void put_cost(struct writer *w, const u64 *cost)
+{
+	for (u32 m = 0; m < w->costs->nr_measures; m++)
+		fprintf(w->out, " %" PRIu64, cost[m]);
+	fputc('\n', w->out);
+}
+
+static void put_entry(struct writer *w, const struct entry *entry)
+{
+	fputc('\n', w->out);
+	put_function(w, entry->node, false);
+	fprintf(w->out, "%u", entry->node->defined.line);
+	put_cost(w, entry->cost.self);
+	if (!entry->caller)
+		return;
+	put_function(w, entry->caller, false);
+	put_function(w, entry->node, true);
+	/* What ran uncounted ran at least once, and after calls=0 the cost would be the caller's. */
+	fprintf(w->out, "calls=%" PRIu64 " %u\n%u", entry->calls ?: 1, entry->node->defined.line,
+		entry->line ?: entry->caller->defined.line);
+	put_cost(w, entry->cost.inclusive);
+}
+
+void render_callgrind(FILE *out, const struct costs *costs)
+{
+	bool is_sampled = costs->graph->profile->event;
+	entry_list entries = gather(costs);
+	struct writer w = { out, costs };
+
+	fputs("# callgrind format\nversion: 1\ncreator: kmag\n", out);
+	vec_for_each(comment, &costs->comments)
+		fprintf(out, "desc: Recording: %s\n", *comment);
+	fprintf(out, "positions: line\nevents: %s", is_sampled ? "Samples" : "Calls");
+	if (costs->nr_measures > MEASURE_AMOUNT)
+		fputs(is_sampled ? " Period" : " Nanoseconds", out);
+	fputs("\nsummary:", out);
+	put_cost(&w, costs->total);
+	vec_for_each(entry, &entries)
+		put_entry(&w, entry);
+	fputs("\ntotals:", out);
+	put_cost(&w, costs->total);
+
+	keymap_free(&w.objects);
+	keymap_free(&w.files);
+	keymap_free(&w.functions);
+	vec_free(&entries);
+}

@@ -1,0 +1,66 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* Call rates over time, for gnuplot. */
+#include "render/gnuplot/gnuplot.h"
+#include "util/intern.h"
+#include "util/text.h"
+
+/* In pixels: the piece of a curve beside its name. */
+#define KEY_SAMPLE 46
+
+_Static_assert(TIMELINE_FUNCTIONS <= MAX_CURVES, "each function needs a colour");
+
+static void put_step(FILE *out, const struct timeline *timeline, u32 step, u64 ns)
+{
+	fprintf(out, "%.6f", (double)ns / NSEC_PER_SEC);
+	for (u32 i = 0; i <= timeline->nodes.nr; i++)
+		fprintf(out, " %.6g", MAX(timeline->rates[step][i], 1e-9));
+	fputc('\n', out);
+}
+
+static void put_axes(FILE *out, const struct timeline *timeline)
+{
+	double most = 10;
+
+	for (u32 i = 0; i < timeline->nr_steps; i++)
+		most = MAX(most, timeline->rates[i][0]);
+	fprintf(out, "set xrange [%.9f:%.9f]\nset yrange [%g:%g]\n",
+		(double)timeline->from_ns / NSEC_PER_SEC, (double)timeline->to_ns / NSEC_PER_SEC,
+		MAX(most / 1e4, 0.9), most * 1.5);
+	fprintf(out, "set ylabel '%ss a second (log scale)'\n",
+		profile_unit(timeline->graph->profile));
+	fputs("set logscale y\nset format y '%.0s%c'\n", out);
+	gnuplot_curve_axes(out, "seconds");
+}
+
+void render_timeline(FILE *out, const struct timeline *timeline, enum image_format format)
+{
+	const struct graph *graph = timeline->graph;
+	struct chart chart = { .width = 820, .height = 380, .left = 90, .right = 240 };
+
+	vec_for_each(id, &timeline->nodes)
+		chart.right =
+			MAX(chart.right, KEY_SAMPLE + gnuplot_margin(graph->nodes.at[*id].name));
+	gnuplot_begin(out, graph,
+		      internf("Call rates, in steps of %s", duration_text(timeline->step_ns).text),
+		      chart, format);
+	put_axes(out, timeline);
+
+	fputs("$rates << END\n", out);
+	for (u32 i = 0; i < timeline->nr_steps; i++) {
+		u64 from = timeline->from_ns + i * timeline->step_ns;
+
+		put_step(out, timeline, i, from);
+		put_step(out, timeline, i, MIN(from + timeline->step_ns, timeline->to_ns));
+	}
+	fprintf(out,
+		"END\nplot $rates using 1:2 with filledcurves x1 fillcolor rgb '#e3e6ea' title 'all %sfunctions'",
+		graph->narrowed ? "selected " : "");
+	for (u32 i = 0; i < timeline->nodes.nr; i++) {
+		/* Thinner each time, so that equal rates do not hide each other. */
+		fprintf(out,
+			", \\\n\t$rates using 1:%u with lines linewidth %.1f linecolor rgb '%s' title ",
+			i + 3, 3.5 - 0.5 * i, curve_colors[i]);
+		gnuplot_string(out, graph->nodes.at[timeline->nodes.at[i]].name);
+	}
+	fputc('\n', out);
+}

@@ -1,0 +1,264 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * A flame graph, with the roots on top. The SVG has the frames that are wide enough
+ * to see, for viewers that run no script, and the whole tree as data, from which
+ * user/web/flame.js draws them again at each zoom.
+ */
+#include "render/html/assets.h"
+#include "render/html/flame.h"
+#include "render/html/page-data.h"
+#include "render/style.h"
+#include "util/intern.h"
+#include "util/text.h"
+
+/* In pixels. */
+#define WIDTH 1400
+#define EDGE 12
+#define LINE 19
+#define ROW 18
+#define LETTER 6.65
+#define NARROWEST 0.5
+
+struct hue {
+	const char *path; /* the first that starts a function's file gives its colour */
+	const char *name;
+	u32 color;
+};
+
+/* clang-format off */
+static const struct hue hues[] = {
+	{ "net/", "net", 0xf9ad80 },
+	{ "fs/", "fs, block", 0xa9d89b },
+	{ "block/", NULL, 0xa9d89b },
+	{ "io_uring/", NULL, 0xa9d89b },
+	{ "mm/", "mm", 0x9ccbee },
+	{ "kernel/sched/", "scheduler", 0xf3a9bd },
+	{ "kernel/", "kernel", 0xfbdc88 },
+	{ "drivers/", "drivers", 0xcbb3ea },
+	{ "arch/", "arch", 0x9fdcd3 },
+	{ "", "other", 0xd9d3c7 },
+};
+
+static const struct hue changes[] = {
+	{ NULL, "gone", 0xf9a352 }, { NULL, "fewer", 0xfcd4ad }, { NULL, "unchanged", 0xe6e7e9 },
+	{ NULL, "more", 0xbfdcf5 }, { NULL, "new", 0x74b4ec },
+};
+/* clang-format on */
+
+enum { GONE, FEWER, UNCHANGED, MORE, NEW };
+
+/* Less than this share of a frame is noise. */
+#define LEAST_CHANGE 0.02
+
+/* In a diff both sides count, so that what is gone stays in sight. */
+static u64 width_of(const struct branch *branch)
+{
+	return branch->inclusive + branch->inclusive_before;
+}
+
+static u32 change_color(u64 before, u64 after)
+{
+	double size = (double)distance(before, after) / (double)MAX(MAX(before, after), 1);
+
+	if (size < LEAST_CHANGE)
+		return changes[UNCHANGED].color;
+	if (!before || !after)
+		return changes[after ? NEW : GONE].color;
+	return changes[after > before ? MORE : FEWER].color;
+}
+
+static u32 color_of(const struct branch *branch, bool is_diff)
+{
+	const struct hue *hue = hues;
+
+	if (is_diff)
+		return change_color(branch->inclusive_before, branch->inclusive);
+	while (!skip_prefix(branch->node->defined.file ?: "", hue->path))
+		hue++;
+	return hue->color;
+}
+
+static const char *width_text(const struct graph *graph)
+{
+	return internf("Width: the %ss in a function and beneath it%s.",
+		       profile_unit(graph->profile),
+		       graph->is_diff ? ", before and after together" : "");
+}
+
+#define for_each_key(hue, is_diff)                                                          \
+	for (const struct hue *(hue) = (is_diff) ? changes : hues;                          \
+	     (hue) < ((is_diff) ? changes + ARRAY_SIZE(changes) : hues + ARRAY_SIZE(hues)); \
+	     (hue)++)                                                                       \
+		if ((hue)->name)
+
+/* Frames come in great numbers, so they are flat, and name their functions by number. */
+static void put_frames_data(struct emitter *e, const struct tree *tree, bool is_diff)
+{
+	VEC(const struct node *) nodes = {};
+	struct keymap ids = {};
+
+	emit_open(e, "frames", '[');
+	vec_for_each(branch, &tree->branches) {
+		u32 id = keymap_add(&ids, KEY(KEY_PTR(branch->node)));
+
+		if (id == nodes.nr)
+			vec_push(&nodes, branch->node);
+		emit_number(e, NULL, branch->depth);
+		emit_number(e, NULL, id);
+		emit_number(e, NULL, branch->inclusive);
+		emit_number(e, NULL, is_diff ? branch->inclusive_before : branch->calls);
+		emit_number(e, NULL, color_of(branch, is_diff));
+	}
+	emit_close(e, ']');
+
+	emit_open(e, "functions", '[');
+	vec_for_each(node, &nodes)
+		view_function(e, *node);
+	emit_close(e, ']');
+	keymap_free(&ids);
+	vec_free(&nodes);
+}
+
+/* As those of views.h. */
+void view_flame(struct emitter *e, const struct tree *tree, const struct graph *graph)
+{
+	emit_text(e, "width", width_text(graph));
+	emit_open(e, "key", '[');
+	for_each_key(hue, graph->is_diff) {
+		emit_open(e, NULL, '{');
+		emit_text(e, "name", hue->name);
+		emit_number(e, "color", hue->color);
+		emit_close(e, '}');
+	}
+	emit_close(e, ']');
+	put_frames_data(e, tree, graph->is_diff);
+}
+
+static void put_line(FILE *out, u32 *y, const char *attributes, const char *text)
+{
+	*y += LINE;
+	fprintf(out, "<text x=\"%d\" y=\"%u\" %s>", EDGE, *y, attributes);
+	xml_text(out, text);
+	fputs("</text>\n", out);
+}
+
+static u32 heading_height(const struct graph *graph)
+{
+	return EDGE + (4 + graph->alerts.nr + graph->remarks.nr) * LINE;
+}
+
+static void put_heading(FILE *out, const struct graph *graph)
+{
+	u32 y = EDGE / 2, x = EDGE;
+
+	put_line(out, &y, "font-size=\"15\"", graph_title(graph));
+	vec_for_each(alert, &graph->alerts)
+		put_line(out, &y, "fill=\"" COLOR_LOSS "\"", *alert);
+	vec_for_each(remark, &graph->remarks)
+		put_line(out, &y, "", *remark);
+	put_line(out, &y, "fill=\"" COLOR_QUIET "\"", width_text(graph));
+	y += LINE;
+	for_each_key(hue, graph->is_diff) {
+		fprintf(out,
+			"<rect x=\"%u\" y=\"%u\" width=\"11\" height=\"11\" rx=\"2\" fill=\"#%06x\"/>"
+			"<text x=\"%u\" y=\"%u\" fill=\"" COLOR_QUIET "\">%s</text>\n",
+			x, y - 10, hue->color, x + 16, y, hue->name);
+		x += 34 + 7 * strlen(hue->name);
+	}
+	put_line(out, &y, "id=\"status\" fill=\"" COLOR_QUIET "\"", "");
+}
+
+/* As much of @name as fits, if that is enough to tell anything. */
+static const char *fitted(const char *name, double width)
+{
+	int room = (int)((width - 6) / LETTER);
+	const char *end = name;
+
+	if ((int)text_width(name) <= room)
+		return name;
+	if (room < 3)
+		return NULL;
+	while (--room)
+		while ((*++end & 0xc0) == 0x80)
+			continue;
+	return internf("%.*s…", (int)(end - name), name);
+}
+
+static void put_frame(FILE *out, const struct branch *branch, const struct graph *graph, double x,
+		      double width)
+{
+	const char *label = fitted(branch->node->name, width);
+	u32 y = branch->depth * ROW;
+
+	fputs("<g><title>", out);
+	xml_text(out, branch->node->name);
+	fputs(": ", out);
+	if (graph->is_diff)
+		fprintf(out, "%s → ", grouped(branch->inclusive_before).text);
+	fprintf(out,
+		"%s %s%s</title><rect x=\"%.1f\" y=\"%u\" width=\"%.1f\" height=\"%d\" fill=\"#%06x\"/>",
+		grouped(branch->inclusive).text, profile_unit(graph->profile),
+		plural(branch->inclusive), x, y, MAX(width - 0.6, NARROWEST), ROW - 1,
+		color_of(branch, graph->is_diff));
+	if (label) {
+		fprintf(out, "<text x=\"%.1f\" y=\"%u\">", x + 3, y + ROW - 5);
+		xml_text(out, label);
+		fputs("</text>", out);
+	}
+	fputs("</g>\n", out);
+}
+
+static double scale_of(const struct tree *tree)
+{
+	return (WIDTH - 2 * EDGE) / (double)MAX(tree->total + tree->total_before, 1);
+}
+
+static void put_frames(FILE *out, const struct tree *tree, const struct graph *graph)
+{
+	/* Where the next child of each branch starts. */
+	u64 *next = xcalloc(tree->branches.nr, sizeof(*next)), next_root = 0;
+	double scale = scale_of(tree);
+
+	vec_for_each(branch, &tree->branches) {
+		u64 *start = branch->parent == NONE ? &next_root : &next[branch->parent];
+		double width = (double)width_of(branch) * scale;
+
+		if (width >= NARROWEST)
+			put_frame(out, branch, graph, (double)*start * scale, width);
+		next[branch - tree->branches.at] = *start;
+		*start += width_of(branch);
+	}
+	free(next);
+}
+
+void render_flame(FILE *out, const struct tree *tree, const struct graph *graph)
+{
+	u32 top = heading_height(graph), rows = 0, height;
+	struct emitter e = { out };
+
+	vec_for_each(branch, &tree->branches)
+		if ((double)width_of(branch) * scale_of(tree) >= NARROWEST)
+			rows = MAX(rows, branch->depth + 1);
+	height = top + rows * ROW + EDGE;
+	fprintf(out,
+		"<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
+		"<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%d\" height=\"%u\" "
+		"font-family=\"" FONT ",Verdana,sans-serif\" font-size=\"12\" fill=\"" COLOR_TEXT
+		"\">\n<rect width=\"100%%\" height=\"100%%\" fill=\"white\"/>\n",
+		WIDTH, height);
+	put_heading(out, graph);
+	fprintf(out,
+		"<svg id=\"frames\" x=\"%d\" y=\"%u\" overflow=\"visible\" "
+		"font-family=\"" FONT " Mono,monospace\" font-size=\"11\">\n",
+		EDGE, top);
+	put_frames(out, tree, graph);
+
+	fputs("</svg>\n<metadata id=\"data\">", out);
+	emit_open(&e, NULL, '{');
+	view_heading(&e, graph);
+	view_flame(&e, tree, graph);
+	emit_close(&e, '}');
+	fputs("</metadata>\n<script><![CDATA[\n", out);
+	asset_put_script(out, "flame-file.js");
+	fputs("]]></script>\n</svg>\n", out);
+}

@@ -1,0 +1,12 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+#ifndef KMAG_RENDER_HTML_FLAME_H
+#define KMAG_RENDER_HTML_FLAME_H
+
+#include "render/json.h"
+#include "report/call-tree.h"
+
+/* @graph, which may be a diff, gives the heading. The tree has a branch. */
+void render_flame(FILE *out, const struct tree *tree, const struct graph *graph);
+void view_flame(struct emitter *e, const struct tree *tree, const struct graph *graph);
+
+#endif

@@ -1,0 +1,59 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "render/text/chain-text.h"
+#include "util/text.h"
+
+typedef void title_fn(FILE *out, const struct graph *graph, const struct row *first, u32 nr_rows);
+
+/* The first @nr_said cells of each row go without saying, once the title is there. */
+static void put_paragraphs(FILE *out, const struct table *table, const struct graph *graph,
+			   title_fn *put_title, u32 nr_said)
+{
+	const struct row *rows = table->rows.at;
+	struct table part = { .columns = table->columns };
+
+	render_heading(out, graph);
+	for (u32 first = 0, end = 0; first < table->rows.nr; first = end) {
+		part.rows.nr = 0;
+		for (; end < table->rows.nr && rows[end].cells->number == rows[first].cells->number;
+		     end++) {
+			struct row row = rows[end];
+
+			memset(row.cells, 0, nr_said * sizeof(*row.cells));
+			vec_push(&part.rows, row);
+		}
+		put_title(out, graph, &rows[first], end - first);
+		render_rows(out, &part);
+	}
+	vec_free(&part.rows);
+}
+
+static void put_backtrace_title(FILE *out, const struct graph *graph, const struct row *first,
+				u32 nr_rows)
+{
+	const struct cell *count = &first->cells[1];
+	bool is_handoff = first->cells[3].known && strstr(first->cells[3].text, "handoff");
+
+	if (count->known)
+		fprintf(out, "\n# %s %s%s\n", grouped(count->number).text,
+			is_handoff ? "hand-off" : profile_unit(graph->profile),
+			plural(count->number));
+	else
+		fputs("\n# not counted\n", out);
+}
+
+void render_backtraces(FILE *out, const struct table *table, const struct graph *graph)
+{
+	put_paragraphs(out, table, graph, put_backtrace_title, 2);
+}
+
+static void put_stack_title(FILE *out, const struct graph *graph, const struct row *first,
+			    u32 nr_rows)
+{
+	fprintf(out, "\n# %s bytes in %u frame%s\n", grouped(first->cells[1].number).text, nr_rows,
+		plural(nr_rows));
+}
+
+void render_stacks(FILE *out, const struct table *table, const struct graph *graph)
+{
+	put_paragraphs(out, table, graph, put_stack_title, 1);
+}

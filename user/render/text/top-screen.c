@@ -1,0 +1,228 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "render/text/top-screen.h"
+#include "util/error.h"
+#include "util/text.h"
+
+#ifdef HAVE_NCURSESW
+#include <curses.h>
+#include <locale.h>
+
+#define HEADER_LINES 3
+#define KEY_ESCAPE 27
+
+static struct {
+	SCREEN *terminal;
+	u32 chosen; /* a node, so that the highlight follows it; NONE to stay on top */
+	int first; /* the row at the top of the list */
+	bool searching;
+	bool paused;
+} screen = { .chosen = NONE };
+
+int screen_open(void)
+{
+	setlocale(LC_CTYPE, "");
+	screen.terminal = newterm(NULL, stdout, stdin);
+	if (!screen.terminal)
+		return fail("this terminal's type is unknown; set TERM, or use --batch");
+	cbreak();
+	noecho();
+	keypad(stdscr, TRUE);
+	set_escdelay(50);
+	curs_set(0);
+	return 0;
+}
+
+void screen_close(void)
+{
+	if (!screen.terminal)
+		return;
+	endwin();
+	delscreen(screen.terminal);
+	screen.terminal = NULL;
+}
+
+bool screen_is_paused(void)
+{
+	return screen.paused;
+}
+
+/* Padded or cut to @width. */
+static __printf(5, 6) void put(int y, int x, int width, attr_t style, const char *fmt, ...)
+{
+	char text[512];
+	va_list args;
+
+	va_start(args, fmt);
+	vsnprintf(text, sizeof(text), fmt, args);
+	va_end(args);
+	attrset(style);
+	mvprintw(y, x, "%-*.*s", width, width, text);
+}
+
+static int pane_lines(void)
+{
+	return LINES >= 14 ? LINES / 3 : 0;
+}
+
+static int list_lines(void)
+{
+	return MAX(LINES - HEADER_LINES - pane_lines() - 1, 1);
+}
+
+static int chosen_row(const struct rates *rates)
+{
+	vec_for_each(id, &rates->rows)
+		if (*id == screen.chosen)
+			return id - rates->rows.at;
+	return 0;
+}
+
+static void draw_list(const struct rates *rates, int chosen)
+{
+	int width = MAX(COLS - 50, 20);
+
+	put(2, 0, COLS, A_BOLD | A_UNDERLINE, "%13s %15s  %-*s %s", "calls/s", "total", width,
+	    "function", "module");
+	screen.first = MAX(MIN(screen.first, chosen), chosen - list_lines() + 1);
+	for (int y = 0, row = screen.first; y < list_lines() && row < (int)rates->rows.nr;
+	     y++, row++) {
+		u32 id = rates->rows.at[row];
+		const struct node *node = &rates->recent.nodes.at[id];
+
+		put(HEADER_LINES + y, 0, COLS, row == chosen ? A_REVERSE : A_NORMAL,
+		    "%13s %15s  %-*s %s", grouped(rates_per_second(rates, node->calls)).text,
+		    grouped(rates->totals[id]).text, width, node->name, node->module ?: "");
+	}
+}
+
+static void draw_neighbours(const struct rates *rates, const struct node *node, bool callers)
+{
+	int top = LINES - 1 - pane_lines(), x = callers ? 0 : COLS / 2, width = COLS / 2 - 1;
+	u32 nr = callers ? node->in.nr : node->out.nr;
+
+	put(top, x, width, A_BOLD | A_UNDERLINE, "%s of %s", callers ? "Callers" : "Callees",
+	    node->name);
+	for (int i = 0; i < (int)nr && i + 1 < pane_lines(); i++) {
+		const struct link *link = callers ? node->in.at[i] : node->out.at[i];
+
+		put(top + 1 + i, x, width, A_NORMAL, "%11s/s  %s",
+		    grouped(rates_per_second(rates, link->calls)).text,
+		    rates->recent.nodes.at[callers ? link->from : link->to].name);
+	}
+}
+
+void screen_draw(const struct rates *rates)
+{
+	int chosen = chosen_row(rates);
+	char summary[200];
+
+	erase();
+	put(0, 0, COLS, A_BOLD, "kmag top: %s%s", rates->profile.scope,
+	    screen.paused ? " (paused)" : "");
+	put(1, 0, COLS, A_NORMAL, "%s", rates_summary(rates, summary, sizeof(summary)));
+	draw_list(rates, chosen);
+	if (rates->rows.nr && pane_lines()) {
+		draw_neighbours(rates, &rates->recent.nodes.at[rates->rows.at[chosen]], true);
+		draw_neighbours(rates, &rates->recent.nodes.at[rates->rows.at[chosen]], false);
+	} else if (!rates->rows.nr) {
+		put(HEADER_LINES, 0, COLS, A_NORMAL,
+		    *rates->search ? "  nothing matches" : "  no calls yet");
+	}
+
+	if (screen.searching)
+		put(LINES - 1, 0, COLS, A_REVERSE, "filter: %s_   (Enter keeps it, Esc clears it)",
+		    rates->search);
+	else
+		put(LINES - 1, 0, COLS, A_REVERSE,
+		    "q quit  Up/Down move  Space pause  s sort: %s  / filter%s%s",
+		    rates_order_names[rates->order], *rates->search ? ": " : "", rates->search);
+	refresh();
+}
+
+static void edit_search(struct rates *rates, int key)
+{
+	size_t len = strlen(rates->search);
+
+	if (key == KEY_ESCAPE)
+		len = 0;
+	else if (key == KEY_BACKSPACE || key == '\b' || key == 0x7f)
+		len -= len > 0;
+	else if (key > ' ' && key < 0x7f && len + 1 < sizeof(rates->search))
+		rates->search[len++] = key;
+	rates->search[len] = '\0';
+	screen.searching &= key != KEY_ESCAPE && key != '\n' && key != KEY_ENTER;
+}
+
+static void move_by(const struct rates *rates, int step)
+{
+	int row = MIN(chosen_row(rates) + step, (int)rates->rows.nr - 1);
+
+	if (rates->rows.nr)
+		screen.chosen = rates->rows.at[MAX(row, 0)];
+}
+
+static void obey(struct rates *rates, int key)
+{
+	if (screen.searching || key == KEY_ESCAPE)
+		edit_search(rates, key);
+	else if (key == '/')
+		screen.searching = true;
+	else if (key == 's')
+		rates->order = (rates->order + 1) % NR_RATES_ORDERS;
+	else if (key == ' ')
+		screen.paused = !screen.paused;
+	else if (key == KEY_DOWN || key == 'j')
+		move_by(rates, 1);
+	else if (key == KEY_UP || key == 'k')
+		move_by(rates, -1);
+	else if (key == KEY_NPAGE || key == KEY_PPAGE)
+		move_by(rates, key == KEY_NPAGE ? list_lines() : -list_lines());
+	else if (key == KEY_END)
+		move_by(rates, rates->rows.nr);
+	else if (key == KEY_HOME)
+		screen.chosen = NONE;
+}
+
+/* Wait for a key, and act on it. */
+enum screen_event screen_poll(struct rates *rates, int timeout_ms)
+{
+	int key;
+
+	timeout(timeout_ms);
+	key = getch();
+	if (key == ERR)
+		return SCREEN_IDLE;
+	if (key == 'q' && !screen.searching)
+		return SCREEN_QUIT;
+	obey(rates, key);
+	rates_arrange(rates);
+	return SCREEN_CHANGED;
+}
+
+#else
+
+int screen_open(void)
+{
+	return fail(
+		"this kmag was built without ncurses; use --batch, or install libncurses-dev and build again");
+}
+
+void screen_close(void)
+{
+}
+
+bool screen_is_paused(void)
+{
+	return false;
+}
+
+void screen_draw(const struct rates *rates)
+{
+}
+
+enum screen_event screen_poll(struct rates *rates, int timeout_ms)
+{
+	return SCREEN_QUIT;
+}
+
+#endif

@@ -1,0 +1,146 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* As text: what a trace captures, the traced struct, and how its members changed. */
+#include "render/trace-outputs.h"
+#include "util/intern.h"
+
+#define CACHE_LINE 64
+
+static const char *declaration(const struct variable *variable)
+{
+	const char *type = variable->type.name;
+
+	return internf("%s%s%s", type, has_suffix(type, "*") ? "" : " ", variable->name);
+}
+
+static void put_function(FILE *out, const struct profile *profile, const struct point *point)
+{
+	const struct function *function = &profile->functions.at[point->function];
+	const struct object *object = function_object(profile, function);
+	const char *separator = "";
+
+	fprintf(out, "%s(", function->name);
+	for_each_variable(variable, &profile->trace, point) {
+		if (!is_result(variable))
+			fprintf(out, "%s%s%s", separator, declaration(variable),
+				variable->absent ? internf(" <%s>", variable->absent) : "");
+		separator = ", ";
+	}
+	fputc(')', out);
+	if (!object_is_vmlinux(object))
+		fprintf(out, " [%s]", object->name);
+	if (point->refused)
+		fprintf(out, ": not hooked, as %s", point->refused);
+	fputc('\n', out);
+}
+
+static void put_line(FILE *out, const struct profile *profile, const struct point *point)
+{
+	const char *host = profile->functions.at[point->function].name;
+
+	fprintf(out, "%s  %s%s%c0x%" PRIx64, position_text(point->at),
+		source_name(host) == point->name ? "" : internf("%s, inlined at ", point->name),
+		host, point->offset < 0 ? '-' : '+', (u64)imaxabs(point->offset));
+	if (point->refused)
+		fprintf(out, ": not hooked, as %s", point->refused);
+	fputc('\n', out);
+	for_each_variable(variable, &profile->trace, point)
+		fprintf(out, "    %s%s\n",
+			variable->role == ROLE_CONDITION ? internf("when %s", variable->name) :
+							   declaration(variable),
+			variable->absent ? internf(" <%s>", variable->absent) : "");
+}
+
+u32 render_points(FILE *out, const struct story *story, u32 limit)
+{
+	const struct trace *trace = story->trace;
+
+	for (u32 i = 0; i < MIN(trace->points.nr, limit); i++)
+		(trace_has_lines(trace) ? put_line : put_function)(out, story->profile,
+								   &trace->points.at[i]);
+	return trace->points.nr;
+}
+
+u32 render_changes(FILE *out, const struct story *story, u32 limit)
+{
+	static const struct column columns[] = {
+		{ "          ms" }, { "object" }, { "member" }, { "from" },
+		{ "to" },	    { "by" },	  { "task" },	{},
+	};
+	const struct trace *trace = story->trace;
+	struct table table = { columns };
+	struct short_text buffer;
+	u32 nr = 0;
+
+	vec_for_each(change, &trace->changes) {
+		const struct member *member = &trace->members.at[change->member];
+		const struct captured values[] = { change->object, change->from, change->to };
+		struct cell texts[ARRAY_SIZE(values)];
+
+		if (!story_shows_change(story, change) || nr++ >= limit)
+			continue;
+		for (size_t i = 0; i < ARRAY_SIZE(values); i++)
+			texts[i] = text_cell(
+				intern(value_text(trace, &member->type, values[i], &buffer)));
+		vec_push(&table.rows,
+			 { .cells = {
+				   text_cell(internf("%12.3f", (double)change->ns / NSEC_PER_MSEC)),
+				   texts[0], text_cell(member->name), texts[1], texts[2],
+				   text_cell(blame_text(trace, change)),
+				   text_cell(task_text(
+					   &trace->tasks
+						    .at[trace->calls.at[change->call].task])) } });
+	}
+	render_rows(out, &table);
+	vec_free(&table.rows);
+	return nr;
+}
+
+static const char *amount_text(u64 bits)
+{
+	if (bits % 8)
+		return internf("%" PRIu64 " bit%s", bits, plural(bits));
+	return internf("%" PRIu64 " byte%s", bits / 8, plural(bits / 8));
+}
+
+static void put_member(FILE *out, const struct member *member, struct cell changes)
+{
+	bool is_bitfield = (member->bit_offset | member->type.bits) % 8;
+
+	fprintf(out, "%8s %6s %8s  %-32s %s\n",
+		is_bitfield ? internf("%u.%u", member->bit_offset / 8, member->bit_offset % 8) :
+			      internf("%u", member->bit_offset / 8),
+		internf(is_bitfield ? ":%u" : "%u", member->type.bits / (is_bitfield ? 1 : 8)),
+		changes.known ? grouped(changes.number).text : "", member->type.name, member->name);
+}
+
+u32 render_layout(FILE *out, const struct story *story, u32 limit)
+{
+	const struct trace *trace = story->trace;
+	u64 end = 0, unused = 0, line = 0, size = trace->struct_size;
+	struct table table;
+
+	tabulate_layout(&table, story);
+	fprintf(out, "%8s %6s %8s  %-32s %s\n", "offset", "size", "changes", "type", "member");
+	for (u32 i = 0; i < trace->layout.nr; i++) {
+		const struct member *member = &trace->layout.at[i];
+		u64 hole = member->bit_offset - MIN(end, member->bit_offset);
+
+		if (hole && i < limit)
+			fprintf(out, "%26s(a hole of %s)\n", "", amount_text(hole));
+		if (member->bit_offset / 8 / CACHE_LINE > line && i < limit) {
+			line = member->bit_offset / 8 / CACHE_LINE;
+			fprintf(out, "-------- cache line %" PRIu64 ", from %" PRIu64 "\n", line,
+				line * CACHE_LINE);
+		}
+		if (i < limit)
+			put_member(out, member, table.rows.at[i].cells[LAYOUT_CHANGES]);
+		unused += hole;
+		end = MAX(end, (u64)member->bit_offset + member->type.bits);
+	}
+	fprintf(out,
+		"struct %s: %s in %" PRIu64 " cache line%s, with %s in holes and %s of padding\n",
+		trace->structure, amount_text(8 * size), (size + CACHE_LINE - 1) / CACHE_LINE,
+		size > CACHE_LINE ? "s" : "", amount_text(unused), amount_text(8 * size - end));
+	vec_free(&table.rows);
+	return trace->layout.nr;
+}

@@ -1,0 +1,36 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* The call tree of a selection: a branch for each path of functions. It needs chains. */
+#ifndef KMAG_REPORT_CALL_TREE_H
+#define KMAG_REPORT_CALL_TREE_H
+
+#include "graph/graph.h"
+
+struct branch {
+	u32 parent; /* an earlier branch, or NONE */
+	u32 depth; /* 0 for a root */
+	const struct node *node;
+	u32 kinds; /* of the arcs that lead to it */
+	u64 calls; /* on this path, or samples that ended here; 0 if inlined or not hooked */
+	u64 handoffs; /* if it is that, and no call; then it is a leaf of no weight */
+	struct position at; /* the line that makes the call, if there is only one */
+	u64 own; /* as @calls, but 0 if the branch only leads to what is selected */
+	u64 period; /* how many events the samples in @own stand for, or 0 if unknown */
+	u64 inclusive; /* @own of it and of all beneath it */
+	u64 inclusive_before; /* in a diff */
+	u64 ns; /* spent in it and beneath it, or 0 if unknown */
+};
+
+/* Branches are in depth-first order, with the heaviest of siblings first. */
+struct tree {
+	VEC(struct branch) branches;
+	u64 total, total_before; /* of the roots */
+};
+
+/* @graph has been through select_apply(), and outlives the tree. */
+void tree_compose(struct tree *tree, const struct graph *graph);
+/* Paths match by function names. With @normalize, @after is scaled to the total of @before. */
+void tree_diff(struct tree *diff, const struct tree *before, const struct tree *after,
+	       bool normalize);
+void tree_free(struct tree *tree);
+
+#endif

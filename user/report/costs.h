@@ -1,0 +1,38 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* A selection as other profilers see it: paths, each with a cost of its own. */
+#ifndef KMAG_REPORT_COSTS_H
+#define KMAG_REPORT_COSTS_H
+
+#include "report/call-tree.h"
+
+/* Calls or samples; and where it is known, the time of those calls or the samples' period. */
+enum measure { MEASURE_COUNT, MEASURE_AMOUNT, MAX_MEASURES };
+
+struct cost {
+	u64 self[MAX_MEASURES];
+	u64 inclusive[MAX_MEASURES];
+};
+
+struct costs {
+	const struct graph *graph;
+	/* Without chains each path is a caller and a callee: longer ones would be made up. */
+	struct tree tree;
+	struct cost *of; /* each branch */
+	u64 total[MAX_MEASURES];
+	u32 nr_measures;
+	const char *shortfall; /* why the total is not the recording's, or NULL */
+	string_list comments; /* what was recorded, selected and lost */
+};
+
+void costs_compose(struct costs *costs, const struct graph *graph);
+void costs_free(struct costs *costs);
+
+/* The line in the caller's own file that leads to @branch, or 0. */
+static inline u32 costs_call_line(const struct costs *costs, const struct branch *branch)
+{
+	const struct node *caller = costs->tree.branches.at[branch->parent].node;
+
+	return branch->at.file == caller->defined.file ? branch->at.line : 0;
+}
+
+#endif

@@ -1,0 +1,32 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* All that a graph knows of one function, whatever is selected. */
+#ifndef KMAG_REPORT_FUNCTION_DETAIL_H
+#define KMAG_REPORT_FUNCTION_DETAIL_H
+
+#include "graph/graph.h"
+
+/* The calls between the function and one other, at one line of source. */
+struct crossing {
+	const struct node *other;
+	struct position at;
+	u32 site; /* the first on that line; NONE in a diff, which has only links */
+	u32 kinds;
+	u64 calls; /* or hand-offs */
+	u64 calls_before;
+};
+
+typedef VEC(struct crossing) crossing_list;
+
+struct detail {
+	const struct node *node; /* the most-called of its copies */
+	u32 nr_hosts; /* functions that it is inlined into */
+	u64 calls, calls_before, inclusive;
+	u64 by_context[KMAG_NR_CONTEXTS];
+	VEC(u64) by_cpu;
+	crossing_list callers, callees; /* the busiest first */
+};
+
+bool detail_compose(struct detail *detail, const struct graph *graph, const char *name,
+		    const char *file);
+
+#endif

@@ -1,0 +1,227 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "graph/view.h"
+#include "report/listing.h"
+
+struct lister {
+	const struct graph *graph;
+	const struct profile *profile;
+	const string_list *globs;
+	bool knows_sites;
+	listing_list listings;
+	struct keymap ids;
+};
+
+static struct listing *listing_of(struct lister *l, const char *name, struct position defined)
+{
+	u32 id = keymap_add(&l->ids, KEY(KEY_PTR(name), KEY_PTR(defined.file)));
+
+	if (id == l->listings.nr)
+		vec_push(&l->listings, { .name = name, .defined = defined });
+	return &l->listings.at[id];
+}
+
+/* The call goes to the listing of each wanted function among the site's frames. */
+static void add_call(struct lister *l, const struct site *site, struct listed_call call)
+{
+	const struct frame *frames = l->profile->frames.at + site->first_frame;
+	const struct node *host = &l->graph->nodes.at[l->graph->node_of[site->function]];
+
+	for (u32 i = 0; i < site->nr_frames; i++) {
+		const char *name = i ? frames[i].name : host->name;
+		bool has_inner = i + 1 < site->nr_frames;
+		struct listing *listing;
+
+		/* A split function shows as inlined into itself; the inner frame has the line. */
+		if (!function_matches(l->globs, name) ||
+		    (has_inner && frames[i + 1].name == frames[i].name))
+			continue;
+		listing = listing_of(l, name, i ? frames[i].defined : host->defined);
+		listing->is_inlined |= name != host->name;
+		call.at = frames[i].at;
+		call.inlined = has_inner && frames[i + 1].name != call.callee ? frames[i + 1].name :
+										NULL;
+		vec_push(&listing->lines, call);
+	}
+}
+
+static bool was_counted_at(const struct lister *l, u32 node, u32 site)
+{
+	vec_for_each(edge, &l->profile->edges)
+		if (edge->site == site && l->graph->node_of[edge->callee] == node)
+			return true;
+	return false;
+}
+
+/*
+ * Tail calls are repaired to a function, not to a line, so any of its like jumps may
+ * be the one. And an uncertain call may have come by a jump of any function at its site.
+ */
+static bool jump_may_have_run(const struct lister *l, const struct site *site)
+{
+	const struct graph *graph = l->graph;
+	u32 from = graph->node_of[site->function];
+
+	vec_for_each(arc, &graph->arcs) {
+		const struct link *link = &graph->links.at[arc->link];
+
+		if (site->target != NONE && link->to != graph->node_of[site->target])
+			continue;
+		if (arc->kinds & ARC_TAIL && link->from == from)
+			return true;
+		if (arc->kinds & ARC_UNCERTAIN &&
+		    (!graph->nodes.at[from].calls || was_counted_at(l, from, arc->site)))
+			return true;
+	}
+	return false;
+}
+
+static bool is_wanted(const struct lister *l, const struct site *site)
+{
+	for (u32 i = 0; i < site->nr_frames; i++)
+		if (function_matches(l->globs, l->profile->frames.at[site->first_frame + i].name))
+			return true;
+	return function_matches(l->globs, l->profile->functions.at[site->function].name);
+}
+
+/* Is every call of a hooked function counted at its site? Samples miss some, and so do bare names. */
+static bool knows_sites(const struct profile *profile)
+{
+	vec_for_each(edge, &profile->edges) {
+		const struct site *site = &profile->sites.at[edge->site];
+
+		if (!site->offset &&
+		    function_object(profile, &profile->functions.at[site->function]))
+			return false;
+	}
+	return !profile->dropped && !profile->event;
+}
+
+static void add_idle_site(struct lister *l, const struct site *site)
+{
+	const struct function *target =
+		site->target == NONE ? NULL : &l->profile->functions.at[site->target];
+	struct listed_call call = { .kinds = site_arc_kinds(site), .fate = CALL_NEVER_RAN };
+
+	if (target) {
+		call.callee = source_name(target->name);
+		/* The compiler's own calls are on no line of the source. */
+		if (streq(call.callee, "__stack_chk_fail") ||
+		    (is_split_part(target->name) &&
+		     l->graph->node_of[site->target] == l->graph->node_of[site->function]))
+			return;
+	}
+	if (!profile_is_complete(l->profile) || (site->is_jump && jump_may_have_run(l, site)) ||
+	    (site->kind == SITE_DIRECT && !(target && target->traits & FUNCTION_HOOKABLE)))
+		call.fate = CALL_UNKNOWN;
+	/* What was counted elsewhere is hooked, whatever else is not. */
+	if (target && !site->is_jump && l->knows_sites &&
+	    l->graph->nodes.at[l->graph->node_of[site->target]].calls)
+		call.fate = CALL_NEVER_RAN;
+	add_call(l, site, call);
+}
+
+static int same_call_cmp(const struct listed_call *a, const struct listed_call *b)
+{
+	return strcmp_null(a->at.file, b->at.file) ?:
+		       CMP(a->at.line, b->at.line) ?:
+						     strcmp_null(a->inlined, b->inlined);
+}
+
+static int merge_order(const void *left, const void *right)
+{
+	const struct listed_call *a = left, *b = right;
+
+	return same_call_cmp(a, b) ?: strcmp_null(a->callee, b->callee) ?: CMP(a->fate, b->fate);
+}
+
+static int shown_order(const void *left, const void *right)
+{
+	const struct listed_call *a = left, *b = right;
+
+	return same_call_cmp(a, b)	       ?:
+		       CMP(a->fate, b->fate)   ?:
+		       CMP(b->calls, a->calls) ?:
+						 strcmp_null(a->callee, b->callee);
+}
+
+/* One item for each callee of a line; and of an inlined function's calls, only those that ran. */
+static void tidy(struct listing *listing)
+{
+	struct listed_call *lines = listing->lines.at;
+	u32 nr = 0;
+
+	vec_sort(&listing->lines, merge_order);
+	vec_for_each(call, &listing->lines) {
+		if (nr && !same_call_cmp(&lines[nr - 1], call) &&
+		    lines[nr - 1].callee == call->callee) {
+			lines[nr - 1].calls += call->calls;
+			lines[nr - 1].kinds |= call->calls ? call->kinds : 0;
+		} else {
+			lines[nr++] = *call;
+		}
+	}
+	listing->lines.nr = nr;
+
+	vec_sort(&listing->lines, shown_order);
+	nr = 0;
+	vec_for_each(call, &listing->lines)
+		if (!nr || !call->inlined || call->fate == CALL_COUNTED ||
+		    same_call_cmp(&lines[nr - 1], call))
+			lines[nr++] = *call;
+	listing->lines.nr = nr;
+}
+
+static int listing_cmp(const void *left, const void *right)
+{
+	const struct listing *a = left, *b = right;
+
+	return CMP(b->calls, a->calls)		?:
+		       strcmp(a->name, b->name) ?:
+						  strcmp_null(a->defined.file, b->defined.file);
+}
+
+/* @graph has no inlined nodes. Returns a listing for each function that matches and ran. */
+listing_list list_calls(const struct graph *graph, const string_list *globs)
+{
+	const struct profile *profile = graph->profile;
+	struct lister l = { graph, profile, globs, knows_sites(profile) };
+	bool *ran = xcalloc(profile->sites.nr, sizeof(*ran));
+
+	vec_for_each(node, &graph->nodes)
+		if ((node->calls || node->out.nr) && node->selected &&
+		    function_matches(globs, node->name))
+			listing_of(&l, node->name, node->defined)->calls += node->calls;
+	vec_for_each(arc, &graph->arcs) {
+		const struct link *link = &graph->links.at[arc->link];
+		bool counted = !(arc->kinds & ARC_UNCOUNTED);
+
+		if (arc->site == NONE)
+			continue;
+		ran[arc->site] = true;
+		if (link->shown)
+			add_call(&l, &profile->sites.at[arc->site],
+				 (struct listed_call){ .callee = link_to(graph, link)->name,
+						       .kinds = arc->kinds & ~ARC_UNSEEN,
+						       .calls = counted_calls(arc),
+						       .fate = counted ? CALL_COUNTED :
+									 CALL_UNKNOWN });
+	}
+	vec_for_each(site, &profile->sites)
+		if (site->kind && !ran[site - profile->sites.at] &&
+		    graph->nodes.at[graph->node_of[site->function]].selected && is_wanted(&l, site))
+			add_idle_site(&l, site);
+
+	vec_for_each(listing, &l.listings)
+		tidy(listing);
+	vec_sort(&l.listings, listing_cmp);
+	keymap_free(&l.ids);
+	free(ran);
+	return l.listings;
+}
+
+void listings_free(listing_list *listings)
+{
+	vec_for_each(listing, listings)
+		vec_free(&listing->lines);
+	vec_free(listings);
+}

@@ -1,0 +1,36 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* The calls in a function's source, line by line, whether they ran or not. */
+#ifndef KMAG_REPORT_LISTING_H
+#define KMAG_REPORT_LISTING_H
+
+#include "graph/graph.h"
+
+enum call_fate {
+	CALL_COUNTED,
+	CALL_UNKNOWN, /* it may have run: its target was not hooked, or is counted at another line */
+	CALL_NEVER_RAN,
+};
+
+struct listed_call {
+	struct position at;
+	const char *inlined; /* the function named on the line, if the call is inside that */
+	const char *callee; /* NULL for a pointer that led nowhere */
+	u32 kinds;
+	u64 calls;
+	enum call_fate fate;
+};
+
+struct listing {
+	const char *name;
+	struct position defined;
+	u64 calls; /* 0 if it is not counted */
+	bool is_inlined; /* somewhere */
+	VEC(struct listed_call) lines;
+};
+
+typedef VEC(struct listing) listing_list;
+
+listing_list list_calls(const struct graph *graph, const string_list *globs);
+void listings_free(listing_list *listings);
+
+#endif

@@ -1,0 +1,115 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include <fnmatch.h>
+#include <math.h>
+#include <stdio.h>
+
+#include "graph/build.h"
+#include "report/rates.h"
+#include "util/text.h"
+
+const char *const rates_order_names[] = { "rate", "total", "name", NULL };
+
+static void count_totals(struct rates *rates)
+{
+	free(rates->totals);
+	rates->totals = xcalloc(rates->recent.nodes.nr, sizeof(*rates->totals));
+	vec_for_each(edge, &rates->profile.edges)
+		rates->totals[rates->recent.node_of[edge->callee]] += edge->calls;
+}
+
+/* Add the intervals that have come in to the totals, and forget them. */
+void rates_skip(struct rates *rates)
+{
+	struct profile *profile = &rates->profile;
+
+	vec_for_each(sample, &profile->samples) {
+		profile->edges.at[sample->edge].calls += sample->calls;
+		profile->calls += sample->calls;
+	}
+	profile->intervals.nr = profile->samples.nr = 0;
+}
+
+/* The same, and show them. @now_ns counts if there are none. */
+void rates_update(struct rates *rates, u64 now_ns)
+{
+	struct profile *profile = &rates->profile;
+	u64 *calls = xcalloc(profile->edges.nr, sizeof(*calls));
+	u64 from = profile->intervals.nr ? UINT64_MAX : profile->duration_ns;
+	u64 to = profile->intervals.nr ? 0 : now_ns;
+
+	vec_for_each(interval, &profile->intervals) {
+		from = MIN(from, interval->from_ns);
+		to = MAX(to, interval->to_ns);
+	}
+	rates->recent_calls = 0;
+	vec_for_each(sample, &profile->samples) {
+		calls[sample->edge] += sample->calls;
+		rates->recent_calls += sample->calls;
+	}
+	rates_skip(rates);
+	profile->duration_ns = to;
+	rates->recent_ns = to > from ? to - from : 1;
+
+	graph_free(&rates->recent);
+	graph_of_pairs(&rates->recent, profile, calls, GRAPH_RAW);
+	free(calls);
+	count_totals(rates);
+	rates_arrange(rates);
+}
+
+static int row_cmp(const void *left, const void *right, void *context)
+{
+	const struct rates *rates = context;
+	u32 i = *(const u32 *)left, j = *(const u32 *)right;
+	const struct node *a = &rates->recent.nodes.at[i], *b = &rates->recent.nodes.at[j];
+	int order = rates->order == BY_RATE ? CMP(b->calls, a->calls) : 0;
+
+	if (!order && rates->order != BY_NAME)
+		order = CMP(rates->totals[j], rates->totals[i]);
+	return order ?: node_cmp(a, b);
+}
+
+static bool is_wanted(const struct rates *rates, const struct node *node)
+{
+	return strstr(node->name, rates->search) || fnmatch(rates->search, node->name, 0) == 0 ||
+	       (node->module && streq(node->module, rates->search));
+}
+
+/* After a change of the order or the search. */
+void rates_arrange(struct rates *rates)
+{
+	rates->rows.nr = 0;
+	for (u32 i = 0; i < rates->recent.nodes.nr; i++)
+		if (rates->totals[i] && is_wanted(rates, &rates->recent.nodes.at[i]))
+			vec_push(&rates->rows, i);
+	vec_sort_with(&rates->rows, row_cmp, rates);
+}
+
+/* Rounded up, so that a call never shows as none. */
+u64 rates_per_second(const struct rates *rates, u64 calls)
+{
+	return calls ? (u64)ceil((double)calls * NSEC_PER_SEC / (double)rates->recent_ns) : 0;
+}
+
+/* Not interned: it changes for as long as the program runs. */
+const char *rates_summary(const struct rates *rates, char *buffer, size_t size)
+{
+	const struct profile *profile = &rates->profile;
+	int len = snprintf(buffer, size, "%s: %s calls/s, %s in all, %s dropped",
+			   duration_text(profile->duration_ns).text,
+			   grouped(rates_per_second(rates, rates->recent_calls)).text,
+			   grouped(profile->calls).text, grouped(profile->dropped).text);
+
+	if (profile->dropped && (size_t)len < size)
+		snprintf(buffer + len, size - len, " (use --entries %u)",
+			 kmag_larger_entries(profile->entries));
+	return buffer;
+}
+
+void rates_free(struct rates *rates)
+{
+	graph_free(&rates->recent);
+	profile_free(&rates->profile);
+	vec_free(&rates->rows);
+	free(rates->totals);
+}

@@ -1,0 +1,30 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* The functions of a running recording, by how often they are called now. */
+#ifndef KMAG_REPORT_RATES_H
+#define KMAG_REPORT_RATES_H
+
+#include "graph/graph.h"
+
+enum rates_order { BY_RATE, BY_TOTAL, BY_NAME, NR_RATES_ORDERS };
+
+struct rates {
+	struct profile profile; /* the totals, and the intervals that wait to be taken */
+	enum rates_order order;
+	char search[64]; /* part of a name, or a glob */
+
+	struct graph recent; /* of the intervals taken last */
+	u64 recent_ns, recent_calls;
+	u64 *totals; /* of each of its nodes */
+	index_list rows; /* its nodes that match, in order */
+};
+
+extern const char *const rates_order_names[NR_RATES_ORDERS + 1];
+
+void rates_update(struct rates *rates, u64 now_ns);
+void rates_skip(struct rates *rates);
+void rates_arrange(struct rates *rates);
+u64 rates_per_second(const struct rates *rates, u64 calls);
+const char *rates_summary(const struct rates *rates, char *buffer, size_t size);
+void rates_free(struct rates *rates);
+
+#endif

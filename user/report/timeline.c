@@ -1,0 +1,87 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "report/timeline.h"
+
+#define MAX_STEPS 1000
+
+/* For each edge: 0 if it is not listed, 1 if it is, and 2 + N if it calls the Nth node. */
+static u8 *classify_edges(const struct timeline *timeline)
+{
+	const struct graph *graph = timeline->graph;
+	u8 *class = xcalloc(graph->profile->edges.nr, sizeof(*class));
+
+	vec_for_each(arc, &graph->arcs) {
+		u32 to = graph->links.at[arc->link].to;
+
+		if (arc->kinds & ARC_UNCOUNTED || arc->edge == NONE || !graph->nodes.at[to].listed)
+			continue;
+		class[arc->edge] = 1;
+		vec_for_each(id, &timeline->nodes)
+			if (*id == to)
+				class[arc->edge] = 2 + (id - timeline->nodes.at);
+	}
+	return class;
+}
+
+/* Nobody knows when in an interval its calls ran, so they are spread evenly. */
+static void spread(struct timeline *timeline, const struct interval *interval, const u64 *calls)
+{
+	u64 end = MAX(interval->to_ns, interval->from_ns + 1),
+	    from = MAX(interval->from_ns, timeline->from_ns);
+
+	for (u64 i = (from - timeline->from_ns) / timeline->step_ns; i < timeline->nr_steps; i++) {
+		u64 step_from = timeline->from_ns + i * timeline->step_ns;
+		u64 step_to = MIN(step_from + timeline->step_ns, timeline->to_ns);
+		double share;
+
+		if (MIN(end, step_to) <= MAX(from, step_from))
+			break;
+		share = (double)(MIN(end, step_to) - MAX(from, step_from)) /
+			(double)(end - interval->from_ns);
+		for (u32 j = 0; j <= timeline->nodes.nr; j++)
+			timeline->rates[i][j] += (double)calls[j] * share * NSEC_PER_SEC /
+						 (double)(step_to - step_from);
+	}
+}
+
+/* The profile has intervals. */
+void timeline_compose(struct timeline *timeline, const struct graph *graph, struct time_range range)
+{
+	const struct profile *profile = graph->profile;
+	u64 end = 0, span;
+	u8 *class;
+
+	vec_for_each(interval, &profile->intervals)
+		end = MAX(end, interval->to_ns);
+	end = MAX(end, profile->duration_ns);
+	*timeline = (struct timeline){ .graph = graph, .from_ns = MIN(range.from_ns, end) };
+	timeline->to_ns = MAX(range.to_ns ? MIN(range.to_ns, end) : end, timeline->from_ns + 1);
+	span = timeline->to_ns - timeline->from_ns;
+	timeline->step_ns = MAX(profile->interval_ns, span / MAX_STEPS + 1);
+	timeline->nr_steps = (span + timeline->step_ns - 1) / timeline->step_ns;
+	timeline->rates = xcalloc(timeline->nr_steps, sizeof(*timeline->rates));
+	timeline->nodes = graph_listed(graph);
+	timeline->nodes.nr = MIN(timeline->nodes.nr, TIMELINE_FUNCTIONS);
+
+	class = classify_edges(timeline);
+	vec_for_each(interval, &profile->intervals) {
+		u64 calls[1 + TIMELINE_FUNCTIONS] = {};
+
+		for (u32 i = 0; i < interval->nr_samples; i++) {
+			const struct sample *sample =
+				&profile->samples.at[interval->first_sample + i];
+
+			if (class[sample->edge])
+				calls[0] += sample->calls;
+			if (class[sample->edge] > 1)
+				calls[class[sample->edge] - 1] += sample->calls;
+		}
+		spread(timeline, interval, calls);
+	}
+	free(class);
+}
+
+void timeline_free(struct timeline *timeline)
+{
+	vec_free(&timeline->nodes);
+	free(timeline->rates);
+}

@@ -1,0 +1,150 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "snapshot/limits.h"
+#include "snapshot/read-chains.h"
+#include "snapshot/read-fields.h"
+
+static int take_new_id(char **line, const char *what, struct keymap *ids)
+{
+	u32 nr = ids->keys.nr;
+	u64 id;
+
+	if (take_number(line, "a number", UINT32_MAX, &id))
+		return -1;
+	if (!id)
+		return fail("%ss are numbered from 1", what);
+	return keymap_add(ids, KEY(id)) == nr ? 0 :
+						fail("there is a %s %" PRIu64 " already", what, id);
+}
+
+static int take_pair_id(struct chain_reader *reader, char **line, struct edge *pair)
+{
+	u32 index;
+	u64 id;
+
+	if (take_number(line, "a pair's number", UINT32_MAX, &id))
+		return -1;
+	index = keymap_find(&reader->pair_ids, KEY(id));
+	if (index >= reader->pairs.nr)
+		return fail("there is no pair %" PRIu64, id);
+	*pair = reader->pairs.at[index];
+	return 0;
+}
+
+/* 0 is none. A row cannot name itself or a later one, so chains have no cycles. */
+static int take_chain_id(struct chain_reader *reader, char **line, u32 *chain)
+{
+	u32 index;
+	u64 id;
+
+	if (take_number(line, "a chain's number", UINT32_MAX, &id))
+		return -1;
+	index = keymap_find(&reader->chain_ids, KEY(id));
+	if (id && index >= reader->chains.nr)
+		return fail("there is no chain %" PRIu64 " above this line", id);
+	*chain = id ? reader->chains.at[index] : NONE;
+	return 0;
+}
+
+/* CPU:COUNT[:PERIOD] */
+static int take_share(char **line, u64 so_far, u32 *cpu, u64 *count, u64 *period)
+{
+	char *rest = next_field(line), *left = strsep(&rest, ":"), *right = strsep(&rest, ":");
+	u64 number;
+
+	if (!right)
+		return fail("expected CPU:COUNT");
+	if (take_number(&left, "a CPU's number", KMAG_CPUS_MAX - 1, &number) ||
+	    take_number(&right, "a count", MAX_CALLS - so_far, count))
+		return -1;
+	*cpu = number;
+	*period = 0;
+	return rest ? take_number(&rest, "a period", MAX_CALLS, period) : 0;
+}
+
+int read_pair(struct chain_reader *reader, char *line)
+{
+	struct edge pair = {};
+
+	if (take_new_id(&line, "pair", &reader->pair_ids) ||
+	    take_pair(&line, reader->profile, &pair) || take_end(&line))
+		return -1;
+	vec_push(&reader->pairs, pair);
+	return 0;
+}
+
+int read_chain(struct chain_reader *reader, char *line)
+{
+	struct profile *profile = reader->profile;
+	u64 stack, gap, ns;
+	struct share share;
+	struct edge pair;
+	u32 parent;
+
+	if (take_new_id(&line, "chain", &reader->chain_ids) ||
+	    take_chain_id(reader, &line, &parent) || take_pair_id(reader, &line, &pair) ||
+	    take_number(&line, "a number of bytes", INT32_MAX, &stack) ||
+	    take_number(&line, "a number of bytes", INT32_MAX, &gap) ||
+	    take_number(&line, "nanoseconds", INT64_MAX - reader->ns, &ns))
+		return -1;
+	reader->ns += ns;
+	share.chain = profile_add_chain(profile, (struct chain){ parent, pair.site, pair.callee,
+								 pair.context, stack, gap, ns });
+	vec_push(&reader->chains, share.chain);
+	if (share.chain == reader->depths.nr)
+		vec_push(&reader->depths, parent == NONE ? 1 : reader->depths.at[parent] + 1);
+	if (check_limit(reader->depths.at[share.chain], MAX_CHAIN_DEPTH, "calls in one chain"))
+		return -1;
+	while (*line) {
+		if (take_share(&line, profile->chained, &share.cpu, &share.calls, &share.period))
+			return -1;
+		profile_count_chain(profile, share);
+	}
+	return 0;
+}
+
+int read_handoff(struct chain_reader *reader, char *line)
+{
+	const char *kind = next_field(&line);
+	struct handoff handoff = {};
+	struct edge pair;
+
+	while (handoff.kind < KMAG_NR_HANDOFFS && !streq(kind, kmag_handoff_name(handoff.kind)))
+		handoff.kind++;
+	if (take_chain_id(reader, &line, &handoff.chain) || take_pair_id(reader, &line, &pair) ||
+	    take_chain_id(reader, &line, &handoff.sleeper))
+		return -1;
+	handoff.site = pair.site;
+	handoff.target = pair.callee;
+	handoff.context = pair.context;
+	while (*line) {
+		if (take_share(&line, reader->handoffs, &handoff.cpu, &handoff.count, &(u64){ 0 }))
+			return -1;
+		reader->handoffs += handoff.count;
+		/* A kind from a later kmag counts only towards the total of the last line. */
+		if (handoff.kind == KMAG_NR_HANDOFFS)
+			reader->unknown_handoffs += handoff.count;
+		else
+			vec_push(&reader->profile->handoffs, handoff);
+	}
+	return 0;
+}
+
+int read_unchained(struct chain_reader *reader, char *line)
+{
+	const char *name = next_field(&line);
+
+	for (int why = 0; why < KMAG_NR_UNCHAINED; why++)
+		if (streq(name, kmag_unchained_name(why)))
+			return take_number(&line, "a number of calls", MAX_CALLS,
+					   &reader->profile->unchained[why]);
+	return bad_field("full or deep", name);
+}
+
+void chain_reader_free(struct chain_reader *reader)
+{
+	keymap_free(&reader->pair_ids);
+	keymap_free(&reader->chain_ids);
+	vec_free(&reader->pairs);
+	vec_free(&reader->chains);
+	vec_free(&reader->depths);
+}

@@ -1,0 +1,216 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "snapshot/read-fields.h"
+#include "util/error.h"
+#include "util/intern.h"
+#include "util/text.h"
+
+#define MAX_NAME 4096
+
+/* Returns "" at the end of the line. Afterwards @line is at the next field. */
+char *next_field(char **line)
+{
+	char *field = *line + strspn(*line, " \t"), *end = field + strcspn(field, " \t");
+
+	*line = end + strspn(end, " \t");
+	*end = '\0';
+	return field;
+}
+
+/* Always fails. */
+int bad_field(const char *what, const char *field)
+{
+	if (!*field)
+		return fail("the line ends where %s should be", what);
+	return fail("expected %s, found '%s'", what, intern_len(field, strnlen(field, 60)));
+}
+
+int take_end(char **line)
+{
+	return **line ? bad_field("the end of the line", *line) : 0;
+}
+
+int take_number(char **line, const char *what, u64 max, u64 *value)
+{
+	const char *field = next_field(line);
+
+	return parse_u64(field, 10, value) && *value <= max ? 0 : bad_field(what, field);
+}
+
+static int parse_name(const char *field, size_t len, const char *what, const char **name)
+{
+	char plain[MAX_NAME], *out = plain;
+
+	if (!len)
+		return bad_field(what, field);
+	if (len > sizeof(plain))
+		return fail("%s is longer than %d bytes", what, MAX_NAME);
+	for (size_t i = 0; i < len; i++) {
+		bool escape = field[i] == '\\' && i + 3 < len && field[i + 1] == 'x';
+		u64 byte;
+
+		if (escape && parse_u64((char[]){ field[i + 2], field[i + 3], 0 }, 16, &byte)) {
+			*out++ = (char)byte;
+			i += 3;
+		} else {
+			*out++ = field[i];
+		}
+	}
+	*name = intern_len(plain, out - plain);
+	return 0;
+}
+
+int take_name(char **line, const char *what, const char **name)
+{
+	const char *field = next_field(line);
+
+	return parse_name(field, strlen(field), what, name);
+}
+
+/* FILE:LINE, or "-". */
+int take_position(char **line, struct position *position)
+{
+	const char *field = next_field(line), *colon = strrchr(field, ':');
+	u64 number;
+
+	*position = (struct position){};
+	if (streq(field, "-"))
+		return 0;
+	if (!colon || !parse_u64(colon + 1, 10, &number) || number > UINT32_MAX)
+		return bad_field("FILE:LINE", field);
+	position->line = number;
+	return parse_name(field, colon - field, "a file's name", &position->file);
+}
+
+/* NAME[@GENERATION] */
+static int parse_object(const char *field, struct profile *profile, u32 *object)
+{
+	const char *at = strrchr(field, '@'), *name = NULL;
+	u64 generation = 1;
+
+	if (at && (!parse_u64(at + 1, 10, &generation) || generation >= NONE))
+		return bad_field("an object such as ext4 or ext4@2", field);
+	if (parse_name(field, at ? (size_t)(at - field) : strlen(field), "an object", &name))
+		return -1;
+	*object = profile_object(profile, name, generation);
+	return 0;
+}
+
+int take_object(char **line, struct profile *profile, u32 *object)
+{
+	return parse_object(next_field(line), profile, object);
+}
+
+/* Cut a trailing +0xN or -0xN off @field. */
+static bool cut_offset(char *field, s64 *offset)
+{
+	char *x = strrchr(field, 'x');
+	u64 value;
+
+	if (!x || x - field < 3 || x[-1] != '0' || !strchr("+-", x[-2]) ||
+	    !parse_u64(x + 1, 16, &value) || value > UINT32_MAX)
+		return false;
+	*offset = x[-2] == '-' ? -(s64)value : (s64)value;
+	x[-2] = '\0';
+	return true;
+}
+
+/* OBJECT[:init]+0xN, OBJECT+? or "-". */
+static int take_location(char **line, struct profile *profile, struct location *location)
+{
+	char *field = next_field(line);
+
+	*location = (struct location){ .object = NONE };
+	if (streq(field, "-"))
+		return 0;
+	if (has_suffix(field, "+?")) {
+		*strrchr(field, '+') = '\0';
+		location->offset = UNPLACED;
+		return parse_object(field, profile, &location->object);
+	}
+	if (!cut_offset(field, &location->offset))
+		return bad_field("a location such as vmlinux+0x1a0", field);
+	location->init = has_suffix(field, ":init");
+	if (location->init)
+		*strrchr(field, ':') = '\0';
+	return parse_object(field, profile, &location->object);
+}
+
+/* NAME LOCATION */
+int take_function(char **line, struct profile *profile, u32 *function)
+{
+	struct location entry;
+	const char *name;
+
+	if (take_name(line, "a function", &name) || take_location(line, profile, &entry))
+		return -1;
+	*function = profile_function(profile, name, entry);
+	return 0;
+}
+
+/* NAME+0xN, where code outside any object has no offset. */
+static int take_caller(char **line, const char **name, s64 *offset)
+{
+	char *field = next_field(line);
+
+	*offset = 0;
+	if ((!cut_offset(field, offset) && *field != '[') || *offset < 0)
+		return bad_field("a caller such as tcp_sendmsg+0x2b", field);
+	return parse_name(field, strlen(field), "a caller", name);
+}
+
+static u32 make_site(struct profile *profile, const char *name, s64 offset, struct location at)
+{
+	if (at.object != NONE && at.offset != UNPLACED)
+		at.offset -= offset;
+	return profile_site(profile, profile_function(profile, name, at), offset);
+}
+
+/* NAME+0xN LOCATION */
+int take_site(char **line, struct profile *profile, u32 *site)
+{
+	struct location at;
+	const char *name;
+	s64 offset;
+
+	if (take_caller(line, &name, &offset) || take_location(line, profile, &at))
+		return -1;
+	*site = make_site(profile, name, offset, at);
+	return 0;
+}
+
+int take_context(char **line, enum kmag_context *context)
+{
+	const char *field = next_field(line);
+
+	for (*context = 0; *context < KMAG_NR_CONTEXTS; ++*context)
+		if (streq(field, kmag_context_name(*context)))
+			return 0;
+	return bad_field("task, softirq, hardirq or nmi", field);
+}
+
+/* CONTEXT CALLER CALLEE SITE ENTRY */
+int take_pair(char **line, struct profile *profile, struct edge *edge)
+{
+	const char *caller, *callee;
+	struct location at, entry;
+	s64 offset;
+
+	if (take_context(line, &edge->context) || take_caller(line, &caller, &offset) ||
+	    take_name(line, "a callee", &callee) || take_location(line, profile, &at) ||
+	    take_location(line, profile, &entry))
+		return -1;
+	edge->site = make_site(profile, caller, offset, at);
+	edge->callee = profile_function(profile, callee, entry);
+	return 0;
+}
+
+/* CPU, and a pair. */
+int take_edge(char **line, struct profile *profile, struct edge *edge)
+{
+	u64 cpu;
+
+	if (take_number(line, "a CPU's number", KMAG_CPUS_MAX - 1, &cpu))
+		return -1;
+	edge->cpu = cpu;
+	return take_pair(line, profile, edge);
+}

@@ -1,0 +1,24 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/*
+ * The fields of a snapshot's line. Each take_*() consumes one or more from
+ * @line, and fails with a message that quotes the one that is wrong.
+ */
+#ifndef KMAG_SNAPSHOT_READ_FIELDS_H
+#define KMAG_SNAPSHOT_READ_FIELDS_H
+
+#include "model/profile.h"
+
+char *next_field(char **line);
+int bad_field(const char *what, const char *field);
+int take_end(char **line);
+int take_number(char **line, const char *what, u64 max, u64 *value);
+int take_name(char **line, const char *what, const char **name);
+int take_position(char **line, struct position *position);
+int take_object(char **line, struct profile *profile, u32 *object);
+int take_function(char **line, struct profile *profile, u32 *function);
+int take_site(char **line, struct profile *profile, u32 *site);
+int take_context(char **line, enum kmag_context *context);
+int take_pair(char **line, struct profile *profile, struct edge *edge);
+int take_edge(char **line, struct profile *profile, struct edge *edge);
+
+#endif

@@ -1,0 +1,557 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* Reads the format of docs/snapshot-format.md. */
+#include <ctype.h>
+
+#include "import/formats.h"
+#include "model/loss.h"
+#include "snapshot/limits.h"
+#include "snapshot/read-chains.h"
+#include "snapshot/read-fields.h"
+#include "snapshot/read-intervals.h"
+#include "snapshot/read-trace.h"
+#include "snapshot/totals.h"
+#include "snapshot/verify.h"
+#include "util/intern.h"
+#include "util/text.h"
+
+enum interval_use { INTERVALS_KEPT, INTERVALS_CHECKED, INTERVALS_SKIPPED };
+
+struct reader {
+	struct profile *profile;
+	struct series_reader series;
+	struct chain_reader chains;
+	bool totals_only;
+	u64 nr_rows;
+	u32 nr_kernels;
+	bool states_chained; /* the last line has the sum of the chains */
+	bool ended;
+};
+
+struct keyword {
+	const char *name;
+	int (*read)(struct reader *reader, char *line);
+};
+
+static int take_calls(char **line, u64 so_far, u64 *calls)
+{
+	return take_number(line, "a number of calls", MAX_CALLS - so_far, calls);
+}
+
+static int read_edge(struct reader *reader, char *line)
+{
+	struct profile *profile = reader->profile;
+	struct edge edge;
+
+	if (take_calls(&line, profile->calls, &edge.calls) || take_edge(&line, profile, &edge) ||
+	    take_end(&line))
+		return -1;
+	profile_add_edge(profile, edge);
+	reader->nr_rows++;
+	return 0;
+}
+
+static int read_dropped(struct reader *reader, char *line)
+{
+	u64 cpu, calls;
+
+	if (take_number(&line, "a CPU's number", KMAG_CPUS_MAX - 1, &cpu) ||
+	    take_calls(&line, reader->profile->dropped, &calls))
+		return -1;
+	profile_add_drop(reader->profile, (struct drop){ cpu, calls });
+	return take_end(&line);
+}
+
+static int read_function(struct reader *reader, char *line)
+{
+	struct profile *profile = reader->profile;
+	struct function *function;
+	u32 id;
+
+	if (take_function(&line, profile, &id))
+		return -1;
+	function = &profile->functions.at[id];
+	function->traits = FUNCTION_RESOLVED | FUNCTION_RETURNS;
+	if (take_position(&line, &function->defined))
+		return -1;
+	while (*line) {
+		const char *trait = next_field(&line);
+
+		if (streq(trait, "hookable"))
+			function->traits |= FUNCTION_HOOKABLE;
+		else if (streq(trait, "no-return"))
+			function->traits &= ~FUNCTION_RETURNS;
+		else if (streq(trait, "idle"))
+			function->traits &= FUNCTION_HOOKABLE;
+	}
+	return 0;
+}
+
+/* KIND TARGET LOCATION */
+static int take_branch(char **line, struct profile *profile, struct site *site)
+{
+	const char *kind = next_field(line);
+	u32 target = NONE;
+
+	if (skip_prefix(*line, "-\t") || skip_prefix(*line, "- ")) {
+		next_field(line);
+		next_field(line);
+	} else if (take_function(line, profile, &target)) {
+		return -1;
+	}
+	for (int i = 0; i < 2 * NR_SITE_KINDS; i++) {
+		if (streq(kind, site_kind_names[i / 2][i % 2])) {
+			site->kind = i / 2;
+			site->is_jump = i % 2;
+			site->target = target;
+			return 0;
+		}
+	}
+	return bad_field("a kind of site, such as call or jump", kind);
+}
+
+static int read_site(struct reader *reader, char *line)
+{
+	struct profile *profile = reader->profile;
+	struct frame frame;
+	struct site *site;
+	u32 id;
+
+	if (take_site(&line, profile, &id))
+		return -1;
+	site = &profile->sites.at[id];
+	if (take_branch(&line, profile, site))
+		return -1;
+	site->first_frame = profile->frames.nr;
+	for (site->nr_frames = 0; *line; site->nr_frames++) {
+		if (take_name(&line, "a function", &frame.name) ||
+		    take_position(&line, &frame.defined) || take_position(&line, &frame.at))
+			return -1;
+		vec_push(&profile->frames, frame);
+	}
+	return check_limit(site->nr_frames, MAX_INLINED_FRAMES, "inlined functions at one site");
+}
+
+static int read_series_row(struct reader *reader, char *line)
+{
+	return reader->totals_only ? 0 : read_series(&reader->series, line);
+}
+
+static int read_interval_row(struct reader *reader, char *line)
+{
+	return reader->totals_only ? 0 : read_interval(&reader->series, line);
+}
+
+static int read_pair_row(struct reader *reader, char *line)
+{
+	return read_pair(&reader->chains, line);
+}
+
+static int read_chain_row(struct reader *reader, char *line)
+{
+	return read_chain(&reader->chains, line);
+}
+
+static int read_handoff_row(struct reader *reader, char *line)
+{
+	return read_handoff(&reader->chains, line);
+}
+
+static int read_unchained_row(struct reader *reader, char *line)
+{
+	return read_unchained(&reader->chains, line);
+}
+
+/* clang-format off */
+static const struct keyword rows[] = {
+	{ "chain", read_chain_row },
+	{ "dropped", read_dropped },
+	{ "function", read_function },
+	{ "handoff", read_handoff_row },
+	{ "interval", read_interval_row },
+	{ "pair", read_pair_row },
+	{ "series", read_series_row },
+	{ "site", read_site },
+	{ "unchained", read_unchained_row },
+	{},
+};
+/* clang-format on */
+
+static const struct keyword *find_keyword(const struct keyword *table, const char *name)
+{
+	for (; table->name; table++)
+		if (streq(table->name, name))
+			return table;
+	return NULL;
+}
+
+static struct object *current_kernel(struct reader *reader)
+{
+	u32 id = profile_object(reader->profile, intern(VMLINUX), reader->nr_kernels ?: 1);
+
+	return &reader->profile->objects.at[id];
+}
+
+static int read_kernel(struct reader *reader, char *line)
+{
+	struct object *kernel;
+
+	reader->nr_kernels++;
+	kernel = current_kernel(reader);
+	if (take_name(&line, "the kernel's release", &kernel->release) ||
+	    take_name(&line, "the machine's type", &kernel->machine))
+		return -1;
+	kernel->version = intern(line);
+	return 0;
+}
+
+static int read_anchor(struct reader *reader, char *line)
+{
+	return take_name(&line, "a symbol", &current_kernel(reader)->anchor);
+}
+
+static int read_unit(struct reader *reader, char *line)
+{
+	const char *event = skip_prefix(line, "samples ");
+
+	reader->profile->event = event ? intern(event) : NULL;
+	if (event || streq(line, "calls"))
+		return 0;
+	return fail("this kmag knows no unit '%s'", intern(line));
+}
+
+static int read_duration(struct reader *reader, char *line)
+{
+	return take_number(&line, "nanoseconds", INT64_MAX, &reader->profile->duration_ns);
+}
+
+static int read_interval_length(struct reader *reader, char *line)
+{
+	return take_number(&line, "nanoseconds", INT64_MAX, &reader->profile->interval_ns);
+}
+
+static int read_scope(struct reader *reader, char *line)
+{
+	reader->profile->scope = intern(line);
+	return 0;
+}
+
+static int read_stop_reason(struct reader *reader, char *line)
+{
+	reader->profile->stop_reason = intern(line);
+	return 0;
+}
+
+static int read_tracer(struct reader *reader, char *line)
+{
+	reader->profile->tracer = intern(line);
+	return 0;
+}
+
+/* A recorder from a later kmag is some other tracer. */
+static u32 parse_recorders(char *line)
+{
+	u32 recorders = 0;
+
+	while (*line) {
+		const char *name = next_field(&line);
+		int kind = 0;
+
+		while (kind < RECORDER_OTHER && !streq(name, recorder_names[kind]))
+			kind++;
+		recorders |= BIT(kind);
+	}
+	return recorders;
+}
+
+static int read_dropped_by(struct reader *reader, char *line)
+{
+	reader->profile->dropped_by = parse_recorders(line);
+	return 0;
+}
+
+static int read_unchained_by(struct reader *reader, char *line)
+{
+	reader->profile->unchained_by = parse_recorders(line);
+	return 0;
+}
+
+static int read_cpus(struct reader *reader, char *line)
+{
+	return cpu_set_parse_list(&reader->profile->cpus, line);
+}
+
+static int take_entries(char *line, u32 *entries)
+{
+	u64 number;
+
+	if (take_number(&line, "a table's size", KMAG_ENTRIES_MAX, &number))
+		return -1;
+	*entries = number;
+	return 0;
+}
+
+static int read_entries(struct reader *reader, char *line)
+{
+	return take_entries(line, &reader->profile->entries);
+}
+
+static int read_chain_entries(struct reader *reader, char *line)
+{
+	return take_entries(line, &reader->profile->chain_entries);
+}
+
+static int read_hooked(struct reader *reader, char *line)
+{
+	vec_push(&reader->profile->hooked, intern(line));
+	return check_limit(reader->profile->hooked.nr, MAX_REMARK_LINES, "'hooked' lines");
+}
+
+static int read_warning(struct reader *reader, char *line)
+{
+	vec_push(&reader->profile->warnings, intern(line));
+	return check_limit(reader->profile->warnings.nr, MAX_REMARK_LINES, "warnings");
+}
+
+static int read_build_id(struct reader *reader, char *line)
+{
+	u32 object;
+
+	if (take_object(&line, reader->profile, &object))
+		return -1;
+	if (strlen(line) < 4 || line[strspn(line, "0123456789abcdef")])
+		return bad_field("a build id in hex", line);
+	reader->profile->objects.at[object].build_id = intern(line);
+	return 0;
+}
+
+static int take_sum(char **line, const char *name, u64 actual)
+{
+	u64 stated;
+
+	if (take_number(line, "a total", UINT64_MAX, &stated))
+		return -1;
+	if (stated != actual)
+		return fail("the last line says %s %" PRIu64 ", but the rows add up to %" PRIu64,
+			    name, stated, actual);
+	return 0;
+}
+
+static int take_total(char **line, const char *name, u64 actual)
+{
+	if (!streq(next_field(line), name))
+		return fail("expected '# end edges N calls N dropped N'");
+	return take_sum(line, name, actual);
+}
+
+/* NAME N, for any of the other totals. One from a later kmag is passed over. */
+static int take_other_totals(struct reader *reader, char *line)
+{
+	u64 totals[NR_TOTALS] = { [TOTAL_HANDOFFS] = reader->chains.unknown_handoffs };
+
+	profile_add_totals(reader->profile, totals);
+	while (*line) {
+		const char *name = next_field(&line);
+
+		for (int i = 0; i < NR_TOTALS; i++)
+			if (streq(name, total_names[i]) && take_sum(&line, name, totals[i]))
+				return -1;
+		reader->states_chained |= streq(name, total_names[TOTAL_CHAINED]);
+	}
+	return 0;
+}
+
+/* A call may be sent in an interval and dropped later, when its module goes. */
+static int check_intervals(const struct reader *reader)
+{
+	const struct profile *profile = reader->profile;
+	u64 calls = reader->series.calls;
+
+	if (reader->totals_only || !(profile->interval_ns || calls) ||
+	    (calls >= profile->calls && calls <= profile->calls + profile->dropped))
+		return 0;
+	return fail("the intervals add up to %" PRIu64 " calls, and the totals to %" PRIu64, calls,
+		    profile->calls);
+}
+
+static int read_end(struct reader *reader, char *line)
+{
+	if (take_total(&line, "edges", reader->nr_rows) ||
+	    take_total(&line, "calls", reader->profile->calls) ||
+	    take_total(&line, "dropped", reader->profile->dropped) || check_intervals(reader) ||
+	    take_other_totals(reader, line))
+		return -1;
+	reader->ended = true;
+	return 0;
+}
+
+static int read_second_start(struct reader *reader, char *line)
+{
+	return skip_prefix(line, "snapshot") ? fail("another snapshot starts inside this one") : 0;
+}
+
+/* clang-format off */
+static const struct keyword headers[] = {
+	{ "anchor", read_anchor },
+	{ "build-id", read_build_id },
+	{ "chain-entries", read_chain_entries },
+	{ "cpus", read_cpus },
+	{ "dropped-by", read_dropped_by },
+	{ "duration-ns", read_duration },
+	{ "end", read_end },
+	{ "entries", read_entries },
+	{ "hooked", read_hooked },
+	{ "interval-ns", read_interval_length },
+	{ "kernel", read_kernel },
+	{ "kmag", read_second_start },
+	{ "scope", read_scope },
+	{ "stop-reason", read_stop_reason },
+	{ "tracer", read_tracer },
+	{ "unchained-by", read_unchained_by },
+	{ "unit", read_unit },
+	{ "warning", read_warning },
+	{},
+};
+/* clang-format on */
+
+/* Returns the first keyword of a "requires" line that this reader lacks, or NULL. */
+static const char *unmet_requirement(char *line)
+{
+	while (*line) {
+		const char *name = next_field(&line);
+
+		if (!find_keyword(rows, name) && !find_keyword(headers, name) &&
+		    !find_trace_row(name))
+			return intern(name);
+	}
+	return NULL;
+}
+
+static bool is_keyword(const char *word)
+{
+	return islower((unsigned char)*word) &&
+	       !word[strspn(word, "abcdefghijklmnopqrstuvwxyz0123456789-")];
+}
+
+static int read_line(struct reader *reader, struct lines *lines, char *line)
+{
+	bool is_header = *line == '#';
+	const struct keyword *keyword;
+	const char *word;
+	int err = 0;
+
+	if (isdigit((unsigned char)*line)) {
+		err = read_edge(reader, line);
+	} else {
+		line += is_header;
+		word = next_field(&line);
+		keyword = find_keyword(is_header ? headers : rows, word);
+		if (keyword)
+			err = keyword->read(reader, line);
+		else if (!is_header && find_trace_row(word))
+			err = find_trace_row(word)(reader->profile, line);
+		else if (!is_header && !is_keyword(word))
+			err = bad_field("a count or a keyword", word);
+		else if (is_header && streq(word, "requires") && (word = unmet_requirement(line)))
+			return fail("%s needs a reader that knows '%s'; use a newer kmag",
+				    lines->name, word);
+	}
+
+	/* A last line that makes no sense is a cut, which the caller reports. */
+	if (!err || lines->unterminated)
+		return 0;
+	return fail("%s:%" PRIu64
+		    ": %s; the file was changed or damaged, so copy or record it again",
+		    lines->name, lines->number, last_error());
+}
+
+/* Whatever stands above the first line, such as a shell's prompt, is passed over. */
+static int read_version(struct lines *lines)
+{
+	const char *rest = NULL;
+	u64 version;
+	char *line;
+	int ret;
+
+	while (!rest && (ret = lines_next(lines, &line)) > 0)
+		rest = skip_prefix(line, KMAG_FORMAT_MAGIC " ");
+	if (ret < 0)
+		return -1;
+	if (!rest || !parse_u64(rest + strspn(rest, " \t"), 10, &version) || !version)
+		return fail("%s has no line '" KMAG_FORMAT_MAGIC
+			    " VERSION'; copy or record it again",
+			    lines->name);
+	if (version > KMAG_FORMAT_VERSION)
+		return fail("%s has format version %" PRIu64
+			    ", and this kmag reads up to %d; use a newer kmag",
+			    lines->name, version, KMAG_FORMAT_VERSION);
+	return 0;
+}
+
+/* Text below the last line is harmless too, unless it holds counts. */
+static int read_rest(struct lines *lines)
+{
+	char *line;
+	int ret;
+
+	while ((ret = lines_next(lines, &line)) > 0)
+		if (isdigit((unsigned char)*line) || skip_prefix(line, KMAG_FORMAT_MAGIC))
+			return fail(
+				"%s:%" PRIu64
+				": more follows the end of the snapshot; keep one snapshot in a file",
+				lines->name, lines->number);
+	return ret;
+}
+
+static int read_all(struct reader *reader, struct lines *lines)
+{
+	char *line;
+
+	if (read_version(lines))
+		return -1;
+	while (!reader->ended) {
+		int ret = lines_next(lines, &line);
+
+		if (!ret)
+			return fail(
+				"%s is cut off at line %" PRIu64
+				": a snapshot ends with '# end' and its totals; copy or record it again",
+				lines->name, lines->number);
+		if (ret < 0 || read_line(reader, lines, line))
+			return -1;
+	}
+	return read_rest(lines);
+}
+
+static int read_into(struct lines *lines, struct profile *profile, enum interval_use use)
+{
+	struct reader reader = { .profile = profile,
+				 .series = { profile, .only_adds_up = use == INTERVALS_CHECKED },
+				 .chains.profile = profile,
+				 .totals_only = use == INTERVALS_SKIPPED };
+	int err = read_all(&reader, lines);
+
+	if (!err && !reader.totals_only) {
+		check_chain_rows(profile, reader.states_chained);
+		check_interval_rows(profile, reader.series.calls_by_edge.at,
+				    reader.series.calls_by_edge.nr);
+		check_call_rows(profile);
+	}
+	series_reader_free(&reader.series);
+	chain_reader_free(&reader.chains);
+	return err;
+}
+
+int read_snapshot(struct lines *lines, struct profile *profile)
+{
+	return read_into(lines, profile, INTERVALS_KEPT);
+}
+
+int read_without_intervals(struct lines *lines, struct profile *profile)
+{
+	return read_into(lines, profile, INTERVALS_CHECKED);
+}
+
+int read_totals(struct lines *lines, struct profile *profile)
+{
+	return read_into(lines, profile, INTERVALS_SKIPPED);
+}

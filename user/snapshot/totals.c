@@ -1,0 +1,18 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "snapshot/totals.h"
+
+const char *const total_names[NR_TOTALS] = { "chained", "handoffs", "chain-ns", "periods",
+					     "changes" };
+
+/* The sums may wrap around. */
+void profile_add_totals(const struct profile *profile, u64 totals[NR_TOTALS])
+{
+	totals[TOTAL_CHAINED] += profile->chained;
+	vec_for_each(handoff, &profile->handoffs)
+		totals[TOTAL_HANDOFFS] += handoff->count;
+	vec_for_each(chain, &profile->chains)
+		totals[TOTAL_CHAIN_NS] += chain->ns;
+	vec_for_each(share, &profile->shares)
+		totals[TOTAL_PERIODS] += share->period;
+	totals[TOTAL_CHANGES] += profile->trace.changes.nr;
+}

@@ -1,0 +1,250 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "snapshot/verify.h"
+#include "util/intern.h"
+#include "util/text.h"
+
+#define DAMAGED "the file was changed or damaged, so copy or record it again"
+
+/*
+ * While counting goes on, the module copies the chains up to this long after the edges.
+ * Reading them, or a burst of work, may bring this many calls above the usual rate.
+ */
+#define COPY_NS NSEC_PER_SEC
+#define COPY_BURST 1000000
+
+/* For each key, the calls of the edges less those of the other rows. */
+struct balance {
+	struct keymap ids;
+	VEC(s64) calls;
+};
+
+struct mismatch {
+	u64 missing, extra; /* in the other rows */
+};
+
+struct pair_samples {
+	u64 counted; /* by its edges */
+	u64 least, most; /* by the chains */
+};
+
+static void balance_add(struct balance *balance, struct key key, s64 calls)
+{
+	u32 id = keymap_add(&balance->ids, key);
+
+	while (id >= balance->calls.nr)
+		vec_push(&balance->calls, 0);
+	balance->calls.at[id] += calls;
+}
+
+/* Frees @balance. */
+static struct mismatch balance_settle(struct balance *balance)
+{
+	struct mismatch mismatch = {};
+
+	vec_for_each(calls, &balance->calls)
+		*(*calls > 0 ? &mismatch.missing : &mismatch.extra) += imaxabs(*calls);
+	keymap_free(&balance->ids);
+	vec_free(&balance->calls);
+	return mismatch;
+}
+
+static struct key edge_key(u32 site, u32 callee, u32 cpu, enum kmag_context context)
+{
+	return KEY(KEY_PAIR(site, callee), KEY_PAIR(cpu, context));
+}
+
+static void add_edges(struct balance *balance, const struct profile *profile)
+{
+	vec_for_each(edge, &profile->edges)
+		balance_add(balance, edge_key(edge->site, edge->callee, edge->cpu, edge->context),
+			    edge->calls);
+}
+
+static void warn_of(struct profile *profile, const char *rows, const char *verb, u64 count,
+		    const char *cause)
+{
+	add_once(&profile->warnings,
+		 internf("the %s do not match the edges: they %s %s %s%s; %s", rows, verb,
+			 grouped(count).text, profile_unit(profile), plural(count), cause));
+}
+
+/* The module says this of code that it could not name before it was freed. */
+static bool is_nameless(const struct profile *profile, u32 function)
+{
+	return streq(profile->functions.at[function].name, KMAG_NAME_UNKNOWN);
+}
+
+/* "kmag record" stops counting first, and then adds a scope. A sum may hold any recording. */
+static bool may_have_been_counting(const struct profile *profile)
+{
+	return profile->chain_entries && (!profile->scope || profile_is_sum(profile));
+}
+
+static double calls_while_copying(const struct profile *profile)
+{
+	return COPY_BURST +
+	       (double)profile->calls * COPY_NS / (double)MAX(profile->duration_ns, COPY_NS);
+}
+
+/* A call is counted as an edge and then as a chain, and a CPU may be caught between the two. */
+static u64 calls_half_counted(const struct profile *profile)
+{
+	u64 nr = 0;
+
+	for (size_t i = 0; i < ARRAY_SIZE(profile->cpus.bits); i++)
+		nr += __builtin_popcountll(profile->cpus.bits[i]);
+	return nr;
+}
+
+/* A dropped call may be in a chain and in no edge, and an unchained one is in an edge alone. */
+static void check_chained_calls(struct profile *profile, bool total_is_stated)
+{
+	u64 unchained = 0, nameless = 0, may_lack, may_exceed, all, counted;
+	bool was_counting = may_have_been_counting(profile);
+	struct balance balance = {};
+	struct mismatch mismatch;
+
+	for (int why = 0; why < KMAG_NR_UNCHAINED; why++)
+		unchained += profile->unchained[why];
+	add_edges(&balance, profile);
+	vec_for_each(share, &profile->shares) {
+		const struct chain *chain = &profile->chains.at[share->chain];
+
+		if (profile->chain_entries && is_nameless(profile, chain->callee))
+			nameless += share->calls;
+		balance_add(&balance,
+			    edge_key(chain->site, chain->callee, share->cpu, chain->context),
+			    -(s64)share->calls);
+	}
+	mismatch = balance_settle(&balance);
+
+	may_lack = unchained + nameless + (was_counting ? calls_half_counted(profile) : 0);
+	may_exceed = profile->dropped + nameless;
+	all = profile->chained + unchained;
+	counted = profile->calls + profile->dropped;
+	mismatch.missing -= MIN(mismatch.missing, may_lack);
+	mismatch.extra =
+		MAX(mismatch.extra - MIN(mismatch.extra, may_exceed), all - MIN(all, counted));
+
+	if (mismatch.missing)
+		warn_of(profile, "chains", "lack", mismatch.missing, DAMAGED);
+	else if (mismatch.extra && !was_counting)
+		warn_of(profile, "chains", "add", mismatch.extra, DAMAGED);
+	else if (!total_is_stated && (double)mismatch.extra > calls_while_copying(profile))
+		warn_of(profile, "chains", "add", mismatch.extra,
+			"the file was changed, or read during a burst of calls; copy it again, or read it with enable=0");
+}
+
+/*
+ * An edge has the samples of all the chains that pass it. In a recursion a sample passes more
+ * than once, so it has at least those of its heaviest chain, and at most the sum.
+ */
+static void check_chained_samples(struct profile *profile)
+{
+	u64 *beneath = xcalloc(profile->chains.nr, sizeof(*beneath)), missing = 0, extra = 0;
+	VEC(struct pair_samples) pairs = {};
+	struct keymap ids = {};
+
+	vec_for_each(edge, &profile->edges) {
+		u32 id = keymap_add(&ids, edge_key(edge->site, edge->callee, 0, edge->context));
+
+		while (id >= pairs.nr)
+			vec_push(&pairs, {});
+		pairs.at[id].counted += edge->calls;
+	}
+	vec_for_each(share, &profile->shares)
+		beneath[share->chain] += share->calls;
+	for (u32 i = profile->chains.nr; i--;) {
+		const struct chain *chain = &profile->chains.at[i];
+		u32 id = keymap_add(&ids, edge_key(chain->site, chain->callee, 0, chain->context));
+
+		while (id >= pairs.nr)
+			vec_push(&pairs, {});
+		pairs.at[id].least = MAX(pairs.at[id].least, beneath[i]);
+		pairs.at[id].most = MIN(pairs.at[id].most + beneath[i], MAX_CALLS);
+		if (chain->parent != NONE)
+			beneath[chain->parent] += beneath[i];
+	}
+	/* One edit shows in every edge of its stack, so these are not added up. */
+	vec_for_each(pair, &pairs) {
+		missing = MAX(missing, pair->counted - MIN(pair->counted, pair->most));
+		extra = MAX(extra, pair->least - MIN(pair->least, pair->counted));
+	}
+	if (missing || extra)
+		warn_of(profile, "chains", missing ? "lack" : "add", missing ?: extra, DAMAGED);
+	keymap_free(&ids);
+	vec_free(&pairs);
+	free(beneath);
+}
+
+/* @total_is_stated: the last line has the sum of the chains, and that was right. */
+void check_chain_rows(struct profile *profile, bool total_is_stated)
+{
+	/* A sum without chains may have kept the size of their table from an empty recording. */
+	bool has_table = profile->chain_entries && !profile_is_sum(profile);
+
+	if (profile->event)
+		check_chained_samples(profile);
+	else if (profile->chains.nr || has_table || profile->trace.points.nr)
+		check_chained_calls(profile, total_is_stated);
+}
+
+/*
+ * By callee: a series is named when it first runs and an edge at the end, when a caller
+ * such as a BPF program may have gone.
+ */
+void check_interval_rows(struct profile *profile, const u64 *calls_by_edge, u32 nr_edges)
+{
+	u64 may_exceed = profile->dropped, extra;
+	struct balance balance = {};
+
+	for (u32 i = 0; nr_edges && i < profile->edges.nr; i++) {
+		const struct edge *edge = &profile->edges.at[i];
+		u64 calls = i < nr_edges ? calls_by_edge[i] : 0;
+
+		if (is_nameless(profile, edge->callee))
+			may_exceed += edge->calls + calls;
+		balance_add(&balance, edge_key(0, edge->callee, edge->cpu, edge->context),
+			    (s64)edge->calls - (s64)calls);
+	}
+	extra = balance_settle(&balance).extra;
+	if (extra > may_exceed)
+		warn_of(profile, "intervals", "add", extra - may_exceed, DAMAGED);
+}
+
+/* The edges and chains of a trace are made from its calls. */
+void check_call_rows(struct profile *profile)
+{
+	const struct trace *trace = &profile->trace;
+	struct balance balance = {};
+	struct mismatch mismatch;
+	u64 ns = 0;
+
+	if (!trace->points.nr)
+		return;
+	/* A hit counts in every edge of its backtrace, so only the totals compare. */
+	if (trace_has_lines(trace)) {
+		balance_add(&balance, KEY(0), (s64)profile->chained - trace->calls.nr);
+	} else {
+		add_edges(&balance, profile);
+		vec_for_each(call, &trace->calls) {
+			balance_add(&balance,
+				    edge_key(trace->origins.at[call->origin].site,
+					     call_point(trace, call)->function, call->cpu,
+					     call->context),
+				    -1);
+			ns += call->took_ns == NOT_RETURNED ? 0 : call->took_ns;
+		}
+	}
+	mismatch = balance_settle(&balance);
+	vec_for_each(chain, &profile->chains)
+		ns -= chain->ns;
+
+	if (mismatch.missing || mismatch.extra)
+		warn_of(profile, "calls in order", mismatch.missing ? "lack" : "add",
+			mismatch.missing ?: mismatch.extra, DAMAGED);
+	else if (ns)
+		add_once(
+			&profile->warnings,
+			intern("the times of the calls in order do not match those of the chains; " DAMAGED));
+}

@@ -1,0 +1,19 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* The fields of a snapshot's line. Each comes with the tab before it, but for a bare name. */
+#ifndef KMAG_SNAPSHOT_WRITE_FIELDS_H
+#define KMAG_SNAPSHOT_WRITE_FIELDS_H
+
+#include <stdio.h>
+
+#include "model/profile.h"
+
+void put_name(FILE *out, const char *name);
+void put_field(FILE *out, const char *name);
+void put_location(FILE *out, const struct profile *profile, u32 function, u32 offset);
+void put_position(FILE *out, struct position position);
+void put_caller(FILE *out, const struct profile *profile, const struct site *site);
+
+/* snapshot-trace.c */
+void put_trace(FILE *out, const struct profile *profile);
+
+#endif

@@ -1,0 +1,343 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* Writes the format of docs/snapshot-format.md. */
+#include "model/loss.h"
+#include "render/render.h"
+#include "snapshot/totals.h"
+#include "snapshot/write-fields.h"
+
+#define SAMPLES_PER_LINE 1000
+
+void put_name(FILE *out, const char *name)
+{
+	for (; *name; name++) {
+		if (kmag_needs_escape(*name))
+			fprintf(out, "\\x%02x", (unsigned char)*name);
+		else
+			fputc(*name, out);
+	}
+}
+
+void put_field(FILE *out, const char *name)
+{
+	fputc('\t', out);
+	put_name(out, name);
+}
+
+static void put_object(FILE *out, const struct object *object)
+{
+	put_name(out, object->name);
+	if (object->generation != 1 || strchr(object->name, '@'))
+		fprintf(out, "@%u", object->generation);
+}
+
+void put_location(FILE *out, const struct profile *profile, u32 function, u32 offset)
+{
+	struct location at = profile->functions.at[function].entry;
+
+	fputc('\t', out);
+	if (at.object == NONE) {
+		fputc('-', out);
+		return;
+	}
+	put_object(out, &profile->objects.at[at.object]);
+	if (at.offset == UNPLACED) {
+		fputs("+?", out);
+		return;
+	}
+	at.offset += offset;
+	fprintf(out, "%s%c0x%" PRIx64, at.init ? ":init" : "", at.offset < 0 ? '-' : '+',
+		(u64)imaxabs(at.offset));
+}
+
+void put_position(FILE *out, struct position position)
+{
+	put_field(out, position.file ?: "-");
+	if (position.file)
+		fprintf(out, ":%u", position.line);
+}
+
+void put_caller(FILE *out, const struct profile *profile, const struct site *site)
+{
+	const struct function *function = &profile->functions.at[site->function];
+
+	put_field(out, function->name);
+	if (site->offset || *function->name != '[' || !has_suffix(function->name, "]"))
+		fprintf(out, "+0x%x", site->offset);
+}
+
+static void put_builds(FILE *out, const struct profile *profile)
+{
+	vec_for_each(object, &profile->objects) {
+		if (object->release) {
+			fputs("# kernel ", out);
+			put_name(out, object->release);
+			fputc(' ', out);
+			put_name(out, object->machine);
+			fprintf(out, " %s\n", object->version);
+		}
+		if (object->anchor) {
+			fputs("# anchor ", out);
+			put_name(out, object->anchor);
+			fputc('\n', out);
+		}
+	}
+	vec_for_each(object, &profile->objects) {
+		if (!object->build_id)
+			continue;
+		fputs("# build-id ", out);
+		put_object(out, object);
+		fprintf(out, " %s\n", object->build_id);
+	}
+}
+
+static void put_recorders(FILE *out, const char *key, u32 recorders)
+{
+	if (!recorders)
+		return;
+	fprintf(out, "# %s", key);
+	for (int i = 0; i < NR_RECORDERS; i++)
+		if (recorders & BIT(i))
+			fprintf(out, " %s", recorder_names[i]);
+	fputc('\n', out);
+}
+
+static void put_header(FILE *out, const struct profile *profile)
+{
+	fprintf(out, KMAG_FORMAT_MAGIC " %d\n", KMAG_FORMAT_VERSION);
+	put_builds(out, profile);
+	fprintf(out, "# unit %s%s\n", profile->event ? "samples " : "calls", profile->event ?: "");
+	if (profile->tracer)
+		fprintf(out, "# tracer %s\n", profile->tracer);
+	fprintf(out, "# duration-ns %" PRIu64 "\n", profile->duration_ns);
+	if (!cpu_set_is_empty(&profile->cpus))
+		fprintf(out, "# cpus %s\n", cpu_set_text(&profile->cpus));
+	if (profile->entries)
+		fprintf(out, "# entries %u\n", profile->entries);
+	if (profile->chain_entries)
+		fprintf(out, "# chain-entries %u\n", profile->chain_entries);
+	if (profile->interval_ns)
+		fprintf(out, "# interval-ns %" PRIu64 "\n", profile->interval_ns);
+	if (profile->scope)
+		fprintf(out, "# scope %s\n", profile->scope);
+	if (profile->stop_reason)
+		fprintf(out, "# stop-reason %s\n", profile->stop_reason);
+	put_recorders(out, "dropped-by", profile->dropped_by);
+	put_recorders(out, "unchained-by", profile->unchained_by);
+	vec_for_each(limit, &profile->hooked)
+		fprintf(out, "# hooked %s\n", *limit);
+	vec_for_each(warning, &profile->warnings)
+		fprintf(out, "# warning %s\n", *warning);
+	fputs("# calls\tcpu\tcontext\tcaller\tcallee\tsite\tentry\n", out);
+}
+
+/* Ends the row. */
+static void put_pair(FILE *out, const struct profile *profile, struct edge edge)
+{
+	const struct site *site = &profile->sites.at[edge.site];
+
+	fprintf(out, "\t%s", kmag_context_name(edge.context));
+	put_caller(out, profile, site);
+	put_field(out, profile->functions.at[edge.callee].name);
+	put_location(out, profile, site->function, site->offset);
+	put_location(out, profile, edge.callee, 0);
+	fputc('\n', out);
+}
+
+/* Returns how many rows that was. */
+static u32 put_edges(FILE *out, const struct profile *profile)
+{
+	u32 nr = 0;
+
+	vec_for_each(edge, &profile->edges) {
+		if (!edge->calls)
+			continue;
+		fprintf(out, "%" PRIu64 "\t%u", edge->calls, edge->cpu);
+		put_pair(out, profile, *edge);
+		nr++;
+	}
+	return nr;
+}
+
+/* The number of a pair, whose row is written if it is new. */
+static u32 pair_id(FILE *out, const struct profile *profile, struct keymap *ids, struct edge pair)
+{
+	u32 nr = ids->keys.nr, id = keymap_add(ids, KEY(pair.site, pair.callee, pair.context));
+
+	if (id == nr) {
+		fprintf(out, "pair\t%u", id + 1);
+		put_pair(out, profile, pair);
+	}
+	return id + 1;
+}
+
+static int share_cmp(const void *left, const void *right)
+{
+	const struct share *a = left, *b = right;
+
+	return CMP(a->chain, b->chain) ?: CMP(a->cpu, b->cpu);
+}
+
+static void put_share(FILE *out, const struct share *share)
+{
+	fprintf(out, "\t%u:%" PRIu64, share->cpu, share->calls);
+	if (share->period)
+		fprintf(out, ":%" PRIu64, share->period);
+}
+
+/* Chains are numbered from 1, which makes NONE 0. */
+static void put_chains(FILE *out, const struct profile *profile, struct keymap *pairs)
+{
+	VEC(struct share) shares = {};
+	u32 next = 0;
+
+	vec_for_each(share, &profile->shares)
+		vec_push(&shares, *share);
+	vec_sort(&shares, share_cmp);
+	for (u32 i = 0; i < profile->chains.nr; i++) {
+		const struct chain *chain = &profile->chains.at[i];
+		u32 pair = pair_id(out, profile, pairs,
+				   (struct edge){ chain->site, chain->callee, 0, chain->context });
+
+		fprintf(out, "chain\t%u\t%u\t%u\t%u\t%u\t%" PRIu64, i + 1, chain->parent + 1, pair,
+			chain->stack, chain->gap, chain->ns);
+		for (; next < shares.nr && shares.at[next].chain == i; next++)
+			put_share(out, &shares.at[next]);
+		fputc('\n', out);
+	}
+	vec_free(&shares);
+}
+
+static void put_tree(FILE *out, const struct profile *profile)
+{
+	struct keymap pairs = {};
+
+	put_chains(out, profile, &pairs);
+	vec_for_each(handoff, &profile->handoffs) {
+		u32 pair = pair_id(out, profile, &pairs,
+				   (struct edge){ handoff->site, handoff->target, 0,
+						  handoff->context });
+
+		fprintf(out, "handoff\t%s\t%u\t%u\t%u\t%u:%" PRIu64 "\n",
+			kmag_handoff_name(handoff->kind), handoff->chain + 1, pair,
+			handoff->sleeper + 1, handoff->cpu, handoff->count);
+	}
+	for (int why = 0; why < KMAG_NR_UNCHAINED; why++)
+		if (profile->unchained[why])
+			fprintf(out, "unchained\t%s\t%" PRIu64 "\n", kmag_unchained_name(why),
+				profile->unchained[why]);
+	keymap_free(&pairs);
+}
+
+static void put_source(FILE *out, const struct profile *profile)
+{
+	for (u32 i = 0; i < profile->functions.nr; i++) {
+		const struct function *function = &profile->functions.at[i];
+
+		if (!function->traits)
+			continue;
+		fputs("function", out);
+		put_field(out, function->name);
+		put_location(out, profile, i, 0);
+		put_position(out, function->defined);
+		fprintf(out, "%s%s%s\n", function->traits & FUNCTION_HOOKABLE ? "\thookable" : "",
+			(function->traits & ~FUNCTION_HOOKABLE) == FUNCTION_RESOLVED ?
+				"\tno-return" :
+				"",
+			function->traits & FUNCTION_RESOLVED ? "" : "\tidle");
+	}
+	vec_for_each(site, &profile->sites) {
+		if (!site->nr_frames && !site->kind)
+			continue;
+		fputs("site", out);
+		put_caller(out, profile, site);
+		put_location(out, profile, site->function, site->offset);
+		put_field(out, site_kind_names[site->kind][site->is_jump]);
+		if (site->target == NONE) {
+			fputs("\t-\t-", out);
+		} else {
+			put_field(out, profile->functions.at[site->target].name);
+			put_location(out, profile, site->target, 0);
+		}
+		for (u32 i = 0; i < site->nr_frames; i++) {
+			const struct frame *frame = &profile->frames.at[site->first_frame + i];
+
+			put_field(out, frame->name);
+			put_position(out, frame->defined);
+			put_position(out, frame->at);
+		}
+		fputc('\n', out);
+	}
+}
+
+/* A line must stay within the readers' limit, so a busy interval takes several. */
+static void put_interval(FILE *out, const struct profile *profile, const struct interval *interval)
+{
+	const struct sample *samples = &profile->samples.at[interval->first_sample];
+
+	for (u32 from = 0; from < interval->nr_samples; from += SAMPLES_PER_LINE) {
+		fprintf(out, "interval\t%" PRIu64 "\t%" PRIu64, interval->from_ns, interval->to_ns);
+		for (u32 i = from; i < MIN(from + SAMPLES_PER_LINE, interval->nr_samples); i++)
+			fprintf(out, "\t%u:%" PRIu64, samples[i].edge + 1, samples[i].calls);
+		fputc('\n', out);
+	}
+}
+
+static void put_intervals(FILE *out, const struct profile *profile)
+{
+	for (u32 i = 0; profile->intervals.nr && i < profile->edges.nr; i++) {
+		fprintf(out, "series\t%u\t%u", i + 1, profile->edges.at[i].cpu);
+		put_pair(out, profile, profile->edges.at[i]);
+	}
+	vec_for_each(interval, &profile->intervals)
+		put_interval(out, profile, interval);
+}
+
+static void copy_intervals(FILE *out, FILE *rows)
+{
+	char *line = NULL;
+	size_t room;
+
+	rewind(rows);
+	while (getline(&line, &room, rows) > 0)
+		if (skip_prefix(line, "series\t") || skip_prefix(line, "interval\t"))
+			fputs(line, out);
+	free(line);
+}
+
+static void put_end(FILE *out, const struct profile *profile, u32 nr_edges)
+{
+	u64 totals[NR_TOTALS] = {};
+
+	fprintf(out, "# end edges %u calls %" PRIu64 " dropped %" PRIu64, nr_edges, profile->calls,
+		profile->dropped);
+	profile_add_totals(profile, totals);
+	for (int i = 0; i < NR_TOTALS; i++)
+		if (totals[i])
+			fprintf(out, " %s %" PRIu64, total_names[i], totals[i]);
+	fputc('\n', out);
+}
+
+/*
+ * The recorder's intervals can be larger than memory, so they are copied from among
+ * the rows of @intervals. If that is NULL they are those of @profile.
+ */
+void render_snapshot(FILE *out, const struct profile *profile, FILE *intervals)
+{
+	u32 nr_edges;
+
+	put_header(out, profile);
+	nr_edges = put_edges(out, profile);
+	put_source(out, profile);
+	put_tree(out, profile);
+	put_trace(out, profile);
+	if (intervals)
+		copy_intervals(out, intervals);
+	else
+		put_intervals(out, profile);
+
+	vec_for_each(drop, &profile->drops)
+		fprintf(out, "dropped\t%u\t%" PRIu64 "\n", drop->cpu, drop->calls);
+	if (larger_tables(profile))
+		fprintf(out, "# advice the tables were full; use %s\n", larger_tables(profile));
+	put_end(out, profile, nr_edges);
+}

@@ -1,0 +1,168 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* From events to calls: in order, each with its return and its parent, and counted. */
+#include "trace/event-reader.h"
+#include "util/intern.h"
+
+static int entry_cmp(const void *left, const void *right)
+{
+	const struct entry_event *a = left, *b = right;
+
+	return CMP(a->call.ns, b->call.ns) ?: CMP(a->id, b->id);
+}
+
+static void add_returns(struct events *events, const struct keymap *ids, u64 start_ns)
+{
+	struct trace *trace = &events->profile->trace;
+
+	vec_for_each(event, &events->returns) {
+		u32 id = keymap_find(ids, KEY(event->id));
+		struct traced_call *call;
+		u32 index;
+
+		if (id == NONE)
+			continue;
+		call = &trace->calls.at[id];
+		index = call->first_value;
+		/* The clock may step back by a little when it is adjusted. */
+		call->took_ns = MAX(event->ns, start_ns + call->ns) - start_ns - call->ns;
+		for_each_variable(variable, trace, call_point(trace, call)) {
+			if (is_result(variable))
+				trace->values.at[index] = event->result;
+			index++;
+		}
+	}
+}
+
+/* A function that was jumped to finds its caller's return hook as its return address. */
+static bool is_jumped_to(const struct profile *profile, const struct traced_call *call)
+{
+	u32 site = profile->trace.origins.at[call->origin].site;
+
+	return streq(profile->functions.at[profile->sites.at[site].function].name,
+		     KMAG_NAME_RETURN_HOOK);
+}
+
+/* Times say so. Where a return is missing, or the clock is coarse, the stack has to. */
+static bool is_within(const struct events *events, u32 inner, u32 outer, u64 outer_end_ns)
+{
+	const struct traced_call *calls = events->profile->trace.calls.at;
+	u64 at = events->entries.at[inner].stack_pointer;
+	u64 top = events->entries.at[outer].stack_pointer;
+
+	if (calls[inner].ns > outer_end_ns)
+		return false;
+	if (calls[inner].ns < outer_end_ns && calls[outer].took_ns != NOT_RETURNED)
+		return true;
+	if (calls[inner].context != calls[outer].context)
+		return calls[inner].context > calls[outer].context;
+	return at < top || (at == top && is_jumped_to(events->profile, &calls[inner]));
+}
+
+static void find_parents(struct events *events)
+{
+	struct trace *trace = &events->profile->trace;
+	u64 *end_ns = xcalloc(trace->calls.nr, sizeof(*end_ns));
+	u32 *latest = xcalloc(trace->tasks.nr, sizeof(*latest));
+
+	memset(latest, 0xff, trace->tasks.nr * sizeof(*latest));
+	for (u32 i = 0; i < trace->calls.nr; i++) {
+		struct traced_call *call = &trace->calls.at[i];
+		u32 parent = latest[call->task];
+
+		while (parent != NONE && !is_within(events, i, parent, end_ns[parent]))
+			parent = trace->calls.at[parent].parent;
+		call->parent = parent;
+		latest[call->task] = i;
+		end_ns[i] = parent == NONE ? UINT64_MAX : end_ns[parent];
+		if (call->took_ns != NOT_RETURNED)
+			end_ns[i] = call->ns + call->took_ns;
+		/* That is what the counting hook would have seen, and what repair expects. */
+		if (parent != NONE && is_jumped_to(events->profile, call))
+			call->origin = trace->calls.at[parent].origin;
+	}
+	free(latest);
+	free(end_ns);
+}
+
+/* As edges and chains, for all the outputs that count. */
+static void count_calls(struct events *events)
+{
+	struct profile *profile = events->profile;
+	const struct trace *trace = &profile->trace;
+	u32 *chains = xcalloc(trace->calls.nr, sizeof(*chains));
+
+	for (u32 i = 0; i < trace->calls.nr; i++) {
+		const struct traced_call *call = &trace->calls.at[i];
+		struct chain chain = { NONE, trace->origins.at[call->origin].site,
+				       call_point(trace, call)->function, call->context };
+
+		if (call->parent != NONE && trace->calls.at[call->parent].context == call->context)
+			chain.parent = chains[call->parent];
+		/* Among chains, a function that is jumped to takes the place of its caller. */
+		if (chain.parent != NONE && events->entries.at[i].stack_pointer ==
+						    events->entries.at[call->parent].stack_pointer)
+			chain.parent = profile->chains.at[chain.parent].parent;
+		chain.ns = call->took_ns == NOT_RETURNED ? 0 : call->took_ns;
+		chains[i] = profile_add_chain(profile, chain);
+		profile_count_chain(profile, (struct share){ chains[i], call->cpu, 1 });
+		profile_add_edge(profile, (struct edge){ chain.site, chain.callee, call->cpu,
+							 call->context, 1 });
+	}
+	free(chains);
+}
+
+/* Returns the chain of @callee, called from @origin. */
+static u32 count_frames(struct profile *profile, const struct traced_call *hit, u32 origin,
+			u32 callee)
+{
+	struct origin from = profile->trace.origins.at[origin];
+	struct chain chain = { NONE, from.site, callee, hit->context };
+
+	if (from.outer != NONE)
+		chain.parent = count_frames(profile, hit, from.outer,
+					    profile->sites.at[from.site].function);
+	profile_add_edge(profile, (struct edge){ from.site, callee, hit->cpu, hit->context, 1 });
+	return profile_add_chain(profile, chain);
+}
+
+/* A hit is counted as a sample is. */
+static void count_hits(struct events *events)
+{
+	struct profile *profile = events->profile;
+	const struct trace *trace = &profile->trace;
+
+	profile->event = intern("hits");
+	vec_for_each(hit, &trace->calls) {
+		u32 chain;
+
+		if (hit->origin == NONE)
+			hit->origin = addresses_origin(&events->addresses, 0, NONE, 0);
+		chain = count_frames(profile, hit, hit->origin, call_point(trace, hit)->function);
+		profile_count_chain(profile, (struct share){ chain, hit->cpu, 1 });
+	}
+}
+
+/* While the recorder is still open, to name addresses. */
+void events_assemble(struct events *events)
+{
+	struct trace *trace = &events->profile->trace;
+	struct keymap ids = {};
+	u64 start_ns;
+
+	vec_sort(&events->entries, entry_cmp);
+	start_ns = events->entries.nr ? events->entries.at->call.ns : 0;
+	vec_for_each(entry, &events->entries) {
+		entry->call.ns -= start_ns;
+		vec_push(&trace->calls, entry->call);
+		keymap_add(&ids, KEY(entry->id));
+	}
+	if (trace_has_lines(trace)) {
+		count_hits(events);
+	} else if (trace->calls.nr) {
+		add_returns(events, &ids, start_ns);
+		find_parents(events);
+		count_calls(events);
+		find_changes(events, &ids, start_ns);
+	}
+	keymap_free(&ids);
+}

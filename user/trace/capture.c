@@ -1,0 +1,177 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include <errno.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#include "record/identity.h"
+#include "trace/capture.h"
+#include "util/error.h"
+#include "util/intern.h"
+
+/* Growing, sorting and assembling take several times as much. */
+#define SHARE_OF_MEMORY 16
+#define MOST_MEMORY (1ULL << 30)
+
+static const char *const refusals[KMAG_NR_POINT_STATES] = {
+	[KMAG_POINT_NO_MODULE] = "its module is not loaded",
+	[KMAG_POINT_NOT_TRACEABLE] = "ftrace cannot hook the function: it is notrace, or assembly",
+	[KMAG_POINT_REFUSED] = "the kernel holds it unsafe to probe",
+};
+
+/* A plan is made of offsets, which in another build would hit anything. */
+int tracer_check_builds(const struct profile *plan)
+{
+	struct profile running = {};
+	int err = 0;
+
+	vec_for_each(object, &plan->objects)
+		profile_object(&running, object->name, object->generation);
+	identify_objects(&running);
+	vec_for_each(point, &plan->trace.points) {
+		u32 id = plan->functions.at[point->function].entry.object;
+		const struct object *planned = &plan->objects.at[id],
+				    *ran = &running.objects.at[id];
+
+		if (!err && ran->build_id && ran->build_id != planned->build_id)
+			err = fail(
+				"the plan is for another build of %s (%s) than is running (%s); make it again",
+				planned->name, planned->build_id ?: "unknown", ran->build_id);
+	}
+	profile_free(&running);
+	return err;
+}
+
+#define TAKE_LESS "trace fewer functions, or use a smaller --buffer or --max-active"
+
+static int explain(const char *doing)
+{
+	if (errno == ENOMEM)
+		return fail("the kernel has no memory to %s; " TAKE_LESS, doing);
+	if (errno == ENODEV)
+		return fail(FTRACE_IS_DEAD);
+	if (errno == E2BIG)
+		return fail(
+			"the values do not fit into one event; name fewer with --members or --vars");
+	if (errno == EOPNOTSUPP)
+		return fail("this kernel has no probes; build it with CONFIG_KPROBES");
+	return fail("the module cannot %s: %m", doing);
+}
+
+static int repeat(const struct tracer *tracer, unsigned long command, const char *doing)
+{
+	int left;
+
+	do {
+		left = ioctl(tracer->recorder->fd, command);
+		if (left < 0)
+			return explain(command == KMAG_IOC_DETACH ? "remove the probes" :
+								    "set the probes");
+		if (tracer->setup->progress(doing, left, tracer->programs.points.nr))
+			return -1;
+	} while (left);
+	return 0;
+}
+
+/* Also marks the points that are not hooked. */
+static int get_outcome(struct tracer *tracer, struct kmag_outcome *outcome)
+{
+	struct profile *profile = tracer->events.profile;
+	const index_list *ids = &tracer->programs.ids;
+	u8 *states = xcalloc(ids->nr, 1);
+	int err;
+
+	*outcome = (struct kmag_outcome){ .states = (uintptr_t)states };
+	err = ioctl(tracer->recorder->fd, KMAG_IOC_OUTCOME, outcome) ? explain("report") : 0;
+	for (u32 i = 0; !err && i < ids->nr; i++) {
+		struct point *point = &profile->trace.points.at[ids->at[i]];
+		const struct function *function = &profile->functions.at[point->function];
+
+		point->refused = refusals[states[i]] ? intern(refusals[states[i]]) : NULL;
+		if (states[i] == KMAG_POINT_UNLOADED)
+			add_once(&profile->warnings,
+				 internf("the module %s was unloaded, and not traced after that",
+					 function_object(profile, function)->name));
+	}
+	free(states);
+	return err;
+}
+
+/* The caller frees @tracer, also after a failure. */
+int tracer_attach(struct tracer *tracer, struct recorder *recorder, struct profile *profile,
+		  const struct tracer_setup *setup)
+{
+	struct programs *programs = &tracer->programs;
+	struct kmag_trace_setup request;
+	struct kmag_outcome outcome;
+
+	*tracer = (struct tracer){ recorder, setup,
+				   .events = { profile, programs, { recorder->fd, profile } } };
+	if (programs_make(programs, profile))
+		return -1;
+	request = (struct kmag_trace_setup){
+		.points = (uintptr_t)programs->points.at,
+		.ops = (uintptr_t)programs->ops.at,
+		.nr_points = programs->points.nr,
+		.nr_ops = programs->ops.nr,
+		.nr_chunks = setup->buffer_kib / (KMAG_STREAM_CHUNK / 1024),
+		.max_active = setup->max_active,
+	};
+	if (ioctl(recorder->fd, KMAG_IOC_TRACE, &request))
+		return errno == ENOMEM ?
+			       recorder_lacks_memory("this trace", &request.budget, TAKE_LESS) :
+			       explain("take the plan");
+	if (repeat(tracer, KMAG_IOC_ATTACH, "hooking") || get_outcome(tracer, &outcome))
+		return -1;
+	tracer->missed_before = outcome.missed;
+	if (!trace_nr_hooked(&profile->trace))
+		return fail("nothing can be hooked; as for %s, %s", profile->trace.points.at->name,
+			    profile->trace.points.at->refused);
+	return 0;
+}
+
+bool tracer_is_full(const struct tracer *tracer)
+{
+	static u64 most;
+
+	if (!most)
+		most = MIN((u64)sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE) / SHARE_OF_MEMORY,
+			   MOST_MEMORY);
+	return events_memory(&tracer->events) > most;
+}
+
+/* After recorder_stop(), and recorder_read() into the plan's profile. Assembles even if it fails. */
+int tracer_conclude(struct tracer *tracer)
+{
+	struct profile *profile = tracer->events.profile;
+	struct kmag_outcome outcome;
+	int err = get_outcome(tracer, &outcome);
+	u64 missed = err ? 0 : outcome.missed - tracer->missed_before;
+
+	if (outcome.lost_returns)
+		add_once(&profile->warnings,
+			 internf("%s return%s lost for lack of room; use a larger --buffer",
+				 grouped(outcome.lost_returns).text, plural(outcome.lost_returns)));
+	if (missed)
+		add_once(
+			&profile->warnings,
+			internf("%s call%s, in or out of scope, missed by the kernel's probes: they came within another probe, or too many were under way; raise --max-active",
+				grouped(missed).text, plural(missed)));
+	if (tracer_is_full(tracer))
+		add_once(
+			&profile->warnings,
+			intern("the trace ends early, as more would not fit into memory; trace less"));
+	err = events_catch_up(&tracer->events) ?: err;
+	events_assemble(&tracer->events);
+	return err;
+}
+
+int tracer_detach(struct tracer *tracer)
+{
+	return repeat(tracer, KMAG_IOC_DETACH, "unhooking");
+}
+
+void tracer_free(struct tracer *tracer)
+{
+	events_free(&tracer->events);
+	programs_free(&tracer->programs);
+}

@@ -1,0 +1,32 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* Carries out the plan in a profile, on a recorder that has been set up for that. */
+#ifndef KMAG_TRACE_CAPTURE_H
+#define KMAG_TRACE_CAPTURE_H
+
+#include "record/recorder.h"
+#include "trace/event-reader.h"
+
+struct tracer_setup {
+	u32 buffer_kib; /* for each CPU */
+	u32 max_active; /* 0 for the module's choice */
+	/* Called now and then, and with none @left at the end. It may give up with -1. */
+	int (*progress)(const char *doing, u32 left, u32 all);
+};
+
+struct tracer {
+	struct recorder *recorder;
+	const struct tracer_setup *setup;
+	struct programs programs;
+	struct events events; /* the context for events_take() */
+	u64 missed_before;
+};
+
+int tracer_check_builds(const struct profile *plan);
+int tracer_attach(struct tracer *tracer, struct recorder *recorder, struct profile *profile,
+		  const struct tracer_setup *setup);
+bool tracer_is_full(const struct tracer *tracer);
+int tracer_conclude(struct tracer *tracer);
+int tracer_detach(struct tracer *tracer);
+void tracer_free(struct tracer *tracer);
+
+#endif

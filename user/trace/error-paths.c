@@ -1,0 +1,147 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * Where errors came from. A call that fails got its error from the last call within
+ * it that returned the same one; if there is none, the error arose there.
+ */
+#include "trace/trace-view.h"
+
+struct sleuth {
+	const struct trace *trace;
+	u32 *errors; /* of each call, or 0 */
+	u32 *sources; /* the call that it got that from, or NONE */
+	bool has_syscalls; /* among the points */
+	struct keymap path_ids, ids;
+	error_list paths;
+};
+
+/* A syscall has several symbols, and the kernel may know it by any. */
+static const char *syscall_name(const struct point *point)
+{
+	static const char *const prefixes[] = {
+		"__x64_sys_",	      "__ia32_sys_", "__do_sys_",
+		"__ia32_compat_sys_", "__se_sys_",   "__arm64_sys_"
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(prefixes); i++)
+		if (skip_prefix(point->name, prefixes[i]))
+			return point->name + strlen(prefixes[i]);
+	return NULL;
+}
+
+/* A doubtful result counts if its caller returns the same. */
+static void link_errors(struct sleuth *sleuth)
+{
+	const struct trace *trace = sleuth->trace;
+
+	for (u32 i = 0; i < trace->calls.nr; i++) {
+		const struct traced_call *call = &trace->calls.at[i];
+		bool doubtful = false;
+		u32 error = call_errno(trace, call, &doubtful);
+		bool passed_on = error && call->parent != NONE &&
+				 sleuth->errors[call->parent] == error &&
+				 trace->calls.at[call->parent].context == call->context;
+
+		sleuth->errors[i] = doubtful && !passed_on ? 0 : error;
+		sleuth->sources[i] = NONE;
+		if (passed_on)
+			sleuth->sources[call->parent] = i;
+	}
+}
+
+static void add_path(struct sleuth *sleuth, u32 top)
+{
+	const struct trace *trace = sleuth->trace;
+	struct error_path path = { sleuth->errors[top], 1,
+				   syscall_name(call_point(trace, &trace->calls.at[top])) };
+	u32 way = NONE, bottom = top, id;
+
+	for (u32 i = top; i != NONE; i = sleuth->sources[i]) {
+		way = keymap_add(&sleuth->path_ids, KEY(way, trace->calls.at[i].point,
+							i == top ? 0 : trace->calls.at[i].origin));
+		bottom = i;
+	}
+	id = keymap_add(&sleuth->ids, KEY(way, path.error));
+	if (id < sleuth->paths.nr) {
+		sleuth->paths.at[id].count++;
+		return;
+	}
+	for (; bottom != top; bottom = trace->calls.at[bottom].parent)
+		vec_push(&path.calls, bottom);
+	vec_push(&path.calls, top);
+	vec_push(&sleuth->paths, path);
+}
+
+static bool shows_any(const struct story *story, const struct sleuth *sleuth, u32 top)
+{
+	while (top != NONE && !story->shown[top])
+		top = sleuth->sources[top];
+	return top != NONE;
+}
+
+/* Of the syscalls; or if none of those was hooked, of the outermost calls. */
+error_list story_errors(const struct story *story)
+{
+	const struct trace *trace = story->trace;
+	struct sleuth sleuth = { trace, xcalloc(trace->calls.nr, sizeof(u32)),
+				 xcalloc(trace->calls.nr, sizeof(u32)) };
+	bool *inside = xcalloc(trace->calls.nr, sizeof(*inside)); /* or is itself such a call */
+
+	vec_for_each(point, &trace->points)
+		sleuth.has_syscalls |= !point->refused && syscall_name(point);
+	link_errors(&sleuth);
+	for (u32 i = 0; i < trace->calls.nr; i++) {
+		const struct traced_call *call = &trace->calls.at[i];
+		bool is_nested = call->parent != NONE && inside[call->parent];
+
+		inside[i] = is_nested ||
+			    (sleuth.has_syscalls ? syscall_name(call_point(trace, call)) != NULL :
+						   call->parent == NONE);
+		if (inside[i] && !is_nested && sleuth.errors[i] && shows_any(story, &sleuth, i))
+			add_path(&sleuth, i);
+	}
+	keymap_free(&sleuth.path_ids);
+	keymap_free(&sleuth.ids);
+	free(sleuth.sources);
+	free(sleuth.errors);
+	free(inside);
+	return sleuth.paths;
+}
+
+void errors_free(error_list *errors)
+{
+	vec_for_each(path, errors)
+		vec_free(&path->calls);
+	vec_free(errors);
+}
+
+/* A jump leaves no return address, but the code says where it was if there is only one. */
+static const struct site *find_jump(const struct profile *profile, u32 from, u32 to)
+{
+	const struct site *found = NULL;
+
+	vec_for_each(site, &profile->sites) {
+		if (site->function != from || !site->is_jump || site->target != to)
+			continue;
+		if (found)
+			return NULL;
+		found = site;
+	}
+	return found;
+}
+
+/* The line of a step's function that got the error; for the first step, where it is defined. */
+struct position error_position(const struct story *story, const struct error_path *path, u32 step)
+{
+	const struct profile *profile = story->profile;
+	const struct trace *trace = story->trace;
+	const struct point *point = call_point(trace, &trace->calls.at[path->calls.at[step]]);
+	const struct traced_call *inner = step ? &trace->calls.at[path->calls.at[step - 1]] : NULL;
+	const struct site *site =
+		inner ? &profile->sites.at[trace->origins.at[inner->origin].site] : NULL;
+
+	if (site && source_name(profile->functions.at[site->function].name) != point->name)
+		site = find_jump(profile, point->function, call_point(trace, inner)->function);
+	if (site && site->nr_frames && profile->frames.at[site->first_frame].at.file)
+		return profile->frames.at[site->first_frame].at;
+	return point_position(profile, point);
+}

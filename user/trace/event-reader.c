@@ -1,0 +1,211 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* Reads what the programs of programs.c have put. */
+#include "trace/event-reader.h"
+#include "util/error.h"
+#include "util/intern.h"
+
+#define TASK_NAME_SIZE 16
+
+/* The puts of an event that are still to be taken. */
+struct cursor {
+	const struct kmag_event *event;
+	const u64 *at;
+	u64 faults;
+};
+
+/* Returns NULL if the put failed. */
+static const u64 *take_put(struct cursor *cursor, u32 nr_words)
+{
+	const u64 *words = cursor->faults & 1 ? NULL : cursor->at;
+
+	cursor->faults >>= 1;
+	cursor->at += nr_words;
+	return words;
+}
+
+static struct captured take_value(struct events *events, struct cursor *cursor,
+				  const struct value_type *type)
+{
+	bool is_string = type->class == CLASS_STRING;
+	const u64 *words =
+		take_put(cursor, is_string ? words_for(strlen((const char *)cursor->at) + 1) : 1);
+
+	if (!words)
+		return (struct captured){ VALUE_FAULT };
+	if (is_string)
+		return (struct captured){ VALUE_STRING, .text = intern((const char *)words) };
+	return addresses_value(&events->addresses, type, *words, cursor->event->ns);
+}
+
+/* An object that cannot be read, such as NULL, is not seen. */
+static void take_objects(struct events *events, struct cursor *cursor, u32 nr_objects)
+{
+	const struct kmag_event *event = cursor->event;
+
+	for (u32 nth = 0; nth < nr_objects; nth++) {
+		u32 first = events->words.nr;
+		bool whole = true;
+
+		vec_for_each(span, &events->programs->spans) {
+			const u64 *words = take_put(cursor, words_for(span->size));
+
+			whole &= words != NULL;
+			for (u32 i = 0; whole && i < words_for(span->size); i++)
+				vec_push(&events->words, words[i]);
+		}
+		if (whole)
+			vec_push(&events->sightings, { event->call, event->ns, first, nth,
+						       event->type == KMAG_EVENT_RETURN });
+		else
+			events->words.nr = first;
+	}
+}
+
+static u32 take_stack(struct events *events, const struct cursor *cursor)
+{
+	u32 origin = NONE;
+
+	for (u64 i = *cursor->at; i; i--)
+		origin = addresses_origin(&events->addresses, cursor->at[i], origin,
+					  cursor->event->ns);
+	return origin;
+}
+
+static void take_entry(struct events *events, const struct kmag_event *event, u32 id)
+{
+	struct trace *trace = &events->profile->trace;
+	struct cursor cursor = { event, (const u64 *)event->words, event->faults };
+	u32 cpu = event->call % KMAG_CPUS_MAX, nr_objects = 0;
+	struct entry_event entry = { { id, NONE, events->task_on[cpu], NONE, cpu, event->context,
+				       trace->values.nr, event->ns, NOT_RETURNED },
+				     event->call };
+
+	if (event->type == KMAG_EVENT_ENTRY) {
+		entry.call.origin =
+			addresses_origin(&events->addresses, *cursor.at++, NONE, event->ns);
+		entry.stack_pointer = *cursor.at++;
+	}
+	for_each_variable(variable, trace, &trace->points.at[id]) {
+		struct captured value = {};
+
+		if (is_put_on_entry(variable))
+			value = take_value(events, &cursor, &variable->type);
+		vec_push(&trace->values, value);
+		nr_objects += variable->role == ROLE_OBJECT;
+	}
+	if (event->type == KMAG_EVENT_HIT)
+		entry.call.origin = take_stack(events, &cursor);
+	else
+		take_objects(events, &cursor, nr_objects);
+	vec_push(&events->entries, entry);
+}
+
+static void take_return(struct events *events, const struct kmag_event *event, u32 id)
+{
+	struct cursor cursor = { event, (const u64 *)event->words, event->faults };
+	const struct trace *trace = &events->profile->trace;
+	struct captured result = {};
+	u32 nr_objects = 0;
+
+	for_each_variable(variable, trace, &trace->points.at[id]) {
+		if (is_result(variable))
+			result = take_value(events, &cursor, &variable->type);
+		/* It may be what is left of an address, and only an error can be confirmed. */
+		if (variable->role == ROLE_DOUBTFUL_RESULT && !value_errno(&variable->type, result))
+			result = (struct captured){};
+		nr_objects += variable->role == ROLE_OBJECT;
+	}
+	take_objects(events, &cursor, nr_objects);
+	vec_push(&events->returns, { event->call, event->ns, result });
+}
+
+/* A task goes by its last name. Each CPU has an idle task, and all have the number 0. */
+static void take_task(struct events *events, const struct kmag_event *event)
+{
+	struct trace *trace = &events->profile->trace;
+	const char *name = (const char *)event->words;
+	u32 cpu = event->call % KMAG_CPUS_MAX;
+	u32 id = keymap_add(&events->task_ids, KEY(event->id, event->id ? 0 : cpu));
+
+	if (id == trace->tasks.nr) {
+		vec_push(&trace->tasks, { event->id });
+		vec_push(&events->named_ns, 0);
+	}
+	if (event->ns >= events->named_ns.at[id]) {
+		trace->tasks.at[id].name = intern_len(name, strnlen(name, TASK_NAME_SIZE));
+		events->named_ns.at[id] = event->ns;
+	}
+	events->task_on[cpu] = id;
+}
+
+static int take_chunk(struct events *events, const char *chunk, size_t size)
+{
+	const index_list *ids = &events->programs->ids;
+	const struct kmag_event *event;
+
+	for (size_t at = 0; at < size; at += event->size) {
+		event = (const struct kmag_event *)(chunk + at);
+		if (event->type == KMAG_EVENT_TASK)
+			take_task(events, event);
+		else if (event->id >= ids->nr ||
+			 (event->type != KMAG_EVENT_RETURN && !events->profile->trace.tasks.nr))
+			return fail(
+				"some events are missing; let no other program read kmag's stream");
+		else if (event->type == KMAG_EVENT_RETURN)
+			take_return(events, event, ids->at[event->id]);
+		else
+			take_entry(events, event, ids->at[event->id]);
+	}
+	return 0;
+}
+
+int events_catch_up(struct events *events)
+{
+	int err = 0;
+
+	vec_for_each(chunk, &events->waiting) {
+		err = take_chunk(events, chunk->bytes, chunk->size) ?: err;
+		free(chunk->bytes);
+	}
+	events->waiting.nr = 0;
+	events->waiting_bytes = 0;
+	return err;
+}
+
+/* A stream_sink. What can wait for the end does, so as not to slow down what is traced. */
+int events_take(void *context, char *chunk, size_t size)
+{
+	struct events *events = context;
+
+	if (addresses_may_go(&events->addresses, (const u64 *)chunk, size / sizeof(u64))) {
+		int err = events_catch_up(events);
+
+		return take_chunk(events, chunk, size) ?: err;
+	}
+	vec_push(&events->waiting, { memcpy(xrealloc(NULL, size, 1), chunk, size), size });
+	events->waiting_bytes += size;
+	return 0;
+}
+
+#define vec_bytes(vec) ((u64)(vec)->nr * sizeof(*(vec)->at))
+
+u64 events_memory(const struct events *events)
+{
+	return events->waiting_bytes + vec_bytes(&events->entries) + vec_bytes(&events->returns) +
+	       vec_bytes(&events->sightings) + vec_bytes(&events->words) +
+	       vec_bytes(&events->profile->trace.values) + vec_bytes(&events->addresses.answers);
+}
+
+void events_free(struct events *events)
+{
+	vec_for_each(chunk, &events->waiting)
+		free(chunk->bytes);
+	vec_free(&events->waiting);
+	addresses_free(&events->addresses);
+	keymap_free(&events->task_ids);
+	vec_free(&events->named_ns);
+	vec_free(&events->entries);
+	vec_free(&events->returns);
+	vec_free(&events->sightings);
+	vec_free(&events->words);
+}

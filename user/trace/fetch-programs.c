@@ -1,0 +1,163 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include <stdio.h>
+
+#include "trace/fetch-programs.h"
+#include "util/error.h"
+#include "util/intern.h"
+
+/* Copying so many bytes between two members costs less than a second copy. */
+#define SPAN_GAP 64
+#define MAX_SPANS ((KMAG_PUTS_MAX - MAX_VARIABLES) / KMAG_MEMORIES)
+
+static int span_cmp(const void *left, const void *right)
+{
+	const struct byte_span *a = left, *b = right;
+
+	return CMP(a->offset, b->offset);
+}
+
+static void make_spans(struct programs *programs, const struct trace *trace)
+{
+	typeof(programs->spans) *spans = &programs->spans;
+	u32 gap = SPAN_GAP;
+
+	vec_for_each(member, &trace->members)
+		vec_push(spans, { member->bit_offset / 8,
+				  (member->bit_offset % 8 + member->type.bits + 7) / 8 });
+	vec_sort(spans, span_cmp);
+	do {
+		u32 nr = 0;
+
+		vec_for_each(span, spans) {
+			struct byte_span *last = nr ? &spans->at[nr - 1] : NULL;
+
+			if (last && span->offset <= last->offset + last->size + gap)
+				last->size =
+					MAX(last->size, span->offset + span->size - last->offset);
+			else
+				spans->at[nr++] = *span;
+		}
+		spans->nr = nr;
+		gap *= 2;
+	} while (spans->nr > MAX_SPANS);
+}
+
+static void add_op(struct programs *programs, enum kmag_opcode code, u64 arg)
+{
+	vec_push(&programs->ops, { code, arg });
+}
+
+static void add_fetch(struct programs *programs, const struct trace *trace,
+		      const struct variable *variable)
+{
+	for (u32 i = 0; i < variable->nr_ops; i++)
+		vec_push(&programs->ops, trace->ops.at[variable->first_op + i]);
+}
+
+static void add_put(struct programs *programs, const struct trace *trace,
+		    const struct variable *variable)
+{
+	add_fetch(programs, trace, variable);
+	add_op(programs,
+	       variable->type.class == CLASS_STRING ? KMAG_OP_PUT_STRING : KMAG_OP_PUT_WORD, 0);
+}
+
+static void add_objects(struct programs *programs, u32 nr_objects)
+{
+	for (u32 i = 0; i < nr_objects; i++) {
+		vec_for_each(span, &programs->spans) {
+			add_op(programs, KMAG_OP_RECALL, i);
+			add_op(programs, KMAG_OP_ADD, span->offset);
+			add_op(programs, KMAG_OP_PUT_BYTES, span->size);
+		}
+	}
+}
+
+/* The ops since @first, which is then moved on. */
+static struct kmag_program cut_program(const struct programs *programs, u32 *first)
+{
+	struct kmag_program program = { *first, programs->ops.nr - *first };
+
+	*first = programs->ops.nr;
+	return program;
+}
+
+static int add_point(struct programs *programs, const struct profile *profile,
+		     const struct point *point)
+{
+	const struct function *function = &profile->functions.at[point->function];
+	struct kmag_point_setup setup = { .function.offset = function->entry.offset,
+					  .offset = point->offset,
+					  .type = point->type };
+	u32 first = programs->ops.nr, nr_objects = 0, nr = 0;
+	const struct trace *trace = &profile->trace;
+
+	snprintf(setup.function.object, sizeof(setup.function.object), "%s",
+		 function_object(profile, function)->name);
+	for_each_variable(variable, trace, point)
+		if (variable->role == ROLE_CONDITION)
+			add_fetch(programs, trace, variable);
+	setup.condition = cut_program(programs, &first);
+
+	for_each_variable(variable, trace, point) {
+		if (!is_put_on_entry(variable))
+			continue;
+		if (++nr > MAX_VARIABLES)
+			return fail("%s has more than %d values to capture; name fewer with --vars",
+				    point->name, MAX_VARIABLES);
+		add_put(programs, trace, variable);
+		if (variable->role == ROLE_OBJECT)
+			add_op(programs, KMAG_OP_REMEMBER, nr_objects++);
+	}
+	if (point->type == KMAG_POINT_LINE)
+		add_op(programs, KMAG_OP_PUT_STACK, 0);
+	else
+		add_objects(programs, nr_objects);
+	setup.entry = cut_program(programs, &first);
+
+	for_each_variable(variable, trace, point)
+		if (is_result(variable))
+			add_put(programs, trace, variable);
+	add_objects(programs, nr_objects);
+	setup.exit = cut_program(programs, &first);
+
+	vec_push(&programs->points, setup);
+	vec_push(&programs->ids, point - trace->points.at);
+	return 0;
+}
+
+/* Without its condition, a point would keep hits that nobody asked for. */
+static const char *why_useless(const struct trace *trace, const struct point *point)
+{
+	for_each_variable(variable, trace, point)
+		if (variable->role == ROLE_CONDITION && variable->absent)
+			return internf("the variable of --when is %s there", variable->absent);
+	return NULL;
+}
+
+/* The caller frees @programs, also after a failure. */
+int programs_make(struct programs *programs, struct profile *profile)
+{
+	struct trace *trace = &profile->trace;
+
+	make_spans(programs, trace);
+	vec_for_each(point, &trace->points) {
+		point->refused = why_useless(trace, point);
+		if (!point->refused && add_point(programs, profile, point))
+			return -1;
+	}
+	if (!programs->points.nr)
+		return fail("nothing can be traced: %s", trace->points.at->refused);
+	if (programs->points.nr > KMAG_POINTS_MAX || programs->ops.nr > KMAG_OPS_MAX)
+		return fail("%s places are more than the module takes; choose fewer",
+			    grouped(programs->points.nr).text);
+	return 0;
+}
+
+void programs_free(struct programs *programs)
+{
+	vec_free(&programs->points);
+	vec_free(&programs->ids);
+	vec_free(&programs->ops);
+	vec_free(&programs->spans);
+}

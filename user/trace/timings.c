@@ -1,0 +1,112 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* How long each function took. */
+#include "trace/trace-view.h"
+
+u64 bucket_start(u32 bucket)
+{
+	static const u8 digits[] = { 1, 2, 5 };
+	u64 ns = bucket ? digits[(bucket - 1) % 3] : 0;
+
+	for (; bucket > 3; bucket -= 3)
+		ns *= 10;
+	return ns;
+}
+
+void used_buckets(const struct timing *timing, u32 *first, u32 *end)
+{
+	for (*end = NR_BUCKETS; *end && !timing->buckets[*end - 1];)
+		--*end;
+	for (*first = 0; *first < *end && !timing->buckets[*first];)
+		++*first;
+}
+
+/* By the nearest rank, so that it is the time of a real call. There must be one. */
+u64 timing_percentile(const struct timing *timing, u32 percent)
+{
+	return timing->times.at[MAX(((u64)timing->times.nr * percent + 99) / 100, 1) - 1];
+}
+
+static int time_cmp(const void *left, const void *right)
+{
+	return CMP(*(const u64 *)left, *(const u64 *)right);
+}
+
+static int timing_cmp(const void *left, const void *right)
+{
+	const struct timing *a = left, *b = right;
+
+	return CMP(b->total_ns, a->total_ns) ?: CMP(a->point, b->point);
+}
+
+static void fill_buckets(struct timing *timing)
+{
+	u32 bucket = 0;
+
+	vec_sort(&timing->times, time_cmp);
+	vec_for_each(ns, &timing->times) {
+		while (bucket + 1 < NR_BUCKETS && *ns >= bucket_start(bucket + 1))
+			bucket++;
+		timing->buckets[bucket]++;
+	}
+}
+
+/* For each call, the time of the traced calls directly within it. The caller frees it. */
+static u64 *time_of_children(const struct trace *trace)
+{
+	u64 *ns = xcalloc(trace->calls.nr, sizeof(*ns));
+
+	vec_for_each(call, &trace->calls)
+		if (call->parent != NONE && call->took_ns != NOT_RETURNED)
+			ns[call->parent] += call->took_ns;
+	return ns;
+}
+
+timing_list story_timings(const struct story *story)
+{
+	const struct trace *trace = story->trace;
+	u64 *inner_ns = time_of_children(trace);
+	struct keymap ids = {}, busy_ids = {};
+	VEC(u64) busy_until = {}; /* for each function in each task */
+	timing_list timings = {};
+
+	for (u32 i = 0; i < trace->calls.nr; i++) {
+		const struct traced_call *call = &trace->calls.at[i];
+		struct timing *timing;
+		u32 id;
+
+		if (!story->shown[i])
+			continue;
+		id = keymap_add(&ids, KEY(call->point));
+		while (id >= timings.nr)
+			vec_push(&timings, { call->point });
+		timing = &timings.at[id];
+		timing->calls++;
+		if (call->took_ns == NOT_RETURNED)
+			continue;
+		vec_push(&timing->times, call->took_ns);
+		timing->self_ns += call->took_ns - MIN(inner_ns[i], call->took_ns);
+
+		id = keymap_add(&busy_ids, KEY(call->point, call->task));
+		while (id >= busy_until.nr)
+			vec_push(&busy_until, 0);
+		if (call->ns >= busy_until.at[id]) {
+			timing->total_ns += call->took_ns;
+			busy_until.at[id] = call->ns + call->took_ns;
+		}
+	}
+	vec_for_each(timing, &timings)
+		fill_buckets(timing);
+	vec_sort(&timings, timing_cmp);
+	vec_free(&busy_until);
+	keymap_free(&busy_ids);
+	keymap_free(&ids);
+	free(inner_ns);
+	return timings;
+}
+
+void timings_free(timing_list *timings)
+{
+	vec_for_each(timing, timings)
+		vec_free(&timing->times);
+	vec_free(timings);
+}

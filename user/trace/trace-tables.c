@@ -1,0 +1,223 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* The views of a trace as rows, for programs. */
+#include "trace/trace-view.h"
+#include "util/intern.h"
+
+static struct cell copied_cell(const char *text)
+{
+	return text_cell(text && *text ? intern(text) : NULL);
+}
+
+void tabulate_calls(struct table *table, const struct story *story)
+{
+	static const struct column columns[] = {
+		{ "ns", COLUMN_NUMBER },
+		{ "pid", COLUMN_NUMBER },
+		{ "task" },
+		{ "cpu", COLUMN_NUMBER },
+		{ "context" },
+		{ "depth", COLUMN_NUMBER },
+		{ "function" },
+		{ "took_ns", COLUMN_NUMBER },
+		{ "values" },
+		{ "result" },
+		{ "position" },
+		{},
+	};
+	const struct trace *trace = story->trace;
+	struct short_text buffer;
+
+	*table = (struct table){ columns };
+	for (u32 i = 0; i < trace->calls.nr; i++) {
+		const struct traced_call *call = &trace->calls.at[i];
+		const struct point *point = call_point(trace, call);
+		const struct task *task = &trace->tasks.at[call->task];
+		char *values;
+
+		if (!story->shown[i])
+			continue;
+		values = values_text(trace, call);
+		vec_push(&table->rows,
+			 { .cells = { number_cell(call->ns),
+				      number_cell(task->pid),
+				      text_cell(task->name),
+				      number_cell(call->cpu),
+				      text_cell(kmag_context_name(call->context)),
+				      number_cell(story->depth[i]),
+				      text_cell(point->name),
+				      { call->took_ns != NOT_RETURNED, .number = call->took_ns },
+				      copied_cell(values),
+				      copied_cell(result_text(trace, call, &buffer)),
+				      copied_cell(position_text(
+					      point_position(story->profile, point))) } });
+		free(values);
+	}
+}
+
+static struct cell percentile_cell(const struct timing *timing, u32 percent)
+{
+	return timing->times.nr ? number_cell(timing_percentile(timing, percent)) : (struct cell){};
+}
+
+void tabulate_times(struct table *table, const struct story *story)
+{
+	static const struct column columns[] = {
+		{ "calls", COLUMN_COUNT },
+		{ "function" },
+		{ "total_ns", COLUMN_COUNT },
+		{ "self_ns", COLUMN_COUNT },
+		{ "min_ns", COLUMN_COUNT },
+		{ "p50_ns", COLUMN_COUNT },
+		{ "p90_ns", COLUMN_COUNT },
+		{ "p99_ns", COLUMN_COUNT },
+		{ "max_ns", COLUMN_COUNT },
+		{ "unreturned", COLUMN_COUNT },
+		{},
+	};
+	timing_list timings = story_timings(story);
+
+	*table = (struct table){ columns };
+	vec_for_each(timing, &timings)
+		vec_push(&table->rows,
+			 { .cells = { number_cell(timing->calls),
+				      text_cell(story->trace->points.at[timing->point].name),
+				      number_cell(timing->total_ns), number_cell(timing->self_ns),
+				      percentile_cell(timing, 0), percentile_cell(timing, 50),
+				      percentile_cell(timing, 90), percentile_cell(timing, 99),
+				      percentile_cell(timing, 100),
+				      number_cell(timing->calls - timing->times.nr) } });
+	timings_free(&timings);
+}
+
+/* A row for each step of each path. */
+void tabulate_errors(struct table *table, const struct story *story)
+{
+	static const struct column columns[] = {
+		{ "path", COLUMN_NUMBER },
+		{ "times", COLUMN_COUNT },
+		{ "syscall" },
+		{ "error" },
+		{ "step", COLUMN_NUMBER },
+		{ "function" },
+		{ "position" },
+		{},
+	};
+	const struct trace *trace = story->trace;
+	error_list errors = story_errors(story);
+
+	*table = (struct table){ columns };
+	vec_for_each(path, &errors)
+		for (u32 i = 0; i < path->calls.nr; i++)
+			vec_push(&table->rows,
+				 { .cells = {
+					   number_cell(path - errors.at + 1),
+					   number_cell(path->count), text_cell(path->syscall),
+					   copied_cell(errno_text(path->error).text),
+					   number_cell(i),
+					   text_cell(call_point(trace,
+								&trace->calls.at[path->calls.at[i]])
+							     ->name),
+					   copied_cell(position_text(
+						   error_position(story, path, i))) } });
+	errors_free(&errors);
+}
+
+static struct cell value_cell(const struct trace *trace, const struct value_type *type,
+			      struct captured value)
+{
+	struct short_text buffer;
+
+	return copied_cell(value_text(trace, type, value, &buffer));
+}
+
+void tabulate_changes(struct table *table, const struct story *story)
+{
+	static const struct column columns[] = {
+		{ "ns", COLUMN_NUMBER }, { "object" }, { "member" }, { "from" }, { "to" },
+		{ "function" },		 { "blame" },  { "task" },   {},
+	};
+	const struct trace *trace = story->trace;
+
+	*table = (struct table){ columns };
+	vec_for_each(change, &trace->changes) {
+		const struct member *member = &trace->members.at[change->member];
+		const struct traced_call *call = &trace->calls.at[change->call];
+
+		if (story_shows_change(story, change))
+			vec_push(&table->rows,
+				 { .cells = {
+					   number_cell(change->ns),
+					   value_cell(trace, &member->type, change->object),
+					   text_cell(member->name),
+					   value_cell(trace, &member->type, change->from),
+					   value_cell(trace, &member->type, change->to),
+					   text_cell(call_point(trace, call)->name),
+					   text_cell(blame_names[change->blame]),
+					   text_cell(task_text(&trace->tasks.at[call->task])) } });
+	}
+}
+
+/* With how often each member, or a part of it, was seen to change. */
+void tabulate_layout(struct table *table, const struct story *story)
+{
+	static const struct column columns[] = {
+		{ "bit_offset", COLUMN_NUMBER },
+		{ "bits", COLUMN_NUMBER },
+		{ "type" },
+		{ "member" },
+		{ "changes", COLUMN_COUNT },
+		{},
+	};
+	const struct trace *trace = story->trace;
+	u64 *changes = xcalloc(trace->members.nr, sizeof(*changes));
+
+	*table = (struct table){ columns };
+	vec_for_each(change, &trace->changes)
+		changes[change->member] += story_shows_change(story, change);
+	vec_for_each(field, &trace->layout) {
+		u64 nr = 0;
+
+		for (u32 i = 0; i < trace->members.nr; i++)
+			if (trace->members.at[i].bit_offset - field->bit_offset < field->type.bits)
+				nr += changes[i];
+		vec_push(&table->rows,
+			 { .cells = { number_cell(field->bit_offset), number_cell(field->type.bits),
+				      text_cell(field->type.name), text_cell(field->name),
+				      nonzero_cell(nr) } });
+	}
+	free(changes);
+}
+
+/* A row for each variable, or one for a point that has none. */
+void tabulate_points(struct table *table, const struct story *story)
+{
+	static const struct column columns[] = {
+		{ "function" }, { "position" },
+		{ "symbol" },	{ "offset", COLUMN_NUMBER },
+		{ "module" },	{ "refused" },
+		{ "variable" }, { "type" },
+		{ "absent" },	{},
+	};
+	const struct profile *profile = story->profile;
+
+	*table = (struct table){ columns };
+	vec_for_each(point, &story->trace->points) {
+		const struct function *function = &profile->functions.at[point->function];
+		struct row row = {
+			.cells = { text_cell(point->name),
+				   copied_cell(position_text(point_position(profile, point))),
+				   text_cell(function->name), number_cell(point->offset),
+				   text_cell(function_object(profile, function)->name),
+				   text_cell(point->refused) }
+		};
+
+		if (!point->nr_variables)
+			vec_push(&table->rows, row);
+		for_each_variable(variable, story->trace, point) {
+			row.cells[6] = text_cell(variable->name);
+			row.cells[7] = text_cell(variable->type.name);
+			row.cells[8] = text_cell(variable->absent);
+			vec_push(&table->rows, row);
+		}
+	}
+}
