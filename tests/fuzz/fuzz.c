@@ -11,6 +11,7 @@
 #include "import/formats.h"
 #include "import/symbol-map.h"
 #include "render/trace-outputs.h"
+#include "snapshot/write.h"
 #include "util/intern.h"
 
 int LLVMFuzzerTestOneInput(const u8 *data, size_t size);
@@ -52,26 +53,26 @@ static void check_graph(const struct profile *profile)
 	graph_free(&graph);
 }
 
-static void check_story(const struct profile *profile)
+static void check_trace_view(const struct profile *profile)
 {
-	u32 (*const views[])(FILE *, const struct story *, u32) = {
+	u32 (*const views[])(FILE *, const struct trace_view *, u32) = {
 		render_flow,   render_hits,    render_times,
 		render_errors, render_changes, render_points,
 	};
 	FILE *out = fopen("/dev/null", "we");
 	struct selection all = {};
 	struct focus focus = {};
-	struct story story;
+	struct trace_view view;
 
-	story_init(&story, profile, &all, &focus);
+	trace_view_init(&view, profile, &all, &focus);
 	for (size_t i = 0; i < ARRAY_SIZE(views); i++)
-		views[i](out, &story, UINT32_MAX);
+		views[i](out, &view, UINT32_MAX);
 	if (profile->trace.structure)
-		render_layout(out, &story, UINT32_MAX);
-	render_latency(out, &story, UINT32_MAX, IMAGE_SOURCE);
-	render_history(out, &story, IMAGE_SOURCE);
-	render_chrome(out, &story);
-	story_free(&story);
+		render_layout(out, &view, UINT32_MAX);
+	render_latency(out, &view, UINT32_MAX, IMAGE_SOURCE);
+	render_history(out, &view, IMAGE_SOURCE);
+	render_chrome(out, &view);
+	trace_view_free(&view);
 	fclose(out);
 }
 
@@ -82,7 +83,7 @@ static void check_round_trip(const struct profile *profile)
 	char *text;
 	FILE *out = open_memstream(&text, &size);
 
-	render_snapshot(out, profile, NULL);
+	write_snapshot(out, profile, NULL);
 	fclose(out);
 	if (parse("snapshot", text, size, &again)) {
 		fprintf(stderr, "%s\n", last_error());
@@ -105,7 +106,7 @@ int LLVMFuzzerTestOneInput(const u8 *data, size_t size)
 	if (!parse(PARSER, data, size, &profile)) {
 		check_graph(&profile);
 		if (profile.trace.points.nr)
-			check_story(&profile);
+			check_trace_view(&profile);
 		if (profile.tracer)
 			check_round_trip(&profile);
 	}

@@ -103,8 +103,8 @@ static void add_edge(struct sketcher *s, struct edge edge)
 
 	if (!profile->intervals.nr)
 		return;
-	vec_push(&profile->samples, { id, edge.calls });
-	profile->intervals.at[profile->intervals.nr - 1].nr_samples++;
+	vec_push(&profile->interval_counts, { id, edge.calls });
+	profile->intervals.at[profile->intervals.nr - 1].nr_counts++;
 }
 
 /* Counts @edge at the end of @path, and returns its chain. A callee of NONE is the path's. */
@@ -127,7 +127,8 @@ static u32 add_path(struct sketcher *s, const char *path, struct edge edge)
 								  edge.context });
 	}
 	if (chain != NONE)
-		profile_count_chain(s->profile, (struct share){ chain, edge.cpu, edge.calls });
+		profile_count_chain(s->profile,
+				    (struct chain_count){ chain, edge.cpu, edge.calls });
 	vec_free(&names);
 	return chain;
 }
@@ -187,8 +188,9 @@ static void describe_recording(struct sketcher *s, const string_list *words)
 	} else {
 		assert(streq(word, "#interval") && words->nr == 3);
 		profile->duration_ns = number(words->at[2]) * NSEC_PER_MSEC;
-		vec_push(&profile->intervals, { number(words->at[1]) * NSEC_PER_MSEC,
-						profile->duration_ns, profile->samples.nr });
+		vec_push(&profile->intervals,
+			 { number(words->at[1]) * NSEC_PER_MSEC, profile->duration_ns,
+			   profile->interval_counts.nr });
 	}
 }
 

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* What the program supplies to the shared code. */
-#include "util/error.h"
+#include "util/log.h"
 
 void out_of_memory(void)
 {

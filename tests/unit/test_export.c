@@ -10,6 +10,7 @@
 #include "import/stacks.h"
 #include "render/export/exporters.h"
 #include "render/render.h"
+#include "snapshot/write.h"
 #include "util/intern.h"
 #include "util/text.h"
 
@@ -94,15 +95,15 @@ static void add_call(struct profile *profile, bool with_chains, u64 now)
 	u32 id = profile_add_edge(profile, edge), parent = below(profile->chains.nr + 1) - 1, chain;
 
 	if (profile->interval_ns) {
-		vec_push(&profile->intervals, { now, now + 1000, profile->samples.nr, 1 });
-		vec_push(&profile->samples, { id, edge.calls });
+		vec_push(&profile->intervals, { now, now + 1000, profile->interval_counts.nr, 1 });
+		vec_push(&profile->interval_counts, { id, edge.calls });
 	}
 	if (!with_chains)
 		return;
 	chain = profile_add_chain(profile,
 				  (struct chain){ parent, edge.site, edge.callee, edge.context,
 						  64 + below(999), below(64), any_count() });
-	profile_count_chain(profile, (struct share){ chain, edge.cpu, edge.calls });
+	profile_count_chain(profile, (struct chain_count){ chain, edge.cpu, edge.calls });
 	if (!below(8))
 		vec_push(&profile->handoffs, { KMAG_HANDOFF_WORK, chain, edge.site, edge.callee,
 					       NONE, edge.context, edge.cpu, any_count() });
@@ -132,7 +133,7 @@ static void make_samples(struct profile *profile, bool for_folded)
 	struct import import = { .profile = profile };
 
 	for (u32 i = 1 + below(40); i--;) {
-		struct share share = { .calls = any_count() };
+		struct chain_count count = { .calls = any_count() };
 
 		for (u32 depth = 1 + below(8); depth--;) {
 			const char *name = internf("f%u", below(6));
@@ -148,8 +149,8 @@ static void make_samples(struct profile *profile, bool for_folded)
 			stack_push(&import, (struct place){ import_outsider(&import, span) });
 		}
 		if (!for_folded)
-			share = (struct share){ NONE, below(4), share.calls, any_count() };
-		assert_int_equal(stack_count(&import, SPAN("folded stacks"), share), 0);
+			count = (struct chain_count){ NONE, below(4), count.calls, any_count() };
+		assert_int_equal(stack_count(&import, SPAN("folded stacks"), count), 0);
 	}
 	import_free(&import);
 }
@@ -218,19 +219,19 @@ static string_list spell(const struct profile *p)
 	vec_push(&facts, join(&p->warnings, ", "));
 	vec_for_each(edge, &p->edges)
 		vec_push(&facts, internf("%" PRIu64 " of %s", edge->calls, spell_edge(p, edge)));
-	vec_for_each(share, &p->shares)
-		vec_push(&facts, internf("%" PRIu64 " for %" PRIu64 " on %u %s", share->calls,
-					 share->period, share->cpu, spell_chain(p, share->chain)));
+	vec_for_each(count, &p->chain_counts)
+		vec_push(&facts, internf("%" PRIu64 " for %" PRIu64 " on %u %s", count->calls,
+					 count->period, count->cpu, spell_chain(p, count->chain)));
 	vec_for_each(h, &p->handoffs)
 		vec_push(&facts, internf("%" PRIu64 " hand-offs on %u %s by %s", h->count, h->cpu,
 					 spell_chain(p, h->chain),
 					 spell_pair(p, h->site, h->target, h->context)));
 	vec_for_each(interval, &p->intervals) {
-		const struct sample *sample = &p->samples.at[interval->first_sample];
+		const struct interval_count *count = &p->interval_counts.at[interval->first_count];
 
 		vec_push(&facts, internf("%" PRIu64 "..%" PRIu64 " %u: %" PRIu64 " of %s",
-					 interval->from_ns, interval->to_ns, interval->nr_samples,
-					 sample->calls, spell_edge(p, &p->edges.at[sample->edge])));
+					 interval->from_ns, interval->to_ns, interval->nr_counts,
+					 count->calls, spell_edge(p, &p->edges.at[count->edge])));
 	}
 	vec_for_each(drop, &p->drops)
 		vec_push(&facts, internf("%" PRIu64 " dropped on %u", drop->calls, drop->cpu));
@@ -238,9 +239,9 @@ static string_list spell(const struct profile *p)
 	return facts;
 }
 
-static void write_snapshot(FILE *out, const struct profile *profile)
+static void write_whole_snapshot(FILE *out, const struct profile *profile)
 {
-	render_snapshot(out, profile, NULL);
+	write_snapshot(out, profile, NULL);
 }
 
 static void write_folded(FILE *out, const struct profile *profile)
@@ -291,7 +292,7 @@ static void calls_survive_a_snapshot(void **state)
 
 		srand48(seed);
 		make_calls(&profile);
-		check(seed, &profile, write_snapshot);
+		check(seed, &profile, write_whole_snapshot);
 	}
 }
 
@@ -303,7 +304,7 @@ static void samples_survive_a_snapshot_and_folding(void **state)
 
 		srand48(seed);
 		make_samples(&profile, folds);
-		check(seed, &profile, folds ? write_folded : write_snapshot);
+		check(seed, &profile, folds ? write_folded : write_whole_snapshot);
 	}
 }
 

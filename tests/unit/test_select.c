@@ -26,10 +26,10 @@ static struct outcome selected(const char *sketch, const char *options)
 	const struct graph *graph = &scene.graph;
 
 	outcome.error = scene_open(&scene, sketch, options) ? intern(last_error()) : "";
-	vec_for_each(link, &graph->links)
-		if (link->shown)
-			vec_push(&edges, internf("%s>%s %" PRIu64, link_from(graph, link)->name,
-						 link_to(graph, link)->name, link->calls));
+	vec_for_each(edge, &graph->edges)
+		if (edge->shown)
+			vec_push(&edges, internf("%s>%s %" PRIu64, edge_caller(graph, edge)->name,
+						 edge_callee(graph, edge)->name, edge->calls));
 	vec_for_each(node, &graph->nodes)
 		if (node->listed)
 			vec_push(&functions, internf("%s %" PRIu64, node->name, node->calls));

@@ -8,11 +8,13 @@
 #include "record/machine.h"
 #include "record/signals.h"
 #include "util/intern.h"
+#include "util/log.h"
 #include "util/text.h"
 
 #define MAX_PID 4194304
 
 struct recorder_setup live_setup = { .entries = KMAG_ENTRIES_DEFAULT };
+struct hook_filter hook_filter;
 struct hook_sources hook_sources = { &debug_search };
 static const char *ko;
 
@@ -58,11 +60,11 @@ const struct option counting_options[] = {
 };
 
 const struct option hook_options[] = {
-	{ "function", 0, "GLOB,...", parse_list, &selection.functions, "only these functions" },
-	{ "exclude", 0, "GLOB,...", parse_list, &selection.hide, "not these" },
-	{ "hide", 0, "GLOB,...", parse_list, &selection.hide, "the same as --exclude" },
-	{ "module", 0, "GLOB,...", parse_list, &selection.modules, "only these modules, or vmlinux" },
-	{ "filter", 0, "PATH,...", parse_list, &selection.paths, "only these source paths" },
+	{ "function", 0, "GLOB,...", parse_list, &hook_filter.functions, "only these functions" },
+	{ "exclude", 0, "GLOB,...", parse_list, &hook_filter.exclude, "not these" },
+	{ "hide", 0, "GLOB,...", parse_list, &hook_filter.exclude, "the same as --exclude" },
+	{ "module", 0, "GLOB,...", parse_list, &hook_filter.modules, "only these modules, or vmlinux" },
+	{ "filter", 0, "PATH,...", parse_list, &hook_filter.paths, "only these source paths" },
 	{},
 };
 
@@ -124,7 +126,7 @@ int live_begin(struct live *live, char **command, const char *title)
 	*live = (struct live){ .recorder.fd = -1, .scope = scope_text(command, title) };
 	live_setup.hooks = &live->hooks;
 	if (recorder_preflight() ||
-	    hooks_plan(&live->hooks, &selection, &hook_sources, command ? HOOKS_MAY_LOAD : 0))
+	    hooks_plan(&live->hooks, &hook_filter, &hook_sources, command ? HOOKS_MAY_LOAD : 0))
 		return -1;
 	signals_hold();
 	if (recorder_open(&live->recorder, ko) || recorder_set_up(&live->recorder, &live_setup))

@@ -11,6 +11,7 @@ extern const struct option hook_options[];
 extern const struct option module_options[];
 extern const struct option counting_options[];
 extern struct recorder_setup live_setup;
+extern struct hook_filter hook_filter;
 extern struct hook_sources hook_sources;
 
 /* clang-format off */

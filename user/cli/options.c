@@ -4,10 +4,11 @@
 #include <sys/stat.h>
 
 #include "cli/options.h"
-#include "graph/explain.h"
+#include "model/profile.h"
 #include "util/cpulist.h"
 #include "util/error.h"
 #include "util/intern.h"
+#include "util/suggest.h"
 #include "util/text.h"
 
 #define HELP_COLUMN 26

@@ -46,7 +46,7 @@ void print_table(FILE *out, const struct graph *graph, const struct grouping *gr
 {
 	struct table table;
 
-	tally(&table, graph, grouping);
+	report_build(&table, graph, grouping);
 	table.rows.nr = MIN(table.rows.nr, row_limit ?: UINT32_MAX);
 	table_format->render(out, &table, graph);
 	vec_free(&table.rows);

@@ -7,10 +7,6 @@
 
 #define DEFAULT_RECORDING "kmag.snap"
 
-/* Like fail(), for a wrong command line. */
-#define ERR_USAGE (-2)
-#define usage_error(...) (set_error(__VA_ARGS__), ERR_USAGE)
-
 struct verb {
 	const char *name;
 	const char *synopsis; /* what follows the options */

@@ -3,6 +3,7 @@
 #include "debuginfo/source-text.h"
 #include "graph/explain.h"
 #include "render/render.h"
+#include "util/log.h"
 
 static int print_listings(const struct graph *graph, const string_list *globs)
 {

@@ -32,7 +32,7 @@ static void print_overview(const struct graph *diff)
 		struct table table;
 		u32 all;
 
-		tally(&table, diff, by);
+		report_build(&table, diff, by);
 		all = table.rows.nr;
 		table.rows.nr = MIN(all, row_limit ?: OVERVIEW_ROWS);
 		printf("\n# %s %s%s changed", grouped(all).text, by->name, plural(all));
@@ -57,37 +57,37 @@ static bool is_stdout(const char *path)
 	return path && outfile_is_stdout(path);
 }
 
-static int compare(const struct arguments *arguments, struct subject *subject)
+static int compare(const struct arguments *arguments, struct comparison *comparison)
 {
 	u32 flags = table_format->input_flags | (flame_path ? INPUT_NEEDS_CHAINS : 0);
 	struct image graph, flame;
 	int err =
 		prepare_image(&graph, TOOL_DOT, graph_path)	     ?:
 			prepare_image(&flame, TOOL_NONE, flame_path) ?:
-			subject_read(subject, arguments->words.at[1], arguments->words.at[0], flags) ?:
-			subject_select(subject, flags);
+			comparison_read(comparison, arguments->words.at[1], arguments->words.at[0], flags) ?:
+			comparison_select(comparison, flags);
 
 	if (err)
 		return err;
 	if (!is_stdout(graph_path) && !is_stdout(flame_path))
-		print_changes(subject->graph);
+		print_changes(comparison->graph);
 	fflush(stdout);
-	if (graph_path && draw_graph(&graph, subject))
+	if (graph_path && draw_graph(&graph, comparison))
 		return -1;
-	return flame_path ? draw_flame(&flame, subject) : 0;
+	return flame_path ? draw_flame(&flame, comparison) : 0;
 }
 
 static int diff(const struct arguments *arguments)
 {
-	struct subject subject = {};
+	struct comparison comparison = {};
 	int err;
 
 	if (arguments->words.nr != 2)
 		return usage_error("name two recordings, BEFORE and AFTER");
 	if (graph_path && flame_path && streq(graph_path, flame_path))
 		return usage_error("each picture needs a file of its own");
-	err = compare(arguments, &subject);
-	subject_free(&subject);
+	err = compare(arguments, &comparison);
+	comparison_free(&comparison);
 	return err;
 }
 

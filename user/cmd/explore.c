@@ -8,6 +8,7 @@
 #include "explore/token.h"
 #include "render/draw.h"
 #include "util/intern.h"
+#include "util/log.h"
 #include "util/text.h"
 
 #define DEFAULT_TIMEOUT_NS (30 * NSEC_PER_SEC)
@@ -90,16 +91,17 @@ static void move_note(struct input *input)
 
 static int load(const char *path)
 {
-	struct subject *subject = &exploration.subject;
-	int err = subject_read(subject, path, base, INPUT_ALL_CALLS | INPUT_KEEPS_INTERVALS) ?:
-			  subject_select(subject, 0);
+	struct comparison *comparison = &exploration.comparison;
+	int err =
+		comparison_read(comparison, path, base, INPUT_ALL_CALLS | INPUT_KEEPS_INTERVALS) ?:
+			comparison_select(comparison, 0);
 
 	if (err)
 		return err;
-	subject_prepare(subject);
-	move_note(&subject->base);
-	move_note(&subject->input);
-	if (guess_source_trees(&subject->input.profile))
+	comparison_prepare(comparison);
+	move_note(&comparison->base);
+	move_note(&comparison->input);
+	if (guess_source_trees(&comparison->input.profile))
 		keep_kernel_trees(&source_trees);
 	return 0;
 }
@@ -127,7 +129,7 @@ static int explore(const struct arguments *arguments)
 			  load(input_path(arguments)) ?:
 							serve(arguments);
 
-	subject_free(&exploration.subject);
+	comparison_free(&exploration.comparison);
 	return err;
 }
 

@@ -7,6 +7,7 @@
 #include "render/export/exporters.h"
 #include "render/text/print-trace.h"
 #include "render/trace-outputs.h"
+#include "util/log.h"
 #include "util/text.h"
 
 static const struct export_format {
@@ -14,7 +15,7 @@ static const struct export_format {
 	const char *suffix;
 	void (*render)(FILE *out, const struct costs *costs); /* NULL for the whole recording */
 	u32 needs;
-	void (*render_trace)(FILE *out, const struct story *story); /* in place of that */
+	void (*render_trace)(FILE *out, const struct trace_view *view); /* in place of that */
 } formats[] = {
 	{ "snapshot", ".snap" },
 	{ "pprof", ".pb.gz", render_pprof },
@@ -119,7 +120,7 @@ static int export_selection(struct outfile *file, struct input *input, const cha
 
 	if (err)
 		return err;
-	if (selection.indirect && input->graph.steps.nr && format->render != render_graph_json)
+	if (selection.indirect && input->graph.path_nodes.nr && format->render != render_graph_json)
 		return usage_error("whole paths have calls of every kind; leave out --indirect");
 	costs_compose(&costs, &input->graph);
 	err = write_costs(file, &costs);
@@ -129,19 +130,19 @@ static int export_selection(struct outfile *file, struct input *input, const cha
 
 static int export_trace(struct outfile *file, struct input *input, const char *path)
 {
-	struct story story = {};
-	int err = input_read(input, path, 0) ?: story_begin(&story, &input->profile, path);
+	struct trace_view view = {};
+	int err = input_read(input, path, 0) ?: trace_view_select(&view, &input->profile, path);
 
 	if (!err) {
-		vec_for_each(alert, &story.graph.alerts)
+		vec_for_each(alert, &view.graph.alerts)
 			note("%s", *alert);
-		file->flags |= privacy_of(story.trace);
-		format->render_trace(file->stream, &story);
+		file->flags |= privacy_of(view.trace);
+		format->render_trace(file->stream, &view);
 		err = outfile_commit(file);
 	}
 	if (!err && !outfile_is_stdout(output_path))
 		note("wrote %s: the trace, for Perfetto", output_path);
-	story_free(&story);
+	trace_view_free(&view);
 	return err;
 }
 

@@ -5,8 +5,9 @@
 
 #include "cli/complete.h"
 #include "cli/verb.h"
-#include "graph/explain.h"
 #include "util/intern.h"
+#include "util/log.h"
+#include "util/suggest.h"
 #include "util/text.h"
 
 #define EXIT_USAGE 2

@@ -3,6 +3,7 @@
 #include "model/merge.h"
 #include "record/save.h"
 #include "util/intern.h"
+#include "util/log.h"
 #include "util/text.h"
 
 #define DEFAULT_OUTPUT "kmag-merged.snap"

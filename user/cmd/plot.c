@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "render/draw.h"
 #include "render/text/print-trace.h"
+#include "util/log.h"
 
 #define DEFAULT_GRAPH "kmag-graph.svg"
 #define DEFAULT_HISTOGRAM "kmag-histogram.svg"
@@ -69,33 +70,33 @@ static int prepare_plots(u32 *needs)
 	return 0;
 }
 
-static int draw_plots(const struct subject *subject)
+static int draw_plots(const struct comparison *comparison)
 {
 	int err = 0;
 
-	if (plots[GRAPH].path && plots[HISTOGRAM].path && !has_histogram(subject->graph)) {
+	if (plots[GRAPH].path && plots[HISTOGRAM].path && !has_histogram(comparison->graph)) {
 		note("no histogram: the selected functions call others, but no call of them was counted");
 		plots[HISTOGRAM].path = NULL;
 	}
 	for_each_plot(plot)
-		err = err ?: plot->draw(&plot->image, subject);
+		err = err ?: plot->draw(&plot->image, comparison);
 	return err;
 }
 
 static int run_plot(const struct arguments *arguments)
 {
-	struct subject subject = {};
+	struct comparison comparison = {};
 	u32 needs = 0;
 	int err;
 
 	if ((focus.object || focus.members.nr) && !plots[LATENCY].path && !plots[HISTORY].path)
 		return usage_error("--members and --object go with --history or --latency");
 	choose_defaults();
-	err = prepare_plots(&needs)						 ?:
-		      subject_read(&subject, input_path(arguments), NULL, needs) ?:
-		      subject_select(&subject, needs)				 ?:
-		      draw_plots(&subject);
-	subject_free(&subject);
+	err = prepare_plots(&needs)						       ?:
+		      comparison_read(&comparison, input_path(arguments), NULL, needs) ?:
+		      comparison_select(&comparison, needs)			       ?:
+		      draw_plots(&comparison);
+	comparison_free(&comparison);
 	return err;
 }
 

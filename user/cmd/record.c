@@ -1,10 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include <unistd.h>
 
-#include "import/formats.h"
 #include "record/save.h"
 #include "record/session-vm.h"
+#include "snapshot/read.h"
 #include "util/intern.h"
+#include "util/log.h"
 #include "util/spool.h"
 #include "util/text.h"
 
@@ -26,7 +27,7 @@ static const struct option options[] = {
 	{ "chains", 0, NULL, parse_flag, &chains, "count each call under its whole path, and hand-offs" },
 	{ "chain-entries", 0, "N", parse_entries, &live_setup.chain_entries,
 	  "distinct chains in all (262144); implies --chains" },
-	{ "under", 0, "GLOB,...", parse_list, &selection.under,
+	{ "under", 0, "GLOB,...", parse_list, &hook_filter.under,
 	  "only what runs beneath these functions; implies --chains" },
 	{ "record-time", 0, "SECONDS", parse_duration, &session_setup.duration_ns,
 	  "kernel-magnifier's name for --duration" },
@@ -139,7 +140,7 @@ static int list_hooks(char **command)
 {
 	struct hooks hooks = {};
 	int err = recorder_preflight() ?:
-					 hooks_plan(&hooks, &selection, &hook_sources,
+					 hooks_plan(&hooks, &hook_filter, &hook_sources,
 						    HOOKS_LIST | (command ? HOOKS_MAY_LOAD : 0));
 
 	for (u32 i = 0; !err && i < hooks.chosen.nr; i++) {
@@ -182,7 +183,7 @@ static int record(const struct arguments *arguments)
 		return status;
 	if (dry_run && !session_setup.vm)
 		return list_hooks(session.argv);
-	if ((chains || selection.under.nr) && !live_setup.chain_entries)
+	if ((chains || hook_filter.under.nr) && !live_setup.chain_entries)
 		live_setup.chain_entries = KMAG_CHAINS_DEFAULT;
 
 	recording.profile = &session.profile;

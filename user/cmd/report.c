@@ -33,10 +33,10 @@ static int print_paths(FILE *out, const struct graph *graph)
 	struct table table;
 
 	if (stack)
-		tally_stacks(&table, graph, row_limit ?: DEFAULT_STACKS);
+		report_stacks(&table, graph, row_limit ?: DEFAULT_STACKS);
 	else if (!selection.above.nr)
-		tally_tree(&table, graph, for_people);
-	else if (tally_backtraces(&table, graph, row_limit ?: UINT32_MAX))
+		report_call_tree(&table, graph, for_people);
+	else if (report_backtraces(&table, graph, row_limit ?: UINT32_MAX))
 		return -1;
 	if (!table.rows.nr)
 		return fail(
@@ -67,20 +67,20 @@ static int write_report(const struct graph *graph)
 	return err;
 }
 
-static int write_story(const struct input *input)
+static int write_trace(const struct input *input)
 {
 	struct outfile file = {};
-	struct story story;
-	int err = story_begin(&story, &input->profile, input->path) ?:
-			  check_views(&input->profile.trace)	    ?:
+	struct trace_view view;
+	int err = trace_view_select(&view, &input->profile, input->path) ?:
+			  check_trace_reports(&input->profile.trace)	 ?:
 			  outfile_open(&file, output_path, privacy_of(&input->profile.trace));
 
 	if (!err) {
-		tell(file.stream, &story);
+		print_trace(file.stream, &view);
 		err = outfile_commit(&file);
 	}
 	outfile_abort(&file);
-	story_free(&story);
+	trace_view_free(&view);
 	return err;
 }
 
@@ -104,7 +104,7 @@ static int report(const struct arguments *arguments)
 		return -1;
 	err = input_read(&input, input_path(arguments), flags);
 	if (!err && (has_trace_options() || (!counts && input.profile.trace.points.nr)))
-		err = write_story(&input);
+		err = write_trace(&input);
 	else if (!err)
 		err = input_select(&input, flags) ?: write_report(&input.graph);
 	input_free(&input);
@@ -118,7 +118,7 @@ const struct verb report_verb = {
 	.options = (const struct option_group[]){ { "Report", options },
 						  { "", output_options },
 						  { "", table_options },
-						  { "Of a trace", view_options },
+						  { "Of a trace", trace_report_options },
 						  { "", focus_options },
 						  INPUT_OPTIONS,
 						  {} },

@@ -1,17 +1,19 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include <errno.h>
 
-#include "import/formats.h"
 #include "record/machine.h"
 #include "record/module.h"
 #include "record/save.h"
 #include "record/session-vm.h"
 #include "record/signals.h"
 #include "render/text/print-trace.h"
+#include "snapshot/read.h"
+#include "snapshot/write.h"
 #include "trace/capture.h"
 #include "trace/make-plan.h"
 #include "util/clock.h"
 #include "util/intern.h"
+#include "util/log.h"
 
 #define TICK_NS (10 * NSEC_PER_MSEC)
 #define CHUNK_KIB (KMAG_STREAM_CHUNK / 1024)
@@ -148,7 +150,7 @@ static int write_plan(const struct guest *guest, const struct profile *plan)
 
 	if (outfile_open(&file, internf("%s/plan", guest->dir), OUTFILE_INTERNAL))
 		return -1;
-	render_snapshot(file.stream, plan, NULL);
+	write_snapshot(file.stream, plan, NULL);
 	return outfile_commit(&file);
 }
 
@@ -185,9 +187,9 @@ static int plan(struct session *session, const char *release, bool running)
 	int err = make_plan(&session->profile, release,
 			    (running ? PLAN_RUNNING : 0) | (only_shows ? PLAN_SURVEY : 0));
 
-	if (only_shows && !views[VIEW_LAYOUT])
-		views[VIEW_POINTS] = true;
-	return err ?: check_views(&session->profile.trace);
+	if (only_shows && !trace_reports[REPORT_LAYOUT])
+		trace_reports[REPORT_POINTS] = true;
+	return err ?: check_trace_reports(&session->profile.trace);
 }
 
 static int run_in_vm(struct session *session, const struct arguments *arguments)
@@ -217,15 +219,15 @@ static int run_here(struct session *session)
 static int show(const struct profile *profile, bool *unread)
 {
 	struct outfile file;
-	struct story story;
-	int err = story_begin(&story, profile, "the trace") ?: outfile_open(&file, "-", 0);
+	struct trace_view view;
+	int err = trace_view_select(&view, profile, "the trace") ?: outfile_open(&file, "-", 0);
 
 	if (!err) {
-		tell(file.stream, &story);
+		print_trace(file.stream, &view);
 		err = outfile_commit(&file);
 		*unread = err && errno == EPIPE;
 	}
-	story_free(&story);
+	trace_view_free(&view);
 	return err;
 }
 
@@ -260,7 +262,7 @@ static int finish_dry_run(struct session *session)
 	int err;
 
 	if (output) {
-		render_snapshot(session->file.stream, profile, NULL);
+		write_snapshot(session->file.stream, profile, NULL);
 		err = outfile_commit(&session->file);
 	} else {
 		err = show(profile, &unread);
@@ -302,7 +304,7 @@ const struct verb trace_verb = {
 	.summary = "Show calls in order, with times, errors, variables and a struct's changes",
 	.options = (const struct option_group[]){ { "What to trace", plan_options },
 						  { "", hook_options },
-						  { "What to show", view_options },
+						  { "What to show", trace_report_options },
 						  { "", focus_options },
 						  { "", table_options },
 						  { "Recording", options },

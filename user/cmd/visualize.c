@@ -3,6 +3,7 @@
 #include <sys/stat.h>
 
 #include "render/draw.h"
+#include "util/log.h"
 
 #define THEIR_RECORDING "kernel-magnifier.data"
 #define THEIR_IMAGE "kernel-magnifier.pdf"

@@ -3,6 +3,7 @@
 #include "debuginfo/debuginfod.h"
 #include "util/error.h"
 #include "util/intern.h"
+#include "util/log.h"
 #include "util/text.h"
 
 #ifdef HAVE_LIBDEBUGINFOD

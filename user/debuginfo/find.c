@@ -9,6 +9,7 @@
 #include "debuginfo/find.h"
 #include "util/error.h"
 #include "util/intern.h"
+#include "util/log.h"
 #include "util/places.h"
 #include "util/text.h"
 

@@ -4,6 +4,7 @@
 #include "debuginfo/walk.h"
 #include "util/error.h"
 #include "util/intern.h"
+#include "util/log.h"
 
 static int map_file(struct debug_file *file, u32 object, void *context)
 {

@@ -6,6 +6,7 @@
 #include "debuginfo/unpack.h"
 #include "input/byte-stream.h"
 #include "input/codec.h"
+#include "util/log.h"
 
 /* Returns a descriptor, or -1. */
 int open_unpacked(const char *path)

@@ -25,35 +25,35 @@ static const struct option_group groups[] = {
 	{ "", histogram_options }, { "", base_options },      {},
 };
 
-static void put_kernel(struct emitter *e, const struct object *kernel)
+static void put_kernel(struct json_writer *e, const struct object *kernel)
 {
-	emit_open(e, "kernel", '{');
-	emit_text(e, "release", kernel->release);
-	emit_text(e, "version", kernel->version);
-	emit_close(e, '}');
+	json_open(e, "kernel", '{');
+	json_text(e, "release", kernel->release);
+	json_text(e, "version", kernel->version);
+	json_close(e, '}');
 }
 
-static void put_options(struct emitter *e)
+static void put_options(struct json_writer *e)
 {
-	emit_open(e, "options", '[');
+	json_open(e, "options", '[');
 	for (const struct option *option = selection_options; option->name; option++) {
 		if (chooses_event(option))
 			continue;
-		emit_open(e, NULL, '{');
-		emit_text(e, "name", option->name);
-		emit_text(e, "value", option->value);
-		emit_text(e, "help", option->help);
-		emit_close(e, '}');
+		json_open(e, NULL, '{');
+		json_text(e, "name", option->name);
+		json_text(e, "value", option->value);
+		json_text(e, "help", option->help);
+		json_close(e, '}');
 	}
-	emit_close(e, ']');
+	json_close(e, ']');
 }
 
-static void put_groupings(struct emitter *e, const struct grouping *by)
+static void put_groupings(struct json_writer *e, const struct grouping *by)
 {
-	emit_open(e, "groupings", '[');
+	json_open(e, "groupings", '[');
 	for (; by->name; by++)
-		emit_text(e, NULL, by->name);
-	emit_close(e, ']');
+		json_text(e, NULL, by->name);
+	json_close(e, ']');
 }
 
 static bool has_files(const struct graph *graph)
@@ -67,47 +67,48 @@ static bool has_files(const struct graph *graph)
 	return 2 * known > all;
 }
 
-static int tell_about(struct emitter *e, struct exploration *exploration)
+static int tell_about(struct json_writer *e, struct exploration *exploration)
 {
-	const struct subject *subject = &exploration->subject;
-	const struct profile *profile = &subject->input.profile;
-	bool compared = subject->base.path;
+	const struct comparison *comparison = &exploration->comparison;
+	const struct profile *profile = &comparison->input.profile;
+	bool compared = comparison->base.path;
 
-	emit_text(e, "path", intern(subject->input.path));
-	emit_text(e, "base", compared ? intern(subject->base.path) : NULL);
-	emit_texts(e, "words", &exploration->words);
+	json_text(e, "path", intern(comparison->input.path));
+	json_text(e, "base", compared ? intern(comparison->base.path) : NULL);
+	json_texts(e, "words", &exploration->words);
 	put_kernel(e, profile_kernel(profile));
 	put_options(e);
 	put_groupings(e, compared ? diff_groupings : groupings);
-	emit_flag(e, "hasFiles", has_files(subject->graph));
-	emit_flag(e, "hasIntervals", profile->interval_ns && !compared);
-	emit_flag(e, "hasChains",
-		  profile->chains.nr && (!compared || subject->base.profile.chains.nr));
+	json_flag(e, "hasFiles", has_files(comparison->graph));
+	json_flag(e, "hasIntervals", profile->interval_ns && !compared);
+	json_flag(e, "hasChains",
+		  profile->chains.nr && (!compared || comparison->base.profile.chains.nr));
 	return 0;
 }
 
-static int tell_functions(struct emitter *e, struct exploration *exploration)
+static int tell_functions(struct json_writer *e, struct exploration *exploration)
 {
-	struct subject *subject = &exploration->subject;
+	struct comparison *comparison = &exploration->comparison;
 	struct graph after, before, diff;
 
-	graph_build(&after, &subject->input.profile, &selection, GRAPH_INLINE);
-	if (subject->base.path) {
-		graph_build(&before, &subject->base.profile, &selection, GRAPH_INLINE);
+	graph_build(&after, &comparison->input.profile, &selection, GRAPH_INLINE);
+	if (comparison->base.path) {
+		graph_build(&before, &comparison->base.profile, &selection, GRAPH_INLINE);
 		graph_diff(&diff, &before, &after, false);
 	}
-	view_functions(e, subject->base.path ? &diff : &after);
+	page_functions(e, comparison->base.path ? &diff : &after);
 	return 0;
 }
 
-static int tell_graph(struct emitter *e, struct exploration *exploration)
+static int tell_graph(struct json_writer *e, struct exploration *exploration)
 {
-	struct sketch sketch;
+	struct dot_graph dot_graph;
 	char *svg;
 
-	if (sketch_compose(&sketch, exploration->subject.graph) || sketch_lay_out(&sketch, &svg))
+	if (dot_graph_compose(&dot_graph, exploration->comparison.graph) ||
+	    dot_graph_lay_out(&dot_graph, &svg))
 		return -1;
-	view_sketch(e, &sketch, svg);
+	page_graph(e, &dot_graph, svg);
 	return 0;
 }
 
@@ -118,37 +119,37 @@ static int make_table(struct table *table, const struct graph *graph)
 
 	if (!by)
 		return fail("--by %s: %s", intern(grouping_name), last_error());
-	tally(table, graph, by);
+	report_build(table, graph, by);
 	return 0;
 }
 
-static int tell_table(struct emitter *e, struct exploration *exploration)
+static int tell_table(struct json_writer *e, struct exploration *exploration)
 {
 	struct table table;
 
-	if (make_table(&table, exploration->subject.graph))
+	if (make_table(&table, exploration->comparison.graph))
 		return -1;
-	view_table(e, "table", &table);
+	page_table(e, "table", &table);
 	return 0;
 }
 
-static int tell_timeline(struct emitter *e, struct exploration *exploration)
+static int tell_timeline(struct json_writer *e, struct exploration *exploration)
 {
 	struct timeline timeline;
 
-	if (subject_timeline(&exploration->subject, &timeline, (struct time_range){}))
+	if (comparison_timeline(&exploration->comparison, &timeline, (struct time_range){}))
 		return -1;
-	view_timeline(e, &timeline);
+	page_timeline(e, &timeline);
 	return 0;
 }
 
-static int tell_flame(struct emitter *e, struct exploration *exploration)
+static int tell_flame(struct json_writer *e, struct exploration *exploration)
 {
-	struct tree tree;
+	struct call_tree tree;
 
-	if (subject_tree(&exploration->subject, &tree))
+	if (comparison_tree(&exploration->comparison, &tree))
 		return -1;
-	view_flame(e, &tree, exploration->subject.graph);
+	page_flame(e, &tree, exploration->comparison.graph);
 	return 0;
 }
 
@@ -157,40 +158,40 @@ static int no_such_function(void)
 	return fail("%s did not run in this selection", intern(function_name));
 }
 
-static int tell_function(struct emitter *e, struct exploration *exploration)
+static int tell_function(struct json_writer *e, struct exploration *exploration)
 {
-	const struct graph *graph = exploration->subject.graph;
+	const struct graph *graph = exploration->comparison.graph;
 	struct detail detail;
 
 	if (!detail_compose(&detail, graph, function_name, function_file))
 		return no_such_function();
-	view_detail(e, &detail, graph->profile);
+	page_detail(e, &detail, graph->profile);
 	return 0;
 }
 
-static int tell_source(struct emitter *e, struct exploration *exploration)
+static int tell_source(struct json_writer *e, struct exploration *exploration)
 {
 	string_list names = { &function_name, 1 }, source = {};
-	listing_list listings = list_calls(&exploration->subject.input.graph, &names);
+	listing_list listings = list_calls(&exploration->comparison.input.graph, &names);
 
 	vec_for_each(listing, &listings) {
 		if (function_file && strcmp_null(listing->defined.file, function_file))
 			continue;
 		if (read_confined_source(&source_trees, listing, &source))
-			emit_text(e, "noSource", intern(last_error()));
-		view_listing(e, listing, &source);
+			json_text(e, "noSource", intern(last_error()));
+		page_listing(e, listing, &source);
 		return 0;
 	}
 	return no_such_function();
 }
 
-static int write_table(struct image *image, const struct subject *subject)
+static int write_table(struct image *image, const struct comparison *comparison)
 {
 	struct table table;
 
-	if (make_table(&table, subject->graph))
+	if (make_table(&table, comparison->graph))
 		return -1;
-	render_tsv(image->stream, &table, subject->graph);
+	render_tsv(image->stream, &table, comparison->graph);
 	return 0;
 }
 
@@ -201,7 +202,7 @@ static int write_table(struct image *image, const struct subject *subject)
 static const struct question {
 	const char *name;
 	u32 flags;
-	int (*tell)(struct emitter *e, struct exploration *exploration);
+	int (*tell)(struct json_writer *e, struct exploration *exploration);
 	draw_fn *draw;
 	struct image image;
 } questions[] = {
@@ -226,20 +227,20 @@ static int select_for(const struct question *question, struct exploration *explo
 {
 	if (question->flags & AS_LOADED)
 		return 0;
-	return subject_select(&exploration->subject, question->flags | INPUT_SHOWS_LOSS);
+	return comparison_select(&exploration->comparison, question->flags | INPUT_SHOWS_LOSS);
 }
 
 /* That there is nothing to show is an answer too, and the loss must show beside it. */
 static void tell(const struct question *question, struct exploration *exploration, FILE *out)
 {
-	struct emitter e = { out };
+	struct json_writer e = { out };
 
-	emit_open(&e, NULL, '{');
+	json_open(&e, NULL, '{');
 	if (select_for(question, exploration) || question->tell(&e, exploration))
-		emit_text(&e, "error", intern(last_error()));
-	view_heading(&e, exploration->subject.graph);
-	emit_texts(&e, "notes", &exploration->notes);
-	emit_close(&e, '}');
+		json_text(&e, "error", intern(last_error()));
+	page_heading(&e, exploration->comparison.graph);
+	json_texts(&e, "notes", &exploration->notes);
+	json_close(&e, '}');
 }
 
 int answer_question(struct exploration *exploration, const char *name, char **argv, FILE *out)
@@ -259,5 +260,6 @@ int answer_question(struct exploration *exploration, const char *name, char **ar
 	}
 	image = question->image;
 	image.stream = out;
-	return select_for(question, exploration) ?: question->draw(&image, &exploration->subject);
+	return select_for(question, exploration) ?:
+						   question->draw(&image, &exploration->comparison);
 }

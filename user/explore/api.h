@@ -6,7 +6,7 @@
 #include "report/comparison.h"
 
 struct exploration {
-	struct subject subject;
+	struct comparison comparison;
 	string_list words; /* that a command needs to find the debug files */
 	string_list notes; /* on those that were not found */
 };

@@ -3,13 +3,13 @@
 #include "graph/builder.h"
 #include "graph/path-select.h"
 
-static void add_hops(struct builder *b, struct arc arc)
+static void add_hops(struct builder *b, struct site_edge site_edge)
 {
 	vec_for_each(hop, &b->hops) {
-		arc.site = hop->site;
-		arc.frame = hop->frame;
-		arc.kinds = hop->kinds;
-		graph_add_arc(b->graph, hop->from, hop->to, arc);
+		site_edge.site = hop->site;
+		site_edge.frame = hop->frame;
+		site_edge.kinds = hop->kinds;
+		graph_add_site_edge(b->graph, hop->from, hop->to, site_edge);
 	}
 }
 
@@ -18,9 +18,10 @@ static void add_route(struct builder *b, u32 id, const struct route *route, u64 
 	const struct edge *edge = &b->profile->edges.at[id];
 
 	expand_route(b, route, edge->callee);
-	add_hops(b,
-		 (struct arc){
-			 .edge = id, .cpu = edge->cpu, .context = edge->context, .calls = calls });
+	add_hops(b, (struct site_edge){ .recorded = id,
+					.cpu = edge->cpu,
+					.context = edge->context,
+					.calls = calls });
 }
 
 static u64 scaled(u64 value, u64 numerator, u64 denominator)
@@ -82,11 +83,11 @@ static void join_unseen(struct builder *b)
 	u32 *contexts = xcalloc(nr_nodes, sizeof(*contexts));
 	u64 *busiest = xcalloc(nr_nodes, sizeof(*busiest));
 
-	vec_for_each(link, &graph->links) {
-		contexts[link->from] |= link->contexts;
-		contexts[link->to] |= link->contexts;
-		busiest[link->from] = MAX(busiest[link->from], link->flow);
-		busiest[link->to] = MAX(busiest[link->to], graph->nodes.at[link->to].calls);
+	vec_for_each(edge, &graph->edges) {
+		contexts[edge->from] |= edge->contexts;
+		contexts[edge->to] |= edge->contexts;
+		busiest[edge->from] = MAX(busiest[edge->from], edge->flow);
+		busiest[edge->to] = MAX(busiest[edge->to], graph->nodes.at[edge->to].calls);
 	}
 	vec_for_each(site, &profile->sites) {
 		u32 from = graph->node_of[site->function], to;
@@ -97,84 +98,91 @@ static void join_unseen(struct builder *b)
 			continue;
 		to = graph->node_of[site->target];
 		if (from == to || graph->nodes.at[to].calls || !(contexts[from] & contexts[to]) ||
-		    graph_find_link(graph, from, to))
+		    graph_find_edge(graph, from, to))
 			continue;
-		expand_site(b, site - profile->sites.at, ARC_UNSEEN | ARC_UNPROVEN, site->target);
-		add_hops(b, (struct arc){ .edge = NONE, .calls = MIN(busiest[from], busiest[to]) });
+		expand_site(b, site - profile->sites.at, EDGE_UNSEEN | EDGE_UNPROVEN, site->target);
+		add_hops(b, (struct site_edge){ .recorded = NONE,
+						.calls = MIN(busiest[from], busiest[to]) });
 	}
 	free(busiest);
 	free(contexts);
 }
 
-static u32 caller_node(struct builder *b, const struct step *step)
+static u32 caller_node(struct builder *b, const struct path_node *path_node)
 {
-	const struct step *parent = step->parent == NONE ? NULL : &b->graph->steps.at[step->parent];
+	const struct path_node *parent =
+		path_node->parent == NONE ? NULL : &b->graph->path_nodes.at[path_node->parent];
 
 	return parent && parent->kept ? parent->node : named_node(b, NAME_OUTSIDE);
 }
 
-static void add_step_arc(struct builder *b, const struct step *step, struct arc arc)
+static void add_path_edge(struct builder *b, const struct path_node *path_node,
+			  struct site_edge site_edge)
 {
-	arc.site = step->site;
-	arc.frame = step->frame;
-	arc.kinds = step->kinds;
-	graph_add_arc(b->graph, caller_node(b, step), step->node, arc);
+	site_edge.site = path_node->site;
+	site_edge.frame = path_node->frame;
+	site_edge.kinds = path_node->kinds;
+	graph_add_site_edge(b->graph, caller_node(b, path_node), path_node->node, site_edge);
 }
 
-static void add_share(struct builder *b, const struct step *step, const struct share *share)
+static void add_chain_count(struct builder *b, const struct path_node *path_node,
+			    const struct chain_count *count)
 {
 	const struct profile *profile = b->profile;
-	const struct chain *chain = &profile->chains.at[step->chain];
-	struct arc arc = { .cpu = share->cpu, .context = chain->context, .calls = share->calls };
+	const struct chain *chain = &profile->chains.at[path_node->chain];
+	struct site_edge site_edge = { .cpu = count->cpu,
+				       .context = chain->context,
+				       .calls = count->calls };
 
-	if (!step->kept || step->kinds & ARC_UNCOUNTED)
+	if (!path_node->kept || path_node->kinds & EDGE_UNCOUNTED)
 		return;
-	arc.edge = keymap_find(&profile->edge_ids, KEY(KEY_PAIR(chain->site, chain->callee),
-						       KEY_PAIR(arc.cpu, arc.context)));
-	add_step_arc(b, step, arc);
+	site_edge.recorded =
+		keymap_find(&profile->edge_ids, KEY(KEY_PAIR(chain->site, chain->callee),
+						    KEY_PAIR(site_edge.cpu, site_edge.context)));
+	add_path_edge(b, path_node, site_edge);
 }
 
 /* A sample counts for all of its path, if the path passes what --above asks for. */
-static void add_samples(struct builder *b, u32 id, const struct share *share)
+static void add_samples(struct builder *b, u32 id, const struct chain_count *count)
 {
-	const struct step *steps = b->graph->steps.at;
+	const struct path_node *path_nodes = b->graph->path_nodes.at;
 
-	while (id != NONE && !steps[id].own)
-		id = steps[id].parent;
-	for (; id != NONE; id = steps[id].parent)
-		add_share(b, &steps[id], share);
+	while (id != NONE && !path_nodes[id].own)
+		id = path_nodes[id].parent;
+	for (; id != NONE; id = path_nodes[id].parent)
+		add_chain_count(b, &path_nodes[id], count);
 }
 
-static void add_shares(struct builder *b, const struct selection *selection)
+static void add_chain_counts(struct builder *b, const struct selection *selection)
 {
 	const struct graph *graph = b->graph;
 
-	vec_for_each(share, &b->profile->shares) {
-		u32 id = graph->step_of[share->chain];
+	vec_for_each(count, &b->profile->chain_counts) {
+		u32 id = graph->path_node_of[count->chain];
 
-		if (id == NONE || !share_is_selected(b->profile, selection, share))
+		if (id == NONE || !chain_count_is_selected(b->profile, selection, count))
 			continue;
 		if (b->profile->event)
-			add_samples(b, id, share);
-		else if (graph->steps.at[id].chain == share->chain)
-			add_share(b, &graph->steps.at[id], share);
+			add_samples(b, id, count);
+		else if (graph->path_nodes.at[id].chain == count->chain)
+			add_chain_count(b, &graph->path_nodes.at[id], count);
 	}
 }
 
 /* For each step, its calls, or if it has none, those of its busiest callee. */
 static u64 *flows(const struct graph *graph)
 {
-	u64 *flow = xcalloc(graph->steps.nr, sizeof(*flow));
+	u64 *flow = xcalloc(graph->path_nodes.nr, sizeof(*flow));
 
-	for (u32 i = graph->steps.nr; i--;) {
-		const struct step *step = &graph->steps.at[i];
+	for (u32 i = graph->path_nodes.nr; i--;) {
+		const struct path_node *path_node = &graph->path_nodes.at[i];
 
 		if (graph->profile->event)
-			flow[i] = step->inclusive;
-		else if (step->calls)
-			flow[i] = step->calls;
-		if (step->parent != NONE && step->kept)
-			flow[step->parent] = MAX(flow[step->parent], flow[i]);
+			flow[i] = path_node->inclusive;
+		else if (path_node->calls)
+			flow[i] = path_node->calls;
+		if (path_node->parent != NONE && path_node->kept)
+			flow[path_node->parent] = MAX(flow[path_node->parent], flow[i]);
 	}
 	return flow;
 }
@@ -183,25 +191,25 @@ static u64 *flows(const struct graph *graph)
 static void add_uncounted(struct builder *b)
 {
 	struct graph *graph = b->graph;
-	u32 nr_counted = graph->links.nr;
+	u32 nr_counted = graph->edges.nr;
 	u64 *flow = flows(graph);
 
-	for (u32 i = 0; i < graph->steps.nr; i++) {
-		struct step step = graph->steps.at[i];
-		bool is_handoff = step_is_handoff(&step);
-		const struct link *link;
+	for (u32 i = 0; i < graph->path_nodes.nr; i++) {
+		struct path_node path_node = graph->path_nodes.at[i];
+		bool is_handoff = path_node_is_handoff(&path_node);
+		const struct graph_edge *edge;
 
-		if (!step.kept || step.parent == NONE || !flow[i])
+		if (!path_node.kept || path_node.parent == NONE || !flow[i])
 			continue;
-		link = graph_find_link(graph, caller_node(b, &step), step.node);
-		if (!is_handoff && link && link < graph->links.at + nr_counted)
+		edge = graph_find_edge(graph, caller_node(b, &path_node), path_node.node);
+		if (!is_handoff && edge && edge < graph->edges.at + nr_counted)
 			continue;
-		if (!(step.kinds & ARC_UNCOUNTED))
-			step.kinds |= ARC_UNSEEN;
-		add_step_arc(b, &step,
-			     (struct arc){ .edge = NONE,
-					   .context = step_context(graph, &step),
-					   .calls = flow[i] });
+		if (!(path_node.kinds & EDGE_UNCOUNTED))
+			path_node.kinds |= EDGE_UNSEEN;
+		add_path_edge(b, &path_node,
+			      (struct site_edge){ .recorded = NONE,
+						  .context = path_node_context(graph, &path_node),
+						  .calls = flow[i] });
 	}
 	free(flow);
 }
@@ -244,11 +252,11 @@ static void graph_of_chains(struct graph *graph, const struct profile *profile, 
 	struct builder b;
 
 	begin(&b, graph, profile, style);
-	add_steps(&b, selection);
+	add_path_nodes(&b, selection);
 	add_handoffs(&b, selection);
 	select_paths(graph, selection);
 	if (graph->on_paths)
-		add_shares(&b, selection);
+		add_chain_counts(&b, selection);
 	else
 		add_edges(&b, calls);
 	add_uncounted(&b);

@@ -32,8 +32,8 @@ void expand_site(struct builder *b, u32 site, u32 kinds, u32 callee);
 void expand_route(struct builder *b, const struct route *route, u32 callee);
 
 /* steps.c */
-void add_steps(struct builder *b, const struct selection *selection);
-u32 add_step(struct builder *b, struct step step);
+void add_path_nodes(struct builder *b, const struct selection *selection);
+u32 add_path_node(struct builder *b, struct path_node path_node);
 
 /* handoffs.c */
 void add_handoffs(struct builder *b, const struct selection *selection);

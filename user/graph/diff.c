@@ -84,30 +84,30 @@ static void add_side(struct matcher *m, const struct graph *graph, bool is_befor
 		match->listed |= node->listed;
 		match->hidden |= node->hidden;
 	}
-	vec_for_each(link, &graph->links) {
-		struct link *match = graph_link(diff, match_node(m, graph, link->from),
-						match_node(m, graph, link->to));
+	vec_for_each(edge, &graph->edges) {
+		struct graph_edge *match = graph_add_edge(diff, match_node(m, graph, edge->from),
+							  match_node(m, graph, edge->to));
 
 		*(is_before ? &match->calls_before : &match->calls) +=
-			scaled_count(link->calls, scale);
+			scaled_count(edge->calls, scale);
 		/* For now the flow is a signed difference. */
-		match->flow += is_before ? -scaled_count(link->flow, scale) :
-					   scaled_count(link->flow, scale);
-		match->kinds |= link->kinds;
-		match->contexts |= link->contexts;
-		match->passes |= link->passes;
-		match->shown |= link->shown;
+		match->flow += is_before ? -scaled_count(edge->flow, scale) :
+					   scaled_count(edge->flow, scale);
+		match->kinds |= edge->kinds;
+		match->contexts |= edge->contexts;
+		match->passes |= edge->passes;
+		match->shown |= edge->shown;
 	}
 }
 
 static void keep_changes(struct graph *diff)
 {
-	vec_for_each(link, &diff->links) {
-		link->flow = link->calls || link->calls_before ?
-				     distance(link->calls, link->calls_before) :
-				     (u64)imaxabs((s64)link->flow);
-		link->passes &= link->flow != 0;
-		link->shown &= link->flow != 0;
+	vec_for_each(edge, &diff->edges) {
+		edge->flow = edge->calls || edge->calls_before ?
+				     distance(edge->calls, edge->calls_before) :
+				     (u64)imaxabs((s64)edge->flow);
+		edge->passes &= edge->flow != 0;
+		edge->shown &= edge->flow != 0;
 	}
 	vec_for_each(node, &diff->nodes) {
 		node->listed &= node->calls != node->calls_before;
@@ -188,7 +188,7 @@ static const struct column function_columns[] = { CHANGE_COLUMNS, { "function" }
 
 static void by_function(struct table *table, const struct graph *diff)
 {
-	double *weights = weigh_links_without_helpers(diff);
+	double *weights = weigh_edges_without_helpers(diff);
 
 	vec_for_each(node, &diff->nodes) {
 		double weight = 0;
@@ -196,8 +196,8 @@ static void by_function(struct table *table, const struct graph *diff)
 
 		if (!node->listed)
 			continue;
-		vec_for_each(link, &node->in)
-			weight += weights[*link - diff->links.at];
+		vec_for_each(edge, &node->in)
+			weight += weights[*edge - diff->edges.at];
 		row = change_row(node->calls_before, node->calls, weight);
 		row.cells[4] = text_cell(node->name);
 		row.cells[5] = text_cell(node->defined.file);
@@ -210,16 +210,16 @@ static const struct column edge_columns[] = { CHANGE_COLUMNS, { "caller" }, { "c
 
 static void by_edge(struct table *table, const struct graph *diff)
 {
-	double *weights = weigh_links_without_helpers(diff);
+	double *weights = weigh_edges_without_helpers(diff);
 
-	vec_for_each(link, &diff->links) {
+	vec_for_each(edge, &diff->edges) {
 		struct row row;
 
-		if (!link->shown || link->calls == link->calls_before)
+		if (!edge->shown || edge->calls == edge->calls_before)
 			continue;
-		row = change_row(link->calls_before, link->calls, weights[link - diff->links.at]);
-		row.cells[4] = text_cell(link_from(diff, link)->name);
-		row.cells[5] = text_cell(link_to(diff, link)->name);
+		row = change_row(edge->calls_before, edge->calls, weights[edge - diff->edges.at]);
+		row.cells[4] = text_cell(edge_caller(diff, edge)->name);
+		row.cells[5] = text_cell(edge_callee(diff, edge)->name);
 		vec_push(&table->rows, row);
 	}
 	free(weights);

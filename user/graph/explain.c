@@ -1,63 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "graph/explain.h"
+#include "model/match.h"
 #include "util/error.h"
 #include "util/intern.h"
+#include "util/suggest.h"
 #include "util/text.h"
-
-#define MAX_SUGGESTIONS 4
-
-struct candidate {
-	const char *text;
-	u32 distance;
-};
-
-static int nearest_first(const void *left, const void *right)
-{
-	const struct candidate *a = left, *b = right;
-
-	return CMP(a->distance, b->distance)		     ?:
-		       CMP(strlen(a->text), strlen(b->text)) ?:
-							       strcmp(a->text, b->text);
-}
-
-static u32 distance_to(const char *wanted, const char *text)
-{
-	u32 whole = edit_distance(wanted, text), base = edit_distance(wanted, path_base(text));
-	u32 nearer = MIN(whole, base);
-
-	/* Part of a name is as good a lead as a name with two slips. */
-	return strcasestr(text, wanted) ? MIN(nearer, 2) : nearer;
-}
-
-/* The candidates most like @wanted, as "a, b, c"; empty if there are none at all. */
-const char *near_matches(const char *wanted, const string_list *candidates)
-{
-	VEC(struct candidate) ranked = {};
-	char *plain = xstrdup(wanted), *out = plain;
-	struct keymap seen = {};
-	string_list best = {};
-	const char *text;
-
-	for (const char *at = wanted; *at; at++)
-		if (*at != '*')
-			*out++ = *at;
-	*out = '\0';
-
-	vec_for_each(item, candidates)
-		if (keymap_add(&seen, KEY(KEY_PTR(*item))) == ranked.nr)
-			vec_push(&ranked, { *item, distance_to(plain, *item) });
-	vec_sort(&ranked, nearest_first);
-	vec_for_each(item, &ranked)
-		if (best.nr < MAX_SUGGESTIONS && item->distance <= ranked.at->distance + 1)
-			vec_push(&best, item->text);
-
-	text = join(&best, ", ");
-	vec_free(&best);
-	vec_free(&ranked);
-	keymap_free(&seen);
-	free(plain);
-	return text;
-}
 
 enum kind { PATHS, FUNCTIONS, MODULES };
 
@@ -88,8 +35,9 @@ static int check_patterns(const struct graph *graph, const string_list *patterns
 		if (!node->in.nr && !node->out.nr && !node->on_path)
 			continue;
 		if (kind == FUNCTIONS || (kind == PATHS && !node->resolved)) {
-			found = kind == PATHS ? path_guess_matches(patterns, node) :
-						function_matches(patterns, node->name);
+			found = kind == PATHS ?
+					path_guess_matches(patterns, node->name, node->module) :
+					function_matches(patterns, node->name);
 			vec_push(&known, node->name);
 		} else if (kind == MODULES && node->module) {
 			found = module_matches(patterns, node->module);
@@ -110,7 +58,7 @@ static int check_patterns(const struct graph *graph, const string_list *patterns
 	return err;
 }
 
-static int explain_no_links(const struct graph *graph)
+static int explain_no_edges(const struct graph *graph)
 {
 	struct cpu_set cpus = {};
 	u32 contexts = 0;
@@ -132,8 +80,8 @@ static int explain(const struct graph *graph, const struct selection *selection)
 {
 	u64 most = 0;
 
-	if (!graph->links.nr && !graph->on_paths)
-		return explain_no_links(graph);
+	if (!graph->edges.nr && !graph->on_paths)
+		return explain_no_edges(graph);
 	if (check_patterns(graph, &selection->paths, PATHS) ||
 	    check_patterns(graph, &selection->functions, FUNCTIONS) ||
 	    check_patterns(graph, &selection->under, FUNCTIONS) ||
@@ -141,9 +89,9 @@ static int explain(const struct graph *graph, const struct selection *selection)
 	    check_patterns(graph, &selection->modules, MODULES))
 		return -1;
 
-	vec_for_each(link, &graph->links)
-		if (link_from(graph, link)->selected || link_to(graph, link)->selected)
-			most = MAX(most, link->calls);
+	vec_for_each(edge, &graph->edges)
+		if (edge_caller(graph, edge)->selected || edge_callee(graph, edge)->selected)
+			most = MAX(most, edge->calls);
 	if (most && most < selection->min_calls)
 		return fail("nothing matches %s; the busiest edge has %s calls", graph->selection,
 			    grouped(most).text);

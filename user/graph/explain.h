@@ -5,7 +5,6 @@
 
 #include "graph/view.h"
 
-const char *near_matches(const char *wanted, const string_list *candidates);
 int explain_no_function(const struct graph *graph, const string_list *globs);
 int explain_empty_selection(const struct graph *graph, const struct selection *selection);
 

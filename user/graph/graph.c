@@ -4,60 +4,61 @@
 #include "util/text.h"
 
 /* Find or add. The link moves when another is added. */
-struct link *graph_link(struct graph *graph, u32 from, u32 to)
+struct graph_edge *graph_add_edge(struct graph *graph, u32 from, u32 to)
 {
-	u32 id = keymap_add(&graph->link_ids, KEY(from, to));
+	u32 id = keymap_add(&graph->edge_ids, KEY(from, to));
 
-	if (id == graph->links.nr)
-		vec_push(&graph->links, { .from = from, .to = to });
-	return &graph->links.at[id];
+	if (id == graph->edges.nr)
+		vec_push(&graph->edges, { .from = from, .to = to });
+	return &graph->edges.at[id];
 }
 
-void graph_add_arc(struct graph *graph, u32 from, u32 to, struct arc arc)
+void graph_add_site_edge(struct graph *graph, u32 from, u32 to, struct site_edge site_edge)
 {
-	struct link *link = graph_link(graph, from, to);
+	struct graph_edge *edge = graph_add_edge(graph, from, to);
 
-	arc.link = link - graph->links.at;
-	if (arc.kinds & ARC_UNPROVEN) {
-		link->kinds = link->flow ? link->kinds : arc.kinds;
-		link->flow = link->flow ?: arc.calls;
+	site_edge.edge = edge - graph->edges.at;
+	if (site_edge.kinds & EDGE_UNPROVEN) {
+		edge->kinds = edge->flow ? edge->kinds : site_edge.kinds;
+		edge->flow = edge->flow ?: site_edge.calls;
 	} else {
-		link->flow += arc.calls;
-		link->kinds |= arc.kinds;
-		link->contexts |= BIT(arc.context);
+		edge->flow += site_edge.calls;
+		edge->kinds |= site_edge.kinds;
+		edge->contexts |= BIT(site_edge.context);
 	}
-	if (arc.kinds & ARC_HANDOFF)
-		link->handoffs += arc.calls;
-	if (!(arc.kinds & ARC_UNCOUNTED)) {
-		link->calls += arc.calls;
-		graph->nodes.at[to].calls += arc.calls;
+	if (site_edge.kinds & EDGE_HANDOFF)
+		edge->handoffs += site_edge.calls;
+	if (!(site_edge.kinds & EDGE_UNCOUNTED)) {
+		edge->calls += site_edge.calls;
+		graph->nodes.at[to].calls += site_edge.calls;
 	}
-	vec_push(&graph->arcs, arc);
+	vec_push(&graph->site_edges, site_edge);
 }
 
 static int busiest_first(const void *left, const void *right, void *context)
 {
-	const struct link *a = *(struct link *const *)left, *b = *(struct link *const *)right;
+	const struct graph_edge *a = *(struct graph_edge *const *)left,
+				*b = *(struct graph_edge *const *)right;
 	const struct graph *graph = context;
 
-	return CMP(b->flow, a->flow)					  ?:
-		       node_cmp(link_from(graph, a), link_from(graph, b)) ?:
-		       node_cmp(link_to(graph, a), link_to(graph, b));
+	return CMP(b->flow, a->flow)					      ?:
+		       node_cmp(edge_caller(graph, a), edge_caller(graph, b)) ?:
+		       node_cmp(edge_callee(graph, a), edge_callee(graph, b));
 }
 
 /* After the last arc. */
 void graph_connect(struct graph *graph)
 {
-	link_list links = {};
+	edge_list edges = {};
 
-	vec_for_each(link, &graph->links)
-		vec_push(&links, link);
-	vec_sort_with(&links, busiest_first, graph);
-	vec_for_each(link, &links) {
-		vec_push(&link_from(graph, *link)->out, *link);
-		vec_push(&link_to(graph, *link)->in, *link);
+	vec_for_each(edge, &graph->edges)
+		vec_push(&edges, edge);
+	vec_sort_with(&edges, busiest_first, graph);
+	vec_for_each(edge, &edges) {
+		vec_push(&edge_caller(graph, *edge)->out, *edge);
+		vec_push(&edge_callee(graph, *edge)->in, *edge);
 	}
-	vec_free(&links);
+	vec_free(&edges);
 }
 
 void graph_free(struct graph *graph)
@@ -67,29 +68,29 @@ void graph_free(struct graph *graph)
 		vec_free(&node->out);
 	}
 	vec_free(&graph->nodes);
-	vec_free(&graph->arcs);
-	vec_free(&graph->links);
-	keymap_free(&graph->link_ids);
+	vec_free(&graph->site_edges);
+	vec_free(&graph->edges);
+	keymap_free(&graph->edge_ids);
 	vec_free(&graph->alerts);
 	vec_free(&graph->remarks);
-	vec_free(&graph->steps);
-	free(graph->step_of);
+	vec_free(&graph->path_nodes);
+	free(graph->path_node_of);
 	free(graph->node_of);
 	*graph = (struct graph){};
 }
 
-const struct link *graph_find_link(const struct graph *graph, u32 from, u32 to)
+const struct graph_edge *graph_find_edge(const struct graph *graph, u32 from, u32 to)
 {
-	u32 id = keymap_find(&graph->link_ids, KEY(from, to));
+	u32 id = keymap_find(&graph->edge_ids, KEY(from, to));
 
-	return id == NONE ? NULL : &graph->links.at[id];
+	return id == NONE ? NULL : &graph->edges.at[id];
 }
 
 /* Is it selected, and known to have run? */
-bool arc_is_reported(const struct graph *graph, const struct arc *arc)
+bool site_edge_is_reported(const struct graph *graph, const struct site_edge *site_edge)
 {
-	return graph->links.at[arc->link].shown && !(arc->kinds & ARC_UNPROVEN) &&
-	       (!graph->indirect || arc->kinds & (ARC_INDIRECT | ARC_STATIC));
+	return graph->edges.at[site_edge->edge].shown && !(site_edge->kinds & EDGE_UNPROVEN) &&
+	       (!graph->indirect || site_edge->kinds & (EDGE_INDIRECT | EDGE_STATIC));
 }
 
 /* The line of source that makes the call. */
@@ -102,15 +103,15 @@ struct position call_position(const struct graph *graph, u32 site, u32 frame)
 	return profile->frames.at[profile->sites.at[site].first_frame + frame].at;
 }
 
-struct position arc_position(const struct graph *graph, const struct arc *arc)
+struct position site_edge_position(const struct graph *graph, const struct site_edge *site_edge)
 {
-	return call_position(graph, arc->site, arc->frame);
+	return call_position(graph, site_edge->site, site_edge->frame);
 }
 
-u32 site_arc_kinds(const struct site *site)
+u32 site_edge_kinds(const struct site *site)
 {
-	return (site->is_jump ? ARC_TAIL : 0) | (site->kind == SITE_INDIRECT ? ARC_INDIRECT : 0) |
-	       (site->kind == SITE_STATIC ? ARC_STATIC : 0);
+	return (site->is_jump ? EDGE_TAIL : 0) | (site->kind == SITE_INDIRECT ? EDGE_INDIRECT : 0) |
+	       (site->kind == SITE_STATIC ? EDGE_STATIC : 0);
 }
 
 /* Interned; NULL for a plain call. */

@@ -13,7 +13,7 @@
 /* The caller of the paths that --under and --above keep. It is never shown. */
 #define NAME_OUTSIDE "[outside]"
 
-typedef VEC(struct link *) link_list;
+typedef VEC(struct graph_edge *) edge_list;
 
 struct node {
 	const char *name;
@@ -30,26 +30,26 @@ struct node {
 	bool selected;
 	bool hidden;
 	bool listed; /* belongs in histograms and reports by function */
-	link_list in, out; /* with the busiest first */
+	edge_list in, out; /* with the busiest first */
 };
 
-enum arc_kinds {
-	ARC_TAIL = BIT(0),
-	ARC_INDIRECT = BIT(1),
-	ARC_STATIC = BIT(2),
-	ARC_UNCERTAIN = BIT(3), /* as recorded, but it may be somebody's tail call */
-	ARC_INLINED = BIT(4),
-	ARC_UNSEEN = BIT(5), /* to a function that was not hooked, or not on the stack */
-	ARC_UNPROVEN = BIT(6), /* in the code of a function that ran, and no more is known */
-	ARC_HANDOFF = BIT(7), /* not a call: it queued or woke what goes on there */
+enum edge_kinds {
+	EDGE_TAIL = BIT(0),
+	EDGE_INDIRECT = BIT(1),
+	EDGE_STATIC = BIT(2),
+	EDGE_UNCERTAIN = BIT(3), /* as recorded, but it may be somebody's tail call */
+	EDGE_INLINED = BIT(4),
+	EDGE_UNSEEN = BIT(5), /* to a function that was not hooked, or not on the stack */
+	EDGE_UNPROVEN = BIT(6), /* in the code of a function that ran, and no more is known */
+	EDGE_HANDOFF = BIT(7), /* not a call: it queued or woke what goes on there */
 };
 
 /* These carry the calls of what lies beyond them, and count none of their own. */
-#define ARC_UNCOUNTED (ARC_INLINED | ARC_UNSEEN | ARC_HANDOFF)
+#define EDGE_UNCOUNTED (EDGE_INLINED | EDGE_UNSEEN | EDGE_HANDOFF)
 
-struct arc {
-	u32 link;
-	u32 edge; /* NONE if the profile has none for it */
+struct site_edge {
+	u32 edge;
+	u32 recorded; /* NONE if the profile has none for it */
 	u32 cpu;
 	enum kmag_context context;
 	u32 site;
@@ -58,7 +58,7 @@ struct arc {
 	u64 calls;
 };
 
-struct link {
+struct graph_edge {
 	u32 from;
 	u32 to;
 	u64 calls;
@@ -72,7 +72,7 @@ struct link {
 };
 
 /* A function on a path, after repair. A chain has one, and one for each on the way to it. */
-struct step {
+struct path_node {
 	u32 parent; /* an earlier step, or NONE */
 	u32 node;
 	u32 chain;
@@ -100,23 +100,23 @@ struct graph {
 	/* Every output shows these: what was lost, and what to know when reading it. */
 	string_list alerts, remarks;
 	u32 *node_of; /* each function of the profile */
-	u32 *step_of; /* each chain of the profile, or NONE */
-	VEC(struct step) steps;
+	u32 *path_node_of; /* each chain of the profile, or NONE */
+	VEC(struct path_node) path_nodes;
 	VEC(struct node) nodes;
-	VEC(struct arc) arcs;
-	VEC(struct link) links;
-	struct keymap link_ids;
+	VEC(struct site_edge) site_edges;
+	VEC(struct graph_edge) edges;
+	struct keymap edge_ids;
 };
 
-struct link *graph_link(struct graph *graph, u32 from, u32 to);
-void graph_add_arc(struct graph *graph, u32 from, u32 to, struct arc arc);
+struct graph_edge *graph_add_edge(struct graph *graph, u32 from, u32 to);
+void graph_add_site_edge(struct graph *graph, u32 from, u32 to, struct site_edge site_edge);
 void graph_connect(struct graph *graph);
 void graph_free(struct graph *graph);
-const struct link *graph_find_link(const struct graph *graph, u32 from, u32 to);
-bool arc_is_reported(const struct graph *graph, const struct arc *arc);
+const struct graph_edge *graph_find_edge(const struct graph *graph, u32 from, u32 to);
+bool site_edge_is_reported(const struct graph *graph, const struct site_edge *site_edge);
 struct position call_position(const struct graph *graph, u32 site, u32 frame);
-struct position arc_position(const struct graph *graph, const struct arc *arc);
-u32 site_arc_kinds(const struct site *site);
+struct position site_edge_position(const struct graph *graph, const struct site_edge *site_edge);
+u32 site_edge_kinds(const struct site *site);
 const char *kinds_text(u32 kinds);
 const char *graph_title(const struct graph *graph);
 int node_cmp(const struct node *a, const struct node *b);
@@ -128,14 +128,14 @@ const char *node_dir(const struct node *node);
 const char *node_module(const struct node *node);
 
 /* A plain call has no kind, so the kinds alone do not tell that a link has none. */
-static inline bool link_only_hands_off(const struct link *link)
+static inline bool edge_only_hands_off(const struct graph_edge *edge)
 {
-	return link->kinds == ARC_HANDOFF && !link->calls;
+	return edge->kinds == EDGE_HANDOFF && !edge->calls;
 }
 
-static inline u64 counted_calls(const struct arc *arc)
+static inline u64 counted_calls(const struct site_edge *site_edge)
 {
-	return arc->kinds & ARC_UNCOUNTED ? 0 : arc->calls;
+	return site_edge->kinds & EDGE_UNCOUNTED ? 0 : site_edge->calls;
 }
 
 static inline bool graph_wants_pair(const struct graph *graph, u32 from, u32 to)
@@ -143,14 +143,14 @@ static inline bool graph_wants_pair(const struct graph *graph, u32 from, u32 to)
 	return graph->nodes.at[from].selected + graph->nodes.at[to].selected > graph->inside;
 }
 
-static inline struct node *link_from(const struct graph *graph, const struct link *link)
+static inline struct node *edge_caller(const struct graph *graph, const struct graph_edge *edge)
 {
-	return &graph->nodes.at[link->from];
+	return &graph->nodes.at[edge->from];
 }
 
-static inline struct node *link_to(const struct graph *graph, const struct link *link)
+static inline struct node *edge_callee(const struct graph *graph, const struct graph_edge *edge)
 {
-	return &graph->nodes.at[link->to];
+	return &graph->nodes.at[edge->to];
 }
 
 #endif

@@ -57,14 +57,14 @@ static void find_handler(struct linker *l, u32 node)
 }
 
 /* The nearest step at or above that of @chain that is not plumbing, or else the root. */
-static u32 step_of_user(const struct linker *l, u32 chain)
+static u32 path_node_of_user(const struct linker *l, u32 chain)
 {
 	const struct graph *graph = l->b->graph;
-	u32 id = chain == NONE ? NONE : graph->step_of[chain];
+	u32 id = chain == NONE ? NONE : graph->path_node_of[chain];
 
-	while (id != NONE && graph->steps.at[id].parent != NONE &&
-	       l->is_plumbing[graph->steps.at[id].node])
-		id = graph->steps.at[id].parent;
+	while (id != NONE && graph->path_nodes.at[id].parent != NONE &&
+	       l->is_plumbing[graph->path_nodes.at[id].node])
+		id = graph->path_nodes.at[id].parent;
 	return id;
 }
 
@@ -73,23 +73,24 @@ static void add_handoff(struct linker *l, const struct handoff *handoff)
 	const struct graph *graph = l->b->graph;
 	const char *target = graph->profile->functions.at[handoff->target].name;
 	u32 softirq = keymap_find(&l->softirqs, KEY(KEY_PTR(target)));
-	struct step step = {
-		.parent = step_of_user(l, handoff->chain),
+	struct path_node path_node = {
+		.parent = path_node_of_user(l, handoff->chain),
 		.node = softirq < l->handlers.nr ? l->handlers.at[softirq] :
 						   graph->node_of[handoff->target],
 		.chain = handoff->chain,
 		.site = NONE,
 		.frame = NONE,
-		.kinds = ARC_HANDOFF,
-		.sleeper = step_of_user(l, handoff->sleeper),
+		.kinds = EDGE_HANDOFF,
+		.sleeper = path_node_of_user(l, handoff->sleeper),
 		.calls = handoff->count,
 	};
 
-	if (step.sleeper != NONE)
-		step.node = graph->steps.at[step.sleeper].node;
+	if (path_node.sleeper != NONE)
+		path_node.node = graph->path_nodes.at[path_node.sleeper].node;
 	/* Outside all hooked functions there is nothing to hang it from. */
-	if (step.parent != NONE && (step.sleeper != NONE || handoff->kind != KMAG_HANDOFF_WAKEUP))
-		add_step(l->b, step);
+	if (path_node.parent != NONE &&
+	    (path_node.sleeper != NONE || handoff->kind != KMAG_HANDOFF_WAKEUP))
+		add_path_node(l->b, path_node);
 }
 
 void add_handoffs(struct builder *b, const struct selection *selection)

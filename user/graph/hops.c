@@ -18,7 +18,7 @@ static u32 add_inlined(struct builder *b, u32 id, u32 kinds, u32 callee)
 		    (is_split_part(function->name) && frame->name == source_name(function->name)))
 			continue;
 		to = inlined_node(b, host, frame);
-		vec_push(&b->hops, { from, to, id, i - 1, ARC_INLINED | (kinds & ARC_UNPROVEN) });
+		vec_push(&b->hops, { from, to, id, i - 1, EDGE_INLINED | (kinds & EDGE_UNPROVEN) });
 		from = to;
 	}
 	return from;
@@ -64,11 +64,11 @@ void expand_route(struct builder *b, const struct route *route, u32 callee)
 
 	for (u32 i = 0; i <= last; i++) {
 		u32 id = route->hops[i];
-		u32 kinds = site_arc_kinds(&sites[id]) | (route->uncertain ? ARC_UNCERTAIN : 0);
+		u32 kinds = site_edge_kinds(&sites[id]) | (route->uncertain ? EDGE_UNCERTAIN : 0);
 
 		if (i == last)
 			add_hop(b, id, kinds, callee);
 		else if (!stays_within(b, id, sites[id].target))
-			add_hop(b, id, kinds | ARC_UNSEEN, sites[id].target);
+			add_hop(b, id, kinds | EDGE_UNSEEN, sites[id].target);
 	}
 }

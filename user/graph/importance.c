@@ -59,26 +59,26 @@ static int busiest_first(const void *left, const void *right, void *nodes)
 }
 
 /* Depth first, without recursion: a recording may hold a chain of any length. */
-static void visit(struct scale *scale, u32 root, u32 *next_link)
+static void visit(struct scale *scale, u32 root, u32 *next_edge)
 {
 	index_list path = {};
 
 	vec_push(&path, root);
-	next_link[root] = 1;
+	next_edge[root] = 1;
 	while (path.nr) {
 		u32 id = path.at[path.nr - 1], callee;
 		const struct node *node = &scale->graph->nodes.at[id];
 
 		/* What lies below a helper would close cycles that are none. */
-		if (next_link[id] > node->out.nr || scale->folded[id]) {
+		if (next_edge[id] > node->out.nr || scale->folded[id]) {
 			scale->place[id] = scale->order.nr;
 			vec_push(&scale->order, id);
 			path.nr--;
 			continue;
 		}
-		callee = node->out.at[next_link[id]++ - 1]->to;
-		if (!next_link[callee]) {
-			next_link[callee] = 1;
+		callee = node->out.at[next_edge[id]++ - 1]->to;
+		if (!next_edge[callee]) {
+			next_edge[callee] = 1;
 			vec_push(&path, callee);
 		}
 	}
@@ -88,22 +88,22 @@ static void visit(struct scale *scale, u32 root, u32 *next_link)
 static void order_nodes(struct scale *scale)
 {
 	const struct graph *graph = scale->graph;
-	u32 *next_link = xcalloc(graph->nodes.nr, sizeof(*next_link));
+	u32 *next_edge = xcalloc(graph->nodes.nr, sizeof(*next_edge));
 	u32 *roots = xcalloc(graph->nodes.nr, sizeof(*roots));
 
 	for (u32 i = 0; i < graph->nodes.nr; i++)
 		roots[i] = i;
 	qsort_r(roots, graph->nodes.nr, sizeof(*roots), busiest_first, graph->nodes.at);
 	for (u32 i = 0; i < graph->nodes.nr; i++)
-		if (!next_link[roots[i]])
-			visit(scale, roots[i], next_link);
+		if (!next_edge[roots[i]])
+			visit(scale, roots[i], next_edge);
 	free(roots);
-	free(next_link);
+	free(next_edge);
 }
 
-static bool closes_cycle(const struct scale *scale, const struct link *link)
+static bool closes_cycle(const struct scale *scale, const struct graph_edge *edge)
 {
-	return scale->place[link->to] >= scale->place[link->from];
+	return scale->place[edge->to] >= scale->place[edge->from];
 }
 
 /* For each node, the calls that one call of it causes, itself included. */
@@ -116,9 +116,9 @@ static double *calls_caused(const struct scale *scale)
 		const struct node *node = &graph->nodes.at[*id];
 		double below = 0;
 
-		vec_for_each(link, &node->out)
-			if (!closes_cycle(scale, *link))
-				below += (double)(*link)->flow * caused[(*link)->to];
+		vec_for_each(edge, &node->out)
+			if (!closes_cycle(scale, *edge))
+				below += (double)(*edge)->flow * caused[(*edge)->to];
 		if (!scale->folded[*id])
 			caused[*id] = (node->selected ? 1 : OUTSIDE_CALL) +
 				      below / MAX(scale->inflow[*id], 1);
@@ -131,8 +131,8 @@ static bool enters_context(const struct node *node)
 {
 	u32 called_in = 0;
 
-	vec_for_each(link, &node->in)
-		called_in |= (*link)->contexts;
+	vec_for_each(edge, &node->in)
+		called_in |= (*edge)->contexts;
 	return called_in && node->out.nr && node->out.at[0]->contexts & ~called_in;
 }
 
@@ -147,11 +147,11 @@ static double *shares_in_view(const struct scale *scale)
 		const struct node *node = &graph->nodes.at[id];
 		double seen = 0, all = 0;
 
-		vec_for_each(link, &node->in) {
-			if (closes_cycle(scale, *link) && !scale->folded[(*link)->from])
+		vec_for_each(edge, &node->in) {
+			if (closes_cycle(scale, *edge) && !scale->folded[(*edge)->from])
 				continue;
-			seen += (double)(*link)->flow * share[(*link)->from];
-			all += (double)(*link)->flow;
+			seen += (double)(*edge)->flow * share[(*edge)->from];
+			all += (double)(*edge)->flow;
 		}
 		if (!scale->folded[id])
 			share[id] = all == 0 || enters_context(node) ? 1 : seen / all;
@@ -175,18 +175,18 @@ static void weigh_by_pairs(const struct graph *graph, const bool *folded, double
 		.inflow = xcalloc(graph->nodes.nr, sizeof(*scale.inflow)),
 	};
 
-	vec_for_each(link, &graph->links)
-		scale.inflow[link->to] += (double)link->flow;
+	vec_for_each(edge, &graph->edges)
+		scale.inflow[edge->to] += (double)edge->flow;
 	order_nodes(&scale);
 	caused = calls_caused(&scale);
 	share = shares_in_view(&scale);
 
-	vec_for_each(link, &graph->links) {
-		double each = closes_cycle(&scale, link) ? 1 : caused[link->to];
-		bool wanted = is_wanted(graph, link->from, link->to);
+	vec_for_each(edge, &graph->edges) {
+		double each = closes_cycle(&scale, edge) ? 1 : caused[edge->to];
+		bool wanted = is_wanted(graph, edge->from, edge->to);
 
-		weight[link - graph->links.at] =
-			(double)link->flow * each * (wanted ? 1 : share[link->from]);
+		weight[edge - graph->edges.at] =
+			(double)edge->flow * each * (wanted ? 1 : share[edge->from]);
 	}
 
 	free(share);
@@ -199,59 +199,60 @@ static void weigh_by_pairs(const struct graph *graph, const bool *folded, double
 /* For each step, the calls at and beneath it, without those beneath a folded one. */
 static double *calls_beneath(const struct graph *graph, const bool *folded)
 {
-	double *beneath = xcalloc(graph->steps.nr, sizeof(*beneath));
+	double *beneath = xcalloc(graph->path_nodes.nr, sizeof(*beneath));
 
-	for (u32 i = graph->steps.nr; i--;) {
-		const struct step *step = &graph->steps.at[i];
+	for (u32 i = graph->path_nodes.nr; i--;) {
+		const struct path_node *path_node = &graph->path_nodes.at[i];
 
-		beneath[i] += (double)step->own *
-			      (graph->nodes.at[step->node].selected ? 1 : OUTSIDE_CALL);
-		if (folded[step->node])
+		beneath[i] += (double)path_node->own *
+			      (graph->nodes.at[path_node->node].selected ? 1 : OUTSIDE_CALL);
+		if (folded[path_node->node])
 			beneath[i] = 0;
-		if (step->parent != NONE)
-			beneath[step->parent] += beneath[i];
+		if (path_node->parent != NONE)
+			beneath[path_node->parent] += beneath[i];
 	}
 	return beneath;
 }
 
-static void weigh_by_steps(const struct graph *graph, const bool *folded, double *weight)
+static void weigh_by_path_nodes(const struct graph *graph, const bool *folded, double *weight)
 {
 	double *beneath = calls_beneath(graph, folded);
-	bool *out_of_view = xcalloc(graph->steps.nr, sizeof(*out_of_view));
+	bool *out_of_view = xcalloc(graph->path_nodes.nr, sizeof(*out_of_view));
 
-	for (u32 i = 0; i < graph->steps.nr; i++) {
-		const struct step *step = &graph->steps.at[i];
-		u32 from = step->parent == NONE ? NONE : graph->steps.at[step->parent].node;
-		const struct link *link = graph_find_link(graph, from, step->node);
+	for (u32 i = 0; i < graph->path_nodes.nr; i++) {
+		const struct path_node *path_node = &graph->path_nodes.at[i];
+		u32 from = path_node->parent == NONE ? NONE :
+						       graph->path_nodes.at[path_node->parent].node;
+		const struct graph_edge *edge = graph_find_edge(graph, from, path_node->node);
 
-		if (!link || !step->kept)
+		if (!edge || !path_node->kept)
 			continue;
-		out_of_view[i] = out_of_view[step->parent] || folded[from];
-		if (!out_of_view[i] || is_wanted(graph, from, step->node))
-			weight[link - graph->links.at] += beneath[i];
+		out_of_view[i] = out_of_view[path_node->parent] || folded[from];
+		if (!out_of_view[i] || is_wanted(graph, from, path_node->node))
+			weight[edge - graph->edges.at] += beneath[i];
 	}
 	free(out_of_view);
 	free(beneath);
 }
 
 /* Returns an array, which the caller frees, with the weight of each link. */
-double *weigh_links(const struct graph *graph, const bool *folded)
+double *weigh_edges(const struct graph *graph, const bool *folded)
 {
-	double *weight = xcalloc(graph->links.nr, sizeof(*weight));
+	double *weight = xcalloc(graph->edges.nr, sizeof(*weight));
 
-	(graph->steps.nr ? weigh_by_steps : weigh_by_pairs)(graph, folded, weight);
+	(graph->path_nodes.nr ? weigh_by_path_nodes : weigh_by_pairs)(graph, folded, weight);
 	return weight;
 }
 
 /* The same, with all helpers folded. */
-double *weigh_links_without_helpers(const struct graph *graph)
+double *weigh_edges_without_helpers(const struct graph *graph)
 {
 	bool *helpers = xcalloc(graph->nodes.nr, sizeof(*helpers));
 	double *weights;
 
 	for (u32 i = 0; i < graph->nodes.nr; i++)
 		helpers[i] = is_helper(&graph->nodes.at[i]);
-	weights = weigh_links(graph, helpers);
+	weights = weigh_edges(graph, helpers);
 	free(helpers);
 	return weights;
 }

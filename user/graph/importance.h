@@ -6,7 +6,7 @@
 #include "graph/graph.h"
 
 bool is_helper(const struct node *node);
-double *weigh_links(const struct graph *graph, const bool *folded);
-double *weigh_links_without_helpers(const struct graph *graph);
+double *weigh_edges(const struct graph *graph, const bool *folded);
+double *weigh_edges_without_helpers(const struct graph *graph);
 
 #endif

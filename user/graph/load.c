@@ -5,7 +5,9 @@
 #include "graph/load.h"
 #include "import/formats.h"
 #include "import/symbol-map.h"
+#include "model/match.h"
 #include "util/intern.h"
+#include "util/log.h"
 #include "util/text.h"
 
 /* How many bytes pass between two notes of progress. */
@@ -74,7 +76,8 @@ static bool filter_guesses(const struct graph *graph)
 {
 	vec_for_each(node, &graph->nodes)
 		if (!node->resolved && selection.paths.nr &&
-		    (streq(node->module, VMLINUX) || path_guess_matches(&selection.paths, node)))
+		    (streq(node->module, VMLINUX) ||
+		     path_guess_matches(&selection.paths, node->name, node->module)))
 			return true;
 	return false;
 }

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "graph/path-select.h"
+#include "model/match.h"
 
 /* For each node: does it match? The caller frees the array. */
 static bool *matching_nodes(const struct graph *graph, const string_list *globs)
@@ -23,15 +24,16 @@ static u32 one_further(u32 distance)
 static u32 *distances_down(const struct graph *graph, const struct selection *selection)
 {
 	const string_list *globs = &selection->under;
-	u32 *down = xcalloc(graph->steps.nr, sizeof(*down));
+	u32 *down = xcalloc(graph->path_nodes.nr, sizeof(*down));
 	bool *matches = matching_nodes(graph, globs);
 
-	for (u32 i = 0; (globs->nr || !selection->above.nr) && i < graph->steps.nr; i++) {
-		const struct step *step = &graph->steps.at[i];
-		bool is_start = globs->nr ? matches[step->node] : step->parent == NONE;
+	for (u32 i = 0; (globs->nr || !selection->above.nr) && i < graph->path_nodes.nr; i++) {
+		const struct path_node *path_node = &graph->path_nodes.at[i];
+		bool is_start = globs->nr ? matches[path_node->node] : path_node->parent == NONE;
 
-		if (!is_start || step_is_handoff(step))
-			down[i] = step->parent == NONE ? NONE : one_further(down[step->parent]);
+		if (!is_start || path_node_is_handoff(path_node))
+			down[i] = path_node->parent == NONE ? NONE :
+							      one_further(down[path_node->parent]);
 	}
 	free(matches);
 	return down;
@@ -42,31 +44,32 @@ static void keep_above(struct graph *graph, const struct selection *selection, c
 		       u32 depth)
 {
 	bool *matches = matching_nodes(graph, &selection->above);
-	u32 *up = xcalloc(graph->steps.nr, sizeof(*up));
-	u64 *below = xcalloc(graph->steps.nr, sizeof(*below));
+	u32 *up = xcalloc(graph->path_nodes.nr, sizeof(*up));
+	u64 *below = xcalloc(graph->path_nodes.nr, sizeof(*below));
 
-	memset(up, 0xff, graph->steps.nr * sizeof(*up));
-	for (u32 i = graph->steps.nr; i--;) {
-		struct step *step = &graph->steps.at[i];
-		bool is_goal = matches[step->node] && down[i] != NONE;
+	memset(up, 0xff, graph->path_nodes.nr * sizeof(*up));
+	for (u32 i = graph->path_nodes.nr; i--;) {
+		struct path_node *path_node = &graph->path_nodes.at[i];
+		bool is_goal = matches[path_node->node] && down[i] != NONE;
 
-		below[i] += step_is_handoff(step) ? 0 : step->calls;
+		below[i] += path_node_is_handoff(path_node) ? 0 : path_node->calls;
 		if (is_goal)
 			up[i] = 0;
 		/* Samples beneath a function are its own; of an uncounted one, only that it ran. */
 		if (is_goal && graph->profile->event)
-			step->own = below[i];
+			path_node->own = below[i];
 		else if (!is_goal)
-			step->own = 0;
-		if (!is_goal && step->parent != NONE)
-			graph->steps.at[step->parent].period += step->period;
-		step->kept = (u64)down[i] + up[i] <= depth && (below[i] || step->calls || up[i]);
-		if (step->parent == NONE)
+			path_node->own = 0;
+		if (!is_goal && path_node->parent != NONE)
+			graph->path_nodes.at[path_node->parent].period += path_node->period;
+		path_node->kept = (u64)down[i] + up[i] <= depth &&
+				  (below[i] || path_node->calls || up[i]);
+		if (path_node->parent == NONE)
 			continue;
 		if (!is_goal || !graph->profile->event)
-			below[step->parent] += below[i];
-		if (step->kept)
-			up[step->parent] = MIN(up[step->parent], one_further(up[i]));
+			below[path_node->parent] += below[i];
+		if (path_node->kept)
+			up[path_node->parent] = MIN(up[path_node->parent], one_further(up[i]));
 	}
 	free(below);
 	free(up);
@@ -80,20 +83,20 @@ void select_paths(struct graph *graph, const struct selection *selection)
 	u32 depth = selection_depth(selection);
 
 	graph->on_paths = selection->under.nr || selection->above.nr;
-	for (u32 i = 0; i < graph->steps.nr; i++) {
-		struct step *step = &graph->steps.at[i];
+	for (u32 i = 0; i < graph->path_nodes.nr; i++) {
+		struct path_node *path_node = &graph->path_nodes.at[i];
 
-		step->kept = down[i] <= depth;
-		step->own = step_is_handoff(step) ? 0 : step->calls;
+		path_node->kept = down[i] <= depth;
+		path_node->own = path_node_is_handoff(path_node) ? 0 : path_node->calls;
 	}
 	if (selection->above.nr)
 		keep_above(graph, selection, down, depth);
-	for (u32 i = graph->steps.nr; i--;) {
-		struct step *step = &graph->steps.at[i];
+	for (u32 i = graph->path_nodes.nr; i--;) {
+		struct path_node *path_node = &graph->path_nodes.at[i];
 
-		step->inclusive += step->own;
-		if (step->parent != NONE)
-			graph->steps.at[step->parent].inclusive += step->inclusive;
+		path_node->inclusive += path_node->own;
+		if (path_node->parent != NONE)
+			graph->path_nodes.at[path_node->parent].inclusive += path_node->inclusive;
 	}
 	free(down);
 }
@@ -131,24 +134,24 @@ u32 *depth_first_order(const u32 *parents, const u32 *by_rank, u32 nr)
 /* In a recursion only the outermost call counts, or a function could exceed the total. */
 static void add_inclusive(struct graph *graph)
 {
-	const struct step *steps = graph->steps.at;
-	u32 nr = graph->steps.nr, *parents = xcalloc(nr, sizeof(*parents));
+	const struct path_node *path_nodes = graph->path_nodes.at;
+	u32 nr = graph->path_nodes.nr, *parents = xcalloc(nr, sizeof(*parents));
 	u32 *order = xcalloc(nr, sizeof(*order)), *on_path = xcalloc(graph->nodes.nr, sizeof(u32));
 	u32 *place, at = NONE;
 
 	for (u32 i = 0; i < nr; i++)
-		parents[i] = steps[i].parent;
+		parents[i] = path_nodes[i].parent;
 	place = depth_first_order(parents, NULL, nr);
 	for (u32 i = 0; i < nr; i++)
 		order[place[i]] = i;
 	for (u32 i = 0; i < nr; i++) {
-		const struct step *step = &steps[order[i]];
+		const struct path_node *path_node = &path_nodes[order[i]];
 
-		for (; at != step->parent; at = steps[at].parent)
-			on_path[steps[at].node] -= steps[at].kept;
+		for (; at != path_node->parent; at = path_nodes[at].parent)
+			on_path[path_nodes[at].node] -= path_nodes[at].kept;
 		at = order[i];
-		if (step->kept && !on_path[step->node]++)
-			graph->nodes.at[step->node].inclusive += step->inclusive;
+		if (path_node->kept && !on_path[path_node->node]++)
+			graph->nodes.at[path_node->node].inclusive += path_node->inclusive;
 	}
 	free(place);
 	free(on_path);
@@ -167,7 +170,7 @@ void mark_nodes_on_paths(struct graph *graph, const struct selection *selection)
 		node->is_origin = function_matches(&selection->under, node->name) ||
 				  function_matches(&selection->above, node->name);
 	}
-	vec_for_each(step, &graph->steps)
-		if (step->kept)
-			graph->nodes.at[step->node].unreached = false;
+	vec_for_each(path_node, &graph->path_nodes)
+		if (path_node->kept)
+			graph->nodes.at[path_node->node].unreached = false;
 }

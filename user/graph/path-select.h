@@ -9,20 +9,22 @@ void select_paths(struct graph *graph, const struct selection *selection);
 void mark_nodes_on_paths(struct graph *graph, const struct selection *selection);
 u32 *depth_first_order(const u32 *parents, const u32 *by_rank, u32 nr);
 
-static inline bool share_is_selected(const struct profile *profile,
-				     const struct selection *selection, const struct share *share)
+static inline bool chain_count_is_selected(const struct profile *profile,
+					   const struct selection *selection,
+					   const struct chain_count *count)
 {
-	return selects_place(selection, share->cpu, profile->chains.at[share->chain].context);
+	return selects_place(selection, count->cpu, profile->chains.at[count->chain].context);
 }
 
-static inline enum kmag_context step_context(const struct graph *graph, const struct step *step)
+static inline enum kmag_context path_node_context(const struct graph *graph,
+						  const struct path_node *path_node)
 {
-	return graph->profile->chains.at[step->chain].context;
+	return graph->profile->chains.at[path_node->chain].context;
 }
 
-static inline bool step_is_handoff(const struct step *step)
+static inline bool path_node_is_handoff(const struct path_node *path_node)
 {
-	return step->kinds & ARC_HANDOFF;
+	return path_node->kinds & EDGE_HANDOFF;
 }
 
 #endif

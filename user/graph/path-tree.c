@@ -18,20 +18,20 @@ struct placer {
 	const struct profile *profile;
 	u64 *calls; /* of each chain, on all CPUs */
 	struct keymap gaps;
-	index_list gap_steps;
+	index_list gap_path_nodes;
 };
 
-u32 add_step(struct builder *b, struct step step)
+u32 add_path_node(struct builder *b, struct path_node path_node)
 {
-	b->graph->nodes.at[step.node].on_path = true;
-	vec_push(&b->graph->steps, step);
-	return b->graph->steps.nr - 1;
+	b->graph->nodes.at[path_node.node].on_path = true;
+	vec_push(&b->graph->path_nodes, path_node);
+	return b->graph->path_nodes.nr - 1;
 }
 
 static u32 add_call(struct placer *p, u32 parent, u32 chain, struct hop hop)
 {
-	return add_step(p->b, (struct step){ parent, hop.to, chain, hop.site, hop.frame, hop.kinds,
-					     NONE });
+	return add_path_node(p->b, (struct path_node){ parent, hop.to, chain, hop.site, hop.frame,
+						       hop.kinds, NONE });
 }
 
 static bool is_no_caller(const struct node *node)
@@ -40,20 +40,20 @@ static bool is_no_caller(const struct node *node)
 }
 
 /* The step in @node that makes a call beneath @parent: that one, or one that was not hooked. */
-static u32 step_in(struct placer *p, u32 parent, u32 chain, u32 node)
+static u32 path_node_in(struct placer *p, u32 parent, u32 chain, u32 node)
 {
 	const struct graph *graph = p->b->graph;
 	u32 gap;
 
 	if (parent == NONE ? is_no_caller(&graph->nodes.at[node]) :
-			     graph->steps.at[parent].node == node)
+			     graph->path_nodes.at[parent].node == node)
 		return parent;
 	gap = keymap_add(&p->gaps, KEY(parent, node, p->profile->chains.at[chain].context));
-	if (gap == p->gap_steps.nr)
-		vec_push(&p->gap_steps,
+	if (gap == p->gap_path_nodes.nr)
+		vec_push(&p->gap_path_nodes,
 			 add_call(p, parent, chain,
-				  (struct hop){ NONE, node, NONE, NONE, ARC_UNSEEN }));
-	return p->gap_steps.at[gap];
+				  (struct hop){ NONE, node, NONE, NONE, EDGE_UNSEEN }));
+	return p->gap_path_nodes.at[gap];
 }
 
 static u32 find_sibling(const struct placer *p, const struct chain *chain, u32 callee)
@@ -64,24 +64,24 @@ static u32 find_sibling(const struct placer *p, const struct chain *chain, u32 c
 				     KEY(KEY_PAIR(chain->site, callee), chain->parent,
 					 (chain->context + i) % KMAG_NR_CONTEXTS));
 
-		if (id != NONE && p->b->graph->step_of[id] != PLACING)
+		if (id != NONE && p->b->graph->path_node_of[id] != PLACING)
 			return id;
 	}
 	return NONE;
 }
 
-struct choice {
+struct chain_route {
 	struct route route;
 	u32 sibling; /* that jumped, or NONE */
 };
 
 /* All calls of a chain take one route, since nobody knows how to divide what lies beneath. */
-static struct choice choose_route(const struct placer *p, u32 id)
+static struct chain_route choose_route(const struct placer *p, u32 id)
 {
 	const struct chain *chain = &p->profile->chains.at[id];
 	const struct repair *repair = &p->b->repair;
 	u32 index = keymap_find(&repair->pair_ids, KEY(chain->site, chain->callee));
-	struct choice best = { { .nr_hops = 1, .hops = { chain->site } }, NONE };
+	struct chain_route best = { { .nr_hops = 1, .hops = { chain->site } }, NONE };
 	u32 nr_possible = 0, nr_equal = 0;
 
 	for (u32 i = 0; index != NONE && i < repair->pairs.at[index].nr_routes; i++) {
@@ -98,7 +98,7 @@ static struct choice choose_route(const struct placer *p, u32 id)
 		}
 		equal = sibling != NONE && p->calls[sibling] == p->calls[id];
 		if (equal || (!nr_equal && route->calls > best.route.calls))
-			best = (struct choice){ *route, sibling };
+			best = (struct chain_route){ *route, sibling };
 		nr_possible++;
 		nr_equal += equal;
 	}
@@ -133,63 +133,64 @@ static u32 place(struct placer *p, u32 id, u32 jumps)
 {
 	const struct chain *chain = &p->profile->chains.at[id];
 	struct builder *b = p->b;
-	u32 *step_of = b->graph->step_of, half;
-	u32 at = chain->parent == NONE ? NONE : step_of[chain->parent];
-	struct choice choice = { { .uncertain = true, .nr_hops = 1, .hops = { chain->site } },
-				 NONE };
+	u32 *path_node_of = b->graph->path_node_of, half;
+	u32 at = chain->parent == NONE ? NONE : path_node_of[chain->parent];
+	struct chain_route choice = { { .uncertain = true, .nr_hops = 1, .hops = { chain->site } },
+				      NONE };
 
-	if (step_of[id] != WAITING)
-		return step_of[id];
+	if (path_node_of[id] != WAITING)
+		return path_node_of[id];
 	if (is_unhooked_frame(p, id))
-		return step_of[id] = at;
-	step_of[id] = PLACING;
+		return path_node_of[id] = at;
+	path_node_of[id] = PLACING;
 	half = jumps < MAX_JUMPS ? first_half(p, chain) : NONE;
 	if (half != NONE)
-		return step_of[id] = place(p, half, jumps + 1);
+		return path_node_of[id] = place(p, half, jumps + 1);
 
 	if (jumps < MAX_JUMPS)
 		choice = choose_route(p, id);
 	if (choice.sibling != NONE)
 		at = place(p, choice.sibling, jumps + 1);
 	expand_route(b, &choice.route, chain->callee);
-	at = step_in(p, at, id, b->hops.nr ? b->hops.at->from : b->graph->node_of[chain->callee]);
+	at = path_node_in(p, at, id,
+			  b->hops.nr ? b->hops.at->from : b->graph->node_of[chain->callee]);
 	vec_for_each(hop, &b->hops)
 		at = add_call(p, at, id, *hop);
-	return step_of[id] = at;
+	return path_node_of[id] = at;
 }
 
-static void count_steps(struct graph *graph, const struct selection *selection)
+static void count_path_nodes(struct graph *graph, const struct selection *selection)
 {
 	const struct profile *profile = graph->profile;
 
-	vec_for_each(share, &profile->shares) {
-		u32 id = graph->step_of[share->chain];
+	vec_for_each(count, &profile->chain_counts) {
+		u32 id = graph->path_node_of[count->chain];
 
-		if (id == NONE || !share_is_selected(profile, selection, share))
+		if (id == NONE || !chain_count_is_selected(profile, selection, count))
 			continue;
 		/* The second half of a function is no second call, but a sample may end there. */
-		if (profile->event || (graph->steps.at[id].chain == share->chain &&
-				       !(graph->steps.at[id].kinds & ARC_UNCOUNTED)))
-			graph->steps.at[id].calls += share->calls;
-		graph->steps.at[id].period += share->period;
+		if (profile->event || (graph->path_nodes.at[id].chain == count->chain &&
+				       !(graph->path_nodes.at[id].kinds & EDGE_UNCOUNTED)))
+			graph->path_nodes.at[id].calls += count->calls;
+		graph->path_nodes.at[id].period += count->period;
 	}
 }
 
-void add_steps(struct builder *b, const struct selection *selection)
+void add_path_nodes(struct builder *b, const struct selection *selection)
 {
 	const struct profile *profile = b->profile;
 	struct placer p = { b, profile, xcalloc(profile->chains.nr, sizeof(*p.calls)) };
 
-	b->graph->step_of = xcalloc(profile->chains.nr, sizeof(*b->graph->step_of));
+	b->graph->path_node_of = xcalloc(profile->chains.nr, sizeof(*b->graph->path_node_of));
 	for (u32 i = 0; i < profile->chains.nr; i++)
-		b->graph->step_of[i] = WAITING;
-	vec_for_each(share, &profile->shares)
-		p.calls[share->chain] += share->calls;
+		b->graph->path_node_of[i] = WAITING;
+	vec_for_each(count, &profile->chain_counts)
+		p.calls[count->chain] += count->calls;
 	for (u32 i = 0; i < profile->chains.nr; i++)
 		place(&p, i, 0);
-	count_steps(b->graph, selection);
+	count_path_nodes(b->graph, selection);
 
 	free(p.calls);
 	keymap_free(&p.gaps);
-	vec_free(&p.gap_steps);
+	vec_free(&p.gap_path_nodes);
 }

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "graph/reach.h"
 #include "graph/view.h"
+#include "model/match.h"
 
 u32 *reach_from(const struct graph *graph, const string_list *globs, bool down,
 		enum kmag_context context)
@@ -18,9 +19,9 @@ u32 *reach_from(const struct graph *graph, const string_list *globs, bool down,
 		u32 from = next.at[i];
 		const struct node *node = &graph->nodes.at[from];
 
-		vec_for_each(link, down ? &node->out : &node->in) {
-			u32 to = down ? (*link)->to : (*link)->from;
-			u32 contexts = (*link)->contexts ?: KMAG_ALL_CONTEXTS;
+		vec_for_each(edge, down ? &node->out : &node->in) {
+			u32 to = down ? (*edge)->to : (*edge)->from;
+			u32 contexts = (*edge)->contexts ?: KMAG_ALL_CONTEXTS;
 
 			if (distance[to] != NONE || !(contexts & BIT(context)))
 				continue;

@@ -2,10 +2,10 @@
 #include "graph/tail-calls.h"
 
 /* Past this many possible routes at one site, all its calls are uncertain. */
-#define MAX_OPTIONS 20000
+#define MAX_CANDIDATES 20000
 
 /* A function that was counted at the site in hand. */
-struct entrant {
+struct site_callee {
 	struct pair *pair;
 	u64 unexplained; /* calls of it that have no route yet */
 	u64 unspent; /* calls of it that have not been found to end in a jump */
@@ -15,7 +15,7 @@ struct entrant {
 };
 
 /* A way in which an entrant may have been reached. */
-struct option {
+struct candidate_route {
 	u32 from; /* an entrant, or NONE for the site itself */
 	u32 to; /* NONE while its last hop is through a pointer, and so fits all */
 	bool is_named; /* the last hop names its target */
@@ -26,11 +26,11 @@ struct solver {
 	const struct profile *profile;
 	const bool *counted;
 	index_list *jumps; /* the sites of each function that are jumps */
-	u32 *entrant_of; /* each function, or NONE */
+	u32 *callee_of; /* each function, or NONE */
 
 	u32 site;
-	VEC(struct entrant) entrants;
-	VEC(struct option) options;
+	VEC(struct site_callee) callees;
+	VEC(struct candidate_route) candidates;
 };
 
 static const struct function *function_at(const struct solver *s, u32 id)
@@ -60,17 +60,17 @@ static bool explore(struct solver *s, u32 from, struct route route, u32 hop)
 	const struct site *site = &s->profile->sites.at[hop];
 	bool sure;
 
-	if (route.nr_hops == MAX_HOPS || s->options.nr > MAX_OPTIONS)
+	if (route.nr_hops == MAX_HOPS || s->candidates.nr > MAX_CANDIDATES)
 		return false;
 	route.hops[route.nr_hops++] = hop;
 	if (site->kind != SITE_DIRECT) {
-		vec_push(&s->options, { from, NONE, false, route });
+		vec_push(&s->candidates, { from, NONE, false, route });
 		return false;
 	}
 	if (site->target == NONE)
 		return false;
-	if (s->entrant_of[site->target] != NONE) {
-		vec_push(&s->options, { from, s->entrant_of[site->target], true, route });
+	if (s->callee_of[site->target] != NONE) {
+		vec_push(&s->candidates, { from, s->callee_of[site->target], true, route });
 		return true;
 	}
 	if (!may_run_unseen(s, site->target) || is_on_route(s, &route, site->target))
@@ -88,26 +88,26 @@ static u32 last_caller(const struct solver *s, const struct route *route)
 }
 
 /* Jumps from one function to one target are one option; a named jump stands for a pointer too. */
-static void settle_options(struct solver *s)
+static void settle_candidates(struct solver *s)
 {
-	typeof(s->options) found = s->options;
+	typeof(s->candidates) found = s->candidates;
 	struct keymap seen = {};
 
-	s->options = (typeof(s->options)){};
+	s->candidates = (typeof(s->candidates)){};
 	for (int named = 1; named >= 0; named--) {
-		vec_for_each(option, &found) {
-			const char *caller =
-				source_name(function_at(s, last_caller(s, &option->route))->name);
-			u32 first = named ? option->to : 0,
-			    end = named ? first + 1 : s->entrants.nr;
+		vec_for_each(candidate, &found) {
+			const char *caller = source_name(
+				function_at(s, last_caller(s, &candidate->route))->name);
+			u32 first = named ? candidate->to : 0,
+			    end = named ? first + 1 : s->callees.nr;
 
-			for (u32 to = first; option->is_named == named && to < end; to++) {
-				if (to == option->from || s->options.nr > MAX_OPTIONS ||
-				    keymap_add(&seen, KEY(option->from, to, KEY_PTR(caller))) <
-					    s->options.nr)
+			for (u32 to = first; candidate->is_named == named && to < end; to++) {
+				if (to == candidate->from || s->candidates.nr > MAX_CANDIDATES ||
+				    keymap_add(&seen, KEY(candidate->from, to, KEY_PTR(caller))) <
+					    s->candidates.nr)
 					continue;
-				vec_push(&s->options, *option);
-				s->options.at[s->options.nr - 1].to = to;
+				vec_push(&s->candidates, *candidate);
+				s->candidates.at[s->candidates.nr - 1].to = to;
 			}
 		}
 	}
@@ -122,29 +122,29 @@ static bool about_equal(u64 a, u64 b)
 }
 
 /* How many more calls could have taken this option. */
-static u64 room_of(const struct solver *s, const struct option *option)
+static u64 remaining_calls(const struct solver *s, const struct candidate_route *candidate)
 {
-	if (option->from == NONE || !profile_is_complete(s->profile))
+	if (candidate->from == NONE || !profile_is_complete(s->profile))
 		return UINT64_MAX;
-	return s->entrants.at[option->from].unspent;
+	return s->callees.at[candidate->from].unspent;
 }
 
-static bool is_open(const struct solver *s, const struct option *option)
+static bool is_open(const struct solver *s, const struct candidate_route *candidate)
 {
-	return s->entrants.at[option->to].unexplained && room_of(s, option);
+	return s->callees.at[candidate->to].unexplained && remaining_calls(s, candidate);
 }
 
-static void take(struct solver *s, const struct option *option, u64 calls)
+static void take(struct solver *s, const struct candidate_route *candidate, u64 calls)
 {
-	struct entrant *to = &s->entrants.at[option->to];
-	struct route route = option->route;
+	struct site_callee *to = &s->callees.at[candidate->to];
+	struct route route = candidate->route;
 
 	route.calls = about_equal(calls, to->unexplained) ? to->unexplained :
 							    MIN(calls, to->unexplained);
 	to->unexplained -= route.calls;
 	vec_push(&to->routes, route);
-	if (option->from != NONE) {
-		u64 *unspent = &s->entrants.at[option->from].unspent;
+	if (candidate->from != NONE) {
+		u64 *unspent = &s->callees.at[candidate->from].unspent;
 
 		*unspent = about_equal(*unspent, route.calls) ?
 				   0 :
@@ -153,35 +153,35 @@ static void take(struct solver *s, const struct option *option, u64 calls)
 }
 
 /* The open options that lead to an entrant, or start from it. */
-struct choice {
+struct open_candidates {
 	u32 nr, nr_named;
-	const struct option *last, *last_named;
-	u64 named_room;
+	const struct candidate_route *last, *last_named;
+	u64 named_remaining;
 };
 
-static struct choice choice_of(const struct solver *s, u32 id, bool leading_to)
+static struct open_candidates open_candidates_of(const struct solver *s, u32 id, bool leading_to)
 {
-	struct choice choice = {};
+	struct open_candidates open = {};
 
-	vec_for_each(option, &s->options) {
-		if ((leading_to ? option->to : option->from) != id || !is_open(s, option))
+	vec_for_each(candidate, &s->candidates) {
+		if ((leading_to ? candidate->to : candidate->from) != id || !is_open(s, candidate))
 			continue;
-		choice.nr++;
-		choice.last = option;
-		if (!option->is_named)
+		open.nr++;
+		open.last = candidate;
+		if (!candidate->is_named)
 			continue;
-		choice.nr_named++;
-		choice.last_named = option;
-		choice.named_room += MIN(room_of(s, option), MAX_CALLS);
+		open.nr_named++;
+		open.last_named = candidate;
+		open.named_remaining += MIN(remaining_calls(s, candidate), MAX_CALLS);
 	}
-	return choice;
+	return open;
 }
 
 /* The rules, from the surest down. Each returns whether it explained some calls of, or by, @id. */
 
 static bool by_only_way_in(struct solver *s, u32 id)
 {
-	struct choice in = choice_of(s, id, true);
+	struct open_candidates in = open_candidates_of(s, id, true);
 
 	if (in.nr == 1)
 		take(s, in.last, UINT64_MAX);
@@ -190,22 +190,22 @@ static bool by_only_way_in(struct solver *s, u32 id)
 
 static bool by_only_way_out(struct solver *s, u32 id)
 {
-	struct choice out = choice_of(s, id, false);
+	struct open_candidates out = open_candidates_of(s, id, false);
 
-	if (!s->entrants.at[id].always_jumps || out.nr != 1)
+	if (!s->callees.at[id].always_jumps || out.nr != 1)
 		return false;
-	take(s, out.last, s->entrants.at[id].unspent);
+	take(s, out.last, s->callees.at[id].unspent);
 	return true;
 }
 
 /* Named jumps that have exactly the calls to give. */
 static bool by_named_counts(struct solver *s, u32 id)
 {
-	struct choice in = choice_of(s, id, true);
+	struct open_candidates in = open_candidates_of(s, id, true);
 
-	if (!in.nr_named || !about_equal(in.named_room, s->entrants.at[id].unexplained))
+	if (!in.nr_named || !about_equal(in.named_remaining, s->callees.at[id].unexplained))
 		return false;
-	take(s, in.last_named, room_of(s, in.last_named));
+	take(s, in.last_named, remaining_calls(s, in.last_named));
 	return true;
 }
 
@@ -214,35 +214,35 @@ static bool by_named_sum(struct solver *s, u32 id)
 {
 	u64 lacking = 0;
 
-	vec_for_each(option, &s->options)
-		if (option->from == id && option->is_named && is_open(s, option))
-			lacking += choice_of(s, option->to, true).nr_named == 1 ?
-					   s->entrants.at[option->to].unexplained :
+	vec_for_each(candidate, &s->candidates)
+		if (candidate->from == id && candidate->is_named && is_open(s, candidate))
+			lacking += open_candidates_of(s, candidate->to, true).nr_named == 1 ?
+					   s->callees.at[candidate->to].unexplained :
 					   MAX_CALLS;
-	if (!lacking || !about_equal(lacking, s->entrants.at[id].unspent) ||
+	if (!lacking || !about_equal(lacking, s->callees.at[id].unspent) ||
 	    !profile_is_complete(s->profile))
 		return false;
-	vec_for_each(option, &s->options)
-		if (option->from == id && option->is_named && is_open(s, option))
-			take(s, option, UINT64_MAX);
+	vec_for_each(candidate, &s->candidates)
+		if (candidate->from == id && candidate->is_named && is_open(s, candidate))
+			take(s, candidate, UINT64_MAX);
 	return true;
 }
 
 /* Where the site's own target is known, a named jump beats a pointer that might lead anywhere. */
 static bool by_name(struct solver *s, u32 id)
 {
-	struct choice in = choice_of(s, id, true);
+	struct open_candidates in = open_candidates_of(s, id, true);
 
 	if (in.nr_named != 1 || s->profile->sites.at[s->site].kind != SITE_DIRECT)
 		return false;
-	take(s, in.last_named, room_of(s, in.last_named));
+	take(s, in.last_named, remaining_calls(s, in.last_named));
 	return true;
 }
 
 static bool has_named_jump(const struct solver *s, u32 from, u32 to)
 {
-	vec_for_each(option, &s->options)
-		if (option->from == from && option->to == to && option->is_named)
+	vec_for_each(candidate, &s->candidates)
+		if (candidate->from == from && candidate->to == to && candidate->is_named)
 			return true;
 	return false;
 }
@@ -250,26 +250,28 @@ static bool has_named_jump(const struct solver *s, u32 from, u32 to)
 /* Exactly one function has as many calls left as this one lacks, and the other way round. */
 static bool by_equal_counts(struct solver *s, u32 id)
 {
-	u64 lacking = s->entrants.at[id].unexplained;
-	const struct option *match = NULL;
+	u64 lacking = s->callees.at[id].unexplained;
+	const struct candidate_route *match = NULL;
 
 	/* Among the many targets of a pointer, equal counts are too common to prove anything. */
-	if (s->profile->sites.at[s->site].kind != SITE_DIRECT && !choice_of(s, id, true).nr_named)
+	if (s->profile->sites.at[s->site].kind != SITE_DIRECT &&
+	    !open_candidates_of(s, id, true).nr_named)
 		return false;
-	vec_for_each(option, &s->options) {
-		if (option->to != id || !is_open(s, option) ||
-		    !about_equal(room_of(s, option), lacking))
+	vec_for_each(candidate, &s->candidates) {
+		if (candidate->to != id || !is_open(s, candidate) ||
+		    !about_equal(remaining_calls(s, candidate), lacking))
 			continue;
 		/* The counts are equal because this one jumps there, and not the reverse. */
-		if (!option->is_named && has_named_jump(s, id, option->from))
+		if (!candidate->is_named && has_named_jump(s, id, candidate->from))
 			continue;
 		if (match)
 			return false;
-		match = option;
+		match = candidate;
 	}
-	vec_for_each(option, &s->options)
-		if (match && option != match && option->from == match->from && is_open(s, option) &&
-		    about_equal(s->entrants.at[option->to].unexplained, lacking))
+	vec_for_each(candidate, &s->candidates)
+		if (match && candidate != match && candidate->from == match->from &&
+		    is_open(s, candidate) &&
+		    about_equal(s->callees.at[candidate->to].unexplained, lacking))
 			return false;
 	if (match)
 		take(s, match, lacking);
@@ -279,20 +281,20 @@ static bool by_equal_counts(struct solver *s, u32 id)
 /* No jump names it, and the pointers of the others cannot account for it: it is the site's target. */
 static bool by_excess(struct solver *s, u32 id)
 {
-	const struct option *from_site = NULL;
-	u64 room = 0;
+	const struct candidate_route *from_site = NULL;
+	u64 remaining = 0;
 
-	vec_for_each(option, &s->options) {
-		if (option->to != id || !is_open(s, option))
+	vec_for_each(candidate, &s->candidates) {
+		if (candidate->to != id || !is_open(s, candidate))
 			continue;
-		if (option->is_named || (option->from == NONE && from_site))
+		if (candidate->is_named || (candidate->from == NONE && from_site))
 			return false;
-		if (option->from == NONE)
-			from_site = option;
+		if (candidate->from == NONE)
+			from_site = candidate;
 		else
-			room += MIN(room_of(s, option), MAX_CALLS);
+			remaining += MIN(remaining_calls(s, candidate), MAX_CALLS);
 	}
-	if (!from_site || room >= s->entrants.at[id].unexplained)
+	if (!from_site || remaining >= s->callees.at[id].unexplained)
 		return false;
 	take(s, from_site, UINT64_MAX);
 	return true;
@@ -308,39 +310,39 @@ static void apply_rules(struct solver *s)
 	for (size_t rule = 0; rule < ARRAY_SIZE(rules);) {
 		bool progress = false;
 
-		for (u32 id = 0; id < s->entrants.nr; id++)
+		for (u32 id = 0; id < s->callees.nr; id++)
 			progress |= rules[rule](s, id);
 		rule = progress ? 0 : rule + 1;
 	}
 }
 
-static bool has_way_from_site(const struct solver *s, const struct entrant *entrant)
+static bool has_way_from_site(const struct solver *s, const struct site_callee *callee)
 {
-	vec_for_each(route, &entrant->routes) {
+	vec_for_each(route, &callee->routes) {
 		u32 from = s->profile->sites.at[route->hops[0]].function;
 
-		if (route->hops[0] == s->site || s->entrants.at[s->entrant_of[from]].is_reached)
+		if (route->hops[0] == s->site || s->callees.at[s->callee_of[from]].is_reached)
 			return true;
 	}
-	return entrant->unexplained;
+	return callee->unexplained;
 }
 
 static void mark_reached(struct solver *s)
 {
 	for (bool progress = true; progress;) {
 		progress = false;
-		vec_for_each(entrant, &s->entrants)
-			if (!entrant->is_reached && has_way_from_site(s, entrant))
-				progress = entrant->is_reached = true;
+		vec_for_each(callee, &s->callees)
+			if (!callee->is_reached && has_way_from_site(s, callee))
+				progress = callee->is_reached = true;
 	}
 }
 
-static void doubt_unreached(struct entrant *entrant)
+static void doubt_unreached(struct site_callee *callee)
 {
-	if (entrant->is_reached)
+	if (callee->is_reached)
 		return;
-	entrant->routes.nr = 0;
-	entrant->unexplained = entrant->pair->calls;
+	callee->routes.nr = 0;
+	callee->unexplained = callee->pair->calls;
 }
 
 /*
@@ -350,23 +352,23 @@ static void doubt_unreached(struct entrant *entrant)
 static void open_circles(struct solver *s)
 {
 	mark_reached(s);
-	vec_for_each(option, &s->options)
-		if (option->from == NONE)
-			doubt_unreached(&s->entrants.at[option->to]);
+	vec_for_each(candidate, &s->candidates)
+		if (candidate->from == NONE)
+			doubt_unreached(&s->callees.at[candidate->to]);
 	mark_reached(s);
-	vec_for_each(entrant, &s->entrants)
-		doubt_unreached(entrant);
+	vec_for_each(callee, &s->callees)
+		doubt_unreached(callee);
 }
 
 /* Without debug files all that is known is that f comes before f.part.0. */
 static void pair_up_parts(struct solver *s)
 {
-	vec_for_each(part, &s->entrants) {
+	vec_for_each(part, &s->callees) {
 		const struct function *function = function_at(s, part->pair->callee);
 
 		if (function->traits & FUNCTION_RESOLVED || !is_split_part(function->name))
 			continue;
-		vec_for_each(whole, &s->entrants) {
+		vec_for_each(whole, &s->callees) {
 			if (function_at(s, whole->pair->callee)->name !=
 			    source_name(function->name))
 				continue;
@@ -379,32 +381,33 @@ static void pair_up_parts(struct solver *s)
 static void solve(struct solver *s)
 {
 	explore(s, NONE, (struct route){}, s->site);
-	for (u32 i = 0; i < s->entrants.nr; i++) {
-		u32 id = s->entrants.at[i].pair->callee, traits = function_at(s, id)->traits;
+	for (u32 i = 0; i < s->callees.nr; i++) {
+		u32 id = s->callees.at[i].pair->callee, traits = function_at(s, id)->traits;
 		bool always = traits & FUNCTION_RESOLVED && !(traits & FUNCTION_RETURNS);
 
 		vec_for_each(jump, &s->jumps[id])
 			always &= explore(s, i, (struct route){}, *jump);
-		s->entrants.at[i].always_jumps = always && profile_is_complete(s->profile);
+		s->callees.at[i].always_jumps = always && profile_is_complete(s->profile);
 	}
 	/* A search that was cut short may have missed a way, however few its options come to. */
-	if (s->options.nr <= MAX_OPTIONS)
-		settle_options(s);
-	if (s->options.nr > MAX_OPTIONS)
+	if (s->candidates.nr <= MAX_CANDIDATES)
+		settle_candidates(s);
+	if (s->candidates.nr > MAX_CANDIDATES)
 		return;
 	apply_rules(s);
 	open_circles(s);
 }
 
-static void keep_routes(struct solver *s, struct repair *repair, struct entrant *entrant, bool raw)
+static void keep_routes(struct solver *s, struct repair *repair, struct site_callee *callee,
+			bool raw)
 {
-	if (entrant->unexplained)
-		vec_push(&entrant->routes, { entrant->unexplained, !raw, 1, { s->site } });
-	entrant->pair->first_route = repair->routes.nr;
-	entrant->pair->nr_routes = entrant->routes.nr;
-	vec_for_each(route, &entrant->routes)
+	if (callee->unexplained)
+		vec_push(&callee->routes, { callee->unexplained, !raw, 1, { s->site } });
+	callee->pair->first_route = repair->routes.nr;
+	callee->pair->nr_routes = callee->routes.nr;
+	vec_for_each(route, &callee->routes)
 		vec_push(&repair->routes, *route);
-	vec_free(&entrant->routes);
+	vec_free(&callee->routes);
 }
 
 static void repair_site(struct solver *s, struct repair *repair, struct pair **pairs, u32 nr,
@@ -415,18 +418,18 @@ static void repair_site(struct solver *s, struct repair *repair, struct pair **p
 	/* Without an offset these are the calls of a whole function, and the rules do not hold. */
 	raw |= s->profile->tracer && !site->offset;
 	s->site = pairs[0]->site;
-	s->entrants.nr = s->options.nr = 0;
+	s->callees.nr = s->candidates.nr = 0;
 	for (u32 i = 0; i < nr; i++) {
-		s->entrant_of[pairs[i]->callee] = i;
-		vec_push(&s->entrants, { pairs[i], pairs[i]->calls, pairs[i]->calls });
+		s->callee_of[pairs[i]->callee] = i;
+		vec_push(&s->callees, { pairs[i], pairs[i]->calls, pairs[i]->calls });
 	}
 	if (!raw) {
 		solve(s);
 		pair_up_parts(s);
 	}
-	vec_for_each(entrant, &s->entrants) {
-		keep_routes(s, repair, entrant, raw);
-		s->entrant_of[entrant->pair->callee] = NONE;
+	vec_for_each(callee, &s->callees) {
+		keep_routes(s, repair, callee, raw);
+		s->callee_of[callee->pair->callee] = NONE;
 	}
 }
 
@@ -466,12 +469,12 @@ void repair_profile(struct repair *repair, const struct profile *profile, bool r
 	struct solver s = {
 		.profile = profile,
 		.jumps = xcalloc(nr_functions, sizeof(*s.jumps)),
-		.entrant_of = xcalloc(nr_functions, sizeof(*s.entrant_of)),
+		.callee_of = xcalloc(nr_functions, sizeof(*s.callee_of)),
 	};
 
 	*repair = (struct repair){ .counted = xcalloc(nr_functions, sizeof(bool)) };
 	s.counted = repair->counted;
-	memset(s.entrant_of, 0xff, nr_functions * sizeof(*s.entrant_of));
+	memset(s.callee_of, 0xff, nr_functions * sizeof(*s.callee_of));
 	for (u32 i = 0; i < profile->sites.nr; i++)
 		if (profile->sites.at[i].is_jump)
 			vec_push(&s.jumps[profile->sites.at[i].function], i);
@@ -489,9 +492,9 @@ void repair_profile(struct repair *repair, const struct profile *profile, bool r
 	for (u32 i = 0; i < nr_functions; i++)
 		vec_free(&s.jumps[i]);
 	free(s.jumps);
-	free(s.entrant_of);
-	vec_free(&s.entrants);
-	vec_free(&s.options);
+	free(s.callee_of);
+	vec_free(&s.callees);
+	vec_free(&s.candidates);
 	vec_free(&sorted);
 }
 

@@ -1,76 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include <fnmatch.h>
-
 #include "graph/explain.h"
 #include "graph/reach.h"
 #include "graph/view.h"
+#include "model/match.h"
 #include "util/error.h"
 #include "util/intern.h"
 #include "util/text.h"
-
-static bool is_glob(const char *pattern)
-{
-	return strpbrk(pattern, "*?[") != NULL;
-}
-
-bool path_matches(const string_list *patterns, const char *file)
-{
-	const char *inner = file + (*file == '/');
-
-	vec_for_each(item, patterns) {
-		/* The path counts with a leading slash, which a pattern may match. */
-		const char *rooted = *item + (**item == '/');
-
-		if (is_glob(*item) ? fnmatch(rooted, inner, 0) == 0 :
-				     strstr(inner, *item) || skip_prefix(inner, rooted))
-			return true;
-	}
-	return false;
-}
-
-/* With no source path to go by: does a pattern's last word occur in the names? */
-bool path_guess_matches(const string_list *patterns, const struct node *node)
-{
-	vec_for_each(item, patterns) {
-		char *copy = xstrdup(*item), *rest = copy, *word, *last = NULL;
-		bool matches;
-
-		while ((word = strsep(&rest, "/*?[].")))
-			if (strlen(word) > 1)
-				last = word;
-		matches = last && (strstr(node->name, last) ||
-				   (!streq(node->module, VMLINUX) && strstr(node->module, last)));
-		free(copy);
-		if (matches)
-			return true;
-	}
-	return false;
-}
-
-static bool any_glob_matches(const string_list *globs, const char *name)
-{
-	vec_for_each(glob, globs)
-		if (streq(*glob, name) || fnmatch(*glob, name, 0) == 0)
-			return true;
-	return false;
-}
-
-/* "f" also matches the compiler's clones, such as "f.isra.0". */
-bool function_matches(const string_list *globs, const char *name)
-{
-	return any_glob_matches(globs, name) ||
-	       (strchr(name, '.') && any_glob_matches(globs, source_name(name)));
-}
-
-/* The kernel spells "dm-crypt" as "dm_crypt". */
-bool module_matches(const string_list *globs, const char *name)
-{
-	char *dashed = strreplace(xstrdup(name), '_', '-');
-	bool matches = any_glob_matches(globs, name) || any_glob_matches(globs, dashed);
-
-	free(dashed);
-	return matches;
-}
 
 static bool is_selected(const struct selection *selection, const struct node *node)
 {
@@ -82,7 +17,7 @@ static bool is_selected(const struct selection *selection, const struct node *no
 	if (!selection->paths.nr)
 		return true;
 	if (!node->resolved)
-		return path_guess_matches(&selection->paths, node);
+		return path_guess_matches(&selection->paths, node->name, node->module);
 	return node->defined.file && path_matches(&selection->paths, node->defined.file);
 }
 
@@ -94,11 +29,11 @@ static void add_calls_in(const struct profile *profile, struct time_range range,
 
 		if (middle < range.from_ns || middle >= range.to_ns)
 			continue;
-		for (u32 i = 0; i < interval->nr_samples; i++) {
-			const struct sample *sample =
-				&profile->samples.at[interval->first_sample + i];
+		for (u32 i = 0; i < interval->nr_counts; i++) {
+			const struct interval_count *count =
+				&profile->interval_counts.at[interval->first_count + i];
 
-			calls[sample->edge] += sample->calls;
+			calls[count->edge] += count->calls;
 		}
 	}
 }
@@ -127,35 +62,6 @@ u64 *select_calls(const struct profile *profile, const struct selection *selecti
 	return calls;
 }
 
-const char *contexts_text(u32 contexts)
-{
-	string_list names = {};
-	const char *text;
-
-	for (int i = 0; i < KMAG_NR_CONTEXTS; i++)
-		if (contexts & BIT(i))
-			vec_push(&names, kmag_context_name(i));
-	text = join(&names, ",");
-	vec_free(&names);
-	return text;
-}
-
-static void describe_list(string_list *words, const char *option, const string_list *items)
-{
-	if (items->nr)
-		vec_push(words, internf("%s %s", option, join(items, ",")));
-}
-
-/* Adds a phrase for each way in which @selection limits what is hooked. */
-void describe_hooked(string_list *phrases, const struct selection *selection)
-{
-	describe_list(phrases, "functions", &selection->functions);
-	describe_list(phrases, "exclude", &selection->hide);
-	describe_list(phrases, "modules", &selection->modules);
-	describe_list(phrases, "paths", &selection->paths);
-	describe_list(phrases, "calls beneath", &selection->under);
-}
-
 static const char *describe_time(struct time_range range)
 {
 	const char *from = internf("--time %gs..", (double)range.from_ns / NSEC_PER_SEC);
@@ -170,16 +76,16 @@ static const char *describe(const struct selection *selection)
 	string_list words = {};
 	const char *text;
 
-	describe_list(&words, "--filter", &selection->paths);
-	describe_list(&words, "--function", &selection->functions);
-	describe_list(&words, "--module", &selection->modules);
-	describe_list(&words, "--under", &selection->under);
-	describe_list(&words, "--above", &selection->above);
+	add_labelled_list(&words, "--filter", &selection->paths);
+	add_labelled_list(&words, "--function", &selection->functions);
+	add_labelled_list(&words, "--module", &selection->modules);
+	add_labelled_list(&words, "--under", &selection->under);
+	add_labelled_list(&words, "--above", &selection->above);
 	if (selection->depth)
 		vec_push(&words, internf("--depth %u", selection->depth));
 	if (selection->indirect)
 		vec_push(&words, "--indirect");
-	describe_list(&words, "--hide", &selection->hide);
+	add_labelled_list(&words, "--hide", &selection->hide);
 	if (selection->inside)
 		vec_push(&words, "--inside");
 	if (selection->min_calls)
@@ -196,21 +102,21 @@ static const char *describe(const struct selection *selection)
 }
 
 /* Returns whether anything is left to show. */
-static bool mark_links(struct graph *graph, const struct selection *selection)
+static bool mark_edges(struct graph *graph, const struct selection *selection)
 {
 	bool any = false;
 
-	vec_for_each(link, &graph->links) {
-		struct node *from = link_from(graph, link), *to = link_to(graph, link);
-		bool wanted = graph_wants_pair(graph, link->from, link->to);
+	vec_for_each(edge, &graph->edges) {
+		struct node *from = edge_caller(graph, edge), *to = edge_callee(graph, edge);
+		bool wanted = graph_wants_pair(graph, edge->from, edge->to);
 
-		if (link->flow < selection->min_calls || from->unreached || to->unreached ||
-		    (selection->indirect && !(link->kinds & (ARC_INDIRECT | ARC_STATIC))))
+		if (edge->flow < selection->min_calls || from->unreached || to->unreached ||
+		    (selection->indirect && !(edge->kinds & (EDGE_INDIRECT | EDGE_STATIC))))
 			continue;
-		link->passes = wanted || from->hidden || to->hidden;
-		link->shown = wanted && !from->hidden && !to->hidden;
+		edge->passes = wanted || from->hidden || to->hidden;
+		edge->shown = wanted && !from->hidden && !to->hidden;
 		to->listed = to->selected && !to->hidden && to->calls;
-		any |= link->shown || to->listed;
+		any |= edge->shown || to->listed;
 	}
 
 	/* Where the walk began, the callers are out of reach; its calls are still of interest. */
@@ -267,5 +173,5 @@ int select_apply(struct graph *graph, const struct selection *selection)
 				 is_selected(selection, node);
 		node->hidden = selection->hide.nr && function_matches(&selection->hide, node->name);
 	}
-	return mark_links(graph, selection) ? 0 : explain_empty_selection(graph, selection);
+	return mark_edges(graph, selection) ? 0 : explain_empty_selection(graph, selection);
 }

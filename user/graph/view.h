@@ -28,13 +28,6 @@ static inline u32 selection_depth(const struct selection *selection)
 	return MIN(selection->depth ?: NONE, NONE - 1);
 }
 
-bool path_matches(const string_list *patterns, const char *file);
-bool function_matches(const string_list *globs, const char *name);
-bool module_matches(const string_list *globs, const char *name);
-bool path_guess_matches(const string_list *patterns, const struct node *node);
-const char *contexts_text(u32 contexts);
-void describe_hooked(string_list *phrases, const struct selection *selection);
-
 bool selects_place(const struct selection *selection, u32 cpu, enum kmag_context context);
 u64 *select_calls(const struct profile *profile, const struct selection *selection);
 int select_apply(struct graph *graph, const struct selection *selection);

@@ -7,7 +7,7 @@
 
 /* In and beneath each node and link, with a recursion counted once. A zeroed one has none. */
 struct graph_times {
-	u64 *node_ns, *link_ns;
+	u64 *node_ns, *edge_ns;
 };
 
 /* As picture_compose(). The caller frees @times, also after a failure. */

@@ -104,7 +104,7 @@ static int count_stack(struct bpf *bpf, u64 count)
 	while (bpf->nr_keys)
 		vec_push(&import->stack, { bpf->keys[--bpf->nr_keys] });
 	err = stack_count(import, (struct span){ bpf->event, strlen(bpf->event) },
-			  (struct share){ .calls = count });
+			  (struct chain_count){ .calls = count });
 	forget_stack(bpf);
 	return err;
 }

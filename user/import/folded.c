@@ -50,8 +50,8 @@ static int read_line(void *context, const char *line)
 {
 	struct folded *folded = context;
 	struct import *import = folded->import;
-	struct share share = {};
-	struct span frames = parse_line(line, &share.calls);
+	struct chain_count count = {};
+	struct span frames = parse_line(line, &count.calls);
 	const char *end = line + frames.len;
 
 	if (scan(line, "#~", NULL))
@@ -66,7 +66,7 @@ static int read_line(void *context, const char *line)
 			return -1;
 		end = semicolon ?: line;
 	}
-	return stack_count(import, SPAN("folded stacks"), share);
+	return stack_count(import, SPAN("folded stacks"), count);
 }
 
 bool is_folded_line(const char *line, u32 indent)

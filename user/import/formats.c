@@ -4,6 +4,7 @@
 
 #include "import/formats.h"
 #include "import/importers.h"
+#include "snapshot/read.h"
 #include "util/intern.h"
 
 #define HOW_TO_RECORD "take one with: cat /sys/kernel/debug/kmag/edges > FILE"

@@ -16,9 +16,6 @@ struct read_options {
 int read_profile(const char *path, const struct read_options *options, struct profile *profile);
 int read_format(const char *format, struct lines *lines, const char *event,
 		struct profile *profile);
-int read_snapshot(struct lines *lines, struct profile *profile);
-int read_without_intervals(struct lines *lines, struct profile *profile);
-int read_totals(struct lines *lines, struct profile *profile); /* nor are those checked */
 
 const char *recording_format(const char *path);
 

@@ -95,7 +95,7 @@ void tracer_add_stack(struct function_tracer *tracer, u32 id)
 	}
 	chain = profile_add_chain(profile, (struct chain){ stack_to_chain(import, frame), edge.site,
 							   edge.callee, edge.context });
-	profile_count_chain(profile, (struct share){ chain, edge.cpu, 1 });
+	profile_count_chain(profile, (struct chain_count){ chain, edge.cpu, 1 });
 }
 
 /* Chains must add up to the edges, so a call without a stack gets one of a single link. */
@@ -107,21 +107,21 @@ static void chain_the_rest(struct import *import)
 	import_warn(import,
 		    internf("%s of the calls have no stack; their chains start at the caller",
 			    grouped(profile->calls - profile->chained).text));
-	vec_for_each(share, &profile->shares) {
-		const struct chain *chain = &profile->chains.at[share->chain];
+	vec_for_each(count, &profile->chain_counts) {
+		const struct chain *chain = &profile->chains.at[count->chain];
 
 		chained[profile_add_edge(profile, (struct edge){ chain->site, chain->callee,
-								 share->cpu, chain->context })] +=
-			share->calls;
+								 count->cpu, chain->context })] +=
+			count->calls;
 	}
 	for (u32 i = 0; i < profile->edges.nr; i++) {
 		const struct edge *edge = &profile->edges.at[i];
 		struct chain chain = { NONE, edge->site, edge->callee, edge->context };
 
 		if (edge->calls > chained[i])
-			profile_count_chain(profile,
-					    (struct share){ profile_add_chain(profile, chain),
-							    edge->cpu, edge->calls - chained[i] });
+			profile_count_chain(profile, (struct chain_count){
+							     profile_add_chain(profile, chain),
+							     edge->cpu, edge->calls - chained[i] });
 	}
 	free(chained);
 }

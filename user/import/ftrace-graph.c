@@ -82,7 +82,7 @@ static int enter(struct nesting *nesting, call_stack *stack, const struct step *
 			    grouped(MAX_DEPTH).text);
 	if (import_check_count(nesting->import, 1))
 		return -1;
-	profile_count_chain(profile, (struct share){ id, cpu, 1 });
+	profile_count_chain(profile, (struct chain_count){ id, cpu, 1 });
 	profile_add_edge(profile, (struct edge){ chain.site, chain.callee, cpu, chain.context, 1 });
 	vec_push(stack, { id, step->indent, context_beneath(name, chain.context) });
 	return 0;

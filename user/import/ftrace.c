@@ -43,14 +43,14 @@ static int count_deepest(struct ftrace *ftrace)
 		chain.gap = chain.stack - MIN(outer, chain.stack);
 		profile_add_chain(profile, chain);
 	}
-	return stack_count(ftrace->import, SPAN(DEEPEST_STACK), (struct share){ .calls = 1 });
+	return stack_count(ftrace->import, SPAN(DEEPEST_STACK), (struct chain_count){ .calls = 1 });
 }
 
 /* An event's stack is a sample of it. Samples are read only where there are no calls. */
 static int end_stack(struct ftrace *ftrace)
 {
 	struct lane *lane = skim_lane(&ftrace->skimmer, &ftrace->stack_columns);
-	struct share share = { .cpu = ftrace->stack_columns.cpu, .calls = 1 };
+	struct chain_count count = { .cpu = ftrace->stack_columns.cpu, .calls = 1 };
 	struct import *import = ftrace->import;
 	int err = 0;
 
@@ -59,7 +59,7 @@ static int end_stack(struct ftrace *ftrace)
 	else if (ftrace->stack_kind == KERNEL_STACK && lane->is_call)
 		tracer_add_stack(&ftrace->tracer, lane->edge);
 	else if (ftrace->stack_kind == KERNEL_STACK && *lane->event && !ftrace->has_calls)
-		err = stack_count(import, (struct span){ lane->event, strlen(lane->event) }, share);
+		err = stack_count(import, (struct span){ lane->event, strlen(lane->event) }, count);
 	*lane = (struct lane){};
 	ftrace->stack_kind = NO_STACK;
 	import->stack.nr = ftrace->depths.nr = 0;

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "import/import.h"
 #include "util/intern.h"
+#include "util/log.h"
 #include "util/text.h"
 
 #define MAX_QUOTE 80
@@ -54,7 +55,7 @@ static int check_limits(const struct import *import)
 	if (profile->functions.nr + import->event_ids.keys.nr > MAX_NAMES)
 		return fail("more than %s different names, which is the most that kmag reads",
 			    grouped(MAX_NAMES).text);
-	if (profile->edges.nr + profile->shares.nr + profile->chains.nr > MAX_PATHS)
+	if (profile->edges.nr + profile->chain_counts.nr + profile->chains.nr > MAX_PATHS)
 		return fail(
 			"more than %s different pairs and chains, which is the most that kmag reads",
 			grouped(MAX_PATHS).text);

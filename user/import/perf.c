@@ -38,7 +38,7 @@ struct perf {
 	bool awaits_blank; /* which follows the last frame of each call graph */
 	u32 task; /* as a function, or NONE */
 	char event[MAX_NAME_LEN];
-	struct share share;
+	struct chain_count count;
 	u64 outermost[ENDING_FRAMES]; /* addresses, of the sample so far */
 	u64 endings[BIT(ENDING_BITS)]; /* hashes of those, of some earlier samples */
 };
@@ -249,7 +249,7 @@ static int end_sample(struct perf *perf)
 	if (perf->task != NONE)
 		vec_push(&perf->import->stack, { perf->task });
 	return stack_count(perf->import, (struct span){ perf->event, strlen(perf->event) },
-			   perf->share);
+			   perf->count);
 }
 
 static void begin_sample(struct perf *perf, const struct heading *heading)
@@ -259,7 +259,8 @@ static void begin_sample(struct perf *perf, const struct heading *heading)
 	perf->is_open = true;
 	memset(perf->outermost, 0, sizeof(perf->outermost));
 	perf->task = heading->task.len ? import_outsider(perf->import, heading->task) : NONE;
-	perf->share = (struct share){ NONE, heading->cpu, 1, MIN(heading->period, MAX_CALLS) };
+	perf->count =
+		(struct chain_count){ NONE, heading->cpu, 1, MIN(heading->period, MAX_CALLS) };
 	snprintf(perf->event, sizeof(perf->event), "%.*s", (int)event.len, event.at);
 	perf->import->knows_cpus |= heading->has_cpu;
 	if (heading->has_time)

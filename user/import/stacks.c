@@ -72,44 +72,44 @@ static bool takes_event(struct import *import, struct span event)
 }
 
 /* Recursion brings a sample past an edge more than once, and it still counts once. */
-static int count_edges(struct import *import, struct share share)
+static int count_edges(struct import *import, struct chain_count count)
 {
 	struct profile *profile = import->profile;
 
 	import->nr_stacks++;
-	for (u32 id = share.chain; id != NONE; id = profile->chains.at[id].parent) {
+	for (u32 id = count.chain; id != NONE; id = profile->chains.at[id].parent) {
 		const struct chain *chain = &profile->chains.at[id];
 		u32 edge = profile_add_edge(profile, (struct edge){ chain->site, chain->callee,
-								    share.cpu, chain->context });
+								    count.cpu, chain->context });
 
 		while (import->last_sample.nr <= edge)
 			vec_push(&import->last_sample, 0);
 		if (import->last_sample.at[edge] == import->nr_stacks)
 			continue;
-		if (import_check_count(import, share.calls))
+		if (import_check_count(import, count.calls))
 			return -1;
 		import->last_sample.at[edge] = import->nr_stacks;
-		profile->edges.at[edge].calls += share.calls;
-		profile->calls += share.calls;
+		profile->edges.at[edge].calls += count.calls;
+		profile->calls += count.calls;
 	}
 	return 0;
 }
 
-/* Counts the stack as the samples of @share, and empties it. */
-int stack_count(struct import *import, struct span event, struct share share)
+/* Counts the stack as the samples of @count, and empties it. */
+int stack_count(struct import *import, struct span event, struct chain_count count)
 {
 	if (!takes_event(import, event)) {
-		import->nr_other_samples += MIN(share.calls, MAX_CALLS - import->nr_other_samples);
-		share.calls = 0;
+		import->nr_other_samples += MIN(count.calls, MAX_CALLS - import->nr_other_samples);
+		count.calls = 0;
 	}
 	if (!import->stack.nr)
 		stack_push(import, (struct place){ import_outsider(import, SPAN("[no stack]")) });
-	share.chain = share.calls ? stack_to_chain(import, 0) : NONE;
+	count.chain = count.calls ? stack_to_chain(import, 0) : NONE;
 	import->stack.nr = 0;
-	if (count_edges(import, share))
+	if (count_edges(import, count))
 		return -1;
-	if (share.calls)
-		profile_count_chain(import->profile, share);
+	if (count.calls)
+		profile_count_chain(import->profile, count);
 	return 0;
 }
 

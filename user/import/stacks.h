@@ -8,7 +8,7 @@
 int stack_push(struct import *import, struct place place);
 void stack_reverse(struct import *import, u32 from, u32 to);
 u32 stack_to_chain(struct import *import, u32 innermost);
-int stack_count(struct import *import, struct span event, struct share share);
+int stack_count(struct import *import, struct span event, struct chain_count count);
 int stacks_explain_none(const struct import *import, const char *cure);
 
 #endif

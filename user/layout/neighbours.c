@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "graph/view.h"
 #include "layout/neighbours.h"
+#include "model/match.h"
 #include "util/intern.h"
 
 /* A lock has hundreds of callers. */
@@ -8,11 +9,11 @@
 
 static bool is_candidate(const struct node *node)
 {
-	vec_for_each(link, &node->in)
-		if ((*link)->shown)
+	vec_for_each(edge, &node->in)
+		if ((*edge)->shown)
 			return true;
-	vec_for_each(link, &node->out)
-		if ((*link)->shown)
+	vec_for_each(edge, &node->out)
+		if ((*edge)->shown)
 			return true;
 	return node->listed;
 }
@@ -33,25 +34,26 @@ static void draw_node(struct picture *picture, u32 id)
 	folded->nr = kept;
 }
 
-static void draw_link(struct picture *picture, const struct link *link)
+static void draw_edge(struct picture *picture, const struct graph_edge *edge)
 {
-	draw_node(picture, link->from);
-	draw_node(picture, link->to);
-	vec_for_each(arrow, &picture->arrows)
-		if (arrow->from == link->from && arrow->to == link->to)
+	draw_node(picture, edge->from);
+	draw_node(picture, edge->to);
+	vec_for_each(drawn_edge, &picture->drawn_edges)
+		if (drawn_edge->from == edge->from && drawn_edge->to == edge->to)
 			return;
-	vec_push(&picture->arrows, { link->from, link->to, link });
+	vec_push(&picture->drawn_edges, { edge->from, edge->to, edge });
 }
 
 static void expand_node(struct picture *picture, struct graph *graph, struct node *node, bool down)
 {
 	u32 nr = 0;
 
-	vec_for_each(link, down ? &node->out : &node->in) {
-		const struct node *other = down ? link_to(graph, *link) : link_from(graph, *link);
+	vec_for_each(edge, down ? &node->out : &node->in) {
+		const struct node *other = down ? edge_callee(graph, *edge) :
+						  edge_caller(graph, *edge);
 
 		if (!other->hidden && nr++ < MAX_NEIGHBOURS)
-			draw_link(picture, *link);
+			draw_edge(picture, *edge);
 	}
 	/* Grey then marks the edge of what has been opened. In a diff it means unchanged. */
 	node->selected |= nr && !graph->is_diff;

@@ -77,22 +77,22 @@ static u32 add_part(struct overview *overview, struct keymap *ids, const struct 
 }
 
 /* A link's flow becomes the weight of the calls that it stands for. */
-static void add_links(struct graph *parts, const struct graph *graph, const u32 *part_of)
+static void add_edges(struct graph *parts, const struct graph *graph, const u32 *part_of)
 {
-	double *weights = weigh_links_without_helpers(graph);
+	double *weights = weigh_edges_without_helpers(graph);
 
-	vec_for_each(link, &graph->links) {
-		u32 from = part_of[link->from], to = part_of[link->to];
+	vec_for_each(edge, &graph->edges) {
+		u32 from = part_of[edge->from], to = part_of[edge->to];
 		double weight =
-			MAX(weights[link - graph->links.at], HELPER_WEIGHT * (double)link->flow);
-		struct link *sum;
+			MAX(weights[edge - graph->edges.at], HELPER_WEIGHT * (double)edge->flow);
+		struct graph_edge *sum;
 
-		if (!link->shown || from == to || !(link->calls || link->calls_before) ||
+		if (!edge->shown || from == to || !(edge->calls || edge->calls_before) ||
 		    !graph_wants_pair(parts, from, to))
 			continue;
-		sum = graph_link(parts, from, to);
-		sum->calls += link->calls;
-		sum->calls_before += link->calls_before;
+		sum = graph_add_edge(parts, from, to);
+		sum->calls += edge->calls;
+		sum->calls_before += edge->calls_before;
 		sum->flow = (u64)MIN((double)sum->flow + weight + 1, 1e18);
 		sum->passes = sum->shown = true;
 	}
@@ -127,7 +127,7 @@ int overview_compose(struct overview *overview, const struct graph *graph, const
 		vec_push(&parts->remarks, *remark);
 	for (u32 i = 0; i < graph->nodes.nr; i++)
 		part_of[i] = add_part(overview, &ids, &graph->nodes.at[i]);
-	add_links(parts, graph, part_of);
+	add_edges(parts, graph, part_of);
 	graph_connect(parts);
 	keymap_free(&ids);
 	free(part_of);
@@ -145,9 +145,9 @@ void overview_free(struct overview *overview)
 	vec_free(&overview->nr_functions);
 }
 
-static u64 main_flow(const link_list *links)
+static u64 main_flow(const edge_list *edges)
 {
-	return links->nr ? links->at[0]->flow : 0;
+	return edges->nr ? edges->at[0]->flow : 0;
 }
 
 static u64 weight_of(const struct node *part)
@@ -188,23 +188,23 @@ static void choose_parts(struct picture *picture, bool *drawn, u32 budget, u64 l
 	vec_free(&ranked);
 }
 
-static u64 main_drawn_flow(const link_list *links, const bool *drawn)
+static u64 main_drawn_flow(const edge_list *edges, const bool *drawn)
 {
-	vec_for_each(link, links)
-		if (drawn[(*link)->from] && drawn[(*link)->to])
-			return (*link)->flow;
+	vec_for_each(edge, edges)
+		if (drawn[(*edge)->from] && drawn[(*edge)->to])
+			return (*edge)->flow;
 	return 0;
 }
 
 /* Nearly every part calls every other. Each keeps its main ways in, and a heavy way out. */
-static bool is_strong(const struct graph *graph, const struct link *link, const bool *drawn,
+static bool is_strong(const struct graph *graph, const struct graph_edge *edge, const bool *drawn,
 		      u64 least)
 {
-	u64 most_in = main_drawn_flow(&link_to(graph, link)->in, drawn);
+	u64 most_in = main_drawn_flow(&edge_callee(graph, edge)->in, drawn);
 
-	return (double)link->flow >= STRONG_SHARE * (double)most_in ||
-	       (link->flow >= 10 * least &&
-		link->flow == main_drawn_flow(&link_from(graph, link)->out, drawn));
+	return (double)edge->flow >= STRONG_SHARE * (double)most_in ||
+	       (edge->flow >= 10 * least &&
+		edge->flow == main_drawn_flow(&edge_caller(graph, edge)->out, drawn));
 }
 
 /* A part outside the directory is there only for its arrows. */
@@ -215,8 +215,8 @@ static void drop_strays(struct picture *picture)
 	vec_for_each(id, &picture->nodes) {
 		bool stays = picture->graph->nodes.at[*id].selected;
 
-		vec_for_each(arrow, &picture->arrows)
-			stays |= arrow->from == *id || arrow->to == *id;
+		vec_for_each(drawn_edge, &picture->drawn_edges)
+			stays |= drawn_edge->from == *id || drawn_edge->to == *id;
 		if (stays)
 			picture->nodes.at[kept++] = *id;
 	}
@@ -229,16 +229,16 @@ void overview_picture(struct picture *picture, const struct overview *overview, 
 	bool *drawn = xcalloc(graph->nodes.nr, sizeof(*drawn));
 	u64 least = 0;
 
-	vec_for_each(link, &graph->links)
-		least = MAX(least, (u64)(FAINT_SHARE * (double)link->flow));
+	vec_for_each(edge, &graph->edges)
+		least = MAX(least, (u64)(FAINT_SHARE * (double)edge->flow));
 	*picture = (struct picture){ .graph = graph };
 	choose_parts(picture, drawn, budget, least);
 	vec_for_each(id, &picture->nodes) {
-		vec_for_each(link, &graph->nodes.at[*id].out) {
-			if (!drawn[(*link)->to])
+		vec_for_each(edge, &graph->nodes.at[*id].out) {
+			if (!drawn[(*edge)->to])
 				continue;
-			if (budget == ALL_NODES || is_strong(graph, *link, drawn, least))
-				vec_push(&picture->arrows, { *id, (*link)->to, *link });
+			if (budget == ALL_NODES || is_strong(graph, *edge, drawn, least))
+				vec_push(&picture->drawn_edges, { *id, (*edge)->to, *edge });
 			else
 				picture->nr_faint++;
 		}

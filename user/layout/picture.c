@@ -23,22 +23,22 @@ struct composer {
 	const struct graph *graph;
 	struct standing *nodes;
 	bool *folded;
-	double *link_weight;
+	double *edge_weight;
 	bool pruned;
 	u32 search;
-	struct keymap arrows;
+	struct keymap drawn_edges;
 };
 
-static double weight_of(const struct composer *c, const struct link *link)
+static double weight_of(const struct composer *c, const struct graph_edge *edge)
 {
-	return c->link_weight[link - c->graph->links.at];
+	return c->edge_weight[edge - c->graph->edges.at];
 }
 
 static void mark_candidates(struct composer *c)
 {
-	vec_for_each(link, &c->graph->links)
-		if (link->shown)
-			c->nodes[link->from].candidate = c->nodes[link->to].candidate = true;
+	vec_for_each(edge, &c->graph->edges)
+		if (edge->shown)
+			c->nodes[edge->from].candidate = c->nodes[edge->to].candidate = true;
 	for (u32 i = 0; i < c->graph->nodes.nr; i++)
 		c->nodes[i].candidate |= c->graph->nodes.at[i].listed;
 }
@@ -49,9 +49,9 @@ static void cross_hidden(struct composer *c, u32 from, void (*visit)(struct comp
 	index_list todo = {};
 
 	c->search++;
-	vec_for_each(link, &c->graph->nodes.at[from].out)
-		if ((*link)->passes && link_to(c->graph, *link)->hidden)
-			vec_push(&todo, (*link)->to);
+	vec_for_each(edge, &c->graph->nodes.at[from].out)
+		if ((*edge)->passes && edge_callee(c->graph, *edge)->hidden)
+			vec_push(&todo, (*edge)->to);
 	while (todo.nr) {
 		u32 id = todo.at[--todo.nr];
 		const struct node *node = &c->graph->nodes.at[id];
@@ -64,14 +64,14 @@ static void cross_hidden(struct composer *c, u32 from, void (*visit)(struct comp
 				visit(c, from, id);
 			continue;
 		}
-		vec_for_each(link, &node->out)
-			if ((*link)->passes)
-				vec_push(&todo, (*link)->to);
+		vec_for_each(edge, &node->out)
+			if ((*edge)->passes)
+				vec_push(&todo, (*edge)->to);
 	}
 	vec_free(&todo);
 }
 
-static void mark_bridge_ends(struct composer *c, u32 from, u32 to)
+static void mark_residual_edge_ends(struct composer *c, u32 from, u32 to)
 {
 	c->nodes[from].candidate = c->nodes[to].candidate = true;
 }
@@ -110,18 +110,18 @@ static double weigh_node(const struct composer *c, const struct node *node)
 {
 	double in = 0, all = 0, out = 0;
 
-	vec_for_each(link, &node->in) {
-		if (node->selected || (*link)->passes) {
-			in = MAX(in, weight_of(c, *link));
-			all += weight_of(c, *link);
+	vec_for_each(edge, &node->in) {
+		if (node->selected || (*edge)->passes) {
+			in = MAX(in, weight_of(c, *edge));
+			all += weight_of(c, *edge);
 		}
 	}
 	/* A node with many equal callers is on nobody's path, and brings mostly crossings. */
 	if (all > 0)
 		in *= in / all;
-	vec_for_each(link, &node->out)
-		if ((*link)->passes && !c->folded[(*link)->to])
-			out += weight_of(c, *link);
+	vec_for_each(edge, &node->out)
+		if ((*edge)->passes && !c->folded[(*edge)->to])
+			out += weight_of(c, *edge);
 	if (node->selected)
 		return node->in.nr ? in : out;
 	return MAX(in * OUTSIDE_CALLEE_WEIGHT, out * OUTSIDE_CALLER_WEIGHT);
@@ -137,27 +137,27 @@ static int heaviest_first(const void *left, const void *right, void *composer)
 }
 
 /* The link that brings most calls to a node from one not yet on this search, or NULL. */
-static const struct link *main_caller(const struct composer *c, u32 id)
+static const struct graph_edge *main_caller(const struct composer *c, u32 id)
 {
-	const struct link *best = NULL;
+	const struct graph_edge *best = NULL;
 
 	/* They are in the order of their counts. */
-	vec_for_each(link, &c->graph->nodes.at[id].in)
-		if (!best && (*link)->passes && !c->folded[(*link)->from] &&
-		    c->nodes[(*link)->from].visited != c->search)
-			best = *link;
+	vec_for_each(edge, &c->graph->nodes.at[id].in)
+		if (!best && (*edge)->passes && !c->folded[(*edge)->from] &&
+		    c->nodes[(*edge)->from].visited != c->search)
+			best = *edge;
 	return best;
 }
 
 /* Follow the main callers up to a drawn node, or else to the last one that could be drawn. */
 static u32 main_ancestor(struct composer *c, u32 id)
 {
-	const struct link *link;
+	const struct graph_edge *edge;
 	u32 last = NONE;
 
 	c->nodes[id].visited = ++c->search;
-	while ((link = main_caller(c, id))) {
-		id = link->from;
+	while ((edge = main_caller(c, id))) {
+		id = edge->from;
 		c->nodes[id].visited = c->search;
 		if (c->nodes[id].candidate)
 			last = id;
@@ -178,8 +178,8 @@ static void draw(struct composer *c, u32 id, u32 budget)
 
 static bool has_drawn_caller(const struct composer *c, u32 id)
 {
-	vec_for_each(link, &c->graph->nodes.at[id].in)
-		if ((*link)->passes && c->nodes[(*link)->from].drawn)
+	vec_for_each(edge, &c->graph->nodes.at[id].in)
+		if ((*edge)->passes && c->nodes[(*edge)->from].drawn)
 			return true;
 	return false;
 }
@@ -227,109 +227,116 @@ static void choose_nodes(struct composer *c, u32 budget)
 	vec_free(&ranked);
 }
 
-static void add_arrow(struct composer *c, struct arrow arrow)
+static void add_drawn_edge(struct composer *c, struct drawn_edge drawn_edge)
 {
 	/* A bridge without a count adds nothing to a link between the same two. */
-	u32 type = arrow.link ? link_only_hands_off(arrow.link) : 2 * !!arrow.calls;
+	u32 type = drawn_edge.edge ? edge_only_hands_off(drawn_edge.edge) : 2 * !!drawn_edge.calls;
 
-	if (c->nodes[arrow.from].drawn && c->nodes[arrow.to].drawn &&
-	    keymap_add(&c->arrows, KEY(arrow.from, arrow.to, type)) == c->picture->arrows.nr)
-		vec_push(&c->picture->arrows, arrow);
+	if (c->nodes[drawn_edge.from].drawn && c->nodes[drawn_edge.to].drawn &&
+	    keymap_add(&c->drawn_edges, KEY(drawn_edge.from, drawn_edge.to, type)) ==
+		    c->picture->drawn_edges.nr)
+		vec_push(&c->picture->drawn_edges, drawn_edge);
 }
 
-static void add_bridge(struct composer *c, u32 from, u32 to)
+static void add_residual_edge(struct composer *c, u32 from, u32 to)
 {
-	add_arrow(c, (struct arrow){ from, to });
+	add_drawn_edge(c, (struct drawn_edge){ from, to });
 }
 
-static bool is_faint(const struct composer *c, const struct link *link)
+static bool is_faint(const struct composer *c, const struct graph_edge *edge)
 {
 	u64 most_in = 0;
 
-	vec_for_each(other, &link_to(c->graph, link)->in)
+	vec_for_each(other, &edge_callee(c->graph, edge)->in)
 		if ((*other)->shown && c->nodes[(*other)->from].drawn &&
-		    !link_only_hands_off(*other))
+		    !edge_only_hands_off(*other))
 			most_in = MAX(most_in, (*other)->flow);
-	return (double)link->flow < FAINT_SHARE * (double)most_in;
+	return (double)edge->flow < FAINT_SHARE * (double)most_in;
 }
 
-static void add_links(struct composer *c, u32 id)
+static void add_edges(struct composer *c, u32 id)
 {
-	vec_for_each(link, &c->graph->nodes.at[id].out) {
-		if (!(*link)->shown || !c->nodes[(*link)->to].drawn || link_only_hands_off(*link))
+	vec_for_each(edge, &c->graph->nodes.at[id].out) {
+		if (!(*edge)->shown || !c->nodes[(*edge)->to].drawn || edge_only_hands_off(*edge))
 			continue;
-		if (c->pruned && is_faint(c, *link))
+		if (c->pruned && is_faint(c, *edge))
 			c->picture->nr_faint++;
 		else
-			add_arrow(c, (struct arrow){ id, (*link)->to, *link });
+			add_drawn_edge(c, (struct drawn_edge){ id, (*edge)->to, *edge });
 	}
 }
 
-static bool wants_bridge(const struct composer *c, const struct bridge *bridge, const u64 *most)
+static bool wants_residual_edge(const struct composer *c, const struct residual_edge *residual_edge,
+				const u64 *most)
 {
-	const struct node *to = &c->graph->nodes.at[bridge->to];
+	const struct node *to = &c->graph->nodes.at[residual_edge->to];
 
-	if (!graph_wants_pair(c->graph, bridge->from, bridge->to) || c->graph->indirect ||
-	    bridge->count < c->graph->min_calls)
+	if (!graph_wants_pair(c->graph, residual_edge->from, residual_edge->to) ||
+	    c->graph->indirect || residual_edge->count < c->graph->min_calls)
 		return false;
 	if (!c->pruned)
-		return bridge->is_handoff || bridge->over_hidden;
+		return residual_edge->is_handoff || residual_edge->over_hidden;
 	/* A rare hand-off would pass for the way in which its function usually comes to run. */
-	if (bridge->is_handoff)
-		return (double)bridge->count >=
-		       FAINT_SHARE * (double)MAX(most[bridge->to], to->calls / 10);
-	return (to->selected || bridge->over_hidden) &&
-	       (double)bridge->count >= FAINT_SHARE * (double)most[bridge->to];
+	if (residual_edge->is_handoff)
+		return (double)residual_edge->count >=
+		       FAINT_SHARE * (double)MAX(most[residual_edge->to], to->calls / 10);
+	return (to->selected || residual_edge->over_hidden) &&
+	       (double)residual_edge->count >= FAINT_SHARE * (double)most[residual_edge->to];
 }
 
 static void add_handoffs(struct composer *c)
 {
-	vec_for_each(link, &c->picture->handoffs)
-		if (link_to(c->graph, link)->in.nr)
-			add_arrow(c, (struct arrow){ link->from, link->to, link });
+	vec_for_each(edge, &c->picture->handoffs)
+		if (edge_callee(c->graph, edge)->in.nr)
+			add_drawn_edge(c, (struct drawn_edge){ edge->from, edge->to, edge });
 }
 
 /* Chains know which ways were taken, and how often. */
-static void add_true_bridges(struct composer *c)
+static void add_true_residual_edges(struct composer *c)
 {
 	u32 nr = c->graph->nodes.nr;
 	u64 *most_calls = xcalloc(nr, sizeof(u64)), *most_handoffs = xcalloc(nr, sizeof(u64));
 	bool *drawn = xcalloc(nr, sizeof(*drawn));
-	bridge_list bridges;
+	residual_edge_list residual_edges;
 
 	vec_for_each(id, &c->picture->nodes)
 		drawn[*id] = true;
-	bridges = find_bridges(c->graph, drawn, c->folded);
-	vec_for_each(arrow, &c->picture->arrows)
-		most_calls[arrow->to] = MAX(most_calls[arrow->to], arrow->link->calls);
-	vec_for_each(bridge, &bridges) {
-		u64 *most = &(bridge->is_handoff ? most_handoffs : most_calls)[bridge->to];
+	residual_edges = find_residual_edges(c->graph, drawn, c->folded);
+	vec_for_each(drawn_edge, &c->picture->drawn_edges)
+		most_calls[drawn_edge->to] =
+			MAX(most_calls[drawn_edge->to], drawn_edge->edge->calls);
+	vec_for_each(residual_edge, &residual_edges) {
+		u64 *most = &(residual_edge->is_handoff ? most_handoffs :
+							  most_calls)[residual_edge->to];
 
-		*most = MAX(*most, bridge->count);
+		*most = MAX(*most, residual_edge->count);
 	}
-	vec_for_each(bridge, &bridges) {
-		if (!wants_bridge(c, bridge, bridge->is_handoff ? most_handoffs : most_calls))
+	vec_for_each(residual_edge, &residual_edges) {
+		if (!wants_residual_edge(c, residual_edge,
+					 residual_edge->is_handoff ? most_handoffs : most_calls))
 			continue;
-		if (bridge->is_handoff)
+		if (residual_edge->is_handoff)
 			vec_push(&c->picture->handoffs,
-				 { bridge->from, bridge->to, .handoffs = bridge->count,
-				   .flow = bridge->count, .kinds = ARC_HANDOFF });
+				 { residual_edge->from, residual_edge->to,
+				   .handoffs = residual_edge->count, .flow = residual_edge->count,
+				   .kinds = EDGE_HANDOFF });
 		else
-			add_arrow(c,
-				  (struct arrow){ bridge->from, bridge->to, NULL, bridge->count });
+			add_drawn_edge(c,
+				       (struct drawn_edge){ residual_edge->from, residual_edge->to,
+							    NULL, residual_edge->count });
 	}
 	add_handoffs(c);
-	vec_free(&bridges);
+	vec_free(&residual_edges);
 	free(drawn);
 	free(most_handoffs);
 	free(most_calls);
 }
 
 /* Pairs know only which ways there are. */
-static void add_likely_bridges(struct composer *c)
+static void add_likely_residual_edges(struct composer *c)
 {
 	vec_for_each(id, &c->picture->nodes)
-		cross_hidden(c, *id, add_bridge);
+		cross_hidden(c, *id, add_residual_edge);
 	if (!c->pruned)
 		return;
 
@@ -337,7 +344,7 @@ static void add_likely_bridges(struct composer *c)
 		u32 from = c->graph->nodes.at[*id].selected ? main_ancestor(c, *id) : NONE;
 
 		if (from != NONE)
-			add_bridge(c, from, *id);
+			add_residual_edge(c, from, *id);
 	}
 }
 
@@ -348,8 +355,8 @@ static void drop_strays(struct composer *c)
 	u32 kept = 0;
 
 	c->search++;
-	vec_for_each(arrow, &c->picture->arrows)
-		c->nodes[arrow->from].visited = c->nodes[arrow->to].visited = c->search;
+	vec_for_each(drawn_edge, &c->picture->drawn_edges)
+		c->nodes[drawn_edge->from].visited = c->nodes[drawn_edge->to].visited = c->search;
 	vec_for_each(id, nodes)
 		if (c->nodes[*id].visited == c->search || c->graph->nodes.at[*id].listed ||
 		    nodes->nr == 1)
@@ -371,25 +378,25 @@ void picture_compose(struct picture *picture, const struct graph *graph, u32 bud
 	mark_candidates(&c);
 	for (u32 i = 0; i < graph->nodes.nr; i++)
 		if (!graph->nodes.at[i].hidden)
-			cross_hidden(&c, i, mark_bridge_ends);
+			cross_hidden(&c, i, mark_residual_edge_ends);
 	for (u32 i = 0; i < graph->nodes.nr; i++)
 		picture->nr_candidates += c.nodes[i].candidate;
 
 	c.pruned = picture->nr_candidates > budget;
 	if (c.pruned)
 		fold_helpers(&c);
-	c.link_weight = weigh_links(graph, c.folded);
+	c.edge_weight = weigh_edges(graph, c.folded);
 	choose_nodes(&c, budget);
 	vec_for_each(id, &picture->nodes)
-		add_links(&c, *id);
-	if (graph->steps.nr)
-		add_true_bridges(&c);
+		add_edges(&c, *id);
+	if (graph->path_nodes.nr)
+		add_true_residual_edges(&c);
 	else
-		add_likely_bridges(&c);
+		add_likely_residual_edges(&c);
 	drop_strays(&c);
 
-	keymap_free(&c.arrows);
-	free(c.link_weight);
+	keymap_free(&c.drawn_edges);
+	free(c.edge_weight);
 	free(c.folded);
 	free(c.nodes);
 }
@@ -397,7 +404,7 @@ void picture_compose(struct picture *picture, const struct graph *graph, u32 bud
 void picture_free(struct picture *picture)
 {
 	vec_free(&picture->nodes);
-	vec_free(&picture->arrows);
+	vec_free(&picture->drawn_edges);
 	vec_free(&picture->handoffs);
 	vec_free(&picture->folded);
 }

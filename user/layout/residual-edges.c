@@ -8,72 +8,77 @@ struct anchor {
 	bool passes_hidden, passes_other, passes_folded;
 };
 
-struct finder {
-	bridge_list bridges;
+struct residual_finder {
+	residual_edge_list residual_edges;
 	struct keymap ids;
 };
 
-static struct bridge *bridge_of(struct finder *f, u32 from, u32 to, bool is_handoff)
+static struct residual_edge *residual_edge_of(struct residual_finder *f, u32 from, u32 to,
+					      bool is_handoff)
 {
 	u32 id = keymap_add(&f->ids, KEY(from, to, is_handoff));
 
-	if (id == f->bridges.nr)
-		vec_push(&f->bridges, { from, to, .is_handoff = is_handoff });
-	return &f->bridges.at[id];
+	if (id == f->residual_edges.nr)
+		vec_push(&f->residual_edges, { from, to, .is_handoff = is_handoff });
+	return &f->residual_edges.at[id];
 }
 
-static void add_calls(struct finder *f, const struct graph *graph, const struct step *step,
-		      struct anchor above)
+static void add_calls(struct residual_finder *f, const struct graph *graph,
+		      const struct path_node *path_node, struct anchor above)
 {
-	struct bridge *bridge;
+	struct residual_edge *residual_edge;
 
-	if (above.node == NONE || above.node == step->node || above.passes_folded ||
-	    !(above.passes_hidden || above.passes_other) || !(step->calls || step->inclusive))
+	if (above.node == NONE || above.node == path_node->node || above.passes_folded ||
+	    !(above.passes_hidden || above.passes_other) ||
+	    !(path_node->calls || path_node->inclusive))
 		return;
-	bridge = bridge_of(f, above.node, step->node, false);
-	bridge->count += graph->profile->event ? step->inclusive : step->calls;
-	bridge->over_hidden |= !above.passes_other;
+	residual_edge = residual_edge_of(f, above.node, path_node->node, false);
+	residual_edge->count += graph->profile->event ? path_node->inclusive : path_node->calls;
+	residual_edge->over_hidden |= !above.passes_other;
 }
 
-static void add_handoff(struct finder *f, const struct step *step, const struct anchor *anchors,
-			const bool *drawn)
+static void add_handoff(struct residual_finder *f, const struct path_node *path_node,
+			const struct anchor *anchors, const bool *drawn)
 {
-	u32 from = anchors[step->parent].node, to = drawn[step->node] ? step->node : NONE;
+	u32 from = anchors[path_node->parent].node,
+	    to = drawn[path_node->node] ? path_node->node : NONE;
 
-	if (to == NONE && step->sleeper != NONE)
-		to = anchors[step->sleeper].node;
+	if (to == NONE && path_node->sleeper != NONE)
+		to = anchors[path_node->sleeper].node;
 	if (from != NONE && to != NONE && from != to)
-		bridge_of(f, from, to, true)->count += step->calls;
+		residual_edge_of(f, from, to, true)->count += path_node->calls;
 }
 
 /* The caller frees the list. */
-bridge_list find_bridges(const struct graph *graph, const bool *drawn, const bool *folded)
+residual_edge_list find_residual_edges(const struct graph *graph, const bool *drawn,
+				       const bool *folded)
 {
-	struct anchor *anchors = xcalloc(graph->steps.nr, sizeof(*anchors));
-	struct finder f = {};
+	struct anchor *anchors = xcalloc(graph->path_nodes.nr, sizeof(*anchors));
+	struct residual_finder f = {};
 
 	/* Hand-offs are the last steps, so all anchors are known by then. */
-	for (u32 i = 0; i < graph->steps.nr; i++) {
-		const struct step *step = &graph->steps.at[i];
-		struct anchor above = step->parent == NONE ? (struct anchor){ NONE } :
-							     anchors[step->parent];
-		bool hidden = graph->nodes.at[step->node].hidden;
+	for (u32 i = 0; i < graph->path_nodes.nr; i++) {
+		const struct path_node *path_node = &graph->path_nodes.at[i];
+		struct anchor above = path_node->parent == NONE ? (struct anchor){ NONE } :
+								  anchors[path_node->parent];
+		bool hidden = graph->nodes.at[path_node->node].hidden;
 
-		if (!step->kept) {
+		if (!path_node->kept) {
 			anchors[i].node = NONE;
-		} else if (step_is_handoff(step)) {
-			add_handoff(&f, step, anchors, drawn);
-		} else if (drawn[step->node]) {
-			add_calls(&f, graph, step, above);
-			anchors[i].node = step->node;
+		} else if (path_node_is_handoff(path_node)) {
+			add_handoff(&f, path_node, anchors, drawn);
+		} else if (drawn[path_node->node]) {
+			add_calls(&f, graph, path_node, above);
+			anchors[i].node = path_node->node;
 		} else {
-			anchors[i] = (struct anchor){ above.node, above.passes_hidden || hidden,
-						      above.passes_other || !hidden,
-						      above.passes_folded ||
-							      (folded[step->node] && !hidden) };
+			anchors[i] =
+				(struct anchor){ above.node, above.passes_hidden || hidden,
+						 above.passes_other || !hidden,
+						 above.passes_folded ||
+							 (folded[path_node->node] && !hidden) };
 		}
 	}
 	keymap_free(&f.ids);
 	free(anchors);
-	return f.bridges;
+	return f.residual_edges;
 }

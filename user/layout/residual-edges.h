@@ -5,16 +5,17 @@
 
 #include "graph/graph.h"
 
-struct bridge {
+struct residual_edge {
 	u32 from, to;
 	u64 count; /* 0 if @to is not counted */
 	bool is_handoff;
 	bool over_hidden; /* some of it passes nothing else */
 };
 
-typedef VEC(struct bridge) bridge_list;
+typedef VEC(struct residual_edge) residual_edge_list;
 
 /* The arrays are by node. No bridge of calls passes a @folded one. */
-bridge_list find_bridges(const struct graph *graph, const bool *drawn, const bool *folded);
+residual_edge_list find_residual_edges(const struct graph *graph, const bool *drawn,
+				       const bool *folded);
 
 #endif

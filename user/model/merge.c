@@ -3,6 +3,7 @@
 #include "model/merge.h"
 #include "util/error.h"
 #include "util/intern.h"
+#include "util/log.h"
 #include "util/text.h"
 
 #define MAX_REMARKS 16
@@ -119,9 +120,9 @@ static void merge_chains(struct profile *sum, const struct profile *part, const 
 		chain.callee = functions[chain.callee];
 		ids[i] = profile_add_chain(sum, chain);
 	}
-	vec_for_each(share, &part->shares)
-		profile_count_chain(sum, (struct share){ ids[share->chain], share->cpu,
-							 share->calls, share->period });
+	vec_for_each(count, &part->chain_counts)
+		profile_count_chain(sum, (struct chain_count){ ids[count->chain], count->cpu,
+							       count->calls, count->period });
 	vec_for_each(original, &part->handoffs) {
 		struct handoff handoff = *original;
 

@@ -29,13 +29,26 @@ bool is_split_part(const char *symbol)
 	return strstr(symbol, ".part.") || is_cold_part(symbol);
 }
 
+const char *contexts_text(u32 contexts)
+{
+	string_list names = {};
+	const char *text;
+
+	for (int i = 0; i < KMAG_NR_CONTEXTS; i++)
+		if (contexts & BIT(i))
+			vec_push(&names, kmag_context_name(i));
+	text = join(&names, ",");
+	vec_free(&names);
+	return text;
+}
+
 void profile_free_chains(struct profile *profile)
 {
 	vec_free(&profile->chains);
-	vec_free(&profile->shares);
+	vec_free(&profile->chain_counts);
 	vec_free(&profile->handoffs);
 	keymap_free(&profile->chain_ids);
-	keymap_free(&profile->share_ids);
+	keymap_free(&profile->chain_count_ids);
 	memset(profile->unchained, 0, sizeof(profile->unchained));
 	profile->chained = profile->chain_entries = profile->unchained_by = 0;
 }
@@ -49,7 +62,7 @@ void profile_free(struct profile *profile)
 	vec_free(&profile->sites);
 	vec_free(&profile->frames);
 	vec_free(&profile->edges);
-	vec_free(&profile->samples);
+	vec_free(&profile->interval_counts);
 	vec_free(&profile->intervals);
 	vec_free(&profile->drops);
 	profile_free_chains(profile);
@@ -151,16 +164,16 @@ u32 profile_add_chain(struct profile *profile, struct chain chain)
 }
 
 /* This adds nothing to the edges. */
-void profile_count_chain(struct profile *profile, struct share share)
+void profile_count_chain(struct profile *profile, struct chain_count count)
 {
-	u32 id = keymap_add(&profile->share_ids, KEY(share.chain, share.cpu));
+	u32 id = keymap_add(&profile->chain_count_ids, KEY(count.chain, count.cpu));
 
-	if (id == profile->shares.nr)
-		vec_push(&profile->shares, { share.chain, share.cpu });
-	profile->shares.at[id].calls += share.calls;
-	profile->shares.at[id].period =
-		MIN(profile->shares.at[id].period + share.period, MAX_CALLS);
-	profile->chained += share.calls;
+	if (id == profile->chain_counts.nr)
+		vec_push(&profile->chain_counts, { count.chain, count.cpu });
+	profile->chain_counts.at[id].calls += count.calls;
+	profile->chain_counts.at[id].period =
+		MIN(profile->chain_counts.at[id].period + count.period, MAX_CALLS);
+	profile->chained += count.calls;
 }
 
 void profile_add_drop(struct profile *profile, struct drop drop)

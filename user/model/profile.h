@@ -93,7 +93,7 @@ struct edge {
 };
 
 /* Some of an edge's calls... */
-struct sample {
+struct interval_count {
 	u32 edge;
 	u64 calls;
 };
@@ -101,8 +101,8 @@ struct sample {
 /* ...and when they ran. Intervals overlap: each CPU has its own, and a late one is longer. */
 struct interval {
 	u64 from_ns, to_ns;
-	u32 first_sample;
-	u32 nr_samples;
+	u32 first_count;
+	u32 nr_counts;
 };
 
 /* A zeroed range is all the time there is. */
@@ -130,7 +130,7 @@ struct chain {
 };
 
 /* The calls that a chain made on one CPU, or the samples that ended in it. */
-struct share {
+struct chain_count {
 	u32 chain;
 	u32 cpu;
 	u64 calls;
@@ -176,14 +176,14 @@ struct profile {
 	VEC(struct site) sites;
 	VEC(struct frame) frames;
 	VEC(struct edge) edges;
-	VEC(struct sample) samples;
+	VEC(struct interval_count) interval_counts;
 	VEC(struct interval) intervals;
 	VEC(struct drop) drops;
 	VEC(struct chain) chains;
-	VEC(struct share) shares;
+	VEC(struct chain_count) chain_counts;
 	VEC(struct handoff) handoffs;
 	struct trace trace;
-	struct keymap object_ids, function_ids, site_ids, edge_ids, chain_ids, share_ids;
+	struct keymap object_ids, function_ids, site_ids, edge_ids, chain_ids, chain_count_ids;
 };
 
 void profile_free_chains(struct profile *profile);
@@ -196,7 +196,7 @@ u32 profile_function(struct profile *profile, const char *name, struct location 
 u32 profile_site(struct profile *profile, u32 function, u32 offset);
 u32 profile_add_edge(struct profile *profile, struct edge edge);
 u32 profile_add_chain(struct profile *profile, struct chain chain);
-void profile_count_chain(struct profile *profile, struct share share);
+void profile_count_chain(struct profile *profile, struct chain_count count);
 void profile_add_drop(struct profile *profile, struct drop drop);
 void profile_reindex(struct profile *profile);
 
@@ -239,6 +239,7 @@ const char *source_name(const char *symbol);
 bool is_cold_part(const char *symbol);
 bool is_split_part(const char *symbol);
 
+const char *contexts_text(u32 contexts);
 bool *profile_unresolved(const struct profile *profile);
 const struct object *profile_kernel(const struct profile *profile);
 const char *profile_summary(const struct profile *profile);

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "graph/view.h"
+#include "model/match.h"
 #include "record/by-path.h"
 #include "record/identity.h"
 #include "util/error.h"

@@ -13,6 +13,7 @@
 #include "util/clock.h"
 #include "util/error.h"
 #include "util/intern.h"
+#include "util/log.h"
 #include "util/text.h"
 
 #define GRACE_NS (2 * NSEC_PER_SEC)

@@ -2,12 +2,14 @@
 #include <fnmatch.h>
 #include <stdio.h>
 
-#include "graph/explain.h"
+#include "model/match.h"
 #include "record/by-path.h"
 #include "record/hooks.h"
 #include "record/identity.h"
 #include "record/machine.h"
 #include "util/intern.h"
+#include "util/log.h"
+#include "util/suggest.h"
 #include "util/text.h"
 
 #define KALLSYMS "/proc/kallsyms"
@@ -167,12 +169,11 @@ static int plan_modules(struct hooks *hooks, const traceable_list *all, const st
 	return awaited;
 }
 
-static bool is_chosen(const struct selection *selection, const struct traceable *function)
+static bool is_chosen(const struct hook_filter *filter, const struct traceable *function)
 {
-	return (!selection->functions.nr ||
-		function_matches(&selection->functions, function->name)) &&
-	       (!selection->hide.nr || !function_matches(&selection->hide, function->name)) &&
-	       (!selection->modules.nr || module_matches(&selection->modules, function->module));
+	return (!filter->functions.nr || function_matches(&filter->functions, function->name)) &&
+	       (!filter->exclude.nr || !function_matches(&filter->exclude, function->name)) &&
+	       (!filter->modules.nr || module_matches(&filter->modules, function->module));
 }
 
 static void add_place(struct hooks *hooks, const struct placed_function *function)
@@ -244,42 +245,41 @@ static int plan_under(struct hooks *hooks, const traceable_list *all, const stri
 	return 0;
 }
 
-static int plan(struct hooks *hooks, const traceable_list *all, const struct selection *selection,
+static int plan(struct hooks *hooks, const traceable_list *all, const struct hook_filter *filter,
 		const struct hook_sources *sources, u32 flags)
 {
 	/* A place is an address, so it cannot wait for its module. */
-	int awaited =
-		plan_modules(hooks, all, &selection->modules, selection->paths.nr ? 0 : flags);
-	bool trust = awaited > 0 && !module_matches(&selection->modules, VMLINUX);
+	int awaited = plan_modules(hooks, all, &filter->modules, filter->paths.nr ? 0 : flags);
+	bool trust = awaited > 0 && !module_matches(&filter->modules, VMLINUX);
 
-	if (awaited < 0 || spell_out(all, &selection->functions, trust, &hooks->functions) ||
-	    spell_out(all, &selection->hide, trust, &hooks->exclude))
+	if (awaited < 0 || spell_out(all, &filter->functions, trust, &hooks->functions) ||
+	    spell_out(all, &filter->exclude, trust, &hooks->exclude))
 		return -1;
 
 	vec_for_each(function, all)
-		if (is_chosen(selection, function))
+		if (is_chosen(filter, function))
 			vec_push(&hooks->chosen, *function);
 	if (!hooks->chosen.nr && !awaited)
 		return fail("no function matches all of: %s; leave out one of these",
 			    join(&hooks->limits, "; "));
-	if (selection->paths.nr && plan_places(hooks, &selection->paths, sources))
+	if (filter->paths.nr && plan_places(hooks, &filter->paths, sources))
 		return -1;
-	return plan_under(hooks, all, &selection->under, awaited);
+	return plan_under(hooks, all, &filter->under, awaited);
 }
 
 /* The caller frees @hooks, also after a failure. */
-int hooks_plan(struct hooks *hooks, const struct selection *selection,
+int hooks_plan(struct hooks *hooks, const struct hook_filter *filter,
 	       const struct hook_sources *sources, u32 flags)
 {
 	traceable_list all = {};
 	int err;
 
 	*hooks = (struct hooks){};
-	describe_hooked(&hooks->limits, selection);
+	hook_filter_describe(&hooks->limits, filter);
 	if (!hooks->limits.nr && !(flags & HOOKS_LIST))
 		return 0;
 
-	err = read_traceable(&all) ?: plan(hooks, &all, selection, sources, flags);
+	err = read_traceable(&all) ?: plan(hooks, &all, filter, sources, flags);
 	vec_free(&all);
 	return err;
 }
@@ -292,25 +292,24 @@ static int check_functions(const traceable_list *all, const string_list *globs)
 	return 0;
 }
 
-static int check_names(const traceable_list *all, const struct selection *selection, u32 flags)
+static int check_names(const traceable_list *all, const struct hook_filter *filter, u32 flags)
 {
-	vec_for_each(glob, &selection->modules) {
+	vec_for_each(glob, &filter->modules) {
 		if (has_module(all, *glob))
 			continue;
 		/* A module that has yet to load may bring any function. */
-		return flags & HOOKS_MAY_LOAD && !selection->paths.nr ? 0 :
-									fail_no_module(all, *glob);
+		return flags & HOOKS_MAY_LOAD && !filter->paths.nr ? 0 : fail_no_module(all, *glob);
 	}
-	return check_functions(all, &selection->functions)    ?:
-		       check_functions(all, &selection->hide) ?:
-		       check_functions(all, &selection->under);
+	return check_functions(all, &filter->functions)	      ?:
+		       check_functions(all, &filter->exclude) ?:
+								check_functions(all, &filter->under);
 }
 
 /*
  * Refuse the names that hooks_plan() is sure to refuse once @kernel runs with its modules.
  * Unless each of those has a debug file, nothing is sure.
  */
-int hooks_check(const struct profile *kernel, const struct selection *selection,
+int hooks_check(const struct profile *kernel, const struct hook_filter *filter,
 		const struct debug_search *search, u32 flags)
 {
 	function_map symbols = {};
@@ -321,7 +320,7 @@ int hooks_check(const struct profile *kernel, const struct selection *selection,
 		vec_for_each(symbol, &symbols)
 			vec_push(&all,
 				 { symbol->name, kernel->objects.at[symbol->entry.object].name });
-		err = check_names(&all, selection, flags);
+		err = check_names(&all, filter, flags);
 	}
 	vec_free(&all);
 	vec_free(&symbols);

@@ -6,7 +6,7 @@
 #include <kmag/device.h>
 
 #include "debuginfo/debuginfo.h"
-#include "graph/view.h"
+#include "model/hook-filter.h"
 
 struct traceable {
 	const char *name;
@@ -36,9 +36,9 @@ struct hook_sources {
 	const char *by_path; /* a file from by_path_write(), which takes the place of @search */
 };
 
-int hooks_plan(struct hooks *hooks, const struct selection *selection,
+int hooks_plan(struct hooks *hooks, const struct hook_filter *filter,
 	       const struct hook_sources *sources, u32 flags);
-int hooks_check(const struct profile *kernel, const struct selection *selection,
+int hooks_check(const struct profile *kernel, const struct hook_filter *filter,
 		const struct debug_search *search, u32 flags);
 void hooks_free(struct hooks *hooks);
 

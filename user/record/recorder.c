@@ -4,12 +4,13 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
-#include "import/formats.h"
 #include "record/identity.h"
 #include "record/machine.h"
 #include "record/module.h"
 #include "record/recorder.h"
+#include "snapshot/read.h"
 #include "util/intern.h"
+#include "util/log.h"
 #include "util/text.h"
 
 #define DEVICE "/dev/kmag"

@@ -1,9 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Writing a recording, which may not be there to take a second time. */
 #include "record/save.h"
-#include "render/render.h"
+#include "snapshot/write.h"
 #include "util/error.h"
 #include "util/intern.h"
+#include "util/log.h"
 #include "util/places.h"
 
 #define NO_ROOM "there was no room for them"
@@ -16,7 +17,7 @@ int open_recording(struct outfile *file, const char *name)
 static int write_out(struct outfile *file, const struct recording *recording)
 {
 	file->flags |= privacy_of(&recording->profile->trace);
-	render_snapshot(file->stream, recording->profile, recording->intervals);
+	write_snapshot(file->stream, recording->profile, recording->intervals);
 	return outfile_commit(file);
 }
 

@@ -2,10 +2,12 @@
 #include <signal.h>
 #include <unistd.h>
 
+#include "model/match.h"
 #include "record/by-path.h"
 #include "record/session-vm.h"
 #include "record/signals.h"
 #include "util/intern.h"
+#include "util/log.h"
 #include "util/text.h"
 
 /* A build tree has the debug files of its kernel. */
@@ -52,9 +54,10 @@ int session_prepare_guest(struct session *session, struct guest *guest, const ch
 static int hand_over_paths(const struct guest *guest, const struct profile *kernel,
 			   string_list *words)
 {
-	bool with_vmlinux = !selection.modules.nr || module_matches(&selection.modules, VMLINUX);
+	bool with_vmlinux = !hook_filter.modules.nr ||
+			    module_matches(&hook_filter.modules, VMLINUX);
 	placed_list placed = {};
-	int err = by_path_find(&placed, kernel, with_vmlinux, &selection.paths, &debug_search) ?:
+	int err = by_path_find(&placed, kernel, with_vmlinux, &hook_filter.paths, &debug_search) ?:
 			  by_path_write(&placed, internf("%s/by-path", guest->dir));
 
 	vec_push(words, "--by-path=" GUEST_DIR "/by-path");
@@ -69,16 +72,16 @@ int session_plan_guest_hooks(const struct session *session, struct guest *guest,
 	string_list limits = {};
 	int err = 0;
 
-	describe_hooked(&limits, &selection);
+	hook_filter_describe(&limits, &hook_filter);
 	if (limits.nr) {
 		guest_add_objects(guest, &kernel);
-		err = hooks_check(&kernel, &selection, &debug_search,
+		err = hooks_check(&kernel, &hook_filter, &debug_search,
 				  session->argv ? HOOKS_MAY_LOAD : 0);
 	}
-	if (!err && selection.paths.nr)
+	if (!err && hook_filter.paths.nr)
 		err = hand_over_paths(guest, &kernel, words);
-	if (!session_setup.dry_run && !selection.functions.nr && !selection.hide.nr &&
-	    !selection.modules.nr && !selection.paths.nr)
+	if (!session_setup.dry_run && !hook_filter.functions.nr && !hook_filter.exclude.nr &&
+	    !hook_filter.modules.nr && !hook_filter.paths.nr)
 		guest_keep_hooked(guest, &live_setup);
 	vec_free(&limits);
 	profile_free(&kernel);

@@ -6,6 +6,7 @@
 #include "record/signals.h"
 #include "util/clock.h"
 #include "util/intern.h"
+#include "util/log.h"
 #include "util/text.h"
 
 #define DEFAULT_DURATION_NS (10 * NSEC_PER_SEC)

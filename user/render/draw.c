@@ -7,6 +7,7 @@
 #include "render/text/print-trace.h"
 #include "render/trace-outputs.h"
 #include "util/intern.h"
+#include "util/log.h"
 #include "util/text.h"
 
 #define SLOW_LAYOUT_NODES 500
@@ -74,22 +75,22 @@ void forget_drawing_options(void)
 	memset(&wanted, 0, sizeof(wanted));
 }
 
-static bool has_shown_link(const struct graph *graph)
+static bool has_shown_edge(const struct graph *graph)
 {
-	vec_for_each(link, &graph->links)
-		if (link->shown)
+	vec_for_each(edge, &graph->edges)
+		if (edge->shown)
 			return true;
 	return false;
 }
 
-/* What the options ask for. The caller frees @sketch, also after a failure. */
-int sketch_compose(struct sketch *sketch, struct graph *graph)
+/* What the options ask for. The caller frees @dot_graph, also after a failure. */
+int dot_graph_compose(struct dot_graph *dot_graph, struct graph *graph)
 {
-	struct picture *picture = &sketch->picture;
+	struct picture *picture = &dot_graph->picture;
 	u32 budget = wanted.nodes ?: DEFAULT_NODES;
 
-	*sketch = (struct sketch){};
-	if (graph->is_diff && !has_shown_link(graph))
+	*dot_graph = (struct dot_graph){};
+	if (graph->is_diff && !has_shown_edge(graph))
 		return fail("the two do not differ, so there is no graph to draw");
 	if (wanted.overview && (wanted.cluster || wanted.callers.nr || wanted.callees.nr))
 		return usage_error(
@@ -98,34 +99,34 @@ int sketch_compose(struct sketch *sketch, struct graph *graph)
 	    (wanted.overview || graph->is_diff || !cpu_set_is_empty(&selection.cpus)))
 		return usage_error("--weight time goes with no overview, no diff and no --cpus");
 	if (wanted.overview) {
-		if (overview_compose(&sketch->overview, graph, wanted.overview))
+		if (overview_compose(&dot_graph->overview, graph, wanted.overview))
 			return -1;
-		overview_picture(picture, &sketch->overview, budget);
-		legend_of_parts(&sketch->legend, picture, sketch->overview.dir);
+		overview_picture(picture, &dot_graph->overview, budget);
+		legend_of_parts(&dot_graph->legend, picture, dot_graph->overview.dir);
 		return 0;
 	}
 	if (!wanted.by_time)
 		picture_compose(picture, graph, budget);
-	else if (picture_by_time(picture, &sketch->times, graph, budget))
+	else if (picture_by_time(picture, &dot_graph->times, graph, budget))
 		return -1;
 	picture_expand(picture, graph, &wanted.callers, false);
 	picture_expand(picture, graph, &wanted.callees, true);
-	(wanted.by_time ? legend_of_times : legend_of_functions)(&sketch->legend, picture);
-	sketch->cluster = wanted.cluster;
-	sketch->plain_neighbours = wanted.plain_neighbours;
+	(wanted.by_time ? legend_of_times : legend_of_functions)(&dot_graph->legend, picture);
+	dot_graph->cluster = wanted.cluster;
+	dot_graph->plain_neighbours = wanted.plain_neighbours;
 	return 0;
 }
 
-static void sketch_free(struct sketch *sketch)
+static void dot_graph_free(struct dot_graph *dot_graph)
 {
-	legend_free(&sketch->legend);
-	picture_free(&sketch->picture);
-	graph_times_free(&sketch->times);
-	overview_free(&sketch->overview);
+	legend_free(&dot_graph->legend);
+	picture_free(&dot_graph->picture);
+	graph_times_free(&dot_graph->times);
+	overview_free(&dot_graph->overview);
 }
 
 /* For a page. The caller frees @svg, also after a failure. */
-int sketch_lay_out(const struct sketch *sketch, char **svg)
+int dot_graph_lay_out(const struct dot_graph *dot_graph, char **svg)
 {
 	size_t size;
 	struct image image = { .tool = TOOL_DOT,
@@ -137,7 +138,7 @@ int sketch_lay_out(const struct sketch *sketch, char **svg)
 
 	if (!image.stream)
 		out_of_memory();
-	render_sketch(source, sketch, DOT_FOR_PAGE);
+	render_dot(source, dot_graph, DOT_FOR_PAGE);
 	err = image_finish(&image, source);
 	if (fclose(image.stream))
 		out_of_memory();
@@ -163,16 +164,16 @@ static int finish_image(struct image *image, FILE *source, const char *what)
 	return 0;
 }
 
-static int draw_page(struct image *image, const struct graph *graph, const struct sketch *sketch,
-		     const char *what)
+static int draw_page(struct image *image, const struct graph *graph,
+		     const struct dot_graph *dot_graph, const char *what)
 {
 	char *svg = NULL;
-	int err = sketch_lay_out(sketch, &svg);
+	int err = dot_graph_lay_out(dot_graph, &svg);
 
 	if (!err) {
 		FILE *source = image_begin(image);
 
-		render_page(source, graph, sketch, svg);
+		render_page(source, graph, dot_graph, svg);
 		image->format = IMAGE_SOURCE;
 		err = finish_image(image, source, internf("the histogram, tables and %s", what));
 	}
@@ -180,9 +181,10 @@ static int draw_page(struct image *image, const struct graph *graph, const struc
 	return err;
 }
 
-static int draw_sketch(struct image *image, const struct graph *graph, const struct sketch *sketch)
+static int draw_dot_graph(struct image *image, const struct graph *graph,
+			  const struct dot_graph *dot_graph)
 {
-	const struct picture *picture = &sketch->picture;
+	const struct picture *picture = &dot_graph->picture;
 	bool as_source = image->format == IMAGE_SOURCE;
 	const char *what =
 		internf("the %s, with %s of %s %s", wanted.overview ? "overview" : "call graph",
@@ -194,21 +196,21 @@ static int draw_sketch(struct image *image, const struct graph *graph, const str
 		note("laying out %s functions; this can take minutes",
 		     grouped(picture->nodes.nr).text);
 	if (image->is_page)
-		return draw_page(image, graph, sketch, what);
+		return draw_page(image, graph, dot_graph, what);
 
 	source = image_begin(image);
-	render_sketch(source, sketch, as_source ? DOT_AS_SOURCE : DOT_FOR_IMAGE);
+	render_dot(source, dot_graph, as_source ? DOT_AS_SOURCE : DOT_FOR_IMAGE);
 	image->patient = wanted.nodes > DEFAULT_NODES;
 	return finish_image(image, source, what);
 }
 
-int draw_graph(struct image *image, const struct subject *subject)
+int draw_graph(struct image *image, const struct comparison *comparison)
 {
-	struct sketch sketch;
-	int err = sketch_compose(&sketch, subject->graph) ?:
-			  draw_sketch(image, subject->graph, &sketch);
+	struct dot_graph dot_graph;
+	int err = dot_graph_compose(&dot_graph, comparison->graph) ?:
+			  draw_dot_graph(image, comparison->graph, &dot_graph);
 
-	sketch_free(&sketch);
+	dot_graph_free(&dot_graph);
 	return err;
 }
 
@@ -220,25 +222,25 @@ bool has_histogram(const struct graph *graph)
 	return false;
 }
 
-int draw_histogram(struct image *image, const struct subject *subject)
+int draw_histogram(struct image *image, const struct comparison *comparison)
 {
 	FILE *source;
 
-	if (!has_histogram(subject->graph))
+	if (!has_histogram(comparison->graph))
 		return fail(
 			"the selected functions call others, but no call of them was counted; draw the graph, with -o FILE");
 	source = image_begin(image);
-	render_histogram(source, subject->graph, MIN(wanted.bars ?: DEFAULT_BARS, MAX_BARS),
+	render_histogram(source, comparison->graph, MIN(wanted.bars ?: DEFAULT_BARS, MAX_BARS),
 			 image->format);
 	return finish_image(image, source, "the most-called functions");
 }
 
-int draw_timeline(struct image *image, const struct subject *subject)
+int draw_timeline(struct image *image, const struct comparison *comparison)
 {
 	struct timeline timeline;
 	FILE *source;
 
-	if (subject_timeline(subject, &timeline, selection.time))
+	if (comparison_timeline(comparison, &timeline, selection.time))
 		return -1;
 	source = image_begin(image);
 	render_timeline(source, &timeline, image->format);
@@ -246,73 +248,73 @@ int draw_timeline(struct image *image, const struct subject *subject)
 	return finish_image(image, source, "call rates over time");
 }
 
-int draw_flame(struct image *image, const struct subject *subject)
+int draw_flame(struct image *image, const struct comparison *comparison)
 {
-	struct tree tree;
-	int err = subject_tree(subject, &tree);
+	struct call_tree tree;
+	int err = comparison_tree(comparison, &tree);
 
 	if (!err) {
 		FILE *source = image_begin(image);
 
-		render_flame(source, &tree, subject->graph);
+		render_flame(source, &tree, comparison->graph);
 		err = finish_image(image, source,
 				   internf("the flame graph, with %s frame%s",
-					   grouped(tree.branches.nr).text,
-					   plural(tree.branches.nr)));
+					   grouped(tree.tree_nodes.nr).text,
+					   plural(tree.tree_nodes.nr)));
 	}
 	tree_free(&tree);
 	return err;
 }
 
-static bool has_returned_call(const struct story *story)
+static bool has_returned_call(const struct trace_view *view)
 {
-	for (u32 i = 0; i < story->trace->calls.nr; i++)
-		if (story->shown[i] && story->trace->calls.at[i].took_ns != NOT_RETURNED)
+	for (u32 i = 0; i < view->trace->calls.nr; i++)
+		if (view->shown[i] && view->trace->calls.at[i].took_ns != NOT_RETURNED)
 			return true;
 	return false;
 }
 
-int draw_latency(struct image *image, const struct subject *subject)
+int draw_latency(struct image *image, const struct comparison *comparison)
 {
-	struct story story;
-	int err = story_begin(&story, &subject->input.profile, subject->input.path);
+	struct trace_view view;
+	int err = trace_view_select(&view, &comparison->input.profile, comparison->input.path);
 
-	if (!err && !has_returned_call(&story))
+	if (!err && !has_returned_call(&view))
 		err = fail("no call that is selected has a time; trace functions, and not --at");
 	if (!err) {
 		FILE *source = image_begin(image);
 
-		render_latency(source, &story, MIN(wanted.bars ?: DEFAULT_LATENCIES, MAX_BARS),
+		render_latency(source, &view, MIN(wanted.bars ?: DEFAULT_LATENCIES, MAX_BARS),
 			       image->format);
 		err = finish_image(image, source, "how long the calls took");
 	}
-	story_free(&story);
+	trace_view_free(&view);
 	return err;
 }
 
-static bool has_change(const struct story *story)
+static bool has_change(const struct trace_view *view)
 {
-	vec_for_each(change, &story->trace->changes)
-		if (story_shows_change(story, change))
+	vec_for_each(change, &view->trace->changes)
+		if (trace_view_has_change(view, change))
 			return true;
 	return false;
 }
 
-int draw_history(struct image *image, const struct subject *subject)
+int draw_history(struct image *image, const struct comparison *comparison)
 {
-	struct story story;
-	int err = story_begin(&story, &subject->input.profile, subject->input.path);
+	struct trace_view view;
+	int err = trace_view_select(&view, &comparison->input.profile, comparison->input.path);
 
-	if (!err && !has_change(&story))
+	if (!err && !has_change(&view))
 		err = fail(
 			"no member that is selected was seen to change; that takes a trace of a --struct");
 	if (!err) {
 		FILE *source = image_begin(image);
 
-		image->file_flags = privacy_of(story.trace);
-		render_history(source, &story, image->format);
+		image->file_flags = privacy_of(view.trace);
+		render_history(source, &view, image->format);
 		err = finish_image(image, source, "members over time");
 	}
-	story_free(&story);
+	trace_view_free(&view);
 	return err;
 }

@@ -12,12 +12,12 @@ extern const struct option histogram_options[];
 
 void forget_drawing_options(void);
 
-int sketch_compose(struct sketch *sketch, struct graph *graph);
-int sketch_lay_out(const struct sketch *sketch, char **svg);
+int dot_graph_compose(struct dot_graph *dot_graph, struct graph *graph);
+int dot_graph_lay_out(const struct dot_graph *dot_graph, char **svg);
 
 int prepare_image(struct image *image, enum image_tool tool, const char *path);
 
-typedef int draw_fn(struct image *image, const struct subject *subject);
+typedef int draw_fn(struct image *image, const struct comparison *comparison);
 
 draw_fn draw_graph, draw_histogram, draw_timeline, draw_flame, draw_latency, draw_history;
 bool has_histogram(const struct graph *graph);

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "render/json.h"
 
-static void begin_value(struct emitter *e, const char *key)
+static void begin_value(struct json_writer *e, const char *key)
 {
 	if (e->after_value)
 		fputc(',', e->out);
@@ -12,14 +12,14 @@ static void begin_value(struct emitter *e, const char *key)
 	e->after_value = true;
 }
 
-void emit_open(struct emitter *e, const char *key, char bracket)
+void json_open(struct json_writer *e, const char *key, char bracket)
 {
 	begin_value(e, key);
 	fputc(bracket, e->out);
 	e->after_value = false;
 }
 
-void emit_close(struct emitter *e, char bracket)
+void json_close(struct json_writer *e, char bracket)
 {
 	fputc(bracket, e->out);
 	e->after_value = true;
@@ -49,33 +49,33 @@ void json_string(FILE *out, const char *text)
 	fputc('"', out);
 }
 
-void emit_text(struct emitter *e, const char *key, const char *text)
+void json_text(struct json_writer *e, const char *key, const char *text)
 {
 	begin_value(e, key);
 	json_string(e->out, text);
 }
 
-void emit_texts(struct emitter *e, const char *key, const string_list *texts)
+void json_texts(struct json_writer *e, const char *key, const string_list *texts)
 {
-	emit_open(e, key, '[');
+	json_open(e, key, '[');
 	vec_for_each(text, texts)
-		emit_text(e, NULL, *text);
-	emit_close(e, ']');
+		json_text(e, NULL, *text);
+	json_close(e, ']');
 }
 
-void emit_number(struct emitter *e, const char *key, s64 number)
+void json_number(struct json_writer *e, const char *key, s64 number)
 {
 	begin_value(e, key);
 	fprintf(e->out, "%" PRId64, number);
 }
 
-void emit_real(struct emitter *e, const char *key, double number)
+void json_real(struct json_writer *e, const char *key, double number)
 {
 	begin_value(e, key);
 	fprintf(e->out, "%.9g", number);
 }
 
-void emit_flag(struct emitter *e, const char *key, bool flag)
+void json_flag(struct json_writer *e, const char *key, bool flag)
 {
 	begin_value(e, key);
 	fputs(flag ? "true" : "false", e->out);

@@ -10,19 +10,19 @@
 
 #include "util/base.h"
 
-struct emitter {
+struct json_writer {
 	FILE *out;
 	bool after_value;
 };
 
 void json_string(FILE *out, const char *text);
 
-void emit_open(struct emitter *e, const char *key, char bracket);
-void emit_close(struct emitter *e, char bracket);
-void emit_text(struct emitter *e, const char *key, const char *text);
-void emit_texts(struct emitter *e, const char *key, const string_list *texts);
-void emit_number(struct emitter *e, const char *key, s64 number);
-void emit_real(struct emitter *e, const char *key, double number);
-void emit_flag(struct emitter *e, const char *key, bool flag);
+void json_open(struct json_writer *e, const char *key, char bracket);
+void json_close(struct json_writer *e, char bracket);
+void json_text(struct json_writer *e, const char *key, const char *text);
+void json_texts(struct json_writer *e, const char *key, const string_list *texts);
+void json_number(struct json_writer *e, const char *key, s64 number);
+void json_real(struct json_writer *e, const char *key, double number);
+void json_flag(struct json_writer *e, const char *key, bool flag);
 
 #endif

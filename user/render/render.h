@@ -18,8 +18,6 @@ typedef const char *cluster_fn(const struct node *node);
 void render_histogram(FILE *out, const struct graph *graph, u32 nr_bars, enum image_format format);
 void render_timeline(FILE *out, const struct timeline *timeline, enum image_format format);
 
-void render_snapshot(FILE *out, const struct profile *profile, FILE *intervals);
-
 void render_listing(FILE *out, const struct profile *profile, const struct listing *listing,
 		    const string_list *source);
 

@@ -3,10 +3,10 @@
 #include "graph/path-select.h"
 #include "report/call-tree.h"
 
-static int heaviest_first(const void *left, const void *right, void *branches)
+static int heaviest_first(const void *left, const void *right, void *tree_nodes)
 {
-	const struct branch *a = (struct branch *)branches + *(const u32 *)left;
-	const struct branch *b = (struct branch *)branches + *(const u32 *)right;
+	const struct tree_node *a = (struct tree_node *)tree_nodes + *(const u32 *)left;
+	const struct tree_node *b = (struct tree_node *)tree_nodes + *(const u32 *)right;
 
 	return CMP(b->inclusive + b->inclusive_before, a->inclusive + a->inclusive_before) ?:
 		       CMP(b->handoffs, a->handoffs)					   ?:
@@ -14,11 +14,11 @@ static int heaviest_first(const void *left, const void *right, void *branches)
 }
 
 /* Put the branches in order, and count the depths and totals. */
-static void arrange(struct tree *tree)
+static void arrange(struct call_tree *tree)
 {
-	u32 nr = tree->branches.nr, *place;
+	u32 nr = tree->tree_nodes.nr, *place;
 	u32 *parents = xcalloc(nr, sizeof(*parents)), *by_rank = xcalloc(nr, sizeof(*by_rank));
-	struct branch *old = tree->branches.at, *sorted = xcalloc(nr, sizeof(*sorted));
+	struct tree_node *old = tree->tree_nodes.at, *sorted = xcalloc(nr, sizeof(*sorted));
 
 	for (u32 i = 0; i < nr; i++) {
 		parents[i] = old[i].parent;
@@ -27,154 +27,158 @@ static void arrange(struct tree *tree)
 	qsort_r(by_rank, nr, sizeof(*by_rank), heaviest_first, old);
 	place = depth_first_order(parents, by_rank, nr);
 	for (u32 i = 0; i < nr; i++) {
-		struct branch *branch = &sorted[place[i]];
+		struct tree_node *tree_node = &sorted[place[i]];
 
-		*branch = old[i];
-		if (branch->parent == NONE) {
-			branch->depth = 0;
-			tree->total += branch->inclusive;
-			tree->total_before += branch->inclusive_before;
+		*tree_node = old[i];
+		if (tree_node->parent == NONE) {
+			tree_node->depth = 0;
+			tree->total += tree_node->inclusive;
+			tree->total_before += tree_node->inclusive_before;
 		} else {
-			branch->parent = place[branch->parent];
-			branch->depth = sorted[branch->parent].depth + 1;
+			tree_node->parent = place[tree_node->parent];
+			tree_node->depth = sorted[tree_node->parent].depth + 1;
 		}
 	}
-	tree->branches.at = sorted;
-	tree->branches.room = nr;
+	tree->tree_nodes.at = sorted;
+	tree->tree_nodes.room = nr;
 	free(old);
 	free(place);
 	free(by_rank);
 	free(parents);
 }
 
-static void add_to_branch(struct branch *branch, const struct graph *graph, u32 id, bool is_new)
+static void add_to_tree_node(struct tree_node *tree_node, const struct graph *graph, u32 id,
+			     bool is_new)
 {
-	const struct step *step = &graph->steps.at[id];
-	struct position at = call_position(graph, step->site, step->frame);
+	const struct path_node *path_node = &graph->path_nodes.at[id];
+	struct position at = call_position(graph, path_node->site, path_node->frame);
 
-	branch->at = is_new || (at.file == branch->at.file && at.line == branch->at.line) ?
-			     at :
-			     (struct position){};
-	branch->kinds |= step->kinds;
-	*(step_is_handoff(step) ? &branch->handoffs : &branch->calls) += step->calls;
-	if (!step_is_handoff(step) && graph->step_of[step->chain] == id)
-		branch->ns += graph->profile->chains.at[step->chain].ns;
+	tree_node->at = is_new || (at.file == tree_node->at.file && at.line == tree_node->at.line) ?
+				at :
+				(struct position){};
+	tree_node->kinds |= path_node->kinds;
+	*(path_node_is_handoff(path_node) ? &tree_node->handoffs : &tree_node->calls) +=
+		path_node->calls;
+	if (!path_node_is_handoff(path_node) && graph->path_node_of[path_node->chain] == id)
+		tree_node->ns += graph->profile->chains.at[path_node->chain].ns;
 }
 
 /* A branch for each path of nodes. Returns whether each is wanted for its own sake. */
-static bool *merge_steps(struct tree *tree, const struct graph *graph)
+static bool *merge_path_nodes(struct call_tree *tree, const struct graph *graph)
 {
-	u32 *branch_of = xcalloc(graph->steps.nr, sizeof(*branch_of));
-	bool *wanted = xcalloc(graph->steps.nr, sizeof(*wanted));
-	u64 *beyond = xcalloc(graph->steps.nr, sizeof(*beyond));
+	u32 *tree_node_of = xcalloc(graph->path_nodes.nr, sizeof(*tree_node_of));
+	bool *wanted = xcalloc(graph->path_nodes.nr, sizeof(*wanted));
+	u64 *beyond = xcalloc(graph->path_nodes.nr, sizeof(*beyond));
 	struct keymap ids = {};
 
 	/* What --depth cuts off still lies beneath the last step that it keeps. */
-	vec_for_each(step, &graph->steps)
-		if (!step->kept && step->parent != NONE)
-			beyond[step->parent] += step->inclusive;
-	for (u32 i = 0; i < graph->steps.nr; i++) {
-		const struct step *step = &graph->steps.at[i];
-		const struct node *node = &graph->nodes.at[step->node];
-		u32 parent = step->parent == NONE ? NONE : branch_of[step->parent], id;
+	vec_for_each(path_node, &graph->path_nodes)
+		if (!path_node->kept && path_node->parent != NONE)
+			beyond[path_node->parent] += path_node->inclusive;
+	for (u32 i = 0; i < graph->path_nodes.nr; i++) {
+		const struct path_node *path_node = &graph->path_nodes.at[i];
+		const struct node *node = &graph->nodes.at[path_node->node];
+		u32 parent = path_node->parent == NONE ? NONE : tree_node_of[path_node->parent], id;
 		bool is_new;
 
-		branch_of[i] = step->kept ? parent : NONE;
-		if (!step->kept || node->hidden)
+		tree_node_of[i] = path_node->kept ? parent : NONE;
+		if (!path_node->kept || node->hidden)
 			continue;
-		id = branch_of[i] =
-			keymap_add(&ids, KEY(parent, step->node, step_is_handoff(step)));
-		is_new = id == tree->branches.nr;
+		id = tree_node_of[i] = keymap_add(&ids, KEY(parent, path_node->node,
+							    path_node_is_handoff(path_node)));
+		is_new = id == tree->tree_nodes.nr;
 		if (is_new)
-			vec_push(&tree->branches, { .parent = parent, .node = node });
-		add_to_branch(&tree->branches.at[id], graph, i, is_new);
+			vec_push(&tree->tree_nodes, { .parent = parent, .node = node });
+		add_to_tree_node(&tree->tree_nodes.at[id], graph, i, is_new);
 		if (graph->narrowed && !node->selected)
 			continue;
-		tree->branches.at[id].own += step->own;
-		tree->branches.at[id].period += step->own ? step->period : 0;
-		tree->branches.at[id].inclusive += step->own + (graph->narrowed ? 0 : beyond[i]);
-		wanted[id] |= step->calls || step->inclusive || node->is_origin;
+		tree->tree_nodes.at[id].own += path_node->own;
+		tree->tree_nodes.at[id].period += path_node->own ? path_node->period : 0;
+		tree->tree_nodes.at[id].inclusive +=
+			path_node->own + (graph->narrowed ? 0 : beyond[i]);
+		wanted[id] |= path_node->calls || path_node->inclusive || node->is_origin;
 	}
 	keymap_free(&ids);
 	free(beyond);
-	free(branch_of);
+	free(tree_node_of);
 	return wanted;
 }
 
 /* Keep the wanted branches that have enough calls, and those that lead to them. */
-static void prune(struct tree *tree, bool *wanted, u64 min_calls)
+static void prune(struct call_tree *tree, bool *wanted, u64 min_calls)
 {
-	struct branch *branches = tree->branches.at;
-	u32 *moved = xcalloc(tree->branches.nr, sizeof(*moved)), nr = 0;
+	struct tree_node *tree_nodes = tree->tree_nodes.at;
+	u32 *moved = xcalloc(tree->tree_nodes.nr, sizeof(*moved)), nr = 0;
 
-	for (u32 i = tree->branches.nr; i--;) {
-		u32 parent = branches[i].parent;
+	for (u32 i = tree->tree_nodes.nr; i--;) {
+		u32 parent = tree_nodes[i].parent;
 
-		wanted[i] &= branches[i].inclusive + branches[i].handoffs >= min_calls;
+		wanted[i] &= tree_nodes[i].inclusive + tree_nodes[i].handoffs >= min_calls;
 		if (parent == NONE)
 			continue;
-		branches[parent].inclusive += branches[i].inclusive;
+		tree_nodes[parent].inclusive += tree_nodes[i].inclusive;
 		wanted[parent] |= wanted[i];
 	}
-	for (u32 i = 0; i < tree->branches.nr; i++) {
-		u32 parent = branches[i].parent;
+	for (u32 i = 0; i < tree->tree_nodes.nr; i++) {
+		u32 parent = tree_nodes[i].parent;
 
 		wanted[i] &= parent == NONE || wanted[parent];
 		if (!wanted[i])
 			continue;
-		branches[nr] = branches[i];
-		branches[nr].parent = parent == NONE ? NONE : moved[parent];
+		tree_nodes[nr] = tree_nodes[i];
+		tree_nodes[nr].parent = parent == NONE ? NONE : moved[parent];
 		moved[i] = nr++;
 	}
-	tree->branches.nr = nr;
+	tree->tree_nodes.nr = nr;
 	free(moved);
 }
 
-void tree_compose(struct tree *tree, const struct graph *graph)
+void tree_compose(struct call_tree *tree, const struct graph *graph)
 {
 	bool *wanted;
 
-	*tree = (struct tree){};
-	wanted = merge_steps(tree, graph);
+	*tree = (struct call_tree){};
+	wanted = merge_path_nodes(tree, graph);
 	prune(tree, wanted, graph->min_calls);
 	free(wanted);
 	arrange(tree);
 }
 
 /* The first tree is added without a @scale. */
-static void add_side(struct tree *diff, struct keymap *ids, const struct tree *side, double scale)
+static void add_side(struct call_tree *diff, struct keymap *ids, const struct call_tree *side,
+		     double scale)
 {
-	u32 *match_of = xcalloc(side->branches.nr, sizeof(*match_of));
+	u32 *match_of = xcalloc(side->tree_nodes.nr, sizeof(*match_of));
 
-	for (u32 i = 0; i < side->branches.nr; i++) {
-		const struct branch *branch = &side->branches.at[i];
-		u32 parent = branch->parent == NONE ? NONE : match_of[branch->parent];
-		struct branch *match;
+	for (u32 i = 0; i < side->tree_nodes.nr; i++) {
+		const struct tree_node *tree_node = &side->tree_nodes.at[i];
+		u32 parent = tree_node->parent == NONE ? NONE : match_of[tree_node->parent];
+		struct tree_node *match;
 
-		if (branch->handoffs)
+		if (tree_node->handoffs)
 			continue;
-		match_of[i] = keymap_add(ids, KEY(parent, KEY_PTR(branch->node->name)));
-		if (match_of[i] == diff->branches.nr)
-			vec_push(&diff->branches, { .parent = parent });
-		match = &diff->branches.at[match_of[i]];
-		match->node = branch->node;
-		match->kinds |= branch->kinds;
-		match->inclusive_before += scale ? 0 : branch->inclusive;
+		match_of[i] = keymap_add(ids, KEY(parent, KEY_PTR(tree_node->node->name)));
+		if (match_of[i] == diff->tree_nodes.nr)
+			vec_push(&diff->tree_nodes, { .parent = parent });
+		match = &diff->tree_nodes.at[match_of[i]];
+		match->node = tree_node->node;
+		match->kinds |= tree_node->kinds;
+		match->inclusive_before += scale ? 0 : tree_node->inclusive;
 		if (!scale)
 			continue;
-		match->calls += scaled_count(branch->calls, scale);
-		match->own += scaled_count(branch->own, scale);
-		match->inclusive += scaled_count(branch->inclusive, scale);
+		match->calls += scaled_count(tree_node->calls, scale);
+		match->own += scaled_count(tree_node->own, scale);
+		match->inclusive += scaled_count(tree_node->inclusive, scale);
 	}
 	free(match_of);
 }
 
-void tree_diff(struct tree *diff, const struct tree *before, const struct tree *after,
-	       bool normalize)
+void tree_diff(struct call_tree *diff, const struct call_tree *before,
+	       const struct call_tree *after, bool normalize)
 {
 	struct keymap ids = {};
 
-	*diff = (struct tree){};
+	*diff = (struct call_tree){};
 	add_side(diff, &ids, before, 0);
 	add_side(diff, &ids, after,
 		 normalize ? (double)MAX(before->total, 1) / (double)MAX(after->total, 1) : 1);
@@ -182,7 +186,7 @@ void tree_diff(struct tree *diff, const struct tree *before, const struct tree *
 	arrange(diff);
 }
 
-void tree_free(struct tree *tree)
+void tree_free(struct call_tree *tree)
 {
-	vec_free(&tree->branches);
+	vec_free(&tree->tree_nodes);
 }

@@ -5,7 +5,7 @@
 
 #include "graph/graph.h"
 
-struct branch {
+struct tree_node {
 	u32 parent; /* an earlier branch, or NONE */
 	u32 depth; /* 0 for a root */
 	const struct node *node;
@@ -21,16 +21,16 @@ struct branch {
 };
 
 /* Branches are in depth-first order, with the heaviest of siblings first. */
-struct tree {
-	VEC(struct branch) branches;
+struct call_tree {
+	VEC(struct tree_node) tree_nodes;
 	u64 total, total_before; /* of the roots */
 };
 
 /* @graph has been through select_apply(), and outlives the tree. */
-void tree_compose(struct tree *tree, const struct graph *graph);
+void tree_compose(struct call_tree *tree, const struct graph *graph);
 /* Paths match by function names. With @normalize, @after is scaled to the total of @before. */
-void tree_diff(struct tree *diff, const struct tree *before, const struct tree *after,
-	       bool normalize);
-void tree_free(struct tree *tree);
+void tree_diff(struct call_tree *diff, const struct call_tree *before,
+	       const struct call_tree *after, bool normalize);
+void tree_free(struct call_tree *tree);
 
 #endif

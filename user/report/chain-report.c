@@ -25,37 +25,37 @@ static const struct column tree_columns[] = {
 };
 
 /* Everything in one cell, since columns to the right of a tree would be far away. */
-static const char *tree_label(const struct branch *branch)
+static const char *tree_label(const struct tree_node *tree_node)
 {
-	const char *kinds = kinds_text(branch->kinds & ~(branch->calls ? ARC_UNCOUNTED : 0));
-	const char *label = internf("%*s%s%s", (int)(branch->depth % MAX_INDENT), "",
-				    branch->handoffs ? "⇢ " : "", branch->node->name);
+	const char *kinds = kinds_text(tree_node->kinds & ~(tree_node->calls ? EDGE_UNCOUNTED : 0));
+	const char *label = internf("%*s%s%s", (int)(tree_node->depth % MAX_INDENT), "",
+				    tree_node->handoffs ? "⇢ " : "", tree_node->node->name);
 
-	if (branch->handoffs)
-		return internf("%s (%s hand-off%s)", label, grouped(branch->handoffs).text,
-			       plural(branch->handoffs));
+	if (tree_node->handoffs)
+		return internf("%s (%s hand-off%s)", label, grouped(tree_node->handoffs).text,
+			       plural(tree_node->handoffs));
 	return kinds ? internf("%s (%s)", label, kinds) : label;
 }
 
-void tally_tree(struct table *table, const struct graph *graph, bool for_people)
+void report_call_tree(struct table *table, const struct graph *graph, bool for_people)
 {
-	struct tree tree;
+	struct call_tree tree;
 
 	*table = (struct table){ .columns = tree_columns };
 	tree_compose(&tree, graph);
-	vec_for_each(branch, &tree.branches) {
-		struct row row = { .cells = { nonzero_cell(branch->inclusive),
-					      nonzero_cell(branch->calls),
-					      nonzero_cell(branch->ns) } };
+	vec_for_each(tree_node, &tree.tree_nodes) {
+		struct row row = { .cells = { nonzero_cell(tree_node->inclusive),
+					      nonzero_cell(tree_node->calls),
+					      nonzero_cell(tree_node->ns) } };
 
 		if (for_people) {
-			row.cells[4] = text_cell(tree_label(branch));
+			row.cells[4] = text_cell(tree_label(tree_node));
 		} else {
-			row.cells[3] = number_cell(branch->depth);
-			row.cells[4] = text_cell(branch->node->name);
-			row.cells[5] = text_cell(kinds_text(branch->kinds));
-			row.cells[6] = text_cell(branch->node->defined.file);
-			row.cells[7] = nonzero_cell(branch->handoffs);
+			row.cells[3] = number_cell(tree_node->depth);
+			row.cells[4] = text_cell(tree_node->node->name);
+			row.cells[5] = text_cell(kinds_text(tree_node->kinds));
+			row.cells[6] = text_cell(tree_node->node->defined.file);
+			row.cells[7] = nonzero_cell(tree_node->handoffs);
 		}
 		vec_push(&table->rows, row);
 	}
@@ -74,44 +74,45 @@ static const struct column backtrace_columns[] = {
 
 static int most_reached_first(const void *left, const void *right)
 {
-	const struct branch *a = *(struct branch *const *)left, *b = *(struct branch *const *)right;
+	const struct tree_node *a = *(struct tree_node *const *)left,
+			       *b = *(struct tree_node *const *)right;
 
 	return CMP(b->own + b->handoffs, a->own + a->handoffs) ?: CMP(a, b);
 }
 
 /* Each function comes with the line at which it calls the one above it. */
-static void add_backtrace(struct table *table, const struct tree *tree, const struct branch *branch,
-			  u32 number)
+static void add_backtrace(struct table *table, const struct call_tree *tree,
+			  const struct tree_node *tree_node, u32 number)
 {
-	struct cell calls = nonzero_cell(branch->own + branch->handoffs);
-	struct position at = branch->node->defined;
+	struct cell calls = nonzero_cell(tree_node->own + tree_node->handoffs);
+	struct position at = tree_node->node->defined;
 
 	for (;;) {
 		vec_push(&table->rows,
-			 { .cells = { number_cell(number), calls, text_cell(branch->node->name),
-				      text_cell(kinds_text(branch->kinds)),
-				      text_cell(at.file ?: branch->node->defined.file),
+			 { .cells = { number_cell(number), calls, text_cell(tree_node->node->name),
+				      text_cell(kinds_text(tree_node->kinds)),
+				      text_cell(at.file ?: tree_node->node->defined.file),
 				      nonzero_cell(at.line) } });
-		if (branch->parent == NONE)
+		if (tree_node->parent == NONE)
 			break;
-		at = branch->at;
-		branch = &tree->branches.at[branch->parent];
+		at = tree_node->at;
+		tree_node = &tree->tree_nodes.at[tree_node->parent];
 	}
 }
 
-int tally_backtraces(struct table *table, const struct graph *graph, u32 limit)
+int report_backtraces(struct table *table, const struct graph *graph, u32 limit)
 {
-	VEC(struct branch *) ends = {};
-	struct tree tree;
+	VEC(struct tree_node *) ends = {};
+	struct call_tree tree;
 	u64 nr_rows = 0;
 
 	*table = (struct table){ .columns = backtrace_columns };
 	tree_compose(&tree, graph);
-	for (u32 i = 0; i < tree.branches.nr; i++) {
-		struct branch *branch = &tree.branches.at[i];
+	for (u32 i = 0; i < tree.tree_nodes.nr; i++) {
+		struct tree_node *tree_node = &tree.tree_nodes.at[i];
 
-		if (branch->own || i + 1 == tree.branches.nr || branch[1].parent != i)
-			vec_push(&ends, branch);
+		if (tree_node->own || i + 1 == tree.tree_nodes.nr || tree_node[1].parent != i)
+			vec_push(&ends, tree_node);
 	}
 	vec_sort(&ends, most_reached_first);
 	ends.nr = MIN(ends.nr, limit);
@@ -197,7 +198,7 @@ static bool is_variant(const struct profile *profile, u32 id, bool *shown)
 	return false;
 }
 
-void tally_stacks(struct table *table, const struct graph *graph, u32 limit)
+void report_stacks(struct table *table, const struct graph *graph, u32 limit)
 {
 	const struct profile *profile = graph->profile;
 	bool *shown = xcalloc(profile->chains.nr, sizeof(*shown));
@@ -206,11 +207,14 @@ void tally_stacks(struct table *table, const struct graph *graph, u32 limit)
 
 	*table = (struct table){ .columns = stack_columns };
 	for (u32 i = 0; i < profile->chains.nr; i++) {
-		const struct step *step =
-			graph->step_of[i] == NONE ? NULL : &graph->steps.at[graph->step_of[i]];
+		const struct path_node *path_node =
+			graph->path_node_of[i] == NONE ?
+				NULL :
+				&graph->path_nodes.at[graph->path_node_of[i]];
 
-		if (profile->chains.at[i].stack && step && step->kept && step->calls &&
-		    graph->nodes.at[step->node].selected && !graph->nodes.at[step->node].hidden)
+		if (profile->chains.at[i].stack && path_node && path_node->kept &&
+		    path_node->calls && graph->nodes.at[path_node->node].selected &&
+		    !graph->nodes.at[path_node->node].hidden)
 			vec_push(&ids, i);
 	}
 	vec_sort_with(&ids, deepest_first, (void *)profile);

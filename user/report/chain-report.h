@@ -6,10 +6,10 @@
 #include "report/groupings.h"
 
 /* For people, depth is shown by indenting; for programs it is a column. */
-void tally_tree(struct table *table, const struct graph *graph, bool for_people);
+void report_call_tree(struct table *table, const struct graph *graph, bool for_people);
 
 /* Rows of one backtrace or stack have the same first cell, from 1. */
-int tally_backtraces(struct table *table, const struct graph *graph, u32 limit);
-void tally_stacks(struct table *table, const struct graph *graph, u32 limit);
+int report_backtraces(struct table *table, const struct graph *graph, u32 limit);
+void report_stacks(struct table *table, const struct graph *graph, u32 limit);
 
 #endif

@@ -13,77 +13,77 @@ const struct option base_options[] = {
 };
 /* clang-format on */
 
-/* @base may be NULL. The caller frees @subject, also after a failure. */
-int subject_read(struct subject *subject, const char *path, const char *base, u32 flags)
+/* @base may be NULL. The caller frees @comparison, also after a failure. */
+int comparison_read(struct comparison *comparison, const char *path, const char *base, u32 flags)
 {
-	*subject = (struct subject){};
-	if (base && input_read(&subject->base, base, flags & ~INPUT_ALL_CALLS))
+	*comparison = (struct comparison){};
+	if (base && input_read(&comparison->base, base, flags & ~INPUT_ALL_CALLS))
 		return -1;
-	return input_read(&subject->input, path, flags);
+	return input_read(&comparison->input, path, flags);
 }
 
-static int select_diff(struct subject *subject, u32 flags)
+static int select_diff(struct comparison *comparison, u32 flags)
 {
-	struct input *before = &subject->base, *after = &subject->input;
+	struct input *before = &comparison->base, *after = &comparison->input;
 	int err = input_select(before, flags | INPUT_MAY_BE_EMPTY) ?:
 			  input_select(after, flags | INPUT_MAY_BE_EMPTY);
 
 	if (err)
 		return err;
-	graph_free(&subject->diff);
-	graph_diff(&subject->diff, &before->graph, &after->graph, normalize);
-	subject->diff.title = internf("From %s to %s", path_without_home(before->path),
-				      path_without_home(after->path));
-	subject->graph = &subject->diff;
-	subject->why_empty = before->why_empty ? after->why_empty : NULL;
-	return subject->why_empty && !(flags & INPUT_MAY_BE_EMPTY) ?
-		       fail("%s", subject->why_empty) :
+	graph_free(&comparison->diff);
+	graph_diff(&comparison->diff, &before->graph, &after->graph, normalize);
+	comparison->diff.title = internf("From %s to %s", path_without_home(before->path),
+					 path_without_home(after->path));
+	comparison->graph = &comparison->diff;
+	comparison->why_empty = before->why_empty ? after->why_empty : NULL;
+	return comparison->why_empty && !(flags & INPUT_MAY_BE_EMPTY) ?
+		       fail("%s", comparison->why_empty) :
 		       0;
 }
 
 /* As input_select(). */
-int subject_select(struct subject *subject, u32 flags)
+int comparison_select(struct comparison *comparison, u32 flags)
 {
 	int err;
 
-	if (subject->base.path)
-		return select_diff(subject, flags);
-	err = input_select(&subject->input, flags);
-	subject->graph = &subject->input.graph;
-	subject->why_empty = subject->input.why_empty;
+	if (comparison->base.path)
+		return select_diff(comparison, flags);
+	err = input_select(&comparison->input, flags);
+	comparison->graph = &comparison->input.graph;
+	comparison->why_empty = comparison->input.why_empty;
 	return err;
 }
 
 /* For a server, whose every worker would build the same graph again. */
-void subject_prepare(struct subject *subject)
+void comparison_prepare(struct comparison *comparison)
 {
-	if (subject->base.path)
-		input_prepare(&subject->base);
-	input_prepare(&subject->input);
+	if (comparison->base.path)
+		input_prepare(&comparison->base);
+	input_prepare(&comparison->input);
 }
 
 /* The caller frees @timeline. */
-int subject_timeline(const struct subject *subject, struct timeline *timeline,
-		     struct time_range range)
+int comparison_timeline(const struct comparison *comparison, struct timeline *timeline,
+			struct time_range range)
 {
-	if (subject->base.path)
+	if (comparison->base.path)
 		return fail("a diff has no timeline; open one of the two by itself");
-	if (subject->graph->on_paths)
-		vec_push(&subject->graph->remarks,
+	if (comparison->graph->on_paths)
+		vec_push(&comparison->graph->remarks,
 			 "intervals hold pairs, so this includes calls that came another way");
-	timeline_compose(timeline, subject->graph, range);
+	timeline_compose(timeline, comparison->graph, range);
 	return 0;
 }
 
 /* The caller frees @tree, also after a failure. */
-int subject_tree(const struct subject *subject, struct tree *tree)
+int comparison_tree(const struct comparison *comparison, struct call_tree *tree)
 {
-	struct tree before, after;
+	struct call_tree before, after;
 
-	tree_compose(tree, &subject->input.graph);
-	if (subject->base.path) {
+	tree_compose(tree, &comparison->input.graph);
+	if (comparison->base.path) {
 		after = *tree;
-		tree_compose(&before, &subject->base.graph);
+		tree_compose(&before, &comparison->base.graph);
 		tree_diff(tree, &before, &after, normalize);
 		tree_free(&before);
 		tree_free(&after);
@@ -93,9 +93,9 @@ int subject_tree(const struct subject *subject, struct tree *tree)
 	return fail("no chain leads to a counted call of what is selected; select more");
 }
 
-void subject_free(struct subject *subject)
+void comparison_free(struct comparison *comparison)
 {
-	graph_free(&subject->diff);
-	input_free(&subject->base);
-	input_free(&subject->input);
+	graph_free(&comparison->diff);
+	input_free(&comparison->base);
+	input_free(&comparison->input);
 }

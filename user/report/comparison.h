@@ -9,7 +9,7 @@
 
 extern const struct option base_options[];
 
-struct subject {
+struct comparison {
 	struct input input;
 	struct input base; /* without a path if there is none */
 	struct graph diff;
@@ -17,12 +17,12 @@ struct subject {
 	const char *why_empty; /* NULL if the selection has something */
 };
 
-int subject_read(struct subject *subject, const char *path, const char *base, u32 flags);
-int subject_select(struct subject *subject, u32 flags);
-void subject_prepare(struct subject *subject);
-int subject_timeline(const struct subject *subject, struct timeline *timeline,
-		     struct time_range range);
-int subject_tree(const struct subject *subject, struct tree *tree);
-void subject_free(struct subject *subject);
+int comparison_read(struct comparison *comparison, const char *path, const char *base, u32 flags);
+int comparison_select(struct comparison *comparison, u32 flags);
+void comparison_prepare(struct comparison *comparison);
+int comparison_timeline(const struct comparison *comparison, struct timeline *timeline,
+			struct time_range range);
+int comparison_tree(const struct comparison *comparison, struct call_tree *tree);
+void comparison_free(struct comparison *comparison);
 
 #endif

@@ -3,44 +3,45 @@
 #include "util/intern.h"
 #include "util/text.h"
 
-static int arc_cmp(const void *left, const void *right, void *context)
+static int site_edge_cmp(const void *left, const void *right, void *context)
 {
 	const struct graph *graph = context;
-	const struct arc *a = left, *b = right;
-	const struct link *x = &graph->links.at[a->link], *y = &graph->links.at[b->link];
-	int order = node_cmp(link_from(graph, x), link_from(graph, y));
+	const struct site_edge *a = left, *b = right;
+	const struct graph_edge *x = &graph->edges.at[a->edge], *y = &graph->edges.at[b->edge];
+	int order = node_cmp(edge_caller(graph, x), edge_caller(graph, y));
 
-	order = order ?: node_cmp(link_to(graph, x), link_to(graph, y));
-	return order ?: CMP(arc_position(graph, a).line, arc_position(graph, b).line);
+	order = order ?: node_cmp(edge_callee(graph, x), edge_callee(graph, y));
+	return order ?: CMP(site_edge_position(graph, a).line, site_edge_position(graph, b).line);
 }
 
 /* A root for each caller, and beneath it a leaf for each callee and line. */
-static void tree_of_pairs(struct tree *tree, const struct graph *graph)
+static void tree_of_pairs(struct call_tree *tree, const struct graph *graph)
 {
-	VEC(struct arc) arcs = {};
+	VEC(struct site_edge) site_edges = {};
 	u32 root = NONE;
 
-	vec_for_each(arc, &graph->arcs)
-		if (arc_is_reported(graph, arc) && !(arc->kinds & ARC_HANDOFF))
-			vec_push(&arcs, *arc);
-	vec_sort_with(&arcs, arc_cmp, (void *)graph);
-	vec_for_each(arc, &arcs) {
-		const struct link *link = &graph->links.at[arc->link];
-		struct branch *leaf;
+	vec_for_each(site_edge, &graph->site_edges)
+		if (site_edge_is_reported(graph, site_edge) && !(site_edge->kinds & EDGE_HANDOFF))
+			vec_push(&site_edges, *site_edge);
+	vec_sort_with(&site_edges, site_edge_cmp, (void *)graph);
+	vec_for_each(site_edge, &site_edges) {
+		const struct graph_edge *edge = &graph->edges.at[site_edge->edge];
+		struct tree_node *leaf;
 
-		if (root == NONE || tree->branches.at[root].node != link_from(graph, link)) {
-			root = tree->branches.nr;
-			vec_push(&tree->branches, { NONE, 0, link_from(graph, link) });
+		if (root == NONE || tree->tree_nodes.at[root].node != edge_caller(graph, edge)) {
+			root = tree->tree_nodes.nr;
+			vec_push(&tree->tree_nodes, { NONE, 0, edge_caller(graph, edge) });
 		}
-		if (arc == arcs.at || arc_cmp(arc - 1, arc, (void *)graph))
-			vec_push(&tree->branches,
-				 { root, 1, link_to(graph, link), .at = arc_position(graph, arc) });
-		leaf = &tree->branches.at[tree->branches.nr - 1];
-		leaf->own = leaf->inclusive = leaf->calls += counted_calls(arc);
-		tree->branches.at[root].inclusive += counted_calls(arc);
-		tree->total += counted_calls(arc);
+		if (site_edge == site_edges.at ||
+		    site_edge_cmp(site_edge - 1, site_edge, (void *)graph))
+			vec_push(&tree->tree_nodes, { root, 1, edge_callee(graph, edge),
+						      .at = site_edge_position(graph, site_edge) });
+		leaf = &tree->tree_nodes.at[tree->tree_nodes.nr - 1];
+		leaf->own = leaf->inclusive = leaf->calls += counted_calls(site_edge);
+		tree->tree_nodes.at[root].inclusive += counted_calls(site_edge);
+		tree->total += counted_calls(site_edge);
 	}
-	vec_free(&arcs);
+	vec_free(&site_edges);
 }
 
 /* What --depth and --min-calls cut off stays with the last function that they keep. */
@@ -48,37 +49,39 @@ static void take_own(struct costs *costs)
 {
 	bool is_sampled = costs->graph->profile->event;
 
-	for (u32 i = 0; i < costs->tree.branches.nr; i++) {
-		const struct branch *branch = &costs->tree.branches.at[i];
+	for (u32 i = 0; i < costs->tree.tree_nodes.nr; i++) {
+		const struct tree_node *tree_node = &costs->tree.tree_nodes.at[i];
 		u64 *self = costs->of[i].self;
 
-		self[MEASURE_COUNT] = branch->inclusive;
-		self[MEASURE_AMOUNT] = is_sampled ? branch->period : branch->own ? branch->ns : 0;
-		if (branch->parent != NONE)
-			costs->of[branch->parent].self[MEASURE_COUNT] -= branch->inclusive;
+		self[MEASURE_COUNT] = tree_node->inclusive;
+		self[MEASURE_AMOUNT] = is_sampled     ? tree_node->period :
+				       tree_node->own ? tree_node->ns :
+							0;
+		if (tree_node->parent != NONE)
+			costs->of[tree_node->parent].self[MEASURE_COUNT] -= tree_node->inclusive;
 	}
 }
 
 /* A call's time includes that of its callees, also where an inlined function lies between. */
 static void deduct_times(struct costs *costs)
 {
-	const struct branch *branches = costs->tree.branches.at;
-	u64 *beneath = xcalloc(costs->tree.branches.nr, sizeof(*beneath));
+	const struct tree_node *tree_nodes = costs->tree.tree_nodes.at;
+	u64 *beneath = xcalloc(costs->tree.tree_nodes.nr, sizeof(*beneath));
 
-	for (u32 i = costs->tree.branches.nr; i--;) {
+	for (u32 i = costs->tree.tree_nodes.nr; i--;) {
 		u64 *ns = &costs->of[i].self[MEASURE_AMOUNT];
 
 		*ns -= MIN(*ns, beneath[i]);
-		if (branches[i].parent != NONE)
-			beneath[branches[i].parent] += MAX(branches[i].ns, beneath[i]);
+		if (tree_nodes[i].parent != NONE)
+			beneath[tree_nodes[i].parent] += MAX(tree_nodes[i].ns, beneath[i]);
 	}
 	free(beneath);
 }
 
 static void add_up(struct costs *costs)
 {
-	for (u32 i = costs->tree.branches.nr; i--;) {
-		u32 parent = costs->tree.branches.at[i].parent;
+	for (u32 i = costs->tree.tree_nodes.nr; i--;) {
+		u32 parent = costs->tree.tree_nodes.at[i].parent;
 		u64 *outer = parent == NONE ? costs->total : costs->of[parent].inclusive;
 
 		for (int m = 0; m < MAX_MEASURES; m++) {
@@ -90,11 +93,11 @@ static void add_up(struct costs *costs)
 
 static bool knows_every_period(const struct costs *costs)
 {
-	for (u32 i = 0; i < costs->tree.branches.nr; i++) {
-		const struct branch *branch = &costs->tree.branches.at[i];
+	for (u32 i = 0; i < costs->tree.tree_nodes.nr; i++) {
+		const struct tree_node *tree_node = &costs->tree.tree_nodes.at[i];
 
-		if (costs->of[i].self[MEASURE_COUNT] != branch->own ||
-		    (branch->own && !branch->period))
+		if (costs->of[i].self[MEASURE_COUNT] != tree_node->own ||
+		    (tree_node->own && !tree_node->period))
 			return false;
 	}
 	return true;
@@ -103,7 +106,7 @@ static bool knows_every_period(const struct costs *costs)
 static const char *explain_shortfall(const struct costs *costs)
 {
 	const struct profile *profile = costs->graph->profile;
-	u64 all = costs->graph->steps.nr ? profile->chained : profile->calls;
+	u64 all = costs->graph->path_nodes.nr ? profile->chained : profile->calls;
 	u64 lacking = all - MIN(all, costs->total[MEASURE_COUNT]);
 
 	if (!lacking || costs->graph->selection)
@@ -122,7 +125,7 @@ static void add_comments(struct costs *costs)
 		vec_push(&costs->comments, *alert);
 	vec_for_each(remark, &graph->remarks)
 		vec_push(&costs->comments, *remark);
-	if (!graph->steps.nr)
+	if (!graph->path_nodes.nr)
 		vec_push(
 			&costs->comments,
 			"recorded as pairs: each path is one caller and one callee, so inclusive counts are partial");
@@ -136,11 +139,11 @@ void costs_compose(struct costs *costs, const struct graph *graph)
 	bool is_sampled = graph->profile->event;
 
 	*costs = (struct costs){ graph };
-	if (graph->steps.nr)
+	if (graph->path_nodes.nr)
 		tree_compose(&costs->tree, graph);
 	else
 		tree_of_pairs(&costs->tree, graph);
-	costs->of = xcalloc(costs->tree.branches.nr, sizeof(*costs->of));
+	costs->of = xcalloc(costs->tree.tree_nodes.nr, sizeof(*costs->of));
 	take_own(costs);
 	if (!is_sampled)
 		deduct_times(costs);

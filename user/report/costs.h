@@ -16,7 +16,7 @@ struct cost {
 struct costs {
 	const struct graph *graph;
 	/* Without chains each path is a caller and a callee: longer ones would be made up. */
-	struct tree tree;
+	struct call_tree tree;
 	struct cost *of; /* each branch */
 	u64 total[MAX_MEASURES];
 	u32 nr_measures;
@@ -27,12 +27,12 @@ struct costs {
 void costs_compose(struct costs *costs, const struct graph *graph);
 void costs_free(struct costs *costs);
 
-/* The line in the caller's own file that leads to @branch, or 0. */
-static inline u32 costs_call_line(const struct costs *costs, const struct branch *branch)
+/* The line in the caller's own file that leads to @tree_node, or 0. */
+static inline u32 costs_call_line(const struct costs *costs, const struct tree_node *tree_node)
 {
-	const struct node *caller = costs->tree.branches.at[branch->parent].node;
+	const struct node *caller = costs->tree.tree_nodes.at[tree_node->parent].node;
 
-	return branch->at.file == caller->defined.file ? branch->at.line : 0;
+	return tree_node->at.file == caller->defined.file ? tree_node->at.line : 0;
 }
 
 #endif

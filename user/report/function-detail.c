@@ -24,84 +24,87 @@ static bool is_copy(const struct node *node, const struct node *of)
 	return node->name == of->name && node->defined.file == of->defined.file;
 }
 
-static void add_crossing(crossing_list *list, struct keymap *ids, struct crossing crossing)
+static void add_call_site_row(call_site_row_list *list, struct keymap *ids,
+			      struct call_site_row call_site_row)
 {
-	const struct node *other = crossing.other;
-	u32 place = crossing.at.line ?: crossing.site;
+	const struct node *other = call_site_row.other;
+	u32 place = call_site_row.at.line ?: call_site_row.site;
 	u32 id = keymap_add(ids, KEY(KEY_PTR(other->name), KEY_PTR(other->defined.file),
-				     KEY_PAIR(place, crossing.kinds)));
+				     KEY_PAIR(place, call_site_row.kinds)));
 
 	if (id == list->nr) {
-		vec_push(list, crossing);
+		vec_push(list, call_site_row);
 		return;
 	}
-	list->at[id].calls += crossing.calls;
-	list->at[id].calls_before += crossing.calls_before;
+	list->at[id].calls += call_site_row.calls;
+	list->at[id].calls_before += call_site_row.calls_before;
 }
 
 static void add_pair(struct gatherer *g, const struct node *from, const struct node *to,
-		     struct crossing crossing)
+		     struct call_site_row call_site_row)
 {
 	struct detail *detail = g->detail;
 
-	crossing.other = from;
+	call_site_row.other = from;
 	if (is_copy(to, detail->node) && !streq(from->name, NAME_OUTSIDE))
-		add_crossing(&detail->callers, &g->callers, crossing);
-	crossing.other = to;
+		add_call_site_row(&detail->callers, &g->callers, call_site_row);
+	call_site_row.other = to;
 	if (is_copy(from, detail->node))
-		add_crossing(&detail->callees, &g->callees, crossing);
+		add_call_site_row(&detail->callees, &g->callees, call_site_row);
 }
 
 /* One node stands for all that leads to the kept paths; the site may know who it was. */
-static const struct node *caller_of(const struct graph *graph, const struct arc *arc)
+static const struct node *caller_of(const struct graph *graph, const struct site_edge *site_edge)
 {
-	const struct node *from = link_from(graph, &graph->links.at[arc->link]);
+	const struct node *from = edge_caller(graph, &graph->edges.at[site_edge->edge]);
 
 	if (!streq(from->name, NAME_OUTSIDE))
 		return from;
-	if (arc->site == NONE)
+	if (site_edge->site == NONE)
 		return NULL;
-	return &graph->nodes.at[graph->node_of[graph->profile->sites.at[arc->site].function]];
+	return &graph->nodes.at[graph->node_of[graph->profile->sites.at[site_edge->site].function]];
 }
 
 /* The caller's own line, not one of what is inlined into it; but a pointer is known by that. */
-static struct position line_of(const struct graph *graph, const struct arc *arc, const char *caller)
+static struct position line_of(const struct graph *graph, const struct site_edge *site_edge,
+			       const char *caller)
 {
 	const struct profile *profile = graph->profile;
-	u32 frame = arc->frame;
+	u32 frame = site_edge->frame;
 
-	if (frame == NONE || arc->kinds & ARC_INDIRECT)
-		return arc_position(graph, arc);
+	if (frame == NONE || site_edge->kinds & EDGE_INDIRECT)
+		return site_edge_position(graph, site_edge);
 	while (frame &&
-	       profile->frames.at[profile->sites.at[arc->site].first_frame + frame].name != caller)
+	       profile->frames.at[profile->sites.at[site_edge->site].first_frame + frame].name !=
+		       caller)
 		frame--;
-	return call_position(graph, arc->site, frame);
+	return call_position(graph, site_edge->site, frame);
 }
 
-static void add_arc(struct gatherer *g, const struct arc *arc)
+static void add_site_edge(struct gatherer *g, const struct site_edge *site_edge)
 {
-	const struct node *from = caller_of(g->graph, arc);
-	const struct node *to = link_to(g->graph, &g->graph->links.at[arc->link]);
-	u64 calls = arc->kinds & (ARC_INLINED | ARC_UNSEEN) ? 0 : arc->calls;
+	const struct node *from = caller_of(g->graph, site_edge);
+	const struct node *to = edge_callee(g->graph, &g->graph->edges.at[site_edge->edge]);
+	u64 calls = site_edge->kinds & (EDGE_INLINED | EDGE_UNSEEN) ? 0 : site_edge->calls;
 	struct detail *detail = g->detail;
 
 	if (from && (is_copy(from, detail->node) || is_copy(to, detail->node)))
 		add_pair(g, from, to,
-			 (struct crossing){ .at = line_of(g->graph, arc, from->name),
-					    .site = arc->site,
-					    .kinds = arc->kinds,
-					    .calls = calls });
-	if (arc->kinds & ARC_UNCOUNTED || !is_copy(to, detail->node))
+			 (struct call_site_row){ .at = line_of(g->graph, site_edge, from->name),
+						 .site = site_edge->site,
+						 .kinds = site_edge->kinds,
+						 .calls = calls });
+	if (site_edge->kinds & EDGE_UNCOUNTED || !is_copy(to, detail->node))
 		return;
-	detail->by_context[arc->context] += arc->calls;
-	while (detail->by_cpu.nr <= arc->cpu)
+	detail->by_context[site_edge->context] += site_edge->calls;
+	while (detail->by_cpu.nr <= site_edge->cpu)
 		vec_push(&detail->by_cpu, 0);
-	detail->by_cpu.at[arc->cpu] += arc->calls;
+	detail->by_cpu.at[site_edge->cpu] += site_edge->calls;
 }
 
 static int busiest_first(const void *left, const void *right)
 {
-	const struct crossing *a = left, *b = right;
+	const struct call_site_row *a = left, *b = right;
 
 	return CMP(MAX(b->calls, b->calls_before), MAX(a->calls, a->calls_before)) ?:
 		       strcmp_null(a->at.file, b->at.file)			   ?:
@@ -126,15 +129,15 @@ bool detail_compose(struct detail *detail, const struct graph *graph, const char
 		detail->calls_before += node->calls_before;
 		detail->inclusive += node->inclusive;
 	}
-	vec_for_each(arc, &graph->arcs)
-		add_arc(&g, arc);
+	vec_for_each(site_edge, &graph->site_edges)
+		add_site_edge(&g, site_edge);
 	if (graph->is_diff)
-		vec_for_each(link, &graph->links)
-			add_pair(&g, link_from(graph, link), link_to(graph, link),
-				 (struct crossing){ .site = NONE,
-						    .kinds = link->kinds,
-						    .calls = link->calls,
-						    .calls_before = link->calls_before });
+		vec_for_each(edge, &graph->edges)
+			add_pair(&g, edge_caller(graph, edge), edge_callee(graph, edge),
+				 (struct call_site_row){ .site = NONE,
+							 .kinds = edge->kinds,
+							 .calls = edge->calls,
+							 .calls_before = edge->calls_before });
 	vec_sort(&detail->callers, busiest_first);
 	vec_sort(&detail->callees, busiest_first);
 	keymap_free(&g.callers);

@@ -6,7 +6,7 @@
 #include "graph/graph.h"
 
 /* The calls between the function and one other, at one line of source. */
-struct crossing {
+struct call_site_row {
 	const struct node *other;
 	struct position at;
 	u32 site; /* the first on that line; NONE in a diff, which has only links */
@@ -15,7 +15,7 @@ struct crossing {
 	u64 calls_before;
 };
 
-typedef VEC(struct crossing) crossing_list;
+typedef VEC(struct call_site_row) call_site_row_list;
 
 struct detail {
 	const struct node *node; /* the most-called of its copies */
@@ -23,7 +23,7 @@ struct detail {
 	u64 calls, calls_before, inclusive;
 	u64 by_context[KMAG_NR_CONTEXTS];
 	VEC(u64) by_cpu;
-	crossing_list callers, callees; /* the busiest first */
+	call_site_row_list callers, callees; /* the busiest first */
 };
 
 bool detail_compose(struct detail *detail, const struct graph *graph, const char *name,

@@ -74,26 +74,27 @@ static void by_edge(struct table *table, const struct graph *graph)
 {
 	struct keymap rows = {};
 
-	vec_for_each(arc, &graph->arcs) {
-		const struct link *link = &graph->links.at[arc->link];
-		const struct node *from = link_from(graph, link), *to = link_to(graph, link);
+	vec_for_each(site_edge, &graph->site_edges) {
+		const struct graph_edge *edge = &graph->edges.at[site_edge->edge];
+		const struct node *from = edge_caller(graph, edge), *to = edge_callee(graph, edge);
 		struct cell *cells;
 
-		if (!arc_is_reported(graph, arc))
+		if (!site_edge_is_reported(graph, site_edge))
 			continue;
 		cells = add_to(table, &rows,
-			       KEY(arc->link, arc->kinds & (ARC_UNCERTAIN | ARC_HANDOFF)),
-			       counted_calls(arc))
+			       KEY(site_edge->edge,
+				   site_edge->kinds & (EDGE_UNCERTAIN | EDGE_HANDOFF)),
+			       counted_calls(site_edge))
 				->cells;
 		cells[1] = text_cell(from->name);
 		cells[2] = text_cell(to->name);
-		cells[3].number |= arc->kinds;
-		cells[4].number |= BIT(arc->context);
+		cells[3].number |= site_edge->kinds;
+		cells[4].number |= BIT(site_edge->context);
 		cells[5] = text_cell(from->defined.file);
 		cells[6] = text_cell(to->defined.file);
 		cells[7] = host_of(graph, to->host == NONE ? from : to);
-		if (arc->kinds & ARC_HANDOFF)
-			cells[8] = number_cell(link->handoffs);
+		if (site_edge->kinds & EDGE_HANDOFF)
+			cells[8] = number_cell(edge->handoffs);
 	}
 	vec_for_each(row, &table->rows) {
 		row->cells[3] = text_cell(kinds_text(row->cells[3].number));
@@ -121,31 +122,31 @@ static void by_site(struct table *table, const struct graph *graph)
 	u64 *totals = xcalloc(profile->sites.nr, sizeof(*totals));
 	struct keymap rows = {};
 
-	vec_for_each(arc, &graph->arcs)
-		if (arc->site != NONE)
-			totals[arc->site] += counted_calls(arc);
-	vec_for_each(arc, &graph->arcs) {
-		const struct link *link = &graph->links.at[arc->link];
+	vec_for_each(site_edge, &graph->site_edges)
+		if (site_edge->site != NONE)
+			totals[site_edge->site] += counted_calls(site_edge);
+	vec_for_each(site_edge, &graph->site_edges) {
+		const struct graph_edge *edge = &graph->edges.at[site_edge->edge];
 		const struct site *site;
-		struct position at = arc_position(graph, arc);
+		struct position at = site_edge_position(graph, site_edge);
 		struct row *row;
 
-		if (!arc_is_reported(graph, arc) || arc->site == NONE)
+		if (!site_edge_is_reported(graph, site_edge) || site_edge->site == NONE)
 			continue;
-		site = &profile->sites.at[arc->site];
-		row = add_to(table, &rows, KEY(arc->site, arc->link, arc->kinds),
-			     counted_calls(arc));
-		row->cells[1] = text_cell(link_from(graph, link)->name);
-		row->cells[2] = text_cell(link_to(graph, link)->name);
+		site = &profile->sites.at[site_edge->site];
+		row = add_to(table, &rows, KEY(site_edge->site, site_edge->edge, site_edge->kinds),
+			     counted_calls(site_edge));
+		row->cells[1] = text_cell(edge_caller(graph, edge)->name);
+		row->cells[2] = text_cell(edge_callee(graph, edge)->name);
 		row->cells[3] = text_cell(at.file);
 		row->cells[4] = nonzero_cell(at.line);
 		row->cells[5] = text_cell(internf(
 			"%s+0x%x", profile->functions.at[site->function].name, site->offset));
-		row->cells[6] = text_cell(kinds_text(arc->kinds));
-		if (row->cells[0].known && arc->kinds & (ARC_INDIRECT | ARC_STATIC))
-			row->cells[7] = number_cell(
-				llround(1000.0 * (double)row->rank[0] / (double)totals[arc->site]));
-		row->rank[1] = totals[arc->site];
+		row->cells[6] = text_cell(kinds_text(site_edge->kinds));
+		if (row->cells[0].known && site_edge->kinds & (EDGE_INDIRECT | EDGE_STATIC))
+			row->cells[7] = number_cell(llround(1000.0 * (double)row->rank[0] /
+							    (double)totals[site_edge->site]));
+		row->rank[1] = totals[site_edge->site];
 	}
 	vec_for_each(row, &table->rows) {
 		u64 calls = row->rank[0];
@@ -213,27 +214,28 @@ static void by_module(struct table *table, const struct graph *graph)
 }
 
 static void by_edge_cell(struct table *table, const struct graph *graph,
-			 struct cell (*cell_of)(const struct arc *))
+			 struct cell (*cell_of)(const struct site_edge *))
 {
 	struct keymap rows = {};
 
-	vec_for_each(arc, &graph->arcs) {
+	vec_for_each(site_edge, &graph->site_edges) {
 		struct cell cell;
 
-		if (!counted_calls(arc) || !link_to(graph, &graph->links.at[arc->link])->listed)
+		if (!counted_calls(site_edge) ||
+		    !edge_callee(graph, &graph->edges.at[site_edge->edge])->listed)
 			continue;
-		cell = cell_of(arc);
-		add_to(table, &rows, KEY(KEY_PTR(cell.text), cell.number), arc->calls)->cells[1] =
-			cell;
+		cell = cell_of(site_edge);
+		add_to(table, &rows, KEY(KEY_PTR(cell.text), cell.number), site_edge->calls)
+			->cells[1] = cell;
 	}
 	keymap_free(&rows);
 }
 
 static const struct column context_columns[] = { { "calls", COLUMN_COUNT }, { "context" }, {} };
 
-static struct cell context_of(const struct arc *arc)
+static struct cell context_of(const struct site_edge *site_edge)
 {
-	return text_cell(kmag_context_name(arc->context));
+	return text_cell(kmag_context_name(site_edge->context));
 }
 
 static void by_context(struct table *table, const struct graph *graph)
@@ -245,9 +247,9 @@ static const struct column cpu_columns[] = { { "calls", COLUMN_COUNT },
 					     { "cpu", COLUMN_NUMBER },
 					     {} };
 
-static struct cell cpu_of(const struct arc *arc)
+static struct cell cpu_of(const struct site_edge *site_edge)
 {
-	return number_cell(arc->cpu);
+	return number_cell(site_edge->cpu);
 }
 
 static void by_cpu(struct table *table, const struct graph *graph)
@@ -281,7 +283,7 @@ static int row_cmp(const void *left, const void *right)
 }
 
 /* The caller frees the table's rows. */
-void tally(struct table *table, const struct graph *graph, const struct grouping *grouping)
+void report_build(struct table *table, const struct graph *graph, const struct grouping *grouping)
 {
 	*table = (struct table){ .columns = grouping->columns };
 	grouping->add_rows(table, graph);

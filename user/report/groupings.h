@@ -65,6 +65,6 @@ static inline struct cell nonzero_cell(u64 number)
 	return (struct cell){ .known = number != 0, .number = number };
 }
 
-void tally(struct table *table, const struct graph *graph, const struct grouping *grouping);
+void report_build(struct table *table, const struct graph *graph, const struct grouping *grouping);
 
 #endif

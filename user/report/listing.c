@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "graph/view.h"
+#include "model/match.h"
 #include "report/listing.h"
 
 struct lister {
@@ -61,15 +62,15 @@ static bool jump_may_have_run(const struct lister *l, const struct site *site)
 	const struct graph *graph = l->graph;
 	u32 from = graph->node_of[site->function];
 
-	vec_for_each(arc, &graph->arcs) {
-		const struct link *link = &graph->links.at[arc->link];
+	vec_for_each(site_edge, &graph->site_edges) {
+		const struct graph_edge *edge = &graph->edges.at[site_edge->edge];
 
-		if (site->target != NONE && link->to != graph->node_of[site->target])
+		if (site->target != NONE && edge->to != graph->node_of[site->target])
 			continue;
-		if (arc->kinds & ARC_TAIL && link->from == from)
+		if (site_edge->kinds & EDGE_TAIL && edge->from == from)
 			return true;
-		if (arc->kinds & ARC_UNCERTAIN &&
-		    (!graph->nodes.at[from].calls || was_counted_at(l, from, arc->site)))
+		if (site_edge->kinds & EDGE_UNCERTAIN &&
+		    (!graph->nodes.at[from].calls || was_counted_at(l, from, site_edge->site)))
 			return true;
 	}
 	return false;
@@ -100,7 +101,7 @@ static void add_idle_site(struct lister *l, const struct site *site)
 {
 	const struct function *target =
 		site->target == NONE ? NULL : &l->profile->functions.at[site->target];
-	struct listed_call call = { .kinds = site_arc_kinds(site), .fate = CALL_NEVER_RAN };
+	struct listed_call call = { .kinds = site_edge_kinds(site), .fate = CALL_NEVER_RAN };
 
 	if (target) {
 		call.callee = source_name(target->name);
@@ -191,18 +192,18 @@ listing_list list_calls(const struct graph *graph, const string_list *globs)
 		if ((node->calls || node->out.nr) && node->selected &&
 		    function_matches(globs, node->name))
 			listing_of(&l, node->name, node->defined)->calls += node->calls;
-	vec_for_each(arc, &graph->arcs) {
-		const struct link *link = &graph->links.at[arc->link];
-		bool counted = !(arc->kinds & ARC_UNCOUNTED);
+	vec_for_each(site_edge, &graph->site_edges) {
+		const struct graph_edge *edge = &graph->edges.at[site_edge->edge];
+		bool counted = !(site_edge->kinds & EDGE_UNCOUNTED);
 
-		if (arc->site == NONE)
+		if (site_edge->site == NONE)
 			continue;
-		ran[arc->site] = true;
-		if (link->shown)
-			add_call(&l, &profile->sites.at[arc->site],
-				 (struct listed_call){ .callee = link_to(graph, link)->name,
-						       .kinds = arc->kinds & ~ARC_UNSEEN,
-						       .calls = counted_calls(arc),
+		ran[site_edge->site] = true;
+		if (edge->shown)
+			add_call(&l, &profile->sites.at[site_edge->site],
+				 (struct listed_call){ .callee = edge_callee(graph, edge)->name,
+						       .kinds = site_edge->kinds & ~EDGE_UNSEEN,
+						       .calls = counted_calls(site_edge),
 						       .fate = counted ? CALL_COUNTED :
 									 CALL_UNKNOWN });
 	}

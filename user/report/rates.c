@@ -22,11 +22,11 @@ void rates_skip(struct rates *rates)
 {
 	struct profile *profile = &rates->profile;
 
-	vec_for_each(sample, &profile->samples) {
-		profile->edges.at[sample->edge].calls += sample->calls;
-		profile->calls += sample->calls;
+	vec_for_each(count, &profile->interval_counts) {
+		profile->edges.at[count->edge].calls += count->calls;
+		profile->calls += count->calls;
 	}
-	profile->intervals.nr = profile->samples.nr = 0;
+	profile->intervals.nr = profile->interval_counts.nr = 0;
 }
 
 /* The same, and show them. @now_ns counts if there are none. */
@@ -42,9 +42,9 @@ void rates_update(struct rates *rates, u64 now_ns)
 		to = MAX(to, interval->to_ns);
 	}
 	rates->recent_calls = 0;
-	vec_for_each(sample, &profile->samples) {
-		calls[sample->edge] += sample->calls;
-		rates->recent_calls += sample->calls;
+	vec_for_each(count, &profile->interval_counts) {
+		calls[count->edge] += count->calls;
+		rates->recent_calls += count->calls;
 	}
 	rates_skip(rates);
 	profile->duration_ns = to;

@@ -9,15 +9,16 @@ static u8 *classify_edges(const struct timeline *timeline)
 	const struct graph *graph = timeline->graph;
 	u8 *class = xcalloc(graph->profile->edges.nr, sizeof(*class));
 
-	vec_for_each(arc, &graph->arcs) {
-		u32 to = graph->links.at[arc->link].to;
+	vec_for_each(site_edge, &graph->site_edges) {
+		u32 to = graph->edges.at[site_edge->edge].to;
 
-		if (arc->kinds & ARC_UNCOUNTED || arc->edge == NONE || !graph->nodes.at[to].listed)
+		if (site_edge->kinds & EDGE_UNCOUNTED || site_edge->recorded == NONE ||
+		    !graph->nodes.at[to].listed)
 			continue;
-		class[arc->edge] = 1;
+		class[site_edge->recorded] = 1;
 		vec_for_each(id, &timeline->nodes)
 			if (*id == to)
-				class[arc->edge] = 2 + (id - timeline->nodes.at);
+				class[site_edge->recorded] = 2 + (id - timeline->nodes.at);
 	}
 	return class;
 }
@@ -66,14 +67,14 @@ void timeline_compose(struct timeline *timeline, const struct graph *graph, stru
 	vec_for_each(interval, &profile->intervals) {
 		u64 calls[1 + TIMELINE_FUNCTIONS] = {};
 
-		for (u32 i = 0; i < interval->nr_samples; i++) {
-			const struct sample *sample =
-				&profile->samples.at[interval->first_sample + i];
+		for (u32 i = 0; i < interval->nr_counts; i++) {
+			const struct interval_count *count =
+				&profile->interval_counts.at[interval->first_count + i];
 
-			if (class[sample->edge])
-				calls[0] += sample->calls;
-			if (class[sample->edge] > 1)
-				calls[class[sample->edge] - 1] += sample->calls;
+			if (class[count->edge])
+				calls[0] += count->calls;
+			if (class[count->edge] > 1)
+				calls[class[count->edge] - 1] += count->calls;
 		}
 		spread(timeline, interval, calls);
 	}

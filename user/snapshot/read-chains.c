@@ -46,7 +46,7 @@ static int take_chain_id(struct chain_reader *reader, char **line, u32 *chain)
 }
 
 /* CPU:COUNT[:PERIOD] */
-static int take_share(char **line, u64 so_far, u32 *cpu, u64 *count, u64 *period)
+static int take_chain_count(char **line, u64 so_far, u32 *cpu, u64 *count, u64 *period)
 {
 	char *rest = next_field(line), *left = strsep(&rest, ":"), *right = strsep(&rest, ":");
 	u64 number;
@@ -76,7 +76,7 @@ int read_chain(struct chain_reader *reader, char *line)
 {
 	struct profile *profile = reader->profile;
 	u64 stack, gap, ns;
-	struct share share;
+	struct chain_count count;
 	struct edge pair;
 	u32 parent;
 
@@ -87,17 +87,18 @@ int read_chain(struct chain_reader *reader, char *line)
 	    take_number(&line, "nanoseconds", INT64_MAX - reader->ns, &ns))
 		return -1;
 	reader->ns += ns;
-	share.chain = profile_add_chain(profile, (struct chain){ parent, pair.site, pair.callee,
+	count.chain = profile_add_chain(profile, (struct chain){ parent, pair.site, pair.callee,
 								 pair.context, stack, gap, ns });
-	vec_push(&reader->chains, share.chain);
-	if (share.chain == reader->depths.nr)
+	vec_push(&reader->chains, count.chain);
+	if (count.chain == reader->depths.nr)
 		vec_push(&reader->depths, parent == NONE ? 1 : reader->depths.at[parent] + 1);
-	if (check_limit(reader->depths.at[share.chain], MAX_CHAIN_DEPTH, "calls in one chain"))
+	if (check_limit(reader->depths.at[count.chain], MAX_CHAIN_DEPTH, "calls in one chain"))
 		return -1;
 	while (*line) {
-		if (take_share(&line, profile->chained, &share.cpu, &share.calls, &share.period))
+		if (take_chain_count(&line, profile->chained, &count.cpu, &count.calls,
+				     &count.period))
 			return -1;
-		profile_count_chain(profile, share);
+		profile_count_chain(profile, count);
 	}
 	return 0;
 }
@@ -117,7 +118,8 @@ int read_handoff(struct chain_reader *reader, char *line)
 	handoff.target = pair.callee;
 	handoff.context = pair.context;
 	while (*line) {
-		if (take_share(&line, reader->handoffs, &handoff.cpu, &handoff.count, &(u64){ 0 }))
+		if (take_chain_count(&line, reader->handoffs, &handoff.cpu, &handoff.count,
+				     &(u64){ 0 }))
 			return -1;
 		reader->handoffs += handoff.count;
 		/* A kind from a later kmag counts only towards the total of the last line. */

@@ -20,7 +20,7 @@ int read_series(struct series_reader *reader, char *line)
 }
 
 /* SERIES:CALLS */
-static int take_gain(struct series_reader *reader, char **line, struct sample *sample)
+static int take_gain(struct series_reader *reader, char **line, struct interval_count *count)
 {
 	char *calls = next_field(line), *series = strsep(&calls, ":");
 	u32 index;
@@ -29,33 +29,33 @@ static int take_gain(struct series_reader *reader, char **line, struct sample *s
 	if (!calls)
 		return fail("expected SERIES:CALLS");
 	if (take_number(&series, "a series' number", UINT32_MAX, &id) ||
-	    take_number(&calls, "a number of calls", MAX_CALLS - reader->calls, &sample->calls))
+	    take_number(&calls, "a number of calls", MAX_CALLS - reader->calls, &count->calls))
 		return -1;
 	index = keymap_find(&reader->ids, KEY(id));
 	if (index == NONE)
 		return fail("there is no series %" PRIu64, id);
-	sample->edge = reader->edges.at[index];
-	reader->calls_by_edge.at[sample->edge] += sample->calls;
-	reader->calls += sample->calls;
+	count->edge = reader->edges.at[index];
+	reader->calls_by_edge.at[count->edge] += count->calls;
+	reader->calls += count->calls;
 	return 0;
 }
 
 int read_interval(struct series_reader *reader, char *line)
 {
 	struct profile *profile = reader->profile;
-	struct interval interval = { .first_sample = profile->samples.nr };
-	struct sample sample;
+	struct interval interval = { .first_count = profile->interval_counts.nr };
+	struct interval_count count;
 
 	if (take_number(&line, "a start in nanoseconds", INT64_MAX, &interval.from_ns) ||
 	    take_number(&line, "an end in nanoseconds", INT64_MAX, &interval.to_ns))
 		return -1;
 	if (interval.to_ns < interval.from_ns)
 		return fail("the interval ends before it starts");
-	for (; *line; interval.nr_samples++) {
-		if (take_gain(reader, &line, &sample))
+	for (; *line; interval.nr_counts++) {
+		if (take_gain(reader, &line, &count))
 			return -1;
 		if (!reader->only_adds_up)
-			vec_push(&profile->samples, sample);
+			vec_push(&profile->interval_counts, count);
 	}
 	if (!reader->only_adds_up)
 		vec_push(&profile->intervals, interval);

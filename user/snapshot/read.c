@@ -2,13 +2,13 @@
 /* Reads the format of docs/snapshot-format.md. */
 #include <ctype.h>
 
-#include "import/formats.h"
 #include "model/loss.h"
 #include "snapshot/limits.h"
 #include "snapshot/read-chains.h"
 #include "snapshot/read-fields.h"
 #include "snapshot/read-intervals.h"
 #include "snapshot/read-trace.h"
+#include "snapshot/read.h"
 #include "snapshot/totals.h"
 #include "snapshot/verify.h"
 #include "util/intern.h"

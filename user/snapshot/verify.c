@@ -107,14 +107,14 @@ static void check_chained_calls(struct profile *profile, bool total_is_stated)
 	for (int why = 0; why < KMAG_NR_UNCHAINED; why++)
 		unchained += profile->unchained[why];
 	add_edges(&balance, profile);
-	vec_for_each(share, &profile->shares) {
-		const struct chain *chain = &profile->chains.at[share->chain];
+	vec_for_each(count, &profile->chain_counts) {
+		const struct chain *chain = &profile->chains.at[count->chain];
 
 		if (profile->chain_entries && is_nameless(profile, chain->callee))
-			nameless += share->calls;
+			nameless += count->calls;
 		balance_add(&balance,
-			    edge_key(chain->site, chain->callee, share->cpu, chain->context),
-			    -(s64)share->calls);
+			    edge_key(chain->site, chain->callee, count->cpu, chain->context),
+			    -(s64)count->calls);
 	}
 	mismatch = balance_settle(&balance);
 
@@ -152,8 +152,8 @@ static void check_chained_samples(struct profile *profile)
 			vec_push(&pairs, {});
 		pairs.at[id].counted += edge->calls;
 	}
-	vec_for_each(share, &profile->shares)
-		beneath[share->chain] += share->calls;
+	vec_for_each(count, &profile->chain_counts)
+		beneath[count->chain] += count->calls;
 	for (u32 i = profile->chains.nr; i--;) {
 		const struct chain *chain = &profile->chains.at[i];
 		u32 id = keymap_add(&ids, edge_key(chain->site, chain->callee, 0, chain->context));

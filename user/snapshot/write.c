@@ -1,11 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Writes the format of docs/snapshot-format.md. */
 #include "model/loss.h"
-#include "render/render.h"
 #include "snapshot/totals.h"
 #include "snapshot/write-fields.h"
+#include "snapshot/write.h"
+#include "util/text.h"
 
-#define SAMPLES_PER_LINE 1000
+#define COUNTS_PER_LINE 1000
 
 void put_name(FILE *out, const char *name)
 {
@@ -170,29 +171,29 @@ static u32 pair_id(FILE *out, const struct profile *profile, struct keymap *ids,
 	return id + 1;
 }
 
-static int share_cmp(const void *left, const void *right)
+static int chain_count_cmp(const void *left, const void *right)
 {
-	const struct share *a = left, *b = right;
+	const struct chain_count *a = left, *b = right;
 
 	return CMP(a->chain, b->chain) ?: CMP(a->cpu, b->cpu);
 }
 
-static void put_share(FILE *out, const struct share *share)
+static void put_chain_count(FILE *out, const struct chain_count *count)
 {
-	fprintf(out, "\t%u:%" PRIu64, share->cpu, share->calls);
-	if (share->period)
-		fprintf(out, ":%" PRIu64, share->period);
+	fprintf(out, "\t%u:%" PRIu64, count->cpu, count->calls);
+	if (count->period)
+		fprintf(out, ":%" PRIu64, count->period);
 }
 
 /* Chains are numbered from 1, which makes NONE 0. */
 static void put_chains(FILE *out, const struct profile *profile, struct keymap *pairs)
 {
-	VEC(struct share) shares = {};
+	VEC(struct chain_count) chain_counts = {};
 	u32 next = 0;
 
-	vec_for_each(share, &profile->shares)
-		vec_push(&shares, *share);
-	vec_sort(&shares, share_cmp);
+	vec_for_each(count, &profile->chain_counts)
+		vec_push(&chain_counts, *count);
+	vec_sort(&chain_counts, chain_count_cmp);
 	for (u32 i = 0; i < profile->chains.nr; i++) {
 		const struct chain *chain = &profile->chains.at[i];
 		u32 pair = pair_id(out, profile, pairs,
@@ -200,11 +201,11 @@ static void put_chains(FILE *out, const struct profile *profile, struct keymap *
 
 		fprintf(out, "chain\t%u\t%u\t%u\t%u\t%u\t%" PRIu64, i + 1, chain->parent + 1, pair,
 			chain->stack, chain->gap, chain->ns);
-		for (; next < shares.nr && shares.at[next].chain == i; next++)
-			put_share(out, &shares.at[next]);
+		for (; next < chain_counts.nr && chain_counts.at[next].chain == i; next++)
+			put_chain_count(out, &chain_counts.at[next]);
 		fputc('\n', out);
 	}
-	vec_free(&shares);
+	vec_free(&chain_counts);
 }
 
 static void put_tree(FILE *out, const struct profile *profile)
@@ -272,12 +273,14 @@ static void put_source(FILE *out, const struct profile *profile)
 /* A line must stay within the readers' limit, so a busy interval takes several. */
 static void put_interval(FILE *out, const struct profile *profile, const struct interval *interval)
 {
-	const struct sample *samples = &profile->samples.at[interval->first_sample];
+	const struct interval_count *interval_counts =
+		&profile->interval_counts.at[interval->first_count];
 
-	for (u32 from = 0; from < interval->nr_samples; from += SAMPLES_PER_LINE) {
+	for (u32 from = 0; from < interval->nr_counts; from += COUNTS_PER_LINE) {
 		fprintf(out, "interval\t%" PRIu64 "\t%" PRIu64, interval->from_ns, interval->to_ns);
-		for (u32 i = from; i < MIN(from + SAMPLES_PER_LINE, interval->nr_samples); i++)
-			fprintf(out, "\t%u:%" PRIu64, samples[i].edge + 1, samples[i].calls);
+		for (u32 i = from; i < MIN(from + COUNTS_PER_LINE, interval->nr_counts); i++)
+			fprintf(out, "\t%u:%" PRIu64, interval_counts[i].edge + 1,
+				interval_counts[i].calls);
 		fputc('\n', out);
 	}
 }
@@ -321,7 +324,7 @@ static void put_end(FILE *out, const struct profile *profile, u32 nr_edges)
  * The recorder's intervals can be larger than memory, so they are copied from among
  * the rows of @intervals. If that is NULL they are those of @profile.
  */
-void render_snapshot(FILE *out, const struct profile *profile, FILE *intervals)
+void write_snapshot(FILE *out, const struct profile *profile, FILE *intervals)
 {
 	u32 nr_edges;
 

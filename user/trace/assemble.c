@@ -104,7 +104,7 @@ static void count_calls(struct events *events)
 			chain.parent = profile->chains.at[chain.parent].parent;
 		chain.ns = call->took_ns == NOT_RETURNED ? 0 : call->took_ns;
 		chains[i] = profile_add_chain(profile, chain);
-		profile_count_chain(profile, (struct share){ chains[i], call->cpu, 1 });
+		profile_count_chain(profile, (struct chain_count){ chains[i], call->cpu, 1 });
 		profile_add_edge(profile, (struct edge){ chain.site, chain.callee, call->cpu,
 							 call->context, 1 });
 	}
@@ -138,7 +138,7 @@ static void count_hits(struct events *events)
 		if (hit->origin == NONE)
 			hit->origin = addresses_origin(&events->addresses, 0, NONE, 0);
 		chain = count_frames(profile, hit, hit->origin, call_point(trace, hit)->function);
-		profile_count_chain(profile, (struct share){ chain, hit->cpu, 1 });
+		profile_count_chain(profile, (struct chain_count){ chain, hit->cpu, 1 });
 	}
 }
 

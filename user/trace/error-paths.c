@@ -5,7 +5,7 @@
  */
 #include "trace/trace-view.h"
 
-struct sleuth {
+struct error_tracker {
 	const struct trace *trace;
 	u32 *errors; /* of each call, or 0 */
 	u32 *sources; /* the call that it got that from, or NONE */
@@ -29,82 +29,82 @@ static const char *syscall_name(const struct point *point)
 }
 
 /* A doubtful result counts if its caller returns the same. */
-static void link_errors(struct sleuth *sleuth)
+static void link_errors(struct error_tracker *tracker)
 {
-	const struct trace *trace = sleuth->trace;
+	const struct trace *trace = tracker->trace;
 
 	for (u32 i = 0; i < trace->calls.nr; i++) {
 		const struct traced_call *call = &trace->calls.at[i];
 		bool doubtful = false;
 		u32 error = call_errno(trace, call, &doubtful);
 		bool passed_on = error && call->parent != NONE &&
-				 sleuth->errors[call->parent] == error &&
+				 tracker->errors[call->parent] == error &&
 				 trace->calls.at[call->parent].context == call->context;
 
-		sleuth->errors[i] = doubtful && !passed_on ? 0 : error;
-		sleuth->sources[i] = NONE;
+		tracker->errors[i] = doubtful && !passed_on ? 0 : error;
+		tracker->sources[i] = NONE;
 		if (passed_on)
-			sleuth->sources[call->parent] = i;
+			tracker->sources[call->parent] = i;
 	}
 }
 
-static void add_path(struct sleuth *sleuth, u32 top)
+static void add_path(struct error_tracker *tracker, u32 top)
 {
-	const struct trace *trace = sleuth->trace;
-	struct error_path path = { sleuth->errors[top], 1,
+	const struct trace *trace = tracker->trace;
+	struct error_path path = { tracker->errors[top], 1,
 				   syscall_name(call_point(trace, &trace->calls.at[top])) };
 	u32 way = NONE, bottom = top, id;
 
-	for (u32 i = top; i != NONE; i = sleuth->sources[i]) {
-		way = keymap_add(&sleuth->path_ids, KEY(way, trace->calls.at[i].point,
-							i == top ? 0 : trace->calls.at[i].origin));
+	for (u32 i = top; i != NONE; i = tracker->sources[i]) {
+		way = keymap_add(&tracker->path_ids, KEY(way, trace->calls.at[i].point,
+							 i == top ? 0 : trace->calls.at[i].origin));
 		bottom = i;
 	}
-	id = keymap_add(&sleuth->ids, KEY(way, path.error));
-	if (id < sleuth->paths.nr) {
-		sleuth->paths.at[id].count++;
+	id = keymap_add(&tracker->ids, KEY(way, path.error));
+	if (id < tracker->paths.nr) {
+		tracker->paths.at[id].count++;
 		return;
 	}
 	for (; bottom != top; bottom = trace->calls.at[bottom].parent)
 		vec_push(&path.calls, bottom);
 	vec_push(&path.calls, top);
-	vec_push(&sleuth->paths, path);
+	vec_push(&tracker->paths, path);
 }
 
-static bool shows_any(const struct story *story, const struct sleuth *sleuth, u32 top)
+static bool shows_any(const struct trace_view *view, const struct error_tracker *tracker, u32 top)
 {
-	while (top != NONE && !story->shown[top])
-		top = sleuth->sources[top];
+	while (top != NONE && !view->shown[top])
+		top = tracker->sources[top];
 	return top != NONE;
 }
 
 /* Of the syscalls; or if none of those was hooked, of the outermost calls. */
-error_list story_errors(const struct story *story)
+error_list trace_error_paths(const struct trace_view *view)
 {
-	const struct trace *trace = story->trace;
-	struct sleuth sleuth = { trace, xcalloc(trace->calls.nr, sizeof(u32)),
-				 xcalloc(trace->calls.nr, sizeof(u32)) };
+	const struct trace *trace = view->trace;
+	struct error_tracker tracker = { trace, xcalloc(trace->calls.nr, sizeof(u32)),
+					 xcalloc(trace->calls.nr, sizeof(u32)) };
 	bool *inside = xcalloc(trace->calls.nr, sizeof(*inside)); /* or is itself such a call */
 
 	vec_for_each(point, &trace->points)
-		sleuth.has_syscalls |= !point->refused && syscall_name(point);
-	link_errors(&sleuth);
+		tracker.has_syscalls |= !point->refused && syscall_name(point);
+	link_errors(&tracker);
 	for (u32 i = 0; i < trace->calls.nr; i++) {
 		const struct traced_call *call = &trace->calls.at[i];
 		bool is_nested = call->parent != NONE && inside[call->parent];
 
 		inside[i] = is_nested ||
-			    (sleuth.has_syscalls ? syscall_name(call_point(trace, call)) != NULL :
-						   call->parent == NONE);
-		if (inside[i] && !is_nested && sleuth.errors[i] && shows_any(story, &sleuth, i))
-			add_path(&sleuth, i);
+			    (tracker.has_syscalls ? syscall_name(call_point(trace, call)) != NULL :
+						    call->parent == NONE);
+		if (inside[i] && !is_nested && tracker.errors[i] && shows_any(view, &tracker, i))
+			add_path(&tracker, i);
 	}
-	keymap_free(&sleuth.path_ids);
-	keymap_free(&sleuth.ids);
-	free(sleuth.sources);
-	free(sleuth.errors);
+	keymap_free(&tracker.path_ids);
+	keymap_free(&tracker.ids);
+	free(tracker.sources);
+	free(tracker.errors);
 	free(inside);
-	return sleuth.paths;
+	return tracker.paths;
 }
 
 void errors_free(error_list *errors)
@@ -130,10 +130,11 @@ static const struct site *find_jump(const struct profile *profile, u32 from, u32
 }
 
 /* The line of a step's function that got the error; for the first step, where it is defined. */
-struct position error_position(const struct story *story, const struct error_path *path, u32 step)
+struct position error_position(const struct trace_view *view, const struct error_path *path,
+			       u32 step)
 {
-	const struct profile *profile = story->profile;
-	const struct trace *trace = story->trace;
+	const struct profile *profile = view->profile;
+	const struct trace *trace = view->trace;
 	const struct point *point = call_point(trace, &trace->calls.at[path->calls.at[step]]);
 	const struct traced_call *inner = step ? &trace->calls.at[path->calls.at[step - 1]] : NULL;
 	const struct site *site =

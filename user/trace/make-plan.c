@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
+#include "cli/live-options.h"
 #include "debuginfo/probe/plan.h"
 #include "graph/build.h"
+#include "model/match.h"
 #include "record/hooks.h"
 #include "record/identity.h"
 #include "render/text/print-trace.h"
@@ -20,7 +22,7 @@ static int parse_struct(const char *text, void *result)
 /* clang-format off */
 const struct option plan_options[] = {
 	{ "like", 0, "FILE", parse_string, &like, "the functions that this recording saw" },
-	{ "under", 0, "GLOB,...", parse_list, &selection.under, "of those, what these functions led to" },
+	{ "under", 0, "GLOB,...", parse_list, &hook_filter.under, "of those, what these functions led to" },
 	{ "struct", 0, "NAME", parse_struct, &request.structure,
 	  "the functions that take a pointer to it, and its members" },
 	{ "at", 0, "PLACE,...", parse_list, &request.places, "lines: FUNC, FUNC:LINE or FILE:LINE" },
@@ -33,10 +35,10 @@ const struct option plan_options[] = {
 
 int check_plan_options(void)
 {
-	bool chooses_calls = like || request.structure || selection.functions.nr ||
-			     selection.paths.nr || selection.hide.nr;
+	bool chooses_calls = like || request.structure || hook_filter.functions.nr ||
+			     hook_filter.paths.nr || hook_filter.exclude.nr;
 
-	if (earlier && (chooses_calls || request.places.nr || selection.modules.nr))
+	if (earlier && (chooses_calls || request.places.nr || hook_filter.modules.nr))
 		return usage_error(
 			"--plan says what to trace, and goes with no other option that does");
 	if (request.places.nr && chooses_calls)
@@ -44,13 +46,13 @@ int check_plan_options(void)
 			"--at traces lines, and goes with no option that chooses functions but --module");
 	if (!request.places.nr && (request.variables.nr || request.condition))
 		return usage_error("--vars and --when go with --at");
-	if (selection.under.nr && !like)
+	if (hook_filter.under.nr && !like)
 		return usage_error(
 			"--under goes with --like, whose recording knows what lies beneath");
 	if (focus.members.nr && !request.structure && !earlier)
 		return usage_error("--members goes with --struct");
 	if (!earlier && !request.places.nr && !like && !request.structure &&
-	    !selection.functions.nr && !selection.paths.nr && !selection.modules.nr)
+	    !hook_filter.functions.nr && !hook_filter.paths.nr && !hook_filter.modules.nr)
 		return usage_error(
 			"say what to trace, with --function, --module, --filter, --like, --struct or --at");
 	return 0;
@@ -101,7 +103,7 @@ static void add_like(struct keymap *keys, string_list *objects, const struct pro
 
 static int read_like(struct keymap *keys, string_list *objects, const char *release)
 {
-	struct selection beneath = { .under = selection.under };
+	struct selection beneath = { .under = hook_filter.under };
 	struct profile seen = {};
 	struct graph graph = {};
 	const char *missing;
@@ -130,9 +132,9 @@ static int read_like(struct keymap *keys, string_list *objects, const char *rele
 static string_list running_objects(void)
 {
 	string_list functions = {}, objects;
-	bool by_name = !selection.modules.nr;
+	bool by_name = !hook_filter.modules.nr;
 
-	vec_for_each(glob, &selection.functions)
+	vec_for_each(glob, &hook_filter.functions)
 		vec_push(&functions, *glob);
 	vec_for_each(place, &request.places) {
 		by_name &= place_function(*place) != NULL;
@@ -151,7 +153,7 @@ static string_list named_objects(void)
 	string_list objects = {};
 
 	vec_push(&objects, intern(VMLINUX));
-	vec_for_each(glob, &selection.modules) {
+	vec_for_each(glob, &hook_filter.modules) {
 		char *name = strreplace(xstrdup(*glob), '-', '_');
 
 		if (!strpbrk(name, "*?["))
@@ -167,7 +169,7 @@ static void describe_limits(struct profile *plan)
 		vec_push(&plan->hooked, internf("like %s", path_base(like)));
 	if (request.structure)
 		vec_push(&plan->hooked, internf("what takes struct %s", request.structure));
-	describe_hooked(&plan->hooked, &selection);
+	hook_filter_describe(&plan->hooked, &hook_filter);
 	if (request.places.nr)
 		vec_push(&plan->hooked, internf("at %s", join(&request.places, ",")));
 	if (request.condition)
@@ -184,7 +186,7 @@ static int choose_objects(struct profile *plan, struct keymap *keys, u32 flags)
 	else
 		objects = flags & PLAN_RUNNING ? running_objects() : named_objects();
 	vec_for_each(name, &objects) {
-		if (selection.modules.nr && !module_matches(&selection.modules, *name))
+		if (hook_filter.modules.nr && !module_matches(&hook_filter.modules, *name))
 			continue;
 		profile_object(plan, *name, 1);
 		request.with_vmlinux |= streq(*name, VMLINUX);
@@ -196,7 +198,7 @@ static int choose_objects(struct profile *plan, struct keymap *keys, u32 flags)
 		flags & PLAN_RUNNING ?
 			"no loaded module matches '%s'; load it before tracing" :
 			"no module matches '%s'; for another kernel than this, give whole names",
-		join(&selection.modules, ","));
+		join(&hook_filter.modules, ","));
 }
 
 static int plan_anew(struct profile *plan, const char *release, u32 flags)
@@ -211,7 +213,7 @@ static int plan_anew(struct profile *plan, const char *release, u32 flags)
 	if (flags & PLAN_RUNNING)
 		identify_objects(plan);
 
-	request.selection = &selection;
+	request.filter = &hook_filter;
 	request.like = like ? &keys : NULL;
 	request.members = focus.members;
 	request.every_line = flags & PLAN_SURVEY && !request.variables.nr && !request.condition;
@@ -229,9 +231,5 @@ static int plan_anew(struct profile *plan, const char *release, u32 flags)
 
 int make_plan(struct profile *plan, const char *release, u32 flags)
 {
-	int err = earlier ? reuse_plan(plan) : plan_anew(plan, release, flags);
-
-	selection.functions.nr = selection.modules.nr = selection.paths.nr = 0;
-	selection.hide.nr = selection.under.nr = 0;
-	return err;
+	return earlier ? reuse_plan(plan) : plan_anew(plan, release, flags);
 }

@@ -14,7 +14,7 @@ enum plan_flags {
 
 int check_plan_options(void);
 
-/* @release names another kernel, and may be NULL. The selection is used up. */
+/* @release names another kernel, and may be NULL. */
 int make_plan(struct profile *plan, const char *release, u32 flags);
 
 #endif

@@ -61,9 +61,9 @@ static u64 *time_of_children(const struct trace *trace)
 	return ns;
 }
 
-timing_list story_timings(const struct story *story)
+timing_list trace_timings(const struct trace_view *view)
 {
-	const struct trace *trace = story->trace;
+	const struct trace *trace = view->trace;
 	u64 *inner_ns = time_of_children(trace);
 	struct keymap ids = {}, busy_ids = {};
 	VEC(u64) busy_until = {}; /* for each function in each task */
@@ -74,7 +74,7 @@ timing_list story_timings(const struct story *story)
 		struct timing *timing;
 		u32 id;
 
-		if (!story->shown[i])
+		if (!view->shown[i])
 			continue;
 		id = keymap_add(&ids, KEY(call->point));
 		while (id >= timings.nr)

@@ -8,7 +8,7 @@ static struct cell copied_cell(const char *text)
 	return text_cell(text && *text ? intern(text) : NULL);
 }
 
-void tabulate_calls(struct table *table, const struct story *story)
+void tabulate_calls(struct table *table, const struct trace_view *view)
 {
 	static const struct column columns[] = {
 		{ "ns", COLUMN_NUMBER },
@@ -24,7 +24,7 @@ void tabulate_calls(struct table *table, const struct story *story)
 		{ "position" },
 		{},
 	};
-	const struct trace *trace = story->trace;
+	const struct trace *trace = view->trace;
 	struct short_text buffer;
 
 	*table = (struct table){ columns };
@@ -34,7 +34,7 @@ void tabulate_calls(struct table *table, const struct story *story)
 		const struct task *task = &trace->tasks.at[call->task];
 		char *values;
 
-		if (!story->shown[i])
+		if (!view->shown[i])
 			continue;
 		values = values_text(trace, call);
 		vec_push(&table->rows,
@@ -43,13 +43,13 @@ void tabulate_calls(struct table *table, const struct story *story)
 				      text_cell(task->name),
 				      number_cell(call->cpu),
 				      text_cell(kmag_context_name(call->context)),
-				      number_cell(story->depth[i]),
+				      number_cell(view->depth[i]),
 				      text_cell(point->name),
 				      { call->took_ns != NOT_RETURNED, .number = call->took_ns },
 				      copied_cell(values),
 				      copied_cell(result_text(trace, call, &buffer)),
 				      copied_cell(position_text(
-					      point_position(story->profile, point))) } });
+					      point_position(view->profile, point))) } });
 		free(values);
 	}
 }
@@ -59,7 +59,7 @@ static struct cell percentile_cell(const struct timing *timing, u32 percent)
 	return timing->times.nr ? number_cell(timing_percentile(timing, percent)) : (struct cell){};
 }
 
-void tabulate_times(struct table *table, const struct story *story)
+void tabulate_times(struct table *table, const struct trace_view *view)
 {
 	static const struct column columns[] = {
 		{ "calls", COLUMN_COUNT },
@@ -74,13 +74,13 @@ void tabulate_times(struct table *table, const struct story *story)
 		{ "unreturned", COLUMN_COUNT },
 		{},
 	};
-	timing_list timings = story_timings(story);
+	timing_list timings = trace_timings(view);
 
 	*table = (struct table){ columns };
 	vec_for_each(timing, &timings)
 		vec_push(&table->rows,
 			 { .cells = { number_cell(timing->calls),
-				      text_cell(story->trace->points.at[timing->point].name),
+				      text_cell(view->trace->points.at[timing->point].name),
 				      number_cell(timing->total_ns), number_cell(timing->self_ns),
 				      percentile_cell(timing, 0), percentile_cell(timing, 50),
 				      percentile_cell(timing, 90), percentile_cell(timing, 99),
@@ -90,7 +90,7 @@ void tabulate_times(struct table *table, const struct story *story)
 }
 
 /* A row for each step of each path. */
-void tabulate_errors(struct table *table, const struct story *story)
+void tabulate_errors(struct table *table, const struct trace_view *view)
 {
 	static const struct column columns[] = {
 		{ "path", COLUMN_NUMBER },
@@ -102,8 +102,8 @@ void tabulate_errors(struct table *table, const struct story *story)
 		{ "position" },
 		{},
 	};
-	const struct trace *trace = story->trace;
-	error_list errors = story_errors(story);
+	const struct trace *trace = view->trace;
+	error_list errors = trace_error_paths(view);
 
 	*table = (struct table){ columns };
 	vec_for_each(path, &errors)
@@ -118,7 +118,7 @@ void tabulate_errors(struct table *table, const struct story *story)
 								&trace->calls.at[path->calls.at[i]])
 							     ->name),
 					   copied_cell(position_text(
-						   error_position(story, path, i))) } });
+						   error_position(view, path, i))) } });
 	errors_free(&errors);
 }
 
@@ -130,20 +130,20 @@ static struct cell value_cell(const struct trace *trace, const struct value_type
 	return copied_cell(value_text(trace, type, value, &buffer));
 }
 
-void tabulate_changes(struct table *table, const struct story *story)
+void tabulate_changes(struct table *table, const struct trace_view *view)
 {
 	static const struct column columns[] = {
 		{ "ns", COLUMN_NUMBER }, { "object" }, { "member" }, { "from" }, { "to" },
 		{ "function" },		 { "blame" },  { "task" },   {},
 	};
-	const struct trace *trace = story->trace;
+	const struct trace *trace = view->trace;
 
 	*table = (struct table){ columns };
 	vec_for_each(change, &trace->changes) {
 		const struct member *member = &trace->members.at[change->member];
 		const struct traced_call *call = &trace->calls.at[change->call];
 
-		if (story_shows_change(story, change))
+		if (trace_view_has_change(view, change))
 			vec_push(&table->rows,
 				 { .cells = {
 					   number_cell(change->ns),
@@ -158,7 +158,7 @@ void tabulate_changes(struct table *table, const struct story *story)
 }
 
 /* With how often each member, or a part of it, was seen to change. */
-void tabulate_layout(struct table *table, const struct story *story)
+void tabulate_layout(struct table *table, const struct trace_view *view)
 {
 	static const struct column columns[] = {
 		{ "bit_offset", COLUMN_NUMBER },
@@ -168,12 +168,12 @@ void tabulate_layout(struct table *table, const struct story *story)
 		{ "changes", COLUMN_COUNT },
 		{},
 	};
-	const struct trace *trace = story->trace;
+	const struct trace *trace = view->trace;
 	u64 *changes = xcalloc(trace->members.nr, sizeof(*changes));
 
 	*table = (struct table){ columns };
 	vec_for_each(change, &trace->changes)
-		changes[change->member] += story_shows_change(story, change);
+		changes[change->member] += trace_view_has_change(view, change);
 	vec_for_each(field, &trace->layout) {
 		u64 nr = 0;
 
@@ -189,7 +189,7 @@ void tabulate_layout(struct table *table, const struct story *story)
 }
 
 /* A row for each variable, or one for a point that has none. */
-void tabulate_points(struct table *table, const struct story *story)
+void tabulate_points(struct table *table, const struct trace_view *view)
 {
 	static const struct column columns[] = {
 		{ "function" }, { "position" },
@@ -198,10 +198,10 @@ void tabulate_points(struct table *table, const struct story *story)
 		{ "variable" }, { "type" },
 		{ "absent" },	{},
 	};
-	const struct profile *profile = story->profile;
+	const struct profile *profile = view->profile;
 
 	*table = (struct table){ columns };
-	vec_for_each(point, &story->trace->points) {
+	vec_for_each(point, &view->trace->points) {
 		const struct function *function = &profile->functions.at[point->function];
 		struct row row = {
 			.cells = { text_cell(point->name),
@@ -213,7 +213,7 @@ void tabulate_points(struct table *table, const struct story *story)
 
 		if (!point->nr_variables)
 			vec_push(&table->rows, row);
-		for_each_variable(variable, story->trace, point) {
+		for_each_variable(variable, view->trace, point) {
 			row.cells[6] = text_cell(variable->name);
 			row.cells[7] = text_cell(variable->type.name);
 			row.cells[8] = text_cell(variable->absent);

@@ -2,6 +2,7 @@
 #include <stdio.h>
 
 #include "graph/build.h"
+#include "model/match.h"
 #include "trace/trace-view.h"
 #include "util/intern.h"
 
@@ -50,10 +51,10 @@ static bool is_the_object(const struct focus *focus, struct captured value)
 	return value.kind == VALUE_OBJECT && parse_u64(name, 10, &number) && number == value.number;
 }
 
-static bool has_the_object(const struct story *story, const struct traced_call *call)
+static bool has_the_object(const struct trace_view *view, const struct traced_call *call)
 {
-	for_each_variable(variable, story->trace, call_point(story->trace, call))
-		if (is_the_object(story->focus, call_value(story->trace, call, variable)))
+	for_each_variable(variable, view->trace, call_point(view->trace, call))
+		if (is_the_object(view->focus, call_value(view->trace, call, variable)))
 			return true;
 	return false;
 }
@@ -89,16 +90,16 @@ static bool is_in_time(struct time_range range, u64 ns)
 	return !range.to_ns || (ns >= range.from_ns && ns < range.to_ns);
 }
 
-void story_init(struct story *story, const struct profile *profile,
-		const struct selection *selection, const struct focus *focus)
+void trace_view_init(struct trace_view *view, const struct profile *profile,
+		     const struct selection *selection, const struct focus *focus)
 {
 	const struct trace *trace = &profile->trace;
 	u32 *marks = xcalloc(trace->points.nr, sizeof(*marks)), *under, *above;
 
-	*story = (struct story){ profile, trace, focus,
-				 .shown = xcalloc(trace->calls.nr, sizeof(*story->shown)),
-				 .depth = xcalloc(trace->calls.nr, sizeof(*story->depth)) };
-	graph_build(&story->graph, profile, &(struct selection){}, GRAPH_RAW);
+	*view = (struct trace_view){ profile, trace, focus,
+				     .shown = xcalloc(trace->calls.nr, sizeof(*view->shown)),
+				     .depth = xcalloc(trace->calls.nr, sizeof(*view->depth)) };
+	graph_build(&view->graph, profile, &(struct selection){}, GRAPH_RAW);
 	for (u32 i = 0; i < trace->points.nr; i++)
 		marks[i] = mark_point(profile, selection, &trace->points.at[i]);
 	under = measure_reach(trace, marks, MARK_UNDER);
@@ -107,33 +108,33 @@ void story_init(struct story *story, const struct profile *profile,
 	for (u32 i = 0; i < trace->calls.nr; i++) {
 		const struct traced_call *call = &trace->calls.at[i];
 
-		story->shown[i] = marks[call->point] & MARK_SELECTED &&
-				  is_reached(&selection->under, under[i], selection->depth) &&
-				  is_reached(&selection->above, above[i], selection->depth) &&
-				  selects_place(selection, call->cpu, call->context) &&
-				  is_in_time(selection->time, call->ns) &&
-				  (!focus->object || has_the_object(story, call));
+		view->shown[i] = marks[call->point] & MARK_SELECTED &&
+				 is_reached(&selection->under, under[i], selection->depth) &&
+				 is_reached(&selection->above, above[i], selection->depth) &&
+				 selects_place(selection, call->cpu, call->context) &&
+				 is_in_time(selection->time, call->ns) &&
+				 (!focus->object || has_the_object(view, call));
 		if (call->parent != NONE)
-			story->depth[i] = story->depth[call->parent] + story->shown[call->parent];
+			view->depth[i] = view->depth[call->parent] + view->shown[call->parent];
 	}
 	free(above);
 	free(under);
 	free(marks);
 }
 
-void story_free(struct story *story)
+void trace_view_free(struct trace_view *view)
 {
-	graph_free(&story->graph);
-	free(story->shown);
-	free(story->depth);
+	graph_free(&view->graph);
+	free(view->shown);
+	free(view->depth);
 }
 
 /* As --members takes them: whole, or by the name of any level. */
-bool story_shows_member(const struct story *story, u32 member)
+bool trace_view_has_member(const struct trace_view *view, u32 member)
 {
-	const char *name = story->trace->members.at[member].name;
+	const char *name = view->trace->members.at[member].name;
 
-	vec_for_each(wanted, &story->focus->members) {
+	vec_for_each(wanted, &view->focus->members) {
 		for (const char *part = name; part; part = strchr(part + 1, '.')) {
 			const char *rest = skip_prefix(part + (*part == '.'), *wanted);
 
@@ -141,13 +142,13 @@ bool story_shows_member(const struct story *story, u32 member)
 				return true;
 		}
 	}
-	return !story->focus->members.nr;
+	return !view->focus->members.nr;
 }
 
-bool story_shows_change(const struct story *story, const struct change *change)
+bool trace_view_has_change(const struct trace_view *view, const struct change *change)
 {
-	return story->shown[change->call] && story_shows_member(story, change->member) &&
-	       (!story->focus->object || is_the_object(story->focus, change->object));
+	return view->shown[change->call] && trace_view_has_member(view, change->member) &&
+	       (!view->focus->object || is_the_object(view->focus, change->object));
 }
 
 const char *blame_text(const struct trace *trace, const struct change *change)

@@ -12,7 +12,7 @@ struct focus {
 	string_list members;
 };
 
-struct story {
+struct trace_view {
 	const struct profile *profile;
 	const struct trace *trace;
 	const struct focus *focus;
@@ -21,11 +21,11 @@ struct story {
 	u32 *depth; /* how many shown calls it lies within */
 };
 
-void story_init(struct story *story, const struct profile *profile,
-		const struct selection *selection, const struct focus *focus);
-void story_free(struct story *story);
-bool story_shows_member(const struct story *story, u32 member);
-bool story_shows_change(const struct story *story, const struct change *change);
+void trace_view_init(struct trace_view *view, const struct profile *profile,
+		     const struct selection *selection, const struct focus *focus);
+void trace_view_free(struct trace_view *view);
+bool trace_view_has_member(const struct trace_view *view, u32 member);
+bool trace_view_has_change(const struct trace_view *view, const struct change *change);
 
 struct position point_position(const struct profile *profile, const struct point *point);
 const char *position_text(struct position position);
@@ -52,7 +52,7 @@ struct timing {
 
 typedef VEC(struct timing) timing_list;
 
-timing_list story_timings(const struct story *story); /* the longest in total first */
+timing_list trace_timings(const struct trace_view *view); /* the longest in total first */
 void timings_free(timing_list *timings);
 u64 timing_percentile(const struct timing *timing, u32 percent);
 u64 bucket_start(u32 bucket);
@@ -68,17 +68,18 @@ struct error_path {
 
 typedef VEC(struct error_path) error_list;
 
-error_list story_errors(const struct story *story); /* in the order of their first times */
+error_list trace_error_paths(const struct trace_view *view); /* in the order of their first times */
 void errors_free(error_list *errors);
-struct position error_position(const struct story *story, const struct error_path *path, u32 step);
+struct position error_position(const struct trace_view *view, const struct error_path *path,
+			       u32 step);
 
 /* story-tables.c */
-void tabulate_calls(struct table *table, const struct story *story);
-void tabulate_times(struct table *table, const struct story *story);
-void tabulate_errors(struct table *table, const struct story *story);
-void tabulate_changes(struct table *table, const struct story *story);
+void tabulate_calls(struct table *table, const struct trace_view *view);
+void tabulate_times(struct table *table, const struct trace_view *view);
+void tabulate_errors(struct table *table, const struct trace_view *view);
+void tabulate_changes(struct table *table, const struct trace_view *view);
 #define LAYOUT_CHANGES 4 /* the column */
-void tabulate_layout(struct table *table, const struct story *story);
-void tabulate_points(struct table *table, const struct story *story);
+void tabulate_layout(struct table *table, const struct trace_view *view);
+void tabulate_points(struct table *table, const struct trace_view *view);
 
 #endif

@@ -29,7 +29,20 @@ typedef int64_t s64;
 
 #define __printf(fmt, args) __attribute__((format(printf, fmt, args)))
 
-/* The program supplies this; the allocators below call it instead of failing. */
+/* Scope guards: call @release with the variable's address when the variable goes out of scope. */
+#define __cleanup(release) __attribute__((cleanup(release)))
+#define __autofree __cleanup(free_pointer_at) /* for a pointer from malloc(), or a VEC */
+
+/* A VEC starts with the pointer to its items. */
+static inline void free_pointer_at(void *variable)
+{
+	void *pointer;
+
+	memcpy(&pointer, variable, sizeof(pointer));
+	free(pointer);
+}
+
+/* Logs, and exits. The allocators below call it, so they never return NULL. */
 _Noreturn void out_of_memory(void);
 
 void *xcalloc(size_t nr, size_t size) __attribute__((returns_nonnull));

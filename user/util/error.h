@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
  * A function that fails leaves a sentence, with the cause and the cure, and
- * returns -1. Only the command decides what to print and when to exit.
+ * returns an enum error. Only the command decides what to print and when to exit.
  */
 #ifndef KMAG_UTIL_ERROR_H
 #define KMAG_UTIL_ERROR_H
@@ -12,13 +12,13 @@
 void set_error(const char *fmt, ...) __printf(1, 2);
 const char *last_error(void);
 
-#define fail(...) (set_error(__VA_ARGS__), -1)
+enum error {
+	ERR_FAILED = -1,
+	ERR_USAGE = -2, /* the command line is wrong */
+	ERR_EMPTY = -3, /* nothing in the recording is selected */
+};
 
-/* The program supplies the rest. A note is something to know that stops nothing. */
-void note(const char *fmt, ...) __printf(1, 2);
-
-/* A line that the next message replaces. Returns false, having shown nothing, without a terminal. */
-bool progress_show(const char *fmt, ...) __printf(1, 2);
-void progress_clear(void);
+#define fail(...) (set_error(__VA_ARGS__), ERR_FAILED)
+#define usage_error(...) (set_error(__VA_ARGS__), ERR_USAGE)
 
 #endif

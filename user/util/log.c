@@ -1,9 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* All that goes to standard error. Shared code calls these, and prints nothing itself. */
 #include <stdio.h>
 #include <unistd.h>
 
-#include "util/error.h"
+#include "util/log.h"
 
 #define ERASE_TO_END "\033[K"
 

@@ -11,6 +11,7 @@
 #include "util/error.h"
 #include "util/intern.h"
 #include "util/invoker.h"
+#include "util/log.h"
 #include "util/outfile.h"
 #include "util/places.h"
 #include "util/text.h"

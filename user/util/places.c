@@ -66,10 +66,10 @@ static bool is_trusted(const char *path)
 /* A file of that tree, or one that was installed with this program; or NULL. */
 const char *source_file(const char *name)
 {
-	const char *share = internf("%s/share", path_dir(path_dir(own_path())));
-	const char *dir = internf("%s/kmag", share), *path = internf("%s/%s", dir, name);
+	const char *count = internf("%s/share", path_dir(path_dir(own_path())));
+	const char *dir = internf("%s/kmag", count), *path = internf("%s/%s", dir, name);
 
 	if (*KMAG_TREE)
 		return tree_file(name);
-	return is_trusted(share) && is_trusted(dir) && access(path, F_OK) == 0 ? path : NULL;
+	return is_trusted(count) && is_trusted(dir) && access(path, F_OK) == 0 ? path : NULL;
 }

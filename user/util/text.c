@@ -235,3 +235,10 @@ bool matches_any(const char *const *globs, size_t nr, const char *text)
 			return true;
 	return false;
 }
+
+/* Add "LABEL a,b" to @phrases, unless there are no @items. */
+void add_labelled_list(string_list *phrases, const char *label, const string_list *items)
+{
+	if (items->nr)
+		vec_push(phrases, internf("%s %s", label, join(items, ",")));
+}

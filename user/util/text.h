@@ -27,6 +27,7 @@ u32 text_width(const char *text);
 u32 edit_distance(const char *a, const char *b);
 const char *join(const string_list *list, const char *separator);
 const char *join_some(const string_list *list, const char *separator, u32 most);
+void add_labelled_list(string_list *phrases, const char *label, const string_list *items);
 void add_once(string_list *list, const char *item);
 const char *path_dir(const char *path);
 const char *path_base(const char *path);

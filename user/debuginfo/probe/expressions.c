@@ -4,7 +4,7 @@
 #include <errno.h>
 
 #include "debuginfo/probe/planner.h"
-#include "graph/explain.h"
+#include "util/suggest.h"
 
 #define WORD_CHARS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_"
 

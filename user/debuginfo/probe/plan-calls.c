@@ -2,6 +2,7 @@
 /* The functions to hook, with their arguments and results. */
 #include "debuginfo/probe/planner.h"
 #include "debuginfo/walk.h"
+#include "model/match.h"
 
 #define RESULT_REGISTER 0
 
@@ -16,26 +17,26 @@ static bool is_like(const struct planner *planner, const char *name, s64 offset)
 
 static bool is_wanted(struct planner *planner, const struct symbol *symbol)
 {
-	const struct selection *selection = planner->request->selection;
+	const struct hook_filter *filter = planner->request->filter;
 	struct location entry;
 	const char *name;
 
 	if (!symbol->size || is_cold_part(symbol->name) ||
-	    (selection->functions.nr && !function_matches(&selection->functions, symbol->name)) ||
+	    (filter->functions.nr && !function_matches(&filter->functions, symbol->name)) ||
 	    !planner_locate(planner, symbol->address, &entry))
 		return false;
 	name = intern(symbol->name);
-	vec_for_each(glob, &selection->functions)
+	vec_for_each(glob, &filter->functions)
 		if (function_matches(&(string_list){ (const char **)glob, 1, 1 }, name))
 			planner_found(planner, *glob);
 	return (!planner->request->like || is_like(planner, name, entry.offset)) &&
-	       (!selection->hide.nr || !function_matches(&selection->hide, name));
+	       (!filter->exclude.nr || !function_matches(&filter->exclude, name));
 }
 
 /* One for each address, however many names that has. */
 static query_list choose_functions(struct planner *planner)
 {
-	const string_list *paths = &planner->request->selection->paths;
+	const string_list *paths = &planner->request->filter->paths;
 	const struct debug_file *file = planner->file;
 	query_list queries = {};
 
@@ -73,7 +74,7 @@ static bool hides_result(struct planner *planner, struct scope *scope, Dwarf_Die
 
 	if (!is_secret(name, type, &scope->function))
 		return false;
-	vec_for_each(glob, &planner->request->selection->functions)
+	vec_for_each(glob, &planner->request->filter->functions)
 		if (streq(*glob, name))
 			return false;
 	planner_leave_out(planner, internf("the result of %s", name));

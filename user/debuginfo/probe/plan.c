@@ -5,6 +5,7 @@
 #include "debuginfo/find.h"
 #include "debuginfo/probe/planner.h"
 #include "debuginfo/walk.h"
+#include "util/log.h"
 
 static int range_cmp(const void *left, const void *right)
 {
@@ -180,7 +181,7 @@ static int check_struct(const struct planner *planner)
 
 static int check_calls(const struct planner *planner)
 {
-	vec_for_each(glob, &planner->request->selection->functions) {
+	vec_for_each(glob, &planner->request->filter->functions) {
 		if (planner_has_found(planner, *glob))
 			continue;
 		set_error(

@@ -4,7 +4,7 @@
 #define KMAG_DEBUGINFO_PROBE_PLAN_H
 
 #include "debuginfo/debuginfo.h"
-#include "graph/view.h"
+#include "model/hook-filter.h"
 
 /* Stands for all the variables that are in scope. */
 #define ALL_VARIABLES "*"
@@ -13,7 +13,7 @@ struct trace_request {
 	bool with_vmlinux; /* which a profile has even if only modules are to be traced */
 
 	/* Calls, of the functions for which all of these hold. */
-	const struct selection *selection; /* by name and by path */
+	const struct hook_filter *filter; /* by name and by path */
 	const struct keymap *like; /* of like_key(), or NULL */
 	const char *structure; /* or NULL */
 	string_list members; /* empty for all that hold numbers */

@@ -7,6 +7,7 @@
 #include <ctype.h>
 
 #include "debuginfo/probe/planner.h"
+#include "util/log.h"
 
 #define SECRETS_NAMED 8
 

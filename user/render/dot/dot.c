@@ -27,7 +27,7 @@ struct drawing {
 	bool with_ids;
 	const char *dir; /* of an overview, or NULL */
 	struct graph_times times;
-	struct heat_scale node_heat, link_heat;
+	struct heat_scale node_heat, edge_heat;
 	u32 *number; /* of each drawn node */
 	struct stacking *stacking;
 };
@@ -67,11 +67,11 @@ static u64 node_weight(const struct drawing *d, const struct node *node)
 }
 
 /* A hand-off that bridges nodes is no link of the graph's, and has no time. */
-static u64 link_weight(const struct drawing *d, const struct link *link)
+static u64 edge_weight(const struct drawing *d, const struct graph_edge *edge)
 {
-	if (!d->times.link_ns)
-		return link->flow;
-	return link_only_hands_off(link) ? 0 : d->times.link_ns[link - d->graph->links.at];
+	if (!d->times.edge_ns)
+		return edge->flow;
+	return edge_only_hands_off(edge) ? 0 : d->times.edge_ns[edge - d->graph->edges.at];
 }
 
 static void put_label(struct drawing *d, const struct node *node)
@@ -146,7 +146,7 @@ static void put_stack(struct drawing *d, u32 id)
 		d->number[id]);
 	for (;;) {
 		const struct node *node = &d->graph->nodes.at[id];
-		const struct arrow *down = d->stacking[id].down;
+		const struct drawn_edge *down = d->stacking[id].down;
 
 		fprintf(out,
 			"\t\t<tr><td port=\"p%u\"><table style=\"rounded\" border=\"1\" cellspacing=\"0\" cellpadding=\"4\" bgcolor=\"#%06x\" color=\"#%06x\"",
@@ -161,7 +161,7 @@ static void put_stack(struct drawing *d, u32 id)
 			break;
 		fprintf(out,
 			"\t\t<tr><td><font point-size=\"9\" color=\"%s\">▼ %s</font></td></tr>\n",
-			look_of(d->graph, down)->color, look_of(d->graph, down)->word);
+			edge_style_of(d->graph, down)->color, edge_style_of(d->graph, down)->word);
 		id = down->to;
 	}
 	fputs("\t</table>>];\n", out);
@@ -209,53 +209,54 @@ static void put_end(struct drawing *d, u32 id, char side)
 		fprintf(d->out, "n%u:p%u:%c", d->number[d->stacking[id].top], d->number[id], side);
 }
 
-static void put_counts(struct drawing *d, const struct link *link)
+static void put_counts(struct drawing *d, const struct graph_edge *edge)
 {
-	const struct node *to = link_to(d->graph, link);
-	double heat = link->kinds & ARC_UNPROVEN ? 0 : heat_of(&d->link_heat, link_weight(d, link));
+	const struct node *to = edge_callee(d->graph, edge);
+	double heat = edge->kinds & EDGE_UNPROVEN ? 0 :
+						    heat_of(&d->edge_heat, edge_weight(d, edge));
 
 	fprintf(d->out, ", penwidth=%.1f, weight=%d", 0.7 + 1.6 * heat,
-		link == to->in.at[0] ? 4 : 1);
-	if (link->handoffs && !link->calls) {
+		edge == to->in.at[0] ? 4 : 1);
+	if (edge->handoffs && !edge->calls) {
 		fprintf(d->out, ", tooltip=\"%s hand-off%s\", label=\"%s\"",
-			grouped(link->handoffs).text, plural(link->handoffs),
-			abbreviated(link->handoffs).text);
+			grouped(edge->handoffs).text, plural(edge->handoffs),
+			abbreviated(edge->handoffs).text);
 		return;
 	}
-	fprintf(d->out, ", tooltip=\"%s\"", exact_count(d, link->calls));
-	if (d->times.link_ns) {
-		if (link->calls &&
-		    (double)link_weight(d, link) < MOST_CALLS * (double)node_weight(d, to))
-			fprintf(d->out, ", label=\"%s\"", time_text(link_weight(d, link)).text);
+	fprintf(d->out, ", tooltip=\"%s\"", exact_count(d, edge->calls));
+	if (d->times.edge_ns) {
+		if (edge->calls &&
+		    (double)edge_weight(d, edge) < MOST_CALLS * (double)node_weight(d, to))
+			fprintf(d->out, ", label=\"%s\"", time_text(edge_weight(d, edge)).text);
 		return;
 	}
-	if ((link->calls || link->calls_before) &&
-	    (double)(link->calls + link->calls_before) <
+	if ((edge->calls || edge->calls_before) &&
+	    (double)(edge->calls + edge->calls_before) <
 		    MOST_CALLS * (double)(to->calls + to->calls_before))
 		fprintf(d->out, ", label=\"%s\"",
-			count_text(d->graph, link->calls_before, link->calls));
+			count_text(d->graph, edge->calls_before, edge->calls));
 }
 
-static void put_arrow(struct drawing *d, const struct arrow *arrow)
+static void put_drawn_edge(struct drawing *d, const struct drawn_edge *drawn_edge)
 {
-	const struct link *link = arrow->link;
+	const struct graph_edge *edge = drawn_edge->edge;
 
-	if (d->stacking[arrow->from].down == arrow)
+	if (d->stacking[drawn_edge->from].down == drawn_edge)
 		return;
 	fputc('\t', d->out);
-	put_end(d, arrow->from, 'e');
+	put_end(d, drawn_edge->from, 'e');
 	fputs(" -> ", d->out);
-	put_end(d, arrow->to, 'w');
-	fprintf(d->out, " [color=\"%s\"%s", look_of(d->graph, arrow)->color,
-		look_of(d->graph, arrow)->attributes);
+	put_end(d, drawn_edge->to, 'w');
+	fprintf(d->out, " [color=\"%s\"%s", edge_style_of(d->graph, drawn_edge)->color,
+		edge_style_of(d->graph, drawn_edge)->attributes);
 	if (d->with_ids)
-		fprintf(d->out, ", id=\"arrow%u_%u\"", d->number[arrow->from],
-			d->number[arrow->to]);
-	if (link)
-		put_counts(d, link);
-	else if (arrow->calls && !d->times.link_ns)
+		fprintf(d->out, ", id=\"arrow%u_%u\"", d->number[drawn_edge->from],
+			d->number[drawn_edge->to]);
+	if (edge)
+		put_counts(d, edge);
+	else if (drawn_edge->calls && !d->times.edge_ns)
 		fprintf(d->out, ", penwidth=1.4, tooltip=\"%s\", label=\"%s\"",
-			exact_count(d, arrow->calls), abbreviated(arrow->calls).text);
+			exact_count(d, drawn_edge->calls), abbreviated(drawn_edge->calls).text);
 	else
 		fputs(", penwidth=1.4, tooltip=\" \"", d->out);
 	fputs("];\n", d->out);
@@ -268,14 +269,14 @@ static void put_row(FILE *out, const char *color, const char *text)
 	fputs("</font></td></tr>\n", out);
 }
 
-static void put_looks_row(FILE *out, const struct legend *legend)
+static void put_styles_row(FILE *out, const struct legend *legend)
 {
-	if (!legend->looks.nr)
+	if (!legend->edge_styles.nr)
 		return;
 	fputs("\t\t<tr><td align=\"left\">", out);
-	vec_for_each(look, &legend->looks) {
-		fprintf(out, "<font color=\"%s\">", (*look)->color);
-		dot_text(out, internf("%s %s", (*look)->sample, (*look)->meaning));
+	vec_for_each(style, &legend->edge_styles) {
+		fprintf(out, "<font color=\"%s\">", (*style)->color);
+		dot_text(out, internf("%s %s", (*style)->sample, (*style)->meaning));
 		fputs("&#8195;&#8195;</font>", out);
 	}
 	fputs("</td></tr>\n", out);
@@ -293,24 +294,24 @@ static void put_legend(FILE *out, const struct graph *graph, const struct legend
 	vec_for_each(remark, &graph->remarks)
 		put_row(out, COLOR_TEXT, *remark);
 	put_row(out, COLOR_QUIET, legend->boxes);
-	put_looks_row(out, legend);
+	put_styles_row(out, legend);
 	vec_for_each(cut, &legend->cuts)
 		put_row(out, COLOR_QUIET, *cut);
 	fputs("\t\t<tr><td height=\"12\"></td></tr></table>>;\n", out);
 }
 
-void render_sketch(FILE *out, const struct sketch *sketch, enum dot_purpose purpose)
+void render_dot(FILE *out, const struct dot_graph *dot_graph, enum dot_purpose purpose)
 {
-	const struct picture *picture = &sketch->picture;
+	const struct picture *picture = &dot_graph->picture;
 	const struct graph *graph = picture->graph;
 	struct drawing d = { out,
 			     picture,
 			     graph,
-			     sketch->cluster,
-			     sketch->plain_neighbours,
+			     dot_graph->cluster,
+			     dot_graph->plain_neighbours,
 			     purpose == DOT_FOR_PAGE,
-			     sketch->overview.dir,
-			     sketch->times };
+			     dot_graph->overview.dir,
+			     dot_graph->times };
 
 	/* An overview is not deep, and a stack would hide the counts of its arrows. */
 	d.stacking = plan_stacking(picture, d.cluster, purpose != DOT_AS_SOURCE && !d.dir);
@@ -320,9 +321,9 @@ void render_sketch(FILE *out, const struct sketch *sketch, enum dot_purpose purp
 		if (graph->nodes.at[*id].selected)
 			heat_include(&d.node_heat, node_weight(&d, &graph->nodes.at[*id]));
 	}
-	vec_for_each(arrow, &picture->arrows)
-		if (arrow->link)
-			heat_include(&d.link_heat, link_weight(&d, arrow->link));
+	vec_for_each(drawn_edge, &picture->drawn_edges)
+		if (drawn_edge->edge)
+			heat_include(&d.edge_heat, edge_weight(&d, drawn_edge->edge));
 
 	fputs("digraph kmag {\n"
 	      "\trankdir=LR; ranksep=0.4; nodesep=0.16; pad=0.25; newrank=true; tooltip=\" \";\n"
@@ -339,11 +340,11 @@ void render_sketch(FILE *out, const struct sketch *sketch, enum dot_purpose purp
 		fputs("\trankdir=TB; ranksep=0.2; nodesep=0.3; node [margin=\"0.14,0.05\"];\n",
 		      out);
 	put_nodes(&d);
-	vec_for_each(arrow, &picture->arrows)
-		put_arrow(&d, arrow);
+	vec_for_each(drawn_edge, &picture->drawn_edges)
+		put_drawn_edge(&d, drawn_edge);
 	/* Last, or the clusters would inherit it. */
 	if (purpose != DOT_FOR_PAGE)
-		put_legend(out, graph, &sketch->legend);
+		put_legend(out, graph, &dot_graph->legend);
 	fputs("}\n", out);
 	free(d.stacking);
 	free(d.number);

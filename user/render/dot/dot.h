@@ -8,7 +8,7 @@
 #include "render/render.h"
 
 /* A call graph, all but its layout. */
-struct sketch {
+struct dot_graph {
 	struct overview overview; /* zeroed, unless the nodes are directories and files */
 	struct picture picture;
 	struct legend legend;
@@ -23,6 +23,6 @@ enum dot_purpose {
 	DOT_FOR_PAGE, /* no legend; the ids "boxN" and "arrowN_M" go by the picture's nodes */
 };
 
-void render_sketch(FILE *out, const struct sketch *sketch, enum dot_purpose purpose);
+void render_dot(FILE *out, const struct dot_graph *dot_graph, enum dot_purpose purpose);
 
 #endif

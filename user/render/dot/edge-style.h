@@ -5,7 +5,7 @@
 
 #include "layout/picture.h"
 
-struct look {
+struct edge_style {
 	u32 kinds; /* any of which gives this look */
 	const char *color;
 	const char *attributes; /* for dot */
@@ -15,8 +15,9 @@ struct look {
 };
 
 /* Ends with one without a colour. */
-extern const struct look looks[];
+extern const struct edge_style edge_styles[];
 
-const struct look *look_of(const struct graph *graph, const struct arrow *arrow);
+const struct edge_style *edge_style_of(const struct graph *graph,
+				       const struct drawn_edge *drawn_edge);
 
 #endif

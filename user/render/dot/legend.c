@@ -31,15 +31,15 @@ static const char *boxes_text(const struct picture *picture)
 		inlined ? " Green: inlined, so not counted." : "", unit);
 }
 
-static void add_looks(struct legend *legend, const struct picture *picture)
+static void add_styles(struct legend *legend, const struct picture *picture)
 {
-	for (const struct look *look = looks; look->color; look++) {
+	for (const struct edge_style *style = edge_styles; style->color; style++) {
 		bool used = false;
 
-		vec_for_each(arrow, &picture->arrows)
-			used |= look_of(picture->graph, arrow) == look;
+		vec_for_each(drawn_edge, &picture->drawn_edges)
+			used |= edge_style_of(picture->graph, drawn_edge) == style;
 		if (used)
-			vec_push(&legend->looks, look);
+			vec_push(&legend->edge_styles, style);
 	}
 }
 
@@ -81,7 +81,7 @@ static void add_folded(struct legend *legend, const struct picture *picture)
 void legend_of_functions(struct legend *legend, const struct picture *picture)
 {
 	*legend = (struct legend){ .boxes = boxes_text(picture) };
-	add_looks(legend, picture);
+	add_styles(legend, picture);
 	add_cut(legend, picture, "functions", NULL, SEE_MORE);
 	add_folded(legend, picture);
 }
@@ -92,7 +92,7 @@ void legend_of_times(struct legend *legend, const struct picture *picture)
 		.boxes =
 			"Box: function, file, calls, time in and beneath it; warmer is longer (log scale). White: not hooked. An arrow has a time unless it brings all of it."
 	};
-	add_looks(legend, picture);
+	add_styles(legend, picture);
 	add_cut(legend, picture, "functions", "time", SEE_MORE);
 	add_folded(legend, picture);
 }
@@ -116,6 +116,6 @@ void legend_of_parts(struct legend *legend, const struct picture *picture, const
 
 void legend_free(struct legend *legend)
 {
-	vec_free(&legend->looks);
+	vec_free(&legend->edge_styles);
 	vec_free(&legend->cuts);
 }

@@ -7,7 +7,7 @@
 
 struct legend {
 	const char *boxes;
-	VEC(const struct look *) looks; /* of the arrows that are drawn */
+	VEC(const struct edge_style *) edge_styles; /* of the arrows that are drawn */
 	string_list cuts;
 };
 

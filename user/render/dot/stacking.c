@@ -13,53 +13,56 @@
 #define MAX_STACKED 4
 #define MAX_HEIGHT 1000
 
-struct place {
-	VEC(const struct arrow *) out;
+struct stack_node {
+	VEC(const struct drawn_edge *) out;
 	u32 nr_in;
 	u32 height; /* nodes on the longest path that starts here; 0 until known */
-	const struct arrow *main; /* which starts that path */
+	const struct drawn_edge *main; /* which starts that path */
 	bool follows; /* its only arrow in is its caller's main one */
 };
 
-static u32 measure(struct place *places, u32 id, u32 room)
+static u32 measure(struct stack_node *nodes, u32 id, u32 room)
 {
-	struct place *place = &places[id];
+	struct stack_node *node = &nodes[id];
 	u32 height = 0;
 
-	if (place->height || !room)
-		return place->height;
-	place->height = 1; /* ends cycles */
-	vec_for_each(arrow, &place->out) {
-		u32 below = (*arrow)->to == id ? 0 : measure(places, (*arrow)->to, room - 1);
+	if (node->height || !room)
+		return node->height;
+	node->height = 1; /* ends cycles */
+	vec_for_each(drawn_edge, &node->out) {
+		u32 below = (*drawn_edge)->to == id ? 0 :
+						      measure(nodes, (*drawn_edge)->to, room - 1);
 
 		if (below > height) {
 			height = below;
-			place->main = *arrow;
+			node->main = *drawn_edge;
 		}
 	}
-	place->height = height + 1;
-	return place->height;
+	node->height = height + 1;
+	return node->height;
 }
 
-static bool can_stack(const struct graph *graph, const struct arrow *arrow, cluster_fn *cluster)
+static bool can_stack(const struct graph *graph, const struct drawn_edge *drawn_edge,
+		      cluster_fn *cluster)
 {
-	return arrow->link && !link_only_hands_off(arrow->link) &&
-	       (!cluster ||
-		cluster(link_from(graph, arrow->link)) == cluster(link_to(graph, arrow->link)));
+	return drawn_edge->edge && !edge_only_hands_off(drawn_edge->edge) &&
+	       (!cluster || cluster(edge_caller(graph, drawn_edge->edge)) ==
+				    cluster(edge_callee(graph, drawn_edge->edge)));
 }
 
-static void stack_path(const struct place *places, u32 id, u32 per_column, struct stacking *plan)
+static void stack_path(const struct stack_node *nodes, u32 id, u32 per_column,
+		       struct stacking *plan)
 {
-	const struct arrow *arrow;
+	const struct drawn_edge *drawn_edge;
 
-	for (u32 nr = 1; (arrow = places[id].main) && places[arrow->to].follows; nr++) {
+	for (u32 nr = 1; (drawn_edge = nodes[id].main) && nodes[drawn_edge->to].follows; nr++) {
 		if (nr % per_column) {
 			if (plan[id].top == NONE)
 				plan[id].top = id;
-			plan[id].down = arrow;
-			plan[arrow->to].top = plan[id].top;
+			plan[id].down = drawn_edge;
+			plan[drawn_edge->to].top = plan[id].top;
 		}
-		id = arrow->to;
+		id = drawn_edge->to;
 	}
 }
 
@@ -70,35 +73,35 @@ struct stacking *plan_stacking(const struct picture *picture, cluster_fn *cluste
 	struct stacking *plan = xcalloc(graph->nodes.nr, sizeof(*plan));
 	u32 columns = MAX(picture->nodes.nr / NODES_PER_COLUMN, FEWEST_COLUMNS);
 	u32 depth = 1, per_column;
-	struct place *places;
+	struct stack_node *nodes;
 
 	vec_for_each(id, &picture->nodes)
 		plan[*id].top = NONE;
 	if (!compact)
 		return plan;
 
-	places = xcalloc(graph->nodes.nr, sizeof(*places));
-	vec_for_each(arrow, &picture->arrows) {
-		vec_push(&places[arrow->from].out, arrow);
-		places[arrow->to].nr_in++;
+	nodes = xcalloc(graph->nodes.nr, sizeof(*nodes));
+	vec_for_each(drawn_edge, &picture->drawn_edges) {
+		vec_push(&nodes[drawn_edge->from].out, drawn_edge);
+		nodes[drawn_edge->to].nr_in++;
 	}
 	vec_for_each(id, &picture->nodes) {
-		u32 height = measure(places, *id, MAX_HEIGHT);
-		const struct arrow *arrow = places[*id].main;
+		u32 height = measure(nodes, *id, MAX_HEIGHT);
+		const struct drawn_edge *drawn_edge = nodes[*id].main;
 
 		depth = MAX(depth, height);
-		if (arrow && places[arrow->to].nr_in == 1)
-			places[arrow->to].follows = can_stack(graph, arrow, cluster);
+		if (drawn_edge && nodes[drawn_edge->to].nr_in == 1)
+			nodes[drawn_edge->to].follows = can_stack(graph, drawn_edge, cluster);
 	}
 
 	columns = MIN(columns, MOST_COLUMNS);
 	per_column = MIN((depth + columns - 1) / columns, MAX_STACKED);
 	vec_for_each(id, &picture->nodes) {
 		/* Stacking a short side branch would only add height. */
-		if (!places[*id].follows && places[*id].height > MAX_STACKED)
-			stack_path(places, *id, per_column, plan);
-		vec_free(&places[*id].out);
+		if (!nodes[*id].follows && nodes[*id].height > MAX_STACKED)
+			stack_path(nodes, *id, per_column, plan);
+		vec_free(&nodes[*id].out);
 	}
-	free(places);
+	free(nodes);
 	return plan;
 }

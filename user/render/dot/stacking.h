@@ -6,7 +6,7 @@
 
 struct stacking {
 	u32 top; /* the first node of the stack, or NONE for a node on its own */
-	const struct arrow *down; /* to the next one, or NULL */
+	const struct drawn_edge *down; /* to the next one, or NULL */
 };
 
 struct stacking *plan_stacking(const struct picture *picture, cluster_fn *cluster, bool compact);

@@ -3,16 +3,16 @@
 #include "render/export/exporters.h"
 
 /* All the paths that end in one call, or with no caller, in one function. */
-struct entry {
+struct callgrind_entry {
 	const struct node *caller, *node;
 	u32 line;
 	u64 calls;
 	struct cost cost;
 };
 
-typedef VEC(struct entry) entry_list;
+typedef VEC(struct callgrind_entry) entry_list;
 
-struct writer {
+struct callgrind_writer {
 	FILE *out;
 	const struct costs *costs;
 	struct keymap objects, files, functions;
@@ -20,26 +20,26 @@ struct writer {
 
 static entry_list gather(const struct costs *costs)
 {
-	const struct branch *branches = costs->tree.branches.at;
+	const struct tree_node *tree_nodes = costs->tree.tree_nodes.at;
 	struct keymap ids = {};
 	entry_list entries = {};
 
-	for (u32 i = 0; i < costs->tree.branches.nr; i++) {
-		struct entry key = { .node = branches[i].node }, *entry;
+	for (u32 i = 0; i < costs->tree.tree_nodes.nr; i++) {
+		struct callgrind_entry key = { .node = tree_nodes[i].node }, *entry;
 		u32 id;
 
-		if (branches[i].handoffs)
+		if (tree_nodes[i].handoffs)
 			continue;
-		if (branches[i].parent != NONE) {
-			key.caller = branches[branches[i].parent].node;
-			key.line = costs_call_line(costs, &branches[i]);
+		if (tree_nodes[i].parent != NONE) {
+			key.caller = tree_nodes[tree_nodes[i].parent].node;
+			key.line = costs_call_line(costs, &tree_nodes[i]);
 		}
 		id = keymap_add(&ids, KEY(KEY_PTR(key.caller), KEY_PTR(key.node), key.line));
 		if (id >= entries.nr)
 			vec_push(&entries, key);
 		entry = &entries.at[id];
-		entry->calls += costs->graph->profile->event ? branches[i].inclusive :
-							       branches[i].calls;
+		entry->calls += costs->graph->profile->event ? tree_nodes[i].inclusive :
+							       tree_nodes[i].calls;
 		for (int m = 0; m < MAX_MEASURES; m++) {
 			entry->cost.self[m] += costs->of[i].self[m];
 			entry->cost.inclusive[m] += costs->of[i].inclusive[m];
@@ -50,7 +50,8 @@ static entry_list gather(const struct costs *costs)
 }
 
 /* "(ID) NAME" the first time, and then "(ID)". So a name may itself start with a bracket. */
-static void put_name(struct writer *w, const char *key, struct keymap *ids, const char *name)
+static void put_name(struct callgrind_writer *w, const char *key, struct keymap *ids,
+		     const char *name)
 {
 	u32 nr = ids->keys.nr, id = keymap_add(ids, KEY(KEY_PTR(name)));
 
@@ -60,7 +61,7 @@ static void put_name(struct writer *w, const char *key, struct keymap *ids, cons
 	fputc('\n', w->out);
 }
 
-static void put_function(struct writer *w, const struct node *node, bool is_called)
+static void put_function(struct callgrind_writer *w, const struct node *node, bool is_called)
 {
 	put_name(w, is_called ? "cob" : "ob", &w->objects, node->module);
 	put_name(w, is_called ? "cfi" : "fl", &w->files, node->defined.file);
@@ -68,14 +69,14 @@ static void put_function(struct writer *w, const struct node *node, bool is_call
 }
 
 /* Ends the line. */
-static void put_cost(struct writer *w, const u64 *cost)
+static void put_cost(struct callgrind_writer *w, const u64 *cost)
 {
 	for (u32 m = 0; m < w->costs->nr_measures; m++)
 		fprintf(w->out, " %" PRIu64, cost[m]);
 	fputc('\n', w->out);
 }
 
-static void put_entry(struct writer *w, const struct entry *entry)
+static void put_entry(struct callgrind_writer *w, const struct callgrind_entry *entry)
 {
 	fputc('\n', w->out);
 	put_function(w, entry->node, false);
@@ -95,7 +96,7 @@ void render_callgrind(FILE *out, const struct costs *costs)
 {
 	bool is_sampled = costs->graph->profile->event;
 	entry_list entries = gather(costs);
-	struct writer w = { out, costs };
+	struct callgrind_writer w = { out, costs };
 
 	fputs("# callgrind format\nversion: 1\ncreator: kmag\n", out);
 	vec_for_each(comment, &costs->comments)

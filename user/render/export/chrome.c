@@ -10,33 +10,33 @@
 #define CPU_KEY "on CPU"
 #define LINE_KEY "at line"
 
-static void put_micros(struct emitter *e, const char *key, u64 ns)
+static void put_micros(struct json_writer *e, const char *key, u64 ns)
 {
 	fprintf(e->out, ",\"%s\":%" PRIu64 ".%03u", key, ns / 1000, (u32)(ns % 1000));
 }
 
-static void open_event(struct emitter *e, const char *phase, const char *name, u32 task, u64 ns)
+static void open_event(struct json_writer *e, const char *phase, const char *name, u32 task, u64 ns)
 {
 	fputc('\n', e->out);
-	emit_open(e, NULL, '{');
-	emit_text(e, "ph", phase);
-	emit_text(e, "name", name);
-	emit_number(e, "pid", PROCESS);
-	emit_number(e, "tid", (s64)task + 2);
+	json_open(e, NULL, '{');
+	json_text(e, "ph", phase);
+	json_text(e, "name", name);
+	json_number(e, "pid", PROCESS);
+	json_number(e, "tid", (s64)task + 2);
 	put_micros(e, "ts", ns);
 }
 
-static void close_event(struct emitter *e)
+static void close_event(struct json_writer *e)
 {
-	emit_close(e, '}');
-	emit_close(e, '}');
+	json_close(e, '}');
+	json_close(e, '}');
 }
 
-static void put_name(struct emitter *e, const char *what, u32 task, const char *name)
+static void put_name(struct json_writer *e, const char *what, u32 task, const char *name)
 {
 	open_event(e, "M", what, task, 0);
-	emit_open(e, "args", '{');
-	emit_text(e, "name", name);
+	json_open(e, "args", '{');
+	json_text(e, "name", name);
 	close_event(e);
 }
 
@@ -54,9 +54,10 @@ static const char *key_of(const struct trace *trace, const struct point *point,
 }
 
 /* A call without a return is an instant, like a hit: nobody knows how long it took. */
-static void put_call(struct emitter *e, const struct story *story, const struct traced_call *call)
+static void put_call(struct json_writer *e, const struct trace_view *view,
+		     const struct traced_call *call)
 {
-	const struct trace *trace = story->trace;
+	const struct trace *trace = view->trace;
 	const struct point *point = call_point(trace, call);
 	bool returned = call->took_ns != NOT_RETURNED;
 	struct short_text buffer;
@@ -64,55 +65,56 @@ static void put_call(struct emitter *e, const struct story *story, const struct 
 	open_event(e, returned ? "X" : "i", point->name, call->task, call->ns);
 	if (returned)
 		put_micros(e, "dur", call->took_ns);
-	emit_text(e, "cat", kmag_context_name(call->context));
-	emit_open(e, "args", '{');
-	emit_number(e, CPU_KEY, call->cpu);
+	json_text(e, "cat", kmag_context_name(call->context));
+	json_open(e, "args", '{');
+	json_number(e, CPU_KEY, call->cpu);
 	if (point->type == KMAG_POINT_LINE)
-		emit_text(e, LINE_KEY, position_text(point->at));
+		json_text(e, LINE_KEY, position_text(point->at));
 	for_each_variable(variable, trace, point)
 		if (variable->role != ROLE_CONDITION && (returned || !is_result(variable)))
-			emit_text(e, key_of(trace, point, variable),
+			json_text(e, key_of(trace, point, variable),
 				  variable_text(trace, call, variable, &buffer));
 	close_event(e);
 }
 
-static void put_change(struct emitter *e, const struct trace *trace, const struct change *change)
+static void put_change(struct json_writer *e, const struct trace *trace,
+		       const struct change *change)
 {
 	const struct member *member = &trace->members.at[change->member];
 	struct short_text buffer;
 
 	open_event(e, "i", member->name, trace->calls.at[change->call].task, change->ns);
-	emit_text(e, "cat", "change");
-	emit_open(e, "args", '{');
-	emit_text(e, "object", value_text(trace, &member->type, change->object, &buffer));
-	emit_text(e, "from", value_text(trace, &member->type, change->from, &buffer));
-	emit_text(e, "to", value_text(trace, &member->type, change->to, &buffer));
-	emit_text(e, "by", blame_text(trace, change));
+	json_text(e, "cat", "change");
+	json_open(e, "args", '{');
+	json_text(e, "object", value_text(trace, &member->type, change->object, &buffer));
+	json_text(e, "from", value_text(trace, &member->type, change->from, &buffer));
+	json_text(e, "to", value_text(trace, &member->type, change->to, &buffer));
+	json_text(e, "by", blame_text(trace, change));
 	close_event(e);
 }
 
-void render_chrome(FILE *out, const struct story *story)
+void render_chrome(FILE *out, const struct trace_view *view)
 {
-	const struct trace *trace = story->trace;
-	const char *title = graph_title(&story->graph);
-	struct emitter e = { out };
+	const struct trace *trace = view->trace;
+	const char *title = graph_title(&view->graph);
+	struct json_writer e = { out };
 
 	/* The one text that every viewer shows. */
-	if (story->graph.alerts.nr)
-		title = internf("%s; %s", title, join(&story->graph.alerts, "; "));
-	emit_open(&e, NULL, '{');
-	emit_text(&e, "displayTimeUnit", "ns");
-	emit_open(&e, "traceEvents", '[');
+	if (view->graph.alerts.nr)
+		title = internf("%s; %s", title, join(&view->graph.alerts, "; "));
+	json_open(&e, NULL, '{');
+	json_text(&e, "displayTimeUnit", "ns");
+	json_open(&e, "traceEvents", '[');
 	put_name(&e, "process_name", 0, title);
 	for (u32 i = 0; i < trace->tasks.nr; i++)
 		put_name(&e, "thread_name", i, task_text(&trace->tasks.at[i]));
 	for (u32 i = 0; i < trace->calls.nr; i++)
-		if (story->shown[i])
-			put_call(&e, story, &trace->calls.at[i]);
+		if (view->shown[i])
+			put_call(&e, view, &trace->calls.at[i]);
 	vec_for_each(change, &trace->changes)
-		if (story_shows_change(story, change))
+		if (trace_view_has_change(view, change))
 			put_change(&e, trace, change);
-	emit_close(&e, ']');
-	emit_close(&e, '}');
+	json_close(&e, ']');
+	json_close(&e, '}');
 	fputc('\n', out);
 }

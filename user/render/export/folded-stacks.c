@@ -26,12 +26,12 @@ void render_folded(FILE *out, const struct costs *costs)
 {
 	VEC(const struct node *) path = {};
 
-	for (u32 i = 0; i < costs->tree.branches.nr; i++) {
-		const struct branch *branch = &costs->tree.branches.at[i];
+	for (u32 i = 0; i < costs->tree.tree_nodes.nr; i++) {
+		const struct tree_node *tree_node = &costs->tree.tree_nodes.at[i];
 		u64 weight = costs->of[i].self[folded_measure(costs)];
 
-		path.nr = branch->depth;
-		vec_push(&path, branch->node);
+		path.nr = tree_node->depth;
+		vec_push(&path, tree_node->node);
 		if (!weight)
 			continue;
 		vec_for_each(node, &path) {

@@ -4,8 +4,8 @@
 #include "render/export/exporters.h"
 #include "render/json.h"
 
-struct writer {
-	struct emitter e;
+struct graph_writer {
+	struct json_writer e;
 	const struct costs *costs;
 	const struct graph *graph;
 	index_list nodes; /* in the order of the output */
@@ -18,22 +18,22 @@ static int by_name(const void *left, const void *right, void *nodes)
 			(struct node *)nodes + *(const u32 *)right);
 }
 
-static bool is_exported(const struct link *link)
+static bool is_exported(const struct graph_edge *edge)
 {
-	return link->shown && !(link->kinds & ARC_UNPROVEN);
+	return edge->shown && !(edge->kinds & EDGE_UNPROVEN);
 }
 
 /* The selected functions, and those that an edge or a path names. */
-static void number_nodes(struct writer *w)
+static void number_nodes(struct graph_writer *w)
 {
 	const struct graph *graph = w->graph;
 	bool *named = xcalloc(graph->nodes.nr, sizeof(*named));
 
-	vec_for_each(link, &graph->links)
-		if (is_exported(link))
-			named[link->from] = named[link->to] = true;
-	vec_for_each(branch, &w->costs->tree.branches)
-		named[branch->node - graph->nodes.at] = true;
+	vec_for_each(edge, &graph->edges)
+		if (is_exported(edge))
+			named[edge->from] = named[edge->to] = true;
+	vec_for_each(tree_node, &w->costs->tree.tree_nodes)
+		named[tree_node->node - graph->nodes.at] = true;
 	for (u32 i = 0; i < graph->nodes.nr; i++)
 		if (named[i] || graph->nodes.at[i].listed)
 			vec_push(&w->nodes, i);
@@ -43,88 +43,91 @@ static void number_nodes(struct writer *w)
 	free(named);
 }
 
-static void put_heading(struct writer *w)
+static void put_heading(struct graph_writer *w)
 {
 	const struct profile *profile = w->graph->profile;
 
-	emit_text(&w->e, "kernel", profile_kernel(profile)->release);
-	emit_text(&w->e, "unit", profile->event ? "samples" : "calls");
-	emit_text(&w->e, "event", profile->event);
-	emit_text(&w->e, "scope", profile->scope);
-	emit_text(&w->e, "selection", w->graph->selection);
-	emit_number(&w->e, "duration_ns", profile->duration_ns);
-	emit_number(&w->e, "calls", profile_total(profile));
-	emit_number(&w->e, "dropped", profile->dropped);
-	emit_texts(&w->e, "hooked", &profile->hooked);
-	emit_texts(&w->e, "warnings", &w->graph->alerts);
-	emit_texts(&w->e, "remarks", &w->graph->remarks);
+	json_text(&w->e, "kernel", profile_kernel(profile)->release);
+	json_text(&w->e, "unit", profile->event ? "samples" : "calls");
+	json_text(&w->e, "event", profile->event);
+	json_text(&w->e, "scope", profile->scope);
+	json_text(&w->e, "selection", w->graph->selection);
+	json_number(&w->e, "duration_ns", profile->duration_ns);
+	json_number(&w->e, "calls", profile_total(profile));
+	json_number(&w->e, "dropped", profile->dropped);
+	json_texts(&w->e, "hooked", &profile->hooked);
+	json_texts(&w->e, "warnings", &w->graph->alerts);
+	json_texts(&w->e, "remarks", &w->graph->remarks);
 }
 
-static void put_function(struct writer *w, const struct node *node)
+static void put_function(struct graph_writer *w, const struct node *node)
 {
-	emit_open(&w->e, NULL, '{');
-	emit_text(&w->e, "name", node->name);
-	emit_text(&w->e, "module", node->module);
-	emit_text(&w->e, "file", node->defined.file);
-	emit_number(&w->e, "line", node->defined.line);
-	emit_number(&w->e, "calls", node->calls);
-	emit_flag(&w->e, "selected", node->selected);
-	emit_close(&w->e, '}');
+	json_open(&w->e, NULL, '{');
+	json_text(&w->e, "name", node->name);
+	json_text(&w->e, "module", node->module);
+	json_text(&w->e, "file", node->defined.file);
+	json_number(&w->e, "line", node->defined.line);
+	json_number(&w->e, "calls", node->calls);
+	json_flag(&w->e, "selected", node->selected);
+	json_close(&w->e, '}');
 }
 
-static void put_edge(struct writer *w, const struct link *link)
+static void put_edge(struct graph_writer *w, const struct graph_edge *edge)
 {
-	emit_open(&w->e, NULL, '{');
-	emit_number(&w->e, "caller", w->number[link->from]);
-	emit_number(&w->e, "callee", w->number[link->to]);
-	emit_number(&w->e, "calls", link->calls);
-	emit_number(&w->e, "handoffs", link->handoffs);
-	emit_text(&w->e, "kind", kinds_text(link->kinds));
-	emit_text(&w->e, "context", contexts_text(link->contexts));
-	emit_close(&w->e, '}');
+	json_open(&w->e, NULL, '{');
+	json_number(&w->e, "caller", w->number[edge->from]);
+	json_number(&w->e, "callee", w->number[edge->to]);
+	json_number(&w->e, "calls", edge->calls);
+	json_number(&w->e, "handoffs", edge->handoffs);
+	json_text(&w->e, "kind", kinds_text(edge->kinds));
+	json_text(&w->e, "context", contexts_text(edge->contexts));
+	json_close(&w->e, '}');
 }
 
-static void put_path(struct writer *w, const struct branch *branch, const struct cost *cost)
+static void put_path(struct graph_writer *w, const struct tree_node *tree_node,
+		     const struct cost *cost)
 {
-	emit_open(&w->e, NULL, '{');
-	if (branch->parent == NONE)
-		emit_text(&w->e, "parent", NULL);
+	json_open(&w->e, NULL, '{');
+	if (tree_node->parent == NONE)
+		json_text(&w->e, "parent", NULL);
 	else
-		emit_number(&w->e, "parent", branch->parent);
-	emit_number(&w->e, "function", w->number[branch->node - w->graph->nodes.at]);
-	emit_number(&w->e, "calls", cost->self[MEASURE_COUNT]);
-	emit_number(&w->e, "inclusive", cost->inclusive[MEASURE_COUNT]);
+		json_number(&w->e, "parent", tree_node->parent);
+	json_number(&w->e, "function", w->number[tree_node->node - w->graph->nodes.at]);
+	json_number(&w->e, "calls", cost->self[MEASURE_COUNT]);
+	json_number(&w->e, "inclusive", cost->inclusive[MEASURE_COUNT]);
 	if (w->costs->nr_measures > MEASURE_AMOUNT)
-		emit_number(&w->e, w->graph->profile->event ? "period" : "ns",
+		json_number(&w->e, w->graph->profile->event ? "period" : "ns",
 			    cost->self[MEASURE_AMOUNT]);
-	if (branch->handoffs)
-		emit_number(&w->e, "handoffs", branch->handoffs);
-	emit_close(&w->e, '}');
+	if (tree_node->handoffs)
+		json_number(&w->e, "handoffs", tree_node->handoffs);
+	json_close(&w->e, '}');
 }
 
 void render_graph_json(FILE *out, const struct costs *costs)
 {
 	const struct graph *graph = costs->graph;
-	struct writer w = { { out }, costs, graph, .number = xcalloc(graph->nodes.nr, sizeof(u32)) };
+	struct graph_writer w = {
+		{ out }, costs, graph, .number = xcalloc(graph->nodes.nr, sizeof(u32))
+	};
 
 	number_nodes(&w);
-	emit_open(&w.e, NULL, '{');
+	json_open(&w.e, NULL, '{');
 	put_heading(&w);
-	emit_open(&w.e, "functions", '[');
+	json_open(&w.e, "functions", '[');
 	vec_for_each(id, &w.nodes)
 		put_function(&w, &graph->nodes.at[*id]);
-	emit_close(&w.e, ']');
-	emit_open(&w.e, "edges", '[');
+	json_close(&w.e, ']');
+	json_open(&w.e, "edges", '[');
 	vec_for_each(id, &w.nodes)
-		vec_for_each(link, &graph->nodes.at[*id].out)
-			if (is_exported(*link))
-				put_edge(&w, *link);
-	emit_close(&w.e, ']');
-	emit_open(&w.e, "paths", '[');
-	for (u32 i = 0; graph->steps.nr && i < costs->tree.branches.nr; i++)
-		put_path(&w, &costs->tree.branches.at[i], &costs->of[i]);
-	emit_close(&w.e, ']');
-	emit_close(&w.e, '}');
+		vec_for_each(edge, &graph->nodes.at[*id].out)
+			if (is_exported(*edge))
+				put_edge(&w, *edge);
+	json_close(&w.e, ']');
+	json_open(&w.e, "paths", '[');
+	for (u32 i = 0; graph->path_nodes.nr && i < costs->tree.tree_nodes.nr; i++)
+		put_path(&w, &costs->tree.tree_nodes.at[i], &costs->of[i]);
+	json_close(&w.e, ']');
+	json_close(&w.e, '}');
 	fputc('\n', out);
 
 	vec_free(&w.nodes);

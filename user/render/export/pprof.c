@@ -33,7 +33,7 @@ enum { FUNCTION_ID = 1, FUNCTION_NAME, FUNCTION_FILE = 4, FUNCTION_LINE };
 typedef VEC(u8) message;
 
 /* Fields may come in any order, so each item is written when it is first named. */
-struct writer {
+struct pprof_writer {
 	const struct costs *costs;
 	FILE *out;
 #ifdef HAVE_ZLIB
@@ -82,7 +82,7 @@ static bool is_new(struct keymap *ids, struct key key, u32 *id)
 }
 
 /* Strings count from 0, which is the empty one. */
-static u32 string_id(struct writer *w, const char *text)
+static u32 string_id(struct pprof_writer *w, const char *text)
 {
 	u32 id;
 
@@ -92,7 +92,7 @@ static u32 string_id(struct writer *w, const char *text)
 	return id - 1;
 }
 
-static u32 mapping_id(struct writer *w, const char *module)
+static u32 mapping_id(struct pprof_writer *w, const char *module)
 {
 	message mapping = {};
 	u32 id;
@@ -108,7 +108,7 @@ static u32 mapping_id(struct writer *w, const char *module)
 	return id;
 }
 
-static u32 function_id(struct writer *w, const struct node *node)
+static u32 function_id(struct pprof_writer *w, const struct node *node)
 {
 	message function = {};
 	u32 id;
@@ -123,7 +123,7 @@ static u32 function_id(struct writer *w, const struct node *node)
 	return id;
 }
 
-static u32 location_id(struct writer *w, const struct node *node, u32 number)
+static u32 location_id(struct pprof_writer *w, const struct node *node, u32 number)
 {
 	message location = {}, line = {};
 	u32 id;
@@ -140,16 +140,16 @@ static u32 location_id(struct writer *w, const struct node *node, u32 number)
 	return id;
 }
 
-static void put_sample(struct writer *w, u32 id)
+static void put_sample(struct pprof_writer *w, u32 id)
 {
-	const struct branch *branches = w->costs->tree.branches.at;
+	const struct tree_node *tree_nodes = w->costs->tree.tree_nodes.at;
 	message sample = {}, locations = {}, values = {};
 
-	put_varint(&locations, location_id(w, branches[id].node, 0));
-	for (u32 at = id; branches[at].parent != NONE; at = branches[at].parent) {
+	put_varint(&locations, location_id(w, tree_nodes[id].node, 0));
+	for (u32 at = id; tree_nodes[at].parent != NONE; at = tree_nodes[at].parent) {
 		if (!w->callers[at])
-			w->callers[at] = location_id(w, branches[branches[at].parent].node,
-						     costs_call_line(w->costs, &branches[at]));
+			w->callers[at] = location_id(w, tree_nodes[tree_nodes[at].parent].node,
+						     costs_call_line(w->costs, &tree_nodes[at]));
 		put_varint(&locations, w->callers[at]);
 	}
 	for (u32 m = 0; m < w->costs->nr_measures; m++)
@@ -159,7 +159,7 @@ static void put_sample(struct writer *w, u32 id)
 	put_message(&w->profile, PROFILE_SAMPLE, &sample);
 }
 
-static void put_type(struct writer *w, const char *name, const char *unit)
+static void put_type(struct pprof_writer *w, const char *name, const char *unit)
 {
 	message type = {};
 
@@ -168,7 +168,7 @@ static void put_type(struct writer *w, const char *name, const char *unit)
 	put_message(&w->profile, PROFILE_SAMPLE_TYPE, &type);
 }
 
-static void put_header(struct writer *w)
+static void put_header(struct pprof_writer *w)
 {
 	const struct profile *profile = w->costs->graph->profile;
 	const char *counted = profile->event ? "samples" : "calls";
@@ -186,14 +186,14 @@ static void put_header(struct writer *w)
 }
 
 #ifdef HAVE_ZLIB
-static void begin_packing(struct writer *w)
+static void begin_packing(struct pprof_writer *w)
 {
 	if (deflateInit2(&w->z, Z_DEFAULT_COMPRESSION, Z_DEFLATED, 16 + MAX_WBITS, MAX_MEM_LEVEL,
 			 Z_DEFAULT_STRATEGY) != Z_OK)
 		out_of_memory();
 }
 
-static void pack(struct writer *w, bool is_last)
+static void pack(struct pprof_writer *w, bool is_last)
 {
 	u8 chunk[BUFSIZ];
 
@@ -211,11 +211,11 @@ static void pack(struct writer *w, bool is_last)
 }
 #else
 /* pprof itself also opens a file that is not compressed. */
-static void begin_packing(struct writer *w)
+static void begin_packing(struct pprof_writer *w)
 {
 }
 
-static void pack(struct writer *w, bool is_last)
+static void pack(struct pprof_writer *w, bool is_last)
 {
 	fwrite(w->profile.at, 1, w->profile.nr, w->out);
 	w->profile.nr = 0;
@@ -224,13 +224,14 @@ static void pack(struct writer *w, bool is_last)
 
 void render_pprof(FILE *out, const struct costs *costs)
 {
-	struct writer w = { costs, out,
-			    .callers = xcalloc(costs->tree.branches.nr, sizeof(*w.callers)) };
+	struct pprof_writer w = {
+		costs, out, .callers = xcalloc(costs->tree.tree_nodes.nr, sizeof(*w.callers))
+	};
 
 	begin_packing(&w);
 	put_header(&w);
 	/* Each sample spells out its whole path, so together they can be far larger than the tree. */
-	for (u32 i = 0; i < costs->tree.branches.nr; i++) {
+	for (u32 i = 0; i < costs->tree.tree_nodes.nr; i++) {
 		if (costs->of[i].self[MEASURE_COUNT])
 			put_sample(&w, i);
 		if (w.profile.nr >= PACK_BYTES)

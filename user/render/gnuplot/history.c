@@ -28,9 +28,9 @@ static int curve_cmp(const void *left, const void *right)
 	return CMP(b->changes.nr, a->changes.nr) ?: CMP(a->changes.at[0], b->changes.at[0]);
 }
 
-static void find_curves(struct history *history, const struct story *story)
+static void find_curves(struct history *history, const struct trace_view *view)
 {
-	const struct trace *trace = story->trace;
+	const struct trace *trace = view->trace;
 	struct short_text buffer;
 	struct keymap ids = {};
 
@@ -39,7 +39,7 @@ static void find_curves(struct history *history, const struct story *story)
 		const char *title;
 		u32 id;
 
-		if (!story_shows_change(story, change))
+		if (!trace_view_has_change(view, change))
 			continue;
 		title = internf("%s %s", value_text(trace, &member->type, change->object, &buffer),
 				member->name);
@@ -131,11 +131,11 @@ static void put_curve(FILE *out, struct history *history, u32 nth)
 	fputs("END\n", out);
 }
 
-static void put_chart(FILE *out, struct history *history, const struct story *story,
+static void put_chart(FILE *out, struct history *history, const struct trace_view *view,
 		      enum image_format format)
 {
 	u32 nr = MIN(history->curves.nr, MAX_CURVES);
-	const char *heading = internf("struct %s over time", story->trace->structure);
+	const char *heading = internf("struct %s over time", view->trace->structure);
 	u64 end_ns = 1;
 	struct chart chart = measure(history, nr, &end_ns);
 
@@ -143,7 +143,7 @@ static void put_chart(FILE *out, struct history *history, const struct story *st
 		heading = internf(
 			"%s: the %u busiest of %u curves; choose with --members and --object",
 			heading, nr, history->curves.nr);
-	gnuplot_begin(out, &story->graph, heading, chart, format);
+	gnuplot_begin(out, &view->graph, heading, chart, format);
 	fprintf(out, "set xrange [0:%.9f]\n", 1.02 * (double)end_ns / NSEC_PER_MSEC);
 	gnuplot_curve_axes(out, "milliseconds");
 	fputs("set offsets 0, 0, graph 0.04, graph 0.04\n", out);
@@ -162,13 +162,13 @@ static void put_chart(FILE *out, struct history *history, const struct story *st
 	fputc('\n', out);
 }
 
-void render_history(FILE *out, const struct story *story, enum image_format format)
+void render_history(FILE *out, const struct trace_view *view, enum image_format format)
 {
-	struct history history = { story->trace };
+	struct history history = { view->trace };
 
-	find_curves(&history, story);
+	find_curves(&history, view);
 	if (history.curves.nr)
-		put_chart(out, &history, story, format);
+		put_chart(out, &history, view, format);
 	vec_for_each(curve, &history.curves)
 		vec_free(&curve->changes);
 	vec_free(&history.curves);

@@ -59,7 +59,7 @@ static void put_axes(FILE *out, u32 first, u32 end, u32 nr_rows)
 	      out);
 }
 
-static void put_chart(FILE *out, const struct story *story, const timing_list *rows, u32 nr_all,
+static void put_chart(FILE *out, const struct trace_view *view, const timing_list *rows, u32 nr_all,
 		      enum image_format format)
 {
 	struct chart chart = { .height = rows->nr * ROW_HEIGHT };
@@ -71,8 +71,8 @@ static void put_chart(FILE *out, const struct story *story, const timing_list *r
 		used_buckets(timing, &from, &to);
 		first = MIN(first, from);
 		end = MAX(end, to);
-		chart.left = MAX(chart.left,
-				 gnuplot_margin(story->trace->points.at[timing->point].name));
+		chart.left =
+			MAX(chart.left, gnuplot_margin(view->trace->points.at[timing->point].name));
 		chart.right = MAX(chart.right, gnuplot_margin(summary_of(timing)));
 	}
 	for (; end - first < MIN_BUCKETS && first; end++)
@@ -80,7 +80,7 @@ static void put_chart(FILE *out, const struct story *story, const timing_list *r
 	chart.width = (end - first) * BUCKET_WIDTH;
 
 	gnuplot_begin(
-		out, &story->graph,
+		out, &view->graph,
 		rows->nr == nr_all ?
 			"Calls by how long they took" :
 			internf("Calls by how long they took, for the %u of %s functions with most time",
@@ -88,7 +88,7 @@ static void put_chart(FILE *out, const struct story *story, const timing_list *r
 		chart, format);
 	put_axes(out, first, end, rows->nr);
 	for (u32 i = 0; i < rows->nr; i++)
-		put_labels(out, story->trace->points.at[rows->at[i].point].name, &rows->at[i],
+		put_labels(out, view->trace->points.at[rows->at[i].point].name, &rows->at[i],
 			   rows->nr - 1 - i);
 	fprintf(out,
 		"plot '-' using 1:2:($1+0.04):($1+0.96):2:($2+$3) with boxxyerror linecolor rgb '#%06x'\n",
@@ -101,16 +101,16 @@ static void put_chart(FILE *out, const struct story *story, const timing_list *r
 	fputs("e\n", out);
 }
 
-void render_latency(FILE *out, const struct story *story, u32 limit, enum image_format format)
+void render_latency(FILE *out, const struct trace_view *view, u32 limit, enum image_format format)
 {
-	timing_list timings = story_timings(story), rows = {};
+	timing_list timings = trace_timings(view), rows = {};
 	u32 nr = 0;
 
 	vec_for_each(timing, &timings)
 		if (timing->times.nr && nr++ < limit)
 			vec_push(&rows, *timing);
 	if (rows.nr)
-		put_chart(out, story, &rows, nr, format);
+		put_chart(out, view, &rows, nr, format);
 	vec_free(&rows);
 	timings_free(&timings);
 }

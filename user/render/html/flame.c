@@ -51,9 +51,9 @@ enum { GONE, FEWER, UNCHANGED, MORE, NEW };
 #define LEAST_CHANGE 0.02
 
 /* In a diff both sides count, so that what is gone stays in sight. */
-static u64 width_of(const struct branch *branch)
+static u64 width_of(const struct tree_node *tree_node)
 {
-	return branch->inclusive + branch->inclusive_before;
+	return tree_node->inclusive + tree_node->inclusive_before;
 }
 
 static u32 change_color(u64 before, u64 after)
@@ -67,13 +67,13 @@ static u32 change_color(u64 before, u64 after)
 	return changes[after > before ? MORE : FEWER].color;
 }
 
-static u32 color_of(const struct branch *branch, bool is_diff)
+static u32 color_of(const struct tree_node *tree_node, bool is_diff)
 {
 	const struct hue *hue = hues;
 
 	if (is_diff)
-		return change_color(branch->inclusive_before, branch->inclusive);
-	while (!skip_prefix(branch->node->defined.file ?: "", hue->path))
+		return change_color(tree_node->inclusive_before, tree_node->inclusive);
+	while (!skip_prefix(tree_node->node->defined.file ?: "", hue->path))
 		hue++;
 	return hue->color;
 }
@@ -92,45 +92,45 @@ static const char *width_text(const struct graph *graph)
 		if ((hue)->name)
 
 /* Frames come in great numbers, so they are flat, and name their functions by number. */
-static void put_frames_data(struct emitter *e, const struct tree *tree, bool is_diff)
+static void put_frames_data(struct json_writer *e, const struct call_tree *tree, bool is_diff)
 {
 	VEC(const struct node *) nodes = {};
 	struct keymap ids = {};
 
-	emit_open(e, "frames", '[');
-	vec_for_each(branch, &tree->branches) {
-		u32 id = keymap_add(&ids, KEY(KEY_PTR(branch->node)));
+	json_open(e, "frames", '[');
+	vec_for_each(tree_node, &tree->tree_nodes) {
+		u32 id = keymap_add(&ids, KEY(KEY_PTR(tree_node->node)));
 
 		if (id == nodes.nr)
-			vec_push(&nodes, branch->node);
-		emit_number(e, NULL, branch->depth);
-		emit_number(e, NULL, id);
-		emit_number(e, NULL, branch->inclusive);
-		emit_number(e, NULL, is_diff ? branch->inclusive_before : branch->calls);
-		emit_number(e, NULL, color_of(branch, is_diff));
+			vec_push(&nodes, tree_node->node);
+		json_number(e, NULL, tree_node->depth);
+		json_number(e, NULL, id);
+		json_number(e, NULL, tree_node->inclusive);
+		json_number(e, NULL, is_diff ? tree_node->inclusive_before : tree_node->calls);
+		json_number(e, NULL, color_of(tree_node, is_diff));
 	}
-	emit_close(e, ']');
+	json_close(e, ']');
 
-	emit_open(e, "functions", '[');
+	json_open(e, "functions", '[');
 	vec_for_each(node, &nodes)
-		view_function(e, *node);
-	emit_close(e, ']');
+		page_function(e, *node);
+	json_close(e, ']');
 	keymap_free(&ids);
 	vec_free(&nodes);
 }
 
 /* As those of views.h. */
-void view_flame(struct emitter *e, const struct tree *tree, const struct graph *graph)
+void page_flame(struct json_writer *e, const struct call_tree *tree, const struct graph *graph)
 {
-	emit_text(e, "width", width_text(graph));
-	emit_open(e, "key", '[');
+	json_text(e, "width", width_text(graph));
+	json_open(e, "key", '[');
 	for_each_key(hue, graph->is_diff) {
-		emit_open(e, NULL, '{');
-		emit_text(e, "name", hue->name);
-		emit_number(e, "color", hue->color);
-		emit_close(e, '}');
+		json_open(e, NULL, '{');
+		json_text(e, "name", hue->name);
+		json_number(e, "color", hue->color);
+		json_close(e, '}');
 	}
-	emit_close(e, ']');
+	json_close(e, ']');
 	put_frames_data(e, tree, graph->is_diff);
 }
 
@@ -184,22 +184,22 @@ static const char *fitted(const char *name, double width)
 	return internf("%.*s…", (int)(end - name), name);
 }
 
-static void put_frame(FILE *out, const struct branch *branch, const struct graph *graph, double x,
-		      double width)
+static void put_frame(FILE *out, const struct tree_node *tree_node, const struct graph *graph,
+		      double x, double width)
 {
-	const char *label = fitted(branch->node->name, width);
-	u32 y = branch->depth * ROW;
+	const char *label = fitted(tree_node->node->name, width);
+	u32 y = tree_node->depth * ROW;
 
 	fputs("<g><title>", out);
-	xml_text(out, branch->node->name);
+	xml_text(out, tree_node->node->name);
 	fputs(": ", out);
 	if (graph->is_diff)
-		fprintf(out, "%s → ", grouped(branch->inclusive_before).text);
+		fprintf(out, "%s → ", grouped(tree_node->inclusive_before).text);
 	fprintf(out,
 		"%s %s%s</title><rect x=\"%.1f\" y=\"%u\" width=\"%.1f\" height=\"%d\" fill=\"#%06x\"/>",
-		grouped(branch->inclusive).text, profile_unit(graph->profile),
-		plural(branch->inclusive), x, y, MAX(width - 0.6, NARROWEST), ROW - 1,
-		color_of(branch, graph->is_diff));
+		grouped(tree_node->inclusive).text, profile_unit(graph->profile),
+		plural(tree_node->inclusive), x, y, MAX(width - 0.6, NARROWEST), ROW - 1,
+		color_of(tree_node, graph->is_diff));
 	if (label) {
 		fprintf(out, "<text x=\"%.1f\" y=\"%u\">", x + 3, y + ROW - 5);
 		xml_text(out, label);
@@ -208,37 +208,37 @@ static void put_frame(FILE *out, const struct branch *branch, const struct graph
 	fputs("</g>\n", out);
 }
 
-static double scale_of(const struct tree *tree)
+static double scale_of(const struct call_tree *tree)
 {
 	return (WIDTH - 2 * EDGE) / (double)MAX(tree->total + tree->total_before, 1);
 }
 
-static void put_frames(FILE *out, const struct tree *tree, const struct graph *graph)
+static void put_frames(FILE *out, const struct call_tree *tree, const struct graph *graph)
 {
 	/* Where the next child of each branch starts. */
-	u64 *next = xcalloc(tree->branches.nr, sizeof(*next)), next_root = 0;
+	u64 *next = xcalloc(tree->tree_nodes.nr, sizeof(*next)), next_root = 0;
 	double scale = scale_of(tree);
 
-	vec_for_each(branch, &tree->branches) {
-		u64 *start = branch->parent == NONE ? &next_root : &next[branch->parent];
-		double width = (double)width_of(branch) * scale;
+	vec_for_each(tree_node, &tree->tree_nodes) {
+		u64 *start = tree_node->parent == NONE ? &next_root : &next[tree_node->parent];
+		double width = (double)width_of(tree_node) * scale;
 
 		if (width >= NARROWEST)
-			put_frame(out, branch, graph, (double)*start * scale, width);
-		next[branch - tree->branches.at] = *start;
-		*start += width_of(branch);
+			put_frame(out, tree_node, graph, (double)*start * scale, width);
+		next[tree_node - tree->tree_nodes.at] = *start;
+		*start += width_of(tree_node);
 	}
 	free(next);
 }
 
-void render_flame(FILE *out, const struct tree *tree, const struct graph *graph)
+void render_flame(FILE *out, const struct call_tree *tree, const struct graph *graph)
 {
 	u32 top = heading_height(graph), rows = 0, height;
-	struct emitter e = { out };
+	struct json_writer e = { out };
 
-	vec_for_each(branch, &tree->branches)
-		if ((double)width_of(branch) * scale_of(tree) >= NARROWEST)
-			rows = MAX(rows, branch->depth + 1);
+	vec_for_each(tree_node, &tree->tree_nodes)
+		if ((double)width_of(tree_node) * scale_of(tree) >= NARROWEST)
+			rows = MAX(rows, tree_node->depth + 1);
 	height = top + rows * ROW + EDGE;
 	fprintf(out,
 		"<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
@@ -254,10 +254,10 @@ void render_flame(FILE *out, const struct tree *tree, const struct graph *graph)
 	put_frames(out, tree, graph);
 
 	fputs("</svg>\n<metadata id=\"data\">", out);
-	emit_open(&e, NULL, '{');
-	view_heading(&e, graph);
-	view_flame(&e, tree, graph);
-	emit_close(&e, '}');
+	json_open(&e, NULL, '{');
+	page_heading(&e, graph);
+	page_flame(&e, tree, graph);
+	json_close(&e, '}');
 	fputs("</metadata>\n<script><![CDATA[\n", out);
 	asset_put_script(out, "flame-file.js");
 	fputs("]]></script>\n</svg>\n", out);

@@ -6,7 +6,7 @@
 #include "report/call-tree.h"
 
 /* @graph, which may be a diff, gives the heading. The tree has a branch. */
-void render_flame(FILE *out, const struct tree *tree, const struct graph *graph);
-void view_flame(struct emitter *e, const struct tree *tree, const struct graph *graph);
+void render_flame(FILE *out, const struct call_tree *tree, const struct graph *graph);
+void page_flame(struct json_writer *e, const struct call_tree *tree, const struct graph *graph);
 
 #endif

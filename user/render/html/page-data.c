@@ -2,104 +2,104 @@
 #include "render/html/page-data.h"
 #include "util/intern.h"
 
-void view_heading(struct emitter *e, const struct graph *graph)
+void page_heading(struct json_writer *e, const struct graph *graph)
 {
-	emit_text(e, "title", graph_title(graph));
-	emit_text(e, "unit", profile_unit(graph->profile));
-	emit_flag(e, "isDiff", graph->is_diff);
-	emit_texts(e, "alerts", &graph->alerts);
-	emit_texts(e, "remarks", &graph->remarks);
+	json_text(e, "title", graph_title(graph));
+	json_text(e, "unit", profile_unit(graph->profile));
+	json_flag(e, "isDiff", graph->is_diff);
+	json_texts(e, "alerts", &graph->alerts);
+	json_texts(e, "remarks", &graph->remarks);
 }
 
-static void put_position(struct emitter *e, const char *key, struct position position)
+static void put_position(struct json_writer *e, const char *key, struct position position)
 {
-	emit_open(e, key, '{');
-	emit_text(e, "file", position.file);
-	emit_number(e, "line", position.line);
-	emit_close(e, '}');
+	json_open(e, key, '{');
+	json_text(e, "file", position.file);
+	json_number(e, "line", position.line);
+	json_close(e, '}');
 }
 
-static void put_identity(struct emitter *e, const struct node *node)
+static void put_identity(struct json_writer *e, const struct node *node)
 {
-	emit_text(e, "name", node->name);
-	emit_text(e, "file", node->defined.file);
-	emit_flag(e, "inlined", node->host != NONE);
+	json_text(e, "name", node->name);
+	json_text(e, "file", node->defined.file);
+	json_flag(e, "inlined", node->host != NONE);
 }
 
-static void put_counts(struct emitter *e, u64 calls, u64 before)
+static void put_counts(struct json_writer *e, u64 calls, u64 before)
 {
-	emit_number(e, "calls", calls);
-	emit_number(e, "before", before);
+	json_number(e, "calls", calls);
+	json_number(e, "before", before);
 }
 
 /* This one is an item of an array. */
-void view_function(struct emitter *e, const struct node *node)
+void page_function(struct json_writer *e, const struct node *node)
 {
-	emit_open(e, NULL, '{');
+	json_open(e, NULL, '{');
 	put_identity(e, node);
 	put_counts(e, node->calls, node->calls_before);
-	emit_close(e, '}');
+	json_close(e, '}');
 }
 
-static void put_legend(struct emitter *e, const struct legend *legend)
+static void put_legend(struct json_writer *e, const struct legend *legend)
 {
-	emit_open(e, "legend", '{');
-	emit_text(e, "boxes", legend->boxes);
-	emit_open(e, "looks", '[');
-	vec_for_each(look, &legend->looks) {
-		emit_open(e, NULL, '{');
-		emit_text(e, "color", (*look)->color);
-		emit_text(e, "sample", (*look)->sample);
-		emit_text(e, "meaning", (*look)->meaning);
-		emit_close(e, '}');
+	json_open(e, "legend", '{');
+	json_text(e, "boxes", legend->boxes);
+	json_open(e, "looks", '[');
+	vec_for_each(style, &legend->edge_styles) {
+		json_open(e, NULL, '{');
+		json_text(e, "color", (*style)->color);
+		json_text(e, "sample", (*style)->sample);
+		json_text(e, "meaning", (*style)->meaning);
+		json_close(e, '}');
 	}
-	emit_close(e, ']');
-	emit_texts(e, "cuts", &legend->cuts);
-	emit_close(e, '}');
+	json_close(e, ']');
+	json_texts(e, "cuts", &legend->cuts);
+	json_close(e, '}');
 }
 
-static void put_parts(struct emitter *e, const struct overview *overview)
+static void put_parts(struct json_writer *e, const struct overview *overview)
 {
 	index_list parts = graph_listed(&overview->graph);
 
-	emit_open(e, "parts", '[');
+	json_open(e, "parts", '[');
 	vec_for_each(id, &parts) {
 		const struct node *part = &overview->graph.nodes.at[*id];
 
-		emit_open(e, NULL, '{');
-		emit_text(e, "name", part->name);
-		emit_number(e, "functions", overview->nr_functions.at[*id]);
+		json_open(e, NULL, '{');
+		json_text(e, "name", part->name);
+		json_number(e, "functions", overview->nr_functions.at[*id]);
 		put_counts(e, part->calls, part->calls_before);
-		emit_close(e, '}');
+		json_close(e, '}');
 	}
-	emit_close(e, ']');
+	json_close(e, ']');
 	vec_free(&parts);
 }
 
-void view_sketch(struct emitter *e, const struct sketch *sketch, const char *svg)
+void page_graph(struct json_writer *e, const struct dot_graph *dot_graph, const char *svg)
 {
-	const struct picture *picture = &sketch->picture;
+	const struct picture *picture = &dot_graph->picture;
 
-	emit_open(e, "boxes", '[');
+	json_open(e, "boxes", '[');
 	vec_for_each(id, &picture->nodes)
-		view_function(e, &picture->graph->nodes.at[*id]);
-	emit_close(e, ']');
-	put_parts(e, &sketch->overview);
-	put_legend(e, &sketch->legend);
-	emit_text(e, "svg", svg);
+		page_function(e, &picture->graph->nodes.at[*id]);
+	json_close(e, ']');
+	put_parts(e, &dot_graph->overview);
+	put_legend(e, &dot_graph->legend);
+	json_text(e, "svg", svg);
 }
 
-static void put_cell(struct emitter *e, const struct column *column, const struct cell *cell)
+static void put_cell(struct json_writer *e, const struct column *column, const struct cell *cell)
 {
 	if (!cell->known || column->type == COLUMN_TEXT)
-		emit_text(e, NULL, cell->text);
+		json_text(e, NULL, cell->text);
 	else if (column->type == COLUMN_PERCENT)
-		emit_real(e, NULL, (double)cell->number / 10);
+		json_real(e, NULL, (double)cell->number / 10);
 	else
-		emit_number(e, NULL, cell->number);
+		json_number(e, NULL, cell->number);
 }
 
-void view_table(struct emitter *e, const char *key, const struct table *table)
+void page_table(struct json_writer *e, const char *key, const struct table *table)
 {
 	static const char *const types[] = { [COLUMN_TEXT] = "text",
 					     [COLUMN_COUNT] = "count",
@@ -107,131 +107,133 @@ void view_table(struct emitter *e, const char *key, const struct table *table)
 					     [COLUMN_PERCENT] = "percent" };
 	const struct column *columns = table->columns;
 
-	emit_open(e, key, '{');
-	emit_open(e, "columns", '[');
+	json_open(e, key, '{');
+	json_open(e, "columns", '[');
 	for (u32 i = 0; columns[i].name; i++) {
 		u32 type = columns[i].type;
 
-		emit_open(e, NULL, '{');
-		emit_text(e, "name", columns[i].name);
-		emit_text(e, "type",
+		json_open(e, NULL, '{');
+		json_text(e, "name", columns[i].name);
+		json_text(e, "type",
 			  type < ARRAY_SIZE(types) && types[type] ? types[type] : "number");
-		emit_close(e, '}');
+		json_close(e, '}');
 	}
-	emit_close(e, ']');
-	emit_open(e, "rows", '[');
+	json_close(e, ']');
+	json_open(e, "rows", '[');
 	vec_for_each(row, &table->rows) {
-		emit_open(e, NULL, '[');
+		json_open(e, NULL, '[');
 		for (u32 i = 0; columns[i].name; i++)
 			put_cell(e, &columns[i], &row->cells[i]);
-		emit_close(e, ']');
+		json_close(e, ']');
 	}
-	emit_close(e, ']');
-	emit_close(e, '}');
+	json_close(e, ']');
+	json_close(e, '}');
 }
 
-void view_timeline(struct emitter *e, const struct timeline *timeline)
+void page_timeline(struct json_writer *e, const struct timeline *timeline)
 {
-	emit_real(e, "end", (double)timeline->to_ns / NSEC_PER_SEC);
-	emit_real(e, "step", (double)timeline->step_ns / NSEC_PER_SEC);
-	emit_open(e, "functions", '[');
+	json_real(e, "end", (double)timeline->to_ns / NSEC_PER_SEC);
+	json_real(e, "step", (double)timeline->step_ns / NSEC_PER_SEC);
+	json_open(e, "functions", '[');
 	vec_for_each(id, &timeline->nodes)
-		view_function(e, &timeline->graph->nodes.at[*id]);
-	emit_close(e, ']');
-	emit_open(e, "rates", '[');
+		page_function(e, &timeline->graph->nodes.at[*id]);
+	json_close(e, ']');
+	json_open(e, "rates", '[');
 	for (u32 line = 0; line <= timeline->nodes.nr; line++) {
-		emit_open(e, NULL, '[');
+		json_open(e, NULL, '[');
 		for (u32 step = 0; step < timeline->nr_steps; step++)
-			emit_real(e, NULL, timeline->rates[step][line]);
-		emit_close(e, ']');
+			json_real(e, NULL, timeline->rates[step][line]);
+		json_close(e, ']');
 	}
-	emit_close(e, ']');
+	json_close(e, ']');
 }
 
 /* Each function that ran, once. A copy of its own comes before any that is inlined. */
-void view_functions(struct emitter *e, const struct graph *graph)
+void page_functions(struct json_writer *e, const struct graph *graph)
 {
 	struct keymap seen = {};
 
-	emit_open(e, "functions", '[');
+	json_open(e, "functions", '[');
 	vec_for_each(node, &graph->nodes) {
 		u32 nr = seen.keys.nr;
 
 		if ((node->in.nr || node->out.nr) &&
 		    keymap_add(&seen, KEY(KEY_PTR(node->name), KEY_PTR(node->defined.file))) == nr)
-			view_function(e, node);
+			page_function(e, node);
 	}
-	emit_close(e, ']');
+	json_close(e, ']');
 	keymap_free(&seen);
 }
 
-static void put_crossings(struct emitter *e, const char *key, const crossing_list *crossings,
-			  const struct profile *profile)
+static void put_call_site_rows(struct json_writer *e, const char *key,
+			       const call_site_row_list *call_site_rows,
+			       const struct profile *profile)
 {
-	emit_open(e, key, '[');
-	vec_for_each(crossing, crossings) {
-		const struct site *site =
-			crossing->site == NONE ? NULL : &profile->sites.at[crossing->site];
+	json_open(e, key, '[');
+	vec_for_each(call_site_row, call_site_rows) {
+		const struct site *site = call_site_row->site == NONE ?
+						  NULL :
+						  &profile->sites.at[call_site_row->site];
 
-		emit_open(e, NULL, '{');
-		put_identity(e, crossing->other);
-		put_counts(e, crossing->calls, crossing->calls_before);
-		put_position(e, "at", crossing->at);
-		emit_text(e, "site", site && site->offset ? internf("+0x%x", site->offset) : NULL);
-		emit_text(e, "kinds", kinds_text(crossing->kinds));
-		emit_close(e, '}');
+		json_open(e, NULL, '{');
+		put_identity(e, call_site_row->other);
+		put_counts(e, call_site_row->calls, call_site_row->calls_before);
+		put_position(e, "at", call_site_row->at);
+		json_text(e, "site", site && site->offset ? internf("+0x%x", site->offset) : NULL);
+		json_text(e, "kinds", kinds_text(call_site_row->kinds));
+		json_close(e, '}');
 	}
-	emit_close(e, ']');
+	json_close(e, ']');
 }
 
-static void put_share(struct emitter *e, const char *name, u64 calls)
+static void put_share(struct json_writer *e, const char *name, u64 calls)
 {
 	if (!calls)
 		return;
-	emit_open(e, NULL, '{');
-	emit_text(e, "name", name);
-	emit_number(e, "calls", calls);
-	emit_close(e, '}');
+	json_open(e, NULL, '{');
+	json_text(e, "name", name);
+	json_number(e, "calls", calls);
+	json_close(e, '}');
 }
 
-void view_detail(struct emitter *e, const struct detail *detail, const struct profile *profile)
+void page_detail(struct json_writer *e, const struct detail *detail, const struct profile *profile)
 {
 	put_identity(e, detail->node);
-	emit_number(e, "line", detail->node->defined.line);
-	emit_text(e, "module", detail->node->module);
-	emit_number(e, "hosts", detail->nr_hosts);
+	json_number(e, "line", detail->node->defined.line);
+	json_text(e, "module", detail->node->module);
+	json_number(e, "hosts", detail->nr_hosts);
 	put_counts(e, detail->calls, detail->calls_before);
-	emit_number(e, "inclusive", detail->inclusive);
-	emit_open(e, "contexts", '[');
+	json_number(e, "inclusive", detail->inclusive);
+	json_open(e, "contexts", '[');
 	for (int i = 0; i < KMAG_NR_CONTEXTS; i++)
 		put_share(e, kmag_context_name(i), detail->by_context[i]);
-	emit_close(e, ']');
-	emit_open(e, "cpus", '[');
+	json_close(e, ']');
+	json_open(e, "cpus", '[');
 	for (u32 cpu = 0; cpu < detail->by_cpu.nr; cpu++)
 		put_share(e, internf("%u", cpu), detail->by_cpu.at[cpu]);
-	emit_close(e, ']');
-	put_crossings(e, "callers", &detail->callers, profile);
-	put_crossings(e, "callees", &detail->callees, profile);
+	json_close(e, ']');
+	put_call_site_rows(e, "callers", &detail->callers, profile);
+	put_call_site_rows(e, "callees", &detail->callees, profile);
 }
 
-void view_listing(struct emitter *e, const struct listing *listing, const string_list *source)
+void page_listing(struct json_writer *e, const struct listing *listing, const string_list *source)
 {
 	static const char *const fates[] = {
 		[CALL_COUNTED] = "counted", [CALL_UNKNOWN] = "unknown", [CALL_NEVER_RAN] = "never"
 	};
 
 	put_position(e, "defined", listing->defined);
-	emit_texts(e, "source", source);
-	emit_open(e, "lines", '[');
+	json_texts(e, "source", source);
+	json_open(e, "lines", '[');
 	vec_for_each(call, &listing->lines) {
-		emit_open(e, NULL, '{');
+		json_open(e, NULL, '{');
 		put_position(e, "at", call->at);
-		emit_text(e, "callee", call->callee);
-		emit_text(e, "inlined", call->inlined);
-		emit_text(e, "kinds", kinds_text(call->kinds));
-		emit_text(e, "fate", fates[call->fate]);
-		emit_number(e, "calls", call->calls);
-		emit_close(e, '}');
+		json_text(e, "callee", call->callee);
+		json_text(e, "inlined", call->inlined);
+		json_text(e, "kinds", kinds_text(call->kinds));
+		json_text(e, "fate", fates[call->fate]);
+		json_number(e, "calls", call->calls);
+		json_close(e, '}');
 	}
-	emit_close(e, ']');
+	json_close(e, ']');
 }

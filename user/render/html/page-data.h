@@ -10,13 +10,13 @@
 #include "render/json.h"
 #include "report/function-detail.h"
 
-void view_heading(struct emitter *e, const struct graph *graph);
-void view_sketch(struct emitter *e, const struct sketch *sketch, const char *svg);
-void view_table(struct emitter *e, const char *key, const struct table *table);
-void view_timeline(struct emitter *e, const struct timeline *timeline);
-void view_function(struct emitter *e, const struct node *node);
-void view_functions(struct emitter *e, const struct graph *graph);
-void view_detail(struct emitter *e, const struct detail *detail, const struct profile *profile);
-void view_listing(struct emitter *e, const struct listing *listing, const string_list *source);
+void page_heading(struct json_writer *e, const struct graph *graph);
+void page_graph(struct json_writer *e, const struct dot_graph *dot_graph, const char *svg);
+void page_table(struct json_writer *e, const char *key, const struct table *table);
+void page_timeline(struct json_writer *e, const struct timeline *timeline);
+void page_function(struct json_writer *e, const struct node *node);
+void page_functions(struct json_writer *e, const struct graph *graph);
+void page_detail(struct json_writer *e, const struct detail *detail, const struct profile *profile);
+void page_listing(struct json_writer *e, const struct listing *listing, const string_list *source);
 
 #endif

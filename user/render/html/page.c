@@ -6,26 +6,27 @@
 #include "render/html/page.h"
 #include "render/style.h"
 
-static void put_tables(struct emitter *e, const struct graph *graph)
+static void put_tables(struct json_writer *e, const struct graph *graph)
 {
-	emit_open(e, "tables", '{');
+	json_open(e, "tables", '{');
 	for (const struct grouping *by = graph->is_diff ? diff_groupings : groupings; by->name;
 	     by++) {
 		struct table table;
 
 		if (!streq(by->name, "function") && !streq(by->name, "edge"))
 			continue;
-		tally(&table, graph, by);
-		view_table(e, by->name, &table);
+		report_build(&table, graph, by);
+		page_table(e, by->name, &table);
 		vec_free(&table.rows);
 	}
-	emit_close(e, '}');
+	json_close(e, '}');
 }
 
-/* @svg is the layout of @sketch, for a page. */
-void render_page(FILE *out, const struct graph *graph, const struct sketch *sketch, const char *svg)
+/* @svg is the layout of @dot_graph, for a page. */
+void render_page(FILE *out, const struct graph *graph, const struct dot_graph *dot_graph,
+		 const char *svg)
 {
-	struct emitter e = { out };
+	struct json_writer e = { out };
 
 	fputs("<!DOCTYPE html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n"
 	      "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
@@ -39,11 +40,11 @@ void render_page(FILE *out, const struct graph *graph, const struct sketch *sket
 	      "run: kmag plot -o FILE.svg</noscript>\n"
 	      "<script id=\"data\" type=\"application/json\">",
 	      out);
-	emit_open(&e, NULL, '{');
-	view_heading(&e, sketch->picture.graph);
-	view_sketch(&e, sketch, svg);
+	json_open(&e, NULL, '{');
+	page_heading(&e, dot_graph->picture.graph);
+	page_graph(&e, dot_graph, svg);
 	put_tables(&e, graph);
-	emit_close(&e, '}');
+	json_close(&e, '}');
 	fputs("</script>\n<script>\n", out);
 	asset_put_script(out, "page-file.js");
 	fputs("</script>\n</html>\n", out);

@@ -4,7 +4,7 @@
 
 #include "render/dot/dot.h"
 
-void render_page(FILE *out, const struct graph *graph, const struct sketch *sketch,
+void render_page(FILE *out, const struct graph *graph, const struct dot_graph *dot_graph,
 		 const char *svg);
 
 #endif

@@ -6,15 +6,23 @@
 #include "cli/output-options.h"
 #include "trace/trace-view.h"
 
-enum view { VIEW_FLOW, VIEW_TIMES, VIEW_ERRORS, VIEW_CHANGES, VIEW_LAYOUT, VIEW_POINTS, NR_VIEWS };
+enum trace_report {
+	REPORT_FLOW,
+	REPORT_TIMES,
+	REPORT_ERRORS,
+	REPORT_CHANGES,
+	REPORT_LAYOUT,
+	REPORT_POINTS,
+	NR_TRACE_REPORTS
+};
 
-extern const struct option view_options[], focus_options[];
+extern const struct option trace_report_options[], focus_options[];
 extern struct focus focus;
-extern bool views[NR_VIEWS];
+extern bool trace_reports[NR_TRACE_REPORTS];
 
 bool has_trace_options(void);
-int check_views(const struct trace *trace);
-int story_begin(struct story *story, const struct profile *profile, const char *path);
-void tell(FILE *out, const struct story *story);
+int check_trace_reports(const struct trace *trace);
+int trace_view_select(struct trace_view *view, const struct profile *profile, const char *path);
+void print_trace(FILE *out, const struct trace_view *view);
 
 #endif

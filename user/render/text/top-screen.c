@@ -103,11 +103,11 @@ static void draw_neighbours(const struct rates *rates, const struct node *node, 
 	put(top, x, width, A_BOLD | A_UNDERLINE, "%s of %s", callers ? "Callers" : "Callees",
 	    node->name);
 	for (int i = 0; i < (int)nr && i + 1 < pane_lines(); i++) {
-		const struct link *link = callers ? node->in.at[i] : node->out.at[i];
+		const struct graph_edge *edge = callers ? node->in.at[i] : node->out.at[i];
 
 		put(top + 1 + i, x, width, A_NORMAL, "%11s/s  %s",
-		    grouped(rates_per_second(rates, link->calls)).text,
-		    rates->recent.nodes.at[callers ? link->from : link->to].name);
+		    grouped(rates_per_second(rates, edge->calls)).text,
+		    rates->recent.nodes.at[callers ? edge->from : edge->to].name);
 	}
 }
 

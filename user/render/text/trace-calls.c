@@ -29,11 +29,11 @@ static void put_invocation(FILE *out, const struct trace *trace, const struct tr
 	free(values);
 }
 
-static void put_call(FILE *out, const struct story *story, u32 id)
+static void put_call(FILE *out, const struct trace_view *view, u32 id)
 {
-	const struct trace *trace = story->trace;
+	const struct trace *trace = view->trace;
 	const struct traced_call *call = &trace->calls.at[id];
-	u32 depth = story->depth[id];
+	u32 depth = view->depth[id];
 
 	fprintf(out, "%12.3f", in_ms(call->ns));
 	put_right(out, call->took_ns == NOT_RETURNED ? "no return" : time_text(call->took_ns).text,
@@ -48,9 +48,9 @@ static void put_call(FILE *out, const struct story *story, u32 id)
 }
 
 /* Task by task, in the order of their first calls. */
-u32 render_flow(FILE *out, const struct story *story, u32 limit)
+u32 render_flow(FILE *out, const struct trace_view *view, u32 limit)
 {
-	const struct trace *trace = story->trace;
+	const struct trace *trace = view->trace;
 	VEC(index_list) tasks = {};
 	struct keymap ids = {};
 	u32 nr = 0;
@@ -58,7 +58,7 @@ u32 render_flow(FILE *out, const struct story *story, u32 limit)
 	for (u32 i = 0; i < trace->calls.nr; i++) {
 		u32 id;
 
-		if (!story->shown[i] || nr++ >= limit)
+		if (!view->shown[i] || nr++ >= limit)
 			continue;
 		id = keymap_add(&ids, KEY(trace->calls.at[i].task));
 		while (id >= tasks.nr)
@@ -69,7 +69,7 @@ u32 render_flow(FILE *out, const struct story *story, u32 limit)
 		fprintf(out, "\n%12s %10s %4s  %s\n", "ms", "took", "cpu",
 			task_text(&trace->tasks.at[trace->calls.at[calls->at[0]].task]));
 		vec_for_each(id, calls)
-			put_call(out, story, *id);
+			put_call(out, view, *id);
 		vec_free(calls);
 	}
 	vec_free(&tasks);
@@ -114,19 +114,19 @@ static void put_jumps(FILE *out, const struct profile *profile, const struct rep
 		put_site(out, profile, route->hops[i]);
 }
 
-static void put_backtrace(FILE *out, const struct story *story, const struct repair *repair,
+static void put_backtrace(FILE *out, const struct trace_view *view, const struct repair *repair,
 			  const struct traced_call *hit)
 {
-	const struct profile *profile = story->profile;
-	const struct point *point = call_point(story->trace, hit);
+	const struct profile *profile = view->profile;
+	const struct point *point = call_point(view->trace, hit);
 	const char *host = source_name(profile->functions.at[point->function].name);
 	u32 callee = point->function;
 
 	put_frame(out, point->name, point->at, host != point->name ? "inlined" : NULL);
 	if (host != point->name)
 		put_frame(out, host, (struct position){}, NULL);
-	for (u32 id = hit->origin; id != NONE; id = story->trace->origins.at[id].outer) {
-		u32 site = story->trace->origins.at[id].site;
+	for (u32 id = hit->origin; id != NONE; id = view->trace->origins.at[id].outer) {
+		u32 site = view->trace->origins.at[id].site;
 
 		put_jumps(out, profile, repair, site, callee);
 		put_site(out, profile, site);
@@ -150,9 +150,9 @@ static void put_hit(FILE *out, const struct trace *trace, const struct traced_ca
 }
 
 /* Each hit, and then each backtrace once. */
-u32 render_hits(FILE *out, const struct story *story, u32 limit)
+u32 render_hits(FILE *out, const struct trace_view *view, u32 limit)
 {
-	const struct trace *trace = story->trace;
+	const struct trace *trace = view->trace;
 	VEC(struct way) ways = {};
 	struct repair repair = {};
 	struct keymap ids = {};
@@ -162,7 +162,7 @@ u32 render_hits(FILE *out, const struct story *story, u32 limit)
 		const struct traced_call *hit = &trace->calls.at[i];
 		u32 id;
 
-		if (!story->shown[i])
+		if (!view->shown[i])
 			continue;
 		id = keymap_add(&ids, KEY(hit->point, hit->origin));
 		while (id >= ways.nr)
@@ -174,11 +174,11 @@ u32 render_hits(FILE *out, const struct story *story, u32 limit)
 		if (nr++ < limit)
 			put_hit(out, trace, hit, id);
 	}
-	repair_profile(&repair, story->profile, false);
+	repair_profile(&repair, view->profile, false);
 	for (u32 i = 0; i < MIN(ways.nr, limit); i++) {
 		fprintf(out, "\nstack %u: %s hit%s\n", i + 1, grouped(ways.at[i].hits).text,
 			plural(ways.at[i].hits));
-		put_backtrace(out, story, &repair, ways.at[i].first);
+		put_backtrace(out, view, &repair, ways.at[i].first);
 	}
 	repair_free(&repair);
 	vec_free(&ways);
@@ -227,25 +227,25 @@ static void put_histogram(FILE *out, const struct trace *trace, const struct tim
 	}
 }
 
-u32 render_times(FILE *out, const struct story *story, u32 limit)
+u32 render_times(FILE *out, const struct trace_view *view, u32 limit)
 {
-	timing_list timings = story_timings(story);
+	timing_list timings = trace_timings(view);
 	u32 nr = timings.nr;
 
 	if (nr)
 		fprintf(out, "%10s%10s%10s%10s%10s%10s%10s  function\n", "calls", "total", "self",
 			"median", "90%", "99%", "longest");
 	for (u32 i = 0; i < MIN(nr, limit); i++)
-		put_timing(out, story->trace, &timings.at[i]);
+		put_timing(out, view->trace, &timings.at[i]);
 	for (u32 i = 0; i < MIN(nr, limit == UINT32_MAX ? DEFAULT_HISTOGRAMS : limit); i++)
-		put_histogram(out, story->trace, &timings.at[i]);
+		put_histogram(out, view->trace, &timings.at[i]);
 	timings_free(&timings);
 	return nr;
 }
 
-static void put_error(FILE *out, const struct story *story, const struct error_path *path)
+static void put_error(FILE *out, const struct trace_view *view, const struct error_path *path)
 {
-	const struct trace *trace = story->trace;
+	const struct trace *trace = view->trace;
 	const struct traced_call *first = &trace->calls.at[path->calls.at[0]];
 	const struct traced_call *last = &trace->calls.at[path->calls.at[path->calls.nr - 1]];
 
@@ -259,19 +259,19 @@ static void put_error(FILE *out, const struct story *story, const struct error_p
 		const struct traced_call *call = &trace->calls.at[path->calls.at[i]];
 		char *values = values_text(trace, call);
 
-		fprintf(out, "    %-32s %s(%s)\n", position_text(error_position(story, path, i)),
+		fprintf(out, "    %-32s %s(%s)\n", position_text(error_position(view, path, i)),
 			call_point(trace, call)->name, values);
 		free(values);
 	}
 }
 
-u32 render_errors(FILE *out, const struct story *story, u32 limit)
+u32 render_errors(FILE *out, const struct trace_view *view, u32 limit)
 {
-	error_list errors = story_errors(story);
+	error_list errors = trace_error_paths(view);
 	u32 nr = errors.nr;
 
 	for (u32 i = 0; i < MIN(nr, limit); i++)
-		put_error(out, story, &errors.at[i]);
+		put_error(out, view, &errors.at[i]);
 	errors_free(&errors);
 	return nr;
 }

@@ -50,23 +50,23 @@ static void put_line(FILE *out, const struct profile *profile, const struct poin
 			variable->absent ? internf(" <%s>", variable->absent) : "");
 }
 
-u32 render_points(FILE *out, const struct story *story, u32 limit)
+u32 render_points(FILE *out, const struct trace_view *view, u32 limit)
 {
-	const struct trace *trace = story->trace;
+	const struct trace *trace = view->trace;
 
 	for (u32 i = 0; i < MIN(trace->points.nr, limit); i++)
-		(trace_has_lines(trace) ? put_line : put_function)(out, story->profile,
+		(trace_has_lines(trace) ? put_line : put_function)(out, view->profile,
 								   &trace->points.at[i]);
 	return trace->points.nr;
 }
 
-u32 render_changes(FILE *out, const struct story *story, u32 limit)
+u32 render_changes(FILE *out, const struct trace_view *view, u32 limit)
 {
 	static const struct column columns[] = {
 		{ "          ms" }, { "object" }, { "member" }, { "from" },
 		{ "to" },	    { "by" },	  { "task" },	{},
 	};
-	const struct trace *trace = story->trace;
+	const struct trace *trace = view->trace;
 	struct table table = { columns };
 	struct short_text buffer;
 	u32 nr = 0;
@@ -76,7 +76,7 @@ u32 render_changes(FILE *out, const struct story *story, u32 limit)
 		const struct captured values[] = { change->object, change->from, change->to };
 		struct cell texts[ARRAY_SIZE(values)];
 
-		if (!story_shows_change(story, change) || nr++ >= limit)
+		if (!trace_view_has_change(view, change) || nr++ >= limit)
 			continue;
 		for (size_t i = 0; i < ARRAY_SIZE(values); i++)
 			texts[i] = text_cell(
@@ -113,13 +113,13 @@ static void put_member(FILE *out, const struct member *member, struct cell chang
 		changes.known ? grouped(changes.number).text : "", member->type.name, member->name);
 }
 
-u32 render_layout(FILE *out, const struct story *story, u32 limit)
+u32 render_layout(FILE *out, const struct trace_view *view, u32 limit)
 {
-	const struct trace *trace = story->trace;
+	const struct trace *trace = view->trace;
 	u64 end = 0, unused = 0, line = 0, size = trace->struct_size;
 	struct table table;
 
-	tabulate_layout(&table, story);
+	tabulate_layout(&table, view);
 	fprintf(out, "%8s %6s %8s  %-32s %s\n", "offset", "size", "changes", "type", "member");
 	for (u32 i = 0; i < trace->layout.nr; i++) {
 		const struct member *member = &trace->layout.at[i];

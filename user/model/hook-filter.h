@@ -1,0 +1,25 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* Which functions a recording hooks. Which ones an output shows is a struct selection. */
+#ifndef KMAG_MODEL_HOOK_FILTER_H
+#define KMAG_MODEL_HOOK_FILTER_H
+
+#include "util/base.h"
+
+/* A zeroed filter hooks every function. */
+struct hook_filter {
+	string_list functions;
+	string_list exclude;
+	string_list modules;
+	string_list paths;
+	string_list under; /* count only the calls beneath these functions */
+};
+
+/* Does @filter leave some functions unhooked? Its @under does not. */
+static inline bool hook_filter_narrows(const struct hook_filter *filter)
+{
+	return filter->functions.nr || filter->exclude.nr || filter->modules.nr || filter->paths.nr;
+}
+
+void hook_filter_describe(string_list *phrases, const struct hook_filter *filter);
+
+#endif

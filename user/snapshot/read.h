@@ -1,0 +1,14 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* Reads the format of docs/snapshot-format.md. */
+#ifndef KMAG_SNAPSHOT_READ_H
+#define KMAG_SNAPSHOT_READ_H
+
+#include "input/lines.h"
+#include "model/profile.h"
+
+/* These fill a zeroed profile, which the caller frees, also after a failure. */
+int read_snapshot(struct lines *lines, struct profile *profile);
+int read_without_intervals(struct lines *lines, struct profile *profile);
+int read_totals(struct lines *lines, struct profile *profile); /* nor are those checked */
+
+#endif
