@@ -239,7 +239,7 @@ static string_list spell(const struct profile *p)
 	return facts;
 }
 
-static void write_whole_snapshot(FILE *out, const struct profile *profile)
+static void write_without_spool(FILE *out, const struct profile *profile)
 {
 	write_snapshot(out, profile, NULL);
 }
@@ -292,7 +292,7 @@ static void calls_survive_a_snapshot(void **state)
 
 		srand48(seed);
 		make_calls(&profile);
-		check(seed, &profile, write_whole_snapshot);
+		check(seed, &profile, write_without_spool);
 	}
 }
 
@@ -304,7 +304,7 @@ static void samples_survive_a_snapshot_and_folding(void **state)
 
 		srand48(seed);
 		make_samples(&profile, folds);
-		check(seed, &profile, folds ? write_folded : write_whole_snapshot);
+		check(seed, &profile, folds ? write_folded : write_without_spool);
 	}
 }
 

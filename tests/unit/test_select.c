@@ -2,6 +2,8 @@
 /* The selections of docs/selecting.md. sketch.h explains the inputs. */
 #include "unit.h"
 
+#include "model/hook-filter.h"
+#include "model/match.h"
 #include "sketch.h"
 
 #include "util/error.h"
@@ -318,16 +320,16 @@ static void a_selection_is_put_into_words(void **state)
 static void limits_on_hooking_are_put_into_words(void **state)
 {
 	const char *names[] = { "a", "b", "c", "d", "e", "f" };
-	const struct selection selection = {
+	const struct hook_filter filter = {
 		.functions = { names, 2 },
-		.hide = { names + 2, 1 },
+		.exclude = { names + 2, 1 },
 		.modules = { names + 3, 1 },
 		.paths = { names + 4, 1 },
 		.under = { names + 5, 1 },
 	};
 	string_list phrases = {};
 
-	describe_hooked(&phrases, &selection);
+	hook_filter_describe(&phrases, &filter);
 	assert_items(join_items(&phrases, "; "),
 		     "functions a,b; exclude c; modules d; paths e; calls beneath f");
 }
