@@ -12,7 +12,7 @@
 KDIR ?= /lib/modules/$(shell uname -r)/build
 CFLAGS ?= -O2 -g
 
-LIBRARIES := libdw libelf libkmod
+LIBRARIES := libdw libelf libkmod libarchive
 
 # Each serves one feature, which names the package if it was built without.
 OPTIONAL := ncursesw libdebuginfod libzstd zlib liblzma libtracecmd libmicrohttpd

@@ -30,7 +30,7 @@ build_tools=(gcc-14 binutils make libelf1t64 libdw1t64 libssl3t64 bash dash core
 
 # What the tests run in a guest, and what the tools are linked with.
 userland=(busybox-static bash dash coreutils grep sed mawk findutils diffutils kmod procps util-linux mount bsdutils
-	e2fsprogs tmux ncurses-base libc-bin libc6-dev libdw-dev libkmod-dev libncurses-dev)
+	e2fsprogs tmux ncurses-base libc-bin libc6-dev libdw-dev libkmod-dev libarchive-dev libncurses-dev)
 
 open_archive()
 {
