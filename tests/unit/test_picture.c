@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* "What is left out" of docs/reading-a-graph.md. sketch.h explains the inputs. */
+/* "What is left out" of docs/true-graph.md. sketch.h explains the inputs. */
 #include "unit.h"
 
 #include "sketch.h"

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The whole graph as one JSON object; docs/exporting.md has the keys. */
+/* The whole graph as one JSON object; docs/outputs.md has the keys. */
 #include "graph/view.h"
 #include "render/export/exporters.h"
 #include "render/json.h"
