@@ -5,7 +5,7 @@
 
 #define INSN_SIZE 4
 
-static const struct encoding {
+static const struct insn_encoding {
 	u32 mask, bits;
 	int kind;
 	u32 shift, width; /* of the distance, in instructions */
@@ -22,7 +22,7 @@ static const struct encoding {
 
 static bool decode(struct bytes code, struct instruction *instruction)
 {
-	const struct encoding *encoding;
+	const struct insn_encoding *encoding;
 	u64 word;
 
 	if (bytes_left(&code) < INSN_SIZE)
@@ -36,10 +36,10 @@ static bool decode(struct bytes code, struct instruction *instruction)
 	instruction->kind = encoding->kind;
 	if (encoding->width) {
 		u32 spare = 64 - encoding->width;
-		s64 steps = (s64)(word >> encoding->shift << spare) >> spare;
+		s64 nr_insns = (s64)(word >> encoding->shift << spare) >> spare;
 
 		instruction->is_direct = instruction->is_far = true;
-		instruction->distance = (steps - 1) * INSN_SIZE;
+		instruction->distance = (nr_insns - 1) * INSN_SIZE;
 	}
 	return true;
 }
@@ -48,8 +48,8 @@ const struct arch arch_arm64 = {
 	.name = "aarch64",
 	.elf_machine = EM_AARCH64,
 	.decode = decode,
-	.hook_room = 3 * INSN_SIZE, /* the first may be a bti */
-	.dwarf_lag = 3 * INSN_SIZE,
+	.hook_size = 3 * INSN_SIZE, /* the first may be a bti */
+	.max_dwarf_skip = 3 * INSN_SIZE,
 	.hook_nops = 2,
 	.nr_registers = 32,
 	.stack_pointer = 31,

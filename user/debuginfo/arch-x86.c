@@ -38,7 +38,7 @@ const struct arch arch_x86_64 = {
 	.decode = decode,
 #endif
 	.relocation_bias = 4, /* a branch counts from the end of its displacement */
-	.hook_room = 9, /* endbr64 and a call */
+	.hook_size = 9, /* endbr64 and a call */
 	.nr_registers = 16,
 	.stack_pointer = 7,
 	.pushed_by_call = 8,

@@ -20,8 +20,8 @@ struct arch {
 	/* Fails if @code starts with no instruction. NULL if kmag was built without a decoder. */
 	bool (*decode)(struct bytes code, struct instruction *instruction);
 	u32 relocation_bias; /* from what a branch's relocation gives to its target */
-	u32 hook_room; /* ftrace's hook ends within so many bytes, which change no argument */
-	u32 dwarf_lag; /* how far into a function its DWARF may start: gcc 12 leaves out the hook */
+	u32 hook_size; /* ftrace's hook ends within so many bytes, which change no argument */
+	u32 max_dwarf_skip; /* how far into a function its DWARF may start: gcc 12 leaves out the hook */
 	u32 hook_nops; /* what the compiler leaves for it; 0 if that is a call of __fentry__ */
 
 	/* Registers are numbered as in DWARF. */

@@ -3,9 +3,9 @@
 #ifndef KMAG_DEBUGINFO_BRANCH_H
 #define KMAG_DEBUGINFO_BRANCH_H
 
-#include "debuginfo/file.h"
+#include "util/base.h"
 
-struct branch {
+struct branch_insn {
 	u64 end; /* the address after the instruction */
 	bool is_jump;
 	/* With neither of these, it goes through a pointer. */
@@ -13,15 +13,10 @@ struct branch {
 	const char *external; /* a symbol that the file only names */
 };
 
-struct body {
+struct function_body {
 	u32 traits; /* FUNCTION_RETURNS, if a return was seen or cannot be ruled out */
 	u32 nr_nops;
-	VEC(struct branch) branches;
+	VEC(struct branch_insn) branches;
 };
-
-/* From machine code. These fail, or say no, if the file has none. */
-bool code_read(struct debug_file *file, const struct symbol *symbol, struct body *body);
-bool code_is_hookable(struct debug_file *file, const struct symbol *symbol);
-bool code_is_available(const struct debug_file *file);
 
 #endif

@@ -1,48 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* A function gets the address of its symbol, and from there on the join is that by address. */
 #include "debuginfo/by-name.h"
-#include "debuginfo/walk.h"
+#include "debuginfo/machine-code.h"
+#include "debuginfo/run-queries.h"
+#include "debuginfo/symbol-lookup.h"
 #include "util/intern.h"
 #include "util/text.h"
 
-#define SITES_TO_CHECK 200
-
-static bool has_call_ending(struct debug_file *file, const struct symbol *symbol, u32 offset)
-{
-	struct body body = {};
-	bool found = false;
-
-	if (!code_read(file, symbol, &body))
-		found = offset <= symbol->size || !symbol->size;
-	vec_for_each(branch, &body.branches)
-		found |= branch->end == symbol->address + offset;
-	vec_free(&body.branches);
-	return found;
-}
-
-/* Offsets betray another build: few of them follow a call. Interrupted code does not, either. */
-bool names_fit(struct debug_file *file, const struct profile *profile, u32 object)
-{
-	u32 nr = 0, nr_fit = 0;
-
-	vec_for_each(site, &profile->sites) {
-		const struct function *function = &profile->functions.at[site->function];
-		symbol_list symbols;
-
-		if (!site->offset || !needs_place(function, object) || nr == SITES_TO_CHECK)
-			continue;
-		symbols = debug_file_symbols_named(file, function->name);
-		if (symbols.nr == 1) {
-			nr++;
-			nr_fit += has_call_ending(file, symbols.at[0], site->offset);
-		}
-		vec_free(&symbols);
-	}
-	return 2 * nr_fit + 1 >= nr;
-}
-
-static bool place(struct function *function, const struct debug_file *file,
-		  const struct symbol *symbol)
+static bool set_entry(struct function *function, const struct debug_file *file,
+		      const struct elf_symbol *symbol)
 {
 	struct location entry = function->entry;
 
@@ -53,13 +19,13 @@ static bool place(struct function *function, const struct debug_file *file,
 }
 
 /* The one of @symbols that the code of @caller names, or NULL. */
-static const struct symbol *named_by(struct debug_file *file, const struct function *caller,
-				     const symbol_list *symbols)
+static const struct elf_symbol *named_by(struct debug_file *file, const struct function *caller,
+					 const symbol_list *symbols)
 {
-	const struct symbol *code =
+	const struct elf_symbol *code =
 		debug_file_symbol_at(file, debug_file_address(file, caller->entry));
-	const struct symbol *found = NULL;
-	struct body body = {};
+	const struct elf_symbol *found = NULL;
+	struct function_body body = {};
 
 	if (code)
 		code_read(file, code, &body);
@@ -72,14 +38,14 @@ static const struct symbol *named_by(struct debug_file *file, const struct funct
 }
 
 /* Of several static functions, at the one that every caller calls, if there is one. */
-static bool place_by_callers(struct profile *profile, u32 id, struct debug_file *file,
-			     const symbol_list *symbols)
+static bool locate_by_callers(struct profile *profile, u32 id, struct debug_file *file,
+			      const symbol_list *symbols)
 {
-	const struct symbol *chosen = NULL;
+	const struct elf_symbol *chosen = NULL;
 
 	vec_for_each(edge, &profile->edges) {
 		const struct function *caller;
-		const struct symbol *named;
+		const struct elf_symbol *named;
 
 		if (edge->callee != id)
 			continue;
@@ -92,20 +58,20 @@ static bool place_by_callers(struct profile *profile, u32 id, struct debug_file 
 			return false;
 		chosen = named;
 	}
-	return chosen && place(&profile->functions.at[id], file, chosen);
+	return chosen && set_entry(&profile->functions.at[id], file, chosen);
 }
 
 /* Copies of one inline function are many symbols, and still have one source. */
-static void leave_unplaced(struct function *function, const struct debug_file *file,
-			   const symbol_list *symbols, struct doubts *doubts)
+static void leave_ambiguous(struct function *function, const struct debug_file *file,
+			    const symbol_list *symbols, struct unresolved_names *unresolved)
 {
 	struct position defined = {};
-	query_list queries = {};
-	string_list files = {};
+	query_list queries __cleanup(queries_free) = {};
+	string_list files __autofree = {};
 
 	vec_for_each(symbol, symbols)
 		vec_push(&queries, { .address = (*symbol)->address });
-	walk_debug_file(file, &queries);
+	run_queries(file, &queries);
 	vec_for_each(query, &queries) {
 		if (!query->frames.nr || !query->frames.at->defined.file)
 			continue;
@@ -113,35 +79,33 @@ static void leave_unplaced(struct function *function, const struct debug_file *f
 		add_once(&files, defined.file);
 	}
 	if (files.nr > 1)
-		vec_push(&doubts->ambiguous,
+		vec_push(&unresolved->ambiguous,
 			 internf("%s (%s)", function->name, join_some(&files, " or ", 3)));
 	else
 		function->defined = defined;
 	function->traits |= FUNCTION_RESOLVED | FUNCTION_RETURNS;
-	vec_free(&files);
-	queries_free(&queries);
 }
 
 /* Names that @file lacks stay as they are. */
-void names_place(struct profile *profile, u32 object, struct debug_file *file,
-		 struct doubts *doubts)
+void names_locate(struct profile *profile, u32 object, struct debug_file *file,
+		  struct unresolved_names *unresolved)
 {
 	/* First the names that are unique, since they tell about the others. */
 	for (int pass = 0; pass < 2; pass++) {
 		vec_for_each(function, &profile->functions) {
 			u32 id = function - profile->functions.at;
-			bool placed = false;
+			bool located = false;
 			symbol_list symbols;
 
-			if (!needs_place(function, object))
+			if (!needs_location(function, object))
 				continue;
 			symbols = debug_file_symbols_named(file, function->name);
 			if (symbols.nr == 1)
-				placed = place(function, file, symbols.at[0]);
+				located = set_entry(function, file, symbols.at[0]);
 			else if (symbols.nr && pass)
-				placed = place_by_callers(profile, id, file, &symbols);
-			if (!placed && symbols.nr && pass)
-				leave_unplaced(function, file, &symbols, doubts);
+				located = locate_by_callers(profile, id, file, &symbols);
+			if (!located && symbols.nr && pass)
+				leave_ambiguous(function, file, &symbols, unresolved);
 			vec_free(&symbols);
 		}
 	}
@@ -151,32 +115,32 @@ void names_place(struct profile *profile, u32 object, struct debug_file *file,
 }
 
 /* What is left is not in the object after all. */
-void names_give_up(struct profile *profile, u32 object, struct doubts *doubts)
+void names_give_up(struct profile *profile, u32 object, struct unresolved_names *unresolved)
 {
 	vec_for_each(function, &profile->functions) {
-		if (!needs_place(function, object))
+		if (!needs_location(function, object))
 			continue;
 		function->entry = (struct location){ .object = NONE };
-		vec_push(&doubts->absent, function->name);
+		vec_push(&unresolved->absent, function->name);
 	}
 	profile_reindex(profile);
 }
 
 /* Frees @doubts. */
-void doubts_tell(struct doubts *doubts, struct profile *profile)
+void unresolved_names_warn(struct unresolved_names *unresolved, struct profile *profile)
 {
-	u32 ambiguous = doubts->ambiguous.nr, absent = doubts->absent.nr;
+	u32 ambiguous = unresolved->ambiguous.nr, absent = unresolved->absent.nr;
 
 	if (ambiguous)
 		vec_push(&profile->warnings,
 			 internf("%s name%s ambiguous, and without a file: %s",
 				 grouped(ambiguous).text, ambiguous == 1 ? " is" : "s are",
-				 join_some(&doubts->ambiguous, ", ", 3)));
+				 join_some(&unresolved->ambiguous, ", ", 3)));
 	if (absent)
 		vec_push(&profile->warnings,
 			 internf("%s name%s in no debug file: %s", grouped(absent).text,
 				 absent == 1 ? " is" : "s are",
-				 join_some(&doubts->absent, ", ", 3)));
-	vec_free(&doubts->ambiguous);
-	vec_free(&doubts->absent);
+				 join_some(&unresolved->absent, ", ", 3)));
+	vec_free(&unresolved->ambiguous);
+	vec_free(&unresolved->absent);
 }

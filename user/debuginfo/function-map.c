@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* All the functions of a debug file, whether they ran or not. */
-#include "debuginfo/find.h"
-#include "debuginfo/walk.h"
+#include "debuginfo/run-queries.h"
+#include "debuginfo/visit-files.h"
 #include "util/error.h"
 #include "util/intern.h"
 #include "util/log.h"
@@ -9,13 +9,13 @@
 static int map_file(struct debug_file *file, u32 object, void *context)
 {
 	function_map *map = context;
-	query_list queries = {};
+	query_list queries __cleanup(queries_free) = {};
 
 	for (u32 i = 0; i < file->symbols.nr; i++)
 		if (file->symbols.at[i].size)
 			vec_push(&queries, { .address = file->symbols.at[i].address, .id = i });
 
-	walk_debug_file(file, &queries);
+	run_queries(file, &queries);
 	vec_for_each(query, &queries) {
 		struct location entry = { .object = object };
 
@@ -24,7 +24,6 @@ static int map_file(struct debug_file *file, u32 object, void *context)
 			vec_push(map, { intern(file->symbols.at[query->id].name),
 					query->frames.at->defined.file, entry, file->build_id });
 	}
-	queries_free(&queries);
 	return 0;
 }
 

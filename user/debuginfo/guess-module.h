@@ -2,8 +2,8 @@
 #ifndef KMAG_DEBUGINFO_GUESS_MODULE_H
 #define KMAG_DEBUGINFO_GUESS_MODULE_H
 
-#include "debuginfo/find.h"
+#include "debuginfo/debug-finder.h"
 
-void strays_find_modules(struct profile *profile, u32 vmlinux, struct finder *finder);
+void guess_modules(struct profile *profile, u32 vmlinux, struct debug_finder *finder);
 
 #endif

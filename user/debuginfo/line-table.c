@@ -3,44 +3,44 @@
 
 #include "debuginfo/line-table.h"
 
-struct header {
+struct line_header {
 	const struct debug_file *file;
 	struct bytes bytes;
 	u32 offset_size;
 };
 
-struct value {
+struct form_value {
 	u64 number;
 	const char *text;
 };
 
-static struct value string_in(struct header *header, struct bytes section)
+static struct form_value string_in(struct line_header *header, struct bytes section)
 {
 	section = bytes_from(section, take_uint(&header->bytes, header->offset_size));
-	return (struct value){ .text = take_string(&section) };
+	return (struct form_value){ .text = take_string(&section) };
 }
 
-static struct value take_value(struct header *header, u64 form)
+static struct form_value take_value(struct line_header *header, u64 form)
 {
 	struct bytes *bytes = &header->bytes;
 
 	switch (form) {
 	case DW_FORM_string:
-		return (struct value){ .text = take_string(bytes) };
+		return (struct form_value){ .text = take_string(bytes) };
 	case DW_FORM_line_strp:
 		return string_in(header, header->file->sections[DEBUG_LINE_STR]);
 	case DW_FORM_strp:
 		return string_in(header, header->file->sections[DEBUG_STR]);
 	case DW_FORM_udata:
-		return (struct value){ take_leb(bytes, false) };
+		return (struct form_value){ take_leb(bytes, false) };
 	case DW_FORM_data1:
-		return (struct value){ take_u8(bytes) };
+		return (struct form_value){ take_u8(bytes) };
 	case DW_FORM_data2:
-		return (struct value){ take_uint(bytes, 2) };
+		return (struct form_value){ take_uint(bytes, 2) };
 	case DW_FORM_data4:
-		return (struct value){ take_uint(bytes, 4) };
+		return (struct form_value){ take_uint(bytes, 4) };
 	case DW_FORM_data8:
-		return (struct value){ take_uint(bytes, 8) };
+		return (struct form_value){ take_uint(bytes, 8) };
 	case DW_FORM_data16:
 		take_bytes(bytes, 16);
 		break;
@@ -51,7 +51,7 @@ static struct value take_value(struct header *header, u64 form)
 		/* Its size is unknown, so nothing after it can be read. */
 		take_bytes(bytes, UINT64_MAX);
 	}
-	return (struct value){};
+	return (struct form_value){};
 }
 
 static void add_file(struct line_table *table, const char *name, u64 dir)
@@ -60,7 +60,7 @@ static void add_file(struct line_table *table, const char *name, u64 dir)
 }
 
 /* DWARF 5 describes the fields of its entries first. */
-static void read_entries(struct line_table *table, struct header *header, bool are_dirs)
+static void read_entries(struct line_table *table, struct line_header *header, bool are_dirs)
 {
 	u32 nr_fields = take_u8(&header->bytes);
 	struct bytes fields = header->bytes;
@@ -75,7 +75,7 @@ static void read_entries(struct line_table *table, struct header *header, bool a
 
 		for (u32 i = 0; i < nr_fields; i++) {
 			u64 content = take_leb(&field, false);
-			struct value value = take_value(header, take_leb(&field, false));
+			struct form_value value = take_value(header, take_leb(&field, false));
 
 			if (content == DW_LNCT_path)
 				name = value.text;
@@ -109,7 +109,7 @@ static void read_old_entries(struct line_table *table, struct bytes *bytes)
 bool line_table_open(struct line_table *table, const struct debug_file *file, u64 offset)
 {
 	struct bytes section = bytes_from(file->sections[DEBUG_LINE], offset);
-	struct header header = { file };
+	struct line_header header = { file };
 	struct bytes unit = take_unit(&section, &header.offset_size);
 	u64 version = take_uint(&unit, 2);
 
@@ -119,7 +119,7 @@ bool line_table_open(struct line_table *table, const struct debug_file *file, u6
 	take_bytes(&unit, version >= 5 ? 2 : 0); /* the sizes of an address and a segment */
 	header.bytes = take_bytes(&unit, take_uint(&unit, header.offset_size));
 
-	table->address_step = take_u8(&header.bytes);
+	table->min_insn_length = take_u8(&header.bytes);
 	take_bytes(&header.bytes,
 		   version >= 4 ? 2 : 1); /* operations in an instruction, and is_stmt */
 	table->line_base = (int8_t)take_u8(&header.bytes);
@@ -140,14 +140,14 @@ bool line_table_open(struct line_table *table, const struct debug_file *file, u6
 	return true;
 }
 
-struct row {
+struct line_row {
 	u64 address, file;
 	u32 line;
 };
 
-enum effect { NO_ROW, ROW, LAST_ROW };
+enum row_effect { NO_ROW, ROW, LAST_ROW };
 
-static enum effect run_extended(struct bytes *program, struct row *row)
+static enum row_effect run_extended(struct bytes *program, struct line_row *row)
 {
 	struct bytes operation = take_bytes(program, take_leb(program, false));
 	u8 opcode = take_u8(&operation);
@@ -157,13 +157,14 @@ static enum effect run_extended(struct bytes *program, struct row *row)
 	return opcode == DW_LNE_end_sequence ? LAST_ROW : NO_ROW;
 }
 
-static enum effect run_one(const struct line_table *table, struct bytes *program, struct row *row)
+static enum row_effect run_one(const struct line_table *table, struct bytes *program,
+			       struct line_row *row)
 {
 	u32 opcode = take_u8(program);
 
 	if (opcode >= table->opcode_base) {
 		opcode -= table->opcode_base;
-		row->address += opcode / table->line_range * table->address_step;
+		row->address += opcode / table->line_range * table->min_insn_length;
 		row->line += table->line_base + opcode % table->line_range;
 		return ROW;
 	}
@@ -173,7 +174,7 @@ static enum effect run_one(const struct line_table *table, struct bytes *program
 	case DW_LNS_copy:
 		return ROW;
 	case DW_LNS_advance_pc:
-		row->address += take_leb(program, false) * table->address_step;
+		row->address += take_leb(program, false) * table->min_insn_length;
 		break;
 	case DW_LNS_advance_line:
 		row->line += take_leb(program, true);
@@ -183,7 +184,7 @@ static enum effect run_one(const struct line_table *table, struct bytes *program
 		break;
 	case DW_LNS_const_add_pc:
 		row->address +=
-			(255 - table->opcode_base) / table->line_range * table->address_step;
+			(255 - table->opcode_base) / table->line_range * table->min_insn_length;
 		break;
 	case DW_LNS_fixed_advance_pc:
 		row->address += take_uint(program, 2);
@@ -198,12 +199,12 @@ static enum effect run_one(const struct line_table *table, struct bytes *program
 /* Of several rows at one address, the last one holds. */
 void line_table_run(const struct line_table *table, line_visitor *visit, void *context)
 {
-	const struct row first = { .file = 1, .line = 1 }, none = { .address = UINT64_MAX };
+	const struct line_row first = { .file = 1, .line = 1 }, none = { .address = UINT64_MAX };
 	struct bytes program = table->program;
-	struct row row = first, previous = none;
+	struct line_row row = first, previous = none;
 
 	while (bytes_left(&program)) {
-		enum effect effect = run_one(table, &program, &row);
+		enum row_effect effect = run_one(table, &program, &row);
 
 		if (effect == NO_ROW)
 			continue;

@@ -9,7 +9,7 @@
 #ifndef KMAG_DEBUGINFO_LINE_TABLE_H
 #define KMAG_DEBUGINFO_LINE_TABLE_H
 
-#include "debuginfo/file.h"
+#include "debuginfo/debug-file.h"
 
 struct line_file {
 	const char *name; /* NULL if there is no such file */
@@ -21,7 +21,7 @@ struct line_table {
 	VEC(struct line_file) files; /* by the index that DWARF uses */
 
 	struct bytes program;
-	u8 address_step, line_range, opcode_base;
+	u8 min_insn_length, line_range, opcode_base;
 	int8_t line_base;
 	const u8 *operand_counts;
 };

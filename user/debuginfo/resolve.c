@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Gives each object of a profile its debug file, and each function and site its source. */
 #include "debuginfo/by-name.h"
-#include "debuginfo/calls.h"
+#include "debuginfo/call-targets.h"
 #include "debuginfo/guess-module.h"
-#include "debuginfo/walk.h"
+#include "debuginfo/run-queries.h"
 #include "util/error.h"
 
 static query_list make_queries(const struct profile *profile, u32 object,
@@ -33,7 +33,7 @@ static query_list make_queries(const struct profile *profile, u32 object,
 	return queries;
 }
 
-static void store_site(struct profile *profile, const struct query *query)
+static void store_site(struct profile *profile, const struct dwarf_query *query)
 {
 	struct site *site = &profile->sites.at[query->id];
 
@@ -49,9 +49,9 @@ static void store_site(struct profile *profile, const struct query *query)
 
 static void add_positions(struct profile *profile, u32 object, const struct debug_file *file)
 {
-	query_list queries = make_queries(profile, object, file);
+	query_list queries __cleanup(queries_free) = make_queries(profile, object, file);
 
-	walk_debug_file(file, &queries);
+	run_queries(file, &queries);
 	vec_for_each(query, &queries) {
 		if (query->type == QUERY_SITE)
 			store_site(profile, query);
@@ -59,14 +59,13 @@ static void add_positions(struct profile *profile, u32 object, const struct debu
 			profile->functions.at[query->id].defined = query->frames.at->defined;
 	}
 	profile->objects.at[object].build_id = file->build_id;
-	queries_free(&queries);
 }
 
 struct resolver {
 	struct profile *profile;
-	struct finder finder;
+	struct debug_finder finder;
 	VEC(struct debug_file *) files; /* of each object, or NULL */
-	struct doubts doubts;
+	struct unresolved_names unresolved;
 	const char *missing;
 };
 
@@ -76,12 +75,12 @@ static struct debug_file *open_file(struct resolver *r, u32 object)
 
 	r->files.at[object] = file;
 	if (file && r->profile->tracer)
-		names_place(r->profile, object, file, &r->doubts);
+		names_locate(r->profile, object, file, &r->unresolved);
 	return file;
 }
 
 /* Which objects lack source information; the caller frees that. Placing names adds objects. */
-static bool *survey_objects(struct resolver *r)
+static bool *objects_to_resolve(struct resolver *r)
 {
 	while (r->files.nr < r->profile->objects.nr)
 		vec_push(&r->files, NULL);
@@ -91,20 +90,20 @@ static bool *survey_objects(struct resolver *r)
 /* A vmlinux that was given is checked even if it is not needed. */
 static int open_kernels(struct resolver *r)
 {
-	bool *wanted = survey_objects(r), given = r->finder.search->vmlinux;
+	bool *wanted __autofree = objects_to_resolve(r);
+	bool given = r->finder.search->vmlinux;
 	int err = 0;
 
 	for (u32 i = 0; i < r->files.nr && !err; i++) {
 		if (!object_is_vmlinux(&r->profile->objects.at[i]) || (!wanted[i] && !given))
 			continue;
 		if (open_file(r, i))
-			strays_find_modules(r->profile, i, &r->finder);
+			guess_modules(r->profile, i, &r->finder);
 		else if (given)
 			err = -1;
 		else
 			r->missing = finder_no_vmlinux(&r->finder);
 	}
-	free(wanted);
 	return err;
 }
 
@@ -116,9 +115,9 @@ static bool needs_no_source(const struct object *object)
 
 static void open_modules(struct resolver *r)
 {
-	bool *wanted = survey_objects(r);
+	bool *wanted __autofree = objects_to_resolve(r);
 	const char *rejected = NULL;
-	string_list lacking = {};
+	string_list lacking __autofree = {};
 
 	for (u32 i = 0; i < r->files.nr; i++) {
 		const struct object *object = &r->profile->objects.at[i];
@@ -132,8 +131,6 @@ static void open_modules(struct resolver *r)
 	}
 	if (lacking.nr && !r->missing)
 		r->missing = finder_no_modules(&r->finder, &lacking, rejected);
-	vec_free(&lacking);
-	free(wanted);
 }
 
 /**
@@ -153,17 +150,17 @@ int debuginfo_resolve(struct profile *profile, const struct debug_search *search
 	err = open_kernels(&r);
 	if (!err) {
 		open_modules(&r);
-		calls_resolve(profile, r.files.at, all_calls);
+		resolve_call_targets(profile, r.files.at, all_calls);
 	}
 	for (u32 i = 0; i < r.files.nr; i++) {
 		if (r.files.at[i] && !err) {
 			add_positions(profile, i, r.files.at[i]);
-			names_give_up(profile, i, &r.doubts);
+			names_give_up(profile, i, &r.unresolved);
 		}
 		debug_file_close(r.files.at[i]);
 	}
 	*missing = r.missing;
-	doubts_tell(&r.doubts, profile);
+	unresolved_names_warn(&r.unresolved, profile);
 	finder_free(&r.finder);
 	vec_free(&r.files);
 	return err;

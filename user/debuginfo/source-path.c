@@ -45,19 +45,16 @@ const char *path_tree_root(const char *path)
 
 static const char *skip_dir(const char *path, const char *dir)
 {
-	char *clean = xasprintf("%s%s", dir, *dir ? "/" : "");
-	const char *rest;
+	char *clean __autofree = xasprintf("%s%s", dir, *dir ? "/" : "");
 
 	path_normalize(clean);
-	rest = *clean ? skip_prefix(path, clean) : NULL;
-	free(clean);
-	return rest;
+	return *clean ? skip_prefix(path, clean) : NULL;
 }
 
 /* @root and @build_dir may be NULL. Files outside both keep their path, but for a home. Interned. */
 const char *path_in_tree(const char *path, const char *root, const char *build_dir)
 {
-	char *clean = xstrdup(path);
+	char *clean __autofree = xstrdup(path);
 	const char *source, *built, *rest;
 
 	path_normalize(clean);
@@ -70,7 +67,5 @@ const char *path_in_tree(const char *path, const char *root, const char *build_d
 	if (!rest && (!root || has_suffix(clean, ".S")))
 		for (const char *at = clean; (at = strstr(at, "/arch/"));)
 			rest = ++at;
-	rest = rest ? intern(rest) : path_without_home(clean);
-	free(clean);
-	return rest;
+	return rest ? intern(rest) : path_without_home(clean);
 }

@@ -1,10 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* What --vars, --members and --when say: "p->a.b[2]", "name:string", "size > 1000". */
-#include <ctype.h>
-#include <errno.h>
-
-#include "debuginfo/probe/planner.h"
+#include "debuginfo/probe/expressions.h"
+#include "debuginfo/probe/secrets.h"
+#include "debuginfo/probe/value-types.h"
+#include "util/error.h"
+#include "util/intern.h"
 #include "util/suggest.h"
+#include "util/text.h"
 
 #define WORD_CHARS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_"
 
@@ -16,7 +18,7 @@ static const char *take_word(const char **text)
 	return intern_len(*text - len, len);
 }
 
-static const char *trimmed(const char *text, size_t len)
+const char *trimmed(const char *text, size_t len)
 {
 	for (; len && *text == ' '; len--)
 		text++;
@@ -49,20 +51,20 @@ int apply_format(const char *format, struct value_type *type, const char **enume
 }
 
 /* @deep also looks into the members that have names. */
-static bool find_member(Dwarf_Die *aggregate, const char *name, bool deep, struct operand *operand,
-			string_list *seen, u32 depth)
+static bool find_member(Dwarf_Die *aggregate, const char *name, bool deep,
+			struct fetch_operand *operand, string_list *seen, u32 depth)
 {
 	for_each_child(member, aggregate) {
 		const char *own = dwarf_diename(&member);
 		Dwarf_Die type, bare;
 		int tag;
 
-		if (dwarf_tag(&member) != DW_TAG_member || !type_of(&member, &type))
+		if (dwarf_tag(&member) != DW_TAG_member || !die_type(&member, &type))
 			continue;
-		tag = bare_type(&type, &bare);
+		tag = die_peel_type(&type, &bare);
 		if (own && streq(own, name)) {
 			operand->type = type;
-			operand->bit_size = number_of(&member, DW_AT_bit_size, 0);
+			operand->bit_size = die_number(&member, DW_AT_bit_size, 0);
 		} else if ((own && !deep) || depth == MAX_NESTING ||
 			   (tag != DW_TAG_structure_type && tag != DW_TAG_union_type) ||
 			   !find_member(&bare, name, deep, operand, seen, depth + 1)) {
@@ -77,12 +79,12 @@ static bool find_member(Dwarf_Die *aggregate, const char *name, bool deep, struc
 }
 
 /* The kernel hides much nesting behind macros, so a name is looked for at any depth. */
-static int select_member(const char *name, struct operand *operand)
+static int select_member(const char *name, struct fetch_operand *operand)
 {
 	const char *owner = type_name(&operand->type);
 	string_list seen = {};
 	Dwarf_Die bare;
-	int tag = bare_type(&operand->type, &bare), err = 0;
+	int tag = die_peel_type(&operand->type, &bare), err = 0;
 
 	if (tag != DW_TAG_structure_type && tag != DW_TAG_union_type)
 		return fail("%s has no members", owner);
@@ -106,7 +108,7 @@ static int take_index(const char **text, u64 *index)
 }
 
 /* One step that follows no pointer: "NAME", ".NAME", or "[N]" of an array. */
-int take_member(const char **text, struct operand *operand)
+int take_member(const char **text, struct fetch_operand *operand)
 {
 	Dwarf_Die bare;
 	u64 index;
@@ -117,35 +119,35 @@ int take_member(const char **text, struct operand *operand)
 			return fail("expected a member's name before '%s'", *text);
 		return select_member(take_word(text), operand);
 	}
-	if (bare_type(&operand->type, &bare) != DW_TAG_array_type)
+	if (die_peel_type(&operand->type, &bare) != DW_TAG_array_type)
 		return fail("%s is no array", type_name(&operand->type));
-	if (take_index(text, &index) || !type_of(&bare, &operand->type))
+	if (take_index(text, &index) || !die_type(&bare, &operand->type))
 		return -1;
-	operand->bit_offset += 8 * index * size_of(&operand->type);
+	operand->bit_offset += 8 * index * die_size(&operand->type);
 	return 0;
 }
 
 /* Afterwards the operand is in the low bits of the word. */
-static void load(struct planner *planner, struct operand *operand)
+static void load(struct planner *planner, struct fetch_operand *operand)
 {
-	u64 bits = operand->bit_size ?: 8 * size_of(&operand->type), size = 1;
+	u64 bits = operand->bit_size ?: 8 * die_size(&operand->type), size = 1;
 
 	if (operand->in_memory) {
-		emit(planner, KMAG_OP_ADD, operand->bit_offset / 8);
+		emit_op(planner, KMAG_OP_ADD, operand->bit_offset / 8);
 		operand->bit_offset %= 8;
 		while (size < sizeof(u64) && 8 * size < operand->bit_offset + bits)
 			size *= 2;
-		emit(planner, KMAG_OP_LOAD, size);
+		emit_op(planner, KMAG_OP_LOAD, size);
 	}
 	if (operand->bit_offset + bits > 64)
 		operand->absent = operand->absent ?: "kept in pieces";
 	else
-		emit(planner, KMAG_OP_SHIFT_RIGHT, operand->bit_offset);
+		emit_op(planner, KMAG_OP_SHIFT_RIGHT, operand->bit_offset);
 	operand->in_memory = false;
 	operand->bit_offset = 0;
 }
 
-static int take_step(struct planner *planner, const char **text, struct operand *operand)
+static int take_accessor(struct planner *planner, const char **text, struct fetch_operand *operand)
 {
 	Dwarf_Die bare;
 	u64 index;
@@ -153,18 +155,18 @@ static int take_step(struct planner *planner, const char **text, struct operand 
 	if (!strchr(".[", **text) && !skip_prefix(*text, "->"))
 		return fail("expected ->, . or [ before '%s'", *text);
 	*text = skip_prefix(*text, "->") ?: *text;
-	if (bare_type(&operand->type, &bare) != DW_TAG_pointer_type)
+	if (die_peel_type(&operand->type, &bare) != DW_TAG_pointer_type)
 		return take_member(text, operand);
 
 	load(planner, operand);
 	operand->in_memory = true;
-	if (!type_of(&bare, &operand->type) || !bare_type(&operand->type, &bare))
+	if (!die_type(&bare, &operand->type) || !die_peel_type(&operand->type, &bare))
 		return fail("a void * cannot be followed");
 	if (**text != '[')
 		return take_member(text, operand);
 	if (take_index(text, &index))
 		return -1;
-	operand->bit_offset = 8 * index * size_of(&operand->type);
+	operand->bit_offset = 8 * index * die_size(&operand->type);
 	return 0;
 }
 
@@ -172,12 +174,12 @@ static bool is_array_of_char(Dwarf_Die *type)
 {
 	Dwarf_Die item;
 
-	return bare_type(type, &item) == DW_TAG_array_type && type_of(&item, &item) &&
-	       bare_type(&item, &item) && is_named(&item, "char");
+	return die_peel_type(type, &item) == DW_TAG_array_type && die_type(&item, &item) &&
+	       die_peel_type(&item, &item) && die_is_named(&item, "char");
 }
 
-static struct variable finish(struct planner *planner, const char *name, struct operand *operand,
-			      bool as_string)
+static struct variable finish_variable(struct planner *planner, const char *name,
+				       struct fetch_operand *operand, bool as_string)
 {
 	struct variable variable = { name };
 	bool is_scalar = describe_type(planner, &operand->type, name, &variable.type);
@@ -187,7 +189,7 @@ static struct variable finish(struct planner *planner, const char *name, struct 
 		load(planner, operand);
 	} else if (operand->in_memory && (as_string || is_array_of_char(&operand->type))) {
 		as_string = true;
-		emit(planner, KMAG_OP_ADD, operand->bit_offset / 8);
+		emit_op(planner, KMAG_OP_ADD, operand->bit_offset / 8);
 	} else {
 		operand->absent = operand->absent ?: "has parts; name one";
 	}
@@ -203,19 +205,19 @@ static struct variable finish(struct planner *planner, const char *name, struct 
 }
 
 /* One that the user did not name: an argument, or one of all that are in scope. */
-struct variable capture_variable(struct planner *planner, struct scope *scope, Dwarf_Die *die)
+struct variable capture_variable(struct planner *planner, struct probe_scope *scope, Dwarf_Die *die)
 {
 	const char *name = intern(dwarf_diename(die) ?: "?");
-	struct operand operand = {};
+	struct fetch_operand operand = {};
 	struct variable variable;
 
-	if (!type_of(die, &operand.type))
+	if (!die_type(die, &operand.type))
 		return (struct variable){ name, .type = { "?", CLASS_HEX, 64 }, "has no type" };
 	locate_variable(planner, scope, die, &operand);
-	variable = finish(planner, name, &operand, false);
+	variable = finish_variable(planner, name, &operand, false);
 	if (variable.absent || !is_secret(name, &operand.type, &scope->function))
 		return variable;
-	planner_leave_out(planner, name);
+	planner_omit_secret(planner, name);
 	planner->trace->ops.nr = variable.first_op;
 	variable.nr_ops = 0;
 	variable.absent = intern("left out as secret");
@@ -228,7 +230,7 @@ static bool find_in(Dwarf_Die *block, const char *name, Dwarf_Die *found)
 		int tag = dwarf_tag(&die);
 
 		if ((tag == DW_TAG_variable || tag == DW_TAG_formal_parameter) &&
-		    is_named(&die, name) && !dwarf_hasattr(&die, DW_AT_declaration)) {
+		    die_is_named(&die, name) && !dwarf_hasattr(&die, DW_AT_declaration)) {
 			*found = die;
 			return true;
 		}
@@ -237,7 +239,7 @@ static bool find_in(Dwarf_Die *block, const char *name, Dwarf_Die *found)
 }
 
 /* A copy of a function may leave out the variables that it has no use for. */
-static bool find_variable(struct scope *scope, const char *name, Dwarf_Die *found)
+static bool find_variable(struct probe_scope *scope, const char *name, Dwarf_Die *found)
 {
 	Dwarf_Attribute storage;
 	Dwarf_Die other;
@@ -252,7 +254,7 @@ static bool find_variable(struct scope *scope, const char *name, Dwarf_Die *foun
 	return find_in(dwarf_diecu(&scope->function, &other, NULL, NULL), name, found);
 }
 
-static int name_values(struct planner *planner, struct scope *scope, const char *format,
+static int name_values(struct planner *planner, struct probe_scope *scope, const char *format,
 		       struct variable *variable)
 {
 	const char *enumeration = conventional_enum(variable->name);
@@ -270,98 +272,26 @@ static int name_values(struct planner *planner, struct scope *scope, const char 
 	return 0;
 }
 
-int capture_expression(struct planner *planner, struct scope *scope, const char *text,
+int capture_expression(struct planner *planner, struct probe_scope *scope, const char *text,
 		       struct variable *variable)
 {
 	const char *format, *whole = cut_format(text, &format), *rest = whole;
 	const char *name = take_word(&rest);
 	bool as_string = format && streq(format, "string");
-	struct operand operand = {};
+	struct fetch_operand operand = {};
 	Dwarf_Die die;
 	int tag;
 
-	if (!find_variable(scope, name, &die) || !type_of(&die, &operand.type))
+	if (!find_variable(scope, name, &die) || !die_type(&die, &operand.type))
 		return fail("there is no variable '%s' there", *name ? name : whole);
 	locate_variable(planner, scope, &die, &operand);
 	while (*rest)
-		if (take_step(planner, &rest, &operand))
+		if (take_accessor(planner, &rest, &operand))
 			return -1;
-	tag = bare_type(&operand.type, &die);
+	tag = die_peel_type(&operand.type, &die);
 	if (as_string && tag != DW_TAG_pointer_type && tag != DW_TAG_array_type)
 		return fail("%s is no pointer and no array, but %s", whole,
 			    type_name(&operand.type));
-	*variable = finish(planner, whole, &operand, as_string);
+	*variable = finish_variable(planner, whole, &operand, as_string);
 	return as_string ? 0 : name_values(planner, scope, format, variable);
-}
-
-static int parse_constant(struct planner *planner, struct scope *scope, const char *text,
-			  u64 *value)
-{
-	Dwarf_Die unit;
-	char *end;
-
-	errno = 0;
-	*value = *text == '-' ? (u64)strtoll(text, &end, 0) : strtoull(text, &end, 0);
-	if (*text && !*end && !errno)
-		return 0;
-	*value = streq(text, "true");
-	if (streq(text, "true") || streq(text, "false") || streq(text, "NULL") ||
-	    find_constants(planner, dwarf_diecu(&scope->function, &unit, NULL, NULL), text, value))
-		return 0;
-	return fail("'%s' is no number, and no constant of an enum in that source file", text);
-}
-
-/* Each comparison is a range that may wrap around, so that one test does for all. */
-static int emit_comparison(struct planner *planner, const char *relation, u64 value, bool is_signed)
-{
-	u64 least = is_signed ? (u64)INT64_MIN : 0, most = least - 1, low, high;
-
-	if (streq(relation, "==") || streq(relation, "!=")) {
-		low = value + (*relation == '!');
-		high = value - (*relation == '!');
-	} else if (streq(relation, "<=") || streq(relation, ">=")) {
-		low = *relation == '<' ? least : value;
-		high = *relation == '<' ? value : most;
-	} else if (streq(relation, "<") || streq(relation, ">")) {
-		if (value == (*relation == '<' ? least : most))
-			return fail("that can never hold");
-		low = *relation == '<' ? least : value + 1;
-		high = *relation == '<' ? value - 1 : most;
-	} else {
-		return fail("expected one of == != < <= > >=, as in 'size > 1000'");
-	}
-	emit(planner, KMAG_OP_ADD, -low);
-	emit(planner, KMAG_OP_AT_MOST, high - low);
-	return 0;
-}
-
-int capture_condition(struct planner *planner, struct scope *scope, const char *text,
-		      struct variable *variable)
-{
-	const char *at = text, *right;
-	bool is_signed;
-	u64 value;
-
-	while (*at && !strchr("<>=!", *at))
-		at += skip_prefix(at, "->") ? 2 : 1;
-	right = at + strspn(at, "<>=!");
-	if (!*at)
-		return fail("expected a comparison, as in 'size > 1000'");
-	if (capture_expression(planner, scope, trimmed(text, at - text), variable))
-		return -1;
-	if (variable->type.class == CLASS_STRING)
-		return fail("only numbers and pointers can be compared");
-	if (parse_constant(planner, scope, trimmed(right, strlen(right)), &value))
-		return -1;
-
-	is_signed = variable->type.class == CLASS_SIGNED;
-	emit(planner, KMAG_OP_SHIFT_LEFT, 64 - variable->type.bits);
-	emit(planner, is_signed ? KMAG_OP_SHIFT_SIGNED : KMAG_OP_SHIFT_RIGHT,
-	     64 - variable->type.bits);
-	if (emit_comparison(planner, intern_len(at, right - at), value, is_signed))
-		return -1;
-	variable->name = intern(text);
-	variable->role = ROLE_CONDITION;
-	variable->nr_ops = variable->absent ? 0 : planner->trace->ops.nr - variable->first_op;
-	return 0;
 }

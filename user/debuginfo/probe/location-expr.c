@@ -1,33 +1,27 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Where a variable is at an instruction: from DWARF's expression to a fetch program. */
-#include "debuginfo/probe/planner.h"
+#include "debuginfo/probe/location-expr.h"
 
 #define OPTIMISED_OUT "optimised out"
 #define TOO_COMPLEX "computed from several values"
-
-void emit(struct planner *planner, enum kmag_opcode code, u64 arg)
-{
-	if (arg || (code != KMAG_OP_ADD && code != KMAG_OP_SHIFT_LEFT &&
-		    code != KMAG_OP_SHIFT_RIGHT && code != KMAG_OP_SHIFT_SIGNED))
-		vec_push(&planner->trace->ops, { code, arg });
-}
 
 /* These return why the variable is absent, or NULL. */
 static const char *emit_register(struct planner *planner, u64 number, u64 offset)
 {
 	if (number >= planner->file->arch->nr_registers)
 		return "in a vector register";
-	emit(planner, KMAG_OP_REGISTER, number);
-	emit(planner, KMAG_OP_ADD, offset);
+	emit_op(planner, KMAG_OP_REGISTER, number);
+	emit_op(planner, KMAG_OP_ADD, offset);
 	return NULL;
 }
 
-static bool is_at_entry(struct scope *scope)
+static bool is_at_entry(struct probe_scope *scope)
 {
-	return scope->pc == entry_of(&scope->function);
+	return scope->pc == die_entry_pc(&scope->function);
 }
 
-static const char *emit_frame_address(struct planner *planner, struct scope *scope, u64 offset)
+static const char *emit_frame_address(struct planner *planner, struct probe_scope *scope,
+				      u64 offset)
 {
 	const char *absent = "in a frame that is not described";
 	const struct arch *arch = planner->file->arch;
@@ -45,7 +39,7 @@ static const char *emit_frame_address(struct planner *planner, struct scope *sco
 	return absent;
 }
 
-static const char *emit_in_frame(struct planner *planner, struct scope *scope, u64 offset)
+static const char *emit_in_frame(struct planner *planner, struct probe_scope *scope, u64 offset)
 {
 	Dwarf_Attribute storage;
 	Dwarf_Op *base;
@@ -66,7 +60,7 @@ static const char *emit_static(struct planner *planner, u64 address)
 		return "in a module's data";
 	if (address - planner->file->per_cpu < planner->file->per_cpu_size)
 		return "per-CPU";
-	emit(planner, KMAG_OP_ANCHOR, address - planner->file->anchor);
+	emit_op(planner, KMAG_OP_ANCHOR, address - planner->file->anchor);
 	return NULL;
 }
 
@@ -78,8 +72,8 @@ static bool is_literal(const Dwarf_Op *op, u64 *value)
 	return is_small || (op->atom >= DW_OP_const1u && op->atom <= DW_OP_consts);
 }
 
-static const char *emit_first(struct planner *planner, struct scope *scope, const Dwarf_Op *op,
-			      struct operand *operand)
+static const char *emit_first(struct planner *planner, struct probe_scope *scope,
+			      const Dwarf_Op *op, struct fetch_operand *operand)
 {
 	u64 value;
 
@@ -96,7 +90,7 @@ static const char *emit_first(struct planner *planner, struct scope *scope, cons
 	/* What is left refers to values that are gone, such as those of registers on entry. */
 	if (!is_literal(op, &value))
 		return OPTIMISED_OUT;
-	emit(planner, KMAG_OP_CONSTANT, value);
+	emit_op(planner, KMAG_OP_CONSTANT, value);
 	return NULL;
 }
 
@@ -104,22 +98,22 @@ static const char *emit_first(struct planner *planner, struct scope *scope, cons
 static bool emit_operator(struct planner *planner, u8 atom, u64 value)
 {
 	if (atom == DW_OP_plus || atom == DW_OP_minus)
-		emit(planner, KMAG_OP_ADD, atom == DW_OP_plus ? value : -value);
+		emit_op(planner, KMAG_OP_ADD, atom == DW_OP_plus ? value : -value);
 	else if (atom == DW_OP_and)
-		emit(planner, KMAG_OP_AND, value);
+		emit_op(planner, KMAG_OP_AND, value);
 	else if (value < 64 && (atom == DW_OP_shl || atom == DW_OP_shr || atom == DW_OP_shra))
-		emit(planner,
-		     atom == DW_OP_shl ? KMAG_OP_SHIFT_LEFT :
-		     atom == DW_OP_shr ? KMAG_OP_SHIFT_RIGHT :
-					 KMAG_OP_SHIFT_SIGNED,
-		     value);
+		emit_op(planner,
+			atom == DW_OP_shl ? KMAG_OP_SHIFT_LEFT :
+			atom == DW_OP_shr ? KMAG_OP_SHIFT_RIGHT :
+					    KMAG_OP_SHIFT_SIGNED,
+			value);
 	else
 		return false;
 	return true;
 }
 
-static const char *emit_expression(struct planner *planner, struct scope *scope, const Dwarf_Op *op,
-				   size_t nr, struct operand *operand)
+static const char *emit_expression(struct planner *planner, struct probe_scope *scope,
+				   const Dwarf_Op *op, size_t nr, struct fetch_operand *operand)
 {
 	const Dwarf_Op *end = op + nr;
 	const char *absent = emit_first(planner, scope, op, operand);
@@ -129,16 +123,16 @@ static const char *emit_expression(struct planner *planner, struct scope *scope,
 		if (op->atom == DW_OP_stack_value)
 			operand->in_memory = false;
 		else if (op->atom == DW_OP_plus_uconst)
-			emit(planner, KMAG_OP_ADD, op->number);
+			emit_op(planner, KMAG_OP_ADD, op->number);
 		else if (op->atom == DW_OP_deref)
-			emit(planner, KMAG_OP_LOAD, sizeof(u64));
+			emit_op(planner, KMAG_OP_LOAD, sizeof(u64));
 		else if (op->atom == DW_OP_deref_size && op->number <= sizeof(u64) &&
 			 __builtin_popcountll(op->number) == 1)
-			emit(planner, KMAG_OP_LOAD, op->number);
+			emit_op(planner, KMAG_OP_LOAD, op->number);
 		else if (op->atom == DW_OP_GNU_uninit)
 			absent = "not set yet";
 		else if (op->atom == DW_OP_piece)
-			return op->number == size_of(&operand->type) ? NULL : "kept in pieces";
+			return op->number == die_size(&operand->type) ? NULL : "kept in pieces";
 		else if (op + 1 < end && is_literal(op, &value) &&
 			 emit_operator(planner, op[1].atom, value))
 			op++;
@@ -149,7 +143,8 @@ static const char *emit_expression(struct planner *planner, struct scope *scope,
 }
 
 /* By the calling convention, which clones do not keep to. */
-static const char *emit_argument(struct planner *planner, struct scope *scope, Dwarf_Die *wanted)
+static const char *emit_argument(struct planner *planner, struct probe_scope *scope,
+				 Dwarf_Die *wanted)
 {
 	const struct arch *arch = planner->file->arch;
 	Dwarf_Die type;
@@ -159,13 +154,13 @@ static const char *emit_argument(struct planner *planner, struct scope *scope, D
 		return "not set yet";
 	if (strchr(scope->symbol->name, '.') ||
 	    dwarf_hasattr_integrate(&scope->function, DW_AT_calling_convention) ||
-	    (type_of(&scope->function, &type) && size_of(&type) > 2 * sizeof(u64)))
+	    (die_type(&scope->function, &type) && die_size(&type) > 2 * sizeof(u64)))
 		return "not stored yet";
 	for_each_child(die, &scope->function) {
 		if (dwarf_tag(&die) != DW_TAG_formal_parameter)
 			continue;
-		if (index == arch->nr_argument_registers || !type_of(&die, &type) ||
-		    size_of(&type) - 1 >= sizeof(u64))
+		if (index == arch->nr_argument_registers || !die_type(&die, &type) ||
+		    die_size(&type) - 1 >= sizeof(u64))
 			break;
 		if (die.addr == wanted->addr)
 			return emit_register(planner, arch->argument_registers[index], 0);
@@ -180,8 +175,8 @@ static bool needs_frame(const Dwarf_Op *op)
 	return op->atom == DW_OP_fbreg && (s64)op->number < 0;
 }
 
-static const char *emit_variable(struct planner *planner, struct scope *scope, Dwarf_Die *variable,
-				 struct operand *operand)
+static const char *emit_variable(struct planner *planner, struct probe_scope *scope,
+				 Dwarf_Die *variable, struct fetch_operand *operand)
 {
 	Dwarf_Attribute attribute;
 	Dwarf_Op *ops;
@@ -192,13 +187,13 @@ static const char *emit_variable(struct planner *planner, struct scope *scope, D
 		if (dwarf_formudata(&attribute, &value))
 			return OPTIMISED_OUT;
 		operand->in_memory = false;
-		emit(planner, KMAG_OP_CONSTANT, value);
+		emit_op(planner, KMAG_OP_CONSTANT, value);
 		return NULL;
 	}
 	if (!dwarf_attr(variable, DW_AT_location, &attribute) ||
 	    dwarf_getlocation_addr(&attribute, scope->pc, &ops, &nr, 1) != 1 || !nr)
 		return OPTIMISED_OUT;
-	if (scope->pc - scope->symbol->address > planner->file->arch->hook_room ||
+	if (scope->pc - scope->symbol->address > planner->file->arch->hook_size ||
 	    !needs_frame(ops))
 		return emit_expression(planner, scope, ops, nr, operand);
 	operand->in_memory = false;
@@ -206,8 +201,8 @@ static const char *emit_variable(struct planner *planner, struct scope *scope, D
 }
 
 /* @operand has the variable's type already. */
-void locate_variable(struct planner *planner, struct scope *scope, Dwarf_Die *variable,
-		     struct operand *operand)
+void locate_variable(struct planner *planner, struct probe_scope *scope, Dwarf_Die *variable,
+		     struct fetch_operand *operand)
 {
 	operand->first_op = planner->trace->ops.nr;
 	operand->in_memory = true;

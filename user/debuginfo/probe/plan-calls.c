@@ -1,8 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The functions to hook, with their arguments and results. */
-#include "debuginfo/probe/planner.h"
-#include "debuginfo/walk.h"
+#include "debuginfo/probe/expressions.h"
+#include "debuginfo/probe/plan-calls.h"
+#include "debuginfo/probe/plan-struct.h"
+#include "debuginfo/probe/secrets.h"
+#include "debuginfo/probe/value-types.h"
+#include "debuginfo/run-queries.h"
+#include "debuginfo/symbol-lookup.h"
 #include "model/match.h"
+#include "util/intern.h"
 
 #define RESULT_REGISTER 0
 
@@ -15,7 +21,7 @@ static bool is_like(const struct planner *planner, const char *name, s64 offset)
 	       keymap_find(like, like_key(object, name, UNPLACED)) != NONE;
 }
 
-static bool is_wanted(struct planner *planner, const struct symbol *symbol)
+static bool is_wanted(struct planner *planner, const struct elf_symbol *symbol)
 {
 	const struct hook_filter *filter = planner->request->filter;
 	struct location entry;
@@ -28,7 +34,7 @@ static bool is_wanted(struct planner *planner, const struct symbol *symbol)
 	name = intern(symbol->name);
 	vec_for_each(glob, &filter->functions)
 		if (function_matches(&(string_list){ (const char **)glob, 1, 1 }, name))
-			planner_found(planner, *glob);
+			planner_mark_found(planner, *glob);
 	return (!planner->request->like || is_like(planner, name, entry.offset)) &&
 	       (!filter->exclude.nr || !function_matches(&filter->exclude, name));
 }
@@ -46,7 +52,7 @@ static query_list choose_functions(struct planner *planner)
 			vec_push(&queries,
 				 { .address = symbol->address, .id = symbol - file->symbols.at });
 	if (paths->nr || !planner->request->structure)
-		walk_debug_file(file, &queries);
+		run_queries(file, &queries);
 	vec_for_each(query, &queries) {
 		const char *source = query->frames.nr ? query->frames.at->defined.file : NULL;
 
@@ -56,7 +62,7 @@ static query_list choose_functions(struct planner *planner)
 	return queries;
 }
 
-static void add_point(struct planner *planner, struct query *query)
+static void add_point(struct planner *planner, struct dwarf_query *query)
 {
 	struct point *point =
 		planner_add_point(planner, &planner->file->symbols.at[query->id], query->address);
@@ -68,7 +74,7 @@ static void add_point(struct planner *planner, struct query *query)
 }
 
 /* A function that returns a secret is named for it, as get_random_u64() is. */
-static bool hides_result(struct planner *planner, struct scope *scope, Dwarf_Die *type)
+static bool hides_result(struct planner *planner, struct probe_scope *scope, Dwarf_Die *type)
 {
 	const char *name = source_name(intern(scope->symbol->name));
 
@@ -77,24 +83,24 @@ static bool hides_result(struct planner *planner, struct scope *scope, Dwarf_Die
 	vec_for_each(glob, &planner->request->filter->functions)
 		if (streq(*glob, name))
 			return false;
-	planner_leave_out(planner, internf("the result of %s", name));
+	planner_omit_secret(planner, internf("the result of %s", name));
 	return true;
 }
 
-static void add_result(struct planner *planner, struct scope *scope)
+static void add_result(struct planner *planner, struct probe_scope *scope)
 {
 	struct variable result = { intern("return"), ROLE_RESULT,
 				   .first_op = planner->trace->ops.nr, .nr_ops = 1 };
 	Dwarf_Die type;
 
-	if (!type_of(&scope->function, &type) || !describe_type(planner, &type, "", &result.type) ||
-	    hides_result(planner, scope, &type))
+	if (!die_type(&scope->function, &type) ||
+	    !describe_type(planner, &type, "", &result.type) || hides_result(planner, scope, &type))
 		return;
 	/* DWARF does not say when the compiler has seen that no caller wants the result. */
 	if (strchr(scope->symbol->name, '.') ||
 	    dwarf_hasattr_integrate(&scope->function, DW_AT_calling_convention))
 		result.role = ROLE_DOUBTFUL_RESULT;
-	emit(planner, KMAG_OP_REGISTER, RESULT_REGISTER);
+	emit_op(planner, KMAG_OP_REGISTER, RESULT_REGISTER);
 	planner_add_variable(planner, result);
 }
 
@@ -115,10 +121,10 @@ static int takes_struct(struct planner *planner, Dwarf_Die *function)
 	return 0;
 }
 
-static int add_function(struct planner *planner, struct query *query, Dwarf_Die *function)
+static int add_function(struct planner *planner, struct dwarf_query *query, Dwarf_Die *function)
 {
-	struct scope scope = { entry_of(function), &planner->file->symbols.at[query->id],
-			       *function };
+	struct probe_scope scope = { die_entry_pc(function), &planner->file->symbols.at[query->id],
+				     *function };
 	const char *wanted = planner->request->structure;
 	int takes = wanted ? takes_struct(planner, function) : 1;
 	u32 nr_objects = 0, nr = 0;
@@ -146,17 +152,18 @@ static int add_function(struct planner *planner, struct query *query, Dwarf_Die 
 
 static int query_cmp(const void *address, const void *query)
 {
-	return CMP(*(const u64 *)address, ((const struct query *)query)->address);
+	return CMP(*(const u64 *)address, ((const struct dwarf_query *)query)->address);
 }
 
 static int plan_unit(struct planner *planner, Dwarf_Die *unit, query_list *queries)
 {
 	for_each_child(die, unit) {
-		u64 entry = dwarf_tag(&die) == DW_TAG_subprogram ? entry_of(&die) : 0;
-		const struct symbol *symbol = debug_file_symbol_entered(planner->file, entry);
-		struct query *query = symbol ? bsearch(&symbol->address, queries->at, queries->nr,
-						       sizeof(*query), query_cmp) :
-					       NULL;
+		u64 entry = dwarf_tag(&die) == DW_TAG_subprogram ? die_entry_pc(&die) : 0;
+		const struct elf_symbol *symbol = debug_file_symbol_for_entry(planner->file, entry);
+		struct dwarf_query *query = symbol ? bsearch(&symbol->address, queries->at,
+							     queries->nr, sizeof(*query),
+							     query_cmp) :
+						     NULL;
 
 		if (query && query->id != NONE && add_function(planner, query, &die))
 			return -1;
@@ -164,25 +171,39 @@ static int plan_unit(struct planner *planner, Dwarf_Die *unit, query_list *queri
 	return 0;
 }
 
+static int offset_cmp(const void *left, const void *right)
+{
+	return CMP(*(const Dwarf_Off *)left, *(const Dwarf_Off *)right);
+}
+
+/* Visits each unit that has a chosen function once, in the order of the file. */
+static int plan_units(struct planner *planner, query_list *queries)
+{
+	VEC(Dwarf_Off) units __autofree = {};
+	Dwarf_Die die;
+
+	vec_for_each(query, queries)
+		if (query->id != NONE)
+			vec_push(&units, planner_unit_at(planner, query->address));
+	vec_sort(&units, offset_cmp);
+	vec_for_each(unit, &units) {
+		if (*unit == NO_UNIT || (unit > units.at && *unit == unit[-1]))
+			continue;
+		if (unit_root_die(planner->file->dwarf, *unit, &die) &&
+		    plan_unit(planner, &die, queries))
+			return -1;
+	}
+	return 0;
+}
+
 int plan_calls(struct planner *planner)
 {
-	query_list queries = choose_functions(planner);
-	bool *wanted = xcalloc(planner->units.nr + 1, sizeof(*wanted));
-	int err = 0;
-
-	vec_for_each(query, &queries)
-		if (query->id != NONE)
-			wanted[MIN(planner_unit_at(planner, query->address), planner->units.nr)] =
-				true;
-	for (u32 i = 0; i < planner->units.nr && queries.nr && !err; i++)
-		if (wanted[i])
-			err = plan_unit(planner, &planner->units.at[i], &queries);
+	query_list queries __cleanup(queries_free) = choose_functions(planner);
+	int err = plan_units(planner, &queries);
 
 	/* What is left has no types: it is assembly, or was merged with its like. */
 	vec_for_each(query, &queries)
 		if (query->id != NONE && !planner->request->structure)
 			add_point(planner, query);
-	queries_free(&queries);
-	free(wanted);
 	return err;
 }

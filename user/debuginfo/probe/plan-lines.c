@@ -4,25 +4,25 @@
  * function, where the first of the line's statements begins.
  */
 #include "debuginfo/line-table.h"
-#include "debuginfo/probe/planner.h"
+#include "debuginfo/probe/conditions.h"
+#include "debuginfo/probe/expressions.h"
+#include "debuginfo/probe/plan-lines.h"
 #include "debuginfo/source-path.h"
+#include "debuginfo/symbol-lookup.h"
+#include "util/error.h"
+#include "util/intern.h"
+#include "util/text.h"
 
-struct place {
-	const char *text;
-	const char *function, *file; /* one of them */
-	u32 line; /* 0 for a function's entry */
-};
-
-struct statement {
+struct line_statement {
 	u32 line;
 	bool is_cold;
 	u64 address;
 };
 
 /* The search for one place in one unit. */
-struct search {
+struct line_search {
 	struct planner *planner;
-	const struct place *place;
+	const struct linespec *spec;
 	Dwarf_Die *unit;
 	const char *root, *build_dir;
 
@@ -30,29 +30,9 @@ struct search {
 	const char *name;
 	struct position defined;
 	u32 end_line; /* where the next one starts */
-	VEC(struct statement) statements; /* by line, and the best first */
-	struct scope scope;
+	VEC(struct line_statement) statements; /* by line, and the best first */
+	struct probe_scope scope;
 };
-
-static int parse_place(const char *text, struct place *place)
-{
-	const char *colon = strrchr(text, ':');
-	const char *name = colon ? intern_len(text, colon - text) : text;
-	bool is_file = strpbrk(name, "/.") != NULL;
-	u64 line = 0;
-
-	if (!*name || (colon ? !parse_u64(colon + 1, 10, &line) || line - 1 >= INT32_MAX : is_file))
-		return fail("--at %s: expected FUNCTION, FUNCTION:LINE or FILE:LINE", text);
-	*place = (struct place){ text, is_file ? NULL : name, is_file ? name : NULL, line };
-	return 0;
-}
-
-const char *place_function(const char *text)
-{
-	struct place place;
-
-	return parse_place(text, &place) ? NULL : place.function;
-}
 
 /* By whole directories: "icmp.c" and "ipv4/icmp.c" both name net/ipv4/icmp.c. */
 static bool names_file(const char *wanted, const char *path)
@@ -62,12 +42,12 @@ static bool names_file(const char *wanted, const char *path)
 	return has_suffix(path, wanted) && (!start || path[start - 1] == '/');
 }
 
-static struct position definition_of(const struct search *search, Dwarf_Die *function)
+static struct position definition_of(const struct line_search *search, Dwarf_Die *function)
 {
 	const char *path = dwarf_decl_file(function);
 
 	return (struct position){ path ? path_in_tree(path, search->root, search->build_dir) : NULL,
-				  number_of(function, DW_AT_decl_line, 0) };
+				  die_number(function, DW_AT_decl_line, 0) };
 }
 
 static bool is_definition(Dwarf_Die *die)
@@ -76,7 +56,7 @@ static bool is_definition(Dwarf_Die *die)
 	       dwarf_diename(die);
 }
 
-static void find_root(struct search *search)
+static void find_root(struct line_search *search)
 {
 	const char *const *dirs;
 	Dwarf_Attribute storage;
@@ -91,21 +71,21 @@ static void find_root(struct search *search)
 }
 
 /* DWARF has no line for the end of a function, so a line is in the last that starts above it. */
-static bool find_function(struct search *search)
+static bool find_function(struct line_search *search)
 {
-	const struct place *place = search->place;
+	const struct linespec *spec = search->spec;
 
 	for_each_child(die, search->unit) {
 		struct position defined;
 
-		if (!is_definition(&die) || (place->function && !is_named(&die, place->function)))
+		if (!is_definition(&die) || (spec->function && !die_is_named(&die, spec->function)))
 			continue;
 		if (!search->build_dir)
 			find_root(search);
 		defined = definition_of(search, &die);
 		if (defined.file && defined.line > search->defined.line &&
-		    (place->function ||
-		     (defined.line <= place->line && names_file(place->file, defined.file)))) {
+		    (spec->function ||
+		     (defined.line <= spec->line && names_file(spec->file, defined.file)))) {
 			search->name = intern(dwarf_diename(&die));
 			search->defined = defined;
 		}
@@ -113,11 +93,11 @@ static bool find_function(struct search *search)
 	return search->name != NULL;
 }
 
-static void find_end(struct search *search)
+static void find_end(struct line_search *search)
 {
 	search->end_line = UINT32_MAX;
 	for_each_child(die, search->unit) {
-		u64 line = is_definition(&die) ? number_of(&die, DW_AT_decl_line, 0) : 0;
+		u64 line = is_definition(&die) ? die_number(&die, DW_AT_decl_line, 0) : 0;
 
 		if (line > search->defined.line && line < search->end_line &&
 		    definition_of(search, &die).file == search->defined.file)
@@ -127,12 +107,12 @@ static void find_end(struct search *search)
 
 static int statement_cmp(const void *left, const void *right)
 {
-	const struct statement *a = left, *b = right;
+	const struct line_statement *a = left, *b = right;
 
 	return CMP(a->line, b->line) ?: CMP(a->is_cold, b->is_cold) ?: CMP(a->address, b->address);
 }
 
-static void find_statements(struct search *search)
+static void find_statements(struct line_search *search)
 {
 	Dwarf_Lines *rows;
 	size_t nr = 0;
@@ -142,7 +122,7 @@ static void find_statements(struct search *search)
 	for (size_t i = 0; i < nr; i++) {
 		Dwarf_Line *row = dwarf_onesrcline(rows, i);
 		bool begins = false, ends = true;
-		const struct symbol *symbol;
+		const struct elf_symbol *symbol;
 		Dwarf_Addr address;
 		const char *path;
 		int line = 0;
@@ -163,15 +143,15 @@ static void find_statements(struct search *search)
 }
 
 /* A part that was split off a function may have been inlined back into it. */
-static bool enter_block(struct search *search)
+static bool enter_block(struct line_search *search)
 {
-	struct scope *scope = &search->scope;
+	struct probe_scope *scope = &search->scope;
 
 	for_each_child(die, &scope->blocks[scope->nr_blocks - 1]) {
 		int tag = dwarf_tag(&die);
 
 		if ((tag == DW_TAG_lexical_block ||
-		     (tag == DW_TAG_inlined_subroutine && is_named(&die, search->name))) &&
+		     (tag == DW_TAG_inlined_subroutine && die_is_named(&die, search->name))) &&
 		    dwarf_haspc(&die, scope->pc) > 0) {
 			scope->blocks[scope->nr_blocks++] = die;
 			return true;
@@ -180,9 +160,9 @@ static bool enter_block(struct search *search)
 	return false;
 }
 
-static void add_all_variables(struct planner *planner, struct scope *scope)
+static void add_all_variables(struct planner *planner, struct probe_scope *scope)
 {
-	struct keymap names = {};
+	struct keymap names __cleanup(keymap_free) = {};
 
 	for (u32 i = scope->nr_blocks; i--;) {
 		for_each_child(die, &scope->blocks[i]) {
@@ -202,11 +182,10 @@ static void add_all_variables(struct planner *planner, struct scope *scope)
 				planner_add_variable(planner, variable);
 		}
 	}
-	keymap_free(&names);
 }
 
 /* It may be there in another copy; if it is in none, debuginfo_plan() fails. */
-static struct variable capture(struct planner *planner, struct scope *scope, const char *text,
+static struct variable capture(struct planner *planner, struct probe_scope *scope, const char *text,
 			       bool is_condition)
 {
 	struct variable variable;
@@ -214,7 +193,7 @@ static struct variable capture(struct planner *planner, struct scope *scope, con
 
 	if (!(is_condition ? capture_condition : capture_expression)(planner, scope, text,
 								     &variable)) {
-		planner_found(planner, text);
+		planner_mark_found(planner, text);
 		return variable;
 	}
 	if (!planner_has_found(planner, text))
@@ -225,16 +204,16 @@ static struct variable capture(struct planner *planner, struct scope *scope, con
 				  intern("not in scope") };
 }
 
-static void add_point(struct search *search, Dwarf_Die *copy, u64 address, u32 line)
+static void add_point(struct line_search *search, Dwarf_Die *copy, u64 address, u32 line)
 {
 	struct planner *planner = search->planner;
 	const struct trace_request *request = planner->request;
-	struct scope *scope = &search->scope;
+	struct probe_scope *scope = &search->scope;
 	struct location unused;
 	struct point *point;
 	u32 nr;
 
-	planner_found(planner, search->place->text);
+	planner_mark_found(planner, search->spec->text);
 	nr = planner->found.keys.nr;
 	if (!planner_locate(planner, address, &unused) ||
 	    keymap_add(&planner->found,
@@ -259,11 +238,11 @@ static void add_point(struct search *search, Dwarf_Die *copy, u64 address, u32 l
 	}
 }
 
-static void add_copy(struct search *search, Dwarf_Die *copy)
+static void add_copy(struct line_search *search, Dwarf_Die *copy)
 {
 	const char *host = search->scope.symbol->name;
-	u32 wanted = search->place->line, done = 0;
-	u64 entry = entry_of(copy);
+	u32 wanted = search->spec->line, done = 0;
+	u64 entry = die_entry_pc(copy);
 
 	if (!wanted && !search->planner->request->every_line) {
 		/* What was split off a function is entered from its rest, and is no new call. */
@@ -280,9 +259,9 @@ static void add_copy(struct search *search, Dwarf_Die *copy)
 	}
 }
 
-static void find_copies(struct search *search, Dwarf_Die *parent, u32 depth)
+static void find_copies(struct line_search *search, Dwarf_Die *parent, u32 depth)
 {
-	if (dwarf_tag(parent) != DW_TAG_lexical_block && is_named(parent, search->name)) {
+	if (dwarf_tag(parent) != DW_TAG_lexical_block && die_is_named(parent, search->name)) {
 		add_copy(search, parent);
 		return;
 	}
@@ -295,47 +274,46 @@ static void find_copies(struct search *search, Dwarf_Die *parent, u32 depth)
 	}
 }
 
-static void explain_no_code(const struct search *search)
+static void explain_no_code(const struct line_search *search)
 {
-	const struct place *place = search->place;
+	const struct linespec *spec = search->spec;
 	u32 before = 0, after = 0;
 
 	vec_for_each(statement, &search->statements) {
-		if (statement->line < place->line)
+		if (statement->line < spec->line)
 			before = statement->line;
-		else if (statement->line > place->line && !after)
+		else if (statement->line > spec->line && !after)
 			after = statement->line;
 	}
 	if (before || after)
 		vec_push(&search->planner->failures,
-			 { place->text,
+			 { spec->text,
 			   internf("no code begins at that line; the nearest in %s is at %s:%u",
 				   search->name, search->defined.file,
-				   after && (!before ||
-					     after - place->line <= place->line - before) ?
+				   after && (!before || after - spec->line <= spec->line - before) ?
 					   after :
 					   before) });
 }
 
 /* Returns whether the function is defined here, and so cannot have copies in other units. */
-static bool search_unit(struct planner *planner, const struct place *place, Dwarf_Die *unit)
+static bool search_unit(struct planner *planner, const struct linespec *spec, Dwarf_Die *unit)
 {
-	struct search search = { planner, place, unit };
+	struct line_search search = { planner, spec, unit };
 	struct location unused;
 
 	if (!find_function(&search))
 		return false;
-	if (place->line || planner->request->every_line)
+	if (spec->line || planner->request->every_line)
 		find_statements(&search);
 	for_each_child(die, unit) {
-		u64 entry = dwarf_tag(&die) == DW_TAG_subprogram ? entry_of(&die) : 0;
+		u64 entry = dwarf_tag(&die) == DW_TAG_subprogram ? die_entry_pc(&die) : 0;
 
 		search.scope.function = die;
-		search.scope.symbol = debug_file_symbol_entered(planner->file, entry);
+		search.scope.symbol = debug_file_symbol_for_entry(planner->file, entry);
 		if (search.scope.symbol && planner_locate(planner, entry, &unused))
 			find_copies(&search, &die, 0);
 	}
-	if (!planner_has_found(planner, place->text))
+	if (!planner_has_found(planner, spec->text))
 		explain_no_code(&search);
 	vec_free(&search.statements);
 	return has_suffix(search.defined.file, ".c");
@@ -347,7 +325,7 @@ static bool includes_file(struct planner *planner, Dwarf_Die *unit, const char *
 	struct line_table table;
 	bool includes = false;
 
-	line_table_open(&table, planner->file, number_of(unit, DW_AT_stmt_list, UINT64_MAX));
+	line_table_open(&table, planner->file, die_number(unit, DW_AT_stmt_list, UINT64_MAX));
 	vec_for_each(file, &table.files)
 		includes |= file->name && streq(path_base(file->name), path_base(wanted));
 	line_table_free(&table);
@@ -355,34 +333,42 @@ static bool includes_file(struct planner *planner, Dwarf_Die *unit, const char *
 }
 
 /* Returns whether the units of the function's own symbols were all there is to search. */
-static bool search_home(struct planner *planner, const struct place *place)
+static bool search_symbol_units(struct planner *planner, const struct linespec *spec)
 {
 	bool is_private = false;
 
 	vec_for_each(symbol, &planner->file->symbols) {
-		const char *rest = skip_prefix(symbol->name, place->function);
-		u32 unit = rest && (!*rest || *rest == '.') ?
-				   planner_unit_at(planner, symbol->address) :
-				   NONE;
+		const char *rest = skip_prefix(symbol->name, spec->function);
+		Dwarf_Off unit = rest && (!*rest || *rest == '.') ?
+					 planner_unit_at(planner, symbol->address) :
+					 NO_UNIT;
+		Dwarf_Die die;
 
-		if (unit != NONE)
-			is_private |= search_unit(planner, place, &planner->units.at[unit]);
+		if (unit != NO_UNIT && unit_root_die(planner->file->dwarf, unit, &die))
+			is_private |= search_unit(planner, spec, &die);
 	}
 	return is_private;
+}
+
+static void search_all_units(struct planner *planner, const struct linespec *spec)
+{
+	Dwarf_CU *unit = NULL;
+	Dwarf_Die die;
+
+	while (!dwarf_get_units(planner->file->dwarf, unit, &unit, NULL, NULL, &die, NULL))
+		if (spec->function || includes_file(planner, &die, spec->file))
+			search_unit(planner, spec, &die);
 }
 
 int plan_lines(struct planner *planner)
 {
 	vec_for_each(text, &planner->request->places) {
-		struct place place;
+		struct linespec spec;
 
-		if (parse_place(*text, &place))
+		if (parse_linespec(*text, &spec))
 			return -1;
-		if (place.function && search_home(planner, &place))
-			continue;
-		vec_for_each(unit, &planner->units)
-			if (place.function || includes_file(planner, unit, place.file))
-				search_unit(planner, &place, unit);
+		if (!spec.function || !search_symbol_units(planner, &spec))
+			search_all_units(planner, &spec);
 	}
 	return 0;
 }

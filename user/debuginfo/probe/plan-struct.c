@@ -1,6 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The traced struct: its layout, and the members to capture. */
-#include "debuginfo/probe/planner.h"
+#include "debuginfo/probe/expressions.h"
+#include "debuginfo/probe/plan-struct.h"
+#include "debuginfo/probe/secrets.h"
+#include "debuginfo/probe/value-types.h"
+#include "util/error.h"
+#include "util/intern.h"
+#include "util/text.h"
 
 /* Is @parameter a pointer to the traced struct? Its unit may have only declared that. */
 bool points_to_struct(struct planner *planner, Dwarf_Die *parameter, Dwarf_Die *structure)
@@ -8,11 +14,12 @@ bool points_to_struct(struct planner *planner, Dwarf_Die *parameter, Dwarf_Die *
 	u32 size = planner->trace->struct_size;
 	Dwarf_Die type;
 
-	return type_of(parameter, &type) && bare_type(&type, &type) == DW_TAG_pointer_type &&
-	       type_of(&type, &type) && bare_type(&type, structure) == DW_TAG_structure_type &&
-	       is_named(structure, planner->request->structure) &&
+	return die_type(parameter, &type) && die_peel_type(&type, &type) == DW_TAG_pointer_type &&
+	       die_type(&type, &type) && die_peel_type(&type, structure) == DW_TAG_structure_type &&
+	       die_is_named(structure, planner->request->structure) &&
 	       /* Private structs of different files may share a name. */
-	       (!size || dwarf_hasattr(structure, DW_AT_declaration) || size_of(structure) == size);
+	       (!size || dwarf_hasattr(structure, DW_AT_declaration) ||
+		die_size(structure) == size);
 }
 
 static void add_layout(struct trace *trace, Dwarf_Die *structure)
@@ -20,18 +27,18 @@ static void add_layout(struct trace *trace, Dwarf_Die *structure)
 	for_each_child(member, structure) {
 		Dwarf_Die type;
 
-		if (dwarf_tag(&member) == DW_TAG_member && type_of(&member, &type))
+		if (dwarf_tag(&member) == DW_TAG_member && die_type(&member, &type))
 			vec_push(&trace->layout,
 				 { intern(dwarf_diename(&member) ?: "(anonymous)"),
-				   { type_name(&type), .bits = number_of(&member, DW_AT_bit_size,
-									 8 * size_of(&type)) },
+				   { type_name(&type), .bits = die_number(&member, DW_AT_bit_size,
+									  8 * die_size(&type)) },
 				   member_bit_offset(&member) });
 	}
 }
 
 static bool is_aggregate(Dwarf_Die *type, Dwarf_Die *bare)
 {
-	int tag = bare_type(type, bare);
+	int tag = die_peel_type(type, bare);
 
 	return tag == DW_TAG_structure_type || tag == DW_TAG_union_type;
 }
@@ -43,13 +50,14 @@ static u32 address_kind(Dwarf_Die *bare)
 {
 	Dwarf_Die item = *bare;
 
-	if (dwarf_tag(bare) == DW_TAG_array_type && type_of(bare, &item))
-		bare_type(&item, &item);
+	if (dwarf_tag(bare) == DW_TAG_array_type && die_type(bare, &item))
+		die_peel_type(&item, &item);
 	if (dwarf_tag(&item) == DW_TAG_pointer_type)
 		return HOLDS_POINTER;
 	/* The kernel keeps an address in an unsigned long, and its u64 is a long long. */
-	return is_named(bare, "long unsigned int") || is_named(bare, "unsigned long") ? HOLDS_LONG :
-											0;
+	return die_is_named(bare, "long unsigned int") || die_is_named(bare, "unsigned long") ?
+		       HOLDS_LONG :
+		       0;
 }
 
 /* Returns how many numbers a type holds, and adds to @holds. */
@@ -64,7 +72,7 @@ static u32 count_numbers(Dwarf_Die *type, u32 *holds, u32 depth)
 		       dwarf_tag(&bare) == DW_TAG_enumeration_type;
 	}
 	for_each_child(member, &bare)
-		if (depth < MAX_NESTING && type_of(&member, &inner))
+		if (depth < MAX_NESTING && die_type(&member, &inner))
 			nr += count_numbers(&inner, holds, depth + 1);
 	return nr;
 }
@@ -74,7 +82,7 @@ static u32 count_numbers(Dwarf_Die *type, u32 *holds, u32 depth)
  * others would then show the halves of an address. For the same reason a view with
  * an unsigned long comes first, since an address is recognised only whole.
  */
-static void *best_view(Dwarf_Die *aggregate)
+static void *best_union_member(Dwarf_Die *aggregate)
 {
 	u32 all_hold = 0;
 	void *best = NULL;
@@ -82,7 +90,7 @@ static void *best_view(Dwarf_Die *aggregate)
 
 	for_each_child(member, aggregate) {
 		Dwarf_Die type;
-		u32 holds = 0, nr = type_of(&member, &type) ? count_numbers(&type, &holds, 0) : 0;
+		u32 holds = 0, nr = die_type(&member, &type) ? count_numbers(&type, &holds, 0) : 0;
 		u64 rank = KEY_PAIR(holds & HOLDS_LONG, nr);
 
 		all_hold |= holds;
@@ -94,7 +102,7 @@ static void *best_view(Dwarf_Die *aggregate)
 	return all_hold & HOLDS_POINTER ? NULL : best;
 }
 
-static int add_member(struct planner *planner, const char *name, struct operand *operand,
+static int add_member(struct planner *planner, const char *name, struct fetch_operand *operand,
 		      const char *format)
 {
 	struct member member = { name, .bit_offset = operand->bit_offset };
@@ -117,12 +125,12 @@ static int add_member(struct planner *planner, const char *name, struct operand 
 /* Locks are taken and dropped all the time, and would drown the rest. */
 static bool is_lock(Dwarf_Die *bare)
 {
-	return is_named(bare, "spinlock") || is_named(bare, "raw_spinlock") ||
-	       is_named(bare, "qrwlock");
+	return die_is_named(bare, "spinlock") || die_is_named(bare, "raw_spinlock") ||
+	       die_is_named(bare, "qrwlock");
 }
 
 /* A member on the way down from the traced struct, or from one that the user named. */
-struct nested {
+struct member_path {
 	const char *name;
 	bool is_named_whole; /* @name is that of all of it, and not of the struct around it */
 	bool keeps_secrets; /* it lies in a secret that the user named */
@@ -130,8 +138,8 @@ struct nested {
 	u32 depth;
 };
 
-static bool hides_member(struct planner *planner, const struct nested *at, Dwarf_Die *member,
-			 struct operand *operand, const char *name)
+static bool hides_member(struct planner *planner, const struct member_path *at, Dwarf_Die *member,
+			 struct fetch_operand *operand, const char *name)
 {
 	Dwarf_Die owner = at->owner;
 	u32 holds = 0;
@@ -139,16 +147,16 @@ static bool hides_member(struct planner *planner, const struct nested *at, Dwarf
 	if (at->keeps_secrets || !count_numbers(&operand->type, &holds, 0) ||
 	    !(is_secret_type(&owner) || is_secret(dwarf_diename(member), &operand->type, &owner)))
 		return false;
-	planner_leave_out(planner, name);
+	planner_omit_secret(planner, name);
 	return true;
 }
 
-static void add_numbers(struct planner *planner, struct nested at, struct operand *outer)
+static void add_numbers(struct planner *planner, struct member_path at, struct fetch_operand *outer)
 {
 	u32 holds = 0, nr = count_numbers(&outer->type, &holds, 0);
 	bool is_union, is_wrapper;
 	Dwarf_Die bare;
-	void *view;
+	void *chosen;
 
 	if (!is_aggregate(&outer->type, &bare)) {
 		if (nr)
@@ -162,15 +170,15 @@ static void add_numbers(struct planner *planner, struct nested at, struct operan
 	if (dwarf_diename(&outer->type) || dwarf_diename(&bare))
 		at.owner = outer->type;
 	is_union = dwarf_tag(&bare) == DW_TAG_union_type;
-	view = is_union ? best_view(&bare) : NULL;
+	chosen = is_union ? best_union_member(&bare) : NULL;
 	for_each_child(member, &bare) {
-		struct operand inner = { .bit_offset =
-						 outer->bit_offset + member_bit_offset(&member),
-					 .bit_size = number_of(&member, DW_AT_bit_size, 0) };
+		struct fetch_operand inner = { .bit_offset = outer->bit_offset +
+							     member_bit_offset(&member),
+					       .bit_size = die_number(&member, DW_AT_bit_size, 0) };
 		const char *own = is_wrapper ? NULL : dwarf_diename(&member);
-		struct nested next = at;
+		struct member_path next = at;
 
-		if ((is_union && member.addr != view) || !type_of(&member, &inner.type))
+		if ((is_union && member.addr != chosen) || !die_type(&member, &inner.type))
 			continue;
 		if (own)
 			next.name = internf("%s%s%s", at.name, *at.name ? "." : "", own);
@@ -185,7 +193,7 @@ static int add_chosen(struct planner *planner, Dwarf_Die *structure, const char 
 {
 	const char *format, *name = cut_format(text, &format), *rest = name;
 	const char *last = strrchr(name, '.');
-	struct operand operand = { *structure };
+	struct fetch_operand operand = { *structure };
 	u32 before = planner->trace->members.nr;
 	Dwarf_Die bare;
 
@@ -195,7 +203,7 @@ static int add_chosen(struct planner *planner, Dwarf_Die *structure, const char 
 	} while (*rest);
 	if (is_aggregate(&operand.type, &bare) && !format)
 		add_numbers(planner,
-			    (struct nested){
+			    (struct member_path){
 				    name, true,
 				    is_secret(last ? last + 1 : name, &operand.type, structure),
 				    *structure },
@@ -208,16 +216,16 @@ static int add_struct(struct planner *planner, Dwarf_Die *structure)
 {
 	struct trace *trace = planner->trace;
 
-	if (size_of(structure) - 1 >= MAX_STRUCT_SIZE)
+	if (die_size(structure) - 1 >= MAX_STRUCT_SIZE)
 		return fail("struct %s is empty, or too large", trace->structure);
-	trace->struct_size = size_of(structure);
+	trace->struct_size = die_size(structure);
 	add_layout(trace, structure);
 	vec_for_each(text, &planner->request->members)
 		if (add_chosen(planner, structure, *text))
 			return fail("--members %s: %s", *text, last_error());
 	if (!planner->request->members.nr)
-		add_numbers(planner, (struct nested){ "", .owner = *structure },
-			    &(struct operand){ *structure });
+		add_numbers(planner, (struct member_path){ "", .owner = *structure },
+			    &(struct fetch_operand){ *structure });
 	if (!trace->members.nr && planner->secrets.nr)
 		return fail(
 			"the numbers of struct %s may all be secret; to capture one, name it with --members: %s",
@@ -240,7 +248,7 @@ int plan_struct(struct planner *planner, Dwarf_Die *structure)
 	dwarf_diecu(structure, &unit, NULL, NULL);
 	if (!trace->struct_size || planner_has_found(planner, unit.addr))
 		return 0;
-	planner_found(planner, unit.addr);
+	planner_mark_found(planner, unit.addr);
 	for (u32 i = 0; i < trace->members.nr; i++) {
 		struct value_type *type = &trace->members.at[i].type;
 

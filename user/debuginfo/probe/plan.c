@@ -2,101 +2,28 @@
 /* Gives each object's debug file its turn, and then sees whether all was found. */
 #include <sys/mman.h>
 
-#include "debuginfo/find.h"
-#include "debuginfo/probe/planner.h"
-#include "debuginfo/walk.h"
+#include "debuginfo/probe/plan-calls.h"
+#include "debuginfo/probe/plan-lines.h"
+#include "debuginfo/probe/plan.h"
+#include "debuginfo/probe/value-types.h"
+#include "debuginfo/visit-files.h"
+#include "util/error.h"
+#include "util/intern.h"
 #include "util/log.h"
+#include "util/text.h"
 
-static int range_cmp(const void *left, const void *right)
+#define SECRETS_NAMED 8
+
+static void note_secrets(const struct planner *planner)
 {
-	const struct unit_range *a = left, *b = right;
-
-	return CMP(a->start, b->start);
-}
-
-static void list_units(struct planner *planner)
-{
-	Dwarf_CU *unit = NULL;
-	Dwarf_Die die;
-
-	planner->units.nr = planner->ranges.nr = 0;
-	/* Only the head of most units is read, so reading ahead would read the whole file in vain. */
-	advise_pages(planner->file->sections[DEBUG_INFO], MADV_RANDOM);
-	while (!dwarf_get_units(planner->file->dwarf, unit, &unit, NULL, NULL, &die, NULL)) {
-		Dwarf_Addr base, start, end;
-
-		for (ptrdiff_t at = 0; (at = dwarf_ranges(&die, at, &base, &start, &end)) > 0;)
-			if (start < end)
-				vec_push(&planner->ranges, { start, end, planner->units.nr });
-		vec_push(&planner->units, die);
-	}
-	vec_sort(&planner->ranges, range_cmp);
-}
-
-static int address_cmp(const void *key, const void *item)
-{
-	const struct unit_range *range = item;
-	u64 address = *(const u64 *)key;
-
-	return address < range->start ? -1 : address >= range->end;
-}
-
-/* Of the function whose symbol is at @start. */
-u32 planner_unit_at(const struct planner *planner, u64 start)
-{
-	u64 address = debug_file_inside(planner->file, start);
-	const struct unit_range *range = planner->ranges.nr ? bsearch(&address, planner->ranges.at,
-								      planner->ranges.nr,
-								      sizeof(*range), address_cmp) :
-							      NULL;
-
-	return range ? range->unit : NONE;
-}
-
-/* Where a function or an inlined copy starts, or 0 if it has no code. */
-u64 entry_of(Dwarf_Die *function)
-{
-	Dwarf_Addr base, start, end;
-
-	if (!dwarf_entrypc(function, &start))
-		return start;
-	/* Its hot part comes first. */
-	return dwarf_ranges(function, 0, &base, &start, &end) > 0 ? start : 0;
-}
-
-/* Returns false for code that has been freed by the time that a trace can start. */
-bool planner_locate(const struct planner *planner, u64 address, struct location *location)
-{
-	location->object = planner->object;
-	vec_for_each(section, &planner->file->text)
-		if (address - section->address < section->size)
-			return !section->init &&
-			       debug_file_locate(planner->file, address, location);
-	return false;
-}
-
-struct point *planner_add_point(struct planner *planner, const struct symbol *symbol, u64 address)
-{
-	struct trace *trace = planner->trace;
-	const char *name = intern(symbol->name);
-	struct location entry = {}, at = {};
-
-	planner_locate(planner, symbol->address, &entry);
-	planner_locate(planner, address, &at);
-	vec_push(&trace->points, { .function = profile_function(planner->profile, name, entry),
-				   .offset = at.offset - entry.offset,
-				   .name = source_name(name),
-				   .first_variable = trace->variables.nr });
-	return &trace->points.at[trace->points.nr - 1];
-}
-
-/* To the latest point. */
-void planner_add_variable(struct planner *planner, struct variable variable)
-{
-	struct trace *trace = planner->trace;
-
-	vec_push(&trace->variables, variable);
-	trace->points.at[trace->points.nr - 1].nr_variables++;
+	if (planner->secrets.nr)
+		note("left out what may be secret: %s; to capture one, name it with %s",
+		     join_some(&planner->secrets, ", ", SECRETS_NAMED),
+		     planner->request->places.nr ?
+			     "--vars" :
+		     planner->request->structure ?
+			     "--members, or with --at and --vars" :
+			     "--at and --vars, or for a result with --function");
 }
 
 static int plan_object(struct debug_file *file, u32 object, void *context)
@@ -111,7 +38,10 @@ static int plan_object(struct debug_file *file, u32 object, void *context)
 	planner->profile->objects.at[object].build_id = file->build_id;
 	if (!file->is_module)
 		planner->profile->objects.at[object].machine = intern(file->arch->name);
-	list_units(planner);
+	/* Only the start of most units is read, and read-ahead would read the whole file in vain. */
+	advise_pages(file->sections[DEBUG_INFO], MADV_RANDOM);
+	unit_index_free(&planner->units);
+	planner->units = unit_index_from_dies(file);
 	return planner->request->places.nr ? plan_lines(planner) : plan_calls(planner);
 }
 
@@ -145,9 +75,9 @@ static int check_lines(const struct planner *planner)
 {
 	const struct trace_request *request = planner->request;
 
-	vec_for_each(place, &request->places)
+	vec_for_each(spec, &request->places)
 		if (check_found(
-			    planner, "at", *place,
+			    planner, "at", *spec,
 			    "no such code is in the kernel or in the modules that were searched"))
 			return -1;
 	if (!planner->trace->points.nr)
@@ -208,13 +138,12 @@ int debuginfo_plan(struct profile *profile, const struct debug_search *search,
 	err = plan_objects(&planner, search) ?:
 		      (request->places.nr ? check_lines : check_calls)(&planner);
 	if (!err)
-		planner_note_secrets(&planner);
+		note_secrets(&planner);
 	vec_free(&planner.secrets);
 	keymap_free(&planner.sets);
 	keymap_free(&planner.found);
 	vec_free(&planner.failures);
 	vec_free(&planner.enums);
-	vec_free(&planner.units);
-	vec_free(&planner.ranges);
+	unit_index_free(&planner.units);
 	return err;
 }

@@ -6,10 +6,9 @@
  */
 #include <ctype.h>
 
-#include "debuginfo/probe/planner.h"
-#include "util/log.h"
-
-#define SECRETS_NAMED 8
+#include "debuginfo/probe/secrets.h"
+#include "util/intern.h"
+#include "util/text.h"
 
 /* Anything smaller is a flag, a length or an index. */
 #define LEAST_SECRET_BYTES 4
@@ -48,16 +47,14 @@ static const char *const secret_types[] = {
 /* In lower case, without a number at its end: "key1" and "Key_2" are keys too. Interned. */
 static const char *stem_of(const char *name)
 {
-	char *stem = xstrdup(name), *end = stem;
-	const char *result;
+	char *stem __autofree = xstrdup(name);
+	char *end = stem;
 
 	for (; *end; end++)
 		*end = (char)tolower((unsigned char)*end);
 	while (end > stem && strchr("0123456789_", end[-1]))
 		end--;
-	result = intern_len(stem, end - stem);
-	free(stem);
-	return result;
+	return intern_len(stem, end - stem);
 }
 
 /* The name of @type, or of what it is a typedef of, is one of @globs. */
@@ -68,7 +65,7 @@ static bool is_called(Dwarf_Die *type, const char *const *globs, size_t nr)
 	for (u32 depth = 0; depth < MAX_NESTING; depth++) {
 		if (matches_any(globs, nr, dwarf_diename(&at)))
 			return true;
-		if (dwarf_tag(&at) == DW_TAG_pointer_type || !type_of(&at, &at))
+		if (dwarf_tag(&at) == DW_TAG_pointer_type || !die_type(&at, &at))
 			break;
 	}
 	return false;
@@ -83,11 +80,11 @@ bool is_secret_type(Dwarf_Die *type)
 static bool can_hold_secret(Dwarf_Die *type)
 {
 	Dwarf_Die bare;
-	int tag = bare_type(type, &bare);
+	int tag = die_peel_type(type, &bare);
 
 	if (tag == DW_TAG_base_type)
-		return number_of(&bare, DW_AT_encoding, 0) == DW_ATE_unsigned &&
-		       size_of(&bare) >= LEAST_SECRET_BYTES;
+		return die_number(&bare, DW_AT_encoding, 0) == DW_ATE_unsigned &&
+		       die_size(&bare) >= LEAST_SECRET_BYTES;
 	return tag == DW_TAG_array_type || tag == DW_TAG_structure_type || tag == DW_TAG_union_type;
 }
 
@@ -116,21 +113,4 @@ bool is_secret(const char *name, Dwarf_Die *type, Dwarf_Die *owner)
 	stem = stem_of(name);
 	return matches(secret_names, stem) ||
 	       (has_suffix(stem, "key") && (matches(secret_keys, stem) || is_crypto(owner)));
-}
-
-void planner_leave_out(struct planner *planner, const char *what)
-{
-	add_once(&planner->secrets, intern(what));
-}
-
-void planner_note_secrets(const struct planner *planner)
-{
-	if (planner->secrets.nr)
-		note("left out what may be secret: %s; to capture one, name it with %s",
-		     join_some(&planner->secrets, ", ", SECRETS_NAMED),
-		     planner->request->places.nr ?
-			     "--vars" :
-		     planner->request->structure ?
-			     "--members, or with --at and --vars" :
-			     "--at and --vars, or for a result with --function");
 }

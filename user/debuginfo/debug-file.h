@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /* An open debug file, of vmlinux or of a module, and its symbols. */
-#ifndef KMAG_DEBUGINFO_FILE_H
-#define KMAG_DEBUGINFO_FILE_H
+#ifndef KMAG_DEBUGINFO_DEBUG_FILE_H
+#define KMAG_DEBUGINFO_DEBUG_FILE_H
 
 #include <elfutils/libdwfl.h>
 
@@ -9,14 +9,12 @@
 #include "model/profile.h"
 
 /* All addresses are the ones that the file's DWARF uses. */
-struct symbol {
+struct elf_symbol {
 	u64 address;
 	u64 size;
 	const char *name; /* lasts while the file is open */
 	bool is_global;
 };
-
-typedef VEC(const struct symbol *) symbol_list;
 
 /* Where the kernel puts a section of code, and where the file has it. */
 struct text_section {
@@ -27,7 +25,7 @@ struct text_section {
 	const u8 *code; /* NULL in a file that has only the DWARF */
 };
 
-struct relocation {
+struct code_relocation {
 	u64 address;
 	u64 target;
 	const char *external;
@@ -48,10 +46,10 @@ struct debug_file {
 	const char *build_id; /* or NULL */
 	const char *anchor_name;
 	u64 anchor;
-	VEC(struct symbol) symbols; /* of code, by address */
+	VEC(struct elf_symbol) symbols; /* of code, by address */
 	VEC(struct text_section) text;
 	u64 per_cpu, per_cpu_size; /* the variables that each CPU has a copy of */
-	VEC(struct relocation) relocations; /* of a module's code, once they are needed */
+	VEC(struct code_relocation) relocations; /* of a module's code, once they are needed */
 	u32 *by_name; /* a hash table of the symbols, likewise */
 	const char *banner; /* of vmlinux: "Linux version ...", or NULL */
 };
@@ -65,14 +63,9 @@ struct debug_link {
 struct debug_file *debug_file_open(const char *path, struct debug_link *link);
 void debug_file_close(struct debug_file *file);
 
-const struct symbol *debug_file_symbol_at(const struct debug_file *file, u64 address);
-const struct symbol *debug_file_symbol_entered(const struct debug_file *file, u64 entry);
-u64 debug_file_inside(const struct debug_file *file, u64 start);
-symbol_list debug_file_symbols_named(struct debug_file *file, const char *name);
-const struct symbol *debug_file_symbol_near(struct debug_file *file, const char *name, u64 address);
 const u8 *debug_file_code(const struct debug_file *file, u64 address, u64 size);
 u64 debug_file_address(const struct debug_file *file, struct location location);
 bool debug_file_locate(const struct debug_file *file, u64 address, struct location *location);
-int debug_file_match(struct debug_file *file, const struct profile *profile, u32 object);
+void advise_pages(struct bytes bytes, int advice);
 
 #endif

@@ -4,16 +4,16 @@
 
 #include "debuginfo/line-table.h"
 #include "debuginfo/source-path.h"
-#include "debuginfo/unit.h"
+#include "debuginfo/unit-walk.h"
 #include "util/intern.h"
 
 #define MAX_DEPTH 256
 
-struct unit {
+struct unit_walk {
 	Dwarf_Die *die;
-	struct query **queries;
+	struct dwarf_query **queries;
 	u32 nr;
-	u32 nr_placed; /* queries whose function has been found */
+	u32 nr_found; /* queries whose function has been found */
 	const char *root;
 	const char *build_dir;
 	struct line_table lines;
@@ -21,7 +21,7 @@ struct unit {
 	u64 gap_start, gap_end; /* between two queries; most rows fall into the same as the last */
 };
 
-static const char *file_path(struct unit *unit, Dwarf_Word index)
+static const char *file_path(struct unit_walk *unit, Dwarf_Word index)
 {
 	const struct line_file *file = index < unit->lines.files.nr ? &unit->lines.files.at[index] :
 								      NULL;
@@ -36,14 +36,14 @@ static const char *file_path(struct unit *unit, Dwarf_Word index)
 	return unit->paths[index];
 }
 
-static Dwarf_Word number(Dwarf_Attribute *attribute, Dwarf_Word otherwise)
+static Dwarf_Word attr_number(Dwarf_Attribute *attribute, Dwarf_Word otherwise)
 {
 	Dwarf_Word value;
 
 	return attribute && !dwarf_formudata(attribute, &value) ? value : otherwise;
 }
 
-static struct position definition_of(struct unit *unit, Dwarf_Die *die)
+static struct position definition_of(struct unit_walk *unit, Dwarf_Die *die)
 {
 	Dwarf_Attribute storage, *file = dwarf_attr_integrate(die, DW_AT_decl_file, &storage);
 	struct position position = {};
@@ -51,25 +51,25 @@ static struct position definition_of(struct unit *unit, Dwarf_Die *die)
 
 	/* After link-time optimisation the definition may be in another unit. */
 	if (file && file->cu == unit->die->cu)
-		position.file = file_path(unit, number(file, NONE));
+		position.file = file_path(unit, attr_number(file, NONE));
 	else if (file && (path = dwarf_decl_file(die)))
 		position.file = path_in_tree(path, unit->root, unit->build_dir);
-	position.line = number(dwarf_attr_integrate(die, DW_AT_decl_line, &storage), 0);
+	position.line = attr_number(dwarf_attr_integrate(die, DW_AT_decl_line, &storage), 0);
 	return position;
 }
 
-static struct position call_of(struct unit *unit, Dwarf_Die *inlined)
+static struct position call_of(struct unit_walk *unit, Dwarf_Die *inlined)
 {
 	Dwarf_Attribute storage;
 
 	return (struct position){
-		.file = file_path(unit,
-				  number(dwarf_attr(inlined, DW_AT_call_file, &storage), NONE)),
-		.line = number(dwarf_attr(inlined, DW_AT_call_line, &storage), 0),
+		.file = file_path(unit, attr_number(dwarf_attr(inlined, DW_AT_call_file, &storage),
+						    NONE)),
+		.line = attr_number(dwarf_attr(inlined, DW_AT_call_line, &storage), 0),
 	};
 }
 
-static u32 first_query_from(const struct unit *unit, u64 address)
+static u32 first_query_from(const struct unit_walk *unit, u64 address)
 {
 	u32 low = 0, high = unit->nr;
 
@@ -84,38 +84,39 @@ static u32 first_query_from(const struct unit *unit, u64 address)
 	return low;
 }
 
-static void add_frame(struct unit *unit, Dwarf_Die *die, struct query *query)
+static void add_frame(struct unit_walk *unit, Dwarf_Die *die, struct dwarf_query *query)
 {
 	const char *name = dwarf_diename(die);
 
 	if (query->frames.nr)
 		query->frames.at[query->frames.nr - 1].at = call_of(unit, die);
 	else
-		unit->nr_placed++;
+		unit->nr_found++;
 	vec_push(&query->frames, { .name = intern(name && *name ? name : "?"),
 				   .defined = definition_of(unit, die) });
 }
 
 /* DWARF 5 names these differently from GNU's extension of DWARF 4. */
-static Dwarf_Attribute *either(Dwarf_Die *die, int name, int old_name, Dwarf_Attribute *storage)
+static Dwarf_Attribute *attr_or_gnu(Dwarf_Die *die, int name, int old_name,
+				    Dwarf_Attribute *storage)
 {
 	return dwarf_attr(die, name, storage) ?: dwarf_attr(die, old_name, storage);
 }
 
-static void add_call_site(Dwarf_Die *die, struct query *query, u64 end)
+static void add_call_site(Dwarf_Die *die, struct dwarf_query *query, u64 end)
 {
-	struct branch branch = {};
+	struct branch_insn branch = {};
 	Dwarf_Attribute storage;
 	Dwarf_Die callee;
 
-	branch.is_jump = either(die, DW_AT_call_tail_call, DW_AT_GNU_tail_call, &storage);
+	branch.is_jump = attr_or_gnu(die, DW_AT_call_tail_call, DW_AT_GNU_tail_call, &storage);
 	/* For a jump, clang gives where it starts. All that matters is to be inside it. */
-	if (dwarf_formaddr(either(die, DW_AT_call_return_pc, DW_AT_low_pc, &storage),
+	if (dwarf_formaddr(attr_or_gnu(die, DW_AT_call_return_pc, DW_AT_low_pc, &storage),
 			   &branch.end) &&
 	    (dwarf_formaddr(dwarf_attr(die, DW_AT_call_pc, &storage), &branch.end) ||
 	     !++branch.end))
 		return;
-	if (dwarf_formref_die(either(die, DW_AT_call_origin, DW_AT_abstract_origin, &storage),
+	if (dwarf_formref_die(attr_or_gnu(die, DW_AT_call_origin, DW_AT_abstract_origin, &storage),
 			      &callee) &&
 	    dwarf_tag(&callee) == DW_TAG_subprogram && dwarf_lowpc(&callee, &branch.target))
 		branch.external = intern(
@@ -123,11 +124,11 @@ static void add_call_site(Dwarf_Die *die, struct query *query, u64 end)
 				dwarf_diename(&callee) ?:
 							 "?");
 	/* The function's other parts are asked about by themselves. */
-	if (branch.end > query->address - query->lag && branch.end <= end)
+	if (branch.end > query->address - query->skip && branch.end <= end)
 		vec_push(&query->body.branches, branch);
 }
 
-static void add_call_sites(Dwarf_Die *parent, struct query *query, u64 end, u32 depth)
+static void add_call_sites(Dwarf_Die *parent, struct dwarf_query *query, u64 end, u32 depth)
 {
 	Dwarf_Die die;
 
@@ -144,7 +145,7 @@ static void add_call_sites(Dwarf_Die *parent, struct query *query, u64 end, u32 
 }
 
 /* Give the queries in a scope its frame. Returns whether any of them wants more. */
-static bool enter_scope(struct unit *unit, Dwarf_Die *die, u32 level)
+static bool enter_scope(struct unit_walk *unit, Dwarf_Die *die, u32 level)
 {
 	Dwarf_Addr base, start, end;
 	bool deeper = false;
@@ -152,7 +153,7 @@ static bool enter_scope(struct unit *unit, Dwarf_Die *die, u32 level)
 	for (ptrdiff_t at = 0; (at = dwarf_ranges(die, at, &base, &start, &end)) > 0;) {
 		for (u32 i = first_query_from(unit, start);
 		     i < unit->nr && unit->queries[i]->address < end; i++) {
-			struct query *query = unit->queries[i];
+			struct dwarf_query *query = unit->queries[i];
 
 			if (query->frames.nr != level || (level && query->type != QUERY_SITE))
 				continue;
@@ -166,7 +167,7 @@ static bool enter_scope(struct unit *unit, Dwarf_Die *die, u32 level)
 }
 
 /* @level is how many frames lie outside the children of @parent. */
-static void walk_children(struct unit *unit, Dwarf_Die *parent, u32 level, u32 depth)
+static void walk_children(struct unit_walk *unit, Dwarf_Die *parent, u32 level, u32 depth)
 {
 	Dwarf_Die die;
 
@@ -181,15 +182,15 @@ static void walk_children(struct unit *unit, Dwarf_Die *parent, u32 level, u32 d
 		} else if (tag == DW_TAG_lexical_block || tag == DW_TAG_namespace) {
 			walk_children(unit, &die, level, depth + 1);
 		}
-	} while ((level || unit->nr_placed < unit->nr) && !dwarf_siblingof(&die, &die));
+	} while ((level || unit->nr_found < unit->nr) && !dwarf_siblingof(&die, &die));
 }
 
-static bool lacks_file(const struct query *query)
+static bool lacks_file(const struct dwarf_query *query)
 {
 	return !query->frames.nr || !query->frames.at->defined.file;
 }
 
-static void add_line(struct query *query, struct position position)
+static void add_line(struct dwarf_query *query, struct position position)
 {
 	/* Assembly has lines, but may have no functions. */
 	if (!query->frames.nr)
@@ -201,7 +202,7 @@ static void add_line(struct query *query, struct position position)
 
 static void visit_line(void *context, u64 start, u64 end, u64 file, u32 line)
 {
-	struct unit *unit = context;
+	struct unit_walk *unit = context;
 	u32 i;
 
 	if (start >= unit->gap_start && end <= unit->gap_end)
@@ -213,22 +214,22 @@ static void visit_line(void *context, u64 start, u64 end, u64 file, u32 line)
 	unit->gap_end = i < unit->nr ? unit->queries[i]->address : UINT64_MAX;
 }
 
-static void read_files(struct unit *unit, const struct debug_file *file)
+static void read_files(struct unit_walk *unit, const struct debug_file *file)
 {
 	Dwarf_Attribute storage;
 
 	unit->build_dir = dwarf_formstring(dwarf_attr(unit->die, DW_AT_comp_dir, &storage));
 	line_table_open(&unit->lines, file,
-			number(dwarf_attr(unit->die, DW_AT_stmt_list, &storage), UINT64_MAX));
+			attr_number(dwarf_attr(unit->die, DW_AT_stmt_list, &storage), UINT64_MAX));
 	vec_for_each(dir, &unit->lines.dirs)
 		if (!unit->root && *dir)
 			unit->root = path_tree_root(*dir);
 	unit->paths = xcalloc(unit->lines.files.nr, sizeof(*unit->paths));
 }
 
-void unit_answer(const struct debug_file *file, Dwarf_Die *die, struct query **queries, u32 nr)
+void walk_unit(const struct debug_file *file, Dwarf_Die *die, struct dwarf_query **queries, u32 nr)
 {
-	struct unit unit = { .die = die, .queries = queries, .nr = nr };
+	struct unit_walk unit = { .die = die, .queries = queries, .nr = nr };
 	bool needs_lines = false;
 
 	read_files(&unit, file);

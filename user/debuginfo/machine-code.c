@@ -2,7 +2,8 @@
 /* Branches from machine code, which unlike DWARF also covers assembly. */
 #include <gelf.h>
 
-#include "debuginfo/branch.h"
+#include "debuginfo/machine-code.h"
+#include "debuginfo/symbol-lookup.h"
 
 bool code_is_available(const struct debug_file *file)
 {
@@ -14,7 +15,7 @@ bool code_is_available(const struct debug_file *file)
 
 static int relocation_cmp(const void *left, const void *right)
 {
-	const struct relocation *a = left, *b = right;
+	const struct code_relocation *a = left, *b = right;
 
 	return CMP(a->address, b->address);
 }
@@ -32,7 +33,7 @@ static void add_relocations(struct debug_file *file, Elf_Scn *section, const GEl
 	    !(code.sh_flags & SHF_EXECINSTR))
 		return;
 	for (int i = 0; gelf_getrela(data, i, &rela); i++) {
-		struct relocation found = { .address = code.sh_addr + rela.r_offset };
+		struct code_relocation found = { .address = code.sh_addr + rela.r_offset };
 
 		if (!gelf_getsym(symbols, GELF_R_SYM(rela.r_info), &symbol))
 			continue;
@@ -47,9 +48,9 @@ static void add_relocations(struct debug_file *file, Elf_Scn *section, const GEl
 }
 
 /* In a module, a branch to another section is a hole that the kernel fills. */
-static void relocate(struct debug_file *file, struct branch *branch)
+static void relocate(struct debug_file *file, struct branch_insn *branch)
 {
-	struct relocation wanted = { .address = branch->end - 4 }, *found;
+	struct code_relocation wanted = { .address = branch->end - 4 }, *found;
 	Elf_Scn *section = NULL;
 	GElf_Shdr header;
 
@@ -68,10 +69,10 @@ static void relocate(struct debug_file *file, struct branch *branch)
 	}
 }
 
-static void add_branch(struct debug_file *file, const struct symbol *symbol, u64 end,
-		       const struct instruction *instruction, struct body *body)
+static void add_branch(struct debug_file *file, const struct elf_symbol *symbol, u64 end,
+		       const struct instruction *instruction, struct function_body *body)
 {
-	struct branch branch = { end, instruction->kind == INSN_JUMP };
+	struct branch_insn branch = { end, instruction->kind == INSN_JUMP };
 
 	if (instruction->is_direct) {
 		branch.target = end + instruction->distance;
@@ -82,8 +83,8 @@ static void add_branch(struct debug_file *file, const struct symbol *symbol, u64
 		vec_push(&body->branches, branch);
 }
 
-static bool decode(struct debug_file *file, const struct symbol *symbol, u64 size,
-		   struct body *body)
+static bool decode(struct debug_file *file, const struct elf_symbol *symbol, u64 size,
+		   struct function_body *body)
 {
 	const u8 *code = code_is_available(file) ? debug_file_code(file, symbol->address, size) :
 						   NULL;
@@ -105,26 +106,26 @@ static bool decode(struct debug_file *file, const struct symbol *symbol, u64 siz
 	return true;
 }
 
-bool code_read(struct debug_file *file, const struct symbol *symbol, struct body *body)
+bool code_read(struct debug_file *file, const struct elf_symbol *symbol, struct function_body *body)
 {
 	return decode(file, symbol, symbol->size, body);
 }
 
-static bool calls_fentry(const struct debug_file *file, const struct branch *branch)
+static bool calls_fentry(const struct debug_file *file, const struct branch_insn *branch)
 {
-	const struct symbol *target = debug_file_symbol_at(file, branch->target);
+	const struct elf_symbol *target = debug_file_symbol_at(file, branch->target);
 
 	return streq(branch->external ?: target ? target->name : "", "__fentry__");
 }
 
-bool code_is_hookable(struct debug_file *file, const struct symbol *symbol)
+bool code_is_hookable(struct debug_file *file, const struct elf_symbol *symbol)
 {
-	struct body start = {};
+	struct function_body start = {};
 	bool hookable;
 
 	if (!code_is_available(file))
 		return false;
-	decode(file, symbol, MIN(symbol->size, file->arch->hook_room), &start);
+	decode(file, symbol, MIN(symbol->size, file->arch->hook_size), &start);
 	if (file->arch->hook_nops)
 		hookable = start.nr_nops >= file->arch->hook_nops;
 	else

@@ -1,13 +1,17 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include <elfutils/libdwelf.h>
 #include <gelf.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
-#include "debuginfo/by-name.h"
+#include "debuginfo/debug-file.h"
 #include "debuginfo/unpack.h"
 #include "util/error.h"
 #include "util/intern.h"
 #include "util/text.h"
+
+/* The kernel cuts a request for more down to the device's read-ahead. */
+#define PREFETCH_SIZE (128 << 10)
 
 /* find.c does the searching, so that it can say where it looked. */
 static int find_nothing(Dwfl_Module *module, void **user, const char *name, Dwarf_Addr base,
@@ -165,7 +169,7 @@ static void add_symbol(struct debug_file *file, const GElf_Sym *symbol, const ch
 }
 
 /* For the kernel's position-independent boot code, some functions have a second name. */
-static bool is_boot_alias(const struct symbol *symbol)
+static bool is_boot_alias(const struct elf_symbol *symbol)
 {
 	return skip_prefix(symbol->name, "__pi_");
 }
@@ -173,7 +177,7 @@ static bool is_boot_alias(const struct symbol *symbol)
 /* Among aliases, the one with a size comes last, where a search lands. */
 static int symbol_cmp(const void *left, const void *right)
 {
-	const struct symbol *a = left, *b = right;
+	const struct elf_symbol *a = left, *b = right;
 
 	return CMP(a->address, b->address)		       ?:
 		       CMP(a->size, b->size)		       ?:
@@ -237,82 +241,6 @@ void debug_file_close(struct debug_file *file)
 	free(file);
 }
 
-/* The last symbol at or below @address, or NULL. */
-const struct symbol *debug_file_symbol_at(const struct debug_file *file, u64 address)
-{
-	u32 low = 0, high = file->symbols.nr;
-
-	while (low < high) {
-		u32 middle = low + (high - low) / 2;
-
-		if (file->symbols.at[middle].address <= address)
-			low = middle + 1;
-		else
-			high = middle;
-	}
-	return low ? &file->symbols.at[low - 1] : NULL;
-}
-
-/* The symbol of the function that DWARF says starts at @entry, or NULL. */
-const struct symbol *debug_file_symbol_entered(const struct debug_file *file, u64 entry)
-{
-	const struct symbol *symbol = entry ? debug_file_symbol_at(file, entry) : NULL;
-	u32 lag = file->arch ? file->arch->dwarf_lag : 0;
-
-	return symbol && entry - symbol->address <= lag ? symbol : NULL;
-}
-
-/* An address that DWARF has in the function whose symbol is at @start. */
-u64 debug_file_inside(const struct debug_file *file, u64 start)
-{
-	u32 lag = file->arch ? file->arch->dwarf_lag : 0;
-	const struct symbol *symbol = lag ? debug_file_symbol_at(file, start) : NULL;
-
-	if (!symbol || symbol->address != start || !symbol->size)
-		return start;
-	return start + MIN(lag, symbol->size - 1);
-}
-
-static u32 first_slot(const char *name, u32 nr_slots)
-{
-	return elf_gnu_hash(name) * 2654435761U % nr_slots;
-}
-
-/* The caller frees the list. */
-symbol_list debug_file_symbols_named(struct debug_file *file, const char *name)
-{
-	u32 nr_slots = 2 * file->symbols.nr + 1, slot;
-	symbol_list found = {};
-
-	if (!file->by_name) {
-		file->by_name = xcalloc(nr_slots, sizeof(*file->by_name));
-		vec_for_each(symbol, &file->symbols) {
-			for (slot = first_slot(symbol->name, nr_slots); file->by_name[slot];)
-				slot = (slot + 1) % nr_slots;
-			file->by_name[slot] = symbol - file->symbols.at + 1;
-		}
-	}
-	for (slot = first_slot(name, nr_slots); file->by_name[slot]; slot = (slot + 1) % nr_slots)
-		if (streq(file->symbols.at[file->by_name[slot] - 1].name, name))
-			vec_push(&found, &file->symbols.at[file->by_name[slot] - 1]);
-	return found;
-}
-
-/* Of the symbols with @name, the nearest to @address; for 0, a global one if there is one. */
-const struct symbol *debug_file_symbol_near(struct debug_file *file, const char *name, u64 address)
-{
-	symbol_list named = debug_file_symbols_named(file, name);
-	const struct symbol *best = NULL;
-
-	vec_for_each(symbol, &named)
-		if (!best || (address ? distance((*symbol)->address, address) <
-						distance(best->address, address) :
-					(*symbol)->is_global))
-			best = *symbol;
-	vec_free(&named);
-	return best;
-}
-
 /* NULL if the file does not have those bytes. */
 const u8 *debug_file_code(const struct debug_file *file, u64 address, u64 size)
 {
@@ -354,99 +282,15 @@ bool debug_file_locate(const struct debug_file *file, u64 address, struct locati
 	return false;
 }
 
-static bool has_function(const struct debug_file *file, const struct function *function)
+void advise_pages(struct bytes bytes, int advice)
 {
-	u64 address = debug_file_address(file, function->entry);
-	const struct symbol *symbol = debug_file_symbol_at(file, address);
+	uintptr_t page = sysconf(_SC_PAGESIZE),
+		  size = advice == MADV_WILLNEED ? PREFETCH_SIZE : bytes_left(&bytes);
 
-	/* Padding ahead of a function, which a return address can point into. */
-	if (skip_prefix(function->name, "__pfx_") || function->entry.offset == UNPLACED)
-		return true;
-	for (; symbol && symbol >= file->symbols.at && symbol->address == address; symbol--) {
-		const char *rest = skip_prefix(symbol->name, function->name);
+	while (bytes_left(&bytes)) {
+		struct bytes part = take_bytes(&bytes, size);
+		uintptr_t slack = (uintptr_t)part.at % page;
 
-		/* Some kernels leave clang's suffix out of their own table. */
-		if (rest && (!*rest || skip_prefix(rest, ".llvm.")))
-			return true;
+		madvise((void *)(part.at - slack), bytes_left(&part) + slack, advice);
 	}
-	return false;
-}
-
-/* A trace of names brings no anchor, so any symbol that is unique will do. */
-static const char *choose_anchor(struct debug_file *file)
-{
-	if (debug_file_symbol_near(file, KMAG_ANCHOR_NAME, 0))
-		return intern(KMAG_ANCHOR_NAME);
-	vec_for_each(symbol, &file->symbols)
-		if (symbol->is_global)
-			return intern(symbol->name);
-	return NULL;
-}
-
-static int match_kernel(struct debug_file *file, const struct object *object, bool by_name)
-{
-	const char *release = file->banner ? skip_prefix(file->banner, "Linux version ") : NULL;
-	const struct symbol *anchor;
-
-	if (release && object->release &&
-	    !(skip_prefix(release, internf("%s ", object->release)) &&
-	      has_suffix(release, object->version)))
-		return fail("its version differs");
-	file->anchor_name = object->anchor ?: by_name ? choose_anchor(file) : NULL;
-	anchor = file->anchor_name ? debug_file_symbol_near(file, file->anchor_name, 0) : NULL;
-	if (!anchor)
-		return fail("it lacks the recording's anchor symbol");
-	file->anchor = anchor->address;
-	return 0;
-}
-
-static int match(struct debug_file *file, const struct profile *profile, u32 id)
-{
-	const struct object *object = &profile->objects.at[id];
-
-	if (file->is_module == object_is_vmlinux(object))
-		return fail("it is %s module", file->is_module ? "a" : "no");
-	if (object->build_id && file->build_id && object->build_id != file->build_id)
-		return fail("its build id differs");
-	if (!file->is_module && match_kernel(file, object, profile->tracer))
-		return -1;
-	vec_for_each(function, &profile->functions)
-		if (function->entry.object == id && !has_function(file, function))
-			return fail("it has no %s where the recording has", function->name);
-	return names_fit(file, profile, id) ? 0 : fail("its calls are not at the trace's offsets");
-}
-
-static const char *describe_build(const char *name, const char *build_id)
-{
-	return build_id ? internf("%s, build id %s", name, build_id) : name;
-}
-
-/* "Linux version RELEASE (builder) (compiler) #1 SMP ..." without the middle. */
-static const char *short_banner(const char *banner)
-{
-	const char *release = skip_prefix(banner, "Linux version "), *version = strchr(banner, '#');
-
-	if (!release || !version)
-		return banner;
-	return internf("%.*s %s", (int)strcspn(release, " "), release, version);
-}
-
-/* Succeeds if @file is the build that @object was, and readies it for addresses. */
-int debug_file_match(struct debug_file *file, const struct profile *profile, u32 id)
-{
-	const struct object *object = &profile->objects.at[id];
-	const char *ran = object->name, *has = file->is_module ? "a module" : "a kernel";
-
-	if (!match(file, profile, id))
-		return 0;
-	if (object->release)
-		ran = *object->version ? internf("%s %s", object->release, object->version) :
-					 object->release;
-	else if (object_is_vmlinux(object) && profile->tracer)
-		ran = "a kernel that it does not name";
-	if (file->banner)
-		has = short_banner(file->banner);
-	return fail("%s is from another build, since %s: it is %s; the recording is of %s",
-		    file->path, last_error(), describe_build(has, file->build_id),
-		    describe_build(ran, object->build_id));
 }

@@ -1,80 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* C's types, as far as a trace needs them: their names, their sizes and how to show a value. */
-#include "debuginfo/probe/planner.h"
-
-u64 number_of(Dwarf_Die *die, int attribute, u64 otherwise)
-{
-	Dwarf_Attribute storage;
-	Dwarf_Word value;
-
-	return dwarf_formudata(dwarf_attr_integrate(die, attribute, &storage), &value) ? otherwise :
-											 value;
-}
-
-/* Returns false for void. */
-bool type_of(Dwarf_Die *die, Dwarf_Die *type)
-{
-	Dwarf_Attribute storage;
-
-	return dwarf_formref_die(dwarf_attr_integrate(die, DW_AT_type, &storage), type) != NULL;
-}
-
-/* Without typedefs and qualifiers. Returns its tag, or 0 for void. */
-int bare_type(Dwarf_Die *type, Dwarf_Die *bare)
-{
-	return dwarf_peel_type(type, bare) ? 0 : dwarf_tag(bare);
-}
-
-u64 size_of(Dwarf_Die *type)
-{
-	Dwarf_Word size;
-
-	return dwarf_aggregate_size(type, &size) ? 0 : size;
-}
-
-u64 member_bit_offset(Dwarf_Die *member)
-{
-	u64 offset = 8 * number_of(member, DW_AT_data_member_location, 0);
-
-	/* Before DWARF 4, from the most significant bit of a unit of storage. */
-	if (dwarf_hasattr(member, DW_AT_bit_offset))
-		offset += 8 * number_of(member, DW_AT_byte_size, 0) -
-			  number_of(member, DW_AT_bit_offset, 0) -
-			  number_of(member, DW_AT_bit_size, 0);
-	return number_of(member, DW_AT_data_bit_offset, offset);
-}
-
-static const char *name_within(Dwarf_Die *type, u32 depth)
-{
-	const char *name = dwarf_diename(type), *inner = "void";
-	int tag = dwarf_tag(type);
-	Dwarf_Die next;
-
-	if (tag == DW_TAG_structure_type || tag == DW_TAG_union_type ||
-	    tag == DW_TAG_enumeration_type)
-		return internf("%s %s",
-			       tag == DW_TAG_structure_type ? "struct" :
-			       tag == DW_TAG_union_type	    ? "union" :
-							      "enum",
-			       name ?: "{...}");
-	if (name || depth == MAX_NESTING)
-		return intern(name ?: "?");
-	if (tag == DW_TAG_subroutine_type)
-		return "function";
-	if (type_of(type, &next))
-		inner = name_within(&next, depth + 1);
-	if (tag == DW_TAG_pointer_type)
-		return internf(has_suffix(inner, "*") ? "%s*" : "%s *", inner);
-	if (tag == DW_TAG_array_type && type_of(type, &next))
-		return internf("%s[%" PRIu64 "]", inner, size_of(type) / (size_of(&next) ?: 1));
-	return tag == DW_TAG_const_type && !has_suffix(inner, "*") ? internf("const %s", inner) :
-								     inner;
-}
-
-const char *type_name(Dwarf_Die *type)
-{
-	return intern(name_within(type, 0));
-}
+#include "debuginfo/probe/value-types.h"
+#include "util/intern.h"
 
 /* Returns the number of its set of constants. */
 static u32 add_enum(struct planner *planner, Dwarf_Die *enumeration)
@@ -90,7 +17,7 @@ static u32 add_enum(struct planner *planner, Dwarf_Die *enumeration)
 		return set;
 	for_each_child(item, enumeration)
 		trace_add_constant(planner->trace,
-				   (struct constant){ set, number_of(&item, DW_AT_const_value, 0),
+				   (struct constant){ set, die_number(&item, DW_AT_const_value, 0),
 						      intern(dwarf_diename(&item) ?: "?") });
 	return set;
 }
@@ -103,13 +30,13 @@ u32 find_constants(struct planner *planner, Dwarf_Die *unit, const char *name, u
 
 		if (dwarf_tag(&die) != DW_TAG_enumeration_type || dwarf_child(&die, &item))
 			continue;
-		if (!value && is_named(&die, name))
+		if (!value && die_is_named(&die, name))
 			return add_enum(planner, &die);
 		do {
-			if (!is_named(&item, name))
+			if (!die_is_named(&item, name))
 				continue;
 			if (value)
-				*value = number_of(&item, DW_AT_const_value, 0);
+				*value = die_number(&item, DW_AT_const_value, 0);
 			return add_enum(planner, &die);
 		} while (!dwarf_siblingof(&item, &item));
 	}
@@ -139,9 +66,9 @@ static enum value_class class_of_integer(Dwarf_Die *bare, const char *type, cons
 	Dwarf_Die base;
 	u64 encoding;
 
-	if (type_of(bare, &base) && bare_type(&base, &base))
+	if (die_type(bare, &base) && die_peel_type(&base, &base))
 		bare = &base;
-	encoding = number_of(bare, DW_AT_encoding, DW_ATE_unsigned);
+	encoding = die_number(bare, DW_AT_encoding, DW_ATE_unsigned);
 	if (encoding == DW_ATE_boolean)
 		return CLASS_BOOL;
 	if (encoding == DW_ATE_signed || encoding == DW_ATE_signed_char)
@@ -157,8 +84,8 @@ bool describe_type(struct planner *planner, Dwarf_Die *type, const char *name,
 		   struct value_type *described)
 {
 	Dwarf_Die bare;
-	int tag = bare_type(type, &bare);
-	u64 size = size_of(type);
+	int tag = die_peel_type(type, &bare);
+	u64 size = die_size(type);
 
 	*described = (struct value_type){ type_name(type), CLASS_HEX, 64 };
 	if (!size || size > sizeof(u64) ||

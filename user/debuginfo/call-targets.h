@@ -1,0 +1,10 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+#ifndef KMAG_DEBUGINFO_CALL_TARGETS_H
+#define KMAG_DEBUGINFO_CALL_TARGETS_H
+
+#include "debuginfo/debug-file.h"
+
+/* @files has an item for each object of the profile, which may be NULL. */
+void resolve_call_targets(struct profile *profile, struct debug_file **files, bool all_calls);
+
+#endif

@@ -1,0 +1,17 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/*
+ * Finds a function's calls and jumps in its machine code, which unlike DWARF also covers assembly.
+ */
+#ifndef KMAG_DEBUGINFO_MACHINE_CODE_H
+#define KMAG_DEBUGINFO_MACHINE_CODE_H
+
+#include "debuginfo/branch.h"
+#include "debuginfo/debug-file.h"
+
+/* From machine code. These fail, or say no, if the file has none. */
+bool code_read(struct debug_file *file, const struct elf_symbol *symbol,
+	       struct function_body *body);
+bool code_is_hookable(struct debug_file *file, const struct elf_symbol *symbol);
+bool code_is_available(const struct debug_file *file);
+
+#endif

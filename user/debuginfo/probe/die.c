@@ -1,0 +1,88 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "debuginfo/probe/die.h"
+#include "util/intern.h"
+
+u64 die_number(Dwarf_Die *die, int attribute, u64 otherwise)
+{
+	Dwarf_Attribute storage;
+	Dwarf_Word value;
+
+	return dwarf_formudata(dwarf_attr_integrate(die, attribute, &storage), &value) ? otherwise :
+											 value;
+}
+
+/* Returns false for void. */
+bool die_type(Dwarf_Die *die, Dwarf_Die *type)
+{
+	Dwarf_Attribute storage;
+
+	return dwarf_formref_die(dwarf_attr_integrate(die, DW_AT_type, &storage), type) != NULL;
+}
+
+/* Without typedefs and qualifiers. Returns its tag, or 0 for void. */
+int die_peel_type(Dwarf_Die *type, Dwarf_Die *bare)
+{
+	return dwarf_peel_type(type, bare) ? 0 : dwarf_tag(bare);
+}
+
+u64 die_size(Dwarf_Die *type)
+{
+	Dwarf_Word size;
+
+	return dwarf_aggregate_size(type, &size) ? 0 : size;
+}
+
+u64 member_bit_offset(Dwarf_Die *member)
+{
+	u64 offset = 8 * die_number(member, DW_AT_data_member_location, 0);
+
+	/* Before DWARF 4, from the most significant bit of a unit of storage. */
+	if (dwarf_hasattr(member, DW_AT_bit_offset))
+		offset += 8 * die_number(member, DW_AT_byte_size, 0) -
+			  die_number(member, DW_AT_bit_offset, 0) -
+			  die_number(member, DW_AT_bit_size, 0);
+	return die_number(member, DW_AT_data_bit_offset, offset);
+}
+
+static const char *name_within(Dwarf_Die *type, u32 depth)
+{
+	const char *name = dwarf_diename(type), *inner = "void";
+	int tag = dwarf_tag(type);
+	Dwarf_Die next;
+
+	if (tag == DW_TAG_structure_type || tag == DW_TAG_union_type ||
+	    tag == DW_TAG_enumeration_type)
+		return internf("%s %s",
+			       tag == DW_TAG_structure_type ? "struct" :
+			       tag == DW_TAG_union_type	    ? "union" :
+							      "enum",
+			       name ?: "{...}");
+	if (name || depth == MAX_NESTING)
+		return intern(name ?: "?");
+	if (tag == DW_TAG_subroutine_type)
+		return "function";
+	if (die_type(type, &next))
+		inner = name_within(&next, depth + 1);
+	if (tag == DW_TAG_pointer_type)
+		return internf(has_suffix(inner, "*") ? "%s*" : "%s *", inner);
+	if (tag == DW_TAG_array_type && die_type(type, &next))
+		return internf("%s[%" PRIu64 "]", inner, die_size(type) / (die_size(&next) ?: 1));
+	return tag == DW_TAG_const_type && !has_suffix(inner, "*") ? internf("const %s", inner) :
+								     inner;
+}
+
+const char *type_name(Dwarf_Die *type)
+{
+	return intern(name_within(type, 0));
+}
+
+/* Where a function or an inlined copy starts, or 0 if it has no code. */
+u64 die_entry_pc(Dwarf_Die *function)
+{
+	Dwarf_Addr base, start, end;
+
+	if (!dwarf_entrypc(function, &start))
+		return start;
+	/* Its hot part comes first. */
+	return dwarf_ranges(function, 0, &base, &start, &end) > 0 ? start : 0;
+}

@@ -1,0 +1,58 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "debuginfo/probe/planner.h"
+#include "debuginfo/symbol-lookup.h"
+#include "util/intern.h"
+
+/* Returns the compilation unit of the function whose symbol is at @start, or NO_UNIT. */
+Dwarf_Off planner_unit_at(const struct planner *planner, u64 start)
+{
+	return unit_index_find(&planner->units, debug_file_dwarf_address(planner->file, start));
+}
+
+/* Returns false for code that has been freed by the time that a trace can start. */
+bool planner_locate(const struct planner *planner, u64 address, struct location *location)
+{
+	location->object = planner->object;
+	vec_for_each(section, &planner->file->text)
+		if (address - section->address < section->size)
+			return !section->init &&
+			       debug_file_locate(planner->file, address, location);
+	return false;
+}
+
+struct point *planner_add_point(struct planner *planner, const struct elf_symbol *symbol,
+				u64 address)
+{
+	struct trace *trace = planner->trace;
+	const char *name = intern(symbol->name);
+	struct location entry = {}, at = {};
+
+	planner_locate(planner, symbol->address, &entry);
+	planner_locate(planner, address, &at);
+	vec_push(&trace->points, { .function = profile_function(planner->profile, name, entry),
+				   .offset = at.offset - entry.offset,
+				   .name = source_name(name),
+				   .first_variable = trace->variables.nr });
+	return &trace->points.at[trace->points.nr - 1];
+}
+
+/* To the latest point. */
+void planner_add_variable(struct planner *planner, struct variable variable)
+{
+	struct trace *trace = planner->trace;
+
+	vec_push(&trace->variables, variable);
+	trace->points.at[trace->points.nr - 1].nr_variables++;
+}
+
+void emit_op(struct planner *planner, enum kmag_opcode code, u64 arg)
+{
+	if (arg || (code != KMAG_OP_ADD && code != KMAG_OP_SHIFT_LEFT &&
+		    code != KMAG_OP_SHIFT_RIGHT && code != KMAG_OP_SHIFT_SIGNED))
+		vec_push(&planner->trace->ops, { code, arg });
+}
+
+void planner_omit_secret(struct planner *planner, const char *what)
+{
+	add_once(&planner->secrets, intern(what));
+}

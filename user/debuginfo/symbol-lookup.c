@@ -1,0 +1,79 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "debuginfo/symbol-lookup.h"
+
+/* The last symbol at or below @address, or NULL. */
+const struct elf_symbol *debug_file_symbol_at(const struct debug_file *file, u64 address)
+{
+	u32 low = 0, high = file->symbols.nr;
+
+	while (low < high) {
+		u32 middle = low + (high - low) / 2;
+
+		if (file->symbols.at[middle].address <= address)
+			low = middle + 1;
+		else
+			high = middle;
+	}
+	return low ? &file->symbols.at[low - 1] : NULL;
+}
+
+/* The symbol of the function that DWARF says starts at @entry, or NULL. */
+const struct elf_symbol *debug_file_symbol_for_entry(const struct debug_file *file, u64 entry)
+{
+	const struct elf_symbol *symbol = entry ? debug_file_symbol_at(file, entry) : NULL;
+	u32 skip = file->arch ? file->arch->max_dwarf_skip : 0;
+
+	return symbol && entry - symbol->address <= skip ? symbol : NULL;
+}
+
+/* An address that DWARF has in the function whose symbol is at @start. */
+u64 debug_file_dwarf_address(const struct debug_file *file, u64 start)
+{
+	u32 skip = file->arch ? file->arch->max_dwarf_skip : 0;
+	const struct elf_symbol *symbol = skip ? debug_file_symbol_at(file, start) : NULL;
+
+	if (!symbol || symbol->address != start || !symbol->size)
+		return start;
+	return start + MIN(skip, symbol->size - 1);
+}
+
+static u32 first_slot(const char *name, u32 nr_slots)
+{
+	return elf_gnu_hash(name) * 2654435761U % nr_slots;
+}
+
+/* The caller frees the list. */
+symbol_list debug_file_symbols_named(struct debug_file *file, const char *name)
+{
+	u32 nr_slots = 2 * file->symbols.nr + 1, slot;
+	symbol_list found = {};
+
+	if (!file->by_name) {
+		file->by_name = xcalloc(nr_slots, sizeof(*file->by_name));
+		vec_for_each(symbol, &file->symbols) {
+			for (slot = first_slot(symbol->name, nr_slots); file->by_name[slot];)
+				slot = (slot + 1) % nr_slots;
+			file->by_name[slot] = symbol - file->symbols.at + 1;
+		}
+	}
+	for (slot = first_slot(name, nr_slots); file->by_name[slot]; slot = (slot + 1) % nr_slots)
+		if (streq(file->symbols.at[file->by_name[slot] - 1].name, name))
+			vec_push(&found, &file->symbols.at[file->by_name[slot] - 1]);
+	return found;
+}
+
+/* Of the symbols with @name, the nearest to @address; for 0, a global one if there is one. */
+const struct elf_symbol *debug_file_symbol_near(struct debug_file *file, const char *name,
+						u64 address)
+{
+	symbol_list named = debug_file_symbols_named(file, name);
+	const struct elf_symbol *best = NULL;
+
+	vec_for_each(symbol, &named)
+		if (!best || (address ? distance((*symbol)->address, address) <
+						distance(best->address, address) :
+					(*symbol)->is_global))
+			best = *symbol;
+	vec_free(&named);
+	return best;
+}
