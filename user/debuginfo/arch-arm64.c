@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
+/* arm64's branch instructions and calling convention. */
 #include <elf.h>
 
 #include "debuginfo/arch.h"
@@ -8,16 +9,18 @@
 static const struct insn_encoding {
 	u32 mask, bits;
 	int kind;
-	u32 shift, width; /* of the distance, in instructions */
+	u32 shift, width; /* of the field that holds the branch's distance, in instructions */
 } encodings[] = {
 	{ 0xfc000000, 0x94000000, INSN_CALL, 0, 26 }, /* bl */
 	{ 0xfc000000, 0x14000000, INSN_JUMP, 0, 26 }, /* b */
 	{ 0xff000000, 0x54000000, INSN_JUMP, 5, 19 }, /* b.cond */
 	{ 0x7e000000, 0x34000000, INSN_JUMP, 5, 19 }, /* cbz, cbnz */
 	{ 0x7e000000, 0x36000000, INSN_JUMP, 5, 14 }, /* tbz, tbnz */
-	{ 0xfefff000, 0xd63f0000, INSN_CALL }, /* blr; these three also with authentication */
+	/* blr; the masks of blr, br and ret also match their pointer-authenticating forms. */
+	{ 0xfefff000, 0xd63f0000, INSN_CALL },
 	{ 0xfefff000, 0xd61f0000, INSN_JUMP }, /* br */
-	{ 0xfffff000, 0xd65f0000, INSN_RETURN },      { 0xffffffff, 0xd503201f, INSN_NOP },
+	{ 0xfffff000, 0xd65f0000, INSN_RETURN },
+	{ 0xffffffff, 0xd503201f, INSN_NOP },
 };
 
 static bool decode(struct bytes code, struct instruction *instruction)
@@ -48,7 +51,7 @@ const struct arch arch_arm64 = {
 	.name = "aarch64",
 	.elf_machine = EM_AARCH64,
 	.decode = decode,
-	.hook_size = 3 * INSN_SIZE, /* the first may be a bti */
+	.hook_size = 3 * INSN_SIZE, /* two nops, which a bti may precede */
 	.max_dwarf_skip = 3 * INSN_SIZE,
 	.hook_nops = 2,
 	.nr_registers = 32,

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
+/* x86-64's branch instructions, decoded by Zydis, and its calling convention. */
 #include <elf.h>
 
 #include "debuginfo/arch.h"
@@ -37,7 +38,7 @@ const struct arch arch_x86_64 = {
 #ifdef HAVE_ZYDIS
 	.decode = decode,
 #endif
-	.relocation_bias = 4, /* a branch counts from the end of its displacement */
+	.relocation_bias = 4, /* a branch is relative to the end of its displacement */
 	.hook_size = 9, /* endbr64 and a call */
 	.nr_registers = 16,
 	.stack_pointer = 7,

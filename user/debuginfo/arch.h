@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* What depends on the machine that a debug file is for: its code, and its calling convention. */
+/* What depends on a debug file's architecture: its instructions and calling convention. */
 #ifndef KMAG_DEBUGINFO_ARCH_H
 #define KMAG_DEBUGINFO_ARCH_H
 
@@ -9,25 +9,36 @@ struct instruction {
 	enum { INSN_OTHER, INSN_NOP, INSN_CALL, INSN_JUMP, INSN_RETURN } kind;
 	u32 size;
 	bool is_direct;
-	bool is_far; /* so that in a module, a relocation of its last four bytes may say where to */
+	bool is_far; /* a module's relocation of the last four bytes may give the target */
 	s64 distance; /* of a direct branch, from the instruction's end */
 };
 
 struct arch {
-	const char *name; /* as uname has it */
+	const char *name; /* as "uname -m" prints it */
 	u32 elf_machine;
 
-	/* Fails if @code starts with no instruction. NULL if kmag was built without a decoder. */
+	/*
+	 * Decodes the instruction at the start of @code, or returns false if that is invalid. NULL
+	 * if kmag was built without a decoder for this architecture.
+	 */
 	bool (*decode)(struct bytes code, struct instruction *instruction);
-	u32 relocation_bias; /* from what a branch's relocation gives to its target */
-	u32 hook_size; /* ftrace's hook ends within so many bytes, which change no argument */
-	u32 max_dwarf_skip; /* how far into a function its DWARF may start: gcc 12 leaves out the hook */
-	u32 hook_nops; /* what the compiler leaves for it; 0 if that is a call of __fentry__ */
+	u32 relocation_bias; /* add to a branch relocation's value to get the branch's target */
+	/*
+	 * ftrace's patch site ends within this many bytes of a function's start, and those bytes
+	 * change no argument.
+	 */
+	u32 hook_size;
+	/*
+	 * DWARF may start a function this many bytes after its symbol, because gcc 12 leaves out
+	 * the patch site.
+	 */
+	u32 max_dwarf_skip;
+	u32 hook_nops; /* nops in the patch site; 0 if the site is a call of __fentry__ */
 
 	/* Registers are numbered as in DWARF. */
 	u32 nr_registers;
 	u32 stack_pointer;
-	u32 pushed_by_call; /* bytes */
+	u32 pushed_by_call; /* bytes that a call instruction puts on the stack */
 	u32 nr_argument_registers;
 	u8 argument_registers[8];
 };

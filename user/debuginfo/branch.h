@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* What a function calls and jumps to, as its code or else its DWARF has it. */
+/* A function's calls and tail calls, as found in its machine code or else in its DWARF. */
 #ifndef KMAG_DEBUGINFO_BRANCH_H
 #define KMAG_DEBUGINFO_BRANCH_H
 
@@ -8,13 +8,13 @@
 struct branch_insn {
 	u64 end; /* the address after the instruction */
 	bool is_jump;
-	/* With neither of these, it goes through a pointer. */
+	/* An indirect branch has neither @target nor @external. */
 	u64 target;
-	const char *external; /* a symbol that the file only names */
+	const char *external; /* the target's name, if the file does not give its address */
 };
 
 struct function_body {
-	u32 traits; /* FUNCTION_RETURNS, if a return was seen or cannot be ruled out */
+	u32 traits; /* FUNCTION_RETURNS if a return was seen or cannot be ruled out */
 	u32 nr_nops;
 	VEC(struct branch_insn) branches;
 };

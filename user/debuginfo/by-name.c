@@ -1,5 +1,4 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* A function gets the address of its symbol, and from there on the join is that by address. */
 #include "debuginfo/by-name.h"
 #include "debuginfo/machine-code.h"
 #include "debuginfo/run-queries.h"
@@ -18,7 +17,7 @@ static bool set_entry(struct function *function, const struct debug_file *file,
 	return true;
 }
 
-/* The one of @symbols that the code of @caller names, or NULL. */
+/* Returns the one of @symbols that the code of @caller branches to, or NULL. */
 static const struct elf_symbol *named_by(struct debug_file *file, const struct function *caller,
 					 const symbol_list *symbols)
 {
@@ -37,7 +36,10 @@ static const struct elf_symbol *named_by(struct debug_file *file, const struct f
 	return found;
 }
 
-/* Of several static functions, at the one that every caller calls, if there is one. */
+/*
+ * Of several static functions with one name, chooses the one that all recorded callers call.
+ * Returns false if there is no such function.
+ */
 static bool locate_by_callers(struct profile *profile, u32 id, struct debug_file *file,
 			      const symbol_list *symbols)
 {
@@ -61,7 +63,10 @@ static bool locate_by_callers(struct profile *profile, u32 id, struct debug_file
 	return chosen && set_entry(&profile->functions.at[id], file, chosen);
 }
 
-/* Copies of one inline function are many symbols, and still have one source. */
+/*
+ * Leaves @function without an address. It still gets a source position if all its @symbols are
+ * defined in one file, as the copies of an inline function are.
+ */
 static void leave_ambiguous(struct function *function, const struct debug_file *file,
 			    const symbol_list *symbols, struct unresolved_names *unresolved)
 {
@@ -86,11 +91,11 @@ static void leave_ambiguous(struct function *function, const struct debug_file *
 	function->traits |= FUNCTION_RESOLVED | FUNCTION_RETURNS;
 }
 
-/* Names that @file lacks stay as they are. */
+/* Gives the functions of @object their addresses. Names that @file lacks are left unchanged. */
 void names_locate(struct profile *profile, u32 object, struct debug_file *file,
 		  struct unresolved_names *unresolved)
 {
-	/* First the names that are unique, since they tell about the others. */
+	/* Unique names go first, since their calls help to locate the ambiguous ones. */
 	for (int pass = 0; pass < 2; pass++) {
 		vec_for_each(function, &profile->functions) {
 			u32 id = function - profile->functions.at;
@@ -114,7 +119,7 @@ void names_locate(struct profile *profile, u32 object, struct debug_file *file,
 	profile_reindex(profile);
 }
 
-/* What is left is not in the object after all. */
+/* Takes the functions that are still not located out of @object, which evidently lacks them. */
 void names_give_up(struct profile *profile, u32 object, struct unresolved_names *unresolved)
 {
 	vec_for_each(function, &profile->functions) {
@@ -126,7 +131,7 @@ void names_give_up(struct profile *profile, u32 object, struct unresolved_names 
 	profile_reindex(profile);
 }
 
-/* Frees @doubts. */
+/* Adds warnings about the names in @unresolved to @profile, and frees @unresolved. */
 void unresolved_names_warn(struct unresolved_names *unresolved, struct profile *profile)
 {
 	u32 ambiguous = unresolved->ambiguous.nr, absent = unresolved->absent.nr;

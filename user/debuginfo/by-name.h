@@ -1,16 +1,20 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* The join by name, for traces that hold no addresses. */
+/*
+ * Locates functions by name, for the output of other tracers, which has no addresses. Each
+ * function gets the address of its symbol, and is then resolved by address like any other.
+ */
 #ifndef KMAG_DEBUGINFO_BY_NAME_H
 #define KMAG_DEBUGINFO_BY_NAME_H
 
 #include "debuginfo/debug-file.h"
 
-/* What could not be placed. */
+/* The names that could not be located. */
 struct unresolved_names {
-	string_list ambiguous; /* each with its files */
+	string_list ambiguous; /* each followed by the source files that define it */
 	string_list absent;
 };
 
+/* Is @function in @object, and still waiting for its address? */
 static inline bool needs_location(const struct function *function, u32 object)
 {
 	return function->entry.object == object && function->entry.offset == UNPLACED &&

@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* Reading little-endian DWARF. Past the end everything reads as 0, so loops end. */
+/*
+ * A cursor for reading little-endian DWARF. Reads past the end give 0, so loops over damaged data
+ * end.
+ */
 #ifndef KMAG_DEBUGINFO_BYTES_H
 #define KMAG_DEBUGINFO_BYTES_H
 
@@ -14,7 +17,7 @@ static inline u64 bytes_left(const struct bytes *bytes)
 	return bytes->end - bytes->at;
 }
 
-/* Split off the next @size bytes, or as many as there are. */
+/* Splits off the next @size bytes, or as many as are left. */
 static inline struct bytes take_bytes(struct bytes *bytes, u64 size)
 {
 	struct bytes taken = *bytes;
@@ -45,6 +48,7 @@ static inline u64 take_uint(struct bytes *bytes, u64 size)
 	return value;
 }
 
+/* Reads a LEB128 number. */
 static inline u64 take_leb(struct bytes *bytes, bool is_signed)
 {
 	u64 value = 0, byte;
@@ -67,7 +71,10 @@ static inline const char *take_string(struct bytes *bytes)
 	return zero ? (const char *)start : "";
 }
 
-/* A unit that starts with its length. @offset_size returns 4 or 8. */
+/*
+ * Splits off a DWARF unit, which starts with its length. @offset_size gets 4 for 32-bit DWARF, and
+ * 8 for 64-bit DWARF.
+ */
 static inline struct bytes take_unit(struct bytes *bytes, u32 *offset_size)
 {
 	u64 size = take_uint(bytes, 4);

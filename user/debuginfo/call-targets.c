@@ -1,16 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/*
- * What each site calls, and where each function jumps to: the facts from which
- * graph/tail-calls.c finds the true callers. Functions that ran unseen, between
- * those that were counted, are added on the way.
- */
 #include "debuginfo/call-targets.h"
 #include "debuginfo/machine-code.h"
 #include "debuginfo/run-queries.h"
 #include "debuginfo/symbol-lookup.h"
 #include "util/intern.h"
 
-/* From "call __x86_indirect_thunk_rax" to "call *%rax". */
+/* Patching "call __x86_indirect_thunk_rax" into "call *%rax" saves this many bytes. */
 #define MAX_BYTES_SAVED 3
 
 struct target_scan {
@@ -18,14 +13,14 @@ struct target_scan {
 	struct debug_file **files;
 	bool all_calls;
 	struct keymap entry_ids;
-	index_list at_entry; /* the function at each */
-	VEC(u8) state; /* of each function */
+	index_list at_entry; /* the function for each key of @entry_ids */
+	VEC(u8) state; /* for each function, the flags below */
 	index_list queue;
 };
 
 enum { COUNTED = BIT(0), IS_CALLER = BIT(1), QUEUED = BIT(2) };
 
-/* What a branch leads to. */
+/* The function that a branch goes to. */
 struct branch_target {
 	enum site_kind kind;
 	u32 object;
@@ -56,7 +51,7 @@ static void index_functions(struct target_scan *scan)
 	}
 }
 
-/* By place, since the kernel may know the function under another of its names. */
+/* Searches by address, since the kernel may know the function by another of its names. */
 static u32 find_function(const struct target_scan *scan, struct branch_target target)
 {
 	u32 id = keymap_find(&scan->entry_ids, location_key(location_of(scan, target)));
@@ -87,6 +82,7 @@ static void enqueue(struct target_scan *scan, u32 id)
 	vec_push(&scan->queue, id);
 }
 
+/* Searches @object for the symbol @name, and then the global symbols of all objects. */
 static struct branch_target find_external(const struct target_scan *scan, u32 object,
 					  const char *name, u64 near)
 {
@@ -103,7 +99,7 @@ static struct branch_target find_external(const struct target_scan *scan, u32 ob
 	return target;
 }
 
-/* Returns false for what is no call and no tail call. */
+/* Finds the @target of @branch. Returns false if it is neither a call nor a tail call. */
 static bool classify(const struct target_scan *scan, u32 object, const struct branch_insn *branch,
 		     struct branch_target *target, u32 *traits)
 {
@@ -131,14 +127,14 @@ static bool classify(const struct target_scan *scan, u32 object, const struct br
 	else if (branch->target && target->symbol &&
 		 !debug_file_symbol_for_entry(scan->files[object], branch->target) &&
 		 !is_cold_part(name)) {
-		/* Into the middle of something, as from a cold part back home. */
+		/* A jump into a function's middle, as from a .cold part to its parent. */
 		*traits |= FUNCTION_RETURNS;
 		return false;
 	}
 	return !streq(name, "__fentry__");
 }
 
-/* Could it have run without being counted? */
+/* Could @target have run without the recording counting it? */
 static bool may_run_uncounted(const struct target_scan *scan, struct branch_target target)
 {
 	struct debug_file *file = scan->files[target.object];
@@ -147,8 +143,9 @@ static bool may_run_uncounted(const struct target_scan *scan, struct branch_targ
 }
 
 /*
- * At boot, x86 may rewrite a call through a pointer as a shorter one, which returns early:
- * where the CPU needs no retpolines, and for paravirtual operations.
+ * Returns the offset at which an indirect call's return address was recorded. At boot, x86 may
+ * patch the call into a shorter one, whose return address is lower: for paravirtual operations,
+ * and if the CPU needs no retpolines.
  */
 static u32 offset_when_patched(const struct profile *profile, u32 function, u32 offset)
 {
@@ -181,7 +178,10 @@ static void add_branch(struct target_scan *scan, u32 id, u64 start,
 		scan_callee = (recorded || branch->is_jump) && !(state & COUNTED) &&
 			      may_run_uncounted(scan, target);
 	}
-	/* A jump to a function that never ran says nothing, and some functions have hundreds. */
+	/*
+	 * Skip jumps to functions that never ran: they explain nothing, and some functions have
+	 * hundreds.
+	 */
 	if (!recorded && !scan->all_calls && !scan_callee && state != (IS_CALLER | QUEUED) &&
 	    !(branch->is_jump && (!target.symbol || state & COUNTED)))
 		return;
@@ -210,7 +210,10 @@ static void add_body(struct target_scan *scan, u32 id, u64 start, struct functio
 	vec_free(&body->branches);
 }
 
-/* DWARF does not tell whether ftrace can hook a function, or how it ends. */
+/*
+ * For a file without machine code. DWARF does not say whether ftrace can hook a function, or
+ * whether the function has a return instruction.
+ */
 static void scan_dwarf(struct target_scan *scan, u32 object, const index_list *ids)
 {
 	struct debug_file *file = scan->files[object];
@@ -242,7 +245,7 @@ static void scan_code(struct target_scan *scan, u32 id)
 			 code_is_hookable(file, symbol) ? FUNCTION_HOOKABLE : 0);
 }
 
-/* Each round may queue functions that the last one led to. */
+/* Scans the queued functions, which may queue their targets for the next round. */
 static void scan_round(struct target_scan *scan)
 {
 	index_list ids = scan->queue;
@@ -257,7 +260,7 @@ static void scan_round(struct target_scan *scan)
 	vec_free(&ids);
 }
 
-/* Marks as resolved the functions that ran, or may have. */
+/* Sets FUNCTION_RESOLVED on the functions that ran, or may have run. */
 void resolve_call_targets(struct profile *profile, struct debug_file **files, bool all_calls)
 {
 	struct target_scan scan = { .profile = profile, .files = files, .all_calls = all_calls };
@@ -273,7 +276,7 @@ void resolve_call_targets(struct profile *profile, struct debug_file **files, bo
 		enqueue(&scan, caller);
 		enqueue(&scan, edge->callee);
 	}
-	/* A chain may have been under way before the first call was counted. */
+	/* A chain's outer calls may predate the recording, and then have no edge. */
 	vec_for_each(chain, &profile->chains) {
 		u32 caller = profile->sites.at[chain->site].function;
 

@@ -1,4 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
+/*
+ * Finds what each call site calls and where each function jumps to, from which graph/tail-calls.c
+ * works out the true callers. Also adds the functions that may have run uncounted between those
+ * that were counted.
+ */
 #ifndef KMAG_DEBUGINFO_CALL_TARGETS_H
 #define KMAG_DEBUGINFO_CALL_TARGETS_H
 

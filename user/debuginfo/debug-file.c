@@ -10,10 +10,10 @@
 #include "util/intern.h"
 #include "util/text.h"
 
-/* The kernel cuts a request for more down to the device's read-ahead. */
+/* The kernel limits one MADV_WILLNEED to the device's read-ahead size, so ask in pieces. */
 #define PREFETCH_SIZE (128 << 10)
 
-/* find.c does the searching, so that it can say where it looked. */
+/* Keeps libdwfl from searching. debug-finder.c does that, so that it can list where it looked. */
 static int find_nothing(Dwfl_Module *module, void **user, const char *name, Dwarf_Addr base,
 			const char *path, const char *link, GElf_Word crc, char **found)
 {
@@ -44,7 +44,7 @@ static const struct arch *find_arch(u32 elf_machine)
 	return NULL;
 }
 
-/* libdwfl unpacks gzip and xz, and relocates modules. */
+/* libdwfl relocates a module's sections, and decompresses gzip and xz. */
 static int open_dwarf(struct debug_file *file, struct debug_link *link)
 {
 	int fd = open_unpacked(file->path);
@@ -85,7 +85,7 @@ static int open_dwarf(struct debug_file *file, struct debug_link *link)
 	return 0;
 }
 
-/* libdw has unpacked and relocated the debug sections by now. */
+/* Only valid after open_dwarf(), in which libdw decompresses and relocates debug sections. */
 static struct bytes bytes_of(Elf_Scn *section)
 {
 	Elf_Data *data = elf_getdata(section, NULL);
@@ -94,7 +94,10 @@ static struct bytes bytes_of(Elf_Scn *section)
 	return (struct bytes){ start, start ? start + data->d_size : NULL };
 }
 
-/* For a module this repeats the kernel's layout_sections(): code is packed in the file's order. */
+/*
+ * For a module this repeats the kernel's layout_sections(), which packs code sections in the
+ * file's order.
+ */
 static void add_text(struct debug_file *file, Elf_Scn *section, const GElf_Shdr *header, bool init)
 {
 	u64 align = header->sh_addralign ?: 1, offset = 0;
@@ -147,7 +150,7 @@ static const char *string_at(const struct debug_file *file, const GElf_Sym *symb
 	return newline ? intern_len(text, newline - text) : NULL;
 }
 
-/* The padding ahead of a function, or arm64's note of where code and data begin. */
+/* Is this the __pfx_ padding before a function, or an arm64 mapping symbol such as $x? */
 static bool is_marker(const char *name)
 {
 	return !*name || *name == '$' || skip_prefix(name, "__pfx_");
@@ -168,13 +171,13 @@ static void add_symbol(struct debug_file *file, const GElf_Sym *symbol, const ch
 	}
 }
 
-/* For the kernel's position-independent boot code, some functions have a second name. */
+/* Some functions have a second, __pi_ name for the kernel's position-independent boot code. */
 static bool is_boot_alias(const struct elf_symbol *symbol)
 {
 	return skip_prefix(symbol->name, "__pi_");
 }
 
-/* Among aliases, the one with a size comes last, where a search lands. */
+/* Among aliases the one with a size sorts last, since a search by address finds the last. */
 static int symbol_cmp(const void *left, const void *right)
 {
 	const struct elf_symbol *a = left, *b = right;
@@ -212,7 +215,7 @@ static void read_symbols(struct debug_file *file)
 	vec_free(&sections);
 }
 
-/* Returns NULL for a stripped file too, and then fills @link. */
+/* Returns NULL after an error. A stripped file is an error too, but fills in @link. */
 struct debug_file *debug_file_open(const char *path, struct debug_link *link)
 {
 	struct debug_file *file = xcalloc(1, sizeof(*file));
@@ -241,7 +244,7 @@ void debug_file_close(struct debug_file *file)
 	free(file);
 }
 
-/* NULL if the file does not have those bytes. */
+/* Returns the @size bytes of machine code at @address, or NULL if the file lacks them. */
 const u8 *debug_file_code(const struct debug_file *file, u64 address, u64 size)
 {
 	vec_for_each(section, &file->text) {
@@ -253,7 +256,7 @@ const u8 *debug_file_code(const struct debug_file *file, u64 address, u64 size)
 	return NULL;
 }
 
-/* Returns 0 if the file has no such place. */
+/* Converts a recording's @location to an address in @file. Returns 0 if there is none. */
 u64 debug_file_address(const struct debug_file *file, struct location location)
 {
 	if (!file->is_module)
@@ -265,7 +268,7 @@ u64 debug_file_address(const struct debug_file *file, struct location location)
 	return 0;
 }
 
-/* The reverse. Returns false if the kernel would not load that address. */
+/* The inverse of debug_file_address(). Returns false if the kernel does not load @address. */
 bool debug_file_locate(const struct debug_file *file, u64 address, struct location *location)
 {
 	location->init = false;
@@ -282,6 +285,7 @@ bool debug_file_locate(const struct debug_file *file, u64 address, struct locati
 	return false;
 }
 
+/* Calls madvise() on a part of a mapped debug file. */
 void advise_pages(struct bytes bytes, int advice)
 {
 	uintptr_t page = sysconf(_SC_PAGESIZE),

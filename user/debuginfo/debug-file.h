@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* An open debug file, of vmlinux or of a module, and its symbols. */
+/*
+ * An open debug file, of vmlinux or of a module: its sections and symbols, and the translation
+ * between its addresses and a recording's offsets.
+ */
 #ifndef KMAG_DEBUGINFO_DEBUG_FILE_H
 #define KMAG_DEBUGINFO_DEBUG_FILE_H
 
@@ -8,21 +11,24 @@
 #include "debuginfo/arch.h"
 #include "model/profile.h"
 
-/* All addresses are the ones that the file's DWARF uses. */
+/* A symbol in a code section. All addresses here are those that the file's DWARF uses. */
 struct elf_symbol {
 	u64 address;
 	u64 size;
-	const char *name; /* lasts while the file is open */
+	const char *name; /* valid while the file is open */
 	bool is_global;
 };
 
-/* Where the kernel puts a section of code, and where the file has it. */
+/*
+ * A code section. @offset is where the kernel loads it within a module's core text or, with @init,
+ * its init text. @address is where the file has it.
+ */
 struct text_section {
 	bool init;
 	u64 offset;
 	u64 size;
 	u64 address;
-	const u8 *code; /* NULL in a file that has only the DWARF */
+	const u8 *code; /* NULL if the file has only debug information */
 };
 
 struct code_relocation {
@@ -31,7 +37,7 @@ struct code_relocation {
 	const char *external;
 };
 
-/* The sections that are read without libdw. */
+/* The DWARF sections that kmag parses itself, without libdw. */
 enum { DEBUG_ARANGES, DEBUG_INFO, DEBUG_LINE, DEBUG_LINE_STR, DEBUG_STR, NR_DEBUG_SECTIONS };
 
 struct debug_file {
@@ -42,19 +48,19 @@ struct debug_file {
 	Dwarf *dwarf;
 	struct bytes sections[NR_DEBUG_SECTIONS];
 	bool is_module;
-	const struct arch *arch; /* NULL for a machine that kmag does not know */
+	const struct arch *arch; /* NULL for an architecture that kmag does not know */
 	const char *build_id; /* or NULL */
-	const char *anchor_name;
+	const char *anchor_name; /* the symbol from which a recording's offsets in vmlinux count */
 	u64 anchor;
-	VEC(struct elf_symbol) symbols; /* of code, by address */
+	VEC(struct elf_symbol) symbols; /* of code, sorted by address */
 	VEC(struct text_section) text;
-	u64 per_cpu, per_cpu_size; /* the variables that each CPU has a copy of */
-	VEC(struct code_relocation) relocations; /* of a module's code, once they are needed */
-	u32 *by_name; /* a hash table of the symbols, likewise */
+	u64 per_cpu, per_cpu_size; /* the address and size of .data..percpu */
+	VEC(struct code_relocation) relocations; /* of a module's code; read on first use */
+	u32 *by_name; /* a hash table of indexes into @symbols, plus 1; built on first use */
 	const char *banner; /* of vmlinux: "Linux version ...", or NULL */
 };
 
-/* Where a stripped file says that its DWARF is. Either may be NULL. */
+/* How a stripped file identifies its separate debug file. Either member may be NULL. */
 struct debug_link {
 	const char *build_id;
 	const char *name;

@@ -1,5 +1,4 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Where distributions, build trees and the lab keep debug files. */
 #include <fts.h>
 #include <stdio.h>
 #include <sys/utsname.h>
@@ -16,7 +15,7 @@
 
 #define NO_RELEASE "unknown"
 
-/* Below a root; the release goes between the two parts. */
+/* A path below a root directory, with the kernel's release between the two parts. */
 struct path_pattern {
 	const char *before, *after;
 };
@@ -28,7 +27,7 @@ static const struct path_pattern vmlinux_patterns[] = {
 	{ "lib/modules/", "/build/vmlinux" }, /* after "make modules_install" */
 };
 
-/* Only below a --debug-dir, which may be a copy of /usr/lib/debug. */
+/* These are tried only below a --debug-dir, which may be a copy of /usr/lib/debug. */
 static const struct path_pattern debug_dir_patterns[] = {
 	{ "vmlinux-", "" },
 	{ "boot/vmlinux-", "" },
@@ -54,7 +53,7 @@ static const char *expand_pattern(const struct debug_finder *finder, const char 
 
 static void set_release(struct debug_finder *finder, const char *release)
 {
-	/* The release comes from a recording, and must not lead out of these places. */
+	/* The release is untrusted input, and must not lead out of the searched directories. */
 	finder->release = !release || strchr(release, '/') || *release == '.' ? NO_RELEASE :
 										release;
 	finder->roots.nr = finder->module_dirs.nr = 0;
@@ -74,7 +73,10 @@ static void set_release(struct debug_finder *finder, const char *release)
 				 expand_pattern(finder, *root, module_patterns[i]));
 }
 
-/* Most traces do not name their kernel, and most were taken on the machine that reads them. */
+/*
+ * Other tracers' output seldom names its kernel. It was usually taken on the machine that reads
+ * it, so the running kernel is assumed.
+ */
 void finder_init(struct debug_finder *finder, const struct debug_search *search,
 		 const struct profile *profile)
 {
@@ -94,12 +96,12 @@ void finder_free(struct debug_finder *finder)
 	vec_free(&finder->module_files);
 }
 
-/* One object's search. Each try_*() does nothing once there is a file. */
+/* The search for one object's file. Each try_*() does nothing once @file is set. */
 struct object_lookup {
 	struct debug_finder *finder;
 	const struct profile *profile;
 	u32 object;
-	const char *build_id; /* the recording's, or else that of a stripped file */
+	const char *build_id; /* from the recording, or else from a stripped file that was found */
 	struct debug_file *file;
 };
 
@@ -115,7 +117,7 @@ static void try_file(struct object_lookup *lookup, const char *path, struct debu
 	lookup->file = debug_file_open(path, link);
 	if (lookup->file && !debug_file_verify(lookup->file, lookup->profile, lookup->object))
 		return;
-	/* A stripped file is no news; the wrong build is. */
+	/* Tell the user of a file from the wrong build, but not of a stripped one. */
 	if (lookup->file && !lookup->finder->rejected)
 		lookup->finder->rejected = intern(last_error());
 	debug_file_close(lookup->file);
@@ -134,7 +136,7 @@ static void try_build_id(struct object_lookup *lookup, const char *id)
 	}
 }
 
-/* A stripped file leads to its separate debug file, by name or by build id. */
+/* Tries @path and, if that is stripped, its separate debug file, by debug link and by build id. */
 static void try_path(struct object_lookup *lookup, const char *path)
 {
 	struct debug_link link, unused;
@@ -178,7 +180,7 @@ static void try_vmlinux(struct object_lookup *lookup)
 		try_path(lookup, path_below(build_dir, VMLINUX));
 }
 
-/* NAME.ko, NAME.ko.xz, NAME.ko.debug... Returns the length of NAME, or 0. */
+/* Returns the length of NAME in NAME.ko, NAME.ko.xz, NAME.ko.debug and the like, or else 0. */
 static size_t module_name_len(const char *base)
 {
 	const char *suffix = strstr(base, ".ko");
@@ -211,7 +213,7 @@ static void list_modules(struct debug_finder *finder, const char *dir)
 	fts_close(walk);
 }
 
-/* As the kernel spells it. */
+/* Returns the name of the module in @path as the kernel spells it, with _ for -. */
 const char *module_name_of(const char *path)
 {
 	char *name __autofree = strreplace(xstrdup(path_base(path)), '-', '_');
@@ -219,7 +221,10 @@ const char *module_name_of(const char *path)
 	return intern_len(name, module_name_len(name));
 }
 
-/* NULL past the last. Directories are listed only as needed: one may be a whole kernel tree. */
+/*
+ * Returns the path of module file number @index, or NULL past the last. Directories are listed
+ * only when needed, since one may be a whole kernel tree.
+ */
 const char *finder_module_file(struct debug_finder *finder, u32 index)
 {
 	while (index >= finder->module_files.nr && finder->nr_listed < finder->module_dirs.nr)
@@ -250,10 +255,13 @@ static void try_given_vmlinux(struct object_lookup *lookup)
 		set_error("%s. Give --vmlinux the file of the kernel that ran",
 			  lookup->finder->rejected);
 	else if (!lookup->file)
-		debug_file_close(debug_file_open(path, &link)); /* for its error */
+		debug_file_close(debug_file_open(path, &link)); /* only to set the error */
 }
 
-/* A build tree has its modules beside vmlinux, and so has Fedora's debug package. */
+/*
+ * Also searches for modules near @vmlinux, where a build tree and Fedora's debug package have
+ * them.
+ */
 static void add_modules_beside(struct debug_finder *finder, const char *vmlinux)
 {
 	const char *dir = path_dir(vmlinux);
@@ -266,7 +274,7 @@ static void add_modules_beside(struct debug_finder *finder, const char *vmlinux)
 					(struct path_pattern){ "lib/modules/", "" }));
 }
 
-/* The modules to look for are those of the vmlinux that was found. */
+/* Takes the release from the @vmlinux that was found, so as to search for its modules. */
 static void adopt_release(struct debug_finder *finder, const struct debug_file *vmlinux)
 {
 	const char *release = skip_prefix(vmlinux->banner ?: "", "Linux version ");
@@ -279,7 +287,10 @@ static void adopt_release(struct debug_finder *finder, const struct debug_file *
 	finder->release_is_guessed = false;
 }
 
-/* Returns the open file of the right build, or NULL. For --vmlinux that is an error. */
+/*
+ * Returns the open and verified debug file of object @id, or NULL. If the file that --vmlinux
+ * names is unusable, it also sets the error.
+ */
 struct debug_file *find_debug_file(struct debug_finder *finder, const struct profile *profile,
 				   u32 id)
 {
@@ -309,7 +320,7 @@ struct debug_file *find_debug_file(struct debug_finder *finder, const struct pro
 	return lookup.file;
 }
 
-/* What to install, going by how each distribution names its releases. */
+/* Returns the package to install, guessing the distribution from the form of @release. */
 static const char *debug_package(const char *release)
 {
 	if (strstr(release, ".fc") || strstr(release, ".el"))

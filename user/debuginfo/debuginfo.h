@@ -1,11 +1,14 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* The join of a profile with debug files. Only this folder knows libdw. */
+/*
+ * Joins a profile with the debug files of its kernel and modules, which gives its functions and
+ * call sites their source positions. Only this folder uses libdw.
+ */
 #ifndef KMAG_DEBUGINFO_DEBUGINFO_H
 #define KMAG_DEBUGINFO_DEBUGINFO_H
 
 #include "model/profile.h"
 
-/* Where to look. If zeroed, in the usual places. */
+/* Where to look for debug files. A zeroed struct means the standard directories. */
 struct debug_search {
 	const char *vmlinux;
 	string_list dirs;
@@ -15,7 +18,7 @@ struct mapped_function {
 	const char *name;
 	const char *file;
 	struct location entry;
-	const char *build_id; /* of its debug file, or NULL */
+	const char *build_id; /* of the function's debug file, or NULL */
 };
 
 typedef VEC(struct mapped_function) function_map;
@@ -23,7 +26,7 @@ typedef VEC(struct mapped_function) function_map;
 int debuginfo_resolve(struct profile *profile, const struct debug_search *search, bool all_calls,
 		      const char **missing);
 
-/* Every function, in the order of the code: of one file, or of a profile's objects. */
+/* These list every function in order of address: of one file, or of a profile's objects. */
 int debuginfo_map_file(const char *path, function_map *map);
 int debuginfo_map(const struct profile *profile, const struct debug_search *search,
 		  bool with_vmlinux, function_map *map);

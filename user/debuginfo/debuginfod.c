@@ -1,5 +1,4 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Debug files from the servers in DEBUGINFOD_URLS. */
 #include "debuginfo/debuginfod.h"
 #include "util/error.h"
 #include "util/intern.h"
@@ -22,7 +21,10 @@ static struct {
 	time_t shown;
 } transfer;
 
-/* The library is loaded only when it is needed: with curl it takes longer than a report. */
+/*
+ * libdebuginfod is loaded only on demand: with libcurl, loading it takes longer than a whole
+ * report.
+ */
 #define CALL(library, function, ...) ((typeof(&function))dlsym(library, #function))(__VA_ARGS__)
 
 static int show_progress(debuginfod_client *client, long done, long size)
@@ -93,7 +95,10 @@ static const char *fetch(const char *name, const char *build_id, bool *give_up)
 
 #endif
 
-/* Returns the path in the library's cache, or NULL. A server that fails is not asked again. */
+/*
+ * Returns the file's path in libdebuginfod's cache, or NULL. After a server has failed, no more
+ * files are requested.
+ */
 const char *fetch_debug_file(const char *name, const char *build_id)
 {
 	const char *urls = getenv("DEBUGINFOD_URLS");

@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
+/* Downloads debug files from the servers in DEBUGINFOD_URLS. */
 #ifndef KMAG_DEBUGINFO_DEBUGINFOD_H
 #define KMAG_DEBUGINFO_DEBUGINFOD_H
 

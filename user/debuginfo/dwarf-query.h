@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* Many addresses to source positions, in one pass over the units that hold them. */
+/* A question to DWARF about one code address, and its answer. */
 #ifndef KMAG_DEBUGINFO_DWARF_QUERY_H
 #define KMAG_DEBUGINFO_DWARF_QUERY_H
 
@@ -7,16 +7,16 @@
 #include "model/profile.h"
 
 enum query_type {
-	QUERY_FUNCTION,
-	QUERY_BRANCHES, /* the function, and its calls and jumps */
-	QUERY_SITE, /* inlining and lines too */
+	QUERY_FUNCTION, /* the function that has the address */
+	QUERY_BRANCHES, /* the function that has the address, with its calls and jumps */
+	QUERY_SITE, /* the function, the calls inlined at the address, and their lines */
 };
 
 struct dwarf_query {
 	u64 address;
-	u32 id; /* the caller's */
+	u32 id; /* for the caller's own use */
 	enum query_type type;
-	u32 skip; /* what has been added to @address for the walk */
+	u32 skip; /* added to @address while the query runs; see debug_file_dwarf_address() */
 	VEC(struct frame) frames; /* the answer, outermost first; empty if unknown */
 	struct function_body body;
 };

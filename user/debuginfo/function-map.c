@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* All the functions of a debug file, whether they ran or not. */
+/* Lists all the functions in debug files, whether or not they ran. */
 #include "debuginfo/run-queries.h"
 #include "debuginfo/visit-files.h"
 #include "util/error.h"
@@ -39,7 +39,7 @@ int debuginfo_map_file(const char *path, function_map *map)
 	return 0;
 }
 
-/* Fails without vmlinux's debug file; for modules it notes. */
+/* Fails if the debug file of vmlinux is missing. A missing module's file only causes a note. */
 int debuginfo_map(const struct profile *profile, const struct debug_search *search,
 		  bool with_vmlinux, function_map *map)
 {
@@ -61,7 +61,10 @@ static int list_symbols(struct debug_file *file, u32 object, void *context)
 	return 0;
 }
 
-/* Only names and objects, which needs no DWARF. Returns whether every object had its file. */
+/*
+ * Lists only names and objects, from the symbol tables. Returns whether every object had a debug
+ * file.
+ */
 bool debuginfo_symbols(const struct profile *profile, const struct debug_search *search,
 		       function_map *map)
 {
@@ -76,7 +79,7 @@ static int keep_path(struct debug_file *file, u32 object, void *context)
 	return 0;
 }
 
-/* The path of the debug file of a profile's only object, its kernel, or NULL. */
+/* Returns the path of the kernel's debug file, or NULL. @profile must have no modules. */
 const char *debuginfo_find_vmlinux(const struct profile *profile, const struct debug_search *search)
 {
 	const char *path = NULL, *missing;

@@ -1,8 +1,4 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/*
- * Most tracers do not say which module a function is in. A name that vmlinux lacks
- * goes to the module that has it and the most of the other such names.
- */
 #include <fcntl.h>
 #include <gelf.h>
 #include <unistd.h>
@@ -12,8 +8,8 @@
 
 struct module_guess {
 	struct function *function;
-	const char *module; /* NULL if there is none, or no best one */
-	u32 nr_matches; /* how many strays that has */
+	const char *module; /* NULL if no module defines the name, or if two tie */
+	u32 nr_matches; /* how many of the wanted names that module defines */
 };
 
 typedef VEC(struct module_guess) guess_list;
@@ -45,7 +41,10 @@ static void find_in_table(Elf *elf, Elf_Scn *table, u32 names, const guess_list 
 	}
 }
 
-/* Only the symbol table is read, since there are thousands of files. */
+/*
+ * Returns the @guesses whose function is defined in @path. Reads only the symbol table, since
+ * there are thousands of modules.
+ */
 static index_list find_in_file(const char *path, const guess_list *guesses)
 {
 	int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);

@@ -48,7 +48,7 @@ static struct form_value take_value(struct line_header *header, u64 form)
 		take_bytes(bytes, take_leb(bytes, false));
 		break;
 	default:
-		/* Its size is unknown, so nothing after it can be read. */
+		/* An unknown form has an unknown size, so nothing after it can be read. */
 		take_bytes(bytes, UINT64_MAX);
 	}
 	return (struct form_value){};
@@ -59,7 +59,7 @@ static void add_file(struct line_table *table, const char *name, u64 dir)
 	vec_push(&table->files, { name, dir < table->dirs.nr ? table->dirs.at[dir] : NULL });
 }
 
-/* DWARF 5 describes the fields of its entries first. */
+/* Reads the directories or the files of DWARF 5, which start with a description of their fields. */
 static void read_entries(struct line_table *table, struct line_header *header, bool are_dirs)
 {
 	u32 nr_fields = take_u8(&header->bytes);
@@ -89,7 +89,7 @@ static void read_entries(struct line_table *table, struct line_header *header, b
 	}
 }
 
-/* Before DWARF 5, both lists count from 1. */
+/* Reads the directories and files of DWARF 2 to 4, which are both numbered from 1. */
 static void read_old_entries(struct line_table *table, struct bytes *bytes)
 {
 	const char *name;
@@ -100,12 +100,12 @@ static void read_old_entries(struct line_table *table, struct bytes *bytes)
 	add_file(table, NULL, 0);
 	while (*(name = take_string(bytes))) {
 		add_file(table, name, take_leb(bytes, false));
-		take_leb(bytes, false); /* the time */
-		take_leb(bytes, false); /* the size */
+		take_leb(bytes, false); /* the modification time */
+		take_leb(bytes, false); /* the file's size */
 	}
 }
 
-/* The caller frees @table, also after a failure. */
+/* Reads the table's header at @offset in .debug_line. The caller frees @table, also on failure. */
 bool line_table_open(struct line_table *table, const struct debug_file *file, u64 offset)
 {
 	struct bytes section = bytes_from(file->sections[DEBUG_LINE], offset);
@@ -116,12 +116,12 @@ bool line_table_open(struct line_table *table, const struct debug_file *file, u6
 	*table = (struct line_table){};
 	if (version < 2 || version > 5)
 		return false;
-	take_bytes(&unit, version >= 5 ? 2 : 0); /* the sizes of an address and a segment */
+	take_bytes(&unit, version >= 5 ? 2 : 0); /* address_size, segment_selector_size */
 	header.bytes = take_bytes(&unit, take_uint(&unit, header.offset_size));
 
 	table->min_insn_length = take_u8(&header.bytes);
 	take_bytes(&header.bytes,
-		   version >= 4 ? 2 : 1); /* operations in an instruction, and is_stmt */
+		   version >= 4 ? 2 : 1); /* maximum_operations_per_instruction, default_is_stmt */
 	table->line_base = (int8_t)take_u8(&header.bytes);
 	table->line_range = take_u8(&header.bytes);
 	table->opcode_base = take_u8(&header.bytes);
@@ -196,7 +196,7 @@ static enum row_effect run_one(const struct line_table *table, struct bytes *pro
 	return NO_ROW;
 }
 
-/* Of several rows at one address, the last one holds. */
+/* Runs the line program. Of several rows at one address, the last one counts. */
 void line_table_run(const struct line_table *table, line_visitor *visit, void *context)
 {
 	const struct line_row first = { .file = 1, .line = 1 }, none = { .address = UINT64_MAX };

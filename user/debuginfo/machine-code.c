@@ -1,5 +1,4 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Branches from machine code, which unlike DWARF also covers assembly. */
 #include <gelf.h>
 
 #include "debuginfo/machine-code.h"
@@ -47,7 +46,7 @@ static void add_relocations(struct debug_file *file, Elf_Scn *section, const GEl
 	}
 }
 
-/* In a module, a branch to another section is a hole that the kernel fills. */
+/* In a module, the target of a branch to another section is only in a relocation. */
 static void relocate(struct debug_file *file, struct branch_insn *branch)
 {
 	struct code_relocation wanted = { .address = branch->end - 4 }, *found;
@@ -69,6 +68,7 @@ static void relocate(struct debug_file *file, struct branch_insn *branch)
 	}
 }
 
+/* Adds a call, or a jump that leaves the function. */
 static void add_branch(struct debug_file *file, const struct elf_symbol *symbol, u64 end,
 		       const struct instruction *instruction, struct function_body *body)
 {
@@ -118,6 +118,7 @@ static bool calls_fentry(const struct debug_file *file, const struct branch_insn
 	return streq(branch->external ?: target ? target->name : "", "__fentry__");
 }
 
+/* Does the function start with an ftrace patch site? */
 bool code_is_hookable(struct debug_file *file, const struct elf_symbol *symbol)
 {
 	struct function_body start = {};

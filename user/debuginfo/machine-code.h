@@ -8,7 +8,7 @@
 #include "debuginfo/branch.h"
 #include "debuginfo/debug-file.h"
 
-/* From machine code. These fail, or say no, if the file has none. */
+/* All three return false if the file has no machine code, or kmag has no decoder for it. */
 bool code_read(struct debug_file *file, const struct elf_symbol *symbol,
 	       struct function_body *body);
 bool code_is_hookable(struct debug_file *file, const struct elf_symbol *symbol);

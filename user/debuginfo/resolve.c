@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Gives each object of a profile its debug file, and each function and site its source. */
+/*
+ * Finds the debug file of each object in a profile, and from it the source position of each
+ * function and call site.
+ */
 #include "debuginfo/by-name.h"
 #include "debuginfo/call-targets.h"
 #include "debuginfo/guess-module.h"
@@ -23,7 +26,10 @@ static query_list make_queries(const struct profile *profile, u32 object,
 		const struct site *site = &profile->sites.at[i];
 		struct location entry = profile->functions.at[site->function].entry;
 
-		/* The return address may be the next line's, or the next function's. */
+		/*
+		 * Ask for the byte before the return address, which itself may be in the next line
+		 * or the next function.
+		 */
 		if (entry.object == object && entry.offset != UNPLACED && site->offset)
 			vec_push(&queries,
 				 { .address = debug_file_address(file, entry) + site->offset - 1,
@@ -41,7 +47,7 @@ static void store_site(struct profile *profile, const struct dwarf_query *query)
 	site->nr_frames = query->frames.nr;
 	vec_for_each(frame, &query->frames)
 		vec_push(&profile->frames, *frame);
-	/* Assembly has a symbol, and no name in DWARF. */
+	/* An assembly function has a symbol, but no name in DWARF. */
 	if (site->nr_frames && streq(query->frames.at->name, "?"))
 		profile->frames.at[site->first_frame].name =
 			profile->functions.at[site->function].name;
@@ -64,7 +70,7 @@ static void add_positions(struct profile *profile, u32 object, const struct debu
 struct resolver {
 	struct profile *profile;
 	struct debug_finder finder;
-	VEC(struct debug_file *) files; /* of each object, or NULL */
+	VEC(struct debug_file *) files; /* one for each object, or NULL */
 	struct unresolved_names unresolved;
 	const char *missing;
 };
@@ -79,7 +85,10 @@ static struct debug_file *open_file(struct resolver *r, u32 object)
 	return file;
 }
 
-/* Which objects lack source information; the caller frees that. Placing names adds objects. */
+/*
+ * Returns a flag for each object that lacks source information; the caller frees the array. Also
+ * extends @files, since locating names can add objects.
+ */
 static bool *objects_to_resolve(struct resolver *r)
 {
 	while (r->files.nr < r->profile->objects.nr)
@@ -87,7 +96,7 @@ static bool *objects_to_resolve(struct resolver *r)
 	return profile_unresolved(r->profile);
 }
 
-/* A vmlinux that was given is checked even if it is not needed. */
+/* A file from --vmlinux is verified even if the profile does not need it. */
 static int open_kernels(struct resolver *r)
 {
 	bool *wanted __autofree = objects_to_resolve(r);
@@ -107,7 +116,7 @@ static int open_kernels(struct resolver *r)
 	return err;
 }
 
-/* The recorder is in most recordings, for a few calls; and the vDSO has no module's file. */
+/* Most recordings have a few calls in kmag.ko itself, and the vDSO has no module file. */
 static bool needs_no_source(const struct object *object)
 {
 	return streq(object->name, "kmag") || skip_prefix(object->name, "vdso");
@@ -138,7 +147,7 @@ static void open_modules(struct resolver *r)
  * @all_calls: also add the sites that never ran, of the functions that did
  * @missing: returns a note on the debug files that were not found, or NULL
  *
- * Fails only if the file given as vmlinux will not do.
+ * Fails only if the file given as vmlinux is unusable.
  */
 int debuginfo_resolve(struct profile *profile, const struct debug_search *search, bool all_calls,
 		      const char **missing)

@@ -1,5 +1,4 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Sorts queries into their compilation units, and shares the units among threads. */
 #include <pthread.h>
 #include <sched.h>
 #include <stdatomic.h>
@@ -14,7 +13,7 @@
 #define UNITS_PER_THREAD 16
 #define UNIT_HEADER_SIZE 32
 
-/* Units go by the offset of their header. */
+/* The queries that lie in one compilation unit. */
 struct unit_batch {
 	Dwarf_Off unit;
 	VEC(struct dwarf_query *) queries;
@@ -72,8 +71,8 @@ static u32 make_batches(struct query_run *run, query_list *queries, const struct
 }
 
 /*
- * libdw reads the header of every unit, and the kernel's read-ahead would make that
- * the whole file. So ask for just those pages and for the wanted units, all at once.
+ * libdw reads the header of every unit, and with the kernel's read-ahead that would read the whole
+ * file. So turn read-ahead off, and request only the headers and the queried units, all at once.
  */
 static void prefetch(const struct query_run *run, const struct unit_index *index)
 {
@@ -100,7 +99,10 @@ static void find_units(struct query_run *run, query_list *queries)
 {
 	struct unit_index index __cleanup(unit_index_free) = unit_index_from_aranges(run->file);
 
-	/* A little code is in no unit. If more seems so, the list is clang's, which omits C. */
+	/*
+	 * A little code lies in no unit. If over 1% of the queries seem to, .debug_aranges is
+	 * clang's, which omits C code.
+	 */
 	if (make_batches(run, queries, &index) > queries->nr / 100) {
 		unit_index_free(&index);
 		index = unit_index_from_dies(run->file);
@@ -131,7 +133,10 @@ static void *answer_batches(void *context)
 	return NULL;
 }
 
-/* A Dwarf is not thread-safe, but several can read one Elf once its sections are loaded. */
+/*
+ * A Dwarf handle is not thread-safe, so each thread gets its own. They can share one Elf once its
+ * sections are loaded.
+ */
 static bool start_helper(struct query_thread *helper, struct query_run *run)
 {
 	*helper = (struct query_thread){ run, dwarf_begin_elf(run->file->elf, DWARF_C_READ, NULL) };

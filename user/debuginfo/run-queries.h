@@ -9,7 +9,7 @@
 #include "debuginfo/debug-file.h"
 #include "debuginfo/dwarf-query.h"
 
-/* Sorts @queries by address. */
+/* Also sorts @queries by address. */
 void run_queries(const struct debug_file *file, query_list *queries);
 void queries_free(query_list *queries);
 

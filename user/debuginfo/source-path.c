@@ -3,7 +3,7 @@
 #include "util/intern.h"
 #include "util/text.h"
 
-/* Drop "." and "dir/..", by the text alone: the directories are long gone. */
+/* Removes "." and "dir/.." by the text alone, since the build's directories may not exist here. */
 void path_normalize(char *path)
 {
 	char *floor = path + (*path == '/'), *out = floor;
@@ -27,8 +27,8 @@ void path_normalize(char *path)
 }
 
 /*
- * Every C file of the kernel includes something from include/linux. If @path is
- * such a header or that directory, return the tree's root; otherwise NULL.
+ * If @path is include/linux or a header in it, returns the root of its tree; otherwise NULL. That
+ * finds the root for any C file of the kernel, since each includes such a header.
  */
 const char *path_tree_root(const char *path)
 {
@@ -51,7 +51,10 @@ static const char *skip_dir(const char *path, const char *dir)
 	return *clean ? skip_prefix(path, clean) : NULL;
 }
 
-/* @root and @build_dir may be NULL. Files outside both keep their path, but for a home. Interned. */
+/*
+ * Returns @path relative to @root or @build_dir, interned. Either may be NULL. A file outside both
+ * keeps its path, except that a home directory is hidden.
+ */
 const char *path_in_tree(const char *path, const char *root, const char *build_dir)
 {
 	char *clean __autofree = xstrdup(path);
@@ -63,7 +66,7 @@ const char *path_in_tree(const char *path, const char *root, const char *build_d
 	/* Either directory may lie within the other. */
 	rest = source && (!built || source > built) ? source : built;
 
-	/* Some units of arch/, such as the assembler's, name no header of include/linux. */
+	/* Some units in arch/, such as assembly files, include nothing from include/linux. */
 	if (!rest && (!root || has_suffix(clean, ".S")))
 		for (const char *at = clean; (at = strstr(at, "/arch/"));)
 			rest = ++at;

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* From the paths that a compiler saw to paths within the kernel's tree. */
+/* Converts the source paths that the compiler saw to paths within the kernel tree. */
 #ifndef KMAG_DEBUGINFO_SOURCE_PATH_H
 #define KMAG_DEBUGINFO_SOURCE_PATH_H
 

@@ -46,7 +46,10 @@ static const char *without_tabs(const char *line)
 	return intern_len(text, len);
 }
 
-/* In the kernel's style a function ends with the first brace at the start of a line. */
+/*
+ * Reads from line @first to the function's end, which in kernel style is the first closing brace
+ * in column 0.
+ */
 static void read_from(FILE *file, u32 first, string_list *lines)
 {
 	char *line = NULL;
@@ -63,7 +66,10 @@ static void read_from(FILE *file, u32 first, string_list *lines)
 	free(line);
 }
 
-/* A macro such as SYSCALL_DEFINE3(read, ...) spells only part of the name, or none. */
+/*
+ * Does the first line define @name? Any macro call is accepted, since one such as
+ * SYSCALL_DEFINE3(read, ...) spells only a part of the name, or none of it.
+ */
 static bool starts_function(const string_list *lines, const char *name)
 {
 	const char *line = lines->nr ? lines->at[0] : "";
@@ -72,7 +78,10 @@ static bool starts_function(const string_list *lines, const char *name)
 	return strstr(line, name) || (capitals && line[capitals] == '(');
 }
 
-/* "~" is the home that the file was built in: this user's, or one that is given as a tree. */
+/*
+ * A leading "~" in @file is the home directory that it was built in. That is looked for at @tree,
+ * and then at this user's home.
+ */
 static const char *path_from(const char *tree, const char *file)
 {
 	const char *in_home = skip_prefix(file, "~/"), *path;
@@ -85,7 +94,7 @@ static const char *path_from(const char *tree, const char *file)
 	return path;
 }
 
-/* The lines from a function's first to its last, from the first tree that has it there. */
+/* Reads the function's @lines from the first of @trees in which it starts at @defined. */
 int read_function_source(const string_list *trees, const char *name, struct position defined,
 			 string_list *lines)
 {

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* The kernel's source text. */
+/* Reads a function's source text from a kernel tree. */
 #ifndef KMAG_DEBUGINFO_SOURCE_TEXT_H
 #define KMAG_DEBUGINFO_SOURCE_TEXT_H
 

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "debuginfo/symbol-lookup.h"
 
-/* The last symbol at or below @address, or NULL. */
+/* Returns the last symbol at or below @address, or NULL. */
 const struct elf_symbol *debug_file_symbol_at(const struct debug_file *file, u64 address)
 {
 	u32 low = 0, high = file->symbols.nr;
@@ -17,7 +17,7 @@ const struct elf_symbol *debug_file_symbol_at(const struct debug_file *file, u64
 	return low ? &file->symbols.at[low - 1] : NULL;
 }
 
-/* The symbol of the function that DWARF says starts at @entry, or NULL. */
+/* Returns the symbol of the function that starts at @entry according to DWARF, or NULL. */
 const struct elf_symbol *debug_file_symbol_for_entry(const struct debug_file *file, u64 entry)
 {
 	const struct elf_symbol *symbol = entry ? debug_file_symbol_at(file, entry) : NULL;
@@ -26,7 +26,10 @@ const struct elf_symbol *debug_file_symbol_for_entry(const struct debug_file *fi
 	return symbol && entry - symbol->address <= skip ? symbol : NULL;
 }
 
-/* An address that DWARF has in the function whose symbol is at @start. */
+/*
+ * Returns an address that DWARF counts as part of the function whose symbol is at @start. See
+ * max_dwarf_skip in struct arch.
+ */
 u64 debug_file_dwarf_address(const struct debug_file *file, u64 start)
 {
 	u32 skip = file->arch ? file->arch->max_dwarf_skip : 0;
@@ -42,7 +45,7 @@ static u32 first_slot(const char *name, u32 nr_slots)
 	return elf_gnu_hash(name) * 2654435761U % nr_slots;
 }
 
-/* The caller frees the list. */
+/* Returns all symbols called @name. The caller frees the list. */
 symbol_list debug_file_symbols_named(struct debug_file *file, const char *name)
 {
 	u32 nr_slots = 2 * file->symbols.nr + 1, slot;
@@ -62,7 +65,10 @@ symbol_list debug_file_symbols_named(struct debug_file *file, const char *name)
 	return found;
 }
 
-/* Of the symbols with @name, the nearest to @address; for 0, a global one if there is one. */
+/*
+ * Returns the symbol called @name that is nearest to @address, or NULL. With an @address of 0 it
+ * prefers a global symbol.
+ */
 const struct elf_symbol *debug_file_symbol_near(struct debug_file *file, const char *name,
 						u64 address)
 {

@@ -1,5 +1,4 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The walk of one compilation unit, which descends only into scopes that hold an address. */
 #include <dwarf.h>
 
 #include "debuginfo/line-table.h"
@@ -17,8 +16,12 @@ struct unit_walk {
 	const char *root;
 	const char *build_dir;
 	struct line_table lines;
-	const char **paths; /* of its files, as they are needed */
-	u64 gap_start, gap_end; /* between two queries; most rows fall into the same as the last */
+	const char **paths; /* for each file of @lines, its path in the tree; filled on demand */
+	/*
+	 * An address range without queries; most line rows fall into the same gap as the row
+	 * before.
+	 */
+	u64 gap_start, gap_end;
 };
 
 static const char *file_path(struct unit_walk *unit, Dwarf_Word index)
@@ -58,6 +61,7 @@ static struct position definition_of(struct unit_walk *unit, Dwarf_Die *die)
 	return position;
 }
 
+/* Returns the source position of the call that was inlined as @inlined. */
 static struct position call_of(struct unit_walk *unit, Dwarf_Die *inlined)
 {
 	Dwarf_Attribute storage;
@@ -69,6 +73,7 @@ static struct position call_of(struct unit_walk *unit, Dwarf_Die *inlined)
 	};
 }
 
+/* Returns the index of the first query at or above @address. */
 static u32 first_query_from(const struct unit_walk *unit, u64 address)
 {
 	u32 low = 0, high = unit->nr;
@@ -96,7 +101,7 @@ static void add_frame(struct unit_walk *unit, Dwarf_Die *die, struct dwarf_query
 				   .defined = definition_of(unit, die) });
 }
 
-/* DWARF 5 names these differently from GNU's extension of DWARF 4. */
+/* Gets a call site's attribute by its DWARF 5 name, or by that of GNU's extension to DWARF 4. */
 static Dwarf_Attribute *attr_or_gnu(Dwarf_Die *die, int name, int old_name,
 				    Dwarf_Attribute *storage)
 {
@@ -110,7 +115,10 @@ static void add_call_site(Dwarf_Die *die, struct dwarf_query *query, u64 end)
 	Dwarf_Die callee;
 
 	branch.is_jump = attr_or_gnu(die, DW_AT_call_tail_call, DW_AT_GNU_tail_call, &storage);
-	/* For a jump, clang gives where it starts. All that matters is to be inside it. */
+	/*
+	 * For a tail call clang gives the jump's start, not its end. Any address past the start
+	 * and within the jump will do.
+	 */
 	if (dwarf_formaddr(attr_or_gnu(die, DW_AT_call_return_pc, DW_AT_low_pc, &storage),
 			   &branch.end) &&
 	    (dwarf_formaddr(dwarf_attr(die, DW_AT_call_pc, &storage), &branch.end) ||
@@ -123,7 +131,7 @@ static void add_call_site(Dwarf_Die *die, struct dwarf_query *query, u64 end)
 			dwarf_formstring(dwarf_attr_integrate(&callee, DW_AT_linkage_name, &storage)) ?:
 				dwarf_diename(&callee) ?:
 							 "?");
-	/* The function's other parts are asked about by themselves. */
+	/* Other parts of the function, such as .cold, get queries of their own. */
 	if (branch.end > query->address - query->skip && branch.end <= end)
 		vec_push(&query->body.branches, branch);
 }
@@ -144,7 +152,10 @@ static void add_call_sites(Dwarf_Die *parent, struct dwarf_query *query, u64 end
 	} while (!dwarf_siblingof(&die, &die));
 }
 
-/* Give the queries in a scope its frame. Returns whether any of them wants more. */
+/*
+ * Adds the function or inlined call @die as a frame to the queries within it. Returns whether any
+ * of them needs the inlined calls inside it too.
+ */
 static bool enter_scope(struct unit_walk *unit, Dwarf_Die *die, u32 level)
 {
 	Dwarf_Addr base, start, end;
@@ -166,7 +177,7 @@ static bool enter_scope(struct unit_walk *unit, Dwarf_Die *die, u32 level)
 	return deeper;
 }
 
-/* @level is how many frames lie outside the children of @parent. */
+/* @level is the number of frames that enclose the children of @parent. */
 static void walk_children(struct unit_walk *unit, Dwarf_Die *parent, u32 level, u32 depth)
 {
 	Dwarf_Die die;
@@ -192,7 +203,7 @@ static bool lacks_file(const struct dwarf_query *query)
 
 static void add_line(struct dwarf_query *query, struct position position)
 {
-	/* Assembly has lines, but may have no functions. */
+	/* Assembly has line rows, but may have no function DIEs. */
 	if (!query->frames.nr)
 		vec_push(&query->frames, { .name = intern("?") });
 	if (lacks_file(query))

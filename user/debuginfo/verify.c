@@ -22,7 +22,10 @@ static bool has_call_ending(struct debug_file *file, const struct elf_symbol *sy
 	return found;
 }
 
-/* Offsets betray another build: few of them follow a call. Interrupted code does not, either. */
+/*
+ * Do at least about half of the recorded return addresses follow a call instruction? In another
+ * build few do. Not all can be required to, since an interrupted address follows no call either.
+ */
 static bool offsets_fit(struct debug_file *file, const struct profile *profile, u32 object)
 {
 	u32 nr = 0, nr_fit = 0;
@@ -48,20 +51,23 @@ static bool has_function(const struct debug_file *file, const struct function *f
 	u64 address = debug_file_address(file, function->entry);
 	const struct elf_symbol *symbol = debug_file_symbol_at(file, address);
 
-	/* Padding ahead of a function, which a return address can point into. */
+	/* A return address can point into the __pfx_ padding before the next function. */
 	if (skip_prefix(function->name, "__pfx_") || function->entry.offset == UNPLACED)
 		return true;
 	for (; symbol && symbol >= file->symbols.at && symbol->address == address; symbol--) {
 		const char *rest = skip_prefix(symbol->name, function->name);
 
-		/* Some kernels leave clang's suffix out of their own table. */
+		/* Some kernels leave clang's suffix out of kallsyms. */
 		if (rest && (!*rest || skip_prefix(rest, ".llvm.")))
 			return true;
 	}
 	return false;
 }
 
-/* A trace of names brings no anchor, so any symbol that is unique will do. */
+/*
+ * The anchor is the symbol from which offsets in vmlinux count. Another tracer's output has only
+ * names and brings no anchor, so any unique symbol will do.
+ */
 static const char *choose_anchor(struct debug_file *file)
 {
 	if (debug_file_symbol_near(file, KMAG_ANCHOR_NAME, 0))
@@ -111,7 +117,7 @@ static const char *describe_build(const char *name, const char *build_id)
 	return build_id ? internf("%s, build id %s", name, build_id) : name;
 }
 
-/* "Linux version RELEASE (builder) (compiler) #1 SMP ..." without the middle. */
+/* Shortens "Linux version RELEASE (builder) (compiler) #1 SMP ..." to "RELEASE #1 SMP ...". */
 static const char *short_banner(const char *banner)
 {
 	const char *release = skip_prefix(banner, "Linux version "), *version = strchr(banner, '#');
@@ -121,7 +127,10 @@ static const char *short_banner(const char *banner)
 	return internf("%.*s %s", (int)strcspn(release, " "), release, version);
 }
 
-/* Succeeds if @file is the build that @object was, and readies it for addresses. */
+/*
+ * Succeeds if @file is of the same build as the profile's object @id. Also sets the anchor of
+ * @file, without which its addresses cannot be translated.
+ */
 int debug_file_verify(struct debug_file *file, const struct profile *profile, u32 id)
 {
 	const struct object *object = &profile->objects.at[id];

@@ -7,7 +7,8 @@
  * visit_debug_files - give each object's debug file to @visit, until that fails
  * @missing: returns a note on the debug files that were not found, or NULL
  *
- * Goes on without a module's file, but fails without vmlinux's. @profile has a vmlinux.
+ * Skips a module that has no debug file, but fails if vmlinux has none. @profile must
+ * list a vmlinux.
  */
 int visit_debug_files(const struct profile *profile, const struct debug_search *search,
 		      bool with_vmlinux, debug_file_fn *visit, void *context, const char **missing)
@@ -18,7 +19,7 @@ int visit_debug_files(const struct profile *profile, const struct debug_search *
 
 	*missing = NULL;
 	finder_init(&finder, search, profile);
-	/* Even if it is not wanted, it tells where its modules are. */
+	/* Find a given vmlinux even if it is not visited, since its modules may be beside it. */
 	if (search->vmlinux && !with_vmlinux)
 		debug_file_close(find_debug_file(&finder, profile,
 						 profile_kernel(profile) - profile->objects.at));

@@ -24,7 +24,10 @@ static int parse_constant(struct planner *planner, struct probe_scope *scope, co
 	return fail("'%s' is no number, and no constant of an enum in that source file", text);
 }
 
-/* Each comparison is a range that may wrap around, so that one test does for all. */
+/*
+ * Expresses each comparison as a range of values that may wrap around, so that the module needs
+ * only one op for all of them.
+ */
 static int emit_comparison(struct planner *planner, const char *relation, u64 value, bool is_signed)
 {
 	u64 least = is_signed ? (u64)INT64_MIN : 0, most = least - 1, low, high;

@@ -2,6 +2,7 @@
 #include "debuginfo/probe/die.h"
 #include "util/intern.h"
 
+/* Returns a numeric @attribute, which may be inherited from an abstract origin, or @otherwise. */
 u64 die_number(Dwarf_Die *die, int attribute, u64 otherwise)
 {
 	Dwarf_Attribute storage;
@@ -11,7 +12,7 @@ u64 die_number(Dwarf_Die *die, int attribute, u64 otherwise)
 											 value;
 }
 
-/* Returns false for void. */
+/* Gets the DW_AT_type of @die. Returns false for void. */
 bool die_type(Dwarf_Die *die, Dwarf_Die *type)
 {
 	Dwarf_Attribute storage;
@@ -19,7 +20,7 @@ bool die_type(Dwarf_Die *die, Dwarf_Die *type)
 	return dwarf_formref_die(dwarf_attr_integrate(die, DW_AT_type, &storage), type) != NULL;
 }
 
-/* Without typedefs and qualifiers. Returns its tag, or 0 for void. */
+/* Gets @type without its typedefs and qualifiers. Returns the result's tag, or 0 for void. */
 int die_peel_type(Dwarf_Die *type, Dwarf_Die *bare)
 {
 	return dwarf_peel_type(type, bare) ? 0 : dwarf_tag(bare);
@@ -36,7 +37,7 @@ u64 member_bit_offset(Dwarf_Die *member)
 {
 	u64 offset = 8 * die_number(member, DW_AT_data_member_location, 0);
 
-	/* Before DWARF 4, from the most significant bit of a unit of storage. */
+	/* Before DWARF 4, a bitfield's offset counts from the top bit of its storage unit. */
 	if (dwarf_hasattr(member, DW_AT_bit_offset))
 		offset += 8 * die_number(member, DW_AT_byte_size, 0) -
 			  die_number(member, DW_AT_bit_offset, 0) -
@@ -71,18 +72,19 @@ static const char *name_within(Dwarf_Die *type, u32 depth)
 								     inner;
 }
 
+/* Returns @type roughly as C spells it; interned. */
 const char *type_name(Dwarf_Die *type)
 {
 	return intern(name_within(type, 0));
 }
 
-/* Where a function or an inlined copy starts, or 0 if it has no code. */
+/* Returns where a function or an inlined copy of it starts, or 0 if it has no code. */
 u64 die_entry_pc(Dwarf_Die *function)
 {
 	Dwarf_Addr base, start, end;
 
 	if (!dwarf_entrypc(function, &start))
 		return start;
-	/* Its hot part comes first. */
+	/* Of a function in several ranges, the hot part is listed first. */
 	return dwarf_ranges(function, 0, &base, &start, &end) > 0 ? start : 0;
 }

@@ -1,5 +1,4 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* What --vars, --members and --when say: "p->a.b[2]", "name:string", "size > 1000". */
 #include "debuginfo/probe/expressions.h"
 #include "debuginfo/probe/secrets.h"
 #include "debuginfo/probe/value-types.h"
@@ -27,7 +26,7 @@ const char *trimmed(const char *text, size_t len)
 	return intern_len(text, len);
 }
 
-/* Splits "EXPRESSION[:FORMAT]". */
+/* Splits "EXPRESSION[:FORMAT]". Returns the expression, and sets @format to FORMAT or NULL. */
 const char *cut_format(const char *text, const char **format)
 {
 	size_t len = strcspn(text, ":");
@@ -36,7 +35,10 @@ const char *cut_format(const char *text, const char **format)
 	return trimmed(text, len);
 }
 
-/* Any other format than these is the name of an enum, or of one of its constants. */
+/*
+ * Applies a @format, which may be NULL, to an integer @type. Any but "hex" and "string" names an
+ * enum or one of its constants, and is returned in @enumeration.
+ */
 int apply_format(const char *format, struct value_type *type, const char **enumeration)
 {
 	if (!format)
@@ -50,7 +52,10 @@ int apply_format(const char *format, struct value_type *type, const char **enume
 	return 0;
 }
 
-/* @deep also looks into the members that have names. */
+/*
+ * Searches @aggregate and its anonymous members for @name. With @deep it also searches inside
+ * named members, and collects all names in @seen.
+ */
 static bool find_member(Dwarf_Die *aggregate, const char *name, bool deep,
 			struct fetch_operand *operand, string_list *seen, u32 depth)
 {
@@ -78,7 +83,7 @@ static bool find_member(Dwarf_Die *aggregate, const char *name, bool deep,
 	return false;
 }
 
-/* The kernel hides much nesting behind macros, so a name is looked for at any depth. */
+/* The kernel hides much nesting behind macros, so @name is searched for at any depth. */
 static int select_member(const char *name, struct fetch_operand *operand)
 {
 	const char *owner = type_name(&operand->type);
@@ -107,7 +112,7 @@ static int take_index(const char **text, u64 *index)
 	return 0;
 }
 
-/* One step that follows no pointer: "NAME", ".NAME", or "[N]" of an array. */
+/* Parses one accessor that dereferences no pointer: "NAME", ".NAME", or an array's "[N]". */
 int take_member(const char **text, struct fetch_operand *operand)
 {
 	Dwarf_Die bare;
@@ -127,7 +132,7 @@ int take_member(const char **text, struct fetch_operand *operand)
 	return 0;
 }
 
-/* Afterwards the operand is in the low bits of the word. */
+/* Emits the ops that leave the operand's value in the low bits of the fetched word. */
 static void load(struct planner *planner, struct fetch_operand *operand)
 {
 	u64 bits = operand->bit_size ?: 8 * die_size(&operand->type), size = 1;
@@ -147,6 +152,7 @@ static void load(struct planner *planner, struct fetch_operand *operand)
 	operand->bit_offset = 0;
 }
 
+/* Parses one "->NAME", ".NAME" or "[N]". If the operand is a pointer, it is dereferenced. */
 static int take_accessor(struct planner *planner, const char **text, struct fetch_operand *operand)
 {
 	Dwarf_Die bare;
@@ -204,7 +210,10 @@ static struct variable finish_variable(struct planner *planner, const char *name
 	return variable;
 }
 
-/* One that the user did not name: an argument, or one of all that are in scope. */
+/*
+ * Captures a variable that the user did not name, and so leaves out a secret. That is an argument,
+ * or one of all the variables in scope.
+ */
 struct variable capture_variable(struct planner *planner, struct probe_scope *scope, Dwarf_Die *die)
 {
 	const char *name = intern(dwarf_diename(die) ?: "?");
@@ -238,7 +247,10 @@ static bool find_in(Dwarf_Die *block, const char *name, Dwarf_Die *found)
 	return false;
 }
 
-/* A copy of a function may leave out the variables that it has no use for. */
+/*
+ * Searches from the innermost block outwards, and then the unit's globals. A copy of a function
+ * may omit variables that it does not use, so each block's abstract origin is searched too.
+ */
 static bool find_variable(struct probe_scope *scope, const char *name, Dwarf_Die *found)
 {
 	Dwarf_Attribute storage;

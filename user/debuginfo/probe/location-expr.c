@@ -1,11 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Where a variable is at an instruction: from DWARF's expression to a fetch program. */
 #include "debuginfo/probe/location-expr.h"
 
 #define OPTIMISED_OUT "optimised out"
 #define TOO_COMPLEX "computed from several values"
 
-/* These return why the variable is absent, or NULL. */
+/* Each emit_*() that returns a string returns why the variable is unavailable, or NULL. */
 static const char *emit_register(struct planner *planner, u64 number, u64 offset)
 {
 	if (number >= planner->file->arch->nr_registers)
@@ -87,14 +86,14 @@ static const char *emit_first(struct planner *planner, struct probe_scope *scope
 		return emit_in_frame(planner, scope, op->number);
 	if (op->atom == DW_OP_addr)
 		return emit_static(planner, op->number);
-	/* What is left refers to values that are gone, such as those of registers on entry. */
+	/* The remaining operations need values that are gone, such as registers on entry. */
 	if (!is_literal(op, &value))
 		return OPTIMISED_OUT;
 	emit_op(planner, KMAG_OP_CONSTANT, value);
 	return NULL;
 }
 
-/* An operator whose right side is a literal. */
+/* Emits a binary operator whose right operand is the literal @value, if the module has one. */
 static bool emit_operator(struct planner *planner, u8 atom, u64 value)
 {
 	if (atom == DW_OP_plus || atom == DW_OP_minus)
@@ -142,7 +141,10 @@ static const char *emit_expression(struct planner *planner, struct probe_scope *
 	return absent;
 }
 
-/* By the calling convention, which clones do not keep to. */
+/*
+ * Finds an argument by the calling convention. The compiler's clones of a function do not keep to
+ * that, and are refused.
+ */
 static const char *emit_argument(struct planner *planner, struct probe_scope *scope,
 				 Dwarf_Die *wanted)
 {
@@ -169,7 +171,10 @@ static const char *emit_argument(struct planner *planner, struct probe_scope *sc
 	return "not stored yet";
 }
 
-/* One place may be given for a whole function, though only its prologue makes the frame. */
+/*
+ * Does @op refer to the function's own stack frame? DWARF may give one such location for the whole
+ * function, although it is valid only after the prologue.
+ */
 static bool needs_frame(const Dwarf_Op *op)
 {
 	return op->atom == DW_OP_fbreg && (s64)op->number < 0;
@@ -200,7 +205,7 @@ static const char *emit_variable(struct planner *planner, struct probe_scope *sc
 	return is_at_entry(scope) ? emit_argument(planner, scope, variable) : "not stored yet";
 }
 
-/* @operand has the variable's type already. */
+/* Emits the ops that find @variable, or sets @operand->absent. @operand->type must be set. */
 void locate_variable(struct planner *planner, struct probe_scope *scope, Dwarf_Die *variable,
 		     struct fetch_operand *operand)
 {

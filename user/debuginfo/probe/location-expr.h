@@ -9,23 +9,23 @@
 #include "debuginfo/probe/die.h"
 #include "debuginfo/probe/planner.h"
 
-/* An instruction, as the compiler saw it. */
+/* The instruction that is probed, and the DWARF scopes that contain it. */
 struct probe_scope {
 	u64 pc;
-	const struct elf_symbol *symbol; /* where its function starts */
-	Dwarf_Die function; /* the one that has the stack frame */
-	Dwarf_Die blocks[MAX_NESTING]; /* from that or an inlined function, inwards */
+	const struct elf_symbol *symbol; /* of the function that contains @pc */
+	Dwarf_Die function; /* the out-of-line function, which owns the stack frame */
+	Dwarf_Die blocks[MAX_NESTING]; /* from @function or an inlined copy, inwards */
 	u32 nr_blocks;
 };
 
-/* Something with a type, which the ops from @first_op on lead to. */
+/* A typed value, which the trace's ops from @first_op onwards compute. */
 struct fetch_operand {
 	Dwarf_Die type;
 	u32 first_op;
-	bool in_memory; /* they leave its address, and not its value */
-	u64 bit_offset; /* from there */
+	bool in_memory; /* the ops yield the value's address, not the value */
+	u64 bit_offset; /* of the value, from what the ops yield */
 	u32 bit_size; /* of a bitfield, or 0 */
-	const char *absent;
+	const char *absent; /* why the value is unavailable, or NULL */
 };
 
 void locate_variable(struct planner *planner, struct probe_scope *scope, Dwarf_Die *variable,

@@ -1,5 +1,4 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The functions to hook, with their arguments and results. */
 #include "debuginfo/probe/expressions.h"
 #include "debuginfo/probe/plan-calls.h"
 #include "debuginfo/probe/plan-struct.h"
@@ -12,6 +11,7 @@
 
 #define RESULT_REGISTER 0
 
+/* Is this function in the recording that --like names? */
 static bool is_like(const struct planner *planner, const char *name, s64 offset)
 {
 	const char *object = planner->profile->objects.at[planner->object].name;
@@ -39,7 +39,10 @@ static bool is_wanted(struct planner *planner, const struct elf_symbol *symbol)
 	       (!filter->exclude.nr || !function_matches(&filter->exclude, name));
 }
 
-/* One for each address, however many names that has. */
+/*
+ * Returns one query for each wanted address, however many names it has. An id of NONE marks a
+ * query that is rejected by its path, or later one that has its probe point.
+ */
 static query_list choose_functions(struct planner *planner)
 {
 	const string_list *paths = &planner->request->filter->paths;
@@ -73,7 +76,10 @@ static void add_point(struct planner *planner, struct dwarf_query *query)
 	query->id = NONE;
 }
 
-/* A function that returns a secret is named for it, as get_random_u64() is. */
+/*
+ * Is the result secret? Such a function is named for what it returns, as get_random_u64() is. Its
+ * result is captured only if the user gives its exact name.
+ */
 static bool hides_result(struct planner *planner, struct probe_scope *scope, Dwarf_Die *type)
 {
 	const char *name = source_name(intern(scope->symbol->name));
@@ -96,7 +102,9 @@ static void add_result(struct planner *planner, struct probe_scope *scope)
 	if (!die_type(&scope->function, &type) ||
 	    !describe_type(planner, &type, "", &result.type) || hides_result(planner, scope, &type))
 		return;
-	/* DWARF does not say when the compiler has seen that no caller wants the result. */
+	/*
+	 * The compiler may drop a clone's result if no caller uses it, and DWARF does not say so.
+	 */
 	if (strchr(scope->symbol->name, '.') ||
 	    dwarf_hasattr_integrate(&scope->function, DW_AT_calling_convention))
 		result.role = ROLE_DOUBTFUL_RESULT;
@@ -104,7 +112,7 @@ static void add_result(struct planner *planner, struct probe_scope *scope)
 	planner_add_variable(planner, result);
 }
 
-/* Returns 1 if it does, or -1. */
+/* Returns 1 if @function takes a pointer to the traced struct, 0 if not, or -1 on an error. */
 static int takes_struct(struct planner *planner, Dwarf_Die *function)
 {
 	Dwarf_Die structure;
@@ -114,7 +122,7 @@ static int takes_struct(struct planner *planner, Dwarf_Die *function)
 
 		if (tag == DW_TAG_formal_parameter && points_to_struct(planner, &die, &structure))
 			return plan_struct(planner, &structure) ?: 1;
-		/* Parameters come first, and what follows them is long. */
+		/* Parameters come first, so skip the many DIEs of the body. */
 		if (tag == DW_TAG_inlined_subroutine || tag == DW_TAG_lexical_block)
 			break;
 	}
@@ -201,7 +209,10 @@ int plan_calls(struct planner *planner)
 	query_list queries __cleanup(queries_free) = choose_functions(planner);
 	int err = plan_units(planner, &queries);
 
-	/* What is left has no types: it is assembly, or was merged with its like. */
+	/*
+	 * The remaining functions have no DIE: they are assembly, or were merged with an identical
+	 * function.
+	 */
 	vec_for_each(query, &queries)
 		if (query->id != NONE && !planner->request->structure)
 			add_point(planner, query);

@@ -1,8 +1,4 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/*
- * The instructions that stand for a line: as in a debugger, one in each copy of its
- * function, where the first of the line's statements begins.
- */
 #include "debuginfo/line-table.h"
 #include "debuginfo/probe/conditions.h"
 #include "debuginfo/probe/expressions.h"
@@ -19,22 +15,23 @@ struct line_statement {
 	u64 address;
 };
 
-/* The search for one place in one unit. */
+/* The search for one linespec in one compilation unit. */
 struct line_search {
 	struct planner *planner;
 	const struct linespec *spec;
 	Dwarf_Die *unit;
 	const char *root, *build_dir;
 
-	/* The function of the source that holds the place. */
+	/* The source function that contains the linespec. */
 	const char *name;
 	struct position defined;
-	u32 end_line; /* where the next one starts */
-	VEC(struct line_statement) statements; /* by line, and the best first */
+	u32 end_line; /* the line on which the next function starts */
+	/* Sorted by line, then hot before cold, then by address. */
+	VEC(struct line_statement) statements;
 	struct probe_scope scope;
 };
 
-/* By whole directories: "icmp.c" and "ipv4/icmp.c" both name net/ipv4/icmp.c. */
+/* Matches whole path components: "icmp.c" and "ipv4/icmp.c" both name net/ipv4/icmp.c. */
 static bool names_file(const char *wanted, const char *path)
 {
 	size_t start = strlen(path) - strlen(wanted);
@@ -70,7 +67,10 @@ static void find_root(struct line_search *search)
 		search->root = dirs[i] ? path_tree_root(dirs[i]) : NULL;
 }
 
-/* DWARF has no line for the end of a function, so a line is in the last that starts above it. */
+/*
+ * DWARF does not give a function's last line, so a line is taken to be in the last function that
+ * starts at or above it.
+ */
 static bool find_function(struct line_search *search)
 {
 	const struct linespec *spec = search->spec;
@@ -142,7 +142,10 @@ static void find_statements(struct line_search *search)
 	vec_sort(&search->statements, statement_cmp);
 }
 
-/* A part that was split off a function may have been inlined back into it. */
+/*
+ * Descends into the next block that contains the probe. That may be an inlined copy of the same
+ * function, since a part that was split off it may have been inlined back.
+ */
 static bool enter_block(struct line_search *search)
 {
 	struct probe_scope *scope = &search->scope;
@@ -176,7 +179,10 @@ static void add_all_variables(struct planner *planner, struct probe_scope *scope
 			    keymap_add(&names, KEY(KEY_PTR(intern(name)))) != nr)
 				continue;
 			variable = capture_variable(planner, scope, &die);
-			/* Macros leave many variables that nobody wrote, and most have no value. */
+			/*
+			 * Macros declare many variables named __*, and most of those have no
+			 * value.
+			 */
 			if (!skip_prefix(name, "__") ||
 			    (!variable.absent && !streq(name, "__func__")))
 				planner_add_variable(planner, variable);
@@ -184,7 +190,10 @@ static void add_all_variables(struct planner *planner, struct probe_scope *scope
 	}
 }
 
-/* It may be there in another copy; if it is in none, debuginfo_plan() fails. */
+/*
+ * Captures @text, or marks it absent here, since another copy of the function may have it. If none
+ * has, debuginfo_plan() fails.
+ */
 static struct variable capture(struct planner *planner, struct probe_scope *scope, const char *text,
 			       bool is_condition)
 {
@@ -245,7 +254,7 @@ static void add_copy(struct line_search *search, Dwarf_Die *copy)
 	u64 entry = die_entry_pc(copy);
 
 	if (!wanted && !search->planner->request->every_line) {
-		/* What was split off a function is entered from its rest, and is no new call. */
+		/* A split-off .part is entered from its own function, which is no new call. */
 		if (entry && !(is_split_part(host) && source_name(intern(host)) == search->name))
 			add_point(search, copy, entry, search->defined.line);
 		return;
@@ -295,7 +304,7 @@ static void explain_no_code(const struct line_search *search)
 					   before) });
 }
 
-/* Returns whether the function is defined here, and so cannot have copies in other units. */
+/* Returns whether the function is defined in a .c file, and so has no copies in other units. */
 static bool search_unit(struct planner *planner, const struct linespec *spec, Dwarf_Die *unit)
 {
 	struct line_search search = { planner, spec, unit };
@@ -319,7 +328,7 @@ static bool search_unit(struct planner *planner, const struct linespec *spec, Dw
 	return has_suffix(search.defined.file, ".c");
 }
 
-/* From the line table's head alone, which is much less to read than the unit. */
+/* Checks only the line table's header, which is much less to read than the unit. */
 static bool includes_file(struct planner *planner, Dwarf_Die *unit, const char *wanted)
 {
 	struct line_table table;
@@ -332,7 +341,10 @@ static bool includes_file(struct planner *planner, Dwarf_Die *unit, const char *
 	return includes;
 }
 
-/* Returns whether the units of the function's own symbols were all there is to search. */
+/*
+ * Searches the units that have a symbol of the function. Returns whether no other unit can have a
+ * copy of it.
+ */
 static bool search_symbol_units(struct planner *planner, const struct linespec *spec)
 {
 	bool is_private = false;

@@ -1,5 +1,4 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The traced struct: its layout, and the members to capture. */
 #include "debuginfo/probe/expressions.h"
 #include "debuginfo/probe/plan-struct.h"
 #include "debuginfo/probe/secrets.h"
@@ -8,7 +7,7 @@
 #include "util/intern.h"
 #include "util/text.h"
 
-/* Is @parameter a pointer to the traced struct? Its unit may have only declared that. */
+/* Is @parameter a pointer to the traced struct? @structure may then be only a declaration. */
 bool points_to_struct(struct planner *planner, Dwarf_Die *parameter, Dwarf_Die *structure)
 {
 	u32 size = planner->trace->struct_size;
@@ -43,7 +42,7 @@ static bool is_aggregate(Dwarf_Die *type, Dwarf_Die *bare)
 	return tag == DW_TAG_structure_type || tag == DW_TAG_union_type;
 }
 
-/* What a type holds that is, or may be, an address. */
+/* The kinds of member that are, or may be, an address. */
 enum { HOLDS_POINTER = BIT(0), HOLDS_LONG = BIT(1) };
 
 static u32 address_kind(Dwarf_Die *bare)
@@ -54,13 +53,16 @@ static u32 address_kind(Dwarf_Die *bare)
 		die_peel_type(&item, &item);
 	if (dwarf_tag(&item) == DW_TAG_pointer_type)
 		return HOLDS_POINTER;
-	/* The kernel keeps an address in an unsigned long, and its u64 is a long long. */
+	/*
+	 * The kernel keeps addresses in unsigned longs. Its u64 is a long long, and is not
+	 * matched.
+	 */
 	return die_is_named(bare, "long unsigned int") || die_is_named(bare, "unsigned long") ?
 		       HOLDS_LONG :
 		       0;
 }
 
-/* Returns how many numbers a type holds, and adds to @holds. */
+/* Returns how many integers and enums @type contains, and adds its HOLDS_* flags to @holds. */
 static u32 count_numbers(Dwarf_Die *type, u32 *holds, u32 depth)
 {
 	Dwarf_Die bare, inner;
@@ -78,9 +80,10 @@ static u32 count_numbers(Dwarf_Die *type, u32 *holds, u32 depth)
 }
 
 /*
- * Of a union's views, the finest tells most. Returns NULL if one is a pointer: the
- * others would then show the halves of an address. For the same reason a view with
- * an unsigned long comes first, since an address is recognised only whole.
+ * Chooses the member of a union to capture: the one with the most numbers, which tells most.
+ * Returns NULL if any member holds a pointer, since the others would reveal the halves of an
+ * address. For the same reason a member with an unsigned long is preferred: an address is
+ * recognised, and hidden, only when whole.
  */
 static void *best_union_member(Dwarf_Die *aggregate)
 {
@@ -122,19 +125,19 @@ static int add_member(struct planner *planner, const char *name, struct fetch_op
 	return 0;
 }
 
-/* Locks are taken and dropped all the time, and would drown the rest. */
+/* Locks change all the time, and would drown out the other members' changes. */
 static bool is_lock(Dwarf_Die *bare)
 {
 	return die_is_named(bare, "spinlock") || die_is_named(bare, "raw_spinlock") ||
 	       die_is_named(bare, "qrwlock");
 }
 
-/* A member on the way down from the traced struct, or from one that the user named. */
+/* A nested member, reached from the traced struct or from a member that the user named. */
 struct member_path {
 	const char *name;
 	bool is_named_whole; /* @name is that of all of it, and not of the struct around it */
-	bool keeps_secrets; /* it lies in a secret that the user named */
-	Dwarf_Die owner; /* the nearest type with a name, from its own outwards */
+	bool keeps_secrets; /* the member lies in a secret that the user named */
+	Dwarf_Die owner; /* the innermost enclosing type that has a name */
 	u32 depth;
 };
 
@@ -151,6 +154,7 @@ static bool hides_member(struct planner *planner, const struct member_path *at, 
 	return true;
 }
 
+/* Adds every number within @outer to the captured members, but for locks and secrets. */
 static void add_numbers(struct planner *planner, struct member_path at, struct fetch_operand *outer)
 {
 	u32 holds = 0, nr = count_numbers(&outer->type, &holds, 0);
@@ -165,7 +169,7 @@ static void add_numbers(struct planner *planner, struct member_path at, struct f
 	}
 	if (at.depth == MAX_NESTING || (is_lock(&bare) && !planner->request->members.nr))
 		return;
-	/* An atomic_t is one number inside a struct, and its own name says nothing. */
+	/* A wrapper such as atomic_t holds one number, whose own name adds nothing. */
 	is_wrapper = at.is_named_whole && nr == 1 && !(holds & HOLDS_POINTER);
 	if (dwarf_diename(&outer->type) || dwarf_diename(&bare))
 		at.owner = outer->type;
@@ -236,7 +240,10 @@ static int add_struct(struct planner *planner, Dwarf_Die *structure)
 	return 0;
 }
 
-/* Called for each function that takes it, since a unit has only the enums that it uses. */
+/*
+ * Plans the members once @structure is a definition. Is called for each function that takes the
+ * struct, since each unit describes only the enums that it uses.
+ */
 int plan_struct(struct planner *planner, Dwarf_Die *structure)
 {
 	struct trace *trace = planner->trace;

@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Gives each object's debug file its turn, and then sees whether all was found. */
+/*
+ * Runs the planner on each object's debug file, and then checks that all that was asked for was
+ * found.
+ */
 #include <sys/mman.h>
 
 #include "debuginfo/probe/plan-calls.h"

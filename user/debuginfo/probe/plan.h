@@ -1,12 +1,15 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* From what the user wants traced to points, and to the ops that fetch their values. */
+/*
+ * Plans a trace: turns the user's request into probe points, and into the ops that fetch their
+ * values.
+ */
 #ifndef KMAG_DEBUGINFO_PROBE_PLAN_H
 #define KMAG_DEBUGINFO_PROBE_PLAN_H
 
 #include "debuginfo/debuginfo.h"
 #include "debuginfo/probe/probe-request.h"
 
-/* Fills the trace of @profile, from the debug files of its objects. */
+/* Fills in the trace of @profile, from the debug files of its objects. */
 int debuginfo_plan(struct profile *profile, const struct debug_search *search,
 		   const struct trace_request *request);
 

@@ -9,7 +9,10 @@ Dwarf_Off planner_unit_at(const struct planner *planner, u64 start)
 	return unit_index_find(&planner->units, debug_file_dwarf_address(planner->file, start));
 }
 
-/* Returns false for code that has been freed by the time that a trace can start. */
+/*
+ * Converts @address to a @location. Returns false outside code, and for init code, which is freed
+ * before a trace can start.
+ */
 bool planner_locate(const struct planner *planner, u64 address, struct location *location)
 {
 	location->object = planner->object;
@@ -36,7 +39,7 @@ struct point *planner_add_point(struct planner *planner, const struct elf_symbol
 	return &trace->points.at[trace->points.nr - 1];
 }
 
-/* To the latest point. */
+/* Adds @variable to the latest probe point. */
 void planner_add_variable(struct planner *planner, struct variable variable)
 {
 	struct trace *trace = planner->trace;
@@ -45,6 +48,7 @@ void planner_add_variable(struct planner *planner, struct variable variable)
 	trace->points.at[trace->points.nr - 1].nr_variables++;
 }
 
+/* Appends a fetch op to the trace, unless it adds or shifts by 0. */
 void emit_op(struct planner *planner, enum kmag_opcode code, u64 arg)
 {
 	if (arg || (code != KMAG_OP_ADD && code != KMAG_OP_SHIFT_LEFT &&

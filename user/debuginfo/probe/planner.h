@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* What the parts of debuginfo_plan() share. */
+/* The planner's state, and the helpers with which its parts add to the plan. */
 #ifndef KMAG_DEBUGINFO_PROBE_PLANNER_H
 #define KMAG_DEBUGINFO_PROBE_PLANNER_H
 
@@ -7,6 +7,7 @@
 #include "debuginfo/probe/probe-request.h"
 #include "debuginfo/unit-index.h"
 
+/* Why an argument of --at, --vars or --when was not found somewhere. */
 struct lookup_failure {
 	const char *text;
 	const char *why;
@@ -16,13 +17,18 @@ struct planner {
 	struct profile *profile;
 	struct trace *trace;
 	const struct trace_request *request;
-	struct keymap sets; /* of constants: enums are the same in many units */
-	struct keymap found; /* globs, places and variables that matched, and what was dealt with */
-	VEC(struct lookup_failure) failures; /* to find them, of which the last says why */
-	string_list enums; /* for each member, the enum that is still to name its values, or NULL */
-	string_list secrets; /* that were left out */
+	struct keymap sets; /* the enums added so far, each of which many units repeat */
+	/*
+	 * The globs, linespecs and variables that matched, and the units and addresses already
+	 * handled.
+	 */
+	struct keymap found;
+	VEC(struct lookup_failure) failures; /* for each text, the last one is reported */
+	/* For each captured member, the enum still to be found for its values, or NULL. */
+	string_list enums;
+	string_list secrets; /* the names of the values that were left out as secret */
 
-	/* The object whose turn it is. */
+	/* The object that is being planned. */
 	u32 object;
 	struct debug_file *file;
 	struct unit_index units;

@@ -17,6 +17,7 @@ int parse_linespec(const char *text, struct linespec *spec)
 	return 0;
 }
 
+/* Returns the FUNC in the linespec @text, or NULL. */
 const char *place_function(const char *text)
 {
 	struct linespec spec;

@@ -6,23 +6,23 @@
 #include "model/hook-filter.h"
 #include "model/profile.h"
 
-/* Stands for all the variables that are in scope. */
+/* In --vars, this stands for all the variables that are in scope. */
 #define ALL_VARIABLES "*"
 
 struct trace_request {
-	bool with_vmlinux; /* which a profile has even if only modules are to be traced */
+	bool with_vmlinux; /* search vmlinux; a profile lists it even if only modules are traced */
 
-	/* Calls, of the functions for which all of these hold. */
-	const struct hook_filter *filter; /* by name and by path */
-	const struct keymap *like; /* of like_key(), or NULL */
+	/* To trace calls: the functions must meet all of these conditions. */
+	const struct hook_filter *filter; /* by name and by source path */
+	const struct keymap *like; /* the functions of --like, as like_key()s; or NULL */
 	const char *structure; /* or NULL */
-	string_list members; /* empty for all that hold numbers */
+	string_list members; /* of @structure; empty for all that hold numbers */
 
-	/* Or else lines. */
+	/* To trace source lines instead: */
 	string_list places; /* FUNC, FUNC:LINE or FILE:LINE */
 	string_list variables;
 	const char *condition; /* or NULL */
-	bool every_line; /* of a FUNC, in place of its entry */
+	bool every_line; /* probe every line of a FUNC, instead of its entry */
 };
 
 /* An @offset of UNPLACED stands for all functions of that name. */
@@ -31,9 +31,10 @@ static inline struct key like_key(const char *object, const char *name, s64 offs
 	return KEY(KEY_PTR(object), KEY_PTR(name), offset);
 }
 
+/* A parsed argument of --at: FUNC, FUNC:LINE or FILE:LINE. */
 struct linespec {
 	const char *text;
-	const char *function, *file; /* one of them */
+	const char *function, *file; /* exactly one is set */
 	u32 line; /* 0 for a function's entry */
 };
 

@@ -1,27 +1,22 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/*
- * Values that a trace captures only if the user names them: canaries, keys, seeds and the like.
- * DWARF marks none of them, so they are known by their names and types. docs/privacy.md has
- * the rule.
- */
 #include <ctype.h>
 
 #include "debuginfo/probe/secrets.h"
 #include "util/intern.h"
 #include "util/text.h"
 
-/* Anything smaller is a flag, a length or an index. */
+/* A smaller integer is a flag, a length or an index. */
 #define LEAST_SECRET_BYTES 4
 
 /* clang-format off */
-/* These end the name, so "cookie_len" and "seed_time" are not among them. */
+/* Names of secrets. They must end the name, so "cookie_len" and "seed_time" do not match. */
 static const char *const secret_names[] = {
 	"*canary", "*secret", "*secrets", "*seed", "*cookie", "*salt", "*nonce", "*passwd",
 	"*password", "*passphrase", "*rnd", "*random", "*random_u", "*random_long", "prandom*",
 	"*perturbation", "*hash_mix", "initval",
 };
 
-/* Most things called "key" are looked up by, and hide nothing. These qualify one that does. */
+/* Most things called "key" are look-up keys, and not secret. These are the secret ones. */
 static const char *const secret_keys[] = {
 	"*auth*key", "*crypt*key", "*cipher*key", "*aes*key", "*hmac*key", "*md5*key",
 	"*sess*key", "*master*key", "*priv*key", "*shared*key", "*secret*key", "*sign*key",
@@ -35,7 +30,7 @@ static const char *const crypto_owners[] = {
 	"*mptcp*", "*wireguard*", "*tls*", "*macsec*", "*fastopen*",
 };
 
-/* All that these hold is secret. */
+/* Everything inside these types is secret. */
 static const char *const secret_types[] = {
 	"ptrauth_key*", "siphash_key_t", "siphash_aligned_key_t", "hsiphash_key_t", "rnd_state",
 	"crng", "fast_pool", "poly1305_key", "poly1305_core_key",
@@ -44,7 +39,10 @@ static const char *const secret_types[] = {
 
 #define matches(globs, text) matches_any(globs, ARRAY_SIZE(globs), text)
 
-/* In lower case, without a number at its end: "key1" and "Key_2" are keys too. Interned. */
+/*
+ * Returns @name in lower case and without a trailing number, so that "key1" and "Key_2" are both
+ * "key"; interned.
+ */
 static const char *stem_of(const char *name)
 {
 	char *stem __autofree = xstrdup(name);
@@ -57,7 +55,7 @@ static const char *stem_of(const char *name)
 	return intern_len(stem, end - stem);
 }
 
-/* The name of @type, or of what it is a typedef of, is one of @globs. */
+/* Does the name of @type, or of a type that it is a typedef of, match one of @globs? */
 static bool is_called(Dwarf_Die *type, const char *const *globs, size_t nr)
 {
 	Dwarf_Die at = *type;
@@ -76,7 +74,10 @@ bool is_secret_type(Dwarf_Die *type)
 	return is_called(type, secret_types, ARRAY_SIZE(secret_types));
 }
 
-/* A pointer is shown by number, and a signed number is a count or an error. */
+/*
+ * A pointer cannot leak, since a trace shows only a serial number for it. A signed integer is a
+ * count or an error.
+ */
 static bool can_hold_secret(Dwarf_Die *type)
 {
 	Dwarf_Die bare;
@@ -94,14 +95,14 @@ static bool is_crypto(Dwarf_Die *owner)
 
 	if (dwarf_tag(owner) != DW_TAG_subprogram)
 		return is_called(owner, crypto_owners, ARRAY_SIZE(crypto_owners));
-	/* The directories above the kernel's tree could be called anything. */
+	/* Match only the file and its directory: those above the kernel tree can have any name. */
 	return matches(crypto_owners, dwarf_diename(owner)) ||
 	       (dwarf_diecu(owner, &unit, NULL, NULL) && dwarf_diename(&unit) &&
 		(matches(crypto_owners, path_base(dwarf_diename(&unit))) ||
 		 matches(crypto_owners, path_base(path_dir(dwarf_diename(&unit))))));
 }
 
-/* @owner is the type that has the member @name, or the function that has the variable. */
+/* @owner is the type that has the member @name, or the function that has the variable @name. */
 bool is_secret(const char *name, Dwarf_Die *type, Dwarf_Die *owner)
 {
 	const char *stem;

@@ -1,9 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* C's types, as far as a trace needs them: their names, their sizes and how to show a value. */
 #include "debuginfo/probe/value-types.h"
 #include "util/intern.h"
 
-/* Returns the number of its set of constants. */
+/* Adds an enum's constants to the trace, once. Returns the number of that set, or 0 if empty. */
 static u32 add_enum(struct planner *planner, Dwarf_Die *enumeration)
 {
 	u32 nr = planner->sets.keys.nr, set;
@@ -22,7 +21,10 @@ static u32 add_enum(struct planner *planner, Dwarf_Die *enumeration)
 	return set;
 }
 
-/* The set of the enum with this tag, or with this constant, whose @value is then set; or 0. */
+/*
+ * Returns the set of constants of the enum in @unit that has @name as its tag or as a constant, or
+ * 0. If @value is not NULL, only a constant matches, and @value gets its value.
+ */
 u32 find_constants(struct planner *planner, Dwarf_Die *unit, const char *name, u64 *value)
 {
 	for_each_child(die, unit) {
@@ -43,7 +45,10 @@ u32 find_constants(struct planner *planner, Dwarf_Die *unit, const char *name, u
 	return 0;
 }
 
-/* The kernel keeps some enums in plain integers. Returns one of their constants, or NULL. */
+/*
+ * The kernel keeps some enums in plain integer members. For such a @member, returns one of the
+ * enum's constants, by which the enum can be found; otherwise NULL.
+ */
 const char *conventional_enum(const char *member)
 {
 	static const struct {
@@ -79,7 +84,10 @@ static enum value_class class_of_integer(Dwarf_Die *bare, const char *type, cons
 	return CLASS_UNSIGNED;
 }
 
-/* Returns false, with only the name filled in, unless a value of @type fits into a word. */
+/*
+ * Fills in @described. Returns false, with only its name valid, unless @type is a number or a
+ * pointer of at most 64 bits.
+ */
 bool describe_type(struct planner *planner, Dwarf_Die *type, const char *name,
 		   struct value_type *described)
 {
