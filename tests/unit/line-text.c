@@ -6,7 +6,7 @@
 
 #include "debuginfo/line-table.h"
 
-/* In a block of its own, so that the sanitizer sees a read past either end. */
+/* Copies @bytes to their own allocation, so that the sanitizer sees a read past either end. */
 static struct bytes copy_of(struct bytes bytes)
 {
 	size_t size = bytes_left(&bytes);
@@ -21,7 +21,7 @@ static void print_range(void *out, u64 start, u64 end, u64 file, u32 line)
 	fprintf(out, "%" PRIx64 "-%" PRIx64 " %" PRIu64 ":%u ", start, end, file, line);
 }
 
-/* Like the reader's users, this goes on after a table has failed to open. */
+/* Goes on after a table has failed to open, as the reader's callers do. */
 struct line_text line_text_of(struct line_input input)
 {
 	struct debug_file debug = { .sections = { [DEBUG_LINE] = copy_of(input.line),
@@ -47,8 +47,8 @@ struct line_text line_text_of(struct line_input input)
 }
 
 /*
- * A sample is one table, and then the strings that it refers to. Whatever it holds,
- * its first three quarters must give the first of its ranges.
+ * A fuzzer's sample is one table, followed by the strings that it refers to. Also checks that the
+ * table's first three quarters yield a prefix of its ranges, whatever it holds.
  */
 struct line_text line_text_of_sample(const u8 *data, size_t size)
 {

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* What the line reader makes of some bytes, as text. For test_lines.c and the fuzzer. */
+/* Prints what the line table reader makes of some bytes, for test_lines.c and the fuzzer. */
 #ifndef KMAG_TESTS_LINE_TEXT_H
 #define KMAG_TESTS_LINE_TEXT_H
 

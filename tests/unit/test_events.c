@@ -1,19 +1,19 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* From the module's events to calls, in orders that a guest seldom brings about. */
+/* Tests how events become calls, with orders of events that a guest seldom produces. */
 #include "unit.h"
 
-#include "trace/event-reader.h"
+#include "trace/assemble.h"
 #include "util/intern.h"
 
 #define STACK 0xffffc90000004000ULL
 #define HEAP 0xffff888000001000ULL
 #define MODULE_TEXT 0xffffffffc0001000ULL
 
-/* One function, "int f(unsigned long)". No module answers, so no address has a name. */
+/* A trace of one function, "int f(unsigned long)". There is no module, so no address has a name. */
 struct bench {
 	struct profile profile;
-	struct programs programs;
-	struct events events;
+	struct fetch_programs programs;
+	struct event_reader events;
 };
 
 static int set_up(void **state)
@@ -60,7 +60,7 @@ static void announce(struct bench *b, u32 pid)
 	feed(b, &(struct kmag_event){ .type = KMAG_EVENT_TASK, .id = pid }, (u64[]){ 't', 0 }, 2);
 }
 
-/* The call's number is its time, on CPU 0. */
+/* Feeds an entry on CPU 0. The call's id is made from its time, by which leave() finds it. */
 static void enter(struct bench *b, u64 ns, u64 depth, u64 argument)
 {
 	feed(b,

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The DWARF line reader. line-text.h explains the results. */
+/* Tests the reader of DWARF line tables. line-text.h explains the form of the expected results. */
 #include <dwarf.h>
 #include <glob.h>
 #include <stdio.h>
@@ -13,14 +13,14 @@
 #include "util/text.h"
 
 #define BYTES(...) bytes_at((const u8[]){ __VA_ARGS__ }, sizeof((const u8[]){ __VA_ARGS__ }))
-/* With the final zero. */
+/* The bytes of a string, including its NUL. */
 #define TEXT(text) bytes_at(text, sizeof(text))
 
 #define SET_ADDRESS(low, high) 0, 9, DW_LNE_set_address, low, high, 0, 0, 0, 0, 0, 0
 #define END 0, 1, DW_LNE_end_sequence
-/* A row of one byte, and the end. */
+/* Opcodes for a row that covers one byte, and then for the sequence's end. */
 #define LAST_BYTE DW_LNS_copy, DW_LNS_advance_pc, 1, END
-/* In the usual header. */
+/* The special opcode that advances by @bytes and @lines, with the header of usual(). */
 #define SPECIAL(bytes, lines) (13 + 14 * (bytes) + (lines) + 5)
 
 static struct bytes bytes_at(const void *start, size_t size)
@@ -88,18 +88,18 @@ static void put_with_length(struct section *section, const struct section *part,
 
 static void put_table(struct section *section, struct table table)
 {
-	/* Those of the standard, and of two opcodes that a vendor might add. */
+	/* Operand counts of the standard opcodes, and of two that a vendor might add. */
 	static const u8 operand_counts[255] = { 0, 1, 1, 1, 1, 0, 0, 0, 1, 0, 0, 1, 2, 0 };
 	struct section header = {}, unit = {};
 
 	put(&header, table.step, 1);
-	put(&header, 1, table.version >= 4); /* operations in an instruction */
+	put(&header, 1, table.version >= 4); /* maximum_operations_per_instruction */
 	put_bytes(&header, BYTES(1, table.line_base, table.line_range, table.opcode_base));
 	put_bytes(&header, bytes_at(operand_counts, MAX(table.opcode_base, 1) - 1));
 	put_bytes(&header, table.names);
 
 	put(&unit, table.version, 2);
-	put(&unit, 8, table.version >= 5 ? 2 : 0); /* the sizes of an address and a segment */
+	put(&unit, 8, table.version >= 5 ? 2 : 0); /* address_size, segment_selector_size */
 	put_with_length(&unit, &header, table.offset_size);
 	put_bytes(&unit, table.program);
 
@@ -122,7 +122,7 @@ static struct result result_of(struct line_text text)
 
 static struct result read_at(const struct section *section, u64 offset)
 {
-	/* The last of the line strings lacks its zero. */
+	/* The last string in .debug_line_str lacks its NUL. */
 	return result_of(line_text_of((struct line_input){ bytes_at(section->data, section->size),
 							   bytes_at("top\0line.c\0cut", 14),
 							   TEXT("str\0str.c"), offset }));
@@ -235,7 +235,7 @@ static void names_in_string_sections(void **state)
 #undef NAMES
 }
 
-/* The second file of each has a directory that does not exist. */
+/* In each table, the second file has a directory that does not exist. */
 static void directory_numbers_in_every_form(void **state)
 {
 #define BY(form) DIRS, FILES(DW_LNCT_directory_index, form, 2)
@@ -282,7 +282,10 @@ static void special_opcodes(void **state)
 {
 	struct table table = usual(4, 4);
 
-	/* The first, the last without a step, the first with one, and the last. */
+	/*
+	 * The lowest special opcode, the highest that keeps the address, the lowest that advances
+	 * it, and the highest.
+	 */
 	assert_program("0-1 1:13 1-12 1:8 12-13 1:7 ", DW_LNS_advance_line, 9, 13, 26, 27, 255,
 		       LAST_BYTE);
 
@@ -376,7 +379,7 @@ static void a_row_without_a_later_one_covers_nothing(void **state)
 
 static void check_cuts(struct table table)
 {
-	/* How much of the usual program each range takes. */
+	/* How many bytes of the usual program are needed to yield each range. */
 	static const size_t needs[] = { 13, 17, 22 };
 	const size_t range_len = strlen("1000-1004 1:1 ");
 	struct section section = {};
@@ -486,7 +489,7 @@ static void libdw_agrees_about_this_program(void **state)
 	debug_file_close(file);
 }
 
-/* The fuzzer's seeds, and whatever it has found. The tests run in the top directory. */
+/* Reads the fuzzer's seeds and findings. The path is relative to the top directory. */
 static void every_sample_is_read_or_refused(void **state)
 {
 	static u8 data[1 << 16];

@@ -4,7 +4,7 @@
 #include "cli/source-options.h"
 #include "explore/api.h"
 #include "explore/server.h"
-#include "explore/sources.h"
+#include "explore/confined-source.h"
 #include "explore/token.h"
 #include "render/draw.h"
 #include "util/intern.h"

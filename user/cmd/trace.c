@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include <errno.h>
 
+#include "record/load-module.h"
 #include "record/machine.h"
-#include "record/module.h"
 #include "record/save.h"
 #include "record/session-vm.h"
 #include "record/signals.h"

@@ -9,7 +9,10 @@
 
 #include "debuginfo/debug-file.h"
 
-/* @files has an item for each object of the profile, which may be NULL. */
+/*
+ * @files has the debug file of each of the profile's objects, or NULL. With @all_calls, call sites
+ * that never ran are added too.
+ */
 void resolve_call_targets(struct profile *profile, struct debug_file **files, bool all_calls);
 
 #endif

@@ -2,7 +2,7 @@
 /* All this runs in a worker, which ends with its answer; so nothing is freed. */
 #include "cli/source-options.h"
 #include "explore/api.h"
-#include "explore/sources.h"
+#include "explore/confined-source.h"
 #include "graph/build.h"
 #include "graph/diff.h"
 #include "render/draw.h"

@@ -10,7 +10,7 @@
 static const char *const headers[][2] = {
 	{ "Content-Security-Policy",
 	  "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; img-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'" },
-	/* The address holds the token, and the page has links to another site. */
+	/* The URL holds the token, and the page links to another site. */
 	{ "Referrer-Policy", "no-referrer" },
 	{ "X-Content-Type-Options", "nosniff" },
 	{ "Cache-Control", "no-store" },
@@ -66,7 +66,7 @@ enum MHD_Result reply_asset(struct MHD_Connection *connection, const char *name)
 	return reply(connection, MHD_HTTP_OK, name, response_of(text));
 }
 
-/* The end of @name gives the type. @fd stays the caller's. */
+/* The suffix of @name gives the content type. The caller still owns @fd. */
 enum MHD_Result reply_file(struct MHD_Connection *connection, unsigned int status, const char *name,
 			   int fd)
 {

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* HTTP responses, each with the headers that keep the page to itself. */
+/* Sends HTTP responses, each with the security headers that isolate the page from other sites. */
 #ifndef KMAG_EXPLORE_REPLY_H
 #define KMAG_EXPLORE_REPLY_H
 

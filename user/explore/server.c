@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* One thread, so that it can fork. A connection is suspended while its worker runs. */
+/*
+ * The server has one thread, so that it can fork. A connection is suspended while its worker runs.
+ */
 #include <arpa/inet.h>
 #include <poll.h>
 #include <signal.h>
@@ -21,7 +23,7 @@ static void stop_signals(sigset_t *signals)
 	sigaddset(signals, SIGHUP);
 }
 
-/* From here on a signal to stop waits for server_run(). */
+/* Also blocks the signals that stop the server, which then stay pending until server_run(). */
 int server_listen(struct server *server)
 {
 	struct sockaddr_in address = { .sin_family = AF_INET,
@@ -52,22 +54,25 @@ int server_listen(struct server *server)
 #define IDLE_TIMEOUT_S 60
 #define TICK_MS 250
 
-struct request {
+struct http_request {
 	struct MHD_Connection *connection;
-	struct worker worker;
+	struct answer_worker worker;
 	u64 deadline_ns;
 };
 
-struct loop {
+struct server_loop {
 	const struct server *server;
 	struct MHD_Daemon *daemon;
 	int signals;
-	VEC(struct request *) waiting;
+	VEC(struct http_request *) waiting;
 };
 
 typedef VEC(char *) word_list;
 
-/* Under any other name, a web site has pointed its DNS here. A tunnel may change the port. */
+/*
+ * Guards against DNS rebinding: any other Host means that a web site has pointed its name at this
+ * machine. Any port is accepted, since a tunnel may change it.
+ */
 static bool is_local_host(const char *host)
 {
 	const char *port = skip_prefix(host, SERVER_ADDRESS) ?: skip_prefix(host, "localhost");
@@ -75,7 +80,7 @@ static bool is_local_host(const char *host)
 	return port && (!*port || (*port == ':' && !port[1 + strspn(port + 1, "0123456789")]));
 }
 
-/* Returns what follows "/TOKEN/", or NULL. Its time does not tell how much was right. */
+/* Returns what follows "/TOKEN/", or NULL. The comparison takes constant time. */
 static const char *skip_token(const char *url, const char *token)
 {
 	size_t len = strlen(token);
@@ -96,7 +101,7 @@ static enum MHD_Result add_word(void *words, enum MHD_ValueKind kind, const char
 	return MHD_YES;
 }
 
-static int start_work(struct loop *loop, struct request *request, const char *question)
+static int start_work(struct server_loop *loop, struct http_request *request, const char *question)
 {
 	word_list words = {};
 	int err;
@@ -116,8 +121,8 @@ static int start_work(struct loop *loop, struct request *request, const char *qu
 	return 0;
 }
 
-static enum MHD_Result reply_work(const struct loop *loop, const struct request *request,
-				  const char *question)
+static enum MHD_Result reply_work(const struct server_loop *loop,
+				  const struct http_request *request, const char *question)
 {
 	struct MHD_Connection *connection = request->connection;
 
@@ -137,14 +142,14 @@ static enum MHD_Result reply_work(const struct loop *loop, const struct request 
 	}
 }
 
-/* This is called with the headers, at the end of the request, and again after its work. */
+/* libmicrohttpd calls this after a request's headers, at its end, and when it is resumed. */
 static enum MHD_Result handle(void *context, struct MHD_Connection *connection, const char *url,
 			      const char *method, const char *version, const char *upload,
 			      size_t *upload_size, void **state)
 {
 	const char *host = MHD_lookup_connection_value(connection, MHD_HEADER_KIND, "Host");
-	struct request *request = *state;
-	struct loop *loop = context;
+	struct http_request *request = *state;
+	struct server_loop *loop = context;
 	const char *path = skip_token(url, loop->server->token), *question;
 
 	if (!host || !is_local_host(host))
@@ -157,10 +162,10 @@ static enum MHD_Result handle(void *context, struct MHD_Connection *connection, 
 		return reply_text(connection, MHD_HTTP_METHOD_NOT_ALLOWED, "only GET is served\n");
 	if (*upload_size)
 		return MHD_NO;
-	/* A reply to the first call would close the connection. */
+	/* Replying to the first call would make libmicrohttpd close the connection. */
 	if (!request) {
 		*state = request = xcalloc(1, sizeof(*request));
-		*request = (struct request){ connection, { .output = -1 } };
+		*request = (struct http_request){ connection, { .output = -1 } };
 		return MHD_YES;
 	}
 
@@ -174,18 +179,18 @@ static enum MHD_Result handle(void *context, struct MHD_Connection *connection, 
 	return MHD_YES;
 }
 
-static void forget(void *context, struct MHD_Connection *connection, void **state,
-		   enum MHD_RequestTerminationCode why)
+static void free_request(void *context, struct MHD_Connection *connection, void **state,
+			 enum MHD_RequestTerminationCode why)
 {
-	struct request *request = *state;
+	struct http_request *request = *state;
 
 	if (request && request->worker.output >= 0)
 		close(request->worker.output);
 	free(request);
 }
 
-/* The library does not watch a suspended connection. */
-static struct pollfd hang_up_of(const struct request *request)
+/* libmicrohttpd does not poll a suspended connection, so the server watches it for a hang-up. */
+static struct pollfd hang_up_of(const struct http_request *request)
 {
 	const union MHD_ConnectionInfo *info =
 		MHD_get_connection_info(request->connection, MHD_CONNECTION_INFO_CONNECTION_FD);
@@ -193,11 +198,11 @@ static struct pollfd hang_up_of(const struct request *request)
 	return (struct pollfd){ .fd = info->connect_fd, .events = POLLRDHUP };
 }
 
-/* Resume what is done, after cancelling what is late or whose client has hung up. */
-static void check_workers(struct loop *loop, bool stopping)
+/* Cancels the workers that are late or whose client has gone, and resumes finished requests. */
+static void check_workers(struct server_loop *loop, bool stopping)
 {
 	for (u32 i = loop->waiting.nr; i--;) {
-		struct request *request = loop->waiting.at[i];
+		struct http_request *request = loop->waiting.at[i];
 		struct pollfd hang_up = hang_up_of(request);
 
 		worker_check(&request->worker);
@@ -211,7 +216,7 @@ static void check_workers(struct loop *loop, bool stopping)
 }
 
 /* Returns false when it is time to stop. */
-static bool wait_for_news(struct loop *loop)
+static bool wait_for_events(struct server_loop *loop)
 {
 	int epoll = MHD_get_daemon_info(loop->daemon, MHD_DAEMON_INFO_EPOLL_FD)->epoll_fd;
 	struct pollfd fds[2 + MAX_CONNECTIONS] = { { loop->signals, POLLIN }, { epoll, POLLIN } };
@@ -232,10 +237,10 @@ int server_check(void)
 	return 0;
 }
 
-/* Until a signal says to stop. */
+/* Serves until SIGINT, SIGTERM or SIGHUP arrives. */
 int server_run(const struct server *server)
 {
-	struct loop loop = { .server = server };
+	struct server_loop loop = { .server = server };
 	sigset_t signals;
 	bool running;
 
@@ -249,14 +254,14 @@ int server_run(const struct server *server)
 		loop.daemon = MHD_start_daemon(MHD_USE_EPOLL | MHD_ALLOW_SUSPEND_RESUME, 0, NULL,
 					       NULL, handle, &loop, MHD_OPTION_LISTEN_SOCKET,
 					       server->listener, MHD_OPTION_NOTIFY_COMPLETED,
-					       forget, NULL, MHD_OPTION_CONNECTION_LIMIT,
+					       free_request, NULL, MHD_OPTION_CONNECTION_LIMIT,
 					       MAX_CONNECTIONS, MHD_OPTION_CONNECTION_TIMEOUT,
 					       IDLE_TIMEOUT_S, MHD_OPTION_END);
 	if (!loop.daemon)
 		return fail("cannot start the server: %m");
 
 	do {
-		running = wait_for_news(&loop);
+		running = wait_for_events(&loop);
 		check_workers(&loop, false);
 		MHD_run(loop.daemon);
 	} while (running);

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * HTTP on the loopback address. Below /TOKEN/ are the files that are built into
- * the program, and below /TOKEN/ask/ the questions. No path names a file on disk.
+ * The explorer's HTTP server, on the loopback address. /TOKEN/ serves the files that are built
+ * into the program, and /TOKEN/ask/ the queries of api.c. No URL names a file on disk.
  */
 #ifndef KMAG_EXPLORE_SERVER_H
 #define KMAG_EXPLORE_SERVER_H
@@ -11,9 +11,9 @@
 #define SERVER_ADDRESS "127.0.0.1"
 
 struct server {
-	u32 port; /* with 0, server_listen() puts a free one here */
+	u32 port; /* if 0, server_listen() sets it to a free port */
 	const char *token;
-	u64 timeout_ns; /* for an answer */
+	u64 timeout_ns; /* the time limit for one answer */
 	answer_fn *answer;
 	int listener;
 };

@@ -16,7 +16,7 @@
 #define TOKEN_BYTES 16
 #define TOKEN_DIGITS (2 * TOKEN_BYTES)
 
-/* Interned, or NULL after an error. */
+/* Returns a random token, interned, or NULL after an error. */
 const char *token_new(void)
 {
 	unsigned char bytes[TOKEN_BYTES];
@@ -38,7 +38,7 @@ static const char *create(const char *path)
 	return outfile_commit(&file) ? NULL : token;
 }
 
-/* As token_new(), but from the file, which is made if it is not there. */
+/* Like token_new(), but reads the token from @path, which is created if it does not exist. */
 const char *token_kept(const char *path)
 {
 	char text[TOKEN_DIGITS + 1] = "";

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* The secret in the explorer's address, which keeps out the machine's other users. */
+/* The secret token in the explorer's URL, which keeps out the machine's other users. */
 #ifndef KMAG_EXPLORE_TOKEN_H
 #define KMAG_EXPLORE_TOKEN_H
 

@@ -18,7 +18,7 @@ static _Noreturn void work(int output, answer_fn *answer, const char *question, 
 	setpgid(0, 0);
 	sigemptyset(&none);
 	sigprocmask(SIG_SETMASK, &none, NULL);
-	/* A socket that stayed open here would not close when the server closes it. */
+	/* Close inherited sockets, or they would stay open after the server has closed them. */
 	dup2(output, OUTPUT_FD);
 	closefrom(OUTPUT_FD + 1);
 	out = fdopen(OUTPUT_FD, "w");
@@ -34,7 +34,7 @@ static _Noreturn void work(int output, answer_fn *answer, const char *question, 
 	_exit(fclose(out) ? EXIT_FAILURE : EXIT_REFUSED);
 }
 
-int worker_start(struct worker *worker, answer_fn *answer, const char *question, char **argv)
+int worker_start(struct answer_worker *worker, answer_fn *answer, const char *question, char **argv)
 {
 	worker->output = memfd_create("answer", MFD_CLOEXEC);
 	worker->pid = worker->output < 0 ? -1 : fork();
@@ -43,13 +43,13 @@ int worker_start(struct worker *worker, answer_fn *answer, const char *question,
 		return fail("cannot start a process: %m");
 	if (!worker->pid)
 		work(worker->output, answer, question, argv);
-	/* On both sides, so that the group is there whichever runs first. */
+	/* Parent and child both do this, so that the group exists whichever runs first. */
 	setpgid(worker->pid, 0);
 	return 0;
 }
 
-/* Updates the state, without waiting. */
-void worker_check(struct worker *worker)
+/* Updates the worker's state, without blocking. */
+void worker_check(struct answer_worker *worker)
 {
 	int status;
 
@@ -63,7 +63,7 @@ void worker_check(struct worker *worker)
 		worker->state = WORKER_DIED;
 }
 
-void worker_cancel(struct worker *worker)
+void worker_cancel(struct answer_worker *worker)
 {
 	if (worker->state != WORKER_BUSY)
 		return;

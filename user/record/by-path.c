@@ -14,7 +14,7 @@ int by_path_fail(const string_list *paths)
 		join(paths, ","));
 }
 
-/* Among the objects of @kernel. Finding none is a failure. */
+/* Searches the objects of @kernel. Fails if no function matches. */
 int by_path_find(placed_list *list, const struct profile *kernel, bool with_vmlinux,
 		 const string_list *paths, const struct debug_search *search)
 {
@@ -44,29 +44,28 @@ int by_path_write(const placed_list *list, const char *path)
 	return outfile_commit(&file);
 }
 
-/* The host could choose the debug files only by their release and their names. */
+/* The host could choose debug files only by release and name, so the guest checks build ids. */
 static int check_builds(const placed_list *list)
 {
-	struct profile running = {};
-	int err = 0;
+	struct profile expected __cleanup(profile_free) = {};
+	index_list objects __autofree = {};
+	const char *running_id;
+	u32 id;
 
-	vec_for_each(function, list)
-		profile_object(&running, function->module, 1);
-	identify_objects(&running);
 	vec_for_each(function, list) {
-		u32 id = profile_object(&running, function->module, 1);
-		const char *build_id = running.objects.at[id].build_id;
-
-		if (!err && build_id && build_id != function->build_id)
-			err = fail(
-				"--filter needs source files, but the debug file of %s is of another build (%s) than is running (%s); build the kernel again, or give --debug-dir DIR",
-				function->module, function->build_id, build_id);
+		id = profile_object(&expected, function->module, 1);
+		expected.objects.at[id].build_id = function->build_id;
+		vec_push(&objects, id);
 	}
-	profile_free(&running);
-	return err;
+	id = find_build_mismatch(&expected, &objects, &running_id);
+	if (id == NONE)
+		return 0;
+	return fail(
+		"--filter needs source files, but the debug file of %s is of another build (%s) than is running (%s); build the kernel again, or give --debug-dir DIR",
+		expected.objects.at[id].name, expected.objects.at[id].build_id, running_id);
 }
 
-/* For the running kernel. */
+/* Reads a file from by_path_write(). Fails if it is for another build than is running. */
 int by_path_read(placed_list *list, const char *path)
 {
 	FILE *file = fopen(path, "re");

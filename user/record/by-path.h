@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * The functions that --filter chooses by their source path. A guest would read debug files
- * slowly, so its host finds them and hands them over in a file.
+ * Finds the functions that --filter chooses by their source path. A guest would read debug files
+ * slowly, so its host finds the functions and passes them in a file.
  */
 #ifndef KMAG_RECORD_BY_PATH_H
 #define KMAG_RECORD_BY_PATH_H
@@ -14,7 +14,7 @@ struct placed_function {
 	const char *name;
 	const char *module;
 	s64 offset; /* as in struct location */
-	const char *build_id; /* for which @offset holds; NO_BUILD_ID if that is not known */
+	const char *build_id; /* the build that @offset is valid for, or NO_BUILD_ID if unknown */
 };
 
 typedef VEC(struct placed_function) placed_list;

@@ -18,7 +18,7 @@
 
 #define GRACE_NS (2 * NSEC_PER_SEC)
 
-/* A shell cannot trap a signal that was ignored when it started. */
+/* Also resets SIGINT and SIGTERM: a shell cannot trap a signal that was ignored when it started. */
 static void detach(void)
 {
 	setsid();
@@ -27,20 +27,20 @@ static void detach(void)
 	prctl(PR_SET_PDEATHSIG, SIGTERM);
 }
 
-static _Noreturn void become(char *const *argv, int recorder_fd, u32 flags, int report_fd)
+static _Noreturn void exec_child(char *const *argv, int recorder_fd, u32 flags, int report_fd)
 {
 	if (flags & COMMAND_DETACHED)
 		detach();
 	if (flags & COMMAND_TO_STDERR)
 		dup2(STDERR_FILENO, STDOUT_FILENO);
 	signals_restore();
-	/* The child names itself, so PID namespaces do not come into it. */
+	/* The child joins the scope itself, which avoids translating a PID between namespaces. */
 	if (recorder_fd < 0 || !ioctl(recorder_fd, KMAG_IOC_JOIN))
 		execvp(argv[0], argv);
 	_exit(write(report_fd, &errno, sizeof(errno)) < 0 ? 126 : 127);
 }
 
-/* With a @recorder_fd, which is otherwise -1, the command is the recording's scope. */
+/* Unless @recorder_fd is -1, the command joins that recording's scope before it executes. */
 int command_start(struct command *command, char *const *argv, int recorder_fd, u32 flags)
 {
 	int report[2], error = 0;
@@ -50,12 +50,12 @@ int command_start(struct command *command, char *const *argv, int recorder_fd, u
 		return fail("cannot run %s: %m", argv[0]);
 	command->pid = fork();
 	if (command->pid == 0)
-		become(argv, recorder_fd, flags, report[1]);
+		exec_child(argv, recorder_fd, flags, report[1]);
 	if (command->pid < 0)
 		error = errno;
 	close(report[1]);
 
-	/* A successful exec closes the pipe with nothing in it. */
+	/* The child writes its errno to the pipe. A successful exec just closes it. */
 	if (!error && read(report[0], &error, sizeof(error)) > 0)
 		waitpid(command->pid, NULL, 0);
 	close(report[0]);
@@ -72,13 +72,13 @@ bool command_has_ended(struct command *command)
 	return !command->pid;
 }
 
-/* These two are for a command that has ended. */
+/* Only valid once the command has ended, as is command_outcome(). */
 bool command_has_failed(const struct command *command)
 {
 	return command->status != 0;
 }
 
-/* Without a subject, such as "exited with status 1". */
+/* Returns how the command ended, such as "exited with status 1". */
 const char *command_outcome(const struct command *command)
 {
 	int status = command->status;
@@ -89,7 +89,7 @@ const char *command_outcome(const struct command *command)
 	return internf("exited with status %d", WEXITSTATUS(status));
 }
 
-/* Ask a command that outlives its recording to go. One that will not is left alone. */
+/* Sends SIGTERM to a command that outlives its recording. One that stays is left running. */
 void command_end(struct command *command)
 {
 	u64 deadline = now_ns() + GRACE_NS;

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* The command that is being recorded, or the script that records it in a guest. */
+/* Runs the command that is being recorded, or the script that records it in a guest. */
 #ifndef KMAG_RECORD_COMMAND_H
 #define KMAG_RECORD_COMMAND_H
 
@@ -8,8 +8,11 @@
 #include "util/base.h"
 
 enum command_flags {
-	COMMAND_TO_STDERR = BIT(0), /* its standard output, which the recording takes */
-	COMMAND_DETACHED = BIT(1), /* in a session of its own, where only kmag signals it */
+	/*
+	 * Send its standard output to standard error, since the recording goes to standard output.
+	 */
+	COMMAND_TO_STDERR = BIT(0),
+	COMMAND_DETACHED = BIT(1), /* run it in its own session, where only kmag signals it */
 };
 
 /* A zeroed command is not running. */

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* From a selection to the set of functions that the module hooks. */
+/* Turns the options that choose functions into the set that the module hooks. */
 #ifndef KMAG_RECORD_HOOKS_H
 #define KMAG_RECORD_HOOKS_H
 
@@ -7,33 +7,30 @@
 
 #include "debuginfo/debuginfo.h"
 #include "model/hook-filter.h"
-
-struct traceable {
-	const char *name;
-	const char *module;
-};
-
-typedef VEC(struct traceable) traceable_list;
+#include "record/traceable.h"
 
 struct hooks {
-	/* For the module: globs, each NULL for "all", or else places. */
+	/*
+	 * What the module is given: comma-separated globs, each NULL for "all", or else addresses
+	 * in @places.
+	 */
 	const char *functions, *exclude, *modules;
-	const char *under; /* NULL to count all that is hooked */
+	const char *under; /* the globs of --under; NULL to count all that is hooked */
 	VEC(struct kmag_place) places;
 
-	traceable_list chosen; /* empty if nothing is narrowed and no list was asked for */
-	string_list limits; /* for the recording's header */
+	traceable_list chosen; /* filled only if there is a filter, or with HOOKS_LIST */
+	string_list limits; /* the filter in words, for the recording's header */
 };
 
 enum hooks_flags {
-	HOOKS_LIST = BIT(0), /* fill @chosen in any case */
+	HOOKS_LIST = BIT(0), /* fill @chosen even without a filter */
 	HOOKS_MAY_LOAD = BIT(1), /* a command runs, which may load a module */
 };
 
 /* Where the source paths of functions come from. */
 struct hook_sources {
 	const struct debug_search *search;
-	const char *by_path; /* a file from by_path_write(), which takes the place of @search */
+	const char *by_path; /* a file from by_path_write(), used instead of @search; or NULL */
 };
 
 int hooks_plan(struct hooks *hooks, const struct hook_filter *filter,
@@ -41,7 +38,5 @@ int hooks_plan(struct hooks *hooks, const struct hook_filter *filter,
 int hooks_check(const struct profile *kernel, const struct hook_filter *filter,
 		const struct debug_search *search, u32 flags);
 void hooks_free(struct hooks *hooks);
-
-string_list objects_with(const string_list *functions);
 
 #endif

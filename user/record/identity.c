@@ -1,5 +1,4 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Which builds of the kernel and its modules are running. */
 #include <elf.h>
 #include <stdio.h>
 #include <sys/utsname.h>
@@ -13,6 +12,7 @@ static size_t padded(size_t size)
 	return (size + 3) & ~(size_t)3;
 }
 
+/* Returns the build id in a file of ELF notes, or NULL. */
 static const char *build_id_in(const char *path)
 {
 	FILE *file = fopen(path, "re");
@@ -59,7 +59,10 @@ static void identify_kernel(struct object *kernel)
 	kernel->build_id = build_id_in("/sys/kernel/notes");
 }
 
-/* @profile is of the running kernel. A module that has gone gets no build id. */
+/*
+ * Fills in the objects of @profile from the running kernel. A module gets no build id if it has
+ * been unloaded, or was loaded more than once during the recording.
+ */
 void identify_objects(struct profile *profile)
 {
 	profile_object(profile, intern(VMLINUX), 1);
@@ -70,4 +73,25 @@ void identify_objects(struct profile *profile)
 			object->build_id = build_id_in(
 				internf("/sys/module/%s/notes/.note.gnu.build-id", object->name));
 	}
+}
+
+/*
+ * Returns the first of @objects whose build id in @expected is not that of the running object,
+ * and sets @running_id to the latter. Returns NONE if each matches, or its running build is
+ * unknown.
+ */
+u32 find_build_mismatch(const struct profile *expected, const index_list *objects,
+			const char **running_id)
+{
+	struct profile running __cleanup(profile_free) = {};
+
+	vec_for_each(object, &expected->objects)
+		profile_object(&running, object->name, object->generation);
+	identify_objects(&running);
+	vec_for_each(id, objects) {
+		*running_id = running.objects.at[*id].build_id;
+		if (*running_id && *running_id != expected->objects.at[*id].build_id)
+			return *id;
+	}
+	return NONE;
 }

@@ -1,77 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include <errno.h>
-#include <mntent.h>
 #include <stdio.h>
-#include <sys/utsname.h>
 #include <unistd.h>
 
 #include "record/machine.h"
-#include "record/module.h"
 #include "util/intern.h"
-#include "util/places.h"
 #include "util/text.h"
 
 #define FTRACE_ENABLED "/proc/sys/kernel/ftrace_enabled"
 #define SIGNATURE_MARK "~Module signature appended~\n"
-
-const char *kernel_release(void)
-{
-	struct utsname uts;
-
-	uname(&uts);
-	return intern(uts.release);
-}
-
-/* Interned; "" if the file cannot be read. */
-const char *first_line(const char *path)
-{
-	FILE *file = fopen(path, "re");
-	char line[4096] = "";
-
-	if (file) {
-		if (!fgets(line, sizeof(line), file))
-			*line = '\0';
-		fclose(file);
-	}
-	return intern_len(line, strcspn(line, "\n"));
-}
-
-static const char *mount_point(const char *type)
-{
-	FILE *mounts = setmntent("/proc/self/mounts", "re");
-	const char *dir = NULL;
-	struct mntent *mount;
-
-	if (!mounts)
-		return NULL;
-	while (!dir && (mount = getmntent(mounts)))
-		if (streq(mount->mnt_type, type))
-			dir = intern(mount->mnt_dir);
-	endmntent(mounts);
-	return dir;
-}
-
-/* These two return NULL if it is not mounted. */
-const char *debugfs_dir(void)
-{
-	return mount_point("debugfs");
-}
-
-const char *tracefs_dir(void)
-{
-	return mount_point("tracefs");
-}
-
-bool module_is_loaded(const char *name)
-{
-	return access(internf("/sys/module/%s/initstate", name), F_OK) == 0;
-}
-
-/* Never from a place that is only guessed, such as the current directory: root loads it. */
-const char *find_kmag_ko(void)
-{
-	return tree_file("kmag.ko") ?: module_installed_path("kmag");
-}
 
 int check_privileges(const char **found)
 {
@@ -79,7 +16,7 @@ int check_privileges(const char **found)
 	return geteuid() ? fail("recording needs root; use sudo, " VM_OFFER) : 0;
 }
 
-/* Returns 1, 0, or -1 if there is no configuration to look at. */
+/* Returns 1 if the kernel has @option built in, 0 if not, or -1 if its .config is missing. */
 static int config_has(const char *option)
 {
 	FILE *file = fopen(internf("/boot/config-%s", kernel_release()), "re");
@@ -99,7 +36,7 @@ static int config_has(const char *option)
 
 int check_kernel_options(const char **found)
 {
-	/* The file, if there is one, shows the option in a kernel without its configuration. */
+	/* An option with a file is tested by that file, which works without the .config. */
 	static const char *const needs[][2] = {
 		{ "CONFIG_MODULES", "/proc/modules" },
 		{ "CONFIG_FUNCTION_TRACER", FTRACE_ENABLED },
@@ -108,7 +45,7 @@ int check_kernel_options(const char **found)
 		{ "CONFIG_RELAY" },
 		{ "CONFIG_CGROUPS" },
 	};
-	string_list lacking = {};
+	string_list lacking __autofree = {};
 	int err = 0;
 
 	for (size_t i = 0; i < ARRAY_SIZE(needs); i++)
@@ -119,7 +56,6 @@ int check_kernel_options(const char **found)
 		err = fail("this kernel lacks %s; boot a kernel that has that, " VM_OFFER,
 			   join(&lacking, ", "));
 	*found = internf("Linux %s has what kmag needs", kernel_release());
-	vec_free(&lacking);
 	return err;
 }
 
@@ -148,7 +84,7 @@ int check_debugfs(const char **found)
 		       fail("debugfs is not mounted; run: mount -t debugfs none /sys/kernel/debug");
 }
 
-/* "none", "integrity" or "confidentiality". */
+/* Returns "none", "integrity" or "confidentiality". */
 static const char *lockdown_level(void)
 {
 	const char *level = strchr(first_line("/sys/kernel/security/lockdown"), '[');

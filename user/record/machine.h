@@ -1,20 +1,14 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* Can this machine record? Each check fails with the cause and the cure. */
+/* Checks whether this machine can record. A failed check's error names the cause and the cure. */
 #ifndef KMAG_RECORD_MACHINE_H
 #define KMAG_RECORD_MACHINE_H
 
+#include "record/running-kernel.h"
 #include "util/error.h"
 
 #define VM_OFFER "or record in a guest, with --vm"
 
-const char *kernel_release(void);
-const char *first_line(const char *path);
-const char *debugfs_dir(void);
-const char *tracefs_dir(void);
-const char *find_kmag_ko(void);
-bool module_is_loaded(const char *name);
-
-/* On success these leave what they found in @found. */
+/* On success, each sets @found to a description of what it found. */
 int check_privileges(const char **found);
 int check_kernel_options(const char **found);
 int check_ftrace_enabled(const char **found);

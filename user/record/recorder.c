@@ -5,8 +5,8 @@
 #include <unistd.h>
 
 #include "record/identity.h"
+#include "record/load-module.h"
 #include "record/machine.h"
-#include "record/module.h"
 #include "record/recorder.h"
 #include "snapshot/read.h"
 #include "util/intern.h"
@@ -16,11 +16,11 @@
 #define DEVICE "/dev/kmag"
 #define CGROUP_ROOT "/sys/fs/cgroup"
 
-/* A shortage of memory may pass, and giving up would lose the recording. */
+/* Retry after ENOMEM: the shortage may pass, and giving up would lose the recording. */
 #define TRIES_ON_ENOMEM 20
 #define RETRY_US 100000
 
-/* What would stop any recording, before it shows as a bare error number. */
+/* Checks for what would stop any recording, which would otherwise show as a bare errno. */
 int recorder_preflight(void)
 {
 	const char *found;
@@ -84,7 +84,10 @@ static int explain_open(void)
 	return fail("cannot open " DEVICE ": %s", strerror(error));
 }
 
-/* @ko may be NULL. The caller closes @recorder, also after a failure. */
+/*
+ * Loads the module if necessary, from @ko unless that is NULL, and opens its device. The caller
+ * closes @recorder, also after a failure.
+ */
 int recorder_open(struct recorder *recorder, const char *ko)
 {
 	*recorder = (struct recorder){ .fd = -1 };
@@ -113,8 +116,8 @@ void recorder_close(struct recorder *recorder)
 }
 
 /*
- * Leave the kernel hooked, for a machine that is about to be thrown away. The last close of
- * the device would unhook it, so a child keeps that open.
+ * Leaves the kernel hooked, which saves time in a guest that is about to be thrown away. The last
+ * close of the device would unhook it, so a child process keeps the device open.
  */
 void recorder_abandon(struct recorder *recorder)
 {
@@ -127,7 +130,7 @@ void recorder_abandon(struct recorder *recorder)
 	recorder->loaded_module = false;
 }
 
-/* A directory, or a path as in /proc/PID/cgroup. */
+/* @path is a directory, or a cgroup as /proc/PID/cgroup gives it. */
 static int open_cgroup(const char *path)
 {
 	int flags = O_RDONLY | O_DIRECTORY | O_CLOEXEC;
@@ -141,7 +144,10 @@ static int open_cgroup(const char *path)
 			fd;
 }
 
-/* After ENOMEM. An allocation can fail although the module's check has allowed it. */
+/*
+ * Explains an ENOMEM: either the request exceeded the module's @budget, or an allocation failed
+ * although it was within it.
+ */
 int recorder_lacks_memory(const char *what, const struct kmag_budget *budget, const char *cure)
 {
 	const u64 mib = 1 << 20;
@@ -173,7 +179,7 @@ static int explain_setup(const struct recorder_setup *setup, const struct kmag_b
 	}
 }
 
-/* A mask such as ff may well name more CPUs than the machine has. */
+/* Limits @wanted to the possible CPUs, since a mask such as ff may name more than there are. */
 static int choose_cpus(struct cpu_set *cpus, const struct cpu_set *wanted)
 {
 	const char *possible = first_line("/sys/devices/system/cpu/possible");
@@ -211,13 +217,16 @@ int recorder_set_up(struct recorder *recorder, const struct recorder_setup *setu
 	if (choose_cpus(&recorder->cpus, &setup->cpus))
 		return -1;
 	request.cpus = (uintptr_t)cpu_set_text(&recorder->cpus);
-	/* A call may return on any CPU. */
+	/* A traced call may return on any CPU, so all CPUs' streams are read. */
 	if (setup->traces && choose_cpus(&recorder->cpus, &(struct cpu_set){}))
 		return -1;
 	for (u32 cpu = 0; cpu < KMAG_CPUS_MAX; cpu++)
 		if (cpu_set_has(&recorder->cpus, cpu))
 			recorder->nr_cpus = cpu + 1;
-	/* The counting hook stays on no function, and so keeps ftrace from being switched off. */
+	/*
+	 * A trace registers the counting hook on no function. That keeps ftrace from being
+	 * switched off.
+	 */
 	if (setup->traces)
 		request.modules = (uintptr_t) "";
 	if ((setup->interval_ns || setup->traces) && check_debugfs(&recorder->stream_dir))
@@ -251,7 +260,7 @@ int recorder_status(struct recorder *recorder, struct kmag_status *status)
 	return ioctl(recorder->fd, KMAG_IOC_STATUS, status) ? failed_to("get the counts") : 0;
 }
 
-/* Returns the bytes that were drained, or -1. A CPU has no file until it first comes up. */
+/* Returns the number of bytes read, or -1. A CPU has no stream file until it first comes online. */
 static ssize_t drain_cpu(struct recorder *recorder, u32 cpu, stream_sink *sink, void *context)
 {
 	static _Alignas(u64) char chunk[KMAG_STREAM_CHUNK];
@@ -262,7 +271,7 @@ static ssize_t drain_cpu(struct recorder *recorder, u32 cpu, stream_sink *sink, 
 	free(path);
 	if (fd < 0)
 		return errno == ENOENT || errno == ENOMEM ? 0 : failed_to("open the stream");
-	/* With a limit, or a busy CPU could keep the others waiting. */
+	/* Limit the amount, or a busy CPU could keep the others' streams waiting. */
 	do {
 		got = read(fd, chunk, sizeof(chunk));
 		if (got < 0 && errno != ENOMEM)
@@ -295,7 +304,7 @@ int recorder_drain(struct recorder *recorder, stream_sink *sink, void *context)
 	return drain(recorder, sink, context) < 0 ? -1 : 0;
 }
 
-/* Stop counting, and give @sink the rest of the intervals. */
+/* Stops counting, and gives @sink what is left in the streams. */
 int recorder_stop(struct recorder *recorder, stream_sink *sink, void *context)
 {
 	if (ioctl(recorder->fd, KMAG_IOC_STOP))
@@ -321,7 +330,7 @@ int recorder_read(struct recorder *recorder, struct profile *profile)
 	struct lines *lines;
 	int err;
 
-	/* The first read takes the snapshot. */
+	/* The first read makes the module take its snapshot, which can run out of memory. */
 	for (int i = 0; i < TRIES_ON_ENOMEM && read(recorder->fd, &err, 0) && errno == ENOMEM; i++)
 		usleep(RETRY_US);
 

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* The module, through /dev/kmag: load, configure, count, drain. */
+/* Drives the module through /dev/kmag: loads it, sets up a recording, and reads the results. */
 #ifndef KMAG_RECORD_RECORDER_H
 #define KMAG_RECORD_RECORDER_H
 
@@ -12,24 +12,27 @@ struct recorder_setup {
 	u32 contexts;
 	struct cpu_set cpus; /* empty for all */
 	u32 entries;
-	u32 chain_entries; /* 0 for pairs only */
+	u32 chain_entries; /* 0 to count only caller/callee pairs */
 	bool follow;
 	bool direct;
 	u64 interval_ns;
-	bool traces; /* with a tracer, in place of counting */
+	bool traces; /* capture events for a trace, instead of counting */
 	const struct hooks *hooks;
 };
 
-/* Gets whole lines of "series" and "interval" rows, or a tracer's whole events. */
+/*
+ * Receives data from a CPU's stream: whole "series" and "interval" rows, or a trace's whole
+ * events.
+ */
 typedef int stream_sink(void *context, char *lines, size_t size);
 
 struct recorder {
 	int fd;
 	bool loaded_module;
-	bool lacks_direct; /* which was asked for */
-	const char *stream_dir; /* NULL without intervals or events */
-	struct cpu_set cpus; /* whose streams are read */
-	u32 nr_cpus; /* 1 more than the last of those */
+	bool lacks_direct; /* the direct engine was asked for, but is not available */
+	const char *stream_dir; /* debugfs; NULL if there are no intervals or events to read */
+	struct cpu_set cpus; /* the CPUs whose streams are read */
+	u32 nr_cpus; /* the highest of @cpus, plus 1 */
 };
 
 #define FTRACE_IS_DEAD "ftrace has shut itself down after an error, which dmesg shows; reboot"

@@ -8,7 +8,7 @@
 
 static sigset_t held, original;
 
-/* One that is ignored, as under nohup, or has a handler, is left as it is. */
+/* A signal that has a handler or is ignored, as SIGHUP is under nohup, does not count. */
 static bool would_terminate(int number)
 {
 	static const int harmless[] = { SIGCHLD, SIGCONT, SIGTSTP, SIGTTIN,
@@ -21,7 +21,7 @@ static bool would_terminate(int number)
 	return !sigaction(number, NULL, &action) && action.sa_handler == SIG_DFL;
 }
 
-/* From here on a signal cannot cut short the saving or the clean-up. */
+/* Blocks the terminating signals, so that none can interrupt the saving or the clean-up. */
 void signals_hold(void)
 {
 	sigemptyset(&held);
@@ -30,25 +30,25 @@ void signals_hold(void)
 			sigaddset(&held, number);
 	sigaddset(&held, SIGCHLD);
 	sigprocmask(SIG_BLOCK, &held, &original);
-	/* If it is ignored, children vanish without a status. */
+	/* If SIGCHLD were ignored, children would be reaped without a status. */
 	signal(SIGCHLD, SIG_DFL);
 }
 
-/* In a child, before its exec. */
+/* Restores the original signal mask. For a child, before its exec. */
 void signals_restore(void)
 {
 	sigprocmask(SIG_SETMASK, &original, NULL);
 }
 
-/* The writer sees these as EPIPE and EFBIG, and deals with them. */
+/* A write that raises these also fails with EPIPE or EFBIG, and its caller handles that. */
 static bool is_from_own_write(const siginfo_t *info)
 {
 	return (info->si_signo == SIGPIPE || info->si_signo == SIGXFSZ) && info->si_pid == getpid();
 }
 
 /*
- * Sleep for at most @ns, or until a child ends. Returns the signal that asks kmag to
- * end, or 0. @from_terminal may be NULL.
+ * Sleeps for at most @ns, or until a child ends. Returns a signal that asks kmag to end, or 0.
+ * Unless NULL, @from_terminal is set to whether the terminal sent it.
  */
 int signals_wait(u64 ns, bool *from_terminal)
 {
@@ -66,7 +66,7 @@ int signals_wait(u64 ns, bool *from_terminal)
 	return 0;
 }
 
-/* Such as "SIGHUP"; interned. */
+/* Returns a name such as "SIGHUP", interned. */
 const char *signal_name(int number)
 {
 	if (number >= SIGRTMIN)

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* The signals that end a recording. They are blocked, and taken when kmag is ready for them. */
+/* The signals that end a recording. They are blocked, and accepted only in signals_wait(). */
 #ifndef KMAG_RECORD_SIGNALS_H
 #define KMAG_RECORD_SIGNALS_H
 

@@ -5,7 +5,7 @@
 #include <unistd.h>
 
 #include "record/command.h"
-#include "record/machine.h"
+#include "record/running-kernel.h"
 #include "record/signals.h"
 #include "record/vm.h"
 #include "util/error.h"
@@ -22,8 +22,9 @@ static int remove_entry(const char *path, const struct stat *status, int type, s
 }
 
 /*
- * vm.sh stops the recording on a first interrupt, and ends the guest on a second. A
- * hang-up often comes twice, so only a key counts again.
+ * Waits up to a second for a signal, and forwards it. vm.sh stops the recording on a first
+ * interrupt, and kills the guest on a second. A hang-up often arrives twice, so only a key press
+ * counts as a second interrupt.
  */
 static void pass_on_signal(struct guest *guest, pid_t script, bool detached)
 {
@@ -40,7 +41,7 @@ static void pass_on_signal(struct guest *guest, pid_t script, bool detached)
 	guest->signal = guest->signal ?: number;
 }
 
-/* The first of @argv is the script's path in kmag's tree. */
+/* @argv[0] is the script's path within kmag's tree. */
 static int run_script(struct guest *guest, const char **argv, u32 flags)
 {
 	struct command script;
@@ -69,8 +70,8 @@ void guest_destroy(struct guest *guest)
 }
 
 /*
- * Get QEMU, the kernel and its debug files. sudo may ask at the terminal for a password.
- * The caller destroys @guest, also after a failure.
+ * Fetches QEMU, the kernel and its debug files, for which sudo may ask for a password at the
+ * terminal. The caller destroys @guest, also after a failure.
  */
 int guest_prepare(struct guest *guest)
 {
@@ -91,7 +92,7 @@ int guest_prepare(struct guest *guest)
 	return status;
 }
 
-/* The kernel, and the modules that the guest starts with. */
+/* Adds the guest's kernel, and the modules that it starts with, to @kernel. */
 void guest_add_objects(const struct guest *guest, struct profile *kernel)
 {
 	char *names = xstrdup(first_line(internf("%s/modules", guest->dir))), *rest = names;
@@ -103,9 +104,9 @@ void guest_add_objects(const struct guest *guest, struct profile *kernel)
 }
 
 /*
- * Use a guest that has hooked all functions in the way that @setup needs; see
- * kmag_hooks_are_alike(). The tables of the module's parameters go unused, so they are as
- * small as the engine allows.
+ * Chooses module parameters with which the saved guest has already hooked all functions in the way
+ * that @setup needs; see kmag_hooks_are_alike(). The tables that these parameters size are never
+ * used, so they are as small as the engine allows.
  */
 void guest_keep_hooked(struct guest *guest, const struct recorder_setup *setup)
 {
@@ -119,8 +120,9 @@ void guest_keep_hooked(struct guest *guest, const struct recorder_setup *setup)
 }
 
 /*
- * For vm.sh, which reads ahead for the command. It has a session of its own and so gets no
- * SIGTTIN: it must not read a terminal whose keys may be for the shell, or for "| less".
+ * Chooses vm.sh's --input. vm.sh reads ahead for the command, and gets no SIGTTIN since it has its
+ * own session. So it must not read a terminal whose keys may be meant for the shell, or for "|
+ * less".
  */
 static const char *input_kind(const struct guest *guest)
 {
@@ -138,15 +140,15 @@ static const char *input_kind(const struct guest *guest)
 }
 
 /*
- * After guest_prepare(), run "kmag VERB ARGUMENT...". @recording is what that wrote, even
- * if it then failed; or NULL.
+ * Runs "kmag VERB ARGUMENT..." in the guest, after guest_prepare(). @recording gets the file that
+ * this wrote, even if it failed afterwards; or NULL.
  */
 int guest_record(struct guest *guest, const string_list *arguments, FILE **recording)
 {
 	const char *const first[] = { "scripts/record-vm.sh", guest->dir, input_kind(guest),
 				      guest->parameters,      own_path(), guest->verb };
-	char *path = xasprintf("%s/snap", guest->dir);
-	string_list argv = {};
+	char *path __autofree = xasprintf("%s/snap", guest->dir);
+	string_list argv __autofree = {};
 	int status;
 
 	for (size_t i = 0; i < ARRAY_SIZE(first); i++)
@@ -159,7 +161,5 @@ int guest_record(struct guest *guest, const string_list *arguments, FILE **recor
 	guest->output_failed = access(internf("%s/.output-failed", guest->dir), F_OK) == 0;
 	if (!*recording && guest->signal)
 		status = fail_interrupted(guest);
-	vec_free(&argv);
-	free(path);
 	return status;
 }

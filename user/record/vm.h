@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* Recording in a guest, by way of scripts/prepare-vm.sh and scripts/record-vm.sh. */
+/* Records in a QEMU guest, by running scripts/prepare-vm.sh and scripts/record-vm.sh. */
 #ifndef KMAG_RECORD_VM_H
 #define KMAG_RECORD_VM_H
 
@@ -7,7 +7,7 @@
 
 #include "record/recorder.h"
 
-/* Where the guest sees its @dir. */
+/* The path at which the guest sees the @dir of its struct guest. */
 #define GUEST_DIR "/run/kmag"
 #define GUEST_CPUS 2
 
@@ -15,17 +15,17 @@ struct guest {
 	/* The caller sets these, and zeroes the rest. */
 	const char *kernel; /* NULL for the default */
 	const char *verb;
-	const char *program; /* of the command to record, or NULL */
+	const char *program; /* the command to record, or NULL */
 	u32 command_flags; /* COMMAND_TO_STDERR, or 0 */
 
 	char *dir;
-	const char *release; /* of its kernel */
-	const char *parameters; /* with which it has loaded kmag.ko */
-	int signal; /* the first that kmag got while a script ran, or 0 */
-	bool output_failed; /* the command's, for which it was stopped */
+	const char *release; /* of the guest's kernel */
+	const char *parameters; /* the module parameters with which the guest loads kmag.ko */
+	int signal; /* the first signal that kmag got while a script ran, or 0 */
+	bool output_failed; /* the command was stopped, as its output could not be written */
 };
 
-/* These return -1, or the exit status of the script, which has said why if it failed. */
+/* These return -1, or the script's exit status. A script that fails has already printed why. */
 int guest_prepare(struct guest *guest);
 int guest_record(struct guest *guest, const string_list *arguments, FILE **recording);
 

@@ -5,11 +5,11 @@
 #include "trace/addresses.h"
 #include "util/intern.h"
 
-/* Where the running kernel has its data, and where its image and the modules. */
+/* The address ranges of the kernel's data, and of its image and modules. */
 #ifdef __aarch64__
 #define DATA_START 0xfff0000000000000ULL
 #define DATA_END 0xffff800000000000ULL
-#define IMAGE_START 0xffff800000000000ULL /* among all else that is allocated by vmalloc() */
+#define IMAGE_START 0xffff800000000000ULL /* shared with all else from vmalloc() */
 #define IMAGE_END 0xfffffffe00000000ULL
 #else
 #define DATA_START 0xff00000000000000ULL
@@ -18,14 +18,14 @@
 #define IMAGE_END 0xffffffffff000000ULL
 #endif
 
-#define MODULES_REACH (1ULL << 31) /* from vmlinux */
+#define MODULES_REACH (1ULL << 31) /* the greatest distance of a module from vmlinux */
 
 static bool is_in_image(u64 word)
 {
 	return word >= IMAGE_START && word < IMAGE_END;
 }
 
-/* The kernel keeps addresses in integers too. */
+/* An error pointer is no address. A 64-bit integer may be one, and is judged by its value. */
 static bool is_address(const struct value_type *type, u64 word)
 {
 	if (type->class == CLASS_POINTER)
@@ -45,9 +45,9 @@ static u32 parse_site(struct profile *profile, char *text)
 			    0);
 }
 
-/* Without an answer from the module, the address stays nameless. */
-static void ask(struct addresses *addresses, u64 address, bool is_site, u64 ns,
-		struct answer *answer)
+/* If the ioctl fails, the address gets no name. */
+static void ask_module(struct address_cache *addresses, u64 address, bool is_site, u64 ns,
+		       struct address_info *info)
 {
 	struct kmag_name_request request = { address, ns, is_site };
 
@@ -55,57 +55,57 @@ static void ask(struct addresses *addresses, u64 address, bool is_site, u64 ns,
 		request.ns = UINT64_MAX;
 	else if (ioctl(addresses->fd, KMAG_IOC_NAME, &request))
 		*request.text = '\0';
-	answer->until_ns = request.ns;
+	info->until_ns = request.ns;
 	if (is_site)
-		answer->site = parse_site(addresses->profile, request.text);
+		info->site = parse_site(addresses->profile, request.text);
 	else if (*request.text)
-		answer->value = (struct captured){ VALUE_SYMBOL, .text = intern(request.text) };
-	else if (answer->value.kind != VALUE_OBJECT)
-		answer->value =
-			(struct captured){ VALUE_OBJECT, .number = ++addresses->nr_objects };
+		info->value = (struct captured){ VALUE_SYMBOL, .text = intern(request.text) };
+	else if (info->value.kind != VALUE_OBJECT)
+		info->value = (struct captured){ VALUE_OBJECT, .number = ++addresses->nr_objects };
 }
 
-static void recall(struct addresses *addresses, u64 address, bool is_site, u64 ns,
-		   struct answer *answer)
+static void look_up_slow(struct address_cache *addresses, u64 address, bool is_site, u64 ns,
+			 struct address_info *info)
 {
 	u32 id = keymap_add(&addresses->ids, KEY(address, is_site));
-	bool is_new = id == addresses->answers.nr;
+	bool is_new = id == addresses->infos.nr;
 
 	if (is_new)
-		vec_push(&addresses->answers, { address, .origin = NONE });
-	if (is_new || ns > addresses->answers.at[id].until_ns)
-		ask(addresses, address, is_site, ns, &addresses->answers.at[id]);
-	*answer = addresses->answers.at[id];
+		vec_push(&addresses->infos, { address, .origin = NONE });
+	if (is_new || ns > addresses->infos.at[id].until_ns)
+		ask_module(addresses, address, is_site, ns, &addresses->infos.at[id]);
+	*info = addresses->infos.at[id];
 }
 
-static inline struct answer *look_up(struct addresses *addresses, u64 address, bool is_site, u64 ns)
+static inline struct address_info *look_up(struct address_cache *addresses, u64 address,
+					   bool is_site, u64 ns)
 {
-	struct answer *answer =
+	struct address_info *info =
 		&addresses->recent[is_site][address * 0x9e3779b97f4a7c15ULL >> (64 - RECENT_BITS)];
 
-	if (answer->address != address || ns > answer->until_ns || !answer->until_ns)
-		recall(addresses, address, is_site, ns, answer);
-	return answer;
+	if (info->address != address || ns > info->until_ns || !info->until_ns)
+		look_up_slow(addresses, address, is_site, ns, info);
+	return info;
 }
 
-u32 addresses_origin(struct addresses *addresses, u64 address, u32 outer, u64 ns)
+u32 addresses_origin(struct address_cache *addresses, u64 address, u32 outer, u64 ns)
 {
 	struct trace *trace = &addresses->profile->trace;
-	struct answer *answer = look_up(addresses, address, true, ns);
+	struct address_info *info = look_up(addresses, address, true, ns);
 	u32 id;
 
-	if (outer == NONE && answer->origin != NONE)
-		return answer->origin;
-	id = keymap_add(&addresses->origin_ids, KEY(answer->site, outer));
+	if (outer == NONE && info->origin != NONE)
+		return info->origin;
+	id = keymap_add(&addresses->origin_ids, KEY(info->site, outer));
 	if (id == trace->origins.nr)
-		vec_push(&trace->origins, { answer->site, outer });
+		vec_push(&trace->origins, { info->site, outer });
 	if (outer == NONE)
-		answer->origin = id;
+		info->origin = id;
 	return id;
 }
 
-/* The value is in the low bits of @word. */
-struct captured addresses_value(struct addresses *addresses, const struct value_type *type,
+/* Converts the value of @type in the low bits of @word, replacing it if it is an address. */
+struct captured addresses_value(struct address_cache *addresses, const struct value_type *type,
 				u64 word, u64 ns)
 {
 	u32 spare = 64 - type->bits;
@@ -117,34 +117,37 @@ struct captured addresses_value(struct addresses *addresses, const struct value_
 	return (struct captured){ VALUE_NUMBER, .number = word };
 }
 
-static bool is_known_to_last(const struct addresses *addresses, u64 word)
+static bool is_outside_modules(const struct address_cache *addresses, u64 word)
 {
-	u64 first = addresses->first_lasting;
+	u64 first = addresses->vmlinux_low;
 
-	return first && ((word >= first && word <= addresses->last_lasting) ||
+	return first && ((word >= first && word <= addresses->vmlinux_high) ||
 			 distance(word, first) > MODULES_REACH);
 }
 
-/* Could any of @words be in a module, which has no names once it has gone? */
-bool addresses_may_go(struct addresses *addresses, const u64 *words, size_t nr)
+/*
+ * Could any of @words be an address in a module? That must be named at once, since the module's
+ * symbols are gone once it is unloaded.
+ */
+bool addresses_may_be_in_module(struct address_cache *addresses, const u64 *words, size_t nr)
 {
 	struct kmag_name_request request;
 
 	for (const u64 *word = words; word < words + nr; word++) {
-		if (!is_in_image(*word) || is_known_to_last(addresses, *word))
+		if (!is_in_image(*word) || is_outside_modules(addresses, *word))
 			continue;
 		request = (struct kmag_name_request){ *word };
 		if (ioctl(addresses->fd, KMAG_IOC_NAME, &request) || request.ns != UINT64_MAX)
 			return true;
-		addresses->first_lasting = MIN(addresses->first_lasting ?: *word, *word);
-		addresses->last_lasting = MAX(addresses->last_lasting, *word);
+		addresses->vmlinux_low = MIN(addresses->vmlinux_low ?: *word, *word);
+		addresses->vmlinux_high = MAX(addresses->vmlinux_high, *word);
 	}
 	return false;
 }
 
-void addresses_free(struct addresses *addresses)
+void addresses_free(struct address_cache *addresses)
 {
 	keymap_free(&addresses->ids);
 	keymap_free(&addresses->origin_ids);
-	vec_free(&addresses->answers);
+	vec_free(&addresses->infos);
 }

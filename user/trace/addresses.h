@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* Where the addresses in events end: each becomes a site, a symbol's name or a number. */
+/*
+ * Replaces the kernel addresses in events, so that none reaches a trace file. Each becomes a call
+ * site, a symbol's name or an object's serial number.
+ */
 #ifndef KMAG_TRACE_ADDRESSES_H
 #define KMAG_TRACE_ADDRESSES_H
 
@@ -7,31 +10,34 @@
 
 #define RECENT_BITS 10
 
-/* What the module said of an address. */
-struct answer {
+/* What an address stands for, according to the module. */
+struct address_info {
 	u64 address;
-	u64 until_ns;
+	u64 until_ns; /* the time until which this is known to hold */
 	u32 site;
-	u32 origin; /* of that site with nothing beyond it, or NONE */
+	u32 origin; /* the origin that is this site alone, or NONE if not made yet */
 	struct captured value;
 };
 
-struct addresses {
-	int fd; /* the recorder's */
+struct address_cache {
+	int fd; /* of /dev/kmag */
 	struct profile *profile;
 	struct keymap ids, origin_ids;
-	VEC(struct answer) answers;
+	VEC(struct address_info) infos;
 	u64 nr_objects;
-	u64 first_lasting, last_lasting; /* what is known of the bounds of vmlinux */
-	/* This work competes with what is being traced, and few addresses make up most of it. */
-	struct answer recent[2][1 << RECENT_BITS];
+	u64 vmlinux_low, vmlinux_high; /* the lowest and highest addresses known to be in vmlinux */
+	/*
+	 * A direct-mapped cache in front of @ids. Look-ups take CPU time from the traced workload,
+	 * and most are of a few addresses.
+	 */
+	struct address_info recent[2][1 << RECENT_BITS];
 };
 
-/* @ns is the time of the event, since a module may have come or gone after it. */
-u32 addresses_origin(struct addresses *addresses, u64 address, u32 outer, u64 ns);
-struct captured addresses_value(struct addresses *addresses, const struct value_type *type,
+/* @ns is the event's time, since a module may have been loaded or unloaded after it. */
+u32 addresses_origin(struct address_cache *addresses, u64 address, u32 outer, u64 ns);
+struct captured addresses_value(struct address_cache *addresses, const struct value_type *type,
 				u64 word, u64 ns);
-bool addresses_may_go(struct addresses *addresses, const u64 *words, size_t nr);
-void addresses_free(struct addresses *addresses);
+bool addresses_may_be_in_module(struct address_cache *addresses, const u64 *words, size_t nr);
+void addresses_free(struct address_cache *addresses);
 
 #endif

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* From events to calls: in order, each with its return and its parent, and counted. */
-#include "trace/event-reader.h"
+#include "trace/assemble.h"
+#include "trace/changes.h"
 #include "util/intern.h"
 
 static int entry_cmp(const void *left, const void *right)
@@ -10,7 +10,7 @@ static int entry_cmp(const void *left, const void *right)
 	return CMP(a->call.ns, b->call.ns) ?: CMP(a->id, b->id);
 }
 
-static void add_returns(struct events *events, const struct keymap *ids, u64 start_ns)
+static void add_returns(struct event_reader *events, const struct keymap *ids, u64 start_ns)
 {
 	struct trace *trace = &events->profile->trace;
 
@@ -23,7 +23,7 @@ static void add_returns(struct events *events, const struct keymap *ids, u64 sta
 			continue;
 		call = &trace->calls.at[id];
 		index = call->first_value;
-		/* The clock may step back by a little when it is adjusted. */
+		/* The clock may go back a little when it is adjusted. */
 		call->took_ns = MAX(event->ns, start_ns + call->ns) - start_ns - call->ns;
 		for_each_variable(variable, trace, call_point(trace, call)) {
 			if (is_result(variable))
@@ -33,8 +33,8 @@ static void add_returns(struct events *events, const struct keymap *ids, u64 sta
 	}
 }
 
-/* A function that was jumped to finds its caller's return hook as its return address. */
-static bool is_jumped_to(const struct profile *profile, const struct traced_call *call)
+/* A tail-called function inherits its caller's return address, which is the return hook. */
+static bool is_tail_called(const struct profile *profile, const struct traced_call *call)
 {
 	u32 site = profile->trace.origins.at[call->origin].site;
 
@@ -42,8 +42,11 @@ static bool is_jumped_to(const struct profile *profile, const struct traced_call
 		     KMAG_NAME_RETURN_HOOK);
 }
 
-/* Times say so. Where a return is missing, or the clock is coarse, the stack has to. */
-static bool is_within(const struct events *events, u32 inner, u32 outer, u64 outer_end_ns)
+/*
+ * Did call @inner run inside call @outer? The times decide, unless a return is missing or the
+ * clock is too coarse; then the contexts and stack pointers do.
+ */
+static bool is_within(const struct event_reader *events, u32 inner, u32 outer, u64 outer_end_ns)
 {
 	const struct traced_call *calls = events->profile->trace.calls.at;
 	u64 at = events->entries.at[inner].stack_pointer;
@@ -55,14 +58,14 @@ static bool is_within(const struct events *events, u32 inner, u32 outer, u64 out
 		return true;
 	if (calls[inner].context != calls[outer].context)
 		return calls[inner].context > calls[outer].context;
-	return at < top || (at == top && is_jumped_to(events->profile, &calls[inner]));
+	return at < top || (at == top && is_tail_called(events->profile, &calls[inner]));
 }
 
-static void find_parents(struct events *events)
+static void find_parents(struct event_reader *events)
 {
 	struct trace *trace = &events->profile->trace;
-	u64 *end_ns = xcalloc(trace->calls.nr, sizeof(*end_ns));
-	u32 *latest = xcalloc(trace->tasks.nr, sizeof(*latest));
+	u64 *end_ns __autofree = xcalloc(trace->calls.nr, sizeof(*end_ns));
+	u32 *latest __autofree = xcalloc(trace->tasks.nr, sizeof(*latest));
 
 	memset(latest, 0xff, trace->tasks.nr * sizeof(*latest));
 	for (u32 i = 0; i < trace->calls.nr; i++) {
@@ -76,20 +79,21 @@ static void find_parents(struct events *events)
 		end_ns[i] = parent == NONE ? UINT64_MAX : end_ns[parent];
 		if (call->took_ns != NOT_RETURNED)
 			end_ns[i] = call->ns + call->took_ns;
-		/* That is what the counting hook would have seen, and what repair expects. */
-		if (parent != NONE && is_jumped_to(events->profile, call))
+		/*
+		 * Give a tail call its caller's return address. The counting hook would have seen
+		 * that, and tail-call repair expects it.
+		 */
+		if (parent != NONE && is_tail_called(events->profile, call))
 			call->origin = trace->calls.at[parent].origin;
 	}
-	free(latest);
-	free(end_ns);
 }
 
-/* As edges and chains, for all the outputs that count. */
-static void count_calls(struct events *events)
+/* Adds the calls to the profile's edges and chains, for the outputs that show counts. */
+static void count_calls(struct event_reader *events)
 {
 	struct profile *profile = events->profile;
 	const struct trace *trace = &profile->trace;
-	u32 *chains = xcalloc(trace->calls.nr, sizeof(*chains));
+	u32 *chains __autofree = xcalloc(trace->calls.nr, sizeof(*chains));
 
 	for (u32 i = 0; i < trace->calls.nr; i++) {
 		const struct traced_call *call = &trace->calls.at[i];
@@ -98,7 +102,7 @@ static void count_calls(struct events *events)
 
 		if (call->parent != NONE && trace->calls.at[call->parent].context == call->context)
 			chain.parent = chains[call->parent];
-		/* Among chains, a function that is jumped to takes the place of its caller. */
+		/* In a chain, a tail-called function replaces its caller. */
 		if (chain.parent != NONE && events->entries.at[i].stack_pointer ==
 						    events->entries.at[call->parent].stack_pointer)
 			chain.parent = profile->chains.at[chain.parent].parent;
@@ -108,10 +112,9 @@ static void count_calls(struct events *events)
 		profile_add_edge(profile, (struct edge){ chain.site, chain.callee, call->cpu,
 							 call->context, 1 });
 	}
-	free(chains);
 }
 
-/* Returns the chain of @callee, called from @origin. */
+/* Counts the edges of a hit's stack. Returns the chain of @callee, called from @origin. */
 static u32 count_frames(struct profile *profile, const struct traced_call *hit, u32 origin,
 			u32 callee)
 {
@@ -125,8 +128,8 @@ static u32 count_frames(struct profile *profile, const struct traced_call *hit, 
 	return profile_add_chain(profile, chain);
 }
 
-/* A hit is counted as a sample is. */
-static void count_hits(struct events *events)
+/* Counts each hit of a source line like a profiler's sample: once for its whole stack. */
+static void count_hits(struct event_reader *events)
 {
 	struct profile *profile = events->profile;
 	const struct trace *trace = &profile->trace;
@@ -142,11 +145,11 @@ static void count_hits(struct events *events)
 	}
 }
 
-/* While the recorder is still open, to name addresses. */
-void events_assemble(struct events *events)
+/* Must be called while the recorder is still open, since the module names the addresses. */
+void events_assemble(struct event_reader *events)
 {
 	struct trace *trace = &events->profile->trace;
-	struct keymap ids = {};
+	struct keymap ids __cleanup(keymap_free) = {};
 	u64 start_ns;
 
 	vec_sort(&events->entries, entry_cmp);
@@ -164,5 +167,4 @@ void events_assemble(struct events *events)
 		count_calls(events);
 		find_changes(events, &ids, start_ns);
 	}
-	keymap_free(&ids);
 }

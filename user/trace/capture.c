@@ -4,13 +4,17 @@
 #include <unistd.h>
 
 #include "record/identity.h"
+#include "trace/assemble.h"
 #include "trace/capture.h"
 #include "util/error.h"
 #include "util/intern.h"
 
-/* Growing, sorting and assembling take several times as much. */
-#define SHARE_OF_MEMORY 16
-#define MOST_MEMORY (1ULL << 30)
+/*
+ * The limits on the memory for events: a fraction of RAM, and an absolute size. They are low
+ * because growing, sorting and assembling the events takes several times as much.
+ */
+#define MEMORY_DIVISOR 16
+#define MAX_MEMORY (1ULL << 30)
 
 static const char *const refusals[KMAG_NR_POINT_STATES] = {
 	[KMAG_POINT_NO_MODULE] = "its module is not loaded",
@@ -18,27 +22,21 @@ static const char *const refusals[KMAG_NR_POINT_STATES] = {
 	[KMAG_POINT_REFUSED] = "the kernel holds it unsafe to probe",
 };
 
-/* A plan is made of offsets, which in another build would hit anything. */
+/* A plan consists of offsets, which in another build would put probes at arbitrary instructions. */
 int tracer_check_builds(const struct profile *plan)
 {
-	struct profile running = {};
-	int err = 0;
+	index_list objects __autofree = {};
+	const char *running_id;
+	u32 id;
 
-	vec_for_each(object, &plan->objects)
-		profile_object(&running, object->name, object->generation);
-	identify_objects(&running);
-	vec_for_each(point, &plan->trace.points) {
-		u32 id = plan->functions.at[point->function].entry.object;
-		const struct object *planned = &plan->objects.at[id],
-				    *ran = &running.objects.at[id];
-
-		if (!err && ran->build_id && ran->build_id != planned->build_id)
-			err = fail(
-				"the plan is for another build of %s (%s) than is running (%s); make it again",
-				planned->name, planned->build_id ?: "unknown", ran->build_id);
-	}
-	profile_free(&running);
-	return err;
+	vec_for_each(point, &plan->trace.points)
+		vec_push(&objects, plan->functions.at[point->function].entry.object);
+	id = find_build_mismatch(plan, &objects, &running_id);
+	if (id == NONE)
+		return 0;
+	return fail("the plan is for another build of %s (%s) than is running (%s); make it again",
+		    plan->objects.at[id].name, plan->objects.at[id].build_id ?: "unknown",
+		    running_id);
 }
 
 #define TAKE_LESS "trace fewer functions, or use a smaller --buffer or --max-active"
@@ -57,7 +55,8 @@ static int explain(const char *doing)
 	return fail("the module cannot %s: %m", doing);
 }
 
-static int repeat(const struct tracer *tracer, unsigned long command, const char *doing)
+/* Repeats an ioctl that handles some probe points and returns how many are left. */
+static int repeat_ioctl(const struct tracer *tracer, unsigned long command, const char *doing)
 {
 	int left;
 
@@ -72,12 +71,12 @@ static int repeat(const struct tracer *tracer, unsigned long command, const char
 	return 0;
 }
 
-/* Also marks the points that are not hooked. */
+/* Also records in each probe point why it is not attached, if it is not. */
 static int get_outcome(struct tracer *tracer, struct kmag_outcome *outcome)
 {
 	struct profile *profile = tracer->events.profile;
 	const index_list *ids = &tracer->programs.ids;
-	u8 *states = xcalloc(ids->nr, 1);
+	u8 *states __autofree = xcalloc(ids->nr, 1);
 	int err;
 
 	*outcome = (struct kmag_outcome){ .states = (uintptr_t)states };
@@ -92,7 +91,6 @@ static int get_outcome(struct tracer *tracer, struct kmag_outcome *outcome)
 				 internf("the module %s was unloaded, and not traced after that",
 					 function_object(profile, function)->name));
 	}
-	free(states);
 	return err;
 }
 
@@ -100,7 +98,7 @@ static int get_outcome(struct tracer *tracer, struct kmag_outcome *outcome)
 int tracer_attach(struct tracer *tracer, struct recorder *recorder, struct profile *profile,
 		  const struct tracer_setup *setup)
 {
-	struct programs *programs = &tracer->programs;
+	struct fetch_programs *programs = &tracer->programs;
 	struct kmag_trace_setup request;
 	struct kmag_outcome outcome;
 
@@ -120,7 +118,7 @@ int tracer_attach(struct tracer *tracer, struct recorder *recorder, struct profi
 		return errno == ENOMEM ?
 			       recorder_lacks_memory("this trace", &request.budget, TAKE_LESS) :
 			       explain("take the plan");
-	if (repeat(tracer, KMAG_IOC_ATTACH, "hooking") || get_outcome(tracer, &outcome))
+	if (repeat_ioctl(tracer, KMAG_IOC_ATTACH, "hooking") || get_outcome(tracer, &outcome))
 		return -1;
 	tracer->missed_before = outcome.missed;
 	if (!trace_nr_hooked(&profile->trace))
@@ -134,12 +132,15 @@ bool tracer_is_full(const struct tracer *tracer)
 	static u64 most;
 
 	if (!most)
-		most = MIN((u64)sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE) / SHARE_OF_MEMORY,
-			   MOST_MEMORY);
+		most = MIN((u64)sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE) / MEMORY_DIVISOR,
+			   MAX_MEMORY);
 	return events_memory(&tracer->events) > most;
 }
 
-/* After recorder_stop(), and recorder_read() into the plan's profile. Assembles even if it fails. */
+/*
+ * Finishes the trace. Call it after recorder_stop(), and after recorder_read() into the plan's
+ * profile. The calls are assembled even if it fails.
+ */
 int tracer_conclude(struct tracer *tracer)
 {
 	struct profile *profile = tracer->events.profile;
@@ -167,7 +168,7 @@ int tracer_conclude(struct tracer *tracer)
 
 int tracer_detach(struct tracer *tracer)
 {
-	return repeat(tracer, KMAG_IOC_DETACH, "unhooking");
+	return repeat_ioctl(tracer, KMAG_IOC_DETACH, "unhooking");
 }
 
 void tracer_free(struct tracer *tracer)

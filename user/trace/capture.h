@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* Carries out the plan in a profile, on a recorder that has been set up for that. */
+/*
+ * Captures a trace: attaches the probes that a profile's plan lists, on a recorder that has been
+ * set up for tracing, and collects their events.
+ */
 #ifndef KMAG_TRACE_CAPTURE_H
 #define KMAG_TRACE_CAPTURE_H
 
@@ -8,16 +11,19 @@
 
 struct tracer_setup {
 	u32 buffer_kib; /* for each CPU */
-	u32 max_active; /* 0 for the module's choice */
-	/* Called now and then, and with none @left at the end. It may give up with -1. */
+	u32 max_active; /* calls that can await their return at once; 0 for the module's default */
+	/*
+	 * Is called while probes are attached or detached, finally with @left at 0. Returns -1 to
+	 * cancel.
+	 */
 	int (*progress)(const char *doing, u32 left, u32 all);
 };
 
 struct tracer {
 	struct recorder *recorder;
 	const struct tracer_setup *setup;
-	struct programs programs;
-	struct events events; /* the context for events_take() */
+	struct fetch_programs programs;
+	struct event_reader events; /* the context for events_take() */
 	u64 missed_before;
 };
 

@@ -1,35 +1,31 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/*
- * What changed between two sightings of an object, and who did it: the innermost
- * traced call that had been given the object and was running between the two.
- */
 #include <endian.h>
 
-#include "trace/event-reader.h"
+#include "trace/changes.h"
 
-/* An object's latest sighting. */
-struct last_seen {
-	const struct sighting *sighting;
+/* The latest captured state of an object, and the call that captured it. */
+struct last_state {
+	const struct object_state *state;
 	u32 call;
 };
 
-struct detective {
-	struct events *events;
+struct change_tracker {
+	struct event_reader *events;
 	struct trace *trace;
 	u64 start_ns;
-	u64 *bit_in_words; /* where each member lies among a sighting's words */
+	u64 *bit_in_words; /* each member's bit offset within a state's words */
 	struct keymap object_ids;
-	VEC(struct last_seen) objects;
+	VEC(struct last_state) objects;
 };
 
-static int sighting_cmp(const void *left, const void *right)
+static int state_cmp(const void *left, const void *right)
 {
-	const struct sighting *a = left, *b = right;
+	const struct object_state *a = left, *b = right;
 
 	return CMP(a->ns, b->ns) ?: CMP(a->first_word, b->first_word);
 }
 
-static u64 place_member(const struct programs *programs, const struct member *member)
+static u64 member_position(const struct fetch_programs *programs, const struct member *member)
 {
 	u64 words = 0;
 
@@ -41,12 +37,12 @@ static u64 place_member(const struct programs *programs, const struct member *me
 	return 0;
 }
 
-static u64 member_bits(const struct detective *detective, const struct sighting *sighting,
+static u64 member_bits(const struct change_tracker *tracker, const struct object_state *state,
 		       u32 member)
 {
-	const u64 *words = &detective->events->words.at[sighting->first_word];
-	u32 bits = detective->trace->members.at[member].type.bits;
-	u64 at = detective->bit_in_words[member], word = le64toh(words[at / 64]) >> at % 64;
+	const u64 *words = &tracker->events->words.at[state->first_word];
+	u32 bits = tracker->trace->members.at[member].type.bits;
+	u64 at = tracker->bit_in_words[member], word = le64toh(words[at / 64]) >> at % 64;
 
 	if (at % 64 + bits > 64)
 		word |= le64toh(words[at / 64 + 1]) << (64 - at % 64);
@@ -62,7 +58,7 @@ static struct captured nth_object(const struct trace *trace, const struct traced
 	return (struct captured){};
 }
 
-/* The call that @id ran within, or that call itself, which has @object; or NONE. */
+/* Returns the innermost call that was passed @object, from @id outwards; or NONE. */
 static u32 holder_from(const struct trace *trace, u32 id, struct captured object)
 {
 	for (; id != NONE; id = trace->calls.at[id].parent)
@@ -72,18 +68,19 @@ static u32 holder_from(const struct trace *trace, u32 id, struct captured object
 	return NONE;
 }
 
-static void blame(const struct trace *trace, struct change *change, const struct sighting *now,
-		  struct last_seen before)
+static void blame(const struct trace *trace, struct change *change, const struct object_state *now,
+		  struct last_state before)
 {
 	u32 call = change->call;
 	u32 here = holder_from(trace, now->on_return ? call : trace->calls.at[call].parent,
 			       change->object);
-	u32 there = holder_from(trace,
-				before.sighting->on_return ? trace->calls.at[before.call].parent :
-							     before.call,
-				change->object);
+	u32 there = holder_from(
+		trace, before.state->on_return ? trace->calls.at[before.call].parent : before.call,
+		change->object);
 
-	/* In the same task, that call is either the one at hand or lacks its return. */
+	/*
+	 * Within one task, @there is either the same call as @here, or one whose return was lost.
+	 */
 	if (there != NONE && trace->calls.at[there].task == trace->calls.at[call].task)
 		there = NONE;
 	if (here == NONE && there == NONE) {
@@ -94,65 +91,65 @@ static void blame(const struct trace *trace, struct change *change, const struct
 	change->blame = there == NONE ? BLAME_SURE : BLAME_LIKELY;
 }
 
-static void compare(struct detective *detective, struct change change, const struct sighting *now,
-		    struct last_seen before)
+static void compare(struct change_tracker *tracker, struct change change,
+		    const struct object_state *now, struct last_state before)
 {
-	struct addresses *addresses = &detective->events->addresses;
-	struct trace *trace = detective->trace;
+	struct address_cache *addresses = &tracker->events->addresses;
+	struct trace *trace = tracker->trace;
 	bool blamed = false;
 
 	for (change.member = 0; change.member < trace->members.nr; change.member++) {
 		const struct value_type *type = &trace->members.at[change.member].type;
-		u64 from = member_bits(detective, before.sighting, change.member);
-		u64 to = member_bits(detective, now, change.member);
+		u64 from = member_bits(tracker, before.state, change.member);
+		u64 to = member_bits(tracker, now, change.member);
 
 		if (from == to)
 			continue;
 		if (!blamed)
 			blame(trace, &change, now, before);
 		blamed = true;
-		change.from = addresses_value(addresses, type, from, before.sighting->ns);
+		change.from = addresses_value(addresses, type, from, before.state->ns);
 		change.to = addresses_value(addresses, type, to, now->ns);
 		vec_push(&trace->changes, change);
 	}
 }
 
-static void see(struct detective *detective, const struct sighting *sighting, u32 call)
+static void track_state(struct change_tracker *tracker, const struct object_state *state, u32 call)
 {
-	const struct trace *trace = detective->trace;
-	struct captured object = nth_object(trace, &trace->calls.at[call], sighting->nth);
-	struct change change = { MAX(sighting->ns, detective->start_ns) - detective->start_ns, call,
+	const struct trace *trace = tracker->trace;
+	struct captured object = nth_object(trace, &trace->calls.at[call], state->nth);
+	struct change change = { MAX(state->ns, tracker->start_ns) - tracker->start_ns, call,
 				 .object = object };
 	u32 id;
 
 	if (object.kind != VALUE_OBJECT && object.kind != VALUE_SYMBOL)
 		return;
-	id = keymap_add(&detective->object_ids,
+	id = keymap_add(&tracker->object_ids,
 			KEY(object.kind,
 			    object.kind == VALUE_SYMBOL ? KEY_PTR(object.text) : object.number));
-	if (id >= detective->objects.nr)
-		vec_push(&detective->objects, {});
+	if (id >= tracker->objects.nr)
+		vec_push(&tracker->objects, {});
 	else
-		compare(detective, change, sighting, detective->objects.at[id]);
-	detective->objects.at[id] = (struct last_seen){ sighting, call };
+		compare(tracker, change, state, tracker->objects.at[id]);
+	tracker->objects.at[id] = (struct last_state){ state, call };
 }
 
-void find_changes(struct events *events, const struct keymap *calls, u64 start_ns)
+void find_changes(struct event_reader *events, const struct keymap *calls, u64 start_ns)
 {
 	struct trace *trace = &events->profile->trace;
-	struct detective detective = { events, trace, start_ns,
-				       xcalloc(trace->members.nr, sizeof(u64)) };
+	struct change_tracker tracker = { events, trace, start_ns,
+					  xcalloc(trace->members.nr, sizeof(u64)) };
 
 	for (u32 i = 0; i < trace->members.nr; i++)
-		detective.bit_in_words[i] = place_member(events->programs, &trace->members.at[i]);
-	vec_sort(&events->sightings, sighting_cmp);
-	vec_for_each(sighting, &events->sightings) {
-		u32 call = keymap_find(calls, KEY(sighting->id));
+		tracker.bit_in_words[i] = member_position(events->programs, &trace->members.at[i]);
+	vec_sort(&events->object_states, state_cmp);
+	vec_for_each(state, &events->object_states) {
+		u32 call = keymap_find(calls, KEY(state->id));
 
 		if (call != NONE)
-			see(&detective, sighting, call);
+			track_state(&tracker, state, call);
 	}
-	free(detective.bit_in_words);
-	keymap_free(&detective.object_ids);
-	vec_free(&detective.objects);
+	free(tracker.bit_in_words);
+	keymap_free(&tracker.object_ids);
+	vec_free(&tracker.objects);
 }

@@ -1,20 +1,19 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Reads what the programs of programs.c have put. */
 #include "trace/event-reader.h"
 #include "util/error.h"
 #include "util/intern.h"
 
 #define TASK_NAME_SIZE 16
 
-/* The puts of an event that are still to be taken. */
-struct cursor {
+/* The values of an event that are still to be decoded, one for each KMAG_OP_PUT_*. */
+struct event_cursor {
 	const struct kmag_event *event;
 	const u64 *at;
 	u64 faults;
 };
 
-/* Returns NULL if the put failed. */
-static const u64 *take_put(struct cursor *cursor, u32 nr_words)
+/* Returns the next value's words, or NULL if the module faulted on reading it. */
+static const u64 *take_put(struct event_cursor *cursor, u32 nr_words)
 {
 	const u64 *words = cursor->faults & 1 ? NULL : cursor->at;
 
@@ -23,7 +22,7 @@ static const u64 *take_put(struct cursor *cursor, u32 nr_words)
 	return words;
 }
 
-static struct captured take_value(struct events *events, struct cursor *cursor,
+static struct captured take_value(struct event_reader *events, struct event_cursor *cursor,
 				  const struct value_type *type)
 {
 	bool is_string = type->class == CLASS_STRING;
@@ -37,8 +36,8 @@ static struct captured take_value(struct events *events, struct cursor *cursor,
 	return addresses_value(&events->addresses, type, *words, cursor->event->ns);
 }
 
-/* An object that cannot be read, such as NULL, is not seen. */
-static void take_objects(struct events *events, struct cursor *cursor, u32 nr_objects)
+/* Skips an object that the module could not read, such as a NULL one. */
+static void take_objects(struct event_reader *events, struct event_cursor *cursor, u32 nr_objects)
 {
 	const struct kmag_event *event = cursor->event;
 
@@ -54,14 +53,14 @@ static void take_objects(struct events *events, struct cursor *cursor, u32 nr_ob
 				vec_push(&events->words, words[i]);
 		}
 		if (whole)
-			vec_push(&events->sightings, { event->call, event->ns, first, nth,
-						       event->type == KMAG_EVENT_RETURN });
+			vec_push(&events->object_states, { event->call, event->ns, first, nth,
+							   event->type == KMAG_EVENT_RETURN });
 		else
 			events->words.nr = first;
 	}
 }
 
-static u32 take_stack(struct events *events, const struct cursor *cursor)
+static u32 take_stack(struct event_reader *events, const struct event_cursor *cursor)
 {
 	u32 origin = NONE;
 
@@ -71,10 +70,10 @@ static u32 take_stack(struct events *events, const struct cursor *cursor)
 	return origin;
 }
 
-static void take_entry(struct events *events, const struct kmag_event *event, u32 id)
+static void take_entry(struct event_reader *events, const struct kmag_event *event, u32 id)
 {
 	struct trace *trace = &events->profile->trace;
-	struct cursor cursor = { event, (const u64 *)event->words, event->faults };
+	struct event_cursor cursor = { event, (const u64 *)event->words, event->faults };
 	u32 cpu = event->call % KMAG_CPUS_MAX, nr_objects = 0;
 	struct entry_event entry = { { id, NONE, events->task_on[cpu], NONE, cpu, event->context,
 				       trace->values.nr, event->ns, NOT_RETURNED },
@@ -100,9 +99,9 @@ static void take_entry(struct events *events, const struct kmag_event *event, u3
 	vec_push(&events->entries, entry);
 }
 
-static void take_return(struct events *events, const struct kmag_event *event, u32 id)
+static void take_return(struct event_reader *events, const struct kmag_event *event, u32 id)
 {
-	struct cursor cursor = { event, (const u64 *)event->words, event->faults };
+	struct event_cursor cursor = { event, (const u64 *)event->words, event->faults };
 	const struct trace *trace = &events->profile->trace;
 	struct captured result = {};
 	u32 nr_objects = 0;
@@ -110,7 +109,10 @@ static void take_return(struct events *events, const struct kmag_event *event, u
 	for_each_variable(variable, trace, &trace->points.at[id]) {
 		if (is_result(variable))
 			result = take_value(events, &cursor, &variable->type);
-		/* It may be what is left of an address, and only an error can be confirmed. */
+		/*
+		 * The register may hold a leftover address rather than a result, so keep only an
+		 * error code.
+		 */
 		if (variable->role == ROLE_DOUBTFUL_RESULT && !value_errno(&variable->type, result))
 			result = (struct captured){};
 		nr_objects += variable->role == ROLE_OBJECT;
@@ -119,8 +121,8 @@ static void take_return(struct events *events, const struct kmag_event *event, u
 	vec_push(&events->returns, { event->call, event->ns, result });
 }
 
-/* A task goes by its last name. Each CPU has an idle task, and all have the number 0. */
-static void take_task(struct events *events, const struct kmag_event *event)
+/* A task keeps its latest name. All CPUs' idle tasks have PID 0, and are told apart by CPU. */
+static void take_task(struct event_reader *events, const struct kmag_event *event)
 {
 	struct trace *trace = &events->profile->trace;
 	const char *name = (const char *)event->words;
@@ -138,7 +140,7 @@ static void take_task(struct events *events, const struct kmag_event *event)
 	events->task_on[cpu] = id;
 }
 
-static int take_chunk(struct events *events, const char *chunk, size_t size)
+static int take_chunk(struct event_reader *events, const char *chunk, size_t size)
 {
 	const index_list *ids = &events->programs->ids;
 	const struct kmag_event *event;
@@ -159,7 +161,8 @@ static int take_chunk(struct events *events, const char *chunk, size_t size)
 	return 0;
 }
 
-int events_catch_up(struct events *events)
+/* Decodes the chunks that events_take() has put aside. */
+int events_catch_up(struct event_reader *events)
 {
 	int err = 0;
 
@@ -172,12 +175,16 @@ int events_catch_up(struct events *events)
 	return err;
 }
 
-/* A stream_sink. What can wait for the end does, so as not to slow down what is traced. */
+/*
+ * A stream_sink. Decoding is put off so as not to slow the traced workload, unless the chunk may
+ * have addresses in a module, which could be unloaded.
+ */
 int events_take(void *context, char *chunk, size_t size)
 {
-	struct events *events = context;
+	struct event_reader *events = context;
 
-	if (addresses_may_go(&events->addresses, (const u64 *)chunk, size / sizeof(u64))) {
+	if (addresses_may_be_in_module(&events->addresses, (const u64 *)chunk,
+				       size / sizeof(u64))) {
 		int err = events_catch_up(events);
 
 		return take_chunk(events, chunk, size) ?: err;
@@ -189,14 +196,14 @@ int events_take(void *context, char *chunk, size_t size)
 
 #define vec_bytes(vec) ((u64)(vec)->nr * sizeof(*(vec)->at))
 
-u64 events_memory(const struct events *events)
+u64 events_memory(const struct event_reader *events)
 {
 	return events->waiting_bytes + vec_bytes(&events->entries) + vec_bytes(&events->returns) +
-	       vec_bytes(&events->sightings) + vec_bytes(&events->words) +
-	       vec_bytes(&events->profile->trace.values) + vec_bytes(&events->addresses.answers);
+	       vec_bytes(&events->object_states) + vec_bytes(&events->words) +
+	       vec_bytes(&events->profile->trace.values) + vec_bytes(&events->addresses.infos);
 }
 
-void events_free(struct events *events)
+void events_free(struct event_reader *events)
 {
 	vec_for_each(chunk, &events->waiting)
 		free(chunk->bytes);
@@ -206,6 +213,6 @@ void events_free(struct events *events)
 	vec_free(&events->named_ns);
 	vec_free(&events->entries);
 	vec_free(&events->returns);
-	vec_free(&events->sightings);
+	vec_free(&events->object_states);
 	vec_free(&events->words);
 }

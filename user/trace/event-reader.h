@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * The module's events. They come CPU by CPU, so a return may well come before its
- * entry: events.c keeps them as they come, and assemble.c puts them in order.
+ * Decodes the module's events. They arrive CPU by CPU, so a return may arrive before its entry.
+ * They are stored in order of arrival, and assemble.c sorts them.
  */
 #ifndef KMAG_TRACE_EVENT_READER_H
 #define KMAG_TRACE_EVENT_READER_H
@@ -21,46 +21,42 @@ struct return_event {
 	struct captured result;
 };
 
-/* An object, as an entry or a return saw it. */
-struct sighting {
+/* The captured members of one object, at a call's entry or return. */
+struct object_state {
 	u64 id; /* of the call */
 	u64 ns;
-	u32 first_word; /* of its spans */
-	u8 nth; /* of the call's objects */
+	u32 first_word; /* where its spans start in the reader's @words */
+	u8 nth; /* which of the call's objects it is */
 	bool on_return;
 };
 
-struct chunk {
+struct event_chunk {
 	char *bytes;
 	size_t size;
 };
 
-struct events {
+struct event_reader {
 	struct profile *profile;
-	const struct programs *programs;
-	struct addresses addresses;
+	const struct fetch_programs *programs;
+	struct address_cache addresses;
 
-	VEC(struct chunk) waiting; /* as they were read */
+	VEC(struct event_chunk) waiting; /* read, but not decoded yet */
 	u64 waiting_bytes;
 
 	struct keymap task_ids;
-	VEC(u64) named_ns; /* when each task got the name that it has */
-	u32 task_on[KMAG_CPUS_MAX];
+	VEC(u64) named_ns; /* for each task, the time of the event that named it */
+	u32 task_on[KMAG_CPUS_MAX]; /* the current task of each CPU */
 
 	VEC(struct entry_event) entries;
 	VEC(struct return_event) returns;
-	VEC(struct sighting) sightings;
+	VEC(struct object_state) object_states;
 	VEC(u64) words;
 };
 
 int events_take(void *events, char *chunk, size_t size);
-int events_catch_up(struct events *events);
-u64 events_memory(const struct events *events);
-void events_assemble(struct events *events);
-void events_free(struct events *events);
-
-/* changes.c. @calls numbers the ids of the trace's calls, whose times count from @start_ns. */
-void find_changes(struct events *events, const struct keymap *calls, u64 start_ns);
+int events_catch_up(struct event_reader *events);
+u64 events_memory(const struct event_reader *events);
+void events_free(struct event_reader *events);
 
 static inline u32 words_for(u64 bytes)
 {

@@ -5,7 +5,7 @@
 #include "util/error.h"
 #include "util/intern.h"
 
-/* Copying so many bytes between two members costs less than a second copy. */
+/* Copying a gap of this many bytes between two members costs less than a second copy. */
 #define SPAN_GAP 64
 #define MAX_SPANS ((KMAG_PUTS_MAX - MAX_VARIABLES) / KMAG_MEMORIES)
 
@@ -16,7 +16,7 @@ static int span_cmp(const void *left, const void *right)
 	return CMP(a->offset, b->offset);
 }
 
-static void make_spans(struct programs *programs, const struct trace *trace)
+static void make_spans(struct fetch_programs *programs, const struct trace *trace)
 {
 	typeof(programs->spans) *spans = &programs->spans;
 	u32 gap = SPAN_GAP;
@@ -42,19 +42,19 @@ static void make_spans(struct programs *programs, const struct trace *trace)
 	} while (spans->nr > MAX_SPANS);
 }
 
-static void add_op(struct programs *programs, enum kmag_opcode code, u64 arg)
+static void add_op(struct fetch_programs *programs, enum kmag_opcode code, u64 arg)
 {
 	vec_push(&programs->ops, { code, arg });
 }
 
-static void add_fetch(struct programs *programs, const struct trace *trace,
+static void add_fetch(struct fetch_programs *programs, const struct trace *trace,
 		      const struct variable *variable)
 {
 	for (u32 i = 0; i < variable->nr_ops; i++)
 		vec_push(&programs->ops, trace->ops.at[variable->first_op + i]);
 }
 
-static void add_put(struct programs *programs, const struct trace *trace,
+static void add_put(struct fetch_programs *programs, const struct trace *trace,
 		    const struct variable *variable)
 {
 	add_fetch(programs, trace, variable);
@@ -62,7 +62,7 @@ static void add_put(struct programs *programs, const struct trace *trace,
 	       variable->type.class == CLASS_STRING ? KMAG_OP_PUT_STRING : KMAG_OP_PUT_WORD, 0);
 }
 
-static void add_objects(struct programs *programs, u32 nr_objects)
+static void add_objects(struct fetch_programs *programs, u32 nr_objects)
 {
 	for (u32 i = 0; i < nr_objects; i++) {
 		vec_for_each(span, &programs->spans) {
@@ -73,8 +73,8 @@ static void add_objects(struct programs *programs, u32 nr_objects)
 	}
 }
 
-/* The ops since @first, which is then moved on. */
-static struct kmag_program cut_program(const struct programs *programs, u32 *first)
+/* Returns the ops from @first onwards as a program, and advances @first past them. */
+static struct kmag_program cut_program(const struct fetch_programs *programs, u32 *first)
 {
 	struct kmag_program program = { *first, programs->ops.nr - *first };
 
@@ -82,7 +82,7 @@ static struct kmag_program cut_program(const struct programs *programs, u32 *fir
 	return program;
 }
 
-static int add_point(struct programs *programs, const struct profile *profile,
+static int add_point(struct fetch_programs *programs, const struct profile *profile,
 		     const struct point *point)
 {
 	const struct function *function = &profile->functions.at[point->function];
@@ -126,7 +126,7 @@ static int add_point(struct programs *programs, const struct profile *profile,
 	return 0;
 }
 
-/* Without its condition, a point would keep hits that nobody asked for. */
+/* Refuses a point where --when cannot be evaluated, since it would keep unwanted hits. */
 static const char *why_useless(const struct trace *trace, const struct point *point)
 {
 	for_each_variable(variable, trace, point)
@@ -136,7 +136,7 @@ static const char *why_useless(const struct trace *trace, const struct point *po
 }
 
 /* The caller frees @programs, also after a failure. */
-int programs_make(struct programs *programs, struct profile *profile)
+int programs_make(struct fetch_programs *programs, struct profile *profile)
 {
 	struct trace *trace = &profile->trace;
 
@@ -154,7 +154,7 @@ int programs_make(struct programs *programs, struct profile *profile)
 	return 0;
 }
 
-void programs_free(struct programs *programs)
+void programs_free(struct fetch_programs *programs)
 {
 	vec_free(&programs->points);
 	vec_free(&programs->ids);

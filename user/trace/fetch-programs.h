@@ -1,28 +1,28 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * From a plan to the module's points and programs. An entry puts the variables that
- * are there, a return its result, and a hit its variables and its stack. Entries and
- * returns then put the spans of each object.
+ * Turns a plan into the module's probe points and fetch programs. A function's entry stores its
+ * available variables, and its return stores its result. Both then store the spans of each object.
+ * A hit of a source line stores its variables and its stack.
  */
 #ifndef KMAG_TRACE_FETCH_PROGRAMS_H
 #define KMAG_TRACE_FETCH_PROGRAMS_H
 
 #include "model/profile.h"
 
-/* Bytes of the traced struct that hold captured members. */
+/* A range of bytes in the traced struct that holds captured members. */
 struct byte_span {
 	u32 offset, size;
 };
 
-struct programs {
+struct fetch_programs {
 	VEC(struct kmag_point_setup) points;
-	index_list ids; /* of each of those in the plan */
+	index_list ids; /* for each of @points, its index in the plan */
 	VEC(struct kmag_op) ops;
 	VEC(struct byte_span) spans;
 };
 
-int programs_make(struct programs *programs, struct profile *profile);
-void programs_free(struct programs *programs);
+int programs_make(struct fetch_programs *programs, struct profile *profile);
+void programs_free(struct fetch_programs *programs);
 
 static inline bool is_put_on_entry(const struct variable *variable)
 {

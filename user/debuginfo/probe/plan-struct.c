@@ -135,7 +135,7 @@ static bool is_lock(Dwarf_Die *bare)
 /* A nested member, reached from the traced struct or from a member that the user named. */
 struct member_path {
 	const char *name;
-	bool is_named_whole; /* @name is that of all of it, and not of the struct around it */
+	bool is_named_whole; /* @name names this member itself, not the struct around it */
 	bool keeps_secrets; /* the member lies in a secret that the user named */
 	Dwarf_Die owner; /* the innermost enclosing type that has a name */
 	u32 depth;

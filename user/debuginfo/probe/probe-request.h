@@ -15,13 +15,13 @@ struct trace_request {
 	/* To trace calls: the functions must meet all of these conditions. */
 	const struct hook_filter *filter; /* by name and by source path */
 	const struct keymap *like; /* the functions of --like, as like_key()s; or NULL */
-	const char *structure; /* or NULL */
+	const char *structure; /* a struct that they take a pointer to, or NULL */
 	string_list members; /* of @structure; empty for all that hold numbers */
 
 	/* To trace source lines instead: */
 	string_list places; /* FUNC, FUNC:LINE or FILE:LINE */
 	string_list variables;
-	const char *condition; /* or NULL */
+	const char *condition; /* of --when, or NULL */
 	bool every_line; /* probe every line of a FUNC, instead of its entry */
 };
 

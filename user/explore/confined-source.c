@@ -2,11 +2,11 @@
 #include <unistd.h>
 
 #include "debuginfo/source-text.h"
-#include "explore/sources.h"
+#include "explore/confined-source.h"
 #include "util/error.h"
 #include "util/intern.h"
 
-/* For trees that were guessed: "." may as well be somebody's home. */
+/* Drops the guessed @trees that are not kernel trees: "." might be a home directory. */
 void keep_kernel_trees(string_list *trees)
 {
 	u32 kept = 0;
@@ -17,31 +17,25 @@ void keep_kernel_trees(string_list *trees)
 	trees->nr = kept;
 }
 
-/* After every ".." and every symbolic link. */
+/* Is @file inside @tree, once every ".." and symbolic link is resolved? */
 static bool tree_holds(const char *tree, const char *file)
 {
-	char *root = realpath(tree, NULL);
-	char *path = realpath(*file == '/' ? file : internf("%s/%s", tree, file), NULL);
+	char *root __autofree = realpath(tree, NULL);
+	char *path __autofree = realpath(*file == '/' ? file : internf("%s/%s", tree, file), NULL);
 	const char *rest = root && path ? skip_prefix(path, root) : NULL;
-	bool holds = rest && *rest == '/';
 
-	free(path);
-	free(root);
-	return holds;
+	return rest && *rest == '/';
 }
 
 int read_confined_source(const string_list *trees, const struct listing *listing,
 			 string_list *lines)
 {
-	string_list holders = {};
-	int err;
+	string_list holders __autofree = {};
 
 	if (!listing->defined.file)
 		return fail("the file of %s is unknown", listing->name);
 	vec_for_each(tree, trees)
 		if (tree_holds(*tree, listing->defined.file))
 			vec_push(&holders, *tree);
-	err = read_function_source(&holders, listing->name, listing->defined, lines);
-	vec_free(&holders);
-	return err;
+	return read_function_source(&holders, listing->name, listing->defined, lines);
 }

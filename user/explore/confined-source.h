@@ -1,7 +1,10 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* Source text for the page. A recording can name any file; only those of the trees are read. */
-#ifndef KMAG_EXPLORE_SOURCES_H
-#define KMAG_EXPLORE_SOURCES_H
+/*
+ * Reads source text for the explorer's page. A recording can name any file, so only files inside
+ * the source trees are read.
+ */
+#ifndef KMAG_EXPLORE_CONFINED_SOURCE_H
+#define KMAG_EXPLORE_CONFINED_SOURCE_H
 
 #include "report/listing.h"
 

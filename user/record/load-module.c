@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include <libkmod.h>
 
-#include "record/module.h"
+#include "record/load-module.h"
 #include "util/intern.h"
 
 static struct kmod_ctx *context(void)
@@ -12,13 +12,13 @@ static struct kmod_ctx *context(void)
 		ctx = kmod_new(NULL, NULL);
 		if (!ctx)
 			out_of_memory();
-		/* The callers explain a failure, with its cure. */
+		/* Silence libkmod: the callers explain a failure, with its cure. */
 		kmod_set_log_fn(ctx, NULL, NULL);
 	}
 	return ctx;
 }
 
-/* The file that modprobe would load into the running kernel; interned, or NULL. */
+/* Returns the file that modprobe would load into the running kernel, interned, or NULL. */
 const char *module_installed_path(const char *name)
 {
 	struct kmod_module *module;
@@ -32,7 +32,7 @@ const char *module_installed_path(const char *name)
 	return path;
 }
 
-/* As insmod does. The file may be compressed. */
+/* Loads a file, as insmod does. The file may be compressed. */
 int module_insert(const char *path, const char *parameters)
 {
 	struct kmod_module *module = NULL;
@@ -43,7 +43,7 @@ int module_insert(const char *path, const char *parameters)
 	return -err;
 }
 
-/* As modprobe does: an installed module, after those that it depends on. */
+/* Loads an installed module after its dependencies, as modprobe does. */
 int module_probe(const char *name)
 {
 	struct kmod_module *module = NULL;

@@ -1,0 +1,131 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include <stdio.h>
+
+#include "model/match.h"
+#include "model/profile.h"
+#include "record/running-kernel.h"
+#include "record/traceable.h"
+#include "util/error.h"
+#include "util/intern.h"
+#include "util/suggest.h"
+
+#define KALLSYMS "/proc/kallsyms"
+
+/* Reads lines of "NAME [MODULE]". In kallsyms, an address and a type come first. */
+static int read_functions(const char *path, traceable_list *list)
+{
+	FILE *file = fopen(path, "re");
+	bool is_kallsyms = streq(path, KALLSYMS);
+	char line[1024];
+
+	if (!file)
+		return fail("cannot read %s: %m", path);
+	while (fgets(line, sizeof(line), file)) {
+		const char *type = strchr(line, ' '), *name = line, *module = strchr(line, '[');
+
+		if (is_kallsyms && (!type || !type[1] || !strchr("tTwW", type[1]) || !type[2]))
+			continue;
+		if (is_kallsyms)
+			name = type + 3;
+		if (!skip_prefix(name, "__pfx_") && !skip_prefix(name, "__ftrace_invalid_address"))
+			vec_push(list, { intern_len(name, strcspn(name, " \t\n")),
+					 module ? intern_len(module + 1, strcspn(module + 1, "]")) :
+						  intern(VMLINUX) });
+	}
+	fclose(file);
+	return 0;
+}
+
+/* Without tracefs this lists all functions, and leaves it to the module to refuse some. */
+int traceable_read(traceable_list *list)
+{
+	const char *dir = tracefs_dir();
+
+	return read_functions(dir ? internf("%s/available_filter_functions", dir) : KALLSYMS, list);
+}
+
+static const char *nearest(const traceable_list *all, const char *wanted, bool modules)
+{
+	string_list names __autofree = {};
+
+	vec_for_each(function, all)
+		vec_push(&names, modules ? function->module : function->name);
+	return near_matches(wanted, &names);
+}
+
+bool traceable_has_function(const traceable_list *all, const char *glob)
+{
+	const string_list globs = { &glob, 1, 1 };
+
+	vec_for_each(function, all)
+		if (function_matches(&globs, function->name))
+			return true;
+	return false;
+}
+
+bool traceable_has_module(const traceable_list *all, const char *glob)
+{
+	const string_list globs = { &glob, 1, 1 };
+
+	vec_for_each(function, all)
+		if ((function == all->at || function->module != function[-1].module) &&
+		    module_matches(&globs, function->module))
+			return true;
+	return false;
+}
+
+int fail_no_function(const traceable_list *all, const char *glob)
+{
+	return fail(
+		"no function matches '%s'. Either it is misspelt (the nearest are: %s), or its module is not loaded, or the compiler inlined it and left nothing to hook; then record its caller",
+		glob, nearest(all, glob, false));
+}
+
+int fail_no_module(const traceable_list *all, const char *glob)
+{
+	return fail("no loaded module matches '%s'; the nearest are: %s", glob,
+		    nearest(all, glob, true));
+}
+
+int fail_not_traceable(const traceable_list *all, const char *glob)
+{
+	traceable_list symbols __autofree = {};
+
+	read_functions(KALLSYMS, &symbols);
+	if (traceable_has_function(&symbols, glob))
+		return fail(
+			"'%s' is in the kernel, but ftrace cannot hook it (it is notrace, or assembly); record what it calls, or what calls it",
+			glob);
+	return fail_no_function(all, glob);
+}
+
+/*
+ * Returns the names of the running objects that have one of @functions. If none has, returns
+ * vmlinux and all modules but kmag.
+ */
+string_list objects_with(const string_list *functions)
+{
+	traceable_list symbols __autofree = {};
+	struct keymap ids __cleanup(keymap_free) = {};
+	string_list objects = {};
+	char line[1024];
+	FILE *modules;
+
+	if (functions->nr)
+		read_functions(KALLSYMS, &symbols);
+	vec_for_each(symbol, &symbols)
+		if (function_matches(functions, symbol->name) &&
+		    keymap_add(&ids, KEY(KEY_PTR(symbol->module))) == objects.nr)
+			vec_push(&objects, symbol->module);
+	if (objects.nr)
+		return objects;
+
+	vec_push(&objects, intern(VMLINUX));
+	modules = fopen("/proc/modules", "re");
+	while (modules && fgets(line, sizeof(line), modules))
+		if (!skip_prefix(line, "kmag "))
+			vec_push(&objects, intern_len(line, strcspn(line, " ")));
+	if (modules)
+		fclose(modules);
+	return objects;
+}

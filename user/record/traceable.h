@@ -1,0 +1,29 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/*
+ * Lists the running kernel's functions that ftrace can hook, and explains why a name is not among
+ * them.
+ */
+#ifndef KMAG_RECORD_TRACEABLE_H
+#define KMAG_RECORD_TRACEABLE_H
+
+#include "util/base.h"
+
+struct traceable {
+	const char *name;
+	const char *module;
+};
+
+typedef VEC(struct traceable) traceable_list;
+
+int traceable_read(traceable_list *list);
+bool traceable_has_function(const traceable_list *all, const char *glob);
+bool traceable_has_module(const traceable_list *all, const char *glob);
+
+/* These set the error for a @glob that matches nothing in @all, and return -1. */
+int fail_no_function(const traceable_list *all, const char *glob);
+int fail_no_module(const traceable_list *all, const char *glob);
+int fail_not_traceable(const traceable_list *all, const char *glob);
+
+string_list objects_with(const string_list *functions);
+
+#endif
