@@ -3,7 +3,8 @@
 #
 # adopt-kernel.sh IMAGE-OR-BUILD-TREE DIR
 #
-# Fill DIR with links, so that it looks like a directory from kernel.sh.
+# Make a user's own kernel usable by vm.sh: fill DIR with links to its image, modules and
+# headers, laid out like a directory from kernel.sh.
 set -euo pipefail
 # shellcheck source=scripts/common.sh
 . "$(dirname "$0")/common.sh"
@@ -34,7 +35,7 @@ adopt_image()
 	image=$given
 	[ "$(dd if="$image" bs=1 skip=514 count=4 status=none | tr -d '\0')" = HdrS ] ||
 		die "$image is not a bzImage; give a vmlinuz, or the tree that it was built in"
-	# The boot protocol has a pointer to the version string here.
+	# The x86 boot protocol has a pointer to the version string at byte 526.
 	offset=$(od -An -tu2 -j526 -N2 "$image")
 	release=$(dd if="$image" bs=1 skip=$((offset + 512)) count=128 status=none | tr '\0' ' ')
 	release=${release%% *}

@@ -1,12 +1,13 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # shellcheck shell=bash
-# Downloads Debian packages into $work, and installs nothing. Sourced after common.sh.
-# They are for $architecture, unless their name ends in ":amd64".
+# Functions that download Debian packages into $work, without installing them. Source this after
+# common.sh. Packages are for $architecture, unless their name ends in ":amd64".
 
 apt_options=()
 architecture=${architecture:-amd64}
 
-# Private package lists: they need no root, and are never stale.
+# apt_private TOOL ARGUMENT...: run an apt tool with package lists of its own in $work, which
+# need no root and are never stale.
 apt_private()
 {
 	local tool=$1
@@ -17,7 +18,7 @@ apt_private()
 		-o APT::Sandbox::User="$(id -un)" "${apt_options[@]}" "$@"
 }
 
-# mirror_of CODENAME: the address that apt's sources have for it, if any.
+# mirror_of CODENAME: print the URL that apt's sources have for that release, if any.
 mirror_of()
 {
 	# shellcheck disable=SC2016 # for apt
@@ -37,11 +38,12 @@ begin_download()
 
 	mirror=$(mirror_of bookworm)
 	[ -n "$mirror" ] || die "the lab takes its kernels from Debian 12, for which apt has no source"
-	# Linux 6.12 is only there, and a root from debootstrap does not have it.
+	# Linux 6.12 is only in bookworm-security, which a system from debootstrap does not
+	# list.
 	[ -n "$(mirror_of bookworm-security)" ] || use_suites bookworm bookworm-security
 }
 
-# use_suites SUITE...: in place of this machine's, from the same mirror.
+# use_suites SUITE...: use these suites instead of this machine's, from the same mirror.
 use_suites()
 {
 	local suite
@@ -58,7 +60,8 @@ use_suites()
 	apt_private apt-get -qq update >&2
 }
 
-# unpack DIR PACKAGE-FILE...: as a root with a merged /usr. The files are used up.
+# unpack DIR PACKAGE-FILE...: unpack into DIR, as a root with a merged /usr, and delete the
+# files.
 unpack()
 {
 	local name deb
@@ -73,7 +76,7 @@ unpack()
 	done
 }
 
-# depends PACKAGE PATTERN: the dependencies of PACKAGE that match.
+# depends PACKAGE PATTERN: print the dependencies of PACKAGE that match PATTERN.
 depends()
 {
 	apt_private apt-cache depends "$1" | awk -v want="$2" '

@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # shellcheck shell=bash
-# Sourced by the lab's scripts.
+# The cache directory and the helper functions that kmag's scripts share. They source this file.
 
 KMAG_CACHE=${KMAG_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/kmag}
 
@@ -15,8 +15,8 @@ die()
 	exit 1
 }
 
-# trim_cache DIR MIB: delete the entries that were used longest ago, until the rest fit into
-# that size or only one is left. Whoever uses an entry touches it.
+# trim_cache DIR MIB: delete the least recently used entries of DIR, until the rest fit into MIB
+# or only one is left. Whoever uses an entry must touch it.
 trim_cache()
 (
 	cd "$1" || exit

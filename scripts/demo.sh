@@ -1,8 +1,8 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0-only
 #
-# demo.sh SERIES: kmag's three lines around loopback TCP traffic, and the same with chains.
-# The recordings are made in a guest.
+# demo.sh SERIES [DIR]: record loopback TCP traffic in a guest, and draw it into DIR. It records
+# once with insmod and cat, as the README begins, and once with call chains.
 set -eu
 # shellcheck source=scripts/common.sh
 . "$(dirname "$0")/common.sh"

@@ -7,8 +7,8 @@
 # them). Kbuild writes beside the sources, so this is what keeps the tree clean
 # and the builds for several kernels apart.
 #
-# Kbuild takes seconds to find that it has nothing to do. --if-changed leaves it out
-# while the sources, the arguments, the built kernel and the modules are as they were.
+# Kbuild takes seconds to find that it has nothing to do. --if-changed skips it if the
+# sources, the arguments, the built kernel and the built modules are all unchanged.
 set -euo pipefail
 # shellcheck source=scripts/common.sh
 . "$(dirname "$0")/common.sh"
@@ -32,7 +32,8 @@ while [ $# -gt 0 ] && [ "$1" != -- ]; do
 done
 [ $# = 0 ] || shift
 
-# fingerprint FILE...: of those, and of the kernel. A kernel tree links vmlinux after any change.
+# fingerprint FILE...: print what identifies the contents of those files, and the kernel's
+# build. A kernel tree relinks vmlinux after any change, so its date stands for the whole tree.
 fingerprint()
 {
 	find -L "$@" -type f -exec cksum {} + | sort
@@ -40,10 +41,11 @@ fingerprint()
 }
 
 if $if_changed; then
-	# Before the build, so that an edit during it counts as a change.
+	# Take the fingerprint before the build, so that an edit during it counts as a change.
 	inputs=$(echo "$@" && fingerprint "${sources[@]}")
 	! cksum "$out"/*.ko - <<<"$inputs" 2>/dev/null | cmp -s - "$out/.built" || exit 0
-	# Kbuild would miss a source that was replaced by one with an earlier date, as by a package.
+	# Kbuild goes by dates, and would miss a source that was replaced by an older file, as a
+	# package upgrade does.
 	[ -z "$(find -L "${sources[@]}" -type f -cnewer "$out/.built" ! -newer "$out/.built" 2>/dev/null)" ] ||
 		find "$out" -name '*.o' -delete
 	say "building the kernel module in $out"
@@ -53,13 +55,13 @@ mkdir -p "$out"
 find "$out" -type l -delete
 realpath -z "${sources[@]}" | xargs -0 cp -rs -t "$out"
 
-# A kernel from a later Debian comes with that one's compiler; see kernel.sh.
+# A kernel from a later Debian release needs that release's compiler, which kernel.sh unpacks.
 make=(make)
 # shellcheck disable=SC2016 # for the inner shell
 [ ! -e "$kdir/.kmag-tools" ] ||
 	make=(unshare --map-root-user --mount sh -c 'mount --bind "$0" /usr && exec make "$@"' "$kdir/.kmag-tools")
 
-# Our own make's variables, such as CFLAGS, are not meant for the kernel's.
+# Clear MAKEFLAGS: the calling make's variables, such as CFLAGS, are not meant for the kernel.
 {
 	MAKEFLAGS='' "${make[@]}" -s -j"$(nproc)" -C "$kdir" M="$(realpath "$out")" "$@" modules 2>&1 >&3 |
 		sed '/^Skipping BTF/d' >&2

@@ -1,8 +1,8 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0-only
 #
-# man.sh KMAG PAGE: print the man page for docs/man/PAGE. That has the prose and the
-# examples; names, synopses and options come from the program's own help.
+# man.sh KMAG PAGE: print the man page for docs/man/PAGE. That file has the prose and the
+# examples; the name, synopsis and options come from the --help of the program KMAG.
 set -euo pipefail
 
 kmag=$1
@@ -12,7 +12,7 @@ verb=${name#kmag-}
 text=docs/man/$page
 version=$("$kmag" --version)
 
-# Plain text as roff, in which "-" is a hyphen and not a minus.
+# Escape plain text for roff, in which a bare "-" is a hyphen and not a minus sign.
 quote()
 {
 	sed 's/\\/\\e/g; s/-/\\-/g; s/^[.'\'']/\\\&&/'
@@ -27,7 +27,8 @@ verb_head()
 	printf '.SH SYNOPSIS\n\\fBkmag %s\\fR%s\n' "$verb" "$(quote <<<"${usage#kmag "$verb"}")"
 }
 
-# A line of the help is a title, an item, an item with its text, or the text of the last item.
+# Convert --help output to roff. Each of its lines is a title, an item, an item with its text,
+# or the text of the previous item.
 items()
 {
 	quote | sed -E '

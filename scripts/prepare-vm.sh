@@ -6,9 +6,9 @@
 # The first step of "kmag VERB --vm -- PROGRAM": get QEMU and the kernel, and refuse what
 # cannot work. KERNEL is a series, an image or a build tree. It leaves in DIR:
 #
-#   kernel    for vm.sh
-#   release   as "uname -r" will give it
-#   modules   the names of those that the guest starts with
+#   kernel    the directory for vm.sh's --kernel
+#   release   the guest's "uname -r"
+#   modules   the names of the modules that the guest starts with
 set -euo pipefail
 scripts=$(dirname "$(realpath "$0")")
 # shellcheck source=scripts/common.sh

@@ -1,11 +1,11 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0-only
 #
-# record-vm.sh DIR INPUT PARAMETERS KMAG VERB ARGUMENT...
+# record-vm.sh DIR INPUT CPUS PARAMETERS KMAG VERB ARGUMENT...
 #
 # The second step of "kmag VERB --vm", after prepare-vm.sh: build the module, and run KMAG in
-# a guest that has loaded it with PARAMETERS and paused it. INPUT is for vm.sh. The recording
-# is left in DIR/snap.
+# a guest that has loaded it with PARAMETERS and paused it. INPUT and CPUS are vm.sh's --input
+# and --cpus. The recording is left in DIR/snap.
 set -euo pipefail
 scripts=$(dirname "$(realpath "$0")")
 # shellcheck source=scripts/common.sh
@@ -14,7 +14,7 @@ scripts=$(dirname "$(realpath "$0")")
 MODULES_MIB=512
 
 top=${scripts%/*}
-dir=$1 input=$2 parameters=$3
+dir=$1 input=$2 cpus=$3 parameters=$4
 
 kdir=$(realpath "$dir/kernel/build")
 module=$KMAG_CACHE/modules/$(echo "$kdir $top" | cksum | cut -d ' ' -f 1)
@@ -28,7 +28,7 @@ mkdir -p "$module" "$dir/setup"
 ) 9<"$module"
 trim_cache "$KMAG_CACHE/modules" $MODULES_MIB
 
-# If the module does not load, KMAG tries again and says why.
+# The guest's set-up script. If insmod fails there, KMAG tries again and explains the failure.
 {
 	[[ $parameters == *enable=0* ]] || echo "echo hooking all functions"
 	echo "insmod kmag.ko $parameters || exit 0"
@@ -36,5 +36,5 @@ trim_cache "$KMAG_CACHE/modules" $MODULES_MIB
 } >"$dir/setup/run"
 
 exec "$scripts/vm.sh" --kernel "$dir/kernel" --out "$dir" --timeout 0 --memory 2048 \
-	--resume --setup "$dir/setup" --input "$input" -- \
-	"$4" "$5" --ko /run/kmag/setup/kmag.ko --in-guest -o /run/kmag/snap "${@:6}"
+	--cpus "$cpus" --resume --setup "$dir/setup" --input "$input" -- \
+	"$5" "$6" --ko /run/kmag/setup/kmag.ko --in-guest -o /run/kmag/snap "${@:7}"

@@ -3,8 +3,8 @@
 #
 # root.sh SUITE ARCHITECTURE PACKAGE...
 #
-# Unpack Debian packages, with all that they need, into the cache, and print the
-# directory. None of their scripts run, so this needs no root.
+# Unpack Debian packages, with their dependencies, into the cache, and print the
+# directory. No maintainer script runs, so this needs no root.
 set -euo pipefail
 # shellcheck source=scripts/common.sh
 . "$(dirname "$0")/common.sh"
@@ -25,9 +25,10 @@ if [ ! -d "$root" ]; then
 	apt_private apt-get -qq -y --download-only --no-install-recommends \
 		-o Dir::State::status="$work/status" install "${@:3}" >&2
 	unpack "$work/root" "$work"/archives/*.deb
-	# What their scripts would have linked.
+	# Make the link that mawk's maintainer script would have made.
 	[ ! -e "$work/root/usr/bin/mawk" ] || ln -sf mawk "$work/root/usr/bin/awk"
-	# A linker follows these from outside.
+	# Make absolute links relative, since a cross linker follows them from outside this
+	# root.
 	find "$work/root/usr/lib" -name '*.so' -lname '/*' | while read -r link; do
 		ln -sfr "$work/root$(readlink "$link")" "$link"
 	done

@@ -1,11 +1,12 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # shellcheck shell=bash disable=SC2154 # vm.sh sets the variables
-# What a guest of vm.sh boots with: its initramfs and its disk. Sourced after common.sh.
+# Builds what a guest of vm.sh boots with: its initramfs, its disk and its command. Source this
+# after common.sh.
 
-# What the disk needs. A kernel without these still makes a guest.
+# The kernel options that /run/disk needs. Without them a guest runs, but has no disk.
 DISK_OPTIONS=(VIRTIO_BLK EXT4_FS)
 
-# kernel_lacks KERNEL OPTION...: prints those that are not set, each after a blank.
+# kernel_lacks KERNEL OPTION...: print the options that are not set, each after a space.
 kernel_lacks()
 {
 	local option
@@ -15,7 +16,8 @@ kernel_lacks()
 	done
 }
 
-# guest_modules KERNEL: the files of the modules that a guest starts with, in the order of loading.
+# guest_modules KERNEL: print the files of the modules that a guest loads at boot, in that
+# order.
 guest_modules()
 {
 	local names=(virtio_pci virtio_console 9pnet_virtio 9p overlay)
@@ -25,7 +27,7 @@ guest_modules()
 		sed -n 's/^insmod \(.*[^ ]\) *$/\1/p' | awk '!seen[$0]++'
 }
 
-# carry DIR WHAT...
+# carry DIR WHAT...: copy programs and paths into DIR, with the libraries that they need.
 carry()
 {
 	local what paths=()
@@ -42,7 +44,7 @@ carry()
 	} | sort -u | xargs -d '\n' cp -rL --parents -t "$1"
 }
 
-# A saved guest holds its initramfs, so that must not depend on the command.
+# A saved guest includes its initramfs, so the initramfs must not depend on the command.
 make_initramfs()
 {
 	local root=$work/initramfs module n=10
@@ -63,14 +65,14 @@ make_initramfs()
 	(cd "$root" && find . | cpio --quiet -o -H newc -R 0:0) >"$work/initrd"
 }
 
-# With lazy initialisation, a kernel thread would write the tables during a recording.
+# Turn off lazy initialisation, or a kernel thread would write inode tables during a recording.
 make_disk()
 {
 	truncate -s 1G "$work/disk"
 	mkfs.ext4 -q -m 0 -E lazy_itable_init=0,lazy_journal_init=0,root_owner=0:0 "$work/disk"
 }
 
-# write_command DIR COMMAND...: all that the guest learns of this run. vm-init.sh reads it.
+# write_command DIR COMMAND...: write to DIR all that is specific to this run, for vm-init.sh.
 write_command()
 {
 	mkdir -p "$1"
@@ -81,7 +83,8 @@ write_command()
 			"$KMAG_CACHE" "$PATH" "${HOME:-/}"
 		case $input in
 		none) echo 'exec </dev/null' ;;
-		# To open /dev/stdin would hang on the guest's named pipe, once its writer has gone.
+		# Read through an anonymous pipe: opening /dev/stdin would hang on the guest's
+		# named pipe once its writer has gone.
 		pipe) echo 'exec < <(exec cat)' ;;
 		terminal)
 			terminal_size=$(stty size)

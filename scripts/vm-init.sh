@@ -6,7 +6,7 @@
 #
 # On the control port, each message is a line:
 #
-#   guest: a phase to show, any number of times; then "ready", at which it may be saved
+#   guest: progress to show, any number of times; then "ready", after which it may be saved
 #   host:  "go SECONDS-SINCE-1970"
 #   guest: "started"
 #   host:  "stop" or "size ROWS COLUMNS", any number of times
@@ -14,7 +14,7 @@
 set -e
 
 NINE_P=trans=virtio,version=9p2000.L,msize=512000
-# The guest's own file systems, until there is a root to move them to.
+# Where the guest's /proc, /sys, /dev and /run are mounted, until its root is ready for them.
 OWN=/own
 
 boot()
@@ -27,7 +27,8 @@ boot()
 	/busybox --install -s /bin
 	export PATH=/bin
 
-	# ext4 asks for every driver of a checksum, also for those that need another CPU.
+	# Ignore failures: ext4 depends on all drivers of a checksum, even those for another
+	# CPU.
 	for module in /modules/*.ko; do
 		insmod "$module" 2>/dev/null || true
 	done
@@ -50,7 +51,8 @@ boot()
 		mount -t "${optional%:*}" none "$OWN/sys/${optional#*:}" || true
 	done
 	cp /busybox $OWN/run/guest
-	# The command writes to pipes, since a port can be open only once and so not as /dev/stdout.
+	# The command writes to pipes, because a virtio port can be open only once, and so could
+	# not be reopened as /dev/stdout.
 	mkfifo $OWN/run/guest/stdout $OWN/run/guest/stderr
 	mount -t tmpfs -o mode=755 tmpfs /upper
 	mkdir /upper/files /upper/work /upper/usr /upper/usr-work
@@ -65,7 +67,7 @@ boot()
 	rm -rf /setup
 }
 
-# QEMU cannot save a guest while a 9p share is mounted.
+# Runs only after "go", because QEMU cannot save a guest while a 9p share is mounted.
 mount_root()
 {
 	mount -t 9p -o $NINE_P out $OWN/run/kmag
@@ -88,8 +90,9 @@ mount_root()
 	for dir in proc sys dev run; do
 		mount -o move $OWN/$dir /root/$dir
 	done
-	# Inside the root, since /lib may be a link. This covers the host's modules of that release.
-	# The guest cannot see them if it carries its files, or if they lie in the host's /run or /dev.
+	# Mount the guest kernel's modules over any that the host has for that release. That is
+	# done inside the root, since /lib may be a link. They are missing with --carry, or if
+	# they lie in the host's /run or /dev.
 	# shellcheck disable=SC2016 # for the inner shell
 	chroot /root /run/guest/busybox sh -ec '
 		[ -d /run/guest/modules/ ] || exit 0
@@ -101,7 +104,7 @@ mount_root()
 obey_host()
 {
 	while :; do
-		# A sleep of the guest ends the read.
+		# The read fails when the guest suspends.
 		read -r message rows columns <&3 || sleep 1
 		until [ -s /root/run/guest/pid ]; do
 			sleep 0.1
@@ -122,7 +125,7 @@ run_command()
 	fi
 }
 
-# What the command left running may hold its output open.
+# Processes that the command left running may hold its output open, so kill them.
 kill_leftovers()
 {
 	while sleep 2; do
@@ -133,7 +136,7 @@ kill_leftovers()
 	done
 }
 
-# A sleep resets the devices, and their driver does not notice.
+# A suspend resets the virtio devices without the 9p driver noticing, so bind them anew.
 remount_out()
 {
 	driver=/sys/bus/virtio/drivers/9pnet_virtio
@@ -164,13 +167,14 @@ mkfifo /stdin
 cat "${PORT}4" >/stdin &
 
 status=0
-# In a subshell, since here a SIGCHLD would make the opening of a pipe fail with EINTR.
+# Use a subshell: in this shell, a SIGCHLD would make opening a pipe fail with EINTR.
 (run_command </stdin >/root/run/guest/stdout 2>/root/run/guest/stderr 3>&-) || status=$?
 
 [ ! -d /carried ] || remount_out
 echo $status >/root/run/kmag/.status
 if [ -d /carried ]; then
-	# After a sleep the ports may take nothing more.
+	# After a suspend the ports may accept no more data, so do not wait long for the
+	# readers.
 	(sleep 2 && reboot -f) &
 else
 	kill_leftovers 2>/dev/null &
@@ -180,5 +184,5 @@ wait $readers
 [ ! -d /carried ] || reboot -f
 # shellcheck disable=SC2046 # two words
 echo sent $(sed -n 's/^bytes_sent: //p' /sys/kernel/debug/virtio-ports/vport?p[12]) >&3
-# The host ends QEMU. A reboot would first make kmag take its probes out.
+# Wait for the host to end QEMU. A reboot would first make kmag spend time removing its probes.
 wait

@@ -1,15 +1,16 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # shellcheck shell=bash disable=SC2154 # vm.sh sets the variables
-# The host's end of a guest's standard input, output and error, for vm.sh. Each is a
+# The host's end of a guest's standard input, output and error; sourced by vm.sh. Each is a
 # virtio-serial port, which QEMU connects to a named pipe in $work.
 
-# tell_guest MESSAGE: on the control port. vm-init.sh has the messages.
+# tell_guest MESSAGE: send it on the control port. vm-init.sh lists the messages.
 tell_guest()
 {
 	echo "$1" 1<>"$work/control.in"
 }
 
-# The guest would block on a port that nobody reads.
+# If the output cannot be written, stop the command, but keep reading: the guest would block on
+# a port that nobody reads.
 relay_stdout()
 {
 	cat && return
@@ -33,15 +34,15 @@ begin_output()
 		mkfifo "$work/$name" "$work/$name.counted"
 		(trap '' INT && "relay_$name") <"$work/$name.counted" &
 		relays+=($!)
-		# Only so that /proc tells await_output how many bytes have passed.
+		# dd is there only so that await_output can read its byte count in /proc.
 		(trap '' INT && exec dd bs=64K status=none) <"$work/$name" >"$work/$name.counted" &
 		counters+=($!)
 	done
 	exec 3>"$work/stdout" 4>"$work/stderr"
 }
 
-# await_output STDOUT-BYTES STDERR-BYTES: QEMU holds output back from a slow reader, and
-# drops that when it quits.
+# await_output STDOUT-BYTES STDERR-BYTES: wait until that much output has left QEMU, which
+# buffers output for a slow reader and would drop it on quitting.
 await_output()
 {
 	local pid
@@ -71,16 +72,19 @@ relay_terminal_size()
 	done
 }
 
-# QEMU reads from the pipe that is open as descriptor 5, and passes its end on to the guest.
+# Feed standard input to QEMU, through the pipe that is open as descriptor 5. When that is
+# closed, the guest sees the end of its input.
 begin_input()
 {
 	if [ "$input" != none ] && [ -t 0 ]; then
 		terminal_modes=$(stty -g)
-		# Ctrl-Z would stop kmag alone, and the keys for the shell would go on to the guest.
+		# Disable Ctrl-Z: it would stop only kmag, and keys for the shell would go to
+		# the guest.
 		stty susp undef
 	fi
 	if [ "$input" = terminal ]; then
-		# The guest's terminal acts on all keys but Ctrl-\, by which a guest that hangs is ended.
+		# Pass all keys to the guest's terminal, except Ctrl-\, which ends a guest that
+		# hangs.
 		stty raw -echo -iexten isig intr undef
 		relay_terminal_size <&0 >/dev/null 2>&1 3>&- 4>&- 5>&- &
 	fi

@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # shellcheck shell=bash disable=SC2154 # vm.sh sets the variables
-# The cache of saved guests, for vm.sh. Sourced after common.sh.
+# The cache of saved guests, for vm.sh --resume. Source this after common.sh.
 #
 # A saved guest is QEMU's migration stream, taken after the boot and before the guest has
 # seen any file of the host. Its name is KEY.CHECKSUM. It appears by a rename and is never
@@ -9,13 +9,14 @@
 SAVED_GUESTS=$KMAG_CACHE/guests
 SAVED_GUESTS_MIB=2048
 
-# guest_key QEMU-ARGUMENT...: a hash of those, and of all else that a saved guest depends on.
+# guest_key QEMU-ARGUMENT...: print a hash of the arguments, and of everything else that a saved
+# guest depends on.
 guest_key()
 {
 	{
 		printf '%s\n' "$@"
 		"$qemu" --version
-		# A guest under KVM has seen this machine's CPU.
+		# Under KVM, a saved guest depends on the host's CPU model and features.
 		sed -n '/^$/q; /^model name\|^flags/p' /proc/cpuinfo
 		stat -L -c '%i %s %y %z' "$kernel/vmlinuz" "${modules[@]}" \
 			"$(command -v "$qemu")" "$(command -v "$busybox")"
@@ -28,7 +29,8 @@ checksum()
 	cksum <"$1" | tr ' ' -
 }
 
-# find_saved_guest KEY: prints the file of one that is whole, if there is any.
+# find_saved_guest KEY: print the file of an undamaged saved guest with that key, if there is
+# one.
 find_saved_guest()
 {
 	local file
@@ -60,7 +62,8 @@ await_resume()
 	return 1
 }
 
-# migrate_to FILE: leaves the guest stopped. QEMU has $STATE_PIPE in its environment.
+# migrate_to FILE: save the guest's state to FILE, and leave the guest stopped. The state passes
+# through $STATE_PIPE, which QEMU has in its environment.
 migrate_to()
 {
 	local written=true
@@ -76,7 +79,7 @@ migrate_to()
 	$written && [[ $qmp_reply == *'"completed"'* ]]
 }
 
-# save_guest KEY: the run goes on whether or not that works.
+# save_guest KEY: add the guest to the cache. The run continues even if that fails.
 save_guest()
 {
 	local new=$SAVED_GUESTS/new.$HOSTNAME.$$

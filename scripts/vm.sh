@@ -15,19 +15,19 @@
 #   --out DIR        what the guest sees as $KMAG_OUT; also gets console.log
 #   --cpus N         default 2
 #   --memory MIB     default 1024
-#   --append TEXT    more for the kernel's command line
-#   --timeout S      default 600, 0 for none; exits with 124
+#   --append TEXT    add TEXT to the kernel's command line
+#   --timeout S      exit with 124 after S seconds; default 600, 0 for no limit
 #   --input KIND     what COMMAND reads: "none" (the default); "pipe", this script's standard
-#                    input; or "terminal", one that stands for this script's
+#                    input; or "terminal", a terminal that is connected to this script's
 #   --resume         resume a saved guest in place of booting; the first run saves one
 #   --setup DIR      after the boot, run DIR/run in a copy of DIR, with busybox's shell.
-#                    A saved guest has done so already.
-#   --icount         one CPU, on which a nanosecond is an instruction
-#   --qemu ARGUMENT  one more for QEMU; may be repeated
+#                    A saved guest has run it before it was saved.
+#   --icount         one CPU, whose clock advances by a nanosecond for each instruction
+#   --qemu ARGUMENT  pass ARGUMENT to QEMU; may be repeated
 #   --carry WHAT     a program's name, or a path; may be repeated. The guest then has only
 #                    these and their libraries, in memory, and $KMAG_OUT is copied at the
-#                    end. This is for a guest that sleeps, which 9p and the disk do not
-#                    survive. In case it has missed its alarm, it is also woken every minute.
+#                    end. This is for a guest that suspends, which 9p and the disk do not
+#                    survive. It is also woken every minute, in case it has missed its alarm.
 #
 # KMAG_QEMU names another QEMU binary for x86-64.
 set -euo pipefail
@@ -76,7 +76,8 @@ if [ -e "$kernel/userland" ]; then
 else
 	qemu=${KMAG_QEMU:-qemu-system-x86_64} machine=pc cpu=qemu64 console=ttyS0 packages=lab
 	busybox=busybox
-	# vmgenid makes a resumed kernel reseed. Without RDRAND, a first getrandom() waits for seconds.
+	# vmgenid makes a resumed kernel reseed its random numbers. Without RDRAND, the first
+	# getrandom() would wait for seconds.
 	! $resume || more+=(-device vmgenid) cpu+=,+rdrand
 fi
 
@@ -102,17 +103,19 @@ choose_accelerator()
 	if $icount; then
 		accel=(-accel tcg -cpu "$cpu" -icount "shift=0,sleep=off")
 	elif [ $machine = pc ] && [ -w /dev/kvm ] && grep -qwE 'vmx|svm' /proc/cpuinfo; then
-		# Without those flags /dev/kvm may open and still not run a guest.
+		# /dev/kvm may open without those CPU flags, but then cannot run a guest.
 		accel=(-accel kvm -cpu host)
 	elif [ $machine = virt ] || [ "$major" -ge 10 ]; then
 		accel=(-accel "tcg,thread=multi" -cpu "$cpu")
 	else
-		# With parallel CPUs, QEMU 7.2 corrupts an x86 kernel's patching of its code.
+		# With a thread for each CPU, QEMU 7.2 corrupts code that an x86 kernel is
+		# patching.
 		accel=(-accel "tcg,thread=single" -cpu "$cpu")
 	fi
 }
 
-# start_qemu ARGUMENT...: descriptors 6 and 7 then read what the guest and QMP say, until it ends.
+# start_qemu ARGUMENT...: start QEMU in the background. Until it ends, descriptor 6 reads the
+# guest's control port, and descriptor 7 reads QMP.
 start_qemu()
 {
 	local disk=()
@@ -136,22 +139,22 @@ start_qemu()
 		<"$work/stdin" >/dev/null 5>&- 6>"$work/control.out" 7>"$work/qmp.out" &
 	qemu_pid=$!
 	exec 6<"$work/control.out" 7<"$work/qmp.out"
-	# By its greeting, QEMU has opened all pipes.
+	# Once QEMU sends its QMP greeting, it has opened all the pipes.
 	read -r _ <&7 && qmp qmp_capabilities
 }
 
-# Sets $qemu_status.
+# Wait for QEMU to end, and set $qemu_status.
 await_qemu()
 {
 	while [ -n "$qemu_pid" ]; do
 		qemu_status=0
 		wait "$qemu_pid" || qemu_status=$?
-		# A signal ends the wait too.
+		# A signal also ends the wait, so check that QEMU is really gone.
 		kill -0 "$qemu_pid" 2>/dev/null || qemu_pid=
 	done
 }
 
-# qmp COMMAND [JSON-ARGUMENTS]: sets $qmp_reply.
+# qmp COMMAND [JSON-ARGUMENTS]: send a command to QEMU's monitor, and set $qmp_reply.
 qmp()
 {
 	echo "{\"execute\": \"$1\"${2:+, \"arguments\": $2}}" 1<>"$work/qmp.in"
@@ -164,7 +167,7 @@ qmp()
 	return 1
 }
 
-# Fails if the guest does not answer.
+# Tell the guest to run its command. Fails if the guest does not answer.
 start_command()
 {
 	tell_guest "go $EPOCHSECONDS"
@@ -201,7 +204,7 @@ boot_guest()
 	start_command || true
 }
 
-# QEMU refuses this while the guest is awake.
+# Wake the guest every minute, in case it has missed its alarm. QEMU refuses if it is awake.
 keep_waking()
 {
 	local seconds=0
@@ -219,7 +222,7 @@ await_command()
 	while :; do
 		status=0
 		read -ra message <&6 || status=$?
-		# Above 128, a signal has ended the read.
+		# A status above 128 means that a signal interrupted the read.
 		[ $status = 0 ] || [ $status -gt 128 ] || break
 		case ${message[0]:-} in
 		ready) start_command || true ;; # after a kexec

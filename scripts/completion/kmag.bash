@@ -1,11 +1,12 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # shellcheck shell=bash
+# Completion for bash. "kmag --complete" prints the candidates, or :files, :dirs or :command.
 
 _kmag()
 {
 	local line=${COMP_LINE:0:COMP_POINT} words i
 
-	# Not COMP_WORDS, which is also split at "=" and ":".
+	# Split the line here, since COMP_WORDS is also split at "=" and ":".
 	read -ra words <<<"$line"
 	[[ $line != *[[:blank:]] ]] || words+=("")
 	mapfile -t COMPREPLY < <("$1" --complete "${words[@]:1}" 2>/dev/null)

@@ -1,5 +1,6 @@
 #compdef kmag kmag-plot
 # SPDX-License-Identifier: GPL-2.0-only
+# Completion for zsh. "kmag --complete" prints the candidates, or :files, :dirs or :command.
 
 local -a found
 found=(${(f)"$(${words[1]} --complete "${(@Q)words[2,CURRENT]}" 2>/dev/null)"})

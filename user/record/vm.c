@@ -145,8 +145,10 @@ static const char *input_kind(const struct guest *guest)
  */
 int guest_record(struct guest *guest, const string_list *arguments, FILE **recording)
 {
-	const char *const first[] = { "scripts/record-vm.sh", guest->dir, input_kind(guest),
-				      guest->parameters,      own_path(), guest->verb };
+	const char *const first[] = {
+		"scripts/record-vm.sh", guest->dir, input_kind(guest), internf("%d", GUEST_CPUS),
+		guest->parameters,	own_path(), guest->verb
+	};
 	char *path __autofree = xasprintf("%s/snap", guest->dir);
 	string_list argv __autofree = {};
 	int status;
