@@ -10,12 +10,12 @@ set -eu
 
 declare -A groups=(
 	[build]="gcc libc6-dev make pkg-config libdw-dev libelf-dev libkmod-dev libarchive-dev libncurses-dev libzydis-dev
-		libdebuginfod-dev libzstd-dev zlib1g-dev liblzma-dev libtracecmd-dev libtraceevent-dev libtracefs-dev libmicrohttpd-dev"
+		libdebuginfod-dev libtracecmd-dev libtraceevent-dev libtracefs-dev libmicrohttpd-dev"
 	[draw]="graphviz gnuplot-nox fonts-dejavu-core"
 	[lab]="qemu-system-x86 busybox-static cpio kmod xz-utils e2fsprogs bsdutils util-linux gcc-12 libelf1 libssl3"
 	[arm64]="qemu-system-arm gcc-12-aarch64-linux-gnu libc6-dev-arm64-cross"
 	[test]="libcmocka-dev jq llvm binutils libxml2-utils tmux clang debuginfod zstd procps curl time shfmt
-		golang-go valgrind zsh groff-base sudo"
+		bzip2 lz4 golang-go valgrind zsh groff-base sudo"
 	[browser]="chromium"
 	[node]="nodejs npm"
 	[bench]="llvm time binutils bpftrace linux-perf dwarfdump mawk"

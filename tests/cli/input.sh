@@ -45,8 +45,8 @@ test_empty_and_foreign()
 	refuses 1 "No such file" kmag report missing
 	refuses 1 "Is a directory" kmag report .
 	refuses 1 "no kmag.snap here" kmag report
-	printf BZh91AY >packed
-	refuses 1 "bzip2" kmag report packed
+	printf 'PK\3\4' >packed
+	refuses 1 "zip archive" kmag report packed
 	[ ! -e kmag-graph.svg ]
 }
 

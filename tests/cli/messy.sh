@@ -6,6 +6,8 @@
 TRACES=$TOP/tests/traces
 SAMPLES="ftrace/function ftrace/graph ftrace/graph-switch ftrace/stacks ftrace/report perf/clock
 	bpf/kstack bpf/profile folded/marked snapshot/all-rows"
+# With small blocks, so that a cut file has whole ones before the cut.
+PACKERS=(gzip xz zstd "bzip2 -1" "lz4 -q -B4")
 
 saved()
 {
@@ -79,10 +81,51 @@ test_compressed()
 		saved <"$file" | cmp - clean
 	done
 	same_after zstd -c
-	for file in gzip xz zstd; do
+	for file in "${PACKERS[@]}"; do
 		seq -f 'f%g <-g' 40000 | $file | head -c -500 >part
 		exits 0 kmag report part --limit 1
 		has out "is cut off"
+		seq -f 'f%g <-g' 400 | $file | head -c -20 >part
+		refuses 1 "it is cut off" kmag report part
+		SAMPLES=ftrace/function same_after packed_from_windows "$file"
+	done
+}
+
+packed_from_windows()
+{
+	as_powershell_saves | $1
+}
+
+test_concatenated_members_are_read_whole()
+{
+	local packer
+
+	for packer in "${PACKERS[@]}"; do
+		seq -f 'f%g <-g' 20000 | $packer >one
+		cat one one one >all
+		exits 0 kmag report all --limit 1
+		has out "60,000 calls"
+		cat one <(head -c 3 one) >part
+		kmag report part --limit 1 >out
+		has out "is cut off"
+		cat one <(printf '?') <(tail -c +2 one) >broken
+		refuses 1 "cannot unpack" kmag report broken
+	done
+}
+
+# Many such changes leave a gzip file that unpacks, into other text.
+test_a_changed_byte_in_a_compressed_file_is_noticed()
+{
+	local packer at
+
+	for packer in "${PACKERS[@]}"; do
+		seq -f 'f%g <-g' 20000 | $packer >one
+		for at in 500 1000 1500 2000 2500; do
+			{ head -c $at one; printf X; tail -c +$((at + 2)) one; } >changed
+			exits 1 kmag report changed
+			cat changed one >first
+			exits 1 kmag report first
+		done
 	done
 }
 

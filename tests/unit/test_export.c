@@ -139,14 +139,15 @@ static void make_samples(struct profile *profile, bool for_folded)
 			const char *name = internf("f%u", below(6));
 			struct span span = { name, strlen(name) };
 
-			stack_push(&import,
-				   (struct place){ import_function(&import, span, SPAN("")) });
+			stack_push(&import, (struct stack_frame){
+						    import_function(&import, span, SPAN("")) });
 		}
 		for (u32 depth = below(3); depth--;) {
 			const char *name = outsiders[below(ARRAY_SIZE(outsiders))];
 			struct span span = { name, strlen(name) };
 
-			stack_push(&import, (struct place){ import_outsider(&import, span) });
+			stack_push(&import,
+				   (struct stack_frame){ import_non_kernel(&import, span) });
 		}
 		if (!for_folded)
 			count = (struct chain_count){ NONE, below(4), count.calls, any_count() };

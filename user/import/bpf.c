@@ -16,7 +16,7 @@
 
 #define MAX_KEYS 16
 
-struct bpf {
+struct bpf_reader {
 	struct import *import;
 	char event[MAX_NAME_LEN];
 	bool in_map; /* between bpftrace's brackets */
@@ -28,13 +28,13 @@ struct bpf {
 	u32 nr_keys;
 };
 
-static void forget_stack(struct bpf *bpf)
+static void forget_stack(struct bpf_reader *bpf)
 {
 	bpf->import->stack.nr = bpf->nr_first = bpf->nr_keys = 0;
 	bpf->in_map = bpf->second_is_kernel = false;
 }
 
-static void set_event(struct bpf *bpf, struct span name)
+static void set_event(struct bpf_reader *bpf, struct span name)
 {
 	snprintf(bpf->event, sizeof(bpf->event), "%.*s", (int)name.len, name.at);
 }
@@ -54,11 +54,11 @@ static bool is_kernel_root(struct span name)
 }
 
 /* [ADDRESS] NAME[+OFFSET] [[MODULE] or (FILE)], which old bcc wraps in b''. */
-static int read_frame(struct bpf *bpf, const char *line)
+static int read_frame(struct bpf_reader *bpf, const char *line)
 {
 	const char *start = scan(line, "%x~", NULL) ?: line, *end, *quote = scan(start, "b'", NULL);
 	struct span name, module = SPAN("");
-	struct place place;
+	struct stack_frame frame;
 
 	end = start + strlen(start);
 	if (start != line && strstr(start, " ("))
@@ -69,14 +69,14 @@ static int read_frame(struct bpf *bpf, const char *line)
 		end = module.at - 2;
 	name = quote && quote < end && end[-1] == '\'' ? span_of(quote, end - 1) :
 							 span_of(start, end);
-	name = cut_offset_off(name, &place.offset);
-	place.function = import_function(bpf->import, name, module);
+	name = strip_offset(name, &frame.offset);
+	frame.function = import_function(bpf->import, name, module);
 	bpf->second_is_kernel = bpf->nr_first && is_kernel_root(name);
-	return stack_push(bpf->import, place);
+	return stack_push(bpf->import, frame);
 }
 
 /* Of two stacks one is the kernel's, and it belongs inside the program's. */
-static void join_stacks(struct bpf *bpf)
+static void join_stacks(struct bpf_reader *bpf)
 {
 	struct import *import = bpf->import;
 	u32 nr = import->stack.nr, nr_kernel = bpf->nr_first;
@@ -88,14 +88,14 @@ static void join_stacks(struct bpf *bpf)
 		stack_reverse(import, nr_kernel, nr);
 	}
 	for (u32 i = nr_kernel; nr_kernel && i < nr; i++) {
-		struct place *place = &import->stack.at[i];
-		const char *name = import->profile->functions.at[place->function].name;
+		struct stack_frame *frame = &import->stack.at[i];
+		const char *name = import->profile->functions.at[frame->function].name;
 
-		place->function = import_outsider(import, (struct span){ name, strlen(name) });
+		frame->function = import_non_kernel(import, (struct span){ name, strlen(name) });
 	}
 }
 
-static int count_stack(struct bpf *bpf, u64 count)
+static int count_stack(struct bpf_reader *bpf, u64 count)
 {
 	struct import *import = bpf->import;
 	int err;
@@ -109,17 +109,17 @@ static int count_stack(struct bpf *bpf, u64 count)
 	return err;
 }
 
-static void add_key(struct bpf *bpf, const char *start, const char *end)
+static void add_key(struct bpf_reader *bpf, const char *start, const char *end)
 {
 	start = scan_blanks(start);
 	while (end > start && is_blank(end[-1]))
 		end--;
 	if (end > start && bpf->nr_keys < MAX_KEYS)
-		bpf->keys[bpf->nr_keys++] = import_outsider(bpf->import, span_of(start, end));
+		bpf->keys[bpf->nr_keys++] = import_non_kernel(bpf->import, span_of(start, end));
 }
 
 /* Keys with commas between them, and perhaps "]: COUNT". */
-static int read_keys(struct bpf *bpf, const char *text)
+static int read_keys(struct bpf_reader *bpf, const char *text)
 {
 	const char *close = strrchr(text, ']'), *end, *comma;
 	u64 count;
@@ -149,7 +149,7 @@ static const char *scan_map_name(const char *line)
 	return end ? scan_char(end + strcspn(end, " \t[:"), '[') : NULL;
 }
 
-static int read_in_map(struct bpf *bpf, const char *line)
+static int read_in_map(struct bpf_reader *bpf, const char *line)
 {
 	bpf->spans_lines = true;
 	if (*line == ',' || scan(line, "]: %d$", NULL))
@@ -163,7 +163,7 @@ static int read_in_map(struct bpf *bpf, const char *line)
 }
 
 /* "bash [1234]" from stackcount, or "-   bash (1234)" from the others. */
-static bool read_task(struct bpf *bpf, const char *line)
+static bool read_task(struct bpf_reader *bpf, const char *line)
 {
 	const char *name = scan(line, "-~", NULL), *pid = strrchr(line, name ? '(' : '[');
 
@@ -173,7 +173,7 @@ static bool read_task(struct bpf *bpf, const char *line)
 	return true;
 }
 
-static int read_bcc(struct bpf *bpf, const char *line)
+static int read_bcc(struct bpf_reader *bpf, const char *line)
 {
 	u64 count;
 
@@ -187,7 +187,7 @@ static int read_bcc(struct bpf *bpf, const char *line)
 }
 
 /* What the tools say besides their stacks. */
-static int read_message(struct bpf *bpf, const char *line)
+static int read_message(struct bpf_reader *bpf, const char *line)
 {
 	const char *probe = scan(line, "Tracing %d functions for \"", NULL);
 	u64 lost;
@@ -210,7 +210,7 @@ static int read_message(struct bpf *bpf, const char *line)
 
 static int read_line(void *context, const char *line)
 {
-	struct bpf *bpf = context;
+	struct bpf_reader *bpf = context;
 	const char *keys = scan_map_name(line);
 	int verdict;
 
@@ -248,7 +248,7 @@ bool is_bcc_line(const char *line, u32 indent)
 
 int read_bpf(struct import *import)
 {
-	struct bpf bpf = { .import = import, .event = "bcc" };
+	struct bpf_reader bpf = { .import = import, .event = "bcc" };
 
 	if (import_lines(import, read_line, &bpf))
 		return -1;

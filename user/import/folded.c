@@ -7,7 +7,7 @@
 
 #define KERNEL_MARK "_[k]"
 
-struct folded {
+struct folded_reader {
 	struct import *import;
 	bool has_marks;
 };
@@ -27,10 +27,10 @@ static struct span parse_line(const char *line, u64 *count)
 	return span_of(line, end);
 }
 
-static int add_frame(struct folded *folded, struct span name)
+static int add_frame(struct folded_reader *folded, struct span name)
 {
 	size_t mark = strlen(KERNEL_MARK);
-	struct place place = {};
+	struct stack_frame frame = {};
 
 	/* bcc puts a dash between the program's frames and the kernel's. */
 	if (!name.len || span_is(name, "-"))
@@ -38,17 +38,17 @@ static int add_frame(struct folded *folded, struct span name)
 	if (name.len > mark &&
 	    span_is((struct span){ name.at + name.len - mark, mark }, KERNEL_MARK)) {
 		name.len -= mark;
-		place.function = import_function(folded->import, name, SPAN(""));
+		frame.function = import_function(folded->import, name, SPAN(""));
 		folded->has_marks = true;
 	} else {
-		place.function = import_outsider(folded->import, name);
+		frame.function = import_non_kernel(folded->import, name);
 	}
-	return stack_push(folded->import, place);
+	return stack_push(folded->import, frame);
 }
 
 static int read_line(void *context, const char *line)
 {
-	struct folded *folded = context;
+	struct folded_reader *folded = context;
 	struct import *import = folded->import;
 	struct chain_count count = {};
 	struct span frames = parse_line(line, &count.calls);
@@ -92,7 +92,7 @@ static void assume_kernel(struct profile *profile)
 
 int read_folded(struct import *import)
 {
-	struct folded folded = { import };
+	struct folded_reader folded = { import };
 
 	if (import_lines(import, read_line, &folded))
 		return -1;

@@ -20,7 +20,7 @@ static int import_snapshot(struct import *import)
  * A format is known by a sign in the first bytes, or else by having the most of
  * the first lines. Among equals the earlier wins.
  */
-static const struct format {
+static const struct input_format {
 	const char *name;
 	int (*read)(struct import *import);
 	const char *sign;
@@ -42,8 +42,6 @@ static const struct {
 } others[] = {
 	{ "\177ELF", "an ELF file, not a recording; a debug file goes after --vmlinux" },
 	{ "PERFILE2", "perf's own data; pipe it in with: perf script -i FILE | kmag VERB -" },
-	{ "BZh", "compressed with bzip2; pipe it in with bzcat" },
-	{ "\x04\x22\x4d\x18", "compressed with lz4; pipe it in with lz4cat" },
 	{ "\x89PNG", "a picture, not a recording" },
 	{ "%PDF", "a PDF file, not a recording" },
 	{ "<?xml", "an SVG or XML file, not a recording" },
@@ -70,12 +68,12 @@ static int refuse_others(const struct lines *start)
 	return 0;
 }
 
-static const struct format *elect(struct lines *start)
+static const struct input_format *guess_format(struct lines *start)
 {
 	u32 votes[ARRAY_SIZE(formats)] = {}, nr_lines = 0, most = 0;
 	/* In binary data, some line looks like any format's. */
 	bool is_binary = memchr(start->buffer, 0, start->end);
-	const struct format *best = NULL;
+	const struct input_format *best = NULL;
 	char *line;
 	int ret;
 
@@ -101,22 +99,22 @@ static const struct format *elect(struct lines *start)
 	return best;
 }
 
-static const struct format *format_of(struct lines *lines)
+static const struct input_format *format_of(struct lines *lines)
 {
 	struct lines *start = lines_peek(lines);
-	const struct format *format = NULL;
+	const struct input_format *format = NULL;
 
 	if (start && !refuse_others(start)) {
 		for (size_t i = 0; !format && i < ARRAY_SIZE(formats); i++)
 			if (formats[i].sign && holds(start, formats[i].sign, 0, SIZE_MAX))
 				format = &formats[i];
-		format = format ?: elect(start);
+		format = format ?: guess_format(start);
 	}
 	lines_close(start);
 	return format;
 }
 
-static int read_as(const struct format *format, struct lines *lines,
+static int read_as(const struct input_format *format, struct lines *lines,
 		   const struct read_options *options, struct profile *profile)
 {
 	struct import import = { lines, profile, options->event, options->drops_intervals };
@@ -145,7 +143,7 @@ int read_format(const char *name, struct lines *lines, const char *event, struct
 int read_profile(const char *path, const struct read_options *options, struct profile *profile)
 {
 	struct lines *lines = lines_open(path);
-	const struct format *format = lines ? format_of(lines) : NULL;
+	const struct input_format *format = lines ? format_of(lines) : NULL;
 	int err = -1;
 
 	if (format) {
@@ -159,7 +157,7 @@ int read_profile(const char *path, const struct read_options *options, struct pr
 /* The name of the format of the file at @path, or NULL if that is no recording. */
 const char *recording_format(const char *path)
 {
-	const struct format *format;
+	const struct input_format *format;
 	struct lines *lines;
 	struct stat status;
 

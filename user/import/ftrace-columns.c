@@ -17,7 +17,7 @@
 enum { TRACE_FLAG_HARDIRQ = 0x08, TRACE_FLAG_SOFTIRQ = 0x10, TRACE_FLAG_NMI = 0x40 };
 
 /* Four or five characters, and up to seven with PREEMPT_RT, which moves the context's. */
-const char *scan_flags(const char *text, struct columns *columns)
+const char *scan_flags(const char *text, struct ftrace_columns *columns)
 {
 	static const u8 contexts[256] = { ['s'] = KMAG_SOFTIRQ,
 					  ['h'] = KMAG_HARDIRQ,
@@ -47,7 +47,7 @@ static const char *skip_tgid(const char *text)
 }
 
 /* Seconds, microseconds with a mark for the delay, or a counter's ticks. */
-static const char *scan_time(const char *text, struct columns *columns)
+static const char *scan_time(const char *text, struct ftrace_columns *columns)
 {
 	u64 whole;
 	const char *end = scan_decimal(text, &whole);
@@ -63,7 +63,7 @@ static const char *scan_time(const char *text, struct columns *columns)
 }
 
 /* From the dash before the pid. */
-static const char *scan_from_pid(const char *text, struct columns *columns)
+static const char *scan_from_pid(const char *text, struct ftrace_columns *columns)
 {
 	text = scan_decimal(text + 1, &columns->pid);
 	if (!text || !is_blank(*text))
@@ -82,7 +82,7 @@ static const char *scan_from_pid(const char *text, struct columns *columns)
 	return scan_time(scan_blanks(text), columns);
 }
 
-static const char *scan_verbose(const char *text, struct columns *columns)
+static const char *scan_verbose(const char *text, struct ftrace_columns *columns)
 {
 	u64 n[8];
 
@@ -104,7 +104,7 @@ static const char *scan_verbose(const char *text, struct columns *columns)
 }
 
 /* A task's name can look like columns itself, so the last match within its reach is the one. */
-const char *scan_columns(const char *line, size_t len, struct columns *columns)
+const char *scan_columns(const char *line, size_t len, struct ftrace_columns *columns)
 {
 	size_t near = MIN(len, TASK_NAME_LEN + 1), far = MIN(len, LONG_NAME_LEN);
 	const char *rest = NULL, *dash = line + near;

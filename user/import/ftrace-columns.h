@@ -7,7 +7,7 @@
 
 #define NO_PID UINT64_MAX
 
-struct columns {
+struct ftrace_columns {
 	u64 pid; /* or NO_PID */
 	u64 cpu;
 	u64 ns;
@@ -15,10 +15,10 @@ struct columns {
 	bool has_cpu, has_context, has_time;
 };
 
-#define NO_COLUMNS ((struct columns){ .pid = NO_PID })
+#define NO_COLUMNS ((struct ftrace_columns){ .pid = NO_PID })
 
 /* These return what follows, or NULL, as those of scan.h do. */
-const char *scan_columns(const char *line, size_t len, struct columns *columns);
-const char *scan_flags(const char *text, struct columns *columns);
+const char *scan_columns(const char *line, size_t len, struct ftrace_columns *columns);
+const char *scan_flags(const char *text, struct ftrace_columns *columns);
 
 #endif

@@ -18,7 +18,7 @@
 #include "input/scan.h"
 
 /* Of CPU time, for the headers and then for each batch of events. */
-#define PATIENCE_S 5
+#define CPU_LIMIT_S 5
 #define BATCH 4096
 
 /* The library exports these without declaring them. */
@@ -26,7 +26,7 @@ const char *tracecmd_get_uname(struct tracecmd_input *handle) __attribute__((wea
 const char *tracecmd_get_cpustats(struct tracecmd_input *handle) __attribute__((weak));
 const char *tracecmd_get_trace_clock(struct tracecmd_input *handle) __attribute__((weak));
 
-struct printer {
+struct dat_printer {
 	FILE *out;
 	struct tep_handle *tep;
 	bool counts_time; /* the clock is in nanoseconds */
@@ -35,13 +35,13 @@ struct printer {
 	struct tep_record *record;
 };
 
-static void renew_patience(void)
+static void restart_cpu_limit(void)
 {
-	setitimer(ITIMER_PROF, &(struct itimerval){ .it_value.tv_sec = PATIENCE_S }, NULL);
+	setitimer(ITIMER_PROF, &(struct itimerval){ .it_value.tv_sec = CPU_LIMIT_S }, NULL);
 }
 
 /* 0 if the event has no such field. */
-static u64 field(const struct printer *p, const char *name)
+static u64 field(const struct dat_printer *p, const char *name)
 {
 	struct tep_format_field *format = tep_find_any_field(p->event, name);
 	unsigned long long value = 0;
@@ -51,7 +51,8 @@ static u64 field(const struct printer *p, const char *name)
 	return value;
 }
 
-static void put_symbol(const struct printer *p, const char *before, u64 address, bool with_offset)
+static void put_symbol(const struct dat_printer *p, const char *before, u64 address,
+		       bool with_offset)
 {
 	const char *name = tep_find_function(p->tep, address);
 
@@ -60,7 +61,7 @@ static void put_symbol(const struct printer *p, const char *before, u64 address,
 		fprintf(p->out, "+0x%llx", address - tep_find_function_address(p->tep, address));
 }
 
-static void put_columns(const struct printer *p)
+static void put_columns(const struct dat_printer *p)
 {
 	u64 flags = field(p, "common_flags"), ts = p->record->ts;
 	int context = flags & 0x40 ? 'z' : flags & 0x08 ? 'h' : flags & 0x10 ? 's' : '.';
@@ -73,7 +74,7 @@ static void put_columns(const struct printer *p)
 		fputs("0: ", p->out);
 }
 
-static void put_call(const struct printer *p)
+static void put_call(const struct dat_printer *p)
 {
 	put_symbol(p, "", field(p, "ip"), false);
 	put_symbol(p, " <-", field(p, "parent_ip"), true);
@@ -81,7 +82,7 @@ static void put_call(const struct printer *p)
 		fprintf(p->out, " (repeats: %" PRIu64 ")", field(p, "count"));
 }
 
-static void put_step(const struct printer *p, bool is_exit)
+static void put_fgraph_line(const struct dat_printer *p, bool is_exit)
 {
 	u64 ns = field(p, "rettime") - field(p, "calltime");
 	int indent = 2 * MIN(field(p, "depth"), MAX_DEPTH);
@@ -92,7 +93,7 @@ static void put_step(const struct printer *p, bool is_exit)
 	fputs(is_exit ? " */" : "() {", p->out);
 }
 
-static void put_stack(const struct printer *p)
+static void put_stack(const struct dat_printer *p)
 {
 	struct tep_format_field *callers = tep_find_any_field(p->event, "caller");
 	int size = tep_get_long_size(p->tep) == 4 ? 4 : 8;
@@ -109,7 +110,7 @@ static void put_stack(const struct printer *p)
 	}
 }
 
-static void put_event(const struct printer *p)
+static void put_event(const struct dat_printer *p)
 {
 	const char *name = p->event->name;
 	bool is_ftrace = streq(p->event->system, "ftrace");
@@ -117,7 +118,7 @@ static void put_event(const struct printer *p)
 	if (is_ftrace && (streq(name, "function") || streq(name, "func_repeats")))
 		put_call(p);
 	else if (is_ftrace && (skip_prefix(name, "funcgraph_") || skip_prefix(name, "fgraph_")))
-		put_step(p, has_suffix(name, "_exit"));
+		put_fgraph_line(p, has_suffix(name, "_exit"));
 	else if (is_ftrace && streq(name, "kernel_stack"))
 		put_stack(p);
 	else
@@ -126,10 +127,10 @@ static void put_event(const struct printer *p)
 
 static int put_record(struct tracecmd_input *handle, struct tep_record *record, int cpu, void *data)
 {
-	struct printer *p = data;
+	struct dat_printer *p = data;
 
 	if (++p->nr_records % BATCH == 0)
-		renew_patience();
+		restart_cpu_limit();
 	if (record->missed_events > 0)
 		fprintf(p->out, "CPU:%d [LOST %lld EVENTS]\n", record->cpu, record->missed_events);
 	else if (record->missed_events)
@@ -146,7 +147,7 @@ static int put_record(struct tracecmd_input *handle, struct tep_record *record, 
 	return 0;
 }
 
-static void put_header(struct printer *p, struct tracecmd_input *handle)
+static void put_header(struct dat_printer *p, struct tracecmd_input *handle)
 {
 	const char *uname = tracecmd_get_uname ? tracecmd_get_uname(handle) : NULL;
 	const char *stats = tracecmd_get_cpustats ? tracecmd_get_cpustats(handle) : NULL;
@@ -169,7 +170,7 @@ static void put_header(struct printer *p, struct tracecmd_input *handle)
 static bool put_file(FILE *out, int fd)
 {
 	struct tracecmd_input *handle = tracecmd_open_fd(fd, TRACECMD_FL_LOAD_NO_PLUGINS);
-	struct printer printer = { out };
+	struct dat_printer printer = { out };
 
 	if (!handle)
 		return false;
@@ -198,7 +199,7 @@ static _Noreturn void run_child(int fd, int to)
 	setrlimit(RLIMIT_CORE, &(struct rlimit){});
 	for (size_t i = 0; i < ARRAY_SIZE(fatal); i++)
 		signal(fatal[i], SIG_DFL);
-	renew_patience();
+	restart_cpu_limit();
 	_exit(out && put_file(out, fd) ? 0 : 1);
 }
 

@@ -16,11 +16,11 @@ static const char *skip_arguments(const char *text)
 }
 
 /* Also as trace-cmd prints it: "callee <-- caller", or "ip=callee parent_ip=caller". */
-bool parse_call_line(const char *text, struct call *call)
+bool parse_call_line(const char *text, struct ftrace_call *call)
 {
 	const char *rest;
 
-	*call = (struct call){};
+	*call = (struct ftrace_call){};
 	text = skip_arguments(scan_symbol(scan(text, "ip=", NULL) ?: text, &call->callee));
 	rest = scan(text, "~<-- ", NULL)	?:
 		       scan(text, "~<- ", NULL) ?:
@@ -34,8 +34,8 @@ bool parse_call_line(const char *text, struct call *call)
 }
 
 /* Returns the edge. */
-u32 tracer_add(struct function_tracer *tracer, const struct call *call,
-	       const struct columns *columns)
+u32 tracer_add(struct function_tracer *tracer, const struct ftrace_call *call,
+	       const struct ftrace_columns *columns)
 {
 	struct import *import = tracer->import;
 	struct edge edge = { .cpu = columns->cpu,
@@ -50,7 +50,7 @@ u32 tracer_add(struct function_tracer *tracer, const struct call *call,
 }
 
 /* A line that the input ends in is believed if it is like the others. */
-bool tracer_is_whole(const struct function_tracer *tracer, const struct call *call)
+bool tracer_is_whole(const struct function_tracer *tracer, const struct ftrace_call *call)
 {
 	const struct symbol_text *end = call->caller.name.len ? &call->caller : &call->callee;
 	const struct symbol_text *usual = tracer->has_callers ? &tracer->last.caller :
@@ -102,7 +102,7 @@ void tracer_add_stack(struct function_tracer *tracer, u32 id)
 static void chain_the_rest(struct import *import)
 {
 	struct profile *profile = import->profile;
-	u64 *chained = xcalloc(profile->edges.nr, sizeof(*chained));
+	__autofree u64 *chained = xcalloc(profile->edges.nr, sizeof(*chained));
 
 	import_warn(import,
 		    internf("%s of the calls have no stack; their chains start at the caller",
@@ -123,7 +123,6 @@ static void chain_the_rest(struct import *import)
 							     profile_add_chain(profile, chain),
 							     edge->cpu, edge->calls - chained[i] });
 	}
-	free(chained);
 }
 
 void tracer_finish(struct function_tracer *tracer)

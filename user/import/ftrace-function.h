@@ -6,7 +6,7 @@
 #include "import/ftrace-columns.h"
 #include "import/symbols.h"
 
-struct call {
+struct ftrace_call {
 	struct symbol_text callee, caller; /* the caller may have no name */
 	u64 repeats; /* 0 for a single call */
 };
@@ -14,14 +14,14 @@ struct call {
 /* A zeroed one, with an import, is ready. */
 struct function_tracer {
 	struct import *import;
-	struct call last; /* for its layout; the names are gone */
+	struct ftrace_call last; /* for its layout; the names are gone */
 	bool has_callers;
 };
 
-bool parse_call_line(const char *text, struct call *call);
-u32 tracer_add(struct function_tracer *tracer, const struct call *call,
-	       const struct columns *columns);
-bool tracer_is_whole(const struct function_tracer *tracer, const struct call *call);
+bool parse_call_line(const char *text, struct ftrace_call *call);
+u32 tracer_add(struct function_tracer *tracer, const struct ftrace_call *call,
+	       const struct ftrace_columns *columns);
+bool tracer_is_whole(const struct function_tracer *tracer, const struct ftrace_call *call);
 void tracer_add_stack(struct function_tracer *tracer, u32 edge);
 void tracer_finish(struct function_tracer *tracer);
 

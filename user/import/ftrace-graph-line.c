@@ -23,7 +23,7 @@ static const char *scan_task(const char *text, const char *pattern, u64 *pid)
 	return NULL;
 }
 
-static const char *skip_time(const char *text, struct columns *columns)
+static const char *skip_time(const char *text, struct ftrace_columns *columns)
 {
 	const char *rest = scan(text, "%f |", &columns->ns);
 	u64 us;
@@ -52,9 +52,9 @@ static const char *skip_duration(const char *text, u64 *ns)
 }
 
 /* Returns what follows the last column. */
-static const char *skip_columns(const char *text, struct step *step)
+static const char *skip_columns(const char *text, struct fgraph_line *parsed)
 {
-	struct columns *columns = &step->columns;
+	struct ftrace_columns *columns = &parsed->columns;
 	const char *rest;
 	u64 number;
 
@@ -74,7 +74,7 @@ static const char *skip_columns(const char *text, struct step *step)
 		text = scan(rest, " |", NULL) ?: rest;
 	else if (rest)
 		columns->has_context = false;
-	return skip_duration(text, &step->duration_ns);
+	return skip_duration(text, &parsed->duration_ns);
 }
 
 static u32 column_of(const char *line, u32 indent, const char *at)
@@ -87,50 +87,50 @@ static u32 column_of(const char *line, u32 indent, const char *at)
 }
 
 /* NAME(ARGUMENTS) { or NAME(ARGUMENTS); and then perhaps a comment. */
-static bool parse_call(const char *text, struct step *step)
+static bool parse_call(const char *text, struct fgraph_line *parsed)
 {
-	text = scan_char(scan_symbol(text, &step->function), '(');
+	text = scan_char(scan_symbol(text, &parsed->function), '(');
 	for (; text && (text = strchr(text, ')')); text++) {
-		step->kind = text[1] == ';' ? STEP_LEAF : STEP_ENTRY;
+		parsed->kind = text[1] == ';' ? FGRAPH_LEAF : FGRAPH_ENTRY;
 		if (text[1] == ';' || scan(text, ")~{", NULL))
 			return true;
 	}
 	return false;
 }
 
-static bool parse_exit(const char *text, struct step *step)
+static bool parse_exit(const char *text, struct fgraph_line *parsed)
 {
 	const char *comment = scan(text, "} /* ", NULL);
 
-	step->kind = STEP_EXIT;
+	parsed->kind = FGRAPH_EXIT;
 	if (comment)
-		return scan_symbol(comment, &step->function) && strstr(comment, "*/");
+		return scan_symbol(comment, &parsed->function) && strstr(comment, "*/");
 	return scan(text, "}$", NULL) || scan(text, "} (", NULL);
 }
 
-static bool parse_switch(const char *text, struct step *step)
+static bool parse_switch(const char *text, struct fgraph_line *parsed)
 {
-	step->kind = STEP_SWITCH;
-	return step->columns.has_cpu &&
-	       scan_task(scan_task(text, "-%d =>", &step->columns.pid), "-%d$", &step->next_pid);
+	parsed->kind = FGRAPH_SWITCH;
+	return parsed->columns.has_cpu && scan_task(scan_task(text, "-%d =>", &parsed->columns.pid),
+						    "-%d$", &parsed->next_pid);
 }
 
 /* @step comes with the columns that trace-cmd printed, or with none. */
-bool parse_step(const char *line, u32 indent, struct step *step)
+bool parse_fgraph_line(const char *line, u32 indent, struct fgraph_line *parsed)
 {
-	const char *margin = step->columns.has_cpu ? skip_duration(line, &step->duration_ns) :
-						     skip_columns(line, step);
+	const char *margin = parsed->columns.has_cpu ? skip_duration(line, &parsed->duration_ns) :
+						       skip_columns(line, parsed);
 	const char *text = scan_blanks(margin);
 
-	step->indent = column_of(line, indent, text);
+	parsed->indent = column_of(line, indent, text);
 	if (margin != line)
-		step->indent -= column_of(line, indent, margin);
+		parsed->indent -= column_of(line, indent, margin);
 	if (*text == '}')
-		return parse_exit(text, step);
-	if (parse_call(text, step) || parse_switch(text, step))
+		return parse_exit(text, parsed);
+	if (parse_call(text, parsed) || parse_switch(text, parsed))
 		return true;
-	step->kind = skip_prefix(text, "/*") ? STEP_EVENT : STEP_RULE;
-	if (step->kind == STEP_EVENT)
+	parsed->kind = skip_prefix(text, "/*") ? FGRAPH_EVENT : FGRAPH_SEPARATOR;
+	if (parsed->kind == FGRAPH_EVENT)
 		return margin != line || strstr(text, "*/");
 	return skip_prefix(text, "==========>") || skip_prefix(text, "<==========") ||
 	       scan(text, "------------------------------------------$", NULL) ||

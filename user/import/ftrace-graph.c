@@ -10,29 +10,29 @@
 
 #define INDENT 2
 
-static u64 *running_on(struct nesting *nesting, u32 cpu)
+static u64 *running_on(struct fgraph_stacks *stacks, u32 cpu)
 {
-	while (nesting->running.nr <= cpu)
-		vec_push(&nesting->running, NO_PID);
-	return &nesting->running.at[cpu];
+	while (stacks->running.nr <= cpu)
+		vec_push(&stacks->running, NO_PID);
+	return &stacks->running.at[cpu];
 }
 
 /* Each CPU has its own idle task, and its own task that has not been named yet. */
-static u32 task_of(struct nesting *nesting, u64 pid, u32 cpu)
+static u32 task_of(struct fgraph_stacks *stacks, u64 pid, u32 cpu)
 {
-	u32 id = keymap_add(&nesting->task_ids, KEY(pid, pid && pid != NO_PID ? NONE : cpu));
+	u32 id = keymap_add(&stacks->task_ids, KEY(pid, pid && pid != NO_PID ? NONE : cpu));
 
-	if (id == nesting->tasks.nr)
-		vec_push(&nesting->tasks, {});
+	if (id == stacks->tasks.nr)
+		vec_push(&stacks->tasks, {});
 	return id;
 }
 
 /* The first switch on a CPU tells whose calls those were so far. */
-static void switch_tasks(struct nesting *nesting, const struct step *step)
+static void switch_tasks(struct fgraph_stacks *stacks, const struct fgraph_line *parsed)
 {
-	u32 cpu = step->columns.cpu, unnamed = task_of(nesting, NO_PID, cpu);
-	u32 named = task_of(nesting, step->columns.pid, cpu);
-	call_stack *tasks = nesting->tasks.at;
+	u32 cpu = parsed->columns.cpu, unnamed = task_of(stacks, NO_PID, cpu);
+	u32 named = task_of(stacks, parsed->columns.pid, cpu);
+	call_stack *tasks = stacks->tasks.at;
 
 	if (tasks[unnamed].nr && !tasks[named].nr) {
 		call_stack empty = tasks[named];
@@ -40,7 +40,7 @@ static void switch_tasks(struct nesting *nesting, const struct step *step)
 		tasks[named] = tasks[unnamed];
 		tasks[unnamed] = empty;
 	}
-	*running_on(nesting, cpu) = step->next_pid;
+	*running_on(stacks, cpu) = parsed->next_pid;
 }
 
 /* These are nested in whatever was interrupted, which did not call them. */
@@ -50,100 +50,100 @@ static bool starts_interrupt(const char *name, enum kmag_context context)
 	       streq(name, "irq_enter_rcu") || streq(name, "irq_exit_rcu");
 }
 
-static struct chain chain_of(struct nesting *nesting, const call_stack *stack,
-			     const struct step *step)
+static struct chain chain_of(struct fgraph_stacks *stacks, const call_stack *stack,
+			     const struct fgraph_line *parsed)
 {
-	const struct open_call *top = stack->nr ? &stack->at[stack->nr - 1] : NULL;
-	struct profile *profile = nesting->import->profile;
-	u32 callee = import_symbol(nesting->import, &step->function).function;
+	const struct fgraph_call *top = stack->nr ? &stack->at[stack->nr - 1] : NULL;
+	struct profile *profile = stacks->import->profile;
+	u32 callee = import_symbol(stacks->import, &parsed->function).function;
 	struct chain chain = { NONE, NONE, callee, top ? top->beneath : KMAG_TASK };
 
-	if (top && top->indent + INDENT == step->indent &&
+	if (top && top->indent + INDENT == parsed->indent &&
 	    !starts_interrupt(profile->functions.at[callee].name, chain.context)) {
 		chain.parent = top->chain;
 		chain.site = profile_site(profile, profile->chains.at[top->chain].callee, 0);
 	} else {
-		chain.site = import_unknown_site(nesting->import);
+		chain.site = import_unknown_site(stacks->import);
 	}
-	if (step->columns.has_context)
-		chain.context = step->columns.context;
+	if (parsed->columns.has_context)
+		chain.context = parsed->columns.context;
 	return chain;
 }
 
-static int enter(struct nesting *nesting, call_stack *stack, const struct step *step)
+static int enter(struct fgraph_stacks *stacks, call_stack *stack, const struct fgraph_line *parsed)
 {
-	struct profile *profile = nesting->import->profile;
-	struct chain chain = chain_of(nesting, stack, step);
+	struct profile *profile = stacks->import->profile;
+	struct chain chain = chain_of(stacks, stack, parsed);
 	const char *name = profile->functions.at[chain.callee].name;
-	u32 id = profile_add_chain(profile, chain), cpu = step->columns.cpu;
+	u32 id = profile_add_chain(profile, chain), cpu = parsed->columns.cpu;
 
 	if (stack->nr == MAX_DEPTH)
 		return fail("calls are nested more than %s deep, which is the most that kmag reads",
 			    grouped(MAX_DEPTH).text);
-	if (import_check_count(nesting->import, 1))
+	if (import_check_count(stacks->import, 1))
 		return -1;
 	profile_count_chain(profile, (struct chain_count){ id, cpu, 1 });
 	profile_add_edge(profile, (struct edge){ chain.site, chain.callee, cpu, chain.context, 1 });
-	vec_push(stack, { id, step->indent, context_beneath(name, chain.context) });
+	vec_push(stack, { id, parsed->indent, context_beneath(name, chain.context) });
 	return 0;
 }
 
-static void leave(struct nesting *nesting, call_stack *stack, const struct step *step)
+static void leave(struct fgraph_stacks *stacks, call_stack *stack, const struct fgraph_line *parsed)
 {
-	struct profile *profile = nesting->import->profile;
+	struct profile *profile = stacks->import->profile;
 	struct chain *chain;
 
-	if (!stack->nr || stack->at[stack->nr - 1].indent != step->indent)
+	if (!stack->nr || stack->at[stack->nr - 1].indent != parsed->indent)
 		return;
 	chain = &profile->chains.at[stack->at[--stack->nr].chain];
-	if (step->kind == STEP_EXIT && step->function.name.len &&
-	    !span_is(step->function.name, profile->functions.at[chain->callee].name))
+	if (parsed->kind == FGRAPH_EXIT && parsed->function.name.len &&
+	    !span_is(parsed->function.name, profile->functions.at[chain->callee].name))
 		return;
 	/* A snapshot's times must add up within 63 bits. */
-	if (step->duration_ns <= INT64_MAX - nesting->total_ns) {
-		nesting->total_ns += step->duration_ns;
-		chain->ns += step->duration_ns;
+	if (parsed->duration_ns <= INT64_MAX - stacks->total_ns) {
+		stacks->total_ns += parsed->duration_ns;
+		chain->ns += parsed->duration_ns;
 	}
 }
 
-int nesting_add(struct nesting *nesting, const struct step *step)
+int fgraph_add_line(struct fgraph_stacks *stacks, const struct fgraph_line *parsed)
 {
-	const struct columns *columns = &step->columns;
-	u64 pid = columns->pid == NO_PID ? *running_on(nesting, columns->cpu) : columns->pid;
+	const struct ftrace_columns *columns = &parsed->columns;
+	u64 pid = columns->pid == NO_PID ? *running_on(stacks, columns->cpu) : columns->pid;
 	call_stack *stack;
 	u32 task;
 
-	if (nesting->tasks.nr > MAX_NAMES)
+	if (stacks->tasks.nr > MAX_NAMES)
 		return fail("more than %s tasks, which is the most that kmag reads",
 			    grouped(MAX_NAMES).text);
-	if (step->kind == STEP_SWITCH)
-		switch_tasks(nesting, step);
-	if (step->kind > STEP_EXIT)
+	if (parsed->kind == FGRAPH_SWITCH)
+		switch_tasks(stacks, parsed);
+	if (parsed->kind > FGRAPH_EXIT)
 		return 0;
 
-	task = task_of(nesting, pid, columns->cpu);
-	stack = &nesting->tasks.at[task];
+	task = task_of(stacks, pid, columns->cpu);
+	stack = &stacks->tasks.at[task];
 	while (stack->nr &&
-	       stack->at[stack->nr - 1].indent >= step->indent + (step->kind == STEP_EXIT))
+	       stack->at[stack->nr - 1].indent >= parsed->indent + (parsed->kind == FGRAPH_EXIT))
 		stack->nr--;
-	if (step->kind != STEP_EXIT && enter(nesting, stack, step))
+	if (parsed->kind != FGRAPH_EXIT && enter(stacks, stack, parsed))
 		return -1;
-	if (step->kind != STEP_ENTRY)
-		leave(nesting, stack, step);
+	if (parsed->kind != FGRAPH_ENTRY)
+		leave(stacks, stack, parsed);
 	return 0;
 }
 
 /* After a loss, any task may have left the calls that it was in. */
-void nesting_forget(struct nesting *nesting)
+void fgraph_forget_stacks(struct fgraph_stacks *stacks)
 {
-	vec_for_each(stack, &nesting->tasks)
+	vec_for_each(stack, &stacks->tasks)
 		vec_free(stack);
-	vec_free(&nesting->tasks);
-	keymap_free(&nesting->task_ids);
+	vec_free(&stacks->tasks);
+	keymap_free(&stacks->task_ids);
 }
 
-void nesting_free(struct nesting *nesting)
+void fgraph_free(struct fgraph_stacks *stacks)
 {
-	nesting_forget(nesting);
-	vec_free(&nesting->running);
+	fgraph_forget_stacks(stacks);
+	vec_free(&stacks->running);
 }

@@ -6,28 +6,35 @@
 #include "import/ftrace-columns.h"
 #include "import/symbols.h"
 
-enum step_kind { STEP_ENTRY, STEP_LEAF, STEP_EXIT, STEP_SWITCH, STEP_EVENT, STEP_RULE };
+enum fgraph_kind {
+	FGRAPH_ENTRY,
+	FGRAPH_LEAF,
+	FGRAPH_EXIT,
+	FGRAPH_SWITCH,
+	FGRAPH_EVENT,
+	FGRAPH_SEPARATOR
+};
 
 /* A line of it. */
-struct step {
-	enum step_kind kind;
-	struct columns columns;
+struct fgraph_line {
+	enum fgraph_kind kind;
+	struct ftrace_columns columns;
 	struct symbol_text function; /* an exit may have no name */
 	u32 indent;
 	u64 duration_ns;
 	u64 next_pid; /* of a switch */
 };
 
-struct open_call {
+struct fgraph_call {
 	u32 chain;
 	u32 indent;
 	enum kmag_context beneath;
 };
 
-typedef VEC(struct open_call) call_stack;
+typedef VEC(struct fgraph_call) call_stack;
 
 /* A zeroed one, with an import, is ready. */
-struct nesting {
+struct fgraph_stacks {
 	struct import *import;
 	struct keymap task_ids;
 	VEC(call_stack) tasks;
@@ -35,9 +42,9 @@ struct nesting {
 	u64 total_ns;
 };
 
-bool parse_step(const char *line, u32 indent, struct step *step);
-int nesting_add(struct nesting *nesting, const struct step *step);
-void nesting_forget(struct nesting *nesting);
-void nesting_free(struct nesting *nesting);
+bool parse_fgraph_line(const char *line, u32 indent, struct fgraph_line *parsed);
+int fgraph_add_line(struct fgraph_stacks *stacks, const struct fgraph_line *parsed);
+void fgraph_forget_stacks(struct fgraph_stacks *stacks);
+void fgraph_free(struct fgraph_stacks *stacks);
 
 #endif

@@ -7,26 +7,27 @@
 #include "import/import.h"
 
 /* The latest entry of one CPU in one context, which a stack may follow. */
-struct lane {
+struct cpu_context {
 	bool is_call;
 	u32 edge;
-	u32 memo; /* of that call, or 0 */
+	u32 cached; /* of that call, or 0 */
 	char event[52]; /* empty after a stack */
 };
 
 /* A zeroed one, with an import, is ready. */
 struct skimmer {
 	struct import *import;
-	VEC(struct lane) lanes;
-	struct head *heads, *head; /* all, and the latest */
+	VEC(struct cpu_context) contexts;
+	struct line_prefix *prefixes, *prefix; /* all, and the latest */
 	unsigned __int128 time; /* the latest line's digits */
 	u32 *slots; /* hold memos, which are offsets into... */
 	char *arena;
-	u32 bits, nr_memos, used;
+	u32 bits, nr_cached, used;
 };
 
-struct lane *skim_lane(struct skimmer *skimmer, const struct columns *columns);
-void skim_learn(struct skimmer *skimmer, struct span body, const struct columns *columns, u32 edge);
+struct cpu_context *skim_cpu_context(struct skimmer *skimmer, const struct ftrace_columns *columns);
+void skim_learn(struct skimmer *skimmer, struct span body, const struct ftrace_columns *columns,
+		u32 edge);
 u32 skim(struct skimmer *skimmer);
 void skim_free(struct skimmer *skimmer);
 

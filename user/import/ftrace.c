@@ -14,13 +14,13 @@
 
 enum stack_kind { NO_STACK, KERNEL_STACK, USER_STACK, DEEPEST };
 
-struct ftrace {
+struct ftrace_reader {
 	struct import *import;
 	struct function_tracer tracer;
-	struct nesting nesting;
+	struct fgraph_stacks stacks;
 	struct skimmer skimmer;
 	enum stack_kind stack_kind; /* of the one being read */
-	struct columns stack_columns;
+	struct ftrace_columns stack_columns;
 	index_list depths; /* of the stack tracer's frames */
 	bool is_function_tracer; /* as the header says */
 	bool has_calls;
@@ -29,7 +29,7 @@ struct ftrace {
 };
 
 /* A frame's depth includes the frame, so it is what the next function finds on entry. */
-static int count_deepest(struct ftrace *ftrace)
+static int count_deepest(struct ftrace_reader *ftrace)
 {
 	struct profile *profile = ftrace->import->profile;
 	u32 id = stack_to_chain(ftrace->import, 0), *depths = ftrace->depths.at;
@@ -47,26 +47,27 @@ static int count_deepest(struct ftrace *ftrace)
 }
 
 /* An event's stack is a sample of it. Samples are read only where there are no calls. */
-static int end_stack(struct ftrace *ftrace)
+static int end_stack(struct ftrace_reader *ftrace)
 {
-	struct lane *lane = skim_lane(&ftrace->skimmer, &ftrace->stack_columns);
+	struct cpu_context *latest = skim_cpu_context(&ftrace->skimmer, &ftrace->stack_columns);
 	struct chain_count count = { .cpu = ftrace->stack_columns.cpu, .calls = 1 };
 	struct import *import = ftrace->import;
 	int err = 0;
 
 	if (ftrace->stack_kind == DEEPEST && !ftrace->has_calls)
 		err = count_deepest(ftrace);
-	else if (ftrace->stack_kind == KERNEL_STACK && lane->is_call)
-		tracer_add_stack(&ftrace->tracer, lane->edge);
-	else if (ftrace->stack_kind == KERNEL_STACK && *lane->event && !ftrace->has_calls)
-		err = stack_count(import, (struct span){ lane->event, strlen(lane->event) }, count);
-	*lane = (struct lane){};
+	else if (ftrace->stack_kind == KERNEL_STACK && latest->is_call)
+		tracer_add_stack(&ftrace->tracer, latest->edge);
+	else if (ftrace->stack_kind == KERNEL_STACK && *latest->event && !ftrace->has_calls)
+		err = stack_count(import, (struct span){ latest->event, strlen(latest->event) },
+				  count);
+	*latest = (struct cpu_context){};
 	ftrace->stack_kind = NO_STACK;
 	import->stack.nr = ftrace->depths.nr = 0;
 	return err;
 }
 
-static void begin_calls(struct ftrace *ftrace)
+static void begin_calls(struct ftrace_reader *ftrace)
 {
 	struct import *import = ftrace->import;
 	struct profile *profile = import->profile;
@@ -87,7 +88,7 @@ static const char *scan_frame(const char *line)
 	return *line == '=' ? scan(line, "=> ", NULL) : NULL;
 }
 
-static int read_frame(struct ftrace *ftrace, const char *text)
+static int read_frame(struct ftrace_reader *ftrace, const char *text)
 {
 	struct symbol_text symbol;
 	const char *rest = scan_symbol(text, &symbol);
@@ -112,7 +113,8 @@ static bool parse_depth(const char *line, u64 *numbers, struct symbol_text *symb
 	       numbers[1] <= INT32_MAX;
 }
 
-static int read_depth(struct ftrace *ftrace, const u64 *numbers, const struct symbol_text *symbol)
+static int read_depth(struct ftrace_reader *ftrace, const u64 *numbers,
+		      const struct symbol_text *symbol)
 {
 	if (ftrace->import->lines->unterminated && !symbol->has_size)
 		return LINE_ODD;
@@ -123,35 +125,35 @@ static int read_depth(struct ftrace *ftrace, const u64 *numbers, const struct sy
 	return stack_push(ftrace->import, import_symbol(ftrace->import, symbol));
 }
 
-static void note_columns(struct ftrace *ftrace, const struct columns *columns)
+static void note_columns(struct ftrace_reader *ftrace, const struct ftrace_columns *columns)
 {
 	ftrace->import->knows_cpus |= columns->has_cpu;
 	if (columns->has_time)
 		import_time(ftrace->import, columns->ns);
 }
 
-static int read_step(struct ftrace *ftrace, const struct step *step)
+static int read_fgraph_line(struct ftrace_reader *ftrace, const struct fgraph_line *parsed)
 {
-	if (step->kind <= STEP_LEAF) {
+	if (parsed->kind <= FGRAPH_LEAF) {
 		begin_calls(ftrace);
-		if (!step->columns.has_cpu && step->columns.pid == NO_PID &&
+		if (!parsed->columns.has_cpu && parsed->columns.pid == NO_PID &&
 		    !ftrace->import->profile->calls)
 			import_warn(
 				ftrace->import,
 				"the trace does not say which CPU or task ran, so callers are right only if one did; set the option funcgraph-cpu");
 	}
-	ftrace->nr_events += step->kind == STEP_EVENT;
-	ftrace->nr_exits += step->kind == STEP_EXIT;
-	note_columns(ftrace, &step->columns);
-	return nesting_add(&ftrace->nesting, step);
+	ftrace->nr_events += parsed->kind == FGRAPH_EVENT;
+	ftrace->nr_exits += parsed->kind == FGRAPH_EXIT;
+	note_columns(ftrace, &parsed->columns);
+	return fgraph_add_line(&ftrace->stacks, parsed);
 }
 
 /* @body is all that follows the columns, and @text the call in it. */
-static int read_call(struct ftrace *ftrace, struct span body, const char *text,
-		     const struct columns *columns)
+static int read_call(struct ftrace_reader *ftrace, struct span body, const char *text,
+		     const struct ftrace_columns *columns)
 {
-	struct call call;
-	struct lane *lane;
+	struct ftrace_call call;
+	struct cpu_context *latest;
 
 	if (!parse_call_line(text, &call))
 		return LINE_ODD;
@@ -167,30 +169,32 @@ static int read_call(struct ftrace *ftrace, struct span body, const char *text,
 	begin_calls(ftrace);
 	if (import_check_count(ftrace->import, call.repeats ?: 1))
 		return -1;
-	lane = skim_lane(&ftrace->skimmer, columns);
-	lane->is_call = true;
-	lane->edge = tracer_add(&ftrace->tracer, &call, columns);
+	latest = skim_cpu_context(&ftrace->skimmer, columns);
+	latest->is_call = true;
+	latest->edge = tracer_add(&ftrace->tracer, &call, columns);
 	if (!call.repeats)
-		skim_learn(&ftrace->skimmer, body, columns, lane->edge);
+		skim_learn(&ftrace->skimmer, body, columns, latest->edge);
 	return LINE_READ;
 }
 
 /* "NAME: ...", a system call's entry or exit, or a wake-up of the latency tracers. */
-static int read_event(struct ftrace *ftrace, const char *body, const struct columns *columns)
+static int read_event(struct ftrace_reader *ftrace, const char *body,
+		      const struct ftrace_columns *columns)
 {
-	struct lane *lane = skim_lane(&ftrace->skimmer, columns);
+	struct cpu_context *latest = skim_cpu_context(&ftrace->skimmer, columns);
 	size_t len = strcspn(body, ":( \t");
 
 	if (body[len] != ':' && !scan(body, "sys_%w~->", NULL) &&
 	    !(skip_prefix(body, "sys_") && body[len] == '('))
 		return LINE_ODD;
-	*lane = (struct lane){};
-	memcpy(lane->event, body, MIN(len, sizeof(lane->event) - 1));
+	*latest = (struct cpu_context){};
+	memcpy(latest->event, body, MIN(len, sizeof(latest->event) - 1));
 	ftrace->nr_events++;
 	return LINE_READ;
 }
 
-static bool starts_stack(struct ftrace *ftrace, const char *body, const struct columns *columns)
+static bool starts_stack(struct ftrace_reader *ftrace, const char *body,
+			 const struct ftrace_columns *columns)
 {
 	if (scan(body, "<stack trace", NULL) || skip_prefix(body, "kernel_stack:"))
 		ftrace->stack_kind = KERNEL_STACK;
@@ -201,16 +205,18 @@ static bool starts_stack(struct ftrace *ftrace, const char *body, const struct c
 }
 
 /* What follows the usual columns. trace-cmd names each event, and can print the delay. */
-static int read_body(struct ftrace *ftrace, struct span body, const struct columns *columns)
+static int read_body(struct ftrace_reader *ftrace, struct span body,
+		     const struct ftrace_columns *columns)
 {
 	const char *text = scan(body.at, "(+%d) ", NULL) ?: body.at, *rest;
-	struct step step = { .columns = *columns };
+	struct fgraph_line parsed = { .columns = *columns };
 	int verdict;
 
 	if ((rest = scan(text, "function: ", NULL) ?: scan(text, "func_repeats: ", NULL)))
 		return read_call(ftrace, body, rest, columns);
 	if ((rest = scan(text, "funcgraph_%a:", NULL) ?: scan(text, "fgraph_retaddr_entry:", NULL)))
-		return parse_step(rest, 0, &step) ? read_step(ftrace, &step) : LINE_ODD;
+		return parse_fgraph_line(rest, 0, &parsed) ? read_fgraph_line(ftrace, &parsed) :
+							     LINE_ODD;
 	if (starts_stack(ftrace, text, columns))
 		return LINE_READ;
 	verdict = read_call(ftrace, body, text, columns);
@@ -218,14 +224,14 @@ static int read_body(struct ftrace *ftrace, struct span body, const struct colum
 							 verdict;
 }
 
-static void note_overwritten(struct ftrace *ftrace, u64 kept, u64 written)
+static void note_overwritten(struct ftrace_reader *ftrace, u64 kept, u64 written)
 {
 	if (written > kept)
 		ftrace->overwritten =
 			MIN(ftrace->overwritten + MIN(written - kept, MAX_CALLS), MAX_CALLS);
 }
 
-static int read_comment(struct ftrace *ftrace, const char *line)
+static int read_comment(struct ftrace_reader *ftrace, const char *line)
 {
 	const char *release = scan(line, "# %w latency trace %w on~", NULL);
 	u64 n[3];
@@ -246,18 +252,18 @@ static int read_comment(struct ftrace *ftrace, const char *line)
 	return LINE_COMMENT;
 }
 
-static int read_loss(struct ftrace *ftrace, const char *line)
+static int read_loss(struct ftrace_reader *ftrace, const char *line)
 {
 	u64 n[2];
 
 	if (scan(line, "CPU:%d [LOST %d EVENTS]$", n) ||
 	    scan(line, "CPU:%d [%d EVENTS DROPPED]$", n)) {
-		nesting_forget(&ftrace->nesting);
+		fgraph_forget_stacks(&ftrace->stacks);
 		return import_loss(ftrace->import, n[0], n[1]);
 	}
 	if (!scan(line, "CPU:%d [LOST EVENTS]$", n) && !scan(line, "CPU:%d [EVENTS DROPPED]$", n))
 		return LINE_ODD;
-	nesting_forget(&ftrace->nesting);
+	fgraph_forget_stacks(&ftrace->stacks);
 	import_warn(ftrace->import,
 		    "the tracer lost events without counting them; use a larger buffer");
 	return LINE_READ;
@@ -283,13 +289,13 @@ static bool is_preamble(const char *line)
 	return false;
 }
 
-static int read_without_columns(struct ftrace *ftrace, const char *line)
+static int read_without_columns(struct ftrace_reader *ftrace, const char *line)
 {
 	const struct lines *lines = ftrace->import->lines;
-	struct step step = { .columns = NO_COLUMNS };
+	struct fgraph_line parsed = { .columns = NO_COLUMNS };
 
-	if (parse_step(line, lines->indent, &step))
-		return read_step(ftrace, &step);
+	if (parse_fgraph_line(line, lines->indent, &parsed))
+		return read_fgraph_line(ftrace, &parsed);
 	if (*line == '#')
 		return read_comment(ftrace, line);
 	if (skip_prefix(line, "CPU:"))
@@ -301,10 +307,10 @@ static int read_without_columns(struct ftrace *ftrace, const char *line)
 
 static int read_line(void *context, const char *line)
 {
-	struct ftrace *ftrace = context;
+	struct ftrace_reader *ftrace = context;
 	const struct lines *lines = ftrace->import->lines;
 	struct symbol_text symbol;
-	struct columns columns;
+	struct ftrace_columns columns;
 	const char *rest = scan_columns(line, lines->len, &columns);
 	struct span body = span_of(scan_blanks(rest ?: line), line + lines->len);
 	u64 numbers[3];
@@ -322,31 +328,31 @@ static int read_line(void *context, const char *line)
 
 static u32 skim_lines(void *context)
 {
-	struct ftrace *ftrace = context;
+	struct ftrace_reader *ftrace = context;
 
 	return ftrace->stack_kind == NO_STACK ? skim(&ftrace->skimmer) : 0;
 }
 
 bool is_ftrace_line(const char *line, u32 indent)
 {
-	struct step step = { .columns = NO_COLUMNS };
+	struct fgraph_line parsed = { .columns = NO_COLUMNS };
 	struct symbol_text symbol;
-	struct columns columns;
-	struct call call;
+	struct ftrace_columns columns;
+	struct ftrace_call call;
 	u64 numbers[3];
 
 	/* Without its columns, function_graph looks like C. */
-	if (parse_step(line, indent, &step))
-		return step.columns.has_cpu || step.columns.has_time || step.duration_ns ||
-		       step.columns.pid != NO_PID ||
-		       (step.kind == STEP_ENTRY && has_suffix(line, "() {"));
+	if (parse_fgraph_line(line, indent, &parsed))
+		return parsed.columns.has_cpu || parsed.columns.has_time || parsed.duration_ns ||
+		       parsed.columns.pid != NO_PID ||
+		       (parsed.kind == FGRAPH_ENTRY && has_suffix(line, "() {"));
 	return scan_columns(line, strlen(line), &columns) || scan(line, "# tracer:", NULL) ||
 	       scan(line, "CPU:%d [LOST", NULL) || scan(line, "cpus=%d$", NULL) ||
 	       scan(line, "Depth~Size~Location", NULL) || parse_depth(line, numbers, &symbol) ||
 	       (parse_call_line(line, &call) && call.caller.name.len);
 }
 
-static int explain_no_calls(const struct ftrace *ftrace)
+static int explain_no_calls(const struct ftrace_reader *ftrace)
 {
 	const char *name = ftrace->import->lines->name;
 
@@ -361,7 +367,7 @@ static int explain_no_calls(const struct ftrace *ftrace)
 	return fail("%s is a trace with no function calls; to record calls, " HOW_TO_RECORD, name);
 }
 
-static int read_all(struct ftrace *ftrace)
+static int read_all(struct ftrace_reader *ftrace)
 {
 	struct profile *profile = ftrace->import->profile;
 
@@ -378,14 +384,14 @@ static int read_all(struct ftrace *ftrace)
 
 int read_ftrace(struct import *import)
 {
-	struct ftrace ftrace = { .import = import,
-				 .tracer.import = import,
-				 .nesting.import = import,
-				 .skimmer.import = import };
+	struct ftrace_reader ftrace = { .import = import,
+					.tracer.import = import,
+					.stacks.import = import,
+					.skimmer.import = import };
 	int err = read_all(&ftrace);
 
 	skim_free(&ftrace.skimmer);
-	nesting_free(&ftrace.nesting);
+	fgraph_free(&ftrace.stacks);
 	vec_free(&ftrace.depths);
 	return err;
 }

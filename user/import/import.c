@@ -13,7 +13,7 @@ struct odd_lines {
 	const char *text;
 };
 
-struct survey {
+struct line_stats {
 	struct odd_lines all;
 	struct odd_lines inner; /* since the trace began... */
 	u64 nr_enclosed; /* ...and of those, how many it has gone on after */
@@ -38,11 +38,11 @@ static const char *describe_odd(const struct odd_lines *odd)
  * A prompt or a title around the trace is only noted. Damage within it may have cost calls.
  * The line itself could hold anything, so no output quotes it.
  */
-static void report_odd(struct import *import, const struct survey *survey)
+static void report_odd(struct import *import, const struct line_stats *stats)
 {
-	const struct odd_lines *odd = survey->nr_enclosed ? &survey->inner : &survey->all;
+	const struct odd_lines *odd = stats->nr_enclosed ? &stats->inner : &stats->all;
 
-	if (survey->nr_enclosed)
+	if (stats->nr_enclosed)
 		import_warn(import, describe_odd(odd));
 	if (odd->nr)
 		note("%s: %s: '%s'", import->lines->name, describe_odd(odd), odd->text);
@@ -68,16 +68,16 @@ static bool is_prompt(const struct lines *lines, const char *line)
 	return strchr("$#%`", line[lines->len - 1]);
 }
 
-static void note_trace(struct survey *survey)
+static void mark_trace_line(struct line_stats *stats)
 {
-	survey->began = true;
-	survey->nr_enclosed = survey->inner.nr;
+	stats->began = true;
+	stats->nr_enclosed = stats->inner.nr;
 }
 
-static int next_line(struct import *import, void *context, struct survey *survey, char **line)
+static int next_line(struct import *import, void *context, struct line_stats *stats, char **line)
 {
 	if (import->skim && import->skim(context))
-		note_trace(survey);
+		mark_trace_line(stats);
 	return lines_next(import->lines, line);
 }
 
@@ -88,33 +88,33 @@ static int next_line(struct import *import, void *context, struct survey *survey
 int import_lines(struct import *import, line_reader *read_line, void *context)
 {
 	struct lines *lines = import->lines;
-	struct survey survey = {};
+	struct line_stats stats = {};
 	char *line;
 	int ret;
 
 	lines->drops_zeros = true;
-	while ((ret = next_line(import, context, &survey, &line)) > 0) {
+	while ((ret = next_line(import, context, &stats, &line)) > 0) {
 		int verdict = read_line(context, line);
 
 		if (verdict < 0 || check_limits(import))
 			return fail("%s:%" PRIu64 ": %s; give kmag a part of the trace",
 				    lines->name, lines->number, last_error());
 		if (verdict == LINE_READ) {
-			note_trace(&survey);
+			mark_trace_line(&stats);
 			if (lines->unterminated && !stream_is_cut(lines->stream))
 				note("%s ends without a newline, so it may be cut off",
 				     lines->name);
 		} else if (verdict == LINE_ODD && lines->unterminated && !is_prompt(lines, line)) {
 			import->is_cut = true;
 		} else if (verdict == LINE_ODD) {
-			add_odd(&survey.all, lines, line);
-			if (survey.began)
-				add_odd(&survey.inner, lines, line);
+			add_odd(&stats.all, lines, line);
+			if (stats.began)
+				add_odd(&stats.inner, lines, line);
 		}
 	}
 	import->is_cut |= stream_is_cut(lines->stream);
 	if (!ret)
-		report_odd(import, &survey);
+		report_odd(import, &stats);
 	return ret;
 }
 

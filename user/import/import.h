@@ -21,7 +21,7 @@ struct span {
 #define SPAN(literal) ((struct span){ literal, sizeof(literal) - 1 })
 
 /* A function, and where in it the next one was called; 0 if that is unknown. */
-struct place {
+struct stack_frame {
 	u32 function;
 	u32 offset;
 };
@@ -33,7 +33,7 @@ struct import {
 	bool drops_intervals;
 	u32 (*skim)(void *context); /* reads lines straight from the buffer, if set; says how many */
 
-	VEC(struct place) stack; /* the one being read, innermost first */
+	VEC(struct stack_frame) stack; /* the one being read, innermost first */
 	bool knows_cpus;
 	bool has_time;
 	u64 first_ns, last_ns;

@@ -17,20 +17,20 @@
 #define ENDING_BITS 10
 #define KERNEL_ADDRESSES 0xff00000000000000ULL
 
-struct heading {
+struct perf_heading {
 	struct span task, event;
 	u64 cpu, ns, period;
 	bool has_cpu, has_time;
 	const char *rest;
 };
 
-struct frame_text {
+struct perf_frame {
 	u64 address;
 	struct span name, object;
 	bool is_inlined;
 };
 
-struct perf {
+struct perf_reader {
 	struct import *import;
 	bool is_open; /* a sample is being read */
 	bool has_headings, has_sure_headings, has_frames;
@@ -44,13 +44,13 @@ struct perf {
 };
 
 /* Without these, a name and a number may as well be a title. */
-static bool is_sure_heading(const struct heading *heading)
+static bool is_sure_heading(const struct perf_heading *heading)
 {
 	return heading->has_time || heading->event.len;
 }
 
 /* The time, the period and the event; at least one that ends in a colon, or else nothing more. */
-static bool parse_from_time(const char *text, struct heading *heading)
+static bool parse_from_time(const char *text, struct perf_heading *heading)
 {
 	const char *rest = scan(text, " %d.%d:", NULL), *end;
 
@@ -73,7 +73,7 @@ static bool parse_from_time(const char *text, struct heading *heading)
 }
 
 /* From the end of the task's name: PID[/TID] [CPU] MODE, and the rest. */
-static bool parse_from_pid(const char *text, bool needs_pid, struct heading *heading)
+static bool parse_from_pid(const char *text, bool needs_pid, struct perf_heading *heading)
 {
 	const char *rest = scan(text, " %d/%d", NULL)	      ?:
 				   scan(text, " -1/-1", NULL) ?:
@@ -81,7 +81,7 @@ static bool parse_from_pid(const char *text, bool needs_pid, struct heading *hea
 								scan(text, " -1", NULL);
 	bool has_pid = rest && (!*rest || is_blank(*rest));
 
-	*heading = (struct heading){};
+	*heading = (struct perf_heading){};
 	text = has_pid ? rest : text;
 	if ((rest = scan(text, " [%d]", &heading->cpu) ?: scan(text, " [-01]", NULL))) {
 		heading->has_cpu = heading->cpu < KMAG_CPUS_MAX && !scan(text, " [-", NULL);
@@ -99,10 +99,10 @@ static bool parse_from_pid(const char *text, bool needs_pid, struct heading *hea
  * A task's name may hold blanks and numbers. With a time, the pid is the last number
  * that fits; without one it is the first, since the period is a number too.
  */
-static bool parse_heading(const char *line, struct heading *heading)
+static bool parse_heading(const char *line, struct perf_heading *heading)
 {
 	size_t len = strnlen(line, TASK_NAME_LEN + 1);
-	struct heading found;
+	struct perf_heading found;
 	bool any = false;
 
 	for (int needs_pid = 1; needs_pid >= 0 && !any; needs_pid--) {
@@ -135,11 +135,11 @@ static const char *find_object(const char *text, const char *end)
 }
 
 /* ADDRESS [NAME[+0xOFFSET]] [(OBJECT)] */
-static bool parse_frame(const char *line, struct frame_text *frame)
+static bool parse_frame(const char *line, struct perf_frame *frame)
 {
 	const char *text, *end, *open;
 
-	*frame = (struct frame_text){};
+	*frame = (struct perf_frame){};
 	text = scan(line, "%x~", &frame->address) ?: scan(line, "%x$", &frame->address);
 	if (!text)
 		return false;
@@ -163,7 +163,7 @@ static struct span base_of(struct span path)
 }
 
 /* The name of the module or the vDSO, "" for vmlinux, or NULL for what is not the kernel's code. */
-static const char *module_of(const struct frame_text *frame, char *name, size_t size)
+static const char *module_of(const struct perf_frame *frame, char *name, size_t size)
 {
 	static const char *const mappings[] = { "[unknown]", "[vsyscall]", "[heap]",   "[stack]",
 						"[uprobes]", "[vectors]",  "[sigpage]" };
@@ -194,35 +194,35 @@ static u32 nameless_function(struct import *import, struct span object)
 	object = object.len ? base_of(object) : SPAN(KMAG_NAME_UNKNOWN);
 	snprintf(name, sizeof(name), object.len && *object.at == '[' ? "%.*s" : "[%.*s]",
 		 (int)object.len, object.at);
-	return import_outsider(import, (struct span){ name, strlen(name) });
+	return import_non_kernel(import, (struct span){ name, strlen(name) });
 }
 
-static int add_frame(struct perf *perf, const struct frame_text *frame)
+static int add_frame(struct perf_reader *perf, const struct perf_frame *frame)
 {
 	char buffer[MAX_NAME_LEN];
 	const char *module = module_of(frame, buffer, sizeof(buffer));
-	struct place place;
-	struct span name = cut_offset_off(frame->name, &place.offset);
+	struct stack_frame parsed;
+	struct span name = strip_offset(frame->name, &parsed.offset);
 
 	if (!name.len || span_is(name, KMAG_NAME_UNKNOWN))
-		place.function = nameless_function(perf->import, frame->object);
+		parsed.function = nameless_function(perf->import, frame->object);
 	else if (module)
-		place.function = import_function(perf->import, name,
-						 (struct span){ module, strlen(module) });
+		parsed.function = import_function(perf->import, name,
+						  (struct span){ module, strlen(module) });
 	else
-		place.function = import_outsider(perf->import, name);
+		parsed.function = import_non_kernel(perf->import, name);
 	/* The offset is that of the real call, which an inlined frame does not make. */
 	if (frame->is_inlined || perf->after_inlined)
-		place.offset = 0;
+		parsed.offset = 0;
 	perf->after_inlined = frame->is_inlined;
 	perf->has_frames = true;
 	memmove(perf->outermost + 1, perf->outermost, sizeof(perf->outermost) - sizeof(u64));
 	perf->outermost[0] = frame->address;
-	return stack_push(perf->import, place);
+	return stack_push(perf->import, parsed);
 }
 
 /* Has an earlier sample ended in the same frames as this one? From now on, one has. */
-static bool note_ending(struct perf *perf)
+static bool remember_ending(struct perf_reader *perf)
 {
 	u64 hash = 1, *slot;
 	bool is_known;
@@ -236,7 +236,7 @@ static bool note_ending(struct perf *perf)
 }
 
 /* The task is the root of its stacks. */
-static int end_sample(struct perf *perf)
+static int end_sample(struct perf_reader *perf)
 {
 	bool was_open = perf->is_open;
 
@@ -245,20 +245,20 @@ static int end_sample(struct perf *perf)
 		perf->import->stack.nr = 0;
 		return 0;
 	}
-	note_ending(perf);
+	remember_ending(perf);
 	if (perf->task != NONE)
 		vec_push(&perf->import->stack, { perf->task });
 	return stack_count(perf->import, (struct span){ perf->event, strlen(perf->event) },
 			   perf->count);
 }
 
-static void begin_sample(struct perf *perf, const struct heading *heading)
+static void begin_sample(struct perf_reader *perf, const struct perf_heading *heading)
 {
 	struct span event = heading->event.len ? heading->event : SPAN("perf");
 
 	perf->is_open = true;
 	memset(perf->outermost, 0, sizeof(perf->outermost));
-	perf->task = heading->task.len ? import_outsider(perf->import, heading->task) : NONE;
+	perf->task = heading->task.len ? import_non_kernel(perf->import, heading->task) : NONE;
 	perf->count =
 		(struct chain_count){ NONE, heading->cpu, 1, MIN(heading->period, MAX_CALLS) };
 	snprintf(perf->event, sizeof(perf->event), "%.*s", (int)event.len, event.at);
@@ -267,9 +267,9 @@ static void begin_sample(struct perf *perf, const struct heading *heading)
 		import_time(perf->import, heading->ns);
 }
 
-static int read_heading(struct perf *perf, const struct heading *heading)
+static int read_heading(struct perf_reader *perf, const struct perf_heading *heading)
 {
-	struct frame_text frame;
+	struct perf_frame frame;
 	u64 lost;
 
 	if (end_sample(perf))
@@ -293,7 +293,7 @@ static int read_heading(struct perf *perf, const struct heading *heading)
 	return add_frame(perf, &frame);
 }
 
-static int read_frame(struct perf *perf, const struct frame_text *frame)
+static int read_frame(struct perf_reader *perf, const struct perf_frame *frame)
 {
 	const struct lines *lines = perf->import->lines;
 
@@ -301,7 +301,7 @@ static int read_frame(struct perf *perf, const struct frame_text *frame)
 	if (!perf->has_headings && (lines->after_blank || lines->number == 1)) {
 		if (end_sample(perf))
 			return -1;
-		begin_sample(perf, &(struct heading){});
+		begin_sample(perf, &(struct perf_heading){});
 	}
 	/* A whole frame without its newline tells of an editor that trims files, not of a cut. */
 	perf->awaits_blank = !lines->unterminated;
@@ -314,12 +314,12 @@ static bool is_source_line(const char *line)
 	return scan(strrchr(line, ':'), ":%d", NULL) || scan(strrchr(line, '['), "[%x]", NULL);
 }
 
-static int read_any(struct perf *perf, const char *line)
+static int read_any(struct perf_reader *perf, const char *line)
 {
 	const struct lines *lines = perf->import->lines;
 	const char *release = scan(line, "# os release :~", NULL);
-	struct frame_text frame;
-	struct heading heading;
+	struct perf_frame frame;
+	struct perf_heading heading;
 	bool is_frame = parse_frame(line, &frame);
 
 	if (release)
@@ -341,7 +341,7 @@ static int read_any(struct perf *perf, const char *line)
 /* A sample that is cut off lacks its outer frames, and would stand in the wrong place. */
 static int read_line(void *context, const char *line)
 {
-	struct perf *perf = context;
+	struct perf_reader *perf = context;
 	const struct lines *lines = perf->import->lines;
 	int verdict;
 
@@ -353,7 +353,7 @@ static int read_line(void *context, const char *line)
 }
 
 /* Does the stack end in a nameless frame, or in one that other stacks go on from? */
-static bool may_go_on(const struct perf *perf)
+static bool may_lack_outer_frames(const struct perf_reader *perf)
 {
 	const struct import *import = perf->import;
 	const struct profile *profile = import->profile;
@@ -367,10 +367,10 @@ static bool may_go_on(const struct perf *perf)
 }
 
 /* Without its empty line it is cut off, or else was pasted; what it ends in tells which. */
-static int end_last_sample(struct perf *perf)
+static int end_last_sample(struct perf_reader *perf)
 {
 	if (perf->is_open && perf->awaits_blank && !perf->import->lines->after_blank &&
-	    !note_ending(perf) && may_go_on(perf)) {
+	    !remember_ending(perf) && may_lack_outer_frames(perf)) {
 		perf->is_open = false;
 		import_warn(
 			perf->import,
@@ -381,8 +381,8 @@ static int end_last_sample(struct perf *perf)
 
 bool is_perf_line(const char *line, u32 indent)
 {
-	struct frame_text frame;
-	struct heading heading;
+	struct perf_frame frame;
+	struct perf_heading heading;
 
 	if (*line == '#')
 		return scan(line, "# perf version :", NULL);
@@ -395,7 +395,7 @@ bool is_perf_line(const char *line, u32 indent)
 int read_perf(struct import *import)
 {
 	const char *cure = "record with perf record -g, and print with perf script";
-	struct perf perf = { .import = import };
+	struct perf_reader perf = { .import = import };
 
 	if (import_lines(import, read_line, &perf) || end_last_sample(&perf))
 		return -1;

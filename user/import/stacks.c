@@ -5,20 +5,20 @@
 
 #define MAX_OTHER_EVENTS 8
 
-int stack_push(struct import *import, struct place place)
+int stack_push(struct import *import, struct stack_frame frame)
 {
 	if (import->stack.nr == MAX_DEPTH)
 		return fail("a stack is deeper than %s frames, which is the most that kmag reads",
 			    grouped(MAX_DEPTH).text);
-	vec_push(&import->stack, place);
+	vec_push(&import->stack, frame);
 	return 0;
 }
 
 /* The frames from @from up to, but without, @to. */
 void stack_reverse(struct import *import, u32 from, u32 to)
 {
-	for (struct place *frames = import->stack.at; from + 1 < to; from++) {
-		struct place outer = frames[--to];
+	for (struct stack_frame *frames = import->stack.at; from + 1 < to; from++) {
+		struct stack_frame outer = frames[--to];
 
 		frames[to] = frames[from];
 		frames[from] = outer;
@@ -28,7 +28,7 @@ void stack_reverse(struct import *import, u32 from, u32 to)
 /* The chain from the outermost frame to the one at @innermost; NONE if there is no such frame. */
 u32 stack_to_chain(struct import *import, u32 innermost)
 {
-	struct place all = { import_outsider(import, SPAN(ALL_STACKS)) };
+	struct stack_frame all = { import_non_kernel(import, SPAN(ALL_STACKS)) };
 	struct chain chain = { .parent = NONE, .site = import_site(import, all) };
 	struct profile *profile = import->profile;
 
@@ -44,7 +44,7 @@ u32 stack_to_chain(struct import *import, u32 innermost)
 }
 
 /* "cycles" is also "cycles:ppp", and "sched_switch" is also "sched:sched_switch". */
-static bool answers_to(struct span event, const char *wanted)
+static bool event_matches(struct span event, const char *wanted)
 {
 	const char *colon = memchr(event.at, ':', event.len);
 
@@ -64,7 +64,8 @@ static bool takes_event(struct import *import, struct span event)
 		return true;
 	name = intern_len(event.at, event.len);
 	keymap_add(&import->event_ids, KEY(KEY_PTR(name)));
-	if (!profile->event && (!import->wanted_event || answers_to(event, import->wanted_event)))
+	if (!profile->event &&
+	    (!import->wanted_event || event_matches(event, import->wanted_event)))
 		profile->event = name;
 	if (name != profile->event && import->other_events.nr < MAX_OTHER_EVENTS)
 		add_once(&import->other_events, name);
@@ -103,7 +104,8 @@ int stack_count(struct import *import, struct span event, struct chain_count cou
 		count.calls = 0;
 	}
 	if (!import->stack.nr)
-		stack_push(import, (struct place){ import_outsider(import, SPAN("[no stack]")) });
+		stack_push(import,
+			   (struct stack_frame){ import_non_kernel(import, SPAN("[no stack]")) });
 	count.chain = count.calls ? stack_to_chain(import, 0) : NONE;
 	import->stack.nr = 0;
 	if (count_edges(import, count))

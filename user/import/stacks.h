@@ -5,7 +5,7 @@
 
 #include "import/symbols.h"
 
-int stack_push(struct import *import, struct place place);
+int stack_push(struct import *import, struct stack_frame frame);
 void stack_reverse(struct import *import, u32 from, u32 to);
 u32 stack_to_chain(struct import *import, u32 innermost);
 int stack_count(struct import *import, struct span event, struct chain_count count);

@@ -7,29 +7,30 @@
 #define MAX_LISTED 5
 
 /* A name that the profile has. */
-struct entry {
+struct mapped_name {
 	const char *name;
 	const char *file;
 	bool is_ambiguous;
 };
 
-typedef VEC(struct entry) entry_list;
+typedef VEC(struct mapped_name) mapped_names;
 
-static int entry_cmp(const void *left, const void *right)
+static int mapped_name_cmp(const void *left, const void *right)
 {
-	return strcmp(((const struct entry *)left)->name, ((const struct entry *)right)->name);
+	return strcmp(((const struct mapped_name *)left)->name,
+		      ((const struct mapped_name *)right)->name);
 }
 
 /* Of equal entries always the same one. */
-static struct entry *find(const entry_list *entries, const char *name)
+static struct mapped_name *find(const mapped_names *entries, const char *name)
 {
-	return entries->nr ? bsearch(&(struct entry){ name }, entries->at, entries->nr,
-				     sizeof(*entries->at), entry_cmp) :
+	return entries->nr ? bsearch(&(struct mapped_name){ name }, entries->at, entries->nr,
+				     sizeof(*entries->at), mapped_name_cmp) :
 			     NULL;
 }
 
 /* kernel-magnifier's maps have declarations too, so a header yields to a source file. */
-static void add_file(struct entry *entry, const char *path)
+static void add_file(struct mapped_name *entry, const char *path)
 {
 	bool is_header = has_suffix(path, ".h");
 
@@ -43,7 +44,7 @@ static void add_file(struct entry *entry, const char *path)
 	entry->file = intern(path);
 }
 
-static int read_entries(struct lines *lines, entry_list *entries)
+static int read_entries(struct lines *lines, mapped_names *entries)
 {
 	bool any = false;
 	char *line;
@@ -51,7 +52,7 @@ static int read_entries(struct lines *lines, entry_list *entries)
 
 	while ((ret = lines_next(lines, &line)) > 0) {
 		char *name = strsep(&line, "|");
-		struct entry *entry;
+		struct mapped_name *entry;
 
 		if (!line || strlen(line) < 2 || strlen(line) > MAX_PATH_LEN || strchr(name, ' '))
 			continue;
@@ -66,9 +67,9 @@ static int read_entries(struct lines *lines, entry_list *entries)
 	return ret;
 }
 
-static void warn_of_ambiguity(struct profile *profile, const entry_list *entries)
+static void warn_of_ambiguity(struct profile *profile, const mapped_names *entries)
 {
-	string_list names = {};
+	__autofree string_list names = {};
 
 	vec_for_each(entry, entries)
 		if (entry->is_ambiguous)
@@ -79,13 +80,12 @@ static void warn_of_ambiguity(struct profile *profile, const entry_list *entries
 			internf("%u name%s ambiguous in the symbol map, whose last file was taken: %s",
 				names.nr, names.nr == 1 ? " is" : "s are",
 				join_some(&names, ", ", MAX_LISTED)));
-	vec_free(&names);
 }
 
 /* Gives a file to the functions that no debug file has been asked about. */
 int read_symmap(struct lines *lines, struct profile *profile)
 {
-	entry_list entries = {};
+	__autofree mapped_names entries = {};
 	int err;
 
 	vec_for_each(function, &profile->functions) {
@@ -94,7 +94,7 @@ int read_symmap(struct lines *lines, struct profile *profile)
 		vec_push(&entries, { function->name });
 		vec_push(&entries, { source_name(function->name) });
 	}
-	vec_sort(&entries, entry_cmp);
+	vec_sort(&entries, mapped_name_cmp);
 	err = read_entries(lines, &entries);
 	vec_for_each(function, &profile->functions) {
 		if (err || function->entry.object == NONE || function->traits & FUNCTION_RESOLVED)
@@ -104,6 +104,5 @@ int read_symmap(struct lines *lines, struct profile *profile)
 		function->traits |= FUNCTION_RESOLVED | FUNCTION_RETURNS;
 	}
 	warn_of_ambiguity(profile, &entries);
-	vec_free(&entries);
 	return err;
 }

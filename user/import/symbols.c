@@ -47,7 +47,7 @@ const char *scan_symbol(const char *text, struct symbol_text *symbol)
 }
 
 /* NAME+0x1a or NAME+26, where the name may hold anything. */
-struct span cut_offset_off(struct span name, u32 *offset)
+struct span strip_offset(struct span name, u32 *offset)
 {
 	const char *plus = memrchr(name.at, '+', name.len), *end;
 	u64 value = 0;
@@ -88,7 +88,7 @@ static bool is_kernel_address(struct span name)
 }
 
 /* A function in no object of the kernel: a program's, a task's name, generated code. */
-u32 import_outsider(struct import *import, struct span name)
+u32 import_non_kernel(struct import *import, struct span name)
 {
 	const char *text = name.len > MAX_NAME_LEN ? internf("%.*s...", MAX_NAME_LEN, name.at) :
 						     intern_len(name.at, name.len);
@@ -113,12 +113,12 @@ u32 import_function(struct import *import, struct span name, struct span module)
 	struct location entry = { .offset = UNPLACED };
 
 	if (!name.len || is_address(name))
-		return import_outsider(import, SPAN(KMAG_NAME_UNKNOWN));
+		return import_non_kernel(import, SPAN(KMAG_NAME_UNKNOWN));
 	if (span_is(name, "return_to_handler"))
-		return import_outsider(import, SPAN(KMAG_NAME_RETURN_HOOK));
+		return import_non_kernel(import, SPAN(KMAG_NAME_RETURN_HOOK));
 	if (!is_kernel_name(name) || module.len > MAX_NAME_LEN || span_is(module, "bpf") ||
 	    span_is(module, "__builtin__ftrace") || span_is(module, "__builtin__kprobes"))
-		return import_outsider(import, name);
+		return import_non_kernel(import, name);
 	entry.object =
 		profile_object(import->profile,
 			       module.len ? intern_len(module.at, module.len) : intern(VMLINUX), 1);
@@ -134,23 +134,23 @@ bool import_is_whole(const struct import *import, const struct symbol_text *symb
 	return symbol->has_size;
 }
 
-struct place import_symbol(struct import *import, const struct symbol_text *symbol)
+struct stack_frame import_symbol(struct import *import, const struct symbol_text *symbol)
 {
-	return (struct place){ import_function(import, symbol->name, symbol->module),
-			       symbol->offset };
+	return (struct stack_frame){ import_function(import, symbol->name, symbol->module),
+				     symbol->offset };
 }
 
 /* Outside the kernel's objects an offset leads to nothing. */
-u32 import_site(struct import *import, struct place place)
+u32 import_site(struct import *import, struct stack_frame frame)
 {
-	bool inside = import->profile->functions.at[place.function].entry.object != NONE;
+	bool inside = import->profile->functions.at[frame.function].entry.object != NONE;
 
-	return profile_site(import->profile, place.function, inside ? place.offset : 0);
+	return profile_site(import->profile, frame.function, inside ? frame.offset : 0);
 }
 
 u32 import_unknown_site(struct import *import)
 {
-	return profile_site(import->profile, import_outsider(import, SPAN(KMAG_NAME_UNKNOWN)), 0);
+	return profile_site(import->profile, import_non_kernel(import, SPAN(KMAG_NAME_UNKNOWN)), 0);
 }
 
 /* For traces that do not say: the context of what @name calls, when it ran in @outer. */
@@ -159,7 +159,7 @@ enum kmag_context context_beneath(const char *name, enum kmag_context outer)
 	static const struct {
 		const char *pattern;
 		enum kmag_context context;
-	} gates[] = {
+	} entry_points[] = {
 		{ "handle_softirqs$", KMAG_SOFTIRQ },
 		{ "__do_softirq$", KMAG_SOFTIRQ },
 		{ "__sysvec_", KMAG_HARDIRQ },
@@ -173,8 +173,8 @@ enum kmag_context context_beneath(const char *name, enum kmag_context outer)
 		{ "default_do_nmi$", KMAG_NMI },
 	};
 
-	for (size_t i = 0; i < ARRAY_SIZE(gates); i++)
-		if (*name == *gates[i].pattern && scan(name, gates[i].pattern, NULL))
-			return gates[i].context;
+	for (size_t i = 0; i < ARRAY_SIZE(entry_points); i++)
+		if (*name == *entry_points[i].pattern && scan(name, entry_points[i].pattern, NULL))
+			return entry_points[i].context;
 	return outer;
 }

@@ -13,14 +13,14 @@ struct symbol_text {
 };
 
 const char *scan_symbol(const char *text, struct symbol_text *symbol);
-struct span cut_offset_off(struct span name, u32 *offset);
+struct span strip_offset(struct span name, u32 *offset);
 bool is_kernel_name(struct span name);
 
 u32 import_function(struct import *import, struct span name, struct span module);
-u32 import_outsider(struct import *import, struct span name);
+u32 import_non_kernel(struct import *import, struct span name);
 bool import_is_whole(const struct import *import, const struct symbol_text *symbol);
-struct place import_symbol(struct import *import, const struct symbol_text *symbol);
-u32 import_site(struct import *import, struct place place);
+struct stack_frame import_symbol(struct import *import, const struct symbol_text *symbol);
+u32 import_site(struct import *import, struct stack_frame frame);
 u32 import_unknown_site(struct import *import);
 
 enum kmag_context context_beneath(const char *name, enum kmag_context outer);

@@ -1,169 +1,289 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Two layers, since packed text may also be UTF-16. Each looks at its input and picks a codec. */
+/* The data passes libarchive's raw reader and then iconv, since packed text may be UTF-16 too. */
+#include <archive.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <iconv.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "input/byte-stream.h"
-#include "input/codec.h"
-#include "util/outfile.h"
+#include "input/gzip-check.h"
+#include "util/error.h"
 #include "util/places.h"
+#include "util/tempfile.h"
 #include "util/text.h"
 
 #define CHUNK 65536
+#define ENCODING_PROBE_LEN 6
 
 /*
  * Readers keep much of what they read, so a small file must not unpack into gigabytes.
- * Recordings shrink about tenfold, and intervals that are all alike by some 300 times.
+ * Recordings shrink about tenfold, and identical intervals about 300 times.
  */
 #define FREE_BYTES (16 << 20)
 #define MAX_EXPANSION 1000
 
-struct layer {
-	struct layer *below; /* NULL for the one that reads the file */
-	const struct codec *codec;
-	void *state;
-	bool started, at_end;
-	bool is_cut; /* or would be, if the input ended here */
-	size_t start, end;
-	u8 buffer[CHUNK];
-};
-
-struct stream {
+struct byte_stream {
 	int fd;
 	const char *name;
-	u64 packed, unpacked; /* bytes so far, from the file and to the reader */
-	struct layer inner, outer;
+	bool file_ended, read_failed;
+	u64 nr_fed; /* bytes from @fd to libarchive */
+	u8 packed[CHUNK];
+
+	struct archive *archive; /* NULL until the first read */
+	struct gzip_check *gzip; /* NULL once the file is known not to be gzip */
+	bool is_compressed, at_end, is_cut;
+	u64 nr_unpacked;
+
+	iconv_t utf16; /* NULL unless the text is UTF-16 */
+	size_t start, end; /* the bytes of @unpacked that the caller has not had yet */
+	u8 *unpacked;
+	size_t room; /* of @unpacked */
 };
 
-struct stream *stream_open(int fd, const char *name)
+struct byte_stream *stream_open(int fd, const char *name)
 {
-	struct stream *stream = xcalloc(1, sizeof(*stream));
+	struct byte_stream *stream = xcalloc(1, sizeof(*stream));
 
 	stream->fd = fd;
 	stream->name = name;
-	stream->outer.below = &stream->inner;
 	return stream;
 }
 
-void stream_close(struct stream *stream)
+void stream_close(struct byte_stream *stream)
 {
 	if (!stream)
 		return;
-	for (struct layer *layer = &stream->outer; layer; layer = layer->below)
-		if (layer->state)
-			layer->codec->end(layer->state);
+	if (stream->utf16)
+		iconv_close(stream->utf16);
+	archive_read_free(stream->archive);
+	gzip_check_free(stream->gzip);
 	close(stream->fd);
+	free(stream->unpacked);
 	free(stream);
 }
 
-static ssize_t layer_read(struct stream *stream, struct layer *layer, u8 *out, size_t size);
-
-static ssize_t read_below(struct stream *stream, struct layer *layer, u8 *out, size_t size)
+static ssize_t read_file(struct byte_stream *stream, void *buffer, size_t size)
 {
-	ssize_t got = 0;
+	ssize_t got = stream->file_ended ? 0 : TEMP_FAILURE_RETRY(read(stream->fd, buffer, size));
 
-	if (layer->at_end)
-		return 0;
-	if (layer->below) {
-		got = layer_read(stream, layer->below, out, size);
-	} else {
-		got = TEMP_FAILURE_RETRY(read(stream->fd, out, size));
-		if (got < 0)
-			set_error("cannot read %s: %m", stream->name);
-		stream->packed += MAX(got, 0);
+	stream->file_ended = !got;
+	stream->read_failed |= got < 0;
+	return got < 0 ? fail("cannot read %s: %m", stream->name) : got;
+}
+
+static la_ssize_t feed_archive(struct archive *archive, void *context, const void **block)
+{
+	struct byte_stream *stream = context;
+	ssize_t got = read_file(stream, stream->packed, CHUNK);
+
+	if (got > 0 && stream->gzip)
+		gzip_check_input(stream->gzip, stream->packed, got);
+	stream->nr_fed += MAX(got, 0);
+	*block = stream->packed;
+	return got < 0 ? ARCHIVE_FATAL : got;
+}
+
+static int fail_damaged(const struct byte_stream *stream, const char *reason)
+{
+	if (stream->read_failed)
+		return -1;
+	if (!stream->is_compressed)
+		return fail("cannot unpack %s (%s); copy it again", stream->name, reason);
+	return fail("cannot unpack %s as %s (%s); copy it again", stream->name,
+		    archive_filter_name(stream->archive, 0), reason);
+}
+
+static const char *archive_reason(const struct byte_stream *stream)
+{
+	return archive_error_string(stream->archive) ?: "bad data";
+}
+
+/* libarchive would start an external program for a filter whose library it was built without. */
+static void enable_builtin_filters(struct archive *archive)
+{
+	if (archive_zlib_version())
+		archive_read_support_filter_gzip(archive);
+	if (archive_liblzma_version())
+		archive_read_support_filter_xz(archive);
+	if (archive_libzstd_version())
+		archive_read_support_filter_zstd(archive);
+	if (archive_bzlib_version())
+		archive_read_support_filter_bzip2(archive);
+	if (archive_liblz4_version())
+		archive_read_support_filter_lz4(archive);
+}
+
+/* Opening unpacks the first block, so a small truncated file fails here. */
+static int open_archive(struct byte_stream *stream)
+{
+	struct archive *archive = stream->archive = archive_read_new();
+	struct archive_entry *entry;
+	int status;
+
+	if (!archive)
+		out_of_memory();
+	enable_builtin_filters(archive);
+	archive_read_support_format_raw(archive);
+	archive_read_support_format_empty(archive);
+	stream->gzip = gzip_check_new();
+	status = archive_read_open(archive, stream, NULL, feed_archive, NULL) ?:
+			 archive_read_next_header(archive, &entry);
+	if (status < 0 && stream->file_ended)
+		return fail("cannot unpack %s: it is cut off; copy it again, or unpack it first",
+			    stream->name);
+	if (status < 0)
+		return fail_damaged(stream, archive_reason(stream));
+	stream->at_end = status == ARCHIVE_EOF;
+	/* The file itself counts as a filter. */
+	stream->is_compressed = archive_filter_count(archive) > 1;
+	if (archive_filter_count(archive) != 2 ||
+	    archive_filter_code(archive, 0) != ARCHIVE_FILTER_GZIP) {
+		gzip_check_free(stream->gzip);
+		stream->gzip = NULL;
 	}
-	layer->at_end = !got;
-	return got;
-}
-
-static int fill(struct stream *stream, struct layer *layer)
-{
-	ssize_t got;
-
-	layer->end -= layer->start;
-	memmove(layer->buffer, layer->buffer + layer->start, layer->end);
-	layer->start = 0;
-	got = read_below(stream, layer, layer->buffer + layer->end, CHUNK - layer->end);
-	layer->end += MAX(got, 0);
-	return got < 0 ? -1 : 0;
-}
-
-static int pick_codec(struct stream *stream, struct layer *layer)
-{
-	const struct codec *codec;
-
-	while (!layer->at_end && layer->end < CODEC_MAGIC_MAX)
-		if (fill(stream, layer))
-			return -1;
-	codec = layer->codec = codec_of(layer->buffer, layer->end);
-	if (codec && !codec->start)
-		return fail(
-			"%s is compressed with %s, and this kmag was built without %s; unpack it first",
-			stream->name, codec->name, codec->package);
-	if (codec && !(layer->state = codec->start(codec->name)))
-		return fail("%s is %s, which this system cannot convert; save it as UTF-8",
-			    stream->name, codec->name);
-	layer->started = true;
 	return 0;
 }
 
-static ssize_t decode(struct stream *stream, struct layer *layer, u8 *out, size_t size)
+/*
+ * libarchive has stopped with @status. An error after it has asked for more than the file holds
+ * is a truncation. It also stops, with no error, where a further member has no valid header.
+ */
+static int end_archive(struct byte_stream *stream, int status)
 {
-	for (;;) {
-		size_t had = layer->end - layer->start;
-		struct window window = { layer->buffer + layer->start, out, had, size };
-		int may_end = layer->codec->step(layer->state, &window);
-		bool moved = window.in_left < had || window.out_left < size;
+	bool used_all = (u64)archive_filter_bytes(stream->archive, -1) == stream->nr_fed;
 
-		if (may_end < 0)
-			return fail("cannot unpack %s as %s (%s); copy it again", stream->name,
-				    layer->codec->name, last_error());
-		layer->start = layer->end - window.in_left;
-		if (moved)
-			layer->is_cut = !may_end;
-		if (window.out_left < size || (!moved && layer->at_end))
-			return size - window.out_left;
-		if (!moved && fill(stream, layer))
-			return -1;
-	}
+	stream->at_end = true;
+	if (status == ARCHIVE_EOF && used_all && !stream->read_failed)
+		return !stream->gzip || gzip_check_end(stream->gzip) ?
+			       0 :
+			       fail_damaged(stream, "incorrect data check");
+	stream->is_cut = stream->file_ended;
+	if (stream->is_cut)
+		return 0;
+	return fail_damaged(stream, status == ARCHIVE_EOF ? "incorrect header check" :
+							    archive_reason(stream));
 }
 
-static ssize_t layer_read(struct stream *stream, struct layer *layer, u8 *out, size_t size)
+/* Appends libarchive's next block to stream->unpacked, or sets stream->at_end. */
+static int unpack_block(struct byte_stream *stream)
 {
-	if (!layer->started && pick_codec(stream, layer))
-		return -1;
-	if (layer->codec)
-		return decode(stream, layer, out, size);
-	if (layer->start == layer->end)
-		return read_below(stream, layer, out, size);
-	size = MIN(size, layer->end - layer->start);
-	memcpy(out, layer->buffer + layer->start, size);
-	layer->start += size;
-	return size;
-}
+	size_t size, kept = stream->end - stream->start;
+	const void *block;
+	la_int64_t offset;
+	int status = archive_read_data_block(stream->archive, &block, &size, &offset);
 
-/* Returns how many bytes that was, 0 at the end, or -1. */
-ssize_t stream_read(struct stream *stream, void *buffer, size_t size)
-{
-	ssize_t got = layer_read(stream, &stream->outer, buffer, size);
-	u64 used = stream->packed - (stream->inner.end - stream->inner.start);
-
-	stream->unpacked += MAX(got, 0);
-	if (stream->unpacked > FREE_BYTES + MAX_EXPANSION * used)
+	if (status != ARCHIVE_OK)
+		return end_archive(stream, status);
+	if (stream->gzip && !gzip_check_output(stream->gzip, block, size))
+		return fail_damaged(stream, "incorrect data check");
+	stream->nr_unpacked += size;
+	if (stream->nr_unpacked >
+	    FREE_BYTES + MAX_EXPANSION * (u64)archive_filter_bytes(stream->archive, -1))
 		return fail(
 			"%s unpacks to more than %s times its size, which is the most that kmag reads; if you trust it, unpack it first",
 			stream->name, grouped(MAX_EXPANSION).text);
+
+	if (!stream->unpacked || kept + size > stream->room) {
+		stream->room = kept + size;
+		stream->unpacked = xrealloc(stream->unpacked, stream->room, 1);
+	}
+	memmove(stream->unpacked, stream->unpacked + stream->start, kept);
+	memcpy(stream->unpacked + kept, block, size);
+	stream->start = 0;
+	stream->end = kept + size;
+	return 0;
+}
+
+/* Does @text start with a byte order mark, or with ASCII as UTF-16? @low indexes the low byte. */
+static bool is_utf16(const u8 *text, size_t size, int low)
+{
+	if (size >= 2 && text[low] == 0xff && text[!low] == 0xfe)
+		return true;
+	for (size_t at = 0; at < ENCODING_PROBE_LEN; at += 2)
+		if (at + 2 > size || text[at + !low] || text[at + low] < '\t' ||
+		    text[at + low] > '~')
+			return false;
+	return true;
+}
+
+static int start_reading(struct byte_stream *stream)
+{
+	const char *encoding;
+	iconv_t converter;
+
+	if (open_archive(stream))
+		return -1;
+	while (!stream->at_end && stream->end < ENCODING_PROBE_LEN)
+		if (unpack_block(stream))
+			return -1;
+	if (is_utf16(stream->unpacked, stream->end, 0))
+		encoding = "UTF-16LE";
+	else if (is_utf16(stream->unpacked, stream->end, 1))
+		encoding = "UTF-16BE";
+	else
+		return 0;
+	converter = iconv_open("UTF-8", encoding);
+	if ((intptr_t)converter == -1)
+		return fail("%s is %s, which this system cannot convert; save it as UTF-8",
+			    stream->name, encoding);
+	stream->utf16 = converter;
+	return 0;
+}
+
+/* Moves unpacked bytes to @out, as UTF-8. Returns their number, which is 0 if more are needed. */
+static size_t take_unpacked(struct byte_stream *stream, char *out, size_t size)
+{
+	size_t left = stream->end - stream->start, room = size;
+	char *in;
+
+	if (!left)
+		return 0;
+	in = (char *)stream->unpacked + stream->start;
+	if (!stream->utf16) {
+		memcpy(out, in, MIN(size, left));
+		stream->start += MIN(size, left);
+		return MIN(size, left);
+	}
+	/* Skip a lone surrogate, as where a task's name was truncated. */
+	while (iconv(stream->utf16, &in, &left, &out, &room) == (size_t)-1 && errno == EILSEQ) {
+		in += 2;
+		left -= 2;
+	}
+	stream->start = stream->end - left;
+	return size - room;
+}
+
+static bool is_plain(const struct byte_stream *stream)
+{
+	return !stream->is_compressed && !stream->utf16;
+}
+
+ssize_t stream_read(struct byte_stream *stream, void *buffer, size_t size)
+{
+	size_t got;
+
+	if (!stream->archive && start_reading(stream))
+		return -1;
+	while (!(got = take_unpacked(stream, buffer, size)) && !stream->at_end) {
+		/* Once libarchive has handed back all that it read ahead, spare the copying. */
+		if (is_plain(stream) && stream->nr_unpacked == stream->nr_fed)
+			return read_file(stream, buffer, size);
+		if (unpack_block(stream))
+			return -1;
+	}
+	/* What is left at the end is a part of a UTF-16 character. */
+	stream->is_cut |= !got && stream->start < stream->end;
 	return got;
 }
 
-bool stream_is_cut(const struct stream *stream)
+bool stream_is_cut(const struct byte_stream *stream)
 {
-	return stream->outer.at_end && (stream->inner.is_cut || stream->outer.is_cut);
+	return stream->is_cut;
 }
 
-int stream_percent(const struct stream *stream)
+int stream_percent(const struct byte_stream *stream)
 {
 	struct stat status;
 
@@ -172,38 +292,53 @@ int stream_percent(const struct stream *stream)
 	return MIN(100 * lseek(stream->fd, 0, SEEK_CUR) / status.st_size, 100);
 }
 
-static int copy_rest(struct stream *stream, int to, const void *head, ssize_t size)
+static int copy_rest(struct byte_stream *stream, int to, bool in_memory, const void *head,
+		     ssize_t size)
 {
 	u8 chunk[CHUNK];
 
 	do {
-		errno = ENOSPC; /* for a short write */
+		errno = ENOSPC; /* a short write sets no errno */
 		if (write(to, head, size) != size)
-			return fail("cannot unpack %s into %s: %m; set TMPDIR", stream->name,
-				    temp_dir());
+			return in_memory ? fail("cannot unpack %s into memory: %m", stream->name) :
+					   fail("cannot unpack %s into %s: %m; set TMPDIR",
+						stream->name, temp_dir());
 		head = chunk;
 	} while ((size = stream_read(stream, chunk, sizeof(chunk))) > 0);
 	if (size)
 		return -1;
-	return stream_is_cut(stream) ? fail("cannot unpack %s: it is cut off", stream->name) : 0;
+	return stream->is_cut ? fail("cannot unpack %s: it is cut off", stream->name) : 0;
 }
 
-/*
- * For libraries that seek: a descriptor of the whole data, or -1. @head is what
- * has been read already.
- */
-int stream_to_file(struct stream *stream, const void *head, size_t size)
+static int make_seekable(struct byte_stream *stream, bool in_memory, const void *head, size_t size)
 {
-	bool is_plain = stream->outer.started && !stream->inner.codec &&
-			stream_percent(stream) >= 0;
-	int fd = is_plain ? fcntl(stream->fd, F_DUPFD_CLOEXEC, 0) : outfile_scratch(NULL);
+	int fd;
 
-	if (fd < 0)
-		return is_plain ? fail("cannot read %s: %m", stream->name) : -1;
-	if (!is_plain && copy_rest(stream, fd, head, size)) {
-		close(fd);
+	if (!stream->archive && start_reading(stream))
 		return -1;
+	if (is_plain(stream) && stream_percent(stream) >= 0) {
+		fd = fcntl(stream->fd, F_DUPFD_CLOEXEC, 0);
+		if (fd < 0)
+			return fail("cannot read %s: %m", stream->name);
+	} else {
+		fd = in_memory ? tempfile_in_memory() : tempfile_in_tmpdir();
+		if (fd < 0)
+			return -1;
+		if (copy_rest(stream, fd, in_memory, head, size)) {
+			close(fd);
+			return -1;
+		}
 	}
 	lseek(fd, 0, SEEK_SET);
 	return fd;
+}
+
+int stream_to_file(struct byte_stream *stream, const void *head, size_t size)
+{
+	return make_seekable(stream, false, head, size);
+}
+
+int stream_to_memory(struct byte_stream *stream)
+{
+	return make_seekable(stream, true, "", 0);
 }

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* The bytes of a file or a pipe: unpacked if they were compressed, and UTF-8 if they were UTF-16. */
+/* Reads the bytes of a file or a pipe, unpacking compressed data and turning UTF-16 into UTF-8. */
 #ifndef KMAG_INPUT_BYTE_STREAM_H
 #define KMAG_INPUT_BYTE_STREAM_H
 
@@ -7,19 +7,31 @@
 
 #include "util/base.h"
 
-/* The least that stream_read() may be asked for: room for any one character. */
+/* The smallest buffer for stream_read(): room for any one UTF-8 character. */
 #define STREAM_READ_MIN 4
 
-struct stream;
+/* Takes ownership of @fd. @name is for messages. */
+struct byte_stream *stream_open(int fd, const char *name);
+void stream_close(struct byte_stream *stream);
 
-struct stream *stream_open(int fd, const char *name); /* takes over @fd */
-void stream_close(struct stream *stream);
-ssize_t stream_read(struct stream *stream, void *buffer, size_t size);
+/* Returns the number of bytes read, 0 at the end, or -1. */
+ssize_t stream_read(struct byte_stream *stream, void *buffer, size_t size);
 
-/* Did the compressed data stop short? All that came before the cut has been read. */
-bool stream_is_cut(const struct stream *stream);
+/*
+ * Has reading ended because the compressed data is truncated? libarchive unpacks whole blocks of
+ * 64 KiB (zstd: 128 KiB; lz4: up to 4 MiB), so the block that holds the cut was not read.
+ */
+bool stream_is_cut(const struct byte_stream *stream);
+
 /* How much of the file has been read, in percent; -1 if its size is unknown. */
-int stream_percent(const struct stream *stream);
-int stream_to_file(struct stream *stream, const void *head, size_t size);
+int stream_percent(const struct byte_stream *stream);
+
+/*
+ * For libraries that seek, these return a descriptor of all the unpacked data, or -1. Unless the
+ * stream is an uncompressed regular file, they copy it into TMPDIR or into memory. @head is what
+ * the caller has already read; stream_to_memory() takes an unread stream.
+ */
+int stream_to_file(struct byte_stream *stream, const void *head, size_t size);
+int stream_to_memory(struct byte_stream *stream);
 
 #endif

@@ -63,9 +63,9 @@ size_t strip_odd_bytes(char *line, size_t len)
 	return out - line;
 }
 
-static const char *scan_mark(const char *text)
+static const char *scan_prefix(const char *text)
 {
-	static const char *const marks[] = {
+	static const char *const prefixes[] = {
 		">", /* mail */
 		"<%d>", /* printk's level, */
 		"[ %d.%d]", /* its time, */
@@ -84,8 +84,8 @@ static const char *scan_mark(const char *text)
 		"%d:%d:%f",
 	};
 
-	for (size_t i = 0; i < ARRAY_SIZE(marks); i++) {
-		const char *end = scan(text, marks[i], NULL);
+	for (size_t i = 0; i < ARRAY_SIZE(prefixes); i++) {
+		const char *end = scan(text, prefixes[i], NULL);
 
 		if (end && (!*end || is_blank(*end) || *text == '>' || *end == '['))
 			return end + (*end == ' ');
@@ -98,7 +98,7 @@ size_t margin_len(const char *line)
 {
 	const char *at = line, *next;
 
-	while (!is_blank(*at) && (next = scan_mark(at)))
+	while (!is_blank(*at) && (next = scan_prefix(at)))
 		at = next;
 	return at - line;
 }

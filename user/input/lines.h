@@ -12,7 +12,7 @@
 #define LINES_SLACK 512
 
 struct lines {
-	struct stream *stream;
+	struct byte_stream *stream;
 	const char *name;
 	void (*progress)(const struct lines *lines); /* after each read, if set */
 	u64 bytes; /* read so far, unpacked */

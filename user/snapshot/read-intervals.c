@@ -20,7 +20,8 @@ int read_series(struct series_reader *reader, char *line)
 }
 
 /* SERIES:CALLS */
-static int take_gain(struct series_reader *reader, char **line, struct interval_count *count)
+static int take_interval_count(struct series_reader *reader, char **line,
+			       struct interval_count *count)
 {
 	char *calls = next_field(line), *series = strsep(&calls, ":");
 	u32 index;
@@ -52,7 +53,7 @@ int read_interval(struct series_reader *reader, char *line)
 	if (interval.to_ns < interval.from_ns)
 		return fail("the interval ends before it starts");
 	for (; *line; interval.nr_counts++) {
-		if (take_gain(reader, &line, &count))
+		if (take_interval_count(reader, &line, &count))
 			return -1;
 		if (!reader->only_adds_up)
 			vec_push(&profile->interval_counts, count);

@@ -16,7 +16,7 @@
 
 enum interval_use { INTERVALS_KEPT, INTERVALS_CHECKED, INTERVALS_SKIPPED };
 
-struct reader {
+struct snapshot_reader {
 	struct profile *profile;
 	struct series_reader series;
 	struct chain_reader chains;
@@ -27,9 +27,9 @@ struct reader {
 	bool ended;
 };
 
-struct keyword {
+struct snapshot_keyword {
 	const char *name;
-	int (*read)(struct reader *reader, char *line);
+	int (*read)(struct snapshot_reader *reader, char *line);
 };
 
 static int take_calls(char **line, u64 so_far, u64 *calls)
@@ -37,7 +37,7 @@ static int take_calls(char **line, u64 so_far, u64 *calls)
 	return take_number(line, "a number of calls", MAX_CALLS - so_far, calls);
 }
 
-static int read_edge(struct reader *reader, char *line)
+static int read_edge(struct snapshot_reader *reader, char *line)
 {
 	struct profile *profile = reader->profile;
 	struct edge edge;
@@ -50,7 +50,7 @@ static int read_edge(struct reader *reader, char *line)
 	return 0;
 }
 
-static int read_dropped(struct reader *reader, char *line)
+static int read_dropped(struct snapshot_reader *reader, char *line)
 {
 	u64 cpu, calls;
 
@@ -61,7 +61,7 @@ static int read_dropped(struct reader *reader, char *line)
 	return take_end(&line);
 }
 
-static int read_function(struct reader *reader, char *line)
+static int read_function(struct snapshot_reader *reader, char *line)
 {
 	struct profile *profile = reader->profile;
 	struct function *function;
@@ -109,7 +109,7 @@ static int take_branch(char **line, struct profile *profile, struct site *site)
 	return bad_field("a kind of site, such as call or jump", kind);
 }
 
-static int read_site(struct reader *reader, char *line)
+static int read_site(struct snapshot_reader *reader, char *line)
 {
 	struct profile *profile = reader->profile;
 	struct frame frame;
@@ -131,38 +131,38 @@ static int read_site(struct reader *reader, char *line)
 	return check_limit(site->nr_frames, MAX_INLINED_FRAMES, "inlined functions at one site");
 }
 
-static int read_series_row(struct reader *reader, char *line)
+static int read_series_row(struct snapshot_reader *reader, char *line)
 {
 	return reader->totals_only ? 0 : read_series(&reader->series, line);
 }
 
-static int read_interval_row(struct reader *reader, char *line)
+static int read_interval_row(struct snapshot_reader *reader, char *line)
 {
 	return reader->totals_only ? 0 : read_interval(&reader->series, line);
 }
 
-static int read_pair_row(struct reader *reader, char *line)
+static int read_pair_row(struct snapshot_reader *reader, char *line)
 {
 	return read_pair(&reader->chains, line);
 }
 
-static int read_chain_row(struct reader *reader, char *line)
+static int read_chain_row(struct snapshot_reader *reader, char *line)
 {
 	return read_chain(&reader->chains, line);
 }
 
-static int read_handoff_row(struct reader *reader, char *line)
+static int read_handoff_row(struct snapshot_reader *reader, char *line)
 {
 	return read_handoff(&reader->chains, line);
 }
 
-static int read_unchained_row(struct reader *reader, char *line)
+static int read_unchained_row(struct snapshot_reader *reader, char *line)
 {
 	return read_unchained(&reader->chains, line);
 }
 
 /* clang-format off */
-static const struct keyword rows[] = {
+static const struct snapshot_keyword rows[] = {
 	{ "chain", read_chain_row },
 	{ "dropped", read_dropped },
 	{ "function", read_function },
@@ -176,7 +176,8 @@ static const struct keyword rows[] = {
 };
 /* clang-format on */
 
-static const struct keyword *find_keyword(const struct keyword *table, const char *name)
+static const struct snapshot_keyword *find_keyword(const struct snapshot_keyword *table,
+						   const char *name)
 {
 	for (; table->name; table++)
 		if (streq(table->name, name))
@@ -184,14 +185,14 @@ static const struct keyword *find_keyword(const struct keyword *table, const cha
 	return NULL;
 }
 
-static struct object *current_kernel(struct reader *reader)
+static struct object *current_kernel(struct snapshot_reader *reader)
 {
 	u32 id = profile_object(reader->profile, intern(VMLINUX), reader->nr_kernels ?: 1);
 
 	return &reader->profile->objects.at[id];
 }
 
-static int read_kernel(struct reader *reader, char *line)
+static int read_kernel(struct snapshot_reader *reader, char *line)
 {
 	struct object *kernel;
 
@@ -204,12 +205,12 @@ static int read_kernel(struct reader *reader, char *line)
 	return 0;
 }
 
-static int read_anchor(struct reader *reader, char *line)
+static int read_anchor(struct snapshot_reader *reader, char *line)
 {
 	return take_name(&line, "a symbol", &current_kernel(reader)->anchor);
 }
 
-static int read_unit(struct reader *reader, char *line)
+static int read_unit(struct snapshot_reader *reader, char *line)
 {
 	const char *event = skip_prefix(line, "samples ");
 
@@ -219,29 +220,29 @@ static int read_unit(struct reader *reader, char *line)
 	return fail("this kmag knows no unit '%s'", intern(line));
 }
 
-static int read_duration(struct reader *reader, char *line)
+static int read_duration(struct snapshot_reader *reader, char *line)
 {
 	return take_number(&line, "nanoseconds", INT64_MAX, &reader->profile->duration_ns);
 }
 
-static int read_interval_length(struct reader *reader, char *line)
+static int read_interval_length(struct snapshot_reader *reader, char *line)
 {
 	return take_number(&line, "nanoseconds", INT64_MAX, &reader->profile->interval_ns);
 }
 
-static int read_scope(struct reader *reader, char *line)
+static int read_scope(struct snapshot_reader *reader, char *line)
 {
 	reader->profile->scope = intern(line);
 	return 0;
 }
 
-static int read_stop_reason(struct reader *reader, char *line)
+static int read_stop_reason(struct snapshot_reader *reader, char *line)
 {
 	reader->profile->stop_reason = intern(line);
 	return 0;
 }
 
-static int read_tracer(struct reader *reader, char *line)
+static int read_tracer(struct snapshot_reader *reader, char *line)
 {
 	reader->profile->tracer = intern(line);
 	return 0;
@@ -263,19 +264,19 @@ static u32 parse_recorders(char *line)
 	return recorders;
 }
 
-static int read_dropped_by(struct reader *reader, char *line)
+static int read_dropped_by(struct snapshot_reader *reader, char *line)
 {
 	reader->profile->dropped_by = parse_recorders(line);
 	return 0;
 }
 
-static int read_unchained_by(struct reader *reader, char *line)
+static int read_unchained_by(struct snapshot_reader *reader, char *line)
 {
 	reader->profile->unchained_by = parse_recorders(line);
 	return 0;
 }
 
-static int read_cpus(struct reader *reader, char *line)
+static int read_cpus(struct snapshot_reader *reader, char *line)
 {
 	return cpu_set_parse_list(&reader->profile->cpus, line);
 }
@@ -290,29 +291,29 @@ static int take_entries(char *line, u32 *entries)
 	return 0;
 }
 
-static int read_entries(struct reader *reader, char *line)
+static int read_entries(struct snapshot_reader *reader, char *line)
 {
 	return take_entries(line, &reader->profile->entries);
 }
 
-static int read_chain_entries(struct reader *reader, char *line)
+static int read_chain_entries(struct snapshot_reader *reader, char *line)
 {
 	return take_entries(line, &reader->profile->chain_entries);
 }
 
-static int read_hooked(struct reader *reader, char *line)
+static int read_hooked(struct snapshot_reader *reader, char *line)
 {
 	vec_push(&reader->profile->hooked, intern(line));
 	return check_limit(reader->profile->hooked.nr, MAX_REMARK_LINES, "'hooked' lines");
 }
 
-static int read_warning(struct reader *reader, char *line)
+static int read_warning(struct snapshot_reader *reader, char *line)
 {
 	vec_push(&reader->profile->warnings, intern(line));
 	return check_limit(reader->profile->warnings.nr, MAX_REMARK_LINES, "warnings");
 }
 
-static int read_build_id(struct reader *reader, char *line)
+static int read_build_id(struct snapshot_reader *reader, char *line)
 {
 	u32 object;
 
@@ -344,7 +345,7 @@ static int take_total(char **line, const char *name, u64 actual)
 }
 
 /* NAME N, for any of the other totals. One from a later kmag is passed over. */
-static int take_other_totals(struct reader *reader, char *line)
+static int take_other_totals(struct snapshot_reader *reader, char *line)
 {
 	u64 totals[NR_TOTALS] = { [TOTAL_HANDOFFS] = reader->chains.unknown_handoffs };
 
@@ -361,7 +362,7 @@ static int take_other_totals(struct reader *reader, char *line)
 }
 
 /* A call may be sent in an interval and dropped later, when its module goes. */
-static int check_intervals(const struct reader *reader)
+static int check_intervals(const struct snapshot_reader *reader)
 {
 	const struct profile *profile = reader->profile;
 	u64 calls = reader->series.calls;
@@ -373,7 +374,7 @@ static int check_intervals(const struct reader *reader)
 		    profile->calls);
 }
 
-static int read_end(struct reader *reader, char *line)
+static int read_end(struct snapshot_reader *reader, char *line)
 {
 	if (take_total(&line, "edges", reader->nr_rows) ||
 	    take_total(&line, "calls", reader->profile->calls) ||
@@ -384,13 +385,13 @@ static int read_end(struct reader *reader, char *line)
 	return 0;
 }
 
-static int read_second_start(struct reader *reader, char *line)
+static int read_second_start(struct snapshot_reader *reader, char *line)
 {
 	return skip_prefix(line, "snapshot") ? fail("another snapshot starts inside this one") : 0;
 }
 
 /* clang-format off */
-static const struct keyword headers[] = {
+static const struct snapshot_keyword headers[] = {
 	{ "anchor", read_anchor },
 	{ "build-id", read_build_id },
 	{ "chain-entries", read_chain_entries },
@@ -432,10 +433,10 @@ static bool is_keyword(const char *word)
 	       !word[strspn(word, "abcdefghijklmnopqrstuvwxyz0123456789-")];
 }
 
-static int read_line(struct reader *reader, struct lines *lines, char *line)
+static int read_line(struct snapshot_reader *reader, struct lines *lines, char *line)
 {
 	bool is_header = *line == '#';
-	const struct keyword *keyword;
+	const struct snapshot_keyword *keyword;
 	const char *word;
 	int err = 0;
 
@@ -502,7 +503,7 @@ static int read_rest(struct lines *lines)
 	return ret;
 }
 
-static int read_all(struct reader *reader, struct lines *lines)
+static int read_all(struct snapshot_reader *reader, struct lines *lines)
 {
 	char *line;
 
@@ -524,10 +525,11 @@ static int read_all(struct reader *reader, struct lines *lines)
 
 static int read_into(struct lines *lines, struct profile *profile, enum interval_use use)
 {
-	struct reader reader = { .profile = profile,
-				 .series = { profile, .only_adds_up = use == INTERVALS_CHECKED },
-				 .chains.profile = profile,
-				 .totals_only = use == INTERVALS_SKIPPED };
+	struct snapshot_reader reader = { .profile = profile,
+					  .series = { profile,
+						      .only_adds_up = use == INTERVALS_CHECKED },
+					  .chains.profile = profile,
+					  .totals_only = use == INTERVALS_SKIPPED };
 	int err = read_all(&reader, lines);
 
 	if (!err && !reader.totals_only) {

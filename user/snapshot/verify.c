@@ -13,12 +13,12 @@
 #define COPY_BURST 1000000
 
 /* For each key, the calls of the edges less those of the other rows. */
-struct balance {
+struct row_balance {
 	struct keymap ids;
 	VEC(s64) calls;
 };
 
-struct mismatch {
+struct row_mismatch {
 	u64 missing, extra; /* in the other rows */
 };
 
@@ -27,7 +27,7 @@ struct pair_samples {
 	u64 least, most; /* by the chains */
 };
 
-static void balance_add(struct balance *balance, struct key key, s64 calls)
+static void balance_add(struct row_balance *balance, struct key key, s64 calls)
 {
 	u32 id = keymap_add(&balance->ids, key);
 
@@ -37,9 +37,9 @@ static void balance_add(struct balance *balance, struct key key, s64 calls)
 }
 
 /* Frees @balance. */
-static struct mismatch balance_settle(struct balance *balance)
+static struct row_mismatch balance_settle(struct row_balance *balance)
 {
-	struct mismatch mismatch = {};
+	struct row_mismatch mismatch = {};
 
 	vec_for_each(calls, &balance->calls)
 		*(*calls > 0 ? &mismatch.missing : &mismatch.extra) += imaxabs(*calls);
@@ -53,7 +53,7 @@ static struct key edge_key(u32 site, u32 callee, u32 cpu, enum kmag_context cont
 	return KEY(KEY_PAIR(site, callee), KEY_PAIR(cpu, context));
 }
 
-static void add_edges(struct balance *balance, const struct profile *profile)
+static void add_edges(struct row_balance *balance, const struct profile *profile)
 {
 	vec_for_each(edge, &profile->edges)
 		balance_add(balance, edge_key(edge->site, edge->callee, edge->cpu, edge->context),
@@ -101,8 +101,8 @@ static void check_chained_calls(struct profile *profile, bool total_is_stated)
 {
 	u64 unchained = 0, nameless = 0, may_lack, may_exceed, all, counted;
 	bool was_counting = may_have_been_counting(profile);
-	struct balance balance = {};
-	struct mismatch mismatch;
+	struct row_balance balance = {};
+	struct row_mismatch mismatch;
 
 	for (int why = 0; why < KMAG_NR_UNCHAINED; why++)
 		unchained += profile->unchained[why];
@@ -141,9 +141,10 @@ static void check_chained_calls(struct profile *profile, bool total_is_stated)
  */
 static void check_chained_samples(struct profile *profile)
 {
-	u64 *beneath = xcalloc(profile->chains.nr, sizeof(*beneath)), missing = 0, extra = 0;
-	VEC(struct pair_samples) pairs = {};
-	struct keymap ids = {};
+	__autofree u64 *beneath = xcalloc(profile->chains.nr, sizeof(*beneath));
+	__autofree VEC(struct pair_samples) pairs = {};
+	__cleanup(keymap_free) struct keymap ids = {};
+	u64 missing = 0, extra = 0;
 
 	vec_for_each(edge, &profile->edges) {
 		u32 id = keymap_add(&ids, edge_key(edge->site, edge->callee, 0, edge->context));
@@ -172,9 +173,6 @@ static void check_chained_samples(struct profile *profile)
 	}
 	if (missing || extra)
 		warn_of(profile, "chains", missing ? "lack" : "add", missing ?: extra, DAMAGED);
-	keymap_free(&ids);
-	vec_free(&pairs);
-	free(beneath);
 }
 
 /* @total_is_stated: the last line has the sum of the chains, and that was right. */
@@ -196,7 +194,7 @@ void check_chain_rows(struct profile *profile, bool total_is_stated)
 void check_interval_rows(struct profile *profile, const u64 *calls_by_edge, u32 nr_edges)
 {
 	u64 may_exceed = profile->dropped, extra;
-	struct balance balance = {};
+	struct row_balance balance = {};
 
 	for (u32 i = 0; nr_edges && i < profile->edges.nr; i++) {
 		const struct edge *edge = &profile->edges.at[i];
@@ -216,8 +214,8 @@ void check_interval_rows(struct profile *profile, const u64 *calls_by_edge, u32 
 void check_call_rows(struct profile *profile)
 {
 	const struct trace *trace = &profile->trace;
-	struct balance balance = {};
-	struct mismatch mismatch;
+	struct row_balance balance = {};
+	struct row_mismatch mismatch;
 	u64 ns = 0;
 
 	if (!trace->points.nr)

@@ -8,12 +8,12 @@
 #include "model/profile.h"
 
 void put_name(FILE *out, const char *name);
+void put_object(FILE *out, const struct object *object);
+
+/* These write the tab before the field too. */
 void put_field(FILE *out, const char *name);
 void put_location(FILE *out, const struct profile *profile, u32 function, u32 offset);
 void put_position(FILE *out, struct position position);
 void put_caller(FILE *out, const struct profile *profile, const struct site *site);
-
-/* snapshot-trace.c */
-void put_trace(FILE *out, const struct profile *profile);
 
 #endif

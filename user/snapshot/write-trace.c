@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The rows of a snapshot that hold a trace. They count from 1, which makes NONE 0. */
 #include "snapshot/write-fields.h"
+#include "snapshot/write-trace.h"
 
 static void put_optional(FILE *out, const char *text)
 {

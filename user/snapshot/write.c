@@ -3,68 +3,10 @@
 #include "model/loss.h"
 #include "snapshot/totals.h"
 #include "snapshot/write-fields.h"
+#include "snapshot/write-trace.h"
 #include "snapshot/write.h"
-#include "util/text.h"
 
 #define COUNTS_PER_LINE 1000
-
-void put_name(FILE *out, const char *name)
-{
-	for (; *name; name++) {
-		if (kmag_needs_escape(*name))
-			fprintf(out, "\\x%02x", (unsigned char)*name);
-		else
-			fputc(*name, out);
-	}
-}
-
-void put_field(FILE *out, const char *name)
-{
-	fputc('\t', out);
-	put_name(out, name);
-}
-
-static void put_object(FILE *out, const struct object *object)
-{
-	put_name(out, object->name);
-	if (object->generation != 1 || strchr(object->name, '@'))
-		fprintf(out, "@%u", object->generation);
-}
-
-void put_location(FILE *out, const struct profile *profile, u32 function, u32 offset)
-{
-	struct location at = profile->functions.at[function].entry;
-
-	fputc('\t', out);
-	if (at.object == NONE) {
-		fputc('-', out);
-		return;
-	}
-	put_object(out, &profile->objects.at[at.object]);
-	if (at.offset == UNPLACED) {
-		fputs("+?", out);
-		return;
-	}
-	at.offset += offset;
-	fprintf(out, "%s%c0x%" PRIx64, at.init ? ":init" : "", at.offset < 0 ? '-' : '+',
-		(u64)imaxabs(at.offset));
-}
-
-void put_position(FILE *out, struct position position)
-{
-	put_field(out, position.file ?: "-");
-	if (position.file)
-		fprintf(out, ":%u", position.line);
-}
-
-void put_caller(FILE *out, const struct profile *profile, const struct site *site)
-{
-	const struct function *function = &profile->functions.at[site->function];
-
-	put_field(out, function->name);
-	if (site->offset || *function->name != '[' || !has_suffix(function->name, "]"))
-		fprintf(out, "+0x%x", site->offset);
-}
 
 static void put_builds(FILE *out, const struct profile *profile)
 {
@@ -188,7 +130,7 @@ static void put_chain_count(FILE *out, const struct chain_count *count)
 /* Chains are numbered from 1, which makes NONE 0. */
 static void put_chains(FILE *out, const struct profile *profile, struct keymap *pairs)
 {
-	VEC(struct chain_count) chain_counts = {};
+	__autofree VEC(struct chain_count) chain_counts = {};
 	u32 next = 0;
 
 	vec_for_each(count, &profile->chain_counts)
@@ -205,12 +147,11 @@ static void put_chains(FILE *out, const struct profile *profile, struct keymap *
 			put_chain_count(out, &chain_counts.at[next]);
 		fputc('\n', out);
 	}
-	vec_free(&chain_counts);
 }
 
 static void put_tree(FILE *out, const struct profile *profile)
 {
-	struct keymap pairs = {};
+	__cleanup(keymap_free) struct keymap pairs = {};
 
 	put_chains(out, profile, &pairs);
 	vec_for_each(handoff, &profile->handoffs) {
@@ -226,7 +167,6 @@ static void put_tree(FILE *out, const struct profile *profile)
 		if (profile->unchained[why])
 			fprintf(out, "unchained\t%s\t%" PRIu64 "\n", kmag_unchained_name(why),
 				profile->unchained[why]);
-	keymap_free(&pairs);
 }
 
 static void put_source(FILE *out, const struct profile *profile)
@@ -297,14 +237,13 @@ static void put_intervals(FILE *out, const struct profile *profile)
 
 static void copy_intervals(FILE *out, FILE *rows)
 {
-	char *line = NULL;
+	__autofree char *line = NULL;
 	size_t room;
 
 	rewind(rows);
 	while (getline(&line, &room, rows) > 0)
 		if (skip_prefix(line, "series\t") || skip_prefix(line, "interval\t"))
 			fputs(line, out);
-	free(line);
 }
 
 static void put_end(FILE *out, const struct profile *profile, u32 nr_edges)

@@ -4,7 +4,6 @@
 #include <poll.h>
 #include <signal.h>
 #include <spawn.h>
-#include <sys/mman.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -12,6 +11,7 @@
 #include "util/clock.h"
 #include "util/error.h"
 #include "util/intern.h"
+#include "util/tempfile.h"
 #include "util/text.h"
 
 /* Is @program on the PATH? */
@@ -22,10 +22,9 @@ bool child_exists(const char *program)
 
 	do {
 		int len = (int)strcspn(dir, ":");
-		char *path = xasprintf("%.*s%s%s", len, dir, len ? "/" : "", program);
+		__autofree char *path = xasprintf("%.*s%s%s", len, dir, len ? "/" : "", program);
 
 		found = access(path, X_OK) == 0;
-		free(path);
 		dir += len;
 	} while (!found && *dir++);
 	return found;
@@ -54,7 +53,7 @@ static int spawn(const struct child *child, pid_t *pid, int in, int out, int err
 }
 
 /* Keep the start of what the child says. Returns false if it is still there at the deadline. */
-static bool listen_until_exit(int fd, unsigned int timeout_s, char *said, size_t size)
+static bool collect_stderr(int fd, unsigned int timeout_s, char *errors_text, size_t size)
 {
 	u64 deadline = now_ns() + timeout_s * NSEC_PER_SEC;
 	struct pollfd poller = { .fd = fd, .events = POLLIN };
@@ -67,7 +66,8 @@ static bool listen_until_exit(int fd, unsigned int timeout_s, char *said, size_t
 
 		if (poll(&poller, 1, 250) <= 0)
 			continue;
-		got = keep ? read(fd, said + used, size - 1 - used) : read(fd, rest, sizeof(rest));
+		got = keep ? read(fd, errors_text + used, size - 1 - used) :
+			     read(fd, rest, sizeof(rest));
 		if (got == 0)
 			return true;
 		if (got > 0 && keep)
@@ -79,8 +79,8 @@ static bool listen_until_exit(int fd, unsigned int timeout_s, char *said, size_t
 static int finish(const struct child *child, pid_t pid, int errors)
 {
 	const char *name = child->argv[0];
-	char said[400] = "";
-	bool ended = listen_until_exit(errors, child->timeout_s, said, sizeof(said));
+	char errors_text[400] = "";
+	bool ended = collect_stderr(errors, child->timeout_s, errors_text, sizeof(errors_text));
 	int status = 0;
 
 	if (!ended)
@@ -95,8 +95,8 @@ static int finish(const struct child *child, pid_t pid, int errors)
 		return fail("%s died: %s", name, strsignal(WTERMSIG(status)));
 	if (!WEXITSTATUS(status))
 		return 0;
-	strreplace(said, '\n', ' ');
-	return fail("%s failed with status %d: %s", name, WEXITSTATUS(status), intern(said));
+	strreplace(errors_text, '\n', ' ');
+	return fail("%s failed with status %d: %s", name, WEXITSTATUS(status), intern(errors_text));
 }
 
 static void copy_out(int fd, FILE *output)
@@ -111,7 +111,7 @@ static void copy_out(int fd, FILE *output)
 int child_run(const struct child *child, const char *input, size_t size, FILE *output)
 {
 	/* With files in memory nothing can block, and the child cannot miss a full disk. */
-	int in = memfd_create("input", MFD_CLOEXEC), out = memfd_create("output", MFD_CLOEXEC);
+	int in = tempfile_in_memory(), out = tempfile_in_memory();
 	int errors[2], err;
 	pid_t pid;
 

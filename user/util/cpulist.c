@@ -70,8 +70,7 @@ int cpu_set_parse_mask(struct cpu_set *set, const char *text)
 /* As a list, interned. */
 const char *cpu_set_text(const struct cpu_set *set)
 {
-	string_list ranges = {};
-	const char *text;
+	__autofree string_list ranges = {};
 
 	for (u32 cpu = 0; cpu < KMAG_CPUS_MAX; cpu++) {
 		u32 first = cpu;
@@ -82,7 +81,5 @@ const char *cpu_set_text(const struct cpu_set *set)
 			cpu++;
 		vec_push(&ranges, first == cpu ? internf("%u", cpu) : internf("%u-%u", first, cpu));
 	}
-	text = join(&ranges, ",");
-	vec_free(&ranges);
-	return text;
+	return join(&ranges, ",");
 }

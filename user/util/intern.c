@@ -33,10 +33,10 @@ static size_t printable_len(const unsigned char *s, size_t left)
 
 static size_t printable_span(const char *text, size_t len)
 {
-	size_t at = 0, step;
+	size_t at = 0, char_len;
 
-	while (at < len && (step = printable_len((const unsigned char *)text + at, len - at)))
-		at += step;
+	while (at < len && (char_len = printable_len((const unsigned char *)text + at, len - at)))
+		at += char_len;
 	return at;
 }
 
@@ -64,8 +64,8 @@ static const char *intern_printable(const char *text, size_t len)
 
 const char *intern_len(const char *text, size_t len)
 {
-	const char *copy;
-	char *spelt, *out;
+	__autofree char *spelt = NULL;
+	char *out;
 
 	if (printable_span(text, len) == len)
 		return intern_printable(text, len);
@@ -79,21 +79,16 @@ const char *intern_len(const char *text, size_t len)
 		if (at < len)
 			out += sprintf(out, "\\x%02x", (unsigned char)text[at++]);
 	}
-	copy = intern_printable(spelt, out - spelt);
-	free(spelt);
-	return copy;
+	return intern_printable(spelt, out - spelt);
 }
 
 const char *internf(const char *fmt, ...)
 {
-	const char *copy;
+	__autofree char *text = NULL;
 	va_list args;
-	char *text;
 
 	va_start(args, fmt);
 	text = xvasprintf(fmt, args);
 	va_end(args);
-	copy = intern(text);
-	free(text);
-	return copy;
+	return intern(text);
 }

@@ -3,7 +3,6 @@
 #include <fcntl.h>
 #include <limits.h>
 #include <linux/magic.h>
-#include <sys/random.h>
 #include <sys/stat.h>
 #include <sys/vfs.h>
 #include <unistd.h>
@@ -17,7 +16,6 @@
 #include "util/text.h"
 
 #define OLD_SUFFIX ".old"
-#define OWN_DESCRIPTORS "/proc/self/fd"
 #define MAX_LINKS 40 /* as in the kernel */
 #define PRIVATE_MODE 0600
 
@@ -27,7 +25,7 @@ static int with_errno(int error)
 	return -1;
 }
 
-static int take_rights(const struct outfile *file)
+static int enter_invoker(const struct outfile *file)
 {
 	return file->flags & OUTFILE_INTERNAL ? 0 : invoker_enter();
 }
@@ -64,11 +62,9 @@ static int dir_length(const char *path)
 
 static int open_dir_of(const char *path)
 {
-	char *dir = xasprintf("%.*s.", dir_length(path), path);
-	int fd = open(dir, O_PATH | O_DIRECTORY | O_CLOEXEC);
+	__autofree char *dir = xasprintf("%.*s.", dir_length(path), path);
 
-	free(dir);
-	return fd;
+	return open(dir, O_PATH | O_DIRECTORY | O_CLOEXEC);
 }
 
 static void forget_target(struct outfile *file)
@@ -227,57 +223,27 @@ static const char *target_text(const struct outfile *file)
 /* @old is zeroed if there is nothing to replace. */
 static int check_target(const struct outfile *file, struct stat *old)
 {
-	char *kept = xasprintf("%s" OLD_SUFFIX, file->path);
+	__autofree char *kept = xasprintf("%s" OLD_SUFFIX, file->path);
 	struct stat older;
-	int err = 0;
 
 	if (check_replaceable(file->dir, path_base(file->path), old))
-		err = cannot_write(target_text(file));
-	else if (is_worth_keeping(file, old) &&
-		 check_replaceable(file->dir, path_base(kept), &older))
-		err = cannot_write(kept);
-	free(kept);
-	return err;
+		return cannot_write(target_text(file));
+	if (is_worth_keeping(file, old) && check_replaceable(file->dir, path_base(kept), &older))
+		return cannot_write(kept);
+	return 0;
 }
 
-/* Nobody can guess the part between @prefix and @suffix. The caller frees the name. */
-char *outfile_unique_name(const char *prefix, const char *suffix)
-{
-	unsigned char bytes[5];
-
-	/* So small a request is not interrupted, and fails only before Linux 3.17. */
-	if (getrandom(bytes, sizeof(bytes), 0) != sizeof(bytes))
-		abort();
-	return xasprintf("%s%s%s", prefix, hex_text(bytes, sizeof(bytes)), suffix);
-}
-
-/* For file systems that have no O_TMPFILE. */
-static int create_named(int dir, char **name)
-{
-	int fd;
-
-	*name = outfile_unique_name(".kmag-", ".tmp");
-	fd = openat(dir, *name, O_CREAT | O_EXCL | O_RDWR | O_CLOEXEC, PRIVATE_MODE);
-	if (fd < 0) {
-		free(*name);
-		*name = NULL;
-	}
-	return fd;
-}
-
-/* A file without a name leaves nothing behind, however the program ends. */
 static int create_beside(struct outfile *file)
 {
+	int fd = tempfile_create(file->dir, &file->temp);
 	mode_t mask = umask(0);
 	struct stat status;
-	int fd = -1;
 
 	umask(mask);
-	if (access(OWN_DESCRIPTORS, X_OK) == 0)
-		fd = openat(file->dir, ".", O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666);
-	/* A default ACL takes the place of the umask. */
-	file->mode = fd >= 0 && !fstat(fd, &status) ? status.st_mode & 0777 : 0666 & ~mask;
-	return fd >= 0 ? fd : create_named(file->dir, &file->temp);
+	/* An O_TMPFILE file shows the true mode, also where a default ACL overrides the umask. */
+	file->mode = fd >= 0 && !file->temp && !fstat(fd, &status) ? status.st_mode & 0777 :
+								     0666 & ~mask;
+	return fd;
 }
 
 /* Only root makes devices, so whoever owns one, it was not planted. */
@@ -326,7 +292,7 @@ int outfile_open(struct outfile *file, const char *name, u32 flags)
 		fd = copy_descriptor(STDOUT_FILENO);
 		if (fd < 0)
 			cannot_write(file->name);
-	} else if (!take_rights(file)) {
+	} else if (!enter_invoker(file)) {
 		fd = open_target(file, name);
 		invoker_leave();
 	}
@@ -340,29 +306,18 @@ int outfile_open(struct outfile *file, const char *name, u32 flags)
 	return 0;
 }
 
-static int give_name(struct outfile *file)
-{
-	char *self = xasprintf(OWN_DESCRIPTORS "/%d", fileno(file->stream));
-	char *temp = outfile_unique_name(".kmag-", ".tmp");
-	int err = linkat(AT_FDCWD, self, file->dir, temp, AT_SYMLINK_FOLLOW);
-
-	if (err)
-		free(temp);
-	else
-		file->temp = temp;
-	free(self);
-	return err;
-}
-
 /* Get the new file onto the disk under a temporary name, and close it. */
-static int seal(struct outfile *file, const struct stat *old)
+static int sync_and_close(struct outfile *file, const struct stat *old)
 {
 	mode_t mode = S_ISREG(old->st_mode) ? old->st_mode & 0777 : file->mode;
 	FILE *stream = file->stream;
 
 	/* FAT refuses, having no modes. */
 	fchmod(fileno(stream), file->flags & OUTFILE_PRIVATE ? PRIVATE_MODE : mode);
-	if ((fsync(fileno(stream)) && errno != EINVAL) || (!file->temp && give_name(file)))
+	if (fsync(fileno(stream)) && errno != EINVAL)
+		return -1;
+	file->temp = file->temp ?: tempfile_link(fileno(stream), file->dir);
+	if (!file->temp)
 		return -1;
 	file->stream = NULL;
 	return fclose(stream);
@@ -370,7 +325,7 @@ static int seal(struct outfile *file, const struct stat *old)
 
 static int rename_keeping_old(const struct outfile *file)
 {
-	char *kept = xasprintf("%s" OLD_SUFFIX, file->path);
+	__autofree char *kept = xasprintf("%s" OLD_SUFFIX, file->path);
 	const char *base = path_base(file->path);
 	int dir = file->dir, err = renameat(dir, base, dir, path_base(kept));
 
@@ -382,7 +337,6 @@ static int rename_keeping_old(const struct outfile *file)
 	}
 	if (!err)
 		note("the earlier %s is kept as %s", file->name, kept);
-	free(kept);
 	return err;
 }
 
@@ -406,7 +360,7 @@ static int replace_target(struct outfile *file)
 	/* Again, since a recording may have taken hours. */
 	if (check_target(file, &old))
 		return -1;
-	if (seal(file, &old) ||
+	if (sync_and_close(file, &old) ||
 	    (is_worth_keeping(file, &old) ?
 		     rename_keeping_old(file) :
 		     renameat(file->dir, file->temp, file->dir, path_base(file->path))))
@@ -428,7 +382,7 @@ int outfile_commit(struct outfile *file)
 	} else if (!file->path) {
 		file->stream = NULL;
 		err = fclose(stream) ? cannot_write(file->name) : 0;
-	} else if (!take_rights(file)) {
+	} else if (!enter_invoker(file)) {
 		err = replace_target(file);
 		invoker_leave();
 	}
@@ -442,7 +396,7 @@ void outfile_abort(struct outfile *file)
 
 	if (file->stream)
 		fclose(file->stream);
-	if (file->temp && !take_rights(file)) {
+	if (file->temp && !enter_invoker(file)) {
 		unlinkat(file->dir, file->temp, 0);
 		invoker_leave();
 	}
@@ -452,60 +406,21 @@ void outfile_abort(struct outfile *file)
 	errno = error;
 }
 
-static int create_nameless(int dir)
-{
-	char *name;
-	int fd = create_named(dir, &name);
-
-	if (name)
-		unlinkat(dir, name, 0);
-	free(name);
-	return fd;
-}
-
 /*
- * The descriptor of a nameless file for reading and writing, or -1. It is on the disk of
- * @beside, or in TMPDIR if that is NULL or written in place.
+ * Returns a nameless file for reading and writing, or -1. It is in the directory of @beside, or
+ * in TMPDIR if @beside is written in place.
  */
 int outfile_scratch(const struct outfile *beside)
 {
-	int dir, fd;
+	int fd;
 
+	if (!beside->path)
+		return tempfile_in_tmpdir();
 	if (invoker_enter())
 		return -1;
-	if (beside && beside->path) {
-		fd = create_nameless(beside->dir);
-		if (fd < 0)
-			cannot_write(beside->name);
-	} else {
-		dir = open(temp_dir(), O_PATH | O_DIRECTORY | O_CLOEXEC);
-		fd = dir < 0 ? -1 : create_nameless(dir);
-		if (fd < 0)
-			set_error("cannot make a temporary file in %s%s: %m; set TMPDIR",
-				  temp_dir(), invoker_name() ? " as the user behind sudo" : "");
-		if (dir >= 0)
-			close(dir);
-	}
+	fd = tempfile_in_dir(beside->dir);
+	if (fd < 0)
+		cannot_write(beside->name);
 	invoker_leave();
 	return fd;
-}
-
-/*
- * A new directory in TMPDIR, or NULL. The caller removes and frees it. Under sudo it is
- * root's alone: scripts work there as root, and would follow a link that the user laid.
- */
-char *outfile_workspace(void)
-{
-	int probe = outfile_scratch(NULL);
-	char *dir;
-
-	if (probe < 0)
-		return NULL;
-	close(probe);
-	dir = xasprintf("%s/kmag-XXXXXX", temp_dir());
-	if (mkdtemp(dir))
-		return dir;
-	set_error("cannot make a directory in %s: %m; set TMPDIR", temp_dir());
-	free(dir);
-	return NULL;
 }

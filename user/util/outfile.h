@@ -11,6 +11,7 @@
 #include <sys/types.h>
 
 #include "util/base.h"
+#include "util/tempfile.h"
 
 enum outfile_flags {
 	OUTFILE_KEEP_OLD = BIT(0), /* as NAME.old */
@@ -40,8 +41,6 @@ int outfile_descriptor(const char *name);
 bool outfile_is_stdout(const char *name);
 bool outfile_shares_stdout(const struct outfile *file);
 
-char *outfile_unique_name(const char *prefix, const char *suffix);
 int outfile_scratch(const struct outfile *beside);
-char *outfile_workspace(void);
 
 #endif

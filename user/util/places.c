@@ -36,11 +36,9 @@ const char *temp_dir(void)
 
 const char *own_path(void)
 {
-	char *path = realpath("/proc/self/exe", NULL);
-	const char *copy = intern(path ?: "kmag");
+	__autofree char *path = realpath("/proc/self/exe", NULL);
 
-	free(path);
-	return copy;
+	return intern(path ?: "kmag");
 }
 
 /* A file of the tree that this program was built in, or NULL. A copy elsewhere has no tree. */
@@ -66,10 +64,10 @@ static bool is_trusted(const char *path)
 /* A file of that tree, or one that was installed with this program; or NULL. */
 const char *source_file(const char *name)
 {
-	const char *count = internf("%s/share", path_dir(path_dir(own_path())));
-	const char *dir = internf("%s/kmag", count), *path = internf("%s/%s", dir, name);
+	const char *share = internf("%s/share", path_dir(path_dir(own_path())));
+	const char *dir = internf("%s/kmag", share), *path = internf("%s/%s", dir, name);
 
 	if (*KMAG_TREE)
 		return tree_file(name);
-	return is_trusted(count) && is_trusted(dir) && access(path, F_OK) == 0 ? path : NULL;
+	return is_trusted(share) && is_trusted(dir) && access(path, F_OK) == 0 ? path : NULL;
 }

@@ -3,6 +3,8 @@
 #ifndef KMAG_UTIL_PLACES_H
 #define KMAG_UTIL_PLACES_H
 
+#define OWN_DESCRIPTORS "/proc/self/fd"
+
 const char *cache_dir(void);
 const char *temp_dir(void);
 const char *own_path(void);

@@ -31,11 +31,11 @@ static u32 distance_to(const char *wanted, const char *text)
 /* The candidates most like @wanted, as "a, b, c"; empty if there are none at all. */
 const char *near_matches(const char *wanted, const string_list *candidates)
 {
-	VEC(struct suggestion) ranked = {};
-	char *plain = xstrdup(wanted), *out = plain;
-	struct keymap seen = {};
-	string_list best = {};
-	const char *text;
+	__autofree VEC(struct suggestion) ranked = {};
+	__cleanup(keymap_free) struct keymap seen = {};
+	__autofree char *plain = xstrdup(wanted);
+	__autofree string_list best = {};
+	char *out = plain;
 
 	for (const char *at = wanted; *at; at++)
 		if (*at != '*')
@@ -50,10 +50,5 @@ const char *near_matches(const char *wanted, const string_list *candidates)
 		if (best.nr < MAX_SUGGESTIONS && item->distance <= ranked.at->distance + 1)
 			vec_push(&best, item->text);
 
-	text = join(&best, ", ");
-	vec_free(&best);
-	vec_free(&ranked);
-	keymap_free(&seen);
-	free(plain);
-	return text;
+	return join(&best, ", ");
 }
