@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * Stack counts of bpftrace's maps, and of bcc's stackcount, profile and offcputime:
+ * Imports stack counts from bpftrace's maps (left), and from bcc's stackcount, profile and
+ * offcputime (right):
  *
  *   @name[                      try_to_wake_up
  *       try_to_wake_up+5        --
@@ -22,9 +23,9 @@ struct bpf_reader {
 	bool in_map; /* between bpftrace's brackets */
 	bool spans_lines;
 	bool is_bpftrace;
-	u32 nr_first; /* frames of the first stack, once it has ended; else 0 */
+	u32 nr_first; /* frames in the first of two stacks; 0 until it has ended */
 	bool second_is_kernel;
-	u32 keys[MAX_KEYS]; /* the other keys, as functions */
+	u32 keys[MAX_KEYS]; /* keys that are not stacks, as pseudo-functions */
 	u32 nr_keys;
 };
 
@@ -39,7 +40,7 @@ static void set_event(struct bpf_reader *bpf, struct span name)
 	snprintf(bpf->event, sizeof(bpf->event), "%.*s", (int)name.len, name.at);
 }
 
-/* Where the kernel is entered, which ends its stacks. */
+/* Is @name an entry point of the kernel, and so the outermost frame of a kernel stack? */
 static bool is_kernel_root(struct span name)
 {
 	static const char *const roots[] = { "entry_SYS",	   "asm_",
@@ -53,7 +54,7 @@ static bool is_kernel_root(struct span name)
 	return false;
 }
 
-/* [ADDRESS] NAME[+OFFSET] [[MODULE] or (FILE)], which old bcc wraps in b''. */
+/* Reads [ADDRESS] NAME[+OFFSET] [[MODULE] or (FILE)]. Old bcc wraps the name in b''. */
 static int read_frame(struct bpf_reader *bpf, const char *line)
 {
 	const char *start = scan(line, "%x~", NULL) ?: line, *end, *quote = scan(start, "b'", NULL);
@@ -75,7 +76,7 @@ static int read_frame(struct bpf_reader *bpf, const char *line)
 	return stack_push(bpf->import, frame);
 }
 
-/* Of two stacks one is the kernel's, and it belongs inside the program's. */
+/* Joins a kernel stack and a user stack, in either order, with the kernel's frames innermost. */
 static void join_stacks(struct bpf_reader *bpf)
 {
 	struct import *import = bpf->import;
@@ -118,7 +119,7 @@ static void add_key(struct bpf_reader *bpf, const char *start, const char *end)
 		bpf->keys[bpf->nr_keys++] = import_non_kernel(bpf->import, span_of(start, end));
 }
 
-/* Keys with commas between them, and perhaps "]: COUNT". */
+/* Reads comma-separated map keys, and the closing "]: COUNT" if it is on this line. */
 static int read_keys(struct bpf_reader *bpf, const char *text)
 {
 	const char *close = strrchr(text, ']'), *end, *comma;
@@ -133,7 +134,7 @@ static int read_keys(struct bpf_reader *bpf, const char *text)
 	bpf->nr_first = bpf->nr_first ?: bpf->import->stack.nr;
 	if (!close)
 		return LINE_READ;
-	/* A map without stacks. */
+	/* Skip the entries of a map that has no stacks. */
 	if (!bpf->import->stack.nr && bpf->nr_keys && !bpf->spans_lines &&
 	    !streq(bpf->event, bpf->import->profile->event ?: "")) {
 		forget_stack(bpf);
@@ -154,7 +155,7 @@ static int read_in_map(struct bpf_reader *bpf, const char *line)
 	bpf->spans_lines = true;
 	if (*line == ',' || scan(line, "]: %d$", NULL))
 		return read_keys(bpf, line);
-	/* Something else than a count, such as a histogram. */
+	/* The map's value is not a count: a histogram, for example. */
 	if (*line == ']') {
 		forget_stack(bpf);
 		return LINE_ODD;
@@ -162,7 +163,7 @@ static int read_in_map(struct bpf_reader *bpf, const char *line)
 	return read_frame(bpf, line);
 }
 
-/* "bash [1234]" from stackcount, or "-   bash (1234)" from the others. */
+/* Reads "bash [1234]" from stackcount, or "-   bash (1234)" from profile and offcputime. */
 static bool read_task(struct bpf_reader *bpf, const char *line)
 {
 	const char *name = scan(line, "-~", NULL), *pid = strrchr(line, name ? '(' : '[');
@@ -186,7 +187,7 @@ static int read_bcc(struct bpf_reader *bpf, const char *line)
 	return LINE_READ;
 }
 
-/* What the tools say besides their stacks. */
+/* Reads the tools' banners and warnings, which name the event and report losses. */
 static int read_message(struct bpf_reader *bpf, const char *line)
 {
 	const char *probe = scan(line, "Tracing %d functions for \"", NULL);

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Folded stacks: "outer;inner COUNT", where the kernel's frames may end in "_[k]". */
+/* Imports folded stacks: "outer;inner COUNT", where kernel frames may end in "_[k]". */
 #include "import/importers.h"
 #include "import/stacks.h"
 #include "input/scan.h"
@@ -12,7 +12,7 @@ struct folded_reader {
 	bool has_marks;
 };
 
-/* Returns the frames, or nothing. */
+/* Returns the part of @line before its count, or an empty span if it has no count. */
 static struct span parse_line(const char *line, u64 *count)
 {
 	const char *end = line + strlen(line);
@@ -56,7 +56,7 @@ static int read_line(void *context, const char *line)
 
 	if (scan(line, "#~", NULL))
 		return LINE_COMMENT;
-	/* A title can end in a number too. */
+	/* A title may end in a number too, so be stricter until a stack has been read. */
 	if (!frames.len || (!import->profile->chained && !is_folded_line(line, 0)))
 		return LINE_ODD;
 	while (end > line) {
@@ -78,7 +78,7 @@ bool is_folded_line(const char *line, u32 indent)
 			      (!is_digit(*line) && strcspn(line, " \t=") == frames.len));
 }
 
-/* If no frame is marked, any name may be the kernel's. */
+/* For input without any "_[k]": takes every name that could be the kernel's for the kernel's. */
 static void assume_kernel(struct profile *profile)
 {
 	vec_for_each(function, &profile->functions)

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Tells what a file is from its content, and hands it to its reader. */
+/* Detects a file's format from its content, and calls that format's reader. */
 #include <sys/stat.h>
 
 #include "import/formats.h"
@@ -17,15 +17,15 @@ static int import_snapshot(struct import *import)
 }
 
 /*
- * A format is known by a sign in the first bytes, or else by having the most of
- * the first lines. Among equals the earlier wins.
+ * A format is detected by its @sign anywhere in the first LINES_BUFFER bytes. Failing that, the
+ * format whose @has_line accepts the most lines there wins, and in a tie the earlier one.
  */
 static const struct input_format {
 	const char *name;
 	int (*read)(struct import *import);
 	const char *sign;
 	bool (*has_line)(const char *line, u32 indent);
-	bool is_vague; /* other text has such lines too, so it takes most of them */
+	bool is_vague; /* other text has such lines too, so half of all lines must match */
 } formats[] = {
 	{ "snapshot", import_snapshot, KMAG_FORMAT_MAGIC },
 	{ "trace-cmd", read_trace_dat, "\x17\x08\x44tracing" },
@@ -36,6 +36,7 @@ static const struct input_format {
 	{ "folded", read_folded, NULL, is_folded_line, true },
 };
 
+/* Files that are often passed by mistake, known by their first bytes. */
 static const struct {
 	const char *magic;
 	const char *what;
@@ -71,7 +72,7 @@ static int refuse_others(const struct lines *start)
 static const struct input_format *guess_format(struct lines *start)
 {
 	u32 votes[ARRAY_SIZE(formats)] = {}, nr_lines = 0, most = 0;
-	/* In binary data, some line looks like any format's. */
+	/* In binary data a few lines match any format by chance, so require one in 20. */
 	bool is_binary = memchr(start->buffer, 0, start->end);
 	const struct input_format *best = NULL;
 	char *line;
@@ -130,7 +131,7 @@ static int read_as(const struct input_format *format, struct lines *lines,
 	return err;
 }
 
-/* As the named format, whatever the input looks like. */
+/* Reads @lines as the format @name, without detection. */
 int read_format(const char *name, struct lines *lines, const char *event, struct profile *profile)
 {
 	for (size_t i = 0; i < ARRAY_SIZE(formats); i++)
@@ -154,7 +155,7 @@ int read_profile(const char *path, const struct read_options *options, struct pr
 	return err;
 }
 
-/* The name of the format of the file at @path, or NULL if that is no recording. */
+/* Returns the name of the format of the file at @path, or NULL if it is not a recording. */
 const char *recording_format(const char *path)
 {
 	const struct input_format *format;

@@ -1,18 +1,19 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
+/* Reads a recording of any supported format into a profile. */
 #ifndef KMAG_IMPORT_FORMATS_H
 #define KMAG_IMPORT_FORMATS_H
 
 #include "input/lines.h"
 #include "model/profile.h"
 
-/* A zeroed one will do. */
+/* All zeros are the defaults. */
 struct read_options {
-	const char *event; /* the one to take from a file of samples; NULL for the first */
+	const char *event; /* the event to read from a file of samples; NULL for the first */
 	void (*progress)(const struct lines *lines);
-	bool drops_intervals; /* they are checked, and take no memory */
+	bool drops_intervals; /* verify a snapshot's intervals, but do not keep them */
 };
 
-/* These fill a zeroed profile, which the caller frees, also after a failure. */
+/* These fill a zeroed profile, which the caller frees, even after a failure. */
 int read_profile(const char *path, const struct read_options *options, struct profile *profile);
 int read_format(const char *format, struct lines *lines, const char *event,
 		struct profile *profile);

@@ -10,13 +10,16 @@
 #include "input/scan.h"
 
 #define TASK_NAME_LEN 15
-/* Android has longer names, and trace-cmd puts that of the instance first. */
+/* Android has longer task names, and trace-cmd puts the instance's name before them. */
 #define LONG_NAME_LEN 80
 
 /* Bits of the verbose layout's flags. */
 enum { TRACE_FLAG_HARDIRQ = 0x08, TRACE_FLAG_SOFTIRQ = 0x10, TRACE_FLAG_NMI = 0x40 };
 
-/* Four or five characters, and up to seven with PREEMPT_RT, which moves the context's. */
+/*
+ * Matches the flags, such as "d.h1.". There are four or five, or up to seven with PREEMPT_RT,
+ * where the context flag is one place further right.
+ */
 const char *scan_flags(const char *text, struct ftrace_columns *columns)
 {
 	static const u8 contexts[256] = { ['s'] = KMAG_SOFTIRQ,
@@ -46,7 +49,7 @@ static const char *skip_tgid(const char *text)
 	return scan_blanks(scan_char(text, ')'));
 }
 
-/* Seconds, microseconds with a mark for the delay, or a counter's ticks. */
+/* Matches a timestamp: seconds, microseconds with a delay mark, or a counter's ticks. */
 static const char *scan_time(const char *text, struct ftrace_columns *columns)
 {
 	u64 whole;
@@ -62,7 +65,7 @@ static const char *scan_time(const char *text, struct ftrace_columns *columns)
 	return end && *end ? scan_char(end + (*end != ':'), ':') : NULL;
 }
 
-/* From the dash before the pid. */
+/* Matches the columns from the dash in TASK-PID onwards. */
 static const char *scan_from_pid(const char *text, struct ftrace_columns *columns)
 {
 	text = scan_decimal(text + 1, &columns->pid);
@@ -103,7 +106,7 @@ static const char *scan_verbose(const char *text, struct ftrace_columns *columns
 	return text;
 }
 
-/* A task's name can look like columns itself, so the last match within its reach is the one. */
+/* A task's name can itself look like columns, so try the last dash within its length first. */
 const char *scan_columns(const char *line, size_t len, struct ftrace_columns *columns)
 {
 	size_t near = MIN(len, TASK_NAME_LEN + 1), far = MIN(len, LONG_NAME_LEN);

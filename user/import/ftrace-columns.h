@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* What ftrace and trace-cmd print ahead of an event: task, CPU, flags and time. */
+/* Parses the columns that ftrace and trace-cmd print before an event: task, CPU, flags, time. */
 #ifndef KMAG_IMPORT_FTRACE_COLUMNS_H
 #define KMAG_IMPORT_FTRACE_COLUMNS_H
 
@@ -17,7 +17,7 @@ struct ftrace_columns {
 
 #define NO_COLUMNS ((struct ftrace_columns){ .pid = NO_PID })
 
-/* These return what follows, or NULL, as those of scan.h do. */
+/* These return the text after the match, or NULL, like the matchers of input/scan.h. */
 const char *scan_columns(const char *line, size_t len, struct ftrace_columns *columns);
 const char *scan_flags(const char *text, struct ftrace_columns *columns);
 

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * trace.dat. libtracecmd trusts its input, and crashes or hangs on a damaged file.
- * So it runs in a child, which prints the events as the kernel would, for ftrace.c.
+ * Imports trace-cmd's trace.dat. libtracecmd trusts its input, and crashes or hangs on a damaged
+ * file. So it runs in a child process, which prints the events in the kernel's text format for
+ * ftrace.c to read.
  */
 #include "import/importers.h"
 
@@ -17,11 +18,11 @@
 
 #include "input/scan.h"
 
-/* Of CPU time, for the headers and then for each batch of events. */
+/* The child's CPU time limit, for the file's headers and then for each BATCH of events. */
 #define CPU_LIMIT_S 5
 #define BATCH 4096
 
-/* The library exports these without declaring them. */
+/* libtracecmd exports these without declaring them in its header. */
 const char *tracecmd_get_uname(struct tracecmd_input *handle) __attribute__((weak));
 const char *tracecmd_get_cpustats(struct tracecmd_input *handle) __attribute__((weak));
 const char *tracecmd_get_trace_clock(struct tracecmd_input *handle) __attribute__((weak));
@@ -40,7 +41,7 @@ static void restart_cpu_limit(void)
 	setitimer(ITIMER_PROF, &(struct itimerval){ .it_value.tv_sec = CPU_LIMIT_S }, NULL);
 }
 
-/* 0 if the event has no such field. */
+/* Returns the current event's numeric field @name, or 0 if it has none. */
 static u64 field(const struct dat_printer *p, const char *name)
 {
 	struct tep_format_field *format = tep_find_any_field(p->event, name);

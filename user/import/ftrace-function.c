@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Edges from the function tracer's "callee <-caller". */
+/* With the option func_stack_trace, each call's stack also gives a chain. */
 #include "import/ftrace-function.h"
 #include "import/stacks.h"
 #include "input/scan.h"
@@ -15,7 +15,9 @@ static const char *skip_arguments(const char *text)
 	return close ? (arrow ?: close) + 1 : text;
 }
 
-/* Also as trace-cmd prints it: "callee <-- caller", or "ip=callee parent_ip=caller". */
+/*
+ * Parses "callee <-caller", and trace-cmd's "callee <-- caller" and "ip=callee parent_ip=caller".
+ */
 bool parse_call_line(const char *text, struct ftrace_call *call)
 {
 	const char *rest;
@@ -33,7 +35,7 @@ bool parse_call_line(const char *text, struct ftrace_call *call)
 	return text && !*text;
 }
 
-/* Returns the edge. */
+/* Counts @call, and returns the index of its edge. */
 u32 tracer_add(struct function_tracer *tracer, const struct ftrace_call *call,
 	       const struct ftrace_columns *columns)
 {
@@ -49,7 +51,10 @@ u32 tracer_add(struct function_tracer *tracer, const struct ftrace_call *call,
 	return profile_add_edge(import->profile, edge);
 }
 
-/* A line that the input ends in is believed if it is like the others. */
+/*
+ * Can @call, on a last line without a newline, be trusted? Only if it is laid out like the
+ * previous call, and its last symbol looks complete.
+ */
 bool tracer_is_whole(const struct function_tracer *tracer, const struct ftrace_call *call)
 {
 	const struct symbol_text *end = call->caller.name.len ? &call->caller : &call->callee;
@@ -72,7 +77,10 @@ static u32 find_frame(const struct import *import, u32 function)
 	return NONE;
 }
 
-/* The import's stack is that of the latest call of @id. It starts in the tracer's own frames. */
+/*
+ * Adds import->stack as the chain of the latest call of edge @id. The stack's innermost frames are
+ * ftrace's own, and are skipped.
+ */
 void tracer_add_stack(struct function_tracer *tracer, u32 id)
 {
 	struct import *import = tracer->import;
@@ -80,7 +88,7 @@ void tracer_add_stack(struct function_tracer *tracer, u32 id)
 	struct edge edge = profile->edges.at[id];
 	u32 frame = find_frame(import, edge.callee), chain;
 
-	/* Older kernels skip the callee too. */
+	/* Older kernels leave the callee out of the stack, so then look for the caller. */
 	frame = frame != NONE ? frame + 1 :
 				find_frame(import, profile->sites.at[edge.site].function);
 	if (frame >= import->stack.nr)
@@ -98,7 +106,7 @@ void tracer_add_stack(struct function_tracer *tracer, u32 id)
 	profile_count_chain(profile, (struct chain_count){ chain, edge.cpu, 1 });
 }
 
-/* Chains must add up to the edges, so a call without a stack gets one of a single link. */
+/* Chains must add up to the edges, so give each call without a stack a chain of length one. */
 static void chain_the_rest(struct import *import)
 {
 	struct profile *profile = import->profile;

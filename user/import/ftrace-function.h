@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* The function tracer's part of a trace. */
+/* Imports the function tracer's lines, "callee <-caller", as edges. */
 #ifndef KMAG_IMPORT_FTRACE_FUNCTION_H
 #define KMAG_IMPORT_FTRACE_FUNCTION_H
 
@@ -7,14 +7,14 @@
 #include "import/symbols.h"
 
 struct ftrace_call {
-	struct symbol_text callee, caller; /* the caller may have no name */
+	struct symbol_text callee, caller; /* the caller's name is empty if not printed */
 	u64 repeats; /* 0 for a single call */
 };
 
-/* A zeroed one, with an import, is ready. */
+/* To initialise, zero it and set @import. */
 struct function_tracer {
 	struct import *import;
-	struct ftrace_call last; /* for its layout; the names are gone */
+	struct ftrace_call last; /* only its layout is valid: the names point into an old line */
 	bool has_callers;
 };
 

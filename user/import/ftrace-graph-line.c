@@ -1,14 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * A line of function_graph, as in the kernel's trace_functions_graph.c. Every
- * column is optional:
+ * Parses a line of function_graph (kernel/trace/trace_functions_graph.c). Every column is
+ * optional:
  *
  *   127.035559 |   0)   bash-236   |  d..1. | + 25.098 us   |    mutex_unlock();
  */
 #include "import/ftrace-graph.h"
 #include "input/scan.h"
 
-/* Seven characters of the name, which may be any, and the dash. */
+/* The kernel prints up to seven arbitrary characters of a task's name, and then a dash. */
 #define TASK_NAME_LEN 8
 
 static const char *scan_task(const char *text, const char *pattern, u64 *pid)
@@ -30,7 +30,7 @@ static const char *skip_time(const char *text, struct ftrace_columns *columns)
 
 	columns->has_time = rest;
 	text = rest ?: text;
-	/* A long duration looks the same, but is the last column. */
+	/* A relative time looks like a long duration, but more columns follow it. */
 	rest = scan(text, " %d us |", &us);
 	if (!rest || !strpbrk(rest, "|)") || strcspn(rest, "|)") > strcspn(rest, "(}"))
 		return text;
@@ -86,7 +86,7 @@ static u32 column_of(const char *line, u32 indent, const char *at)
 	return indent;
 }
 
-/* NAME(ARGUMENTS) { or NAME(ARGUMENTS); and then perhaps a comment. */
+/* Parses "NAME(ARGUMENTS) {" or "NAME(ARGUMENTS);". A comment may follow. */
 static bool parse_call(const char *text, struct fgraph_line *parsed)
 {
 	text = scan_char(scan_symbol(text, &parsed->function), '(');
@@ -115,7 +115,7 @@ static bool parse_switch(const char *text, struct fgraph_line *parsed)
 						    "-%d$", &parsed->next_pid);
 }
 
-/* @step comes with the columns that trace-cmd printed, or with none. */
+/* The caller sets @parsed->columns to those that trace-cmd printed, or to NO_COLUMNS. */
 bool parse_fgraph_line(const char *line, u32 indent, struct fgraph_line *parsed)
 {
 	const char *margin = parsed->columns.has_cpu ? skip_duration(line, &parsed->duration_ns) :

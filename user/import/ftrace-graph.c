@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * Chains from function_graph. Each task has a stack of open calls, and the indent
- * says which of them is the caller: braces alone would mislead after a loss, and
- * where the trace begins in mid-call.
+ * Builds chains from function_graph. Each task has a stack of open calls, and a line's indent says
+ * which of them is the caller. Braces alone would mislead after lost events, and where the trace
+ * begins inside a call.
  */
 #include "import/ftrace-graph.h"
 #include "input/scan.h"
@@ -17,7 +17,7 @@ static u64 *running_on(struct fgraph_stacks *stacks, u32 cpu)
 	return &stacks->running.at[cpu];
 }
 
-/* Each CPU has its own idle task, and its own task that has not been named yet. */
+/* Returns the index of a task's stack. Pid 0 and NO_PID are separate tasks on each CPU. */
 static u32 task_of(struct fgraph_stacks *stacks, u64 pid, u32 cpu)
 {
 	u32 id = keymap_add(&stacks->task_ids, KEY(pid, pid && pid != NO_PID ? NONE : cpu));
@@ -27,7 +27,7 @@ static u32 task_of(struct fgraph_stacks *stacks, u64 pid, u32 cpu)
 	return id;
 }
 
-/* The first switch on a CPU tells whose calls those were so far. */
+/* The first task switch on a CPU reveals which task made the calls seen there so far. */
 static void switch_tasks(struct fgraph_stacks *stacks, const struct fgraph_line *parsed)
 {
 	u32 cpu = parsed->columns.cpu, unnamed = task_of(stacks, NO_PID, cpu);
@@ -43,7 +43,7 @@ static void switch_tasks(struct fgraph_stacks *stacks, const struct fgraph_line 
 	*running_on(stacks, cpu) = parsed->next_pid;
 }
 
-/* These are nested in whatever was interrupted, which did not call them. */
+/* Is @name an interrupt's entry or exit? Those are nested in a function that did not call them. */
 static bool starts_interrupt(const char *name, enum kmag_context context)
 {
 	return (context != KMAG_HARDIRQ && context_beneath(name, KMAG_TASK) == KMAG_HARDIRQ) ||
@@ -133,7 +133,7 @@ int fgraph_add_line(struct fgraph_stacks *stacks, const struct fgraph_line *pars
 	return 0;
 }
 
-/* After a loss, any task may have left the calls that it was in. */
+/* Empties all stacks. After lost events, any task may have returned from its open calls. */
 void fgraph_forget_stacks(struct fgraph_stacks *stacks)
 {
 	vec_for_each(stack, &stacks->tasks)

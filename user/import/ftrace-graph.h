@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* The function_graph tracer's part of a trace. */
+/* Imports the function_graph tracer's lines, as chains with times. */
 #ifndef KMAG_IMPORT_FTRACE_GRAPH_H
 #define KMAG_IMPORT_FTRACE_GRAPH_H
 
@@ -15,16 +15,17 @@ enum fgraph_kind {
 	FGRAPH_SEPARATOR
 };
 
-/* A line of it. */
+/* One parsed line of function_graph. */
 struct fgraph_line {
 	enum fgraph_kind kind;
 	struct ftrace_columns columns;
 	struct symbol_text function; /* an exit may have no name */
 	u32 indent;
 	u64 duration_ns;
-	u64 next_pid; /* of a switch */
+	u64 next_pid; /* for FGRAPH_SWITCH */
 };
 
+/* A call that has not returned yet. @beneath is the context of its callees. */
 struct fgraph_call {
 	u32 chain;
 	u32 indent;
@@ -33,7 +34,7 @@ struct fgraph_call {
 
 typedef VEC(struct fgraph_call) call_stack;
 
-/* A zeroed one, with an import, is ready. */
+/* The open calls of every task. To initialise, zero it and set @import. */
 struct fgraph_stacks {
 	struct import *import;
 	struct keymap task_ids;

@@ -1,26 +1,26 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* The fast way through a function trace: lines like earlier ones are counted without parsing. */
+/* Fast path for function traces: counts lines that repeat earlier ones without parsing them. */
 #ifndef KMAG_IMPORT_FTRACE_SKIM_H
 #define KMAG_IMPORT_FTRACE_SKIM_H
 
 #include "import/ftrace-columns.h"
 #include "import/import.h"
 
-/* The latest entry of one CPU in one context, which a stack may follow. */
+/* The latest call or event of one CPU in one context. A stack that follows belongs to it. */
 struct cpu_context {
 	bool is_call;
 	u32 edge;
-	u32 cached; /* of that call, or 0 */
-	char event[52]; /* empty after a stack */
+	u32 cached; /* offset of that call's struct cached_call, or 0 */
+	char event[52]; /* the event's name; emptied once its stack has been read */
 };
 
-/* A zeroed one, with an import, is ready. */
+/* To initialise, zero it and set @import. */
 struct skimmer {
 	struct import *import;
 	VEC(struct cpu_context) contexts;
-	struct line_prefix *prefixes, *prefix; /* all, and the latest */
-	unsigned __int128 time; /* the latest line's digits */
-	u32 *slots; /* hold memos, which are offsets into... */
+	struct line_prefix *prefixes, *prefix; /* a hash table, and the last one matched */
+	unsigned __int128 time; /* time_of() the latest line */
+	u32 *slots; /* hash table of offsets into @arena, which holds each struct cached_call */
 	char *arena;
 	u32 bits, nr_cached, used;
 };

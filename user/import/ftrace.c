@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* ftrace's text, from tracefs, the console or trace-cmd. One trace can mix every kind of line. */
+/*
+ * Imports ftrace's text, from tracefs, the console or trace-cmd. One file may mix the lines of
+ * several tracers, events and stacks.
+ */
 #include "import/ftrace-function.h"
 #include "import/ftrace-graph.h"
 #include "import/ftrace-skim.h"
@@ -19,16 +22,19 @@ struct ftrace_reader {
 	struct function_tracer tracer;
 	struct fgraph_stacks stacks;
 	struct skimmer skimmer;
-	enum stack_kind stack_kind; /* of the one being read */
+	enum stack_kind stack_kind; /* of the stack being read */
 	struct ftrace_columns stack_columns;
-	index_list depths; /* of the stack tracer's frames */
-	bool is_function_tracer; /* as the header says */
+	index_list depths; /* the Depth column of the stack tracer, for each frame */
+	bool is_function_tracer; /* the header says "# tracer: function" */
 	bool has_calls;
 	u64 nr_events, nr_exits;
 	u64 overwritten;
 };
 
-/* A frame's depth includes the frame, so it is what the next function finds on entry. */
+/*
+ * Counts the stack tracer's deepest stack. A frame's Depth includes the frame itself, so it is the
+ * stack in use when the next inner function is entered.
+ */
 static int count_deepest(struct ftrace_reader *ftrace)
 {
 	struct profile *profile = ftrace->import->profile;
@@ -38,7 +44,7 @@ static int count_deepest(struct ftrace_reader *ftrace)
 		u32 outer = i + 1 < ftrace->depths.nr ? depths[i + 1] : 0;
 		struct chain chain = profile->chains.at[id];
 
-		/* The innermost is caught on entry, so all of its depth came before it. */
+		/* The innermost function is caught on entry, before it has a frame. */
 		chain.stack = depths[i == 1 ? 0 : i];
 		chain.gap = chain.stack - MIN(outer, chain.stack);
 		profile_add_chain(profile, chain);
@@ -46,7 +52,10 @@ static int count_deepest(struct ftrace_reader *ftrace)
 	return stack_count(ftrace->import, SPAN(DEEPEST_STACK), (struct chain_count){ .calls = 1 });
 }
 
-/* An event's stack is a sample of it. Samples are read only where there are no calls. */
+/*
+ * Uses the stack just read. After a call it is that call's chain. After an event it is a sample of
+ * that event, but only in a trace without calls.
+ */
 static int end_stack(struct ftrace_reader *ftrace)
 {
 	struct cpu_context *latest = skim_cpu_context(&ftrace->skimmer, &ftrace->stack_columns);
@@ -67,6 +76,7 @@ static int end_stack(struct ftrace_reader *ftrace)
 	return err;
 }
 
+/* At the first call, discards the samples read so far: a profile holds calls or samples. */
 static void begin_calls(struct ftrace_reader *ftrace)
 {
 	struct import *import = ftrace->import;
@@ -82,7 +92,7 @@ static void begin_calls(struct ftrace_reader *ftrace)
 	profile->event = NULL;
 }
 
-/* Returns what follows "=>". trace-cmd adds the address. */
+/* Matches the "=>" that starts a stack frame. trace-cmd adds an address after the symbol. */
 static const char *scan_frame(const char *line)
 {
 	return *line == '=' ? scan(line, "=> ", NULL) : NULL;
@@ -106,7 +116,7 @@ static int read_frame(struct ftrace_reader *ftrace, const char *text)
 	return stack_push(ftrace->import, import_symbol(ftrace->import, &symbol));
 }
 
-/* The stack tracer's "INDEX) DEPTH SIZE FUNCTION". */
+/* Parses the stack tracer's "INDEX) DEPTH SIZE FUNCTION". */
 static bool parse_depth(const char *line, u64 *numbers, struct symbol_text *symbol)
 {
 	return scan(scan_symbol(scan(line, "%d)~%d~%d~", numbers), symbol), "$", NULL) &&
@@ -148,7 +158,7 @@ static int read_fgraph_line(struct ftrace_reader *ftrace, const struct fgraph_li
 	return fgraph_add_line(&ftrace->stacks, parsed);
 }
 
-/* @body is all that follows the columns, and @text the call in it. */
+/* Reads a function tracer's call. @body is all after the columns, and @text the call in it. */
 static int read_call(struct ftrace_reader *ftrace, struct span body, const char *text,
 		     const struct ftrace_columns *columns)
 {
@@ -157,7 +167,7 @@ static int read_call(struct ftrace_reader *ftrace, struct span body, const char 
 
 	if (!parse_call_line(text, &call))
 		return LINE_ODD;
-	/* A bare word could be anything. */
+	/* Take a bare word for a call only in a function trace that prints no callers. */
 	if (!call.caller.name.len && !columns->has_cpu && text == body.at &&
 	    (!ftrace->is_function_tracer || ftrace->tracer.has_callers))
 		return LINE_ODD;
@@ -177,7 +187,7 @@ static int read_call(struct ftrace_reader *ftrace, struct span body, const char 
 	return LINE_READ;
 }
 
-/* "NAME: ...", a system call's entry or exit, or a wake-up of the latency tracers. */
+/* Reads an event: "NAME: ...", a system call's entry or exit, or a latency tracer's wake-up. */
 static int read_event(struct ftrace_reader *ftrace, const char *body,
 		      const struct ftrace_columns *columns)
 {
@@ -204,7 +214,7 @@ static bool starts_stack(struct ftrace_reader *ftrace, const char *body,
 	return ftrace->stack_kind != NO_STACK;
 }
 
-/* What follows the usual columns. trace-cmd names each event, and can print the delay. */
+/* Reads what follows the columns. trace-cmd adds the event's name, and may add "(+DELAY)". */
 static int read_body(struct ftrace_reader *ftrace, struct span body,
 		     const struct ftrace_columns *columns)
 {
@@ -269,7 +279,7 @@ static int read_loss(struct ftrace_reader *ftrace, const char *line)
 	return LINE_READ;
 }
 
-/* Lines that the tools print around a trace. */
+/* Is @line a heading that the kernel or trace-cmd prints around a trace? */
 static bool is_preamble(const char *line)
 {
 	static const char *const patterns[] = {
@@ -341,7 +351,7 @@ bool is_ftrace_line(const char *line, u32 indent)
 	struct ftrace_call call;
 	u64 numbers[3];
 
-	/* Without its columns, function_graph looks like C. */
+	/* Without columns, function_graph looks like C source, so require more evidence. */
 	if (parse_fgraph_line(line, indent, &parsed))
 		return parsed.columns.has_cpu || parsed.columns.has_time || parsed.duration_ns ||
 		       parsed.columns.pid != NO_PID ||
@@ -375,7 +385,7 @@ static int read_all(struct ftrace_reader *ftrace)
 	if (import_lines(ftrace->import, read_line, ftrace) ||
 	    (ftrace->stack_kind != NO_STACK && end_stack(ftrace)))
 		return -1;
-	/* Lines about losses tell of the same events as the header. */
+	/* LOST lines and the header count the same events, so add only the difference. */
 	if (ftrace->overwritten > profile->dropped)
 		import_loss(ftrace->import, 0, ftrace->overwritten - profile->dropped);
 	tracer_finish(&ftrace->tracer);

@@ -6,17 +6,17 @@
 
 #define MAX_QUOTE 80
 
-/* The lines that were not understood. */
+/* Counts lines that were not understood, and keeps the first. */
 struct odd_lines {
 	u64 nr;
-	u64 number; /* of the first */
+	u64 number; /* line number of the first */
 	const char *text;
 };
 
 struct line_stats {
 	struct odd_lines all;
-	struct odd_lines inner; /* since the trace began... */
-	u64 nr_enclosed; /* ...and of those, how many it has gone on after */
+	struct odd_lines inner; /* those after the first line that was understood */
+	u64 nr_enclosed; /* how many of @inner precede a line that was understood */
 	bool began;
 };
 
@@ -35,8 +35,9 @@ static const char *describe_odd(const struct odd_lines *odd)
 }
 
 /*
- * A prompt or a title around the trace is only noted. Damage within it may have cost calls.
- * The line itself could hold anything, so no output quotes it.
+ * Odd lines before or after the trace, such as a prompt, get only a note. Odd lines inside it may
+ * be lost calls, so they also become a warning in every output. Only the note quotes the line,
+ * since it could hold anything.
  */
 static void report_odd(struct import *import, const struct line_stats *stats)
 {
@@ -62,7 +63,7 @@ static int check_limits(const struct import *import)
 	return 0;
 }
 
-/* A prompt has no newline either, but ends in a sign that no trace's line ends in. */
+/* Tells a shell prompt from a truncated line: no line of a trace ends in one of these signs. */
 static bool is_prompt(const struct lines *lines, const char *line)
 {
 	return strchr("$#%`", line[lines->len - 1]);
@@ -82,8 +83,8 @@ static int next_line(struct import *import, void *context, struct line_stats *st
 }
 
 /*
- * Gives each line to @read_line. Of an unterminated one, that takes nothing that
- * a cut could have falsified, and calls the line odd instead.
+ * Passes each line to @read_line. If the last line has no newline and truncation could have
+ * changed its meaning, @read_line must return LINE_ODD.
  */
 int import_lines(struct import *import, line_reader *read_line, void *context)
 {
@@ -145,13 +146,13 @@ void import_free(struct import *import)
 	vec_free(&import->last_sample);
 }
 
-/* Each is given once. */
+/* Adds @warning to the profile, unless it is there already. */
 void import_warn(struct import *import, const char *warning)
 {
 	add_once(&import->profile->warnings, intern(warning));
 }
 
-/* The first that is named holds. */
+/* Records the kernel's release. If the input names several, the first is kept. */
 void import_kernel(struct import *import, struct span release)
 {
 	u32 id = profile_object(import->profile, intern(VMLINUX), 1);
@@ -164,6 +165,7 @@ void import_kernel(struct import *import, struct span release)
 	kernel->version = intern("");
 }
 
+/* Records that the tracer lost @events on @cpu. Returns LINE_READ, or LINE_ODD if out of range. */
 int import_loss(struct import *import, u64 cpu, u64 events)
 {
 	if (cpu >= KMAG_CPUS_MAX || events > MAX_CALLS - import->profile->dropped)
@@ -173,7 +175,7 @@ int import_loss(struct import *import, u64 cpu, u64 events)
 	return LINE_READ;
 }
 
-/* Is there room for @count more? */
+/* Fails if @count more calls would take the total above MAX_CALLS. */
 int import_check_count(const struct import *import, u64 count)
 {
 	if (count > MAX_CALLS - import->profile->calls)

@@ -1,18 +1,18 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* What the readers of other tools' traces share: names, stacks, limits, and odd lines. */
+/* What the importers of other tools' output share: the loop over lines, limits and warnings. */
 #ifndef KMAG_IMPORT_IMPORT_H
 #define KMAG_IMPORT_IMPORT_H
 
 #include "input/lines.h"
 #include "model/profile.h"
 
-/* docs/importing.md has these. */
+/* Limits on the input, which the manual states too. */
 #define MAX_DEPTH 4096
 #define MAX_NAMES 500000
 #define MAX_PATHS 4000000
 #define MAX_NAME_LEN 512
 
-/* A part of a line. */
+/* A part of a line, without a terminating zero. */
 struct span {
 	const char *at;
 	size_t len;
@@ -20,7 +20,7 @@ struct span {
 
 #define SPAN(literal) ((struct span){ literal, sizeof(literal) - 1 })
 
-/* A function, and where in it the next one was called; 0 if that is unknown. */
+/* A function on a stack, and the offset of its call to the next inner frame (0 if unknown). */
 struct stack_frame {
 	u32 function;
 	u32 offset;
@@ -31,21 +31,24 @@ struct import {
 	struct profile *profile;
 	const char *wanted_event; /* NULL for the first */
 	bool drops_intervals;
-	u32 (*skim)(void *context); /* reads lines straight from the buffer, if set; says how many */
+	u32 (*skim)(void *context); /* optional fast path; returns how many lines it read */
 
-	VEC(struct stack_frame) stack; /* the one being read, innermost first */
+	VEC(struct stack_frame) stack; /* the stack being read, innermost frame first */
 	bool knows_cpus;
 	bool has_time;
 	u64 first_ns, last_ns;
-	struct keymap event_ids; /* their names count towards the limit */
+	struct keymap event_ids; /* all events seen; they count towards MAX_NAMES */
 	string_list other_events;
 	u64 nr_other_samples;
-	VEC(u64) last_sample; /* that each edge was counted for */
+	VEC(u64) last_sample; /* for each edge, the @nr_stacks at which it was last counted */
 	u64 nr_stacks;
 	bool is_cut;
 };
 
-/* What became of a line. A negative result is an error. */
+/*
+ * What a line_reader returns: it used the line, did not understand it, or skipped it on purpose. A
+ * negative value is an error.
+ */
 enum { LINE_READ, LINE_ODD, LINE_COMMENT };
 
 typedef int line_reader(void *context, const char *line);

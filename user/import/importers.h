@@ -1,11 +1,14 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* The formats of other tools. Each has a file, and a row in read.c. */
+/*
+ * The readers of other tools' formats. To add one, write its file, declare it here, and give it a
+ * row in formats[] of formats.c.
+ */
 #ifndef KMAG_IMPORT_IMPORTERS_H
 #define KMAG_IMPORT_IMPORTERS_H
 
 #include "import/import.h"
 
-/* Does this line look like one of the format's? */
+/* For detection: does @line look like a line of the format? */
 bool is_ftrace_line(const char *line, u32 indent);
 bool is_perf_line(const char *line, u32 indent);
 bool is_bpftrace_line(const char *line, u32 indent);

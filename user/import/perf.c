@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * perf script, as in its builtin-script.c. Any field may be absent:
+ * Imports the output of perf script (tools/perf/builtin-script.c). A sample is a heading and then
+ * a line for each frame. Any field may be absent:
  *
  *   Web Content 190/191 [001] 53.675852:  10101010 cpu-clock: the event's own text
  *           ffffffffb02459ec __sys_bind+0x9c ([kernel.kallsyms])
@@ -35,21 +36,21 @@ struct perf_reader {
 	bool is_open; /* a sample is being read */
 	bool has_headings, has_sure_headings, has_frames;
 	bool after_inlined;
-	bool awaits_blank; /* which follows the last frame of each call graph */
-	u32 task; /* as a function, or NONE */
+	bool awaits_blank; /* the empty line that ends a call graph has not come yet */
+	u32 task; /* the task's name as a pseudo-function, or NONE */
 	char event[MAX_NAME_LEN];
 	struct chain_count count;
-	u64 outermost[ENDING_FRAMES]; /* addresses, of the sample so far */
-	u64 endings[BIT(ENDING_BITS)]; /* hashes of those, of some earlier samples */
+	u64 outermost[ENDING_FRAMES]; /* addresses of the sample's last frames so far */
+	u64 endings[BIT(ENDING_BITS)]; /* hashes of @outermost, for some earlier samples */
 };
 
-/* Without these, a name and a number may as well be a title. */
+/* Without a time or an event, a name and a number could also be a title. */
 static bool is_sure_heading(const struct perf_heading *heading)
 {
 	return heading->has_time || heading->event.len;
 }
 
-/* The time, the period and the event; at least one that ends in a colon, or else nothing more. */
+/* Parses [TIME:] [PERIOD] [EVENT:]. If there is neither time nor event, the line must end. */
 static bool parse_from_time(const char *text, struct perf_heading *heading)
 {
 	const char *rest = scan(text, " %d.%d:", NULL), *end;
@@ -72,7 +73,7 @@ static bool parse_from_time(const char *text, struct perf_heading *heading)
 	return text && (is_sure_heading(heading) || !*text);
 }
 
-/* From the end of the task's name: PID[/TID] [CPU] MODE, and the rest. */
+/* Parses what follows the task's name: PID[/TID] [CPU] MODE, and then the time and the rest. */
 static bool parse_from_pid(const char *text, bool needs_pid, struct perf_heading *heading)
 {
 	const char *rest = scan(text, " %d/%d", NULL)	      ?:
@@ -96,8 +97,9 @@ static bool parse_from_pid(const char *text, bool needs_pid, struct perf_heading
 }
 
 /*
- * A task's name may hold blanks and numbers. With a time, the pid is the last number
- * that fits; without one it is the first, since the period is a number too.
+ * A task's name may hold blanks and numbers, so try each place where it could end. With a time,
+ * the pid is the last number that fits. Without one it is the first, since the period is a number
+ * too.
  */
 static bool parse_heading(const char *line, struct perf_heading *heading)
 {
@@ -119,7 +121,7 @@ static bool parse_heading(const char *line, struct perf_heading *heading)
 	return any;
 }
 
-/* The bracket that opens the last group; a path may hold more, as in "(/tmp/a (deleted))". */
+/* Finds the "(" of a trailing "(OBJECT)". The path may nest more: "(/tmp/a (deleted))". */
 static const char *find_object(const char *text, const char *end)
 {
 	u32 depth = 0;
@@ -134,7 +136,7 @@ static const char *find_object(const char *text, const char *end)
 	return strstr(text, " (/") ? strstr(text, " (/") + 1 : NULL;
 }
 
-/* ADDRESS [NAME[+0xOFFSET]] [(OBJECT)] */
+/* Parses ADDRESS [NAME[+0xOFFSET]] [(OBJECT)]. */
 static bool parse_frame(const char *line, struct perf_frame *frame)
 {
 	const char *text, *end, *open;
@@ -162,7 +164,10 @@ static struct span base_of(struct span path)
 	return slash ? span_of(slash + 1, path.at + path.len) : path;
 }
 
-/* The name of the module or the vDSO, "" for vmlinux, or NULL for what is not the kernel's code. */
+/*
+ * Returns the name of the frame's module or vDSO, "" for vmlinux, or NULL for other code. @name is
+ * the buffer for the result.
+ */
 static const char *module_of(const struct perf_frame *frame, char *name, size_t size)
 {
 	static const char *const mappings[] = { "[unknown]", "[vsyscall]", "[heap]",   "[stack]",
@@ -186,7 +191,7 @@ static const char *module_of(const struct perf_frame *frame, char *name, size_t 
 	return is_kernel_name(span_of(name, end)) ? name : NULL;
 }
 
-/* A frame without a name goes by its file's. */
+/* Names a frame that has no symbol after its object, as in "[libc.so.6]". */
 static u32 nameless_function(struct import *import, struct span object)
 {
 	char name[MAX_NAME_LEN];
@@ -211,7 +216,7 @@ static int add_frame(struct perf_reader *perf, const struct perf_frame *frame)
 						  (struct span){ module, strlen(module) });
 	else
 		parsed.function = import_non_kernel(perf->import, name);
-	/* The offset is that of the real call, which an inlined frame does not make. */
+	/* The offset belongs to the real call instruction, so it is wrong for inlined calls. */
 	if (frame->is_inlined || perf->after_inlined)
 		parsed.offset = 0;
 	perf->after_inlined = frame->is_inlined;
@@ -221,7 +226,7 @@ static int add_frame(struct perf_reader *perf, const struct perf_frame *frame)
 	return stack_push(perf->import, parsed);
 }
 
-/* Has an earlier sample ended in the same frames as this one? From now on, one has. */
+/* Remembers this sample's outermost frames. Returns true if an earlier sample had the same. */
 static bool remember_ending(struct perf_reader *perf)
 {
 	u64 hash = 1, *slot;
@@ -235,7 +240,7 @@ static bool remember_ending(struct perf_reader *perf)
 	return is_known;
 }
 
-/* The task is the root of its stacks. */
+/* Counts the open sample, with its task's name as the outermost frame. */
 static int end_sample(struct perf_reader *perf)
 {
 	bool was_open = perf->is_open;
@@ -282,7 +287,7 @@ static int read_heading(struct perf_reader *perf, const struct perf_heading *hea
 			       import_loss(perf->import, heading->cpu, lost) :
 			       LINE_READ;
 
-	/* Without a call graph, the one frame is in this line. */
+	/* Without a call graph, the sample's only frame is on the heading's line. */
 	if (!parse_frame(heading->rest, &frame) || !frame.object.len) {
 		if (perf->import->lines->unterminated)
 			return LINE_ODD;
@@ -297,18 +302,18 @@ static int read_frame(struct perf_reader *perf, const struct perf_frame *frame)
 {
 	const struct lines *lines = perf->import->lines;
 
-	/* With no fields but the frames', only empty lines part the samples. */
+	/* If perf printed no headings, only empty lines separate the samples. */
 	if (!perf->has_headings && (lines->after_blank || lines->number == 1)) {
 		if (end_sample(perf))
 			return -1;
 		begin_sample(perf, &(struct perf_heading){});
 	}
-	/* A whole frame without its newline tells of an editor that trims files, not of a cut. */
+	/* A complete frame without a newline means that an editor trimmed the file's end. */
 	perf->awaits_blank = !lines->unterminated;
 	return perf->is_open ? add_frame(perf, frame) : LINE_ODD;
 }
 
-/* FILE:LINE or OBJECT[ADDRESS], of the frame above. */
+/* Is @line the source position of the frame above: FILE:LINE or OBJECT[ADDRESS]? */
 static bool is_source_line(const char *line)
 {
 	return scan(strrchr(line, ':'), ":%d", NULL) || scan(strrchr(line, '['), "[%x]", NULL);
@@ -326,7 +331,7 @@ static int read_any(struct perf_reader *perf, const char *line)
 		import_kernel(perf->import, (struct span){ release, strcspn(release, " \t") });
 	if (*line == '#')
 		return LINE_COMMENT;
-	/* "dd 29776" starts like a frame. */
+	/* A heading such as "dd 29776" also parses as a frame, since "dd" is hex. */
 	if (!(is_frame && frame.object.len && !strchr(line, ':')) &&
 	    parse_heading(line, &heading) &&
 	    (is_sure_heading(&heading) || (!lines->indent && !perf->has_sure_headings)))
@@ -338,7 +343,7 @@ static int read_any(struct perf_reader *perf, const char *line)
 	return LINE_ODD;
 }
 
-/* A sample that is cut off lacks its outer frames, and would stand in the wrong place. */
+/* Drops a truncated sample: without its outer frames it would hang from the wrong root. */
 static int read_line(void *context, const char *line)
 {
 	struct perf_reader *perf = context;
@@ -352,7 +357,7 @@ static int read_line(void *context, const char *line)
 	return verdict;
 }
 
-/* Does the stack end in a nameless frame, or in one that other stacks go on from? */
+/* Is the stack's outermost frame nameless, or a function that has callers in other stacks? */
 static bool may_lack_outer_frames(const struct perf_reader *perf)
 {
 	const struct import *import = perf->import;
@@ -366,7 +371,10 @@ static bool may_lack_outer_frames(const struct perf_reader *perf)
 	return profile->chained && *profile->functions.at[outermost].name == '[';
 }
 
-/* Without its empty line it is cut off, or else was pasted; what it ends in tells which. */
+/*
+ * A last sample without its empty line was either truncated or pasted. Keep it unless its
+ * outermost frames suggest truncation.
+ */
 static int end_last_sample(struct perf_reader *perf)
 {
 	if (perf->is_open && perf->awaits_blank && !perf->import->lines->after_blank &&

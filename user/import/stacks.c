@@ -14,7 +14,7 @@ int stack_push(struct import *import, struct stack_frame frame)
 	return 0;
 }
 
-/* The frames from @from up to, but without, @to. */
+/* Reverses the frames with indexes from @from to @to - 1. */
 void stack_reverse(struct import *import, u32 from, u32 to)
 {
 	for (struct stack_frame *frames = import->stack.at; from + 1 < to; from++) {
@@ -25,7 +25,10 @@ void stack_reverse(struct import *import, u32 from, u32 to)
 	}
 }
 
-/* The chain from the outermost frame to the one at @innermost; NONE if there is no such frame. */
+/*
+ * Adds and returns the chain from the outermost frame down to index @innermost. NONE if the stack
+ * has no such frame.
+ */
 u32 stack_to_chain(struct import *import, u32 innermost)
 {
 	struct stack_frame all = { import_non_kernel(import, SPAN(ALL_STACKS)) };
@@ -43,7 +46,10 @@ u32 stack_to_chain(struct import *import, u32 innermost)
 	return chain.parent;
 }
 
-/* "cycles" is also "cycles:ppp", and "sched_switch" is also "sched:sched_switch". */
+/*
+ * Does --event @wanted select @event? "cycles" selects "cycles:ppp", and "sched_switch" selects
+ * "sched:sched_switch".
+ */
 static bool event_matches(struct span event, const char *wanted)
 {
 	const char *colon = memchr(event.at, ':', event.len);
@@ -53,7 +59,7 @@ static bool event_matches(struct span event, const char *wanted)
 			  span_is(span_of(colon + 1, event.at + event.len), wanted)));
 }
 
-/* Samples of different events mean different things, so only one event is read. */
+/* Is @event the one being read? Samples of different events cannot be added up. */
 static bool takes_event(struct import *import, struct span event)
 {
 	struct profile *profile = import->profile;
@@ -72,7 +78,7 @@ static bool takes_event(struct import *import, struct span event)
 	return name == profile->event;
 }
 
-/* Recursion brings a sample past an edge more than once, and it still counts once. */
+/* Adds a sample to each edge of its chain, but only once where recursion repeats an edge. */
 static int count_edges(struct import *import, struct chain_count count)
 {
 	struct profile *profile = import->profile;
@@ -96,7 +102,7 @@ static int count_edges(struct import *import, struct chain_count count)
 	return 0;
 }
 
-/* Counts the stack as the samples of @count, and empties it. */
+/* Counts import->stack as @count.calls samples of @event, and empties it. */
 int stack_count(struct import *import, struct span event, struct chain_count count)
 {
 	if (!takes_event(import, event)) {
@@ -115,7 +121,7 @@ int stack_count(struct import *import, struct span event, struct chain_count cou
 	return 0;
 }
 
-/* Fails if no sample was counted. */
+/* Returns 0 if a sample was counted. Otherwise fails, with the reason or with @cure. */
 int stacks_explain_none(const struct import *import, const char *cure)
 {
 	const char *name = import->lines->name;

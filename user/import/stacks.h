@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* From the stack that an import has read to chains and edges. */
+/* Turns the stack that an importer has collected in import->stack into chains and edges. */
 #ifndef KMAG_IMPORT_STACKS_H
 #define KMAG_IMPORT_STACKS_H
 

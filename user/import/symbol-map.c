@@ -6,7 +6,7 @@
 #define MAX_PATH_LEN 512
 #define MAX_LISTED 5
 
-/* A name that the profile has. */
+/* A function name of the profile, and the file that the map gives for it. */
 struct mapped_name {
 	const char *name;
 	const char *file;
@@ -21,7 +21,7 @@ static int mapped_name_cmp(const void *left, const void *right)
 		      ((const struct mapped_name *)right)->name);
 }
 
-/* Of equal entries always the same one. */
+/* @entries may hold a name twice. bsearch() then finds the same one each time. */
 static struct mapped_name *find(const mapped_names *entries, const char *name)
 {
 	return entries->nr ? bsearch(&(struct mapped_name){ name }, entries->at, entries->nr,
@@ -29,7 +29,7 @@ static struct mapped_name *find(const mapped_names *entries, const char *name)
 			     NULL;
 }
 
-/* kernel-magnifier's maps have declarations too, so a header yields to a source file. */
+/* kernel-magnifier's maps list declarations too, so a source file wins over a header. */
 static void add_file(struct mapped_name *entry, const char *path)
 {
 	bool is_header = has_suffix(path, ".h");
@@ -82,7 +82,7 @@ static void warn_of_ambiguity(struct profile *profile, const mapped_names *entri
 				join_some(&names, ", ", MAX_LISTED)));
 }
 
-/* Gives a file to the functions that no debug file has been asked about. */
+/* Sets the source file of each kernel function that has not been resolved from a debug file. */
 int read_symmap(struct lines *lines, struct profile *profile)
 {
 	__autofree mapped_names entries = {};

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* A map of "name|path" lines, in place of debug files. */
+/* Reads a map of "name|path" lines, which gives source files when there are no debug files. */
 #ifndef KMAG_IMPORT_SYMBOL_MAP_H
 #define KMAG_IMPORT_SYMBOL_MAP_H
 

@@ -20,7 +20,7 @@ static const char *scan_name(const char *text, struct span *name)
 	return name->len ? end : NULL;
 }
 
-/* As the kernel prints it: NAME[+0xOFFSET[/0xSIZE]][ [MODULE]][ <ADDRESS>] */
+/* Matches a symbol as the kernel prints it: NAME[+0xOFFSET[/0xSIZE]][ [MODULE]][ <ADDRESS>] */
 const char *scan_symbol(const char *text, struct symbol_text *symbol)
 {
 	const char *next = scan(text, "[unknown/kretprobe'd]", NULL);
@@ -46,7 +46,7 @@ const char *scan_symbol(const char *text, struct symbol_text *symbol)
 	return scan(text, " <%x>", NULL) ?: text;
 }
 
-/* NAME+0x1a or NAME+26, where the name may hold anything. */
+/* Splits NAME+0x1a or NAME+26 into the name, which may hold any character, and @offset. */
 struct span strip_offset(struct span name, u32 *offset)
 {
 	const char *plus = memrchr(name.at, '+', name.len), *end;
@@ -60,7 +60,10 @@ struct span strip_offset(struct span name, u32 *offset)
 	return span_of(name.at, plus);
 }
 
-/* A C name, alone or with a compiler's suffix. In any other, a dot marks no clone. */
+/*
+ * Is @name a C identifier, with at most a compiler's suffix such as .isra.0? Other names with a
+ * dot must not be taken for clones of a kernel function.
+ */
 bool is_kernel_name(struct span name)
 {
 	static const char *const suffixes[] = { ".%d",	 ".isra",   ".part",	".constprop",
@@ -77,7 +80,7 @@ bool is_kernel_name(struct span name)
 	return name.len && name.len <= MAX_NAME_LEN && !dot && !is_digit(*name.at);
 }
 
-/* All 16 digits of one, as in a key of bpftrace's or in a frame that had no symbol. */
+/* Is @name a kernel address of 16 hex digits, as in a bpftrace key or an unresolved frame? */
 static bool is_kernel_address(struct span name)
 {
 	const char *digits = name.len == strlen("0x") + 16 ? skip_prefix(name.at, "0x") : name.at;
@@ -87,7 +90,7 @@ static bool is_kernel_address(struct span name)
 	       scan(digits, "%x", &value) == digits + 16 && value >> 56 == 0xff;
 }
 
-/* A function in no object of the kernel: a program's, a task's name, generated code. */
+/* Adds a function outside vmlinux and modules: user code, generated code, or a task's name. */
 u32 import_non_kernel(struct import *import, struct span name)
 {
 	const char *text = name.len > MAX_NAME_LEN ? internf("%.*s...", MAX_NAME_LEN, name.at) :
@@ -98,7 +101,7 @@ u32 import_non_kernel(struct import *import, struct span name)
 	return profile_function(import->profile, text, (struct location){ .object = NONE });
 }
 
-/* No address is kept, since a snapshot must be safe to share. */
+/* Is @name a bare address? Those are dropped, since a snapshot must be safe to share. */
 static bool is_address(struct span name)
 {
 	u64 value;
@@ -125,7 +128,10 @@ u32 import_function(struct import *import, struct span name, struct span module)
 	return profile_function(import->profile, intern_len(name.at, name.len), entry);
 }
 
-/* Of a symbol that the input ends in: a cut would have left no size, and hardly a known name. */
+/*
+ * Can @symbol, at the very end of the input, be trusted not to be truncated? Yes if it has its
+ * size, or a name that was seen before.
+ */
 bool import_is_whole(const struct import *import, const struct symbol_text *symbol)
 {
 	vec_for_each(function, &import->profile->functions)
@@ -140,7 +146,7 @@ struct stack_frame import_symbol(struct import *import, const struct symbol_text
 				     symbol->offset };
 }
 
-/* Outside the kernel's objects an offset leads to nothing. */
+/* Adds the call site of @frame. Outside vmlinux and modules the offset is useless, and dropped. */
 u32 import_site(struct import *import, struct stack_frame frame)
 {
 	bool inside = import->profile->functions.at[frame.function].entry.object != NONE;
@@ -153,7 +159,10 @@ u32 import_unknown_site(struct import *import)
 	return profile_site(import->profile, import_non_kernel(import, SPAN(KMAG_NAME_UNKNOWN)), 0);
 }
 
-/* For traces that do not say: the context of what @name calls, when it ran in @outer. */
+/*
+ * For traces without context flags: returns the context of the callees of @name, which itself ran
+ * in @outer. It changes at the kernel's interrupt entry points.
+ */
 enum kmag_context context_beneath(const char *name, enum kmag_context outer)
 {
 	static const struct {

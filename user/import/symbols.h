@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* Functions, as other tools name them. */
+/* Parses the symbols that other tools print, and adds them to the profile as functions. */
 #ifndef KMAG_IMPORT_SYMBOLS_H
 #define KMAG_IMPORT_SYMBOLS_H
 

@@ -7,7 +7,10 @@
 
 typedef signed char block __attribute__((vector_size(16)));
 
-/* Anything but printable ASCII, tabs and newlines. Most input has none, and skips the rest. */
+/*
+ * Does @data hold anything but printable ASCII, tabs and newlines? Most input does not, and so
+ * needs no strip_odd_bytes().
+ */
 bool has_odd_bytes(const char *data, size_t size)
 {
 	block bytes, odd = {};
@@ -25,7 +28,7 @@ bool has_odd_bytes(const char *data, size_t size)
 	return halves[0] | halves[1];
 }
 
-/* Of a terminal's escape sequence: a colour, a mode or a window's title. */
+/* Returns the length of the escape sequence (colour, mode or window title) at @text, or 0. */
 static size_t escape_len(const char *text)
 {
 	size_t len = 2;
@@ -40,7 +43,11 @@ static size_t escape_len(const char *text)
 	return text[len] >= '@' && text[len] <= '~' ? len + 1 : 0;
 }
 
-/* @line is terminated, before and after. Returns the new length. */
+/*
+ * Removes escape sequences, byte order marks, carriage returns and zero bytes, and turns no-break
+ * spaces into spaces. @line[@len] must be zero, and the result is terminated too. Returns the new
+ * length.
+ */
 size_t strip_odd_bytes(char *line, size_t len)
 {
 	char *out = line;
@@ -66,10 +73,10 @@ size_t strip_odd_bytes(char *line, size_t len)
 static const char *scan_prefix(const char *text)
 {
 	static const char *const prefixes[] = {
-		">", /* mail */
-		"<%d>", /* printk's level, */
-		"[ %d.%d]", /* its time, */
-		"[ T%d]", /* and its caller */
+		">", /* mail quoting */
+		"<%d>", /* printk's level */
+		"[ %d.%d]", /* printk's time */
+		"[ T%d]", /* printk's caller: a task or a CPU */
 		"[ C%d]",
 		"[%a~%a~%d~%d:%d:%f~%d]", /* dmesg -T, PuTTY */
 		"[%d-%d-%d~%d:%d:%f]", /* minicom, Tera Term */
@@ -77,7 +84,7 @@ static const char *scan_prefix(const char *text)
 		"[%d:%d:%d:%d]",
 		"[%d.%d~%d.%d]", /* grabserial */
 		"%a~%d~%d:%d:%f~%w~kernel:", /* syslog */
-		"%a~%d~%d:%d:%f", /* ts */
+		"%a~%d~%d:%d:%f", /* ts of moreutils */
 		"%d-%d-%dT%d:%w~%w~kernel:",
 		"%d-%d-%dT%d:%w",
 		"%d-%d-%d~%d:%d:%f",
@@ -93,7 +100,7 @@ static const char *scan_prefix(const char *text)
 	return NULL;
 }
 
-/* Of the quoting and the timestamps that stand before the line's own text. */
+/* Returns the length of the mail quoting and log timestamps at the start of @line. */
 size_t margin_len(const char *line)
 {
 	const char *at = line, *next;

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* What terminals, mail and logs add to a line on its way. */
+/* Removes what terminals, mail and logs add to a line: escapes, quoting and timestamps. */
 #ifndef KMAG_INPUT_LINE_CLEANUP_H
 #define KMAG_INPUT_LINE_CLEANUP_H
 

@@ -6,7 +6,7 @@
 #include "input/lines.h"
 #include "input/scan.h"
 
-/* Takes over @fd. */
+/* Takes ownership of @fd. @name is for messages. */
 struct lines *lines_from_fd(int fd, const char *name)
 {
 	struct lines *lines = xcalloc(1, sizeof(*lines));
@@ -16,7 +16,7 @@ struct lines *lines_from_fd(int fd, const char *name)
 	return lines;
 }
 
-/* "-" is standard input. */
+/* Opens @path, or standard input for "-". Returns NULL after an error. */
 struct lines *lines_open(const char *path)
 {
 	bool is_stdin = streq(path, "-");
@@ -54,7 +54,10 @@ static int refill(struct lines *lines)
 	return 0;
 }
 
-/* A copy that ends with the start of the input, to tell what that is; or NULL. */
+/*
+ * Returns a second reader over the first LINES_BUFFER bytes, for detecting the format without
+ * consuming the input; or NULL.
+ */
 struct lines *lines_peek(struct lines *lines)
 {
 	struct lines *copy;
@@ -69,7 +72,7 @@ struct lines *lines_peek(struct lines *lines)
 	return copy;
 }
 
-/* A carriage return ends a line too, unless a newline is about to. */
+/* Finds the newline, or a carriage return that is not part of a CRLF. NULL if there is none. */
 static char *find_line_end(struct lines *lines, char *text, size_t len)
 {
 	char *newline, *end, *lone, *after;
@@ -140,8 +143,8 @@ static char *trim(struct lines *lines, char *line, size_t len)
 }
 
 /*
- * The next line that is not blank, without blanks at its ends. It may be changed,
- * and lasts until the next call. Returns 1, 0 at the end, or -1.
+ * Sets @line to the next line that is not blank, trimmed at both ends. The caller may change it,
+ * and it lasts until the next call. Returns 1, 0 at the end, or -1.
  */
 int lines_next(struct lines *lines, char **line)
 {

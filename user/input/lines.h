@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* Text input, line by line, with the marks of editors and other systems taken off. */
+/* Reads text line by line, without what editors, terminals, mail and logs have added. */
 #ifndef KMAG_INPUT_LINES_H
 #define KMAG_INPUT_LINES_H
 
@@ -8,21 +8,21 @@
 
 #define MAX_LINE 65536
 #define LINES_BUFFER (4 * MAX_LINE)
-/* After the buffer's end, for readers that compare whole blocks. */
+/* Spare bytes after the buffer, so that vector compares may read past the data's end. */
 #define LINES_SLACK 512
 
 struct lines {
 	struct byte_stream *stream;
 	const char *name;
-	void (*progress)(const struct lines *lines); /* after each read, if set */
-	u64 bytes; /* read so far, unpacked */
-	bool drops_zeros; /* as line noise, where a damaged line does not spoil the rest */
+	void (*progress)(const struct lines *lines); /* called after each read, if set */
+	u64 bytes; /* read so far, after unpacking */
+	bool drops_zeros; /* drop zero bytes as serial-line noise, rather than fail */
 
 	/* The current line. */
 	u64 number;
 	size_t len;
-	u32 indent; /* in columns */
-	bool is_plain; /* it has no odd bytes */
+	u32 indent; /* in columns, with tabs expanded */
+	bool is_plain; /* has_odd_bytes() found none in it */
 	bool after_blank; /* it follows an empty line */
 	bool unterminated; /* the input ended inside it */
 

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * Matching other tools' text. Each function returns what follows its match, or
- * NULL, and passes a NULL on, so that a row of them needs one check.
+ * Matchers for other tools' text. Each returns the text after its match, or NULL. Each also
+ * accepts NULL, so that a chain of them needs one check.
  */
 #ifndef KMAG_INPUT_SCAN_H
 #define KMAG_INPUT_SCAN_H
@@ -30,7 +30,7 @@ static inline const char *scan_char(const char *text, char c)
 	return text && *text == c ? text + 1 : NULL;
 }
 
-/* Of at most 19 digits, which cannot overflow. */
+/* Matches a decimal number of at most 19 digits, which cannot overflow. */
 static inline const char *scan_decimal(const char *text, u64 *value)
 {
 	const char *start = text;
@@ -42,15 +42,17 @@ static inline const char *scan_decimal(const char *text, u64 *value)
 	return text == start || text - start > 19 ? NULL : text;
 }
 
+/* Matches a number with up to nine decimals, and multiplies it by 10^9. */
 const char *scan_billionths(const char *text, u64 *value);
 
 /*
- * In @pattern a blank stands for any blanks or none, and ~ for at least one.
- *   %d, %x  a decimal or a hex number
- *   %f      a number with or without a fraction, in billionths
- *   %a, %w  letters; anything up to a blank
- *   $       the end of the text
- * Numbers go to @numbers in order, unless that is NULL.
+ * Matches the start of @text against @pattern, in which:
+ *   a space  matches any number of blanks, and ~ at least one
+ *   %d, %x   match a decimal and a hex number
+ *   %f       matches a number as scan_billionths() does
+ *   %a, %w   match letters, and anything up to a blank
+ *   $        matches the end of the text
+ * The numbers are stored in @numbers in order, unless that is NULL.
  */
 const char *scan(const char *text, const char *pattern, u64 *numbers);
 

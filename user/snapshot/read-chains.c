@@ -30,7 +30,7 @@ static int take_pair_id(struct chain_reader *reader, char **line, struct edge *p
 	return 0;
 }
 
-/* 0 is none. A row cannot name itself or a later one, so chains have no cycles. */
+/* Takes a chain's number, or 0 for NONE. It must be of an earlier row, which rules out cycles. */
 static int take_chain_id(struct chain_reader *reader, char **line, u32 *chain)
 {
 	u32 index;
@@ -45,7 +45,7 @@ static int take_chain_id(struct chain_reader *reader, char **line, u32 *chain)
 	return 0;
 }
 
-/* CPU:COUNT[:PERIOD] */
+/* Takes CPU:COUNT[:PERIOD]. */
 static int take_chain_count(char **line, u64 so_far, u32 *cpu, u64 *count, u64 *period)
 {
 	char *rest = next_field(line), *left = strsep(&rest, ":"), *right = strsep(&rest, ":");
@@ -122,7 +122,7 @@ int read_handoff(struct chain_reader *reader, char *line)
 				     &(u64){ 0 }))
 			return -1;
 		reader->handoffs += handoff.count;
-		/* A kind from a later kmag counts only towards the total of the last line. */
+		/* A kind that only a newer kmag knows counts just towards the "# end" total. */
 		if (handoff.kind == KMAG_NR_HANDOFFS)
 			reader->unknown_handoffs += handoff.count;
 		else

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* The rows of a snapshot that hold chains and hand-offs. */
+/* Reads the rows of a snapshot that hold call chains and hand-offs. */
 #ifndef KMAG_SNAPSHOT_READ_CHAINS_H
 #define KMAG_SNAPSHOT_READ_CHAINS_H
 
@@ -8,14 +8,15 @@
 struct chain_reader {
 	struct profile *profile;
 	struct keymap pair_ids, chain_ids;
-	VEC(struct edge) pairs; /* of each id */
+	VEC(struct edge) pairs; /* indexed as @pair_ids numbers them */
+	/* For each entry of @chain_ids, the index in profile->chains. */
 	index_list chains;
-	index_list depths; /* of each of the profile's chains */
-	u64 handoffs, ns; /* in all */
-	u64 unknown_handoffs; /* of those, the ones that were left out */
+	index_list depths; /* indexed like profile->chains */
+	u64 handoffs, ns; /* sums over the rows so far */
+	u64 unknown_handoffs; /* part of @handoffs that was skipped for its unknown kind */
 };
 
-/* These take a row without its keyword. */
+/* Each of these takes the rest of a row after its keyword. */
 int read_pair(struct chain_reader *reader, char *line);
 int read_chain(struct chain_reader *reader, char *line);
 int read_handoff(struct chain_reader *reader, char *line);

@@ -6,7 +6,7 @@
 
 #define MAX_NAME 4096
 
-/* Returns "" at the end of the line. Afterwards @line is at the next field. */
+/* Terminates and returns the next field, and advances @line. Returns "" at the line's end. */
 char *next_field(char **line)
 {
 	char *field = *line + strspn(*line, " \t"), *end = field + strcspn(field, " \t");
@@ -16,7 +16,7 @@ char *next_field(char **line)
 	return field;
 }
 
-/* Always fails. */
+/* Sets the error that @field is not @what, and returns -1. */
 int bad_field(const char *what, const char *field)
 {
 	if (!*field)
@@ -66,7 +66,7 @@ int take_name(char **line, const char *what, const char **name)
 	return parse_name(field, strlen(field), what, name);
 }
 
-/* FILE:LINE, or "-". */
+/* Takes FILE:LINE, or "-" for an unknown position. */
 int take_position(char **line, struct position *position)
 {
 	const char *field = next_field(line), *colon = strrchr(field, ':');
@@ -81,7 +81,7 @@ int take_position(char **line, struct position *position)
 	return parse_name(field, colon - field, "a file's name", &position->file);
 }
 
-/* NAME[@GENERATION] */
+/* Parses NAME[@GENERATION], which names vmlinux or a module. */
 static int parse_object(const char *field, struct profile *profile, u32 *object)
 {
 	const char *at = strrchr(field, '@'), *name = NULL;
@@ -100,7 +100,7 @@ int take_object(char **line, struct profile *profile, u32 *object)
 	return parse_object(next_field(line), profile, object);
 }
 
-/* Cut a trailing +0xN or -0xN off @field. */
+/* Removes a trailing +0xN or -0xN from @field. Returns false if there is none. */
 static bool cut_offset(char *field, s64 *offset)
 {
 	char *x = strrchr(field, 'x');
@@ -114,7 +114,7 @@ static bool cut_offset(char *field, s64 *offset)
 	return true;
 }
 
-/* OBJECT[:init]+0xN, OBJECT+? or "-". */
+/* Takes OBJECT[:init]+0xN, OBJECT+? for an unknown offset, or "-" for no object. */
 static int take_location(char **line, struct profile *profile, struct location *location)
 {
 	char *field = next_field(line);
@@ -135,7 +135,7 @@ static int take_location(char **line, struct profile *profile, struct location *
 	return parse_object(field, profile, &location->object);
 }
 
-/* NAME LOCATION */
+/* Takes NAME LOCATION. */
 int take_function(char **line, struct profile *profile, u32 *function)
 {
 	struct location entry;
@@ -147,7 +147,7 @@ int take_function(char **line, struct profile *profile, u32 *function)
 	return 0;
 }
 
-/* NAME+0xN, where code outside any object has no offset. */
+/* Takes NAME+0xN. A name in brackets, for code outside any object, needs no offset. */
 static int take_caller(char **line, const char **name, s64 *offset)
 {
 	char *field = next_field(line);
@@ -165,7 +165,7 @@ static u32 make_site(struct profile *profile, const char *name, s64 offset, stru
 	return profile_site(profile, profile_function(profile, name, at), offset);
 }
 
-/* NAME+0xN LOCATION */
+/* Takes NAME+0xN LOCATION. */
 int take_site(char **line, struct profile *profile, u32 *site)
 {
 	struct location at;
@@ -188,7 +188,7 @@ int take_context(char **line, enum kmag_context *context)
 	return bad_field("task, softirq, hardirq or nmi", field);
 }
 
-/* CONTEXT CALLER CALLEE SITE ENTRY */
+/* Takes CONTEXT CALLER CALLEE SITE ENTRY. */
 int take_pair(char **line, struct profile *profile, struct edge *edge)
 {
 	const char *caller, *callee;
@@ -204,7 +204,7 @@ int take_pair(char **line, struct profile *profile, struct edge *edge)
 	return 0;
 }
 
-/* CPU, and a pair. */
+/* Takes CPU, and then the fields of take_pair(). */
 int take_edge(char **line, struct profile *profile, struct edge *edge)
 {
 	u64 cpu;

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * The fields of a snapshot's line. Each take_*() consumes one or more from
- * @line, and fails with a message that quotes the one that is wrong.
+ * Parses the fields of a snapshot's line. Each take_*() consumes one or more fields from @line, or
+ * fails with a message that quotes the bad one. @what describes the expected field.
  */
 #ifndef KMAG_SNAPSHOT_READ_FIELDS_H
 #define KMAG_SNAPSHOT_READ_FIELDS_H

@@ -19,7 +19,7 @@ int read_series(struct series_reader *reader, char *line)
 	return 0;
 }
 
-/* SERIES:CALLS */
+/* Takes SERIES:CALLS. */
 static int take_interval_count(struct series_reader *reader, char **line,
 			       struct interval_count *count)
 {
@@ -63,7 +63,7 @@ int read_interval(struct series_reader *reader, char *line)
 	return 0;
 }
 
-/* Whole lines from the module; a stream_sink. */
+/* Reads whole lines of the module's interval stream. @reader is a struct series_reader. */
 int read_stream(void *reader, char *lines, size_t size)
 {
 	char *end;

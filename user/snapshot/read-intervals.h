@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* The "series" and "interval" rows, of a snapshot or straight from the module. */
+/* Reads "series" and "interval" rows, from a snapshot or straight from the module. */
 #ifndef KMAG_SNAPSHOT_READ_INTERVALS_H
 #define KMAG_SNAPSHOT_READ_INTERVALS_H
 
@@ -7,14 +7,14 @@
 
 struct series_reader {
 	struct profile *profile;
-	bool only_adds_up; /* and keeps no interval, so that memory does not grow with time */
+	bool only_adds_up; /* keep only sums, so that memory does not grow with time */
 	struct keymap ids;
-	index_list edges; /* of each id */
+	index_list edges; /* for each entry of @ids, the index in profile->edges */
 	VEC(u64) calls_by_edge;
 	u64 calls;
 };
 
-/* These take a row without its keyword. */
+/* Each of these takes the rest of a row after its keyword. */
 int read_series(struct series_reader *reader, char *line);
 int read_interval(struct series_reader *reader, char *line);
 

@@ -1,11 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* A row refers only to rows above it, so nothing that is read has a cycle or a loose end. */
+/* A row may refer only to rows above it, which rules out cycles and dangling references. */
 #include "snapshot/limits.h"
 #include "snapshot/read-fields.h"
 #include "snapshot/read-trace.h"
 #include "util/intern.h"
 
-/* Two years, which leaves room to add times up. */
+/* About two years, so that sums of times do not overflow. */
 #define MAX_NS (1ULL << 56)
 
 static int take_u32(char **line, const char *what, u32 most, u32 *value)
@@ -17,7 +17,7 @@ static int take_u32(char **line, const char *what, u32 most, u32 *value)
 	return err;
 }
 
-/* The number of an earlier row, of which there are @nr. 0 is NONE, where that may be. */
+/* Takes a number from 1 to @nr as an index. If @optional, 0 is allowed and gives NONE. */
 static int take_row(char **line, const char *what, u32 nr, bool optional, u32 *index)
 {
 	if (take_u32(line, what, nr, index))
@@ -25,7 +25,7 @@ static int take_row(char **line, const char *what, u32 nr, bool optional, u32 *i
 	return --*index == NONE && !optional ? bad_field(what, "0") : 0;
 }
 
-/* Returns its index, or -1. */
+/* Returns the index of @field in the NULL-terminated @words, or -1. */
 static int find_word(const char *field, const char *const *words)
 {
 	for (int i = 0; words[i]; i++)
@@ -146,7 +146,7 @@ static int read_point(struct profile *profile, char *line)
 	return 0;
 }
 
-/* NAME:NUMBER */
+/* Takes OPCODE:ARGUMENT, an instruction of a variable's fetch program. */
 static int take_op(char **line, struct trace *trace)
 {
 	char *number = next_field(line);

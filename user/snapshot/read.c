@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Reads the format of docs/snapshot-format.md. */
+/* Dispatches a snapshot's lines by keyword, and reads the header, the edges and the totals. */
 #include <ctype.h>
 
 #include "model/loss.h"
@@ -23,7 +23,7 @@ struct snapshot_reader {
 	bool totals_only;
 	u64 nr_rows;
 	u32 nr_kernels;
-	bool states_chained; /* the last line has the sum of the chains */
+	bool states_chained; /* the "# end" line states the sum of the chains */
 	bool ended;
 };
 
@@ -86,7 +86,7 @@ static int read_function(struct snapshot_reader *reader, char *line)
 	return 0;
 }
 
-/* KIND TARGET LOCATION */
+/* Takes KIND TARGET LOCATION: a site's call or jump instruction, and where it leads. */
 static int take_branch(char **line, struct profile *profile, struct site *site)
 {
 	const char *kind = next_field(line);
@@ -248,7 +248,7 @@ static int read_tracer(struct snapshot_reader *reader, char *line)
 	return 0;
 }
 
-/* A recorder from a later kmag is some other tracer. */
+/* Returns a bit for each recorder named. An unknown name counts as RECORDER_OTHER. */
 static u32 parse_recorders(char *line)
 {
 	u32 recorders = 0;
@@ -344,7 +344,7 @@ static int take_total(char **line, const char *name, u64 actual)
 	return take_sum(line, name, actual);
 }
 
-/* NAME N, for any of the other totals. One from a later kmag is passed over. */
+/* Checks the optional "NAME N" totals of the "# end" line, and skips unknown names. */
 static int take_other_totals(struct snapshot_reader *reader, char *line)
 {
 	u64 totals[NR_TOTALS] = { [TOTAL_HANDOFFS] = reader->chains.unknown_handoffs };
@@ -361,7 +361,10 @@ static int take_other_totals(struct snapshot_reader *reader, char *line)
 	return 0;
 }
 
-/* A call may be sent in an interval and dropped later, when its module goes. */
+/*
+ * The intervals must add up to the edges, plus at most the dropped calls: a call may be reported
+ * in an interval and be dropped later, when its module is unloaded.
+ */
 static int check_intervals(const struct snapshot_reader *reader)
 {
 	const struct profile *profile = reader->profile;
@@ -457,7 +460,7 @@ static int read_line(struct snapshot_reader *reader, struct lines *lines, char *
 				    lines->name, word);
 	}
 
-	/* A last line that makes no sense is a cut, which the caller reports. */
+	/* A bad last line without a newline means truncation, which read_all() reports. */
 	if (!err || lines->unterminated)
 		return 0;
 	return fail("%s:%" PRIu64
@@ -465,7 +468,7 @@ static int read_line(struct snapshot_reader *reader, struct lines *lines, char *
 		    lines->name, lines->number, last_error());
 }
 
-/* Whatever stands above the first line, such as a shell's prompt, is passed over. */
+/* Finds and checks the version line. Skips any text above it, such as a shell prompt. */
 static int read_version(struct lines *lines)
 {
 	const char *rest = NULL;
@@ -488,7 +491,7 @@ static int read_version(struct lines *lines)
 	return 0;
 }
 
-/* Text below the last line is harmless too, unless it holds counts. */
+/* Skips text below the "# end" line, but refuses counts or a second snapshot there. */
 static int read_rest(struct lines *lines)
 {
 	char *line;

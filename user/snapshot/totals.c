@@ -4,7 +4,7 @@
 const char *const total_names[NR_TOTALS] = { "chained", "handoffs", "chain-ns", "periods",
 					     "changes" };
 
-/* The sums may wrap around. */
+/* Adds the sums of @profile to @totals. They serve as checksums, and may wrap around. */
 void profile_add_totals(const struct profile *profile, u64 totals[NR_TOTALS])
 {
 	totals[TOTAL_CHAINED] += profile->chained;

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* The sums that a snapshot's last line states after those of the edges, so that an edit shows. */
+/* The optional sums on a snapshot's "# end" line, which reveal edited or missing rows. */
 #ifndef KMAG_SNAPSHOT_TOTALS_H
 #define KMAG_SNAPSHOT_TOTALS_H
 
@@ -14,7 +14,7 @@ enum total {
 	NR_TOTALS
 };
 
-/* As in a snapshot. */
+/* The name of each total on that line. */
 extern const char *const total_names[NR_TOTALS];
 
 void profile_add_totals(const struct profile *profile, u64 totals[NR_TOTALS]);

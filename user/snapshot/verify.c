@@ -6,25 +6,26 @@
 #define DAMAGED "the file was changed or damaged, so copy or record it again"
 
 /*
- * While counting goes on, the module copies the chains up to this long after the edges.
- * Reading them, or a burst of work, may bring this many calls above the usual rate.
+ * In a snapshot read while counting goes on, the module copies the chains up to COPY_NS after the
+ * edges. The read itself, or a burst of work, may add COPY_BURST calls to what the average rate
+ * predicts for that time.
  */
 #define COPY_NS NSEC_PER_SEC
 #define COPY_BURST 1000000
 
-/* For each key, the calls of the edges less those of the other rows. */
+/* For each key, the calls in the edges minus the calls in the rows being checked. */
 struct row_balance {
 	struct keymap ids;
 	VEC(s64) calls;
 };
 
 struct row_mismatch {
-	u64 missing, extra; /* in the other rows */
+	u64 missing, extra; /* calls that the checked rows lack, and have too many */
 };
 
 struct pair_samples {
-	u64 counted; /* by its edges */
-	u64 least, most; /* by the chains */
+	u64 counted; /* samples according to the pair's edges */
+	u64 least, most; /* the bounds that the chains imply */
 };
 
 static void balance_add(struct row_balance *balance, struct key key, s64 calls)
@@ -36,7 +37,7 @@ static void balance_add(struct row_balance *balance, struct key key, s64 calls)
 	balance->calls.at[id] += calls;
 }
 
-/* Frees @balance. */
+/* Sums up the differences, and frees @balance. */
 static struct row_mismatch balance_settle(struct row_balance *balance)
 {
 	struct row_mismatch mismatch = {};
@@ -68,13 +69,16 @@ static void warn_of(struct profile *profile, const char *rows, const char *verb,
 			 grouped(count).text, profile_unit(profile), plural(count), cause));
 }
 
-/* The module says this of code that it could not name before it was freed. */
+/* Is @function code that was freed before the module could look up its name? */
 static bool is_nameless(const struct profile *profile, u32 function)
 {
 	return streq(profile->functions.at[function].name, KMAG_NAME_UNKNOWN);
 }
 
-/* "kmag record" stops counting first, and then adds a scope. A sum may hold any recording. */
+/*
+ * Could the snapshot have been read while counting went on? "kmag record" stops counting first,
+ * and its files have a scope line. A merged file may hold either kind.
+ */
 static bool may_have_been_counting(const struct profile *profile)
 {
 	return profile->chain_entries && (!profile->scope || profile_is_sum(profile));
@@ -86,7 +90,10 @@ static double calls_while_copying(const struct profile *profile)
 	       (double)profile->calls * COPY_NS / (double)MAX(profile->duration_ns, COPY_NS);
 }
 
-/* A call is counted as an edge and then as a chain, and a CPU may be caught between the two. */
+/*
+ * Returns the number of CPUs. A call is counted as an edge and then as a chain, so a snapshot may
+ * catch one call on each CPU between the two.
+ */
 static u64 calls_half_counted(const struct profile *profile)
 {
 	u64 nr = 0;
@@ -96,7 +103,10 @@ static u64 calls_half_counted(const struct profile *profile)
 	return nr;
 }
 
-/* A dropped call may be in a chain and in no edge, and an unchained one is in an edge alone. */
+/*
+ * Chains and edges must agree, except that a dropped call may be in a chain only, and an unchained
+ * call is in an edge only.
+ */
 static void check_chained_calls(struct profile *profile, bool total_is_stated)
 {
 	u64 unchained = 0, nameless = 0, may_lack, may_exceed, all, counted;
@@ -136,8 +146,9 @@ static void check_chained_calls(struct profile *profile, bool total_is_stated)
 }
 
 /*
- * An edge has the samples of all the chains that pass it. In a recursion a sample passes more
- * than once, so it has at least those of its heaviest chain, and at most the sum.
+ * An edge has the samples of all chains that pass through it. A recursive stack passes an edge
+ * several times and counts once, so the edge's count lies between that of its heaviest chain and
+ * the sum of its chains.
  */
 static void check_chained_samples(struct profile *profile)
 {
@@ -166,7 +177,7 @@ static void check_chained_samples(struct profile *profile)
 		if (chain->parent != NONE)
 			beneath[chain->parent] += beneath[i];
 	}
-	/* One edit shows in every edge of its stack, so these are not added up. */
+	/* One edited count shows in every edge of its stack, so take the maximum, not the sum. */
 	vec_for_each(pair, &pairs) {
 		missing = MAX(missing, pair->counted - MIN(pair->counted, pair->most));
 		extra = MAX(extra, pair->least - MIN(pair->least, pair->counted));
@@ -175,10 +186,10 @@ static void check_chained_samples(struct profile *profile)
 		warn_of(profile, "chains", missing ? "lack" : "add", missing ?: extra, DAMAGED);
 }
 
-/* @total_is_stated: the last line has the sum of the chains, and that was right. */
+/* @total_is_stated: the "# end" line has the sum of the chains, and it matched. */
 void check_chain_rows(struct profile *profile, bool total_is_stated)
 {
-	/* A sum without chains may have kept the size of their table from an empty recording. */
+	/* A merged file without chains may have inherited chain_entries from an empty recording. */
 	bool has_table = profile->chain_entries && !profile_is_sum(profile);
 
 	if (profile->event)
@@ -188,8 +199,8 @@ void check_chain_rows(struct profile *profile, bool total_is_stated)
 }
 
 /*
- * By callee: a series is named when it first runs and an edge at the end, when a caller
- * such as a BPF program may have gone.
+ * Compares by callee, since the callers' names may differ: a series is named at its first call and
+ * an edge at the end, when a caller such as a BPF program may be gone.
  */
 void check_interval_rows(struct profile *profile, const u64 *calls_by_edge, u32 nr_edges)
 {
@@ -210,7 +221,7 @@ void check_interval_rows(struct profile *profile, const u64 *calls_by_edge, u32 
 		warn_of(profile, "intervals", "add", extra - may_exceed, DAMAGED);
 }
 
-/* The edges and chains of a trace are made from its calls. */
+/* The edges and chains of a trace are derived from its "call" rows, so they must agree. */
 void check_call_rows(struct profile *profile)
 {
 	const struct trace *trace = &profile->trace;
@@ -220,7 +231,7 @@ void check_call_rows(struct profile *profile)
 
 	if (!trace->points.nr)
 		return;
-	/* A hit counts in every edge of its backtrace, so only the totals compare. */
+	/* A hit of a traced line counts in every edge of its backtrace, so compare only totals. */
 	if (trace_has_lines(trace)) {
 		balance_add(&balance, KEY(0), (s64)profile->chained - trace->calls.nr);
 	} else {

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* The fields of a snapshot's line. Each comes with the tab before it, but for a bare name. */
+/* Writes the fields of a snapshot's line, with names escaped. */
 #ifndef KMAG_SNAPSHOT_WRITE_FIELDS_H
 #define KMAG_SNAPSHOT_WRITE_FIELDS_H
 

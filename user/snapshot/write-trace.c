@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The rows of a snapshot that hold a trace. They count from 1, which makes NONE 0. */
+/* Rows refer to each other by index plus 1, so NONE is written as 0. */
 #include "snapshot/write-fields.h"
 #include "snapshot/write-trace.h"
 

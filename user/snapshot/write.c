@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Writes the format of docs/snapshot-format.md. */
+/* Writes all of a snapshot's rows but those of a trace, which are in write-trace.c. */
 #include "model/loss.h"
 #include "snapshot/totals.h"
 #include "snapshot/write-fields.h"
@@ -73,7 +73,7 @@ static void put_header(FILE *out, const struct profile *profile)
 	fputs("# calls\tcpu\tcontext\tcaller\tcallee\tsite\tentry\n", out);
 }
 
-/* Ends the row. */
+/* Writes CONTEXT CALLER CALLEE SITE ENTRY, and the newline. */
 static void put_pair(FILE *out, const struct profile *profile, struct edge edge)
 {
 	const struct site *site = &profile->sites.at[edge.site];
@@ -86,7 +86,7 @@ static void put_pair(FILE *out, const struct profile *profile, struct edge edge)
 	fputc('\n', out);
 }
 
-/* Returns how many rows that was. */
+/* Returns the number of rows written. */
 static u32 put_edges(FILE *out, const struct profile *profile)
 {
 	u32 nr = 0;
@@ -101,7 +101,7 @@ static u32 put_edges(FILE *out, const struct profile *profile)
 	return nr;
 }
 
-/* The number of a pair, whose row is written if it is new. */
+/* Returns the number of @pair, after writing its "pair" row if it is new. */
 static u32 pair_id(FILE *out, const struct profile *profile, struct keymap *ids, struct edge pair)
 {
 	u32 nr = ids->keys.nr, id = keymap_add(ids, KEY(pair.site, pair.callee, pair.context));
@@ -127,7 +127,7 @@ static void put_chain_count(FILE *out, const struct chain_count *count)
 		fprintf(out, ":%" PRIu64, count->period);
 }
 
-/* Chains are numbered from 1, which makes NONE 0. */
+/* Chains are written as their index plus 1, so NONE becomes 0. */
 static void put_chains(FILE *out, const struct profile *profile, struct keymap *pairs)
 {
 	__autofree VEC(struct chain_count) chain_counts = {};
@@ -210,7 +210,7 @@ static void put_source(FILE *out, const struct profile *profile)
 	}
 }
 
-/* A line must stay within the readers' limit, so a busy interval takes several. */
+/* Splits a busy interval into several rows, to stay within the reader's MAX_LINE. */
 static void put_interval(FILE *out, const struct profile *profile, const struct interval *interval)
 {
 	const struct interval_count *interval_counts =
@@ -260,8 +260,8 @@ static void put_end(FILE *out, const struct profile *profile, u32 nr_edges)
 }
 
 /*
- * The recorder's intervals can be larger than memory, so they are copied from among
- * the rows of @intervals. If that is NULL they are those of @profile.
+ * A recording's intervals can be larger than memory, so they are copied from the "series" and
+ * "interval" rows of the file @intervals. If that is NULL, those of @profile are written.
  */
 void write_snapshot(FILE *out, const struct profile *profile, FILE *intervals)
 {

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* Writes the format of docs/snapshot-format.md. */
+/* Writes a snapshot, in the format of docs/snapshot-format.md. */
 #ifndef KMAG_SNAPSHOT_WRITE_H
 #define KMAG_SNAPSHOT_WRITE_H
 

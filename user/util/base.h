@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* Types, memory and growing arrays. */
+/* Integer types, allocators that cannot fail, growing arrays and string helpers. */
 #ifndef KMAG_UTIL_BASE_H
 #define KMAG_UTIL_BASE_H
 
@@ -15,7 +15,7 @@ typedef uint32_t u32;
 typedef uint64_t u64;
 typedef int64_t s64;
 
-/* An index that refers to nothing. */
+/* An array index that refers to no item. */
 #define NONE UINT32_MAX
 
 #define NSEC_PER_SEC 1000000000ULL
@@ -33,7 +33,7 @@ typedef int64_t s64;
 #define __cleanup(release) __attribute__((cleanup(release)))
 #define __autofree __cleanup(free_pointer_at) /* for a pointer from malloc(), or a VEC */
 
-/* A VEC starts with the pointer to its items. */
+/* For __autofree. It works for a VEC too, whose first member is the pointer to its items. */
 static inline void free_pointer_at(void *variable)
 {
 	void *pointer;
@@ -42,7 +42,7 @@ static inline void free_pointer_at(void *variable)
 	free(pointer);
 }
 
-/* Logs, and exits. The allocators below call it, so they never return NULL. */
+/* Logs "out of memory" and exits. The allocators below call it, so they never return NULL. */
 _Noreturn void out_of_memory(void);
 
 void *xcalloc(size_t nr, size_t size) __attribute__((returns_nonnull));
@@ -51,7 +51,7 @@ char *xstrdup(const char *text) __attribute__((returns_nonnull));
 char *xvasprintf(const char *fmt, va_list args) __printf(1, 0) __attribute__((returns_nonnull));
 char *xasprintf(const char *fmt, ...) __printf(1, 2) __attribute__((returns_nonnull));
 
-/* A zeroed VEC is empty. Pushing may move the items. */
+/* A growing array. A zeroed VEC is empty. vec_push() may move the items. */
 #define VEC(type)             \
 	struct {              \
 		type *at;     \
@@ -103,7 +103,7 @@ static inline bool streq(const char *a, const char *b)
 	return strcmp(a, b) == 0;
 }
 
-/* strcmp(), with NULL first. */
+/* As strcmp(), but accepts NULL, which sorts first. */
 static inline int strcmp_null(const char *a, const char *b)
 {
 	return a && b ? strcmp(a, b) : CMP(!!a, !!b);

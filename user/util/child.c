@@ -30,6 +30,7 @@ bool child_exists(const char *program)
 	return found;
 }
 
+/* Fails, naming the package to install, if the program is missing. */
 int child_check(const struct child *child)
 {
 	if (child_exists(child->argv[0]))
@@ -52,7 +53,10 @@ static int spawn(const struct child *child, pid_t *pid, int in, int out, int err
 	return err ? fail("cannot run %s: %s", child->argv[0], strerror(err)) : 0;
 }
 
-/* Keep the start of what the child says. Returns false if it is still there at the deadline. */
+/*
+ * Reads the child's standard error from @fd to its end, and keeps the first @size - 1 bytes.
+ * Returns false if the time runs out first.
+ */
 static bool collect_stderr(int fd, unsigned int timeout_s, char *errors_text, size_t size)
 {
 	u64 deadline = now_ns() + timeout_s * NSEC_PER_SEC;
@@ -108,9 +112,13 @@ static void copy_out(int fd, FILE *output)
 		fwrite(buffer, 1, got, output);
 }
 
+/* Runs the program on @input. Writes to @output only if the program succeeds. */
 int child_run(const struct child *child, const char *input, size_t size, FILE *output)
 {
-	/* With files in memory nothing can block, and the child cannot miss a full disk. */
+	/*
+	 * Use files in memory: unlike pipes they cannot deadlock, and a child may overlook that a
+	 * disk is full.
+	 */
 	int in = tempfile_in_memory(), out = tempfile_in_memory();
 	int errors[2], err;
 	pid_t pid;

@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
+/* Runs an external filter, such as dot or gnuplot, with a time limit. */
 #ifndef KMAG_UTIL_CHILD_H
 #define KMAG_UTIL_CHILD_H
 
@@ -9,9 +10,9 @@
 /* A program that turns its standard input into its standard output. */
 struct child {
 	const char *const *argv;
-	const char *package; /* to install if it is missing */
+	const char *package; /* the Debian package that has the program */
 	unsigned int timeout_s;
-	const char *if_slow; /* the cure for a time-out */
+	const char *if_slow; /* advice to print after a time-out */
 };
 
 bool child_exists(const char *program);

@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
+/* Reads the monotonic clock. */
 #ifndef KMAG_UTIL_CLOCK_H
 #define KMAG_UTIL_CLOCK_H
 

@@ -24,7 +24,7 @@ static bool take_cpu(const char **text, unsigned long *cpu)
 	return *cpu < KMAG_CPUS_MAX;
 }
 
-/* Add a list such as 0-3,8 to @set. */
+/* Adds a list such as 0-3,8 to @set. */
 int cpu_set_parse_list(struct cpu_set *set, const char *text)
 {
 	unsigned long first, last;
@@ -43,7 +43,7 @@ int cpu_set_parse_list(struct cpu_set *set, const char *text)
 	return fail("expected a list of CPUs below %d, such as 0-3,8", KMAG_CPUS_MAX);
 }
 
-/* Add a hex mask to @set. As in the kernel, a comma starts the next 32 bits. */
+/* Adds a hex mask to @set. As in the kernel's cpumasks, commas separate groups of 32 bits. */
 int cpu_set_parse_mask(struct cpu_set *set, const char *text)
 {
 	u32 cpu = 0, group_end = 32;
@@ -67,7 +67,7 @@ int cpu_set_parse_mask(struct cpu_set *set, const char *text)
 	return any ? 0 : fail("the mask has no CPU in it; 1 is CPU 0");
 }
 
-/* As a list, interned. */
+/* Returns @set as an interned list, such as "0-3,8". */
 const char *cpu_set_text(const struct cpu_set *set)
 {
 	__autofree string_list ranges = {};

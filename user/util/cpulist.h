@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
+/* Sets of CPUs, and their text forms: a list such as 0-3,8, or a hex mask. */
 #ifndef KMAG_UTIL_CPULIST_H
 #define KMAG_UTIL_CPULIST_H
 

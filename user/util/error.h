@@ -1,14 +1,14 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * A function that fails leaves a sentence, with the cause and the cure, and
- * returns an enum error. Only the command decides what to print and when to exit.
+ * Error reporting. A function that fails stores a message, which names the cause and the cure, and
+ * returns an enum error. Only the command prints the message and exits.
  */
 #ifndef KMAG_UTIL_ERROR_H
 #define KMAG_UTIL_ERROR_H
 
 #include "util/base.h"
 
-/* The arguments may include last_error(), to add to it. */
+/* Stores this thread's error message. An argument may be last_error(), to add context to it. */
 void set_error(const char *fmt, ...) __printf(1, 2);
 const char *last_error(void);
 

@@ -9,7 +9,7 @@ static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static struct keymap by_hash;
 static string_list strings;
 
-/* The length of the printable character at @s, or 0 if there is none. */
+/* Returns the length of the printable UTF-8 character at @s, or 0 if there is none. */
 static size_t printable_len(const unsigned char *s, size_t left)
 {
 	static const u32 least[] = { 0, 0, 0xa0, 0x800, 0x10000 };

@@ -1,10 +1,10 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * One copy of each string, for the life of the program: equal strings have equal
- * addresses and nobody frees them. Any thread may call these.
+ * String interning: one copy of each string, kept until exit. Equal strings have equal addresses,
+ * and nobody frees them. Thread-safe.
  *
- * All text from outside comes in through here, and the copy is always printable
- * UTF-8: any other byte is spelt \xHH. No output has to fear a control character.
+ * All text from outside is interned, and the copy is always printable UTF-8, with any other byte
+ * spelt \xHH. So no output code has to handle control characters.
  */
 #ifndef KMAG_UTIL_INTERN_H
 #define KMAG_UTIL_INTERN_H

@@ -17,7 +17,7 @@ struct credentials {
 };
 
 static struct credentials root, user;
-static const char *user_name; /* NULL until the two above are known */
+static const char *user_name; /* NULL until look_up() has filled @root and @user */
 
 static bool is_under_sudo(void)
 {
@@ -32,7 +32,7 @@ static int look_up(void)
 	const struct passwd *account;
 	u64 uid, gid;
 
-	/* To the kernel, an id of -1 means "no change". */
+	/* Refuse an id of -1, which means "no change" to the kernel. */
 	if (!parse_u64(getenv("SUDO_UID") ?: "", 10, &uid) || uid >= UINT32_MAX ||
 	    !parse_u64(getenv("SUDO_GID") ?: "", 10, &gid) || gid >= UINT32_MAX)
 		return fail("SUDO_UID and SUDO_GID name no user to write files as; unset SUDO_UID");
@@ -47,7 +47,10 @@ static int look_up(void)
 	return 0;
 }
 
-/* Not setfsuid(), which would leave CAP_SYS_PTRACE, and with it the links in /proc/PID. */
+/*
+ * Changes the effective ids. setfsuid() would keep CAP_SYS_PTRACE, and with it access to other
+ * processes' files through the links in /proc/PID.
+ */
 int invoker_enter(void)
 {
 	if (!is_under_sudo())
@@ -67,7 +70,7 @@ void invoker_leave(void)
 
 	if (!user_name)
 		return;
-	/* A process can always return to its real ids. */
+	/* This cannot fail: a process may always return to its real ids. */
 	if (seteuid(root.uid) || setegid(root.gid))
 		abort();
 	setgroups(root.nr_groups, root.groups);

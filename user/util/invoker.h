@@ -1,16 +1,17 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* The user who invoked kmag. Under sudo that is not root, but the user behind it. */
+/* Switches to the rights of the user who invoked kmag: under sudo, the user who ran sudo. */
 #ifndef KMAG_UTIL_INVOKER_H
 #define KMAG_UTIL_INVOKER_H
 
 /*
- * Between these two, the process has that user's ids and groups, and no capability.
- * They do not nest. invoker_leave() keeps errno, and is not called after a failure.
+ * From invoker_enter() to invoker_leave(), the process has that user's ids and groups, and no
+ * capabilities. The calls do not nest. Do not call invoker_leave() after a failed invoker_enter().
+ * It preserves errno.
  */
 int invoker_enter(void);
 void invoker_leave(void);
 
-/* The name of the user behind sudo, or NULL without sudo. */
+/* Returns the name of the user who ran sudo. NULL without sudo, or before invoker_enter(). */
 const char *invoker_name(void);
 
 #endif

@@ -34,7 +34,7 @@ static void grow(struct keymap *map)
 		*slot_of(map, &map->keys.at[i]) = i + 1;
 }
 
-/* Returns the key's number. For a new key that is how many there were before. */
+/* Adds the key if it is new, and returns its number. A new key gets the previous key count. */
 u32 keymap_add(struct keymap *map, struct key key)
 {
 	u32 *slot;

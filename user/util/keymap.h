@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * Numbers keys 0, 1, 2... in order of arrival, so that their values can live in
- * a VEC beside the map. A key is a few words; interned strings fit by address.
+ * A hash table that numbers its keys 0, 1, 2... as they are added, so that the caller can keep the
+ * values in a VEC. A key is up to three words; use an interned string's address as one.
  */
 #ifndef KMAG_UTIL_KEYMAP_H
 #define KMAG_UTIL_KEYMAP_H
@@ -19,7 +19,7 @@ struct key {
 /* A zeroed keymap is empty. */
 struct keymap {
 	VEC(struct key) keys;
-	u32 *slots; /* a key's number plus 1, or 0 */
+	u32 *slots; /* open addressing: a key's number plus 1, or 0 if free */
 	u32 nr_slots;
 };
 

@@ -1,14 +1,17 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* The log: all that kmag writes to standard error. */
+/* Writes notes and progress to standard error. No other shared code prints there. */
 #ifndef KMAG_UTIL_LOG_H
 #define KMAG_UTIL_LOG_H
 
 #include "util/base.h"
 
-/* Tell the user something that does not stop the command. */
+/* Prints a message that does not stop the command. */
 void note(const char *fmt, ...) __printf(1, 2);
 
-/* Show a line that the next message replaces. Without a terminal, shows nothing and returns false. */
+/*
+ * Shows a status line that the next message replaces. Returns false, and shows nothing, if
+ * standard error is not a terminal.
+ */
 bool progress_show(const char *fmt, ...) __printf(1, 2);
 void progress_clear(void);
 

@@ -16,7 +16,7 @@
 #include "util/text.h"
 
 #define OLD_SUFFIX ".old"
-#define MAX_LINKS 40 /* as in the kernel */
+#define MAX_LINKS 40 /* the kernel's MAXSYMLINKS */
 #define PRIVATE_MODE 0600
 
 static int with_errno(int error)
@@ -54,7 +54,7 @@ static bool is_same_file(const struct stat *a, const struct stat *b)
 	return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
 }
 
-/* With the last slash. */
+/* Returns the length of the directory part of @path, including the last slash. */
 static int dir_length(const char *path)
 {
 	return (int)(path_base(path) - path);
@@ -82,7 +82,10 @@ static bool is_in_proc(int dir)
 	return !fstatfs(dir, &fs) && fs.f_type == PROC_SUPER_MAGIC;
 }
 
-/* In a directory such as /tmp, anyone may have laid a link or a FIFO in wait. */
+/*
+ * Could another user have planted @entry, a symlink or a FIFO, in a sticky, world-writable
+ * directory such as /tmp? The test is that of the sysctl fs.protected_symlinks.
+ */
 static bool is_planted(int dir, const struct stat *entry)
 {
 	struct stat parent;
@@ -92,7 +95,7 @@ static bool is_planted(int dir, const struct stat *entry)
 		entry->st_uid != geteuid() && entry->st_uid != parent.st_uid);
 }
 
-/* Returns the length of the link's text, 0 if the target is no link, or -1. */
+/* Reads the symlink at file->path. Returns its length, 0 if it is not a symlink, or -1. */
 static ssize_t read_link(const struct outfile *file, char *text, size_t size)
 {
 	int fd = openat(file->dir, path_base(file->path), O_PATH | O_NOFOLLOW | O_CLOEXEC);
@@ -111,7 +114,10 @@ static ssize_t read_link(const struct outfile *file, char *text, size_t size)
 	return len;
 }
 
-/* Follow links to a directory and a name in it. Those in /proc are the kernel's to follow. */
+/*
+ * Resolves symlinks in @name, and sets file->dir and file->path. The magic links in /proc are left
+ * for the kernel to resolve.
+ */
 static int find_target(struct outfile *file, const char *name)
 {
 	char *path = xstrdup(name), link[PATH_MAX];
@@ -135,7 +141,7 @@ static int find_target(struct outfile *file, const char *name)
 	return with_errno(ELOOP);
 }
 
-/* The descriptor of this process that the target names, or -1. */
+/* Returns N if the target is /proc/self/fd/N, or else -1. */
 static int target_descriptor(const struct outfile *file)
 {
 	static const char *const lists[] = { OWN_DESCRIPTORS, "/proc/thread-self/fd" };
@@ -150,7 +156,7 @@ static int target_descriptor(const struct outfile *file)
 	return -1;
 }
 
-/* The descriptor that @name stands for, such as 1 for "-" and /dev/stdout; or -1. */
+/* Returns the descriptor that @name stands for, such as 1 for "-" and /dev/stdout; or -1. */
 int outfile_descriptor(const char *name)
 {
 	struct outfile file = {};
@@ -176,7 +182,10 @@ bool outfile_shares_stdout(const struct outfile *file)
 	       is_same_file(&own, &out) && (stat("/dev/null", &null) || !is_same_file(&own, &null));
 }
 
-/* A copy shares the offset and O_APPEND. Those with FD_CLOEXEC are kmag's own, not the user's. */
+/*
+ * Duplicates @fd, since reopening it would lose its offset and O_APPEND. Refuses a descriptor with
+ * FD_CLOEXEC: kmag opened that itself, so the user cannot have meant it.
+ */
 static int copy_descriptor(int fd)
 {
 	if (fcntl(fd, F_GETFD) != 0 || (fcntl(fd, F_GETFL) & O_ACCMODE) == O_RDONLY)
@@ -184,7 +193,7 @@ static int copy_descriptor(int fd)
 	return fcntl(fd, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
 }
 
-/* A rename asks only for rights to the directory, so those to the file are tested here. */
+/* Checks that the user may write the existing file. rename() checks only the directory. */
 static int check_replaceable(int dir, const char *name, struct stat *old)
 {
 	int fd;
@@ -208,7 +217,7 @@ static bool is_worth_keeping(const struct outfile *file, const struct stat *old)
 	return file->flags & OUTFILE_KEEP_OLD && S_ISREG(old->st_mode) && old->st_size;
 }
 
-/* The name of a link says nothing of the file that is in the way. Keeps errno. */
+/* Names the file for an error, with the target if it is a symlink. Preserves errno. */
 static const char *target_text(const struct outfile *file)
 {
 	int error = errno;
@@ -220,7 +229,10 @@ static const char *target_text(const struct outfile *file)
 	return text;
 }
 
-/* @old is zeroed if there is nothing to replace. */
+/*
+ * Checks that the target, and NAME.old if needed, may be replaced. Fills @old with the target's
+ * status, or with zeros if it does not exist.
+ */
 static int check_target(const struct outfile *file, struct stat *old)
 {
 	__autofree char *kept = xasprintf("%s" OLD_SUFFIX, file->path);
@@ -246,7 +258,7 @@ static int create_beside(struct outfile *file)
 	return fd;
 }
 
-/* Only root makes devices, so whoever owns one, it was not planted. */
+/* Opens a device or a FIFO. Only root can create a device, so none counts as planted. */
 static int open_special(const struct outfile *file, const struct stat *entry)
 {
 	if (!S_ISCHR(entry->st_mode) && !S_ISBLK(entry->st_mode) && is_planted(file->dir, entry))
@@ -306,13 +318,13 @@ int outfile_open(struct outfile *file, const char *name, u32 flags)
 	return 0;
 }
 
-/* Get the new file onto the disk under a temporary name, and close it. */
+/* Syncs the new file, gives it its mode and a temporary name, and closes it. */
 static int sync_and_close(struct outfile *file, const struct stat *old)
 {
 	mode_t mode = S_ISREG(old->st_mode) ? old->st_mode & 0777 : file->mode;
 	FILE *stream = file->stream;
 
-	/* FAT refuses, having no modes. */
+	/* Ignore a failure: FAT has no modes. */
 	fchmod(fileno(stream), file->flags & OUTFILE_PRIVATE ? PRIVATE_MODE : mode);
 	if (fsync(fileno(stream)) && errno != EINVAL)
 		return -1;
@@ -340,7 +352,7 @@ static int rename_keeping_old(const struct outfile *file)
 	return err;
 }
 
-/* A directory that the user cannot read cannot be synced, and is left to the kernel. */
+/* Makes the rename durable. A directory that the user cannot read cannot be synced. */
 static void sync_dir(const struct outfile *file)
 {
 	int fd = openat(file->dir, ".", O_RDONLY | O_DIRECTORY | O_CLOEXEC);
@@ -357,7 +369,7 @@ static int replace_target(struct outfile *file)
 {
 	struct stat old;
 
-	/* Again, since a recording may have taken hours. */
+	/* Check again: a recording may have taken hours since outfile_open(). */
 	if (check_target(file, &old))
 		return -1;
 	if (sync_and_close(file, &old) ||
@@ -371,7 +383,7 @@ static int replace_target(struct outfile *file)
 	return 0;
 }
 
-/* Put the file in place, or fail and leave what was there. Closes it either way. */
+/* Puts the file in place, or fails and leaves the old one. Closes @file either way. */
 int outfile_commit(struct outfile *file)
 {
 	FILE *stream = file->stream;
@@ -390,6 +402,7 @@ int outfile_commit(struct outfile *file)
 	return err;
 }
 
+/* Discards an uncommitted file. Accepts a closed @file, and preserves errno. */
 void outfile_abort(struct outfile *file)
 {
 	int error = errno;

@@ -6,7 +6,10 @@
 #include "util/places.h"
 #include "util/text.h"
 
-/* The source tree, and this program's path in it. The program that is installed has neither. */
+/*
+ * The Makefile sets these to the source tree and the program's path in it. They are empty in the
+ * program that is installed.
+ */
 #ifndef KMAG_TREE
 #define KMAG_TREE ""
 #define KMAG_PROGRAM ""
@@ -19,7 +22,7 @@ static const char *setting(const char *name)
 	return value && *value ? value : NULL;
 }
 
-/* The lab's cache; scripts/common.sh has the same rule. */
+/* The cache of the guests' kernels. scripts/common.sh has the same rule. */
 const char *cache_dir(void)
 {
 	if (setting("KMAG_CACHE"))
@@ -41,7 +44,10 @@ const char *own_path(void)
 	return intern(path ?: "kmag");
 }
 
-/* A file of the tree that this program was built in, or NULL. A copy elsewhere has no tree. */
+/*
+ * Returns the path of @name in the tree that this program was built in. NULL if the file is
+ * missing, or if the program was copied elsewhere.
+ */
 const char *tree_file(const char *name)
 {
 	const char *path;
@@ -52,7 +58,10 @@ const char *tree_file(const char *name)
 	return access(path, F_OK) == 0 ? path : NULL;
 }
 
-/* Beside a copy of the program in /tmp/x, anyone could make /tmp/share. */
+/*
+ * Does @path belong to root or to the program's owner? For a program in /tmp/x, any user could
+ * create /tmp/share and put scripts there.
+ */
 static bool is_trusted(const char *path)
 {
 	struct stat program, entry;
@@ -61,7 +70,9 @@ static bool is_trusted(const char *path)
 	       (!entry.st_uid || entry.st_uid == program.st_uid);
 }
 
-/* A file of that tree, or one that was installed with this program; or NULL. */
+/*
+ * Returns the path of @name in the source tree or, once installed, in PREFIX/share/kmag; or NULL.
+ */
 const char *source_file(const char *name)
 {
 	const char *share = internf("%s/share", path_dir(path_dir(own_path())));

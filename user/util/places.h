@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* Where kmag's own files are. */
+/* Finds kmag's own files and directories. */
 #ifndef KMAG_UTIL_PLACES_H
 #define KMAG_UTIL_PLACES_H
 

@@ -9,7 +9,7 @@ struct spool {
 	int fd;
 	int *error;
 	size_t on_disk;
-	char *overflow; /* what follows the bytes on the disk */
+	char *overflow; /* the bytes that did not fit on the disk */
 	size_t in_memory;
 	size_t read_at;
 };
@@ -78,8 +78,8 @@ static int spool_close(void *cookie)
 }
 
 /*
- * Takes over @fd, an empty file. Once a write to that fails, @error has the errno, and
- * all further bytes stay in memory: the writer should then come to an end.
+ * Takes ownership of @fd, an empty file. Once a write to it fails, *@error holds the errno and all
+ * further bytes stay in memory, so the writer should stop soon.
  */
 FILE *spool_open(int fd, int *error)
 {

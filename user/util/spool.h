@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* A stream that is appended to, then read back, and loses nothing when its disk fills. */
+/* A stdio stream for appending and then reading back. It moves to memory if its disk fills. */
 #ifndef KMAG_UTIL_SPOOL_H
 #define KMAG_UTIL_SPOOL_H
 

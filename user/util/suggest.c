@@ -24,11 +24,11 @@ static u32 distance_to(const char *wanted, const char *text)
 	u32 whole = edit_distance(wanted, text), base = edit_distance(wanted, path_base(text));
 	u32 nearer = MIN(whole, base);
 
-	/* Part of a name is as good a lead as a name with two slips. */
+	/* A name that contains @wanted ranks like one with two typing errors. */
 	return strcasestr(text, wanted) ? MIN(nearer, 2) : nearer;
 }
 
-/* The candidates most like @wanted, as "a, b, c"; empty if there are none at all. */
+/* Returns the interned @candidates most like @wanted, as "a, b, c"; "" if there are none. */
 const char *near_matches(const char *wanted, const string_list *candidates)
 {
 	__autofree VEC(struct suggestion) ranked = {};

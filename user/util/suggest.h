@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* What the user may have meant by a misspelt name. */
+/* Suggests what the user may have meant by a misspelt name. */
 #ifndef KMAG_UTIL_SUGGEST_H
 #define KMAG_UTIL_SUGGEST_H
 
