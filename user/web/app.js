@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-// The explorer: puts the parts together, and shows each state.
+// Entry point of the explorer: builds the page's parts, and redraws them when the state changes.
 
 import { ask, messageOf } from './ask.js';
 import { drawFooter } from './command.js';
@@ -41,7 +41,7 @@ function drawTabs(current, about) {
 	}, view.label)));
 }
 
-/** @param {string} key of a button in the footer */
+/** @param {string} key the data-key of the footer's button to click */
 function press(key) {
 	const element = byId('footer').querySelector(`[data-key=${key}]`);
 
@@ -92,7 +92,7 @@ class Explorer {
 		}
 		document.title = [state.at ?? state.filter, view.label, this.#about.path, 'kmag']
 			.filter(Boolean).join(' · ');
-		// First, so that the layout goes on while the rest is drawn.
+		// The stage goes first, so that the server runs dot while the rest is drawn.
 		this.#stage.update(view, state);
 		this.#updatePanel();
 		drawTabs(view, this.#about);

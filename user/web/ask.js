@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-// Questions to the server.
+// Sends requests ("questions") to the server of kmag explore, and caches the answers.
 
 import { queryOf } from './state.js';
 
@@ -10,7 +10,7 @@ import { queryOf } from './state.js';
 const KEPT_ANSWERS = 24;
 
 /**
- * The latest last, so that Back needs no layout.
+ * Cached answers by URL, least recently used first. They spare Back a new layout.
  * @type {Map<string, unknown>}
  */
 const answers = new Map();
@@ -22,7 +22,7 @@ export function urlOf([name, options]) {
 
 /**
  * @param {Question} question
- * @param {AbortSignal} [signal] on which the server drops the work too
+ * @param {AbortSignal} [signal] aborts the request, and the server's work on it
  */
 async function request(question, signal) {
 	const response = await fetch(urlOf(question), { signal }).catch(error => {
@@ -63,13 +63,13 @@ export function messageOf(error) {
 	return error instanceof Error ? error.message : String(error);
 }
 
-/** One question at a time: a new one cancels the one before. */
+/** Allows one pending request at a time: a new one aborts the previous one. */
 export class Line {
 	#controller = new AbortController();
 	#key = '';
 
 	/**
-	 * Returns null if that is what was asked last.
+	 * Returns the abort signal for these questions, or null if they are the previous ones again.
 	 * @param {Question[]} questions
 	 */
 	take(...questions) {

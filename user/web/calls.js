@@ -28,7 +28,7 @@ function sizeOf({ calls, before }) {
 }
 
 /**
- * A row with a bar behind it.
+ * A list row with its count, and a background bar scaled to the largest of its peers.
  * @param {'li' | 'summary'} tag
  * @param {Counts} counts
  * @param {Counts[]} peers
@@ -43,7 +43,7 @@ export function barRow(tag, counts, peers, isDiff, ...children) {
 }
 
 /**
- * A list whose rows after the first few are made when somebody wants them.
+ * A titled list. Rows beyond ROWS_AT_FIRST are created only on a click on "Show all".
  * @template T
  * @param {string} title
  * @param {T[]} items
@@ -63,7 +63,7 @@ export function section(title, items, rowOf) {
 /**
  * @param {string} title
  * @param {Share[]} shares
- * @param {'context' | 'cpus'} option that keeps only one of them
+ * @param {'context' | 'cpus'} option the kmag option that selects one of the shares
  */
 function sharesLine(title, shares, option) {
 	const total = shares.reduce((sum, { calls }) => sum + calls, 0);
@@ -89,7 +89,7 @@ function nameOf(crossing) {
 }
 
 /**
- * The calls through one pointer become one item.
+ * Groups the targets of each indirect or static call site into one item.
  * @param {Crossing[]} callees
  */
 function bySite(callees) {

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-// The foot of the page: the command that makes the current view, and the file that it makes.
+// The footer: shows the kmag command that reproduces the current view, and saves its output.
 
 import { askForFile, messageOf } from './ask.js';
 import { button, fill, html, refill } from './dom.js';

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-// Elements are made here and never from markup, so text from a recording stays text.
+// DOM helpers. They never parse markup, so text from a recording cannot inject HTML.
 
 /** @typedef {Node | string | false | null | undefined} Child */
 /** @typedef {Record<string, string | number | boolean | null | undefined>} Attributes */
@@ -28,7 +28,7 @@ function furnish(element, attributes, children) {
 /**
  * @template {Element} E
  * @param {E} element
- * @param {Child[]} children which replace those it has
+ * @param {Child[]} children replace the element's children; false and null are skipped
  */
 export function fill(element, ...children) {
 	element.replaceChildren(...children.filter(child => typeof child === 'string' ||
@@ -109,7 +109,7 @@ export function byId(id) {
 }
 
 /**
- * Is this key meant for a field, or for the browser?
+ * Is the key press meant for an input field or a browser shortcut, rather than for the page?
  * @param {KeyboardEvent} event
  */
 export function isTyping(event) {
@@ -119,7 +119,7 @@ export function isTyping(event) {
 
 /**
  * @param {Element | Document} target
- * @param {Record<string, (event: KeyboardEvent) => void>} actions by key
+ * @param {Record<string, (event: KeyboardEvent) => void>} actions handlers, by KeyboardEvent.key
  */
 export function onKeys(target, actions) {
 	target.addEventListener('keydown', event => {

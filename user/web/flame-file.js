@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-// The script within the file of kmag plot --flame.
+// Entry point of the script embedded in the SVG file that kmag plot --flame writes.
 
 import { button, byId, html, onKeys, svg } from './dom.js';
 import { Flame } from './flame.js';

@@ -13,18 +13,18 @@ import { counted, cssColor, grouped, percent, signed } from './format.js';
  * @property {number} inclusive
  * @property {number} other its own calls; in a diff, the inclusive count before
  * @property {number} color
- * @property {number} start in counts, from the left
+ * @property {number} start the left edge, in calls or samples
  * @property {number} size
- * @property {number} end the index that follows all that lies beneath it
+ * @property {number} end the index after the frame's last descendant
  * @property {Frame | undefined} parent
  */
 /**
  * @typedef {object} FlameActions
- * @property {(index: number, fn: Func | null) => void} zoom a frame is chosen; -1 for none
- * @property {(text: string) => void} say
+ * @property {(index: number, fn: Func | null) => void} zoom called with the chosen frame, or -1
+ * @property {(text: string) => void} say shows text in the status line
  */
 
-// As in user/render/html/flame.c.
+// Sizes in pixels, which must match user/render/html/flame.c.
 const FRAME_ROW = 18;
 const FRAME_LETTER = 6.65;
 const NARROWEST_FRAME = 0.5;
@@ -127,7 +127,7 @@ export class Flame {
 		this.#draw();
 	}
 
-	/** @param {string} text a part of the names to highlight, in however narrow a frame */
+	/** @param {string} text highlights the names that contain it, even in very narrow frames */
 	search(text) {
 		const wanted = text.trim().toLowerCase();
 		const matches = new Set(this.#data.functions.filter(
@@ -136,7 +136,7 @@ export class Flame {
 
 		for (const frame of this.#frames.filter(({ fn }) => matches.has(fn))) {
 			nr++;
-			// What lies beneath a match has been counted with it.
+			// Skip a match inside another match, whose width already includes it.
 			if (frame.index >= covered)
 				[size, covered] = [size + frame.size, frame.end];
 		}

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-// Numbers as kmag prints them, whatever the browser's language.
+// Formats numbers as kmag's text output does, whatever the browser's language.
 
 /** @import { Counts } from './types.js' */
 

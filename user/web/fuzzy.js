@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-// Matches what was typed against names: its letters, in order, with anything between.
+// Fuzzy search: a name matches if it holds the typed letters in order, with anything between.
 
 /** @import { Func } from './types.js' */
 /** @typedef {{fn: Func, score: number, letters: number[]}} Match */
@@ -15,7 +15,7 @@ function startsWord(name, at) {
 /**
  * @param {string} name
  * @param {string} wanted
- * @param {boolean} byWords whether to pass over a letter for one that starts a word
+ * @param {boolean} byWords prefer a later occurrence of a letter if it starts a word
  */
 function scattered(name, wanted, byWords) {
 	const letters = [];
@@ -35,7 +35,7 @@ function scattered(name, wanted, byWords) {
 }
 
 /**
- * Lower is better. A jump into the middle of a word costs most.
+ * Scores a match; lower is better. A gap that ends in the middle of a word costs most.
  * @param {string} name
  * @param {number[]} letters
  */
@@ -62,14 +62,14 @@ function matchOf(fn, wanted) {
 
 	if (!letters)
 		return null;
-	// Among likes, the one that ran more.
+	// An exact match comes first. Among similar matches, prefer the function with more calls.
 	const bonus = name === wanted ? 100 : Math.log10(1 + fn.calls + fn.before) / 10;
 
 	return { fn, letters, score: costOf(name, letters) - bonus };
 }
 
 /**
- * The best first.
+ * Returns the functions that match the text, best first.
  * @param {Func[]} functions
  * @param {string} text
  */

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-// The picture that dot has laid out, with boxes that can be pointed at.
+// Shows the call graph that dot has laid out, and makes its boxes selectable by mouse and keys.
 
 import { html, onKeys, svg } from './dom.js';
 import { Viewport, centerOf } from './viewport.js';
@@ -10,7 +10,7 @@ import { Viewport, centerOf } from './viewport.js';
 /** @typedef {{point: Point, scale: number}} Anchor */
 /**
  * @typedef {object} GraphActions
- * @property {(fn: Func) => void} [point] on an arrow key
+ * @property {(fn: Func) => void} [point] when an arrow key selects a box
  * @property {(fn: Func) => void} click
  * @property {(fn: Func) => void} open on a double click or Enter
  */
@@ -18,7 +18,7 @@ import { Viewport, centerOf } from './viewport.js';
 const PAN_STEP = 80;
 
 /**
- * The style sheet makes dark colours of dot's, and needs them as variables for that.
+ * Copies dot's colours into CSS variables, from which views.css derives the dark theme.
  * @param {SVGElement} element
  */
 function exposeColors(element) {
@@ -39,7 +39,7 @@ function parsePicture(source) {
 	const [, , width, height] = viewBox.split(' ');
 	const picture = svg('svg', { class: 'picture', viewBox, width, height }, ...parsed.children);
 
-	// The titles are dot's names for the nodes, and the first polygon is its background.
+	// Remove dot's internal node names, which would show as tooltips, and its background.
 	picture.querySelectorAll('title').forEach(title => title.remove());
 	picture.querySelector('polygon[fill=white]')?.remove();
 	for (const element of picture.querySelectorAll('*')) {
@@ -52,7 +52,8 @@ function parsePicture(source) {
 }
 
 /**
- * dot measures text as if hinted, which is narrower, and places each line by its start.
+ * Centres a box's text. dot places each line by its left end, from hinted font widths that
+ * are narrower than the browser's.
  * @param {SVGElement} box
  */
 function centerLabel(box) {
@@ -75,7 +76,7 @@ function centerLabel(box) {
 function findBoxes(picture, functions) {
 	const boxes = functions.map((fn, i) => ({
 		fn,
-		// In a stack a box is a link, and dot puts "a_" before its id.
+		// In a picture of a stack each box is a link, whose id dot prefixes with "a_".
 		element: /** @type {SVGElement} */ (picture.getElementById(`box${i}`) ??
 			picture.getElementById(`a_box${i}`)),
 		arrows: /** @type {Element[]} */ ([]),
@@ -160,12 +161,12 @@ export class GraphView {
 		const fits = (/** @type {Box} */ { fn }) =>
 			fn.name === wanted?.name && (!wanted.file || fn.file === wanted.file);
 
-		// An inlined function has many boxes.
+		// An inlined function has several boxes, so keep the marked one if it fits.
 		this.#mark(this.#current && fits(this.#current) ? this.#current : this.#boxes.find(fits));
 	}
 
 	/**
-	 * Where the marked box is, if the user has chosen that.
+	 * Returns the marked box's screen position and the zoom, if the user has panned or zoomed.
 	 * @returns {Anchor | undefined}
 	 */
 	anchor() {
@@ -175,7 +176,7 @@ export class GraphView {
 	}
 
 	/**
-	 * Brings the marked box there, or to the middle at a size that can be read.
+	 * Moves the marked box to the anchor or, without one, to the centre at a readable size.
 	 * @param {Anchor} [anchor]
 	 */
 	show(anchor) {
@@ -185,7 +186,7 @@ export class GraphView {
 	}
 
 	/**
-	 * The nearest box that way; going sideways counts double.
+	 * Returns the nearest box in the direction (dx, dy). Sideways distance counts double.
 	 * @param {Box} from
 	 * @param {number} dx
 	 * @param {number} dy

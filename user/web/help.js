@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-// The list of keys.
+// The dialog that lists the keyboard shortcuts.
 
 import { button, html } from './dom.js';
 import { ACTIONS } from './panel.js';

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-// The first rows of the table by function, as bars.
+// Draws the largest rows of the per-function table as bars.
 
 import { button, html } from './dom.js';
 import { grouped, signed } from './format.js';

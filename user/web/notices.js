@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-// What both kinds of page show around their views.
+// Warnings, notes and the theme button, for both the explorer and a saved HTML page.
 
 import { button, html } from './dom.js';
 
@@ -7,7 +7,7 @@ import { button, html } from './dom.js';
 
 /** @param {string} text */
 export function sentence(text) {
-	// A name keeps its case.
+	// Capitalise only a plain first word, so that a name such as tcp_sendmsg keeps its case.
 	return text.replace(/^[a-z]+ /, word => word[0].toUpperCase() + word.slice(1));
 }
 
@@ -20,7 +20,7 @@ export function noticesOf({ alerts, remarks, notes }) {
 }
 
 /**
- * It follows the system until it is pressed.
+ * The light/dark switch. The page uses the system's theme until the button is pressed.
  * @param {Storage | null} storage
  */
 export function themeButton(storage) {

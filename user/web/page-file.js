@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-// The script within the file of kmag plot -o FILE.html.
+// Entry point of the script embedded in the page that kmag plot -o FILE.html writes.
 
 import { button, byId, fill, html, menu, onKeys, refill } from './dom.js';
 import { GraphView } from './graph.js';
@@ -42,7 +42,7 @@ function showView(name, element = views[name]()) {
 }
 
 /**
- * In the picture if it is there, and else as its callers and callees.
+ * Shows a function in the graph or, if it is not drawn, its edges in the table.
  * @param {Named} fn
  */
 function showFunction(fn) {

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-// The side panel: one function, or else a list of what the picture holds.
+// The side panel: details of the selected function, or else a list of the picture's boxes.
 
 import { Line, ask, messageOf } from './ask.js';
 import { barRow, callLists, section } from './calls.js';
@@ -21,7 +21,7 @@ import { xref } from './xref.js';
  * @property {string} key
  * @property {string} label
  * @property {string} help
- * @property {string} [list] the option that it adds the function to, or takes it from
+ * @property {string} [list] the list option in which the action toggles the function
  * @property {(fn: Named, search: Search) => void} act
  */
 

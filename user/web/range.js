@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-// A range of time, on a chart, that can be drawn, moved and stretched.
+// The control for selecting a time range on a chart: drag to create, move or resize it.
 
 import { onKeys, svg } from './dom.js';
 
@@ -18,7 +18,7 @@ const GRIP_WIDTH = 10;
 const SECONDS = { '': 1, 's': 1, 'ms': 1e-3, 'us': 1e-6, 'm': 60, 'min': 60, 'h': 3600 };
 
 /**
- * @param {string | undefined} text as for --time
+ * @param {string | undefined} text in the syntax of --time
  * @param {number} end
  * @returns {Span | null}
  */
@@ -93,7 +93,7 @@ export class RangeControl {
 	}
 
 	/**
-	 * To whole steps, in order; null if that leaves nothing.
+	 * Rounds two times to the axis' step and sorts them. Returns null if the range is empty.
 	 * @param {number[]} times
 	 * @returns {Span | null}
 	 */

@@ -52,7 +52,7 @@ export class Search {
 		this.#pick = this.#usualPick = pick;
 		this.#input.addEventListener('input', () => this.#update());
 		this.#input.addEventListener('blur', () => this.#close());
-		// A click in the list must not take the focus, which would close it.
+		// A click on the list must not blur the field, which would close the list.
 		this.#list.addEventListener('mousedown', event => event.preventDefault());
 		onKeys(this.#input, {
 			ArrowDown: () => this.#move(1),
@@ -70,7 +70,7 @@ export class Search {
 
 	/**
 	 * @param {string} prompt
-	 * @param {(fn: Func) => void} pick for this once
+	 * @param {(fn: Func) => void} pick replaces the usual handler until the search closes
 	 */
 	open(prompt = SEARCH_PROMPT, pick = this.#usualPick) {
 		this.#input.focus();

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-// A function's source, with each call's count and targets at its line.
+// Shows a function's source, with each call's count and targets at its line.
 
 import { kindTags } from './calls.js';
 import { html } from './dom.js';
@@ -33,7 +33,8 @@ function targetOf({ callee, inlined, kinds, fate }) {
 }
 
 /**
- * The line's text says what a plain call is, so only other calls get a row of their own.
+ * Returns the table rows of one source line. A direct call that is spelt out in the line has
+ * its count on the line itself; every other call gets a row below.
  * @param {string} text
  * @param {HTMLElement} number
  * @param {ListedCall[]} calls

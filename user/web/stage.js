@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-// The middle of the page: asks for a view, and shows it or why there is none.
+// The page's main area: fetches the current view's data, and shows the view or the error.
 
 import { Line, ask, messageOf } from './ask.js';
 import { button, byId, fill, html, refill } from './dom.js';
@@ -34,7 +34,7 @@ export class Stage {
 	#about;
 	#line = new Line();
 	#onShown;
-	/** The question that is shown, but for what only adds to a picture or takes from it. */
+	/** The shown query without callers, callees and hide. While it stays, so do pan and zoom. */
 	#subject = '';
 
 	/**
@@ -104,7 +104,7 @@ export class Stage {
 		this.#onShown();
 		if (anchor)
 			shown.graph?.show(anchor);
-		// The keys go to the view, unless the user has put the focus somewhere.
+		// Give the view the keyboard focus, unless the user has put it elsewhere.
 		const keyed = shown.element.querySelector('div[tabindex]');
 
 		if (document.activeElement === document.body && keyed instanceof HTMLElement)

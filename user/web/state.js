@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-// All that the page shows follows from its address. Most parameters are options of kmag.
+// The page's state is its URL's query string. Most parameters are command-line options of kmag.
 
 import { html } from './dom.js';
 
@@ -9,7 +9,7 @@ import { html } from './dom.js';
 const PAGE_KEYS = ['view', 'at', 'in', 'tab', 'sort', 'zoom'];
 const VIEW_KEYS = ['overview', 'nodes', 'cluster', 'callers', 'callees', 'by', 'bars'];
 
-/** These say which functions are selected; the others say which of their calls. */
+/** The options that select functions. Other options select among those functions' calls. */
 export const FOCUS_KEYS = ['filter', 'function', 'module', 'under', 'above', 'depth', 'inside',
 	'indirect', 'callers', 'callees'];
 
@@ -59,13 +59,13 @@ export function selectionOf(state) {
 /** @param {State} state */
 function addressOf(state) {
 	const now = currentState();
-	// A zoom is the number of a frame, which means nothing in another selection.
+	// "zoom" is the index of a flame graph's frame, so it is dropped when the selection changes.
 	const same = queryOf(selectionOf(state)) === queryOf(selectionOf(now));
 
 	return `?${queryOf(same ? state : without(state, ['zoom']))}`;
 }
 
-/** @param {State} state a step that Back undoes */
+/** @param {State} state becomes a new entry in the browser's history */
 export function go(state) {
 	if (addressOf(state) !== location.search)
 		history.pushState(null, '', addressOf(state));
@@ -77,14 +77,14 @@ export function change(changes) {
 	go({ ...currentState(), ...changes });
 }
 
-/** @param {State} changes too small to be a step of their own */
+/** @param {State} changes are applied without a new history entry */
 export function amend(changes) {
 	history.replaceState(null, '', addressOf({ ...currentState(), ...changes }));
 	listener();
 }
 
 /**
- * A real link, which also opens in a new tab.
+ * A link to the state that step() returns. It has an href, so it can open in a new tab too.
  * @param {(state: State) => State} step
  * @param {Attributes} attributes
  * @param {Child[]} children

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-// What a user does to a function or a directory, as a step from one state to the next.
+// The user's actions on a function or a directory, each as a function from state to state.
 
 import { FOCUS_KEYS, without } from './state.js';
 
@@ -9,7 +9,7 @@ import { FOCUS_KEYS, without } from './state.js';
 /** @type {Set<string>} */
 const sharedNames = new Set();
 
-/** @param {Named[]} functions all that there are */
+/** @param {Named[]} functions all of the recording's, to find names that occur twice */
 export function learnNames(functions) {
 	const seen = new Set();
 
@@ -18,7 +18,7 @@ export function learnNames(functions) {
 }
 
 /**
- * As an item of an option's list, which matches just that.
+ * Escapes a name for an option's comma-separated list of globs.
  * @param {string} name
  */
 export function literal(name) {
@@ -42,7 +42,7 @@ export function toggled(list, item) {
 }
 
 /**
- * The side panel's part of the state.
+ * Returns the state keys that show a function in the side panel, or none for null.
  * @param {Named | null} fn
  * @returns {State}
  */

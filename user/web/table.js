@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-// A report, sorted by any column. Rows are made as they scroll into view.
+// Shows a report as a table that sorts by any column. Rows are created as they scroll into view.
 
 import { button, fill, html, refill } from './dom.js';
 import { counted, grouped, signed } from './format.js';
@@ -8,14 +8,14 @@ import { counted, grouped, signed } from './format.js';
 /**
  * @typedef {object} TableActions
  * @property {(fn: Named) => void} pick
- * @property {(sort: string) => void} sort by a column's name, with "-" before it for falling
+ * @property {(sort: string) => void} sort by a column's name, with a leading "-" for descending
  * @property {(part: string) => void} [enter] a file, or a directory with a slash at its end
  */
 
 const ROWS_AT_ONCE = 150;
 
 /**
- * The columns that name a function, and those that have its file.
+ * Maps each column that names a function to the column with that function's file.
  * @type {Record<string, string | undefined>}
  */
 const FILE_COLUMNS = { function: 'file', caller: 'caller_file', callee: 'callee_file' };
@@ -55,7 +55,7 @@ function cellText(cell, { type }) {
 }
 
 /**
- * Unknown cells come last either way.
+ * Compares cells for sorting. Empty cells come last in both directions.
  * @param {Cell} a
  * @param {Cell} b
  * @param {number} direction
@@ -70,7 +70,7 @@ export class TableView {
 	element;
 	#table;
 	#actions;
-	/** The columns that have something in them. */
+	/** The indexes of the columns that are not entirely empty. */
 	#shown;
 	#head = html('tr');
 	#body = html('tbody');
@@ -102,7 +102,7 @@ export class TableView {
 			{ root: scroller, rootMargin: '600px' }).observe(end);
 	}
 
-	/** @param {string} sort or '' for kmag's order */
+	/** @param {string} sort as in TableActions, or '' for the server's order */
 	sortBy(sort) {
 		if (sort === this.#sort)
 			return;
@@ -111,7 +111,7 @@ export class TableView {
 		this.#arrange();
 	}
 
-	/** @param {string} text that a row must have */
+	/** @param {string} text only rows that contain it are shown */
 	keep(text) {
 		this.#filter.value = text;
 		this.#arrange();

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-// Rates over the whole recording, with the range that is selected and what ran in it.
+// The timeline view: call rates over the recording, the selected range, and what ran in it.
 
 import { Line, ask, messageOf } from './ask.js';
 import { button, fill, html, svg } from './dom.js';
@@ -19,11 +19,11 @@ const MARGIN = { left: 62, right: 28, top: 12, bottom: 28 };
 const CHART_HEIGHT = 260;
 const DECADES = 4;
 
-// As in user/render/gnuplot/gnuplot.c.
+// The same colours as in user/render/gnuplot/gnuplot.c.
 const COLORS = ['#0072b2', '#d55e00', '#009e73', '#cc79a7', '#e69f00', '#56b4e9'];
 
 /**
- * About one for each 110 pixels, at round times.
+ * Returns round times for the axis' ticks, about one for every 110 pixels.
  * @param {Axis} axis
  */
 function timeTicks({ end, width }) {

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-// The selection, as options that can be added, edited and removed.
+// The toolbar: shows the selection as kmag options that can be added, edited and removed.
 
 import { button, fill, html, onKeys, refill } from './dom.js';
 import { change, currentState, go, only, selectionOf, without } from './state.js';
@@ -54,7 +54,7 @@ class OptionForm {
 }
 
 /**
- * A click chooses one; with Shift or Ctrl it adds to the others.
+ * The context buttons. A click selects one context; with Shift or Ctrl it toggles that one.
  * @param {State} state
  */
 function contextButtons(state) {

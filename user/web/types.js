@@ -1,22 +1,22 @@
 // SPDX-License-Identifier: GPL-2.0-only
-// What kmag sends: see user/render/html/page-data.c and user/explore/api.c. This file has no code.
+// Types of the JSON from user/render/html/page-data.c and user/explore/api.c. There is no code here.
 
 /**
  * @typedef {object} Heading
  * @property {string} title
  * @property {string} unit "call" or "sample"
  * @property {boolean} isDiff
- * @property {string[]} alerts what was lost
+ * @property {string[]} alerts warnings about lost data
  * @property {string[]} remarks
- * @property {string[]} [notes] on debug files that are missing
- * @property {string} [error] why there is nothing else
+ * @property {string[]} [notes] about missing debug files
+ * @property {string} [error] why the answer has no data
  */
 
 /**
  * @typedef {object} About
  * @property {string} path
  * @property {string | null} base
- * @property {string[]} words options that every command needs
+ * @property {string[]} words options to repeat in every command that the footer shows
  * @property {Kernel} kernel
  * @property {Option[]} options
  * @property {string[]} groupings
@@ -51,12 +51,12 @@
  * @property {number} end in seconds
  * @property {number} step
  * @property {Func[]} functions
- * @property {number[][]} rates by step: of everything, and then of each function
+ * @property {number[][]} rates for each time step: first the total, then a row for each function
  */
 
 /**
  * @typedef {object} FlameData
- * @property {string} width what it means
+ * @property {string} width the legend's text on what a frame's width means
  * @property {{name: string, color: number}[]} key
  * @property {Func[]} functions
  * @property {number[]} frames depth first, five numbers each: depth, function, inclusive
@@ -84,7 +84,7 @@
  * @typedef {object} ListedCall
  * @property {Position} at
  * @property {string | null} callee
- * @property {string | null} inlined the function on the line, if the call is inside that
+ * @property {string | null} inlined the inlined function on this line that makes the call, if any
  * @property {string | null} kinds
  * @property {'counted' | 'unknown' | 'never'} fate
  * @property {number} calls

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-// Pan and zoom, by pointer, wheel and keys.
+// Pans and zooms an SVG picture, by pointer, wheel and keys.
 
 import { button, html, onKeys } from './dom.js';
 
@@ -22,14 +22,14 @@ export function centerOf(element) {
 export class Viewport {
 	element;
 	scale = 1;
-	/** Until the user moves it, the picture fits whatever room there is. */
+	/** Has the user panned or zoomed? Until then, the picture is refitted on every resize. */
 	moved = false;
 	#picture;
 	#x = 0;
 	#y = 0;
 
 	/**
-	 * @param {SVGSVGElement} picture one pixel to a unit
+	 * @param {SVGSVGElement} picture sized so that one SVG unit is one pixel
 	 * @param {string} label
 	 */
 	constructor(picture, label) {
@@ -80,7 +80,7 @@ export class Viewport {
 
 	/**
 	 * @param {number} factor
-	 * @param {Point} around which stays where it is on the screen
+	 * @param {Point} around the screen point that stays fixed
 	 */
 	zoom(factor, around = centerOf(this.element)) {
 		const room = this.element.getBoundingClientRect();
@@ -114,7 +114,7 @@ export class Viewport {
 
 	/** @param {WheelEvent} event */
 	#onWheel(event) {
-		// A pinch comes as a wheel with Ctrl, in smaller steps; some wheels count lines.
+		// A pinch arrives as Ctrl+wheel with small deltas. Some wheels count lines.
 		const speed = event.deltaMode ? 0.05 : event.ctrlKey ? 0.01 : 0.002;
 
 		event.preventDefault();
@@ -131,7 +131,7 @@ export class Viewport {
 		window.addEventListener('pointermove', move => {
 			if (last === press && Math.hypot(move.x - press.x, move.y - press.y) < DRAG_THRESHOLD)
 				return;
-			// With the pointer captured, the click that ends a drag goes to no box.
+			// Capture the pointer, so that the click ending a drag selects no box.
 			this.element.setPointerCapture(press.pointerId);
 			this.pan(move.x - last.x, move.y - last.y);
 			last = move;

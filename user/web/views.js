@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-// The views of a selection: what each asks, how it shows the answer, and what kmag calls it.
+// The explorer's views: each one's request, its rendering, and its equivalent kmag options.
 
 import { html, menu } from './dom.js';
 import { flameView } from './flame-view.js';
@@ -18,22 +18,22 @@ import { timelineView } from './timeline.js';
 /**
  * @typedef {object} Shown
  * @property {HTMLElement} element
- * @property {(state: State) => void} [update] for what needs no new answer
- * @property {Child[]} [aside] for the side panel
+ * @property {(state: State) => void} [update] applies a change that needs no new request
+ * @property {Child[]} [aside] the side panel's content while no function is selected
  * @property {GraphView} [graph]
  */
 /**
  * @typedef {object} View
  * @property {string} id
  * @property {string} label
- * @property {(about: About) => string | false} [lacks] why this recording does not have it
- * @property {(state: State) => State} options that kmag takes for it
- * @property {(state: State) => Question} [question] unless it is ID.json with those
+ * @property {(about: About) => string | false} [lacks] why the recording cannot show this view
+ * @property {(state: State) => State} options the kmag options that produce this view
+ * @property {(state: State) => Question} [question] by default ID.json with those options
  * @property {(answer: any, state: State, about: About) => Shown} show
  * @property {(about: About) => [file: string, option: string]} output
  */
 
-/** Fewer than kmag plot draws, so that the names can be read beside the panel. */
+/** The default node limit: below that of kmag plot, so that names stay readable beside the panel. */
 const NODES = '40';
 
 /** @param {Named} fn */

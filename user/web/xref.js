@@ -6,7 +6,7 @@ import { html } from './dom.js';
 /** @import { Kernel, Position } from './types.js' */
 
 /**
- * The tag of the upstream release that a kernel is built from, or null.
+ * Returns the git tag of the upstream release that a kernel is built from, or null.
  * @param {Kernel} kernel
  */
 function tagOf({ release, version }) {
@@ -18,7 +18,7 @@ function tagOf({ release, version }) {
 }
 
 /**
- * Just the text, if the line cannot be in the kernel's tree.
+ * Returns a link to a source line, or plain text if the line cannot be in the upstream tree.
  * @param {Kernel} kernel
  * @param {Position} position
  * @param {string} text
