@@ -6,7 +6,7 @@
 
 #include "debuginfo/debug-finder.h"
 #include "debuginfo/debuginfod.h"
-#include "debuginfo/verify.h"
+#include "debuginfo/verify-build.h"
 #include "util/error.h"
 #include "util/intern.h"
 #include "util/log.h"

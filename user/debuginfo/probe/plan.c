@@ -41,7 +41,7 @@ static int plan_object(struct debug_file *file, u32 object, void *context)
 	planner->profile->objects.at[object].build_id = file->build_id;
 	if (!file->is_module)
 		planner->profile->objects.at[object].machine = intern(file->arch->name);
-	/* Only the start of most units is read, and read-ahead would read the whole file in vain. */
+	/* Only the start of most units is read, so read-ahead would fetch the file in vain. */
 	advise_pages(file->sections[DEBUG_INFO], MADV_RANDOM);
 	unit_index_free(&planner->units);
 	planner->units = unit_index_from_dies(file);

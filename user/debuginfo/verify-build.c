@@ -2,7 +2,7 @@
 #include "debuginfo/by-name.h"
 #include "debuginfo/machine-code.h"
 #include "debuginfo/symbol-lookup.h"
-#include "debuginfo/verify.h"
+#include "debuginfo/verify-build.h"
 #include "util/error.h"
 #include "util/intern.h"
 #include "util/text.h"
