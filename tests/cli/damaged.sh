@@ -7,19 +7,19 @@ RECORDINGS=$TOP/tests/recordings
 TRACES=$TOP/tests/traces
 MISMATCH="not match"
 
-# recording NAME: one that "kmag record" or "kmag trace" of 1.0 saved.
+# recording NAME: print a snapshot that "kmag record" or "kmag trace" of release 1.0 saved.
 recording()
 {
 	xz -dc "$RECORDINGS/1-$1.snap.xz"
 }
 
-# The same as the module gives it, perhaps while it counts.
+# Print a snapshot as if read straight from the module, perhaps while it was still counting.
 from_debugfs()
 {
 	recording chains | grep -v '^# scope'
 }
 
-# bump KEYWORD CALLS: add to the last count of the first such row that has one.
+# bump KEYWORD CALLS: add CALLS to the last count of the first KEYWORD row that has a count.
 bump()
 {
 	awk -v OFS='\t' -v keyword="$1" -v calls="$2" '!done && $1 == keyword && $NF ~ /:/ {
@@ -75,7 +75,7 @@ test_edited_chains()
 	warns unchained "they add 7 calls"
 	recording samples | bump chain 5 >sampled
 	warns sampled "they add 5 samples"
-	# The warning is part of the recording from then on, and is given once.
+	# The warning is saved with the recording, and is not repeated when that is read again.
 	kmag export added -o again.snap
 	kmag report again.snap >text
 	same "$(grep -c "$MISMATCH" text)" 1
@@ -108,7 +108,7 @@ test_a_snapshot_read_while_counting_is_whole()
 	# A CPU that has counted a call's edge, and not yet its chain.
 	from_debugfs | bump chain -1 >half-counted
 	is_quiet half-counted
-	# With the sum of its chains stated, any number of calls may have come in between.
+	# If the last line states the chains' sum, they may exceed the edges by any number.
 	from_debugfs | bump chain 1000000000 | sed '$s/$/ chained 1000003279 later 7/' >burst
 	is_quiet burst
 }

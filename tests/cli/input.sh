@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # shellcheck shell=bash
-# Files that are not quite, or not at all, a snapshot.
+# Reading snapshots that are malformed or from a newer kmag, and files that are no snapshot.
 . tests/cli-lib.sh
 
 test_same_however_it_was_saved()

@@ -2,11 +2,11 @@
 # shellcheck shell=bash
 # What "make install" leaves: files, man pages and completion.
 
-# The lab's own cache, which cli-lib.sh hides.
+# The real cache of kernels, which cli-lib.sh hides from the tests.
 LAB_CACHE=${KMAG_CACHE:-}
 . tests/cli-lib.sh
 
-# in_tree TARGET...: for a prefix with a blank in it, beneath this directory.
+# in_tree TARGET...: run make with a PREFIX that has a blank in it, staged beneath this directory.
 in_tree()
 {
 	MAKEFLAGS='' make -s -C "$TOP" -o build/bin/kmag -o build/bin/kmag-plot -o build/install/kmag "$@" \
@@ -29,7 +29,7 @@ test_install_and_uninstall()
 	same "$("$prefix/bin/kmag" --version)" "kmag $(sed -n 's/^PACKAGE_VERSION=//p' root/usr/src/kmag-*/dkms.conf)"
 	diff -r "$TOP/kmod" "$prefix/share/kmag/kmod"
 	diff -r "$TOP/kmod" root/usr/src/kmag-*/kmod
-	# It runs the installed scripts.
+	# The installed kmag runs the installed scripts.
 	# shellcheck disable=SC2016
 	printf '#!/bin/sh\necho "installed: $1" >&2; exit 3\n' >"$prefix/share/kmag/scripts/prepare-vm.sh"
 	exits 3 "$prefix/bin/kmag" record --vm -- true
@@ -39,7 +39,7 @@ test_install_and_uninstall()
 	same "$(find root ! -type d)" ""
 }
 
-# plant DIR: a stranger's files, where a tree or an installation has kmag's.
+# plant DIR: create another user's files at the paths where kmag looks for its own.
 plant()
 {
 	mkdir -p "$1/scripts"
@@ -88,7 +88,7 @@ test_man_pages()
 	done
 }
 
-# Those that need a kernel, root or a browser are only parsed.
+# The man pages' examples that need a kernel, root or a browser are only parsed.
 test_examples_work()
 {
 	local line ran=0
@@ -113,7 +113,7 @@ test_examples_work()
 	holds "$ran >= 12"
 }
 
-# completes SHELL: presses Tab in a real one.
+# completes SHELL: test completion by pressing Tab in a real SHELL.
 completes()
 {
 	local tmux=(tmux -S "$PWD/socket") typed wanted deadline

@@ -6,14 +6,15 @@
 TRACES=$TOP/tests/traces
 PAIR="task f+0x8 f vmlinux+0x108 vmlinux+0x100"
 
-# within MIB ARGUMENT...: kmag with that much data, and a minute. Sanitizers need terabytes.
+# within MIB ARGUMENT...: run kmag with MIB of memory and a minute of CPU time. This is the build
+# without sanitizers, since those map terabytes.
 within()
 (
 	ulimit -d $(($1 << 10)) -t 60
 	exec "$(command -v kmag | sed 's|/san/|/|')" "${@:2}"
 )
 
-# repeated LINE: a gigabyte of it, as 64 streams of xz.
+# repeated LINE: print a gigabyte of LINE, compressed as 64 xz streams.
 repeated()
 {
 	head -n $(((16 << 20) / (${#1} + 1))) < <(yes "$1") | xz -1 >part.xz
@@ -22,7 +23,7 @@ repeated()
 	done
 }
 
-# deep N: a recursion, with one call at each level.
+# deep N: print a snapshot of a recursion N deep, with one call at each level.
 deep()
 {
 	awk -v n="$1" -v pair="$PAIR" 'BEGIN {
@@ -34,8 +35,8 @@ deep()
 	}'
 }
 
-# The same counts in every interval, which compress better than any that a machine makes.
-# steady CPUS EDGES INTERVALS
+# steady CPUS EDGES INTERVALS: print a snapshot with the same counts in every interval, which
+# compresses better than any real recording.
 steady()
 {
 	awk -v cpus="$1" -v edges="$2" -v n="$3" 'BEGIN {
@@ -66,7 +67,7 @@ test_a_small_file_does_not_unpack_into_gigabytes()
 	done
 	repeated "f <-g" >bomb.xz
 	refuses 1 "more than 1,000 times its size" within 400 report bomb.xz
-	# This one is unpacked into a temporary file.
+	# A trace.dat is unpacked into a temporary file.
 	{ xz <"$TRACES/trace-cmd/function.dat"; cat bomb.xz; } >dat.xz
 	ulimit -f 200000
 	refuses 1 "more than 1,000 times its size" within 400 report dat.xz

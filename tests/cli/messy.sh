@@ -1,12 +1,12 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # shellcheck shell=bash
-# Traces as people pass them on.
+# Traces that editors, terminals, mail or compression have changed must read like clean ones.
 . tests/cli-lib.sh
 
 TRACES=$TOP/tests/traces
 SAMPLES="ftrace/function ftrace/graph ftrace/graph-switch ftrace/stacks ftrace/report perf/clock
 	bpf/kstack bpf/profile folded/marked snapshot/all-rows"
-# With small blocks, so that a cut file has whole ones before the cut.
+# The compressors, with small blocks, so that a truncated file has whole blocks before the cut.
 PACKERS=(gzip xz zstd "bzip2 -1" "lz4 -q -B4")
 
 saved()
@@ -14,7 +14,7 @@ saved()
 	kmag export - --format snapshot
 }
 
-# same_after COMMAND...: the filter changes nothing of any sample's snapshot.
+# same_after COMMAND...: each of $SAMPLES gives the same snapshot after passing through COMMAND.
 same_after()
 {
 	local sample
@@ -113,7 +113,7 @@ test_concatenated_members_are_read_whole()
 	done
 }
 
-# Many such changes leave a gzip file that unpacks, into other text.
+# A changed gzip file often unpacks without an error, so only its CRC reveals the change.
 test_a_changed_byte_in_a_compressed_file_is_noticed()
 {
 	local packer at
@@ -137,7 +137,7 @@ test_odd_lines_are_quoted()
 	has err "line 20: 'what is this?'"
 }
 
-# cut_reads_as SAMPLE TEXT LINES: a cut after the last TEXT leaves what the first LINES hold.
+# cut_reads_as SAMPLE TEXT LINES: truncated after its last TEXT, SAMPLE reads like its first LINES.
 cut_reads_as()
 {
 	local whole

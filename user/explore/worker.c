@@ -1,11 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include <signal.h>
-#include <sys/mman.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include "explore/worker.h"
 #include "util/error.h"
+#include "util/tempfile.h"
 
 #define OUTPUT_FD 3
 #define EXIT_REFUSED 3
@@ -36,7 +36,7 @@ static _Noreturn void work(int output, answer_fn *answer, const char *question, 
 
 int worker_start(struct answer_worker *worker, answer_fn *answer, const char *question, char **argv)
 {
-	worker->output = memfd_create("answer", MFD_CLOEXEC);
+	worker->output = tempfile_in_memory();
 	worker->pid = worker->output < 0 ? -1 : fork();
 	worker->state = worker->pid < 0 ? WORKER_DIED : WORKER_BUSY;
 	if (worker->pid < 0)

@@ -6,6 +6,7 @@
 #include "util/intern.h"
 #include "util/log.h"
 #include "util/places.h"
+#include "util/tempfile.h"
 
 #define NO_ROOM "there was no room for them"
 
@@ -33,7 +34,7 @@ const char *rescue_recording(const struct recording *recording)
 {
 	/* The last is in memory, for a machine with one disk. */
 	const char *const dirs[] = { temp_dir(), "/var/tmp", "/dev/shm" };
-	char *name = outfile_unique_name("kmag-", ".snap");
+	char *name = tempfile_random_name("kmag-", ".snap");
 	const char *saved = NULL;
 
 	for (size_t i = 0; !saved && i < ARRAY_SIZE(dirs); i++) {

@@ -12,6 +12,7 @@
 #include "util/intern.h"
 #include "util/outfile.h"
 #include "util/places.h"
+#include "util/tempfile.h"
 
 #define DEFAULT_KERNEL "6.12"
 
@@ -77,7 +78,7 @@ int guest_prepare(struct guest *guest)
 {
 	int status;
 
-	guest->dir = outfile_workspace();
+	guest->dir = tempfile_make_dir();
 	if (!guest->dir)
 		return -1;
 	status = run_script(guest,

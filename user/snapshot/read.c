@@ -10,7 +10,7 @@
 #include "snapshot/read-trace.h"
 #include "snapshot/read.h"
 #include "snapshot/totals.h"
-#include "snapshot/verify.h"
+#include "snapshot/cross-check.h"
 #include "util/intern.h"
 #include "util/text.h"
 

@@ -14,6 +14,7 @@
 #include "util/outfile.h"
 #include "util/places.h"
 #include "util/text.h"
+#include "util/tempfile.h"
 
 #define OLD_SUFFIX ".old"
 #define MAX_LINKS 40 /* the kernel's MAXSYMLINKS */

@@ -11,7 +11,6 @@
 #include <sys/types.h>
 
 #include "util/base.h"
-#include "util/tempfile.h"
 
 enum outfile_flags {
 	OUTFILE_KEEP_OLD = BIT(0), /* keep the file that is replaced, as NAME.old */

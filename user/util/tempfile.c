@@ -10,7 +10,7 @@
 #include "util/tempfile.h"
 #include "util/text.h"
 
-char *outfile_unique_name(const char *prefix, const char *suffix)
+char *tempfile_random_name(const char *prefix, const char *suffix)
 {
 	unsigned char bytes[5];
 
@@ -22,7 +22,7 @@ char *outfile_unique_name(const char *prefix, const char *suffix)
 
 static char *hidden_name(void)
 {
-	return outfile_unique_name(".kmag-", ".tmp");
+	return tempfile_random_name(".kmag-", ".tmp");
 }
 
 static int create_named(int dir, char **name)
@@ -93,7 +93,7 @@ int tempfile_in_memory(void)
 	return fd < 0 ? fail("cannot make a temporary file in memory: %m") : fd;
 }
 
-char *outfile_workspace(void)
+char *tempfile_make_dir(void)
 {
 	/* Root may work only where the invoking user could write too. */
 	int probe = tempfile_in_tmpdir();

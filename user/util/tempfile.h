@@ -4,7 +4,7 @@
 #define KMAG_UTIL_TEMPFILE_H
 
 /* Returns @prefix, ten random hex digits and @suffix. The caller frees the name. */
-char *outfile_unique_name(const char *prefix, const char *suffix);
+char *tempfile_random_name(const char *prefix, const char *suffix);
 
 /*
  * Creates a file in the directory @dir, to be renamed later. Returns its descriptor, or -1 with
@@ -28,6 +28,6 @@ int tempfile_in_memory(void);
  * Returns a new directory in TMPDIR, or NULL. The caller removes it and frees the name. Under
  * sudo only root can enter it: scripts work there as root, and would follow a user's symlink.
  */
-char *outfile_workspace(void);
+char *tempfile_make_dir(void);
 
 #endif

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "snapshot/verify.h"
+#include "snapshot/cross-check.h"
 #include "util/intern.h"
 #include "util/text.h"
 

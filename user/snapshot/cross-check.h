@@ -3,8 +3,8 @@
  * Compares a snapshot's chains, intervals and traced calls with its edges, which count the same
  * calls.
  */
-#ifndef KMAG_SNAPSHOT_VERIFY_H
-#define KMAG_SNAPSHOT_VERIFY_H
+#ifndef KMAG_SNAPSHOT_CROSS_CHECK_H
+#define KMAG_SNAPSHOT_CROSS_CHECK_H
 
 #include "model/profile.h"
 
