@@ -1,27 +1,31 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * What the shells' completion asks for: the words that may stand in place of the last one,
- * a line for each. The lines ":files", ":dirs" and ":command" leave that to the shell.
+ * Shell completion: prints the candidates for the last word of a command line, one on each line.
+ * The special lines ":files", ":dirs" and ":command" ask the shell to complete those itself.
  */
 #include <sys/stat.h>
 
 #include "cli/complete.h"
+#include "graph/load.h"
 #include "import/formats.h"
 #include "util/intern.h"
 #include "util/text.h"
 
-#define PLAIN "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-."
+#define SHELL_SAFE "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-."
 
-/* Offer @word for the last item of the list @start. What a shell would not take as text is left out. */
+/*
+ * Prints @word if it completes the last item of the comma-separated list @start. A word with
+ * characters that a shell would interpret is left out.
+ */
 void complete_word(const char *start, const char *word)
 {
 	const char *comma = strrchr(start, ','), *item = comma ? comma + 1 : start;
 
-	if (skip_prefix(word, item) && !word[strspn(word, PLAIN)])
+	if (skip_prefix(word, item) && !word[strspn(word, SHELL_SAFE)])
 		printf("%.*s%s\n", (int)(item - start), start, word);
 }
 
-/* Not a pipe or a device, on which the shell would hang. */
+/* Only a regular file is read: a pipe or a device would hang the shell. */
 static bool is_plain_recording(const char *path)
 {
 	struct stat status;
@@ -48,11 +52,11 @@ static void complete_from_recording(const char *path, const char *start, bool mo
 	profile_free(&profile);
 }
 
-/* @kind is the value's name in the help. */
+/* @kind is the value's name in the help, such as FILE. @option is NULL for an operand. */
 static void complete_value(const char *kind, const struct option *option, const char *recording,
 			   const char *start)
 {
-	const string_list *choices = option ? option_choices(option) : &(string_list){};
+	struct choices choices = option ? option->field.choices : (struct choices){};
 
 	if (skip_prefix(kind, "GLOB") || skip_prefix(kind, "FUNC"))
 		complete_from_recording(recording, start, option && streq(option->name, "module"));
@@ -61,8 +65,8 @@ static void complete_value(const char *kind, const struct option *option, const 
 	else if (strstr(kind, "FILE") || strstr(kind, "BEFORE") || streq(kind, "KERNEL") ||
 		 streq(kind, "SNAP"))
 		puts(":files");
-	vec_for_each(choice, choices)
-		complete_word(start, *choice);
+	for (u32 i = 0; choices.items && choice_name(choices, i); i++)
+		complete_word(start, choice_name(choices, i));
 }
 
 static void complete_option(const struct option_group *groups, const char *start)
@@ -73,12 +77,12 @@ static void complete_option(const struct option_group *groups, const char *start
 	complete_word(start, "--help");
 }
 
-/* @words follow the verb, and there is at least one. */
+/* Completes the last of @words, which are those after the verb. There is at least one. */
 void complete_arguments(const struct verb *verb, char **words)
 {
 	const char *recording = DEFAULT_RECORDING, *value = NULL;
 	const struct option *option = NULL;
-	u32 nr_words = 0;
+	u32 nr_operands = 0;
 
 	for (; words[1]; words++) {
 		if (option) {
@@ -87,21 +91,21 @@ void complete_arguments(const struct verb *verb, char **words)
 			puts(verb->takes_command ? ":command" : ":files");
 			return;
 		} else if (**words == '-' && (*words)[1]) {
-			option = find_option(verb->options, *words, &value);
+			option = find_option(verb->groups, *words, &value);
 			option = option && option->value && !value ? option : NULL;
 		} else {
 			recording = is_plain_recording(*words) ? *words : recording;
-			nr_words++;
+			nr_operands++;
 		}
 	}
 
 	value = *words;
 	if (!option && skip_prefix(*words, "--") && strchr(*words, '='))
-		option = find_option(verb->options, *words, &value);
+		option = find_option(verb->groups, *words, &value);
 	if (option && option->value)
 		complete_value(option->value, option, recording, value);
-	else if (**words == '-' || nr_words >= verb->max_words)
-		complete_option(verb->options, *words);
+	else if (**words == '-' || nr_operands >= verb->max_operands)
+		complete_option(verb->groups, *words);
 	else
-		complete_value(nr_words ? "FILE" : verb->synopsis, NULL, recording, *words);
+		complete_value(nr_operands ? "FILE" : verb->synopsis, NULL, recording, *words);
 }

@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
+/* Shell completion, behind "kmag --complete WORD...". */
 #ifndef KMAG_CLI_COMPLETE_H
 #define KMAG_CLI_COMPLETE_H
 

@@ -1,53 +1,69 @@
 // SPDX-License-Identifier: GPL-2.0-only
+/* The options that shape tables, the reports on a trace, and pictures. */
 #include "cli/output-options.h"
-#include "import/formats.h"
-#include "util/outfile.h"
-
-static const struct table_format formats[] = {
-	{ "table", render_table, INPUT_SHOWS_LOSS },
-	{ "tsv", render_tsv, INPUT_EXACT },
-	{ "json", render_json, INPUT_EXACT },
-	{},
-};
-
-const struct table_format *table_format = formats;
-u32 row_limit;
-const char *output_path = "-";
-
-static int parse_format(const char *text, void *result)
-{
-	table_format = choose(text, formats, sizeof(*formats));
-	return table_format ? 0 : -1;
-}
+#include "render/draw.h"
+#include "render/text/print-trace.h"
 
 /* clang-format off */
-const struct option table_options[] = {
-	{ "format", 0, "FORMAT", parse_format, NULL, "table, tsv or json (table)" },
-	{ "limit", 0, "N|all", parse_limit, &row_limit, "only the first N rows" },
+const struct option output_options[] = {
+	{ "output", 'o', "FILE", { parse_string },
+	  "write to FILE (standard output)" },
 	{},
 };
 
-const struct option output_options[] = {
-	{ "output", 'o', "FILE", parse_string, &output_path, "write here, not to standard output" },
+const struct option table_options[] = {
+	{ "format", 0, "FORMAT", OPT_CHOICE(struct table_options, format, table_formats),
+	  "print as table, tsv or json (table)" },
+	{ "limit", 0, "N|all", OPT_LIMIT(struct table_options, limit),
+	  "print only the first N rows" },
+	{},
+};
+
+const struct option trace_report_options[] = {
+	{ "flow", 0, NULL, OPT_FLAG(struct trace_report_options, reports[REPORT_FLOW]),
+	  "list each call, or each hit of a traced line, in order, with its values" },
+	{ "times", 0, NULL, OPT_FLAG(struct trace_report_options, reports[REPORT_TIMES]),
+	  "show how long each function's calls took, with histograms" },
+	{ "errors", 0, NULL, OPT_FLAG(struct trace_report_options, reports[REPORT_ERRORS]),
+	  "show where the error of each failing syscall arose" },
+	{ "changes", 0, NULL, OPT_FLAG(struct trace_report_options, reports[REPORT_CHANGES]),
+	  "show which function changed which member of the traced struct" },
+	{ "layout", 0, NULL, OPT_FLAG(struct trace_report_options, reports[REPORT_LAYOUT]),
+	  "show the traced struct's offsets, holes and cache lines" },
+	{ "points", 0, NULL, OPT_FLAG(struct trace_report_options, reports[REPORT_POINTS]),
+	  "list the hooked functions or lines, and why any could not be hooked" },
+	{},
+};
+
+const struct option focus_options[] = {
+	{ "members", 0, "NAME,...", OPT_LIST(struct focus, members),
+	  "only these members of the traced struct, such as a,b.c" },
+	{ "object", 0, "N|SYMBOL", OPT_STRING(struct focus, object),
+	  "only calls and changes that involve the pointer shown as #N or &SYMBOL" },
+	{},
+};
+
+const struct option graph_options[] = {
+	{ "nodes", 0, "N|all", OPT_LIMIT(struct draw_options, nodes),
+	  "how many functions the graph shows (80)" },
+	{ "cluster", 0, "file|dir|module",
+	  OPT_CHOICE(struct draw_options, clustering, clusterings),
+	  "draw a frame around the functions of each file, directory or module" },
+	{ "weight", 0, "calls|time", OPT_ENUM(struct draw_options, weight, draw_weight_names),
+	  "choose and colour functions by this measure; time needs a trace (calls)" },
+	{ "callers", 0, "GLOB,...", OPT_LIST(struct draw_options, callers),
+	  "add the callers of these functions to the graph" },
+	{ "callees", 0, "GLOB,...", OPT_LIST(struct draw_options, callees),
+	  "add the callees of these functions to the graph" },
+	{ "overview", 0, "DIR", OPT_STRING(struct draw_options, overview),
+	  "draw the directories and files in DIR, not functions; / is the whole tree" },
+	{ "plain-neighbours", 0, NULL, OPT_FLAG(struct draw_options, plain_neighbours) },
+	{},
+};
+
+const struct option histogram_options[] = {
+	{ "bars", 0, "N", OPT_LIMIT(struct draw_options, bars),
+	  "how many functions a histogram shows (30; for --latency, 10)" },
 	{},
 };
 /* clang-format on */
-
-/* For outputs that are not recordings. Writing to a descriptor replaces nothing. */
-int check_output(const char *path)
-{
-	if (outfile_descriptor(path) < 0 && is_recording(path))
-		return fail("%s is a recording, and will not be written over; choose another name",
-			    path);
-	return 0;
-}
-
-void print_table(FILE *out, const struct graph *graph, const struct grouping *grouping)
-{
-	struct table table;
-
-	report_build(&table, graph, grouping);
-	table.rows.nr = MIN(table.rows.nr, row_limit ?: UINT32_MAX);
-	table_format->render(out, &table, graph);
-	vec_free(&table.rows);
-}

@@ -1,23 +1,16 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* Text and tables, with their options, for the verbs that write them. */
+/* The option tables of the verbs that print tables or draw pictures. */
 #ifndef KMAG_CLI_OUTPUT_OPTIONS_H
 #define KMAG_CLI_OUTPUT_OPTIONS_H
 
-#include "graph/load.h"
-#include "render/render.h"
+#include "cli/options.h"
 
-struct table_format {
-	const char *name;
-	void (*render)(FILE *out, const struct table *table, const struct graph *graph);
-	u32 input_flags;
-};
-
-extern const struct option output_options[], table_options[];
-extern const char *output_path; /* "-" unless it was given */
-extern const struct table_format *table_format;
-extern u32 row_limit; /* 0 unless it was given */
-
-int check_output(const char *path);
-void print_table(FILE *out, const struct graph *graph, const struct grouping *grouping);
+/* Beside each table is the type that it fills. */
+extern const struct option output_options[]; /* const char *, the path */
+extern const struct option table_options[]; /* struct table_options */
+extern const struct option trace_report_options[]; /* struct trace_report_options */
+extern const struct option focus_options[]; /* struct focus */
+extern const struct option graph_options[]; /* struct draw_options */
+extern const struct option histogram_options[]; /* struct draw_options */
 
 #endif

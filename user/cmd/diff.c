@@ -1,106 +1,83 @@
 // SPDX-License-Identifier: GPL-2.0-only
+/* kmag diff: prints and draws the difference between two recordings. */
+#include "cli/load-options.h"
 #include "cli/output-options.h"
+#include "cli/verb.h"
 #include "graph/diff.h"
 #include "render/draw.h"
+#include "render/text/print-counts.h"
 #include "util/outfile.h"
-#include "util/text.h"
 
-#define OVERVIEW_ROWS 20
-
-static const struct grouping *grouping;
-static const char *graph_path, *flame_path;
-
-static int parse_grouping(const char *text, void *result)
-{
-	grouping = choose(text, diff_groupings, sizeof(*diff_groupings));
-	return grouping ? 0 : -1;
-}
+struct diff_options {
+	const struct grouping *grouping; /* NULL for a summary */
+	const char *graph_path, *flame_path;
+	bool normalize;
+	struct table_options table;
+	struct draw_options draw;
+	struct load_options load;
+};
 
 /* clang-format off */
-static const struct option options[] = {
-	{ "by", 0, "function|edge", parse_grouping, NULL, "list all changes of one kind, not the top of both" },
-	{ "output", 'o', "FILE", parse_string, &graph_path, "also draw a graph: .svg, .pdf, .png, .dot or .html" },
-	{ "flame", 0, "FILE", parse_string, &flame_path, "also draw a flame graph: .svg; needs chains" },
+static const struct option own_options[] = {
+	{ "by", 0, "function|edge", OPT_CHOICE(struct diff_options, grouping, diff_groupings),
+	  "list every changed function, or edge (the largest changes of both)" },
+	{ "output", 'o', "FILE", OPT_STRING(struct diff_options, graph_path),
+	  "also draw the changes as a call graph: .svg, .pdf, .png, .dot or .html" },
+	{ "flame", 0, "FILE", OPT_STRING(struct diff_options, flame_path),
+	  "also draw the changes as a flame graph: .svg; needs chains" },
 	{},
 };
 /* clang-format on */
-
-static void print_overview(const struct graph *diff)
-{
-	render_heading(stdout, diff);
-	for (const struct grouping *by = diff_groupings; by->name; by++) {
-		struct table table;
-		u32 all;
-
-		report_build(&table, diff, by);
-		all = table.rows.nr;
-		table.rows.nr = MIN(all, row_limit ?: OVERVIEW_ROWS);
-		printf("\n# %s %s%s changed", grouped(all).text, by->name, plural(all));
-		if (all > table.rows.nr)
-			printf("; these lead to most of it (all: --by %s)", by->name);
-		putchar('\n');
-		render_rows(stdout, &table);
-		vec_free(&table.rows);
-	}
-}
-
-static void print_changes(const struct graph *diff)
-{
-	if (!grouping && table_format->render == render_table)
-		print_overview(diff);
-	else
-		print_table(stdout, diff, grouping ?: diff_groupings);
-}
 
 static bool is_stdout(const char *path)
 {
 	return path && outfile_is_stdout(path);
 }
 
-static int compare(const struct arguments *arguments, struct comparison *comparison)
+static int run_diff(void *parsed, const struct arguments *arguments)
 {
-	u32 flags = table_format->input_flags | (flame_path ? INPUT_NEEDS_CHAINS : 0);
+	const struct diff_options *options = parsed;
+	const char *graph_path = options->graph_path, *flame_path = options->flame_path;
+	u32 flags = options->table.format->load_flags | (flame_path ? LOAD_NEEDS_CHAINS : 0);
+	const char *const *paths = arguments->operands.at;
+	__cleanup(comparison_free) struct comparison comparison = {};
 	struct image graph, flame;
-	int err =
-		prepare_image(&graph, TOOL_DOT, graph_path)	     ?:
-			prepare_image(&flame, TOOL_NONE, flame_path) ?:
-			comparison_read(comparison, arguments->words.at[1], arguments->words.at[0], flags) ?:
-			comparison_select(comparison, flags);
-
-	if (err)
-		return err;
-	if (!is_stdout(graph_path) && !is_stdout(flame_path))
-		print_changes(comparison->graph);
-	fflush(stdout);
-	if (graph_path && draw_graph(&graph, comparison))
-		return -1;
-	return flame_path ? draw_flame(&flame, comparison) : 0;
-}
-
-static int diff(const struct arguments *arguments)
-{
-	struct comparison comparison = {};
 	int err;
 
-	if (arguments->words.nr != 2)
+	if (arguments->operands.nr != 2)
 		return usage_error("name two recordings, BEFORE and AFTER");
 	if (graph_path && flame_path && streq(graph_path, flame_path))
 		return usage_error("each picture needs a file of its own");
-	err = compare(arguments, &comparison);
-	comparison_free(&comparison);
-	return err;
+
+	err = prepare_image(&graph, TOOL_DOT, graph_path);
+	err = err ?: prepare_image(&flame, TOOL_NONE, flame_path);
+	err = err ?: comparison_read(&comparison, paths[1], paths[0], &options->load, flags);
+	err = err ?: comparison_select(&comparison, &options->load, options->normalize, flags);
+	if (err)
+		return err;
+	if (!is_stdout(graph_path) && !is_stdout(flame_path))
+		print_diff(stdout, comparison.graph, options->grouping, &options->table);
+	fflush(stdout);
+	if (graph_path && draw_graph(&graph, &comparison, &options->draw))
+		return -1;
+	return flame_path ? draw_flame(&flame, &comparison, &options->draw) : 0;
 }
+
+static const struct option_group groups[] = {
+	{ "Comparison", own_options },
+	{ "", normalize_options, offsetof(struct diff_options, normalize) },
+	{ "", table_options, offsetof(struct diff_options, table) },
+	{ "Call graph", graph_options, offsetof(struct diff_options, draw) },
+	LOAD_GROUPS(struct diff_options, load),
+	{},
+};
 
 const struct verb diff_verb = {
 	.name = "diff",
 	.synopsis = "BEFORE AFTER",
-	.summary = "Show the functions and edges that are new, gone or changed",
-	.options = (const struct option_group[]){ { "Comparison", options },
-						  { "", base_options },
-						  { "", table_options },
-						  { "Call graph", graph_options },
-						  INPUT_OPTIONS,
-						  {} },
-	.max_words = 2,
-	.run = diff,
+	.summary = "Compare two recordings: the functions and edges that are new, gone or changed",
+	.groups = groups,
+	VERB_OPTIONS(struct diff_options, .table.format = table_formats),
+	.max_operands = 2,
+	.run = run_diff,
 };

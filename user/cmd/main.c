@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Dispatch, help, and the exit status. */
+/* kmag's entry point: finds the verb, runs it or prints its help, and sets the exit status. */
 #include <kmag/version.h>
-#include <stdarg.h>
 
 #include "cli/complete.h"
 #include "cli/verb.h"
+#include "graph/load.h"
 #include "util/intern.h"
 #include "util/log.h"
 #include "util/suggest.h"
@@ -35,13 +35,13 @@ static int print_help(const struct verb *verb)
 {
 	printf("Usage: kmag %s [OPTION...]%s%s\n\n%s.\n", verb->name, *verb->synopsis ? " " : "",
 	       verb->synopsis, verb->summary);
-	print_options(stdout, verb->options);
+	print_options(stdout, verb->groups);
 	return 0;
 }
 
 static const struct verb *find_verb(const char *name)
 {
-	string_list names = {};
+	__autofree string_list names = {};
 
 	for (size_t i = 0; i < ARRAY_SIZE(verbs); i++)
 		if (streq(verbs[i]->name, name))
@@ -51,32 +51,34 @@ static const struct verb *find_verb(const char *name)
 		vec_push(&names, verbs[i]->name);
 	note("unknown verb '%s'; the nearest are: %s (see: kmag --help)", intern(name),
 	     near_matches(name, &names));
-	vec_free(&names);
 	return NULL;
 }
 
-static int parse_and_run(const struct verb *verb, char **argv, struct arguments *arguments)
+static int parse_and_run(const struct verb *verb, char **argv, void *options,
+			 struct arguments *arguments)
 {
-	if (parse_options(argv, verb->options, arguments))
+	if (parse_options(argv, verb->groups, options, arguments))
 		return ERR_USAGE;
 	if (arguments->help)
 		return print_help(verb);
 	while (!verb->takes_command && arguments->command && *arguments->command)
-		vec_push(&arguments->words, *arguments->command++);
-	if (arguments->words.nr > verb->max_words)
+		vec_push(&arguments->operands, *arguments->command++);
+	if (arguments->operands.nr > verb->max_operands)
 		return usage_error("unexpected '%s'%s",
-				   intern(arguments->words.at[verb->max_words]),
+				   intern(arguments->operands.at[verb->max_operands]),
 				   verb->takes_command ? "; a command goes after --" : "");
-	return verb->run(arguments);
+	return verb->run(options, arguments);
 }
 
 static int run_verb(const struct verb *verb, char **argv)
 {
 	struct arguments arguments = {};
-	int status = parse_and_run(verb, argv, &arguments);
+	__autofree void *options = xcalloc(1, verb->options_size);
+	int status;
 
-	vec_free(&arguments.given);
-	vec_free(&arguments.words);
+	memcpy(options, verb->defaults, verb->options_size);
+	status = parse_and_run(verb, argv, options, &arguments);
+	free_options(verb->groups, options, &arguments);
 	if (!status && (fflush(stdout) || ferror(stdout)))
 		status = fail("cannot write the output: %m");
 	if (status == ERR_USAGE) {
@@ -90,6 +92,7 @@ static int run_verb(const struct verb *verb, char **argv)
 	return status;
 }
 
+/* @verb is NULL unless the program's name implies one, as kmag-plot does. */
 static int complete(const struct verb *verb, char **words)
 {
 	for (size_t i = 0; !verb && *words && i < ARRAY_SIZE(verbs); i++) {

@@ -1,115 +1,69 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "render/draw.h"
-#include "render/text/print-trace.h"
-#include "util/log.h"
+/* kmag plot, also installed as kmag-plot: draws pictures of a recording. */
+#include "cli/load-options.h"
+#include "cli/output-options.h"
+#include "cli/verb.h"
+#include "render/plots.h"
 
 #define DEFAULT_GRAPH "kmag-graph.svg"
 #define DEFAULT_HISTOGRAM "kmag-histogram.svg"
 
-/* The timeline is last, since it may add a remark that is for itself alone. */
-enum { GRAPH, HISTOGRAM, FLAME, LATENCY, HISTORY, TIMELINE, NR_PLOTS };
-
-static struct plot {
-	enum image_tool tool;
-	u32 needs;
-	draw_fn *draw;
-	const char *path; /* NULL if it is not wanted */
-	struct image image;
-} plots[NR_PLOTS] = {
-	[GRAPH] = { TOOL_DOT, 0, draw_graph },
-	[HISTOGRAM] = { TOOL_GNUPLOT, 0, draw_histogram },
-	[FLAME] = { TOOL_NONE, INPUT_NEEDS_CHAINS, draw_flame },
-	[LATENCY] = { TOOL_GNUPLOT, 0, draw_latency },
-	[HISTORY] = { TOOL_GNUPLOT, 0, draw_history },
-	[TIMELINE] = { TOOL_GNUPLOT, INPUT_NEEDS_INTERVALS, draw_timeline },
-};
-
-#define for_each_plot(item)                                                     \
-	for (struct plot * (item) = plots; (item) < plots + NR_PLOTS; (item)++) \
-		if ((item)->path)
-
 /* clang-format off */
-static const struct option options[] = {
-	{ "output", 'o', "FILE", parse_string, &plots[GRAPH].path,
-	  "the call graph: .svg, .pdf, .png, .dot or .html (" DEFAULT_GRAPH ")" },
-	{ "histogram", 0, "FILE", parse_string, &plots[HISTOGRAM].path,
-	  "the most-called functions: .svg, .pdf, .png or .gp (" DEFAULT_HISTOGRAM ")" },
-	{ "timeline", 0, "FILE", parse_string, &plots[TIMELINE].path,
-	  "call rates over time; needs intervals" },
-	{ "flame", 0, "FILE", parse_string, &plots[FLAME].path,
-	  "a flame graph of the calls: .svg; needs chains" },
-	{ "latency", 0, "FILE", parse_string, &plots[LATENCY].path,
-	  "histograms of how long calls took; needs a trace" },
-	{ "history", 0, "FILE", parse_string, &plots[HISTORY].path,
-	  "members over time; needs a trace of a struct" },
+static const struct option own_options[] = {
+	{ "output", 'o', "FILE", OPT_STRING(struct plot_options, paths[PLOT_GRAPH]),
+	  "draw the call graph: .svg, .pdf, .png, .dot or .html (" DEFAULT_GRAPH ")" },
+	{ "histogram", 0, "FILE", OPT_STRING(struct plot_options, paths[PLOT_HISTOGRAM]),
+	  "draw the most-called functions: .svg, .pdf, .png, .gp (" DEFAULT_HISTOGRAM ")" },
+	{ "timeline", 0, "FILE", OPT_STRING(struct plot_options, paths[PLOT_TIMELINE]),
+	  "draw call rates over time; needs a recording made with --interval" },
+	{ "flame", 0, "FILE", OPT_STRING(struct plot_options, paths[PLOT_FLAME]),
+	  "draw a flame graph: .svg; needs a recording made with --chains" },
+	{ "latency", 0, "FILE", OPT_STRING(struct plot_options, paths[PLOT_LATENCY]),
+	  "draw histograms of how long calls took; needs a trace" },
+	{ "history", 0, "FILE", OPT_STRING(struct plot_options, paths[PLOT_HISTORY]),
+	  "draw the values of a struct's members over time; needs a trace of a struct" },
 	{},
 };
 /* clang-format on */
 
-static void choose_defaults(void)
+static bool names_a_picture(const struct plot_options *options)
 {
-	for_each_plot(plot)
-		return;
-	plots[GRAPH].path = DEFAULT_GRAPH;
-	plots[HISTOGRAM].path = DEFAULT_HISTOGRAM;
+	for (int i = 0; i < NR_PLOTS; i++)
+		if (options->paths[i])
+			return true;
+	return false;
 }
 
-static int prepare_plots(u32 *needs)
+static int run_plot(void *parsed, const struct arguments *arguments)
 {
-	for_each_plot(plot)
-		for_each_plot(other)
-			if (other != plot && streq(other->path, plot->path))
-				return usage_error("each picture needs a file of its own");
-	for_each_plot(plot) {
-		int err = prepare_image(&plot->image, plot->tool, plot->path);
+	struct plot_options *options = parsed;
+	const struct focus *focus = &options->draw.focus;
+	const char **paths = options->paths;
 
-		if (err)
-			return err;
-		*needs |= plot->needs;
-	}
-	return 0;
-}
-
-static int draw_plots(const struct comparison *comparison)
-{
-	int err = 0;
-
-	if (plots[GRAPH].path && plots[HISTOGRAM].path && !has_histogram(comparison->graph)) {
-		note("no histogram: the selected functions call others, but no call of them was counted");
-		plots[HISTOGRAM].path = NULL;
-	}
-	for_each_plot(plot)
-		err = err ?: plot->draw(&plot->image, comparison);
-	return err;
-}
-
-static int run_plot(const struct arguments *arguments)
-{
-	struct comparison comparison = {};
-	u32 needs = 0;
-	int err;
-
-	if ((focus.object || focus.members.nr) && !plots[LATENCY].path && !plots[HISTORY].path)
+	if ((focus->object || focus->members.nr) && !paths[PLOT_LATENCY] && !paths[PLOT_HISTORY])
 		return usage_error("--members and --object go with --history or --latency");
-	choose_defaults();
-	err = prepare_plots(&needs)						       ?:
-		      comparison_read(&comparison, input_path(arguments), NULL, needs) ?:
-		      comparison_select(&comparison, needs)			       ?:
-		      draw_plots(&comparison);
-	comparison_free(&comparison);
-	return err;
+	if (!names_a_picture(options)) {
+		paths[PLOT_GRAPH] = DEFAULT_GRAPH;
+		paths[PLOT_HISTOGRAM] = DEFAULT_HISTOGRAM;
+	}
+	return plot_recording(recording_operand(arguments, 0), options);
 }
+
+static const struct option_group groups[] = {
+	{ "Pictures", own_options },
+	{ "", histogram_options, offsetof(struct plot_options, draw) },
+	{ "Call graph", graph_options, offsetof(struct plot_options, draw) },
+	{ "For a trace", focus_options, offsetof(struct plot_options, draw.focus) },
+	LOAD_GROUPS(struct plot_options, load),
+	{},
+};
 
 const struct verb plot_verb = {
 	.name = "plot",
 	.synopsis = "[FILE]",
 	.summary = "Draw the call graph, and a histogram of the most-called functions",
-	.options = (const struct option_group[]){ { "Pictures", options },
-						  { "", histogram_options },
-						  { "Call graph", graph_options },
-						  { "Of a trace", focus_options },
-						  INPUT_OPTIONS,
-						  {} },
-	.max_words = 1,
+	.groups = groups,
+	VERB_OPTIONS(struct plot_options),
+	.max_operands = 1,
 	.run = run_plot,
 };

@@ -1,127 +1,112 @@
 // SPDX-License-Identifier: GPL-2.0-only
+/* kmag report: prints a recording's counts, or the reports on its trace. */
+#include "cli/load-options.h"
+#include "cli/output-options.h"
+#include "cli/verb.h"
 #include "record/save.h"
-#include "render/text/chain-text.h"
+#include "render/output-path.h"
+#include "render/text/print-counts.h"
 #include "render/text/print-trace.h"
-#include "report/chain-report.h"
-#include "util/outfile.h"
 
-#define DEFAULT_STACKS 3
-
-static const struct grouping *grouping;
-static bool tree, stack;
-
-static int parse_grouping(const char *text, void *result)
-{
-	grouping = choose(text, groupings, sizeof(*groupings));
-	return grouping ? 0 : -1;
-}
+struct report_options {
+	const struct grouping *grouping; /* NULL unless --by is given */
+	bool tree, stack;
+	const char *output;
+	struct table_options table;
+	struct trace_report_options trace;
+	struct load_options load;
+};
 
 /* clang-format off */
-static const struct option options[] = {
-	{ "by", 0, "WHAT", parse_grouping, NULL,
-	  "function, edge, site, file, dir, module, context or cpu (function)" },
-	{ "tree", 0, NULL, parse_flag, &tree, "the call tree; with --above, backtraces; needs chains" },
-	{ "stack", 0, NULL, parse_flag, &stack, "the deepest stacks, with each frame's bytes; needs chains" },
+static const struct option own_options[] = {
+	{ "by", 0, "WHAT", OPT_CHOICE(struct report_options, grouping, groupings),
+	  "sum by function, edge, site, file, dir, module, context or cpu (function)" },
+	{ "tree", 0, NULL, OPT_FLAG(struct report_options, tree),
+	  "print the call tree, or with --above the backtraces; needs chains" },
+	{ "stack", 0, NULL, OPT_FLAG(struct report_options, stack),
+	  "print the deepest stacks, with the size of each frame; needs chains" },
 	{},
 };
 /* clang-format on */
 
-static int print_paths(FILE *out, const struct graph *graph)
+static int report_counts(const struct graph *graph, const struct report_options *options)
 {
-	bool for_people = table_format->render == render_table;
-	bool grouped_rows = stack || selection.above.nr;
-	struct table table;
+	__cleanup(outfile_abort) struct outfile file = {};
 
-	if (stack)
-		report_stacks(&table, graph, row_limit ?: DEFAULT_STACKS);
-	else if (!selection.above.nr)
-		report_call_tree(&table, graph, for_people);
-	else if (report_backtraces(&table, graph, row_limit ?: UINT32_MAX))
+	if (outfile_open(&file, options->output, 0))
 		return -1;
-	if (!table.rows.nr)
-		return fail(
-			stack ? "nothing that is selected ran on a task's stack, or the recording has no stack depths" :
-				"nothing that is selected has a chain");
-	if (!grouped_rows)
-		table.rows.nr = MIN(table.rows.nr, row_limit ?: UINT32_MAX);
-
-	if (for_people && grouped_rows)
-		(stack ? render_stacks : render_backtraces)(out, &table, graph);
-	else
-		table_format->render(out, &table, graph);
-	vec_free(&table.rows);
-	return 0;
+	if (!options->tree && !options->stack)
+		print_grouping(file.stream, graph, options->grouping ?: groupings, &options->table);
+	else if (print_chains(file.stream, graph, &options->load.selection, options->stack,
+			      &options->table))
+		return -1;
+	return outfile_commit(&file);
 }
 
-static int write_report(const struct graph *graph)
+static int report_trace(const struct loaded_recording *recording,
+			const struct report_options *options)
 {
-	struct outfile file;
-	int err = outfile_open(&file, output_path, 0);
+	const struct profile *profile = &recording->profile;
+	__cleanup(trace_view_free) struct trace_view view = {};
+	__cleanup(outfile_abort) struct outfile file = {};
+	int err = trace_view_select(&view, profile, recording->path, &options->load.selection,
+				    &options->trace.focus);
 
-	if (!err && grouping)
-		print_table(file.stream, graph, grouping);
-	else if (!err)
-		err = print_paths(file.stream, graph);
-	err = err ?: outfile_commit(&file);
-	outfile_abort(&file);
-	return err;
+	err = err ?: check_trace_reports(&profile->trace, &options->trace, &options->table);
+	err = err ?: outfile_open(&file, options->output, trace_privacy_flags(&profile->trace));
+	if (err)
+		return err;
+	print_trace(file.stream, &view, &options->trace, &options->table);
+	return outfile_commit(&file);
 }
 
-static int write_trace(const struct input *input)
+static int run_report(void *parsed, const struct arguments *arguments)
 {
-	struct outfile file = {};
-	struct trace_view view;
-	int err = trace_view_select(&view, &input->profile, input->path) ?:
-			  check_trace_reports(&input->profile.trace)	 ?:
-			  outfile_open(&file, output_path, privacy_of(&input->profile.trace));
-
-	if (!err) {
-		print_trace(file.stream, &view);
-		err = outfile_commit(&file);
-	}
-	outfile_abort(&file);
-	trace_view_free(&view);
-	return err;
-}
-
-static int report(const struct arguments *arguments)
-{
-	u32 flags = table_format->input_flags | (tree || stack ? INPUT_NEEDS_CHAINS : 0);
-	bool counts = grouping || tree || stack;
-	struct input input;
+	const struct report_options *options = parsed;
+	int nr_count_reports = !!options->grouping + options->tree + options->stack;
+	bool wants_trace = has_trace_options(&options->trace);
+	u32 flags = options->table.format->load_flags;
+	__cleanup(recording_free) struct loaded_recording recording = {};
 	int err;
 
-	if (!!grouping + tree + stack > 1)
+	if (nr_count_reports > 1)
 		return usage_error("give only one of --by, --tree and --stack");
-	if (counts && has_trace_options())
+	if (nr_count_reports && wants_trace)
 		return usage_error(
 			"--by, --tree and --stack show counts, and go with no view of a trace");
-	if (!tree && !stack)
-		grouping = grouping ?: groupings;
-	if (grouping && grouping->needs_source)
-		flags |= INPUT_NEEDS_SOURCE;
-	if (check_output(output_path))
-		return -1;
-	err = input_read(&input, input_path(arguments), flags);
-	if (!err && (has_trace_options() || (!counts && input.profile.trace.points.nr)))
-		err = write_trace(&input);
-	else if (!err)
-		err = input_select(&input, flags) ?: write_report(&input.graph);
-	input_free(&input);
-	return err;
+	if (options->tree || options->stack)
+		flags |= LOAD_NEEDS_CHAINS;
+	if (options->grouping && options->grouping->needs_source)
+		flags |= LOAD_NEEDS_SOURCE;
+
+	err = check_output_path(options->output);
+	if (!err)
+		err = recording_read(&recording, recording_operand(arguments, 0), &options->load,
+				     flags);
+	if (err)
+		return err;
+	if (wants_trace || (!nr_count_reports && recording.profile.trace.points.nr))
+		return report_trace(&recording, options);
+	err = recording_select(&recording, &options->load, flags);
+	return err ?: report_counts(&recording.graph, options);
 }
+
+static const struct option_group groups[] = {
+	{ "Report", own_options },
+	{ "", output_options, offsetof(struct report_options, output) },
+	{ "", table_options, offsetof(struct report_options, table) },
+	{ "For a trace", trace_report_options, offsetof(struct report_options, trace) },
+	{ "", focus_options, offsetof(struct report_options, trace.focus) },
+	LOAD_GROUPS(struct report_options, load),
+	{},
+};
 
 const struct verb report_verb = {
 	.name = "report",
 	.synopsis = "[FILE]",
-	.summary = "List the counts, or a trace's calls, as a table, TSV or JSON",
-	.options = (const struct option_group[]){ { "Report", options },
-						  { "", output_options },
-						  { "", table_options },
-						  { "Of a trace", trace_report_options },
-						  { "", focus_options },
-						  INPUT_OPTIONS,
-						  {} },
-	.max_words = 1,
-	.run = report,
+	.summary = "List a recording's counts, or a trace's calls, as a table, TSV or JSON",
+	.groups = groups,
+	VERB_OPTIONS(struct report_options, .output = "-", .table.format = table_formats),
+	.max_operands = 1,
+	.run = run_report,
 };

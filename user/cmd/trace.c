@@ -1,34 +1,30 @@
 // SPDX-License-Identifier: GPL-2.0-only
+/* kmag trace: plans a trace, records it, and then prints or saves it. */
 #include <errno.h>
 
-#include "record/load-module.h"
-#include "record/machine.h"
-#include "record/save.h"
-#include "record/session-vm.h"
-#include "record/signals.h"
+#include "cli/output-options.h"
+#include "cli/record-options.h"
+#include "cli/verb.h"
 #include "render/text/print-trace.h"
-#include "snapshot/read.h"
 #include "snapshot/write.h"
-#include "trace/capture.h"
 #include "trace/make-plan.h"
-#include "util/clock.h"
+#include "trace/record-trace.h"
 #include "util/intern.h"
 #include "util/log.h"
+#include "util/text.h"
 
-#define TICK_NS (10 * NSEC_PER_MSEC)
 #define CHUNK_KIB (KMAG_STREAM_CHUNK / 1024)
-#define REFUSALS_NAMED 8
+#define DEFAULT_BUFFER_KIB 8192
 
-/* Where progress cannot be overwritten, it comes this seldom. */
-#define PROGRESS_IN_LOG_NS (5 * NSEC_PER_SEC)
+struct trace_options {
+	struct session_options session;
+	struct plan_request plan; /* plan_request_of() adds what other options contribute */
+	struct tracer_setup tracer;
+	struct trace_report_options show;
+	struct table_options table;
+};
 
-static int show_progress(const char *doing, u32 left, u32 all);
-
-static const char *output;
-static struct tracer_setup setup = { .buffer_kib = 8192, .progress = show_progress };
-static struct tracer tracer;
-
-static int parse_buffer(const char *text, void *result)
+static int parse_buffer(const struct option_field *field, const char *text, void *result)
 {
 	u64 bytes;
 
@@ -39,121 +35,90 @@ static int parse_buffer(const char *text, void *result)
 	return 0;
 }
 
-static int parse_active(const char *text, void *result)
+static int parse_struct(const struct option_field *field, const char *text, void *result)
 {
-	return parse_within(text, result, 1, KMAG_ACTIVE_MAX);
+	*(const char **)result = intern(skip_prefix(text, "struct ") ?: text);
+	return 0;
 }
 
 /* clang-format off */
-static const struct option options[] = {
-	{ "output", 'o', "FILE", parse_string, &output, "write the trace here, and do not show it" },
-	{ "buffer", 0, "SIZE", parse_buffer, &setup.buffer_kib, "room for each CPU's events (8M)" },
-	{ "max-active", 0, "N", parse_active, &setup.max_active, "how many calls can await their return at once" },
+static const struct option plan_options[] = {
+	{ "like", 0, "FILE", OPT_STRING(struct trace_options, plan.like),
+	  "trace the functions that ran in the recording FILE" },
+	{ "under", 0, "GLOB,...", OPT_LIST(struct trace_options, session.attach.filter.under),
+	  "with --like, trace only what ran beneath these functions" },
+	{ "struct", 0, "NAME",
+	  OPT_CUSTOM(struct trace_options, plan.structure, const char *, parse_struct),
+	  "trace the functions that take a pointer to this struct, and its members" },
+	{ "at", 0, "PLACE,...", OPT_LIST(struct trace_options, plan.places),
+	  "trace source lines, each given as FUNC, FUNC:LINE or FILE:LINE" },
+	{ "vars", 0, "EXPR,...", OPT_LIST(struct trace_options, plan.variables),
+	  "with --at, the values to capture: 'a,p->b,name:string', or '*' for all" },
+	{ "when", 0, "TEST", OPT_STRING(struct trace_options, plan.condition),
+	  "with --at, keep only the hits that pass a test such as 'size > 1000'" },
+	{ "plan", 0, "FILE", OPT_STRING(struct trace_options, plan.earlier),
+	  "reuse the probes of an earlier trace or --dry-run; needs no debug file" },
+	{},
+};
+
+static const struct option recording_options[] = {
+	{ "output", 'o', "FILE", OPT_STRING(struct trace_options, session.output),
+	  "save the trace to FILE, instead of printing it" },
+	{ "buffer", 0, "SIZE",
+	  OPT_CUSTOM(struct trace_options, tracer.buffer_kib, u32, parse_buffer),
+	  "the size of each CPU's event buffer (8M)" },
+	{ "max-active", 0, "N",
+	  OPT_RANGE(struct trace_options, tracer.max_active, 1, KMAG_ACTIVE_MAX),
+	  "how many traced calls can be awaiting their return at once" },
 	{},
 };
 /* clang-format on */
 
-static int show_progress(const char *doing, u32 left, u32 all)
+/* The result borrows from @options. */
+static struct plan_request plan_request_of(const struct trace_options *options)
 {
-	static u64 shown_ns;
-	u64 now = now_ns();
-	int number;
+	struct plan_request request = options->plan;
 
-	shown_ns = shown_ns ?: now;
-	if (!left)
-		progress_clear();
-	else if (!progress_show("%s, %u of %u to go", doing, left, all) &&
-		 now - shown_ns >= PROGRESS_IN_LOG_NS)
-		note("%s, %u of %u to go", doing, left, all);
-	if (!left || now - shown_ns >= PROGRESS_IN_LOG_NS)
-		shown_ns = left ? now : 0;
-	/* Once there is a trace, a signal must not cost it. */
-	number = streq(doing, "hooking") ? signals_wait(0, NULL) : 0;
-	return number ? fail("interrupted by %s, with nothing recorded", signal_name(number)) : 0;
+	request.filter = &options->session.attach.filter;
+	request.debug = &options->session.attach.debug;
+	request.members = options->show.focus.members;
+	return request;
 }
 
-static void note_refusals(const struct profile *profile)
+/* Is this a dry run that prints its plan, and does not save it? */
+static bool only_prints_plan(const struct trace_options *options)
 {
-	const struct trace *trace = &profile->trace;
-	struct keymap reasons = {};
-
-	vec_for_each(first, &trace->points) {
-		u32 nr = reasons.keys.nr;
-		string_list names = {};
-
-		if (!first->refused || keymap_add(&reasons, KEY(KEY_PTR(first->refused))) != nr)
-			continue;
-		vec_for_each(point, &trace->points)
-			if (point->refused == first->refused)
-				vec_push(&names, point->type == KMAG_POINT_CALL ?
-							 point->name :
-							 position_text(point->at));
-		nr = names.nr;
-		names.nr = MIN(nr, REFUSALS_NAMED);
-		note("not hooked, as %s: %s%s", first->refused, join(&names, ", "),
-		     nr > names.nr ? internf(" and %u more, which --points lists", nr - names.nr) :
-				     "");
-		vec_free(&names);
-	}
-	keymap_free(&reasons);
+	return options->session.dry_run && !options->session.output;
 }
 
-/* A guest starts with few modules, and is thrown away afterwards. */
-static void load_modules(const struct profile *plan)
+/* The result borrows from @options. */
+static struct trace_report_options reports_of(const struct trace_options *options)
 {
-	/* One that will not load is named among the points that are not hooked. */
-	vec_for_each(object, &plan->objects)
-		if (!object_is_vmlinux(object))
-			module_probe(object->name);
+	struct trace_report_options show = options->show;
+
+	/* --members narrows a new plan, which then has no others to hide. */
+	if (!options->plan.earlier)
+		show.focus.members = (string_list){};
+	if (only_prints_plan(options) && !show.reports[REPORT_LAYOUT])
+		show.reports[REPORT_POINTS] = true;
+	return show;
 }
 
-static const char *memory_is_full(struct session *session)
+/* Makes the plan, and checks that the wanted reports suit it before anything is traced. */
+static int plan_trace(struct profile *plan, const struct trace_options *options,
+		      const char *release, u32 flags)
 {
-	return tracer_is_full(&tracer) ? "more events would not fit into memory" : NULL;
-}
-
-static int trace_here(struct session *session)
-{
-	struct profile *profile = &session->profile;
+	struct plan_request request = plan_request_of(options);
+	struct trace_report_options show = reports_of(options);
 	int err;
 
-	live_setup.traces = true;
-	live_setup.entries = KMAG_ENTRIES_MIN;
-	session->sink = events_take;
-	session->context = &tracer.events;
-	session->tick_ns = TICK_NS;
-	session->must_stop = memory_is_full;
-
-	err = live_begin(&session->live, session->argv, session_setup.title);
-	if (!err && session_setup.in_guest)
-		load_modules(profile);
-	err = err				   ?:
-		      tracer_check_builds(profile) ?:
-		      tracer_attach(&tracer, &session->live.recorder, profile, &setup);
-	if (!err)
-		note_refusals(profile);
-	err = err ?: session_run(session);
-	if (!err && tracer_conclude(&tracer))
-		session_warn(session, "the trace may be incomplete");
-	/* Closing the recorder unhooks too, only without showing progress. */
-	if (!err && !session_setup.in_guest && tracer_detach(&tracer))
-		note("%s", last_error());
-	session_end(session);
-	tracer_free(&tracer);
-	profile->entries = 0;
-	return err;
+	if (only_prints_plan(options))
+		flags |= PLAN_SURVEY;
+	err = make_plan(plan, &request, release, flags);
+	return err ?: check_trace_reports(&plan->trace, &show, &options->table);
 }
 
-static int write_plan(const struct guest *guest, const struct profile *plan)
-{
-	struct outfile file;
-
-	if (outfile_open(&file, internf("%s/plan", guest->dir), OUTFILE_INTERNAL))
-		return -1;
-	write_snapshot(file.stream, plan, NULL);
-	return outfile_commit(&file);
-}
-
+/* With --vm, the guest's kmag gets the plan, and only the options on how to record it. */
 static bool is_for_guest(const struct option *option)
 {
 	static const char *const names[] = { "duration",   "all",   "buffer",
@@ -162,88 +127,68 @@ static bool is_for_guest(const struct option *option)
 	return option_is_named(option, names) || option_is_in(option, scope_options);
 }
 
-/* The guest gets a finished plan, since it would read debug files slowly. */
-static int trace_in_guest(struct session *session, struct guest *guest,
-			  const struct arguments *arguments)
+static int trace_in_vm(struct session *session, const struct trace_options *options,
+		       const struct arguments *arguments)
 {
-	string_list words = {};
-	FILE *recording = NULL;
-	int status;
-
-	vec_push(&words, "--plan=" GUEST_DIR "/plan");
-	forward_options(&words, arguments, is_for_guest);
-	add_command_words(&words, session);
-	status = write_plan(guest, &session->profile) ?: guest_record(guest, &words, &recording);
-	vec_free(&words);
-	status = session_read_guest(session, guest, status, recording, read_snapshot);
-	if (recording)
-		fclose(recording);
-	return status;
-}
-
-static int plan(struct session *session, const char *release, bool running)
-{
-	bool only_shows = session_setup.dry_run && !output;
-	int err = make_plan(&session->profile, release,
-			    (running ? PLAN_RUNNING : 0) | (only_shows ? PLAN_SURVEY : 0));
-
-	if (only_shows && !trace_reports[REPORT_LAYOUT])
-		trace_reports[REPORT_POINTS] = true;
-	return err ?: check_trace_reports(&session->profile.trace);
-}
-
-static int run_in_vm(struct session *session, const struct arguments *arguments)
-{
+	__autofree string_list guest_options = {};
 	struct guest guest;
 	int status = session_prepare_guest(session, &guest, "trace");
 
 	if (!status) {
 		note("choosing what to hook in Linux %s", guest.release);
-		status = plan(session, guest.release, false);
+		status = plan_trace(&session->profile, options, guest.release, 0);
 	}
-	if (!status && !session_setup.dry_run)
-		status = trace_in_guest(session, &guest, arguments);
+	forward_options(&guest_options, arguments, is_for_guest);
+	if (!status && !options->session.dry_run)
+		status = record_trace_in_guest(session, &guest, &guest_options);
 	guest_destroy(&guest);
 	return status;
 }
 
-static int run_here(struct session *session)
+static int trace_here(struct session *session, const struct trace_options *options)
 {
-	/* A dry run may be for any kernel whose debug file is at hand. */
-	if (session_setup.dry_run)
-		return plan(session, NULL, !debug_search.vmlinux);
-	return recorder_preflight() ?: plan(session, NULL, true) ?: trace_here(session);
+	int err;
+
+	/* With --vmlinux, a dry run can plan for a kernel other than the running one. */
+	if (options->session.dry_run)
+		return plan_trace(&session->profile, options, NULL,
+				  options->session.attach.debug.vmlinux ? 0 : PLAN_RUNNING);
+	err = recorder_preflight() ?: plan_trace(&session->profile, options, NULL, PLAN_RUNNING);
+	return err ?: record_trace(session, &options->tracer);
 }
 
-/* Sets @unread if it fails because the reader of a pipe has gone. */
-static int show(const struct profile *profile, bool *unread)
+/* Sets @pipe_closed if printing fails because the reader of a pipe has exited. */
+static int print_reports(const struct profile *profile, const struct trace_options *options,
+			 bool *pipe_closed)
 {
+	struct trace_report_options show = reports_of(options);
+	const struct selection everything = {};
+	__cleanup(trace_view_free) struct trace_view view = {};
 	struct outfile file;
-	struct trace_view view;
-	int err = trace_view_select(&view, profile, "the trace") ?: outfile_open(&file, "-", 0);
+	int err = trace_view_select(&view, profile, "the trace", &everything, &show.focus);
 
-	if (!err) {
-		print_trace(file.stream, &view);
-		err = outfile_commit(&file);
-		*unread = err && errno == EPIPE;
-	}
-	trace_view_free(&view);
+	err = err ?: outfile_open(&file, "-", 0);
+	if (err)
+		return err;
+	print_trace(file.stream, &view, &show, &options->table);
+	err = outfile_commit(&file);
+	*pipe_closed = err && errno == EPIPE;
 	return err;
 }
 
-/* A trace that could not be shown is saved. After "| head" that is no failure. */
-static int show_or_rescue(struct session *session)
+/* A trace that cannot be printed is saved instead. A closed pipe, as after "| head", is no error. */
+static int print_or_rescue(struct session *session, const struct trace_options *options)
 {
 	int status = session->has_failed ? EXIT_FAILURE : 0;
-	bool unread = false;
-	int err = show(&session->profile, &unread);
+	bool pipe_closed = false;
+	int err = print_reports(&session->profile, options, &pipe_closed);
 	const char *why, *saved;
 
 	if (!err)
 		return status;
 	why = intern(last_error());
-	saved = rescue_recording(&(struct recording){ &session->profile });
-	if (saved && unread) {
+	saved = rescue_recording(&(struct pending_snapshot){ &session->profile });
+	if (saved && pipe_closed) {
 		note("the output was closed before its end; the whole trace is in %s", saved);
 		return status;
 	}
@@ -254,18 +199,18 @@ static int show_or_rescue(struct session *session)
 	return err;
 }
 
-static int finish_dry_run(struct session *session)
+static int finish_dry_run(struct session *session, const struct trace_options *options)
 {
 	const struct profile *profile = &session->profile;
 	u32 nr = profile->trace.points.nr;
-	bool unread;
+	bool pipe_closed;
 	int err;
 
-	if (output) {
+	if (options->session.output) {
 		write_snapshot(session->file.stream, profile, NULL);
 		err = outfile_commit(&session->file);
 	} else {
-		err = show(profile, &unread);
+		err = print_reports(profile, options, &pipe_closed);
 	}
 	if (!err)
 		note("%s %s%s would be hooked", grouped(nr).text,
@@ -273,46 +218,62 @@ static int finish_dry_run(struct session *session)
 	return err;
 }
 
-static int finish(struct session *session)
+static int finish(struct session *session, const struct trace_options *options)
 {
-	if (session_setup.dry_run)
-		return finish_dry_run(session);
-	if (!session_setup.in_guest)
+	if (options->session.dry_run)
+		return finish_dry_run(session, options);
+	if (!options->session.in_guest)
 		session_resolve(session);
-	return output ? session_save(session, &(struct recording){ &session->profile }) :
-			show_or_rescue(session);
+	if (options->session.output)
+		return session_save(session, &(struct pending_snapshot){ &session->profile });
+	return print_or_rescue(session, options);
 }
 
-static int trace(const struct arguments *arguments)
+static int run_trace(void *parsed, const struct arguments *arguments)
 {
+	struct trace_options *options = parsed;
+	struct plan_request request = plan_request_of(options);
 	struct session session;
-	int status = session_init(&session, arguments) ?: check_plan_options();
+	int status = session_complete_options(&options->session, arguments->command);
 
-	/* First, so that a bad name does not cost a trace. */
-	if (!status && output)
-		status = open_recording(&session.file, output);
+	status = status ?: check_plan_request(&request);
+	if (status)
+		return status;
+
+	session_init(&session, &options->session);
+	/* Open the output first, so that a bad path is found before anything is traced. */
+	if (options->session.output)
+		status = open_recording(&session.file, options->session.output);
 	if (!status)
-		status = session_setup.vm ? run_in_vm(&session, arguments) : run_here(&session);
-	status = status ?: finish(&session);
+		status = options->session.vm ? trace_in_vm(&session, options, arguments) :
+					       trace_here(&session, options);
+	status = status ?: finish(&session, options);
 	session_free(&session);
 	return status;
 }
+
+static const struct option_group groups[] = {
+	{ "What to trace", plan_options },
+	{ "", hook_options, offsetof(struct trace_options, session.attach.filter) },
+	{ "What to show", trace_report_options, offsetof(struct trace_options, show) },
+	{ "", focus_options, offsetof(struct trace_options, show.focus) },
+	{ "", table_options, offsetof(struct trace_options, table) },
+	{ "Recording", recording_options },
+	{ "", session_options, offsetof(struct trace_options, session) },
+	{ "Scope", scope_options, offsetof(struct trace_options, session.attach.setup) },
+	{ "The module", module_options, offsetof(struct trace_options, session.attach) },
+	{ "Debug files", debug_options, offsetof(struct trace_options, session.attach.debug) },
+	{},
+};
 
 const struct verb trace_verb = {
 	.name = "trace",
 	.synopsis = "[-- COMMAND...]",
 	.summary = "Show calls in order, with times, errors, variables and a struct's changes",
-	.options = (const struct option_group[]){ { "What to trace", plan_options },
-						  { "", hook_options },
-						  { "What to show", trace_report_options },
-						  { "", focus_options },
-						  { "", table_options },
-						  { "Recording", options },
-						  { "", session_options },
-						  { "Scope", scope_options },
-						  { "The module", module_options },
-						  { "Debug files", debug_options },
-						  {} },
+	.groups = groups,
+	VERB_OPTIONS(struct trace_options,
+		     .session.attach.setup = { .traces = true, .entries = KMAG_ENTRIES_MIN },
+		     .tracer.buffer_kib = DEFAULT_BUFFER_KIB, .table.format = table_formats),
 	.takes_command = true,
-	.run = trace,
+	.run = run_trace,
 };

@@ -1,59 +1,43 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* kernel-magnifier's verbs. Each only spells out a command line of plot or symmap. */
+/* kmag visualize: kmag plot, with kernel-magnifier's options and file names. */
 #include <sys/stat.h>
 
-#include "render/draw.h"
+#include "cli/load-options.h"
+#include "cli/magnifier.h"
+#include "cli/output-options.h"
+#include "cli/verb.h"
+#include "render/plots.h"
 #include "util/log.h"
 
-#define THEIR_RECORDING "kernel-magnifier.data"
-#define THEIR_IMAGE "kernel-magnifier.pdf"
-#define THEIR_HISTOGRAM "kernel-function-calls-sorted.png"
-#define THEIR_MAP "symbol-filepath.map"
-
-static const char *image = THEIR_IMAGE, *map;
-
-static int parse_more_than(const char *text, void *result)
+/* "More than N calls" is stored as a minimum of N + 1. As in kernel-magnifier, 0 keeps all. */
+static int parse_more_than(const struct option_field *field, const char *text, void *result)
 {
 	u64 *least = result;
 
-	if (parse_count(text, least))
+	if (parse_count(field, text, least))
 		return -1;
 	*least += *least && *least < UINT64_MAX;
 	return 0;
 }
 
 /* clang-format off */
-static const struct option visualize_options[] = {
-	{ "filter-filepath", 0, "PATH,...", parse_list, &selection.paths, "the same as --filter" },
-	{ "filter-execution-no", 0, "N", parse_more_than, &selection.min_calls,
-	  "edges with more than N calls" },
-	{ "image-name", 0, "FILE", parse_string, &image, "the call graph (" THEIR_IMAGE ")" },
-	{ "symbol-file-path", 0, "FILE", parse_string, &map,
-	  "name|path lines (" THEIR_MAP ", if it is there)" },
-	{ "debug-kernel-path", 0, "FILE", parse_string, &debug_search.vmlinux,
-	  "the kernel's debug file, which goes before any map" },
-	{},
-};
-
-static const struct option map_options[] = {
-	{ "debug-kernel-path", 'k', "FILE", parse_string, &debug_search.vmlinux,
-	  "the kernel's debug file, if not that of the running one" },
+static const struct option own_options[] = {
+	{ "filter-filepath", 0, "PATH,...", OPT_LIST(struct plot_options, load.selection.paths),
+	  "the same as --filter" },
+	{ "filter-execution-no", 0, "N",
+	  OPT_CUSTOM(struct plot_options, load.selection.min_calls, u64, parse_more_than),
+	  "only edges (caller/callee pairs) with more than N calls" },
+	{ "image-name", 0, "FILE", OPT_STRING(struct plot_options, paths[PLOT_GRAPH]),
+	  "draw the call graph into FILE (" MAGNIFIER_IMAGE ")" },
+	{ "symbol-file-path", 0, "FILE", OPT_STRING(struct plot_options, load.symmap),
+	  "take source paths from these name|path lines (" MAGNIFIER_MAP ", if any)" },
+	{ "debug-kernel-path", 0, "FILE", OPT_STRING(struct plot_options, load.debug.vmlinux),
+	  "the kernel's debug file; if it is given, no symbol map is used" },
 	{},
 };
 /* clang-format on */
 
-static int run_as(const struct verb *verb, const char **words)
-{
-	struct arguments arguments = {};
-	int err = parse_options((char **)words, verb->options, &arguments) ? ERR_USAGE :
-									     verb->run(&arguments);
-
-	vec_free(&arguments.given);
-	vec_free(&arguments.words);
-	return err;
-}
-
-/* NULL if there is neither. */
+/* Returns the newer of kmag's and kernel-magnifier's default recordings, or NULL for neither. */
 static const char *newer_recording(void)
 {
 	struct stat ours, theirs;
@@ -61,69 +45,58 @@ static const char *newer_recording(void)
 	const char *newer;
 	int order;
 
-	if (stat(THEIR_RECORDING, &theirs))
+	if (stat(MAGNIFIER_RECORDING, &theirs))
 		return has_ours ? DEFAULT_RECORDING : NULL;
 	if (!has_ours)
-		return THEIR_RECORDING;
+		return MAGNIFIER_RECORDING;
 	order = CMP(theirs.st_mtim.tv_sec, ours.st_mtim.tv_sec);
 	order = order ?: CMP(theirs.st_mtim.tv_nsec, ours.st_mtim.tv_nsec);
-	newer = order > 0 ? THEIR_RECORDING : DEFAULT_RECORDING;
+	newer = order > 0 ? MAGNIFIER_RECORDING : DEFAULT_RECORDING;
 	note("reading %s, the newer of the two recordings here", newer);
 	return newer;
 }
 
-static const char *choose_map(void)
+/* Returns the symbol map to use, or NULL to use debug files. */
+static const char *choose_map(const struct load_options *load)
 {
 	struct stat status;
 
-	if (debug_search.vmlinux)
+	if (load->debug.vmlinux)
 		return NULL;
-	if (map || stat(THEIR_MAP, &status) || !status.st_size)
-		return map;
-	note("taking source files from " THEIR_MAP);
-	return THEIR_MAP;
+	if (load->symmap || stat(MAGNIFIER_MAP, &status) || !status.st_size)
+		return load->symmap;
+	note("taking source files from " MAGNIFIER_MAP);
+	return MAGNIFIER_MAP;
 }
 
-static int visualize(const struct arguments *arguments)
+static int run_visualize(void *parsed, const struct arguments *arguments)
 {
-	const char *path = arguments->words.nr ? arguments->words.at[0] : newer_recording();
+	struct plot_options *options = parsed;
+	const char *path = arguments->operands.nr ? arguments->operands.at[0] : newer_recording();
 
 	if (!path)
-		return fail("there is no " DEFAULT_RECORDING " or " THEIR_RECORDING
+		return fail("there is no " DEFAULT_RECORDING " or " MAGNIFIER_RECORDING
 			    " here; make one with: kmag record");
-	map = choose_map();
-	return run_as(&plot_verb, (const char *[]){ "-o", image, "--histogram", THEIR_HISTOGRAM,
-						    "--plain-neighbours", path,
-						    map ? "--symmap" : NULL, map, NULL });
+	options->load.symmap = choose_map(&options->load);
+	return plot_recording(path, options);
 }
 
-static int generate_symbol_map(const struct arguments *arguments)
-{
-	int err = run_as(&symmap_verb, (const char *[]){ "--rooted", "-o", THEIR_MAP, NULL });
-
-	if (!err)
-		note("wrote " THEIR_MAP);
-	return err;
-}
+static const struct option_group groups[] = {
+	{ "As in kernel-magnifier", own_options },
+	{ "Pictures", histogram_options, offsetof(struct plot_options, draw) },
+	{ "Call graph", graph_options, offsetof(struct plot_options, draw) },
+	{ "Selection", selection_options, offsetof(struct plot_options, load) },
+	{ "Debug files", debug_options, offsetof(struct plot_options, load.debug) },
+	{},
+};
 
 const struct verb visualize_verb = {
 	.name = "visualize",
 	.synopsis = "[FILE]",
-	.summary = "Plot, with kernel-magnifier's options and file names",
-	.options = (const struct option_group[]){ { "As in kernel-magnifier", visualize_options },
-						  { "Pictures", histogram_options },
-						  { "Call graph", graph_options },
-						  { "Selection", selection_options },
-						  { "Debug files", debug_options },
-						  {} },
-	.max_words = 1,
-	.run = visualize,
-};
-
-const struct verb generate_symbol_map_verb = {
-	.name = "generate-symbol-map",
-	.synopsis = "",
-	.summary = "Write kernel-magnifier's " THEIR_MAP,
-	.options = (const struct option_group[]){ { "Map", map_options }, {} },
-	.run = generate_symbol_map,
+	.summary = "Run plot with kernel-magnifier's options and file names",
+	.groups = groups,
+	VERB_OPTIONS(struct plot_options, .paths[PLOT_GRAPH] = MAGNIFIER_IMAGE,
+		     .paths[PLOT_HISTOGRAM] = MAGNIFIER_HISTOGRAM, .draw.plain_neighbours = true),
+	.max_operands = 1,
+	.run = run_visualize,
 };

@@ -108,7 +108,8 @@ static int start_work(struct server_loop *loop, struct http_request *request, co
 
 	MHD_get_connection_values(request->connection, MHD_GET_ARGUMENT_KIND, add_word, &words);
 	vec_push(&words, NULL);
-	err = worker_start(&request->worker, loop->server->answer, question, words.at);
+	err = worker_start(&request->worker, loop->server->answer, loop->server->context, question,
+			   words.at);
 	vec_for_each(word, &words)
 		free(*word);
 	vec_free(&words);

@@ -15,6 +15,7 @@ struct server {
 	const char *token;
 	u64 timeout_ns; /* the time limit for one answer */
 	answer_fn *answer;
+	void *context; /* for @answer */
 	int listener;
 };
 

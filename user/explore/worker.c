@@ -10,7 +10,8 @@
 #define OUTPUT_FD 3
 #define EXIT_REFUSED 3
 
-static _Noreturn void work(int output, answer_fn *answer, const char *question, char **argv)
+static _Noreturn void work(int output, answer_fn *answer, void *context, const char *question,
+			   char **argv)
 {
 	sigset_t none;
 	FILE *out;
@@ -25,7 +26,7 @@ static _Noreturn void work(int output, answer_fn *answer, const char *question, 
 	if (!out)
 		_exit(EXIT_FAILURE);
 
-	if (!answer(question, argv, out))
+	if (!answer(context, question, argv, out))
 		_exit(fclose(out) ? EXIT_FAILURE : EXIT_SUCCESS);
 	rewind(out);
 	if (ftruncate(OUTPUT_FD, 0))
@@ -34,7 +35,8 @@ static _Noreturn void work(int output, answer_fn *answer, const char *question, 
 	_exit(fclose(out) ? EXIT_FAILURE : EXIT_REFUSED);
 }
 
-int worker_start(struct answer_worker *worker, answer_fn *answer, const char *question, char **argv)
+int worker_start(struct answer_worker *worker, answer_fn *answer, void *context,
+		 const char *question, char **argv)
 {
 	worker->output = tempfile_in_memory();
 	worker->pid = worker->output < 0 ? -1 : fork();
@@ -42,7 +44,7 @@ int worker_start(struct answer_worker *worker, answer_fn *answer, const char *qu
 	if (worker->pid < 0)
 		return fail("cannot start a process: %m");
 	if (!worker->pid)
-		work(worker->output, answer, question, argv);
+		work(worker->output, answer, context, question, argv);
 	/* Parent and child both do this, so that the group exists whichever runs first. */
 	setpgid(worker->pid, 0);
 	return 0;

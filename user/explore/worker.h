@@ -13,7 +13,7 @@
 #include "util/base.h"
 
 /* Runs in the worker. @argv has the question's options, as on a command line. */
-typedef int answer_fn(const char *question, char **argv, FILE *out);
+typedef int answer_fn(void *context, const char *question, char **argv, FILE *out);
 
 enum worker_state {
 	WORKER_BUSY,
@@ -29,8 +29,8 @@ struct answer_worker {
 	int output; /* a memfd, which the caller closes */
 };
 
-int worker_start(struct answer_worker *worker, answer_fn *answer, const char *question,
-		 char **argv);
+int worker_start(struct answer_worker *worker, answer_fn *answer, void *context,
+		 const char *question, char **argv);
 void worker_check(struct answer_worker *worker);
 void worker_cancel(struct answer_worker *worker);
 

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
+/* Reads a recording, resolves it against debug files, and builds the graph of a selection. */
 #include <unistd.h>
 
 #include "graph/build.h"
@@ -10,79 +11,90 @@
 #include "util/log.h"
 #include "util/text.h"
 
-/* How many bytes pass between two notes of progress. */
+/* The bytes read between two reports of progress. */
 #define PROGRESS_ON_TERMINAL (16 << 20)
 #define PROGRESS_IN_LOG (256 << 20)
 
-struct selection selection;
-struct debug_search debug_search;
-static const char *event, *symbol_map;
-static bool with_inlined, raw;
-
-/* clang-format off */
-const struct option selection_options[] = {
-	{ "filter", 0, "PATH,...", parse_list, &selection.paths,
-	  "functions whose source path has PATH, or fits net/*" },
-	{ "function", 0, "GLOB,...", parse_list, &selection.functions, "functions by name" },
-	{ "module", 0, "GLOB,...", parse_list, &selection.modules,
-	  "functions of these modules, or of vmlinux" },
-	{ "under", 0, "GLOB,...", parse_list, &selection.under, "what these functions lead to" },
-	{ "above", 0, "GLOB,...", parse_list, &selection.above, "what leads to these functions" },
-	{ "depth", 0, "N", parse_limit, &selection.depth, "at most N calls away from --under or --above" },
-	{ "indirect", 0, NULL, parse_flag, &selection.indirect, "calls through pointers and static calls" },
-	{ "hide", 0, "GLOB,...", parse_list, &selection.hide, "all but these functions" },
-	{ "min-calls", 0, "N", parse_count, &selection.min_calls, "edges with at least N calls" },
-	{ "inside", 0, NULL, parse_flag, &selection.inside, "only edges with both ends selected" },
-	{ "context", 0, "NAME,...", parse_contexts, &selection.contexts,
-	  "calls in task, softirq, hardirq or nmi context" },
-	{ "cpus", 0, "LIST", parse_cpus, &selection.cpus, "calls on these CPUs: 0-3,8" },
-	{ "time", 0, "A..B", parse_time_range, &selection.time,
-	  "calls in this time: 1s..2.5s; needs intervals or a trace" },
-	{ "event", 0, "NAME", parse_string, &event, "samples of this event, in a file that has several" },
-	{ "inline", 0, NULL, parse_flag, &with_inlined, "show inlined functions between caller and callee" },
-	{ "raw", 0, NULL, parse_flag, &raw, "as recorded: no tail-call repair, no folding of clones" },
-	{},
-};
-/* clang-format on */
-
-/* clang-format off */
-const struct option debug_options[] = {
-	{ "vmlinux", 0, "FILE", parse_string, &debug_search.vmlinux, "the kernel's debug file" },
-	{ "debug-dir", 0, "DIR", parse_directory, &debug_search.dirs,
-	  "search here, not in the usual places; can be repeated" },
-	{},
-};
-/* clang-format on */
-
-const struct option symmap_options[] = {
-	{ "symmap", 0, "FILE", parse_string, &symbol_map,
-	  "take source files from these name|path lines" },
-	{},
-};
-
-/* The one option of a selection that takes effect as the file is read. */
-bool chooses_event(const struct option *option)
+static void show_progress(const struct lines *lines, size_t just_read)
 {
-	return streq(option->name, "event");
+	u64 now = lines->bytes, before = now - just_read;
+	const char *text;
+	int percent;
+
+	if (lines->at_end)
+		progress_clear();
+	if (now / PROGRESS_ON_TERMINAL == before / PROGRESS_ON_TERMINAL)
+		return;
+	percent = stream_percent(lines->stream);
+	text = internf("read %s MiB%s", grouped(now >> 20).text,
+		       percent < 0 ? "" : internf(", %d%%", percent));
+	if (!progress_show("%s", text) && now / PROGRESS_IN_LOG > before / PROGRESS_IN_LOG)
+		note("%s", text);
 }
 
-const char *input_path(const struct arguments *arguments)
+/* Intervals can be far larger than the totals, so they are kept only if they will be used. */
+static int read_file(const char *path, const struct load_options *options, u32 flags,
+		     struct profile *profile)
 {
-	return arguments->words.nr ? arguments->words.at[0] : DEFAULT_RECORDING;
+	bool uses_intervals = options->selection.time.to_ns ||
+			      flags & (LOAD_NEEDS_INTERVALS | LOAD_KEEP_INTERVALS);
+	struct read_options how = {
+		.event = options->event,
+		.progress = show_progress,
+		.drops_intervals = !uses_intervals,
+	};
+
+	return read_profile(path, &how, profile);
 }
 
-/* Would --filter have to guess, or miss the whole kernel? */
-static bool filter_guesses(const struct graph *graph)
+/* Reads @path without its intervals. The caller frees @profile, also after a failure. */
+int read_unresolved(const char *path, struct profile *profile)
+{
+	return read_file(path, &(struct load_options){}, 0, profile);
+}
+
+static int resolve(struct loaded_recording *recording, const struct load_options *options,
+		   u32 flags)
+{
+	struct lines *lines;
+	int err;
+
+	if (!options->symmap)
+		return debuginfo_resolve(&recording->profile, &options->debug,
+					 flags & LOAD_ALL_SITES, &recording->missing_debug);
+	if (options->debug.vmlinux)
+		return usage_error("give either --symmap or --vmlinux");
+	lines = lines_open(options->symmap);
+	err = lines ? read_symmap(lines, &recording->profile) : -1;
+	lines_close(lines);
+	return err;
+}
+
+/* Reads and resolves @path. The caller frees @recording, also after a failure. */
+int recording_read(struct loaded_recording *recording, const char *path,
+		   const struct load_options *options, u32 flags)
+{
+	*recording = (struct loaded_recording){ .path = path };
+	if (streq(path, DEFAULT_RECORDING) && access(path, F_OK))
+		return fail("there is no " DEFAULT_RECORDING
+			    " here; name the recording to read, or make one with: kmag record");
+	if (read_file(path, options, flags, &recording->profile))
+		return -1;
+	return resolve(recording, options, flags);
+}
+
+/* Would --filter have to guess the paths of vmlinux, or of a module function that it selects? */
+static bool filter_guesses(const struct graph *graph, const string_list *paths)
 {
 	vec_for_each(node, &graph->nodes)
-		if (!node->resolved && selection.paths.nr &&
+		if (!node->resolved && paths->nr &&
 		    (streq(node->module, VMLINUX) ||
-		     path_guess_matches(&selection.paths, node->name, node->module)))
+		     path_guess_matches(paths, node->name, node->module)))
 			return true;
 	return false;
 }
 
-/* Or that of a module, where the recording is about that. */
+/* Do the functions with a known source have more calls than those of vmlinux without one? */
 static bool has_kernel_source(const struct graph *graph)
 {
 	u64 known = 0, unknown = 0;
@@ -94,163 +106,115 @@ static bool has_kernel_source(const struct graph *graph)
 	return known > unknown;
 }
 
-/* Of an input with debug files missing. */
-const char *input_shortcoming(const struct input *input)
+/* What the missing debug files cost, for a recording whose @missing_debug is set. */
+const char *missing_debug_note(const struct loaded_recording *recording)
 {
 	return internf(
 		"some source files are unknown and some tail calls not repaired, because there is %s",
-		input->missing);
+		recording->missing_debug);
 }
 
-static int report_missing(const struct input *input, u32 flags)
+/* Fails if the output cannot do without the missing debug files; otherwise logs their effect. */
+static int check_missing_debug(const struct loaded_recording *recording,
+			       const struct load_options *options, u32 flags)
 {
-	const char *missing = input->missing;
-	bool guesses = filter_guesses(&input->graph);
+	const char *missing = recording->missing_debug;
+	bool guesses = filter_guesses(&recording->graph, &options->selection.paths);
 
-	if (!has_kernel_source(&input->graph) &&
-	    (flags & INPUT_NEEDS_SOURCE || with_inlined || selection.indirect))
+	if (!has_kernel_source(&recording->graph) &&
+	    (flags & LOAD_NEEDS_SOURCE || options->show_inlined || options->selection.indirect))
 		return fail("this needs debug information, but there is %s", missing);
-	if (guesses && flags & INPUT_EXACT)
+	if (guesses && flags & LOAD_EXACT)
 		return fail("--filter needs source files, but there is %s", missing);
 	if (guesses)
 		note("--filter goes by function and module names, because there is %s", missing);
 	else
-		note("%s", input_shortcoming(input));
+		note("%s", missing_debug_note(recording));
 	return 0;
 }
 
-static void show_progress(const struct lines *lines)
+static int check_needs(const struct loaded_recording *recording, const struct selection *selection,
+		       u32 flags)
 {
-	static u64 last;
-	u64 before = last;
-	const char *text;
-	int percent;
+	const struct profile *profile = &recording->profile;
 
-	last = lines->bytes;
-	if (lines->at_end)
-		progress_clear();
-	if (last / PROGRESS_ON_TERMINAL <= before / PROGRESS_ON_TERMINAL)
-		return;
-	percent = stream_percent(lines->stream);
-	text = internf("read %s MiB%s", grouped(last >> 20).text,
-		       percent < 0 ? "" : internf(", %d%%", percent));
-	if (!progress_show("%s", text) && last / PROGRESS_IN_LOG > before / PROGRESS_IN_LOG)
-		note("%s", text);
-}
-
-/* Intervals can be far larger than the rest, so they stay in memory only if they will be used. */
-static int read_for(u32 flags, const char *path, struct profile *profile)
-{
-	bool uses_intervals = selection.time.to_ns ||
-			      flags & (INPUT_NEEDS_INTERVALS | INPUT_KEEPS_INTERVALS);
-
-	return read_profile(path, &(struct read_options){ event, show_progress, !uses_intervals },
-			    profile);
-}
-
-/* Without its intervals. */
-int input_read_profile(const char *path, struct profile *profile)
-{
-	return read_for(0, path, profile);
-}
-
-static int resolve(struct input *input, u32 flags)
-{
-	struct lines *lines;
-	int err;
-
-	if (!symbol_map)
-		return debuginfo_resolve(&input->profile, &debug_search, flags & INPUT_ALL_CALLS,
-					 &input->missing);
-	if (debug_search.vmlinux)
-		return usage_error("give either --symmap or --vmlinux");
-	lines = lines_open(symbol_map);
-	err = lines ? read_symmap(lines, &input->profile) : -1;
-	lines_close(lines);
-	return err;
-}
-
-/* Read and resolve. The caller frees @input, also after a failure. */
-int input_read(struct input *input, const char *path, u32 flags)
-{
-	*input = (struct input){ .path = path };
-	if (streq(path, DEFAULT_RECORDING) && access(path, F_OK))
-		return fail("there is no " DEFAULT_RECORDING
-			    " here; name the recording to read, or make one with: kmag record");
-	return read_for(flags, path, &input->profile) ?: resolve(input, flags);
-}
-
-static int check_needs(const struct input *input, u32 flags)
-{
-	const struct profile *profile = &input->profile;
-
-	if (selection.depth && !selection.under.nr && !selection.above.nr &&
-	    !(flags & INPUT_NEEDS_CHAINS))
+	if (selection->depth && !selection->under.nr && !selection->above.nr &&
+	    !(flags & LOAD_NEEDS_CHAINS))
 		return usage_error("--depth goes with --under, --above, --tree or --flame");
-	if (!profile->interval_ns && (selection.time.to_ns || flags & INPUT_NEEDS_INTERVALS))
+	if (!profile->interval_ns && (selection->time.to_ns || flags & LOAD_NEEDS_INTERVALS))
 		return fail("%s has only totals, and no times; record with --interval 100ms",
-			    input->path);
-	if (flags & INPUT_NEEDS_CHAINS && !profile->chains.nr)
-		return fail("%s has only pairs, and no chains; record with --chains", input->path);
-	if (flags & INPUT_NEEDS_CHAINS && selection.time.to_ns)
+			    recording->path);
+	if (flags & LOAD_NEEDS_CHAINS && !profile->chains.nr)
+		return fail("%s has only pairs, and no chains; record with --chains",
+			    recording->path);
+	if (flags & LOAD_NEEDS_CHAINS && selection->time.to_ns)
 		return usage_error("chains have no times; leave out --time");
 	return 0;
 }
 
-/* Build the graph ahead, for a selection that takes all calls and only marks functions. */
-void input_prepare(struct input *input)
+/* Builds the graph of all calls ahead, so that the next selection may only have to mark it. */
+void recording_prebuild(struct loaded_recording *recording)
 {
-	graph_free(&input->graph);
-	graph_build(&input->graph, &input->profile, &(struct selection){}, 0);
-	input->is_prepared = true;
+	graph_free(&recording->graph);
+	graph_build(&recording->graph, &recording->profile, &(struct selection){}, 0);
+	recording->is_prebuilt = true;
 }
 
-static void build(struct input *input, u32 style)
+static void build(struct loaded_recording *recording, const struct selection *selection, u32 style)
 {
-	if (!input->is_prepared || style || !graph_takes_all(&input->profile, &selection)) {
-		graph_free(&input->graph);
-		graph_build(&input->graph, &input->profile, &selection, style);
+	if (!recording->is_prebuilt || style || !graph_takes_all(&recording->profile, selection)) {
+		graph_free(&recording->graph);
+		graph_build(&recording->graph, &recording->profile, selection, style);
 	}
-	input->is_prepared = false;
+	recording->is_prebuilt = false;
 }
 
-/* Make the graph that the options select, in place of any earlier one. */
-int input_select(struct input *input, u32 flags)
+/*
+ * Builds the graph that @options select, in place of any earlier one. Returns ERR_EMPTY if
+ * nothing is selected, unless @flags allow that.
+ */
+int recording_select(struct loaded_recording *recording, const struct load_options *options,
+		     u32 flags)
 {
-	int err = check_needs(input, flags);
+	int err = check_needs(recording, &options->selection, flags);
 
 	if (err)
 		return err;
-	input->why_empty = NULL;
-	build(input, (raw ? GRAPH_RAW : 0) |
-			     (with_inlined && !(flags & INPUT_NOT_INLINED) ? GRAPH_INLINE : 0));
+	recording->why_empty = NULL;
+	build(recording, &options->selection,
+	      (options->raw ? GRAPH_RAW : 0) |
+		      (options->show_inlined && !(flags & LOAD_NO_INLINED) ? GRAPH_INLINE : 0));
 
-	if (input->missing && report_missing(input, flags))
+	if (recording->missing_debug && check_missing_debug(recording, options, flags))
 		return -1;
-	if (select_apply(&input->graph, &selection)) {
-		input->why_empty = intern(last_error());
-		flags &= ~INPUT_SHOWS_LOSS;
+	if (select_apply(&recording->graph, &options->selection)) {
+		recording->why_empty = intern(last_error());
+		flags &= ~LOAD_SHOWS_LOSS;
 	}
-	if (!(flags & INPUT_SHOWS_LOSS))
-		vec_for_each(alert, &input->graph.alerts)
+	if (!(flags & LOAD_SHOWS_LOSS))
+		vec_for_each(alert, &recording->graph.alerts)
 			note("%s", *alert);
-	if (input->why_empty)
-		return flags & INPUT_MAY_BE_EMPTY ? 0 : -1;
-	if (flags & INPUT_EXACT && input->profile.event)
-		note("the counts are samples of %s", input->profile.event);
-	if (flags & INPUT_EXACT)
-		vec_for_each(remark, &input->graph.remarks)
+	if (recording->why_empty)
+		return flags & LOAD_MAY_BE_EMPTY ? 0 : ERR_EMPTY;
+	if (flags & LOAD_EXACT && recording->profile.event)
+		note("the counts are samples of %s", recording->profile.event);
+	if (flags & LOAD_EXACT)
+		vec_for_each(remark, &recording->graph.remarks)
 			note("%s", *remark);
 	return 0;
 }
 
-int input_load(struct input *input, const char *path, u32 flags)
+/* Reads, resolves and selects. The caller frees @recording, also after a failure. */
+int recording_load(struct loaded_recording *recording, const char *path,
+		   const struct load_options *options, u32 flags)
 {
-	return input_read(input, path, flags) ?: input_select(input, flags);
+	int err = recording_read(recording, path, options, flags);
+
+	return err ?: recording_select(recording, options, flags);
 }
 
-void input_free(struct input *input)
+void recording_free(struct loaded_recording *recording)
 {
-	graph_free(&input->graph);
-	profile_free(&input->profile);
+	graph_free(&recording->graph);
+	profile_free(&recording->profile);
 }

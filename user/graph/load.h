@@ -1,54 +1,58 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* What every reading verb does first: read, resolve and select, as its options say. */
+/* The first steps of every verb that reads: read a recording, resolve it, and select from it. */
 #ifndef KMAG_GRAPH_LOAD_H
 #define KMAG_GRAPH_LOAD_H
 
-#include "cli/verb.h"
 #include "debuginfo/debuginfo.h"
 #include "graph/view.h"
 
-extern const struct option selection_options[];
-extern const struct option debug_options[];
-extern const struct option symmap_options[];
-extern struct selection selection;
-extern struct debug_search debug_search;
+#define DEFAULT_RECORDING "kmag.snap"
 
-/* clang-format off */
-#define INPUT_OPTIONS \
-	{ "Selection", selection_options }, { "Debug files", debug_options }, { "", symmap_options }
-/* clang-format on */
+/* What the user asked for. Zeroed options load everything, with the usual debug files. */
+struct load_options {
+	/* Used while reading. */
+	const char *event; /* the one to take from a file of samples; NULL for the first */
+	struct debug_search debug;
+	const char *symmap; /* a file of name|path lines, used in place of debug files */
 
-enum input_flags {
-	/* The output is for programs, which must not get a guess for an answer. */
-	INPUT_EXACT = BIT(0),
-	INPUT_NEEDS_SOURCE = BIT(1),
-	INPUT_NEEDS_INTERVALS = BIT(2),
-	/* The output itself shows the loss, on the terminal. */
-	INPUT_SHOWS_LOSS = BIT(3),
-	INPUT_ALL_CALLS = BIT(4), /* the sites that never ran, too */
-	INPUT_MAY_BE_EMPTY = BIT(5),
-	INPUT_NOT_INLINED = BIT(6), /* whatever --inline says */
-	INPUT_NEEDS_CHAINS = BIT(7),
-	INPUT_KEEPS_INTERVALS = BIT(8), /* if there are any, for later */
+	/* Used while selecting. */
+	struct selection selection;
+	bool show_inlined;
+	bool raw; /* repair no tail calls, and fold no clones */
 };
 
-struct input {
+/* What the output needs from the recording, and what it does itself. */
+enum load_flags {
+	/* Programs read the output: fail rather than guess, and log the remarks. */
+	LOAD_EXACT = BIT(0),
+	LOAD_NEEDS_SOURCE = BIT(1),
+	LOAD_NEEDS_INTERVALS = BIT(2),
+	LOAD_NEEDS_CHAINS = BIT(3),
+	LOAD_KEEP_INTERVALS = BIT(4), /* if there are any, though they are not required */
+	LOAD_ALL_SITES = BIT(5), /* also resolve the call sites that never ran */
+	LOAD_SHOWS_LOSS = BIT(6), /* the output reports lost calls, so the log need not */
+	LOAD_MAY_BE_EMPTY = BIT(7), /* an empty selection is no error */
+	LOAD_NO_INLINED = BIT(8), /* ignore @show_inlined */
+};
+
+struct loaded_recording {
 	const char *path;
 	struct profile profile;
-	const char *missing; /* a note on the debug files that were not found, or NULL */
+	const char *missing_debug; /* the debug files not found, to follow "there is"; or NULL */
 	struct graph graph;
-	bool is_prepared; /* @graph has all calls, and no marks yet */
-	const char *why_empty; /* NULL if the selection has something */
+	bool is_prebuilt; /* @graph has all calls, and no selection has marked it yet */
+	const char *why_empty; /* NULL unless the selection is empty */
 };
 
-bool chooses_event(const struct option *option);
-const char *input_path(const struct arguments *arguments);
-int input_read_profile(const char *path, struct profile *profile);
-int input_read(struct input *input, const char *path, u32 flags);
-const char *input_shortcoming(const struct input *input);
-void input_prepare(struct input *input);
-int input_select(struct input *input, u32 flags);
-int input_load(struct input *input, const char *path, u32 flags);
-void input_free(struct input *input);
+int read_unresolved(const char *path, struct profile *profile);
+int recording_read(struct loaded_recording *recording, const char *path,
+		   const struct load_options *options, u32 flags);
+void recording_prebuild(struct loaded_recording *recording);
+int recording_select(struct loaded_recording *recording, const struct load_options *options,
+		     u32 flags);
+int recording_load(struct loaded_recording *recording, const char *path,
+		   const struct load_options *options, u32 flags);
+void recording_free(struct loaded_recording *recording);
+const char *missing_debug_note(const struct loaded_recording *recording);
 
 #endif

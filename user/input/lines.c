@@ -50,7 +50,7 @@ static int refill(struct lines *lines)
 	lines->bytes += got;
 	lines->at_end = !got;
 	if (lines->progress)
-		lines->progress(lines);
+		lines->progress(lines, got);
 	return 0;
 }
 

@@ -14,7 +14,8 @@
 struct lines {
 	struct byte_stream *stream;
 	const char *name;
-	void (*progress)(const struct lines *lines); /* called after each read, if set */
+	/* Called after each read, if set. */
+	void (*progress)(const struct lines *lines, size_t just_read);
 	u64 bytes; /* read so far, after unpacking */
 	bool drops_zeros; /* drop zero bytes as serial-line noise, rather than fail */
 

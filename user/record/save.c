@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Writing a recording, which may not be there to take a second time. */
+/* Saves a recording. The run may be impossible to repeat, so a failed write is tried elsewhere. */
 #include "record/save.h"
 #include "snapshot/write.h"
 #include "util/error.h"
@@ -15,24 +15,24 @@ int open_recording(struct outfile *file, const char *name)
 	return outfile_open(file, name, OUTFILE_KEEP_OLD);
 }
 
-static int write_out(struct outfile *file, const struct recording *recording)
+static int write_out(struct outfile *file, const struct pending_snapshot *snapshot)
 {
-	file->flags |= privacy_of(&recording->profile->trace);
-	write_snapshot(file->stream, recording->profile, recording->intervals);
+	file->flags |= trace_privacy_flags(&snapshot->profile->trace);
+	write_snapshot(file->stream, snapshot->profile, snapshot->intervals);
 	return outfile_commit(file);
 }
 
-static int write_to(const char *path, u32 flags, const struct recording *recording)
+static int write_to(const char *path, u32 flags, const struct pending_snapshot *snapshot)
 {
 	struct outfile file;
 
-	return outfile_open(&file, path, OUTFILE_KEEP_OLD | flags) ?: write_out(&file, recording);
+	return outfile_open(&file, path, OUTFILE_KEEP_OLD | flags) ?: write_out(&file, snapshot);
 }
 
-/* Returns the name of a new file in the first temporary directory that has room, or NULL. */
-const char *rescue_recording(const struct recording *recording)
+/* Saves into the first temporary directory that has room. Returns the new path, or NULL. */
+const char *rescue_recording(const struct pending_snapshot *snapshot)
 {
-	/* The last is in memory, for a machine with one disk. */
+	/* /dev/shm is in memory, for a machine whose only disk is full. */
 	const char *const dirs[] = { temp_dir(), "/var/tmp", "/dev/shm" };
 	char *name = tempfile_random_name("kmag-", ".snap");
 	const char *saved = NULL;
@@ -40,7 +40,7 @@ const char *rescue_recording(const struct recording *recording)
 	for (size_t i = 0; !saved && i < ARRAY_SIZE(dirs); i++) {
 		char *path = xasprintf("%s/%s", dirs[i], name);
 
-		if (!write_to(path, OUTFILE_PRIVATE, recording))
+		if (!write_to(path, OUTFILE_PRIVATE, snapshot))
 			saved = intern(path);
 		free(path);
 	}
@@ -48,13 +48,13 @@ const char *rescue_recording(const struct recording *recording)
 	return saved;
 }
 
-/* This also frees the room that they took on the disk. */
-void drop_intervals(struct recording *recording, const char *why)
+/* Keeps only the totals, with a warning. Closing the intervals frees their disk space. */
+void drop_intervals(struct pending_snapshot *snapshot, const char *why)
 {
-	fclose(recording->intervals);
-	recording->intervals = NULL;
-	recording->profile->interval_ns = 0;
-	vec_push(&recording->profile->warnings,
+	fclose(snapshot->intervals);
+	snapshot->intervals = NULL;
+	snapshot->profile->interval_ns = 0;
+	vec_push(&snapshot->profile->warnings,
 		 internf("the intervals were left out, as %s; the totals are whole", why));
 }
 
@@ -68,42 +68,48 @@ static void note_alerts(const struct profile *profile)
 	vec_free(&alerts);
 }
 
-/* Closes @file. If that cannot be written, the recording goes elsewhere, whole if it can. */
-int save_recording(struct outfile *file, struct recording *recording)
+/*
+ * Writes and closes @file. If that fails, the result is a failure, but the recording is saved in a
+ * temporary directory or, as a last resort, without its intervals.
+ */
+int save_recording(struct outfile *file, struct pending_snapshot *snapshot)
 {
 	const char *name = file->name, *why, *saved;
 	bool can_retry = file->path;
 
-	if (!write_out(file, recording)) {
-		note("wrote %s: %s", name, profile_summary(recording->profile));
-		note_alerts(recording->profile);
+	if (!write_out(file, snapshot)) {
+		note("wrote %s: %s", name, profile_summary(snapshot->profile));
+		note_alerts(snapshot->profile);
 		return 0;
 	}
 	why = intern(last_error());
-	saved = rescue_recording(recording);
-	if (!saved && recording->intervals) {
-		drop_intervals(recording, NO_ROOM);
-		if (can_retry && !write_to(name, 0, recording)) {
-			note_alerts(recording->profile);
+	saved = rescue_recording(snapshot);
+	if (!saved && snapshot->intervals) {
+		drop_intervals(snapshot, NO_ROOM);
+		if (can_retry && !write_to(name, 0, snapshot)) {
+			note_alerts(snapshot->profile);
 			return fail("%s. Only the totals are in %s", why, name);
 		}
-		saved = rescue_recording(recording);
+		saved = rescue_recording(snapshot);
 	}
 	if (!saved)
 		return fail("%s. No temporary directory could take the recording either", why);
-	note_alerts(recording->profile);
+	note_alerts(snapshot->profile);
 	return fail("%s. The recording is in %s instead", why, saved);
 }
 
-/* In a guest, which has no other place that outlasts it. The host does the talking. */
-int save_for_host(struct outfile *file, struct recording *recording)
+/*
+ * Saves inside a guest, where no directory but the host's outlasts the run. Logs nothing, since
+ * the host's kmag reports the result. Returns EXIT_FAILURE if only the totals were saved.
+ */
+int save_for_host(struct outfile *file, struct pending_snapshot *snapshot)
 {
 	const char *name = file->name;
 
-	if (!write_out(file, recording))
+	if (!write_out(file, snapshot))
 		return 0;
-	if (!recording->intervals)
+	if (!snapshot->intervals)
 		return -1;
-	drop_intervals(recording, NO_ROOM);
-	return write_to(name, 0, recording) ?: EXIT_FAILURE;
+	drop_intervals(snapshot, NO_ROOM);
+	return write_to(name, 0, snapshot) ?: EXIT_FAILURE;
 }

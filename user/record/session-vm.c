@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
+/* Prepares a guest and the command line of its kmag, and reads the guest's recording. */
 #include <signal.h>
 #include <unistd.h>
 
@@ -6,31 +7,21 @@
 #include "record/by-path.h"
 #include "record/session-vm.h"
 #include "record/signals.h"
+#include "util/error.h"
 #include "util/intern.h"
 #include "util/log.h"
-#include "util/text.h"
 
-/* A build tree has the debug files of its kernel. */
-static void search_near_kernel(void)
+/* Ends the command line of the guest's kmag with the user's options and @command, if any. */
+void add_guest_words(string_list *words, const string_list *forwarded, char **command)
 {
-	const char *kernel = session_setup.kernel;
-	char *path = kernel && !debug_search.dirs.nr ? realpath(kernel, NULL) : NULL;
-	const char *tree = path ? intern(path) : NULL;
-
-	for (int up = 0; tree && up <= 4 && !debug_search.dirs.nr; up++, tree = path_dir(tree))
-		if (access(internf("%s/include/config/kernel.release", tree), F_OK) == 0)
-			vec_push(&debug_search.dirs, tree);
-	free(path);
-}
-
-/* For the kmag in a guest. */
-void add_command_words(string_list *words, const struct session *session)
-{
+	vec_for_each(word, forwarded)
+		vec_push(words, *word);
 	vec_push(words, "--");
-	for (char **word = session->argv; word && *word; word++)
+	for (char **word = command; word && *word; word++)
 		vec_push(words, *word);
 }
 
+/* Fails if @cpus names only CPUs that a guest lacks. */
 static int check_guest_cpus(const struct cpu_set *cpus)
 {
 	for (u32 cpu = 0; cpu < GUEST_CPUS; cpu++)
@@ -42,59 +33,68 @@ static int check_guest_cpus(const struct cpu_set *cpus)
 /* The caller destroys @guest, also after a failure. */
 int session_prepare_guest(struct session *session, struct guest *guest, const char *verb)
 {
-	*guest = (struct guest){ session_setup.kernel, verb,
-				 .command_flags = command_flags(session) };
-	if (session->argv && !session_setup.dry_run)
-		guest->program = *session->argv;
-	search_near_kernel();
+	const struct session_options *options = session->options;
+
+	*guest = (struct guest){ options->kernel, verb,
+				 .command_flags = session_command_flags(session) };
+	if (options->command && !options->dry_run)
+		guest->program = *options->command;
 	signals_hold();
-	return check_guest_cpus(&live_setup.cpus) ?: guest_prepare(guest);
+	return check_guest_cpus(&options->attach.setup.cpus) ?: guest_prepare(guest);
 }
 
+/* Resolves --filter on the host, since a guest reads debug files slowly, and passes the result. */
 static int hand_over_paths(const struct guest *guest, const struct profile *kernel,
-			   string_list *words)
+			   const struct attach_options *options, string_list *words)
 {
-	bool with_vmlinux = !hook_filter.modules.nr ||
-			    module_matches(&hook_filter.modules, VMLINUX);
-	placed_list placed = {};
-	int err = by_path_find(&placed, kernel, with_vmlinux, &hook_filter.paths, &debug_search) ?:
-			  by_path_write(&placed, internf("%s/by-path", guest->dir));
+	const string_list *modules = &options->filter.modules;
+	bool with_vmlinux = !modules->nr || module_matches(modules, VMLINUX);
+	__cleanup(profile_free) struct profile wanted = {};
+	__autofree placed_list placed = {};
 
+	profile_add_kernel(&wanted, guest->release);
+	vec_for_each(object, &kernel->objects)
+		if (!object_is_vmlinux(object) &&
+		    (!modules->nr || module_matches(modules, object->name)))
+			profile_object(&wanted, object->name, 1);
+	if (by_path_find(&placed, &wanted, with_vmlinux, &options->filter.paths, &options->debug))
+		return -1;
 	vec_push(words, "--by-path=" GUEST_DIR "/by-path");
-	vec_free(&placed);
-	return err;
+	return by_path_write(&placed, internf("%s/by-path", guest->dir));
 }
 
-/* Do on the host what can be done of hooks_plan(). Adds to the @words for the guest's kmag. */
+/*
+ * Does the part of hooks_plan() that the host can do, so that a wrong name fails before the guest
+ * boots. Adds to @words, the command line of the guest's kmag.
+ */
 int session_plan_guest_hooks(const struct session *session, struct guest *guest, string_list *words)
 {
-	struct profile kernel = {};
-	string_list limits = {};
+	const struct attach_options *options = &session->options->attach;
+	const struct hook_filter *filter = &options->filter;
+	__cleanup(profile_free) struct profile kernel = {};
 	int err = 0;
 
-	hook_filter_describe(&limits, &hook_filter);
-	if (limits.nr) {
+	if (hook_filter_narrows(filter) || filter->under.nr) {
 		guest_add_objects(guest, &kernel);
-		err = hooks_check(&kernel, &hook_filter, &debug_search,
-				  session->argv ? HOOKS_MAY_LOAD : 0);
+		err = hooks_check(&kernel, filter, &options->debug,
+				  session->options->command ? HOOKS_MAY_LOAD : 0);
 	}
-	if (!err && hook_filter.paths.nr)
-		err = hand_over_paths(guest, &kernel, words);
-	if (!session_setup.dry_run && !hook_filter.functions.nr && !hook_filter.exclude.nr &&
-	    !hook_filter.modules.nr && !hook_filter.paths.nr)
-		guest_keep_hooked(guest, &live_setup);
-	vec_free(&limits);
-	profile_free(&kernel);
+	if (!err && filter->paths.nr)
+		err = hand_over_paths(guest, &kernel, options, words);
+	if (!session->options->dry_run && !hook_filter_narrows(filter))
+		guest_keep_hooked(guest, &options->setup);
 	return err;
 }
 
-/* The host stops a guest's kmag with SIGTERM, whatever the cause. */
-static void correct_stop_reason(struct profile *profile, const struct guest *guest)
+/* The host always stops the guest's kmag with SIGTERM. Replace that reason with the real one. */
+static void correct_stop_reason(struct session *session, const struct guest *guest)
 {
+	struct profile *profile = &session->profile;
+
 	if (profile->stop_reason != signal_reason(SIGTERM))
 		return;
 	if (guest->signal) {
-		profile->stop_reason = stopped_by_signal(guest->signal);
+		profile->stop_reason = stopped_by_signal(session, guest->signal);
 	} else if (guest->output_failed) {
 		profile->stop_reason = "the command's output could not be written";
 		note("stopped, as %s", profile->stop_reason);
@@ -102,8 +102,8 @@ static void correct_stop_reason(struct profile *profile, const struct guest *gue
 }
 
 /*
- * In place of the session's profile. @status and @recording are from guest_record().
- * @recording stays open.
+ * Replaces the session's profile with the guest's. @status and @recording come from
+ * guest_record(). @recording stays open.
  */
 int session_read_guest(struct session *session, const struct guest *guest, int status,
 		       FILE *recording, int (*reader)(struct lines *lines, struct profile *profile))
@@ -118,6 +118,6 @@ int session_read_guest(struct session *session, const struct guest *guest, int s
 	lines = lines_from_fd(dup(fileno(recording)), "the guest's recording");
 	err = reader(lines, &session->profile);
 	lines_close(lines);
-	correct_stop_reason(&session->profile, guest);
+	correct_stop_reason(session, guest);
 	return err;
 }

@@ -1,47 +1,54 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* What "record" and "trace" share: for how long and where they run, and the running itself. */
+/* One run of "kmag record" or "kmag trace": its command, its end, and the saving of its result. */
 #ifndef KMAG_RECORD_SESSION_H
 #define KMAG_RECORD_SESSION_H
 
-#include "cli/live-options.h"
+#include "record/attach.h"
 #include "record/command.h"
 #include "record/save.h"
 
 struct session_options {
-	u64 duration_ns;
-	bool all, dry_run, no_resolve;
-	bool vm, in_guest; /* the outer half of --vm, and the inner one */
-	const char *kernel, *title;
+	struct attach_options attach;
+	char **command; /* to run and record, or NULL */
+	const char *output; /* NULL to save nothing */
+	const char *title;
+	u64 duration_ns; /* 0 to record until the command ends */
+	bool all; /* record the whole system, though there is a command */
+	bool dry_run;
+	bool no_resolve;
+	bool vm; /* this kmag is the host's, and starts another in a guest */
+	bool in_guest; /* this kmag is that other one */
+	const char *kernel; /* for the guest; NULL for the default */
 };
 
-extern struct session_options session_setup;
-extern const struct option session_options[];
-
 struct session {
-	char **argv; /* of the command, or NULL */
-	struct live live;
+	const struct session_options *options;
+	struct attachment attachment;
 	struct command command;
 	struct outfile file;
 	struct profile profile;
-	bool has_failed; /* but has something to save all the same */
+	bool has_failed; /* the exit status is a failure, though there is a result to save */
 
-	/* Who takes the stream, if there is one, and how often. */
-	stream_sink *sink;
-	void *context;
+	/* Every @tick_ns, @sink gets the module's stream, if any, and @must_stop is asked. */
 	u64 tick_ns;
-	const char *(*must_stop)(struct session *session); /* returns why, or NULL */
+	stream_sink *sink;
+	const char *(*must_stop)(struct session *session); /* returns the reason, or NULL */
+	void *context; /* for both */
 };
 
-int session_init(struct session *session, const struct arguments *arguments);
+int session_complete_options(struct session_options *options, char **command);
+
+void session_init(struct session *session, const struct session_options *options);
+int session_attach(struct session *session);
 int session_run(struct session *session);
 void session_warn(struct session *session, const char *consequence);
-void session_end(struct session *session);
+void session_detach(struct session *session);
 void session_resolve(struct session *session);
-int session_save(struct session *session, struct recording *recording);
+int session_save(struct session *session, struct pending_snapshot *snapshot);
 void session_free(struct session *session);
 
-u32 command_flags(const struct session *session);
+u32 session_command_flags(const struct session *session);
 const char *signal_reason(int number);
-const char *stopped_by_signal(int number);
+const char *stopped_by_signal(const struct session *session, int number);
 
 #endif

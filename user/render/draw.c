@@ -1,11 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0-only
+/* Draws each kind of picture: checks that it has content, renders it, and logs the file. */
 #include "layout/neighbours.h"
 #include "record/save.h"
 #include "render/draw.h"
 #include "render/html/flame.h"
 #include "render/html/page.h"
+#include "render/output-path.h"
 #include "render/text/print-trace.h"
 #include "render/trace-outputs.h"
+#include "util/error.h"
 #include "util/intern.h"
 #include "util/log.h"
 #include "util/text.h"
@@ -15,65 +18,14 @@
 #define DEFAULT_LATENCIES 10
 #define MAX_BARS 1000
 
-static const struct clustering {
-	const char *name;
-	cluster_fn *group;
-} clusterings[] = { { "file", node_file }, { "dir", node_dir }, { "module", node_module }, {} };
-
-/* Zeroed for the defaults. */
-static struct {
-	u32 nodes;
-	cluster_fn *cluster;
-	const char *overview;
-	bool plain_neighbours;
-	string_list callers, callees;
-	u32 bars;
-	bool by_time;
-} wanted;
-
-static int parse_cluster(const char *text, void *result)
-{
-	const struct clustering *clustering = choose(text, clusterings, sizeof(*clusterings));
-
-	if (!clustering)
-		return -1;
-	wanted.cluster = clustering->group;
-	return 0;
-}
-
-static int parse_weight(const char *text, void *result)
-{
-	static const char *const weights[] = { "calls", "time", NULL };
-
-	wanted.by_time = streq(text, "time");
-	return choose(text, weights, sizeof(*weights)) ? 0 : -1;
-}
-
-/* clang-format off */
-const struct option graph_options[] = {
-	{ "nodes", 0, "N|all", parse_limit, &wanted.nodes, "how many functions the graph shows (80)" },
-	{ "cluster", 0, "file|dir|module", parse_cluster, NULL, "draw a frame around the functions of each" },
-	{ "weight", 0, "calls|time", parse_weight, NULL, "what to keep and colour by (calls); time needs a trace" },
-	{ "callers", 0, "GLOB,...", parse_list, &wanted.callers, "add the callers of these functions" },
-	{ "callees", 0, "GLOB,...", parse_list, &wanted.callees, "add the callees of these functions" },
-	{ "overview", 0, "DIR", parse_string, &wanted.overview,
-	  "draw its directories and files, not functions; / for all" },
-	{ "plain-neighbours", 0, NULL, parse_flag, &wanted.plain_neighbours, NULL },
+const struct clustering clusterings[] = {
+	{ "file", node_file },
+	{ "dir", node_dir },
+	{ "module", node_module },
 	{},
 };
 
-const struct option histogram_options[] = {
-	{ "bars", 0, "N", parse_limit, &wanted.bars, "how many functions a histogram shows (30; --latency 10)" },
-	{},
-};
-/* clang-format on */
-
-void forget_drawing_options(void)
-{
-	vec_free(&wanted.callers);
-	vec_free(&wanted.callees);
-	memset(&wanted, 0, sizeof(wanted));
-}
+const char *const draw_weight_names[] = { [WEIGHT_CALLS] = "calls", [WEIGHT_TIME] = "time", NULL };
 
 static bool has_shown_edge(const struct graph *graph)
 {
@@ -83,37 +35,41 @@ static bool has_shown_edge(const struct graph *graph)
 	return false;
 }
 
-/* What the options ask for. The caller frees @dot_graph, also after a failure. */
-int dot_graph_compose(struct dot_graph *dot_graph, struct graph *graph)
+/* Chooses what the call graph shows. The caller frees @dot_graph, also after a failure. */
+int dot_graph_compose(struct dot_graph *dot_graph, const struct comparison *comparison,
+		      const struct draw_options *options)
 {
+	struct graph *graph = comparison->graph;
 	struct picture *picture = &dot_graph->picture;
-	u32 budget = wanted.nodes ?: DEFAULT_NODES;
+	bool by_time = options->weight == WEIGHT_TIME;
+	u32 budget = options->nodes ?: DEFAULT_NODES;
 
 	*dot_graph = (struct dot_graph){};
 	if (graph->is_diff && !has_shown_edge(graph))
 		return fail("the two do not differ, so there is no graph to draw");
-	if (wanted.overview && (wanted.cluster || wanted.callers.nr || wanted.callees.nr))
+	if (options->overview &&
+	    (options->clustering || options->callers.nr || options->callees.nr))
 		return usage_error(
 			"an overview has no functions; leave out --cluster, --callers and --callees");
-	if (wanted.by_time &&
-	    (wanted.overview || graph->is_diff || !cpu_set_is_empty(&selection.cpus)))
+	if (by_time && (options->overview || graph->is_diff ||
+			!cpu_set_is_empty(&comparison->selection->cpus)))
 		return usage_error("--weight time goes with no overview, no diff and no --cpus");
-	if (wanted.overview) {
-		if (overview_compose(&dot_graph->overview, graph, wanted.overview))
+	if (options->overview) {
+		if (overview_compose(&dot_graph->overview, graph, options->overview))
 			return -1;
 		overview_picture(picture, &dot_graph->overview, budget);
 		legend_of_parts(&dot_graph->legend, picture, dot_graph->overview.dir);
 		return 0;
 	}
-	if (!wanted.by_time)
+	if (!by_time)
 		picture_compose(picture, graph, budget);
 	else if (picture_by_time(picture, &dot_graph->times, graph, budget))
 		return -1;
-	picture_expand(picture, graph, &wanted.callers, false);
-	picture_expand(picture, graph, &wanted.callees, true);
-	(wanted.by_time ? legend_of_times : legend_of_functions)(&dot_graph->legend, picture);
-	dot_graph->cluster = wanted.cluster;
-	dot_graph->plain_neighbours = wanted.plain_neighbours;
+	picture_expand(picture, graph, &options->callers, false);
+	picture_expand(picture, graph, &options->callees, true);
+	(by_time ? legend_of_times : legend_of_functions)(&dot_graph->legend, picture);
+	dot_graph->cluster = options->clustering ? options->clustering->group : NULL;
+	dot_graph->plain_neighbours = options->plain_neighbours;
 	return 0;
 }
 
@@ -125,14 +81,15 @@ static void dot_graph_free(struct dot_graph *dot_graph)
 	overview_free(&dot_graph->overview);
 }
 
-/* For a page. The caller frees @svg, also after a failure. */
-int dot_graph_lay_out(const struct dot_graph *dot_graph, char **svg)
+/* Runs dot, for an SVG to embed in an HTML page. The caller frees @svg, also after a failure. */
+int dot_graph_lay_out(const struct dot_graph *dot_graph, const struct draw_options *options,
+		      char **svg)
 {
 	size_t size;
 	struct image image = { .tool = TOOL_DOT,
 			       .format = IMAGE_SVG,
 			       .stream = open_memstream(svg, &size),
-			       .patient = wanted.nodes > DEFAULT_NODES };
+			       .patient = options->nodes > DEFAULT_NODES };
 	FILE *source = image_begin(&image);
 	int err;
 
@@ -145,12 +102,12 @@ int dot_graph_lay_out(const struct dot_graph *dot_graph, char **svg)
 	return err;
 }
 
-/* Before the work: can this picture be made at all? Without a @path there is none to make. */
+/* Checks the file name and the tool before any slow work. Does nothing if @path is NULL. */
 int prepare_image(struct image *image, enum image_tool tool, const char *path)
 {
 	if (!path)
 		return 0;
-	if (check_output(path))
+	if (check_output_path(path))
 		return -1;
 	return image_init(image, tool, path) ? ERR_USAGE : image_check_tool(image);
 }
@@ -165,10 +122,11 @@ static int finish_image(struct image *image, FILE *source, const char *what)
 }
 
 static int draw_page(struct image *image, const struct graph *graph,
-		     const struct dot_graph *dot_graph, const char *what)
+		     const struct dot_graph *dot_graph, const struct draw_options *options,
+		     const char *what)
 {
 	char *svg = NULL;
-	int err = dot_graph_lay_out(dot_graph, &svg);
+	int err = dot_graph_lay_out(dot_graph, options, &svg);
 
 	if (!err) {
 		FILE *source = image_begin(image);
@@ -182,34 +140,36 @@ static int draw_page(struct image *image, const struct graph *graph,
 }
 
 static int draw_dot_graph(struct image *image, const struct graph *graph,
-			  const struct dot_graph *dot_graph)
+			  const struct dot_graph *dot_graph, const struct draw_options *options)
 {
 	const struct picture *picture = &dot_graph->picture;
 	bool as_source = image->format == IMAGE_SOURCE;
 	const char *what =
-		internf("the %s, with %s of %s %s", wanted.overview ? "overview" : "call graph",
+		internf("the %s, with %s of %s %s", options->overview ? "overview" : "call graph",
 			grouped(picture->nodes.nr).text, grouped(picture->nr_candidates).text,
-			wanted.overview ? "parts" : "functions");
+			options->overview ? "parts" : "functions");
 	FILE *source;
 
 	if (picture->nodes.nr > SLOW_LAYOUT_NODES && !as_source)
 		note("laying out %s functions; this can take minutes",
 		     grouped(picture->nodes.nr).text);
 	if (image->is_page)
-		return draw_page(image, graph, dot_graph, what);
+		return draw_page(image, graph, dot_graph, options, what);
 
 	source = image_begin(image);
 	render_dot(source, dot_graph, as_source ? DOT_AS_SOURCE : DOT_FOR_IMAGE);
-	image->patient = wanted.nodes > DEFAULT_NODES;
+	image->patient = options->nodes > DEFAULT_NODES;
 	return finish_image(image, source, what);
 }
 
-int draw_graph(struct image *image, const struct comparison *comparison)
+int draw_graph(struct image *image, const struct comparison *comparison,
+	       const struct draw_options *options)
 {
 	struct dot_graph dot_graph;
-	int err = dot_graph_compose(&dot_graph, comparison->graph) ?:
-			  draw_dot_graph(image, comparison->graph, &dot_graph);
+	int err = dot_graph_compose(&dot_graph, comparison, options);
 
+	if (!err)
+		err = draw_dot_graph(image, comparison->graph, &dot_graph, options);
 	dot_graph_free(&dot_graph);
 	return err;
 }
@@ -222,7 +182,8 @@ bool has_histogram(const struct graph *graph)
 	return false;
 }
 
-int draw_histogram(struct image *image, const struct comparison *comparison)
+int draw_histogram(struct image *image, const struct comparison *comparison,
+		   const struct draw_options *options)
 {
 	FILE *source;
 
@@ -230,17 +191,18 @@ int draw_histogram(struct image *image, const struct comparison *comparison)
 		return fail(
 			"the selected functions call others, but no call of them was counted; draw the graph, with -o FILE");
 	source = image_begin(image);
-	render_histogram(source, comparison->graph, MIN(wanted.bars ?: DEFAULT_BARS, MAX_BARS),
+	render_histogram(source, comparison->graph, MIN(options->bars ?: DEFAULT_BARS, MAX_BARS),
 			 image->format);
 	return finish_image(image, source, "the most-called functions");
 }
 
-int draw_timeline(struct image *image, const struct comparison *comparison)
+int draw_timeline(struct image *image, const struct comparison *comparison,
+		  const struct draw_options *options)
 {
 	struct timeline timeline;
 	FILE *source;
 
-	if (comparison_timeline(comparison, &timeline, selection.time))
+	if (comparison_timeline(comparison, &timeline, comparison->selection->time))
 		return -1;
 	source = image_begin(image);
 	render_timeline(source, &timeline, image->format);
@@ -248,7 +210,8 @@ int draw_timeline(struct image *image, const struct comparison *comparison)
 	return finish_image(image, source, "call rates over time");
 }
 
-int draw_flame(struct image *image, const struct comparison *comparison)
+int draw_flame(struct image *image, const struct comparison *comparison,
+	       const struct draw_options *options)
 {
 	struct call_tree tree;
 	int err = comparison_tree(comparison, &tree);
@@ -274,17 +237,20 @@ static bool has_returned_call(const struct trace_view *view)
 	return false;
 }
 
-int draw_latency(struct image *image, const struct comparison *comparison)
+int draw_latency(struct image *image, const struct comparison *comparison,
+		 const struct draw_options *options)
 {
 	struct trace_view view;
-	int err = trace_view_select(&view, &comparison->input.profile, comparison->input.path);
+	int err = trace_view_select(&view, &comparison->recording.profile,
+				    comparison->recording.path, comparison->selection,
+				    &options->focus);
 
 	if (!err && !has_returned_call(&view))
 		err = fail("no call that is selected has a time; trace functions, and not --at");
 	if (!err) {
 		FILE *source = image_begin(image);
 
-		render_latency(source, &view, MIN(wanted.bars ?: DEFAULT_LATENCIES, MAX_BARS),
+		render_latency(source, &view, MIN(options->bars ?: DEFAULT_LATENCIES, MAX_BARS),
 			       image->format);
 		err = finish_image(image, source, "how long the calls took");
 	}
@@ -300,10 +266,13 @@ static bool has_change(const struct trace_view *view)
 	return false;
 }
 
-int draw_history(struct image *image, const struct comparison *comparison)
+int draw_history(struct image *image, const struct comparison *comparison,
+		 const struct draw_options *options)
 {
 	struct trace_view view;
-	int err = trace_view_select(&view, &comparison->input.profile, comparison->input.path);
+	int err = trace_view_select(&view, &comparison->recording.profile,
+				    comparison->recording.path, comparison->selection,
+				    &options->focus);
 
 	if (!err && !has_change(&view))
 		err = fail(
@@ -311,7 +280,7 @@ int draw_history(struct image *image, const struct comparison *comparison)
 	if (!err) {
 		FILE *source = image_begin(image);
 
-		image->file_flags = privacy_of(view.trace);
+		image->file_flags = trace_privacy_flags(view.trace);
 		render_history(source, &view, image->format);
 		err = finish_image(image, source, "members over time");
 	}

@@ -1,23 +1,49 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* Pictures, with their options, for the verbs that make them. */
+/* Draws each kind of picture, from the selected graph to the finished file. */
 #ifndef KMAG_RENDER_DRAW_H
 #define KMAG_RENDER_DRAW_H
 
 #include "render/dot/dot.h"
 #include "render/image.h"
 #include "report/comparison.h"
+#include "trace/trace-view.h"
 
-extern const struct option graph_options[];
-extern const struct option histogram_options[];
+/* A way to frame the functions of a call graph in groups. */
+struct clustering {
+	const char *name;
+	cluster_fn *group;
+};
 
-void forget_drawing_options(void);
+enum draw_weight { WEIGHT_CALLS, WEIGHT_TIME };
 
-int dot_graph_compose(struct dot_graph *dot_graph, struct graph *graph);
-int dot_graph_lay_out(const struct dot_graph *dot_graph, char **svg);
+/* Both end with a NULL name. */
+extern const struct clustering clusterings[];
+extern const char *const draw_weight_names[];
+
+/* Zeroed options give the default pictures. */
+struct draw_options {
+	/* The call graph. */
+	u32 nodes;
+	const struct clustering *clustering;
+	enum draw_weight weight;
+	string_list callers, callees; /* functions whose callers, or callees, are added */
+	const char *overview; /* a directory, whose parts are drawn in place of functions */
+	bool plain_neighbours; /* no box around functions outside the selection */
+
+	u32 bars; /* functions in a histogram */
+	struct focus focus; /* for the pictures of a trace */
+};
+
+int dot_graph_compose(struct dot_graph *dot_graph, const struct comparison *comparison,
+		      const struct draw_options *options);
+int dot_graph_lay_out(const struct dot_graph *dot_graph, const struct draw_options *options,
+		      char **svg);
 
 int prepare_image(struct image *image, enum image_tool tool, const char *path);
 
-typedef int draw_fn(struct image *image, const struct comparison *comparison);
+/* Draws into @image, after comparison_select(). */
+typedef int draw_fn(struct image *image, const struct comparison *comparison,
+		    const struct draw_options *options);
 
 draw_fn draw_graph, draw_histogram, draw_timeline, draw_flame, draw_latency, draw_history;
 bool has_histogram(const struct graph *graph);

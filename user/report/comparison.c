@@ -1,68 +1,67 @@
 // SPDX-License-Identifier: GPL-2.0-only
+/* Loads a recording and an optional base, and derives the graph, timeline or tree to show. */
 #include "graph/diff.h"
 #include "report/comparison.h"
+#include "util/error.h"
 #include "util/intern.h"
 #include "util/text.h"
 
-static bool normalize;
-
-/* clang-format off */
-const struct option base_options[] = {
-	{ "normalize", 0, NULL, parse_flag, &normalize, "scale AFTER to as many calls as BEFORE has" },
-	{},
-};
-/* clang-format on */
-
 /* @base may be NULL. The caller frees @comparison, also after a failure. */
-int comparison_read(struct comparison *comparison, const char *path, const char *base, u32 flags)
+int comparison_read(struct comparison *comparison, const char *path, const char *base,
+		    const struct load_options *options, u32 flags)
 {
 	*comparison = (struct comparison){};
-	if (base && input_read(&comparison->base, base, flags & ~INPUT_ALL_CALLS))
+	if (base && recording_read(&comparison->base, base, options, flags & ~LOAD_ALL_SITES))
 		return -1;
-	return input_read(&comparison->input, path, flags);
+	return recording_read(&comparison->recording, path, options, flags);
 }
 
-static int select_diff(struct comparison *comparison, u32 flags)
+static int select_diff(struct comparison *comparison, const struct load_options *options, u32 flags)
 {
-	struct input *before = &comparison->base, *after = &comparison->input;
-	int err = input_select(before, flags | INPUT_MAY_BE_EMPTY) ?:
-			  input_select(after, flags | INPUT_MAY_BE_EMPTY);
+	struct loaded_recording *before = &comparison->base, *after = &comparison->recording;
+	int err = recording_select(before, options, flags | LOAD_MAY_BE_EMPTY);
 
+	if (!err)
+		err = recording_select(after, options, flags | LOAD_MAY_BE_EMPTY);
 	if (err)
 		return err;
 	graph_free(&comparison->diff);
-	graph_diff(&comparison->diff, &before->graph, &after->graph, normalize);
+	graph_diff(&comparison->diff, &before->graph, &after->graph, comparison->normalize);
 	comparison->diff.title = internf("From %s to %s", path_without_home(before->path),
 					 path_without_home(after->path));
 	comparison->graph = &comparison->diff;
 	comparison->why_empty = before->why_empty ? after->why_empty : NULL;
-	return comparison->why_empty && !(flags & INPUT_MAY_BE_EMPTY) ?
-		       fail("%s", comparison->why_empty) :
-		       0;
+	if (!comparison->why_empty || flags & LOAD_MAY_BE_EMPTY)
+		return 0;
+	set_error("%s", comparison->why_empty);
+	return ERR_EMPTY;
 }
 
-/* As input_select(). */
-int comparison_select(struct comparison *comparison, u32 flags)
+/* Calls recording_select() on both sides. @comparison keeps a pointer into @options. */
+int comparison_select(struct comparison *comparison, const struct load_options *options,
+		      bool normalize, u32 flags)
 {
 	int err;
 
+	comparison->selection = &options->selection;
+	comparison->normalize = normalize;
 	if (comparison->base.path)
-		return select_diff(comparison, flags);
-	err = input_select(&comparison->input, flags);
-	comparison->graph = &comparison->input.graph;
-	comparison->why_empty = comparison->input.why_empty;
+		return select_diff(comparison, options, flags);
+	err = recording_select(&comparison->recording, options, flags);
+	comparison->graph = &comparison->recording.graph;
+	comparison->why_empty = comparison->recording.why_empty;
 	return err;
 }
 
-/* For a server, whose every worker would build the same graph again. */
-void comparison_prepare(struct comparison *comparison)
+/* Builds the graphs before the explorer forks, or each of its workers would build them again. */
+void comparison_prebuild(struct comparison *comparison)
 {
 	if (comparison->base.path)
-		input_prepare(&comparison->base);
-	input_prepare(&comparison->input);
+		recording_prebuild(&comparison->base);
+	recording_prebuild(&comparison->recording);
 }
 
-/* The caller frees @timeline. */
+/* After a success, the caller frees @timeline. May add a remark to the graph. */
 int comparison_timeline(const struct comparison *comparison, struct timeline *timeline,
 			struct time_range range)
 {
@@ -80,11 +79,11 @@ int comparison_tree(const struct comparison *comparison, struct call_tree *tree)
 {
 	struct call_tree before, after;
 
-	tree_compose(tree, &comparison->input.graph);
+	tree_compose(tree, &comparison->recording.graph);
 	if (comparison->base.path) {
 		after = *tree;
 		tree_compose(&before, &comparison->base.graph);
-		tree_diff(tree, &before, &after, normalize);
+		tree_diff(tree, &before, &after, comparison->normalize);
 		tree_free(&before);
 		tree_free(&after);
 	}
@@ -96,6 +95,6 @@ int comparison_tree(const struct comparison *comparison, struct call_tree *tree)
 void comparison_free(struct comparison *comparison)
 {
 	graph_free(&comparison->diff);
-	input_free(&comparison->base);
-	input_free(&comparison->input);
+	recording_free(&comparison->base);
+	recording_free(&comparison->recording);
 }

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* What pictures are drawn of: a recording, or how it differs from a base. */
+/* The subject of a picture: one recording, or its difference from a base recording. */
 #ifndef KMAG_REPORT_COMPARISON_H
 #define KMAG_REPORT_COMPARISON_H
 
@@ -7,19 +7,23 @@
 #include "report/call-tree.h"
 #include "report/timeline.h"
 
-extern const struct option base_options[];
-
 struct comparison {
-	struct input input;
-	struct input base; /* without a path if there is none */
+	struct loaded_recording recording;
+	struct loaded_recording base; /* its path is NULL if there is no base */
+
+	/* Set by comparison_select(). */
+	const struct selection *selection;
+	bool normalize; /* the recording is scaled to as many calls as the base has */
 	struct graph diff;
-	struct graph *graph; /* the input's, or the diff */
-	const char *why_empty; /* NULL if the selection has something */
+	struct graph *graph; /* the recording's graph, or @diff if there is a base */
+	const char *why_empty; /* NULL unless the selection is empty */
 };
 
-int comparison_read(struct comparison *comparison, const char *path, const char *base, u32 flags);
-int comparison_select(struct comparison *comparison, u32 flags);
-void comparison_prepare(struct comparison *comparison);
+int comparison_read(struct comparison *comparison, const char *path, const char *base,
+		    const struct load_options *options, u32 flags);
+int comparison_select(struct comparison *comparison, const struct load_options *options,
+		      bool normalize, u32 flags);
+void comparison_prebuild(struct comparison *comparison);
 int comparison_timeline(const struct comparison *comparison, struct timeline *timeline,
 			struct time_range range);
 int comparison_tree(const struct comparison *comparison, struct call_tree *tree);

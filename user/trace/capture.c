@@ -65,7 +65,8 @@ static int repeat_ioctl(const struct tracer *tracer, unsigned long command, cons
 		if (left < 0)
 			return explain(command == KMAG_IOC_DETACH ? "remove the probes" :
 								    "set the probes");
-		if (tracer->setup->progress(doing, left, tracer->programs.points.nr))
+		if (tracer->setup->progress(tracer->setup->context, doing, left,
+					    tracer->programs.points.nr))
 			return -1;
 	} while (left);
 	return 0;

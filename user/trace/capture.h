@@ -16,7 +16,8 @@ struct tracer_setup {
 	 * Is called while probes are attached or detached, finally with @left at 0. Returns -1 to
 	 * cancel.
 	 */
-	int (*progress)(const char *doing, u32 left, u32 all);
+	int (*progress)(void *context, const char *doing, u32 left, u32 all);
+	void *context; /* for @progress */
 };
 
 struct tracer {

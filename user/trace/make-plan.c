@@ -1,71 +1,52 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "cli/live-options.h"
+/* Chooses the kernel objects and functions that a trace request covers, and plans their probes. */
 #include "debuginfo/probe/plan.h"
 #include "graph/build.h"
+#include "graph/load.h"
 #include "model/match.h"
-#include "record/hooks.h"
 #include "record/identity.h"
-#include "render/text/print-trace.h"
+#include "record/traceable.h"
 #include "trace/make-plan.h"
+#include "trace/trace-view.h"
+#include "util/error.h"
 #include "util/intern.h"
 #include "util/text.h"
 
-static struct trace_request request;
-static const char *like, *earlier;
-
-static int parse_struct(const char *text, void *result)
+/* Refuses options that contradict each other, or that leave nothing to trace. */
+int check_plan_request(const struct plan_request *request)
 {
-	*(const char **)result = intern(skip_prefix(text, "struct ") ?: text);
-	return 0;
-}
+	const struct hook_filter *filter = request->filter;
+	bool chooses_calls = request->like || request->structure || filter->functions.nr ||
+			     filter->paths.nr || filter->exclude.nr;
 
-/* clang-format off */
-const struct option plan_options[] = {
-	{ "like", 0, "FILE", parse_string, &like, "the functions that this recording saw" },
-	{ "under", 0, "GLOB,...", parse_list, &hook_filter.under, "of those, what these functions led to" },
-	{ "struct", 0, "NAME", parse_struct, &request.structure,
-	  "the functions that take a pointer to it, and its members" },
-	{ "at", 0, "PLACE,...", parse_list, &request.places, "lines: FUNC, FUNC:LINE or FILE:LINE" },
-	{ "vars", 0, "EXPR,...", parse_list, &request.variables, "there: 'a,p->b,name:string', or '*'" },
-	{ "when", 0, "TEST", parse_string, &request.condition, "only the hits where 'size > 1000'" },
-	{ "plan", 0, "FILE", parse_string, &earlier, "as this trace or dry run did; needs no debug file" },
-	{},
-};
-/* clang-format on */
-
-int check_plan_options(void)
-{
-	bool chooses_calls = like || request.structure || hook_filter.functions.nr ||
-			     hook_filter.paths.nr || hook_filter.exclude.nr;
-
-	if (earlier && (chooses_calls || request.places.nr || hook_filter.modules.nr))
+	if (request->earlier && (chooses_calls || request->places.nr || filter->modules.nr))
 		return usage_error(
 			"--plan says what to trace, and goes with no other option that does");
-	if (request.places.nr && chooses_calls)
+	if (request->places.nr && chooses_calls)
 		return usage_error(
 			"--at traces lines, and goes with no option that chooses functions but --module");
-	if (!request.places.nr && (request.variables.nr || request.condition))
+	if (!request->places.nr && (request->variables.nr || request->condition))
 		return usage_error("--vars and --when go with --at");
-	if (hook_filter.under.nr && !like)
+	if (filter->under.nr && !request->like)
 		return usage_error(
 			"--under goes with --like, whose recording knows what lies beneath");
-	if (focus.members.nr && !request.structure && !earlier)
+	if (request->members.nr && !request->structure && !request->earlier)
 		return usage_error("--members goes with --struct");
-	if (!earlier && !request.places.nr && !like && !request.structure &&
-	    !hook_filter.functions.nr && !hook_filter.paths.nr && !hook_filter.modules.nr)
+	if (!request->earlier && !request->places.nr && !request->like && !request->structure &&
+	    !filter->functions.nr && !filter->paths.nr && !filter->modules.nr)
 		return usage_error(
 			"say what to trace, with --function, --module, --filter, --like, --struct or --at");
 	return 0;
 }
 
-/* A trace's plan is its points, so take those, and leave all that was counted. */
-static int reuse_plan(struct profile *plan)
+/* Copies the probe points of the trace at @path, without the calls that it recorded. */
+static int reuse_plan(struct profile *plan, const char *path)
 {
-	struct profile old = {};
-	int err = input_read_profile(earlier, &old);
+	__cleanup(profile_free) struct profile old = {};
+	int err = read_unresolved(path, &old);
 
 	if (!err && !old.trace.points.nr)
-		err = fail("%s has no plan; for the functions of a recording, use --like", earlier);
+		err = fail("%s has no plan; for the functions of a recording, use --like", path);
 	vec_for_each(object, &old.objects) {
 		u32 id = profile_object(plan, object->name, object->generation);
 
@@ -83,11 +64,10 @@ static int reuse_plan(struct profile *plan)
 		point->function = profile_function(plan, function->name, function->entry);
 		point->refused = NULL;
 	}
-	profile_free(&old);
 	return err;
 }
 
-/* Offsets tell apart the functions of one name, but hold only for the same build. */
+/* An offset tells apart functions of the same name, but is valid only for the same build. */
 static void add_like(struct keymap *keys, string_list *objects, const struct profile *seen,
 		     const struct function *function, const char *release)
 {
@@ -101,17 +81,19 @@ static void add_like(struct keymap *keys, string_list *objects, const struct pro
 	add_once(objects, object->name);
 }
 
-static int read_like(struct keymap *keys, string_list *objects, const char *release)
+/* Collects the functions that ran in the recording of --like, and the objects that hold them. */
+static int read_like(struct keymap *keys, string_list *objects, const struct plan_request *request,
+		     const char *release)
 {
-	struct selection beneath = { .under = hook_filter.under };
-	struct profile seen = {};
-	struct graph graph = {};
+	struct selection beneath = { .under = request->filter->under };
+	__cleanup(profile_free) struct profile seen = {};
+	__cleanup(graph_free) struct graph graph = {};
 	const char *missing;
-	int err = input_read_profile(like, &seen);
+	int err = read_unresolved(request->like, &seen);
 
-	/* What lies beneath a function is known only once tail calls are repaired. */
+	/* --under follows calls, so tail calls must be repaired first, which needs debug files. */
 	if (!err && beneath.under.nr) {
-		err = debuginfo_resolve(&seen, &debug_search, false, &missing);
+		err = debuginfo_resolve(&seen, request->debug, false, &missing);
 		graph_build(&graph, &seen, &beneath, 0);
 		err = err ?: select_apply(&graph, &beneath);
 	}
@@ -123,37 +105,34 @@ static int read_like(struct keymap *keys, string_list *objects, const char *rele
 			add_like(keys, objects, &seen, &seen.functions.at[callee], release);
 	}
 	if (!err && !objects->nr)
-		err = fail("%s has no calls; record again", like);
-	graph_free(&graph);
-	profile_free(&seen);
+		err = fail("%s has no calls; record again", request->like);
 	return err;
 }
 
-static string_list running_objects(void)
+/* Lists the loaded objects to search: those that have the named functions, or else all. */
+static string_list running_objects(const struct plan_request *request)
 {
-	string_list functions = {}, objects;
-	bool by_name = !hook_filter.modules.nr;
+	__autofree string_list functions = {};
+	bool by_name = !request->filter->modules.nr;
 
-	vec_for_each(glob, &hook_filter.functions)
+	vec_for_each(glob, &request->filter->functions)
 		vec_push(&functions, *glob);
-	vec_for_each(place, &request.places) {
+	vec_for_each(place, &request->places) {
 		by_name &= place_function(*place) != NULL;
 		vec_push(&functions, place_function(*place));
 	}
 	if (!by_name)
 		functions.nr = 0;
-	objects = objects_with(&functions);
-	vec_free(&functions);
-	return objects;
+	return objects_with(&functions);
 }
 
-/* Nobody knows which modules another kernel will have loaded, so they must be named. */
-static string_list named_objects(void)
+/* Lists the objects of another kernel. Its modules are unknown, so only whole names count. */
+static string_list named_objects(const struct plan_request *request)
 {
 	string_list objects = {};
 
 	vec_push(&objects, intern(VMLINUX));
-	vec_for_each(glob, &hook_filter.modules) {
+	vec_for_each(glob, &request->filter->modules) {
 		char *name = strreplace(xstrdup(*glob), '-', '_');
 
 		if (!strpbrk(name, "*?["))
@@ -163,73 +142,84 @@ static string_list named_objects(void)
 	return objects;
 }
 
-static void describe_limits(struct profile *plan)
+/* Describes the request in words, for the trace's header. */
+static void describe_limits(struct profile *plan, const struct plan_request *request)
 {
-	if (like)
-		vec_push(&plan->hooked, internf("like %s", path_base(like)));
-	if (request.structure)
-		vec_push(&plan->hooked, internf("what takes struct %s", request.structure));
-	hook_filter_describe(&plan->hooked, &hook_filter);
-	if (request.places.nr)
-		vec_push(&plan->hooked, internf("at %s", join(&request.places, ",")));
-	if (request.condition)
-		vec_push(&plan->hooked, internf("when %s", request.condition));
+	if (request->like)
+		vec_push(&plan->hooked, internf("like %s", path_base(request->like)));
+	if (request->structure)
+		vec_push(&plan->hooked, internf("what takes struct %s", request->structure));
+	hook_filter_describe(&plan->hooked, request->filter);
+	if (request->places.nr)
+		vec_push(&plan->hooked, internf("at %s", join(&request->places, ",")));
+	if (request->condition)
+		vec_push(&plan->hooked, internf("when %s", request->condition));
 }
 
-static int choose_objects(struct profile *plan, struct keymap *keys, u32 flags)
+/* Adds the objects to search to @plan. Fills @keys for --like, and sets @with_vmlinux. */
+static int choose_objects(struct profile *plan, const struct plan_request *request, u32 flags,
+			  struct keymap *keys, bool *with_vmlinux)
 {
-	string_list objects = {};
+	const struct hook_filter *filter = request->filter;
+	__autofree string_list objects = {};
 	int err = 0;
 
-	if (like)
-		err = read_like(keys, &objects, profile_kernel(plan)->release);
+	if (request->like)
+		err = read_like(keys, &objects, request, profile_kernel(plan)->release);
 	else
-		objects = flags & PLAN_RUNNING ? running_objects() : named_objects();
+		objects = flags & PLAN_RUNNING ? running_objects(request) : named_objects(request);
 	vec_for_each(name, &objects) {
-		if (hook_filter.modules.nr && !module_matches(&hook_filter.modules, *name))
+		if (filter->modules.nr && !module_matches(&filter->modules, *name))
 			continue;
 		profile_object(plan, *name, 1);
-		request.with_vmlinux |= streq(*name, VMLINUX);
+		*with_vmlinux |= streq(*name, VMLINUX);
 	}
-	vec_free(&objects);
-	if (err || request.with_vmlinux || plan->objects.nr > 1)
+	if (err || *with_vmlinux || plan->objects.nr > 1)
 		return err;
 	return fail(
 		flags & PLAN_RUNNING ?
 			"no loaded module matches '%s'; load it before tracing" :
 			"no module matches '%s'; for another kernel than this, give whole names",
-		join(&hook_filter.modules, ","));
+		join(&filter->modules, ","));
 }
 
-static int plan_anew(struct profile *plan, const char *release, u32 flags)
+static int plan_anew(struct profile *plan, const struct plan_request *request, const char *release,
+		     u32 flags)
 {
-	struct keymap keys = {};
+	const char *all_variables = intern(ALL_VARIABLES);
+	__cleanup(keymap_free) struct keymap keys = {};
+	struct trace_request probes = {
+		.filter = request->filter,
+		.like = request->like ? &keys : NULL,
+		.structure = request->structure,
+		.members = request->members,
+		.places = request->places,
+		.variables = request->variables,
+		.condition = request->condition,
+		.every_line = flags & PLAN_SURVEY && !request->variables.nr && !request->condition,
+	};
 	int err;
 
+	if (probes.every_line)
+		probes.variables = (string_list){ &all_variables, 1, 1 };
+
+	/* Identify the kernel first, as --like needs its release, and then the added modules. */
 	profile_add_kernel(plan, release);
 	if (flags & PLAN_RUNNING)
 		identify_objects(plan);
-	err = choose_objects(plan, &keys, flags);
+	err = choose_objects(plan, request, flags, &keys, &probes.with_vmlinux);
 	if (flags & PLAN_RUNNING)
 		identify_objects(plan);
 
-	request.filter = &hook_filter;
-	request.like = like ? &keys : NULL;
-	request.members = focus.members;
-	request.every_line = flags & PLAN_SURVEY && !request.variables.nr && !request.condition;
-	if (request.every_line)
-		vec_push(&request.variables, intern(ALL_VARIABLES));
-	err = err ?: debuginfo_plan(plan, &debug_search, &request);
-	describe_limits(plan);
-
-	request.like = NULL;
-	/* There are no other members now. */
-	focus.members.nr = 0;
-	keymap_free(&keys);
+	err = err ?: debuginfo_plan(plan, request->debug, &probes);
+	describe_limits(plan, request);
 	return err;
 }
 
-int make_plan(struct profile *plan, const char *release, u32 flags)
+/* Fills the zeroed @plan. @release names a kernel other than the running one, or is NULL. */
+int make_plan(struct profile *plan, const struct plan_request *request, const char *release,
+	      u32 flags)
 {
-	return earlier ? reuse_plan(plan) : plan_anew(plan, release, flags);
+	return request->earlier ? reuse_plan(plan, request->earlier) :
+				  plan_anew(plan, request, release, flags);
 }

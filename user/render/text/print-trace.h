@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* The views of a trace, with their options, for the verbs that show one. */
+/* Prints the reports on a trace that "kmag trace" and "kmag report" offer. */
 #ifndef KMAG_RENDER_TEXT_PRINT_TRACE_H
 #define KMAG_RENDER_TEXT_PRINT_TRACE_H
 
-#include "cli/output-options.h"
+#include "render/table-format.h"
 #include "trace/trace-view.h"
 
 enum trace_report {
@@ -16,13 +16,18 @@ enum trace_report {
 	NR_TRACE_REPORTS
 };
 
-extern const struct option trace_report_options[], focus_options[];
-extern struct focus focus;
-extern bool trace_reports[NR_TRACE_REPORTS];
+struct trace_report_options {
+	/* With none set, the changes of a traced struct are printed, or else the flow. */
+	bool reports[NR_TRACE_REPORTS];
+	struct focus focus;
+};
 
-bool has_trace_options(void);
-int check_trace_reports(const struct trace *trace);
-int trace_view_select(struct trace_view *view, const struct profile *profile, const char *path);
-void print_trace(FILE *out, const struct trace_view *view);
+bool has_trace_options(const struct trace_report_options *options);
+int check_trace_reports(const struct trace *trace, const struct trace_report_options *options,
+			const struct table_options *table);
+int trace_view_select(struct trace_view *view, const struct profile *profile, const char *path,
+		      const struct selection *selection, const struct focus *focus);
+void print_trace(FILE *out, const struct trace_view *view,
+		 const struct trace_report_options *options, const struct table_options *table);
 
 #endif

@@ -1,0 +1,123 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* The formats of "kmag export", and the steps from a recording to a file in each. */
+#include "import/formats.h"
+#include "record/save.h"
+#include "render/export/export-file.h"
+#include "render/output-path.h"
+#include "render/text/print-trace.h"
+#include "render/trace-outputs.h"
+#include "util/log.h"
+#include "util/text.h"
+
+const struct export_format export_formats[] = {
+	{ "snapshot", ".snap" },
+	{ "pprof", ".pb.gz", render_pprof, .is_binary = true },
+	{ "callgrind", ".callgrind", render_callgrind },
+	{ "folded", ".folded", render_folded, .load_flags = LOAD_NEEDS_CHAINS },
+	{ "json", ".json", render_graph_json },
+	{ "chrome", ".trace", .render_trace = render_chrome },
+	{},
+};
+
+/* Returns the format that the suffix of @path implies, or NULL. */
+const struct export_format *export_format_for(const char *path)
+{
+	for (const struct export_format *format = export_formats; format->name; format++)
+		if (has_suffix(path, format->suffix))
+			return format;
+	return NULL;
+}
+
+static int export_snapshot(struct outfile *file, const char *path,
+			   const struct export_options *options)
+{
+	__cleanup(recording_free) struct loaded_recording recording = {};
+
+	if (recording_read(&recording, path, &options->load, LOAD_ALL_SITES | LOAD_KEEP_INTERVALS))
+		return -1;
+	if (recording.missing_debug)
+		note("the snapshot will lack some source files, because there is %s",
+		     recording.missing_debug);
+	return save_recording(file, &(struct pending_snapshot){ &recording.profile });
+}
+
+static int write_costs(struct outfile *file, const struct costs *costs,
+		       const struct export_options *options)
+{
+	const struct profile *profile = costs->graph->profile;
+	u64 total = costs->total[MEASURE_COUNT];
+	bool by_period = options->format->render_costs == render_folded &&
+			 folded_measure(costs) != MEASURE_COUNT;
+
+	if (!total && options->format->render_costs != render_graph_json)
+		return fail("no call of what is selected was counted; select more");
+	if (costs->shortfall)
+		note("%s", costs->shortfall);
+	options->format->render_costs(file->stream, costs);
+	if (outfile_commit(file))
+		return -1;
+	if (!outfile_is_stdout(options->output) || by_period)
+		note("wrote %s: %s %s%s%s",
+		     outfile_is_stdout(options->output) ? "standard output" : options->output,
+		     grouped(total).text, profile_unit(profile), plural(total),
+		     by_period ? ", each weighed by its period" : "");
+	return 0;
+}
+
+static int export_costs(struct outfile *file, const char *path,
+			const struct export_options *options)
+{
+	__cleanup(recording_free) struct loaded_recording recording = {};
+	int err = recording_load(&recording, path, &options->load,
+				 LOAD_EXACT | options->format->load_flags);
+	struct costs costs;
+
+	if (err)
+		return err;
+	if (options->load.selection.indirect && recording.graph.path_nodes.nr &&
+	    options->format->render_costs != render_graph_json)
+		return usage_error("whole paths have calls of every kind; leave out --indirect");
+	costs_compose(&costs, &recording.graph);
+	err = write_costs(file, &costs, options);
+	costs_free(&costs);
+	return err;
+}
+
+static int export_trace(struct outfile *file, const char *path,
+			const struct export_options *options)
+{
+	__cleanup(recording_free) struct loaded_recording recording = {};
+	const struct focus everything = {};
+	__cleanup(trace_view_free) struct trace_view view = {};
+	int err = recording_read(&recording, path, &options->load, 0);
+
+	if (!err)
+		err = trace_view_select(&view, &recording.profile, path, &options->load.selection,
+					&everything);
+	if (!err) {
+		vec_for_each(alert, &view.graph.alerts)
+			note("%s", *alert);
+		file->flags |= trace_privacy_flags(view.trace);
+		options->format->render_trace(file->stream, &view);
+		err = outfile_commit(file);
+	}
+	if (!err && !outfile_is_stdout(options->output))
+		note("wrote %s: the trace, for Perfetto", options->output);
+	return err;
+}
+
+/* The format in @options must be set. */
+int export_recording(const char *path, const struct export_options *options)
+{
+	const char *output = options->output;
+	__cleanup(outfile_abort) struct outfile file = {};
+
+	if (check_export_path(output, options->format->name, path) ||
+	    outfile_open(&file, output, is_recording(output) ? OUTFILE_KEEP_OLD : 0))
+		return -1;
+	if (options->format->render_trace)
+		return export_trace(&file, path, options);
+	if (options->format->render_costs)
+		return export_costs(&file, path, options);
+	return export_snapshot(&file, path, options);
+}

@@ -1,0 +1,111 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* Builds and prints the reports of "kmag report", "kmag diff" and "kmag annotate". */
+#include "debuginfo/source-text.h"
+#include "graph/diff.h"
+#include "graph/explain.h"
+#include "render/text/chain-text.h"
+#include "render/text/print-counts.h"
+#include "report/chain-report.h"
+#include "util/error.h"
+#include "util/log.h"
+#include "util/text.h"
+
+#define DEFAULT_STACKS 3
+#define DIFF_SUMMARY_ROWS 20
+
+void print_grouping(FILE *out, const struct graph *graph, const struct grouping *grouping,
+		    const struct table_options *options)
+{
+	struct table table;
+
+	report_build(&table, graph, grouping);
+	print_table(out, &table, graph, options);
+	vec_free(&table.rows);
+}
+
+/* Prints the deepest @stacks, or the backtraces of --above, or else the call tree. */
+int print_chains(FILE *out, const struct graph *graph, const struct selection *selection,
+		 bool stacks, const struct table_options *options)
+{
+	bool is_tree = !stacks && !selection->above.nr;
+	struct table table;
+
+	if (stacks)
+		report_stacks(&table, graph, options->limit ?: DEFAULT_STACKS);
+	else if (is_tree)
+		report_call_tree(&table, graph, table_is_text(options));
+	else if (report_backtraces(&table, graph, options->limit ?: UINT32_MAX))
+		return -1;
+	if (!table.rows.nr && stacks)
+		return fail(
+			"nothing that is selected ran on a task's stack, or the recording has no stack depths");
+	if (!table.rows.nr)
+		return fail("nothing that is selected has a chain");
+
+	/* The limit counts rows only in a tree. Otherwise it has counted whole stacks, above. */
+	if (is_tree)
+		print_table(out, &table, graph, options);
+	else if (table_is_text(options))
+		(stacks ? render_stacks : render_backtraces)(out, &table, graph);
+	else
+		options->format->render(out, &table, graph);
+	vec_free(&table.rows);
+	return 0;
+}
+
+/* Prints the largest changes of every grouping. */
+static void print_diff_summary(FILE *out, const struct graph *diff, u32 limit)
+{
+	render_heading(out, diff);
+	for (const struct grouping *by = diff_groupings; by->name; by++) {
+		struct table table;
+		u32 all;
+
+		report_build(&table, diff, by);
+		all = table.rows.nr;
+		table.rows.nr = MIN(all, limit);
+		fprintf(out, "\n# %s %s%s changed", grouped(all).text, by->name, plural(all));
+		if (all > table.rows.nr)
+			fprintf(out, "; these lead to most of it (all: --by %s)", by->name);
+		fputc('\n', out);
+		render_rows(out, &table);
+		vec_free(&table.rows);
+	}
+}
+
+/* If @grouping is NULL, text gets a summary, and other formats get the first grouping. */
+void print_diff(FILE *out, const struct graph *diff, const struct grouping *grouping,
+		const struct table_options *options)
+{
+	if (!grouping && table_is_text(options))
+		print_diff_summary(out, diff, options->limit ?: DIFF_SUMMARY_ROWS);
+	else
+		print_grouping(out, diff, grouping ?: diff_groupings, options);
+}
+
+/* Prints the source of each function that matches @globs, with the counts of its calls. */
+int print_listings(FILE *out, const struct graph *graph, const string_list *globs,
+		   const string_list *source_trees)
+{
+	listing_list listings = list_calls(graph, globs);
+	bool noted = false;
+
+	if (!listings.nr)
+		return explain_no_function(graph, globs);
+	render_heading(out, graph);
+	fputs("# never: did not run.  ?: may have run, but is not counted here.\n", out);
+	vec_for_each(listing, &listings) {
+		__autofree string_list source = {};
+
+		if (listing->defined.file &&
+		    read_function_source(source_trees, listing->name, listing->defined, &source) &&
+		    !noted) {
+			note("listing file and line only: %s; give the kernel's tree with --source DIR",
+			     last_error());
+			noted = true;
+		}
+		render_listing(out, graph->profile, listing, &source);
+	}
+	listings_free(&listings);
+	return 0;
+}

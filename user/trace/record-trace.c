@@ -1,0 +1,154 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* The recording half of "kmag trace": sets the probes, runs the session, and removes them. */
+#include "record/load-module.h"
+#include "record/signals.h"
+#include "snapshot/read.h"
+#include "snapshot/write.h"
+#include "trace/record-trace.h"
+#include "trace/trace-view.h"
+#include "util/clock.h"
+#include "util/intern.h"
+#include "util/log.h"
+#include "util/text.h"
+
+#define TICK_NS (10 * NSEC_PER_MSEC)
+#define REFUSALS_NAMED 8
+
+/* Without a terminal, each report of progress is a new line, so they come this far apart. */
+#define PROGRESS_IN_LOG_NS (5 * NSEC_PER_SEC)
+
+struct trace_progress {
+	u64 shown_ns; /* when the last line was logged; 0 before a phase begins */
+	bool can_cancel; /* only while attaching: later, a signal must not cost the trace */
+};
+
+static int show_progress(void *context, const char *doing, u32 left, u32 all)
+{
+	struct trace_progress *progress = context;
+	u64 now = now_ns();
+	int number;
+
+	progress->shown_ns = progress->shown_ns ?: now;
+	if (!left)
+		progress_clear();
+	else if (!progress_show("%s, %u of %u to go", doing, left, all) &&
+		 now - progress->shown_ns >= PROGRESS_IN_LOG_NS)
+		note("%s, %u of %u to go", doing, left, all);
+	if (!left || now - progress->shown_ns >= PROGRESS_IN_LOG_NS)
+		progress->shown_ns = left ? now : 0;
+	number = progress->can_cancel ? signals_wait(0, NULL) : 0;
+	return number ? fail("interrupted by %s, with nothing recorded", signal_name(number)) : 0;
+}
+
+/* Logs the points that could not be hooked, one line for each reason. */
+static void note_refusals(const struct profile *profile)
+{
+	const struct trace *trace = &profile->trace;
+	struct keymap reasons = {};
+
+	vec_for_each(first, &trace->points) {
+		u32 nr = reasons.keys.nr;
+		string_list names = {};
+
+		if (!first->refused || keymap_add(&reasons, KEY(KEY_PTR(first->refused))) != nr)
+			continue;
+		vec_for_each(point, &trace->points)
+			if (point->refused == first->refused)
+				vec_push(&names, point->type == KMAG_POINT_CALL ?
+							 point->name :
+							 position_text(point->at));
+		nr = names.nr;
+		names.nr = MIN(nr, REFUSALS_NAMED);
+		note("not hooked, as %s: %s%s", first->refused, join(&names, ", "),
+		     nr > names.nr ? internf(" and %u more, which --points lists", nr - names.nr) :
+				     "");
+		vec_free(&names);
+	}
+	keymap_free(&reasons);
+}
+
+/* Loads the plan's modules. Only for a guest, which boots with few and is thrown away. */
+static void load_modules(const struct profile *plan)
+{
+	/* A failure needs no report: the module's points are then logged as not hooked. */
+	vec_for_each(object, &plan->objects)
+		if (!object_is_vmlinux(object))
+			module_probe(object->name);
+}
+
+static int take_events(void *context, char *chunk, size_t size)
+{
+	struct tracer *tracer = context;
+
+	return events_take(&tracer->events, chunk, size);
+}
+
+static const char *memory_is_full(struct session *session)
+{
+	return tracer_is_full(session->context) ? "more events would not fit into memory" : NULL;
+}
+
+/* Traces the running kernel. Of @sizes, only the buffer size and @max_active are used. */
+int record_trace(struct session *session, const struct tracer_setup *sizes)
+{
+	bool in_guest = session->options->in_guest;
+	struct profile *profile = &session->profile;
+	struct trace_progress progress = { .can_cancel = true };
+	struct tracer_setup setup = *sizes;
+	struct tracer tracer = {};
+	int err;
+
+	setup.progress = show_progress;
+	setup.context = &progress;
+	session->sink = take_events;
+	session->must_stop = memory_is_full;
+	session->context = &tracer;
+	session->tick_ns = TICK_NS;
+
+	err = session_attach(session);
+	if (!err && in_guest)
+		load_modules(profile);
+	err = err ?: tracer_check_builds(profile);
+	err = err ?: tracer_attach(&tracer, &session->attachment.recorder, profile, &setup);
+	progress.can_cancel = false;
+	if (!err)
+		note_refusals(profile);
+	err = err ?: session_run(session);
+	if (!err && tracer_conclude(&tracer))
+		session_warn(session, "the trace may be incomplete");
+	/* session_detach() would remove the probes too, but without showing progress. */
+	if (!err && !in_guest && tracer_detach(&tracer))
+		note("%s", last_error());
+	session_detach(session);
+	tracer_free(&tracer);
+	session->context = NULL;
+	profile->entries = 0; /* a trace does not use the table of counts */
+	return err;
+}
+
+static int write_plan(const struct guest *guest, const struct profile *plan)
+{
+	struct outfile file;
+
+	if (outfile_open(&file, internf("%s/plan", guest->dir), OUTFILE_INTERNAL))
+		return -1;
+	write_snapshot(file.stream, plan, NULL);
+	return outfile_commit(&file);
+}
+
+/* The guest's kmag gets @guest_options and the finished plan: it would read debug files slowly. */
+int record_trace_in_guest(struct session *session, struct guest *guest,
+			  const string_list *guest_options)
+{
+	__autofree string_list words = {};
+	FILE *recording = NULL;
+	int status;
+
+	vec_push(&words, "--plan=" GUEST_DIR "/plan");
+	add_guest_words(&words, guest_options, session->options->command);
+	status = write_plan(guest, &session->profile) ?: guest_record(guest, &words, &recording);
+	status = session_read_guest(session, guest, status, recording, read_snapshot);
+	if (recording)
+		fclose(recording);
+	return status;
+}
