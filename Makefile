@@ -15,7 +15,7 @@ CFLAGS ?= -O2 -g
 LIBRARIES := libdw libelf libkmod libarchive
 
 # Each serves one feature, which names the package if it was built without.
-OPTIONAL := ncursesw libdebuginfod zlib libtracecmd libmicrohttpd
+OPTIONAL := ncursesw libdebuginfod libtracecmd libmicrohttpd
 FOUND := $(foreach name,$(OPTIONAL),$(shell pkg-config --exists $(name) 2>/dev/null && echo $(name)))
 
 KMAG_CFLAGS := -std=gnu11 -D_GNU_SOURCE -Iinclude -Iuser -pthread -Wall -Wextra -Wshadow \

@@ -20,6 +20,18 @@ test_flow_and_its_selection()
 	same "$(rows 1,2 "$CALLS" --by function --function lookup)" "4 lookup"
 }
 
+test_calls_in_order_are_selected_like_counts()
+{
+	local path=(--under '*open' --above lookup)
+
+	# The call at 6000 is two beneath the system call.
+	same "$(rows 1 "$CALLS" --flow "${path[@]}" --depth 1 | xargs)" "0 1000 5000"
+	same "$(rows 1 "$CALLS" --flow "${path[@]}" --depth 2 | xargs)" "0 1000 5000 6000"
+	refuses 1 "matches 'lokup'; the nearest are: lookup" kmag report "$CALLS" --function lokup
+	refuses 1 "matches 'lokup'; the nearest are: lookup" kmag report "$CALLS" --function lokup --by edge
+	refuses 1 "no source path" kmag report "$CALLS" --times --filter net
+}
+
 test_times_count_a_recursion_once()
 {
 	same "$(rows 1-10 "$CALLS" --times)" \

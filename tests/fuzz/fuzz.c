@@ -8,9 +8,12 @@
 #include <unistd.h>
 
 #include "graph/build.h"
+#include "graph/view.h"
 #include "import/formats.h"
 #include "import/symbol-map.h"
-#include "render/trace-outputs.h"
+#include "render/export/exporters.h"
+#include "render/gnuplot/charts.h"
+#include "render/text/trace-reports.h"
 #include "snapshot/write.h"
 #include "util/intern.h"
 
@@ -46,10 +49,12 @@ static void guess_format(const u8 *data, size_t size)
 static void check_graph(const struct profile *profile)
 {
 	struct selection all = {};
+	struct graph_view view;
 	struct graph graph;
 
 	graph_build(&graph, profile, &all, GRAPH_INLINE);
-	select_apply(&graph, &all);
+	graph_view_init(&view, &graph, &all);
+	graph_view_free(&view);
 	graph_free(&graph);
 }
 

@@ -4,6 +4,7 @@
 #include "sketch.h"
 
 #include "graph/build.h"
+#include "graph/empty-view.h"
 #include "util/intern.h"
 #include "util/text.h"
 
@@ -157,6 +158,11 @@ static void describe_call(struct sketcher *s, const char *path, const char *word
 
 	if (cpu) {
 		place->cpu = number(cpu);
+	} else if (skip_prefix(word, "ns:")) {
+		u32 chain = add_path(s, path,
+				     (struct edge){ .callee = NONE, .context = place->context });
+
+		s->profile->chains.at[chain].ns = number(word + strlen("ns:"));
 	} else if (context_named(word) != NONE) {
 		place->context = context_named(word);
 	} else if (name && strchr(name, ':')) {
@@ -258,7 +264,7 @@ static void set_option(struct selection *selection, const char *option, const ch
 	vec_free(&names);
 }
 
-/* Returns what select_apply() does. The caller closes @scene, also after a failure. */
+/* Fails if nothing is selected. The caller closes @scene, also after a failure. */
 int scene_open(struct scene *scene, const char *sketch, const char *options)
 {
 	string_list words = split(options, " ");
@@ -271,7 +277,6 @@ int scene_open(struct scene *scene, const char *sketch, const char *options)
 		{ "--module", &selection.modules }, { "--under", &selection.under },
 		{ "--above", &selection.above },    { "--hide", &selection.hide },
 	};
-	int err;
 
 	for (u32 i = 0; i < words.nr; i++) {
 		const char *option = words.at[i];
@@ -291,18 +296,24 @@ int scene_open(struct scene *scene, const char *sketch, const char *options)
 			set_option(&selection, option, words.at[i]);
 	}
 	sketch_profile(&scene->profile, sketch);
-	graph_build(&scene->graph, &scene->profile, &selection, 0);
-	err = select_apply(&scene->graph, &selection);
-
-	for (size_t i = 0; i < ARRAY_SIZE(lists); i++)
-		vec_free(lists[i].items);
+	scene->selection = selection;
+	graph_build(&scene->graph, &scene->profile, &scene->selection, 0);
+	graph_view_init(&scene->view, &scene->graph, &scene->selection);
 	vec_free(&words);
-	return err;
+	return scene->view.is_empty ? explain_empty_view(&scene->view) : 0;
 }
 
 void scene_close(struct scene *scene)
 {
+	graph_view_free(&scene->view);
 	graph_free(&scene->graph);
+	vec_free(&scene->selection.paths);
+	vec_free(&scene->selection.functions);
+	vec_free(&scene->selection.modules);
+	vec_free(&scene->selection.under);
+	vec_free(&scene->selection.above);
+	vec_free(&scene->selection.hide);
+
 	profile_free(&scene->profile);
 }
 

@@ -10,7 +10,7 @@
  *   #no-offsets      sites are known by their function only
  *   #interval 0 50   the counts that follow fell between these milliseconds
  *   #chains          calls have paths, as in "a>b>c 10", and may hand work off, as in
- *                    "a>b queues:f=3" and "a>b wakes:x>y=3"
+ *                    "a>b queues:f=3" and "a>b wakes:x>y=3", or take time: "a>b 10 ns:500"
  *
  * In place of its target a site may have "*" for a pointer, "$" for a static call, "-" for
  * code outside the profile, or "?" if its kind is unknown.
@@ -25,7 +25,9 @@ void sketch_profile(struct profile *profile, const char *sketch);
 /* The graph of a sketch, after a selection that is spelt as on the command line. */
 struct scene {
 	struct profile profile;
+	struct selection selection;
 	struct graph graph;
+	struct graph_view view;
 };
 
 int scene_open(struct scene *scene, const char *sketch, const char *options);

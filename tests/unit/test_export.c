@@ -9,7 +9,7 @@
 #include "import/formats.h"
 #include "import/stacks.h"
 #include "render/export/exporters.h"
-#include "render/render.h"
+
 #include "snapshot/write.h"
 #include "util/intern.h"
 #include "util/text.h"
@@ -248,14 +248,17 @@ static void write_without_spool(FILE *out, const struct profile *profile)
 static void write_folded(FILE *out, const struct profile *profile)
 {
 	struct selection all = {};
+	struct graph_view view;
 	struct graph graph;
 	struct costs costs;
 
 	graph_build(&graph, profile, &all, 0);
-	assert_int_equal(select_apply(&graph, &all), 0);
-	costs_compose(&costs, &graph);
+	graph_view_init(&view, &graph, &all);
+	assert_false(view.is_empty);
+	costs_compose(&costs, &view);
 	render_folded(out, &costs);
 	costs_free(&costs);
+	graph_view_free(&view);
 	graph_free(&graph);
 }
 

@@ -29,16 +29,16 @@ static struct outcome selected(const char *sketch, const char *options)
 
 	outcome.error = scene_open(&scene, sketch, options) ? intern(last_error()) : "";
 	vec_for_each(edge, &graph->edges)
-		if (edge->shown)
+		if (edge_marks(&scene.view, edge)->shown)
 			vec_push(&edges, internf("%s>%s %" PRIu64, edge_caller(graph, edge)->name,
 						 edge_callee(graph, edge)->name, edge->calls));
 	vec_for_each(node, &graph->nodes)
-		if (node->listed)
+		if (node_marks(&scene.view, node)->listed)
 			vec_push(&functions, internf("%s %" PRIu64, node->name, node->calls));
 	assert_int_equal(!*outcome.error, edges.nr || functions.nr);
 	outcome.edges = join_items(&edges, "; ");
 	outcome.functions = join_items(&functions, "; ");
-	outcome.words = graph->selection;
+	outcome.words = scene.view.caption.selection;
 	scene_close(&scene);
 	return outcome;
 }

@@ -26,7 +26,7 @@ static int run_annotate(void *parsed, const struct arguments *arguments)
 		return err;
 	trees = choose_source_trees(&options->source_trees, &options->load.debug,
 				    &recording.profile);
-	return print_listings(stdout, &recording.graph, &globs, &trees);
+	return print_listings(stdout, &recording.view, &globs, &trees);
 }
 
 static const struct option_group groups[] = {

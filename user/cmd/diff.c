@@ -3,7 +3,6 @@
 #include "cli/load-options.h"
 #include "cli/output-options.h"
 #include "cli/verb.h"
-#include "graph/diff.h"
 #include "render/draw.h"
 #include "render/text/print-counts.h"
 #include "util/outfile.h"
@@ -56,7 +55,7 @@ static int run_diff(void *parsed, const struct arguments *arguments)
 	if (err)
 		return err;
 	if (!is_stdout(graph_path) && !is_stdout(flame_path))
-		print_diff(stdout, comparison.graph, options->grouping, &options->table);
+		print_diff(stdout, comparison.view, options->grouping, &options->table);
 	fflush(stdout);
 	if (graph_path && draw_graph(&graph, &comparison, &options->draw))
 		return -1;

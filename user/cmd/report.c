@@ -29,16 +29,15 @@ static const struct option own_options[] = {
 };
 /* clang-format on */
 
-static int report_counts(const struct graph *graph, const struct report_options *options)
+static int report_counts(const struct graph_view *view, const struct report_options *options)
 {
 	__cleanup(outfile_abort) struct outfile file = {};
 
 	if (outfile_open(&file, options->output, 0))
 		return -1;
 	if (!options->tree && !options->stack)
-		print_grouping(file.stream, graph, options->grouping ?: groupings, &options->table);
-	else if (print_chains(file.stream, graph, &options->load.selection, options->stack,
-			      &options->table))
+		print_grouping(file.stream, view, options->grouping ?: groupings, &options->table);
+	else if (print_chains(file.stream, view, options->stack, &options->table))
 		return -1;
 	return outfile_commit(&file);
 }
@@ -88,7 +87,7 @@ static int run_report(void *parsed, const struct arguments *arguments)
 	if (wants_trace || (!nr_count_reports && recording.profile.trace.points.nr))
 		return report_trace(&recording, options);
 	err = recording_select(&recording, &options->load, flags);
-	return err ?: report_counts(&recording.graph, options);
+	return err ?: report_counts(&recording.view, options);
 }
 
 static const struct option_group groups[] = {

@@ -7,40 +7,41 @@
 #include "explore/api.h"
 #include "explore/confined-source.h"
 #include "graph/build.h"
-#include "graph/diff.h"
 #include "render/html/flame.h"
 #include "render/html/page-data.h"
+#include "render/text/table-text.h"
+#include "report/groupings.h"
 #include "util/choices.h"
 #include "util/error.h"
 #include "util/intern.h"
 
-static void put_kernel(struct json_writer *e, const struct object *kernel)
+static void put_kernel(struct json_writer *json, const struct object *kernel)
 {
-	json_open(e, "kernel", '{');
-	json_text(e, "release", kernel->release);
-	json_text(e, "version", kernel->version);
-	json_close(e, '}');
+	json_open(json, "kernel", '{');
+	json_text(json, "release", kernel->release);
+	json_text(json, "version", kernel->version);
+	json_close(json, '}');
 }
 
-static void put_options(struct json_writer *e, const struct explorer *explorer)
+static void put_options(struct json_writer *json, const struct explorer *explorer)
 {
-	json_open(e, "options", '[');
+	json_open(json, "options", '[');
 	vec_for_each(option, &explorer->options) {
-		json_open(e, NULL, '{');
-		json_text(e, "name", option->name);
-		json_text(e, "value", option->value);
-		json_text(e, "help", option->help);
-		json_close(e, '}');
+		json_open(json, NULL, '{');
+		json_text(json, "name", option->name);
+		json_text(json, "value", option->value);
+		json_text(json, "help", option->help);
+		json_close(json, '}');
 	}
-	json_close(e, ']');
+	json_close(json, ']');
 }
 
-static void put_groupings(struct json_writer *e, const struct grouping *by)
+static void put_groupings(struct json_writer *json, const struct grouping *by)
 {
-	json_open(e, "groupings", '[');
+	json_open(json, "groupings", '[');
 	for (; by->name; by++)
-		json_text(e, NULL, by->name);
-	json_close(e, ']');
+		json_text(json, NULL, by->name);
+	json_close(json, ']');
 }
 
 /* Do most calls go to functions whose source file is known? */
@@ -55,43 +56,54 @@ static bool has_files(const struct graph *graph)
 	return 2 * known > all;
 }
 
-static int answer_about(struct json_writer *e, struct explorer *explorer,
+static int answer_about(struct json_writer *json, struct explorer *explorer,
 			const struct api_request *request)
 {
 	const struct comparison *comparison = &explorer->comparison;
 	const struct profile *profile = &comparison->recording.profile;
 	bool compared = comparison->base.path;
 
-	json_text(e, "path", intern(comparison->recording.path));
-	json_text(e, "base", compared ? intern(comparison->base.path) : NULL);
-	json_texts(e, "words", &explorer->read_words);
-	put_kernel(e, profile_kernel(profile));
-	put_options(e, explorer);
-	put_groupings(e, compared ? diff_groupings : groupings);
-	json_flag(e, "hasFiles", has_files(comparison->graph));
-	json_flag(e, "hasIntervals", profile->interval_ns && !compared);
-	json_flag(e, "hasChains",
+	json_text(json, "path", intern(comparison->recording.path));
+	json_text(json, "base", compared ? intern(comparison->base.path) : NULL);
+	json_texts(json, "words", &explorer->read_words);
+	put_kernel(json, profile_kernel(profile));
+	put_options(json, explorer);
+	put_groupings(json, groupings_for(comparison->view->graph));
+	json_flag(json, "hasFiles", has_files(comparison->view->graph));
+	json_flag(json, "hasIntervals", profile->interval_ns && !compared);
+	json_flag(json, "hasChains",
 		  profile->chains.nr && (!compared || comparison->base.profile.chains.nr));
 	return 0;
 }
 
-static int answer_functions(struct json_writer *e, struct explorer *explorer,
+static void view_with_inlined(struct graph *graph, struct graph_view *view,
+			      const struct profile *profile, const struct selection *selection)
+{
+	graph_build(graph, profile, selection, GRAPH_INLINE);
+	graph_view_init_unmarked(view, graph);
+	caption_init(&view->caption, profile, NULL);
+}
+
+/* Every function that a search can find, so inlined ones too. */
+static int answer_functions(struct json_writer *json, struct explorer *explorer,
 			    const struct api_request *request)
 {
+	const struct selection *selection = &request->load.selection;
 	struct comparison *comparison = &explorer->comparison;
-	struct graph after, before, diff;
+	struct graph_view before_view, after_view;
+	struct graph before, after;
+	struct graph_diff diff;
 
-	graph_build(&after, &comparison->recording.profile, &request->load.selection, GRAPH_INLINE);
+	view_with_inlined(&after, &after_view, &comparison->recording.profile, selection);
 	if (comparison->base.path) {
-		graph_build(&before, &comparison->base.profile, &request->load.selection,
-			    GRAPH_INLINE);
-		graph_diff(&diff, &before, &after, false);
+		view_with_inlined(&before, &before_view, &comparison->base.profile, selection);
+		graph_diff_init(&diff, &before_view, &after_view, false);
 	}
-	page_functions(e, comparison->base.path ? &diff : &after);
+	page_functions(json, comparison->base.path ? &diff.graph : &after);
 	return 0;
 }
 
-static int answer_graph(struct json_writer *e, struct explorer *explorer,
+static int answer_graph(struct json_writer *json, struct explorer *explorer,
 			const struct api_request *request)
 {
 	struct dot_graph dot_graph;
@@ -100,51 +112,51 @@ static int answer_graph(struct json_writer *e, struct explorer *explorer,
 	if (dot_graph_compose(&dot_graph, &explorer->comparison, &request->draw) ||
 	    dot_graph_lay_out(&dot_graph, &request->draw, &svg))
 		return -1;
-	page_graph(e, &dot_graph, svg);
+	page_graph(json, &dot_graph, svg);
 	return 0;
 }
 
-static int make_table(struct table *table, const struct graph *graph, const char *grouping)
+static int make_table(struct table *table, const struct graph_view *view, const char *grouping)
 {
-	struct choices choices = CHOICES(graph->is_diff ? diff_groupings : groupings);
+	struct choices choices = CHOICES(groupings_for(view->graph));
 	const struct grouping *by = choice_find(choices, grouping);
 
 	if (!by)
 		return fail("--by %s: %s", intern(grouping), last_error());
-	report_build(table, graph, by);
+	report_build(table, view, by);
 	return 0;
 }
 
-static int answer_table(struct json_writer *e, struct explorer *explorer,
+static int answer_table(struct json_writer *json, struct explorer *explorer,
 			const struct api_request *request)
 {
 	struct table table;
 
-	if (make_table(&table, explorer->comparison.graph, request->grouping))
+	if (make_table(&table, explorer->comparison.view, request->grouping))
 		return -1;
-	page_table(e, "table", &table);
+	page_table(json, "table", &table);
 	return 0;
 }
 
-static int answer_timeline(struct json_writer *e, struct explorer *explorer,
+static int answer_timeline(struct json_writer *json, struct explorer *explorer,
 			   const struct api_request *request)
 {
 	struct timeline timeline;
 
 	if (comparison_timeline(&explorer->comparison, &timeline, (struct time_range){}))
 		return -1;
-	page_timeline(e, &timeline);
+	page_timeline(json, &timeline);
 	return 0;
 }
 
-static int answer_flame(struct json_writer *e, struct explorer *explorer,
+static int answer_flame(struct json_writer *json, struct explorer *explorer,
 			const struct api_request *request)
 {
 	struct call_tree tree;
 
 	if (comparison_tree(&explorer->comparison, &tree))
 		return -1;
-	page_flame(e, &tree, explorer->comparison.graph);
+	page_flame(json, &tree, explorer->comparison.view);
 	return 0;
 }
 
@@ -153,31 +165,31 @@ static int no_such_function(const struct api_request *request)
 	return fail("%s did not run in this selection", intern(request->function));
 }
 
-static int answer_function(struct json_writer *e, struct explorer *explorer,
+static int answer_function(struct json_writer *json, struct explorer *explorer,
 			   const struct api_request *request)
 {
-	const struct graph *graph = explorer->comparison.graph;
+	const struct graph *graph = explorer->comparison.view->graph;
 	struct detail detail;
 
 	if (!detail_compose(&detail, graph, request->function, request->file))
 		return no_such_function(request);
-	page_detail(e, &detail, graph->profile);
+	page_detail(json, &detail, graph->profile);
 	return 0;
 }
 
-static int answer_source(struct json_writer *e, struct explorer *explorer,
+static int answer_source(struct json_writer *json, struct explorer *explorer,
 			 const struct api_request *request)
 {
 	const char *name = request->function;
 	string_list names = { &name, 1 }, source = {};
-	listing_list listings = list_calls(&explorer->comparison.recording.graph, &names);
+	listing_list listings = list_calls(&explorer->comparison.recording.view, &names);
 
 	vec_for_each(listing, &listings) {
 		if (request->file && strcmp_null(listing->defined.file, request->file))
 			continue;
 		if (read_confined_source(&explorer->source_trees, listing, &source))
-			json_text(e, "noSource", intern(last_error()));
-		page_listing(e, listing, &source);
+			json_text(json, "noSource", intern(last_error()));
+		page_listing(json, listing, &source);
 		return 0;
 	}
 	return no_such_function(request);
@@ -190,7 +202,7 @@ static int answer_source(struct json_writer *e, struct explorer *explorer,
 static const struct api_endpoint {
 	const char *name;
 	u32 load_flags;
-	int (*answer_json)(struct json_writer *e, struct explorer *explorer,
+	int (*answer_json)(struct json_writer *json, struct explorer *explorer,
 			   const struct api_request *request);
 	draw_fn *draw;
 	struct image image; /* for @draw */
@@ -231,23 +243,24 @@ static int select_for(struct explorer *explorer, const struct api_endpoint *endp
 static void write_json(struct explorer *explorer, const struct api_endpoint *endpoint,
 		       const struct api_request *request, FILE *out)
 {
-	struct json_writer e = { out };
+	struct json_writer json = { out };
 
-	json_open(&e, NULL, '{');
-	if (select_for(explorer, endpoint, request) || endpoint->answer_json(&e, explorer, request))
-		json_text(&e, "error", intern(last_error()));
-	page_heading(&e, explorer->comparison.graph);
-	json_texts(&e, "notes", &explorer->notes);
-	json_close(&e, '}');
+	json_open(&json, NULL, '{');
+	if (select_for(explorer, endpoint, request) ||
+	    endpoint->answer_json(&json, explorer, request))
+		json_text(&json, "error", intern(last_error()));
+	page_heading(&json, explorer->comparison.view);
+	json_texts(&json, "notes", &explorer->notes);
+	json_close(&json, '}');
 }
 
-static int write_tsv(const struct graph *graph, const struct api_request *request, FILE *out)
+static int write_tsv(const struct graph_view *view, const struct api_request *request, FILE *out)
 {
 	struct table table;
 
-	if (make_table(&table, graph, request->grouping))
+	if (make_table(&table, view, request->grouping))
 		return -1;
-	render_tsv(out, &table, graph);
+	render_tsv(out, &table, &view->caption);
 	return 0;
 }
 
@@ -266,7 +279,7 @@ int api_answer(struct explorer *explorer, const struct api_endpoint *endpoint,
 	if (err)
 		return err;
 	if (!endpoint->draw)
-		return write_tsv(explorer->comparison.graph, request, out);
+		return write_tsv(explorer->comparison.view, request, out);
 	image.stream = out;
 	return endpoint->draw(&image, &explorer->comparison, &request->draw);
 }

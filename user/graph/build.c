@@ -1,7 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The arcs of a graph: from the pairs, or from the steps that --under and --above keep. */
+/*
+ * Makes a graph's site edges: from the profile's edges, or from the paths that the selection
+ * keeps.
+ */
 #include "graph/builder.h"
-#include "graph/path-select.h"
 
 static void add_hops(struct builder *b, struct site_edge site_edge)
 {
@@ -30,8 +32,9 @@ static u64 scaled(u64 value, u64 numerator, u64 denominator)
 }
 
 /*
- * A pair's calls on one CPU go to its routes in proportion. Rounding the running
- * total, instead of each share, keeps the sums exact. @dealt has that for each pair.
+ * Divide an edge's calls among the routes of its pair, in proportion. @dealt has the calls that
+ * each pair has divided so far. Rounding that running total, and not each share, keeps the sums
+ * exact.
  */
 static void add_edge(struct builder *b, u32 id, u64 calls, u64 *dealt)
 {
@@ -72,8 +75,8 @@ static void add_edges(struct builder *b, const u64 *calls)
 }
 
 /*
- * A function that ftrace cannot hook shows only as a caller, and would cut the graph
- * in two. Join it to the functions that ran and have a call of it in their code.
+ * A function that ftrace cannot hook appears only as a caller, which would cut the graph in
+ * two. Add an edge to it from each function that ran and whose code calls it.
  */
 static void join_unseen(struct builder *b)
 {
@@ -86,7 +89,7 @@ static void join_unseen(struct builder *b)
 	vec_for_each(edge, &graph->edges) {
 		contexts[edge->from] |= edge->contexts;
 		contexts[edge->to] |= edge->contexts;
-		busiest[edge->from] = MAX(busiest[edge->from], edge->flow);
+		busiest[edge->from] = MAX(busiest[edge->from], edge->traffic);
 		busiest[edge->to] = MAX(busiest[edge->to], graph->nodes.at[edge->to].calls);
 	}
 	vec_for_each(site, &profile->sites) {
@@ -142,7 +145,7 @@ static void add_chain_count(struct builder *b, const struct path_node *path_node
 	add_path_edge(b, path_node, site_edge);
 }
 
-/* A sample counts for all of its path, if the path passes what --above asks for. */
+/* A sample counts for each edge of its path, up from the function that --above names. */
 static void add_samples(struct builder *b, u32 id, const struct chain_count *count)
 {
 	const struct path_node *path_nodes = b->graph->path_nodes.at;
@@ -153,53 +156,56 @@ static void add_samples(struct builder *b, u32 id, const struct chain_count *cou
 		add_chain_count(b, &path_nodes[id], count);
 }
 
-static void add_chain_counts(struct builder *b, const struct selection *selection)
+static void add_kept_chain_counts(struct builder *b, const struct selection *selection)
 {
 	const struct graph *graph = b->graph;
 
 	vec_for_each(count, &b->profile->chain_counts) {
 		u32 id = graph->path_node_of[count->chain];
 
-		if (id == NONE || !chain_count_is_selected(b->profile, selection, count))
+		if (id == NONE || !selection_has_chain_count(selection, b->profile, count))
 			continue;
-		if (b->profile->event)
+		if (metric_is_per_stack(graph->metric))
 			add_samples(b, id, count);
 		else if (graph->path_nodes.at[id].chain == count->chain)
 			add_chain_count(b, &graph->path_nodes.at[id], count);
 	}
 }
 
-/* For each step, its calls, or if it has none, those of its busiest callee. */
-static u64 *flows(const struct graph *graph)
+/* Return each path node's calls, or if it has none, those of its busiest callee. */
+static u64 *path_traffic(const struct graph *graph)
 {
-	u64 *flow = xcalloc(graph->path_nodes.nr, sizeof(*flow));
+	u64 *traffic = xcalloc(graph->path_nodes.nr, sizeof(*traffic));
 
 	for (u32 i = graph->path_nodes.nr; i--;) {
 		const struct path_node *path_node = &graph->path_nodes.at[i];
 
-		if (graph->profile->event)
-			flow[i] = path_node->inclusive;
+		if (metric_is_per_stack(graph->metric))
+			traffic[i] = path_node->inclusive;
 		else if (path_node->calls)
-			flow[i] = path_node->calls;
+			traffic[i] = path_node->calls;
 		if (path_node->parent != NONE && path_node->kept)
-			flow[path_node->parent] = MAX(flow[path_node->parent], flow[i]);
+			traffic[path_node->parent] = MAX(traffic[path_node->parent], traffic[i]);
 	}
-	return flow;
+	return traffic;
 }
 
-/* What steps know and counts do not: hand-offs, and the way through uncounted functions. */
+/*
+ * Add the edges that only the paths have: hand-offs, and calls of functions that were not
+ * counted.
+ */
 static void add_uncounted(struct builder *b)
 {
 	struct graph *graph = b->graph;
 	u32 nr_counted = graph->edges.nr;
-	u64 *flow = flows(graph);
+	u64 *traffic = path_traffic(graph);
 
 	for (u32 i = 0; i < graph->path_nodes.nr; i++) {
 		struct path_node path_node = graph->path_nodes.at[i];
 		bool is_handoff = path_node_is_handoff(&path_node);
 		const struct graph_edge *edge;
 
-		if (!path_node.kept || path_node.parent == NONE || !flow[i])
+		if (!path_node.kept || path_node.parent == NONE || !traffic[i])
 			continue;
 		edge = graph_find_edge(graph, caller_node(b, &path_node), path_node.node);
 		if (!is_handoff && edge && edge < graph->edges.at + nr_counted)
@@ -207,17 +213,19 @@ static void add_uncounted(struct builder *b)
 		if (!(path_node.kinds & EDGE_UNCOUNTED))
 			path_node.kinds |= EDGE_UNSEEN;
 		add_path_edge(b, &path_node,
-			      (struct site_edge){ .recorded = NONE,
-						  .context = path_node_context(graph, &path_node),
-						  .calls = flow[i] });
+			      (struct site_edge){
+				      .recorded = NONE,
+				      .context = b->profile->chains.at[path_node.chain].context,
+				      .calls = traffic[i] });
 	}
-	free(flow);
+	free(traffic);
 }
 
 static void begin(struct builder *b, struct graph *graph, const struct profile *profile, u32 style)
 {
 	*b = (struct builder){ .graph = graph, .profile = profile, .style = style };
 	*graph = (struct graph){ .profile = profile,
+				 .metric = profile_metric(profile),
 				 .node_of = xcalloc(profile->functions.nr, sizeof(u32)) };
 	add_function_nodes(b);
 	repair_profile(&b->repair, profile, style & GRAPH_RAW);
@@ -225,16 +233,18 @@ static void begin(struct builder *b, struct graph *graph, const struct profile *
 
 static void finish(struct builder *b)
 {
-	graph_connect(b->graph);
-	profile_add_alerts(b->profile, &b->graph->alerts);
-	if (b->profile->hooked.nr)
-		vec_push(&b->graph->remarks, profile_limits(b->profile));
+	__autofree u64 *traffic = graph_traffic(b->graph);
+
+	graph_connect(b->graph, traffic);
 	repair_free(&b->repair);
 	keymap_free(&b->node_ids);
 	vec_free(&b->hops);
 }
 
-/* @calls says how many calls of each of the profile's edges to take. */
+/*
+ * Build a graph without paths. @calls says how many calls of each of the profile's edges to
+ * take.
+ */
 void graph_of_pairs(struct graph *graph, const struct profile *profile, const u64 *calls, u32 style)
 {
 	struct builder b;
@@ -252,36 +262,40 @@ static void graph_of_chains(struct graph *graph, const struct profile *profile, 
 	struct builder b;
 
 	begin(&b, graph, profile, style);
-	add_path_nodes(&b, selection);
+	graph->on_paths = selection_narrows_paths(selection);
+	add_path_nodes(&b);
 	add_handoffs(&b, selection);
-	select_paths(graph, selection);
+	count_paths(graph, selection);
 	if (graph->on_paths)
-		add_chain_counts(&b, selection);
+		add_kept_chain_counts(&b, selection);
 	else
 		add_edges(&b, calls);
 	add_uncounted(&b);
+	count_inclusive(graph);
 	finish(&b);
-	mark_nodes_on_paths(graph, selection);
 }
 
-/* Does graph_build() make the same of @selection as of an empty one? */
+/* Does graph_build() make the same graph for @selection as for select_all? */
 bool graph_takes_all(const struct profile *profile, const struct selection *selection)
 {
-	bool by_paths = selection->under.nr || selection->above.nr || selection->depth;
+	bool by_paths = selection_narrows_paths(selection) || selection->depth;
 
 	return !selection->contexts && cpu_set_is_empty(&selection->cpus) &&
 	       !selection->time.to_ns && !(profile->chains.nr && by_paths);
 }
 
+/*
+ * Build the graph of the calls that ran on the CPUs, in the contexts, in the time and on the
+ * paths that @selection names. graph_view_init() applies the rest of the selection.
+ */
 void graph_build(struct graph *graph, const struct profile *profile,
 		 const struct selection *selection, u32 style)
 {
-	u64 *calls = select_calls(profile, selection);
+	__autofree u64 *calls = selection_count_edges(selection, profile);
 
-	/* Intervals hold pairs only. */
+	/* Intervals count edges, not chains, so a range of time has no paths. */
 	if (profile->chains.nr && !selection->time.to_ns)
 		graph_of_chains(graph, profile, calls, selection, style);
 	else
 		graph_of_pairs(graph, profile, calls, style);
-	free(calls);
 }

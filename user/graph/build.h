@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* From what the hook saw to what the source says. */
+/* Builds the graph of a profile: from the pairs that the hook saw to the calls in the source. */
 #ifndef KMAG_GRAPH_BUILD_H
 #define KMAG_GRAPH_BUILD_H
 
-#include "graph/view.h"
+#include "graph/graph.h"
 
 enum graph_style {
 	GRAPH_RAW = BIT(0), /* repair no tail call, and fold no clone */

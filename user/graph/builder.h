@@ -6,7 +6,10 @@
 #include "graph/build.h"
 #include "graph/tail-calls.h"
 
-/* One arrow on the way from a site to its callee. */
+/*
+ * One edge on the way from a site to its callee, which can pass inlined functions and tail
+ * calls.
+ */
 struct hop {
 	u32 from, to; /* nodes */
 	u32 site, frame;
@@ -31,9 +34,13 @@ u32 inlined_node(struct builder *b, u32 host, const struct frame *frame);
 void expand_site(struct builder *b, u32 site, u32 kinds, u32 callee);
 void expand_route(struct builder *b, const struct route *route, u32 callee);
 
-/* steps.c */
-void add_path_nodes(struct builder *b, const struct selection *selection);
+/* path-tree.c */
+void add_path_nodes(struct builder *b);
 u32 add_path_node(struct builder *b, struct path_node path_node);
+
+/* path-counts.c */
+void count_paths(struct graph *graph, const struct selection *selection);
+void count_inclusive(struct graph *graph);
 
 /* handoffs.c */
 void add_handoffs(struct builder *b, const struct selection *selection);

@@ -2,23 +2,14 @@
 #include <math.h>
 
 #include "graph/diff.h"
-#include "graph/importance.h"
 #include "util/intern.h"
-
-/* A helper's change says less than its size suggests: it is an effect, not a cause. */
-#define HELPER_WEIGHT 0.05
 
 u64 scaled_count(u64 calls, double scale)
 {
 	if (scale == 1 || !calls)
 		return calls;
-	/* What ran must not round to "gone". */
+	/* A function that ran must not be rounded down to "gone". */
 	return MAX(llround((double)calls * scale), 1);
-}
-
-static bool ran(const struct node *node)
-{
-	return node->in.nr || node->out.nr;
 }
 
 static struct key key_of(const struct graph *graph, const struct node *node, bool with_file)
@@ -29,7 +20,10 @@ static struct key key_of(const struct graph *graph, const struct node *node, boo
 		   with_file ? KEY_PTR(node->defined.file ?: node->module) : 0);
 }
 
-/* Which names belong to one function at most on each side? Those match even if the file differs. */
+/*
+ * Add the names that several functions of @graph have to @shared. Such functions are matched by
+ * name and file. All others are matched by name alone, since files move between releases.
+ */
 static void find_shared_names(const struct graph *graph, struct keymap *shared)
 {
 	struct keymap seen = {};
@@ -37,19 +31,27 @@ static void find_shared_names(const struct graph *graph, struct keymap *shared)
 	vec_for_each(node, &graph->nodes) {
 		u32 nr = seen.keys.nr;
 
-		if (ran(node) && keymap_add(&seen, key_of(graph, node, false)) < nr)
+		if (node_has_edges(node) && keymap_add(&seen, key_of(graph, node, false)) < nr)
 			keymap_add(shared, key_of(graph, node, false));
 	}
 	keymap_free(&seen);
 }
 
-struct matcher {
+struct diff_matcher {
 	struct graph *diff;
 	struct keymap shared_names;
 	struct keymap ids;
 };
 
-static u32 match_node(struct matcher *m, const struct graph *graph, u32 index)
+/* One of the two views, and where its nodes and edges are in the diff. */
+struct diff_side {
+	const struct graph_view *view;
+	bool is_before;
+	double scale;
+	u32 *node_of, *edge_of;
+};
+
+static u32 match_node(struct diff_matcher *m, const struct graph *graph, u32 index)
 {
 	const struct node *node = &graph->nodes.at[index];
 	bool shared = keymap_find(&m->shared_names, key_of(graph, node, false)) != NONE;
@@ -66,52 +68,78 @@ static u32 match_node(struct matcher *m, const struct graph *graph, u32 index)
 	return id;
 }
 
-static void add_side(struct matcher *m, const struct graph *graph, bool is_before, double scale)
+static void add_counts(struct diff_matcher *m, struct diff_side *side)
 {
-	struct graph *diff = m->diff;
+	const struct graph *graph = side->view->graph;
 
+	side->node_of = xcalloc(graph->nodes.nr, sizeof(*side->node_of));
+	side->edge_of = xcalloc(graph->edges.nr, sizeof(*side->edge_of));
 	for (u32 i = 0; i < graph->nodes.nr; i++) {
-		const struct node *node = &graph->nodes.at[i];
 		struct node *match;
-		u32 id;
 
-		if (!ran(node))
+		side->node_of[i] = node_has_edges(&graph->nodes.at[i]) ? match_node(m, graph, i) :
+									 NONE;
+		if (side->node_of[i] == NONE)
 			continue;
-		id = match_node(m, graph, i);
-		match = &diff->nodes.at[id];
-		*(is_before ? &match->calls_before : &match->calls) +=
-			scaled_count(node->calls, scale);
-		match->listed |= node->listed;
-		match->hidden |= node->hidden;
+		match = &m->diff->nodes.at[side->node_of[i]];
+		*(side->is_before ? &match->calls_before : &match->calls) +=
+			scaled_count(graph->nodes.at[i].calls, side->scale);
 	}
 	vec_for_each(edge, &graph->edges) {
-		struct graph_edge *match = graph_add_edge(diff, match_node(m, graph, edge->from),
-							  match_node(m, graph, edge->to));
+		struct graph_edge *match =
+			graph_add_edge(m->diff, side->node_of[edge->from], side->node_of[edge->to]);
 
-		*(is_before ? &match->calls_before : &match->calls) +=
-			scaled_count(edge->calls, scale);
-		/* For now the flow is a signed difference. */
-		match->flow += is_before ? -scaled_count(edge->flow, scale) :
-					   scaled_count(edge->flow, scale);
+		side->edge_of[edge - graph->edges.at] = match - m->diff->edges.at;
+		*(side->is_before ? &match->calls_before : &match->calls) +=
+			scaled_count(edge->calls, side->scale);
 		match->kinds |= edge->kinds;
 		match->contexts |= edge->contexts;
-		match->passes |= edge->passes;
-		match->shown |= edge->shown;
 	}
 }
 
-static void keep_changes(struct graph *diff)
+/* Mark what either side selects, and add each edge's traffic on this side to @traffic. */
+static void add_marks(struct graph_view *diff, const struct diff_side *side, u64 *traffic)
 {
-	vec_for_each(edge, &diff->edges) {
-		edge->flow = edge->calls || edge->calls_before ?
-				     distance(edge->calls, edge->calls_before) :
-				     (u64)imaxabs((s64)edge->flow);
-		edge->passes &= edge->flow != 0;
-		edge->shown &= edge->flow != 0;
+	const struct graph_view *view = side->view;
+
+	for (u32 i = 0; i < view->graph->nodes.nr; i++) {
+		if (side->node_of[i] == NONE)
+			continue;
+		diff->nodes[side->node_of[i]].listed |= view->nodes[i].listed;
+		diff->nodes[side->node_of[i]].hidden |= view->nodes[i].hidden;
 	}
-	vec_for_each(node, &diff->nodes) {
-		node->listed &= node->calls != node->calls_before;
-		node->selected = node->listed;
+	for (u32 i = 0; i < view->graph->edges.nr; i++) {
+		u32 id = side->edge_of[i];
+
+		diff->edges[id].passes |= view->edges[i].passes;
+		diff->edges[id].shown |= view->edges[i].shown;
+		traffic[id] += scaled_count(view->graph->edges.at[i].traffic, side->scale);
+	}
+}
+
+static void mark_changes(struct graph_view *diff, const struct diff_side *before,
+			 const struct diff_side *after)
+{
+	const struct graph *graph = diff->graph;
+	__autofree u64 *traffic_before = xcalloc(graph->edges.nr, sizeof(*traffic_before));
+	__autofree u64 *traffic_after = xcalloc(graph->edges.nr, sizeof(*traffic_after));
+
+	add_marks(diff, before, traffic_before);
+	add_marks(diff, after, traffic_after);
+	for (u32 i = 0; i < graph->edges.nr; i++) {
+		const struct graph_edge *edge = &graph->edges.at[i];
+		u64 change = edge->calls || edge->calls_before ?
+				     distance(edge->calls, edge->calls_before) :
+				     distance(traffic_after[i], traffic_before[i]);
+
+		diff->weights.edges[i] = change;
+		if (!change)
+			diff->edges[i] = (struct edge_marks){};
+	}
+	for (u32 i = 0; i < graph->nodes.nr; i++) {
+		diff->nodes[i].listed &= graph->nodes.at[i].calls !=
+					 graph->nodes.at[i].calls_before;
+		diff->nodes[i].selected = diff->nodes[i].listed;
 	}
 }
 
@@ -130,103 +158,56 @@ static void add_remarks(string_list *to, const char *side, const string_list *fr
 		vec_push(to, internf("%s: %s", side, *remark));
 }
 
-/* With @normalize, the second is scaled to as many calls as the first has. */
-void graph_diff(struct graph *diff, const struct graph *before, const struct graph *after,
-		bool normalize)
+static void write_caption(struct caption *caption, const struct caption *before,
+			  const struct caption *after, const char *scaling)
 {
-	double scale =
-		normalize ? (double)MAX(all_calls(before), 1) / (double)MAX(all_calls(after), 1) :
-			    1;
-	struct matcher m = { .diff = diff };
+	*caption = (struct caption){ after->profile, after->metric, .selection = after->selection };
+	vec_push(&caption->remarks, internf("Before: %s", profile_summary(before->profile)));
+	vec_push(&caption->remarks, internf("After: %s", profile_summary(after->profile)));
+	if (scaling)
+		vec_push(&caption->remarks, scaling);
+	add_remarks(&caption->remarks, "Before", &before->remarks);
+	add_remarks(&caption->remarks, "After", &after->remarks);
+	add_remarks(&caption->alerts, "Before", &before->alerts);
+	add_remarks(&caption->alerts, "After", &after->alerts);
+}
 
-	*diff = (struct graph){ .profile = after->profile,
-				.selection = after->selection,
-				.is_diff = true };
-	find_shared_names(before, &m.shared_names);
-	find_shared_names(after, &m.shared_names);
-	add_side(&m, before, true, 1);
-	add_side(&m, after, false, scale);
-	keep_changes(diff);
-	graph_connect(diff);
+/* With @normalize, @after is scaled to as many calls as @before has. */
+void graph_diff_init(struct graph_diff *diff, const struct graph_view *before,
+		     const struct graph_view *after, bool normalize)
+{
+	struct diff_side sides[] = { { before, true, 1 }, { after, false, 1 } };
+	struct diff_matcher m = { .diff = &diff->graph };
+	const char *scaling = NULL;
+
+	if (normalize) {
+		sides[1].scale = (double)MAX(all_calls(before->graph), 1) /
+				 (double)MAX(all_calls(after->graph), 1);
+		scaling = internf("After: counts are scaled by %.4g, to the same total",
+				  sides[1].scale);
+	}
+	diff->graph =
+		(struct graph){ after->graph->profile, after->graph->metric, .is_diff = true };
+	find_shared_names(before->graph, &m.shared_names);
+	find_shared_names(after->graph, &m.shared_names);
+	add_counts(&m, &sides[0]);
+	add_counts(&m, &sides[1]);
+
+	graph_view_init_unmarked(&diff->view, &diff->graph);
+	mark_changes(&diff->view, &sides[0], &sides[1]);
+	write_caption(&diff->view.caption, &before->caption, &after->caption, scaling);
+	graph_connect(&diff->graph, diff->view.weights.edges);
+
+	for (size_t i = 0; i < ARRAY_SIZE(sides); i++) {
+		free(sides[i].node_of);
+		free(sides[i].edge_of);
+	}
 	keymap_free(&m.shared_names);
 	keymap_free(&m.ids);
-
-	vec_push(&diff->remarks, internf("Before: %s", profile_summary(before->profile)));
-	vec_push(&diff->remarks, internf("After: %s", profile_summary(after->profile)));
-	if (normalize)
-		vec_push(&diff->remarks,
-			 internf("After: counts are scaled by %.4g, to the same total", scale));
-	add_remarks(&diff->remarks, "Before", &before->remarks);
-	add_remarks(&diff->remarks, "After", &after->remarks);
-	add_remarks(&diff->alerts, "Before", &before->alerts);
-	add_remarks(&diff->alerts, "After", &after->alerts);
 }
 
-/* Rows go by how many changed calls they lead to, and how complete their own change is. */
-static struct row change_row(u64 before, u64 after, double weight)
+void graph_diff_free(struct graph_diff *diff)
 {
-	double size = (double)distance(before, after);
-
-	weight = MAX(weight, HELPER_WEIGHT * size) * size / (double)MAX(before, after);
-	return (struct row){
-		.rank = { (u64)MIN(16 * weight, 1e18), distance(before, after) },
-		.cells = { number_cell(after - before),
-			   text_cell(!before ? "new" :
-				     after   ? "changed" :
-					       "gone"),
-			   number_cell(before), number_cell(after) },
-	};
+	graph_view_free(&diff->view);
+	graph_free(&diff->graph);
 }
-
-#define CHANGE_COLUMNS                                                         \
-	{ "change", COLUMN_SIGNED }, { "status" }, { "before", COLUMN_COUNT }, \
-	{                                                                      \
-		"after", COLUMN_COUNT                                          \
-	}
-
-static const struct column function_columns[] = { CHANGE_COLUMNS, { "function" }, { "file" }, {} };
-
-static void by_function(struct table *table, const struct graph *diff)
-{
-	double *weights = weigh_edges_without_helpers(diff);
-
-	vec_for_each(node, &diff->nodes) {
-		double weight = 0;
-		struct row row;
-
-		if (!node->listed)
-			continue;
-		vec_for_each(edge, &node->in)
-			weight += weights[*edge - diff->edges.at];
-		row = change_row(node->calls_before, node->calls, weight);
-		row.cells[4] = text_cell(node->name);
-		row.cells[5] = text_cell(node->defined.file);
-		vec_push(&table->rows, row);
-	}
-	free(weights);
-}
-
-static const struct column edge_columns[] = { CHANGE_COLUMNS, { "caller" }, { "callee" }, {} };
-
-static void by_edge(struct table *table, const struct graph *diff)
-{
-	double *weights = weigh_edges_without_helpers(diff);
-
-	vec_for_each(edge, &diff->edges) {
-		struct row row;
-
-		if (!edge->shown || edge->calls == edge->calls_before)
-			continue;
-		row = change_row(edge->calls_before, edge->calls, weights[edge - diff->edges.at]);
-		row.cells[4] = text_cell(edge_caller(diff, edge)->name);
-		row.cells[5] = text_cell(edge_callee(diff, edge)->name);
-		vec_push(&table->rows, row);
-	}
-	free(weights);
-}
-
-const struct grouping diff_groupings[] = {
-	{ "function", false, function_columns, by_function },
-	{ "edge", false, edge_columns, by_edge },
-	{},
-};

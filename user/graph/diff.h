@@ -1,19 +1,23 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * The difference of two graphs is a graph too, so that the same code can draw it.
- * Its calls are those of the second, its flow is the size of the change, and what
- * changed is what is selected. It has no arcs.
+ * The difference of two views, as a graph with a view, so that the same code can draw it. Its
+ * calls are those of the second view, an edge weighs as much as it has changed, and what has
+ * changed is selected. It has no site edges and no paths.
  */
 #ifndef KMAG_GRAPH_DIFF_H
 #define KMAG_GRAPH_DIFF_H
 
-#include "report/groupings.h"
+#include "graph/view.h"
+
+struct graph_diff {
+	struct graph graph;
+	struct graph_view view;
+};
+
+void graph_diff_init(struct graph_diff *diff, const struct graph_view *before,
+		     const struct graph_view *after, bool normalize);
+void graph_diff_free(struct graph_diff *diff);
 
 u64 scaled_count(u64 calls, double scale);
-void graph_diff(struct graph *diff, const struct graph *before, const struct graph *after,
-		bool normalize);
-
-/* Ends with one without a name. */
-extern const struct grouping diff_groupings[];
 
 #endif

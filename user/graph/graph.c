@@ -3,7 +3,7 @@
 #include "util/intern.h"
 #include "util/text.h"
 
-/* Find or add. The link moves when another is added. */
+/* Find the edge or add it. The result is valid until the next edge is added. */
 struct graph_edge *graph_add_edge(struct graph *graph, u32 from, u32 to)
 {
 	u32 id = keymap_add(&graph->edge_ids, KEY(from, to));
@@ -19,10 +19,10 @@ void graph_add_site_edge(struct graph *graph, u32 from, u32 to, struct site_edge
 
 	site_edge.edge = edge - graph->edges.at;
 	if (site_edge.kinds & EDGE_UNPROVEN) {
-		edge->kinds = edge->flow ? edge->kinds : site_edge.kinds;
-		edge->flow = edge->flow ?: site_edge.calls;
+		edge->kinds = edge->traffic ? edge->kinds : site_edge.kinds;
+		edge->traffic = edge->traffic ?: site_edge.calls;
 	} else {
-		edge->flow += site_edge.calls;
+		edge->traffic += site_edge.calls;
 		edge->kinds |= site_edge.kinds;
 		edge->contexts |= BIT(site_edge.context);
 	}
@@ -35,30 +35,47 @@ void graph_add_site_edge(struct graph *graph, u32 from, u32 to, struct site_edge
 	vec_push(&graph->site_edges, site_edge);
 }
 
-static int busiest_first(const void *left, const void *right, void *context)
-{
-	const struct graph_edge *a = *(struct graph_edge *const *)left,
-				*b = *(struct graph_edge *const *)right;
-	const struct graph *graph = context;
+struct edge_ranking {
+	const struct graph *graph;
+	const u64 *weights;
+};
 
-	return CMP(b->flow, a->flow)					      ?:
-		       node_cmp(edge_caller(graph, a), edge_caller(graph, b)) ?:
-		       node_cmp(edge_callee(graph, a), edge_callee(graph, b));
+static int heaviest_first(const void *left, const void *right, void *context)
+{
+	const struct graph_edge *a = *(const struct graph_edge *const *)left;
+	const struct graph_edge *b = *(const struct graph_edge *const *)right;
+	const struct edge_ranking *ranking = context;
+	const struct graph *graph = ranking->graph;
+	int order =
+		CMP(ranking->weights[b - graph->edges.at], ranking->weights[a - graph->edges.at]);
+
+	order = order ?: node_cmp(edge_caller(graph, a), edge_caller(graph, b));
+	return order ?: node_cmp(edge_callee(graph, a), edge_callee(graph, b));
 }
 
-/* After the last arc. */
-void graph_connect(struct graph *graph)
+/* Give each node its lists of edges, sorted by @edge_weights. */
+void graph_connect(struct graph *graph, const u64 *edge_weights)
 {
-	edge_list edges = {};
+	struct edge_ranking ranking = { graph, edge_weights };
+	__autofree edge_list edges = {};
 
 	vec_for_each(edge, &graph->edges)
 		vec_push(&edges, edge);
-	vec_sort_with(&edges, busiest_first, graph);
+	vec_sort_with(&edges, heaviest_first, &ranking);
 	vec_for_each(edge, &edges) {
-		vec_push(&edge_caller(graph, *edge)->out, *edge);
-		vec_push(&edge_callee(graph, *edge)->in, *edge);
+		vec_push(&graph->nodes.at[(*edge)->from].out, *edge);
+		vec_push(&graph->nodes.at[(*edge)->to].in, *edge);
 	}
-	vec_free(&edges);
+}
+
+/* Return each edge's traffic, which is its weight unless another is chosen. The caller frees it. */
+u64 *graph_traffic(const struct graph *graph)
+{
+	u64 *traffic = xcalloc(graph->edges.nr, sizeof(*traffic));
+
+	for (u32 i = 0; i < graph->edges.nr; i++)
+		traffic[i] = graph->edges.at[i].traffic;
+	return traffic;
 }
 
 void graph_free(struct graph *graph)
@@ -71,8 +88,7 @@ void graph_free(struct graph *graph)
 	vec_free(&graph->site_edges);
 	vec_free(&graph->edges);
 	keymap_free(&graph->edge_ids);
-	vec_free(&graph->alerts);
-	vec_free(&graph->remarks);
+
 	vec_free(&graph->path_nodes);
 	free(graph->path_node_of);
 	free(graph->node_of);
@@ -86,14 +102,7 @@ const struct graph_edge *graph_find_edge(const struct graph *graph, u32 from, u3
 	return id == NONE ? NULL : &graph->edges.at[id];
 }
 
-/* Is it selected, and known to have run? */
-bool site_edge_is_reported(const struct graph *graph, const struct site_edge *site_edge)
-{
-	return graph->edges.at[site_edge->edge].shown && !(site_edge->kinds & EDGE_UNPROVEN) &&
-	       (!graph->indirect || site_edge->kinds & (EDGE_INDIRECT | EDGE_STATIC));
-}
-
-/* The line of source that makes the call. */
+/* The line of source at which a @frame of @site makes its call. */
 struct position call_position(const struct graph *graph, u32 site, u32 frame)
 {
 	const struct profile *profile = graph->profile;
@@ -114,7 +123,7 @@ u32 site_edge_kinds(const struct site *site)
 	       (site->kind == SITE_STATIC ? EDGE_STATIC : 0);
 }
 
-/* Interned; NULL for a plain call. */
+/* Return "tail,indirect" and the like, interned; NULL for a plain call. */
 const char *kinds_text(u32 kinds)
 {
 	static const char *const names[] = { "tail",	"indirect", "static", "uncertain",
@@ -127,15 +136,7 @@ const char *kinds_text(u32 kinds)
 	return text;
 }
 
-/* What was recorded and what is selected, in a line. */
-const char *graph_title(const struct graph *graph)
-{
-	const char *title = graph->title ?: profile_summary(graph->profile);
-
-	return graph->selection ? internf("%s; %s", title, graph->selection) : title;
-}
-
-/* Breaks ties, so that no output depends on the order of a recording's rows. */
+/* An order for breaking ties, so that no output depends on the order of a recording's rows. */
 int node_cmp(const struct node *a, const struct node *b)
 {
 	return strcmp(a->name, b->name)				     ?:
@@ -143,26 +144,6 @@ int node_cmp(const struct node *a, const struct node *b)
 		       strcmp_null(a->defined.file, b->defined.file) ?:
 		       CMP(b->calls, a->calls)			     ?:
 								       CMP(a, b);
-}
-
-static int most_called_first(const void *left, const void *right, void *nodes)
-{
-	const struct node *a = (struct node *)nodes + *(const u32 *)left;
-	const struct node *b = (struct node *)nodes + *(const u32 *)right;
-
-	return CMP(b->calls, a->calls) ?: node_cmp(a, b);
-}
-
-/* The listed nodes, most called first. */
-index_list graph_listed(const struct graph *graph)
-{
-	index_list list = {};
-
-	for (u32 i = 0; i < graph->nodes.nr; i++)
-		if (graph->nodes.at[i].listed)
-			vec_push(&list, i);
-	vec_sort_with(&list, most_called_first, graph->nodes.at);
-	return list;
 }
 
 const char *node_file(const struct node *node)

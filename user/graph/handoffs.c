@@ -1,13 +1,15 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * A hand-off is recorded deep in the code of queues and of the scheduler. Its step
- * hangs from the function that asked for it, and names the one that goes on.
+ * Adds a path node for each hand-off. The module records a hand-off deep inside the code of
+ * work queues, timers and the scheduler. Here it moves up to the function that asked for it,
+ * and is named after the function that will run.
  */
 
 #include "graph/builder.h"
 #include "util/intern.h"
 #include "util/text.h"
 
+/* The functions through which work is queued, and through which tasks sleep and are woken. */
 /* clang-format off */
 static const char *const plumbing[] = {
 	"*queue_work*", "*queue_delayed_work*", "*mod_delayed_work*", "insert_work", "kick_pool",
@@ -21,7 +23,7 @@ static const char *const plumbing[] = {
 	"trace_*", "__traceiter_*", "perf_trace_*",
 };
 
-/* The kernel does not tell which function serves a softirq. */
+/* The function that serves each softirq. The tracepoint gives only the softirq's number. */
 static const struct {
 	const char *softirq, *function;
 } handlers[] = {
@@ -39,14 +41,14 @@ static const struct {
 };
 /* clang-format on */
 
-struct linker {
+struct handoff_linker {
 	struct builder *b;
 	bool *is_plumbing; /* for each node */
 	struct keymap softirqs;
-	index_list handlers; /* the node for each of those */
+	index_list handlers; /* the handler's node for each of @softirqs */
 };
 
-static void find_handler(struct linker *l, u32 node)
+static void find_handler(struct handoff_linker *l, u32 node)
 {
 	for (size_t i = 0; i < ARRAY_SIZE(handlers); i++)
 		if (streq(handlers[i].function, l->b->graph->nodes.at[node].name) &&
@@ -56,8 +58,8 @@ static void find_handler(struct linker *l, u32 node)
 			vec_push(&l->handlers, node);
 }
 
-/* The nearest step at or above that of @chain that is not plumbing, or else the root. */
-static u32 path_node_of_user(const struct linker *l, u32 chain)
+/* Return the nearest path node at or above @chain that is not plumbing, or else the root. */
+static u32 path_node_of_requester(const struct handoff_linker *l, u32 chain)
 {
 	const struct graph *graph = l->b->graph;
 	u32 id = chain == NONE ? NONE : graph->path_node_of[chain];
@@ -68,26 +70,26 @@ static u32 path_node_of_user(const struct linker *l, u32 chain)
 	return id;
 }
 
-static void add_handoff(struct linker *l, const struct handoff *handoff)
+static void add_handoff(struct handoff_linker *l, const struct handoff *handoff)
 {
 	const struct graph *graph = l->b->graph;
 	const char *target = graph->profile->functions.at[handoff->target].name;
 	u32 softirq = keymap_find(&l->softirqs, KEY(KEY_PTR(target)));
 	struct path_node path_node = {
-		.parent = path_node_of_user(l, handoff->chain),
+		.parent = path_node_of_requester(l, handoff->chain),
 		.node = softirq < l->handlers.nr ? l->handlers.at[softirq] :
 						   graph->node_of[handoff->target],
 		.chain = handoff->chain,
 		.site = NONE,
 		.frame = NONE,
 		.kinds = EDGE_HANDOFF,
-		.sleeper = path_node_of_user(l, handoff->sleeper),
+		.sleeper = path_node_of_requester(l, handoff->sleeper),
 		.calls = handoff->count,
 	};
 
 	if (path_node.sleeper != NONE)
 		path_node.node = graph->path_nodes.at[path_node.sleeper].node;
-	/* Outside all hooked functions there is nothing to hang it from. */
+	/* A hand-off made outside all hooked functions has no path node to be its parent. */
 	if (path_node.parent != NONE &&
 	    (path_node.sleeper != NONE || handoff->kind != KMAG_HANDOFF_WAKEUP))
 		add_path_node(l->b, path_node);
@@ -96,7 +98,7 @@ static void add_handoff(struct linker *l, const struct handoff *handoff)
 void add_handoffs(struct builder *b, const struct selection *selection)
 {
 	const struct graph *graph = b->graph;
-	struct linker l = { b, xcalloc(graph->nodes.nr, sizeof(*l.is_plumbing)) };
+	struct handoff_linker l = { b, xcalloc(graph->nodes.nr, sizeof(*l.is_plumbing)) };
 
 	for (u32 i = 0; b->profile->handoffs.nr && i < graph->nodes.nr; i++) {
 		l.is_plumbing[i] =
@@ -105,7 +107,7 @@ void add_handoffs(struct builder *b, const struct selection *selection)
 		find_handler(&l, i);
 	}
 	vec_for_each(handoff, &b->profile->handoffs)
-		if (selects_place(selection, handoff->cpu, handoff->context))
+		if (selection_has_place(selection, handoff->cpu, handoff->context))
 			add_handoff(&l, handoff);
 	free(l.is_plumbing);
 	keymap_free(&l.softirqs);

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The arrows that a call is drawn as: through inlined functions and tail calls. */
+/* Expands one recorded call into the edges that it passes: inlined functions and tail calls. */
 #include "graph/builder.h"
 
-/* From a site's function through its inlined ones. Returns the node that calls. */
+/* Add a hop for each function that is inlined at site @id. Returns the node that makes the call. */
 static u32 add_inlined(struct builder *b, u32 id, u32 kinds, u32 callee)
 {
 	const struct site *site = &b->profile->sites.at[id];
@@ -13,7 +13,7 @@ static u32 add_inlined(struct builder *b, u32 id, u32 kinds, u32 callee)
 		const struct frame *frame = &b->profile->frames.at[site->first_frame + i];
 		u32 to;
 
-		/* The two halves of a split function show each other as inlined. */
+		/* DWARF shows each half of a split function as inlined into the other. */
 		if (frame->name == frame[-1].name ||
 		    (is_split_part(function->name) && frame->name == source_name(function->name)))
 			continue;
@@ -38,7 +38,7 @@ void expand_site(struct builder *b, u32 site, u32 kinds, u32 callee)
 	add_hop(b, site, kinds, callee);
 }
 
-/* From f on to f.part.0 or f.cold, which is neither recursion nor another call. */
+/* Does @site go from f on to f.part.0 or f.cold? That is neither recursion nor another call. */
 static bool stays_within(const struct builder *b, u32 site, u32 callee)
 {
 	u32 caller = b->profile->sites.at[site].function;
@@ -48,14 +48,14 @@ static bool stays_within(const struct builder *b, u32 site, u32 callee)
 	       is_split_part(b->profile->functions.at[callee].name);
 }
 
-/* There is no hop if the call only goes on with one that is counted. */
+/* This adds no hop if the call only continues one that is counted already. */
 void expand_route(struct builder *b, const struct route *route, u32 callee)
 {
 	const struct site *sites = b->profile->sites.at;
 	u32 last = route->nr_hops - 1;
 
 	b->hops.nr = 0;
-	/* If the first half of the callee was not counted, the call of that is the one to count. */
+	/* For f.part.0, count the call of f instead, if f itself was not counted. */
 	while (last && stays_within(b, route->hops[last], callee))
 		callee = sites[route->hops[last--]].function;
 	if (stays_within(b, route->hops[last], callee) &&

@@ -1,21 +1,21 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * Call counts alone would keep the spinlocks and drop the system call. A link
- * weighs as much as the calls that it leads to. Chains know those. From pairs they
- * are estimated as gprof does: every call of a function is taken to cause an equal
- * share of what lies below it.
+ * Ranking by call counts alone would keep the spinlocks and drop the system call. So an edge is
+ * as important as all the calls that it leads to. Chains give that number. Without chains it is
+ * estimated as gprof does: each call of a function is taken to cause an equal share of what
+ * lies beneath the function.
  */
 
 #include "graph/importance.h"
 #include "util/text.h"
 
-/* A function with this many callers that calls next to nothing is a utility. */
+/* A function with this many callers and this few callees is a helper. */
 #define UTILITY_CALLERS 12
 #define UTILITY_CALLEES 2
-/* With this many callers it is one whatever it calls. */
+/* With this many callers a function is a helper, whatever it calls. */
 #define HUB_CALLERS 100
 
-/* What a call outside the selection counts for. */
+/* How much a call outside the selection counts. */
 #define OUTSIDE_CALL 0.5
 
 static const char *const helper_files[] = {
@@ -33,7 +33,10 @@ static const char *const helper_names[] = {
 	"ktime_get*",
 };
 
-/* Locks, RCU, allocators and the like: everything calls them, and they explain nothing. */
+/*
+ * Is @node a lock, an allocator, RCU or the like? Everything calls those, so they explain
+ * nothing.
+ */
 bool is_helper(const struct node *node)
 {
 	return node->in.nr >= HUB_CALLERS ||
@@ -42,11 +45,12 @@ bool is_helper(const struct node *node)
 	       matches_any(helper_files, ARRAY_SIZE(helper_files), node->defined.file);
 }
 
-struct scale {
+struct estimator {
+	const struct graph_view *view;
 	const struct graph *graph;
 	const bool *folded;
-	index_list order; /* callees before their callers, cycles aside */
-	u32 *place; /* of each node in @order */
+	index_list order; /* callees come before their callers, except in cycles */
+	u32 *position; /* of each node in @order */
 	double *inflow; /* calls that reach each node */
 };
 
@@ -58,8 +62,8 @@ static int busiest_first(const void *left, const void *right, void *nodes)
 	return CMP(a->in.nr > 0, b->in.nr > 0) ?: CMP(b->calls, a->calls) ?: node_cmp(a, b);
 }
 
-/* Depth first, without recursion: a recording may hold a chain of any length. */
-static void visit(struct scale *scale, u32 root, u32 *next_edge)
+/* Walk depth first, without recursion: a recording can hold a path of any length. */
+static void visit(struct estimator *est, u32 root, u32 *next_edge)
 {
 	index_list path = {};
 
@@ -67,12 +71,12 @@ static void visit(struct scale *scale, u32 root, u32 *next_edge)
 	next_edge[root] = 1;
 	while (path.nr) {
 		u32 id = path.at[path.nr - 1], callee;
-		const struct node *node = &scale->graph->nodes.at[id];
+		const struct node *node = &est->graph->nodes.at[id];
 
-		/* What lies below a helper would close cycles that are none. */
-		if (next_edge[id] > node->out.nr || scale->folded[id]) {
-			scale->place[id] = scale->order.nr;
-			vec_push(&scale->order, id);
+		/* Stop at a helper: paths through it would close cycles that never ran. */
+		if (next_edge[id] > node->out.nr || est->folded[id]) {
+			est->position[id] = est->order.nr;
+			vec_push(&est->order, id);
 			path.nr--;
 			continue;
 		}
@@ -85,9 +89,9 @@ static void visit(struct scale *scale, u32 root, u32 *next_edge)
 	vec_free(&path);
 }
 
-static void order_nodes(struct scale *scale)
+static void order_nodes(struct estimator *est)
 {
-	const struct graph *graph = scale->graph;
+	const struct graph *graph = est->graph;
 	u32 *next_edge = xcalloc(graph->nodes.nr, sizeof(*next_edge));
 	u32 *roots = xcalloc(graph->nodes.nr, sizeof(*roots));
 
@@ -96,37 +100,38 @@ static void order_nodes(struct scale *scale)
 	qsort_r(roots, graph->nodes.nr, sizeof(*roots), busiest_first, graph->nodes.at);
 	for (u32 i = 0; i < graph->nodes.nr; i++)
 		if (!next_edge[roots[i]])
-			visit(scale, roots[i], next_edge);
+			visit(est, roots[i], next_edge);
 	free(roots);
 	free(next_edge);
 }
 
-static bool closes_cycle(const struct scale *scale, const struct graph_edge *edge)
+static bool closes_cycle(const struct estimator *est, const struct graph_edge *edge)
 {
-	return scale->place[edge->to] >= scale->place[edge->from];
+	return est->position[edge->to] >= est->position[edge->from];
 }
 
-/* For each node, the calls that one call of it causes, itself included. */
-static double *calls_caused(const struct scale *scale)
+/* Return for each node how many calls one call of it causes, itself included. */
+static double *calls_caused(const struct estimator *est)
 {
-	const struct graph *graph = scale->graph;
+	const struct graph *graph = est->graph;
 	double *caused = xcalloc(graph->nodes.nr, sizeof(*caused));
 
-	vec_for_each(id, &scale->order) {
+	vec_for_each(id, &est->order) {
 		const struct node *node = &graph->nodes.at[*id];
 		double below = 0;
 
 		vec_for_each(edge, &node->out)
-			if (!closes_cycle(scale, *edge))
-				below += (double)(*edge)->flow * caused[(*edge)->to];
-		if (!scale->folded[*id])
-			caused[*id] = (node->selected ? 1 : OUTSIDE_CALL) +
-				      below / MAX(scale->inflow[*id], 1);
+			if (!closes_cycle(est, *edge))
+				below +=
+					(double)edge_weight(est->view, *edge) * caused[(*edge)->to];
+		if (!est->folded[*id])
+			caused[*id] = (node_marks(est->view, node)->selected ? 1 : OUTSIDE_CALL) +
+				      below / MAX(est->inflow[*id], 1);
 	}
 	return caused;
 }
 
-/* Like handle_softirqs(), which starts a story of its own however it was reached. */
+/* Does @node enter another context, like handle_softirqs()? Then its callers do not matter. */
 static bool enters_context(const struct node *node)
 {
 	u32 called_in = 0;
@@ -136,76 +141,81 @@ static bool enters_context(const struct node *node)
 	return called_in && node->out.nr && node->out.at[0]->contexts & ~called_in;
 }
 
-/* For each node, the share of its calls that does not come by way of a folded one. */
-static double *shares_in_view(const struct scale *scale)
+/* Return for each node the share of its calls that does not come through a folded node. */
+static double *shares_in_view(const struct estimator *est)
 {
-	const struct graph *graph = scale->graph;
+	const struct graph *graph = est->graph;
 	double *share = xcalloc(graph->nodes.nr, sizeof(*share));
 
-	for (u32 i = scale->order.nr; i--;) {
-		u32 id = scale->order.at[i];
+	for (u32 i = est->order.nr; i--;) {
+		u32 id = est->order.at[i];
 		const struct node *node = &graph->nodes.at[id];
 		double seen = 0, all = 0;
 
 		vec_for_each(edge, &node->in) {
-			if (closes_cycle(scale, *edge) && !scale->folded[(*edge)->from])
+			if (closes_cycle(est, *edge) && !est->folded[(*edge)->from])
 				continue;
-			seen += (double)(*edge)->flow * share[(*edge)->from];
-			all += (double)(*edge)->flow;
+			seen += (double)edge_weight(est->view, *edge) * share[(*edge)->from];
+			all += (double)edge_weight(est->view, *edge);
 		}
-		if (!scale->folded[id])
+		if (!est->folded[id])
 			share[id] = all == 0 || enters_context(node) ? 1 : seen / all;
 	}
 	return share;
 }
 
-/* What the user selected counts, however it was reached. */
-static bool is_wanted(const struct graph *graph, u32 from, u32 to)
+/* A function that the user has selected counts even if it was reached through a helper. */
+static bool is_wanted(const struct graph_view *view, u32 from, u32 to)
 {
-	return graph->narrowed && (graph->nodes.at[from].selected || graph->nodes.at[to].selected);
+	return selection_narrows_functions(view->selection) &&
+	       (view->nodes[from].selected || view->nodes[to].selected);
 }
 
-static void weigh_by_pairs(const struct graph *graph, const bool *folded, double *weight)
+static void estimate_from_edges(const struct graph_view *view, const bool *folded,
+				double *importance)
 {
+	const struct graph *graph = view->graph;
 	double *caused, *share;
-	struct scale scale = {
+	struct estimator est = {
+		.view = view,
 		.graph = graph,
 		.folded = folded,
-		.place = xcalloc(graph->nodes.nr, sizeof(*scale.place)),
-		.inflow = xcalloc(graph->nodes.nr, sizeof(*scale.inflow)),
+		.position = xcalloc(graph->nodes.nr, sizeof(*est.position)),
+		.inflow = xcalloc(graph->nodes.nr, sizeof(*est.inflow)),
 	};
 
 	vec_for_each(edge, &graph->edges)
-		scale.inflow[edge->to] += (double)edge->flow;
-	order_nodes(&scale);
-	caused = calls_caused(&scale);
-	share = shares_in_view(&scale);
+		est.inflow[edge->to] += (double)edge_weight(view, edge);
+	order_nodes(&est);
+	caused = calls_caused(&est);
+	share = shares_in_view(&est);
 
 	vec_for_each(edge, &graph->edges) {
-		double each = closes_cycle(&scale, edge) ? 1 : caused[edge->to];
-		bool wanted = is_wanted(graph, edge->from, edge->to);
+		double each = closes_cycle(&est, edge) ? 1 : caused[edge->to];
+		bool wanted = is_wanted(view, edge->from, edge->to);
 
-		weight[edge - graph->edges.at] =
-			(double)edge->flow * each * (wanted ? 1 : share[edge->from]);
+		importance[edge - graph->edges.at] =
+			(double)edge_weight(view, edge) * each * (wanted ? 1 : share[edge->from]);
 	}
 
 	free(share);
 	free(caused);
-	free(scale.inflow);
-	free(scale.place);
-	vec_free(&scale.order);
+	free(est.inflow);
+	free(est.position);
+	vec_free(&est.order);
 }
 
-/* For each step, the calls at and beneath it, without those beneath a folded one. */
-static double *calls_beneath(const struct graph *graph, const bool *folded)
+/* Return the weight at and beneath each path node, without what lies beneath folded nodes. */
+static double *calls_beneath(const struct graph_view *view, const bool *folded)
 {
+	const struct graph *graph = view->graph;
 	double *beneath = xcalloc(graph->path_nodes.nr, sizeof(*beneath));
 
 	for (u32 i = graph->path_nodes.nr; i--;) {
 		const struct path_node *path_node = &graph->path_nodes.at[i];
 
-		beneath[i] += (double)path_node->own *
-			      (graph->nodes.at[path_node->node].selected ? 1 : OUTSIDE_CALL);
+		beneath[i] += (double)view->weights.paths[i] *
+			      (view->nodes[path_node->node].selected ? 1 : OUTSIDE_CALL);
 		if (folded[path_node->node])
 			beneath[i] = 0;
 		if (path_node->parent != NONE)
@@ -214,9 +224,10 @@ static double *calls_beneath(const struct graph *graph, const bool *folded)
 	return beneath;
 }
 
-static void weigh_by_path_nodes(const struct graph *graph, const bool *folded, double *weight)
+static void sum_from_paths(const struct graph_view *view, const bool *folded, double *importance)
 {
-	double *beneath = calls_beneath(graph, folded);
+	const struct graph *graph = view->graph;
+	double *beneath = calls_beneath(view, folded);
 	bool *out_of_view = xcalloc(graph->path_nodes.nr, sizeof(*out_of_view));
 
 	for (u32 i = 0; i < graph->path_nodes.nr; i++) {
@@ -228,31 +239,32 @@ static void weigh_by_path_nodes(const struct graph *graph, const bool *folded, d
 		if (!edge || !path_node->kept)
 			continue;
 		out_of_view[i] = out_of_view[path_node->parent] || folded[from];
-		if (!out_of_view[i] || is_wanted(graph, from, path_node->node))
-			weight[edge - graph->edges.at] += beneath[i];
+		if (!out_of_view[i] || is_wanted(view, from, path_node->node))
+			importance[edge - graph->edges.at] += beneath[i];
 	}
 	free(out_of_view);
 	free(beneath);
 }
 
-/* Returns an array, which the caller frees, with the weight of each link. */
-double *weigh_edges(const struct graph *graph, const bool *folded)
+/* @folded says for each node whether the picture leaves it out as a helper. */
+double *edge_importance(const struct graph_view *view, const bool *folded)
 {
-	double *weight = xcalloc(graph->edges.nr, sizeof(*weight));
+	double *importance = xcalloc(view->graph->edges.nr, sizeof(*importance));
 
-	(graph->path_nodes.nr ? weigh_by_path_nodes : weigh_by_pairs)(graph, folded, weight);
-	return weight;
+	(view->graph->path_nodes.nr ? sum_from_paths : estimate_from_edges)(view, folded,
+									    importance);
+	return importance;
 }
 
-/* The same, with all helpers folded. */
-double *weigh_edges_without_helpers(const struct graph *graph)
+double *edge_importance_without_helpers(const struct graph_view *view)
 {
+	const struct graph *graph = view->graph;
 	bool *helpers = xcalloc(graph->nodes.nr, sizeof(*helpers));
-	double *weights;
+	double *importance;
 
 	for (u32 i = 0; i < graph->nodes.nr; i++)
 		helpers[i] = is_helper(&graph->nodes.at[i]);
-	weights = weigh_edges(graph, helpers);
+	importance = edge_importance(view, helpers);
 	free(helpers);
-	return weights;
+	return importance;
 }

@@ -1,12 +1,14 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* How much each function matters to the story that a picture tells. */
+/* How much each edge matters in a picture or a diff: the weight that it leads to. */
 #ifndef KMAG_GRAPH_IMPORTANCE_H
 #define KMAG_GRAPH_IMPORTANCE_H
 
-#include "graph/graph.h"
+#include "graph/view.h"
 
 bool is_helper(const struct node *node);
-double *weigh_edges(const struct graph *graph, const bool *folded);
-double *weigh_edges_without_helpers(const struct graph *graph);
+
+/* These return an array with a value for each edge, which the caller frees. */
+double *edge_importance(const struct graph_view *view, const bool *folded);
+double *edge_importance_without_helpers(const struct graph_view *view);
 
 #endif

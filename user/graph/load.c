@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "graph/build.h"
+#include "graph/empty-view.h"
 #include "graph/load.h"
 #include "import/formats.h"
 #include "import/symbol-map.h"
@@ -138,8 +139,7 @@ static int check_needs(const struct loaded_recording *recording, const struct se
 {
 	const struct profile *profile = &recording->profile;
 
-	if (selection->depth && !selection->under.nr && !selection->above.nr &&
-	    !(flags & LOAD_NEEDS_CHAINS))
+	if (selection->depth && !selection_narrows_paths(selection) && !(flags & LOAD_NEEDS_CHAINS))
 		return usage_error("--depth goes with --under, --above, --tree or --flame");
 	if (!profile->interval_ns && (selection->time.to_ns || flags & LOAD_NEEDS_INTERVALS))
 		return fail("%s has only totals, and no times; record with --interval 100ms",
@@ -152,26 +152,30 @@ static int check_needs(const struct loaded_recording *recording, const struct se
 	return 0;
 }
 
-/* Builds the graph of all calls ahead, so that the next selection may only have to mark it. */
-void recording_prebuild(struct loaded_recording *recording)
+/* Makes a view for @selection, and a new graph unless the present one has the same calls. */
+static void make_view(struct loaded_recording *recording, const struct selection *selection,
+		      u32 style)
 {
-	graph_free(&recording->graph);
-	graph_build(&recording->graph, &recording->profile, &(struct selection){}, 0);
-	recording->is_prebuilt = true;
-}
+	bool takes_all = !style && graph_takes_all(&recording->profile, selection);
 
-static void build(struct loaded_recording *recording, const struct selection *selection, u32 style)
-{
-	if (!recording->is_prebuilt || style || !graph_takes_all(&recording->profile, selection)) {
+	if (!takes_all || !recording->has_all_calls) {
 		graph_free(&recording->graph);
 		graph_build(&recording->graph, &recording->profile, selection, style);
+		recording->has_all_calls = takes_all;
 	}
-	recording->is_prebuilt = false;
+	graph_view_free(&recording->view);
+	graph_view_init(&recording->view, &recording->graph, selection);
+}
+
+/* Builds the graph of all calls ahead, so that a later selection may need only a view of it. */
+void recording_prebuild(struct loaded_recording *recording)
+{
+	make_view(recording, &select_all, 0);
 }
 
 /*
- * Builds the graph that @options select, in place of any earlier one. Returns ERR_EMPTY if
- * nothing is selected, unless @flags allow that.
+ * Makes the view that @options select, in place of any earlier one. @options must outlive it.
+ * Returns ERR_EMPTY if nothing is selected, unless @flags allow that.
  */
 int recording_select(struct loaded_recording *recording, const struct load_options *options,
 		     u32 flags)
@@ -181,25 +185,26 @@ int recording_select(struct loaded_recording *recording, const struct load_optio
 	if (err)
 		return err;
 	recording->why_empty = NULL;
-	build(recording, &options->selection,
-	      (options->raw ? GRAPH_RAW : 0) |
-		      (options->show_inlined && !(flags & LOAD_NO_INLINED) ? GRAPH_INLINE : 0));
+	make_view(recording, &options->selection,
+		  (options->raw ? GRAPH_RAW : 0) |
+			  (options->show_inlined && !(flags & LOAD_NO_INLINED) ? GRAPH_INLINE : 0));
 
 	if (recording->missing_debug && check_missing_debug(recording, options, flags))
 		return -1;
-	if (select_apply(&recording->graph, &options->selection)) {
+	if (recording->view.is_empty) {
+		explain_empty_view(&recording->view);
 		recording->why_empty = intern(last_error());
 		flags &= ~LOAD_SHOWS_LOSS;
 	}
 	if (!(flags & LOAD_SHOWS_LOSS))
-		vec_for_each(alert, &recording->graph.alerts)
+		vec_for_each(alert, &recording->view.caption.alerts)
 			note("%s", *alert);
 	if (recording->why_empty)
 		return flags & LOAD_MAY_BE_EMPTY ? 0 : ERR_EMPTY;
 	if (flags & LOAD_EXACT && recording->profile.event)
 		note("the counts are samples of %s", recording->profile.event);
 	if (flags & LOAD_EXACT)
-		vec_for_each(remark, &recording->graph.remarks)
+		vec_for_each(remark, &recording->view.caption.remarks)
 			note("%s", *remark);
 	return 0;
 }
@@ -215,6 +220,7 @@ int recording_load(struct loaded_recording *recording, const char *path,
 
 void recording_free(struct loaded_recording *recording)
 {
+	graph_view_free(&recording->view);
 	graph_free(&recording->graph);
 	profile_free(&recording->profile);
 }

@@ -40,7 +40,8 @@ struct loaded_recording {
 	struct profile profile;
 	const char *missing_debug; /* the debug files not found, to follow "there is"; or NULL */
 	struct graph graph;
-	bool is_prebuilt; /* @graph has all calls, and no selection has marked it yet */
+	bool has_all_calls; /* in @graph, which then serves every selection that takes them all */
+	struct graph_view view;
 	const char *why_empty; /* NULL unless the selection is empty */
 };
 

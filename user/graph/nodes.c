@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* From symbols to the functions of the source. */
+/* Makes a graph's nodes: from the profile's symbols to the functions of the source. */
 #include "graph/builder.h"
 #include "util/intern.h"
 
@@ -12,7 +12,7 @@ static u32 add_node(struct builder *b, struct key key, struct node node)
 	return id;
 }
 
-/* For what is no function of the profile. */
+/* Find or add a made-up node, which stands for no function of the profile. */
 u32 named_node(struct builder *b, const char *name)
 {
 	name = intern(name);
@@ -20,7 +20,7 @@ u32 named_node(struct builder *b, const char *name)
 			(struct node){ .name = name, .resolved = true, .host = NONE });
 }
 
-/* With no source file to go by, a clone belongs to the nearest function of its name. */
+/* A clone without a source file belongs to the function of its name with the nearest address. */
 static u32 original_of(const struct builder *b, const struct keymap *names, const index_list *lists,
 		       u32 id)
 {
@@ -65,7 +65,10 @@ static bool is_clone(const struct builder *b, const struct function *function)
 	return !(b->style & GRAPH_RAW) && source_name(function->name) != function->name;
 }
 
-/* A node for each function of the source: its clones, and its copies in other builds, share it. */
+/*
+ * Add a node for each function of the source. Its clones, and its copies in other builds, share
+ * it.
+ */
 void add_function_nodes(struct builder *b)
 {
 	const struct profile *profile = b->profile;
@@ -99,7 +102,10 @@ void add_function_nodes(struct builder *b)
 	keymap_free(&names);
 }
 
-/* Each host has its own copy, or all that inline one helper would seem to lead to each other. */
+/*
+ * Each @host gets its own node for an inlined function. With a shared node, all the hosts would
+ * seem to lead to each other's callees.
+ */
 u32 inlined_node(struct builder *b, u32 host, const struct frame *frame)
 {
 	struct node node = {

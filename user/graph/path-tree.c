@@ -1,22 +1,21 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * From chains to steps. The hook sees a function that was jumped to as a sibling of
- * the one that jumped, from the same site; here it moves beneath that one.
+ * Makes a graph's path nodes from a profile's chains. If b ends by jumping to c, the hook sees
+ * c as a sibling of b, called from the same site. Here c moves beneath b.
  */
 #include "graph/builder.h"
-#include "graph/path-select.h"
 
-/* In step_of, while a chain waits for its turn or for a sibling. */
+/* Values in path_node_of: the chain has no path node yet, or waits for that of a sibling. */
 #define WAITING (NONE - 1)
 #define PLACING (NONE - 2)
 
-/* A longer run of tail calls is left as recorded. */
+/* A longer run of tail calls is left as it was recorded. */
 #define MAX_JUMPS 64
 
 struct placer {
 	struct builder *b;
 	const struct profile *profile;
-	u64 *calls; /* of each chain, on all CPUs */
+	u64 *calls; /* the calls of each chain, on all CPUs */
 	struct keymap gaps;
 	index_list gap_path_nodes;
 };
@@ -39,7 +38,10 @@ static bool is_no_caller(const struct node *node)
 	return streq(node->name, KMAG_NAME_UNKNOWN) || streq(node->name, ALL_STACKS);
 }
 
-/* The step in @node that makes a call beneath @parent: that one, or one that was not hooked. */
+/*
+ * Return the path node of @node that makes a call beneath @parent. That is @parent itself, or a
+ * new path node for a function that was not hooked.
+ */
 static u32 path_node_in(struct placer *p, u32 parent, u32 chain, u32 node)
 {
 	const struct graph *graph = p->b->graph;
@@ -58,7 +60,7 @@ static u32 path_node_in(struct placer *p, u32 parent, u32 chain, u32 node)
 
 static u32 find_sibling(const struct placer *p, const struct chain *chain, u32 callee)
 {
-	/* An interrupt's first functions raise the context, and its last lower it. */
+	/* The context changes within an interrupt's first and last functions, so try all. */
 	for (u32 i = 0; i < KMAG_NR_CONTEXTS; i++) {
 		u32 id = keymap_find(&p->profile->chain_ids,
 				     KEY(KEY_PAIR(chain->site, callee), chain->parent,
@@ -72,10 +74,13 @@ static u32 find_sibling(const struct placer *p, const struct chain *chain, u32 c
 
 struct chain_route {
 	struct route route;
-	u32 sibling; /* that jumped, or NONE */
+	u32 sibling; /* the chain of the function that jumped, or NONE */
 };
 
-/* All calls of a chain take one route, since nobody knows how to divide what lies beneath. */
+/*
+ * All calls of a chain take one route, since the calls beneath it cannot be divided among
+ * several.
+ */
 static struct chain_route choose_route(const struct placer *p, u32 id)
 {
 	const struct chain *chain = &p->profile->chains.at[id];
@@ -107,7 +112,10 @@ static struct chain_route choose_route(const struct placer *p, u32 id)
 	return best;
 }
 
-/* A frame that the unwinder found at the start, and that no later chain could have. */
+/*
+ * Is the chain an unhooked function that the unwinder found on a stack when counting began?
+ * Later chains never have that frame, so it is left out.
+ */
 static bool is_unhooked_frame(const struct placer *p, u32 id)
 {
 	u32 traits = p->profile->functions.at[p->profile->chains.at[id].callee].traits;
@@ -117,7 +125,7 @@ static bool is_unhooked_frame(const struct placer *p, u32 id)
 	       !p->b->repair.counted[p->profile->chains.at[id].callee];
 }
 
-/* Without debug files: the chain of f, if this is the f.part.0 that it went on to. */
+/* For a chain of f.part.0 without debug files, return the chain of f; else NONE. */
 static u32 first_half(const struct placer *p, const struct chain *chain)
 {
 	const struct repair *repair = &p->b->repair;
@@ -128,7 +136,7 @@ static u32 first_half(const struct placer *p, const struct chain *chain)
 	return find_sibling(p, chain, repair->pairs.at[index].first_half);
 }
 
-/* Returns the step of a chain whose parent has been placed. */
+/* Return the path node of a chain, and make it if need be. The chain's parent has one already. */
 static u32 place(struct placer *p, u32 id, u32 jumps)
 {
 	const struct chain *chain = &p->profile->chains.at[id];
@@ -159,24 +167,7 @@ static u32 place(struct placer *p, u32 id, u32 jumps)
 	return path_node_of[id] = at;
 }
 
-static void count_path_nodes(struct graph *graph, const struct selection *selection)
-{
-	const struct profile *profile = graph->profile;
-
-	vec_for_each(count, &profile->chain_counts) {
-		u32 id = graph->path_node_of[count->chain];
-
-		if (id == NONE || !chain_count_is_selected(profile, selection, count))
-			continue;
-		/* The second half of a function is no second call, but a sample may end there. */
-		if (profile->event || (graph->path_nodes.at[id].chain == count->chain &&
-				       !(graph->path_nodes.at[id].kinds & EDGE_UNCOUNTED)))
-			graph->path_nodes.at[id].calls += count->calls;
-		graph->path_nodes.at[id].period += count->period;
-	}
-}
-
-void add_path_nodes(struct builder *b, const struct selection *selection)
+void add_path_nodes(struct builder *b)
 {
 	const struct profile *profile = b->profile;
 	struct placer p = { b, profile, xcalloc(profile->chains.nr, sizeof(*p.calls)) };
@@ -188,7 +179,6 @@ void add_path_nodes(struct builder *b, const struct selection *selection)
 		p.calls[count->chain] += count->calls;
 	for (u32 i = 0; i < profile->chains.nr; i++)
 		place(&p, i, 0);
-	count_path_nodes(b->graph, selection);
 
 	free(p.calls);
 	keymap_free(&p.gaps);

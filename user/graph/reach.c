@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "graph/reach.h"
-#include "graph/view.h"
 #include "model/match.h"
 
 u32 *reach_from(const struct graph *graph, const string_list *globs, bool down,

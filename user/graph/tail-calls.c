@@ -1,23 +1,23 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "graph/tail-calls.h"
 
-/* Past this many possible routes at one site, all its calls are uncertain. */
+/* With more candidate routes than this at one site, all calls from the site are uncertain. */
 #define MAX_CANDIDATES 20000
 
-/* A function that was counted at the site in hand. */
+/* A function that was counted at the site being solved. */
 struct site_callee {
 	struct pair *pair;
-	u64 unexplained; /* calls of it that have no route yet */
-	u64 unspent; /* calls of it that have not been found to end in a jump */
-	bool always_jumps; /* to something that is counted */
+	u64 unexplained; /* its calls that have no route yet */
+	u64 unspent; /* its calls that are not yet known to have ended in a jump */
+	bool always_jumps; /* each call of it ends in a jump to a counted function */
 	bool is_reached; /* by routes that start at the site */
 	VEC(struct route) routes;
 };
 
-/* A way in which an entrant may have been reached. */
+/* A route by which a callee may have been reached. */
 struct candidate_route {
-	u32 from; /* an entrant, or NONE for the site itself */
-	u32 to; /* NONE while its last hop is through a pointer, and so fits all */
+	u32 from; /* the callee that jumps, or NONE for the site itself */
+	u32 to; /* NONE while the last hop is through a pointer, and so could lead to any callee */
 	bool is_named; /* the last hop names its target */
 	struct route route;
 };
@@ -25,8 +25,8 @@ struct candidate_route {
 struct solver {
 	const struct profile *profile;
 	const bool *counted;
-	index_list *jumps; /* the sites of each function that are jumps */
-	u32 *callee_of; /* each function, or NONE */
+	index_list *jumps; /* for each function, its sites that are jumps */
+	u32 *callee_of; /* for each function, its index in @callees, or NONE */
 
 	u32 site;
 	VEC(struct site_callee) callees;
@@ -54,7 +54,10 @@ static bool is_on_route(const struct solver *s, const struct route *route, u32 f
 	return false;
 }
 
-/* Add the options that go on from @route with @hop. Returns whether all end in counted code. */
+/*
+ * Add the candidates that continue @route with @hop. Returns whether all end in counted
+ * functions.
+ */
 static bool explore(struct solver *s, u32 from, struct route route, u32 hop)
 {
 	const struct site *site = &s->profile->sites.at[hop];
@@ -87,7 +90,11 @@ static u32 last_caller(const struct solver *s, const struct route *route)
 	return s->profile->sites.at[route->hops[route->nr_hops - 1]].function;
 }
 
-/* Jumps from one function to one target are one option; a named jump stands for a pointer too. */
+/*
+ * Expand each jump through a pointer into a candidate for every callee, and drop duplicates:
+ * all jumps from one function to one target are one candidate, and a named jump takes
+ * precedence.
+ */
 static void settle_candidates(struct solver *s)
 {
 	typeof(s->candidates) found = s->candidates;
@@ -115,13 +122,16 @@ static void settle_candidates(struct solver *s)
 	vec_free(&found);
 }
 
-/* Counting starts and stops in mid-call, so counts that should agree may be a little off. */
+/*
+ * Counting starts and stops in the middle of calls, so counts that should agree can differ a
+ * little.
+ */
 static bool about_equal(u64 a, u64 b)
 {
 	return distance(a, b) <= MIN(MIN(a, b) / 100, 4);
 }
 
-/* How many more calls could have taken this option. */
+/* How many more calls could have taken @candidate. */
 static u64 remaining_calls(const struct solver *s, const struct candidate_route *candidate)
 {
 	if (candidate->from == NONE || !profile_is_complete(s->profile))
@@ -152,7 +162,10 @@ static void take(struct solver *s, const struct candidate_route *candidate, u64 
 	}
 }
 
-/* The open options that lead to an entrant, or start from it. */
+/*
+ * A summary of the candidates that can still explain calls, and lead to one callee or start
+ * from it.
+ */
 struct open_candidates {
 	u32 nr, nr_named;
 	const struct candidate_route *last, *last_named;
@@ -177,7 +190,12 @@ static struct open_candidates open_candidates_of(const struct solver *s, u32 id,
 	return open;
 }
 
-/* The rules, from the surest down. Each returns whether it explained some calls of, or by, @id. */
+/*
+ * The rules follow, the surest first. Each returns whether it explained calls of the callee
+ * @id, or jumps by it.
+ *
+ * Only one candidate leads to the callee, so all its calls came that way.
+ */
 
 static bool by_only_way_in(struct solver *s, u32 id)
 {
@@ -188,6 +206,10 @@ static bool by_only_way_in(struct solver *s, u32 id)
 	return in.nr == 1;
 }
 
+/*
+ * The callee always ends in a jump and has only one candidate, so all its calls went on that
+ * way.
+ */
 static bool by_only_way_out(struct solver *s, u32 id)
 {
 	struct open_candidates out = open_candidates_of(s, id, false);
@@ -198,7 +220,10 @@ static bool by_only_way_out(struct solver *s, u32 id)
 	return true;
 }
 
-/* Named jumps that have exactly the calls to give. */
+/*
+ * The functions that jump to the callee by name have, together, as many calls left as it lacks
+ * routes for. With b=3, c=4 and d=7, where b and c both jump to d, both always did.
+ */
 static bool by_named_counts(struct solver *s, u32 id)
 {
 	struct open_candidates in = open_candidates_of(s, id, true);
@@ -209,7 +234,11 @@ static bool by_named_counts(struct solver *s, u32 id)
 	return true;
 }
 
-/* Named jumps whose targets, which no other names, lack exactly the calls that this one has left. */
+/*
+ * The callee has as many calls left as the targets of its named jumps lack routes for, and no
+ * other function names those. With b=7, c=3 and d=4, where b jumps to c or d, each call of b
+ * ended in one of these jumps.
+ */
 static bool by_named_sum(struct solver *s, u32 id)
 {
 	u64 lacking = 0;
@@ -228,7 +257,10 @@ static bool by_named_sum(struct solver *s, u32 id)
 	return true;
 }
 
-/* Where the site's own target is known, a named jump beats a pointer that might lead anywhere. */
+/*
+ * At a direct call, the one named jump to the callee wins over pointers that could lead
+ * anywhere.
+ */
 static bool by_name(struct solver *s, u32 id)
 {
 	struct open_candidates in = open_candidates_of(s, id, true);
@@ -247,7 +279,10 @@ static bool has_named_jump(const struct solver *s, u32 from, u32 to)
 	return false;
 }
 
-/* Exactly one function has as many calls left as this one lacks, and the other way round. */
+/*
+ * Exactly one function has as many calls left as the callee lacks routes for, and no other
+ * callee lacks that many.
+ */
 static bool by_equal_counts(struct solver *s, u32 id)
 {
 	u64 lacking = s->callees.at[id].unexplained;
@@ -261,7 +296,7 @@ static bool by_equal_counts(struct solver *s, u32 id)
 		if (candidate->to != id || !is_open(s, candidate) ||
 		    !about_equal(remaining_calls(s, candidate), lacking))
 			continue;
-		/* The counts are equal because this one jumps there, and not the reverse. */
+		/* If the callee jumps to that function by name, that explains the equal counts. */
 		if (!candidate->is_named && has_named_jump(s, id, candidate->from))
 			continue;
 		if (match)
@@ -278,7 +313,10 @@ static bool by_equal_counts(struct solver *s, u32 id)
 	return match;
 }
 
-/* No jump names it, and the pointers of the others cannot account for it: it is the site's target. */
+/*
+ * No jump names the callee, and it has more calls than the other functions could have made
+ * through pointers. So it is a target of the site itself.
+ */
 static bool by_excess(struct solver *s, u32 id)
 {
 	const struct candidate_route *from_site = NULL;
@@ -346,8 +384,9 @@ static void doubt_unreached(struct site_callee *callee)
 }
 
 /*
- * Equal counts fit a circle of jumps that nothing enters, and that cannot have run.
- * Doubt first the functions at which the site may have entered it, then any that remain.
+ * Equal counts can also be explained by a circle of jumps that nothing enters, which cannot
+ * have run. Mark as uncertain the functions at which the site may have entered the circle, and
+ * then any that are still not reached.
  */
 static void open_circles(struct solver *s)
 {
@@ -360,7 +399,7 @@ static void open_circles(struct solver *s)
 		doubt_unreached(callee);
 }
 
-/* Without debug files all that is known is that f comes before f.part.0. */
+/* Without debug files, all that is known is that f.part.0 continues a call of f. */
 static void pair_up_parts(struct solver *s)
 {
 	vec_for_each(part, &s->callees) {
@@ -389,7 +428,10 @@ static void solve(struct solver *s)
 			always &= explore(s, i, (struct route){}, *jump);
 		s->callees.at[i].always_jumps = always && profile_is_complete(s->profile);
 	}
-	/* A search that was cut short may have missed a way, however few its options come to. */
+	/*
+	 * A search that was cut short may have missed a route, even if few candidates would
+	 * remain.
+	 */
 	if (s->candidates.nr <= MAX_CANDIDATES)
 		settle_candidates(s);
 	if (s->candidates.nr > MAX_CANDIDATES)
@@ -415,7 +457,10 @@ static void repair_site(struct solver *s, struct repair *repair, struct pair **p
 {
 	const struct site *site = &s->profile->sites.at[pairs[0]->site];
 
-	/* Without an offset these are the calls of a whole function, and the rules do not hold. */
+	/*
+	 * A site without an offset stands for all sites of a function, and the rules do not
+	 * hold for that.
+	 */
 	raw |= s->profile->tracer && !site->offset;
 	s->site = pairs[0]->site;
 	s->callees.nr = s->candidates.nr = 0;
@@ -445,7 +490,10 @@ static int pair_cmp(const void *left, const void *right, void *context)
 						  CMP(f->entry.offset, g->entry.offset);
 }
 
-/* Over all CPUs and contexts: a task may move, or an interrupt begin, between a call and its jump. */
+/*
+ * Sum the edges over all CPUs and contexts: between a call and its jump, a task can migrate or
+ * an interrupt can begin.
+ */
 static void add_pairs(struct repair *repair, const struct profile *profile)
 {
 	vec_for_each(edge, &profile->edges) {
@@ -461,7 +509,7 @@ static void add_pairs(struct repair *repair, const struct profile *profile)
 	}
 }
 
-/* If @raw, every call goes straight from its site. */
+/* Find the routes of all calls in @profile. If @raw, each call goes straight from its site. */
 void repair_profile(struct repair *repair, const struct profile *profile, bool raw)
 {
 	u32 nr_functions = profile->functions.nr;

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * Who really called. When a calls b and b ends by jumping to c, the hook sees a's
- * site call both. The jumps in the code say what is possible, and the counts at
- * that site say what happened.
+ * Tail-call repair. If a calls b and b ends by jumping to c, the hook sees a's site call both b
+ * and c. The jumps in the machine code say which routes are possible, and the counts at that
+ * site say which were taken. docs/true-graph.md has a worked example.
  */
 #ifndef KMAG_GRAPH_TAIL_CALLS_H
 #define KMAG_GRAPH_TAIL_CALLS_H
@@ -12,12 +12,12 @@
 #define MAX_HOPS 6
 
 /*
- * How some calls got from a counted function, or from their site, to the callee.
- * Each hop is a site; all but the last lead to functions that were not counted.
+ * How some calls reached their callee, from their site or from a counted function. Each hop is
+ * a site. All hops but the last lead to functions that were not counted.
  */
 struct route {
 	u64 calls;
-	bool uncertain; /* then the one hop is the recorded site */
+	bool uncertain; /* no rule explains these calls; the only hop is the recorded site */
 	u32 nr_hops;
 	u32 hops[MAX_HOPS];
 };
@@ -27,8 +27,8 @@ struct pair {
 	u32 site, callee;
 	u64 calls;
 	u32 first_route, nr_routes;
-	bool is_continuation; /* of calls of the same source function from the same site */
-	u32 first_half; /* the callee of those */
+	bool is_continuation; /* the callee is f.part.0, and the same site called f */
+	u32 first_half; /* that f */
 };
 
 struct repair {

@@ -1,177 +1,161 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "graph/explain.h"
 #include "graph/reach.h"
 #include "graph/view.h"
-#include "model/match.h"
-#include "util/error.h"
-#include "util/intern.h"
-#include "util/text.h"
 
-static bool is_selected(const struct selection *selection, const struct node *node)
+static void reach_by_paths(struct graph_view *view)
 {
-	if (selection->functions.nr && !function_matches(&selection->functions, node->name))
-		return false;
-	if (selection->modules.nr &&
-	    !(node->module && module_matches(&selection->modules, node->module)))
-		return false;
-	if (!selection->paths.nr)
-		return true;
-	if (!node->resolved)
-		return path_guess_matches(&selection->paths, node->name, node->module);
-	return node->defined.file && path_matches(&selection->paths, node->defined.file);
-}
-
-/* An interval goes by its middle, so ranges that meet share none. */
-static void add_calls_in(const struct profile *profile, struct time_range range, u64 *calls)
-{
-	vec_for_each(interval, &profile->intervals) {
-		u64 middle = (interval->from_ns + interval->to_ns) / 2;
-
-		if (middle < range.from_ns || middle >= range.to_ns)
-			continue;
-		for (u32 i = 0; i < interval->nr_counts; i++) {
-			const struct interval_count *count =
-				&profile->interval_counts.at[interval->first_count + i];
-
-			calls[count->edge] += count->calls;
-		}
-	}
-}
-
-bool selects_place(const struct selection *selection, u32 cpu, enum kmag_context context)
-{
-	return (!selection->contexts || selection->contexts & BIT(context)) &&
-	       (cpu_set_has(&selection->cpus, cpu) || cpu_set_is_empty(&selection->cpus));
-}
-
-/* How many calls of each edge ran where and when the selection says. The caller frees the array. */
-u64 *select_calls(const struct profile *profile, const struct selection *selection)
-{
-	u64 *calls = xcalloc(profile->edges.nr, sizeof(*calls));
-
-	if (selection->time.to_ns)
-		add_calls_in(profile, selection->time, calls);
-	for (u32 i = 0; i < profile->edges.nr; i++) {
-		const struct edge *edge = &profile->edges.at[i];
-
-		if (!selects_place(selection, edge->cpu, edge->context))
-			calls[i] = 0;
-		else if (!selection->time.to_ns)
-			calls[i] = edge->calls;
-	}
-	return calls;
-}
-
-static const char *describe_time(struct time_range range)
-{
-	const char *from = internf("--time %gs..", (double)range.from_ns / NSEC_PER_SEC);
-
-	return range.to_ns == UINT64_MAX ?
-		       from :
-		       internf("%s%gs", from, (double)range.to_ns / NSEC_PER_SEC);
-}
-
-static const char *describe(const struct selection *selection)
-{
-	string_list words = {};
-	const char *text;
-
-	add_labelled_list(&words, "--filter", &selection->paths);
-	add_labelled_list(&words, "--function", &selection->functions);
-	add_labelled_list(&words, "--module", &selection->modules);
-	add_labelled_list(&words, "--under", &selection->under);
-	add_labelled_list(&words, "--above", &selection->above);
-	if (selection->depth)
-		vec_push(&words, internf("--depth %u", selection->depth));
-	if (selection->indirect)
-		vec_push(&words, "--indirect");
-	add_labelled_list(&words, "--hide", &selection->hide);
-	if (selection->inside)
-		vec_push(&words, "--inside");
-	if (selection->min_calls)
-		vec_push(&words, internf("--min-calls %" PRIu64, selection->min_calls));
-	if (selection->contexts)
-		vec_push(&words, internf("--context %s", contexts_text(selection->contexts)));
-	if (!cpu_set_is_empty(&selection->cpus))
-		vec_push(&words, internf("--cpus %s", cpu_set_text(&selection->cpus)));
-	if (selection->time.to_ns)
-		vec_push(&words, describe_time(selection->time));
-	text = words.nr ? join(&words, " ") : NULL;
-	vec_free(&words);
-	return text;
-}
-
-/* Returns whether anything is left to show. */
-static bool mark_edges(struct graph *graph, const struct selection *selection)
-{
-	bool any = false;
-
-	vec_for_each(edge, &graph->edges) {
-		struct node *from = edge_caller(graph, edge), *to = edge_callee(graph, edge);
-		bool wanted = graph_wants_pair(graph, edge->from, edge->to);
-
-		if (edge->flow < selection->min_calls || from->unreached || to->unreached ||
-		    (selection->indirect && !(edge->kinds & (EDGE_INDIRECT | EDGE_STATIC))))
-			continue;
-		edge->passes = wanted || from->hidden || to->hidden;
-		edge->shown = wanted && !from->hidden && !to->hidden;
-		to->listed = to->selected && !to->hidden && to->calls;
-		any |= edge->shown || to->listed;
-	}
-
-	/* Where the walk began, the callers are out of reach; its calls are still of interest. */
-	vec_for_each(node, &graph->nodes)
-		if (!selection->indirect && node->selected && !node->hidden && node->is_origin &&
-		    node->calls && node->calls >= selection->min_calls)
-			any = node->listed = true;
-	return any;
-}
-
-/* With --under and --above together, the depth is that of the whole path. */
-static void mark_reach_in(struct graph *graph, const struct selection *selection,
-			  enum kmag_context context)
-{
-	u32 *down = reach_from(graph, &selection->under, true, context);
-	u32 *up = reach_from(graph, &selection->above, false, context);
-
-	for (u32 i = 0; i < graph->nodes.nr; i++) {
-		graph->nodes.at[i].unreached &= (u64)down[i] + up[i] > selection_depth(selection);
-		graph->nodes.at[i].is_origin = (selection->under.nr && !down[i]) ||
-					       (selection->above.nr && !up[i]);
-	}
-	free(down);
-	free(up);
+	vec_for_each(path_node, &view->graph->path_nodes)
+		if (path_node->kept)
+			view->nodes[path_node->node].unreached = false;
 }
 
 /*
- * A path stays in one context. Otherwise every function would lead to every other,
- * by way of the softirqs that run when a lock is dropped.
+ * Without chains, follow the edges. A path stays in one context: otherwise every function
+ * would lead to every other, by way of the softirqs that run when a lock is dropped.
  */
-static void mark_reach(struct graph *graph, const struct selection *selection)
+static void reach_by_edges(struct graph_view *view)
 {
-	vec_for_each(node, &graph->nodes)
-		node->unreached = true;
-	for (int context = 0; context < KMAG_NR_CONTEXTS; context++)
-		mark_reach_in(graph, selection, context);
+	const struct selection *selection = view->selection;
+
+	for (int context = 0; context < KMAG_NR_CONTEXTS; context++) {
+		__autofree u32 *down = reach_from(view->graph, &selection->under, true, context);
+		__autofree u32 *up = reach_from(view->graph, &selection->above, false, context);
+
+		for (u32 i = 0; i < view->graph->nodes.nr; i++)
+			view->nodes[i].unreached &=
+				!selection_has_distance(selection, down[i], up[i]);
+	}
 	vec_push(
-		&graph->remarks,
+		&view->caption.remarks,
 		"this is what is reachable through recorded pairs, not whole paths: a count includes calls that came another way");
 }
 
-/* Mark the nodes and links. Fails, with advice, if nothing is left. */
-int select_apply(struct graph *graph, const struct selection *selection)
+static void mark_nodes(struct graph_view *view)
 {
-	graph->selection = describe(selection);
-	graph->inside = selection->inside;
-	graph->indirect = selection->indirect;
-	graph->narrowed = selection->paths.nr || selection->functions.nr || selection->modules.nr;
-	graph->min_calls = selection->min_calls;
-	if (!graph->on_paths && (selection->under.nr || selection->above.nr))
-		mark_reach(graph, selection);
-	vec_for_each(node, &graph->nodes) {
-		node->selected = (node->in.nr || node->out.nr) && !node->unreached &&
-				 is_selected(selection, node);
-		node->hidden = selection->hide.nr && function_matches(&selection->hide, node->name);
+	const struct graph *graph = view->graph;
+
+	if (selection_narrows_paths(view->selection)) {
+		for (u32 i = 0; i < graph->nodes.nr; i++)
+			view->nodes[i].unreached = true;
+		(graph->on_paths ? reach_by_paths : reach_by_edges)(view);
 	}
-	return mark_edges(graph, selection) ? 0 : explain_empty_selection(graph, selection);
+	for (u32 i = 0; i < graph->nodes.nr; i++) {
+		const struct node *node = &graph->nodes.at[i];
+		struct function_marks function =
+			selection_mark_function(view->selection, node_function_id(node));
+		struct node_marks *marks = &view->nodes[i];
+
+		marks->is_origin = function.is_under || function.is_above;
+		marks->selected = function.selected && node_has_edges(node) && !marks->unreached;
+		marks->hidden = function.hidden;
+	}
+}
+
+static void list_node(struct graph_view *view, u32 id)
+{
+	struct node_marks *marks = &view->nodes[id];
+
+	marks->listed = marks->selected && !marks->hidden && view->graph->nodes.at[id].calls;
+	view->is_empty &= !marks->listed;
+}
+
+static void mark_edge(struct graph_view *view, u32 id)
+{
+	const struct graph_edge *edge = &view->graph->edges.at[id];
+	const struct node_marks *from = &view->nodes[edge->from], *to = &view->nodes[edge->to];
+	bool wanted = graph_view_wants_pair(view, edge->from, edge->to);
+
+	if (edge->traffic < view->selection->min_calls || from->unreached || to->unreached ||
+	    (view->selection->indirect && !(edge->kinds & (EDGE_INDIRECT | EDGE_STATIC))))
+		return;
+	view->edges[id].passes = wanted || from->hidden || to->hidden;
+	view->edges[id].shown = wanted && !from->hidden && !to->hidden;
+	view->is_empty &= !view->edges[id].shown;
+	list_node(view, edge->to);
+}
+
+/* For a graph that is derived from views, such as a diff. The caller sets marks and caption. */
+void graph_view_init_unmarked(struct graph_view *view, const struct graph *graph)
+{
+	*view = (struct graph_view){
+		.graph = graph,
+		.selection = &select_all,
+		.nodes = xcalloc(graph->nodes.nr, sizeof(*view->nodes)),
+		.edges = xcalloc(graph->edges.nr, sizeof(*view->edges)),
+	};
+	weights_of_counts(&view->weights, graph);
+}
+
+/* graph_build() has made @graph for @selection, or for one that takes the same calls. */
+void graph_view_init(struct graph_view *view, const struct graph *graph,
+		     const struct selection *selection)
+{
+	graph_view_init_unmarked(view, graph);
+	view->selection = selection;
+	view->is_empty = true;
+	caption_init(&view->caption, graph->profile, selection_text(selection));
+	mark_nodes(view);
+	for (u32 i = 0; i < graph->edges.nr; i++)
+		mark_edge(view, i);
+	/* The callers of a function of --under are out of reach, but its own calls are wanted. */
+	for (u32 i = 0; !selection->indirect && i < graph->nodes.nr; i++)
+		if (view->nodes[i].is_origin && graph->nodes.at[i].calls >= selection->min_calls)
+			list_node(view, i);
+}
+
+void graph_view_copy(struct graph_view *copy, const struct graph_view *view)
+{
+	const struct graph *graph = view->graph;
+
+	*copy = *view;
+	copy->nodes = xcalloc(graph->nodes.nr, sizeof(*copy->nodes));
+	copy->edges = xcalloc(graph->edges.nr, sizeof(*copy->edges));
+	memcpy(copy->nodes, view->nodes, graph->nodes.nr * sizeof(*copy->nodes));
+	memcpy(copy->edges, view->edges, graph->edges.nr * sizeof(*copy->edges));
+	weights_copy(&copy->weights, &view->weights, graph);
+	caption_copy(&copy->caption, &view->caption);
+}
+
+void graph_view_free(struct graph_view *view)
+{
+	free(view->nodes);
+	free(view->edges);
+	weights_free(&view->weights);
+	caption_free(&view->caption);
+	*view = (struct graph_view){};
+}
+
+/* Weigh by @metric in place of the counts. Fails if nothing that is selected has a value in it. */
+int graph_view_weigh(struct graph_view *view, const struct metric *metric)
+{
+	weights_free(&view->weights);
+	return weights_of_metric(&view->weights, view->graph, metric);
+}
+
+static int heaviest_first(const void *left, const void *right, void *context)
+{
+	const struct graph_view *view = context;
+	u32 a = *(const u32 *)left, b = *(const u32 *)right;
+
+	return CMP(view->weights.nodes[b], view->weights.nodes[a]) ?:
+		       node_cmp(&view->graph->nodes.at[a], &view->graph->nodes.at[b]);
+}
+
+/* Return the listed nodes, the heaviest first. The caller frees the list. */
+index_list graph_view_listed(const struct graph_view *view)
+{
+	index_list list = {};
+
+	for (u32 i = 0; i < view->graph->nodes.nr; i++)
+		if (view->nodes[i].listed)
+			vec_push(&list, i);
+	vec_sort_with(&list, heaviest_first, (void *)view);
+	return list;
+}
+
+/* Is @site_edge selected, and known to have run? */
+bool site_edge_is_shown(const struct graph_view *view, const struct site_edge *site_edge)
+{
+	return view->edges[site_edge->edge].shown && !(site_edge->kinds & EDGE_UNPROVEN) &&
+	       (!view->selection->indirect || site_edge->kinds & (EDGE_INDIRECT | EDGE_STATIC));
 }

@@ -1,35 +1,81 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* The selection language of docs/selecting.md. */
+/*
+ * A graph as an output shows it: with a selection's marks, weights and a caption. One graph can
+ * have any number of views.
+ */
 #ifndef KMAG_GRAPH_VIEW_H
 #define KMAG_GRAPH_VIEW_H
 
-#include "graph/graph.h"
+#include "graph/weights.h"
+#include "model/caption.h"
 
-/* A zeroed selection keeps everything. */
-struct selection {
-	string_list paths;
-	string_list functions;
-	string_list modules;
-	string_list under;
-	string_list above;
-	u32 depth; /* 0 for any */
-	bool indirect;
-	string_list hide;
-	u64 min_calls;
-	bool inside;
-	u32 contexts;
-	struct cpu_set cpus;
-	struct time_range time;
+struct node_marks {
+	bool is_origin; /* --under or --above names it */
+	bool unreached; /* --under or --above leaves it out */
+	bool selected;
+	bool hidden;
+	bool listed; /* it has a bar in a histogram, and a row in a report by function */
 };
 
-/* Less than NONE, which is the distance of what cannot be reached, and also "--depth all". */
-static inline u32 selection_depth(const struct selection *selection)
+struct edge_marks {
+	bool passes; /* it is shown, or would be if neither of its ends were hidden */
+	bool shown;
+};
+
+struct graph_view {
+	const struct graph *graph;
+	const struct selection *selection;
+	struct node_marks *nodes;
+	struct edge_marks *edges;
+	bool is_empty; /* the selection keeps nothing; explain_empty_view() says why */
+	struct weights weights;
+	struct caption caption;
+};
+
+/* The graph and the selection must outlive the view. */
+void graph_view_init(struct graph_view *view, const struct graph *graph,
+		     const struct selection *selection);
+void graph_view_init_unmarked(struct graph_view *view, const struct graph *graph);
+void graph_view_copy(struct graph_view *copy, const struct graph_view *view);
+void graph_view_free(struct graph_view *view);
+
+int graph_view_weigh(struct graph_view *view, const struct metric *metric);
+index_list graph_view_listed(const struct graph_view *view);
+
+bool site_edge_is_shown(const struct graph_view *view, const struct site_edge *site_edge);
+
+static inline const struct node_marks *node_marks(const struct graph_view *view,
+						  const struct node *node)
 {
-	return MIN(selection->depth ?: NONE, NONE - 1);
+	return &view->nodes[node - view->graph->nodes.at];
 }
 
-bool selects_place(const struct selection *selection, u32 cpu, enum kmag_context context);
-u64 *select_calls(const struct profile *profile, const struct selection *selection);
-int select_apply(struct graph *graph, const struct selection *selection);
+static inline const struct edge_marks *edge_marks(const struct graph_view *view,
+						  const struct graph_edge *edge)
+{
+	return &view->edges[edge - view->graph->edges.at];
+}
+
+static inline u64 node_weight(const struct graph_view *view, const struct node *node)
+{
+	return view->weights.nodes[node - view->graph->nodes.at];
+}
+
+static inline u64 edge_weight(const struct graph_view *view, const struct graph_edge *edge)
+{
+	return view->weights.edges[edge - view->graph->edges.at];
+}
+
+/* Are the weights something other than the graph's counts? */
+static inline bool graph_view_is_reweighed(const struct graph_view *view)
+{
+	return view->weights.metric != view->graph->metric;
+}
+
+/* An edge needs one selected end, or with --inside both. */
+static inline bool graph_view_wants_pair(const struct graph_view *view, u32 from, u32 to)
+{
+	return view->nodes[from].selected + view->nodes[to].selected > view->selection->inside;
+}
 
 #endif

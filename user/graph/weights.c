@@ -1,88 +1,108 @@
 // SPDX-License-Identifier: GPL-2.0-only
+#include "graph/path-sums.h"
 #include "graph/weights.h"
 #include "util/error.h"
 
-/* For each step, the time in it and not beneath it. The caller frees it. */
-static u64 *self_times(const struct graph *graph)
+static void weights_init(struct weights *weights, const struct graph *graph,
+			 const struct metric *metric)
 {
-	u64 *self = xcalloc(graph->path_nodes.nr, sizeof(*self));
-	u64 *beneath = xcalloc(graph->path_nodes.nr, sizeof(*beneath));
+	*weights = (struct weights){
+		.metric = metric,
+		.nodes = xcalloc(graph->nodes.nr, sizeof(*weights->nodes)),
+		.edges = xcalloc(graph->edges.nr, sizeof(*weights->edges)),
+		.paths = xcalloc(graph->path_nodes.nr, sizeof(*weights->paths)),
+	};
+}
 
-	for (u32 i = 0; i < graph->profile->chains.nr; i++)
+void weights_free(struct weights *weights)
+{
+	free(weights->nodes);
+	free(weights->edges);
+	free(weights->paths);
+}
+
+void weights_copy(struct weights *copy, const struct weights *weights, const struct graph *graph)
+{
+	weights_init(copy, graph, weights->metric);
+	memcpy(copy->nodes, weights->nodes, graph->nodes.nr * sizeof(*copy->nodes));
+	memcpy(copy->edges, weights->edges, graph->edges.nr * sizeof(*copy->edges));
+	memcpy(copy->paths, weights->paths, graph->path_nodes.nr * sizeof(*copy->paths));
+}
+
+/* Weigh by the graph's own counts. */
+void weights_of_counts(struct weights *weights, const struct graph *graph)
+{
+	weights_init(weights, graph, graph->metric);
+	for (u32 i = 0; i < graph->nodes.nr; i++)
+		weights->nodes[i] = graph->nodes.at[i].calls;
+	for (u32 i = 0; i < graph->edges.nr; i++)
+		weights->edges[i] = graph->edges.at[i].traffic;
+	for (u32 i = 0; i < graph->path_nodes.nr; i++)
+		weights->paths[i] = graph->path_nodes.at[i].own;
+}
+
+/* Give each path node the values of its chains, less what lies beneath it. */
+static void weigh_paths(struct weights *weights, const struct graph *graph)
+{
+	const struct profile *profile = graph->profile;
+	__autofree u64 *values = xcalloc(profile->chains.nr, sizeof(*values));
+	__autofree u64 *beneath = xcalloc(graph->path_nodes.nr, sizeof(*beneath));
+	u64 *self = weights->paths;
+
+	weights->metric->add_chain_values(profile, values);
+	for (u32 i = 0; i < profile->chains.nr; i++)
 		if (graph->path_node_of[i] != NONE)
-			self[graph->path_node_of[i]] += graph->profile->chains.at[i].ns;
+			self[graph->path_node_of[i]] += values[i];
 	for (u32 i = graph->path_nodes.nr; i--;) {
 		const struct path_node *path_node = &graph->path_nodes.at[i];
-		u64 all = MAX(self[i], beneath[i]);
 
-		self[i] = path_node->own ? all - beneath[i] : 0;
+		if (weights->metric->includes_callees)
+			self[i] -= MIN(self[i], beneath[i]);
 		if (path_node->parent != NONE)
-			beneath[path_node->parent] += all;
+			beneath[path_node->parent] += self[i] + beneath[i];
+		/* None of its calls is selected, so neither is what they cost. */
+		if (!path_node->own)
+			self[i] = 0;
 	}
-	free(beneath);
-	return self;
 }
 
-/* Returns the time in all. */
-static u64 add_up(struct graph_times *times, const struct graph *graph, const u64 *self)
+/* Sum the weights of the paths into their nodes and edges. Returns the total. */
+static u64 weigh_nodes_and_edges(struct weights *weights, const struct graph *graph)
 {
-	u64 *total = xcalloc(graph->path_nodes.nr, sizeof(*total)), all = 0;
+	__autofree bool *outermost = find_outermost(graph, NULL, graph->nodes.nr);
+	__autofree u64 *inclusive = xcalloc(graph->path_nodes.nr, sizeof(*inclusive));
+	const struct path_node *paths = graph->path_nodes.at;
+	u64 total = 0;
 
 	for (u32 i = graph->path_nodes.nr; i--;) {
-		const struct path_node *path_node = &graph->path_nodes.at[i];
-		u32 outer = path_node->parent;
-		const struct graph_edge *edge =
-			outer == NONE ? NULL :
-					graph_find_edge(graph, graph->path_nodes.at[outer].node,
-							path_node->node);
+		const struct graph_edge *edge = NULL;
+		u32 parent = paths[i].parent;
+		u64 value = weights->paths[i];
 
-		total[i] += self[i];
-		all += self[i];
-		if (outer != NONE)
-			total[outer] += total[i];
-		while (outer != NONE && graph->path_nodes.at[outer].node != path_node->node)
-			outer = graph->path_nodes.at[outer].parent;
-		if (outer == NONE)
-			times->node_ns[path_node->node] += total[i];
-		if (outer == NONE && edge)
-			times->edge_ns[edge - graph->edges.at] += total[i];
+		total += value;
+		inclusive[i] += value;
+		if (parent != NONE) {
+			inclusive[parent] += inclusive[i];
+			edge = graph_find_edge(graph, paths[parent].node, paths[i].node);
+		}
+		if (metric_is_per_stack(weights->metric))
+			value = outermost[i] ? inclusive[i] : 0;
+		weights->nodes[paths[i].node] += value;
+		if (edge)
+			weights->edges[edge - graph->edges.at] += value;
 	}
-	free(total);
-	return all;
+	return total;
 }
 
-/* A picture keeps what its steps' own calls lead to, so lend them the times for that long. */
-static void swap_weights(struct graph *graph, u64 *weights)
+/* Weigh by a metric of the profile's chains. The caller frees @weights, also after a failure. */
+int weights_of_metric(struct weights *weights, const struct graph *graph,
+		      const struct metric *metric)
 {
-	for (u32 i = 0; i < graph->path_nodes.nr; i++) {
-		u64 own = graph->path_nodes.at[i].own;
-
-		graph->path_nodes.at[i].own = weights[i];
-		weights[i] = own;
+	weights_init(weights, graph, metric);
+	if (graph->path_nodes.nr) {
+		weigh_paths(weights, graph);
+		if (weigh_nodes_and_edges(weights, graph))
+			return 0;
 	}
-}
-
-int picture_by_time(struct picture *picture, struct graph_times *times, struct graph *graph,
-		    u32 budget)
-{
-	u64 *self = graph->path_nodes.nr ? self_times(graph) : NULL;
-	int err = 0;
-
-	times->node_ns = xcalloc(graph->nodes.nr, sizeof(*times->node_ns));
-	times->edge_ns = xcalloc(graph->edges.nr, sizeof(*times->edge_ns));
-	if (self && add_up(times, graph, self)) {
-		swap_weights(graph, self);
-		picture_compose(picture, graph, budget);
-		swap_weights(graph, self);
-	} else {
-		err = fail("nothing that is selected has a time; record with kmag trace");
-	}
-	free(self);
-	return err;
-}
-
-void graph_times_free(struct graph_times *times)
-{
-	free(times->node_ns);
-	free(times->edge_ns);
+	return fail("nothing that is selected has a %s; %s", metric->name, metric->how_to_record);
 }

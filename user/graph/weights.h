@@ -1,18 +1,21 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* A graph weighed by the time of its chains, in place of their calls. */
+/* What a graph's nodes, edges and paths weigh in one metric. Pictures prune and colour by these. */
 #ifndef KMAG_GRAPH_WEIGHTS_H
 #define KMAG_GRAPH_WEIGHTS_H
 
-#include "layout/picture.h"
+#include "graph/graph.h"
 
-/* In and beneath each node and link, with a recursion counted once. A zeroed one has none. */
-struct graph_times {
-	u64 *node_ns, *edge_ns;
+struct weights {
+	const struct metric *metric;
+	u64 *nodes; /* for a metric per stack, this includes what lies beneath the node */
+	u64 *edges;
+	u64 *paths; /* of each path node, without what lies beneath it */
 };
 
-/* As picture_compose(). The caller frees @times, also after a failure. */
-int picture_by_time(struct picture *picture, struct graph_times *times, struct graph *graph,
-		    u32 budget);
-void graph_times_free(struct graph_times *times);
+void weights_of_counts(struct weights *weights, const struct graph *graph);
+int weights_of_metric(struct weights *weights, const struct graph *graph,
+		      const struct metric *metric);
+void weights_copy(struct weights *copy, const struct weights *weights, const struct graph *graph);
+void weights_free(struct weights *weights);
 
 #endif

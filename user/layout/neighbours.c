@@ -1,21 +1,20 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "graph/view.h"
 #include "layout/neighbours.h"
 #include "model/match.h"
 #include "util/intern.h"
 
-/* A lock has hundreds of callers. */
+/* The most neighbours that one function adds. A lock has hundreds of callers. */
 #define MAX_NEIGHBOURS 25
 
-static bool is_candidate(const struct node *node)
+static bool is_candidate(const struct graph_view *view, const struct node *node)
 {
 	vec_for_each(edge, &node->in)
-		if ((*edge)->shown)
+		if (edge_marks(view, *edge)->shown)
 			return true;
 	vec_for_each(edge, &node->out)
-		if ((*edge)->shown)
+		if (edge_marks(view, *edge)->shown)
 			return true;
-	return node->listed;
+	return node_marks(view, node)->listed;
 }
 
 static void draw_node(struct picture *picture, u32 id)
@@ -27,7 +26,7 @@ static void draw_node(struct picture *picture, u32 id)
 		if (*drawn == id)
 			return;
 	vec_push(&picture->nodes, id);
-	picture->nr_candidates += !is_candidate(&picture->graph->nodes.at[id]);
+	picture->nr_candidates += !is_candidate(picture->view, &picture->view->graph->nodes.at[id]);
 	vec_for_each(helper, folded)
 		if (*helper != id)
 			folded->at[kept++] = *helper;
@@ -38,50 +37,54 @@ static void draw_edge(struct picture *picture, const struct graph_edge *edge)
 {
 	draw_node(picture, edge->from);
 	draw_node(picture, edge->to);
-	vec_for_each(drawn_edge, &picture->drawn_edges)
-		if (drawn_edge->from == edge->from && drawn_edge->to == edge->to)
+	vec_for_each(drawn, &picture->edges)
+		if (drawn->from == edge->from && drawn->to == edge->to)
 			return;
-	vec_push(&picture->drawn_edges, { edge->from, edge->to, edge });
+	vec_push(&picture->edges, drawn_edge_of(picture->view, edge));
 }
 
-static void expand_node(struct picture *picture, struct graph *graph, struct node *node, bool down)
+static void add_neighbours_of(struct picture *picture, struct graph_view *view,
+			      const struct node *node, bool callees)
 {
+	const struct graph *graph = view->graph;
 	u32 nr = 0;
 
-	vec_for_each(edge, down ? &node->out : &node->in) {
-		const struct node *other = down ? edge_callee(graph, *edge) :
-						  edge_caller(graph, *edge);
+	vec_for_each(edge, callees ? &node->out : &node->in) {
+		const struct node *other = callees ? edge_callee(graph, *edge) :
+						     edge_caller(graph, *edge);
 
-		if (!other->hidden && nr++ < MAX_NEIGHBOURS)
+		if (!node_marks(view, other)->hidden && nr++ < MAX_NEIGHBOURS)
 			draw_edge(picture, *edge);
 	}
-	/* Grey then marks the edge of what has been opened. In a diff it means unchanged. */
-	node->selected |= nr && !graph->is_diff;
+	/*
+	 * Unselected nodes are grey, so grey comes to mean "not expanded". In a diff it means
+	 * "unchanged".
+	 */
+	view->nodes[node - graph->nodes.at].selected |= nr && !graph->is_diff;
 	if (nr > MAX_NEIGHBOURS)
-		vec_push(&graph->remarks,
+		vec_push(&view->caption.remarks,
 			 internf("of the %u %s of %s, the busiest %u were added", nr,
-				 down ? "callees" : "callers", node->name, MAX_NEIGHBOURS));
+				 callees ? "callees" : "callers", node->name, MAX_NEIGHBOURS));
 }
 
-/* @graph is the picture's. */
-void picture_expand(struct picture *picture, struct graph *graph, const string_list *globs,
-		    bool down)
+void picture_add_neighbours(struct picture *picture, struct graph_view *view,
+			    const string_list *globs, bool callees)
 {
 	vec_for_each(glob, globs) {
 		string_list one = { glob, 1 };
 		bool found = false;
 
-		vec_for_each(node, &graph->nodes) {
-			if (node->hidden || !(node->in.nr || node->out.nr) ||
+		vec_for_each(node, &view->graph->nodes) {
+			if (node_marks(view, node)->hidden || !node_has_edges(node) ||
 			    !function_matches(&one, node->name))
 				continue;
-			expand_node(picture, graph, node, down);
+			add_neighbours_of(picture, view, node, callees);
 			found = true;
 		}
 		if (!found)
 			vec_push(
-				&graph->remarks,
+				&view->caption.remarks,
 				internf("no %s were added for %s: it is hidden, or did not run here",
-					down ? "callees" : "callers", *glob));
+					callees ? "callees" : "callers", *glob));
 	}
 }

@@ -5,7 +5,8 @@
 
 #include "layout/picture.h"
 
-void picture_expand(struct picture *picture, struct graph *graph, const string_list *globs,
-		    bool down);
+/* @view is the picture's. The functions become selected in it, and it gets remarks on them. */
+void picture_add_neighbours(struct picture *picture, struct graph_view *view,
+			    const string_list *globs, bool callees);
 
 #endif

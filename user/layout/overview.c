@@ -1,22 +1,24 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "graph/importance.h"
+#include "graph/view-sums.h"
 #include "layout/overview.h"
 #include "util/error.h"
 #include "util/intern.h"
 
+/* How many parts are drawn by default, inside the directory and outside it. */
 #define MAX_INSIDE 20
 #define MAX_OUTSIDE 5
 
-/* What weighs less than this share of the heaviest arrow is left out. */
+/* A part that weighs less than this share of the heaviest edge is left out. */
 #define FAINT_SHARE 0.002
 
-/* Beside a part's main way in, one with this share of its weight is drawn too. */
+/* An edge is drawn if it has this share of the weight of the heaviest one into the same part. */
 #define STRONG_SHARE 0.5
 
-/* Calls of helpers weigh little, or every arrow would lead to the locks. */
+/* Calls of helpers count for this little, or every edge would lead to the locks. */
 #define HELPER_WEIGHT 0.02
 
-/* The first @depth directories of @file that follow @from, or else as many as there are. */
+/* Return the length of @file up to @depth directories after offset @from, or as many as it has. */
 static size_t dirs_len(const char *file, size_t from, u32 depth)
 {
 	const char *slash;
@@ -26,7 +28,10 @@ static size_t dirs_len(const char *file, size_t from, u32 depth)
 	return from;
 }
 
-/* "net/ipv4" is a subsystem, and "net" says too little; "mm" is one as it is. */
+/*
+ * How many directories name a subsystem: two for "net/ipv4", since "net" is too wide, and one
+ * for "mm".
+ */
 static u32 subsystem_depth(const char *file)
 {
 	static const char *const wide[] = {
@@ -54,49 +59,71 @@ static const char *part_name(const struct node *node, const char *dir)
 	return end ? intern_len(file, end) : file;
 }
 
-static u32 add_part(struct overview *overview, struct keymap *ids, const struct node *node)
+/* Find or add the part of each of @view's nodes. The caller frees the array. */
+static u32 *add_parts(struct overview *overview, const struct graph_view *view)
 {
-	const char *name = part_name(node, overview->dir);
-	u32 id = keymap_add(ids, KEY(KEY_PTR(name)));
-	struct node *part;
+	u32 *part_of = xcalloc(view->graph->nodes.nr, sizeof(*part_of));
+	__cleanup(keymap_free) struct keymap ids = {};
 
-	if (id == overview->graph.nodes.nr) {
-		vec_push(&overview->graph.nodes, { .name = name, .host = NONE });
-		vec_push(&overview->nr_functions, 0);
+	for (u32 i = 0; i < view->graph->nodes.nr; i++) {
+		const char *name = part_name(&view->graph->nodes.at[i], overview->dir);
+
+		part_of[i] = keymap_add(&ids, KEY(KEY_PTR(name)));
+		if (part_of[i] == overview->graph.nodes.nr) {
+			vec_push(&overview->graph.nodes, { .name = name, .host = NONE });
+			vec_push(&overview->nr_functions, 0);
+		}
 	}
-	part = &overview->graph.nodes.at[id];
-	if (!node->selected || node->hidden || !skip_prefix(name, overview->dir))
-		return id;
-	part->selected = part->listed = true;
-	overview->nr_functions.at[id]++;
-	if (node->listed) {
-		part->calls += node->calls;
-		part->calls_before += node->calls_before;
-	}
-	return id;
+	return part_of;
 }
 
-/* A link's flow becomes the weight of the calls that it stands for. */
-static void add_edges(struct graph *parts, const struct graph *graph, const u32 *part_of)
+/* Count the selected functions within the directory, and their calls, for their parts. */
+static void count_parts(struct overview *overview, const struct graph_view *view,
+			const u32 *part_of)
 {
-	double *weights = weigh_edges_without_helpers(graph);
+	const struct graph *graph = view->graph;
+	__autofree u32 *counts_for = xcalloc(graph->nodes.nr, sizeof(*counts_for));
+	__autofree u64 *calls = NULL;
 
-	vec_for_each(edge, &graph->edges) {
+	for (u32 i = 0; i < graph->nodes.nr; i++) {
+		struct node *part = &overview->graph.nodes.at[part_of[i]];
+		bool is_inside = view->nodes[i].selected && !view->nodes[i].hidden &&
+				 skip_prefix(part->name, overview->dir);
+
+		overview->nr_functions.at[part_of[i]] += is_inside;
+		counts_for[i] = is_inside && view->nodes[i].listed ? part_of[i] : NONE;
+		if (counts_for[i] != NONE)
+			part->calls_before += graph->nodes.at[i].calls_before;
+	}
+	calls = graph_view_sum_groups(view, counts_for, overview->graph.nodes.nr);
+	vec_for_each(part, &overview->graph.nodes)
+		part->calls = calls[part - overview->graph.nodes.at];
+}
+
+/* Return the weight of each new edge: the importance of the edges that it stands for. */
+static u64 *add_edges(struct overview *overview, const struct graph_view *view, const u32 *part_of)
+{
+	__autofree double *importance = edge_importance_without_helpers(view);
+	u64 *weights = xcalloc(view->graph->edges.nr, sizeof(*weights));
+	const u32 *nr_functions = overview->nr_functions.at;
+
+	for (u32 i = 0; i < view->graph->edges.nr; i++) {
+		const struct graph_edge *edge = &view->graph->edges.at[i];
 		u32 from = part_of[edge->from], to = part_of[edge->to];
-		double weight =
-			MAX(weights[edge - graph->edges.at], HELPER_WEIGHT * (double)edge->flow);
+		double value = MAX(importance[i], HELPER_WEIGHT * (double)view->weights.edges[i]);
 		struct graph_edge *sum;
+		u64 *weight;
 
-		if (!edge->shown || from == to || !(edge->calls || edge->calls_before) ||
-		    !graph_wants_pair(parts, from, to))
+		if (!view->edges[i].shown || from == to || !(edge->calls || edge->calls_before) ||
+		    !(nr_functions[from] || nr_functions[to]))
 			continue;
-		sum = graph_add_edge(parts, from, to);
+		sum = graph_add_edge(&overview->graph, from, to);
 		sum->calls += edge->calls;
 		sum->calls_before += edge->calls_before;
-		sum->flow = (u64)MIN((double)sum->flow + weight + 1, 1e18);
-		sum->passes = sum->shown = true;
+		weight = &weights[sum - overview->graph.edges.at];
+		*weight = (u64)MIN((double)*weight + value + 1, 1e18);
 	}
-	free(weights);
+	return weights;
 }
 
 static const char *normal_dir(const char *dir)
@@ -109,114 +136,125 @@ static const char *normal_dir(const char *dir)
 	return len ? internf("%.*s/", (int)len, dir) : "";
 }
 
-/* @graph has been through select_apply(). The caller frees @overview, also after a failure. */
-int overview_compose(struct overview *overview, const struct graph *graph, const char *dir)
+/* The caller frees @overview, also after a failure. */
+int overview_compose(struct overview *overview, const struct graph_view *view, const char *dir)
 {
-	u32 *part_of = xcalloc(graph->nodes.nr, sizeof(*part_of));
-	struct graph *parts = &overview->graph;
-	struct keymap ids = {};
+	struct graph_view *parts = &overview->view;
+	__autofree u64 *weights = NULL;
+	__autofree u32 *part_of = NULL;
+	bool any = false;
 
 	*overview = (struct overview){ .dir = normal_dir(dir),
-				       .graph = { .profile = graph->profile,
-						  .selection = graph->selection,
-						  .is_diff = graph->is_diff,
-						  .title = graph->title } };
-	vec_for_each(alert, &graph->alerts)
-		vec_push(&parts->alerts, *alert);
-	vec_for_each(remark, &graph->remarks)
-		vec_push(&parts->remarks, *remark);
-	for (u32 i = 0; i < graph->nodes.nr; i++)
-		part_of[i] = add_part(overview, &ids, &graph->nodes.at[i]);
-	add_edges(parts, graph, part_of);
-	graph_connect(parts);
-	keymap_free(&ids);
-	free(part_of);
+				       .graph = { view->graph->profile, view->graph->metric,
+						  view->graph->is_diff } };
+	part_of = add_parts(overview, view);
+	count_parts(overview, view, part_of);
+	weights = add_edges(overview, view, part_of);
+	graph_connect(&overview->graph, weights);
 
-	vec_for_each(part, &parts->nodes)
-		if (part->selected)
-			return 0;
+	graph_view_init_unmarked(parts, &overview->graph);
+	caption_copy(&parts->caption, &view->caption);
+	for (u32 i = 0; i < overview->graph.edges.nr; i++) {
+		parts->edges[i] = (struct edge_marks){ .passes = true, .shown = true };
+		parts->weights.edges[i] = weights[i];
+	}
+	for (u32 i = 0; i < overview->graph.nodes.nr; i++)
+		any |= parts->nodes[i].selected = parts->nodes[i].listed =
+			overview->nr_functions.at[i];
+	if (any)
+		return 0;
 	return fail("no selected function is in the directory %s; start with --overview /",
 		    *overview->dir ? overview->dir : "/");
 }
 
 void overview_free(struct overview *overview)
 {
+	graph_view_free(&overview->view);
 	graph_free(&overview->graph);
 	vec_free(&overview->nr_functions);
 }
 
-static u64 main_flow(const edge_list *edges)
+static u64 heaviest_edge(const struct graph_view *view, const edge_list *edges)
 {
-	return edges->nr ? edges->at[0]->flow : 0;
+	return edges->nr ? edge_weight(view, edges->at[0]) : 0;
 }
 
-static u64 weight_of(const struct node *part)
+static u64 part_weight(const struct graph_view *view, u32 id)
 {
-	return MAX(main_flow(&part->in), main_flow(&part->out));
+	const struct node *part = &view->graph->nodes.at[id];
+
+	return MAX(heaviest_edge(view, &part->in), heaviest_edge(view, &part->out));
 }
 
-static int heaviest_first(const void *left, const void *right, void *nodes)
+static int heaviest_first(const void *left, const void *right, void *context)
 {
-	const struct node *a = (struct node *)nodes + *(const u32 *)left;
-	const struct node *b = (struct node *)nodes + *(const u32 *)right;
+	const struct graph_view *view = context;
+	u32 a = *(const u32 *)left, b = *(const u32 *)right;
+	int order = CMP(view->nodes[b].selected, view->nodes[a].selected);
 
-	return CMP(b->selected, a->selected) ?: CMP(weight_of(b), weight_of(a)) ?: node_cmp(a, b);
+	order = order ?: CMP(part_weight(view, b), part_weight(view, a));
+	return order ?: node_cmp(&view->graph->nodes.at[a], &view->graph->nodes.at[b]);
 }
 
 static void choose_parts(struct picture *picture, bool *drawn, u32 budget, u64 least)
 {
-	const struct graph *graph = picture->graph;
+	const struct graph_view *view = picture->view;
 	u32 room[] = { [false] = MAX_OUTSIDE, [true] = MAX_INSIDE };
 	index_list ranked = {};
 
-	for (u32 i = 0; i < graph->nodes.nr; i++)
-		if (graph->nodes.at[i].selected || weight_of(&graph->nodes.at[i]))
+	for (u32 i = 0; i < view->graph->nodes.nr; i++)
+		if (view->nodes[i].selected || part_weight(view, i))
 			vec_push(&ranked, i);
-	vec_sort_with(&ranked, heaviest_first, graph->nodes.at);
+	vec_sort_with(&ranked, heaviest_first, (void *)view);
 	picture->nr_candidates = ranked.nr;
 	vec_for_each(id, &ranked) {
-		const struct node *part = &graph->nodes.at[*id];
-		bool minor = !room[part->selected] || weight_of(part) < least;
+		bool is_inside = view->nodes[*id].selected;
+		bool minor = !room[is_inside] || part_weight(view, *id) < least;
 
-		/* A budget that was raised is for the parts that the default leaves out. */
+		/* A --nodes above the default asks for the minor parts too. */
 		if (picture->nodes.nr == budget || (minor && budget <= DEFAULT_NODES))
 			continue;
-		room[part->selected] -= !minor;
+		room[is_inside] -= !minor;
 		drawn[*id] = true;
 		vec_push(&picture->nodes, *id);
 	}
 	vec_free(&ranked);
 }
 
-static u64 main_drawn_flow(const edge_list *edges, const bool *drawn)
+static u64 heaviest_drawn_edge(const struct graph_view *view, const edge_list *edges,
+			       const bool *drawn)
 {
 	vec_for_each(edge, edges)
 		if (drawn[(*edge)->from] && drawn[(*edge)->to])
-			return (*edge)->flow;
+			return edge_weight(view, *edge);
 	return 0;
 }
 
-/* Nearly every part calls every other. Each keeps its main ways in, and a heavy way out. */
-static bool is_strong(const struct graph *graph, const struct graph_edge *edge, const bool *drawn,
-		      u64 least)
+/*
+ * Nearly every part calls every other. Draw only the heavy edges into each, and its heaviest
+ * edge out.
+ */
+static bool is_strong(const struct graph_view *view, const struct graph_edge *edge,
+		      const bool *drawn, u64 least)
 {
-	u64 most_in = main_drawn_flow(&edge_callee(graph, edge)->in, drawn);
+	u64 most_in = heaviest_drawn_edge(view, &edge_callee(view->graph, edge)->in, drawn);
 
-	return (double)edge->flow >= STRONG_SHARE * (double)most_in ||
-	       (edge->flow >= 10 * least &&
-		edge->flow == main_drawn_flow(&edge_caller(graph, edge)->out, drawn));
+	return (double)edge_weight(view, edge) >= STRONG_SHARE * (double)most_in ||
+	       (edge_weight(view, edge) >= 10 * least &&
+		edge_weight(view, edge) ==
+			heaviest_drawn_edge(view, &edge_caller(view->graph, edge)->out, drawn));
 }
 
-/* A part outside the directory is there only for its arrows. */
-static void drop_strays(struct picture *picture)
+/* Drop the parts outside the directory that have no edge left. */
+static void drop_isolated(struct picture *picture)
 {
 	u32 kept = 0;
 
 	vec_for_each(id, &picture->nodes) {
-		bool stays = picture->graph->nodes.at[*id].selected;
+		bool stays = picture->view->nodes[*id].selected;
 
-		vec_for_each(drawn_edge, &picture->drawn_edges)
-			stays |= drawn_edge->from == *id || drawn_edge->to == *id;
+		vec_for_each(edge, &picture->edges)
+			stays |= edge->from == *id || edge->to == *id;
 		if (stays)
 			picture->nodes.at[kept++] = *id;
 	}
@@ -225,24 +263,25 @@ static void drop_strays(struct picture *picture)
 
 void overview_picture(struct picture *picture, const struct overview *overview, u32 budget)
 {
-	const struct graph *graph = &overview->graph;
+	const struct graph_view *view = &overview->view;
+	const struct graph *graph = view->graph;
 	bool *drawn = xcalloc(graph->nodes.nr, sizeof(*drawn));
 	u64 least = 0;
 
 	vec_for_each(edge, &graph->edges)
-		least = MAX(least, (u64)(FAINT_SHARE * (double)edge->flow));
-	*picture = (struct picture){ .graph = graph };
+		least = MAX(least, (u64)(FAINT_SHARE * (double)edge_weight(view, edge)));
+	*picture = (struct picture){ .view = view };
 	choose_parts(picture, drawn, budget, least);
 	vec_for_each(id, &picture->nodes) {
 		vec_for_each(edge, &graph->nodes.at[*id].out) {
 			if (!drawn[(*edge)->to])
 				continue;
-			if (budget == ALL_NODES || is_strong(graph, *edge, drawn, least))
-				vec_push(&picture->drawn_edges, { *id, (*edge)->to, *edge });
+			if (budget == ALL_NODES || is_strong(view, *edge, drawn, least))
+				vec_push(&picture->edges, drawn_edge_of(view, *edge));
 			else
 				picture->nr_faint++;
 		}
 	}
-	drop_strays(picture);
+	drop_isolated(picture);
 	free(drawn);
 }

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * The parts of one directory and the calls between them. That is a graph too, so
- * that the same code can draw it. A node's name is "net/ipv4/" for a directory,
- * a path for a file, and "[module]" for code whose place in the tree is unknown.
+ * The parts of one source directory and the calls between them, as a graph with a view, so that
+ * the same code can draw it. A node's name is "net/ipv4/" for a directory, a path for a file,
+ * and "[module]" for code whose place in the source tree is unknown.
  */
 #ifndef KMAG_LAYOUT_OVERVIEW_H
 #define KMAG_LAYOUT_OVERVIEW_H
@@ -11,11 +11,12 @@
 
 struct overview {
 	const char *dir; /* with a slash at its end, or "" for the whole tree */
-	struct graph graph; /* the parts within @dir are selected and listed */
+	struct graph graph;
+	struct graph_view view; /* the parts within @dir are selected and listed */
 	index_list nr_functions; /* of each part */
 };
 
-int overview_compose(struct overview *overview, const struct graph *graph, const char *dir);
+int overview_compose(struct overview *overview, const struct graph_view *view, const char *dir);
 void overview_picture(struct picture *picture, const struct overview *overview, u32 budget);
 void overview_free(struct overview *overview);
 

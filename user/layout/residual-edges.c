@@ -1,9 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "graph/path-select.h"
 #include "layout/residual-edges.h"
 
-/* The nearest drawn function at or above a step, and what lies on the way. */
-struct anchor {
+/* The nearest drawn function at or above a path node, and what lies on the way to it. */
+struct drawn_ancestor {
 	u32 node; /* or NONE */
 	bool passes_hidden, passes_other, passes_folded;
 };
@@ -24,61 +23,64 @@ static struct residual_edge *residual_edge_of(struct residual_finder *f, u32 fro
 }
 
 static void add_calls(struct residual_finder *f, const struct graph *graph,
-		      const struct path_node *path_node, struct anchor above)
+		      const struct path_node *path_node, struct drawn_ancestor above)
 {
-	struct residual_edge *residual_edge;
+	struct residual_edge *residual;
 
 	if (above.node == NONE || above.node == path_node->node || above.passes_folded ||
 	    !(above.passes_hidden || above.passes_other) ||
 	    !(path_node->calls || path_node->inclusive))
 		return;
-	residual_edge = residual_edge_of(f, above.node, path_node->node, false);
-	residual_edge->count += graph->profile->event ? path_node->inclusive : path_node->calls;
-	residual_edge->over_hidden |= !above.passes_other;
+	residual = residual_edge_of(f, above.node, path_node->node, false);
+	residual->count += metric_is_per_stack(graph->metric) ? path_node->inclusive :
+								path_node->calls;
+	residual->over_hidden |= !above.passes_other;
 }
 
 static void add_handoff(struct residual_finder *f, const struct path_node *path_node,
-			const struct anchor *anchors, const bool *drawn)
+			const struct drawn_ancestor *ancestors, const bool *drawn)
 {
-	u32 from = anchors[path_node->parent].node,
+	u32 from = ancestors[path_node->parent].node,
 	    to = drawn[path_node->node] ? path_node->node : NONE;
 
 	if (to == NONE && path_node->sleeper != NONE)
-		to = anchors[path_node->sleeper].node;
+		to = ancestors[path_node->sleeper].node;
 	if (from != NONE && to != NONE && from != to)
 		residual_edge_of(f, from, to, true)->count += path_node->calls;
 }
 
 /* The caller frees the list. */
-residual_edge_list find_residual_edges(const struct graph *graph, const bool *drawn,
+residual_edge_list find_residual_edges(const struct graph_view *view, const bool *drawn,
 				       const bool *folded)
 {
-	struct anchor *anchors = xcalloc(graph->path_nodes.nr, sizeof(*anchors));
+	const struct graph *graph = view->graph;
+	struct drawn_ancestor *ancestors = xcalloc(graph->path_nodes.nr, sizeof(*ancestors));
 	struct residual_finder f = {};
 
-	/* Hand-offs are the last steps, so all anchors are known by then. */
+	/* Hand-offs are the last path nodes, so the ancestors of all sleepers are known by then. */
 	for (u32 i = 0; i < graph->path_nodes.nr; i++) {
 		const struct path_node *path_node = &graph->path_nodes.at[i];
-		struct anchor above = path_node->parent == NONE ? (struct anchor){ NONE } :
-								  anchors[path_node->parent];
-		bool hidden = graph->nodes.at[path_node->node].hidden;
+		struct drawn_ancestor above = path_node->parent == NONE ?
+						      (struct drawn_ancestor){ NONE } :
+						      ancestors[path_node->parent];
+		bool hidden = view->nodes[path_node->node].hidden;
 
 		if (!path_node->kept) {
-			anchors[i].node = NONE;
+			ancestors[i].node = NONE;
 		} else if (path_node_is_handoff(path_node)) {
-			add_handoff(&f, path_node, anchors, drawn);
+			add_handoff(&f, path_node, ancestors, drawn);
 		} else if (drawn[path_node->node]) {
 			add_calls(&f, graph, path_node, above);
-			anchors[i].node = path_node->node;
+			ancestors[i].node = path_node->node;
 		} else {
-			anchors[i] =
-				(struct anchor){ above.node, above.passes_hidden || hidden,
-						 above.passes_other || !hidden,
-						 above.passes_folded ||
-							 (folded[path_node->node] && !hidden) };
+			ancestors[i] = (struct drawn_ancestor){
+				above.node, above.passes_hidden || hidden,
+				above.passes_other || !hidden,
+				above.passes_folded || (folded[path_node->node] && !hidden)
+			};
 		}
 	}
 	keymap_free(&f.ids);
-	free(anchors);
+	free(ancestors);
 	return f.residual_edges;
 }

@@ -1,21 +1,24 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* With chains, the calls and hand-offs that pass through functions that are not drawn. */
+/*
+ * Residual edges, as in pprof: the calls and hand-offs that pass through functions that are not
+ * drawn. They need chains.
+ */
 #ifndef KMAG_LAYOUT_RESIDUAL_EDGES_H
 #define KMAG_LAYOUT_RESIDUAL_EDGES_H
 
-#include "graph/graph.h"
+#include "graph/view.h"
 
 struct residual_edge {
 	u32 from, to;
 	u64 count; /* 0 if @to is not counted */
 	bool is_handoff;
-	bool over_hidden; /* some of it passes nothing else */
+	bool over_hidden; /* some of these calls pass only through functions that --hide names */
 };
 
 typedef VEC(struct residual_edge) residual_edge_list;
 
-/* The arrays are by node. No bridge of calls passes a @folded one. */
-residual_edge_list find_residual_edges(const struct graph *graph, const bool *drawn,
+/* @drawn and @folded have a value for each node. No residual edge of calls passes a folded node. */
+residual_edge_list find_residual_edges(const struct graph_view *view, const bool *drawn,
 				       const bool *folded);
 
 #endif

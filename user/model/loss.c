@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "model/loss.h"
+#include "model/metric.h"
 #include "util/intern.h"
 #include "util/text.h"
 
@@ -16,7 +17,10 @@ static enum recorder_kind tracer_kind(const char *tracer)
 	return streq(tracer, "perf") ? RECORDER_PERF : RECORDER_OTHER;
 }
 
-/* Only the tools write a scope. A sum that does not name its recorders may be of either kind. */
+/*
+ * Which of the module and "kmag record" counted? Only the tools write a scope. A merged
+ * recording that does not name its recorders may come from either.
+ */
 static u32 counters_of(const struct profile *profile)
 {
 	if (profile_is_sum(profile))
@@ -28,10 +32,13 @@ u32 who_dropped(const struct profile *profile)
 {
 	if (!profile->dropped || profile->dropped_by)
 		return profile->dropped_by;
-	/* With tables too, it is a sum that does not say whose loss this is. */
+	/*
+	 * A tracer's profile with a size for tables is merged, and does not say whose loss this
+	 * is.
+	 */
 	if (profile->tracer)
 		return BIT(tracer_kind(profile->tracer)) | (profile->entries ? COUNTERS : 0);
-	/* A trace has no tables, and so no size for them. */
+	/* "kmag trace" uses no tables, and so writes no size for them. */
 	if (profile->trace.points.nr || (profile_is_sum(profile) && !profile->entries))
 		return BIT(RECORDER_TRACE);
 	return counters_of(profile);
@@ -44,7 +51,7 @@ u32 who_unchained(const struct profile *profile)
 	return profile->unchained_by ?: counters_of(profile);
 }
 
-/* How @recorders spell a table's size. */
+/* Spell a table's @size as an option, a module parameter or both, as @recorders take it. */
 static const char *size_setting(u32 recorders, const char *option, const char *parameter, u32 size)
 {
 	if (!(recorders & BIT(RECORDER_RECORD)))
@@ -95,7 +102,7 @@ static const char *dropped_text(const struct profile *profile)
 			 internf("lost by the tracer; trace less, or with a larger buffer%s",
 				 tracer_buffers(recorders)));
 	text = internf("%s %s%s (%.3g%%) %s%s", grouped(profile->dropped).text,
-		       recorders & OTHER_TRACERS ? "event" : profile_unit(profile),
+		       recorders & OTHER_TRACERS ? "event" : profile_metric(profile)->unit,
 		       plural(profile->dropped), 100 * (double)profile->dropped / all,
 		       causes.nr > 1 ? "lost. Some were " : "", join(&causes, ". Some were "));
 	vec_free(&causes);
@@ -117,7 +124,10 @@ static const char *unchained_text(const struct profile *profile, enum kmag_uncha
 		       100 * (double)calls / (double)MAX(profile->calls, calls), cause);
 }
 
-/* The module cannot know who set it up, so its own warnings name its parameter. */
+/*
+ * The module's warning names its parameter, since the module cannot know that "kmag record" set
+ * it up.
+ */
 static const char *warning_text(const struct profile *profile, const char *warning)
 {
 	const char *cure = strstr(warning, "; use more chain_entries");
@@ -127,7 +137,7 @@ static const char *warning_text(const struct profile *profile, const char *warni
 	return internf("%.*s; use more --chain-entries", (int)(cure - warning), warning);
 }
 
-/* Adds the losses and the warnings, which every output shows. */
+/* Add a sentence to @alerts for each loss and each warning of the recording. */
 void profile_add_alerts(const struct profile *profile, string_list *alerts)
 {
 	if (profile->dropped)

@@ -15,7 +15,7 @@ bool path_matches(const string_list *patterns, const char *file)
 	const char *inner = file + (*file == '/');
 
 	vec_for_each(item, patterns) {
-		/* The path counts with a leading slash, which a pattern may match. */
+		/* A pattern may start with a slash, to match from the root of the tree. */
 		const char *rooted = *item + (**item == '/');
 
 		if (is_glob(*item) ? fnmatch(rooted, inner, 0) == 0 :
@@ -25,7 +25,7 @@ bool path_matches(const string_list *patterns, const char *file)
 	return false;
 }
 
-/* With no source path to go by: does a pattern's last word occur in the names? */
+/* For a function without a source path: is a pattern's last word in its name or its module's? */
 bool path_guess_matches(const string_list *patterns, const char *name, const char *module)
 {
 	vec_for_each(item, patterns) {
@@ -59,7 +59,7 @@ bool function_matches(const string_list *globs, const char *name)
 	       (strchr(name, '.') && any_glob_matches(globs, source_name(name)));
 }
 
-/* The kernel spells "dm-crypt" as "dm_crypt". */
+/* The kernel spells the module "dm-crypt" as "dm_crypt". Both match. */
 bool module_matches(const string_list *globs, const char *name)
 {
 	char *dashed = strreplace(xstrdup(name), '_', '-');

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "model/loss.h"
 #include "model/merge.h"
+#include "model/metric.h"
 #include "util/error.h"
 #include "util/intern.h"
 #include "util/log.h"
@@ -24,7 +25,7 @@ static u32 count_builds(const struct profile *profile, const char *name)
 	return nr;
 }
 
-/* Are both of one kernel, and no other? */
+/* Were @a and @b both recorded on one and the same build of the kernel? */
 bool same_kernel(const struct profile *a, const struct profile *b)
 {
 	const struct object *kernel = profile_kernel(a);
@@ -33,7 +34,10 @@ bool same_kernel(const struct profile *a, const struct profile *b)
 	       count_builds(b, kernel->name) <= 1;
 }
 
-/* Offsets mean something only within one build, so any other gets an object of its own. */
+/*
+ * An offset means something only within one build, so each other build gets an object of its
+ * own.
+ */
 static u32 merge_object(struct profile *sum, const struct object *object, bool one_kernel)
 {
 	u32 generation = 1, id;
@@ -139,7 +143,7 @@ static void merge_chains(struct profile *sum, const struct profile *part, const 
 	free(ids);
 }
 
-/* Chains that cover some of the calls would pass for exact, so then only the edges are kept. */
+/* Keep chains only if all parts have them: chains of some of the calls would pass for exact. */
 static bool keeps_chains(struct profile *sum, const struct profile *part)
 {
 	bool sum_lacks = sum->calls && !sum->chains.nr,
@@ -152,12 +156,14 @@ static bool keeps_chains(struct profile *sum, const struct profile *part)
 	return !sum_lacks && !part_lacks;
 }
 
-static const char *unit_text(const struct profile *profile)
+static const char *counts_text(const struct profile *profile)
 {
-	return profile->event ? internf("samples of %s", profile->event) : "calls";
+	const char *name = profile_metric(profile)->name;
+
+	return profile->event ? internf("%s of %s", name, profile->event) : name;
 }
 
-/* Every output shows these, so past MAX_REMARKS the one text @more stands for the rest. */
+/* Every output shows the remarks, so past MAX_REMARKS the text @more stands for the rest. */
 static void merge_remarks(string_list *sum, const string_list *part, const char *more)
 {
 	vec_for_each(remark, part) {
@@ -183,7 +189,7 @@ int profile_merge(struct profile *sum, const struct profile *part)
 
 	if (sum->functions.nr && sum->event != part->event)
 		return fail("%s and %s cannot be added up; merge recordings of one kind",
-			    unit_text(sum), unit_text(part));
+			    counts_text(sum), counts_text(part));
 	sum->event = part->event;
 	if (part->calls > MAX_CALLS - sum->calls || part->chained > MAX_CALLS - sum->chained ||
 	    part->dropped > MAX_CALLS - sum->dropped ||

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* Adding profiles up. Intervals are left out: the recordings share no clock. */
+/* Adds profiles up. Intervals and traces are left out, since the recordings share no clock. */
 #ifndef KMAG_MODEL_MERGE_H
 #define KMAG_MODEL_MERGE_H
 

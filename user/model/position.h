@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
+/* A line of source. */
 #ifndef KMAG_MODEL_POSITION_H
 #define KMAG_MODEL_POSITION_H
 

@@ -10,7 +10,10 @@ const char *const site_kind_names[NR_SITE_KINDS][2] = {
 	[SITE_STATIC] = { "call-static", "jump-static" },
 };
 
-/* "f" for the compiler's clones of it, such as "f.isra.0". Interned, as @symbol must be. */
+/*
+ * Return "f" for the compiler's clones of f, such as "f.isra.0". @symbol and the result are
+ * interned.
+ */
 const char *source_name(const char *symbol)
 {
 	const char *dot = *symbol ? strchr(symbol + 1, '.') : NULL;
@@ -23,12 +26,13 @@ bool is_cold_part(const char *symbol)
 	return strstr(symbol, ".cold") != NULL;
 }
 
-/* Is it only some of a function, which the rest goes on to? */
+/* Is @symbol a piece that the compiler split off a function, and that the function goes on to? */
 bool is_split_part(const char *symbol)
 {
 	return strstr(symbol, ".part.") || is_cold_part(symbol);
 }
 
+/* Return "task,softirq" for a mask of contexts, interned. */
 const char *contexts_text(u32 contexts)
 {
 	string_list names = {};
@@ -83,7 +87,7 @@ u32 profile_object(struct profile *profile, const char *name, u32 generation)
 	return id;
 }
 
-/* Into an empty @profile: a kernel of which only the @release is known, if that. */
+/* Give an empty @profile a kernel of which only the @release is known. That may be NULL. */
 void profile_add_kernel(struct profile *profile, const char *release)
 {
 	profile_object(profile, intern(VMLINUX), 1);
@@ -97,7 +101,10 @@ static struct key function_key(const char *name, struct location entry)
 	return KEY(KEY_PTR(name), KEY_PAIR(entry.object, entry.init), entry.offset);
 }
 
-/* After functions have been given other entries. One that meets its twin stays beside it. */
+/*
+ * Call this after changing functions' entries. Two functions that have become equal stay
+ * separate.
+ */
 void profile_reindex(struct profile *profile)
 {
 	keymap_free(&profile->function_ids);
@@ -129,7 +136,7 @@ u32 profile_site(struct profile *profile, u32 function, u32 offset)
 	return id;
 }
 
-/* The calls are added to those of an equal edge. */
+/* If an equal edge exists, the calls are added to it. */
 u32 profile_add_edge(struct profile *profile, struct edge edge)
 {
 	u32 id = keymap_add(&profile->edge_ids, KEY(KEY_PAIR(edge.site, edge.callee),
@@ -143,7 +150,7 @@ u32 profile_add_edge(struct profile *profile, struct edge edge)
 	return id;
 }
 
-/* An equal chain gets its time, and its stack if that is deeper. */
+/* If an equal chain exists, the time is added to it, and it keeps the deeper stack. */
 u32 profile_add_chain(struct profile *profile, struct chain chain)
 {
 	u32 id = keymap_add(&profile->chain_ids,
@@ -163,7 +170,7 @@ u32 profile_add_chain(struct profile *profile, struct chain chain)
 	return id;
 }
 
-/* This adds nothing to the edges. */
+/* Add to a chain's count. The caller adds the same calls to the edge. */
 void profile_count_chain(struct profile *profile, struct chain_count count)
 {
 	u32 id = keymap_add(&profile->chain_count_ids, KEY(count.chain, count.cpu));
@@ -188,7 +195,10 @@ void profile_add_drop(struct profile *profile, struct drop drop)
 	vec_push(&profile->drops, drop);
 }
 
-/* For each object: does code that ran there lack source information? The caller frees it. */
+/*
+ * Return for each object whether code that ran in it lacks source information. The caller frees
+ * it.
+ */
 bool *profile_unresolved(const struct profile *profile)
 {
 	bool *lacks = xcalloc(profile->objects.nr, sizeof(*lacks));
@@ -207,7 +217,7 @@ bool *profile_unresolved(const struct profile *profile)
 	return lacks;
 }
 
-/* The first vmlinux. If there is none, all its fields are NULL. */
+/* Return the first vmlinux, or if there is none, an object whose fields are all NULL. */
 const struct object *profile_kernel(const struct profile *profile)
 {
 	static const struct object unknown;
@@ -216,33 +226,4 @@ const struct object *profile_kernel(const struct profile *profile)
 		if (object_is_vmlinux(object))
 			return object;
 	return &unknown;
-}
-
-/* What was recorded, in a line. */
-const char *profile_summary(const struct profile *profile)
-{
-	u64 total = profile_total(profile);
-	const char *text =
-		internf("%s %s%s", grouped(total).text, profile_unit(profile), plural(total));
-	const char *cpus = cpu_set_text(&profile->cpus);
-	const char *release = profile_kernel(profile)->release;
-
-	if (profile->event && !trace_has_lines(&profile->trace))
-		text = internf("%s of %s", text, profile->event);
-	if (profile->duration_ns)
-		text = internf("%s in %s", text, duration_text(profile->duration_ns).text);
-	if (*cpus)
-		text = internf("%s on CPU%s %s", text, strpbrk(cpus, ",-") ? "s" : "", cpus);
-	if (profile->scope)
-		text = internf("%s, for %s", text, profile->scope);
-	return release ? internf("Linux %s: %s", release, text) : text;
-}
-
-/* Why a function that ran may be absent, or NULL if all were hooked. */
-const char *profile_limits(const struct profile *profile)
-{
-	if (!profile->hooked.nr)
-		return NULL;
-	return internf("only part of the kernel was hooked (%s); the rest may have run unseen",
-		       join(&profile->hooked, "; "));
 }

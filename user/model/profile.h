@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * A recording in memory: what was counted, and what debug files say about it.
- * Readers fill it and debuginfo/ adds to it; graph.h is the view that is shown.
+ * A recording in memory: what was counted, and what debug files say about it. snapshot/ and
+ * import/ fill it, debuginfo/ adds source facts, and graph/ turns it into what is shown.
  *
  * Items refer to each other by index. All strings are interned.
  */
@@ -16,13 +16,16 @@
 
 #define VMLINUX "vmlinux"
 
-/* The caller of the outermost frames of sampled stacks, whose frames may be "[unknown]" too. */
+/*
+ * The made-up caller of each sampled stack's outermost frame. "[unknown]" can be a real frame
+ * there.
+ */
 #define ALL_STACKS "[all]"
 
-/* How the scope of merged recordings starts. */
+/* The scope of a merged recording starts with these words. */
 #define SUM_SCOPE "the sum of "
 
-/* Leaves room to add counts up without overflow. */
+/* The largest count. It leaves room to add counts up without overflow. */
 #define MAX_CALLS (UINT64_MAX >> 8)
 
 /* One build of the kernel's image or of a module. */
@@ -31,15 +34,16 @@ struct object {
 	u32 generation; /* from 1, among the builds with this name */
 	const char *build_id; /* in hex, or NULL */
 
-	/* Only for vmlinux; NULL if unknown. */
+	/* The rest is only for vmlinux, and NULL if unknown. */
 	const char *release; /* as in uname -r, -m and -v */
 	const char *machine;
 	const char *version;
 	const char *anchor;
 };
 
+/* An address in a form that does not depend on where the code was loaded. */
 struct location {
-	u32 object; /* NONE for code outside any */
+	u32 object; /* NONE for code outside vmlinux and the modules */
 	bool init; /* in a module's init text */
 	s64 offset; /* from the anchor in vmlinux, from the start of the text in a module */
 };
@@ -50,7 +54,7 @@ struct location {
 enum function_traits {
 	FUNCTION_RESOLVED = BIT(0), /* it ran, or may have, and was looked up in a debug file */
 	FUNCTION_HOOKABLE = BIT(1),
-	FUNCTION_RETURNS = BIT(2), /* or may; without this it always ends in a jump */
+	FUNCTION_RETURNS = BIT(2), /* it may return; without this trait it always ends in a jump */
 };
 
 /* A symbol. The compiler may make several from one function of the source. */
@@ -61,7 +65,7 @@ struct function {
 	u32 traits;
 };
 
-/* One level of inlining at a site. The first is the function that holds it. */
+/* One level of inlining at a site. The first frame is the function whose code has the site. */
 struct frame {
 	const char *name;
 	struct position defined;
@@ -70,13 +74,13 @@ struct frame {
 
 enum site_kind { SITE_UNKNOWN, SITE_DIRECT, SITE_INDIRECT, SITE_STATIC, NR_SITE_KINDS };
 
-/* As in a snapshot, by kind and then by whether it is a jump. */
+/* How a snapshot spells a site's kind: indexed by the kind, and then by whether it is a jump. */
 extern const char *const site_kind_names[NR_SITE_KINDS][2];
 
-/* A place that calls, or that ends its function by jumping to another. */
+/* A call instruction, or a jump that ends its function by going to another: a tail call. */
 struct site {
 	u32 function;
-	u32 offset; /* of the next instruction, in the function; 0 if unknown */
+	u32 offset; /* of the next instruction, from the function's entry; 0 if unknown */
 	enum site_kind kind;
 	bool is_jump;
 	u32 target; /* the function that a direct site names, or NONE */
@@ -84,6 +88,7 @@ struct site {
 	u32 nr_frames;
 };
 
+/* The calls from one site to one callee, on one CPU and in one context. */
 struct edge {
 	u32 site;
 	u32 callee;
@@ -92,32 +97,36 @@ struct edge {
 	u64 calls;
 };
 
-/* Some of an edge's calls... */
+/* The calls of one edge in one interval. */
 struct interval_count {
 	u32 edge;
 	u64 calls;
 };
 
-/* ...and when they ran. Intervals overlap: each CPU has its own, and a late one is longer. */
+/*
+ * A span of time with its counts. Intervals overlap: each CPU has its own, and one that the
+ * module sent late is longer.
+ */
 struct interval {
 	u64 from_ns, to_ns;
 	u32 first_count;
 	u32 nr_counts;
 };
 
-/* A zeroed range is all the time there is. */
+/* A zeroed range means the whole recording. */
 struct time_range {
 	u64 from_ns, to_ns;
 };
 
+/* Calls that one CPU could not count. */
 struct drop {
 	u32 cpu;
 	u64 calls;
 };
 
 /*
- * A call with the whole path that led to it. Its site need not lie in its parent's
- * callee: there may be functions between them that were not hooked.
+ * A call with the whole path that led to it. Its site need not lie in its parent's callee,
+ * since unhooked functions can lie between the two.
  */
 struct chain {
 	u32 parent; /* an earlier chain, or NONE */
@@ -125,8 +134,8 @@ struct chain {
 	u32 callee;
 	enum kmag_context context;
 	u32 stack; /* the most bytes of a task's stack in use on entry, or 0 */
-	u32 gap; /* how many of those came after the parent's entry */
-	u64 ns; /* spent in these calls and beneath them, or 0 */
+	u32 gap; /* the part of @stack that was added after the parent's entry */
+	u64 ns; /* the time spent in these calls and beneath them, or 0 if unknown */
 };
 
 /* The calls that a chain made on one CPU, or the samples that ended in it. */
@@ -137,13 +146,13 @@ struct chain_count {
 	u64 period; /* how many events those samples stand for, or 0 if unknown */
 };
 
-/* Work that was queued, or a task that was woken. */
+/* A hand-off: the kernel queued work or woke a task, and execution goes on elsewhere. */
 struct handoff {
 	enum kmag_handoff kind;
-	u32 chain; /* beneath which that was done, or NONE */
+	u32 chain; /* the chain that queued or woke, or NONE */
 	u32 site;
-	u32 target; /* the function that will run... */
-	u32 sleeper; /* ...or for a wake-up, the chain in which the task sleeps; else NONE */
+	u32 target; /* the function that will run */
+	u32 sleeper; /* for a wake-up, the chain in which the task sleeps; else NONE */
 	enum kmag_context context;
 	u32 cpu;
 	u64 count;
@@ -153,8 +162,8 @@ struct profile {
 	const char *scope; /* in words, or NULL */
 	const char *stop_reason; /* why the recording ended, or NULL */
 	/*
-	 * What was sampled, such as "cycles"; NULL if calls were counted. A sample counts
-	 * once for each edge of its stack, and in the shares of its whole chain only.
+	 * What was sampled, such as "cycles"; NULL if calls were counted. profile_metric() says
+	 * what the counts then mean.
 	 */
 	const char *event;
 	const char *tracer; /* the tool that recorded it, or NULL for kmag */
@@ -167,9 +176,10 @@ struct profile {
 	u64 calls;
 	u64 dropped;
 	u32 chain_entries; /* the size of the module's tree, or 0 */
-	u64 chained; /* the sum of the shares */
-	u64 unchained[KMAG_NR_UNCHAINED]; /* calls that are in edges only */
-	u32 dropped_by, unchained_by; /* in a sum, a bit for each recorder_kind with such a loss */
+	u64 chained; /* the sum of the chain counts */
+	u64 unchained[KMAG_NR_UNCHAINED]; /* calls that have an edge and no chain, by the reason */
+	/* in a merged profile, a bit for each recorder_kind with such a loss */
+	u32 dropped_by, unchained_by;
 
 	VEC(struct object) objects;
 	VEC(struct function) functions;
@@ -189,7 +199,7 @@ struct profile {
 void profile_free_chains(struct profile *profile);
 void profile_free(struct profile *profile);
 
-/* These find or add, and return the index. */
+/* These find an item or add it, and return its index. */
 u32 profile_object(struct profile *profile, const char *name, u32 generation);
 void profile_add_kernel(struct profile *profile, const char *release);
 u32 profile_function(struct profile *profile, const char *name, struct location entry);
@@ -199,19 +209,6 @@ u32 profile_add_chain(struct profile *profile, struct chain chain);
 void profile_count_chain(struct profile *profile, struct chain_count count);
 void profile_add_drop(struct profile *profile, struct drop drop);
 void profile_reindex(struct profile *profile);
-
-/* "call", "sample" or "hit". */
-static inline const char *profile_unit(const struct profile *profile)
-{
-	if (trace_has_lines(&profile->trace))
-		return "hit";
-	return profile->event ? "sample" : "call";
-}
-
-static inline u64 profile_total(const struct profile *profile)
-{
-	return profile->event ? profile->chained : profile->calls;
-}
 
 static inline bool profile_is_sum(const struct profile *profile)
 {
@@ -229,7 +226,7 @@ static inline const struct object *function_object(const struct profile *profile
 	return function->entry.object == NONE ? NULL : &profile->objects.at[function->entry.object];
 }
 
-/* Is every call of every function that ftrace can hook in the counts? */
+/* Was every call of every function that ftrace can hook counted? */
 static inline bool profile_is_complete(const struct profile *profile)
 {
 	return !profile->hooked.nr && !profile->dropped && !profile->tracer && !profile->event;
@@ -242,8 +239,5 @@ bool is_split_part(const char *symbol);
 const char *contexts_text(u32 contexts);
 bool *profile_unresolved(const struct profile *profile);
 const struct object *profile_kernel(const struct profile *profile);
-const char *profile_summary(const struct profile *profile);
-void profile_add_alerts(const struct profile *profile, string_list *alerts);
-const char *profile_limits(const struct profile *profile);
 
 #endif

@@ -11,7 +11,7 @@ const char *const role_names[] = { "variable", "object", "result", "doubtful", "
 const char *const blame_names[] = { "sure", "likely", "earlier", NULL };
 const char *const point_type_names[] = { "call", "line", NULL };
 
-/* Without those that the recorder adds. */
+/* The opcodes of a plan. Those that the recorder adds to it are never saved, and have no name. */
 const char *const opcode_names[KMAG_NR_OPCODES] = {
 	"register", "constant", "anchor", "recall", "add",  "and",
 	"left",	    "right",	"signed", "most",   "load",
@@ -39,7 +39,7 @@ void trace_free(struct trace *trace)
 	*trace = (struct trace){};
 }
 
-/* Of several names for one value, the first stays. */
+/* If several constants have one value, the first name is kept. */
 void trace_add_constant(struct trace *trace, struct constant constant)
 {
 	if (keymap_add(&trace->constant_ids, KEY(constant.set, constant.value)) ==
@@ -73,7 +73,10 @@ struct captured call_value(const struct trace *trace, const struct traced_call *
 	return trace->values.at[call->first_value + index];
 }
 
-/* By the kernel's convention, which also covers pointers and unsigned long. */
+/*
+ * Return the errno in @value, or 0. As for IS_ERR_VALUE(), pointers and unsigned long can hold
+ * one.
+ */
 u32 value_errno(const struct value_type *type, struct captured value)
 {
 	bool can_fail = type->class == CLASS_SIGNED ? type->bits >= 32 : type->bits == 64;
@@ -83,7 +86,7 @@ u32 value_errno(const struct value_type *type, struct captured value)
 		       0;
 }
 
-/* The error that a call returned, or 0. */
+/* Return the errno that @call returned, or 0. */
 u32 call_errno(const struct trace *trace, const struct traced_call *call, bool *doubtful)
 {
 	for_each_variable(variable, trace, call_point(trace, call)) {
@@ -104,7 +107,10 @@ bool values_are_equal(struct captured a, struct captured b)
 
 struct short_text errno_text(u32 error)
 {
-	/* From <linux/errno.h> in the kernel's tree: these never reach a program. */
+	/*
+	 * The kernel's internal errors, from its include/linux/errno.h. libc has no names for
+	 * them.
+	 */
 	static const char *const internal[] = {
 		"ERESTARTSYS",
 		"ERESTARTNOINTR",
@@ -139,35 +145,6 @@ struct short_text errno_text(u32 error)
 	return result;
 }
 
-/* Three digits, in the unit that suits them. */
-struct short_text time_text(u64 ns)
-{
-	static const char *const units[] = { "ns", "µs", "ms", "s" };
-	double value = (double)ns;
-	struct short_text result;
-	size_t unit = 0;
-
-	for (; value >= 999.5 && unit + 1 < ARRAY_SIZE(units); unit++)
-		value /= 1000;
-	snprintf(result.text, sizeof(result.text), "%.*f %s",
-		 !unit || value >= 99.95 ? 0 :
-		 value >= 9.995		 ? 1 :
-					   2,
-		 value, units[unit]);
-	return result;
-}
-
-/* For the bounds of buckets: "20 ms". */
-struct short_text round_time_text(u64 ns)
-{
-	struct short_text result = time_text(ns);
-	char *dot = strchr(result.text, '.');
-
-	if (dot)
-		memmove(dot, strchr(dot, ' '), strlen(strchr(dot, ' ')) + 1);
-	return result;
-}
-
 static const char *number_text(const struct trace *trace, const struct value_type *type,
 			       struct captured value, struct short_text *buffer)
 {
@@ -192,7 +169,7 @@ static const char *number_text(const struct trace *trace, const struct value_typ
 	return text;
 }
 
-/* A quote within is spelt as the bytes are that interning would not let through. */
+/* Put @text in quotes. A quote inside becomes \x22, as intern() spells other special bytes. */
 static const char *quoted(const char *text)
 {
 	char *spelt = xcalloc(strlen(text) + 1, strlen("\\x22")), *out = spelt;

@@ -1,9 +1,11 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * The part of a profile that "kmag trace" adds: a plan of what to capture, which
- * debuginfo/ makes, and then the calls in order, with their values.
+ * The part of a profile that "kmag trace" adds. debuginfo/probe/ makes the plan: the points to
+ * probe and the variables to read there. The capture then adds the calls in order, with their
+ * values.
  *
- * No kernel address gets in here. A pointer is a symbol's name, or an object's number.
+ * A trace holds no kernel address. A pointer is stored as a symbol's name, or as a number that
+ * stands for the object.
  */
 #ifndef KMAG_MODEL_TRACE_H
 #define KMAG_MODEL_TRACE_H
@@ -14,8 +16,8 @@
 #include "util/keymap.h"
 #include "util/text.h"
 
-/* What fits into an event beside the objects' members, and into a line of a snapshot. */
 #define MAX_ERRNO 4095
+/* What fits into an event beside the objects' members, and into a line of a snapshot. */
 #define MAX_VARIABLES 32
 #define MAX_STRUCT_SIZE (1U << 24)
 
@@ -35,7 +37,7 @@ struct value_type {
 	const char *name; /* as in C */
 	enum value_class class;
 	u32 bits; /* 1 to 64 */
-	u32 set; /* of constants that name its values, from 1; or 0 */
+	u32 set; /* the set of constants that name its values, from 1; or 0 */
 };
 
 struct constant {
@@ -48,7 +50,8 @@ enum role {
 	ROLE_VARIABLE,
 	ROLE_OBJECT, /* an argument that points to the traced struct */
 	ROLE_RESULT,
-	ROLE_DOUBTFUL_RESULT, /* of a clone, which the compiler may have made return nothing */
+	/* the result of a clone, which the compiler may have optimized away */
+	ROLE_DOUBTFUL_RESULT,
 	ROLE_CONDITION,
 	NR_ROLES,
 };
@@ -58,23 +61,28 @@ struct variable {
 	enum role role;
 	struct value_type type;
 	const char *absent; /* why it cannot be read, or NULL */
-	u32 first_op, nr_ops; /* which leave its value, or a string's address */
+	u32 first_op, nr_ops; /* the fetch program for its value, or for a string's address */
 };
 
+/* A place that is probed: the entry and return of a function, or an instruction of a line. */
 struct point {
 	enum kmag_point_type type;
-	u32 function; /* that holds it */
+	u32 function; /* the symbol whose code has the probe */
 	s64 offset;
-	const char *name; /* of the function in the source, which may be inlined there */
+	const char *name; /* the function in the source, which may be inlined into that symbol */
 	struct position at;
 	const char *refused; /* why it was not hooked, or NULL */
 	u32 first_variable, nr_variables;
 };
 
-/* A member of the traced struct: all direct ones for its layout, or one that is captured. */
+/*
+ * A member of the traced struct. The layout lists the direct members; others can be captured
+ * too.
+ */
 struct member {
 	const char *name;
-	struct value_type type; /* in the layout, only its name and its bits, of any number */
+	/* in the layout only the name and the bits are set, and bits can exceed 64 */
+	struct value_type type;
 	u32 bit_offset;
 };
 
@@ -82,11 +90,12 @@ enum value_kind {
 	VALUE_NONE,
 	VALUE_FAULT,
 	VALUE_NUMBER,
-	VALUE_OBJECT, /* an address, by its number */
+	VALUE_OBJECT, /* a pointer, as the number that stands for its address */
 	VALUE_SYMBOL,
 	VALUE_STRING,
 };
 
+/* A value that was read from the kernel. */
 struct captured {
 	enum value_kind kind;
 	union {
@@ -100,35 +109,36 @@ struct task {
 	const char *name;
 };
 
-/* A return address, with those beyond it. */
+/* One return address of a call's backtrace. */
 struct origin {
 	u32 site;
-	u32 outer; /* an earlier origin, or NONE */
-	u32 depth; /* how many lie beyond it; only the snapshot's reader counts them */
+	u32 outer; /* the next return address up the stack: an earlier origin, or NONE */
+	u32 depth; /* the number of outer origins; only the snapshot's reader sets it */
 };
 
 /* A call of a function, or a hit of a line. */
 struct traced_call {
 	u32 point;
-	u32 parent; /* the earlier call of that task that it ran within, or NONE */
+	u32 parent; /* the enclosing call of the same task, which is earlier; or NONE */
 	u32 task;
 	u32 origin;
 	u32 cpu;
 	enum kmag_context context;
-	u32 first_value; /* one for each variable of its point */
-	u64 ns; /* since the first */
+	u32 first_value; /* in the trace's values, which has one for each variable of the point */
+	u64 ns; /* since the trace's first event */
 	u64 took_ns; /* or NOT_RETURNED */
 };
 
 enum blame {
 	BLAME_SURE,
-	BLAME_LIKELY, /* another task was at the object too */
-	BLAME_EARLIER, /* not this call, but whatever unhooked code ran before it */
+	BLAME_LIKELY, /* another task was using the object at the same time */
+	BLAME_EARLIER, /* not this call, but unhooked code that ran before it */
 	NR_BLAMES,
 };
 
+/* A change of one member of a traced object, and the call that is blamed for it. */
 struct change {
-	u64 ns; /* when it was seen */
+	u64 ns; /* when the change was seen */
 	u32 call;
 	enum blame blame;
 	struct captured object;
@@ -136,7 +146,7 @@ struct change {
 	struct captured from, to;
 };
 
-/* A zeroed trace is none. */
+/* A zeroed trace means that the profile has only counts. */
 struct trace {
 	VEC(struct point) points;
 	VEC(struct variable) variables;
@@ -144,7 +154,7 @@ struct trace {
 	VEC(struct constant) constants;
 	struct keymap constant_ids;
 
-	const char *structure; /* or NULL */
+	const char *structure; /* the name of the traced struct, or NULL */
 	u32 struct_size;
 	VEC(struct member) layout;
 	VEC(struct member) members;
@@ -156,7 +166,7 @@ struct trace {
 	VEC(struct change) changes; /* by time */
 };
 
-/* As in a snapshot. Each list ends with NULL. */
+/* How a snapshot spells the enums above. Each list ends with NULL. */
 extern const char *const class_names[],
 	*const role_names[], *const blame_names[], *const opcode_names[], *const point_type_names[];
 
@@ -195,13 +205,11 @@ u32 value_errno(const struct value_type *type, struct captured value);
 u32 call_errno(const struct trace *trace, const struct traced_call *call, bool *doubtful);
 bool values_are_equal(struct captured a, struct captured b);
 
-/* The result is in @buffer, or interned. */
+/* These format a value. The result is in @buffer, or interned. */
 const char *value_text(const struct trace *trace, const struct value_type *type,
 		       struct captured value, struct short_text *buffer);
 const char *variable_text(const struct trace *trace, const struct traced_call *call,
 			  const struct variable *variable, struct short_text *buffer);
 struct short_text errno_text(u32 error);
-struct short_text time_text(u64 ns);
-struct short_text round_time_text(u64 ns);
 
 #endif

@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Saves a recording. The run may be impossible to repeat, so a failed write is tried elsewhere. */
+#include "model/caption.h"
+#include "model/loss.h"
 #include "record/save.h"
 #include "snapshot/write.h"
 #include "util/error.h"

@@ -3,11 +3,10 @@
 #include "layout/neighbours.h"
 #include "record/save.h"
 #include "render/draw.h"
+#include "render/gnuplot/charts.h"
 #include "render/html/flame.h"
 #include "render/html/page.h"
 #include "render/output-path.h"
-#include "render/text/print-trace.h"
-#include "render/trace-outputs.h"
 #include "util/error.h"
 #include "util/intern.h"
 #include "util/log.h"
@@ -25,49 +24,55 @@ const struct clustering clusterings[] = {
 	{},
 };
 
-const char *const draw_weight_names[] = { [WEIGHT_CALLS] = "calls", [WEIGHT_TIME] = "time", NULL };
-
-static bool has_shown_edge(const struct graph *graph)
+static bool has_shown_edge(const struct graph_view *view)
 {
-	vec_for_each(edge, &graph->edges)
-		if (edge->shown)
+	vec_for_each(edge, &view->graph->edges)
+		if (edge_marks(view, edge)->shown)
 			return true;
 	return false;
+}
+
+/* Chooses what the call graph shows. The caller frees @dot_graph, also after a failure. */
+static int compose_overview(struct dot_graph *dot_graph, const struct graph_view *view,
+			    const struct draw_options *options)
+{
+	if (overview_compose(&dot_graph->overview, view, options->overview))
+		return -1;
+	overview_picture(&dot_graph->picture, &dot_graph->overview,
+			 options->nodes ?: DEFAULT_NODES);
+	legend_of_parts(&dot_graph->legend, &dot_graph->picture, dot_graph->overview.dir);
+	return 0;
 }
 
 /* Chooses what the call graph shows. The caller frees @dot_graph, also after a failure. */
 int dot_graph_compose(struct dot_graph *dot_graph, const struct comparison *comparison,
 		      const struct draw_options *options)
 {
-	struct graph *graph = comparison->graph;
+	const struct metric *weight = options->weight ? options->weight->metric : NULL;
+	const struct graph_view *view = comparison->view;
 	struct picture *picture = &dot_graph->picture;
-	bool by_time = options->weight == WEIGHT_TIME;
-	u32 budget = options->nodes ?: DEFAULT_NODES;
 
 	*dot_graph = (struct dot_graph){};
-	if (graph->is_diff && !has_shown_edge(graph))
+	if (view->graph->is_diff && !has_shown_edge(view))
 		return fail("the two do not differ, so there is no graph to draw");
 	if (options->overview &&
 	    (options->clustering || options->callers.nr || options->callees.nr))
 		return usage_error(
 			"an overview has no functions; leave out --cluster, --callers and --callees");
-	if (by_time && (options->overview || graph->is_diff ||
-			!cpu_set_is_empty(&comparison->selection->cpus)))
-		return usage_error("--weight time goes with no overview, no diff and no --cpus");
-	if (options->overview) {
-		if (overview_compose(&dot_graph->overview, graph, options->overview))
-			return -1;
-		overview_picture(picture, &dot_graph->overview, budget);
-		legend_of_parts(&dot_graph->legend, picture, dot_graph->overview.dir);
-		return 0;
-	}
-	if (!by_time)
-		picture_compose(picture, graph, budget);
-	else if (picture_by_time(picture, &dot_graph->times, graph, budget))
+	if (weight && (options->overview || view->graph->is_diff ||
+		       !cpu_set_is_empty(&comparison->selection->cpus)))
+		return usage_error("--weight %s goes with no overview, no diff and no --cpus",
+				   options->weight->name);
+	if (options->overview)
+		return compose_overview(dot_graph, view, options);
+
+	graph_view_copy(&dot_graph->view, view);
+	if (weight && graph_view_weigh(&dot_graph->view, weight))
 		return -1;
-	picture_expand(picture, graph, &options->callers, false);
-	picture_expand(picture, graph, &options->callees, true);
-	(by_time ? legend_of_times : legend_of_functions)(&dot_graph->legend, picture);
+	picture_compose(picture, &dot_graph->view, options->nodes ?: DEFAULT_NODES);
+	picture_add_neighbours(picture, &dot_graph->view, &options->callers, false);
+	picture_add_neighbours(picture, &dot_graph->view, &options->callees, true);
+	legend_of_functions(&dot_graph->legend, picture);
 	dot_graph->cluster = options->clustering ? options->clustering->group : NULL;
 	dot_graph->plain_neighbours = options->plain_neighbours;
 	return 0;
@@ -77,7 +82,7 @@ static void dot_graph_free(struct dot_graph *dot_graph)
 {
 	legend_free(&dot_graph->legend);
 	picture_free(&dot_graph->picture);
-	graph_times_free(&dot_graph->times);
+	graph_view_free(&dot_graph->view);
 	overview_free(&dot_graph->overview);
 }
 
@@ -121,7 +126,7 @@ static int finish_image(struct image *image, FILE *source, const char *what)
 	return 0;
 }
 
-static int draw_page(struct image *image, const struct graph *graph,
+static int draw_page(struct image *image, const struct graph_view *view,
 		     const struct dot_graph *dot_graph, const struct draw_options *options,
 		     const char *what)
 {
@@ -131,7 +136,7 @@ static int draw_page(struct image *image, const struct graph *graph,
 	if (!err) {
 		FILE *source = image_begin(image);
 
-		render_page(source, graph, dot_graph, svg);
+		render_page(source, view, dot_graph, svg);
 		image->format = IMAGE_SOURCE;
 		err = finish_image(image, source, internf("the histogram, tables and %s", what));
 	}
@@ -139,7 +144,7 @@ static int draw_page(struct image *image, const struct graph *graph,
 	return err;
 }
 
-static int draw_dot_graph(struct image *image, const struct graph *graph,
+static int draw_dot_graph(struct image *image, const struct graph_view *view,
 			  const struct dot_graph *dot_graph, const struct draw_options *options)
 {
 	const struct picture *picture = &dot_graph->picture;
@@ -154,7 +159,7 @@ static int draw_dot_graph(struct image *image, const struct graph *graph,
 		note("laying out %s functions; this can take minutes",
 		     grouped(picture->nodes.nr).text);
 	if (image->is_page)
-		return draw_page(image, graph, dot_graph, options, what);
+		return draw_page(image, view, dot_graph, options, what);
 
 	source = image_begin(image);
 	render_dot(source, dot_graph, as_source ? DOT_AS_SOURCE : DOT_FOR_IMAGE);
@@ -169,15 +174,15 @@ int draw_graph(struct image *image, const struct comparison *comparison,
 	int err = dot_graph_compose(&dot_graph, comparison, options);
 
 	if (!err)
-		err = draw_dot_graph(image, comparison->graph, &dot_graph, options);
+		err = draw_dot_graph(image, comparison->view, &dot_graph, options);
 	dot_graph_free(&dot_graph);
 	return err;
 }
 
-bool has_histogram(const struct graph *graph)
+bool has_histogram(const struct graph_view *view)
 {
-	vec_for_each(node, &graph->nodes)
-		if (node->listed)
+	vec_for_each(node, &view->graph->nodes)
+		if (node_marks(view, node)->listed)
 			return true;
 	return false;
 }
@@ -187,11 +192,11 @@ int draw_histogram(struct image *image, const struct comparison *comparison,
 {
 	FILE *source;
 
-	if (!has_histogram(comparison->graph))
+	if (!has_histogram(comparison->view))
 		return fail(
 			"the selected functions call others, but no call of them was counted; draw the graph, with -o FILE");
 	source = image_begin(image);
-	render_histogram(source, comparison->graph, MIN(options->bars ?: DEFAULT_BARS, MAX_BARS),
+	render_histogram(source, comparison->view, MIN(options->bars ?: DEFAULT_BARS, MAX_BARS),
 			 image->format);
 	return finish_image(image, source, "the most-called functions");
 }
@@ -219,11 +224,10 @@ int draw_flame(struct image *image, const struct comparison *comparison,
 	if (!err) {
 		FILE *source = image_begin(image);
 
-		render_flame(source, &tree, comparison->graph);
+		render_flame(source, &tree, comparison->view);
 		err = finish_image(image, source,
 				   internf("the flame graph, with %s frame%s",
-					   grouped(tree.tree_nodes.nr).text,
-					   plural(tree.tree_nodes.nr)));
+					   grouped(tree.nodes.nr).text, plural(tree.nodes.nr)));
 	}
 	tree_free(&tree);
 	return err;

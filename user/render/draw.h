@@ -11,21 +11,18 @@
 /* A way to frame the functions of a call graph in groups. */
 struct clustering {
 	const char *name;
-	cluster_fn *group;
+	node_group_fn *group;
 };
 
-enum draw_weight { WEIGHT_CALLS, WEIGHT_TIME };
-
-/* Both end with a NULL name. */
+/* Ends with a NULL name. */
 extern const struct clustering clusterings[];
-extern const char *const draw_weight_names[];
 
 /* Zeroed options give the default pictures. */
 struct draw_options {
 	/* The call graph. */
 	u32 nodes;
 	const struct clustering *clustering;
-	enum draw_weight weight;
+	const struct weight_choice *weight;
 	string_list callers, callees; /* functions whose callers, or callees, are added */
 	const char *overview; /* a directory, whose parts are drawn in place of functions */
 	bool plain_neighbours; /* no box around functions outside the selection */
@@ -46,6 +43,6 @@ typedef int draw_fn(struct image *image, const struct comparison *comparison,
 		    const struct draw_options *options);
 
 draw_fn draw_graph, draw_histogram, draw_timeline, draw_flame, draw_latency, draw_history;
-bool has_histogram(const struct graph *graph);
+bool has_histogram(const struct graph_view *view);
 
 #endif

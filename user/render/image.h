@@ -1,9 +1,13 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* A picture on its way to a file: first as source, then through dot or gnuplot. */
+/* Writes a picture: a renderer makes its source, and dot or gnuplot converts that. */
 #ifndef KMAG_RENDER_IMAGE_H
 #define KMAG_RENDER_IMAGE_H
 
-#include "render/render.h"
+#include <stdio.h>
+
+#include "util/base.h"
+
+enum image_format { IMAGE_SVG, IMAGE_PDF, IMAGE_PNG, IMAGE_SOURCE };
 
 enum image_tool { TOOL_DOT, TOOL_GNUPLOT, TOOL_NONE /* kmag writes the SVG itself */ };
 
@@ -12,9 +16,9 @@ struct image {
 	enum image_format format;
 	const char *path;
 	u32 file_flags; /* for outfile_open() */
-	FILE *stream; /* if set, it takes the place of the file */
+	FILE *stream; /* if set, the picture goes here and not to @path */
 	bool is_page; /* HTML, with the SVG in it */
-	bool patient; /* a long layout was asked for */
+	bool patient; /* the user asked for many nodes, so dot gets more time */
 	char *source;
 	size_t size;
 };

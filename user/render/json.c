@@ -1,37 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "render/json.h"
 
-static void begin_value(struct json_writer *e, const char *key)
-{
-	if (e->after_value)
-		fputc(',', e->out);
-	if (key) {
-		json_string(e->out, key);
-		fputc(':', e->out);
-	}
-	e->after_value = true;
-}
-
-void json_open(struct json_writer *e, const char *key, char bracket)
-{
-	begin_value(e, key);
-	fputc(bracket, e->out);
-	e->after_value = false;
-}
-
-void json_close(struct json_writer *e, char bracket)
-{
-	fputc(bracket, e->out);
-	e->after_value = true;
-}
-
 static bool is_plain(unsigned char c)
 {
 	return c >= ' ' && c != '"' && c != '\\' && c != '<' && c != '>' && c != '&';
 }
 
 /* NULL gives null. */
-void json_string(FILE *out, const char *text)
+static void put_string(FILE *out, const char *text)
 {
 	if (!text) {
 		fputs("null", out);
@@ -49,34 +25,88 @@ void json_string(FILE *out, const char *text)
 	fputc('"', out);
 }
 
-void json_text(struct json_writer *e, const char *key, const char *text)
+static void new_line(struct json_writer *json, u32 depth)
 {
-	begin_value(e, key);
-	json_string(e->out, text);
+	fprintf(json->out, "\n%*s", 2 * depth, "");
 }
 
-void json_texts(struct json_writer *e, const char *key, const string_list *texts)
+static void begin_value(struct json_writer *json, const char *key)
 {
-	json_open(e, key, '[');
+	if (json->after_value)
+		fputc(',', json->out);
+	if (json->depth && json->depth == json->multiline_depth)
+		new_line(json, json->depth);
+	else if (json->after_value && json->spaced)
+		fputc(' ', json->out);
+	if (key) {
+		put_string(json->out, key);
+		fputs(json->spaced ? ": " : ":", json->out);
+	}
+	json->after_value = true;
+}
+
+void json_open(struct json_writer *json, const char *key, char bracket)
+{
+	begin_value(json, key);
+	fputc(bracket, json->out);
+	json->after_value = false;
+	json->depth++;
+}
+
+/* Each item will start a line. The enclosing objects and arrays must be multiline too. */
+void json_open_multiline(struct json_writer *json, const char *key, char bracket)
+{
+	json_open(json, key, bracket);
+	json->multiline_depth = json->depth;
+}
+
+void json_close(struct json_writer *json, char bracket)
+{
+	if (json->depth-- == json->multiline_depth)
+		new_line(json, --json->multiline_depth);
+	fputc(bracket, json->out);
+	json->after_value = true;
+}
+
+void json_text(struct json_writer *json, const char *key, const char *text)
+{
+	begin_value(json, key);
+	put_string(json->out, text);
+}
+
+void json_texts(struct json_writer *json, const char *key, const string_list *texts)
+{
+	json_open(json, key, '[');
 	vec_for_each(text, texts)
-		json_text(e, NULL, *text);
-	json_close(e, ']');
+		json_text(json, NULL, *text);
+	json_close(json, ']');
 }
 
-void json_number(struct json_writer *e, const char *key, s64 number)
+void json_number(struct json_writer *json, const char *key, s64 number)
 {
-	begin_value(e, key);
-	fprintf(e->out, "%" PRId64, number);
+	begin_value(json, key);
+	fprintf(json->out, "%" PRId64, number);
 }
 
-void json_real(struct json_writer *e, const char *key, double number)
+/* Write @number / 10^@decimals exactly, which a double could not. */
+void json_fixed(struct json_writer *json, const char *key, u64 number, int decimals)
 {
-	begin_value(e, key);
-	fprintf(e->out, "%.9g", number);
+	u64 scale = 1;
+
+	for (int i = 0; i < decimals; i++)
+		scale *= 10;
+	begin_value(json, key);
+	fprintf(json->out, "%" PRIu64 ".%0*" PRIu64, number / scale, decimals, number % scale);
 }
 
-void json_flag(struct json_writer *e, const char *key, bool flag)
+void json_real(struct json_writer *json, const char *key, double number)
 {
-	begin_value(e, key);
-	fputs(flag ? "true" : "false", e->out);
+	begin_value(json, key);
+	fprintf(json->out, "%.9g", number);
+}
+
+void json_flag(struct json_writer *json, const char *key, bool flag)
+{
+	begin_value(json, key);
+	fputs(flag ? "true" : "false", json->out);
 }

@@ -40,7 +40,7 @@ static int draw_images(struct image *images, const struct comparison *comparison
 {
 	const char *const *paths = options->paths;
 	bool skip_histogram = paths[PLOT_GRAPH] && paths[PLOT_HISTOGRAM] &&
-			      !has_histogram(comparison->graph);
+			      !has_histogram(comparison->view);
 	int err = 0;
 
 	if (skip_histogram)

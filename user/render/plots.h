@@ -5,7 +5,6 @@
 
 #include "render/draw.h"
 
-/* In drawing order. The timeline is last, as it may add a remark that applies to no other. */
 enum plot_kind {
 	PLOT_GRAPH,
 	PLOT_HISTOGRAM,

@@ -7,22 +7,22 @@
 
 #define MAX_ORIGIN 40
 
-void heat_include(struct heat_scale *scale, u64 calls)
+void heat_include(struct heat_scale *scale, u64 weight)
 {
-	if (calls && (!scale->least || calls < scale->least))
-		scale->least = calls;
-	scale->most = MAX(scale->most, calls);
+	if (weight && (!scale->least || weight < scale->least))
+		scale->least = weight;
+	scale->most = MAX(scale->most, weight);
 }
 
-double heat_of(const struct heat_scale *scale, u64 calls)
+double heat_of(const struct heat_scale *scale, u64 weight)
 {
-	/* At least a factor of ten, so that near equals look alike. */
+	/* The scale spans at least a factor of ten, so that nearly equal weights look alike. */
 	double span = log(MAX((double)scale->most / (double)MAX(scale->least, 1), 10));
 
-	return calls ? MAX(1 - log((double)scale->most / (double)calls) / span, 0) : 0;
+	return weight ? MAX(1 - log((double)scale->most / (double)weight) / span, 0) : 0;
 }
 
-/* As 0xRRGGBB, from cream to coral. Black text reads on all of them. */
+/* Return a colour from cream to coral, as 0xRRGGBB. Black text is legible on all of them. */
 u32 heat_color(double heat)
 {
 	static const u8 stops[][3] = { { 0xff, 0xfb, 0xea },
@@ -38,7 +38,7 @@ u32 heat_color(double heat)
 	return color;
 }
 
-/* Where a function is from, short enough for a label; "" if unknown. */
+/* Return a function's file or module, short enough for a label; "" if both are unknown. */
 const char *node_origin(const struct node *node)
 {
 	const char *file = node->defined.file, *shorter = file, *slash;
@@ -51,7 +51,7 @@ const char *node_origin(const struct node *node)
 	return shorter == file ? file : internf("…%s", shorter);
 }
 
-/* For the content of an element, in HTML or SVG. */
+/* Quote @text as the content of an HTML or SVG element. */
 void xml_text(FILE *out, const char *text)
 {
 	for (; *text; text++) {

@@ -3,11 +3,11 @@
 #ifndef KMAG_RENDER_TABLE_FORMAT_H
 #define KMAG_RENDER_TABLE_FORMAT_H
 
-#include "render/render.h"
+#include "render/text/table-text.h"
 
 struct table_format {
 	const char *name;
-	void (*render)(FILE *out, const struct table *table, const struct graph *graph);
+	void (*render)(FILE *out, const struct table *table, const struct caption *caption);
 	u32 load_flags; /* for recording_select() */
 };
 
@@ -25,7 +25,7 @@ static inline bool table_is_text(const struct table_options *options)
 	return options->format->render == render_table;
 }
 
-void print_table(FILE *out, struct table *table, const struct graph *graph,
+void print_table(FILE *out, struct table *table, const struct caption *caption,
 		 const struct table_options *options);
 
 #endif

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "graph/diff.h"
-#include "graph/path-select.h"
+#include "graph/forest.h"
 #include "report/call-tree.h"
 
 static int heaviest_first(const void *left, const void *right, void *tree_nodes)
@@ -13,21 +13,21 @@ static int heaviest_first(const void *left, const void *right, void *tree_nodes)
 		       node_cmp(a->node, b->node);
 }
 
-/* Put the branches in order, and count the depths and totals. */
+/* Sort the tree's nodes, and compute their depths and the totals. */
 static void arrange(struct call_tree *tree)
 {
-	u32 nr = tree->tree_nodes.nr, *place;
+	u32 nr = tree->nodes.nr, *position;
 	u32 *parents = xcalloc(nr, sizeof(*parents)), *by_rank = xcalloc(nr, sizeof(*by_rank));
-	struct tree_node *old = tree->tree_nodes.at, *sorted = xcalloc(nr, sizeof(*sorted));
+	struct tree_node *old = tree->nodes.at, *sorted = xcalloc(nr, sizeof(*sorted));
 
 	for (u32 i = 0; i < nr; i++) {
 		parents[i] = old[i].parent;
 		by_rank[i] = i;
 	}
 	qsort_r(by_rank, nr, sizeof(*by_rank), heaviest_first, old);
-	place = depth_first_order(parents, by_rank, nr);
+	position = depth_first_order(parents, by_rank, nr);
 	for (u32 i = 0; i < nr; i++) {
-		struct tree_node *tree_node = &sorted[place[i]];
+		struct tree_node *tree_node = &sorted[position[i]];
 
 		*tree_node = old[i];
 		if (tree_node->parent == NONE) {
@@ -35,14 +35,14 @@ static void arrange(struct call_tree *tree)
 			tree->total += tree_node->inclusive;
 			tree->total_before += tree_node->inclusive_before;
 		} else {
-			tree_node->parent = place[tree_node->parent];
+			tree_node->parent = position[tree_node->parent];
 			tree_node->depth = sorted[tree_node->parent].depth + 1;
 		}
 	}
-	tree->tree_nodes.at = sorted;
-	tree->tree_nodes.room = nr;
+	tree->nodes.at = sorted;
+	tree->nodes.room = nr;
 	free(old);
-	free(place);
+	free(position);
 	free(by_rank);
 	free(parents);
 }
@@ -63,15 +63,17 @@ static void add_to_tree_node(struct tree_node *tree_node, const struct graph *gr
 		tree_node->ns += graph->profile->chains.at[path_node->chain].ns;
 }
 
-/* A branch for each path of nodes. Returns whether each is wanted for its own sake. */
-static bool *merge_path_nodes(struct call_tree *tree, const struct graph *graph)
+/* Add a tree node for each path of functions. Returns for each whether it is selected itself. */
+static bool *merge_path_nodes(struct call_tree *tree, const struct graph_view *view)
 {
+	const struct graph *graph = view->graph;
 	u32 *tree_node_of = xcalloc(graph->path_nodes.nr, sizeof(*tree_node_of));
 	bool *wanted = xcalloc(graph->path_nodes.nr, sizeof(*wanted));
 	u64 *beyond = xcalloc(graph->path_nodes.nr, sizeof(*beyond));
+	bool narrowed = selection_narrows_functions(view->selection);
 	struct keymap ids = {};
 
-	/* What --depth cuts off still lies beneath the last step that it keeps. */
+	/* The calls that --depth cuts off still count for the last path node that it keeps. */
 	vec_for_each(path_node, &graph->path_nodes)
 		if (!path_node->kept && path_node->parent != NONE)
 			beyond[path_node->parent] += path_node->inclusive;
@@ -82,21 +84,21 @@ static bool *merge_path_nodes(struct call_tree *tree, const struct graph *graph)
 		bool is_new;
 
 		tree_node_of[i] = path_node->kept ? parent : NONE;
-		if (!path_node->kept || node->hidden)
+		if (!path_node->kept || node_marks(view, node)->hidden)
 			continue;
 		id = tree_node_of[i] = keymap_add(&ids, KEY(parent, path_node->node,
 							    path_node_is_handoff(path_node)));
-		is_new = id == tree->tree_nodes.nr;
+		is_new = id == tree->nodes.nr;
 		if (is_new)
-			vec_push(&tree->tree_nodes, { .parent = parent, .node = node });
-		add_to_tree_node(&tree->tree_nodes.at[id], graph, i, is_new);
-		if (graph->narrowed && !node->selected)
+			vec_push(&tree->nodes, { .parent = parent, .node = node });
+		add_to_tree_node(&tree->nodes.at[id], graph, i, is_new);
+		if (narrowed && !node_marks(view, node)->selected)
 			continue;
-		tree->tree_nodes.at[id].own += path_node->own;
-		tree->tree_nodes.at[id].period += path_node->own ? path_node->period : 0;
-		tree->tree_nodes.at[id].inclusive +=
-			path_node->own + (graph->narrowed ? 0 : beyond[i]);
-		wanted[id] |= path_node->calls || path_node->inclusive || node->is_origin;
+		tree->nodes.at[id].own += path_node->own;
+		tree->nodes.at[id].period += path_node->own ? path_node->period : 0;
+		tree->nodes.at[id].inclusive += path_node->own + (narrowed ? 0 : beyond[i]);
+		wanted[id] |= path_node->calls || path_node->inclusive ||
+			      node_marks(view, node)->is_origin;
 	}
 	keymap_free(&ids);
 	free(beyond);
@@ -104,13 +106,13 @@ static bool *merge_path_nodes(struct call_tree *tree, const struct graph *graph)
 	return wanted;
 }
 
-/* Keep the wanted branches that have enough calls, and those that lead to them. */
+/* Keep the wanted tree nodes that have enough calls, and those that lead to them. */
 static void prune(struct call_tree *tree, bool *wanted, u64 min_calls)
 {
-	struct tree_node *tree_nodes = tree->tree_nodes.at;
-	u32 *moved = xcalloc(tree->tree_nodes.nr, sizeof(*moved)), nr = 0;
+	struct tree_node *tree_nodes = tree->nodes.at;
+	u32 *moved = xcalloc(tree->nodes.nr, sizeof(*moved)), nr = 0;
 
-	for (u32 i = tree->tree_nodes.nr; i--;) {
+	for (u32 i = tree->nodes.nr; i--;) {
 		u32 parent = tree_nodes[i].parent;
 
 		wanted[i] &= tree_nodes[i].inclusive + tree_nodes[i].handoffs >= min_calls;
@@ -119,7 +121,7 @@ static void prune(struct call_tree *tree, bool *wanted, u64 min_calls)
 		tree_nodes[parent].inclusive += tree_nodes[i].inclusive;
 		wanted[parent] |= wanted[i];
 	}
-	for (u32 i = 0; i < tree->tree_nodes.nr; i++) {
+	for (u32 i = 0; i < tree->nodes.nr; i++) {
 		u32 parent = tree_nodes[i].parent;
 
 		wanted[i] &= parent == NONE || wanted[parent];
@@ -129,38 +131,38 @@ static void prune(struct call_tree *tree, bool *wanted, u64 min_calls)
 		tree_nodes[nr].parent = parent == NONE ? NONE : moved[parent];
 		moved[i] = nr++;
 	}
-	tree->tree_nodes.nr = nr;
+	tree->nodes.nr = nr;
 	free(moved);
 }
 
-void tree_compose(struct call_tree *tree, const struct graph *graph)
+void tree_compose(struct call_tree *tree, const struct graph_view *view)
 {
 	bool *wanted;
 
 	*tree = (struct call_tree){};
-	wanted = merge_path_nodes(tree, graph);
-	prune(tree, wanted, graph->min_calls);
+	wanted = merge_path_nodes(tree, view);
+	prune(tree, wanted, view->selection->min_calls);
 	free(wanted);
 	arrange(tree);
 }
 
-/* The first tree is added without a @scale. */
+/* @scale is 0 for the tree from before. */
 static void add_side(struct call_tree *diff, struct keymap *ids, const struct call_tree *side,
 		     double scale)
 {
-	u32 *match_of = xcalloc(side->tree_nodes.nr, sizeof(*match_of));
+	u32 *match_of = xcalloc(side->nodes.nr, sizeof(*match_of));
 
-	for (u32 i = 0; i < side->tree_nodes.nr; i++) {
-		const struct tree_node *tree_node = &side->tree_nodes.at[i];
+	for (u32 i = 0; i < side->nodes.nr; i++) {
+		const struct tree_node *tree_node = &side->nodes.at[i];
 		u32 parent = tree_node->parent == NONE ? NONE : match_of[tree_node->parent];
 		struct tree_node *match;
 
 		if (tree_node->handoffs)
 			continue;
 		match_of[i] = keymap_add(ids, KEY(parent, KEY_PTR(tree_node->node->name)));
-		if (match_of[i] == diff->tree_nodes.nr)
-			vec_push(&diff->tree_nodes, { .parent = parent });
-		match = &diff->tree_nodes.at[match_of[i]];
+		if (match_of[i] == diff->nodes.nr)
+			vec_push(&diff->nodes, { .parent = parent });
+		match = &diff->nodes.at[match_of[i]];
 		match->node = tree_node->node;
 		match->kinds |= tree_node->kinds;
 		match->inclusive_before += scale ? 0 : tree_node->inclusive;
@@ -188,5 +190,5 @@ void tree_diff(struct call_tree *diff, const struct call_tree *before,
 
 void tree_free(struct call_tree *tree)
 {
-	vec_free(&tree->tree_nodes);
+	vec_free(&tree->nodes);
 }

@@ -1,33 +1,33 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* The call tree of a selection: a branch for each path of functions. It needs chains. */
+/* The call tree of a view: a tree node for each path of functions. It needs chains. */
 #ifndef KMAG_REPORT_CALL_TREE_H
 #define KMAG_REPORT_CALL_TREE_H
 
-#include "graph/graph.h"
+#include "graph/view.h"
 
 struct tree_node {
-	u32 parent; /* an earlier branch, or NONE */
+	u32 parent; /* an earlier tree node, or NONE */
 	u32 depth; /* 0 for a root */
 	const struct node *node;
-	u32 kinds; /* of the arcs that lead to it */
+	u32 kinds; /* of the edges that lead to it */
 	u64 calls; /* on this path, or samples that ended here; 0 if inlined or not hooked */
-	u64 handoffs; /* if it is that, and no call; then it is a leaf of no weight */
+	u64 handoffs; /* if not 0, the tree node is a hand-off: a leaf without calls */
 	struct position at; /* the line that makes the call, if there is only one */
-	u64 own; /* as @calls, but 0 if the branch only leads to what is selected */
+	u64 own; /* as @calls, but 0 if the tree node only leads to what is selected */
 	u64 period; /* how many events the samples in @own stand for, or 0 if unknown */
 	u64 inclusive; /* @own of it and of all beneath it */
 	u64 inclusive_before; /* in a diff */
 	u64 ns; /* spent in it and beneath it, or 0 if unknown */
 };
 
-/* Branches are in depth-first order, with the heaviest of siblings first. */
+/* The nodes are in depth-first order, and the heaviest of siblings comes first. */
 struct call_tree {
-	VEC(struct tree_node) tree_nodes;
+	VEC(struct tree_node) nodes;
 	u64 total, total_before; /* of the roots */
 };
 
-/* @graph has been through select_apply(), and outlives the tree. */
-void tree_compose(struct call_tree *tree, const struct graph *graph);
+/* The view's graph must outlive the tree. */
+void tree_compose(struct call_tree *tree, const struct graph_view *view);
 /* Paths match by function names. With @normalize, @after is scaled to the total of @before. */
 void tree_diff(struct call_tree *diff, const struct call_tree *before,
 	       const struct call_tree *after, bool normalize);

@@ -1,5 +1,4 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "graph/path-select.h"
 #include "report/call-tree.h"
 #include "report/chain-report.h"
 #include "util/error.h"
@@ -24,7 +23,10 @@ static const struct column tree_columns[] = {
 	{},
 };
 
-/* Everything in one cell, since columns to the right of a tree would be far away. */
+/*
+ * All about a tree node goes into one cell, since columns to the right of a tree would be far
+ * away.
+ */
 static const char *tree_label(const struct tree_node *tree_node)
 {
 	const char *kinds = kinds_text(tree_node->kinds & ~(tree_node->calls ? EDGE_UNCOUNTED : 0));
@@ -37,13 +39,13 @@ static const char *tree_label(const struct tree_node *tree_node)
 	return kinds ? internf("%s (%s)", label, kinds) : label;
 }
 
-void report_call_tree(struct table *table, const struct graph *graph, bool for_people)
+void report_call_tree(struct table *table, const struct graph_view *view, bool for_people)
 {
 	struct call_tree tree;
 
 	*table = (struct table){ .columns = tree_columns };
-	tree_compose(&tree, graph);
-	vec_for_each(tree_node, &tree.tree_nodes) {
+	tree_compose(&tree, view);
+	vec_for_each(tree_node, &tree.nodes) {
 		struct row row = { .cells = { nonzero_cell(tree_node->inclusive),
 					      nonzero_cell(tree_node->calls),
 					      nonzero_cell(tree_node->ns) } };
@@ -80,7 +82,10 @@ static int most_reached_first(const void *left, const void *right)
 	return CMP(b->own + b->handoffs, a->own + a->handoffs) ?: CMP(a, b);
 }
 
-/* Each function comes with the line at which it calls the one above it. */
+/*
+ * Add the rows from @tree_node up to its root. Each has the line at which it calls the row
+ * above.
+ */
 static void add_backtrace(struct table *table, const struct call_tree *tree,
 			  const struct tree_node *tree_node, u32 number)
 {
@@ -96,22 +101,22 @@ static void add_backtrace(struct table *table, const struct call_tree *tree,
 		if (tree_node->parent == NONE)
 			break;
 		at = tree_node->at;
-		tree_node = &tree->tree_nodes.at[tree_node->parent];
+		tree_node = &tree->nodes.at[tree_node->parent];
 	}
 }
 
-int report_backtraces(struct table *table, const struct graph *graph, u32 limit)
+int report_backtraces(struct table *table, const struct graph_view *view, u32 limit)
 {
 	VEC(struct tree_node *) ends = {};
 	struct call_tree tree;
 	u64 nr_rows = 0;
 
 	*table = (struct table){ .columns = backtrace_columns };
-	tree_compose(&tree, graph);
-	for (u32 i = 0; i < tree.tree_nodes.nr; i++) {
-		struct tree_node *tree_node = &tree.tree_nodes.at[i];
+	tree_compose(&tree, view);
+	for (u32 i = 0; i < tree.nodes.nr; i++) {
+		struct tree_node *tree_node = &tree.nodes.at[i];
 
-		if (tree_node->own || i + 1 == tree.tree_nodes.nr || tree_node[1].parent != i)
+		if (tree_node->own || i + 1 == tree.nodes.nr || tree_node[1].parent != i)
 			vec_push(&ends, tree_node);
 	}
 	vec_sort(&ends, most_reached_first);
@@ -162,7 +167,7 @@ static void add_frame(struct table *table, const struct profile *profile, u32 nu
 						functions[unhooked].name) } });
 }
 
-/* These are the frames as they lay on the stack: a function that jumped on has left it. */
+/* Add the frames as they lay on the stack, which a function that made a tail call has left. */
 static void add_stack(struct table *table, const struct profile *profile, u32 id, u32 number)
 {
 	const struct chain *chain = &profile->chains.at[id];
@@ -184,7 +189,7 @@ static void add_stack(struct table *table, const struct profile *profile, u32 id
 	}
 }
 
-/* Does it share more than half of its bytes with a stack that is shown? Else it will be one. */
+/* Does the stack share over half of its bytes with one that is @shown? If not, mark it as shown. */
 static bool is_variant(const struct profile *profile, u32 id, bool *shown)
 {
 	const struct chain *chains = profile->chains.at;
@@ -198,8 +203,9 @@ static bool is_variant(const struct profile *profile, u32 id, bool *shown)
 	return false;
 }
 
-void report_stacks(struct table *table, const struct graph *graph, u32 limit)
+void report_stacks(struct table *table, const struct graph_view *view, u32 limit)
 {
+	const struct graph *graph = view->graph;
 	const struct profile *profile = graph->profile;
 	bool *shown = xcalloc(profile->chains.nr, sizeof(*shown));
 	index_list ids = {};
@@ -213,8 +219,8 @@ void report_stacks(struct table *table, const struct graph *graph, u32 limit)
 				&graph->path_nodes.at[graph->path_node_of[i]];
 
 		if (profile->chains.at[i].stack && path_node && path_node->kept &&
-		    path_node->calls && graph->nodes.at[path_node->node].selected &&
-		    !graph->nodes.at[path_node->node].hidden)
+		    path_node->calls && view->nodes[path_node->node].selected &&
+		    !view->nodes[path_node->node].hidden)
 			vec_push(&ids, i);
 	}
 	vec_sort_with(&ids, deepest_first, (void *)profile);

@@ -3,13 +3,14 @@
 #ifndef KMAG_REPORT_CHAIN_REPORT_H
 #define KMAG_REPORT_CHAIN_REPORT_H
 
-#include "report/groupings.h"
+#include "graph/view.h"
+#include "report/rows.h"
 
 /* For people, depth is shown by indenting; for programs it is a column. */
-void report_call_tree(struct table *table, const struct graph *graph, bool for_people);
+void report_call_tree(struct table *table, const struct graph_view *view, bool for_people);
 
-/* Rows of one backtrace or stack have the same first cell, from 1. */
-int report_backtraces(struct table *table, const struct graph *graph, u32 limit);
-void report_stacks(struct table *table, const struct graph *graph, u32 limit);
+/* The rows of one backtrace or stack have its number, from 1, in their first cell. */
+int report_backtraces(struct table *table, const struct graph_view *view, u32 limit);
+void report_stacks(struct table *table, const struct graph_view *view, u32 limit);
 
 #endif

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Loads a recording and an optional base, and derives the graph, timeline or tree to show. */
-#include "graph/diff.h"
 #include "report/comparison.h"
 #include "util/error.h"
 #include "util/intern.h"
@@ -25,11 +24,11 @@ static int select_diff(struct comparison *comparison, const struct load_options 
 		err = recording_select(after, options, flags | LOAD_MAY_BE_EMPTY);
 	if (err)
 		return err;
-	graph_free(&comparison->diff);
-	graph_diff(&comparison->diff, &before->graph, &after->graph, comparison->normalize);
-	comparison->diff.title = internf("From %s to %s", path_without_home(before->path),
-					 path_without_home(after->path));
-	comparison->graph = &comparison->diff;
+	graph_diff_free(&comparison->diff);
+	graph_diff_init(&comparison->diff, &before->view, &after->view, comparison->normalize);
+	comparison->diff.view.caption.title = internf(
+		"From %s to %s", path_without_home(before->path), path_without_home(after->path));
+	comparison->view = &comparison->diff.view;
 	comparison->why_empty = before->why_empty ? after->why_empty : NULL;
 	if (!comparison->why_empty || flags & LOAD_MAY_BE_EMPTY)
 		return 0;
@@ -48,7 +47,7 @@ int comparison_select(struct comparison *comparison, const struct load_options *
 	if (comparison->base.path)
 		return select_diff(comparison, options, flags);
 	err = recording_select(&comparison->recording, options, flags);
-	comparison->graph = &comparison->recording.graph;
+	comparison->view = &comparison->recording.view;
 	comparison->why_empty = comparison->recording.why_empty;
 	return err;
 }
@@ -61,16 +60,14 @@ void comparison_prebuild(struct comparison *comparison)
 	recording_prebuild(&comparison->recording);
 }
 
-/* After a success, the caller frees @timeline. May add a remark to the graph. */
+/* After a success, the caller frees @timeline. */
 int comparison_timeline(const struct comparison *comparison, struct timeline *timeline,
 			struct time_range range)
 {
 	if (comparison->base.path)
 		return fail("a diff has no timeline; open one of the two by itself");
-	if (comparison->graph->on_paths)
-		vec_push(&comparison->graph->remarks,
-			 "intervals hold pairs, so this includes calls that came another way");
-	timeline_compose(timeline, comparison->graph, range);
+
+	timeline_compose(timeline, comparison->view, range);
 	return 0;
 }
 
@@ -79,10 +76,10 @@ int comparison_tree(const struct comparison *comparison, struct call_tree *tree)
 {
 	struct call_tree before, after;
 
-	tree_compose(tree, &comparison->recording.graph);
+	tree_compose(tree, &comparison->recording.view);
 	if (comparison->base.path) {
 		after = *tree;
-		tree_compose(&before, &comparison->base.graph);
+		tree_compose(&before, &comparison->base.view);
 		tree_diff(tree, &before, &after, comparison->normalize);
 		tree_free(&before);
 		tree_free(&after);
@@ -94,7 +91,7 @@ int comparison_tree(const struct comparison *comparison, struct call_tree *tree)
 
 void comparison_free(struct comparison *comparison)
 {
-	graph_free(&comparison->diff);
+	graph_diff_free(&comparison->diff);
 	recording_free(&comparison->base);
 	recording_free(&comparison->recording);
 }

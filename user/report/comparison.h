@@ -1,8 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* The subject of a picture: one recording, or its difference from a base recording. */
+/* What a picture shows: one recording, or its difference from a base recording. */
 #ifndef KMAG_REPORT_COMPARISON_H
 #define KMAG_REPORT_COMPARISON_H
 
+#include "graph/diff.h"
 #include "graph/load.h"
 #include "report/call-tree.h"
 #include "report/timeline.h"
@@ -14,8 +15,8 @@ struct comparison {
 	/* Set by comparison_select(). */
 	const struct selection *selection;
 	bool normalize; /* the recording is scaled to as many calls as the base has */
-	struct graph diff;
-	struct graph *graph; /* the recording's graph, or @diff if there is a base */
+	struct graph_diff diff;
+	const struct graph_view *view; /* the recording's, or that of @diff if there is a base */
 	const char *why_empty; /* NULL unless the selection is empty */
 };
 

@@ -14,47 +14,51 @@ static int site_edge_cmp(const void *left, const void *right, void *context)
 	return order ?: CMP(site_edge_position(graph, a).line, site_edge_position(graph, b).line);
 }
 
-/* A root for each caller, and beneath it a leaf for each callee and line. */
-static void tree_of_pairs(struct call_tree *tree, const struct graph *graph)
+/* Make a root for each caller, and beneath it a leaf for each callee and line. */
+static void tree_of_pairs(struct call_tree *tree, const struct graph_view *view)
 {
+	const struct graph *graph = view->graph;
 	VEC(struct site_edge) site_edges = {};
 	u32 root = NONE;
 
 	vec_for_each(site_edge, &graph->site_edges)
-		if (site_edge_is_reported(graph, site_edge) && !(site_edge->kinds & EDGE_HANDOFF))
+		if (site_edge_is_shown(view, site_edge) && !(site_edge->kinds & EDGE_HANDOFF))
 			vec_push(&site_edges, *site_edge);
 	vec_sort_with(&site_edges, site_edge_cmp, (void *)graph);
 	vec_for_each(site_edge, &site_edges) {
 		const struct graph_edge *edge = &graph->edges.at[site_edge->edge];
 		struct tree_node *leaf;
 
-		if (root == NONE || tree->tree_nodes.at[root].node != edge_caller(graph, edge)) {
-			root = tree->tree_nodes.nr;
-			vec_push(&tree->tree_nodes, { NONE, 0, edge_caller(graph, edge) });
+		if (root == NONE || tree->nodes.at[root].node != edge_caller(graph, edge)) {
+			root = tree->nodes.nr;
+			vec_push(&tree->nodes, { NONE, 0, edge_caller(graph, edge) });
 		}
 		if (site_edge == site_edges.at ||
 		    site_edge_cmp(site_edge - 1, site_edge, (void *)graph))
-			vec_push(&tree->tree_nodes, { root, 1, edge_callee(graph, edge),
-						      .at = site_edge_position(graph, site_edge) });
-		leaf = &tree->tree_nodes.at[tree->tree_nodes.nr - 1];
+			vec_push(&tree->nodes, { root, 1, edge_callee(graph, edge),
+						 .at = site_edge_position(graph, site_edge) });
+		leaf = &tree->nodes.at[tree->nodes.nr - 1];
 		leaf->own = leaf->inclusive = leaf->calls += counted_calls(site_edge);
-		tree->tree_nodes.at[root].inclusive += counted_calls(site_edge);
+		tree->nodes.at[root].inclusive += counted_calls(site_edge);
 		tree->total += counted_calls(site_edge);
 	}
 	vec_free(&site_edges);
 }
 
-/* What --depth and --min-calls cut off stays with the last function that they keep. */
+/*
+ * Set each path's own cost. What --depth and --min-calls cut off stays with the last function
+ * kept.
+ */
 static void take_own(struct costs *costs)
 {
-	bool is_sampled = costs->graph->profile->event;
+	bool has_periods = costs->metrics[MEASURE_AMOUNT] == &metric_period;
 
-	for (u32 i = 0; i < costs->tree.tree_nodes.nr; i++) {
-		const struct tree_node *tree_node = &costs->tree.tree_nodes.at[i];
+	for (u32 i = 0; i < costs->tree.nodes.nr; i++) {
+		const struct tree_node *tree_node = &costs->tree.nodes.at[i];
 		u64 *self = costs->of[i].self;
 
 		self[MEASURE_COUNT] = tree_node->inclusive;
-		self[MEASURE_AMOUNT] = is_sampled     ? tree_node->period :
+		self[MEASURE_AMOUNT] = has_periods    ? tree_node->period :
 				       tree_node->own ? tree_node->ns :
 							0;
 		if (tree_node->parent != NONE)
@@ -62,13 +66,13 @@ static void take_own(struct costs *costs)
 	}
 }
 
-/* A call's time includes that of its callees, also where an inlined function lies between. */
+/* Take the callees' time off each call's, also where an inlined function lies between them. */
 static void deduct_times(struct costs *costs)
 {
-	const struct tree_node *tree_nodes = costs->tree.tree_nodes.at;
-	u64 *beneath = xcalloc(costs->tree.tree_nodes.nr, sizeof(*beneath));
+	const struct tree_node *tree_nodes = costs->tree.nodes.at;
+	u64 *beneath = xcalloc(costs->tree.nodes.nr, sizeof(*beneath));
 
-	for (u32 i = costs->tree.tree_nodes.nr; i--;) {
+	for (u32 i = costs->tree.nodes.nr; i--;) {
 		u64 *ns = &costs->of[i].self[MEASURE_AMOUNT];
 
 		*ns -= MIN(*ns, beneath[i]);
@@ -80,8 +84,8 @@ static void deduct_times(struct costs *costs)
 
 static void add_up(struct costs *costs)
 {
-	for (u32 i = costs->tree.tree_nodes.nr; i--;) {
-		u32 parent = costs->tree.tree_nodes.at[i].parent;
+	for (u32 i = costs->tree.nodes.nr; i--;) {
+		u32 parent = costs->tree.nodes.at[i].parent;
 		u64 *outer = parent == NONE ? costs->total : costs->of[parent].inclusive;
 
 		for (int m = 0; m < MAX_MEASURES; m++) {
@@ -93,8 +97,8 @@ static void add_up(struct costs *costs)
 
 static bool knows_every_period(const struct costs *costs)
 {
-	for (u32 i = 0; i < costs->tree.tree_nodes.nr; i++) {
-		const struct tree_node *tree_node = &costs->tree.tree_nodes.at[i];
+	for (u32 i = 0; i < costs->tree.nodes.nr; i++) {
+		const struct tree_node *tree_node = &costs->tree.nodes.at[i];
 
 		if (costs->of[i].self[MEASURE_COUNT] != tree_node->own ||
 		    (tree_node->own && !tree_node->period))
@@ -105,11 +109,11 @@ static bool knows_every_period(const struct costs *costs)
 
 static const char *explain_shortfall(const struct costs *costs)
 {
-	const struct profile *profile = costs->graph->profile;
-	u64 all = costs->graph->path_nodes.nr ? profile->chained : profile->calls;
+	const struct profile *profile = costs->view->graph->profile;
+	u64 all = costs->view->graph->path_nodes.nr ? profile->chained : profile->calls;
 	u64 lacking = all - MIN(all, costs->total[MEASURE_COUNT]);
 
-	if (!lacking || costs->graph->selection)
+	if (!lacking || costs->view->caption.selection)
 		return NULL;
 	return internf(
 		"left out %s call%s from a function to a part of itself, such as f.part.0; --raw keeps those",
@@ -118,14 +122,14 @@ static const char *explain_shortfall(const struct costs *costs)
 
 static void add_comments(struct costs *costs)
 {
-	const struct graph *graph = costs->graph;
+	const struct caption *caption = &costs->view->caption;
 
-	vec_push(&costs->comments, graph_title(graph));
-	vec_for_each(alert, &graph->alerts)
+	vec_push(&costs->comments, caption_title(caption));
+	vec_for_each(alert, &caption->alerts)
 		vec_push(&costs->comments, *alert);
-	vec_for_each(remark, &graph->remarks)
+	vec_for_each(remark, &caption->remarks)
 		vec_push(&costs->comments, *remark);
-	if (!graph->path_nodes.nr)
+	if (!costs->view->graph->path_nodes.nr)
 		vec_push(
 			&costs->comments,
 			"recorded as pairs: each path is one caller and one callee, so inclusive counts are partial");
@@ -133,23 +137,25 @@ static void add_comments(struct costs *costs)
 		vec_push(&costs->comments, costs->shortfall);
 }
 
-/* @graph has been through select_apply(), and outlives @costs. */
-void costs_compose(struct costs *costs, const struct graph *graph)
+/* @view must outlive @costs. */
+void costs_compose(struct costs *costs, const struct graph_view *view)
 {
-	bool is_sampled = graph->profile->event;
+	const struct graph *graph = view->graph;
+	const struct metric *amount = metric_is_per_stack(graph->metric) ? &metric_period :
+									   &metric_time;
 
-	*costs = (struct costs){ graph };
+	*costs = (struct costs){ view, .metrics = { graph->metric, amount } };
 	if (graph->path_nodes.nr)
-		tree_compose(&costs->tree, graph);
+		tree_compose(&costs->tree, view);
 	else
-		tree_of_pairs(&costs->tree, graph);
-	costs->of = xcalloc(costs->tree.tree_nodes.nr, sizeof(*costs->of));
+		tree_of_pairs(&costs->tree, view);
+	costs->of = xcalloc(costs->tree.nodes.nr, sizeof(*costs->of));
 	take_own(costs);
-	if (!is_sampled)
+	if (amount->includes_callees)
 		deduct_times(costs);
 	add_up(costs);
-	costs->nr_measures =
-		1 + (costs->total[MEASURE_AMOUNT] && (!is_sampled || knows_every_period(costs)));
+	costs->nr_measures = 1 + (costs->total[MEASURE_AMOUNT] &&
+				  (amount != &metric_period || knows_every_period(costs)));
 	costs->shortfall = explain_shortfall(costs);
 	add_comments(costs);
 }

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "report/function-detail.h"
 
-struct gatherer {
+struct detail_builder {
 	struct detail *detail;
 	const struct graph *graph;
 	struct keymap callers, callees;
@@ -12,7 +12,7 @@ static const struct node *find_node(const struct graph *graph, const char *name,
 	const struct node *best = NULL;
 
 	vec_for_each(node, &graph->nodes)
-		if (streq(node->name, name) && (node->in.nr || node->out.nr) &&
+		if (streq(node->name, name) && node_has_edges(node) &&
 		    (!file || !strcmp_null(node->defined.file, file)) &&
 		    (!best || node->calls > best->calls))
 			best = node;
@@ -25,35 +25,38 @@ static bool is_copy(const struct node *node, const struct node *of)
 }
 
 static void add_call_site_row(call_site_row_list *list, struct keymap *ids,
-			      struct call_site_row call_site_row)
+			      struct call_site_row row)
 {
-	const struct node *other = call_site_row.other;
-	u32 place = call_site_row.at.line ?: call_site_row.site;
+	const struct node *other = row.other;
+	u32 place = row.at.line ?: row.site;
 	u32 id = keymap_add(ids, KEY(KEY_PTR(other->name), KEY_PTR(other->defined.file),
-				     KEY_PAIR(place, call_site_row.kinds)));
+				     KEY_PAIR(place, row.kinds)));
 
 	if (id == list->nr) {
-		vec_push(list, call_site_row);
+		vec_push(list, row);
 		return;
 	}
-	list->at[id].calls += call_site_row.calls;
-	list->at[id].calls_before += call_site_row.calls_before;
+	list->at[id].calls += row.calls;
+	list->at[id].calls_before += row.calls_before;
 }
 
-static void add_pair(struct gatherer *g, const struct node *from, const struct node *to,
-		     struct call_site_row call_site_row)
+static void add_pair(struct detail_builder *g, const struct node *from, const struct node *to,
+		     struct call_site_row row)
 {
 	struct detail *detail = g->detail;
 
-	call_site_row.other = from;
+	row.other = from;
 	if (is_copy(to, detail->node) && !streq(from->name, NAME_OUTSIDE))
-		add_call_site_row(&detail->callers, &g->callers, call_site_row);
-	call_site_row.other = to;
+		add_call_site_row(&detail->callers, &g->callers, row);
+	row.other = to;
 	if (is_copy(from, detail->node))
-		add_call_site_row(&detail->callees, &g->callees, call_site_row);
+		add_call_site_row(&detail->callees, &g->callees, row);
 }
 
-/* One node stands for all that leads to the kept paths; the site may know who it was. */
+/*
+ * The node "[outside]" stands for all callers of the kept paths, but the site says which one it
+ * was.
+ */
 static const struct node *caller_of(const struct graph *graph, const struct site_edge *site_edge)
 {
 	const struct node *from = edge_caller(graph, &graph->edges.at[site_edge->edge]);
@@ -65,7 +68,10 @@ static const struct node *caller_of(const struct graph *graph, const struct site
 	return &graph->nodes.at[graph->node_of[graph->profile->sites.at[site_edge->site].function]];
 }
 
-/* The caller's own line, not one of what is inlined into it; but a pointer is known by that. */
+/*
+ * Return the line in @caller itself, and not in a function inlined into it. A call through a
+ * pointer keeps its innermost line, which shows which pointer it is.
+ */
 static struct position line_of(const struct graph *graph, const struct site_edge *site_edge,
 			       const char *caller)
 {
@@ -81,7 +87,7 @@ static struct position line_of(const struct graph *graph, const struct site_edge
 	return call_position(graph, site_edge->site, frame);
 }
 
-static void add_site_edge(struct gatherer *g, const struct site_edge *site_edge)
+static void add_site_edge(struct detail_builder *g, const struct site_edge *site_edge)
 {
 	const struct node *from = caller_of(g->graph, site_edge);
 	const struct node *to = edge_callee(g->graph, &g->graph->edges.at[site_edge->edge]);
@@ -112,11 +118,11 @@ static int busiest_first(const void *left, const void *right)
 		       node_cmp(a->other, b->other);
 }
 
-/* Without a @file, of the most-called function of that name. Returns false if none ran. */
+/* Without a @file, take the most-called function of that @name. Returns false if none ran. */
 bool detail_compose(struct detail *detail, const struct graph *graph, const char *name,
 		    const char *file)
 {
-	struct gatherer g = { detail, graph };
+	struct detail_builder g = { detail, graph };
 
 	*detail = (struct detail){ .node = find_node(graph, name, file) };
 	if (!detail->node)

@@ -9,7 +9,7 @@
 struct call_site_row {
 	const struct node *other;
 	struct position at;
-	u32 site; /* the first on that line; NONE in a diff, which has only links */
+	u32 site; /* the first site on that line; NONE in a diff, which has no sites */
 	u32 kinds;
 	u64 calls; /* or hand-offs */
 	u64 calls_before;
@@ -18,8 +18,9 @@ struct call_site_row {
 typedef VEC(struct call_site_row) call_site_row_list;
 
 struct detail {
-	const struct node *node; /* the most-called of its copies */
-	u32 nr_hosts; /* functions that it is inlined into */
+	/* of the function's own node and its inlined copies, the most called */
+	const struct node *node;
+	u32 nr_hosts; /* how many functions it is inlined into */
 	u64 calls, calls_before, inclusive;
 	u64 by_context[KMAG_NR_CONTEXTS];
 	VEC(u64) by_cpu;

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include <math.h>
 
-#include "graph/view.h"
+#include "graph/view-sums.h"
 #include "report/groupings.h"
 #include "util/intern.h"
 #include "util/text.h"
@@ -22,38 +22,45 @@ static const struct column function_columns[] = {
 	{},
 };
 
-/* A function that was not counted is known by what it leads to. */
-static bool is_listed_uncounted(const struct node *node)
+/* An unhooked or inlined function has no count, but gets a row if it leads to selected calls. */
+static bool is_listed_uncounted(const struct graph_view *view, const struct node *node)
 {
-	return node->selected && !node->hidden && !node->calls &&
-	       (node->host == NONE ? node->is_origin && node->inclusive :
-				     node->in.nr && (node->in.at[0]->passes || node->inclusive));
+	const struct node_marks *marks = node_marks(view, node);
+
+	if (!marks->selected || marks->hidden || node->calls)
+		return false;
+	if (node->host == NONE)
+		return marks->is_origin && node->inclusive;
+	return node->in.nr && (edge_marks(view, node->in.at[0])->passes || node->inclusive);
 }
 
-static void by_function(struct table *table, const struct graph *graph)
+static void by_function(struct table *table, const struct graph_view *view)
 {
-	vec_for_each(node, &graph->nodes)
-		if (node->listed || is_listed_uncounted(node))
+	vec_for_each(node, &view->graph->nodes)
+		if (node_marks(view, node)->listed || is_listed_uncounted(view, node))
 			vec_push(&table->rows,
 				 { { node->calls },
 				   { nonzero_cell(node->calls), text_cell(node->name),
 				     text_cell(node->defined.file),
 				     nonzero_cell(node->defined.line), text_cell(node->module),
-				     host_of(graph, node), nonzero_cell(node->inclusive) } });
+				     host_of(view->graph, node), nonzero_cell(node->inclusive) } });
 }
 
-/* Add @calls to the row of @key, and return it. A new row has only that cell. */
-static struct row *add_to(struct table *table, struct keymap *rows, struct key key, u64 calls)
+static struct row *add_calls(struct row *row, u64 calls)
 {
-	u32 id = keymap_add(rows, key);
-	struct row *row;
-
-	if (id == table->rows.nr)
-		vec_push(&table->rows, {});
-	row = &table->rows.at[id];
 	row->rank[0] += calls;
 	row->cells[0] = nonzero_cell(row->rank[0]);
 	return row;
+}
+
+/* Add @calls to the row of @key, and return the row. In a new row, only the first cell is set. */
+static struct row *add_to(struct table *table, struct keymap *rows, struct key key, u64 calls)
+{
+	u32 id = keymap_add(rows, key);
+
+	if (id == table->rows.nr)
+		vec_push(&table->rows, {});
+	return add_calls(&table->rows.at[id], calls);
 }
 
 static const struct column edge_columns[] = {
@@ -70,8 +77,9 @@ static const struct column edge_columns[] = {
 };
 
 /* Uncertain calls have a row of their own, so that they cast no doubt on the rest. */
-static void by_edge(struct table *table, const struct graph *graph)
+static void by_edge(struct table *table, const struct graph_view *view)
 {
+	const struct graph *graph = view->graph;
 	struct keymap rows = {};
 
 	vec_for_each(site_edge, &graph->site_edges) {
@@ -79,7 +87,7 @@ static void by_edge(struct table *table, const struct graph *graph)
 		const struct node *from = edge_caller(graph, edge), *to = edge_callee(graph, edge);
 		struct cell *cells;
 
-		if (!site_edge_is_reported(graph, site_edge))
+		if (!site_edge_is_shown(view, site_edge))
 			continue;
 		cells = add_to(table, &rows,
 			       KEY(site_edge->edge,
@@ -115,9 +123,10 @@ static const struct column site_columns[] = {
 	{},
 };
 
-/* A site's targets stay together, under the busiest site first. */
-static void by_site(struct table *table, const struct graph *graph)
+/* With --indirect, the targets of a site stay together, and the busiest site comes first. */
+static void by_site(struct table *table, const struct graph_view *view)
 {
+	const struct graph *graph = view->graph;
 	const struct profile *profile = graph->profile;
 	u64 *totals = xcalloc(profile->sites.nr, sizeof(*totals));
 	struct keymap rows = {};
@@ -131,7 +140,7 @@ static void by_site(struct table *table, const struct graph *graph)
 		struct position at = site_edge_position(graph, site_edge);
 		struct row *row;
 
-		if (!site_edge_is_reported(graph, site_edge) || site_edge->site == NONE)
+		if (!site_edge_is_shown(view, site_edge) || site_edge->site == NONE)
 			continue;
 		site = &profile->sites.at[site_edge->site];
 		row = add_to(table, &rows, KEY(site_edge->site, site_edge->edge, site_edge->kinds),
@@ -151,30 +160,38 @@ static void by_site(struct table *table, const struct graph *graph)
 	vec_for_each(row, &table->rows) {
 		u64 calls = row->rank[0];
 
-		row->rank[0] = graph->indirect ? row->rank[1] : calls;
+		row->rank[0] = view->selection->indirect ? row->rank[1] : calls;
 		row->rank[1] = calls;
-		row->group = graph->indirect ? row->cells[5].text : NULL;
+		row->group = view->selection->indirect ? row->cells[5].text : NULL;
 	}
 	keymap_free(&rows);
 	free(totals);
 }
 
-static void by_node_text(struct table *table, const struct graph *graph,
-			 const char *(*text_of)(const struct node *))
+/* A row for each group of functions, with their calls and their number. */
+static void by_node_group(struct table *table, const struct graph_view *view,
+			  node_group_fn *name_of)
 {
-	struct keymap rows = {};
+	const struct graph *graph = view->graph;
+	__autofree u32 *group_of = xcalloc(graph->nodes.nr, sizeof(*group_of));
+	__cleanup(keymap_free) struct keymap rows = {};
+	__autofree u64 *calls = NULL;
 
-	vec_for_each(node, &graph->nodes) {
-		const char *group = text_of(node);
+	for (u32 i = 0; i < graph->nodes.nr; i++) {
+		const char *name = name_of(&graph->nodes.at[i]);
 		struct row *row;
 
-		if (!node->listed)
+		group_of[i] = NONE;
+		if (!view->nodes[i].listed)
 			continue;
-		row = add_to(table, &rows, KEY(KEY_PTR(group)), node->calls);
-		row->cells[1] = text_cell(group);
+		row = add_to(table, &rows, KEY(KEY_PTR(name)), 0);
+		row->cells[1] = text_cell(name);
 		row->cells[2] = number_cell(row->cells[2].number + 1);
+		group_of[i] = row - table->rows.at;
 	}
-	keymap_free(&rows);
+	calls = graph_view_sum_groups(view, group_of, table->rows.nr);
+	for (u32 i = 0; i < table->rows.nr; i++)
+		add_calls(&table->rows.at[i], calls[i]);
 }
 
 static const struct column file_columns[] = {
@@ -184,9 +201,9 @@ static const struct column file_columns[] = {
 	{},
 };
 
-static void by_file(struct table *table, const struct graph *graph)
+static void by_file(struct table *table, const struct graph_view *view)
 {
-	by_node_text(table, graph, node_file);
+	by_node_group(table, view, node_file);
 }
 
 static const struct column dir_columns[] = {
@@ -196,9 +213,9 @@ static const struct column dir_columns[] = {
 	{},
 };
 
-static void by_dir(struct table *table, const struct graph *graph)
+static void by_dir(struct table *table, const struct graph_view *view)
 {
-	by_node_text(table, graph, node_dir);
+	by_node_group(table, view, node_dir);
 }
 
 static const struct column module_columns[] = {
@@ -208,53 +225,50 @@ static const struct column module_columns[] = {
 	{},
 };
 
-static void by_module(struct table *table, const struct graph *graph)
+static void by_module(struct table *table, const struct graph_view *view)
 {
-	by_node_text(table, graph, node_module);
+	by_node_group(table, view, node_module);
 }
 
-static void by_edge_cell(struct table *table, const struct graph *graph,
-			 struct cell (*cell_of)(const struct site_edge *))
+/* A row for each CPU or each context. */
+static void by_place(struct table *table, const struct graph_view *view,
+		     struct cell (*cell_of)(const struct place_count *count))
 {
-	struct keymap rows = {};
+	__autofree place_count_list counts = graph_view_count_places(view);
+	__cleanup(keymap_free) struct keymap rows = {};
 
-	vec_for_each(site_edge, &graph->site_edges) {
-		struct cell cell;
+	vec_for_each(count, &counts) {
+		struct cell cell = cell_of(count);
 
-		if (!counted_calls(site_edge) ||
-		    !edge_callee(graph, &graph->edges.at[site_edge->edge])->listed)
-			continue;
-		cell = cell_of(site_edge);
-		add_to(table, &rows, KEY(KEY_PTR(cell.text), cell.number), site_edge->calls)
-			->cells[1] = cell;
+		add_to(table, &rows, KEY(KEY_PTR(cell.text), cell.number), count->calls)->cells[1] =
+			cell;
 	}
-	keymap_free(&rows);
 }
 
 static const struct column context_columns[] = { { "calls", COLUMN_COUNT }, { "context" }, {} };
 
-static struct cell context_of(const struct site_edge *site_edge)
+static struct cell context_of(const struct place_count *count)
 {
-	return text_cell(kmag_context_name(site_edge->context));
+	return text_cell(kmag_context_name(count->context));
 }
 
-static void by_context(struct table *table, const struct graph *graph)
+static void by_context(struct table *table, const struct graph_view *view)
 {
-	by_edge_cell(table, graph, context_of);
+	by_place(table, view, context_of);
 }
 
 static const struct column cpu_columns[] = { { "calls", COLUMN_COUNT },
 					     { "cpu", COLUMN_NUMBER },
 					     {} };
 
-static struct cell cpu_of(const struct site_edge *site_edge)
+static struct cell cpu_of(const struct place_count *count)
 {
-	return number_cell(site_edge->cpu);
+	return number_cell(count->cpu);
 }
 
-static void by_cpu(struct table *table, const struct graph *graph)
+static void by_cpu(struct table *table, const struct graph_view *view)
 {
-	by_edge_cell(table, graph, cpu_of);
+	by_place(table, view, cpu_of);
 }
 
 const struct grouping groupings[] = {
@@ -269,23 +283,11 @@ const struct grouping groupings[] = {
 	{},
 };
 
-static int row_cmp(const void *left, const void *right)
-{
-	const struct row *a = left, *b = right;
-	int order = CMP(b->rank[0], a->rank[0])		    ?:
-			    strcmp_null(a->group, b->group) ?:
-							      CMP(b->rank[1], a->rank[1]);
-
-	for (int i = 0; i < MAX_COLUMNS && !order; i++)
-		order = strcmp_null(a->cells[i].text, b->cells[i].text) ?:
-				CMP(a->cells[i].number, b->cells[i].number);
-	return order;
-}
-
 /* The caller frees the table's rows. */
-void report_build(struct table *table, const struct graph *graph, const struct grouping *grouping)
+void report_build(struct table *table, const struct graph_view *view,
+		  const struct grouping *grouping)
 {
 	*table = (struct table){ .columns = grouping->columns };
-	grouping->add_rows(table, graph);
-	vec_sort(&table->rows, row_cmp);
+	grouping->add_rows(table, view);
+	table_sort(table);
 }

@@ -1,5 +1,4 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "graph/view.h"
 #include "model/match.h"
 #include "report/listing.h"
 
@@ -21,7 +20,7 @@ static struct listing *listing_of(struct lister *l, const char *name, struct pos
 	return &l->listings.at[id];
 }
 
-/* The call goes to the listing of each wanted function among the site's frames. */
+/* Add @call to the listing of each wanted function among the site's frames. */
 static void add_call(struct lister *l, const struct site *site, struct listed_call call)
 {
 	const struct frame *frames = l->profile->frames.at + site->first_frame;
@@ -32,7 +31,10 @@ static void add_call(struct lister *l, const struct site *site, struct listed_ca
 		bool has_inner = i + 1 < site->nr_frames;
 		struct listing *listing;
 
-		/* A split function shows as inlined into itself; the inner frame has the line. */
+		/*
+		 * DWARF shows a split function as inlined into itself; the inner frame has the
+		 * line.
+		 */
 		if (!function_matches(l->globs, name) ||
 		    (has_inner && frames[i + 1].name == frames[i].name))
 			continue;
@@ -54,8 +56,9 @@ static bool was_counted_at(const struct lister *l, u32 node, u32 site)
 }
 
 /*
- * Tail calls are repaired to a function, not to a line, so any of its like jumps may
- * be the one. And an uncertain call may have come by a jump of any function at its site.
+ * Repair finds which function jumped, but not from which line, so any of its jumps to that
+ * target may have run. So may any jump of a function that was counted at the site of an
+ * uncertain call.
  */
 static bool jump_may_have_run(const struct lister *l, const struct site *site)
 {
@@ -84,7 +87,10 @@ static bool is_wanted(const struct lister *l, const struct site *site)
 	return function_matches(l->globs, l->profile->functions.at[site->function].name);
 }
 
-/* Is every call of a hooked function counted at its site? Samples miss some, and so do bare names. */
+/*
+ * Was each call of a hooked function counted at its site? Not so with samples, or sites without
+ * offsets.
+ */
 static bool knows_sites(const struct profile *profile)
 {
 	vec_for_each(edge, &profile->edges) {
@@ -94,10 +100,10 @@ static bool knows_sites(const struct profile *profile)
 		    function_object(profile, &profile->functions.at[site->function]))
 			return false;
 	}
-	return !profile->dropped && !profile->event;
+	return !profile->dropped && !metric_is_per_stack(profile_metric(profile));
 }
 
-static void add_idle_site(struct lister *l, const struct site *site)
+static void add_uncounted_site(struct lister *l, const struct site *site)
 {
 	const struct function *target =
 		site->target == NONE ? NULL : &l->profile->functions.at[site->target];
@@ -105,7 +111,7 @@ static void add_idle_site(struct lister *l, const struct site *site)
 
 	if (target) {
 		call.callee = source_name(target->name);
-		/* The compiler's own calls are on no line of the source. */
+		/* Calls that the compiler has added are on no line of the source. */
 		if (streq(call.callee, "__stack_chk_fail") ||
 		    (is_split_part(target->name) &&
 		     l->graph->node_of[site->target] == l->graph->node_of[site->function]))
@@ -114,7 +120,7 @@ static void add_idle_site(struct lister *l, const struct site *site)
 	if (!profile_is_complete(l->profile) || (site->is_jump && jump_may_have_run(l, site)) ||
 	    (site->kind == SITE_DIRECT && !(target && target->traits & FUNCTION_HOOKABLE)))
 		call.fate = CALL_UNKNOWN;
-	/* What was counted elsewhere is hooked, whatever else is not. */
+	/* A function that was counted at another site is hooked, so this call of it never ran. */
 	if (target && !site->is_jump && l->knows_sites &&
 	    l->graph->nodes.at[l->graph->node_of[site->target]].calls)
 		call.fate = CALL_NEVER_RAN;
@@ -145,7 +151,7 @@ static int shown_order(const void *left, const void *right)
 						 strcmp_null(a->callee, b->callee);
 }
 
-/* One item for each callee of a line; and of an inlined function's calls, only those that ran. */
+/* Leave one item for each callee of a line. Of an inlined function's calls, keep those that ran. */
 static void tidy(struct listing *listing)
 {
 	struct listed_call *lines = listing->lines.at;
@@ -181,15 +187,19 @@ static int listing_cmp(const void *left, const void *right)
 						  strcmp_null(a->defined.file, b->defined.file);
 }
 
-/* @graph has no inlined nodes. Returns a listing for each function that matches and ran. */
-listing_list list_calls(const struct graph *graph, const string_list *globs)
+/*
+ * Return a listing for each function that matches @globs and ran. The graph has no inlined
+ * nodes.
+ */
+listing_list list_calls(const struct graph_view *view, const string_list *globs)
 {
+	const struct graph *graph = view->graph;
 	const struct profile *profile = graph->profile;
 	struct lister l = { graph, profile, globs, knows_sites(profile) };
 	bool *ran = xcalloc(profile->sites.nr, sizeof(*ran));
 
 	vec_for_each(node, &graph->nodes)
-		if ((node->calls || node->out.nr) && node->selected &&
+		if ((node->calls || node->out.nr) && node_marks(view, node)->selected &&
 		    function_matches(globs, node->name))
 			listing_of(&l, node->name, node->defined)->calls += node->calls;
 	vec_for_each(site_edge, &graph->site_edges) {
@@ -199,7 +209,7 @@ listing_list list_calls(const struct graph *graph, const string_list *globs)
 		if (site_edge->site == NONE)
 			continue;
 		ran[site_edge->site] = true;
-		if (edge->shown)
+		if (edge_marks(view, edge)->shown)
 			add_call(&l, &profile->sites.at[site_edge->site],
 				 (struct listed_call){ .callee = edge_callee(graph, edge)->name,
 						       .kinds = site_edge->kinds & ~EDGE_UNSEEN,
@@ -209,8 +219,8 @@ listing_list list_calls(const struct graph *graph, const string_list *globs)
 	}
 	vec_for_each(site, &profile->sites)
 		if (site->kind && !ran[site - profile->sites.at] &&
-		    graph->nodes.at[graph->node_of[site->function]].selected && is_wanted(&l, site))
-			add_idle_site(&l, site);
+		    view->nodes[graph->node_of[site->function]].selected && is_wanted(&l, site))
+			add_uncounted_site(&l, site);
 
 	vec_for_each(listing, &l.listings)
 		tidy(listing);

@@ -3,7 +3,7 @@
 #ifndef KMAG_REPORT_LISTING_H
 #define KMAG_REPORT_LISTING_H
 
-#include "graph/graph.h"
+#include "graph/view.h"
 
 enum call_fate {
 	CALL_COUNTED,
@@ -13,8 +13,9 @@ enum call_fate {
 
 struct listed_call {
 	struct position at;
-	const char *inlined; /* the function named on the line, if the call is inside that */
-	const char *callee; /* NULL for a pointer that led nowhere */
+	/* the inlined function that the line names, if the call is inside it */
+	const char *inlined;
+	const char *callee; /* NULL for a call through a pointer that never ran */
 	u32 kinds;
 	u64 calls;
 	enum call_fate fate;
@@ -24,13 +25,13 @@ struct listing {
 	const char *name;
 	struct position defined;
 	u64 calls; /* 0 if it is not counted */
-	bool is_inlined; /* somewhere */
+	bool is_inlined; /* into some function */
 	VEC(struct listed_call) lines;
 };
 
 typedef VEC(struct listing) listing_list;
 
-listing_list list_calls(const struct graph *graph, const string_list *globs);
+listing_list list_calls(const struct graph_view *view, const string_list *globs);
 void listings_free(listing_list *listings);
 
 #endif

@@ -29,7 +29,10 @@ void rates_skip(struct rates *rates)
 	profile->intervals.nr = profile->interval_counts.nr = 0;
 }
 
-/* The same, and show them. @now_ns counts if there are none. */
+/*
+ * As rates_skip(), but first make the rows from those intervals. @now_ns is used if there are
+ * none.
+ */
 void rates_update(struct rates *rates, u64 now_ns)
 {
 	struct profile *profile = &rates->profile;
@@ -75,7 +78,7 @@ static bool is_wanted(const struct rates *rates, const struct node *node)
 	       (node->module && streq(node->module, rates->search));
 }
 
-/* After a change of the order or the search. */
+/* Filter and sort the rows again, after the order or the search has changed. */
 void rates_arrange(struct rates *rates)
 {
 	rates->rows.nr = 0;
@@ -91,7 +94,7 @@ u64 rates_per_second(const struct rates *rates, u64 calls)
 	return calls ? (u64)ceil((double)calls * NSEC_PER_SEC / (double)rates->recent_ns) : 0;
 }
 
-/* Not interned: it changes for as long as the program runs. */
+/* Write the summary into @buffer. It is not interned, since it changes with every update. */
 const char *rates_summary(const struct rates *rates, char *buffer, size_t size)
 {
 	const struct profile *profile = &rates->profile;

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* The functions of a running recording, by how often they are called now. */
+/* The rows of "kmag top": the functions of a running recording, with their current call rates. */
 #ifndef KMAG_REPORT_RATES_H
 #define KMAG_REPORT_RATES_H
 
@@ -8,14 +8,15 @@
 enum rates_order { BY_RATE, BY_TOTAL, BY_NAME, NR_RATES_ORDERS };
 
 struct rates {
-	struct profile profile; /* the totals, and the intervals that wait to be taken */
+	/* the totals, and the intervals that have come since the last update */
+	struct profile profile;
 	enum rates_order order;
 	char search[64]; /* part of a name, or a glob */
 
-	struct graph recent; /* of the intervals taken last */
+	struct graph recent; /* of the intervals of the last update */
 	u64 recent_ns, recent_calls;
-	u64 *totals; /* of each of its nodes */
-	index_list rows; /* its nodes that match, in order */
+	u64 *totals; /* for each node of @recent */
+	index_list rows; /* the nodes of @recent that match the search, sorted */
 };
 
 extern const char *const rates_order_names[NR_RATES_ORDERS + 1];

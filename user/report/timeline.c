@@ -3,17 +3,20 @@
 
 #define MAX_STEPS 1000
 
-/* For each edge: 0 if it is not listed, 1 if it is, and 2 + N if it calls the Nth node. */
+/*
+ * Return for each of the profile's edges 0 if its callee is not listed, 2 + N if the callee is
+ * the timeline's Nth node, and else 1.
+ */
 static u8 *classify_edges(const struct timeline *timeline)
 {
-	const struct graph *graph = timeline->graph;
+	const struct graph *graph = timeline->view->graph;
 	u8 *class = xcalloc(graph->profile->edges.nr, sizeof(*class));
 
 	vec_for_each(site_edge, &graph->site_edges) {
 		u32 to = graph->edges.at[site_edge->edge].to;
 
 		if (site_edge->kinds & EDGE_UNCOUNTED || site_edge->recorded == NONE ||
-		    !graph->nodes.at[to].listed)
+		    !timeline->view->nodes[to].listed)
 			continue;
 		class[site_edge->recorded] = 1;
 		vec_for_each(id, &timeline->nodes)
@@ -23,7 +26,7 @@ static u8 *classify_edges(const struct timeline *timeline)
 	return class;
 }
 
-/* Nobody knows when in an interval its calls ran, so they are spread evenly. */
+/* An interval does not say when its calls ran, so they are spread evenly over its steps. */
 static void spread(struct timeline *timeline, const struct interval *interval, const u64 *calls)
 {
 	u64 end = MAX(interval->to_ns, interval->from_ns + 1),
@@ -44,23 +47,29 @@ static void spread(struct timeline *timeline, const struct interval *interval, c
 	}
 }
 
-/* The profile has intervals. */
-void timeline_compose(struct timeline *timeline, const struct graph *graph, struct time_range range)
+/* The profile must have intervals. */
+void timeline_compose(struct timeline *timeline, const struct graph_view *view,
+		      struct time_range range)
 {
-	const struct profile *profile = graph->profile;
+	const struct profile *profile = view->graph->profile;
 	u64 end = 0, span;
 	u8 *class;
 
 	vec_for_each(interval, &profile->intervals)
 		end = MAX(end, interval->to_ns);
 	end = MAX(end, profile->duration_ns);
-	*timeline = (struct timeline){ .graph = graph, .from_ns = MIN(range.from_ns, end) };
+	*timeline = (struct timeline){ .view = view, .from_ns = MIN(range.from_ns, end) };
 	timeline->to_ns = MAX(range.to_ns ? MIN(range.to_ns, end) : end, timeline->from_ns + 1);
 	span = timeline->to_ns - timeline->from_ns;
 	timeline->step_ns = MAX(profile->interval_ns, span / MAX_STEPS + 1);
 	timeline->nr_steps = (span + timeline->step_ns - 1) / timeline->step_ns;
 	timeline->rates = xcalloc(timeline->nr_steps, sizeof(*timeline->rates));
-	timeline->nodes = graph_listed(graph);
+	caption_copy(&timeline->caption, &view->caption);
+	if (view->graph->on_paths)
+		vec_push(&timeline->caption.remarks,
+			 "intervals hold pairs, so this includes calls that came another way");
+
+	timeline->nodes = graph_view_listed(view);
 	timeline->nodes.nr = MIN(timeline->nodes.nr, TIMELINE_FUNCTIONS);
 
 	class = classify_edges(timeline);
@@ -83,6 +92,7 @@ void timeline_compose(struct timeline *timeline, const struct graph *graph, stru
 
 void timeline_free(struct timeline *timeline)
 {
+	caption_free(&timeline->caption);
 	vec_free(&timeline->nodes);
 	free(timeline->rates);
 }

@@ -3,12 +3,13 @@
 #ifndef KMAG_REPORT_TIMELINE_H
 #define KMAG_REPORT_TIMELINE_H
 
-#include "graph/graph.h"
+#include "graph/view.h"
 
 #define TIMELINE_FUNCTIONS 6
 
 struct timeline {
-	const struct graph *graph;
+	const struct graph_view *view;
+	struct caption caption;
 	u64 from_ns, to_ns, step_ns;
 	u32 nr_steps;
 	index_list nodes; /* the most-called ones */
@@ -16,7 +17,7 @@ struct timeline {
 	double (*rates)[1 + TIMELINE_FUNCTIONS];
 };
 
-void timeline_compose(struct timeline *timeline, const struct graph *graph,
+void timeline_compose(struct timeline *timeline, const struct graph_view *view,
 		      struct time_range range);
 void timeline_free(struct timeline *timeline);
 

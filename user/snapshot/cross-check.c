@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
+#include "model/metric.h"
 #include "snapshot/cross-check.h"
 #include "util/intern.h"
 #include "util/text.h"
@@ -66,7 +67,7 @@ static void warn_of(struct profile *profile, const char *rows, const char *verb,
 {
 	add_once(&profile->warnings,
 		 internf("the %s do not match the edges: they %s %s %s%s; %s", rows, verb,
-			 grouped(count).text, profile_unit(profile), plural(count), cause));
+			 grouped(count).text, profile_metric(profile)->unit, plural(count), cause));
 }
 
 /* Is @function code that was freed before the module could look up its name? */
@@ -192,7 +193,7 @@ void check_chain_rows(struct profile *profile, bool total_is_stated)
 	/* A merged file without chains may have inherited chain_entries from an empty recording. */
 	bool has_table = profile->chain_entries && !profile_is_sum(profile);
 
-	if (profile->event)
+	if (metric_is_per_stack(profile_metric(profile)))
 		check_chained_samples(profile);
 	else if (profile->chains.nr || has_table || profile->trace.points.nr)
 		check_chained_calls(profile, total_is_stated);

@@ -1,20 +1,23 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * Where errors came from. A call that fails got its error from the last call within
- * it that returned the same one; if there is none, the error arose there.
+ * A call that fails got its error from the last call within it that returned the same error. If
+ * there is none, the error arose in the call itself.
  */
-#include "trace/trace-view.h"
+#include "trace/error-paths.h"
 
 struct error_tracker {
 	const struct trace *trace;
-	u32 *errors; /* of each call, or 0 */
-	u32 *sources; /* the call that it got that from, or NONE */
-	bool has_syscalls; /* among the points */
+	u32 *errors; /* each call's errno, or 0 */
+	u32 *sources; /* for each call, the call that it got its error from, or NONE */
+	bool has_syscalls; /* some of the hooked functions are system calls */
 	struct keymap path_ids, ids;
 	error_list paths;
 };
 
-/* A syscall has several symbols, and the kernel may know it by any. */
+/*
+ * Return the name of the system call at @point, or NULL. It has several symbols, and ftrace may
+ * know it by any of them.
+ */
 static const char *syscall_name(const struct point *point)
 {
 	static const char *const prefixes[] = {
@@ -28,7 +31,10 @@ static const char *syscall_name(const struct point *point)
 	return NULL;
 }
 
-/* A doubtful result counts if its caller returns the same. */
+/*
+ * Link each failed call to the one that it got its error from. A clone's result is believed
+ * only if its caller returns the same.
+ */
 static void link_errors(struct error_tracker *tracker)
 {
 	const struct trace *trace = tracker->trace;
@@ -78,13 +84,14 @@ static bool shows_any(const struct trace_view *view, const struct error_tracker 
 	return top != NONE;
 }
 
-/* Of the syscalls; or if none of those was hooked, of the outermost calls. */
+/* Return the errors of the system calls; or if none of those was hooked, of the outermost calls. */
 error_list trace_error_paths(const struct trace_view *view)
 {
 	const struct trace *trace = view->trace;
 	struct error_tracker tracker = { trace, xcalloc(trace->calls.nr, sizeof(u32)),
 					 xcalloc(trace->calls.nr, sizeof(u32)) };
-	bool *inside = xcalloc(trace->calls.nr, sizeof(*inside)); /* or is itself such a call */
+	/* is or lies within such a call */
+	bool *inside = xcalloc(trace->calls.nr, sizeof(*inside));
 
 	vec_for_each(point, &trace->points)
 		tracker.has_syscalls |= !point->refused && syscall_name(point);
@@ -114,7 +121,7 @@ void errors_free(error_list *errors)
 	vec_free(errors);
 }
 
-/* A jump leaves no return address, but the code says where it was if there is only one. */
+/* A tail call leaves no return address, but if the code has only one such jump, it was that one. */
 static const struct site *find_jump(const struct profile *profile, u32 from, u32 to)
 {
 	const struct site *found = NULL;
@@ -129,7 +136,10 @@ static const struct site *find_jump(const struct profile *profile, u32 from, u32
 	return found;
 }
 
-/* The line of a step's function that got the error; for the first step, where it is defined. */
+/*
+ * Return the line at which the path's @step-th function got the error; for the first, where it
+ * is defined.
+ */
 struct position error_position(const struct trace_view *view, const struct error_path *path,
 			       u32 step)
 {

@@ -2,6 +2,7 @@
 /* Chooses the kernel objects and functions that a trace request covers, and plans their probes. */
 #include "debuginfo/probe/plan.h"
 #include "graph/build.h"
+#include "graph/empty-view.h"
 #include "graph/load.h"
 #include "model/match.h"
 #include "record/identity.h"
@@ -88,6 +89,7 @@ static int read_like(struct keymap *keys, string_list *objects, const struct pla
 	struct selection beneath = { .under = request->filter->under };
 	__cleanup(profile_free) struct profile seen = {};
 	__cleanup(graph_free) struct graph graph = {};
+	__cleanup(graph_view_free) struct graph_view view = {};
 	const char *missing;
 	int err = read_unresolved(request->like, &seen);
 
@@ -95,13 +97,14 @@ static int read_like(struct keymap *keys, string_list *objects, const struct pla
 	if (!err && beneath.under.nr) {
 		err = debuginfo_resolve(&seen, request->debug, false, &missing);
 		graph_build(&graph, &seen, &beneath, 0);
-		err = err ?: select_apply(&graph, &beneath);
+		graph_view_init(&view, &graph, &beneath);
+		if (!err && view.is_empty)
+			err = explain_empty_view(&view);
 	}
 	for (u32 i = 0; !err && i < seen.edges.nr; i++) {
 		u32 callee = seen.edges.at[i].callee;
 
-		if (!graph.node_of || (graph.node_of[callee] != NONE &&
-				       graph.nodes.at[graph.node_of[callee]].selected))
+		if (!graph.node_of || view.nodes[graph.node_of[callee]].selected)
 			add_like(keys, objects, &seen, &seen.functions.at[callee], release);
 	}
 	if (!err && !objects->nr)

@@ -5,6 +5,7 @@
 #include "snapshot/read.h"
 #include "snapshot/write.h"
 #include "trace/record-trace.h"
+#include "trace/trace-text.h"
 #include "trace/trace-view.h"
 #include "util/clock.h"
 #include "util/intern.h"

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* How long each function took. */
-#include "trace/trace-view.h"
+#include "trace/timings.h"
 
 u64 bucket_start(u32 bucket)
 {
@@ -20,7 +19,10 @@ void used_buckets(const struct timing *timing, u32 *first, u32 *end)
 		++*first;
 }
 
-/* By the nearest rank, so that it is the time of a real call. There must be one. */
+/*
+ * Use the nearest-rank method, so that the result is the time of a real call. One must have
+ * returned.
+ */
 u64 timing_percentile(const struct timing *timing, u32 percent)
 {
 	return timing->times.at[MAX(((u64)timing->times.nr * percent + 99) / 100, 1) - 1];
@@ -50,7 +52,10 @@ static void fill_buckets(struct timing *timing)
 	}
 }
 
-/* For each call, the time of the traced calls directly within it. The caller frees it. */
+/*
+ * Return for each call the time of the traced calls directly within it. The caller frees the
+ * array.
+ */
 static u64 *time_of_children(const struct trace *trace)
 {
 	u64 *ns = xcalloc(trace->calls.nr, sizeof(*ns));
@@ -66,7 +71,8 @@ timing_list trace_timings(const struct trace_view *view)
 	const struct trace *trace = view->trace;
 	u64 *inner_ns = time_of_children(trace);
 	struct keymap ids = {}, busy_ids = {};
-	VEC(u64) busy_until = {}; /* for each function in each task */
+	/* for each function in each task, when its outermost call returns */
+	VEC(u64) busy_until = {};
 	timing_list timings = {};
 
 	for (u32 i = 0; i < trace->calls.nr; i++) {

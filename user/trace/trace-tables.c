@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The views of a trace as rows, for programs. */
-#include "trace/trace-view.h"
+#include "trace/error-paths.h"
+#include "trace/timings.h"
+#include "trace/trace-tables.h"
+#include "trace/trace-text.h"
 #include "util/intern.h"
 
 static struct cell copied_cell(const char *text)
@@ -89,7 +91,7 @@ void tabulate_times(struct table *table, const struct trace_view *view)
 	timings_free(&timings);
 }
 
-/* A row for each step of each path. */
+/* A row for each function on each error's path. */
 void tabulate_errors(struct table *table, const struct trace_view *view)
 {
 	static const struct column columns[] = {
@@ -157,7 +159,7 @@ void tabulate_changes(struct table *table, const struct trace_view *view)
 	}
 }
 
-/* With how often each member, or a part of it, was seen to change. */
+/* A row for each member, with how often it or a part of it was seen to change. */
 void tabulate_layout(struct table *table, const struct trace_view *view)
 {
 	static const struct column columns[] = {

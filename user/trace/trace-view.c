@@ -1,44 +1,26 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include <stdio.h>
 
-#include "graph/build.h"
-#include "model/match.h"
+#include "model/explain.h"
 #include "trace/trace-view.h"
-#include "util/intern.h"
-
-enum point_marks { MARK_SELECTED = BIT(0), MARK_UNDER = BIT(1), MARK_ABOVE = BIT(2) };
+#include "util/error.h"
 
 struct position point_position(const struct profile *profile, const struct point *point)
 {
 	return point->at.file ? point->at : profile->functions.at[point->function].defined;
 }
 
-const char *position_text(struct position position)
-{
-	return position.file ? internf("%s:%u", position.file, position.line) : "";
-}
-
-const char *task_text(const struct task *task)
-{
-	return internf("%s/%u", task->name, task->pid);
-}
-
-static u32 mark_point(const struct profile *profile, const struct selection *selection,
-		      const struct point *point)
+/* A line's function may be inlined, and then has another name than the symbol. */
+static struct function_id point_function_id(const struct profile *profile,
+					    const struct point *point)
 {
 	const struct function *function = &profile->functions.at[point->function];
-	const char *name = point->type == KMAG_POINT_LINE ? point->name : function->name;
-	const char *file = point_position(profile, point).file;
-	bool selected =
-		(!selection->functions.nr || function_matches(&selection->functions, name)) &&
-		(!selection->modules.nr ||
-		 module_matches(&selection->modules, function_object(profile, function)->name)) &&
-		(!selection->paths.nr || (file && path_matches(&selection->paths, file))) &&
-		!function_matches(&selection->hide, name);
 
-	return (selected ? MARK_SELECTED : 0) |
-	       (function_matches(&selection->under, name) ? MARK_UNDER : 0) |
-	       (function_matches(&selection->above, name) ? MARK_ABOVE : 0);
+	return (struct function_id){
+		.name = point->type == KMAG_POINT_LINE ? point->name : function->name,
+		.module = function_object(profile, function)->name,
+		.file = point_position(profile, point).file,
+		.resolved = true,
+	};
 }
 
 static bool is_the_object(const struct focus *focus, struct captured value)
@@ -59,77 +41,57 @@ static bool has_the_object(const struct trace_view *view, const struct traced_ca
 	return false;
 }
 
-/* For each call, 1 more than how far it is from a marked one, or 0. The caller frees it. */
-static u32 *measure_reach(const struct trace *trace, const u32 *marks, enum point_marks mark)
+static void mark_calls(struct trace_view *view, const struct selection *selection)
 {
-	u32 *reach = xcalloc(trace->calls.nr, sizeof(*reach));
+	const struct trace *trace = view->trace;
+	__autofree struct function_marks *points = xcalloc(trace->points.nr, sizeof(*points));
+	__autofree struct path_marks *paths = xcalloc(trace->calls.nr, sizeof(*paths));
 
-	for (u32 n = 0; n < trace->calls.nr; n++) {
-		u32 i = mark == MARK_UNDER ? n : trace->calls.nr - 1 - n;
-		u32 parent = trace->calls.at[i].parent;
-
-		if (marks[trace->calls.at[i].point] & mark)
-			reach[i] = 1;
-		if (parent == NONE)
-			continue;
-		if (mark == MARK_UNDER && !reach[i] && reach[parent])
-			reach[i] = reach[parent] + 1;
-		if (mark == MARK_ABOVE && reach[i] && (!reach[parent] || reach[parent] > reach[i]))
-			reach[parent] = reach[i] + 1;
-	}
-	return reach;
-}
-
-static bool is_reached(const string_list *globs, u32 reach, u32 depth)
-{
-	return !globs->nr || (reach && (!depth || reach - 1 <= depth));
-}
-
-static bool is_in_time(struct time_range range, u64 ns)
-{
-	return !range.to_ns || (ns >= range.from_ns && ns < range.to_ns);
-}
-
-void trace_view_init(struct trace_view *view, const struct profile *profile,
-		     const struct selection *selection, const struct focus *focus)
-{
-	const struct trace *trace = &profile->trace;
-	u32 *marks = xcalloc(trace->points.nr, sizeof(*marks)), *under, *above;
-
-	*view = (struct trace_view){ profile, trace, focus,
-				     .shown = xcalloc(trace->calls.nr, sizeof(*view->shown)),
-				     .depth = xcalloc(trace->calls.nr, sizeof(*view->depth)) };
-	graph_build(&view->graph, profile, &(struct selection){}, GRAPH_RAW);
 	for (u32 i = 0; i < trace->points.nr; i++)
-		marks[i] = mark_point(profile, selection, &trace->points.at[i]);
-	under = measure_reach(trace, marks, MARK_UNDER);
-	above = measure_reach(trace, marks, MARK_ABOVE);
+		points[i] = selection_mark_function(
+			selection, point_function_id(view->profile, &trace->points.at[i]));
+	for (u32 i = 0; i < trace->calls.nr; i++) {
+		const struct traced_call *call = &trace->calls.at[i];
+
+		paths[i] = (struct path_marks){ call->parent, points[call->point].is_under,
+						points[call->point].is_above };
+	}
+	selection_mark_paths(selection, paths, trace->calls.nr);
 
 	for (u32 i = 0; i < trace->calls.nr; i++) {
 		const struct traced_call *call = &trace->calls.at[i];
 
-		view->shown[i] = marks[call->point] & MARK_SELECTED &&
-				 is_reached(&selection->under, under[i], selection->depth) &&
-				 is_reached(&selection->above, above[i], selection->depth) &&
-				 selects_place(selection, call->cpu, call->context) &&
-				 is_in_time(selection->time, call->ns) &&
-				 (!focus->object || has_the_object(view, call));
+		view->shown[i] = paths[i].kept && points[call->point].selected &&
+				 !points[call->point].hidden &&
+				 selection_has_place(selection, call->cpu, call->context) &&
+				 selection_has_time(selection, call->ns) &&
+				 (!view->focus->object || has_the_object(view, call));
 		if (call->parent != NONE)
 			view->depth[i] = view->depth[call->parent] + view->shown[call->parent];
 	}
-	free(above);
-	free(under);
-	free(marks);
+}
+
+/* @focus must outlive the view. */
+void trace_view_init(struct trace_view *view, const struct profile *profile,
+		     const struct selection *selection, const struct focus *focus)
+{
+	const struct trace *trace = &profile->trace;
+
+	*view = (struct trace_view){ profile, trace, focus,
+				     .shown = xcalloc(trace->calls.nr, sizeof(*view->shown)),
+				     .depth = xcalloc(trace->calls.nr, sizeof(*view->depth)) };
+	caption_init(&view->caption, profile, NULL);
+	mark_calls(view, selection);
 }
 
 void trace_view_free(struct trace_view *view)
 {
-	graph_free(&view->graph);
+	caption_free(&view->caption);
 	free(view->shown);
 	free(view->depth);
 }
 
-/* As --members takes them: whole, or by the name of any level. */
+/* Does --members name the member? A name can be the whole path "a.b.c", or any run of its parts. */
 bool trace_view_has_member(const struct trace_view *view, u32 member)
 {
 	const char *name = view->trace->members.at[member].name;
@@ -151,42 +113,59 @@ bool trace_view_has_change(const struct trace_view *view, const struct change *c
 	       (!view->focus->object || is_the_object(view->focus, change->object));
 }
 
-const char *blame_text(const struct trace *trace, const struct change *change)
+/* Fail with ERR_EMPTY if a pattern of @selection matches no function of the recording. */
+static int check_patterns(const struct profile *profile, const struct selection *selection)
 {
-	const char *name = call_point(trace, &trace->calls.at[change->call])->name;
+	__autofree function_id_list known = {};
 
-	if (change->blame == BLAME_SURE)
-		return name;
-	return internf(change->blame == BLAME_LIKELY ? "%s?" : "(before %s)", name);
-}
+	vec_for_each(point, &profile->trace.points)
+		vec_push(&known, point_function_id(profile, point));
+	/* The callers of traced functions are in the recording too, though they were not hooked. */
+	vec_for_each(edge, &profile->edges) {
+		const struct function *caller =
+			&profile->functions.at[profile->sites.at[edge->site].function];
+		const struct object *object = function_object(profile, caller);
 
-char *values_text(const struct trace *trace, const struct traced_call *call)
-{
-	const char *separator = "";
-	struct short_text buffer;
-	char *text;
-	size_t size;
-	FILE *out = open_memstream(&text, &size);
-
-	if (!out)
-		out_of_memory();
-	for_each_variable(variable, trace, call_point(trace, call)) {
-		if (is_result(variable) || variable->role == ROLE_CONDITION)
-			continue;
-		fprintf(out, "%s%s=%s", separator, variable->name,
-			variable_text(trace, call, variable, &buffer));
-		separator = ", ";
+		vec_push(&known, { caller->name, object ? object->name : NULL, caller->defined.file,
+				   true });
 	}
-	if (fclose(out))
-		out_of_memory();
-	return text;
+	return check_selection_patterns(selection, NULL, &known) ? add_hook_limits(profile) : 0;
 }
 
-const char *result_text(const struct trace *trace, const struct traced_call *call,
-			struct short_text *buffer)
+/* Fails if a name of --members matches no member of the trace. */
+static int check_members(const struct trace_view *view)
 {
-	for_each_variable(variable, trace, call_point(trace, call))
-		if (is_result(variable) && call->took_ns != NOT_RETURNED)
-			return variable_text(trace, call, variable, buffer);
-	return NULL;
+	vec_for_each(name, &view->focus->members) {
+		struct focus one = { .members = { (const char **)name, 1, 1 } };
+		struct trace_view probe = { .trace = view->trace, .focus = &one };
+		u32 member = 0;
+
+		while (member < view->trace->members.nr && !trace_view_has_member(&probe, member))
+			member++;
+		if (member == view->trace->members.nr)
+			return fail(
+				"the trace has no member '%s'; name it with kmag trace --members",
+				*name);
+	}
+	return 0;
+}
+
+/*
+ * As trace_view_init(), but checks the options. @path names the trace in errors.
+ * The caller frees @view, also after a failure.
+ */
+int trace_view_select(struct trace_view *view, const struct profile *profile, const char *path,
+		      const struct selection *selection, const struct focus *focus)
+{
+	*view = (struct trace_view){};
+	if (!profile->trace.points.nr)
+		return fail("%s has only counts, and no calls in order; record with kmag trace",
+			    path);
+	if (selection->min_calls || selection->indirect || selection->inside)
+		return usage_error(
+			"--min-calls, --indirect and --inside are for counts, not for calls in order");
+	if (selection->depth && !selection_narrows_paths(selection))
+		return usage_error("--depth goes with --under or --above");
+	trace_view_init(view, profile, selection, focus);
+	return check_patterns(profile, selection) ?: check_members(view);
 }

@@ -7,7 +7,7 @@
 #include "util/intern.h"
 #include "util/text.h"
 
-/* 1,234,567, whatever the locale. */
+/* Format @n as 1,234,567, whatever the locale. */
 struct short_text grouped(u64 n)
 {
 	struct short_text result;
@@ -23,7 +23,7 @@ struct short_text grouped(u64 n)
 	return result;
 }
 
-/* 9,999 and then 12.3k, 123k, 1.23M. */
+/* Format @n in few characters: 9,999, and then 12.3k, 123k, 1.23M. */
 struct short_text abbreviated(u64 n)
 {
 	const char *unit = "kMGTPE";
@@ -38,18 +38,29 @@ struct short_text abbreviated(u64 n)
 	return result;
 }
 
-struct short_text duration_text(u64 ns)
+struct short_text format_time(u64 ns, enum time_style style)
 {
+	static const char *const units[] = { "ns", "µs", "ms", "s" };
+	size_t unit = 0, least_unit = style == TIME_DURATION ? 2 : 0;
+	double value = (double)ns;
 	struct short_text result;
+	int decimals = 0;
 
-	if (ns < 999 * NSEC_PER_MSEC)
-		snprintf(result.text, sizeof(result.text), "%.3g ms", (double)ns / NSEC_PER_MSEC);
+	for (; (value >= 999.5 || unit < least_unit) && unit + 1 < ARRAY_SIZE(units); unit++)
+		value /= 1000;
+	if (style == TIME_DURATION)
+		decimals = 1;
+	else if (style == TIME_LATENCY && unit)
+		decimals = (value < 99.95) + (value < 9.995);
+
+	if (style == TIME_DURATION && unit == least_unit)
+		snprintf(result.text, sizeof(result.text), "%.3g %s", value, units[unit]);
 	else
-		snprintf(result.text, sizeof(result.text), "%.1f s", (double)ns / NSEC_PER_SEC);
+		snprintf(result.text, sizeof(result.text), "%.*f %s", decimals, value, units[unit]);
 	return result;
 }
 
-/* Digits only, in base 10 or 16: no sign, blank, prefix or overflow. */
+/* Accept only digits, in base 10 or 16: no sign, blank, prefix or overflow. */
 bool parse_u64(const char *text, int base, u64 *value)
 {
 	*value = 0;
@@ -65,7 +76,7 @@ bool parse_u64(const char *text, int base, u64 *value)
 	return true;
 }
 
-/* A number with a unit, such as 1.5s. Without one it is seconds. */
+/* Parse a number with a unit, such as 1.5s. A bare number means seconds. */
 bool parse_time(const char *text, u64 *ns)
 {
 	static const struct {
@@ -88,7 +99,7 @@ bool parse_time(const char *text, u64 *ns)
 	return false;
 }
 
-/* Such as 64k, 8MiB, 1.5 GB or 4096. Units are powers of 1024, in either case. */
+/* Parse a size such as 64k, 8MiB, 1.5 GB or 4096. Units are powers of 1024, in either case. */
 bool parse_size(const char *text, u64 *bytes)
 {
 	static const char prefixes[] = "kmgt";
@@ -110,7 +121,7 @@ bool parse_size(const char *text, u64 *bytes)
 	return true;
 }
 
-/* Interned. */
+/* Return @bytes in hex, interned. */
 const char *hex_text(const unsigned char *bytes, size_t nr)
 {
 	char *hex = xcalloc(2 * nr + 1, 1);
@@ -123,7 +134,7 @@ const char *hex_text(const unsigned char *bytes, size_t nr)
 	return text;
 }
 
-/* In characters, of UTF-8. */
+/* Count the characters of UTF-8 @text. */
 u32 text_width(const char *text)
 {
 	u32 width = 0;
@@ -133,7 +144,7 @@ u32 text_width(const char *text)
 	return width;
 }
 
-/* Levenshtein's, ignoring case. */
+/* The Levenshtein distance, ignoring case. */
 u32 edit_distance(const char *a, const char *b)
 {
 	size_t len = strlen(b);
@@ -175,7 +186,7 @@ const char *join(const string_list *list, const char *separator)
 	return result;
 }
 
-/* The first @most items, and how many more there are. */
+/* Join the first @most items, and say how many more there are. */
 const char *join_some(const string_list *list, const char *separator, u32 most)
 {
 	string_list first = { list->at, MIN(list->nr, most) };
@@ -186,7 +197,7 @@ const char *join_some(const string_list *list, const char *separator, u32 most)
 		       grouped(list->nr - most).text);
 }
 
-/* To a short list of interned strings. */
+/* Add the interned @item unless @list has it. The search is linear, so @list must be short. */
 void add_once(string_list *list, const char *item)
 {
 	vec_for_each(old, list)
@@ -210,7 +221,10 @@ const char *path_base(const char *path)
 	return slash ? slash + 1 : path;
 }
 
-/* With "~" for a user's home, whose name does not belong in a file that is passed on. Interned. */
+/*
+ * Replace a home directory by "~": a user's name does not belong in a file that is passed on.
+ * The result is interned.
+ */
 const char *path_without_home(const char *path)
 {
 	const char *user = skip_prefix(path, "/home/") ?: skip_prefix(path, "/var/home/");
@@ -219,7 +233,7 @@ const char *path_without_home(const char *path)
 	return rest ? internf("~%s", rest) : intern(path);
 }
 
-/* In place, as in the kernel. */
+/* Replace each @old in @text by @new, like the kernel's function of this name. */
 char *strreplace(char *text, char old, char new)
 {
 	for (char *at = text; (at = strchr(at, old));)
@@ -227,7 +241,7 @@ char *strreplace(char *text, char old, char new)
 	return text;
 }
 
-/* @text may be NULL. */
+/* Does @text match one of the @nr @globs? NULL matches none. */
 bool matches_any(const char *const *globs, size_t nr, const char *text)
 {
 	for (size_t i = 0; text && i < nr; i++)

@@ -5,14 +5,34 @@
 
 #include "util/base.h"
 
-/* Formatted by value, so that several fit into one printf(): grouped(n).text */
+/*
+ * A short string that is returned by value, so that one printf() can take several:
+ * grouped(n).text
+ */
 struct short_text {
 	char text[32];
 };
 
 struct short_text grouped(u64 n);
 struct short_text abbreviated(u64 n);
-struct short_text duration_text(u64 ns);
+
+enum time_style {
+	TIME_LATENCY, /* three digits, from nanoseconds up: "2.50 µs" */
+	TIME_BOUND, /* a round number, as between the buckets of a histogram: "20 ms" */
+	TIME_DURATION, /* of a recording or an interval: "0.5 ms", "100 ms", "2.5 s" */
+};
+
+struct short_text format_time(u64 ns, enum time_style style);
+
+static inline struct short_text latency_text(u64 ns)
+{
+	return format_time(ns, TIME_LATENCY);
+}
+
+static inline struct short_text duration_text(u64 ns)
+{
+	return format_time(ns, TIME_DURATION);
+}
 
 static inline const char *plural(u64 n)
 {

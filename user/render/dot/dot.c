@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * The call graph, for Graphviz. Nodes are numbered and labels are HTML, so text
- * from a recording appears in one kind of place only, through dot_text().
+ * Nodes are numbered and labels are HTML, so text from a recording appears only in labels,
+ * where dot_text() quotes it.
  */
 #include "render/dot/dot.h"
 #include "render/dot/edge-style.h"
@@ -12,27 +12,28 @@
 
 #define FONTS FONT ",Verdana,sans-serif"
 
-/* Or the underscores of a name would touch the line below. */
+/* A little space between a label's lines, or a name's underscores would touch the line below. */
 #define SPACER "<br/><font point-size=\"2\"> <br/></font>"
 
-/* An arrow with this share of its callee's calls needs no number of its own. */
+/* An edge with this share of its callee's weight needs no number of its own. */
 #define MOST_CALLS 0.99
 
-struct drawing {
+struct dot_writer {
 	FILE *out;
 	const struct picture *picture;
+	const struct graph_view *view;
 	const struct graph *graph;
-	cluster_fn *cluster;
+	node_group_fn *cluster;
 	bool plain_neighbours;
 	bool with_ids;
 	const char *dir; /* of an overview, or NULL */
-	struct graph_times times;
+
 	struct heat_scale node_heat, edge_heat;
 	u32 *number; /* of each drawn node */
 	struct stacking *stacking;
 };
 
-/* For an HTML label. */
+/* Quote @text for an HTML label. */
 static void dot_text(FILE *out, const char *text)
 {
 	for (; *text; text++) {
@@ -49,32 +50,19 @@ static void dot_text(FILE *out, const char *text)
 static const char *count_text(const struct graph *graph, u64 before, u64 calls)
 {
 	if (graph->is_diff && before != calls)
-		return internf("%s → %s", abbreviated(before).text, abbreviated(calls).text);
-	return intern(abbreviated(calls).text);
+		return internf("%s → %s", graph->metric->format(before).text,
+			       graph->metric->format(calls).text);
+	return intern(graph->metric->format(calls).text);
 }
 
-static const char *exact_count(const struct drawing *d, u64 calls)
+static const char *exact_count(const struct dot_writer *d, u64 calls)
 {
-	const char *unit = profile_unit(d->graph->profile);
+	const struct metric *metric = d->graph->metric;
 
-	return calls ? internf("%s %s%s", grouped(calls).text, unit, plural(calls)) :
-		       internf("no %s counted", unit);
+	return calls ? metric_amount(metric, calls) : internf("no %s counted", metric->unit);
 }
 
-static u64 node_weight(const struct drawing *d, const struct node *node)
-{
-	return d->times.node_ns ? d->times.node_ns[node - d->graph->nodes.at] : node->calls;
-}
-
-/* A hand-off that bridges nodes is no link of the graph's, and has no time. */
-static u64 edge_weight(const struct drawing *d, const struct graph_edge *edge)
-{
-	if (!d->times.edge_ns)
-		return edge->flow;
-	return edge_only_hands_off(edge) ? 0 : d->times.edge_ns[edge - d->graph->edges.at];
-}
-
-static void put_label(struct drawing *d, const struct node *node)
+static void put_label(struct dot_writer *d, const struct node *node)
 {
 	const char *origin = d->cluster == node_file && node->defined.file ? "" : node_origin(node);
 	const char *count = node->host == NONE ? "" : "inlined";
@@ -82,22 +70,24 @@ static void put_label(struct drawing *d, const struct node *node)
 
 	if (node->calls || node->calls_before)
 		count = internf("%s×", count_text(d->graph, node->calls_before, node->calls));
-	if (d->times.node_ns && node->calls && node_weight(d, node))
-		count = internf("%s  %s", count, time_text(node_weight(d, node)).text);
-	fprintf(out, "<font color=\"%s\">", node->selected ? COLOR_TEXT : COLOR_QUIET);
+	if (graph_view_is_reweighed(d->view) && node->calls && node_weight(d->view, node))
+		count = internf("%s  %s", count,
+				d->view->weights.metric->format(node_weight(d->view, node)).text);
+	fprintf(out, "<font color=\"%s\">",
+		node_marks(d->view, node)->selected ? COLOR_TEXT : COLOR_QUIET);
 	dot_text(out, skip_prefix(node->name, d->dir ?: "") ?: node->name);
 	fputs("</font>", out);
 	if (!*origin && !*count)
 		return;
 	fprintf(out, SPACER "<font point-size=\"10.5\" color=\"%s\">",
-		node->selected ? "#3c4043" : COLOR_QUIET);
+		node_marks(d->view, node)->selected ? "#3c4043" : COLOR_QUIET);
 	dot_text(out, origin);
 	fprintf(out, "%s%s</font>", *origin && *count ? "  " : "", count);
 }
 
-static u32 fill_of(const struct drawing *d, const struct node *node)
+static u32 fill_of(const struct dot_writer *d, const struct node *node)
 {
-	if (!node->selected)
+	if (!node_marks(d->view, node)->selected)
 		return d->plain_neighbours ? 0xffffff : 0xf1f3f4;
 	if (d->graph->is_diff && node->calls > node->calls_before)
 		return node->calls_before ? 0xd9ebfa : 0x8fc4f0;
@@ -105,17 +95,18 @@ static u32 fill_of(const struct drawing *d, const struct node *node)
 		return node->calls ? 0xfde6cf : 0xf9b572;
 	if (node->host != NONE)
 		return 0xe9f5e9;
-	return node->calls ? heat_color(heat_of(&d->node_heat, node_weight(d, node))) : 0xffffff;
+	return node->calls ? heat_color(heat_of(&d->node_heat, node_weight(d->view, node))) :
+			     0xffffff;
 }
 
-static u32 outline_of(const struct drawing *d, const struct node *node)
+static u32 outline_of(const struct dot_writer *d, const struct node *node)
 {
-	if (!node->selected)
+	if (!node_marks(d->view, node)->selected)
 		return d->plain_neighbours ? 0xffffff : 0xc4c7cb;
 	return node->host != NONE ? 0x6aa36d : 0x7d7468;
 }
 
-static void put_node(struct drawing *d, u32 id)
+static void put_node(struct dot_writer *d, u32 id)
 {
 	const struct node *node = &d->graph->nodes.at[id];
 
@@ -124,15 +115,15 @@ static void put_node(struct drawing *d, u32 id)
 	/* A tooltip is expanded twice, so it takes no text from the recording. */
 	fprintf(d->out, ">, fillcolor=\"#%06x\", color=\"#%06x\", tooltip=\"%s\"", fill_of(d, node),
 		outline_of(d, node), exact_count(d, node->calls));
-	if (d->plain_neighbours && !node->selected)
+	if (d->plain_neighbours && !node_marks(d->view, node)->selected)
 		fputs(", shape=plaintext", d->out);
 	if (d->with_ids)
 		fprintf(d->out, ", id=\"box%u\"", d->number[id]);
 	fputs("];\n", d->out);
 }
 
-/* To dot a stack is one node, with a port for each function: it cannot keep nodes in a row. */
-static void put_stack(struct drawing *d, u32 id)
+/* dot cannot keep nodes in a column, so a stack is one node, with a port for each function. */
+static void put_stack(struct dot_writer *d, u32 id)
 {
 	FILE *out = d->out;
 
@@ -151,7 +142,7 @@ static void put_stack(struct drawing *d, u32 id)
 		fprintf(out,
 			"\t\t<tr><td port=\"p%u\"><table style=\"rounded\" border=\"1\" cellspacing=\"0\" cellpadding=\"4\" bgcolor=\"#%06x\" color=\"#%06x\"",
 			d->number[id], fill_of(d, node), outline_of(d, node));
-		/* Only a table that is a link keeps its id. */
+		/* dot keeps a table's id only if the table is a link. */
 		if (d->with_ids)
 			fprintf(out, " id=\"box%u\" href=\"#\"", d->number[id]);
 		fputs("><tr><td border=\"0\">", out);
@@ -167,7 +158,7 @@ static void put_stack(struct drawing *d, u32 id)
 	fputs("\t</table>>];\n", out);
 }
 
-static void put_nodes(struct drawing *d)
+static void put_nodes(struct dot_writer *d)
 {
 	VEC(index_list) clusters = {};
 	struct keymap ids = {};
@@ -201,7 +192,7 @@ static void put_nodes(struct drawing *d)
 	keymap_free(&ids);
 }
 
-static void put_end(struct drawing *d, u32 id, char side)
+static void put_end(struct dot_writer *d, u32 id, char side)
 {
 	if (d->stacking[id].top == NONE)
 		fprintf(d->out, "n%u", d->number[id]);
@@ -209,54 +200,63 @@ static void put_end(struct drawing *d, u32 id, char side)
 		fprintf(d->out, "n%u:p%u:%c", d->number[d->stacking[id].top], d->number[id], side);
 }
 
-static void put_counts(struct drawing *d, const struct graph_edge *edge)
+/* An edge needs a number unless it brings nearly all of its callee's weight. Returns NULL for none. */
+static const char *edge_label(const struct dot_writer *d, const struct drawn_edge *drawn)
 {
-	const struct node *to = edge_callee(d->graph, edge);
-	double heat = edge->kinds & EDGE_UNPROVEN ? 0 :
-						    heat_of(&d->edge_heat, edge_weight(d, edge));
+	const struct node *to = &d->graph->nodes.at[drawn->to];
+	u64 before = drawn->edge->calls_before;
 
-	fprintf(d->out, ", penwidth=%.1f, weight=%d", 0.7 + 1.6 * heat,
-		edge == to->in.at[0] ? 4 : 1);
-	if (edge->handoffs && !edge->calls) {
-		fprintf(d->out, ", tooltip=\"%s hand-off%s\", label=\"%s\"",
-			grouped(edge->handoffs).text, plural(edge->handoffs),
-			abbreviated(edge->handoffs).text);
-		return;
-	}
-	fprintf(d->out, ", tooltip=\"%s\"", exact_count(d, edge->calls));
-	if (d->times.edge_ns) {
-		if (edge->calls &&
-		    (double)edge_weight(d, edge) < MOST_CALLS * (double)node_weight(d, to))
-			fprintf(d->out, ", label=\"%s\"", time_text(edge_weight(d, edge)).text);
-		return;
-	}
-	if ((edge->calls || edge->calls_before) &&
-	    (double)(edge->calls + edge->calls_before) <
-		    MOST_CALLS * (double)(to->calls + to->calls_before))
-		fprintf(d->out, ", label=\"%s\"",
-			count_text(d->graph, edge->calls_before, edge->calls));
+	if (!drawn->calls && !before)
+		return NULL;
+	if (graph_view_is_reweighed(d->view))
+		return (double)drawn->weight < MOST_CALLS * (double)node_weight(d->view, to) ?
+			       intern(d->view->weights.metric->format(drawn->weight).text) :
+			       NULL;
+	return (double)(drawn->calls + before) <
+			       MOST_CALLS * (double)(to->calls + to->calls_before) ?
+		       count_text(d->graph, before, drawn->calls) :
+		       NULL;
 }
 
-static void put_drawn_edge(struct drawing *d, const struct drawn_edge *drawn_edge)
+static void put_counts(struct dot_writer *d, const struct drawn_edge *drawn)
 {
-	const struct graph_edge *edge = drawn_edge->edge;
+	bool is_unproven = drawn->edge && drawn->edge->kinds & EDGE_UNPROVEN;
+	bool is_main = drawn->edge == d->graph->nodes.at[drawn->to].in.at[0];
+	double heat = is_unproven ? 0 : heat_of(&d->edge_heat, drawn->weight);
+	const char *label;
 
-	if (d->stacking[drawn_edge->from].down == drawn_edge)
+	fprintf(d->out, ", penwidth=%.1f, weight=%d", 0.7 + 1.6 * heat, is_main ? 4 : 1);
+	if (drawn->handoffs && !drawn->calls) {
+		fprintf(d->out, ", tooltip=\"%s hand-off%s\"", grouped(drawn->handoffs).text,
+			plural(drawn->handoffs));
+		label = intern(abbreviated(drawn->handoffs).text);
+	} else {
+		fprintf(d->out, ", tooltip=\"%s\"", exact_count(d, drawn->calls));
+		label = edge_label(d, drawn);
+	}
+	if (label)
+		fprintf(d->out, ", label=\"%s\"", label);
+}
+
+static void put_drawn_edge(struct dot_writer *d, const struct drawn_edge *drawn)
+{
+
+	if (d->stacking[drawn->from].down == drawn)
 		return;
 	fputc('\t', d->out);
-	put_end(d, drawn_edge->from, 'e');
+	put_end(d, drawn->from, 'e');
 	fputs(" -> ", d->out);
-	put_end(d, drawn_edge->to, 'w');
-	fprintf(d->out, " [color=\"%s\"%s", edge_style_of(d->graph, drawn_edge)->color,
-		edge_style_of(d->graph, drawn_edge)->attributes);
+	put_end(d, drawn->to, 'w');
+	fprintf(d->out, " [color=\"%s\"%s", edge_style_of(d->graph, drawn)->color,
+		edge_style_of(d->graph, drawn)->attributes);
 	if (d->with_ids)
-		fprintf(d->out, ", id=\"arrow%u_%u\"", d->number[drawn_edge->from],
-			d->number[drawn_edge->to]);
-	if (edge)
-		put_counts(d, edge);
-	else if (drawn_edge->calls && !d->times.edge_ns)
+		fprintf(d->out, ", id=\"arrow%u_%u\"", d->number[drawn->from],
+			d->number[drawn->to]);
+	if (!drawn_edge_is_residual(drawn))
+		put_counts(d, drawn);
+	else if (drawn->calls && !graph_view_is_reweighed(d->view))
 		fprintf(d->out, ", penwidth=1.4, tooltip=\"%s\", label=\"%s\"",
-			exact_count(d, drawn_edge->calls), abbreviated(drawn_edge->calls).text);
+			exact_count(d, drawn->calls), abbreviated(drawn->calls).text);
 	else
 		fputs(", penwidth=1.4, tooltip=\" \"", d->out);
 	fputs("];\n", d->out);
@@ -282,16 +282,16 @@ static void put_styles_row(FILE *out, const struct legend *legend)
 	fputs("</td></tr>\n", out);
 }
 
-static void put_legend(FILE *out, const struct graph *graph, const struct legend *legend)
+static void put_legend(FILE *out, const struct caption *caption, const struct legend *legend)
 {
 	fputs("\tlabel=<<table border=\"0\" cellspacing=\"0\" cellpadding=\"2\">\n"
 	      "\t\t<tr><td align=\"left\"><font point-size=\"18\">",
 	      out);
-	dot_text(out, graph_title(graph));
+	dot_text(out, caption_title(caption));
 	fputs("</font></td></tr>\n", out);
-	vec_for_each(alert, &graph->alerts)
+	vec_for_each(alert, &caption->alerts)
 		put_row(out, COLOR_LOSS, *alert);
-	vec_for_each(remark, &graph->remarks)
+	vec_for_each(remark, &caption->remarks)
 		put_row(out, COLOR_TEXT, *remark);
 	put_row(out, COLOR_QUIET, legend->boxes);
 	put_styles_row(out, legend);
@@ -303,27 +303,29 @@ static void put_legend(FILE *out, const struct graph *graph, const struct legend
 void render_dot(FILE *out, const struct dot_graph *dot_graph, enum dot_purpose purpose)
 {
 	const struct picture *picture = &dot_graph->picture;
-	const struct graph *graph = picture->graph;
-	struct drawing d = { out,
-			     picture,
-			     graph,
-			     dot_graph->cluster,
-			     dot_graph->plain_neighbours,
-			     purpose == DOT_FOR_PAGE,
-			     dot_graph->overview.dir,
-			     dot_graph->times };
+	const struct graph_view *view = picture->view;
+	const struct graph *graph = view->graph;
+	struct dot_writer d = {
+		.out = out,
+		.picture = picture,
+		.view = view,
+		.graph = graph,
+		.cluster = dot_graph->cluster,
+		.plain_neighbours = dot_graph->plain_neighbours,
+		.with_ids = purpose == DOT_FOR_PAGE,
+		.dir = dot_graph->overview.dir,
+	};
 
 	/* An overview is not deep, and a stack would hide the counts of its arrows. */
 	d.stacking = plan_stacking(picture, d.cluster, purpose != DOT_AS_SOURCE && !d.dir);
 	d.number = xcalloc(graph->nodes.nr, sizeof(*d.number));
 	vec_for_each(id, &picture->nodes) {
 		d.number[*id] = id - picture->nodes.at;
-		if (graph->nodes.at[*id].selected)
-			heat_include(&d.node_heat, node_weight(&d, &graph->nodes.at[*id]));
+		if (view->nodes[*id].selected)
+			heat_include(&d.node_heat, node_weight(view, &graph->nodes.at[*id]));
 	}
-	vec_for_each(drawn_edge, &picture->drawn_edges)
-		if (drawn_edge->edge)
-			heat_include(&d.edge_heat, edge_weight(&d, drawn_edge->edge));
+	vec_for_each(drawn, &picture->edges)
+		heat_include(&d.edge_heat, drawn->weight);
 
 	fputs("digraph kmag {\n"
 	      "\trankdir=LR; ranksep=0.4; nodesep=0.16; pad=0.25; newrank=true; tooltip=\" \";\n"
@@ -335,16 +337,19 @@ void render_dot(FILE *out, const struct dot_graph *dot_graph, enum dot_purpose p
 	      "\tedge [fontname=\"" FONTS "\", fontsize=9, fontcolor=\"" COLOR_QUIET "\",\n"
 	      "\t      arrowsize=0.6];\n",
 	      out);
-	/* From the system calls down to the drivers, as kernels are drawn. */
+	/*
+	 * An overview goes from the system calls down to the drivers, as kernels are usually
+	 * drawn.
+	 */
 	if (d.dir)
 		fputs("\trankdir=TB; ranksep=0.2; nodesep=0.3; node [margin=\"0.14,0.05\"];\n",
 		      out);
 	put_nodes(&d);
-	vec_for_each(drawn_edge, &picture->drawn_edges)
-		put_drawn_edge(&d, drawn_edge);
-	/* Last, or the clusters would inherit it. */
+	vec_for_each(drawn, &picture->edges)
+		put_drawn_edge(&d, drawn);
+	/* The legend is the graph's label. It comes last, or the clusters would inherit it. */
 	if (purpose != DOT_FOR_PAGE)
-		put_legend(out, graph, &dot_graph->legend);
+		put_legend(out, &view->caption, &dot_graph->legend);
 	fputs("}\n", out);
 	free(d.stacking);
 	free(d.number);

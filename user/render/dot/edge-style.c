@@ -3,7 +3,7 @@
 
 enum { PLAIN, RESIDUAL, INFERRED, FIRST_MARKED };
 
-/* Shapes differ as well as colours. Of the marked ones, the first that fits is used. */
+/* Styles differ in shape as well as colour. From FIRST_MARKED on, the first that fits is used. */
 /* clang-format off */
 const struct edge_style edge_styles[] = {
 	[PLAIN] = { 0, "#50555b", "", "", "──▸", "call" },
@@ -20,19 +20,22 @@ const struct edge_style edge_styles[] = {
 };
 /* clang-format on */
 
-const struct edge_style *edge_style_of(const struct graph *graph,
-				       const struct drawn_edge *drawn_edge)
+const struct edge_style *edge_style_of(const struct graph *graph, const struct drawn_edge *drawn)
 {
 	const struct edge_style *style = &edge_styles[FIRST_MARKED];
-	u32 kinds;
+	u32 kinds = EDGE_HANDOFF;
 
-	if (!drawn_edge->edge)
+	if (drawn_edge_is_residual(drawn))
 		return &edge_styles[RESIDUAL];
-	kinds = drawn_edge->edge->kinds & ~(drawn_edge->edge->calls ? EDGE_UNCOUNTED : 0);
+	if (drawn->edge)
+		kinds = drawn->edge->kinds & ~(drawn->calls ? EDGE_UNCOUNTED : 0);
 	while (style->color && !(kinds & style->kinds))
 		style++;
-	/* Sampling hooks nothing: there, only the repair of tail calls adds such a function. */
-	if (style->kinds == EDGE_UNSEEN && graph->profile->event)
+	/*
+	 * Sampling hooks nothing, so there an unseen function can only come from tail-call
+	 * repair.
+	 */
+	if (style->kinds == EDGE_UNSEEN && metric_is_per_stack(graph->metric))
 		return &edge_styles[INFERRED];
 	return style->color ? style : &edge_styles[PLAIN];
 }

@@ -10,24 +10,30 @@
 
 static const char *unit_of(const struct picture *picture)
 {
-	return profile_unit(picture->graph->profile);
+	return picture->view->graph->metric->unit;
 }
 
 static const char *boxes_text(const struct picture *picture)
 {
-	const struct graph *graph = picture->graph;
+	const struct graph_view *view = picture->view;
+	const struct metric *weight = view->weights.metric;
+	const struct graph *graph = view->graph;
 	const char *unit = unit_of(picture);
 	bool outside = false, inlined = false;
 
 	if (graph->is_diff)
 		return internf("Box: function, file, %ss before → after. " DIFF_COLORS, unit);
+	if (graph_view_is_reweighed(view))
+		return internf(
+			"Box: function, file, %ss, %s in and beneath it; warmer is %s (log scale). White: not hooked. An arrow has a %s unless it brings all of it.",
+			unit, weight->name, weight->more, weight->name);
 	vec_for_each(id, &picture->nodes) {
-		outside |= !graph->nodes.at[*id].selected;
+		outside |= !view->nodes[*id].selected;
 		inlined |= graph->nodes.at[*id].host != NONE;
 	}
 	return internf(
-		"Box: function, file, %ss; warmer is more often (log scale).%s%s An arrow has a number unless it brings all the %ss.",
-		unit, outside ? " Grey: outside the selection." : "",
+		"Box: function, file, %ss; warmer is %s (log scale).%s%s An arrow has a number unless it brings all the %ss.",
+		unit, weight->more, outside ? " Grey: outside the selection." : "",
 		inlined ? " Green: inlined, so not counted." : "", unit);
 }
 
@@ -36,15 +42,24 @@ static void add_styles(struct legend *legend, const struct picture *picture)
 	for (const struct edge_style *style = edge_styles; style->color; style++) {
 		bool used = false;
 
-		vec_for_each(drawn_edge, &picture->drawn_edges)
-			used |= edge_style_of(picture->graph, drawn_edge) == style;
+		vec_for_each(drawn, &picture->edges)
+			used |= edge_style_of(picture->view->graph, drawn) == style;
 		if (used)
 			vec_push(&legend->edge_styles, style);
 	}
 }
 
+static const char *ranked_by(const struct picture *picture)
+{
+	if (picture->view->graph->is_diff)
+		return "change";
+	if (graph_view_is_reweighed(picture->view))
+		return picture->view->weights.metric->name;
+	return internf("%ss", unit_of(picture));
+}
+
 static void add_cut(struct legend *legend, const struct picture *picture, const char *nodes,
-		    const char *weight, const char *cure)
+		    const char *cure)
 {
 	const char *faint = "";
 
@@ -56,11 +71,7 @@ static void add_cut(struct legend *legend, const struct picture *picture, const 
 	vec_push(&legend->cuts,
 		 internf("Drawn: %s of %s %s, those that lead to most %s%s. See more with %s.",
 			 grouped(picture->nodes.nr).text, grouped(picture->nr_candidates).text,
-			 nodes,
-			 picture->graph->is_diff ? "change" :
-			 weight			 ?:
-						   internf("%ss", unit_of(picture)),
-			 faint, cure));
+			 nodes, ranked_by(picture), faint, cure));
 }
 
 static void add_folded(struct legend *legend, const struct picture *picture)
@@ -69,7 +80,7 @@ static void add_folded(struct legend *legend, const struct picture *picture)
 
 	vec_for_each(id, &picture->folded)
 		if (names.nr < HELPERS_NAMED)
-			vec_push(&names, picture->graph->nodes.at[*id].name);
+			vec_push(&names, picture->view->graph->nodes.at[*id].name);
 	if (names.nr)
 		vec_push(&legend->cuts,
 			 internf("Folded away: %u helper%s that everything calls (%s%s).",
@@ -82,18 +93,7 @@ void legend_of_functions(struct legend *legend, const struct picture *picture)
 {
 	*legend = (struct legend){ .boxes = boxes_text(picture) };
 	add_styles(legend, picture);
-	add_cut(legend, picture, "functions", NULL, SEE_MORE);
-	add_folded(legend, picture);
-}
-
-void legend_of_times(struct legend *legend, const struct picture *picture)
-{
-	*legend = (struct legend){
-		.boxes =
-			"Box: function, file, calls, time in and beneath it; warmer is longer (log scale). White: not hooked. An arrow has a time unless it brings all of it."
-	};
-	add_styles(legend, picture);
-	add_cut(legend, picture, "functions", "time", SEE_MORE);
+	add_cut(legend, picture, "functions", SEE_MORE);
 	add_folded(legend, picture);
 }
 
@@ -103,7 +103,7 @@ void legend_of_parts(struct legend *legend, const struct picture *picture, const
 	const char *unit = unit_of(picture);
 
 	*legend = (struct legend){};
-	if (picture->graph->is_diff)
+	if (picture->view->graph->is_diff)
 		legend->boxes = internf(
 			"Box: %s, and the %ss of its changed functions, before → after. " DIFF_COLORS,
 			part, unit);
@@ -111,7 +111,7 @@ void legend_of_parts(struct legend *legend, const struct picture *picture, const
 		legend->boxes = internf(
 			"Box: %s, and the %ss of its functions; warmer is more (log scale).%s Arrow: the %ss from one to the other.",
 			part, unit, *dir ? " Grey: outside it." : "", unit);
-	add_cut(legend, picture, "parts", NULL, "--nodes all");
+	add_cut(legend, picture, "parts", "--nodes all");
 }
 
 void legend_free(struct legend *legend)

@@ -7,12 +7,12 @@
 
 struct legend {
 	const char *boxes;
-	VEC(const struct edge_style *) edge_styles; /* of the arrows that are drawn */
+	VEC(const struct edge_style *) edge_styles; /* of the edges that are drawn */
 	string_list cuts;
 };
 
 void legend_of_functions(struct legend *legend, const struct picture *picture);
-void legend_of_times(struct legend *legend, const struct picture *picture);
+
 void legend_of_parts(struct legend *legend, const struct picture *picture, const char *dir);
 void legend_free(struct legend *legend);
 

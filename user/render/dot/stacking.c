@@ -1,9 +1,4 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/*
- * The kernel's paths are 30 calls deep, and at a column a call the picture would
- * be a ribbon too wide to read. So a path goes down for a few steps, within its
- * column, before it goes right.
- */
 #include "render/dot/stacking.h"
 
 /* Fewer nodes make a lower picture, which must be narrower to fill a screen. */
@@ -17,8 +12,8 @@ struct stack_node {
 	VEC(const struct drawn_edge *) out;
 	u32 nr_in;
 	u32 height; /* nodes on the longest path that starts here; 0 until known */
-	const struct drawn_edge *main; /* which starts that path */
-	bool follows; /* its only arrow in is its caller's main one */
+	const struct drawn_edge *main; /* the first edge of that path */
+	bool follows; /* its only edge in is its caller's main edge */
 };
 
 static u32 measure(struct stack_node *nodes, u32 id, u32 room)
@@ -28,48 +23,47 @@ static u32 measure(struct stack_node *nodes, u32 id, u32 room)
 
 	if (node->height || !room)
 		return node->height;
-	node->height = 1; /* ends cycles */
-	vec_for_each(drawn_edge, &node->out) {
-		u32 below = (*drawn_edge)->to == id ? 0 :
-						      measure(nodes, (*drawn_edge)->to, room - 1);
+	node->height = 1; /* so that a cycle ends here */
+	vec_for_each(drawn, &node->out) {
+		u32 below = (*drawn)->to == id ? 0 : measure(nodes, (*drawn)->to, room - 1);
 
 		if (below > height) {
 			height = below;
-			node->main = *drawn_edge;
+			node->main = *drawn;
 		}
 	}
 	node->height = height + 1;
 	return node->height;
 }
 
-static bool can_stack(const struct graph *graph, const struct drawn_edge *drawn_edge,
-		      cluster_fn *cluster)
+static bool can_stack(const struct graph *graph, const struct drawn_edge *drawn,
+		      node_group_fn *cluster)
 {
-	return drawn_edge->edge && !edge_only_hands_off(drawn_edge->edge) &&
-	       (!cluster || cluster(edge_caller(graph, drawn_edge->edge)) ==
-				    cluster(edge_callee(graph, drawn_edge->edge)));
+	return drawn->edge && !edge_only_hands_off(drawn->edge) &&
+	       (!cluster || cluster(edge_caller(graph, drawn->edge)) ==
+				    cluster(edge_callee(graph, drawn->edge)));
 }
 
 static void stack_path(const struct stack_node *nodes, u32 id, u32 per_column,
 		       struct stacking *plan)
 {
-	const struct drawn_edge *drawn_edge;
+	const struct drawn_edge *drawn;
 
-	for (u32 nr = 1; (drawn_edge = nodes[id].main) && nodes[drawn_edge->to].follows; nr++) {
+	for (u32 nr = 1; (drawn = nodes[id].main) && nodes[drawn->to].follows; nr++) {
 		if (nr % per_column) {
 			if (plan[id].top == NONE)
 				plan[id].top = id;
-			plan[id].down = drawn_edge;
-			plan[drawn_edge->to].top = plan[id].top;
+			plan[id].down = drawn;
+			plan[drawn->to].top = plan[id].top;
 		}
-		id = drawn_edge->to;
+		id = drawn->to;
 	}
 }
 
-/* Returns an array by node, which the caller frees. No stack leaves its @cluster. */
-struct stacking *plan_stacking(const struct picture *picture, cluster_fn *cluster, bool compact)
+/* Return an item for each node, in an array that the caller frees. No stack leaves its @cluster. */
+struct stacking *plan_stacking(const struct picture *picture, node_group_fn *cluster, bool compact)
 {
-	const struct graph *graph = picture->graph;
+	const struct graph *graph = picture->view->graph;
 	struct stacking *plan = xcalloc(graph->nodes.nr, sizeof(*plan));
 	u32 columns = MAX(picture->nodes.nr / NODES_PER_COLUMN, FEWEST_COLUMNS);
 	u32 depth = 1, per_column;
@@ -81,17 +75,17 @@ struct stacking *plan_stacking(const struct picture *picture, cluster_fn *cluste
 		return plan;
 
 	nodes = xcalloc(graph->nodes.nr, sizeof(*nodes));
-	vec_for_each(drawn_edge, &picture->drawn_edges) {
-		vec_push(&nodes[drawn_edge->from].out, drawn_edge);
-		nodes[drawn_edge->to].nr_in++;
+	vec_for_each(drawn, &picture->edges) {
+		vec_push(&nodes[drawn->from].out, drawn);
+		nodes[drawn->to].nr_in++;
 	}
 	vec_for_each(id, &picture->nodes) {
 		u32 height = measure(nodes, *id, MAX_HEIGHT);
-		const struct drawn_edge *drawn_edge = nodes[*id].main;
+		const struct drawn_edge *drawn = nodes[*id].main;
 
 		depth = MAX(depth, height);
-		if (drawn_edge && nodes[drawn_edge->to].nr_in == 1)
-			nodes[drawn_edge->to].follows = can_stack(graph, drawn_edge, cluster);
+		if (drawn && nodes[drawn->to].nr_in == 1)
+			nodes[drawn->to].follows = can_stack(graph, drawn, cluster);
 	}
 
 	columns = MIN(columns, MOST_COLUMNS);

@@ -2,7 +2,7 @@
 /* The Callgrind format, of valgrind's cl-format.html. Readers add up repeated entries. */
 #include "render/export/exporters.h"
 
-/* All the paths that end in one call, or with no caller, in one function. */
+/* The sum of all paths that end in one call, or of all roots in one function. */
 struct callgrind_entry {
 	const struct node *caller, *node;
 	u32 line;
@@ -20,11 +20,11 @@ struct callgrind_writer {
 
 static entry_list gather(const struct costs *costs)
 {
-	const struct tree_node *tree_nodes = costs->tree.tree_nodes.at;
+	const struct tree_node *tree_nodes = costs->tree.nodes.at;
 	struct keymap ids = {};
 	entry_list entries = {};
 
-	for (u32 i = 0; i < costs->tree.tree_nodes.nr; i++) {
+	for (u32 i = 0; i < costs->tree.nodes.nr; i++) {
 		struct callgrind_entry key = { .node = tree_nodes[i].node }, *entry;
 		u32 id;
 
@@ -38,8 +38,9 @@ static entry_list gather(const struct costs *costs)
 		if (id >= entries.nr)
 			vec_push(&entries, key);
 		entry = &entries.at[id];
-		entry->calls += costs->graph->profile->event ? tree_nodes[i].inclusive :
-							       tree_nodes[i].calls;
+		entry->calls += metric_is_per_stack(costs->metrics[MEASURE_COUNT]) ?
+					tree_nodes[i].inclusive :
+					tree_nodes[i].calls;
 		for (int m = 0; m < MAX_MEASURES; m++) {
 			entry->cost.self[m] += costs->of[i].self[m];
 			entry->cost.inclusive[m] += costs->of[i].inclusive[m];
@@ -49,7 +50,10 @@ static entry_list gather(const struct costs *costs)
 	return entries;
 }
 
-/* "(ID) NAME" the first time, and then "(ID)". So a name may itself start with a bracket. */
+/*
+ * Write "(ID) NAME" the first time, and then "(ID)". With an ID, a name may start with a
+ * bracket.
+ */
 static void put_name(struct callgrind_writer *w, const char *key, struct keymap *ids,
 		     const char *name)
 {
@@ -68,7 +72,7 @@ static void put_function(struct callgrind_writer *w, const struct node *node, bo
 	put_name(w, is_called ? "cfn" : "fn", &w->functions, node->name);
 }
 
-/* Ends the line. */
+/* Write the rest of a line. */
 static void put_cost(struct callgrind_writer *w, const u64 *cost)
 {
 	for (u32 m = 0; m < w->costs->nr_measures; m++)
@@ -86,7 +90,10 @@ static void put_entry(struct callgrind_writer *w, const struct callgrind_entry *
 		return;
 	put_function(w, entry->caller, false);
 	put_function(w, entry->node, true);
-	/* What ran uncounted ran at least once, and after calls=0 the cost would be the caller's. */
+	/*
+	 * An uncounted function ran at least once. After calls=0, the cost would go to the
+	 * caller.
+	 */
 	fprintf(w->out, "calls=%" PRIu64 " %u\n%u", entry->calls ?: 1, entry->node->defined.line,
 		entry->line ?: entry->caller->defined.line);
 	put_cost(w, entry->cost.inclusive);
@@ -94,16 +101,16 @@ static void put_entry(struct callgrind_writer *w, const struct callgrind_entry *
 
 void render_callgrind(FILE *out, const struct costs *costs)
 {
-	bool is_sampled = costs->graph->profile->event;
+
 	entry_list entries = gather(costs);
 	struct callgrind_writer w = { out, costs };
 
 	fputs("# callgrind format\nversion: 1\ncreator: kmag\n", out);
 	vec_for_each(comment, &costs->comments)
 		fprintf(out, "desc: Recording: %s\n", *comment);
-	fprintf(out, "positions: line\nevents: %s", is_sampled ? "Samples" : "Calls");
-	if (costs->nr_measures > MEASURE_AMOUNT)
-		fputs(is_sampled ? " Period" : " Nanoseconds", out);
+	fputs("positions: line\nevents:", out);
+	for (u32 m = 0; m < costs->nr_measures; m++)
+		fprintf(out, " %s", costs->metrics[m]->title);
 	fputs("\nsummary:", out);
 	put_cost(&w, costs->total);
 	vec_for_each(entry, &entries)

@@ -4,8 +4,7 @@
 #include "record/save.h"
 #include "render/export/export-file.h"
 #include "render/output-path.h"
-#include "render/text/print-trace.h"
-#include "render/trace-outputs.h"
+#include "util/error.h"
 #include "util/log.h"
 #include "util/text.h"
 
@@ -44,7 +43,7 @@ static int export_snapshot(struct outfile *file, const char *path,
 static int write_costs(struct outfile *file, const struct costs *costs,
 		       const struct export_options *options)
 {
-	const struct profile *profile = costs->graph->profile;
+
 	u64 total = costs->total[MEASURE_COUNT];
 	bool by_period = options->format->render_costs == render_folded &&
 			 folded_measure(costs) != MEASURE_COUNT;
@@ -57,9 +56,9 @@ static int write_costs(struct outfile *file, const struct costs *costs,
 	if (outfile_commit(file))
 		return -1;
 	if (!outfile_is_stdout(options->output) || by_period)
-		note("wrote %s: %s %s%s%s",
+		note("wrote %s: %s%s",
 		     outfile_is_stdout(options->output) ? "standard output" : options->output,
-		     grouped(total).text, profile_unit(profile), plural(total),
+		     metric_amount(costs->metrics[MEASURE_COUNT], total),
 		     by_period ? ", each weighed by its period" : "");
 	return 0;
 }
@@ -77,7 +76,7 @@ static int export_costs(struct outfile *file, const char *path,
 	if (options->load.selection.indirect && recording.graph.path_nodes.nr &&
 	    options->format->render_costs != render_graph_json)
 		return usage_error("whole paths have calls of every kind; leave out --indirect");
-	costs_compose(&costs, &recording.graph);
+	costs_compose(&costs, &recording.view);
 	err = write_costs(file, &costs, options);
 	costs_free(&costs);
 	return err;
@@ -95,7 +94,7 @@ static int export_trace(struct outfile *file, const char *path,
 		err = trace_view_select(&view, &recording.profile, path, &options->load.selection,
 					&everything);
 	if (!err) {
-		vec_for_each(alert, &view.graph.alerts)
+		vec_for_each(alert, &view.caption.alerts)
 			note("%s", *alert);
 		file->flags |= trace_privacy_flags(view.trace);
 		options->format->render_trace(file->stream, &view);

@@ -1,21 +1,26 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* The formats of other tools. */
+/* Writers of other tools' formats. */
 #ifndef KMAG_RENDER_EXPORT_EXPORTERS_H
 #define KMAG_RENDER_EXPORT_EXPORTERS_H
 
 #include <stdio.h>
 
 #include "report/costs.h"
+#include "trace/trace-view.h"
 
 void render_pprof(FILE *out, const struct costs *costs);
 void render_callgrind(FILE *out, const struct costs *costs);
 void render_folded(FILE *out, const struct costs *costs);
 void render_graph_json(FILE *out, const struct costs *costs);
 
-/* Folded stacks have one number each. For samples that is by custom the period. */
+/* The Trace Event Format, which Perfetto and chrome://tracing read. */
+void render_chrome(FILE *out, const struct trace_view *view);
+
+/* A folded stack has one number. For samples, other tools expect that to be the period. */
 static inline enum measure folded_measure(const struct costs *costs)
 {
-	return costs->graph->profile->event ? costs->nr_measures - 1 : MEASURE_COUNT;
+	return costs->metrics[MEASURE_AMOUNT] == &metric_period ? costs->nr_measures - 1 :
+								  MEASURE_COUNT;
 }
 
 #endif

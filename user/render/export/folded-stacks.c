@@ -5,8 +5,8 @@
 #define KERNEL_MARK "_[k]"
 
 /*
- * A name must not end its frame, make the line look like a comment or a quotation, pass for
- * the kernel's, or be the dash that divides two stacks.
+ * Escape what would end the frame, make the line a comment or a quotation, look like
+ * KERNEL_MARK, or be the dash that separates two stacks.
  */
 static void put_frame(FILE *out, const struct node *node)
 {
@@ -26,8 +26,8 @@ void render_folded(FILE *out, const struct costs *costs)
 {
 	VEC(const struct node *) path = {};
 
-	for (u32 i = 0; i < costs->tree.tree_nodes.nr; i++) {
-		const struct tree_node *tree_node = &costs->tree.tree_nodes.at[i];
+	for (u32 i = 0; i < costs->tree.nodes.nr; i++) {
+		const struct tree_node *tree_node = &costs->tree.nodes.at[i];
 		u64 weight = costs->of[i].self[folded_measure(costs)];
 
 		path.nr = tree_node->depth;

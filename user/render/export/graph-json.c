@@ -1,15 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The whole graph as one JSON object; docs/outputs.md has the keys. */
-#include "graph/view.h"
 #include "render/export/exporters.h"
-#include "render/json.h"
+#include "render/export/table-json.h"
 
 struct graph_writer {
-	struct json_writer e;
+	struct json_writer json;
 	const struct costs *costs;
 	const struct graph *graph;
 	index_list nodes; /* in the order of the output */
-	u32 *number; /* of each node in there */
+	u32 *number; /* each node's index in @nodes */
 };
 
 static int by_name(const void *left, const void *right, void *nodes)
@@ -18,9 +17,9 @@ static int by_name(const void *left, const void *right, void *nodes)
 			(struct node *)nodes + *(const u32 *)right);
 }
 
-static bool is_exported(const struct graph_edge *edge)
+static bool is_exported(const struct graph_view *view, const struct graph_edge *edge)
 {
-	return edge->shown && !(edge->kinds & EDGE_UNPROVEN);
+	return edge_marks(view, edge)->shown && !(edge->kinds & EDGE_UNPROVEN);
 }
 
 /* The selected functions, and those that an edge or a path names. */
@@ -30,12 +29,12 @@ static void number_nodes(struct graph_writer *w)
 	bool *named = xcalloc(graph->nodes.nr, sizeof(*named));
 
 	vec_for_each(edge, &graph->edges)
-		if (is_exported(edge))
+		if (is_exported(w->costs->view, edge))
 			named[edge->from] = named[edge->to] = true;
-	vec_for_each(tree_node, &w->costs->tree.tree_nodes)
+	vec_for_each(tree_node, &w->costs->tree.nodes)
 		named[tree_node->node - graph->nodes.at] = true;
 	for (u32 i = 0; i < graph->nodes.nr; i++)
-		if (named[i] || graph->nodes.at[i].listed)
+		if (named[i] || w->costs->view->nodes[i].listed)
 			vec_push(&w->nodes, i);
 	vec_sort_with(&w->nodes, by_name, graph->nodes.at);
 	for (u32 i = 0; i < w->nodes.nr; i++)
@@ -43,91 +42,75 @@ static void number_nodes(struct graph_writer *w)
 	free(named);
 }
 
-static void put_heading(struct graph_writer *w)
-{
-	const struct profile *profile = w->graph->profile;
-
-	json_text(&w->e, "kernel", profile_kernel(profile)->release);
-	json_text(&w->e, "unit", profile->event ? "samples" : "calls");
-	json_text(&w->e, "event", profile->event);
-	json_text(&w->e, "scope", profile->scope);
-	json_text(&w->e, "selection", w->graph->selection);
-	json_number(&w->e, "duration_ns", profile->duration_ns);
-	json_number(&w->e, "calls", profile_total(profile));
-	json_number(&w->e, "dropped", profile->dropped);
-	json_texts(&w->e, "hooked", &profile->hooked);
-	json_texts(&w->e, "warnings", &w->graph->alerts);
-	json_texts(&w->e, "remarks", &w->graph->remarks);
-}
-
 static void put_function(struct graph_writer *w, const struct node *node)
 {
-	json_open(&w->e, NULL, '{');
-	json_text(&w->e, "name", node->name);
-	json_text(&w->e, "module", node->module);
-	json_text(&w->e, "file", node->defined.file);
-	json_number(&w->e, "line", node->defined.line);
-	json_number(&w->e, "calls", node->calls);
-	json_flag(&w->e, "selected", node->selected);
-	json_close(&w->e, '}');
+	json_open(&w->json, NULL, '{');
+	json_text(&w->json, "name", node->name);
+	json_text(&w->json, "module", node->module);
+	json_text(&w->json, "file", node->defined.file);
+	json_number(&w->json, "line", node->defined.line);
+	json_number(&w->json, "calls", node->calls);
+	json_flag(&w->json, "selected", node_marks(w->costs->view, node)->selected);
+	json_close(&w->json, '}');
 }
 
 static void put_edge(struct graph_writer *w, const struct graph_edge *edge)
 {
-	json_open(&w->e, NULL, '{');
-	json_number(&w->e, "caller", w->number[edge->from]);
-	json_number(&w->e, "callee", w->number[edge->to]);
-	json_number(&w->e, "calls", edge->calls);
-	json_number(&w->e, "handoffs", edge->handoffs);
-	json_text(&w->e, "kind", kinds_text(edge->kinds));
-	json_text(&w->e, "context", contexts_text(edge->contexts));
-	json_close(&w->e, '}');
+	json_open(&w->json, NULL, '{');
+	json_number(&w->json, "caller", w->number[edge->from]);
+	json_number(&w->json, "callee", w->number[edge->to]);
+	json_number(&w->json, "calls", edge->calls);
+	json_number(&w->json, "handoffs", edge->handoffs);
+	json_text(&w->json, "kind", kinds_text(edge->kinds));
+	json_text(&w->json, "context", contexts_text(edge->contexts));
+	json_close(&w->json, '}');
 }
 
 static void put_path(struct graph_writer *w, const struct tree_node *tree_node,
 		     const struct cost *cost)
 {
-	json_open(&w->e, NULL, '{');
+	json_open(&w->json, NULL, '{');
 	if (tree_node->parent == NONE)
-		json_text(&w->e, "parent", NULL);
+		json_text(&w->json, "parent", NULL);
 	else
-		json_number(&w->e, "parent", tree_node->parent);
-	json_number(&w->e, "function", w->number[tree_node->node - w->graph->nodes.at]);
-	json_number(&w->e, "calls", cost->self[MEASURE_COUNT]);
-	json_number(&w->e, "inclusive", cost->inclusive[MEASURE_COUNT]);
+		json_number(&w->json, "parent", tree_node->parent);
+	json_number(&w->json, "function", w->number[tree_node->node - w->graph->nodes.at]);
+	json_number(&w->json, "calls", cost->self[MEASURE_COUNT]);
+	json_number(&w->json, "inclusive", cost->inclusive[MEASURE_COUNT]);
 	if (w->costs->nr_measures > MEASURE_AMOUNT)
-		json_number(&w->e, w->graph->profile->event ? "period" : "ns",
+		json_number(&w->json,
+			    w->costs->metrics[MEASURE_AMOUNT] == &metric_time ? "ns" : "period",
 			    cost->self[MEASURE_AMOUNT]);
 	if (tree_node->handoffs)
-		json_number(&w->e, "handoffs", tree_node->handoffs);
-	json_close(&w->e, '}');
+		json_number(&w->json, "handoffs", tree_node->handoffs);
+	json_close(&w->json, '}');
 }
 
 void render_graph_json(FILE *out, const struct costs *costs)
 {
-	const struct graph *graph = costs->graph;
+	const struct graph *graph = costs->view->graph;
 	struct graph_writer w = {
 		{ out }, costs, graph, .number = xcalloc(graph->nodes.nr, sizeof(u32))
 	};
 
 	number_nodes(&w);
-	json_open(&w.e, NULL, '{');
-	put_heading(&w);
-	json_open(&w.e, "functions", '[');
+	json_open(&w.json, NULL, '{');
+	json_caption(&w.json, &costs->view->caption, true);
+	json_open(&w.json, "functions", '[');
 	vec_for_each(id, &w.nodes)
 		put_function(&w, &graph->nodes.at[*id]);
-	json_close(&w.e, ']');
-	json_open(&w.e, "edges", '[');
+	json_close(&w.json, ']');
+	json_open(&w.json, "edges", '[');
 	vec_for_each(id, &w.nodes)
 		vec_for_each(edge, &graph->nodes.at[*id].out)
-			if (is_exported(*edge))
+			if (is_exported(costs->view, *edge))
 				put_edge(&w, *edge);
-	json_close(&w.e, ']');
-	json_open(&w.e, "paths", '[');
-	for (u32 i = 0; graph->path_nodes.nr && i < costs->tree.tree_nodes.nr; i++)
-		put_path(&w, &costs->tree.tree_nodes.at[i], &costs->of[i]);
-	json_close(&w.e, ']');
-	json_close(&w.e, '}');
+	json_close(&w.json, ']');
+	json_open(&w.json, "paths", '[');
+	for (u32 i = 0; graph->path_nodes.nr && i < costs->tree.nodes.nr; i++)
+		put_path(&w, &costs->tree.nodes.at[i], &costs->of[i]);
+	json_close(&w.json, ']');
+	json_close(&w.json, '}');
 	fputc('\n', out);
 
 	vec_free(&w.nodes);

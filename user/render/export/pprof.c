@@ -1,13 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* pprof's profile.proto. Every field that kmag writes is a number or a run of bytes. */
-#ifdef HAVE_ZLIB
-#include <zlib.h>
-#endif
-
 #include "render/export/exporters.h"
+#include "util/gzip.h"
 #include "util/intern.h"
 
-#define PACK_BYTES 65536
+#define FLUSH_BYTES 65536
 
 enum { WIRE_NUMBER = 0, WIRE_BYTES = 2 };
 
@@ -36,11 +33,8 @@ typedef VEC(u8) message;
 struct pprof_writer {
 	const struct costs *costs;
 	FILE *out;
-#ifdef HAVE_ZLIB
-	z_stream z;
-#endif
-	message profile; /* what is still to be packed */
-	u32 *callers; /* for each branch, the location that calls it, or 0 until that is named */
+	message profile; /* the bytes that are not written yet */
+	u32 *callers; /* for each tree node, the location that calls it; 0 until that is written */
 	struct keymap strings, mappings, functions, locations;
 };
 
@@ -101,7 +95,7 @@ static u32 mapping_id(struct pprof_writer *w, const char *module)
 		return id;
 	put_number(&mapping, MAPPING_ID, id);
 	put_number(&mapping, MAPPING_FILE, string_id(w, module ?: "[other]"));
-	/* Or pprof looks for the file, to find names itself. */
+	/* Without these flags, pprof looks for the file to find the names itself. */
 	for (u32 field = MAPPING_HAS_FUNCTIONS; field <= MAPPING_HAS_INLINING; field++)
 		put_number(&mapping, field, true);
 	put_message(&w->profile, PROFILE_MAPPING, &mapping);
@@ -142,7 +136,7 @@ static u32 location_id(struct pprof_writer *w, const struct node *node, u32 numb
 
 static void put_sample(struct pprof_writer *w, u32 id)
 {
-	const struct tree_node *tree_nodes = w->costs->tree.tree_nodes.at;
+	const struct tree_node *tree_nodes = w->costs->tree.nodes.at;
 	message sample = {}, locations = {}, values = {};
 
 	put_varint(&locations, location_id(w, tree_nodes[id].node, 0));
@@ -170,74 +164,45 @@ static void put_type(struct pprof_writer *w, const char *name, const char *unit)
 
 static void put_header(struct pprof_writer *w)
 {
-	const struct profile *profile = w->costs->graph->profile;
-	const char *counted = profile->event ? "samples" : "calls";
+	const struct profile *profile = w->costs->view->graph->profile;
+	const struct metric *amount = w->costs->metrics[MEASURE_AMOUNT];
+	const char *counted = w->costs->metrics[MEASURE_COUNT]->name;
 
 	string_id(w, "");
 	/* pprof takes the first mapping for the program. */
 	mapping_id(w, intern(VMLINUX));
 	put_type(w, counted, "count");
-	if (w->costs->nr_measures > MEASURE_AMOUNT)
-		put_type(w, profile->event ?: "time", profile->event ? "count" : "nanoseconds");
+	if (w->costs->nr_measures > MEASURE_AMOUNT && amount == &metric_period)
+		put_type(w, profile->event, "count");
+	else if (w->costs->nr_measures > MEASURE_AMOUNT)
+		put_type(w, amount->name, internf("%ss", amount->unit));
 	put_number(&w->profile, PROFILE_DEFAULT_TYPE, string_id(w, counted));
 	put_number(&w->profile, PROFILE_DURATION, profile->duration_ns);
 	vec_for_each(comment, &w->costs->comments)
 		put_number(&w->profile, PROFILE_COMMENT, string_id(w, *comment));
 }
 
-#ifdef HAVE_ZLIB
-static void begin_packing(struct pprof_writer *w)
-{
-	if (deflateInit2(&w->z, Z_DEFAULT_COMPRESSION, Z_DEFLATED, 16 + MAX_WBITS, MAX_MEM_LEVEL,
-			 Z_DEFAULT_STRATEGY) != Z_OK)
-		out_of_memory();
-}
-
-static void pack(struct pprof_writer *w, bool is_last)
-{
-	u8 chunk[BUFSIZ];
-
-	w->z.next_in = w->profile.at;
-	w->z.avail_in = w->profile.nr;
-	do {
-		w->z.next_out = chunk;
-		w->z.avail_out = sizeof(chunk);
-		deflate(&w->z, is_last ? Z_FINISH : Z_NO_FLUSH);
-		fwrite(chunk, 1, sizeof(chunk) - w->z.avail_out, w->out);
-	} while (!w->z.avail_out);
-	w->profile.nr = 0;
-	if (is_last)
-		deflateEnd(&w->z);
-}
-#else
-/* pprof itself also opens a file that is not compressed. */
-static void begin_packing(struct pprof_writer *w)
-{
-}
-
-static void pack(struct pprof_writer *w, bool is_last)
+static void flush(struct pprof_writer *w)
 {
 	fwrite(w->profile.at, 1, w->profile.nr, w->out);
 	w->profile.nr = 0;
 }
-#endif
 
 void render_pprof(FILE *out, const struct costs *costs)
 {
-	struct pprof_writer w = {
-		costs, out, .callers = xcalloc(costs->tree.tree_nodes.nr, sizeof(*w.callers))
-	};
+	struct pprof_writer w = { costs, gzip_open(out),
+				  .callers = xcalloc(costs->tree.nodes.nr, sizeof(*w.callers)) };
 
-	begin_packing(&w);
 	put_header(&w);
 	/* Each sample spells out its whole path, so together they can be far larger than the tree. */
-	for (u32 i = 0; i < costs->tree.tree_nodes.nr; i++) {
+	for (u32 i = 0; i < costs->tree.nodes.nr; i++) {
 		if (costs->of[i].self[MEASURE_COUNT])
 			put_sample(&w, i);
-		if (w.profile.nr >= PACK_BYTES)
-			pack(&w, false);
+		if (w.profile.nr >= FLUSH_BYTES)
+			flush(&w);
 	}
-	pack(&w, true);
+	flush(&w);
+	fclose(w.out);
 
 	free(w.callers);
 	vec_free(&w.profile);

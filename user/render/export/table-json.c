@@ -1,61 +1,48 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* A report as JSON, a row to a line. */
-#include "render/json.h"
-#include "render/render.h"
+#include "render/export/table-json.h"
 
-static void put_field(FILE *out, const char *name, const char *text)
+void json_caption(struct json_writer *json, const struct caption *caption, bool with_event)
 {
-	fprintf(out, "  \"%s\": ", name);
-	json_string(out, text);
-	fputs(",\n", out);
+	const struct profile *profile = caption->profile;
+
+	json_text(json, "kernel", profile_kernel(profile)->release);
+	json_text(json, "unit", caption->metric->name);
+	if (with_event)
+		json_text(json, "event", profile->event);
+	json_text(json, "scope", profile->scope);
+	json_text(json, "selection", caption->selection);
+	json_number(json, "duration_ns", profile->duration_ns);
+	json_number(json, "calls", profile_total(profile));
+	json_number(json, "dropped", profile->dropped);
+	json_texts(json, "hooked", &profile->hooked);
+	json_texts(json, "warnings", &caption->alerts);
+	json_texts(json, "remarks", &caption->remarks);
 }
 
-static void put_list(FILE *out, const char *name, const string_list *items)
+static void put_cell(struct json_writer *json, const struct column *column, const struct cell *cell)
 {
-	fprintf(out, "  \"%s\": [", name);
-	vec_for_each(item, items) {
-		fputs(item == items->at ? "" : ", ", out);
-		json_string(out, *item);
-	}
-	fputs("],\n", out);
+	if (!cell->known || column->type == COLUMN_TEXT)
+		json_text(json, column->name, cell->text);
+	else if (column->type == COLUMN_PERCENT)
+		json_fixed(json, column->name, cell->number, 1);
+	else
+		json_number(json, column->name, cell->number);
 }
 
-static void put_row(FILE *out, const struct column *columns, const struct row *row)
+void render_json(FILE *out, const struct table *table, const struct caption *caption)
 {
-	for (u32 i = 0; columns[i].name; i++) {
-		const struct cell *cell = &row->cells[i];
+	struct json_writer json = { out, .spaced = true };
 
-		fprintf(out, "%s\"%s\": ", i ? ", " : "    {", columns[i].name);
-		if (cell->known && columns[i].type == COLUMN_PERCENT)
-			fprintf(out, "%.1f", (double)cell->number / 10);
-		else if (cell->known && columns[i].type != COLUMN_TEXT)
-			fprintf(out, "%" PRId64, (s64)cell->number);
-		else
-			json_string(out, cell->text);
-	}
-	fputc('}', out);
-}
-
-void render_json(FILE *out, const struct table *table, const struct graph *graph)
-{
-	const struct profile *profile = graph->profile;
-
-	fputs("{\n", out);
-	put_field(out, "kernel", profile_kernel(profile)->release);
-	put_field(out, "unit", profile->event ? "samples" : "calls");
-	put_field(out, "scope", profile->scope);
-	put_field(out, "selection", graph->selection);
-	fprintf(out, "  \"duration_ns\": %" PRIu64 ",\n", profile->duration_ns);
-	fprintf(out, "  \"calls\": %" PRIu64 ",\n", profile_total(profile));
-	fprintf(out, "  \"dropped\": %" PRIu64 ",\n", profile->dropped);
-	put_list(out, "hooked", &profile->hooked);
-	put_list(out, "warnings", &graph->alerts);
-	put_list(out, "remarks", &graph->remarks);
-
-	fputs("  \"rows\": [", out);
+	json_open_multiline(&json, NULL, '{');
+	json_caption(&json, caption, false);
+	json_open_multiline(&json, "rows", '[');
 	vec_for_each(row, &table->rows) {
-		fputs(row == table->rows.at ? "\n" : ",\n", out);
-		put_row(out, table->columns, row);
+		json_open(&json, NULL, '{');
+		for (u32 i = 0; table->columns[i].name; i++)
+			put_cell(&json, &table->columns[i], &row->cells[i]);
+		json_close(&json, '}');
 	}
-	fputs("\n  ]\n}\n", out);
+	json_close(&json, ']');
+	json_close(&json, '}');
+	fputc('\n', out);
 }

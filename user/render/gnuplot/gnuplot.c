@@ -8,14 +8,14 @@
 #define EDGE 14
 #define MAX_LABEL 80
 
-/* Okabe and Ito's, which stay apart for the colour-blind. */
+/* Okabe and Ito's palette, whose colours colour-blind readers can tell apart. */
 const char *const curve_colors[MAX_CURVES] = { "#0072b2", "#d55e00", "#009e73",
 					       "#cc79a7", "#e69f00", "#56b4e9" };
 
 /*
- * Backticks run commands in a double-quoted string, but gnuplot's scanner also
- * mistakes where a single-quoted one ends. In octal nothing is special; after
- * a leading 0 it reads four digits, and would take one of the text's for the fourth.
+ * Quote @text for gnuplot. Backticks run commands in a double-quoted string, and gnuplot's
+ * scanner can miss the end of a single-quoted one, so special characters go in octal. Octal
+ * takes four digits: after a leading 0, gnuplot would read the text's next digit as the fourth.
  */
 void gnuplot_string(FILE *out, const char *text)
 {
@@ -34,7 +34,10 @@ void gnuplot_string(FILE *out, const char *text)
 
 static void set_terminal(FILE *out, enum image_format format, u32 width, u32 height)
 {
-	/* Each terminal has its own idea of a point; these give the same picture. */
+	/*
+	 * Each terminal scales fonts differently. These sizes give the same picture in all
+	 * three.
+	 */
 	if (format == IMAGE_PDF)
 		fprintf(out,
 			"set terminal pdfcairo size %.2fin,%.2fin font '" FONT
@@ -47,23 +50,23 @@ static void set_terminal(FILE *out, enum image_format format, u32 width, u32 hei
 	fputs(" noenhanced background 'white'\n", out);
 }
 
-struct line {
+struct heading_line {
 	const char *text;
 	const char *color;
 };
 
-/* Set up the page, with the heading and what must be known about the recording. */
-void gnuplot_begin(FILE *out, const struct graph *graph, const char *heading, struct chart chart,
-		   enum image_format format)
+/* Set up the page, with the heading and the caption. */
+void gnuplot_begin(FILE *out, const struct caption *caption, const char *heading,
+		   struct chart chart, enum image_format format)
 {
 	u32 width = chart.left + chart.width + chart.right, top, height, y = EDGE;
-	VEC(struct line) lines = {};
+	VEC(struct heading_line) lines = {};
 
 	vec_push(&lines, { heading, COLOR_TEXT });
-	vec_push(&lines, { graph_title(graph), COLOR_QUIET });
-	vec_for_each(alert, &graph->alerts)
+	vec_push(&lines, { caption_title(caption), COLOR_QUIET });
+	vec_for_each(alert, &caption->alerts)
 		vec_push(&lines, { *alert, COLOR_LOSS });
-	vec_for_each(remark, &graph->remarks)
+	vec_for_each(remark, &caption->remarks)
 		vec_push(&lines, { *remark, COLOR_QUIET });
 	vec_for_each(line, &lines)
 		width = MAX(width, 2 * EDGE + (u32)(7 * MIN(text_width(line->text), 200)));
@@ -95,7 +98,7 @@ u32 gnuplot_margin(const char *label)
 	return 24 + (u32)(CHAR_WIDTH * MIN(text_width(label), MAX_LABEL));
 }
 
-/* For curves over time, with their key on the right. */
+/* Set up the axes for curves over time, with their key on the right. */
 void gnuplot_curve_axes(FILE *out, const char *time_unit)
 {
 	fprintf(out, "set tics nomirror out scale 0.5\nset xlabel '%s'\n", time_unit);

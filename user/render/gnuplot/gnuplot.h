@@ -3,9 +3,10 @@
 #ifndef KMAG_RENDER_GNUPLOT_GNUPLOT_H
 #define KMAG_RENDER_GNUPLOT_GNUPLOT_H
 
-#include "render/render.h"
+#include "model/caption.h"
+#include "render/image.h"
 
-/* In pixels, which is enough for any character of the font but the widest. */
+/* The width of a character in pixels. Only the widest letters of the font need more. */
 #define CHAR_WIDTH 7.6
 
 #define MAX_CURVES 6
@@ -17,8 +18,8 @@ struct chart {
 	u32 left, right; /* margins */
 };
 
-void gnuplot_begin(FILE *out, const struct graph *graph, const char *heading, struct chart chart,
-		   enum image_format format);
+void gnuplot_begin(FILE *out, const struct caption *caption, const char *heading,
+		   struct chart chart, enum image_format format);
 void gnuplot_string(FILE *out, const char *text);
 u32 gnuplot_margin(const char *label);
 void gnuplot_curve_axes(FILE *out, const char *time_unit);

@@ -2,6 +2,7 @@
 /* The most-called functions as horizontal bars, for gnuplot. */
 #include <math.h>
 
+#include "render/gnuplot/charts.h"
 #include "render/gnuplot/gnuplot.h"
 #include "render/style.h"
 #include "util/intern.h"
@@ -42,13 +43,15 @@ static double put_axis(FILE *out, const struct heat_scale *scale, const char *un
 	return low;
 }
 
-/* At least one node is listed. */
-void render_histogram(FILE *out, const struct graph *graph, u32 nr_bars, enum image_format format)
+/* At least one node must be listed. */
+void render_histogram(FILE *out, const struct graph_view *view, u32 nr_bars,
+		      enum image_format format)
 {
-	index_list bars = graph_listed(graph);
+	const struct graph *graph = view->graph;
+	index_list bars = graph_view_listed(view);
 	struct chart chart = { .width = 520 };
 	struct heat_scale scale = {};
-	bool sampled = graph->profile->event;
+	const struct metric *metric = graph->metric;
 	u32 nr_listed = bars.nr;
 	double low;
 
@@ -62,17 +65,19 @@ void render_histogram(FILE *out, const struct graph *graph, u32 nr_bars, enum im
 		chart.right = MAX(chart.right, gnuplot_margin(node_origin(node)));
 	}
 
-	gnuplot_begin(out, graph,
-		      bars.nr == nr_listed ?
-			      internf("%s by function", sampled ? "Samples" : "Calls") :
-			      internf("The %u most-%s of %s functions", bars.nr,
-				      sampled ? "sampled" : "called", grouped(nr_listed).text),
+	gnuplot_begin(out, &view->caption,
+		      bars.nr == nr_listed ? internf("%s by function", metric->title) :
+					     internf("The %u most-%s of %s functions", bars.nr,
+						     metric->participle, grouped(nr_listed).text),
 		      chart, format);
-	low = put_axis(out, &scale, profile_unit(graph->profile));
+	low = put_axis(out, &scale, metric->unit);
 	fprintf(out, "set yrange [%u.5:0.5]\nunset ytics\nunset key\n", bars.nr);
 	fputs("set style fill solid border linecolor rgb '#8a6d4b'\n", out);
 
-	/* As labels: the text of a tic is a format, and that of data is split. */
+	/*
+	 * Names are labels: gnuplot reads a tic's text as a format, and splits a text in the
+	 * data.
+	 */
 	for (u32 i = 0; i < bars.nr; i++) {
 		const struct node *node = &graph->nodes.at[bars.at[i]];
 

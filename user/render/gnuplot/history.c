@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* A struct's members over time, with a curve for each member of each object, for gnuplot. */
+#include "render/gnuplot/charts.h"
 #include "render/gnuplot/gnuplot.h"
 #include "render/style.h"
-#include "render/trace-outputs.h"
 #include "util/intern.h"
 
 #define MAX_LEVELS 40
@@ -16,7 +16,7 @@ struct curve {
 struct history {
 	const struct trace *trace;
 	VEC(struct curve) curves;
-	bool by_name; /* values that are not amounts get a level each, as they first occur */
+	bool by_name; /* the values are no amounts, so each gets a level of the y axis */
 	struct keymap level_ids;
 	string_list levels;
 };
@@ -82,7 +82,7 @@ static u32 margin_for(const char *text)
 	return 30 + (u32)(1.1 * CHAR_WIDTH * MIN(text_width(text), MAX_LABEL));
 }
 
-/* Also gives each value its level. */
+/* Choose the chart's size, and give each value its level. */
 static struct chart measure(struct history *history, u32 nr_curves, u64 *end_ns)
 {
 	struct chart chart = { .width = 820, .height = 380, .left = 90 };
@@ -105,7 +105,7 @@ static struct chart measure(struct history *history, u32 nr_curves, u64 *end_ns)
 	return chart;
 }
 
-/* As labels: the text of a tic is a format. */
+/* The levels are labels, since gnuplot reads a tic's text as a format. */
 static void put_levels(FILE *out, const string_list *levels)
 {
 	fprintf(out, "set yrange [-0.5:%u.5]\nset ytics 1 format ''\n", levels->nr - 1);
@@ -116,7 +116,7 @@ static void put_levels(FILE *out, const string_list *levels)
 	}
 }
 
-/* Up to its last change: what became of the object after that is not known. */
+/* A curve ends at its last change: what became of the object after that is not known. */
 static void put_curve(FILE *out, struct history *history, u32 nth)
 {
 	fprintf(out, "$curve%u << END\n", nth);
@@ -143,7 +143,7 @@ static void put_chart(FILE *out, struct history *history, const struct trace_vie
 		heading = internf(
 			"%s: the %u busiest of %u curves; choose with --members and --object",
 			heading, nr, history->curves.nr);
-	gnuplot_begin(out, &view->graph, heading, chart, format);
+	gnuplot_begin(out, &view->caption, heading, chart, format);
 	fprintf(out, "set xrange [0:%.9f]\n", 1.02 * (double)end_ns / NSEC_PER_MSEC);
 	gnuplot_curve_axes(out, "milliseconds");
 	fputs("set offsets 0, 0, graph 0.04, graph 0.04\n", out);

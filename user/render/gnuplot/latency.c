@@ -1,21 +1,22 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* How long calls took: a histogram for each function, all over one axis, for gnuplot. */
+#include "render/gnuplot/charts.h"
 #include "render/gnuplot/gnuplot.h"
 #include "render/style.h"
-#include "render/trace-outputs.h"
+#include "trace/timings.h"
 #include "util/intern.h"
 
 #define ROW_HEIGHT 64
 #define BUCKET_WIDTH 52
 #define MIN_BUCKETS 6
 
-/* Of a row, which leaves room for the counts above the bars. */
+/* The share of a row that its highest bar takes. The rest is for the counts above the bars. */
 #define BAR_HEIGHT 0.66
 
 static const char *summary_of(const struct timing *timing)
 {
-	return internf("median %s, longest %s", time_text(timing_percentile(timing, 50)).text,
-		       time_text(timing_percentile(timing, 100)).text);
+	return internf("median %s, longest %s", latency_text(timing_percentile(timing, 50)).text,
+		       latency_text(timing_percentile(timing, 100)).text);
 }
 
 static double height_of(const struct timing *timing, u32 bucket)
@@ -53,7 +54,7 @@ static void put_axes(FILE *out, u32 first, u32 end, u32 nr_rows)
 	      out);
 	for (u32 i = first; i <= end; i++)
 		fprintf(out, "%s'%s' %u", i > first ? ", " : "",
-			round_time_text(bucket_start(i)).text, i);
+			format_time(bucket_start(i), TIME_BOUND).text, i);
 	fputs(")\nset grid xtics back linestyle 100\nset border 1 linecolor rgb '" COLOR_QUIET "'\n"
 	      "set style fill solid border linecolor rgb '#8a6d4b'\n",
 	      out);
@@ -80,7 +81,7 @@ static void put_chart(FILE *out, const struct trace_view *view, const timing_lis
 	chart.width = (end - first) * BUCKET_WIDTH;
 
 	gnuplot_begin(
-		out, &view->graph,
+		out, &view->caption,
 		rows->nr == nr_all ?
 			"Calls by how long they took" :
 			internf("Calls by how long they took, for the %u of %s functions with most time",

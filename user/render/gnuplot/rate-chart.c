@@ -1,10 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Call rates over time, for gnuplot. */
+#include "render/gnuplot/charts.h"
 #include "render/gnuplot/gnuplot.h"
 #include "util/intern.h"
 #include "util/text.h"
 
-/* In pixels: the piece of a curve beside its name. */
+/* The width in pixels of the key's sample of a curve. */
 #define KEY_SAMPLE 46
 
 _Static_assert(TIMELINE_FUNCTIONS <= MAX_CURVES, "each function needs a colour");
@@ -26,21 +27,20 @@ static void put_axes(FILE *out, const struct timeline *timeline)
 	fprintf(out, "set xrange [%.9f:%.9f]\nset yrange [%g:%g]\n",
 		(double)timeline->from_ns / NSEC_PER_SEC, (double)timeline->to_ns / NSEC_PER_SEC,
 		MAX(most / 1e4, 0.9), most * 1.5);
-	fprintf(out, "set ylabel '%ss a second (log scale)'\n",
-		profile_unit(timeline->graph->profile));
+	fprintf(out, "set ylabel '%ss a second (log scale)'\n", timeline->caption.metric->unit);
 	fputs("set logscale y\nset format y '%.0s%c'\n", out);
 	gnuplot_curve_axes(out, "seconds");
 }
 
 void render_timeline(FILE *out, const struct timeline *timeline, enum image_format format)
 {
-	const struct graph *graph = timeline->graph;
+	const struct graph *graph = timeline->view->graph;
 	struct chart chart = { .width = 820, .height = 380, .left = 90, .right = 240 };
 
 	vec_for_each(id, &timeline->nodes)
 		chart.right =
 			MAX(chart.right, KEY_SAMPLE + gnuplot_margin(graph->nodes.at[*id].name));
-	gnuplot_begin(out, graph,
+	gnuplot_begin(out, &timeline->caption,
 		      internf("Call rates, in steps of %s", duration_text(timeline->step_ns).text),
 		      chart, format);
 	put_axes(out, timeline);
@@ -54,7 +54,7 @@ void render_timeline(FILE *out, const struct timeline *timeline, enum image_form
 	}
 	fprintf(out,
 		"END\nplot $rates using 1:2 with filledcurves x1 fillcolor rgb '#e3e6ea' title 'all %sfunctions'",
-		graph->narrowed ? "selected " : "");
+		selection_narrows_functions(timeline->view->selection) ? "selected " : "");
 	for (u32 i = 0; i < timeline->nodes.nr; i++) {
 		/* Thinner each time, so that equal rates do not hide each other. */
 		fprintf(out,

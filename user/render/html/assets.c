@@ -20,7 +20,7 @@ asm(".pushsection .rodata\n"
 
 extern const char web_files[] __attribute__((visibility("hidden")));
 
-/* The file's text, or NULL. */
+/* Return the text of the file, or NULL if there is none of that @name. */
 const char *asset_find(const char *name)
 {
 	for (const char *at = web_files, *text; *at; at = text + strlen(text) + 1) {
@@ -53,8 +53,8 @@ static void put_module(FILE *out, const char *name, string_list *done)
 }
 
 /*
- * A module and all that it imports as one plain script, since a lone file can import
- * nothing. They share a scope there, so a name may be declared by only one of them.
+ * Write a module and all that it imports as one plain script, since a lone file cannot import.
+ * The modules then share one scope, so no two of them may declare the same name.
  */
 void asset_put_script(FILE *out, const char *name)
 {

@@ -1,8 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * A flame graph, with the roots on top. The SVG has the frames that are wide enough
- * to see, for viewers that run no script, and the whole tree as data, from which
- * user/web/flame.js draws them again at each zoom.
+ * The SVG has the frames that are wide enough to see, for viewers that run no script. It also
+ * has the whole tree as data, from which user/web/flame.js draws the frames again at each zoom.
  */
 #include "render/html/assets.h"
 #include "render/html/flame.h"
@@ -19,14 +18,14 @@
 #define LETTER 6.65
 #define NARROWEST 0.5
 
-struct hue {
-	const char *path; /* the first that starts a function's file gives its colour */
+struct flame_hue {
+	const char *path; /* a function has the first hue whose path starts its file */
 	const char *name;
 	u32 color;
 };
 
 /* clang-format off */
-static const struct hue hues[] = {
+static const struct flame_hue hues[] = {
 	{ "net/", "net", 0xf9ad80 },
 	{ "fs/", "fs, block", 0xa9d89b },
 	{ "block/", NULL, 0xa9d89b },
@@ -39,7 +38,7 @@ static const struct hue hues[] = {
 	{ "", "other", 0xd9d3c7 },
 };
 
-static const struct hue changes[] = {
+static const struct flame_hue changes[] = {
 	{ NULL, "gone", 0xf9a352 }, { NULL, "fewer", 0xfcd4ad }, { NULL, "unchanged", 0xe6e7e9 },
 	{ NULL, "more", 0xbfdcf5 }, { NULL, "new", 0x74b4ec },
 };
@@ -47,10 +46,10 @@ static const struct hue changes[] = {
 
 enum { GONE, FEWER, UNCHANGED, MORE, NEW };
 
-/* Less than this share of a frame is noise. */
+/* A change of less than this share of a frame counts as none. */
 #define LEAST_CHANGE 0.02
 
-/* In a diff both sides count, so that what is gone stays in sight. */
+/* In a diff both sides add to the width, so that what is gone stays visible. */
 static u64 width_of(const struct tree_node *tree_node)
 {
 	return tree_node->inclusive + tree_node->inclusive_before;
@@ -69,7 +68,7 @@ static u32 change_color(u64 before, u64 after)
 
 static u32 color_of(const struct tree_node *tree_node, bool is_diff)
 {
-	const struct hue *hue = hues;
+	const struct flame_hue *hue = hues;
 
 	if (is_diff)
 		return change_color(tree_node->inclusive_before, tree_node->inclusive);
@@ -80,58 +79,60 @@ static u32 color_of(const struct tree_node *tree_node, bool is_diff)
 
 static const char *width_text(const struct graph *graph)
 {
-	return internf("Width: the %ss in a function and beneath it%s.",
-		       profile_unit(graph->profile),
+	return internf("Width: the %ss in a function and beneath it%s.", graph->metric->unit,
 		       graph->is_diff ? ", before and after together" : "");
 }
 
 #define for_each_key(hue, is_diff)                                                          \
-	for (const struct hue *(hue) = (is_diff) ? changes : hues;                          \
+	for (const struct flame_hue *(hue) = (is_diff) ? changes : hues;                    \
 	     (hue) < ((is_diff) ? changes + ARRAY_SIZE(changes) : hues + ARRAY_SIZE(hues)); \
 	     (hue)++)                                                                       \
 		if ((hue)->name)
 
-/* Frames come in great numbers, so they are flat, and name their functions by number. */
-static void put_frames_data(struct json_writer *e, const struct call_tree *tree, bool is_diff)
+/* There are many frames, so they go into one flat array, and name their functions by number. */
+static void put_frames_data(struct json_writer *json, const struct call_tree *tree, bool is_diff)
 {
 	VEC(const struct node *) nodes = {};
 	struct keymap ids = {};
 
-	json_open(e, "frames", '[');
-	vec_for_each(tree_node, &tree->tree_nodes) {
+	json_open(json, "frames", '[');
+	vec_for_each(tree_node, &tree->nodes) {
 		u32 id = keymap_add(&ids, KEY(KEY_PTR(tree_node->node)));
 
 		if (id == nodes.nr)
 			vec_push(&nodes, tree_node->node);
-		json_number(e, NULL, tree_node->depth);
-		json_number(e, NULL, id);
-		json_number(e, NULL, tree_node->inclusive);
-		json_number(e, NULL, is_diff ? tree_node->inclusive_before : tree_node->calls);
-		json_number(e, NULL, color_of(tree_node, is_diff));
+		json_number(json, NULL, tree_node->depth);
+		json_number(json, NULL, id);
+		json_number(json, NULL, tree_node->inclusive);
+		json_number(json, NULL, is_diff ? tree_node->inclusive_before : tree_node->calls);
+		json_number(json, NULL, color_of(tree_node, is_diff));
 	}
-	json_close(e, ']');
+	json_close(json, ']');
 
-	json_open(e, "functions", '[');
+	json_open(json, "functions", '[');
 	vec_for_each(node, &nodes)
-		page_function(e, *node);
-	json_close(e, ']');
+		page_function(json, *node);
+	json_close(json, ']');
 	keymap_free(&ids);
 	vec_free(&nodes);
 }
 
-/* As those of views.h. */
-void page_flame(struct json_writer *e, const struct call_tree *tree, const struct graph *graph)
+/* Add the flame graph's keys to an open object, like the functions of page-data.h. */
+void page_flame(struct json_writer *json, const struct call_tree *tree,
+		const struct graph_view *view)
 {
-	json_text(e, "width", width_text(graph));
-	json_open(e, "key", '[');
+	const struct graph *graph = view->graph;
+
+	json_text(json, "width", width_text(graph));
+	json_open(json, "key", '[');
 	for_each_key(hue, graph->is_diff) {
-		json_open(e, NULL, '{');
-		json_text(e, "name", hue->name);
-		json_number(e, "color", hue->color);
-		json_close(e, '}');
+		json_open(json, NULL, '{');
+		json_text(json, "name", hue->name);
+		json_number(json, "color", hue->color);
+		json_close(json, '}');
 	}
-	json_close(e, ']');
-	put_frames_data(e, tree, graph->is_diff);
+	json_close(json, ']');
+	put_frames_data(json, tree, graph->is_diff);
 }
 
 static void put_line(FILE *out, u32 *y, const char *attributes, const char *text)
@@ -142,23 +143,23 @@ static void put_line(FILE *out, u32 *y, const char *attributes, const char *text
 	fputs("</text>\n", out);
 }
 
-static u32 heading_height(const struct graph *graph)
+static u32 heading_height(const struct caption *caption)
 {
-	return EDGE + (4 + graph->alerts.nr + graph->remarks.nr) * LINE;
+	return EDGE + (4 + caption->alerts.nr + caption->remarks.nr) * LINE;
 }
 
-static void put_heading(FILE *out, const struct graph *graph)
+static void put_heading(FILE *out, const struct graph_view *view)
 {
 	u32 y = EDGE / 2, x = EDGE;
 
-	put_line(out, &y, "font-size=\"15\"", graph_title(graph));
-	vec_for_each(alert, &graph->alerts)
+	put_line(out, &y, "font-size=\"15\"", caption_title(&view->caption));
+	vec_for_each(alert, &view->caption.alerts)
 		put_line(out, &y, "fill=\"" COLOR_LOSS "\"", *alert);
-	vec_for_each(remark, &graph->remarks)
+	vec_for_each(remark, &view->caption.remarks)
 		put_line(out, &y, "", *remark);
-	put_line(out, &y, "fill=\"" COLOR_QUIET "\"", width_text(graph));
+	put_line(out, &y, "fill=\"" COLOR_QUIET "\"", width_text(view->graph));
 	y += LINE;
-	for_each_key(hue, graph->is_diff) {
+	for_each_key(hue, view->graph->is_diff) {
 		fprintf(out,
 			"<rect x=\"%u\" y=\"%u\" width=\"11\" height=\"11\" rx=\"2\" fill=\"#%06x\"/>"
 			"<text x=\"%u\" y=\"%u\" fill=\"" COLOR_QUIET "\">%s</text>\n",
@@ -168,7 +169,7 @@ static void put_heading(FILE *out, const struct graph *graph)
 	put_line(out, &y, "id=\"status\" fill=\"" COLOR_QUIET "\"", "");
 }
 
-/* As much of @name as fits, if that is enough to tell anything. */
+/* Return as much of @name as fits into @width, or NULL if that would be too little to read. */
 static const char *fitted(const char *name, double width)
 {
 	int room = (int)((width - 6) / LETTER);
@@ -197,7 +198,7 @@ static void put_frame(FILE *out, const struct tree_node *tree_node, const struct
 		fprintf(out, "%s → ", grouped(tree_node->inclusive_before).text);
 	fprintf(out,
 		"%s %s%s</title><rect x=\"%.1f\" y=\"%u\" width=\"%.1f\" height=\"%d\" fill=\"#%06x\"/>",
-		grouped(tree_node->inclusive).text, profile_unit(graph->profile),
+		grouped(tree_node->inclusive).text, graph->metric->unit,
 		plural(tree_node->inclusive), x, y, MAX(width - 0.6, NARROWEST), ROW - 1,
 		color_of(tree_node, graph->is_diff));
 	if (label) {
@@ -216,27 +217,27 @@ static double scale_of(const struct call_tree *tree)
 static void put_frames(FILE *out, const struct call_tree *tree, const struct graph *graph)
 {
 	/* Where the next child of each branch starts. */
-	u64 *next = xcalloc(tree->tree_nodes.nr, sizeof(*next)), next_root = 0;
+	u64 *next = xcalloc(tree->nodes.nr, sizeof(*next)), next_root = 0;
 	double scale = scale_of(tree);
 
-	vec_for_each(tree_node, &tree->tree_nodes) {
+	vec_for_each(tree_node, &tree->nodes) {
 		u64 *start = tree_node->parent == NONE ? &next_root : &next[tree_node->parent];
 		double width = (double)width_of(tree_node) * scale;
 
 		if (width >= NARROWEST)
 			put_frame(out, tree_node, graph, (double)*start * scale, width);
-		next[tree_node - tree->tree_nodes.at] = *start;
+		next[tree_node - tree->nodes.at] = *start;
 		*start += width_of(tree_node);
 	}
 	free(next);
 }
 
-void render_flame(FILE *out, const struct call_tree *tree, const struct graph *graph)
+void render_flame(FILE *out, const struct call_tree *tree, const struct graph_view *view)
 {
-	u32 top = heading_height(graph), rows = 0, height;
-	struct json_writer e = { out };
+	u32 top = heading_height(&view->caption), rows = 0, height;
+	struct json_writer json = { out };
 
-	vec_for_each(tree_node, &tree->tree_nodes)
+	vec_for_each(tree_node, &tree->nodes)
 		if ((double)width_of(tree_node) * scale_of(tree) >= NARROWEST)
 			rows = MAX(rows, tree_node->depth + 1);
 	height = top + rows * ROW + EDGE;
@@ -246,18 +247,18 @@ void render_flame(FILE *out, const struct call_tree *tree, const struct graph *g
 		"font-family=\"" FONT ",Verdana,sans-serif\" font-size=\"12\" fill=\"" COLOR_TEXT
 		"\">\n<rect width=\"100%%\" height=\"100%%\" fill=\"white\"/>\n",
 		WIDTH, height);
-	put_heading(out, graph);
+	put_heading(out, view);
 	fprintf(out,
 		"<svg id=\"frames\" x=\"%d\" y=\"%u\" overflow=\"visible\" "
 		"font-family=\"" FONT " Mono,monospace\" font-size=\"11\">\n",
 		EDGE, top);
-	put_frames(out, tree, graph);
+	put_frames(out, tree, view->graph);
 
 	fputs("</svg>\n<metadata id=\"data\">", out);
-	json_open(&e, NULL, '{');
-	page_heading(&e, graph);
-	page_flame(&e, tree, graph);
-	json_close(&e, '}');
+	json_open(&json, NULL, '{');
+	page_heading(&json, view);
+	page_flame(&json, tree, view);
+	json_close(&json, '}');
 	fputs("</metadata>\n<script><![CDATA[\n", out);
 	asset_put_script(out, "flame-file.js");
 	fputs("]]></script>\n</svg>\n", out);

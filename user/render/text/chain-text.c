@@ -2,32 +2,33 @@
 #include "render/text/chain-text.h"
 #include "util/text.h"
 
-typedef void title_fn(FILE *out, const struct graph *graph, const struct row *first, u32 nr_rows);
+typedef void title_fn(FILE *out, const struct caption *caption, const struct row *first,
+		      u32 nr_rows);
 
-/* The first @nr_said cells of each row go without saying, once the title is there. */
-static void put_paragraphs(FILE *out, const struct table *table, const struct graph *graph,
-			   title_fn *put_title, u32 nr_said)
+/* The first @nr_in_title cells of each row are left out, since the paragraph's title has them. */
+static void put_paragraphs(FILE *out, const struct table *table, const struct caption *caption,
+			   title_fn *put_title, u32 nr_in_title)
 {
 	const struct row *rows = table->rows.at;
 	struct table part = { .columns = table->columns };
 
-	render_heading(out, graph);
+	render_heading(out, caption);
 	for (u32 first = 0, end = 0; first < table->rows.nr; first = end) {
 		part.rows.nr = 0;
 		for (; end < table->rows.nr && rows[end].cells->number == rows[first].cells->number;
 		     end++) {
 			struct row row = rows[end];
 
-			memset(row.cells, 0, nr_said * sizeof(*row.cells));
+			memset(row.cells, 0, nr_in_title * sizeof(*row.cells));
 			vec_push(&part.rows, row);
 		}
-		put_title(out, graph, &rows[first], end - first);
+		put_title(out, caption, &rows[first], end - first);
 		render_rows(out, &part);
 	}
 	vec_free(&part.rows);
 }
 
-static void put_backtrace_title(FILE *out, const struct graph *graph, const struct row *first,
+static void put_backtrace_title(FILE *out, const struct caption *caption, const struct row *first,
 				u32 nr_rows)
 {
 	const struct cell *count = &first->cells[1];
@@ -35,25 +36,24 @@ static void put_backtrace_title(FILE *out, const struct graph *graph, const stru
 
 	if (count->known)
 		fprintf(out, "\n# %s %s%s\n", grouped(count->number).text,
-			is_handoff ? "hand-off" : profile_unit(graph->profile),
-			plural(count->number));
+			is_handoff ? "hand-off" : caption->metric->unit, plural(count->number));
 	else
 		fputs("\n# not counted\n", out);
 }
 
-void render_backtraces(FILE *out, const struct table *table, const struct graph *graph)
+void render_backtraces(FILE *out, const struct table *table, const struct caption *caption)
 {
-	put_paragraphs(out, table, graph, put_backtrace_title, 2);
+	put_paragraphs(out, table, caption, put_backtrace_title, 2);
 }
 
-static void put_stack_title(FILE *out, const struct graph *graph, const struct row *first,
+static void put_stack_title(FILE *out, const struct caption *caption, const struct row *first,
 			    u32 nr_rows)
 {
 	fprintf(out, "\n# %s bytes in %u frame%s\n", grouped(first->cells[1].number).text, nr_rows,
 		plural(nr_rows));
 }
 
-void render_stacks(FILE *out, const struct table *table, const struct graph *graph)
+void render_stacks(FILE *out, const struct table *table, const struct caption *caption)
 {
-	put_paragraphs(out, table, graph, put_stack_title, 1);
+	put_paragraphs(out, table, caption, put_stack_title, 1);
 }

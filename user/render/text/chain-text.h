@@ -3,9 +3,9 @@
 #ifndef KMAG_RENDER_TEXT_CHAIN_TEXT_H
 #define KMAG_RENDER_TEXT_CHAIN_TEXT_H
 
-#include "render/render.h"
+#include "render/text/table-text.h"
 
-void render_backtraces(FILE *out, const struct table *table, const struct graph *graph);
-void render_stacks(FILE *out, const struct table *table, const struct graph *graph);
+void render_backtraces(FILE *out, const struct table *table, const struct caption *caption);
+void render_stacks(FILE *out, const struct table *table, const struct caption *caption);
 
 #endif

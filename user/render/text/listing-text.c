@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* A function's source, with each call's count and targets beside its line. */
-#include "render/render.h"
+#include "render/text/listing-text.h"
 #include "util/text.h"
 
 #define COUNT_WIDTH 11
@@ -68,19 +67,21 @@ static void put_line(FILE *out, const struct listing *listing, u32 number, const
 void render_listing(FILE *out, const struct profile *profile, const struct listing *listing,
 		    const string_list *source)
 {
+	const struct metric *metric = profile_metric(profile);
+
 	fprintf(out, "\n%s", listing->name);
 	if (listing->defined.file)
 		fprintf(out, ", %s:%u", listing->defined.file, listing->defined.line);
 	if (listing->calls)
-		fprintf(out, ": %s %s%s%s\n", grouped(listing->calls).text, profile_unit(profile),
+		fprintf(out, ": %s %s%s%s\n", grouped(listing->calls).text, metric->unit,
 			plural(listing->calls),
 			listing->is_inlined ? ", and inlined elsewhere" : "");
 	else
 		fprintf(out, ": %s, so its own %ss are not counted\n",
-			listing->is_inlined ? "inlined" :
-			profile->event	    ? "on no stack" :
-					      "not hooked",
-			profile_unit(profile));
+			listing->is_inlined	    ? "inlined" :
+			metric_is_per_stack(metric) ? "on no stack" :
+						      "not hooked",
+			metric->unit);
 
 	for (u32 i = 0; i < source->nr; i++)
 		put_line(out, listing, listing->defined.line + i, source->at[i]);

@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Builds and prints the reports of "kmag report", "kmag diff" and "kmag annotate". */
 #include "debuginfo/source-text.h"
-#include "graph/diff.h"
-#include "graph/explain.h"
+#include "graph/empty-view.h"
 #include "render/text/chain-text.h"
+#include "render/text/listing-text.h"
 #include "render/text/print-counts.h"
 #include "report/chain-report.h"
 #include "util/error.h"
@@ -13,28 +13,28 @@
 #define DEFAULT_STACKS 3
 #define DIFF_SUMMARY_ROWS 20
 
-void print_grouping(FILE *out, const struct graph *graph, const struct grouping *grouping,
+void print_grouping(FILE *out, const struct graph_view *view, const struct grouping *grouping,
 		    const struct table_options *options)
 {
 	struct table table;
 
-	report_build(&table, graph, grouping);
-	print_table(out, &table, graph, options);
+	report_build(&table, view, grouping);
+	print_table(out, &table, &view->caption, options);
 	vec_free(&table.rows);
 }
 
 /* Prints the deepest @stacks, or the backtraces of --above, or else the call tree. */
-int print_chains(FILE *out, const struct graph *graph, const struct selection *selection,
-		 bool stacks, const struct table_options *options)
+int print_chains(FILE *out, const struct graph_view *view, bool stacks,
+		 const struct table_options *options)
 {
-	bool is_tree = !stacks && !selection->above.nr;
+	bool is_tree = !stacks && !view->selection->above.nr;
 	struct table table;
 
 	if (stacks)
-		report_stacks(&table, graph, options->limit ?: DEFAULT_STACKS);
+		report_stacks(&table, view, options->limit ?: DEFAULT_STACKS);
 	else if (is_tree)
-		report_call_tree(&table, graph, table_is_text(options));
-	else if (report_backtraces(&table, graph, options->limit ?: UINT32_MAX))
+		report_call_tree(&table, view, table_is_text(options));
+	else if (report_backtraces(&table, view, options->limit ?: UINT32_MAX))
 		return -1;
 	if (!table.rows.nr && stacks)
 		return fail(
@@ -44,19 +44,19 @@ int print_chains(FILE *out, const struct graph *graph, const struct selection *s
 
 	/* The limit counts rows only in a tree. Otherwise it has counted whole stacks, above. */
 	if (is_tree)
-		print_table(out, &table, graph, options);
+		print_table(out, &table, &view->caption, options);
 	else if (table_is_text(options))
-		(stacks ? render_stacks : render_backtraces)(out, &table, graph);
+		(stacks ? render_stacks : render_backtraces)(out, &table, &view->caption);
 	else
-		options->format->render(out, &table, graph);
+		options->format->render(out, &table, &view->caption);
 	vec_free(&table.rows);
 	return 0;
 }
 
 /* Prints the largest changes of every grouping. */
-static void print_diff_summary(FILE *out, const struct graph *diff, u32 limit)
+static void print_diff_summary(FILE *out, const struct graph_view *diff, u32 limit)
 {
-	render_heading(out, diff);
+	render_heading(out, &diff->caption);
 	for (const struct grouping *by = diff_groupings; by->name; by++) {
 		struct table table;
 		u32 all;
@@ -74,7 +74,7 @@ static void print_diff_summary(FILE *out, const struct graph *diff, u32 limit)
 }
 
 /* If @grouping is NULL, text gets a summary, and other formats get the first grouping. */
-void print_diff(FILE *out, const struct graph *diff, const struct grouping *grouping,
+void print_diff(FILE *out, const struct graph_view *diff, const struct grouping *grouping,
 		const struct table_options *options)
 {
 	if (!grouping && table_is_text(options))
@@ -84,15 +84,15 @@ void print_diff(FILE *out, const struct graph *diff, const struct grouping *grou
 }
 
 /* Prints the source of each function that matches @globs, with the counts of its calls. */
-int print_listings(FILE *out, const struct graph *graph, const string_list *globs,
+int print_listings(FILE *out, const struct graph_view *view, const string_list *globs,
 		   const string_list *source_trees)
 {
-	listing_list listings = list_calls(graph, globs);
+	listing_list listings = list_calls(view, globs);
 	bool noted = false;
 
 	if (!listings.nr)
-		return explain_no_function(graph, globs);
-	render_heading(out, graph);
+		return explain_no_function(view, globs);
+	render_heading(out, &view->caption);
 	fputs("# never: did not run.  ?: may have run, but is not counted here.\n", out);
 	vec_for_each(listing, &listings) {
 		__autofree string_list source = {};
@@ -104,7 +104,7 @@ int print_listings(FILE *out, const struct graph *graph, const string_list *glob
 			     last_error());
 			noted = true;
 		}
-		render_listing(out, graph->profile, listing, &source);
+		render_listing(out, view->graph->profile, listing, &source);
 	}
 	listings_free(&listings);
 	return 0;

@@ -3,16 +3,16 @@
 #ifndef KMAG_RENDER_TEXT_PRINT_COUNTS_H
 #define KMAG_RENDER_TEXT_PRINT_COUNTS_H
 
-#include "graph/view.h"
 #include "render/table-format.h"
+#include "report/groupings.h"
 
-void print_grouping(FILE *out, const struct graph *graph, const struct grouping *grouping,
+void print_grouping(FILE *out, const struct graph_view *view, const struct grouping *grouping,
 		    const struct table_options *options);
-int print_chains(FILE *out, const struct graph *graph, const struct selection *selection,
-		 bool stacks, const struct table_options *options);
-void print_diff(FILE *out, const struct graph *diff, const struct grouping *grouping,
+int print_chains(FILE *out, const struct graph_view *view, bool stacks,
+		 const struct table_options *options);
+void print_diff(FILE *out, const struct graph_view *diff, const struct grouping *grouping,
 		const struct table_options *options);
-int print_listings(FILE *out, const struct graph *graph, const string_list *globs,
+int print_listings(FILE *out, const struct graph_view *view, const string_list *globs,
 		   const string_list *source_trees);
 
 #endif

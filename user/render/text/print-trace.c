@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Checks which reports a trace allows, applies the selection, and prints the reports. */
+/* Checks which reports a trace allows, and prints them. */
 #include "render/text/print-trace.h"
-#include "render/trace-outputs.h"
+#include "render/text/trace-reports.h"
+#include "trace/trace-tables.h"
 #include "util/error.h"
 #include "util/log.h"
 
@@ -51,53 +52,15 @@ int check_trace_reports(const struct trace *trace, const struct trace_report_opt
 	return 0;
 }
 
-/* Fails if a name of --members matches no member of the trace. */
-static int check_members(const struct trace_view *view)
-{
-	vec_for_each(name, &view->focus->members) {
-		struct focus one = { .members = { (const char **)name, 1, 1 } };
-		struct trace_view probe = { .trace = view->trace, .focus = &one };
-		u32 member = 0;
-
-		while (member < view->trace->members.nr && !trace_view_has_member(&probe, member))
-			member++;
-		if (member == view->trace->members.nr)
-			return fail(
-				"the trace has no member '%s'; name it with kmag trace --members",
-				*name);
-	}
-	return 0;
-}
-
-/*
- * Applies @selection and @focus, which must outlive @view. @path names the trace in errors.
- * The caller frees @view, also after a failure.
- */
-int trace_view_select(struct trace_view *view, const struct profile *profile, const char *path,
-		      const struct selection *selection, const struct focus *focus)
-{
-	*view = (struct trace_view){};
-	if (!profile->trace.points.nr)
-		return fail("%s has only counts, and no calls in order; record with kmag trace",
-			    path);
-	if (selection->min_calls || selection->indirect || selection->inside)
-		return usage_error(
-			"--min-calls, --indirect and --inside are for counts, not for calls in order");
-	if (selection->depth && !selection->under.nr && !selection->above.nr)
-		return usage_error("--depth goes with --under or --above");
-	trace_view_init(view, profile, selection, focus);
-	return check_members(view);
-}
-
 static void print_for_programs(FILE *out, const struct trace_view *view, enum trace_report report,
 			       const struct table_options *options)
 {
 	struct table table;
 
-	vec_for_each(alert, &view->graph.alerts)
+	vec_for_each(alert, &view->caption.alerts)
 		note("%s", *alert);
 	printers[report].tabulate(&table, view);
-	print_table(out, &table, &view->graph, options);
+	print_table(out, &table, &view->caption, options);
 	vec_free(&table.rows);
 }
 
@@ -130,7 +93,7 @@ void print_trace(FILE *out, const struct trace_view *view,
 
 	/* A dry run's plan has no duration, and no totals for a heading. */
 	if (for_people && view->profile->duration_ns)
-		render_heading(out, &view->graph);
+		render_heading(out, &view->caption);
 	for (int report = 0; report < NR_TRACE_REPORTS; report++) {
 		if (!is_wanted(report, view->trace, options))
 			continue;

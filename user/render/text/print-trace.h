@@ -25,8 +25,7 @@ struct trace_report_options {
 bool has_trace_options(const struct trace_report_options *options);
 int check_trace_reports(const struct trace *trace, const struct trace_report_options *options,
 			const struct table_options *table);
-int trace_view_select(struct trace_view *view, const struct profile *profile, const char *path,
-		      const struct selection *selection, const struct focus *focus);
+
 void print_trace(FILE *out, const struct trace_view *view,
 		 const struct trace_report_options *options, const struct table_options *table);
 

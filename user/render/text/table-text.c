@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* A report in aligned columns, for people, and as TSV. */
-#include "render/render.h"
+#include "render/text/table-text.h"
 #include "util/text.h"
 
 static const char *cell_text(const struct column *column, const struct cell *cell, bool for_people,
@@ -43,7 +42,7 @@ static void measure(const struct table *table, u32 *widths)
 	}
 }
 
-/* Without a @row, the names of the columns. */
+/* Write a @row, or if that is NULL, the names of the columns. */
 static void put_aligned(FILE *out, const struct table *table, const u32 *widths,
 			const struct row *row)
 {
@@ -65,12 +64,12 @@ static void put_aligned(FILE *out, const struct table *table, const u32 *widths,
 	fputc('\n', out);
 }
 
-void render_heading(FILE *out, const struct graph *graph)
+void render_heading(FILE *out, const struct caption *caption)
 {
-	fprintf(out, "# %s\n", graph_title(graph));
-	vec_for_each(alert, &graph->alerts)
+	fprintf(out, "# %s\n", caption_title(caption));
+	vec_for_each(alert, &caption->alerts)
 		fprintf(out, "# %s\n", *alert);
-	vec_for_each(remark, &graph->remarks)
+	vec_for_each(remark, &caption->remarks)
 		fprintf(out, "# %s\n", *remark);
 }
 
@@ -85,23 +84,23 @@ void render_rows(FILE *out, const struct table *table)
 		put_aligned(out, table, widths, row);
 }
 
-void render_table(FILE *out, const struct table *table, const struct graph *graph)
+void render_table(FILE *out, const struct table *table, const struct caption *caption)
 {
 	struct column columns[MAX_COLUMNS + 1] = {};
 	struct table for_people = *table;
 
 	for (u32 i = 0; table->columns[i].name; i++) {
 		columns[i] = table->columns[i];
-		if (graph->profile->event && streq(columns[i].name, "calls"))
-			columns[i].name = "samples";
+		if (streq(columns[i].name, "calls"))
+			columns[i].name = caption->metric->name;
 	}
 	for_people.columns = columns;
-	render_heading(out, graph);
+	render_heading(out, caption);
 	render_rows(out, &for_people);
 }
 
 /* Interned text holds no tab and no newline, so nothing needs quoting. */
-void render_tsv(FILE *out, const struct table *table, const struct graph *graph)
+void render_tsv(FILE *out, const struct table *table, const struct caption *caption)
 {
 	const struct column *columns = table->columns;
 	struct short_text buffer;

@@ -102,7 +102,7 @@ int top_run(FILE *out, const struct top_options *options)
 	int err = attach(&top.attachment, &options->attach, NULL, NULL);
 
 	if (!err && !options->batch)
-		err = screen_open();
+		err = screen_open(out);
 	top.rates.profile.scope = top.attachment.scope_text;
 	top.rates.profile.entries = options->attach.setup.entries;
 	err = err ?: recorder_start(&top.attachment.recorder) ?: watch(&top);

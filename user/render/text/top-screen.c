@@ -12,16 +12,16 @@
 
 static struct {
 	SCREEN *terminal;
-	u32 chosen; /* a node, so that the highlight follows it; NONE to stay on top */
+	u32 chosen; /* the highlighted node, wherever its row moves; NONE for the top row */
 	int first; /* the row at the top of the list */
 	bool searching;
 	bool paused;
 } screen = { .chosen = NONE };
 
-int screen_open(void)
+int screen_open(FILE *out)
 {
 	setlocale(LC_CTYPE, "");
-	screen.terminal = newterm(NULL, stdout, stdin);
+	screen.terminal = newterm(NULL, out, stdin);
 	if (!screen.terminal)
 		return fail("this terminal's type is unknown; set TERM, or use --batch");
 	cbreak();
@@ -46,7 +46,7 @@ bool screen_is_paused(void)
 	return screen.paused;
 }
 
-/* Padded or cut to @width. */
+/* Write a text that is padded or cut to @width. */
 static __printf(5, 6) void put(int y, int x, int width, attr_t style, const char *fmt, ...)
 {
 	char text[512];
@@ -201,7 +201,7 @@ enum screen_event screen_poll(struct rates *rates, int timeout_ms)
 
 #else
 
-int screen_open(void)
+int screen_open(FILE *out)
 {
 	return fail(
 		"this kmag was built without ncurses; use --batch, or install libncurses-dev and build again");

@@ -3,9 +3,11 @@
 #ifndef KMAG_RENDER_TEXT_TOP_SCREEN_H
 #define KMAG_RENDER_TEXT_TOP_SCREEN_H
 
+#include <stdio.h>
+
 #include "report/rates.h"
 
-int screen_open(void);
+int screen_open(FILE *out);
 void screen_close(void);
 void screen_draw(const struct rates *rates);
 

@@ -1,7 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* A trace's calls as text: in order, by their times, and by their errors. */
 #include "graph/tail-calls.h"
-#include "render/trace-outputs.h"
+#include "render/text/trace-reports.h"
+#include "trace/error-paths.h"
+#include "trace/timings.h"
+#include "trace/trace-text.h"
 #include "util/intern.h"
 
 #define MAX_INDENT 64
@@ -36,7 +39,8 @@ static void put_call(FILE *out, const struct trace_view *view, u32 id)
 	u32 depth = view->depth[id];
 
 	fprintf(out, "%12.3f", in_ms(call->ns));
-	put_right(out, call->took_ns == NOT_RETURNED ? "no return" : time_text(call->took_ns).text,
+	put_right(out,
+		  call->took_ns == NOT_RETURNED ? "no return" : latency_text(call->took_ns).text,
 		  11);
 	fprintf(out, " %4u  %*s", call->cpu, 2 * MIN(depth, MAX_INDENT), "");
 	if (depth > MAX_INDENT)
@@ -47,7 +51,7 @@ static void put_call(FILE *out, const struct trace_view *view, u32 id)
 	fputc('\n', out);
 }
 
-/* Task by task, in the order of their first calls. */
+/* Write the calls task by task, in the order of each task's first call. */
 u32 render_flow(FILE *out, const struct trace_view *view, u32 limit)
 {
 	const struct trace *trace = view->trace;
@@ -100,7 +104,7 @@ static void put_site(FILE *out, const struct profile *profile, u32 id)
 			  profile->frames.at[site->first_frame + i].at, i ? "inlined" : remark);
 }
 
-/* A function that has jumped on is gone from the stack. Show it where the code leaves no doubt. */
+/* A function that made a tail call has left the stack. Show it if repair finds only one route. */
 static void put_jumps(FILE *out, const struct profile *profile, const struct repair *repair,
 		      u32 site, u32 callee)
 {
@@ -134,26 +138,26 @@ static void put_backtrace(FILE *out, const struct trace_view *view, const struct
 	}
 }
 
-struct way {
+struct hit_stack {
 	const struct traced_call *first;
 	u64 hits;
 };
 
-static void put_hit(FILE *out, const struct trace *trace, const struct traced_call *hit, u32 way)
+static void put_hit(FILE *out, const struct trace *trace, const struct traced_call *hit, u32 stack)
 {
 	char *values = values_text(trace, hit);
 
 	fprintf(out, "%12.3f %4u  %-24s %-8s %5u%s%s\n", in_ms(hit->ns), hit->cpu,
-		task_text(&trace->tasks.at[hit->task]), kmag_context_name(hit->context), way + 1,
+		task_text(&trace->tasks.at[hit->task]), kmag_context_name(hit->context), stack + 1,
 		*values ? "  " : "", values);
 	free(values);
 }
 
-/* Each hit, and then each backtrace once. */
+/* Write each hit, and then each distinct backtrace once. */
 u32 render_hits(FILE *out, const struct trace_view *view, u32 limit)
 {
 	const struct trace *trace = view->trace;
-	VEC(struct way) ways = {};
+	VEC(struct hit_stack) stacks = {};
 	struct repair repair = {};
 	struct keymap ids = {};
 	u32 nr = 0;
@@ -165,9 +169,9 @@ u32 render_hits(FILE *out, const struct trace_view *view, u32 limit)
 		if (!view->shown[i])
 			continue;
 		id = keymap_add(&ids, KEY(hit->point, hit->origin));
-		while (id >= ways.nr)
-			vec_push(&ways, { hit });
-		ways.at[id].hits++;
+		while (id >= stacks.nr)
+			vec_push(&stacks, { hit });
+		stacks.at[id].hits++;
 		if (!nr)
 			fprintf(out, "\n%12s %4s  %-24s %-8s %5s\n", "ms", "cpu", "task", "context",
 				"stack");
@@ -175,13 +179,13 @@ u32 render_hits(FILE *out, const struct trace_view *view, u32 limit)
 			put_hit(out, trace, hit, id);
 	}
 	repair_profile(&repair, view->profile, false);
-	for (u32 i = 0; i < MIN(ways.nr, limit); i++) {
-		fprintf(out, "\nstack %u: %s hit%s\n", i + 1, grouped(ways.at[i].hits).text,
-			plural(ways.at[i].hits));
-		put_backtrace(out, view, &repair, ways.at[i].first);
+	for (u32 i = 0; i < MIN(stacks.nr, limit); i++) {
+		fprintf(out, "\nstack %u: %s hit%s\n", i + 1, grouped(stacks.at[i].hits).text,
+			plural(stacks.at[i].hits));
+		put_backtrace(out, view, &repair, stacks.at[i].first);
 	}
 	repair_free(&repair);
-	vec_free(&ways);
+	vec_free(&stacks);
 	keymap_free(&ids);
 	return nr;
 }
@@ -192,12 +196,12 @@ static void put_timing(FILE *out, const struct trace *trace, const struct timing
 	u64 unreturned = timing->calls - timing->times.nr;
 
 	put_right(out, grouped(timing->calls).text, 10);
-	put_right(out, timing->times.nr ? time_text(timing->total_ns).text : "-", 10);
-	put_right(out, timing->times.nr ? time_text(timing->self_ns).text : "-", 10);
+	put_right(out, timing->times.nr ? latency_text(timing->total_ns).text : "-", 10);
+	put_right(out, timing->times.nr ? latency_text(timing->self_ns).text : "-", 10);
 	for (size_t i = 0; i < ARRAY_SIZE(percents); i++)
 		put_right(out,
 			  timing->times.nr ?
-				  time_text(timing_percentile(timing, percents[i])).text :
+				  latency_text(timing_percentile(timing, percents[i])).text :
 				  "-",
 			  10);
 	fprintf(out, "  %s", trace->points.at[timing->point].name);
@@ -217,9 +221,9 @@ static void put_histogram(FILE *out, const struct trace *trace, const struct tim
 	if (first < end)
 		fprintf(out, "\n%s\n", trace->points.at[timing->point].name);
 	for (u32 i = first; i < end; i++) {
-		put_right(out, round_time_text(bucket_start(i)).text, 10);
+		put_right(out, format_time(bucket_start(i), TIME_BOUND).text, 10);
 		fputs(" ..", out);
-		put_right(out, round_time_text(bucket_start(i + 1)).text, 7);
+		put_right(out, format_time(bucket_start(i + 1), TIME_BOUND).text, 7);
 		put_right(out, grouped(timing->buckets[i]).text, 12);
 		for (u64 n = 0; n < (timing->buckets[i] * BAR_WIDTH + most - 1) / most; n++)
 			fputs(n ? "█" : "  █", out);

@@ -1,6 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* As text: what a trace captures, the traced struct, and how its members changed. */
-#include "render/trace-outputs.h"
+#include "render/text/table-text.h"
+#include "render/text/trace-reports.h"
+#include "trace/trace-tables.h"
+#include "trace/trace-text.h"
 #include "util/intern.h"
 
 #define CACHE_LINE 64

@@ -1,0 +1,64 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "model/caption.h"
+#include "model/loss.h"
+#include "util/intern.h"
+
+/* What was recorded, in one line. */
+const char *profile_summary(const struct profile *profile)
+{
+	const struct metric *metric = profile_metric(profile);
+	const char *text = metric_amount(metric, profile_total(profile));
+	const char *cpus = cpu_set_text(&profile->cpus);
+	const char *release = profile_kernel(profile)->release;
+
+	if (metric == &metric_samples)
+		text = internf("%s of %s", text, profile->event);
+	if (profile->duration_ns)
+		text = internf("%s in %s", text, duration_text(profile->duration_ns).text);
+	if (*cpus)
+		text = internf("%s on CPU%s %s", text, strpbrk(cpus, ",-") ? "s" : "", cpus);
+	if (profile->scope)
+		text = internf("%s, for %s", text, profile->scope);
+	return release ? internf("Linux %s: %s", release, text) : text;
+}
+
+/* Say why a function that ran may be absent. Returns NULL if all functions were hooked. */
+const char *profile_hook_limits(const struct profile *profile)
+{
+	if (!profile->hooked.nr)
+		return NULL;
+	return internf("only part of the kernel was hooked (%s); the rest may have run unseen",
+		       join(&profile->hooked, "; "));
+}
+
+void caption_init(struct caption *caption, const struct profile *profile, const char *selection)
+{
+	*caption = (struct caption){ profile, profile_metric(profile), .selection = selection };
+	profile_add_alerts(profile, &caption->alerts);
+	if (profile->hooked.nr)
+		vec_push(&caption->remarks, profile_hook_limits(profile));
+}
+
+void caption_copy(struct caption *copy, const struct caption *caption)
+{
+	*copy = (struct caption){ caption->profile, caption->metric, caption->title,
+				  caption->selection };
+	vec_for_each(alert, &caption->alerts)
+		vec_push(&copy->alerts, *alert);
+	vec_for_each(remark, &caption->remarks)
+		vec_push(&copy->remarks, *remark);
+}
+
+void caption_free(struct caption *caption)
+{
+	vec_free(&caption->alerts);
+	vec_free(&caption->remarks);
+}
+
+/* What was recorded and what is selected, in one line. */
+const char *caption_title(const struct caption *caption)
+{
+	const char *title = caption->title ?: profile_summary(caption->profile);
+
+	return caption->selection ? internf("%s; %s", title, caption->selection) : title;
+}

@@ -1,0 +1,98 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/*
+ * What an output shows of a recording, as docs/selecting.md defines it. Counts, diffs, traces
+ * and the explorer all decide with these functions.
+ */
+#ifndef KMAG_MODEL_SELECTION_H
+#define KMAG_MODEL_SELECTION_H
+
+#include "model/profile.h"
+
+/* A zeroed selection keeps everything. */
+struct selection {
+	/* Which functions. */
+	string_list paths;
+	string_list functions;
+	string_list modules;
+	string_list hide;
+
+	/* On which call paths. */
+	string_list under;
+	string_list above;
+	u32 depth; /* 0 for any */
+
+	/* Which edges. */
+	bool indirect;
+	bool inside;
+	u64 min_calls;
+
+	/* Where and when. */
+	u32 contexts;
+	struct cpu_set cpus;
+	struct time_range time;
+};
+
+extern const struct selection select_all;
+
+/* What a selection needs to know of a function. */
+struct function_id {
+	const char *name;
+	const char *module; /* NULL for code outside vmlinux and the modules */
+	const char *file; /* or NULL */
+	bool resolved; /* it was looked up in a debug file, though perhaps without a result */
+};
+
+struct function_marks {
+	bool selected; /* by --filter, --function and --module */
+	bool hidden;
+	bool is_under, is_above; /* that option names it */
+};
+
+/* An item of a call tree: a path of functions, or a single call. */
+struct path_marks {
+	/* Set by the caller. */
+	u32 parent; /* an earlier item, or NONE */
+	bool is_under, is_above;
+	/* Set by selection_mark_paths(). */
+	bool kept;
+	bool is_goal; /* --above names it, and it lies beneath what --under names */
+};
+
+static inline bool selection_narrows_functions(const struct selection *selection)
+{
+	return selection->paths.nr || selection->functions.nr || selection->modules.nr;
+}
+
+static inline bool selection_narrows_paths(const struct selection *selection)
+{
+	return selection->under.nr || selection->above.nr;
+}
+
+/* Is a function within --depth? It lies @down calls beneath --under, and @up over --above. */
+static inline bool selection_has_distance(const struct selection *selection, u32 down, u32 up)
+{
+	/* NONE is both "out of reach" and "--depth all", and the first must not be kept. */
+	return (u64)down + up <= MIN(selection->depth ?: NONE, NONE - 1);
+}
+
+static inline bool selection_has_time(const struct selection *selection, u64 ns)
+{
+	return !selection->time.to_ns ||
+	       (ns >= selection->time.from_ns && ns < selection->time.to_ns);
+}
+
+bool selection_has_place(const struct selection *selection, u32 cpu, enum kmag_context context);
+struct function_marks selection_mark_function(const struct selection *selection,
+					      struct function_id function);
+void selection_mark_paths(const struct selection *selection, struct path_marks *paths, u32 nr);
+u64 *selection_count_edges(const struct selection *selection, const struct profile *profile);
+const char *selection_text(const struct selection *selection);
+
+static inline bool selection_has_chain_count(const struct selection *selection,
+					     const struct profile *profile,
+					     const struct chain_count *count)
+{
+	return selection_has_place(selection, count->cpu, profile->chains.at[count->chain].context);
+}
+
+#endif

@@ -1,0 +1,21 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/*
+ * The reports of a trace as text. Each writes at most @limit items, and returns how many there
+ * are.
+ */
+#ifndef KMAG_RENDER_TEXT_TRACE_REPORTS_H
+#define KMAG_RENDER_TEXT_TRACE_REPORTS_H
+
+#include <stdio.h>
+
+#include "trace/trace-view.h"
+
+u32 render_flow(FILE *out, const struct trace_view *view, u32 limit);
+u32 render_hits(FILE *out, const struct trace_view *view, u32 limit);
+u32 render_times(FILE *out, const struct trace_view *view, u32 limit);
+u32 render_errors(FILE *out, const struct trace_view *view, u32 limit);
+u32 render_changes(FILE *out, const struct trace_view *view, u32 limit);
+u32 render_layout(FILE *out, const struct trace_view *view, u32 limit);
+u32 render_points(FILE *out, const struct trace_view *view, u32 limit);
+
+#endif

@@ -1,0 +1,55 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include <stdio.h>
+
+#include "trace/trace-text.h"
+#include "util/intern.h"
+
+const char *position_text(struct position position)
+{
+	return position.file ? internf("%s:%u", position.file, position.line) : "";
+}
+
+const char *task_text(const struct task *task)
+{
+	return internf("%s/%u", task->name, task->pid);
+}
+
+const char *blame_text(const struct trace *trace, const struct change *change)
+{
+	const char *name = call_point(trace, &trace->calls.at[change->call])->name;
+
+	if (change->blame == BLAME_SURE)
+		return name;
+	return internf(change->blame == BLAME_LIKELY ? "%s?" : "(before %s)", name);
+}
+
+char *values_text(const struct trace *trace, const struct traced_call *call)
+{
+	const char *separator = "";
+	struct short_text buffer;
+	char *text;
+	size_t size;
+	FILE *out = open_memstream(&text, &size);
+
+	if (!out)
+		out_of_memory();
+	for_each_variable(variable, trace, call_point(trace, call)) {
+		if (is_result(variable) || variable->role == ROLE_CONDITION)
+			continue;
+		fprintf(out, "%s%s=%s", separator, variable->name,
+			variable_text(trace, call, variable, &buffer));
+		separator = ", ";
+	}
+	if (fclose(out))
+		out_of_memory();
+	return text;
+}
+
+const char *result_text(const struct trace *trace, const struct traced_call *call,
+			struct short_text *buffer)
+{
+	for_each_variable(variable, trace, call_point(trace, call))
+		if (is_result(variable) && call->took_ns != NOT_RETURNED)
+			return variable_text(trace, call, variable, buffer);
+	return NULL;
+}

@@ -1,0 +1,18 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* The parts of a trace as text. The results are interned, unless a comment says otherwise. */
+#ifndef KMAG_TRACE_TRACE_TEXT_H
+#define KMAG_TRACE_TRACE_TEXT_H
+
+#include "model/profile.h"
+
+const char *position_text(struct position position);
+const char *task_text(const struct task *task);
+
+const char *blame_text(const struct trace *trace, const struct change *change);
+
+/* values_text() returns "a=1, b=#2", which the caller frees. result_text() may return NULL. */
+char *values_text(const struct trace *trace, const struct traced_call *call);
+const char *result_text(const struct trace *trace, const struct traced_call *call,
+			struct short_text *buffer);
+
+#endif
