@@ -158,8 +158,8 @@ SHELL_FILES = .ci/run $(shell find scripts tests -name '*.sh' -o -name '*.bash')
 format:
 	clang-format -i $(C_FILES)
 
-.PHONY: lint-all lint-format lint-shell
-lint-all: lint-format lint-shell $(SERIES:%=lint-module-%) $(TIDY_FILES:%=lint-c/%)
+.PHONY: lint-all lint-format lint-shell lint-tools
+lint-all: lint-format lint-shell lint-tools $(SERIES:%=lint-module-%) $(TIDY_FILES:%=lint-c/%)
 	@echo "lint: no findings"
 
 lint-format:
@@ -167,6 +167,13 @@ lint-format:
 
 lint-shell:
 	@shellcheck -x $(SHELL_FILES)
+
+# A folder may use only those before it.
+TOOL_FOLDERS := util model input snapshot import debuginfo graph report layout record trace web \
+		render explore cli cmd
+lint-tools: $(OBJECTS)
+	@tests/lint/layers.sh build/obj/user user $(TOOL_FOLDERS)
+	@tests/lint/tools.sh build/obj/user user
 
 lint-module-%:
 	@tests/lint/module.sh $*

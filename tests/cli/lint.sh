@@ -13,8 +13,7 @@ test_hot_path_check_can_fail()
 	exits 1 "$check" "$lab/kmag/kmag.ko" misspelt
 }
 
-# layers FOLDER...: compile src/, and check it with the folders in that order.
-layers()
+compile()
 {
 	local file
 
@@ -22,6 +21,12 @@ layers()
 		mkdir -p "obj/$(dirname "$file")"
 		cc -Isrc -c "$file" -o "obj/${file%.c}.o"
 	done
+}
+
+# layers FOLDER...: check src/ with the folders in that order.
+layers()
+{
+	compile
 	"$TOP/tests/lint/layers.sh" obj/src src "$@"
 }
 
@@ -55,4 +60,23 @@ test_layer_check_can_fail()
 	echo 'void c(void); void d(void) { c(); }' >src/high/d.c
 	exits 1 layers low high
 	has out "circle: high/b.c -(d)-> high/d.c -(c)-> high/c.c -(b)-> high/b.c"
+}
+
+test_check_of_the_tools_can_fail()
+{
+	mkdir -p src/cmd src/model src/render
+	printf '%s\n' '#include <stdio.h>' 'const char *const name = "a";' \
+		'void verb(void) { puts(name); }' >src/cmd/a.c
+	echo 'struct row { int a; };' >src/model/a.c
+	compile
+	exits 0 "$TOP/tests/lint/tools.sh" obj/src src
+
+	echo 'int verbose;' >>src/cmd/a.c
+	printf '%s\n' '#include <stdio.h>' '#include <stdlib.h>' 'struct row { int b; };' \
+		'void die(void) { fputs("no", stderr); exit(1); }' >src/render/a.c
+	compile
+	exits 1 "$TOP/tests/lint/tools.sh" obj/src src
+	has out "the tag row is in both model/a.c and render/a.c" "the name a.c is in both" \
+		"cmd/a.c has the mutable global verbose" "render/a.c prints or exits, with exit" \
+		"render/a.c prints or exits, with stderr"
 }
