@@ -1,13 +1,22 @@
 # SPDX-License-Identifier: GPL-2.0-only
 obj-m := kmag.o
-kmag-y := $(addprefix kmod/, \
-	archive.o arena.o branches.o chains.o channel.o cpus.o debugfs.o device.o edges.o events.o \
-	fetch.o filter.o follow.o fprobe.o handoff.o hook.o learn.o main.o memory.o modules.o \
-	names.o params.o pin.o points.o power.o probes.o ptrset.o recording.o ring.o scope.o \
-	shadow.o snapshot.o stream.o table.o tracer.o tree.o unwind.o walk.o works.o)
-kmag-$(CONFIG_LIVEPATCH) += kmod/livepatch.o
-kmag-$(CONFIG_X86_64) += $(addprefix kmod/x86/, direct.o frames.o jumps.o quick.o trampoline.o)
-kmag-$(CONFIG_ARM64) += $(addprefix kmod/arm64/, frames.o image.o)
+kmag-y := kmod/main.o
+kmag-y += $(addprefix kmod/base/, arena.o memory.o pin.o probes.o ptrset.o)
+kmag-y += $(addprefix kmod/symbols/, edges.o modules.o names.o)
+kmag-$(CONFIG_ARM64) += kmod/symbols/vmlinux-arm64.o
+kmag-y += kmod/unwind/unwind.o
+kmag-$(CONFIG_X86_64) += $(addprefix kmod/unwind/, frames-x86.o tail-call-x86.o)
+kmag-$(CONFIG_ARM64) += kmod/unwind/frames-arm64.o
+kmag-y += $(addprefix kmod/count/, archive.o filter.o hook.o table.o)
+kmag-$(CONFIG_LIVEPATCH) += kmod/count/livepatch.o
+kmag-y += $(addprefix kmod/chains/, branches.o chains.o handoff.o learn.o shadow.o tree.o \
+	walk.o)
+kmag-$(CONFIG_X86_64) += $(addprefix kmod/x86/, direct.o quick.o trampoline.o)
+kmag-y += $(addprefix kmod/scope/, scope.o works.o)
+kmag-y += $(addprefix kmod/intervals/, channel.o stream.o)
+kmag-y += $(addprefix kmod/trace/, events.o fetch.o fprobe.o points.o ring.o tracer.o)
+kmag-y += $(addprefix kmod/recording/, cpus.o follow.o power.o recording.o snapshot.o)
+kmag-y += $(addprefix kmod/control/, debugfs.o device.o params.o)
 
 ccflags-y := -I$(src)/include -I$(src)/kmod -include $(src)/kmod/compat.h
 

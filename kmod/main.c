@@ -3,13 +3,13 @@
 #include <kmag/version.h>
 #include <linux/module.h>
 
-#include "cpus.h"
-#include "debugfs.h"
-#include "device.h"
-#include "follow.h"
-#include "params.h"
-#include "pin.h"
-#include "power.h"
+#include "base/pin.h"
+#include "control/debugfs.h"
+#include "control/device.h"
+#include "control/params.h"
+#include "recording/cpus.h"
+#include "recording/follow.h"
+#include "recording/power.h"
 
 static int __init kmag_init(void)
 {

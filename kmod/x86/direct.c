@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The C half of the direct engine. */
-#include "direct.h"
-#include "hook.h"
-#include "recording.h"
-#include "trampoline.h"
+#include "count/hook.h"
+#include "recording/recording.h"
+#include "x86/direct.h"
+#include "x86/trampoline.h"
 
 unsigned long kmag_direct_mask __read_mostly;
 

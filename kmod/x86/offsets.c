@@ -4,8 +4,8 @@
 #include <linux/kbuild.h>
 #include <linux/preempt.h>
 
-#include "key.h"
-#include "table.h"
+#include "base/key.h"
+#include "count/table.h"
 
 static void __used kmag_offsets(void)
 {

@@ -5,11 +5,11 @@
  */
 #include <linux/irqflags.h>
 
-#include "hook.h"
-#include "key.h"
-#include "quick.h"
-#include "trampoline.h"
-#include "walk.h"
+#include "base/key.h"
+#include "chains/walk.h"
+#include "count/hook.h"
+#include "x86/quick.h"
+#include "x86/trampoline.h"
 
 /* What the fast path needs of the walker, where it takes no register to reach. */
 struct kmag_shortcuts {

@@ -2,7 +2,7 @@
 #ifndef KMAG_QUICK_H
 #define KMAG_QUICK_H
 
-#include "chains.h"
+#include "chains/chains.h"
 
 #ifdef CONFIG_X86_64
 

@@ -12,8 +12,8 @@
 #include <stdio.h>
 #include <time.h>
 
-#include "key.h"
-#include "table.h"
+#include "base/key.h"
+#include "count/table.h"
 #include "util/keymap.h"
 
 #define TURN 2000 /* calls */

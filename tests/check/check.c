@@ -8,10 +8,10 @@
 #include <linux/stacktrace.h>
 #include <linux/uaccess.h>
 
-#include "kmod/hook.h"
-#include "kmod/key.h"
-#include "kmod/modules.h"
-#include "kmod/walk.h"
+#include "base/key.h"
+#include "chains/walk.h"
+#include "count/hook.h"
+#include "symbols/modules.h"
 
 #define CPUS 8
 #define ENTRIES 192

@@ -49,7 +49,7 @@ static void fill_table(int cpu)
 	u64 site = (unsigned long)schedule;
 	unsigned int i;
 
-	/* See kmod/key.h. Any bytes of the kernel's code will do for sites. */
+	/* See kmod/base/key.h. Any bytes of the kernel's code will do for sites. */
 	for (i = 0; table && i < edges; i++)
 		count_key(table, ((site + i) << 33) + (unsigned long)fill_table);
 	cond_resched();

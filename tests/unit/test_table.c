@@ -2,8 +2,8 @@
 #include <signal.h>
 #include <sys/time.h>
 
-#include "key.h"
-#include "table.h"
+#include "base/key.h"
+#include "count/table.h"
 #include "unit.h"
 
 #define TEXT 0xffffffff81000000UL

@@ -1,0 +1,97 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* "edges" and "stats". Lockdown allows only read-only files without ioctl or mmap. */
+#include <kmag/format.h>
+#include <linux/debugfs.h>
+#include <linux/seq_file.h>
+
+#include "control/debugfs.h"
+#include "control/params.h"
+#include "recording/snapshot.h"
+
+struct dentry *kmag_debugfs_dir;
+
+/* On success kmag_lock is held, and kmag_params_recording exists. */
+static int kmag_begin_read(void)
+{
+	int err = kmag_check_lockdown() ?: mutex_lock_killable(&kmag_lock);
+
+	if (!err && !kmag_params_recording) {
+		mutex_unlock(&kmag_lock);
+		err = -ENODEV;
+	}
+	return err;
+}
+
+static int kmag_edges_open(struct inode *inode, struct file *file)
+{
+	int err = kmag_begin_read();
+
+	if (err)
+		return err;
+	err = kmag_snapshot_open(file, kmag_params_recording);
+	mutex_unlock(&kmag_lock);
+	return err;
+}
+
+static const struct file_operations kmag_edges_fops = {
+	.owner = THIS_MODULE,
+	.open = kmag_edges_open,
+	.read = seq_read,
+	.llseek = seq_lseek,
+	.release = kmag_snapshot_release,
+};
+
+static void kmag_show_cpu(struct seq_file *seq, struct kmag_recording *rec, int cpu)
+{
+	struct kmag_table *table = kmag_table_of(rec, cpu);
+	u64 dropped = kmag_recording_dropped(rec, cpu);
+
+	seq_printf(seq, "%d\t%llu\t%llu\t%u\t%u\t%zu\t%u\n", cpu, kmag_recording_counted(rec, cpu),
+		   dropped, kmag_recording_edges(rec, cpu), rec->entries,
+		   table ? struct_size(table, slots, table->nr_slots) : 0,
+		   dropped ? kmag_larger_entries(rec->entries) : rec->entries);
+}
+
+static int kmag_stats_show(struct seq_file *seq, void *unused)
+{
+	int cpu, err = kmag_begin_read();
+
+	if (err)
+		return err;
+	seq_puts(seq, "cpu\tcounted\tdropped\tedges\tentries\tbytes\tadvised_entries\n");
+	for_each_cpu(cpu, kmag_params_recording->cpumask)
+		kmag_show_cpu(seq, kmag_params_recording, cpu);
+	mutex_unlock(&kmag_lock);
+	return 0;
+}
+
+/* A failed init frees the module whoever holds it, so nothing may open before it is done. */
+static int kmag_stats_open(struct inode *inode, struct file *file)
+{
+	int err = kmag_begin_read();
+
+	if (err)
+		return err;
+	mutex_unlock(&kmag_lock);
+	return single_open(file, kmag_stats_show, NULL);
+}
+
+static const struct file_operations kmag_stats_fops = {
+	.owner = THIS_MODULE,
+	.open = kmag_stats_open,
+	.read = seq_read,
+	.llseek = seq_lseek,
+	.release = single_release,
+};
+
+void kmag_debugfs_init(void)
+{
+	kmag_debugfs_dir = debugfs_create_dir(KBUILD_MODNAME, NULL);
+	debugfs_create_file("edges", 0400, kmag_debugfs_dir, NULL, &kmag_edges_fops);
+	debugfs_create_file("stats", 0400, kmag_debugfs_dir, NULL, &kmag_stats_fops);
+}
+
+void kmag_debugfs_exit(void)
+{
+	debugfs_remove(kmag_debugfs_dir);
+}

@@ -1,0 +1,212 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* The module's parameters, and the recording that they drive. */
+#include <kmag/format.h>
+#include <linux/moduleparam.h>
+#include <linux/slab.h>
+
+#include "base/pin.h"
+#include "control/params.h"
+
+struct kmag_recording *kmag_params_recording;
+
+static char *cpumask;
+module_param(cpumask, charp, 0400);
+MODULE_PARM_DESC(cpumask, "CPUs to count on, as a hex mask: 1 is CPU 0 (default: all)");
+
+static char *cpus;
+module_param(cpus, charp, 0400);
+MODULE_PARM_DESC(cpus, "CPUs to count on, as a list: 0-3,8 (default: all)");
+
+static char *functions;
+module_param(functions, charp, 0400);
+MODULE_PARM_DESC(functions, "Hook only these functions: GLOB[,GLOB...] (default: all)");
+
+static char *exclude;
+module_param(exclude, charp, 0400);
+MODULE_PARM_DESC(exclude, "Do not hook these functions: GLOB[,GLOB...]");
+
+static unsigned int entries = KMAG_ENTRIES_DEFAULT;
+module_param(entries, uint, 0400);
+MODULE_PARM_DESC(entries, "Distinct edges that each CPU's table holds (default: 65536)");
+
+static bool chains;
+module_param(chains, bool, 0400);
+MODULE_PARM_DESC(chains, "1 also counts each call under its whole path (default: 0)");
+
+static unsigned int chain_entries = KMAG_CHAINS_DEFAULT;
+module_param(chain_entries, uint, 0400);
+MODULE_PARM_DESC(chain_entries,
+		 "Distinct chains that all CPUs together can have (default: 262144)");
+
+static char *engine = "callback";
+module_param(engine, charp, 0400);
+MODULE_PARM_DESC(engine, "callback, or direct for a cheaper trampoline (default: callback)");
+
+static bool enable = true;
+static bool kmag_params_yielded; /* to the device */
+
+static int kmag_set_enable(const char *value, const struct kernel_param *param)
+{
+	bool on;
+	int err = kstrtobool(value ?: "1", &on);
+
+	if (err)
+		return err;
+
+	mutex_lock(&kmag_lock);
+	if (kmag_params_yielded && on)
+		err = -EBUSY;
+	else if (kmag_params_recording && on)
+		err = kmag_recording_start(kmag_params_recording);
+	else if (kmag_params_recording)
+		kmag_recording_stop(kmag_params_recording);
+	if (!err)
+		enable = on;
+	mutex_unlock(&kmag_lock);
+	return err;
+}
+
+static const struct kernel_param_ops kmag_enable_ops = {
+	.flags = KERNEL_PARAM_OPS_FL_NOARG,
+	.set = kmag_set_enable,
+	.get = param_get_bool,
+};
+module_param_cb(enable, &kmag_enable_ops, &enable, 0600);
+MODULE_PARM_DESC(enable, "1 counts, 0 pauses; can be written later (default: 1)");
+
+static int kmag_set_reset(const char *value, const struct kernel_param *param)
+{
+	bool reset;
+	int err = kstrtobool(value, &reset);
+
+	if (err || !reset)
+		return err;
+
+	mutex_lock(&kmag_lock);
+	if (kmag_params_recording)
+		kmag_recording_reset(kmag_params_recording);
+	mutex_unlock(&kmag_lock);
+	return 0;
+}
+
+static const struct kernel_param_ops kmag_reset_ops = {
+	.set = kmag_set_reset,
+};
+module_param_cb(reset, &kmag_reset_ops, NULL, 0200);
+MODULE_PARM_DESC(reset, "Write 1 to set all counts to zero");
+
+static int kmag_parse_cpus(struct cpumask *mask)
+{
+	unsigned long *bits;
+	int err;
+
+	if (cpumask && cpus) {
+		pr_err("cpumask and cpus say the same thing; give only one\n");
+		return -EINVAL;
+	}
+	if (!cpumask && !cpus)
+		return 0;
+
+	/* Wider than a cpumask, since "ff" may well name more CPUs than the machine has. */
+	bits = bitmap_zalloc(KMAG_CPUS_MAX, GFP_KERNEL);
+	if (!bits)
+		return -ENOMEM;
+	if (cpumask)
+		err = bitmap_parse(cpumask + (strncasecmp(cpumask, "0x", 2) ? 0 : 2), UINT_MAX,
+				   bits, KMAG_CPUS_MAX);
+	else
+		err = bitmap_parselist(cpus, bits, KMAG_CPUS_MAX);
+	if (!err && !cpumask_and(mask, to_cpumask(bits), cpu_possible_mask))
+		err = -EINVAL;
+	bitmap_free(bits);
+
+	if (err)
+		pr_err("%s=%s: expected %s with some of this machine's CPUs, %*pbl\n",
+		       cpumask ? "cpumask" : "cpus", cpumask ?: cpus,
+		       cpumask ? "a hex mask" : "a list", cpumask_pr_args(cpu_possible_mask));
+	return err;
+}
+
+static bool kmag_check_entries(const char *name, unsigned int value)
+{
+	if (!kmag_entries_are_valid(value))
+		pr_err("%s=%u: expected %u to %u\n", name, value, KMAG_ENTRIES_MIN,
+		       KMAG_ENTRIES_MAX);
+	return kmag_entries_are_valid(value);
+}
+
+static int kmag_configure(struct kmag_recording *rec)
+{
+	if (!kmag_check_entries("entries", entries) ||
+	    !kmag_check_entries("chain_entries", chain_entries))
+		return -EINVAL;
+	rec->direct = !strcmp(engine, "direct");
+	if (!rec->direct && strcmp(engine, "callback")) {
+		pr_err("engine=%s: expected callback or direct\n", engine);
+		return -EINVAL;
+	}
+	rec->entries = entries;
+	rec->chain_entries = chains ? chain_entries : 0;
+
+	rec->filter.functions = kstrdup(functions, GFP_KERNEL);
+	rec->filter.exclude = kstrdup(exclude, GFP_KERNEL);
+	if ((functions && !rec->filter.functions) || (exclude && !rec->filter.exclude))
+		return -ENOMEM;
+
+	return kmag_parse_cpus(rec->wanted);
+}
+
+int kmag_params_init(void)
+{
+	struct kmag_recording *rec = kmag_recording_create();
+	int err;
+
+	if (!rec)
+		return -ENOMEM;
+
+	mutex_lock(&kmag_lock);
+	err = kmag_configure(rec) ?: kmag_recording_prepare(rec);
+	if (!err && enable)
+		err = kmag_recording_start(rec);
+	if (err)
+		kmag_recording_destroy(rec);
+	else
+		kmag_params_recording = rec;
+	mutex_unlock(&kmag_lock);
+	return err;
+}
+
+void kmag_params_exit(void)
+{
+	mutex_lock(&kmag_lock);
+	kmag_recording_destroy(kmag_params_recording);
+	kmag_params_recording = NULL;
+	mutex_unlock(&kmag_lock);
+}
+
+/* Leave the hook to the device. A paused recording keeps its counts meanwhile. */
+int kmag_params_yield(void)
+{
+	int err = mutex_lock_killable(&kmag_lock);
+
+	if (err)
+		return err;
+	if (!kmag_params_recording && kmag_is_pinned()) {
+		err = -ENODEV;
+	} else if (!kmag_params_recording || kmag_params_yielded ||
+		   kmag_params_recording->counting) {
+		err = -EBUSY;
+	} else {
+		kmag_recording_detach(kmag_params_recording);
+		kmag_params_yielded = true;
+	}
+	mutex_unlock(&kmag_lock);
+	return err;
+}
+
+void kmag_params_reclaim(void)
+{
+	mutex_lock(&kmag_lock);
+	kmag_params_yielded = false;
+	mutex_unlock(&kmag_lock);
+}

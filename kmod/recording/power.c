@@ -1,0 +1,97 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * Pauses the tracer for suspend, hibernation, kexec and reboot.
+ *
+ * The calls that put a CPU to sleep never return: it wakes at another address. A return
+ * hook on one of them would be taken for the next return's, and a breakpoint may be hit
+ * while the CPU cannot handle one. Counting hooks no return, and so goes on throughout.
+ */
+#include <linux/cpu.h>
+#include <linux/reboot.h>
+#include <linux/suspend.h>
+
+#include "recording/power.h"
+#include "recording/recording.h"
+#include "trace/points.h"
+
+static bool kmag_power_changing;
+static enum cpuhp_state kmag_cpuhp_state;
+
+/* A tracer that is made now must start paused. */
+bool kmag_power_is_changing(void)
+{
+	lockdep_assert_held(&kmag_lock);
+	return kmag_power_changing;
+}
+
+static int kmag_set_changing(bool changing, bool for_good)
+{
+	struct kmag_recording *rec;
+	int err = 0;
+
+	mutex_lock(&kmag_lock);
+	kmag_power_changing = changing;
+	list_for_each_entry(rec, &kmag_recordings, list) {
+		if (rec->tracer && changing)
+			err = kmag_points_pause(rec->tracer, for_good) ?: err;
+		else if (rec->tracer)
+			kmag_points_resume(rec->tracer);
+	}
+	mutex_unlock(&kmag_lock);
+	return err;
+}
+
+static int kmag_sleep_event(struct notifier_block *block, unsigned long event, void *unused)
+{
+	bool begins = event == PM_SUSPEND_PREPARE || event == PM_HIBERNATION_PREPARE ||
+		      event == PM_RESTORE_PREPARE;
+	int err = kmag_set_changing(begins, false);
+
+	if (err) {
+		pr_err("the machine stays awake, as a trace cannot pause: error %d; end the trace first\n",
+		       err);
+		/* A notifier that refuses is not told of the end. */
+		kmag_set_changing(false, false);
+	}
+	return notifier_from_errno(err);
+}
+
+/* This cannot be refused. A probe that failed to pause hooks no return in any case. */
+static int kmag_reboot_event(struct notifier_block *block, unsigned long event, void *command)
+{
+	kmag_set_changing(true, true);
+	return NOTIFY_DONE;
+}
+
+/* A kexec that preserves context tells no notifier, and ignores cpu_hotplug_disable(). */
+static int kmag_cpu_going_down(unsigned int cpu)
+{
+	if (!kmag_points_hold_cpus())
+		return 0;
+	pr_err("CPU %u stays online while a trace runs; end the trace first\n", cpu);
+	return -EBUSY;
+}
+
+static struct notifier_block kmag_sleep_notifier = { .notifier_call = kmag_sleep_event };
+static struct notifier_block kmag_reboot_notifier = { .notifier_call = kmag_reboot_event };
+
+int kmag_power_init(void)
+{
+	int ret = cpuhp_setup_state_nocalls(CPUHP_AP_ONLINE_DYN, "kmag:online", NULL,
+					    kmag_cpu_going_down);
+
+	if (ret < 0)
+		return ret;
+	kmag_cpuhp_state = ret;
+	/* These fail only for a notifier that is registered already. */
+	register_pm_notifier(&kmag_sleep_notifier);
+	register_reboot_notifier(&kmag_reboot_notifier);
+	return 0;
+}
+
+void kmag_power_exit(void)
+{
+	unregister_reboot_notifier(&kmag_reboot_notifier);
+	unregister_pm_notifier(&kmag_sleep_notifier);
+	cpuhp_remove_state_nocalls(kmag_cpuhp_state);
+}

@@ -1,0 +1,88 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* Two functions were entered with one return address. The x86 code tells whether one jumped. */
+#include <asm/text-patching.h>
+#include <linux/irqflags.h>
+#include <linux/kallsyms.h>
+#include <linux/uaccess.h>
+
+#include "unwind/unwind.h"
+
+/* kallsyms goes on naming init text that has been freed, so no code is read directly. */
+static bool kmag_read_code(u8 *to, unsigned long from, size_t size)
+{
+	bool thought_on = lockdep_hardirqs_enabled();
+
+	if (!copy_from_kernel_nofault(to, (const void *)from, size))
+		return true;
+	/* The hook switches interrupts off and on behind lockdep's back, but the fault has told it. */
+	if (thought_on)
+		trace_hardirqs_on();
+	return false;
+}
+
+/* The target of the five-byte call or jump @insn, which lies at @addr. */
+static unsigned long kmag_far_target(const u8 *insn, unsigned long addr)
+{
+	s32 distance;
+
+	memcpy(&distance, insn + 1, sizeof(distance));
+	return addr + JMP32_INSN_SIZE + distance;
+}
+
+static bool kmag_site_is_direct(unsigned long site, char *symbol)
+{
+	unsigned long call = site - CALL_INSN_SIZE;
+	u8 insn[CALL_INSN_SIZE];
+
+	return kmag_range_has(kmag_function_at(site - 1, symbol), call) &&
+	       kmag_read_code(insn, call, sizeof(insn)) && insn[0] == CALL_INSN_OPCODE &&
+	       kmag_function_at(kmag_far_target(insn, call), symbol).size &&
+	       !strstr(symbol, "__x86_indirect");
+}
+
+/* No need to decode: bytes that look like a jump to just that address are one. */
+static bool kmag_is_jump(const u8 *insn, size_t size, unsigned long addr, unsigned long target)
+{
+	if (*insn == JMP8_INSN_OPCODE || (*insn & 0xf0) == 0x70)
+		return size >= JMP8_INSN_SIZE && addr + JMP8_INSN_SIZE + (s8)insn[1] == target;
+	if (*insn == JMP32_INSN_OPCODE || (*insn & 0xf0) == 0x80)
+		return size >= JMP32_INSN_SIZE && kmag_far_target(insn, addr) == target;
+	return false;
+}
+
+static bool kmag_has_jump(struct kmag_range code, unsigned long target)
+{
+	enum { STRIDE = 64 };
+	u8 bytes[STRIDE + JMP32_INSN_SIZE];
+	unsigned long at, end = code.start + code.size;
+	size_t i, size;
+
+	for (at = code.start; at < end; at += STRIDE) {
+		size = min_t(size_t, end - at, sizeof(bytes));
+		if (!kmag_read_code(bytes, at, size))
+			return false;
+		for (i = 0; i < min_t(size_t, size, STRIDE); i++)
+			if (kmag_is_jump(bytes + i, size - i, at + i, target))
+				return true;
+	}
+	return false;
+}
+
+/**
+ * kmag_was_tail_call - did the function @first jump to @second?
+ * @site: the return address of both, which may instead call one after the other
+ * @first: an address in the one
+ * @second: an address in the other
+ * @symbol: KSYM_SYMBOL_LEN bytes of scratch space
+ *
+ * A jump through a pointer, after a call through a pointer, is not recognised.
+ * Interrupts are off, and this calls hooked functions.
+ */
+bool kmag_was_tail_call(unsigned long site, unsigned long first, unsigned long second, char *symbol)
+{
+	if (!kmag_may_unwind())
+		return false;
+	return kmag_site_is_direct(site, symbol) ||
+	       kmag_has_jump(kmag_function_at(first, symbol),
+			     kmag_function_at(second, symbol).start);
+}
