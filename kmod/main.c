@@ -3,12 +3,12 @@
 #include <kmag/version.h>
 #include <linux/module.h>
 
-#include "base/pin.h"
+#include "base/ftrace-failure.h"
 #include "control/debugfs.h"
 #include "control/device.h"
 #include "control/params.h"
-#include "recording/cpus.h"
-#include "recording/follow.h"
+#include "recording/cpu-hotplug.h"
+#include "recording/module-notifier.h"
 #include "recording/power.h"
 
 static int __init kmag_init(void)

@@ -124,7 +124,7 @@ build/workload build/fentry: build/%: tests/workload/%.c
 	@mkdir -p $(@D)
 	@$(COMPILE) -static $< -o $@
 
-build/replay: tests/bench/replay.c kmod/count/table.c kmod/count/table.h kmod/base/key.h user/util/base.c \
+build/replay: tests/bench/replay.c kmod/count/edge-table.c kmod/count/edge-table.h kmod/base/key.h user/util/base.c \
 	      user/util/keymap.c | $(SHIMS)
 	@$(COMPILE) $(UNIT_FLAGS) $(filter %.c,$^) -o $@
 
@@ -143,7 +143,7 @@ build/san/bin/kmag: $(SAN_OBJECTS)
 	@$(CC) $(CFLAGS) $(SANITIZE) $^ $(KMAG_LIBS) -o $@
 
 build/san/libkmag.a: $(filter-out build/san/user/cmd/% %/util/log.o,$(SAN_OBJECTS)) \
-		     build/san/kmod/count/table.o build/san/tests/unit/support.o
+		     build/san/kmod/count/edge-table.o build/san/tests/unit/support.o
 	@rm -f $@
 	@$(AR) qcs $@ $^
 
@@ -152,7 +152,7 @@ $(UNIT_TESTS): build/unit/%: build/san/tests/unit/%.o build/san/libkmag.a
 	@$(CC) $(CFLAGS) $(SANITIZE) $^ $(KMAG_LIBS) -lcmocka -o $@
 
 C_FILES = $(shell find include kmod user tests -name '*.[ch]')
-TIDY_FILES = $(SOURCES) $(wildcard tests/unit/*.c tests/workload/*.c tests/bench/*.c) kmod/count/table.c
+TIDY_FILES = $(SOURCES) $(wildcard tests/unit/*.c tests/workload/*.c tests/bench/*.c) kmod/count/edge-table.c
 SHELL_FILES = .ci/run $(shell find scripts tests -name '*.sh' -o -name '*.bash')
 
 format:

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-#ifndef KMAG_ARENA_H
-#define KMAG_ARENA_H
+#ifndef KMAG_BASE_ARENA_H
+#define KMAG_BASE_ARENA_H
 
 #include <linux/types.h>
 

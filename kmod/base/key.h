@@ -6,8 +6,8 @@
  * instruction that follow KMAG_TEXT_BASE. A key is the site's place, two bits for
  * the context, and the callee's place. No code has place 0, so no key is zero.
  */
-#ifndef KMAG_KEY_H
-#define KMAG_KEY_H
+#ifndef KMAG_BASE_KEY_H
+#define KMAG_BASE_KEY_H
 
 #include <kmag/format.h>
 #include <linux/compiler.h>

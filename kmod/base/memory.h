@@ -3,8 +3,8 @@
  * vmalloc, relay and the kernel's probes take page after page, and would sooner have
  * processes killed than fail. So whatever can be large is added up and checked first.
  */
-#ifndef KMAG_MEMORY_H
-#define KMAG_MEMORY_H
+#ifndef KMAG_BASE_MEMORY_H
+#define KMAG_BASE_MEMORY_H
 
 #include <kmag/device.h>
 #include <linux/gfp.h>

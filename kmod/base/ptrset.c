@@ -4,8 +4,8 @@
 #include <linux/list.h>
 #include <linux/slab.h>
 
-#include "base/lock.h"
 #include "base/ptrset.h"
+#include "base/spinlock.h"
 
 #define KMAG_PTRSET_BITS 12
 

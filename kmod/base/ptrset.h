@@ -3,8 +3,8 @@
  * A bounded set of addresses, for use inside the scheduler: it allocates nothing,
  * and callers have interrupts off. Tasks go by address, since exec can change a pid.
  */
-#ifndef KMAG_PTRSET_H
-#define KMAG_PTRSET_H
+#ifndef KMAG_BASE_PTRSET_H
+#define KMAG_BASE_PTRSET_H
 
 #include <linux/types.h>
 

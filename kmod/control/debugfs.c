@@ -6,7 +6,7 @@
 
 #include "control/debugfs.h"
 #include "control/params.h"
-#include "recording/snapshot.h"
+#include "recording/snapshot-file.h"
 
 struct dentry *kmag_debugfs_dir;
 

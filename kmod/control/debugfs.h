@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-#ifndef KMAG_DEBUGFS_H
-#define KMAG_DEBUGFS_H
+#ifndef KMAG_CONTROL_DEBUGFS_H
+#define KMAG_CONTROL_DEBUGFS_H
 
 extern struct dentry *kmag_debugfs_dir;
 

@@ -9,9 +9,9 @@
 
 #include "control/device.h"
 #include "control/params.h"
-#include "count/hook.h"
-#include "recording/snapshot.h"
-#include "trace/tracer.h"
+#include "count/callback.h"
+#include "recording/snapshot-file.h"
+#include "trace/tracer-state.h"
 
 /* Serialises the threads of the one user. Nests outside kmag_lock. */
 static DEFINE_MUTEX(kmag_device_lock);

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-#ifndef KMAG_KMOD_DEVICE_H
-#define KMAG_KMOD_DEVICE_H
+#ifndef KMAG_CONTROL_DEVICE_H
+#define KMAG_CONTROL_DEVICE_H
 
 int kmag_device_init(void);
 void kmag_device_exit(void);

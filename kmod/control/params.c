@@ -4,7 +4,7 @@
 #include <linux/moduleparam.h>
 #include <linux/slab.h>
 
-#include "base/pin.h"
+#include "base/ftrace-failure.h"
 #include "control/params.h"
 
 struct kmag_recording *kmag_params_recording;

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-#ifndef KMAG_PARAMS_H
-#define KMAG_PARAMS_H
+#ifndef KMAG_CONTROL_PARAMS_H
+#define KMAG_CONTROL_PARAMS_H
 
 #include "recording/recording.h"
 

@@ -6,11 +6,11 @@
 
 #include "base/key.h"
 #include "base/memory.h"
-#include "count/hook.h"
+#include "count/callback.h"
 #include "count/livepatch.h"
 #include "recording/recording.h"
-#include "symbols/modules.h"
-#include "trace/tracer.h"
+#include "symbols/module-map.h"
+#include "trace/tracer-state.h"
 
 struct kmag_patches {
 	unsigned int nr;

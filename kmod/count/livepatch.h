@@ -7,8 +7,8 @@
  * never counts under the address of its hook, which the fast paths look for, but under its
  * last address, which has the same name. Its calls then always reach a slow path, which asks.
  */
-#ifndef KMAG_LIVEPATCH_H
-#define KMAG_LIVEPATCH_H
+#ifndef KMAG_COUNT_LIVEPATCH_H
+#define KMAG_COUNT_LIVEPATCH_H
 
 #include <linux/rcupdate.h>
 

@@ -12,7 +12,7 @@
 
 #include "recording/power.h"
 #include "recording/recording.h"
-#include "trace/points.h"
+#include "trace/kprobes.h"
 
 static bool kmag_power_changing;
 static enum cpuhp_state kmag_cpuhp_state;

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-#ifndef KMAG_POWER_H
-#define KMAG_POWER_H
+#ifndef KMAG_RECORDING_POWER_H
+#define KMAG_RECORDING_POWER_H
 
 #include <linux/types.h>
 

@@ -4,13 +4,13 @@
 #include <linux/slab.h>
 #include <linux/timekeeping.h>
 
-#include "base/pin.h"
-#include "chains/handoff.h"
-#include "count/hook.h"
+#include "base/ftrace-failure.h"
+#include "chains/handoff-probes.h"
+#include "count/callback.h"
 #include "count/livepatch.h"
-#include "recording/cpus.h"
+#include "recording/cpu-hotplug.h"
 #include "recording/recording.h"
-#include "trace/tracer.h"
+#include "trace/tracer-state.h"
 
 DEFINE_MUTEX(kmag_lock);
 LIST_HEAD(kmag_recordings);

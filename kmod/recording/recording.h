@@ -1,17 +1,17 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-#ifndef KMAG_RECORDING_H
-#define KMAG_RECORDING_H
+#ifndef KMAG_RECORDING_RECORDING_H
+#define KMAG_RECORDING_RECORDING_H
 
 #include <kmag/format.h>
 #include <linux/cpumask.h>
 #include <linux/mutex.h>
 
-#include "base/probes.h"
-#include "chains/chains.h"
-#include "count/archive.h"
-#include "count/filter.h"
-#include "count/table.h"
-#include "scope/scope.h"
+#include "base/tracepoints.h"
+#include "chains/chain-state.h"
+#include "count/edge-archive.h"
+#include "count/edge-table.h"
+#include "count/ftrace-filter.h"
+#include "scope/task-scope.h"
 
 /*
  * Serialises everything but the callback. The module notifier takes it, so while

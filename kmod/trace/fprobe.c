@@ -2,9 +2,9 @@
 #include <linux/slab.h>
 #include <linux/sort.h>
 
-#include "base/pin.h"
+#include "base/ftrace-failure.h"
 #include "recording/recording.h"
-#include "trace/events.h"
+#include "trace/event-writer.h"
 #include "trace/fprobe.h"
 
 #if KMAG_HAVE_FPROBE

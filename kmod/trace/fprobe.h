@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /* One fprobe for all the calls of a tracer: it patches the kernel only once. */
-#ifndef KMAG_FPROBE_H
-#define KMAG_FPROBE_H
+#ifndef KMAG_TRACE_FPROBE_H
+#define KMAG_TRACE_FPROBE_H
 
-#include "trace/tracer.h"
+#include "trace/tracer-state.h"
 
 #if KMAG_HAVE_FPROBE
 

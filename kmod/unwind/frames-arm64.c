@@ -11,7 +11,7 @@
 #include <linux/uaccess.h>
 
 #include "base/key.h"
-#include "chains/tree.h"
+#include "chains/chain-tree.h"
 #include "unwind/unwind.h"
 
 static unsigned long kmag_slot_of(unsigned long fp)

@@ -2,7 +2,7 @@
 /* The stack, from the kernel's unwinder. */
 #include <asm/unwind.h>
 
-#include "chains/tree.h"
+#include "chains/chain-tree.h"
 #include "unwind/unwind.h"
 
 /* Returns false at the end of what matters. */

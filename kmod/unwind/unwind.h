@@ -6,15 +6,15 @@
  * call is. On x86-64 that is where its return address lies. An arm64 function decides
  * only later where to keep that, so there it is where its caller's return address lies.
  */
-#ifndef KMAG_UNWIND_H
-#define KMAG_UNWIND_H
+#ifndef KMAG_UNWIND_UNWIND_H
+#define KMAG_UNWIND_UNWIND_H
 
 #include <kmag/format.h>
 #include <linux/kallsyms.h>
 #include <linux/rcupdate.h>
 #include <linux/smp.h>
 
-#include "symbols/modules.h"
+#include "symbols/module-map.h"
 
 /* Functions that are not hooked take room too. */
 #define KMAG_RETURNS_MAX (2 * KMAG_CHAIN_DEPTH)

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The C half of the direct engine. */
-#include "count/hook.h"
+#include "count/callback.h"
 #include "recording/recording.h"
 #include "x86/direct.h"
 #include "x86/trampoline.h"

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-#ifndef KMAG_DIRECT_H
-#define KMAG_DIRECT_H
+#ifndef KMAG_X86_DIRECT_H
+#define KMAG_X86_DIRECT_H
 
 struct kmag_recording;
 

@@ -5,7 +5,7 @@
 #include <linux/preempt.h>
 
 #include "base/key.h"
-#include "count/table.h"
+#include "count/edge-table.h"
 
 static void __used kmag_offsets(void)
 {

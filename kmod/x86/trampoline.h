@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /* Between trampoline.S and the C code that it calls. */
-#ifndef KMAG_TRAMPOLINE_H
-#define KMAG_TRAMPOLINE_H
+#ifndef KMAG_X86_TRAMPOLINE_H
+#define KMAG_X86_TRAMPOLINE_H
 
 #include <asm/ftrace.h>
 

@@ -13,7 +13,7 @@
 #include <time.h>
 
 #include "base/key.h"
-#include "count/table.h"
+#include "count/edge-table.h"
 #include "util/keymap.h"
 
 #define TURN 2000 /* calls */

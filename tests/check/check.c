@@ -9,9 +9,9 @@
 #include <linux/uaccess.h>
 
 #include "base/key.h"
-#include "chains/walk.h"
-#include "count/hook.h"
-#include "symbols/modules.h"
+#include "chains/chain-lookup.h"
+#include "count/callback.h"
+#include "symbols/module-map.h"
 
 #define CPUS 8
 #define ENTRIES 192

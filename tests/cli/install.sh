@@ -205,6 +205,6 @@ test_a_kernel_without_an_export_is_named()
 test_a_changed_tracepoint_stops_the_build()
 {
 	build_for_changed_kernel include/trace/events/irq.h 's/TP_PROTO(unsigned int vec_nr)/TP_PROTO(u64 vec_nr)/' \
-		kmod/chains/handoff.o
+		kmod/chains/handoff-probes.o
 	has err check_trace_callback_type_softirq_raise
 }

@@ -3,7 +3,7 @@
 #include <sys/time.h>
 
 #include "base/key.h"
-#include "count/table.h"
+#include "count/edge-table.h"
 #include "unit.h"
 
 #define TEXT 0xffffffff81000000UL

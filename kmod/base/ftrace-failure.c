@@ -1,0 +1,64 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include <linux/ftrace.h>
+#include <linux/panic.h>
+#include <linux/sched.h>
+
+#include "base/ftrace-failure.h"
+
+static unsigned long kmag_pinned;
+
+/* ftrace_is_dead() is not exported. A living ftrace refuses this address with -EINVAL. */
+bool kmag_ftrace_is_dead(void)
+{
+	static struct ftrace_ops unregistered;
+
+	return ftrace_set_filter_ip(&unregistered, 0, 0, 0) == -ENODEV;
+}
+
+int kmag_check_ftrace(void)
+{
+	if (!kmag_ftrace_is_dead())
+		return 0;
+	pr_err("ftrace has shut itself down after an error, which is earlier in this log; reboot\n");
+	return -ENODEV;
+}
+
+/*
+ * Take @ops off its functions, but leave it registered. An empty filter would mean all
+ * functions, so it keeps one that does not run.
+ *
+ * This goes before unregistering. If ftrace dies while it unregisters an ops, it reports
+ * success and frees the trampoline that the sites still call. If it dies here, it frees nothing.
+ */
+int kmag_unpatch_sites(struct ftrace_ops *ops)
+{
+	return ftrace_set_filter_ip(ops, (unsigned long)panic, 0, 1);
+}
+
+/* Some hook of kmag's cannot be removed. */
+void kmag_pin(void)
+{
+	if (test_and_set_bit(0, &kmag_pinned))
+		return;
+	__module_get(THIS_MODULE);
+	pr_err("%s, so hooked functions go on calling kmag; the module stays loaded until you reboot\n",
+	       kmag_ftrace_is_dead() ? "ftrace has shut itself down after an error" :
+				       "ftrace failed to remove a probe");
+}
+
+bool kmag_is_pinned(void)
+{
+	return test_bit(0, &kmag_pinned);
+}
+
+/* A module's exit cannot fail, and when it returns the code is freed, whatever holds it. */
+void kmag_stay_if_pinned(void)
+{
+	if (!kmag_is_pinned())
+		return;
+	pr_err("the module cannot be removed, so rmmod will not return; the machine is safe to use\n");
+	for (;;) {
+		set_current_state(TASK_IDLE | TASK_FREEZABLE);
+		schedule();
+	}
+}

@@ -1,0 +1,116 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* Finding the chain of a call: walk.c from what is known, and learn.c from the unwinder. */
+#ifndef KMAG_CHAINS_CHAIN_LOOKUP_H
+#define KMAG_CHAINS_CHAIN_LOOKUP_H
+
+#include <linux/ftrace.h>
+#include <linux/hash.h>
+#include <linux/percpu.h>
+
+#include "chains/chain-state.h"
+
+/* A call, or a hand-off, on its way to a step. */
+struct kmag_call {
+	u64 key;
+	unsigned long site;
+	unsigned long sp; /* the slot of @site */
+	const unsigned long *arguments; /* of a call: the first two */
+	u8 flags; /* KMAG_STEP_HANDOFF, with its kind */
+	u8 kind;
+
+	/* As far as they could be found. */
+	struct kmag_shadow *shadow;
+	struct kmag_frame *frame; /* the newest that is alive */
+	struct kmag_step *step;
+};
+
+/* The hooked recording's. */
+DECLARE_PER_CPU(struct kmag_walker *, kmag_this_walker);
+
+void kmag_walk_slow(unsigned long ip, unsigned long site, unsigned long sp,
+		    const unsigned long *arguments);
+void kmag_walk_call(unsigned long ip, unsigned long site, struct ftrace_ops *ops,
+		    struct ftrace_regs *regs);
+void kmag_walk_handoff(enum kmag_handoff kind, unsigned long target, unsigned long site,
+		       unsigned long sp);
+void kmag_walk_sleep(unsigned long sp);
+
+void kmag_learn(struct kmag_walker *walker, struct kmag_call *call);
+
+#ifdef KMAG_CHECK
+void kmag_check(u32 node, unsigned long site);
+#else
+static inline void kmag_check(u32 node, unsigned long site)
+{
+}
+#endif
+
+static inline struct kmag_level *kmag_level_of(struct kmag_walker *walker)
+{
+	return &walker->levels[!!in_nmi()];
+}
+
+/* Is its return address still there? If not it is dead, but a dead one may keep it. */
+static inline bool kmag_frame_is_intact(const struct kmag_chains *chains,
+					const struct kmag_frame *frame, unsigned long sp)
+{
+	unsigned long found = kmag_slot_peek(frame->slot, sp);
+
+	return kmag_frame_has_site(frame, found) || kmag_peek_is_unsure(found) ||
+	       (found && (found == READ_ONCE(chains->return_hooks[0]) ||
+			  found == READ_ONCE(chains->return_hooks[1])));
+}
+
+/* An exception came while it, or its caller, was running; only a symbol tells which. */
+static inline bool kmag_frame_is_unsure(const struct kmag_frame *frame, unsigned long sp)
+{
+	return kmag_peek_is_unsure(kmag_slot_peek(frame->slot, sp));
+}
+
+/* Stands for "@frame is intact but dead, when this call is made that far beneath it". */
+static inline u64 kmag_stale_mark(const struct kmag_call *call, const struct kmag_frame *frame)
+{
+	u64 place = (frame->slot - call->sp) << 32 | frame->node;
+
+	return (call->key * GOLDEN_RATIO_64 + place) * GOLDEN_RATIO_64;
+}
+
+static inline u64 *kmag_stale_slot(struct kmag_walker *walker, u64 mark)
+{
+	return &walker->stale[mark >> (64 - KMAG_STALE_BITS)];
+}
+
+/* Find the frame and the step without the unwinder. The frame is a guess if there is no step. */
+static __always_inline void kmag_recall(struct kmag_walker *walker, struct kmag_call *call)
+{
+	const struct kmag_tree *tree = &walker->chains->tree;
+	struct kmag_shadow *shadow = call->shadow;
+	struct kmag_frame *frame = kmag_shadow_above(shadow, call->sp);
+	u64 mark;
+
+	for (; frame > shadow->frames; frame--) {
+		if (!kmag_frame_is_intact(walker->chains, frame, call->sp))
+			continue;
+		call->frame = frame;
+		call->step = kmag_tree_find(tree, call->key, frame->node, frame->slot - call->sp);
+		if (call->step && !kmag_frame_is_unsure(frame, call->sp))
+			return;
+
+		/* A system call starts at a random depth, beneath the frames of the last one. */
+		call->step = kmag_tree_find(tree, call->key, KMAG_ROOT, 0);
+		if (call->step && READ_ONCE(call->step->flags) & KMAG_STEP_SYSCALL)
+			call->frame = shadow->frames;
+		if (call->step &&
+		    READ_ONCE(call->step->flags) & (KMAG_STEP_SYSCALL | KMAG_STEP_INTERRUPT))
+			return;
+
+		call->step = NULL;
+		mark = kmag_stale_mark(call, frame);
+		if (*kmag_stale_slot(walker, mark) != mark || kmag_frame_is_unsure(frame, call->sp))
+			return;
+	}
+	call->frame = frame;
+	call->step = kmag_tree_find(tree, call->key, KMAG_ROOT, 0);
+}
+
+#endif

@@ -1,0 +1,33 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* Work that is queued, and tasks that are woken. Each is a leaf in the tree of chains. */
+#ifndef KMAG_CHAINS_HANDOFF_PROBES_H
+#define KMAG_CHAINS_HANDOFF_PROBES_H
+
+#include "base/key.h"
+#include "chains/chain-tree.h"
+
+struct kmag_recording;
+
+int kmag_handoffs_attach(struct kmag_recording *rec);
+bool kmag_queues_work(unsigned long callee);
+unsigned long kmag_queued_by(unsigned long callee, const unsigned long *arguments, u8 *kind);
+
+static inline bool kmag_step_wakes(const struct kmag_step *step)
+{
+	return READ_ONCE(step->flags) & KMAG_STEP_HANDOFF && step->kind == KMAG_HANDOFF_WAKEUP;
+}
+
+static inline u32 kmag_step_sleeper(const struct kmag_step *step)
+{
+	if (!kmag_step_wakes(step))
+		return KMAG_ROOT;
+	return kmag_places_between(KMAG_SLEEPER(0), kmag_key_callee(step->key));
+}
+
+/* The key to name a step by. A sleeper is no address. */
+static inline u64 kmag_step_edge(const struct kmag_step *step)
+{
+	return step->key - kmag_step_sleeper(step);
+}
+
+#endif

@@ -1,0 +1,221 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* A call that the tree does not know: ask the unwinder, and remember the answer. */
+#include "base/key.h"
+#include "chains/chain-lookup.h"
+#include "chains/handoff-probes.h"
+#include "count/ftrace-filter.h"
+
+struct kmag_lesson {
+	struct kmag_walker *walker;
+	struct kmag_trace *trace;
+	struct kmag_call *call;
+};
+
+static bool kmag_is_chosen(struct kmag_lesson *lesson, unsigned long callee)
+{
+	char *name = lesson->trace->symbol;
+
+	if (!*kmag_symbol_at(lesson->trace, callee))
+		return false;
+	/* "f" stands for its clones too, such as "f.isra.0". */
+	*strchrnul(name, '.') = '\0';
+	return kmag_list_matches(lesson->walker->chains->under, name);
+}
+
+/* A function that is jumped to takes the frame of the one that jumps, and its site. */
+static bool kmag_follows_inside(struct kmag_lesson *lesson)
+{
+	const struct kmag_chains *chains = lesson->walker->chains;
+	const struct kmag_call *call = lesson->call;
+	const struct kmag_frame *last = kmag_shadow_above(call->shadow, call->sp - 1);
+
+	return chains->under && !call->flags && !kmag_node_is_inside(call->frame->node) &&
+	       last->slot == call->sp && kmag_frame_has_site(last, call->site) &&
+	       last->node >= KMAG_FIRST_NODE &&
+	       !(READ_ONCE(chains->tree.steps[last->node].flags) & KMAG_STEP_RETIRED) &&
+	       kmag_was_tail_call(call->site, kmag_key_callee(chains->tree.steps[last->node].key),
+				  kmag_key_callee(call->key), lesson->trace->symbol);
+}
+
+/* Without a @parent it is a root. Returns NULL if there is no room. */
+static struct kmag_step *kmag_add_step(struct kmag_lesson *lesson, struct kmag_step wanted,
+				       const struct kmag_frame *parent, unsigned long sp,
+				       bool inside)
+{
+	struct kmag_chains *chains = lesson->walker->chains;
+	u32 node = parent ? parent->node : KMAG_ROOT;
+
+	if (node == KMAG_LOST)
+		return NULL;
+	wanted.parent = node;
+	wanted.gap = node == KMAG_ROOT ? 0 : parent->slot - sp;
+	if (chains->under && !kmag_node_is_inside(node) && !inside &&
+	    (wanted.flags & KMAG_STEP_HANDOFF ||
+	     !kmag_is_chosen(lesson, kmag_key_callee(wanted.key))))
+		wanted.flags |= KMAG_STEP_OUTSIDE;
+	return kmag_tree_add(&chains->tree, &wanted);
+}
+
+/*
+ * Give a fresh shadow the calls that are under way. They count for nothing, and their
+ * callee is any address in the function. Nobody can tell which of them are hooked.
+ */
+static void kmag_fill_shadow(struct kmag_lesson *lesson)
+{
+	const struct kmag_trace *trace = lesson->trace;
+	struct kmag_shadow *shadow = lesson->call->shadow;
+	enum kmag_context context = shadow->of_task ? KMAG_TASK :
+						      kmag_key_context(lesson->call->key);
+	struct kmag_frame *parent = NULL;
+	unsigned int i = trace->nr;
+
+	shadow->newest = shadow->frames;
+	shadow->fresh = false;
+	while (i-- && !kmag_shadow_ends_at(shadow, shadow->newest)) {
+		const struct kmag_return *ret = &trace->returns[i];
+		unsigned long callee = (i ? ret[-1].site : lesson->call->site) - 1;
+		u32 node = KMAG_LOST;
+		struct kmag_step wanted = { .key = kmag_any_key(ret->site, callee, context),
+					    .flags = KMAG_STEP_UNDER_WAY };
+		struct kmag_step *step;
+
+		if (ret->interrupted)
+			parent = NULL;
+		if (ret->interrupted || !kmag_key_fits(callee))
+			continue;
+		/* On arm64, a call that is still in its hook has the key of a counted one. */
+		if (kmag_queues_work(kmag_key_callee(wanted.key)))
+			wanted.flags |= KMAG_STEP_QUEUES;
+		step = kmag_add_step(lesson, wanted, parent, ret->slot, false);
+		if (step)
+			node = step->node;
+		else if (lesson->walker->chains->under && (!parent || parent->node == KMAG_OUTSIDE))
+			node = KMAG_OUTSIDE;
+		kmag_shadow_push(shadow, shadow->newest, ret->slot, ret->site, node);
+		parent = shadow->newest;
+	}
+}
+
+/* function_graph and kretprobes each have one. */
+static void kmag_note_return_hook(struct kmag_chains *chains, unsigned long hook)
+{
+	unsigned long first = cmpxchg(&chains->return_hooks[0], 0, hook);
+
+	if (first && first != hook)
+		WRITE_ONCE(chains->return_hooks[1], hook);
+}
+
+/* Is @frame that of a hooked call, of the function that holds @addr? */
+static bool kmag_frame_runs_at(struct kmag_lesson *lesson, const struct kmag_frame *frame,
+			       unsigned long addr)
+{
+	const struct kmag_step *step = &lesson->walker->chains->tree.steps[frame->node];
+
+	return frame->node >= KMAG_FIRST_NODE && !(READ_ONCE(step->flags) & KMAG_STEP_UNDER_WAY) &&
+	       kmag_may_unwind() &&
+	       kmag_range_has(kmag_function_at(kmag_key_callee(step->key), lesson->trace->symbol),
+			      addr);
+}
+
+/* @ret has the slot and the site of @frame. Has it the function too? */
+static bool kmag_frame_has_callee(struct kmag_lesson *lesson, const struct kmag_frame *frame,
+				  const struct kmag_return *ret)
+{
+	const struct kmag_step *step = &lesson->walker->chains->tree.steps[frame->node];
+	bool is_nearest = ret == lesson->trace->returns;
+
+	/* An exception may have come in a leaf, which has no frame. */
+	if (frame->node < KMAG_FIRST_NODE || (!is_nearest && ret[-1].is_pc))
+		return true;
+	return kmag_call_is_in(lesson->trace, ret->site, kmag_key_callee(step->key),
+			       (is_nearest ? lesson->call->site : ret[-1].site) - 1);
+}
+
+/* @ret is the first return address that does not lie beneath @frame, or NULL. */
+static bool kmag_frame_is_alive(struct kmag_lesson *lesson, const struct kmag_frame *frame,
+				const struct kmag_return *ret)
+{
+	unsigned long found = kmag_slot_peek(frame->slot, lesson->call->sp);
+
+	if (frame->slot > lesson->trace->known_to)
+		return kmag_frame_is_intact(lesson->walker->chains, frame, lesson->call->sp);
+	if (!ret || ret->slot != frame->slot)
+		return false;
+	/* It may be a leaf, or in its prologue. After an interrupt, the next call will tell. */
+	if (ret->is_pc)
+		return ret->interrupted || kmag_frame_runs_at(lesson, frame, ret->site);
+	if (ret->site != found)
+		kmag_note_return_hook(lesson->walker->chains, found);
+	return (kmag_frame_has_site(frame, ret->site) || kmag_frame_has_site(frame, found)) &&
+	       kmag_frame_has_callee(lesson, frame, ret);
+}
+
+/* Set the call's frame. Returns whether an interrupt lies between the two. */
+static bool kmag_find_frame(struct kmag_lesson *lesson)
+{
+	const struct kmag_return *ret = lesson->trace->returns, *end = ret + lesson->trace->nr;
+	struct kmag_call *call = lesson->call;
+	struct kmag_shadow *shadow = call->shadow;
+	struct kmag_frame *frame = kmag_shadow_above(shadow, call->sp);
+	bool interrupted = false;
+	u64 mark;
+
+	for (; frame > shadow->frames; frame--) {
+		for (; ret < end && ret->slot < frame->slot; ret++)
+			interrupted |= ret->interrupted;
+		if (kmag_frame_is_alive(lesson, frame, ret < end ? ret : NULL))
+			break;
+		mark = kmag_stale_mark(call, frame);
+		if (kmag_frame_is_intact(lesson->walker->chains, frame, call->sp))
+			*kmag_stale_slot(lesson->walker, mark) = mark;
+	}
+	call->frame = frame;
+	return interrupted ||
+	       (ret < end && ret->slot == frame->slot && ret->is_pc && ret->interrupted);
+}
+
+/* Entry code may end with a jump to a hooked function, whose calls then look like its own. */
+static bool kmag_caller_is_hooked(struct kmag_lesson *lesson)
+{
+	const struct kmag_call *call = lesson->call;
+
+	/* Outside there is no telling, and a root would hide the same call when it is inside. */
+	return call->frame->node == KMAG_OUTSIDE ||
+	       kmag_frame_runs_at(lesson, call->frame, call->site - 1);
+}
+
+/* Find what can be found of @call. This calls hooked functions. */
+void kmag_learn(struct kmag_walker *walker, struct kmag_call *call)
+{
+	struct kmag_level *level = kmag_level_of(walker);
+	struct kmag_trace *trace = &level->trace;
+	struct kmag_lesson lesson = { walker, trace, call };
+	struct kmag_step wanted = { .key = call->key, .flags = call->flags, .kind = call->kind };
+	bool is_root;
+
+	kmag_unwind(trace, call->sp, call->site);
+	if (!call->shadow && !trace->size)
+		return;
+	if (!call->shadow) {
+		call->shadow = &level->shadow;
+		kmag_shadow_init(call->shadow, trace->top, trace->size, trace->of_task);
+	}
+	if (call->shadow->fresh && trace->size)
+		kmag_fill_shadow(&lesson);
+
+	is_root = kmag_find_frame(&lesson);
+	if (trace->entry && !is_root && kmag_caller_is_hooked(&lesson))
+		trace->entry = 0;
+	is_root = is_root || trace->entry;
+	if (trace->entry == KMAG_STEP_SYSCALL)
+		call->frame = call->shadow->frames;
+	if (kmag_shadow_ends_at(call->shadow, call->frame))
+		return;
+	if (!call->flags && kmag_queues_work(kmag_key_callee(call->key)))
+		wanted.flags |= KMAG_STEP_QUEUES;
+	call->step = kmag_add_step(&lesson, wanted, is_root ? NULL : call->frame, call->sp,
+				   kmag_follows_inside(&lesson));
+	/* It may have been known as a root, but not as an entry. */
+	if (call->step)
+		kmag_step_flag(call->step, trace->entry);
+}

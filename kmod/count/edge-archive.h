@@ -1,0 +1,32 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/*
+ * Counts of code that is gone. Tables know edges by address, and the next module
+ * may load at the same one, so these are known by name instead. Loading a module
+ * again adds to the rows that it already has.
+ */
+#ifndef KMAG_COUNT_EDGE_ARCHIVE_H
+#define KMAG_COUNT_EDGE_ARCHIVE_H
+
+#include <linux/hashtable.h>
+
+#include "intervals/interval-stream.h"
+
+#define KMAG_ARCHIVE_MAX 65536
+
+struct kmag_archived {
+	struct hlist_node node;
+	u64 calls;
+	struct kmag_mark mark;
+	int cpu;
+	char text[]; /* from kmag_name_edge() */
+};
+
+struct kmag_archive {
+	unsigned int nr_rows;
+	DECLARE_HASHTABLE(rows, 11);
+};
+
+struct kmag_archived *kmag_archive_row(struct kmag_archive *archive, int cpu, const char *text);
+void kmag_archive_clear(struct kmag_archive *archive);
+
+#endif

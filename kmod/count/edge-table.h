@@ -1,0 +1,95 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/*
+ * One CPU's counts: open addressing, linear probing, at most half full.
+ *
+ * Only the owning CPU counts, but from any context, so a count may interrupt
+ * another at any instruction. Claiming a slot and incrementing it are each one
+ * atomic step, which makes that safe without a lock. Any CPU may read.
+ *
+ * Slots never move. Removing one can cut another off from its home slot; that
+ * key is then inserted afresh, so readers add up the slots with equal keys.
+ *
+ * This file and table.c also compile in user space, for the unit tests and the
+ * benchmark. trampoline.S has a copy of kmag_table_count_fast().
+ */
+#ifndef KMAG_COUNT_EDGE_TABLE_H
+#define KMAG_COUNT_EDGE_TABLE_H
+
+#include <asm/local64.h>
+#include <linux/atomic.h>
+#include <linux/cache.h>
+#include <linux/log2.h>
+#include <linux/sched.h>
+
+/* The product's top 29 bits give a place in the largest table, in bytes. */
+#define KMAG_HASH_FACTOR 0x61c8864680b583ebULL
+#define KMAG_HASH_SHIFT 35
+
+struct kmag_slot {
+	u64 key; /* 0 while free */
+	local64_t calls;
+};
+
+struct kmag_table {
+	unsigned long mask; /* from a hash to a slot's offset */
+	unsigned int nr_slots;
+	int limit;
+	atomic_t used;
+	local64_t dropped;
+	struct kmag_slot slots[] ____cacheline_aligned;
+};
+
+static inline struct kmag_slot *kmag_table_next(struct kmag_table *table, struct kmag_slot *slot)
+{
+	size_t next = slot + 1 - table->slots;
+
+	if (next % 4096 == 0 || next == table->nr_slots)
+		cond_resched();
+	return next < table->nr_slots ? slot + 1 : NULL;
+}
+
+/* May sleep, as a table can have 32 million slots. A NULL @table has none. */
+#define kmag_table_for_each(slot, table)                       \
+	for ((slot) = (table) ? (table)->slots : NULL; (slot); \
+	     (slot) = kmag_table_next(table, slot))
+
+static inline unsigned int kmag_table_slots(unsigned int entries)
+{
+	return roundup_pow_of_two(2 * entries);
+}
+
+static inline unsigned long kmag_table_mask(unsigned int entries)
+{
+	return (kmag_table_slots(entries) - 1) * sizeof(struct kmag_slot);
+}
+
+struct kmag_table *kmag_table_create(unsigned int entries, int node);
+void kmag_table_destroy(struct kmag_table *table);
+void kmag_table_clear(struct kmag_table *table);
+void kmag_table_count_slow(struct kmag_table *table, u64 key);
+u64 kmag_table_remove(struct kmag_table *table, struct kmag_slot *slot);
+
+static __always_inline unsigned long kmag_hash(u64 key)
+{
+	return key * KMAG_HASH_FACTOR >> KMAG_HASH_SHIFT;
+}
+
+static __always_inline struct kmag_slot *kmag_table_at(struct kmag_table *table,
+						       unsigned long offset)
+{
+	return (void *)table->slots + (offset & table->mask);
+}
+
+/* Count a key that sits in its home slot, as nearly all do. */
+static __always_inline bool kmag_table_count_fast(struct kmag_table *table, u64 key)
+{
+	struct kmag_slot *slot = kmag_table_at(table, kmag_hash(key));
+
+	/* Not READ_ONCE(): that would keep the load apart from the compare. */
+	if (unlikely(data_race(slot->key != key)))
+		return false;
+	local64_inc(&slot->calls);
+	return true;
+}
+
+#endif

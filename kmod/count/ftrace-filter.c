@@ -1,0 +1,354 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * The set of hooked functions.
+ *
+ * ftrace keeps it as addresses and never updates it, so a module's functions are added
+ * here when it comes, and removed when their code goes. Exclusions are taken out of
+ * that one set, because ftrace's notrace set cannot be corrected by address.
+ *
+ * No module's address is added while the set holds it. Before Linux 6.1.130, 6.12.17 and 6.14,
+ * ftrace would store it twice, and a removal would take only one copy.
+ */
+#include <linux/ctype.h>
+#include <linux/glob.h>
+#include <linux/kallsyms.h>
+#include <linux/panic.h>
+#include <linux/sched/signal.h>
+#include <linux/slab.h>
+
+#include "count/ftrace-filter.h"
+#include "recording/recording.h"
+#include "symbols/namer.h"
+
+/* Copy the next item of a list into @glob, which holds KSYM_NAME_LEN bytes. */
+static bool kmag_next_glob(const char **list, char *glob)
+{
+	size_t len;
+
+	if (!*list)
+		return false;
+	len = strcspn(*list, ",");
+	strscpy(glob, *list, min_t(size_t, len + 1, KSYM_NAME_LEN));
+	*list = (*list)[len] ? *list + len + 1 : NULL;
+	return true;
+}
+
+/* ftrace would read a leading digit or '!', or a colon, as a command. */
+static bool kmag_glob_is_plain(const char *glob)
+{
+	if (!*glob || isdigit(*glob) || *glob == '!')
+		return false;
+	for (; *glob; glob++)
+		if (*glob == ':' || !isgraph(*glob))
+			return false;
+	return true;
+}
+
+/* With @again, a glob may match nothing: its module may have gone since the first time. */
+static int kmag_filter_apply_list(struct ftrace_ops *ops, const char *list, bool remove, bool again)
+{
+	const char *param = remove ? "exclude" : "functions";
+	char glob[KSYM_NAME_LEN], *command;
+	int err;
+
+	while (kmag_next_glob(&list, glob)) {
+		if (!kmag_glob_is_plain(glob)) {
+			pr_err("%s: '%s' is not a function's name or a glob\n", param, glob);
+			return -EINVAL;
+		}
+
+		/* A copy in any case: ftrace writes to it. */
+		command = kasprintf(GFP_KERNEL, "%s%s", remove ? "!" : "", glob);
+		if (!command)
+			return -ENOMEM;
+		err = ftrace_set_filter(ops, command, strlen(command), 0);
+		kfree(command);
+		if (err == -EINVAL && again)
+			continue;
+		if (err == -EINVAL)
+			pr_err("%s: no traceable function matches '%s'; it is misspelt, inlined, notrace, or in a module that is not loaded\n",
+			       param, glob);
+		if (err)
+			return err;
+	}
+	return 0;
+}
+
+bool kmag_list_matches(const char *list, const char *name)
+{
+	char glob[KSYM_NAME_LEN];
+
+	while (kmag_next_glob(&list, glob))
+		if (glob_match(glob, name))
+			return true;
+	return false;
+}
+
+bool kmag_filter_is_empty(const struct kmag_filter *filter)
+{
+	return !filter->functions && !filter->exclude && !filter->modules && !filter->places;
+}
+
+static bool kmag_filter_wants_object(const struct kmag_filter *filter, const char *name)
+{
+	return !filter->places && kmag_list_matches(filter->modules ?: "*", name);
+}
+
+static noinline_for_stack bool kmag_filter_wants(const struct kmag_filter *filter, unsigned long ip)
+{
+	char name[KSYM_SYMBOL_LEN];
+
+	sprint_symbol_no_offset(name, ip);
+	*strchrnul(name, ' ') = '\0';
+	return kmag_list_matches(filter->functions ?: "*", name) &&
+	       !kmag_list_matches(filter->exclude, name);
+}
+
+/* Is the function that starts at this address hooked, provided that ftrace can hook it? */
+bool kmag_filter_has(const struct kmag_filter *filter, unsigned long function)
+{
+	const struct kmag_object *object;
+	unsigned long offset;
+	unsigned int i;
+	bool init;
+
+	for (i = 0; i < filter->nr_places; i++)
+		if (filter->addresses[i] == function)
+			return true;
+	object = kmag_object_at(function, &offset, &init);
+	return !IS_ERR(object) &&
+	       kmag_filter_wants_object(filter, object ? object->name : "vmlinux") &&
+	       kmag_filter_wants(filter, function);
+}
+
+/*
+ * ftrace fails a whole batch for one address that it cannot hook, or that a removal does
+ * not find in the set. So those are found by halving, and left out.
+ */
+static int kmag_filter_change(struct ftrace_ops *ops, unsigned long *ips, unsigned int nr,
+			      bool remove)
+{
+	unsigned int batch = nr;
+	int err;
+
+	while (nr) {
+		batch = min(batch, nr);
+		err = ftrace_set_filter_ips(ops, ips, batch, remove, 0);
+		if (err && err != -EINVAL && err != -ENOENT)
+			return err;
+		/* A removal must finish: what it left would hook the next module there. */
+		if (!remove && fatal_signal_pending(current))
+			return -EINTR;
+		if (err && batch > 1) {
+			batch /= 2;
+		} else {
+			ips += batch;
+			nr -= batch;
+			batch *= 2;
+		}
+		cond_resched();
+	}
+	return 0;
+}
+
+/* Add or remove the functions in one of a module's texts whose names are wanted. */
+static int kmag_filter_change_text(const struct kmag_filter *filter, struct ftrace_ops *ops,
+				   struct module *mod, bool init, bool remove)
+{
+	struct kmag_range text = kmag_module_text(mod, init);
+	unsigned int i, nr = 0;
+	unsigned long *ips;
+	int err;
+
+	if (!text.size)
+		return 0;
+	ips = kvmalloc_array(mod->num_ftrace_callsites, sizeof(*ips), GFP_KERNEL);
+	if (!ips)
+		return -ENOMEM;
+	for (i = 0; i < mod->num_ftrace_callsites; i++) {
+		unsigned long ip = mod->ftrace_callsites[i] + KMAG_CALLSITE_SKEW;
+
+		if (kmag_range_has(text, ip) && kmag_filter_wants(filter, ip))
+			ips[nr++] = ip;
+		cond_resched();
+	}
+	err = kmag_filter_change(ops, ips, nr, remove);
+	kvfree(ips);
+	return err;
+}
+
+static bool kmag_place_is_in(const struct kmag_place *place, const char *object)
+{
+	return !strncmp(place->object, object, sizeof(place->object));
+}
+
+static bool kmag_filter_has_places_in(const struct kmag_filter *filter, const struct module *mod)
+{
+	unsigned int i;
+
+	for (i = 0; i < filter->nr_places; i++)
+		if (kmag_place_is_in(&filter->places[i], mod->name))
+			return true;
+	return false;
+}
+
+/* Add or remove the places that lie in @range. Removed ones are forgotten. */
+static int kmag_filter_change_places(struct kmag_filter *filter, struct ftrace_ops *ops,
+				     struct kmag_range range, bool remove)
+{
+	unsigned long *ips = kvmalloc_array(filter->nr_places, sizeof(*ips), GFP_KERNEL);
+	unsigned int i, nr = 0;
+	int err;
+
+	if (!ips)
+		return -ENOMEM;
+	for (i = 0; i < filter->nr_places; i++) {
+		if (!filter->addresses[i] || !kmag_range_has(range, filter->addresses[i]))
+			continue;
+		ips[nr++] = filter->addresses[i];
+		if (remove)
+			filter->addresses[i] = 0;
+	}
+	err = kmag_filter_change(ops, ips, nr, remove);
+	kvfree(ips);
+	return err;
+}
+
+static int kmag_filter_follow_places(struct kmag_filter *filter, struct ftrace_ops *ops,
+				     struct module *mod, unsigned long state)
+{
+	if (state == MODULE_STATE_GOING)
+		return kmag_filter_change_places(filter, ops, kmag_module_text(mod, false), true);
+	/* Places are those of the build that was loaded at the start, so they are not used again. */
+	return state == MODULE_STATE_COMING && kmag_filter_has_places_in(filter, mod) ? -ESTALE : 0;
+}
+
+/* Init text is freed once the module is live, and the rest once it has gone. */
+static int kmag_filter_follow_globs(struct kmag_filter *filter, struct ftrace_ops *ops,
+				    struct module *mod, unsigned long state)
+{
+	bool remove = state != MODULE_STATE_COMING;
+	int err;
+
+	if (!kmag_filter_wants_object(filter, mod->name))
+		return 0;
+	err = kmag_filter_change_text(filter, ops, mod, true, remove);
+	if (state != MODULE_STATE_LIVE)
+		err = kmag_filter_change_text(filter, ops, mod, false, remove) ?: err;
+	return err;
+}
+
+/* Keep the set right for a module that changes its @state. */
+void kmag_filter_follow(struct kmag_filter *filter, struct ftrace_ops *ops, struct module *mod,
+			unsigned long state)
+{
+	if (kmag_filter_is_empty(filter) || filter->dropped)
+		return;
+	if (filter->places ? kmag_filter_follow_places(filter, ops, mod, state) :
+			     kmag_filter_follow_globs(filter, ops, mod, state))
+		filter->missed_modules++;
+}
+
+/*
+ * ftrace's globs know nothing of modules. If they were used, take the unwanted modules out
+ * of the set; if not, put the wanted ones in.
+ */
+static int kmag_filter_match_loaded(struct kmag_filter *filter, struct ftrace_ops *ops,
+				    bool by_glob)
+{
+	struct module *mod;
+	int err = 0;
+
+	lockdep_assert_held(&kmag_lock);
+
+	rcu_read_lock();
+	kmag_for_each_module(mod) {
+		bool wanted = kmag_filter_wants_object(filter, mod->name);
+
+		if (err || (!wanted && !by_glob))
+			continue;
+		/* Nothing tells whether our notifier has seen the module's latest step. */
+		if (READ_ONCE(mod->state) != MODULE_STATE_LIVE ||
+		    kmag_module_text(mod, true).size) {
+			filter->missed_modules++;
+			continue;
+		}
+		if (wanted && by_glob)
+			continue;
+		/* To leave, a live module has to get past our notifier, and so the lock. */
+		rcu_read_unlock();
+		err = kmag_filter_change_text(filter, ops, mod, false, by_glob);
+		rcu_read_lock();
+	}
+	rcu_read_unlock();
+	return err;
+}
+
+static unsigned long kmag_place_address(const struct kmag_place *place)
+{
+	unsigned long addr = 0;
+	struct module *mod;
+
+	if (kmag_place_is_in(place, "vmlinux"))
+		return (unsigned long)KMAG_ANCHOR + place->offset;
+
+	rcu_read_lock();
+	kmag_for_each_module(mod)
+		if (kmag_place_is_in(place, mod->name))
+			addr = kmag_module_text(mod, false).start + place->offset;
+	rcu_read_unlock();
+	return addr;
+}
+
+static int kmag_filter_apply_places(struct kmag_filter *filter, struct ftrace_ops *ops)
+{
+	unsigned int i;
+
+	kvfree(filter->addresses);
+	filter->addresses = kvcalloc(filter->nr_places, sizeof(*filter->addresses), GFP_KERNEL);
+	if (!filter->addresses)
+		return -ENOMEM;
+	for (i = 0; i < filter->nr_places; i++) {
+		filter->addresses[i] = kmag_place_address(&filter->places[i]);
+		cond_resched();
+	}
+	return kmag_filter_change_places(filter, ops, (struct kmag_range){ 0, ULONG_MAX }, false);
+}
+
+static int kmag_filter_fill(struct kmag_filter *filter, struct ftrace_ops *ops)
+{
+	bool by_glob = kmag_filter_wants_object(filter, "vmlinux");
+	int err = 0;
+
+	if (filter->places)
+		err = kmag_filter_apply_places(filter, ops);
+	if (by_glob)
+		err = kmag_filter_apply_list(ops, filter->functions ?: "*", false, filter->dropped) ?:
+			      kmag_filter_apply_list(ops, filter->exclude, true, filter->dropped);
+	if (!err && !filter->places)
+		err = kmag_filter_match_loaded(filter, ops, by_glob);
+
+	/* An empty set means everything. Keep a function in it that does not run. */
+	return err ?: ftrace_set_filter_ip(ops, (unsigned long)panic, 0, 0);
+}
+
+/* Make the set of @ops, which is not registered. */
+int kmag_filter_apply(struct kmag_filter *filter, struct ftrace_ops *ops)
+{
+	int err = ftrace_set_filter(ops, NULL, 0, 1);
+
+	if (!err && !kmag_filter_is_empty(filter))
+		err = kmag_filter_fill(filter, ops);
+	if (!err)
+		filter->dropped = false;
+	return err;
+}
+
+void kmag_filter_free(struct kmag_filter *filter)
+{
+	kfree(filter->functions);
+	kfree(filter->exclude);
+	kfree(filter->modules);
+	kvfree(filter->places);
+	kvfree(filter->addresses);
+}

@@ -1,0 +1,128 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include <kmag/device.h>
+#include <linux/cpu.h>
+#include <linux/debugfs.h>
+#include <linux/slab.h>
+#include <linux/uaccess.h>
+
+#include "control/debugfs.h"
+#include "intervals/line-channel.h"
+#include "recording/recording.h"
+
+/* Nests inside kmag_lock. Readers take only this, so closing can wait for them. */
+static DEFINE_MUTEX(kmag_channel_lock);
+
+/* Move the oldest sub-buffer to @chunk, and return its length. */
+static size_t kmag_channel_take(struct rchan_buf *buf, char *chunk)
+{
+	size_t index = buf->subbufs_consumed % KMAG_CHANNEL_CHUNKS, len;
+
+	lockdep_assert_held(&kmag_channel_lock);
+
+	if (buf->subbufs_produced == buf->subbufs_consumed) {
+		/* An offset past the end marks a ring that was full. */
+		if (!buf->offset || buf->offset > KMAG_STREAM_CHUNK)
+			return 0;
+		relay_switch_subbuf(buf, 0);
+	}
+	len = KMAG_STREAM_CHUNK - buf->padding[index];
+	memcpy(chunk, buf->start + index * KMAG_STREAM_CHUNK, len);
+	relay_subbufs_consumed(buf->chan, buf->cpu, 1);
+	return len;
+}
+
+/* Never blocks: 0 means that there is nothing now. */
+static ssize_t kmag_channel_read(struct file *file, char __user *to, size_t size, loff_t *pos)
+{
+	struct rchan_buf *buf = file->private_data;
+	ssize_t len = kmag_check_lockdown();
+	char *chunk;
+
+	if (len || size < KMAG_STREAM_CHUNK)
+		return len ?: -EINVAL;
+	/* A copy, since a page fault under the lock could stall the writer for ever. */
+	chunk = kvmalloc(KMAG_STREAM_CHUNK, GFP_KERNEL);
+	if (!chunk)
+		return -ENOMEM;
+
+	/* The file appears a moment before its buffer is ready. */
+	mutex_lock(&kmag_channel_lock);
+	if (buf == READ_ONCE(*per_cpu_ptr(buf->chan->buf, buf->cpu)))
+		len = kmag_channel_take(buf, chunk);
+	mutex_unlock(&kmag_channel_lock);
+
+	if (copy_to_user(to, chunk, len))
+		len = -EFAULT;
+	kvfree(chunk);
+	return len;
+}
+
+static const struct file_operations kmag_channel_fops = {
+	.owner = THIS_MODULE,
+	.open = simple_open,
+	.read = kmag_channel_read,
+};
+
+struct dentry *kmag_channel_add_file(const char *name, struct rchan_buf *buf,
+				     const struct file_operations *fops)
+{
+	/* Relay sets this only later, and would clean up after CPU 0 if we failed now. */
+	if (kstrtouint(name + strlen(KMAG_STREAM_FILE), 10, &buf->cpu))
+		return NULL;
+	return debugfs_create_file(name, 0400, kmag_debugfs_dir, buf, fops);
+}
+
+static struct dentry *kmag_channel_create_file(const char *name, struct dentry *parent,
+					       umode_t mode, struct rchan_buf *buf, int *is_global)
+{
+	return kmag_channel_add_file(name, buf, &kmag_channel_fops);
+}
+
+/* This waits for running reads, and later ones fail, so relay may then free the buffer. */
+int kmag_channel_remove_file(struct dentry *dentry)
+{
+	debugfs_remove(dentry);
+	return 0;
+}
+
+static const struct rchan_callbacks kmag_channel_callbacks = {
+	.create_buf_file = kmag_channel_create_file,
+	.remove_buf_file = kmag_channel_remove_file,
+};
+
+struct rchan *kmag_channel_open(void)
+{
+	struct rchan *channel;
+
+	/* A CPU that came up meanwhile would get no buffer. */
+	cpus_read_lock();
+	channel = relay_open(KMAG_STREAM_FILE, kmag_debugfs_dir, KMAG_STREAM_CHUNK,
+			     KMAG_CHANNEL_CHUNKS, &kmag_channel_callbacks, NULL);
+	cpus_read_unlock();
+	return channel;
+}
+
+void kmag_channel_close(struct rchan *channel)
+{
+	relay_close(channel);
+}
+
+/* Returns -EAGAIN, and writes nothing, if the reader has left no room. */
+int kmag_channel_write(struct rchan *channel, int cpu, const char *line, size_t len)
+{
+	struct rchan_buf *buf = READ_ONCE(*per_cpu_ptr(channel->buf, cpu));
+	int err = -EAGAIN;
+
+	/* A CPU gets its buffer before it first runs. */
+	if (!buf)
+		return -ENODEV;
+
+	mutex_lock(&kmag_channel_lock);
+	if (buf->offset + len <= KMAG_STREAM_CHUNK || relay_switch_subbuf(buf, len)) {
+		memcpy(buf->data + buf->offset, line, len);
+		buf->offset += len;
+		err = 0;
+	}
+	mutex_unlock(&kmag_channel_lock);
+	return err;
+}

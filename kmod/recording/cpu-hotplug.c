@@ -1,0 +1,171 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * Each CPU's memory in a recording.
+ *
+ * A virtual machine may have two CPUs and room for hundreds, so only the CPUs that are
+ * present get any. One that is plugged in later gets its share before it first runs.
+ */
+#include <linux/cpu.h>
+#include <linux/vmalloc.h>
+
+#include "base/memory.h"
+#include "intervals/line-channel.h"
+#include "recording/cpu-hotplug.h"
+#include "recording/recording.h"
+
+static enum cpuhp_state kmag_cpuhp_state;
+
+/*
+ * The recording that new CPUs join, under the hotplug lock. That lock nests inside
+ * kmag_lock, so a CPU joins without kmag_lock, while others read the recording.
+ */
+static struct kmag_recording *kmag_joinable;
+
+static u64 kmag_cpu_bytes(const struct kmag_recording *rec)
+{
+	u64 slots = kmag_table_slots(rec->entries);
+	u64 bytes = slots * sizeof(struct kmag_slot);
+
+	if (rec->interval_ns)
+		bytes += slots * sizeof(struct kmag_mark);
+	if (rec->chain_entries)
+		bytes += kmag_walker_bytes(rec->chain_entries);
+	return bytes;
+}
+
+static int kmag_cpu_add(struct kmag_recording *rec, int cpu)
+{
+	struct kmag_table *table = kmag_table_create(rec->entries, cpu_to_node(cpu));
+	struct kmag_mark *marks = NULL;
+
+	if (!table)
+		return -ENOMEM;
+	if (rec->interval_ns) {
+		marks = vzalloc(array_size(table->nr_slots, sizeof(*marks)));
+		if (!marks)
+			goto err;
+	}
+	if (rec->chains && kmag_chains_add_cpu(rec->chains, cpu))
+		goto err;
+
+	rec->cpus[cpu].marks = marks;
+	/* Pairs with kmag_table_of(). */
+	smp_store_release(&rec->cpus[cpu].table, table);
+	cpumask_set_cpu(cpu, rec->cpumask);
+	return 0;
+
+err:
+	vfree(marks);
+	kmag_table_destroy(table);
+	return -ENOMEM;
+}
+
+/* No CPU is kept down for want of a table. The snapshot says that it was not counted. */
+static int kmag_cpu_prepare(unsigned int cpu)
+{
+	struct kmag_recording *rec = kmag_joinable;
+	struct kmag_budget budget;
+
+	if (!rec || !cpumask_test_cpu(cpu, rec->wanted) || rec->cpus[cpu].table)
+		return 0;
+	if (kmag_memory_allows(&budget, kmag_cpu_bytes(rec)) && !kmag_cpu_add(rec, cpu))
+		kmag_scope_route_offline(rec, cpu);
+	else
+		atomic_inc(&rec->missed_cpus);
+	return 0;
+}
+
+/* Put the wanted CPUs that are present into rec->cpumask, which is never left empty. */
+void kmag_cpus_choose(struct kmag_recording *rec)
+{
+	int cpu;
+
+	for_each_cpu_and(cpu, rec->wanted, cpu_present_mask)
+		cpumask_set_cpu(cpu, rec->cpumask);
+	if (cpumask_empty(rec->cpumask))
+		cpumask_set_cpu(cpumask_first(rec->wanted), rec->cpumask);
+}
+
+static int kmag_cpus_alloc(struct kmag_recording *rec)
+{
+	bool lacks_chains = rec->chain_entries && !rec->chains;
+	u64 bytes = lacks_chains ? kmag_chains_bytes(rec->chain_entries) : 0;
+	int cpu;
+
+	/* Relay has a buffer for every CPU that is online, counted or not. */
+	if (rec->interval_ns)
+		bytes += (u64)num_online_cpus() * KMAG_CHANNEL_BYTES;
+	for_each_cpu(cpu, rec->cpumask)
+		if (!rec->cpus[cpu].table)
+			bytes += kmag_cpu_bytes(rec);
+	if (!kmag_memory_allows(&rec->budget, bytes))
+		return -ENOMEM;
+
+	if (lacks_chains) {
+		rec->chains = kmag_chains_create(rec->chain_entries, rec->under);
+		if (!rec->chains)
+			return -ENOMEM;
+	}
+	for_each_cpu(cpu, rec->cpumask)
+		if (!rec->cpus[cpu].table && kmag_cpu_add(rec, cpu))
+			return -ENOMEM;
+	return 0;
+}
+
+/* Allocate what @rec lacks for the present CPUs, and until kmag_cpus_detach() for new ones. */
+int kmag_cpus_attach(struct kmag_recording *rec)
+{
+	int err;
+
+	lockdep_assert_held(&kmag_lock);
+
+	cpus_read_lock();
+	kmag_cpus_choose(rec);
+	err = kmag_cpus_alloc(rec);
+	if (!err)
+		kmag_joinable = rec;
+	cpus_read_unlock();
+
+	if (err)
+		pr_err("entries=%u: no memory for the tables%s, which need %llu MiB where %llu MiB can be spared; use fewer entries or CPUs\n",
+		       rec->entries, rec->chain_entries ? " and the chain_entries" : "",
+		       DIV_ROUND_UP(rec->budget.needed, SZ_1M), rec->budget.allowed / SZ_1M);
+	return err;
+}
+
+void kmag_cpus_detach(struct kmag_recording *rec)
+{
+	lockdep_assert_held(&kmag_lock);
+
+	cpus_read_lock();
+	if (kmag_joinable == rec)
+		kmag_joinable = NULL;
+	cpus_read_unlock();
+}
+
+void kmag_cpus_free(struct kmag_recording *rec)
+{
+	int cpu;
+
+	for_each_cpu(cpu, rec->cpumask) {
+		vfree(rec->cpus[cpu].marks);
+		kmag_table_destroy(rec->cpus[cpu].table);
+	}
+	kmag_chains_destroy(rec->chains);
+}
+
+int kmag_cpus_init(void)
+{
+	int state = cpuhp_setup_state_nocalls(CPUHP_BP_PREPARE_DYN, "kmag:prepare",
+					      kmag_cpu_prepare, NULL);
+
+	if (state < 0)
+		return state;
+	kmag_cpuhp_state = state;
+	return 0;
+}
+
+void kmag_cpus_exit(void)
+{
+	cpuhp_remove_state_nocalls(kmag_cpuhp_state);
+}

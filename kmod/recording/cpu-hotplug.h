@@ -1,0 +1,14 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+#ifndef KMAG_RECORDING_CPU_HOTPLUG_H
+#define KMAG_RECORDING_CPU_HOTPLUG_H
+
+struct kmag_recording;
+
+int kmag_cpus_init(void);
+void kmag_cpus_exit(void);
+void kmag_cpus_choose(struct kmag_recording *rec);
+int kmag_cpus_attach(struct kmag_recording *rec);
+void kmag_cpus_detach(struct kmag_recording *rec);
+void kmag_cpus_free(struct kmag_recording *rec);
+
+#endif

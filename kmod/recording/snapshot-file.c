@@ -1,0 +1,345 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * A recording as text; see docs/snapshot-format.md.
+ *
+ * Counts are copied and named at open. From then on a reader depends on nothing
+ * else, so it can be as slow as it likes.
+ */
+#include <linux/cpu.h>
+#include <linux/seq_file.h>
+#include <linux/slab.h>
+#include <linux/utsname.h>
+
+#include "base/memory.h"
+#include "chains/dump.h"
+#include "recording/snapshot-file.h"
+#include "symbols/edge-set.h"
+#include "trace/kprobes.h"
+
+/* One CPU's count of one edge. */
+struct kmag_row {
+	u64 key;
+	u64 calls;
+	struct kmag_row *next; /* of the same edge */
+	int cpu;
+};
+
+struct kmag_snapshot {
+	char *header;
+	struct kmag_row *rows;
+	size_t nr_copied; /* from the tables into @rows */
+	size_t nr_rows; /* that are on the lists of the edges */
+	struct kmag_edges edges;
+	struct kmag_branches *branches; /* or NULL */
+	unsigned int entries;
+	u64 calls;
+	u64 dropped[]; /* by CPU */
+};
+
+static void kmag_snapshot_free(struct kmag_snapshot *snap)
+{
+	kmag_branches_free(snap->branches);
+	kvfree(snap->rows);
+	kmag_edges_free(&snap->edges);
+	kfree(snap->header);
+	kvfree(snap);
+}
+
+/* Returns false if the tables have outgrown @room. */
+static bool kmag_copy_tables(struct kmag_snapshot *snap, struct kmag_recording *rec, size_t room)
+{
+	struct kmag_slot *slot;
+	size_t nr = 0;
+	int cpu;
+
+	for_each_cpu(cpu, rec->cpumask) {
+		struct kmag_table *table = kmag_table_of(rec, cpu);
+
+		kmag_table_for_each(slot, table) {
+			u64 key = READ_ONCE(slot->key);
+			u64 calls = key ? local64_read(&slot->calls) : 0;
+
+			if (!calls)
+				continue;
+			if (nr == room)
+				return false;
+			snap->rows[nr++] = (struct kmag_row){ key, calls, NULL, cpu };
+		}
+		snap->dropped[cpu] = kmag_recording_dropped(rec, cpu);
+	}
+	snap->nr_copied = nr;
+	return true;
+}
+
+static int kmag_copy_counts(struct kmag_snapshot *snap, struct kmag_recording *rec)
+{
+	size_t room = 0;
+	int cpu;
+
+	for_each_cpu(cpu, rec->cpumask)
+		room += kmag_recording_edges(rec, cpu);
+
+	do {
+		kvfree(snap->rows);
+		room += room / 4 + 256;
+		snap->rows = kmag_snapshot_alloc(room + rec->archive.nr_rows, sizeof(*snap->rows));
+		if (!snap->rows)
+			return -ENOMEM;
+	} while (!kmag_copy_tables(snap, rec, room));
+
+	snap->branches = rec->chains ? kmag_branches_copy(rec->chains) : NULL;
+	return rec->chains && !snap->branches ? -ENOMEM : 0;
+}
+
+/* A table may have a key in two slots. Its rows come one after the other, and are added up. */
+static int kmag_list_row(struct kmag_snapshot *snap, struct kmag_edge *edge, struct kmag_row *row)
+{
+	if (IS_ERR(edge))
+		return PTR_ERR(edge);
+	snap->calls += row->calls;
+	if (edge->rows && edge->rows->cpu == row->cpu) {
+		edge->rows->calls += row->calls;
+		return 0;
+	}
+	row->next = edge->rows;
+	edge->rows = row;
+	snap->nr_rows++;
+	return 0;
+}
+
+/* Backwards, so that each list starts with the lowest CPU. */
+static int kmag_list_tables(struct kmag_snapshot *snap)
+{
+	size_t i = snap->nr_copied;
+	int err = 0;
+
+	while (!err && i--)
+		err = kmag_list_row(snap, kmag_edge_by_key(&snap->edges, snap->rows[i].key),
+				    &snap->rows[i]);
+	return err;
+}
+
+static int kmag_list_archive(struct kmag_snapshot *snap, struct kmag_archive *archive)
+{
+	struct kmag_row *row = snap->rows + snap->nr_copied;
+	struct kmag_archived *old;
+	int bucket, err;
+
+	hash_for_each(archive->rows, bucket, old, node) {
+		*row = (struct kmag_row){ .calls = old->calls, .cpu = old->cpu };
+		err = kmag_list_row(snap, kmag_edge_by_text(&snap->edges, old->text), row++);
+		if (err)
+			return err;
+	}
+	return 0;
+}
+
+static __printf(2, 3) void kmag_add_header(struct kmag_snapshot *snap, const char *fmt, ...)
+{
+	struct va_format line = { .fmt = fmt };
+	char *old = snap->header;
+	va_list args;
+
+	/* After a failed allocation the header stays NULL. */
+	if (!old)
+		return;
+	va_start(args, fmt);
+	line.va = &args;
+	snap->header = kasprintf(GFP_KERNEL, "%s# %pV\n", old, &line);
+	va_end(args);
+	kfree(old);
+}
+
+static void kmag_add_trace_warnings(struct kmag_snapshot *snap, const struct kmag_tracer *tracer)
+{
+	struct kmag_gaps gaps = kmag_points_gaps(tracer);
+
+	if (gaps.nr)
+		kmag_add_header(
+			snap,
+			"warning the trace paused for %u sleep%s of the machine, for %llu ms of its time; the calls made meanwhile are missing",
+			gaps.nr, gaps.nr == 1 ? "" : "s", gaps.ns / NSEC_PER_MSEC);
+	if (tracer->resume_failed)
+		kmag_add_header(
+			snap,
+			"warning some probes could not be set again when the machine woke; their later calls are missing");
+}
+
+static void kmag_add_warnings(struct kmag_snapshot *snap, struct kmag_recording *rec)
+{
+	int cpus = atomic_read(&rec->missed_cpus);
+	int tasks = atomic_read(&rec->scope.missed_tasks);
+	int works = atomic_read(&rec->scope.missed_works);
+	u64 missed = kmag_branches_missed(snap->branches);
+
+	if (kmag_recording_check_hook(rec))
+		kmag_add_header(
+			snap,
+			"warning ftrace shut itself down after an error, so calls may be missing; see dmesg, and reboot");
+	if (rec->tracer)
+		kmag_add_trace_warnings(snap, rec->tracer);
+	if (cpus)
+		kmag_add_header(
+			snap,
+			"warning %d times, a new CPU came up with no memory for its table, and was not counted; use fewer entries",
+			cpus);
+	if (rec->filter.missed_modules)
+		kmag_add_header(
+			snap, "warning %u modules that loaded meanwhile may not be hooked as asked",
+			rec->filter.missed_modules);
+	if (tasks)
+		kmag_add_header(
+			snap,
+			"warning %d tasks were not followed, as the command had %d already; use --cgroup",
+			tasks, KMAG_TASKS_MAX);
+	if (works)
+		kmag_add_header(
+			snap, "warning %d work items were not followed, as %d were waiting already",
+			works, KMAG_TASKS_MAX);
+	if (missed)
+		kmag_add_header(
+			snap,
+			"warning %llu hand-offs%s found no room among the chains; use more chain_entries",
+			missed,
+			rec->under ? ", or calls that may have been beneath the chosen functions," :
+				     "");
+	if (rec->late_intervals)
+		kmag_add_header(
+			snap,
+			"warning the reader fell behind, so %u intervals were joined to later ones; no call was lost",
+			rec->late_intervals);
+}
+
+static int kmag_make_header(struct kmag_snapshot *snap, struct kmag_recording *rec)
+{
+	const struct new_utsname *uts = init_utsname();
+
+	snap->header = kasprintf(GFP_KERNEL, KMAG_FORMAT_MAGIC " %d\n", KMAG_FORMAT_VERSION);
+	kmag_add_header(snap, "kernel %s %s %s", uts->release, uts->machine, uts->version);
+	kmag_add_header(snap, "anchor " KMAG_ANCHOR_NAME);
+	kmag_add_header(snap, "unit calls");
+	kmag_add_header(snap, "duration-ns %llu", kmag_recording_duration(rec));
+	/* kasprintf() formats twice, and warns if a CPU joins in between. */
+	cpus_read_lock();
+	kmag_add_header(snap, "cpus %*pbl", cpumask_pr_args(rec->cpumask));
+	cpus_read_unlock();
+	kmag_add_header(snap, "entries %u", rec->entries);
+	if (rec->chain_entries)
+		kmag_add_header(snap, "chain-entries %u", rec->chain_entries);
+	if (rec->filter.functions)
+		kmag_add_header(snap, "hooked functions %s", rec->filter.functions);
+	if (rec->filter.exclude)
+		kmag_add_header(snap, "hooked exclude %s", rec->filter.exclude);
+	if (rec->stream)
+		kmag_add_header(snap, "interval-ns %llu", rec->interval_ns);
+	kmag_add_warnings(snap, rec);
+	kmag_add_header(snap, "calls\tcpu\tcontext\tcaller\tcallee\tsite\tentry");
+	return snap->header ? 0 : -ENOMEM;
+}
+
+static int kmag_snapshot_fill(struct kmag_snapshot *snap, struct kmag_recording *rec)
+{
+	/* The counts come first, so that they hold as little as possible of this work. */
+	int err = kmag_copy_counts(snap, rec) ?: kmag_make_header(snap, rec);
+
+	if (err)
+		return err;
+	snap->entries = rec->entries;
+	err = kmag_list_tables(snap) ?: kmag_list_archive(snap, &rec->archive);
+	if (!err && rec->chains)
+		err = kmag_branches_pair(snap->branches, rec->chains, &snap->edges);
+	return err ?: kmag_edges_name(&snap->edges);
+}
+
+/* Position 0 is the header; the edges follow, the chains, and then the trailer. */
+static void *kmag_seq_start(struct seq_file *seq, loff_t *pos)
+{
+	struct kmag_snapshot *snap = seq->private;
+
+	return *pos <= snap->edges.nr + kmag_branches_nr_rows(snap->branches) + 1 ? pos : NULL;
+}
+
+static void *kmag_seq_next(struct seq_file *seq, void *item, loff_t *pos)
+{
+	/* One read or seek can pass millions of positions. */
+	if (++*pos % 256 == 0)
+		cond_resched();
+	return kmag_seq_start(seq, pos);
+}
+
+static void kmag_seq_stop(struct seq_file *seq, void *item)
+{
+}
+
+static void kmag_show_trailer(struct seq_file *seq, const struct kmag_snapshot *snap)
+{
+	u64 dropped = 0;
+	int cpu;
+
+	for_each_possible_cpu(cpu) {
+		if (snap->dropped[cpu])
+			seq_printf(seq, "dropped\t%d\t%llu\n", cpu, snap->dropped[cpu]);
+		dropped += snap->dropped[cpu];
+	}
+	if (dropped)
+		seq_printf(seq, "# advice the tables were full; use entries=%u\n",
+			   kmag_larger_entries(snap->entries));
+	seq_printf(seq, "# end edges %zu calls %llu dropped %llu\n", snap->nr_rows, snap->calls,
+		   dropped);
+}
+
+static int kmag_seq_show(struct seq_file *seq, void *item)
+{
+	const struct kmag_snapshot *snap = seq->private;
+	loff_t pos = *(loff_t *)item;
+
+	if (!pos) {
+		seq_puts(seq, snap->header);
+	} else if (pos <= snap->edges.nr) {
+		const struct kmag_edge *edge = snap->edges.sorted[pos - 1];
+		const struct kmag_row *row;
+
+		for (row = edge->rows; row; row = row->next)
+			seq_printf(seq, "%llu\t%d\t%s\n", row->calls, row->cpu, edge->text);
+	} else if (pos <= snap->edges.nr + kmag_branches_nr_rows(snap->branches)) {
+		kmag_branches_show(seq, snap->branches, pos - snap->edges.nr - 1);
+	} else {
+		kmag_show_trailer(seq, snap);
+	}
+	return 0;
+}
+
+static const struct seq_operations kmag_seq_ops = {
+	.start = kmag_seq_start,
+	.next = kmag_seq_next,
+	.stop = kmag_seq_stop,
+	.show = kmag_seq_show,
+};
+
+/* Make @file a seq_file that holds the counts of @rec as they are now. */
+int kmag_snapshot_open(struct file *file, struct kmag_recording *rec)
+{
+	struct kmag_snapshot *snap;
+	int err;
+
+	lockdep_assert_held(&kmag_lock);
+
+	snap = kvzalloc(struct_size(snap, dropped, nr_cpu_ids), GFP_KERNEL);
+	if (!snap)
+		return -ENOMEM;
+	err = kmag_snapshot_fill(snap, rec) ?: seq_open(file, &kmag_seq_ops);
+	if (err) {
+		kmag_snapshot_free(snap);
+		return err;
+	}
+	((struct seq_file *)file->private_data)->private = snap;
+	return 0;
+}
+
+int kmag_snapshot_release(struct inode *inode, struct file *file)
+{
+	struct seq_file *seq = file->private_data;
+
+	kmag_snapshot_free(seq->private);
+	return seq_release(inode, file);
+}

@@ -1,0 +1,269 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include <linux/cgroup.h>
+#include <linux/cpu.h>
+#include <linux/sched/signal.h>
+#include <linux/sched/task.h>
+#include <trace/events/cgroup.h>
+#include <trace/events/sched.h>
+#include <trace/events/task.h>
+
+#include "base/ptrset.h"
+#include "chains/chain-lookup.h"
+#include "count/callback.h"
+#include "recording/recording.h"
+#include "scope/workqueue.h"
+
+/* A reference to a task keeps its signal_struct, which its threads share. */
+static bool kmag_scope_is_own(const struct kmag_scope *scope, struct task_struct *task)
+{
+	return same_thread_group(task, scope->recorder) || task == READ_ONCE(scope->helper);
+}
+
+static bool kmag_scope_has(struct kmag_scope *scope, struct task_struct *task)
+{
+	switch (scope->type) {
+	case KMAG_SCOPE_COMMAND:
+		return kmag_ptrset_has(scope->tasks, task);
+	case KMAG_SCOPE_PROCESS:
+		return same_thread_group(task, scope->process);
+	case KMAG_SCOPE_CGROUP:
+		/* The idle tasks are in the root cgroup by default, not by choice. */
+		return !is_idle_task(task) && task_under_cgroup_hierarchy(task, scope->cgroup);
+	default:
+		return true;
+	}
+}
+
+/* With interrupts off. */
+bool kmag_scope_covers(struct kmag_scope *scope, struct task_struct *task)
+{
+	return !kmag_scope_is_own(scope, task) &&
+	       (kmag_scope_has(scope, task) ||
+		(scope->followed && kmag_ptrset_has(scope->followed, task)));
+}
+
+/* The contexts to count while @task runs. It is NULL for an offline CPU. */
+static unsigned int kmag_scope_contexts(struct kmag_recording *rec, struct task_struct *task)
+{
+	struct kmag_scope *scope = &rec->scope;
+
+	if (scope->type == KMAG_SCOPE_SYSTEM)
+		return rec->contexts;
+	if (scope->type == KMAG_SCOPE_OTHERS)
+		return rec->contexts &
+		       ~(task && kmag_scope_is_own(scope, task) ? BIT(KMAG_TASK) : 0);
+	return task && kmag_scope_covers(scope, task) ? rec->contexts : 0;
+}
+
+/* With interrupts off, so that a task switch and an IPI cannot undo each other. */
+static void kmag_scope_route(struct kmag_recording *rec, int cpu, struct task_struct *task)
+{
+	/* Pairs with kmag_set_counting(): the tables are ready by then. */
+	bool counting = smp_load_acquire(&rec->counting);
+	unsigned int contexts = counting ? kmag_scope_contexts(rec, task) : 0;
+
+	/* A shadow is of no use to a task whose own calls are not seen. */
+	if (rec->chains)
+		kmag_chains_route(rec->chains, cpu, counting ? task : NULL,
+				  contexts & BIT(KMAG_TASK));
+	kmag_hook_route(cpu, rec->cpus[cpu].table, contexts);
+}
+
+void kmag_scope_route_here(void *rec)
+{
+	kmag_scope_route(rec, smp_processor_id(), current);
+}
+
+/* A CPU calls back long before it is online, so it must find its route set. */
+void kmag_scope_route_offline(struct kmag_recording *rec, int cpu)
+{
+	local_irq_disable();
+	kmag_scope_route(rec, cpu, NULL);
+	local_irq_enable();
+}
+
+/* Make the recording's CPUs act on rec->counting. The others never have a route. */
+void kmag_scope_route_all(struct kmag_recording *rec)
+{
+	int cpu;
+
+	cpus_read_lock();
+	for_each_cpu(cpu, rec->cpumask)
+		if (!cpu_online(cpu))
+			kmag_scope_route_offline(rec, cpu);
+	on_each_cpu_mask(rec->cpumask, kmag_scope_route_here, rec, true);
+	cpus_read_unlock();
+}
+
+/* The next task may get the address of this one. */
+static void kmag_scope_bury(struct kmag_recording *rec, struct task_struct *task)
+{
+	struct kmag_scope *scope = &rec->scope;
+
+	if (scope->tasks) {
+		kmag_ptrset_remove(scope->tasks, task);
+		cmpxchg(&scope->joining, task, NULL);
+	}
+	if (rec->chains && READ_ONCE(rec->counting))
+		kmag_pool_forget(rec->chains->pool, task);
+}
+
+/* Each probe mutes the task's route first, so that its own calls are not counted. */
+static void kmag_on_switch(void *data, bool preempt, struct task_struct *prev,
+			   struct task_struct *next, unsigned int prev_state)
+{
+	struct kmag_recording *rec = data;
+
+	if (rec->chains && prev_state && !preempt)
+		kmag_walk_sleep(KMAG_OWN_SLOT);
+	kmag_hook_mute();
+	if (unlikely(prev_state & TASK_DEAD))
+		kmag_scope_bury(rec, prev);
+	kmag_scope_route(rec, smp_processor_id(), next);
+}
+
+/* @task joins the command if the current task is in it, or is the one that starts it. */
+static void kmag_scope_admit(struct kmag_recording *rec, struct task_struct *task, bool starts)
+{
+	struct kmag_scope *scope = &rec->scope;
+	unsigned long flags;
+
+	local_irq_save(flags);
+	kmag_hook_mute();
+	if (starts != kmag_ptrset_has(scope->tasks, current) &&
+	    !kmag_ptrset_add(scope->tasks, task))
+		atomic_inc(&scope->missed_tasks);
+	kmag_scope_route_here(rec);
+	local_irq_restore(flags);
+}
+
+/* Unlike sched_process_fork, this sees the threads of io_uring too. */
+static void kmag_on_newtask(void *rec, struct task_struct *task, kmag_clone_flags_t clone_flags)
+{
+	kmag_scope_admit(rec, task, false);
+}
+
+static void kmag_on_exec(void *data, struct task_struct *task, pid_t old_pid,
+			 struct linux_binprm *bprm)
+{
+	struct kmag_recording *rec = data;
+
+	if (READ_ONCE(rec->scope.joining) == task) {
+		WRITE_ONCE(rec->scope.joining, NULL);
+		kmag_scope_admit(rec, task, true);
+	}
+}
+
+/* The tasks that moved may be running on any CPU. Interrupts are off, so we cannot wait. */
+static void kmag_on_move(void *data, struct cgroup *cgroup, const char *path,
+			 struct task_struct *task, bool threadgroup)
+{
+	struct kmag_recording *rec = data;
+	unsigned long flags;
+	int cpu;
+
+	local_irq_save(flags);
+	kmag_hook_mute();
+	for_each_cpu_and(cpu, rec->cpumask, cpu_online_mask)
+		if (cpu != smp_processor_id())
+			smp_call_function_single_async(cpu, per_cpu_ptr(rec->scope.kicks, cpu));
+	kmag_scope_route_here(rec);
+	local_irq_restore(flags);
+}
+
+int kmag_scope_attach(struct kmag_recording *rec)
+{
+	struct kmag_probes *set = &rec->probes;
+	enum kmag_scope_type type = rec->scope.type;
+	int err = 0;
+
+	if (type != KMAG_SCOPE_SYSTEM || rec->chains)
+		err = kmag_probes_attach(set, sched_switch, kmag_on_switch, rec);
+	if (!err && type == KMAG_SCOPE_COMMAND)
+		err = kmag_probes_attach(set, task_newtask, kmag_on_newtask, rec) ?:
+			      kmag_probes_attach(set, sched_process_exec, kmag_on_exec, rec);
+	if (!err && type == KMAG_SCOPE_CGROUP)
+		err = kmag_probes_attach(set, cgroup_attach_task, kmag_on_move, rec);
+	if (!err && rec->scope.followed)
+		err = kmag_works_attach(rec);
+	return err;
+}
+
+static int kmag_scope_init_process(struct kmag_scope *scope, int id)
+{
+	struct pid *pid = find_get_pid(id);
+
+	scope->process = get_pid_task(pid, PIDTYPE_PID);
+	put_pid(pid);
+	return scope->process ? 0 : -ESRCH;
+}
+
+static int kmag_scope_init_cgroup(struct kmag_recording *rec, int fd)
+{
+	struct cgroup *cgroup = cgroup_get_from_fd(fd);
+	int cpu;
+
+	if (IS_ERR(cgroup))
+		return PTR_ERR(cgroup);
+	rec->scope.cgroup = cgroup;
+
+	rec->scope.kicks = alloc_percpu(call_single_data_t);
+	if (!rec->scope.kicks)
+		return -ENOMEM;
+	for_each_possible_cpu(cpu)
+		INIT_CSD(per_cpu_ptr(rec->scope.kicks, cpu), kmag_scope_route_here, rec);
+	return 0;
+}
+
+/* The caller is the recorder. kmag_scope_exit() also cleans up after a failure. */
+int kmag_scope_init(struct kmag_recording *rec, enum kmag_scope_type type, int id, bool follow)
+{
+	struct kmag_scope *scope = &rec->scope;
+	int err = 0;
+
+	scope->type = type;
+	scope->recorder = get_task_struct(current);
+	if (type == KMAG_SCOPE_PROCESS) {
+		err = kmag_scope_init_process(scope, id);
+	} else if (type == KMAG_SCOPE_CGROUP) {
+		err = kmag_scope_init_cgroup(rec, id);
+	} else if (type == KMAG_SCOPE_COMMAND) {
+		scope->tasks = kmag_ptrset_create();
+		err = scope->tasks ? 0 : -ENOMEM;
+	}
+	if (!err && follow) {
+		scope->followed = kmag_ptrset_create();
+		err = scope->followed ? 0 : -ENOMEM;
+	}
+	return err;
+}
+
+/* The probes are gone. */
+void kmag_scope_exit(struct kmag_recording *rec)
+{
+	struct kmag_scope *scope = &rec->scope;
+
+	if (scope->kicks) {
+		/* Wait for the last kicks. A CPU may run the first call ahead of them. */
+		kmag_scope_route_all(rec);
+		kmag_scope_route_all(rec);
+	}
+
+	free_percpu(scope->kicks);
+	kmag_ptrset_destroy(scope->followed);
+	kmag_ptrset_destroy(scope->tasks);
+	if (scope->cgroup)
+		cgroup_put(scope->cgroup);
+	if (scope->process)
+		put_task_struct(scope->process);
+	if (scope->recorder)
+		put_task_struct(scope->recorder);
+}
+
+/* The calling task will be the command. */
+int kmag_scope_join(struct kmag_scope *scope)
+{
+	if (!scope->tasks)
+		return -EINVAL;
+	return cmpxchg(&scope->joining, NULL, current) ? -EBUSY : 0;
+}

@@ -1,0 +1,102 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include <linux/sched/signal.h>
+#include <linux/slab.h>
+
+#include "base/memory.h"
+#include "symbols/edge-set.h"
+#include "symbols/namer.h"
+
+/* By callee first, as the namer likes them. The edges of code that is gone come last. */
+static int kmag_edge_cmp(const void *wanted, const struct rb_node *node)
+{
+	const struct kmag_edge *a = wanted, *b = rb_entry(node, struct kmag_edge, node);
+
+	if (a->key == b->key)
+		return a->key ? 0 : strcmp(a->text, b->text);
+	return ror64(a->key, 32) - 1 < ror64(b->key, 32) - 1 ? -1 : 1;
+}
+
+static bool kmag_edge_less(struct rb_node *a, const struct rb_node *b)
+{
+	return kmag_edge_cmp(rb_entry(a, struct kmag_edge, node), b) < 0;
+}
+
+static int kmag_edge_set_text(struct kmag_edges *edges, struct kmag_edge *edge, const char *text)
+{
+	char *copy;
+
+	if (IS_ERR(text))
+		return PTR_ERR(text);
+	copy = kmag_arena_alloc(&edges->arena, strlen(text) + 1);
+	if (!copy)
+		return -ENOMEM;
+	edge->text = memcpy(copy, text, strlen(text));
+	return 0;
+}
+
+/* cond_resched() may be hooked, and the next snapshot would have a call of it for each count. */
+static int kmag_yield(void)
+{
+	if (need_resched())
+		cond_resched();
+	return fatal_signal_pending(current) ? -EINTR : 0;
+}
+
+static struct kmag_edge *kmag_edge_get(struct kmag_edges *edges, const struct kmag_edge *wanted)
+{
+	struct kmag_edge *edge;
+	struct rb_node *found;
+	int err = kmag_yield();
+
+	if (err)
+		return ERR_PTR(err);
+	found = rb_find(wanted, &edges->root, kmag_edge_cmp);
+	if (found)
+		return rb_entry(found, struct kmag_edge, node);
+
+	edge = kmag_arena_alloc(&edges->arena, sizeof(*edge));
+	if (!edge || (wanted->text && kmag_edge_set_text(edges, edge, wanted->text)))
+		return ERR_PTR(-ENOMEM);
+	edge->key = wanted->key;
+	rb_add(&edge->node, &edges->root, kmag_edge_less);
+	edges->nr++;
+	return edge;
+}
+
+struct kmag_edge *kmag_edge_by_key(struct kmag_edges *edges, u64 key)
+{
+	return kmag_edge_get(edges, &(struct kmag_edge){ .key = key });
+}
+
+struct kmag_edge *kmag_edge_by_text(struct kmag_edges *edges, const char *text)
+{
+	return kmag_edge_get(edges, &(struct kmag_edge){ .text = text });
+}
+
+/* kmag_lock has been held since the keys were read. No edge is added after this. */
+int kmag_edges_name(struct kmag_edges *edges)
+{
+	struct kmag_namer *namer = kmag_namer_create();
+	struct rb_node *node;
+	size_t nr = 0;
+	int err;
+
+	edges->sorted = kmag_snapshot_alloc(edges->nr, sizeof(*edges->sorted));
+	err = namer && edges->sorted ? 0 : -ENOMEM;
+	for (node = rb_first(&edges->root); !err && node; node = rb_next(node)) {
+		struct kmag_edge *edge = rb_entry(node, struct kmag_edge, node);
+
+		edges->sorted[nr++] = edge;
+		if (edge->key)
+			err = kmag_edge_set_text(edges, edge, kmag_name_edge(namer, edge->key));
+		err = err ?: kmag_yield();
+	}
+	kmag_namer_destroy(namer);
+	return err;
+}
+
+void kmag_edges_free(struct kmag_edges *edges)
+{
+	kvfree(edges->sorted);
+	kmag_arena_free(&edges->arena);
+}

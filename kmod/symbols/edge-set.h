@@ -1,0 +1,36 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/*
+ * The distinct edges of a snapshot. Hundreds of CPUs have millions of counts between them,
+ * but of the same few thousand edges, so only the edges are put in order and named.
+ */
+#ifndef KMAG_SYMBOLS_EDGE_SET_H
+#define KMAG_SYMBOLS_EDGE_SET_H
+
+#include <linux/rbtree.h>
+
+#include "base/arena.h"
+
+struct kmag_edge {
+	struct rb_node node;
+	u64 key; /* 0 for code that is gone, whose text is known from the start */
+	const char *text; /* as from kmag_name_edge() */
+	struct kmag_row *rows; /* its counts, for snapshot.c */
+	u32 pair; /* its number among the ends of chains, for branches.c; or 0 */
+};
+
+/* All zero is empty. */
+struct kmag_edges {
+	struct rb_root root;
+	struct kmag_arena arena;
+	size_t nr;
+	struct kmag_edge **sorted; /* once they are named */
+};
+
+/* These find or add an edge. They may sleep, and return an ERR_PTR() on failure. */
+struct kmag_edge *kmag_edge_by_key(struct kmag_edges *edges, u64 key);
+struct kmag_edge *kmag_edge_by_text(struct kmag_edges *edges, const char *text);
+
+int kmag_edges_name(struct kmag_edges *edges);
+void kmag_edges_free(struct kmag_edges *edges);
+
+#endif

@@ -1,0 +1,130 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* Which module an address lies in, and which build of it. */
+#include <linux/jhash.h>
+#include <linux/rculist.h>
+#include <linux/slab.h>
+
+#include "recording/recording.h"
+#include "symbols/module-map.h"
+
+static LIST_HEAD(kmag_objects);
+
+/* The head of the list of modules is not exported, but this module is on the ring. */
+struct module *kmag_module_next(struct module *mod)
+{
+	do {
+		mod = list_entry_rcu(mod->list.next, struct module, list);
+		if (mod == THIS_MODULE)
+			return NULL;
+	} while (kmag_in_vmlinux((unsigned long)&mod->list) /* the head */ ||
+		 mod->state == MODULE_STATE_UNFORMED);
+	return mod;
+}
+
+/* The kernel keeps no build id for us; the symbols of the text tell builds apart. */
+static u32 kmag_module_layout(const struct module *mod)
+{
+	const struct mod_kallsyms *symbols = rcu_dereference_raw(mod->kallsyms);
+	struct kmag_range text = kmag_module_text(mod, false);
+	u32 hash = text.size;
+	unsigned int i;
+
+	for (i = 0; i < symbols->num_symtab; i++) {
+		const Elf_Sym *sym = &symbols->symtab[i];
+		const char *name = symbols->strtab + sym->st_name;
+
+		if (ELF_ST_TYPE(sym->st_info) == STT_FUNC && kmag_range_has(text, sym->st_value))
+			hash += jhash(name, strlen(name),
+				      jhash_2words(sym->st_value - text.start, sym->st_size, 0));
+	}
+	return hash;
+}
+
+static struct kmag_object *kmag_object_of(const struct module *mod)
+{
+	unsigned int generation = 1;
+	struct kmag_object *object;
+	u32 layout;
+
+	list_for_each_entry(object, &kmag_objects, list)
+		if (object->loaded == mod)
+			return object;
+
+	layout = kmag_module_layout(mod);
+	list_for_each_entry(object, &kmag_objects, list) {
+		if (strcmp(object->name, mod->name))
+			continue;
+		if (object->layout == layout)
+			goto found;
+		generation++;
+	}
+
+	object = kzalloc(sizeof(*object), GFP_ATOMIC | __GFP_NOWARN);
+	if (!object)
+		return ERR_PTR(-ENOMEM);
+	strscpy(object->name, mod->name, sizeof(object->name));
+	object->layout = layout;
+	object->generation = generation;
+	list_add(&object->list, &kmag_objects);
+found:
+	/* A module that is going may have sent its last notification. */
+	if (mod->state != MODULE_STATE_GOING)
+		object->loaded = mod;
+	return object;
+}
+
+static bool kmag_module_has(const struct module *mod, unsigned long addr, unsigned long *offset,
+			    bool *init)
+{
+	struct kmag_range text = kmag_module_text(mod, false);
+
+	*init = !kmag_range_has(text, addr);
+	if (*init)
+		text = kmag_module_text(mod, true);
+	*offset = addr - text.start;
+	/* The base of init text is cleared before its size. */
+	return text.start && kmag_range_has(text, addr);
+}
+
+/**
+ * kmag_object_at - find the module whose text holds an address
+ * @addr: the address
+ * @offset: returns its distance from the start of that text
+ * @init: returns whether that is the init text
+ *
+ * Return: the object, which lasts until kmag is unloaded, NULL or an ERR_PTR().
+ */
+const struct kmag_object *kmag_object_at(unsigned long addr, unsigned long *offset, bool *init)
+{
+	const struct kmag_object *object = NULL;
+	struct module *mod = THIS_MODULE;
+
+	lockdep_assert_held(&kmag_lock);
+
+	rcu_read_lock();
+	while (mod && !kmag_module_has(mod, addr, offset, init))
+		mod = kmag_module_next(mod);
+	if (mod)
+		object = kmag_object_of(mod);
+	rcu_read_unlock();
+	return object;
+}
+
+void kmag_object_unloaded(const struct module *mod)
+{
+	struct kmag_object *object;
+
+	lockdep_assert_held(&kmag_lock);
+
+	list_for_each_entry(object, &kmag_objects, list)
+		if (object->loaded == mod)
+			object->loaded = NULL;
+}
+
+void kmag_objects_free(void)
+{
+	struct kmag_object *object, *next;
+
+	list_for_each_entry_safe(object, next, &kmag_objects, list)
+		kfree(object);
+}

@@ -1,0 +1,41 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+#ifndef KMAG_SYMBOLS_MODULE_MAP_H
+#define KMAG_SYMBOLS_MODULE_MAP_H
+
+#include <linux/module.h>
+
+struct kmag_range {
+	unsigned long start;
+	unsigned long size;
+};
+
+/* A build of a module. Loading the same build again gives the same object. */
+struct kmag_object {
+	struct list_head list;
+	const struct module *loaded;
+	u32 layout;
+	unsigned int generation; /* from 1, among the builds with this name */
+	char name[MODULE_NAME_LEN];
+};
+
+static inline bool kmag_range_has(struct kmag_range range, unsigned long addr)
+{
+	return addr - range.start < range.size;
+}
+
+static inline struct kmag_range kmag_module_text(const struct module *mod, bool init)
+{
+	return (struct kmag_range){ (unsigned long)kmag_text_base(mod, init),
+				    kmag_text_size(mod, init) };
+}
+
+struct module *kmag_module_next(struct module *mod);
+
+/* Visits the other modules, under rcu_read_lock(). */
+#define kmag_for_each_module(mod) for ((mod) = THIS_MODULE; ((mod) = kmag_module_next(mod));)
+
+const struct kmag_object *kmag_object_at(unsigned long addr, unsigned long *offset, bool *init);
+void kmag_object_unloaded(const struct module *mod);
+void kmag_objects_free(void);
+
+#endif

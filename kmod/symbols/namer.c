@@ -1,0 +1,191 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* From a key to the text of a snapshot's row. No raw address gets past this file. */
+#include <linux/ftrace.h>
+#include <linux/interrupt.h>
+#include <linux/slab.h>
+
+#include "base/key.h"
+#include "symbols/namer.h"
+
+struct kmag_located {
+	const struct kmag_object *object; /* NULL for vmlinux */
+	bool located; /* in vmlinux or a module */
+	bool init;
+	long start; /* of the function, in its object */
+	unsigned long offset; /* in the function */
+	unsigned long size;
+	char symbol[KSYM_SYMBOL_LEN];
+};
+
+struct kmag_namer {
+	struct kmag_located site;
+	struct kmag_located callee;
+	unsigned long callee_addr; /* what @callee describes */
+	struct kmag_range disowned;
+	char text[KMAG_EDGE_TEXT_MAX];
+};
+
+struct kmag_namer *kmag_namer_create(void)
+{
+	return kvzalloc(sizeof(struct kmag_namer), GFP_KERNEL);
+}
+
+void kmag_namer_destroy(struct kmag_namer *namer)
+{
+	kvfree(namer);
+}
+
+/* Give no name to addresses in @range: it has changed hands since they were counted. */
+void kmag_namer_disown(struct kmag_namer *namer, struct kmag_range range)
+{
+	namer->disowned = range;
+}
+
+/* Cuts "name+0xoffset/0xsize [module]" down to the name. A miss is a raw address. */
+static bool kmag_lookup_symbol(struct kmag_located *place, unsigned long addr)
+{
+	char *cut;
+
+	sprint_symbol(place->symbol, addr);
+	cut = strrchr(place->symbol, '+');
+	if (!cut)
+		return false;
+	*cut = '\0';
+	return sscanf(cut + 1, "%lx/%lx", &place->offset, &place->size) == 2;
+}
+
+static const char *const kmag_softirqs[NR_SOFTIRQS] = {
+	[HI_SOFTIRQ] = "hi",	       [TIMER_SOFTIRQ] = "timer", [NET_TX_SOFTIRQ] = "net_tx",
+	[NET_RX_SOFTIRQ] = "net_rx",   [BLOCK_SOFTIRQ] = "block", [IRQ_POLL_SOFTIRQ] = "irq_poll",
+	[TASKLET_SOFTIRQ] = "tasklet", [SCHED_SOFTIRQ] = "sched", [HRTIMER_SOFTIRQ] = "hrtimer",
+	[RCU_SOFTIRQ] = "rcu",
+};
+
+static int kmag_locate(struct kmag_namer *namer, struct kmag_located *place, unsigned long addr)
+{
+	unsigned long distance = addr - (unsigned long)KMAG_ANCHOR;
+	unsigned long softirq = kmag_places_between(KMAG_SOFTIRQ(0), addr);
+	bool named = !kmag_range_has(namer->disowned, addr) && kmag_lookup_symbol(place, addr);
+
+	place->object = NULL;
+	if (named && !kmag_in_vmlinux(addr)) {
+		place->object = kmag_object_at(addr, &distance, &place->init);
+		if (IS_ERR(place->object))
+			return PTR_ERR(place->object);
+	}
+
+	place->located = named && (place->object || kmag_in_vmlinux(addr));
+	if (place->located)
+		place->start = distance - place->offset;
+	else if (softirq < NR_SOFTIRQS)
+		sprintf(place->symbol, KMAG_NAME_SOFTIRQ, kmag_softirqs[softirq] ?: "other");
+	else if (named && str_has_prefix(place->symbol, "bpf_"))
+		strscpy(place->symbol, KMAG_NAME_BPF, sizeof(place->symbol));
+	else
+		strscpy(place->symbol, KMAG_NAME_UNKNOWN, sizeof(place->symbol));
+	return 0;
+}
+
+static int kmag_locate_site(struct kmag_namer *namer, unsigned long addr)
+{
+	struct kmag_located *site = &namer->site;
+	/* After a call that never returns, the return address is in the next function. */
+	int err = kmag_locate(namer, site, addr - 1);
+
+	if (err || !site->located || site->offset + 1 != site->size)
+		return err;
+
+	/* Or it is no return address at all: another tracer has put its hook there. */
+	sprint_symbol_no_offset(namer->text, addr);
+	if (!strcmp(namer->text, "return_to_handler") ||
+	    !strcmp(namer->text, KMAG_KRETPROBE_HOOK)) {
+		strscpy(site->symbol, KMAG_NAME_RETURN_HOOK, sizeof(site->symbol));
+		site->located = false;
+	}
+	return 0;
+}
+
+static char *kmag_put_name(char *out, const char *name)
+{
+	for (; *name; name++) {
+		if (kmag_needs_escape(*name))
+			out += sprintf(out, "\\x%02x", (unsigned char)*name);
+		else
+			*out++ = *name;
+	}
+	return out;
+}
+
+static char *kmag_put_location(char *out, const struct kmag_located *place, unsigned long offset)
+{
+	long at = place->start + offset;
+
+	*out++ = '\t';
+	if (!place->located)
+		return out + sprintf(out, "-");
+
+	out = kmag_put_name(out, place->object ? place->object->name : "vmlinux");
+	if (place->object && place->object->generation > 1)
+		out += sprintf(out, "@%u", place->object->generation);
+	if (place->object && place->init)
+		out += sprintf(out, ":init");
+	return out + sprintf(out, "%c0x%lx", at < 0 ? '-' : '+', abs(at));
+}
+
+/**
+ * kmag_name_edge - describe an edge by the code that lies at its addresses now
+ * @namer: scratch space; keys with one callee are cheaper in a row
+ * @key: the edge
+ *
+ * Return: the columns from "context" to "entry", valid until the next call, or
+ * an ERR_PTR().
+ */
+const char *kmag_name_edge(struct kmag_namer *namer, u64 key)
+{
+	struct kmag_located *site = &namer->site, *callee = &namer->callee;
+	char *out = namer->text;
+	int err;
+
+	err = kmag_locate_site(namer, kmag_key_site(key));
+	if (!err && namer->callee_addr != kmag_key_callee(key))
+		err = kmag_locate(namer, callee, kmag_key_callee(key));
+	namer->callee_addr = err ? 0 : kmag_key_callee(key);
+	if (err)
+		return ERR_PTR(err);
+
+	out += sprintf(out, "%s\t", kmag_context_name(kmag_key_context(key)));
+	out = kmag_put_name(out, site->symbol);
+	if (site->located)
+		out += sprintf(out, "+0x%lx", site->offset + 1);
+	*out++ = '\t';
+	out = kmag_put_name(out, callee->symbol);
+	out = kmag_put_location(out, site, site->offset + 1);
+	kmag_put_location(out, callee, 0);
+	return namer->text;
+}
+
+/* Likewise for a return address alone: the columns "caller" and "site". */
+const char *kmag_name_site(struct kmag_namer *namer, unsigned long addr)
+{
+	struct kmag_located *site = &namer->site;
+	int err = kmag_locate_site(namer, addr);
+	char *out;
+
+	if (err)
+		return ERR_PTR(err);
+	out = kmag_put_name(namer->text, site->symbol);
+	if (site->located)
+		out += sprintf(out, "+0x%lx", site->offset + 1);
+	kmag_put_location(out, site, site->offset + 1);
+	return namer->text;
+}
+
+/* The symbol that starts there, or "". Unnamed data would pass for the end of the one before. */
+const char *kmag_name_symbol(struct kmag_namer *namer, unsigned long addr)
+{
+	struct kmag_located *place = &namer->site;
+
+	if (kmag_range_has(namer->disowned, addr) || !kmag_lookup_symbol(place, addr))
+		return "";
+	return place->offset ? "" : place->symbol;
+}

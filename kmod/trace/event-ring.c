@@ -1,0 +1,115 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include <kmag/trace.h>
+#include <linux/cpu.h>
+#include <linux/uaccess.h>
+
+#include "control/debugfs.h"
+#include "intervals/line-channel.h"
+#include "recording/recording.h"
+#include "trace/event-ring.h"
+
+/* Copy whole records, at most a chunk of them. Returns their size, or 0 if there are none now. */
+static ssize_t kmag_ring_take(struct kmag_ring_ends *ends, struct rchan_buf *buf, char __user *to)
+{
+	/* Pairs with kmag_ring_commit(). Until its first, @buf may not be ready. */
+	unsigned long head = smp_load_acquire(&ends->head);
+	size_t size = 0;
+
+	while (!size && ends->tail != head) {
+		unsigned long start = round_down(ends->tail, KMAG_STREAM_CHUNK);
+		size_t index = start / KMAG_STREAM_CHUNK % buf->chan->n_subbufs;
+		const char *chunk = buf->start + index * KMAG_STREAM_CHUNK;
+		bool finished = head - start >= KMAG_STREAM_CHUNK;
+		size_t from = ends->tail - start;
+
+		size = (finished ? KMAG_STREAM_CHUNK - buf->padding[index] : head - start) - from;
+		if (copy_to_user(to, chunk + from, size))
+			return -EFAULT;
+		ends->tail = finished ? start + KMAG_STREAM_CHUNK : head;
+		if (finished) {
+			/* The copy must be complete before the writer sees room there. */
+			smp_mb();
+			relay_subbufs_consumed(buf->chan, buf->cpu, 1);
+		}
+	}
+	return size;
+}
+
+/* Never blocks. */
+static ssize_t kmag_ring_read(struct file *file, char __user *to, size_t size, loff_t *pos)
+{
+	struct rchan_buf *buf = file->private_data;
+	struct kmag_ring *ring = buf->chan->private_data;
+	ssize_t ret;
+
+	if (size < KMAG_STREAM_CHUNK)
+		return -EINVAL;
+	ret = kmag_check_lockdown() ?: mutex_lock_killable(&ring->readers);
+	if (ret)
+		return ret;
+	ret = kmag_ring_take(per_cpu_ptr(ring->ends, buf->cpu), buf, to);
+	mutex_unlock(&ring->readers);
+	return ret;
+}
+
+static const struct file_operations kmag_ring_fops = {
+	.owner = THIS_MODULE,
+	.open = simple_open,
+	.read = kmag_ring_read,
+};
+
+static struct dentry *kmag_ring_create_file(const char *name, struct dentry *parent, umode_t mode,
+					    struct rchan_buf *buf, int *is_global)
+{
+	return kmag_channel_add_file(name, buf, &kmag_ring_fops);
+}
+
+static const struct rchan_callbacks kmag_ring_callbacks = {
+	.create_buf_file = kmag_ring_create_file,
+	.remove_buf_file = kmag_channel_remove_file,
+};
+
+/* kmag_ring_close() also cleans up after a failure. */
+int kmag_ring_open(struct kmag_ring *ring, unsigned int nr_chunks)
+{
+	mutex_init(&ring->readers);
+	ring->ends = alloc_percpu(struct kmag_ring_ends);
+	if (!ring->ends)
+		return -ENOMEM;
+
+	/* A CPU that came up meanwhile would get no buffer. */
+	cpus_read_lock();
+	ring->channel = relay_open(KMAG_STREAM_FILE, kmag_debugfs_dir, KMAG_STREAM_CHUNK, nr_chunks,
+				   &kmag_ring_callbacks, ring);
+	cpus_read_unlock();
+	return ring->channel ? 0 : -ENOMEM;
+}
+
+void kmag_ring_close(struct kmag_ring *ring)
+{
+	relay_close(ring->channel);
+	free_percpu(ring->ends);
+}
+
+/* Returns NULL if the reader has left no room. */
+void *kmag_ring_reserve(struct kmag_ring *ring, size_t most)
+{
+	struct rchan_buf *buf = *raw_cpu_ptr(ring->channel->buf);
+
+	if (unlikely(!buf))
+		return NULL;
+	/* The last byte stays free, so that the head lies in the sub-buffer that is being filled. */
+	if (unlikely(buf->offset + most >= KMAG_STREAM_CHUNK) && !relay_switch_subbuf(buf, most))
+		return NULL;
+	return buf->data + buf->offset;
+}
+
+void kmag_ring_commit(struct kmag_ring *ring, size_t size)
+{
+	struct rchan_buf *buf = *raw_cpu_ptr(ring->channel->buf);
+
+	buf->offset += size;
+	/* Pairs with kmag_ring_take(), which needs the record, and the padding before it. */
+	smp_store_release(&raw_cpu_ptr(ring->ends)->head,
+			  buf->subbufs_produced * KMAG_STREAM_CHUNK + buf->offset);
+}

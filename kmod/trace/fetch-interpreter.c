@@ -1,0 +1,214 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* Programs run in any context. They only read, and every read may fail. */
+#include <kmag/format.h>
+#include <linux/ftrace.h>
+#include <linux/log2.h>
+#include <linux/rcupdate.h>
+#include <linux/uaccess.h>
+
+#include "trace/fetch-interpreter.h"
+#include "unwind/unwind.h"
+
+/* An event has room for its header and two words besides. */
+#define KMAG_PUT_BYTES_MAX (KMAG_EVENT_MAX - sizeof(struct kmag_event) - 2 * sizeof(u64))
+
+struct kmag_word {
+	u64 value;
+	bool spoilt;
+};
+
+static bool kmag_op_is_valid(const struct kmag_op *op)
+{
+	switch (op->code) {
+	case KMAG_OP_REGISTER:
+		return op->arg < KMAG_NR_REGISTERS;
+	case KMAG_OP_RECALL:
+	case KMAG_OP_REMEMBER:
+		return op->arg < KMAG_MEMORIES;
+	case KMAG_OP_SHIFT_LEFT:
+	case KMAG_OP_SHIFT_RIGHT:
+	case KMAG_OP_SHIFT_SIGNED:
+		return op->arg < BITS_PER_TYPE(u64);
+	case KMAG_OP_LOAD:
+		return op->arg <= sizeof(u64) && is_power_of_2(op->arg);
+	case KMAG_OP_PUT_BYTES:
+		return op->arg && op->arg <= KMAG_PUT_BYTES_MAX;
+	default:
+		return op->code < KMAG_NR_OPCODES;
+	}
+}
+
+static unsigned int kmag_op_most(const struct kmag_op *op)
+{
+	switch (op->code) {
+	case KMAG_OP_PUT_WORD:
+		return sizeof(u64);
+	case KMAG_OP_PUT_BYTES:
+		return round_up(op->arg, sizeof(u64));
+	case KMAG_OP_PUT_STRING:
+		return KMAG_STRING_MAX;
+	case KMAG_OP_PUT_STACK:
+		return (1 + KMAG_FRAMES_MAX) * sizeof(u64);
+	default:
+		return 0;
+	}
+}
+
+/* Check a program from the user, so that running it needs no check. */
+int kmag_fetch_init(struct kmag_fetch *fetch, struct kmag_program program,
+		    const struct kmag_op *ops, unsigned int nr_ops)
+{
+	unsigned int i, nr_puts = 0;
+
+	if (program.nr > KMAG_PROGRAM_MAX || (u64)program.first + program.nr > nr_ops)
+		return -EINVAL;
+	*fetch = (struct kmag_fetch){ ops + program.first, program.nr };
+	for (i = 0; i < fetch->nr_ops; i++) {
+		if (!kmag_op_is_valid(&fetch->ops[i]))
+			return -EINVAL;
+		fetch->most += kmag_op_most(&fetch->ops[i]);
+		nr_puts += kmag_op_most(&fetch->ops[i]) > 0;
+	}
+	return nr_puts <= KMAG_PUTS_MAX && fetch->most <= KMAG_PUT_BYTES_MAX ? 0 : -E2BIG;
+}
+
+static bool kmag_read(void *to, struct kmag_word from, size_t size)
+{
+	return !from.spoilt && !copy_from_kernel_nofault(to, (void *)from.value, size);
+}
+
+static struct kmag_word kmag_load(struct kmag_word from, size_t size)
+{
+	__le64 bytes = 0;
+	bool read = kmag_read(&bytes, from, size);
+
+	return (struct kmag_word){ le64_to_cpu(bytes), !read };
+}
+
+static __always_inline struct kmag_word kmag_compute(const struct kmag_op *op,
+						     struct kmag_word word,
+						     const struct kmag_scene *scene)
+{
+	switch (op->code) {
+	case KMAG_OP_REGISTER:
+		return (struct kmag_word){ regs_get_register(scene->regs,
+							     kmag_register_offset(op->arg)) };
+	case KMAG_OP_CONSTANT:
+		return (struct kmag_word){ op->arg };
+	case KMAG_OP_ANCHOR:
+		return (struct kmag_word){ (unsigned long)KMAG_ANCHOR + op->arg };
+	case KMAG_OP_RECALL:
+		return (struct kmag_word){ scene->memories[op->arg] };
+	case KMAG_OP_ADD:
+		word.value += op->arg;
+		break;
+	case KMAG_OP_AND:
+		word.value &= op->arg;
+		break;
+	case KMAG_OP_SHIFT_LEFT:
+		word.value <<= op->arg;
+		break;
+	case KMAG_OP_SHIFT_RIGHT:
+		word.value >>= op->arg;
+		break;
+	case KMAG_OP_SHIFT_SIGNED:
+		word.value = (s64)word.value >> op->arg;
+		break;
+	case KMAG_OP_AT_MOST:
+		word.value = word.value <= op->arg;
+		break;
+	case KMAG_OP_LOAD:
+		return kmag_load(word, op->arg);
+	case KMAG_OP_REMEMBER:
+		scene->memories[op->arg] = word.spoilt ? 0 : word.value;
+		break;
+	}
+	return word;
+}
+
+/* A condition that cannot be read does not hold. */
+bool kmag_fetch_holds(const struct kmag_fetch *fetch, const struct kmag_scene *scene)
+{
+	struct kmag_word word = { true };
+	unsigned int i;
+
+	for (i = 0; i < fetch->nr_ops; i++)
+		word = kmag_compute(&fetch->ops[i], word, scene);
+	return word.value && !word.spoilt;
+}
+
+/* Onto the stack: for any other target, a hardened usercopy would take a lock. */
+static bool kmag_read_char(char *to, struct kmag_word from, bool in_task)
+{
+	char c = 0;
+	bool read;
+
+	if (from.value >= TASK_SIZE_MAX || from.spoilt)
+		read = kmag_read(&c, from, 1);
+	else
+		read = in_task && !copy_from_user_nofault(&c, (void __user *)from.value, 1);
+	*to = read ? c : '\0';
+	return read;
+}
+
+static u64 *kmag_put_string(u64 *out, struct kmag_word from, bool in_task, bool *failed)
+{
+	char *text = (char *)out;
+	size_t len;
+
+	for (len = 0; len < KMAG_STRING_MAX - 1; len++, from.value++) {
+		*failed = !kmag_read_char(&text[len], from, in_task);
+		if (!text[len])
+			break;
+	}
+	text[len] = '\0';
+	return out + len / sizeof(u64) + 1;
+}
+
+static u64 *kmag_put_stack(u64 *out, const struct kmag_scene *scene)
+{
+	*out = 0;
+	/* The unwind tables of modules are found under RCU. */
+	if (scene->ip && rcu_is_watching())
+		*out = kmag_backtrace(scene->regs, scene->ip, scene->function, out + 1,
+				      KMAG_FRAMES_MAX);
+	return out + 1 + *out;
+}
+
+/* Returns the end of what it put, which is at most @fetch->most bytes from @out. */
+u64 *kmag_fetch_run(const struct kmag_fetch *fetch, const struct kmag_scene *scene, u64 *out,
+		    u64 *faults)
+{
+	const struct kmag_op *op, *end = fetch->ops + fetch->nr_ops;
+	struct kmag_word word = {};
+	u64 bit = 1;
+
+	*faults = 0;
+	for (op = fetch->ops; op < end; op++) {
+		bool failed = false;
+
+		switch (op->code) {
+		case KMAG_OP_PUT_WORD:
+			failed = word.spoilt;
+			*out++ = word.value;
+			break;
+		case KMAG_OP_PUT_BYTES:
+			failed = !kmag_read(out, word, op->arg);
+			out += DIV_ROUND_UP(op->arg, sizeof(u64));
+			break;
+		case KMAG_OP_PUT_STRING:
+			out = kmag_put_string(out, word, scene->in_task, &failed);
+			break;
+		case KMAG_OP_PUT_STACK:
+			out = kmag_put_stack(out, scene);
+			break;
+		default:
+			word = kmag_compute(op, word, scene);
+			continue;
+		}
+		if (failed)
+			*faults |= bit;
+		bit <<= 1;
+	}
+	return out;
+}

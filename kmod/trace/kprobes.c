@@ -1,0 +1,285 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* A line is a kprobe. Calls share one fprobe, or where there is none, have a kretprobe each. */
+#include <linux/cpu.h>
+#include <linux/kallsyms.h>
+#include <linux/slab.h>
+
+#include "recording/recording.h"
+#include "trace/event-writer.h"
+#include "trace/fprobe.h"
+#include "trace/kprobes.h"
+#include "unwind/unwind.h"
+
+#define KMAG_ATTACH_JIFFIES (HZ / 4)
+#define KMAG_DETACH_BATCH 32
+
+/* The slab objects and page table entries that describe an area. */
+#define KMAG_VMALLOC_OVERHEAD 256
+
+/* There is one tracer at a time. */
+static bool kmag_cpus_held;
+
+/* Calls that sleep hold a return hook, and so does each level of a recursion. */
+unsigned int kmag_points_default_active(void)
+{
+	/* An fprobe's hooks are for all functions together. */
+	return KMAG_HAVE_FPROBE ? 8192 + 64 * num_online_cpus() : 32 + 4 * num_online_cpus();
+}
+
+/* No less than the kernel takes for one pool of @nr return hooks. */
+static u64 kmag_hook_pool_bytes(unsigned int nr)
+{
+	/* An fprobe's hook has two words more than a kretprobe's. */
+	u64 hook =
+		sizeof(struct kretprobe_instance) + 2 * sizeof(long) + sizeof(struct kmag_pending);
+	u64 share = DIV_ROUND_UP(nr, num_possible_cpus()) * hook;
+	u64 ring = roundup_pow_of_two(nr) * sizeof(void *) + SMP_CACHE_BYTES;
+
+	if (!KMAG_HAVE_OBJPOOL)
+		return nr * roundup_pow_of_two(hook);
+	/* Every possible CPU has a ring with room for all hooks, in a vmalloc area of its own. */
+	return num_possible_cpus() * (PAGE_ALIGN(ring + share) + KMAG_VMALLOC_OVERHEAD);
+}
+
+/* What the return hooks of @nr_calls functions take. */
+u64 kmag_points_bytes(unsigned int nr_calls, unsigned int max_active)
+{
+	return (KMAG_HAVE_FPROBE ? !!nr_calls : nr_calls) * kmag_hook_pool_bytes(max_active);
+}
+
+static int kmag_on_line(struct kprobe *probe, struct pt_regs *regs)
+{
+	kmag_event_hit(container_of(probe, struct kmag_point, probe.kp), regs);
+	return 0;
+}
+
+/* With this a breakpoint is never made into a jump, so its handler knows how it was called. */
+static void kmag_after_line(struct kprobe *probe, struct pt_regs *regs, unsigned long flags)
+{
+}
+
+static int kmag_on_entry(struct kretprobe_instance *instance, struct pt_regs *regs)
+{
+	struct kretprobe *probe = get_kretprobe(instance);
+
+	return !probe || !kmag_event_entry(container_of(probe, struct kmag_point, probe), regs,
+					   (struct kmag_pending *)instance->data);
+}
+
+static int kmag_on_return(struct kretprobe_instance *instance, struct pt_regs *regs)
+{
+	kmag_event_return((struct kmag_pending *)instance->data, regs);
+	return 0;
+}
+
+static noinline_for_stack unsigned long kmag_size_of(unsigned long function)
+{
+	char symbol[KSYM_SYMBOL_LEN];
+
+	return kmag_function_at(function, symbol).size;
+}
+
+static int kmag_point_register(struct kmag_point *point)
+{
+	struct kretprobe *probe = &point->probe;
+
+	probe->kp.addr = (kprobe_opcode_t *)(point->function + point->offset);
+	if (point->type == KMAG_POINT_LINE) {
+		point->size = kmag_size_of(point->function);
+		probe->kp.pre_handler = kmag_on_line;
+		/* The start of a function is ftrace's, and needs no breakpoint. */
+		probe->kp.post_handler = point->offset ? kmag_after_line : NULL;
+		return register_kprobe(&probe->kp);
+	}
+	probe->entry_handler = kmag_on_entry;
+	probe->handler = kmag_on_return;
+	probe->data_size = sizeof(struct kmag_pending);
+	probe->maxactive = point->tracer->max_active;
+	return register_kretprobe(probe);
+}
+
+/* It returns as another task than it was called by. kretprobes know that, and fprobe does not. */
+static noinline_for_stack bool kmag_switches_tasks(unsigned long function)
+{
+	char name[KSYM_SYMBOL_LEN];
+
+	sprint_symbol_no_offset(name, function);
+	return !strcmp(name, "__switch_to");
+}
+
+/* Returns the point's new state, or an error that no other point would escape. */
+static int kmag_point_attach(struct kmag_point *point)
+{
+	/* As for the kernel's own kprobe events: the tracers run on what ftrace leaves alone. */
+	int err = ftrace_set_filter_ip(&point->tracer->trial, point->function, 0, 1);
+
+	if (err)
+		return err == -EINVAL ? KMAG_POINT_NOT_TRACEABLE : err;
+	if (point->type == KMAG_POINT_CALL && KMAG_HAVE_FPROBE)
+		return kmag_switches_tasks(point->function) ? KMAG_POINT_REFUSED :
+							      KMAG_POINT_ATTACHED;
+
+	err = kmag_point_register(point);
+	if (err == -ENOMEM || !IS_ENABLED(CONFIG_KRETPROBES))
+		return err;
+	point->registered = !err;
+	return err ? KMAG_POINT_REFUSED : KMAG_POINT_ATTACHED;
+}
+
+/* The kernel's probes rely on RCU, which does not watch a CPU on its way in or out. */
+static void kmag_hold_cpus(bool hold)
+{
+	if (hold == kmag_cpus_held)
+		return;
+	if (hold) {
+		cpu_hotplug_disable();
+		WRITE_ONCE(kmag_cpus_held, true);
+	} else {
+		WRITE_ONCE(kmag_cpus_held, false);
+		cpu_hotplug_enable();
+	}
+}
+
+bool kmag_points_hold_cpus(void)
+{
+	return READ_ONCE(kmag_cpus_held);
+}
+
+int kmag_points_attach(struct kmag_tracer *tracer)
+{
+	unsigned long deadline = jiffies + KMAG_ATTACH_JIFFIES;
+
+	lockdep_assert_held(&kmag_lock);
+
+	if (tracer->detaching)
+		return -EINVAL;
+	/* The machine is going to sleep. The caller asks again, and gets on once it has woken. */
+	if (tracer->paused)
+		return max(tracer->nr_points - tracer->nr_tried, 1U);
+	kmag_hold_cpus(true);
+	for (; tracer->nr_tried < tracer->nr_points; tracer->nr_tried++) {
+		struct kmag_point *point = &tracer->points[tracer->nr_tried];
+		int state = point->state;
+
+		if (time_after(jiffies, deadline))
+			return tracer->nr_points - tracer->nr_tried;
+		if (state == KMAG_POINT_WAITING)
+			state = kmag_point_attach(point);
+		if (state < 0)
+			return state;
+		WRITE_ONCE(point->state, state);
+		cond_resched();
+	}
+	return kmag_fprobe_attach(tracer);
+}
+
+/*
+ * Calls that are under way keep their return hooks, but the kernel has cut those off
+ * from our handlers, and has waited for the handlers that were running.
+ */
+int kmag_points_detach(struct kmag_tracer *tracer)
+{
+	struct kretprobe *calls[KMAG_DETACH_BATCH];
+	struct kprobe *lines[KMAG_DETACH_BATCH];
+	unsigned int nr_calls = 0, nr_lines = 0;
+
+	lockdep_assert_held(&kmag_lock);
+
+	tracer->detaching = true;
+	kmag_fprobe_detach(tracer);
+	while (tracer->nr_tried && nr_calls + nr_lines < KMAG_DETACH_BATCH) {
+		struct kmag_point *point = &tracer->points[--tracer->nr_tried];
+
+		if (!point->registered)
+			continue;
+		point->registered = false;
+		/* Unregistering hides this failure, and may free return hooks that are still used. */
+		if (disable_kprobe(&point->probe.kp))
+			kmag_recording_pin(tracer->rec);
+		else if (point->type == KMAG_POINT_LINE)
+			lines[nr_lines++] = &point->probe.kp;
+		else
+			calls[nr_calls++] = &point->probe;
+	}
+	unregister_kretprobes(calls, nr_calls);
+	unregister_kprobes(lines, nr_lines);
+	if (!tracer->nr_tried)
+		kmag_hold_cpus(false);
+	return tracer->nr_tried;
+}
+
+/* Goes on after an error. The probes of a module that has been unloaded are gone, and refuse. */
+static int kmag_switch_kprobes(struct kmag_tracer *tracer, int (*turn)(struct kprobe *probe))
+{
+	struct kmag_point *point;
+	int err = 0;
+
+	for (point = tracer->points; point < tracer->points + tracer->nr_tried; point++) {
+		int ret = point->registered ? turn(&point->probe.kp) : 0;
+
+		if (ret && !kprobe_gone(&point->probe.kp))
+			err = ret;
+		cond_resched();
+	}
+	return err;
+}
+
+static int kmag_disable_breakpoint(struct kprobe *probe)
+{
+	return kprobe_ftrace(probe) ? 0 : disable_kprobe(probe);
+}
+
+/*
+ * Calls that are under way keep their return hooks, and their returns are still traced.
+ * With @for_good the kprobes on ftrace stay, and only decline: thousands take minutes to remove.
+ */
+int kmag_points_pause(struct kmag_tracer *tracer, bool for_good)
+{
+	int err;
+
+	lockdep_assert_held(&kmag_lock);
+
+	if (tracer->paused)
+		return 0;
+	WRITE_ONCE(tracer->paused, true);
+	tracer->paused_at = kmag_recording_duration(tracer->rec);
+
+	err = kmag_switch_kprobes(tracer, for_good ? kmag_disable_breakpoint : disable_kprobe);
+	err = kmag_fprobe_pause(tracer) ?: err;
+	kmag_hold_cpus(false);
+	return err;
+}
+
+/* The recording's time stands still unless it counts, so a pause outside it leaves no gap. */
+struct kmag_gaps kmag_points_gaps(const struct kmag_tracer *tracer)
+{
+	u64 open = tracer->paused ? kmag_recording_duration(tracer->rec) - tracer->paused_at : 0;
+
+	return (struct kmag_gaps){ tracer->gaps.nr + !!open, tracer->gaps.ns + open };
+}
+
+void kmag_points_resume(struct kmag_tracer *tracer)
+{
+	lockdep_assert_held(&kmag_lock);
+
+	if (!tracer->paused)
+		return;
+	kmag_hold_cpus(tracer->nr_tried);
+	if (kmag_fprobe_resume(tracer))
+		tracer->resume_failed = true;
+	if (kmag_switch_kprobes(tracer, enable_kprobe))
+		tracer->resume_failed = true;
+	tracer->gaps = kmag_points_gaps(tracer);
+	WRITE_ONCE(tracer->paused, false);
+}
+
+u64 kmag_points_missed(const struct kmag_tracer *tracer)
+{
+	u64 missed = kmag_fprobe_missed(tracer);
+	unsigned int i;
+
+	for (i = 0; i < tracer->nr_points; i++)
+		missed += READ_ONCE(tracer->points[i].probe.nmissed) +
+			  READ_ONCE(tracer->points[i].probe.kp.nmissed);
+	return missed;
+}

@@ -1,0 +1,23 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* Getting the kernel to call us at each point. All under kmag_lock. */
+#ifndef KMAG_TRACE_KPROBES_H
+#define KMAG_TRACE_KPROBES_H
+
+#include "trace/tracer-state.h"
+
+/*
+ * Each kprobe patches the kernel by itself, which is slow. So these do a part of the
+ * work, and return how many points are left.
+ */
+int kmag_points_attach(struct kmag_tracer *tracer);
+int kmag_points_detach(struct kmag_tracer *tracer);
+
+int kmag_points_pause(struct kmag_tracer *tracer, bool for_good);
+struct kmag_gaps kmag_points_gaps(const struct kmag_tracer *tracer);
+void kmag_points_resume(struct kmag_tracer *tracer);
+bool kmag_points_hold_cpus(void);
+unsigned int kmag_points_default_active(void);
+u64 kmag_points_bytes(unsigned int nr_calls, unsigned int max_active);
+u64 kmag_points_missed(const struct kmag_tracer *tracer);
+
+#endif

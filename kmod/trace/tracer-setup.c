@@ -1,0 +1,354 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* The life of a tracer, and its part of the device's commands. */
+#include <linux/delay.h>
+#include <linux/security.h>
+#include <linux/slab.h>
+#include <linux/timekeeping.h>
+#include <linux/uaccess.h>
+
+#include "base/memory.h"
+#include "count/callback.h"
+#include "recording/power.h"
+#include "recording/recording.h"
+#include "symbols/namer.h"
+#include "trace/event-writer.h"
+#include "trace/kprobes.h"
+
+/* Older events at this module's addresses were of something else. */
+struct kmag_newcomer {
+	struct list_head list;
+	const struct module *mod;
+	u64 ns;
+};
+
+/* Returns 0 unless the place lies in a live module, which cannot leave while we hold the lock. */
+static unsigned long kmag_find_code(const struct kmag_place *place, int offset)
+{
+	unsigned long addr = 0;
+	struct module *mod;
+
+	lockdep_assert_held(&kmag_lock);
+
+	if (!strncmp(place->object, "vmlinux", sizeof(place->object))) {
+		addr = (unsigned long)KMAG_ANCHOR + place->offset + offset;
+		return kmag_in_vmlinux(addr) ? addr : 0;
+	}
+	rcu_read_lock();
+	kmag_for_each_module(mod) {
+		struct kmag_range text = kmag_module_text(mod, false);
+
+		if (READ_ONCE(mod->state) == MODULE_STATE_LIVE &&
+		    !strncmp(place->object, mod->name, sizeof(place->object)) &&
+		    kmag_range_has(text, text.start + place->offset + offset))
+			addr = text.start + place->offset + offset;
+	}
+	rcu_read_unlock();
+	return addr;
+}
+
+static int kmag_point_init(struct kmag_tracer *tracer, unsigned int id,
+			   const struct kmag_point_setup __user *from, unsigned int nr_ops)
+{
+	struct kmag_point *point = &tracer->points[id];
+	struct kmag_point_setup setup;
+	int err;
+
+	if (copy_from_user(&setup, from, sizeof(setup)))
+		return -EFAULT;
+	if (setup.type != KMAG_POINT_LINE && (setup.type != KMAG_POINT_CALL || setup.offset))
+		return -EINVAL;
+	err = kmag_fetch_init(&point->condition, setup.condition, tracer->ops, nr_ops) ?:
+		      kmag_fetch_init(&point->entry, setup.entry, tracer->ops, nr_ops) ?:
+		      kmag_fetch_init(&point->exit, setup.exit, tracer->ops, nr_ops);
+	if (err)
+		return err;
+	point->tracer = tracer;
+	point->id = id;
+	point->type = setup.type;
+	point->offset = setup.offset;
+
+	mutex_lock(&kmag_lock);
+	if (kmag_find_code(&setup.function, setup.offset))
+		point->function = kmag_find_code(&setup.function, 0);
+	point->state = point->function ? KMAG_POINT_WAITING : KMAG_POINT_NO_MODULE;
+	mutex_unlock(&kmag_lock);
+	return 0;
+}
+
+static int kmag_tracer_fill(struct kmag_tracer *tracer, const struct kmag_trace_setup *setup)
+{
+	const struct kmag_point_setup __user *points = u64_to_user_ptr(setup->points);
+	struct kmag_op *ops;
+	unsigned int i;
+	int err = 0;
+
+	ops = vmemdup_user(u64_to_user_ptr(setup->ops), setup->nr_ops * sizeof(*ops));
+	if (IS_ERR(ops))
+		return PTR_ERR(ops);
+	tracer->ops = ops;
+	for (i = 0; !err && i < tracer->nr_points; i++) {
+		err = kmag_point_init(tracer, i, &points[i], setup->nr_ops);
+		cond_resched();
+	}
+	if (err)
+		return err;
+	tracer->writers = alloc_percpu(struct kmag_writer);
+	return tracer->writers ? kmag_ring_open(&tracer->ring, setup->nr_chunks) : -ENOMEM;
+}
+
+static bool kmag_trace_setup_is_valid(const struct kmag_trace_setup *setup)
+{
+	return setup->nr_points && setup->nr_points <= KMAG_POINTS_MAX &&
+	       setup->nr_ops <= KMAG_OPS_MAX && setup->nr_chunks >= KMAG_EVENT_CHUNKS_MIN &&
+	       setup->nr_chunks <= KMAG_EVENT_CHUNKS_MAX && setup->max_active <= KMAG_ACTIVE_MAX;
+}
+
+/* Add up all that the tracer and the kernel's probes will take. */
+static int kmag_tracer_fits(struct kmag_recording *rec, const struct kmag_trace_setup *setup)
+{
+	const struct kmag_point_setup __user *points = u64_to_user_ptr(setup->points);
+	unsigned int i, type, nr_calls = 0;
+	u64 bytes;
+
+	for (i = 0; i < setup->nr_points; i++) {
+		if (get_user(type, &points[i].type))
+			return -EFAULT;
+		nr_calls += type == KMAG_POINT_CALL;
+	}
+	bytes = setup->nr_points * sizeof(struct kmag_point) +
+		setup->nr_ops * sizeof(struct kmag_op) +
+		(u64)num_online_cpus() * setup->nr_chunks * KMAG_STREAM_CHUNK +
+		kmag_points_bytes(nr_calls, setup->max_active);
+	return kmag_memory_allows(&rec->budget, bytes) ? 0 : -ENOMEM;
+}
+
+static int kmag_tracer_create(struct kmag_recording *rec, struct kmag_trace_setup __user *arg)
+{
+	int err = security_locked_down(LOCKDOWN_KPROBES);
+	struct kmag_trace_setup setup;
+	struct kmag_tracer *tracer;
+
+	if (err)
+		return err;
+	if (copy_from_user(&setup, arg, sizeof(setup)))
+		return -EFAULT;
+	if (rec->tracer || rec->stream || rec->chains || !kmag_trace_setup_is_valid(&setup))
+		return -EINVAL;
+	setup.max_active = setup.max_active ?: kmag_points_default_active();
+	err = kmag_tracer_fits(rec, &setup);
+	if (copy_to_user(&arg->budget, &rec->budget, sizeof(rec->budget)))
+		return -EFAULT;
+	if (err)
+		return err;
+
+	tracer = kvzalloc(struct_size(tracer, points, setup.nr_points), GFP_KERNEL);
+	if (!tracer)
+		return -ENOMEM;
+	tracer->rec = rec;
+	tracer->nr_points = setup.nr_points;
+	tracer->max_active = setup.max_active;
+	INIT_LIST_HEAD(&tracer->newcomers);
+
+	/* From here on it follows modules, so no point outlives the code that it was found in. */
+	mutex_lock(&kmag_lock);
+	tracer->paused = kmag_power_is_changing();
+	rec->tracer = tracer;
+	mutex_unlock(&kmag_lock);
+
+	err = kmag_tracer_fill(tracer, &setup);
+	if (err) {
+		mutex_lock(&kmag_lock);
+		rec->tracer = NULL;
+		kmag_tracer_destroy(tracer);
+		mutex_unlock(&kmag_lock);
+	}
+	return err;
+}
+
+/* Under kmag_lock. */
+void kmag_tracer_destroy(struct kmag_tracer *tracer)
+{
+	struct kmag_newcomer *newcomer, *next;
+
+	if (!tracer)
+		return;
+	while (kmag_points_detach(tracer))
+		cond_resched();
+	/* Probes that could not be removed must not write to the ring. */
+	WRITE_ONCE(tracer->paused, true);
+	/* The kernel has not waited for handlers that run in idle. */
+	kmag_hook_sync();
+	kmag_ring_close(&tracer->ring);
+	if (tracer->rec->stuck)
+		return;
+
+	ftrace_free_filter(&tracer->trial);
+	list_for_each_entry_safe(newcomer, next, &tracer->newcomers, list)
+		kfree(newcomer);
+	free_percpu(tracer->writers);
+	kvfree(tracer->ops);
+	kvfree(tracer);
+}
+
+static void kmag_tracer_welcome(struct kmag_tracer *tracer, const struct module *mod)
+{
+	struct kmag_newcomer *newcomer = kmalloc(sizeof(*newcomer), GFP_KERNEL);
+	u64 now = ktime_get_mono_fast_ns();
+
+	if (!newcomer) {
+		tracer->forgotten_ns = now;
+		return;
+	}
+	*newcomer = (struct kmag_newcomer){ .mod = mod, .ns = now };
+	list_add(&newcomer->list, &tracer->newcomers);
+}
+
+/* The kernel kills the kprobes. An fprobe keeps its addresses, for whatever loads there next. */
+static void kmag_tracer_farewell(struct kmag_tracer *tracer, const struct module *mod)
+{
+	struct kmag_newcomer *newcomer, *next;
+	struct kmag_point *point;
+
+	for (point = tracer->points; point < tracer->points + tracer->nr_points; point++) {
+		if (!kmag_range_has(kmag_module_text(mod, false), point->function))
+			continue;
+		if (point->state == KMAG_POINT_ATTACHED)
+			WRITE_ONCE(point->state, KMAG_POINT_UNLOADED);
+		else if (point->state == KMAG_POINT_WAITING)
+			WRITE_ONCE(point->state, KMAG_POINT_NO_MODULE);
+	}
+	list_for_each_entry_safe(newcomer, next, &tracer->newcomers, list) {
+		if (newcomer->mod == mod) {
+			list_del(&newcomer->list);
+			kfree(newcomer);
+		}
+	}
+}
+
+void kmag_tracer_follow(struct kmag_tracer *tracer, struct module *mod, unsigned long state)
+{
+	lockdep_assert_held(&kmag_lock);
+
+	if (state == MODULE_STATE_COMING)
+		kmag_tracer_welcome(tracer, mod);
+	else if (state == MODULE_STATE_GOING)
+		kmag_tracer_farewell(tracer, mod);
+}
+
+bool kmag_tracer_has_call(const struct kmag_tracer *tracer, unsigned long function)
+{
+	const struct kmag_point *point;
+
+	for (point = tracer->points; point < tracer->points + tracer->nr_points; point++)
+		if (point->function == function && point->type == KMAG_POINT_CALL &&
+		    point->state == KMAG_POINT_ATTACHED)
+			return true;
+	return false;
+}
+
+static bool kmag_has_changed_hands(const struct kmag_tracer *tracer, unsigned long addr, u64 ns)
+{
+	const struct kmag_newcomer *newcomer;
+
+	if (kmag_in_vmlinux(addr))
+		return false;
+	list_for_each_entry(newcomer, &tracer->newcomers, list)
+		if (within_module(addr, newcomer->mod))
+			return ns < newcomer->ns;
+	return ns < tracer->forgotten_ns;
+}
+
+static int kmag_tracer_name(struct kmag_tracer *tracer, struct kmag_name_request __user *arg)
+{
+	u64 addr, ns, is_site, until;
+	struct kmag_namer *namer;
+	const char *text;
+	int err = 0;
+
+	if (get_user(addr, &arg->address) || get_user(ns, &arg->ns) ||
+	    get_user(is_site, &arg->is_site))
+		return -EFAULT;
+	namer = kmag_namer_create();
+	if (!namer)
+		return -ENOMEM;
+
+	mutex_lock(&kmag_lock);
+	until = kmag_in_vmlinux(addr) ? U64_MAX : ktime_get_mono_fast_ns();
+	if (kmag_has_changed_hands(tracer, addr, ns)) {
+		kmag_namer_disown(namer, (struct kmag_range){ addr - 1, 2 });
+		until = ns;
+	}
+	text = is_site ? kmag_name_site(namer, addr) : kmag_name_symbol(namer, addr);
+	mutex_unlock(&kmag_lock);
+
+	if (IS_ERR(text))
+		err = PTR_ERR(text);
+	else if (strlen(text) >= sizeof(arg->text))
+		err = -ENAMETOOLONG;
+	else if (copy_to_user(arg->text, text, strlen(text) + 1) || put_user(until, &arg->ns))
+		err = -EFAULT;
+	kmag_namer_destroy(namer);
+	return err;
+}
+
+static int kmag_tracer_outcome(struct kmag_tracer *tracer, void __user *arg)
+{
+	struct kmag_outcome outcome;
+	u8 __user *states;
+	unsigned int i;
+	int cpu;
+
+	if (copy_from_user(&outcome, arg, sizeof(outcome)))
+		return -EFAULT;
+	states = u64_to_user_ptr(outcome.states);
+	for (i = 0; states && i < tracer->nr_points; i++)
+		if (put_user(READ_ONCE(tracer->points[i].state), &states[i]))
+			return -EFAULT;
+
+	outcome.missed = kmag_points_missed(tracer);
+	outcome.lost_returns = 0;
+	for_each_possible_cpu(cpu) {
+		struct kmag_writer *writer = per_cpu_ptr(tracer->writers, cpu);
+
+		outcome.lost_returns += local64_read(&writer->lost_returns);
+		outcome.missed += local64_read(&writer->declined);
+	}
+	return copy_to_user(arg, &outcome, sizeof(outcome)) ? -EFAULT : 0;
+}
+
+static int kmag_tracer_locked(struct kmag_tracer *tracer, int (*step)(struct kmag_tracer *tracer))
+{
+	int ret = mutex_lock_killable(&kmag_lock);
+
+	if (ret)
+		return ret;
+	ret = step(tracer);
+	mutex_unlock(&kmag_lock);
+	return ret;
+}
+
+/* The device runs one command at a time. */
+int kmag_tracer_command(struct kmag_recording *rec, unsigned int command, void __user *arg)
+{
+	struct kmag_tracer *tracer = rec->tracer;
+
+	if (command == KMAG_IOC_TRACE)
+		return kmag_tracer_create(rec, arg);
+	if (!tracer)
+		return -ENOTTY;
+
+	switch (command) {
+	case KMAG_IOC_ATTACH:
+		if (READ_ONCE(tracer->paused))
+			msleep_interruptible(20); /* or the caller would spin */
+		return kmag_tracer_locked(tracer, kmag_points_attach);
+	case KMAG_IOC_DETACH:
+		return kmag_tracer_locked(tracer, kmag_points_detach);
+	case KMAG_IOC_OUTCOME:
+		return kmag_tracer_outcome(tracer, arg);
+	case KMAG_IOC_NAME:
+		return kmag_tracer_name(tracer, arg);
+	default:
+		return -ENOTTY;
+	}
+}
