@@ -20,7 +20,7 @@ static int __init kmag_init(void)
 	err = kmag_power_init();
 	if (err)
 		goto err_cpus;
-	err = kmag_follow_init();
+	err = kmag_module_notifier_init();
 	if (err)
 		goto err_power;
 	kmag_debugfs_init();
@@ -37,7 +37,7 @@ static int __init kmag_init(void)
 	kmag_device_exit();
 err_debugfs:
 	kmag_debugfs_exit();
-	kmag_follow_exit();
+	kmag_module_notifier_exit();
 err_power:
 	kmag_power_exit();
 err_cpus:
@@ -50,7 +50,7 @@ static void __exit kmag_exit(void)
 	kmag_params_exit();
 	kmag_device_exit();
 	kmag_debugfs_exit();
-	kmag_follow_exit();
+	kmag_module_notifier_exit();
 	kmag_power_exit();
 	kmag_cpus_exit();
 	kmag_stay_if_pinned();

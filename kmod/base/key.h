@@ -16,47 +16,47 @@
 #define KMAG_SITE_SHIFT 33
 
 /* With these bits set, a place on x86-64 is simply its address. */
-#define KMAG_PLACE_ONES (~0UL << KMAG_CONTEXT_SHIFT)
+#define KMAG_INDEX_ONES (~0UL << KMAG_CONTEXT_SHIFT)
 
 /* No code has the first places. They stand for a site that does not fit... */
-#define KMAG_NO_SITE kmag_address_of(1)
+#define KMAG_NO_SITE kmag_insn_address(1)
 
 /* ...and for targets of hand-offs: a softirq's number, and the node in which a task sleeps. */
-#define KMAG_SOFTIRQ(nr) kmag_address_of(16 + (nr))
-#define KMAG_SLEEPER(node) kmag_address_of(64 + (node))
+#define KMAG_SOFTIRQ_TARGET(nr) kmag_insn_address(16 + (nr))
+#define KMAG_SLEEPER_TARGET(node) kmag_insn_address(64 + (node))
 
-static __always_inline unsigned long kmag_place_of(unsigned long addr)
+static __always_inline unsigned long kmag_insn_index(unsigned long addr)
 {
-	return (addr - KMAG_TEXT_BASE) / KMAG_INSN_ALIGN + KMAG_PLACE_ONES;
+	return (addr - KMAG_TEXT_BASE) / KMAG_INSN_ALIGN + KMAG_INDEX_ONES;
 }
 
-static __always_inline unsigned long kmag_address_of(unsigned long place)
+static __always_inline unsigned long kmag_insn_address(unsigned long index)
 {
-	return KMAG_TEXT_BASE + (place & ~KMAG_PLACE_ONES) * KMAG_INSN_ALIGN;
+	return KMAG_TEXT_BASE + (index & ~KMAG_INDEX_ONES) * KMAG_INSN_ALIGN;
 }
 
-static __always_inline unsigned long kmag_places_between(unsigned long from, unsigned long to)
+static __always_inline unsigned long kmag_insns_between(unsigned long from, unsigned long to)
 {
-	return kmag_place_of(to) - kmag_place_of(from);
+	return kmag_insn_index(to) - kmag_insn_index(from);
 }
 
 static __always_inline bool kmag_key_fits(unsigned long addr)
 {
-	return kmag_place_of(addr) > KMAG_PLACE_ONES;
+	return kmag_insn_index(addr) > KMAG_INDEX_ONES;
 }
 
 static __always_inline u64 kmag_key(unsigned long site, unsigned long callee,
 				    enum kmag_context context)
 {
 	/* The callee's ones set both bits and borrow 1 from the site, but that saves masking. */
-	return ((kmag_place_of(site) << KMAG_SITE_SHIFT) + kmag_place_of(callee)) ^
+	return ((kmag_insn_index(site) << KMAG_SITE_SHIFT) + kmag_insn_index(callee)) ^
 	       (u64)context << KMAG_CONTEXT_SHIFT;
 }
 
 /* Put KMAG_NO_SITE in place of the @site that @key was made from. */
 static __always_inline u64 kmag_key_without_site(u64 key, unsigned long site)
 {
-	return key + (kmag_places_between(site, KMAG_NO_SITE) << KMAG_SITE_SHIFT);
+	return key + (kmag_insns_between(site, KMAG_NO_SITE) << KMAG_SITE_SHIFT);
 }
 
 static inline u64 kmag_any_key(unsigned long site, unsigned long callee, enum kmag_context context)
@@ -66,12 +66,12 @@ static inline u64 kmag_any_key(unsigned long site, unsigned long callee, enum km
 
 static inline unsigned long kmag_key_site(u64 key)
 {
-	return kmag_address_of((key >> KMAG_SITE_SHIFT) + 1);
+	return kmag_insn_address((key >> KMAG_SITE_SHIFT) + 1);
 }
 
 static inline unsigned long kmag_key_callee(u64 key)
 {
-	return kmag_address_of(key);
+	return kmag_insn_address(key);
 }
 
 static inline enum kmag_context kmag_key_context(u64 key)

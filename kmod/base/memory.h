@@ -14,7 +14,7 @@
 #define KMAG_GFP_MAYFAIL (GFP_KERNEL | __GFP_RETRY_MAYFAIL | __GFP_NOWARN)
 
 /* For a loop over the tree of chains, which can have 16 million nodes. */
-static inline void kmag_yield_at(unsigned long i)
+static inline void kmag_resched_at(unsigned long i)
 {
 	if (i % 1024 == 0)
 		cond_resched();

@@ -71,7 +71,7 @@ bool kmag_ptrset_add(struct kmag_ptrset *set, const void *ptr)
 }
 
 /* Nothing is added while another CPU asks for it, so strangers can skip the lock. */
-static bool kmag_is_stranger(struct kmag_ptrset *set, const void *ptr)
+static bool kmag_bucket_is_empty(struct kmag_ptrset *set, const void *ptr)
 {
 	return hlist_empty(kmag_bucket(set, ptr));
 }
@@ -81,7 +81,7 @@ bool kmag_ptrset_remove(struct kmag_ptrset *set, const void *ptr)
 {
 	struct kmag_member *member;
 
-	if (kmag_is_stranger(set, ptr))
+	if (kmag_bucket_is_empty(set, ptr))
 		return false;
 
 	kmag_spin_lock(&set->lock);
@@ -98,7 +98,7 @@ bool kmag_ptrset_has(struct kmag_ptrset *set, const void *ptr)
 {
 	bool found;
 
-	if (kmag_is_stranger(set, ptr))
+	if (kmag_bucket_is_empty(set, ptr))
 		return false;
 
 	kmag_spin_lock(&set->lock);

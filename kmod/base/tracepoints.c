@@ -14,7 +14,7 @@ static void kmag_match_tracepoint(struct tracepoint *tracepoint, void *data)
 		search->found = tracepoint;
 }
 
-int __kmag_probes_attach(struct kmag_probes *set, const char *name, void *func, void *data)
+int __kmag_tracepoint_attach(struct kmag_tracepoints *set, const char *name, void *func, void *data)
 {
 	struct kmag_tracepoint_search search = { name };
 	int err;
@@ -28,17 +28,17 @@ int __kmag_probes_attach(struct kmag_probes *set, const char *name, void *func, 
 		return -ENOSPC;
 	err = tracepoint_probe_register(search.found, func, data);
 	if (!err)
-		set->at[set->nr++] = (struct kmag_probe){ search.found, func, data };
+		set->at[set->nr++] = (struct kmag_tracepoint_probe){ search.found, func, data };
 	return err;
 }
 
 /* On return no probe is running. Without memory the kernel leaves a stub, so removal cannot fail. */
-void kmag_probes_detach(struct kmag_probes *set)
+void kmag_tracepoints_detach(struct kmag_tracepoints *set)
 {
 	if (!set->nr)
 		return;
 	while (set->nr) {
-		struct kmag_probe *probe = &set->at[--set->nr];
+		struct kmag_tracepoint_probe *probe = &set->at[--set->nr];
 
 		tracepoint_probe_unregister(probe->tracepoint, probe->func, probe->data);
 	}

@@ -6,9 +6,9 @@
 #include <linux/tracepoint.h>
 
 /* Those that are attached. A zeroed set is empty. */
-struct kmag_probes {
+struct kmag_tracepoints {
 	unsigned int nr;
-	struct kmag_probe {
+	struct kmag_tracepoint_probe {
 		struct tracepoint *tracepoint;
 		void *func;
 		void *data;
@@ -17,13 +17,14 @@ struct kmag_probes {
 
 /*
  * @func must have the exact prototype that the tracepoint's header gives, or this does not
- * compile. kmag_probes_detach() also cleans up after a failure.
+ * compile. kmag_tracepoints_detach() also cleans up after a failure.
  */
-#define kmag_probes_attach(set, tracepoint, func, data) \
-	(check_trace_callback_type_##tracepoint(func),  \
-	 __kmag_probes_attach(set, #tracepoint, func, data))
+#define kmag_tracepoint_attach(set, tracepoint, func, data) \
+	(check_trace_callback_type_##tracepoint(func),      \
+	 __kmag_tracepoint_attach(set, #tracepoint, func, data))
 
-int __kmag_probes_attach(struct kmag_probes *set, const char *name, void *func, void *data);
-void kmag_probes_detach(struct kmag_probes *set);
+int __kmag_tracepoint_attach(struct kmag_tracepoints *set, const char *name, void *func,
+			     void *data);
+void kmag_tracepoints_detach(struct kmag_tracepoints *set);
 
 #endif

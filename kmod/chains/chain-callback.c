@@ -7,7 +7,7 @@
  * been overwritten. Any other is believed if the tree has this call that many
  * bytes beneath it. Only if it has not is the unwinder asked, once.
  *
- * Interrupts are off throughout. Only kmag_learn() calls hooked functions.
+ * Interrupts are off throughout. Only kmag_unwind_insert() calls hooked functions.
  */
 #include <linux/irqflags.h>
 
@@ -18,16 +18,16 @@
 #include "count/livepatch.h"
 #include "x86/chain-fastpath.h"
 
-DEFINE_PER_CPU(struct kmag_walker *, kmag_this_walker);
+DEFINE_PER_CPU(struct kmag_chain_cpu *, kmag_this_chain_cpu);
 
-static struct kmag_shadow *kmag_find_shadow(struct kmag_walker *walker, unsigned long sp)
+static struct kmag_shadow *kmag_find_shadow(struct kmag_chain_cpu *pcpu, unsigned long sp)
 {
-	struct kmag_shadow *other = &kmag_level_of(walker)->shadow;
+	struct kmag_shadow *other = &kmag_level_of(pcpu)->shadow;
 
-	if (!in_nmi() && walker->now && kmag_shadow_covers(walker->now, sp))
-		return walker->now;
-	if (!in_nmi() && walker->before && kmag_shadow_covers(walker->before, sp))
-		return walker->before;
+	if (!in_nmi() && pcpu->running && kmag_shadow_covers(pcpu->running, sp))
+		return pcpu->running;
+	if (!in_nmi() && pcpu->previous && kmag_shadow_covers(pcpu->previous, sp))
+		return pcpu->previous;
 	return kmag_shadow_covers(other, sp) ? other : NULL;
 }
 
@@ -38,7 +38,7 @@ static unsigned int kmag_nesting(void)
 }
 
 /* Fails for kmag's own calls, and for those of an NMI that interrupts a breakpoint's walk. */
-static bool kmag_claim(struct kmag_level *level)
+static bool kmag_claim_level(struct kmag_level *level)
 {
 	if (level->busy)
 		return false;
@@ -47,78 +47,78 @@ static bool kmag_claim(struct kmag_level *level)
 	return true;
 }
 
-static void kmag_release(struct kmag_level *level)
+static void kmag_release_level(struct kmag_level *level)
 {
 	barrier();
 	level->busy = 0;
 }
 
-static void kmag_locate_call(struct kmag_walker *walker, struct kmag_call *call)
+static void kmag_locate_call(struct kmag_chain_cpu *pcpu, struct kmag_call *call)
 {
 	enum kmag_context context = kmag_key_context(call->key);
 
-	call->shadow = kmag_find_shadow(walker, call->sp);
+	call->shadow = kmag_find_shadow(pcpu, call->sp);
 	if (call->shadow && !call->shadow->fresh)
-		kmag_recall(walker, call);
+		kmag_chain_lookup(pcpu, call);
 	/* A call that can get no step would ask the unwinder every time. */
-	if (!call->frame || (!call->step && !kmag_tree_is_full(&walker->chains->tree) &&
+	if (!call->frame || (!call->link && !kmag_tree_is_full(&pcpu->chains->tree) &&
 			     !kmag_shadow_ends_at(call->shadow, call->frame))) {
 		/* Keep the unwinder's calls off the fast path, which would count them. */
-		kmag_quick_use(context, NULL);
-		kmag_learn(walker, call);
+		kmag_fastpath_set_shadow(context, NULL);
+		kmag_unwind_insert(pcpu, call);
 	}
 	/* The fast path claims no level, so it is not for NMIs. */
 	if (call->shadow && !call->shadow->fresh && context != KMAG_NMI)
-		kmag_quick_use(context, call->shadow);
+		kmag_fastpath_set_shadow(context, call->shadow);
 }
 
-static u32 kmag_node_of(struct kmag_walker *walker, const struct kmag_call *call)
+static u32 kmag_node_of(struct kmag_chain_cpu *pcpu, const struct kmag_call *call)
 {
 	u32 parent = call->frame ? call->frame->node : KMAG_ROOT;
 
-	if (call->step)
-		return call->step->node;
-	if (!walker->chains->under || kmag_node_is_inside(parent))
+	if (call->link)
+		return call->link->node;
+	if (!pcpu->chains->under || kmag_node_is_inside(parent))
 		return KMAG_LOST;
-	local64_inc(&walker->missed);
+	local64_inc(&pcpu->missed);
 	return KMAG_OUTSIDE;
 }
 
 static void kmag_note_depth(const struct kmag_call *call)
 {
 	u16 depth = call->shadow->of_task ? call->shadow->top - call->sp : KMAG_OFF_TASK_STACK;
-	u16 old = READ_ONCE(call->step->stack);
+	u16 old = READ_ONCE(call->link->stack);
 
-	while (depth > old && !try_cmpxchg(&call->step->stack, &old, depth))
+	while (depth > old && !try_cmpxchg(&call->link->stack, &old, depth))
 		;
 }
 
-static void kmag_count_handoff(struct kmag_walker *walker, const struct kmag_step *step)
+static void kmag_count_handoff(struct kmag_chain_cpu *pcpu, const struct kmag_link *link)
 {
-	if (!step)
-		local64_inc(&walker->missed);
+	if (!link)
+		local64_inc(&pcpu->missed);
 	else
-		local64_inc(&walker->counts[step->node]);
+		local64_inc(&pcpu->counts[link->node]);
 }
 
 /* The arguments of the call of @node are a hand-off. */
-static void kmag_walk_arguments(struct kmag_walker *walker, const struct kmag_call *call)
+static void kmag_count_queued_work(struct kmag_chain_cpu *pcpu, const struct kmag_call *call)
 {
 	unsigned long callee = kmag_key_callee(call->key);
-	struct kmag_step wanted = { .parent = call->step->node, .flags = KMAG_STEP_HANDOFF };
+	struct kmag_link wanted = { .parent = call->link->node, .flags = KMAG_LINK_HANDOFF };
 	unsigned long target = kmag_queued_by(callee, call->arguments, &wanted.kind);
 
 	if (!kmag_key_fits(target))
 		return;
 	wanted.key = kmag_key(callee + KMAG_INSN_ALIGN, target, kmag_key_context(call->key));
-	kmag_count_handoff(walker, kmag_tree_add(&walker->chains->tree, &wanted));
+	kmag_count_handoff(pcpu, kmag_tree_add(&pcpu->chains->tree, &wanted));
 }
 
-static void kmag_count_call(struct kmag_walker *walker, struct kmag_call *call)
+static void kmag_count_call(struct kmag_chain_cpu *pcpu, struct kmag_call *call)
 {
-	struct kmag_table *table = raw_cpu_read(kmag_route[kmag_key_context(call->key)]);
+	struct kmag_table *table = raw_cpu_read(kmag_active_table[kmag_key_context(call->key)]);
 	bool too_deep = call->frame && kmag_shadow_ends_at(call->shadow, call->frame);
-	u32 node = kmag_node_of(walker, call);
+	u32 node = kmag_node_of(pcpu, call);
 
 	if (call->frame && !too_deep)
 		kmag_shadow_push(call->shadow, call->frame, call->sp, call->site, node);
@@ -129,23 +129,23 @@ static void kmag_count_call(struct kmag_walker *walker, struct kmag_call *call)
 		kmag_table_count_slow(table, call->key);
 	if (node == KMAG_LOST) {
 		/* The rare call on a stack that cannot be walked goes with the deep ones. */
-		bool full = !too_deep && kmag_tree_is_full(&walker->chains->tree);
+		bool full = !too_deep && kmag_tree_is_full(&pcpu->chains->tree);
 
-		local64_inc(&walker->unchained[full ? KMAG_UNCHAINED_FULL : KMAG_UNCHAINED_DEEP]);
+		local64_inc(&pcpu->unchained[full ? KMAG_UNCHAINED_FULL : KMAG_UNCHAINED_DEEP]);
 		return;
 	}
-	local64_inc(&walker->counts[node]);
+	local64_inc(&pcpu->counts[node]);
 	kmag_note_depth(call);
-	if (READ_ONCE(call->step->flags) & KMAG_STEP_QUEUES)
-		kmag_walk_arguments(walker, call);
+	if (READ_ONCE(call->link->flags) & KMAG_LINK_QUEUES)
+		kmag_count_queued_work(pcpu, call);
 	kmag_check(node, call->site);
 }
 
-void kmag_walk_slow(unsigned long ip, unsigned long site, unsigned long sp,
-		    const unsigned long *arguments)
+void kmag_chain_slowpath(unsigned long ip, unsigned long site, unsigned long sp,
+			 const unsigned long *arguments)
 {
-	struct kmag_walker *walker = raw_cpu_read(kmag_this_walker);
-	struct kmag_level *level = kmag_level_of(walker);
+	struct kmag_chain_cpu *pcpu = raw_cpu_read(kmag_this_chain_cpu);
+	struct kmag_level *level = kmag_level_of(pcpu);
 	unsigned long callee = kmag_counted_callee(ip, site);
 	struct kmag_call call = { .key = kmag_any_key(site, callee, kmag_context_now()),
 				  .site = site,
@@ -154,18 +154,18 @@ void kmag_walk_slow(unsigned long ip, unsigned long site, unsigned long sp,
 
 	if (!callee)
 		return;
-	if (kmag_claim(level))
-		kmag_locate_call(walker, &call);
+	if (kmag_claim_level(level))
+		kmag_locate_call(pcpu, &call);
 	else if (level->busy == kmag_nesting())
 		return;
-	kmag_count_call(walker, &call);
+	kmag_count_call(pcpu, &call);
 	if (level->busy == kmag_nesting())
-		kmag_release(level);
+		kmag_release_level(level);
 }
 
 /* The callback. On x86-64 only functions that another tracer hooks too come here. */
-void kmag_walk_call(unsigned long ip, unsigned long site, struct ftrace_ops *ops,
-		    struct ftrace_regs *regs)
+void kmag_chain_callback(unsigned long ip, unsigned long site, struct ftrace_ops *ops,
+			 struct ftrace_regs *regs)
 {
 	unsigned long arguments[] = { kmag_hooked_argument(regs, 0),
 				      kmag_hooked_argument(regs, 1) };
@@ -173,39 +173,40 @@ void kmag_walk_call(unsigned long ip, unsigned long site, struct ftrace_ops *ops
 
 	raw_local_irq_save(flags);
 	if (kmag_is_counting())
-		kmag_walk_slow(ip, site, kmag_hooked_slot(regs), arguments);
+		kmag_chain_slowpath(ip, site, kmag_hooked_slot(regs), arguments);
 	raw_local_irq_restore(flags);
 }
 
 /* Count a hand-off like a call of @target from @site, but leave no frame. Interrupts are off. */
-void kmag_walk_handoff(enum kmag_handoff kind, unsigned long target, unsigned long site,
-		       unsigned long sp)
+void kmag_chain_handoff(enum kmag_handoff kind, unsigned long target, unsigned long site,
+			unsigned long sp)
 {
-	struct kmag_walker *walker = raw_cpu_read(kmag_this_walker);
+	struct kmag_chain_cpu *pcpu = raw_cpu_read(kmag_this_chain_cpu);
 	struct kmag_call call = { .key = kmag_any_key(site, target, kmag_context_now()),
 				  .site = site,
 				  .sp = sp,
-				  .flags = KMAG_STEP_HANDOFF,
+				  .flags = KMAG_LINK_HANDOFF,
 				  .kind = kind };
 
-	if (!kmag_is_counting() || !kmag_key_fits(target) || !kmag_claim(kmag_level_of(walker)))
+	if (!kmag_is_counting() || !kmag_key_fits(target) || !kmag_claim_level(kmag_level_of(pcpu)))
 		return;
-	kmag_locate_call(walker, &call);
-	kmag_count_handoff(walker, call.step);
-	kmag_release(kmag_level_of(walker));
+	kmag_locate_call(pcpu, &call);
+	kmag_count_handoff(pcpu, call.link);
+	kmag_release_level(kmag_level_of(pcpu));
 }
 
 /* The running task goes to sleep, in the scheduler's call with the slot @sp. */
-void kmag_walk_sleep(unsigned long sp)
+void kmag_chain_note_sleep(unsigned long sp)
 {
-	struct kmag_walker *walker = raw_cpu_read(kmag_this_walker);
-	struct kmag_shadow *shadow = raw_cpu_read(kmag_route[KMAG_TASK]) ? walker->now : NULL;
+	struct kmag_chain_cpu *pcpu = raw_cpu_read(kmag_this_chain_cpu);
+	struct kmag_shadow *shadow = raw_cpu_read(kmag_active_table[KMAG_TASK]) ? pcpu->running :
+										  NULL;
 	struct kmag_frame *frame;
 
 	if (!shadow || !kmag_shadow_covers(shadow, sp))
 		return;
 	frame = kmag_shadow_above(shadow, sp);
-	while (frame > shadow->frames && !kmag_frame_is_intact(walker->chains, frame, sp))
+	while (frame > shadow->frames && !kmag_frame_is_intact(pcpu->chains, frame, sp))
 		frame--;
 	WRITE_ONCE(shadow->asleep_in, frame->node);
 }

@@ -15,27 +15,27 @@ struct kmag_call {
 	unsigned long site;
 	unsigned long sp; /* the slot of @site */
 	const unsigned long *arguments; /* of a call: the first two */
-	u8 flags; /* KMAG_STEP_HANDOFF, with its kind */
+	u8 flags; /* KMAG_LINK_HANDOFF, with its kind */
 	u8 kind;
 
 	/* As far as they could be found. */
 	struct kmag_shadow *shadow;
 	struct kmag_frame *frame; /* the newest that is alive */
-	struct kmag_step *step;
+	struct kmag_link *link;
 };
 
 /* The hooked recording's. */
-DECLARE_PER_CPU(struct kmag_walker *, kmag_this_walker);
+DECLARE_PER_CPU(struct kmag_chain_cpu *, kmag_this_chain_cpu);
 
-void kmag_walk_slow(unsigned long ip, unsigned long site, unsigned long sp,
-		    const unsigned long *arguments);
-void kmag_walk_call(unsigned long ip, unsigned long site, struct ftrace_ops *ops,
-		    struct ftrace_regs *regs);
-void kmag_walk_handoff(enum kmag_handoff kind, unsigned long target, unsigned long site,
-		       unsigned long sp);
-void kmag_walk_sleep(unsigned long sp);
+void kmag_chain_slowpath(unsigned long ip, unsigned long site, unsigned long sp,
+			 const unsigned long *arguments);
+void kmag_chain_callback(unsigned long ip, unsigned long site, struct ftrace_ops *ops,
+			 struct ftrace_regs *regs);
+void kmag_chain_handoff(enum kmag_handoff kind, unsigned long target, unsigned long site,
+			unsigned long sp);
+void kmag_chain_note_sleep(unsigned long sp);
 
-void kmag_learn(struct kmag_walker *walker, struct kmag_call *call);
+void kmag_unwind_insert(struct kmag_chain_cpu *pcpu, struct kmag_call *call);
 
 #ifdef KMAG_CHECK
 void kmag_check(u32 node, unsigned long site);
@@ -45,9 +45,9 @@ static inline void kmag_check(u32 node, unsigned long site)
 }
 #endif
 
-static inline struct kmag_level *kmag_level_of(struct kmag_walker *walker)
+static inline struct kmag_level *kmag_level_of(struct kmag_chain_cpu *pcpu)
 {
-	return &walker->levels[!!in_nmi()];
+	return &pcpu->levels[!!in_nmi()];
 }
 
 /* Is its return address still there? If not it is dead, but a dead one may keep it. */
@@ -68,49 +68,49 @@ static inline bool kmag_frame_is_unsure(const struct kmag_frame *frame, unsigned
 }
 
 /* Stands for "@frame is intact but dead, when this call is made that far beneath it". */
-static inline u64 kmag_stale_mark(const struct kmag_call *call, const struct kmag_frame *frame)
+static inline u64 kmag_stale_hash(const struct kmag_call *call, const struct kmag_frame *frame)
 {
 	u64 place = (frame->slot - call->sp) << 32 | frame->node;
 
 	return (call->key * GOLDEN_RATIO_64 + place) * GOLDEN_RATIO_64;
 }
 
-static inline u64 *kmag_stale_slot(struct kmag_walker *walker, u64 mark)
+static inline u64 *kmag_stale_slot(struct kmag_chain_cpu *pcpu, u64 hash)
 {
-	return &walker->stale[mark >> (64 - KMAG_STALE_BITS)];
+	return &pcpu->stale[hash >> (64 - KMAG_STALE_BITS)];
 }
 
 /* Find the frame and the step without the unwinder. The frame is a guess if there is no step. */
-static __always_inline void kmag_recall(struct kmag_walker *walker, struct kmag_call *call)
+static __always_inline void kmag_chain_lookup(struct kmag_chain_cpu *pcpu, struct kmag_call *call)
 {
-	const struct kmag_tree *tree = &walker->chains->tree;
+	const struct kmag_tree *tree = &pcpu->chains->tree;
 	struct kmag_shadow *shadow = call->shadow;
 	struct kmag_frame *frame = kmag_shadow_above(shadow, call->sp);
-	u64 mark;
+	u64 hash;
 
 	for (; frame > shadow->frames; frame--) {
-		if (!kmag_frame_is_intact(walker->chains, frame, call->sp))
+		if (!kmag_frame_is_intact(pcpu->chains, frame, call->sp))
 			continue;
 		call->frame = frame;
-		call->step = kmag_tree_find(tree, call->key, frame->node, frame->slot - call->sp);
-		if (call->step && !kmag_frame_is_unsure(frame, call->sp))
+		call->link = kmag_tree_find(tree, call->key, frame->node, frame->slot - call->sp);
+		if (call->link && !kmag_frame_is_unsure(frame, call->sp))
 			return;
 
 		/* A system call starts at a random depth, beneath the frames of the last one. */
-		call->step = kmag_tree_find(tree, call->key, KMAG_ROOT, 0);
-		if (call->step && READ_ONCE(call->step->flags) & KMAG_STEP_SYSCALL)
+		call->link = kmag_tree_find(tree, call->key, KMAG_ROOT, 0);
+		if (call->link && READ_ONCE(call->link->flags) & KMAG_LINK_SYSCALL)
 			call->frame = shadow->frames;
-		if (call->step &&
-		    READ_ONCE(call->step->flags) & (KMAG_STEP_SYSCALL | KMAG_STEP_INTERRUPT))
+		if (call->link &&
+		    READ_ONCE(call->link->flags) & (KMAG_LINK_SYSCALL | KMAG_LINK_INTERRUPT))
 			return;
 
-		call->step = NULL;
-		mark = kmag_stale_mark(call, frame);
-		if (*kmag_stale_slot(walker, mark) != mark || kmag_frame_is_unsure(frame, call->sp))
+		call->link = NULL;
+		hash = kmag_stale_hash(call, frame);
+		if (*kmag_stale_slot(pcpu, hash) != hash || kmag_frame_is_unsure(frame, call->sp))
 			return;
 	}
 	call->frame = frame;
-	call->step = kmag_tree_find(tree, call->key, KMAG_ROOT, 0);
+	call->link = kmag_tree_find(tree, call->key, KMAG_ROOT, 0);
 }
 
 #endif

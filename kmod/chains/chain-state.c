@@ -11,27 +11,27 @@
 #include "x86/chain-fastpath.h"
 
 /* What each CPU takes. */
-size_t kmag_walker_bytes(unsigned int entries)
+size_t kmag_chain_cpu_bytes(unsigned int entries)
 {
-	return sizeof(struct kmag_walker) + (KMAG_FIRST_NODE + entries) * sizeof(local64_t);
+	return sizeof(struct kmag_chain_cpu) + (KMAG_FIRST_NODE + entries) * sizeof(local64_t);
 }
 
 /* What all CPUs share. */
 size_t kmag_chains_bytes(unsigned int entries)
 {
-	return kmag_tree_bytes(entries) + kmag_pool_bytes();
+	return kmag_tree_bytes(entries) + kmag_shadow_pool_bytes();
 }
 
 /* @under must outlive the chains. */
 struct kmag_chains *kmag_chains_create(unsigned int entries, const char *under)
 {
-	struct kmag_chains *chains = kvzalloc(struct_size(chains, walkers, nr_cpu_ids), GFP_KERNEL);
+	struct kmag_chains *chains = kvzalloc(struct_size(chains, cpus, nr_cpu_ids), GFP_KERNEL);
 
 	if (!chains)
 		return NULL;
 	chains->under = under;
 	if (!kmag_tree_init(&chains->tree, entries))
-		chains->pool = kmag_pool_create();
+		chains->pool = kmag_shadow_pool_create();
 	if (chains->pool)
 		return chains;
 	kmag_chains_destroy(chains);
@@ -41,14 +41,14 @@ struct kmag_chains *kmag_chains_create(unsigned int entries, const char *under)
 /* Other CPUs may be counting, and a snapshot may be reading. */
 int kmag_chains_add_cpu(struct kmag_chains *chains, int cpu)
 {
-	struct kmag_walker *walker = vzalloc_node(
-		kmag_walker_bytes(chains->tree.limit - KMAG_FIRST_NODE), cpu_to_node(cpu));
+	struct kmag_chain_cpu *pcpu = vzalloc_node(
+		kmag_chain_cpu_bytes(chains->tree.limit - KMAG_FIRST_NODE), cpu_to_node(cpu));
 
-	if (!walker)
+	if (!pcpu)
 		return -ENOMEM;
-	walker->chains = chains;
-	/* Pairs with kmag_walker_of(). */
-	smp_store_release(&chains->walkers[cpu], walker);
+	pcpu->chains = chains;
+	/* Pairs with kmag_chain_cpu_of(). */
+	smp_store_release(&chains->cpus[cpu], pcpu);
 	return 0;
 }
 
@@ -59,27 +59,26 @@ void kmag_chains_destroy(struct kmag_chains *chains)
 	if (!chains)
 		return;
 	for_each_possible_cpu(cpu)
-		vfree(chains->walkers[cpu]);
-	kmag_pool_destroy(chains->pool);
-	kmag_tree_exit(&chains->tree);
+		vfree(chains->cpus[cpu]);
+	kmag_shadow_pool_destroy(chains->pool);
+	kmag_tree_destroy(&chains->tree);
 	kvfree(chains);
 }
 
 /* Nobody may be counting. */
 void kmag_chains_clear(struct kmag_chains *chains)
 {
-	struct kmag_walker *walker;
+	struct kmag_chain_cpu *pcpu;
 	int cpu;
 
 	for_each_possible_cpu(cpu) {
-		walker = kmag_walker_of(chains, cpu);
-		if (!walker)
+		pcpu = kmag_chain_cpu_of(chains, cpu);
+		if (!pcpu)
 			continue;
-		kmag_zero(walker->counts,
-			  atomic_read(&chains->tree.used) * sizeof(*walker->counts));
-		memset(walker->stale, 0, sizeof(walker->stale));
-		memset(walker->unchained, 0, sizeof(walker->unchained));
-		local64_set(&walker->missed, 0);
+		kmag_zero(pcpu->counts, atomic_read(&chains->tree.used) * sizeof(*pcpu->counts));
+		memset(pcpu->stale, 0, sizeof(pcpu->stale));
+		memset(pcpu->unchained, 0, sizeof(pcpu->unchained));
+		local64_set(&pcpu->missed, 0);
 	}
 	kmag_tree_clear(&chains->tree);
 }
@@ -87,75 +86,76 @@ void kmag_chains_clear(struct kmag_chains *chains)
 /* Before counting starts: no shadow knows what has run meanwhile. */
 void kmag_chains_restart(struct kmag_chains *chains)
 {
-	struct kmag_walker *walker;
+	struct kmag_chain_cpu *pcpu;
 	int cpu;
 
-	kmag_pool_clear(chains->pool);
+	kmag_shadow_pool_clear(chains->pool);
 	for_each_possible_cpu(cpu) {
-		walker = kmag_walker_of(chains, cpu);
-		if (walker)
-			walker->levels[0].shadow.size = walker->levels[1].shadow.size = 0;
+		pcpu = kmag_chain_cpu_of(chains, cpu);
+		if (pcpu)
+			pcpu->levels[0].shadow.size = pcpu->levels[1].shadow.size = 0;
 	}
 }
 
-static bool kmag_is_spare(const struct kmag_walker *walker, const struct kmag_shadow *shadow)
+static bool kmag_is_spare(const struct kmag_chain_cpu *pcpu, const struct kmag_shadow *shadow)
 {
-	return shadow == &walker->spares[0] || shadow == &walker->spares[1];
+	return shadow == &pcpu->spares[0] || shadow == &pcpu->spares[1];
 }
 
-static void kmag_release(struct kmag_walker *walker, struct kmag_shadow *shadow)
+static void kmag_put_shadow(struct kmag_chain_cpu *pcpu, struct kmag_shadow *shadow)
 {
-	if (shadow && !kmag_is_spare(walker, shadow))
-		kmag_pool_put(walker->chains->pool, shadow);
+	if (shadow && !kmag_is_spare(pcpu, shadow))
+		kmag_shadow_pool_put(pcpu->chains->pool, shadow);
 }
 
-static struct kmag_shadow *kmag_spare(struct kmag_walker *walker, const struct kmag_shadow *taken,
-				      const struct task_struct *task)
+static struct kmag_shadow *kmag_get_spare(struct kmag_chain_cpu *pcpu,
+					  const struct kmag_shadow *taken,
+					  const struct task_struct *task)
 {
-	struct kmag_shadow *spare = &walker->spares[taken == walker->spares];
+	struct kmag_shadow *spare = &pcpu->spares[taken == pcpu->spares];
 
 	kmag_shadow_init_task(spare, task);
 	return spare;
 }
 
 /**
- * kmag_chains_route - give a CPU the shadow of the task that it runs next
+ * kmag_chains_switch_task - give a CPU the shadow of the task that it runs next
  * @chains: the chains
  * @cpu: this CPU, with interrupts off, or an offline one
  * @task: that task; NULL if the CPU is offline, or nobody is counting
  * @counted: whether any of its calls will be seen
  */
-void kmag_chains_route(struct kmag_chains *chains, int cpu, const struct task_struct *task,
-		       bool counted)
+void kmag_chains_switch_task(struct kmag_chains *chains, int cpu, const struct task_struct *task,
+			     bool counted)
 {
-	struct kmag_walker *walker = chains->walkers[cpu];
+	struct kmag_chain_cpu *pcpu = chains->cpus[cpu];
 
-	if (task && !(counted && walker))
-		kmag_pool_forget(chains->pool, task);
+	if (task && !(counted && pcpu))
+		kmag_shadow_pool_forget(chains->pool, task);
 	if (!counted)
 		task = NULL;
-	if (!walker || (task && task == walker->task))
+	if (!pcpu || (task && task == pcpu->task))
 		return;
 
-	kmag_release(walker, walker->before);
-	walker->before = walker->now;
-	walker->now = NULL;
-	walker->task = task;
+	kmag_put_shadow(pcpu, pcpu->previous);
+	pcpu->previous = pcpu->running;
+	pcpu->running = NULL;
+	pcpu->task = task;
 	if (!task) {
-		kmag_release(walker, walker->before);
-		walker->before = NULL;
+		kmag_put_shadow(pcpu, pcpu->previous);
+		pcpu->previous = NULL;
 	} else {
-		walker->now = kmag_pool_get(chains->pool, task) ?:
-				      kmag_spare(walker, walker->before, task);
+		pcpu->running = kmag_shadow_pool_get(chains->pool, task) ?:
+					kmag_get_spare(pcpu, pcpu->previous, task);
 	}
 	/* The switch away from a task that is not counted; its frames are none of our business. */
-	if (task && task != current && !walker->before) {
-		walker->before = kmag_spare(walker, walker->now, current);
-		walker->before->fresh = false;
+	if (task && task != current && !pcpu->previous) {
+		pcpu->previous = kmag_get_spare(pcpu, pcpu->running, current);
+		pcpu->previous->fresh = false;
 	}
 
-	per_cpu(kmag_this_walker, cpu) = walker;
-	kmag_quick_route(cpu, walker);
+	per_cpu(kmag_this_chain_cpu, cpu) = pcpu;
+	kmag_fastpath_reset(cpu, pcpu);
 }
 
 /* Name the nodes with an end in @text while that can be done, and let no call reach them again. */
@@ -166,21 +166,21 @@ void kmag_chains_retire(struct kmag_chains *chains, struct kmag_range text,
 	u32 id;
 
 	for (id = KMAG_FIRST_NODE; id < atomic_read(&tree->used); id++) {
-		struct kmag_step *step = &tree->steps[id];
+		struct kmag_link *link = &tree->links[id];
 		/* Pairs with kmag_tree_add(). */
-		u32 node = smp_load_acquire(&step->node);
+		u32 node = smp_load_acquire(&link->node);
 		const char *name;
 		char *copy;
 
-		kmag_yield_at(id);
-		if (!node || READ_ONCE(step->flags) & KMAG_STEP_RETIRED ||
-		    !kmag_edge_touches(step->key, text))
+		kmag_resched_at(id);
+		if (!node || READ_ONCE(link->flags) & KMAG_LINK_RETIRED ||
+		    !kmag_edge_touches(link->key, text))
 			continue;
-		kmag_step_flag(step, KMAG_STEP_RETIRED);
+		kmag_link_set_flags(link, KMAG_LINK_RETIRED);
 		if (node != id || !namer)
 			continue;
 		/* Without a name, it will be written as unknown. */
-		name = kmag_name_edge(namer, kmag_step_edge(step));
+		name = kmag_name_edge(namer, kmag_link_edge(link));
 		copy = IS_ERR(name) ? NULL : kstrdup(name, KMAG_GFP_MAYFAIL);
 		if (copy && xa_err(xa_store(&tree->retired, id, copy, KMAG_GFP_MAYFAIL)))
 			kfree(copy);

@@ -33,21 +33,21 @@ static inline bool kmag_node_is_inside(u32 node)
 }
 
 /* The fast path takes only steps without flags. */
-#define KMAG_STEP_OUTSIDE BIT(0)
-#define KMAG_STEP_INTERRUPT BIT(1) /* a root, whatever else is on the stack */
-#define KMAG_STEP_SYSCALL BIT(2) /* a root, and all else on the stack is dead */
-#define KMAG_STEP_QUEUES BIT(3) /* the callee's arguments are a hand-off */
-#define KMAG_STEP_HANDOFF BIT(4) /* no call; the key's callee is its target */
-#define KMAG_STEP_RETIRED BIT(5) /* its code is gone */
-#define KMAG_STEP_UNDER_WAY BIT(6) /* found on the stack, and maybe not hooked */
+#define KMAG_LINK_OUTSIDE BIT(0)
+#define KMAG_LINK_INTERRUPT BIT(1) /* a root, whatever else is on the stack */
+#define KMAG_LINK_SYSCALL BIT(2) /* a root, and all else on the stack is dead */
+#define KMAG_LINK_QUEUES BIT(3) /* the callee's arguments are a hand-off */
+#define KMAG_LINK_HANDOFF BIT(4) /* no call; the key's callee is its target */
+#define KMAG_LINK_RETIRED BIT(5) /* its code is gone */
+#define KMAG_LINK_PREEXISTING BIT(6) /* found on the stack, and maybe not hooked */
 
 #define KMAG_OFF_TASK_STACK U16_MAX
 
-struct kmag_step {
+struct kmag_link {
 	u64 key;
 	u32 parent;
 	u32 gap; /* 0 for a root */
-	struct kmag_step *next;
+	struct kmag_link *next;
 	u32 node; /* 0 until the rest is filled in */
 	u16 stack; /* the most bytes in use on entry */
 	u8 flags;
@@ -55,24 +55,24 @@ struct kmag_step {
 };
 
 struct kmag_buckets {
-	struct kmag_step **heads; /* each list ends in steps[0], which matches nothing */
+	struct kmag_link **heads; /* each list ends in steps[0], which matches nothing */
 	unsigned long mask;
 };
 
 struct kmag_tree {
 	struct kmag_buckets buckets;
 	int limit;
-	struct kmag_step *steps;
+	struct kmag_link *links;
 	struct xarray retired; /* the text of each retired node */
 	atomic_t used ____cacheline_aligned;
 };
 
 size_t kmag_tree_bytes(unsigned int entries);
 int kmag_tree_init(struct kmag_tree *tree, unsigned int entries);
-void kmag_tree_exit(struct kmag_tree *tree);
+void kmag_tree_destroy(struct kmag_tree *tree);
 void kmag_tree_clear(struct kmag_tree *tree);
-struct kmag_step *kmag_tree_add(struct kmag_tree *tree, const struct kmag_step *wanted);
-void kmag_step_flag(struct kmag_step *step, u8 flags);
+struct kmag_link *kmag_tree_add(struct kmag_tree *tree, const struct kmag_link *wanted);
+void kmag_link_set_flags(struct kmag_link *link, u8 flags);
 
 static inline bool kmag_tree_is_full(const struct kmag_tree *tree)
 {
@@ -80,22 +80,22 @@ static inline bool kmag_tree_is_full(const struct kmag_tree *tree)
 }
 
 /* All steps of a node share a bucket. */
-static __always_inline struct kmag_step **kmag_bucket_of(const struct kmag_buckets *buckets,
+static __always_inline struct kmag_link **kmag_bucket_of(const struct kmag_buckets *buckets,
 							 u64 key, u32 parent)
 {
 	return buckets->heads + ((kmag_hash(key) + parent) & buckets->mask);
 }
 
-static __always_inline struct kmag_step *kmag_tree_find(const struct kmag_tree *tree, u64 key,
+static __always_inline struct kmag_link *kmag_tree_find(const struct kmag_tree *tree, u64 key,
 							u32 parent, u32 gap)
 {
-	struct kmag_step *step = READ_ONCE(*kmag_bucket_of(&tree->buckets, key, parent));
+	struct kmag_link *link = READ_ONCE(*kmag_bucket_of(&tree->buckets, key, parent));
 
-	for (; step; step = READ_ONCE(step->next))
-		if (step->key == key && step->parent == parent && step->gap == gap &&
-		    !(READ_ONCE(step->flags) & KMAG_STEP_RETIRED))
+	for (; link; link = READ_ONCE(link->next))
+		if (link->key == key && link->parent == parent && link->gap == gap &&
+		    !(READ_ONCE(link->flags) & KMAG_LINK_RETIRED))
 			break;
-	return step;
+	return link;
 }
 
 #endif

@@ -9,7 +9,7 @@
 #include "symbols/edge-set.h"
 
 /* A copy of a node. */
-struct kmag_branch {
+struct kmag_dump_node {
 	u64 edge;
 	u32 parent, sleeper;
 	u32 pair;
@@ -18,8 +18,8 @@ struct kmag_branch {
 	bool wanted;
 };
 
-struct kmag_branches {
-	struct kmag_branch *nodes;
+struct kmag_chain_dump {
+	struct kmag_dump_node *nodes;
 	u32 nr_nodes;
 	const struct kmag_edge **pairs; /* the distinct ends of chains */
 	u32 nr_pairs;
@@ -28,187 +28,186 @@ struct kmag_branches {
 	u64 *counts[]; /* by CPU; NULL outside the mask */
 };
 
-void kmag_branches_free(struct kmag_branches *branches)
+void kmag_chain_dump_destroy(struct kmag_chain_dump *dump)
 {
 	int cpu;
 
-	if (!branches)
+	if (!dump)
 		return;
 	for_each_possible_cpu(cpu)
-		kvfree(branches->counts[cpu]);
-	kvfree(branches->pairs);
-	kvfree(branches->nodes);
-	kvfree(branches);
+		kvfree(dump->counts[cpu]);
+	kvfree(dump->pairs);
+	kvfree(dump->nodes);
+	kvfree(dump);
 }
 
-static void kmag_copy_step(struct kmag_branches *branches, const struct kmag_step *step, u32 id)
+static void kmag_dump_link(struct kmag_chain_dump *dump, const struct kmag_link *link, u32 id)
 {
 	/* Pairs with kmag_tree_add(). */
-	u32 node = smp_load_acquire(&step->node);
-	struct kmag_branch *branch;
+	u32 node = smp_load_acquire(&link->node);
+	struct kmag_dump_node *copy;
 	u16 stack;
 
-	if (node < KMAG_FIRST_NODE || node >= branches->nr_nodes)
+	if (node < KMAG_FIRST_NODE || node >= dump->nr_nodes)
 		return;
-	branch = &branches->nodes[node];
+	copy = &dump->nodes[node];
 	if (node == id) {
-		branch->edge = kmag_step_edge(step);
-		branch->parent = step->parent < KMAG_FIRST_NODE ? 0 : step->parent;
-		branch->sleeper = kmag_step_sleeper(step);
-		branch->flags = READ_ONCE(step->flags);
-		branch->kind = step->kind;
+		copy->edge = kmag_link_edge(link);
+		copy->parent = link->parent < KMAG_FIRST_NODE ? 0 : link->parent;
+		copy->sleeper = kmag_link_sleeper(link);
+		copy->flags = READ_ONCE(link->flags);
+		copy->kind = link->kind;
 	}
-	stack = READ_ONCE(step->stack);
+	stack = READ_ONCE(link->stack);
 	if (stack == KMAG_OFF_TASK_STACK)
 		stack = 0;
-	if (stack >= branch->stack) {
-		branch->stack = stack;
-		branch->gap = step->gap;
+	if (stack >= copy->stack) {
+		copy->stack = stack;
+		copy->gap = link->gap;
 	}
 }
 
-static int kmag_copy_walker(struct kmag_branches *branches, struct kmag_walker *walker, int cpu)
+static int kmag_dump_cpu(struct kmag_chain_dump *dump, struct kmag_chain_cpu *pcpu, int cpu)
 {
-	u64 *counts = kmag_snapshot_alloc(branches->nr_nodes, sizeof(*counts));
+	u64 *counts = kmag_snapshot_alloc(dump->nr_nodes, sizeof(*counts));
 	u32 i;
 
 	if (!counts)
 		return -ENOMEM;
-	branches->counts[cpu] = counts;
-	for (i = KMAG_FIRST_NODE; i < branches->nr_nodes; i++) {
-		counts[i] = local64_read(&walker->counts[i]);
-		branches->nodes[i].wanted |= counts[i] && branches->nodes[i].edge;
-		kmag_yield_at(i);
+	dump->counts[cpu] = counts;
+	for (i = KMAG_FIRST_NODE; i < dump->nr_nodes; i++) {
+		counts[i] = local64_read(&pcpu->counts[i]);
+		dump->nodes[i].wanted |= counts[i] && dump->nodes[i].edge;
+		kmag_resched_at(i);
 	}
 	for (i = 0; i < KMAG_NR_UNCHAINED; i++)
-		branches->unchained[i] += local64_read(&walker->unchained[i]);
-	branches->missed += local64_read(&walker->missed);
+		dump->unchained[i] += local64_read(&pcpu->unchained[i]);
+	dump->missed += local64_read(&pcpu->missed);
 	cond_resched();
 	return 0;
 }
 
 /* The chains as they are now, without names yet; or NULL. Counting may go on. */
-struct kmag_branches *kmag_branches_copy(struct kmag_chains *chains)
+struct kmag_chain_dump *kmag_chain_dump_create(struct kmag_chains *chains)
 {
-	struct kmag_branches *branches =
-		kvzalloc(struct_size(branches, counts, nr_cpu_ids), GFP_KERNEL);
-	struct kmag_branch *nodes;
+	struct kmag_chain_dump *dump = kvzalloc(struct_size(dump, counts, nr_cpu_ids), GFP_KERNEL);
+	struct kmag_dump_node *nodes;
 	int cpu;
 	u32 id;
 
-	if (!branches)
+	if (!dump)
 		return NULL;
 	/* A node's parent and sleeper were whole before the node took its number. */
-	branches->nr_nodes = atomic_read_acquire(&chains->tree.used);
-	nodes = kmag_snapshot_alloc(branches->nr_nodes, sizeof(*nodes));
-	branches->nodes = nodes;
+	dump->nr_nodes = atomic_read_acquire(&chains->tree.used);
+	nodes = kmag_snapshot_alloc(dump->nr_nodes, sizeof(*nodes));
+	dump->nodes = nodes;
 	if (!nodes)
 		goto err;
-	for (id = KMAG_FIRST_NODE; id < branches->nr_nodes; id++) {
-		kmag_copy_step(branches, &chains->tree.steps[id], id);
-		kmag_yield_at(id);
+	for (id = KMAG_FIRST_NODE; id < dump->nr_nodes; id++) {
+		kmag_dump_link(dump, &chains->tree.links[id], id);
+		kmag_resched_at(id);
 	}
 	for_each_possible_cpu(cpu) {
-		struct kmag_walker *walker = kmag_walker_of(chains, cpu);
+		struct kmag_chain_cpu *pcpu = kmag_chain_cpu_of(chains, cpu);
 
-		if (walker && kmag_copy_walker(branches, walker, cpu))
+		if (pcpu && kmag_dump_cpu(dump, pcpu, cpu))
 			goto err;
 	}
 
 	while (--id >= KMAG_FIRST_NODE) {
 		if (nodes[id].wanted)
 			nodes[nodes[id].parent].wanted = nodes[nodes[id].sleeper].wanted = true;
-		kmag_yield_at(id);
+		kmag_resched_at(id);
 	}
 	nodes[KMAG_ROOT].wanted = false;
-	return branches;
+	return dump;
 
 err:
-	kmag_branches_free(branches);
+	kmag_chain_dump_destroy(dump);
 	return NULL;
 }
 
 /* A retired node has the name that it had then, or else is unknown. */
-static struct kmag_edge *kmag_edge_of(const struct kmag_branch *branch, u32 id,
-				      struct kmag_chains *chains, struct kmag_edges *edges)
+static struct kmag_edge *kmag_edge_of(const struct kmag_dump_node *copy, u32 id,
+				      struct kmag_chains *chains, struct kmag_edge_set *edges)
 {
-	enum kmag_context context = kmag_key_context(branch->edge);
+	enum kmag_context context = kmag_key_context(copy->edge);
 	const char *text;
 
-	if (!(branch->flags & KMAG_STEP_RETIRED))
-		return kmag_edge_by_key(edges, branch->edge);
+	if (!(copy->flags & KMAG_LINK_RETIRED))
+		return kmag_edge_by_key(edges, copy->edge);
 	text = xa_load(&chains->tree.retired, id);
 	return text ? kmag_edge_by_text(edges, text) :
 		      kmag_edge_by_key(edges, kmag_key(KMAG_NO_SITE, KMAG_NO_SITE, context));
 }
 
 /* Number the edges that chains end in. kmag_lock has been held since the copy. */
-int kmag_branches_pair(struct kmag_branches *branches, struct kmag_chains *chains,
-		       struct kmag_edges *edges)
+int kmag_chain_dump_add_edges(struct kmag_chain_dump *dump, struct kmag_chains *chains,
+			      struct kmag_edge_set *edges)
 {
 	u32 id;
 
-	branches->pairs = kmag_snapshot_alloc(branches->nr_nodes, sizeof(*branches->pairs));
-	if (!branches->pairs)
+	dump->pairs = kmag_snapshot_alloc(dump->nr_nodes, sizeof(*dump->pairs));
+	if (!dump->pairs)
 		return -ENOMEM;
-	for (id = KMAG_FIRST_NODE; id < branches->nr_nodes; id++) {
-		struct kmag_branch *branch = &branches->nodes[id];
+	for (id = KMAG_FIRST_NODE; id < dump->nr_nodes; id++) {
+		struct kmag_dump_node *copy = &dump->nodes[id];
 		struct kmag_edge *edge;
 
-		kmag_yield_at(id);
-		if (!branch->wanted)
+		kmag_resched_at(id);
+		if (!copy->wanted)
 			continue;
-		edge = kmag_edge_of(branch, id, chains, edges);
+		edge = kmag_edge_of(copy, id, chains, edges);
 		if (IS_ERR(edge))
 			return PTR_ERR(edge);
 		if (!edge->pair) {
-			branches->pairs[branches->nr_pairs++] = edge;
-			edge->pair = branches->nr_pairs;
+			dump->pairs[dump->nr_pairs++] = edge;
+			edge->pair = dump->nr_pairs;
 		}
-		branch->pair = edge->pair;
+		copy->pair = edge->pair;
 	}
 	return 0;
 }
 
 /* The pairs, the nodes, and the losses. Some rows are empty. */
-size_t kmag_branches_nr_rows(const struct kmag_branches *branches)
+size_t kmag_chain_dump_nr_rows(const struct kmag_chain_dump *dump)
 {
-	return branches ? branches->nr_pairs + branches->nr_nodes + KMAG_NR_UNCHAINED : 0;
+	return dump ? dump->nr_pairs + dump->nr_nodes + KMAG_NR_UNCHAINED : 0;
 }
 
-u64 kmag_branches_missed(const struct kmag_branches *branches)
+u64 kmag_chain_dump_missed(const struct kmag_chain_dump *dump)
 {
-	return branches ? branches->missed : 0;
+	return dump ? dump->missed : 0;
 }
 
-static void kmag_show_node(struct seq_file *seq, const struct kmag_branches *branches, u32 id)
+static void kmag_show_node(struct seq_file *seq, const struct kmag_chain_dump *dump, u32 id)
 {
-	const struct kmag_branch *branch = &branches->nodes[id];
+	const struct kmag_dump_node *copy = &dump->nodes[id];
 	int cpu;
 
-	if (!branch->wanted)
+	if (!copy->wanted)
 		return;
-	if (branch->flags & KMAG_STEP_HANDOFF)
-		seq_printf(seq, "handoff\t%s\t%u\t%u\t%u", kmag_handoff_name(branch->kind),
-			   branch->parent, branch->pair, branch->sleeper);
+	if (copy->flags & KMAG_LINK_HANDOFF)
+		seq_printf(seq, "handoff\t%s\t%u\t%u\t%u", kmag_handoff_name(copy->kind),
+			   copy->parent, copy->pair, copy->sleeper);
 	else
-		seq_printf(seq, "chain\t%u\t%u\t%u\t%u\t%u\t0", id, branch->parent, branch->pair,
-			   branch->stack, branch->gap);
+		seq_printf(seq, "chain\t%u\t%u\t%u\t%u\t%u\t0", id, copy->parent, copy->pair,
+			   copy->stack, copy->gap);
 	for_each_possible_cpu(cpu)
-		if (branches->counts[cpu] && branches->counts[cpu][id])
-			seq_printf(seq, "\t%d:%llu", cpu, branches->counts[cpu][id]);
+		if (dump->counts[cpu] && dump->counts[cpu][id])
+			seq_printf(seq, "\t%d:%llu", cpu, dump->counts[cpu][id]);
 	seq_putc(seq, '\n');
 }
 
-void kmag_branches_show(struct seq_file *seq, const struct kmag_branches *branches, size_t row)
+void kmag_chain_dump_show(struct seq_file *seq, const struct kmag_chain_dump *dump, size_t row)
 {
-	size_t node = row - branches->nr_pairs, why = node - branches->nr_nodes;
+	size_t node = row - dump->nr_pairs, why = node - dump->nr_nodes;
 
-	if (row < branches->nr_pairs)
-		seq_printf(seq, "pair\t%zu\t%s\n", row + 1, branches->pairs[row]->text);
-	else if (node < branches->nr_nodes)
-		kmag_show_node(seq, branches, node);
-	else if (branches->unchained[why])
+	if (row < dump->nr_pairs)
+		seq_printf(seq, "pair\t%zu\t%s\n", row + 1, dump->pairs[row]->text);
+	else if (node < dump->nr_nodes)
+		kmag_show_node(seq, dump, node);
+	else if (dump->unchained[why])
 		seq_printf(seq, "unchained\t%s\t%llu\n", kmag_unchained_name(why),
-			   branches->unchained[why]);
+			   dump->unchained[why]);
 }

@@ -5,16 +5,16 @@
 
 #include <linux/seq_file.h>
 
-struct kmag_branches;
+struct kmag_chain_dump;
 struct kmag_chains;
-struct kmag_edges;
+struct kmag_edge_set;
 
-struct kmag_branches *kmag_branches_copy(struct kmag_chains *chains);
-void kmag_branches_free(struct kmag_branches *branches);
-int kmag_branches_pair(struct kmag_branches *branches, struct kmag_chains *chains,
-		       struct kmag_edges *edges);
-size_t kmag_branches_nr_rows(const struct kmag_branches *branches);
-u64 kmag_branches_missed(const struct kmag_branches *branches);
-void kmag_branches_show(struct seq_file *seq, const struct kmag_branches *branches, size_t row);
+struct kmag_chain_dump *kmag_chain_dump_create(struct kmag_chains *chains);
+void kmag_chain_dump_destroy(struct kmag_chain_dump *dump);
+int kmag_chain_dump_add_edges(struct kmag_chain_dump *dump, struct kmag_chains *chains,
+			      struct kmag_edge_set *edges);
+size_t kmag_chain_dump_nr_rows(const struct kmag_chain_dump *dump);
+u64 kmag_chain_dump_missed(const struct kmag_chain_dump *dump);
+void kmag_chain_dump_show(struct seq_file *seq, const struct kmag_chain_dump *dump, size_t row);
 
 #endif

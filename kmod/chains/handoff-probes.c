@@ -21,7 +21,7 @@ static __always_inline void kmag_hand_off(enum kmag_handoff kind, unsigned long 
 	unsigned long flags;
 
 	raw_local_irq_save(flags);
-	kmag_walk_handoff(kind, target, _RET_IP_, KMAG_OWN_SLOT);
+	kmag_chain_handoff(kind, target, _RET_IP_, KMAG_OWN_SLOT);
 	raw_local_irq_restore(flags);
 }
 
@@ -48,7 +48,7 @@ static void kmag_on_hrtimer(void *chains, KMAG_HRTIMER_START_PROTO(timer))
 
 static void kmag_on_softirq(void *chains, unsigned int nr)
 {
-	kmag_hand_off(KMAG_HANDOFF_SOFTIRQ, KMAG_SOFTIRQ(nr));
+	kmag_hand_off(KMAG_HANDOFF_SOFTIRQ, KMAG_SOFTIRQ_TARGET(nr));
 }
 
 static void kmag_on_waking(void *data, struct task_struct *task)
@@ -59,21 +59,21 @@ static void kmag_on_waking(void *data, struct task_struct *task)
 
 	/* They are on if a task wakes itself. */
 	raw_local_irq_save(flags);
-	node = kmag_is_counting() ? kmag_pool_asleep_in(chains->pool, task) : KMAG_ROOT;
+	node = kmag_is_counting() ? kmag_shadow_pool_asleep_in(chains->pool, task) : KMAG_ROOT;
 	if (node >= KMAG_FIRST_NODE)
-		kmag_hand_off(KMAG_HANDOFF_WAKEUP, KMAG_SLEEPER(node));
+		kmag_hand_off(KMAG_HANDOFF_WAKEUP, KMAG_SLEEPER_TARGET(node));
 	raw_local_irq_restore(flags);
 }
 
 int kmag_handoffs_attach(struct kmag_recording *rec)
 {
-	struct kmag_probes *set = &rec->probes;
+	struct kmag_tracepoints *set = &rec->probes;
 
-	return kmag_probes_attach(set, workqueue_queue_work, kmag_on_work, rec->chains)	    ?:
-		       kmag_probes_attach(set, timer_start, kmag_on_timer, rec->chains)	    ?:
-		       kmag_probes_attach(set, hrtimer_start, kmag_on_hrtimer, rec->chains) ?:
-		       kmag_probes_attach(set, softirq_raise, kmag_on_softirq, rec->chains) ?:
-		       kmag_probes_attach(set, sched_waking, kmag_on_waking, rec->chains);
+	return kmag_tracepoint_attach(set, workqueue_queue_work, kmag_on_work, rec->chains)	?:
+		       kmag_tracepoint_attach(set, timer_start, kmag_on_timer, rec->chains)	?:
+		       kmag_tracepoint_attach(set, hrtimer_start, kmag_on_hrtimer, rec->chains) ?:
+		       kmag_tracepoint_attach(set, softirq_raise, kmag_on_softirq, rec->chains) ?:
+		       kmag_tracepoint_attach(set, sched_waking, kmag_on_waking, rec->chains);
 }
 
 /* clang-format off */

@@ -12,22 +12,22 @@ int kmag_handoffs_attach(struct kmag_recording *rec);
 bool kmag_queues_work(unsigned long callee);
 unsigned long kmag_queued_by(unsigned long callee, const unsigned long *arguments, u8 *kind);
 
-static inline bool kmag_step_wakes(const struct kmag_step *step)
+static inline bool kmag_link_wakes(const struct kmag_link *link)
 {
-	return READ_ONCE(step->flags) & KMAG_STEP_HANDOFF && step->kind == KMAG_HANDOFF_WAKEUP;
+	return READ_ONCE(link->flags) & KMAG_LINK_HANDOFF && link->kind == KMAG_HANDOFF_WAKEUP;
 }
 
-static inline u32 kmag_step_sleeper(const struct kmag_step *step)
+static inline u32 kmag_link_sleeper(const struct kmag_link *link)
 {
-	if (!kmag_step_wakes(step))
+	if (!kmag_link_wakes(link))
 		return KMAG_ROOT;
-	return kmag_places_between(KMAG_SLEEPER(0), kmag_key_callee(step->key));
+	return kmag_insns_between(KMAG_SLEEPER_TARGET(0), kmag_key_callee(link->key));
 }
 
 /* The key to name a step by. A sleeper is no address. */
-static inline u64 kmag_step_edge(const struct kmag_step *step)
+static inline u64 kmag_link_edge(const struct kmag_link *link)
 {
-	return step->key - kmag_step_sleeper(step);
+	return link->key - kmag_link_sleeper(link);
 }
 
 #endif

@@ -11,15 +11,15 @@
 #define KMAG_WAYS 8
 #define KMAG_SETS_MIN 128U
 
-struct kmag_set {
+struct kmag_pool_set {
 	arch_spinlock_t lock;
 	unsigned int hand; /* the next way to take from another task */
 	struct kmag_shadow ways[KMAG_WAYS];
 };
 
-struct kmag_pool {
+struct kmag_shadow_pool {
 	unsigned int bits;
-	struct kmag_set sets[];
+	struct kmag_pool_set sets[];
 };
 
 void kmag_shadow_init(struct kmag_shadow *shadow, unsigned long top, unsigned long size,
@@ -44,15 +44,15 @@ static unsigned int kmag_nr_sets(void)
 	return max_t(unsigned int, roundup_pow_of_two(4 * num_present_cpus()), KMAG_SETS_MIN);
 }
 
-size_t kmag_pool_bytes(void)
+size_t kmag_shadow_pool_bytes(void)
 {
-	return sizeof(struct kmag_pool) + kmag_nr_sets() * sizeof(struct kmag_set);
+	return sizeof(struct kmag_shadow_pool) + kmag_nr_sets() * sizeof(struct kmag_pool_set);
 }
 
-struct kmag_pool *kmag_pool_create(void)
+struct kmag_shadow_pool *kmag_shadow_pool_create(void)
 {
 	unsigned int i, nr_sets = kmag_nr_sets();
-	struct kmag_pool *pool = vzalloc(struct_size(pool, sets, nr_sets));
+	struct kmag_shadow_pool *pool = vzalloc(struct_size(pool, sets, nr_sets));
 
 	if (!pool)
 		return NULL;
@@ -62,13 +62,13 @@ struct kmag_pool *kmag_pool_create(void)
 	return pool;
 }
 
-void kmag_pool_destroy(struct kmag_pool *pool)
+void kmag_shadow_pool_destroy(struct kmag_shadow_pool *pool)
 {
 	vfree(pool);
 }
 
 /* Nobody may be using it. */
-void kmag_pool_clear(struct kmag_pool *pool)
+void kmag_shadow_pool_clear(struct kmag_shadow_pool *pool)
 {
 	unsigned int i;
 
@@ -76,12 +76,13 @@ void kmag_pool_clear(struct kmag_pool *pool)
 		pool->sets[i / KMAG_WAYS].ways[i % KMAG_WAYS].task = NULL;
 }
 
-static struct kmag_set *kmag_set_of(struct kmag_pool *pool, const struct task_struct *task)
+static struct kmag_pool_set *kmag_set_of(struct kmag_shadow_pool *pool,
+					 const struct task_struct *task)
 {
 	return &pool->sets[hash_ptr(task, pool->bits)];
 }
 
-static struct kmag_shadow *kmag_find_way(struct kmag_set *set, const struct task_struct *task)
+static struct kmag_shadow *kmag_find_way(struct kmag_pool_set *set, const struct task_struct *task)
 {
 	int i;
 
@@ -92,7 +93,7 @@ static struct kmag_shadow *kmag_find_way(struct kmag_set *set, const struct task
 }
 
 /* A free way, or else one that no CPU is using, or NULL. */
-static struct kmag_shadow *kmag_take_way(struct kmag_set *set)
+static struct kmag_shadow *kmag_take_way(struct kmag_pool_set *set)
 {
 	struct kmag_shadow *way;
 	int i;
@@ -108,10 +109,11 @@ static struct kmag_shadow *kmag_take_way(struct kmag_set *set)
 	return NULL;
 }
 
-/* The shadow of a task that is about to run, until kmag_pool_put(). NULL if all are in use. */
-struct kmag_shadow *kmag_pool_get(struct kmag_pool *pool, const struct task_struct *task)
+/* The shadow of a task that is about to run, until kmag_shadow_pool_put(). NULL if all are in use. */
+struct kmag_shadow *kmag_shadow_pool_get(struct kmag_shadow_pool *pool,
+					 const struct task_struct *task)
 {
-	struct kmag_set *set = kmag_set_of(pool, task);
+	struct kmag_pool_set *set = kmag_set_of(pool, task);
 	struct kmag_shadow *shadow;
 
 	kmag_spin_lock(&set->lock);
@@ -130,9 +132,10 @@ struct kmag_shadow *kmag_pool_get(struct kmag_pool *pool, const struct task_stru
 	return shadow;
 }
 
-void kmag_pool_put(struct kmag_pool *pool, struct kmag_shadow *shadow)
+void kmag_shadow_pool_put(struct kmag_shadow_pool *pool, struct kmag_shadow *shadow)
 {
-	struct kmag_set *set = &pool->sets[((void *)shadow - (void *)pool->sets) / sizeof(*set)];
+	struct kmag_pool_set *set =
+		&pool->sets[((void *)shadow - (void *)pool->sets) / sizeof(*set)];
 
 	kmag_spin_lock(&set->lock);
 	shadow->users--;
@@ -140,9 +143,9 @@ void kmag_pool_put(struct kmag_pool *pool, struct kmag_shadow *shadow)
 }
 
 /* @task runs here unseen, or has died. */
-void kmag_pool_forget(struct kmag_pool *pool, const struct task_struct *task)
+void kmag_shadow_pool_forget(struct kmag_shadow_pool *pool, const struct task_struct *task)
 {
-	struct kmag_set *set = kmag_set_of(pool, task);
+	struct kmag_pool_set *set = kmag_set_of(pool, task);
 	struct kmag_shadow *shadow;
 
 	/* Only the CPU of a task gives it a shadow, so strangers can skip the lock. */
@@ -156,9 +159,9 @@ void kmag_pool_forget(struct kmag_pool *pool, const struct task_struct *task)
 }
 
 /* The node in which @task went to sleep, or KMAG_ROOT if that is not known. */
-u32 kmag_pool_asleep_in(struct kmag_pool *pool, const struct task_struct *task)
+u32 kmag_shadow_pool_asleep_in(struct kmag_shadow_pool *pool, const struct task_struct *task)
 {
-	struct kmag_set *set = kmag_set_of(pool, task);
+	struct kmag_pool_set *set = kmag_set_of(pool, task);
 	struct kmag_shadow *shadow;
 	u32 node;
 

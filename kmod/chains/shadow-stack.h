@@ -79,15 +79,16 @@ void kmag_shadow_init(struct kmag_shadow *shadow, unsigned long top, unsigned lo
 void kmag_shadow_init_task(struct kmag_shadow *shadow, const struct task_struct *task);
 
 /* Callers have interrupts off. */
-struct kmag_pool;
+struct kmag_shadow_pool;
 
-size_t kmag_pool_bytes(void);
-struct kmag_pool *kmag_pool_create(void);
-void kmag_pool_destroy(struct kmag_pool *pool);
-void kmag_pool_clear(struct kmag_pool *pool);
-struct kmag_shadow *kmag_pool_get(struct kmag_pool *pool, const struct task_struct *task);
-void kmag_pool_put(struct kmag_pool *pool, struct kmag_shadow *shadow);
-void kmag_pool_forget(struct kmag_pool *pool, const struct task_struct *task);
-u32 kmag_pool_asleep_in(struct kmag_pool *pool, const struct task_struct *task);
+size_t kmag_shadow_pool_bytes(void);
+struct kmag_shadow_pool *kmag_shadow_pool_create(void);
+void kmag_shadow_pool_destroy(struct kmag_shadow_pool *pool);
+void kmag_shadow_pool_clear(struct kmag_shadow_pool *pool);
+struct kmag_shadow *kmag_shadow_pool_get(struct kmag_shadow_pool *pool,
+					 const struct task_struct *task);
+void kmag_shadow_pool_put(struct kmag_shadow_pool *pool, struct kmag_shadow *shadow);
+void kmag_shadow_pool_forget(struct kmag_shadow_pool *pool, const struct task_struct *task);
+u32 kmag_shadow_pool_asleep_in(struct kmag_shadow_pool *pool, const struct task_struct *task);
 
 #endif

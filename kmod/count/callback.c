@@ -16,7 +16,7 @@
 #include "recording/recording.h"
 #include "x86/direct.h"
 
-DEFINE_PER_CPU(struct kmag_table *, kmag_route[KMAG_NR_CONTEXTS]);
+DEFINE_PER_CPU(struct kmag_table *, kmag_active_table[KMAG_NR_CONTEXTS]);
 
 /* Apart from kmag_hook_miss(), which would otherwise save registers on every kernel. */
 static noinline void kmag_hook_patched(u64 key, unsigned long site, struct kmag_table *table)
@@ -24,7 +24,7 @@ static noinline void kmag_hook_patched(u64 key, unsigned long site, struct kmag_
 	unsigned long ip = kmag_key_callee(key), callee = kmag_counted_callee(ip, site);
 
 	if (callee)
-		kmag_table_count_slow(table, key + kmag_places_between(ip, callee));
+		kmag_table_count_slow(table, key + kmag_insns_between(ip, callee));
 }
 
 /* Finishes the callback, so that the fast path jumps here and saves no register. */
@@ -42,7 +42,7 @@ static noinline void kmag_hook_miss(u64 key, unsigned long site, struct kmag_tab
 static __always_inline void kmag_hook_count(unsigned long ip, unsigned long site,
 					    enum kmag_context context)
 {
-	struct kmag_table *table = raw_cpu_read(kmag_route[context]);
+	struct kmag_table *table = raw_cpu_read(kmag_active_table[context]);
 
 	if (likely(table)) {
 		u64 key = kmag_key(site, ip, context);
@@ -84,7 +84,7 @@ const char *kmag_direct_obstacle(const struct kmag_recording *rec)
 }
 
 /* Do both hook all functions, with the same callback and trampoline? */
-bool kmag_hooks_are_alike(const struct kmag_recording *a, const struct kmag_recording *b)
+bool kmag_engines_are_alike(const struct kmag_recording *a, const struct kmag_recording *b)
 {
 	if (!kmag_filter_is_empty(&a->filter) || !kmag_filter_is_empty(&b->filter))
 		return false;
@@ -103,7 +103,7 @@ int kmag_hook_register(struct kmag_recording *rec)
 	struct ftrace_ops *ops = &rec->ops;
 	const char *obstacle = kmag_direct_obstacle(rec);
 
-	ops->func = rec->chain_entries ? kmag_walk_call : kmag_hook_call;
+	ops->func = rec->chain_entries ? kmag_chain_callback : kmag_hook_call;
 	/* Otherwise kernel.ftrace_enabled=0 would end the counting without a word. */
 	ops->flags |= FTRACE_OPS_FL_PERMANENT;
 
@@ -114,23 +114,23 @@ int kmag_hook_register(struct kmag_recording *rec)
 }
 
 /**
- * kmag_hook_route - choose what a CPU counts, and where
+ * kmag_set_active_tables - choose what a CPU counts, and where
  * @cpu: this CPU, with interrupts off, or an offline one
  * @table: where to count, or NULL
  * @contexts: a bit for each enum kmag_context to count
  */
-void kmag_hook_route(int cpu, struct kmag_table *table, unsigned int contexts)
+void kmag_set_active_tables(int cpu, struct kmag_table *table, unsigned int contexts)
 {
 	int i;
 
 	for (i = 0; i < KMAG_NR_CONTEXTS; i++)
-		WRITE_ONCE(per_cpu(kmag_route[i], cpu), contexts & BIT(i) ? table : NULL);
+		WRITE_ONCE(per_cpu(kmag_active_table[i], cpu), contexts & BIT(i) ? table : NULL);
 }
 
 /* Stop counting in task context on this CPU, with interrupts off, until it is routed again. */
-void kmag_hook_mute(void)
+void kmag_mute_task_context(void)
 {
-	raw_cpu_write(kmag_route[KMAG_TASK], NULL);
+	raw_cpu_write(kmag_active_table[KMAG_TASK], NULL);
 }
 
 /* Wait for the callbacks that may still use an earlier route. */

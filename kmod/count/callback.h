@@ -8,7 +8,7 @@
 #include "count/edge-table.h"
 
 /* Where each context counts on this CPU. NULL means that it does not. */
-DECLARE_PER_CPU(struct kmag_table *, kmag_route[KMAG_NR_CONTEXTS]);
+DECLARE_PER_CPU(struct kmag_table *, kmag_active_table[KMAG_NR_CONTEXTS]);
 
 static __always_inline enum kmag_context kmag_context_now(void)
 {
@@ -22,7 +22,7 @@ static __always_inline enum kmag_context kmag_context_now(void)
 /* With preemption off. */
 static inline bool kmag_is_counting(void)
 {
-	return raw_cpu_read(kmag_route[kmag_context_now()]);
+	return raw_cpu_read(kmag_active_table[kmag_context_now()]);
 }
 
 struct kmag_recording;
@@ -30,10 +30,10 @@ struct kmag_recording;
 void kmag_hook_call(unsigned long ip, unsigned long parent_ip, struct ftrace_ops *ops,
 		    struct ftrace_regs *regs);
 const char *kmag_direct_obstacle(const struct kmag_recording *rec);
-bool kmag_hooks_are_alike(const struct kmag_recording *a, const struct kmag_recording *b);
+bool kmag_engines_are_alike(const struct kmag_recording *a, const struct kmag_recording *b);
 int kmag_hook_register(struct kmag_recording *rec);
-void kmag_hook_route(int cpu, struct kmag_table *table, unsigned int contexts);
-void kmag_hook_mute(void);
+void kmag_set_active_tables(int cpu, struct kmag_table *table, unsigned int contexts);
+void kmag_mute_task_context(void);
 void kmag_hook_sync(void);
 
 #endif

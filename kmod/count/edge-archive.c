@@ -7,11 +7,11 @@
 #include "count/edge-archive.h"
 
 /* Find or add a row. Returns NULL if there is no room. */
-struct kmag_archived *kmag_archive_row(struct kmag_archive *archive, int cpu, const char *text)
+struct kmag_archive_row *kmag_archive_get(struct kmag_archive *archive, int cpu, const char *text)
 {
 	size_t size = strlen(text) + 1;
 	u32 hash = jhash(text, size, cpu);
-	struct kmag_archived *row;
+	struct kmag_archive_row *row;
 
 	hash_for_each_possible(archive->rows, row, node, hash)
 		if (row->cpu == cpu && !strcmp(row->text, text))
@@ -31,7 +31,7 @@ struct kmag_archived *kmag_archive_row(struct kmag_archive *archive, int cpu, co
 
 void kmag_archive_clear(struct kmag_archive *archive)
 {
-	struct kmag_archived *row;
+	struct kmag_archive_row *row;
 	struct hlist_node *next;
 	int bucket;
 

@@ -13,10 +13,10 @@
 
 #define KMAG_ARCHIVE_MAX 65536
 
-struct kmag_archived {
+struct kmag_archive_row {
 	struct hlist_node node;
 	u64 calls;
-	struct kmag_mark mark;
+	struct kmag_sent_count sent;
 	int cpu;
 	char text[]; /* from kmag_name_edge() */
 };
@@ -26,7 +26,7 @@ struct kmag_archive {
 	DECLARE_HASHTABLE(rows, 11);
 };
 
-struct kmag_archived *kmag_archive_row(struct kmag_archive *archive, int cpu, const char *text);
+struct kmag_archive_row *kmag_archive_get(struct kmag_archive *archive, int cpu, const char *text);
 void kmag_archive_clear(struct kmag_archive *archive);
 
 #endif

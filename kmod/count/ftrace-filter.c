@@ -21,7 +21,7 @@
 #include "symbols/namer.h"
 
 /* Copy the next item of a list into @glob, which holds KSYM_NAME_LEN bytes. */
-static bool kmag_next_glob(const char **list, char *glob)
+static bool kmag_globs_next(const char **list, char *glob)
 {
 	size_t len;
 
@@ -51,7 +51,7 @@ static int kmag_filter_apply_list(struct ftrace_ops *ops, const char *list, bool
 	char glob[KSYM_NAME_LEN], *command;
 	int err;
 
-	while (kmag_next_glob(&list, glob)) {
+	while (kmag_globs_next(&list, glob)) {
 		if (!kmag_glob_is_plain(glob)) {
 			pr_err("%s: '%s' is not a function's name or a glob\n", param, glob);
 			return -EINVAL;
@@ -74,11 +74,11 @@ static int kmag_filter_apply_list(struct ftrace_ops *ops, const char *list, bool
 	return 0;
 }
 
-bool kmag_list_matches(const char *list, const char *name)
+bool kmag_globs_match(const char *list, const char *name)
 {
 	char glob[KSYM_NAME_LEN];
 
-	while (kmag_next_glob(&list, glob))
+	while (kmag_globs_next(&list, glob))
 		if (glob_match(glob, name))
 			return true;
 	return false;
@@ -91,7 +91,7 @@ bool kmag_filter_is_empty(const struct kmag_filter *filter)
 
 static bool kmag_filter_wants_object(const struct kmag_filter *filter, const char *name)
 {
-	return !filter->places && kmag_list_matches(filter->modules ?: "*", name);
+	return !filter->places && kmag_globs_match(filter->modules ?: "*", name);
 }
 
 static noinline_for_stack bool kmag_filter_wants(const struct kmag_filter *filter, unsigned long ip)
@@ -100,8 +100,8 @@ static noinline_for_stack bool kmag_filter_wants(const struct kmag_filter *filte
 
 	sprint_symbol_no_offset(name, ip);
 	*strchrnul(name, ' ') = '\0';
-	return kmag_list_matches(filter->functions ?: "*", name) &&
-	       !kmag_list_matches(filter->exclude, name);
+	return kmag_globs_match(filter->functions ?: "*", name) &&
+	       !kmag_globs_match(filter->exclude, name);
 }
 
 /* Is the function that starts at this address hooked, provided that ftrace can hook it? */
@@ -214,7 +214,7 @@ static int kmag_filter_change_places(struct kmag_filter *filter, struct ftrace_o
 	return err;
 }
 
-static int kmag_filter_follow_places(struct kmag_filter *filter, struct ftrace_ops *ops,
+static int kmag_filter_update_places(struct kmag_filter *filter, struct ftrace_ops *ops,
 				     struct module *mod, unsigned long state)
 {
 	if (state == MODULE_STATE_GOING)
@@ -224,7 +224,7 @@ static int kmag_filter_follow_places(struct kmag_filter *filter, struct ftrace_o
 }
 
 /* Init text is freed once the module is live, and the rest once it has gone. */
-static int kmag_filter_follow_globs(struct kmag_filter *filter, struct ftrace_ops *ops,
+static int kmag_filter_update_globs(struct kmag_filter *filter, struct ftrace_ops *ops,
 				    struct module *mod, unsigned long state)
 {
 	bool remove = state != MODULE_STATE_COMING;
@@ -239,13 +239,13 @@ static int kmag_filter_follow_globs(struct kmag_filter *filter, struct ftrace_op
 }
 
 /* Keep the set right for a module that changes its @state. */
-void kmag_filter_follow(struct kmag_filter *filter, struct ftrace_ops *ops, struct module *mod,
-			unsigned long state)
+void kmag_filter_module_event(struct kmag_filter *filter, struct ftrace_ops *ops,
+			      struct module *mod, unsigned long state)
 {
-	if (kmag_filter_is_empty(filter) || filter->dropped)
+	if (kmag_filter_is_empty(filter) || filter->emptied)
 		return;
-	if (filter->places ? kmag_filter_follow_places(filter, ops, mod, state) :
-			     kmag_filter_follow_globs(filter, ops, mod, state))
+	if (filter->places ? kmag_filter_update_places(filter, ops, mod, state) :
+			     kmag_filter_update_globs(filter, ops, mod, state))
 		filter->missed_modules++;
 }
 
@@ -323,8 +323,8 @@ static int kmag_filter_fill(struct kmag_filter *filter, struct ftrace_ops *ops)
 	if (filter->places)
 		err = kmag_filter_apply_places(filter, ops);
 	if (by_glob)
-		err = kmag_filter_apply_list(ops, filter->functions ?: "*", false, filter->dropped) ?:
-			      kmag_filter_apply_list(ops, filter->exclude, true, filter->dropped);
+		err = kmag_filter_apply_list(ops, filter->functions ?: "*", false, filter->emptied) ?:
+			      kmag_filter_apply_list(ops, filter->exclude, true, filter->emptied);
 	if (!err && !filter->places)
 		err = kmag_filter_match_loaded(filter, ops, by_glob);
 
@@ -340,7 +340,7 @@ int kmag_filter_apply(struct kmag_filter *filter, struct ftrace_ops *ops)
 	if (!err && !kmag_filter_is_empty(filter))
 		err = kmag_filter_fill(filter, ops);
 	if (!err)
-		filter->dropped = false;
+		filter->emptied = false;
 	return err;
 }
 

@@ -18,16 +18,16 @@ struct kmag_filter {
 	unsigned long
 		*addresses; /* of @places; 0 if the module was absent at the start, or has gone */
 
-	bool dropped; /* unhooking has emptied the set, which must be applied again */
+	bool emptied; /* unhooking has emptied the set, which must be applied again */
 	unsigned int missed_modules; /* whose functions could not be matched */
 };
 
-bool kmag_list_matches(const char *list, const char *name);
+bool kmag_globs_match(const char *list, const char *name);
 bool kmag_filter_is_empty(const struct kmag_filter *filter);
 int kmag_filter_apply(struct kmag_filter *filter, struct ftrace_ops *ops);
 bool kmag_filter_has(const struct kmag_filter *filter, unsigned long function);
-void kmag_filter_follow(struct kmag_filter *filter, struct ftrace_ops *ops, struct module *mod,
-			unsigned long state);
+void kmag_filter_module_event(struct kmag_filter *filter, struct ftrace_ops *ops,
+			      struct module *mod, unsigned long state);
 void kmag_filter_free(struct kmag_filter *filter);
 
 #endif

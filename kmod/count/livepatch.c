@@ -98,7 +98,7 @@ static struct klp_patch *kmag_patch_of(const struct module *mod)
 	return patch;
 }
 
-static bool kmag_hooks(const struct kmag_recording *rec, unsigned long function)
+static bool kmag_recording_hooks(const struct kmag_recording *rec, unsigned long function)
 {
 	return rec->tracer ? kmag_tracer_has_call(rec->tracer, function) :
 			     kmag_filter_has(&rec->filter, function);
@@ -120,7 +120,7 @@ static int kmag_patches_add_module(struct kmag_patches **patches, const struct k
 			struct kmag_range old = { (unsigned long)READ_ONCE(func->old_func),
 						  READ_ONCE(func->old_size) };
 
-			if (old.start && kmag_hooks(rec, (unsigned long)func->new_func) &&
+			if (old.start && kmag_recording_hooks(rec, (unsigned long)func->new_func) &&
 			    kmag_patches_add(patches, (struct kmag_patched){ mod, func, old },
 					     GFP_KERNEL))
 				return -ENOMEM;
@@ -155,7 +155,7 @@ static int kmag_patches_find(struct kmag_patches **patches, const struct kmag_re
 }
 
 /* Take a key that an old body got before it was patched off the fast path. Its count stays. */
-static void kmag_hide_key(const struct kmag_patches *patches, u64 *place)
+static void kmag_patches_rekey(const struct kmag_patches *patches, u64 *place)
 {
 	const struct kmag_patched *patched;
 	u64 key = READ_ONCE(*place);
@@ -167,7 +167,7 @@ static void kmag_hide_key(const struct kmag_patches *patches, u64 *place)
 					    kmag_key_context(key)));
 }
 
-static void kmag_hide_keys(const struct kmag_patches *patches, struct kmag_recording *rec)
+static void kmag_rekey_all(const struct kmag_patches *patches, struct kmag_recording *rec)
 {
 	struct kmag_tree *tree;
 	struct kmag_slot *slot;
@@ -179,14 +179,14 @@ static void kmag_hide_keys(const struct kmag_patches *patches, struct kmag_recor
 		struct kmag_table *table = kmag_table_of(rec, cpu);
 
 		kmag_table_for_each(slot, table)
-			kmag_hide_key(patches, &slot->key);
+			kmag_patches_rekey(patches, &slot->key);
 	}
 	tree = rec->chains ? &rec->chains->tree : NULL;
 	for (id = KMAG_FIRST_NODE; tree && id < atomic_read(&tree->used); id++) {
 		/* Pairs with kmag_tree_add(). */
-		if (smp_load_acquire(&tree->steps[id].node))
-			kmag_hide_key(patches, &tree->steps[id].key);
-		kmag_yield_at(id);
+		if (smp_load_acquire(&tree->links[id].node))
+			kmag_patches_rekey(patches, &tree->links[id].key);
+		kmag_resched_at(id);
 	}
 }
 
@@ -198,10 +198,10 @@ int kmag_livepatch_update(struct kmag_recording *rec)
 
 	older = rcu_replace_pointer(kmag_patches, patches, lockdep_is_held(&kmag_lock));
 	/* At once, since both bodies count until then; and again for what the older list let in. */
-	kmag_hide_keys(patches, rec);
+	kmag_rekey_all(patches, rec);
 	if (older || patches)
 		kmag_hook_sync();
-	kmag_hide_keys(patches, rec);
+	kmag_rekey_all(patches, rec);
 	kfree(older);
 	return err;
 }

@@ -8,7 +8,7 @@
 #include "recording/recording.h"
 #include "symbols/namer.h"
 
-#define KMAG_GAINS_PER_LINE 128
+#define KMAG_DELTAS_PER_LINE 128
 
 struct kmag_stream {
 	struct rchan *channel;
@@ -18,39 +18,40 @@ struct kmag_stream {
 	/* The CPU whose turn it is, and the gains that wait for their line. */
 	int cpu;
 	u64 from_ns, to_ns;
-	unsigned int nr_gains;
-	struct kmag_gain {
-		struct kmag_mark *mark;
+	unsigned int nr_deltas;
+	struct kmag_delta {
+		struct kmag_sent_count *sent;
 		u64 calls;
-	} gains[KMAG_GAINS_PER_LINE];
+	} deltas[KMAG_DELTAS_PER_LINE];
 	char line[KMAG_EDGE_TEXT_MAX + 64];
 };
 
-static_assert(KMAG_GAINS_PER_LINE * sizeof(" 4294967295:18446744073709551615") <
+static_assert(KMAG_DELTAS_PER_LINE * sizeof(" 4294967295:18446744073709551615") <
 	      KMAG_EDGE_TEXT_MAX);
 
-static int kmag_send_gains(struct kmag_stream *stream)
+static int kmag_send_deltas(struct kmag_stream *stream)
 {
-	struct kmag_gain *gain, *end = stream->gains + stream->nr_gains;
+	struct kmag_delta *delta, *end = stream->deltas + stream->nr_deltas;
 	char *out = stream->line;
 	int err;
 
-	if (!stream->nr_gains)
+	if (!stream->nr_deltas)
 		return 0;
-	stream->nr_gains = 0;
+	stream->nr_deltas = 0;
 
 	out += sprintf(out, "interval\t%llu\t%llu", stream->from_ns, stream->to_ns);
-	for (gain = stream->gains; gain < end; gain++)
-		out += sprintf(out, "\t%u:%llu", gain->mark->series, gain->calls);
+	for (delta = stream->deltas; delta < end; delta++)
+		out += sprintf(out, "\t%u:%llu", delta->sent->series, delta->calls);
 	*out++ = '\n';
 
 	err = kmag_channel_write(stream->channel, stream->cpu, stream->line, out - stream->line);
-	for (gain = stream->gains; !err && gain < end; gain++)
-		gain->mark->sent += gain->calls;
+	for (delta = stream->deltas; !err && delta < end; delta++)
+		delta->sent->calls += delta->calls;
 	return err;
 }
 
-static int kmag_send_name(struct kmag_stream *stream, struct kmag_mark *mark, const char *text)
+static int kmag_send_name(struct kmag_stream *stream, struct kmag_sent_count *sent,
+			  const char *text)
 {
 	int len, err;
 
@@ -60,15 +61,15 @@ static int kmag_send_name(struct kmag_stream *stream, struct kmag_mark *mark, co
 		      text);
 	err = kmag_channel_write(stream->channel, stream->cpu, stream->line, len);
 	if (!err)
-		mark->series = ++stream->nr_series;
+		sent->series = ++stream->nr_series;
 	return err;
 }
 
-static int kmag_add_gain(struct kmag_stream *stream, struct kmag_mark *mark, u64 calls)
+static int kmag_add_delta(struct kmag_stream *stream, struct kmag_sent_count *sent, u64 calls)
 {
-	stream->gains[stream->nr_gains++] = (struct kmag_gain){ mark, calls - mark->sent };
+	stream->deltas[stream->nr_deltas++] = (struct kmag_delta){ sent, calls - sent->calls };
 	cond_resched();
-	return stream->nr_gains == KMAG_GAINS_PER_LINE ? kmag_send_gains(stream) : 0;
+	return stream->nr_deltas == KMAG_DELTAS_PER_LINE ? kmag_send_deltas(stream) : 0;
 }
 
 static int kmag_send_table(struct kmag_stream *stream, struct kmag_cpu *counts,
@@ -78,15 +79,15 @@ static int kmag_send_table(struct kmag_stream *stream, struct kmag_cpu *counts,
 	int err = 0;
 
 	kmag_table_for_each(slot, counts->table) {
-		struct kmag_mark *mark = &counts->marks[slot - counts->table->slots];
+		struct kmag_sent_count *sent = &counts->sent[slot - counts->table->slots];
 		u64 key = READ_ONCE(slot->key);
 		u64 calls = key ? local64_read(&slot->calls) : 0;
 
-		if (!calls || calls == mark->sent)
+		if (!calls || calls == sent->calls)
 			continue;
-		if (!mark->series)
-			err = kmag_send_name(stream, mark, kmag_name_edge(namer, key));
-		err = err ?: kmag_add_gain(stream, mark, calls);
+		if (!sent->series)
+			err = kmag_send_name(stream, sent, kmag_name_edge(namer, key));
+		err = err ?: kmag_add_delta(stream, sent, calls);
 		if (err)
 			break;
 	}
@@ -95,15 +96,15 @@ static int kmag_send_table(struct kmag_stream *stream, struct kmag_cpu *counts,
 
 static int kmag_send_archive(struct kmag_stream *stream, struct kmag_archive *archive)
 {
-	struct kmag_archived *row;
+	struct kmag_archive_row *row;
 	int bucket, err = 0;
 
 	hash_for_each(archive->rows, bucket, row, node) {
-		if (row->cpu != stream->cpu || row->calls == row->mark.sent)
+		if (row->cpu != stream->cpu || row->calls == row->sent.calls)
 			continue;
-		if (!row->mark.series)
-			err = kmag_send_name(stream, &row->mark, row->text);
-		err = err ?: kmag_add_gain(stream, &row->mark, row->calls);
+		if (!row->sent.series)
+			err = kmag_send_name(stream, &row->sent, row->text);
+		err = err ?: kmag_add_delta(stream, &row->sent, row->calls);
 		if (err)
 			return err;
 	}
@@ -119,12 +120,12 @@ static int kmag_send_cpu(struct kmag_recording *rec, int cpu, u64 now, struct km
 	stream->cpu = cpu;
 	stream->from_ns = counts->sent_ns;
 	stream->to_ns = now;
-	stream->nr_gains = 0;
+	stream->nr_deltas = 0;
 
 	err = kmag_send_table(stream, counts, namer);
 	if (!err && counts->archived)
 		err = kmag_send_archive(stream, &rec->archive);
-	err = err ?: kmag_send_gains(stream);
+	err = err ?: kmag_send_deltas(stream);
 	if (!err)
 		counts->sent_ns = now;
 	return err;

@@ -14,8 +14,8 @@
 struct kmag_recording;
 
 /* What has been sent of one count. */
-struct kmag_mark {
-	u64 sent;
+struct kmag_sent_count {
+	u64 calls;
 	u32 series; /* 0 until its name has been sent */
 } __packed __aligned(4);
 

@@ -63,8 +63,8 @@ static const struct file_operations kmag_channel_fops = {
 	.read = kmag_channel_read,
 };
 
-struct dentry *kmag_channel_add_file(const char *name, struct rchan_buf *buf,
-				     const struct file_operations *fops)
+struct dentry *kmag_relay_create_file(const char *name, struct rchan_buf *buf,
+				      const struct file_operations *fops)
 {
 	/* Relay sets this only later, and would clean up after CPU 0 if we failed now. */
 	if (kstrtouint(name + strlen(KMAG_STREAM_FILE), 10, &buf->cpu))
@@ -75,11 +75,11 @@ struct dentry *kmag_channel_add_file(const char *name, struct rchan_buf *buf,
 static struct dentry *kmag_channel_create_file(const char *name, struct dentry *parent,
 					       umode_t mode, struct rchan_buf *buf, int *is_global)
 {
-	return kmag_channel_add_file(name, buf, &kmag_channel_fops);
+	return kmag_relay_create_file(name, buf, &kmag_channel_fops);
 }
 
 /* This waits for running reads, and later ones fail, so relay may then free the buffer. */
-int kmag_channel_remove_file(struct dentry *dentry)
+int kmag_relay_remove_file(struct dentry *dentry)
 {
 	debugfs_remove(dentry);
 	return 0;
@@ -87,7 +87,7 @@ int kmag_channel_remove_file(struct dentry *dentry)
 
 static const struct rchan_callbacks kmag_channel_callbacks = {
 	.create_buf_file = kmag_channel_create_file,
-	.remove_buf_file = kmag_channel_remove_file,
+	.remove_buf_file = kmag_relay_remove_file,
 };
 
 struct rchan *kmag_channel_open(void)

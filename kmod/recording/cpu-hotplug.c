@@ -27,35 +27,35 @@ static u64 kmag_cpu_bytes(const struct kmag_recording *rec)
 	u64 bytes = slots * sizeof(struct kmag_slot);
 
 	if (rec->interval_ns)
-		bytes += slots * sizeof(struct kmag_mark);
+		bytes += slots * sizeof(struct kmag_sent_count);
 	if (rec->chain_entries)
-		bytes += kmag_walker_bytes(rec->chain_entries);
+		bytes += kmag_chain_cpu_bytes(rec->chain_entries);
 	return bytes;
 }
 
 static int kmag_cpu_add(struct kmag_recording *rec, int cpu)
 {
 	struct kmag_table *table = kmag_table_create(rec->entries, cpu_to_node(cpu));
-	struct kmag_mark *marks = NULL;
+	struct kmag_sent_count *sent = NULL;
 
 	if (!table)
 		return -ENOMEM;
 	if (rec->interval_ns) {
-		marks = vzalloc(array_size(table->nr_slots, sizeof(*marks)));
-		if (!marks)
+		sent = vzalloc(array_size(table->nr_slots, sizeof(*sent)));
+		if (!sent)
 			goto err;
 	}
 	if (rec->chains && kmag_chains_add_cpu(rec->chains, cpu))
 		goto err;
 
-	rec->cpus[cpu].marks = marks;
+	rec->cpus[cpu].sent = sent;
 	/* Pairs with kmag_table_of(). */
 	smp_store_release(&rec->cpus[cpu].table, table);
 	cpumask_set_cpu(cpu, rec->cpumask);
 	return 0;
 
 err:
-	vfree(marks);
+	vfree(sent);
 	kmag_table_destroy(table);
 	return -ENOMEM;
 }
@@ -69,7 +69,7 @@ static int kmag_cpu_prepare(unsigned int cpu)
 	if (!rec || !cpumask_test_cpu(cpu, rec->wanted) || rec->cpus[cpu].table)
 		return 0;
 	if (kmag_memory_allows(&budget, kmag_cpu_bytes(rec)) && !kmag_cpu_add(rec, cpu))
-		kmag_scope_route_offline(rec, cpu);
+		kmag_scope_apply_offline(rec, cpu);
 	else
 		atomic_inc(&rec->missed_cpus);
 	return 0;
@@ -148,7 +148,7 @@ void kmag_cpus_free(struct kmag_recording *rec)
 	int cpu;
 
 	for_each_cpu(cpu, rec->cpumask) {
-		vfree(rec->cpus[cpu].marks);
+		vfree(rec->cpus[cpu].sent);
 		kmag_table_destroy(rec->cpus[cpu].table);
 	}
 	kmag_chains_destroy(rec->chains);

@@ -13,19 +13,19 @@ static void kmag_retire_slot(struct kmag_recording *rec, int cpu, struct kmag_sl
 	const char *text = namer ? kmag_name_edge(namer, slot->key) : NULL;
 	struct kmag_cpu *counts = &rec->cpus[cpu];
 	u64 calls = kmag_table_remove(counts->table, slot);
-	struct kmag_archived *row = NULL;
-	struct kmag_mark mark = {};
+	struct kmag_archive_row *row = NULL;
+	struct kmag_sent_count sent = {};
 
-	if (counts->marks)
-		swap(mark, counts->marks[slot - counts->table->slots]);
+	if (counts->sent)
+		swap(sent, counts->sent[slot - counts->table->slots]);
 	if (!IS_ERR_OR_NULL(text))
-		row = kmag_archive_row(&rec->archive, cpu, text);
+		row = kmag_archive_get(&rec->archive, cpu, text);
 	if (!row) {
 		counts->unarchived += calls;
 		return;
 	}
 	row->calls += calls;
-	row->mark.sent += mark.sent;
+	row->sent.calls += sent.calls;
 	counts->archived += calls;
 }
 
@@ -41,7 +41,7 @@ static void kmag_retire(struct kmag_recording *rec, struct kmag_range text, bool
 
 	namer = kmag_namer_create();
 	if (namer && is_stale)
-		kmag_namer_disown(namer, text);
+		kmag_namer_set_stale(namer, text);
 
 	for_each_cpu(cpu, rec->cpumask) {
 		struct kmag_table *table = kmag_table_of(rec, cpu);
@@ -60,7 +60,8 @@ static void kmag_retire(struct kmag_recording *rec, struct kmag_range text, bool
 	kmag_namer_destroy(namer);
 }
 
-static void kmag_follow_module(struct kmag_recording *rec, struct module *mod, unsigned long state)
+static void kmag_recording_module_event(struct kmag_recording *rec, struct module *mod,
+					unsigned long state)
 {
 	/* Counts at the address of a module that has not run are a freed BPF program's. */
 	bool coming = state == MODULE_STATE_COMING;
@@ -73,9 +74,9 @@ static void kmag_follow_module(struct kmag_recording *rec, struct module *mod, u
 	if (state != MODULE_STATE_LIVE)
 		kmag_retire(rec, kmag_module_text(mod, false), coming);
 
-	kmag_filter_follow(&rec->filter, &rec->ops, mod, state);
+	kmag_filter_module_event(&rec->filter, &rec->ops, mod, state);
 	if (rec->tracer)
-		kmag_tracer_follow(rec->tracer, mod, state);
+		kmag_tracer_module_event(rec->tracer, mod, state);
 	if (rec->attached && kmag_livepatch_update(rec))
 		rec->filter.missed_modules++;
 }
@@ -86,7 +87,7 @@ static int kmag_module_event(struct notifier_block *block, unsigned long state, 
 
 	mutex_lock(&kmag_lock);
 	list_for_each_entry(rec, &kmag_recordings, list)
-		kmag_follow_module(rec, mod, state);
+		kmag_recording_module_event(rec, mod, state);
 	if (state == MODULE_STATE_GOING)
 		kmag_object_unloaded(mod);
 	mutex_unlock(&kmag_lock);
@@ -99,12 +100,12 @@ static struct notifier_block kmag_module_notifier = {
 	.priority = INT_MIN,
 };
 
-int kmag_follow_init(void)
+int kmag_module_notifier_init(void)
 {
 	return register_module_notifier(&kmag_module_notifier);
 }
 
-void kmag_follow_exit(void)
+void kmag_module_notifier_exit(void)
 {
 	unregister_module_notifier(&kmag_module_notifier);
 	kmag_objects_free();

@@ -2,7 +2,7 @@
 #ifndef KMAG_RECORDING_MODULE_NOTIFIER_H
 #define KMAG_RECORDING_MODULE_NOTIFIER_H
 
-int kmag_follow_init(void);
-void kmag_follow_exit(void);
+int kmag_module_notifier_init(void);
+void kmag_module_notifier_exit(void);
 
 #endif

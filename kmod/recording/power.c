@@ -24,7 +24,7 @@ bool kmag_power_is_changing(void)
 	return kmag_power_changing;
 }
 
-static int kmag_set_changing(bool changing, bool for_good)
+static int kmag_set_changing(bool changing, bool permanent)
 {
 	struct kmag_recording *rec;
 	int err = 0;
@@ -33,7 +33,7 @@ static int kmag_set_changing(bool changing, bool for_good)
 	kmag_power_changing = changing;
 	list_for_each_entry(rec, &kmag_recordings, list) {
 		if (rec->tracer && changing)
-			err = kmag_points_pause(rec->tracer, for_good) ?: err;
+			err = kmag_points_pause(rec->tracer, permanent) ?: err;
 		else if (rec->tracer)
 			kmag_points_resume(rec->tracer);
 	}

@@ -39,7 +39,7 @@ static void kmag_unregister(struct kmag_recording *rec)
 	if (!rec->registered)
 		return;
 	kmag_unpatch_sites(&rec->ops);
-	rec->filter.dropped = true;
+	rec->filter.emptied = true;
 	/* This also waits for tasks that were preempted inside the trampoline. */
 	if (unregister_ftrace_function(&rec->ops))
 		kmag_recording_pin(rec);
@@ -56,7 +56,7 @@ void kmag_recording_destroy(struct kmag_recording *rec)
 	kmag_tracer_destroy(rec->tracer);
 	kmag_recording_detach(rec);
 	kmag_unregister(rec);
-	kmag_scope_exit(rec);
+	kmag_scope_destroy(rec);
 	kmag_stream_destroy(rec);
 	list_del(&rec->list);
 	if (rec->stuck)
@@ -99,9 +99,9 @@ static void kmag_set_counting(struct kmag_recording *rec, bool counting)
 {
 	if (counting && rec->chains)
 		kmag_chains_restart(rec->chains);
-	/* Pairs with kmag_scope_route(), which a task switch may run at once. */
+	/* Pairs with kmag_scope_apply(), which a task switch may run at once. */
 	smp_store_release(&rec->counting, counting);
-	kmag_scope_route_all(rec);
+	kmag_scope_apply_all(rec);
 }
 
 /* A hook of @rec, or a probe of its tracer, stays in the kernel's code for good. */
@@ -125,7 +125,7 @@ bool kmag_recording_check_hook(struct kmag_recording *rec)
 /*
  * Patching every function takes seconds. So if the parameters' paused recording has a
  * registered ops that would serve @rec, leave it and count through that: the callback finds
- * its table in kmag_route, whichever ops called it. The device's recording cannot outlive
+ * its table in kmag_active_table, whichever ops called it. The device's recording cannot outlive
  * that ops, since an open device pins the module. Any other ops is unregistered first.
  */
 static int kmag_register(struct kmag_recording *rec)
@@ -134,7 +134,7 @@ static int kmag_register(struct kmag_recording *rec)
 	int err;
 
 	list_for_each_entry(other, &kmag_recordings, list) {
-		if (other->registered && (other == rec || kmag_hooks_are_alike(rec, other)))
+		if (other->registered && (other == rec || kmag_engines_are_alike(rec, other)))
 			return 0;
 		kmag_unregister(other);
 	}
@@ -157,7 +157,7 @@ int kmag_recording_hook(struct kmag_recording *rec)
 	lockdep_assert_held(&kmag_lock);
 
 	err = kmag_check_ftrace();
-	if (!err && rec->filter.dropped)
+	if (!err && rec->filter.emptied)
 		err = kmag_filter_apply(&rec->filter, &rec->ops);
 	err = err ?: kmag_cpus_attach(rec) ?: kmag_scope_attach(rec);
 	if (!err && rec->chains)
@@ -172,7 +172,7 @@ int kmag_recording_hook(struct kmag_recording *rec)
 /* Undo kmag_recording_hook(), but leave the ops registered. Counting must have stopped. */
 void kmag_recording_detach(struct kmag_recording *rec)
 {
-	kmag_probes_detach(&rec->probes);
+	kmag_tracepoints_detach(&rec->probes);
 	kmag_recording_check_hook(rec);
 	if (rec->attached)
 		kmag_livepatch_update(NULL);

@@ -27,7 +27,7 @@ extern struct list_head kmag_recordings;
 
 struct kmag_cpu {
 	struct kmag_table *table; /* NULL until the first start, and outside the mask */
-	struct kmag_mark *marks; /* for each slot, if there are intervals */
+	struct kmag_sent_count *sent; /* for each slot, if there are intervals */
 	u64 sent_ns; /* when the stream last caught up */
 	u64 archived; /* calls of unloaded code */
 	u64 unarchived; /* those that the archive had no room for */
@@ -51,7 +51,7 @@ struct kmag_recording {
 	atomic_t missed_cpus; /* times that one came up and found no memory */
 	struct kmag_budget budget; /* the last that was asked for */
 	struct ftrace_ops ops;
-	struct kmag_probes probes; /* set while it is @attached */
+	struct kmag_tracepoints probes; /* set while it is @attached */
 	struct kmag_chains *chains; /* like the tables, from the first start */
 	bool registered; /* ftrace calls @ops */
 	bool attached; /* ready to count: it has its probes and CPUs, and some ops is registered */

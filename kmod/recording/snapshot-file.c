@@ -29,8 +29,8 @@ struct kmag_snapshot {
 	struct kmag_row *rows;
 	size_t nr_copied; /* from the tables into @rows */
 	size_t nr_rows; /* that are on the lists of the edges */
-	struct kmag_edges edges;
-	struct kmag_branches *branches; /* or NULL */
+	struct kmag_edge_set edges;
+	struct kmag_chain_dump *dump; /* or NULL */
 	unsigned int entries;
 	u64 calls;
 	u64 dropped[]; /* by CPU */
@@ -38,9 +38,9 @@ struct kmag_snapshot {
 
 static void kmag_snapshot_free(struct kmag_snapshot *snap)
 {
-	kmag_branches_free(snap->branches);
+	kmag_chain_dump_destroy(snap->dump);
 	kvfree(snap->rows);
-	kmag_edges_free(&snap->edges);
+	kmag_edge_set_free(&snap->edges);
 	kfree(snap->header);
 	kvfree(snap);
 }
@@ -87,8 +87,8 @@ static int kmag_copy_counts(struct kmag_snapshot *snap, struct kmag_recording *r
 			return -ENOMEM;
 	} while (!kmag_copy_tables(snap, rec, room));
 
-	snap->branches = rec->chains ? kmag_branches_copy(rec->chains) : NULL;
-	return rec->chains && !snap->branches ? -ENOMEM : 0;
+	snap->dump = rec->chains ? kmag_chain_dump_create(rec->chains) : NULL;
+	return rec->chains && !snap->dump ? -ENOMEM : 0;
 }
 
 /* A table may have a key in two slots. Its rows come one after the other, and are added up. */
@@ -122,7 +122,7 @@ static int kmag_list_tables(struct kmag_snapshot *snap)
 static int kmag_list_archive(struct kmag_snapshot *snap, struct kmag_archive *archive)
 {
 	struct kmag_row *row = snap->rows + snap->nr_copied;
-	struct kmag_archived *old;
+	struct kmag_archive_row *old;
 	int bucket, err;
 
 	hash_for_each(archive->rows, bucket, old, node) {
@@ -152,13 +152,13 @@ static __printf(2, 3) void kmag_add_header(struct kmag_snapshot *snap, const cha
 
 static void kmag_add_trace_warnings(struct kmag_snapshot *snap, const struct kmag_tracer *tracer)
 {
-	struct kmag_gaps gaps = kmag_points_gaps(tracer);
+	struct kmag_pauses pauses = kmag_points_pauses(tracer);
 
-	if (gaps.nr)
+	if (pauses.nr)
 		kmag_add_header(
 			snap,
 			"warning the trace paused for %u sleep%s of the machine, for %llu ms of its time; the calls made meanwhile are missing",
-			gaps.nr, gaps.nr == 1 ? "" : "s", gaps.ns / NSEC_PER_MSEC);
+			pauses.nr, pauses.nr == 1 ? "" : "s", pauses.ns / NSEC_PER_MSEC);
 	if (tracer->resume_failed)
 		kmag_add_header(
 			snap,
@@ -170,7 +170,7 @@ static void kmag_add_warnings(struct kmag_snapshot *snap, struct kmag_recording 
 	int cpus = atomic_read(&rec->missed_cpus);
 	int tasks = atomic_read(&rec->scope.missed_tasks);
 	int works = atomic_read(&rec->scope.missed_works);
-	u64 missed = kmag_branches_missed(snap->branches);
+	u64 missed = kmag_chain_dump_missed(snap->dump);
 
 	if (kmag_recording_check_hook(rec))
 		kmag_add_header(
@@ -247,8 +247,8 @@ static int kmag_snapshot_fill(struct kmag_snapshot *snap, struct kmag_recording 
 	snap->entries = rec->entries;
 	err = kmag_list_tables(snap) ?: kmag_list_archive(snap, &rec->archive);
 	if (!err && rec->chains)
-		err = kmag_branches_pair(snap->branches, rec->chains, &snap->edges);
-	return err ?: kmag_edges_name(&snap->edges);
+		err = kmag_chain_dump_add_edges(snap->dump, rec->chains, &snap->edges);
+	return err ?: kmag_edge_set_resolve(&snap->edges);
 }
 
 /* Position 0 is the header; the edges follow, the chains, and then the trailer. */
@@ -256,7 +256,7 @@ static void *kmag_seq_start(struct seq_file *seq, loff_t *pos)
 {
 	struct kmag_snapshot *snap = seq->private;
 
-	return *pos <= snap->edges.nr + kmag_branches_nr_rows(snap->branches) + 1 ? pos : NULL;
+	return *pos <= snap->edges.nr + kmag_chain_dump_nr_rows(snap->dump) + 1 ? pos : NULL;
 }
 
 static void *kmag_seq_next(struct seq_file *seq, void *item, loff_t *pos)
@@ -301,8 +301,8 @@ static int kmag_seq_show(struct seq_file *seq, void *item)
 
 		for (row = edge->rows; row; row = row->next)
 			seq_printf(seq, "%llu\t%d\t%s\n", row->calls, row->cpu, edge->text);
-	} else if (pos <= snap->edges.nr + kmag_branches_nr_rows(snap->branches)) {
-		kmag_branches_show(seq, snap->branches, pos - snap->edges.nr - 1);
+	} else if (pos <= snap->edges.nr + kmag_chain_dump_nr_rows(snap->dump)) {
+		kmag_chain_dump_show(seq, snap->dump, pos - snap->edges.nr - 1);
 	} else {
 		kmag_show_trailer(seq, snap);
 	}

@@ -56,7 +56,7 @@ static unsigned int kmag_scope_contexts(struct kmag_recording *rec, struct task_
 }
 
 /* With interrupts off, so that a task switch and an IPI cannot undo each other. */
-static void kmag_scope_route(struct kmag_recording *rec, int cpu, struct task_struct *task)
+static void kmag_scope_apply(struct kmag_recording *rec, int cpu, struct task_struct *task)
 {
 	/* Pairs with kmag_set_counting(): the tables are ready by then. */
 	bool counting = smp_load_acquire(&rec->counting);
@@ -64,39 +64,39 @@ static void kmag_scope_route(struct kmag_recording *rec, int cpu, struct task_st
 
 	/* A shadow is of no use to a task whose own calls are not seen. */
 	if (rec->chains)
-		kmag_chains_route(rec->chains, cpu, counting ? task : NULL,
-				  contexts & BIT(KMAG_TASK));
-	kmag_hook_route(cpu, rec->cpus[cpu].table, contexts);
+		kmag_chains_switch_task(rec->chains, cpu, counting ? task : NULL,
+					contexts & BIT(KMAG_TASK));
+	kmag_set_active_tables(cpu, rec->cpus[cpu].table, contexts);
 }
 
-void kmag_scope_route_here(void *rec)
+void kmag_scope_apply_here(void *rec)
 {
-	kmag_scope_route(rec, smp_processor_id(), current);
+	kmag_scope_apply(rec, smp_processor_id(), current);
 }
 
 /* A CPU calls back long before it is online, so it must find its route set. */
-void kmag_scope_route_offline(struct kmag_recording *rec, int cpu)
+void kmag_scope_apply_offline(struct kmag_recording *rec, int cpu)
 {
 	local_irq_disable();
-	kmag_scope_route(rec, cpu, NULL);
+	kmag_scope_apply(rec, cpu, NULL);
 	local_irq_enable();
 }
 
 /* Make the recording's CPUs act on rec->counting. The others never have a route. */
-void kmag_scope_route_all(struct kmag_recording *rec)
+void kmag_scope_apply_all(struct kmag_recording *rec)
 {
 	int cpu;
 
 	cpus_read_lock();
 	for_each_cpu(cpu, rec->cpumask)
 		if (!cpu_online(cpu))
-			kmag_scope_route_offline(rec, cpu);
-	on_each_cpu_mask(rec->cpumask, kmag_scope_route_here, rec, true);
+			kmag_scope_apply_offline(rec, cpu);
+	on_each_cpu_mask(rec->cpumask, kmag_scope_apply_here, rec, true);
 	cpus_read_unlock();
 }
 
 /* The next task may get the address of this one. */
-static void kmag_scope_bury(struct kmag_recording *rec, struct task_struct *task)
+static void kmag_scope_task_dead(struct kmag_recording *rec, struct task_struct *task)
 {
 	struct kmag_scope *scope = &rec->scope;
 
@@ -105,7 +105,7 @@ static void kmag_scope_bury(struct kmag_recording *rec, struct task_struct *task
 		cmpxchg(&scope->joining, task, NULL);
 	}
 	if (rec->chains && READ_ONCE(rec->counting))
-		kmag_pool_forget(rec->chains->pool, task);
+		kmag_shadow_pool_forget(rec->chains->pool, task);
 }
 
 /* Each probe mutes the task's route first, so that its own calls are not counted. */
@@ -115,32 +115,32 @@ static void kmag_on_switch(void *data, bool preempt, struct task_struct *prev,
 	struct kmag_recording *rec = data;
 
 	if (rec->chains && prev_state && !preempt)
-		kmag_walk_sleep(KMAG_OWN_SLOT);
-	kmag_hook_mute();
+		kmag_chain_note_sleep(KMAG_OWN_SLOT);
+	kmag_mute_task_context();
 	if (unlikely(prev_state & TASK_DEAD))
-		kmag_scope_bury(rec, prev);
-	kmag_scope_route(rec, smp_processor_id(), next);
+		kmag_scope_task_dead(rec, prev);
+	kmag_scope_apply(rec, smp_processor_id(), next);
 }
 
 /* @task joins the command if the current task is in it, or is the one that starts it. */
-static void kmag_scope_admit(struct kmag_recording *rec, struct task_struct *task, bool starts)
+static void kmag_scope_add_task(struct kmag_recording *rec, struct task_struct *task, bool starts)
 {
 	struct kmag_scope *scope = &rec->scope;
 	unsigned long flags;
 
 	local_irq_save(flags);
-	kmag_hook_mute();
+	kmag_mute_task_context();
 	if (starts != kmag_ptrset_has(scope->tasks, current) &&
 	    !kmag_ptrset_add(scope->tasks, task))
 		atomic_inc(&scope->missed_tasks);
-	kmag_scope_route_here(rec);
+	kmag_scope_apply_here(rec);
 	local_irq_restore(flags);
 }
 
 /* Unlike sched_process_fork, this sees the threads of io_uring too. */
 static void kmag_on_newtask(void *rec, struct task_struct *task, kmag_clone_flags_t clone_flags)
 {
-	kmag_scope_admit(rec, task, false);
+	kmag_scope_add_task(rec, task, false);
 }
 
 static void kmag_on_exec(void *data, struct task_struct *task, pid_t old_pid,
@@ -150,7 +150,7 @@ static void kmag_on_exec(void *data, struct task_struct *task, pid_t old_pid,
 
 	if (READ_ONCE(rec->scope.joining) == task) {
 		WRITE_ONCE(rec->scope.joining, NULL);
-		kmag_scope_admit(rec, task, true);
+		kmag_scope_add_task(rec, task, true);
 	}
 }
 
@@ -163,29 +163,29 @@ static void kmag_on_move(void *data, struct cgroup *cgroup, const char *path,
 	int cpu;
 
 	local_irq_save(flags);
-	kmag_hook_mute();
+	kmag_mute_task_context();
 	for_each_cpu_and(cpu, rec->cpumask, cpu_online_mask)
 		if (cpu != smp_processor_id())
-			smp_call_function_single_async(cpu, per_cpu_ptr(rec->scope.kicks, cpu));
-	kmag_scope_route_here(rec);
+			smp_call_function_single_async(cpu, per_cpu_ptr(rec->scope.csds, cpu));
+	kmag_scope_apply_here(rec);
 	local_irq_restore(flags);
 }
 
 int kmag_scope_attach(struct kmag_recording *rec)
 {
-	struct kmag_probes *set = &rec->probes;
+	struct kmag_tracepoints *set = &rec->probes;
 	enum kmag_scope_type type = rec->scope.type;
 	int err = 0;
 
 	if (type != KMAG_SCOPE_SYSTEM || rec->chains)
-		err = kmag_probes_attach(set, sched_switch, kmag_on_switch, rec);
+		err = kmag_tracepoint_attach(set, sched_switch, kmag_on_switch, rec);
 	if (!err && type == KMAG_SCOPE_COMMAND)
-		err = kmag_probes_attach(set, task_newtask, kmag_on_newtask, rec) ?:
-			      kmag_probes_attach(set, sched_process_exec, kmag_on_exec, rec);
+		err = kmag_tracepoint_attach(set, task_newtask, kmag_on_newtask, rec) ?:
+			      kmag_tracepoint_attach(set, sched_process_exec, kmag_on_exec, rec);
 	if (!err && type == KMAG_SCOPE_CGROUP)
-		err = kmag_probes_attach(set, cgroup_attach_task, kmag_on_move, rec);
+		err = kmag_tracepoint_attach(set, cgroup_attach_task, kmag_on_move, rec);
 	if (!err && rec->scope.followed)
-		err = kmag_works_attach(rec);
+		err = kmag_scope_attach_workqueue(rec);
 	return err;
 }
 
@@ -207,15 +207,15 @@ static int kmag_scope_init_cgroup(struct kmag_recording *rec, int fd)
 		return PTR_ERR(cgroup);
 	rec->scope.cgroup = cgroup;
 
-	rec->scope.kicks = alloc_percpu(call_single_data_t);
-	if (!rec->scope.kicks)
+	rec->scope.csds = alloc_percpu(call_single_data_t);
+	if (!rec->scope.csds)
 		return -ENOMEM;
 	for_each_possible_cpu(cpu)
-		INIT_CSD(per_cpu_ptr(rec->scope.kicks, cpu), kmag_scope_route_here, rec);
+		INIT_CSD(per_cpu_ptr(rec->scope.csds, cpu), kmag_scope_apply_here, rec);
 	return 0;
 }
 
-/* The caller is the recorder. kmag_scope_exit() also cleans up after a failure. */
+/* The caller is the recorder. kmag_scope_destroy() also cleans up after a failure. */
 int kmag_scope_init(struct kmag_recording *rec, enum kmag_scope_type type, int id, bool follow)
 {
 	struct kmag_scope *scope = &rec->scope;
@@ -239,17 +239,17 @@ int kmag_scope_init(struct kmag_recording *rec, enum kmag_scope_type type, int i
 }
 
 /* The probes are gone. */
-void kmag_scope_exit(struct kmag_recording *rec)
+void kmag_scope_destroy(struct kmag_recording *rec)
 {
 	struct kmag_scope *scope = &rec->scope;
 
-	if (scope->kicks) {
+	if (scope->csds) {
 		/* Wait for the last kicks. A CPU may run the first call ahead of them. */
-		kmag_scope_route_all(rec);
-		kmag_scope_route_all(rec);
+		kmag_scope_apply_all(rec);
+		kmag_scope_apply_all(rec);
 	}
 
-	free_percpu(scope->kicks);
+	free_percpu(scope->csds);
 	kmag_ptrset_destroy(scope->followed);
 	kmag_ptrset_destroy(scope->tasks);
 	if (scope->cgroup)

@@ -23,7 +23,7 @@ struct kmag_scope {
 	struct task_struct *process;
 
 	struct cgroup *cgroup;
-	call_single_data_t __percpu *kicks;
+	call_single_data_t __percpu *csds;
 
 	struct kmag_ptrset *tasks;
 	struct task_struct *joining; /* only compared; cleared when it dies */
@@ -34,12 +34,12 @@ struct kmag_scope {
 };
 
 int kmag_scope_init(struct kmag_recording *rec, enum kmag_scope_type type, int id, bool follow);
-void kmag_scope_exit(struct kmag_recording *rec);
+void kmag_scope_destroy(struct kmag_recording *rec);
 int kmag_scope_attach(struct kmag_recording *rec);
 bool kmag_scope_covers(struct kmag_scope *scope, struct task_struct *task);
-void kmag_scope_route_here(void *rec);
+void kmag_scope_apply_here(void *rec);
 int kmag_scope_join(struct kmag_scope *scope);
-void kmag_scope_route_offline(struct kmag_recording *rec, int cpu);
-void kmag_scope_route_all(struct kmag_recording *rec);
+void kmag_scope_apply_offline(struct kmag_recording *rec, int cpu);
+void kmag_scope_apply_all(struct kmag_recording *rec);
 
 #endif

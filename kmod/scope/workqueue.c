@@ -63,7 +63,7 @@ static void kmag_on_start(void *data, struct work_struct *work)
 	local_irq_save(flags);
 	if (kmag_ptrset_remove(rec->scope.followed, work) && in_task()) {
 		kmag_set_followed(&rec->scope, current, true);
-		kmag_scope_route_here(rec);
+		kmag_scope_apply_here(rec);
 	}
 	local_irq_restore(flags);
 }
@@ -75,17 +75,17 @@ static void kmag_on_end(void *data, struct work_struct *work, work_func_t func)
 
 	local_irq_save(flags);
 	if (in_task() && kmag_ptrset_remove(rec->scope.followed, current))
-		kmag_scope_route_here(rec);
+		kmag_scope_apply_here(rec);
 	local_irq_restore(flags);
 }
 
-int kmag_works_attach(struct kmag_recording *rec)
+int kmag_scope_attach_workqueue(struct kmag_recording *rec)
 {
-	struct kmag_probes *set = &rec->probes;
+	struct kmag_tracepoints *set = &rec->probes;
 
 	/* The end first, so that no worker is followed for ever. */
-	return kmag_probes_attach(set, workqueue_execute_end, kmag_on_end, rec)		    ?:
-		       kmag_probes_attach(set, workqueue_execute_start, kmag_on_start, rec) ?:
-		       kmag_probes_attach(set, workqueue_queue_work, kmag_on_queue, rec)    ?:
-		       kmag_probes_attach(set, timer_start, kmag_on_delay, rec);
+	return kmag_tracepoint_attach(set, workqueue_execute_end, kmag_on_end, rec)		?:
+		       kmag_tracepoint_attach(set, workqueue_execute_start, kmag_on_start, rec) ?:
+		       kmag_tracepoint_attach(set, workqueue_queue_work, kmag_on_queue, rec)	?:
+		       kmag_tracepoint_attach(set, timer_start, kmag_on_delay, rec);
 }

@@ -5,6 +5,6 @@
 
 struct kmag_recording;
 
-int kmag_works_attach(struct kmag_recording *rec);
+int kmag_scope_attach_workqueue(struct kmag_recording *rec);
 
 #endif

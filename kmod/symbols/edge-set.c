@@ -21,7 +21,8 @@ static bool kmag_edge_less(struct rb_node *a, const struct rb_node *b)
 	return kmag_edge_cmp(rb_entry(a, struct kmag_edge, node), b) < 0;
 }
 
-static int kmag_edge_set_text(struct kmag_edges *edges, struct kmag_edge *edge, const char *text)
+static int kmag_edge_copy_text(struct kmag_edge_set *edges, struct kmag_edge *edge,
+			       const char *text)
 {
 	char *copy;
 
@@ -35,18 +36,18 @@ static int kmag_edge_set_text(struct kmag_edges *edges, struct kmag_edge *edge, 
 }
 
 /* cond_resched() may be hooked, and the next snapshot would have a call of it for each count. */
-static int kmag_yield(void)
+static int kmag_resched_killable(void)
 {
 	if (need_resched())
 		cond_resched();
 	return fatal_signal_pending(current) ? -EINTR : 0;
 }
 
-static struct kmag_edge *kmag_edge_get(struct kmag_edges *edges, const struct kmag_edge *wanted)
+static struct kmag_edge *kmag_edge_get(struct kmag_edge_set *edges, const struct kmag_edge *wanted)
 {
 	struct kmag_edge *edge;
 	struct rb_node *found;
-	int err = kmag_yield();
+	int err = kmag_resched_killable();
 
 	if (err)
 		return ERR_PTR(err);
@@ -55,7 +56,7 @@ static struct kmag_edge *kmag_edge_get(struct kmag_edges *edges, const struct km
 		return rb_entry(found, struct kmag_edge, node);
 
 	edge = kmag_arena_alloc(&edges->arena, sizeof(*edge));
-	if (!edge || (wanted->text && kmag_edge_set_text(edges, edge, wanted->text)))
+	if (!edge || (wanted->text && kmag_edge_copy_text(edges, edge, wanted->text)))
 		return ERR_PTR(-ENOMEM);
 	edge->key = wanted->key;
 	rb_add(&edge->node, &edges->root, kmag_edge_less);
@@ -63,18 +64,18 @@ static struct kmag_edge *kmag_edge_get(struct kmag_edges *edges, const struct km
 	return edge;
 }
 
-struct kmag_edge *kmag_edge_by_key(struct kmag_edges *edges, u64 key)
+struct kmag_edge *kmag_edge_by_key(struct kmag_edge_set *edges, u64 key)
 {
 	return kmag_edge_get(edges, &(struct kmag_edge){ .key = key });
 }
 
-struct kmag_edge *kmag_edge_by_text(struct kmag_edges *edges, const char *text)
+struct kmag_edge *kmag_edge_by_text(struct kmag_edge_set *edges, const char *text)
 {
 	return kmag_edge_get(edges, &(struct kmag_edge){ .text = text });
 }
 
 /* kmag_lock has been held since the keys were read. No edge is added after this. */
-int kmag_edges_name(struct kmag_edges *edges)
+int kmag_edge_set_resolve(struct kmag_edge_set *edges)
 {
 	struct kmag_namer *namer = kmag_namer_create();
 	struct rb_node *node;
@@ -88,14 +89,14 @@ int kmag_edges_name(struct kmag_edges *edges)
 
 		edges->sorted[nr++] = edge;
 		if (edge->key)
-			err = kmag_edge_set_text(edges, edge, kmag_name_edge(namer, edge->key));
-		err = err ?: kmag_yield();
+			err = kmag_edge_copy_text(edges, edge, kmag_name_edge(namer, edge->key));
+		err = err ?: kmag_resched_killable();
 	}
 	kmag_namer_destroy(namer);
 	return err;
 }
 
-void kmag_edges_free(struct kmag_edges *edges)
+void kmag_edge_set_free(struct kmag_edge_set *edges)
 {
 	kvfree(edges->sorted);
 	kmag_arena_free(&edges->arena);

@@ -19,7 +19,7 @@ struct kmag_edge {
 };
 
 /* All zero is empty. */
-struct kmag_edges {
+struct kmag_edge_set {
 	struct rb_root root;
 	struct kmag_arena arena;
 	size_t nr;
@@ -27,10 +27,10 @@ struct kmag_edges {
 };
 
 /* These find or add an edge. They may sleep, and return an ERR_PTR() on failure. */
-struct kmag_edge *kmag_edge_by_key(struct kmag_edges *edges, u64 key);
-struct kmag_edge *kmag_edge_by_text(struct kmag_edges *edges, const char *text);
+struct kmag_edge *kmag_edge_by_key(struct kmag_edge_set *edges, u64 key);
+struct kmag_edge *kmag_edge_by_text(struct kmag_edge_set *edges, const char *text);
 
-int kmag_edges_name(struct kmag_edges *edges);
-void kmag_edges_free(struct kmag_edges *edges);
+int kmag_edge_set_resolve(struct kmag_edge_set *edges);
+void kmag_edge_set_free(struct kmag_edge_set *edges);
 
 #endif

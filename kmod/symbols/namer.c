@@ -7,7 +7,7 @@
 #include "base/key.h"
 #include "symbols/namer.h"
 
-struct kmag_located {
+struct kmag_location {
 	const struct kmag_object *object; /* NULL for vmlinux */
 	bool located; /* in vmlinux or a module */
 	bool init;
@@ -18,10 +18,10 @@ struct kmag_located {
 };
 
 struct kmag_namer {
-	struct kmag_located site;
-	struct kmag_located callee;
+	struct kmag_location site;
+	struct kmag_location callee;
 	unsigned long callee_addr; /* what @callee describes */
-	struct kmag_range disowned;
+	struct kmag_range stale;
 	char text[KMAG_EDGE_TEXT_MAX];
 };
 
@@ -36,22 +36,22 @@ void kmag_namer_destroy(struct kmag_namer *namer)
 }
 
 /* Give no name to addresses in @range: it has changed hands since they were counted. */
-void kmag_namer_disown(struct kmag_namer *namer, struct kmag_range range)
+void kmag_namer_set_stale(struct kmag_namer *namer, struct kmag_range range)
 {
-	namer->disowned = range;
+	namer->stale = range;
 }
 
 /* Cuts "name+0xoffset/0xsize [module]" down to the name. A miss is a raw address. */
-static bool kmag_lookup_symbol(struct kmag_located *place, unsigned long addr)
+static bool kmag_lookup_symbol(struct kmag_location *loc, unsigned long addr)
 {
 	char *cut;
 
-	sprint_symbol(place->symbol, addr);
-	cut = strrchr(place->symbol, '+');
+	sprint_symbol(loc->symbol, addr);
+	cut = strrchr(loc->symbol, '+');
 	if (!cut)
 		return false;
 	*cut = '\0';
-	return sscanf(cut + 1, "%lx/%lx", &place->offset, &place->size) == 2;
+	return sscanf(cut + 1, "%lx/%lx", &loc->offset, &loc->size) == 2;
 }
 
 static const char *const kmag_softirqs[NR_SOFTIRQS] = {
@@ -61,34 +61,34 @@ static const char *const kmag_softirqs[NR_SOFTIRQS] = {
 	[RCU_SOFTIRQ] = "rcu",
 };
 
-static int kmag_locate(struct kmag_namer *namer, struct kmag_located *place, unsigned long addr)
+static int kmag_locate(struct kmag_namer *namer, struct kmag_location *loc, unsigned long addr)
 {
 	unsigned long distance = addr - (unsigned long)KMAG_ANCHOR;
-	unsigned long softirq = kmag_places_between(KMAG_SOFTIRQ(0), addr);
-	bool named = !kmag_range_has(namer->disowned, addr) && kmag_lookup_symbol(place, addr);
+	unsigned long softirq = kmag_insns_between(KMAG_SOFTIRQ_TARGET(0), addr);
+	bool named = !kmag_range_has(namer->stale, addr) && kmag_lookup_symbol(loc, addr);
 
-	place->object = NULL;
+	loc->object = NULL;
 	if (named && !kmag_in_vmlinux(addr)) {
-		place->object = kmag_object_at(addr, &distance, &place->init);
-		if (IS_ERR(place->object))
-			return PTR_ERR(place->object);
+		loc->object = kmag_object_at(addr, &distance, &loc->init);
+		if (IS_ERR(loc->object))
+			return PTR_ERR(loc->object);
 	}
 
-	place->located = named && (place->object || kmag_in_vmlinux(addr));
-	if (place->located)
-		place->start = distance - place->offset;
+	loc->located = named && (loc->object || kmag_in_vmlinux(addr));
+	if (loc->located)
+		loc->start = distance - loc->offset;
 	else if (softirq < NR_SOFTIRQS)
-		sprintf(place->symbol, KMAG_NAME_SOFTIRQ, kmag_softirqs[softirq] ?: "other");
-	else if (named && str_has_prefix(place->symbol, "bpf_"))
-		strscpy(place->symbol, KMAG_NAME_BPF, sizeof(place->symbol));
+		sprintf(loc->symbol, KMAG_NAME_SOFTIRQ, kmag_softirqs[softirq] ?: "other");
+	else if (named && str_has_prefix(loc->symbol, "bpf_"))
+		strscpy(loc->symbol, KMAG_NAME_BPF, sizeof(loc->symbol));
 	else
-		strscpy(place->symbol, KMAG_NAME_UNKNOWN, sizeof(place->symbol));
+		strscpy(loc->symbol, KMAG_NAME_UNKNOWN, sizeof(loc->symbol));
 	return 0;
 }
 
 static int kmag_locate_site(struct kmag_namer *namer, unsigned long addr)
 {
-	struct kmag_located *site = &namer->site;
+	struct kmag_location *site = &namer->site;
 	/* After a call that never returns, the return address is in the next function. */
 	int err = kmag_locate(namer, site, addr - 1);
 
@@ -116,18 +116,18 @@ static char *kmag_put_name(char *out, const char *name)
 	return out;
 }
 
-static char *kmag_put_location(char *out, const struct kmag_located *place, unsigned long offset)
+static char *kmag_put_location(char *out, const struct kmag_location *loc, unsigned long offset)
 {
-	long at = place->start + offset;
+	long at = loc->start + offset;
 
 	*out++ = '\t';
-	if (!place->located)
+	if (!loc->located)
 		return out + sprintf(out, "-");
 
-	out = kmag_put_name(out, place->object ? place->object->name : "vmlinux");
-	if (place->object && place->object->generation > 1)
-		out += sprintf(out, "@%u", place->object->generation);
-	if (place->object && place->init)
+	out = kmag_put_name(out, loc->object ? loc->object->name : "vmlinux");
+	if (loc->object && loc->object->generation > 1)
+		out += sprintf(out, "@%u", loc->object->generation);
+	if (loc->object && loc->init)
 		out += sprintf(out, ":init");
 	return out + sprintf(out, "%c0x%lx", at < 0 ? '-' : '+', abs(at));
 }
@@ -142,7 +142,7 @@ static char *kmag_put_location(char *out, const struct kmag_located *place, unsi
  */
 const char *kmag_name_edge(struct kmag_namer *namer, u64 key)
 {
-	struct kmag_located *site = &namer->site, *callee = &namer->callee;
+	struct kmag_location *site = &namer->site, *callee = &namer->callee;
 	char *out = namer->text;
 	int err;
 
@@ -167,7 +167,7 @@ const char *kmag_name_edge(struct kmag_namer *namer, u64 key)
 /* Likewise for a return address alone: the columns "caller" and "site". */
 const char *kmag_name_site(struct kmag_namer *namer, unsigned long addr)
 {
-	struct kmag_located *site = &namer->site;
+	struct kmag_location *site = &namer->site;
 	int err = kmag_locate_site(namer, addr);
 	char *out;
 
@@ -183,9 +183,9 @@ const char *kmag_name_site(struct kmag_namer *namer, unsigned long addr)
 /* The symbol that starts there, or "". Unnamed data would pass for the end of the one before. */
 const char *kmag_name_symbol(struct kmag_namer *namer, unsigned long addr)
 {
-	struct kmag_located *place = &namer->site;
+	struct kmag_location *loc = &namer->site;
 
-	if (kmag_range_has(namer->disowned, addr) || !kmag_lookup_symbol(place, addr))
+	if (kmag_range_has(namer->stale, addr) || !kmag_lookup_symbol(loc, addr))
 		return "";
-	return place->offset ? "" : place->symbol;
+	return loc->offset ? "" : loc->symbol;
 }

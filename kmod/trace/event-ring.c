@@ -61,12 +61,12 @@ static const struct file_operations kmag_ring_fops = {
 static struct dentry *kmag_ring_create_file(const char *name, struct dentry *parent, umode_t mode,
 					    struct rchan_buf *buf, int *is_global)
 {
-	return kmag_channel_add_file(name, buf, &kmag_ring_fops);
+	return kmag_relay_create_file(name, buf, &kmag_ring_fops);
 }
 
 static const struct rchan_callbacks kmag_ring_callbacks = {
 	.create_buf_file = kmag_ring_create_file,
-	.remove_buf_file = kmag_channel_remove_file,
+	.remove_buf_file = kmag_relay_remove_file,
 };
 
 /* kmag_ring_close() also cleans up after a failure. */
@@ -92,14 +92,15 @@ void kmag_ring_close(struct kmag_ring *ring)
 }
 
 /* Returns NULL if the reader has left no room. */
-void *kmag_ring_reserve(struct kmag_ring *ring, size_t most)
+void *kmag_ring_reserve(struct kmag_ring *ring, size_t max_bytes)
 {
 	struct rchan_buf *buf = *raw_cpu_ptr(ring->channel->buf);
 
 	if (unlikely(!buf))
 		return NULL;
 	/* The last byte stays free, so that the head lies in the sub-buffer that is being filled. */
-	if (unlikely(buf->offset + most >= KMAG_STREAM_CHUNK) && !relay_switch_subbuf(buf, most))
+	if (unlikely(buf->offset + max_bytes >= KMAG_STREAM_CHUNK) &&
+	    !relay_switch_subbuf(buf, max_bytes))
 		return NULL;
 	return buf->data + buf->offset;
 }

@@ -27,7 +27,7 @@ int kmag_ring_open(struct kmag_ring *ring, unsigned int nr_chunks);
 void kmag_ring_close(struct kmag_ring *ring);
 
 /* The caller keeps all other writers off this CPU, from the one to the other. */
-void *kmag_ring_reserve(struct kmag_ring *ring, size_t most);
+void *kmag_ring_reserve(struct kmag_ring *ring, size_t max_bytes);
 void kmag_ring_commit(struct kmag_ring *ring, size_t size);
 
 #endif

@@ -13,14 +13,14 @@
 
 static_assert(TASK_COMM_LEN == 2 * sizeof(u64));
 
-enum kmag_fate { KMAG_FATE_WRITTEN, KMAG_FATE_IGNORED, KMAG_FATE_LOST };
+enum kmag_write_result { KMAG_WRITE_DONE, KMAG_WRITE_IGNORED, KMAG_WRITE_LOST };
 
 /* An event, before it has a place in the ring. */
-struct kmag_draft {
+struct kmag_event_desc {
 	const struct kmag_point *point;
 	enum kmag_event_type type;
 	enum kmag_context context;
-	struct kmag_scene scene;
+	struct kmag_fetch_ctx fetch_ctx;
 	u64 call;
 };
 
@@ -50,93 +50,93 @@ static bool kmag_announce_task(struct kmag_ring *ring, struct kmag_writer *write
 	return true;
 }
 
-static __always_inline enum kmag_fate kmag_put_event(struct kmag_writer *writer,
-						     struct kmag_draft *draft)
+static __always_inline enum kmag_write_result kmag_put_event(struct kmag_writer *writer,
+							     struct kmag_event_desc *desc)
 {
-	const struct kmag_point *point = draft->point;
-	bool is_return = draft->type == KMAG_EVENT_RETURN;
+	const struct kmag_point *point = desc->point;
+	bool is_return = desc->type == KMAG_EVENT_RETURN;
 	const struct kmag_fetch *fetch = is_return ? &point->exit : &point->entry;
 	struct kmag_ring *ring = &point->tracer->ring;
 	struct kmag_event *event;
 	u64 *out;
 
 	if (!is_return && point->condition.nr_ops &&
-	    !kmag_fetch_holds(&point->condition, &draft->scene))
-		return KMAG_FATE_IGNORED;
+	    !kmag_fetch_holds(&point->condition, &desc->fetch_ctx))
+		return KMAG_WRITE_IGNORED;
 	if (!is_return && !kmag_announce_task(ring, writer))
-		return KMAG_FATE_LOST;
-	event = kmag_ring_reserve(ring, sizeof(*event) + 2 * sizeof(u64) + fetch->most);
+		return KMAG_WRITE_LOST;
+	event = kmag_ring_reserve(ring, sizeof(*event) + 2 * sizeof(u64) + fetch->max_bytes);
 	if (!event)
-		return KMAG_FATE_LOST;
+		return KMAG_WRITE_LOST;
 
 	out = event->words;
 	if (!is_return)
-		draft->call = writer->nr_calls++ * KMAG_CPUS_MAX + raw_smp_processor_id();
-	if (draft->type == KMAG_EVENT_ENTRY) {
-		*out++ = kmag_return_address(draft->scene.regs);
-		*out++ = kernel_stack_pointer(draft->scene.regs);
+		desc->call = writer->nr_calls++ * KMAG_CPUS_MAX + raw_smp_processor_id();
+	if (desc->type == KMAG_EVENT_ENTRY) {
+		*out++ = kmag_return_address(desc->fetch_ctx.regs);
+		*out++ = kernel_stack_pointer(desc->fetch_ctx.regs);
 	}
 	/* The clock is read nearest to the function, to keep our own time out of its. */
 	if (is_return)
 		event->ns = ktime_get_mono_fast_ns();
-	out = kmag_fetch_run(fetch, &draft->scene, out, &event->faults);
+	out = kmag_fetch_run(fetch, &desc->fetch_ctx, out, &event->faults);
 	if (!is_return)
 		event->ns = ktime_get_mono_fast_ns();
 
 	event->size = (void *)out - (void *)event;
-	event->type = draft->type;
-	event->context = draft->context;
+	event->type = desc->type;
+	event->context = desc->context;
 	event->id = point->id;
-	event->call = draft->call;
+	event->call = desc->call;
 	kmag_ring_commit(ring, event->size);
-	return KMAG_FATE_WRITTEN;
+	return KMAG_WRITE_DONE;
 }
 
-static __always_inline enum kmag_fate kmag_write(struct kmag_draft *draft)
+static __always_inline enum kmag_write_result kmag_write(struct kmag_event_desc *desc)
 {
-	struct kmag_writer *writer = raw_cpu_ptr(draft->point->tracer->writers);
+	struct kmag_writer *writer = raw_cpu_ptr(desc->point->tracer->writers);
 	unsigned int level = 1 + nmi_count(), busy = READ_ONCE(writer->busy);
-	enum kmag_fate fate;
+	enum kmag_write_result result;
 	unsigned long flags;
 
 	if (unlikely(busy))
-		return busy == level ? KMAG_FATE_IGNORED : KMAG_FATE_LOST;
-	draft->scene.in_task = draft->context == KMAG_TASK;
+		return busy == level ? KMAG_WRITE_IGNORED : KMAG_WRITE_LOST;
+	desc->fetch_ctx.in_task = desc->context == KMAG_TASK;
 
 	/* Not raw: a fetch may fault, and lockdep would be left thinking that they stay off. */
 	local_irq_save(flags);
 	WRITE_ONCE(writer->busy, level);
 	barrier();
-	fate = kmag_put_event(writer, draft);
+	result = kmag_put_event(writer, desc);
 	barrier();
 	WRITE_ONCE(writer->busy, 0);
 	local_irq_restore(flags);
-	return fate;
+	return result;
 }
 
 /* The scope says where calls are counted, and that is where dropped ones belong. */
-static __always_inline bool kmag_write_in_scope(struct kmag_draft *draft)
+static __always_inline bool kmag_write_in_scope(struct kmag_event_desc *desc)
 {
-	struct kmag_table *table = raw_cpu_read(kmag_route[draft->context]);
-	enum kmag_fate fate;
+	struct kmag_table *table = raw_cpu_read(kmag_active_table[desc->context]);
+	enum kmag_write_result result;
 
-	if (!table || READ_ONCE(draft->point->state) != KMAG_POINT_ATTACHED ||
-	    READ_ONCE(draft->point->tracer->paused))
+	if (!table || READ_ONCE(desc->point->state) != KMAG_POINT_ATTACHED ||
+	    READ_ONCE(desc->point->tracer->paused))
 		return false;
-	fate = kmag_write(draft);
-	if (unlikely(fate == KMAG_FATE_LOST))
+	result = kmag_write(desc);
+	if (unlikely(result == KMAG_WRITE_LOST))
 		local64_inc(&table->dropped);
-	return fate == KMAG_FATE_WRITTEN;
+	return result == KMAG_WRITE_DONE;
 }
 
 /* Returns whether the return is wanted. */
 bool kmag_event_entry(const struct kmag_point *point, struct pt_regs *regs,
-		      struct kmag_pending *call)
+		      struct kmag_pending_call *call)
 {
-	struct kmag_draft draft = { point,
-				    KMAG_EVENT_ENTRY,
-				    kmag_context_now(),
-				    { .regs = regs, .memories = call->memories } };
+	struct kmag_event_desc desc = { point,
+					KMAG_EVENT_ENTRY,
+					kmag_context_now(),
+					{ .regs = regs, .memories = call->memories } };
 
 	if (unlikely(kmag_returns_are_unsafe())) {
 		local64_inc(&raw_cpu_ptr(point->tracer->writers)->declined);
@@ -144,24 +144,24 @@ bool kmag_event_entry(const struct kmag_point *point, struct pt_regs *regs,
 	}
 	if (!kmag_counted_callee(point->function, kmag_return_address(regs)))
 		return false;
-	*call = (struct kmag_pending){ point };
-	if (!kmag_write_in_scope(&draft))
+	*call = (struct kmag_pending_call){ point };
+	if (!kmag_write_in_scope(&desc))
 		return false;
-	call->id = draft.call;
+	call->id = desc.call;
 	return true;
 }
 
 /* Whatever the scope says by now: the task may have moved to another CPU or cgroup. */
-void kmag_event_return(struct kmag_pending *call, struct pt_regs *regs)
+void kmag_event_return(struct kmag_pending_call *call, struct pt_regs *regs)
 {
 	struct kmag_tracer *tracer = call->point->tracer;
-	struct kmag_draft draft = { call->point,
-				    KMAG_EVENT_RETURN,
-				    kmag_context_now(),
-				    { .regs = regs, .memories = call->memories },
-				    call->id };
+	struct kmag_event_desc desc = { call->point,
+					KMAG_EVENT_RETURN,
+					kmag_context_now(),
+					{ .regs = regs, .memories = call->memories },
+					call->id };
 
-	if (READ_ONCE(tracer->rec->counting) && kmag_write(&draft) != KMAG_FATE_WRITTEN)
+	if (READ_ONCE(tracer->rec->counting) && kmag_write(&desc) != KMAG_WRITE_DONE)
 		local64_inc(&raw_cpu_ptr(tracer->writers)->lost_returns);
 }
 
@@ -181,7 +181,7 @@ void kmag_event_hit(const struct kmag_point *point, struct pt_regs *regs)
 {
 	const struct kprobe *probe = &point->probe.kp;
 	u64 memories[KMAG_MEMORIES] = {};
-	struct kmag_draft draft = {
+	struct kmag_event_desc desc = {
 		point,
 		KMAG_EVENT_HIT,
 		probe->flags & KPROBE_FLAG_FTRACE ? kmag_context_now() : kmag_context_of_trap(),
@@ -191,5 +191,5 @@ void kmag_event_hit(const struct kmag_point *point, struct pt_regs *regs)
 		  .memories = memories },
 	};
 
-	kmag_write_in_scope(&draft);
+	kmag_write_in_scope(&desc);
 }

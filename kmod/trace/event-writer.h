@@ -21,7 +21,7 @@ struct kmag_writer {
 };
 
 /* What an entry leaves for its return. It goes with the task, which may migrate. */
-struct kmag_pending {
+struct kmag_pending_call {
 	const struct kmag_point *point;
 	u64 id;
 	u64 memories[KMAG_MEMORIES];
@@ -29,8 +29,8 @@ struct kmag_pending {
 
 /* These run with preemption off, in any context. */
 bool kmag_event_entry(const struct kmag_point *point, struct pt_regs *regs,
-		      struct kmag_pending *call);
-void kmag_event_return(struct kmag_pending *call, struct pt_regs *regs);
+		      struct kmag_pending_call *call);
+void kmag_event_return(struct kmag_pending_call *call, struct pt_regs *regs);
 void kmag_event_hit(const struct kmag_point *point, struct pt_regs *regs);
 
 #endif

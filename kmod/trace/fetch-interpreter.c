@@ -14,7 +14,7 @@
 
 struct kmag_word {
 	u64 value;
-	bool spoilt;
+	bool faulted;
 };
 
 static bool kmag_op_is_valid(const struct kmag_op *op)
@@ -38,7 +38,7 @@ static bool kmag_op_is_valid(const struct kmag_op *op)
 	}
 }
 
-static unsigned int kmag_op_most(const struct kmag_op *op)
+static unsigned int kmag_op_max_bytes(const struct kmag_op *op)
 {
 	switch (op->code) {
 	case KMAG_OP_PUT_WORD:
@@ -66,15 +66,15 @@ int kmag_fetch_init(struct kmag_fetch *fetch, struct kmag_program program,
 	for (i = 0; i < fetch->nr_ops; i++) {
 		if (!kmag_op_is_valid(&fetch->ops[i]))
 			return -EINVAL;
-		fetch->most += kmag_op_most(&fetch->ops[i]);
-		nr_puts += kmag_op_most(&fetch->ops[i]) > 0;
+		fetch->max_bytes += kmag_op_max_bytes(&fetch->ops[i]);
+		nr_puts += kmag_op_max_bytes(&fetch->ops[i]) > 0;
 	}
-	return nr_puts <= KMAG_PUTS_MAX && fetch->most <= KMAG_PUT_BYTES_MAX ? 0 : -E2BIG;
+	return nr_puts <= KMAG_PUTS_MAX && fetch->max_bytes <= KMAG_PUT_BYTES_MAX ? 0 : -E2BIG;
 }
 
 static bool kmag_read(void *to, struct kmag_word from, size_t size)
 {
-	return !from.spoilt && !copy_from_kernel_nofault(to, (void *)from.value, size);
+	return !from.faulted && !copy_from_kernel_nofault(to, (void *)from.value, size);
 }
 
 static struct kmag_word kmag_load(struct kmag_word from, size_t size)
@@ -87,18 +87,18 @@ static struct kmag_word kmag_load(struct kmag_word from, size_t size)
 
 static __always_inline struct kmag_word kmag_compute(const struct kmag_op *op,
 						     struct kmag_word word,
-						     const struct kmag_scene *scene)
+						     const struct kmag_fetch_ctx *ctx)
 {
 	switch (op->code) {
 	case KMAG_OP_REGISTER:
-		return (struct kmag_word){ regs_get_register(scene->regs,
+		return (struct kmag_word){ regs_get_register(ctx->regs,
 							     kmag_register_offset(op->arg)) };
 	case KMAG_OP_CONSTANT:
 		return (struct kmag_word){ op->arg };
 	case KMAG_OP_ANCHOR:
 		return (struct kmag_word){ (unsigned long)KMAG_ANCHOR + op->arg };
 	case KMAG_OP_RECALL:
-		return (struct kmag_word){ scene->memories[op->arg] };
+		return (struct kmag_word){ ctx->memories[op->arg] };
 	case KMAG_OP_ADD:
 		word.value += op->arg;
 		break;
@@ -120,21 +120,21 @@ static __always_inline struct kmag_word kmag_compute(const struct kmag_op *op,
 	case KMAG_OP_LOAD:
 		return kmag_load(word, op->arg);
 	case KMAG_OP_REMEMBER:
-		scene->memories[op->arg] = word.spoilt ? 0 : word.value;
+		ctx->memories[op->arg] = word.faulted ? 0 : word.value;
 		break;
 	}
 	return word;
 }
 
 /* A condition that cannot be read does not hold. */
-bool kmag_fetch_holds(const struct kmag_fetch *fetch, const struct kmag_scene *scene)
+bool kmag_fetch_holds(const struct kmag_fetch *fetch, const struct kmag_fetch_ctx *ctx)
 {
 	struct kmag_word word = { true };
 	unsigned int i;
 
 	for (i = 0; i < fetch->nr_ops; i++)
-		word = kmag_compute(&fetch->ops[i], word, scene);
-	return word.value && !word.spoilt;
+		word = kmag_compute(&fetch->ops[i], word, ctx);
+	return word.value && !word.faulted;
 }
 
 /* Onto the stack: for any other target, a hardened usercopy would take a lock. */
@@ -143,7 +143,7 @@ static bool kmag_read_char(char *to, struct kmag_word from, bool in_task)
 	char c = 0;
 	bool read;
 
-	if (from.value >= TASK_SIZE_MAX || from.spoilt)
+	if (from.value >= TASK_SIZE_MAX || from.faulted)
 		read = kmag_read(&c, from, 1);
 	else
 		read = in_task && !copy_from_user_nofault(&c, (void __user *)from.value, 1);
@@ -165,18 +165,17 @@ static u64 *kmag_put_string(u64 *out, struct kmag_word from, bool in_task, bool 
 	return out + len / sizeof(u64) + 1;
 }
 
-static u64 *kmag_put_stack(u64 *out, const struct kmag_scene *scene)
+static u64 *kmag_put_stack(u64 *out, const struct kmag_fetch_ctx *ctx)
 {
 	*out = 0;
 	/* The unwind tables of modules are found under RCU. */
-	if (scene->ip && rcu_is_watching())
-		*out = kmag_backtrace(scene->regs, scene->ip, scene->function, out + 1,
-				      KMAG_FRAMES_MAX);
+	if (ctx->ip && rcu_is_watching())
+		*out = kmag_backtrace(ctx->regs, ctx->ip, ctx->function, out + 1, KMAG_FRAMES_MAX);
 	return out + 1 + *out;
 }
 
 /* Returns the end of what it put, which is at most @fetch->most bytes from @out. */
-u64 *kmag_fetch_run(const struct kmag_fetch *fetch, const struct kmag_scene *scene, u64 *out,
+u64 *kmag_fetch_run(const struct kmag_fetch *fetch, const struct kmag_fetch_ctx *ctx, u64 *out,
 		    u64 *faults)
 {
 	const struct kmag_op *op, *end = fetch->ops + fetch->nr_ops;
@@ -189,7 +188,7 @@ u64 *kmag_fetch_run(const struct kmag_fetch *fetch, const struct kmag_scene *sce
 
 		switch (op->code) {
 		case KMAG_OP_PUT_WORD:
-			failed = word.spoilt;
+			failed = word.faulted;
 			*out++ = word.value;
 			break;
 		case KMAG_OP_PUT_BYTES:
@@ -197,13 +196,13 @@ u64 *kmag_fetch_run(const struct kmag_fetch *fetch, const struct kmag_scene *sce
 			out += DIV_ROUND_UP(op->arg, sizeof(u64));
 			break;
 		case KMAG_OP_PUT_STRING:
-			out = kmag_put_string(out, word, scene->in_task, &failed);
+			out = kmag_put_string(out, word, ctx->in_task, &failed);
 			break;
 		case KMAG_OP_PUT_STACK:
-			out = kmag_put_stack(out, scene);
+			out = kmag_put_stack(out, ctx);
 			break;
 		default:
-			word = kmag_compute(op, word, scene);
+			word = kmag_compute(op, word, ctx);
 			continue;
 		}
 		if (failed)

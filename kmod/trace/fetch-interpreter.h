@@ -12,11 +12,11 @@
 struct kmag_fetch {
 	const struct kmag_op *ops;
 	unsigned int nr_ops;
-	unsigned int most; /* bytes that it may put */
+	unsigned int max_bytes; /* bytes that it may put */
 };
 
 /* What a program runs on. */
-struct kmag_scene {
+struct kmag_fetch_ctx {
 	struct pt_regs *regs;
 	unsigned long ip; /* of a line; @regs may have one past it */
 	struct kmag_range function; /* that holds the line */
@@ -26,8 +26,8 @@ struct kmag_scene {
 
 int kmag_fetch_init(struct kmag_fetch *fetch, struct kmag_program program,
 		    const struct kmag_op *ops, unsigned int nr_ops);
-bool kmag_fetch_holds(const struct kmag_fetch *fetch, const struct kmag_scene *scene);
-u64 *kmag_fetch_run(const struct kmag_fetch *fetch, const struct kmag_scene *scene, u64 *out,
+bool kmag_fetch_holds(const struct kmag_fetch *fetch, const struct kmag_fetch_ctx *ctx);
+u64 *kmag_fetch_run(const struct kmag_fetch *fetch, const struct kmag_fetch_ctx *ctx, u64 *out,
 		    u64 *faults);
 
 #endif

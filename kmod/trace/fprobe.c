@@ -73,7 +73,7 @@ static int kmag_fprobe_register(struct kmag_fprobe *fprobe, unsigned int max_act
 		return -ENOMEM;
 	fprobe->probe.entry_handler = kmag_fprobe_entry;
 	fprobe->probe.exit_handler = kmag_fprobe_return;
-	fprobe->probe.entry_data_size = sizeof(struct kmag_pending);
+	fprobe->probe.entry_data_size = sizeof(struct kmag_pending_call);
 	fprobe->probe.nr_maxactive = max_active;
 	/* If ftrace dies halfway, the kernel frees the return hooks with some sites patched. */
 	disable_fprobe(&fprobe->probe);

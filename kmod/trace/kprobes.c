@@ -30,8 +30,8 @@ unsigned int kmag_points_default_active(void)
 static u64 kmag_hook_pool_bytes(unsigned int nr)
 {
 	/* An fprobe's hook has two words more than a kretprobe's. */
-	u64 hook =
-		sizeof(struct kretprobe_instance) + 2 * sizeof(long) + sizeof(struct kmag_pending);
+	u64 hook = sizeof(struct kretprobe_instance) + 2 * sizeof(long) +
+		   sizeof(struct kmag_pending_call);
 	u64 share = DIV_ROUND_UP(nr, num_possible_cpus()) * hook;
 	u64 ring = roundup_pow_of_two(nr) * sizeof(void *) + SMP_CACHE_BYTES;
 
@@ -63,12 +63,12 @@ static int kmag_on_entry(struct kretprobe_instance *instance, struct pt_regs *re
 	struct kretprobe *probe = get_kretprobe(instance);
 
 	return !probe || !kmag_event_entry(container_of(probe, struct kmag_point, probe), regs,
-					   (struct kmag_pending *)instance->data);
+					   (struct kmag_pending_call *)instance->data);
 }
 
 static int kmag_on_return(struct kretprobe_instance *instance, struct pt_regs *regs)
 {
-	kmag_event_return((struct kmag_pending *)instance->data, regs);
+	kmag_event_return((struct kmag_pending_call *)instance->data, regs);
 	return 0;
 }
 
@@ -93,7 +93,7 @@ static int kmag_point_register(struct kmag_point *point)
 	}
 	probe->entry_handler = kmag_on_entry;
 	probe->handler = kmag_on_return;
-	probe->data_size = sizeof(struct kmag_pending);
+	probe->data_size = sizeof(struct kmag_pending_call);
 	probe->maxactive = point->tracer->max_active;
 	return register_kretprobe(probe);
 }
@@ -111,7 +111,7 @@ static noinline_for_stack bool kmag_switches_tasks(unsigned long function)
 static int kmag_point_attach(struct kmag_point *point)
 {
 	/* As for the kernel's own kprobe events: the tracers run on what ftrace leaves alone. */
-	int err = ftrace_set_filter_ip(&point->tracer->trial, point->function, 0, 1);
+	int err = ftrace_set_filter_ip(&point->tracer->test_ops, point->function, 0, 1);
 
 	if (err)
 		return err == -EINVAL ? KMAG_POINT_NOT_TRACEABLE : err;
@@ -231,9 +231,9 @@ static int kmag_disable_breakpoint(struct kprobe *probe)
 
 /*
  * Calls that are under way keep their return hooks, and their returns are still traced.
- * With @for_good the kprobes on ftrace stay, and only decline: thousands take minutes to remove.
+ * With @permanent the kprobes on ftrace stay, and only decline: thousands take minutes to remove.
  */
-int kmag_points_pause(struct kmag_tracer *tracer, bool for_good)
+int kmag_points_pause(struct kmag_tracer *tracer, bool permanent)
 {
 	int err;
 
@@ -244,18 +244,18 @@ int kmag_points_pause(struct kmag_tracer *tracer, bool for_good)
 	WRITE_ONCE(tracer->paused, true);
 	tracer->paused_at = kmag_recording_duration(tracer->rec);
 
-	err = kmag_switch_kprobes(tracer, for_good ? kmag_disable_breakpoint : disable_kprobe);
+	err = kmag_switch_kprobes(tracer, permanent ? kmag_disable_breakpoint : disable_kprobe);
 	err = kmag_fprobe_pause(tracer) ?: err;
 	kmag_hold_cpus(false);
 	return err;
 }
 
 /* The recording's time stands still unless it counts, so a pause outside it leaves no gap. */
-struct kmag_gaps kmag_points_gaps(const struct kmag_tracer *tracer)
+struct kmag_pauses kmag_points_pauses(const struct kmag_tracer *tracer)
 {
 	u64 open = tracer->paused ? kmag_recording_duration(tracer->rec) - tracer->paused_at : 0;
 
-	return (struct kmag_gaps){ tracer->gaps.nr + !!open, tracer->gaps.ns + open };
+	return (struct kmag_pauses){ tracer->pauses.nr + !!open, tracer->pauses.ns + open };
 }
 
 void kmag_points_resume(struct kmag_tracer *tracer)
@@ -269,7 +269,7 @@ void kmag_points_resume(struct kmag_tracer *tracer)
 		tracer->resume_failed = true;
 	if (kmag_switch_kprobes(tracer, enable_kprobe))
 		tracer->resume_failed = true;
-	tracer->gaps = kmag_points_gaps(tracer);
+	tracer->pauses = kmag_points_pauses(tracer);
 	WRITE_ONCE(tracer->paused, false);
 }
 

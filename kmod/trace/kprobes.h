@@ -12,8 +12,8 @@
 int kmag_points_attach(struct kmag_tracer *tracer);
 int kmag_points_detach(struct kmag_tracer *tracer);
 
-int kmag_points_pause(struct kmag_tracer *tracer, bool for_good);
-struct kmag_gaps kmag_points_gaps(const struct kmag_tracer *tracer);
+int kmag_points_pause(struct kmag_tracer *tracer, bool permanent);
+struct kmag_pauses kmag_points_pauses(const struct kmag_tracer *tracer);
 void kmag_points_resume(struct kmag_tracer *tracer);
 bool kmag_points_hold_cpus(void);
 unsigned int kmag_points_default_active(void);

@@ -15,7 +15,7 @@
 #include "trace/kprobes.h"
 
 /* Older events at this module's addresses were of something else. */
-struct kmag_newcomer {
+struct kmag_module_load {
 	struct list_head list;
 	const struct module *mod;
 	u64 ns;
@@ -147,7 +147,7 @@ static int kmag_tracer_create(struct kmag_recording *rec, struct kmag_trace_setu
 	tracer->rec = rec;
 	tracer->nr_points = setup.nr_points;
 	tracer->max_active = setup.max_active;
-	INIT_LIST_HEAD(&tracer->newcomers);
+	INIT_LIST_HEAD(&tracer->module_loads);
 
 	/* From here on it follows modules, so no point outlives the code that it was found in. */
 	mutex_lock(&kmag_lock);
@@ -168,7 +168,7 @@ static int kmag_tracer_create(struct kmag_recording *rec, struct kmag_trace_setu
 /* Under kmag_lock. */
 void kmag_tracer_destroy(struct kmag_tracer *tracer)
 {
-	struct kmag_newcomer *newcomer, *next;
+	struct kmag_module_load *load, *next;
 
 	if (!tracer)
 		return;
@@ -182,31 +182,31 @@ void kmag_tracer_destroy(struct kmag_tracer *tracer)
 	if (tracer->rec->stuck)
 		return;
 
-	ftrace_free_filter(&tracer->trial);
-	list_for_each_entry_safe(newcomer, next, &tracer->newcomers, list)
-		kfree(newcomer);
+	ftrace_free_filter(&tracer->test_ops);
+	list_for_each_entry_safe(load, next, &tracer->module_loads, list)
+		kfree(load);
 	free_percpu(tracer->writers);
 	kvfree(tracer->ops);
 	kvfree(tracer);
 }
 
-static void kmag_tracer_welcome(struct kmag_tracer *tracer, const struct module *mod)
+static void kmag_tracer_module_coming(struct kmag_tracer *tracer, const struct module *mod)
 {
-	struct kmag_newcomer *newcomer = kmalloc(sizeof(*newcomer), GFP_KERNEL);
+	struct kmag_module_load *load = kmalloc(sizeof(*load), GFP_KERNEL);
 	u64 now = ktime_get_mono_fast_ns();
 
-	if (!newcomer) {
-		tracer->forgotten_ns = now;
+	if (!load) {
+		tracer->unlisted_load_ns = now;
 		return;
 	}
-	*newcomer = (struct kmag_newcomer){ .mod = mod, .ns = now };
-	list_add(&newcomer->list, &tracer->newcomers);
+	*load = (struct kmag_module_load){ .mod = mod, .ns = now };
+	list_add(&load->list, &tracer->module_loads);
 }
 
 /* The kernel kills the kprobes. An fprobe keeps its addresses, for whatever loads there next. */
-static void kmag_tracer_farewell(struct kmag_tracer *tracer, const struct module *mod)
+static void kmag_tracer_module_going(struct kmag_tracer *tracer, const struct module *mod)
 {
-	struct kmag_newcomer *newcomer, *next;
+	struct kmag_module_load *load, *next;
 	struct kmag_point *point;
 
 	for (point = tracer->points; point < tracer->points + tracer->nr_points; point++) {
@@ -217,22 +217,22 @@ static void kmag_tracer_farewell(struct kmag_tracer *tracer, const struct module
 		else if (point->state == KMAG_POINT_WAITING)
 			WRITE_ONCE(point->state, KMAG_POINT_NO_MODULE);
 	}
-	list_for_each_entry_safe(newcomer, next, &tracer->newcomers, list) {
-		if (newcomer->mod == mod) {
-			list_del(&newcomer->list);
-			kfree(newcomer);
+	list_for_each_entry_safe(load, next, &tracer->module_loads, list) {
+		if (load->mod == mod) {
+			list_del(&load->list);
+			kfree(load);
 		}
 	}
 }
 
-void kmag_tracer_follow(struct kmag_tracer *tracer, struct module *mod, unsigned long state)
+void kmag_tracer_module_event(struct kmag_tracer *tracer, struct module *mod, unsigned long state)
 {
 	lockdep_assert_held(&kmag_lock);
 
 	if (state == MODULE_STATE_COMING)
-		kmag_tracer_welcome(tracer, mod);
+		kmag_tracer_module_coming(tracer, mod);
 	else if (state == MODULE_STATE_GOING)
-		kmag_tracer_farewell(tracer, mod);
+		kmag_tracer_module_going(tracer, mod);
 }
 
 bool kmag_tracer_has_call(const struct kmag_tracer *tracer, unsigned long function)
@@ -246,16 +246,16 @@ bool kmag_tracer_has_call(const struct kmag_tracer *tracer, unsigned long functi
 	return false;
 }
 
-static bool kmag_has_changed_hands(const struct kmag_tracer *tracer, unsigned long addr, u64 ns)
+static bool kmag_address_was_reused(const struct kmag_tracer *tracer, unsigned long addr, u64 ns)
 {
-	const struct kmag_newcomer *newcomer;
+	const struct kmag_module_load *load;
 
 	if (kmag_in_vmlinux(addr))
 		return false;
-	list_for_each_entry(newcomer, &tracer->newcomers, list)
-		if (within_module(addr, newcomer->mod))
-			return ns < newcomer->ns;
-	return ns < tracer->forgotten_ns;
+	list_for_each_entry(load, &tracer->module_loads, list)
+		if (within_module(addr, load->mod))
+			return ns < load->ns;
+	return ns < tracer->unlisted_load_ns;
 }
 
 static int kmag_tracer_name(struct kmag_tracer *tracer, struct kmag_name_request __user *arg)
@@ -274,8 +274,8 @@ static int kmag_tracer_name(struct kmag_tracer *tracer, struct kmag_name_request
 
 	mutex_lock(&kmag_lock);
 	until = kmag_in_vmlinux(addr) ? U64_MAX : ktime_get_mono_fast_ns();
-	if (kmag_has_changed_hands(tracer, addr, ns)) {
-		kmag_namer_disown(namer, (struct kmag_range){ addr - 1, 2 });
+	if (kmag_address_was_reused(tracer, addr, ns)) {
+		kmag_namer_set_stale(namer, (struct kmag_range){ addr - 1, 2 });
 		until = ns;
 	}
 	text = is_site ? kmag_name_site(namer, addr) : kmag_name_symbol(namer, addr);

@@ -30,7 +30,7 @@ struct kmag_point {
 	struct kretprobe probe; /* a line uses only its kprobe */
 };
 
-struct kmag_gaps {
+struct kmag_pauses {
 	unsigned int nr;
 	u64 ns;
 };
@@ -43,7 +43,7 @@ struct kmag_tracer {
 	struct kmag_op *ops;
 	unsigned int max_active;
 
-	struct ftrace_ops trial; /* never registered: it tells which functions ftrace knows */
+	struct ftrace_ops test_ops; /* never registered: it tells which functions ftrace knows */
 	struct kmag_fprobe *fprobe; /* for all calls, where the kernel has that */
 	u64 fprobe_missed; /* once that is gone */
 	bool detaching; /* for good */
@@ -51,11 +51,11 @@ struct kmag_tracer {
 
 	/* Pauses for sleeps of the machine, by kmag_recording_duration(). */
 	u64 paused_at;
-	struct kmag_gaps gaps; /* that have ended */
+	struct kmag_pauses pauses; /* that have ended */
 	bool resume_failed;
 
-	struct list_head newcomers; /* modules that came while it existed */
-	u64 forgotten_ns; /* when the last one came that is not on that list */
+	struct list_head module_loads; /* modules that came while it existed */
+	u64 unlisted_load_ns; /* when the last one came that is not on that list */
 
 	unsigned int nr_points;
 	struct kmag_point points[];
@@ -64,6 +64,6 @@ struct kmag_tracer {
 int kmag_tracer_command(struct kmag_recording *rec, unsigned int command, void __user *arg);
 void kmag_tracer_destroy(struct kmag_tracer *tracer);
 bool kmag_tracer_has_call(const struct kmag_tracer *tracer, unsigned long function);
-void kmag_tracer_follow(struct kmag_tracer *tracer, struct module *mod, unsigned long state);
+void kmag_tracer_module_event(struct kmag_tracer *tracer, struct module *mod, unsigned long state);
 
 #endif

@@ -71,7 +71,7 @@ unsigned long kmag_slot_peek(unsigned long slot, unsigned long sp)
  * A call from @site is under way, and has got to @addr. Is it the one of @callee? A call through
  * a pointer has the same slot whatever it calls, as has that of every system call's handler.
  */
-bool kmag_call_is_in(struct kmag_trace *trace, unsigned long site, unsigned long callee,
+bool kmag_call_is_in(struct kmag_stack *stack, unsigned long site, unsigned long callee,
 		     unsigned long addr)
 {
 	__le32 insn;
@@ -80,40 +80,40 @@ bool kmag_call_is_in(struct kmag_trace *trace, unsigned long site, unsigned long
 	if (get_kernel_nofault(insn, (const __le32 *)site - 1) || !kmag_may_unwind())
 		return true;
 	return aarch64_insn_is_bl(le32_to_cpu(insn)) ||
-	       kmag_range_has(kmag_function_at(callee, trace->symbol), addr);
+	       kmag_range_has(kmag_function_at(callee, stack->symbol), addr);
 }
 
 /* From the call with the slot @sp and the return address @site. */
-void kmag_unwind(struct kmag_trace *trace, unsigned long sp, unsigned long site)
+void kmag_unwind(struct kmag_stack *stack, unsigned long sp, unsigned long site)
 {
 	struct kmag_return ret;
 
-	trace->top = kmag_stack_top(sp);
-	trace->size = trace->top ? THREAD_SIZE : 0;
-	trace->of_task = object_is_on_stack((void *)sp);
-	trace->nr = 0;
-	trace->entry = 0;
-	trace->known_to = sp;
-	if (!trace->size)
+	stack->top = kmag_stack_top(sp);
+	stack->size = stack->top ? THREAD_SIZE : 0;
+	stack->of_task = object_is_on_stack((void *)sp);
+	stack->nr = 0;
+	stack->entry = 0;
+	stack->known_to = sp;
+	if (!stack->size)
 		return;
 
-	for (; trace->nr < KMAG_RETURNS_MAX; site = ret.site) {
-		ret = kmag_call_above(trace->known_to);
-		if (!kmag_slot_is_between(ret.slot, trace->known_to, trace->top)) {
-			trace->known_to = trace->top;
+	for (; stack->nr < KMAG_RETURNS_MAX; site = ret.site) {
+		ret = kmag_call_above(stack->known_to);
+		if (!kmag_slot_is_between(ret.slot, stack->known_to, stack->top)) {
+			stack->known_to = stack->top;
 			return;
 		}
-		ret.interrupted = ret.interrupted && !kmag_is_fault(trace, site);
+		ret.interrupted = ret.interrupted && !kmag_is_fault(stack, site);
 		/* Nothing lies between but el1h_64_irq_handler() and el1_interrupt(). */
-		if (ret.interrupted && trace->nr <= 2)
-			trace->entry = KMAG_STEP_INTERRUPT;
-		trace->returns[trace->nr++] = ret;
-		trace->known_to = ret.slot;
+		if (ret.interrupted && stack->nr <= 2)
+			stack->entry = KMAG_LINK_INTERRUPT;
+		stack->returns[stack->nr++] = ret;
+		stack->known_to = ret.slot;
 	}
 }
 
 unsigned int kmag_backtrace(const struct pt_regs *regs, unsigned long ip,
-			    struct kmag_range function, u64 *sites, unsigned int most)
+			    struct kmag_range function, u64 *sites, unsigned int max_sites)
 {
 	unsigned long lr = ptrauth_strip_kernel_insn_pac(regs->regs[30]);
 	unsigned long sp = kmag_slot_of(regs->regs[29]);
@@ -126,7 +126,7 @@ unsigned int kmag_backtrace(const struct pt_regs *regs, unsigned long ip,
 	/* Until the function has made its record, only the link register knows its caller. */
 	if (kmag_key_fits(lr) && !kmag_range_has(function, lr) && lr != kmag_call_above(sp).site)
 		sites[nr++] = lr;
-	for (; nr < most && kmag_stack_top(sp); sp = ret.slot) {
+	for (; nr < max_sites && kmag_stack_top(sp); sp = ret.slot) {
 		ret = kmag_call_above(sp);
 		if (!ret.site)
 			break;

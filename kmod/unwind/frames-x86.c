@@ -6,63 +6,63 @@
 #include "unwind/unwind.h"
 
 /* Returns false at the end of what matters. */
-static bool kmag_add_return(struct kmag_trace *trace, struct unwind_state *state,
+static bool kmag_add_return(struct kmag_stack *stack, struct unwind_state *state,
 			    unsigned long slot, unsigned long site)
 {
 	bool partial;
 	struct pt_regs *regs = unwind_get_entry_regs(state, &partial);
-	bool interrupted = regs && !kmag_is_fault(trace, site);
+	bool interrupted = regs && !kmag_is_fault(stack, site);
 
 	/* Nothing but the entry code itself lies between. */
-	if (interrupted && trace->nr <= 1)
-		trace->entry = user_mode(regs) && !partial && regs->orig_ax != -1UL ?
-				       KMAG_STEP_SYSCALL :
-				       KMAG_STEP_INTERRUPT;
+	if (interrupted && stack->nr <= 1)
+		stack->entry = user_mode(regs) && !partial && regs->orig_ax != -1UL ?
+				       KMAG_LINK_SYSCALL :
+				       KMAG_LINK_INTERRUPT;
 	if (regs && (user_mode(regs) || in_nmi()))
 		return false;
-	trace->returns[trace->nr++] = (struct kmag_return){ slot, state->ip, interrupted };
+	stack->returns[stack->nr++] = (struct kmag_return){ slot, state->ip, interrupted };
 	return true;
 }
 
 /* From the call whose return address, @site, lies at @sp. */
-void kmag_unwind(struct kmag_trace *trace, unsigned long sp, unsigned long site)
+void kmag_unwind(struct kmag_stack *stack, unsigned long sp, unsigned long site)
 {
 	struct unwind_state state;
 
-	trace->size = 0;
-	trace->nr = 0;
-	trace->entry = 0;
-	trace->known_to = sp;
+	stack->size = 0;
+	stack->nr = 0;
+	stack->entry = 0;
+	stack->known_to = sp;
 	if (!kmag_may_unwind())
 		return;
 	unwind_start(&state, current, NULL, NULL);
 	if (unwind_done(&state) || !on_stack(&state.stack_info, (void *)sp, sizeof(long)))
 		return;
-	trace->top = (unsigned long)state.stack_info.end;
-	trace->size = trace->top - (unsigned long)state.stack_info.begin;
-	trace->of_task = state.stack_info.type == STACK_TYPE_TASK;
+	stack->top = (unsigned long)state.stack_info.end;
+	stack->size = stack->top - (unsigned long)state.stack_info.begin;
+	stack->of_task = state.stack_info.type == STACK_TYPE_TASK;
 
 	for (; !unwind_done(&state); unwind_next_frame(&state)) {
 		unsigned long slot = kmag_unwind_slot(&state);
 
-		if (trace->nr == KMAG_RETURNS_MAX)
+		if (stack->nr == KMAG_RETURNS_MAX)
 			return;
-		if (trace->top - 1 - slot >= trace->size)
+		if (stack->top - 1 - slot >= stack->size)
 			break;
 		if (slot <= sp)
 			continue;
-		if (!kmag_add_return(trace, &state, slot, site))
+		if (!kmag_add_return(stack, &state, slot, site))
 			break;
-		trace->known_to = slot;
+		stack->known_to = slot;
 		site = state.ip;
 	}
 	if (!unwind_done(&state) || !unwind_error(&state))
-		trace->known_to = trace->top;
+		stack->known_to = stack->top;
 }
 
 /* From the probed instruction, and not from here: no unwinder gets through every trampoline. */
 unsigned int kmag_backtrace(const struct pt_regs *probed, unsigned long ip,
-			    struct kmag_range function, u64 *sites, unsigned int most)
+			    struct kmag_range function, u64 *sites, unsigned int max_sites)
 {
 	struct pt_regs regs = *probed;
 	struct unwind_state state;
@@ -71,7 +71,8 @@ unsigned int kmag_backtrace(const struct pt_regs *probed, unsigned long ip,
 
 	instruction_pointer_set(&regs, ip);
 	for (unwind_start(&state, current, &regs, NULL);
-	     nr < most && (site = unwind_get_return_address(&state)); unwind_next_frame(&state))
+	     nr < max_sites && (site = unwind_get_return_address(&state));
+	     unwind_next_frame(&state))
 		sites[nr++] = site;
 	return nr;
 }

@@ -5,28 +5,28 @@
 #include "unwind/unwind.h"
 
 /* Valid until the next call. Empty where modules cannot be looked at safely. */
-const char *kmag_symbol_at(struct kmag_trace *trace, unsigned long addr)
+const char *kmag_symbol_at(struct kmag_stack *stack, unsigned long addr)
 {
 	if (!kmag_may_unwind())
 		return "";
-	sprint_symbol_no_offset(trace->symbol, addr);
-	*strchrnul(trace->symbol, ' ') = '\0';
-	return trace->symbol;
+	sprint_symbol_no_offset(stack->symbol, addr);
+	*strchrnul(stack->symbol, ' ') = '\0';
+	return stack->symbol;
 }
 
 /* A fault is part of the work of the function that caused it, and an interrupt is not. */
-bool kmag_is_fault(struct kmag_trace *trace, unsigned long stub)
+bool kmag_is_fault(struct kmag_stack *stack, unsigned long stub)
 {
-	unsigned int i = hash_long(stub, ilog2(ARRAY_SIZE(trace->stubs)));
+	unsigned int i = hash_long(stub, ilog2(ARRAY_SIZE(stack->stubs)));
 
 	if (!kmag_may_unwind())
 		return false;
-	if (trace->stubs[i].site != stub) {
-		trace->stubs[i].site = stub;
-		trace->stubs[i].is_fault =
-			str_has_prefix(kmag_symbol_at(trace, stub), KMAG_FAULT_ENTRY);
+	if (stack->stubs[i].site != stub) {
+		stack->stubs[i].site = stub;
+		stack->stubs[i].is_fault =
+			str_has_prefix(kmag_symbol_at(stack, stub), KMAG_FAULT_ENTRY);
 	}
-	return trace->stubs[i].is_fault && !in_nmi();
+	return stack->stubs[i].is_fault && !in_nmi();
 }
 
 /* Empty if @addr is in no function. The code may be gone: freed init text keeps its names. */

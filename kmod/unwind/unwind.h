@@ -26,7 +26,7 @@ struct kmag_return {
 	bool is_pc; /* arm64: @site is no return address, and a call with that slot may be starting */
 };
 
-struct kmag_trace {
+struct kmag_stack {
 	/* The stack that holds the call. Its size is 0 if the unwinder does not know it. */
 	unsigned long top, size;
 	bool of_task;
@@ -35,7 +35,7 @@ struct kmag_trace {
 	struct kmag_return returns[KMAG_RETURNS_MAX];
 	unsigned int nr;
 	unsigned long known_to; /* nothing is known above this address */
-	u8 entry; /* KMAG_STEP_INTERRUPT or _SYSCALL, if that function is such an entry */
+	u8 entry; /* KMAG_LINK_INTERRUPT or _SYSCALL, if that function is such an entry */
 
 	/* Entry code, and whether it is that of an exception. */
 	struct {
@@ -52,11 +52,11 @@ static inline bool kmag_may_unwind(void)
 }
 
 /* These call hooked functions. */
-void kmag_unwind(struct kmag_trace *trace, unsigned long sp, unsigned long site);
+void kmag_unwind(struct kmag_stack *stack, unsigned long sp, unsigned long site);
 unsigned int kmag_backtrace(const struct pt_regs *regs, unsigned long ip,
-			    struct kmag_range function, u64 *sites, unsigned int most);
-const char *kmag_symbol_at(struct kmag_trace *trace, unsigned long addr);
-bool kmag_is_fault(struct kmag_trace *trace, unsigned long stub);
+			    struct kmag_range function, u64 *sites, unsigned int max_sites);
+const char *kmag_symbol_at(struct kmag_stack *stack, unsigned long addr);
+bool kmag_is_fault(struct kmag_stack *stack, unsigned long stub);
 struct kmag_range kmag_function_at(unsigned long addr, char *symbol);
 
 /*
@@ -76,7 +76,7 @@ bool kmag_was_tail_call(unsigned long site, unsigned long first, unsigned long s
 			char *symbol);
 
 /* After a tail call, a call goes on in any function. */
-static inline bool kmag_call_is_in(struct kmag_trace *trace, unsigned long site,
+static inline bool kmag_call_is_in(struct kmag_stack *stack, unsigned long site,
 				   unsigned long callee, unsigned long addr)
 {
 	return true;
@@ -85,7 +85,7 @@ static inline bool kmag_call_is_in(struct kmag_trace *trace, unsigned long site,
 #else
 
 unsigned long kmag_slot_peek(unsigned long slot, unsigned long sp);
-bool kmag_call_is_in(struct kmag_trace *trace, unsigned long site, unsigned long callee,
+bool kmag_call_is_in(struct kmag_stack *stack, unsigned long site, unsigned long callee,
 		     unsigned long addr);
 
 #define KMAG_PEEK_UNSURE 1UL

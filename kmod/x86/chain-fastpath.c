@@ -12,65 +12,65 @@
 #include "x86/trampoline.h"
 
 /* What the fast path needs of the walker, where it takes no register to reach. */
-struct kmag_shortcuts {
+struct kmag_fastpath_cache {
 	struct kmag_shadow *recent[KMAG_NR_CONTEXTS]; /* never NULL */
 	struct kmag_buckets buckets;
 	local64_t *counts;
 };
 
-static DEFINE_PER_CPU(struct kmag_shortcuts, kmag_near);
+static DEFINE_PER_CPU(struct kmag_fastpath_cache, kmag_fastpath);
 
 /* Has no frame, and so sends a call to the slow path. */
 static struct kmag_shadow kmag_no_shadow = { .newest = kmag_no_shadow.frames,
 					     .frames[0].slot = KMAG_NO_SLOT };
 
 /* @cpu, which is this one or offline, has got other shadows or another walker. */
-void kmag_quick_route(int cpu, struct kmag_walker *walker)
+void kmag_fastpath_reset(int cpu, struct kmag_chain_cpu *pcpu)
 {
-	struct kmag_shortcuts *near = per_cpu_ptr(&kmag_near, cpu);
+	struct kmag_fastpath_cache *cache = per_cpu_ptr(&kmag_fastpath, cpu);
 	int i;
 
 	for (i = 0; i < KMAG_NR_CONTEXTS; i++)
-		near->recent[i] = &kmag_no_shadow;
-	near->buckets = walker->chains->tree.buckets;
-	near->counts = walker->counts;
+		cache->recent[i] = &kmag_no_shadow;
+	cache->buckets = pcpu->chains->tree.buckets;
+	cache->counts = pcpu->counts;
 }
 
 /* Try @shadow first for the next calls in @context. With NULL, all take the slow path. */
-void kmag_quick_use(enum kmag_context context, struct kmag_shadow *shadow)
+void kmag_fastpath_set_shadow(enum kmag_context context, struct kmag_shadow *shadow)
 {
-	this_cpu_ptr(&kmag_near)->recent[context] = shadow ?: &kmag_no_shadow;
+	this_cpu_ptr(&kmag_fastpath)->recent[context] = shadow ?: &kmag_no_shadow;
 }
 
-/* Each kmag_finish_*() ends kmag_walk_entry(), which so can jump there and save few registers. */
-static noinline void kmag_finish_slow(const struct kmag_entry *entry, unsigned long flags)
+/* Each kmag_finish_*() ends kmag_chain_fastpath(), which so can jump there and save few registers. */
+static noinline void kmag_finish_slow(const struct kmag_trampoline_regs *regs, unsigned long flags)
 {
-	kmag_walk_slow(kmag_entry_ip(entry), entry->site, (unsigned long)&entry->site,
-		       entry->arguments);
+	kmag_chain_slowpath(kmag_trampoline_ip(regs), regs->site, (unsigned long)&regs->site,
+			    regs->arguments);
 	raw_local_irq_restore(flags);
 }
 
 static noinline void kmag_finish_pair(u64 key, unsigned long flags)
 {
-	kmag_table_count_slow(raw_cpu_read(kmag_route[kmag_key_context(key)]), key);
+	kmag_table_count_slow(raw_cpu_read(kmag_active_table[kmag_key_context(key)]), key);
 	raw_local_irq_restore(flags);
 }
 
 /* Is there nothing to do for this call but to count it? @harmless are flags of steps. */
-static __always_inline bool kmag_is_routine(const struct kmag_call *call, u8 harmless)
+static __always_inline bool kmag_needs_only_count(const struct kmag_call *call, u8 harmless)
 {
-	return data_race(!(call->step->flags & ~harmless) &&
-			 (u16)(call->shadow->top - call->sp) <= call->step->stack) &&
+	return data_race(!(call->link->flags & ~harmless) &&
+			 (u16)(call->shadow->top - call->sp) <= call->link->stack) &&
 	       !kmag_shadow_ends_at(call->shadow, call->frame);
 }
 
-static __always_inline void kmag_finish_routine(const struct kmag_call *call,
-						struct kmag_table *table, unsigned long flags)
+static __always_inline void kmag_finish_count(const struct kmag_call *call,
+					      struct kmag_table *table, unsigned long flags)
 {
-	u32 node = call->step->node;
+	u32 node = call->link->node;
 
 	kmag_shadow_push(call->shadow, call->frame, call->sp, call->site, node);
-	local64_inc(raw_cpu_read(kmag_near.counts) + node);
+	local64_inc(raw_cpu_read(kmag_fastpath.counts) + node);
 	kmag_check(node, call->site);
 	if (likely(kmag_table_count_fast(table, call->key)))
 		raw_local_irq_restore(flags);
@@ -78,92 +78,93 @@ static __always_inline void kmag_finish_routine(const struct kmag_call *call,
 		kmag_finish_pair(call->key, flags);
 }
 
-static __always_inline struct kmag_call kmag_call_of(const struct kmag_entry *entry, u64 key,
-						     enum kmag_context context)
+static __always_inline struct kmag_call kmag_call_of(const struct kmag_trampoline_regs *regs,
+						     u64 key, enum kmag_context context)
 {
 	return (struct kmag_call){ .key = key,
-				   .site = entry->site,
-				   .sp = (unsigned long)&entry->site,
-				   .shadow = raw_cpu_read(kmag_near.recent[context]) };
+				   .site = regs->site,
+				   .sp = (unsigned long)&regs->site,
+				   .shadow = raw_cpu_read(kmag_fastpath.recent[context]) };
 }
 
 /* One call in ten: a root, one beneath a dead frame, or one further back in its bucket. */
-static noinline void kmag_finish_search(const struct kmag_entry *entry, unsigned long flags,
-					u64 key)
+static noinline void kmag_finish_search(const struct kmag_trampoline_regs *regs,
+					unsigned long flags, u64 key)
 {
 	enum kmag_context context = kmag_key_context(key);
-	struct kmag_call call = kmag_call_of(entry, key, context);
+	struct kmag_call call = kmag_call_of(regs, key, context);
 
 	if (kmag_shadow_covers(call.shadow, call.sp))
-		kmag_recall(raw_cpu_read(kmag_this_walker), &call);
-	if (call.step && kmag_is_routine(&call, KMAG_STEP_SYSCALL | KMAG_STEP_INTERRUPT))
-		kmag_finish_routine(&call, raw_cpu_read(kmag_route[context]), flags);
+		kmag_chain_lookup(raw_cpu_read(kmag_this_chain_cpu), &call);
+	if (call.link && kmag_needs_only_count(&call, KMAG_LINK_SYSCALL | KMAG_LINK_INTERRUPT))
+		kmag_finish_count(&call, raw_cpu_read(kmag_active_table[context]), flags);
 	else
-		kmag_finish_slow(entry, flags);
+		kmag_finish_slow(regs, flags);
 }
 
 /*
  * Is the newest frame the parent, with the step first in its bucket? On another
  * stack than the shadow's, and beneath the root, no step has the call's gap.
  */
-static __always_inline bool kmag_guess(struct kmag_call *call)
+static __always_inline bool kmag_lookup_first(struct kmag_call *call)
 {
 	struct kmag_frame *frame = kmag_shadow_above(call->shadow, call->sp);
-	struct kmag_buckets buckets = { raw_cpu_read(kmag_near.buckets.heads),
-					raw_cpu_read(kmag_near.buckets.mask) };
-	struct kmag_step *step = READ_ONCE(*kmag_bucket_of(&buckets, call->key, frame->node));
+	struct kmag_buckets buckets = { raw_cpu_read(kmag_fastpath.buckets.heads),
+					raw_cpu_read(kmag_fastpath.buckets.mask) };
+	struct kmag_link *link = READ_ONCE(*kmag_bucket_of(&buckets, call->key, frame->node));
 
 	call->frame = frame;
-	call->step = step;
-	return step->key == call->key && step->parent == frame->node &&
-	       call->sp + step->gap == frame->slot &&
+	call->link = link;
+	return link->key == call->key && link->parent == frame->node &&
+	       call->sp + link->gap == frame->slot &&
 	       kmag_frame_has_site(frame, kmag_slot_peek(frame->slot, call->sp));
 }
 
 static __always_inline void kmag_finish_fast(enum kmag_context context,
-					     const struct kmag_entry *entry,
+					     const struct kmag_trampoline_regs *regs,
 					     struct kmag_table *table, unsigned long flags)
 {
-	u64 key = kmag_key(entry->site, kmag_entry_ip(entry), context);
-	struct kmag_call call = kmag_call_of(entry, key, context);
+	u64 key = kmag_key(regs->site, kmag_trampoline_ip(regs), context);
+	struct kmag_call call = kmag_call_of(regs, key, context);
 
-	if (likely(kmag_guess(&call) && kmag_is_routine(&call, 0)))
-		kmag_finish_routine(&call, table, flags);
+	if (likely(kmag_lookup_first(&call) && kmag_needs_only_count(&call, 0)))
+		kmag_finish_count(&call, table, flags);
 	else
-		kmag_finish_search(entry, flags, key);
+		kmag_finish_search(regs, flags, key);
 }
 
-static __always_inline void kmag_walk_in(enum kmag_context context, const struct kmag_entry *entry)
+static __always_inline void kmag_fastpath_in(enum kmag_context context,
+					     const struct kmag_trampoline_regs *regs)
 {
 	struct kmag_table *table;
 	unsigned long flags;
 
 	raw_local_irq_save(flags);
-	table = raw_cpu_read(kmag_route[context]);
+	table = raw_cpu_read(kmag_active_table[context]);
 	if (likely(table))
-		kmag_finish_fast(context, entry, table, flags);
+		kmag_finish_fast(context, regs, table, flags);
 	else
 		raw_local_irq_restore(flags);
 }
 
-static noinline void kmag_walk_interrupt(const struct kmag_entry *entry)
+static noinline void kmag_fastpath_interrupt(const struct kmag_trampoline_regs *regs)
 {
-	kmag_walk_in(kmag_context_now(), entry);
+	kmag_fastpath_in(kmag_context_now(), regs);
 }
 
-static noinline void kmag_walk_softirq(const struct kmag_entry *entry)
+static noinline void kmag_fastpath_softirq(const struct kmag_trampoline_regs *regs)
 {
 	if (unlikely(in_nmi() | in_hardirq()))
-		kmag_walk_interrupt(entry);
+		kmag_fastpath_interrupt(regs);
 	else
-		kmag_walk_in(KMAG_SOFTIRQ, entry);
+		kmag_fastpath_in(KMAG_SOFTIRQ, regs);
 }
 
 /* A copy for each of the busy contexts, in which its route and key bits are constants. */
-void kmag_walk_entry(const struct kmag_entry *entry)
+void kmag_chain_fastpath(const struct kmag_trampoline_regs *regs)
 {
 	if (likely(in_task()))
-		kmag_walk_in(KMAG_TASK, entry);
+		kmag_fastpath_in(KMAG_TASK, regs);
 	else
-		kmag_walk_softirq(entry);
+		kmag_fastpath_softirq(regs);
 }

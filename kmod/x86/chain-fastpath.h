@@ -6,17 +6,17 @@
 
 #ifdef CONFIG_X86_64
 
-void kmag_quick_route(int cpu, struct kmag_walker *walker);
-void kmag_quick_use(enum kmag_context context, struct kmag_shadow *shadow);
+void kmag_fastpath_reset(int cpu, struct kmag_chain_cpu *pcpu);
+void kmag_fastpath_set_shadow(enum kmag_context context, struct kmag_shadow *shadow);
 
 #else
 
 /* Without a trampoline of kmag's own, every call takes the path of walk.c. */
-static inline void kmag_quick_route(int cpu, struct kmag_walker *walker)
+static inline void kmag_fastpath_reset(int cpu, struct kmag_chain_cpu *pcpu)
 {
 }
 
-static inline void kmag_quick_use(enum kmag_context context, struct kmag_shadow *shadow)
+static inline void kmag_fastpath_set_shadow(enum kmag_context context, struct kmag_shadow *shadow)
 {
 }
 

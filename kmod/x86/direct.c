@@ -7,12 +7,12 @@
 
 unsigned long kmag_direct_mask __read_mostly;
 
-void kmag_direct_miss(const struct kmag_entry *entry)
+void kmag_direct_miss(const struct kmag_trampoline_regs *regs)
 {
-	kmag_hook_call(kmag_entry_ip(entry), entry->site, NULL, NULL);
+	kmag_hook_call(kmag_trampoline_ip(regs), regs->site, NULL, NULL);
 }
 
-void kmag_direct_yield(const struct kmag_entry *entry)
+void kmag_direct_resched(const struct kmag_trampoline_regs *regs)
 {
 	preempt_disable_notrace();
 	preempt_enable_notrace();
@@ -21,7 +21,7 @@ void kmag_direct_yield(const struct kmag_entry *entry)
 unsigned long kmag_choose_trampoline(const struct kmag_recording *rec)
 {
 	if (rec->chain_entries)
-		return (unsigned long)kmag_walk_trampoline;
+		return (unsigned long)kmag_chain_trampoline;
 	if (!rec->direct || kmag_direct_obstacle(rec))
 		return 0;
 	kmag_direct_mask = kmag_table_mask(rec->entries);

@@ -42,7 +42,7 @@
 #endif
 .endm
 
-/* Call \function with a struct kmag_entry, and return to the hooked function. */
+/* Call \function with a struct kmag_trampoline_regs, and return to the hooked function. */
 .macro FINISH_IN function
 	FRAMES_BEGIN
 	.irp reg, rax, r9, r8, rcx, rdx, rsi, rdi
@@ -77,14 +77,14 @@
 
 	incl	PREEMPT_COUNT
 	/* A table's address is negative, and NULL leaves the sum positive. */
-	add	PER_CPU_VAR(kmag_route + 8 * \context), %r11
+	add	PER_CPU_VAR(kmag_active_table + 8 * \context), %r11
 	jns	1f
 	cmp	%r10, SLOT_KEY(%r11)
 	jne	.Lmiss
 	incq	SLOT_CALLS(%r11)
 	/* The count has a bit that is clear only if a reschedule is due. */
 1:	KMAG_PREEMPT_DEC PREEMPT_COUNT
-	jz	.Lyield
+	jz	.Lresched
 	RET
 .endm
 
@@ -114,13 +114,13 @@ SYM_FUNC_START(kmag_direct_trampoline)
 	KMAG_PREEMPT_DEC PREEMPT_COUNT
 	FINISH_IN kmag_direct_miss
 
-.Lyield:
-	FINISH_IN kmag_direct_yield
+.Lresched:
+	FINISH_IN kmag_direct_resched
 SYM_FUNC_END(kmag_direct_trampoline)
 STACK_FRAME_NON_STANDARD_FP(kmag_direct_trampoline)
 
-SYM_FUNC_START(kmag_walk_trampoline)
+SYM_FUNC_START(kmag_chain_trampoline)
 	KMAG_ENTER_TRAMPOLINE
-	FINISH_IN kmag_walk_entry
-SYM_FUNC_END(kmag_walk_trampoline)
-STACK_FRAME_NON_STANDARD_FP(kmag_walk_trampoline)
+	FINISH_IN kmag_chain_fastpath
+SYM_FUNC_END(kmag_chain_trampoline)
+STACK_FRAME_NON_STANDARD_FP(kmag_chain_trampoline)

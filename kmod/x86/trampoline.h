@@ -6,7 +6,7 @@
 #include <asm/ftrace.h>
 
 /* The stack, as a trampoline shows it to C. */
-struct kmag_entry {
+struct kmag_trampoline_regs {
 	unsigned long arguments[6];
 	unsigned long ax;
 #ifdef CONFIG_FRAME_POINTER
@@ -16,19 +16,19 @@ struct kmag_entry {
 	unsigned long site;
 };
 
-static __always_inline unsigned long kmag_entry_ip(const struct kmag_entry *entry)
+static __always_inline unsigned long kmag_trampoline_ip(const struct kmag_trampoline_regs *regs)
 {
-	return entry->hook_end - MCOUNT_INSN_SIZE;
+	return regs->hook_end - MCOUNT_INSN_SIZE;
 }
 
 /* Only their addresses are of use. */
 void kmag_direct_trampoline(void);
-void kmag_walk_trampoline(void);
+void kmag_chain_trampoline(void);
 
 extern unsigned long kmag_direct_mask; /* of the tables; set when an ops is registered */
 
-void kmag_direct_miss(const struct kmag_entry *entry);
-void kmag_direct_yield(const struct kmag_entry *entry);
-void kmag_walk_entry(const struct kmag_entry *entry);
+void kmag_direct_miss(const struct kmag_trampoline_regs *regs);
+void kmag_direct_resched(const struct kmag_trampoline_regs *regs);
+void kmag_chain_fastpath(const struct kmag_trampoline_regs *regs);
 
 #endif

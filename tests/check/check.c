@@ -74,7 +74,7 @@ static bool is_hooked(unsigned long start, char *symbol)
 	memcpy(&offset, code + 1, sizeof(offset));
 	target = (unsigned long)code + 5 + offset;
 	sprint_symbol_no_offset(symbol, target);
-	return str_has_prefix(symbol, "kmag_walk_trampoline") || str_has_prefix(symbol, "0x") ||
+	return str_has_prefix(symbol, "kmag_chain_trampoline") || str_has_prefix(symbol, "0x") ||
 	       str_has_prefix(symbol, "ftrace_");
 }
 
@@ -169,7 +169,7 @@ static enum verdict compare(const struct kmag_tree *tree, u32 node, const unsign
 	unsigned int i;
 
 	for (i = 1; i < nr; i++) {
-		const struct kmag_step *step = &tree->steps[node];
+		const struct kmag_link *link = &tree->links[node];
 		bool may_be_leaf = function.hides_caller;
 
 		function = caller;
@@ -178,23 +178,23 @@ static enum verdict compare(const struct kmag_tree *tree, u32 node, const unsign
 		if (function.enters || is_on_other_stack(&function, &caller))
 			break;
 		/* The unwinder goes from a leaf straight to its caller's return address. */
-		if (may_be_leaf && node != KMAG_ROOT && kmag_key_site(step->key) != entries[i] &&
-		    kmag_key_callee(step->key) - function.start < function.size) {
-			function = place_of(kmag_key_site(step->key) - 1, symbol);
-			node = step->parent;
-			step = &tree->steps[node];
+		if (may_be_leaf && node != KMAG_ROOT && kmag_key_site(link->key) != entries[i] &&
+		    kmag_key_callee(link->key) - function.start < function.size) {
+			function = place_of(kmag_key_site(link->key) - 1, symbol);
+			node = link->parent;
+			link = &tree->links[node];
 		}
-		if (node == KMAG_ROOT || kmag_key_site(step->key) != entries[i]) {
+		if (node == KMAG_ROOT || kmag_key_site(link->key) != entries[i]) {
 			if (function.hooked)
 				return MISSING;
 			continue;
 		}
 		/* Unless it jumped to a function that is not hooked, it must be this one. */
-		if (function.hooked && kmag_key_callee(step->key) - function.start >= function.size)
+		if (function.hooked && kmag_key_callee(link->key) - function.start >= function.size)
 			return FALSE_FRAME;
-		node = step->parent;
+		node = link->parent;
 	}
-	*at = kmag_key_callee(tree->steps[node].key);
+	*at = kmag_key_callee(tree->links[node].key);
 	return node == KMAG_ROOT ? AGREES : FALSE_FRAME;
 }
 
@@ -203,14 +203,14 @@ static enum verdict judge(const struct kmag_tree *tree, u32 node, unsigned long 
 {
 	struct scratch *scratch = &scratches[raw_smp_processor_id()][!!in_nmi()];
 	unsigned int nr = stack_trace_save(scratch->entries, ENTRIES, 0), i = 0;
-	u32 parent = tree->steps[node].parent;
+	u32 parent = tree->links[node].parent;
 
 	while (i < nr && scratch->entries[i] != site)
 		i++;
 	if (i == nr)
 		return NO_TRACE;
 	if (check_sabotage == 1)
-		parent = tree->steps[parent].parent;
+		parent = tree->links[parent].parent;
 	if (check_sabotage == 2)
 		nr = min(nr, i + 2);
 	return compare(tree, parent, scratch->entries + i, nr - i, scratch->symbol, at);
@@ -243,7 +243,7 @@ static bool has_time_for(enum kmag_context context)
 
 void kmag_check(u32 node, unsigned long site)
 {
-	const struct kmag_tree *tree = &raw_cpu_read(kmag_this_walker)->chains->tree;
+	const struct kmag_tree *tree = &raw_cpu_read(kmag_this_chain_cpu)->chains->tree;
 	enum kmag_context context = kmag_context_now();
 	enum verdict verdict = NO_TRACE;
 	struct kmag_table *table;
@@ -252,14 +252,14 @@ void kmag_check(u32 node, unsigned long site)
 	if (!READ_ONCE(check_calls) || !has_time_for(context))
 		return;
 	if (rcu_is_watching() && raw_smp_processor_id() < CPUS) {
-		table = raw_cpu_xchg(kmag_route[context], NULL);
+		table = raw_cpu_xchg(kmag_active_table[context], NULL);
 		verdict = judge(tree, node, site, &at);
-		raw_cpu_write(kmag_route[context], table);
+		raw_cpu_write(kmag_active_table[context], table);
 	}
 	atomic_long_inc(&verdicts[context][verdict]);
 	if (verdict == MISSING || verdict == FALSE_FRAME)
 		examples[(unsigned int)atomic_inc_return(&nr_examples) % EXAMPLES] =
-			(struct example){ verdict, kmag_key_callee(tree->steps[node].key), site,
+			(struct example){ verdict, kmag_key_callee(tree->links[node].key), site,
 					  at };
 }
 

@@ -108,7 +108,7 @@ kicks()
 	done
 	stop_recording
 	echo 0 >"$event/enable"
-	awk '/ cpu=1 .* func=kmag_scope_route_here/ { n++ } END { print n + 0 }' "$TRACING/trace"
+	awk '/ cpu=1 .* func=kmag_scope_apply_here/ { n++ } END { print n + 0 }' "$TRACING/trace"
 }
 
 guest_other_cpus_are_not_interrupted()

@@ -6,9 +6,9 @@
 
 #include "fixture.h"
 
-static unsigned long route, count;
-module_param(route, ulong, 0);
-MODULE_PARM_DESC(route, "The address of kmag_route");
+static unsigned long tables, count;
+module_param(tables, ulong, 0);
+MODULE_PARM_DESC(tables, "The address of kmag_active_table");
 module_param(count, ulong, 0);
 MODULE_PARM_DESC(count, "The address of kmag_table_count_slow()");
 
@@ -44,7 +44,7 @@ static KNOWN void fix_fork(unsigned int levels)
 
 static void fill_table(int cpu)
 {
-	void *table = *per_cpu_ptr((void *__percpu *)route, cpu);
+	void *table = *per_cpu_ptr((void *__percpu *)tables, cpu);
 	void (*count_key)(void *table, u64 key) = (void *)count;
 	u64 site = (unsigned long)schedule;
 	unsigned int i;
@@ -72,7 +72,7 @@ static int __init filler_init(void)
 {
 	int cpu;
 
-	if (!route || !count)
+	if (!tables || !count)
 		return -EINVAL;
 	for_each_possible_cpu(cpu)
 		fill_table(cpu);

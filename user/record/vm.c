@@ -106,8 +106,8 @@ void guest_add_objects(const struct guest *guest, struct profile *kernel)
 
 /*
  * Chooses module parameters with which the saved guest has already hooked all functions in the way
- * that @setup needs; see kmag_hooks_are_alike(). The tables that these parameters size are never
- * used, so they are as small as the engine allows.
+ * that @setup needs; see kmag_engines_are_alike(). The tables that these parameters size are
+ * never used, so they are as small as the engine allows.
  */
 void guest_keep_hooked(struct guest *guest, const struct recorder_setup *setup)
 {
