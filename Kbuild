@@ -1,24 +1,28 @@
 # SPDX-License-Identifier: GPL-2.0-only
 obj-m := kmag.o
 kmag-y := kmod/main.o
-kmag-y += $(addprefix kmod/base/, arena.o ftrace-failure.o memory.o ptrset.o tracepoints.o)
+kmag-y += $(addprefix kmod/base/, arena.o ftrace-failure.o glob-list.o lockdown.o memory.o \
+	mutex.o ptrset.o relay-files.o tracepoints.o)
 kmag-y += $(addprefix kmod/symbols/, edge-set.o module-map.o namer.o)
 kmag-$(CONFIG_ARM64) += kmod/symbols/vmlinux-arm64.o
 kmag-y += kmod/unwind/stack-symbols.o
 kmag-$(CONFIG_X86_64) += $(addprefix kmod/unwind/, frames-x86.o tail-call-x86.o)
 kmag-$(CONFIG_ARM64) += kmod/unwind/frames-arm64.o
-kmag-y += $(addprefix kmod/count/, callback.o edge-archive.o edge-table.o ftrace-filter.o)
+kmag-y += $(addprefix kmod/count/, active-table.o callback.o cpu-counts.o edge-archive.o \
+	edge-table.o ftrace-filter.o)
 kmag-$(CONFIG_LIVEPATCH) += kmod/count/livepatch.o
 kmag-y += $(addprefix kmod/chains/, chain-callback.o chain-state.o chain-tree.o dump.o \
-	handoff-probes.o shadow-stack.o unwind-insert.o)
+	handoff-probes.o queue-functions.o shadow-stack.o unwind-insert.o)
+kmag-$(CONFIG_X86_64) += kmod/chains/fastpath-cache.o
 kmag-$(CONFIG_X86_64) += $(addprefix kmod/x86/, chain-fastpath.o direct.o trampoline.o)
 kmag-y += $(addprefix kmod/scope/, task-scope.o workqueue.o)
 kmag-y += $(addprefix kmod/intervals/, interval-stream.o line-channel.o)
 kmag-y += $(addprefix kmod/trace/, event-ring.o event-writer.o fetch-interpreter.o fprobe.o \
 	kprobes.o tracer-setup.o)
-kmag-y += $(addprefix kmod/recording/, cpu-hotplug.o module-notifier.o power.o recording.o \
-	snapshot-file.o)
-kmag-y += $(addprefix kmod/control/, debugfs.o device.o params.o)
+kmag-y += $(addprefix kmod/recording/, cpu-hotplug.o engine.o module-notifier.o power.o \
+	recording.o snapshot-file.o)
+kmag-$(CONFIG_LIVEPATCH) += kmod/recording/livepatch-scan.o
+kmag-y += $(addprefix kmod/control/, debugfs.o device.o params.o trace-ioctl.o)
 
 ccflags-y := -I$(src)/include -I$(src)/kmod -include $(src)/kmod/compat.h
 

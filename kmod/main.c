@@ -4,6 +4,7 @@
 #include <linux/module.h>
 
 #include "base/ftrace-failure.h"
+#include "base/lockdown.h"
 #include "control/debugfs.h"
 #include "control/device.h"
 #include "control/params.h"

@@ -5,6 +5,8 @@
 
 #include "base/ftrace-failure.h"
 
+#define KMAG_FTRACE_IS_DEAD "ftrace has shut itself down after an error"
+
 static unsigned long kmag_pinned;
 
 /* ftrace_is_dead() is not exported. A living ftrace refuses this address with -EINVAL. */
@@ -19,7 +21,7 @@ int kmag_check_ftrace(void)
 {
 	if (!kmag_ftrace_is_dead())
 		return 0;
-	pr_err("ftrace has shut itself down after an error, which is earlier in this log; reboot\n");
+	pr_err(KMAG_FTRACE_IS_DEAD ", which is earlier in this log; reboot\n");
 	return -ENODEV;
 }
 
@@ -42,8 +44,7 @@ void kmag_pin(void)
 		return;
 	__module_get(THIS_MODULE);
 	pr_err("%s, so hooked functions go on calling kmag; the module stays loaded until you reboot\n",
-	       kmag_ftrace_is_dead() ? "ftrace has shut itself down after an error" :
-				       "ftrace failed to remove a probe");
+	       kmag_ftrace_is_dead() ? KMAG_FTRACE_IS_DEAD : "ftrace failed to remove a probe");
 }
 
 bool kmag_is_pinned(void)

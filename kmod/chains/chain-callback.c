@@ -12,13 +12,13 @@
 #include <linux/irqflags.h>
 
 #include "base/key.h"
+#include "chains/chain-callback.h"
 #include "chains/chain-lookup.h"
-#include "chains/handoff-probes.h"
-#include "count/callback.h"
+#include "chains/fastpath-cache.h"
+#include "chains/queue-functions.h"
+#include "chains/unwind-insert.h"
+#include "count/active-table.h"
 #include "count/livepatch.h"
-#include "x86/chain-fastpath.h"
-
-DEFINE_PER_CPU(struct kmag_chain_cpu *, kmag_this_chain_cpu);
 
 static struct kmag_shadow *kmag_find_shadow(struct kmag_chain_cpu *pcpu, unsigned long sp)
 {

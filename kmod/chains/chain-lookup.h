@@ -3,9 +3,8 @@
 #ifndef KMAG_CHAINS_CHAIN_LOOKUP_H
 #define KMAG_CHAINS_CHAIN_LOOKUP_H
 
-#include <linux/ftrace.h>
 #include <linux/hash.h>
-#include <linux/percpu.h>
+#include <linux/preempt.h>
 
 #include "chains/chain-state.h"
 
@@ -23,27 +22,6 @@ struct kmag_call {
 	struct kmag_frame *frame; /* the newest that is alive */
 	struct kmag_link *link;
 };
-
-/* The hooked recording's. */
-DECLARE_PER_CPU(struct kmag_chain_cpu *, kmag_this_chain_cpu);
-
-void kmag_chain_slowpath(unsigned long ip, unsigned long site, unsigned long sp,
-			 const unsigned long *arguments);
-void kmag_chain_callback(unsigned long ip, unsigned long site, struct ftrace_ops *ops,
-			 struct ftrace_regs *regs);
-void kmag_chain_handoff(enum kmag_handoff kind, unsigned long target, unsigned long site,
-			unsigned long sp);
-void kmag_chain_note_sleep(unsigned long sp);
-
-void kmag_unwind_insert(struct kmag_chain_cpu *pcpu, struct kmag_call *call);
-
-#ifdef KMAG_CHECK
-void kmag_check(u32 node, unsigned long site);
-#else
-static inline void kmag_check(u32 node, unsigned long site)
-{
-}
-#endif
 
 static inline struct kmag_level *kmag_level_of(struct kmag_chain_cpu *pcpu)
 {

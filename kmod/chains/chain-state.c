@@ -4,11 +4,11 @@
 
 #include "base/key.h"
 #include "base/memory.h"
-#include "chains/chain-lookup.h"
 #include "chains/chain-state.h"
-#include "chains/handoff-probes.h"
+#include "chains/fastpath-cache.h"
 #include "symbols/namer.h"
-#include "x86/chain-fastpath.h"
+
+DEFINE_PER_CPU(struct kmag_chain_cpu *, kmag_this_chain_cpu);
 
 /* What each CPU takes. */
 size_t kmag_chain_cpu_bytes(unsigned int entries)
@@ -155,7 +155,7 @@ void kmag_chains_switch_task(struct kmag_chains *chains, int cpu, const struct t
 	}
 
 	per_cpu(kmag_this_chain_cpu, cpu) = pcpu;
-	kmag_fastpath_reset(cpu, pcpu);
+	kmag_fastpath_reset(cpu, &chains->tree.buckets, pcpu->counts);
 }
 
 /* Name the nodes with an end in @text while that can be done, and let no call reach them again. */

@@ -4,6 +4,7 @@
 #define KMAG_CHAINS_CHAIN_STATE_H
 
 #include <asm/local64.h>
+#include <linux/percpu.h>
 
 #include "chains/chain-tree.h"
 #include "chains/shadow-stack.h"
@@ -40,6 +41,9 @@ struct kmag_chains {
 	unsigned long return_hooks[2]; /* what other tracers put in place of return addresses */
 	struct kmag_chain_cpu *cpus[]; /* NULL outside the mask */
 };
+
+/* The hooked recording's. */
+DECLARE_PER_CPU(struct kmag_chain_cpu *, kmag_this_chain_cpu);
 
 static inline struct kmag_chain_cpu *kmag_chain_cpu_of(const struct kmag_chains *chains, int cpu)
 {

@@ -17,6 +17,7 @@
 #include <linux/bits.h>
 #include <linux/xarray.h>
 
+#include "base/key.h"
 #include "count/edge-table.h"
 
 enum {
@@ -73,6 +74,24 @@ void kmag_tree_destroy(struct kmag_tree *tree);
 void kmag_tree_clear(struct kmag_tree *tree);
 struct kmag_link *kmag_tree_add(struct kmag_tree *tree, const struct kmag_link *wanted);
 void kmag_link_set_flags(struct kmag_link *link, u8 flags);
+
+static inline bool kmag_link_wakes(const struct kmag_link *link)
+{
+	return READ_ONCE(link->flags) & KMAG_LINK_HANDOFF && link->kind == KMAG_HANDOFF_WAKEUP;
+}
+
+static inline u32 kmag_link_sleeper(const struct kmag_link *link)
+{
+	if (!kmag_link_wakes(link))
+		return KMAG_ROOT;
+	return kmag_insns_between(KMAG_SLEEPER_TARGET(0), kmag_key_callee(link->key));
+}
+
+/* The key to name a step by. A sleeper is no address. */
+static inline u64 kmag_link_edge(const struct kmag_link *link)
+{
+	return link->key - kmag_link_sleeper(link);
+}
 
 static inline bool kmag_tree_is_full(const struct kmag_tree *tree)
 {

@@ -5,7 +5,6 @@
 #include "base/memory.h"
 #include "chains/chain-state.h"
 #include "chains/dump.h"
-#include "chains/handoff-probes.h"
 #include "symbols/edge-set.h"
 
 /* A copy of a node. */

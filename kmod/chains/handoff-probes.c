@@ -2,18 +2,17 @@
 /* Hand-offs come from tracepoints, and where there is none, from a hooked function's arguments. */
 #include <linux/hrtimer.h>
 #include <linux/interrupt.h>
-#include <linux/kthread.h>
-#include <linux/netdevice.h>
 #include <linux/workqueue.h>
 #include <trace/events/irq.h>
 #include <trace/events/sched.h>
 #include <trace/events/timer.h>
 #include <trace/events/workqueue.h>
 
-#include "chains/chain-lookup.h"
+#include "base/tracepoints.h"
+#include "chains/chain-callback.h"
+#include "chains/chain-state.h"
 #include "chains/handoff-probes.h"
-#include "count/callback.h"
-#include "recording/recording.h"
+#include "count/active-table.h"
 
 /* Inlined, so that the site is that of the probe. */
 static __always_inline void kmag_hand_off(enum kmag_handoff kind, unsigned long target)
@@ -65,67 +64,11 @@ static void kmag_on_waking(void *data, struct task_struct *task)
 	raw_local_irq_restore(flags);
 }
 
-int kmag_handoffs_attach(struct kmag_recording *rec)
+int kmag_handoffs_attach(struct kmag_tracepoints *set, struct kmag_chains *chains)
 {
-	struct kmag_tracepoints *set = &rec->probes;
-
-	return kmag_tracepoint_attach(set, workqueue_queue_work, kmag_on_work, rec->chains)	?:
-		       kmag_tracepoint_attach(set, timer_start, kmag_on_timer, rec->chains)	?:
-		       kmag_tracepoint_attach(set, hrtimer_start, kmag_on_hrtimer, rec->chains) ?:
-		       kmag_tracepoint_attach(set, softirq_raise, kmag_on_softirq, rec->chains) ?:
-		       kmag_tracepoint_attach(set, sched_waking, kmag_on_waking, rec->chains);
-}
-
-/* clang-format off */
-static const struct kmag_queue {
-	void *function;
-	enum kmag_handoff kind;
-} kmag_queues[] = {
-	{ kthread_queue_work, KMAG_HANDOFF_WORK },
-	{ __tasklet_schedule, KMAG_HANDOFF_TASKLET },
-	{ __tasklet_hi_schedule, KMAG_HANDOFF_TASKLET },
-	{ call_rcu, KMAG_HANDOFF_RCU },
-#ifdef CONFIG_RCU_LAZY
-	{ call_rcu_hurry, KMAG_HANDOFF_RCU },
-#endif
-#ifdef CONFIG_NET
-	{ __napi_schedule, KMAG_HANDOFF_NAPI },
-	{ __napi_schedule_irqoff, KMAG_HANDOFF_NAPI },
-#endif
-};
-/* clang-format on */
-
-/* @callee is where ftrace hooks a function: at most two instructions into it. */
-static const struct kmag_queue *kmag_find_queue(unsigned long callee)
-{
-	int i;
-
-	for (i = 0; i < ARRAY_SIZE(kmag_queues); i++)
-		if (callee - (unsigned long)kmag_queues[i].function <= 8)
-			return &kmag_queues[i];
-	return NULL;
-}
-
-bool kmag_queues_work(unsigned long callee)
-{
-	return kmag_find_queue(callee);
-}
-
-/* The function that this call of such a @callee queues, or 0. It is about to read the same. */
-unsigned long kmag_queued_by(unsigned long callee, const unsigned long *arguments, u8 *kind)
-{
-	void *first = (void *)arguments[0], *second = (void *)arguments[1];
-	struct kthread_work *work = second;
-
-	*kind = kmag_find_queue(callee)->kind;
-	switch (*kind) {
-	case KMAG_HANDOFF_WORK:
-		return list_empty(&work->node) ? (unsigned long)work->func : 0;
-	case KMAG_HANDOFF_TASKLET:
-		return (unsigned long)((struct tasklet_struct *)first)->callback;
-	case KMAG_HANDOFF_NAPI:
-		return (unsigned long)((struct napi_struct *)first)->poll;
-	default:
-		return (unsigned long)second;
-	}
+	return kmag_tracepoint_attach(set, workqueue_queue_work, kmag_on_work, chains)	   ?:
+		       kmag_tracepoint_attach(set, timer_start, kmag_on_timer, chains)	   ?:
+		       kmag_tracepoint_attach(set, hrtimer_start, kmag_on_hrtimer, chains) ?:
+		       kmag_tracepoint_attach(set, softirq_raise, kmag_on_softirq, chains) ?:
+		       kmag_tracepoint_attach(set, sched_waking, kmag_on_waking, chains);
 }

@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* A call that the tree does not know: ask the unwinder, and remember the answer. */
+#include "base/glob-list.h"
 #include "base/key.h"
-#include "chains/chain-lookup.h"
-#include "chains/handoff-probes.h"
-#include "count/ftrace-filter.h"
+#include "chains/queue-functions.h"
+#include "chains/unwind-insert.h"
 
 struct kmag_unwind_ctx {
 	struct kmag_chain_cpu *pcpu;
@@ -203,9 +203,9 @@ void kmag_unwind_insert(struct kmag_chain_cpu *pcpu, struct kmag_call *call)
 
 	is_root = kmag_find_frame(&ctx);
 	if (stack->entry && !is_root && kmag_caller_is_hooked(&ctx))
-		stack->entry = 0;
+		stack->entry = KMAG_ENTRY_NONE;
 	is_root = is_root || stack->entry;
-	if (stack->entry == KMAG_LINK_SYSCALL)
+	if (stack->entry == KMAG_ENTRY_SYSCALL)
 		call->frame = call->shadow->frames;
 	if (kmag_shadow_ends_at(call->shadow, call->frame))
 		return;
@@ -214,6 +214,8 @@ void kmag_unwind_insert(struct kmag_chain_cpu *pcpu, struct kmag_call *call)
 	call->link = kmag_add_link(&ctx, wanted, is_root ? NULL : call->frame, call->sp,
 				   kmag_is_tail_call_inside(&ctx));
 	/* It may have been known as a root, but not as an entry. */
-	if (call->link)
-		kmag_link_set_flags(call->link, stack->entry);
+	if (call->link && stack->entry)
+		kmag_link_set_flags(call->link, stack->entry == KMAG_ENTRY_SYSCALL ?
+							KMAG_LINK_SYSCALL :
+							KMAG_LINK_INTERRUPT);
 }

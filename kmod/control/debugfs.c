@@ -4,11 +4,11 @@
 #include <linux/debugfs.h>
 #include <linux/seq_file.h>
 
+#include "base/lockdown.h"
+#include "base/relay-files.h"
 #include "control/debugfs.h"
 #include "control/params.h"
 #include "recording/snapshot-file.h"
-
-struct dentry *kmag_debugfs_dir;
 
 /* On success kmag_lock is held, and kmag_params_recording exists. */
 static int kmag_begin_read(void)
@@ -43,13 +43,14 @@ static const struct file_operations kmag_edges_fops = {
 
 static void kmag_show_cpu(struct seq_file *seq, struct kmag_recording *rec, int cpu)
 {
-	struct kmag_table *table = kmag_table_of(rec, cpu);
-	u64 dropped = kmag_recording_dropped(rec, cpu);
+	struct kmag_table *table = kmag_table_of(&rec->counts, cpu);
+	u64 dropped = kmag_counts_dropped(&rec->counts, cpu);
 
-	seq_printf(seq, "%d\t%llu\t%llu\t%u\t%u\t%zu\t%u\n", cpu, kmag_recording_counted(rec, cpu),
-		   dropped, kmag_recording_edges(rec, cpu), rec->entries,
+	seq_printf(seq, "%d\t%llu\t%llu\t%u\t%u\t%zu\t%u\n", cpu,
+		   kmag_counts_counted(&rec->counts, cpu), dropped,
+		   kmag_counts_edges(&rec->counts, cpu), rec->config.entries,
 		   table ? struct_size(table, slots, table->nr_slots) : 0,
-		   dropped ? kmag_larger_entries(rec->entries) : rec->entries);
+		   dropped ? kmag_larger_entries(rec->config.entries) : rec->config.entries);
 }
 
 static int kmag_stats_show(struct seq_file *seq, void *unused)
@@ -59,7 +60,7 @@ static int kmag_stats_show(struct seq_file *seq, void *unused)
 	if (err)
 		return err;
 	seq_puts(seq, "cpu\tcounted\tdropped\tedges\tentries\tbytes\tadvised_entries\n");
-	for_each_cpu(cpu, kmag_params_recording->cpumask)
+	for_each_cpu(cpu, kmag_params_recording->counts.cpumask)
 		kmag_show_cpu(seq, kmag_params_recording, cpu);
 	mutex_unlock(&kmag_lock);
 	return 0;

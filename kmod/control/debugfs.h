@@ -2,8 +2,6 @@
 #ifndef KMAG_CONTROL_DEBUGFS_H
 #define KMAG_CONTROL_DEBUGFS_H
 
-extern struct dentry *kmag_debugfs_dir;
-
 void kmag_debugfs_init(void);
 void kmag_debugfs_exit(void);
 

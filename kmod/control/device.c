@@ -7,11 +7,11 @@
 #include <linux/slab.h>
 #include <linux/uaccess.h>
 
+#include "base/lockdown.h"
 #include "control/device.h"
 #include "control/params.h"
-#include "count/callback.h"
+#include "control/trace-ioctl.h"
 #include "recording/snapshot-file.h"
-#include "trace/tracer-state.h"
 
 /* Serialises the threads of the one user. Nests outside kmag_lock. */
 static DEFINE_MUTEX(kmag_device_lock);
@@ -31,7 +31,7 @@ static void kmag_device_discard(struct kmag_recording *rec)
 {
 	if (!rec)
 		return;
-	kmag_stream_stop(rec);
+	kmag_recording_stop_stream(rec);
 	mutex_lock(&kmag_lock);
 	kmag_recording_destroy(rec);
 	mutex_unlock(&kmag_lock);
@@ -98,24 +98,24 @@ static bool kmag_setup_is_valid(const struct kmag_setup *setup)
 
 static int kmag_device_configure(struct kmag_recording *rec, const struct kmag_setup *setup)
 {
-	int err = kmag_copy_cpus(rec->wanted, setup->cpus)	?:
-			  kmag_copy_filter(&rec->filter, setup) ?:
-			  kmag_copy_text(&rec->under, setup->under);
+	int err = kmag_copy_cpus(rec->counts.wanted, setup->cpus)      ?:
+			  kmag_copy_filter(&rec->engine.filter, setup) ?:
+			  kmag_copy_text(&rec->config.under, setup->under);
 
 	if (err)
 		return err;
-	rec->entries = setup->entries;
-	rec->chain_entries = setup->chain_entries;
-	rec->interval_ns = setup->interval_ns;
-	rec->direct = setup->direct;
-	rec->contexts = setup->contexts;
+	rec->config.entries = setup->entries;
+	rec->config.chain_entries = setup->chain_entries;
+	rec->config.interval_ns = setup->interval_ns;
+	rec->config.direct = setup->direct;
+	rec->scope.contexts = setup->contexts;
 
 	mutex_lock(&kmag_lock);
-	err = kmag_scope_init(rec, setup->scope, setup->scope_id, setup->follow) ?:
-		      kmag_recording_prepare(rec)				 ?:
-		      kmag_recording_hook(rec);
-	if (!err && rec->interval_ns)
-		err = kmag_stream_create(rec);
+	err = kmag_scope_select(&rec->scope, setup->scope, setup->scope_id, setup->follow) ?:
+		      kmag_recording_prepare(rec)					   ?:
+		      kmag_recording_attach(rec);
+	if (!err && rec->config.interval_ns)
+		err = kmag_recording_add_stream(rec);
 	mutex_unlock(&kmag_lock);
 	return err;
 }
@@ -143,7 +143,7 @@ static int kmag_device_setup(struct kmag_setup __user *arg)
 	}
 	kmag_device_recording = rec;
 	kmag_device_state = KMAG_READY;
-	return rec->direct && kmag_direct_obstacle(rec);
+	return rec->config.direct && kmag_direct_obstacle(&rec->config);
 }
 
 static int kmag_device_status(struct kmag_recording *rec, void __user *arg)
@@ -152,10 +152,10 @@ static int kmag_device_status(struct kmag_recording *rec, void __user *arg)
 	int cpu;
 
 	mutex_lock(&kmag_lock);
-	for_each_cpu(cpu, rec->cpumask) {
-		status.calls += kmag_recording_counted(rec, cpu);
-		status.dropped += kmag_recording_dropped(rec, cpu);
-		status.edges += kmag_recording_edges(rec, cpu);
+	for_each_cpu(cpu, rec->counts.cpumask) {
+		status.calls += kmag_counts_counted(&rec->counts, cpu);
+		status.dropped += kmag_counts_dropped(&rec->counts, cpu);
+		status.edges += kmag_counts_edges(&rec->counts, cpu);
 	}
 	mutex_unlock(&kmag_lock);
 	return copy_to_user(arg, &status, sizeof(status)) ? -EFAULT : 0;
@@ -172,7 +172,7 @@ static int kmag_device_start(struct kmag_recording *rec)
 	mutex_unlock(&kmag_lock);
 	if (err)
 		return err;
-	kmag_stream_start(rec);
+	kmag_stream_start(rec->stream);
 	kmag_device_state = KMAG_STARTED;
 	return 0;
 }
@@ -182,7 +182,7 @@ static int kmag_device_stop(struct kmag_recording *rec)
 	mutex_lock(&kmag_lock);
 	kmag_recording_stop(rec);
 	mutex_unlock(&kmag_lock);
-	kmag_stream_stop(rec);
+	kmag_recording_stop_stream(rec);
 	kmag_device_state = KMAG_STOPPED;
 	return 0;
 }
@@ -194,7 +194,7 @@ static int kmag_device_flush(struct kmag_recording *rec)
 	if (kmag_device_state != KMAG_STOPPED)
 		return -EINVAL;
 	mutex_lock(&kmag_lock);
-	err = rec->stream ? kmag_stream_send(rec) : 0;
+	err = rec->stream ? kmag_stream_send(rec->stream) : 0;
 	mutex_unlock(&kmag_lock);
 	return err;
 }
@@ -220,7 +220,7 @@ static int kmag_device_command(struct kmag_recording *rec, unsigned int command,
 	case KMAG_IOC_FLUSH:
 		return kmag_device_flush(rec);
 	default:
-		return kmag_tracer_command(rec, command, arg);
+		return kmag_trace_ioctl(rec, command, arg);
 	}
 }
 

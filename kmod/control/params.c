@@ -140,20 +140,21 @@ static int kmag_configure(struct kmag_recording *rec)
 	if (!kmag_check_entries("entries", entries) ||
 	    !kmag_check_entries("chain_entries", chain_entries))
 		return -EINVAL;
-	rec->direct = !strcmp(engine, "direct");
-	if (!rec->direct && strcmp(engine, "callback")) {
+	rec->config.direct = !strcmp(engine, "direct");
+	if (!rec->config.direct && strcmp(engine, "callback")) {
 		pr_err("engine=%s: expected callback or direct\n", engine);
 		return -EINVAL;
 	}
-	rec->entries = entries;
-	rec->chain_entries = chains ? chain_entries : 0;
+	rec->config.entries = entries;
+	rec->config.chain_entries = chains ? chain_entries : 0;
 
-	rec->filter.functions = kstrdup(functions, GFP_KERNEL);
-	rec->filter.exclude = kstrdup(exclude, GFP_KERNEL);
-	if ((functions && !rec->filter.functions) || (exclude && !rec->filter.exclude))
+	rec->engine.filter.functions = kstrdup(functions, GFP_KERNEL);
+	rec->engine.filter.exclude = kstrdup(exclude, GFP_KERNEL);
+	if ((functions && !rec->engine.filter.functions) ||
+	    (exclude && !rec->engine.filter.exclude))
 		return -ENOMEM;
 
-	return kmag_parse_cpus(rec->wanted);
+	return kmag_parse_cpus(rec->counts.wanted);
 }
 
 int kmag_params_init(void)
@@ -194,7 +195,7 @@ int kmag_params_yield(void)
 	if (!kmag_params_recording && kmag_is_pinned()) {
 		err = -ENODEV;
 	} else if (!kmag_params_recording || kmag_params_yielded ||
-		   kmag_params_recording->counting) {
+		   kmag_params_recording->stopwatch.running) {
 		err = -EBUSY;
 	} else {
 		kmag_recording_detach(kmag_params_recording);

@@ -9,9 +9,13 @@
 
 #include <linux/hashtable.h>
 
-#include "intervals/interval-stream.h"
-
 #define KMAG_ARCHIVE_MAX 65536
+
+/* How much of one count has been sent as intervals. It moves to the archive with its count. */
+struct kmag_sent_count {
+	u64 calls;
+	u32 series; /* the count's number in the stream; 0 until its name has been sent */
+} __packed __aligned(4);
 
 struct kmag_archive_row {
 	struct hlist_node node;

@@ -9,29 +9,17 @@
  * No module's address is added while the set holds it. Before Linux 6.1.130, 6.12.17 and 6.14,
  * ftrace would store it twice, and a removal would take only one copy.
  */
+#include <kmag/format.h>
 #include <linux/ctype.h>
-#include <linux/glob.h>
 #include <linux/kallsyms.h>
 #include <linux/panic.h>
 #include <linux/sched/signal.h>
 #include <linux/slab.h>
 
+#include "base/glob-list.h"
+#include "base/mutex.h"
 #include "count/ftrace-filter.h"
-#include "recording/recording.h"
-#include "symbols/namer.h"
-
-/* Copy the next item of a list into @glob, which holds KSYM_NAME_LEN bytes. */
-static bool kmag_globs_next(const char **list, char *glob)
-{
-	size_t len;
-
-	if (!*list)
-		return false;
-	len = strcspn(*list, ",");
-	strscpy(glob, *list, min_t(size_t, len + 1, KSYM_NAME_LEN));
-	*list = (*list)[len] ? *list + len + 1 : NULL;
-	return true;
-}
+#include "symbols/module-map.h"
 
 /* ftrace would read a leading digit or '!', or a colon, as a command. */
 static bool kmag_glob_is_plain(const char *glob)
@@ -72,16 +60,6 @@ static int kmag_filter_apply_list(struct ftrace_ops *ops, const char *list, bool
 			return err;
 	}
 	return 0;
-}
-
-bool kmag_globs_match(const char *list, const char *name)
-{
-	char glob[KSYM_NAME_LEN];
-
-	while (kmag_globs_next(&list, glob))
-		if (glob_match(glob, name))
-			return true;
-	return false;
 }
 
 bool kmag_filter_is_empty(const struct kmag_filter *filter)

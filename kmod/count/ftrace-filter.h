@@ -22,7 +22,6 @@ struct kmag_filter {
 	unsigned int missed_modules; /* whose functions could not be matched */
 };
 
-bool kmag_globs_match(const char *list, const char *name);
 bool kmag_filter_is_empty(const struct kmag_filter *filter);
 int kmag_filter_apply(struct kmag_filter *filter, struct ftrace_ops *ops);
 bool kmag_filter_has(const struct kmag_filter *filter, unsigned long function);

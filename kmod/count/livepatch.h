@@ -12,14 +12,25 @@
 
 #include <linux/rcupdate.h>
 
-struct kmag_recording;
+#include "base/range.h"
 
 #ifdef CONFIG_LIVEPATCH
+
+struct klp_func;
+
+struct kmag_patches {
+	unsigned int nr;
+	struct kmag_patched {
+		const struct module *mod;
+		const struct klp_func *func; /* NULL while @mod is initialising */
+		struct kmag_range code; /* the old body; without @func, all text of @mod */
+	} at[];
+};
 
 extern struct kmag_patches __rcu *kmag_patches;
 
 unsigned long __kmag_counted_callee(unsigned long ip, unsigned long site);
-int kmag_livepatch_update(struct kmag_recording *rec);
+void kmag_patches_rekey(const struct kmag_patches *patches, u64 *stored);
 
 static __always_inline bool kmag_has_patches(void)
 {
@@ -45,11 +56,6 @@ static inline bool kmag_has_patches(void)
 static inline unsigned long kmag_counted_callee(unsigned long ip, unsigned long site)
 {
 	return ip;
-}
-
-static inline int kmag_livepatch_update(struct kmag_recording *rec)
-{
-	return 0;
 }
 
 #endif

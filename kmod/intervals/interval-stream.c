@@ -4,16 +4,24 @@
 #include <linux/sched/task.h>
 #include <linux/slab.h>
 
+#include "base/mutex.h"
+#include "base/stopwatch.h"
+#include "count/cpu-counts.h"
+#include "intervals/interval-stream.h"
 #include "intervals/line-channel.h"
-#include "recording/recording.h"
 #include "symbols/namer.h"
 
 #define KMAG_DELTAS_PER_LINE 128
 
 struct kmag_stream {
+	struct kmag_counts *counts;
+	const struct kmag_stopwatch *stopwatch;
+	u64 interval_ns;
+
 	struct rchan *channel;
 	struct task_struct *thread;
 	u32 nr_series;
+	unsigned int nr_late; /* intervals that could not be sent in full */
 
 	/* The CPU whose turn it is, and the gains that wait for their line. */
 	int cpu;
@@ -24,6 +32,8 @@ struct kmag_stream {
 		u64 calls;
 	} deltas[KMAG_DELTAS_PER_LINE];
 	char line[KMAG_EDGE_TEXT_MAX + 64];
+
+	u64 sent_ns[]; /* by CPU: the time up to which all its counts have been sent */
 };
 
 static_assert(KMAG_DELTAS_PER_LINE * sizeof(" 4294967295:18446744073709551615") <
@@ -72,14 +82,14 @@ static int kmag_add_delta(struct kmag_stream *stream, struct kmag_sent_count *se
 	return stream->nr_deltas == KMAG_DELTAS_PER_LINE ? kmag_send_deltas(stream) : 0;
 }
 
-static int kmag_send_table(struct kmag_stream *stream, struct kmag_cpu *counts,
+static int kmag_send_table(struct kmag_stream *stream, struct kmag_cpu_counts *own,
 			   struct kmag_namer *namer)
 {
 	struct kmag_slot *slot;
 	int err = 0;
 
-	kmag_table_for_each(slot, counts->table) {
-		struct kmag_sent_count *sent = &counts->sent[slot - counts->table->slots];
+	kmag_table_for_each(slot, own->table) {
+		struct kmag_sent_count *sent = &own->sent[slot - own->table->slots];
 		u64 key = READ_ONCE(slot->key);
 		u64 calls = key ? local64_read(&slot->calls) : 0;
 
@@ -111,43 +121,42 @@ static int kmag_send_archive(struct kmag_stream *stream, struct kmag_archive *ar
 	return 0;
 }
 
-static int kmag_send_cpu(struct kmag_recording *rec, int cpu, u64 now, struct kmag_namer *namer)
+static int kmag_send_cpu(struct kmag_stream *stream, int cpu, u64 now, struct kmag_namer *namer)
 {
-	struct kmag_stream *stream = rec->stream;
-	struct kmag_cpu *counts = &rec->cpus[cpu];
+	struct kmag_cpu_counts *own = &stream->counts->cpus[cpu];
 	int err;
 
 	stream->cpu = cpu;
-	stream->from_ns = counts->sent_ns;
+	stream->from_ns = stream->sent_ns[cpu];
 	stream->to_ns = now;
 	stream->nr_deltas = 0;
 
-	err = kmag_send_table(stream, counts, namer);
-	if (!err && counts->archived)
-		err = kmag_send_archive(stream, &rec->archive);
+	err = kmag_send_table(stream, own, namer);
+	if (!err && own->archived)
+		err = kmag_send_archive(stream, &stream->counts->archive);
 	err = err ?: kmag_send_deltas(stream);
 	if (!err)
-		counts->sent_ns = now;
+		stream->sent_ns[cpu] = now;
 	return err;
 }
 
 /* Send all that is unsent. Returns -EAGAIN if some of it has to wait. */
-int kmag_stream_send(struct kmag_recording *rec)
+int kmag_stream_send(struct kmag_stream *stream)
 {
 	struct kmag_namer *namer = kmag_namer_create();
-	u64 now = kmag_recording_duration(rec);
+	u64 now = kmag_stopwatch_read(stream->stopwatch);
 	int cpu, err = 0;
 
 	lockdep_assert_held(&kmag_lock);
 
 	if (!namer)
 		return -ENOMEM;
-	for_each_cpu(cpu, rec->wanted) {
+	for_each_cpu(cpu, stream->counts->wanted) {
 		/* A CPU that is plugged in later starts with the interval in which it came. */
-		if (kmag_table_of(rec, cpu))
-			err = kmag_send_cpu(rec, cpu, now, namer) ?: err;
+		if (kmag_table_of(stream->counts, cpu))
+			err = kmag_send_cpu(stream, cpu, now, namer) ?: err;
 		else
-			rec->cpus[cpu].sent_ns = now;
+			stream->sent_ns[cpu] = now;
 	}
 	kmag_namer_destroy(namer);
 	return err;
@@ -155,12 +164,13 @@ int kmag_stream_send(struct kmag_recording *rec)
 
 static int kmag_stream_thread(void *data)
 {
-	struct kmag_recording *rec = data;
-	ktime_t next = rec->started_ns;
+	struct kmag_stream *stream = data;
+	ktime_t next = stream->stopwatch->started_ns;
 
 	for (;;) {
 		/* After a slow round, skip the intervals that it overran. */
-		next += rec->interval_ns * (1 + div64_u64(ktime_get() - next, rec->interval_ns));
+		next += stream->interval_ns *
+			(1 + div64_u64(ktime_get() - next, stream->interval_ns));
 		for (;;) {
 			set_current_state(TASK_IDLE);
 			if (kthread_should_stop() || !schedule_hrtimeout(&next, HRTIMER_MODE_ABS))
@@ -171,56 +181,72 @@ static int kmag_stream_thread(void *data)
 			return 0;
 
 		mutex_lock(&kmag_lock);
-		if (kmag_stream_send(rec))
-			rec->late_intervals++;
+		if (kmag_stream_send(stream))
+			stream->nr_late++;
 		mutex_unlock(&kmag_lock);
 	}
 }
 
-/* kmag_stream_destroy() also cleans up after a failure. */
-int kmag_stream_create(struct kmag_recording *rec)
+/* @counts and @stopwatch must outlive the stream. Returns an ERR_PTR() on failure. */
+struct kmag_stream *kmag_stream_create(struct kmag_counts *counts,
+				       const struct kmag_stopwatch *stopwatch, u64 interval_ns)
 {
-	struct kmag_stream *stream = kvzalloc(sizeof(*stream), GFP_KERNEL);
+	struct kmag_stream *stream = kvzalloc(struct_size(stream, sent_ns, nr_cpu_ids), GFP_KERNEL);
 	struct task_struct *thread;
 
 	if (!stream)
-		return -ENOMEM;
-	rec->stream = stream;
+		return ERR_PTR(-ENOMEM);
+	stream->counts = counts;
+	stream->stopwatch = stopwatch;
+	stream->interval_ns = interval_ns;
 	stream->channel = kmag_channel_open();
-	if (!stream->channel)
-		return -ENOMEM;
+	if (!stream->channel) {
+		kvfree(stream);
+		return ERR_PTR(-ENOMEM);
+	}
 
-	thread = kthread_create(kmag_stream_thread, rec, "kmag-stream");
-	if (IS_ERR(thread))
-		return PTR_ERR(thread);
+	thread = kthread_create(kmag_stream_thread, stream, "kmag-stream");
+	if (IS_ERR(thread)) {
+		kmag_stream_destroy(stream);
+		return ERR_CAST(thread);
+	}
 	stream->thread = thread;
-	WRITE_ONCE(rec->scope.helper, thread);
-	return 0;
+	return stream;
 }
 
-/* After kmag_stream_stop(). */
-void kmag_stream_destroy(struct kmag_recording *rec)
+/* kmag_stream_stop() must have ended the thread. */
+void kmag_stream_destroy(struct kmag_stream *stream)
 {
-	if (!rec->stream)
+	if (!stream)
 		return;
-	kmag_channel_close(rec->stream->channel);
-	kvfree(rec->stream);
+	kmag_channel_close(stream->channel);
+	kvfree(stream);
 }
 
-void kmag_stream_start(struct kmag_recording *rec)
+/* The intervals count from the stopwatch's start, so it must be running. */
+void kmag_stream_start(struct kmag_stream *stream)
 {
-	if (rec->stream)
-		wake_up_process(rec->stream->thread);
+	if (stream)
+		wake_up_process(stream->thread);
 }
 
-/* The thread takes kmag_lock, so the caller must not hold it. */
-void kmag_stream_stop(struct kmag_recording *rec)
+/* End the thread. It takes kmag_lock, so the caller must not hold that. */
+void kmag_stream_stop(struct kmag_stream *stream)
 {
 	lockdep_assert_not_held(&kmag_lock);
 
-	if (!rec->stream || !rec->stream->thread)
+	if (!stream || !stream->thread)
 		return;
-	kthread_stop(rec->stream->thread);
-	rec->stream->thread = NULL;
-	WRITE_ONCE(rec->scope.helper, NULL);
+	kthread_stop(stream->thread);
+	stream->thread = NULL;
+}
+
+struct task_struct *kmag_stream_task(const struct kmag_stream *stream)
+{
+	return stream->thread;
+}
+
+unsigned int kmag_stream_nr_late(const struct kmag_stream *stream)
+{
+	return stream ? stream->nr_late : 0;
 }

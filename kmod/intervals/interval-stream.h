@@ -11,18 +11,17 @@
 
 #include <linux/types.h>
 
-struct kmag_recording;
+struct kmag_counts;
+struct kmag_stopwatch;
+struct kmag_stream;
 
-/* What has been sent of one count. */
-struct kmag_sent_count {
-	u64 calls;
-	u32 series; /* 0 until its name has been sent */
-} __packed __aligned(4);
-
-int kmag_stream_create(struct kmag_recording *rec);
-void kmag_stream_destroy(struct kmag_recording *rec);
-void kmag_stream_start(struct kmag_recording *rec);
-void kmag_stream_stop(struct kmag_recording *rec);
-int kmag_stream_send(struct kmag_recording *rec);
+struct kmag_stream *kmag_stream_create(struct kmag_counts *counts,
+				       const struct kmag_stopwatch *stopwatch, u64 interval_ns);
+void kmag_stream_destroy(struct kmag_stream *stream);
+void kmag_stream_start(struct kmag_stream *stream);
+void kmag_stream_stop(struct kmag_stream *stream);
+int kmag_stream_send(struct kmag_stream *stream);
+struct task_struct *kmag_stream_task(const struct kmag_stream *stream);
+unsigned int kmag_stream_nr_late(const struct kmag_stream *stream);
 
 #endif

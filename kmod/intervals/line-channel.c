@@ -1,13 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include <kmag/device.h>
-#include <linux/cpu.h>
-#include <linux/debugfs.h>
 #include <linux/slab.h>
 #include <linux/uaccess.h>
 
-#include "control/debugfs.h"
+#include "base/lockdown.h"
+#include "base/relay-files.h"
 #include "intervals/line-channel.h"
-#include "recording/recording.h"
 
 /* Nests inside kmag_lock. Readers take only this, so closing can wait for them. */
 static DEFINE_MUTEX(kmag_channel_lock);
@@ -63,26 +61,10 @@ static const struct file_operations kmag_channel_fops = {
 	.read = kmag_channel_read,
 };
 
-struct dentry *kmag_relay_create_file(const char *name, struct rchan_buf *buf,
-				      const struct file_operations *fops)
-{
-	/* Relay sets this only later, and would clean up after CPU 0 if we failed now. */
-	if (kstrtouint(name + strlen(KMAG_STREAM_FILE), 10, &buf->cpu))
-		return NULL;
-	return debugfs_create_file(name, 0400, kmag_debugfs_dir, buf, fops);
-}
-
 static struct dentry *kmag_channel_create_file(const char *name, struct dentry *parent,
 					       umode_t mode, struct rchan_buf *buf, int *is_global)
 {
 	return kmag_relay_create_file(name, buf, &kmag_channel_fops);
-}
-
-/* This waits for running reads, and later ones fail, so relay may then free the buffer. */
-int kmag_relay_remove_file(struct dentry *dentry)
-{
-	debugfs_remove(dentry);
-	return 0;
 }
 
 static const struct rchan_callbacks kmag_channel_callbacks = {
@@ -92,14 +74,7 @@ static const struct rchan_callbacks kmag_channel_callbacks = {
 
 struct rchan *kmag_channel_open(void)
 {
-	struct rchan *channel;
-
-	/* A CPU that came up meanwhile would get no buffer. */
-	cpus_read_lock();
-	channel = relay_open(KMAG_STREAM_FILE, kmag_debugfs_dir, KMAG_STREAM_CHUNK,
-			     KMAG_CHANNEL_CHUNKS, &kmag_channel_callbacks, NULL);
-	cpus_read_unlock();
-	return channel;
+	return kmag_relay_open(KMAG_CHANNEL_CHUNKS, &kmag_channel_callbacks, NULL);
 }
 
 void kmag_channel_close(struct rchan *channel)

@@ -19,9 +19,4 @@ struct rchan *kmag_channel_open(void);
 void kmag_channel_close(struct rchan *channel);
 int kmag_channel_write(struct rchan *channel, int cpu, const char *line, size_t len);
 
-/* The same files, for a channel with another way of reading. */
-struct dentry *kmag_relay_create_file(const char *name, struct rchan_buf *buf,
-				      const struct file_operations *fops);
-int kmag_relay_remove_file(struct dentry *dentry);
-
 #endif

@@ -6,7 +6,7 @@
  * present get any. One that is plugged in later gets its share before it first runs.
  */
 #include <linux/cpu.h>
-#include <linux/vmalloc.h>
+#include <linux/sizes.h>
 
 #include "base/memory.h"
 #include "intervals/line-channel.h"
@@ -21,43 +21,28 @@ static enum cpuhp_state kmag_cpuhp_state;
  */
 static struct kmag_recording *kmag_joinable;
 
-static u64 kmag_cpu_bytes(const struct kmag_recording *rec)
+static u64 kmag_cpu_bytes(const struct kmag_config *config)
 {
-	u64 slots = kmag_table_slots(rec->entries);
-	u64 bytes = slots * sizeof(struct kmag_slot);
+	u64 bytes = kmag_cpu_counts_bytes(config->entries, config->interval_ns);
 
-	if (rec->interval_ns)
-		bytes += slots * sizeof(struct kmag_sent_count);
-	if (rec->chain_entries)
-		bytes += kmag_chain_cpu_bytes(rec->chain_entries);
+	if (config->chain_entries)
+		bytes += kmag_chain_cpu_bytes(config->chain_entries);
 	return bytes;
 }
 
+/* A CPU gets all of its memory or none. */
 static int kmag_cpu_add(struct kmag_recording *rec, int cpu)
 {
-	struct kmag_table *table = kmag_table_create(rec->entries, cpu_to_node(cpu));
-	struct kmag_sent_count *sent = NULL;
+	struct kmag_cpu_counts own;
 
-	if (!table)
+	if (kmag_cpu_counts_init(&own, cpu, rec->config.entries, rec->config.interval_ns))
 		return -ENOMEM;
-	if (rec->interval_ns) {
-		sent = vzalloc(array_size(table->nr_slots, sizeof(*sent)));
-		if (!sent)
-			goto err;
+	if (rec->chains && kmag_chains_add_cpu(rec->chains, cpu)) {
+		kmag_cpu_counts_destroy(&own);
+		return -ENOMEM;
 	}
-	if (rec->chains && kmag_chains_add_cpu(rec->chains, cpu))
-		goto err;
-
-	rec->cpus[cpu].sent = sent;
-	/* Pairs with kmag_table_of(). */
-	smp_store_release(&rec->cpus[cpu].table, table);
-	cpumask_set_cpu(cpu, rec->cpumask);
+	kmag_counts_add_cpu(&rec->counts, cpu, &own);
 	return 0;
-
-err:
-	vfree(sent);
-	kmag_table_destroy(table);
-	return -ENOMEM;
 }
 
 /* No CPU is kept down for want of a table. The snapshot says that it was not counted. */
@@ -66,48 +51,38 @@ static int kmag_cpu_prepare(unsigned int cpu)
 	struct kmag_recording *rec = kmag_joinable;
 	struct kmag_budget budget;
 
-	if (!rec || !cpumask_test_cpu(cpu, rec->wanted) || rec->cpus[cpu].table)
+	if (!rec || !cpumask_test_cpu(cpu, rec->counts.wanted) || rec->counts.cpus[cpu].table)
 		return 0;
-	if (kmag_memory_allows(&budget, kmag_cpu_bytes(rec)) && !kmag_cpu_add(rec, cpu))
-		kmag_scope_apply_offline(rec, cpu);
+	if (kmag_memory_allows(&budget, kmag_cpu_bytes(&rec->config)) && !kmag_cpu_add(rec, cpu))
+		kmag_scope_apply_offline(&rec->scope, cpu);
 	else
 		atomic_inc(&rec->missed_cpus);
 	return 0;
 }
 
-/* Put the wanted CPUs that are present into rec->cpumask, which is never left empty. */
-void kmag_cpus_choose(struct kmag_recording *rec)
-{
-	int cpu;
-
-	for_each_cpu_and(cpu, rec->wanted, cpu_present_mask)
-		cpumask_set_cpu(cpu, rec->cpumask);
-	if (cpumask_empty(rec->cpumask))
-		cpumask_set_cpu(cpumask_first(rec->wanted), rec->cpumask);
-}
-
 static int kmag_cpus_alloc(struct kmag_recording *rec)
 {
-	bool lacks_chains = rec->chain_entries && !rec->chains;
-	u64 bytes = lacks_chains ? kmag_chains_bytes(rec->chain_entries) : 0;
+	bool lacks_chains = rec->config.chain_entries && !rec->chains;
+	u64 bytes = lacks_chains ? kmag_chains_bytes(rec->config.chain_entries) : 0;
 	int cpu;
 
 	/* Relay has a buffer for every CPU that is online, counted or not. */
-	if (rec->interval_ns)
+	if (rec->config.interval_ns)
 		bytes += (u64)num_online_cpus() * KMAG_CHANNEL_BYTES;
-	for_each_cpu(cpu, rec->cpumask)
-		if (!rec->cpus[cpu].table)
-			bytes += kmag_cpu_bytes(rec);
+	for_each_cpu(cpu, rec->counts.cpumask)
+		if (!rec->counts.cpus[cpu].table)
+			bytes += kmag_cpu_bytes(&rec->config);
 	if (!kmag_memory_allows(&rec->budget, bytes))
 		return -ENOMEM;
 
 	if (lacks_chains) {
-		rec->chains = kmag_chains_create(rec->chain_entries, rec->under);
+		rec->chains = kmag_chains_create(rec->config.chain_entries, rec->config.under);
 		if (!rec->chains)
 			return -ENOMEM;
+		rec->scope.chains = rec->chains;
 	}
-	for_each_cpu(cpu, rec->cpumask)
-		if (!rec->cpus[cpu].table && kmag_cpu_add(rec, cpu))
+	for_each_cpu(cpu, rec->counts.cpumask)
+		if (!rec->counts.cpus[cpu].table && kmag_cpu_add(rec, cpu))
 			return -ENOMEM;
 	return 0;
 }
@@ -120,7 +95,7 @@ int kmag_cpus_attach(struct kmag_recording *rec)
 	lockdep_assert_held(&kmag_lock);
 
 	cpus_read_lock();
-	kmag_cpus_choose(rec);
+	kmag_counts_choose_cpus(&rec->counts);
 	err = kmag_cpus_alloc(rec);
 	if (!err)
 		kmag_joinable = rec;
@@ -128,7 +103,8 @@ int kmag_cpus_attach(struct kmag_recording *rec)
 
 	if (err)
 		pr_err("entries=%u: no memory for the tables%s, which need %llu MiB where %llu MiB can be spared; use fewer entries or CPUs\n",
-		       rec->entries, rec->chain_entries ? " and the chain_entries" : "",
+		       rec->config.entries,
+		       rec->config.chain_entries ? " and the chain_entries" : "",
 		       DIV_ROUND_UP(rec->budget.needed, SZ_1M), rec->budget.allowed / SZ_1M);
 	return err;
 }
@@ -141,17 +117,6 @@ void kmag_cpus_detach(struct kmag_recording *rec)
 	if (kmag_joinable == rec)
 		kmag_joinable = NULL;
 	cpus_read_unlock();
-}
-
-void kmag_cpus_free(struct kmag_recording *rec)
-{
-	int cpu;
-
-	for_each_cpu(cpu, rec->cpumask) {
-		vfree(rec->cpus[cpu].sent);
-		kmag_table_destroy(rec->cpus[cpu].table);
-	}
-	kmag_chains_destroy(rec->chains);
 }
 
 int kmag_cpus_init(void)

@@ -6,9 +6,7 @@ struct kmag_recording;
 
 int kmag_cpus_init(void);
 void kmag_cpus_exit(void);
-void kmag_cpus_choose(struct kmag_recording *rec);
 int kmag_cpus_attach(struct kmag_recording *rec);
 void kmag_cpus_detach(struct kmag_recording *rec);
-void kmag_cpus_free(struct kmag_recording *rec);
 
 #endif

@@ -1,40 +1,15 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Keeps recordings right while modules come and go. */
-#include "count/livepatch.h"
+#include "recording/livepatch-scan.h"
 #include "recording/module-notifier.h"
 #include "recording/recording.h"
 #include "symbols/namer.h"
-#include "trace/tracer-state.h"
-
-/* Move a slot to the archive, under the names that its addresses have now. */
-static void kmag_retire_slot(struct kmag_recording *rec, int cpu, struct kmag_slot *slot,
-			     struct kmag_namer *namer)
-{
-	const char *text = namer ? kmag_name_edge(namer, slot->key) : NULL;
-	struct kmag_cpu *counts = &rec->cpus[cpu];
-	u64 calls = kmag_table_remove(counts->table, slot);
-	struct kmag_archive_row *row = NULL;
-	struct kmag_sent_count sent = {};
-
-	if (counts->sent)
-		swap(sent, counts->sent[slot - counts->table->slots]);
-	if (!IS_ERR_OR_NULL(text))
-		row = kmag_archive_get(&rec->archive, cpu, text);
-	if (!row) {
-		counts->unarchived += calls;
-		return;
-	}
-	row->calls += calls;
-	row->sent.calls += sent.calls;
-	counts->archived += calls;
-}
+#include "trace/tracer-setup.h"
 
 /* Retire the edges with an end in @text, none of which is running. */
 static void kmag_retire(struct kmag_recording *rec, struct kmag_range text, bool is_stale)
 {
 	struct kmag_namer *namer;
-	struct kmag_slot *slot;
-	int cpu;
 
 	if (!text.size)
 		return;
@@ -43,18 +18,7 @@ static void kmag_retire(struct kmag_recording *rec, struct kmag_range text, bool
 	if (namer && is_stale)
 		kmag_namer_set_stale(namer, text);
 
-	for_each_cpu(cpu, rec->cpumask) {
-		struct kmag_table *table = kmag_table_of(rec, cpu);
-
-		kmag_table_for_each(slot, table) {
-			u64 key = READ_ONCE(slot->key);
-
-			if (key && kmag_edge_touches(key, text)) {
-				kmag_retire_slot(rec, cpu, slot, namer);
-				cond_resched();
-			}
-		}
-	}
+	kmag_counts_retire(&rec->counts, text, namer);
 	if (rec->chains)
 		kmag_chains_retire(rec->chains, text, namer);
 	kmag_namer_destroy(namer);
@@ -74,11 +38,11 @@ static void kmag_recording_module_event(struct kmag_recording *rec, struct modul
 	if (state != MODULE_STATE_LIVE)
 		kmag_retire(rec, kmag_module_text(mod, false), coming);
 
-	kmag_filter_module_event(&rec->filter, &rec->ops, mod, state);
+	kmag_filter_module_event(&rec->engine.filter, &rec->engine.ops, mod, state);
 	if (rec->tracer)
 		kmag_tracer_module_event(rec->tracer, mod, state);
 	if (rec->attached && kmag_livepatch_update(rec))
-		rec->filter.missed_modules++;
+		rec->engine.filter.missed_modules++;
 }
 
 static int kmag_module_event(struct notifier_block *block, unsigned long state, void *mod)

@@ -52,8 +52,8 @@ static bool kmag_copy_tables(struct kmag_snapshot *snap, struct kmag_recording *
 	size_t nr = 0;
 	int cpu;
 
-	for_each_cpu(cpu, rec->cpumask) {
-		struct kmag_table *table = kmag_table_of(rec, cpu);
+	for_each_cpu(cpu, rec->counts.cpumask) {
+		struct kmag_table *table = kmag_table_of(&rec->counts, cpu);
 
 		kmag_table_for_each(slot, table) {
 			u64 key = READ_ONCE(slot->key);
@@ -65,7 +65,7 @@ static bool kmag_copy_tables(struct kmag_snapshot *snap, struct kmag_recording *
 				return false;
 			snap->rows[nr++] = (struct kmag_row){ key, calls, NULL, cpu };
 		}
-		snap->dropped[cpu] = kmag_recording_dropped(rec, cpu);
+		snap->dropped[cpu] = kmag_counts_dropped(&rec->counts, cpu);
 	}
 	snap->nr_copied = nr;
 	return true;
@@ -76,13 +76,14 @@ static int kmag_copy_counts(struct kmag_snapshot *snap, struct kmag_recording *r
 	size_t room = 0;
 	int cpu;
 
-	for_each_cpu(cpu, rec->cpumask)
-		room += kmag_recording_edges(rec, cpu);
+	for_each_cpu(cpu, rec->counts.cpumask)
+		room += kmag_counts_edges(&rec->counts, cpu);
 
 	do {
 		kvfree(snap->rows);
 		room += room / 4 + 256;
-		snap->rows = kmag_snapshot_alloc(room + rec->archive.nr_rows, sizeof(*snap->rows));
+		snap->rows = kmag_snapshot_alloc(room + rec->counts.archive.nr_rows,
+						 sizeof(*snap->rows));
 		if (!snap->rows)
 			return -ENOMEM;
 	} while (!kmag_copy_tables(snap, rec, room));
@@ -170,6 +171,7 @@ static void kmag_add_warnings(struct kmag_snapshot *snap, struct kmag_recording 
 	int cpus = atomic_read(&rec->missed_cpus);
 	int tasks = atomic_read(&rec->scope.missed_tasks);
 	int works = atomic_read(&rec->scope.missed_works);
+	unsigned int late = kmag_stream_nr_late(rec->stream);
 	u64 missed = kmag_chain_dump_missed(snap->dump);
 
 	if (kmag_recording_check_hook(rec))
@@ -183,10 +185,10 @@ static void kmag_add_warnings(struct kmag_snapshot *snap, struct kmag_recording 
 			snap,
 			"warning %d times, a new CPU came up with no memory for its table, and was not counted; use fewer entries",
 			cpus);
-	if (rec->filter.missed_modules)
+	if (rec->engine.filter.missed_modules)
 		kmag_add_header(
 			snap, "warning %u modules that loaded meanwhile may not be hooked as asked",
-			rec->filter.missed_modules);
+			rec->engine.filter.missed_modules);
 	if (tasks)
 		kmag_add_header(
 			snap,
@@ -201,13 +203,14 @@ static void kmag_add_warnings(struct kmag_snapshot *snap, struct kmag_recording 
 			snap,
 			"warning %llu hand-offs%s found no room among the chains; use more chain_entries",
 			missed,
-			rec->under ? ", or calls that may have been beneath the chosen functions," :
-				     "");
-	if (rec->late_intervals)
+			rec->config.under ?
+				", or calls that may have been beneath the chosen functions," :
+				"");
+	if (late)
 		kmag_add_header(
 			snap,
 			"warning the reader fell behind, so %u intervals were joined to later ones; no call was lost",
-			rec->late_intervals);
+			late);
 }
 
 static int kmag_make_header(struct kmag_snapshot *snap, struct kmag_recording *rec)
@@ -218,20 +221,20 @@ static int kmag_make_header(struct kmag_snapshot *snap, struct kmag_recording *r
 	kmag_add_header(snap, "kernel %s %s %s", uts->release, uts->machine, uts->version);
 	kmag_add_header(snap, "anchor " KMAG_ANCHOR_NAME);
 	kmag_add_header(snap, "unit calls");
-	kmag_add_header(snap, "duration-ns %llu", kmag_recording_duration(rec));
+	kmag_add_header(snap, "duration-ns %llu", kmag_stopwatch_read(&rec->stopwatch));
 	/* kasprintf() formats twice, and warns if a CPU joins in between. */
 	cpus_read_lock();
-	kmag_add_header(snap, "cpus %*pbl", cpumask_pr_args(rec->cpumask));
+	kmag_add_header(snap, "cpus %*pbl", cpumask_pr_args(rec->counts.cpumask));
 	cpus_read_unlock();
-	kmag_add_header(snap, "entries %u", rec->entries);
-	if (rec->chain_entries)
-		kmag_add_header(snap, "chain-entries %u", rec->chain_entries);
-	if (rec->filter.functions)
-		kmag_add_header(snap, "hooked functions %s", rec->filter.functions);
-	if (rec->filter.exclude)
-		kmag_add_header(snap, "hooked exclude %s", rec->filter.exclude);
+	kmag_add_header(snap, "entries %u", rec->config.entries);
+	if (rec->config.chain_entries)
+		kmag_add_header(snap, "chain-entries %u", rec->config.chain_entries);
+	if (rec->engine.filter.functions)
+		kmag_add_header(snap, "hooked functions %s", rec->engine.filter.functions);
+	if (rec->engine.filter.exclude)
+		kmag_add_header(snap, "hooked exclude %s", rec->engine.filter.exclude);
 	if (rec->stream)
-		kmag_add_header(snap, "interval-ns %llu", rec->interval_ns);
+		kmag_add_header(snap, "interval-ns %llu", rec->config.interval_ns);
 	kmag_add_warnings(snap, rec);
 	kmag_add_header(snap, "calls\tcpu\tcontext\tcaller\tcallee\tsite\tentry");
 	return snap->header ? 0 : -ENOMEM;
@@ -244,8 +247,8 @@ static int kmag_snapshot_fill(struct kmag_snapshot *snap, struct kmag_recording 
 
 	if (err)
 		return err;
-	snap->entries = rec->entries;
-	err = kmag_list_tables(snap) ?: kmag_list_archive(snap, &rec->archive);
+	snap->entries = rec->config.entries;
+	err = kmag_list_tables(snap) ?: kmag_list_archive(snap, &rec->counts.archive);
 	if (!err && rec->chains)
 		err = kmag_chain_dump_add_edges(snap->dump, rec->chains, &snap->edges);
 	return err ?: kmag_edge_set_resolve(&snap->edges);

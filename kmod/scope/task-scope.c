@@ -8,10 +8,12 @@
 #include <trace/events/task.h>
 
 #include "base/ptrset.h"
-#include "chains/chain-lookup.h"
-#include "count/callback.h"
-#include "recording/recording.h"
-#include "scope/workqueue.h"
+#include "base/tracepoints.h"
+#include "chains/chain-callback.h"
+#include "chains/chain-state.h"
+#include "count/active-table.h"
+#include "count/cpu-counts.h"
+#include "scope/task-scope.h"
 
 /* A reference to a task keeps its signal_struct, which its threads share. */
 static bool kmag_scope_is_own(const struct kmag_scope *scope, struct task_struct *task)
@@ -43,89 +45,92 @@ bool kmag_scope_covers(struct kmag_scope *scope, struct task_struct *task)
 }
 
 /* The contexts to count while @task runs. It is NULL for an offline CPU. */
-static unsigned int kmag_scope_contexts(struct kmag_recording *rec, struct task_struct *task)
+static unsigned int kmag_scope_contexts(struct kmag_scope *scope, struct task_struct *task)
 {
-	struct kmag_scope *scope = &rec->scope;
-
 	if (scope->type == KMAG_SCOPE_SYSTEM)
-		return rec->contexts;
+		return scope->contexts;
 	if (scope->type == KMAG_SCOPE_OTHERS)
-		return rec->contexts &
+		return scope->contexts &
 		       ~(task && kmag_scope_is_own(scope, task) ? BIT(KMAG_TASK) : 0);
-	return task && kmag_scope_covers(scope, task) ? rec->contexts : 0;
+	return task && kmag_scope_covers(scope, task) ? scope->contexts : 0;
 }
 
 /* With interrupts off, so that a task switch and an IPI cannot undo each other. */
-static void kmag_scope_apply(struct kmag_recording *rec, int cpu, struct task_struct *task)
+static void kmag_scope_apply(struct kmag_scope *scope, int cpu, struct task_struct *task)
 {
 	/* Pairs with kmag_set_counting(): the tables are ready by then. */
-	bool counting = smp_load_acquire(&rec->counting);
-	unsigned int contexts = counting ? kmag_scope_contexts(rec, task) : 0;
+	bool enabled = smp_load_acquire(&scope->enabled);
+	unsigned int contexts = enabled ? kmag_scope_contexts(scope, task) : 0;
 
 	/* A shadow is of no use to a task whose own calls are not seen. */
-	if (rec->chains)
-		kmag_chains_switch_task(rec->chains, cpu, counting ? task : NULL,
+	if (scope->chains)
+		kmag_chains_switch_task(scope->chains, cpu, enabled ? task : NULL,
 					contexts & BIT(KMAG_TASK));
-	kmag_set_active_tables(cpu, rec->cpus[cpu].table, contexts);
+	kmag_set_active_tables(cpu, scope->counts->cpus[cpu].table, contexts);
 }
 
-void kmag_scope_apply_here(void *rec)
+void kmag_scope_apply_here(void *scope)
 {
-	kmag_scope_apply(rec, smp_processor_id(), current);
+	kmag_scope_apply(scope, smp_processor_id(), current);
 }
 
 /* A CPU calls back long before it is online, so it must find its route set. */
-void kmag_scope_apply_offline(struct kmag_recording *rec, int cpu)
+void kmag_scope_apply_offline(struct kmag_scope *scope, int cpu)
 {
 	local_irq_disable();
-	kmag_scope_apply(rec, cpu, NULL);
+	kmag_scope_apply(scope, cpu, NULL);
 	local_irq_enable();
 }
 
-/* Make the recording's CPUs act on rec->counting. The others never have a route. */
-void kmag_scope_apply_all(struct kmag_recording *rec)
+/* Make the recording's CPUs act on scope->enabled. The others never have a route. */
+static void kmag_scope_apply_all(struct kmag_scope *scope)
 {
 	int cpu;
 
 	cpus_read_lock();
-	for_each_cpu(cpu, rec->cpumask)
+	for_each_cpu(cpu, scope->counts->cpumask)
 		if (!cpu_online(cpu))
-			kmag_scope_apply_offline(rec, cpu);
-	on_each_cpu_mask(rec->cpumask, kmag_scope_apply_here, rec, true);
+			kmag_scope_apply_offline(scope, cpu);
+	on_each_cpu_mask(scope->counts->cpumask, kmag_scope_apply_here, scope, true);
 	cpus_read_unlock();
 }
 
-/* The next task may get the address of this one. */
-static void kmag_scope_task_dead(struct kmag_recording *rec, struct task_struct *task)
+/* Start or stop counting on all CPUs. Callbacks may still be running; see kmag_hook_sync(). */
+void kmag_scope_set_enabled(struct kmag_scope *scope, bool enabled)
 {
-	struct kmag_scope *scope = &rec->scope;
+	/* Pairs with kmag_scope_apply(), which a task switch may run at once. */
+	smp_store_release(&scope->enabled, enabled);
+	kmag_scope_apply_all(scope);
+}
 
+/* The next task may get the address of this one. */
+static void kmag_scope_task_dead(struct kmag_scope *scope, struct task_struct *task)
+{
 	if (scope->tasks) {
 		kmag_ptrset_remove(scope->tasks, task);
 		cmpxchg(&scope->joining, task, NULL);
 	}
-	if (rec->chains && READ_ONCE(rec->counting))
-		kmag_shadow_pool_forget(rec->chains->pool, task);
+	if (scope->chains && READ_ONCE(scope->enabled))
+		kmag_shadow_pool_forget(scope->chains->pool, task);
 }
 
 /* Each probe mutes the task's route first, so that its own calls are not counted. */
 static void kmag_on_switch(void *data, bool preempt, struct task_struct *prev,
 			   struct task_struct *next, unsigned int prev_state)
 {
-	struct kmag_recording *rec = data;
+	struct kmag_scope *scope = data;
 
-	if (rec->chains && prev_state && !preempt)
+	if (scope->chains && prev_state && !preempt)
 		kmag_chain_note_sleep(KMAG_OWN_SLOT);
 	kmag_mute_task_context();
 	if (unlikely(prev_state & TASK_DEAD))
-		kmag_scope_task_dead(rec, prev);
-	kmag_scope_apply(rec, smp_processor_id(), next);
+		kmag_scope_task_dead(scope, prev);
+	kmag_scope_apply(scope, smp_processor_id(), next);
 }
 
 /* @task joins the command if the current task is in it, or is the one that starts it. */
-static void kmag_scope_add_task(struct kmag_recording *rec, struct task_struct *task, bool starts)
+static void kmag_scope_add_task(struct kmag_scope *scope, struct task_struct *task, bool starts)
 {
-	struct kmag_scope *scope = &rec->scope;
 	unsigned long flags;
 
 	local_irq_save(flags);
@@ -133,24 +138,24 @@ static void kmag_scope_add_task(struct kmag_recording *rec, struct task_struct *
 	if (starts != kmag_ptrset_has(scope->tasks, current) &&
 	    !kmag_ptrset_add(scope->tasks, task))
 		atomic_inc(&scope->missed_tasks);
-	kmag_scope_apply_here(rec);
+	kmag_scope_apply_here(scope);
 	local_irq_restore(flags);
 }
 
 /* Unlike sched_process_fork, this sees the threads of io_uring too. */
-static void kmag_on_newtask(void *rec, struct task_struct *task, kmag_clone_flags_t clone_flags)
+static void kmag_on_newtask(void *scope, struct task_struct *task, kmag_clone_flags_t clone_flags)
 {
-	kmag_scope_add_task(rec, task, false);
+	kmag_scope_add_task(scope, task, false);
 }
 
 static void kmag_on_exec(void *data, struct task_struct *task, pid_t old_pid,
 			 struct linux_binprm *bprm)
 {
-	struct kmag_recording *rec = data;
+	struct kmag_scope *scope = data;
 
-	if (READ_ONCE(rec->scope.joining) == task) {
-		WRITE_ONCE(rec->scope.joining, NULL);
-		kmag_scope_add_task(rec, task, true);
+	if (READ_ONCE(scope->joining) == task) {
+		WRITE_ONCE(scope->joining, NULL);
+		kmag_scope_add_task(scope, task, true);
 	}
 }
 
@@ -158,38 +163,35 @@ static void kmag_on_exec(void *data, struct task_struct *task, pid_t old_pid,
 static void kmag_on_move(void *data, struct cgroup *cgroup, const char *path,
 			 struct task_struct *task, bool threadgroup)
 {
-	struct kmag_recording *rec = data;
+	struct kmag_scope *scope = data;
 	unsigned long flags;
 	int cpu;
 
 	local_irq_save(flags);
 	kmag_mute_task_context();
-	for_each_cpu_and(cpu, rec->cpumask, cpu_online_mask)
+	for_each_cpu_and(cpu, scope->counts->cpumask, cpu_online_mask)
 		if (cpu != smp_processor_id())
-			smp_call_function_single_async(cpu, per_cpu_ptr(rec->scope.csds, cpu));
-	kmag_scope_apply_here(rec);
+			smp_call_function_single_async(cpu, per_cpu_ptr(scope->csds, cpu));
+	kmag_scope_apply_here(scope);
 	local_irq_restore(flags);
 }
 
-int kmag_scope_attach(struct kmag_recording *rec)
+int kmag_scope_attach(struct kmag_scope *scope, struct kmag_tracepoints *set)
 {
-	struct kmag_tracepoints *set = &rec->probes;
-	enum kmag_scope_type type = rec->scope.type;
+	enum kmag_scope_type type = scope->type;
 	int err = 0;
 
-	if (type != KMAG_SCOPE_SYSTEM || rec->chains)
-		err = kmag_tracepoint_attach(set, sched_switch, kmag_on_switch, rec);
+	if (type != KMAG_SCOPE_SYSTEM || scope->chains)
+		err = kmag_tracepoint_attach(set, sched_switch, kmag_on_switch, scope);
 	if (!err && type == KMAG_SCOPE_COMMAND)
-		err = kmag_tracepoint_attach(set, task_newtask, kmag_on_newtask, rec) ?:
-			      kmag_tracepoint_attach(set, sched_process_exec, kmag_on_exec, rec);
+		err = kmag_tracepoint_attach(set, task_newtask, kmag_on_newtask, scope) ?:
+			      kmag_tracepoint_attach(set, sched_process_exec, kmag_on_exec, scope);
 	if (!err && type == KMAG_SCOPE_CGROUP)
-		err = kmag_tracepoint_attach(set, cgroup_attach_task, kmag_on_move, rec);
-	if (!err && rec->scope.followed)
-		err = kmag_scope_attach_workqueue(rec);
+		err = kmag_tracepoint_attach(set, cgroup_attach_task, kmag_on_move, scope);
 	return err;
 }
 
-static int kmag_scope_init_process(struct kmag_scope *scope, int id)
+static int kmag_scope_select_process(struct kmag_scope *scope, int id)
 {
 	struct pid *pid = find_get_pid(id);
 
@@ -198,35 +200,34 @@ static int kmag_scope_init_process(struct kmag_scope *scope, int id)
 	return scope->process ? 0 : -ESRCH;
 }
 
-static int kmag_scope_init_cgroup(struct kmag_recording *rec, int fd)
+static int kmag_scope_select_cgroup(struct kmag_scope *scope, int fd)
 {
 	struct cgroup *cgroup = cgroup_get_from_fd(fd);
 	int cpu;
 
 	if (IS_ERR(cgroup))
 		return PTR_ERR(cgroup);
-	rec->scope.cgroup = cgroup;
+	scope->cgroup = cgroup;
 
-	rec->scope.csds = alloc_percpu(call_single_data_t);
-	if (!rec->scope.csds)
+	scope->csds = alloc_percpu(call_single_data_t);
+	if (!scope->csds)
 		return -ENOMEM;
 	for_each_possible_cpu(cpu)
-		INIT_CSD(per_cpu_ptr(rec->scope.csds, cpu), kmag_scope_apply_here, rec);
+		INIT_CSD(per_cpu_ptr(scope->csds, cpu), kmag_scope_apply_here, scope);
 	return 0;
 }
 
 /* The caller is the recorder. kmag_scope_destroy() also cleans up after a failure. */
-int kmag_scope_init(struct kmag_recording *rec, enum kmag_scope_type type, int id, bool follow)
+int kmag_scope_select(struct kmag_scope *scope, enum kmag_scope_type type, int id, bool follow)
 {
-	struct kmag_scope *scope = &rec->scope;
 	int err = 0;
 
 	scope->type = type;
 	scope->recorder = get_task_struct(current);
 	if (type == KMAG_SCOPE_PROCESS) {
-		err = kmag_scope_init_process(scope, id);
+		err = kmag_scope_select_process(scope, id);
 	} else if (type == KMAG_SCOPE_CGROUP) {
-		err = kmag_scope_init_cgroup(rec, id);
+		err = kmag_scope_select_cgroup(scope, id);
 	} else if (type == KMAG_SCOPE_COMMAND) {
 		scope->tasks = kmag_ptrset_create();
 		err = scope->tasks ? 0 : -ENOMEM;
@@ -238,15 +239,20 @@ int kmag_scope_init(struct kmag_recording *rec, enum kmag_scope_type type, int i
 	return err;
 }
 
-/* The probes are gone. */
-void kmag_scope_destroy(struct kmag_recording *rec)
+/* @scope must be zeroed. It starts disabled, with all tasks and contexts in it. */
+void kmag_scope_init(struct kmag_scope *scope, const struct kmag_counts *counts)
 {
-	struct kmag_scope *scope = &rec->scope;
+	scope->counts = counts;
+	scope->contexts = KMAG_ALL_CONTEXTS;
+}
 
+/* The probes are gone. */
+void kmag_scope_destroy(struct kmag_scope *scope)
+{
 	if (scope->csds) {
 		/* Wait for the last kicks. A CPU may run the first call ahead of them. */
-		kmag_scope_apply_all(rec);
-		kmag_scope_apply_all(rec);
+		kmag_scope_apply_all(scope);
+		kmag_scope_apply_all(scope);
 	}
 
 	free_percpu(scope->csds);

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * Whose calls count. The callback knows nothing of this: at each task switch the
- * CPU's route is set for the task that comes in. Interrupts go with the task that
- * they interrupt.
+ * A scope says whose calls count. The callbacks know nothing of it: each task switch sets the
+ * CPU's active tables for the incoming task. An interrupt is in the scope if the task that it
+ * interrupts is.
  */
 #ifndef KMAG_SCOPE_TASK_SCOPE_H
 #define KMAG_SCOPE_TASK_SCOPE_H
@@ -10,36 +10,47 @@
 #include <kmag/device.h>
 #include <linux/smp.h>
 
-struct kmag_recording;
+struct kmag_chains;
+struct kmag_counts;
+struct kmag_tracepoints;
 
-/* A zeroed scope is the whole system. */
 struct kmag_scope {
 	enum kmag_scope_type type;
+	unsigned int contexts; /* a bit for each enum kmag_context that counts */
+	bool enabled; /* while false, nothing counts */
 
-	/* kmag's own tasks, which are in no scope but the system's. */
-	struct task_struct *recorder;
-	struct task_struct *helper;
+	/* Where the tasks in the scope count. */
+	const struct kmag_counts *counts;
+	struct kmag_chains *chains; /* NULL without chains; set before the probes are attached */
 
+	/* kmag's own tasks, which only KMAG_SCOPE_SYSTEM includes. */
+	struct task_struct *recorder; /* the process that set the scope up */
+	struct task_struct *helper; /* the thread that sends intervals, or NULL */
+
+	/* KMAG_SCOPE_PROCESS */
 	struct task_struct *process;
 
+	/* KMAG_SCOPE_CGROUP */
 	struct cgroup *cgroup;
-	call_single_data_t __percpu *csds;
+	call_single_data_t __percpu *csds; /* to apply the scope again when a task changes cgroup */
 
+	/* KMAG_SCOPE_COMMAND */
 	struct kmag_ptrset *tasks;
-	struct task_struct *joining; /* only compared; cleared when it dies */
-	atomic_t missed_tasks;
+	struct task_struct *joining; /* joins at its exec; only compared, and cleared when it dies */
+	atomic_t missed_tasks; /* tasks that @tasks had no room for */
 
-	struct kmag_ptrset *followed; /* by works.c, or NULL */
-	atomic_t missed_works;
+	struct kmag_ptrset *followed; /* see workqueue.c; NULL unless work items are followed */
+	atomic_t missed_works; /* work items that @followed had no room for */
 };
 
-int kmag_scope_init(struct kmag_recording *rec, enum kmag_scope_type type, int id, bool follow);
-void kmag_scope_destroy(struct kmag_recording *rec);
-int kmag_scope_attach(struct kmag_recording *rec);
-bool kmag_scope_covers(struct kmag_scope *scope, struct task_struct *task);
-void kmag_scope_apply_here(void *rec);
+void kmag_scope_init(struct kmag_scope *scope, const struct kmag_counts *counts);
+void kmag_scope_destroy(struct kmag_scope *scope);
+int kmag_scope_select(struct kmag_scope *scope, enum kmag_scope_type type, int id, bool follow);
 int kmag_scope_join(struct kmag_scope *scope);
-void kmag_scope_apply_offline(struct kmag_recording *rec, int cpu);
-void kmag_scope_apply_all(struct kmag_recording *rec);
+int kmag_scope_attach(struct kmag_scope *scope, struct kmag_tracepoints *set);
+void kmag_scope_set_enabled(struct kmag_scope *scope, bool enabled);
+bool kmag_scope_covers(struct kmag_scope *scope, struct task_struct *task);
+void kmag_scope_apply_here(void *scope);
+void kmag_scope_apply_offline(struct kmag_scope *scope, int cpu);
 
 #endif

@@ -4,7 +4,7 @@
 #include <linux/rculist.h>
 #include <linux/slab.h>
 
-#include "recording/recording.h"
+#include "base/mutex.h"
 #include "symbols/module-map.h"
 
 static LIST_HEAD(kmag_objects);

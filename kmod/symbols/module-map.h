@@ -4,10 +4,7 @@
 
 #include <linux/module.h>
 
-struct kmag_range {
-	unsigned long start;
-	unsigned long size;
-};
+#include "base/range.h"
 
 /* A build of a module. Loading the same build again gives the same object. */
 struct kmag_object {
@@ -17,11 +14,6 @@ struct kmag_object {
 	unsigned int generation; /* from 1, among the builds with this name */
 	char name[MODULE_NAME_LEN];
 };
-
-static inline bool kmag_range_has(struct kmag_range range, unsigned long addr)
-{
-	return addr - range.start < range.size;
-}
 
 static inline struct kmag_range kmag_module_text(const struct module *mod, bool init)
 {

@@ -1,11 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include <kmag/trace.h>
-#include <linux/cpu.h>
 #include <linux/uaccess.h>
 
-#include "control/debugfs.h"
-#include "intervals/line-channel.h"
-#include "recording/recording.h"
+#include "base/lockdown.h"
+#include "base/relay-files.h"
 #include "trace/event-ring.h"
 
 /* Copy whole records, at most a chunk of them. Returns their size, or 0 if there are none now. */
@@ -76,12 +74,7 @@ int kmag_ring_open(struct kmag_ring *ring, unsigned int nr_chunks)
 	ring->ends = alloc_percpu(struct kmag_ring_ends);
 	if (!ring->ends)
 		return -ENOMEM;
-
-	/* A CPU that came up meanwhile would get no buffer. */
-	cpus_read_lock();
-	ring->channel = relay_open(KMAG_STREAM_FILE, kmag_debugfs_dir, KMAG_STREAM_CHUNK, nr_chunks,
-				   &kmag_ring_callbacks, ring);
-	cpus_read_unlock();
+	ring->channel = kmag_relay_open(nr_chunks, &kmag_ring_callbacks, ring);
 	return ring->channel ? 0 : -ENOMEM;
 }
 

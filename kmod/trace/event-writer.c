@@ -6,9 +6,8 @@
  */
 #include <linux/timekeeping.h>
 
-#include "count/callback.h"
+#include "count/active-table.h"
 #include "count/livepatch.h"
-#include "recording/recording.h"
 #include "trace/event-writer.h"
 
 static_assert(TASK_COMM_LEN == 2 * sizeof(u64));
@@ -161,7 +160,7 @@ void kmag_event_return(struct kmag_pending_call *call, struct pt_regs *regs)
 					{ .regs = regs, .memories = call->memories },
 					call->id };
 
-	if (READ_ONCE(tracer->rec->counting) && kmag_write(&desc) != KMAG_WRITE_DONE)
+	if (READ_ONCE(tracer->stopwatch->running) && kmag_write(&desc) != KMAG_WRITE_DONE)
 		local64_inc(&raw_cpu_ptr(tracer->writers)->lost_returns);
 }
 

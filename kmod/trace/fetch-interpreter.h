@@ -6,7 +6,7 @@
 #include <kmag/trace.h>
 #include <linux/ptrace.h>
 
-#include "symbols/module-map.h"
+#include "base/range.h"
 
 /* A program that has been checked. */
 struct kmag_fetch {

@@ -3,7 +3,6 @@
 #include <linux/sort.h>
 
 #include "base/ftrace-failure.h"
-#include "recording/recording.h"
 #include "trace/event-writer.h"
 #include "trace/fprobe.h"
 
@@ -103,7 +102,7 @@ int kmag_fprobe_attach(struct kmag_tracer *tracer)
 
 	err = fprobe->nr ? kmag_fprobe_register(fprobe, tracer->max_active) : 0;
 	if (err == -ENODEV)
-		kmag_recording_pin(tracer->rec); /* and the sites may still reach @fprobe */
+		kmag_tracer_pin(tracer); /* and the sites may still reach @fprobe */
 	else if (err || !fprobe->nr)
 		kvfree(fprobe);
 	else
@@ -126,7 +125,7 @@ void kmag_fprobe_detach(struct kmag_tracer *tracer)
 	tracer->fprobe_missed = fprobe->probe.nmissed;
 	tracer->fprobe = NULL;
 	if (stuck)
-		kmag_recording_pin(tracer->rec);
+		kmag_tracer_pin(tracer);
 	else
 		kvfree(fprobe);
 }

@@ -4,7 +4,7 @@
 #include <linux/kallsyms.h>
 #include <linux/slab.h>
 
-#include "recording/recording.h"
+#include "base/mutex.h"
 #include "trace/event-writer.h"
 #include "trace/fprobe.h"
 #include "trace/kprobes.h"
@@ -195,7 +195,7 @@ int kmag_points_detach(struct kmag_tracer *tracer)
 		point->registered = false;
 		/* Unregistering hides this failure, and may free return hooks that are still used. */
 		if (disable_kprobe(&point->probe.kp))
-			kmag_recording_pin(tracer->rec);
+			kmag_tracer_pin(tracer);
 		else if (point->type == KMAG_POINT_LINE)
 			lines[nr_lines++] = &point->probe.kp;
 		else
@@ -242,7 +242,7 @@ int kmag_points_pause(struct kmag_tracer *tracer, bool permanent)
 	if (tracer->paused)
 		return 0;
 	WRITE_ONCE(tracer->paused, true);
-	tracer->paused_at = kmag_recording_duration(tracer->rec);
+	tracer->paused_at = kmag_stopwatch_read(tracer->stopwatch);
 
 	err = kmag_switch_kprobes(tracer, permanent ? kmag_disable_breakpoint : disable_kprobe);
 	err = kmag_fprobe_pause(tracer) ?: err;
@@ -253,7 +253,7 @@ int kmag_points_pause(struct kmag_tracer *tracer, bool permanent)
 /* The recording's time stands still unless it counts, so a pause outside it leaves no gap. */
 struct kmag_pauses kmag_points_pauses(const struct kmag_tracer *tracer)
 {
-	u64 open = tracer->paused ? kmag_recording_duration(tracer->rec) - tracer->paused_at : 0;
+	u64 open = tracer->paused ? kmag_stopwatch_read(tracer->stopwatch) - tracer->paused_at : 0;
 
 	return (struct kmag_pauses){ tracer->pauses.nr + !!open, tracer->pauses.ns + open };
 }

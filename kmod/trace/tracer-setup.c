@@ -1,18 +1,16 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The life of a tracer, and its part of the device's commands. */
-#include <linux/delay.h>
-#include <linux/security.h>
 #include <linux/slab.h>
 #include <linux/timekeeping.h>
 #include <linux/uaccess.h>
 
 #include "base/memory.h"
-#include "count/callback.h"
-#include "recording/power.h"
-#include "recording/recording.h"
-#include "symbols/namer.h"
+#include "base/mutex.h"
+#include "count/active-table.h"
+#include "symbols/module-map.h"
 #include "trace/event-writer.h"
 #include "trace/kprobes.h"
+#include "trace/tracer-setup.h"
 
 /* Older events at this module's addresses were of something else. */
 struct kmag_module_load {
@@ -75,7 +73,8 @@ static int kmag_point_init(struct kmag_tracer *tracer, unsigned int id,
 	return 0;
 }
 
-static int kmag_tracer_fill(struct kmag_tracer *tracer, const struct kmag_trace_setup *setup)
+/* Copy the points and programs from the user and open the ring. Takes kmag_lock. */
+int kmag_tracer_load(struct kmag_tracer *tracer, const struct kmag_trace_setup *setup)
 {
 	const struct kmag_point_setup __user *points = u64_to_user_ptr(setup->points);
 	struct kmag_op *ops;
@@ -96,15 +95,8 @@ static int kmag_tracer_fill(struct kmag_tracer *tracer, const struct kmag_trace_
 	return tracer->writers ? kmag_ring_open(&tracer->ring, setup->nr_chunks) : -ENOMEM;
 }
 
-static bool kmag_trace_setup_is_valid(const struct kmag_trace_setup *setup)
-{
-	return setup->nr_points && setup->nr_points <= KMAG_POINTS_MAX &&
-	       setup->nr_ops <= KMAG_OPS_MAX && setup->nr_chunks >= KMAG_EVENT_CHUNKS_MIN &&
-	       setup->nr_chunks <= KMAG_EVENT_CHUNKS_MAX && setup->max_active <= KMAG_ACTIVE_MAX;
-}
-
 /* Add up all that the tracer and the kernel's probes will take. */
-static int kmag_tracer_fits(struct kmag_recording *rec, const struct kmag_trace_setup *setup)
+int kmag_tracer_fits(const struct kmag_trace_setup *setup, struct kmag_budget *budget)
 {
 	const struct kmag_point_setup __user *points = u64_to_user_ptr(setup->points);
 	unsigned int i, type, nr_calls = 0;
@@ -119,69 +111,44 @@ static int kmag_tracer_fits(struct kmag_recording *rec, const struct kmag_trace_
 		setup->nr_ops * sizeof(struct kmag_op) +
 		(u64)num_online_cpus() * setup->nr_chunks * KMAG_STREAM_CHUNK +
 		kmag_points_bytes(nr_calls, setup->max_active);
-	return kmag_memory_allows(&rec->budget, bytes) ? 0 : -ENOMEM;
+	return kmag_memory_allows(budget, bytes) ? 0 : -ENOMEM;
 }
 
-static int kmag_tracer_create(struct kmag_recording *rec, struct kmag_trace_setup __user *arg)
+/* The points are blank until kmag_tracer_load(). @stopwatch must outlive the tracer. */
+struct kmag_tracer *kmag_tracer_create(const struct kmag_trace_setup *setup,
+				       const struct kmag_stopwatch *stopwatch)
 {
-	int err = security_locked_down(LOCKDOWN_KPROBES);
-	struct kmag_trace_setup setup;
-	struct kmag_tracer *tracer;
+	struct kmag_tracer *tracer =
+		kvzalloc(struct_size(tracer, points, setup->nr_points), GFP_KERNEL);
 
-	if (err)
-		return err;
-	if (copy_from_user(&setup, arg, sizeof(setup)))
-		return -EFAULT;
-	if (rec->tracer || rec->stream || rec->chains || !kmag_trace_setup_is_valid(&setup))
-		return -EINVAL;
-	setup.max_active = setup.max_active ?: kmag_points_default_active();
-	err = kmag_tracer_fits(rec, &setup);
-	if (copy_to_user(&arg->budget, &rec->budget, sizeof(rec->budget)))
-		return -EFAULT;
-	if (err)
-		return err;
-
-	tracer = kvzalloc(struct_size(tracer, points, setup.nr_points), GFP_KERNEL);
 	if (!tracer)
-		return -ENOMEM;
-	tracer->rec = rec;
-	tracer->nr_points = setup.nr_points;
-	tracer->max_active = setup.max_active;
+		return NULL;
+	tracer->stopwatch = stopwatch;
+	tracer->nr_points = setup->nr_points;
+	tracer->max_active = setup->max_active;
 	INIT_LIST_HEAD(&tracer->module_loads);
-
-	/* From here on it follows modules, so no point outlives the code that it was found in. */
-	mutex_lock(&kmag_lock);
-	tracer->paused = kmag_power_is_changing();
-	rec->tracer = tracer;
-	mutex_unlock(&kmag_lock);
-
-	err = kmag_tracer_fill(tracer, &setup);
-	if (err) {
-		mutex_lock(&kmag_lock);
-		rec->tracer = NULL;
-		kmag_tracer_destroy(tracer);
-		mutex_unlock(&kmag_lock);
-	}
-	return err;
+	return tracer;
 }
 
-/* Under kmag_lock. */
+/* Remove all probes and close the ring, under kmag_lock. This may leave the tracer stuck. */
+void kmag_tracer_shut_down(struct kmag_tracer *tracer)
+{
+	while (kmag_points_detach(tracer))
+		cond_resched();
+	/* Probes that could not be removed must not write to the ring. */
+	WRITE_ONCE(tracer->paused, true);
+	/* Unregistering a probe does not wait for handlers that run in the idle task. */
+	kmag_hook_sync();
+	kmag_ring_close(&tracer->ring);
+}
+
+/* Free a tracer that has been shut down and is not stuck. */
 void kmag_tracer_destroy(struct kmag_tracer *tracer)
 {
 	struct kmag_module_load *load, *next;
 
 	if (!tracer)
 		return;
-	while (kmag_points_detach(tracer))
-		cond_resched();
-	/* Probes that could not be removed must not write to the ring. */
-	WRITE_ONCE(tracer->paused, true);
-	/* The kernel has not waited for handlers that run in idle. */
-	kmag_hook_sync();
-	kmag_ring_close(&tracer->ring);
-	if (tracer->rec->stuck)
-		return;
-
 	ftrace_free_filter(&tracer->test_ops);
 	list_for_each_entry_safe(load, next, &tracer->module_loads, list)
 		kfree(load);
@@ -246,7 +213,8 @@ bool kmag_tracer_has_call(const struct kmag_tracer *tracer, unsigned long functi
 	return false;
 }
 
-static bool kmag_address_was_reused(const struct kmag_tracer *tracer, unsigned long addr, u64 ns)
+/* May @addr have belonged to other code at the time @ns? The caller holds kmag_lock. */
+bool kmag_tracer_address_was_reused(const struct kmag_tracer *tracer, unsigned long addr, u64 ns)
 {
 	const struct kmag_module_load *load;
 
@@ -256,99 +224,4 @@ static bool kmag_address_was_reused(const struct kmag_tracer *tracer, unsigned l
 		if (within_module(addr, load->mod))
 			return ns < load->ns;
 	return ns < tracer->unlisted_load_ns;
-}
-
-static int kmag_tracer_name(struct kmag_tracer *tracer, struct kmag_name_request __user *arg)
-{
-	u64 addr, ns, is_site, until;
-	struct kmag_namer *namer;
-	const char *text;
-	int err = 0;
-
-	if (get_user(addr, &arg->address) || get_user(ns, &arg->ns) ||
-	    get_user(is_site, &arg->is_site))
-		return -EFAULT;
-	namer = kmag_namer_create();
-	if (!namer)
-		return -ENOMEM;
-
-	mutex_lock(&kmag_lock);
-	until = kmag_in_vmlinux(addr) ? U64_MAX : ktime_get_mono_fast_ns();
-	if (kmag_address_was_reused(tracer, addr, ns)) {
-		kmag_namer_set_stale(namer, (struct kmag_range){ addr - 1, 2 });
-		until = ns;
-	}
-	text = is_site ? kmag_name_site(namer, addr) : kmag_name_symbol(namer, addr);
-	mutex_unlock(&kmag_lock);
-
-	if (IS_ERR(text))
-		err = PTR_ERR(text);
-	else if (strlen(text) >= sizeof(arg->text))
-		err = -ENAMETOOLONG;
-	else if (copy_to_user(arg->text, text, strlen(text) + 1) || put_user(until, &arg->ns))
-		err = -EFAULT;
-	kmag_namer_destroy(namer);
-	return err;
-}
-
-static int kmag_tracer_outcome(struct kmag_tracer *tracer, void __user *arg)
-{
-	struct kmag_outcome outcome;
-	u8 __user *states;
-	unsigned int i;
-	int cpu;
-
-	if (copy_from_user(&outcome, arg, sizeof(outcome)))
-		return -EFAULT;
-	states = u64_to_user_ptr(outcome.states);
-	for (i = 0; states && i < tracer->nr_points; i++)
-		if (put_user(READ_ONCE(tracer->points[i].state), &states[i]))
-			return -EFAULT;
-
-	outcome.missed = kmag_points_missed(tracer);
-	outcome.lost_returns = 0;
-	for_each_possible_cpu(cpu) {
-		struct kmag_writer *writer = per_cpu_ptr(tracer->writers, cpu);
-
-		outcome.lost_returns += local64_read(&writer->lost_returns);
-		outcome.missed += local64_read(&writer->declined);
-	}
-	return copy_to_user(arg, &outcome, sizeof(outcome)) ? -EFAULT : 0;
-}
-
-static int kmag_tracer_locked(struct kmag_tracer *tracer, int (*step)(struct kmag_tracer *tracer))
-{
-	int ret = mutex_lock_killable(&kmag_lock);
-
-	if (ret)
-		return ret;
-	ret = step(tracer);
-	mutex_unlock(&kmag_lock);
-	return ret;
-}
-
-/* The device runs one command at a time. */
-int kmag_tracer_command(struct kmag_recording *rec, unsigned int command, void __user *arg)
-{
-	struct kmag_tracer *tracer = rec->tracer;
-
-	if (command == KMAG_IOC_TRACE)
-		return kmag_tracer_create(rec, arg);
-	if (!tracer)
-		return -ENOTTY;
-
-	switch (command) {
-	case KMAG_IOC_ATTACH:
-		if (READ_ONCE(tracer->paused))
-			msleep_interruptible(20); /* or the caller would spin */
-		return kmag_tracer_locked(tracer, kmag_points_attach);
-	case KMAG_IOC_DETACH:
-		return kmag_tracer_locked(tracer, kmag_points_detach);
-	case KMAG_IOC_OUTCOME:
-		return kmag_tracer_outcome(tracer, arg);
-	case KMAG_IOC_NAME:
-		return kmag_tracer_name(tracer, arg);
-	default:
-		return -ENOTTY;
-	}
 }

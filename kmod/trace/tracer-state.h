@@ -12,10 +12,10 @@
 #include <linux/ftrace.h>
 #include <linux/kprobes.h>
 
+#include "base/ftrace-failure.h"
+#include "base/stopwatch.h"
 #include "trace/event-ring.h"
 #include "trace/fetch-interpreter.h"
-
-struct kmag_recording;
 
 struct kmag_point {
 	struct kmag_tracer *tracer;
@@ -36,10 +36,11 @@ struct kmag_pauses {
 };
 
 struct kmag_tracer {
-	struct kmag_recording *rec;
+	const struct kmag_stopwatch *stopwatch; /* returns are written only while it runs */
 	struct kmag_ring ring;
 	struct kmag_writer __percpu *writers;
 	bool paused; /* no entry or hit is taken */
+	bool stuck; /* a probe could not be removed, so the tracer must never be freed */
 	struct kmag_op *ops;
 	unsigned int max_active;
 
@@ -61,9 +62,11 @@ struct kmag_tracer {
 	struct kmag_point points[];
 };
 
-int kmag_tracer_command(struct kmag_recording *rec, unsigned int command, void __user *arg);
-void kmag_tracer_destroy(struct kmag_tracer *tracer);
-bool kmag_tracer_has_call(const struct kmag_tracer *tracer, unsigned long function);
-void kmag_tracer_module_event(struct kmag_tracer *tracer, struct module *mod, unsigned long state);
+/* A probe of @tracer stays in the kernel's code for good. */
+static inline void kmag_tracer_pin(struct kmag_tracer *tracer)
+{
+	tracer->stuck = true;
+	kmag_pin();
+}
 
 #endif

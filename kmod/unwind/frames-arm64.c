@@ -11,7 +11,6 @@
 #include <linux/uaccess.h>
 
 #include "base/key.h"
-#include "chains/chain-tree.h"
 #include "unwind/unwind.h"
 
 static unsigned long kmag_slot_of(unsigned long fp)
@@ -92,7 +91,7 @@ void kmag_unwind(struct kmag_stack *stack, unsigned long sp, unsigned long site)
 	stack->size = stack->top ? THREAD_SIZE : 0;
 	stack->of_task = object_is_on_stack((void *)sp);
 	stack->nr = 0;
-	stack->entry = 0;
+	stack->entry = KMAG_ENTRY_NONE;
 	stack->known_to = sp;
 	if (!stack->size)
 		return;
@@ -106,7 +105,7 @@ void kmag_unwind(struct kmag_stack *stack, unsigned long sp, unsigned long site)
 		ret.interrupted = ret.interrupted && !kmag_is_fault(stack, site);
 		/* Nothing lies between but el1h_64_irq_handler() and el1_interrupt(). */
 		if (ret.interrupted && stack->nr <= 2)
-			stack->entry = KMAG_LINK_INTERRUPT;
+			stack->entry = KMAG_ENTRY_INTERRUPT;
 		stack->returns[stack->nr++] = ret;
 		stack->known_to = ret.slot;
 	}

@@ -2,7 +2,6 @@
 /* The stack, from the kernel's unwinder. */
 #include <asm/unwind.h>
 
-#include "chains/chain-tree.h"
 #include "unwind/unwind.h"
 
 /* Returns false at the end of what matters. */
@@ -16,8 +15,8 @@ static bool kmag_add_return(struct kmag_stack *stack, struct unwind_state *state
 	/* Nothing but the entry code itself lies between. */
 	if (interrupted && stack->nr <= 1)
 		stack->entry = user_mode(regs) && !partial && regs->orig_ax != -1UL ?
-				       KMAG_LINK_SYSCALL :
-				       KMAG_LINK_INTERRUPT;
+				       KMAG_ENTRY_SYSCALL :
+				       KMAG_ENTRY_INTERRUPT;
 	if (regs && (user_mode(regs) || in_nmi()))
 		return false;
 	stack->returns[stack->nr++] = (struct kmag_return){ slot, state->ip, interrupted };
@@ -31,7 +30,7 @@ void kmag_unwind(struct kmag_stack *stack, unsigned long sp, unsigned long site)
 
 	stack->size = 0;
 	stack->nr = 0;
-	stack->entry = 0;
+	stack->entry = KMAG_ENTRY_NONE;
 	stack->known_to = sp;
 	if (!kmag_may_unwind())
 		return;

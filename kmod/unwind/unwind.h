@@ -14,7 +14,7 @@
 #include <linux/rcupdate.h>
 #include <linux/smp.h>
 
-#include "symbols/module-map.h"
+#include "base/range.h"
 
 /* Functions that are not hooked take room too. */
 #define KMAG_RETURNS_MAX (2 * KMAG_CHAIN_DEPTH)
@@ -26,6 +26,9 @@ struct kmag_return {
 	bool is_pc; /* arm64: @site is no return address, and a call with that slot may be starting */
 };
 
+/* How the kernel was entered, for a call that comes straight from the entry code. */
+enum kmag_kernel_entry { KMAG_ENTRY_NONE, KMAG_ENTRY_INTERRUPT, KMAG_ENTRY_SYSCALL };
+
 struct kmag_stack {
 	/* The stack that holds the call. Its size is 0 if the unwinder does not know it. */
 	unsigned long top, size;
@@ -35,7 +38,7 @@ struct kmag_stack {
 	struct kmag_return returns[KMAG_RETURNS_MAX];
 	unsigned int nr;
 	unsigned long known_to; /* nothing is known above this address */
-	u8 entry; /* KMAG_LINK_INTERRUPT or _SYSCALL, if that function is such an entry */
+	enum kmag_kernel_entry entry;
 
 	/* Entry code, and whether it is that of an exception. */
 	struct {

@@ -6,41 +6,11 @@
 #include <linux/irqflags.h>
 
 #include "base/key.h"
+#include "chains/chain-callback.h"
 #include "chains/chain-lookup.h"
-#include "count/callback.h"
-#include "x86/chain-fastpath.h"
+#include "chains/fastpath-cache.h"
+#include "count/active-table.h"
 #include "x86/trampoline.h"
-
-/* What the fast path needs of the walker, where it takes no register to reach. */
-struct kmag_fastpath_cache {
-	struct kmag_shadow *recent[KMAG_NR_CONTEXTS]; /* never NULL */
-	struct kmag_buckets buckets;
-	local64_t *counts;
-};
-
-static DEFINE_PER_CPU(struct kmag_fastpath_cache, kmag_fastpath);
-
-/* Has no frame, and so sends a call to the slow path. */
-static struct kmag_shadow kmag_no_shadow = { .newest = kmag_no_shadow.frames,
-					     .frames[0].slot = KMAG_NO_SLOT };
-
-/* @cpu, which is this one or offline, has got other shadows or another walker. */
-void kmag_fastpath_reset(int cpu, struct kmag_chain_cpu *pcpu)
-{
-	struct kmag_fastpath_cache *cache = per_cpu_ptr(&kmag_fastpath, cpu);
-	int i;
-
-	for (i = 0; i < KMAG_NR_CONTEXTS; i++)
-		cache->recent[i] = &kmag_no_shadow;
-	cache->buckets = pcpu->chains->tree.buckets;
-	cache->counts = pcpu->counts;
-}
-
-/* Try @shadow first for the next calls in @context. With NULL, all take the slow path. */
-void kmag_fastpath_set_shadow(enum kmag_context context, struct kmag_shadow *shadow)
-{
-	this_cpu_ptr(&kmag_fastpath)->recent[context] = shadow ?: &kmag_no_shadow;
-}
 
 /* Each kmag_finish_*() ends kmag_chain_fastpath(), which so can jump there and save few registers. */
 static noinline void kmag_finish_slow(const struct kmag_trampoline_regs *regs, unsigned long flags)

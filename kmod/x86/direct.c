@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The C half of the direct engine. */
 #include "count/callback.h"
-#include "recording/recording.h"
-#include "x86/direct.h"
 #include "x86/trampoline.h"
 
 unsigned long kmag_direct_mask __read_mostly;
@@ -16,14 +14,4 @@ void kmag_direct_resched(const struct kmag_trampoline_regs *regs)
 {
 	preempt_disable_notrace();
 	preempt_enable_notrace();
-}
-
-unsigned long kmag_choose_trampoline(const struct kmag_recording *rec)
-{
-	if (rec->chain_entries)
-		return (unsigned long)kmag_chain_trampoline;
-	if (!rec->direct || kmag_direct_obstacle(rec))
-		return 0;
-	kmag_direct_mask = kmag_table_mask(rec->entries);
-	return (unsigned long)kmag_direct_trampoline;
 }

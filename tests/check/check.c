@@ -4,14 +4,15 @@
  * stack_trace_save() says, and shares no code with kmag's own use of the unwinder.
  * The parameter "check" has the results.
  */
+#include <linux/hash.h>
 #include <linux/sched/task_stack.h>
 #include <linux/stacktrace.h>
 #include <linux/uaccess.h>
 
 #include "base/key.h"
-#include "chains/chain-lookup.h"
-#include "count/callback.h"
-#include "symbols/module-map.h"
+#include "chains/chain-callback.h"
+#include "chains/chain-state.h"
+#include "count/active-table.h"
 
 #define CPUS 8
 #define ENTRIES 192

@@ -1,7 +1,8 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0-only
 #
-# module.sh SERIES: build the modules with W=1 and sparse. Any word from either is a finding.
+# module.sh SERIES: build the modules with W=1 and sparse; any output from either is a finding.
+# Then check the order of the module's folders, and that its callback reaches nothing traceable.
 set -euo pipefail
 
 kdir=$(scripts/kernel.sh "$1")/build
@@ -18,5 +19,7 @@ if [ -n "$findings" ]; then
 	echo "$findings"
 	exit 1
 fi
+tests/lint/layers.sh "$out/kmag/kmod" kmod compat.h base symbols unwind count chains x86 scope \
+	intervals trace recording control main.c
 tests/lint/hot-path.sh "$out/kmag/kmag.ko" kmag_hook_call
 tests/lint/hot-path.sh "$out/kmag/kmag.ko" kmag_direct_trampoline

@@ -1,0 +1,35 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* Sets each CPU's active tables, and waits for the callbacks that use the previous ones. */
+#include <linux/rcupdate.h>
+
+#include "count/active-table.h"
+
+DEFINE_PER_CPU(struct kmag_table *, kmag_active_table[KMAG_NR_CONTEXTS]);
+
+/**
+ * kmag_set_active_tables - choose what a CPU counts, and where
+ * @cpu: this CPU, with interrupts off, or an offline one
+ * @table: where to count, or NULL
+ * @contexts: a bit for each enum kmag_context to count
+ */
+void kmag_set_active_tables(int cpu, struct kmag_table *table, unsigned int contexts)
+{
+	int i;
+
+	for (i = 0; i < KMAG_NR_CONTEXTS; i++)
+		WRITE_ONCE(per_cpu(kmag_active_table[i], cpu), contexts & BIT(i) ? table : NULL);
+}
+
+/* Stop counting in task context on this CPU, with interrupts off, until it is routed again. */
+void kmag_mute_task_context(void)
+{
+	raw_cpu_write(kmag_active_table[KMAG_TASK], NULL);
+}
+
+/* Wait for the callbacks that may still use an earlier route. */
+void kmag_hook_sync(void)
+{
+	/* They run with preemption off, but some in idle, where RCU is not watching. */
+	synchronize_rcu_tasks_rude();
+	synchronize_rcu();
+}

@@ -1,0 +1,37 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/*
+ * Each CPU's pointers to the table in which it counts. They are all that the callbacks know of
+ * a recording, so pausing and scoping only have to set them.
+ */
+#ifndef KMAG_COUNT_ACTIVE_TABLE_H
+#define KMAG_COUNT_ACTIVE_TABLE_H
+
+#include <kmag/format.h>
+#include <linux/percpu.h>
+#include <linux/preempt.h>
+
+#include "count/edge-table.h"
+
+/* Where each context counts on this CPU. NULL means that it does not. */
+DECLARE_PER_CPU(struct kmag_table *, kmag_active_table[KMAG_NR_CONTEXTS]);
+
+static __always_inline enum kmag_context kmag_context_now(void)
+{
+	if (in_nmi())
+		return KMAG_NMI;
+	if (in_hardirq())
+		return KMAG_HARDIRQ;
+	return in_serving_softirq() ? KMAG_SOFTIRQ : KMAG_TASK;
+}
+
+/* With preemption off. */
+static inline bool kmag_is_counting(void)
+{
+	return raw_cpu_read(kmag_active_table[kmag_context_now()]);
+}
+
+void kmag_set_active_tables(int cpu, struct kmag_table *table, unsigned int contexts);
+void kmag_mute_task_context(void);
+void kmag_hook_sync(void);
+
+#endif

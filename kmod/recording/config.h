@@ -1,0 +1,22 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* The settings of a recording that concern several of its parts. */
+#ifndef KMAG_RECORDING_CONFIG_H
+#define KMAG_RECORDING_CONFIG_H
+
+#include <kmag/format.h>
+#include <linux/types.h>
+
+struct kmag_config {
+	unsigned int entries; /* distinct edges in each CPU's table */
+	unsigned int chain_entries; /* links in the tree of chains; 0 for pairs only */
+	u64 interval_ns; /* 0 for totals only */
+	bool direct; /* the direct engine was asked for */
+	char *under; /* globs: count only the calls beneath these functions; or NULL */
+};
+
+static inline bool kmag_entries_are_valid(unsigned int entries)
+{
+	return entries >= KMAG_ENTRIES_MIN && entries <= KMAG_ENTRIES_MAX;
+}
+
+#endif
