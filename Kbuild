@@ -1,7 +1,8 @@
 # SPDX-License-Identifier: GPL-2.0-only
 obj-m := kmag.o
-kmag-y := kmod/main.o
-kmag-y += $(addprefix kmod/base/, arena.o ftrace-failure.o glob-list.o lockdown.o memory.o \
+
+# A folder uses only itself and the folders above it here; main.c uses them all.
+kmag-y := $(addprefix kmod/base/, arena.o ftrace-failure.o glob-list.o lockdown.o memory.o \
 	mutex.o ptrset.o relay-files.o tracepoints.o)
 kmag-y += $(addprefix kmod/symbols/, edge-set.o module-map.o namer.o)
 kmag-$(CONFIG_ARM64) += kmod/symbols/vmlinux-arm64.o
@@ -23,10 +24,11 @@ kmag-y += $(addprefix kmod/recording/, cpu-hotplug.o engine.o module-notifier.o 
 	recording.o snapshot-file.o)
 kmag-$(CONFIG_LIVEPATCH) += kmod/recording/livepatch-scan.o
 kmag-y += $(addprefix kmod/control/, debugfs.o device.o params.o trace-ioctl.o)
+kmag-y += kmod/main.o
 
 ccflags-y := -I$(src)/include -I$(src)/kmod -include $(src)/kmod/compat.h
 
-# What compat.h cannot find out by itself.
+# Features that compat.h cannot test with the preprocessor: look for a word in a kernel header.
 kmag_has = $(if $(shell grep -sw '$(1)' $(srctree)/$(2)),-DKMAG_HAVE_$(3))
 ccflags-y += $(call kmag_has,pcpu_hot,arch/x86/include/asm/current.h,PCPU_HOT)
 ccflags-y += $(call kmag_has,ftrace_set_filter_ips,include/linux/ftrace.h,FILTER_IPS)
@@ -34,16 +36,17 @@ ccflags-y += $(call kmag_has,bucket_expiry,include/trace/events/timer.h,BUCKET_E
 ccflags-y += $(call kmag_has,was_armed,include/trace/events/timer.h,WAS_ARMED)
 ccflags-y += $(call kmag_has,u64 clone_flags,include/trace/events/task.h,U64_CLONE_FLAGS)
 
-# Linux 6.1.0 to 6.1.8 declare this without exporting it. An unbuilt tree has no list of exports.
+# Linux 6.1.0 to 6.1.8 declare ftrace_free_filter() without exporting it. A tree that has not been
+# built has no list of exports to check.
 kmag_exports := $(wildcard $(objtree)/Module.symvers)
 ifneq ($(kmag_exports),)
 ccflags-y += $(if $(shell grep -w ftrace_free_filter $(kmag_exports)),,-DKMAG_LACKS_FREE_FILTER)
 endif
 
-# The hook must not hook itself.
+# kmag's own functions must not be traceable, or the callback would call itself.
 ccflags-remove-y := $(CC_FLAGS_FTRACE)
 
-# The numbers that the assembly needs from C.
+# Generate offsets.h, the constants that trampoline.S needs from C.
 targets += kmod/x86/offsets.s
 clean-files += kmod/x86/offsets.h
 $(obj)/kmod/x86/trampoline.o: $(obj)/kmod/x86/offsets.h

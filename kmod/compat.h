@@ -1,11 +1,11 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* Included ahead of every file: what the kernel must have, and how kernels differ. */
+/* What kmag needs of the kernel, and how kernels differ. Kbuild includes this in every C file. */
 #ifndef KMAG_COMPAT_H
 #define KMAG_COMPAT_H
 
 #ifdef __ASSEMBLY__
 
-/* Linux 6.2 began to count calls against Retbleed. */
+/* Since Linux 6.2, the mitigation of Retbleed tracks the call depth in every function. */
 #ifdef INCREMENT_CALL_DEPTH
 #define KMAG_ENTER_TRAMPOLINE \
 	ENDBR;                \
@@ -14,7 +14,7 @@
 #define KMAG_ENTER_TRAMPOLINE ENDBR
 #endif
 
-/* The preempt count has 64 bits in Linux 7.3. */
+/* The preempt count has 64 bits in Linux 7.3, and lies in pcpu_hot from 6.2 to 6.14. */
 #ifdef CONFIG_HAS_SEPARATE_PREEMPT_RESCHED_BITS
 #define KMAG_PREEMPT_DEC decq
 #else
@@ -48,7 +48,7 @@
 #error "kmag needs a kernel that exports ftrace_free_filter(), such as Linux 6.1.9 or later"
 #endif
 
-/* The tracepoints whose prototypes differ. Linux 6.8 changed the arguments of timer_start. */
+/* Tracepoints whose prototypes differ between kernels. Linux 6.8 changed that of timer_start. */
 #ifdef KMAG_HAVE_BUCKET_EXPIRY
 #define KMAG_TIMER_START_PROTO(timer) struct timer_list *timer, unsigned long bucket_expiry
 #else
@@ -56,7 +56,7 @@
 	struct timer_list *timer, unsigned long expires, unsigned int timer_flags
 #endif
 
-/* Stable kernels have taken this argument too. */
+/* hrtimer_start gained the argument was_armed, also in stable kernels. */
 #ifdef KMAG_HAVE_WAS_ARMED
 #define KMAG_HRTIMER_START_PROTO(timer) \
 	struct hrtimer *timer, enum hrtimer_mode mode, bool was_armed
@@ -64,7 +64,7 @@
 #define KMAG_HRTIMER_START_PROTO(timer) struct hrtimer *timer, enum hrtimer_mode mode
 #endif
 
-/* Linux 6.18 changed this type in task_newtask. */
+/* Linux 6.18 changed the type of task_newtask's clone_flags. */
 #ifdef KMAG_HAVE_U64_CLONE_FLAGS
 #define kmag_clone_flags_t u64
 #else
@@ -73,7 +73,7 @@
 
 #if defined(CONFIG_X86_64)
 
-/* No code lies below this, and instructions start at multiples of so many bytes; see key.h. */
+/* The lowest address of any code, and the alignment of instructions; see base/key.h. */
 #define KMAG_TEXT_BASE 0xffffffff80000000UL
 #define KMAG_INSN_ALIGN 1
 
@@ -83,16 +83,17 @@ static inline bool kmag_in_vmlinux(unsigned long addr)
 	return addr >= __START_KERNEL_map && addr < MODULES_VADDR;
 }
 
-/* From an entry of a module's ftrace_callsites to an address by which ftrace finds the hook. */
+/* Added to an entry of mod->ftrace_callsites, gives an address that ftrace's filter accepts. */
 #define KMAG_CALLSITE_SKEW 0
 
+/* The prefix of the exception entry stubs' names, and the kretprobe trampoline's name. */
 #define KMAG_FAULT_ENTRY "asm_exc_"
 #define KMAG_KRETPROBE_HOOK "arch_rethook_trampoline"
 
 /* What a breakpoint adds to preempt_count(): exc_int3() enters as an NMI does. */
 #define KMAG_TRAP_COUNT (NMI_OFFSET + HARDIRQ_OFFSET)
 
-/* Where the unwinder found the address that it is at. */
+/* The stack address from which the unwinder read its current return address. */
 #if defined(CONFIG_UNWINDER_ORC)
 #define kmag_unwind_slot(state) \
 	((state)->regs ? (unsigned long)&(state)->regs->ip : (state)->sp - sizeof(long))
@@ -103,18 +104,24 @@ static inline bool kmag_in_vmlinux(unsigned long addr)
 #error "kmag needs a kernel with CONFIG_UNWINDER_ORC or CONFIG_UNWINDER_FRAME_POINTER"
 #endif
 
-/* Linux 6.1 has no accessors for struct ftrace_regs, which starts with these in all versions. */
+/*
+ * Linux 6.1 has no accessors for struct ftrace_regs, but it starts with a pt_regs in all
+ * versions.
+ */
 #define kmag_regs(fregs) ((const struct pt_regs *)(fregs))
 #define kmag_hooked_argument(fregs, nr) ((nr) ? kmag_regs(fregs)->si : kmag_regs(fregs)->di)
 
-/* The slot (see unwind.h) of a hooked call, and of the call of the function that uses this. */
+/*
+ * The stack slot (see unwind/unwind.h) of a hooked call, and that of the current function's
+ * call.
+ */
 #define kmag_hooked_slot(fregs) (kmag_regs(fregs)->sp)
 #define KMAG_OWN_SLOT ((unsigned long)__builtin_frame_address(0) + sizeof(long))
 
-/* On entry to a function. */
+/* A function's return address, from the registers at its entry. */
 #define kmag_return_address(regs) READ_ONCE_NOCHECK(*(unsigned long *)kernel_stack_pointer(regs))
 
-/* Where struct pt_regs has the register that DWARF numbers @nr. */
+/* kmag_register_offset() gives the offset in struct pt_regs of DWARF register @nr. */
 #define KMAG_NR_REGISTERS 16
 #define KMAG_REG(name) offsetof(struct pt_regs, name)
 
@@ -130,7 +137,7 @@ static inline unsigned int kmag_register_offset(unsigned int nr)
 	return offsets[nr];
 }
 
-/* From Linux 6.2 to 6.14, the preempt count is in a struct. */
+/* From Linux 6.2 to 6.14, the preempt count is a member of struct pcpu_hot. */
 #ifdef KMAG_HAVE_PCPU_HOT
 #define KMAG_PREEMPT_COUNT_OFFSET offsetof(struct pcpu_hot, preempt_count)
 #else
@@ -153,14 +160,17 @@ static inline unsigned int kmag_register_offset(unsigned int nr)
 
 bool kmag_in_vmlinux(unsigned long addr);
 
-/* As in ftrace_call_adjust(): to the function's start, past its ops, or else to the hook. */
+/*
+ * As in ftrace_call_adjust(): with CALL_OPS, skip the ops pointer that lies before the
+ * function. Otherwise skip to the patched call.
+ */
 #define KMAG_CALLSITE_SKEW (IS_ENABLED(CONFIG_DYNAMIC_FTRACE_WITH_CALL_OPS) ? 8 : 4)
 
 #define KMAG_FAULT_ENTRY "el1h_64_sync"
 #define KMAG_KRETPROBE_HOOK "__kretprobe_trampoline"
 #define KMAG_TRAP_COUNT 0
 
-/* The accessors came later than the struct, which then became opaque. */
+/* The accessors of struct ftrace_regs came later than the struct, which then became opaque. */
 #ifdef HAVE_ARCH_FTRACE_REGS
 #define kmag_regs(fregs) arch_ftrace_regs(fregs)
 #else
@@ -176,12 +186,15 @@ bool kmag_in_vmlinux(unsigned long addr);
 #define KMAG_NR_REGISTERS 32
 #define kmag_register_offset(nr) ((nr) * sizeof(u64))
 
-/* Linux 6.4 renamed this. */
+/* Linux 6.4 renamed ptrauth_strip_insn_pac(). */
 #ifndef ptrauth_strip_kernel_insn_pac
 #define ptrauth_strip_kernel_insn_pac ptrauth_strip_insn_pac
 #endif
 
-/* Is this frame record that of the pt_regs @saved? From Linux 6.13 it has a type, and no copy of them. */
+/*
+ * Is the frame record (@fp, @lr) the one inside the pt_regs @saved? From Linux 6.13 such a
+ * record has a type. Before, it holds copies of the saved registers.
+ */
 #ifdef FRAME_META_TYPE_PT_REGS
 #define kmag_record_is_of(saved, fp, lr) \
 	(!(fp) && !(lr) && (saved)->stackframe.type == FRAME_META_TYPE_PT_REGS)
@@ -195,7 +208,7 @@ bool kmag_in_vmlinux(unsigned long addr);
 #error "kmag needs an x86-64 or an arm64 kernel"
 #endif
 
-/* Without kprobes nothing registers, so no handler runs. */
+/* Without kretprobes no probe registers, so the handler that uses this never runs. */
 #ifndef CONFIG_KRETPROBES
 #define get_kretprobe(instance) ((struct kretprobe *)NULL)
 #endif
@@ -208,7 +221,10 @@ bool kmag_in_vmlinux(unsigned long addr);
 #define KMAG_HAVE_OBJPOOL 0
 #endif
 
-/* The kernel pauses function_graph around calls that never return, as into deep idle on arm64. */
+/*
+ * The kernel pauses function_graph around calls that never return, such as those into deep idle
+ * on arm64. A return hook is unsafe there too.
+ */
 #ifdef CONFIG_FUNCTION_GRAPH_TRACER
 #define kmag_returns_are_unsafe() atomic_read(&current->tracing_graph_pause)
 #else
@@ -216,8 +232,8 @@ bool kmag_in_vmlinux(unsigned long addr);
 #endif
 
 /*
- * The fprobe that fprobe.c is written for has data for each call, and a pool of return
- * hooks. Before and after that one, kretprobes do its work.
+ * trace/fprobe.c needs the fprobe that has data for each call and an objpool of return hooks.
+ * On kernels with an earlier or a later fprobe, kretprobes are used.
  */
 #ifdef CONFIG_FPROBE
 #include <linux/fprobe.h>

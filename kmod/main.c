@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* kmag counts every call in the kernel, by call site, callee and context. */
+/* Starts and stops the parts of kmag, which counts kernel calls by site, callee and context. */
 #include <kmag/version.h>
 #include <linux/module.h>
 
@@ -29,9 +29,12 @@ static int __init kmag_init(void)
 	if (err)
 		goto err_debugfs;
 
-	/* Last, so that little of the loading is counted. Until then no file opens. */
+	/*
+	 * This starts counting, so it comes last, and little of the loading is counted. No file
+	 * can be opened before it.
+	 */
 	err = kmag_params_init();
-	/* A failed init frees the code, whatever holds it. */
+	/* A failed init frees the module despite its references, so a pinned kmag must succeed. */
 	if (!err || kmag_is_pinned())
 		return 0;
 

@@ -124,8 +124,8 @@ build/workload build/fentry: build/%: tests/workload/%.c
 	@mkdir -p $(@D)
 	@$(COMPILE) -static $< -o $@
 
-build/replay: tests/bench/replay.c kmod/count/edge-table.c kmod/count/edge-table.h kmod/base/key.h user/util/base.c \
-	      user/util/keymap.c | $(SHIMS)
+build/replay: tests/bench/replay.c kmod/count/edge-table.c kmod/count/edge-table.h \
+	      kmod/base/key.h user/util/base.c user/util/keymap.c | $(SHIMS)
 	@$(COMPILE) $(UNIT_FLAGS) $(filter %.c,$^) -o $@
 
 $(SHIMS):
@@ -152,7 +152,8 @@ $(UNIT_TESTS): build/unit/%: build/san/tests/unit/%.o build/san/libkmag.a
 	@$(CC) $(CFLAGS) $(SANITIZE) $^ $(KMAG_LIBS) -lcmocka -o $@
 
 C_FILES = $(shell find include kmod user tests -name '*.[ch]')
-TIDY_FILES = $(SOURCES) $(wildcard tests/unit/*.c tests/workload/*.c tests/bench/*.c) kmod/count/edge-table.c
+TIDY_FILES = $(SOURCES) $(wildcard tests/unit/*.c tests/workload/*.c tests/bench/*.c) \
+	     kmod/count/edge-table.c
 SHELL_FILES = .ci/run $(shell find scripts tests -name '*.sh' -o -name '*.bash')
 
 format:

@@ -1,12 +1,12 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* What the module and the tools agree on; docs/snapshot-format.md has the rest. */
+/* Limits and names that the module and the tools share; see also docs/snapshot-format.md. */
 #ifndef KMAG_FORMAT_H
 #define KMAG_FORMAT_H
 
 #define KMAG_FORMAT_MAGIC "# kmag snapshot"
 #define KMAG_FORMAT_VERSION 1
 
-/* The most that Linux can be configured for. */
+/* The most CPUs that Linux can be configured for. */
 #define KMAG_CPUS_MAX 8192
 
 /* Distinct edges that one CPU's table holds. */
@@ -14,7 +14,7 @@
 #define KMAG_ENTRIES_DEFAULT 65536U
 #define KMAG_ENTRIES_MAX 16777216U
 
-/* What to advise after drops. Nobody knows how many edges the dropped calls had. */
+/* The table size to advise after drops. It is a guess, as the dropped calls' edges are unknown. */
 static inline unsigned int kmag_larger_entries(unsigned int entries)
 {
 	if (entries < KMAG_ENTRIES_DEFAULT / 4)
@@ -22,7 +22,7 @@ static inline unsigned int kmag_larger_entries(unsigned int entries)
 	return entries < KMAG_ENTRIES_MAX / 4 ? entries * 4 : KMAG_ENTRIES_MAX;
 }
 
-/* Distinct chains that the tree of all CPUs holds, and the longest one. */
+/* The default number of distinct chains for all CPUs together, and the most calls in a chain. */
 #define KMAG_CHAINS_DEFAULT 262144U
 #define KMAG_CHAIN_DEPTH 126
 
@@ -30,7 +30,7 @@ static inline unsigned int kmag_larger_entries(unsigned int entries)
 #define KMAG_ANCHOR register_ftrace_function
 #define KMAG_ANCHOR_NAME "register_ftrace_function"
 
-/* The caller's name for code that lies in no object. */
+/* Names for callers that lie neither in vmlinux nor in a module. */
 #define KMAG_NAME_BPF "[bpf]"
 #define KMAG_NAME_RETURN_HOOK "[return-hook]"
 #define KMAG_NAME_UNKNOWN "[unknown]"
@@ -55,7 +55,7 @@ static inline const char *kmag_context_name(enum kmag_context context)
 	return names[context];
 }
 
-/* How work goes on in another context. */
+/* The kinds of hand-off: ways in which code makes work run later, or in another context. */
 enum kmag_handoff {
 	KMAG_HANDOFF_WORK,
 	KMAG_HANDOFF_TIMER,

@@ -1,7 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * A snapshot's edges and names, in a few blocks. It has thousands, and makes them
- * under kmag_lock while the allocator's own calls may be hooked.
+ * An arena allocator for a snapshot's edges and names.
+ *
+ * A snapshot has thousands of them, and allocates them under kmag_lock while the slab allocator
+ * may itself be hooked. The arena takes a few large blocks instead.
  */
 #include <linux/minmax.h>
 #include <linux/sched.h>

@@ -1,13 +1,14 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
+/* An arena: many small objects that are freed together. */
 #ifndef KMAG_BASE_ARENA_H
 #define KMAG_BASE_ARENA_H
 
 #include <linux/types.h>
 
-/* Small objects that are freed together. All zero is empty. */
+/* A zeroed arena is empty. */
 struct kmag_arena {
 	struct kmag_arena_block *newest;
-	size_t room; /* at the start of its bytes */
+	size_t room; /* free bytes at the start of the newest block */
 };
 
 void *kmag_arena_alloc(struct kmag_arena *arena, size_t size);

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
+/* Detects that ftrace has shut down, and keeps the module loaded while any hook is left. */
 #include <linux/ftrace.h>
 #include <linux/panic.h>
 #include <linux/sched.h>
@@ -9,7 +10,7 @@
 
 static unsigned long kmag_pinned;
 
-/* ftrace_is_dead() is not exported. A living ftrace refuses this address with -EINVAL. */
+/* ftrace_is_dead() is not exported. For address 0, a working ftrace returns -EINVAL instead. */
 bool kmag_ftrace_is_dead(void)
 {
 	static struct ftrace_ops unregistered;
@@ -26,18 +27,19 @@ int kmag_check_ftrace(void)
 }
 
 /*
- * Take @ops off its functions, but leave it registered. An empty filter would mean all
- * functions, so it keeps one that does not run.
+ * Unpatch the functions of @ops, but leave it registered. An empty filter would mean all
+ * functions, so the filter keeps panic(), which does not run.
  *
- * This goes before unregistering. If ftrace dies while it unregisters an ops, it reports
- * success and frees the trampoline that the sites still call. If it dies here, it frees nothing.
+ * Call this before unregistering. If ftrace shuts down while it unregisters an ops, it reports
+ * success and frees the trampoline that the functions still call. If it shuts down here, it
+ * frees nothing.
  */
 int kmag_unpatch_sites(struct ftrace_ops *ops)
 {
 	return ftrace_set_filter_ip(ops, (unsigned long)panic, 0, 1);
 }
 
-/* Some hook of kmag's cannot be removed. */
+/* Keep the module loaded until the next boot, because one of its hooks cannot be removed. */
 void kmag_pin(void)
 {
 	if (test_and_set_bit(0, &kmag_pinned))
@@ -52,7 +54,10 @@ bool kmag_is_pinned(void)
 	return test_bit(0, &kmag_pinned);
 }
 
-/* A module's exit cannot fail, and when it returns the code is freed, whatever holds it. */
+/*
+ * If the module is pinned, never return: a module's exit cannot fail, and once it returns the
+ * code is freed despite any references.
+ */
 void kmag_stay_if_pinned(void)
 {
 	if (!kmag_is_pinned())

@@ -1,7 +1,10 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * After an error of its own, ftrace shuts down until the next boot and leaves every hook in
- * place. Removing a kprobe can fail too. kmag must then stay, with all that the hooks reach.
+ * Copes with hooks that cannot be removed.
+ *
+ * After an internal error, ftrace shuts down until the next boot and leaves every hook in
+ * place. Removing a kprobe can fail too. kmag is then pinned: it stays loaded, and frees
+ * nothing that the hooks can reach.
  */
 #ifndef KMAG_BASE_FTRACE_FAILURE_H
 #define KMAG_BASE_FTRACE_FAILURE_H

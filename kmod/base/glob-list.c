@@ -7,7 +7,7 @@
 
 #include "base/glob-list.h"
 
-/* Copy the next item of a list into @glob, which holds KSYM_NAME_LEN bytes. */
+/* Copy the next glob of *@list into @glob, of KSYM_NAME_LEN bytes. Returns false at the end. */
 bool kmag_globs_next(const char **list, char *glob)
 {
 	size_t len;

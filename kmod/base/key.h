@@ -1,10 +1,10 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * An edge (call site, callee, context) in one word.
+ * A key holds an edge (call site, callee and context) in one 64-bit word.
  *
- * The code of the kernel and its modules lies among the 2^31 places for an
- * instruction that follow KMAG_TEXT_BASE. A key is the site's place, two bits for
- * the context, and the callee's place. No code has place 0, so no key is zero.
+ * The code of the kernel and its modules lies within 2^31 instruction positions of
+ * KMAG_TEXT_BASE, so an address fits into a 31-bit index. From the top, a key has the site's
+ * index, two bits for the context, and the callee's index. No code has index 0, so no key is 0.
  */
 #ifndef KMAG_BASE_KEY_H
 #define KMAG_BASE_KEY_H
@@ -15,13 +15,16 @@
 #define KMAG_CONTEXT_SHIFT 31
 #define KMAG_SITE_SHIFT 33
 
-/* With these bits set, a place on x86-64 is simply its address. */
+/* An index is handled with these upper bits set. On x86-64 it then equals its address. */
 #define KMAG_INDEX_ONES (~0UL << KMAG_CONTEXT_SHIFT)
 
-/* No code has the first places. They stand for a site that does not fit... */
+/*
+ * No code has the lowest indexes, so they serve as markers. This one is a site that does not
+ * fit.
+ */
 #define KMAG_NO_SITE kmag_insn_address(1)
 
-/* ...and for targets of hand-offs: a softirq's number, and the node in which a task sleeps. */
+/* Targets of hand-offs that are no functions: a softirq, and the node in which a task sleeps. */
 #define KMAG_SOFTIRQ_TARGET(nr) kmag_insn_address(16 + (nr))
 #define KMAG_SLEEPER_TARGET(node) kmag_insn_address(64 + (node))
 
@@ -48,17 +51,21 @@ static __always_inline bool kmag_key_fits(unsigned long addr)
 static __always_inline u64 kmag_key(unsigned long site, unsigned long callee,
 				    enum kmag_context context)
 {
-	/* The callee's ones set both bits and borrow 1 from the site, but that saves masking. */
+	/*
+	 * The ones above the callee's index set both context bits and subtract 1 from the site.
+	 * Leaving them in saves a mask here, and the functions that unpack a key undo both.
+	 */
 	return ((kmag_insn_index(site) << KMAG_SITE_SHIFT) + kmag_insn_index(callee)) ^
 	       (u64)context << KMAG_CONTEXT_SHIFT;
 }
 
-/* Put KMAG_NO_SITE in place of the @site that @key was made from. */
+/* Replace @site, from which @key was made, by KMAG_NO_SITE. */
 static __always_inline u64 kmag_key_without_site(u64 key, unsigned long site)
 {
 	return key + (kmag_insns_between(site, KMAG_NO_SITE) << KMAG_SITE_SHIFT);
 }
 
+/* Like kmag_key(), for a @site that may not fit. */
 static inline u64 kmag_any_key(unsigned long site, unsigned long callee, enum kmag_context context)
 {
 	return kmag_key(kmag_key_fits(site) ? site : KMAG_NO_SITE, callee, context);

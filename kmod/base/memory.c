@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
+/* Checks large allocations against the memory that is available. */
 #include <linux/mm.h>
 #include <linux/sched.h>
 #include <linux/sizes.h>
@@ -7,7 +8,7 @@
 
 #include "base/memory.h"
 
-/* si_mem_available() includes pages that only movable allocations can have. */
+/* si_mem_available(), less the pages that only movable allocations can use. */
 static u64 kmag_memory_available(void)
 {
 	long pages = si_mem_available() - global_zone_page_state(NR_FREE_CMA_PAGES);
@@ -23,7 +24,10 @@ static u64 kmag_memory_available(void)
 	return (u64)max(pages, 0L) << PAGE_SHIFT;
 }
 
-/* May a recording take @bytes more? The other half is for the machine, and for the snapshot. */
+/*
+ * May a recording allocate @bytes more? It gets half of the available memory, which leaves the
+ * rest for the system and for the snapshot. @budget receives both figures.
+ */
 bool kmag_memory_allows(struct kmag_budget *budget, u64 bytes)
 {
 	budget->needed = bytes;
@@ -31,18 +35,21 @@ bool kmag_memory_allows(struct kmag_budget *budget, u64 bytes)
 	return budget->needed <= budget->allowed;
 }
 
-/* Like kvcalloc(). A snapshot may take all that is available, or its counts would be lost. */
+/*
+ * Like kvcalloc(). A snapshot may use all available memory, since the counts are lost without
+ * it.
+ */
 void *kmag_snapshot_alloc(size_t nr, size_t size)
 {
 	size_t bytes = array_size(nr, size);
 
 	if (bytes > kmag_memory_available())
 		return NULL;
-	/* kvzalloc() refuses 2 GiB, which the counts of thousands of CPUs take. */
+	/* kvzalloc() refuses 2 GiB or more, and the counts of thousands of CPUs need that much. */
 	return bytes > INT_MAX ? vzalloc(bytes) : kvzalloc(bytes, GFP_KERNEL | __GFP_NOWARN);
 }
 
-/* memset() for a block so large that other tasks must run in between. */
+/* Zero a large block, and let other tasks run meanwhile. */
 void kmag_zero(void *start, size_t size)
 {
 	size_t done;

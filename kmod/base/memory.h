@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * vmalloc, relay and the kernel's probes take page after page, and would sooner have
- * processes killed than fail. So whatever can be large is added up and checked first.
+ * Large allocations. vmalloc, relay and the kernel's probes allocate page by page, and invoke
+ * the OOM killer rather than fail. So kmag adds up whatever can be large, and checks it first.
  */
 #ifndef KMAG_BASE_MEMORY_H
 #define KMAG_BASE_MEMORY_H
@@ -10,10 +10,10 @@
 #include <linux/gfp.h>
 #include <linux/sched.h>
 
-/* For small objects of which there can be very many: no process is killed for these. */
+/* For small objects that can be very many: fail rather than invoke the OOM killer. */
 #define KMAG_GFP_MAYFAIL (GFP_KERNEL | __GFP_RETRY_MAYFAIL | __GFP_NOWARN)
 
-/* For a loop over the tree of chains, which can have 16 million nodes. */
+/* Reschedule now and then in a loop over the tree of chains, which can have 16 million nodes. */
 static inline void kmag_resched_at(unsigned long i)
 {
 	if (i % 1024 == 0)

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
+/* A set of pointers: a hash table with a fixed supply of members. */
 #include <kmag/device.h>
 #include <linux/hash.h>
 #include <linux/list.h>
@@ -70,13 +71,13 @@ bool kmag_ptrset_add(struct kmag_ptrset *set, const void *ptr)
 	return member;
 }
 
-/* Nothing is added while another CPU asks for it, so strangers can skip the lock. */
+/* A pointer is never added while another CPU looks it up, so an empty bucket needs no lock. */
 static bool kmag_bucket_is_empty(struct kmag_ptrset *set, const void *ptr)
 {
 	return hlist_empty(kmag_bucket(set, ptr));
 }
 
-/* Returns whether it was there. */
+/* Returns whether @ptr was in the set. */
 bool kmag_ptrset_remove(struct kmag_ptrset *set, const void *ptr)
 {
 	struct kmag_member *member;

@@ -1,7 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * A bounded set of addresses, for use inside the scheduler: it allocates nothing,
- * and callers have interrupts off. Tasks go by address, since exec can change a pid.
+ * A bounded set of pointers, for use inside the scheduler.
+ *
+ * Adding allocates nothing, and callers have interrupts off. Tasks are kept by the address of
+ * their task_struct, since exec can change a pid.
  */
 #ifndef KMAG_BASE_PTRSET_H
 #define KMAG_BASE_PTRSET_H

@@ -11,13 +11,19 @@ struct dentry *kmag_debugfs_dir;
 struct dentry *kmag_relay_create_file(const char *name, struct rchan_buf *buf,
 				      const struct file_operations *fops)
 {
-	/* Relay sets this only later, and would clean up after CPU 0 if we failed now. */
+	/*
+	 * relay sets buf->cpu only after this callback. If the callback failed, relay would
+	 * clean up the buffer of CPU 0.
+	 */
 	if (kstrtouint(name + strlen(KMAG_STREAM_FILE), 10, &buf->cpu))
 		return NULL;
 	return debugfs_create_file(name, 0400, kmag_debugfs_dir, buf, fops);
 }
 
-/* This waits for running reads, and later ones fail, so relay may then free the buffer. */
+/*
+ * debugfs_remove() waits for running reads and fails later ones, so relay may then free the
+ * buffer.
+ */
 int kmag_relay_remove_file(struct dentry *dentry)
 {
 	debugfs_remove(dentry);

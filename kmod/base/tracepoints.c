@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
+/* Attaches probes to the kernel's tracepoints, and detaches them together. */
 #include "base/tracepoints.h"
 
 struct kmag_tracepoint_search {
@@ -32,7 +33,10 @@ int __kmag_tracepoint_attach(struct kmag_tracepoints *set, const char *name, voi
 	return err;
 }
 
-/* On return no probe is running. Without memory the kernel leaves a stub, so removal cannot fail. */
+/*
+ * Detach all probes, and wait for those that are running. Unregistering cannot fail: without
+ * memory, the kernel leaves a stub in the probe's place.
+ */
 void kmag_tracepoints_detach(struct kmag_tracepoints *set)
 {
 	if (!set->nr)

@@ -1,11 +1,11 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* Tracepoints, by name, since the ones that kmag needs are not exported. */
+/* Attaches probes to tracepoints by name, since those that kmag needs are not exported. */
 #ifndef KMAG_BASE_TRACEPOINTS_H
 #define KMAG_BASE_TRACEPOINTS_H
 
 #include <linux/tracepoint.h>
 
-/* Those that are attached. A zeroed set is empty. */
+/* A set of attached probes. A zeroed set is empty. */
 struct kmag_tracepoints {
 	unsigned int nr;
 	struct kmag_tracepoint_probe {
@@ -16,8 +16,8 @@ struct kmag_tracepoints {
 };
 
 /*
- * @func must have the exact prototype that the tracepoint's header gives, or this does not
- * compile. kmag_tracepoints_detach() also cleans up after a failure.
+ * Attach @func and add it to @set. The build fails unless @func has exactly the prototype that
+ * the tracepoint's header gives. After an error, the caller still detaches the set.
  */
 #define kmag_tracepoint_attach(set, tracepoint, func, data) \
 	(check_trace_callback_type_##tracepoint(func),      \

@@ -1,13 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * Counting each call under its whole chain, and as a pair.
+ * Counts each call under its whole chain, and also as a pair.
  *
- * The parent of a call is the newest frame of the shadow stack that is alive. A
- * frame beneath the stack pointer is dead, and so is one whose return address has
- * been overwritten. Any other is believed if the tree has this call that many
- * bytes beneath it. Only if it has not is the unwinder asked, once.
+ * The parent of a call is the newest live frame of the shadow stack. A frame is dead if it lies
+ * below the stack pointer, or if its return address has been overwritten. Any other frame is
+ * taken as the parent if the tree has a link for this call with the same gap. Only if there is
+ * no such link does the unwinder run, and the link that it adds serves later calls.
  *
- * Interrupts are off throughout. Only kmag_unwind_insert() calls hooked functions.
+ * Interrupts are off throughout. Only kmag_unwind_insert() calls traceable functions.
  */
 #include <linux/irqflags.h>
 
@@ -31,13 +31,19 @@ static struct kmag_shadow *kmag_find_shadow(struct kmag_chain_cpu *pcpu, unsigne
 	return kmag_shadow_covers(other, sp) ? other : NULL;
 }
 
-/* Never 0. An NMI can interrupt a breakpoint's handler, which counts as an NMI too. */
+/*
+ * A number for the depth of NMIs, never 0. Depths differ when an NMI interrupts a breakpoint's
+ * handler, which also counts as an NMI.
+ */
 static unsigned int kmag_nesting(void)
 {
 	return 1 + (preempt_count() & NMI_MASK);
 }
 
-/* Fails for kmag's own calls, and for those of an NMI that interrupts a breakpoint's walk. */
+/*
+ * The recursion guard. It fails for the calls that the slow path itself makes, and for those of
+ * an NMI that interrupts the slow path in a breakpoint's handler.
+ */
 static bool kmag_claim_level(struct kmag_level *level)
 {
 	if (level->busy)
@@ -53,6 +59,7 @@ static void kmag_release_level(struct kmag_level *level)
 	level->busy = 0;
 }
 
+/* Find the shadow, the parent frame and the link of @call, with the unwinder if need be. */
 static void kmag_locate_call(struct kmag_chain_cpu *pcpu, struct kmag_call *call)
 {
 	enum kmag_context context = kmag_key_context(call->key);
@@ -60,14 +67,14 @@ static void kmag_locate_call(struct kmag_chain_cpu *pcpu, struct kmag_call *call
 	call->shadow = kmag_find_shadow(pcpu, call->sp);
 	if (call->shadow && !call->shadow->fresh)
 		kmag_chain_lookup(pcpu, call);
-	/* A call that can get no step would ask the unwinder every time. */
+	/* Do not unwind if the tree or the shadow is full: it would happen again on every call. */
 	if (!call->frame || (!call->link && !kmag_tree_is_full(&pcpu->chains->tree) &&
 			     !kmag_shadow_ends_at(call->shadow, call->frame))) {
 		/* Keep the unwinder's calls off the fast path, which would count them. */
 		kmag_fastpath_set_shadow(context, NULL);
 		kmag_unwind_insert(pcpu, call);
 	}
-	/* The fast path claims no level, so it is not for NMIs. */
+	/* The fast path has no recursion guard, so NMIs must not take it. */
 	if (call->shadow && !call->shadow->fresh && context != KMAG_NMI)
 		kmag_fastpath_set_shadow(context, call->shadow);
 }
@@ -101,7 +108,7 @@ static void kmag_count_handoff(struct kmag_chain_cpu *pcpu, const struct kmag_li
 		local64_inc(&pcpu->counts[link->node]);
 }
 
-/* The arguments of the call of @node are a hand-off. */
+/* Count the hand-off that the arguments of @call give, as a leaf beneath the call's node. */
 static void kmag_count_queued_work(struct kmag_chain_cpu *pcpu, const struct kmag_call *call)
 {
 	unsigned long callee = kmag_key_callee(call->key);
@@ -128,7 +135,7 @@ static void kmag_count_call(struct kmag_chain_cpu *pcpu, struct kmag_call *call)
 	if (!kmag_table_count_fast(table, call->key))
 		kmag_table_count_slow(table, call->key);
 	if (node == KMAG_LOST) {
-		/* The rare call on a stack that cannot be walked goes with the deep ones. */
+		/* The rare call on a stack that cannot be unwound is reported as too deep. */
 		bool full = !too_deep && kmag_tree_is_full(&pcpu->chains->tree);
 
 		local64_inc(&pcpu->unchained[full ? KMAG_UNCHAINED_FULL : KMAG_UNCHAINED_DEEP]);
@@ -141,6 +148,7 @@ static void kmag_count_call(struct kmag_chain_cpu *pcpu, struct kmag_call *call)
 	kmag_check(node, call->site);
 }
 
+/* Count a call of the hook at @ip, whose return address @site has the slot @sp. */
 void kmag_chain_slowpath(unsigned long ip, unsigned long site, unsigned long sp,
 			 const unsigned long *arguments)
 {
@@ -163,7 +171,10 @@ void kmag_chain_slowpath(unsigned long ip, unsigned long site, unsigned long sp,
 		kmag_release_level(level);
 }
 
-/* The callback. On x86-64 only functions that another tracer hooks too come here. */
+/*
+ * The ftrace callback for chains. On x86-64 it runs only for functions that another tracer
+ * hooks too; the others call kmag_chain_trampoline.
+ */
 void kmag_chain_callback(unsigned long ip, unsigned long site, struct ftrace_ops *ops,
 			 struct ftrace_regs *regs)
 {
@@ -177,7 +188,7 @@ void kmag_chain_callback(unsigned long ip, unsigned long site, struct ftrace_ops
 	raw_local_irq_restore(flags);
 }
 
-/* Count a hand-off like a call of @target from @site, but leave no frame. Interrupts are off. */
+/* Count a hand-off like a call of @target from @site, but push no frame. Interrupts are off. */
 void kmag_chain_handoff(enum kmag_handoff kind, unsigned long target, unsigned long site,
 			unsigned long sp)
 {
@@ -195,7 +206,7 @@ void kmag_chain_handoff(enum kmag_handoff kind, unsigned long target, unsigned l
 	kmag_release_level(kmag_level_of(pcpu));
 }
 
-/* The running task goes to sleep, in the scheduler's call with the slot @sp. */
+/* Note the node in which the running task goes to sleep. @sp is the slot of the probe's call. */
 void kmag_chain_note_sleep(unsigned long sp)
 {
 	struct kmag_chain_cpu *pcpu = raw_cpu_read(kmag_this_chain_cpu);

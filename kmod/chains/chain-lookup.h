@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* Finding the chain of a call: walk.c from what is known, and learn.c from the unwinder. */
+/* Finds a call's parent frame and link without the unwinder, for the fast and the slow path. */
 #ifndef KMAG_CHAINS_CHAIN_LOOKUP_H
 #define KMAG_CHAINS_CHAIN_LOOKUP_H
 
@@ -8,18 +8,18 @@
 
 #include "chains/chain-state.h"
 
-/* A call, or a hand-off, on its way to a step. */
+/* A call, or a hand-off, that is being counted. */
 struct kmag_call {
 	u64 key;
 	unsigned long site;
 	unsigned long sp; /* the slot of @site */
-	const unsigned long *arguments; /* of a call: the first two */
-	u8 flags; /* KMAG_LINK_HANDOFF, with its kind */
-	u8 kind;
+	const unsigned long *arguments; /* the first two arguments; not for a hand-off */
+	u8 flags; /* KMAG_LINK_HANDOFF, or 0 for a call */
+	u8 kind; /* enum kmag_handoff */
 
-	/* As far as they could be found. */
+	/* The results of the look-up. Each is NULL if it was not found. */
 	struct kmag_shadow *shadow;
-	struct kmag_frame *frame; /* the newest that is alive */
+	struct kmag_frame *frame; /* the parent: the newest live frame */
 	struct kmag_link *link;
 };
 
@@ -28,7 +28,10 @@ static inline struct kmag_level *kmag_level_of(struct kmag_chain_cpu *pcpu)
 	return &pcpu->levels[!!in_nmi()];
 }
 
-/* Is its return address still there? If not it is dead, but a dead one may keep it. */
+/*
+ * Is @frame's return address, or a return hook in its place, still on the stack? If not, the
+ * frame is dead. If so, it may be dead all the same.
+ */
 static inline bool kmag_frame_is_intact(const struct kmag_chains *chains,
 					const struct kmag_frame *frame, unsigned long sp)
 {
@@ -39,13 +42,16 @@ static inline bool kmag_frame_is_intact(const struct kmag_chains *chains,
 			  found == READ_ONCE(chains->return_hooks[1])));
 }
 
-/* An exception came while it, or its caller, was running; only a symbol tells which. */
+/* arm64: did an exception come in @frame's function or its caller? Only a symbol tells which. */
 static inline bool kmag_frame_is_unsure(const struct kmag_frame *frame, unsigned long sp)
 {
 	return kmag_peek_is_unsure(kmag_slot_peek(frame->slot, sp));
 }
 
-/* Stands for "@frame is intact but dead, when this call is made that far beneath it". */
+/*
+ * A hash of the fact "@frame is intact but dead when @call is made at this gap beneath it". The
+ * CPU remembers these, so that the unwinder need not prove the same frame dead again.
+ */
 static inline u64 kmag_stale_hash(const struct kmag_call *call, const struct kmag_frame *frame)
 {
 	u64 place = (frame->slot - call->sp) << 32 | frame->node;
@@ -58,7 +64,7 @@ static inline u64 *kmag_stale_slot(struct kmag_chain_cpu *pcpu, u64 hash)
 	return &pcpu->stale[hash >> (64 - KMAG_STALE_BITS)];
 }
 
-/* Find the frame and the step without the unwinder. The frame is a guess if there is no step. */
+/* Set the frame and the link of @call. If no link is found, the frame is only a guess. */
 static __always_inline void kmag_chain_lookup(struct kmag_chain_cpu *pcpu, struct kmag_call *call)
 {
 	const struct kmag_tree *tree = &pcpu->chains->tree;
@@ -74,7 +80,10 @@ static __always_inline void kmag_chain_lookup(struct kmag_chain_cpu *pcpu, struc
 		if (call->link && !kmag_frame_is_unsure(frame, call->sp))
 			return;
 
-		/* A system call starts at a random depth, beneath the frames of the last one. */
+		/*
+		 * A system call starts at a random depth, so the last one's frames may look
+		 * alive.
+		 */
 		call->link = kmag_tree_find(tree, call->key, KMAG_ROOT, 0);
 		if (call->link && READ_ONCE(call->link->flags) & KMAG_LINK_SYSCALL)
 			call->frame = shadow->frames;

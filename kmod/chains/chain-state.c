@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
+/* Allocates and clears the state of chains, and gives a CPU its shadow stack at a task switch. */
 #include <linux/slab.h>
 #include <linux/vmalloc.h>
 
@@ -10,13 +11,13 @@
 
 DEFINE_PER_CPU(struct kmag_chain_cpu *, kmag_this_chain_cpu);
 
-/* What each CPU takes. */
+/* The memory that each CPU needs for chains. */
 size_t kmag_chain_cpu_bytes(unsigned int entries)
 {
 	return sizeof(struct kmag_chain_cpu) + (KMAG_FIRST_NODE + entries) * sizeof(local64_t);
 }
 
-/* What all CPUs share. */
+/* The memory that all CPUs share: the tree and the pool of shadow stacks. */
 size_t kmag_chains_bytes(unsigned int entries)
 {
 	return kmag_tree_bytes(entries) + kmag_shadow_pool_bytes();
@@ -65,7 +66,7 @@ void kmag_chains_destroy(struct kmag_chains *chains)
 	kvfree(chains);
 }
 
-/* Nobody may be counting. */
+/* Empty the tree and zero its counts. No CPU may be counting. */
 void kmag_chains_clear(struct kmag_chains *chains)
 {
 	struct kmag_chain_cpu *pcpu;
@@ -83,7 +84,7 @@ void kmag_chains_clear(struct kmag_chains *chains)
 	kmag_tree_clear(&chains->tree);
 }
 
-/* Before counting starts: no shadow knows what has run meanwhile. */
+/* Discard all shadow stacks before counting starts: they have missed the calls in between. */
 void kmag_chains_restart(struct kmag_chains *chains)
 {
 	struct kmag_chain_cpu *pcpu;
@@ -108,6 +109,7 @@ static void kmag_put_shadow(struct kmag_chain_cpu *pcpu, struct kmag_shadow *sha
 		kmag_shadow_pool_put(pcpu->chains->pool, shadow);
 }
 
+/* Set up the spare shadow that is not @taken, for @task. */
 static struct kmag_shadow *kmag_get_spare(struct kmag_chain_cpu *pcpu,
 					  const struct kmag_shadow *taken,
 					  const struct task_struct *task)
@@ -122,8 +124,8 @@ static struct kmag_shadow *kmag_get_spare(struct kmag_chain_cpu *pcpu,
  * kmag_chains_switch_task - give a CPU the shadow of the task that it runs next
  * @chains: the chains
  * @cpu: this CPU, with interrupts off, or an offline one
- * @task: that task; NULL if the CPU is offline, or nobody is counting
- * @counted: whether any of its calls will be seen
+ * @task: that task; NULL if the CPU is offline, or counting is off
+ * @counted: whether the task's own calls are counted
  */
 void kmag_chains_switch_task(struct kmag_chains *chains, int cpu, const struct task_struct *task,
 			     bool counted)
@@ -148,7 +150,11 @@ void kmag_chains_switch_task(struct kmag_chains *chains, int cpu, const struct t
 		pcpu->running = kmag_shadow_pool_get(chains->pool, task) ?:
 					kmag_get_spare(pcpu, pcpu->previous, task);
 	}
-	/* The switch away from a task that is not counted; its frames are none of our business. */
+	/*
+	 * The outgoing task is not counted, but the rest of the switch runs on its stack. Give
+	 * it an empty shadow that the unwinder will not fill, to keep its frames out of the
+	 * chains.
+	 */
 	if (task && task != current && !pcpu->previous) {
 		pcpu->previous = kmag_get_spare(pcpu, pcpu->running, current);
 		pcpu->previous->fresh = false;
@@ -158,7 +164,10 @@ void kmag_chains_switch_task(struct kmag_chains *chains, int cpu, const struct t
 	kmag_fastpath_reset(cpu, &chains->tree.buckets, pcpu->counts);
 }
 
-/* Name the nodes with an end in @text while that can be done, and let no call reach them again. */
+/*
+ * Retire the links that have their site or callee in @text, so that no call finds them again.
+ * Each such node keeps its name, which must be looked up before the code is freed.
+ */
 void kmag_chains_retire(struct kmag_chains *chains, struct kmag_range text,
 			struct kmag_namer *namer)
 {
@@ -179,7 +188,7 @@ void kmag_chains_retire(struct kmag_chains *chains, struct kmag_range text,
 		kmag_link_set_flags(link, KMAG_LINK_RETIRED);
 		if (node != id || !namer)
 			continue;
-		/* Without a name, it will be written as unknown. */
+		/* If this fails, the snapshot shows the node as unknown. */
 		name = kmag_name_edge(namer, kmag_link_edge(link));
 		copy = IS_ERR(name) ? NULL : kstrdup(name, KMAG_GFP_MAYFAIL);
 		if (copy && xa_err(xa_store(&tree->retired, id, copy, KMAG_GFP_MAYFAIL)))

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* The chains of a recording: the tree, the shadow stacks, and what each CPU keeps. */
+/* The state of a recording's chains: the tree, the shadow stacks, and each CPU's counts. */
 #ifndef KMAG_CHAINS_CHAIN_STATE_H
 #define KMAG_CHAINS_CHAIN_STATE_H
 
@@ -12,37 +12,45 @@
 
 #define KMAG_STALE_BITS 10
 
-/* Only its own CPU uses this, with interrupts off. NMIs have their own copy of some parts. */
+/* One CPU's state. Only that CPU changes it, with interrupts off. */
 struct kmag_chain_cpu {
 	struct kmag_chains *chains;
 
-	/* The running task, and the last: a switch is announced before it happens. */
+	/*
+	 * The running task, its shadow, and the shadow of the task before it. Both are needed,
+	 * since sched_switch fires while the CPU is still on the old task's stack.
+	 */
 	const struct task_struct *task;
 	struct kmag_shadow *running, *previous;
-	struct kmag_shadow spares[2]; /* for those two, if the pool has none */
+	struct kmag_shadow spares[2]; /* for those two, when the pool has none free */
 
+	/* The slow path's state: [0] outside NMIs, and [1] inside. */
 	struct kmag_level {
-		struct kmag_shadow shadow; /* of any other stack */
+		/* For a stack that is no task's, such as the IRQ stack. */
+		struct kmag_shadow shadow;
 		struct kmag_stack stack;
-		unsigned int busy; /* from kmag_nesting(), while a call is on the slow path */
+		unsigned int busy; /* kmag_nesting() of the call on the slow path, or 0 */
 	} levels[2];
 
-	u64 stale[1 << KMAG_STALE_BITS]; /* frames that looked alive and were not */
+	/* Frames that looked alive but were dead; see kmag_stale_hash(). */
+	u64 stale[1 << KMAG_STALE_BITS];
 
-	local64_t unchained[KMAG_NR_UNCHAINED];
-	local64_t missed; /* hand-offs, and calls that may have been beneath a chosen function */
-	local64_t counts[]; /* of each node */
+	local64_t unchained[KMAG_NR_UNCHAINED]; /* calls that were counted as pairs only */
+	/* Hand-offs that got no link, and such calls if they may be beneath chains->under. */
+	local64_t missed;
+	local64_t counts[]; /* by node */
 };
 
 struct kmag_chains {
 	struct kmag_tree tree;
 	struct kmag_shadow_pool *pool;
-	const char *under; /* globs, or NULL to count all */
-	unsigned long return_hooks[2]; /* what other tracers put in place of return addresses */
-	struct kmag_chain_cpu *cpus[]; /* NULL outside the mask */
+	const char *under; /* globs: count only calls beneath these functions; or NULL */
+	/* The addresses that other tracers put in place of return addresses. */
+	unsigned long return_hooks[2];
+	struct kmag_chain_cpu *cpus[]; /* by CPU; NULL for a CPU that does not count */
 };
 
-/* The hooked recording's. */
+/* This CPU's state in the recording that is counting. */
 DECLARE_PER_CPU(struct kmag_chain_cpu *, kmag_this_chain_cpu);
 
 static inline struct kmag_chain_cpu *kmag_chain_cpu_of(const struct kmag_chains *chains, int cpu)

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
+/* Allocates the tree of chains, and adds links to it without a lock. */
 #include <linux/log2.h>
 #include <linux/slab.h>
 #include <linux/vmalloc.h>
@@ -29,7 +30,7 @@ static void kmag_forget_retired(struct kmag_tree *tree)
 	xa_destroy(&tree->retired);
 }
 
-/* Nobody may be using it. */
+/* No CPU may be using the tree. */
 void kmag_tree_clear(struct kmag_tree *tree)
 {
 	unsigned long i;
@@ -43,7 +44,7 @@ void kmag_tree_clear(struct kmag_tree *tree)
 	kmag_forget_retired(tree);
 }
 
-/* kmag_tree_destroy() also cleans up after a failure. */
+/* The caller calls kmag_tree_destroy() even if this fails. */
 int kmag_tree_init(struct kmag_tree *tree, unsigned int entries)
 {
 	xa_init(&tree->retired);
@@ -70,7 +71,7 @@ static bool kmag_same_node(const struct kmag_link *link, const struct kmag_link 
 	       !(READ_ONCE(link->flags) & KMAG_LINK_RETIRED);
 }
 
-/* Give @link, which nobody can find yet, the node of @twin or else one of its own. */
+/* Give @link, which is in no bucket yet, the node of @twin, or else a new node. */
 static void kmag_set_node(struct kmag_tree *tree, struct kmag_link *link,
 			  const struct kmag_link *twin)
 {
@@ -81,13 +82,13 @@ static void kmag_set_node(struct kmag_tree *tree, struct kmag_link *link,
 		link->flags = (link->flags & ~KMAG_LINK_OUTSIDE) |
 			      (READ_ONCE(twin->flags) & KMAG_LINK_OUTSIDE);
 	}
-	/* Pairs with those who go through the steps by number. */
+	/* Pairs with the smp_load_acquire() of the loops over tree->links. */
 	smp_store_release(&link->node, node);
 }
 
 /*
- * Find or add a step like @wanted. Returns NULL if it is new and the tree is full.
- * It goes to the end of its list, since the busiest steps tend to come first.
+ * Find or add a link like @wanted. Returns NULL if it is new and the tree is full. A new link
+ * goes to the end of its bucket, since the busiest links tend to be added first.
  */
 struct kmag_link *kmag_tree_add(struct kmag_tree *tree, const struct kmag_link *wanted)
 {
@@ -97,7 +98,7 @@ struct kmag_link *kmag_tree_add(struct kmag_tree *tree, const struct kmag_link *
 
 	do {
 		for (; (at = READ_ONCE(*pprev)) != tree->links; pprev = &at->next) {
-			/* A step that lost this race stays unused. */
+			/* If another CPU has added the same link first, ours stays unused. */
 			if (kmag_same_node(at, wanted) && at->gap == wanted->gap)
 				return at;
 			if (kmag_same_node(at, wanted))

@@ -1,13 +1,13 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * The call chains of all CPUs, as a hash table that only grows.
+ * The tree of call chains, which all CPUs share: a hash table that only grows.
  *
- * A node is a call beneath a parent node. A step is one way of getting there: it
- * also holds how many bytes of stack lie between the two calls, which tells a
- * parent that is running from one that has only left its frame behind. A node's
- * number is that of its first step.
+ * A node is a call beneath a parent node. A link joins a node to its parent, and holds the gap:
+ * the bytes of stack between the two calls. The gap tells a parent that is still running from
+ * one that has returned and left its frame intact. A node has a link for each gap that was
+ * seen, and its number is the index of its first link.
  *
- * Any CPU may find and add steps from any context. Counts are kept elsewhere.
+ * Any CPU may find and add links, in any context. The counts are in struct kmag_chain_cpu.
  */
 #ifndef KMAG_CHAINS_CHAIN_TREE_H
 #define KMAG_CHAINS_CHAIN_TREE_H
@@ -20,43 +20,45 @@
 #include "base/key.h"
 #include "count/edge-table.h"
 
+/* Node numbers with a special meaning. */
 enum {
 	KMAG_ROOT,
-	KMAG_OUTSIDE, /* any call that is not beneath a chosen function */
+	KMAG_OUTSIDE, /* any call that is not beneath a function of chains->under */
 	KMAG_LOST, /* any call that the tree had no room for */
 	KMAG_FIRST_NODE,
 };
 
-/* Beneath a chosen function, if there are any. Calls beneath a lost one are lost too. */
+/* Is @node at or beneath a function of chains->under? KMAG_LOST is, so its callees are lost too. */
 static inline bool kmag_node_is_inside(u32 node)
 {
 	return node != KMAG_ROOT && node != KMAG_OUTSIDE;
 }
 
-/* The fast path takes only steps without flags. */
-#define KMAG_LINK_OUTSIDE BIT(0)
-#define KMAG_LINK_INTERRUPT BIT(1) /* a root, whatever else is on the stack */
-#define KMAG_LINK_SYSCALL BIT(2) /* a root, and all else on the stack is dead */
-#define KMAG_LINK_QUEUES BIT(3) /* the callee's arguments are a hand-off */
-#define KMAG_LINK_HANDOFF BIT(4) /* no call; the key's callee is its target */
-#define KMAG_LINK_RETIRED BIT(5) /* its code is gone */
-#define KMAG_LINK_PREEXISTING BIT(6) /* found on the stack, and maybe not hooked */
+/* Flags of a link. The first try of the fast path accepts only a link that has none. */
+#define KMAG_LINK_OUTSIDE BIT(0) /* its node is KMAG_OUTSIDE */
+#define KMAG_LINK_INTERRUPT BIT(1) /* an interrupt's first call: a root, whatever is on the stack */
+#define KMAG_LINK_SYSCALL BIT(2) /* a system call's first call: a root; older frames are dead */
+#define KMAG_LINK_QUEUES BIT(3) /* the callee's arguments give a hand-off */
+#define KMAG_LINK_HANDOFF BIT(4) /* a hand-off, whose target is the key's callee */
+#define KMAG_LINK_RETIRED BIT(5) /* its code has been unloaded */
+#define KMAG_LINK_PREEXISTING BIT(6) /* found by the unwinder, and perhaps not hooked */
 
+/* The value of kmag_link.stack for a call on another stack than a task's. */
 #define KMAG_OFF_TASK_STACK U16_MAX
 
 struct kmag_link {
 	u64 key;
 	u32 parent;
-	u32 gap; /* 0 for a root */
-	struct kmag_link *next;
-	u32 node; /* 0 until the rest is filled in */
-	u16 stack; /* the most bytes in use on entry */
+	u32 gap; /* bytes from the parent's slot to this call's; 0 for a root */
+	struct kmag_link *next; /* in its bucket */
+	u32 node; /* 0 until the other members are set */
+	u16 stack; /* the most bytes of stack that were in use at this call */
 	u8 flags;
-	u8 kind; /* of hand-off */
+	u8 kind; /* enum kmag_handoff, for a hand-off */
 };
 
 struct kmag_buckets {
-	struct kmag_link **heads; /* each list ends in steps[0], which matches nothing */
+	struct kmag_link **heads; /* each list ends in links[0], which matches nothing */
 	unsigned long mask;
 };
 
@@ -64,7 +66,7 @@ struct kmag_tree {
 	struct kmag_buckets buckets;
 	int limit;
 	struct kmag_link *links;
-	struct xarray retired; /* the text of each retired node */
+	struct xarray retired; /* the name of each retired node, by its number */
 	atomic_t used ____cacheline_aligned;
 };
 
@@ -80,6 +82,7 @@ static inline bool kmag_link_wakes(const struct kmag_link *link)
 	return READ_ONCE(link->flags) & KMAG_LINK_HANDOFF && link->kind == KMAG_HANDOFF_WAKEUP;
 }
 
+/* For a wake-up, the node in which the woken task slept. KMAG_ROOT for any other link. */
 static inline u32 kmag_link_sleeper(const struct kmag_link *link)
 {
 	if (!kmag_link_wakes(link))
@@ -87,7 +90,7 @@ static inline u32 kmag_link_sleeper(const struct kmag_link *link)
 	return kmag_insns_between(KMAG_SLEEPER_TARGET(0), kmag_key_callee(link->key));
 }
 
-/* The key to name a step by. A sleeper is no address. */
+/* The key by which to name a link. A wake-up's target is a node number, so that is taken out. */
 static inline u64 kmag_link_edge(const struct kmag_link *link)
 {
 	return link->key - kmag_link_sleeper(link);
@@ -98,7 +101,7 @@ static inline bool kmag_tree_is_full(const struct kmag_tree *tree)
 	return atomic_read(&tree->used) == tree->limit;
 }
 
-/* All steps of a node share a bucket. */
+/* The gap is not hashed, so all links of a node share a bucket. */
 static __always_inline struct kmag_link **kmag_bucket_of(const struct kmag_buckets *buckets,
 							 u64 key, u32 parent)
 {

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
+/* Copies the tree of chains, and prints the copy as rows of a snapshot. */
 #include <linux/sched.h>
 #include <linux/slab.h>
 
@@ -7,24 +8,24 @@
 #include "chains/dump.h"
 #include "symbols/edge-set.h"
 
-/* A copy of a node. */
+/* A copy of a node, merged from all of its links. */
 struct kmag_dump_node {
-	u64 edge;
+	u64 edge; /* the key that names it; 0 if the entry is no node */
 	u32 parent, sleeper;
-	u32 pair;
-	u16 stack, gap;
+	u32 pair; /* the number of the edge's "pair" row */
+	u16 stack, gap; /* of the link with the deepest stack */
 	u8 flags, kind;
-	bool wanted;
+	bool wanted; /* it has a count, or a node with a count refers to it */
 };
 
 struct kmag_chain_dump {
 	struct kmag_dump_node *nodes;
 	u32 nr_nodes;
-	const struct kmag_edge **pairs; /* the distinct ends of chains */
+	const struct kmag_edge **pairs; /* the distinct edges that the nodes have */
 	u32 nr_pairs;
 	u64 unchained[KMAG_NR_UNCHAINED];
 	u64 missed;
-	u64 *counts[]; /* by CPU; NULL outside the mask */
+	u64 *counts[]; /* by CPU and then by node; NULL for a CPU that does not count */
 };
 
 void kmag_chain_dump_destroy(struct kmag_chain_dump *dump)
@@ -86,7 +87,7 @@ static int kmag_dump_cpu(struct kmag_chain_dump *dump, struct kmag_chain_cpu *pc
 	return 0;
 }
 
-/* The chains as they are now, without names yet; or NULL. Counting may go on. */
+/* Copy the tree and its counts, while counting may go on. Returns NULL without memory. */
 struct kmag_chain_dump *kmag_chain_dump_create(struct kmag_chains *chains)
 {
 	struct kmag_chain_dump *dump = kvzalloc(struct_size(dump, counts, nr_cpu_ids), GFP_KERNEL);
@@ -96,7 +97,7 @@ struct kmag_chain_dump *kmag_chain_dump_create(struct kmag_chains *chains)
 
 	if (!dump)
 		return NULL;
-	/* A node's parent and sleeper were whole before the node took its number. */
+	/* A node's parent and sleeper were complete before the node got its number. */
 	dump->nr_nodes = atomic_read_acquire(&chains->tree.used);
 	nodes = kmag_snapshot_alloc(dump->nr_nodes, sizeof(*nodes));
 	dump->nodes = nodes;
@@ -113,6 +114,7 @@ struct kmag_chain_dump *kmag_chain_dump_create(struct kmag_chains *chains)
 			goto err;
 	}
 
+	/* Parents and sleepers have lower numbers, so one backward pass reaches them all. */
 	while (--id >= KMAG_FIRST_NODE) {
 		if (nodes[id].wanted)
 			nodes[nodes[id].parent].wanted = nodes[nodes[id].sleeper].wanted = true;
@@ -126,7 +128,7 @@ err:
 	return NULL;
 }
 
-/* A retired node has the name that it had then, or else is unknown. */
+/* The edge of a node. A retired node has the name saved when it was retired, or is unknown. */
 static struct kmag_edge *kmag_edge_of(const struct kmag_dump_node *copy, u32 id,
 				      struct kmag_chains *chains, struct kmag_edge_set *edges)
 {
@@ -140,7 +142,7 @@ static struct kmag_edge *kmag_edge_of(const struct kmag_dump_node *copy, u32 id,
 		      kmag_edge_by_key(edges, kmag_key(KMAG_NO_SITE, KMAG_NO_SITE, context));
 }
 
-/* Number the edges that chains end in. kmag_lock has been held since the copy. */
+/* Add the nodes' edges to @edges, and number them. kmag_lock has been held since the copy. */
 int kmag_chain_dump_add_edges(struct kmag_chain_dump *dump, struct kmag_chains *chains,
 			      struct kmag_edge_set *edges)
 {
@@ -168,7 +170,7 @@ int kmag_chain_dump_add_edges(struct kmag_chain_dump *dump, struct kmag_chains *
 	return 0;
 }
 
-/* The pairs, the nodes, and the losses. Some rows are empty. */
+/* There is a row for each pair, each node and each cause of loss. Some print nothing. */
 size_t kmag_chain_dump_nr_rows(const struct kmag_chain_dump *dump)
 {
 	return dump ? dump->nr_pairs + dump->nr_nodes + KMAG_NR_UNCHAINED : 0;

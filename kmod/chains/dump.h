@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* The rows of a snapshot that hold its chains. */
+/* A copy of the tree of chains, printed as rows of a snapshot. */
 #ifndef KMAG_CHAINS_DUMP_H
 #define KMAG_CHAINS_DUMP_H
 

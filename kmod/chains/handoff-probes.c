@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Hand-offs come from tracepoints, and where there is none, from a hooked function's arguments. */
+/* Counts the hand-offs that have a tracepoint. queue-functions.c has the others. */
 #include <linux/hrtimer.h>
 #include <linux/interrupt.h>
 #include <linux/workqueue.h>
@@ -14,7 +14,7 @@
 #include "chains/handoff-probes.h"
 #include "count/active-table.h"
 
-/* Inlined, so that the site is that of the probe. */
+/* Inlined, so that _RET_IP_ is the probe's return address, which lies at the tracepoint. */
 static __always_inline void kmag_hand_off(enum kmag_handoff kind, unsigned long target)
 {
 	unsigned long flags;
@@ -56,7 +56,7 @@ static void kmag_on_waking(void *data, struct task_struct *task)
 	unsigned long flags;
 	u32 node;
 
-	/* They are on if a task wakes itself. */
+	/* Interrupts are still on here if a task wakes itself. */
 	raw_local_irq_save(flags);
 	node = kmag_is_counting() ? kmag_shadow_pool_asleep_in(chains->pool, task) : KMAG_ROOT;
 	if (node >= KMAG_FIRST_NODE)

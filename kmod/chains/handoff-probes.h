@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* Hand-offs: work that is queued, and tasks that are woken. Each is a leaf in the tree of chains. */
+/* Hand-offs are queued work and woken tasks. Each is a leaf in the tree of chains. */
 #ifndef KMAG_CHAINS_HANDOFF_PROBES_H
 #define KMAG_CHAINS_HANDOFF_PROBES_H
 

@@ -26,7 +26,7 @@ static const struct kmag_queue {
 };
 /* clang-format on */
 
-/* @callee is where ftrace hooks a function: at most two instructions into it. */
+/* @callee is the address of a hook, which lies at most two instructions into its function. */
 static const struct kmag_queue *kmag_find_queue(unsigned long callee)
 {
 	int i;
@@ -37,12 +37,16 @@ static const struct kmag_queue *kmag_find_queue(unsigned long callee)
 	return NULL;
 }
 
+/* Is @callee one of the functions in kmag_queues? */
 bool kmag_queues_work(unsigned long callee)
 {
 	return kmag_find_queue(callee);
 }
 
-/* The function that this call of such a @callee queues, or 0. It is about to read the same. */
+/*
+ * The function that this call of @callee queues, or 0. @callee must pass kmag_queues_work().
+ * Reading through the arguments is safe, since @callee is about to do the same.
+ */
 unsigned long kmag_queued_by(unsigned long callee, const unsigned long *arguments, u8 *kind)
 {
 	void *first = (void *)arguments[0], *second = (void *)arguments[1];

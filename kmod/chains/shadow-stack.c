@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
+/* The pool of the tasks' shadow stacks: a set-associative cache, indexed by task. */
 #include <linux/hash.h>
 #include <linux/log2.h>
 #include <linux/sched/task_stack.h>
@@ -13,7 +14,7 @@
 
 struct kmag_pool_set {
 	arch_spinlock_t lock;
-	unsigned int hand; /* the next way to take from another task */
+	unsigned int hand; /* the next way to evict */
 	struct kmag_shadow ways[KMAG_WAYS];
 };
 
@@ -67,7 +68,7 @@ void kmag_shadow_pool_destroy(struct kmag_shadow_pool *pool)
 	vfree(pool);
 }
 
-/* Nobody may be using it. */
+/* Take every shadow from its task. No CPU may be using the pool. */
 void kmag_shadow_pool_clear(struct kmag_shadow_pool *pool)
 {
 	unsigned int i;
@@ -92,7 +93,7 @@ static struct kmag_shadow *kmag_find_way(struct kmag_pool_set *set, const struct
 	return NULL;
 }
 
-/* A free way, or else one that no CPU is using, or NULL. */
+/* Returns a free way; or else evicts one that no CPU is using; or else returns NULL. */
 static struct kmag_shadow *kmag_take_way(struct kmag_pool_set *set)
 {
 	struct kmag_shadow *way;
@@ -109,7 +110,10 @@ static struct kmag_shadow *kmag_take_way(struct kmag_pool_set *set)
 	return NULL;
 }
 
-/* The shadow of a task that is about to run, until kmag_shadow_pool_put(). NULL if all are in use. */
+/*
+ * Hold the shadow of a task that is about to run, until kmag_shadow_pool_put(). Returns NULL if
+ * all ways of its set are in use.
+ */
 struct kmag_shadow *kmag_shadow_pool_get(struct kmag_shadow_pool *pool,
 					 const struct task_struct *task)
 {
@@ -142,13 +146,13 @@ void kmag_shadow_pool_put(struct kmag_shadow_pool *pool, struct kmag_shadow *sha
 	kmag_spin_unlock(&set->lock);
 }
 
-/* @task runs here unseen, or has died. */
+/* Discard the shadow of @task, which has died, or is about to run without being counted. */
 void kmag_shadow_pool_forget(struct kmag_shadow_pool *pool, const struct task_struct *task)
 {
 	struct kmag_pool_set *set = kmag_set_of(pool, task);
 	struct kmag_shadow *shadow;
 
-	/* Only the CPU of a task gives it a shadow, so strangers can skip the lock. */
+	/* Only the CPU that runs a task gives it a shadow, so a miss needs no lock. */
 	if (!kmag_find_way(set, task))
 		return;
 	kmag_spin_lock(&set->lock);

@@ -1,11 +1,11 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * Shadow stacks: for a real stack, the hooked calls that may be running on it.
+ * A shadow stack lists the hooked calls that may be in progress on one real stack.
  *
- * Nothing tells when a function returns, so the newest frames may be dead.
+ * Returns are not hooked, so the newest frames may be dead: their calls may have returned.
  *
- * Tasks share a fixed pool. One that lost its shadow, or ran unseen, gets a fresh
- * one, which the unwinder fills.
+ * Tasks share a fixed pool of shadows. A task whose shadow was evicted, or that ran without
+ * being counted, gets a fresh one, which the unwinder fills.
  */
 #ifndef KMAG_CHAINS_SHADOW_STACK_H
 #define KMAG_CHAINS_SHADOW_STACK_H
@@ -14,25 +14,25 @@
 #include <linux/sched.h>
 
 struct kmag_frame {
-	unsigned long slot; /* see unwind.h */
-	u32 site; /* the low half of that address */
+	unsigned long slot; /* see unwind/unwind.h */
+	u32 site; /* the low 32 bits of the return address */
 	u32 node;
 };
 
-/* The root's, which lies above every stack. */
+/* The slot of the root frame, which lies above every stack. */
 #define KMAG_NO_SLOT ULONG_MAX
 
 struct kmag_shadow {
-	unsigned long top; /* of the real stack */
+	unsigned long top; /* the top of the real stack */
 	unsigned long size;
 	struct kmag_frame *newest;
-	bool fresh;
-	bool of_task;
+	bool fresh; /* the unwinder has yet to fill it */
+	bool of_task; /* the real stack is a task's */
 
-	/* In the pool. */
+	/* Only for shadows in the pool. */
 	const struct task_struct *task;
-	unsigned int users;
-	u32 asleep_in; /* the node, while the task sleeps */
+	unsigned int users; /* holds by CPUs; it is not evicted while there are any */
+	u32 asleep_in; /* the node in which the task sleeps, or KMAG_ROOT */
 
 	struct kmag_frame frames[1 + KMAG_CHAIN_DEPTH]; /* the first is the root */
 };
@@ -42,7 +42,7 @@ static __always_inline bool kmag_shadow_covers(const struct kmag_shadow *shadow,
 	return shadow->top - 1 - sp < shadow->size;
 }
 
-/* The newest frame that lies above @sp. The others have returned. */
+/* The newest frame that lies above @sp. The calls of newer frames have returned. */
 static __always_inline struct kmag_frame *kmag_shadow_above(const struct kmag_shadow *shadow,
 							    unsigned long sp)
 {
@@ -53,6 +53,7 @@ static __always_inline struct kmag_frame *kmag_shadow_above(const struct kmag_sh
 	return frame;
 }
 
+/* Is there no room for a frame beneath @frame? */
 static __always_inline bool kmag_shadow_ends_at(const struct kmag_shadow *shadow,
 						const struct kmag_frame *frame)
 {
@@ -63,7 +64,7 @@ static __always_inline void kmag_shadow_push(struct kmag_shadow *shadow, struct 
 					     unsigned long slot, u32 site, u32 node)
 {
 	parent[1].slot = slot;
-	/* Or else the compiler would first pack the two halves in a register. */
+	/* WRITE_ONCE() keeps the compiler from first packing site and node into one register. */
 	WRITE_ONCE(parent[1].site, site);
 	parent[1].node = node;
 	shadow->newest = parent + 1;
@@ -78,7 +79,7 @@ void kmag_shadow_init(struct kmag_shadow *shadow, unsigned long top, unsigned lo
 		      bool of_task);
 void kmag_shadow_init_task(struct kmag_shadow *shadow, const struct task_struct *task);
 
-/* Callers have interrupts off. */
+/* Callers of the functions that take a task or a shadow have interrupts off. */
 struct kmag_shadow_pool;
 
 size_t kmag_shadow_pool_bytes(void);

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* A call that the tree does not know: ask the unwinder, and remember the answer. */
+/* Adds a call that is new to the tree of chains. The unwinder tells which frame is its parent. */
 #include "base/glob-list.h"
 #include "base/key.h"
 #include "chains/queue-functions.h"
@@ -11,18 +11,22 @@ struct kmag_unwind_ctx {
 	struct kmag_call *call;
 };
 
+/* Does @callee match the globs of chains->under? */
 static bool kmag_is_chosen(struct kmag_unwind_ctx *ctx, unsigned long callee)
 {
 	char *name = ctx->stack->symbol;
 
 	if (!*kmag_symbol_at(ctx->stack, callee))
 		return false;
-	/* "f" stands for its clones too, such as "f.isra.0". */
+	/* A clone such as "f.isra.0" matches as "f". */
 	*strchrnul(name, '.') = '\0';
 	return kmag_globs_match(ctx->pcpu->chains->under, name);
 }
 
-/* A function that is jumped to takes the frame of the one that jumps, and its site. */
+/*
+ * Is this a tail call from a function that counts under chains->under? The callee then takes
+ * over that function's slot and site, so its parent is outside, but it must count too.
+ */
 static bool kmag_is_tail_call_inside(struct kmag_unwind_ctx *ctx)
 {
 	const struct kmag_chains *chains = ctx->pcpu->chains;
@@ -37,7 +41,7 @@ static bool kmag_is_tail_call_inside(struct kmag_unwind_ctx *ctx)
 				  kmag_key_callee(call->key), ctx->stack->symbol);
 }
 
-/* Without a @parent it is a root. Returns NULL if there is no room. */
+/* Add @wanted beneath @parent, or as a root if that is NULL. Returns NULL if there is no room. */
 static struct kmag_link *kmag_add_link(struct kmag_unwind_ctx *ctx, struct kmag_link wanted,
 				       const struct kmag_frame *parent, unsigned long sp,
 				       bool inside)
@@ -56,8 +60,9 @@ static struct kmag_link *kmag_add_link(struct kmag_unwind_ctx *ctx, struct kmag_
 }
 
 /*
- * Give a fresh shadow the calls that are under way. They count for nothing, and their
- * callee is any address in the function. Nobody can tell which of them are hooked.
+ * Fill a fresh shadow with the calls that are already in progress. They are not counted. The
+ * unwinder cannot tell which of them are hooked, and gives only some address inside each
+ * callee.
  */
 static void kmag_fill_shadow(struct kmag_unwind_ctx *ctx)
 {
@@ -81,7 +86,10 @@ static void kmag_fill_shadow(struct kmag_unwind_ctx *ctx)
 			parent = NULL;
 		if (ret->interrupted || !kmag_key_fits(callee))
 			continue;
-		/* On arm64, a call that is still in its hook has the key of a counted one. */
+		/*
+		 * On arm64, a call that is still in its hook has the same key as a counted
+		 * call, so its link needs the same flag.
+		 */
 		if (kmag_queues_work(kmag_key_callee(wanted.key)))
 			wanted.flags |= KMAG_LINK_QUEUES;
 		link = kmag_add_link(ctx, wanted, parent, ret->slot, false);
@@ -94,7 +102,7 @@ static void kmag_fill_shadow(struct kmag_unwind_ctx *ctx)
 	}
 }
 
-/* function_graph and kretprobes each have one. */
+/* Remember a return hook. There can be two: that of function_graph and that of kretprobes. */
 static void kmag_note_return_hook(struct kmag_chains *chains, unsigned long hook)
 {
 	unsigned long first = cmpxchg(&chains->return_hooks[0], 0, hook);
@@ -103,7 +111,7 @@ static void kmag_note_return_hook(struct kmag_chains *chains, unsigned long hook
 		WRITE_ONCE(chains->return_hooks[1], hook);
 }
 
-/* Is @frame that of a hooked call, of the function that holds @addr? */
+/* Is @frame a hooked call of the function that holds @addr? */
 static bool kmag_frame_runs_at(struct kmag_unwind_ctx *ctx, const struct kmag_frame *frame,
 			       unsigned long addr)
 {
@@ -115,21 +123,21 @@ static bool kmag_frame_runs_at(struct kmag_unwind_ctx *ctx, const struct kmag_fr
 			      addr);
 }
 
-/* @ret has the slot and the site of @frame. Has it the function too? */
+/* @ret has the slot and the site of @frame. Is it also a call of the same function? */
 static bool kmag_frame_has_callee(struct kmag_unwind_ctx *ctx, const struct kmag_frame *frame,
 				  const struct kmag_return *ret)
 {
 	const struct kmag_link *link = &ctx->pcpu->chains->tree.links[frame->node];
 	bool is_nearest = ret == ctx->stack->returns;
 
-	/* An exception may have come in a leaf, which has no frame. */
+	/* An exception may have come in a leaf function, which has no frame record to check. */
 	if (frame->node < KMAG_FIRST_NODE || (!is_nearest && ret[-1].is_pc))
 		return true;
 	return kmag_call_is_in(ctx->stack, ret->site, kmag_key_callee(link->key),
 			       (is_nearest ? ctx->call->site : ret[-1].site) - 1);
 }
 
-/* @ret is the first return address that does not lie beneath @frame, or NULL. */
+/* Is @frame's call still in progress? @ret is the nearest call at or above its slot, or NULL. */
 static bool kmag_frame_is_alive(struct kmag_unwind_ctx *ctx, const struct kmag_frame *frame,
 				const struct kmag_return *ret)
 {
@@ -139,7 +147,10 @@ static bool kmag_frame_is_alive(struct kmag_unwind_ctx *ctx, const struct kmag_f
 		return kmag_frame_is_intact(ctx->pcpu->chains, frame, ctx->call->sp);
 	if (!ret || ret->slot != frame->slot)
 		return false;
-	/* It may be a leaf, or in its prologue. After an interrupt, the next call will tell. */
+	/*
+	 * An exception came in a leaf function or in a prologue, which may be @frame's. For an
+	 * interrupt, keep the frame: the next call after the interrupt settles it.
+	 */
 	if (ret->is_pc)
 		return ret->interrupted || kmag_frame_runs_at(ctx, frame, ret->site);
 	if (ret->site != found)
@@ -148,7 +159,7 @@ static bool kmag_frame_is_alive(struct kmag_unwind_ctx *ctx, const struct kmag_f
 	       kmag_frame_has_callee(ctx, frame, ret);
 }
 
-/* Set the call's frame. Returns whether an interrupt lies between the two. */
+/* Set call->frame to the newest live frame. Returns whether an interrupt came between the two. */
 static bool kmag_find_frame(struct kmag_unwind_ctx *ctx)
 {
 	const struct kmag_return *ret = ctx->stack->returns, *end = ret + ctx->stack->nr;
@@ -172,17 +183,23 @@ static bool kmag_find_frame(struct kmag_unwind_ctx *ctx)
 	       (ret < end && ret->slot == frame->slot && ret->is_pc && ret->interrupted);
 }
 
-/* Entry code may end with a jump to a hooked function, whose calls then look like its own. */
+/*
+ * Is the caller a hooked function, and not entry code? Entry code may end with a jump to a
+ * hooked function, whose calls then look like those of the entry code.
+ */
 static bool kmag_caller_is_hooked(struct kmag_unwind_ctx *ctx)
 {
 	const struct kmag_call *call = ctx->call;
 
-	/* Outside there is no telling, and a root would hide the same call when it is inside. */
+	/*
+	 * An outside frame has no callee to check. Assume that it is hooked: a root link would
+	 * be found for the same call when it is inside, and hide it.
+	 */
 	return call->frame->node == KMAG_OUTSIDE ||
 	       kmag_frame_runs_at(ctx, call->frame, call->site - 1);
 }
 
-/* Find what can be found of @call. This calls hooked functions. */
+/* Set the shadow, frame and link of @call, as far as possible. This calls traceable functions. */
 void kmag_unwind_insert(struct kmag_chain_cpu *pcpu, struct kmag_call *call)
 {
 	struct kmag_level *level = kmag_level_of(pcpu);
@@ -213,7 +230,7 @@ void kmag_unwind_insert(struct kmag_chain_cpu *pcpu, struct kmag_call *call)
 		wanted.flags |= KMAG_LINK_QUEUES;
 	call->link = kmag_add_link(&ctx, wanted, is_root ? NULL : call->frame, call->sp,
 				   kmag_is_tail_call_inside(&ctx));
-	/* It may have been known as a root, but not as an entry. */
+	/* The link may already have existed as a root, without the flag of a kernel entry. */
 	if (call->link && stack->entry)
 		kmag_link_set_flags(call->link, stack->entry == KMAG_ENTRY_SYSCALL ?
 							KMAG_LINK_SYSCALL :

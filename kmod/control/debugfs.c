@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* "edges" and "stats". Lockdown allows only read-only files without ioctl or mmap. */
+/*
+ * The debugfs files "edges" and "stats". They are read-only and have no ioctl or mmap, since
+ * lockdown allows no others.
+ */
 #include <kmag/format.h>
 #include <linux/debugfs.h>
 #include <linux/seq_file.h>
@@ -66,7 +69,10 @@ static int kmag_stats_show(struct seq_file *seq, void *unused)
 	return 0;
 }
 
-/* A failed init frees the module whoever holds it, so nothing may open before it is done. */
+/*
+ * Refuse to open until the module's init has succeeded: a failed init frees the module even
+ * while a file holds it.
+ */
 static int kmag_stats_open(struct inode *inode, struct file *file)
 {
 	int err = kmag_begin_read();

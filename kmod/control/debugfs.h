@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
+/* kmag's directory in debugfs, with the files "edges" and "stats". */
 #ifndef KMAG_CONTROL_DEBUGFS_H
 #define KMAG_CONTROL_DEBUGFS_H
 

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* /dev/kmag: a recording that lasts as long as the file is open. */
+/* /dev/kmag, which drives a recording for as long as it is open. See <kmag/device.h>. */
 #include <kmag/device.h>
 #include <linux/capability.h>
 #include <linux/miscdevice.h>
@@ -13,7 +13,7 @@
 #include "control/trace-ioctl.h"
 #include "recording/snapshot-file.h"
 
-/* Serialises the threads of the one user. Nests outside kmag_lock. */
+/* Serialises the threads of the device's one user. It is taken before kmag_lock. */
 static DEFINE_MUTEX(kmag_device_lock);
 static struct kmag_recording *kmag_device_recording;
 static enum { KMAG_READY, KMAG_STARTED, KMAG_STOPPED } kmag_device_state;
@@ -22,7 +22,7 @@ static int kmag_device_open(struct inode *inode, struct file *file)
 {
 	if (!capable(CAP_SYS_ADMIN))
 		return -EACCES;
-	/* It becomes a seq_file when the snapshot is taken. */
+	/* private_data becomes a seq_file when the snapshot is taken. */
 	file->private_data = NULL;
 	return kmag_check_lockdown() ?: kmag_params_yield();
 }

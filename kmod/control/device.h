@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
+/* /dev/kmag, which drives a recording for as long as it is open. */
 #ifndef KMAG_CONTROL_DEVICE_H
 #define KMAG_CONTROL_DEVICE_H
 

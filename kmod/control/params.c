@@ -27,23 +27,27 @@ MODULE_PARM_DESC(exclude, "Do not hook these functions: GLOB[,GLOB...]");
 
 static unsigned int entries = KMAG_ENTRIES_DEFAULT;
 module_param(entries, uint, 0400);
-MODULE_PARM_DESC(entries, "Distinct edges that each CPU's table holds (default: 65536)");
+MODULE_PARM_DESC(
+	entries,
+	"How many distinct pairs of call site and callee each CPU can count (default: 65536)");
 
 static bool chains;
 module_param(chains, bool, 0400);
-MODULE_PARM_DESC(chains, "1 also counts each call under its whole path (default: 0)");
+MODULE_PARM_DESC(chains, "1 also counts each call under its whole chain of callers (default: 0)");
 
 static unsigned int chain_entries = KMAG_CHAINS_DEFAULT;
 module_param(chain_entries, uint, 0400);
 MODULE_PARM_DESC(chain_entries,
-		 "Distinct chains that all CPUs together can have (default: 262144)");
+		 "How many distinct call chains all CPUs together can count (default: 262144)");
 
 static char *engine = "callback";
 module_param(engine, charp, 0400);
-MODULE_PARM_DESC(engine, "callback, or direct for a cheaper trampoline (default: callback)");
+MODULE_PARM_DESC(
+	engine,
+	"How calls are counted: callback, or direct, which is faster on x86-64 (default: callback)");
 
 static bool enable = true;
-static bool kmag_params_yielded; /* to the device */
+static bool kmag_params_yielded; /* /dev/kmag is open, so this recording may not count */
 
 static int kmag_set_enable(const char *value, const struct kernel_param *param)
 {
@@ -72,7 +76,8 @@ static const struct kernel_param_ops kmag_enable_ops = {
 	.get = param_get_bool,
 };
 module_param_cb(enable, &kmag_enable_ops, &enable, 0600);
-MODULE_PARM_DESC(enable, "1 counts, 0 pauses; can be written later (default: 1)");
+MODULE_PARM_DESC(enable,
+		 "1 counts and 0 pauses; can be changed while the module is loaded (default: 1)");
 
 static int kmag_set_reset(const char *value, const struct kernel_param *param)
 {
@@ -107,7 +112,7 @@ static int kmag_parse_cpus(struct cpumask *mask)
 	if (!cpumask && !cpus)
 		return 0;
 
-	/* Wider than a cpumask, since "ff" may well name more CPUs than the machine has. */
+	/* Parse into more bits than a cpumask has, since "ff" may name more CPUs than exist. */
 	bits = bitmap_zalloc(KMAG_CPUS_MAX, GFP_KERNEL);
 	if (!bits)
 		return -ENOMEM;
@@ -185,7 +190,10 @@ void kmag_params_exit(void)
 	mutex_unlock(&kmag_lock);
 }
 
-/* Leave the hook to the device. A paused recording keeps its counts meanwhile. */
+/*
+ * Let /dev/kmag record, until kmag_params_reclaim(). The parameters' recording must be paused,
+ * and keeps its counts meanwhile.
+ */
 int kmag_params_yield(void)
 {
 	int err = mutex_lock_killable(&kmag_lock);

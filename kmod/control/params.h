@@ -1,10 +1,11 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
+/* The module's parameters, and the recording that they drive. */
 #ifndef KMAG_CONTROL_PARAMS_H
 #define KMAG_CONTROL_PARAMS_H
 
 #include "recording/recording.h"
 
-/* The recording that the parameters describe. Under kmag_lock; NULL outside init..exit. */
+/* The parameters' recording, under kmag_lock. It is NULL before init ends and once exit begins. */
 extern struct kmag_recording *kmag_params_recording;
 
 int kmag_params_init(void);

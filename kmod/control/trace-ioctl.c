@@ -133,7 +133,7 @@ static int kmag_trace_locked(struct kmag_tracer *tracer, int (*action)(struct km
 	return ret;
 }
 
-/* The device runs one command at a time. */
+/* The caller holds the device's lock, so only one of these commands runs at a time. */
 int kmag_trace_ioctl(struct kmag_recording *rec, unsigned int command, void __user *arg)
 {
 	struct kmag_tracer *tracer = rec->tracer;
@@ -146,7 +146,7 @@ int kmag_trace_ioctl(struct kmag_recording *rec, unsigned int command, void __us
 	switch (command) {
 	case KMAG_IOC_ATTACH:
 		if (READ_ONCE(tracer->paused))
-			msleep_interruptible(20); /* or the caller would spin */
+			msleep_interruptible(20); /* or user space would spin until the resume */
 		return kmag_trace_locked(tracer, kmag_points_attach);
 	case KMAG_IOC_DETACH:
 		return kmag_trace_locked(tracer, kmag_points_detach);

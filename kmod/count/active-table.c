@@ -20,16 +20,19 @@ void kmag_set_active_tables(int cpu, struct kmag_table *table, unsigned int cont
 		WRITE_ONCE(per_cpu(kmag_active_table[i], cpu), contexts & BIT(i) ? table : NULL);
 }
 
-/* Stop counting in task context on this CPU, with interrupts off, until it is routed again. */
+/* Stop counting in task context on this CPU until kmag_set_active_tables(). Interrupts are off. */
 void kmag_mute_task_context(void)
 {
 	raw_cpu_write(kmag_active_table[KMAG_TASK], NULL);
 }
 
-/* Wait for the callbacks that may still use an earlier route. */
+/* Wait for all callbacks that are running, and so may still use a table that was active before. */
 void kmag_hook_sync(void)
 {
-	/* They run with preemption off, but some in idle, where RCU is not watching. */
+	/*
+	 * Callbacks run with preemption off, but some in the idle task, where RCU is not
+	 * watching.
+	 */
 	synchronize_rcu_tasks_rude();
 	synchronize_rcu();
 }

@@ -12,7 +12,7 @@
 
 #include "count/edge-table.h"
 
-/* Where each context counts on this CPU. NULL means that it does not. */
+/* The table in which each context counts on this CPU, or NULL if it does not count. */
 DECLARE_PER_CPU(struct kmag_table *, kmag_active_table[KMAG_NR_CONTEXTS]);
 
 static __always_inline enum kmag_context kmag_context_now(void)
@@ -24,7 +24,7 @@ static __always_inline enum kmag_context kmag_context_now(void)
 	return in_serving_softirq() ? KMAG_SOFTIRQ : KMAG_TASK;
 }
 
-/* With preemption off. */
+/* Does the current context count on this CPU? The caller has preemption off. */
 static inline bool kmag_is_counting(void)
 {
 	return raw_cpu_read(kmag_active_table[kmag_context_now()]);

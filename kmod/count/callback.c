@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * The callback, which runs on entry to every hooked function.
+ * The ftrace callback that counts pairs. It runs on entry to every hooked function.
  *
- * It calls nothing traceable, so it needs no recursion lock; "make lint" checks
- * that in the machine code. Every instruction here shows in "make bench".
+ * It calls nothing traceable, so it needs no recursion lock; "make lint" checks that in the
+ * machine code. Every instruction here shows in "make bench".
  */
 #include <linux/percpu.h>
 #include <linux/preempt.h>
@@ -13,7 +13,7 @@
 #include "count/callback.h"
 #include "count/livepatch.h"
 
-/* Apart from kmag_hook_miss(), which would otherwise save registers on every kernel. */
+/* Not inlined, or kmag_hook_miss() would save registers even when there is no live patch. */
 static noinline void kmag_hook_patched(u64 key, unsigned long site, struct kmag_table *table)
 {
 	unsigned long ip = kmag_key_callee(key), callee = kmag_counted_callee(ip, site);
@@ -22,7 +22,7 @@ static noinline void kmag_hook_patched(u64 key, unsigned long site, struct kmag_
 		kmag_table_count_slow(table, key + kmag_insns_between(ip, callee));
 }
 
-/* Finishes the callback, so that the fast path jumps here and saves no register. */
+/* The slow path. It enables preemption itself, so the fast path can jump here and save nothing. */
 static noinline void kmag_hook_miss(u64 key, unsigned long site, struct kmag_table *table)
 {
 	if (unlikely(!kmag_key_fits(site)))
@@ -55,7 +55,10 @@ void kmag_hook_call(unsigned long ip, unsigned long parent_ip, struct ftrace_ops
 {
 	preempt_disable_notrace();
 
-	/* A copy for each context, in which its route and key bits are constants. */
+	/*
+	 * Each context has an inlined copy, in which its table pointer and key bits are
+	 * constants.
+	 */
 	if (likely(in_task()))
 		kmag_hook_count(ip, parent_ip, KMAG_TASK);
 	else if (likely(!(preempt_count() & (NMI_MASK | HARDIRQ_MASK))))

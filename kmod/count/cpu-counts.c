@@ -68,7 +68,7 @@ void kmag_counts_destroy(struct kmag_counts *counts)
 	kvfree(counts->cpus);
 }
 
-/* Put the wanted CPUs that are present into counts->cpumask, which is never left empty. */
+/* Add the wanted CPUs that are present to the mask. If there is none, take the first wanted CPU. */
 void kmag_counts_choose_cpus(struct kmag_counts *counts)
 {
 	int cpu;

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
+/* The archive of counts of unloaded code: a hash table by CPU and text. */
 #include <linux/jhash.h>
 #include <linux/sched.h>
 #include <linux/slab.h>
@@ -6,7 +7,7 @@
 #include "base/memory.h"
 #include "count/edge-archive.h"
 
-/* Find or add a row. Returns NULL if there is no room. */
+/* Find or add the row for @cpu and @text. Returns NULL if the archive or the memory is full. */
 struct kmag_archive_row *kmag_archive_get(struct kmag_archive *archive, int cpu, const char *text)
 {
 	size_t size = strlen(text) + 1;

@@ -1,8 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * Counts of code that is gone. Tables know edges by address, and the next module
- * may load at the same one, so these are known by name instead. Loading a module
- * again adds to the rows that it already has.
+ * The archive holds the counts of unloaded code.
+ *
+ * The tables know an edge by its addresses, where the next module may load. The archive knows
+ * it by its names. If a module is loaded and unloaded again, its counts join the same rows.
  */
 #ifndef KMAG_COUNT_EDGE_ARCHIVE_H
 #define KMAG_COUNT_EDGE_ARCHIVE_H

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
+/* Allocates an edge table, and inserts and removes its keys. */
 #include <linux/overflow.h>
 #include <linux/string.h>
 #include <linux/vmalloc.h>
@@ -24,7 +25,7 @@ void kmag_table_destroy(struct kmag_table *table)
 	vfree(table);
 }
 
-/* Nobody may be counting. */
+/* No CPU may be counting in @table. */
 void kmag_table_clear(struct kmag_table *table)
 {
 	struct kmag_slot *slot;
@@ -36,9 +37,10 @@ void kmag_table_clear(struct kmag_table *table)
 }
 
 /*
- * Count any key, or the drop if it is new and the table is full. This runs in
- * the callback, NMIs included, and must call nothing. The probe ends because
- * half of the slots stay free.
+ * Count @key, and insert it if it is new. If the table is full, count the call as dropped.
+ *
+ * This runs in the callback, also in NMIs, and must call nothing traceable. The search ends
+ * because half of the slots stay free.
  */
 void kmag_table_count_slow(struct kmag_table *table, u64 key)
 {
@@ -53,7 +55,7 @@ void kmag_table_count_slow(struct kmag_table *table, u64 key)
 				break;
 			owner = cmpxchg64(&slot->key, 0, key);
 			if (owner)
-				atomic_dec(&table->used); /* an interrupt was faster */
+				atomic_dec(&table->used); /* an interrupt took the slot first */
 			else
 				owner = key;
 		}
@@ -66,15 +68,15 @@ void kmag_table_count_slow(struct kmag_table *table, u64 key)
 }
 
 /*
- * Free a slot, from any CPU, and return its count. Its edge must be unable to
- * run; counting of other edges goes on.
+ * Free a slot, from any CPU, and return its count. The code of its edge must be unable to run.
+ * Other edges may be counted meanwhile.
  */
 u64 kmag_table_remove(struct kmag_table *table, struct kmag_slot *slot)
 {
 	u64 calls = local64_read(&slot->calls);
 
 	local64_set(&slot->calls, 0);
-	/* Pairs with the cmpxchg64() of the next owner, who must start from 0. */
+	/* Pairs with the cmpxchg64() that claims the slot next: its count must start at 0. */
 	smp_store_release(&slot->key, 0);
 	atomic_dec(&table->used);
 	return calls;

@@ -1,16 +1,16 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * One CPU's counts: open addressing, linear probing, at most half full.
+ * One CPU's count of each edge: a hash table with linear probing, at most half full.
  *
- * Only the owning CPU counts, but from any context, so a count may interrupt
- * another at any instruction. Claiming a slot and incrementing it are each one
- * atomic step, which makes that safe without a lock. Any CPU may read.
+ * Only the owning CPU counts, but from any context, so one update may interrupt another at any
+ * instruction. Claiming a slot and incrementing it are each atomic, which makes that safe
+ * without a lock. Any CPU may read.
  *
- * Slots never move. Removing one can cut another off from its home slot; that
- * key is then inserted afresh, so readers add up the slots with equal keys.
+ * Slots never move. Removing one can cut another key off from its home slot. That key is then
+ * inserted a second time, so readers add up the slots with equal keys.
  *
- * This file and table.c also compile in user space, for the unit tests and the
- * benchmark. trampoline.S has a copy of kmag_table_count_fast().
+ * This file and edge-table.c also compile in user space, for the unit tests and the benchmark.
+ * x86/trampoline.S has a copy of kmag_table_count_fast().
  */
 #ifndef KMAG_COUNT_EDGE_TABLE_H
 #define KMAG_COUNT_EDGE_TABLE_H
@@ -21,7 +21,7 @@
 #include <linux/log2.h>
 #include <linux/sched.h>
 
-/* The product's top 29 bits give a place in the largest table, in bytes. */
+/* A multiplicative hash. The product's top 29 bits are a byte offset into the largest table. */
 #define KMAG_HASH_FACTOR 0x61c8864680b583ebULL
 #define KMAG_HASH_SHIFT 35
 
@@ -31,11 +31,11 @@ struct kmag_slot {
 };
 
 struct kmag_table {
-	unsigned long mask; /* from a hash to a slot's offset */
+	unsigned long mask; /* turns a hash into a slot's byte offset */
 	unsigned int nr_slots;
-	int limit;
+	int limit; /* the most slots that may be used */
 	atomic_t used;
-	local64_t dropped;
+	local64_t dropped; /* calls that found no room */
 	struct kmag_slot slots[] ____cacheline_aligned;
 };
 
@@ -48,7 +48,7 @@ static inline struct kmag_slot *kmag_table_next(struct kmag_table *table, struct
 	return next < table->nr_slots ? slot + 1 : NULL;
 }
 
-/* May sleep, as a table can have 32 million slots. A NULL @table has none. */
+/* Visit every slot. This may sleep, as there can be 32 million. A NULL @table has no slots. */
 #define kmag_table_for_each(slot, table)                       \
 	for ((slot) = (table) ? (table)->slots : NULL; (slot); \
 	     (slot) = kmag_table_next(table, slot))
@@ -80,12 +80,12 @@ static __always_inline struct kmag_slot *kmag_table_at(struct kmag_table *table,
 	return (void *)table->slots + (offset & table->mask);
 }
 
-/* Count a key that sits in its home slot, as nearly all do. */
+/* Count @key if it lies in its home slot, as nearly all do. Returns false otherwise. */
 static __always_inline bool kmag_table_count_fast(struct kmag_table *table, u64 key)
 {
 	struct kmag_slot *slot = kmag_table_at(table, kmag_hash(key));
 
-	/* Not READ_ONCE(): that would keep the load apart from the compare. */
+	/* READ_ONCE() would keep the compiler from folding the load into the compare. */
 	if (unlikely(data_race(slot->key != key)))
 		return false;
 	local64_inc(&slot->calls);

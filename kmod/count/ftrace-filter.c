@@ -1,13 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * The set of hooked functions.
+ * Builds and maintains ftrace's filter, the set of hooked functions.
  *
- * ftrace keeps it as addresses and never updates it, so a module's functions are added
- * here when it comes, and removed when their code goes. Exclusions are taken out of
- * that one set, because ftrace's notrace set cannot be corrected by address.
+ * ftrace keeps the set as addresses and never updates it. So a module's functions are added
+ * here when it loads, and removed when their code is freed. Excluded functions are removed from
+ * that same set, because ftrace's notrace set cannot be changed by address.
  *
- * No module's address is added while the set holds it. Before Linux 6.1.130, 6.12.17 and 6.14,
- * ftrace would store it twice, and a removal would take only one copy.
+ * A module's address is never added while the set holds it. Before Linux 6.1.130, 6.12.17 and
+ * 6.14, ftrace would store it twice, and a removal would take only one copy.
  */
 #include <kmag/format.h>
 #include <linux/ctype.h>
@@ -32,7 +32,10 @@ static bool kmag_glob_is_plain(const char *glob)
 	return true;
 }
 
-/* With @again, a glob may match nothing: its module may have gone since the first time. */
+/*
+ * Add or remove the functions that match the globs of @list. @again means that the list was
+ * applied before. A glob may then match nothing, since its module may have been unloaded.
+ */
 static int kmag_filter_apply_list(struct ftrace_ops *ops, const char *list, bool remove, bool again)
 {
 	const char *param = remove ? "exclude" : "functions";
@@ -45,7 +48,7 @@ static int kmag_filter_apply_list(struct ftrace_ops *ops, const char *list, bool
 			return -EINVAL;
 		}
 
-		/* A copy in any case: ftrace writes to it. */
+		/* ftrace writes to the string, so it always needs a copy. */
 		command = kasprintf(GFP_KERNEL, "%s%s", remove ? "!" : "", glob);
 		if (!command)
 			return -ENOMEM;
@@ -82,7 +85,7 @@ static noinline_for_stack bool kmag_filter_wants(const struct kmag_filter *filte
 	       !kmag_globs_match(filter->exclude, name);
 }
 
-/* Is the function that starts at this address hooked, provided that ftrace can hook it? */
+/* Does @filter select the function that starts at this address? ftrace may still not hook it. */
 bool kmag_filter_has(const struct kmag_filter *filter, unsigned long function)
 {
 	const struct kmag_object *object;
@@ -100,8 +103,9 @@ bool kmag_filter_has(const struct kmag_filter *filter, unsigned long function)
 }
 
 /*
- * ftrace fails a whole batch for one address that it cannot hook, or that a removal does
- * not find in the set. So those are found by halving, and left out.
+ * Add or remove @ips in batches. ftrace fails a whole batch for one address that it cannot
+ * hook, or that it is to remove and does not have. Such an address is found by halving, and
+ * skipped.
  */
 static int kmag_filter_change(struct ftrace_ops *ops, unsigned long *ips, unsigned int nr,
 			      bool remove)
@@ -114,7 +118,7 @@ static int kmag_filter_change(struct ftrace_ops *ops, unsigned long *ips, unsign
 		err = ftrace_set_filter_ips(ops, ips, batch, remove, 0);
 		if (err && err != -EINVAL && err != -ENOENT)
 			return err;
-		/* A removal must finish: what it left would hook the next module there. */
+		/* A removal must finish, or the next module at these addresses would be hooked. */
 		if (!remove && fatal_signal_pending(current))
 			return -EINTR;
 		if (err && batch > 1) {
@@ -129,7 +133,7 @@ static int kmag_filter_change(struct ftrace_ops *ops, unsigned long *ips, unsign
 	return 0;
 }
 
-/* Add or remove the functions in one of a module's texts whose names are wanted. */
+/* Add or remove the selected functions of a module's init text or core text. */
 static int kmag_filter_change_text(const struct kmag_filter *filter, struct ftrace_ops *ops,
 				   struct module *mod, bool init, bool remove)
 {
@@ -170,7 +174,7 @@ static bool kmag_filter_has_places_in(const struct kmag_filter *filter, const st
 	return false;
 }
 
-/* Add or remove the places that lie in @range. Removed ones are forgotten. */
+/* Add or remove the places that lie in @range. A removed place is never added again. */
 static int kmag_filter_change_places(struct kmag_filter *filter, struct ftrace_ops *ops,
 				     struct kmag_range range, bool remove)
 {
@@ -197,11 +201,11 @@ static int kmag_filter_update_places(struct kmag_filter *filter, struct ftrace_o
 {
 	if (state == MODULE_STATE_GOING)
 		return kmag_filter_change_places(filter, ops, kmag_module_text(mod, false), true);
-	/* Places are those of the build that was loaded at the start, so they are not used again. */
+	/* Places are offsets in the build that was loaded at the start; a new one may differ. */
 	return state == MODULE_STATE_COMING && kmag_filter_has_places_in(filter, mod) ? -ESTALE : 0;
 }
 
-/* Init text is freed once the module is live, and the rest once it has gone. */
+/* A module's init text is freed once it is live, and its core text once it has gone. */
 static int kmag_filter_update_globs(struct kmag_filter *filter, struct ftrace_ops *ops,
 				    struct module *mod, unsigned long state)
 {
@@ -216,7 +220,7 @@ static int kmag_filter_update_globs(struct kmag_filter *filter, struct ftrace_op
 	return err;
 }
 
-/* Keep the set right for a module that changes its @state. */
+/* Update the filter of @ops for a module that enters @state. */
 void kmag_filter_module_event(struct kmag_filter *filter, struct ftrace_ops *ops,
 			      struct module *mod, unsigned long state)
 {
@@ -228,8 +232,9 @@ void kmag_filter_module_event(struct kmag_filter *filter, struct ftrace_ops *ops
 }
 
 /*
- * ftrace's globs know nothing of modules. If they were used, take the unwanted modules out
- * of the set; if not, put the wanted ones in.
+ * Apply the choice of modules to those that are loaded, since ftrace's globs match in all of
+ * them. If globs have filled the set (@by_glob), remove the unwanted modules. Otherwise add the
+ * wanted.
  */
 static int kmag_filter_match_loaded(struct kmag_filter *filter, struct ftrace_ops *ops,
 				    bool by_glob)
@@ -245,7 +250,10 @@ static int kmag_filter_match_loaded(struct kmag_filter *filter, struct ftrace_op
 
 		if (err || (!wanted && !by_glob))
 			continue;
-		/* Nothing tells whether our notifier has seen the module's latest step. */
+		/*
+		 * The module is in transition, and kmag's notifier may or may not have seen
+		 * that.
+		 */
 		if (READ_ONCE(mod->state) != MODULE_STATE_LIVE ||
 		    kmag_module_text(mod, true).size) {
 			filter->missed_modules++;
@@ -253,7 +261,7 @@ static int kmag_filter_match_loaded(struct kmag_filter *filter, struct ftrace_op
 		}
 		if (wanted && by_glob)
 			continue;
-		/* To leave, a live module has to get past our notifier, and so the lock. */
+		/* @mod stays: to unload, it must pass kmag's notifier, which takes kmag_lock. */
 		rcu_read_unlock();
 		err = kmag_filter_change_text(filter, ops, mod, false, by_glob);
 		rcu_read_lock();
@@ -306,11 +314,14 @@ static int kmag_filter_fill(struct kmag_filter *filter, struct ftrace_ops *ops)
 	if (!err && !filter->places)
 		err = kmag_filter_match_loaded(filter, ops, by_glob);
 
-	/* An empty set means everything. Keep a function in it that does not run. */
+	/*
+	 * ftrace takes an empty set for all functions, so keep panic(), which does not run, in
+	 * it.
+	 */
 	return err ?: ftrace_set_filter_ip(ops, (unsigned long)panic, 0, 0);
 }
 
-/* Make the set of @ops, which is not registered. */
+/* Build the ftrace filter of @ops, which is not registered. */
 int kmag_filter_apply(struct kmag_filter *filter, struct ftrace_ops *ops)
 {
 	int err = ftrace_set_filter(ops, NULL, 0, 1);

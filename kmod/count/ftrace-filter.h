@@ -1,25 +1,26 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
+/* The choice of functions to hook, and its translation into ftrace's filter. */
 #ifndef KMAG_COUNT_FTRACE_FILTER_H
 #define KMAG_COUNT_FTRACE_FILTER_H
 
 #include <kmag/device.h>
 #include <linux/ftrace.h>
 
-/* Which functions to hook. A zeroed filter takes all. */
+/* A zeroed filter selects all functions. */
 struct kmag_filter {
 	/* Comma-separated globs, or NULL. */
 	char *functions;
 	char *exclude;
 	char *modules;
 
-	/* Or else exactly these. */
+	/* In place of the globs: exactly these functions. */
 	struct kmag_place *places;
 	unsigned int nr_places;
-	unsigned long
-		*addresses; /* of @places; 0 if the module was absent at the start, or has gone */
+	/* The address of each place; 0 if its module was absent at the start, or has gone. */
+	unsigned long *addresses;
 
-	bool emptied; /* unhooking has emptied the set, which must be applied again */
-	unsigned int missed_modules; /* whose functions could not be matched */
+	bool emptied; /* unregistering has emptied ftrace's set, so it must be built again */
+	unsigned int missed_modules; /* modules that may not be hooked as this filter asks */
 };
 
 bool kmag_filter_is_empty(const struct kmag_filter *filter);

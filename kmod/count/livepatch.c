@@ -1,14 +1,15 @@
 // SPDX-License-Identifier: GPL-2.0-only
+/* Decides in a callback which body of a live-patched function a call counts for. */
 #include <linux/livepatch.h>
 #include <linux/uaccess.h>
 
 #include "base/key.h"
 #include "count/livepatch.h"
 
-/* The attached recording's, or NULL. The callbacks read it, so kmag_hook_sync() waits for readers. */
+/* The list of the attached recording, or NULL. kmag_hook_sync() waits for its readers. */
 struct kmag_patches __rcu *kmag_patches;
 
-/* A patch may free its klp_funcs in its exit function, which runs before any notifier. */
+/* Read a flag of a klp_func. A patch may free those in its exit function, before any notifier. */
 static bool kmag_func_flag(const struct kmag_patched *patched, const bool *flag)
 {
 	bool value;
@@ -21,7 +22,7 @@ freed:
 	return false;
 }
 
-/* As klp_ftrace_handler() decides. A task's patch_state is 0 while it must run old bodies. */
+/* Mirrors klp_ftrace_handler(). A task's patch_state is 0 while it must run the old bodies. */
 static bool kmag_is_redirected(const struct kmag_patched *patched)
 {
 	return kmag_func_flag(patched, &patched->func->patched) &&
@@ -45,8 +46,9 @@ unsigned long __kmag_counted_callee(unsigned long ip, unsigned long site)
 		if (!kmag_range_has(patched->code, ip))
 			continue;
 		/*
-		 * A patch takes effect in its module's init, when its functions are not known yet.
-		 * So the old bodies still count, and calls into the module are taken for theirs.
+		 * A patch takes effect during its module's init, before kmag knows its
+		 * functions. Until then the old bodies count, so calls into the module from
+		 * outside do not.
 		 */
 		if (!patched->func)
 			return kmag_range_has(patched->code, site) ? ip : 0;
@@ -57,7 +59,10 @@ unsigned long __kmag_counted_callee(unsigned long ip, unsigned long site)
 	return callee;
 }
 
-/* Take a key that an old body got before it was patched off the fast path. Its count stays. */
+/*
+ * If the key at @stored has an old body as its callee, change that to the body's last address,
+ * so that the fast paths miss it. Its count stays.
+ */
 void kmag_patches_rekey(const struct kmag_patches *patches, u64 *stored)
 {
 	const struct kmag_patched *patched;

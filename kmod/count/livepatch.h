@@ -1,11 +1,12 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * A call of a live-patched function passes two hooks: that of the old body, where ftrace
- * redirects it, and that of the new body. It counts for the body that runs.
+ * Counts a call of a live-patched function once, for the body that runs.
  *
- * While a patch spreads or is withdrawn, that differs from task to task. So an old body
- * never counts under the address of its hook, which the fast paths look for, but under its
- * last address, which has the same name. Its calls then always reach a slow path, which asks.
+ * Such a call passes two hooks: that of the old body, where ftrace redirects it, and that of
+ * the new body. While a patch is in transition, the body that runs differs from task to task.
+ * So an old body is counted under its last address, which has the same symbol, and never under
+ * the address of its hook. The fast paths look only for the latter, so its calls always reach a
+ * slow path, which checks the patch.
  */
 #ifndef KMAG_COUNT_LIVEPATCH_H
 #define KMAG_COUNT_LIVEPATCH_H
@@ -18,6 +19,7 @@
 
 struct klp_func;
 
+/* The patched functions whose new body is hooked. */
 struct kmag_patches {
 	unsigned int nr;
 	struct kmag_patched {
@@ -38,8 +40,8 @@ static __always_inline bool kmag_has_patches(void)
 }
 
 /*
- * The address under which a call of the hook at @ip counts, or 0 if the other body's hook
- * counts it. With preemption off. It calls nothing that is hooked.
+ * The callee under which to count a call that hit the hook at @ip, or 0 if the other body's
+ * hook counts it. The caller has preemption off. This calls nothing traceable.
  */
 static __always_inline unsigned long kmag_counted_callee(unsigned long ip, unsigned long site)
 {

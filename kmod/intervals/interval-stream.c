@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
+/* The thread that sends, once an interval, how much each count has grown. */
 #include <linux/hrtimer.h>
 #include <linux/kthread.h>
 #include <linux/sched/task.h>
@@ -23,7 +24,7 @@ struct kmag_stream {
 	u32 nr_series;
 	unsigned int nr_late; /* intervals that could not be sent in full */
 
-	/* The CPU whose turn it is, and the gains that wait for their line. */
+	/* The CPU whose counts are being sent, and the deltas collected for the next line. */
 	int cpu;
 	u64 from_ns, to_ns;
 	unsigned int nr_deltas;
@@ -140,7 +141,7 @@ static int kmag_send_cpu(struct kmag_stream *stream, int cpu, u64 now, struct km
 	return err;
 }
 
-/* Send all that is unsent. Returns -EAGAIN if some of it has to wait. */
+/* Send all that has not been sent. Returns -EAGAIN if the channel had no room for some of it. */
 int kmag_stream_send(struct kmag_stream *stream)
 {
 	struct kmag_namer *namer = kmag_namer_create();
@@ -152,7 +153,7 @@ int kmag_stream_send(struct kmag_stream *stream)
 	if (!namer)
 		return -ENOMEM;
 	for_each_cpu(cpu, stream->counts->wanted) {
-		/* A CPU that is plugged in later starts with the interval in which it came. */
+		/* A CPU that is plugged in later starts with the interval in which it arrives. */
 		if (kmag_table_of(stream->counts, cpu))
 			err = kmag_send_cpu(stream, cpu, now, namer) ?: err;
 		else
@@ -168,7 +169,7 @@ static int kmag_stream_thread(void *data)
 	ktime_t next = stream->stopwatch->started_ns;
 
 	for (;;) {
-		/* After a slow round, skip the intervals that it overran. */
+		/* If sending took longer than an interval, skip the deadlines that have passed. */
 		next += stream->interval_ns *
 			(1 + div64_u64(ktime_get() - next, stream->interval_ns));
 		for (;;) {

@@ -1,10 +1,10 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * Counts over time. A thread wakes once an interval, and sends what each count has
- * gained as the "series" and "interval" rows of a snapshot.
+ * Counts over time. A thread wakes once an interval, and sends how much each count has grown,
+ * as the "series" and "interval" rows of a snapshot.
  *
- * A gain is marked as sent only once it is in the channel. What does not fit goes
- * with a later interval, so a slow reader loses resolution and never a call.
+ * A delta is marked as sent only once it is in the channel. What does not fit goes with a later
+ * interval, so a slow reader loses resolution but never a call.
  */
 #ifndef KMAG_INTERVALS_INTERVAL_STREAM_H
 #define KMAG_INTERVALS_INTERVAL_STREAM_H

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
+/* Writes whole lines to a relay channel, and gives them to readers a sub-buffer at a time. */
 #include <kmag/device.h>
 #include <linux/slab.h>
 #include <linux/uaccess.h>
@@ -7,7 +8,7 @@
 #include "base/relay-files.h"
 #include "intervals/line-channel.h"
 
-/* Nests inside kmag_lock. Readers take only this, so closing can wait for them. */
+/* Nests inside kmag_lock. Readers take no other lock, so closing can wait for them. */
 static DEFINE_MUTEX(kmag_channel_lock);
 
 /* Move the oldest sub-buffer to @chunk, and return its length. */
@@ -18,7 +19,7 @@ static size_t kmag_channel_take(struct rchan_buf *buf, char *chunk)
 	lockdep_assert_held(&kmag_channel_lock);
 
 	if (buf->subbufs_produced == buf->subbufs_consumed) {
-		/* An offset past the end marks a ring that was full. */
+		/* relay marks a full buffer by an offset past the end of the sub-buffer. */
 		if (!buf->offset || buf->offset > KMAG_STREAM_CHUNK)
 			return 0;
 		relay_switch_subbuf(buf, 0);
@@ -29,7 +30,7 @@ static size_t kmag_channel_take(struct rchan_buf *buf, char *chunk)
 	return len;
 }
 
-/* Never blocks: 0 means that there is nothing now. */
+/* This never waits for data: it returns 0 if there is none. */
 static ssize_t kmag_channel_read(struct file *file, char __user *to, size_t size, loff_t *pos)
 {
 	struct rchan_buf *buf = file->private_data;
@@ -38,12 +39,15 @@ static ssize_t kmag_channel_read(struct file *file, char __user *to, size_t size
 
 	if (len || size < KMAG_STREAM_CHUNK)
 		return len ?: -EINVAL;
-	/* A copy, since a page fault under the lock could stall the writer for ever. */
+	/*
+	 * Copy through a buffer, since a page fault under the lock could stall the writer for
+	 * ever.
+	 */
 	chunk = kvmalloc(KMAG_STREAM_CHUNK, GFP_KERNEL);
 	if (!chunk)
 		return -ENOMEM;
 
-	/* The file appears a moment before its buffer is ready. */
+	/* relay creates the file a moment before the buffer is ready. */
 	mutex_lock(&kmag_channel_lock);
 	if (buf == READ_ONCE(*per_cpu_ptr(buf->chan->buf, buf->cpu)))
 		len = kmag_channel_take(buf, chunk);
@@ -88,7 +92,7 @@ int kmag_channel_write(struct rchan *channel, int cpu, const char *line, size_t 
 	struct rchan_buf *buf = READ_ONCE(*per_cpu_ptr(channel->buf, cpu));
 	int err = -EAGAIN;
 
-	/* A CPU gets its buffer before it first runs. */
+	/* relay gives a CPU its buffer only when the CPU first comes up. */
 	if (!buf)
 		return -ENODEV;
 

@@ -11,7 +11,7 @@
 #include <kmag/device.h>
 #include <linux/relay.h>
 
-/* Each CPU's buffer. */
+/* The size of each CPU's buffer. */
 #define KMAG_CHANNEL_CHUNKS 16
 #define KMAG_CHANNEL_BYTES (KMAG_CHANNEL_CHUNKS * KMAG_STREAM_CHUNK)
 

@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * Each CPU's memory in a recording.
+ * Gives each CPU its memory in a recording.
  *
- * A virtual machine may have two CPUs and room for hundreds, so only the CPUs that are
- * present get any. One that is plugged in later gets its share before it first runs.
+ * A virtual machine may have two CPUs present and hundreds possible, so only present CPUs get
+ * memory. A CPU that is plugged in later gets its own before it first runs.
  */
 #include <linux/cpu.h>
 #include <linux/sizes.h>
@@ -16,8 +16,8 @@
 static enum cpuhp_state kmag_cpuhp_state;
 
 /*
- * The recording that new CPUs join, under the hotplug lock. That lock nests inside
- * kmag_lock, so a CPU joins without kmag_lock, while others read the recording.
+ * The recording that new CPUs join, protected by the CPU hotplug lock. That lock nests inside
+ * kmag_lock, so a CPU joins without kmag_lock, while others may be reading the recording.
  */
 static struct kmag_recording *kmag_joinable;
 
@@ -45,7 +45,7 @@ static int kmag_cpu_add(struct kmag_recording *rec, int cpu)
 	return 0;
 }
 
-/* No CPU is kept down for want of a table. The snapshot says that it was not counted. */
+/* A CPU comes up even if there is no memory for its table. The snapshot then has a warning. */
 static int kmag_cpu_prepare(unsigned int cpu)
 {
 	struct kmag_recording *rec = kmag_joinable;
@@ -66,7 +66,7 @@ static int kmag_cpus_alloc(struct kmag_recording *rec)
 	u64 bytes = lacks_chains ? kmag_chains_bytes(rec->config.chain_entries) : 0;
 	int cpu;
 
-	/* Relay has a buffer for every CPU that is online, counted or not. */
+	/* relay allocates a buffer for every online CPU, whether it counts or not. */
 	if (rec->config.interval_ns)
 		bytes += (u64)num_online_cpus() * KMAG_CHANNEL_BYTES;
 	for_each_cpu(cpu, rec->counts.cpumask)
@@ -87,7 +87,7 @@ static int kmag_cpus_alloc(struct kmag_recording *rec)
 	return 0;
 }
 
-/* Allocate what @rec lacks for the present CPUs, and until kmag_cpus_detach() for new ones. */
+/* Allocate what @rec lacks for the present CPUs, and let new CPUs join until kmag_cpus_detach(). */
 int kmag_cpus_attach(struct kmag_recording *rec)
 {
 	int err;

@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
+/* Gives each CPU its memory in a recording, also when it is plugged in later. */
 #ifndef KMAG_RECORDING_CPU_HOTPLUG_H
 #define KMAG_RECORDING_CPU_HOTPLUG_H
 

@@ -26,7 +26,7 @@ static int kmag_patches_add(struct kmag_patches **patches, struct kmag_patched p
 	return 0;
 }
 
-/* Livepatch exports no list, but a patch's directory in sysfs leads to it. */
+/* Livepatch exports no list of patches, but a patch's directory in sysfs leads to its struct. */
 static struct klp_patch *kmag_patch_of(const struct module *mod)
 {
 	struct kernfs_node *all = sysfs_get_dirent(kernel_kobj->sd, "livepatch");
@@ -44,7 +44,7 @@ static bool kmag_recording_hooks(const struct kmag_recording *rec, unsigned long
 			     kmag_filter_has(&rec->engine.filter, function);
 }
 
-/* The caller holds a reference to @mod, and so its patch stays in memory. */
+/* Add the functions that @mod patches. The caller holds @mod, so its patch stays in memory. */
 static int kmag_patches_add_module(struct kmag_patches **patches, const struct kmag_recording *rec,
 				   const struct module *mod)
 {
@@ -54,7 +54,7 @@ static int kmag_patches_add_module(struct kmag_patches **patches, const struct k
 
 	if (!patch)
 		return 0;
-	/* Not the patch's lists, which change under a mutex that is not exported. */
+	/* Use the static arrays: the patch's lists change under a mutex that is not exported. */
 	klp_for_each_object_static(patch, object) {
 		klp_for_each_func_static(object, func) {
 			struct kmag_range old = { (unsigned long)READ_ONCE(func->old_func),
@@ -117,14 +117,17 @@ static void kmag_rekey_all(const struct kmag_patches *patches, struct kmag_recor
 	}
 }
 
-/* Find the patched functions whose new body @rec hooks. With NULL, forget them. */
+/* Publish the patched functions whose new body @rec hooks. With a NULL @rec, publish none. */
 int kmag_livepatch_update(struct kmag_recording *rec)
 {
 	struct kmag_patches *patches = NULL, *older;
 	int err = rec ? kmag_patches_find(&patches, rec) : 0;
 
 	older = rcu_replace_pointer(kmag_patches, patches, lockdep_is_held(&kmag_lock));
-	/* At once, since both bodies count until then; and again for what the older list let in. */
+	/*
+	 * Change the keys at once, since both bodies count until then. Change them again after
+	 * the wait, for keys that callbacks inserted while they still saw the older list.
+	 */
 	kmag_rekey_all(patches, rec);
 	if (older || patches)
 		kmag_hook_sync();

@@ -1,12 +1,15 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Keeps recordings right while modules come and go. */
+/* Updates the recordings when a module is loaded or unloaded. */
 #include "recording/livepatch-scan.h"
 #include "recording/module-notifier.h"
 #include "recording/recording.h"
 #include "symbols/namer.h"
 #include "trace/tracer-setup.h"
 
-/* Retire the edges with an end in @text, none of which is running. */
+/*
+ * Move the counts of @text, in which no code is running, out of the tables and the tree. With
+ * @is_stale they were of earlier code at those addresses, and get no names.
+ */
 static void kmag_retire(struct kmag_recording *rec, struct kmag_range text, bool is_stale)
 {
 	struct kmag_namer *namer;
@@ -27,13 +30,13 @@ static void kmag_retire(struct kmag_recording *rec, struct kmag_range text, bool
 static void kmag_recording_module_event(struct kmag_recording *rec, struct module *mod,
 					unsigned long state)
 {
-	/* Counts at the address of a module that has not run are a freed BPF program's. */
+	/* A new module has not run yet, so counts at its addresses are a freed BPF program's. */
 	bool coming = state == MODULE_STATE_COMING;
 
-	/* Patching a new module's code is where ftrace most often dies. */
+	/* ftrace most often shuts down while it patches a new module. */
 	kmag_recording_check_hook(rec);
 
-	/* Init text that runs asynchronously past LIVE can lose calls here; docs/limits.md. */
+	/* Init text that runs asynchronously after LIVE can lose calls; see docs/limits.md. */
 	kmag_retire(rec, kmag_module_text(mod, true), coming);
 	if (state != MODULE_STATE_LIVE)
 		kmag_retire(rec, kmag_module_text(mod, false), coming);
@@ -60,7 +63,7 @@ static int kmag_module_event(struct notifier_block *block, unsigned long state, 
 
 static struct notifier_block kmag_module_notifier = {
 	.notifier_call = kmag_module_event,
-	/* Last, since other notifiers may still call into a module that is going. */
+	/* Run last, since other notifiers may still call into a module that is going. */
 	.priority = INT_MIN,
 };
 

@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
+/* Updates the recordings when a module is loaded or unloaded. */
 #ifndef KMAG_RECORDING_MODULE_NOTIFIER_H
 #define KMAG_RECORDING_MODULE_NOTIFIER_H
 

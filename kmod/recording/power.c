@@ -2,9 +2,9 @@
 /*
  * Pauses the tracer for suspend, hibernation, kexec and reboot.
  *
- * The calls that put a CPU to sleep never return: it wakes at another address. A return
- * hook on one of them would be taken for the next return's, and a breakpoint may be hit
- * while the CPU cannot handle one. Counting hooks no return, and so goes on throughout.
+ * The calls that put a CPU to sleep never return, since it wakes at another address. A return
+ * hook on one of them would be mistaken for that of the next return, and a breakpoint may be
+ * hit while the CPU cannot handle one. Counting hooks no returns, and so needs no pause.
  */
 #include <linux/cpu.h>
 #include <linux/reboot.h>
@@ -17,7 +17,7 @@
 static bool kmag_power_changing;
 static enum cpuhp_state kmag_cpuhp_state;
 
-/* A tracer that is made now must start paused. */
+/* While this is true, a new tracer must start paused. */
 bool kmag_power_is_changing(void)
 {
 	lockdep_assert_held(&kmag_lock);
@@ -50,20 +50,23 @@ static int kmag_sleep_event(struct notifier_block *block, unsigned long event, v
 	if (err) {
 		pr_err("the machine stays awake, as a trace cannot pause: error %d; end the trace first\n",
 		       err);
-		/* A notifier that refuses is not told of the end. */
+		/* A notifier that refuses gets no PM_POST_* event, so resume here. */
 		kmag_set_changing(false, false);
 	}
 	return notifier_from_errno(err);
 }
 
-/* This cannot be refused. A probe that failed to pause hooks no return in any case. */
+/* A reboot cannot be refused. Even a probe that fails to pause hooks no more returns. */
 static int kmag_reboot_event(struct notifier_block *block, unsigned long event, void *command)
 {
 	kmag_set_changing(true, true);
 	return NOTIFY_DONE;
 }
 
-/* A kexec that preserves context tells no notifier, and ignores cpu_hotplug_disable(). */
+/*
+ * Keep CPUs online during a trace. A kexec that preserves context calls no notifier and ignores
+ * cpu_hotplug_disable(), so only this callback can refuse it.
+ */
 static int kmag_cpu_going_down(unsigned int cpu)
 {
 	if (!kmag_points_hold_cpus())

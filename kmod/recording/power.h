@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
+/* Pauses the tracer for suspend, hibernation, kexec and reboot. */
 #ifndef KMAG_RECORDING_POWER_H
 #define KMAG_RECORDING_POWER_H
 

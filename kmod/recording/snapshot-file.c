@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * A recording as text; see docs/snapshot-format.md.
+ * Prints a recording as a snapshot; docs/snapshot-format.md has the format.
  *
- * Counts are copied and named at open. From then on a reader depends on nothing
- * else, so it can be as slow as it likes.
+ * The counts are copied and named when the file is opened. After that a reader depends on
+ * nothing else, so it may be arbitrarily slow.
  */
 #include <linux/cpu.h>
 #include <linux/seq_file.h>
@@ -20,17 +20,17 @@
 struct kmag_row {
 	u64 key;
 	u64 calls;
-	struct kmag_row *next; /* of the same edge */
+	struct kmag_row *next; /* the next CPU's count of the same edge */
 	int cpu;
 };
 
 struct kmag_snapshot {
 	char *header;
 	struct kmag_row *rows;
-	size_t nr_copied; /* from the tables into @rows */
-	size_t nr_rows; /* that are on the lists of the edges */
+	size_t nr_copied; /* rows that were copied from the tables */
+	size_t nr_rows; /* rows that are on the edges' lists, and will be printed */
 	struct kmag_edge_set edges;
-	struct kmag_chain_dump *dump; /* or NULL */
+	struct kmag_chain_dump *dump; /* NULL without chains */
 	unsigned int entries;
 	u64 calls;
 	u64 dropped[]; /* by CPU */
@@ -45,7 +45,7 @@ static void kmag_snapshot_free(struct kmag_snapshot *snap)
 	kvfree(snap);
 }
 
-/* Returns false if the tables have outgrown @room. */
+/* Returns false if the tables have grown to more than @room rows meanwhile. */
 static bool kmag_copy_tables(struct kmag_snapshot *snap, struct kmag_recording *rec, size_t room)
 {
 	struct kmag_slot *slot;
@@ -92,7 +92,10 @@ static int kmag_copy_counts(struct kmag_snapshot *snap, struct kmag_recording *r
 	return rec->chains && !snap->dump ? -ENOMEM : 0;
 }
 
-/* A table may have a key in two slots. Its rows come one after the other, and are added up. */
+/*
+ * Put @row on the list of @edge. A table may hold one key in two slots. Those rows arrive one
+ * after the other, and are added up.
+ */
 static int kmag_list_row(struct kmag_snapshot *snap, struct kmag_edge *edge, struct kmag_row *row)
 {
 	if (IS_ERR(edge))
@@ -108,7 +111,7 @@ static int kmag_list_row(struct kmag_snapshot *snap, struct kmag_edge *edge, str
 	return 0;
 }
 
-/* Backwards, so that each list starts with the lowest CPU. */
+/* Go through the rows backwards, so that each edge's list starts with the lowest CPU. */
 static int kmag_list_tables(struct kmag_snapshot *snap)
 {
 	size_t i = snap->nr_copied;
@@ -242,7 +245,7 @@ static int kmag_make_header(struct kmag_snapshot *snap, struct kmag_recording *r
 
 static int kmag_snapshot_fill(struct kmag_snapshot *snap, struct kmag_recording *rec)
 {
-	/* The counts come first, so that they hold as little as possible of this work. */
+	/* Copy the counts first, so that they include few of the calls that this work makes. */
 	int err = kmag_copy_counts(snap, rec) ?: kmag_make_header(snap, rec);
 
 	if (err)
@@ -254,7 +257,7 @@ static int kmag_snapshot_fill(struct kmag_snapshot *snap, struct kmag_recording 
 	return err ?: kmag_edge_set_resolve(&snap->edges);
 }
 
-/* Position 0 is the header; the edges follow, the chains, and then the trailer. */
+/* Position 0 is the header. Then come the edges, the chains and the trailer. */
 static void *kmag_seq_start(struct seq_file *seq, loff_t *pos)
 {
 	struct kmag_snapshot *snap = seq->private;

@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
+/* Prints a recording as a snapshot, through a seq_file. */
 #ifndef KMAG_RECORDING_SNAPSHOT_FILE_H
 #define KMAG_RECORDING_SNAPSHOT_FILE_H
 

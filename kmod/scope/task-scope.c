@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
+/* Decides at each task switch whether the incoming task counts, and tracks the scope's tasks. */
 #include <linux/cgroup.h>
 #include <linux/cpu.h>
 #include <linux/sched/signal.h>
@@ -15,7 +16,10 @@
 #include "count/cpu-counts.h"
 #include "scope/task-scope.h"
 
-/* A reference to a task keeps its signal_struct, which its threads share. */
+/*
+ * Is @task one of kmag's own? The reference to the recorder keeps the signal_struct alive that
+ * same_thread_group() compares.
+ */
 static bool kmag_scope_is_own(const struct kmag_scope *scope, struct task_struct *task)
 {
 	return same_thread_group(task, scope->recorder) || task == READ_ONCE(scope->helper);
@@ -29,14 +33,14 @@ static bool kmag_scope_has(struct kmag_scope *scope, struct task_struct *task)
 	case KMAG_SCOPE_PROCESS:
 		return same_thread_group(task, scope->process);
 	case KMAG_SCOPE_CGROUP:
-		/* The idle tasks are in the root cgroup by default, not by choice. */
+		/* The idle tasks belong to the root cgroup only by default, so leave them out. */
 		return !is_idle_task(task) && task_under_cgroup_hierarchy(task, scope->cgroup);
 	default:
 		return true;
 	}
 }
 
-/* With interrupts off. */
+/* Is @task in the scope, or running a work item that is followed? Interrupts are off. */
 bool kmag_scope_covers(struct kmag_scope *scope, struct task_struct *task)
 {
 	return !kmag_scope_is_own(scope, task) &&
@@ -44,7 +48,7 @@ bool kmag_scope_covers(struct kmag_scope *scope, struct task_struct *task)
 		(scope->followed && kmag_ptrset_has(scope->followed, task)));
 }
 
-/* The contexts to count while @task runs. It is NULL for an offline CPU. */
+/* The contexts that count while @task runs. @task is NULL for an offline CPU. */
 static unsigned int kmag_scope_contexts(struct kmag_scope *scope, struct task_struct *task)
 {
 	if (scope->type == KMAG_SCOPE_SYSTEM)
@@ -55,14 +59,17 @@ static unsigned int kmag_scope_contexts(struct kmag_scope *scope, struct task_st
 	return task && kmag_scope_covers(scope, task) ? scope->contexts : 0;
 }
 
-/* With interrupts off, so that a task switch and an IPI cannot undo each other. */
+/*
+ * Set the active tables and the shadow stack of @cpu for @task. Interrupts are off, so that a
+ * task switch and an IPI cannot undo each other's work.
+ */
 static void kmag_scope_apply(struct kmag_scope *scope, int cpu, struct task_struct *task)
 {
-	/* Pairs with kmag_set_counting(): the tables are ready by then. */
+	/* Pairs with kmag_scope_set_enabled(), before which the tables are ready. */
 	bool enabled = smp_load_acquire(&scope->enabled);
 	unsigned int contexts = enabled ? kmag_scope_contexts(scope, task) : 0;
 
-	/* A shadow is of no use to a task whose own calls are not seen. */
+	/* A task needs a shadow stack only if its own calls are counted. */
 	if (scope->chains)
 		kmag_chains_switch_task(scope->chains, cpu, enabled ? task : NULL,
 					contexts & BIT(KMAG_TASK));
@@ -74,7 +81,7 @@ void kmag_scope_apply_here(void *scope)
 	kmag_scope_apply(scope, smp_processor_id(), current);
 }
 
-/* A CPU calls back long before it is online, so it must find its route set. */
+/* A starting CPU runs hooked functions long before it is online, so set its tables beforehand. */
 void kmag_scope_apply_offline(struct kmag_scope *scope, int cpu)
 {
 	local_irq_disable();
@@ -82,7 +89,7 @@ void kmag_scope_apply_offline(struct kmag_scope *scope, int cpu)
 	local_irq_enable();
 }
 
-/* Make the recording's CPUs act on scope->enabled. The others never have a route. */
+/* Apply the scope on every CPU that has counts. The other CPUs never have an active table. */
 static void kmag_scope_apply_all(struct kmag_scope *scope)
 {
 	int cpu;
@@ -103,7 +110,7 @@ void kmag_scope_set_enabled(struct kmag_scope *scope, bool enabled)
 	kmag_scope_apply_all(scope);
 }
 
-/* The next task may get the address of this one. */
+/* Forget a dead task, since a new task may get the address of its task_struct. */
 static void kmag_scope_task_dead(struct kmag_scope *scope, struct task_struct *task)
 {
 	if (scope->tasks) {
@@ -114,7 +121,7 @@ static void kmag_scope_task_dead(struct kmag_scope *scope, struct task_struct *t
 		kmag_shadow_pool_forget(scope->chains->pool, task);
 }
 
-/* Each probe mutes the task's route first, so that its own calls are not counted. */
+/* The probes in this file mute task context first, so that their own calls do not count. */
 static void kmag_on_switch(void *data, bool preempt, struct task_struct *prev,
 			   struct task_struct *next, unsigned int prev_state)
 {
@@ -128,7 +135,10 @@ static void kmag_on_switch(void *data, bool preempt, struct task_struct *prev,
 	kmag_scope_apply(scope, smp_processor_id(), next);
 }
 
-/* @task joins the command if the current task is in it, or is the one that starts it. */
+/*
+ * Add @task to the command. With @starts, it is the command's first task, and is added unless
+ * it is in already. Otherwise it is a new child, and is added if its parent, current, is in.
+ */
 static void kmag_scope_add_task(struct kmag_scope *scope, struct task_struct *task, bool starts)
 {
 	unsigned long flags;
@@ -142,7 +152,7 @@ static void kmag_scope_add_task(struct kmag_scope *scope, struct task_struct *ta
 	local_irq_restore(flags);
 }
 
-/* Unlike sched_process_fork, this sees the threads of io_uring too. */
+/* Unlike sched_process_fork, task_newtask also fires for the threads of io_uring. */
 static void kmag_on_newtask(void *scope, struct task_struct *task, kmag_clone_flags_t clone_flags)
 {
 	kmag_scope_add_task(scope, task, false);
@@ -159,7 +169,10 @@ static void kmag_on_exec(void *data, struct task_struct *task, pid_t old_pid,
 	}
 }
 
-/* The tasks that moved may be running on any CPU. Interrupts are off, so we cannot wait. */
+/*
+ * Tasks have changed cgroup, and may be running on any CPU, so all CPUs apply the scope again.
+ * Interrupts are off, so this cannot wait for them.
+ */
 static void kmag_on_move(void *data, struct cgroup *cgroup, const char *path,
 			 struct task_struct *task, bool threadgroup)
 {
@@ -217,7 +230,10 @@ static int kmag_scope_select_cgroup(struct kmag_scope *scope, int fd)
 	return 0;
 }
 
-/* The caller is the recorder. kmag_scope_destroy() also cleans up after a failure. */
+/*
+ * Choose whose calls count. The calling process becomes the recorder. @id is a pid or a
+ * cgroup's file descriptor. After an error, kmag_scope_destroy() frees what was set up.
+ */
 int kmag_scope_select(struct kmag_scope *scope, enum kmag_scope_type type, int id, bool follow)
 {
 	int err = 0;
@@ -246,11 +262,14 @@ void kmag_scope_init(struct kmag_scope *scope, const struct kmag_counts *counts)
 	scope->contexts = KMAG_ALL_CONTEXTS;
 }
 
-/* The probes are gone. */
+/* The scope's tracepoints must be detached. */
 void kmag_scope_destroy(struct kmag_scope *scope)
 {
 	if (scope->csds) {
-		/* Wait for the last kicks. A CPU may run the first call ahead of them. */
+		/*
+		 * Wait for the last IPIs of kmag_on_move(). It takes two rounds, since a CPU
+		 * may run the first one ahead of an asynchronous call that is pending.
+		 */
 		kmag_scope_apply_all(scope);
 		kmag_scope_apply_all(scope);
 	}
@@ -266,7 +285,7 @@ void kmag_scope_destroy(struct kmag_scope *scope)
 		put_task_struct(scope->recorder);
 }
 
-/* The calling task will be the command. */
+/* Make the calling task the command, from its next exec on. */
 int kmag_scope_join(struct kmag_scope *scope)
 {
 	if (!scope->tasks)

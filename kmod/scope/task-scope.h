@@ -36,7 +36,7 @@ struct kmag_scope {
 
 	/* KMAG_SCOPE_COMMAND */
 	struct kmag_ptrset *tasks;
-	struct task_struct *joining; /* joins at its exec; only compared, and cleared when it dies */
+	struct task_struct *joining; /* joins at its exec; only compared, and cleared at death */
 	atomic_t missed_tasks; /* tasks that @tasks had no room for */
 
 	struct kmag_ptrset *followed; /* see workqueue.c; NULL unless work items are followed */

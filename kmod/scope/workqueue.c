@@ -1,8 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * scope->followed holds an item from its queueing to its start, and then its worker.
- * Delayed work is there as its timer before that. An item that was cancelled stays
- * until its address is queued again, which settles the question anew.
+ * Follows the work items that a scope's tasks queue.
+ *
+ * scope->followed holds a work item from its queueing until it starts, and then holds its
+ * worker until it ends. Delayed work is held by its timer before it is queued. A cancelled item
+ * stays in the set until its address is queued again, which decides anew whether it is
+ * followed.
  */
 #include <linux/workqueue.h>
 #include <trace/events/timer.h>
@@ -13,7 +16,7 @@
 #include "scope/task-scope.h"
 #include "scope/workqueue.h"
 
-/* An interrupt may be doing anybody's work. */
+/* Work that an interrupt queues may be anybody's, so only task context queues for the scope. */
 static bool kmag_queues_for_scope(struct kmag_scope *scope)
 {
 	return in_task() && kmag_scope_covers(scope, current);
@@ -26,7 +29,10 @@ static void kmag_set_followed(struct kmag_scope *scope, const void *ptr, bool fo
 		atomic_inc(&scope->missed_works);
 }
 
-/* Odd, because in the place of a plain item's timer there may be another item. */
+/*
+ * The set's key for a delayed item's timer. It is an odd address, because another work item may
+ * lie where a plain item's timer would be.
+ */
 static const void *kmag_delay_of(const struct timer_list *timer)
 {
 	return (const char *)timer + 1;
@@ -44,18 +50,18 @@ static void kmag_on_delay(void *data, KMAG_TIMER_START_PROTO(timer))
 	local_irq_restore(flags);
 }
 
-/* Interrupts are off. The timer's address is only compared: there may be none. */
+/* Interrupts are off. @work may not be delayed work, so its timer's address is only compared. */
 static void kmag_on_queue(void *data, int cpu, struct pool_workqueue *pwq, struct work_struct *work)
 {
 	struct kmag_scope *scope = data;
 	bool was_delayed =
 		kmag_ptrset_remove(scope->followed, kmag_delay_of(&to_delayed_work(work)->timer));
 
-	/* A task that queues it is not its timer, which must have been cancelled. */
+	/* If a task queues the item, any timer of it was cancelled, and the task decides. */
 	kmag_set_followed(scope, work, in_task() ? kmag_queues_for_scope(scope) : was_delayed);
 }
 
-/* Work that runs in a softirq has no task of its own to follow. */
+/* Work that runs in a softirq has no worker task to follow. */
 static void kmag_on_start(void *data, struct work_struct *work)
 {
 	struct kmag_scope *scope = data;
@@ -82,7 +88,7 @@ static void kmag_on_end(void *data, struct work_struct *work, work_func_t func)
 
 int kmag_scope_attach_workqueue(struct kmag_scope *scope, struct kmag_tracepoints *set)
 {
-	/* The end first, so that no worker is followed for ever. */
+	/* Attach the end first, or a worker could be added and never removed. */
 	return kmag_tracepoint_attach(set, workqueue_execute_end, kmag_on_end, scope)		  ?:
 		       kmag_tracepoint_attach(set, workqueue_execute_start, kmag_on_start, scope) ?:
 		       kmag_tracepoint_attach(set, workqueue_queue_work, kmag_on_queue, scope)	  ?:

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
+/* Collects the distinct edges of a snapshot in an rbtree, and names each once. */
 #include <linux/sched/signal.h>
 #include <linux/slab.h>
 
@@ -6,7 +7,10 @@
 #include "symbols/edge-set.h"
 #include "symbols/namer.h"
 
-/* By callee first, as the namer likes them. The edges of code that is gone come last. */
+/*
+ * Sort by callee first, since the namer caches the last callee. Edges of unloaded code, whose
+ * key is 0, come last.
+ */
 static int kmag_edge_cmp(const void *wanted, const struct rb_node *node)
 {
 	const struct kmag_edge *a = wanted, *b = rb_entry(node, struct kmag_edge, node);
@@ -35,7 +39,10 @@ static int kmag_edge_copy_text(struct kmag_edge_set *edges, struct kmag_edge *ed
 	return 0;
 }
 
-/* cond_resched() may be hooked, and the next snapshot would have a call of it for each count. */
+/*
+ * Call cond_resched() only when it is due. It may be hooked, and the next snapshot would then
+ * show one call of it for each count in this one.
+ */
 static int kmag_resched_killable(void)
 {
 	if (need_resched())
@@ -74,7 +81,10 @@ struct kmag_edge *kmag_edge_by_text(struct kmag_edge_set *edges, const char *tex
 	return kmag_edge_get(edges, &(struct kmag_edge){ .text = text });
 }
 
-/* kmag_lock has been held since the keys were read. No edge is added after this. */
+/*
+ * Name the edges and fill @edges->sorted. The caller has held kmag_lock since it read the keys,
+ * and adds no edge afterwards.
+ */
 int kmag_edge_set_resolve(struct kmag_edge_set *edges)
 {
 	struct kmag_namer *namer = kmag_namer_create();

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * The distinct edges of a snapshot. Hundreds of CPUs have millions of counts between them,
- * but of the same few thousand edges, so only the edges are put in order and named.
+ * The distinct edges of a snapshot. Hundreds of CPUs have millions of counts between them, but
+ * of the same few thousand edges, so only the edges are sorted and named.
  */
 #ifndef KMAG_SYMBOLS_EDGE_SET_H
 #define KMAG_SYMBOLS_EDGE_SET_H
@@ -12,18 +12,18 @@
 
 struct kmag_edge {
 	struct rb_node node;
-	u64 key; /* 0 for code that is gone, whose text is known from the start */
-	const char *text; /* as from kmag_name_edge() */
-	struct kmag_row *rows; /* its counts, for snapshot.c */
-	u32 pair; /* its number among the ends of chains, for branches.c; or 0 */
+	u64 key; /* 0 for an edge of unloaded code, which is known by @text alone */
+	const char *text; /* from kmag_name_edge() */
+	struct kmag_row *rows; /* the edge's counts; the snapshot owns this list */
+	u32 pair; /* its number in the snapshot's "pair" rows; 0 if no chain ends in it */
 };
 
-/* All zero is empty. */
+/* A zeroed set is empty. */
 struct kmag_edge_set {
 	struct rb_root root;
 	struct kmag_arena arena;
 	size_t nr;
-	struct kmag_edge **sorted; /* once they are named */
+	struct kmag_edge **sorted; /* filled by kmag_edge_set_resolve() */
 };
 
 /* These find or add an edge. They may sleep, and return an ERR_PTR() on failure. */

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Which module an address lies in, and which build of it. */
+/* Finds the module that holds an address, and tells builds of one module apart. */
 #include <linux/jhash.h>
 #include <linux/rculist.h>
 #include <linux/slab.h>
@@ -9,19 +9,22 @@
 
 static LIST_HEAD(kmag_objects);
 
-/* The head of the list of modules is not exported, but this module is on the ring. */
+/*
+ * The module after @mod, or NULL once all are visited. The head of the kernel's list is not
+ * exported, but the list is circular, so a walk can start and end at kmag itself.
+ */
 struct module *kmag_module_next(struct module *mod)
 {
 	do {
 		mod = list_entry_rcu(mod->list.next, struct module, list);
 		if (mod == THIS_MODULE)
 			return NULL;
-	} while (kmag_in_vmlinux((unsigned long)&mod->list) /* the head */ ||
+	} while (kmag_in_vmlinux((unsigned long)&mod->list) /* the list's head */ ||
 		 mod->state == MODULE_STATE_UNFORMED);
 	return mod;
 }
 
-/* The kernel keeps no build id for us; the symbols of the text tell builds apart. */
+/* A hash of the module's function symbols. It stands in for a build id, which is not kept. */
 static u32 kmag_module_layout(const struct module *mod)
 {
 	const struct mod_kallsyms *symbols = rcu_dereference_raw(mod->kallsyms);
@@ -67,7 +70,7 @@ static struct kmag_object *kmag_object_of(const struct module *mod)
 	object->generation = generation;
 	list_add(&object->list, &kmag_objects);
 found:
-	/* A module that is going may have sent its last notification. */
+	/* The notifier may already have seen this module go, and would then never clear @loaded. */
 	if (mod->state != MODULE_STATE_GOING)
 		object->loaded = mod;
 	return object;
@@ -82,7 +85,7 @@ static bool kmag_module_has(const struct module *mod, unsigned long addr, unsign
 	if (*init)
 		text = kmag_module_text(mod, true);
 	*offset = addr - text.start;
-	/* The base of init text is cleared before its size. */
+	/* When init text is freed, its base is cleared before its size. */
 	return text.start && kmag_range_has(text, addr);
 }
 
@@ -92,7 +95,8 @@ static bool kmag_module_has(const struct module *mod, unsigned long addr, unsign
  * @offset: returns its distance from the start of that text
  * @init: returns whether that is the init text
  *
- * Return: the object, which lasts until kmag is unloaded, NULL or an ERR_PTR().
+ * Return: the object, which lasts until kmag is unloaded; NULL if no module holds
+ * @addr; or an ERR_PTR().
  */
 const struct kmag_object *kmag_object_at(unsigned long addr, unsigned long *offset, bool *init)
 {

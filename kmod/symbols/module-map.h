@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
+/* The loaded modules, their text, and the builds of them that kmag has seen. */
 #ifndef KMAG_SYMBOLS_MODULE_MAP_H
 #define KMAG_SYMBOLS_MODULE_MAP_H
 
@@ -9,9 +10,10 @@
 /* A build of a module. Loading the same build again gives the same object. */
 struct kmag_object {
 	struct list_head list;
+	/* The module, while this build is known to be loaded. */
 	const struct module *loaded;
-	u32 layout;
-	unsigned int generation; /* from 1, among the builds with this name */
+	u32 layout; /* a hash of its function symbols */
+	unsigned int generation; /* numbers the builds with this name, from 1 */
 	char name[MODULE_NAME_LEN];
 };
 
@@ -23,7 +25,7 @@ static inline struct kmag_range kmag_module_text(const struct module *mod, bool 
 
 struct module *kmag_module_next(struct module *mod);
 
-/* Visits the other modules, under rcu_read_lock(). */
+/* Visits all modules but kmag. The caller holds rcu_read_lock(). */
 #define kmag_for_each_module(mod) for ((mod) = THIS_MODULE; ((mod) = kmag_module_next(mod));)
 
 const struct kmag_object *kmag_object_at(unsigned long addr, unsigned long *offset, bool *init);

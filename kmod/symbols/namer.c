@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* From a key to the text of a snapshot's row. No raw address gets past this file. */
+/* Turns addresses into the names and offsets of a snapshot. Its output has no raw address. */
 #include <linux/ftrace.h>
 #include <linux/interrupt.h>
 #include <linux/slab.h>
@@ -9,10 +9,10 @@
 
 struct kmag_location {
 	const struct kmag_object *object; /* NULL for vmlinux */
-	bool located; /* in vmlinux or a module */
-	bool init;
-	long start; /* of the function, in its object */
-	unsigned long offset; /* in the function */
+	bool located; /* the address lies in vmlinux or in a module */
+	bool init; /* in the module's init text */
+	long start; /* the function's offset in its object */
+	unsigned long offset; /* the address's offset in the function */
 	unsigned long size;
 	char symbol[KSYM_SYMBOL_LEN];
 };
@@ -20,7 +20,7 @@ struct kmag_location {
 struct kmag_namer {
 	struct kmag_location site;
 	struct kmag_location callee;
-	unsigned long callee_addr; /* what @callee describes */
+	unsigned long callee_addr; /* the address that @callee describes */
 	struct kmag_range stale;
 	char text[KMAG_EDGE_TEXT_MAX];
 };
@@ -35,13 +35,13 @@ void kmag_namer_destroy(struct kmag_namer *namer)
 	kvfree(namer);
 }
 
-/* Give no name to addresses in @range: it has changed hands since they were counted. */
+/* Name addresses in @range as unknown: other code lay there when they were recorded. */
 void kmag_namer_set_stale(struct kmag_namer *namer, struct kmag_range range)
 {
 	namer->stale = range;
 }
 
-/* Cuts "name+0xoffset/0xsize [module]" down to the name. A miss is a raw address. */
+/* Split "name+0xoffset/0xsize [module]". Returns false for an address without a symbol. */
 static bool kmag_lookup_symbol(struct kmag_location *loc, unsigned long addr)
 {
 	char *cut;
@@ -89,13 +89,13 @@ static int kmag_locate(struct kmag_namer *namer, struct kmag_location *loc, unsi
 static int kmag_locate_site(struct kmag_namer *namer, unsigned long addr)
 {
 	struct kmag_location *site = &namer->site;
-	/* After a call that never returns, the return address is in the next function. */
+	/* Look up the call itself: if it never returns, @addr may lie in the next function. */
 	int err = kmag_locate(namer, site, addr - 1);
 
 	if (err || !site->located || site->offset + 1 != site->size)
 		return err;
 
-	/* Or it is no return address at all: another tracer has put its hook there. */
+	/* @addr starts a function, so it may be a return hook that another tracer has put there. */
 	sprint_symbol_no_offset(namer->text, addr);
 	if (!strcmp(namer->text, "return_to_handler") ||
 	    !strcmp(namer->text, KMAG_KRETPROBE_HOOK)) {
@@ -134,7 +134,7 @@ static char *kmag_put_location(char *out, const struct kmag_location *loc, unsig
 
 /**
  * kmag_name_edge - describe an edge by the code that lies at its addresses now
- * @namer: scratch space; keys with one callee are cheaper in a row
+ * @namer: scratch space; it caches the last callee
  * @key: the edge
  *
  * Return: the columns from "context" to "entry", valid until the next call, or
@@ -164,7 +164,7 @@ const char *kmag_name_edge(struct kmag_namer *namer, u64 key)
 	return namer->text;
 }
 
-/* Likewise for a return address alone: the columns "caller" and "site". */
+/* Like kmag_name_edge(), for a return address alone: the columns "caller" and "site". */
 const char *kmag_name_site(struct kmag_namer *namer, unsigned long addr)
 {
 	struct kmag_location *site = &namer->site;
@@ -180,7 +180,10 @@ const char *kmag_name_site(struct kmag_namer *namer, unsigned long addr)
 	return namer->text;
 }
 
-/* The symbol that starts there, or "". Unnamed data would pass for the end of the one before. */
+/*
+ * The name of the symbol that starts exactly at @addr, or "". An offset is not accepted, since
+ * kallsyms takes unnamed data for part of the symbol before it.
+ */
 const char *kmag_name_symbol(struct kmag_namer *namer, unsigned long addr)
 {
 	struct kmag_location *loc = &namer->site;

@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
+/* Turns addresses into the names and offsets of a snapshot. */
 #ifndef KMAG_SYMBOLS_NAMER_H
 #define KMAG_SYMBOLS_NAMER_H
 
@@ -7,16 +8,17 @@
 #include "base/key.h"
 #include "symbols/module-map.h"
 
-/* Two names and two objects, every byte of which may take four, and the numbers. */
+/* The longest text of an edge: two symbols and two modules, fully escaped, and the numbers. */
 #define KMAG_EDGE_TEXT_MAX (2 * 4 * (KSYM_SYMBOL_LEN + MODULE_NAME_LEN) + 128)
 
+/* Does the site or the callee of @key lie in @text? */
 static inline bool kmag_edge_touches(u64 key, struct kmag_range text)
 {
 	return kmag_range_has(text, kmag_key_site(key) - 1) ||
 	       kmag_range_has(text, kmag_key_callee(key));
 }
 
-/* Scratch space for naming edges, valid while kmag_lock stays held. */
+/* Scratch space for naming. It caches a callee, so use it for one hold of kmag_lock only. */
 struct kmag_namer;
 
 struct kmag_namer *kmag_namer_create(void);

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
+/* Tells whether an address lies in the kernel's image, on arm64. */
 #include <linux/mm.h>
 
 /*

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
+/* Reserves, commits and reads the records of a trace in a relay channel. */
 #include <kmag/trace.h>
 #include <linux/uaccess.h>
 
@@ -6,10 +7,10 @@
 #include "base/relay-files.h"
 #include "trace/event-ring.h"
 
-/* Copy whole records, at most a chunk of them. Returns their size, or 0 if there are none now. */
+/* Copy whole records, at most a sub-buffer of them. Returns their size, or 0 if there are none. */
 static ssize_t kmag_ring_take(struct kmag_ring_ends *ends, struct rchan_buf *buf, char __user *to)
 {
-	/* Pairs with kmag_ring_commit(). Until its first, @buf may not be ready. */
+	/* Pairs with kmag_ring_commit(). Before the first commit, @buf may not be ready. */
 	unsigned long head = smp_load_acquire(&ends->head);
 	size_t size = 0;
 
@@ -33,7 +34,7 @@ static ssize_t kmag_ring_take(struct kmag_ring_ends *ends, struct rchan_buf *buf
 	return size;
 }
 
-/* Never blocks. */
+/* This never waits for data: it returns 0 if there is none. */
 static ssize_t kmag_ring_read(struct file *file, char __user *to, size_t size, loff_t *pos)
 {
 	struct rchan_buf *buf = file->private_data;
@@ -67,7 +68,7 @@ static const struct rchan_callbacks kmag_ring_callbacks = {
 	.remove_buf_file = kmag_relay_remove_file,
 };
 
-/* kmag_ring_close() also cleans up after a failure. */
+/* The caller calls kmag_ring_close() even if this fails. */
 int kmag_ring_open(struct kmag_ring *ring, unsigned int nr_chunks)
 {
 	mutex_init(&ring->readers);
@@ -91,7 +92,7 @@ void *kmag_ring_reserve(struct kmag_ring *ring, size_t max_bytes)
 
 	if (unlikely(!buf))
 		return NULL;
-	/* The last byte stays free, so that the head lies in the sub-buffer that is being filled. */
+	/* Keep the last byte free, so that the head always lies in the sub-buffer being filled. */
 	if (unlikely(buf->offset + max_bytes >= KMAG_STREAM_CHUNK) &&
 	    !relay_switch_subbuf(buf, max_bytes))
 		return NULL;
@@ -103,7 +104,7 @@ void kmag_ring_commit(struct kmag_ring *ring, size_t size)
 	struct rchan_buf *buf = *raw_cpu_ptr(ring->channel->buf);
 
 	buf->offset += size;
-	/* Pairs with kmag_ring_take(), which needs the record, and the padding before it. */
+	/* Pairs with kmag_ring_take(), which reads the record and the last sub-buffer's padding. */
 	smp_store_release(&raw_cpu_ptr(ring->ends)->head,
 			  buf->subbufs_produced * KMAG_STREAM_CHUNK + buf->offset);
 }

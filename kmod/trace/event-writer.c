@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * Writing events. Interrupts are off meanwhile, so only two things can come between:
- * the hooked functions that the writer itself calls, which are nobody's business,
- * and NMIs, whose events are counted as lost.
+ * Writes the events of a trace into the ring.
+ *
+ * Interrupts are off during a write, so only two things can interrupt it: the traced functions
+ * that the writer itself calls, which are ignored, and NMIs, whose events are counted as lost.
  */
 #include <linux/timekeeping.h>
 
@@ -14,7 +15,7 @@ static_assert(TASK_COMM_LEN == 2 * sizeof(u64));
 
 enum kmag_write_result { KMAG_WRITE_DONE, KMAG_WRITE_IGNORED, KMAG_WRITE_LOST };
 
-/* An event, before it has a place in the ring. */
+/* What is known of an event before it is written. */
 struct kmag_event_desc {
 	const struct kmag_point *point;
 	enum kmag_event_type type;
@@ -23,7 +24,10 @@ struct kmag_event_desc {
 	u64 call;
 };
 
-/* Entries and hits carry no task, so say when it changes, or its name does. */
+/*
+ * Entries and hits do not name their task, so write a task event whenever the task or its name
+ * has changed. Returns false if the ring is full.
+ */
 static bool kmag_announce_task(struct kmag_ring *ring, struct kmag_writer *writer)
 {
 	const size_t size = sizeof(struct kmag_event) + TASK_COMM_LEN;
@@ -75,7 +79,10 @@ static __always_inline enum kmag_write_result kmag_put_event(struct kmag_writer 
 		*out++ = kmag_return_address(desc->fetch_ctx.regs);
 		*out++ = kernel_stack_pointer(desc->fetch_ctx.regs);
 	}
-	/* The clock is read nearest to the function, to keep our own time out of its. */
+	/*
+	 * Read the clock on the side nearer to the function, to keep the fetch out of its
+	 * duration.
+	 */
 	if (is_return)
 		event->ns = ktime_get_mono_fast_ns();
 	out = kmag_fetch_run(fetch, &desc->fetch_ctx, out, &event->faults);
@@ -102,7 +109,10 @@ static __always_inline enum kmag_write_result kmag_write(struct kmag_event_desc 
 		return busy == level ? KMAG_WRITE_IGNORED : KMAG_WRITE_LOST;
 	desc->fetch_ctx.in_task = desc->context == KMAG_TASK;
 
-	/* Not raw: a fetch may fault, and lockdep would be left thinking that they stay off. */
+	/*
+	 * Not raw_local_irq_save(): if a fetch faults, lockdep would believe that interrupts
+	 * stay off.
+	 */
 	local_irq_save(flags);
 	WRITE_ONCE(writer->busy, level);
 	barrier();
@@ -113,7 +123,10 @@ static __always_inline enum kmag_write_result kmag_write(struct kmag_event_desc 
 	return result;
 }
 
-/* The scope says where calls are counted, and that is where dropped ones belong. */
+/*
+ * Write an entry or a hit if this context has an active table, which means that it is in the
+ * scope. A lost event counts as a dropped call in that table.
+ */
 static __always_inline bool kmag_write_in_scope(struct kmag_event_desc *desc)
 {
 	struct kmag_table *table = raw_cpu_read(kmag_active_table[desc->context]);
@@ -128,7 +141,7 @@ static __always_inline bool kmag_write_in_scope(struct kmag_event_desc *desc)
 	return result == KMAG_WRITE_DONE;
 }
 
-/* Returns whether the return is wanted. */
+/* Write the entry of a call, and fill in @call. Returns whether to hook its return. */
 bool kmag_event_entry(const struct kmag_point *point, struct pt_regs *regs,
 		      struct kmag_pending_call *call)
 {
@@ -150,7 +163,7 @@ bool kmag_event_entry(const struct kmag_point *point, struct pt_regs *regs,
 	return true;
 }
 
-/* Whatever the scope says by now: the task may have moved to another CPU or cgroup. */
+/* Write a return without checking the scope: the task may have changed CPU or cgroup. */
 void kmag_event_return(struct kmag_pending_call *call, struct pt_regs *regs)
 {
 	struct kmag_tracer *tracer = call->point->tracer;
@@ -164,7 +177,7 @@ void kmag_event_return(struct kmag_pending_call *call, struct pt_regs *regs)
 		local64_inc(&raw_cpu_ptr(tracer->writers)->lost_returns);
 }
 
-/* The context of the code that ran into a breakpoint, which itself may count as an NMI. */
+/* The context of the code that hit a breakpoint, whose handler may itself count as an NMI. */
 static enum kmag_context kmag_context_of_trap(void)
 {
 	unsigned int count = preempt_count() - KMAG_TRAP_COUNT;

@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
+/* Writes the events of a trace into the ring. */
 #ifndef KMAG_TRACE_EVENT_WRITER_H
 #define KMAG_TRACE_EVENT_WRITER_H
 
@@ -7,20 +8,20 @@
 
 #include "trace/tracer-state.h"
 
-/* One CPU's end of the ring. */
+/* One CPU's state for writing events. */
 struct kmag_writer {
-	unsigned int busy; /* 0, or 1 more than the NMI count of the one that is writing */
-	u64 nr_calls;
+	unsigned int busy; /* 1 + nmi_count() of the write in progress, or 0 */
+	u64 nr_calls; /* numbers this CPU's entries and hits */
 	local64_t lost_returns;
-	local64_t declined; /* calls that might not have returned */
+	local64_t declined; /* calls that were not traced, as they might never return */
 
-	/* The task that the reader takes this CPU's events to be of. */
+	/* The task of the last task event, to which the reader assigns this CPU's events. */
 	bool has_task;
 	pid_t pid;
 	char comm[TASK_COMM_LEN];
 };
 
-/* What an entry leaves for its return. It goes with the task, which may migrate. */
+/* What an entry saves for its return. It lies in the return hook, as the task may change CPU. */
 struct kmag_pending_call {
 	const struct kmag_point *point;
 	u64 id;

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Programs run in any context. They only read, and every read may fail. */
+/* Checks and runs fetch programs. They run in any context and only read, and any read may fail. */
 #include <kmag/format.h>
 #include <linux/ftrace.h>
 #include <linux/log2.h>
@@ -9,9 +9,10 @@
 #include "trace/fetch-interpreter.h"
 #include "unwind/unwind.h"
 
-/* An event has room for its header and two words besides. */
+/* The most that a program may put: an event also has a header and up to two fixed words. */
 #define KMAG_PUT_BYTES_MAX (KMAG_EVENT_MAX - sizeof(struct kmag_event) - 2 * sizeof(u64))
 
+/* The one register of a program. */
 struct kmag_word {
 	u64 value;
 	bool faulted;
@@ -38,6 +39,7 @@ static bool kmag_op_is_valid(const struct kmag_op *op)
 	}
 }
 
+/* The most bytes that @op adds to an event. */
 static unsigned int kmag_op_max_bytes(const struct kmag_op *op)
 {
 	switch (op->code) {
@@ -54,7 +56,7 @@ static unsigned int kmag_op_max_bytes(const struct kmag_op *op)
 	}
 }
 
-/* Check a program from the user, so that running it needs no check. */
+/* Check a program from user space once, so that running it needs no checks. */
 int kmag_fetch_init(struct kmag_fetch *fetch, struct kmag_program program,
 		    const struct kmag_op *ops, unsigned int nr_ops)
 {
@@ -126,7 +128,7 @@ static __always_inline struct kmag_word kmag_compute(const struct kmag_op *op,
 	return word;
 }
 
-/* A condition that cannot be read does not hold. */
+/* Run a condition. It does not hold if it depends on a read that faulted. */
 bool kmag_fetch_holds(const struct kmag_fetch *fetch, const struct kmag_fetch_ctx *ctx)
 {
 	struct kmag_word word = { true };
@@ -137,7 +139,7 @@ bool kmag_fetch_holds(const struct kmag_fetch *fetch, const struct kmag_fetch_ct
 	return word.value && !word.faulted;
 }
 
-/* Onto the stack: for any other target, a hardened usercopy would take a lock. */
+/* Read through a variable on the stack: for any other target, hardened usercopy takes a lock. */
 static bool kmag_read_char(char *to, struct kmag_word from, bool in_task)
 {
 	char c = 0;
@@ -168,13 +170,16 @@ static u64 *kmag_put_string(u64 *out, struct kmag_word from, bool in_task, bool 
 static u64 *kmag_put_stack(u64 *out, const struct kmag_fetch_ctx *ctx)
 {
 	*out = 0;
-	/* The unwind tables of modules are found under RCU. */
+	/* The unwinder finds the tables of modules under RCU. */
 	if (ctx->ip && rcu_is_watching())
 		*out = kmag_backtrace(ctx->regs, ctx->ip, ctx->function, out + 1, KMAG_FRAMES_MAX);
 	return out + 1 + *out;
 }
 
-/* Returns the end of what it put, which is at most @fetch->most bytes from @out. */
+/*
+ * Run a program, and return the end of its output, at most @fetch->max_bytes past @out. @faults
+ * gets a bit for each put, which is set if the value could not be read.
+ */
 u64 *kmag_fetch_run(const struct kmag_fetch *fetch, const struct kmag_fetch_ctx *ctx, u64 *out,
 		    u64 *faults)
 {

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* The programs that capture values; <kmag/trace.h> describes their ops. */
+/* Fetch programs capture the values of an event; <kmag/trace.h> describes their ops. */
 #ifndef KMAG_TRACE_FETCH_INTERPRETER_H
 #define KMAG_TRACE_FETCH_INTERPRETER_H
 
@@ -12,16 +12,16 @@
 struct kmag_fetch {
 	const struct kmag_op *ops;
 	unsigned int nr_ops;
-	unsigned int max_bytes; /* bytes that it may put */
+	unsigned int max_bytes; /* the most that it adds to an event */
 };
 
-/* What a program runs on. */
+/* The state that a program reads. */
 struct kmag_fetch_ctx {
 	struct pt_regs *regs;
-	unsigned long ip; /* of a line; @regs may have one past it */
-	struct kmag_range function; /* that holds the line */
-	bool in_task; /* so that the memory of the current task means something */
-	u64 *memories; /* KMAG_MEMORIES of them */
+	unsigned long ip; /* a line's probed instruction, or 0; @regs may point past it */
+	struct kmag_range function; /* the function that holds that instruction */
+	bool in_task; /* task context: the current task's user memory may be read */
+	u64 *memories; /* KMAG_MEMORIES words that an entry saves for its return */
 };
 
 int kmag_fetch_init(struct kmag_fetch *fetch, struct kmag_program program,

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
+/* Attaches all of a tracer's call points through one fprobe. */
 #include <linux/slab.h>
 #include <linux/sort.h>
 
@@ -14,10 +15,13 @@ struct kmag_fprobe {
 	struct kmag_target {
 		unsigned long function;
 		const struct kmag_point *point;
-	} targets[]; /* by address */
+	} targets[]; /* sorted by address */
 };
 
-/* The hook lies some way into its function, so take the last that starts at or below it. */
+/*
+ * The point for the hook at @ip. A hook may lie a few bytes into its function, so search for
+ * the last function that starts at or below @ip.
+ */
 static const struct kmag_point *kmag_point_at(const struct kmag_fprobe *fprobe, unsigned long ip)
 {
 	const struct kmag_target *first = fprobe->targets;
@@ -49,7 +53,7 @@ static int kmag_target_cmp(const void *left, const void *right)
 	return (a->function > b->function) - (a->function < b->function);
 }
 
-/* The addresses of the targets whose module is still there, and their number; or NULL. */
+/* Allocate an array of the functions that are still attached, and set @nr. NULL without memory. */
 static unsigned long *kmag_fprobe_functions(const struct kmag_fprobe *fprobe, unsigned int *nr)
 {
 	unsigned long *functions = kvmalloc_array(fprobe->nr, sizeof(*functions), GFP_KERNEL);
@@ -74,7 +78,10 @@ static int kmag_fprobe_register(struct kmag_fprobe *fprobe, unsigned int max_act
 	fprobe->probe.exit_handler = kmag_fprobe_return;
 	fprobe->probe.entry_data_size = sizeof(struct kmag_pending_call);
 	fprobe->probe.nr_maxactive = max_active;
-	/* If ftrace dies halfway, the kernel frees the return hooks with some sites patched. */
+	/*
+	 * Register it disabled. If ftrace shuts down halfway, the kernel frees the return hooks
+	 * while some functions are still patched.
+	 */
 	disable_fprobe(&fprobe->probe);
 	err = register_fprobe_ips(&fprobe->probe, functions, nr);
 	if (!err)
@@ -102,7 +109,7 @@ int kmag_fprobe_attach(struct kmag_tracer *tracer)
 
 	err = fprobe->nr ? kmag_fprobe_register(fprobe, tracer->max_active) : 0;
 	if (err == -ENODEV)
-		kmag_tracer_pin(tracer); /* and the sites may still reach @fprobe */
+		kmag_tracer_pin(tracer); /* and leak @fprobe, which patched functions may reach */
 	else if (err || !fprobe->nr)
 		kvfree(fprobe);
 	else
@@ -120,7 +127,10 @@ void kmag_fprobe_detach(struct kmag_tracer *tracer)
 	disable_fprobe(&fprobe->probe);
 	kmag_unpatch_sites(&fprobe->probe.ops);
 	stuck = unregister_fprobe(&fprobe->probe) || kmag_ftrace_is_dead();
-	/* ftrace has waited for entries. Returns run with preemption off. */
+	/*
+	 * ftrace has waited for entry handlers. Wait for return handlers, which disable
+	 * preemption.
+	 */
 	synchronize_rcu();
 	tracer->fprobe_missed = fprobe->probe.nmissed;
 	tracer->fprobe = NULL;
@@ -130,7 +140,7 @@ void kmag_fprobe_detach(struct kmag_tracer *tracer)
 		kvfree(fprobe);
 }
 
-/* Not disable_fprobe(), which would drop the returns of the calls that are under way. */
+/* Unpatch the functions. disable_fprobe() would also drop the returns of calls in progress. */
 int kmag_fprobe_pause(struct kmag_tracer *tracer)
 {
 	return tracer->fprobe ? kmag_unpatch_sites(&tracer->fprobe->probe.ops) : 0;

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* One fprobe for all the calls of a tracer: it patches the kernel only once. */
+/* One fprobe serves all call points of a tracer, so that the kernel is patched only once. */
 #ifndef KMAG_TRACE_FPROBE_H
 #define KMAG_TRACE_FPROBE_H
 

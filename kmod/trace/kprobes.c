@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* A line is a kprobe. Calls share one fprobe, or where there is none, have a kretprobe each. */
+/*
+ * Attaches a tracer's points to the kernel. A line gets a kprobe. Calls share one fprobe, or
+ * get a kretprobe each where the kernel has no suitable fprobe.
+ */
 #include <linux/cpu.h>
 #include <linux/kallsyms.h>
 #include <linux/slab.h>
@@ -13,20 +16,20 @@
 #define KMAG_ATTACH_JIFFIES (HZ / 4)
 #define KMAG_DETACH_BATCH 32
 
-/* The slab objects and page table entries that describe an area. */
+/* The slab objects and page table entries that describe one vmalloc area. */
 #define KMAG_VMALLOC_OVERHEAD 256
 
-/* There is one tracer at a time. */
+/* CPU hotplug is disabled for a tracer. One flag is enough, as there is one tracer at a time. */
 static bool kmag_cpus_held;
 
-/* Calls that sleep hold a return hook, and so does each level of a recursion. */
+/* The default number of return hooks. Every sleeping call and level of recursion holds one. */
 unsigned int kmag_points_default_active(void)
 {
-	/* An fprobe's hooks are for all functions together. */
+	/* An fprobe has one pool for all functions, and each kretprobe has its own. */
 	return KMAG_HAVE_FPROBE ? 8192 + 64 * num_online_cpus() : 32 + 4 * num_online_cpus();
 }
 
-/* No less than the kernel takes for one pool of @nr return hooks. */
+/* An upper bound on the memory that the kernel allocates for a pool of @nr return hooks. */
 static u64 kmag_hook_pool_bytes(unsigned int nr)
 {
 	/* An fprobe's hook has two words more than a kretprobe's. */
@@ -41,7 +44,7 @@ static u64 kmag_hook_pool_bytes(unsigned int nr)
 	return num_possible_cpus() * (PAGE_ALIGN(ring + share) + KMAG_VMALLOC_OVERHEAD);
 }
 
-/* What the return hooks of @nr_calls functions take. */
+/* The memory for the return hooks of @nr_calls functions. */
 u64 kmag_points_bytes(unsigned int nr_calls, unsigned int max_active)
 {
 	return (KMAG_HAVE_FPROBE ? !!nr_calls : nr_calls) * kmag_hook_pool_bytes(max_active);
@@ -53,7 +56,10 @@ static int kmag_on_line(struct kprobe *probe, struct pt_regs *regs)
 	return 0;
 }
 
-/* With this a breakpoint is never made into a jump, so its handler knows how it was called. */
+/*
+ * A post handler keeps the kernel from optimising the breakpoint into a jump. So
+ * kmag_event_hit() can rely on running in a trap when it works out the context.
+ */
 static void kmag_after_line(struct kprobe *probe, struct pt_regs *regs, unsigned long flags)
 {
 }
@@ -87,7 +93,7 @@ static int kmag_point_register(struct kmag_point *point)
 	if (point->type == KMAG_POINT_LINE) {
 		point->size = kmag_size_of(point->function);
 		probe->kp.pre_handler = kmag_on_line;
-		/* The start of a function is ftrace's, and needs no breakpoint. */
+		/* A kprobe at a function's start goes through ftrace, and is no breakpoint. */
 		probe->kp.post_handler = point->offset ? kmag_after_line : NULL;
 		return register_kprobe(&probe->kp);
 	}
@@ -98,7 +104,10 @@ static int kmag_point_register(struct kmag_point *point)
 	return register_kretprobe(probe);
 }
 
-/* It returns as another task than it was called by. kretprobes know that, and fprobe does not. */
+/*
+ * __switch_to() returns in another task than its caller's. kretprobes handle that, but not
+ * fprobe.
+ */
 static noinline_for_stack bool kmag_switches_tasks(unsigned long function)
 {
 	char name[KSYM_SYMBOL_LEN];
@@ -107,10 +116,13 @@ static noinline_for_stack bool kmag_switches_tasks(unsigned long function)
 	return !strcmp(name, "__switch_to");
 }
 
-/* Returns the point's new state, or an error that no other point would escape. */
+/* Returns the point's new state, or a negative error if all other points would fail too. */
 static int kmag_point_attach(struct kmag_point *point)
 {
-	/* As for the kernel's own kprobe events: the tracers run on what ftrace leaves alone. */
+	/*
+	 * Probe only functions that ftrace can hook, as the kernel's own kprobe events do: the
+	 * others include the code that tracing itself runs on.
+	 */
 	int err = ftrace_set_filter_ip(&point->tracer->test_ops, point->function, 0, 1);
 
 	if (err)
@@ -126,7 +138,10 @@ static int kmag_point_attach(struct kmag_point *point)
 	return err ? KMAG_POINT_REFUSED : KMAG_POINT_ATTACHED;
 }
 
-/* The kernel's probes rely on RCU, which does not watch a CPU on its way in or out. */
+/*
+ * Disable or enable CPU hotplug. The kernel's probes rely on RCU, which does not watch a CPU
+ * that is coming up or going down.
+ */
 static void kmag_hold_cpus(bool hold)
 {
 	if (hold == kmag_cpus_held)
@@ -153,7 +168,10 @@ int kmag_points_attach(struct kmag_tracer *tracer)
 
 	if (tracer->detaching)
 		return -EINVAL;
-	/* The machine is going to sleep. The caller asks again, and gets on once it has woken. */
+	/*
+	 * The system is suspending. Report work left, so that the caller tries again after
+	 * resume.
+	 */
 	if (tracer->paused)
 		return max(tracer->nr_points - tracer->nr_tried, 1U);
 	kmag_hold_cpus(true);
@@ -174,8 +192,8 @@ int kmag_points_attach(struct kmag_tracer *tracer)
 }
 
 /*
- * Calls that are under way keep their return hooks, but the kernel has cut those off
- * from our handlers, and has waited for the handlers that were running.
+ * Calls in progress keep their return hooks. That is safe: unregistering disconnects those
+ * hooks from kmag's handlers, and waits for the handlers that are running.
  */
 int kmag_points_detach(struct kmag_tracer *tracer)
 {
@@ -193,7 +211,10 @@ int kmag_points_detach(struct kmag_tracer *tracer)
 		if (!point->registered)
 			continue;
 		point->registered = false;
-		/* Unregistering hides this failure, and may free return hooks that are still used. */
+		/*
+		 * Disable first, since unregistering hides a failure to disarm the probe, and
+		 * may then free return hooks that are still in use.
+		 */
 		if (disable_kprobe(&point->probe.kp))
 			kmag_tracer_pin(tracer);
 		else if (point->type == KMAG_POINT_LINE)
@@ -208,7 +229,10 @@ int kmag_points_detach(struct kmag_tracer *tracer)
 	return tracer->nr_tried;
 }
 
-/* Goes on after an error. The probes of a module that has been unloaded are gone, and refuse. */
+/*
+ * Apply @turn to every kprobe, even after an error. A probe whose module was unloaded refuses,
+ * which is no error.
+ */
 static int kmag_switch_kprobes(struct kmag_tracer *tracer, int (*turn)(struct kprobe *probe))
 {
 	struct kmag_point *point;
@@ -230,8 +254,11 @@ static int kmag_disable_breakpoint(struct kprobe *probe)
 }
 
 /*
- * Calls that are under way keep their return hooks, and their returns are still traced.
- * With @permanent the kprobes on ftrace stay, and only decline: thousands take minutes to remove.
+ * Take no more entries or hits. Calls in progress keep their return hooks, and their returns
+ * are still written.
+ *
+ * With @permanent, as for a reboot, kprobes that go through ftrace stay armed and write
+ * nothing, since disarming thousands takes minutes.
  */
 int kmag_points_pause(struct kmag_tracer *tracer, bool permanent)
 {
@@ -250,7 +277,10 @@ int kmag_points_pause(struct kmag_tracer *tracer, bool permanent)
 	return err;
 }
 
-/* The recording's time stands still unless it counts, so a pause outside it leaves no gap. */
+/*
+ * The pauses so far, with the current one. They are timed by the recording's stopwatch, so a
+ * pause while the recording is stopped does not count.
+ */
 struct kmag_pauses kmag_points_pauses(const struct kmag_tracer *tracer)
 {
 	u64 open = tracer->paused ? kmag_stopwatch_read(tracer->stopwatch) - tracer->paused_at : 0;

@@ -1,12 +1,12 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* Getting the kernel to call us at each point. All under kmag_lock. */
+/* Attaches, pauses and detaches a tracer's probes. Whatever changes them needs kmag_lock. */
 #ifndef KMAG_TRACE_KPROBES_H
 #define KMAG_TRACE_KPROBES_H
 
 #include "trace/tracer-state.h"
 
 /*
- * Each kprobe patches the kernel by itself, which is slow. So these do a part of the
+ * Each kprobe patches the kernel separately, which is slow. So these two do only part of the
  * work, and return how many points are left.
  */
 int kmag_points_attach(struct kmag_tracer *tracer);

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The life of a tracer, and its part of the device's commands. */
+/* Creates and destroys a tracer, and tracks the modules that come and go during a trace. */
 #include <linux/slab.h>
 #include <linux/timekeeping.h>
 #include <linux/uaccess.h>
@@ -12,14 +12,17 @@
 #include "trace/kprobes.h"
 #include "trace/tracer-setup.h"
 
-/* Older events at this module's addresses were of something else. */
+/* A module that was loaded at the time @ns. Earlier events at its addresses were of other code. */
 struct kmag_module_load {
 	struct list_head list;
 	const struct module *mod;
 	u64 ns;
 };
 
-/* Returns 0 unless the place lies in a live module, which cannot leave while we hold the lock. */
+/*
+ * The address @offset bytes past @place, or 0 unless that lies in vmlinux or in a live module.
+ * Such a module cannot be unloaded while kmag_lock is held.
+ */
 static unsigned long kmag_find_code(const struct kmag_place *place, int offset)
 {
 	unsigned long addr = 0;
@@ -95,7 +98,7 @@ int kmag_tracer_load(struct kmag_tracer *tracer, const struct kmag_trace_setup *
 	return tracer->writers ? kmag_ring_open(&tracer->ring, setup->nr_chunks) : -ENOMEM;
 }
 
-/* Add up all that the tracer and the kernel's probes will take. */
+/* Check that there is memory for the tracer, its ring and the kernel's probes. */
 int kmag_tracer_fits(const struct kmag_trace_setup *setup, struct kmag_budget *budget)
 {
 	const struct kmag_point_setup __user *points = u64_to_user_ptr(setup->points);
@@ -170,7 +173,10 @@ static void kmag_tracer_module_coming(struct kmag_tracer *tracer, const struct m
 	list_add(&load->list, &tracer->module_loads);
 }
 
-/* The kernel kills the kprobes. An fprobe keeps its addresses, for whatever loads there next. */
+/*
+ * Mark the points of a module that is going. The kernel removes its kprobes, but an fprobe
+ * keeps the addresses, and would fire for whatever is loaded there next.
+ */
 static void kmag_tracer_module_going(struct kmag_tracer *tracer, const struct module *mod)
 {
 	struct kmag_module_load *load, *next;

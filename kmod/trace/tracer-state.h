@@ -1,10 +1,10 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * Tracing: an event for each entry, return and hit of chosen points.
+ * A tracer writes an event for each entry, return and hit of chosen points.
  *
- * A tracer belongs to a recording, and has its scope, its start and stop, and its
- * count of dropped calls. tracer.c takes the user's requests, points.c gets the
- * kernel to call us, and events.c writes to the ring what fetch.c captures.
+ * It shares the scope, the start and stop, and the count of dropped calls of its recording.
+ * tracer-setup.c builds it, kprobes.c and fprobe.c attach it to the kernel, and event-writer.c
+ * writes to the ring what fetch-interpreter.c captures.
  */
 #ifndef KMAG_TRACE_TRACER_STATE_H
 #define KMAG_TRACE_TRACER_STATE_H
@@ -17,16 +17,17 @@
 #include "trace/event-ring.h"
 #include "trace/fetch-interpreter.h"
 
+/* A place to trace: the entry and return of a function, or one instruction of a source line. */
 struct kmag_point {
 	struct kmag_tracer *tracer;
 	unsigned long function;
-	unsigned long size; /* of a line's function */
-	int offset;
+	unsigned long size; /* the function's size; only for a line */
+	int offset; /* from @function to a line's instruction */
 	unsigned int id;
 	enum kmag_point_type type;
 	enum kmag_point_state state;
 	struct kmag_fetch condition, entry, exit;
-	bool registered;
+	bool registered; /* @probe is registered with the kernel */
 	struct kretprobe probe; /* a line uses only its kprobe */
 };
 
@@ -39,24 +40,25 @@ struct kmag_tracer {
 	const struct kmag_stopwatch *stopwatch; /* returns are written only while it runs */
 	struct kmag_ring ring;
 	struct kmag_writer __percpu *writers;
-	bool paused; /* no entry or hit is taken */
+	bool paused; /* no entry or hit is written */
 	bool stuck; /* a probe could not be removed, so the tracer must never be freed */
 	struct kmag_op *ops;
 	unsigned int max_active;
 
-	struct ftrace_ops test_ops; /* never registered: it tells which functions ftrace knows */
-	struct kmag_fprobe *fprobe; /* for all calls, where the kernel has that */
-	u64 fprobe_missed; /* once that is gone */
-	bool detaching; /* for good */
-	unsigned int nr_tried; /* of @points, and not yet detached */
+	/* Never registered; its filter tests whether ftrace knows a function. */
+	struct ftrace_ops test_ops;
+	struct kmag_fprobe *fprobe; /* for all call points, if KMAG_HAVE_FPROBE */
+	u64 fprobe_missed; /* the fprobe's nmissed, saved when it is detached */
+	bool detaching; /* detaching has begun, so attaching is refused */
+	unsigned int nr_tried; /* the first so many points were tried, and are not yet detached */
 
-	/* Pauses for sleeps of the machine, by kmag_recording_duration(). */
+	/* Pauses while the system sleeps, timed by @stopwatch. */
 	u64 paused_at;
-	struct kmag_pauses pauses; /* that have ended */
+	struct kmag_pauses pauses; /* those that have ended */
 	bool resume_failed;
 
-	struct list_head module_loads; /* modules that came while it existed */
-	u64 unlisted_load_ns; /* when the last one came that is not on that list */
+	struct list_head module_loads; /* modules that were loaded during the trace */
+	u64 unlisted_load_ns; /* the time of the latest load that the list had no memory for */
 
 	unsigned int nr_points;
 	struct kmag_point points[];

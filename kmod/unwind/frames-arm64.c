@@ -1,9 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * The stack, from its frame records. The kernel's unwinder does not say where they lie.
+ * Unwinds an arm64 stack by its frame records. The kernel's unwinder does not say where they
+ * lie.
  *
- * A function's record holds its return address, and where its caller's record is. So it
- * has both the site and the slot of that function's call.
+ * A function's record holds its return address and the address of its caller's record. So it
+ * gives both the site and the slot of that function's call.
  */
 #include <asm/insn.h>
 #include <asm/stack_pointer.h>
@@ -18,7 +19,7 @@ static unsigned long kmag_slot_of(unsigned long fp)
 	return fp + sizeof(long);
 }
 
-/* The call of the function that makes the call with the slot @sp. */
+/* One level up: the call of the function that makes the call with the slot @sp. */
 static __always_inline struct kmag_return kmag_call_above(unsigned long sp)
 {
 	unsigned long *record = (unsigned long *)sp - 1;
@@ -35,22 +36,22 @@ static bool kmag_slot_is_between(unsigned long slot, unsigned long low, unsigned
 	return slot > low && slot < high && IS_ALIGNED(slot, sizeof(long));
 }
 
-/* That of the task, or of the stack that is in use, if it holds @slot; or else 0. */
+/* The top of the stack that holds @slot, if that is the task's or the current stack; or else 0. */
 static unsigned long kmag_stack_top(unsigned long slot)
 {
-	/* Every stack that runs hooked code has a task's size and alignment. */
+	/* Every stack that runs hooked code has the size and alignment of a task's stack. */
 	unsigned long bottom = round_down(slot, THREAD_SIZE);
 
 	if (bottom != (unsigned long)task_stack_page(current) &&
 	    bottom != round_down(current_stack_pointer, THREAD_SIZE))
 		return 0;
-	/* kmag_call_above() looks beneath a record for a struct pt_regs. */
+	/* Leave room for the struct pt_regs that kmag_call_above() looks for below a record. */
 	if (!kmag_slot_is_between(slot, bottom + sizeof(struct pt_regs), bottom + THREAD_SIZE))
 		return 0;
 	return bottom + THREAD_SIZE;
 }
 
-/* Unlike on x86-64 this is never out of date, but it takes a step for each function between. */
+/* Unlike on x86-64, this never finds a stale address, but it visits every record up to @slot. */
 unsigned long kmag_slot_peek(unsigned long slot, unsigned long sp)
 {
 	struct kmag_return ret;
@@ -67,22 +68,22 @@ unsigned long kmag_slot_peek(unsigned long slot, unsigned long sp)
 }
 
 /*
- * A call from @site is under way, and has got to @addr. Is it the one of @callee? A call through
- * a pointer has the same slot whatever it calls, as has that of every system call's handler.
+ * A call from @site is in progress, and has reached @addr. Is it a call of @callee? Site and
+ * slot do not settle that for an indirect call, such as that of every system call's handler.
  */
 bool kmag_call_is_in(struct kmag_stack *stack, unsigned long site, unsigned long callee,
 		     unsigned long addr)
 {
 	__le32 insn;
 
-	/* The first task's oldest callers are in init text, which is gone. */
+	/* The read can fail: the first task's oldest callers lie in init text, which is freed. */
 	if (get_kernel_nofault(insn, (const __le32 *)site - 1) || !kmag_may_unwind())
 		return true;
 	return aarch64_insn_is_bl(le32_to_cpu(insn)) ||
 	       kmag_range_has(kmag_function_at(callee, stack->symbol), addr);
 }
 
-/* From the call with the slot @sp and the return address @site. */
+/* Fill @stack with the calls above the one with the slot @sp and the return address @site. */
 void kmag_unwind(struct kmag_stack *stack, unsigned long sp, unsigned long site)
 {
 	struct kmag_return ret;
@@ -103,7 +104,10 @@ void kmag_unwind(struct kmag_stack *stack, unsigned long sp, unsigned long site)
 			return;
 		}
 		ret.interrupted = ret.interrupted && !kmag_is_fault(stack, site);
-		/* Nothing lies between but el1h_64_irq_handler() and el1_interrupt(). */
+		/*
+		 * Only el1h_64_irq_handler() and el1_interrupt() lie between the entry and the
+		 * call.
+		 */
 		if (ret.interrupted && stack->nr <= 2)
 			stack->entry = KMAG_ENTRY_INTERRUPT;
 		stack->returns[stack->nr++] = ret;
@@ -111,6 +115,7 @@ void kmag_unwind(struct kmag_stack *stack, unsigned long sp, unsigned long site)
 	}
 }
 
+/* Store the return addresses above a probed instruction in @function, and return their number. */
 unsigned int kmag_backtrace(const struct pt_regs *regs, unsigned long ip,
 			    struct kmag_range function, u64 *sites, unsigned int max_sites)
 {
@@ -122,7 +127,7 @@ unsigned int kmag_backtrace(const struct pt_regs *regs, unsigned long ip,
 	if (!kmag_stack_top(sp))
 		return 0;
 
-	/* Until the function has made its record, only the link register knows its caller. */
+	/* Until the function has stored its frame record, only the link register has its caller. */
 	if (kmag_key_fits(lr) && !kmag_range_has(function, lr) && lr != kmag_call_above(sp).site)
 		sites[nr++] = lr;
 	for (; nr < max_sites && kmag_stack_top(sp); sp = ret.slot) {

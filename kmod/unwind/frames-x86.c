@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The stack, from the kernel's unwinder. */
+/* Unwinds an x86-64 stack with the kernel's unwinder. */
 #include <asm/unwind.h>
 
 #include "unwind/unwind.h"
 
-/* Returns false at the end of what matters. */
+/* Add the unwinder's frame to @stack. Returns false at user mode, or where an NMI began. */
 static bool kmag_add_return(struct kmag_stack *stack, struct unwind_state *state,
 			    unsigned long slot, unsigned long site)
 {
@@ -12,7 +12,7 @@ static bool kmag_add_return(struct kmag_stack *stack, struct unwind_state *state
 	struct pt_regs *regs = unwind_get_entry_regs(state, &partial);
 	bool interrupted = regs && !kmag_is_fault(stack, site);
 
-	/* Nothing but the entry code itself lies between. */
+	/* Only the entry code lies between these saved registers and the call. */
 	if (interrupted && stack->nr <= 1)
 		stack->entry = user_mode(regs) && !partial && regs->orig_ax != -1UL ?
 				       KMAG_ENTRY_SYSCALL :
@@ -23,7 +23,7 @@ static bool kmag_add_return(struct kmag_stack *stack, struct unwind_state *state
 	return true;
 }
 
-/* From the call whose return address, @site, lies at @sp. */
+/* Fill @stack with the calls above the one whose return address, @site, lies at @sp. */
 void kmag_unwind(struct kmag_stack *stack, unsigned long sp, unsigned long site)
 {
 	struct unwind_state state;
@@ -59,7 +59,10 @@ void kmag_unwind(struct kmag_stack *stack, unsigned long sp, unsigned long site)
 		stack->known_to = stack->top;
 }
 
-/* From the probed instruction, and not from here: no unwinder gets through every trampoline. */
+/*
+ * Store the return addresses above the probed instruction at @ip, and return their number. This
+ * starts from the probe's registers, since no unwinder gets through every trampoline.
+ */
 unsigned int kmag_backtrace(const struct pt_regs *probed, unsigned long ip,
 			    struct kmag_range function, u64 *sites, unsigned int max_sites)
 {

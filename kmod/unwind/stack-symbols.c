@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* What symbols tell of the code on a stack. */
+/* Looks up the symbols of code on a stack, from inside a callback. */
 #include <linux/hash.h>
 
 #include "unwind/unwind.h"
 
-/* Valid until the next call. Empty where modules cannot be looked at safely. */
+/* The name of the function at @addr, valid until the next call. "" unless kmag_may_unwind(). */
 const char *kmag_symbol_at(struct kmag_stack *stack, unsigned long addr)
 {
 	if (!kmag_may_unwind())
@@ -14,7 +14,10 @@ const char *kmag_symbol_at(struct kmag_stack *stack, unsigned long addr)
 	return stack->symbol;
 }
 
-/* A fault is part of the work of the function that caused it, and an interrupt is not. */
+/*
+ * Is the entry code at @stub that of an exception, such as a page fault? An exception belongs
+ * to the chain of the function that caused it, whereas an interrupt starts a new chain.
+ */
 bool kmag_is_fault(struct kmag_stack *stack, unsigned long stub)
 {
 	unsigned int i = hash_long(stub, ilog2(ARRAY_SIZE(stack->stubs)));
@@ -29,7 +32,10 @@ bool kmag_is_fault(struct kmag_stack *stack, unsigned long stub)
 	return stack->stubs[i].is_fault && !in_nmi();
 }
 
-/* Empty if @addr is in no function. The code may be gone: freed init text keeps its names. */
+/*
+ * The range of the function that holds @addr, or an empty one. @symbol is KSYM_SYMBOL_LEN bytes
+ * of scratch space. The code may be unmapped: freed init text keeps its symbols.
+ */
 struct kmag_range kmag_function_at(unsigned long addr, char *symbol)
 {
 	unsigned long offset, size;

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Two functions were entered with one return address. The x86 code tells whether one jumped. */
+/* Reads x86 code to tell whether one function reached another by a tail call. */
 #include <asm/text-patching.h>
 #include <linux/irqflags.h>
 #include <linux/kallsyms.h>
@@ -7,14 +7,17 @@
 
 #include "unwind/unwind.h"
 
-/* kallsyms goes on naming init text that has been freed, so no code is read directly. */
+/* kallsyms still names init text that has been freed, so reading code may fault. */
 static bool kmag_read_code(u8 *to, unsigned long from, size_t size)
 {
 	bool thought_on = lockdep_hardirqs_enabled();
 
 	if (!copy_from_kernel_nofault(to, (const void *)from, size))
 		return true;
-	/* The hook switches interrupts off and on behind lockdep's back, but the fault has told it. */
+	/*
+	 * The callback hides from lockdep that interrupts are off, but the fault has told it.
+	 * Restore lockdep's view.
+	 */
 	if (thought_on)
 		trace_hardirqs_on();
 	return false;
@@ -29,6 +32,7 @@ static unsigned long kmag_far_target(const u8 *insn, unsigned long addr)
 	return addr + JMP32_INSN_SIZE + distance;
 }
 
+/* Is the call before @site a direct one? Then a second function can only be reached by a jump. */
 static bool kmag_site_is_direct(unsigned long site, char *symbol)
 {
 	unsigned long call = site - CALL_INSN_SIZE;
@@ -40,7 +44,7 @@ static bool kmag_site_is_direct(unsigned long site, char *symbol)
 	       !strstr(symbol, "__x86_indirect");
 }
 
-/* No need to decode: bytes that look like a jump to just that address are one. */
+/* Is @insn a jump to @target? No decoder is needed: other bytes hardly ever encode that address. */
 static bool kmag_is_jump(const u8 *insn, size_t size, unsigned long addr, unsigned long target)
 {
 	if (*insn == JMP8_INSN_OPCODE || (*insn & 0xf0) == 0x70)
@@ -70,13 +74,13 @@ static bool kmag_has_jump(struct kmag_range code, unsigned long target)
 
 /**
  * kmag_was_tail_call - did the function @first jump to @second?
- * @site: the return address of both, which may instead call one after the other
- * @first: an address in the one
- * @second: an address in the other
+ * @site: the return address of both, which may instead have called each in turn
+ * @first: an address in the function that was entered first
+ * @second: an address in the function that was entered next
  * @symbol: KSYM_SYMBOL_LEN bytes of scratch space
  *
- * A jump through a pointer, after a call through a pointer, is not recognised.
- * Interrupts are off, and this calls hooked functions.
+ * An indirect jump after an indirect call is not recognised.
+ * Interrupts are off, and this calls traceable functions.
  */
 bool kmag_was_tail_call(unsigned long site, unsigned long first, unsigned long second, char *symbol)
 {

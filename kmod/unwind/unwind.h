@@ -1,10 +1,10 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * The real stack, as each architecture's frames.c finds it.
+ * Unwinding of the real stack. Each architecture implements this in its frames-*.c.
  *
- * A call is known by its slot, an address on the stack that is lower the deeper the
- * call is. On x86-64 that is where its return address lies. An arm64 function decides
- * only later where to keep that, so there it is where its caller's return address lies.
+ * A call is identified by its slot: a stack address that is lower the deeper the call is. On
+ * x86-64 the slot is where the call's return address lies. An arm64 function stores its return
+ * address only after the hook, so there the slot is where its caller's return address lies.
  */
 #ifndef KMAG_UNWIND_UNWIND_H
 #define KMAG_UNWIND_UNWIND_H
@@ -16,31 +16,34 @@
 
 #include "base/range.h"
 
-/* Functions that are not hooked take room too. */
+/* Twice the longest chain, since functions that are not hooked are on the stack too. */
 #define KMAG_RETURNS_MAX (2 * KMAG_CHAIN_DEPTH)
 
+/* One call that is in progress. */
 struct kmag_return {
 	unsigned long slot;
-	unsigned long site;
-	bool interrupted; /* at @site; the calls beneath are the interrupt's */
-	bool is_pc; /* arm64: @site is no return address, and a call with that slot may be starting */
+	unsigned long site; /* the return address */
+	bool interrupted; /* an interrupt came at @site, and the deeper calls are its own */
+	/* On arm64: @site is an interrupted pc, and a call with this slot may be starting. */
+	bool is_pc;
 };
 
 /* How the kernel was entered, for a call that comes straight from the entry code. */
 enum kmag_kernel_entry { KMAG_ENTRY_NONE, KMAG_ENTRY_INTERRUPT, KMAG_ENTRY_SYSCALL };
 
+/* What kmag_unwind() has found for one call, and its scratch space. */
 struct kmag_stack {
-	/* The stack that holds the call. Its size is 0 if the unwinder does not know it. */
+	/* The stack that holds the call. @size is 0 if the unwinder does not know that stack. */
 	unsigned long top, size;
 	bool of_task;
 
-	/* The callers of the function that makes the call, on that stack, the nearest first. */
+	/* The calls in progress above the call, on that stack, the nearest first. */
 	struct kmag_return returns[KMAG_RETURNS_MAX];
 	unsigned int nr;
-	unsigned long known_to; /* nothing is known above this address */
+	unsigned long known_to; /* the stack above this address was not unwound */
 	enum kmag_kernel_entry entry;
 
-	/* Entry code, and whether it is that of an exception. */
+	/* A cache for kmag_is_fault(). */
 	struct {
 		unsigned long site;
 		bool is_fault;
@@ -48,13 +51,13 @@ struct kmag_stack {
 	char symbol[KSYM_SYMBOL_LEN];
 };
 
-/* Trampolines and modules are found under RCU, which waits for no idle or offline CPU. */
+/* The unwinder finds trampolines and modules under RCU, which ignores idle and offline CPUs. */
 static inline bool kmag_may_unwind(void)
 {
 	return rcu_is_watching() && cpu_online(raw_smp_processor_id());
 }
 
-/* These call hooked functions. */
+/* These call traceable functions, so a callback that uses them must guard against recursion. */
 void kmag_unwind(struct kmag_stack *stack, unsigned long sp, unsigned long site);
 unsigned int kmag_backtrace(const struct pt_regs *regs, unsigned long ip,
 			    struct kmag_range function, u64 *sites, unsigned int max_sites);
@@ -63,8 +66,8 @@ bool kmag_is_fault(struct kmag_stack *stack, unsigned long stub);
 struct kmag_range kmag_function_at(unsigned long addr, char *symbol);
 
 /*
- * kmag_slot_peek() gives the return address that @slot stands for now, as the call with
- * the slot @sp sees it. If no call has that slot any more, it may give anything.
+ * kmag_slot_peek() returns the return address that @slot holds now, seen from the call whose
+ * slot is @sp. If no call in progress has @slot, the result is arbitrary.
  */
 #ifdef CONFIG_X86_64
 
@@ -78,7 +81,7 @@ static __always_inline unsigned long kmag_slot_peek(unsigned long slot, unsigned
 bool kmag_was_tail_call(unsigned long site, unsigned long first, unsigned long second,
 			char *symbol);
 
-/* After a tail call, a call goes on in any function. */
+/* A tail call can continue a call in any function, so on x86-64 @addr rules nothing out. */
 static inline bool kmag_call_is_in(struct kmag_stack *stack, unsigned long site,
 				   unsigned long callee, unsigned long addr)
 {
@@ -91,10 +94,11 @@ unsigned long kmag_slot_peek(unsigned long slot, unsigned long sp);
 bool kmag_call_is_in(struct kmag_stack *stack, unsigned long site, unsigned long callee,
 		     unsigned long addr);
 
+/* kmag_slot_peek() found an interrupted pc in place of a return address. */
 #define KMAG_PEEK_UNSURE 1UL
 #define kmag_peek_is_unsure(found) ((found) == KMAG_PEEK_UNSURE)
 
-/* A kernel with frame pointers is compiled without them. */
+/* An arm64 kernel has frame pointers, and so is compiled without tail calls. */
 static inline bool kmag_was_tail_call(unsigned long site, unsigned long first, unsigned long second,
 				      char *symbol)
 {

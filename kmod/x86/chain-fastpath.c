@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * The fast path of walk.c, for calls whose chain is known and that need only be
- * counted. Every instruction here shows in "make bench".
+ * The fast path for chains on x86-64. It takes the calls that have a link already and need only
+ * be counted. Every instruction here shows in "make bench".
  */
 #include <linux/irqflags.h>
 
@@ -12,7 +12,10 @@
 #include "count/active-table.h"
 #include "x86/trampoline.h"
 
-/* Each kmag_finish_*() ends kmag_chain_fastpath(), which so can jump there and save few registers. */
+/*
+ * Each kmag_finish_*() restores interrupts itself, so that kmag_chain_fastpath() can end with a
+ * jump to it, and has few registers to save.
+ */
 static noinline void kmag_finish_slow(const struct kmag_trampoline_regs *regs, unsigned long flags)
 {
 	kmag_chain_slowpath(kmag_trampoline_ip(regs), regs->site, (unsigned long)&regs->site,
@@ -26,7 +29,10 @@ static noinline void kmag_finish_pair(u64 key, unsigned long flags)
 	raw_local_irq_restore(flags);
 }
 
-/* Is there nothing to do for this call but to count it? @harmless are flags of steps. */
+/*
+ * Does @call need nothing but counting? Its link must have no flags but @harmless ones, and no
+ * new greatest depth of stack, and the shadow must have room.
+ */
 static __always_inline bool kmag_needs_only_count(const struct kmag_call *call, u8 harmless)
 {
 	return data_race(!(call->link->flags & ~harmless) &&
@@ -57,7 +63,10 @@ static __always_inline struct kmag_call kmag_call_of(const struct kmag_trampolin
 				   .shadow = raw_cpu_read(kmag_fastpath.recent[context]) };
 }
 
-/* One call in ten: a root, one beneath a dead frame, or one further back in its bucket. */
+/*
+ * The full look-up, which one call in ten needs: a root, a call beneath a dead frame, or one
+ * whose link is not the first in its bucket.
+ */
 static noinline void kmag_finish_search(const struct kmag_trampoline_regs *regs,
 					unsigned long flags, u64 key)
 {
@@ -73,8 +82,8 @@ static noinline void kmag_finish_search(const struct kmag_trampoline_regs *regs,
 }
 
 /*
- * Is the newest frame the parent, with the step first in its bucket? On another
- * stack than the shadow's, and beneath the root, no step has the call's gap.
+ * Try the common case: the newest frame is the parent, and the link is the first in its bucket.
+ * If the call is on another stack than the shadow's, or the frame is the root, no gap matches.
  */
 static __always_inline bool kmag_lookup_first(struct kmag_call *call)
 {
@@ -130,7 +139,10 @@ static noinline void kmag_fastpath_softirq(const struct kmag_trampoline_regs *re
 		kmag_fastpath_in(KMAG_SOFTIRQ, regs);
 }
 
-/* A copy for each of the busy contexts, in which its route and key bits are constants. */
+/*
+ * The entry from kmag_chain_trampoline. Tasks and softirqs, the busy contexts, each have an
+ * inlined copy in which the table pointer and key bits are constants.
+ */
 void kmag_chain_fastpath(const struct kmag_trampoline_regs *regs)
 {
 	if (likely(in_task()))

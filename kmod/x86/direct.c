@@ -1,15 +1,17 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The C half of the direct engine. */
+/* The C functions that the direct engine's trampoline falls back on. */
 #include "count/callback.h"
 #include "x86/trampoline.h"
 
 unsigned long kmag_direct_mask __read_mostly;
 
+/* The key is not in its home slot, so let the callback count the call. */
 void kmag_direct_miss(const struct kmag_trampoline_regs *regs)
 {
 	kmag_hook_call(kmag_trampoline_ip(regs), regs->site, NULL, NULL);
 }
 
+/* A reschedule fell due while the trampoline had preemption off. */
 void kmag_direct_resched(const struct kmag_trampoline_regs *regs)
 {
 	preempt_disable_notrace();

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* No part of the module: Kbuild makes these numbers into offsets.h, for trampoline.S. */
+/* Constants for trampoline.S. Kbuild turns this into offsets.h, and does not link it. */
 #include <asm/ftrace.h>
 #include <linux/kbuild.h>
 #include <linux/preempt.h>

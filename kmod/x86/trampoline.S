@@ -1,12 +1,12 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * What a hooked function calls in place of ftrace's own trampoline.
+ * The trampolines that a hooked function calls in place of ftrace's own.
  *
- * These are given as ftrace_ops.trampoline. ftrace uses that only for functions
- * that nobody else hooks, and calls ftrace_ops.func for the others.
+ * They are given to ftrace as ftrace_ops.trampoline. ftrace uses that only for functions that
+ * no other ops hooks, and calls ftrace_ops.func for the rest.
  *
- * On entry 0(%rsp) is the end of the hook, and 8(%rsp) the function's return
- * address. Only %r10, %r11 and the flags are free.
+ * On entry, 0(%rsp) is the address after the hook's call, and 8(%rsp) is the hooked function's
+ * return address. Only %r10, %r11 and the flags are free.
  */
 #include <asm/asm-offsets.h>
 #include <asm/ibt.h>
@@ -21,15 +21,15 @@
 #define PREEMPT_COUNT	PER_CPU_VAR(KMAG_PREEMPT_COUNT + PREEMPT_COUNT_OFFSET)
 
 /*
- * The hooked function has not made its frame yet. So make that as well as our own, as ftrace
- * does, or an unwinder that follows frame pointers would miss the function's caller.
+ * The hooked function has no stack frame yet. Build one for it and one for the trampoline, as
+ * ftrace does, or a frame-pointer unwinder would miss the function's caller.
  */
 .macro FRAMES_BEGIN
 #ifdef CONFIG_FRAME_POINTER
 	pushq	8(%rsp)		/* the function's return address */
 	push	%rbp
 	mov	%rsp, %rbp
-	pushq	16(%rsp)	/* the end of the hook */
+	pushq	16(%rsp)	/* the address after the hook's call */
 	push	%rbp
 	mov	%rsp, %rbp
 #endif
@@ -57,7 +57,7 @@
 	RET
 .endm
 
-/* kmag_key() and kmag_table_count_fast(), with preemption off. */
+/* The equivalent of kmag_key() and kmag_table_count_fast(), with preemption off. */
 .macro COUNT context
 	mov	8(%rsp), %r10
 	shl	$SITE_SHIFT, %r10
@@ -76,13 +76,16 @@
 	and	kmag_direct_mask(%rip), %r11
 
 	incl	PREEMPT_COUNT
-	/* A table's address is negative, and NULL leaves the sum positive. */
+	/* Add the active table. A kernel address makes the sum negative, and NULL does not. */
 	add	PER_CPU_VAR(kmag_active_table + 8 * \context), %r11
 	jns	1f
 	cmp	%r10, SLOT_KEY(%r11)
 	jne	.Lmiss
 	incq	SLOT_CALLS(%r11)
-	/* The count has a bit that is clear only if a reschedule is due. */
+	/*
+	 * The preempt count has an inverted need-resched bit, so 0 means that a reschedule is
+	 * due.
+	 */
 1:	KMAG_PREEMPT_DEC PREEMPT_COUNT
 	jz	.Lresched
 	RET
@@ -110,7 +113,7 @@ SYM_FUNC_START(kmag_direct_trampoline)
 	COUNT	CONTEXT_NMI
 
 .Lmiss:
-	/* The callback starts afresh, and ends with the check for a reschedule. */
+	/* The C callback starts from the beginning, and checks for a reschedule itself. */
 	KMAG_PREEMPT_DEC PREEMPT_COUNT
 	FINISH_IN kmag_direct_miss
 

@@ -1,19 +1,19 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* Between trampoline.S and the C code that it calls. */
+/* The interface between trampoline.S and the C code that it calls. */
 #ifndef KMAG_X86_TRAMPOLINE_H
 #define KMAG_X86_TRAMPOLINE_H
 
 #include <asm/ftrace.h>
 
-/* The stack, as a trampoline shows it to C. */
+/* What a trampoline has on the stack when it calls C, from the lowest address up. */
 struct kmag_trampoline_regs {
 	unsigned long arguments[6];
 	unsigned long ax;
 #ifdef CONFIG_FRAME_POINTER
 	unsigned long frames[4];
 #endif
-	unsigned long hook_end;
-	unsigned long site;
+	unsigned long hook_end; /* the trampoline's return address */
+	unsigned long site; /* the hooked function's return address */
 };
 
 static __always_inline unsigned long kmag_trampoline_ip(const struct kmag_trampoline_regs *regs)
@@ -21,11 +21,12 @@ static __always_inline unsigned long kmag_trampoline_ip(const struct kmag_trampo
 	return regs->hook_end - MCOUNT_INSN_SIZE;
 }
 
-/* Only their addresses are of use. */
+/* These are for ftrace_ops.trampoline, and cannot be called from C. */
 void kmag_direct_trampoline(void);
 void kmag_chain_trampoline(void);
 
-extern unsigned long kmag_direct_mask; /* of the tables; set when an ops is registered */
+/* The mask that all tables have. It is set when the direct engine is registered. */
+extern unsigned long kmag_direct_mask;
 
 void kmag_direct_miss(const struct kmag_trampoline_regs *regs);
 void kmag_direct_resched(const struct kmag_trampoline_regs *regs);

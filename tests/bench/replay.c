@@ -1,12 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * replay COPIES <STREAM: time the module's table on this CPU, beside two plain arrays.
- * One goes by the callee's address, and so knows no callers. The other has a counter for
- * each edge, and is told its index, which nothing in the kernel could do. Prints edges,
- * calls, and the picoseconds that each of the three takes for a call.
+ * replay COPIES <STREAM: time the module's edge table on this CPU, beside two plain arrays.
  *
- * STREAM has a callee and a site on each line, in hex. For more edges, it is run as
- * several kernels at other addresses, which take turns.
+ * One array is indexed by the callee's address, and so knows no callers. The other has a
+ * counter for each edge and is given the edge's index, which nothing in the kernel could
+ * supply. Prints the edges, the calls, and the picoseconds that each of the three takes for a
+ * call.
+ *
+ * STREAM has a callee and a site on each line, in hex. To get more edges, it is replayed as
+ * COPIES kernels at different addresses, which take turns.
  */
 #include <err.h>
 #include <stdio.h>
@@ -16,7 +18,7 @@
 #include "count/edge-table.h"
 #include "util/keymap.h"
 
-#define TURN 2000 /* calls */
+#define TURN 2000 /* calls of one copy before the next has its turn */
 #define RUNS 40
 #define TEXT_SIZE (64UL << 20)
 #define FUNCTION_ALIGNMENT 16

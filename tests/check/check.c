@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * Part of kmag.ko in the tests' build: compares the chain of every call with what
- * stack_trace_save() says, and shares no code with kmag's own use of the unwinder.
- * The parameter "check" has the results.
+ * Compares the chain of every call with what stack_trace_save() finds.
+ *
+ * This is linked into kmag.ko in the tests' build, and shares no code with kmag's own use of
+ * the unwinder. The parameter "check" has the results.
  */
 #include <linux/hash.h>
 #include <linux/sched/task_stack.h>
@@ -26,9 +27,9 @@ struct place {
 	unsigned long address;
 	unsigned long start, size;
 	bool hooked;
-	bool enters; /* the kernel, other than by a fault */
-	bool switches_stack; /* to that of the interrupts */
-	bool hides_caller; /* of the function that it interrupted, if that has no frame record */
+	bool enters; /* it is the entry code of an interrupt or an NMI */
+	bool switches_stack; /* it switches to the IRQ stack */
+	bool hides_caller; /* it hides the caller of an interrupted function with no frame record */
 };
 
 struct scratch {
@@ -36,7 +37,7 @@ struct scratch {
 	char symbol[KSYM_SYMBOL_LEN];
 };
 
-/* Not per-CPU data, of which all modules together get only 8 KiB. */
+/* These are not per-CPU variables, since all modules together get only 8 KiB of those. */
 static struct scratch scratches[CPUS][2];
 static DEFINE_PER_CPU(long, hardirq_credit);
 static DEFINE_PER_CPU(long, kthread_credit);
@@ -53,20 +54,20 @@ static struct example {
 static bool check_calls;
 module_param(check_calls, bool, 0600);
 
-/* 1 takes a frame out of every chain, and 2 out of every trace, to prove that this can fail. */
+/* To prove that the check can fail: 1 drops a frame from each chain, and 2 cuts each backtrace. */
 static unsigned int check_sabotage;
 module_param(check_sabotage, uint, 0600);
 
 #ifdef CONFIG_X86
 
-/* It starts with a call of a trampoline, kmag's or ftrace's. */
+/* A hooked function starts with a call of a trampoline, kmag's or ftrace's. */
 static bool is_hooked(unsigned long start, char *symbol)
 {
 	const u8 *code = (const u8 *)start;
 	unsigned long target;
 	s32 offset;
 
-	/* endbr64, or one of the two nops that it is sealed with. */
+	/* Skip endbr64, or either of the two nops that replace it when it is sealed. */
 	if (code[0] == 0xf3 || (code[0] == 0x66 && code[2] == 0x1f) ||
 	    (code[0] == 0x0f && code[2] == 0x40))
 		code += 4;
@@ -100,12 +101,12 @@ static bool is_on_other_stack(const struct place *function, const struct place *
 
 #else
 
-/* It starts with "mov x9, x30" and a call, maybe after a "bti c". */
+/* A hooked function starts with "mov x9, x30" and a call, perhaps after a "bti c". */
 static bool is_hooked(unsigned long start, char *symbol)
 {
 	u32 words[3], *code = words;
 
-	/* Init text is gone. */
+	/* The function may lie in init text, which is freed. */
 	if (copy_from_kernel_nofault(words, (void *)start, sizeof(words)))
 		return false;
 	code += code[0] == 0xd503245f;
@@ -138,7 +139,7 @@ static struct place place_of(unsigned long address, char *symbol)
 	unsigned long offset;
 	char *plus;
 
-	/* The load that pairs with the store below. */
+	/* Pairs with the smp_store_release() below. */
 	for (; (offset = smp_load_acquire(&places[i].address)); i = (i + 1) % PLACES)
 		if (offset == address)
 			return places[i];
@@ -156,13 +157,13 @@ static struct place place_of(unsigned long address, char *symbol)
 	if (!cmpxchg(&places[i].address, 0, 1)) {
 		place.address = 1;
 		places[i] = place;
-		/* The rest is in place before anybody can match it. */
+		/* Publish the address last, so that a reader that matches it finds the rest. */
 		smp_store_release(&places[i].address, address);
 	}
 	return place;
 }
 
-/* entries[0] is the call's site, and @node its parent. */
+/* Compare a chain with a backtrace. entries[0] is the call's site, and @node is its parent. */
 static enum verdict compare(const struct kmag_tree *tree, u32 node, const unsigned long *entries,
 			    unsigned int nr, char *symbol, unsigned long *at)
 {
@@ -190,7 +191,10 @@ static enum verdict compare(const struct kmag_tree *tree, u32 node, const unsign
 				return MISSING;
 			continue;
 		}
-		/* Unless it jumped to a function that is not hooked, it must be this one. */
+		/*
+		 * The node must be of this function, unless its callee jumped to an unhooked
+		 * one.
+		 */
 		if (function.hooked && kmag_key_callee(link->key) - function.start >= function.size)
 			return FALSE_FRAME;
 		node = link->parent;
@@ -226,9 +230,10 @@ static bool spend(long __percpu *credit, long price)
 }
 
 /*
- * Under emulation, checking all that a timer tick sets off takes longer than until the
- * next, and the load would never run again. So kernel threads get no more checks than
- * the load has had, and hard interrupts one for every four of the others.
+ * Limit the checks outside the workload. Under emulation, checking all the calls of one timer
+ * tick takes longer than the tick's period, and the workload would never run again. So kernel
+ * threads get no more checks than the workload has had, and hard interrupts get one for every
+ * four of the others.
  */
 static bool has_time_for(enum kmag_context context)
 {

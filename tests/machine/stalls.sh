@@ -20,7 +20,8 @@ reads_without_a_stall()
 	local stall
 
 	same "$(</sys/devices/system/cpu/present) $(nproc)" "0-31 1"
-	load kmag_filler tables="$(address_of kmag_active_table)" count="$(address_of kmag_table_count_slow)" "$@"
+	load kmag_filler tables="$(address_of kmag_active_table)" \
+		count="$(address_of kmag_table_count_slow)" "$@"
 	echo 0 >"$PARAMETERS/enable"
 	echo 0 >$STALL
 	tail -n 1 "$EDGES" >snap

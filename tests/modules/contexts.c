@@ -16,11 +16,11 @@ struct storm {
 	struct hrtimer timer;
 	struct tasklet_struct tasklet;
 	const struct fixture_args *args;
-	unsigned long calls, calls_before; /* of the task, now and at the last interrupt */
+	unsigned long calls, calls_before; /* the task's calls, now and at the last interrupt */
 	u64 period_ns;
 };
 
-/* Where an interrupt takes longer than the period, the task would never get to its calls. */
+/* If an interrupt took longer than the timer's period, the task would never make its calls. */
 static u64 storm_next_period(struct storm *storm)
 {
 	unsigned long calls = READ_ONCE(storm->calls);
@@ -52,7 +52,7 @@ static enum hrtimer_restart storm_hardirq(struct hrtimer *timer)
 	return HRTIMER_RESTART;
 }
 
-/* "calls", under a hail of interrupts that make the same call. */
+/* The command "calls", with frequent interrupts that make the same call. */
 int run_timer(const struct fixture_args *args)
 {
 	struct storm storm = { .args = args };
@@ -78,7 +78,7 @@ int run_timer(const struct fixture_args *args)
 	return 0;
 }
 
-/* The kernel's clocks call hooked functions. */
+/* Read time from the CPU, since the kernel's clocks call hooked functions. */
 #ifdef CONFIG_X86
 #define CYCLES_PER_MS tsc_khz
 #define read_cycles rdtsc

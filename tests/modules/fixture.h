@@ -1,11 +1,12 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
+/* What the files of kmag_fixture share. The module makes calls whose counts the tests know. */
 #ifndef KMAG_FIXTURE_H
 #define KMAG_FIXTURE_H
 
 #include <linux/atomic.h>
 #include <linux/types.h>
 
-/* Compiled as written: not inlined, cloned or merged with its like. */
+/* Compile a function as written: not inlined, cloned or merged with an identical one. */
 #ifdef __CHECKER__
 #define KNOWN
 #elif defined(__clang__)
@@ -18,17 +19,17 @@
 #endif
 #define NO_TAIL_CALL() barrier()
 
-/* Each is a file in debugfs. */
+/* Counters that the tests read and write, each as a file in debugfs. */
 struct fixture_counters {
-	atomic_t hardirqs, softirqs, nmis; /* calls of fix_hit() in each */
-	atomic_t inside; /* those that interrupted the code of the last command's range */
+	atomic_t hardirqs, softirqs, nmis; /* calls of fix_hit() in each context */
+	atomic_t inside; /* interrupts that came inside the last command's range of code */
 	atomic_t unwound; /* breakpoints from which the unwinder got back to the command */
 	atomic_t parked, released;
 };
 
 extern struct fixture_counters counters;
 
-/* What a command gets. Numbers that were not given are 0. */
+/* The arguments of a command. Numbers that were not given are 0. */
 struct fixture_args {
 	unsigned long count;
 	unsigned long start, size;

@@ -1,4 +1,4 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The same code under other names, so that it loads where kmag_twin was. */
+/* kmag_twin's code under other names. It has the same size, so it loads where kmag_twin was. */
 #define work labour
 #include "kmag_twin.c"

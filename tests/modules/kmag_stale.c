@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * QEMU's parallel CPUs can keep a translation of a breakpoint that the kernel's text patching
- * has since removed. This steps back over such a one, and has QEMU translate the code again.
- * A breakpoint that really is in memory is left to the kernel.
+ * Works around a race in QEMU, whose parallel CPUs can keep a translation of a breakpoint that
+ * the kernel's text patching has since removed. On such a breakpoint, this makes QEMU translate
+ * the code again, and retries the instruction. A breakpoint that really is in memory is left to
+ * the kernel.
  */
 #include <linux/kdebug.h>
 #include <linux/module.h>
@@ -14,7 +15,7 @@ static unsigned int retries;
 module_param(retries, uint, 0400);
 MODULE_PARM_DESC(retries, "Stale breakpoints so far");
 
-/* Any store drops the translation. Not write_cr0(), which refuses to unprotect the text. */
+/* Any store to the code drops its translation. write_cr0() refuses to unprotect the text. */
 static void rewrite(u8 *code)
 {
 	unsigned long cr0 = read_cr0();

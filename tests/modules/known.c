@@ -94,7 +94,7 @@ int run_edges(const struct fixture_args *args)
 	return 0;
 }
 
-/* Its last instruction is a call, so the return address lies past its end. */
+/* This function ends with a call, so that call's return address lies past its end. */
 static KNOWN int fix_last(void *done)
 {
 	kthread_complete_and_exit(done, 0);

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Known chains. */
+/* Calls whose chains are known from reading this file. */
 #include <linux/delay.h>
 #include <linux/sched.h>
 
@@ -40,7 +40,7 @@ static KNOWN void path_down(unsigned long levels)
 	NO_TAIL_CALL();
 }
 
-/* Its frame covers the dead ones of path_left(), and leaves their return addresses intact. */
+/* This function's frame covers the dead frames of path_left(), and leaves them intact. */
 static KNOWN notrace void path_unhooked(void)
 {
 	char gap[256] __uninitialized;
@@ -50,7 +50,7 @@ static KNOWN notrace void path_unhooked(void)
 	NO_TAIL_CALL();
 }
 
-/* It goes on after a sleep, on another CPU. */
+/* This function sleeps, and continues on another CPU. */
 static KNOWN int path_wanders(void)
 {
 	unsigned int next = cpumask_any_but(cpu_online_mask, raw_smp_processor_id());

@@ -91,7 +91,7 @@ int run_queues(const struct fixture_args *args)
 	napi_disable(napi);
 	free_netdev(dev);
 
-	/* They may not have returned yet. */
+	/* The queued functions may not have returned yet. */
 	flush_work(&work);
 	flush_delayed_work(&late_work);
 	timer_delete_sync(&timer);

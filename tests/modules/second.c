@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "fixture.h"
 
-/* known.c has one too. */
+/* known.c has a static function of the same name. */
 static KNOWN void s_next(void)
 {
 	barrier();

@@ -44,7 +44,7 @@ static KNOWN void calls_through(void (*target)(void))
 	NO_TAIL_CALL();
 }
 
-/* Either could be the one that jumps to the target: no count can tell. */
+/* Either of two functions could have jumped to the target, and no count can tell which. */
 static KNOWN void either_left(int go)
 {
 	if (go)

@@ -9,7 +9,7 @@
 
 #include "fixture.h"
 
-/* With @move, it returns on another CPU than it was called on. */
+/* With @move, this function returns on another CPU than it was called on. */
 static KNOWN int fix_nap(unsigned int us, bool move)
 {
 	int cpu = raw_smp_processor_id();
@@ -20,7 +20,7 @@ static KNOWN int fix_nap(unsigned int us, bool move)
 	return raw_smp_processor_id() != cpu;
 }
 
-/* Tells the trace how long the nap took at most. */
+/* Its argument tells the test the longest time that the nap can have taken. */
 static KNOWN void fix_timed(u64 ns)
 {
 	barrier();
@@ -96,7 +96,7 @@ static KNOWN struct fix_thing *fix_link(struct fix_thing *thing, struct fix_thin
 	return next;
 }
 
-/* Follows no pointer, so it can be given any. */
+/* This function dereferences no pointer, so a test can give it invalid ones. */
 static KNOWN void fix_look(const struct fix_thing *thing, const char *label)
 {
 	barrier();
@@ -144,7 +144,7 @@ static KNOWN int fix_forward(int key)
 	return fix_parse(key); /* mark: forward */
 }
 
-/* The first error is dealt with, and the second is passed on. */
+/* This function handles the first error, and returns the second. */
 int run_fails(const struct fixture_args *args)
 {
 	int err = fix_parse(1);

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * As much of the kernel as kmod/count/edge-table.c and kmod/base/key.h use, for user space. The Makefile makes
- * the kernel headers that they name, as links to this file.
+ * As much of the kernel as kmod/count/edge-table.c and kmod/base/key.h use, for user space. The
+ * Makefile makes the kernel headers that they name, as links to this file.
  */
 #ifndef KMAG_TESTS_KERNEL_H
 #define KMAG_TESTS_KERNEL_H

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
+/* Tests of the module's keys and edge table, compiled for user space. */
 #include <signal.h>
 #include <sys/time.h>
 
@@ -21,7 +22,7 @@ static void count(u64 key)
 		kmag_table_count_slow(table, key);
 }
 
-/* Of @key, or of all keys for 0. */
+/* The calls counted for @key, or for all keys if it is 0. */
 static u64 counted(u64 key)
 {
 	struct kmag_slot *slot;
@@ -80,7 +81,7 @@ static void holds_its_entries_then_counts_drops(void **state)
 	assert_int_equal(table->dropped, 0);
 }
 
-/* As when modules come and go for ever. */
+/* Keys are added and removed without end, as when modules are loaded and unloaded. */
 static void removal_loses_no_count_and_no_room(void **state)
 {
 	struct kmag_slot *slot;
