@@ -20,12 +20,6 @@ void kmag_set_active_tables(int cpu, struct kmag_table *table, unsigned int cont
 		WRITE_ONCE(per_cpu(kmag_active_table[i], cpu), contexts & BIT(i) ? table : NULL);
 }
 
-/* Stop counting in task context on this CPU until kmag_set_active_tables(). Interrupts are off. */
-void kmag_mute_task_context(void)
-{
-	raw_cpu_write(kmag_active_table[KMAG_TASK], NULL);
-}
-
 /* Wait for all callbacks that are running, and so may still use a table that was active before. */
 void kmag_hook_sync(void)
 {

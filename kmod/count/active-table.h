@@ -30,8 +30,13 @@ static inline bool kmag_is_counting(void)
 	return raw_cpu_read(kmag_active_table[kmag_context_now()]);
 }
 
+/* Stop counting in task context on this CPU until kmag_set_active_tables(). Interrupts are off. */
+static inline void kmag_mute_task_context(void)
+{
+	raw_cpu_write(kmag_active_table[KMAG_TASK], NULL);
+}
+
 void kmag_set_active_tables(int cpu, struct kmag_table *table, unsigned int contexts);
-void kmag_mute_task_context(void);
 void kmag_hook_sync(void);
 
 #endif
