@@ -78,8 +78,11 @@ int attach(struct attachment *attachment, const struct attach_options *options, 
 	attachment->setup.hooks = &attachment->hooks;
 	attachment->scope_text = describe_scope(&options->setup, command, title);
 
-	if (recorder_preflight() || hooks_plan(&attachment->hooks, &options->filter, &sources,
-					       command ? HOOKS_MAY_LOAD : 0))
+	if (recorder_preflight())
+		return -1;
+	/* A trace hooks the points of its plan, to which the filter has been applied already. */
+	if (!options->setup.traces && hooks_plan(&attachment->hooks, &options->filter, &sources,
+						 command ? HOOKS_MAY_LOAD : 0))
 		return -1;
 	signals_hold();
 	if (recorder_open(recorder, options->ko) || recorder_set_up(recorder, &attachment->setup))
