@@ -28,7 +28,8 @@ test_calls_in_order_are_selected_like_counts()
 	same "$(rows 1 "$CALLS" --flow "${path[@]}" --depth 1 | xargs)" "0 1000 5000"
 	same "$(rows 1 "$CALLS" --flow "${path[@]}" --depth 2 | xargs)" "0 1000 5000 6000"
 	refuses 1 "matches 'lokup'; the nearest are: lookup" kmag report "$CALLS" --function lokup
-	refuses 1 "matches 'lokup'; the nearest are: lookup" kmag report "$CALLS" --function lokup --by edge
+	exits 1 kmag report "$CALLS" --function lokup --by edge
+	has err "matches 'lokup'; the nearest are: lookup"
 	refuses 1 "no source path" kmag report "$CALLS" --times --filter net
 }
 
