@@ -66,25 +66,31 @@ static int kmag_trace_configure(struct kmag_recording *rec, struct kmag_trace_se
 
 static int kmag_trace_name(struct kmag_tracer *tracer, struct kmag_name_request __user *arg)
 {
+	const char *(*name_of)(struct kmag_namer * namer, unsigned long addr);
 	u64 addr, ns, is_site, until;
 	struct kmag_namer *namer;
 	const char *text;
+	bool reused;
 	int err = 0;
 
 	if (get_user(addr, &arg->address) || get_user(ns, &arg->ns) ||
 	    get_user(is_site, &arg->is_site))
 		return -EFAULT;
+	name_of = is_site ? kmag_name_site : kmag_name_symbol;
 	namer = kmag_namer_create();
 	if (!namer)
 		return -ENOMEM;
 
 	mutex_lock(&kmag_lock);
 	until = kmag_in_vmlinux(addr) ? U64_MAX : ktime_get_mono_fast_ns();
-	if (kmag_tracer_address_was_reused(tracer, addr, ns)) {
+	/* A module can appear in kallsyms or leave it during the lookup, so check on both sides. */
+	reused = kmag_tracer_address_was_reused(tracer, addr, ns);
+	text = name_of(namer, addr);
+	if (reused || kmag_tracer_address_was_reused(tracer, addr, ns)) {
 		kmag_namer_set_stale(namer, (struct kmag_range){ addr - 1, 2 });
+		text = name_of(namer, addr);
 		until = ns;
 	}
-	text = is_site ? kmag_name_site(namer, addr) : kmag_name_symbol(namer, addr);
 	mutex_unlock(&kmag_lock);
 
 	if (IS_ERR(text))

@@ -15,8 +15,9 @@
 /* A module that was loaded at the time @ns. Earlier events at its addresses were of other code. */
 struct kmag_module_load {
 	struct list_head list;
-	const struct module *mod;
+	const struct module *mod; /* only to compare with: the module may have been freed */
 	u64 ns;
+	bool is_going;
 };
 
 /*
@@ -160,26 +161,42 @@ void kmag_tracer_destroy(struct kmag_tracer *tracer)
 	kvfree(tracer);
 }
 
+static struct kmag_module_load *kmag_tracer_find_load(const struct kmag_tracer *tracer,
+						      const struct module *mod)
+{
+	struct kmag_module_load *load;
+
+	list_for_each_entry(load, &tracer->module_loads, list)
+		if (load->mod == mod)
+			return load;
+	return NULL;
+}
+
 static void kmag_tracer_module_coming(struct kmag_tracer *tracer, const struct module *mod)
 {
-	struct kmag_module_load *load = kmalloc(sizeof(*load), GFP_KERNEL);
+	struct kmag_module_load *load = kmag_tracer_find_load(tracer, mod);
 	u64 now = ktime_get_mono_fast_ns();
 
 	if (!load) {
-		tracer->unlisted_load_ns = now;
-		return;
+		load = kmalloc(sizeof(*load), GFP_KERNEL);
+		if (!load) {
+			tracer->unlisted_load_ns = now;
+			return;
+		}
+		load->mod = mod;
+		list_add(&load->list, &tracer->module_loads);
 	}
-	*load = (struct kmag_module_load){ .mod = mod, .ns = now };
-	list_add(&load->list, &tracer->module_loads);
+	load->ns = now;
+	load->is_going = false;
 }
 
 /*
- * Mark the points of a module that is going. The kernel removes its kprobes, but an fprobe
- * keeps the addresses, and would fire for whatever is loaded there next.
+ * Mark the points of a module that is going. The kernel marks its kprobes as gone, but an
+ * fprobe keeps the addresses, and would fire for whatever is loaded there next.
  */
 static void kmag_tracer_module_going(struct kmag_tracer *tracer, const struct module *mod)
 {
-	struct kmag_module_load *load, *next;
+	struct kmag_module_load *load = kmag_tracer_find_load(tracer, mod);
 	struct kmag_point *point;
 
 	for (point = tracer->points; point < tracer->points + tracer->nr_points; point++) {
@@ -190,12 +207,9 @@ static void kmag_tracer_module_going(struct kmag_tracer *tracer, const struct mo
 		else if (point->state == KMAG_POINT_WAITING)
 			WRITE_ONCE(point->state, KMAG_POINT_NO_MODULE);
 	}
-	list_for_each_entry_safe(load, next, &tracer->module_loads, list) {
-		if (load->mod == mod) {
-			list_del(&load->list);
-			kfree(load);
-		}
-	}
+	/* The entry stays, because kallsyms shows the module for a while after this notifier. */
+	if (load)
+		load->is_going = true;
 }
 
 void kmag_tracer_module_event(struct kmag_tracer *tracer, struct module *mod, unsigned long state)
@@ -220,14 +234,32 @@ bool kmag_tracer_has_call(const struct kmag_tracer *tracer, unsigned long functi
 }
 
 /* May @addr have belonged to other code at the time @ns? The caller holds kmag_lock. */
+static bool kmag_module_came_after(const struct kmag_tracer *tracer, const struct module *mod,
+				   u64 ns)
+{
+	const struct kmag_module_load *load = kmag_tracer_find_load(tracer, mod);
+
+	/* kallsyms shows a new module before the notifier is called for it. */
+	if (READ_ONCE(mod->state) == MODULE_STATE_COMING && (!load || load->is_going))
+		return true;
+	return ns < (load ? load->ns : tracer->unlisted_load_ns);
+}
+
+/* May @addr have belonged to other code at the time @ns? The caller holds kmag_lock. */
 bool kmag_tracer_address_was_reused(const struct kmag_tracer *tracer, unsigned long addr, u64 ns)
 {
-	const struct kmag_module_load *load;
+	bool reused = ns < tracer->unlisted_load_ns;
+	struct module *mod;
 
 	if (kmag_in_vmlinux(addr))
 		return false;
-	list_for_each_entry(load, &tracer->module_loads, list)
-		if (within_module(addr, load->mod))
-			return ns < load->ns;
-	return ns < tracer->unlisted_load_ns;
+	rcu_read_lock();
+	kmag_for_each_module(mod) {
+		if (within_module(addr, mod)) {
+			reused = kmag_module_came_after(tracer, mod, ns);
+			break;
+		}
+	}
+	rcu_read_unlock();
+	return reused;
 }

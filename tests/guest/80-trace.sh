@@ -201,6 +201,33 @@ guest_a_module_may_go_in_mid_trace()
 	has err "its module is not loaded"
 }
 
+# kmag is stopped until kmag_other lies where kmag_twin was, and only then asks for names.
+guest_a_module_that_is_half_loaded_lends_no_names()
+{
+	local moment
+
+	cat >swap <<-'EOF'
+		holder=/sys/module/kmag_holder/parameters
+		insmod /run/lab/kmag_holder.ko "$1=1"
+		kill -STOP "$PPID"
+		rmmod kmag_twin
+		{ insmod /run/lab/kmag_other.ko && rmmod kmag_other; } &
+		until grep -q Y "$holder/is_holding"; do sleep 0.1; done
+		kill -CONT "$PPID"
+		sleep 0.5
+		echo 0 >"$holder/$1"
+		wait
+		rmmod kmag_holder
+	EOF
+	for moment in coming going; do
+		load kmag_twin
+		trace --debug-dir /run/lab --module kmag_twin --function work,twin_farewell -o snap -- \
+			sh swap "$moment"
+		same "$(calls snap twin_farewell)" 1
+		lacks snap "kmag_other+"
+	done
+}
+
 guest_a_killed_tracer_leaves_no_hook()
 {
 	rm -f started
