@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Relay channels with a debugfs file for each CPU. Intervals and traces each bring a read(). */
+/* Relay channels with a debugfs file for each CPU. Intervals and traces supply their own read(). */
 #include <kmag/device.h>
 #include <linux/cpu.h>
 #include <linux/debugfs.h>

@@ -12,7 +12,7 @@
 
 #define KMAG_STALE_BITS 10
 
-/* One CPU's state. Only that CPU changes it, with interrupts off. */
+/* One CPU's state. While it counts, only that CPU changes it, with interrupts off. */
 struct kmag_chain_cpu {
 	struct kmag_chains *chains;
 
@@ -36,7 +36,7 @@ struct kmag_chain_cpu {
 	u64 stale[1 << KMAG_STALE_BITS];
 
 	local64_t unchained[KMAG_NR_UNCHAINED]; /* calls that were counted as pairs only */
-	/* Hand-offs that got no link, and such calls if they may be beneath chains->under. */
+	/* Hand-offs that got no link, and calls without one that may lie beneath chains->under. */
 	local64_t missed;
 	local64_t counts[]; /* by node */
 };

@@ -28,7 +28,10 @@ enum {
 	KMAG_FIRST_NODE,
 };
 
-/* Is @node at or beneath a function of chains->under? KMAG_LOST is, so its callees are lost too. */
+/*
+ * Is @node at or beneath a function of chains->under? KMAG_LOST counts as inside, so that its
+ * callees are counted as lost too.
+ */
 static inline bool kmag_node_is_inside(u32 node)
 {
 	return node != KMAG_ROOT && node != KMAG_OUTSIDE;

@@ -8,7 +8,10 @@ DEFINE_PER_CPU(struct kmag_fastpath_cache, kmag_fastpath);
 static struct kmag_shadow kmag_no_shadow = { .newest = kmag_no_shadow.frames,
 					     .frames[0].slot = KMAG_NO_SLOT };
 
-/* Forget the cached shadows of @cpu, which is this CPU or an offline one, and set the rest. */
+/*
+ * Forget the cached shadows of @cpu, which is this CPU or an offline one, and cache @buckets
+ * and @counts.
+ */
 void kmag_fastpath_reset(int cpu, const struct kmag_buckets *buckets, local64_t *counts)
 {
 	struct kmag_fastpath_cache *cache = per_cpu_ptr(&kmag_fastpath, cpu);

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
  * Per-CPU copies of what x86/chain-fastpath.c reads on every call. It reaches them relative to
- * %gs, and so spends no register on a pointer. The slow path keeps them up to date.
+ * %gs, and so spends no register on a pointer. The task switch and the slow path update them.
  */
 #ifndef KMAG_CHAINS_FASTPATH_CACHE_H
 #define KMAG_CHAINS_FASTPATH_CACHE_H

@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * Each CPU's pointers to the table in which it counts. They are all that the callbacks know of
- * a recording, so pausing and scoping only have to set them.
+ * Each CPU's pointers to the table in which it counts. A callback counts only while its pointer
+ * is set, which is how pausing and scopes work. With chains, kmag_chains_switch_task() must be
+ * called before a pointer is set.
  */
 #ifndef KMAG_COUNT_ACTIVE_TABLE_H
 #define KMAG_COUNT_ACTIVE_TABLE_H

@@ -12,7 +12,7 @@
 struct kmag_namer;
 
 struct kmag_cpu_counts {
-	struct kmag_table *table; /* NULL until the first start, and if the CPU does not count */
+	struct kmag_table *table; /* NULL until the first attach, and if the CPU does not count */
 	struct kmag_sent_count *sent; /* one for each slot of @table; NULL without intervals */
 	u64 archived; /* calls that moved to the archive when their code was unloaded */
 	u64 unarchived; /* calls of unloaded code that the archive had no room for */

@@ -19,7 +19,8 @@ struct kmag_filter {
 	/* The address of each place; 0 if its module was absent at the start, or has gone. */
 	unsigned long *addresses;
 
-	bool emptied; /* unregistering has emptied ftrace's set, so it must be built again */
+	/* unregistering has left only panic() in ftrace's set, which must be built again */
+	bool emptied;
 	unsigned int missed_modules; /* modules that may not be hooked as this filter asks */
 };
 

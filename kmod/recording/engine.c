@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Chooses a recording's callback and trampoline, and registers them with ftrace. */
 #include "base/ftrace-failure.h"
+#include "base/mutex.h"
 #include "chains/chain-callback.h"
 #include "count/callback.h"
 #include "count/edge-table.h"
@@ -99,6 +100,8 @@ int kmag_engine_register(struct kmag_engine *engine)
 
 void kmag_engine_unregister(struct kmag_engine *engine)
 {
+	lockdep_assert_held(&kmag_lock);
+
 	if (!engine->registered)
 		return;
 	kmag_unpatch_sites(&engine->ops);

@@ -31,7 +31,7 @@ struct kmag_recording {
 	struct kmag_scope scope;
 	struct kmag_stopwatch stopwatch; /* runs while the recording counts */
 	struct kmag_counts counts;
-	struct kmag_chains *chains; /* NULL without chains, and until the first start */
+	struct kmag_chains *chains; /* NULL without chains, and until the first attach */
 	struct kmag_stream *stream; /* NULL without intervals */
 	struct kmag_tracer *tracer; /* NULL unless this is a trace */
 

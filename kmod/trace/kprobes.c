@@ -93,7 +93,10 @@ static int kmag_point_register(struct kmag_point *point)
 	if (point->type == KMAG_POINT_LINE) {
 		point->size = kmag_size_of(point->function);
 		probe->kp.pre_handler = kmag_on_line;
-		/* A kprobe at a function's start goes through ftrace, and is no breakpoint. */
+		/*
+		 * On x86-64, a kprobe at a function's start goes through ftrace, not a
+		 * breakpoint.
+		 */
 		probe->kp.post_handler = point->offset ? kmag_after_line : NULL;
 		return register_kprobe(&probe->kp);
 	}

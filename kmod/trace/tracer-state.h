@@ -50,7 +50,7 @@ struct kmag_tracer {
 	struct kmag_fprobe *fprobe; /* for all call points, if KMAG_HAVE_FPROBE */
 	u64 fprobe_missed; /* the fprobe's nmissed, saved when it is detached */
 	bool detaching; /* detaching has begun, so attaching is refused */
-	unsigned int nr_tried; /* the first so many points were tried, and are not yet detached */
+	unsigned int nr_tried; /* points[0..nr_tried) were tried, and are not yet detached */
 
 	/* Pauses while the system sleeps, timed by @stopwatch. */
 	u64 paused_at;
