@@ -15,8 +15,8 @@ struct image {
 	enum image_tool tool;
 	enum image_format format;
 	const char *path;
-	u32 file_flags; /* for outfile_open() */
 	FILE *stream; /* if set, the picture goes here and not to @path */
+	u32 file_flags; /* for outfile_open() */
 	bool is_page; /* HTML, with the SVG in it */
 	bool patient; /* the user asked for many nodes, so dot gets more time */
 	char *source;
