@@ -14,7 +14,7 @@ CFLAGS ?= -O2 -g
 
 LIBRARIES := libdw libelf libkmod libarchive
 
-# Each serves one feature, which names the package if it was built without.
+# Optional libraries. Each serves one feature, which names the missing package if built without it.
 OPTIONAL := ncursesw libdebuginfod libtracecmd libmicrohttpd
 FOUND := $(foreach name,$(OPTIONAL),$(shell pkg-config --exists $(name) 2>/dev/null && echo $(name)))
 
@@ -47,7 +47,7 @@ module:
 	@scripts/kbuild.sh $(KDIR) build/module $(MODULE_SOURCES)
 	cp build/module/kmag.ko kmag.ko
 
-# Changes when the flags, the libraries or this directory do, so that everything is built again.
+# build/flags changes with the flags, the libraries or the tree's path, and so forces a rebuild.
 build/flags: FORCE
 	@pkg-config --exists $(LIBRARIES) || { \
 		echo "The tools need pkg-config and $(LIBRARIES). Run: scripts/deps.sh build" >&2; false; }
@@ -59,7 +59,8 @@ build/obj/%.o: %.c build/flags
 	@echo "  CC      $<"
 	@$(COMPILE) -c $< -o $@
 
-# build/bin/kmag knows this tree, and uses its kmag.ko and scripts. The program to install does not.
+# build/bin/kmag has this tree's path built in, and uses the tree's kmag.ko and scripts. The program
+# that is installed does not.
 TREE_STRING := "$(subst ",\",$(subst \,\\,$(CURDIR)))"
 built_as = -DKMAG_TREE='$(subst ','\'',$(TREE_STRING))' -DKMAG_PROGRAM='"$(1)"'
 build/obj/user/util/places.o: private KMAG_CFLAGS += $(call built_as,build/bin/kmag)

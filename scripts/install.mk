@@ -2,7 +2,7 @@
 # Installing and packaging. Included by the top Makefile.
 
 PREFIX ?= /usr/local
-# DKMS looks nowhere else, whatever PREFIX is.
+# DKMS looks only in /usr/src, whatever PREFIX is.
 DKMS_DIR ?= /usr/src
 
 VERSION := $(shell sed -n 's/.*KMAG_VERSION "\(.*\)"/\1/p' include/kmag/version.h)
@@ -12,11 +12,11 @@ DKMS_TREE = $(DESTDIR)$(DKMS_DIR)/kmag-$(VERSION)
 PAGES := $(notdir $(wildcard docs/man/*))
 page_path = $(SHARE)/man/man$(subst .,,$(suffix $(1)))/$(1)
 MODULE_FILES := Kbuild $(wildcard kmod/*.[ch] kmod/*/*.[chS] include/kmag/*.h)
-# What "kmag record --vm" runs.
+# The scripts that "kmag record --vm" runs.
 VM_SCRIPTS := $(addprefix scripts/,$(addsuffix .sh,adopt-kernel deps kbuild kernel prepare-vm record-vm root vm vm-init))
 VM_LIBRARIES := $(addprefix scripts/,$(addsuffix .sh,apt common vm-image vm-io vm-saved))
 
-# put MODE,DIR,FILES: with their paths.
+# put MODE,DIR,FILES: install FILES beneath DIR, keeping their relative paths.
 put = for file in $(3); do install -D -m $(1) $$file "$(2)/$$file" || exit; done
 
 .PHONY: man install uninstall install-dkms uninstall-dkms dist deb
@@ -45,7 +45,7 @@ uninstall:
 	@rm -f $(foreach page,$(PAGES),"$(call page_path,$(page))") "$(SHARE)/zsh/site-functions/_kmag"
 	rm -rf "$(SHARE)/kmag" "$(SHARE)/doc/kmag"
 
-# With a DESTDIR, only the files are laid out.
+# With a DESTDIR, the files are copied but dkms is not run.
 install-dkms:
 	@$(call put,644,$(DKMS_TREE),$(MODULE_FILES))
 	sed 's/@VERSION@/$(VERSION)/' scripts/dkms.conf >"$(DKMS_TREE)/dkms.conf"
@@ -55,7 +55,7 @@ uninstall-dkms:
 	$(if $(DESTDIR),,-dkms remove kmag/$(VERSION) --all)
 	rm -rf "$(DKMS_TREE)"
 
-# The last commit, as it is.
+# A tarball of the last commit, without uncommitted changes.
 dist:
 	@mkdir -p build/dist
 	git archive --prefix=kmag-$(VERSION)/ -o build/dist/kmag-$(VERSION).tar.gz HEAD

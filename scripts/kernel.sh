@@ -28,7 +28,7 @@ debug_modules=(
 build_tools=(gcc-14 binutils make libelf1t64 libdw1t64 libssl3t64 bash dash coreutils grep sed mawk
 	findutils diffutils pahole)
 
-# What the tests run in a guest, and what the tools are linked with.
+# For arm64: the programs that tests run in a guest, and the libraries that the tools link with.
 userland=(busybox-static bash dash coreutils grep sed mawk findutils diffutils kmod procps util-linux mount bsdutils
 	e2fsprogs tmux ncurses-base libc-bin libc6-dev libdw-dev libkmod-dev libarchive-dev libncurses-dev)
 
@@ -39,7 +39,7 @@ open_archive()
 	[ "$series" != 7.x ] || use_suites trixie-backports
 }
 
-# parts_of PACKAGE: it, and the packages of its own kernel that it needs.
+# parts_of PACKAGE: print PACKAGE and its dependencies that belong to the same kernel.
 parts_of()
 {
 	echo "$1"
@@ -63,11 +63,11 @@ fetch_kernel()
 
 	headers=usr/src/linux-headers-$release
 	sed -i -E "s#([ =])/usr/src/#\1$kernels/$release/usr/src/#" "$root/$headers/Makefile"
-	# With this BTF-only file present, every module build would need pahole.
+	# This vmlinux holds only BTF. With it present, every module build would need pahole.
 	rm -f "$root/$headers/vmlinux"
 	ln -s "$headers" "$root/build"
 	ln -s "$(cd "$root" && find . -name 'vmlinuz*' -type f | sed -n 1p)" "$root/vmlinuz"
-	# kbuild.sh builds with these in place of this machine's programs.
+	# For 7.x, kbuild.sh uses trixie's build tools in place of the host's.
 	[ "$series" != 7.x ] ||
 		ln -s "$("$(dirname "$0")/root.sh" trixie amd64 "${build_tools[@]}")/usr" "$root/$headers/.kmag-tools"
 
@@ -81,7 +81,7 @@ fetch_debug()
 	local release=$1 vmlinux
 
 	open_archive
-	# The cached release may have rolled off the mirror: follow the series.
+	# If the mirror has dropped the cached release, move to the series' current release.
 	if [ "$(depends "$meta" '^linux-image-')" != "linux-image-$release" ]; then
 		locked "$series" fetch_kernel
 		release=$(readlink "$kernels/$series")
@@ -96,7 +96,7 @@ fetch_debug()
 		# Not every series has every module of the list.
 		! grep -v -e 'Not found in archive' -e 'previous errors' "$work/tar.log" >&2
 	vmlinux=$work/debug/usr/lib/debug/boot/vmlinux-$release
-	# 7.x keeps it beside the modules.
+	# 7.x keeps vmlinux beside the modules.
 	mkdir -p "${vmlinux%/*}"
 	[ -e "$vmlinux" ] || ln -sf "../lib/modules/$release/vmlinux" "$vmlinux"
 	[ -s "$vmlinux" ] || die "linux-image-$release-dbg holds no vmlinux"
@@ -111,7 +111,7 @@ ensure_kernel()
 
 	[ -e "$kernels/$series/vmlinuz" ] || fetch_kernel
 	[ "$architecture" != amd64 ] || return 0
-	# Each time, since the list of packages may have changed.
+	# Run root.sh every time, since the list of packages may have changed.
 	programs=$("$(dirname "$0")/root.sh" bookworm "$architecture" "${userland[@]}")
 	[ "$programs" -ef "$kernels/$series/userland" ] || ln -sfn "$programs" "$kernels/$series/userland"
 }
@@ -124,7 +124,8 @@ ensure_debug()
 	if [ ! -d "$dir" ]; then
 		fetch_debug "$(readlink "$kernels/$series")"
 	elif [ "$(cat "$dir/.modules" 2>/dev/null)" != "${debug_modules[*]}" ]; then
-		# A machine that is offline goes on. Before "||", bash would ignore errexit.
+		# Tolerate a failure, since the machine may be offline. "|| true" would turn off
+		# errexit inside fetch_debug.
 		set +e
 		(set -e && fetch_debug "$(readlink "$kernels/$series")")
 		# shellcheck disable=SC2181
@@ -159,6 +160,6 @@ esac
 
 mkdir -p "$kernels"
 locked "$series" ensure_kernel
-# With a lock of their own, so that a module can be built while they are unpacked.
+# The debug files have their own lock, so that a module can be built while they are unpacked.
 ! $debug || locked "$series-debug" ensure_debug
 readlink -f "$kernels/$series"

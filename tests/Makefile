@@ -1,9 +1,9 @@
 # SPDX-License-Identifier: GPL-2.0-only
-# Everything that needs the lab. Included by the top Makefile.
+# The targets that need the lab (the test kernels and guests). Included by the top Makefile.
 
 # The lab's kernels; the first is the demo's.
 SERIES ?= 6.12 6.1
-# What the guest tests count with.
+# The engine that the guest tests count with.
 ENGINE ?= callback
 # How many guests the tests run at once. Each may take 2 GiB.
 JOBS ?= $(shell nproc | awk '{ print ($$1 < 8 ? $$1 : 8) }')
@@ -11,7 +11,7 @@ export SERIES ENGINE JOBS
 # Under "sudo make", build/ is root's, so kmag must not write there as the user behind sudo.
 unexport SUDO_UID
 
-# Packages come first, so these build in a second make.
+# Targets build in a second make, so that missing packages are installed first.
 BUILD = $(MAKE) --no-print-directory -j$(shell nproc)
 
 SANITIZE := -fsanitize=address,undefined -fno-sanitize-recover=all
@@ -28,7 +28,7 @@ demo:
 	@scripts/deps.sh build draw lab
 	@+$(BUILD) debug-files-$(firstword $(SERIES)) demo-$(firstword $(SERIES))
 
-# The debug files are fetched beside all the rest, and demo.sh waits for them only to plot.
+# The debug files are fetched in parallel with the rest; demo.sh waits for them only to plot.
 debug-files-%:
 	@scripts/kernel.sh --debug $* >/dev/null
 
@@ -39,7 +39,8 @@ demo-%: module-% tools build/workload
 test-programs: tools build/san/bin/kmag-plot $(UNIT_TESTS)
 	@:
 
-# run_tests FOLDERS,SERIES: for which to build. ONLY=GLOB chooses files, such as cli/* or guest/*counting*.
+# run_tests FOLDERS,SERIES: build for the kernels SERIES, and run the tests in FOLDERS. ONLY=GLOB
+# chooses files, such as cli/* or guest/*counting*.
 define run_tests
 	@scripts/deps.sh build draw lab test $(findstring arm64,$(2))
 	@+$(BUILD) test-programs $(2:%=lab-%)
@@ -93,7 +94,7 @@ GUEST_PROGRAMS := build/bin/kmag build/workload build/fentry
 programs-%: $(GUEST_PROGRAMS)
 	@mkdir -p build/lab/$*/bin && ln -sfr $^ build/lab/$*/bin
 
-# In a tree of links, since what is built there has the same names.
+# Cross-compile in a tree of symlinks, since the outputs have the same names as the native ones.
 programs-6.12-arm64:
 	@mkdir -p build/lab/6.12-arm64/bin build/arm64
 	@ln -sfr Makefile include scripts tests user build/arm64
@@ -119,7 +120,7 @@ lab-clang: programs-clang
 	$(KBUILD) $$kdir $$lab/check $(MODULE_SOURCES) tests/check/* -- CC=clang-19 KMAG_CHECK=y && \
 	$(KBUILD) $$kdir $$lab/fixtures tests/modules/* -- CC=clang-19
 
-# Static, so that it makes few calls of its own.
+# Linked statically, so that starting them makes few kernel calls.
 build/workload build/fentry: build/%: tests/workload/%.c
 	@mkdir -p $(@D)
 	@$(COMPILE) -static $< -o $@

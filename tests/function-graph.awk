@@ -5,10 +5,10 @@
 # From one run under both the function tracer ("sites") and function_graph, write for each
 # workload what kmag's hook would have seen (NAME.snap) and who really called (NAME.truth).
 #
-# function_graph nests a tail callee under the function that jumped. Its site then reads
-# return_to_handler, where without that tracer it would be the site of that function.
+# function_graph nests a tail callee under the function that jumped. The callee's site then reads
+# return_to_handler; without function_graph it would be the site of the function that jumped.
 
-# The low 32 bits, which awk can hold.
+# Parse an address's low 32 bits, which is as much as awk holds exactly.
 function hex(s,    i, n) {
 	sub(/^0x/, "", s)
 	for (i = length(s) > 8 ? length(s) - 7 : 1; i <= length(s); i++)
@@ -66,8 +66,9 @@ FILENAME == "sites" {
 			sites_later += (times[name, 1] > time) - (times[name, 1] < time)
 		next
 	}
-	# So the same call in the other trace is the next of that name, or else the last.
-	# In an interrupt that arrives while an event is written, time stands still.
+	# That order says whether the same call in the other trace is the next or the previous one
+	# of that name. The clock stands still in an interrupt that arrives while an event is
+	# written.
 	n = used[name] ? used[name] + (time == used_at[name]) : 1
 	while (n < seen[name] && (sites_later > 0 ? times[name, n] < time : times[name, n + 1] <= time))
 		n++

@@ -7,12 +7,12 @@ EDGES=/sys/kernel/debug/kmag/edges STATS=/sys/kernel/debug/kmag/stats
 # shellcheck disable=SC2034
 PARAMETERS=/sys/module/kmag/parameters TRACING=/sys/kernel/tracing
 FIXTURE=/sys/kernel/debug/kmag_fixture
-# The last test of a guest makes this file if kmag cannot be unloaded, or need not be.
+# A guest's last test creates this file if kmag cannot be unloaded, or need not be.
 # shellcheck disable=SC2034
 PINNED=/run/pinned
 ENGINE=${ENGINE:-callback}
 
-# enter_guest LAB: copy the programs to memory, where they start without the host's help.
+# enter_guest LAB: copy the programs into guest memory, so that starting one reads no host file.
 enter_guest()
 {
 	mkdir /run/lab
@@ -37,13 +37,13 @@ fixture()
 	taskset -c "$1" workload tell 1 "$FIXTURE/run" "${*:2}"
 }
 
-# record ARGUMENT...: into "snap". The host resolves, which it does much faster.
+# record ARGUMENT...: record into "snap". Source lines are left to the host, which is much faster.
 record()
 {
 	kmag record --ko /run/lab/kmag.ko --engine "$ENGINE" --no-resolve -o snap "$@"
 }
 
-# start_recording ARGUMENT...: in the background, as $RECORDER, until stop_recording.
+# start_recording ARGUMENT...: record in the background until stop_recording. Sets $RECORDER.
 start_recording()
 {
 	rm -f started
@@ -59,7 +59,7 @@ stop_recording()
 	wait "$RECORDER"
 }
 
-# start_tracing ARGUMENT...: likewise, and of all tasks.
+# start_tracing ARGUMENT...: like start_recording, but runs "kmag trace" on all tasks.
 start_tracing()
 {
 	rm -f started
@@ -73,14 +73,14 @@ start_tracing()
 	done
 }
 
-# suspend_to_ram: in a guest that carries its files; see vm.sh.
+# suspend_to_ram: works only in a guest that carries its files; see --carry in vm.sh.
 suspend_to_ram()
 {
 	local alarm=/sys/class/rtc/rtc0/wakealarm before delay
 
 	before=$(</sys/power/suspend_stats/success)
 	echo deep >/sys/power/mem_sleep
-	# If the alarm rings too early, the kernel gives up, or else vm.sh wakes it.
+	# If the alarm rings too early, the kernel aborts the suspend, or vm.sh wakes the guest.
 	for delay in 5 10 20 40 80; do
 		echo 0 >$alarm
 		echo "+$delay" >$alarm
@@ -89,7 +89,7 @@ suspend_to_ram()
 	same "$(</sys/power/suspend_stats/success)" $((before + 1))
 }
 
-# copy FROM TO: with builtins, since starting a program makes many calls.
+# copy FROM TO: copy with shell builtins, since starting a program makes many kernel calls.
 copy()
 {
 	local text
@@ -129,7 +129,7 @@ stat_of()
 		$1 == cpu { print $column[name] }' "$STATS"
 }
 
-# Anything in the kernel's log that tells of a bug. That a handler was slow tells of the emulator.
+# Print the kernel log's signs of a bug. A slow NMI handler is only the emulator's doing.
 kernel_complaints()
 {
 	dmesg | matches -v 'INFO: NMI handler .* took too long' |
@@ -159,7 +159,7 @@ prepare_parking()
 	release 0
 }
 
-# record_whole_kernel: into "snap", with the names of all that can be hooked in "traceable".
+# record_whole_kernel: record into "snap", and list the hookable functions in "traceable".
 record_whole_kernel()
 {
 	cat "$TRACING/available_filter_functions" >traceable

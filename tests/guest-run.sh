@@ -1,12 +1,12 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0-only
 #
-# guest-run.sh LABEL FILE NAME...: the guest's half of run-file.sh. It ends with the first case
-# that fails, since nobody knows what that has left behind.
+# guest-run.sh LABEL FILE NAME...: the guest's half of run-file.sh. It stops at the first case that
+# fails, since that case leaves the guest in an unknown state.
 . tests/lib.sh
 . tests/guest-lib.sh
 
-# Reading a locale's files would add half to the start of each program.
+# Reading a locale's files would make each program take half as long again to start.
 LC_ALL=C
 enter_guest "build/lab/$SERIES_NOW"
 load kmag_fixture
@@ -28,7 +28,7 @@ checked()
 }
 
 for name in "${@:3}"; do
-	# The verdict comes last, so that the host finds the files of every case that has one.
+	# Print the verdict after copying the files, so that no case has a verdict but no files.
 	run_case "guest $1: $name" "/run/work/$name" checked "guest_$name" >/run/verdict
 	find "/run/work/$name" -type p,s -delete
 	cp -r "/run/work/$name"{,.log} "$KMAG_OUT"

@@ -5,17 +5,17 @@
 TOP=$(realpath "$(dirname "${BASH_SOURCE[0]}")/..")
 export TOP LC_ALL=C.UTF-8
 SKIPPED=77
-# The tests' directories belong to whoever runs them, also if that is root by way of sudo.
+# Under sudo the tests' directories are root's, so kmag must not write as the user behind sudo.
 unset SUDO_UID
 
-# The functions of FILE whose names start with PREFIX, without it, in the file's order.
+# cases_in FILE PREFIX: print FILE's functions that start with PREFIX, in order and without it.
 cases_in()
 {
 	sed -n "s/^$2\([A-Za-z0-9_]*\)()\$/\1/p" "$1"
 }
 
-# A command has failed, perhaps in $(...) or <(...), whose status bash ignores. There, as in
-# "... | head", a writer may lose its reader.
+# The ERR trap. It also notes failures in $(...) and <(...), whose status bash ignores. SIGPIPE
+# (141) in a subshell is no failure: as in "... | head", a writer may lose its reader.
 note_failure()
 {
 	[ "$1" = 141 ] && [ "$BASHPID" != "$CASE_PID" ] ||
@@ -40,7 +40,7 @@ run_case()
 		shopt -s inherit_errexit
 		trap 'note_failure $?' ERR
 		cd "$dir"
-		# The host's half of a test goes the way of the guest's.
+		# If the guest's half of a test was skipped, skip the host's half too.
 		[ ! -e skipped ] || exit $SKIPPED
 		"$@"
 	) >"$log" 2>&1 </dev/null
@@ -63,7 +63,7 @@ run_case()
 	fi
 }
 
-# The case fails also where the status is ignored, as it is throughout a condition.
+# fail MESSAGE: fail the case, even where bash ignores the status, as inside a condition.
 fail()
 {
 	echo "$*" >&2
@@ -78,13 +78,13 @@ skip()
 	exit $SKIPPED
 }
 
-# kernel_has OPTION: of the guest's kernel.
+# kernel_has OPTION: is CONFIG_OPTION set in the guest's kernel?
 kernel_has()
 {
 	grep -q "^CONFIG_$1=" "$KERNEL/build/.config"
 }
 
-# syscall NAME: the function by which it is entered there.
+# syscall NAME: print the system call's entry function in the guest's kernel.
 syscall()
 {
 	if kernel_has ARM64; then
@@ -111,13 +111,13 @@ has_ended()
 	! grep -qs '^State:.[^Z]' "/proc/$1/status"
 }
 
-# terminal TMUX-COMMAND...: with a server that is this case's own.
+# terminal TMUX-COMMAND...: run tmux with a server that is private to this case.
 terminal()
 {
 	tmux -S tmux.socket -f /dev/null "$@"
 }
 
-# shows PATTERN: the terminal does. Leaves what it shows in "screen".
+# shows PATTERN: does the terminal show PATTERN? Leaves the terminal's text in "screen".
 shows()
 {
 	terminal capture-pane -p >screen
@@ -151,20 +151,20 @@ lacks()
 	done
 }
 
-# keep_text PIPE: it can be read only once, so $file becomes a copy.
+# keep_text PIPE: copy PIPE, which can be read only once, and set $file to the copy.
 keep_text()
 {
 	file=${FAILURES:-${TMPDIR:-/tmp}/kmag-test}.text
 	cat "$1" >"$file" || fail "cannot read $1"
 }
 
-# matches GREP-ARGUMENT...: as grep, but to find nothing is no failure.
+# matches GREP-ARGUMENT...: like grep, but succeeds even if nothing matches.
 matches()
 {
 	grep "$@" || [ $? = 1 ]
 }
 
-# holds EXPRESSION: arithmetic, with fractions.
+# holds EXPRESSION: fail unless the awk expression is true. It may use fractions.
 holds()
 {
 	awk "BEGIN { exit !($1) }" || fail "does not hold: $1"
@@ -179,7 +179,8 @@ exits()
 	[ $status = "$1" ] || fail "status $status, not $1, from: ${*:2}: $(cat err)"
 }
 
-# refuses STATUS TEXT COMMAND...: one line of error, with TEXT in it, and no output.
+# refuses STATUS TEXT COMMAND...: COMMAND must exit with STATUS, and print nothing but one line of
+# error that contains TEXT.
 refuses()
 {
 	exits "$1" "${@:3}"
@@ -187,13 +188,13 @@ refuses()
 	same "$(wc -l <err) $(wc -c <out)" "1 0"
 }
 
-# calls FILE CALLEE [AWK-CONDITION]: straight from a snapshot's rows, without the tools.
+# calls FILE CALLEE [AWK-CONDITION]: add up CALLEE's calls in a snapshot, without using kmag.
 calls()
 {
 	awk -v callee="$2" "/^[0-9]/ && \$5 == callee && (${3:-1}) { n += \$1 } END { printf \"%.0f\n\", n }" "$1"
 }
 
-# objects_in FILE: those with a site that ran, but for init text and the recorder.
+# objects_in FILE: print the objects that have a site that ran, except init text and kmag itself.
 objects_in()
 {
 	awk '/^[0-9]/ { sub(/[-+]0x.*/, "", $6); print $6 }' "$1" | sort -u | grep -vE '^(-|kmag)$|:'
@@ -205,13 +206,13 @@ debug_file_of()
 	find "${@:2}" -name "$1.ko" -o -name "$1-[0-9]*"
 }
 
-# getppids FILE [AWK-CONDITION]: the syscall has several names for one address.
+# getppids FILE [AWK-CONDITION]: count getppid calls, under any of the handler's aliases.
 getppids()
 {
 	awk "/^[0-9]/ && \$5 ~ /sys_getppid\$/ && (${2:-1}) { n += \$1 } END { print n + 0 }" "$1"
 }
 
-# intervals_add_up FILE: edge by edge, and without the tools.
+# intervals_add_up FILE: check, without kmag, that each edge's intervals add up to its count.
 intervals_add_up()
 {
 	same "$(awk '
@@ -232,7 +233,7 @@ intervals_add_up()
 		}' "$1" | head -n 5)" 1
 }
 
-# chains_add_up FILE: to the edges, pair by pair and CPU by CPU, and without the tools.
+# chains_add_up FILE: check, without kmag, that the chains add up to each edge's count on each CPU.
 chains_add_up()
 {
 	same "$(awk '
@@ -261,7 +262,7 @@ total()
 	tail -n 1 "$1" | sed -n "s/^# end.* $2 \([0-9]*\).*/\1/p"
 }
 
-# rows FIELDS REPORT-ARGUMENT...: those fields of a TSV report, with blanks between them.
+# rows FIELDS REPORT-ARGUMENT...: print FIELDS of a TSV report, separated by blanks.
 rows()
 {
 	kmag report --format tsv "${@:2}" | tail -n +2 | cut -f "$1" | tr '\t' ' '
@@ -290,7 +291,7 @@ svg_text()
 	done
 }
 
-# with_debug_files COMMAND...: those of the guest's kernel, and of the fixtures.
+# with_debug_files COMMAND...: run COMMAND with the debug files of the guest's kernel and fixtures.
 with_debug_files()
 {
 	"$@" --debug-dir "$KERNEL" --debug-dir "$LAB/fixtures"

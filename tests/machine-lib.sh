@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # shellcheck shell=bash
-# For the host's side of a boot. VM is an array of options for vm.sh.
+# Helpers for the host, before it boots a guest. VM is an array of options for vm.sh.
 
 # Kernel arguments that spare the emulator work.
 # shellcheck disable=SC2034 # used by the scripts that source this
@@ -16,7 +16,7 @@ carry()
 	done
 }
 
-# carry_lab LAB KERNEL: all that a test needs in a guest that sleeps.
+# carry_lab LAB KERNEL: put all that a test needs into a guest that will suspend.
 carry_lab()
 {
 	carry awk cat cp cut dirname dmesg env find grep head insmod ln mkdir nproc pkill realpath rm \

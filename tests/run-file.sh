@@ -2,7 +2,7 @@
 # SPDX-License-Identifier: GPL-2.0-only
 #
 # run-file.sh FILE [SERIES]: run one file of tests for run.sh, and print a verdict for each case.
-# The head of run.sh has the kinds of file.
+# The head of run.sh describes the kinds of test file.
 cd "$(dirname "$0")/.." || exit
 . tests/lib.sh
 . tests/machine-lib.sh
@@ -44,8 +44,8 @@ use_kernel()
 }
 
 # run_in_guests BOOT KERNEL-ARGUMENTS: after a case that does not pass, the next gets a new guest.
-# Devices interrupt CPU 0 only, since some tests halt CPU 1. At fixed addresses, the
-# emulator need not translate a program anew each time that it starts.
+# Devices interrupt CPU 0 only, since some tests halt CPU 1. With norandmaps, the emulator need not
+# translate a program again each time that it starts.
 run_in_guests()
 {
 	local out=$dir/$1 cases ended status
@@ -90,7 +90,7 @@ run_machine()
 	! declare -F "prepare_$1" >/dev/null ||
 		run_case "prepare $SERIES_NOW: $1" "$PREPARED/$1" "prepare_$1"
 	! declare -F machine >/dev/null || OUT=$out CASE=$1 machine
-	# By way of a file, since the guest's output may not survive a sleep.
+	# The verdict goes through a file, since the guest's output may not survive a suspend.
 	# shellcheck disable=SC2015,SC2016
 	scripts/vm.sh --kernel "$KERNEL" --out "$out" --append "$QUICK" --timeout 1800 "${VM[@]}" -- \
 		"${IN_GUEST[@]}" sh -c '"$@" >"$KMAG_OUT/verdict"' sh tests/guest-run.sh "$SERIES_NOW" "$file" "$1" &&

@@ -12,7 +12,7 @@
 #                   Functions prepare_NAME run on the host beforehand, in $PREPARED.
 #                   Files named *-again.sh also run in a second guest, with preempt=full and
 #                   the CPU mitigations. Without $MATRIX, those named *-matrix.sh are left out,
-#                   and only the three lines run on more than the first kernel of $SERIES.
+#                   and only 00-three-lines.sh runs on more than the first of $SERIES.
 #   accuracy/*.sh   as guest/*.sh, on every kernel of $SERIES
 #   machine/*.sh    as guest/*.sh, but each guest_NAME has a boot of its own, on each of the
 #                   file's $RUNS_ON, or of those that a function kernels_NAME prints: a series,
@@ -27,7 +27,7 @@ folders=$1 only=$2
 results=build/results
 times=build/test-times
 
-# kernels_for FILE: those to run it on, or "-" if it is not for a kernel.
+# kernels_for FILE: print the kernel series to run FILE on, or "-" if it is not run per kernel.
 kernels_for()
 {
 	case ${MATRIX:+matrix}:$1 in
@@ -59,14 +59,14 @@ order_jobs()
 	if [ -n "${SHUFFLE:-}" ]; then
 		shuf
 	else
-		# A job that has no time yet may be long.
+		# A job that has never been timed may be long, so it starts first.
 		awk 'FILENAME != "-" { took[$1, $2] = $3; next }
 			{ print (($1, $2) in took ? took[$1, $2] : 9999), $0 }' $times - |
 			sort -s -k 1,1rn | cut -d ' ' -f 2-
 	fi
 }
 
-# run_job FILE SERIES: its verdicts are printed together.
+# run_job FILE SERIES: run one file, and print its verdicts in one piece.
 run_job()
 {
 	local start=$SECONDS output
@@ -76,7 +76,7 @@ run_job()
 	echo "$* $((SECONDS - start))" >>$times
 }
 
-# run_jobs N: the jobs of standard input, so many at a time.
+# run_jobs N: run the jobs listed on standard input, N at a time.
 run_jobs()
 {
 	local file series running=0
@@ -88,8 +88,8 @@ run_jobs()
 	wait
 }
 
-# Guests leave a core idle now and then, so a few jobs that start none run beside them, at a
-# lower priority.
+# Guests leave a core idle at times, so a few jobs that need no guest run beside them, at a lower
+# priority.
 run_all()
 {
 	local hosts=${JOBS:?} without_guest='^tests/(unit|cli)/'
@@ -120,7 +120,7 @@ print_matrix()
 
 rm -rf $results
 mkdir -p $results
-# Of each job, only the last time is kept.
+# Keep only the latest time of each job.
 touch $times
 tac $times | sort -su -k 1,2 -o $times
 run_all | tee $results/log

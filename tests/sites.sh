@@ -3,8 +3,8 @@
 #
 # sites.sh RECORDING OBJECT DEBUG-FILE
 #
-# Each site of OBJECT that ran: an address for llvm-symbolizer, a tab, and the frames that
-# the recording has for it. In a module, only those in .text, which comes first there.
+# For each site of OBJECT that ran, print an address for llvm-symbolizer, a tab, and the frames that
+# the recording has for it. Of a module, only the sites in .text, its first section, are printed.
 set -euo pipefail
 
 if [ "$2" = vmlinux ]; then

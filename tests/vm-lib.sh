@@ -2,13 +2,13 @@
 # shellcheck shell=bash disable=SC2034 # used by the files that source this
 # For the tests in tests/vm.
 
-# The kmag that users run: the sanitizers need more than a guest has.
+# Use the build without sanitizers, which need more than a guest has.
 KMAG=$TOP/build/bin/kmag
 WORKLOAD=$TOP/build/workload
-# What --vm takes by default.
+# The default kernel of --vm.
 KERNEL=$("$TOP/scripts/kernel.sh" 6.12)
 
-# await_output FILE PID: of that process, which may first have to build and boot.
+# await_output FILE PID: wait until PID writes to FILE. It may first have to build and boot.
 await_output()
 {
 	until [ -s "$1" ]; do

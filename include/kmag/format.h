@@ -75,7 +75,7 @@ static inline const char *kmag_handoff_name(enum kmag_handoff kind)
 	return names[kind];
 }
 
-/* Why a call was counted as a pair only. */
+/* Why a call was counted in its edge but in no chain. */
 enum kmag_unchained {
 	KMAG_UNCHAINED_FULL,
 	KMAG_UNCHAINED_DEEP,

@@ -77,7 +77,7 @@ struct kmag_point_setup {
 	struct kmag_place function;
 	__s32 offset; /* from the function's start to a line's instruction */
 	__u32 type;
-	/* If not empty, an event needs its result to be other than 0. */
+	/* If this program is not empty, an event is written only if its result is not 0. */
 	struct kmag_program condition;
 	struct kmag_program entry;
 	struct kmag_program exit;

@@ -1,8 +1,8 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # shellcheck shell=bash disable=SC2016
-# Chains, against the kernel's unwinder.
+# Compares kmag's chains with the kernel's unwinder.
 
-# twice NAME WORKLOAD...: on two CPUs; the verdicts go to the file NAME.
+# twice NAME WORKLOAD...: run two copies of WORKLOAD at once; the checker's verdicts go to NAME.
 twice()
 {
 	copy "$PARAMETERS/check" /dev/null
@@ -32,7 +32,8 @@ guest_chains_agree_with_the_unwinder()
 	cat "$EDGES" >snap
 }
 
-# verdicts FILE CONTEXT-PATTERN: agreeing, missing a frame, with a false one, and all.
+# verdicts FILE CONTEXT-PATTERN: count the chains that agree, lack a frame or have a false frame,
+# and all chains.
 verdicts()
 {
 	awk "\$1 ~ /^($2)\$/ { a += \$2; m += \$3; f += \$4; n += \$5 } END { print a, m, f, a + m + f + n }" "$1"
@@ -56,11 +57,11 @@ host_chains_agree_with_the_unwinder()
 
 	chains_add_up snap
 	lacks snap unchained
-	# An interrupt starts at its own root, so nothing of a tick lies beneath a system call.
+	# An interrupt's chains have their own root, so no timer tick lies beneath a system call.
 	holds "$(calls snap hrtimer_interrupt) > 0"
 	refuses 1 "nothing matches" with_debug_files kmag report snap --under '*sys_*to,*sys_open*' --above hrtimer_interrupt
 
-	# A packet's way, from the sender through a softirq to the receiver, is one picture.
+	# One picture must show a packet's path from the sender, through a softirq, to the receiver.
 	with_debug_files kmag plot snap --filter net --nodes 150 -o packet.dot
 	same "$(arrows packet.dot | awk '{ to[$1] = to[$1] " " $2 }
 		function visit(name,   n, next_ones) {

@@ -1,8 +1,8 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # shellcheck shell=bash disable=SC2016,SC2153
-# Every count, against the kernel's function tracer.
+# Compares every count with the kernel's function tracer.
 
-# Both watch CPU 1 between two moments at which it makes no call.
+# kmag and the tracer both watch CPU 1, between two moments at which it makes no call.
 guest_same_as_the_function_tracer()
 {
 	prepare_parking

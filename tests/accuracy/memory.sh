@@ -2,7 +2,7 @@
 # shellcheck shell=bash disable=SC2016
 # The memory that a long recording with intervals takes.
 
-# In KiB: the recorder's, and what the kernel has taken for large things.
+# Print, in KiB, the recorder's RssAnon, kmag's and relay's vmalloc, and unreclaimable slab.
 memory_in_use()
 {
 	awk '/^RssAnon/ { print $2 }' "/proc/$RECORDER/status"

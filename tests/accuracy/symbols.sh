@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # shellcheck shell=bash disable=SC2016
-# Files, lines and inlining, against llvm-symbolizer.
+# Compares files, lines and inlining with llvm-symbolizer.
 
 WHOLE=../whole_kernel/snap
 
@@ -9,12 +9,12 @@ guest_whole_kernel()
 	record_whole_kernel
 }
 
-# Every function that ftrace lists, by the file that llvm-symbolizer gives its address.
+# The symbol map must give each function that ftrace lists the same file as llvm-symbolizer does.
 host_symmap()
 {
 	local right all lag=0
 
-	# There the DWARF of a function starts after its hook.
+	# On arm64, a function's DWARF starts after its hook.
 	! kernel_has ARM64 || lag=8
 	kmag symmap --vmlinux "$VMLINUX" -o map
 	readelf -sW "$VMLINUX" | awk 'NR == FNR { if (NF == 1) traceable[$1]; next }
@@ -31,7 +31,7 @@ host_symmap()
 	holds "$all > 35000 && $right >= 0.999 * $all"
 }
 
-# A module's sections all start at 0, which llvm-symbolizer cannot tell apart.
+# Link the module, since llvm-symbolizer cannot tell apart sections that all start at 0.
 link_module()
 {
 	local ld=ld
@@ -41,7 +41,7 @@ link_module()
 		-T <(echo 'SECTIONS { .text 0x100000 : { *(.text) } }')
 }
 
-# Every site that ran, as llvm-symbolizer has it.
+# Every site that ran must have the frames that llvm-symbolizer gives it.
 host_lines_and_inlining()
 {
 	local object file same all

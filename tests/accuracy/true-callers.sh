@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # shellcheck shell=bash disable=SC2016
-# The repair of tail calls, against function_graph.
+# Compares the repair of tail calls with the function_graph tracer.
 
 # The function tracer gives each call's site, and function_graph its true caller.
 guest_function_graph()
@@ -8,7 +8,8 @@ guest_function_graph()
 	local instance=$TRACING/instances/sites dir rcu
 
 	taskset -p 1 $BASHPID >/dev/null
-	# From the other CPU it would add wake-ups to the loads, the more the slower the emulator is.
+	# Move RCU's thread to the traced CPU. From the other CPU it would add wake-ups to the
+	# workloads, and more of them on a slower emulator.
 	rcu=$(pgrep -x 'rcu_preempt|rcu_sched')
 	taskset -p 2 "$rcu" >/dev/null
 	mkdir "$instance"
@@ -41,7 +42,8 @@ guest_function_graph()
 	cat "$EDGES" >header
 }
 
-# agreement WORKLOAD [--raw]: calls, and the per cent that agree, are wrong unmarked, are marked, are left out.
+# agreement WORKLOAD [--raw]: print the number of calls, and the percentages whose caller is right,
+# is wrong but unmarked, is marked uncertain, and that are left out.
 agreement()
 {
 	kmag report "$1.snap" --by edge --format tsv "${@:2}" | awk -F '\t' '

@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # shellcheck shell=bash
 
-# renamed N <FILE: as if of another kernel, whose functions have other names but for the locks.
+# renamed N <FILE: mimic another kernel's snapshot, by renaming all but the lock functions.
 renamed()
 {
 	awk -v n="$1" 'function rename(i) { if ($i !~ /^(_raw_|-$|\[)/) $i = "k" n "_" $i }

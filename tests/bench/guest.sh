@@ -19,7 +19,7 @@ say()
 	awk "BEGIN { print \"$1=\" $2 }"
 }
 
-# The least of three, since the kernel has chores of its own.
+# Take the fastest of three runs, since the kernel's background work adds noise.
 loop()
 {
 	for _ in 1 2 3; do
@@ -27,7 +27,7 @@ loop()
 	done | sort -n | head -n 1
 }
 
-# CPU time: the compiler's files come from the host, and waiting for them is no work.
+# Measure CPU time, which leaves out the waits for the compiler's files to come from the host.
 compile()
 {
 	local TIMEFORMAT='(%3U + %3S)'
@@ -35,7 +35,7 @@ compile()
 	{ time cc -O1 -D_GNU_SOURCE -c "$TOP/tests/workload/workload.c" -o compiled.o; } 2>&1
 }
 
-# report NAME: what the tool that is on adds to each call, and how it slows the two loads.
+# report NAME: print what the active tracer adds to each call, and how it slows the two workloads.
 report()
 {
 	local took
@@ -46,7 +46,7 @@ report()
 	say "$1_compile" "$(compile) / $compiling"
 }
 
-# The difference leaves out the calls that start a process.
+# Subtracting a short run from a long one leaves out the calls that start a process.
 calls_of_loop()
 {
 	local loops counted=0
@@ -59,7 +59,7 @@ calls_of_loop()
 	echo $((counted / 5))
 }
 
-# timed NAME COMMAND...: in thousands of millions of instructions.
+# timed NAME COMMAND...: print COMMAND's system time, in units of 10^9 instructions.
 timed()
 {
 	local TIMEFORMAT="$1=%3S"
@@ -82,7 +82,8 @@ measure_bpftrace()
 	say bpftrace_compile "1 + ($took - $plain) / $subset * $compile_calls / $compiling / 1e9"
 }
 
-# Where a page lands decides whether it needs a page table, and so how many calls it makes.
+# Fix the addresses: a page's address decides whether its fault needs a new page table, and so how
+# many calls the fault makes.
 echo 0 >/proc/sys/kernel/randomize_va_space
 compile >/dev/null
 sleep 3
@@ -102,7 +103,7 @@ timed direct_hooking load kmag engine=direct
 report direct
 rmmod kmag
 
-# The first run of each chain asks the unwinder.
+# Measure the first run apart, since each new chain calls the unwinder once.
 load kmag chains=1
 say chains_first "($(workload mixed $LOOPS) - $plain) / $calls"
 report chains
@@ -111,7 +112,7 @@ rmmod kmag
 say scoped "($(record -- sh -c "for run in 1 2 3; do workload mixed $LOOPS; done" 2>/dev/null |
 	sort -n | head -n 1) - $plain) / $calls"
 
-# With a function that does not run, all that is left is the scope.
+# Hook a function that never runs, so that only the scope's cost is measured.
 switching=$(workload switches $SWITCHES)
 scoped=$(record --function __x64_sys_reboot -- workload switches $SWITCHES 2>/dev/null)
 say switch "($scoped - $switching) / (2 * $SWITCHES)"

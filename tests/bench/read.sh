@@ -1,10 +1,10 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # shellcheck shell=bash
-# TRACE=FILE takes that function trace in place of the one that is recorded here.
+# With TRACE=FILE, the benchmark reads that function trace and records none.
 
 READ_LINES=1900000
 
-# A guest prints its trace slowly, so a part of the size is recorded, and then repeated.
+# A guest prints its trace slowly, so record a shorter trace and repeat it.
 record_trace()
 {
 	local copies
@@ -33,7 +33,7 @@ micros()
 	echo $((${EPOCHREALTIME/./} - start))
 }
 
-# peak_kib COPIES: of reading that many from a pipe; the least of five runs.
+# peak_kib COPIES: kmag's peak memory for COPIES of the trace from a pipe; the least of five runs.
 peak_kib()
 {
 	for _ in 1 2 3 4 5; do
@@ -46,7 +46,7 @@ peak_kib()
 bench_read()
 {
 	local out=build/bench/read trace ours theirs once tenfold
-	# No debug file lies there, and mawk reads none either.
+	# $out holds no debug file. That keeps the comparison fair, since mawk reads none either.
 	local report=(build/bin/kmag report --by edge --debug-dir "$out")
 
 	mkdir -p "$out"

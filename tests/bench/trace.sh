@@ -2,11 +2,11 @@
 # shellcheck shell=bash
 # shellcheck disable=SC2154 # the guest's figures
 
-# Each runs once in a loop of "workload mixed", and none within another.
+# Each of these runs once in a loop of "workload mixed", and none calls another.
 TRACED=vfs_read,vfs_write,udp_sendmsg,udp_recvmsg,do_mmap,do_sys_openat2
 
-# "FUNCTION VARIABLE" for the scalars and pointers that perf lists on entry. It gives
-# arrays as pointers; only the one that every function has is left out here.
+# Print "FUNCTION VARIABLE" for the scalars and pointers that perf lists on entry. perf shows arrays
+# as pointers; of those, only __func__ is left out here.
 perf_variables()
 {
 	local name
@@ -18,13 +18,13 @@ perf_variables()
 		NF == 4 && $4 != "__func__" && ($3 ~ /\*$/ || $3 !~ /^(struct|union) /) { print name, $4 }' | sort -u
 }
 
-# In a module: for each function perf reads all of the debug file, which for vmlinux takes a second.
+# Compare on ext4.ko: perf reads the whole debug file for each function, a second each for vmlinux.
 compare_variables()
 {
 	local vmlinux=$1 work=$2 ext4 name names
 
 	ext4=$(find "${vmlinux%/boot/*}" -name ext4.ko)
-	# Evenly spread over the functions that have a name of their own.
+	# Take 200 functions, evenly spread over those with a unique name.
 	mapfile -t names < <(objdump -t -j .text "$ext4" | awk '$3 == "F" { print $NF }' | sort |
 		uniq -u | grep -vE '^_|\.' | awk '{ all[NR] = $0 } END { for (i = 1; i <= 200; i++) print all[int(i * NR / 201)] }')
 	perf_variables "$ext4" "${names[@]}" >"$work/perf"

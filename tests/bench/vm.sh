@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # shellcheck shell=bash
-# A whole run of --vm, against a boot that does nothing.
+# Times a whole run of --vm, and compares it with a boot that does nothing.
 
 # seconds COMMAND...: the median of five runs, after one that may build, boot and save.
 seconds()
@@ -13,7 +13,7 @@ seconds()
 	done 2>&1 | sort -n | sed -n 3p
 }
 
-# as_if_installed KERNEL COMMAND...: that kernel's modules are in this machine's /lib/modules.
+# as_if_installed KERNEL COMMAND...: run COMMAND with KERNEL's modules mounted in /lib/modules.
 as_if_installed()
 {
 	# shellcheck disable=SC2016 # for the inner shell

@@ -16,7 +16,7 @@ function questionOf(name) {
 	return `ask/graph.json?function=${name}&nodes=40`;
 }
 
-/** What the server gives dot for each function, as DIR/NAME.dot. */
+/** Saves the input that the server gives dot for each function, as DIR/NAME.dot. */
 async function keepSources(file, dir) {
 	const { PATH } = process.env;
 
@@ -32,7 +32,7 @@ async function keepSources(file, dir) {
 	await server.stop();
 }
 
-/** Timed by a shell, which starts a program much faster than Node does. */
+/** Times dot from a shell, which starts a program much faster than Node does. */
 function timeDot(source) {
 	const [from, to] = execFileSync('bash', ['-c',
 		'from=$EPOCHREALTIME; dot -Tsvg <"$0" >/dev/null; echo $from $EPOCHREALTIME', source],
@@ -45,7 +45,7 @@ function timeAnswer(url) {
 	return 1000 * execFileSync('curl', ['-sf', '--noproxy', '*', '-o', '/dev/null', '-w', '%{time_total}', url]);
 }
 
-/** In the page: from the step that a click takes until picture and panel are laid out. */
+/** Runs in the page. Times a click's state change, until picture and panel are laid out. */
 async function timeStep({ name, view }) {
 	const { change, currentState, go } = await import('./state.js');
 	const { focusOn } = await import('./steps.js');
@@ -61,7 +61,7 @@ async function timeStep({ name, view }) {
 	return performance.now() - start;
 }
 
-/** A new page has no answers kept. */
+/** Loads the page again, which empties its cache of the server's answers. */
 async function restart(page, url) {
 	await page.goto(`${url}?view=table&function=schedule`, { waitUntil: 'networkidle' });
 	await settled(page);
@@ -80,7 +80,7 @@ async function timeFocus(page, url, dir) {
 	for (const name of FUNCTIONS) {
 		const focus = await page.evaluate(timeStep, { name });
 
-		// The browser paints meanwhile, and would slow down what is timed next.
+		// Let the browser finish painting, which would slow down what is timed next.
 		await page.waitForTimeout(150);
 		round.push({ focus, answer: timeAnswer(url + questionOf(name)), dot: timeDot(`${dir}/${name}.dot`) });
 	}

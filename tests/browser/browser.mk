@@ -16,7 +16,7 @@ browser: $(JS_READY)
 	@command -v chromium >/dev/null || scripts/deps.sh browser
 
 check test test-matrix bench: browser
-# Before the parallel part, in which two runs of apt would collide.
+# Install before lint's parallel part, in which two runs of apt would collide.
 lint: $(JS_READY)
 
 lint-all: lint-js

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-// Real Chromium, on pages that the kmag on the PATH serves or writes.
+// Drives a real Chromium on the pages that the kmag on the PATH serves or writes.
 const assert = require('node:assert/strict');
 const { execFileSync, spawn } = require('node:child_process');
 const { once } = require('node:events');
@@ -7,7 +7,7 @@ const { chromium } = require('playwright-core');
 
 const PATIENCE_MS = 30000;
 
-/** Its standard output. */
+/** Runs kmag, and returns its standard output. */
 function kmag(...words) {
 	return execFileSync('kmag', words, { encoding: 'utf8', maxBuffer: 1 << 28, stdio: 'pipe' });
 }
@@ -16,7 +16,7 @@ function report(...words) {
 	return JSON.parse(kmag('report', '--format', 'json', ...words)).rows;
 }
 
-/** Starts kmag explore. stop() fails unless it ends well, which a sanitizer's finding prevents. */
+/** Starts kmag explore. stop() fails unless it exits cleanly, and so on a sanitizer's finding. */
 async function explore(...words) {
 	const child = spawn('kmag', ['explore', ...words], { stdio: ['ignore', 'pipe', 'pipe'] });
 	const exit = once(child, 'close');
@@ -42,7 +42,7 @@ function launch() {
 	return chromium.launch({ executablePath, args: ['--disable-gpu', '--disable-quic'] });
 }
 
-/** A page that keeps its console's errors, and any request to another place, in page.faults. */
+/** Opens a page. Console errors and requests to any other place collect in page.faults. */
 async function openPage(browser, url, options) {
 	const page = await browser.newPage({ viewport: { width: 1440, height: 860 }, ...options });
 	const home = new URL('.', url).href;
@@ -56,7 +56,7 @@ async function openPage(browser, url, options) {
 	return page;
 }
 
-/** Until the explorer has shown all that it has asked for. */
+/** Waits until the explorer has shown all that it has asked the server for. */
 function settled(page) {
 	return page.waitForFunction(() => !document.querySelector('[aria-busy=true]'));
 }

@@ -8,8 +8,8 @@ in_browser()
 	NODE_PATH=$TOP/build/js/node_modules node --test-reporter=spec "$TOP/tests/browser/$1.js"
 }
 
-# Make a snapshot with chains from lines "CALLS FUNCTION FUNCTION...": so many calls of the
-# last function beneath the others. A function is NAME[=FILE]. DROPPED is the calls lost.
+# Make a snapshot with chains from lines "CALLS FUNCTION FUNCTION...": CALLS calls of the last
+# function beneath the others. A function is NAME[=FILE]. $DROPPED is the number of dropped calls.
 chains()
 {
 	awk -v dropped="${DROPPED:-0}" 'function define(spec,   part) {
@@ -53,7 +53,7 @@ chains()
 	}'
 }
 
-# 1,000 calls. kmalloc has two paths, which pairs cannot tell apart.
+# 1,000 calls. kmalloc is reached by two paths, which edges alone cannot tell apart.
 two_paths()
 {
 	chains <<-EOF
@@ -66,7 +66,7 @@ two_paths()
 	EOF
 }
 
-# After those: send's kmalloc is halved, read is gone, and write is new.
+# Compared with two_paths, send's kmalloc is halved, read is gone, and write is new.
 two_paths_later()
 {
 	chains <<-EOF
@@ -88,7 +88,7 @@ markup_names()
 	done | DROPPED=7 chains
 }
 
-# A dot on the PATH that never ends a layout with the function "endless", and says who it is.
+# Put a mock dot on the PATH. On a graph with the function "endless", it writes dot.pid and hangs.
 mock_endless_dot()
 {
 	mkdir bin

@@ -21,7 +21,7 @@ function frame(page, name) {
 	return page.locator('[data-frame]', { hasText: name });
 }
 
-/** Of each frame with that name, in per cent of the first row. */
+/** The width of each frame with that name, in per cent of the first row. */
 function widthsOf(page, name) {
 	return frame(page, name).evaluateAll(all => all.map(group => Math.round(100 *
 		group.getBBox().width / document.querySelector('[data-frame]').getBBox().width)));

@@ -26,7 +26,7 @@ function file(path) {
 	return () => pathToFileURL(path).href;
 }
 
-/** It also fails on an error in the console, and on a request to any other place. */
+/** Defines a test on a new page. Console errors and requests to any other place fail it. */
 function onPage(name, address, task) {
 	test(name, async () => {
 		const page = await openPage(await browser, await address());

@@ -6,7 +6,7 @@ const { readFileSync } = require('node:fs');
 const { box, boxes, click, find, grouped, press, report, settled } = require('./harness.js');
 const { onPage, served } = require('./suite.js');
 
-/** What the workload has sent. */
+/** The number of messages that the workload has sent. */
 const MESSAGES = Number(process.env.MESSAGES);
 
 function callsOf(name, ...words) {
@@ -121,7 +121,7 @@ onPage('an inlined function, and paths, by keyboard', served('snap'), async page
 onPage('a time, dragged on the timeline', served('snap', '?view=timeline'), async page => {
 	const field = page.locator('.range .field');
 
-	// It has no size until the next frame.
+	// The field has no size until the browser's next frame.
 	await field.waitFor();
 	const { x, y, width } = await field.boundingBox();
 

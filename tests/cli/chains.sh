@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # shellcheck shell=bash
-# What the reading verbs make of chains.
+# How the verbs that read a recording use its chains.
 . tests/cli-lib.sh
 
 # Make a snapshot from lines "CALLS ROOT ... CALLEE", each after the line of its parent.
@@ -59,7 +59,7 @@ test_under_and_above_are_exact()
 	edges_are "30 open alloc,1 alloc page" --under open --above page
 	edges_are "4 send alloc" --under send --depth 1
 	lacks <(kmag report --under send) reachable
-	# The same pairs alone cannot tell.
+	# Without the chains, the same edges cannot tell which calls lie beneath send.
 	grep -vE '^(pair|chain) ' kmag.snap >pairs
 	edges_are "9 alloc page,4 send alloc" pairs --under send
 }

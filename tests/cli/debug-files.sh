@@ -9,7 +9,7 @@ EXPECTED="5 inlined jumper sample.c 22
 5 jumper leaf sample.c 17
  entry inlined sample.c 27"
 
-# build COMPILER FLAG...: sample.ko, and a snapshot in which entry() ran five times.
+# build COMPILER FLAG...: make sample.ko, and a snapshot in which entry() ran five times.
 build()
 {
 	local leaf jumper entry site
@@ -110,7 +110,7 @@ test_debuginfod()
 
 	resolves --debug-dir empty 2>err
 	has err "asking $DEBUGINFOD_URLS for the debug file of sample"
-	# Nothing ran in "idle".
+	# Nothing ran in the module "idle", so the server must not be asked for its build ID.
 	lacks server.log 0123456789abcdef
 
 	rm -r cache

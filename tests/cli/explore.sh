@@ -1,10 +1,10 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # shellcheck shell=bash
-# The server, as curl sees it; and then the pages, as Chromium does.
+# Tests the explorer's server with curl, and then its pages with Chromium.
 . tests/cli-lib.sh
 . tests/browser/lib.sh
 
-# serve ARGUMENT...: sets URL, and ORIGIN to it without the token.
+# serve ARGUMENT...: start kmag explore. Sets URL, and ORIGIN to the URL without the token.
 serve()
 {
 	rm -f address
@@ -16,7 +16,7 @@ serve()
 	ORIGIN=$(cut -d / -f 1-3 address)
 }
 
-# It fails if a sanitizer has found something.
+# Stop the server, and fail if a sanitizer has found something.
 stop()
 {
 	trap - EXIT
@@ -25,7 +25,7 @@ stop()
 	lacks server.err Sanitizer "runtime error"
 }
 
-# answers STATUS CURL-ARGUMENT...: leaves "body" and "head".
+# answers STATUS CURL-ARGUMENT...: the reply must have STATUS. Leaves it in "head" and "body".
 answers()
 {
 	same "$(curl -s --noproxy '*' --path-as-is -m 60 -o body -D head -w '%{http_code}' "${@:2}")" "$1"
@@ -116,7 +116,7 @@ test_serves_no_file_outside_the_tree()
 	answers 200 "${URL}ask/source.json?at=inside"
 	has body "return private"
 	for name in dots absolute linked beside; do
-		# On the command line the user may read it, so it is only the server that refuses.
+		# kmag annotate may read the source file; only the server must refuse it.
 		has <(kmag annotate $name --source tree) "return private"
 		answers 200 "${URL}ask/source.json?at=$name"
 		has body noSource

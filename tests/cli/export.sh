@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # shellcheck shell=bash disable=SC2016
-# The tools that the exports are for open them, and find kmag's counts.
+# Each export must open in the tool that it is meant for, and show kmag's counts there.
 . tests/cli-lib.sh
 
 TRACES=$TOP/tests/traces
@@ -10,7 +10,7 @@ pprof()
 	HOME=$PWD go tool pprof "$@"
 }
 
-# These print "COUNT FUNCTION", sorted, for what has a count.
+# The *_counts functions print "COUNT FUNCTION", sorted, for each function with a count.
 pprof_counts()
 {
 	pprof -top -nodefraction=0 "${@:2}" | awk -v column="$1" 'seen && $column + 0 {
@@ -60,7 +60,7 @@ test_chains()
 	same "$(pprof_counts 4 out.pb.gz)" "$(<inclusive)"
 	same "$(callgrind_counts --inclusive=yes out.callgrind)" "$(<inclusive)"
 	same "$(jq -c '[.calls, ([.paths[].calls] | add), ([.paths[] | select(.parent == null).inclusive] | add)]' out.json)" "[24,24,24]"
-	# 20.050 us in all, of which 9.613 are in its callees.
+	# __check_object_size takes 20.050 us in all, of which 9.613 are in its callees.
 	has <(pprof -top -sample_index=time -unit=ns out.pb.gz | tr -s ' ' | cut -d ' ' -f 2,7) "10437ns __check_object_size"
 }
 

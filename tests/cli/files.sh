@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # shellcheck shell=bash
-# The rule for the files that kmag writes. guest/45-files.sh has the parts that need root.
+# How kmag writes its files. guest/45-files.sh has the tests that need root.
 . tests/cli-lib.sh
 
 TRACE=$TOP/tests/traces/snapshot/trace-of-calls
@@ -26,7 +26,7 @@ test_an_earlier_recording_is_kept()
 	exits 0 kmag export one --format snapshot -o sum
 	same "$(total sum calls) $(total sum.old calls)" "1 4"
 
-	# Whatever can be made again is only replaced.
+	# A report can be made again, so it is replaced and no .old copy is kept.
 	kmag report one -o text
 	kmag report two -o text
 	same "$(echo text*)" text
@@ -81,7 +81,7 @@ test_descriptors_are_written_in_place()
 		same "$(cat log)" "$(echo before; kmag report; echo after)"
 	done
 
-	# Without O_APPEND the offset is shared. Recordings and pictures are no different.
+	# Without O_APPEND, kmag shares the shell's file offset, also for recordings and pictures.
 	{
 		echo before
 		kmag merge kmag.snap -o /dev/stdout
@@ -116,7 +116,7 @@ test_files_with_values_are_private()
 	kmag plot "$TRACE" --history history.gp
 	same "$(stat -c %a copy.snap calls.trace flow.txt history.gp | xargs)" "600 600 600 600"
 
-	# These have counts and times only.
+	# These outputs hold only counts and times, so they need not be private.
 	kmag report "$TRACE" --by function -o counts.txt
 	kmag plot "$TRACE" -o page.html
 	kmag export "$TRACE" -o graph.json

@@ -3,7 +3,8 @@
 . tests/cli-lib.sh
 . tests/browser/lib.sh
 
-# frames FILE: "ROW FROM..TO TITLE", in per cent of the width, as a viewer without scripts has them.
+# frames FILE: print "ROW FROM..TO TITLE" for each frame, as a viewer without scripts shows it. FROM
+# and TO are in per cent of the width.
 frames()
 {
 	xmllint --xpath '//*[@id="frames"]/*' "$1" |
@@ -12,7 +13,7 @@ frames()
 		       $1 = $2 = $3 = ""; print at, substr($0, 4) }'
 }
 
-# meaning_of FILE TITLE: what the key says of that frame's colour.
+# meaning_of FILE TITLE: print the legend's text for the colour of the frame with TITLE.
 meaning_of()
 {
 	local fill

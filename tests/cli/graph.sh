@@ -109,7 +109,7 @@ test_doubt_is_not_shown_as_never()
 	same "$(rows 2-4 --by edge | paste -sd ,)" "a b indirect,a c indirect,uncertain"
 	same "$(kmag annotate b | tail -n 2 | xargs)" "? x.c:11 → (pointer) never x.c:12 → (pointer)"
 
-	# With a jump that names c, the equal counts decide.
+	# If b has a direct jump to c, the equal counts prove the tail call.
 	sed -i 's/jump-indirect - -/jump c vmlinux+0x300/' kmag.snap
 	same "$(rows 2-4 --by edge | paste -sd ,)" "a b indirect,b c tail"
 }

@@ -2,7 +2,8 @@
 # shellcheck shell=bash disable=SC2016
 # The harness itself: a check that cannot see what it checks must fail.
 
-# verdict CODE: of a case that runs CODE. A shell of its own keeps its failures from this case.
+# verdict CODE: print the verdict of a case that runs CODE. It runs in a separate shell, so that its
+# failures do not fail this case.
 verdict()
 {
 	rm -rf inner inner.*

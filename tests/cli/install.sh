@@ -182,7 +182,8 @@ test_unsupported_kernels()
 	stops_build "#undef KMAG_HAVE_FILTER_IPS" "with ftrace_set_filter_ips"
 }
 
-# build_for_changed_kernel FILE SED-SCRIPT [FIRST-TARGET]: against the lab's headers, with that file edited.
+# build_for_changed_kernel FILE SED-SCRIPT [FIRST-TARGET]: build the module against the lab's
+# headers with FILE edited, and expect the build to fail.
 build_for_changed_kernel()
 {
 	local kernel file

@@ -1,12 +1,12 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # shellcheck shell=bash
-# What a sum leaves out, and whose words its advice about losses is in.
+# What kmag merge leaves out, and whether its advice on losses names parameters or options.
 . tests/cli-lib.sh
 
 TRACES=$TOP/tests/traces
 CALLS=$TRACES/snapshot/trace-of-calls
 
-# As the module writes it, with full tables of edges and of chains.
+# Print a snapshot as the module writes it, with full tables of edges and of chains.
 from_module()
 {
 	xz -dc "$TOP/tests/recordings/1-losses.snap.xz" | grep -v '^# scope'

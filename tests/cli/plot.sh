@@ -158,7 +158,7 @@ test_recordings_are_not_written_over()
 	cmp snap saved.svg
 }
 
-# A picture's bytes may hold a line that could be a trace's.
+# A picture may be overwritten, even if its bytes happen to hold a line that looks like a trace's.
 test_pictures_can_be_drawn_again()
 {
 	local file

@@ -1,11 +1,11 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # shellcheck shell=bash
-# What docs/privacy.md says that a file does not hold.
+# Checks that files do not hold what docs/privacy.md says they leave out.
 . tests/cli-lib.sh
 
 unset DEBUGINFOD_URLS
 
-# As a module is built outside the kernel's tree, in somebody's home.
+# Build secrets.ko like an out-of-tree module in a user's home directory.
 build()
 {
 	{ echo '#line 1 "/home/alice/toy/secrets.c"'; cat "$TOP/tests/debug-files/secrets.c"; } >secrets.c
@@ -13,7 +13,7 @@ build()
 	ld -r --build-id secrets.o -o secrets.ko
 }
 
-# plan OPTION...: into the file "plan".
+# plan OPTION...: write a trace's plan to the file "plan".
 plan()
 {
 	exits 0 kmag trace --dry-run --vmlinux /dev/null --debug-dir . --module secrets -o plan "$@"
@@ -24,7 +24,7 @@ members()
 	awk '$1 == "member" { print $2 }' plan | xargs
 }
 
-# The variables that are fetched.
+# Print the variables that the plan fetches.
 captured()
 {
 	awk '$1 == "variable" && NF > 8 { print $3 }' plan | xargs

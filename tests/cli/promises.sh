@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # shellcheck shell=bash
-# What scripts and saved recordings rely on. Lines and files here are only ever added.
+# The interfaces that scripts and saved recordings rely on. The expected lines and the saved
+# recordings may only be added to.
 . tests/cli-lib.sh
 
 RECORDINGS=$TOP/tests/recordings
@@ -38,7 +39,7 @@ test_interface()
 		fail "'<' breaks scripts. If there is only '>', copy $PWD/now to tests/cli/interface.txt"
 }
 
-# sums FILE: of every kind of count, without the tools.
+# sums FILE: add up every kind of count in a snapshot, without using kmag.
 sums()
 {
 	awk '/^[0-9]/ { sum["edge " $3 " " $5] += $1 }

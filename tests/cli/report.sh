@@ -2,7 +2,7 @@
 # shellcheck shell=bash
 . tests/cli-lib.sh
 
-# Both take the expected rows, with commas between them, and then options.
+# functions_are and edges_are take the expected rows, separated by commas, and then options.
 functions_are()
 {
 	same "$(sample | rows 1,2 - "${@:2}" | paste -sd ,)" "$1"

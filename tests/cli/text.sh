@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # shellcheck shell=bash
-# Every kind of name in a trace stays text, in every output.
+# No output may interpret a name from a trace as markup or code.
 . tests/cli-lib.sh
 
 # Quotes, markup, a format, a command, an escape of dot's, and the separator of folded stacks.
@@ -70,7 +70,7 @@ test_tables_and_exports()
 	same "$(kmag report again.snap --flow --changes)" "$(kmag report --flow --changes)"
 }
 
-# gnuplot's charts spell the end of "]]>" as the bytes are that cannot be printed.
+# gnuplot's charts write the ">" of "]]>" as \x3e, like an unprintable byte.
 test_pictures_and_the_page()
 {
 	local name

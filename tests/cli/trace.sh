@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # shellcheck shell=bash
-# The views of a trace. The numbers follow from the two small files.
+# The views of a trace. The expected numbers follow from the two small traces named below.
 . tests/cli-lib.sh
 
 CALLS=$TOP/tests/traces/snapshot/trace-of-calls
@@ -24,7 +24,7 @@ test_calls_in_order_are_selected_like_counts()
 {
 	local path=(--under '*open' --above lookup)
 
-	# The call at 6000 is two beneath the system call.
+	# The call at 6000 is two levels beneath the system call.
 	same "$(rows 1 "$CALLS" --flow "${path[@]}" --depth 1 | xargs)" "0 1000 5000"
 	same "$(rows 1 "$CALLS" --flow "${path[@]}" --depth 2 | xargs)" "0 1000 5000 6000"
 	refuses 1 "matches 'lokup'; the nearest are: lookup" kmag report "$CALLS" --function lokup

@@ -16,13 +16,13 @@ folded()
 	kmag export --format folded "$@" | sed 's/_\[k\]//g'
 }
 
-# pairs FILE: "CALLS CALLER CALLEE" of a plain function trace, without the tools.
+# pairs FILE: print "CALLS CALLER CALLEE" for a plain function trace, without using kmag.
 pairs()
 {
 	awk '/<-/ { n[substr($NF, 3) " " $(NF - 1)]++ } END { for (p in n) print n[p], p }' "$1" | sort
 }
 
-# generated LINES: tasks, CPUs, flags and calls that come back in no fixed order.
+# generated LINES: print a function trace whose tasks, CPUs, flags and calls recur at random.
 generated()
 {
 	awk -v lines="$1" 'BEGIN {
@@ -47,7 +47,7 @@ test_function_tracer()
 	same "$(rows 1-3 "$TRACES/ftrace/report" --by edge --function __sys_sendmsg)" "1 do_syscall_64 __sys_sendmsg"
 }
 
-# Each callee is named for its line's layout. The second copy is read by the fast way.
+# Each callee is named for its line's layout. ftrace-skim.c reads the second copy of each line.
 test_column_layouts()
 {
 	cat "$TRACES/ftrace/layouts" "$TRACES/ftrace/layouts" | sort -s -t : -k 2 >twice
@@ -83,7 +83,7 @@ test_column_layouts()
 	lacks out c0001234 c0123456
 }
 
-# Quoted lines are all parsed, so this compares the fast way with the parser, and both with awk.
+# Quoted lines are never skimmed, so this compares ftrace-skim.c with the parser, and both with awk.
 test_many_lines()
 {
 	generated 30000 >trace
@@ -222,7 +222,7 @@ test_a_gigabyte_takes_no_more_memory()
 	has err "read 256 MiB"
 }
 
-# The fuzzers' seeds, among them whatever they have found.
+# The samples are the fuzzers' seeds, and include the inputs that the fuzzers have found.
 test_every_sample_is_read_or_refused()
 {
 	local file status

@@ -19,7 +19,7 @@ test_wrong_commands()
 
 test_wrong_names()
 {
-	# First, since a download says more than one line.
+	# Fetch the kernel first, since a download would print more than the one expected line.
 	"$TOP/scripts/kernel.sh" --debug 6.12
 	forbid_qemu
 	refuses 1 "the nearest are: tcp_sendmsg" kmag record --vm --function vfs_read,tcp_sendmgs -- true
@@ -31,7 +31,7 @@ test_wrong_names()
 	lacks err "matches"
 }
 
-# tree_with SED-SCRIPT: the lab's kernel as a build tree here, with that edit of its configuration.
+# tree_with SED-SCRIPT: make this directory a build tree of the lab's kernel, with .config edited.
 tree_with()
 {
 	local kernel
@@ -68,7 +68,7 @@ test_wrong_kernels_and_options()
 	[ ! -e kmag.snap ]
 }
 
-# The race cannot be brought about, so a script stands in for QEMU and leaves its console.
+# QEMU's race cannot be provoked, so a script stands in for QEMU and writes the console log.
 test_stale_breakpoint_is_told_from_a_real_one()
 {
 	local vm=("$TOP/scripts/vm.sh" --kernel "$("$TOP/scripts/kernel.sh" "${SERIES##* }")" --out . -- true)

@@ -9,7 +9,7 @@ cd "$(dirname "$0")/../.."
 for parser in "${@:2}"; do
 	out=build/fuzz/$parser
 	mkdir -p "$out/corpus"
-	# tests/traces has only what kmag takes as a file.
+	# tests/traces holds only formats that kmag reads as a file; other seeds are in tests/fuzz.
 	seeds=tests/traces/$parser
 	[[ -d $seeds ]] || seeds=tests/fuzz/$parser
 	longest=$(find "$seeds" -type f -printf '%s\n' | sort -n | tail -n 1)

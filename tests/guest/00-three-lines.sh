@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # shellcheck shell=bash disable=SC2016
-# The README's three lines. "make test" runs this file on every kernel of $SERIES.
+# The README's three commands. "make test" runs this file on every kernel of $SERIES.
 
 WHOLE=../three_lines/snap
 
@@ -55,7 +55,7 @@ host_pictures()
 	done
 }
 
-# With each kernel that has had its turn, this one included.
+# Compare with the recording of each kernel that has run so far, this one included.
 host_across_kernels()
 {
 	local other their_kernel ours theirs renamed

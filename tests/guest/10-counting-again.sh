@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # shellcheck shell=bash disable=SC2016,SC2153
-# Exactness. Hooking the whole kernel takes seconds, so one case may do several things with it.
+# Counts must be exact. Hooking the whole kernel takes seconds, so a case may check several things.
 
 guest_every_call_on_every_cpu()
 {
@@ -24,7 +24,7 @@ guest_every_call_on_every_cpu()
 	same "$(calls rare fix_rare) $(calls rare fix_hit) $(calls rare fix_leaf)" "1 5000000 5000000"
 	same "$(calls rare fix_rare '$4 ~ /^run_rare\+/ && $2 == 1 && $3 == "task"')" 1
 
-	# A recording of all functions borrows the paused hook, and each keeps its own counts.
+	# kmag record on all functions borrows the parameters' paused hook, but counts separately.
 	echo 0 >"$PARAMETERS/enable"
 	record --entries 8192 -- workload tell 1 "$FIXTURE/run" "calls 70"
 	same "$(head -n 100 "$TRACING/enabled_functions" | matches -c ' (1) ')" 100
@@ -32,7 +32,7 @@ guest_every_call_on_every_cpu()
 	fixture 1 calls 3
 	same "$(calls snap fix_leaf) $(calls "$EDGES" fix_leaf)" "70 5000003"
 
-	# A recording of fewer functions cannot.
+	# A recording of fewer functions cannot borrow that hook.
 	echo 0 >"$PARAMETERS/enable"
 	record --function fix_leaf -- workload tell 1 "$FIXTURE/run" "calls 70"
 	same "$(total snap calls)" 70
@@ -82,7 +82,8 @@ range_of()
 	printf '%s %x\n' "$start" $((0x$next - 0x$start))
 }
 
-# interrupts_inside ENGINE FUNCTION INSTRUCTIONS: the last is the least on its fast path.
+# interrupts_inside ENGINE FUNCTION INSTRUCTIONS: counts must stay exact when FUNCTION is
+# interrupted. Its fast path has at least INSTRUCTIONS instructions.
 interrupts_inside()
 {
 	local start size name least=$3 calls=10000000
@@ -143,7 +144,7 @@ guest_ftrace_switched_off()
 	same "$(calls "$EDGES" fix_leaf)" 100
 }
 
-# For the comparison of two boots.
+# Record known calls, for host_second_boot to compare between the two boots.
 guest_second_boot()
 {
 	load kmag functions='tcp_*,s_next'
@@ -171,7 +172,7 @@ host_second_boot()
 		sites_of $boot | grep -vxFf pointers >$boot.sites
 		cut -d ' ' -f 1-4 pointers >>$boot.sites
 	done
-	# KASLR draws from some 500 places, so now and then the two boots are the same.
+	# KASLR picks from some 500 addresses, so two boots may get the same one by chance.
 	echo "figure: the anchor was at $(cut -c 9-16 anchor) and at $(cut -c 9-16 ../../full/second_boot/anchor)"
 	has default.sites "tcp_sendmsg_locked net/ipv4/tcp.c" "fix_second s_next"
 	same "$(cat full.sites)" "$(cat default.sites)"

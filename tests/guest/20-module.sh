@@ -1,13 +1,13 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # shellcheck shell=bash disable=SC2016
-# Parameters and files.
+# The module's parameters and files.
 
-# bad_load TEXT PARAMETER...: fails, with one line of log that has TEXT.
+# bad_load TEXT PARAMETER...: loading kmag must fail, and log one line that contains TEXT.
 bad_load()
 {
 	dmesg -C
 	exits 1 load kmag "${@:2}"
-	# The kernel says these when it likes.
+	# Ignore the messages that the kernel may log at any time.
 	dmesg | grep -v -e taint -e 'crng init done' -e 'hrtimer: interrupt took' >log
 	has log "$1"
 	same "$(wc -l <log)" 1
@@ -57,7 +57,7 @@ guest_functions_and_exclude()
 	has "$EDGES" "# hooked functions fix_*,s_next" "# hooked exclude fix_hi?,fix_second"
 	rmmod kmag
 
-	# To ftrace, an empty set means everything.
+	# An empty selection must hook nothing, though to ftrace an empty filter means everything.
 	load kmag functions=fix_leaf exclude=fix_leaf
 	fixture 0 calls 5
 	same "$(total "$EDGES" calls)" 0
@@ -146,7 +146,7 @@ guest_modules_come_and_go()
 	same "$(calls snap work '$7 ~ /^kmag_fixture\+/') $(calls snap twin_farewell)" "2 0"
 }
 
-# kmag record unhooks the parameters' recording, whose filter is then made anew.
+# kmag record unhooks the parameters' recording, whose ftrace filter must then be rebuilt.
 guest_the_choice_of_functions_outlasts_a_recorder()
 {
 	load kmag_twin

@@ -20,7 +20,7 @@ remove_patch()
 	wait_until rmmod kmag_patch
 }
 
-# bodies FILE: the calls of the old and the new outer function, and of the inner one.
+# bodies FILE: print the calls of the outer function's old and new body, and then the inner one's.
 bodies()
 {
 	local name
@@ -94,7 +94,7 @@ guest_freed_init_text_is_not_read()
 	same "$(calls snap fix_early) $(calls snap fix_late)" "1 0"
 }
 
-# kicks CPUS: how often CPU 1 is interrupted for a recording on those, while a task moves about.
+# kicks CPUS: count the IPIs that CPU 1 gets while kmag records on CPUS and a task changes cgroup.
 kicks()
 {
 	local root=/sys/fs/cgroup event=$TRACING/events/csd/csd_queue_cpu

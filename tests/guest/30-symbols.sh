@@ -9,7 +9,7 @@ guest_whole_kernel()
 	record_whole_kernel
 }
 
-# With the fixtures' debug files as well as the kernel's.
+# Like rows, with the fixtures' debug files as well as the kernel's.
 fixture_rows()
 {
 	rows "$1" "$WHOLE" "${@:2}" --debug-dir "$KERNEL" --debug-dir "$LAB/fixtures" | sed 's|/[^ ]*/||g'
@@ -18,7 +18,7 @@ fixture_rows()
 host_no_raw_addresses()
 {
 	same "$(matches -ciE 'ffff[0-9a-f]{4}|[0-9a-f]{9}\b' <(grep -v '^#' "$WHOLE" | cut -f 3-))" 0
-	# All that kallsyms hides with kptr_restrict=2 is addresses.
+	# kptr_restrict=2 hides only addresses, so functions must still have their names.
 	holds "$(calls "$WHOLE" tcp_sendmsg) == 6000"
 }
 
@@ -105,7 +105,7 @@ host_no_debug_package()
 
 host_repair_changes_no_count()
 {
-	# Clones aside, which folding adds up.
+	# Leave out functions with clones, since folding adds their counts together.
 	rows 1-3 "$WHOLE" --raw | sort >raw
 	rows 1-3 "$WHOLE" | awk 'NR == FNR { if (sub(/\..*/, "", $2)) cloned[$2]; next } !($2 in cloned)' raw - | sort >repaired
 	holds "$(wc -l <repaired) > 1500"

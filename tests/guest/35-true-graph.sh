@@ -59,7 +59,7 @@ guest_direct_io()
 {
 	local kind
 
-	# Not the guest's disk, whose interrupts would lead the diff.
+	# Use a loop device, since the interrupts of the guest's disk would top the diff.
 	truncate -s 16M /run/image
 	mkfs.ext4 -q /run/image
 	modprobe loop

@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # shellcheck shell=bash disable=SC2016,SC2153
-# kmag record: scope, narrowing, and leaving things as they were.
+# kmag record: its scope, its choice of functions, and that it leaves the system as it was.
 
 GETPPID=(--function '*sys_getppid')
 
@@ -11,7 +11,8 @@ start_noise()
 	trap 'kill -KILL $NOISE' EXIT
 }
 
-# amid_noise COMMAND...: only while that runs, since a busy CPU makes the emulator slow to hook.
+# amid_noise COMMAND...: run the noise only during COMMAND, since a busy CPU makes hooking slow
+# under emulation.
 amid_noise()
 {
 	start_noise
@@ -22,7 +23,7 @@ amid_noise()
 
 guest_command_amid_noise()
 {
-	# On one CPU: with the other one busy, the emulator stalls the hooking of everything.
+	# Stay on one CPU: if the other is busy, hooking all functions stalls under emulation.
 	taskset -p 1 $BASHPID >/dev/null
 	start_noise
 	record -- workload family 1000
@@ -31,7 +32,7 @@ guest_command_amid_noise()
 	has snap "# scope 'workload' in task,softirq context" "# build-id vmlinux "
 	same "$(awk '/^[0-9]/ { print $3 }' snap | matches -c -e hardirq -e nmi)" 0
 
-	# From exec on, and none of kmag's own work.
+	# Counting starts at the command's exec, and includes none of kmag's own calls.
 	same "$(calls snap "$(syscall execve)") $(calls snap "$(syscall ioctl)") $(calls snap "$(syscall exit_group)")" "0 0 3"
 	same "$(matches -c $'\tkmag+' snap)" 0
 }
@@ -77,8 +78,8 @@ guest_cgroup()
 	stop_recording
 	same "$(getppids snap)" 1010
 
-	# A task that is moved while it runs, and never gives up its CPU. A move waits for RCU,
-	# and so under PREEMPT_RT for these threads.
+	# Move a running task that never gives up its CPU between cgroups. A move waits for RCU, so
+	# under PREEMPT_RT these threads need a higher priority than the task.
 	! kernel_has PREEMPT_RT || pgrep -x '(ktimers|rcuc)/1' | xargs -n 1 chrt -f -p 2
 	taskset -p 1 $BASHPID >/dev/null
 	start_recording --cgroup $root/watched --function fix_leaf --interval 50ms
@@ -126,7 +127,7 @@ guest_time_and_interrupt()
 	record -d 300ms --function schedule
 	holds "$(sed -n 's/^# duration-ns //p' snap) >= 3e8"
 
-	# A terminal, for the progress line and a real Ctrl-C.
+	# Run in a terminal, to get the progress line and a real Ctrl-C.
 	rm snap
 	mkfifo keys
 	# A background job would ignore SIGINT, and a shell around kmag would die of it.
@@ -156,7 +157,7 @@ guest_narrowing()
 	record --module kmag_fixture --filter second.c --debug-dir /run/lab -- "${run[@]}"
 	same "$(calls snap s_next) $(total snap calls)" "5 6"
 
-	# As the host of --vm hands them over.
+	# by-path lists functions in the form in which the host of --vm passes them to a guest.
 	echo "s_next kmag_fixture 0 abcd" >by-path
 	refuses 1 "kmag_fixture is of another build (abcd)" record --module kmag_fixture --filter second.c --by-path by-path -- true
 
@@ -265,7 +266,7 @@ guest_killed_beside_other_tracers()
 	echo nop >"$TRACING/current_tracer"
 	echo >"$TRACING/set_ftrace_filter"
 	has during vfs_open
-	# Which trampoline serves a function is ftrace's own business.
+	# Compare only the first field, since ftrace is free to choose each function's trampoline.
 	same "$(cut -f 1 after)" "$(cut -f 1 before)"
 	same "$(ps -e -o comm= | matches -c kmag) $(echo snap* /sys/kernel/debug/kmag/stream*)" "0 snap* /sys/kernel/debug/kmag/stream*"
 }

@@ -7,7 +7,7 @@ QUICK=(--no-resolve "${LEAF[@]}")
 TRACE_LEAF=(--no-resolve --debug-dir /run/lab --module kmag_fixture --function 'fix_leaf,fix_find')
 SAMPLE=$TOP/tests/traces/snapshot/all-rows
 
-# leaves N: a command that calls fix_leaf N times.
+# leaves N: set LEAVES to a command that calls fix_leaf N times.
 leaves()
 {
 	LEAVES=(workload tell 1 "$FIXTURE/run" "calls $1")
@@ -70,7 +70,7 @@ guest_sudo_writes_as_the_user()
 	alice_sudo /run/lab/kmag plot "$SAMPLE" --debug-dir . -o home/graph.dot
 	same "$(stat -c %U shared/snap home/graph.dot | xargs)" "alice alice"
 
-	# Root's file, which the user was handed open.
+	# The user may write to root's file through a descriptor that is already open.
 	echo before >log
 	sudo_record /dev/stdout true >>log
 	same "$(head -n 1 log) $(total log calls) $(stat -c %U log)" "before 0 root"
@@ -101,7 +101,7 @@ guest_sudo_replaces_nothing_of_roots()
 	has err "cannot write file as alice"
 	refuses 1 "cannot write home/link (a link to home/../file) as alice" sudo_record home/link true
 
-	# Names that turn into root's while the recording runs.
+	# Root creates a file or a link at the output's path while the recording runs.
 	exits 1 sudo_record home/late sh -c 'echo precious >home/late'
 	name=$(sed -n 's/.*The recording is in \(.*\) instead/\1/p' err)
 	same "$(stat -c '%U %a' "$name")" "alice 600"
@@ -132,7 +132,7 @@ guest_planted_names_are_refused()
 	same "$(cat file)" precious
 }
 
-# after_crash: the calls in disk/snap, if the power were to fail now.
+# after_crash: print the calls that disk/snap would hold after a power failure at this point.
 after_crash()
 {
 	cp image crashed
@@ -150,14 +150,14 @@ guest_a_saved_recording_outlasts_a_crash()
 	truncate -s 8M image
 	mkfs.ext4 -q image
 	modprobe loop
-	# As on file systems that do not make up for a missing fsync.
+	# noauto_da_alloc makes ext4 act like file systems that do not make up for a missing fsync.
 	mount -o loop,noauto_da_alloc,commit=600 image disk
 	leaves 3
 	kmag record "${QUICK[@]}" -o disk/snap -- "${LEAVES[@]}"
 	first=$(after_crash) || true
 	leaves 5
 	kmag record "${QUICK[@]}" -o disk/snap -- "${LEAVES[@]}"
-	# This commits the rename, whether or not the data has been written.
+	# Syncing another file commits the rename, whether or not the data has been written.
 	touch disk/other
 	sync disk/other
 	second=$(after_crash)
@@ -248,7 +248,7 @@ guest_a_trees_module_is_for_its_own_program()
 	done
 	rm -r stranger
 
-	# The guest's changes to the tree end with it.
+	# Changing the source tree is safe here, since a guest's changes never reach the host.
 	program=$(realpath "$TOP/build/lab/$SERIES_NOW/bin/kmag")
 	TREE_MODULE=${program%/build/bin/kmag}/kmag.ko
 	cp --remove-destination /run/lab/kmag.ko "$TREE_MODULE"

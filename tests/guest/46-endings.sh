@@ -4,13 +4,13 @@
 
 TRACE_FIXTURE=(kmag trace --no-resolve --debug-dir /run/lab --module kmag_fixture --function fix_leaf)
 
-# calls_then SCRIPT: a command that calls fix_leaf 3 times, and then runs SCRIPT. $PPID is kmag.
+# calls_then SCRIPT: set COMMAND to call fix_leaf 3 times and then run SCRIPT, where $PPID is kmag.
 calls_then()
 {
 	COMMAND=(sh -c 'workload tell 1 "$0" "calls 3"; '"$1" "$FIXTURE/run")
 }
 
-# rescued: the file that "err" names.
+# rescued: print the name of the fallback recording that kmag reported in "err".
 rescued()
 {
 	grep -o '[^ ]*/kmag-[0-9a-zA-Z]*\.snap' err
@@ -74,7 +74,7 @@ guest_a_vanished_module_keeps_its_counts()
 	lacks out "not match"
 }
 
-# small_disk KIB: at "small", and until the test ends.
+# small_disk KIB: mount a tmpfs of that size on "small" until the test ends.
 small_disk()
 {
 	mkdir small
@@ -82,7 +82,7 @@ small_disk()
 	trap 'umount small' EXIT
 }
 
-# Calls of 256 functions, over and over.
+# Arguments to record endless calls of 256 functions, whose intervals soon fill the disk.
 BUSY=(--no-resolve --function 'many_*' --interval 1ms -o small/snap -- workload tell 100000000 "$FIXTURE/run" "edges 1")
 
 guest_a_full_disk_ends_the_intervals()
@@ -90,7 +90,7 @@ guest_a_full_disk_ends_the_intervals()
 	load kmag enable=0
 	small_disk 64
 	echo precious >small/snap
-	# With TMPDIR on the same disk.
+	# TMPDIR is on the same small disk, so kmag must fall back to /var/tmp.
 	exits 1 env TMPDIR=small kmag record "${BUSY[@]}"
 	has err "the recording ended early: cannot write the intervals: No space left" "The recording is in /var/tmp/kmag-"
 	mv "$(rescued)" snap
@@ -123,13 +123,13 @@ host_with_no_room_anywhere_the_totals_are_saved()
 	has out "the intervals were left out, as there was no room for them"
 }
 
-# From here on, reading the module's stream fails with EISDIR. The caller has its own mounts.
+# This command makes reads of the module's stream fail with EISDIR. Run it in a mount namespace.
 BREAK_STREAM='mkdir -p broken/stream0; mount --bind broken /sys/kernel/debug/kmag'
 
 guest_a_broken_stream_costs_only_the_intervals()
 {
 	load kmag enable=0
-	# kmag stands still until the calls are made.
+	# kmag is stopped by SIGSTOP until the calls have been made.
 	calls_then 'kill -s CONT $PPID; exec sleep 1000'
 	COMMAND[2]="kill -s STOP \$PPID; $BREAK_STREAM; ${COMMAND[2]}"
 	exits 1 unshare -m kmag record --no-resolve --function fix_leaf --interval 10ms -o snap -- "${COMMAND[@]}"
@@ -152,7 +152,7 @@ guest_a_broken_stream_costs_no_captured_call()
 	exits 0 kmag report snap --limit 1 --debug-dir .
 }
 
-# closed COMMAND...: with a pipe that nobody reads as its standard output.
+# closed COMMAND...: run COMMAND with its standard output on a pipe that has no reader.
 closed()
 {
 	mkfifo pipe

@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # shellcheck shell=bash disable=SC2016
-# The relay stream, and what is built on it.
+# Intervals: the module's relay stream, and the features that use it.
 
 guest_intervals()
 {
@@ -13,7 +13,7 @@ host_intervals()
 
 	intervals_add_up snap
 	holds "$(grep -c ^interval snap) > 20"
-	# Somewhere in the sleep.
+	# Split the recording at a time within the command's sleep.
 	split=$(awk '$1 == "series" && $6 == "tcp_connect" { id = $2 }
 		$1 == "interval" && id && $0 ~ "\t" id ":" { print $2 / 1e9 - 0.5; exit }' snap)
 	holds "$(rows 1 snap --time "..$split" --function '*sys_getppid') >= 20000"
@@ -45,7 +45,7 @@ host_slow_reader()
 	has out "the reader fell behind"
 }
 
-# Calls for top to show, in the background. They yield to all else, which keeps the emulator quick.
+# Make calls in the background for top to show. Their low priority keeps the emulator quick.
 start_calls()
 {
 	taskset -p 1 $BASHPID >/dev/null

@@ -20,7 +20,8 @@ host_chains_read_while_counting()
 	local file
 
 	for file in snap?; do
-		# The chains are copied last, and the copying itself makes calls.
+		# The chains exceed the edges, since they are copied last and the copying itself
+		# makes calls.
 		holds "$(awk '$1 == "chain" { for (i = 8; i <= NF; i++) n += substr($i, index($i, ":") + 1) }
 			END { print n }' "$file") > $(total "$file" calls)"
 		kmag report "$file" --limit 1 >text

@@ -82,7 +82,7 @@ guest_chains_across_time()
 host_chains_across_time()
 {
 	chains_add_up snap
-	# It was asleep in there when the module came.
+	# The task was already asleep in path_waits() when kmag was loaded.
 	has <(paths_in snap vfs_write) "1 vfs_write full_proxy_write run_write run_wait path_waits path_leaf"
 	# Unloaded code keeps its chains, though another module came to the same address. The load
 	# during which the task is first seen also has the unhooked calls that were under way.
@@ -121,7 +121,7 @@ host_chains_of_nmis()
 
 guest_deepest_stack()
 {
-	# Not the unwinder, which each tool would see the other call.
+	# Do not hook the unwinder, or kmag and the stack tracer would each see the other call it.
 	local globs='tcp_*,ip_*,vfs_*,p9_*,ovl_*,netfs_*,kmem_cache_*,*alloc_pages*,virtqueue_*,try_to_wake_up'
 
 	load kmag chains=1 enable=0 "functions=$globs"
@@ -165,7 +165,7 @@ host_handoffs()
 {
 	local target
 
-	# A softirq has its handler's name if some chain happens to hold that.
+	# A softirq is shown under its handler's name if some chain happens to hold the handler.
 	with_debug_files rows 2-4,9 snap --by edge 2>/dev/null |
 		sed -E 's/ (net_rx|tasklet)_action handoff/ [softirq:\1] handoff/' >edges
 	for target in queued_{work,late_work,timer,tasklet,rcu,poll} '[softirq:net_rx]' '[softirq:tasklet]'; do

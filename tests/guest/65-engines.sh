@@ -1,10 +1,10 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # shellcheck shell=bash disable=SC2016,SC2153
-# The direct engine beside the callback. "make test ENGINE=direct" runs all other tests with it.
+# Compares the two engines. "make test ENGINE=direct" runs all other tests with the direct engine.
 
 KNOWN_FUNCTIONS='fix_*,path_*,tail_*,many_*,__task_pid_nr_ns'
 
-# known_edges NAME: those of known calls, which are the same on every run.
+# known_edges NAME: make calls that are the same on every run, and save their edges in NAME.
 known_edges()
 {
 	local command

@@ -1,8 +1,9 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # shellcheck shell=bash
-# The kernel's own tracers, on one workload, under each option that changes their text.
+# Imports the output of the kernel's tracers for one workload, under each option that changes it.
 
-# An item sets each of its options, or with "no" clears it. Older kernels lack the last.
+# Each item is a list of tracer options to set, or with "no" to clear. Older kernels lack
+# funcgraph-retval.
 FUNCTION_OPTIONS="print-parent latency-format latency-format,verbose nocontext-info noirq-info record-tgid
 	sym-offset sym-addr sym-offset,sym-addr noannotate"
 GRAPH_OPTIONS="funcgraph-cpu nofuncgraph-cpu nofuncgraph-duration nofuncgraph-overhead funcgraph-proc
@@ -25,7 +26,7 @@ with()
 	done
 }
 
-# save FILE: without starting a program, which is slow here.
+# save FILE: copy the trace with builtins, since starting a program is slow here.
 save()
 {
 	echo "$(<"$TRACING/trace")" >"$1"

@@ -3,13 +3,14 @@
 # The explorer and the flame graph on a real recording.
 . tests/browser/lib.sh
 
-# The browser's tasks know this kernel's way to the device. Another gets a quick recording.
+# browser/tasks.js expects this kernel's call path to the network device. Other kernels get only a
+# quick recording.
 TASKS_SERIES=6.12
 
 guest_explorer()
 {
 	if [ "$SERIES_NOW" = "$TASKS_SERIES" ]; then
-		# A range can be dragged only over several intervals, however fast the guest.
+		# Dragging a time range needs several intervals, so sleep in case the guest is fast.
 		record --all --chains --interval 100ms -- sh -c 'workload tcp 300 && sleep 0.5'
 	else
 		record --chains --function 'tcp_*' -- workload tcp 300

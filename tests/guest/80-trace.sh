@@ -1,9 +1,9 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # shellcheck shell=bash
 # shellcheck disable=SC2016
-# kmag trace. The answers are those of tests/modules/traced.c and of the workload.
+# kmag trace. The expected values come from tests/modules/traced.c and the workload.
 
-# plan ARGUMENT...: on the host, which reads the kernel's debug file much faster.
+# plan ARGUMENT...: plan a trace on the host, which reads the kernel's debug file much faster.
 plan()
 {
 	kmag trace --dry-run --vmlinux "$VMLINUX" "$@"
@@ -31,7 +31,7 @@ line_of()
 	grep -n "mark: $1" "$TOP/tests/modules/traced.c" | cut -d : -f 1
 }
 
-# Numbers are written with a sign, so look for the kernel's half in either notation.
+# Values may be written as signed decimals, so look for kernel addresses in decimal and in hex.
 # INT_MIN is no address, but the state of a free rwlock under PREEMPT_RT.
 has_no_address()
 {
@@ -59,7 +59,7 @@ host_calls_have_their_values_and_errors()
 4 fix_find key=-7 ERR_PTR(-ERANGE)
 2 fix_hit  
 3 fix_leaf  "
-	# The error that was dealt with is not the one; fix_forward jumps.
+	# Expect the returned error's path, not the handled one's. fix_forward makes a tail call.
 	same "$(view 4,6,7 snap --errors | sed 's| /.*/| |' | sed -n 2,4p)" \
 		"-ERANGE fix_parse traced.c:$(line_of parse)
 -ERANGE fix_forward traced.c:$(line_of forward)
@@ -78,7 +78,7 @@ guest_a_nap_is_timed_also_when_it_migrates()
 	same "$(tail -n +2 moved | cut -f 4,7,10 | xargs)" "1 fix_nap 1"
 }
 
-# The fixture's own clock gives the most that each can have taken.
+# The fixture's own clock gives an upper bound for each nap.
 host_a_nap_is_timed_also_when_it_migrates()
 {
 	local bucket low high
@@ -176,7 +176,8 @@ guest_interrupts_are_traced_or_counted()
 	same $(($(grep -c '^call' snap) + $(total snap dropped) +
 		$(sed -n 's/^# warning \([0-9,]*\) calls*, in or out.*/\1/p' snap | tr -d , | grep . || echo 0))) \
 		$((2000 + $(counter hardirqs) + $(counter softirqs) + $(counter nmis)))
-	# A kretprobe misses the interrupts that come within another, so only the task's are all there.
+	# A kretprobe misses calls from interrupts that arrive inside a kretprobe handler, so only
+	# the task's count is exact.
 	same "$(calls snap fix_leaf '$3 == "task"')" 2000
 	for name in hardirq softirq nmi; do
 		holds "$(calls snap fix_leaf "\$3 == \"$name\"") <= $(counter ${name}s)"
@@ -184,7 +185,7 @@ guest_interrupts_are_traced_or_counted()
 	holds "$(calls snap fix_leaf '$3 == "nmi"') > 0 || $nmis == 0"
 }
 
-# The other module is likely to get the address of the one that went.
+# kmag_other is likely to load at the address of the unloaded kmag_twin.
 guest_a_module_may_go_in_mid_trace()
 {
 	local what
@@ -237,7 +238,7 @@ guest_a_killed_tracer_leaves_no_hook()
 	kill -KILL $!
 	wait $! || true
 	same "$(wc -l <"$TRACING/enabled_functions")" 0
-	# With a call still under way.
+	# Unload kmag while a traced call is still in progress.
 	rmmod kmag
 	wait_until sh -c '! pgrep -x workload >/dev/null'
 }
@@ -256,7 +257,7 @@ host_a_bad_mount_option_is_traced_to_its_parser()
 	has_no_address errors
 }
 
-# Without fprobe, each function takes its time to hook.
+# Without fprobe, hooking each function is slow, so trace fewer of them.
 prepare_a_socket_goes_through_its_states()
 {
 	if nm -u "$LAB/kmag/kmag.ko" | grep -w register_fprobe_ips; then
@@ -288,13 +289,13 @@ prepare_lines_of_the_kernel_are_hit()
 {
 	local line
 
-	# The first line at which the header has been found.
+	# Find the first line at which the variable icmph can be read.
 	plan --at icmp_rcv --format tsv >lines
 	line=$(awk -F '\t' '$7 == "icmph" && $9 == "" { print $2; exit }' lines)
 	if [ -n "$line" ]; then
 		plan --at "$line" --vars 'skb->len' --when 'icmph->type == 8' -o icmp
 	else
-		# On arm64 no register holds it; so take the function that gets those packets.
+		# On arm64 no register holds icmph, so probe icmp_echo(), which gets the requests.
 		kernel_has ARM64
 		has lines "computed from several values"
 		plan --at icmp_echo --vars 'skb->len' -o icmp
@@ -311,7 +312,7 @@ guest_lines_of_the_kernel_are_hit()
 
 host_lines_of_the_kernel_are_hit()
 {
-	# The replies pass that line too. The header's 8 bytes have been pulled.
+	# The replies pass that line too, but are not hits. skb->len lacks the 8-byte ICMP header.
 	same "$(view 5,9 icmp | xargs)" "$(printf 'softirq skb->len=%d\n' 92 192 292 392 492 | xargs)"
 	kmag report icmp >text
 	has text "stack 1: 5 hits"

@@ -1,10 +1,10 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # shellcheck shell=bash disable=SC2153
-# A short stress of reset, unload and changes of hook, for the kernels that "make stress" does not run.
+# A short stress test of reset, unload and rehooking, for the kernels that "make stress" skips.
 
 CHURN_FUNCTIONS='fix_*,tcp_*,*sched*,vfs_*,seq_*'
 
-# In every mode, under traffic, forks and readers. Counts are exact after each reset.
+# In every mode, amid traffic, forks and readers, the counts must be exact after each reset.
 guest_reset_and_unload()
 {
 	local mode

@@ -5,8 +5,8 @@
 #
 # Prove, from the machine code, that FUNCTION reaches nothing that ftrace can hook:
 # no call or jump leaves the module or goes through a pointer, and nothing on the
-# way has a hook site. The scheduler's notrace entry is the one way out; it is made
-# for tracers, and runs after the count.
+# way has a hook site. The only exception is the scheduler's notrace entry, which is made for
+# tracers and runs after the count.
 set -euo pipefail
 
 objdump -dr --no-show-raw-insn "$1" | awk -v root="$2" '

@@ -6,7 +6,7 @@ def is($operator): .Cmd.Type == "BinaryCmd" and .Cmd.Op == $operator;
 def is_and: is(10);
 def is_or: is(11);
 def lines($why): "\(.Pos.Line): \($why)";
-# As "..", but quicker for leaving out the positions.
+# Like "..", but quicker because it skips the position objects.
 def nodes: ., (.[] | if type == "array" then .[] else . end | objects | select(.Offset == null) | nodes);
 
 # The status of a function's last statement is the function's.

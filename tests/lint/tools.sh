@@ -9,7 +9,7 @@ set -euo pipefail
 objects=$(realpath "$1")
 cd "$2"
 
-# Reads "NAME FILE" lines, and reports each NAME that several have.
+# Reads "NAME FILE" lines, and reports each NAME that occurs in several files.
 report_twins()
 {
 	awk -v what="$1" '$1 in first { print what, $1, "is in both", first[$1], "and", $2; next }
@@ -25,7 +25,7 @@ struct_tags()
 		}'
 }
 
-# A verb's file has the verb's name, which it may share with the code that does its work.
+# A file in cmd/ is named after its verb, so it may share that name with a file elsewhere.
 file_names()
 {
 	find . -name '*.[ch]' ! -path './cmd/*' -printf '%f %P\n' | sort

@@ -28,7 +28,7 @@ guest_the_hooked_set_is_exact()
 	holds "$(calls snap vfs_write) > 0"
 	same "$(calls snap fix_leaf)" 0
 
-	# The two modules load at one address, where each must find no trace of the other.
+	# The two modules load at the same address, and neither may inherit the other's hooks.
 	load kmag enable=0
 	load kmag_twin
 	start_recording --all --function 'work,fix_leaf'

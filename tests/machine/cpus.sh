@@ -8,8 +8,8 @@ CPUS=/sys/devices/system/cpu
 
 machine()
 {
-	# Linux 6.12 takes QEMU's absent CPUs for possible only under a hypervisor that it knows.
-	# Of those, the emulator can pass for VMware.
+	# Linux 6.12 counts QEMU's absent CPUs as possible only under a hypervisor that it knows, so
+	# the emulator poses as VMware.
 	VM+=(--qemu -cpu --qemu 'qemu64,-hypervisor' --qemu -smbios --qemu 'type=1,serial=VMware')
 	# The guest's second serial port leads to QEMU's monitor.
 	mkfifo "$OUT/monitor.in"
@@ -23,7 +23,7 @@ could_grow()
 	same "$(<$CPUS/present) $(<$CPUS/possible)" "0-1 0-239"
 }
 
-# With the pages that each CPU keeps at hand.
+# Free memory, including the pages on the per-CPU lists.
 free_kib()
 {
 	awk '$1 == "nr_free_pages" || $1 == "count:" { pages += $2 } END { print pages * 4 }' /proc/zoneinfo
@@ -74,14 +74,14 @@ guest_a_wide_trace_fits_or_is_refused_with_its_size()
 		cat err
 		grep -E 'needs [0-9,]+ MiB' err | sed 's/^/figure: /'
 	fi
-	# This cannot fit.
+	# With --max-active 4096 the trace cannot fit into memory, and must be refused.
 	exits 1 kmag trace --ko /run/lab/kmag.ko --no-resolve -o snap --plan "$plan" --max-active 4096 -- true
 	cat err
 	grep -E 'needs [0-9,]+ MiB' err | sed 's/^/figure: with --max-active 4096: /'
 	same "$(grep oom_kill /proc/vmstat)" "oom_kill 0"
 }
 
-# plug CPU: and make known calls before, and then on it.
+# plug CPU: make known calls on CPU 0, hot-plug CPU, and make known calls there.
 plug()
 {
 	fixture 0 calls 1000

@@ -1,7 +1,8 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # shellcheck shell=bash
 # shellcheck disable=SC2034
-# Once ftrace has shut itself down it unhooks nothing, so kmag must stay, with all that a hook uses.
+# Once ftrace has shut itself down it removes no hook, so kmag must stay loaded and free nothing
+# that a hook uses.
 
 RUNS_ON=6.12
 
@@ -18,7 +19,7 @@ kill_ftrace()
 	: >"$PINNED"
 }
 
-# ftrace lives on until it finds that, which is while kmag unhooks.
+# Damage one hook site. ftrace shuts down only when it next patches that site, as kmag unhooks.
 break_a_hook()
 {
 	fixture 0 calls 10
@@ -36,7 +37,7 @@ stays_for_good()
 {
 	local remover i
 
-	# It may fail, or never return.
+	# rmmod may fail, or never return.
 	rmmod kmag >rmmod.out 2>&1 &
 	remover=$!
 	for ((i = 0; i < 50; i++)); do
@@ -86,7 +87,7 @@ guest_a_recording_stays()
 	ends_and_saves
 }
 
-# With fprobe, and with kretprobes.
+# kmag traces with fprobe on 6.12, and with kretprobes on 6.1.
 kernels_a_trace_stays()
 {
 	echo 6.12 6.1

@@ -21,8 +21,9 @@ machine()
 	*kexec) carry cpio kexec "$KERNEL/vmlinuz" ;;
 	esac
 
-	# With a kretprobe for each, all functions would take hours. And writing an image would
-	# fill the buffers, whereupon no return is hooked and nothing can go wrong.
+	# Trace only $SLEEPY in two cases. Hooking all functions with kretprobes would take hours.
+	# And writing a hibernation image would fill the buffers, after which no return is hooked
+	# and the test proves nothing.
 	[[ $SERIES_NOW = 6.12 && $CASE != *hibernation ]] || functions=$SLEEPY
 	[[ $CASE != a_trace_* ]] ||
 		"$TOP/build/bin/kmag" trace --dry-run --vmlinux "$VMLINUX" --debug-dir "$LAB/fixtures" \
@@ -95,7 +96,7 @@ guest_a_trace_survives_hibernation()
 	has log "Hibernation image restored successfully"
 }
 
-# The second kernel gets the first one's initramfs, and so comes here again.
+# The second kernel gets the first one's initramfs, and so runs this function again.
 guest_a_trace_allows_kexec()
 {
 	! grep -qw second_kernel /proc/cmdline || return 0
@@ -106,7 +107,7 @@ guest_a_trace_allows_kexec()
 	fail "the first kernel still runs"
 }
 
-# The first kernel's log is lost.
+# kexec loses the first kernel's dmesg, so check the console log.
 host_a_trace_allows_kexec()
 {
 	has ../console.log "Starting new kernel"

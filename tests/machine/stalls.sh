@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # shellcheck shell=bash
 # shellcheck disable=SC2034
-# Reading a large machine's counts leaves the CPU to others, even where nothing is preempted.
+# Reading a large machine's counts must not hog the CPU, even on a kernel without preemption.
 #
 # 32 CPUs are present, and so have tables, but only one runs. A millisecond is a million
 # of its instructions, however fast the host is. With more CPUs the firmware takes minutes.

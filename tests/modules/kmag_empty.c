@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The benchmark's floor: a callback that does nothing, on every function. */
+/* The benchmark's baseline: an ftrace callback that does nothing, on every function. */
 #include <linux/ftrace.h>
 #include <linux/module.h>
 

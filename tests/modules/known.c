@@ -84,7 +84,7 @@ static KNOWN void call_from_all_sites(void (*callee)(void))
 }
 /* clang-format on */
 
-/* COUNT times 256 distinct edges. */
+/* Make calls on COUNT times 256 distinct edges. */
 int run_edges(const struct fixture_args *args)
 {
 	unsigned long i;

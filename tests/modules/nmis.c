@@ -54,7 +54,7 @@ static int on_nmi(unsigned int type, struct pt_regs *regs)
 	return NMI_HANDLED;
 }
 
-/* COUNT real NMIs, one at a time, to the CPU that START names. */
+/* Send COUNT real NMIs, one at a time, to the CPU that START names. */
 int run_nmis(const struct fixture_args *args)
 {
 	int err = register_nmi_handler(NMI_LOCAL, on_nmi, 0, KBUILD_MODNAME), before;

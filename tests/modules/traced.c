@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Values, times and errors that are known from reading this file. Tests find lines by their marks. */
+/* Values, times and errors that are known from this file. Tests find lines by "mark:" comments. */
 #include <linux/delay.h>
 #include <linux/err.h>
 #include <linux/sched.h>

@@ -1,14 +1,14 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0-only
 #
-# inside.sh [STEP...]: the half of run.sh in the new root. Each function step_NAME is a step.
+# inside.sh [STEP...]: the part of run.sh that runs in the new root. Each step_NAME is a step.
 # shellcheck source=tests/lib.sh
 . /srv/lib.sh
 set -eE -o pipefail
 trap 'echo "release: failed at line $LINENO: $BASH_COMMAND"' ERR
 export DEBIAN_FRONTEND=noninteractive
 
-# Into /srv/checkout, which keeps what it has built.
+# Check the commit out in /srv/checkout, keeping what an earlier run built there.
 check_out()
 {
 	rm -rf /srv/kmag.git
@@ -32,7 +32,7 @@ step_test()
 	make test
 }
 
-# records_and_plots BIN: with no checkout left.
+# records_and_plots BIN: the programs installed in BIN must work with the checkout gone.
 records_and_plots()
 {
 	cd "$(mktemp -d)"
@@ -64,7 +64,7 @@ step_packages()
 	records_and_plots /usr/bin
 }
 
-# The guest sees the packages of this root, and its changes end with it.
+# The guest sees the packages of this root, and its changes are discarded when it ends.
 step_dkms()
 {
 	local scripts=/usr/share/kmag/scripts kernel

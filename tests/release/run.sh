@@ -1,8 +1,8 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0-only
 #
-# run.sh [STEP...]: the last commit as a new user gets it, in a new Debian 12 root that holds
-# only git and make. With STEPs of inside.sh, the root of the last run is used again.
+# run.sh [STEP...]: test the last commit as a new user gets it, in a new Debian 12 root with only
+# git and make. With STEPs of inside.sh, the root of the last run is used again.
 set -euo pipefail
 . scripts/common.sh
 . scripts/apt.sh
@@ -14,7 +14,7 @@ if [ $# = 0 ] || [ ! -d "$root" ]; then
 	say "making a Debian 12 root in $root"
 	as_root rm -rf --one-file-system "$root"
 	as_root /usr/sbin/debootstrap --variant=minbase --include=git,make bookworm "$root" "$mirror" >/dev/null
-	# How this machine reaches its mirrors.
+	# Copy the host's apt settings and certificates, so that the root can reach the mirrors.
 	apt-config dump | { grep -iE '^Acquire::(Check-|https?::Proxy)' || true; } |
 		as_root tee "$root/etc/apt/apt.conf.d/90outside" >/dev/null
 	as_root cp /etc/ssl/certs/ca-certificates.crt "$root/etc/outside.crt"

@@ -71,7 +71,7 @@ repeat()
 
 # Rounds.
 
-# asleep ROUND...: with a suspend to RAM in the midst of it.
+# asleep ROUND...: run the round with a suspend to RAM in the middle.
 asleep()
 {
 	local sleeps=1
@@ -112,7 +112,7 @@ exact()
 	same "$(total snap dropped)" 0
 }
 
-# Only of counts that stood still while they were read.
+# Use this only on snapshots whose counts did not change while they were read.
 chains_are_whole()
 {
 	! grep -q '^# chain-entries' snap || chains_add_up snap
@@ -151,7 +151,7 @@ by_parameters()
 by_record()
 {
 	start_recording --all --interval 20ms "$@"
-	# A reader that stalls.
+	# Stop the recorder, to act as a reader that stalls.
 	kill -STOP "$RECORDER"
 	known_calls
 	kill -CONT "$RECORDER"
@@ -179,7 +179,7 @@ by_cgroup()
 	same "$(getppids snap)" 303
 }
 
-# What a trace holds, dropped and missed must be all that there was.
+# Print the calls that a trace holds, dropped or missed. The sum must equal the calls made.
 accounted_for()
 {
 	local missed
@@ -197,7 +197,7 @@ by_trace()
 		$((2 * CALLS + $(counter softirqs) + $(counter hardirqs) + $(counter nmis)))
 }
 
-# Functions of every context, and pointers of every kind, while all else goes on.
+# Trace functions of every context, and read pointers of every kind, amid the disturbances.
 by_wide_trace()
 {
 	start_tracing --plan "$PLANS/$1" --buffer 256K
@@ -208,7 +208,7 @@ by_wide_trace()
 	holds "$(grep -c '^call' snap) > 0"
 }
 
-# With calls under way.
+# Kill kmag trace while traced calls are in progress.
 by_killed_tracer()
 {
 	start_tracing --plan "$PLANS/calls"
@@ -261,7 +261,7 @@ beside_bpf()
 {
 	local resident visitor
 
-	# The first program has the kernel read its BTF, which takes long.
+	# The first BPF program makes the kernel parse its BTF, which is slow.
 	fentry __task_pid_nr_ns true >/dev/null
 	fentry __task_pid_nr_ns sh -c ': >attached; while [ -e attached ]; do sleep 1; done' >runs &
 	resident=$!
@@ -311,8 +311,8 @@ with_failing_allocations()
 	unload
 }
 
-# by_borrowed_hook PARAMETER ARGUMENT...: the device counts through the paused hook of the
-# parameters, which then count again.
+# by_borrowed_hook PARAMETER ARGUMENT...: kmag record counts through the paused hook of the
+# parameters' recording, which must count again afterwards.
 by_borrowed_hook()
 {
 	load kmag "$1"
@@ -338,7 +338,7 @@ for fault in /sys/kernel/debug/fail{slab,_page_alloc}; do
 	echo 0 >"$fault/verbose"
 	echo 1 >"$fault/task-filter"
 	echo 0 >"$fault/ignore-gfp-wait"
-	# Only beneath a module's code: the programs are to start.
+	# Fail only allocations made beneath a module's code, so that programs can still start.
 	echo 0xffffffffa0000000 >"$fault/require-start"
 	echo 0xffffffffff000000 >"$fault/require-end"
 done
@@ -402,7 +402,7 @@ done
 touch stop
 wait
 
-# An object must be unreferenced in two scans, and 5 s old.
+# kmemleak reports an object only once it is 5 s old and unreferenced in two scans.
 rmmod kmag_fixture
 for _ in 1 2 3; do
 	echo scan >/sys/kernel/debug/kmemleak

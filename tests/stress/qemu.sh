@@ -1,7 +1,7 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0-only
 #
-# Print a QEMU that can run CPUs in parallel: the system's, if it is version 10 or
+# Print the path of a QEMU that can run CPUs in parallel: the system's, if it is version 10 or
 # later, or else that of Debian's backports, unpacked into the cache.
 set -euo pipefail
 . scripts/common.sh

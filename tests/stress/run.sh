@@ -16,7 +16,7 @@ scripts/adopt-kernel.sh "$tree" $out/kernel
 scripts/kbuild.sh "$tree" $out/kmag Kbuild kmod include
 scripts/kbuild.sh "$tree" $out/fixtures tests/modules/*
 
-# plan NAME ARGUMENT...: for the guest's traces, since it would read the debug files slowly.
+# plan NAME ARGUMENT...: plan a trace on the host, since the guest reads debug files slowly.
 plan()
 {
 	build/bin/kmag trace --dry-run --vmlinux "$tree/vmlinux" --debug-dir $out/fixtures \
@@ -34,7 +34,7 @@ carry tests/stress/guest.sh $out/plans
 scripts/vm.sh --kernel $out/kernel --out $out/results --cpus 4 --memory 4096 --append norandmaps \
 	--timeout $((minutes * 60 + 7200)) "${VM[@]}" -- tests/stress/guest.sh $out "$minutes" "$2"
 
-# How a developer records a kernel that they have just built.
+# Check that --vm can record a kernel straight from its build tree, as a developer would.
 build/bin/kmag record --vm --kernel "$tree" -o $out/results/tree.snap --function '*sys_getppid' \
 	-- build/workload getppid 77
 build/bin/kmag report $out/results/tree.snap --format tsv 2>/dev/null | grep -q '^77	'

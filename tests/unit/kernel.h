@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * As much of the kernel as kmod/count/edge-table.c and kmod/base/key.h use, for user space. The
- * Makefile makes the kernel headers that they name, as links to this file.
+ * User-space stand-ins for what kmod/count/edge-table.c and kmod/base/key.h use of the kernel. The
+ * Makefile creates the kernel headers that they include as links to this file.
  */
 #ifndef KMAG_TESTS_KERNEL_H
 #define KMAG_TESTS_KERNEL_H

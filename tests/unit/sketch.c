@@ -81,7 +81,7 @@ static void describe_function(struct sketcher *s, u32 id, const char *word)
 	}
 }
 
-/* A function has one call of each target, and as many jumps as are sketched. */
+/* A function has one call site for each target, but a new site for each jump in the sketch. */
 static u32 add_site(struct sketcher *s, const char *from, const char *to, bool is_jump)
 {
 	struct key key = KEY(KEY_PTR(from), KEY_PTR(to), is_jump ? 1 + s->profile->sites.nr : 0);
@@ -108,7 +108,10 @@ static void add_edge(struct sketcher *s, struct edge edge)
 	profile->intervals.at[profile->intervals.nr - 1].nr_counts++;
 }
 
-/* Counts @edge at the end of @path, and returns its chain. A callee of NONE is the path's. */
+/*
+ * Counts @edge at the end of @path, and returns its chain. A callee of NONE stands for the path's
+ * last function.
+ */
 static u32 add_path(struct sketcher *s, const char *path, struct edge edge)
 {
 	string_list names = split(path, ">");

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* What the program supplies to the shared code. */
+/* The functions that the shared code expects its program to define. */
 #include "util/log.h"
 
 void out_of_memory(void)

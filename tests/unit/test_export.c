@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Export then read gives the same profile, for profiles drawn from fixed seeds. */
+/* Exporting and reading back must give the same profile. Profiles are random, from fixed seeds. */
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -26,7 +26,7 @@ static u64 any_count(void)
 	return 1 + ((u64)below(1000) << below(36));
 }
 
-/* @id makes it unique. */
+/* Returns an awkward name, which @id makes unique. */
 static const char *odd_name(u32 id)
 {
 	static const char *const parts[] = { "f",  "_", " ", "\\", "\"", "#",	 ";",	     "+0x1",
@@ -156,7 +156,7 @@ static void make_samples(struct profile *profile, bool for_folded)
 	import_free(&import);
 }
 
-/* What follows spells a profile out with no help from the writers, and with no indices. */
+/* The spell_*() functions print a profile without using kmag's writers, and without indices. */
 static const char *spell_position(struct position position)
 {
 	return internf("%s:%u", position.file ?: "(none)", position.line);

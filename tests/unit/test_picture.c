@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* "What is left out" of docs/true-graph.md. sketch.h explains the inputs. */
+/* Tests the section "What is left out" of docs/true-graph.md. sketch.h explains the inputs. */
 #include "unit.h"
 
 #include "sketch.h"
@@ -44,7 +44,7 @@ static u32 times_drawn(const struct picture *picture, u32 node)
 	return times;
 }
 
-/* Any picture keeps to its budget, and has both ends of each arrow. */
+/* Also checks that the picture keeps to its budget, and has both ends of each edge. */
 static struct drawing drawn(const char *sketch, const char *options, u32 budget)
 {
 	string_list edges = {};
@@ -76,7 +76,7 @@ static struct drawing drawn(const char *sketch, const char *options, u32 budget)
 #define assert_edges(sketch, options, budget, expected) \
 	assert_items(drawn(sketch, options, budget).edges, expected)
 
-/* They lead to: sys 157 calls, a 101, b 100, c 56, d 6. */
+/* The calls that each function leads to: sys 157, a 101, b 100, c 56, d 6. */
 static const char tree[] = "sys>c 50; c>d 6; sys>a 1; a>b 100";
 
 static void what_fits_is_drawn_whole(void **state)
@@ -154,7 +154,7 @@ static void what_lies_beneath_a_helper_weighs_only_if_selected(void **state)
 	assert_nodes(sketch, "--function s,t", 1, "s");
 }
 
-/* They weigh: x 270, p 110, q 99, r 88; m only 41, since no caller brings most of its calls. */
+/* The weights: x 270, p 110, q 99, r 88. m has only 41, since no caller makes most of its calls. */
 static const char funnel[] = "p>m 10; q>m 9; r>m 8; m>x 270";
 
 static void a_function_comes_with_its_entry_point(void **state)
@@ -164,7 +164,7 @@ static void a_function_comes_with_its_entry_point(void **state)
 	assert_edges(funnel, "", 2, "p..x");
 	/* The entry point p goes ahead of y, which is heavier. */
 	assert_nodes(internf("%s; y>z 200", funnel), "", 2, "x p");
-	/* The way to it does not lead through a helper. */
+	/* The path to the entry point must not lead through a helper such as kfree. */
 	assert_edges(internf("%s; y>kfree 1; kfree>x 300", funnel), "--function x,m,p,q,r,y", 2,
 		     "p..x");
 }
@@ -356,13 +356,16 @@ static void a_function_may_both_call_and_queue_another(void **state)
 static void a_rare_handoff_is_dropped(void **state)
 {
 #define WORK "#chains; k>work 1000; k>z 1; k>a 900 "
-	/* Under a fiftieth of the function's calls, or under a fifth of its busiest hand-off. */
+	/*
+	 * A hand-off is left out if it is under a fiftieth of the function's calls, or under a
+	 * fifth of its busiest hand-off.
+	 */
 	assert_edges(WORK "queues:work=20", "", 3, "k>work; k>a; a=>work 20");
 	assert_edges(WORK "queues:work=19", "", 3, "k>work; k>a");
 	assert_edges(WORK "queues:work=19", "", 4, "k>work; k>a; k>z; a=>work 19");
 	assert_edges(WORK "queues:work=99; k>b 800 queues:work=500", "", 4,
 		     "k>work; k>a; k>b; b=>work 500");
-	/* A hand-off makes no call look faint. */
+	/* A busy hand-off does not make the calls count as faint. */
 	assert_edges(WORK "queues:work=9000", "", 3, "k>work; k>a; a=>work 9000");
 #undef WORK
 }

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The rules have the numbers that docs/true-graph.md gives them. sketch.h explains the inputs. */
+/* Tests tail-call repair; rules are numbered as in docs/true-graph.md. sketch.h explains inputs. */
 #include "unit.h"
 
 #include "sketch.h"
@@ -30,7 +30,7 @@ static const char *route_text(const struct profile *profile, const struct route 
 		       route->uncertain ? "?" : "");
 }
 
-/* All routes. Whatever they are, each recorded call must be on exactly one. */
+/* Returns all routes, and checks that each recorded call is on exactly one. */
 static const char *routes_of(const char *sketch, bool raw)
 {
 	string_list routes = {};
@@ -94,7 +94,7 @@ static void rule_1_only_way_in(void **state)
 	assert_routes("a>b 10 c=4; b~c", "a>b 10; b~c 4");
 	assert_routes("a>b 10 c=4 d=3; b~*", "a>b 10; b~*c 4; b~*d 3");
 	assert_routes("a>z 10 y=7 x=2; z~y; y~x", "a>z 10; z~y 7; y~x 2");
-	/* All calls of b end in c, which leaves d one way in. */
+	/* All calls of b end in a jump to c, so the only route left to d is from c. */
 	assert_routes("a>b 10 c=10 d=3; b~c; b~d; c~d", "a>b 10; b~c 10; c~d 3");
 }
 
@@ -121,7 +121,7 @@ static void rule_3_named_jumps_have_the_calls(void **state)
 	assert_routes("a>* b=10 c=5 d=15; b~d; c~d", "a>b 10; a>c 5; b~d 10; c~d 5");
 	assert_routes("a>* b=10 c=5 d=14; b~d; c~d", "a>b 10; a>c 5; a>d 14?");
 	assert_routes("a>* b=10 c=5 d=16; b~d; c~d", "a>b 10; a>c 5; a>d 16?");
-	/* The site names b too, and has any number of calls to give. */
+	/* The site also has a route to b, and a site can make any number of calls. */
 	assert_routes("a>u b=9 c=10; u notrace; u~b; u~c; c~b", "a>b 9?; a>u~c 10");
 }
 
@@ -130,13 +130,13 @@ static void rule_4_named_targets_lack_the_calls(void **state)
 	assert_routes("a>* b=10 c=4 d=6; b~c; b~d", "a>b 10; b~c 4; b~d 6");
 	assert_routes("a>* b=10 c=4 d=7; b~c; b~d", "a>b 10; a>c 4?; a>d 7?");
 	assert_routes("a>* b=10 c=4 d=6 e=9; b~c; b~d; b~*", "a>b 10; b~c 4; b~d 6; a>e 9");
-	/* Some of d's calls may be e's. */
+	/* Some of d's calls may be jumps from e. */
 	assert_routes("a>* b=10 c=4 d=6 e=50; b~c; b~d; e~d", "a>b 10; a>c 4?; a>d 6?; a>e 50");
 }
 
 static void rule_5_a_name_beats_a_pointer(void **state)
 {
-	/* Rule 6 would choose b, which has 3 calls left. */
+	/* Rule 6 would choose b, which has 3 remaining calls. */
 	assert_routes("a>b 10 c=7 d=3; b~c; b~*; c~d", "a>b 10; b~c 7; c~d 3");
 	assert_routes("a>b 20 c=2 d=5; b~c; b~*; c~d", "a>b 20; b~c 2; c~d 2; b~*d 3");
 	assert_routes("a>b 20 c=7 d=3; b~c; b~d; c~d", "a>b 20; b~c 7; a>d 3?");
@@ -147,7 +147,7 @@ static void rule_6_equal_counts(void **state)
 {
 	assert_routes("a>b 10 c=7 d=7; b~c; b~*; c~*", "a>b 10; b~c 7; c~*d 7");
 	assert_routes("a>* b=7 c=50 d=7; b~d; c~d", "a>b 7; a>c 50; b~d 7");
-	/* Two functions have 7 calls left; then, two lack 7. */
+	/* First two functions have 7 remaining calls; then two have 7 unexplained calls. */
 	assert_routes("a>b 14 c=7 d=7; b~c; b~*; c~*", "a>b 14; b~c 7; a>d 7?");
 	assert_routes("a>b 30 c=7 d=7 e=7; b~c; b~*; c~*", "a>b 30; b~c 7; a>d 7?; a>e 7?");
 	assert_routes("a>b 30 c=7 d=7 e=5; b~c; b~*; c~*", "a>b 30; b~c 7; c~*d 7; b~*e 5");
@@ -162,7 +162,7 @@ static void rule_7_too_many_calls_for_the_pointers(void **state)
 	assert_routes("a>* b=3 c=4; b~*", "a>b 3; a>c 4");
 	assert_routes("a>* b=3 c=2; b~*", "a>b 3; a>c 2?");
 	assert_routes("a>* b=3 c=3 d=5; b~*; c~*", "a>b 3?; a>c 3?; a>d 5?");
-	/* The site has two ways to c. */
+	/* The site has two routes to c. */
 	assert_routes("a>u c=9; u~*; u~v; v~*; u notrace; v notrace", "a>c 9?");
 }
 
@@ -173,7 +173,7 @@ static void counts_may_be_off_by_a_hundredth_and_at_most_4(void **state)
 	assert_routes("a>* b=1000 c=1005; b~c", "a>b 1000; a>c 1005?");
 	assert_routes("a>* b=100 c=101; b~c", "a>b 100; b~c 101");
 	assert_routes("a>* b=99 c=100; b~c", "a>b 99; a>c 100?");
-	/* What b has left is noise in the first, and calls in the second. */
+	/* 2 remaining calls of b are within the tolerance for noise, but 10 are real calls. */
 	assert_routes("a>b 1000 c=998 d=2; b~c; b~d; c~d", "a>b 1000; b~c 998; c~d 2");
 	assert_routes("a>b 1000 c=990 d=10; b~c; b~d; c~d", "a>b 1000; b~c 990; b~d 10");
 }
@@ -273,7 +273,7 @@ static void jumps_in_a_circle(void **state)
 	assert_routes("a>b 25 c=10; b~c; c~b", "a>b 25?; b~c 10");
 }
 
-/* Equal counts fit a circle that nothing enters, which cannot have run. */
+/* Equal counts also fit a cycle of jumps that nothing enters, but such a cycle cannot have run. */
 static void a_circle_is_entered_from_the_site(void **state)
 {
 	assert_routes("a>b 10 c=10; b~c; c~b", "a>b 10?; b~c 10");
@@ -283,7 +283,7 @@ static void a_circle_is_entered_from_the_site(void **state)
 	assert_routes("a>* b=7 c=50 d=7; b~d; c~d; d~b", "a>b 7?; a>c 50; a>d 7?");
 }
 
-/* Each of n functions may be reached from the site or from any other: n * n ways. */
+/* Each of n functions may be reached from the site or from any other: n * n routes. */
 static void a_site_with_over_20000_ways_is_uncertain(void **state)
 {
 	const char *sketch = "a>* big=1000; big~*";
@@ -294,7 +294,7 @@ static void a_site_with_over_20000_ways_is_uncertain(void **state)
 		     internf("a>big 1000?;%s", repeated("a>f% 1?;", 141)));
 }
 
-/* The 8^5 ways from b to d use up the search before it finds the one from c. */
+/* The 8^5 routes from b to d use up the search before it finds the one from c. */
 static void a_search_that_is_cut_short_proves_nothing(void **state)
 {
 	const char *maze = repeated("b~u; u~v; v~w; w~x; x~d;", 8);

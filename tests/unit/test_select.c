@@ -276,7 +276,7 @@ static void a_path_keeps_to_its_contexts(void **state)
 	assert_edges(sketch, "--under unlock", "unlock>rx 2; rx>tcp 3; unlock>wake 4");
 }
 
-/* In a task, x is one call from f. In a softirq, where alone it calls y, it is three. */
+/* In a task, x is one call from f. In a softirq, the only context where x calls y, it is three. */
 static void depth_keeps_to_a_context(void **state)
 {
 	const char *sketch = "f>x 1; f>a softirq 2; a>b softirq 3; b>x softirq 4; x>y softirq 5";

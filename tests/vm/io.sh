@@ -5,14 +5,14 @@
 
 test_input_arrives_whole()
 {
-	# Its end is there before the command starts.
+	# This input reaches its end before the command starts.
 	same "$(echo short | "$KMAG" record --vm -- cat /dev/stdin)" short
 	head -c 1000000 /dev/urandom >data
 	"$KMAG" record --vm -- cat /dev/stdin <data >copy
 	cmp data copy
 }
 
-# The command ends long before its output is read, and leaves a process that holds that open.
+# The command ends long before its output is read, and leaves a process that holds the output open.
 test_a_slow_reader_loses_nothing()
 {
 	head -c 1000000 /dev/urandom >data
@@ -23,7 +23,7 @@ test_a_slow_reader_loses_nothing()
 	cmp data copy
 }
 
-# enter LINE PATTERN: type it, and wait for the terminal to show that.
+# enter LINE PATTERN: type LINE, and wait until the terminal shows PATTERN.
 enter()
 {
 	terminal send-keys -l "$1"$'\n'
@@ -33,7 +33,7 @@ enter()
 start_shell()
 {
 	trap 'terminal kill-server' EXIT
-	# Whatever a first run has to build and boot takes longer than wait_until waits.
+	# Warm up: a first run may build and boot for longer than wait_until waits.
 	"$KMAG" record --vm -o warm -- true
 	terminal new-session -d -x 120 -y 50 "env -u BASH_ENV HOME=$PWD KMAG_CACHE=${KERNEL%/*/*} PS1='host$ ' bash --norc"
 	wait_until shows '^host\$'
@@ -49,7 +49,7 @@ test_a_shell_in_a_terminal()
 	enter 'echo "$(hostname) $(tty) $(stty size)"' '^guest /dev/pts/0 50 120$'
 	terminal resize-window -x 100 -y 40
 	enter 'until [ "$(stty size)" = "40 100" ]; do sleep 0.1; done; echo resized-$?' resized-0
-	# Ctrl-C is for the shell's job, and not for kmag.
+	# Ctrl-C must go to the job of the guest's shell, and not to kmag.
 	enter "sh -c 'echo asleep-\$?; exec sleep 1000'" asleep-0
 	terminal send-keys C-c
 	enter 'mkdir /run/disk/a; exit' "^kmag: wrote kmag.snap"
@@ -67,7 +67,7 @@ test_a_shell_in_a_terminal()
 		has "${key#*:}" "# stop-reason kmag got SIG${key#*:}"
 	done
 
-	# A background job leaves the keys to the shell, and a pipeline to its pager.
+	# In the background or a pipeline, kmag must leave the keyboard to the shell or the pager.
 	enter 'kmag record --vm -- cat & wait; echo background-$?' background-0
 	enter 'kmag record --vm -- cat | cat; echo pipeline-$?' pipeline-0
 }

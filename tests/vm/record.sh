@@ -10,7 +10,7 @@ test_command_in_a_guest()
 	has err to-err "Linux ${KERNEL##*/}" "recording 'sh'" "looking up source files" "wrote kmag.snap"
 	[ ! -e new ]
 
-	# The file holds its source information.
+	# The recording holds its source information, so a report needs no debug files.
 	export KMAG_CACHE=/nonexistent
 	exits 0 kmag report --format tsv --filter kernel/sys.c --function '*sys_getppid'
 	same "$(cat err)" ""
@@ -27,7 +27,7 @@ test_image_and_interrupt()
 		--function vfs_write --interval 100ms -- sh -c 'echo running; exec sleep 1000' >out 2>err &
 	recorder=$!
 	await_output out $recorder
-	# To all of its process group, and twice, as when a terminal hangs up.
+	# Signal kmag's whole process group twice, as happens when a terminal hangs up.
 	kill -HUP -- -$recorder
 	kill -HUP -- -$recorder
 	wait $recorder
@@ -54,7 +54,7 @@ test_closed_pipe()
 	holds "$(calls kmag.snap vfs_write) > 0"
 }
 
-# look_and_leave N: a run that makes N calls, and leaves what the next must not find.
+# look_and_leave N: make N calls in a guest, and leave changes that the next guest must not see.
 look_and_leave()
 {
 	exits 0 "$KMAG" record --vm -- sh -ec '
@@ -106,7 +106,7 @@ test_after_a_killed_run()
 	same "$(getppids kmag.snap)" 333
 }
 
-# Each of these has a saved guest of its own, hooked in its way.
+# --chains and the direct engine each have their own saved guest, hooked in that mode.
 test_chains_and_the_direct_engine()
 {
 	"$KMAG" record --vm --chains -o chains -- "$WORKLOAD" getppid 444

@@ -5,7 +5,7 @@
 
 VM=("$TOP/scripts/vm.sh" --kernel "$KERNEL" --resume --memory 256 --cpus 1 --append mitigations=off)
 
-# Gives this case a cache of its own, with a saved guest for each of the machine's.
+# Give this case a private cache, with a link to each saved guest of the real cache.
 borrow_cache()
 {
 	local file
@@ -20,7 +20,7 @@ borrow_cache()
 	lacks err booting
 }
 
-# boots OPTION...: it starts to, which is seen in "err".
+# boots OPTION...: with these options, vm.sh must start to boot a guest and not resume one.
 boots()
 {
 	: >err
@@ -30,13 +30,14 @@ boots()
 	wait $! || [ $? = 130 ]
 }
 
-# replace_saved COMMAND...: each saved guest by what that makes of its start.
+# replace_saved COMMAND...: replace each saved guest by what COMMAND makes of its first 100,000
+# bytes, which are in the file "start".
 replace_saved()
 {
 	local file
 
 	for file in cache/guests/*; do
-		# Another test may have trimmed the machine's cache.
+		# Another test may have removed this guest from the real cache.
 		head -c 100000 "$file" >start || continue
 		rm "$file"
 		"$@" "$file"
@@ -65,7 +66,7 @@ test_a_damaged_guest_is_noticed()
 	has err "the saved guest is damaged"
 }
 
-# under_its_checksum FILE: as a saved guest of the same key.
+# under_its_checksum FILE: save "start" as a guest with FILE's key and a valid checksum.
 under_its_checksum()
 {
 	cp start "${1%.*}.$(cksum <start | tr ' ' -)"
@@ -80,7 +81,7 @@ test_a_guest_that_does_not_resume_is_made_anew()
 	exits 3 "${VM[@]}" -- sh -c 'echo ran; exit 3'
 	has err "the saved guest did not resume" booting saving
 	same "$(<out)" ran
-	# The cache has a bound.
+	# The cache's size is limited, so the old file must be gone.
 	[ ! -e cache/guests/old ]
 	exits 0 "${VM[@]}" -- true
 	lacks err booting

@@ -110,7 +110,7 @@ static void threads(long count, char **unused)
 		pthread_join(others[i], NULL);
 }
 
-/* 9 times COUNT: threads in this process, a child and a grandchild. */
+/* 9 times COUNT getppid calls: threads() in this process, a child and a grandchild. */
 static void family(long count, char **unused)
 {
 	for (int i = 0; i < 2 && MUST(fork()) == 0; i++)
@@ -201,7 +201,7 @@ static void tell(long count, char **arguments)
 	close(fd);
 }
 
-/* Traffic and file calls between two halts of the fixture, whose file is the argument. */
+/* Traffic and file calls between two "park" commands. The argument is the fixture's file. */
 static void parked(long count, char **arguments)
 {
 	tell(1, (char *[]){ arguments[0], "park" });
@@ -248,7 +248,7 @@ static void mixed(long count, char **unused)
 	printf("%ld\n", now_ns() - start);
 }
 
-/* A tmpfs with these options, which must be refused. */
+/* Try to mount a tmpfs with the given options, which the kernel must refuse. */
 static void bad_mount(long count, char **arguments)
 {
 	while (count--)
