@@ -12,7 +12,7 @@
 KDIR ?= /lib/modules/$(shell uname -r)/build
 CFLAGS ?= -O2 -g
 
-LIBRARIES := libdw libelf libkmod libarchive
+LIBRARIES := libdw libelf libkmod libarchive zlib
 
 # Optional libraries. Each serves one feature, which names the missing package if built without it.
 OPTIONAL := ncursesw libdebuginfod libtracecmd libmicrohttpd

@@ -176,8 +176,8 @@ static int unpack_block(struct byte_stream *stream)
 
 	if (status != ARCHIVE_OK)
 		return end_archive(stream, status);
-	if (stream->gzip && !gzip_check_output(stream->gzip, block, size))
-		return fail_damaged(stream, "incorrect data check");
+	if (stream->gzip)
+		gzip_check_output(stream->gzip, block, size);
 	stream->nr_unpacked += size;
 	if (stream->nr_unpacked >
 	    FREE_BYTES + MAX_EXPANSION * (u64)archive_filter_bytes(stream->archive, -1))

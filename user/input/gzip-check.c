@@ -1,123 +1,111 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* libarchive does not say where a member ends: a trailer is what precedes a header or the end. */
+/*
+ * libarchive does not say where a member ends. So the bytes before each gzip magic in the file are
+ * a candidate trailer, and a member ends where the output matches one. A damaged member matches
+ * none, and then the file's last trailer cannot match either.
+ */
 #include <endian.h>
+#include <zlib.h>
 
 #include "input/gzip-check.h"
 
 /* From RFC 1952. */
 #define GZIP_MAGIC "\x1f\x8b\x08"
-#define HEADER_LEN 10
+#define MAGIC_LEN 3
 #define TRAILER_LEN 8
-#define CRC_POLYNOMIAL 0xedb88320
 
-/* Bytes kept from the previous block, since a trailer and a header may span two blocks. */
-#define OVERLAP (TRAILER_LEN + HEADER_LEN - 1)
+/* Bytes kept from the previous block, since a trailer and a magic may span two blocks. */
+#define OVERLAP (TRAILER_LEN + MAGIC_LEN - 1)
+
+/* Limits the work on a damaged file, whose candidates pile up. A block holds fewer members. */
+#define MAX_CANDIDATES 8192
 
 struct gzip_trailer {
 	u32 crc, length;
 };
 
 struct gzip_check {
-	VEC(struct gzip_trailer) trailers; /* seen in the input */
-	u32 nr_verified; /* of @trailers */
+	VEC(struct gzip_trailer) candidates;
 	struct gzip_trailer actual; /* of the current member's output so far */
-	u8 tail[OVERLAP]; /* starts as zeros, which is the trailer of an empty member */
-	u32 table[8][256]; /* for computing the CRC eight bytes at a time */
+	u8 tail[OVERLAP];
 };
 
 struct gzip_check *gzip_check_new(void)
 {
-	struct gzip_check *check = xcalloc(1, sizeof(*check));
-
-	for (u32 byte = 0; byte < 256; byte++) {
-		u32 crc = byte;
-
-		for (int bit = 0; bit < 64; bit++) {
-			crc = crc >> 1 ^ (crc & 1 ? CRC_POLYNOMIAL : 0);
-			check->table[bit / 8][byte] = crc;
-		}
-	}
-	return check;
+	return xcalloc(1, sizeof(struct gzip_check));
 }
 
 void gzip_check_free(struct gzip_check *check)
 {
 	if (check)
-		vec_free(&check->trailers);
+		vec_free(&check->candidates);
 	free(check);
 }
 
-static u64 le64_at(const u8 *bytes)
+static struct gzip_trailer trailer_before(const u8 *end)
 {
-	u64 word;
+	u32 words[2];
 
-	memcpy(&word, bytes, sizeof(word));
-	return le64toh(word);
+	memcpy(words, end - TRAILER_LEN, TRAILER_LEN);
+	return (struct gzip_trailer){ le32toh(words[0]), le32toh(words[1]) };
 }
 
-static void add_trailer(struct gzip_check *check, const u8 *bytes)
+static bool is_actual(const struct gzip_check *check, struct gzip_trailer trailer)
 {
-	vec_push(&check->trailers, { (u32)le64_at(bytes), le64_at(bytes) >> 32 });
-}
-
-/* With the flags, level and OS fields, random data passes for a header once in 140 GB. */
-static bool is_header(const u8 *at)
-{
-	return !(at[3] & 0xe0) && (at[8] == 0 || at[8] == 2 || at[8] == 4) &&
-	       (at[9] < 20 || at[9] == 255);
+	return trailer.crc == check->actual.crc && trailer.length == check->actual.length;
 }
 
 void gzip_check_input(struct gzip_check *check, const u8 *bytes, size_t size)
 {
 	__autofree u8 *joined = xrealloc(NULL, OVERLAP + size, 1);
-	const u8 *at = joined + TRAILER_LEN, *end = at + size + strlen(GZIP_MAGIC) - 1;
+	const u8 *at = joined + TRAILER_LEN, *end = joined + OVERLAP + size;
 
 	memcpy(mempcpy(joined, check->tail, OVERLAP), bytes, size);
-	for (; (at = memmem(at, end - at, GZIP_MAGIC, strlen(GZIP_MAGIC))); at++)
-		if (is_header(at))
-			add_trailer(check, at - TRAILER_LEN);
+	for (; (at = memmem(at, end - at, GZIP_MAGIC, MAGIC_LEN)); at++)
+		if (check->candidates.nr < MAX_CANDIDATES)
+			vec_push(&check->candidates, trailer_before(at));
 	memcpy(check->tail, joined + size, OVERLAP);
 }
 
-static void add_output(struct gzip_check *check, const u8 *bytes, size_t size)
+/* Starts a new member if a candidate matches, and returns 0. Else returns the bytes to the next. */
+static u32 match_candidates(struct gzip_check *check)
 {
-	u32 crc = ~check->actual.crc;
+	u32 nearest = UINT32_MAX;
 
-	check->actual.length += size;
-	for (; size >= 8; size -= 8, bytes += 8) {
-		u64 word = le64_at(bytes) ^ crc;
+	for (u32 i = 0; i < check->candidates.nr; i++) {
+		struct gzip_trailer *candidate = &check->candidates.at[i];
 
-		crc = 0;
-#pragma GCC unroll 8
-		for (int i = 0; i < 8; i++)
-			crc ^= check->table[7 - i][(u8)(word >> 8 * i)];
+		if (is_actual(check, *candidate)) {
+			check->candidates.nr -= i + 1;
+			memmove(check->candidates.at, candidate + 1,
+				check->candidates.nr * sizeof(*candidate));
+			check->actual = (struct gzip_trailer){};
+			return 0;
+		}
+		/* Lengths are modulo 2^32. */
+		nearest = MIN(nearest, candidate->length - check->actual.length ?: UINT32_MAX);
 	}
-	while (size--)
-		crc = crc >> 8 ^ check->table[0][(u8)(crc ^ *bytes++)];
-	check->actual.crc = ~crc;
+	return nearest;
 }
 
-bool gzip_check_output(struct gzip_check *check, const u8 *bytes, size_t size)
+void gzip_check_output(struct gzip_check *check, const u8 *bytes, size_t size)
 {
-	for (; check->nr_verified < check->trailers.nr; check->nr_verified++) {
-		struct gzip_trailer stated = check->trailers.at[check->nr_verified];
-		u32 left = stated.length - check->actual.length; /* both are modulo 2^32 */
+	while (size) {
+		u32 part = match_candidates(check);
 
-		if (left > size)
-			break;
-		add_output(check, bytes, left);
-		if (check->actual.crc != stated.crc)
-			return false;
-		check->actual = (struct gzip_trailer){};
-		bytes += left;
-		size -= left;
+		part = MIN(part, size);
+		check->actual.crc = crc32(check->actual.crc, bytes, part);
+		check->actual.length += part;
+		bytes += part;
+		size -= part;
 	}
-	add_output(check, bytes, size);
-	return true;
 }
 
 bool gzip_check_end(struct gzip_check *check)
 {
-	add_trailer(check, check->tail + OVERLAP - TRAILER_LEN);
-	return gzip_check_output(check, check->tail, 0) && check->nr_verified == check->trailers.nr;
+	/* The last members may be empty. */
+	while (!is_actual(check, trailer_before(check->tail + OVERLAP)))
+		if (match_candidates(check))
+			return false;
+	return true;
 }

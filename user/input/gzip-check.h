@@ -14,8 +14,11 @@ void gzip_check_free(struct gzip_check *check);
 /* Pass each block of the file before it is unpacked. */
 void gzip_check_input(struct gzip_check *check, const u8 *bytes, size_t size);
 
-/* Pass each block of unpacked data, and then the end. These return false on a mismatch. */
-bool gzip_check_output(struct gzip_check *check, const u8 *bytes, size_t size);
+/*
+ * Pass each block of unpacked data. gzip_check_end() then returns false if any member is
+ * damaged.
+ */
+void gzip_check_output(struct gzip_check *check, const u8 *bytes, size_t size);
 bool gzip_check_end(struct gzip_check *check);
 
 #endif
