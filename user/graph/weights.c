@@ -104,5 +104,5 @@ int weights_of_metric(struct weights *weights, const struct graph *graph,
 		if (weigh_nodes_and_edges(weights, graph))
 			return 0;
 	}
-	return fail("nothing that is selected has a %s; %s", metric->name, metric->how_to_record);
+	return fail("nothing that is selected has %s; %s", metric->a_value, metric->how_to_record);
 }

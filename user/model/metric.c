@@ -49,6 +49,7 @@ const struct metric metric_time = {
 	.format = latency_text,
 	.add_chain_values = add_times,
 	.includes_callees = true,
+	.a_value = "a time",
 	.how_to_record = "record with kmag trace",
 };
 

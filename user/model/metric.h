@@ -18,19 +18,24 @@ enum metric_rule {
 };
 
 struct metric {
-	const char *name; /* in files for programs: "calls" */
+	const char *name; /* in legends, and in files for programs: "calls" */
 	const char *title; /* in headings: "Calls" */
 	const char *unit; /* after a number, in the singular: "call" */
-	const char *participle; /* in "the most-called functions" */
+	/* in "the most-called functions"; only for a profile's own counts */
+	const char *participle;
 	const char *more; /* in "warmer is more often" */
 	enum metric_rule rule;
 	struct short_text (*format)(u64 value); /* for a label in a picture */
 
-	/* The rest is for a metric that a profile has beside its counts. */
+	/*
+	 * The rest is for a metric that a profile has beside its counts, to weigh by. The value
+	 * of a chain without a selected call is left out.
+	 */
 	void (*add_chain_values)(const struct profile *profile,
 				 u64 *values); /* one for each chain */
 	bool includes_callees; /* a chain's value includes those of the chains beneath it */
-	const char *how_to_record;
+	const char *a_value; /* in "an arrow has a time" */
+	const char *how_to_record; /* the cure, if no chain has a value */
 };
 
 extern const struct metric metric_calls, metric_samples, metric_hits, metric_time, metric_period;

@@ -25,8 +25,8 @@ static const char *boxes_text(const struct picture *picture)
 		return internf("Box: function, file, %ss before → after. " DIFF_COLORS, unit);
 	if (graph_view_is_reweighed(view))
 		return internf(
-			"Box: function, file, %ss, %s in and beneath it; warmer is %s (log scale). White: not hooked. An arrow has a %s unless it brings all of it.",
-			unit, weight->name, weight->more, weight->name);
+			"Box: function, file, %ss, %s in and beneath it; warmer is %s (log scale). White: not hooked. An arrow has %s unless it brings all of it.",
+			unit, weight->name, weight->more, weight->a_value);
 	vec_for_each(id, &picture->nodes) {
 		outside |= !view->nodes[*id].selected;
 		inlined |= graph->nodes.at[*id].host != NONE;
