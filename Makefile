@@ -63,14 +63,14 @@ build/obj/%.o: %.c build/flags
 # that is installed does not.
 TREE_STRING := "$(subst ",\",$(subst \,\\,$(CURDIR)))"
 built_as = -DKMAG_TREE='$(subst ','\'',$(TREE_STRING))' -DKMAG_PROGRAM='"$(1)"'
-build/obj/user/util/places.o: private KMAG_CFLAGS += $(call built_as,build/bin/kmag)
+build/obj/user/util/own-paths.o: private KMAG_CFLAGS += $(call built_as,build/bin/kmag)
 
-build/install/places.o: user/util/places.c build/flags
+build/install/own-paths.o: user/util/own-paths.c build/flags
 	@mkdir -p $(@D)
 	@$(COMPILE) -c $< -o $@
 
 build/bin/kmag: $(OBJECTS)
-build/install/kmag: $(filter-out %/util/places.o,$(OBJECTS)) build/install/places.o
+build/install/kmag: $(filter-out %/util/own-paths.o,$(OBJECTS)) build/install/own-paths.o
 build/bin/kmag build/install/kmag:
 	@mkdir -p $(@D)
 	@echo "  LD      $@"
@@ -84,4 +84,4 @@ clean:
 
 include scripts/install.mk tests/Makefile $(wildcard user/*/*.mk tests/*/*.mk)
 
--include $(OBJECTS:.o=.d) build/install/places.d
+-include $(OBJECTS:.o=.d) build/install/own-paths.d

@@ -137,7 +137,7 @@ build/san/%.o: %.c build/flags | $(SHIMS)
 	@mkdir -p $(@D)
 	@$(COMPILE) $(SANITIZE) $(if $(filter user/%,$<),,$(UNIT_FLAGS)) -c $< -o $@
 
-build/san/user/util/places.o: private KMAG_CFLAGS += $(call built_as,build/san/bin/kmag)
+build/san/user/util/own-paths.o: private KMAG_CFLAGS += $(call built_as,build/san/bin/kmag)
 
 build/san/bin/kmag: $(SAN_OBJECTS)
 	@mkdir -p $(@D)

@@ -129,6 +129,23 @@ test_a_changed_byte_in_a_compressed_file_is_noticed()
 	done
 }
 
+test_only_a_gzip_members_own_trailer_is_checked()
+{
+	seq -f 'f%g <-g' 100 | gzip >one
+	cat one <(gzip </dev/null) one <(gzip </dev/null) >with-empty
+	kmag report with-empty >out
+	has out "200 calls"
+
+	# A file name can hold what looks like the start of a member.
+	seq -f 'f%g <-g' 100 >$'a name \x1f\x8b\x08\x01....\x02\x03'
+	gzip -c 'a name '* >named
+	kmag report named >out
+	has out "100 calls"
+
+	{ head -c -8 one; printf 1234; tail -c 4 one; echo; } >wrong-crc
+	refuses 1 "incorrect data check" kmag report wrong-crc
+}
+
 test_odd_lines_are_quoted()
 {
 	sed '20i what is this?\n\x1b]0;title\x07and this' "$TRACES/ftrace/function" >trace

@@ -56,8 +56,8 @@ static void add_functions(struct profile *profile)
 		u32 id;
 
 		if (entry.object != NONE)
-			entry.offset = below(4) ? 4096 * (s64)i : UNPLACED;
-		if (entry.object == vmlinux && entry.offset != UNPLACED && below(2))
+			entry.offset = below(4) ? 4096 * (s64)i : UNLOCATED;
+		if (entry.object == vmlinux && entry.offset != UNLOCATED && below(2))
 			entry.offset = -entry.offset;
 		id = profile_function(profile, odd_name(i), entry);
 		function = &profile->functions.at[id];

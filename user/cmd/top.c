@@ -29,7 +29,8 @@ static int run_top(void *parsed, const struct arguments *arguments)
 	struct top_options *options = parsed;
 
 	options->batch |= !isatty(STDIN_FILENO) || !isatty(STDOUT_FILENO);
-	return choose_scope(&options->attach.setup, NULL, false) ?: top_run(stdout, options);
+	return recorder_choose_scope(&options->attach.setup, NULL, false) ?:
+									    top_run(stdout, options);
 }
 
 static const struct option_group groups[] = {

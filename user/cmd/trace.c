@@ -48,15 +48,15 @@ static const struct option plan_options[] = {
 	{ "under", 0, "GLOB,...", OPT_LIST(struct trace_options, session.attach.filter.under),
 	  "with --like, trace only what ran beneath these functions" },
 	{ "struct", 0, "NAME",
-	  OPT_CUSTOM(struct trace_options, plan.structure, const char *, parse_struct),
+	  OPT_CUSTOM(struct trace_options, plan.probes.structure, const char *, parse_struct),
 	  "trace the functions that take a pointer to this struct, and its members" },
-	{ "at", 0, "PLACE,...", OPT_LIST(struct trace_options, plan.places),
+	{ "at", 0, "PLACE,...", OPT_LIST(struct trace_options, plan.probes.linespecs),
 	  "trace source lines, each given as FUNC, FUNC:LINE or FILE:LINE" },
-	{ "vars", 0, "EXPR,...", OPT_LIST(struct trace_options, plan.variables),
+	{ "vars", 0, "EXPR,...", OPT_LIST(struct trace_options, plan.probes.variables),
 	  "with --at, the values to capture: 'a,p->b,name:string', or '*' for all" },
-	{ "when", 0, "TEST", OPT_STRING(struct trace_options, plan.condition),
+	{ "when", 0, "TEST", OPT_STRING(struct trace_options, plan.probes.condition),
 	  "with --at, keep only the hits that pass a test such as 'size > 1000'" },
-	{ "plan", 0, "FILE", OPT_STRING(struct trace_options, plan.earlier),
+	{ "plan", 0, "FILE", OPT_STRING(struct trace_options, plan.plan_file),
 	  "reuse the probes of an earlier trace or --dry-run; needs no debug file" },
 	{},
 };
@@ -79,9 +79,9 @@ static struct plan_request plan_request_of(const struct trace_options *options)
 {
 	struct plan_request request = options->plan;
 
-	request.filter = &options->session.attach.filter;
+	request.probes.filter = &options->session.attach.filter;
 	request.debug = &options->session.attach.debug;
-	request.members = options->show.focus.members;
+	request.probes.members = options->show.focus.members;
 	return request;
 }
 
@@ -97,7 +97,7 @@ static struct trace_report_options reports_of(const struct trace_options *option
 	struct trace_report_options show = options->show;
 
 	/* --members narrows a new plan, which then has no others to hide. */
-	if (!options->plan.earlier)
+	if (!options->plan.plan_file)
 		show.focus.members = (string_list){};
 	if (only_prints_plan(options) && !show.reports[REPORT_LAYOUT])
 		show.reports[REPORT_POINTS] = true;

@@ -53,7 +53,7 @@ static bool locate_by_callers(struct profile *profile, u32 id, struct debug_file
 			continue;
 		caller = &profile->functions.at[profile->sites.at[edge->site].function];
 		if (caller->entry.object != profile->functions.at[id].entry.object ||
-		    caller->entry.offset == UNPLACED)
+		    caller->entry.offset == UNLOCATED)
 			return false;
 		named = named_by(file, caller, symbols);
 		if (!named || (chosen && named != chosen))
@@ -71,8 +71,8 @@ static void leave_ambiguous(struct function *function, const struct debug_file *
 			    const symbol_list *symbols, struct unresolved_names *unresolved)
 {
 	struct position defined = {};
-	query_list queries __cleanup(queries_free) = {};
-	string_list files __autofree = {};
+	__cleanup(queries_free) query_list queries = {};
+	__autofree string_list files = {};
 
 	vec_for_each(symbol, symbols)
 		vec_push(&queries, { .address = (*symbol)->address });

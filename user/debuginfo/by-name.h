@@ -17,7 +17,7 @@ struct unresolved_names {
 /* Is @function in @object, and still waiting for its address? */
 static inline bool needs_location(const struct function *function, u32 object)
 {
-	return function->entry.object == object && function->entry.offset == UNPLACED &&
+	return function->entry.object == object && function->entry.offset == UNLOCATED &&
 	       !(function->traits & FUNCTION_RESOLVED);
 }
 

@@ -76,7 +76,7 @@ static void enqueue(struct target_scan *scan, u32 id)
 	struct location entry = scan->profile->functions.at[id].entry;
 
 	if (scan->state.at[id] & QUEUED || entry.object == NONE || !scan->files[entry.object] ||
-	    entry.offset == UNPLACED)
+	    entry.offset == UNLOCATED)
 		return;
 	scan->state.at[id] |= QUEUED;
 	vec_push(&scan->queue, id);
@@ -217,7 +217,7 @@ static void add_body(struct target_scan *scan, u32 id, u64 start, struct functio
 static void scan_dwarf(struct target_scan *scan, u32 object, const index_list *ids)
 {
 	struct debug_file *file = scan->files[object];
-	query_list queries __cleanup(queries_free) = {};
+	__cleanup(queries_free) query_list queries = {};
 
 	vec_for_each(id, ids)
 		if (scan->profile->functions.at[*id].entry.object == object)

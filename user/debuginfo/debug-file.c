@@ -44,7 +44,7 @@ static const struct arch *find_arch(u32 elf_machine)
 	return NULL;
 }
 
-/* libdwfl relocates a module's sections, and decompresses gzip and xz. */
+/* libdwfl relocates a module's sections. */
 static int open_dwarf(struct debug_file *file, struct debug_link *link)
 {
 	int fd = open_unpacked(file->path);

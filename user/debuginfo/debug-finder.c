@@ -10,7 +10,7 @@
 #include "util/error.h"
 #include "util/intern.h"
 #include "util/log.h"
-#include "util/places.h"
+#include "util/own-paths.h"
 #include "util/text.h"
 
 #define NO_RELEASE "unknown"
@@ -216,7 +216,7 @@ static void list_modules(struct debug_finder *finder, const char *dir)
 /* Returns the name of the module in @path as the kernel spells it, with _ for -. */
 const char *module_name_of(const char *path)
 {
-	char *name __autofree = strreplace(xstrdup(path_base(path)), '-', '_');
+	__autofree char *name = strreplace(xstrdup(path_base(path)), '-', '_');
 
 	return intern_len(name, module_name_len(name));
 }

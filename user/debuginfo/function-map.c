@@ -9,7 +9,7 @@
 static int map_file(struct debug_file *file, u32 object, void *context)
 {
 	function_map *map = context;
-	query_list queries __cleanup(queries_free) = {};
+	__cleanup(queries_free) query_list queries = {};
 
 	for (u32 i = 0; i < file->symbols.nr; i++)
 		if (file->symbols.at[i].size)

@@ -18,7 +18,7 @@ static query_list make_queries(const struct profile *profile, u32 object,
 		const struct function *function = &profile->functions.at[i];
 
 		if (function->entry.object == object && function->traits & FUNCTION_RESOLVED &&
-		    function->entry.offset != UNPLACED)
+		    function->entry.offset != UNLOCATED)
 			vec_push(&queries,
 				 { .address = debug_file_address(file, function->entry), .id = i });
 	}
@@ -30,7 +30,7 @@ static query_list make_queries(const struct profile *profile, u32 object,
 		 * Ask for the byte before the return address, which itself may be in the next line
 		 * or the next function.
 		 */
-		if (entry.object == object && entry.offset != UNPLACED && site->offset)
+		if (entry.object == object && entry.offset != UNLOCATED && site->offset)
 			vec_push(&queries,
 				 { .address = debug_file_address(file, entry) + site->offset - 1,
 				   .id = i,
@@ -55,7 +55,7 @@ static void store_site(struct profile *profile, const struct dwarf_query *query)
 
 static void add_positions(struct profile *profile, u32 object, const struct debug_file *file)
 {
-	query_list queries __cleanup(queries_free) = make_queries(profile, object, file);
+	__cleanup(queries_free) query_list queries = make_queries(profile, object, file);
 
 	run_queries(file, &queries);
 	vec_for_each(query, &queries) {
@@ -99,7 +99,7 @@ static bool *objects_to_resolve(struct resolver *r)
 /* A file from --vmlinux is verified even if the profile does not need it. */
 static int open_kernels(struct resolver *r)
 {
-	bool *wanted __autofree = objects_to_resolve(r);
+	__autofree bool *wanted = objects_to_resolve(r);
 	bool given = r->finder.search->vmlinux;
 	int err = 0;
 
@@ -124,9 +124,9 @@ static bool needs_no_source(const struct object *object)
 
 static void open_modules(struct resolver *r)
 {
-	bool *wanted __autofree = objects_to_resolve(r);
+	__autofree bool *wanted = objects_to_resolve(r);
 	const char *rejected = NULL;
-	string_list lacking __autofree = {};
+	__autofree string_list lacking = {};
 
 	for (u32 i = 0; i < r->files.nr; i++) {
 		const struct object *object = &r->profile->objects.at[i];

@@ -49,7 +49,7 @@ static void free_batches(struct query_run *run)
 /* Groups @queries by compilation unit. Returns how many lie in no unit. */
 static u32 make_batches(struct query_run *run, query_list *queries, const struct unit_index *index)
 {
-	struct keymap ids __cleanup(keymap_free) = {};
+	__cleanup(keymap_free) struct keymap ids = {};
 	u32 nr_outside = 0;
 
 	free_batches(run);
@@ -77,7 +77,7 @@ static u32 make_batches(struct query_run *run, query_list *queries, const struct
 static void prefetch(const struct query_run *run, const struct unit_index *index)
 {
 	struct bytes info = run->file->sections[DEBUG_INFO];
-	struct keymap seen __cleanup(keymap_free) = {};
+	__cleanup(keymap_free) struct keymap seen = {};
 	u32 offset_size;
 
 	advise_pages(info, MADV_RANDOM);
@@ -97,7 +97,7 @@ static void prefetch(const struct query_run *run, const struct unit_index *index
 
 static void find_units(struct query_run *run, query_list *queries)
 {
-	struct unit_index index __cleanup(unit_index_free) = unit_index_from_aranges(run->file);
+	__cleanup(unit_index_free) struct unit_index index = unit_index_from_aranges(run->file);
 
 	/*
 	 * A little code lies in no unit. If over 1% of the queries seem to, .debug_aranges is

@@ -4,7 +4,7 @@
 #include "util/text.h"
 
 /* Removes "." and "dir/.." by the text alone, since the build's directories may not exist here. */
-void path_normalize(char *path)
+static void path_normalize(char *path)
 {
 	char *floor = path + (*path == '/'), *out = floor;
 
@@ -45,7 +45,7 @@ const char *path_tree_root(const char *path)
 
 static const char *skip_dir(const char *path, const char *dir)
 {
-	char *clean __autofree = xasprintf("%s%s", dir, *dir ? "/" : "");
+	__autofree char *clean = xasprintf("%s%s", dir, *dir ? "/" : "");
 
 	path_normalize(clean);
 	return *clean ? skip_prefix(path, clean) : NULL;
@@ -57,7 +57,7 @@ static const char *skip_dir(const char *path, const char *dir)
  */
 const char *path_in_tree(const char *path, const char *root, const char *build_dir)
 {
-	char *clean __autofree = xstrdup(path);
+	__autofree char *clean = xstrdup(path);
 	const char *source, *built, *rest;
 
 	path_normalize(clean);

@@ -5,7 +5,6 @@
 
 #include "util/base.h"
 
-void path_normalize(char *path);
 const char *path_tree_root(const char *path);
 const char *path_in_tree(const char *path, const char *root, const char *build_dir);
 

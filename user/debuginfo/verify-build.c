@@ -52,7 +52,7 @@ static bool has_function(const struct debug_file *file, const struct function *f
 	const struct elf_symbol *symbol = debug_file_symbol_at(file, address);
 
 	/* A return address can point into the __pfx_ padding before the next function. */
-	if (skip_prefix(function->name, "__pfx_") || function->entry.offset == UNPLACED)
+	if (skip_prefix(function->name, "__pfx_") || function->entry.offset == UNLOCATED)
 		return true;
 	for (; symbol && symbol >= file->symbols.at && symbol->address == address; symbol--) {
 		const char *rest = skip_prefix(symbol->name, function->name);

@@ -13,7 +13,7 @@
 int visit_debug_files(const struct profile *profile, const struct debug_search *search,
 		      bool with_vmlinux, debug_file_fn *visit, void *context, const char **missing)
 {
-	string_list lacking __autofree = {};
+	__autofree string_list lacking = {};
 	struct debug_finder finder;
 	int err = 0;
 

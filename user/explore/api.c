@@ -195,8 +195,9 @@ static int answer_source(struct json_writer *json, struct explorer *explorer,
 	return no_such_function(request);
 }
 
-/* The answer does not depend on the selection. This flag lies above those of enum load_flags. */
-#define SKIP_SELECTION BIT(31)
+/* Flags of an endpoint. They lie above those of enum load_flags. */
+#define SKIP_SELECTION BIT(31) /* the answer does not depend on the selection */
+#define MAY_BE_EMPTY BIT(30) /* an empty selection is no error */
 
 /* An endpoint answers with JSON, or with a picture to download, or else with the table as TSV. */
 static const struct api_endpoint {
@@ -213,7 +214,7 @@ static const struct api_endpoint {
 	{ "table.json", 0, answer_table },
 	{ "timeline.json", LOAD_NEEDS_INTERVALS, answer_timeline },
 	{ "flame.json", LOAD_NEEDS_CHAINS, answer_flame },
-	{ "function.json", LOAD_MAY_BE_EMPTY, answer_function },
+	{ "function.json", MAY_BE_EMPTY, answer_function },
 	{ "source.json", LOAD_NO_INLINED, answer_source },
 	{ "graph.svg", 0, NULL, draw_graph, { TOOL_DOT, IMAGE_SVG } },
 	{ "page.html", 0, NULL, draw_graph, { TOOL_DOT, IMAGE_SVG, .is_page = true } },
@@ -233,10 +234,13 @@ const struct api_endpoint *api_find_endpoint(const char *name)
 static int select_for(struct explorer *explorer, const struct api_endpoint *endpoint,
 		      const struct api_request *request)
 {
+	int err;
+
 	if (endpoint->load_flags & SKIP_SELECTION)
 		return 0;
-	return comparison_select(&explorer->comparison, &request->load, request->normalize,
-				 endpoint->load_flags | LOAD_SHOWS_LOSS);
+	err = comparison_select(&explorer->comparison, &request->load, request->normalize,
+				endpoint->load_flags | LOAD_SHOWS_LOSS);
+	return err == ERR_EMPTY && endpoint->load_flags & MAY_BE_EMPTY ? 0 : err;
 }
 
 /* An error goes inside the JSON, so that the page can still show lost calls beside it. */

@@ -20,8 +20,8 @@ void keep_kernel_trees(string_list *trees)
 /* Is @file inside @tree, once every ".." and symbolic link is resolved? */
 static bool tree_holds(const char *tree, const char *file)
 {
-	char *root __autofree = realpath(tree, NULL);
-	char *path __autofree = realpath(*file == '/' ? file : internf("%s/%s", tree, file), NULL);
+	__autofree char *root = realpath(tree, NULL);
+	__autofree char *path = realpath(*file == '/' ? file : internf("%s/%s", tree, file), NULL);
 	const char *rest = root && path ? skip_prefix(path, root) : NULL;
 
 	return rest && *rest == '/';
@@ -30,7 +30,7 @@ static bool tree_holds(const char *tree, const char *file)
 int read_confined_source(const string_list *trees, const struct listing *listing,
 			 string_list *lines)
 {
-	string_list holders __autofree = {};
+	__autofree string_list holders = {};
 
 	if (!listing->defined.file)
 		return fail("the file of %s is unknown", listing->name);

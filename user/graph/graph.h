@@ -64,7 +64,8 @@ struct graph_edge {
 	u64 calls; /* the counted ones */
 	u64 calls_before; /* in a diff */
 	u64 handoffs;
-	u64 traffic; /* of all its site edges, counted or not; partly an estimate, so never shown */
+	/* of all its site edges, counted or not; partly an estimate, so it only ranks edges */
+	u64 traffic;
 	u32 kinds; /* of any of its site edges, but unproven only if all are */
 	u32 contexts;
 };

@@ -107,7 +107,7 @@ void add_handoffs(struct builder *b, const struct selection *selection)
 		find_handler(&l, i);
 	}
 	vec_for_each(handoff, &b->profile->handoffs)
-		if (selection_has_place(selection, handoff->cpu, handoff->context))
+		if (selection_has_cpu_context(selection, handoff->cpu, handoff->context))
 			add_handoff(&l, handoff);
 	free(l.is_plumbing);
 	keymap_free(&l.softirqs);

@@ -175,7 +175,7 @@ void recording_prebuild(struct loaded_recording *recording)
 
 /*
  * Makes the view that @options select, in place of any earlier one. @options must outlive it.
- * Returns ERR_EMPTY if nothing is selected, unless @flags allow that.
+ * Returns ERR_EMPTY if nothing is selected; the view is then valid too.
  */
 int recording_select(struct loaded_recording *recording, const struct load_options *options,
 		     u32 flags)
@@ -184,23 +184,18 @@ int recording_select(struct loaded_recording *recording, const struct load_optio
 
 	if (err)
 		return err;
-	recording->why_empty = NULL;
+
 	make_view(recording, &options->selection,
 		  (options->raw ? GRAPH_RAW : 0) |
 			  (options->show_inlined && !(flags & LOAD_NO_INLINED) ? GRAPH_INLINE : 0));
 
 	if (recording->missing_debug && check_missing_debug(recording, options, flags))
 		return -1;
-	if (recording->view.is_empty) {
-		explain_empty_view(&recording->view);
-		recording->why_empty = intern(last_error());
-		flags &= ~LOAD_SHOWS_LOSS;
-	}
-	if (!(flags & LOAD_SHOWS_LOSS))
+	if (!(flags & LOAD_SHOWS_LOSS) || recording->view.is_empty)
 		vec_for_each(alert, &recording->view.caption.alerts)
 			note("%s", *alert);
-	if (recording->why_empty)
-		return flags & LOAD_MAY_BE_EMPTY ? 0 : ERR_EMPTY;
+	if (recording->view.is_empty)
+		return explain_empty_view(&recording->view);
 	if (flags & LOAD_EXACT && recording->profile.event)
 		note("the counts are samples of %s", recording->profile.event);
 	if (flags & LOAD_EXACT)

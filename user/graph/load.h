@@ -31,8 +31,7 @@ enum load_flags {
 	LOAD_KEEP_INTERVALS = BIT(4), /* if there are any, though they are not required */
 	LOAD_ALL_SITES = BIT(5), /* also resolve the call sites that never ran */
 	LOAD_SHOWS_LOSS = BIT(6), /* the output reports lost calls, so the log need not */
-	LOAD_MAY_BE_EMPTY = BIT(7), /* an empty selection is no error */
-	LOAD_NO_INLINED = BIT(8), /* ignore @show_inlined */
+	LOAD_NO_INLINED = BIT(7), /* ignore @show_inlined */
 };
 
 struct loaded_recording {
@@ -42,7 +41,6 @@ struct loaded_recording {
 	struct graph graph;
 	bool has_all_calls; /* in @graph, which then serves every selection that takes them all */
 	struct graph_view view;
-	const char *why_empty; /* NULL unless the selection is empty */
 };
 
 int read_unresolved(const char *path, struct profile *profile);

@@ -32,7 +32,7 @@ u64 *graph_view_sum_groups(const struct graph_view *view, const u32 *group_of, u
 }
 
 /* Each sample whose stack has a listed function, once. */
-static void add_stacks(place_count_list *counts, const struct graph_view *view)
+static void add_stacks(cpu_context_counts *counts, const struct graph_view *view)
 {
 	const struct graph *graph = view->graph;
 	const struct profile *profile = graph->profile;
@@ -60,10 +60,10 @@ static void add_stacks(place_count_list *counts, const struct graph_view *view)
 }
 
 /* Return the counts of the listed functions. A place can occur many times. The caller frees the list. */
-place_count_list graph_view_count_places(const struct graph_view *view)
+cpu_context_counts graph_view_count_cpu_contexts(const struct graph_view *view)
 {
 	const struct graph *graph = view->graph;
-	place_count_list counts = {};
+	cpu_context_counts counts = {};
 
 	if (sums_by_stack(graph)) {
 		add_stacks(&counts, view);

@@ -6,15 +6,15 @@
 #include "graph/view.h"
 
 /* Some calls or samples, and where they ran. */
-struct place_count {
+struct cpu_context_count {
 	u32 cpu;
 	enum kmag_context context;
 	u64 calls;
 };
 
-typedef VEC(struct place_count) place_count_list;
+typedef VEC(struct cpu_context_count) cpu_context_counts;
 
 u64 *graph_view_sum_groups(const struct graph_view *view, const u32 *group_of, u32 nr_groups);
-place_count_list graph_view_count_places(const struct graph_view *view);
+cpu_context_counts graph_view_count_cpu_contexts(const struct graph_view *view);
 
 #endif

@@ -85,7 +85,7 @@ static void assume_kernel(struct profile *profile)
 		if (is_kernel_name((struct span){ function->name, strlen(function->name) }))
 			function->entry = (struct location){
 				.object = profile_object(profile, intern(VMLINUX), 1),
-				.offset = UNPLACED,
+				.offset = UNLOCATED,
 			};
 	profile_reindex(profile);
 }

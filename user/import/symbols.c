@@ -113,7 +113,7 @@ static bool is_address(struct span name)
 
 u32 import_function(struct import *import, struct span name, struct span module)
 {
-	struct location entry = { .offset = UNPLACED };
+	struct location entry = { .offset = UNLOCATED };
 
 	if (!name.len || is_address(name))
 		return import_non_kernel(import, SPAN(KMAG_NAME_UNKNOWN));

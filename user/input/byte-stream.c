@@ -10,7 +10,7 @@
 #include "input/byte-stream.h"
 #include "input/gzip-check.h"
 #include "util/error.h"
-#include "util/places.h"
+#include "util/own-paths.h"
 #include "util/tempfile.h"
 #include "util/text.h"
 
@@ -152,18 +152,18 @@ static int open_archive(struct byte_stream *stream)
  */
 static int end_archive(struct byte_stream *stream, int status)
 {
-	bool used_all = (u64)archive_filter_bytes(stream->archive, -1) == stream->nr_fed;
+	u64 nr_unused = stream->nr_fed - archive_filter_bytes(stream->archive, -1);
+	bool ends_member = status == ARCHIVE_EOF && !stream->read_failed;
 
 	stream->at_end = true;
-	if (status == ARCHIVE_EOF && used_all && !stream->read_failed)
-		return !stream->gzip || gzip_check_end(stream->gzip) ?
-			       0 :
-			       fail_damaged(stream, "incorrect data check");
-	stream->is_cut = stream->file_ended;
-	if (stream->is_cut)
+	if (ends_member && nr_unused && !stream->file_ended)
+		return fail_damaged(stream, "incorrect header check");
+	if (ends_member && stream->gzip && !gzip_check_end(stream->gzip, nr_unused))
+		return fail_damaged(stream, "incorrect data check");
+	if (ends_member && !nr_unused)
 		return 0;
-	return fail_damaged(stream, status == ARCHIVE_EOF ? "incorrect header check" :
-							    archive_reason(stream));
+	stream->is_cut = stream->file_ended;
+	return stream->is_cut ? 0 : fail_damaged(stream, archive_reason(stream));
 }
 
 /* Appends libarchive's next block to stream->unpacked, or sets stream->at_end. */

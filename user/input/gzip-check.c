@@ -14,8 +14,8 @@
 #define MAGIC_LEN 3
 #define TRAILER_LEN 8
 
-/* Bytes kept from the previous block, since a trailer and a magic may span two blocks. */
-#define OVERLAP (TRAILER_LEN + MAGIC_LEN - 1)
+/* The bytes kept of the input: a trailer, and after it a part of a header or some stray bytes. */
+#define TAIL_LEN 64
 
 /* Limits the work on a damaged file, whose candidates pile up. A block holds fewer members. */
 #define MAX_CANDIDATES 8192
@@ -27,7 +27,7 @@ struct gzip_trailer {
 struct gzip_check {
 	VEC(struct gzip_trailer) candidates;
 	struct gzip_trailer actual; /* of the current member's output so far */
-	u8 tail[OVERLAP];
+	u8 tail[TAIL_LEN];
 };
 
 struct gzip_check *gzip_check_new(void)
@@ -57,14 +57,18 @@ static bool is_actual(const struct gzip_check *check, struct gzip_trailer traile
 
 void gzip_check_input(struct gzip_check *check, const u8 *bytes, size_t size)
 {
-	__autofree u8 *joined = xrealloc(NULL, OVERLAP + size, 1);
-	const u8 *at = joined + TRAILER_LEN, *end = joined + OVERLAP + size;
+	__autofree u8 *joined = xrealloc(NULL, TAIL_LEN + size, 1);
+	const u8 *at = joined + TAIL_LEN - (MAGIC_LEN - 1), *end = joined + TAIL_LEN + size;
 
-	memcpy(mempcpy(joined, check->tail, OVERLAP), bytes, size);
-	for (; (at = memmem(at, end - at, GZIP_MAGIC, MAGIC_LEN)); at++)
-		if (check->candidates.nr < MAX_CANDIDATES)
-			vec_push(&check->candidates, trailer_before(at));
-	memcpy(check->tail, joined + size, OVERLAP);
+	memcpy(mempcpy(joined, check->tail, TAIL_LEN), bytes, size);
+	for (; (at = memmem(at, end - at, GZIP_MAGIC, MAGIC_LEN)); at++) {
+		struct gzip_trailer trailer = trailer_before(at);
+
+		/* An empty member's trailer would match at the start of any member. */
+		if ((trailer.crc || trailer.length) && check->candidates.nr < MAX_CANDIDATES)
+			vec_push(&check->candidates, trailer);
+	}
+	memcpy(check->tail, joined + size, TAIL_LEN);
 }
 
 /* Starts a new member if a candidate matches, and returns 0. Else returns the bytes to the next. */
@@ -101,10 +105,12 @@ void gzip_check_output(struct gzip_check *check, const u8 *bytes, size_t size)
 	}
 }
 
-bool gzip_check_end(struct gzip_check *check)
+bool gzip_check_end(struct gzip_check *check, u64 nr_unused)
 {
+	if (nr_unused > TAIL_LEN - TRAILER_LEN)
+		return false;
 	/* The last members may be empty. */
-	while (!is_actual(check, trailer_before(check->tail + OVERLAP)))
+	while (!is_actual(check, trailer_before(check->tail + TAIL_LEN - nr_unused)))
 		if (match_candidates(check))
 			return false;
 	return true;

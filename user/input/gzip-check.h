@@ -14,11 +14,10 @@ void gzip_check_free(struct gzip_check *check);
 /* Pass each block of the file before it is unpacked. */
 void gzip_check_input(struct gzip_check *check, const u8 *bytes, size_t size);
 
-/*
- * Pass each block of unpacked data. gzip_check_end() then returns false if any member is
- * damaged.
- */
+/* Pass each block of unpacked data. */
 void gzip_check_output(struct gzip_check *check, const u8 *bytes, size_t size);
-bool gzip_check_end(struct gzip_check *check);
+
+/* Returns false if any member is damaged. @nr_unused bytes of the input follow the last one. */
+bool gzip_check_end(struct gzip_check *check, u64 nr_unused);
 
 #endif

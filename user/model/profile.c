@@ -227,3 +227,9 @@ const struct object *profile_kernel(const struct profile *profile)
 			return object;
 	return &unknown;
 }
+
+/* The line of a probed line, or where a probed function is defined. */
+struct position point_position(const struct profile *profile, const struct point *point)
+{
+	return point->at.file ? point->at : profile->functions.at[point->function].defined;
+}

@@ -49,7 +49,7 @@ struct location {
 };
 
 /* The offset of a function that is known only by its name, as in other tools' traces. */
-#define UNPLACED (1LL << 40)
+#define UNLOCATED (1LL << 40)
 
 enum function_traits {
 	FUNCTION_RESOLVED = BIT(0), /* it ran, or may have, and was looked up in a debug file */
@@ -237,6 +237,7 @@ bool is_cold_part(const char *symbol);
 bool is_split_part(const char *symbol);
 
 const char *contexts_text(u32 contexts);
+struct position point_position(const struct profile *profile, const struct point *point);
 bool *profile_unresolved(const struct profile *profile);
 const struct object *profile_kernel(const struct profile *profile);
 

@@ -20,7 +20,7 @@ static bool has_function(const struct selection *selection, const struct functio
 	return function->file && path_matches(&selection->paths, function->file);
 }
 
-static bool names(const string_list *globs, const struct function_id *function)
+static bool globs_match(const string_list *globs, const struct function_id *function)
 {
 	return globs->nr && function_matches(globs, function->name);
 }
@@ -30,9 +30,9 @@ struct function_marks selection_mark_function(const struct selection *selection,
 {
 	return (struct function_marks){
 		.selected = has_function(selection, &function),
-		.hidden = names(&selection->hide, &function),
-		.is_under = names(&selection->under, &function),
-		.is_above = names(&selection->above, &function),
+		.hidden = globs_match(&selection->hide, &function),
+		.is_under = globs_match(&selection->under, &function),
+		.is_above = globs_match(&selection->above, &function),
 	};
 }
 
@@ -85,7 +85,8 @@ static void add_calls_in(const struct profile *profile, const struct selection *
 	}
 }
 
-bool selection_has_place(const struct selection *selection, u32 cpu, enum kmag_context context)
+bool selection_has_cpu_context(const struct selection *selection, u32 cpu,
+			       enum kmag_context context)
 {
 	return (!selection->contexts || selection->contexts & BIT(context)) &&
 	       (cpu_set_has(&selection->cpus, cpu) || cpu_set_is_empty(&selection->cpus));
@@ -101,7 +102,7 @@ u64 *selection_count_edges(const struct selection *selection, const struct profi
 	for (u32 i = 0; i < profile->edges.nr; i++) {
 		const struct edge *edge = &profile->edges.at[i];
 
-		if (!selection_has_place(selection, edge->cpu, edge->context))
+		if (!selection_has_cpu_context(selection, edge->cpu, edge->context))
 			calls[i] = 0;
 		else if (!selection->time.to_ns)
 			calls[i] = edge->calls;

@@ -81,7 +81,8 @@ static inline bool selection_has_time(const struct selection *selection, u64 ns)
 	       (ns >= selection->time.from_ns && ns < selection->time.to_ns);
 }
 
-bool selection_has_place(const struct selection *selection, u32 cpu, enum kmag_context context);
+bool selection_has_cpu_context(const struct selection *selection, u32 cpu,
+			       enum kmag_context context);
 struct function_marks selection_mark_function(const struct selection *selection,
 					      struct function_id function);
 void selection_mark_paths(const struct selection *selection, struct path_marks *paths, u32 nr);
@@ -92,7 +93,8 @@ static inline bool selection_has_chain_count(const struct selection *selection,
 					     const struct profile *profile,
 					     const struct chain_count *count)
 {
-	return selection_has_place(selection, count->cpu, profile->chains.at[count->chain].context);
+	return selection_has_cpu_context(selection, count->cpu,
+					 profile->chains.at[count->chain].context);
 }
 
 #endif

@@ -17,7 +17,7 @@
  * Sets the scope and the default contexts in @setup. @command, which may be NULL, is the scope
  * unless --pid, --cgroup or @all chooses another; then it only sets how long to record.
  */
-int choose_scope(struct recorder_setup *setup, char **command, bool all)
+int recorder_choose_scope(struct recorder_setup *setup, char **command, bool all)
 {
 	if (all + !!setup->pid + !!setup->cgroup > 1)
 		return usage_error("give only one of --pid, --cgroup and --all");
@@ -65,10 +65,10 @@ static const char *describe_scope(const struct recorder_setup *setup, char **com
 
 /*
  * Loads the module and hooks the functions, but does not start counting. @command and @title may
- * be NULL. The caller calls detach(), also after a failure.
+ * be NULL. The caller calls attachment_end(), also after a failure.
  */
-int attach(struct attachment *attachment, const struct attach_options *options, char **command,
-	   const char *title)
+int attachment_begin(struct attachment *attachment, const struct attach_options *options,
+		     char **command, const char *title)
 {
 	struct hook_sources sources = { &options->debug, options->by_path };
 	struct recorder *recorder = &attachment->recorder;
@@ -94,7 +94,7 @@ int attach(struct attachment *attachment, const struct attach_options *options, 
 	return 0;
 }
 
-void detach(struct attachment *attachment)
+void attachment_end(struct attachment *attachment)
 {
 	recorder_close(&attachment->recorder);
 	hooks_free(&attachment->hooks);

@@ -7,7 +7,7 @@
 
 /* What to hook, and whose calls to count. */
 struct attach_options {
-	struct recorder_setup setup; /* without @hooks, which attach() plans */
+	struct recorder_setup setup; /* without @hooks, which attachment_begin() plans */
 	struct hook_filter filter;
 	struct debug_search debug;
 	const char *by_path; /* in a guest, the host's list of the functions that --filter chooses */
@@ -26,10 +26,10 @@ struct attachment {
 #define ATTACHMENT_INIT { .recorder.fd = -1, .pidfd = -1 }
 /* clang-format on */
 
-int choose_scope(struct recorder_setup *setup, char **command, bool all);
-int attach(struct attachment *attachment, const struct attach_options *options, char **command,
-	   const char *title);
-void detach(struct attachment *attachment);
+int recorder_choose_scope(struct recorder_setup *setup, char **command, bool all);
+int attachment_begin(struct attachment *attachment, const struct attach_options *options,
+		     char **command, const char *title);
+void attachment_end(struct attachment *attachment);
 bool attached_process_has_ended(struct attachment *attachment);
 
 #endif

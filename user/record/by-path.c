@@ -15,7 +15,7 @@ int by_path_fail(const string_list *paths)
 }
 
 /* Searches the objects of @kernel. Fails if no function matches. */
-int by_path_find(placed_list *list, const struct profile *kernel, bool with_vmlinux,
+int by_path_find(located_list *list, const struct profile *kernel, bool with_vmlinux,
 		 const string_list *paths, const struct debug_search *search)
 {
 	function_map map = {};
@@ -32,7 +32,7 @@ int by_path_find(placed_list *list, const struct profile *kernel, bool with_vmli
 	return list->nr ? 0 : by_path_fail(paths);
 }
 
-int by_path_write(const placed_list *list, const char *path)
+int by_path_write(const located_list *list, const char *path)
 {
 	struct outfile file;
 
@@ -45,10 +45,10 @@ int by_path_write(const placed_list *list, const char *path)
 }
 
 /* The host could choose debug files only by release and name, so the guest checks build ids. */
-static int check_builds(const placed_list *list)
+static int check_builds(const located_list *list)
 {
-	struct profile expected __cleanup(profile_free) = {};
-	index_list objects __autofree = {};
+	__cleanup(profile_free) struct profile expected = {};
+	__autofree index_list objects = {};
 	const char *running_id;
 	u32 id;
 
@@ -66,7 +66,7 @@ static int check_builds(const placed_list *list)
 }
 
 /* Reads a file from by_path_write(). Fails if it is for another build than is running. */
-int by_path_read(placed_list *list, const char *path)
+int by_path_read(located_list *list, const char *path)
 {
 	FILE *file = fopen(path, "re");
 	char name[1024], module[256], offset[32], build_id[256];

@@ -10,19 +10,19 @@
 
 #define NO_BUILD_ID "-"
 
-struct placed_function {
+struct located_function {
 	const char *name;
 	const char *module;
 	s64 offset; /* as in struct location */
 	const char *build_id; /* the build that @offset is valid for, or NO_BUILD_ID if unknown */
 };
 
-typedef VEC(struct placed_function) placed_list;
+typedef VEC(struct located_function) located_list;
 
-int by_path_find(placed_list *list, const struct profile *kernel, bool with_vmlinux,
+int by_path_find(located_list *list, const struct profile *kernel, bool with_vmlinux,
 		 const string_list *paths, const struct debug_search *search);
 int by_path_fail(const string_list *paths);
-int by_path_write(const placed_list *list, const char *path);
-int by_path_read(placed_list *list, const char *path);
+int by_path_write(const located_list *list, const char *path);
+int by_path_read(located_list *list, const char *path);
 
 #endif

@@ -19,7 +19,7 @@
 static int add_clone_globs(const traceable_list *all, const string_list *globs, bool may_load,
 			   const char **list)
 {
-	string_list expanded __autofree = {};
+	__autofree string_list expanded = {};
 	int err = 0;
 
 	vec_for_each(glob, globs) {
@@ -85,42 +85,42 @@ static bool is_chosen(const struct hook_filter *filter, const struct traceable *
 	       (!filter->modules.nr || module_matches(&filter->modules, function->module));
 }
 
-static void add_place(struct hooks *hooks, const struct placed_function *function)
+static void add_place(struct hooks *hooks, const struct located_function *function)
 {
 	struct kmag_place place = { .offset = function->offset };
 
 	snprintf(place.object, sizeof(place.object), "%s", function->module);
-	vec_push(&hooks->places, place);
+	vec_push(&hooks->locations, place);
 	vec_push(&hooks->chosen, { function->name, function->module });
 }
 
 /* Searches only the objects that have one of the @chosen functions. */
-static int find_by_path(placed_list *placed, const traceable_list *chosen, const string_list *paths,
-			const struct debug_search *search)
+static int find_by_path(located_list *located, const traceable_list *chosen,
+			const string_list *paths, const struct debug_search *search)
 {
-	struct profile running __cleanup(profile_free) = {};
+	__cleanup(profile_free) struct profile running = {};
 	bool with_vmlinux;
 
 	vec_for_each(function, chosen)
 		profile_object(&running, function->module, 1);
 	with_vmlinux = keymap_find(&running.object_ids, KEY(KEY_PTR(intern(VMLINUX)), 1)) != NONE;
 	identify_objects(&running);
-	return by_path_find(placed, &running, with_vmlinux, paths, search);
+	return by_path_find(located, &running, with_vmlinux, paths, search);
 }
 
 /* Narrows the chosen functions to those in the source @paths, and gives them by address. */
-static int plan_places(struct hooks *hooks, const string_list *paths,
-		       const struct hook_sources *sources)
+static int plan_locations(struct hooks *hooks, const string_list *paths,
+			  const struct hook_sources *sources)
 {
-	struct keymap wanted __cleanup(keymap_free) = {};
-	placed_list placed __autofree = {};
-	int err = sources->by_path ? by_path_read(&placed, sources->by_path) :
-				     find_by_path(&placed, &hooks->chosen, paths, sources->search);
+	__cleanup(keymap_free) struct keymap wanted = {};
+	__autofree located_list located = {};
+	int err = sources->by_path ? by_path_read(&located, sources->by_path) :
+				     find_by_path(&located, &hooks->chosen, paths, sources->search);
 
 	vec_for_each(function, &hooks->chosen)
 		keymap_add(&wanted, KEY(KEY_PTR(function->name), KEY_PTR(function->module)));
 	hooks->chosen.nr = 0;
-	vec_for_each(function, &placed)
+	vec_for_each(function, &located)
 		if (keymap_find(&wanted, KEY(KEY_PTR(function->name), KEY_PTR(function->module))) !=
 		    NONE)
 			add_place(hooks, function);
@@ -130,7 +130,7 @@ static int plan_places(struct hooks *hooks, const string_list *paths,
 static int plan_under(struct hooks *hooks, const traceable_list *all, const string_list *globs,
 		      bool may_load)
 {
-	string_list names __autofree = {};
+	__autofree string_list names = {};
 	const char *checked;
 	bool hooked = may_load || !globs->nr;
 
@@ -166,7 +166,7 @@ static int plan(struct hooks *hooks, const traceable_list *all, const struct hoo
 	if (!hooks->chosen.nr && !nr_unloaded)
 		return fail("no function matches all of: %s; leave out one of these",
 			    join(&hooks->limits, "; "));
-	if (filter->paths.nr && plan_places(hooks, &filter->paths, sources))
+	if (filter->paths.nr && plan_locations(hooks, &filter->paths, sources))
 		return -1;
 	return plan_under(hooks, all, &filter->under, nr_unloaded);
 }
@@ -175,7 +175,7 @@ static int plan(struct hooks *hooks, const traceable_list *all, const struct hoo
 int hooks_plan(struct hooks *hooks, const struct hook_filter *filter,
 	       const struct hook_sources *sources, u32 flags)
 {
-	traceable_list all __autofree = {};
+	__autofree traceable_list all = {};
 
 	*hooks = (struct hooks){};
 	hook_filter_describe(&hooks->limits, filter);
@@ -213,8 +213,8 @@ static int check_names(const traceable_list *all, const struct hook_filter *filt
 int hooks_check(const struct profile *kernel, const struct hook_filter *filter,
 		const struct debug_search *search, u32 flags)
 {
-	function_map symbols __autofree = {};
-	traceable_list all __autofree = {};
+	__autofree function_map symbols = {};
+	__autofree traceable_list all = {};
 
 	if (!debuginfo_symbols(kernel, search, &symbols))
 		return 0;
@@ -225,7 +225,7 @@ int hooks_check(const struct profile *kernel, const struct hook_filter *filter,
 
 void hooks_free(struct hooks *hooks)
 {
-	vec_free(&hooks->places);
+	vec_free(&hooks->locations);
 	vec_free(&hooks->chosen);
 	vec_free(&hooks->limits);
 }

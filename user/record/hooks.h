@@ -12,11 +12,11 @@
 struct hooks {
 	/*
 	 * What the module is given: comma-separated globs, each NULL for "all", or else addresses
-	 * in @places.
+	 * in @locations.
 	 */
 	const char *functions, *exclude, *modules;
 	const char *under; /* the globs of --under; NULL to count all that is hooked */
-	VEC(struct kmag_place) places;
+	VEC(struct kmag_place) locations;
 
 	traceable_list chosen; /* filled only if there is a filter, or with HOOKS_LIST */
 	string_list limits; /* the filter in words, for the recording's header */

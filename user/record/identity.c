@@ -83,7 +83,7 @@ void identify_objects(struct profile *profile)
 u32 find_build_mismatch(const struct profile *expected, const index_list *objects,
 			const char **running_id)
 {
-	struct profile running __cleanup(profile_free) = {};
+	__cleanup(profile_free) struct profile running = {};
 
 	vec_for_each(object, &expected->objects)
 		profile_object(&running, object->name, object->generation);

@@ -45,7 +45,7 @@ int check_kernel_options(const char **found)
 		{ "CONFIG_RELAY" },
 		{ "CONFIG_CGROUPS" },
 	};
-	string_list lacking __autofree = {};
+	__autofree string_list lacking = {};
 	int err = 0;
 
 	for (size_t i = 0; i < ARRAY_SIZE(needs); i++)

@@ -208,8 +208,8 @@ int recorder_set_up(struct recorder *recorder, const struct recorder_setup *setu
 		.functions = (uintptr_t)setup->hooks->functions,
 		.exclude = (uintptr_t)setup->hooks->exclude,
 		.modules = (uintptr_t)setup->hooks->modules,
-		.places = (uintptr_t)setup->hooks->places.at,
-		.nr_places = setup->hooks->places.nr,
+		.places = (uintptr_t)setup->hooks->locations.at,
+		.nr_places = setup->hooks->locations.nr,
 		.direct = setup->direct,
 	};
 	int result;

@@ -7,7 +7,7 @@
 #include "record/load-module.h"
 #include "record/running-kernel.h"
 #include "util/intern.h"
-#include "util/places.h"
+#include "util/own-paths.h"
 
 const char *kernel_release(void)
 {

@@ -7,7 +7,7 @@
 #include "util/error.h"
 #include "util/intern.h"
 #include "util/log.h"
-#include "util/places.h"
+#include "util/own-paths.h"
 #include "util/tempfile.h"
 
 #define NO_ROOM "there was no room for them"

@@ -50,17 +50,17 @@ static int hand_over_paths(const struct guest *guest, const struct profile *kern
 	const string_list *modules = &options->filter.modules;
 	bool with_vmlinux = !modules->nr || module_matches(modules, VMLINUX);
 	__cleanup(profile_free) struct profile wanted = {};
-	__autofree placed_list placed = {};
+	__autofree located_list located = {};
 
 	profile_add_kernel(&wanted, guest->release);
 	vec_for_each(object, &kernel->objects)
 		if (!object_is_vmlinux(object) &&
 		    (!modules->nr || module_matches(modules, object->name)))
 			profile_object(&wanted, object->name, 1);
-	if (by_path_find(&placed, &wanted, with_vmlinux, &options->filter.paths, &options->debug))
+	if (by_path_find(&located, &wanted, with_vmlinux, &options->filter.paths, &options->debug))
 		return -1;
 	vec_push(words, "--by-path=" GUEST_DIR "/by-path");
-	return by_path_write(&placed, internf("%s/by-path", guest->dir));
+	return by_path_write(&located, internf("%s/by-path", guest->dir));
 }
 
 /*

@@ -35,7 +35,7 @@ int session_complete_options(struct session_options *options, char **command)
 	int err;
 
 	options->command = command && *command ? command : NULL;
-	err = choose_scope(setup, options->command, options->all);
+	err = recorder_choose_scope(setup, options->command, options->all);
 	if (err)
 		return err;
 	if (options->kernel && !options->vm)
@@ -67,7 +67,8 @@ int session_attach(struct session *session)
 {
 	const struct session_options *options = session->options;
 
-	return attach(&session->attachment, &options->attach, options->command, options->title);
+	return attachment_begin(&session->attachment, &options->attach, options->command,
+				options->title);
 }
 
 /*
@@ -78,7 +79,7 @@ void session_detach(struct session *session)
 {
 	if (session->options->in_guest)
 		recorder_abandon(&session->attachment.recorder);
-	detach(&session->attachment);
+	attachment_end(&session->attachment);
 	command_end(&session->command);
 }
 

@@ -46,7 +46,7 @@ int traceable_read(traceable_list *list)
 
 static const char *nearest(const traceable_list *all, const char *wanted, bool modules)
 {
-	string_list names __autofree = {};
+	__autofree string_list names = {};
 
 	vec_for_each(function, all)
 		vec_push(&names, modules ? function->module : function->name);
@@ -89,7 +89,7 @@ int fail_no_module(const traceable_list *all, const char *glob)
 
 int fail_not_traceable(const traceable_list *all, const char *glob)
 {
-	traceable_list symbols __autofree = {};
+	__autofree traceable_list symbols = {};
 
 	read_functions(KALLSYMS, &symbols);
 	if (traceable_has_function(&symbols, glob))
@@ -105,8 +105,8 @@ int fail_not_traceable(const traceable_list *all, const char *glob)
  */
 string_list objects_with(const string_list *functions)
 {
-	traceable_list symbols __autofree = {};
-	struct keymap ids __cleanup(keymap_free) = {};
+	__autofree traceable_list symbols = {};
+	__cleanup(keymap_free) struct keymap ids = {};
 	string_list objects = {};
 	char line[1024];
 	FILE *modules;

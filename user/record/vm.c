@@ -11,7 +11,7 @@
 #include "util/error.h"
 #include "util/intern.h"
 #include "util/outfile.h"
-#include "util/places.h"
+#include "util/own-paths.h"
 #include "util/tempfile.h"
 
 #define DEFAULT_KERNEL "6.12"
@@ -150,8 +150,8 @@ int guest_record(struct guest *guest, const string_list *arguments, FILE **recor
 		"scripts/record-vm.sh", guest->dir, input_kind(guest), internf("%d", GUEST_CPUS),
 		guest->parameters,	own_path(), guest->verb
 	};
-	char *path __autofree = xasprintf("%s/snap", guest->dir);
-	string_list argv __autofree = {};
+	__autofree char *path = xasprintf("%s/snap", guest->dir);
+	__autofree string_list argv = {};
 	int status;
 
 	for (size_t i = 0; i < ARRAY_SIZE(first); i++)

@@ -18,22 +18,19 @@ int comparison_read(struct comparison *comparison, const char *path, const char 
 static int select_diff(struct comparison *comparison, const struct load_options *options, u32 flags)
 {
 	struct loaded_recording *before = &comparison->base, *after = &comparison->recording;
-	int err = recording_select(before, options, flags | LOAD_MAY_BE_EMPTY);
+	int err = recording_select(before, options, flags);
 
-	if (!err)
-		err = recording_select(after, options, flags | LOAD_MAY_BE_EMPTY);
-	if (err)
+	if (!err || err == ERR_EMPTY)
+		err = recording_select(after, options, flags);
+	if (err && err != ERR_EMPTY)
 		return err;
 	graph_diff_free(&comparison->diff);
 	graph_diff_init(&comparison->diff, &before->view, &after->view, comparison->normalize);
 	comparison->diff.view.caption.title = internf(
 		"From %s to %s", path_without_home(before->path), path_without_home(after->path));
 	comparison->view = &comparison->diff.view;
-	comparison->why_empty = before->why_empty ? after->why_empty : NULL;
-	if (!comparison->why_empty || flags & LOAD_MAY_BE_EMPTY)
-		return 0;
-	set_error("%s", comparison->why_empty);
-	return ERR_EMPTY;
+	/* If only one side is empty, all of the other is new or gone. */
+	return before->view.is_empty ? err : 0;
 }
 
 /* Calls recording_select() on both sides. @comparison keeps a pointer into @options. */
@@ -48,7 +45,6 @@ int comparison_select(struct comparison *comparison, const struct load_options *
 		return select_diff(comparison, options, flags);
 	err = recording_select(&comparison->recording, options, flags);
 	comparison->view = &comparison->recording.view;
-	comparison->why_empty = comparison->recording.why_empty;
 	return err;
 }
 

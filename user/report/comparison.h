@@ -17,7 +17,6 @@ struct comparison {
 	bool normalize; /* the recording is scaled to as many calls as the base has */
 	struct graph_diff diff;
 	const struct graph_view *view; /* the recording's, or that of @diff if there is a base */
-	const char *why_empty; /* NULL unless the selection is empty */
 };
 
 int comparison_read(struct comparison *comparison, const char *path, const char *base,

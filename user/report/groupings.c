@@ -231,10 +231,10 @@ static void by_module(struct table *table, const struct graph_view *view)
 }
 
 /* A row for each CPU or each context. */
-static void by_place(struct table *table, const struct graph_view *view,
-		     struct cell (*cell_of)(const struct place_count *count))
+static void by_cpu_context(struct table *table, const struct graph_view *view,
+			   struct cell (*cell_of)(const struct cpu_context_count *count))
 {
-	__autofree place_count_list counts = graph_view_count_places(view);
+	__autofree cpu_context_counts counts = graph_view_count_cpu_contexts(view);
 	__cleanup(keymap_free) struct keymap rows = {};
 
 	vec_for_each(count, &counts) {
@@ -247,28 +247,28 @@ static void by_place(struct table *table, const struct graph_view *view,
 
 static const struct column context_columns[] = { { "calls", COLUMN_COUNT }, { "context" }, {} };
 
-static struct cell context_of(const struct place_count *count)
+static struct cell context_of(const struct cpu_context_count *count)
 {
 	return text_cell(kmag_context_name(count->context));
 }
 
 static void by_context(struct table *table, const struct graph_view *view)
 {
-	by_place(table, view, context_of);
+	by_cpu_context(table, view, context_of);
 }
 
 static const struct column cpu_columns[] = { { "calls", COLUMN_COUNT },
 					     { "cpu", COLUMN_NUMBER },
 					     {} };
 
-static struct cell cpu_of(const struct place_count *count)
+static struct cell cpu_of(const struct cpu_context_count *count)
 {
 	return number_cell(count->cpu);
 }
 
 static void by_cpu(struct table *table, const struct graph_view *view)
 {
-	by_place(table, view, cpu_of);
+	by_cpu_context(table, view, cpu_of);
 }
 
 const struct grouping groupings[] = {

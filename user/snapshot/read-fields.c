@@ -124,7 +124,7 @@ static int take_location(char **line, struct profile *profile, struct location *
 		return 0;
 	if (has_suffix(field, "+?")) {
 		*strrchr(field, '+') = '\0';
-		location->offset = UNPLACED;
+		location->offset = UNLOCATED;
 		return parse_object(field, profile, &location->object);
 	}
 	if (!cut_offset(field, &location->offset))
@@ -160,7 +160,7 @@ static int take_caller(char **line, const char **name, s64 *offset)
 
 static u32 make_site(struct profile *profile, const char *name, s64 offset, struct location at)
 {
-	if (at.object != NONE && at.offset != UNPLACED)
+	if (at.object != NONE && at.offset != UNLOCATED)
 		at.offset -= offset;
 	return profile_site(profile, profile_function(profile, name, at), offset);
 }

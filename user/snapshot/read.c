@@ -3,6 +3,7 @@
 #include <ctype.h>
 
 #include "model/loss.h"
+#include "snapshot/cross-check.h"
 #include "snapshot/limits.h"
 #include "snapshot/read-chains.h"
 #include "snapshot/read-fields.h"
@@ -10,7 +11,6 @@
 #include "snapshot/read-trace.h"
 #include "snapshot/read.h"
 #include "snapshot/totals.h"
-#include "snapshot/cross-check.h"
 #include "util/intern.h"
 #include "util/text.h"
 

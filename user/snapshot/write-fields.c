@@ -35,7 +35,7 @@ void put_location(FILE *out, const struct profile *profile, u32 function, u32 of
 		return;
 	}
 	put_object(out, &profile->objects.at[at.object]);
-	if (at.offset == UNPLACED) {
+	if (at.offset == UNLOCATED) {
 		fputs("+?", out);
 		return;
 	}

@@ -64,8 +64,8 @@ static bool is_within(const struct event_reader *events, u32 inner, u32 outer, u
 static void find_parents(struct event_reader *events)
 {
 	struct trace *trace = &events->profile->trace;
-	u64 *end_ns __autofree = xcalloc(trace->calls.nr, sizeof(*end_ns));
-	u32 *latest __autofree = xcalloc(trace->tasks.nr, sizeof(*latest));
+	__autofree u64 *end_ns = xcalloc(trace->calls.nr, sizeof(*end_ns));
+	__autofree u32 *latest = xcalloc(trace->tasks.nr, sizeof(*latest));
 
 	memset(latest, 0xff, trace->tasks.nr * sizeof(*latest));
 	for (u32 i = 0; i < trace->calls.nr; i++) {
@@ -93,7 +93,7 @@ static void count_calls(struct event_reader *events)
 {
 	struct profile *profile = events->profile;
 	const struct trace *trace = &profile->trace;
-	u32 *chains __autofree = xcalloc(trace->calls.nr, sizeof(*chains));
+	__autofree u32 *chains = xcalloc(trace->calls.nr, sizeof(*chains));
 
 	for (u32 i = 0; i < trace->calls.nr; i++) {
 		const struct traced_call *call = &trace->calls.at[i];
@@ -149,7 +149,7 @@ static void count_hits(struct event_reader *events)
 void events_assemble(struct event_reader *events)
 {
 	struct trace *trace = &events->profile->trace;
-	struct keymap ids __cleanup(keymap_free) = {};
+	__cleanup(keymap_free) struct keymap ids = {};
 	u64 start_ns;
 
 	vec_sort(&events->entries, entry_cmp);

@@ -25,7 +25,7 @@ static const char *const refusals[KMAG_NR_POINT_STATES] = {
 /* A plan consists of offsets, which in another build would put probes at arbitrary instructions. */
 int tracer_check_builds(const struct profile *plan)
 {
-	index_list objects __autofree = {};
+	__autofree index_list objects = {};
 	const char *running_id;
 	u32 id;
 
@@ -77,7 +77,7 @@ static int get_outcome(struct tracer *tracer, struct kmag_outcome *outcome)
 {
 	struct profile *profile = tracer->events.profile;
 	const index_list *ids = &tracer->programs.ids;
-	u8 *states __autofree = xcalloc(ids->nr, 1);
+	__autofree u8 *states = xcalloc(ids->nr, 1);
 	int err;
 
 	*outcome = (struct kmag_outcome){ .states = (uintptr_t)states };

@@ -24,7 +24,7 @@ struct tracer {
 	struct recorder *recorder;
 	const struct tracer_setup *setup;
 	struct fetch_programs programs;
-	struct event_reader events; /* the context for events_take() */
+	struct event_reader events;
 	u64 missed_before;
 };
 

@@ -16,25 +16,28 @@
 /* Refuses options that contradict each other, or that leave nothing to trace. */
 int check_plan_request(const struct plan_request *request)
 {
-	const struct hook_filter *filter = request->filter;
-	bool chooses_calls = request->like || request->structure || filter->functions.nr ||
+	const struct hook_filter *filter = request->probes.filter;
+	bool chooses_calls = request->like || request->probes.structure || filter->functions.nr ||
 			     filter->paths.nr || filter->exclude.nr;
 
-	if (request->earlier && (chooses_calls || request->places.nr || filter->modules.nr))
+	if (request->plan_file &&
+	    (chooses_calls || request->probes.linespecs.nr || filter->modules.nr))
 		return usage_error(
 			"--plan says what to trace, and goes with no other option that does");
-	if (request->places.nr && chooses_calls)
+	if (request->probes.linespecs.nr && chooses_calls)
 		return usage_error(
 			"--at traces lines, and goes with no option that chooses functions but --module");
-	if (!request->places.nr && (request->variables.nr || request->condition))
+	if (!request->probes.linespecs.nr &&
+	    (request->probes.variables.nr || request->probes.condition))
 		return usage_error("--vars and --when go with --at");
 	if (filter->under.nr && !request->like)
 		return usage_error(
 			"--under goes with --like, whose recording knows what lies beneath");
-	if (request->members.nr && !request->structure && !request->earlier)
+	if (request->probes.members.nr && !request->probes.structure && !request->plan_file)
 		return usage_error("--members goes with --struct");
-	if (!request->earlier && !request->places.nr && !request->like && !request->structure &&
-	    !filter->functions.nr && !filter->paths.nr && !filter->modules.nr)
+	if (!request->plan_file && !request->probes.linespecs.nr && !request->like &&
+	    !request->probes.structure && !filter->functions.nr && !filter->paths.nr &&
+	    !filter->modules.nr)
 		return usage_error(
 			"say what to trace, with --function, --module, --filter, --like, --struct or --at");
 	return 0;
@@ -78,7 +81,7 @@ static void add_like(struct keymap *keys, string_list *objects, const struct pro
 	if (!object || function->entry.init || streq(object->name, "kmag"))
 		return;
 	keymap_add(keys, like_key(object->name, function->name,
-				  same_build ? function->entry.offset : UNPLACED));
+				  same_build ? function->entry.offset : UNLOCATED));
 	add_once(objects, object->name);
 }
 
@@ -86,7 +89,7 @@ static void add_like(struct keymap *keys, string_list *objects, const struct pro
 static int read_like(struct keymap *keys, string_list *objects, const struct plan_request *request,
 		     const char *release)
 {
-	struct selection beneath = { .under = request->filter->under };
+	struct selection beneath = { .under = request->probes.filter->under };
 	__cleanup(profile_free) struct profile seen = {};
 	__cleanup(graph_free) struct graph graph = {};
 	__cleanup(graph_view_free) struct graph_view view = {};
@@ -116,13 +119,13 @@ static int read_like(struct keymap *keys, string_list *objects, const struct pla
 static string_list running_objects(const struct plan_request *request)
 {
 	__autofree string_list functions = {};
-	bool by_name = !request->filter->modules.nr;
+	bool by_name = !request->probes.filter->modules.nr;
 
-	vec_for_each(glob, &request->filter->functions)
+	vec_for_each(glob, &request->probes.filter->functions)
 		vec_push(&functions, *glob);
-	vec_for_each(place, &request->places) {
-		by_name &= place_function(*place) != NULL;
-		vec_push(&functions, place_function(*place));
+	vec_for_each(place, &request->probes.linespecs) {
+		by_name &= linespec_function(*place) != NULL;
+		vec_push(&functions, linespec_function(*place));
 	}
 	if (!by_name)
 		functions.nr = 0;
@@ -135,7 +138,7 @@ static string_list named_objects(const struct plan_request *request)
 	string_list objects = {};
 
 	vec_push(&objects, intern(VMLINUX));
-	vec_for_each(glob, &request->filter->modules) {
+	vec_for_each(glob, &request->probes.filter->modules) {
 		char *name = strreplace(xstrdup(*glob), '-', '_');
 
 		if (!strpbrk(name, "*?["))
@@ -150,20 +153,20 @@ static void describe_limits(struct profile *plan, const struct plan_request *req
 {
 	if (request->like)
 		vec_push(&plan->hooked, internf("like %s", path_base(request->like)));
-	if (request->structure)
-		vec_push(&plan->hooked, internf("what takes struct %s", request->structure));
-	hook_filter_describe(&plan->hooked, request->filter);
-	if (request->places.nr)
-		vec_push(&plan->hooked, internf("at %s", join(&request->places, ",")));
-	if (request->condition)
-		vec_push(&plan->hooked, internf("when %s", request->condition));
+	if (request->probes.structure)
+		vec_push(&plan->hooked, internf("what takes struct %s", request->probes.structure));
+	hook_filter_describe(&plan->hooked, request->probes.filter);
+	if (request->probes.linespecs.nr)
+		vec_push(&plan->hooked, internf("at %s", join(&request->probes.linespecs, ",")));
+	if (request->probes.condition)
+		vec_push(&plan->hooked, internf("when %s", request->probes.condition));
 }
 
 /* Adds the objects to search to @plan. Fills @keys for --like, and sets @with_vmlinux. */
 static int choose_objects(struct profile *plan, const struct plan_request *request, u32 flags,
 			  struct keymap *keys, bool *with_vmlinux)
 {
-	const struct hook_filter *filter = request->filter;
+	const struct hook_filter *filter = request->probes.filter;
 	__autofree string_list objects = {};
 	int err = 0;
 
@@ -191,18 +194,11 @@ static int plan_anew(struct profile *plan, const struct plan_request *request, c
 {
 	const char *all_variables = intern(ALL_VARIABLES);
 	__cleanup(keymap_free) struct keymap keys = {};
-	struct trace_request probes = {
-		.filter = request->filter,
-		.like = request->like ? &keys : NULL,
-		.structure = request->structure,
-		.members = request->members,
-		.places = request->places,
-		.variables = request->variables,
-		.condition = request->condition,
-		.every_line = flags & PLAN_SURVEY && !request->variables.nr && !request->condition,
-	};
+	struct probe_request probes = request->probes;
 	int err;
 
+	probes.like = request->like ? &keys : NULL;
+	probes.every_line = flags & PLAN_SURVEY && !probes.variables.nr && !probes.condition;
 	if (probes.every_line)
 		probes.variables = (string_list){ &all_variables, 1, 1 };
 
@@ -223,6 +219,6 @@ static int plan_anew(struct profile *plan, const struct plan_request *request, c
 int make_plan(struct profile *plan, const struct plan_request *request, const char *release,
 	      u32 flags)
 {
-	return request->earlier ? reuse_plan(plan, request->earlier) :
-				  plan_anew(plan, request, release, flags);
+	return request->plan_file ? reuse_plan(plan, request->plan_file) :
+				    plan_anew(plan, request, release, flags);
 }

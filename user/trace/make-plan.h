@@ -4,25 +4,14 @@
 #define KMAG_TRACE_MAKE_PLAN_H
 
 #include "debuginfo/debuginfo.h"
-#include "model/hook-filter.h"
+#include "debuginfo/probe/probe-request.h"
 
 /* What the user asked to trace. Any string may be NULL. */
 struct plan_request {
-	const struct hook_filter *filter;
+	struct probe_request probes; /* make_plan() sets @with_vmlinux, @like and @every_line */
 	const struct debug_search *debug;
-
-	/* Calls of the functions that pass @filter and both of these. */
 	const char *like; /* a recording, in which the functions must have run */
-	const char *structure; /* a struct, to which the functions must take a pointer */
-	string_list members; /* of @structure, to capture; empty for all that hold numbers */
-
-	/* Or source lines. */
-	string_list places;
-	string_list variables;
-	const char *condition;
-
-	/* Or the plan in this file, from an earlier trace or dry run. */
-	const char *earlier;
+	const char *plan_file; /* an earlier trace or dry run, whose plan replaces all the rest */
 };
 
 enum plan_flags {

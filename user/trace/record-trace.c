@@ -89,13 +89,13 @@ static const char *memory_is_full(struct session *session)
 	return tracer_is_full(session->context) ? "more events would not fit into memory" : NULL;
 }
 
-/* Traces the running kernel. Of @sizes, only the buffer size and @max_active are used. */
-int record_trace(struct session *session, const struct tracer_setup *sizes)
+/* Traces the running kernel. Of @wanted, only the buffer size and @max_active are used. */
+int record_trace(struct session *session, const struct tracer_setup *wanted)
 {
 	bool in_guest = session->options->in_guest;
 	struct profile *profile = &session->profile;
 	struct trace_progress progress = { .can_cancel = true };
-	struct tracer_setup setup = *sizes;
+	struct tracer_setup setup = *wanted;
 	struct tracer tracer = {};
 	int err;
 

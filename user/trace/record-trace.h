@@ -6,7 +6,7 @@
 #include "record/session-vm.h"
 #include "trace/capture.h"
 
-int record_trace(struct session *session, const struct tracer_setup *sizes);
+int record_trace(struct session *session, const struct tracer_setup *wanted);
 int record_trace_in_guest(struct session *session, struct guest *guest,
 			  const string_list *guest_options);
 

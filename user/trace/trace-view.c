@@ -4,11 +4,6 @@
 #include "trace/trace-view.h"
 #include "util/error.h"
 
-struct position point_position(const struct profile *profile, const struct point *point)
-{
-	return point->at.file ? point->at : profile->functions.at[point->function].defined;
-}
-
 /* A line's function may be inlined, and then has another name than the symbol. */
 static struct function_id point_function_id(const struct profile *profile,
 					    const struct point *point)
@@ -63,7 +58,7 @@ static void mark_calls(struct trace_view *view, const struct selection *selectio
 
 		view->shown[i] = paths[i].kept && points[call->point].selected &&
 				 !points[call->point].hidden &&
-				 selection_has_place(selection, call->cpu, call->context) &&
+				 selection_has_cpu_context(selection, call->cpu, call->context) &&
 				 selection_has_time(selection, call->ns) &&
 				 (!view->focus->object || has_the_object(view, call));
 		if (call->parent != NONE)
@@ -92,7 +87,7 @@ void trace_view_free(struct trace_view *view)
 }
 
 /* Does --members name the member? A name can be the whole path "a.b.c", or any run of its parts. */
-bool trace_view_has_member(const struct trace_view *view, u32 member)
+static bool trace_view_has_member(const struct trace_view *view, u32 member)
 {
 	const char *name = view->trace->members.at[member].name;
 

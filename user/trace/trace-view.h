@@ -30,9 +30,6 @@ int trace_view_select(struct trace_view *view, const struct profile *profile, co
 		      const struct selection *selection, const struct focus *focus);
 void trace_view_free(struct trace_view *view);
 
-bool trace_view_has_member(const struct trace_view *view, u32 member);
 bool trace_view_has_change(const struct trace_view *view, const struct change *change);
-
-struct position point_position(const struct profile *profile, const struct point *point);
 
 #endif

@@ -15,7 +15,7 @@
 #include "util/text.h"
 
 /* Is @program on the PATH? */
-bool child_exists(const char *program)
+static bool child_exists(const char *program)
 {
 	const char *dir = getenv("PATH") ?: "/bin:/usr/bin";
 	bool found = false;

@@ -15,7 +15,6 @@ struct child {
 	const char *if_slow; /* advice to print after a time-out */
 };
 
-bool child_exists(const char *program);
 int child_check(const struct child *child);
 int child_run(const struct child *child, const char *input, size_t size, FILE *output);
 

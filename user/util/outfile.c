@@ -12,9 +12,9 @@
 #include "util/invoker.h"
 #include "util/log.h"
 #include "util/outfile.h"
-#include "util/places.h"
-#include "util/text.h"
+#include "util/own-paths.h"
 #include "util/tempfile.h"
+#include "util/text.h"
 
 #define OLD_SUFFIX ".old"
 #define MAX_LINKS 40 /* the kernel's MAXSYMLINKS */

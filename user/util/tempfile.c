@@ -6,7 +6,7 @@
 
 #include "util/error.h"
 #include "util/invoker.h"
-#include "util/places.h"
+#include "util/own-paths.h"
 #include "util/tempfile.h"
 #include "util/text.h"
 

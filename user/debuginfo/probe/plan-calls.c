@@ -18,7 +18,7 @@ static bool is_like(const struct planner *planner, const char *name, s64 offset)
 	const struct keymap *like = planner->request->like;
 
 	return keymap_find(like, like_key(object, name, offset)) != NONE ||
-	       keymap_find(like, like_key(object, name, UNPLACED)) != NONE;
+	       keymap_find(like, like_key(object, name, UNLOCATED)) != NONE;
 }
 
 static bool is_wanted(struct planner *planner, const struct elf_symbol *symbol)
@@ -187,7 +187,7 @@ static int offset_cmp(const void *left, const void *right)
 /* Visits each unit that has a chosen function once, in the order of the file. */
 static int plan_units(struct planner *planner, query_list *queries)
 {
-	VEC(Dwarf_Off) units __autofree = {};
+	__autofree VEC(Dwarf_Off) units = {};
 	Dwarf_Die die;
 
 	vec_for_each(query, queries)
@@ -206,7 +206,7 @@ static int plan_units(struct planner *planner, query_list *queries)
 
 int plan_calls(struct planner *planner)
 {
-	query_list queries __cleanup(queries_free) = choose_functions(planner);
+	__cleanup(queries_free) query_list queries = choose_functions(planner);
 	int err = plan_units(planner, &queries);
 
 	/*

@@ -165,7 +165,7 @@ static bool enter_block(struct line_search *search)
 
 static void add_all_variables(struct planner *planner, struct probe_scope *scope)
 {
-	struct keymap names __cleanup(keymap_free) = {};
+	__cleanup(keymap_free) struct keymap names = {};
 
 	for (u32 i = scope->nr_blocks; i--;) {
 		for_each_child(die, &scope->blocks[i]) {
@@ -216,7 +216,7 @@ static struct variable capture(struct planner *planner, struct probe_scope *scop
 static void add_point(struct line_search *search, Dwarf_Die *copy, u64 address, u32 line)
 {
 	struct planner *planner = search->planner;
-	const struct trace_request *request = planner->request;
+	const struct probe_request *request = planner->request;
 	struct probe_scope *scope = &search->scope;
 	struct location unused;
 	struct point *point;
@@ -374,7 +374,7 @@ static void search_all_units(struct planner *planner, const struct linespec *spe
 
 int plan_lines(struct planner *planner)
 {
-	vec_for_each(text, &planner->request->places) {
+	vec_for_each(text, &planner->request->linespecs) {
 		struct linespec spec;
 
 		if (parse_linespec(*text, &spec))

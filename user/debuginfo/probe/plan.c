@@ -22,7 +22,7 @@ static void note_secrets(const struct planner *planner)
 	if (planner->secrets.nr)
 		note("left out what may be secret: %s; to capture one, name it with %s",
 		     join_some(&planner->secrets, ", ", SECRETS_NAMED),
-		     planner->request->places.nr ?
+		     planner->request->linespecs.nr ?
 			     "--vars" :
 		     planner->request->structure ?
 			     "--members, or with --at and --vars" :
@@ -45,7 +45,7 @@ static int plan_object(struct debug_file *file, u32 object, void *context)
 	advise_pages(file->sections[DEBUG_INFO], MADV_RANDOM);
 	unit_index_free(&planner->units);
 	planner->units = unit_index_from_dies(file);
-	return planner->request->places.nr ? plan_lines(planner) : plan_calls(planner);
+	return planner->request->linespecs.nr ? plan_lines(planner) : plan_calls(planner);
 }
 
 static int plan_objects(struct planner *planner, const struct debug_search *search)
@@ -76,9 +76,9 @@ static int check_found(const struct planner *planner, const char *option, const 
 
 static int check_lines(const struct planner *planner)
 {
-	const struct trace_request *request = planner->request;
+	const struct probe_request *request = planner->request;
 
-	vec_for_each(spec, &request->places)
+	vec_for_each(spec, &request->linespecs)
 		if (check_found(
 			    planner, "at", *spec,
 			    "no such code is in the kernel or in the modules that were searched"))
@@ -132,14 +132,14 @@ static int check_calls(const struct planner *planner)
 }
 
 int debuginfo_plan(struct profile *profile, const struct debug_search *search,
-		   const struct trace_request *request)
+		   const struct probe_request *request)
 {
 	struct planner planner = { profile, &profile->trace, request };
 	int err;
 
 	profile->trace.structure = request->structure;
 	err = plan_objects(&planner, search) ?:
-		      (request->places.nr ? check_lines : check_calls)(&planner);
+		      (request->linespecs.nr ? check_lines : check_calls)(&planner);
 	if (!err)
 		note_secrets(&planner);
 	vec_free(&planner.secrets);

@@ -11,6 +11,6 @@
 
 /* Fills in the trace of @profile, from the debug files of its objects. */
 int debuginfo_plan(struct profile *profile, const struct debug_search *search,
-		   const struct trace_request *request);
+		   const struct probe_request *request);
 
 #endif

@@ -16,7 +16,7 @@ struct lookup_failure {
 struct planner {
 	struct profile *profile;
 	struct trace *trace;
-	const struct trace_request *request;
+	const struct probe_request *request;
 	struct keymap sets; /* the enums added so far, each of which many units repeat */
 	/*
 	 * The globs, linespecs and variables that matched, and the units and addresses already

@@ -18,7 +18,7 @@ int parse_linespec(const char *text, struct linespec *spec)
 }
 
 /* Returns the FUNC in the linespec @text, or NULL. */
-const char *place_function(const char *text)
+const char *linespec_function(const char *text)
 {
 	struct linespec spec;
 

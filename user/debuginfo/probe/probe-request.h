@@ -9,7 +9,7 @@
 /* In --vars, this stands for all the variables that are in scope. */
 #define ALL_VARIABLES "*"
 
-struct trace_request {
+struct probe_request {
 	bool with_vmlinux; /* search vmlinux; a profile lists it even if only modules are traced */
 
 	/* To trace calls: the functions must meet all of these conditions. */
@@ -19,13 +19,13 @@ struct trace_request {
 	string_list members; /* of @structure; empty for all that hold numbers */
 
 	/* To trace source lines instead: */
-	string_list places; /* FUNC, FUNC:LINE or FILE:LINE */
+	string_list linespecs; /* FUNC, FUNC:LINE or FILE:LINE */
 	string_list variables;
 	const char *condition; /* of --when, or NULL */
 	bool every_line; /* probe every line of a FUNC, instead of its entry */
 };
 
-/* An @offset of UNPLACED stands for all functions of that name. */
+/* An @offset of UNLOCATED stands for all functions of that name. */
 static inline struct key like_key(const char *object, const char *name, s64 offset)
 {
 	return KEY(KEY_PTR(object), KEY_PTR(name), offset);
@@ -39,6 +39,6 @@ struct linespec {
 };
 
 int parse_linespec(const char *text, struct linespec *spec);
-const char *place_function(const char *text);
+const char *linespec_function(const char *text);
 
 #endif

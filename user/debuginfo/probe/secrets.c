@@ -45,7 +45,7 @@ static const char *const secret_types[] = {
  */
 static const char *stem_of(const char *name)
 {
-	char *stem __autofree = xstrdup(name);
+	__autofree char *stem = xstrdup(name);
 	char *end = stem;
 
 	for (; *end; end++)

@@ -184,7 +184,7 @@ static void put_call_site_rows(struct json_writer *json, const char *key,
 	json_close(json, ']');
 }
 
-static void put_place(struct json_writer *json, const char *name, u64 calls)
+static void put_named_count(struct json_writer *json, const char *name, u64 calls)
 {
 	if (!calls)
 		return;
@@ -205,11 +205,11 @@ void page_detail(struct json_writer *json, const struct detail *detail,
 	json_number(json, "inclusive", detail->inclusive);
 	json_open(json, "contexts", '[');
 	for (int i = 0; i < KMAG_NR_CONTEXTS; i++)
-		put_place(json, kmag_context_name(i), detail->by_context[i]);
+		put_named_count(json, kmag_context_name(i), detail->by_context[i]);
 	json_close(json, ']');
 	json_open(json, "cpus", '[');
 	for (u32 cpu = 0; cpu < detail->by_cpu.nr; cpu++)
-		put_place(json, internf("%u", cpu), detail->by_cpu.at[cpu]);
+		put_named_count(json, internf("%u", cpu), detail->by_cpu.at[cpu]);
 	json_close(json, ']');
 	put_call_site_rows(json, "callers", &detail->callers, profile);
 	put_call_site_rows(json, "callees", &detail->callees, profile);

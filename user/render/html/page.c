@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "render/html/assets.h"
-#include "render/html/page.h"
 #include "render/html/page-data.h"
+#include "render/html/page.h"
 #include "render/style.h"
 #include "report/groupings.h"
 

@@ -95,11 +95,11 @@ static int watch(struct top_loop *top)
 	return err;
 }
 
-/* The scope in @options must have been set by choose_scope(). */
+/* The scope in @options must have been set by recorder_choose_scope(). */
 int top_run(FILE *out, const struct top_options *options)
 {
 	struct top_loop top = { options, out, .rates.order = options->order };
-	int err = attach(&top.attachment, &options->attach, NULL, NULL);
+	int err = attachment_begin(&top.attachment, &options->attach, NULL, NULL);
 
 	if (!err && !options->batch)
 		err = screen_open(out);
@@ -107,7 +107,7 @@ int top_run(FILE *out, const struct top_options *options)
 	top.rates.profile.entries = options->attach.setup.entries;
 	err = err ?: recorder_start(&top.attachment.recorder) ?: watch(&top);
 	screen_close();
-	detach(&top.attachment);
+	attachment_end(&top.attachment);
 	rates_free(&top.rates);
 	return err;
 }

@@ -3,7 +3,7 @@
 #include <unistd.h>
 
 #include "util/intern.h"
-#include "util/places.h"
+#include "util/own-paths.h"
 #include "util/text.h"
 
 /*

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /* Finds kmag's own files and directories. */
-#ifndef KMAG_UTIL_PLACES_H
-#define KMAG_UTIL_PLACES_H
+#ifndef KMAG_UTIL_OWN_PATHS_H
+#define KMAG_UTIL_OWN_PATHS_H
 
 #define OWN_DESCRIPTORS "/proc/self/fd"
 
