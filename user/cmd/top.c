@@ -4,7 +4,21 @@
 
 #include "cli/record-options.h"
 #include "cli/verb.h"
-#include "render/text/top-loop.h"
+#include "record/signals.h"
+#include "render/text/top-screen.h"
+#include "snapshot/read-intervals.h"
+#include "util/clock.h"
+
+#define TICK_MS 50
+
+struct top_options {
+	struct attach_options attach; /* its interval is the time between updates */
+	enum rates_order order;
+	bool batch; /* print each update, rather than draw on the terminal */
+	u32 limit; /* functions in a printed update */
+	u32 nr_updates; /* after which to stop; UINT32_MAX for no limit */
+	u64 duration_ns; /* after which to stop; 0 for no limit */
+};
 
 /* clang-format off */
 static const struct option own_options[] = {
@@ -24,13 +38,115 @@ static const struct option own_options[] = {
 };
 /* clang-format on */
 
+struct top_loop {
+	const struct top_options *options;
+	FILE *out; /* for batch mode */
+	struct attachment attachment;
+	struct rates rates;
+};
+
+static int print_update(FILE *out, const struct rates *rates, u32 limit)
+{
+	char summary[200];
+
+	fprintf(out, "# %s\n%13s %15s  %s\n", rates_summary(rates, summary, sizeof(summary)),
+		"calls/s", "total", "function");
+	for (u32 i = 0; i < MIN(rates->rows.nr, limit); i++) {
+		const struct node *node = &rates->recent.nodes.at[rates->rows.at[i]];
+
+		fprintf(out, "%13" PRIu64 " %15" PRIu64 "  %s",
+			rates_per_second(rates, node->calls), rates->totals[rates->rows.at[i]],
+			node->name);
+		if (node->module && !streq(node->module, VMLINUX))
+			fprintf(out, " [%s]", node->module);
+		fputc('\n', out);
+	}
+	fputc('\n', out);
+	return fflush(out) ? fail("cannot write the output: %m") : 0;
+}
+
+static int update(struct top_loop *top, u64 elapsed_ns)
+{
+	struct rates *rates = &top->rates;
+	struct kmag_status status;
+
+	if (recorder_status(&top->attachment.recorder, &status))
+		return -1;
+	if (screen_is_paused()) {
+		rates_skip(rates);
+		return 0;
+	}
+	rates->profile.dropped = status.dropped;
+	rates_update(rates, elapsed_ns);
+	if (top->options->batch)
+		return print_update(top->out, rates, top->options->limit);
+	screen_draw(rates);
+	return 0;
+}
+
+/* Waits one tick, and handles keys. Returns false if a key or a signal asks to quit. */
+static bool wait_tick(struct top_loop *top)
+{
+	bool batch = top->options->batch;
+	enum screen_event event = batch ? SCREEN_IDLE : screen_poll(&top->rates, TICK_MS);
+
+	if (event == SCREEN_CHANGED)
+		screen_draw(&top->rates);
+	return event != SCREEN_QUIT && !signals_wait(batch ? TICK_MS * NSEC_PER_MSEC : 0, NULL);
+}
+
+static int watch(struct top_loop *top)
+{
+	const struct top_options *options = top->options;
+	struct series_reader reader = { .profile = &top->rates.profile };
+	u64 interval = options->attach.setup.interval_ns, start = now_ns();
+	/* Update a little after the module's interval ends, when all CPUs' counts have arrived. */
+	u64 due = interval + MIN(interval / 2, 200 * NSEC_PER_MSEC);
+	u32 updates_left = options->nr_updates;
+	int err = 0;
+
+	if (!options->batch)
+		screen_draw(&top->rates);
+	while (!err && updates_left && !attached_process_has_ended(&top->attachment) &&
+	       wait_tick(top)) {
+		u64 elapsed = now_ns() - start;
+
+		err = recorder_drain(&top->attachment.recorder, read_stream, &reader);
+		if (err || elapsed < due)
+			continue;
+		err = update(top, elapsed - elapsed % interval);
+		due += interval * (1 + (elapsed - due) / interval);
+		updates_left -= updates_left != UINT32_MAX;
+		if (options->duration_ns && elapsed >= options->duration_ns)
+			break;
+	}
+	series_reader_free(&reader);
+	return err;
+}
+
+static int watch_rates(FILE *out, const struct top_options *options)
+{
+	struct top_loop top = { options, out, .rates.order = options->order };
+	int err = attachment_begin(&top.attachment, &options->attach, NULL, NULL);
+
+	if (!err && !options->batch)
+		err = screen_open(out);
+	top.rates.profile.scope = top.attachment.scope_text;
+	top.rates.profile.entries = options->attach.setup.entries;
+	err = err ?: recorder_start(&top.attachment.recorder) ?: watch(&top);
+	screen_close();
+	attachment_end(&top.attachment);
+	rates_free(&top.rates);
+	return err;
+}
+
 static int run_top(void *parsed, const struct arguments *arguments)
 {
 	struct top_options *options = parsed;
 
 	options->batch |= !isatty(STDIN_FILENO) || !isatty(STDOUT_FILENO);
 	return recorder_choose_scope(&options->attach.setup, NULL, false) ?:
-									    top_run(stdout, options);
+		       watch_rates(stdout, options);
 }
 
 static const struct option_group groups[] = {
