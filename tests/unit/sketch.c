@@ -165,6 +165,7 @@ static void describe_call(struct sketcher *s, const char *path, const char *word
 		u32 chain = add_path(s, path,
 				     (struct edge){ .callee = NONE, .context = place->context });
 
+		assert(chain < s->profile->chains.nr && s->profile->chains.at);
 		s->profile->chains.at[chain].ns = number(word + strlen("ns:"));
 	} else if (context_named(word) != NONE) {
 		place->context = context_named(word);
