@@ -18,6 +18,7 @@ report_twins()
 
 struct_tags()
 {
+	# shellcheck disable=SC2016 # for awk
 	find . -name '*.[ch]' -printf '%P\n' | sort |
 		xargs awk 'match($0, /(struct|union|enum) [a-z_0-9]+ \{/) {
 			split(substr($0, RSTART), words, " ")

@@ -58,7 +58,7 @@ static int check_builds(const located_list *list)
 		vec_push(&objects, id);
 	}
 	id = find_build_mismatch(&expected, &objects, &running_id);
-	if (id == NONE)
+	if (!expected.objects.at || id == NONE)
 		return 0;
 	return fail(
 		"--filter needs source files, but the debug file of %s is of another build (%s) than is running (%s); build the kernel again, or give --debug-dir DIR",
