@@ -177,3 +177,10 @@ record_whole_kernel()
 	echo 0 >/proc/sys/kernel/kptr_restrict
 	rmmod kmag kmag_twin
 }
+
+# Make every run of a workload do the same work. A page's address decides whether its fault needs a
+# new page table, and so how many calls the fault makes.
+fix_addresses()
+{
+	echo 0 >/proc/sys/kernel/randomize_va_space
+}

@@ -82,9 +82,7 @@ measure_bpftrace()
 	say bpftrace_compile "1 + ($took - $plain) / $subset * $compile_calls / $compiling / 1e9"
 }
 
-# Fix the addresses: a page's address decides whether its fault needs a new page table, and so how
-# many calls the fault makes.
-echo 0 >/proc/sys/kernel/randomize_va_space
+fix_addresses
 compile >/dev/null
 sleep 3
 plain=$(loop)

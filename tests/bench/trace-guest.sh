@@ -17,6 +17,7 @@ report()
 	awk "BEGIN { print \"$1=\" ($2 - $plain) / $calls }"
 }
 
+fix_addresses
 sleep 3
 workload mixed 100 >/dev/null
 plain=$(workload mixed $LOOPS)
