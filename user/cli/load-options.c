@@ -7,7 +7,7 @@ const struct option selection_options[] = {
 	{ "filter", 0, "PATH,...", OPT_LIST(struct load_options, selection.paths),
 	  "only functions whose source path contains PATH, or matches a glob: net/*" },
 	{ "function", 0, "GLOB,...", OPT_LIST(struct load_options, selection.functions),
-	  "only functions with these names" },
+	  "only functions with these names; NAME@FILE is the one of that source file" },
 	{ "module", 0, "GLOB,...", OPT_LIST(struct load_options, selection.modules),
 	  "only functions of these modules; vmlinux is the kernel itself" },
 	{ "under", 0, "GLOB,...", OPT_LIST(struct load_options, selection.under),

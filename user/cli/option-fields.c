@@ -33,12 +33,17 @@ int split_list(const char *text, string_list *list)
 	u32 before = list->nr;
 
 	while (*(text += strspn(text, ", "))) {
-		size_t len = strcspn(text, ","), trimmed = len;
+		__autofree char *item = xstrdup(text);
+		size_t len = 0;
 
-		while (text[trimmed - 1] == ' ')
-			trimmed--;
-		vec_push(list, intern_len(text, trimmed));
-		text += len;
+		for (; *text && *text != ','; text++) {
+			/* A backslash makes a comma a part of the item. */
+			text += skip_prefix(text, "\\,") != NULL;
+			item[len++] = *text;
+		}
+		while (item[len - 1] == ' ')
+			len--;
+		vec_push(list, intern_len(item, len));
 	}
 	return list->nr > before ? 0 : fail("the list is empty");
 }

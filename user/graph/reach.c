@@ -9,7 +9,7 @@ u32 *reach_from(const struct graph *graph, const string_list *globs, bool down,
 	index_list next = {};
 
 	for (u32 i = 0; globs->nr && i < graph->nodes.nr; i++) {
-		if (function_matches(globs, graph->nodes.at[i].name))
+		if (function_id_matches(globs, node_function_id(&graph->nodes.at[i])))
 			vec_push(&next, i);
 		else
 			distance[i] = NONE;

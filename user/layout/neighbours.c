@@ -76,7 +76,7 @@ void picture_add_neighbours(struct picture *picture, struct graph_view *view,
 
 		vec_for_each(node, &view->graph->nodes) {
 			if (node_marks(view, node)->hidden || !node_has_edges(node) ||
-			    !function_matches(&one, node->name))
+			    !function_id_matches(&one, node_function_id(node)))
 				continue;
 			add_neighbours_of(picture, view, node, callees);
 			found = true;

@@ -13,7 +13,9 @@ static bool is_inlined(const struct profile *profile, const string_list *globs)
 		const struct site *site = &profile->sites.at[edge->site];
 
 		for (u32 i = 1; i < site->nr_frames; i++)
-			if (function_matches(globs, profile->frames.at[site->first_frame + i].name))
+			if (function_id_matches(
+				    globs,
+				    frame_function_id(&profile->frames.at[site->first_frame + i])))
 				return true;
 	}
 	return false;
@@ -27,7 +29,7 @@ static bool try_function(const string_list *patterns, enum pattern_kind kind,
 		vec_push(names, function->name);
 		return kind == PATHS ?
 			       path_guess_matches(patterns, function->name, function->module) :
-			       function_matches(patterns, function->name);
+			       function_id_matches(patterns, *function);
 	}
 	if (kind == MODULES && function->module) {
 		vec_push(names, function->module);

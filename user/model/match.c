@@ -3,6 +3,7 @@
 
 #include "model/match.h"
 #include "model/profile.h"
+#include "util/intern.h"
 #include "util/text.h"
 
 static bool is_glob(const char *pattern)
@@ -10,18 +11,35 @@ static bool is_glob(const char *pattern)
 	return strpbrk(pattern, "*?[") != NULL;
 }
 
+static const char *skip_root(const char *path)
+{
+	path = skip_prefix(path, "./") ?: path;
+	return path + strspn(path, "/");
+}
+
+/* Is @file the path @place, or in that directory? Both start at the root of the tree. */
+static bool lies_in(const char *place, const char *file)
+{
+	const char *rest = skip_prefix(skip_root(file), skip_root(place));
+
+	return rest && (!*rest || *rest == '/' || has_suffix(place, "/"));
+}
+
+static bool one_path_matches(const char *pattern, const char *file)
+{
+	if (skip_prefix(pattern, "./"))
+		return lies_in(pattern, file);
+	file = skip_root(file);
+	if (is_glob(pattern))
+		return fnmatch(skip_root(pattern), file, 0) == 0;
+	return strstr(file, pattern) || skip_prefix(file, skip_root(pattern));
+}
+
 bool path_matches(const string_list *patterns, const char *file)
 {
-	const char *inner = file + (*file == '/');
-
-	vec_for_each(item, patterns) {
-		/* A pattern may start with a slash, to match from the root of the tree. */
-		const char *rooted = *item + (**item == '/');
-
-		if (is_glob(*item) ? fnmatch(rooted, inner, 0) == 0 :
-				     strstr(inner, *item) || skip_prefix(inner, rooted))
+	vec_for_each(pattern, patterns)
+		if (one_path_matches(*pattern, file))
 			return true;
-	}
 	return false;
 }
 
@@ -57,6 +75,29 @@ bool function_matches(const string_list *globs, const char *name)
 {
 	return any_glob_matches(globs, name) ||
 	       (strchr(name, '.') && any_glob_matches(globs, source_name(name)));
+}
+
+static bool is_defined_in(struct function_id function, const char *place)
+{
+	return function.file &&
+	       (lies_in(place, function.file) || streq(place, path_base(function.file)));
+}
+
+/* A pattern is GLOB or GLOB@FILE. A name and a path can hold an "@" too, so each one is tried. */
+bool function_id_matches(const string_list *patterns, struct function_id function)
+{
+	vec_for_each(pattern, patterns) {
+		for (const char *at = *pattern; (at = strchr(at, '@')); at++) {
+			const char *glob;
+
+			if (!is_defined_in(function, at + 1))
+				continue;
+			glob = intern_len(*pattern, at - *pattern);
+			if (function_matches(&(string_list){ &glob, 1 }, function.name))
+				return true;
+		}
+	}
+	return patterns->nr && function_matches(patterns, function.name);
 }
 
 /* The kernel spells the module "dm-crypt" as "dm_crypt". Both match. */

@@ -5,6 +5,15 @@
 
 #include "util/base.h"
 
+/* What a pattern can ask of a function. */
+struct function_id {
+	const char *name;
+	const char *module; /* NULL for code outside vmlinux and the modules */
+	const char *file; /* or NULL */
+	bool resolved; /* it was looked up in a debug file, though perhaps without a result */
+};
+
+bool function_id_matches(const string_list *patterns, struct function_id function);
 bool function_matches(const string_list *globs, const char *name);
 bool module_matches(const string_list *globs, const char *name);
 bool path_matches(const string_list *patterns, const char *file);

@@ -1,5 +1,4 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "model/match.h"
 #include "model/selection.h"
 #include "util/intern.h"
 #include "util/text.h"
@@ -8,7 +7,7 @@ const struct selection select_all;
 
 static bool has_function(const struct selection *selection, const struct function_id *function)
 {
-	if (selection->functions.nr && !function_matches(&selection->functions, function->name))
+	if (selection->functions.nr && !function_id_matches(&selection->functions, *function))
 		return false;
 	if (selection->modules.nr &&
 	    !(function->module && module_matches(&selection->modules, function->module)))
@@ -20,19 +19,14 @@ static bool has_function(const struct selection *selection, const struct functio
 	return function->file && path_matches(&selection->paths, function->file);
 }
 
-static bool globs_match(const string_list *globs, const struct function_id *function)
-{
-	return globs->nr && function_matches(globs, function->name);
-}
-
 struct function_marks selection_mark_function(const struct selection *selection,
 					      struct function_id function)
 {
 	return (struct function_marks){
 		.selected = has_function(selection, &function),
-		.hidden = globs_match(&selection->hide, &function),
-		.is_under = globs_match(&selection->under, &function),
-		.is_above = globs_match(&selection->above, &function),
+		.hidden = function_id_matches(&selection->hide, function),
+		.is_under = function_id_matches(&selection->under, function),
+		.is_above = function_id_matches(&selection->above, function),
 	};
 }
 

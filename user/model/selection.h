@@ -6,6 +6,7 @@
 #ifndef KMAG_MODEL_SELECTION_H
 #define KMAG_MODEL_SELECTION_H
 
+#include "model/match.h"
 #include "model/profile.h"
 
 /* A zeroed selection keeps everything. */
@@ -34,14 +35,6 @@ struct selection {
 
 extern const struct selection select_all;
 
-/* What a selection needs to know of a function. */
-struct function_id {
-	const char *name;
-	const char *module; /* NULL for code outside vmlinux and the modules */
-	const char *file; /* or NULL */
-	bool resolved; /* it was looked up in a debug file, though perhaps without a result */
-};
-
 struct function_marks {
 	bool selected; /* by --filter, --function and --module */
 	bool hidden;
@@ -57,6 +50,11 @@ struct path_marks {
 	bool kept;
 	bool is_goal; /* --above names it, and it lies beneath what --under names */
 };
+
+static inline struct function_id frame_function_id(const struct frame *frame)
+{
+	return (struct function_id){ frame->name, .file = frame->defined.file, .resolved = true };
+}
 
 static inline bool selection_narrows_functions(const struct selection *selection)
 {

@@ -35,7 +35,8 @@ static void add_call(struct lister *l, const struct site *site, struct listed_ca
 		 * DWARF shows a split function as inlined into itself; the inner frame has the
 		 * line.
 		 */
-		if (!function_matches(l->globs, name) ||
+		if (!function_id_matches(l->globs, i ? frame_function_id(&frames[i]) :
+						       node_function_id(host)) ||
 		    (has_inner && frames[i + 1].name == frames[i].name))
 			continue;
 		listing = listing_of(l, name, i ? frames[i].defined : host->defined);
@@ -81,10 +82,13 @@ static bool jump_may_have_run(const struct lister *l, const struct site *site)
 
 static bool is_wanted(const struct lister *l, const struct site *site)
 {
+	const struct frame *frames = l->profile->frames.at + site->first_frame;
+	const struct node *host = &l->graph->nodes.at[l->graph->node_of[site->function]];
+
 	for (u32 i = 0; i < site->nr_frames; i++)
-		if (function_matches(l->globs, l->profile->frames.at[site->first_frame + i].name))
+		if (function_id_matches(l->globs, frame_function_id(&frames[i])))
 			return true;
-	return function_matches(l->globs, l->profile->functions.at[site->function].name);
+	return function_id_matches(l->globs, node_function_id(host));
 }
 
 /*
@@ -200,7 +204,7 @@ listing_list list_calls(const struct graph_view *view, const string_list *globs)
 
 	vec_for_each(node, &graph->nodes)
 		if ((node->calls || node->out.nr) && node_marks(view, node)->selected &&
-		    function_matches(globs, node->name))
+		    function_id_matches(globs, node_function_id(node)))
 			listing_of(&l, node->name, node->defined)->calls += node->calls;
 	vec_for_each(site_edge, &graph->site_edges) {
 		const struct graph_edge *edge = &graph->edges.at[site_edge->edge];
