@@ -16,7 +16,7 @@ declare -A groups=(
 	[arm64]="qemu-system-arm gcc-12-aarch64-linux-gnu libc6-dev-arm64-cross"
 	[test]="libcmocka-dev jq llvm binutils libxml2-utils tmux clang debuginfod zstd procps curl time shfmt
 		bzip2 lz4 golang-go valgrind zsh groff-base sudo"
-	[browser]="chromium"
+	[browser]="chromium firefox-esr"
 	[node]="nodejs npm"
 	[bench]="llvm time binutils bpftrace linux-perf dwarfdump mawk"
 	[fuzz]="clang libclang-rt-dev"

@@ -13,7 +13,7 @@ $(JS_READY): tests/browser/package.json tests/browser/package-lock.json
 
 .PHONY: browser lint-js
 browser: $(JS_READY)
-	@command -v chromium >/dev/null || scripts/deps.sh browser
+	@{ command -v chromium && command -v firefox-esr; } >/dev/null || scripts/deps.sh browser
 
 check test test-matrix bench: browser
 # Install before lint's parallel part, in which two runs of apt would collide.

@@ -1,9 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-only
-// Drives a real Chromium on the pages that the kmag on the PATH serves or writes.
+// Drives a real Chromium, or with ENGINE=firefox a Firefox, on the pages that the kmag on the PATH serves or writes.
 const assert = require('node:assert/strict');
-const { execFileSync, spawn } = require('node:child_process');
+const { execFileSync, execSync, spawn } = require('node:child_process');
 const { once } = require('node:events');
-const { chromium } = require('playwright-core');
+const { readFileSync } = require('node:fs');
+const { chromium, firefox } = require('playwright-core');
 
 const PATIENCE_MS = 30000;
 
@@ -36,10 +37,15 @@ async function explore(...words) {
 	};
 }
 
-function launch() {
-	const executablePath = execFileSync('sh', ['-c', 'command -v chromium'], { encoding: 'utf8' }).trim();
+function pathOf(program) {
+	return execSync(`command -v ${program}`, { encoding: 'utf8' }).trim();
+}
 
-	return chromium.launch({ executablePath, args: ['--disable-gpu', '--disable-quic'] });
+function launch() {
+	// This channel speaks WebDriver BiDi. Playwright's usual one needs a patched Firefox.
+	if (process.env.ENGINE === 'firefox')
+		return firefox.launch({ channel: 'moz-firefox', executablePath: pathOf('firefox-esr') });
+	return chromium.launch({ executablePath: pathOf('chromium'), args: ['--disable-gpu', '--disable-quic'] });
 }
 
 /** Opens a page. Console errors and requests to any other place collect in page.faults. */
@@ -70,6 +76,13 @@ async function find(page, text) {
 	await settled(page);
 }
 
+/** Types into the search field, and returns the names that it offers. */
+async function matchesOf(page, text) {
+	await page.getByRole('combobox', { name: 'Find a function' }).fill(text);
+	await page.getByText('Loading the names').waitFor({ state: 'detached' });
+	return page.locator('#matches code').allTextContents();
+}
+
 async function click(locator) {
 	await locator.click();
 	await settled(locator.page());
@@ -78,6 +91,56 @@ async function click(locator) {
 async function press(page, key) {
 	await page.keyboard.press(key);
 	await settled(page);
+}
+
+async function goBack(page) {
+	await page.goBack();
+	await settled(page);
+}
+
+async function reload(page) {
+	await page.reload();
+	await settled(page);
+}
+
+function command(page) {
+	return page.locator('#command').textContent();
+}
+
+/** Saves the view, and returns the file's text. The command at the foot must make the same. */
+async function saved(page) {
+	const [download] = await Promise.all([page.waitForEvent('download'), page.locator('[data-key=s]').click()]);
+	const text = readFileSync(await download.path(), 'utf8');
+	const words = await command(page);
+	const printed = execSync(words, { encoding: 'utf8', maxBuffer: 1 << 28, stdio: 'pipe' });
+	const name = download.suggestedFilename();
+
+	assert.equal(words.endsWith(name) ? readFileSync(name, 'utf8') : printed, text);
+	return text;
+}
+
+function tsvRows(text) {
+	const [names, ...rows] = text.replace(/\n$/, '').split('\n').map(line => line.split('\t'));
+
+	return rows.map(row => Object.fromEntries(names.map((name, i) => [name, row[i]])));
+}
+
+/** The texts of the parts that reach out of their container, or cut their own text short. */
+function clipped(page, container, parts) {
+	return page.locator(container).evaluate((outer, selector) => {
+		const room = outer.getBoundingClientRect();
+
+		return [...outer.querySelectorAll(selector)].filter(part => {
+			const { right, bottom } = part.getBoundingClientRect();
+
+			return right > room.right + 1 || bottom > room.bottom + 1 ||
+				(part instanceof HTMLElement && !part.title && part.scrollWidth > part.clientWidth + 1);
+		}).map(part => part.textContent);
+	}, parts);
+}
+
+function frame(page, name) {
+	return page.locator('[data-frame]', { hasText: name });
 }
 
 function box(page, name) {
@@ -94,4 +157,5 @@ function grouped(n) {
 	return n.toLocaleString('en-US');
 }
 
-module.exports = { box, boxes, click, explore, find, grouped, kmag, launch, openPage, press, report, settled };
+module.exports = { box, boxes, click, clipped, command, explore, find, frame, goBack, grouped, kmag, launch,
+	matchesOf, openPage, press, reload, report, saved, settled, tsvRows };

@@ -9,14 +9,16 @@ in_browser()
 }
 
 # Make a snapshot with chains from lines "CALLS FUNCTION FUNCTION...": CALLS calls of the last
-# function beneath the others. A function is NAME[=FILE]. $DROPPED is the number of dropped calls.
+# function beneath the others. A function is NAME[=FILE]; NAME~2 is another function of that name.
+# $DROPPED is the number of dropped calls.
 chains()
 {
-	awk -v dropped="${DROPPED:-0}" 'function define(spec,   part) {
+	awk -v dropped="${DROPPED:-0}" 'function bare(name) { sub(/~.*/, "", name); return name }
+	function define(spec,   part) {
 		split(spec, part, "=")
 		if (!(part[1] in start)) {
 			start[part[1]] = 256 * ++functions
-			printf "function %s vmlinux+0x%x %s:1\n", part[1], start[part[1]],
+			printf "function %s vmlinux+0x%x %s:1\n", bare(part[1]), start[part[1]],
 			       part[2] == "" ? "init/main.c" : part[2]
 		}
 		return part[1]
@@ -25,8 +27,8 @@ chains()
 		if (!((caller, callee) in pair)) {
 			site = 8 + sites[caller]++
 			pair[caller, callee] = ++pairs
-			row[pairs] = sprintf("task %s+0x%x %s vmlinux+0x%x vmlinux+0x%x", caller, site,
-					     callee, start[caller] + site, start[callee])
+			row[pairs] = sprintf("task %s+0x%x %s vmlinux+0x%x vmlinux+0x%x", bare(caller), site,
+					     bare(callee), start[caller] + site, start[callee])
 			print "pair", pairs, row[pairs]
 		}
 		return pair[caller, callee]
@@ -77,6 +79,17 @@ two_paths_later()
 	EOF
 }
 
+# Two functions are named probe, and the one in fs/b.c has fewer calls.
+namesakes()
+{
+	chains <<-EOF
+		8 init probe=drivers/a.c
+		8 init probe get
+		3 open probe~2=fs/b.c
+		3 open probe~2 put
+	EOF
+}
+
 # Names that would be markup, or would end the script or the data that holds them.
 markup_names()
 {
@@ -88,17 +101,22 @@ markup_names()
 	done | DROPPED=7 chains
 }
 
-# Put a mock dot on the PATH. On a graph with the function "endless", it writes dot.pid and hangs.
-mock_endless_dot()
+# mock_dot FUNCTION COMMANDS: put a dot on the PATH that runs COMMANDS for a graph with FUNCTION.
+mock_dot()
 {
 	mkdir bin
 	cat >bin/dot <<-EOF
 		#!/bin/bash
 		source=\$(cat)
-		[[ \$source == *endless* ]] || exec $(command -v dot) "\$@" <<<"\$source"
-		echo \$\$ >'$PWD/dot.new' && mv '$PWD/dot.new' '$PWD/dot.pid'
-		exec sleep 300
+		[[ \$source == *$1* ]] || exec $(command -v dot) "\$@" <<<"\$source"
+		$2
 	EOF
 	chmod +x bin/dot
 	PATH=$PWD/bin:$PATH
+}
+
+# On a graph with the function "endless", dot writes dot.pid and hangs.
+mock_endless_dot()
+{
+	mock_dot endless "echo \$\$ >'$PWD/dot.new' && mv '$PWD/dot.new' '$PWD/dot.pid'; exec sleep 300"
 }

@@ -41,4 +41,4 @@ function onPage(name, address, task) {
 	});
 }
 
-module.exports = { file, onPage, served };
+module.exports = { browser, file, onPage, served };

@@ -1,9 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 // A user's tasks on "snap": the whole kernel, with chains and intervals, around TCP traffic.
 const assert = require('node:assert/strict');
-const { execSync } = require('node:child_process');
-const { readFileSync } = require('node:fs');
-const { box, boxes, click, find, grouped, press, report, settled } = require('./harness.js');
+const { box, boxes, click, command, find, goBack, grouped, press, report, saved, settled } = require('./harness.js');
 const { onPage, served } = require('./suite.js');
 
 /** The number of messages that the workload has sent. */
@@ -17,18 +15,9 @@ function callees(page) {
 	return page.getByRole('region', { name: 'Calls', exact: true });
 }
 
-function command(page) {
-	return page.locator('#command').textContent();
-}
-
 async function assertFocus(page, name) {
 	assert.equal(await page.locator('aside h2').textContent(), name);
 	assert.equal(await page.locator('.box.current').getAttribute('aria-label'), name);
-}
-
-async function goBack(page) {
-	await page.goBack();
-	await settled(page);
 }
 
 onPage('from tcp_sendmsg down to the device, and back', served('snap'), async page => {
@@ -97,10 +86,7 @@ onPage('from subsystem to file to function, and its picture', served('snap'), as
 	await click(box(page, 'tcp_write_xmit'));
 	await assertFocus(page, 'tcp_write_xmit');
 
-	const [download] = await Promise.all([page.waitForEvent('download'), page.keyboard.press('s')]);
-
-	execSync(await command(page), { stdio: 'pipe' });
-	assert.equal(readFileSync(await download.path(), 'utf8'), readFileSync('kmag-graph.svg', 'utf8'));
+	assert.match(await saved(page), /tcp_write_xmit/);
 	await press(page, 'v');
 	assert.match(await page.locator('.source').textContent(), /__tcp_transmit_skb/);
 });

@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # shellcheck shell=bash
-# Tests the explorer's server with curl, and then its pages with Chromium.
+# Tests the explorer's server with curl. pages.sh tests its pages.
 . tests/cli-lib.sh
 . tests/browser/lib.sh
 
@@ -176,15 +176,4 @@ test_nothing_to_serve()
 	refuses 1 "missing.snap" kmag explore missing.snap
 	refuses 1 tcp_send kmag explore --function tcp_snd
 	refuses 2 65535 kmag explore --port 65536
-}
-
-test_pages()
-{
-	two_paths >before
-	two_paths_later >after
-	markup_names >markup
-	sample >pairs
-	printf '%s\n' "1 root endless" "2 other quick" | chains >slow
-	mock_endless_dot
-	in_browser pages
 }

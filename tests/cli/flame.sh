@@ -19,7 +19,7 @@ meaning_of()
 	local fill
 
 	fill=$(xmllint --xpath "string(//*[*[1]='$2']/*[2]/@fill)" "$1")
-	xmllint --xpath "string(/*/*[@fill='$fill']/following-sibling::*[1])" "$1"
+	xmllint --xpath "string(//*[@id='heading']/*[@fill='$fill']/following-sibling::*[1])" "$1"
 }
 
 test_widths_are_inclusive_counts()
@@ -51,6 +51,26 @@ test_selection()
 	has <(frames f.svg) "2 0..62 kmalloc: 500 calls"
 	refuses 1 "kmalloc" kmag plot --flame none.svg --under kmaloc
 	[ ! -e none.svg ]
+}
+
+test_zoom_and_highlight()
+{
+	two_paths >kmag.snap
+	kmag plot --flame f.svg --zoom alloc
+	same "$(frames f.svg | tail -n 1)" "3 0..83 kmalloc: 500 calls"
+	kmag plot --flame f.svg --zoom 'alloc#2' --highlight KMAL
+	same "$(frames f.svg)" "0 0..100 entry: 1,000 calls
+1 0..100 read: 300 calls
+2 0..100 alloc: 200 calls
+3 0..50 kmalloc: 100 calls"
+	same "$(xmllint --xpath '//*[@id="frames"]/*[not(*/@fill-opacity)]/*[1]/text()' f.svg)" \
+		"kmalloc: 100 calls"
+	refuses 1 "no frame is named all" kmag plot --flame f.svg --zoom all
+	refuses 1 "only 2 frames" kmag plot --flame f.svg --zoom 'alloc#3'
+	refuses 2 "go with --flame" kmag plot --zoom alloc
+	refuses 2 "go with --flame" kmag diff kmag.snap kmag.snap --highlight alloc
+	kmag plot --flame f.svg --highlight $'<b>]]>&\001\377'
+	xmllint --noout f.svg
 }
 
 test_difference()

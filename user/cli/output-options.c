@@ -19,6 +19,14 @@ const struct option table_options[] = {
 	{},
 };
 
+const struct option row_options[] = {
+	{ "sort", 0, "[-]COLUMN", OPT_STRING(struct row_choice, sort),
+	  "sort the rows by this column; with a leading -, the largest first" },
+	{ "grep", 0, "TEXT", OPT_STRING(struct row_choice, grep),
+	  "only rows with TEXT in a name, a path or other text, in any case" },
+	{},
+};
+
 const struct option trace_report_options[] = {
 	{ "flow", 0, NULL, OPT_FLAG(struct trace_report_options, reports[REPORT_FLOW]),
 	  "list each call, or each hit of a traced line, in order, with its values" },
@@ -64,6 +72,14 @@ const struct option graph_options[] = {
 const struct option histogram_options[] = {
 	{ "bars", 0, "N", OPT_LIMIT(struct draw_options, bars),
 	  "how many functions a histogram shows (30; for --latency, 10)" },
+	{},
+};
+
+const struct option flame_options[] = {
+	{ "zoom", 0, "NAME[#N]", OPT_STRING(struct flame_options, zoom),
+	  "zoom to the widest frame of this function, or to its Nth widest" },
+	{ "highlight", 0, "TEXT", OPT_STRING(struct flame_options, highlight),
+	  "highlight the frames with TEXT in their name, in any case" },
 	{},
 };
 /* clang-format on */

@@ -8,9 +8,11 @@
 /* Beside each table is the type that it fills. */
 extern const struct option output_options[]; /* const char *, the path */
 extern const struct option table_options[]; /* struct table_options */
+extern const struct option row_options[]; /* struct row_choice */
 extern const struct option trace_report_options[]; /* struct trace_report_options */
 extern const struct option focus_options[]; /* struct focus */
 extern const struct option graph_options[]; /* struct draw_options */
 extern const struct option histogram_options[]; /* struct draw_options */
+extern const struct option flame_options[]; /* struct flame_options */
 
 #endif

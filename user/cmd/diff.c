@@ -47,6 +47,8 @@ static int run_diff(void *parsed, const struct arguments *arguments)
 		return usage_error("name two recordings, BEFORE and AFTER");
 	if (graph_path && flame_path && streq(graph_path, flame_path))
 		return usage_error("each picture needs a file of its own");
+	if (has_flame_options(&options->draw.flame) && !flame_path)
+		return usage_error("--zoom and --highlight go with --flame");
 
 	err = prepare_image(&graph, TOOL_DOT, graph_path);
 	err = err ?: prepare_image(&flame, TOOL_NONE, flame_path);
@@ -55,7 +57,9 @@ static int run_diff(void *parsed, const struct arguments *arguments)
 	if (err)
 		return err;
 	if (!is_stdout(graph_path) && !is_stdout(flame_path))
-		print_diff(stdout, comparison.view, options->grouping, &options->table);
+		err = print_diff(stdout, comparison.view, options->grouping, &options->table);
+	if (err)
+		return err;
 	fflush(stdout);
 	if (graph_path && draw_graph(&graph, &comparison, &options->draw))
 		return -1;
@@ -66,7 +70,9 @@ static const struct option_group groups[] = {
 	{ "Comparison", own_options },
 	{ "", normalize_options, offsetof(struct diff_options, normalize) },
 	{ "", table_options, offsetof(struct diff_options, table) },
+	{ "", row_options, offsetof(struct diff_options, table.rows) },
 	{ "Call graph", graph_options, offsetof(struct diff_options, draw) },
+	{ "Flame graph", flame_options, offsetof(struct diff_options, draw.flame) },
 	LOAD_GROUPS(struct diff_options, load),
 	{},
 };

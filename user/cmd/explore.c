@@ -40,6 +40,7 @@ static const struct option base_options[] = {
 
 static const struct option request_options[] = {
 	{ "by", 0, "WHAT", OPT_STRING(struct api_request, grouping) },
+	{ "limit", 0, "N", OPT_LIMIT(struct api_request, table.limit) },
 	{ "at", 0, "FUNCTION", OPT_STRING(struct api_request, function) },
 	{ "in", 0, "PATH", OPT_STRING(struct api_request, file) },
 	{},
@@ -52,6 +53,8 @@ static const struct option_group request_groups[] = {
 	{ "", selection_options, offsetof(struct api_request, load) },
 	{ "", graph_options, offsetof(struct api_request, draw) },
 	{ "", histogram_options, offsetof(struct api_request, draw) },
+	{ "", flame_options, offsetof(struct api_request, draw.flame) },
+	{ "", row_options, offsetof(struct api_request, table.rows) },
 	{ "", normalize_options, offsetof(struct api_request, normalize) },
 	{},
 };

@@ -42,6 +42,8 @@ static int run_plot(void *parsed, const struct arguments *arguments)
 
 	if ((focus->object || focus->members.nr) && !paths[PLOT_LATENCY] && !paths[PLOT_HISTORY])
 		return usage_error("--members and --object go with --history or --latency");
+	if (has_flame_options(&options->draw.flame) && !paths[PLOT_FLAME])
+		return usage_error("--zoom and --highlight go with --flame");
 	if (!names_a_picture(options)) {
 		paths[PLOT_GRAPH] = DEFAULT_GRAPH;
 		paths[PLOT_HISTOGRAM] = DEFAULT_HISTOGRAM;
@@ -53,6 +55,7 @@ static const struct option_group groups[] = {
 	{ "Pictures", own_options },
 	{ "", histogram_options, offsetof(struct plot_options, draw) },
 	{ "Call graph", graph_options, offsetof(struct plot_options, draw) },
+	{ "Flame graph", flame_options, offsetof(struct plot_options, draw.flame) },
 	{ "For a trace", focus_options, offsetof(struct plot_options, draw.focus) },
 	LOAD_GROUPS(struct plot_options, load),
 	{},

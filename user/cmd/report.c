@@ -32,14 +32,16 @@ static const struct option own_options[] = {
 static int report_counts(const struct graph_view *view, const struct report_options *options)
 {
 	__cleanup(outfile_abort) struct outfile file = {};
+	int err;
 
 	if (outfile_open(&file, options->output, 0))
 		return -1;
-	if (!options->tree && !options->stack)
-		print_grouping(file.stream, view, options->grouping ?: groupings, &options->table);
-	else if (print_chains(file.stream, view, options->stack, &options->table))
-		return -1;
-	return outfile_commit(&file);
+	if (options->tree || options->stack)
+		err = print_chains(file.stream, view, options->stack, &options->table);
+	else
+		err = print_grouping(file.stream, view, options->grouping ?: groupings,
+				     &options->table);
+	return err ?: outfile_commit(&file);
 }
 
 static int report_trace(const struct loaded_recording *recording,
@@ -62,12 +64,16 @@ static int report_trace(const struct loaded_recording *recording,
 static int run_report(void *parsed, const struct arguments *arguments)
 {
 	const struct report_options *options = parsed;
-	int nr_count_reports = !!options->grouping + options->tree + options->stack;
+	bool has_row_options = chooses_rows(&options->table.rows);
+	int nr_count_reports =
+		(options->grouping || has_row_options) + options->tree + options->stack;
 	bool wants_trace = has_trace_options(&options->trace);
 	u32 flags = options->table.format->load_flags;
 	__cleanup(recording_free) struct loaded_recording recording = {};
 	int err;
 
+	if (has_row_options && (options->tree || options->stack || wants_trace))
+		return usage_error("--sort and --grep go only with the tables of --by");
 	if (nr_count_reports > 1)
 		return usage_error("give only one of --by, --tree and --stack");
 	if (nr_count_reports && wants_trace)
@@ -94,6 +100,7 @@ static const struct option_group groups[] = {
 	{ "Report", own_options },
 	{ "", output_options, offsetof(struct report_options, output) },
 	{ "", table_options, offsetof(struct report_options, table) },
+	{ "", row_options, offsetof(struct report_options, table.rows) },
 	{ "For a trace", trace_report_options, offsetof(struct report_options, trace) },
 	{ "", focus_options, offsetof(struct report_options, trace.focus) },
 	LOAD_GROUPS(struct report_options, load),

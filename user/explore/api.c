@@ -9,7 +9,6 @@
 #include "graph/build.h"
 #include "render/html/flame.h"
 #include "render/html/page-data.h"
-#include "render/text/table-text.h"
 #include "report/groupings.h"
 #include "util/choices.h"
 #include "util/error.h"
@@ -36,11 +35,12 @@ static void put_options(struct json_writer *json, const struct explorer *explore
 	json_close(json, ']');
 }
 
-static void put_groupings(struct json_writer *json, const struct grouping *by)
+static void put_groupings(struct json_writer *json, const struct grouping *by, bool has_source)
 {
 	json_open(json, "groupings", '[');
 	for (; by->name; by++)
-		json_text(json, NULL, by->name);
+		if (has_source || !by->needs_source)
+			json_text(json, NULL, by->name);
 	json_close(json, ']');
 }
 
@@ -68,8 +68,10 @@ static int answer_about(struct json_writer *json, struct explorer *explorer,
 	json_texts(json, "words", &explorer->read_words);
 	put_kernel(json, profile_kernel(profile));
 	put_options(json, explorer);
-	put_groupings(json, groupings_for(comparison->view->graph));
+	put_groupings(json, groupings_for(comparison->view->graph),
+		      has_files(comparison->view->graph) || !explorer->notes.nr);
 	json_flag(json, "hasFiles", has_files(comparison->view->graph));
+	json_flag(json, "guessesPaths", explorer->notes.nr);
 	json_flag(json, "hasIntervals", profile->interval_ns && !compared);
 	json_flag(json, "hasChains",
 		  profile->chains.nr && (!compared || comparison->base.profile.chains.nr));
@@ -143,7 +145,7 @@ static int answer_timeline(struct json_writer *json, struct explorer *explorer,
 {
 	struct timeline timeline;
 
-	if (comparison_timeline(&explorer->comparison, &timeline, (struct time_range){}))
+	if (comparison_timeline(&explorer->comparison, &timeline, request->load.selection.time))
 		return -1;
 	page_timeline(json, &timeline);
 	return 0;
@@ -174,6 +176,9 @@ static int answer_function(struct json_writer *json, struct explorer *explorer,
 	if (!detail_compose(&detail, graph, request->function, request->file))
 		return no_such_function(request);
 	page_detail(json, &detail, graph->profile);
+	json_flag(json, "isGoal",
+		  selection_mark_function(&request->load.selection, node_function_id(detail.node))
+			  .is_above);
 	return 0;
 }
 
@@ -199,7 +204,7 @@ static int answer_source(struct json_writer *json, struct explorer *explorer,
 #define SKIP_SELECTION BIT(31) /* the answer does not depend on the selection */
 #define MAY_BE_EMPTY BIT(30) /* an empty selection is no error */
 
-/* An endpoint answers with JSON, or with a picture to download, or else with the table as TSV. */
+/* An endpoint answers with JSON, or with a picture to download, or with a table to download. */
 static const struct api_endpoint {
 	const char *name;
 	u32 load_flags;
@@ -207,6 +212,7 @@ static const struct api_endpoint {
 			   const struct api_request *request);
 	draw_fn *draw;
 	struct image image; /* for @draw */
+	const char *table_format;
 } endpoints[] = {
 	{ "about.json", SKIP_SELECTION, answer_about },
 	{ "functions.json", SKIP_SELECTION, answer_functions },
@@ -221,7 +227,8 @@ static const struct api_endpoint {
 	{ "histogram.svg", 0, NULL, draw_histogram, { TOOL_GNUPLOT, IMAGE_SVG } },
 	{ "timeline.svg", LOAD_NEEDS_INTERVALS, NULL, draw_timeline, { TOOL_GNUPLOT, IMAGE_SVG } },
 	{ "flame.svg", LOAD_NEEDS_CHAINS, NULL, draw_flame, { TOOL_NONE, IMAGE_SOURCE } },
-	{ "table.tsv" },
+	{ "table.tsv", .table_format = "tsv" },
+	{ "table.txt", .table_format = "table" },
 	{},
 };
 
@@ -258,13 +265,17 @@ static void write_json(struct explorer *explorer, const struct api_endpoint *end
 	json_close(&json, '}');
 }
 
-static int write_tsv(const struct graph_view *view, const struct api_request *request, FILE *out)
+static int write_table(const struct graph_view *view, const struct api_request *request,
+		       const char *format, FILE *out)
 {
+	struct table_options options = request->table;
 	struct table table;
 
-	if (make_table(&table, view, request->grouping))
+	if (make_table(&table, view, request->grouping) ||
+	    table_choose_rows(&table, &request->table.rows, view->caption.metric))
 		return -1;
-	render_tsv(out, &table, &view->caption);
+	options.format = choice_find((struct choices)CHOICES(table_formats), format);
+	print_table(out, &table, &view->caption, &options);
 	return 0;
 }
 
@@ -282,8 +293,8 @@ int api_answer(struct explorer *explorer, const struct api_endpoint *endpoint,
 	err = select_for(explorer, endpoint, request);
 	if (err)
 		return err;
-	if (!endpoint->draw)
-		return write_tsv(explorer->comparison.view, request, out);
+	if (endpoint->table_format)
+		return write_table(explorer->comparison.view, request, endpoint->table_format, out);
 	image.stream = out;
 	return endpoint->draw(&image, &explorer->comparison, &request->draw);
 }

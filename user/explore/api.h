@@ -4,6 +4,7 @@
 #define KMAG_EXPLORE_API_H
 
 #include "render/draw.h"
+#include "render/table-format.h"
 
 /* An option of the selection, described for the page's form. */
 struct api_option {
@@ -27,6 +28,7 @@ struct explorer {
 struct api_request {
 	struct load_options load; /* only the members that are used while selecting */
 	struct draw_options draw;
+	struct table_options table; /* for a table to download */
 	bool normalize;
 	const char *grouping; /* of a table */
 	const char *function; /* whose details or source are wanted */

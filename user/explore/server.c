@@ -64,6 +64,7 @@ struct server_loop {
 	const struct server *server;
 	struct MHD_Daemon *daemon;
 	int signals;
+	const char *instance; /* lets a page tell this run of the server from an earlier one */
 	VEC(struct http_request *) waiting;
 };
 
@@ -170,6 +171,8 @@ static enum MHD_Result handle(void *context, struct MHD_Connection *connection, 
 		return MHD_YES;
 	}
 
+	if (streq(path, "instance"))
+		return reply_text(connection, MHD_HTTP_OK, loop->instance);
 	question = skip_prefix(path, "ask/");
 	if (!question)
 		return reply_asset(connection, *path ? path : "index.html");
@@ -241,7 +244,8 @@ int server_check(void)
 /* Serves until SIGINT, SIGTERM or SIGHUP arrives. */
 int server_run(const struct server *server)
 {
-	struct server_loop loop = { .server = server };
+	struct server_loop loop = { .server = server,
+				    .instance = internf("%d-%" PRIu64, getpid(), now_ns()) };
 	sigset_t signals;
 	bool running;
 

@@ -219,12 +219,14 @@ int draw_flame(struct image *image, const struct comparison *comparison,
 	       const struct draw_options *options)
 {
 	struct call_tree tree;
+	u32 zoomed;
 	int err = comparison_tree(comparison, &tree);
 
+	err = err ?: find_zoomed_frame(&tree, options->flame.zoom, &zoomed);
 	if (!err) {
 		FILE *source = image_begin(image);
 
-		render_flame(source, &tree, comparison->view);
+		render_flame(source, &tree, comparison->view, &options->flame, zoomed);
 		err = finish_image(image, source,
 				   internf("the flame graph, with %s frame%s",
 					   grouped(tree.nodes.nr).text, plural(tree.nodes.nr)));

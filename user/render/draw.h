@@ -4,6 +4,7 @@
 #define KMAG_RENDER_DRAW_H
 
 #include "render/dot/dot.h"
+#include "render/html/flame-zoom.h"
 #include "render/image.h"
 #include "report/comparison.h"
 #include "trace/trace-view.h"
@@ -28,6 +29,7 @@ struct draw_options {
 	bool plain_neighbours; /* no box around functions outside the selection */
 
 	u32 bars; /* functions in a histogram */
+	struct flame_options flame;
 	struct focus focus; /* for the pictures of a trace */
 };
 

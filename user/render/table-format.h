@@ -4,6 +4,7 @@
 #define KMAG_RENDER_TABLE_FORMAT_H
 
 #include "render/text/table-text.h"
+#include "report/row-choice.h"
 
 struct table_format {
 	const char *name;
@@ -17,6 +18,7 @@ extern const struct table_format table_formats[];
 struct table_options {
 	const struct table_format *format;
 	u32 limit; /* on the rows; 0 leaves it to the report */
+	struct row_choice rows; /* only for the tables of --by */
 };
 
 /* Is the format aligned text, rather than one for programs? */

@@ -5,27 +5,36 @@ import { ask, messageOf } from './ask.js';
 import { drawFooter } from './command.js';
 import { button, byId, fill, html, onKeys, refill } from './dom.js';
 import { helpDialog } from './help.js';
+import { allNames } from './names.js';
 import { noticesOf, sentence, themeButton } from './notices.js';
 import { ACTIONS, Panel, take } from './panel.js';
 import { Search } from './search.js';
 import { Stage } from './stage.js';
 import { FOCUS_KEYS, amend, change, currentState, link, onState } from './state.js';
-import { focusOn, learnNames, pointAt } from './steps.js';
+import { filterFor, focusOn, pointAt } from './steps.js';
 import { Toolbar } from './toolbar.js';
 import { VIEWS } from './views.js';
 
 /** @import { State } from './state.js' */
-/** @import { About, Func, Heading } from './types.js' */
+/** @import { About, Heading } from './types.js' */
 /** @import { View } from './views.js' */
 
 /**
+ * Returns what the address needs to be whole, or null. The options of kmag explore name no view,
+ * and their --overview is a directory that every view should show.
  * @param {State} state
  * @param {About} about
+ * @returns {State | null}
  */
-function firstView(state, about) {
-	const narrowed = FOCUS_KEYS.some(key => key in state);
+function completion(state, about) {
+	const { view, overview, filter, nodes } = state;
 
-	return state.overview || (about.hasFiles && !narrowed) ? 'overview' : 'graph';
+	if (!VIEWS.some(({ id }) => id === view)) {
+		if (overview)
+			return { view: 'overview', parts: nodes, nodes: undefined };
+		return { view: about.hasFiles && !FOCUS_KEYS.some(key => key in state) ? 'overview' : 'graph' };
+	}
+	return overview && !filter ? { overview: undefined, filter: filterFor(overview.replace(/\/*$/, '/')) } : null;
 }
 
 /**
@@ -51,7 +60,7 @@ function press(key) {
 
 class Explorer {
 	#about;
-	#search = new Search(fn => take(focusOn(fn)));
+	#search = new Search(allNames, fn => take(focusOn(fn)), 'No function in the recording has such a name.');
 	#help = helpDialog();
 	#theme = themeButton(localStorage);
 	#toolbar;
@@ -74,20 +83,13 @@ class Explorer {
 		this.#listen();
 	}
 
-	async loadNames() {
-		/** @type {{functions: Func[]}} */
-		const { functions } = await ask(['functions.json', {}]);
-
-		learnNames(functions);
-		this.#search.offer(functions);
-	}
-
 	update() {
 		const state = currentState();
 		const view = VIEWS.find(({ id }) => id === state.view);
+		const missing = completion(state, this.#about);
 
-		if (!view) {
-			amend({ view: firstView(state, this.#about) });
+		if (missing || !view) {
+			amend(missing ?? {});
 			return;
 		}
 		document.title = [state.at ?? state.filter, view.label, this.#about.path, 'kmag']
@@ -128,6 +130,8 @@ class Explorer {
 			's': () => press('s'),
 			't': () => this.#theme.click(),
 			'v': () => amend({ tab: currentState().tab ? undefined : 'source' }),
+			'<': () => this.#panel.focusList('Called by'),
+			'>': () => this.#panel.focusList('Calls'),
 			'Escape': () => this.#onEscape(),
 		});
 		onState(() => this.update());
@@ -135,10 +139,8 @@ class Explorer {
 }
 
 try {
-	const explorer = new Explorer(await ask(['about.json', {}]));
-
-	explorer.update();
-	await explorer.loadNames();
+	new Explorer(await ask(['about.json', {}])).update();
 } catch (error) {
-	fill(byId('notices'), html('p', { class: 'alert', role: 'alert' }, sentence(messageOf(error))));
+	fill(byId('notices'), html('p', { class: 'alert', role: 'alert' }, sentence(messageOf(error)), ' ',
+		button({}, () => location.reload(), 'Try again')));
 }

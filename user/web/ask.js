@@ -11,9 +11,11 @@ const KEPT_ANSWERS = 24;
 
 /**
  * Cached answers by URL, least recently used first. They spare Back a new layout.
- * @type {Map<string, unknown>}
+ * @type {Map<string, any>}
  */
 const answers = new Map();
+/** @type {string | undefined} tells this run of the server from others */
+let instance;
 
 /** @param {Question} question */
 export function urlOf([name, options]) {
@@ -21,11 +23,11 @@ export function urlOf([name, options]) {
 }
 
 /**
- * @param {Question} question
+ * @param {string} url
  * @param {AbortSignal} [signal] aborts the request, and the server's work on it
  */
-async function request(question, signal) {
-	const response = await fetch(urlOf(question), { signal }).catch(error => {
+async function request(url, signal) {
+	const response = await fetch(url, { signal }).catch(error => {
 		throw signal?.aborted ? error :
 			new Error('the server does not answer; is kmag explore still running?');
 	});
@@ -36,6 +38,18 @@ async function request(question, signal) {
 }
 
 /**
+ * A restarted server may have another recording, so the page then starts afresh, at its address.
+ * @param {AbortSignal} [signal]
+ */
+async function checkServer(signal) {
+	const now = await (await request('instance', signal)).text();
+
+	instance ??= now;
+	if (now !== instance)
+		await new Promise(() => location.reload());
+}
+
+/**
  * @template T
  * @param {Question} question
  * @param {AbortSignal} [signal]
@@ -43,10 +57,12 @@ async function request(question, signal) {
  */
 export async function ask(question, signal) {
 	const url = urlOf(question);
-	const answer = answers.get(url) ?? await (await request(question, signal)).json();
+	const [, answer] = await Promise.all([checkServer(signal),
+		answers.get(url) ?? request(url, signal).then(response => response.json())]);
 
 	answers.delete(url);
-	answers.set(url, answer);
+	if (!answer.error)
+		answers.set(url, answer);
 	for (const old of [...answers.keys()].slice(0, -KEPT_ANSWERS))
 		answers.delete(old);
 	signal?.throwIfAborted();
@@ -55,7 +71,8 @@ export async function ask(question, signal) {
 
 /** @param {Question} question */
 export async function askForFile(question) {
-	return (await request(question)).blob();
+	await checkServer();
+	return (await request(urlOf(question))).blob();
 }
 
 /** @param {unknown} error */

@@ -3,6 +3,7 @@
 
 import { button, html } from './dom.js';
 import { counted, countsText, grouped, percent } from './format.js';
+import { focusFirstRow } from './list-focus.js';
 import { link } from './state.js';
 import { focusOn } from './steps.js';
 import { xref } from './xref.js';
@@ -32,14 +33,14 @@ function sizeOf({ calls, before }) {
  * @param {'li' | 'summary'} tag
  * @param {Counts} counts
  * @param {Counts[]} peers
- * @param {boolean} isDiff
+ * @param {Heading} heading
  * @param {Child[]} children
  */
-export function barRow(tag, counts, peers, isDiff, ...children) {
+export function barRow(tag, counts, peers, heading, ...children) {
 	const most = peers.reduce((size, peer) => Math.max(size, sizeOf(peer)), 1);
 
 	return html(tag, { 'class': 'row', '--share': sizeOf(counts) / most }, ...children,
-		html('span', { class: 'count' }, sizeOf(counts) ? countsText(counts, isDiff) : '–'));
+		html('span', { class: 'count' }, sizeOf(counts) ? countsText(counts, heading) : '–'));
 }
 
 /**
@@ -52,7 +53,10 @@ export function barRow(tag, counts, peers, isDiff, ...children) {
 export function section(title, items, rowOf) {
 	const list = html('ul', {}, ...items.slice(0, ROWS_AT_FIRST).map(rowOf));
 	const more = button({ class: 'more' }, () => {
-		list.append(...items.slice(ROWS_AT_FIRST).map(rowOf));
+		const rows = items.slice(ROWS_AT_FIRST).map(rowOf);
+
+		list.append(...rows);
+		focusFirstRow(rows[0]);
 		more.remove();
 	}, `Show all ${items.length}`);
 
@@ -78,7 +82,7 @@ function sharesLine(title, shares, option) {
  * @param {Crossing} crossing
  * @param {Kernel} kernel
  */
-function placeOf({ at, site }, kernel) {
+function callPlace({ at, site }, kernel) {
 	return at.file ? xref(kernel, at, `${at.file.split('/').at(-1)}:${at.line}`) :
 		html('span', { class: 'xref' }, site);
 }
@@ -114,18 +118,19 @@ function bySite(callees) {
  * @param {Detail & Heading} detail
  * @param {Kernel} kernel
  */
-export function callLists({ contexts, cpus, callers, callees, isDiff }, kernel) {
+export function callLists(detail, kernel) {
+	const { contexts, cpus, callers, callees } = detail;
 	const sites = bySite(callees);
 	const plainRow = (/** @type {Crossing} */ crossing, /** @type {Counts[]} */ peers) =>
-		barRow('li', crossing, peers, isDiff, nameOf(crossing), ...kindTags(crossing.kinds),
-			placeOf(crossing, kernel));
+		barRow('li', crossing, peers, detail, nameOf(crossing), ...kindTags(crossing.kinds),
+			callPlace(crossing, kernel));
 	const pointerRow = (/** @type {Counts & {targets: Crossing[]}} */ site) =>
 		html('li', {}, html('details', {},
-			barRow('summary', site, sites, isDiff,
+			barRow('summary', site, sites, detail,
 				...kindTags(/indirect|static/.exec(site.targets[0].kinds ?? '')?.[0] ?? null),
 				html('span', {}, counted(site.targets.length, 'target')),
-				placeOf(site.targets[0], kernel)),
-			html('ul', {}, ...site.targets.map(target => barRow('li', target, sites, isDiff,
+				callPlace(site.targets[0], kernel)),
+			html('ul', {}, ...site.targets.map(target => barRow('li', target, sites, detail,
 				nameOf(target),
 				...kindTags(target.kinds).filter(tag => !tag.matches('.indirect, .static')),
 				html('span', { class: 'xref' }, percent(target.calls, site.calls)))))));

@@ -3,7 +3,6 @@
 
 import { askForFile, messageOf } from './ask.js';
 import { button, fill, html, refill } from './dom.js';
-import { without } from './state.js';
 
 /** @import { Question } from './ask.js' */
 /** @import { State } from './state.js' */
@@ -23,11 +22,11 @@ function quoted(word) {
  * @param {State} state
  */
 function commandOf(about, view, state) {
-	const [file, option] = view.output(about);
+	const [file, option] = view.output(about, state);
 	const start = about.base ? ['diff', about.base] : [option ? 'plot' : 'report'];
-	const options = Object.entries(without(view.options(state), about.base ? ['bars'] : []))
-		.flatMap(([name, value]) => value ? [`--${name}`, value] : [`--${name}`]);
-	const end = option ? [option, `kmag-${file}`] : ['--format', 'tsv'];
+	const options = Object.entries(view.options(state, about))
+		.flatMap(([name, value]) => value === undefined ? [] : value ? [`--${name}`, value] : [`--${name}`]);
+	const end = option ? [option, `kmag-${file}`] : file.endsWith('.tsv') ? ['--format', 'tsv'] : [];
 
 	return ['kmag', ...start, about.path, ...about.words, ...options, ...end].map(quoted).join(' ');
 }
@@ -56,7 +55,7 @@ async function copy(text) {
  */
 export function drawFooter(footer, about, view, state) {
 	const command = commandOf(about, view, state);
-	const [file] = view.output(about);
+	const [file] = view.output(about, state);
 	const status = html('span', { class: 'quiet cut', role: 'status' });
 	/** @type {(key: string, label: string, title: string, work: () => Promise<string>) => Node} */
 	const action = (key, label, title, work) => button({ 'data-key': key, 'title': title }, async () => {
@@ -70,8 +69,8 @@ export function drawFooter(footer, about, view, state) {
 		status,
 		action('c', 'Copy', 'Copy the command (c)', () => copy(command)),
 		action('s', `Save ${file.split('.')[1].toUpperCase()}`, 'Save what the command makes (s)',
-			() => save([file, view.options(state)])),
+			() => save([file, view.options(state, about)])),
 		file === 'graph.svg' && action('page', 'Save page',
 			'One HTML file with the graph, the histogram and the tables',
-			() => save(['page.html', view.options(state)])));
+			() => save(['page.html', view.options(state, about)])));
 }

@@ -84,6 +84,27 @@ export function menu(label, values, current, choose) {
 	return html('label', { class: 'menu' }, label, select);
 }
 
+/** A field whose text is a value of the page's state. */
+export class TextField {
+	element;
+
+	/**
+	 * @param {string} label
+	 * @param {(text: string | undefined) => void} enter
+	 */
+	constructor(label, enter) {
+		this.element = html('input', { 'type': 'search', 'placeholder': `${label}…`, 'aria-label': label,
+			'data-key': label, 'spellcheck': 'false' });
+		this.element.addEventListener('input', () => enter(this.element.value.trim() || undefined));
+	}
+
+	/** Leaves the field alone if it has this text, so that the caret and a typed blank stay. */
+	show(text = '') {
+		if (this.element.value.trim() !== text)
+			this.element.value = text;
+	}
+}
+
 /**
  * As fill(), but the keyboard's focus passes to the new element with the same data-key.
  * @param {Element} element

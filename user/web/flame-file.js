@@ -1,43 +1,43 @@
 // SPDX-License-Identifier: GPL-2.0-only
 // Entry point of the script embedded in the SVG file that kmag plot --flame writes.
 
-import { button, byId, html, onKeys, svg } from './dom.js';
-import { Flame } from './flame.js';
+import { byId, html, onKeys, svg } from './dom.js';
+import { FlameControls } from './flame-controls.js';
+import { noticesOf } from './notices.js';
+import { amend, currentState, keepStateInFragment, onState } from './state.js';
 
-const TOOLS_WIDTH = 310;
+/** @import { FlameData, Heading } from './types.js' */
 
+/** @type {FlameData & Heading & {zoom: string | null, highlight: string | null}} */
+const data = JSON.parse(byId('data').textContent ?? '');
 const root = document.documentElement;
 const host = byId('frames');
-const [left, top] = ['x', 'y'].map(name => Number(host.getAttribute(name)));
-const field = html('input', { type: 'search', placeholder: 'Find a function (/)' });
-const tools = svg('foreignObject', { y: top - 54, width: TOOLS_WIDTH, height: 30 },
-	html('div', { style: 'text-align: right; padding: 2px' },
-		button({}, () => zoom(-1), 'Show all'), ' ', field));
-
-const flame = new Flame(host, JSON.parse(byId('data').textContent ?? ''), {
-	zoom,
-	say(text) {
-		byId('status').textContent = text;
-		root.setAttribute('height', String(top + Number(host.getAttribute('height')) + left));
-	},
-});
-
-/** @param {number} index */
-function zoom(index) {
-	flame.zoomTo(index);
-}
+const margin = Number(host.getAttribute('x'));
+const controls = new FlameControls(host, data);
+// SVG text does not wrap, so this HTML replaces the heading that viewers without scripts show.
+const heading = html('div', { class: 'heading' }, html('h1', {}, data.title), ...noticesOf(data),
+	controls.legend, html('p', {}, controls.field.element, ' ', controls.reset), controls.status);
+const holder = svg('foreignObject', { width: '100%', height: '100%' }, heading);
 
 function fitWindow() {
-	const width = root.getBoundingClientRect().width;
+	const top = heading.offsetHeight;
 
-	flame.resize(width - 2 * left);
-	tools.setAttribute('x', String(width - left - TOOLS_WIDTH));
+	controls.flame.resize(root.getBoundingClientRect().width - 2 * margin);
+	holder.setAttribute('height', String(top));
+	host.setAttribute('y', String(top));
+	root.setAttribute('height', String(top + Number(host.getAttribute('height')) + margin));
 }
 
 root.setAttribute('width', '100%');
-root.append(tools);
-field.addEventListener('input', () => flame.search(field.value));
-onKeys(document, { '/': () => field.focus() });
-flame.listen(document);
+byId('heading').replaceWith(holder);
+onKeys(document, { '/': () => controls.field.element.focus() });
+controls.flame.listen(document);
 window.addEventListener('resize', fitWindow);
-fitWindow();
+keepStateInFragment();
+onState(() => {
+	controls.update(currentState());
+	fitWindow();
+});
+// The command's options apply only on the first visit, so that a reload keeps the user's state.
+amend(location.hash || history.state ? {} :
+	{ zoom: data.zoom ?? undefined, highlight: data.highlight ?? undefined });

@@ -1,10 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 // The flame graph as a view of the explorer.
 
-import { button, html, svg } from './dom.js';
-import { Flame } from './flame.js';
-import { cssColor } from './format.js';
-import { change } from './state.js';
+import { html, svg } from './dom.js';
+import { FlameControls } from './flame-controls.js';
 import { pointAt } from './steps.js';
 
 /** @import { FlameData, Heading } from './types.js' */
@@ -16,29 +14,20 @@ import { pointAt } from './steps.js';
  */
 export function flameView(data) {
 	const host = svg('svg', { class: 'frames' });
-	const status = html('p', { class: 'status cut', role: 'status' });
 	const scroller = html('div', { 'class': 'scroll', 'tabindex': 0, 'aria-label': 'Flame graph' }, host);
-	const field = html('input', { 'type': 'search', 'placeholder': 'Highlight names with…',
-		'aria-label': 'Highlight names with' });
-	const reset = button({}, () => change({ zoom: undefined, ...pointAt(null) }), 'Show all');
-	const timeless = html('b', { class: 'last' }, 'Chains have no times: this is the whole recording.');
-	const flame = new Flame(host, data, {
-		zoom: (index, fn) => change({ zoom: fn ? String(index) : undefined, ...pointAt(fn) }),
-		say: text => status.replaceChildren(text),
-	});
+	const timeless = html('b', {}, 'Chains have no times: this is the whole recording.');
+	const controls = new FlameControls(host, data, pointAt);
+	const { flame, field, reset, status, legend } = controls;
 
-	field.addEventListener('input', () => flame.search(field.value));
 	flame.listen(scroller);
 	new ResizeObserver(([{ contentRect }]) => flame.resize(contentRect.width)).observe(scroller);
 	return {
 		element: html('div', { class: 'flame' },
-			html('div', { class: 'tools' }, field, reset, status, timeless), scroller,
-			html('div', { class: 'legend' }, html('p', {}, ...data.key.map(({ name, color }) =>
-				html('span', { 'class': 'swatch', '--color': cssColor(color) }, name)), data.width))),
-		update({ zoom, time }) {
-			timeless.hidden = !time;
-			reset.disabled = zoom === undefined;
-			flame.zoomTo(Number(zoom ?? -1));
+			html('div', { class: 'tools' }, field.element, reset, timeless), status, scroller,
+			html('div', { class: 'legend' }, legend)),
+		update(state) {
+			timeless.hidden = !state.time;
+			controls.update(state);
 		},
 	};
 }

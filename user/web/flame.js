@@ -2,25 +2,14 @@
 // Draws a flame graph at any zoom, in the explorer and in the file of kmag plot --flame.
 
 import { fill, onKeys, svg } from './dom.js';
-import { counted, cssColor, grouped, percent, signed } from './format.js';
+import { containsText, counted, cssColor, grouped, percent, signed } from './format.js';
+import { frameNamed, nameOfFrame, unpackFrames } from './frames.js';
 
+/** @import { Frame } from './frames.js' */
 /** @import { FlameData, Func, Heading } from './types.js' */
 /**
- * @typedef {object} Frame
- * @property {number} index
- * @property {Func} fn
- * @property {number} depth
- * @property {number} inclusive
- * @property {number} other its own calls; in a diff, the inclusive count before
- * @property {number} color
- * @property {number} start the left edge, in calls or samples
- * @property {number} size
- * @property {number} end the index after the frame's last descendant
- * @property {Frame | undefined} parent
- */
-/**
  * @typedef {object} FlameActions
- * @property {(index: number, fn: Func | null) => void} zoom called with the chosen frame, or -1
+ * @property {(zoom: string | undefined, fn: Func | null) => void} zoom with a value for --zoom
  * @property {(text: string) => void} say shows text in the status line
  */
 
@@ -31,30 +20,6 @@ const NARROWEST_FRAME = 0.5;
 
 const MOST_TINY_MATCHES = 2000;
 const FLAME_HINT = 'Click a frame to zoom, and one above it to go back. Arrow keys and Enter work too.';
-
-/** @param {FlameData & Heading} data */
-function unpackFrames({ frames: numbers, functions, isDiff }) {
-	/** @type {Frame[]} */
-	const frames = [];
-	/** @type {Frame[]} */
-	const path = [];
-	// Where the next frame starts, at each depth.
-	const next = [0];
-
-	for (let at = 0; at < numbers.length; at += 5) {
-		const [depth, fn, inclusive, other, color] = numbers.slice(at, at + 5);
-		const index = frames.length, start = next[depth], size = inclusive + (isDiff ? other : 0);
-
-		for (const ended of path.splice(depth))
-			ended.end = index;
-		frames.push({ index, fn: functions[fn], depth, inclusive, other, color, start, size,
-			end: numbers.length / 5, parent: path.at(-1) });
-		path.push(frames[index]);
-		next[depth] += size;
-		next[depth + 1] = start;
-	}
-	return { frames, total: next[0] };
-}
 
 /**
  * @param {string} name
@@ -77,6 +42,7 @@ export class Flame {
 	#zoomed;
 	/** @type {Frame | undefined} */
 	#cursor;
+	#highlight = '';
 	/** @type {Set<Func> | null} */
 	#matches = null;
 	/** @type {Map<Frame, SVGGElement>} */
@@ -94,7 +60,7 @@ export class Flame {
 		this.#data = data;
 		this.#actions = actions;
 		host.addEventListener('click', event => this.#choose(this.#frameAt(event)));
-		host.addEventListener('pointerover', event => this.#describe(this.#frameAt(event)));
+		host.addEventListener('pointermove', event => this.#describe(this.#frameAt(event)));
 		host.addEventListener('pointerleave', () => this.#describe(undefined));
 	}
 
@@ -119,31 +85,51 @@ export class Flame {
 		this.#draw();
 	}
 
-	/** @param {number} index */
-	zoomTo(index) {
-		if (this.#frames[index] === this.#zoomed)
-			return;
-		this.#cursor = this.#zoomed = this.#frames[index];
-		this.#draw();
+	/**
+	 * Returns false if there is no such frame.
+	 * @param {string | undefined} zoom as for --zoom
+	 * @param {string} highlight marks the names that contain it, even in very narrow frames
+	 */
+	show(zoom, highlight) {
+		const zoomed = zoom === undefined ? undefined : frameNamed(this.#frames, zoom);
+
+		if (zoomed !== this.#zoomed || highlight !== this.#highlight) {
+			if (zoomed !== this.#zoomed)
+				this.#cursor = this.#zoomed = zoomed;
+			this.#highlight = highlight;
+			this.#matches = highlight ?
+				new Set(this.#data.functions.filter(fn => containsText(fn.name, highlight))) : null;
+			this.#resting = this.#matches ? this.#foundText(this.#matches) : FLAME_HINT;
+			this.#draw();
+		}
+		return Boolean(zoomed) || zoom === undefined;
 	}
 
-	/** @param {string} text highlights the names that contain it, even in very narrow frames */
-	search(text) {
-		const wanted = text.trim().toLowerCase();
-		const matches = new Set(this.#data.functions.filter(
-			fn => fn.name.toLowerCase().includes(wanted)));
-		let nr = 0, size = 0, covered = 0;
+	/** The zoomed frame, or else a frame around all. */
+	get #inView() {
+		return this.#zoomed ?? { start: 0, size: this.#total, index: 0, end: this.#frames.length };
+	}
 
-		for (const frame of this.#frames.filter(({ fn }) => matches.has(fn))) {
-			nr++;
-			// Skip a match inside another match, whose width already includes it.
-			if (frame.index >= covered)
-				[size, covered] = [size + frame.size, frame.end];
+	/** @param {Set<Func>} matches */
+	#foundText(matches) {
+		const { index, end, size } = this.#inView;
+		let inside = 0, above = 0, elsewhere = 0, width = 0, covered = 0;
+
+		for (const frame of this.#frames.filter(frame => frame.size && matches.has(frame.fn))) {
+			if (frame.index >= end || frame.end <= index) {
+				elsewhere++;
+			} else if (frame.index < index) {
+				above++;
+			} else {
+				inside++;
+				// Skip a match inside another match, whose width already includes it.
+				if (frame.index >= covered)
+					[width, covered] = [width + frame.size, frame.end];
+			}
 		}
-		this.#matches = wanted ? matches : null;
-		this.#resting = !wanted ? FLAME_HINT :
-			`Found ${counted(nr, 'frame')}, with ${percent(size, this.#total)} of the width.`;
-		this.#draw();
+		return [`Found ${counted(inside, 'frame')}, with ${percent(width, size)} of the width`,
+			above && `${grouped(above)} more above the zoomed frame`,
+			elsewhere && `${grouped(elsewhere)} more out of view`].filter(Boolean).join('; ') + '.';
 	}
 
 	/** @param {Event} event */
@@ -155,7 +141,7 @@ export class Flame {
 
 	/** @param {Frame | undefined} frame */
 	#choose(frame) {
-		this.#actions.zoom(frame?.index ?? -1, frame?.fn ?? null);
+		this.#actions.zoom(frame && nameOfFrame(this.#frames, frame), frame?.fn ?? null);
 	}
 
 	/** @param {Frame | undefined} frame */
@@ -223,8 +209,7 @@ export class Flame {
 	}
 
 	#draw() {
-		const { start, size, index, end } = this.#zoomed ??
-			{ start: 0, size: this.#total, index: 0, end: this.#frames.length };
+		const { start, size, index, end } = this.#inView;
 		const scale = this.#width / size;
 		let tiny = 0, rows = 0;
 
@@ -233,7 +218,7 @@ export class Flame {
 			this.#drawFrame(above, 0, this.#width, true);
 		for (const frame of this.#frames.slice(index, end)) {
 			if (frame.size * scale < NARROWEST_FRAME &&
-			    !(this.#matches?.has(frame.fn) && tiny++ < MOST_TINY_MATCHES))
+			    !(frame.size && this.#matches?.has(frame.fn) && tiny++ < MOST_TINY_MATCHES))
 				continue;
 			this.#drawFrame(frame, (frame.start - start) * scale, frame.size * scale, false);
 			rows = Math.max(rows, frame.depth + 1);

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 // Formats numbers as kmag's text output does, whatever the browser's language.
 
-/** @import { Counts } from './types.js' */
+/** @import { Counts, Heading } from './types.js' */
 
 const GROUPED = new Intl.NumberFormat('en-US');
 const SHORT = new Intl.NumberFormat('en-US', { notation: 'compact', maximumSignificantDigits: 3 });
@@ -46,10 +46,24 @@ export function counted(n, noun) {
 
 /**
  * @param {Counts} counts
- * @param {boolean} isDiff
+ * @param {Heading} heading
  */
-export function countsText({ calls, before }, isDiff) {
+export function countsText({ calls, before }, { isDiff }) {
 	return isDiff && calls !== before ? `${grouped(before)} → ${grouped(calls)}` : grouped(calls);
+}
+
+/**
+ * Does the text contain the wanted part? As in strcasestr(), only ASCII letters have a case.
+ * @param {string} text
+ * @param {string} wanted
+ */
+export function containsText(text, wanted) {
+	return lowered(text).includes(lowered(wanted));
+}
+
+/** @param {string} text */
+function lowered(text) {
+	return text.replace(/[A-Z]+/g, letters => letters.toLowerCase());
 }
 
 /** @param {number} color as 0xRRGGBB */

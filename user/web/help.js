@@ -22,6 +22,7 @@ const KEYS = {
 	'For the function in the panel': [
 		...ACTIONS.map(({ key, label, help }) => [key, `${label}: ${help}`]),
 		['v', 'its source, or its calls'],
+		['< >', 'go to its callers, or its callees; then ↑ ↓ and Enter'],
 	],
 };
 

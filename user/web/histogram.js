@@ -13,7 +13,7 @@ export const DEFAULT_BARS = 30;
  * @param {Table} table
  * @param {boolean} isDiff
  */
-function barsOf(table, isDiff) {
+function largestRows(table, isDiff) {
 	return table.rows.map(row => ({
 		fn: functionIn(table, row, 'function'),
 		value: Number(cellOf(table, row, isDiff ? 'change' : 'calls')),
@@ -28,7 +28,7 @@ function barsOf(table, isDiff) {
  * @param {Node[]} controls
  */
 export function histogram(table, { isDiff, unit }, limit, pick, ...controls) {
-	const all = barsOf(table, isDiff);
+	const all = largestRows(table, isDiff);
 	const bars = all.slice(0, limit);
 	const what = isDiff ? 'most changed' : unit === 'call' ? 'most-called' : 'most-sampled';
 

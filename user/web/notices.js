@@ -2,6 +2,7 @@
 // Warnings, notes and the theme button, for both the explorer and a saved HTML page.
 
 import { button, html } from './dom.js';
+import { amend } from './state.js';
 
 /** @import { Heading } from './types.js' */
 
@@ -17,6 +18,11 @@ export function noticesOf({ alerts, remarks, notes }) {
 		...alerts.map(text => html('p', { class: 'alert', role: 'alert' }, sentence(text))),
 		...[...notes ?? [], ...remarks].map(text => html('p', { class: 'remark' }, sentence(text))),
 	];
+}
+
+/** Updates the page, whose parts then repeat each request that has failed. */
+export function retryButton() {
+	return button({}, () => amend({}), 'Try again');
 }
 
 /**

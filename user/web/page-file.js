@@ -1,44 +1,72 @@
 // SPDX-License-Identifier: GPL-2.0-only
 // Entry point of the script embedded in the page that kmag plot -o FILE.html writes.
 
-import { button, byId, fill, html, menu, onKeys, refill } from './dom.js';
+import { button, byId, html, menu, onKeys, refill } from './dom.js';
 import { GraphView } from './graph.js';
 import { DEFAULT_BARS, histogram } from './histogram.js';
 import { noticesOf, themeButton } from './notices.js';
 import { Search } from './search.js';
+import { change, currentState, keepStateInFragment, onState, only, queryOf } from './state.js';
 import { TableView, cellOf, functionIn } from './table.js';
 
+/** @import { State } from './state.js' */
 /** @import { Func, Heading, Named, Sketch, Table } from './types.js' */
+/** @import { Shown } from './views.js' */
 
-/** @type {Heading & Sketch & {tables: Record<string, Table>}} */
+/** @type {Heading & Sketch & {selection: string | null, tables: Record<string, Table>}} */
 const data = JSON.parse(byId('data').textContent ?? '');
 const tabs = html('nav', { 'class': 'tabs', 'aria-label': 'Views' });
 const stage = html('main', { id: 'stage' });
 const graph = new GraphView(data, { click() {}, open: showFunction });
-const search = new Search(showFunction);
+const search = new Search(async () => allFunctions(), showFunction, data.selection ?
+	`No function in this page has such a name. It holds only ${data.selection}.` :
+	'No function in this page has such a name.');
 const theme = themeButton(null);
 
-/** @type {Record<string, () => HTMLElement>} */
+/** @type {Record<string, (state: State) => Shown>} */
 const views = {
-	Graph: () => graph.element,
-	Table: () => tableBy('function').element,
-	Histogram: () => histogram(data.tables.function, data, DEFAULT_BARS, showFunction),
+	Graph: showGraph,
+	Table: showTable,
+	Histogram: () => ({ element: histogram(data.tables.function, data, DEFAULT_BARS, showFunction) }),
 };
 
-/** @param {string} by */
-function tableBy(by) {
-	const table = new TableView(data.tables[by], { pick: showFunction, sort: key => table.sortBy(key) },
-		menu('By', Object.keys(data.tables), by, other => refill(stage, tableBy(other).element)));
+/** @type {Shown | undefined} */
+let shown;
+let shownQuery = '';
 
-	table.sortBy('');
-	return table;
+/**
+ * @param {Named} a
+ * @param {Named} b
+ */
+function isSameFunction(a, b) {
+	return a.name === b.name && (!a.file || !b.file || a.file === b.file);
 }
 
-/** @param {string} name */
-function showView(name, element = views[name]()) {
-	refill(tabs, ...Object.keys(views).map(other => button(
-		{ 'data-key': other, 'aria-current': other === name && 'page' }, () => showView(other), other)));
-	fill(stage, element);
+/**
+ * @param {State} state
+ * @returns {Shown}
+ */
+function showGraph({ at, in: file }) {
+	graph.pointAt(at ? { name: at, file } : null);
+	return { element: graph.element, graph };
+}
+
+/**
+ * @param {State} state
+ * @returns {Shown}
+ */
+function showTable({ by = '', at, in: file }) {
+	const grouping = Object.hasOwn(data.tables, by) ? by : 'function';
+	const table = data.tables[grouping];
+	const columns = grouping === 'edge' ? ['caller', 'callee'] : ['function'];
+	const rows = table.rows.filter(row => !at ||
+		columns.some(column => isSameFunction(functionIn(table, row, column), { name: at, file })));
+	const view = new TableView({ ...table, rows }, data, { pick: showFunction },
+		menu('By', Object.keys(data.tables), grouping, other => change({ by: other, sort: undefined })),
+		at && button({ 'aria-pressed': 'true', 'title': 'Show all functions' },
+			() => change({ at: undefined, in: undefined }), `only ${at} ✕`));
+
+	return { element: view.element, update: state => view.update(state) };
 }
 
 /**
@@ -46,32 +74,59 @@ function showView(name, element = views[name]()) {
  * @param {Named} fn
  */
 function showFunction(fn) {
-	if (data.boxes.some(box => box.name === fn.name)) {
-		showView('Graph');
-		graph.pointAt(fn);
-		graph.show();
-		graph.viewport.element.focus();
-		return;
-	}
-	const table = tableBy('edge');
+	const isDrawn = data.boxes.some(box => isSameFunction(box, fn));
 
-	table.keep(fn.name);
-	showView('Table', table.element);
+	// Forget what is shown, so that a function is centred also when it is chosen again.
+	shownQuery = '';
+	change({ at: fn.name, in: fn.file ?? undefined,
+		...isDrawn ? { view: 'Graph' } : { view: 'Table', by: 'edge', grep: undefined } });
 }
 
-/** @returns {Func[]} */
-function allFunctions() {
-	const table = data.tables.function;
-	const drawn = new Set(data.boxes.map(box => box.name));
-	const others = table.rows.map(row => ({
-		file: null,
-		...functionIn(table, row, 'function'),
-		inlined: Boolean(cellOf(table, row, 'inlined_in')),
-		calls: Number(cellOf(table, row, data.isDiff ? 'after' : 'calls')),
-		before: 0,
-	}));
+/** @param {string} view */
+function showView(view) {
+	change({ view, at: undefined, in: undefined });
+}
 
-	return [...data.boxes, ...others.filter(fn => !drawn.has(fn.name))];
+/** The functions of the picture and of both tables, each once. An overview's boxes are none. */
+function allFunctions() {
+	const { function: byFunction, edge: byEdge } = data.tables;
+	/** @type {Map<string, Func[]>} */
+	const found = new Map();
+	const add = (/** @type {Named & Partial<Func>} */ fn) => {
+		const namesakes = found.get(fn.name) ?? [];
+
+		if (!namesakes.some(other => isSameFunction(other, fn)))
+			found.set(fn.name, [...namesakes, { file: null, inlined: false, calls: 0, before: 0, ...fn }]);
+	};
+
+	if (!data.parts.length)
+		data.boxes.forEach(add);
+	for (const row of byFunction.rows)
+		add({ ...functionIn(byFunction, row, 'function'),
+			inlined: Boolean(cellOf(byFunction, row, 'inlined_in')),
+			calls: Number(cellOf(byFunction, row, data.isDiff ? 'after' : 'calls')) });
+	for (const row of byEdge.rows)
+		['caller', 'callee'].forEach(column => add(functionIn(byEdge, row, column)));
+	return [...found.values()].flat();
+}
+
+function update() {
+	const state = currentState();
+	const name = Object.hasOwn(views, state.view ?? '') ? String(state.view) : 'Graph';
+	const query = queryOf({ name, ...only(state, ['by', 'at', 'in']) });
+
+	if (query !== shownQuery) {
+		shownQuery = query;
+		shown = views[name](state);
+		refill(tabs, ...Object.keys(views).map(other => button(
+			{ 'data-key': other, 'aria-current': other === name && 'page' },
+			() => showView(other), other)));
+		refill(stage, shown.element);
+		shown.graph?.show();
+		if (document.activeElement === document.body)
+			shown.graph?.viewport.element.focus();
+	}
+	shown?.update?.(state);
 }
 
 document.body.append(
@@ -79,9 +134,9 @@ document.body.append(
 		html('span', { class: 'last' }), theme),
 	html('div', { id: 'notices' }, html('p', { class: 'heading' }, data.title), ...noticesOf(data)),
 	stage);
-search.offer(allFunctions());
-showView('Graph');
-graph.viewport.element.focus();
+keepStateInFragment();
+onState(update);
+update();
 onKeys(document, {
 	...Object.fromEntries(Object.keys(views).map((name, i) => [i + 1, () => showView(name)])),
 	'/': () => search.open(),

@@ -4,10 +4,13 @@
 import { Line, ask, messageOf } from './ask.js';
 import { barRow, callLists, section } from './calls.js';
 import { button, fill, html, refill } from './dom.js';
-import { counted, countsText, grouped } from './format.js';
+import { counted, countsText } from './format.js';
+import { focusList, listenToArrows, refillLists } from './list-focus.js';
+import { allNames } from './names.js';
+import { retryButton, sentence } from './notices.js';
 import { sourceView } from './source.js';
 import { amend, currentState, go, link, only, selectionOf } from './state.js';
-import { enter, expand, focusOn, hide, itemsOf, literal, pathsBetween, pointAt, reach } from './steps.js';
+import { enter, expand, focusOn, hide, itemFor, itemsOf, pathsBetween, pointAt, reach } from './steps.js';
 import { xref } from './xref.js';
 
 /** @import { Question } from './ask.js' */
@@ -52,36 +55,42 @@ export function take(step) {
  * @param {Sketch & Heading} sketch
  * @param {string} dir
  */
-export function partList({ parts, isDiff }, dir) {
+export function partList(sketch, dir) {
+	const { parts } = sketch;
 	const prefix = dir.replace(/^\/+/, '');
 
 	return [
 		html('p', { class: 'quiet' }, 'Click a box or a name to go from directory to file to function.'),
 		section(prefix ? 'In this directory' : 'Subsystems', parts, part =>
-			barRow('li', part, parts, isDiff,
+			barRow('li', part, parts, sketch,
 				link(enter(part.name), { class: 'name cut' }, part.name.slice(prefix.length)),
 				html('span', { class: 'xref' }, counted(part.functions, 'function')))),
 	];
 }
 
 /** @param {Sketch & Heading} sketch */
-export function boxList({ boxes, isDiff }) {
+export function boxList(sketch) {
+	const { boxes } = sketch;
+
 	return [
 		html('p', { class: 'quiet' },
 			'Click a function for its calls and its source; double-click to focus on it.'),
-		section('In the picture', boxes, fn => barRow('li', fn, boxes, isDiff,
+		section('In the picture', boxes, fn => barRow('li', fn, boxes, sketch,
 			button({ class: 'name cut', title: fn.file }, () => amend(pointAt(fn)), fn.name))),
 	];
 }
 
 /** @param {Detail & Heading} detail */
 function summaryOf(detail) {
-	const { calls, before, inclusive, hosts, unit, isDiff } = detail;
+	const { calls, before, inclusive, hosts, unit } = detail;
+	const { above } = currentState();
 
 	return html('p', { class: 'summary' }, [
-		calls || before ? `${countsText(detail, isDiff)} ${unit}${calls === 1 ? '' : 's'}` :
+		calls || before ? `${countsText(detail, detail)} ${unit}${calls === 1 ? '' : 's'}` :
 			!hosts && `No ${unit} counted`,
-		inclusive > calls && `${grouped(inclusive)} with all beneath it`,
+		// With --above, only the calls of the functions that it names are added up.
+		above ? inclusive > 0 && !detail.isGoal && `leads to ${counted(inclusive, unit)} of ${above}` :
+			inclusive > calls && `${counted(inclusive, unit)} in it and beneath it`,
 		hosts && `inlined into ${counted(hosts, 'function')}`,
 	].filter(Boolean).join(' · '));
 }
@@ -92,7 +101,9 @@ export class Panel {
 	#search;
 	#line = new Line();
 	#head = html('div', { class: 'head' });
-	#body = html('div', { class: 'body scroll' });
+	#body = html('div', { class: 'body scroll', tabindex: -1 });
+	/** @type {Child[] | undefined} what the body shows in place of a function */
+	#otherwise;
 	/** @type {Named | null} */
 	#fn = null;
 	/** @type {(Detail & Heading) | null} */
@@ -107,6 +118,12 @@ export class Panel {
 		this.#element = fill(element, this.#head, this.#body);
 		this.#about = about;
 		this.#search = search;
+		listenToArrows(this.#body);
+	}
+
+	/** @param {string} title */
+	focusList(title) {
+		focusList(this.#body, title);
 	}
 
 	/** @param {Action} action */
@@ -127,12 +144,15 @@ export class Panel {
 		this.#fn = state.at ? { name: state.at, file: state.in } : null;
 		this.#drawHead();
 		if (this.#fn) {
+			this.#otherwise = undefined;
 			this.#load(state);
 			return;
 		}
 		this.#line.drop();
 		this.#element.ariaBusy = 'false';
-		fill(this.#body, ...otherwise ?? []);
+		if (otherwise !== this.#otherwise || !otherwise)
+			refillLists(this.#body, otherwise ?? []);
+		this.#otherwise = otherwise;
 	}
 
 	/** @param {State} state */
@@ -141,19 +161,27 @@ export class Panel {
 		const questions = [['function.json', { ...selectionOf(state), ...only(state, ['at', 'in']) }]];
 
 		if (state.tab === 'source')
-			questions.push(['source.json', only(state, ['context', 'cpus', 'time', 'raw', 'at', 'in'])]);
+			questions.push(['source.json', questions[0][1]]);
 		const signal = this.#line.take(...questions);
 
 		if (!signal)
 			return;
 		this.#element.ariaBusy = 'true';
 		try {
-			this.#drawBody(...await Promise.all([ask(questions[0], signal),
-				questions[1] && ask(questions[1], signal)]));
+			/** @type {[Detail & Heading, (Listing & Heading) | undefined, unknown]} */
+			const [detail, listing] = await Promise.all([ask(questions[0], signal),
+				questions[1] && ask(questions[1], signal), allNames()]);
+
+			signal.throwIfAborted();
+			this.#drawBody(detail, listing);
 		} catch (error) {
 			if (signal.aborted)
 				return;
-			fill(this.#body, html('p', { class: 'quiet' }, messageOf(error)));
+			this.#line.drop();
+			this.#detail = null;
+			this.#drawHead();
+			refillLists(this.#body,
+				[html('p', { class: 'quiet' }, sentence(messageOf(error))), retryButton()]);
 		}
 		this.#element.ariaBusy = 'false';
 	}
@@ -164,20 +192,20 @@ export class Panel {
 	 */
 	#drawBody(detail, listing) {
 		const { kernel } = this.#about;
-		const { error } = listing ?? detail;
+		const error = detail.error ?? listing?.error;
 
 		this.#detail = detail.error ? null : detail;
 		this.#drawHead();
 		if (error)
-			throw new Error(error);
-		fill(this.#body, ...listing ? sourceView(listing, kernel) : callLists(detail, kernel));
-		this.#body.scrollTo(0, 0);
+			refillLists(this.#body, [html('p', { class: 'quiet' }, error)]);
+		else
+			refillLists(this.#body, listing ? sourceView(listing, kernel) : callLists(detail, kernel));
 	}
 
 	#drawHead() {
 		const state = currentState();
 		const fn = this.#fn, detail = this.#detail;
-		const isIn = (/** @type {string} */ list) => itemsOf(state[list]).includes(literal(state.at ?? ''));
+		const isIn = (/** @type {string} */ list) => fn && itemsOf(state[list]).includes(itemFor(detail ?? fn));
 
 		this.#head.hidden = !fn;
 		if (!fn)

@@ -4,6 +4,7 @@
 import { fill, html, onKeys } from './dom.js';
 import { abbreviated, grouped } from './format.js';
 import { fuzzyMatches } from './fuzzy.js';
+import { sentence } from './notices.js';
 
 /** @import { Match } from './fuzzy.js' */
 /** @import { Func } from './types.js' */
@@ -39,17 +40,27 @@ export class Search {
 	});
 	#list = html('ul', { id: 'matches', role: 'listbox', hidden: true });
 	element = html('div', { class: 'search' }, this.#input, html('kbd', {}, '/'), this.#list);
-	/** @type {Func[] | null} */
-	#functions = null;
+	/** @type {Func[] | string} the functions, or why they are not here */
+	#functions = 'Loading the names…';
+	#noMatch;
 	/** @type {Match[]} */
 	#matches = [];
 	#current = 0;
 	#usualPick;
 	#pick;
 
-	/** @param {(fn: Func) => void} pick */
-	constructor(pick) {
+	/**
+	 * @param {() => Promise<Func[]>} load is called whenever the field gets the focus
+	 * @param {(fn: Func) => void} pick
+	 * @param {string} noMatch what it means if nothing is found
+	 */
+	constructor(load, pick, noMatch) {
 		this.#pick = this.#usualPick = pick;
+		this.#noMatch = noMatch;
+		this.#input.addEventListener('focus', async () => {
+			this.#functions = await load().catch(error => sentence(error.message));
+			this.#update();
+		});
 		this.#input.addEventListener('input', () => this.#update());
 		this.#input.addEventListener('blur', () => this.#close());
 		// A click on the list must not blur the field, which would close the list.
@@ -60,12 +71,6 @@ export class Search {
 			Enter: () => this.#choose(this.#current),
 			Escape: () => this.#input.blur(),
 		});
-	}
-
-	/** @param {Func[]} functions */
-	offer(functions) {
-		this.#functions = functions;
-		this.#update();
 	}
 
 	/**
@@ -87,15 +92,16 @@ export class Search {
 
 	/** @param {number} nrMatches */
 	#remark(nrMatches) {
-		if (!this.#functions)
-			return 'Loading the names…';
+		if (typeof this.#functions === 'string')
+			return this.#functions;
 		if (nrMatches > MATCHES_LISTED)
 			return `and ${grouped(nrMatches - MATCHES_LISTED)} more`;
-		return nrMatches ? null : 'No function of that name ran.';
+		return nrMatches ? null : this.#noMatch;
 	}
 
 	#update() {
-		const all = fuzzyMatches(this.#functions ?? [], this.#input.value);
+		const all = fuzzyMatches(typeof this.#functions === 'string' ? [] : this.#functions,
+			this.#input.value);
 		const remark = this.#remark(all.length);
 
 		this.#matches = all.slice(0, MATCHES_LISTED);

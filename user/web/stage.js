@@ -3,7 +3,8 @@
 
 import { Line, ask, messageOf } from './ask.js';
 import { button, byId, fill, html, refill } from './dom.js';
-import { noticesOf, sentence } from './notices.js';
+import { allNames } from './names.js';
+import { noticesOf, retryButton, sentence } from './notices.js';
 import { change, currentState, go, only, queryOf, without } from './state.js';
 
 /** @import { Question } from './ask.js' */
@@ -14,15 +15,17 @@ import { change, currentState, go, only, queryOf, without } from './state.js';
 /**
  * @param {string} text
  * @param {State} state
+ * @param {boolean} mayPass the request got no answer, and another try may get one
  * @returns {Shown}
  */
-function nothing(text, state) {
+function nothing(text, state, mayPass) {
 	const { under, above } = state;
 
 	return { element: html('div', { class: 'nothing' }, html('p', { role: 'alert' }, sentence(text)),
 		html('div', {},
+			mayPass && retryButton(),
 			button({}, () => history.back(), 'Go back'),
-			under && above && button({}, () => change({ under: above, above: under }),
+			!mayPass && under && above && button({}, () => change({ under: above, above: under }),
 				`Try from ${above} to ${under}`),
 			button({}, () => go(only(state, ['view'])), 'Select everything'))) };
 }
@@ -38,7 +41,7 @@ export class Stage {
 	#subject = '';
 
 	/**
-	 * @param {About} about
+	 * @param {About & Heading} about
 	 * @param {() => void} onShown
 	 */
 	constructor(about, onShown) {
@@ -52,8 +55,18 @@ export class Stage {
 	}
 
 	cancel() {
+		this.#fail('Cancelled. Draw fewer nodes, or select less.', true);
+	}
+
+	/**
+	 * @param {string} text
+	 * @param {boolean} mayPass
+	 * @param {Heading} heading for the notices; those of the last view would be stale
+	 */
+	#fail(text, mayPass, heading = this.#about) {
 		this.#line.drop();
-		this.#show(nothing('Cancelled. Draw fewer nodes, or select less.', currentState()), '');
+		fill(byId('notices'), ...noticesOf(heading));
+		this.#show(nothing(text, currentState(), mayPass), '');
 	}
 
 	/**
@@ -62,7 +75,7 @@ export class Stage {
 	 */
 	async update(view, state) {
 		/** @type {Question} */
-		const question = view.question?.(state) ?? [`${view.id}.json`, view.options(state)];
+		const question = view.question?.(state) ?? [`${view.id}.json`, view.options(state, this.#about)];
 		const signal = this.#line.take([view.id, {}], question);
 		const lack = view.lacks?.(this.#about);
 
@@ -71,21 +84,26 @@ export class Stage {
 				this.shown?.update?.(state);
 			return;
 		}
+		if (lack) {
+			this.#fail(lack, false);
+			return;
+		}
 		this.#element.ariaBusy = 'true';
 		try {
-			if (lack)
-				throw new Error(lack);
-			/** @type {Heading} */
-			const answer = await ask(question, signal);
+			/** @type {[Heading, unknown]} */
+			const [answer] = await Promise.all([ask(question, signal), allNames()]);
 
+			signal.throwIfAborted();
+			if (answer.error) {
+				this.#fail(answer.error, false, answer);
+				return;
+			}
 			fill(byId('notices'), ...noticesOf(answer));
-			if (answer.error)
-				throw new Error(answer.error);
 			this.#show(view.show(answer, currentState(), this.#about),
 				queryOf(without(question[1], ['callers', 'callees', 'hide'])));
 		} catch (error) {
 			if (!signal.aborted)
-				this.#show(nothing(messageOf(error), state), '');
+				this.#fail(messageOf(error), true);
 		}
 	}
 

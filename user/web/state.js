@@ -1,13 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0-only
-// The page's state is its URL's query string. Most parameters are command-line options of kmag.
+// The page's state is its address. Most parameters are command-line options of kmag.
 
 import { html } from './dom.js';
 
 /** @import { Attributes, Child } from './dom.js' */
 /** @typedef {Readonly<Record<string, string | undefined>>} State a flag has the value '' */
 
-const PAGE_KEYS = ['view', 'at', 'in', 'tab', 'sort', 'zoom'];
-const VIEW_KEYS = ['overview', 'nodes', 'cluster', 'callers', 'callees', 'by', 'bars'];
+const PAGE_KEYS = ['view', 'at', 'in', 'tab'];
+const VIEW_KEYS = ['overview', 'parts', 'nodes', 'cluster', 'callers', 'callees', 'by', 'sort', 'grep',
+	'bars', 'zoom', 'highlight'];
 
 /** The options that select functions. Other options select among those functions' calls. */
 export const FOCUS_KEYS = ['filter', 'function', 'module', 'under', 'above', 'depth', 'inside',
@@ -15,10 +16,17 @@ export const FOCUS_KEYS = ['filter', 'function', 'module', 'under', 'above', 'de
 
 /** @type {() => void} */
 let listener = () => {};
+/** @type {'search' | 'hash'} */
+let statePart = 'search';
+
+/** For a saved file, whose query string is the business of whatever serves it. */
+export function keepStateInFragment() {
+	statePart = 'hash';
+}
 
 /** @returns {State} */
 export function currentState() {
-	const parameters = new URLSearchParams(location.search);
+	const parameters = new URLSearchParams(location[statePart].slice(1));
 
 	return Object.fromEntries([...parameters.keys()].map(
 		key => [key, parameters.getAll(key).filter(Boolean).join(',')]));
@@ -27,7 +35,7 @@ export function currentState() {
 /** @param {State} state */
 export function queryOf(state) {
 	const encode = (/** @type {string} */ text) =>
-		encodeURIComponent(text).replace(/%2C|%2F/g, decodeURIComponent);
+		encodeURIComponent(text).replace(/%2C|%2F|%40/g, decodeURIComponent);
 
 	return Object.entries(state).flatMap(([key, value]) => value === undefined ? [] :
 		[encode(key) + (value && `=${encode(value)}`)]).join('&');
@@ -59,16 +67,16 @@ export function selectionOf(state) {
 /** @param {State} state */
 function addressOf(state) {
 	const now = currentState();
-	// "zoom" is the index of a flame graph's frame, so it is dropped when the selection changes.
+	// "zoom" names a frame by its rank in width, which means another frame in another selection.
 	const same = queryOf(selectionOf(state)) === queryOf(selectionOf(now));
 
-	return `?${queryOf(same ? state : without(state, ['zoom']))}`;
+	return (statePart === 'hash' ? '#' : '?') + queryOf(same ? state : without(state, ['zoom']));
 }
 
 /** @param {State} state becomes a new entry in the browser's history */
 export function go(state) {
-	if (addressOf(state) !== location.search)
-		history.pushState(null, '', addressOf(state));
+	if (addressOf(state) !== addressOf(currentState()))
+		history.pushState('visited', '', addressOf(state));
 	listener();
 }
 
@@ -79,8 +87,13 @@ export function change(changes) {
 
 /** @param {State} changes are applied without a new history entry */
 export function amend(changes) {
-	history.replaceState(null, '', addressOf({ ...currentState(), ...changes }));
+	history.replaceState('visited', '', addressOf({ ...currentState(), ...changes }));
 	listener();
+}
+
+/** @param {string} key is taken out of the address, once the running update has ended */
+export function forget(key) {
+	queueMicrotask(() => amend({ [key]: undefined }));
 }
 
 /**

@@ -21,13 +21,13 @@ export function learnNames(functions) {
  * Escapes a name for an option's comma-separated list of globs.
  * @param {string} name
  */
-export function literal(name) {
-	return name.replace(/[*?[\\]/g, '\\$&').replace(/,|^ | $/g, '?');
+function literal(name) {
+	return name.replace(/[*?[\\,]/g, '\\$&').replace(/^ | $/g, '?');
 }
 
 /** @param {string | undefined} list */
 export function itemsOf(list) {
-	return list ? list.split(',') : [];
+	return list ? list.split(/(?<!\\),/) : [];
 }
 
 /**
@@ -51,16 +51,26 @@ export function pointAt(fn) {
 }
 
 /**
+ * Names just this function in an option's list: as NAME@FILE if another has the same name.
+ * @param {Named} fn
+ */
+export function itemFor(fn) {
+	const file = pointAt(fn).in;
+
+	return literal(fn.name) + (file ? `@${file.replaceAll(',', '\\,')}` : '');
+}
+
+/**
  * @param {State} state
  * @param {Named} fn
  * @param {State} selection
  * @returns {State}
  */
 function refocused(state, fn, selection) {
-	const hide = itemsOf(state.hide).filter(item => item !== literal(fn.name)).join(',');
+	const hide = itemsOf(state.hide).filter(item => item !== itemFor(fn)).join(',');
 
 	return {
-		...without(state, FOCUS_KEYS),
+		...without(state, [...FOCUS_KEYS, 'overview']),
 		view: 'graph',
 		...selection,
 		hide: hide || undefined,
@@ -72,7 +82,7 @@ function refocused(state, fn, selection) {
 /** @param {Named} fn */
 export function focusOn(fn) {
 	return (/** @type {State} */ state) =>
-		refocused(state, fn, { function: literal(fn.name), filter: pointAt(fn).in });
+		refocused(state, fn, { function: itemFor(fn) });
 }
 
 /**
@@ -81,7 +91,7 @@ export function focusOn(fn) {
  */
 export function reach(fn, way) {
 	return (/** @type {State} */ state) => refocused(state, fn, {
-		[way]: literal(fn.name),
+		[way]: itemFor(fn),
 		view: state.view === 'overview' ? 'graph' : state.view,
 	});
 }
@@ -92,7 +102,7 @@ export function reach(fn, way) {
  */
 export function pathsBetween(from, to) {
 	return (/** @type {State} */ state) => ({
-		...refocused(state, from, { under: literal(from.name), above: literal(to.name) }),
+		...refocused(state, from, { under: itemFor(from), above: itemFor(to) }),
 		...to.inlined && { inline: '' },
 	});
 }
@@ -103,26 +113,50 @@ export function pathsBetween(from, to) {
  */
 export function expand(fn, side) {
 	return (/** @type {State} */ state) =>
-		({ ...state, view: 'graph', [side]: toggled(state[side], literal(fn.name)) });
+		({ ...state, view: 'graph', [side]: toggled(state[side], itemFor(fn)) });
 }
 
 /** @param {Named} fn */
 export function hide(fn) {
 	return (/** @type {State} */ state) =>
-		({ ...state, hide: toggled(state.hide, literal(fn.name)), ...pointAt(null) });
+		({ ...state, hide: toggled(state.hide, itemFor(fn)), ...pointAt(null) });
 }
 
 /**
- * A directory opens as an overview; a file or a module, as the graph of its functions.
- * @param {string} part "net/ipv4/", "net/socket.c" or "[module]"
+ * Returns the directory, with a slash at its end, or the file that --filter names exactly; or ''.
+ * @param {State} state
  */
-export function enter(part) {
+export function placeOf({ filter }) {
+	return filter?.startsWith('./') && itemsOf(filter).length === 1 ? filter.slice(2).replaceAll('\\,', ',') : '';
+}
+
+/**
+ * Returns the value of --filter for a directory or a file.
+ * @param {string} path
+ */
+export function filterFor(path) {
+	const place = path.replace(/^\.?\/+/, '');
+
+	return place ? `./${place.replaceAll(',', '\\,')}` : undefined;
+}
+
+/**
+ * Selects a directory, in the overview; or a file or a module, in the graph of its functions.
+ * @param {string} part "net/ipv4/", "net/socket.c" or "[module]"
+ * @param {boolean} isNeighbour it has no selected function, so the choice of functions must go
+ */
+export function enter(part, isNeighbour = false) {
 	return (/** @type {State} */ state) => {
 		const module = /^\[(.*)\]$/.exec(part)?.[1];
-		const next = { ...state, view: 'graph', nodes: undefined, ...pointAt(null) };
+		const next = {
+			...without(state, ['filter', 'overview', 'inside', 'callers', 'callees',
+				...isNeighbour ? ['function', 'module'] : []]),
+			view: part.endsWith('/') ? 'overview' : 'graph',
+			...pointAt(null),
+		};
 
-		if (part.endsWith('/'))
-			return { ...next, view: 'overview', overview: part };
-		return module ? { ...next, module: literal(module) } : { ...next, filter: `/${part}` };
+		if (module)
+			return { ...next, module: module === 'unknown' ? part : literal(module) };
+		return { ...next, filter: filterFor(part) };
 	};
 }

@@ -1,18 +1,22 @@
 // SPDX-License-Identifier: GPL-2.0-only
 // Shows a report as a table that sorts by any column. Rows are created as they scroll into view.
 
-import { button, fill, html, refill } from './dom.js';
-import { counted, grouped, signed } from './format.js';
+import { TextField, button, fill, html, refill } from './dom.js';
+import { containsText, counted, grouped, signed } from './format.js';
+import { amend, forget, queryOf } from './state.js';
 
-/** @import { Cell, Column, Named, Table } from './types.js' */
+/** @import { Child } from './dom.js' */
+/** @import { State } from './state.js' */
+/** @import { Cell, Column, Heading, Named, Table } from './types.js' */
 /**
  * @typedef {object} TableActions
  * @property {(fn: Named) => void} pick
- * @property {(sort: string) => void} sort by a column's name, with a leading "-" for descending
  * @property {(part: string) => void} [enter] a file, or a directory with a slash at its end
  */
 
-const ROWS_AT_ONCE = 150;
+const ROW_HEIGHT = 24;
+/** How many rows are made beyond those that have scrolled out of view. */
+const ROWS_AHEAD = 240;
 
 /**
  * Maps each column that names a function to the column with that function's file.
@@ -55,100 +59,109 @@ function cellText(cell, { type }) {
 }
 
 /**
- * Compares cells for sorting. Empty cells come last in both directions.
- * @param {Cell} a
- * @param {Cell} b
- * @param {number} direction
+ * Returns the comparison of rows that --sort means, or null if there is no such column.
+ * @param {Column[]} columns
+ * @param {string} sort
  */
-function compareCells(a, b, direction) {
-	if (a === null || b === null)
-		return Number(a === null) - Number(b === null);
-	return a < b ? -direction : a > b ? direction : 0;
+function orderOf(columns, sort) {
+	const [, minus, name, bySize] = /^(-?)(.*?)(-abs)?$/s.exec(sort) ?? [];
+	const by = columns.findIndex(column => column.name === name && (!bySize || column.type === 'signed'));
+	const direction = minus ? -1 : 1;
+
+	return by < 0 ? null : (/** @type {Cell[]} */ first, /** @type {Cell[]} */ second) => {
+		const [a, b] = [first[by], second[by]].map(cell => bySize ? Math.abs(Number(cell)) : cell);
+
+		// Empty cells come last in both directions.
+		if (a === null || b === null)
+			return Number(a === null) - Number(b === null);
+		return a < b ? -direction : a > b ? direction : 0;
+	};
 }
 
 export class TableView {
 	element;
 	#table;
+	#heading;
 	#actions;
 	/** The indexes of the columns that are not entirely empty. */
 	#shown;
 	#head = html('tr');
 	#body = html('tbody');
+	/** Takes up the room of the rows that are not made yet, so that the scroll bar is true. */
+	#rest = html('div');
+	#scroller = html('div', { 'class': 'scroll', 'tabindex': 0, 'aria-label': 'Table' },
+		html('table', { class: 'report' }, html('thead', {}, this.#head), this.#body), this.#rest);
 	#total = html('span', { class: 'quiet' });
-	#filter = html('input', { 'type': 'search', 'placeholder': 'Only rows with…',
-		'aria-label': 'Only rows with' });
+	#filter = new TextField('Only rows with', grep => amend({ grep }));
 	/** @type {string | null} */
-	#sort = null;
+	#choice = null;
 	/** @type {Cell[][]} */
 	#rows = [];
 
 	/**
 	 * @param {Table} table
+	 * @param {Heading} heading
 	 * @param {TableActions} actions
-	 * @param {Node[]} controls
+	 * @param {Child[]} controls
 	 */
-	constructor(table, actions, ...controls) {
-		const end = html('div', { class: 'end' });
-		const scroller = html('div', { class: 'scroll' },
-			html('table', { class: 'report' }, html('thead', {}, this.#head), this.#body), end);
-
+	constructor(table, heading, actions, ...controls) {
 		this.#table = table;
+		this.#heading = heading;
 		this.#actions = actions;
 		this.#shown = [...table.columns.keys()].filter(i => table.rows.some(row => row[i] !== null));
-		this.element = html('div', { class: 'table' },
-			html('div', { class: 'tools' }, ...controls, this.#filter, this.#total), scroller);
-		this.#filter.addEventListener('input', () => this.#arrange());
-		new IntersectionObserver(entries => entries.at(-1)?.isIntersecting && this.#addRows(),
-			{ root: scroller, rootMargin: '600px' }).observe(end);
+		this.element = html('div', { 'class': 'table', '--row': `${ROW_HEIGHT}px` },
+			html('div', { class: 'tools' }, ...controls, this.#filter.element, this.#total),
+			this.#scroller);
+		this.#scroller.addEventListener('scroll', () => this.#addRows());
 	}
 
-	/** @param {string} sort as in TableActions, or '' for the server's order */
-	sortBy(sort) {
-		if (sort === this.#sort)
+	/**
+	 * Applies --sort and --grep, as user/report/row-choice.c does.
+	 * @param {State} state
+	 */
+	update({ sort, grep }) {
+		const { columns, rows } = this.#table;
+		const order = sort === undefined ? null : orderOf(columns, sort);
+
+		if (this.#choice === queryOf({ sort, grep }))
 			return;
-		this.#sort = sort;
-		refill(this.#head, ...this.#shown.map(i => this.#header(this.#table.columns[i])));
-		this.#arrange();
+		this.#choice = queryOf({ sort, grep });
+		this.#rows = rows.filter(row => !grep ||
+			row.some(cell => typeof cell === 'string' && containsText(cell, grep)));
+		if (order)
+			this.#rows.sort(order);
+		else if (sort !== undefined)
+			forget('sort');
+		this.#filter.show(grep);
+		refill(this.#head, ...this.#shown.map(i => this.#header(columns[i], sort)));
+		fill(this.#total, grep && `${grouped(this.#rows.length)} of `, counted(rows.length, 'row'));
+		fill(this.#body);
+		this.#scroller.scrollTop = 0;
+		this.#addRows();
 	}
 
-	/** @param {string} text only rows that contain it are shown */
-	keep(text) {
-		this.#filter.value = text;
-		this.#arrange();
-	}
-
-	/** @param {Column} column */
-	#header({ name, type }) {
+	/**
+	 * @param {Column} column
+	 * @param {string | undefined} sort
+	 */
+	#header({ name, type }, sort) {
 		const [first, second] = type === 'text' ? [name, `-${name}`] : [`-${name}`, name];
-		const order = this.#sort === name ? 'ascending' : this.#sort === `-${name}` && 'descending';
+		const order = sort === name ? 'ascending' : sort === `-${name}` && 'descending';
 
 		return html('th', { 'class': type, 'aria-sort': order },
-			button({ 'data-key': name },
-				() => this.#actions.sort(this.#sort === first ? second : first),
-				name.replace('_', ' ')));
-	}
-
-	#arrange() {
-		const { columns, rows } = this.#table;
-		const wanted = this.#filter.value.trim().toLowerCase();
-		const sort = this.#sort ?? '';
-		const by = columns.findIndex(({ name }) => name === sort.replace(/^-/, ''));
-
-		this.#rows = rows.filter(row => !wanted ||
-			row.some(cell => typeof cell === 'string' && cell.toLowerCase().includes(wanted)));
-		if (by >= 0)
-			this.#rows.sort((a, b) => compareCells(a[by], b[by], sort.startsWith('-') ? -1 : 1));
-		fill(this.#total, wanted && `${grouped(this.#rows.length)} of `, counted(rows.length, 'row'));
-		fill(this.#body);
-		this.#addRows();
+			button({ 'data-key': name }, () => amend({ sort: sort === first ? second : first }),
+				name === 'calls' ? `${this.#heading.unit}s` : name.replace('_', ' ')));
 	}
 
 	#addRows() {
 		const from = this.#body.rows.length;
+		const passed = Math.floor(this.#scroller.scrollTop / ROW_HEIGHT);
 
-		this.#body.append(...this.#rows.slice(from, from + ROWS_AT_ONCE).map(row =>
-			html('tr', {}, ...this.#shown.map(i =>
-				html('td', { class: this.#table.columns[i].type }, this.#content(row, i))))));
+		if (from < passed + ROWS_AHEAD / 2)
+			for (const row of this.#rows.slice(from, passed + ROWS_AHEAD))
+				this.#body.append(html('tr', {}, ...this.#shown.map(i =>
+					html('td', { class: this.#table.columns[i].type }, this.#content(row, i)))));
+		this.#rest.style.height = `${(this.#rows.length - this.#body.rows.length) * ROW_HEIGHT}px`;
 	}
 
 	/**

@@ -21,6 +21,7 @@
  * @property {Option[]} options
  * @property {string[]} groupings
  * @property {boolean} hasFiles
+ * @property {boolean} guessesPaths some debug file is missing, so --filter may go by names
  * @property {boolean} hasIntervals
  * @property {boolean} hasChains
  */
@@ -48,7 +49,8 @@
 
 /**
  * @typedef {object} Timeline
- * @property {number} end in seconds
+ * @property {number} start in seconds
+ * @property {number} end
  * @property {number} step
  * @property {Func[]} functions
  * @property {number[][]} rates for each time step: first the total, then a row for each function
@@ -72,6 +74,7 @@
  * @property {string | null} module
  * @property {number} hosts how many functions it is inlined into
  * @property {number} inclusive 0 without chains
+ * @property {boolean} isGoal --above names it
  * @property {Share[]} contexts
  * @property {Share[]} cpus
  * @property {Crossing[]} callers

@@ -7,7 +7,7 @@ import { GraphView } from './graph.js';
 import { DEFAULT_BARS, histogram } from './histogram.js';
 import { boxList, partList, take } from './panel.js';
 import { amend, change, link, only, selectionOf, without } from './state.js';
-import { enter, focusOn, pointAt } from './steps.js';
+import { enter, focusOn, placeOf, pointAt } from './steps.js';
 import { TableView } from './table.js';
 import { timelineView } from './timeline.js';
 
@@ -27,14 +27,16 @@ import { timelineView } from './timeline.js';
  * @property {string} id
  * @property {string} label
  * @property {(about: About) => string | false} [lacks] why the recording cannot show this view
- * @property {(state: State) => State} options the kmag options that produce this view
+ * @property {(state: State, about: About) => State} options the kmag options that produce this view
  * @property {(state: State) => Question} [question] by default ID.json with those options
  * @property {(answer: any, state: State, about: About) => Shown} show
- * @property {(about: About) => [file: string, option: string]} output
+ * @property {(about: About, state: State) => [file: string, option: string]} output
  */
 
 /** The default node limit: below that of kmag plot, so that names stay readable beside the panel. */
 const NODES = '40';
+/** As in user/render/draw.c. */
+const MOST_BARS = 1000;
 
 /** @param {Named} fn */
 function point(fn) {
@@ -47,13 +49,18 @@ function nodesMenu(state) {
 		nodes => change({ nodes }));
 }
 
+/** @param {State} state */
+function directoryOf(state) {
+	return state.overview || placeOf(state).replace(/\/?[^/]*$/, '') || '/';
+}
+
 /** @param {string} path of a directory, with a slash at its end, or of a file */
 function crumbs(path) {
 	const parts = path.match(/[^/]+\/?/g) ?? [];
 
 	return html('nav', { 'class': 'crumbs', 'aria-label': 'Directories' },
 		...['/', ...parts].map((part, i) => link(
-			state => enter(parts.slice(0, i).join('') || '/')(without(state, ['filter'])),
+			enter(parts.slice(0, i).join('') || '/'),
 			{ 'aria-current': i === parts.length && 'page' },
 			i ? part.replace('/', '') : 'Kernel')));
 }
@@ -64,14 +71,15 @@ function crumbs(path) {
  * @returns {Shown}
  */
 function showOverview(sketch, state) {
-	const open = (/** @type {Named} */ part) => take(enter(part.name));
+	const open = (/** @type {Named} */ { name }) =>
+		take(enter(name, !sketch.parts.some(part => part.name === name)));
 	const graph = new GraphView(sketch, { click: open, open });
-	const dir = (state.overview ?? '').replace(/\/*$/, '/');
+	const dir = directoryOf(state).replace(/\/*$/, '/');
 
 	graph.element.prepend(html('div', { class: 'tools' }, crumbs(dir),
 		html('span', { class: 'last' }),
-		menu('Draw', ['main parts', 'all'], state.nodes === 'all' ? 'all' : 'main parts',
-			nodes => change({ nodes: nodes === 'all' ? nodes : undefined }))));
+		menu('Draw', ['main parts', 'all'], state.parts ?? 'main parts',
+			parts => change({ parts: parts === 'main parts' ? undefined : parts }))));
 	return { element: graph.element, aside: partList(sketch, dir) };
 }
 
@@ -82,9 +90,9 @@ function showOverview(sketch, state) {
  */
 function showGraph(sketch, state) {
 	const graph = new GraphView(sketch, { point, click: point, open: fn => take(focusOn(fn)) });
-	const file = /^\/([^,*?[]+\.\w+)$/.exec(state.filter ?? '')?.[1];
+	const place = placeOf(state);
 
-	graph.element.prepend(html('div', { class: 'tools' }, file && crumbs(file),
+	graph.element.prepend(html('div', { class: 'tools' }, place && crumbs(place),
 		html('span', { class: 'last' }), nodesMenu(state),
 		menu('Box by', ['nothing', 'file', 'dir', 'module'], state.cluster ?? 'nothing',
 			cluster => change({ cluster: cluster === 'nothing' ? undefined : cluster }))));
@@ -97,17 +105,23 @@ function showGraph(sketch, state) {
 }
 
 /**
- * @param {{table: Table}} answer
+ * @param {{table: Table} & Heading} answer
  * @param {State} state
  * @param {About} about
  * @returns {Shown}
  */
-function showTable({ table }, state, about) {
-	const view = new TableView(table,
-		{ pick: point, sort: sort => amend({ sort }), enter: part => take(enter(part)) },
+function showTable(answer, state, about) {
+	// A call site's file may be a header, in which no function of the graph is defined.
+	const view = new TableView(answer.table, answer,
+		{ pick: point, enter: state.by === 'site' ? undefined : part => take(enter(part)) },
 		menu('By', about.groupings, state.by ?? 'function', by => change({ by, sort: undefined })));
 
-	return { element: view.element, update: now => view.sortBy(now.sort ?? '') };
+	return { element: view.element, update: now => view.update(now) };
+}
+
+/** @param {State} state */
+function barsOf({ bars }) {
+	return bars === 'all' ? MOST_BARS : Math.min(Number(bars) || DEFAULT_BARS, MOST_BARS);
 }
 
 /**
@@ -116,7 +130,7 @@ function showTable({ table }, state, about) {
  * @returns {Shown}
  */
 function showHistogram(answer, state) {
-	const bars = Math.min(Number(state.bars) || DEFAULT_BARS, 1000);
+	const bars = barsOf(state);
 
 	return { element: histogram(answer.table, answer, bars, point,
 		menu('Bars', ['30', '100', '300'], String(bars), value => change({ bars: value }))) };
@@ -134,7 +148,15 @@ function timeless(state) {
 
 /** @param {State} state */
 function overviewOptions(state) {
-	return { ...selectionAnd('nodes')(state), overview: state.overview || '/' };
+	return { ...selectionOf(state), nodes: state.parts, overview: directoryOf(state) };
+}
+
+/**
+ * Without debug files --filter goes by names, and kmag refuses to write such guesses as TSV.
+ * @type {View['output']}
+ */
+function tableOutput({ guessesPaths }, { filter }) {
+	return [guessesPaths && filter ? 'table.txt' : 'table.tsv', ''];
 }
 
 /** @type {View[]} */
@@ -154,21 +176,27 @@ export const VIEWS = [{
 }, {
 	id: 'table',
 	label: 'Table',
-	options: selectionAnd('by'),
+	// Without --by, kmag report would print a trace's calls in order.
+	options: state => ({ ...selectionOf(state), by: state.by ?? 'function', ...only(state, ['grep', 'sort']) }),
+	question: state => ['table.json', selectionAnd('by')(state)],
 	show: showTable,
-	output: () => ['table.tsv', ''],
+	output: tableOutput,
 }, {
 	id: 'histogram',
 	label: 'Histogram',
-	options: selectionAnd('bars'),
+	// kmag diff draws no histogram, but lists the same rows.
+	options: (state, { base }) => base ?
+		{ ...selectionOf(state), sort: '-change-abs', limit: String(barsOf(state)) } :
+		selectionAnd('bars')(state),
 	question: state => ['table.json', selectionAnd('bars')(state)],
 	show: showHistogram,
-	output: ({ base }) => base ? ['table.tsv', ''] : ['histogram.svg', '--histogram'],
+	output: (about, state) => about.base ? tableOutput(about, state) : ['histogram.svg', '--histogram'],
 }, {
 	id: 'flame',
 	label: 'Flame',
 	lacks: ({ hasChains }) => !hasChains && 'A flame graph needs chains; record with --chains.',
-	options: timeless,
+	options: state => ({ ...timeless(state), ...only(state, ['zoom', 'highlight']) }),
+	question: state => ['flame.json', timeless(state)],
 	show: flameView,
 	output: () => ['flame.svg', '--flame'],
 }, {

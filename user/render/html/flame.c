@@ -17,6 +17,9 @@
 #define ROW 18
 #define LETTER 6.65
 #define NARROWEST 0.5
+#define NARROWEST_FOUND 1.5
+
+#define COLOR_FOUND 0xee6fd6
 
 struct flame_hue {
 	const char *path; /* a function has the first hue whose path starts its file */
@@ -48,12 +51,6 @@ enum { GONE, FEWER, UNCHANGED, MORE, NEW };
 
 /* A change of less than this share of a frame counts as none. */
 #define LEAST_CHANGE 0.02
-
-/* In a diff both sides add to the width, so that what is gone stays visible. */
-static u64 width_of(const struct tree_node *tree_node)
-{
-	return tree_node->inclusive + tree_node->inclusive_before;
-}
 
 static u32 change_color(u64 before, u64 after)
 {
@@ -148,10 +145,12 @@ static u32 heading_height(const struct caption *caption)
 	return EDGE + (4 + caption->alerts.nr + caption->remarks.nr) * LINE;
 }
 
-static void put_heading(FILE *out, const struct graph_view *view)
+static void put_heading(FILE *out, const struct graph_view *view,
+			const struct flame_options *options)
 {
 	u32 y = EDGE / 2, x = EDGE;
 
+	fputs("<g id=\"heading\">\n", out);
 	put_line(out, &y, "font-size=\"15\"", caption_title(&view->caption));
 	vec_for_each(alert, &view->caption.alerts)
 		put_line(out, &y, "fill=\"" COLOR_LOSS "\"", *alert);
@@ -166,7 +165,10 @@ static void put_heading(FILE *out, const struct graph_view *view)
 			x, y - 10, hue->color, x + 16, y, hue->name);
 		x += 34 + 7 * strlen(hue->name);
 	}
-	put_line(out, &y, "id=\"status\" fill=\"" COLOR_QUIET "\"", "");
+	if (options->highlight)
+		put_line(out, &y, "fill=\"" COLOR_QUIET "\"",
+			 internf("Highlighted: the names with \"%s\".", options->highlight));
+	fputs("</g>\n", out);
 }
 
 /* Return as much of @name as fits into @width, or NULL if that would be too little to read. */
@@ -185,10 +187,20 @@ static const char *fitted(const char *name, double width)
 	return internf("%.*s…", (int)(end - name), name);
 }
 
-static void put_frame(FILE *out, const struct tree_node *tree_node, const struct graph *graph,
-		      double x, double width)
+struct drawn_frame {
+	const struct tree_node *tree_node;
+	double x, width;
+	bool is_found; /* by --highlight */
+	bool is_pale;
+};
+
+typedef VEC(struct drawn_frame) drawn_frame_list;
+
+static void put_frame(FILE *out, const struct drawn_frame *frame, const struct graph *graph)
 {
-	const char *label = fitted(tree_node->node->name, width);
+	const struct tree_node *tree_node = frame->tree_node;
+	const char *label = fitted(tree_node->node->name, frame->width);
+	double x = frame->x, width = frame->width;
 	u32 y = tree_node->depth * ROW;
 
 	fputs("<g><title>", out);
@@ -197,10 +209,12 @@ static void put_frame(FILE *out, const struct tree_node *tree_node, const struct
 	if (graph->is_diff)
 		fprintf(out, "%s → ", grouped(tree_node->inclusive_before).text);
 	fprintf(out,
-		"%s %s%s</title><rect x=\"%.1f\" y=\"%u\" width=\"%.1f\" height=\"%d\" fill=\"#%06x\"/>",
+		"%s %s%s</title><rect x=\"%.1f\" y=\"%u\" width=\"%.1f\" height=\"%d\" fill=\"#%06x\"%s/>",
 		grouped(tree_node->inclusive).text, graph->metric->unit,
-		plural(tree_node->inclusive), x, y, MAX(width - 0.6, NARROWEST), ROW - 1,
-		color_of(tree_node, graph->is_diff));
+		plural(tree_node->inclusive), x, y,
+		MAX(width - 0.6, frame->is_found ? NARROWEST_FOUND : NARROWEST), ROW - 1,
+		frame->is_found ? COLOR_FOUND : color_of(tree_node, graph->is_diff),
+		frame->is_pale ? " fill-opacity=\"0.55\"" : "");
 	if (label) {
 		fprintf(out, "<text x=\"%.1f\" y=\"%u\">", x + 3, y + ROW - 5);
 		xml_text(out, label);
@@ -209,37 +223,57 @@ static void put_frame(FILE *out, const struct tree_node *tree_node, const struct
 	fputs("</g>\n", out);
 }
 
-static double scale_of(const struct call_tree *tree)
+/* Return where each frame starts, in the unit of the widths. The caller frees the array. */
+static u64 *frame_starts(const struct call_tree *tree)
 {
-	return (WIDTH - 2 * EDGE) / (double)MAX(tree->total + tree->total_before, 1);
-}
+	u64 *starts = xcalloc(tree->nodes.nr, sizeof(*starts)), next_root = 0;
+	__autofree u64 *next_child = xcalloc(tree->nodes.nr, sizeof(*next_child));
 
-static void put_frames(FILE *out, const struct call_tree *tree, const struct graph *graph)
-{
-	/* Where the next child of each branch starts. */
-	u64 *next = xcalloc(tree->nodes.nr, sizeof(*next)), next_root = 0;
-	double scale = scale_of(tree);
+	for (u32 i = 0; i < tree->nodes.nr; i++) {
+		u32 parent = tree->nodes.at[i].parent;
+		u64 *next = parent == NONE ? &next_root : &next_child[parent];
 
-	vec_for_each(tree_node, &tree->nodes) {
-		u64 *start = tree_node->parent == NONE ? &next_root : &next[tree_node->parent];
-		double width = (double)width_of(tree_node) * scale;
-
-		if (width >= NARROWEST)
-			put_frame(out, tree_node, graph, (double)*start * scale, width);
-		next[tree_node - tree->nodes.at] = *start;
-		*start += width_of(tree_node);
+		starts[i] = next_child[i] = *next;
+		*next += frame_width(&tree->nodes.at[i]);
 	}
-	free(next);
+	return starts;
 }
 
-void render_flame(FILE *out, const struct call_tree *tree, const struct graph_view *view)
+/* Return the frames that can be seen: @zoomed fills the width, and so do those that lead to it. */
+static drawn_frame_list place_frames(const struct call_tree *tree, u32 zoomed,
+				     const char *highlight)
 {
+	const struct tree_node *top = zoomed == NONE ? NULL : &tree->nodes.at[zoomed];
+	u64 size = top ? frame_width(top) : tree->total + tree->total_before;
+	double scale = (WIDTH - 2 * EDGE) / (double)MAX(size, 1);
+	__autofree u64 *starts = frame_starts(tree);
+	u64 left = top ? starts[zoomed] : 0;
+	drawn_frame_list frames = {};
+
+	for (u32 i = 0; i < tree->nodes.nr; i++) {
+		const struct tree_node *tree_node = &tree->nodes.at[i];
+		u64 from = MAX(starts[i], left);
+		u64 to = MIN(starts[i] + frame_width(tree_node), left + size);
+		bool is_found = highlight && strcasestr(tree_node->node->name, highlight);
+		bool leads_there = top && tree_node->depth < top->depth;
+
+		if (from < to && (is_found || (double)(to - from) * scale >= NARROWEST))
+			vec_push(&frames, { tree_node, (double)(from - left) * scale,
+					    (double)(to - from) * scale, is_found,
+					    !is_found && (highlight || leads_there) });
+	}
+	return frames;
+}
+
+void render_flame(FILE *out, const struct call_tree *tree, const struct graph_view *view,
+		  const struct flame_options *options, u32 zoomed)
+{
+	__autofree drawn_frame_list frames = place_frames(tree, zoomed, options->highlight);
 	u32 top = heading_height(&view->caption), rows = 0, height;
 	struct json_writer json = { out };
 
-	vec_for_each(tree_node, &tree->nodes)
-		if ((double)width_of(tree_node) * scale_of(tree) >= NARROWEST)
-			rows = MAX(rows, tree_node->depth + 1);
+	vec_for_each(frame, &frames)
+		rows = MAX(rows, frame->tree_node->depth + 1);
 	height = top + rows * ROW + EDGE;
 	fprintf(out,
 		"<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
@@ -247,19 +281,23 @@ void render_flame(FILE *out, const struct call_tree *tree, const struct graph_vi
 		"font-family=\"" FONT ",Verdana,sans-serif\" font-size=\"12\" fill=\"" COLOR_TEXT
 		"\">\n<rect width=\"100%%\" height=\"100%%\" fill=\"white\"/>\n",
 		WIDTH, height);
-	put_heading(out, view);
+	put_heading(out, view, options);
 	fprintf(out,
 		"<svg id=\"frames\" x=\"%d\" y=\"%u\" overflow=\"visible\" "
 		"font-family=\"" FONT " Mono,monospace\" font-size=\"11\">\n",
 		EDGE, top);
-	put_frames(out, tree, view->graph);
+	vec_for_each(frame, &frames)
+		put_frame(out, frame, view->graph);
 
 	fputs("</svg>\n<metadata id=\"data\">", out);
 	json_open(&json, NULL, '{');
 	page_heading(&json, view);
 	page_flame(&json, tree, view);
+	json_text(&json, "zoom", options->zoom ? intern(options->zoom) : NULL);
+	json_text(&json, "highlight", options->highlight ? intern(options->highlight) : NULL);
 	json_close(&json, '}');
-	fputs("</metadata>\n<script><![CDATA[\n", out);
+	fprintf(out, "</metadata>\n<style><![CDATA[\n%s]]></style>\n<script><![CDATA[\n",
+		asset_find("flame-file.css"));
 	asset_put_script(out, "flame-file.js");
 	fputs("]]></script>\n</svg>\n", out);
 }

@@ -3,11 +3,15 @@
 #ifndef KMAG_RENDER_HTML_FLAME_H
 #define KMAG_RENDER_HTML_FLAME_H
 
+#include "render/html/flame-zoom.h"
 #include "render/json.h"
-#include "report/call-tree.h"
 
-/* @view, which may be of a diff, gives the caption. The tree must not be empty. */
-void render_flame(FILE *out, const struct call_tree *tree, const struct graph_view *view);
+/*
+ * @view, which may be of a diff, gives the caption. The tree must not be empty. @zoomed is from
+ * find_zoomed_frame().
+ */
+void render_flame(FILE *out, const struct call_tree *tree, const struct graph_view *view,
+		  const struct flame_options *options, u32 zoomed);
 void page_flame(struct json_writer *json, const struct call_tree *tree,
 		const struct graph_view *view);
 

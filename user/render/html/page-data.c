@@ -132,6 +132,7 @@ void page_table(struct json_writer *json, const char *key, const struct table *t
 
 void page_timeline(struct json_writer *json, const struct timeline *timeline)
 {
+	json_real(json, "start", (double)timeline->from_ns / NSEC_PER_SEC);
 	json_real(json, "end", (double)timeline->to_ns / NSEC_PER_SEC);
 	json_real(json, "step", (double)timeline->step_ns / NSEC_PER_SEC);
 	json_open(json, "functions", '[');

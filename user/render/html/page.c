@@ -41,6 +41,7 @@ void render_page(FILE *out, const struct graph_view *view, const struct dot_grap
 	json_open(&json, NULL, '{');
 	page_heading(&json, dot_graph->picture.view);
 	page_graph(&json, dot_graph, svg);
+	json_text(&json, "selection", view->caption.selection);
 	put_tables(&json, view);
 	json_close(&json, '}');
 	fputs("</script>\n<script>\n", out);

@@ -13,14 +13,18 @@
 #define DEFAULT_STACKS 3
 #define DIFF_SUMMARY_ROWS 20
 
-void print_grouping(FILE *out, const struct graph_view *view, const struct grouping *grouping,
-		    const struct table_options *options)
+int print_grouping(FILE *out, const struct graph_view *view, const struct grouping *grouping,
+		   const struct table_options *options)
 {
 	struct table table;
+	int err;
 
 	report_build(&table, view, grouping);
-	print_table(out, &table, &view->caption, options);
+	err = table_choose_rows(&table, &options->rows, view->caption.metric);
+	if (!err)
+		print_table(out, &table, &view->caption, options);
 	vec_free(&table.rows);
+	return err;
 }
 
 /* Prints the deepest @stacks, or the backtraces of --above, or else the call tree. */
@@ -74,13 +78,13 @@ static void print_diff_summary(FILE *out, const struct graph_view *diff, u32 lim
 }
 
 /* If @grouping is NULL, text gets a summary, and other formats get the first grouping. */
-void print_diff(FILE *out, const struct graph_view *diff, const struct grouping *grouping,
-		const struct table_options *options)
+int print_diff(FILE *out, const struct graph_view *diff, const struct grouping *grouping,
+	       const struct table_options *options)
 {
-	if (!grouping && table_is_text(options))
-		print_diff_summary(out, diff, options->limit ?: DIFF_SUMMARY_ROWS);
-	else
-		print_grouping(out, diff, grouping ?: diff_groupings, options);
+	if (grouping || !table_is_text(options) || chooses_rows(&options->rows))
+		return print_grouping(out, diff, grouping ?: diff_groupings, options);
+	print_diff_summary(out, diff, options->limit ?: DIFF_SUMMARY_ROWS);
+	return 0;
 }
 
 /* Prints the source of each function that matches @globs, with the counts of its calls. */

@@ -6,12 +6,12 @@
 #include "render/table-format.h"
 #include "report/groupings.h"
 
-void print_grouping(FILE *out, const struct graph_view *view, const struct grouping *grouping,
-		    const struct table_options *options);
+int print_grouping(FILE *out, const struct graph_view *view, const struct grouping *grouping,
+		   const struct table_options *options);
 int print_chains(FILE *out, const struct graph_view *view, bool stacks,
 		 const struct table_options *options);
-void print_diff(FILE *out, const struct graph_view *diff, const struct grouping *grouping,
-		const struct table_options *options);
+int print_diff(FILE *out, const struct graph_view *diff, const struct grouping *grouping,
+	       const struct table_options *options);
 int print_listings(FILE *out, const struct graph_view *view, const string_list *globs,
 		   const string_list *source_trees);
 
