@@ -25,12 +25,16 @@ static void explain_no_edges(const struct graph_view *view)
 			"the recording holds no calls; see that counting was enabled, and that the work ran on a counted CPU");
 		return;
 	}
-	vec_for_each(edge, &profile->edges) {
-		cpu_set_add(&cpus, edge->cpu);
-		contexts |= BIT(edge->context);
+	profile_edge_cpus(profile, &cpus);
+	if (cpu_set_is_empty(&cpus) && !cpu_set_is_empty(&view->selection->cpus)) {
+		set_error("the recording does not say on which CPU anything ran; leave out --cpus");
+		return;
 	}
-	set_error("no call matches %s; the recording has --context %s and --cpus %s, and lasts %s",
-		  view->caption.selection, contexts_text(contexts), cpu_set_text(&cpus),
+	vec_for_each(edge, &profile->edges)
+		contexts |= BIT(edge->context);
+	set_error("no call matches %s; the recording has --context %s%s%s, and lasts %s",
+		  view->caption.selection, contexts_text(contexts),
+		  cpu_set_is_empty(&cpus) ? "" : " and --cpus ", cpu_set_text(&cpus),
 		  duration_text(profile->duration_ns).text);
 }
 

@@ -119,6 +119,15 @@ int import_lines(struct import *import, line_reader *read_line, void *context)
 	return ret;
 }
 
+/* ftrace's readers keep their state for each CPU, and so take a missing column for CPU 0. */
+static void forget_cpus(struct profile *profile)
+{
+	vec_for_each(edge, &profile->edges)
+		edge->cpu = UNKNOWN_CPU;
+	vec_for_each(count, &profile->chain_counts)
+		count->cpu = UNKNOWN_CPU;
+}
+
 void import_finish(struct import *import)
 {
 	struct profile *profile = import->profile;
@@ -133,9 +142,9 @@ void import_finish(struct import *import)
 					    plural(import->nr_other_samples),
 					    join(&import->other_events, ", ")));
 	profile->duration_ns = import->last_ns - import->first_ns;
-	vec_for_each(edge, &profile->edges)
-		if (import->knows_cpus)
-			cpu_set_add(&profile->cpus, edge->cpu);
+	if (!import->knows_cpus)
+		forget_cpus(profile);
+	profile_edge_cpus(profile, &profile->cpus);
 }
 
 void import_free(struct import *import)
@@ -168,10 +177,11 @@ void import_kernel(struct import *import, struct span release)
 /* Records that the tracer lost @events on @cpu. Returns LINE_READ, or LINE_ODD if out of range. */
 int import_loss(struct import *import, u64 cpu, u64 events)
 {
-	if (cpu >= KMAG_CPUS_MAX || events > MAX_CALLS - import->profile->dropped)
+	if (cpu > UNKNOWN_CPU || events > MAX_CALLS - import->profile->dropped)
 		return LINE_ODD;
 	if (events)
-		profile_add_drop(import->profile, (struct drop){ cpu, events });
+		profile_add_drop(import->profile,
+				 (struct drop){ cpu == UNKNOWN_CPU ? 0 : cpu, events });
 	return LINE_READ;
 }
 

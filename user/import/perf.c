@@ -89,7 +89,7 @@ static bool parse_from_pid(const char *text, bool needs_pid, struct perf_heading
 		text = rest;
 	}
 	if (!heading->has_cpu)
-		heading->cpu = 0;
+		heading->cpu = UNKNOWN_CPU;
 	if ((rest = scan(text, "~%a~", NULL)) && strchr("KUHGg", *scan_blanks(text)) &&
 	    scan(rest, "%d.%d:", NULL) && has_pid)
 		text = rest;

@@ -17,6 +17,8 @@ const char *profile_summary(const struct profile *profile)
 		text = internf("%s in %s", text, duration_text(profile->duration_ns).text);
 	if (*cpus)
 		text = internf("%s on CPU%s %s", text, strpbrk(cpus, ",-") ? "s" : "", cpus);
+	if (*cpus && profile->tracer && !profile_edge_cpus(profile, &(struct cpu_set){}))
+		text = internf("%s and on unknown CPUs", text);
 	if (profile->scope)
 		text = internf("%s, for %s", text, profile->scope);
 	return release ? internf("Linux %s: %s", release, text) : text;

@@ -219,6 +219,8 @@ int profile_merge(struct profile *sum, const struct profile *part)
 		sum->cpus.bits[i] |= part->cpus.bits[i];
 	sum->duration_ns += part->duration_ns;
 	sum->tracer = sum->tracer ?: part->tracer;
+	if (sum->tracer)
+		profile_edge_cpus(sum, &sum->cpus);
 	sum->entries = MAX(sum->entries, part->entries);
 	merge_remarks(&sum->hooked, &part->hooked, "more, as the merged recordings say");
 	merge_remarks(&sum->warnings, &part->warnings,

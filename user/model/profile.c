@@ -195,6 +195,20 @@ void profile_add_drop(struct profile *profile, struct drop drop)
 	vec_push(&profile->drops, drop);
 }
 
+/* Add the CPUs of all edges to @cpus. Returns false if some edge has UNKNOWN_CPU. */
+bool profile_edge_cpus(const struct profile *profile, struct cpu_set *cpus)
+{
+	bool knows_all = true;
+
+	vec_for_each(edge, &profile->edges) {
+		if (edge->cpu == UNKNOWN_CPU)
+			knows_all = false;
+		else
+			cpu_set_add(cpus, edge->cpu);
+	}
+	return knows_all;
+}
+
 /*
  * Return for each object whether code that ran in it lacks source information. The caller frees
  * it.

@@ -28,6 +28,12 @@
 /* The largest count. It leaves room to add counts up without overflow. */
 #define MAX_CALLS (UINT64_MAX >> 8)
 
+/*
+ * The CPU of a call or sample whose tracer did not name one. No struct cpu_set holds it, so
+ * --cpus never selects it.
+ */
+#define UNKNOWN_CPU KMAG_CPUS_MAX
+
 /* One build of the kernel's image or of a module. */
 struct object {
 	const char *name;
@@ -169,7 +175,7 @@ struct profile {
 	const char *tracer; /* the tool that recorded it, or NULL for kmag */
 	u64 interval_ns; /* 0 without intervals */
 	u64 duration_ns;
-	struct cpu_set cpus;
+	struct cpu_set cpus; /* with a @tracer, it holds every CPU that an edge names */
 	u32 entries;
 	string_list hooked; /* limits on what was hooked, such as "functions tcp_*" */
 	string_list warnings;
@@ -238,6 +244,7 @@ bool is_split_part(const char *symbol);
 
 const char *contexts_text(u32 contexts);
 struct position point_position(const struct profile *profile, const struct point *point);
+bool profile_edge_cpus(const struct profile *profile, struct cpu_set *cpus);
 bool *profile_unresolved(const struct profile *profile);
 const struct object *profile_kernel(const struct profile *profile);
 

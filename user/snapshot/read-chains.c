@@ -46,17 +46,16 @@ static int take_chain_id(struct chain_reader *reader, char **line, u32 *chain)
 }
 
 /* Takes CPU:COUNT[:PERIOD]. */
-static int take_chain_count(char **line, u64 so_far, u32 *cpu, u64 *count, u64 *period)
+static int take_chain_count(char **line, const struct profile *profile, u64 so_far, u32 *cpu,
+			    u64 *count, u64 *period)
 {
 	char *rest = next_field(line), *left = strsep(&rest, ":"), *right = strsep(&rest, ":");
-	u64 number;
 
 	if (!right)
 		return fail("expected CPU:COUNT");
-	if (take_number(&left, "a CPU's number", KMAG_CPUS_MAX - 1, &number) ||
+	if (take_cpu(&left, profile, cpu) ||
 	    take_number(&right, "a count", MAX_CALLS - so_far, count))
 		return -1;
-	*cpu = number;
 	*period = 0;
 	return rest ? take_number(&rest, "a period", MAX_CALLS, period) : 0;
 }
@@ -95,7 +94,7 @@ int read_chain(struct chain_reader *reader, char *line)
 	if (check_limit(reader->depths.at[count.chain], MAX_CHAIN_DEPTH, "calls in one chain"))
 		return -1;
 	while (*line) {
-		if (take_chain_count(&line, profile->chained, &count.cpu, &count.calls,
+		if (take_chain_count(&line, profile, profile->chained, &count.cpu, &count.calls,
 				     &count.period))
 			return -1;
 		profile_count_chain(profile, count);
@@ -118,8 +117,8 @@ int read_handoff(struct chain_reader *reader, char *line)
 	handoff.target = pair.callee;
 	handoff.context = pair.context;
 	while (*line) {
-		if (take_chain_count(&line, reader->handoffs, &handoff.cpu, &handoff.count,
-				     &(u64){ 0 }))
+		if (take_chain_count(&line, reader->profile, reader->handoffs, &handoff.cpu,
+				     &handoff.count, &(u64){ 0 }))
 			return -1;
 		reader->handoffs += handoff.count;
 		/* A kind that only a newer kmag knows counts just towards the "# end" total. */

@@ -188,6 +188,18 @@ int take_context(char **line, enum kmag_context *context)
 	return bad_field("task, softirq, hardirq or nmi", field);
 }
 
+/* In the recording of another tracer, a CPU that the "cpus" header lacks is an unknown one. */
+int take_cpu(char **line, const struct profile *profile, u32 *cpu)
+{
+	u64 number;
+
+	if (take_number(line, "a CPU's number", profile->tracer ? UNKNOWN_CPU : KMAG_CPUS_MAX - 1,
+			&number))
+		return -1;
+	*cpu = profile->tracer && !cpu_set_has(&profile->cpus, number) ? UNKNOWN_CPU : number;
+	return 0;
+}
+
 /* Takes CONTEXT CALLER CALLEE SITE ENTRY. */
 int take_pair(char **line, struct profile *profile, struct edge *edge)
 {
@@ -207,10 +219,5 @@ int take_pair(char **line, struct profile *profile, struct edge *edge)
 /* Takes CPU, and then the fields of take_pair(). */
 int take_edge(char **line, struct profile *profile, struct edge *edge)
 {
-	u64 cpu;
-
-	if (take_number(line, "a CPU's number", KMAG_CPUS_MAX - 1, &cpu))
-		return -1;
-	edge->cpu = cpu;
-	return take_pair(line, profile, edge);
+	return take_cpu(line, profile, &edge->cpu) ?: take_pair(line, profile, edge);
 }

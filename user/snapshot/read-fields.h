@@ -18,6 +18,7 @@ int take_object(char **line, struct profile *profile, u32 *object);
 int take_function(char **line, struct profile *profile, u32 *function);
 int take_site(char **line, struct profile *profile, u32 *site);
 int take_context(char **line, enum kmag_context *context);
+int take_cpu(char **line, const struct profile *profile, u32 *cpu);
 int take_pair(char **line, struct profile *profile, struct edge *edge);
 int take_edge(char **line, struct profile *profile, struct edge *edge);
 

@@ -59,3 +59,15 @@ void put_caller(FILE *out, const struct profile *profile, const struct site *sit
 	if (site->offset || *function->name != '[' || !has_suffix(function->name, "]"))
 		fprintf(out, "+0x%x", site->offset);
 }
+
+/* Returns the number to write for @cpu. UNKNOWN_CPU gets the first that the "cpus" header lacks. */
+u32 cpu_field(const struct profile *profile, u32 cpu)
+{
+	u32 unlisted = 0;
+
+	if (cpu != UNKNOWN_CPU)
+		return cpu;
+	while (cpu_set_has(&profile->cpus, unlisted))
+		unlisted++;
+	return unlisted;
+}

@@ -9,6 +9,7 @@
 
 void put_name(FILE *out, const char *name);
 void put_object(FILE *out, const struct object *object);
+u32 cpu_field(const struct profile *profile, u32 cpu);
 
 /* These write the tab before the field too. */
 void put_field(FILE *out, const char *name);

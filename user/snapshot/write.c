@@ -94,7 +94,7 @@ static u32 put_edges(FILE *out, const struct profile *profile)
 	vec_for_each(edge, &profile->edges) {
 		if (!edge->calls)
 			continue;
-		fprintf(out, "%" PRIu64 "\t%u", edge->calls, edge->cpu);
+		fprintf(out, "%" PRIu64 "\t%u", edge->calls, cpu_field(profile, edge->cpu));
 		put_pair(out, profile, *edge);
 		nr++;
 	}
@@ -120,9 +120,10 @@ static int chain_count_cmp(const void *left, const void *right)
 	return CMP(a->chain, b->chain) ?: CMP(a->cpu, b->cpu);
 }
 
-static void put_chain_count(FILE *out, const struct chain_count *count)
+static void put_chain_count(FILE *out, const struct profile *profile,
+			    const struct chain_count *count)
 {
-	fprintf(out, "\t%u:%" PRIu64, count->cpu, count->calls);
+	fprintf(out, "\t%u:%" PRIu64, cpu_field(profile, count->cpu), count->calls);
 	if (count->period)
 		fprintf(out, ":%" PRIu64, count->period);
 }
@@ -144,7 +145,7 @@ static void put_chains(FILE *out, const struct profile *profile, struct keymap *
 		fprintf(out, "chain\t%u\t%u\t%u\t%u\t%u\t%" PRIu64, i + 1, chain->parent + 1, pair,
 			chain->stack, chain->gap, chain->ns);
 		for (; next < chain_counts.nr && chain_counts.at[next].chain == i; next++)
-			put_chain_count(out, &chain_counts.at[next]);
+			put_chain_count(out, profile, &chain_counts.at[next]);
 		fputc('\n', out);
 	}
 }

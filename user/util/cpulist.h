@@ -13,7 +13,7 @@ struct cpu_set {
 
 static inline bool cpu_set_has(const struct cpu_set *set, u32 cpu)
 {
-	return set->bits[cpu / 64] >> cpu % 64 & 1;
+	return cpu < KMAG_CPUS_MAX && set->bits[cpu / 64] >> cpu % 64 & 1;
 }
 
 static inline void cpu_set_add(struct cpu_set *set, u32 cpu)

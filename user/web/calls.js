@@ -73,9 +73,14 @@ function sharesLine(title, shares, option) {
 	const total = shares.reduce((sum, { calls }) => sum + calls, 0);
 
 	return total > 0 && html('p', { class: 'shares' }, html('span', { class: 'quiet' }, title),
-		...shares.map(({ name, calls }) => link(state => ({ ...state, [option]: name }),
-			{ title: `Keep only these: --${option} ${name}` },
-			html('b', {}, name), ` ${grouped(calls)}`)));
+		...shares.map(({ name, calls }) => {
+			const text = [html('b', {}, name), ` ${grouped(calls)}`];
+
+			// No option selects the calls whose CPU the tracer did not name.
+			return name === 'unknown' ? html('span', {}, ...text) :
+				link(state => ({ ...state, [option]: name }),
+					{ title: `Keep only these: --${option} ${name}` }, ...text);
+		}));
 }
 
 /**

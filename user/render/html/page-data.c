@@ -210,7 +210,9 @@ void page_detail(struct json_writer *json, const struct detail *detail,
 	json_close(json, ']');
 	json_open(json, "cpus", '[');
 	for (u32 cpu = 0; cpu < detail->by_cpu.nr; cpu++)
-		put_named_count(json, internf("%u", cpu), detail->by_cpu.at[cpu]);
+		if (detail->by_cpu.at[cpu])
+			put_named_count(json, cpu == UNKNOWN_CPU ? "unknown" : internf("%u", cpu),
+					detail->by_cpu.at[cpu]);
 	json_close(json, ']');
 	put_call_site_rows(json, "callers", &detail->callers, profile);
 	put_call_site_rows(json, "callees", &detail->callees, profile);
