@@ -12,12 +12,14 @@
 static query_list make_queries(const struct profile *profile, u32 object,
 			       const struct debug_file *file)
 {
+	/* If functions were hooked by path, the file tells whether an idle one was. */
+	u32 wanted = FUNCTION_RESOLVED | (profile->hooked.nr ? FUNCTION_HOOKABLE : 0);
 	query_list queries = {};
 
 	for (u32 i = 0; i < profile->functions.nr; i++) {
 		const struct function *function = &profile->functions.at[i];
 
-		if (function->entry.object == object && function->traits & FUNCTION_RESOLVED &&
+		if (function->entry.object == object && function->traits & wanted &&
 		    function->entry.offset != UNLOCATED)
 			vec_push(&queries,
 				 { .address = debug_file_address(file, function->entry), .id = i });

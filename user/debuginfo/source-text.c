@@ -4,6 +4,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "debuginfo/function-end.h"
 #include "debuginfo/source-text.h"
 #include "util/error.h"
 #include "util/intern.h"
@@ -46,24 +47,21 @@ static const char *without_tabs(const char *line)
 	return intern_len(text, len);
 }
 
-/*
- * Reads from line @first to the function's end, which in kernel style is the first closing brace
- * in column 0.
- */
-static void read_from(FILE *file, u32 first, string_list *lines)
+static void read_from(FILE *file, struct position defined, string_list *lines)
 {
-	char *line = NULL;
+	struct end_finder finder = { .is_assembly = has_suffix(defined.file, ".S") };
+	__autofree char *line = NULL;
 	size_t room;
 
 	for (u32 number = 1; lines->nr < MAX_FUNCTION_LINES && getline(&line, &room, file) > 0;
 	     number++) {
-		if (number < first)
+		if (number < defined.line)
 			continue;
 		vec_push(lines, without_tabs(line));
-		if (*line == '}')
+		if (!end_finder_feed(&finder, line))
 			break;
 	}
-	free(line);
+	lines->nr = finder.length;
 }
 
 /*
@@ -108,7 +106,7 @@ int read_function_source(const string_list *trees, const char *name, struct posi
 
 		if (!file)
 			continue;
-		read_from(file, defined.line, lines);
+		read_from(file, defined, lines);
 		fclose(file);
 		if (starts_function(lines, name))
 			return 0;

@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "model/hook-filter.h"
+#include "model/selection.h"
+#include "util/intern.h"
 #include "util/text.h"
 
 /* Add a phrase for each limit that @filter sets, such as "functions tcp_*". */
@@ -10,4 +12,77 @@ void hook_filter_describe(string_list *phrases, const struct hook_filter *filter
 	add_labelled_list(phrases, "modules", &filter->modules);
 	add_labelled_list(phrases, "paths", &filter->paths);
 	add_labelled_list(phrases, "calls beneath", &filter->under);
+}
+
+/* If @phrase is "LABEL ITEM,...", add its items to @items. */
+static bool parse_phrase(const char *phrase, const char *label, string_list *items)
+{
+	const char *rest = skip_prefix(phrase, label);
+
+	while (rest && *rest++) {
+		size_t len = strcspn(rest, ",");
+
+		vec_push(items, intern_len(rest, len));
+		rest += len;
+	}
+	return rest;
+}
+
+/* Whether a pattern also took a function's clones and aliases depends on who recorded. */
+static enum hook_state state_by_name(const string_list *patterns, struct function_id function,
+				     enum hook_state if_named, enum hook_state otherwise)
+{
+	if (matches_any(patterns->at, patterns->nr, function.name))
+		return if_named;
+	vec_for_each(pattern, patterns)
+		if (strchr(*pattern, '@') && !function.file)
+			return HOOK_UNKNOWN;
+	return function_id_matches(patterns, function) ? HOOK_UNKNOWN : otherwise;
+}
+
+/* What one @phrase of hook_filter_describe() says about @function. */
+static enum hook_state state_by_phrase(const char *phrase, struct function_id function)
+{
+	__autofree string_list items = {};
+
+	if (parse_phrase(phrase, "functions", &items))
+		return state_by_name(&items, function, HOOK_ON, HOOK_OFF);
+	if (parse_phrase(phrase, "exclude", &items))
+		return state_by_name(&items, function, HOOK_OFF, HOOK_ON);
+	if (parse_phrase(phrase, "modules", &items))
+		return module_matches(&items, function.module) ? HOOK_ON : HOOK_OFF;
+	if (parse_phrase(phrase, "paths", &items) && function.file)
+		return path_matches(&items, function.file) ? HOOK_ON : HOOK_OFF;
+	return HOOK_UNKNOWN;
+}
+
+static enum hook_state state_in_trace(const struct profile *profile,
+				      const struct function *function)
+{
+	vec_for_each(point, &profile->trace.points)
+		if (point->type == KMAG_POINT_CALL && !point->refused &&
+		    &profile->functions.at[point->function] == function)
+			return HOOK_ON;
+	return HOOK_OFF;
+}
+
+/* Was @function, one of @profile's, hooked? If so, it ran only if it has calls. */
+enum hook_state profile_hook_state(const struct profile *profile, const struct function *function)
+{
+	struct function_id id = profile_function_id(profile, function);
+	bool is_hooked = function->traits & FUNCTION_HOOKABLE;
+
+	if (profile->tracer || profile->event || !id.module)
+		return HOOK_UNKNOWN;
+	if (profile->trace.points.nr)
+		return state_in_trace(profile, function);
+	vec_for_each(phrase, &profile->hooked) {
+		enum hook_state state = state_by_phrase(*phrase, id);
+
+		/* In a sum, a limit may be that of only one of the recordings. */
+		if (state == HOOK_OFF && !profile_is_sum(profile))
+			return HOOK_OFF;
+		is_hooked &= state == HOOK_ON;
+	}
+	return is_hooked ? HOOK_ON : HOOK_UNKNOWN;
 }

@@ -3,7 +3,7 @@
 #ifndef KMAG_MODEL_HOOK_FILTER_H
 #define KMAG_MODEL_HOOK_FILTER_H
 
-#include "util/base.h"
+#include "model/profile.h"
 
 /* A zeroed filter hooks every function. */
 struct hook_filter {
@@ -21,5 +21,9 @@ static inline bool hook_filter_narrows(const struct hook_filter *filter)
 }
 
 void hook_filter_describe(string_list *phrases, const struct hook_filter *filter);
+
+enum hook_state { HOOK_UNKNOWN, HOOK_OFF, HOOK_ON };
+
+enum hook_state profile_hook_state(const struct profile *profile, const struct function *function);
 
 #endif

@@ -51,6 +51,16 @@ struct path_marks {
 	bool is_goal; /* --above names it, and it lies beneath what --under names */
 };
 
+static inline struct function_id profile_function_id(const struct profile *profile,
+						     const struct function *function)
+{
+	const struct object *object = function_object(profile, function);
+
+	return (struct function_id){ function->name, object ? object->name : NULL,
+				     function->defined.file,
+				     !object || function->traits & FUNCTION_RESOLVED };
+}
+
 static inline struct function_id frame_function_id(const struct frame *frame)
 {
 	return (struct function_id){ frame->name, .file = frame->defined.file, .resolved = true };

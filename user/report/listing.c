@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "model/match.h"
+#include "model/hook-filter.h"
 #include "report/listing.h"
 
 struct lister {
@@ -107,6 +107,19 @@ static bool knows_sites(const struct profile *profile)
 	return !profile->dropped && !metric_is_per_stack(profile_metric(profile));
 }
 
+/* Would the call at the direct @site have been counted there, had it run? */
+static bool was_watched(const struct lister *l, const struct site *site)
+{
+	const struct function *target = &l->profile->functions.at[site->target];
+
+	if (!l->knows_sites)
+		return false;
+	/* A function with calls is hooked. But a jump is counted at the site of an earlier call. */
+	if (l->graph->nodes.at[l->graph->node_of[site->target]].calls)
+		return !site->is_jump;
+	return !is_split_part(target->name) && profile_hook_state(l->profile, target) == HOOK_ON;
+}
+
 static void add_uncounted_site(struct lister *l, const struct site *site)
 {
 	const struct function *target =
@@ -124,9 +137,7 @@ static void add_uncounted_site(struct lister *l, const struct site *site)
 	if (!profile_is_complete(l->profile) || (site->is_jump && jump_may_have_run(l, site)) ||
 	    (site->kind == SITE_DIRECT && !(target && target->traits & FUNCTION_HOOKABLE)))
 		call.fate = CALL_UNKNOWN;
-	/* A function that was counted at another site is hooked, so this call of it never ran. */
-	if (target && !site->is_jump && l->knows_sites &&
-	    l->graph->nodes.at[l->graph->node_of[site->target]].calls)
+	if (target && was_watched(l, site))
 		call.fate = CALL_NEVER_RAN;
 	add_call(l, site, call);
 }
