@@ -194,14 +194,14 @@ static void repaired_calls_are_shared_among_cpus(void **state)
 
 static void an_interval_goes_by_its_middle(void **state)
 {
-	const char *sketch = "#interval 0 1000; a>b 1; #interval 1000 2000; a>b 2 cpu1 8; a>c 5;"
-			     "#interval 2000 3000; a>b 4";
+	const char *sketch = "#interval 0 1000; a>b 1; #interval 1000 2000; a>b 20 cpu1 80; a>c 50;"
+			     "#interval 3000 4000; a>b 4";
 
-	assert_edges(sketch, "--time 0s..1.5s", "a>b 1");
-	assert_edges(sketch, "--time 1.5s..", "a>b 14; a>c 5");
-	assert_edges(sketch, "--time 1.4s..1.6s", "a>b 10; a>c 5");
-	assert_edges(sketch, "--time 1s..2s --cpus 1", "a>b 8");
-	assert_edges(sketch, "--time 1.6s..2.4s", "");
+	assert_edges(sketch, "--time 0s..1.5s", "a>b 51; a>c 25");
+	assert_edges(sketch, "--time 1.5s..", "a>b 54; a>c 25");
+	assert_edges(sketch, "--time 1.1s..1.2s", "a>b 10; a>c 5");
+	assert_edges(sketch, "--time 1s..2s --cpus 1", "a>b 80");
+	assert_edges(sketch, "--time 2s..3s", "");
 }
 
 static const char diamond[] = "r>a 1; a>b 2; b>c 3; c>z 4; a>z 5; z>end 6; a>side 7; other>c 8";

@@ -63,20 +63,58 @@ void selection_mark_paths(const struct selection *selection, struct path_marks *
 	}
 }
 
-/* An interval is selected by its midpoint, so that two adjacent ranges share no call. */
-static void add_calls_in(const struct profile *profile, const struct selection *selection,
-			 u64 *calls)
+static u64 calls_before(const struct interval *interval, const struct interval_count *count, u64 ns)
+{
+	u64 length = interval->to_ns - interval->from_ns, phase;
+
+	if (ns <= interval->from_ns)
+		return 0;
+	if (ns >= interval->to_ns)
+		return count->calls;
+	/*
+	 * If all edges rounded alike, those with one call would all have it at the same instant.
+	 * Multiples of the golden ratio spread the points at which they round up evenly.
+	 */
+	phase = (count->edge + interval->from_ns) * 0x9e3779b97f4a7c15ULL;
+	phase = (unsigned __int128)phase * length >> 64;
+	return ((unsigned __int128)count->calls * (ns - interval->from_ns) + phase) / length;
+}
+
+/*
+ * An interval does not say when its calls ran, so they are taken as evenly spread. Each falls at
+ * one instant, so the calls of adjacent ranges add up exactly.
+ */
+u64 interval_calls_in(const struct interval *interval, const struct interval_count *count,
+		      struct time_range range)
+{
+	return calls_before(interval, count, range.to_ns) -
+	       calls_before(interval, count, range.from_ns);
+}
+
+static void add_calls_in(const struct profile *profile, struct time_range range, u64 *calls)
 {
 	vec_for_each(interval, &profile->intervals) {
-		if (!selection_has_time(selection, (interval->from_ns + interval->to_ns) / 2))
+		if (!interval_overlaps(interval, range))
 			continue;
 		for (u32 i = 0; i < interval->nr_counts; i++) {
 			const struct interval_count *count =
 				&profile->interval_counts.at[interval->first_count + i];
 
-			calls[count->edge] += count->calls;
+			calls[count->edge] += interval_calls_in(interval, count, range);
 		}
 	}
+}
+
+/* Say that counts are estimates if --time takes only a part of an interval. Else returns NULL. */
+const char *selection_time_remark(const struct selection *selection, const struct profile *profile)
+{
+	struct time_range range = selection->time;
+
+	vec_for_each(interval, &profile->intervals)
+		if (interval->nr_counts && interval_overlaps(interval, range) &&
+		    (interval->from_ns < range.from_ns || interval->to_ns > range.to_ns))
+			return "counts are estimates: an interval that --time cuts adds calls in proportion";
+	return NULL;
 }
 
 bool selection_has_cpu_context(const struct selection *selection, u32 cpu,
@@ -92,7 +130,7 @@ u64 *selection_count_edges(const struct selection *selection, const struct profi
 	u64 *calls = xcalloc(profile->edges.nr, sizeof(*calls));
 
 	if (selection->time.to_ns)
-		add_calls_in(profile, selection, calls);
+		add_calls_in(profile, selection->time, calls);
 	for (u32 i = 0; i < profile->edges.nr; i++) {
 		const struct edge *edge = &profile->edges.at[i];
 
@@ -104,13 +142,22 @@ u64 *selection_count_edges(const struct selection *selection, const struct profi
 	return calls;
 }
 
+/* Spell @ns in seconds, with all of its digits, as --time takes it. */
+const char *instant_text(u64 ns)
+{
+	u64 fraction = ns % NSEC_PER_SEC;
+	int digits = 9;
+
+	for (; digits && fraction % 10 == 0; digits--)
+		fraction /= 10;
+	return internf("%" PRIu64 "%s%.*" PRIu64 "s", (u64)(ns / NSEC_PER_SEC), digits ? "." : "",
+		       digits, fraction);
+}
+
 static const char *describe_time(struct time_range range)
 {
-	const char *from = internf("--time %gs..", (double)range.from_ns / NSEC_PER_SEC);
-
-	return range.to_ns == UINT64_MAX ?
-		       from :
-		       internf("%s%gs", from, (double)range.to_ns / NSEC_PER_SEC);
+	return internf("--time %s..%s", instant_text(range.from_ns),
+		       range.to_ns == UINT64_MAX ? "" : instant_text(range.to_ns));
 }
 
 /* Spell @selection as options. Returns NULL if it keeps everything. */

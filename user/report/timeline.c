@@ -26,25 +26,38 @@ static u8 *classify_edges(const struct timeline *timeline)
 	return class;
 }
 
-/* An interval does not say when its calls ran, so they are spread evenly over its steps. */
-static void spread(struct timeline *timeline, const struct interval *interval, const u64 *calls)
+/* A step has exactly the calls that --time selects for it. */
+static void add_to_step(struct timeline *timeline, u32 step, const struct interval *interval,
+			const u8 *class)
 {
-	u64 end = MAX(interval->to_ns, interval->from_ns + 1),
-	    from = MAX(interval->from_ns, timeline->from_ns);
+	const struct interval_count *counts =
+		timeline->view->graph->profile->interval_counts.at + interval->first_count;
+	struct time_range range = timeline_step(timeline, step);
+	u64 calls[1 + TIMELINE_FUNCTIONS] = {};
 
-	for (u64 i = (from - timeline->from_ns) / timeline->step_ns; i < timeline->nr_steps; i++) {
-		u64 step_from = timeline->from_ns + i * timeline->step_ns;
-		u64 step_to = MIN(step_from + timeline->step_ns, timeline->to_ns);
-		double share;
+	for (u32 i = 0; i < interval->nr_counts; i++) {
+		u8 line = class[counts[i].edge];
+		u64 share = line ? interval_calls_in(interval, &counts[i], range) : 0;
 
-		if (MIN(end, step_to) <= MAX(from, step_from))
-			break;
-		share = (double)(MIN(end, step_to) - MAX(from, step_from)) /
-			(double)(end - interval->from_ns);
-		for (u32 j = 0; j <= timeline->nodes.nr; j++)
-			timeline->rates[i][j] += (double)calls[j] * share * NSEC_PER_SEC /
-						 (double)(step_to - step_from);
+		calls[0] += share;
+		if (line > 1)
+			calls[line - 1] += share;
 	}
+	for (u32 i = 0; i <= timeline->nodes.nr; i++)
+		timeline->rates[step][i] +=
+			(double)calls[i] * NSEC_PER_SEC / (double)(range.to_ns - range.from_ns);
+}
+
+static void add_interval(struct timeline *timeline, const struct interval *interval,
+			 const u8 *class)
+{
+	u64 from = MAX(interval->from_ns, timeline->from_ns);
+
+	for (u64 step = (from - timeline->from_ns) / timeline->step_ns;
+	     step < timeline->nr_steps &&
+	     interval_overlaps(interval, timeline_step(timeline, step));
+	     step++)
+		add_to_step(timeline, step, interval, class);
 }
 
 /* The profile must have intervals. */
@@ -52,16 +65,17 @@ void timeline_compose(struct timeline *timeline, const struct graph_view *view,
 		      struct time_range range)
 {
 	const struct profile *profile = view->graph->profile;
-	u64 end = 0, span;
+	u64 end = profile->duration_ns, span;
 	u8 *class;
 
 	vec_for_each(interval, &profile->intervals)
-		end = MAX(end, interval->to_ns);
-	end = MAX(end, profile->duration_ns);
+		end = MAX(end, MAX(interval->to_ns, interval->from_ns + 1));
 	*timeline = (struct timeline){ .view = view, .from_ns = MIN(range.from_ns, end) };
 	timeline->to_ns = MAX(range.to_ns ? MIN(range.to_ns, end) : end, timeline->from_ns + 1);
 	span = timeline->to_ns - timeline->from_ns;
-	timeline->step_ns = MAX(profile->interval_ns, span / MAX_STEPS + 1);
+	/* A step is a whole number of intervals, unless the range is shorter than one. */
+	timeline->step_ns = MIN(span, profile->interval_ns *
+					      ((span - 1) / profile->interval_ns / MAX_STEPS + 1));
 	timeline->nr_steps = (span + timeline->step_ns - 1) / timeline->step_ns;
 	timeline->rates = xcalloc(timeline->nr_steps, sizeof(*timeline->rates));
 	caption_copy(&timeline->caption, &view->caption);
@@ -73,20 +87,8 @@ void timeline_compose(struct timeline *timeline, const struct graph_view *view,
 	timeline->nodes.nr = MIN(timeline->nodes.nr, TIMELINE_FUNCTIONS);
 
 	class = classify_edges(timeline);
-	vec_for_each(interval, &profile->intervals) {
-		u64 calls[1 + TIMELINE_FUNCTIONS] = {};
-
-		for (u32 i = 0; i < interval->nr_counts; i++) {
-			const struct interval_count *count =
-				&profile->interval_counts.at[interval->first_count + i];
-
-			if (class[count->edge])
-				calls[0] += count->calls;
-			if (class[count->edge] > 1)
-				calls[class[count->edge] - 1] += count->calls;
-		}
-		spread(timeline, interval, calls);
-	}
+	vec_for_each(interval, &profile->intervals)
+		add_interval(timeline, interval, class);
 	free(class);
 }
 

@@ -17,6 +17,13 @@ struct timeline {
 	double (*rates)[1 + TIMELINE_FUNCTIONS];
 };
 
+static inline struct time_range timeline_step(const struct timeline *timeline, u32 step)
+{
+	u64 from = timeline->from_ns + step * timeline->step_ns;
+
+	return (struct time_range){ from, MIN(from + timeline->step_ns, timeline->to_ns) };
+}
+
 void timeline_compose(struct timeline *timeline, const struct graph_view *view,
 		      struct time_range range);
 void timeline_free(struct timeline *timeline);

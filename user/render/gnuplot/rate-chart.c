@@ -12,7 +12,7 @@ _Static_assert(TIMELINE_FUNCTIONS <= MAX_CURVES, "each function needs a colour")
 
 static void put_step(FILE *out, const struct timeline *timeline, u32 step, u64 ns)
 {
-	fprintf(out, "%.6f", (double)ns / NSEC_PER_SEC);
+	fprintf(out, "%.9f", (double)ns / NSEC_PER_SEC);
 	for (u32 i = 0; i <= timeline->nodes.nr; i++)
 		fprintf(out, " %.6g", MAX(timeline->rates[step][i], 1e-9));
 	fputc('\n', out);
@@ -28,7 +28,8 @@ static void put_axes(FILE *out, const struct timeline *timeline)
 		(double)timeline->from_ns / NSEC_PER_SEC, (double)timeline->to_ns / NSEC_PER_SEC,
 		MAX(most / 1e4, 0.9), most * 1.5);
 	fprintf(out, "set ylabel '%ss a second (log scale)'\n", timeline->caption.metric->unit);
-	fputs("set logscale y\nset format y '%.0s%c'\n", out);
+	/* gnuplot's six digits would give all ticks of a short range one label. */
+	fputs("set format x '%.13g'\nset logscale y\nset format y '%.0s%c'\n", out);
 	gnuplot_curve_axes(out, "seconds");
 }
 
@@ -47,10 +48,8 @@ void render_timeline(FILE *out, const struct timeline *timeline, enum image_form
 
 	fputs("$rates << END\n", out);
 	for (u32 i = 0; i < timeline->nr_steps; i++) {
-		u64 from = timeline->from_ns + i * timeline->step_ns;
-
-		put_step(out, timeline, i, from);
-		put_step(out, timeline, i, MIN(from + timeline->step_ns, timeline->to_ns));
+		put_step(out, timeline, i, timeline_step(timeline, i).from_ns);
+		put_step(out, timeline, i, timeline_step(timeline, i).to_ns);
 	}
 	fprintf(out,
 		"END\nplot $rates using 1:2 with filledcurves x1 fillcolor rgb '#e3e6ea' title 'all %sfunctions'",
