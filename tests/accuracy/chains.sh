@@ -59,7 +59,7 @@ host_chains_agree_with_the_unwinder()
 	lacks snap unchained
 	# An interrupt's chains have their own root, so no timer tick lies beneath a system call.
 	holds "$(calls snap hrtimer_interrupt) > 0"
-	refuses 1 "nothing matches" with_debug_files kmag report snap --under '*sys_*to,*sys_open*' --above hrtimer_interrupt
+	refuses 1 "no recorded path leads" with_debug_files kmag report snap --under '*sys_*to,*sys_open*' --above hrtimer_interrupt
 
 	# One picture must show a packet's path from the sender, through a softirq, to the receiver.
 	with_debug_files kmag plot snap --filter net --nodes 150 -o packet.dot

@@ -45,7 +45,7 @@ test_under_and_above()
 	exits 0 kmag report --under a --format tsv
 	has err reachable
 	refuses 1 "nearest are: top" kmag report --above tpo
-	refuses 1 "nothing matches" kmag report --under x --above y
+	refuses 1 "no recorded path leads" kmag report --under x --above y
 	refuses 2 "--depth goes with" kmag report --depth 2
 }
 

@@ -97,7 +97,8 @@ host_no_debug_package()
 	export KMAG_CACHE=/nonexistent
 	exits 0 kmag-plot "$WHOLE" --filter tcp -o graph.svg
 	same "$(grep -vc wrote err)" 1
-	has err "linux-image-${KERNEL##*/}-dbg" "/usr/lib/debug/boot/vmlinux-${KERNEL##*/}" "function and module names"
+	has err "linux-image-${KERNEL##*/}-dbg" "function and module names"
+	has <(kmag doctor "$WHOLE") "/usr/lib/debug/boot/vmlinux-${KERNEL##*/}"
 	has graph.svg ">tcp_sendmsg<"
 	refuses 1 "--filter needs source files" kmag report "$WHOLE" --filter tcp --format tsv
 	refuses 1 "--filter needs source files" kmag report "$WHOLE" --filter tcp --format json

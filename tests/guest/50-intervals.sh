@@ -18,7 +18,7 @@ host_intervals()
 		$1 == "interval" && id && $0 ~ "\t" id ":" { print $2 / 1e9 - 0.5; exit }' snap)
 	holds "$(rows 1 snap --time "..$split" --function '*sys_getppid') >= 20000"
 	same "$(rows 1 snap --time "$split.." --function tcp_sendmsg)" 1000
-	refuses 1 "no function in the recording matches" kmag report snap --time "..$split" --function tcp_sendmsg --debug-dir "$KERNEL"
+	refuses 1 "'tcp_sendmsg' did not run within --time" kmag report snap --time "..$split" --function tcp_sendmsg --debug-dir "$KERNEL"
 	same "$({ rows 1 snap --raw --by cpu --time ..1s; rows 1 snap --raw --by cpu --time 1s..; } | awk '{ n += $1 } END { print n }')" \
 		"$(total snap calls)"
 	kmag plot snap --timeline timeline.svg --function 'tcp_sendmsg,*sys_getppid'

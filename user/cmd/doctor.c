@@ -2,17 +2,35 @@
 /* kmag doctor: checks this machine for what recording and drawing need. */
 #include "cli/load-options.h"
 #include "cli/verb.h"
+#include "debuginfo/search-report.h"
+#include "graph/load.h"
 #include "record/identity.h"
 #include "record/machine.h"
 #include "render/image.h"
 
-static int check_debug_files(const struct debug_search *search, const char **found)
-{
-	__cleanup(profile_free) struct profile running = {};
+#define LINE "%-5s %-15s %s\n"
 
-	identify_objects(&running);
-	*found = debuginfo_find_vmlinux(&running, search);
-	return *found ? 0 : -1;
+/* Prints each object's debug file, or else the places in which it was not found. */
+static void print_debug_files(const struct profile *profile, const struct debug_search *search)
+{
+	__cleanup(search_reports_free)
+		search_report_list reports = debuginfo_search(profile, search);
+
+	vec_for_each(report, &reports) {
+		printf(LINE, report->is_found ? "ok" : "warn", "debug files", report->text);
+		vec_for_each(place, &report->places)
+			printf(LINE, "", place == report->places.at ? "  searched" : "", *place);
+	}
+}
+
+static int check_recording(const char *path, const struct debug_search *search)
+{
+	__cleanup(profile_free) struct profile profile = {};
+
+	if (read_unresolved(path, &profile))
+		return -1;
+	print_debug_files(&profile, search);
+	return 0;
 }
 
 static int check_dot(const char **found)
@@ -27,12 +45,11 @@ static int check_gnuplot(const char **found)
 	return image_check_tool(&(struct image){ .tool = TOOL_GNUPLOT, .format = IMAGE_SVG });
 }
 
-/* A check has one of the two functions. It sets @found if it passes, and the error if not. */
+/* A check sets @found if it passes, and the error if not. */
 static const struct check {
 	const char *name;
 	int (*run)(const char **found);
 	bool essential; /* recording is impossible without it */
-	int (*run_with_search)(const struct debug_search *search, const char **found);
 } checks[] = {
 	{ "privileges", check_privileges, true },
 	{ "kernel options", check_kernel_options, true },
@@ -42,24 +59,28 @@ static const struct check {
 	{ "signing", check_signing, true },
 	{ "headers", check_headers },
 	{ "debugfs", check_debugfs },
-	{ "debug files", .run_with_search = check_debug_files },
 	{ "dot", check_dot },
 	{ "gnuplot", check_gnuplot },
 };
 
 static int run_doctor(void *search, const struct arguments *arguments)
 {
+	__cleanup(profile_free) struct profile running = {};
 	u32 failures = 0;
 
+	if (arguments->operands.nr)
+		return check_recording(arguments->operands.at[0], search);
 	for (size_t i = 0; i < ARRAY_SIZE(checks); i++) {
 		const struct check *check = &checks[i];
 		const char *found, *if_failed = check->essential ? "FAIL" : "warn";
-		int err = check->run ? check->run(&found) : check->run_with_search(search, &found);
+		int err = check->run(&found);
 
-		printf("%-5s %-15s %s\n", err ? if_failed : "ok", check->name,
-		       err ? last_error() : found);
+		printf(LINE, err ? if_failed : "ok", check->name, err ? last_error() : found);
 		failures += err && check->essential;
 	}
+	identify_objects(&running);
+	print_debug_files(&running, search);
+	puts("For the debug files of a recording, run: kmag doctor FILE");
 	fflush(stdout);
 	if (failures)
 		return fail(
@@ -75,9 +96,10 @@ static const struct option_group groups[] = {
 
 const struct verb doctor_verb = {
 	.name = "doctor",
-	.synopsis = "",
+	.synopsis = "[FILE]",
 	.summary = "Check what recording and drawing need, and say how to get what is missing",
 	.groups = groups,
 	VERB_OPTIONS(struct debug_search),
+	.max_operands = 1,
 	.run = run_doctor,
 };

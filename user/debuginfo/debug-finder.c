@@ -7,6 +7,7 @@
 #include "debuginfo/debug-finder.h"
 #include "debuginfo/debuginfod.h"
 #include "debuginfo/verify-build.h"
+#include "model/caption.h"
 #include "util/error.h"
 #include "util/intern.h"
 #include "util/log.h"
@@ -321,7 +322,7 @@ struct debug_file *find_debug_file(struct debug_finder *finder, const struct pro
 }
 
 /* Returns the package to install, guessing the distribution from the form of @release. */
-static const char *debug_package(const char *release)
+const char *debug_package(const char *release)
 {
 	if (strstr(release, ".fc") || strstr(release, ".el"))
 		return internf("kernel-debuginfo-%s", release);
@@ -334,24 +335,30 @@ static const char *debug_package(const char *release)
 	return internf("linux-image-%s-dbg", release);
 }
 
+/* Ends a message with what to do. @rejected, or NULL, says why a file that was found is no use. */
+static const char *with_cure(const struct debug_finder *finder, const char *text,
+			     const char *option, const char *rejected)
+{
+	return internf("%s; install %s%s, give %s, or see kmag doctor%s%s", text,
+		       debug_package(finder->release),
+		       finder->release_is_guessed ? " if it is of this machine" : "", option,
+		       rejected ? ". " : "", rejected ?: "");
+}
+
 const char *finder_no_vmlinux(const struct debug_finder *finder)
 {
-	if (finder->release_is_guessed)
-		return internf(
-			"no debug file for this trace, which does not name its kernel; give --vmlinux FILE, or if it is of this machine, install %s%s%s",
-			debug_package(finder->release), finder->rejected ? ". " : "",
-			finder->rejected ?: "");
-	return internf(
-		"no debug file for Linux %s; install %s, or give --vmlinux FILE. Tried: %s%s%s",
-		finder->release, debug_package(finder->release), join(&finder->tried, ", "),
-		finder->rejected ? ". " : "", finder->rejected ?: "");
+	return with_cure(finder,
+			 finder->release_is_guessed ?
+				 "no debug file for this trace, which does not name its kernel" :
+				 internf("no debug file for Linux %s", finder->release),
+			 "--vmlinux FILE", finder->rejected);
 }
 
 const char *finder_no_modules(const struct debug_finder *finder, const string_list *names,
 			      const char *rejected)
 {
-	return internf(
-		"no debug file for the module%s %s; install %s, or give --debug-dir DIR. Searched: %s%s%s",
-		plural(names->nr), join(names, ", "), debug_package(finder->release),
-		join(&finder->module_dirs, ", "), rejected ? ". " : "", rejected ?: "");
+	return with_cure(finder,
+			 internf("no debug file for the module%s %s", plural(names->nr),
+				 join_some(names, ", ", MAX_OBJECTS_NAMED)),
+			 "--debug-dir DIR", rejected);
 }

@@ -33,7 +33,4 @@ int debuginfo_map(const struct profile *profile, const struct debug_search *sear
 bool debuginfo_symbols(const struct profile *profile, const struct debug_search *search,
 		       function_map *map);
 
-const char *debuginfo_find_vmlinux(const struct profile *profile,
-				   const struct debug_search *search);
-
 #endif

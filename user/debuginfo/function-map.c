@@ -72,18 +72,3 @@ bool debuginfo_symbols(const struct profile *profile, const struct debug_search 
 
 	return !visit_debug_files(profile, search, true, list_symbols, map, &missing) && !missing;
 }
-
-static int keep_path(struct debug_file *file, u32 object, void *context)
-{
-	*(const char **)context = intern(file->path);
-	return 0;
-}
-
-/* Returns the path of the kernel's debug file, or NULL. @profile must have no modules. */
-const char *debuginfo_find_vmlinux(const struct profile *profile, const struct debug_search *search)
-{
-	const char *path = NULL, *missing;
-
-	visit_debug_files(profile, search, true, keep_path, &path, &missing);
-	return path;
-}

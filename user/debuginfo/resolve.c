@@ -118,12 +118,6 @@ static int open_kernels(struct resolver *r)
 	return err;
 }
 
-/* Most recordings have a few calls in kmag.ko itself, and the vDSO has no module file. */
-static bool needs_no_source(const struct object *object)
-{
-	return streq(object->name, "kmag") || skip_prefix(object->name, "vdso");
-}
-
 static void open_modules(struct resolver *r)
 {
 	__autofree bool *wanted = objects_to_resolve(r);
@@ -133,7 +127,7 @@ static void open_modules(struct resolver *r)
 	for (u32 i = 0; i < r->files.nr; i++) {
 		const struct object *object = &r->profile->objects.at[i];
 
-		if (!wanted[i] || object_is_vmlinux(object) || needs_no_source(object))
+		if (!wanted[i] || object_is_vmlinux(object) || !object_needs_source(object))
 			continue;
 		if (!open_file(r, i)) {
 			vec_push(&lacking, object->name);

@@ -110,9 +110,8 @@ static bool has_kernel_source(const struct graph *graph)
 /* What the missing debug files cost, for a recording whose @missing_debug is set. */
 const char *missing_debug_note(const struct loaded_recording *recording)
 {
-	return internf(
-		"some source files are unknown and some tail calls not repaired, because there is %s",
-		recording->missing_debug);
+	return internf("tail calls are not repaired, because there is %s",
+		       recording->missing_debug);
 }
 
 /* Fails if the output cannot do without the missing debug files; otherwise logs their effect. */
@@ -167,6 +166,23 @@ static void make_view(struct loaded_recording *recording, const struct selection
 	graph_view_init(&recording->view, &recording->graph, selection);
 }
 
+static void add_remark(struct graph_view *view, const char *remark)
+{
+	if (remark)
+		vec_push(&view->caption.remarks, remark);
+}
+
+/* Says in the caption what @options do to the numbers. */
+static void add_remarks(struct graph_view *view, const struct load_options *options)
+{
+	if ((options->raw || options->symmap) && !view->caption.unrepaired)
+		add_remark(view,
+			   internf("tail calls are not repaired (%s), so some callers are wrong",
+				   options->raw ? "--raw" : "--symmap"));
+	add_remark(view, selection_time_remark(&options->selection, view->graph->profile));
+	add_remark(view, uncounted_remark(view));
+}
+
 /* Builds the graph of all calls ahead, so that a later selection may need only a view of it. */
 void recording_prebuild(struct loaded_recording *recording)
 {
@@ -188,6 +204,7 @@ int recording_select(struct loaded_recording *recording, const struct load_optio
 	make_view(recording, &options->selection,
 		  (options->raw ? GRAPH_RAW : 0) |
 			  (options->show_inlined && !(flags & LOAD_NO_INLINED) ? GRAPH_INLINE : 0));
+	add_remarks(&recording->view, options);
 
 	if (recording->missing_debug && check_missing_debug(recording, options, flags))
 		return -1;
@@ -200,7 +217,8 @@ int recording_select(struct loaded_recording *recording, const struct load_optio
 		note("the counts are samples of %s", recording->profile.event);
 	if (flags & LOAD_EXACT)
 		vec_for_each(remark, &recording->view.caption.remarks)
-			note("%s", *remark);
+			if (*remark != recording->view.caption.unrepaired) /* noted above */
+				note("%s", *remark);
 	return 0;
 }
 

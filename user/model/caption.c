@@ -2,6 +2,7 @@
 #include "model/caption.h"
 #include "model/loss.h"
 #include "util/intern.h"
+#include "util/text.h"
 
 /* What was recorded, in one line. */
 const char *profile_summary(const struct profile *profile)
@@ -33,18 +34,37 @@ const char *profile_hook_limits(const struct profile *profile)
 		       join(&profile->hooked, "; "));
 }
 
+/* Name the objects whose tail calls cannot be repaired. Returns NULL if there are none. */
+static const char *describe_unrepaired(const struct profile *profile)
+{
+	__autofree bool *lacks = profile_unresolved(profile);
+	__autofree string_list names = {};
+
+	for (u32 i = 0; i < profile->objects.nr; i++)
+		if (lacks[i] && object_needs_source(&profile->objects.at[i]))
+			add_once(&names, profile->objects.at[i].name);
+	if (!names.nr)
+		return NULL;
+	return internf(
+		"no debug file for %s: a tail call there is not repaired, and shows the wrong caller",
+		join_some(&names, ", ", MAX_OBJECTS_NAMED));
+}
+
 void caption_init(struct caption *caption, const struct profile *profile, const char *selection)
 {
 	*caption = (struct caption){ profile, profile_metric(profile), .selection = selection };
 	profile_add_alerts(profile, &caption->alerts);
 	if (profile->hooked.nr)
 		vec_push(&caption->remarks, profile_hook_limits(profile));
+	caption->unrepaired = describe_unrepaired(profile);
+	if (caption->unrepaired)
+		vec_push(&caption->remarks, caption->unrepaired);
 }
 
 void caption_copy(struct caption *copy, const struct caption *caption)
 {
 	*copy = (struct caption){ caption->profile, caption->metric, caption->title,
-				  caption->selection };
+				  caption->selection, .unrepaired = caption->unrepaired };
 	vec_for_each(alert, &caption->alerts)
 		vec_push(&copy->alerts, *alert);
 	vec_for_each(remark, &caption->remarks)

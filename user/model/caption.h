@@ -6,6 +6,9 @@
 #include "model/metric.h"
 #include "model/profile.h"
 
+/* A message names this many objects that lack a debug file, and counts the rest. */
+#define MAX_OBJECTS_NAMED 3
+
 struct caption {
 	const struct profile *profile;
 	const struct metric *metric; /* of the profile's counts */
@@ -13,6 +16,7 @@ struct caption {
 	const char *selection; /* as options, or NULL if everything is selected */
 	string_list alerts; /* what was lost, and the recording's warnings */
 	string_list remarks; /* what else a reader must know to read the numbers right */
+	const char *unrepaired; /* the one of @remarks on missing debug files, or NULL */
 };
 
 void caption_init(struct caption *caption, const struct profile *profile, const char *selection);

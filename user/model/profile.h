@@ -226,6 +226,12 @@ static inline bool object_is_vmlinux(const struct object *object)
 	return streq(object->name, VMLINUX);
 }
 
+/* Most recordings have a few calls in kmag.ko itself, and the vDSO has no module file. */
+static inline bool object_needs_source(const struct object *object)
+{
+	return !streq(object->name, "kmag") && !skip_prefix(object->name, "vdso");
+}
+
 static inline const struct object *function_object(const struct profile *profile,
 						   const struct function *function)
 {

@@ -5,25 +5,26 @@
 
 const struct selection select_all;
 
-static bool has_function(const struct selection *selection, const struct function_id *function)
+/* Do --filter, --function and --module keep @function? */
+bool selection_has_function(const struct selection *selection, struct function_id function)
 {
-	if (selection->functions.nr && !function_id_matches(&selection->functions, *function))
+	if (selection->functions.nr && !function_id_matches(&selection->functions, function))
 		return false;
 	if (selection->modules.nr &&
-	    !(function->module && module_matches(&selection->modules, function->module)))
+	    !(function.module && module_matches(&selection->modules, function.module)))
 		return false;
 	if (!selection->paths.nr)
 		return true;
-	if (!function->resolved)
-		return path_guess_matches(&selection->paths, function->name, function->module);
-	return function->file && path_matches(&selection->paths, function->file);
+	if (!function.resolved)
+		return path_guess_matches(&selection->paths, function.name, function.module);
+	return function.file && path_matches(&selection->paths, function.file);
 }
 
 struct function_marks selection_mark_function(const struct selection *selection,
 					      struct function_id function)
 {
 	return (struct function_marks){
-		.selected = has_function(selection, &function),
+		.selected = selection_has_function(selection, function),
 		.hidden = function_id_matches(&selection->hide, function),
 		.is_under = function_id_matches(&selection->under, function),
 		.is_above = function_id_matches(&selection->above, function),

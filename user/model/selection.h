@@ -61,6 +61,20 @@ static inline struct function_id profile_function_id(const struct profile *profi
 				     !object || function->traits & FUNCTION_RESOLVED };
 }
 
+/* A line's function may be inlined, and then has another name than the symbol. */
+static inline struct function_id point_function_id(const struct profile *profile,
+						   const struct point *point)
+{
+	struct function_id id =
+		profile_function_id(profile, &profile->functions.at[point->function]);
+
+	if (point->type == KMAG_POINT_LINE)
+		id.name = point->name;
+	id.file = point_position(profile, point).file;
+	id.resolved = true;
+	return id;
+}
+
 static inline struct function_id frame_function_id(const struct frame *frame)
 {
 	return (struct function_id){ frame->name, .file = frame->defined.file, .resolved = true };
@@ -100,6 +114,7 @@ u64 interval_calls_in(const struct interval *interval, const struct interval_cou
 		      struct time_range range);
 bool selection_has_cpu_context(const struct selection *selection, u32 cpu,
 			       enum kmag_context context);
+bool selection_has_function(const struct selection *selection, struct function_id function);
 struct function_marks selection_mark_function(const struct selection *selection,
 					      struct function_id function);
 void selection_mark_paths(const struct selection *selection, struct path_marks *paths, u32 nr);

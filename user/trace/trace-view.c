@@ -3,20 +3,7 @@
 #include "model/explain.h"
 #include "trace/trace-view.h"
 #include "util/error.h"
-
-/* A line's function may be inlined, and then has another name than the symbol. */
-static struct function_id point_function_id(const struct profile *profile,
-					    const struct point *point)
-{
-	const struct function *function = &profile->functions.at[point->function];
-
-	return (struct function_id){
-		.name = point->type == KMAG_POINT_LINE ? point->name : function->name,
-		.module = function_object(profile, function)->name,
-		.file = point_position(profile, point).file,
-		.resolved = true,
-	};
-}
+#include "util/intern.h"
 
 static bool is_the_object(const struct focus *focus, struct captured value)
 {
@@ -111,20 +98,63 @@ bool trace_view_has_change(const struct trace_view *view, const struct change *c
 /* Fail with ERR_EMPTY if a pattern of @selection matches no function of the recording. */
 static int check_patterns(const struct profile *profile, const struct selection *selection)
 {
-	__autofree function_id_list known = {};
+	struct selection anywhere = *selection;
+	__cleanup(explainer_free) struct explainer explainer = { profile, &anywhere };
 
+	anywhere.contexts = 0;
+	anywhere.cpus = (struct cpu_set){};
+	anywhere.time = (struct time_range){};
 	vec_for_each(point, &profile->trace.points)
-		vec_push(&known, point_function_id(profile, point));
-	/* The callers of traced functions are in the recording too, though they were not hooked. */
+		vec_push(&explainer.present, point_function_id(profile, point));
+	return check_selection_patterns(&explainer);
+}
+
+/* Return a function that @one keeps and that is only a caller, unless it keeps a traced one. */
+static const struct function *only_a_caller(const struct profile *profile,
+					    const struct selection *one)
+{
+	vec_for_each(point, &profile->trace.points)
+		if (!point->refused &&
+		    selection_has_function(one, point_function_id(profile, point)))
+			return NULL;
 	vec_for_each(edge, &profile->edges) {
 		const struct function *caller =
 			&profile->functions.at[profile->sites.at[edge->site].function];
-		const struct object *object = function_object(profile, caller);
 
-		vec_push(&known, { caller->name, object ? object->name : NULL, caller->defined.file,
-				   true });
+		if (selection_has_function(one, profile_function_id(profile, caller)))
+			return caller;
 	}
-	return check_selection_patterns(selection, NULL, &known) ? add_hook_limits(profile) : 0;
+	return NULL;
+}
+
+/* Say why @view shows no call, if @selection is the reason. Else return NULL. */
+static const char *explain_no_calls(const struct trace_view *view,
+				    const struct selection *selection)
+{
+	const struct profile *profile = view->profile;
+	const struct explainer explainer = { profile, selection };
+	const struct function *caller;
+
+	for (u32 i = 0; i < view->trace->calls.nr; i++)
+		if (view->shown[i])
+			return NULL;
+	if (!selection_text(selection) || !view->trace->calls.nr)
+		return NULL;
+
+	caller =
+		only_a_caller(profile, selection) ?:
+			only_a_caller(profile, &(struct selection){ .functions = selection->under }) ?:
+			only_a_caller(profile,
+				      &(struct selection){ .functions = selection->above });
+	if (caller)
+		return internf("%s ran, but was not hooked, so the trace has no calls of it",
+			       source_name(caller->name));
+	if (check_selection_patterns(&explainer))
+		return intern(last_error());
+	if (view->focus->object)
+		return NULL;
+	explain_combination(&explainer);
+	return intern(last_error());
 }
 
 /* Fails if a name of --members matches no member of the trace. */
@@ -162,5 +192,6 @@ int trace_view_select(struct trace_view *view, const struct profile *profile, co
 	if (selection->depth && !selection_narrows_paths(selection))
 		return usage_error("--depth goes with --under or --above");
 	trace_view_init(view, profile, selection, focus);
+	view->why_empty = explain_no_calls(view, selection);
 	return check_patterns(profile, selection) ?: check_members(view);
 }

@@ -22,6 +22,7 @@ struct trace_view {
 	struct caption caption;
 	bool *shown; /* for each call */
 	u32 *depth; /* for each call, how many shown calls enclose it */
+	const char *why_empty; /* if the selection keeps none of the calls; else NULL */
 };
 
 void trace_view_init(struct trace_view *view, const struct profile *profile,

@@ -60,6 +60,8 @@ static void print_for_programs(FILE *out, const struct trace_view *view, enum tr
 	vec_for_each(alert, &view->caption.alerts)
 		note("%s", *alert);
 	printers[report].tabulate(&table, view);
+	if (!table.rows.nr && view->why_empty)
+		note("%s", view->why_empty);
 	print_table(out, &table, &view->caption, options);
 	vec_free(&table.rows);
 }
@@ -72,7 +74,7 @@ static void print_for_people(FILE *out, const struct trace_view *view, enum trac
 	u32 nr = (are_hits ? render_hits : printers[report].render)(out, view, limit);
 
 	if (!nr)
-		fprintf(out, "# %s\n", printers[report].if_empty);
+		fprintf(out, "# %s\n", view->why_empty ?: printers[report].if_empty);
 	if (nr > limit)
 		fprintf(out, "# %s more were left out by --limit\n", grouped(nr - limit).text);
 }
