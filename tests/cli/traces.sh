@@ -180,10 +180,10 @@ wl [unknown]"
 
 test_bpf()
 {
-	same "$(folded "$TRACES/bpf/keys")" "cat;[unknown];read;entry_SYSCALL_64_after_hwframe;ksys_read;vfs_read 3
+	same "$(folded "$TRACES/bpf/keys" --event @reads)" "cat;[unknown];read;entry_SYSCALL_64_after_hwframe;ksys_read;vfs_read 3
 cat;main;read;entry_SYSCALL_64_after_hwframe;vfs_read 2
 [no stack] 1"
-	same "$(folded "$TRACES/bpf/keys" --event @writes)" "vfs_write 9"
+	same "$(folded "$TRACES/bpf/keys")" "vfs_write 9"
 	same "$(rows 1-2 "$TRACES/bpf/kstack" --function try_to_wake_up)" "3 try_to_wake_up"
 	same "$(folded "$TRACES/bpf/profile")" "swapper/0;do_idle;cpu_idle_poll 44
 Web Content;[Missed User Stack];do_wp_page;copy_page 5"

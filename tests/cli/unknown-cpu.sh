@@ -22,7 +22,7 @@ test_no_cpu_is_not_cpu_0()
 		kmag export $file -o $file.snap
 	done
 	for file in {perf,per-task,folded,bpftrace,ftrace}{,.snap}; do
-		exits 1 kmag report $file --cpus 0
+		exits 1 kmag report "$file" --cpus 0
 		has err "does not say on which CPU"
 	done
 }

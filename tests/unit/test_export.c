@@ -133,7 +133,7 @@ static void make_samples(struct profile *profile, bool for_folded)
 	struct import import = { .profile = profile };
 
 	for (u32 i = 1 + below(40); i--;) {
-		struct chain_count count = { .calls = any_count() };
+		struct chain_count count = { .cpu = UNKNOWN_CPU, .calls = any_count() };
 
 		for (u32 depth = 1 + below(8); depth--;) {
 			const char *name = internf("f%u", below(6));
@@ -153,6 +153,7 @@ static void make_samples(struct profile *profile, bool for_folded)
 			count = (struct chain_count){ NONE, below(4), count.calls, any_count() };
 		assert_int_equal(stack_count(&import, SPAN("folded stacks"), count), 0);
 	}
+	assert_int_equal(stacks_finish(&import, ""), 0);
 	import_free(&import);
 }
 

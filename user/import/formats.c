@@ -9,6 +9,9 @@
 
 #define HOW_TO_RECORD "take one with: cat /sys/kernel/debug/kmag/edges > FILE"
 
+/* The default of the sysctl kernel.perf_event_max_stack. */
+#define MAX_BPF_DEPTH 127
+
 static int import_snapshot(struct import *import)
 {
 	if (import->drops_intervals)
@@ -26,13 +29,16 @@ static const struct input_format {
 	const char *sign;
 	bool (*has_line)(const char *line, u32 indent);
 	bool is_vague; /* other text has such lines too, so half of all lines must match */
+	bool per_stack; /* it has one such line for a stack, whose frames may pass for perf's */
 } formats[] = {
 	{ "snapshot", import_snapshot, KMAG_FORMAT_MAGIC },
 	{ "trace-cmd", read_trace_dat, "\x17\x08\x44tracing" },
 	{ "ftrace", read_ftrace, NULL, is_ftrace_line },
 	{ "perf", read_perf, NULL, is_perf_line },
-	{ "bpf", read_bpf, NULL, is_bpftrace_line },
-	{ "bpf", read_bpf, NULL, is_bcc_line, true },
+	{ "bpf", read_bpftrace, NULL, is_bpftrace_line, .per_stack = true },
+	{ "bcc", read_bcc, NULL, is_bcc_line, .per_stack = true },
+	{ "hist", read_hist, NULL, is_hist_line, .per_stack = true },
+	{ "bcc", read_bcc, NULL, is_bcc_frame, true },
 	{ "folded", read_folded, NULL, is_folded_line, true },
 };
 
@@ -81,7 +87,8 @@ static const struct input_format *guess_format(struct lines *start)
 	while ((ret = lines_next(start, &line)) > 0) {
 		nr_lines += *line != '#';
 		for (size_t i = 0; i < ARRAY_SIZE(formats); i++)
-			votes[i] += formats[i].has_line && formats[i].has_line(line, start->indent);
+			if (formats[i].has_line && formats[i].has_line(line, start->indent))
+				votes[i] += formats[i].per_stack ? MAX_BPF_DEPTH : 1;
 	}
 	for (size_t i = 0; i < ARRAY_SIZE(formats); i++) {
 		u32 least = formats[i].is_vague ? (nr_lines + 1) / 2 :

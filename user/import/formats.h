@@ -8,7 +8,7 @@
 
 /* All zeros are the defaults. */
 struct read_options {
-	const char *event; /* the event to read from a file of samples; NULL for the first */
+	const char *event; /* the event to read from a file of samples; NULL for the largest */
 	void (*progress)(const struct lines *lines, size_t just_read);
 	bool drops_intervals; /* verify a snapshot's intervals, but do not keep them */
 };

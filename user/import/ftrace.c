@@ -79,17 +79,9 @@ static int end_stack(struct ftrace_reader *ftrace)
 /* At the first call, discards the samples read so far: a profile holds calls or samples. */
 static void begin_calls(struct ftrace_reader *ftrace)
 {
-	struct import *import = ftrace->import;
-	struct profile *profile = import->profile;
-
-	if (ftrace->has_calls)
-		return;
+	if (!ftrace->has_calls)
+		profile_free_chains(ftrace->import->profile);
 	ftrace->has_calls = true;
-	profile_free_chains(profile);
-	keymap_free(&profile->edge_ids);
-	profile->edges.nr = 0;
-	profile->calls = import->nr_other_samples = 0;
-	profile->event = NULL;
 }
 
 /* Matches the "=>" that starts a stack frame. trace-cmd adds an address after the symbol. */
@@ -366,8 +358,8 @@ static int explain_no_calls(const struct ftrace_reader *ftrace)
 {
 	const char *name = ftrace->import->lines->name;
 
-	if (ftrace->import->other_events.nr)
-		return stacks_explain_none(ftrace->import, HOW_TO_RECORD);
+	if (ftrace->import->samples.events.nr)
+		return stacks_finish(ftrace->import, HOW_TO_RECORD);
 	if (ftrace->nr_exits)
 		return fail("%s has returns but no calls; record with tracing_thresh at 0", name);
 	if (ftrace->nr_events)

@@ -49,14 +49,16 @@ static void report_odd(struct import *import, const struct line_stats *stats)
 		note("%s: %s: '%s'", import->lines->name, describe_odd(odd), odd->text);
 }
 
-static int check_limits(const struct import *import)
+int import_check_limits(const struct import *import)
 {
 	const struct profile *profile = import->profile;
+	const struct sample_store *samples = &import->samples;
 
-	if (profile->functions.nr + import->event_ids.keys.nr > MAX_NAMES)
+	if (profile->functions.nr + samples->events.nr > MAX_NAMES)
 		return fail("more than %s different names, which is the most that kmag reads",
 			    grouped(MAX_NAMES).text);
-	if (profile->edges.nr + profile->chain_counts.nr + profile->chains.nr > MAX_PATHS)
+	if (profile->edges.nr + profile->chain_counts.nr + profile->chains.nr > MAX_PATHS ||
+	    samples->frames.nr + samples->counts.nr > MAX_PATHS)
 		return fail(
 			"more than %s different pairs and chains, which is the most that kmag reads",
 			grouped(MAX_PATHS).text);
@@ -97,10 +99,11 @@ int import_lines(struct import *import, line_reader *read_line, void *context)
 	while ((ret = next_line(import, context, &stats, &line)) > 0) {
 		int verdict = read_line(context, line);
 
-		if (verdict < 0 || check_limits(import))
+		if (verdict < 0 || import_check_limits(import))
 			return fail("%s:%" PRIu64 ": %s; give kmag a part of the trace",
 				    lines->name, lines->number, last_error());
 		if (verdict == LINE_READ) {
+			import->is_single_spaced |= stats.began && !lines->after_blank;
 			mark_trace_line(&stats);
 			if (lines->unterminated && !stream_is_cut(lines->stream))
 				note("%s ends without a newline, so it may be cut off",
@@ -136,11 +139,6 @@ void import_finish(struct import *import)
 		import_warn(import, internf("the trace is cut off in line %" PRIu64
 					    ", and was read up to there",
 					    import->lines->number));
-	if (import->nr_other_samples)
-		import_warn(import, internf("left out %s sample%s of %s; choose with --event NAME",
-					    grouped(import->nr_other_samples).text,
-					    plural(import->nr_other_samples),
-					    join(&import->other_events, ", ")));
 	profile->duration_ns = import->last_ns - import->first_ns;
 	if (!import->knows_cpus)
 		forget_cpus(profile);
@@ -150,9 +148,12 @@ void import_finish(struct import *import)
 void import_free(struct import *import)
 {
 	vec_free(&import->stack);
-	keymap_free(&import->event_ids);
-	vec_free(&import->other_events);
-	vec_free(&import->last_sample);
+	vec_free(&import->samples.events);
+	vec_free(&import->samples.frames);
+	vec_free(&import->samples.counts);
+	keymap_free(&import->samples.event_ids);
+	keymap_free(&import->samples.frame_ids);
+	keymap_free(&import->samples.count_ids);
 }
 
 /* Adds @warning to the profile, unless it is there already. */
@@ -185,10 +186,13 @@ int import_loss(struct import *import, u64 cpu, u64 events)
 	return LINE_READ;
 }
 
+int import_too_large(void)
+{
+	return fail("the counts add up to more than a recording can hold");
+}
+
 /* Fails if @count more calls would take the total above MAX_CALLS. */
 int import_check_count(const struct import *import, u64 count)
 {
-	if (count > MAX_CALLS - import->profile->calls)
-		return fail("the counts add up to more than a recording can hold");
-	return 0;
+	return count > MAX_CALLS - import->profile->calls ? import_too_large() : 0;
 }

@@ -13,12 +13,16 @@ bool is_ftrace_line(const char *line, u32 indent);
 bool is_perf_line(const char *line, u32 indent);
 bool is_bpftrace_line(const char *line, u32 indent);
 bool is_bcc_line(const char *line, u32 indent);
+bool is_bcc_frame(const char *line, u32 indent);
+bool is_hist_line(const char *line, u32 indent);
 bool is_folded_line(const char *line, u32 indent);
 
 int read_ftrace(struct import *import);
 int read_trace_dat(struct import *import);
 int read_perf(struct import *import);
-int read_bpf(struct import *import);
+int read_bpftrace(struct import *import);
+int read_bcc(struct import *import);
+int read_hist(struct import *import);
 int read_folded(struct import *import);
 
 #endif

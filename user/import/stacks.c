@@ -1,28 +1,36 @@
 // SPDX-License-Identifier: GPL-2.0-only
+#include "import/sample-events.h"
 #include "import/stacks.h"
-#include "util/intern.h"
 #include "util/text.h"
 
-#define MAX_OTHER_EVENTS 8
+/* What the stacks of the chosen events show about the names of their frames. */
+struct known_names {
+	struct keymap kernel_names, other_names;
+	struct keymap symbols; /* the names that are not always inlined */
+	bool has_user_code;
+};
 
-int stack_push(struct import *import, struct stack_frame frame)
+/* Counts each stack once in an edge, also where recursion repeats the edge. */
+struct edge_counter {
+	VEC(u32) last_stack; /* for each edge, the @nr_stacks at which it was last counted */
+	u32 nr_stacks;
+};
+
+/* Fails if a stack of @nr_frames has no room for another. */
+int stack_check_depth(u32 nr_frames)
 {
-	if (import->stack.nr == MAX_DEPTH)
+	if (nr_frames >= MAX_DEPTH)
 		return fail("a stack is deeper than %s frames, which is the most that kmag reads",
 			    grouped(MAX_DEPTH).text);
-	vec_push(&import->stack, frame);
 	return 0;
 }
 
-/* Reverses the frames with indexes from @from to @to - 1. */
-void stack_reverse(struct import *import, u32 from, u32 to)
+int stack_push(struct import *import, struct stack_frame frame)
 {
-	for (struct stack_frame *frames = import->stack.at; from + 1 < to; from++) {
-		struct stack_frame outer = frames[--to];
-
-		frames[to] = frames[from];
-		frames[from] = outer;
-	}
+	if (stack_check_depth(import->stack.nr))
+		return -1;
+	vec_push(&import->stack, frame);
+	return 0;
 }
 
 /*
@@ -46,91 +54,204 @@ u32 stack_to_chain(struct import *import, u32 innermost)
 	return chain.parent;
 }
 
+static u32 store_frame(struct sample_store *store, u32 outer, struct stack_frame frame)
+{
+	u32 id = keymap_add(&store->frame_ids,
+			    KEY(KEY_PAIR(frame.function, frame.offset), KEY_PAIR(outer, frame.side),
+				KEY_PTR(frame.inlined_from)));
+
+	if (id == store->frames.nr)
+		vec_push(&store->frames, { frame, outer });
+	return id;
+}
+
+static void store_stack(struct import *import, u32 event, struct chain_count count)
+{
+	struct sample_store *store = &import->samples;
+	struct stored_count *stored;
+	u32 frame = NONE, id;
+
+	if (!import->stack.nr)
+		vec_push(&import->stack,
+			 { import_non_kernel(import, SPAN("[no stack]")), .side = FRAME_LABEL });
+	for (u32 i = import->stack.nr; i--;) {
+		frame = store_frame(store, frame, import->stack.at[i]);
+		store->events.at[event].has_code |= import->stack.at[i].side != FRAME_LABEL;
+	}
+	id = keymap_add(&store->count_ids, KEY(event, frame, count.cpu));
+	if (id == store->counts.nr)
+		vec_push(&store->counts, { event, frame, count.cpu });
+	stored = &store->counts.at[id];
+	stored->calls += count.calls;
+	stored->period = MIN(stored->period + count.period, MAX_CALLS);
+}
+
+/* Counts import->stack as @count.calls samples of the event @name, and empties it. */
+int stack_count(struct import *import, struct span name, struct chain_count count)
+{
+	struct sample_event *event = sample_event(import, name);
+
+	if (count.calls > MAX_CALLS - event->total)
+		return import_too_large();
+	event->total += count.calls;
+	event->nr_stacks++;
+	if (count.calls && event->is_wanted)
+		store_stack(import, event - import->samples.events.at, count);
+	import->stack.nr = 0;
+	return 0;
+}
+
+static const char *name_of(const struct import *import, struct stack_frame frame)
+{
+	return import->profile->functions.at[frame.function].name;
+}
+
+/* Has some counted stack a function outside the one that has the interned @name? */
+bool stacks_have_caller_of(const struct import *import, const char *name)
+{
+	const struct sample_store *store = &import->samples;
+
+	vec_for_each(stored, &store->frames)
+		if (name_of(import, stored->frame) == name && stored->outer != NONE &&
+		    store->frames.at[stored->outer].frame.side != FRAME_LABEL)
+			return true;
+	return false;
+}
+
+/* Puts the stack of @count into import->stack. Returns false if its event is not chosen. */
+static bool load_stack(struct import *import, const struct stored_count *count)
+{
+	const struct sample_store *store = &import->samples;
+
+	import->stack.nr = 0;
+	if (!store->events.at[count->event].is_chosen)
+		return false;
+	for (u32 id = count->frame; id != NONE; id = store->frames.at[id].outer)
+		vec_push(&import->stack, store->frames.at[id].frame);
+	return true;
+}
+
+static void learn_names(const struct import *import, struct known_names *known)
+{
+	vec_for_each(frame, &import->stack) {
+		const struct function *function = &import->profile->functions.at[frame->function];
+
+		known->has_user_code |= frame->side == FRAME_USER;
+		if (!frame->inlined_from)
+			keymap_add(&known->symbols, KEY(KEY_PTR(function->name)));
+		if (function->entry.object != NONE)
+			keymap_add(&known->kernel_names, KEY(KEY_PTR(function->name)));
+		else if (frame->side != FRAME_UNPLACED)
+			keymap_add(&known->other_names, KEY(KEY_PTR(function->name)));
+	}
+}
+
+/* Returns 1 for a name that only the kernel's frames have, -1 if only others have it, or 0. */
+static int kernel_vote(const struct known_names *known, const char *name)
+{
+	return (keymap_find(&known->kernel_names, KEY(KEY_PTR(name))) != NONE) -
+	       (keymap_find(&known->other_names, KEY(KEY_PTR(name))) != NONE);
+}
+
 /*
- * Does --event @wanted select @event? "cycles" selects "cycles:ppp", and "sched_switch" selects
- * "sched:sched_switch".
+ * A stack that lacks the kernel's entry point is either a program's, or the kernel's and cut short.
+ * Take it for the kernel's if other stacks have one of its names there, or have no user code.
  */
-static bool event_matches(struct span event, const char *wanted)
+static void place_by_other_stacks(struct import *import, const struct known_names *known)
 {
-	const char *colon = memchr(event.at, ':', event.len);
+	bool is_kernel = !known->has_user_code;
 
-	return span_is(event, wanted) ||
-	       (colon && (span_is(span_of(event.at, colon), wanted) ||
-			  span_is(span_of(colon + 1, event.at + event.len), wanted)));
+	if (import->marks_kernel_frames)
+		return;
+	vec_for_each(frame, &import->stack)
+		if (frame->side == FRAME_UNPLACED)
+			is_kernel |= kernel_vote(known, name_of(import, *frame)) > 0;
+	vec_for_each(frame, &import->stack) {
+		const char *name = name_of(import, *frame);
+
+		if (is_kernel && frame->side == FRAME_UNPLACED && kernel_vote(known, name) >= 0)
+			frame->function = import_function(import, span_from(name), SPAN(""));
+	}
 }
 
-/* Is @event the one being read? Samples of different events cannot be added up. */
-static bool takes_event(struct import *import, struct span event)
+/* A debug file need have no symbol for an inlined function, so take the tool's word for its file. */
+static void resolve_inlined(struct import *import, const struct known_names *known)
 {
-	struct profile *profile = import->profile;
-	const char *name;
+	vec_for_each(frame, &import->stack) {
+		struct function *function = &import->profile->functions.at[frame->function];
 
-	event.len = MIN(event.len, MAX_NAME_LEN);
-	if (profile->event && span_is(event, profile->event))
-		return true;
-	name = intern_len(event.at, event.len);
-	keymap_add(&import->event_ids, KEY(KEY_PTR(name)));
-	if (!profile->event &&
-	    (!import->wanted_event || event_matches(event, import->wanted_event)))
-		profile->event = name;
-	if (name != profile->event && import->other_events.nr < MAX_OTHER_EVENTS)
-		add_once(&import->other_events, name);
-	return name == profile->event;
+		if (function->entry.object == NONE || !frame->inlined_from ||
+		    keymap_find(&known->symbols, KEY(KEY_PTR(function->name))) != NONE)
+			continue;
+		function->defined.file = frame->inlined_from;
+		function->traits = FUNCTION_RESOLVED | FUNCTION_RETURNS;
+	}
 }
 
-/* Adds a sample to each edge of its chain, but only once where recursion repeats an edge. */
-static int count_edges(struct import *import, struct chain_count count)
+static int count_edges(struct import *import, struct edge_counter *counter,
+		       struct chain_count count)
 {
 	struct profile *profile = import->profile;
 
-	import->nr_stacks++;
+	counter->nr_stacks++;
 	for (u32 id = count.chain; id != NONE; id = profile->chains.at[id].parent) {
 		const struct chain *chain = &profile->chains.at[id];
 		u32 edge = profile_add_edge(profile, (struct edge){ chain->site, chain->callee,
 								    count.cpu, chain->context });
 
-		while (import->last_sample.nr <= edge)
-			vec_push(&import->last_sample, 0);
-		if (import->last_sample.at[edge] == import->nr_stacks)
+		while (counter->last_stack.nr <= edge)
+			vec_push(&counter->last_stack, 0);
+		if (counter->last_stack.at[edge] == counter->nr_stacks)
 			continue;
 		if (import_check_count(import, count.calls))
 			return -1;
-		import->last_sample.at[edge] = import->nr_stacks;
+		counter->last_stack.at[edge] = counter->nr_stacks;
 		profile->edges.at[edge].calls += count.calls;
 		profile->calls += count.calls;
 	}
 	return 0;
 }
 
-/* Counts import->stack as @count.calls samples of @event, and empties it. */
-int stack_count(struct import *import, struct span event, struct chain_count count)
+static int add_stacks(struct import *import, const struct known_names *known,
+		      struct edge_counter *counter)
 {
-	if (!takes_event(import, event)) {
-		import->nr_other_samples += MIN(count.calls, MAX_CALLS - import->nr_other_samples);
-		count.calls = 0;
-	}
-	if (!import->stack.nr)
-		stack_push(import,
-			   (struct stack_frame){ import_non_kernel(import, SPAN("[no stack]")) });
-	count.chain = count.calls ? stack_to_chain(import, 0) : NONE;
-	import->stack.nr = 0;
-	if (count_edges(import, count))
-		return -1;
-	if (count.calls)
+	vec_for_each(stored, &import->samples.counts) {
+		struct chain_count count = { NONE, stored->cpu, stored->calls, stored->period };
+
+		if (!load_stack(import, stored))
+			continue;
+		place_by_other_stacks(import, known);
+		resolve_inlined(import, known);
+		count.chain = stack_to_chain(import, 0);
+		if (count_edges(import, counter, count) || import_check_limits(import))
+			return fail("%s: %s; give kmag a part of the trace", import->lines->name,
+				    last_error());
 		profile_count_chain(import->profile, count);
+	}
 	return 0;
 }
 
-/* Returns 0 if a sample was counted. Otherwise fails, with the reason or with @cure. */
-int stacks_explain_none(const struct import *import, const char *cure)
+/* Adds the stacks of the chosen event to the profile. If there is none, fails with @cure. */
+int stacks_finish(struct import *import, const char *cure)
 {
-	const char *name = import->lines->name;
+	struct edge_counter counter = {};
+	struct known_names known = {};
+	int err;
 
-	if (import->profile->chained)
-		return 0;
-	if (import->other_events.nr)
-		return fail("%s has no samples of %s; it has: %s", name,
-			    intern(import->wanted_event ?: "its first event"),
-			    join(&import->other_events, ", "));
-	return fail("%s has no whole stack; %s", name, cure);
+	if (choose_events(import))
+		return -1;
+	if (!import->samples.counts.nr)
+		return fail("%s has no whole stack; %s", import->lines->name, cure);
+	vec_for_each(event, &import->samples.events)
+		if (event->is_chosen)
+			import_loss(import, UNKNOWN_CPU, event->lost);
+	vec_for_each(stored, &import->samples.counts)
+		if (load_stack(import, stored))
+			learn_names(import, &known);
+	err = add_stacks(import, &known, &counter);
+	keymap_free(&known.kernel_names);
+	keymap_free(&known.other_names);
+	keymap_free(&known.symbols);
+	vec_free(&counter.last_stack);
+	return err;
 }

@@ -40,6 +40,10 @@ struct metric {
 
 extern const struct metric metric_calls, metric_samples, metric_hits, metric_time, metric_period;
 
+/* A profile's event starts with one of these if its counts are times, as from bcc's offcputime. */
+#define MICROSECONDS_EVENT "microseconds "
+#define NANOSECONDS_EVENT "nanoseconds "
+
 /* A value of --weight. */
 struct weight_choice {
 	const char *name;

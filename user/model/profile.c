@@ -11,12 +11,12 @@ const char *const site_kind_names[NR_SITE_KINDS][2] = {
 };
 
 /*
- * Return "f" for the compiler's clones of f, such as "f.isra.0". @symbol and the result are
- * interned.
+ * Return "f" for the compiler's clones of f, such as "f.isra.0". A name in brackets is a file's,
+ * and stays whole. @symbol and the result are interned.
  */
 const char *source_name(const char *symbol)
 {
-	const char *dot = *symbol ? strchr(symbol + 1, '.') : NULL;
+	const char *dot = *symbol && *symbol != '[' ? strchr(symbol + 1, '.') : NULL;
 
 	return dot ? intern_len(symbol, dot - symbol) : symbol;
 }

@@ -1,10 +1,20 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The Callgrind format, of valgrind's cl-format.html. Readers add up repeated entries. */
 #include "render/export/exporters.h"
+#include "util/intern.h"
+
+/*
+ * Readers add up all calls of a function for its inclusive cost, which counts a recursion twice.
+ * So, as valgrind does, give each level of a recursion a name of its own: f, f'2, f'3.
+ */
+struct callgrind_function {
+	const struct node *node;
+	u32 level; /* 1 if no function outside it has the same node */
+};
 
 /* The sum of all paths that end in one call, or of all roots in one function. */
 struct callgrind_entry {
-	const struct node *caller, *node;
+	struct callgrind_function caller, callee;
 	u32 line;
 	u64 calls;
 	struct cost cost;
@@ -18,23 +28,61 @@ struct callgrind_writer {
 	struct keymap objects, files, functions;
 };
 
+/* Returns the level of each tree node. The caller frees them. */
+static u32 *recursion_levels(const struct call_tree *tree)
+{
+	u32 *levels = xcalloc(tree->nodes.nr, sizeof(*levels));
+
+	for (u32 i = 0; i < tree->nodes.nr; i++) {
+		u32 outer = tree->nodes.at[i].parent;
+
+		while (outer != NONE && tree->nodes.at[outer].node != tree->nodes.at[i].node)
+			outer = tree->nodes.at[outer].parent;
+		levels[i] = outer == NONE ? 1 : levels[outer] + 1;
+	}
+	return levels;
+}
+
+/*
+ * A function that is called somewhere has only those calls for its inclusive cost. Where it is a
+ * root too, give that root a caller.
+ */
+static void call_roots(entry_list *entries)
+{
+	static const struct node all = { .name = ALL_STACKS };
+	__cleanup(keymap_free) struct keymap called = {};
+
+	vec_for_each(entry, entries)
+		if (entry->caller.node && entry->callee.level == 1)
+			keymap_add(&called, KEY(KEY_PTR(entry->callee.node)));
+	vec_for_each(entry, entries)
+		if (!entry->caller.node &&
+		    keymap_find(&called, KEY(KEY_PTR(entry->callee.node))) != NONE)
+			entry->caller = (struct callgrind_function){ &all, 1 };
+}
+
 static entry_list gather(const struct costs *costs)
 {
 	const struct tree_node *tree_nodes = costs->tree.nodes.at;
+	__autofree u32 *levels = recursion_levels(&costs->tree);
 	struct keymap ids = {};
 	entry_list entries = {};
 
 	for (u32 i = 0; i < costs->tree.nodes.nr; i++) {
-		struct callgrind_entry key = { .node = tree_nodes[i].node }, *entry;
-		u32 id;
+		struct callgrind_entry key = { .callee = { tree_nodes[i].node, levels[i] } },
+				       *entry;
+		u32 parent = tree_nodes[i].parent, id;
 
 		if (tree_nodes[i].handoffs)
 			continue;
-		if (tree_nodes[i].parent != NONE) {
-			key.caller = tree_nodes[tree_nodes[i].parent].node;
+		if (parent != NONE) {
+			key.caller = (struct callgrind_function){ tree_nodes[parent].node,
+								  levels[parent] };
 			key.line = costs_call_line(costs, &tree_nodes[i]);
 		}
-		id = keymap_add(&ids, KEY(KEY_PTR(key.caller), KEY_PTR(key.node), key.line));
+		id = keymap_add(&ids,
+				KEY(KEY_PTR(key.caller.node), KEY_PTR(key.callee.node),
+				    KEY_PAIR(key.caller.level << 16 | key.callee.level, key.line)));
 		if (id >= entries.nr)
 			vec_push(&entries, key);
 		entry = &entries.at[id];
@@ -47,6 +95,8 @@ static entry_list gather(const struct costs *costs)
 		}
 	}
 	keymap_free(&ids);
+	if (costs->view->graph->path_nodes.nr)
+		call_roots(&entries);
 	return entries;
 }
 
@@ -65,11 +115,15 @@ static void put_name(struct callgrind_writer *w, const char *key, struct keymap 
 	fputc('\n', w->out);
 }
 
-static void put_function(struct callgrind_writer *w, const struct node *node, bool is_called)
+static void put_function(struct callgrind_writer *w, struct callgrind_function function,
+			 bool is_called)
 {
+	const struct node *node = function.node;
+
 	put_name(w, is_called ? "cob" : "ob", &w->objects, node->module);
 	put_name(w, is_called ? "cfi" : "fl", &w->files, node->defined.file);
-	put_name(w, is_called ? "cfn" : "fn", &w->functions, node->name);
+	put_name(w, is_called ? "cfn" : "fn", &w->functions,
+		 function.level > 1 ? internf("%s'%u", node->name, function.level) : node->name);
 }
 
 /* Write the rest of a line. */
@@ -83,25 +137,24 @@ static void put_cost(struct callgrind_writer *w, const u64 *cost)
 static void put_entry(struct callgrind_writer *w, const struct callgrind_entry *entry)
 {
 	fputc('\n', w->out);
-	put_function(w, entry->node, false);
-	fprintf(w->out, "%u", entry->node->defined.line);
+	put_function(w, entry->callee, false);
+	fprintf(w->out, "%u", entry->callee.node->defined.line);
 	put_cost(w, entry->cost.self);
-	if (!entry->caller)
+	if (!entry->caller.node)
 		return;
 	put_function(w, entry->caller, false);
-	put_function(w, entry->node, true);
+	put_function(w, entry->callee, true);
 	/*
 	 * An uncounted function ran at least once. After calls=0, the cost would go to the
 	 * caller.
 	 */
-	fprintf(w->out, "calls=%" PRIu64 " %u\n%u", entry->calls ?: 1, entry->node->defined.line,
-		entry->line ?: entry->caller->defined.line);
+	fprintf(w->out, "calls=%" PRIu64 " %u\n%u", entry->calls ?: 1,
+		entry->callee.node->defined.line, entry->line ?: entry->caller.node->defined.line);
 	put_cost(w, entry->cost.inclusive);
 }
 
 void render_callgrind(FILE *out, const struct costs *costs)
 {
-
 	entry_list entries = gather(costs);
 	struct callgrind_writer w = { out, costs };
 
