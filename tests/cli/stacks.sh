@@ -138,6 +138,13 @@ test_waits_and_their_wakers()
 	same "$(stacks folded)" "logd;$both"
 }
 
+test_wakeuptime_with_its_buffers_out_of_step()
+{
+	same "$(stacks "$TRACES/bcc/wakeuptime-redirected")" "cron;[woken by];swapper/0;do_idle*;hrtimer_wakeup* 30
+logd;[woken by];db;$ENTRY*;pipe_write* 500"
+	same "$(heading "$TRACES/bcc/wakeuptime-redirected" | wc -l)" 1
+}
+
 test_libbpf_tools_offcputime()
 {
 	same "$(stacks "$TRACES/bcc/offcputime-verbose")" \

@@ -44,13 +44,16 @@ struct bcc_reader {
 	u32 start; /* of the stack being read, in @frames */
 	u32 dashes; /* the index of the frame after them, or NONE */
 	const char *first_task; /* named on the entry's first line */
+	const char *next_target; /* of the next entry, if it came before this one's count */
 };
 
 static void forget_entry(struct bcc_reader *bcc)
 {
 	bcc->frames.nr = bcc->start = 0;
 	bcc->dashes = NONE;
-	bcc->part = PLAIN_STACK;
+	bcc->part = bcc->next_target ? WAKER_OF_WAKEUPTIME : PLAIN_STACK;
+	bcc->first_task = bcc->next_target;
+	bcc->next_target = NULL;
 }
 
 static bool in_entry(const struct bcc_reader *bcc)
@@ -58,9 +61,11 @@ static bool in_entry(const struct bcc_reader *bcc)
 	return bcc->frames.nr || bcc->part != PLAIN_STACK;
 }
 
-/* Call this on a line that can only start an entry. */
+/* Call this on a line that comes before an entry's first frame. */
 static void begin_entry(struct bcc_reader *bcc)
 {
+	if (bcc->part == WAKER_OF_WAKEUPTIME && !bcc->frames.nr)
+		return;
 	if (in_entry(bcc))
 		import_warn(bcc->import, COUNTLESS_STACK);
 	forget_entry(bcc);
@@ -95,9 +100,9 @@ static int end_stack(struct bcc_reader *bcc, struct span task)
 /* Takes offwaketime's PID off "NAME PID". */
 static struct span without_pid(const char *task)
 {
-	const char *blank = strrchr(task, ' ');
+	const char *pid = strrchr(task, ' ') ?: task;
 
-	return scan(blank, " %d$", NULL) ? span_of(task, blank) : span_from(task);
+	return scan(pid, " %d$", NULL) ? span_of(task, pid) : span_from(task);
 }
 
 /* wakeuptime prints the outermost frame first in Python, and last in libbpf-tools. */
@@ -130,14 +135,21 @@ static int end_waker(struct bcc_reader *bcc)
 /* Reads a "waker:" or "target:" line. Each starts the entries of one tool, and ends the other's. */
 static int read_role(struct bcc_reader *bcc, const char *task, bool is_waker)
 {
+	const char *name = intern_len(task, strnlen(task, MAX_NAME_LEN));
+
 	bcc->time_name = BLOCKED_EVENT;
 	if (is_waker && bcc->part == WAKER_OF_WAKEUPTIME)
 		return end_wakeuptime(bcc, task);
 	if (!is_waker && bcc->part == TARGET_OF_OFFWAKETIME)
 		return end_stack(bcc, without_pid(task));
+	/* Into a file, Python's wakeuptime writes each count after the next entry's first line. */
+	if (!is_waker && bcc->part == AWAITS_COUNT) {
+		bcc->next_target = name;
+		return LINE_READ;
+	}
 	begin_entry(bcc);
 	bcc->part = is_waker ? WAKER_OF_OFFWAKETIME : WAKER_OF_WAKEUPTIME;
-	bcc->first_task = intern_len(task, strnlen(task, MAX_NAME_LEN));
+	bcc->first_task = name;
 	return LINE_READ;
 }
 
@@ -198,10 +210,10 @@ static int read_entry_line(struct bcc_reader *bcc, const char *line)
 		begin_entry(bcc);
 	if (scan(line, "%d$", &count))
 		return read_count(bcc, count);
-	if (bcc->part == AWAITS_COUNT)
-		begin_entry(bcc);
 	if (waker || target)
 		return read_role(bcc, waker ?: target, waker);
+	if (bcc->part == AWAITS_COUNT)
+		begin_entry(bcc);
 	if (scan(line, "--~--$", NULL)) {
 		if (bcc->part == WAKER_OF_OFFWAKETIME)
 			return end_waker(bcc);
