@@ -59,5 +59,7 @@ int run_descend(const struct fixture_args *args);
 int run_things(const struct fixture_args *args);
 int run_fails(const struct fixture_args *args);
 int run_lines(const struct fixture_args *args);
+int run_duplicates(const struct fixture_args *args);
+int run_reuse(const struct fixture_args *args);
 
 #endif

@@ -5,17 +5,20 @@
 #include "debuginfo/arch.h"
 
 #define INSN_SIZE 4
+#define BRK_MASK 0xffe0001f
+#define BRK_BITS 0xd4200000
 
 static const struct insn_encoding {
 	u32 mask, bits;
 	int kind;
 	u32 shift, width; /* of the field that holds the branch's distance, in instructions */
+	bool is_conditional;
 } encodings[] = {
 	{ 0xfc000000, 0x94000000, INSN_CALL, 0, 26 }, /* bl */
 	{ 0xfc000000, 0x14000000, INSN_JUMP, 0, 26 }, /* b */
-	{ 0xff000000, 0x54000000, INSN_JUMP, 5, 19 }, /* b.cond */
-	{ 0x7e000000, 0x34000000, INSN_JUMP, 5, 19 }, /* cbz, cbnz */
-	{ 0x7e000000, 0x36000000, INSN_JUMP, 5, 14 }, /* tbz, tbnz */
+	{ 0xff000000, 0x54000000, INSN_JUMP, 5, 19, true }, /* b.cond */
+	{ 0x7e000000, 0x34000000, INSN_JUMP, 5, 19, true }, /* cbz, cbnz */
+	{ 0x7e000000, 0x36000000, INSN_JUMP, 5, 14, true }, /* tbz, tbnz */
 	/* blr; the masks of blr, br and ret also match their pointer-authenticating forms. */
 	{ 0xfefff000, 0xd63f0000, INSN_CALL },
 	{ 0xfefff000, 0xd61f0000, INSN_JUMP }, /* br */
@@ -31,12 +34,14 @@ static bool decode(struct bytes code, struct instruction *instruction)
 	if (bytes_left(&code) < INSN_SIZE)
 		return false;
 	word = take_uint(&code, INSN_SIZE);
-	*instruction = (struct instruction){ .size = INSN_SIZE };
+	*instruction =
+		(struct instruction){ .size = INSN_SIZE, .is_trap = (word & BRK_MASK) == BRK_BITS };
 	for (encoding = encodings; (word & encoding->mask) != encoding->bits;)
 		if (++encoding == encodings + ARRAY_SIZE(encodings))
 			return true;
 
 	instruction->kind = encoding->kind;
+	instruction->is_conditional = encoding->is_conditional;
 	if (encoding->width) {
 		u32 spare = 64 - encoding->width;
 		s64 nr_insns = (s64)(word >> encoding->shift << spare) >> spare;

@@ -28,6 +28,11 @@ static bool decode(struct bytes code, struct instruction *instruction)
 		instruction->kind = INSN_CALL;
 	else if (decoded.mnemonic >= ZYDIS_MNEMONIC_JB && decoded.mnemonic <= ZYDIS_MNEMONIC_JZ)
 		instruction->kind = INSN_JUMP;
+	else if (decoded.mnemonic == ZYDIS_MNEMONIC_NOP)
+		instruction->kind = INSN_NOP;
+	instruction->is_conditional = decoded.mnemonic != ZYDIS_MNEMONIC_JMP;
+	instruction->is_trap = decoded.mnemonic == ZYDIS_MNEMONIC_UD2 ||
+			       decoded.mnemonic == ZYDIS_MNEMONIC_INT3;
 	return true;
 }
 #endif

@@ -11,6 +11,8 @@ struct instruction {
 	bool is_direct;
 	bool is_far; /* a module's relocation of the last four bytes may give the target */
 	s64 distance; /* of a direct branch, from the instruction's end */
+	bool is_conditional; /* of a jump */
+	bool is_trap; /* as in BUG() and WARN() */
 };
 
 struct arch {

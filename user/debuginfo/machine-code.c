@@ -68,9 +68,8 @@ static void relocate(struct debug_file *file, struct branch_insn *branch)
 	}
 }
 
-/* Adds a call, or a jump that leaves the function. */
-static void add_branch(struct debug_file *file, const struct elf_symbol *symbol, u64 end,
-		       const struct instruction *instruction, struct function_body *body)
+static struct branch_insn branch_of(struct debug_file *file, u64 end,
+				    const struct instruction *instruction)
 {
 	struct branch_insn branch = { end, instruction->kind == INSN_JUMP };
 
@@ -79,6 +78,15 @@ static void add_branch(struct debug_file *file, const struct elf_symbol *symbol,
 		if (file->is_module && instruction->is_far)
 			relocate(file, &branch);
 	}
+	return branch;
+}
+
+/* Adds a call, or a jump that leaves the function. */
+static void add_branch(struct debug_file *file, const struct elf_symbol *symbol, u64 end,
+		       const struct instruction *instruction, struct function_body *body)
+{
+	struct branch_insn branch = branch_of(file, end, instruction);
+
 	if (!branch.is_jump || branch.target - symbol->address >= symbol->size)
 		vec_push(&body->branches, branch);
 }
@@ -109,6 +117,20 @@ static bool decode(struct debug_file *file, const struct elf_symbol *symbol, u64
 bool code_read(struct debug_file *file, const struct elf_symbol *symbol, struct function_body *body)
 {
 	return decode(file, symbol, symbol->size, body);
+}
+
+/* Decodes one instruction that lies before @end. @target is 0 unless it is a direct branch. */
+bool code_read_instruction(struct debug_file *file, u64 address, u64 end,
+			   struct instruction *instruction, u64 *target)
+{
+	const u8 *code = code_is_available(file) ? debug_file_code(file, address, end - address) :
+						   NULL;
+
+	if (!code ||
+	    !file->arch->decode((struct bytes){ code, code + (end - address) }, instruction))
+		return false;
+	*target = branch_of(file, address + instruction->size, instruction).target;
+	return true;
 }
 
 static bool calls_fentry(const struct debug_file *file, const struct branch_insn *branch)

@@ -8,9 +8,11 @@
 #include "debuginfo/branch.h"
 #include "debuginfo/debug-file.h"
 
-/* All three return false if the file has no machine code, or kmag has no decoder for it. */
+/* These return false if the file has no machine code, or kmag has no decoder for it. */
 bool code_read(struct debug_file *file, const struct elf_symbol *symbol,
 	       struct function_body *body);
+bool code_read_instruction(struct debug_file *file, u64 address, u64 end,
+			   struct instruction *instruction, u64 *target);
 bool code_is_hookable(struct debug_file *file, const struct elf_symbol *symbol);
 bool code_is_available(const struct debug_file *file);
 

@@ -2,18 +2,13 @@
 #include "debuginfo/line-table.h"
 #include "debuginfo/probe/conditions.h"
 #include "debuginfo/probe/expressions.h"
+#include "debuginfo/probe/line-starts.h"
 #include "debuginfo/probe/plan-lines.h"
 #include "debuginfo/source-path.h"
 #include "debuginfo/symbol-lookup.h"
 #include "util/error.h"
 #include "util/intern.h"
 #include "util/text.h"
-
-struct line_statement {
-	u32 line;
-	bool is_cold;
-	u64 address;
-};
 
 /* The search for one linespec in one compilation unit. */
 struct line_search {
@@ -25,10 +20,12 @@ struct line_search {
 	/* The source function that contains the linespec. */
 	const char *name;
 	struct position defined;
-	u32 end_line; /* the line on which the next function starts */
-	/* Sorted by line, then hot before cold, then by address. */
-	VEC(struct line_statement) statements;
+	u32 end_line; /* the line on which the next function starts; 0 until it is needed */
+	mark_list statements; /* in the whole unit, by address */
+
+	/* The compiled function that is being searched. */
 	struct probe_scope scope;
+	VEC(Dwarf_Die) copies; /* of the source function in it: itself, or inlined ones */
 };
 
 /* Matches whole path components: "icmp.c" and "ipv4/icmp.c" both name net/ipv4/icmp.c. */
@@ -105,27 +102,22 @@ static void find_end(struct line_search *search)
 	}
 }
 
-static int statement_cmp(const void *left, const void *right)
-{
-	const struct line_statement *a = left, *b = right;
-
-	return CMP(a->line, b->line) ?: CMP(a->is_cold, b->is_cold) ?: CMP(a->address, b->address);
-}
-
+/* libdw sorts the rows by address, and keeps the order of those at one address. */
 static void find_statements(struct line_search *search)
 {
 	Dwarf_Lines *rows;
 	size_t nr = 0;
 
+	if (search->end_line)
+		return;
 	find_end(search);
 	dwarf_getsrclines(search->unit, &rows, &nr);
 	for (size_t i = 0; i < nr; i++) {
 		Dwarf_Line *row = dwarf_onesrcline(rows, i);
 		bool begins = false, ends = true;
-		const struct elf_symbol *symbol;
+		int line = 0, column = 0;
 		Dwarf_Addr address;
 		const char *path;
-		int line = 0;
 
 		dwarf_lineno(row, &line);
 		dwarf_linebeginstatement(row, &begins);
@@ -135,11 +127,9 @@ static void find_statements(struct line_search *search)
 		    !(path = dwarf_linesrc(row, NULL, NULL)) ||
 		    path_in_tree(path, search->root, search->build_dir) != search->defined.file)
 			continue;
-		symbol = debug_file_symbol_at(search->planner->file, address);
-		vec_push(&search->statements,
-			 { line, symbol && is_cold_part(symbol->name), address });
+		dwarf_linecol(row, &column);
+		vec_push(&search->statements, { address, line, column });
 	}
-	vec_sort(&search->statements, statement_cmp);
 }
 
 /*
@@ -247,31 +237,159 @@ static void add_point(struct line_search *search, Dwarf_Die *copy, u64 address, 
 	}
 }
 
-static void add_copy(struct line_search *search, Dwarf_Die *copy)
+static u64 distance_to_copy(Dwarf_Die *copy, u64 address)
 {
-	const char *host = search->scope.symbol->name;
-	u32 wanted = search->spec->line, done = 0;
-	u64 entry = die_entry_pc(copy);
+	u64 least = distance(die_entry_pc(copy), address);
+	Dwarf_Addr base, start, end;
 
-	if (!wanted && !search->planner->request->every_line) {
-		/* A split-off .part is entered from its own function, which is no new call. */
-		if (entry && !(is_split_part(host) && source_name(intern(host)) == search->name))
-			add_point(search, copy, entry, search->defined.line);
+	for (ptrdiff_t at = 0; (at = dwarf_ranges(copy, at, &base, &start, &end)) > 0;)
+		least = MIN(least, address < start ? start - address :
+				   address < end   ? 0 :
+						     address - end + 1);
+	return least;
+}
+
+/*
+ * Returns the copy that a statement at @address belongs to. The instruction there may be another
+ * function's, which the compiler has scheduled in between.
+ */
+static Dwarf_Die *copy_near(const struct line_search *search, u64 address)
+{
+	Dwarf_Die *nearest = search->copies.at;
+
+	vec_for_each(copy, &search->copies)
+		if (distance_to_copy(copy, address) < distance_to_copy(nearest, address))
+			nearest = copy;
+	return nearest;
+}
+
+static bool is_inlined_at(const struct line_search *search, u64 address)
+{
+	vec_for_each(copy, &search->copies)
+		if (dwarf_tag(copy) == DW_TAG_inlined_subroutine && die_entry_pc(copy) == address)
+			return true;
+	return false;
+}
+
+/* Returns the statements that lie in @flow, for finding the starts of @line. */
+static mark_list marks_in(const struct line_search *search, const struct control_flow *flow,
+			  u32 line)
+{
+	mark_list marks = {};
+
+	vec_for_each(statement, &search->statements) {
+		if (control_flow_find(flow, statement->address) == NONE)
+			continue;
+		/* A function of one line has no other line that would separate its copies. */
+		if (line == search->defined.line && statement->line == line &&
+		    is_inlined_at(search, statement->address))
+			vec_push(&marks, { statement->address });
+		vec_push(&marks, *statement);
+	}
+	return marks;
+}
+
+/* Without machine code, duplicates cannot be told from a line's later statements. */
+static void add_first_statements(struct line_search *search, u32 line)
+{
+	vec_for_each(copy, &search->copies) {
+		u32 nr = 0;
+
+		vec_for_each(statement, &search->statements)
+			if (statement->line == line &&
+			    !distance_to_copy(copy, statement->address) && !nr++)
+				add_point(search, copy, statement->address, line);
+		if (nr > 1)
+			add_once(
+				&search->planner->profile->warnings,
+				intern("hits may be missing: kmag could not read the machine code, so it probes a duplicated line only once; use a vmlinux with code, and a kmag built with Zydis"));
+	}
+}
+
+/* @flow is NULL if the machine code cannot be read. */
+static void add_line(struct line_search *search, const struct control_flow *flow, u32 line)
+{
+	__autofree mark_list marks = {};
+	__autofree address_list starts = {};
+
+	if (!flow) {
+		add_first_statements(search, line);
 		return;
 	}
-	vec_for_each(statement, &search->statements) {
-		if (statement->line != done && (!wanted || statement->line == wanted) &&
-		    (statement->address == entry || dwarf_haspc(copy, statement->address) > 0)) {
-			add_point(search, copy, statement->address, statement->line);
-			done = statement->line;
-		}
+	marks = marks_in(search, flow, line);
+	starts = find_line_starts(flow, &marks, line);
+	vec_for_each(start, &starts)
+		add_point(search, copy_near(search, *start), *start, line);
+}
+
+static void add_every_line(struct line_search *search, const struct control_flow *flow)
+{
+	for (u32 line = 0;;) {
+		u32 next = UINT32_MAX;
+
+		vec_for_each(statement, &search->statements)
+			if (statement->line > line)
+				next = MIN(next, statement->line);
+		if (next == UINT32_MAX)
+			return;
+		line = next;
+		add_line(search, flow, line);
 	}
+}
+
+/* Does gcc's mark of an inlined function's entry lie on every copy? Its line is the function's. */
+static bool entries_are_marked(const struct line_search *search)
+{
+	vec_for_each(copy, &search->copies) {
+		bool is_marked = false;
+
+		vec_for_each(statement, &search->statements)
+			is_marked |= statement->line == search->defined.line &&
+				     statement->address == die_entry_pc(copy);
+		if (!is_marked || dwarf_tag(copy) != DW_TAG_inlined_subroutine)
+			return false;
+	}
+	return true;
+}
+
+/* DWARF gives one entry for each copy, even if the compiler duplicated it. The marks give all. */
+static void add_entries(struct line_search *search, const struct control_flow *flow)
+{
+	const char *host = search->scope.symbol->name;
+
+	/* A split-off .part is entered from its own function, which is no new call. */
+	if (is_split_part(host) && source_name(intern(host)) == search->name)
+		return;
+	if (flow && entries_are_marked(search)) {
+		add_line(search, flow, search->defined.line);
+		return;
+	}
+	vec_for_each(copy, &search->copies)
+		if (die_entry_pc(copy))
+			add_point(search, copy, die_entry_pc(copy), search->defined.line);
+}
+
+static void add_copies(struct line_search *search)
+{
+	struct planner *planner = search->planner;
+	__cleanup(control_flow_free) struct control_flow read = {};
+	const struct control_flow *flow =
+		control_flow_read(&read, planner->file, &search->scope.function, &planner->jumps) ?
+			&read :
+			NULL;
+
+	if (search->spec->line)
+		add_line(search, flow, search->spec->line);
+	else if (planner->request->every_line)
+		add_every_line(search, flow);
+	else
+		add_entries(search, flow);
 }
 
 static void find_copies(struct line_search *search, Dwarf_Die *parent, u32 depth)
 {
 	if (dwarf_tag(parent) != DW_TAG_lexical_block && die_is_named(parent, search->name)) {
-		add_copy(search, parent);
+		vec_push(&search->copies, *parent);
 		return;
 	}
 	for_each_child(die, parent) {
@@ -290,9 +408,9 @@ static void explain_no_code(const struct line_search *search)
 
 	vec_for_each(statement, &search->statements) {
 		if (statement->line < spec->line)
-			before = statement->line;
-		else if (statement->line > spec->line && !after)
-			after = statement->line;
+			before = MAX(before, statement->line);
+		else if (statement->line > spec->line)
+			after = MIN(after ?: UINT32_MAX, statement->line);
 	}
 	if (before || after)
 		vec_push(&search->planner->failures,
@@ -312,18 +430,24 @@ static bool search_unit(struct planner *planner, const struct linespec *spec, Dw
 
 	if (!find_function(&search))
 		return false;
-	if (spec->line || planner->request->every_line)
-		find_statements(&search);
 	for_each_child(die, unit) {
 		u64 entry = dwarf_tag(&die) == DW_TAG_subprogram ? die_entry_pc(&die) : 0;
 
 		search.scope.function = die;
 		search.scope.symbol = debug_file_symbol_for_entry(planner->file, entry);
+		search.copies.nr = 0;
 		if (search.scope.symbol && planner_locate(planner, entry, &unused))
 			find_copies(&search, &die, 0);
+		if (search.copies.nr) {
+			find_statements(&search);
+			add_copies(&search);
+		}
 	}
-	if (!planner_has_found(planner, spec->text))
+	if (spec->line && !planner_has_found(planner, spec->text)) {
+		find_statements(&search);
 		explain_no_code(&search);
+	}
+	vec_free(&search.copies);
 	vec_free(&search.statements);
 	return has_suffix(search.defined.file, ".c");
 }
@@ -374,6 +498,8 @@ static void search_all_units(struct planner *planner, const struct linespec *spe
 
 int plan_lines(struct planner *planner)
 {
+	vec_free(&planner->jumps);
+	planner->jumps = read_patched_jumps(planner->file);
 	vec_for_each(text, &planner->request->linespecs) {
 		struct linespec spec;
 

@@ -147,6 +147,7 @@ int debuginfo_plan(struct profile *profile, const struct debug_search *search,
 	keymap_free(&planner.found);
 	vec_free(&planner.failures);
 	vec_free(&planner.enums);
+	vec_free(&planner.jumps);
 	unit_index_free(&planner.units);
 	return err;
 }

@@ -4,6 +4,7 @@
 #define KMAG_DEBUGINFO_PROBE_PLANNER_H
 
 #include "debuginfo/debug-file.h"
+#include "debuginfo/probe/patched-jumps.h"
 #include "debuginfo/probe/probe-request.h"
 #include "debuginfo/unit-index.h"
 
@@ -32,6 +33,7 @@ struct planner {
 	u32 object;
 	struct debug_file *file;
 	struct unit_index units;
+	patched_jump_list jumps; /* only while lines are planned */
 };
 
 static inline void planner_mark_found(struct planner *planner, const void *what)
