@@ -6,11 +6,16 @@
 #include "import/importers.h"
 #include "snapshot/read.h"
 #include "util/intern.h"
+#include "util/log.h"
+#include "util/text.h"
 
 #define HOW_TO_RECORD "take one with: cat /sys/kernel/debug/kmag/edges > FILE"
 
 /* The default of the sysctl kernel.perf_event_max_stack. */
 #define MAX_BPF_DEPTH 127
+
+/* How far into a log kmag looks for a trace. */
+#define MAX_SEARCH_MIB 64
 
 static int import_snapshot(struct import *import)
 {
@@ -20,7 +25,7 @@ static int import_snapshot(struct import *import)
 }
 
 /*
- * A format is detected by its @sign anywhere in the first LINES_BUFFER bytes. Failing that, the
+ * A format is detected by its @sign anywhere in a window of LINES_BUFFER bytes. Failing that, the
  * format whose @has_line accepts the most lines there wins, and in a tie the earlier one.
  */
 static const struct input_format {
@@ -75,57 +80,133 @@ static int refuse_others(const struct lines *start)
 	return 0;
 }
 
-static const struct input_format *guess_format(struct lines *start)
+static size_t count_zeros(const struct lines *window)
 {
-	u32 votes[ARRAY_SIZE(formats)] = {}, nr_lines = 0, most = 0;
-	/* In binary data a few lines match any format by chance, so require one in 20. */
-	bool is_binary = memchr(start->buffer, 0, start->end);
+	size_t nr = 0;
+
+	for (size_t at = window->start; at < window->end; at++)
+		nr += !window->buffer[at];
+	return nr;
+}
+
+/* The lines of a window that each format accepts. */
+struct ballot {
+	u32 votes[ARRAY_SIZE(formats)];
+	u32 nr_lines;
+	bool is_binary, is_first, is_last;
+};
+
+/* Returns the score that @format needs. @has_ftrace: some lines are known to be ftrace's. */
+static u32 least_score(const struct ballot *ballot, const struct input_format *format,
+		       bool has_ftrace)
+{
+	/* A table of counts before ftrace's lines passes for folded stacks. */
+	if (format->is_vague)
+		return ballot->is_first && !has_ftrace ? (ballot->nr_lines + 1) / 2 : UINT32_MAX;
+	/*
+	 * A few lines match by chance in binary data. So they do in a log's oops, which must not
+	 * hide an ftrace dump that follows.
+	 */
+	if (ballot->is_binary || (format->read != read_ftrace && (has_ftrace || !ballot->is_last)))
+		return ballot->nr_lines / 20;
+	return 0;
+}
+
+static const struct input_format *elect(const struct ballot *ballot)
+{
 	const struct input_format *best = NULL;
-	char *line;
-	int ret;
+	bool has_ftrace = false;
+	u32 most = 0;
 
-	while ((ret = lines_next(start, &line)) > 0) {
-		nr_lines += *line != '#';
-		for (size_t i = 0; i < ARRAY_SIZE(formats); i++)
-			if (formats[i].has_line && formats[i].has_line(line, start->indent))
-				votes[i] += formats[i].per_stack ? MAX_BPF_DEPTH : 1;
-	}
 	for (size_t i = 0; i < ARRAY_SIZE(formats); i++) {
-		u32 least = formats[i].is_vague ? (nr_lines + 1) / 2 :
-			    is_binary		? nr_lines / 20 :
-						  0;
+		u32 votes = ballot->votes[i];
+		u32 score = votes * (formats[i].per_stack && !has_ftrace ? MAX_BPF_DEPTH : 1);
 
-		if (votes[i] > most && votes[i] >= least) {
-			most = votes[i];
-			best = &formats[i];
-		}
+		if (score <= most || score < least_score(ballot, &formats[i], has_ftrace))
+			continue;
+		most = score;
+		best = &formats[i];
+		has_ftrace |= best->read == read_ftrace;
 	}
-	if (!best && !ret)
-		set_error(
-			"%s is not a kmag snapshot, nor a trace of ftrace, trace-cmd, perf script, bpftrace or bcc, nor folded stacks; " HOW_TO_RECORD,
-			start->name);
 	return best;
 }
 
+/* Sets @format to that of the lines in @window, or to NULL. */
+static int guess_format(struct lines *window, bool is_last, const struct input_format **format)
+{
+	struct ballot ballot = { .is_binary = count_zeros(window),
+				 .is_first = !window->number,
+				 .is_last = is_last };
+	char *line;
+	int ret;
+
+	while ((ret = lines_next(window, &line)) > 0) {
+		ballot.nr_lines += *line != '#';
+		for (size_t i = 0; i < ARRAY_SIZE(formats); i++)
+			if (formats[i].has_line && formats[i].has_line(line, window->indent))
+				ballot.votes[i]++;
+	}
+	*format = elect(&ballot);
+	return *format ? 0 : ret;
+}
+
+/* Sets @format to that of the next window of @lines, or to NULL. Consumes nothing. */
+static int detect_format(struct lines *lines, const struct input_format **format)
+{
+	struct lines *window = lines_peek(lines);
+	int err = !window ? -1 : lines->number ? 0 : refuse_others(window);
+
+	*format = NULL;
+	for (size_t i = 0; !err && !*format && i < ARRAY_SIZE(formats); i++)
+		if (formats[i].sign && holds(window, formats[i].sign, 0, SIZE_MAX))
+			*format = &formats[i];
+	if (!err && !*format)
+		err = guess_format(window, lines->at_end, format);
+	lines_close(window);
+	return err;
+}
+
+/* Consumes most of a window. The rest may be a trace's header, and is seen again in the next. */
+static int skip_window(struct lines *lines)
+{
+	u64 bytes = lines->bytes;
+	char *line;
+	int ret = 1;
+
+	lines->drops_zeros = true;
+	while (ret > 0 && lines->start < LINES_BUFFER - MAX_LINE && lines->bytes == bytes)
+		ret = lines_next(lines, &line);
+	lines->drops_zeros = false;
+	return ret < 0 ? ret : 0;
+}
+
+/* Returns the format of @lines, or NULL. In a long log, consumes lines that precede the trace. */
 static const struct input_format *format_of(struct lines *lines)
 {
-	struct lines *start = lines_peek(lines);
-	const struct input_format *format = NULL;
+	const struct input_format *format;
+	bool gives_up;
 
-	if (start && !refuse_others(start)) {
-		for (size_t i = 0; !format && i < ARRAY_SIZE(formats); i++)
-			if (formats[i].sign && holds(start, formats[i].sign, 0, SIZE_MAX))
-				format = &formats[i];
-		format = format ?: guess_format(start);
+	for (;;) {
+		if (detect_format(lines, &format) || format)
+			return format;
+		gives_up = lines->bytes >> 20 >= MAX_SEARCH_MIB;
+		/* A serial line adds a few zeros to a log; binary data has many more. */
+		if (lines->at_end || gives_up || count_zeros(lines) > LINES_BUFFER / 1000)
+			break;
+		if (skip_window(lines))
+			return NULL;
 	}
-	lines_close(start);
-	return format;
+	set_error(
+		"%s%s is not a kmag snapshot, nor a trace of ftrace, trace-cmd, perf script, bpftrace or bcc, nor folded stacks; " HOW_TO_RECORD,
+		gives_up ? internf("the first %d MiB of ", MAX_SEARCH_MIB) : "", lines->name);
+	return NULL;
 }
 
 static int read_as(const struct input_format *format, struct lines *lines,
 		   const struct read_options *options, struct profile *profile)
 {
-	struct import import = { lines, profile, options->event, options->drops_intervals };
+	struct import import = { lines, profile, options->event, options->drops_intervals,
+				 options->keeps_calls };
 	int err = format->read(&import);
 
 	if (!err && format->read != import_snapshot) {
@@ -138,12 +219,13 @@ static int read_as(const struct input_format *format, struct lines *lines,
 	return err;
 }
 
-/* Reads @lines as the format @name, without detection. */
+/* Reads @lines as the format @name, without detection, and keeps all that it has. */
 int read_format(const char *name, struct lines *lines, const char *event, struct profile *profile)
 {
 	for (size_t i = 0; i < ARRAY_SIZE(formats); i++)
 		if (streq(formats[i].name, name))
-			return read_as(&formats[i], lines, &(struct read_options){ event },
+			return read_as(&formats[i], lines,
+				       &(struct read_options){ event, .keeps_calls = true },
 				       profile);
 	return fail("there is no format %s", name);
 }
@@ -155,6 +237,9 @@ int read_profile(const char *path, const struct read_options *options, struct pr
 	int err = -1;
 
 	if (format) {
+		if (lines->number)
+			note("%s: skipped the first %s lines, which hold no trace", lines->name,
+			     grouped(lines->number).text);
 		lines->progress = options->progress;
 		err = read_as(format, lines, options, profile);
 	}

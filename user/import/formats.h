@@ -11,6 +11,7 @@ struct read_options {
 	const char *event; /* the event to read from a file of samples; NULL for the largest */
 	void (*progress)(const struct lines *lines, size_t just_read);
 	bool drops_intervals; /* verify a snapshot's intervals, but do not keep them */
+	bool keeps_calls; /* keep function_graph's calls in order, and not only their counts */
 };
 
 /* These fill a zeroed profile, which the caller frees, even after a failure. */

@@ -65,12 +65,14 @@ static const char *scan_time(const char *text, struct ftrace_columns *columns)
 	return end && *end ? scan_char(end + (*end != ':'), ':') : NULL;
 }
 
-/* Matches the columns from the dash in TASK-PID onwards. */
-static const char *scan_from_pid(const char *text, struct ftrace_columns *columns)
+/* Matches the columns of @line, taking @dash for the one in TASK-PID. */
+static const char *scan_at_dash(const char *line, const char *dash, struct ftrace_columns *columns)
 {
-	text = scan_decimal(text + 1, &columns->pid);
+	const char *text = scan_decimal(dash + 1, &columns->task.pid);
+
 	if (!text || !is_blank(*text))
 		return NULL;
+	columns->task.name = span_of(line, dash);
 	columns->context = KMAG_TASK;
 	columns->has_context = false;
 	text = skip_tgid(scan_blanks(text));
@@ -94,7 +96,7 @@ static const char *scan_verbose(const char *text, struct ftrace_columns *columns
 	text = scan(text, "ms~(+%fms):", NULL) ?: scan(text, "~(+%d):", NULL);
 	if (!text)
 		return NULL;
-	columns->pid = n[0];
+	columns->task = (struct ftrace_task){ n[0], SPAN("") };
 	columns->cpu = n[1];
 	columns->ns = n[6] / 1000;
 	columns->has_context = true;
@@ -113,10 +115,10 @@ const char *scan_columns(const char *line, size_t len, struct ftrace_columns *co
 	const char *rest = NULL, *dash = line + near;
 
 	while (!rest && (dash = memrchr(line, '-', dash - line)))
-		rest = scan_from_pid(dash, columns);
+		rest = scan_at_dash(line, dash, columns);
 	for (size_t i = near; !rest && i < far; i++)
 		if (line[i] == '-')
-			rest = scan_from_pid(line + i, columns);
+			rest = scan_at_dash(line, line + i, columns);
 	if (!rest && memchr(line, '[', far))
 		for (size_t i = 0; !rest && i < near; i++)
 			rest = scan_verbose(line + i, columns);

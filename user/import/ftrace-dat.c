@@ -17,6 +17,7 @@
 #include <unistd.h>
 
 #include "input/scan.h"
+#include "util/intern.h"
 
 /* The child's CPU time limit, for the file's headers and then for each BATCH of events. */
 #define CPU_LIMIT_S 5
@@ -27,9 +28,16 @@ const char *tracecmd_get_uname(struct tracecmd_input *handle) __attribute__((wea
 const char *tracecmd_get_cpustats(struct tracecmd_input *handle) __attribute__((weak));
 const char *tracecmd_get_trace_clock(struct tracecmd_input *handle) __attribute__((weak));
 
+/* A symbol of the file's kallsyms that belongs to a module. */
+struct module_symbol {
+	u64 address;
+	const char *module;
+};
+
 struct dat_printer {
 	FILE *out;
 	struct tep_handle *tep;
+	VEC(struct module_symbol) module_symbols; /* by address */
 	bool counts_time; /* the clock is in nanoseconds */
 	u64 nr_records;
 	struct tep_event *event;
@@ -52,23 +60,68 @@ static u64 field(const struct dat_printer *p, const char *name)
 	return value;
 }
 
+static int module_symbol_cmp(const void *left, const void *right)
+{
+	const struct module_symbol *a = left, *b = right;
+
+	return CMP(a->address, b->address);
+}
+
+/*
+ * libtraceevent knows each symbol's module, but tells it only in the listing that it prints to
+ * stdout, as "ADDRESS NAME [MODULE]".
+ */
+static bool find_module_symbols(struct dat_printer *p)
+{
+	FILE *real_stdout = stdout, *listing;
+	__autofree char *text = NULL;
+	size_t size;
+
+	listing = open_memstream(&text, &size);
+	if (!listing)
+		return false;
+	stdout = listing;
+	tep_print_funcs(p->tep);
+	stdout = real_stdout;
+	if (fclose(listing))
+		return false;
+	for (char *rest = text, *line; (line = strsep(&rest, "\n"));) {
+		u64 address;
+		const char *module = scan(line, "%x~%w~[", &address);
+
+		if (module)
+			vec_push(&p->module_symbols,
+				 { address, intern_len(module, strcspn(module, "]")) });
+	}
+	vec_sort(&p->module_symbols, module_symbol_cmp);
+	return true;
+}
+
 static void put_symbol(const struct dat_printer *p, const char *before, u64 address,
 		       bool with_offset)
 {
 	const char *name = tep_find_function(p->tep, address);
+	struct module_symbol start = { name ? tep_find_function_address(p->tep, address) : 0 };
+	const struct module_symbol *found = NULL;
 
+	if (name && p->module_symbols.nr)
+		found = bsearch(&start, p->module_symbols.at, p->module_symbols.nr, sizeof(start),
+				module_symbol_cmp);
 	fprintf(p->out, "%s%s", before, name ?: "0");
 	if (name && with_offset)
-		fprintf(p->out, "+0x%llx", address - tep_find_function_address(p->tep, address));
+		fprintf(p->out, "+0x%" PRIx64, address - start.address);
+	if (found)
+		fprintf(p->out, " [%s]", found->module);
 }
 
 static void put_columns(const struct dat_printer *p)
 {
 	u64 flags = field(p, "common_flags"), ts = p->record->ts;
 	int context = flags & 0x40 ? 'z' : flags & 0x08 ? 'h' : flags & 0x10 ? 's' : '.';
+	u32 pid = field(p, "common_pid");
 
-	fprintf(p->out, " task-%u [%d] ..%c.. ", (u32)field(p, "common_pid"), p->record->cpu,
-		context);
+	fprintf(p->out, " %.15s-%u [%d] ..%c.. ", tep_data_comm_from_pid(p->tep, (int)pid), pid,
+		p->record->cpu, context);
 	if (p->counts_time)
 		fprintf(p->out, "%llu.%09llu: ", ts / NSEC_PER_SEC, ts % NSEC_PER_SEC);
 	else
@@ -91,7 +144,13 @@ static void put_fgraph_line(const struct dat_printer *p, bool is_exit)
 	fprintf(p->out, "funcgraph_%s: %" PRIu64 ".%03u us | %*s", is_exit ? "exit" : "entry",
 		ns / 1000, (u32)(ns % 1000), indent, "");
 	put_symbol(p, is_exit ? "} /* " : "", field(p, "func"), false);
+	if (is_exit && tep_find_field(p->event, "retval"))
+		fprintf(p->out, " ret=0x%" PRIx64, field(p, "retval"));
 	fputs(is_exit ? " */" : "() {", p->out);
+	if (field(p, "retaddr")) {
+		put_symbol(p, " /* <-", field(p, "retaddr"), true);
+		fputs(" */", p->out);
+	}
 }
 
 static void put_stack(const struct dat_printer *p)
@@ -177,7 +236,8 @@ static bool put_file(FILE *out, int fd)
 		return false;
 	printer.tep = tracecmd_get_tep(handle);
 	put_header(&printer, handle);
-	if (tracecmd_iterate_events(handle, NULL, 0, put_record, &printer) < 0)
+	if (!find_module_symbols(&printer) ||
+	    tracecmd_iterate_events(handle, NULL, 0, put_record, &printer) < 0)
 		return false;
 	for (int i = 0; i < tracecmd_buffer_instances(handle); i++) {
 		struct tracecmd_input *instance = tracecmd_buffer_instance_handle(handle, i);

@@ -7,6 +7,7 @@
 #include "import/ftrace-graph.h"
 #include "import/ftrace-skim.h"
 #include "import/importers.h"
+#include "import/sample-events.h"
 #include "import/stacks.h"
 #include "input/scan.h"
 #include "util/text.h"
@@ -20,12 +21,13 @@ enum stack_kind { NO_STACK, KERNEL_STACK, USER_STACK, DEEPEST };
 struct ftrace_reader {
 	struct import *import;
 	struct function_tracer tracer;
-	struct fgraph_stacks stacks;
+	struct fgraph_reader fgraph;
 	struct skimmer skimmer;
 	enum stack_kind stack_kind; /* of the stack being read */
 	struct ftrace_columns stack_columns;
 	index_list depths; /* the Depth column of the stack tracer, for each frame */
 	bool is_function_tracer; /* the header says "# tracer: function" */
+	bool has_columns; /* its lines have had them, or its header names them */
 	bool has_calls;
 	u64 nr_events, nr_exits;
 	u64 overwritten;
@@ -54,7 +56,7 @@ static int count_deepest(struct ftrace_reader *ftrace)
 
 /*
  * Uses the stack just read. After a call it is that call's chain. After an event it is a sample of
- * that event, but only in a trace without calls.
+ * that event, and otherwise of none; but only in a trace without calls.
  */
 static int end_stack(struct ftrace_reader *ftrace)
 {
@@ -67,8 +69,8 @@ static int end_stack(struct ftrace_reader *ftrace)
 		err = count_deepest(ftrace);
 	else if (ftrace->stack_kind == KERNEL_STACK && latest->is_call)
 		tracer_add_stack(&ftrace->tracer, latest->edge);
-	else if (ftrace->stack_kind == KERNEL_STACK && *latest->event && !ftrace->has_calls)
-		err = stack_count(import, (struct span){ latest->event, strlen(latest->event) },
+	else if (ftrace->stack_kind == KERNEL_STACK && !ftrace->has_calls)
+		err = stack_count(import, span_from(*latest->event ? latest->event : NO_EVENT),
 				  count);
 	*latest = (struct cpu_context){};
 	ftrace->stack_kind = NO_STACK;
@@ -136,18 +138,31 @@ static void note_columns(struct ftrace_reader *ftrace, const struct ftrace_colum
 
 static int read_fgraph_line(struct ftrace_reader *ftrace, const struct fgraph_line *parsed)
 {
-	if (parsed->kind <= FGRAPH_LEAF) {
+	if (parsed->kind <= FGRAPH_LEAF && !ftrace->has_calls) {
 		begin_calls(ftrace);
-		if (!parsed->columns.has_cpu && parsed->columns.pid == NO_PID &&
-		    !ftrace->import->profile->calls)
+		if (!parsed->columns.has_cpu && parsed->columns.task.pid == NO_PID)
 			import_warn(
 				ftrace->import,
 				"the trace does not say which CPU or task ran, so callers are right only if one did; set the option funcgraph-cpu");
+		if (parsed->is_raw && is_digit(*parsed->function.name.at))
+			import_warn(
+				ftrace->import,
+				"this is a raw report, which names no functions; leave out -R of trace-cmd report, or give kmag the trace.dat");
 	}
 	ftrace->nr_events += parsed->kind == FGRAPH_EVENT;
 	ftrace->nr_exits += parsed->kind == FGRAPH_EXIT;
 	note_columns(ftrace, &parsed->columns);
-	return fgraph_add_line(&ftrace->stacks, parsed);
+	return fgraph_add_line(&ftrace->fgraph, parsed);
+}
+
+/*
+ * Is a line with only the word @name a call? A function trace without columns and callers has such
+ * lines. In any other, it is something that a person added, such as "...".
+ */
+static bool is_bare_call(const struct ftrace_reader *ftrace, struct span name)
+{
+	return ftrace->is_function_tracer && !ftrace->has_columns && !ftrace->tracer.has_callers &&
+	       strspn(name.at, ".") < name.len;
 }
 
 /* Reads a function tracer's call. @body is all after the columns, and @text the call in it. */
@@ -159,9 +174,8 @@ static int read_call(struct ftrace_reader *ftrace, struct span body, const char 
 
 	if (!parse_call_line(text, &call))
 		return LINE_ODD;
-	/* Take a bare word for a call only in a function trace that prints no callers. */
 	if (!call.caller.name.len && !columns->has_cpu && text == body.at &&
-	    (!ftrace->is_function_tracer || ftrace->tracer.has_callers))
+	    !is_bare_call(ftrace, call.callee.name))
 		return LINE_ODD;
 	if (!call.caller.name.len && text == body.at && skip_prefix(text, "sys_") &&
 	    strchr(text, '('))
@@ -179,15 +193,21 @@ static int read_call(struct ftrace_reader *ftrace, struct span body, const char 
 	return LINE_READ;
 }
 
-/* Reads an event: "NAME: ...", a system call's entry or exit, or a latency tracer's wake-up. */
+/*
+ * Reads an event: "NAME: ...", a system call's entry or exit, or a latency tracer's wake-up. The
+ * name of a trace_printk() is its caller's symbol.
+ */
 static int read_event(struct ftrace_reader *ftrace, const char *body,
 		      const struct ftrace_columns *columns)
 {
 	struct cpu_context *latest = skim_cpu_context(&ftrace->skimmer, columns);
 	size_t len = strcspn(body, ":( \t");
+	struct symbol_text symbol;
 
-	if (body[len] != ':' && !scan(body, "sys_%w~->", NULL) &&
-	    !(skip_prefix(body, "sys_") && body[len] == '('))
+	if (scan_char(scan_symbol(body, &symbol), ':'))
+		len = MIN(len, symbol.name.len);
+	else if (body[len] != ':' && !scan(body, "sys_%w~->", NULL) &&
+		 !(skip_prefix(body, "sys_") && body[len] == '('))
 		return LINE_ODD;
 	*latest = (struct cpu_context){};
 	memcpy(latest->event, body, MIN(len, sizeof(latest->event) - 1));
@@ -206,19 +226,30 @@ static bool starts_stack(struct ftrace_reader *ftrace, const char *body,
 	return ftrace->stack_kind != NO_STACK;
 }
 
+/* Reads @text, which follows the name of one of function_graph's events in trace-cmd's report. */
+static int read_fgraph_event(struct ftrace_reader *ftrace, const char *text, bool is_exit,
+			     const struct ftrace_columns *columns)
+{
+	struct fgraph_line parsed = { .columns = *columns };
+
+	if (parse_fgraph_fields(text, is_exit ? FGRAPH_EXIT : FGRAPH_ENTRY, &parsed))
+		return ftrace->import->lines->unterminated ? LINE_ODD :
+							     read_fgraph_line(ftrace, &parsed);
+	return parse_fgraph_line(text, 0, &parsed) ? read_fgraph_line(ftrace, &parsed) : LINE_ODD;
+}
+
 /* Reads what follows the columns. trace-cmd adds the event's name, and may add "(+DELAY)". */
 static int read_body(struct ftrace_reader *ftrace, struct span body,
 		     const struct ftrace_columns *columns)
 {
 	const char *text = scan(body.at, "(+%d) ", NULL) ?: body.at, *rest;
-	struct fgraph_line parsed = { .columns = *columns };
 	int verdict;
 
 	if ((rest = scan(text, "function: ", NULL) ?: scan(text, "func_repeats: ", NULL)))
 		return read_call(ftrace, body, rest, columns);
 	if ((rest = scan(text, "funcgraph_%a:", NULL) ?: scan(text, "fgraph_retaddr_entry:", NULL)))
-		return parse_fgraph_line(rest, 0, &parsed) ? read_fgraph_line(ftrace, &parsed) :
-							     LINE_ODD;
+		return read_fgraph_event(ftrace, rest, skip_prefix(text, "funcgraph_exit"),
+					 columns);
 	if (starts_stack(ftrace, text, columns))
 		return LINE_READ;
 	verdict = read_call(ftrace, body, text, columns);
@@ -242,6 +273,8 @@ static int read_comment(struct ftrace_reader *ftrace, const char *line)
 		import_kernel(ftrace->import, (struct span){ release, strcspn(release, " \t") });
 	else if (scan(line, "# tracer:", NULL))
 		ftrace->is_function_tracer = scan(line, "# tracer: function$", NULL);
+	else if (scan(line, "#~TASK-PID", NULL))
+		ftrace->has_columns = true;
 	else if (scan(line, "# entries-in-buffer/entries-written: %d/%d", n))
 		note_overwritten(ftrace, n[0], n[1]);
 	else if (scan(line, "# latency: %d us, #%d/%d", n))
@@ -259,16 +292,13 @@ static int read_loss(struct ftrace_reader *ftrace, const char *line)
 	u64 n[2];
 
 	if (scan(line, "CPU:%d [LOST %d EVENTS]$", n) ||
-	    scan(line, "CPU:%d [%d EVENTS DROPPED]$", n)) {
-		fgraph_forget_stacks(&ftrace->stacks);
-		return import_loss(ftrace->import, n[0], n[1]);
-	}
+	    scan(line, "CPU:%d [%d EVENTS DROPPED]$", n))
+		return fgraph_add_loss(&ftrace->fgraph) ?: import_loss(ftrace->import, n[0], n[1]);
 	if (!scan(line, "CPU:%d [LOST EVENTS]$", n) && !scan(line, "CPU:%d [EVENTS DROPPED]$", n))
 		return LINE_ODD;
-	fgraph_forget_stacks(&ftrace->stacks);
 	import_warn(ftrace->import,
 		    "the tracer lost events without counting them; use a larger buffer");
-	return LINE_READ;
+	return fgraph_add_loss(&ftrace->fgraph);
 }
 
 /* Is @line a heading that the kernel or trace-cmd prints around a trace? */
@@ -325,6 +355,7 @@ static int read_line(void *context, const char *line)
 		return -1;
 
 	note_columns(ftrace, &columns);
+	ftrace->has_columns |= columns.has_cpu;
 	return rest ? read_body(ftrace, body, &columns) : read_without_columns(ftrace, line);
 }
 
@@ -346,7 +377,7 @@ bool is_ftrace_line(const char *line, u32 indent)
 	/* Without columns, function_graph looks like C source, so require more evidence. */
 	if (parse_fgraph_line(line, indent, &parsed))
 		return parsed.columns.has_cpu || parsed.columns.has_time || parsed.duration_ns ||
-		       parsed.columns.pid != NO_PID ||
+		       parsed.columns.task.pid != NO_PID ||
 		       (parsed.kind == FGRAPH_ENTRY && has_suffix(line, "() {"));
 	return scan_columns(line, strlen(line), &columns) || scan(line, "# tracer:", NULL) ||
 	       scan(line, "CPU:%d [LOST", NULL) || scan(line, "cpus=%d$", NULL) ||
@@ -380,6 +411,7 @@ static int read_all(struct ftrace_reader *ftrace)
 	/* LOST lines and the header count the same events, so add only the difference. */
 	if (ftrace->overwritten > profile->dropped)
 		import_loss(ftrace->import, 0, ftrace->overwritten - profile->dropped);
+	fgraph_finish(&ftrace->fgraph);
 	tracer_finish(&ftrace->tracer);
 	return profile->calls ? 0 : explain_no_calls(ftrace);
 }
@@ -388,12 +420,13 @@ int read_ftrace(struct import *import)
 {
 	struct ftrace_reader ftrace = { .import = import,
 					.tracer.import = import,
-					.stacks.import = import,
 					.skimmer.import = import };
-	int err = read_all(&ftrace);
+	int err;
 
+	fgraph_init(&ftrace.fgraph, import);
+	err = read_all(&ftrace);
 	skim_free(&ftrace.skimmer);
-	fgraph_free(&ftrace.stacks);
+	fgraph_free(&ftrace.fgraph);
 	vec_free(&ftrace.depths);
 	return err;
 }

@@ -129,6 +129,8 @@ static void forget_cpus(struct profile *profile)
 		edge->cpu = UNKNOWN_CPU;
 	vec_for_each(count, &profile->chain_counts)
 		count->cpu = UNKNOWN_CPU;
+	vec_for_each(call, &profile->trace.calls)
+		call->cpu = UNKNOWN_CPU;
 }
 
 void import_finish(struct import *import)

@@ -72,7 +72,7 @@ struct import {
 	struct lines *lines;
 	struct profile *profile;
 	const char *wanted_event; /* NULL for the one with the most samples */
-	bool drops_intervals;
+	bool drops_intervals, keeps_calls;
 	u32 (*skim)(void *context); /* optional fast path; returns how many lines it read */
 
 	VEC(struct stack_frame) stack; /* the stack being read, innermost frame first */

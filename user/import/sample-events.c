@@ -86,6 +86,18 @@ static void add_other_pmus(struct import *import, const struct sample_event *bes
 	}
 }
 
+/* Stacks without an event go with the file's only event, if the user has chosen neither. */
+static void add_eventless(struct import *import)
+{
+	struct sample_event *events = import->samples.events.at;
+	u32 id = keymap_find(&import->samples.event_ids, KEY(KEY_PTR(intern(NO_EVENT))));
+
+	if (import->wanted_event || import->samples.events.nr != 2 || id == NONE)
+		return;
+	events[0].is_chosen = events[1].is_chosen = true;
+	import->profile->event = internf("%s and " NO_EVENT, events[!id].name);
+}
+
 /* Lists the events that have samples but are not chosen, and adds up their samples. */
 static const char *others_text(const struct import *import, u64 *samples)
 {
@@ -115,6 +127,7 @@ int choose_events(struct import *import)
 		best->is_chosen = true;
 		import->profile->event = best->time_name ? intern(best->time_name) : best->name;
 		add_other_pmus(import, best);
+		add_eventless(import);
 	}
 	others = others_text(import, &left_out);
 	if (left_out && !best)

@@ -11,6 +11,9 @@
 #define BLOCKED_EVENT MICROSECONDS_EVENT "blocked"
 #define PERF_OFF_CPU_EVENT NANOSECONDS_EVENT "off the CPU"
 
+/* The event of ftrace's stacks that follow none: those of a trigger, or of trace_dump_stack(). */
+#define NO_EVENT "stacktrace"
+
 struct sample_event *sample_event(struct import *import, struct span name);
 int choose_events(struct import *import);
 

@@ -178,8 +178,12 @@ enum kmag_context context_beneath(const char *name, enum kmag_context outer)
 		{ "smp_%a_interrupt$", KMAG_HARDIRQ },
 		{ "smp_call_function_single_interrupt$", KMAG_HARDIRQ },
 		{ "gic_handle_irq$", KMAG_HARDIRQ },
+		{ "do_interrupt_handler$", KMAG_HARDIRQ },
+		{ "do_irq_async$", KMAG_HARDIRQ },
+		{ "timer_interrupt$", KMAG_HARDIRQ },
 		{ "riscv_intc_irq$", KMAG_HARDIRQ },
 		{ "default_do_nmi$", KMAG_NMI },
+		{ "nmi_handle$", KMAG_NMI },
 	};
 
 	for (size_t i = 0; i < ARRAY_SIZE(entry_points); i++)

@@ -55,14 +55,14 @@ static int refill(struct lines *lines)
 }
 
 /*
- * Returns a second reader over the first LINES_BUFFER bytes, for detecting the format without
+ * Returns a second reader over the next LINES_BUFFER bytes, for detecting the format without
  * consuming the input; or NULL.
  */
 struct lines *lines_peek(struct lines *lines)
 {
 	struct lines *copy;
 
-	while (!lines->at_end && lines->end + STREAM_READ_MIN <= LINES_BUFFER)
+	while (!lines->at_end && lines->end - lines->start + STREAM_READ_MIN <= LINES_BUFFER)
 		if (refill(lines))
 			return NULL;
 	copy = memcpy(xrealloc(NULL, 1, sizeof(*copy)), lines,

@@ -34,6 +34,15 @@ const char *profile_hook_limits(const struct profile *profile)
 		       join(&profile->hooked, "; "));
 }
 
+/* function_graph nests a tail call beneath its caller. Of other tracers, only it times calls. */
+static bool is_function_graph(const struct profile *profile)
+{
+	vec_for_each(chain, &profile->chains)
+		if (chain->ns)
+			return profile->tracer && !profile->event;
+	return false;
+}
+
 /* Name the objects whose tail calls cannot be repaired. Returns NULL if there are none. */
 static const char *describe_unrepaired(const struct profile *profile)
 {
@@ -43,7 +52,7 @@ static const char *describe_unrepaired(const struct profile *profile)
 	for (u32 i = 0; i < profile->objects.nr; i++)
 		if (lacks[i] && object_needs_source(&profile->objects.at[i]))
 			add_once(&names, profile->objects.at[i].name);
-	if (!names.nr)
+	if (!names.nr || is_function_graph(profile))
 		return NULL;
 	return internf(
 		"no debug file for %s: a tail call there is not repaired, and shows the wrong caller",

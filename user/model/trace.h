@@ -2,7 +2,7 @@
 /*
  * The part of a profile that "kmag trace" adds. debuginfo/probe/ makes the plan: the points to
  * probe and the variables to read there. The capture then adds the calls in order, with their
- * values.
+ * values. import/ makes a trace too, from function_graph, with a point for each function that ran.
  *
  * A trace holds no kernel address. A pointer is stored as a symbol's name, or as a number that
  * stands for the object.
@@ -22,6 +22,10 @@
 #define MAX_STRUCT_SIZE (1U << 24)
 
 #define NOT_RETURNED UINT64_MAX
+/* About two years, so that sums of times do not overflow. */
+#define MAX_TRACE_NS (1ULL << 56)
+/* The pid of a task that another tracer did not name. */
+#define UNKNOWN_PID INT32_MAX
 
 enum value_class {
 	CLASS_SIGNED,

@@ -49,7 +49,7 @@ static int reuse_plan(struct profile *plan, const char *path)
 	__cleanup(profile_free) struct profile old = {};
 	int err = read_unresolved(path, &old);
 
-	if (!err && !old.trace.points.nr)
+	if (!err && (!old.trace.points.nr || old.tracer))
 		err = fail("%s has no plan; for the functions of a recording, use --like", path);
 	vec_for_each(object, &old.objects) {
 		u32 id = profile_object(plan, object->name, object->generation);

@@ -41,9 +41,9 @@ void tabulate_calls(struct table *table, const struct trace_view *view)
 		values = values_text(trace, call);
 		vec_push(&table->rows,
 			 { .cells = { number_cell(call->ns),
-				      number_cell(task->pid),
+				      { task->pid != UNKNOWN_PID, .number = task->pid },
 				      text_cell(task->name),
-				      number_cell(call->cpu),
+				      { call->cpu != UNKNOWN_CPU, .number = call->cpu },
 				      text_cell(kmag_context_name(call->context)),
 				      number_cell(view->depth[i]),
 				      text_cell(point->name),
@@ -209,7 +209,7 @@ void tabulate_points(struct table *table, const struct trace_view *view)
 			.cells = { text_cell(point->name),
 				   copied_cell(position_text(point_position(profile, point))),
 				   text_cell(function->name), number_cell(point->offset),
-				   text_cell(function_object(profile, function)->name),
+				   text_cell(profile_function_id(profile, function).module),
 				   text_cell(point->refused) }
 		};
 

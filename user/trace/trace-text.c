@@ -11,7 +11,7 @@ const char *position_text(struct position position)
 
 const char *task_text(const struct task *task)
 {
-	return internf("%s/%u", task->name, task->pid);
+	return task->pid == UNKNOWN_PID ? task->name : internf("%s/%u", task->name, task->pid);
 }
 
 const char *blame_text(const struct trace *trace, const struct change *change)

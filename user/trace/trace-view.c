@@ -5,6 +5,9 @@
 #include "util/error.h"
 #include "util/intern.h"
 
+#define NO_TIMESTAMPS \
+	"the trace has no timestamps, so starts are estimated from the order and the durations; set the option funcgraph-abstime"
+
 static bool is_the_object(const struct focus *focus, struct captured value)
 {
 	const char *name = focus->object + (*focus->object == '#' || *focus->object == '&');
@@ -63,6 +66,8 @@ void trace_view_init(struct trace_view *view, const struct profile *profile,
 				     .shown = xcalloc(trace->calls.nr, sizeof(*view->shown)),
 				     .depth = xcalloc(trace->calls.nr, sizeof(*view->depth)) };
 	caption_init(&view->caption, profile, NULL);
+	if (profile->tracer && !profile->duration_ns)
+		vec_push(&view->caption.remarks, NO_TIMESTAMPS);
 	mark_calls(view, selection);
 }
 
@@ -184,8 +189,9 @@ int trace_view_select(struct trace_view *view, const struct profile *profile, co
 {
 	*view = (struct trace_view){};
 	if (!profile->trace.points.nr)
-		return fail("%s has only counts, and no calls in order; record with kmag trace",
-			    path);
+		return fail(
+			"%s has only counts, and no calls in order; record with kmag trace, or ftrace's function_graph",
+			path);
 	if (selection->min_calls || selection->indirect || selection->inside)
 		return usage_error(
 			"--min-calls, --indirect and --inside are for counts, not for calls in order");

@@ -11,6 +11,19 @@
 #define CPU_KEY "on CPU"
 #define LINE_KEY "at line"
 
+/*
+ * Older versions of Perfetto multiply a time by 1000 as a double and round down, which can lose a
+ * nanosecond. They then drop a call that seems to start before the previous one has ended. Where
+ * that would happen, a tenth of a nanosecond is added.
+ */
+static void put_time(struct json_writer *json, const char *key, u64 ns)
+{
+	if ((u64)((double)ns / 1000 * 1000) < ns)
+		json_fixed(json, key, 10 * ns + 1, 4);
+	else
+		json_fixed(json, key, ns, 3);
+}
+
 static void open_event(struct json_writer *json, const char *phase, const char *name, u32 task,
 		       u64 ns)
 {
@@ -20,7 +33,7 @@ static void open_event(struct json_writer *json, const char *phase, const char *
 	json_text(json, "name", name);
 	json_number(json, "pid", PROCESS);
 	json_number(json, "tid", (s64)task + 2);
-	json_fixed(json, "ts", ns, 3);
+	put_time(json, "ts", ns);
 }
 
 static void close_event(struct json_writer *json)
@@ -52,19 +65,20 @@ static const char *key_of(const struct trace *trace, const struct point *point,
 
 /* A call without a return has no known duration, so it is an instant event, like a hit. */
 static void put_call(struct json_writer *json, const struct trace_view *view,
-		     const struct traced_call *call)
+		     const struct traced_call *call, struct time_range time)
 {
 	const struct trace *trace = view->trace;
 	const struct point *point = call_point(trace, call);
 	bool returned = call->took_ns != NOT_RETURNED;
 	struct short_text buffer;
 
-	open_event(json, returned ? "X" : "i", point->name, call->task, call->ns);
+	open_event(json, returned ? "X" : "i", point->name, call->task, time.from_ns);
 	if (returned)
-		json_fixed(json, "dur", call->took_ns, 3);
+		put_time(json, "dur", time.to_ns - time.from_ns);
 	json_text(json, "cat", kmag_context_name(call->context));
 	json_open(json, "args", '{');
-	json_number(json, CPU_KEY, call->cpu);
+	if (call->cpu != UNKNOWN_CPU)
+		json_number(json, CPU_KEY, call->cpu);
 	if (point->type == KMAG_POINT_LINE)
 		json_text(json, LINE_KEY, position_text(point->at));
 	for_each_variable(variable, trace, point)
@@ -90,24 +104,45 @@ static void put_change(struct json_writer *json, const struct trace *trace,
 	close_event(json);
 }
 
+/*
+ * Perfetto drops a call that starts within another and ends after it. function_graph prints seven
+ * digits of a duration, so callees can seem to outlast their caller; they are cut off at its end.
+ */
+static void put_calls(struct json_writer *json, const struct trace_view *view)
+{
+	const struct trace *trace = view->trace;
+	__autofree u64 *end_ns = xcalloc(trace->calls.nr, sizeof(*end_ns));
+
+	for (u32 i = 0; i < trace->calls.nr; i++) {
+		const struct traced_call *call = &trace->calls.at[i];
+
+		end_ns[i] = call->parent == NONE ? UINT64_MAX : end_ns[call->parent];
+		if (call->took_ns != NOT_RETURNED)
+			end_ns[i] = MIN(end_ns[i], call->ns + call->took_ns);
+		if (view->shown[i])
+			put_call(json, view, call,
+				 (struct time_range){ MIN(call->ns, end_ns[i]), end_ns[i] });
+	}
+}
+
 void render_chrome(FILE *out, const struct trace_view *view)
 {
 	const struct trace *trace = view->trace;
 	const char *title = caption_title(&view->caption);
 	struct json_writer json = { out };
 
-	/* The alerts go into the process's name, which is the one text that every viewer shows. */
+	/* Alerts and remarks go into the process's name, the one text that every viewer shows. */
 	if (view->caption.alerts.nr)
 		title = internf("%s; %s", title, join(&view->caption.alerts, "; "));
+	if (view->caption.remarks.nr)
+		title = internf("%s; %s", title, join(&view->caption.remarks, "; "));
 	json_open(&json, NULL, '{');
 	json_text(&json, "displayTimeUnit", "ns");
 	json_open(&json, "traceEvents", '[');
 	put_name(&json, "process_name", 0, title);
 	for (u32 i = 0; i < trace->tasks.nr; i++)
 		put_name(&json, "thread_name", i, task_text(&trace->tasks.at[i]));
-	for (u32 i = 0; i < trace->calls.nr; i++)
-		if (view->shown[i])
-			put_call(&json, view, &trace->calls.at[i]);
+	put_calls(&json, view);
 	vec_for_each(change, &trace->changes)
 		if (trace_view_has_change(view, change))
 			put_change(&json, trace, change);

@@ -94,7 +94,7 @@ void print_trace(FILE *out, const struct trace_view *view,
 	bool for_people = table_is_text(table), is_first = true;
 
 	/* A dry run's plan has no duration, and no totals for a heading. */
-	if (for_people && view->profile->duration_ns)
+	if (for_people && (view->profile->duration_ns || view->trace->calls.nr))
 		render_heading(out, &view->caption);
 	for (int report = 0; report < NR_TRACE_REPORTS; report++) {
 		if (!is_wanted(report, view->trace, options))

@@ -42,7 +42,8 @@ static void put_call(FILE *out, const struct trace_view *view, u32 id)
 	put_right(out,
 		  call->took_ns == NOT_RETURNED ? "no return" : latency_text(call->took_ns).text,
 		  11);
-	fprintf(out, " %4u  %*s", call->cpu, 2 * MIN(depth, MAX_INDENT), "");
+	put_right(out, call->cpu == UNKNOWN_CPU ? "?" : internf("%u", call->cpu), 5);
+	fprintf(out, "  %*s", 2 * MIN(depth, MAX_INDENT), "");
 	if (depth > MAX_INDENT)
 		fprintf(out, "[depth %u] ", depth);
 	if (call->context != (depth ? trace->calls.at[call->parent].context : KMAG_TASK))

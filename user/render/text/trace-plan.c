@@ -29,7 +29,7 @@ static void put_function(FILE *out, const struct profile *profile, const struct 
 		separator = ", ";
 	}
 	fputc(')', out);
-	if (!object_is_vmlinux(object))
+	if (object && !object_is_vmlinux(object))
 		fprintf(out, " [%s]", object->name);
 	if (point->refused)
 		fprintf(out, ": not hooked, as %s", point->refused);
