@@ -53,6 +53,12 @@ int parse_list(const struct option_field *field, const char *text, void *result)
 	return split_list(text, result);
 }
 
+int parse_file(const struct option_field *field, const char *text, void *result)
+{
+	vec_push((string_list *)result, text);
+	return 0;
+}
+
 int parse_directory(const struct option_field *field, const char *text, void *result)
 {
 	struct stat status;
@@ -160,6 +166,7 @@ int parse_choice_mask(const struct option_field *field, const char *text, void *
 /* Frees what parsing allocated for the member at @result. It is safe to do so twice. */
 void field_free(const struct option_field *field, void *result)
 {
-	if (field->parse == parse_list || field->parse == parse_directory)
+	if (field->parse == parse_list || field->parse == parse_file ||
+	    field->parse == parse_directory)
 		vec_free((string_list *)result);
 }

@@ -30,8 +30,9 @@ struct option_field {
 
 #define OPT_FLAG(type, member)		OPT_CUSTOM(type, member, bool, parse_flag)
 #define OPT_STRING(type, member)	OPT_CUSTOM(type, member, const char *, parse_string)
-/* Each use of the option adds to the list: comma-separated items, or one existing directory. */
+/* Each use of the option adds to the list: comma-separated items, one file or one directory. */
 #define OPT_LIST(type, member)		OPT_CUSTOM(type, member, string_list, parse_list)
+#define OPT_FILES(type, member)		OPT_CUSTOM(type, member, string_list, parse_file)
 #define OPT_DIRECTORY(type, member)	OPT_CUSTOM(type, member, string_list, parse_directory)
 #define OPT_COUNT(type, member)		OPT_CUSTOM(type, member, u64, parse_count)
 /* A number above 0, or "all", which is stored as UINT32_MAX. */
@@ -53,9 +54,9 @@ struct option_field {
 	OPT_CUSTOM(type, member, u32, parse_choice_mask, CHOICES(context_choices))
 /* clang-format on */
 
-field_parser parse_flag, parse_string, parse_list, parse_directory, parse_count, parse_limit,
-	parse_range, parse_cpus, parse_duration, parse_interval, parse_time_range, parse_choice,
-	parse_enum, parse_choice_mask;
+field_parser parse_flag, parse_string, parse_list, parse_file, parse_directory, parse_count,
+	parse_limit, parse_range, parse_cpus, parse_duration, parse_interval, parse_time_range,
+	parse_choice, parse_enum, parse_choice_mask;
 
 extern const char *const context_choices[];
 

@@ -35,18 +35,26 @@ static int parse_buffer(const struct option_field *field, const char *text, void
 	return 0;
 }
 
+/* A second use would silently trace something other than what the first asked for. */
+static int parse_single(const struct option_field *field, const char *text, void *result)
+{
+	if (*(const char **)result)
+		return fail("a trace takes this option only once");
+	*(const char **)result = text;
+	return 0;
+}
+
 static int parse_struct(const struct option_field *field, const char *text, void *result)
 {
-	*(const char **)result = intern(skip_prefix(text, "struct ") ?: text);
-	return 0;
+	return parse_single(field, intern(skip_prefix(text, "struct ") ?: text), result);
 }
 
 /* clang-format off */
 static const struct option plan_options[] = {
-	{ "like", 0, "FILE", OPT_STRING(struct trace_options, plan.like),
-	  "trace the functions that ran in the recording FILE" },
+	{ "like", 0, "FILE", OPT_FILES(struct trace_options, plan.like),
+	  "trace the functions that ran in the recording FILE; can be repeated" },
 	{ "under", 0, "GLOB,...", OPT_LIST(struct trace_options, session.attach.filter.under),
-	  "with --like, trace only what ran beneath these functions" },
+	  "keep only the calls of these functions, and the calls beneath them" },
 	{ "struct", 0, "NAME",
 	  OPT_CUSTOM(struct trace_options, plan.probes.structure, const char *, parse_struct),
 	  "trace the functions that take a pointer to this struct, and its members" },
@@ -54,9 +62,11 @@ static const struct option plan_options[] = {
 	  "trace source lines, each given as FUNC, FUNC:LINE or FILE:LINE" },
 	{ "vars", 0, "EXPR,...", OPT_LIST(struct trace_options, plan.probes.variables),
 	  "with --at, the values to capture: 'a,p->b,name:string', or '*' for all" },
-	{ "when", 0, "TEST", OPT_STRING(struct trace_options, plan.probes.condition),
+	{ "when", 0, "TEST",
+	  OPT_CUSTOM(struct trace_options, plan.probes.condition, const char *, parse_single),
 	  "with --at, keep only the hits that pass a test such as 'size > 1000'" },
-	{ "plan", 0, "FILE", OPT_STRING(struct trace_options, plan.plan_file),
+	{ "plan", 0, "FILE",
+	  OPT_CUSTOM(struct trace_options, plan.plan_file, const char *, parse_single),
 	  "reuse the probes of an earlier trace or --dry-run; needs no debug file" },
 	{},
 };

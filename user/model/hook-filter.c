@@ -11,7 +11,7 @@ void hook_filter_describe(string_list *phrases, const struct hook_filter *filter
 	add_labelled_list(phrases, "exclude", &filter->exclude);
 	add_labelled_list(phrases, "modules", &filter->modules);
 	add_labelled_list(phrases, "paths", &filter->paths);
-	add_labelled_list(phrases, "calls beneath", &filter->under);
+	add_labelled_list(phrases, BENEATH_LABEL, &filter->under);
 }
 
 /* If @phrase is "LABEL ITEM,...", add its items to @items. */

@@ -5,6 +5,9 @@
 
 #include "model/profile.h"
 
+/* The phrase for @under starts with these words. */
+#define BENEATH_LABEL "calls beneath"
+
 /* A zeroed filter hooks every function. */
 struct hook_filter {
 	string_list functions;

@@ -24,6 +24,7 @@ void trace_forget_calls(struct trace *trace)
 	vec_free(&trace->calls);
 	vec_free(&trace->values);
 	vec_free(&trace->changes);
+	vec_free(&trace->frees);
 }
 
 void trace_free(struct trace *trace)
@@ -56,6 +57,14 @@ u32 trace_nr_hooked(const struct trace *trace)
 	return nr;
 }
 
+bool trace_has_roots(const struct trace *trace)
+{
+	vec_for_each(point, &trace->points)
+		if (point->is_root)
+			return true;
+	return false;
+}
+
 /* Was any argument, result, variable or member captured? */
 bool trace_holds_values(const struct trace *trace)
 {
@@ -86,15 +95,37 @@ u32 value_errno(const struct value_type *type, struct captured value)
 		       0;
 }
 
-/* Return the errno that @call returned, or 0. */
+const struct variable *point_result(const struct trace *trace, const struct point *point)
+{
+	for_each_variable(variable, trace, point)
+		if (is_result(variable))
+			return variable;
+	return NULL;
+}
+
+/* Return the errno that @call returned or may have returned, or 0. */
 u32 call_errno(const struct trace *trace, const struct traced_call *call, bool *doubtful)
 {
-	for_each_variable(variable, trace, call_point(trace, call)) {
-		*doubtful = variable->role == ROLE_DOUBTFUL_RESULT;
-		if (is_result(variable))
-			return value_errno(&variable->type, call_value(trace, call, variable));
-	}
-	return 0;
+	const struct point *point = call_point(trace, call);
+	const struct variable *result = point_result(trace, point);
+	struct captured value;
+
+	if (!result || point->negative_results == NEGATIVE_IS_NUMBER)
+		return 0;
+	*doubtful = result->role == ROLE_DOUBTFUL_RESULT;
+	value = call_value(trace, call, result);
+	if (keymap_find(&trace->constant_ids, KEY(result->type.set, value.number)) != NONE)
+		return 0;
+	return value_errno(&result->type, value);
+}
+
+bool call_has_value(const struct trace *trace, const struct traced_call *call,
+		    struct captured value)
+{
+	for_each_variable(variable, trace, call_point(trace, call))
+		if (values_are_equal(call_value(trace, call, variable), value))
+			return true;
+	return false;
 }
 
 bool values_are_equal(struct captured a, struct captured b)
@@ -143,6 +174,14 @@ struct short_text errno_text(u32 error)
 	else
 		snprintf(result.text, sizeof(result.text), "-%u", error);
 	return result;
+}
+
+/* "-1 (-EPERM?)". The result is interned. */
+const char *guessed_errno_text(u32 error)
+{
+	struct short_text name = errno_text(error);
+
+	return name.text[1] == 'E' ? internf("-%u (%s?)", error, name.text) : intern(name.text);
 }
 
 static const char *number_text(const struct trace *trace, const struct value_type *type,
@@ -206,15 +245,17 @@ const char *variable_text(const struct trace *trace, const struct traced_call *c
 			  const struct variable *variable, struct short_text *buffer)
 {
 	struct captured value = call_value(trace, call, variable);
-	u32 error = value_errno(&variable->type, value);
+	bool doubtful;
+	u32 error = is_result(variable) ? call_errno(trace, call, &doubtful) : 0;
 
 	if (variable->absent)
 		return internf("<%s>", variable->absent);
 	if (variable->role == ROLE_DOUBTFUL_RESULT)
 		return "?";
-	if (!is_result(variable) || !error || variable->type.class == CLASS_POINTER ||
-	    variable->type.set)
+	if (!error || variable->type.class == CLASS_POINTER)
 		return value_text(trace, &variable->type, value, buffer);
 	*buffer = errno_text(error);
-	return buffer->text;
+	if (call_point(trace, call)->negative_results == NEGATIVE_IS_ERRNO)
+		return buffer->text;
+	return guessed_errno_text(error);
 }

@@ -68,6 +68,13 @@ struct variable {
 	u32 first_op, nr_ops; /* the fetch program for its value, or for a string's address */
 };
 
+/* What a function means by a result between -MAX_ERRNO and -1; see errno-results.h. */
+enum negative_result {
+	NEGATIVE_MAY_BE_ERRNO,
+	NEGATIVE_IS_ERRNO,
+	NEGATIVE_IS_NUMBER,
+};
+
 /* A place that is probed: the entry and return of a function, or an instruction of a line. */
 struct point {
 	enum kmag_point_type type;
@@ -77,6 +84,8 @@ struct point {
 	struct position at;
 	const char *refused; /* why it was not hooked, or NULL */
 	u32 first_variable, nr_variables;
+	bool is_root; /* if any point is one, only their calls and those beneath them are kept */
+	enum negative_result negative_results;
 };
 
 /*
@@ -94,7 +103,7 @@ enum value_kind {
 	VALUE_NONE,
 	VALUE_FAULT,
 	VALUE_NUMBER,
-	VALUE_OBJECT, /* a pointer, as the number that stands for its address */
+	VALUE_OBJECT, /* a pointer, as the number that stands for the object */
 	VALUE_SYMBOL,
 	VALUE_STRING,
 };
@@ -150,6 +159,13 @@ struct change {
 	struct captured from, to;
 };
 
+/* The end of an object of the traced struct. */
+struct object_free {
+	u64 ns;
+	u32 call; /* the innermost traced call that was passed the object, or NONE */
+	u64 object;
+};
+
 /* A zeroed trace means that the profile has only counts. */
 struct trace {
 	VEC(struct point) points;
@@ -168,6 +184,7 @@ struct trace {
 	VEC(struct traced_call) calls; /* by time */
 	VEC(struct captured) values;
 	VEC(struct change) changes; /* by time */
+	VEC(struct object_free) frees; /* by time */
 };
 
 /* How a snapshot spells the enums above. Each list ends with NULL. */
@@ -178,6 +195,7 @@ void trace_forget_calls(struct trace *trace);
 void trace_free(struct trace *trace);
 void trace_add_constant(struct trace *trace, struct constant constant);
 u32 trace_nr_hooked(const struct trace *trace);
+bool trace_has_roots(const struct trace *trace);
 bool trace_holds_values(const struct trace *trace);
 
 static inline bool trace_has_lines(const struct trace *trace)
@@ -196,6 +214,14 @@ static inline const struct point *call_point(const struct trace *trace,
 	return &trace->points.at[call->point];
 }
 
+/* The call that @call was made beneath, or NONE. An interrupt is not beneath what it interrupts. */
+static inline u32 call_caller(const struct trace *trace, const struct traced_call *call)
+{
+	return call->parent != NONE && trace->calls.at[call->parent].context == call->context ?
+		       call->parent :
+		       NONE;
+}
+
 #define for_each_variable(variable, trace, point)                                                  \
 	for (const struct variable *(variable) =                                                   \
 		     (point)->nr_variables ? &(trace)->variables.at[(point)->first_variable] :     \
@@ -203,6 +229,9 @@ static inline const struct point *call_point(const struct trace *trace,
 				   *end_ = (variable) ? (variable) + (point)->nr_variables : NULL; \
 	     (variable) != end_; (variable)++)
 
+const struct variable *point_result(const struct trace *trace, const struct point *point);
+bool call_has_value(const struct trace *trace, const struct traced_call *call,
+		    struct captured value);
 struct captured call_value(const struct trace *trace, const struct traced_call *call,
 			   const struct variable *variable);
 u32 value_errno(const struct value_type *type, struct captured value);
@@ -215,5 +244,6 @@ const char *value_text(const struct trace *trace, const struct value_type *type,
 const char *variable_text(const struct trace *trace, const struct traced_call *call,
 			  const struct variable *variable, struct short_text *buffer);
 struct short_text errno_text(u32 error);
+const char *guessed_errno_text(u32 error);
 
 #endif

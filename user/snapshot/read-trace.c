@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* A row may refer only to rows above it, which rules out cycles and dangling references. */
+#include "model/errno-results.h"
+#include "model/hook-filter.h"
+#include "model/object-lives.h"
 #include "snapshot/limits.h"
 #include "snapshot/read-fields.h"
 #include "snapshot/read-trace.h"
@@ -280,6 +283,48 @@ static int read_change(struct profile *profile, char *line)
 	return take_end(&line);
 }
 
+static int read_free(struct profile *profile, char *line)
+{
+	struct trace *trace = &profile->trace;
+	struct object_free end;
+	struct captured object;
+
+	if (take_number(&line, "nanoseconds", MAX_NS, &end.ns) ||
+	    take_row(&line, "a call's number", trace->calls.nr, true, &end.call) ||
+	    take_value(&line, &object))
+		return -1;
+	if (object.kind != VALUE_OBJECT)
+		return fail("only an object such as #3 can be freed");
+	end.object = object.number;
+	vec_push(&trace->frees, end);
+	return take_end(&line);
+}
+
+static int read_under(struct profile *profile, char *line)
+{
+	u32 point;
+
+	if (take_row(&line, "a point's number", profile->trace.points.nr, false, &point))
+		return -1;
+	profile->trace.points.at[point].is_root = true;
+	return take_end(&line);
+}
+
+/* Derives what the rows do not state. */
+void finish_trace_rows(struct profile *profile)
+{
+	if (!profile->trace.points.nr)
+		return;
+	trace_end_objects(&profile->trace, &(slab_report_list){});
+	trace_classify_results(profile);
+	/* Without "under" rows, --under chose the functions, and all of their calls were kept. */
+	vec_for_each(limit, &profile->hooked)
+		if (skip_prefix(*limit, BENEATH_LABEL) && !trace_has_roots(&profile->trace))
+			*limit = internf(
+				"the functions that ran beneath%s, wherever they were called",
+				*limit + strlen(BENEATH_LABEL));
+}
+
 trace_row_reader *find_trace_row(const char *keyword)
 {
 	static const struct {
@@ -291,6 +336,7 @@ trace_row_reader *find_trace_row(const char *keyword)
 		{ "member", read_member },     { "origin", read_origin },
 		{ "point", read_point },       { "struct", read_struct },
 		{ "task", read_task },	       { "variable", read_variable },
+		{ "free", read_free },	       { "under", read_under },
 	};
 
 	for (size_t i = 0; i < ARRAY_SIZE(rows); i++)

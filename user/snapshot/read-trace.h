@@ -10,5 +10,6 @@ typedef int trace_row_reader(struct profile *profile, char *line);
 
 /* Returns the reader for @keyword, or NULL if that is not a row of a trace. */
 trace_row_reader *find_trace_row(const char *keyword);
+void finish_trace_rows(struct profile *profile);
 
 #endif

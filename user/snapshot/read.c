@@ -540,6 +540,7 @@ static int read_into(struct lines *lines, struct profile *profile, enum interval
 		check_interval_rows(profile, reader.series.calls_by_edge.at,
 				    reader.series.calls_by_edge.nr);
 		check_call_rows(profile);
+		finish_trace_rows(profile);
 	}
 	series_reader_free(&reader.series);
 	chain_reader_free(&reader.chains);

@@ -115,6 +115,9 @@ static void put_calls(FILE *out, const struct profile *profile)
 		put_value(out, change->to);
 		fputc('\n', out);
 	}
+	vec_for_each(end, &trace->frees)
+		fprintf(out, "free\t%" PRIu64 "\t%u\t#%" PRIu64 "\n", end->ns, end->call + 1,
+			end->object);
 }
 
 void put_trace(FILE *out, const struct profile *profile)
@@ -130,5 +133,8 @@ void put_trace(FILE *out, const struct profile *profile)
 		put_struct(out, trace);
 	vec_for_each(point, &trace->points)
 		put_point(out, profile, point);
+	for (u32 i = 0; i < trace->points.nr; i++)
+		if (trace->points.at[i].is_root)
+			fprintf(out, "under\t%u\n", i + 1);
 	put_calls(out, profile);
 }

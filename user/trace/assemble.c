@@ -1,4 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
+#include "model/errno-results.h"
+#include "model/object-lives.h"
 #include "trace/assemble.h"
 #include "trace/changes.h"
 #include "util/intern.h"
@@ -145,6 +147,52 @@ static void count_hits(struct event_reader *events)
 	}
 }
 
+/* Makes the trace's calls from the sorted entries, and fills @ids. Returns the first call's time. */
+static u64 make_calls(struct event_reader *events, struct keymap *ids)
+{
+	struct trace *trace = &events->profile->trace;
+	u64 start_ns = events->entries.nr ? events->entries.at->call.ns : 0;
+
+	trace->calls.nr = 0;
+	keymap_free(ids);
+	vec_for_each(entry, &events->entries) {
+		vec_push(&trace->calls, entry->call);
+		trace->calls.at[trace->calls.nr - 1].ns -= start_ns;
+		keymap_add(ids, KEY(entry->id));
+	}
+	if (trace->calls.nr && !trace_has_lines(trace)) {
+		add_returns(events, ids, start_ns);
+		find_parents(events);
+	}
+	return start_ns;
+}
+
+/* Keeps the entries of the root points' calls and of those beneath them, and only their tasks. */
+static void keep_beneath_roots(struct event_reader *events)
+{
+	struct trace *trace = &events->profile->trace;
+	__autofree bool *kept = xcalloc(trace->calls.nr, sizeof(*kept));
+	__cleanup(keymap_free) struct keymap task_ids = {};
+	typeof(trace->tasks) tasks = {};
+
+	events->entries.nr = 0;
+	for (u32 i = 0; i < trace->calls.nr; i++) {
+		const struct traced_call *call = &trace->calls.at[i];
+		struct entry_event entry = events->entries.at[i];
+		u32 caller = call_caller(trace, call);
+
+		kept[i] = call_point(trace, call)->is_root || (caller != NONE && kept[caller]);
+		if (!kept[i])
+			continue;
+		entry.call.task = keymap_add(&task_ids, KEY(call->task));
+		if (entry.call.task == tasks.nr)
+			vec_push(&tasks, trace->tasks.at[call->task]);
+		events->entries.at[events->entries.nr++] = entry;
+	}
+	vec_free(&trace->tasks);
+	trace->tasks = tasks;
+}
+
 /* Must be called while the recorder is still open, since the module names the addresses. */
 void events_assemble(struct event_reader *events)
 {
@@ -153,18 +201,17 @@ void events_assemble(struct event_reader *events)
 	u64 start_ns;
 
 	vec_sort(&events->entries, entry_cmp);
-	start_ns = events->entries.nr ? events->entries.at->call.ns : 0;
-	vec_for_each(entry, &events->entries) {
-		entry->call.ns -= start_ns;
-		vec_push(&trace->calls, entry->call);
-		keymap_add(&ids, KEY(entry->id));
+	start_ns = make_calls(events, &ids);
+	if (trace_has_roots(trace)) {
+		keep_beneath_roots(events);
+		start_ns = make_calls(events, &ids);
 	}
 	if (trace_has_lines(trace)) {
 		count_hits(events);
 	} else if (trace->calls.nr) {
-		add_returns(events, &ids, start_ns);
-		find_parents(events);
 		count_calls(events);
 		find_changes(events, &ids, start_ns);
 	}
+	trace_end_objects(trace, &(slab_report_list){});
+	trace_classify_results(events->profile);
 }

@@ -95,6 +95,22 @@ static int get_outcome(struct tracer *tracer, struct kmag_outcome *outcome)
 	return err;
 }
 
+/* Without a probe on a function of --under, no call would be known to lie beneath it. */
+static int check_roots(const struct trace *trace)
+{
+	const struct point *refused = NULL;
+
+	vec_for_each(point, &trace->points) {
+		if (point->is_root && !point->refused)
+			return 0;
+		if (point->is_root)
+			refused = point;
+	}
+	return refused ? fail("--under needs %s hooked, but %s; name a function that it calls",
+			      refused->name, refused->refused) :
+			 0;
+}
+
 /* The caller frees @tracer, also after a failure. */
 int tracer_attach(struct tracer *tracer, struct recorder *recorder, struct profile *profile,
 		  const struct tracer_setup *setup)
@@ -125,7 +141,7 @@ int tracer_attach(struct tracer *tracer, struct recorder *recorder, struct profi
 	if (!trace_nr_hooked(&profile->trace))
 		return fail("nothing can be hooked; as for %s, %s", profile->trace.points.at->name,
 			    profile->trace.points.at->refused);
-	return 0;
+	return check_roots(&profile->trace);
 }
 
 bool tracer_is_full(const struct tracer *tracer)

@@ -8,7 +8,6 @@
 #include "record/identity.h"
 #include "record/traceable.h"
 #include "trace/make-plan.h"
-#include "trace/trace-view.h"
 #include "util/error.h"
 #include "util/intern.h"
 #include "util/text.h"
@@ -17,8 +16,8 @@
 int check_plan_request(const struct plan_request *request)
 {
 	const struct hook_filter *filter = request->probes.filter;
-	bool chooses_calls = request->like || request->probes.structure || filter->functions.nr ||
-			     filter->paths.nr || filter->exclude.nr;
+	bool chooses_calls = request->like.nr || filter->under.nr || request->probes.structure ||
+			     filter->functions.nr || filter->paths.nr || filter->exclude.nr;
 
 	if (request->plan_file &&
 	    (chooses_calls || request->probes.linespecs.nr || filter->modules.nr))
@@ -30,12 +29,9 @@ int check_plan_request(const struct plan_request *request)
 	if (!request->probes.linespecs.nr &&
 	    (request->probes.variables.nr || request->probes.condition))
 		return usage_error("--vars and --when go with --at");
-	if (filter->under.nr && !request->like)
-		return usage_error(
-			"--under goes with --like, whose recording knows what lies beneath");
 	if (request->probes.members.nr && !request->probes.structure && !request->plan_file)
 		return usage_error("--members goes with --struct");
-	if (!request->plan_file && !request->probes.linespecs.nr && !request->like &&
+	if (!request->plan_file && !request->probes.linespecs.nr && !request->like.nr &&
 	    !request->probes.structure && !filter->functions.nr && !filter->paths.nr &&
 	    !filter->modules.nr)
 		return usage_error(
@@ -85,17 +81,22 @@ static void add_like(struct keymap *keys, string_list *objects, const struct pro
 	add_once(objects, object->name);
 }
 
-/* Collects the functions that ran in the recording of --like, and the objects that hold them. */
-static int read_like(struct keymap *keys, string_list *objects, const struct plan_request *request,
-		     const char *release)
+/*
+ * Adds the functions that ran in the recording @path, and the objects that hold them. Returns
+ * ERR_EMPTY if none ran beneath --under.
+ */
+static int read_like(struct keymap *keys, string_list *objects, const char *path,
+		     const struct plan_request *request, const char *release)
 {
 	struct selection beneath = { .under = request->probes.filter->under };
 	__cleanup(profile_free) struct profile seen = {};
 	__cleanup(graph_free) struct graph graph = {};
 	__cleanup(graph_view_free) struct graph_view view = {};
 	const char *missing;
-	int err = read_unresolved(request->like, &seen);
+	int err = read_unresolved(path, &seen);
 
+	if (!err && !seen.edges.nr)
+		err = fail("%s has no calls; record again", path);
 	/* --under follows calls, so tail calls must be repaired first, which needs debug files. */
 	if (!err && beneath.under.nr) {
 		err = debuginfo_resolve(&seen, request->debug, false, &missing);
@@ -110,9 +111,25 @@ static int read_like(struct keymap *keys, string_list *objects, const struct pla
 		if (!graph.node_of || view.nodes[graph.node_of[callee]].selected)
 			add_like(keys, objects, &seen, &seen.functions.at[callee], release);
 	}
-	if (!err && !objects->nr)
-		err = fail("%s has no calls; record again", request->like);
 	return err;
+}
+
+/* It is enough if the functions of --under ran in one of the recordings. */
+static int read_likes(struct keymap *keys, string_list *objects, const struct plan_request *request,
+		      const char *release)
+{
+	int err = 0;
+
+	vec_for_each(path, &request->like) {
+		err = read_like(keys, objects, *path, request, release);
+		if (err && err != ERR_EMPTY)
+			return err;
+	}
+	if (objects->nr)
+		return 0;
+	return err   ?:
+		       fail("%s has no calls of kernel functions; record again",
+			    join(&request->like, ", "));
 }
 
 /* Lists the loaded objects to search: those that have the named functions, or else all. */
@@ -123,6 +140,9 @@ static string_list running_objects(const struct plan_request *request)
 
 	vec_for_each(glob, &request->probes.filter->functions)
 		vec_push(&functions, *glob);
+	if (functions.nr)
+		vec_for_each(glob, &request->probes.filter->under)
+			vec_push(&functions, *glob);
 	vec_for_each(place, &request->probes.linespecs) {
 		by_name &= linespec_function(*place) != NULL;
 		vec_push(&functions, linespec_function(*place));
@@ -151,8 +171,11 @@ static string_list named_objects(const struct plan_request *request)
 /* Describes the request in words, for the trace's header. */
 static void describe_limits(struct profile *plan, const struct plan_request *request)
 {
-	if (request->like)
-		vec_push(&plan->hooked, internf("like %s", path_base(request->like)));
+	__autofree string_list like = {};
+
+	vec_for_each(path, &request->like)
+		vec_push(&like, path_base(*path));
+	add_labelled_list(&plan->hooked, "like", &like);
 	if (request->probes.structure)
 		vec_push(&plan->hooked, internf("what takes struct %s", request->probes.structure));
 	hook_filter_describe(&plan->hooked, request->probes.filter);
@@ -170,8 +193,8 @@ static int choose_objects(struct profile *plan, const struct plan_request *reque
 	__autofree string_list objects = {};
 	int err = 0;
 
-	if (request->like)
-		err = read_like(keys, &objects, request, profile_kernel(plan)->release);
+	if (request->like.nr)
+		err = read_likes(keys, &objects, request, profile_kernel(plan)->release);
 	else
 		objects = flags & PLAN_RUNNING ? running_objects(request) : named_objects(request);
 	vec_for_each(name, &objects) {
@@ -197,7 +220,7 @@ static int plan_anew(struct profile *plan, const struct plan_request *request, c
 	struct probe_request probes = request->probes;
 	int err;
 
-	probes.like = request->like ? &keys : NULL;
+	probes.like = request->like.nr ? &keys : NULL;
 	probes.every_line = flags & PLAN_SURVEY && !probes.variables.nr && !probes.condition;
 	if (probes.every_line)
 		probes.variables = (string_list){ &all_variables, 1, 1 };

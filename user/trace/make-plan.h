@@ -10,7 +10,7 @@
 struct plan_request {
 	struct probe_request probes; /* make_plan() sets @with_vmlinux, @like and @every_line */
 	const struct debug_search *debug;
-	const char *like; /* a recording, in which the functions must have run */
+	string_list like; /* recordings, in one of which the functions must have run */
 	const char *plan_file; /* an earlier trace or dry run, whose plan replaces all the rest */
 };
 

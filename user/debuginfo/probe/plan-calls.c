@@ -21,6 +21,14 @@ static bool is_like(const struct planner *planner, const char *name, s64 offset)
 	       keymap_find(like, like_key(object, name, UNLOCATED)) != NONE;
 }
 
+/* Does --under name the function? It is then hooked whatever the other options say. */
+static bool is_root(const struct planner *planner, const struct elf_symbol *symbol)
+{
+	const string_list *globs = &planner->request->filter->under;
+
+	return globs->nr && function_matches(globs, symbol->name);
+}
+
 static bool is_wanted(struct planner *planner, const struct elf_symbol *symbol)
 {
 	const struct hook_filter *filter = planner->request->filter;
@@ -28,13 +36,16 @@ static bool is_wanted(struct planner *planner, const struct elf_symbol *symbol)
 	const char *name;
 
 	if (!symbol->size || is_cold_part(symbol->name) ||
-	    (filter->functions.nr && !function_matches(&filter->functions, symbol->name)) ||
+	    (filter->functions.nr && !function_matches(&filter->functions, symbol->name) &&
+	     !is_root(planner, symbol)) ||
 	    !planner_locate(planner, symbol->address, &entry))
 		return false;
 	name = intern(symbol->name);
 	vec_for_each(glob, &filter->functions)
 		if (function_matches(&(string_list){ (const char **)glob, 1, 1 }, name))
 			planner_mark_found(planner, *glob);
+	if (is_root(planner, symbol))
+		return true;
 	return (!planner->request->like || is_like(planner, name, entry.offset)) &&
 	       (!filter->exclude.nr || !function_matches(&filter->exclude, name));
 }
@@ -49,17 +60,24 @@ static query_list choose_functions(struct planner *planner)
 	const struct debug_file *file = planner->file;
 	query_list queries = {};
 
-	vec_for_each(symbol, &file->symbols)
-		if (is_wanted(planner, symbol) &&
-		    (!queries.nr || queries.at[queries.nr - 1].address != symbol->address))
+	vec_for_each(symbol, &file->symbols) {
+		struct dwarf_query *last = queries.nr ? &queries.at[queries.nr - 1] : NULL;
+
+		if (!is_wanted(planner, symbol))
+			continue;
+		if (!last || last->address != symbol->address)
 			vec_push(&queries,
 				 { .address = symbol->address, .id = symbol - file->symbols.at });
+		else if (is_root(planner, symbol))
+			last->id = symbol - file->symbols.at;
+	}
 	if (paths->nr || !planner->request->structure)
 		run_queries(file, &queries);
 	vec_for_each(query, &queries) {
 		const char *source = query->frames.nr ? query->frames.at->defined.file : NULL;
 
-		if (paths->nr && !(source && path_matches(paths, source)))
+		if (paths->nr && !(source && path_matches(paths, source)) &&
+		    !is_root(planner, &file->symbols.at[query->id]))
 			query->id = NONE;
 	}
 	return queries;
@@ -71,6 +89,7 @@ static void add_point(struct planner *planner, struct dwarf_query *query)
 		planner_add_point(planner, &planner->file->symbols.at[query->id], query->address);
 
 	point->type = KMAG_POINT_CALL;
+	point->is_root = is_root(planner, &planner->file->symbols.at[query->id]);
 	if (query->frames.nr)
 		point->at = query->frames.at->defined;
 	query->id = NONE;
@@ -138,7 +157,7 @@ static int add_function(struct planner *planner, struct dwarf_query *query, Dwar
 	u32 nr_objects = 0, nr = 0;
 	Dwarf_Die structure;
 
-	if (takes <= 0)
+	if (takes < 0 || (!takes && !is_root(planner, scope.symbol)))
 		return takes;
 	add_point(planner, query);
 	for_each_child(die, function) {
@@ -214,7 +233,8 @@ int plan_calls(struct planner *planner)
 	 * function.
 	 */
 	vec_for_each(query, &queries)
-		if (query->id != NONE && !planner->request->structure)
+		if (query->id != NONE && (!planner->request->structure ||
+					  is_root(planner, &planner->file->symbols.at[query->id])))
 			add_point(planner, query);
 	return err;
 }

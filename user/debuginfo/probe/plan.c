@@ -10,6 +10,7 @@
 #include "debuginfo/probe/plan.h"
 #include "debuginfo/probe/value-types.h"
 #include "debuginfo/visit-files.h"
+#include "model/match.h"
 #include "util/error.h"
 #include "util/intern.h"
 #include "util/log.h"
@@ -112,8 +113,29 @@ static int check_struct(const struct planner *planner)
 	return 0;
 }
 
+static int check_roots(const struct planner *planner)
+{
+	vec_for_each(glob, &planner->request->filter->under) {
+		const string_list one = { (const char **)glob, 1, 1 };
+		bool is_planned = false;
+
+		vec_for_each(point, &planner->trace->points)
+			is_planned |=
+				point->is_root &&
+				function_matches(
+					&one, planner->profile->functions.at[point->function].name);
+		if (!is_planned)
+			return fail(
+				"--under %s needs that function hooked, but it is misspelt or inlined, or --module leaves it out",
+				*glob);
+	}
+	return 0;
+}
+
 static int check_calls(const struct planner *planner)
 {
+	if (check_roots(planner))
+		return -1;
 	vec_for_each(glob, &planner->request->filter->functions) {
 		if (planner_has_found(planner, *glob))
 			continue;
