@@ -10,18 +10,18 @@ kmag-y += kmod/unwind/stack-symbols.o
 kmag-$(CONFIG_X86_64) += $(addprefix kmod/unwind/, frames-x86.o tail-call-x86.o)
 kmag-$(CONFIG_ARM64) += kmod/unwind/frames-arm64.o
 kmag-y += $(addprefix kmod/count/, active-table.o callback.o cpu-counts.o edge-archive.o \
-	edge-table.o ftrace-filter.o)
+	edge-table.o ftrace-filter.o irq-context.o)
 kmag-$(CONFIG_LIVEPATCH) += kmod/count/livepatch.o
 kmag-y += $(addprefix kmod/chains/, chain-callback.o chain-state.o chain-tree.o dump.o \
 	handoff-probes.o queue-functions.o shadow-stack.o unwind-insert.o)
 kmag-$(CONFIG_X86_64) += kmod/chains/fastpath-cache.o
 kmag-$(CONFIG_X86_64) += $(addprefix kmod/x86/, chain-fastpath.o direct.o trampoline.o)
-kmag-y += $(addprefix kmod/scope/, task-scope.o workqueue.o)
+kmag-y += $(addprefix kmod/scope/, softirq.o task-scope.o workqueue.o)
 kmag-y += $(addprefix kmod/intervals/, interval-stream.o line-channel.o)
 kmag-y += $(addprefix kmod/trace/, event-ring.o event-writer.o fetch-interpreter.o fprobe.o \
 	kprobes.o tracer-setup.o)
-kmag-y += $(addprefix kmod/recording/, cpu-hotplug.o engine.o module-notifier.o power.o \
-	recording.o snapshot-file.o)
+kmag-y += $(addprefix kmod/recording/, cpu-hotplug.o engine.o irq-hooks.o module-notifier.o \
+	power.o recording.o snapshot-file.o)
 kmag-$(CONFIG_LIVEPATCH) += kmod/recording/livepatch-scan.o
 kmag-y += $(addprefix kmod/control/, debugfs.o device.o params.o trace-ioctl.o)
 kmag-y += kmod/main.o

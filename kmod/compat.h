@@ -71,6 +71,19 @@
 #define kmag_clone_flags_t unsigned long
 #endif
 
+/*
+ * Functions that only interrupts call, partly or wholly outside of their preempt count. Kernels
+ * with CONFIG_HRTIMER_REARM_DEFERRED program the next timer interrupt on their way out of one.
+ */
+#ifdef CONFIG_HRTIMER_REARM_DEFERRED
+#define KMAG_IRQ_FUNCTIONS "irq_e*_rcu,__hrtimer_rearm_deferred"
+#else
+#define KMAG_IRQ_FUNCTIONS "irq_e*_rcu"
+#endif
+
+/* A preemptible kernel calls this before an interrupt or an exception returns to kernel code. */
+#define KMAG_RESCHED_CHECK "raw_irqentry_exit_cond_resched"
+
 #if defined(CONFIG_X86_64)
 
 /* The lowest address of any code, and the alignment of instructions; see base/key.h. */

@@ -17,7 +17,7 @@
 #include "chains/fastpath-cache.h"
 #include "chains/queue-functions.h"
 #include "chains/unwind-insert.h"
-#include "count/active-table.h"
+#include "count/irq-context.h"
 #include "count/livepatch.h"
 
 static struct kmag_shadow *kmag_find_shadow(struct kmag_chain_cpu *pcpu, unsigned long sp)
@@ -121,9 +121,9 @@ static void kmag_count_queued_work(struct kmag_chain_cpu *pcpu, const struct kma
 	kmag_count_handoff(pcpu, kmag_tree_add(&pcpu->chains->tree, &wanted));
 }
 
-static void kmag_count_call(struct kmag_chain_cpu *pcpu, struct kmag_call *call)
+static void kmag_count_call(struct kmag_chain_cpu *pcpu, struct kmag_call *call,
+			    struct kmag_table *table)
 {
-	struct kmag_table *table = raw_cpu_read(kmag_active_table[kmag_key_context(call->key)]);
 	bool too_deep = call->frame && kmag_shadow_ends_at(call->shadow, call->frame);
 	u32 node = kmag_node_of(pcpu, call);
 
@@ -155,18 +155,19 @@ void kmag_chain_slowpath(unsigned long ip, unsigned long site, unsigned long sp,
 	struct kmag_chain_cpu *pcpu = raw_cpu_read(kmag_this_chain_cpu);
 	struct kmag_level *level = kmag_level_of(pcpu);
 	unsigned long callee = kmag_counted_callee(ip, site);
-	struct kmag_call call = { .key = kmag_any_key(site, callee, kmag_context_now()),
-				  .site = site,
-				  .sp = sp,
-				  .arguments = arguments };
+	struct kmag_call call = { .site = site, .sp = sp, .arguments = arguments };
+	enum kmag_context context = kmag_context_now();
+	struct kmag_table *table;
 
-	if (!callee)
+	if (!callee || level->busy == kmag_nesting())
 		return;
+	table = kmag_table_for_call(ip, &context);
+	if (!table)
+		return;
+	call.key = kmag_any_key(site, callee, context);
 	if (kmag_claim_level(level))
 		kmag_locate_call(pcpu, &call);
-	else if (level->busy == kmag_nesting())
-		return;
-	kmag_count_call(pcpu, &call);
+	kmag_count_call(pcpu, &call, table);
 	if (level->busy == kmag_nesting())
 		kmag_release_level(level);
 }
@@ -193,14 +194,13 @@ void kmag_chain_handoff(enum kmag_handoff kind, unsigned long target, unsigned l
 			unsigned long sp)
 {
 	struct kmag_chain_cpu *pcpu = raw_cpu_read(kmag_this_chain_cpu);
-	struct kmag_call call = { .key = kmag_any_key(site, target, kmag_context_now()),
-				  .site = site,
-				  .sp = sp,
-				  .flags = KMAG_LINK_HANDOFF,
-				  .kind = kind };
+	struct kmag_call call = { .site = site, .sp = sp, .flags = KMAG_LINK_HANDOFF, .kind = kind };
+	enum kmag_context context = kmag_context_now();
 
-	if (!kmag_is_counting() || !kmag_key_fits(target) || !kmag_claim_level(kmag_level_of(pcpu)))
+	if (!kmag_table_for_call(0, &context) || !kmag_key_fits(target) ||
+	    !kmag_claim_level(kmag_level_of(pcpu)))
 		return;
+	call.key = kmag_any_key(site, target, context);
 	kmag_locate_call(pcpu, &call);
 	kmag_count_handoff(pcpu, call.link);
 	kmag_release_level(kmag_level_of(pcpu));

@@ -9,20 +9,9 @@
 #include <trace/events/workqueue.h>
 
 #include "base/tracepoints.h"
-#include "chains/chain-callback.h"
 #include "chains/chain-state.h"
 #include "chains/handoff-probes.h"
 #include "count/active-table.h"
-
-/* Inlined, so that _RET_IP_ is the probe's return address, which lies at the tracepoint. */
-static __always_inline void kmag_hand_off(enum kmag_handoff kind, unsigned long target)
-{
-	unsigned long flags;
-
-	raw_local_irq_save(flags);
-	kmag_chain_handoff(kind, target, _RET_IP_, KMAG_OWN_SLOT);
-	raw_local_irq_restore(flags);
-}
 
 static void kmag_on_work(void *chains, int cpu, struct pool_workqueue *pwq,
 			 struct work_struct *work)
@@ -47,7 +36,7 @@ static void kmag_on_hrtimer(void *chains, KMAG_HRTIMER_START_PROTO(timer))
 
 static void kmag_on_softirq(void *chains, unsigned int nr)
 {
-	kmag_hand_off(KMAG_HANDOFF_SOFTIRQ, KMAG_SOFTIRQ_TARGET(nr));
+	kmag_hand_off_softirq(nr);
 }
 
 static void kmag_on_waking(void *data, struct task_struct *task)
@@ -64,11 +53,18 @@ static void kmag_on_waking(void *data, struct task_struct *task)
 	raw_local_irq_restore(flags);
 }
 
-int kmag_handoffs_attach(struct kmag_tracepoints *set, struct kmag_chains *chains)
+/*
+ * Without @softirqs, the caller's own probe on softirq_raise calls kmag_hand_off_softirq(). A
+ * tracepoint calls two probes through an iterator, which would be counted and become the site.
+ */
+int kmag_handoffs_attach(struct kmag_tracepoints *set, struct kmag_chains *chains, bool softirqs)
 {
-	return kmag_tracepoint_attach(set, workqueue_queue_work, kmag_on_work, chains)	   ?:
-		       kmag_tracepoint_attach(set, timer_start, kmag_on_timer, chains)	   ?:
-		       kmag_tracepoint_attach(set, hrtimer_start, kmag_on_hrtimer, chains) ?:
-		       kmag_tracepoint_attach(set, softirq_raise, kmag_on_softirq, chains) ?:
-		       kmag_tracepoint_attach(set, sched_waking, kmag_on_waking, chains);
+	int err = kmag_tracepoint_attach(set, workqueue_queue_work, kmag_on_work, chains)     ?:
+			  kmag_tracepoint_attach(set, timer_start, kmag_on_timer, chains)     ?:
+			  kmag_tracepoint_attach(set, hrtimer_start, kmag_on_hrtimer, chains) ?:
+			  kmag_tracepoint_attach(set, sched_waking, kmag_on_waking, chains);
+
+	if (!err && softirqs)
+		err = kmag_tracepoint_attach(set, softirq_raise, kmag_on_softirq, chains);
+	return err;
 }

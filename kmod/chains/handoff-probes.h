@@ -3,9 +3,29 @@
 #ifndef KMAG_CHAINS_HANDOFF_PROBES_H
 #define KMAG_CHAINS_HANDOFF_PROBES_H
 
+#include <linux/irqflags.h>
+
+#include "base/key.h"
+#include "chains/chain-callback.h"
+
 struct kmag_chains;
 struct kmag_tracepoints;
 
-int kmag_handoffs_attach(struct kmag_tracepoints *set, struct kmag_chains *chains);
+/* Inlined, so that _RET_IP_ is the probe's return address, which lies at the tracepoint. */
+static __always_inline void kmag_hand_off(enum kmag_handoff kind, unsigned long target)
+{
+	unsigned long flags;
+
+	raw_local_irq_save(flags);
+	kmag_chain_handoff(kind, target, _RET_IP_, KMAG_OWN_SLOT);
+	raw_local_irq_restore(flags);
+}
+
+static __always_inline void kmag_hand_off_softirq(unsigned int nr)
+{
+	kmag_hand_off(KMAG_HANDOFF_SOFTIRQ, KMAG_SOFTIRQ_TARGET(nr));
+}
+
+int kmag_handoffs_attach(struct kmag_tracepoints *set, struct kmag_chains *chains, bool softirqs);
 
 #endif

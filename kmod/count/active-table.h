@@ -2,7 +2,7 @@
 /*
  * Each CPU's pointers to the table in which it counts. A callback counts only while its pointer
  * is set, which is how pausing and scopes work. With chains, kmag_chains_switch_task() must be
- * called before a pointer is set.
+ * called before a pointer is set. After an interrupt it may be an empty table; see irq-context.h.
  */
 #ifndef KMAG_COUNT_ACTIVE_TABLE_H
 #define KMAG_COUNT_ACTIVE_TABLE_H
@@ -25,7 +25,7 @@ static __always_inline enum kmag_context kmag_context_now(void)
 	return in_serving_softirq() ? KMAG_SOFTIRQ : KMAG_TASK;
 }
 
-/* Does the current context count on this CPU? The caller has preemption off. */
+/* May the current call count? kmag_table_for_call() knows. The caller has preemption off. */
 static inline bool kmag_is_counting(void)
 {
 	return raw_cpu_read(kmag_active_table[kmag_context_now()]);
@@ -35,6 +35,12 @@ static inline bool kmag_is_counting(void)
 static inline void kmag_mute_task_context(void)
 {
 	raw_cpu_write(kmag_active_table[KMAG_TASK], NULL);
+}
+
+/* Count this CPU's softirqs in @table, or not at all. Interrupts are off. */
+static inline void kmag_set_softirq_table(struct kmag_table *table)
+{
+	raw_cpu_write(kmag_active_table[KMAG_SOFTIRQ], table);
 }
 
 void kmag_set_active_tables(int cpu, struct kmag_table *table, unsigned int contexts);

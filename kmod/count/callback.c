@@ -9,8 +9,8 @@
 #include <linux/preempt.h>
 
 #include "base/key.h"
-#include "count/active-table.h"
 #include "count/callback.h"
+#include "count/irq-context.h"
 #include "count/livepatch.h"
 
 /* Not inlined, or kmag_hook_miss() would save registers even when there is no live patch. */
@@ -22,8 +22,7 @@ static noinline void kmag_hook_patched(u64 key, unsigned long site, struct kmag_
 		kmag_table_count_slow(table, key + kmag_insns_between(ip, callee));
 }
 
-/* The slow path. It enables preemption itself, so the fast path can jump here and save nothing. */
-static noinline void kmag_hook_miss(u64 key, unsigned long site, struct kmag_table *table)
+static __always_inline void kmag_hook_slow(u64 key, unsigned long site, struct kmag_table *table)
 {
 	if (unlikely(!kmag_key_fits(site)))
 		key = kmag_key_without_site(key, site);
@@ -31,6 +30,26 @@ static noinline void kmag_hook_miss(u64 key, unsigned long site, struct kmag_tab
 		kmag_hook_patched(key, site, table);
 	else
 		kmag_table_count_slow(table, key);
+}
+
+/* The call is one of an interrupt's first or last, or the first one after an interrupt. */
+static noinline void kmag_hook_diverted(u64 key, unsigned long site)
+{
+	enum kmag_context context = kmag_key_context(key);
+	unsigned long ip = kmag_key_callee(key);
+	struct kmag_table *table = kmag_table_for_call(ip, &context);
+
+	if (table)
+		kmag_hook_slow(kmag_key(site, ip, context), site, table);
+}
+
+/* The slow path. It enables preemption itself, so the fast path can jump here and save nothing. */
+static noinline void kmag_hook_miss(u64 key, unsigned long site, struct kmag_table *table)
+{
+	if (kmag_is_diversion(table))
+		kmag_hook_diverted(key, site);
+	else
+		kmag_hook_slow(key, site, table);
 	preempt_enable_notrace();
 }
 

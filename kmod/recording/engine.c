@@ -43,6 +43,7 @@ void kmag_engine_init(struct kmag_engine *engine, const struct kmag_config *conf
 /* The engine must be neither registered nor stuck. */
 void kmag_engine_destroy(struct kmag_engine *engine)
 {
+	kmag_irq_hooks_destroy(&engine->irq_hooks);
 	ftrace_free_filter(&engine->ops);
 	kmag_filter_free(&engine->filter);
 }
@@ -89,6 +90,11 @@ int kmag_engine_register(struct kmag_engine *engine)
 
 	err = register_ftrace_function(ops);
 	engine->registered = !err;
+	if (!err)
+		err = kmag_irq_hooks_register(&engine->irq_hooks,
+					      config->direct ? config->entries : KMAG_ENTRIES_MIN);
+	if (err)
+		kmag_engine_unregister(engine);
 	if (err == -ENODEV)
 		kmag_engine_pin(engine); /* ftrace may have shut down with some sites patched */
 	else if (err == -EBUSY)
@@ -107,7 +113,9 @@ void kmag_engine_unregister(struct kmag_engine *engine)
 	kmag_unpatch_sites(&engine->ops);
 	engine->filter.emptied = true;
 	/* This also waits for tasks that were preempted inside the trampoline. */
-	if (unregister_ftrace_function(&engine->ops) || kmag_ftrace_is_dead())
+	if (unregister_ftrace_function(&engine->ops))
+		kmag_engine_pin(engine);
+	if (kmag_irq_hooks_unregister(&engine->irq_hooks) || kmag_ftrace_is_dead())
 		kmag_engine_pin(engine);
 	engine->registered = false;
 }

@@ -7,12 +7,14 @@
 
 #include "count/ftrace-filter.h"
 #include "recording/config.h"
+#include "recording/irq-hooks.h"
 
 struct kmag_engine {
 	const struct kmag_config *config;
 	struct kmag_filter filter;
 	struct ftrace_ops ops;
-	bool registered; /* ftrace calls @ops */
+	struct kmag_irq_hooks irq_hooks;
+	bool registered; /* ftrace calls @ops and @irq_hooks */
 	bool stuck; /* a hook could not be removed, so nothing that it reaches may be freed */
 };
 

@@ -9,6 +9,7 @@
 #include "recording/cpu-hotplug.h"
 #include "recording/livepatch-scan.h"
 #include "recording/recording.h"
+#include "scope/softirq.h"
 #include "scope/workqueue.h"
 #include "trace/tracer-setup.h"
 
@@ -110,8 +111,10 @@ static int kmag_attach_tracepoints(struct kmag_recording *rec)
 
 	if (!err && rec->scope.followed)
 		err = kmag_scope_attach_workqueue(&rec->scope, &rec->tracepoints);
+	if (!err && rec->scope.softirqs)
+		err = kmag_scope_attach_softirqs(&rec->scope, &rec->tracepoints);
 	if (!err && rec->chains)
-		err = kmag_handoffs_attach(&rec->tracepoints, rec->chains);
+		err = kmag_handoffs_attach(&rec->tracepoints, rec->chains, !rec->scope.softirqs);
 	return err;
 }
 

@@ -174,6 +174,7 @@ static void kmag_add_warnings(struct kmag_snapshot *snap, struct kmag_recording 
 	int cpus = atomic_read(&rec->missed_cpus);
 	int tasks = atomic_read(&rec->scope.missed_tasks);
 	int works = atomic_read(&rec->scope.missed_works);
+	int softirqs = atomic_read(&rec->scope.shared_softirqs);
 	unsigned int late = kmag_stream_nr_late(rec->stream);
 	u64 missed = kmag_chain_dump_missed(snap->dump);
 
@@ -201,6 +202,11 @@ static void kmag_add_warnings(struct kmag_snapshot *snap, struct kmag_recording 
 		kmag_add_header(
 			snap, "warning %d work items were not followed, as %d were waiting already",
 			works, KMAG_TASKS_MAX);
+	if (softirqs)
+		kmag_add_header(
+			snap,
+			"warning %d of the scope's softirqs also did work for others, which is counted with them; --context task leaves softirqs out",
+			softirqs);
 	if (missed)
 		kmag_add_header(
 			snap,

@@ -56,7 +56,7 @@ static unsigned int kmag_scope_contexts(struct kmag_scope *scope, struct task_st
 	if (scope->type == KMAG_SCOPE_OTHERS)
 		return scope->contexts &
 		       ~(task && kmag_scope_is_own(scope, task) ? BIT(KMAG_TASK) : 0);
-	return task && kmag_scope_covers(scope, task) ? scope->contexts : 0;
+	return task && kmag_scope_covers(scope, task) ? scope->task_contexts : 0;
 }
 
 /*
@@ -76,16 +76,38 @@ static void kmag_scope_apply(struct kmag_scope *scope, int cpu, struct task_stru
 	kmag_set_active_tables(cpu, scope->counts->cpus[cpu].table, contexts);
 }
 
+/* After kmag_scope_apply() on this CPU: if @task is in a softirq handler, that handler decides. */
+static void kmag_scope_apply_softirq(struct kmag_scope *scope, struct task_struct *task)
+{
+	struct kmag_softirqs *softirqs = scope->softirqs ? this_cpu_ptr(scope->softirqs) : NULL;
+
+	if (softirqs && softirqs->task == task)
+		kmag_set_softirq_table(softirqs->serves_scope ? softirqs->table : NULL);
+}
+
+/* Like kmag_scope_apply(), for when counting may have started or stopped. */
+static void kmag_scope_update(struct kmag_scope *scope, int cpu, struct task_struct *task)
+{
+	/* Pairs with kmag_scope_set_enabled(). */
+	bool enabled = smp_load_acquire(&scope->enabled);
+
+	kmag_scope_apply(scope, cpu, task);
+	if (scope->softirqs)
+		per_cpu_ptr(scope->softirqs, cpu)->table =
+			enabled ? scope->counts->cpus[cpu].table : NULL;
+}
+
 void kmag_scope_apply_here(void *scope)
 {
-	kmag_scope_apply(scope, smp_processor_id(), current);
+	kmag_scope_update(scope, smp_processor_id(), current);
+	kmag_scope_apply_softirq(scope, current);
 }
 
 /* A starting CPU runs hooked functions long before it is online, so set its tables beforehand. */
 void kmag_scope_apply_offline(struct kmag_scope *scope, int cpu)
 {
 	local_irq_disable();
-	kmag_scope_apply(scope, cpu, NULL);
+	kmag_scope_update(scope, cpu, NULL);
 	local_irq_enable();
 }
 
@@ -133,6 +155,8 @@ static void kmag_on_switch(void *data, bool preempt, struct task_struct *prev,
 	if (unlikely(prev_state & TASK_DEAD))
 		kmag_scope_task_dead(scope, prev);
 	kmag_scope_apply(scope, smp_processor_id(), next);
+	if (IS_ENABLED(CONFIG_PREEMPT_RT))
+		kmag_scope_apply_softirq(scope, next);
 }
 
 /*
@@ -230,9 +254,35 @@ static int kmag_scope_select_cgroup(struct kmag_scope *scope, int fd)
 	return 0;
 }
 
+/* Is @task a kernel thread whose own work is to run the softirqs of others? */
+static bool kmag_is_softirq_thread(const struct task_struct *task)
+{
+	return task && task->flags & PF_KTHREAD &&
+	       (str_has_prefix(task->comm, "ksoftirqd/") || str_has_prefix(task->comm, "ktimers/"));
+}
+
+/* A scope that counts the hardirqs which hit it counts their softirqs too; others only their own. */
+static int kmag_scope_select_softirqs(struct kmag_scope *scope)
+{
+	scope->task_contexts = scope->contexts;
+	if (scope->type == KMAG_SCOPE_SYSTEM || scope->type == KMAG_SCOPE_OTHERS ||
+	    !(scope->contexts & BIT(KMAG_SOFTIRQ)) || scope->contexts & BIT(KMAG_HARDIRQ) ||
+	    kmag_is_softirq_thread(scope->process))
+		return 0;
+	/*
+	 * Under PREEMPT_RT no interrupt runs softirqs. The calls around the handlers are then
+	 * those of the task's own local_bh_enable(), though they have softirq context.
+	 */
+	if (!IS_ENABLED(CONFIG_PREEMPT_RT))
+		scope->task_contexts &= ~BIT(KMAG_SOFTIRQ);
+	scope->softirqs = alloc_percpu(struct kmag_softirqs);
+	return scope->softirqs ? 0 : -ENOMEM;
+}
+
 /*
- * Choose whose calls count. The calling process becomes the recorder. @id is a pid or a
- * cgroup's file descriptor. After an error, kmag_scope_destroy() frees what was set up.
+ * Choose whose calls count, once scope->contexts is set. The calling process becomes the recorder.
+ * @id is a pid or a cgroup's file descriptor. After an error, kmag_scope_destroy() frees what was
+ * set up.
  */
 int kmag_scope_select(struct kmag_scope *scope, enum kmag_scope_type type, int id, bool follow)
 {
@@ -252,7 +302,7 @@ int kmag_scope_select(struct kmag_scope *scope, enum kmag_scope_type type, int i
 		scope->followed = kmag_ptrset_create();
 		err = scope->followed ? 0 : -ENOMEM;
 	}
-	return err;
+	return err ?: kmag_scope_select_softirqs(scope);
 }
 
 /* @scope must be zeroed. It starts disabled, with all tasks and contexts in it. */
@@ -274,6 +324,7 @@ void kmag_scope_destroy(struct kmag_scope *scope)
 		kmag_scope_apply_all(scope);
 	}
 
+	free_percpu(scope->softirqs);
 	free_percpu(scope->csds);
 	kmag_ptrset_destroy(scope->followed);
 	kmag_ptrset_destroy(scope->tasks);

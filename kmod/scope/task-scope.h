@@ -2,7 +2,7 @@
 /*
  * A scope says whose calls count. The callbacks know nothing of it: each task switch sets the
  * CPU's active tables for the incoming task. An interrupt is in the scope if the task that it
- * interrupts is.
+ * interrupts is. So is a softirq if hardirqs count too; otherwise softirq.c decides.
  */
 #ifndef KMAG_SCOPE_TASK_SCOPE_H
 #define KMAG_SCOPE_TASK_SCOPE_H
@@ -14,9 +14,20 @@ struct kmag_chains;
 struct kmag_counts;
 struct kmag_tracepoints;
 
+/* One CPU's softirqs; see softirq.c. Only that CPU uses this, with interrupts off. */
+struct kmag_softirqs {
+	struct kmag_table *table; /* where the scope's softirqs count; NULL while disabled */
+	unsigned int raised_by_scope, raised_by_others; /* a bit for each pending softirq */
+
+	/* The handler that is running. Under PREEMPT_RT it may be preempted. */
+	const struct task_struct *task; /* only compared; NULL if there is none */
+	bool serves_scope, serves_others;
+};
+
 struct kmag_scope {
 	enum kmag_scope_type type;
 	unsigned int contexts; /* a bit for each enum kmag_context that counts */
+	unsigned int task_contexts; /* those that count whenever a task of the scope runs */
 	bool enabled; /* while false, nothing counts */
 
 	/* Where the tasks in the scope count. */
@@ -41,6 +52,9 @@ struct kmag_scope {
 
 	struct kmag_ptrset *followed; /* see workqueue.c; NULL unless work items are followed */
 	atomic_t missed_works; /* work items that @followed had no room for */
+
+	struct kmag_softirqs __percpu *softirqs; /* NULL unless only the scope's own count */
+	atomic_t shared_softirqs; /* runs of a handler that served the scope and others */
 };
 
 void kmag_scope_init(struct kmag_scope *scope, const struct kmag_counts *counts);

@@ -7,7 +7,7 @@
  */
 #include <linux/timekeeping.h>
 
-#include "count/active-table.h"
+#include "count/irq-context.h"
 #include "count/livepatch.h"
 #include "trace/event-writer.h"
 
@@ -123,15 +123,24 @@ static __always_inline enum kmag_write_result kmag_write(struct kmag_event_desc 
 	return result;
 }
 
+static __always_inline bool kmag_is_irq_point(const struct kmag_point *point)
+{
+	return point->irq_role == KMAG_IRQ_FUNCTION ||
+	       (point->irq_role == KMAG_IRQ_RESCHED_CHECK && kmag_irq_is_returning());
+}
+
 /*
  * Write an entry or a hit if this context has an active table, which means that it is in the
  * scope. A lost event counts as a dropped call in that table.
  */
 static __always_inline bool kmag_write_in_scope(struct kmag_event_desc *desc)
 {
-	struct kmag_table *table = raw_cpu_read(kmag_active_table[desc->context]);
 	enum kmag_write_result result;
+	struct kmag_table *table;
 
+	if (unlikely(kmag_is_irq_point(desc->point)) && desc->context != KMAG_NMI)
+		desc->context = KMAG_HARDIRQ;
+	table = kmag_table_for_call(0, &desc->context);
 	if (!table || READ_ONCE(desc->point->state) != KMAG_POINT_ATTACHED ||
 	    READ_ONCE(desc->point->tracer->paused))
 		return false;

@@ -4,6 +4,7 @@
 #include <linux/timekeeping.h>
 #include <linux/uaccess.h>
 
+#include "base/glob-list.h"
 #include "base/memory.h"
 #include "base/mutex.h"
 #include "count/active-table.h"
@@ -48,6 +49,19 @@ static unsigned long kmag_find_code(const struct kmag_place *place, int offset)
 	return addr;
 }
 
+/* A probe runs before the hooks of recording/irq-hooks.c, so it has to know their functions. */
+static enum kmag_irq_role kmag_irq_role_of(unsigned long function)
+{
+	char name[KSYM_SYMBOL_LEN];
+
+	if (!kmag_in_vmlinux(function))
+		return KMAG_IRQ_NO_ROLE;
+	sprint_symbol_no_offset(name, function);
+	if (kmag_globs_match(KMAG_IRQ_FUNCTIONS, name))
+		return KMAG_IRQ_FUNCTION;
+	return strcmp(name, KMAG_RESCHED_CHECK) ? KMAG_IRQ_NO_ROLE : KMAG_IRQ_RESCHED_CHECK;
+}
+
 static int kmag_point_init(struct kmag_tracer *tracer, unsigned int id,
 			   const struct kmag_point_setup __user *from, unsigned int nr_ops)
 {
@@ -74,6 +88,7 @@ static int kmag_point_init(struct kmag_tracer *tracer, unsigned int id,
 		point->function = kmag_find_code(&setup.function, 0);
 	point->state = point->function ? KMAG_POINT_WAITING : KMAG_POINT_NO_MODULE;
 	mutex_unlock(&kmag_lock);
+	point->irq_role = kmag_irq_role_of(point->function);
 	return 0;
 }
 

@@ -17,6 +17,9 @@
 #include "trace/event-ring.h"
 #include "trace/fetch-interpreter.h"
 
+/* Is a function one of KMAG_IRQ_FUNCTIONS, or KMAG_RESCHED_CHECK? */
+enum kmag_irq_role { KMAG_IRQ_NO_ROLE, KMAG_IRQ_FUNCTION, KMAG_IRQ_RESCHED_CHECK };
+
 /* A place to trace: the entry and return of a function, or one instruction of a source line. */
 struct kmag_point {
 	struct kmag_tracer *tracer;
@@ -26,6 +29,7 @@ struct kmag_point {
 	unsigned int id;
 	enum kmag_point_type type;
 	enum kmag_point_state state;
+	enum kmag_irq_role irq_role;
 	struct kmag_fetch condition, entry, exit;
 	bool registered; /* @probe is registered with the kernel */
 	struct kretprobe probe; /* a line uses only its kprobe */

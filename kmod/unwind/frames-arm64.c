@@ -138,3 +138,22 @@ unsigned int kmag_backtrace(const struct pt_regs *regs, unsigned long ip,
 	}
 	return nr;
 }
+
+void kmag_mark_call(struct kmag_call_mark *mark, unsigned long slot, unsigned long site)
+{
+	*mark = (struct kmag_call_mark){ slot, site };
+}
+
+/* The frame records lead from the IRQ stack, on which softirqs start, back to the task's. */
+noinline bool kmag_is_beneath(const struct kmag_call_mark *mark)
+{
+	struct kmag_return ret = { kmag_slot_of((unsigned long)__builtin_frame_address(0)) };
+	unsigned int nr;
+
+	for (nr = 0; nr < KMAG_RETURNS_MAX && kmag_stack_top(ret.slot); nr++) {
+		ret = kmag_call_above(ret.slot);
+		if (ret.slot == mark->slot && ret.site == mark->site)
+			return true;
+	}
+	return false;
+}

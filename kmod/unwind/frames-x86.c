@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Unwinds an x86-64 stack with the kernel's unwinder. */
 #include <asm/unwind.h>
+#include <linux/hash.h>
+#include <linux/sched/task_stack.h>
 
 #include "unwind/unwind.h"
 
@@ -77,4 +79,43 @@ unsigned int kmag_backtrace(const struct pt_regs *probed, unsigned long ip,
 	     unwind_next_frame(&state))
 		sites[nr++] = site;
 	return nr;
+}
+
+/*
+ * Hash the frames of the calls above @slot. The bounds of the IRQ stack are not exported, but no
+ * stack ends within a page.
+ */
+static u64 kmag_hash_above(unsigned long slot)
+{
+	unsigned long top = object_is_on_stack((void *)slot) ?
+				    (unsigned long)task_stack_page(current) + THREAD_SIZE :
+				    PAGE_ALIGN(slot + 1);
+	u64 hash = 0;
+
+	for (slot += sizeof(long); slot < top; slot += sizeof(long))
+		hash = (hash + READ_ONCE_NOCHECK(*(unsigned long *)slot)) * GOLDEN_RATIO_64;
+	return hash;
+}
+
+void kmag_mark_call(struct kmag_call_mark *mark, unsigned long slot, unsigned long site)
+{
+	*mark = (struct kmag_call_mark){ slot, site, task_stack_page(current),
+					 kmag_hash_above(slot) };
+}
+
+/*
+ * The unwinder is traceable and slow. But while a call is in progress, the stack from its return
+ * address up stays as it is, and no other code can get deeper without changing some of it. The
+ * return address alone would not do: it can survive in the random gap of a later system call.
+ */
+bool kmag_is_beneath(const struct kmag_call_mark *mark)
+{
+	unsigned long slot, sp = current_stack_pointer;
+
+	/* Another task's stack may be freed. An interrupt can only make the mark this task's. */
+	if (READ_ONCE(mark->task_stack) != task_stack_page(current))
+		return false;
+	slot = READ_ONCE(mark->slot);
+	return sp < slot && object_is_on_stack((void *)sp) == object_is_on_stack((void *)slot) &&
+	       kmag_slot_peek(slot, sp) == mark->site && kmag_hash_above(slot) == mark->hash;
 }

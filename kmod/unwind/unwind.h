@@ -51,6 +51,23 @@ struct kmag_stack {
 	char symbol[KSYM_SYMBOL_LEN];
 };
 
+/* Identifies a call, to tell later whether it is still in progress. Zeroed, it marks none. */
+struct kmag_call_mark {
+	unsigned long slot;
+	unsigned long site;
+#ifdef CONFIG_X86_64
+	const void *task_stack; /* of the task that was current */
+	u64 hash; /* of the stack above @slot */
+#endif
+};
+
+/*
+ * kmag_is_beneath() tells whether its own caller runs beneath the marked call. Both call nothing
+ * traceable. A mark may be of any age, but must stay on its CPU.
+ */
+void kmag_mark_call(struct kmag_call_mark *mark, unsigned long slot, unsigned long site);
+bool kmag_is_beneath(const struct kmag_call_mark *mark);
+
 /* The unwinder finds trampolines and modules under RCU, which ignores idle and offline CPUs. */
 static inline bool kmag_may_unwind(void)
 {

@@ -44,6 +44,10 @@ guest_same_as_the_function_tracer()
 compare_with_tracer()
 {
 	# Addresses are compared by their low 32 bits, which awk can hold.
+	#
+	# The tracer knows only the preempt count, so kmag has more calls in hardirq context. Those
+	# are all calls of irq_enter_rcu, and otherwise only calls with interrupts off that come
+	# after a hardirq and before the task runs with interrupts on again.
 	awk 'function hex(s,   i, n) {
 		for (i = length(s) > 8 ? length(s) - 7 : 1; i <= length(s); i++)
 			n = n * 16 + index("0123456789abcdef", substr(s, i, 1)) - 1
@@ -59,6 +63,12 @@ compare_with_tracer()
 		traced[key]++
 		keys[key]
 		all++
+		irqs_off = $1 ~ /^[dD]/
+		after_irq = context == "hardirq" || (after_irq && (irqs_off || context != "task"))
+		if (context ~ /task|softirq/) {
+			must_move[key] += $3 == "irq_enter_rcu"
+			may_move[key] += $3 == "irq_enter_rcu" || (after_irq && irqs_off)
+		}
 	}
 	FILENAME != "trace" && /^[0-9]/ && match($6, /[-+]0x/) {
 		site = base[substr($6, 1, RSTART - 1)] + (substr($6, RSTART, 1) "1") * hex(substr($6, RSTART + 3))
@@ -67,6 +77,14 @@ compare_with_tracer()
 		keys[key]
 	}
 	END {
+		for (key in may_move) {
+			moved = traced[key] - counted[key]
+			moved = moved < must_move[key] ? must_move[key] : moved > may_move[key] ? may_move[key] : moved
+			traced[key] -= moved
+			sub(/^[a-z]+/, "hardirq", key)
+			traced[key] += moved
+			keys[key]
+		}
 		for (key in keys) {
 			edges += traced[key] > 0
 			if (traced[key] != counted[key] + 0)

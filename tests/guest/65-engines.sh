@@ -24,6 +24,13 @@ direct_functions()
 	grep -c kmag_direct_trampoline "$TRACING/enabled_functions" || true
 }
 
+# How many functions are hooked, apart from those by which kmag follows interrupts.
+counted_functions()
+{
+	grep -cvE '^(irq_e(nter|xit)_rcu|__hrtimer_rearm_deferred|raw_irqentry_exit_cond_resched) ' \
+		"$TRACING/enabled_functions"
+}
+
 guest_engines_agree()
 {
 	local all tracer
@@ -36,7 +43,7 @@ guest_engines_agree()
 	holds "$(wc -l <callback) > 300"
 
 	load kmag engine=direct "functions=$KNOWN_FUNCTIONS"
-	all=$(wc -l <"$TRACING/enabled_functions")
+	all=$(counted_functions)
 	same "$(direct_functions)" "$all"
 	known_edges direct
 	diff callback direct
@@ -62,7 +69,7 @@ guest_direct_engine_in_a_later_module()
 	load kmag engine=direct functions=work
 	rmmod kmag_twin
 	load kmag_twin
-	same "$(direct_functions)" "$(wc -l <"$TRACING/enabled_functions")"
+	same "$(direct_functions)" "$(counted_functions)"
 	same "$(calls "$EDGES" work '$7 ~ /^kmag_twin/')" 7
 }
 

@@ -58,13 +58,7 @@ int run_timer(const struct fixture_args *args)
 	struct storm storm = { .args = args };
 
 	tasklet_setup(&storm.tasklet, storm_softirq);
-#ifdef HAVE_HRTIMER_SETUP
-	hrtimer_setup_on_stack(&storm.timer, storm_hardirq, CLOCK_MONOTONIC,
-			       HRTIMER_MODE_REL_PINNED_HARD);
-#else
-	hrtimer_init_on_stack(&storm.timer, CLOCK_MONOTONIC, HRTIMER_MODE_REL_PINNED_HARD);
-	storm.timer.function = storm_hardirq;
-#endif
+	setup_hard_timer(&storm.timer, storm_hardirq);
 	hrtimer_start(&storm.timer, STORM_PERIOD_MIN_NS, HRTIMER_MODE_REL_PINNED_HARD);
 	while (storm.calls < args->count) {
 		fix_hit();

@@ -4,6 +4,7 @@
 #define KMAG_FIXTURE_H
 
 #include <linux/atomic.h>
+#include <linux/hrtimer.h>
 #include <linux/types.h>
 
 /* Compile a function as written: not inlined, cloned or merged with an identical one. */
@@ -35,6 +36,18 @@ struct fixture_args {
 	unsigned long start, size;
 };
 
+/* A timer whose function runs in a hardirq on the CPU that starts it, also under PREEMPT_RT. */
+static inline void setup_hard_timer(struct hrtimer *timer,
+				    enum hrtimer_restart (*function)(struct hrtimer *))
+{
+#ifdef HAVE_HRTIMER_SETUP
+	hrtimer_setup_on_stack(timer, function, CLOCK_MONOTONIC, HRTIMER_MODE_REL_PINNED_HARD);
+#else
+	hrtimer_init_on_stack(timer, CLOCK_MONOTONIC, HRTIMER_MODE_REL_PINNED_HARD);
+	timer->function = function;
+#endif
+}
+
 void fix_hit(void);
 void fix_second(void);
 
@@ -50,6 +63,9 @@ int run_deep(const struct fixture_args *args);
 int run_wait(const struct fixture_args *args);
 int run_queues(const struct fixture_args *args);
 int run_timer(const struct fixture_args *args);
+int run_storm(const struct fixture_args *args);
+int run_tasklets(const struct fixture_args *args);
+int run_shared_tasklets(const struct fixture_args *args);
 int run_breakpoints(const struct fixture_args *args);
 int run_nmis(const struct fixture_args *args);
 int run_patched(const struct fixture_args *args);

@@ -1,0 +1,128 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* Registers the hooks on an interrupt's first and last calls, and maps the empty table. */
+#include <linux/mm.h>
+#include <linux/slab.h>
+#include <linux/vmalloc.h>
+
+#include "base/ftrace-failure.h"
+#include "base/glob-list.h"
+#include "chains/fastpath-cache.h"
+#include "count/irq-context.h"
+#include "recording/irq-hooks.h"
+
+static struct kmag_table *kmag_empty_table_of(struct ftrace_ops *ops)
+{
+	return container_of(ops, struct kmag_irq_hook, ops)->empty;
+}
+
+/* The fast path for chains looks at the table last, so it has to be diverted separately. */
+static void kmag_divert_chains(void)
+{
+	kmag_fastpath_set_shadow(kmag_interrupted_context(), NULL);
+}
+
+static void kmag_on_irq_call(unsigned long ip, unsigned long site, struct ftrace_ops *ops,
+			     struct ftrace_regs *regs)
+{
+	if (in_nmi())
+		return;
+	kmag_irq_note_call(kmag_empty_table_of(ops), kmag_hooked_slot(regs), site);
+	kmag_divert_chains();
+}
+
+static void kmag_on_resched_check(unsigned long ip, unsigned long site, struct ftrace_ops *ops,
+				  struct ftrace_regs *regs)
+{
+	if (in_nmi() || in_hardirq())
+		return;
+	kmag_irq_note_resched_check(kmag_empty_table_of(ops), ip);
+	kmag_divert_chains();
+}
+
+/*
+ * The direct engine indexes any table as if it had @entries, so the empty table must be as large.
+ * Nothing writes to it, and one page of zeros serves for all of it.
+ */
+static int kmag_map_empty_table(struct kmag_irq_hooks *hooks, unsigned int entries)
+{
+	size_t i, nr = PFN_UP(struct_size(hooks->empty, slots, kmag_table_slots(entries)));
+	struct page **pages = kvmalloc_array(nr, sizeof(*pages), GFP_KERNEL);
+
+	if (!hooks->zeros)
+		hooks->zeros = alloc_page(GFP_KERNEL | __GFP_ZERO);
+	if (pages && hooks->zeros) {
+		for (i = 0; i < nr; i++)
+			pages[i] = hooks->zeros;
+		hooks->empty = vmap(pages, nr, VM_MAP, PAGE_KERNEL);
+	}
+	kvfree(pages);
+	return hooks->empty ? 0 : -ENOMEM;
+}
+
+/* Hook those of @globs that this kernel has, if any. An empty filter would hook all functions. */
+static int kmag_irq_hook_register(struct kmag_irq_hook *hook, const char *globs, ftrace_func_t func,
+				  struct kmag_table *empty)
+{
+	char glob[KSYM_NAME_LEN];
+	bool found = false;
+	int err;
+
+	while (kmag_globs_next(&globs, glob)) {
+		err = ftrace_set_filter(&hook->ops, glob, strlen(glob), !found);
+		if (err && err != -EINVAL)
+			return err;
+		found |= !err;
+	}
+	if (!found)
+		return 0;
+	hook->empty = empty;
+	hook->ops.func = func;
+	hook->ops.flags |= FTRACE_OPS_FL_PERMANENT;
+	err = register_ftrace_function(&hook->ops);
+	hook->registered = !err;
+	return err;
+}
+
+/*
+ * Call this after registering the ops that counts. ftrace calls the newest ops first, so the
+ * hooked functions' own calls are then diverted too. After an error, unregister the hooks.
+ */
+int kmag_irq_hooks_register(struct kmag_irq_hooks *hooks, unsigned int entries)
+{
+	int err = hooks->empty ? 0 : kmag_map_empty_table(hooks, entries);
+
+	if (!err)
+		err = kmag_irq_hook_register(&hooks->calls, KMAG_IRQ_FUNCTIONS, kmag_on_irq_call,
+					     hooks->empty);
+	if (!err && IS_ENABLED(CONFIG_X86_64) && preempt_model_preemptible())
+		err = kmag_irq_hook_register(&hooks->resched_check, KMAG_RESCHED_CHECK,
+					     kmag_on_resched_check, hooks->empty);
+	return err;
+}
+
+static int kmag_irq_hook_unregister(struct kmag_irq_hook *hook)
+{
+	if (!hook->registered)
+		return 0;
+	hook->registered = false;
+	kmag_unpatch_sites(&hook->ops);
+	return unregister_ftrace_function(&hook->ops);
+}
+
+/* After an error, a hook is left, and @hooks must not be destroyed. */
+int kmag_irq_hooks_unregister(struct kmag_irq_hooks *hooks)
+{
+	int err = kmag_irq_hook_unregister(&hooks->resched_check);
+
+	return kmag_irq_hook_unregister(&hooks->calls) ?: err;
+}
+
+/* No active table is the empty one any more, since stopping a recording sets them all. */
+void kmag_irq_hooks_destroy(struct kmag_irq_hooks *hooks)
+{
+	ftrace_free_filter(&hooks->calls.ops);
+	ftrace_free_filter(&hooks->resched_check.ops);
+	vunmap(hooks->empty);
+	if (hooks->zeros)
+		__free_page(hooks->zeros);
+}
