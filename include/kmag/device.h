@@ -12,7 +12,7 @@
 #include <linux/ioctl.h>
 #include <linux/types.h>
 
-#define KMAG_DEVICE_VERSION 5
+#define KMAG_DEVICE_VERSION 6
 
 #define KMAG_GLOBS_MAX 65536 /* bytes in a list of globs */
 #define KMAG_PLACES_MAX 262144
@@ -78,5 +78,6 @@ struct kmag_status {
 #define KMAG_IOC_STATUS _IOR('k', 0xc4, struct kmag_status)
 #define KMAG_IOC_STOP _IO('k', 0xc5)
 #define KMAG_IOC_FLUSH _IO('k', 0xc6) /* EAGAIN: drain the stream, and call again */
+#define KMAG_IOC_PROCESSES _IO('k', 0xc7) /* returns how many processes the command has left */
 
 #endif

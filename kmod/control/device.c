@@ -213,6 +213,8 @@ static int kmag_device_command(struct kmag_recording *rec, unsigned int command,
 		return kmag_device_start(rec);
 	case KMAG_IOC_JOIN:
 		return kmag_scope_join(&rec->scope);
+	case KMAG_IOC_PROCESSES:
+		return kmag_scope_count_processes(&rec->scope);
 	case KMAG_IOC_STATUS:
 		return kmag_device_status(rec, arg);
 	case KMAG_IOC_STOP:

@@ -4,6 +4,7 @@
 #include <linux/cpu.h>
 #include <linux/sched/signal.h>
 #include <linux/sched/task.h>
+#include <linux/slab.h>
 #include <trace/events/cgroup.h>
 #include <trace/events/sched.h>
 #include <trace/events/task.h>
@@ -15,6 +16,9 @@
 #include "count/active-table.h"
 #include "count/cpu-counts.h"
 #include "scope/task-scope.h"
+
+/* The cgroup tracepoints cut paths to this size, their private TRACE_CGROUP_PATH_LEN. */
+#define KMAG_CGROUP_PATH_SIZE 1024
 
 /*
  * Is @task one of kmag's own? The reference to the recorder keeps the signal_struct alive that
@@ -34,7 +38,8 @@ static bool kmag_scope_has(struct kmag_scope *scope, struct task_struct *task)
 		return same_thread_group(task, scope->process);
 	case KMAG_SCOPE_CGROUP:
 		/* The idle tasks belong to the root cgroup only by default, so leave them out. */
-		return !is_idle_task(task) && task_under_cgroup_hierarchy(task, scope->cgroup);
+		return !is_idle_task(task) &&
+		       task_under_cgroup_hierarchy(task, READ_ONCE(scope->cgroup));
 	default:
 		return true;
 	}
@@ -213,6 +218,27 @@ static void kmag_on_move(void *data, struct cgroup *cgroup, const char *path,
 	local_irq_restore(flags);
 }
 
+/*
+ * A service manager removes a cgroup and makes it again at each restart, so go by the path. The
+ * new cgroup has no task yet, and the old one has none left, so no CPU need apply the scope again.
+ *
+ * cgroup_mutex serialises this. Readers of scope->cgroup have interrupts off, and a cgroup is
+ * freed only a grace period after its last reference.
+ */
+static void kmag_on_mkdir(void *data, struct cgroup *cgroup, const char *path)
+{
+	struct kmag_scope *scope = data;
+	struct cgroup *old = scope->cgroup;
+
+	if (old->self.flags & CSS_ONLINE || cgroup->root != old->root ||
+	    cgroup->level != old->level || strcmp(path, scope->cgroup_path))
+		return;
+	cgroup_get(cgroup);
+	/* Pairs with kmag_scope_has(), which reads the cgroup's fields through this pointer. */
+	smp_store_release(&scope->cgroup, cgroup);
+	cgroup_put(old);
+}
+
 int kmag_scope_attach(struct kmag_scope *scope, struct kmag_tracepoints *set)
 {
 	enum kmag_scope_type type = scope->type;
@@ -224,7 +250,8 @@ int kmag_scope_attach(struct kmag_scope *scope, struct kmag_tracepoints *set)
 		err = kmag_tracepoint_attach(set, task_newtask, kmag_on_newtask, scope) ?:
 			      kmag_tracepoint_attach(set, sched_process_exec, kmag_on_exec, scope);
 	if (!err && type == KMAG_SCOPE_CGROUP)
-		err = kmag_tracepoint_attach(set, cgroup_attach_task, kmag_on_move, scope);
+		err = kmag_tracepoint_attach(set, cgroup_attach_task, kmag_on_move, scope) ?:
+			      kmag_tracepoint_attach(set, cgroup_mkdir, kmag_on_mkdir, scope);
 	return err;
 }
 
@@ -245,6 +272,11 @@ static int kmag_scope_select_cgroup(struct kmag_scope *scope, int fd)
 	if (IS_ERR(cgroup))
 		return PTR_ERR(cgroup);
 	scope->cgroup = cgroup;
+
+	scope->cgroup_path = kzalloc(KMAG_CGROUP_PATH_SIZE, GFP_KERNEL);
+	if (!scope->cgroup_path)
+		return -ENOMEM;
+	cgroup_path(cgroup, scope->cgroup_path, KMAG_CGROUP_PATH_SIZE);
 
 	scope->csds = alloc_percpu(call_single_data_t);
 	if (!scope->csds)
@@ -328,6 +360,7 @@ void kmag_scope_destroy(struct kmag_scope *scope)
 	free_percpu(scope->csds);
 	kmag_ptrset_destroy(scope->followed);
 	kmag_ptrset_destroy(scope->tasks);
+	kfree(scope->cgroup_path);
 	if (scope->cgroup)
 		cgroup_put(scope->cgroup);
 	if (scope->process)
@@ -342,4 +375,40 @@ int kmag_scope_join(struct kmag_scope *scope)
 	if (!scope->tasks)
 		return -EINVAL;
 	return cmpxchg(&scope->joining, NULL, current) ? -EBUSY : 0;
+}
+
+/* A process lives while any of its threads does, even if the first one has exited. */
+static bool kmag_process_is_left(struct kmag_scope *scope, struct task_struct *process)
+{
+	struct task_struct *thread;
+	bool found = false;
+
+	for_each_thread(process, thread) {
+		if (READ_ONCE(thread->flags) & PF_EXITING)
+			continue;
+		local_irq_disable();
+		found = kmag_ptrset_has(scope->tasks, thread);
+		local_irq_enable();
+		if (found)
+			break;
+	}
+	return found;
+}
+
+/*
+ * How many of the command's processes are alive. One that forks and exits meanwhile is not
+ * missed, since its child joins the end of the list first.
+ */
+int kmag_scope_count_processes(struct kmag_scope *scope)
+{
+	struct task_struct *process;
+	int nr = 0;
+
+	if (!scope->tasks)
+		return -EINVAL;
+	rcu_read_lock();
+	for_each_process(process)
+		nr += kmag_process_is_left(scope, process);
+	rcu_read_unlock();
+	return nr;
 }

@@ -42,7 +42,8 @@ struct kmag_scope {
 	struct task_struct *process;
 
 	/* KMAG_SCOPE_CGROUP */
-	struct cgroup *cgroup;
+	struct cgroup *cgroup; /* the latest one that had @cgroup_path */
+	char *cgroup_path;
 	call_single_data_t __percpu *csds; /* to apply the scope again when a task changes cgroup */
 
 	/* KMAG_SCOPE_COMMAND */
@@ -61,6 +62,7 @@ void kmag_scope_init(struct kmag_scope *scope, const struct kmag_counts *counts)
 void kmag_scope_destroy(struct kmag_scope *scope);
 int kmag_scope_select(struct kmag_scope *scope, enum kmag_scope_type type, int id, bool follow);
 int kmag_scope_join(struct kmag_scope *scope);
+int kmag_scope_count_processes(struct kmag_scope *scope);
 int kmag_scope_attach(struct kmag_scope *scope, struct kmag_tracepoints *set);
 void kmag_scope_set_enabled(struct kmag_scope *scope, bool enabled);
 bool kmag_scope_covers(struct kmag_scope *scope, struct task_struct *task);

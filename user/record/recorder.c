@@ -260,6 +260,14 @@ int recorder_status(struct recorder *recorder, struct kmag_status *status)
 	return ioctl(recorder->fd, KMAG_IOC_STATUS, status) ? failed_to("get the counts") : 0;
 }
 
+/* How many processes of the recorded command are alive. 0 if the scope is not a command. */
+u32 recorder_processes_left(struct recorder *recorder)
+{
+	int nr = ioctl(recorder->fd, KMAG_IOC_PROCESSES);
+
+	return nr < 0 ? 0 : nr;
+}
+
 /* Returns the number of bytes read, or -1. A CPU has no stream file until it first comes online. */
 static ssize_t drain_cpu(struct recorder *recorder, u32 cpu, stream_sink *sink, void *context)
 {

@@ -45,6 +45,7 @@ void recorder_abandon(struct recorder *recorder);
 int recorder_set_up(struct recorder *recorder, const struct recorder_setup *setup);
 int recorder_start(struct recorder *recorder);
 int recorder_status(struct recorder *recorder, struct kmag_status *status);
+u32 recorder_processes_left(struct recorder *recorder);
 int recorder_drain(struct recorder *recorder, stream_sink *sink, void *context);
 int recorder_stop(struct recorder *recorder, stream_sink *sink, void *context);
 int recorder_read(struct recorder *recorder, struct profile *profile);

@@ -121,17 +121,45 @@ const char *stopped_by_signal(const struct session *session, int number)
 	return signal_reason(number);
 }
 
+/*
+ * The command has ended. Returns the reason to stop, or NULL to go on with the processes that it
+ * has left. A daemon may never end, so that takes a --duration. What goes into the recording omits
+ * the command's name, which --title keeps out of it.
+ */
+static const char *after_command(struct session *session)
+{
+	const struct command *command = &session->command;
+	u32 left = recorder_processes_left(&session->attachment.recorder);
+	const char *processes = internf("%u process%s", left, left == 1 ? "" : "es");
+
+	if (session->outlasts_command)
+		return left ? NULL :
+			      internf("the command %s, and the processes that it left have ended",
+				      command_outcome(command));
+	if (command_has_failed(command))
+		note("%s %s", command->name, command_outcome(command));
+	if (left && session->options->duration_ns) {
+		note("%s has left %s running; the recording goes on", command->name, processes);
+		session->outlasts_command = true;
+		return NULL;
+	}
+	if (left)
+		add_once(
+			&session->profile.warnings,
+			internf("the command left %s running, whose later calls are missing; with --duration, kmag records them too",
+				processes));
+	return internf("the command %s", command_outcome(command));
+}
+
 static const char *reason_to_stop(struct session *session, u64 elapsed_ns)
 {
 	const struct session_options *options = session->options;
-	struct command *command = &session->command;
+	const char *reason = NULL;
 
-	if (options->command && command_has_ended(command)) {
-		if (command_has_failed(command))
-			note("%s %s", command->name, command_outcome(command));
-		/* Omit the command's name: --title keeps it out of the recording. */
-		return internf("the command %s", command_outcome(command));
-	}
+	if (options->command && command_has_ended(&session->command))
+		reason = after_command(session);
+	if (reason)
+		return reason;
 	if (attached_process_has_ended(&session->attachment))
 		return internf("process %u ended", options->attach.setup.pid);
 	if (options->duration_ns && elapsed_ns >= options->duration_ns)

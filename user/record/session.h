@@ -27,6 +27,7 @@ struct session {
 	struct command command;
 	struct outfile file;
 	struct profile profile;
+	bool outlasts_command; /* it records the processes that the command has left */
 	bool has_failed; /* the exit status is a failure, though there is a result to save */
 
 	/* Every @tick_ns, @sink gets the module's stream, if any, and @must_stop is asked. */
