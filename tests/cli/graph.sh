@@ -148,8 +148,8 @@ test_diff()
 	same "$(kmag diff before after --format tsv | cut -f 1-5 | tr '\t' ' ')" "change status before after function
 50 new 0 50 fresh
 500 new 0 500 below
--40 changed 100 60 less
--7 gone 7 0 gone"
+-7 gone 7 0 gone
+-40 changed 100 60 less"
 	same "$(kmag diff before after --by edge --format json --function gone | jq -c '.rows')" \
 		'[{"change":-7,"status":"gone","before":7,"after":0,"caller":"main","callee":"gone"}]'
 	exits 0 kmag diff before after -o diff.svg

@@ -30,6 +30,8 @@ interface()
 	cp "$RECORDINGS/1-intervals.snap.xz" after
 	columns 1-chains.snap.xz diff after --by function
 	columns 1-chains.snap.xz diff after --by edge
+	columns 1-chains.snap.xz diff after --by path
+	columns 1-durations.snap.xz report --weight time
 }
 
 test_interface()

@@ -101,8 +101,8 @@ test_many_lines()
 test_function_graph()
 {
 	same "$(rows 1-4 "$TRACES/ftrace/graph-layouts" --tree | wc -l)" 12
-	kmag report --tree "$TRACES/ftrace/graph-layouts" | grep -v '^#' | awk 'NR > 1 { print $4, $3 }' >durations
-	same "$(xargs <durations)" "outer 123,456,700 absolute 2,000 in_module 6,000 new_flags 5,000 old_flags 4,000 plain 1,000 relative 3,000 returns 7,000 slow 1,234,567,000 takes 8,000 __sysvec_call_function 500 interrupting 100"
+	rows 3,5 "$TRACES/ftrace/graph-layouts" --tree | awk '{ print $2, $1 }' >durations
+	same "$(xargs <durations)" "outer 123456700 absolute 2000 in_module 6000 new_flags 5000 old_flags 4000 plain 1000 relative 3000 returns 7000 slow 1234567000 takes 8000 __sysvec_call_function 500 interrupting 100"
 	folded "$TRACES/ftrace/graph" >stacks
 	has stacks "x64_sys_call;__x64_sys_mount;strndup_user;memdup_user;__kmalloc_node_track_caller_noprof;__cond_resched 2"
 	has <(folded "$TRACES/ftrace/report-graph") "__x64_sys_sendmsg;__sys_sendmsg;___sys_sendmsg 1"

@@ -11,6 +11,7 @@
 struct sketcher {
 	struct profile *profile;
 	struct keymap functions, calls;
+	u32 last_chain;
 	bool has_chains, lacks_offsets;
 };
 
@@ -162,11 +163,8 @@ static void describe_call(struct sketcher *s, const char *path, const char *word
 	if (cpu) {
 		place->cpu = number(cpu);
 	} else if (skip_prefix(word, "ns:")) {
-		u32 chain = add_path(s, path,
-				     (struct edge){ .callee = NONE, .context = place->context });
-
-		assert(chain < s->profile->chains.nr && s->profile->chains.at);
-		s->profile->chains.at[chain].ns = number(word + strlen("ns:"));
+		assert(s->last_chain < s->profile->chains.nr && s->profile->chains.at);
+		s->profile->chains.at[s->last_chain].ns = number(word + strlen("ns:"));
 	} else if (context_named(word) != NONE) {
 		place->context = context_named(word);
 	} else if (name && strchr(name, ':')) {
@@ -174,7 +172,7 @@ static void describe_call(struct sketcher *s, const char *path, const char *word
 	} else {
 		place->callee = name ? function_named(s, name) : NONE;
 		place->calls = number(equals ? equals + 1 : word);
-		add_path(s, path, *place);
+		s->last_chain = add_path(s, path, *place);
 	}
 }
 
@@ -272,6 +270,7 @@ static void set_option(struct selection *selection, const char *option, const ch
 int scene_open(struct scene *scene, const char *sketch, const char *options)
 {
 	string_list words = split(options, " ");
+	const struct metric *metric = NULL;
 	struct selection selection = {};
 	const struct {
 		const char *option;
@@ -294,6 +293,8 @@ int scene_open(struct scene *scene, const char *sketch, const char *options)
 			selection.indirect = true;
 		else if (++i == words.nr)
 			abort();
+		else if (streq(option, "--weight"))
+			metric = streq(words.at[i], "time") ? &metric_time : NULL;
 		else if (list < ARRAY_SIZE(lists))
 			*lists[list].items = split(words.at[i], ",");
 		else
@@ -301,8 +302,9 @@ int scene_open(struct scene *scene, const char *sketch, const char *options)
 	}
 	sketch_profile(&scene->profile, sketch);
 	scene->selection = selection;
-	graph_build(&scene->graph, &scene->profile, &scene->selection, 0);
-	graph_view_init(&scene->view, &scene->graph, &scene->selection);
+	graph_build(&scene->graph, &scene->profile, &scene->selection,
+		    metric ? GRAPH_WEIGHABLE : 0);
+	graph_view_init(&scene->view, &scene->graph, &scene->selection, metric);
 	vec_free(&words);
 	return scene->view.is_empty ? explain_empty_view(&scene->view) : 0;
 }

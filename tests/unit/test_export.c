@@ -254,7 +254,7 @@ static void write_folded(FILE *out, const struct profile *profile)
 	struct costs costs;
 
 	graph_build(&graph, profile, &all, 0);
-	graph_view_init(&view, &graph, &all);
+	graph_view_init(&view, &graph, &all, NULL);
 	assert_false(view.is_empty);
 	costs_compose(&costs, &view);
 	render_folded(out, &costs);

@@ -32,7 +32,9 @@ static const char *report(const char *sketch, const char *options, const char *b
 	vec_for_each(row, &table.rows)
 		vec_push(&rows,
 			 internf("%s %" PRIu64,
-				 row->cells[1].text ?: internf("%" PRIu64, row->cells[1].number),
+				 !row->cells[1].known ? "-" :
+				 row->cells[1].text   ?:
+							internf("%" PRIu64, row->cells[1].number),
 				 row->cells[0].number));
 	vec_free(&table.rows);
 	scene_close(&scene);
@@ -73,7 +75,7 @@ static void a_sample_counts_once_in_a_part_of_an_overview(void **state)
 	assert_int_equal(scene_open(&scene, samples, ""), 0);
 	assert_int_equal(overview_compose(&overview, &scene.view, "/"), 0);
 	vec_for_each(part, &overview.graph.nodes)
-		net += streq(part->name, "net/") ? part->calls : 0;
+		net += streq(part->name, "net/") ? node_weight(&overview.view, part) : 0;
 	assert_int_equal(net, 15);
 	overview_free(&overview);
 	scene_close(&scene);
@@ -99,43 +101,57 @@ static const char *weights_of(const struct graph_view *view)
 
 static void time_counts_once_in_a_recursion(void **state)
 {
-	struct scene scene;
+	static const char sketch[] = "#chains; r>a 1 ns:100; r>a>b 9 ns:60; r>a>b>a 1 ns:20";
 
-	assert_int_equal(
-		scene_open(&scene, "#chains; r>a 1 ns:100; r>a>b 9 ns:60; r>a>b>a 1 ns:20", ""), 0);
-	assert_string_equal(weights_of(&scene.view), "b 9; a 2");
-	assert_int_equal(graph_view_weigh(&scene.view, &metric_time), 0);
-	assert_string_equal(weights_of(&scene.view), "a 100; b 60");
-	scene_close(&scene);
+	assert_items(report(sketch, "", "function"), "b 9; a 2");
+	assert_items(report(sketch, "--weight time", "function"), "a 100; b 60");
+	assert_items(report(sketch, "--weight time", "edge"), "r 100; a 60; b 20");
 }
 
-static const char *callers_of_wait(const struct graph_view *view)
+static void time_counts_once_in_a_tail_call(void **state)
 {
-	const struct node *nodes = view->graph->nodes.at;
+	static const char sketch[] = "#chains; b~c; r>a 1 ns:120; r>a>b 1 ns:100 c=1 ns:60";
+
+	assert_items(report(sketch, "--weight time", "function"), "a 120; b 100; c 60");
+}
+
+static void time_on_several_cpus_is_on_no_known_one(void **state)
+{
+	static const char sketch[] = "#chains; r>a cpu1 1 cpu2 1 ns:100; r>a>b cpu2 9 ns:60";
+
+	assert_items(report(sketch, "--weight time", "cpu"), "2 60; - 40");
+}
+
+static void samples_count_on_the_way_through_a_tail_call(void **state)
+{
+	static const char sketch[] = "#chains; #sampled; b~c; r>a>b c=7; r>a>d 2";
+
+	assert_items(report(sketch, "", "edge"), "r 9; a 7; b 7; a 2");
+}
+
+static const char *callers_of_wait(const char *sketch, const char *options)
+{
 	string_list callers = {};
 	struct picture picture;
+	struct scene scene;
 
-	picture_compose(&picture, view, 4);
+	assert_int_equal(scene_open(&scene, sketch, options), 0);
+	picture_compose(&picture, &scene.view, 4);
 	vec_for_each(drawn, &picture.edges)
-		if (drawn->edge && streq(nodes[drawn->to].name, "wait"))
-			vec_push(&callers, nodes[drawn->from].name);
+		if (drawn->edge && streq(scene.graph.nodes.at[drawn->to].name, "wait"))
+			vec_push(&callers, scene.graph.nodes.at[drawn->from].name);
 	picture_free(&picture);
+	scene_close(&scene);
 	return join_items(&callers, " ");
 }
 
 static void a_picture_prunes_by_its_weight(void **state)
 {
-	struct scene scene;
+	static const char sketch[] = "#chains; r>often 100 ns:300; r>often>wait 100 ns:100;"
+				     "r>slow 50 ns:9300; r>slow>wait 1 ns:9000; r>x 1 ns:1";
 
-	assert_int_equal(scene_open(&scene,
-				    "#chains; r>often 100 ns:300; r>often>wait 100 ns:100;"
-				    "r>slow 50 ns:9300; r>slow>wait 1 ns:9000; r>x 1 ns:1",
-				    ""),
-			 0);
-	assert_string_equal(callers_of_wait(&scene.view), "often");
-	assert_int_equal(graph_view_weigh(&scene.view, &metric_time), 0);
-	assert_string_equal(callers_of_wait(&scene.view), "slow");
-	scene_close(&scene);
+	assert_string_equal(callers_of_wait(sketch, ""), "often");
+	assert_string_equal(callers_of_wait(sketch, "--weight time"), "slow");
 }
 
 static void views_leave_the_graph_and_each_other_alone(void **state)
@@ -144,30 +160,24 @@ static void views_leave_the_graph_and_each_other_alone(void **state)
 	struct selection only_c = { .functions = { (const char *[]){ "c" }, 1 } };
 	string_list globs = { (const char *[]){ "a", "nosuch" }, 2 };
 	struct graph_view other, copy;
-	struct scene scene, untouched;
+	struct scene scene;
 	struct picture picture;
 
-	assert_int_equal(scene_open(&scene, sketch, ""), 0);
-	assert_int_equal(scene_open(&untouched, sketch, ""), 0);
-	graph_view_init(&other, &scene.graph, &only_c);
+	assert_int_equal(scene_open(&scene, sketch, "--weight time"), 0);
+	graph_view_init(&other, &scene.graph, &only_c, NULL);
 	graph_view_copy(&copy, &other);
-	assert_int_equal(graph_view_weigh(&copy, &metric_time), 0);
 	picture_compose(&picture, &copy, ALL_NODES);
 	picture_add_neighbours(&picture, &copy, &globs, true);
 
-	assert_string_equal(weights_of(&copy), "c 5");
+	assert_string_equal(weights_of(&copy), "c 3");
 	assert_int_equal(copy.caption.remarks.nr, 1);
 	assert_string_equal(weights_of(&other), "c 3");
 	assert_int_equal(other.caption.remarks.nr, 0);
-	assert_string_equal(weights_of(&scene.view), "b 9; c 3; a 1");
-	for (u32 i = 0; i < scene.graph.path_nodes.nr; i++)
-		assert_int_equal(scene.graph.path_nodes.at[i].own,
-				 untouched.graph.path_nodes.at[i].own);
+	assert_string_equal(weights_of(&scene.view), "a 100; b 60; c 5");
 
 	picture_free(&picture);
 	graph_view_free(&copy);
 	graph_view_free(&other);
-	scene_close(&untouched);
 	scene_close(&scene);
 }
 
@@ -180,6 +190,9 @@ int main(void)
 		cmocka_unit_test(a_sample_counts_once_in_a_part_of_an_overview),
 		cmocka_unit_test(above_keeps_the_samples_of_a_recursion),
 		cmocka_unit_test(time_counts_once_in_a_recursion),
+		cmocka_unit_test(time_counts_once_in_a_tail_call),
+		cmocka_unit_test(time_on_several_cpus_is_on_no_known_one),
+		cmocka_unit_test(samples_count_on_the_way_through_a_tail_call),
 		cmocka_unit_test(a_picture_prunes_by_its_weight),
 		cmocka_unit_test(views_leave_the_graph_and_each_other_alone),
 	};

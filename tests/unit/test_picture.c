@@ -28,10 +28,10 @@ static const char *drawn_edge_text(const struct graph *graph, const struct drawn
 {
 	const char *from = graph->nodes.at[edge->from].name, *to = graph->nodes.at[edge->to].name;
 
-	if (edge->handoffs && !edge->calls)
+	if (edge->handoffs && !edge->weight)
 		return internf("%s=>%s %" PRIu64, from, to, edge->handoffs);
-	if (!edge->edge && edge->calls)
-		return internf("%s..%s %" PRIu64, from, to, edge->calls);
+	if (!edge->edge && edge->weight)
+		return internf("%s..%s %" PRIu64, from, to, edge->weight);
 	return internf("%s%s%s", from, edge->edge ? ">" : "..", to);
 }
 

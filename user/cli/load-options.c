@@ -30,6 +30,8 @@ const struct option selection_options[] = {
 	  "only calls on these CPUs, such as 0-3,8" },
 	{ "time", 0, "A..B", OPT_TIME_RANGE(struct load_options, selection.time),
 	  "only calls in this period, such as 1s..2.5s; needs intervals or a trace" },
+	{ "weight", 0, "calls|time|period", OPT_CHOICE(struct load_options, weight, weight_choices),
+	  "measure by calls or samples, by a trace's time, or by perf's period (calls)" },
 	{ "event", 0, "NAME", OPT_STRING(struct load_options, event),
 	  "read the samples of this perf event, if the file has several" },
 	{ "inline", 0, NULL, OPT_FLAG(struct load_options, show_inlined),

@@ -57,8 +57,6 @@ const struct option graph_options[] = {
 	{ "cluster", 0, "file|dir|module",
 	  OPT_CHOICE(struct draw_options, clustering, clusterings),
 	  "draw a frame around the functions of each file, directory or module" },
-	{ "weight", 0, "calls|time", OPT_CHOICE(struct draw_options, weight, weight_choices),
-	  "choose and colour functions by this measure; time needs a trace (calls)" },
 	{ "callers", 0, "GLOB,...", OPT_LIST(struct draw_options, callers),
 	  "add the callers of these functions to the graph" },
 	{ "callees", 0, "GLOB,...", OPT_LIST(struct draw_options, callees),

@@ -18,8 +18,8 @@ struct diff_options {
 
 /* clang-format off */
 static const struct option own_options[] = {
-	{ "by", 0, "function|edge", OPT_CHOICE(struct diff_options, grouping, diff_groupings),
-	  "list every changed function, or edge (the largest changes of both)" },
+	{ "by", 0, "function|edge|path", OPT_CHOICE(struct diff_options, grouping, diff_groupings),
+	  "list every changed function or edge, or each new or gone path (the largest)" },
 	{ "output", 'o', "FILE", OPT_STRING(struct diff_options, graph_path),
 	  "also draw the changes as a call graph: .svg, .pdf, .png, .dot or .html" },
 	{ "flame", 0, "FILE", OPT_STRING(struct diff_options, flame_path),

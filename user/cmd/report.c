@@ -90,7 +90,8 @@ static int run_report(void *parsed, const struct arguments *arguments)
 				     flags);
 	if (err)
 		return err;
-	if (wants_trace || (!nr_count_reports && recording.profile.trace.points.nr))
+	if (wants_trace ||
+	    (!nr_count_reports && !options->load.weight && recording.profile.trace.points.nr))
 		return report_trace(&recording, options);
 	err = recording_select(&recording, &options->load, flags);
 	return err ?: report_counts(&recording.view, options);

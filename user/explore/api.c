@@ -44,6 +44,27 @@ static void put_groupings(struct json_writer *json, const struct grouping *by, b
 	json_close(json, ']');
 }
 
+/* The values of --weight that all the recordings have, each with its name for people. */
+static void put_weights(struct json_writer *json, const struct comparison *comparison)
+{
+	const struct profile *profile = &comparison->recording.profile;
+
+	json_open(json, "weights", '[');
+	for (const struct weight_choice *choice = weight_choices; choice->name; choice++) {
+		const struct metric *metric = choice->metric;
+
+		if (metric && (!profile_has_metric(profile, metric) ||
+			       (comparison->base.path &&
+				!profile_has_metric(&comparison->base.profile, metric))))
+			continue;
+		json_open(json, NULL, '{');
+		json_text(json, "value", choice->name);
+		json_text(json, "name", (metric ?: profile_metric(profile))->name);
+		json_close(json, '}');
+	}
+	json_close(json, ']');
+}
+
 /* Do most calls go to functions whose source file is known? */
 static bool has_files(const struct graph *graph)
 {
@@ -70,6 +91,7 @@ static int answer_about(struct json_writer *json, struct explorer *explorer,
 	put_options(json, explorer);
 	put_groupings(json, groupings_for(comparison->view->graph),
 		      has_files(comparison->view->graph) || !explorer->notes.nr);
+	put_weights(json, comparison);
 	json_flag(json, "hasFiles", has_files(comparison->view->graph));
 	json_flag(json, "guessesPaths", explorer->notes.nr);
 	json_flag(json, "hasIntervals", profile->interval_ns && !compared);
@@ -79,29 +101,30 @@ static int answer_about(struct json_writer *json, struct explorer *explorer,
 }
 
 static void view_with_inlined(struct graph *graph, struct graph_view *view,
-			      const struct profile *profile, const struct selection *selection)
+			      const struct profile *profile, const struct load_options *load)
 {
-	graph_build(graph, profile, selection, GRAPH_INLINE);
-	graph_view_init_unmarked(view, graph);
-	caption_init(&view->caption, profile, NULL);
+	const struct metric *metric = chosen_metric(load);
+
+	graph_build(graph, profile, &load->selection,
+		    GRAPH_INLINE | (metric ? GRAPH_WEIGHABLE : 0));
+	graph_view_init(view, graph, &load->selection, metric);
 }
 
 /* Every function that a search can find, so inlined ones too. */
 static int answer_functions(struct json_writer *json, struct explorer *explorer,
 			    const struct api_request *request)
 {
-	const struct selection *selection = &request->load.selection;
 	struct comparison *comparison = &explorer->comparison;
 	struct graph_view before_view, after_view;
 	struct graph before, after;
 	struct graph_diff diff;
 
-	view_with_inlined(&after, &after_view, &comparison->recording.profile, selection);
+	view_with_inlined(&after, &after_view, &comparison->recording.profile, &request->load);
 	if (comparison->base.path) {
-		view_with_inlined(&before, &before_view, &comparison->base.profile, selection);
+		view_with_inlined(&before, &before_view, &comparison->base.profile, &request->load);
 		graph_diff_init(&diff, &before_view, &after_view, false);
 	}
-	page_functions(json, comparison->base.path ? &diff.graph : &after);
+	page_functions(json, comparison->base.path ? &diff.view : &after_view);
 	return 0;
 }
 
@@ -170,12 +193,12 @@ static int no_such_function(const struct api_request *request)
 static int answer_function(struct json_writer *json, struct explorer *explorer,
 			   const struct api_request *request)
 {
-	const struct graph *graph = explorer->comparison.view->graph;
+	const struct graph_view *view = explorer->comparison.view;
 	struct detail detail;
 
-	if (!detail_compose(&detail, graph, request->function, request->file))
+	if (!detail_compose(&detail, view, request->function, request->file))
 		return no_such_function(request);
-	page_detail(json, &detail, graph->profile);
+	page_detail(json, &detail, view->graph->profile);
 	json_flag(json, "isGoal",
 		  selection_mark_function(&request->load.selection, node_function_id(detail.node))
 			  .is_above);

@@ -26,11 +26,6 @@ static void add_route(struct builder *b, u32 id, const struct route *route, u64 
 					.calls = calls });
 }
 
-static u64 scaled(u64 value, u64 numerator, u64 denominator)
-{
-	return (unsigned __int128)value * numerator / denominator;
-}
-
 /*
  * Divide an edge's calls among the routes of its pair, in proportion. @dealt has the calls that
  * each pair has divided so far. Rounding that running total, and not each share, keeps the sums
@@ -111,64 +106,76 @@ static void join_unseen(struct builder *b)
 	free(contexts);
 }
 
+/* Returns NONE for a root whose caller is not known. */
 static u32 caller_node(struct builder *b, const struct path_node *path_node)
-{
-	const struct path_node *parent =
-		path_node->parent == NONE ? NULL : &b->graph->path_nodes.at[path_node->parent];
-
-	return parent && parent->kept ? parent->node : named_node(b, NAME_OUTSIDE);
-}
-
-static void add_path_edge(struct builder *b, const struct path_node *path_node,
-			  struct site_edge site_edge)
-{
-	site_edge.site = path_node->site;
-	site_edge.frame = path_node->frame;
-	site_edge.kinds = path_node->kinds;
-	graph_add_site_edge(b->graph, caller_node(b, path_node), path_node->node, site_edge);
-}
-
-static void add_chain_count(struct builder *b, const struct path_node *path_node,
-			    const struct chain_count *count)
-{
-	const struct profile *profile = b->profile;
-	const struct chain *chain = &profile->chains.at[path_node->chain];
-	struct site_edge site_edge = { .cpu = count->cpu,
-				       .context = chain->context,
-				       .calls = count->calls };
-
-	if (!path_node->kept || path_node->kinds & EDGE_UNCOUNTED)
-		return;
-	site_edge.recorded =
-		keymap_find(&profile->edge_ids, KEY(KEY_PAIR(chain->site, chain->callee),
-						    KEY_PAIR(site_edge.cpu, site_edge.context)));
-	add_path_edge(b, path_node, site_edge);
-}
-
-/* A sample counts for each edge of its path, up from the function that --above names. */
-static void add_samples(struct builder *b, u32 id, const struct chain_count *count)
-{
-	const struct path_node *path_nodes = b->graph->path_nodes.at;
-
-	while (id != NONE && !path_nodes[id].own)
-		id = path_nodes[id].parent;
-	for (; id != NONE; id = path_nodes[id].parent)
-		add_chain_count(b, &path_nodes[id], count);
-}
-
-static void add_kept_chain_counts(struct builder *b, const struct selection *selection)
 {
 	const struct graph *graph = b->graph;
 
-	vec_for_each(count, &b->profile->chain_counts) {
-		u32 id = graph->path_node_of[count->chain];
+	if (graph->on_paths &&
+	    (path_node->parent == NONE || !graph->path_nodes.at[path_node->parent].kept))
+		return named_node(b, NAME_OUTSIDE);
+	return path_node_caller(graph, path_node);
+}
 
-		if (id == NONE || !selection_has_chain_count(selection, b->profile, count))
-			continue;
-		if (metric_is_per_stack(graph->metric))
-			add_samples(b, id, count);
-		else if (graph->path_nodes.at[id].chain == count->chain)
-			add_chain_count(b, &graph->path_nodes.at[id], count);
+/* The kinds of @site_edge are added to those of path node @id. */
+static void add_path_edge(struct builder *b, u32 id, struct site_edge site_edge)
+{
+	struct graph *graph = b->graph;
+	struct path_node *path_node = &graph->path_nodes.at[id];
+	u32 from = caller_node(b, path_node);
+
+	if (from == NONE)
+		return;
+	site_edge.path_node = id;
+	site_edge.site = path_node->site;
+	site_edge.frame = path_node->frame;
+	site_edge.kinds |= path_node->kinds;
+	graph_add_site_edge(graph, from, path_node->node, site_edge);
+	path_node->edge = graph->site_edges.at[graph->site_edges.nr - 1].edge;
+}
+
+static void add_kept_calls(struct builder *b, const struct selection *selection)
+{
+	const struct profile *profile = b->profile;
+	const struct graph *graph = b->graph;
+
+	vec_for_each(count, &profile->chain_counts) {
+		const struct chain *chain = &profile->chains.at[count->chain];
+		u32 id = graph->path_node_of[count->chain];
+		struct key recorded = KEY(KEY_PAIR(chain->site, chain->callee),
+					  KEY_PAIR(count->cpu, chain->context));
+
+		if (id != NONE && graph->path_nodes.at[id].kept &&
+		    is_call_of(graph, id, count->chain) &&
+		    selection_has_chain_count(selection, profile, count))
+			add_path_edge(b, id,
+				      (struct site_edge){
+					      .recorded = keymap_find(&profile->edge_ids, recorded),
+					      .cpu = count->cpu,
+					      .context = chain->context,
+					      .calls = count->calls });
+	}
+}
+
+/* A site edge for all that passes path node @id, on whichever CPU. */
+static struct site_edge whole_path(const struct builder *b, u32 id, u32 kinds, u64 traffic)
+{
+	return (struct site_edge){
+		.recorded = NONE,
+		.cpu = UNKNOWN_CPU,
+		.context = b->profile->chains.at[b->graph->path_nodes.at[id].chain].context,
+		.kinds = kinds,
+		.calls = traffic
+	};
+}
+
+static void add_kept_samples(struct builder *b)
+{
+	for (u32 i = 0; i < b->graph->path_nodes.nr; i++) {
+		const struct path_node *path_node = &b->graph->path_nodes.at[i];
+
+		if (path_node->kept && path_node->inclusive)
+			add_path_edge(b, i, whole_path(b, i, 0, path_node->inclusive));
 	}
 }
 
@@ -180,9 +187,7 @@ static u64 *path_traffic(const struct graph *graph)
 	for (u32 i = graph->path_nodes.nr; i--;) {
 		const struct path_node *path_node = &graph->path_nodes.at[i];
 
-		if (metric_is_per_stack(graph->metric))
-			traffic[i] = path_node->inclusive;
-		else if (path_node->calls)
+		if (path_node->calls)
 			traffic[i] = path_node->calls;
 		if (path_node->parent != NONE && path_node->kept)
 			traffic[path_node->parent] = MAX(traffic[path_node->parent], traffic[i]);
@@ -198,27 +203,22 @@ static void add_uncounted(struct builder *b)
 {
 	struct graph *graph = b->graph;
 	u32 nr_counted = graph->edges.nr;
-	u64 *traffic = path_traffic(graph);
+	__autofree u64 *traffic = path_traffic(graph);
 
 	for (u32 i = 0; i < graph->path_nodes.nr; i++) {
-		struct path_node path_node = graph->path_nodes.at[i];
-		bool is_handoff = path_node_is_handoff(&path_node);
+		const struct path_node *path_node = &graph->path_nodes.at[i];
+		u32 unseen = path_node->kinds & EDGE_UNCOUNTED ? 0 : EDGE_UNSEEN;
 		const struct graph_edge *edge;
 
-		if (!path_node.kept || path_node.parent == NONE || !traffic[i])
+		if (!path_node->kept || path_node->parent == NONE || path_node->edge != NONE ||
+		    !traffic[i])
 			continue;
-		edge = graph_find_edge(graph, caller_node(b, &path_node), path_node.node);
-		if (!is_handoff && edge && edge < graph->edges.at + nr_counted)
-			continue;
-		if (!(path_node.kinds & EDGE_UNCOUNTED))
-			path_node.kinds |= EDGE_UNSEEN;
-		add_path_edge(b, &path_node,
-			      (struct site_edge){
-				      .recorded = NONE,
-				      .context = b->profile->chains.at[path_node.chain].context,
-				      .calls = traffic[i] });
+		edge = graph_find_edge(graph, caller_node(b, path_node), path_node->node);
+		/* To be weighed, every path needs a site edge. */
+		if (path_node_is_handoff(path_node) || b->style & GRAPH_WEIGHABLE || !edge ||
+		    edge >= graph->edges.at + nr_counted)
+			add_path_edge(b, i, whole_path(b, i, unseen, traffic[i]));
 	}
-	free(traffic);
 }
 
 static void begin(struct builder *b, struct graph *graph, const struct profile *profile, u32 style)
@@ -233,9 +233,7 @@ static void begin(struct builder *b, struct graph *graph, const struct profile *
 
 static void finish(struct builder *b)
 {
-	__autofree u64 *traffic = graph_traffic(b->graph);
-
-	graph_connect(b->graph, traffic);
+	graph_connect(b->graph);
 	repair_free(&b->repair);
 	keymap_free(&b->node_ids);
 	vec_free(&b->hops);
@@ -266,12 +264,16 @@ static void graph_of_chains(struct graph *graph, const struct profile *profile, 
 	add_path_nodes(&b);
 	add_handoffs(&b, selection);
 	count_paths(graph, selection);
-	if (graph->on_paths)
-		add_kept_chain_counts(&b, selection);
-	else
-		add_edges(&b, calls);
-	add_uncounted(&b);
-	count_inclusive(graph);
+	if (metric_is_per_stack(graph->metric)) {
+		add_kept_samples(&b);
+		count_samples_once(graph);
+	} else {
+		if (graph->on_paths || style & GRAPH_WEIGHABLE)
+			add_kept_calls(&b, selection);
+		else
+			add_edges(&b, calls);
+		add_uncounted(&b);
+	}
 	finish(&b);
 }
 

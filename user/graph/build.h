@@ -8,6 +8,8 @@
 enum graph_style {
 	GRAPH_RAW = BIT(0), /* repair no tail call, and fold no clone */
 	GRAPH_INLINE = BIT(1),
+	/* Make the edges from the paths, so that the graph can be weighed by a metric of those. */
+	GRAPH_WEIGHABLE = BIT(2),
 };
 
 bool graph_takes_all(const struct profile *profile, const struct selection *selection);

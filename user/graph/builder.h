@@ -40,7 +40,7 @@ u32 add_path_node(struct builder *b, struct path_node path_node);
 
 /* path-counts.c */
 void count_paths(struct graph *graph, const struct selection *selection);
-void count_inclusive(struct graph *graph);
+void count_samples_once(struct graph *graph);
 
 /* handoffs.c */
 void add_handoffs(struct builder *b, const struct selection *selection);

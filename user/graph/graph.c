@@ -35,47 +35,33 @@ void graph_add_site_edge(struct graph *graph, u32 from, u32 to, struct site_edge
 	vec_push(&graph->site_edges, site_edge);
 }
 
-struct edge_ranking {
-	const struct graph *graph;
-	const u64 *weights;
-};
-
-static int heaviest_first(const void *left, const void *right, void *context)
+/* The busiest edge comes first, and names break ties. */
+int edge_cmp(const struct graph *graph, const struct graph_edge *a, const struct graph_edge *b)
 {
-	const struct graph_edge *a = *(const struct graph_edge *const *)left;
-	const struct graph_edge *b = *(const struct graph_edge *const *)right;
-	const struct edge_ranking *ranking = context;
-	const struct graph *graph = ranking->graph;
-	int order =
-		CMP(ranking->weights[b - graph->edges.at], ranking->weights[a - graph->edges.at]);
+	int order = CMP(b->traffic, a->traffic);
 
 	order = order ?: node_cmp(edge_caller(graph, a), edge_caller(graph, b));
 	return order ?: node_cmp(edge_callee(graph, a), edge_callee(graph, b));
 }
 
-/* Give each node its lists of edges, sorted by @edge_weights. */
-void graph_connect(struct graph *graph, const u64 *edge_weights)
+static int busiest_first(const void *left, const void *right, void *graph)
 {
-	struct edge_ranking ranking = { graph, edge_weights };
+	return edge_cmp(graph, *(const struct graph_edge *const *)left,
+			*(const struct graph_edge *const *)right);
+}
+
+/* Give each node its lists of edges, sorted by their traffic. */
+void graph_connect(struct graph *graph)
+{
 	__autofree edge_list edges = {};
 
 	vec_for_each(edge, &graph->edges)
 		vec_push(&edges, edge);
-	vec_sort_with(&edges, heaviest_first, &ranking);
+	vec_sort_with(&edges, busiest_first, graph);
 	vec_for_each(edge, &edges) {
 		vec_push(&graph->nodes.at[(*edge)->from].out, *edge);
 		vec_push(&graph->nodes.at[(*edge)->to].in, *edge);
 	}
-}
-
-/* Return each edge's traffic, which is its weight unless another is chosen. The caller frees it. */
-u64 *graph_traffic(const struct graph *graph)
-{
-	u64 *traffic = xcalloc(graph->edges.nr, sizeof(*traffic));
-
-	for (u32 i = 0; i < graph->edges.nr; i++)
-		traffic[i] = graph->edges.at[i].traffic;
-	return traffic;
 }
 
 void graph_free(struct graph *graph)
@@ -115,6 +101,16 @@ struct position call_position(const struct graph *graph, u32 site, u32 frame)
 struct position site_edge_position(const struct graph *graph, const struct site_edge *site_edge)
 {
 	return call_position(graph, site_edge->site, site_edge->frame);
+}
+
+/* Return the node that calls @path_node. For a root that is "[unknown]" or the like, or NONE. */
+u32 path_node_caller(const struct graph *graph, const struct path_node *path_node)
+{
+	if (path_node->parent != NONE)
+		return graph->path_nodes.at[path_node->parent].node;
+	if (path_node->site == NONE)
+		return NONE;
+	return graph->node_of[graph->profile->sites.at[path_node->site].function];
 }
 
 u32 site_edge_kinds(const struct site *site)

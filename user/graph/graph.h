@@ -26,9 +26,8 @@ struct node {
 	bool on_path; /* some path node has it, kept or not */
 	u32 host; /* the node that it is inlined into, or NONE */
 	u64 calls; /* in the graph's metric; 0 if it ran uncounted */
-	u64 calls_before; /* in a diff */
 	u64 inclusive; /* with chains: its calls and all those beneath it */
-	edge_list in, out; /* the heaviest first */
+	edge_list in, out; /* by their traffic, the most first */
 };
 
 enum edge_kinds {
@@ -45,10 +44,14 @@ enum edge_kinds {
 /* These edges count no call of their callee. Their number is that of the calls they lead to. */
 #define EDGE_UNCOUNTED (EDGE_INLINED | EDGE_UNSEEN | EDGE_HANDOFF)
 
-/* The part of a graph edge that comes from one site, on one CPU and in one context. */
+/*
+ * The part of a graph edge that comes from one site, on one CPU and in one context. For samples
+ * it is that of one path, on all CPUs.
+ */
 struct site_edge {
 	u32 edge;
 	u32 recorded; /* the profile's edge that these calls come from, or NONE */
+	u32 path_node; /* only in a graph whose edges come from its paths */
 	u32 cpu;
 	enum kmag_context context;
 	u32 site;
@@ -62,7 +65,6 @@ struct graph_edge {
 	u32 from;
 	u32 to;
 	u64 calls; /* the counted ones */
-	u64 calls_before; /* in a diff */
 	u64 handoffs;
 	/* of all its site edges, counted or not; partly an estimate, so it only ranks edges */
 	u64 traffic;
@@ -82,11 +84,11 @@ struct path_node {
 	u32 frame;
 	u32 kinds;
 	u32 sleeper; /* for a wake-up, the path node in which the woken task goes on; else NONE */
+	u32 edge; /* that leads to it, in a graph whose edges come from its paths; or NONE */
 	bool kept; /* by --under, --above and --depth */
+	bool adds; /* to the sums of its ancestors: with --above, only the named functions do */
 	u64 calls; /* on the selected CPUs and contexts; for a hand-off, how many there were */
-	u64 period; /* how many events those samples stand for */
-	u64 own; /* what it adds to its ancestors: with --above, only the named functions add */
-	u64 inclusive; /* @own of it and of all beneath it */
+	u64 inclusive; /* the count that it and all beneath it add */
 };
 
 struct graph {
@@ -107,17 +109,18 @@ struct graph {
 /* Only for the code that builds a graph. graph_connect() comes last. */
 struct graph_edge *graph_add_edge(struct graph *graph, u32 from, u32 to);
 void graph_add_site_edge(struct graph *graph, u32 from, u32 to, struct site_edge site_edge);
-void graph_connect(struct graph *graph, const u64 *edge_weights);
+void graph_connect(struct graph *graph);
 
 void graph_free(struct graph *graph);
 
-u64 *graph_traffic(const struct graph *graph);
 const struct graph_edge *graph_find_edge(const struct graph *graph, u32 from, u32 to);
 struct position call_position(const struct graph *graph, u32 site, u32 frame);
 struct position site_edge_position(const struct graph *graph, const struct site_edge *site_edge);
+u32 path_node_caller(const struct graph *graph, const struct path_node *path_node);
 u32 site_edge_kinds(const struct site *site);
 const char *kinds_text(u32 kinds);
 int node_cmp(const struct node *a, const struct node *b);
+int edge_cmp(const struct graph *graph, const struct graph_edge *a, const struct graph_edge *b);
 
 /* The name of a node's group. It is interned, or NULL if unknown. */
 typedef const char *node_group_fn(const struct node *node);
@@ -154,6 +157,20 @@ static inline bool edge_only_hands_off(const struct graph_edge *edge)
 static inline u64 counted_calls(const struct site_edge *site_edge)
 {
 	return site_edge->kinds & EDGE_UNCOUNTED ? 0 : site_edge->calls;
+}
+
+/* Going on to f.part.0 is no second call of f, so not every chain of a path node counts. */
+static inline bool is_call_of(const struct graph *graph, u32 id, u32 chain)
+{
+	const struct path_node *path_node = &graph->path_nodes.at[id];
+
+	return path_node->chain == chain && !(path_node->kinds & EDGE_UNCOUNTED);
+}
+
+/* Return @value * @numerator / @denominator, rounded down, with no overflow on the way. */
+static inline u64 scaled(u64 value, u64 numerator, u64 denominator)
+{
+	return (unsigned __int128)value * numerator / denominator;
 }
 
 static inline bool path_node_is_handoff(const struct path_node *path_node)

@@ -2,34 +2,36 @@
 /* Expands one recorded call into the edges that it passes: inlined functions and tail calls. */
 #include "graph/builder.h"
 
-/* Add a hop for each function that is inlined at site @id. Returns the node that makes the call. */
-static u32 add_inlined(struct builder *b, u32 id, u32 kinds, u32 callee)
+/*
+ * Add the hop from site @id to @callee, after one for each function that is inlined there. Each
+ * hop gets the frame of its own caller, so that its line lies in the function that is named.
+ */
+static void add_hop(struct builder *b, u32 id, u32 kinds, u32 callee)
 {
 	const struct site *site = &b->profile->sites.at[id];
 	const struct function *function = &b->profile->functions.at[callee];
-	u32 host = b->graph->node_of[site->function], from = host;
+	u32 host = b->graph->node_of[site->function];
+	struct hop hop = { host, NONE, id, site->nr_frames ? 0 : NONE };
 
-	for (u32 i = 1; b->style & GRAPH_INLINE && i < site->nr_frames; i++) {
+	for (u32 i = 1; i < site->nr_frames; i++) {
 		const struct frame *frame = &b->profile->frames.at[site->first_frame + i];
-		u32 to;
 
 		/* DWARF shows each half of a split function as inlined into the other. */
-		if (frame->name == frame[-1].name ||
+		if (frame->name == frame[-1].name) {
+			hop.frame += hop.frame == i - 1;
+			continue;
+		}
+		if (!(b->style & GRAPH_INLINE) ||
 		    (is_split_part(function->name) && frame->name == source_name(function->name)))
 			continue;
-		to = inlined_node(b, host, frame);
-		vec_push(&b->hops, { from, to, id, i - 1, EDGE_INLINED | (kinds & EDGE_UNPROVEN) });
-		from = to;
+		hop.to = inlined_node(b, host, frame);
+		hop.kinds = EDGE_INLINED | (kinds & EDGE_UNPROVEN);
+		vec_push(&b->hops, hop);
+		hop = (struct hop){ hop.to, NONE, id, i };
 	}
-	return from;
-}
-
-static void add_hop(struct builder *b, u32 site, u32 kinds, u32 callee)
-{
-	u32 from = add_inlined(b, site, kinds, callee);
-
-	vec_push(&b->hops, { from, b->graph->node_of[callee], site,
-			     b->profile->sites.at[site].nr_frames - 1, kinds });
+	hop.to = b->graph->node_of[callee];
+	hop.kinds = kinds;
+	vec_push(&b->hops, hop);
 }
 
 void expand_site(struct builder *b, u32 site, u32 kinds, u32 callee)

@@ -122,8 +122,7 @@ static double *calls_caused(const struct estimator *est)
 
 		vec_for_each(edge, &node->out)
 			if (!closes_cycle(est, *edge))
-				below +=
-					(double)edge_weight(est->view, *edge) * caused[(*edge)->to];
+				below += (double)edge_rank(est->view, *edge) * caused[(*edge)->to];
 		if (!est->folded[*id])
 			caused[*id] = (node_marks(est->view, node)->selected ? 1 : OUTSIDE_CALL) +
 				      below / MAX(est->inflow[*id], 1);
@@ -155,8 +154,8 @@ static double *shares_in_view(const struct estimator *est)
 		vec_for_each(edge, &node->in) {
 			if (closes_cycle(est, *edge) && !est->folded[(*edge)->from])
 				continue;
-			seen += (double)edge_weight(est->view, *edge) * share[(*edge)->from];
-			all += (double)edge_weight(est->view, *edge);
+			seen += (double)edge_rank(est->view, *edge) * share[(*edge)->from];
+			all += (double)edge_rank(est->view, *edge);
 		}
 		if (!est->folded[id])
 			share[id] = all == 0 || enters_context(node) ? 1 : seen / all;
@@ -185,7 +184,7 @@ static void estimate_from_edges(const struct graph_view *view, const bool *folde
 	};
 
 	vec_for_each(edge, &graph->edges)
-		est.inflow[edge->to] += (double)edge_weight(view, edge);
+		est.inflow[edge->to] += (double)edge_rank(view, edge);
 	order_nodes(&est);
 	caused = calls_caused(&est);
 	share = shares_in_view(&est);
@@ -195,7 +194,7 @@ static void estimate_from_edges(const struct graph_view *view, const bool *folde
 		bool wanted = is_wanted(view, edge->from, edge->to);
 
 		importance[edge - graph->edges.at] =
-			(double)edge_weight(view, edge) * each * (wanted ? 1 : share[edge->from]);
+			(double)edge_rank(view, edge) * each * (wanted ? 1 : share[edge->from]);
 	}
 
 	free(share);
@@ -214,7 +213,7 @@ static double *calls_beneath(const struct graph_view *view, const bool *folded)
 	for (u32 i = graph->path_nodes.nr; i--;) {
 		const struct path_node *path_node = &graph->path_nodes.at[i];
 
-		beneath[i] += (double)view->weights.paths[i] *
+		beneath[i] += (double)view->weights.paths.own[i] *
 			      (view->nodes[path_node->node].selected ? 1 : OUTSIDE_CALL);
 		if (folded[path_node->node])
 			beneath[i] = 0;
@@ -227,23 +226,25 @@ static double *calls_beneath(const struct graph_view *view, const bool *folded)
 static void sum_from_paths(const struct graph_view *view, const bool *folded, double *importance)
 {
 	const struct graph *graph = view->graph;
-	double *beneath = calls_beneath(view, folded);
-	bool *out_of_view = xcalloc(graph->path_nodes.nr, sizeof(*out_of_view));
+	__autofree double *beneath = calls_beneath(view, folded);
+	__autofree bool *outermost = find_outermost_calls(graph);
+	__autofree bool *out_of_view = xcalloc(graph->path_nodes.nr, sizeof(*out_of_view));
 
 	for (u32 i = 0; i < graph->path_nodes.nr; i++) {
 		const struct path_node *path_node = &graph->path_nodes.at[i];
-		u32 from = path_node->parent == NONE ? NONE :
-						       graph->path_nodes.at[path_node->parent].node;
+		u32 from = path_node_caller(graph, path_node);
 		const struct graph_edge *edge = graph_find_edge(graph, from, path_node->node);
 
 		if (!edge || !path_node->kept)
 			continue;
-		out_of_view[i] = out_of_view[path_node->parent] || folded[from];
+		out_of_view[i] = path_node->parent != NONE &&
+				 (out_of_view[path_node->parent] || folded[from]);
+		/* In a recursion, the outermost call has counted all that lies beneath the others. */
 		if (!out_of_view[i] || is_wanted(view, from, path_node->node))
-			importance[edge - graph->edges.at] += beneath[i];
+			importance[edge - graph->edges.at] +=
+				outermost[i] ? beneath[i] :
+					       MIN(beneath[i], (double)view->weights.paths.own[i]);
 	}
-	free(out_of_view);
-	free(beneath);
 }
 
 /* @folded says for each node whether the picture leaves it out as a helper. */
@@ -251,8 +252,14 @@ double *edge_importance(const struct graph_view *view, const bool *folded)
 {
 	double *importance = xcalloc(view->graph->edges.nr, sizeof(*importance));
 
-	(view->graph->path_nodes.nr ? sum_from_paths : estimate_from_edges)(view, folded,
-									    importance);
+	/* The samples and the time of an edge include all that it leads to. */
+	if (metric_is_per_stack(view->weights.metric))
+		for (u32 i = 0; i < view->graph->edges.nr; i++)
+			importance[i] = (double)view->weights.ranks[i];
+	else if (view->graph->path_nodes.nr)
+		sum_from_paths(view, folded, importance);
+	else
+		estimate_from_edges(view, folded, importance);
 	return importance;
 }
 

@@ -151,19 +151,50 @@ static int check_needs(const struct loaded_recording *recording, const struct se
 	return 0;
 }
 
+static bool lacks_cpus(const struct profile *profile, const struct metric *metric)
+{
+	__autofree chain_value_list values = {};
+
+	metric->add_chain_values(profile, &values);
+	vec_for_each(item, &values)
+		if (item->cpu == UNKNOWN_CPU)
+			return true;
+	return false;
+}
+
+static int check_weight(const struct loaded_recording *recording,
+			const struct load_options *options)
+{
+	const struct metric *metric = chosen_metric(options);
+
+	if (!metric)
+		return 0;
+	if (!profile_has_metric(&recording->profile, metric))
+		return fail("nothing in %s has %s; %s", recording->path, metric->a_value,
+			    metric->how_to_record);
+	if (options->selection.time.to_ns)
+		return usage_error("intervals have only calls; leave out --time or --weight");
+	if (!cpu_set_is_empty(&options->selection.cpus) && lacks_cpus(&recording->profile, metric))
+		return fail(
+			"%s does not say how its %s is divided among CPUs; leave out --cpus or --weight",
+			recording->path, metric->name);
+	return 0;
+}
+
 /* Makes a view for @selection, and a new graph unless the present one has the same calls. */
 static void make_view(struct loaded_recording *recording, const struct selection *selection,
-		      u32 style)
+		      const struct metric *metric, u32 style)
 {
-	bool takes_all = !style && graph_takes_all(&recording->profile, selection);
+	bool takes_all = !style && !metric && graph_takes_all(&recording->profile, selection);
 
 	if (!takes_all || !recording->has_all_calls) {
 		graph_free(&recording->graph);
-		graph_build(&recording->graph, &recording->profile, selection, style);
+		graph_build(&recording->graph, &recording->profile, selection,
+			    style | (metric ? GRAPH_WEIGHABLE : 0));
 		recording->has_all_calls = takes_all;
 	}
 	graph_view_free(&recording->view);
-	graph_view_init(&recording->view, &recording->graph, selection);
+	graph_view_init(&recording->view, &recording->graph, selection, metric);
 }
 
 static void add_remark(struct graph_view *view, const char *remark)
@@ -186,7 +217,7 @@ static void add_remarks(struct graph_view *view, const struct load_options *opti
 /* Builds the graph of all calls ahead, so that a later selection may need only a view of it. */
 void recording_prebuild(struct loaded_recording *recording)
 {
-	make_view(recording, &select_all, 0);
+	make_view(recording, &select_all, NULL, 0);
 }
 
 /*
@@ -198,10 +229,11 @@ int recording_select(struct loaded_recording *recording, const struct load_optio
 {
 	int err = check_needs(recording, &options->selection, flags);
 
+	err = err ?: check_weight(recording, options);
 	if (err)
 		return err;
 
-	make_view(recording, &options->selection,
+	make_view(recording, &options->selection, chosen_metric(options),
 		  (options->raw ? GRAPH_RAW : 0) |
 			  (options->show_inlined && !(flags & LOAD_NO_INLINED) ? GRAPH_INLINE : 0));
 	add_remarks(&recording->view, options);
@@ -213,6 +245,12 @@ int recording_select(struct loaded_recording *recording, const struct load_optio
 			note("%s", *alert);
 	if (recording->view.is_empty)
 		return explain_empty_view(&recording->view);
+	if (!graph_view_has_weight(&recording->view)) {
+		set_error("nothing that is selected has %s; select more",
+			  recording->view.weights.metric->a_value);
+		recording->view.is_empty = true;
+		return ERR_EMPTY;
+	}
 	if (flags & LOAD_EXACT && recording->profile.event)
 		note("the counts are samples of %s", recording->profile.event);
 	if (flags & LOAD_EXACT)

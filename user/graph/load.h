@@ -17,6 +17,7 @@ struct load_options {
 
 	/* Used while selecting. */
 	struct selection selection;
+	const struct weight_choice *weight; /* or NULL */
 	bool show_inlined;
 	bool raw; /* repair no tail calls, and fold no clones */
 };
@@ -52,6 +53,13 @@ int recording_select(struct loaded_recording *recording, const struct load_optio
 int recording_load(struct loaded_recording *recording, const char *path,
 		   const struct load_options *options, u32 flags);
 void recording_free(struct loaded_recording *recording);
+
+/* The metric that --weight names, or NULL for the recording's own counts. */
+static inline const struct metric *chosen_metric(const struct load_options *options)
+{
+	return options->weight ? options->weight->metric : NULL;
+}
+
 const char *missing_debug_note(const struct loaded_recording *recording);
 
 #endif

@@ -5,20 +5,12 @@
 
 static void add_chain_counts(struct graph *graph, const struct selection *selection)
 {
-	const struct profile *profile = graph->profile;
-
-	vec_for_each(count, &profile->chain_counts) {
+	vec_for_each(count, &graph->profile->chain_counts) {
 		u32 id = graph->path_node_of[count->chain];
-		struct path_node *path_node;
 
-		if (id == NONE || !selection_has_chain_count(selection, profile, count))
-			continue;
-		path_node = &graph->path_nodes.at[id];
-		/* Going on to f.part.0 is no second call of f, but a sample may end there. */
-		if (metric_is_per_stack(graph->metric) ||
-		    (path_node->chain == count->chain && !(path_node->kinds & EDGE_UNCOUNTED)))
-			path_node->calls += count->calls;
-		path_node->period += count->period;
+		if (id != NONE && selection_has_chain_count(selection, graph->profile, count) &&
+		    (metric_is_per_stack(graph->metric) || is_call_of(graph, id, count->chain)))
+			graph->path_nodes.at[id].calls += count->calls;
 	}
 }
 
@@ -49,56 +41,41 @@ static struct path_marks *mark_paths(const struct graph *graph, const struct sel
 	return paths;
 }
 
-/* With --above, only the named functions count. Samples beneath such a function become its own. */
-static void count_goals_only(struct graph *graph, const struct path_marks *marks)
-{
-	for (u32 i = graph->path_nodes.nr; i--;) {
-		struct path_node *path_node = &graph->path_nodes.at[i];
-
-		if (marks[i].is_goal)
-			continue;
-		if (path_node->parent != NONE && metric_is_per_stack(graph->metric)) {
-			graph->path_nodes.at[path_node->parent].own += path_node->own;
-			graph->path_nodes.at[path_node->parent].period += path_node->period;
-		}
-		path_node->own = 0;
-	}
-}
-
 /* Call this after the hand-offs have been added. */
 void count_paths(struct graph *graph, const struct selection *selection)
 {
+	__cleanup(path_sums_free) struct path_sums sums = {};
 	__autofree struct path_marks *marks = NULL;
+	__autofree u64 *of_nodes = NULL;
 
 	add_chain_counts(graph, selection);
 	marks = mark_paths(graph, selection);
 	for (u32 i = 0; i < graph->path_nodes.nr; i++) {
-		struct path_node *path_node = &graph->path_nodes.at[i];
-
-		path_node->kept = marks[i].kept;
-		path_node->own = path_node_is_handoff(path_node) ? 0 : path_node->calls;
+		graph->path_nodes.at[i].kept = marks[i].kept;
+		graph->path_nodes.at[i].adds = !selection->above.nr || marks[i].is_goal;
 	}
-	if (selection->above.nr)
-		count_goals_only(graph, marks);
-	for (u32 i = graph->path_nodes.nr; i--;) {
-		struct path_node *path_node = &graph->path_nodes.at[i];
-
-		path_node->inclusive += path_node->own;
-		if (path_node->parent != NONE)
-			graph->path_nodes.at[path_node->parent].inclusive += path_node->inclusive;
-	}
+	path_sums_init(&sums, graph, selection, graph->metric);
+	for (u32 i = 0; i < graph->path_nodes.nr; i++)
+		graph->path_nodes.at[i].inclusive = sums.inclusive[i];
+	of_nodes = sum_paths_by_node(graph, sums.inclusive);
+	for (u32 i = 0; i < graph->nodes.nr; i++)
+		graph->nodes.at[i].inclusive = of_nodes[i];
 }
 
-/* In a recursion only the outermost call counts, or a function could exceed the total. */
-void count_inclusive(struct graph *graph)
+/*
+ * A sample counts once for a function or an edge, however often its stack has it. Unlike a
+ * call, it also counts for a function that is inlined, or has left the stack by a tail call.
+ */
+void count_samples_once(struct graph *graph)
 {
-	__autofree bool *outermost = find_outermost(graph, NULL, graph->nodes.nr);
+	__autofree u64 *inclusive = xcalloc(graph->path_nodes.nr, sizeof(*inclusive));
+	__autofree u64 *of_edges = NULL;
 
-	vec_for_each(path_node, &graph->path_nodes)
-		if (outermost[path_node - graph->path_nodes.at])
-			graph->nodes.at[path_node->node].inclusive += path_node->inclusive;
-	/* A sample counts once for a function, however many of the function's edges it passes. */
+	for (u32 i = 0; i < graph->path_nodes.nr; i++)
+		inclusive[i] = graph->path_nodes.at[i].inclusive;
+	of_edges = sum_paths_by_edge(graph, inclusive);
+	for (u32 i = 0; i < graph->edges.nr; i++)
+		graph->edges.at[i].calls = graph->edges.at[i].traffic = of_edges[i];
 	vec_for_each(node, &graph->nodes)
-		if (metric_is_per_stack(graph->metric) && node->host == NONE)
-			node->calls = node->inclusive;
+		node->calls = node->inclusive;
 }

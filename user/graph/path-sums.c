@@ -17,19 +17,12 @@ static u32 *walk_order(const struct graph *graph)
 	return order;
 }
 
-static u32 group_at(const struct path_node *path_node, const u32 *group_of)
-{
-	if (!path_node->kept)
-		return NONE;
-	return group_of ? group_of[path_node->node] : path_node->node;
-}
-
 /*
  * Return for each path node whether it is kept, and the first of its group on its path. The
  * inclusive values of those add up to the group's, with nothing counted twice. @group_of has
- * each node's group, or NONE; without it each node is a group. The caller frees the array.
+ * each path node's group, or NONE.
  */
-bool *find_outermost(const struct graph *graph, const u32 *group_of, u32 nr_groups)
+static bool *find_outermost(const struct graph *graph, const u32 *group_of, u32 nr_groups)
 {
 	const struct path_node *paths = graph->path_nodes.at;
 	bool *outermost = xcalloc(graph->path_nodes.nr, sizeof(*outermost));
@@ -38,14 +31,184 @@ bool *find_outermost(const struct graph *graph, const u32 *group_of, u32 nr_grou
 	u32 at = NONE;
 
 	for (u32 i = 0; i < graph->path_nodes.nr; i++) {
-		u32 group = group_at(&paths[order[i]], group_of);
-
 		for (; at != paths[order[i]].parent; at = paths[at].parent)
 			if (outermost[at])
-				on_path[group_at(&paths[at], group_of)] = false;
+				on_path[group_of[at]] = false;
 		at = order[i];
-		if (group != NONE && !on_path[group])
-			outermost[at] = on_path[group] = true;
+		if (paths[at].kept && group_of[at] != NONE && !on_path[group_of[at]])
+			outermost[at] = on_path[group_of[at]] = true;
 	}
 	return outermost;
+}
+
+/* Return what lies at or beneath the path nodes of each group. */
+u64 *sum_path_groups(const struct graph *graph, const u64 *inclusive, const u32 *group_of,
+		     u32 nr_groups)
+{
+	__autofree bool *outermost = find_outermost(graph, group_of, nr_groups);
+	u64 *sums = xcalloc(nr_groups, sizeof(*sums));
+
+	for (u32 i = 0; i < graph->path_nodes.nr; i++)
+		if (outermost[i])
+			sums[group_of[i]] += inclusive[i];
+	return sums;
+}
+
+static index_list nodes_of_paths(const struct graph *graph)
+{
+	index_list nodes = {};
+
+	vec_for_each(path_node, &graph->path_nodes)
+		vec_push(&nodes, path_node->node);
+	return nodes;
+}
+
+/* Return for each path node whether it is kept, and no recursive call. */
+bool *find_outermost_calls(const struct graph *graph)
+{
+	__autofree index_list nodes = nodes_of_paths(graph);
+
+	return find_outermost(graph, nodes.at, graph->nodes.nr);
+}
+
+u64 *sum_paths_by_node(const struct graph *graph, const u64 *inclusive)
+{
+	__autofree index_list nodes = nodes_of_paths(graph);
+
+	return sum_path_groups(graph, inclusive, nodes.at, graph->nodes.nr);
+}
+
+u64 *sum_paths_by_edge(const struct graph *graph, const u64 *inclusive)
+{
+	__autofree index_list edges = {};
+
+	vec_for_each(path_node, &graph->path_nodes)
+		vec_push(&edges, path_node->edge);
+	return sum_path_groups(graph, inclusive, edges.at, graph->edges.nr);
+}
+
+/*
+ * Return what each path node has of a metric that includes callees, less what lies beneath the
+ * path node. Only the repaired paths say what that is: in the chains, a tail-called function is
+ * its caller's sibling.
+ */
+static u64 *deduct_callees(const struct graph *graph, const struct metric *metric)
+{
+	const struct profile *profile = graph->profile;
+	u64 *own = xcalloc(graph->path_nodes.nr, sizeof(*own));
+	__autofree u64 *parts = xcalloc(graph->path_nodes.nr, sizeof(*parts));
+	__autofree u64 *beneath = xcalloc(graph->path_nodes.nr, sizeof(*beneath));
+
+	/* A path node's other chains are those of f.part.0, which ran within those of f. */
+	for (u32 i = 0; i < profile->chains.nr; i++) {
+		u32 id = graph->path_node_of[i];
+
+		if (id != NONE)
+			(graph->path_nodes.at[id].chain == i ? own : parts)[id] +=
+				metric->inclusive_value(&profile->chains.at[i]);
+	}
+	for (u32 i = graph->path_nodes.nr; i--;) {
+		u32 parent = graph->path_nodes.at[i].parent;
+		u64 inclusive = MAX(MAX(own[i], parts[i]), beneath[i]);
+
+		own[i] = inclusive - beneath[i];
+		if (parent != NONE)
+			beneath[parent] += inclusive;
+	}
+	return own;
+}
+
+/* Turn shares into values: divide each path node's own value among its shares, in proportion. */
+static void deal_out(path_value_list *shares, const struct graph *graph,
+		     const struct metric *metric)
+{
+	__autofree u64 *left = deduct_callees(graph, metric);
+	__autofree u64 *shares_left = xcalloc(graph->path_nodes.nr, sizeof(*shares_left));
+
+	vec_for_each(share, shares)
+		shares_left[share->path_node] += share->value;
+	vec_for_each(share, shares) {
+		u32 id = share->path_node;
+		u64 value = scaled(left[id], share->value, shares_left[id]);
+
+		shares_left[id] -= share->value;
+		left[id] -= value;
+		share->value = value;
+	}
+}
+
+/* Return for each path node the nearest one at or above it that adds to the sums, or NONE. */
+static u32 *find_adders(const struct graph *graph)
+{
+	u32 *adders = xcalloc(graph->path_nodes.nr, sizeof(*adders));
+
+	for (u32 i = 0; i < graph->path_nodes.nr; i++) {
+		const struct path_node *path_node = &graph->path_nodes.at[i];
+
+		adders[i] = path_node->adds	      ? i :
+			    path_node->parent == NONE ? NONE :
+							adders[path_node->parent];
+	}
+	return adders;
+}
+
+/*
+ * Return the values of @metric on the selected CPUs and contexts. With --above, the samples and
+ * the time beneath a named function become its own. The caller frees the list.
+ */
+path_value_list path_values(const struct graph *graph, const struct selection *selection,
+			    const struct metric *metric)
+{
+	const struct profile *profile = graph->profile;
+	__autofree u32 *adders = find_adders(graph);
+	__autofree chain_value_list of_chains = {};
+	path_value_list values = {};
+	u32 nr = 0;
+
+	metric->add_chain_values(profile, &of_chains);
+	vec_for_each(item, &of_chains) {
+		u32 id = graph->path_node_of[item->chain];
+
+		if (id != NONE && item->value &&
+		    (metric_is_per_stack(metric) ||
+		     (adders[id] == id && is_call_of(graph, id, item->chain))))
+			vec_push(&values, { id, item->cpu, profile->chains.at[item->chain].context,
+					    item->value });
+	}
+	if (metric->inclusive_value)
+		deal_out(&values, graph, metric);
+	vec_for_each(item, &values) {
+		item->path_node = adders[item->path_node];
+		if (item->path_node != NONE && item->value &&
+		    selection_has_cpu_context(selection, item->cpu, item->context))
+			values.at[nr++] = *item;
+	}
+	values.nr = nr;
+	return values;
+}
+
+void path_sums_init(struct path_sums *sums, const struct graph *graph,
+		    const struct selection *selection, const struct metric *metric)
+{
+	__autofree path_value_list values = {};
+
+	sums->own = xcalloc(graph->path_nodes.nr, sizeof(*sums->own));
+	sums->inclusive = xcalloc(graph->path_nodes.nr, sizeof(*sums->inclusive));
+	if (graph->path_nodes.nr)
+		values = path_values(graph, selection, metric);
+	vec_for_each(item, &values)
+		sums->own[item->path_node] += item->value;
+	for (u32 i = graph->path_nodes.nr; i--;) {
+		u32 parent = graph->path_nodes.at[i].parent;
+
+		sums->inclusive[i] += sums->own[i];
+		if (parent != NONE)
+			sums->inclusive[parent] += sums->inclusive[i];
+	}
+}
+
+void path_sums_free(struct path_sums *sums)
+{
+	free(sums->own);
+	free(sums->inclusive);
 }

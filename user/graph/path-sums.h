@@ -1,10 +1,37 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* Adds up values over a graph's path nodes, so that each counts once for a group of functions. */
+/* Adds up a metric over a graph's path nodes, so that a unit counts once for a group of them. */
 #ifndef KMAG_GRAPH_PATH_SUMS_H
 #define KMAG_GRAPH_PATH_SUMS_H
 
 #include "graph/graph.h"
 
-bool *find_outermost(const struct graph *graph, const u32 *group_of, u32 nr_groups);
+/* What one path node adds to a metric, on one CPU and in one context. */
+struct path_value {
+	u32 path_node;
+	u32 cpu;
+	enum kmag_context context;
+	u64 value;
+};
+
+typedef VEC(struct path_value) path_value_list;
+
+/* Each has a value for each path node. */
+struct path_sums {
+	u64 *own; /* without what lies beneath the path node */
+	u64 *inclusive;
+};
+
+path_value_list path_values(const struct graph *graph, const struct selection *selection,
+			    const struct metric *metric);
+void path_sums_init(struct path_sums *sums, const struct graph *graph,
+		    const struct selection *selection, const struct metric *metric);
+void path_sums_free(struct path_sums *sums);
+
+/* The caller frees the arrays that these return. */
+bool *find_outermost_calls(const struct graph *graph);
+u64 *sum_path_groups(const struct graph *graph, const u64 *inclusive, const u32 *group_of,
+		     u32 nr_groups);
+u64 *sum_paths_by_node(const struct graph *graph, const u64 *inclusive);
+u64 *sum_paths_by_edge(const struct graph *graph, const u64 *inclusive);
 
 #endif

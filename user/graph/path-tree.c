@@ -23,6 +23,7 @@ struct placer {
 u32 add_path_node(struct builder *b, struct path_node path_node)
 {
 	b->graph->nodes.at[path_node.node].on_path = true;
+	path_node.edge = NONE;
 	vec_push(&b->graph->path_nodes, path_node);
 	return b->graph->path_nodes.nr - 1;
 }

@@ -1,77 +1,146 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "graph/path-sums.h"
+#include <math.h>
+
 #include "graph/view-sums.h"
 
 /* Without paths, nothing says which functions share a sample. */
-static bool sums_by_stack(const struct graph *graph)
+static bool sums_by_stack(const struct graph_view *view)
 {
-	return metric_is_per_stack(graph->metric) && graph->path_nodes.nr;
+	return metric_is_per_stack(view->weights.metric) && view->graph->path_nodes.nr;
 }
 
-/*
- * Add up the nodes' counts by group. @group_of has each node's group, or NONE to leave the node
- * out. The caller frees the array.
- */
-u64 *graph_view_sum_groups(const struct graph_view *view, const u32 *group_of, u32 nr_groups)
+u64 scaled_weight(u64 weight, double scale)
 {
-	const struct graph *graph = view->graph;
-	u64 *sums = xcalloc(nr_groups, sizeof(*sums));
-	__autofree bool *outermost = NULL;
+	if (scale == 1 || !weight)
+		return weight;
+	/* A function that ran must not be rounded down to "gone". */
+	return MAX(llround((double)weight * scale), 1);
+}
 
-	if (!sums_by_stack(graph)) {
-		for (u32 i = 0; i < graph->nodes.nr; i++)
-			if (group_of[i] != NONE)
-				sums[group_of[i]] += graph->nodes.at[i].calls;
-		return sums;
-	}
-	outermost = find_outermost(graph, group_of, nr_groups);
-	vec_for_each(path_node, &graph->path_nodes)
-		if (outermost[path_node - graph->path_nodes.at])
-			sums[group_of[path_node->node]] += path_node->inclusive;
+static u64 *add_up(const u64 *weights, u32 nr, const u32 *group_of, u32 nr_groups)
+{
+	u64 *sums = xcalloc(nr_groups, sizeof(*sums));
+
+	for (u32 i = 0; i < nr; i++)
+		if (group_of[i] != NONE)
+			sums[group_of[i]] += weights[i];
 	return sums;
 }
 
-/* Each sample whose stack has a listed function, once. */
-static void add_stacks(cpu_context_counts *counts, const struct graph_view *view)
+static u64 *sum_nodes(const struct graph_view *view, const u32 *group_of, u32 nr_groups)
 {
 	const struct graph *graph = view->graph;
-	const struct profile *profile = graph->profile;
-	__autofree bool *has_listed = xcalloc(graph->path_nodes.nr, sizeof(*has_listed));
-	__autofree bool *is_counted = xcalloc(graph->path_nodes.nr, sizeof(*is_counted));
+	__autofree index_list groups = {};
+
+	if (!sums_by_stack(view))
+		return add_up(view->weights.nodes, graph->nodes.nr, group_of, nr_groups);
+	vec_for_each(path_node, &graph->path_nodes)
+		vec_push(&groups, group_of[path_node->node]);
+	return sum_path_groups(graph, view->weights.paths.inclusive, groups.at, nr_groups);
+}
+
+static u64 *sum_edges(const struct graph_view *view, const u32 *group_of, u32 nr_groups)
+{
+	const struct graph *graph = view->graph;
+	__autofree index_list groups = {};
+
+	if (!sums_by_stack(view))
+		return add_up(view->weights.edges, graph->edges.nr, group_of, nr_groups);
+	vec_for_each(path_node, &graph->path_nodes)
+		vec_push(&groups, path_node->edge == NONE ? NONE : group_of[path_node->edge]);
+	return sum_path_groups(graph, view->weights.paths.inclusive, groups.at, nr_groups);
+}
+
+/* A diff has no paths, so each side adds up its own. @in_diff maps its @nr items to the diff's. */
+static u64 *sum_side(const struct diff_side *side, const u32 *in_diff, u32 nr,
+		     u64 *(*sum)(const struct graph_view *, const u32 *, u32), const u32 *group_of,
+		     u32 nr_groups)
+{
+	__autofree u32 *groups = xcalloc(nr, sizeof(*groups));
+	u64 *sums;
+
+	for (u32 i = 0; i < nr; i++)
+		groups[i] = in_diff[i] == NONE ? NONE : group_of[in_diff[i]];
+	sums = sum(side->view, groups, nr_groups);
+	for (u32 i = 0; i < nr_groups; i++)
+		sums[i] = scaled_weight(sums[i], side->scale);
+	return sums;
+}
+
+u64 *graph_view_sum_nodes(const struct graph_view *view, enum side side, const u32 *group_of,
+			  u32 nr_groups)
+{
+	const struct diff_side *of = view->sides ? &view->sides[side] : NULL;
+
+	if (of)
+		return sum_side(of, of->node_of, of->view->graph->nodes.nr, sum_nodes, group_of,
+				nr_groups);
+	return side == SIDE_AFTER ? sum_nodes(view, group_of, nr_groups) :
+				    xcalloc(nr_groups, sizeof(u64));
+}
+
+u64 *graph_view_sum_edges(const struct graph_view *view, enum side side, const u32 *group_of,
+			  u32 nr_groups)
+{
+	const struct diff_side *of = view->sides ? &view->sides[side] : NULL;
+
+	if (of)
+		return sum_side(of, of->edge_of, of->view->graph->edges.nr, sum_edges, group_of,
+				nr_groups);
+	return side == SIDE_AFTER ? sum_edges(view, group_of, nr_groups) :
+				    xcalloc(nr_groups, sizeof(u64));
+}
+
+/* The site edges of one path node, which differ only in their CPU, must be in one group. */
+u64 *graph_view_sum_site_edges(const struct graph_view *view, const u32 *group_of, u32 nr_groups)
+{
+	const struct graph *graph = view->graph;
+	__autofree u32 *groups = NULL;
+	__autofree VEC(u64) calls = {};
+
+	if (!sums_by_stack(view)) {
+		vec_for_each(site_edge, &graph->site_edges)
+			vec_push(&calls, counted_calls(site_edge));
+		return add_up(calls.at, calls.nr, group_of, nr_groups);
+	}
+	groups = xcalloc(graph->path_nodes.nr, sizeof(*groups));
+	memset(groups, 0xff, graph->path_nodes.nr * sizeof(*groups));
+	for (u32 i = 0; i < graph->site_edges.nr; i++)
+		groups[graph->site_edges.at[i].path_node] = group_of[i];
+	return sum_path_groups(graph, view->weights.paths.inclusive, groups, nr_groups);
+}
+
+/* Add each sample or nanosecond whose stack has one of @nodes, once. */
+static void add_stacks(cpu_context_weights *list, const struct graph_view *view, const bool *nodes)
+{
+	const struct graph *graph = view->graph;
+	__autofree path_value_list values =
+		path_values(graph, view->selection, view->weights.metric);
+	__autofree bool *passes = xcalloc(graph->path_nodes.nr, sizeof(*passes));
 
 	for (u32 i = 0; i < graph->path_nodes.nr; i++) {
 		const struct path_node *path_node = &graph->path_nodes.at[i];
-		u32 parent = path_node->parent;
 
-		has_listed[i] = (path_node->kept && view->nodes[path_node->node].listed) ||
-				(parent != NONE && has_listed[parent]);
-		/* With --above, a sample belongs to the nearest named function above its leaf. */
-		is_counted[i] = path_node->own ? has_listed[i] :
-						 parent != NONE && is_counted[parent];
+		passes[i] = (path_node->kept && nodes[path_node->node]) ||
+			    (path_node->parent != NONE && passes[path_node->parent]);
 	}
-	vec_for_each(count, &profile->chain_counts) {
-		u32 id = graph->path_node_of[count->chain];
-
-		if (id != NONE && is_counted[id] && count->calls &&
-		    selection_has_chain_count(view->selection, profile, count))
-			vec_push(counts, { count->cpu, profile->chains.at[count->chain].context,
-					   count->calls });
-	}
+	vec_for_each(item, &values)
+		if (passes[item->path_node])
+			vec_push(list, { item->cpu, item->context, item->value });
 }
 
-/* Return the counts of the listed functions. A place can occur many times. The caller frees the list. */
-cpu_context_counts graph_view_count_cpu_contexts(const struct graph_view *view)
+/* Return the weight of the nodes that @nodes marks. A CPU and a context can occur many times. */
+cpu_context_weights graph_view_by_cpu_context(const struct graph_view *view, const bool *nodes)
 {
 	const struct graph *graph = view->graph;
-	cpu_context_counts counts = {};
+	cpu_context_weights list = {};
 
-	if (sums_by_stack(graph)) {
-		add_stacks(&counts, view);
-		return counts;
+	if (sums_by_stack(view)) {
+		add_stacks(&list, view, nodes);
+		return list;
 	}
 	vec_for_each(site_edge, &graph->site_edges)
-		if (counted_calls(site_edge) &&
-		    view->nodes[graph->edges.at[site_edge->edge].to].listed)
-			vec_push(&counts, { site_edge->cpu, site_edge->context, site_edge->calls });
-	return counts;
+		if (counted_calls(site_edge) && nodes[graph->edges.at[site_edge->edge].to])
+			vec_push(&list, { site_edge->cpu, site_edge->context, site_edge->calls });
+	return list;
 }

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "graph/reach.h"
 #include "graph/view.h"
+#include "util/intern.h"
 
 static void reach_by_paths(struct graph_view *view)
 {
@@ -74,32 +75,48 @@ static void mark_edge(struct graph_view *view, u32 id)
 	list_node(view, edge->to);
 }
 
-/* For a graph that is derived from views, such as a diff. The caller sets marks and caption. */
-void graph_view_init_unmarked(struct graph_view *view, const struct graph *graph)
+static void init_marks(struct graph_view *view, const struct graph *graph,
+		       const struct selection *selection)
 {
 	*view = (struct graph_view){
 		.graph = graph,
-		.selection = &select_all,
+		.selection = selection,
 		.nodes = xcalloc(graph->nodes.nr, sizeof(*view->nodes)),
 		.edges = xcalloc(graph->edges.nr, sizeof(*view->edges)),
 	};
-	weights_of_counts(&view->weights, graph);
 }
 
-/* graph_build() has made @graph for @selection, or for one that takes the same calls. */
-void graph_view_init(struct graph_view *view, const struct graph *graph,
-		     const struct selection *selection)
+/* For a graph that is derived from views, such as a diff. The caller sets all marks and weights. */
+void graph_view_init_blank(struct graph_view *view, const struct graph *graph,
+			   const struct metric *metric)
 {
-	graph_view_init_unmarked(view, graph);
-	view->selection = selection;
+	init_marks(view, graph, &select_all);
+	weights_init(&view->weights, graph, metric);
+}
+
+/*
+ * graph_build() has made @graph for @selection, or for one that takes the same calls. A @metric
+ * of NULL weighs by the graph's counts.
+ */
+void graph_view_init(struct graph_view *view, const struct graph *graph,
+		     const struct selection *selection, const struct metric *metric)
+{
+	init_marks(view, graph, selection);
+	weights_of_graph(&view->weights, graph, selection, metric ?: graph->metric);
 	view->is_empty = true;
 	caption_init(&view->caption, graph->profile, selection_text(selection));
+	view->caption.metric = view->weights.metric;
+	if (graph_view_is_reweighed(view))
+		vec_push(&view->caption.remarks,
+			 internf("weighed by %s: %s in all", view->weights.metric->name,
+				 metric_amount(view->weights.metric, view->weights.total)));
 	mark_nodes(view);
 	for (u32 i = 0; i < graph->edges.nr; i++)
 		mark_edge(view, i);
-	/* The callers of a function of --under are out of reach, but its own calls are wanted. */
+	/* The caller of a kept path is out of reach, but the calls of its first function are wanted. */
 	for (u32 i = 0; !selection->indirect && i < graph->nodes.nr; i++)
-		if (view->nodes[i].is_origin && graph->nodes.at[i].calls >= selection->min_calls)
+		if ((view->nodes[i].is_origin || graph->on_paths) &&
+		    graph->nodes.at[i].calls >= selection->min_calls)
 			list_node(view, i);
 }
 
@@ -125,11 +142,16 @@ void graph_view_free(struct graph_view *view)
 	*view = (struct graph_view){};
 }
 
-/* Weigh by @metric in place of the counts. Fails if nothing that is selected has a value in it. */
-int graph_view_weigh(struct graph_view *view, const struct metric *metric)
+/* A selection with calls can lack another weight, as when none of the calls returned. */
+bool graph_view_has_weight(const struct graph_view *view)
 {
-	weights_free(&view->weights);
-	return weights_of_metric(&view->weights, view->graph, metric);
+	for (u32 i = 0; i < view->graph->edges.nr; i++)
+		if (view->edges[i].shown && view->weights.edges[i])
+			return true;
+	for (u32 i = 0; i < view->graph->nodes.nr; i++)
+		if (view->nodes[i].listed && view->weights.nodes[i])
+			return true;
+	return !graph_view_is_reweighed(view);
 }
 
 static int heaviest_first(const void *left, const void *right, void *context)
@@ -151,6 +173,26 @@ index_list graph_view_listed(const struct graph_view *view)
 			vec_push(&list, i);
 	vec_sort_with(&list, heaviest_first, (void *)view);
 	return list;
+}
+
+static int highest_rank_first(const void *left, const void *right, void *context)
+{
+	const struct graph_edge *a = *(const struct graph_edge *const *)left;
+	const struct graph_edge *b = *(const struct graph_edge *const *)right;
+	const struct graph_view *view = context;
+
+	return CMP(edge_rank(view, b), edge_rank(view, a)) ?: edge_cmp(view->graph, a, b);
+}
+
+/* Return a copy of @edges, sorted by the view's ranks. The caller frees it. */
+edge_list graph_view_ranked(const struct graph_view *view, const edge_list *edges)
+{
+	edge_list ranked = {};
+
+	vec_for_each(edge, edges)
+		vec_push(&ranked, *edge);
+	vec_sort_with(&ranked, highest_rank_first, (void *)view);
+	return ranked;
 }
 
 /* Is @site_edge selected, and known to have run? */

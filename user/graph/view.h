@@ -22,8 +22,18 @@ struct edge_marks {
 	bool shown;
 };
 
+/* One of the two views that a diff compares, and where its nodes and edges are in the diff. */
+struct diff_side {
+	const struct graph_view *view;
+	double scale;
+	u32 *node_of, *edge_of; /* NONE for a node without edges */
+};
+
+enum side { SIDE_AFTER, SIDE_BEFORE, NR_SIDES };
+
 struct graph_view {
 	const struct graph *graph;
+	const struct diff_side *sides; /* only for the view that graph_diff_init() makes */
 	const struct selection *selection;
 	struct node_marks *nodes;
 	struct edge_marks *edges;
@@ -34,14 +44,16 @@ struct graph_view {
 
 /* The graph and the selection must outlive the view. */
 void graph_view_init(struct graph_view *view, const struct graph *graph,
-		     const struct selection *selection);
-void graph_view_init_unmarked(struct graph_view *view, const struct graph *graph);
+		     const struct selection *selection, const struct metric *metric);
+void graph_view_init_blank(struct graph_view *view, const struct graph *graph,
+			   const struct metric *metric);
 void graph_view_copy(struct graph_view *copy, const struct graph_view *view);
 void graph_view_free(struct graph_view *view);
 
-int graph_view_weigh(struct graph_view *view, const struct metric *metric);
+bool graph_view_has_weight(const struct graph_view *view);
 index_list graph_view_listed(const struct graph_view *view);
 
+edge_list graph_view_ranked(const struct graph_view *view, const edge_list *edges);
 bool site_edge_is_shown(const struct graph_view *view, const struct site_edge *site_edge);
 
 static inline const struct node_marks *node_marks(const struct graph_view *view,
@@ -61,9 +73,30 @@ static inline u64 node_weight(const struct graph_view *view, const struct node *
 	return view->weights.nodes[node - view->graph->nodes.at];
 }
 
+/* The time of a function that was not hooked is unknown: it weighs only what its callees do. */
+static inline u64 node_known_weight(const struct graph_view *view, const struct node *node)
+{
+	return node->calls || node_marks(view, node)->listed ? node_weight(view, node) : 0;
+}
+
 static inline u64 edge_weight(const struct graph_view *view, const struct graph_edge *edge)
 {
 	return view->weights.edges[edge - view->graph->edges.at];
+}
+
+static inline u64 node_weight_before(const struct graph_view *view, const struct node *node)
+{
+	return view->weights.nodes_before[node - view->graph->nodes.at];
+}
+
+static inline u64 edge_weight_before(const struct graph_view *view, const struct graph_edge *edge)
+{
+	return view->weights.edges_before[edge - view->graph->edges.at];
+}
+
+static inline u64 edge_rank(const struct graph_view *view, const struct graph_edge *edge)
+{
+	return view->weights.ranks[edge - view->graph->edges.at];
 }
 
 /* Are the weights something other than the graph's counts? */

@@ -120,7 +120,8 @@ static const struct input_format *elect(const struct ballot *ballot)
 
 	for (size_t i = 0; i < ARRAY_SIZE(formats); i++) {
 		u32 votes = ballot->votes[i];
-		u32 score = votes * (formats[i].per_stack && !has_ftrace ? MAX_BPF_DEPTH : 1);
+		bool per_stack = formats[i].per_stack && !has_ftrace && !ballot->is_binary;
+		u32 score = votes * (per_stack ? MAX_BPF_DEPTH : 1);
 
 		if (score <= most || score < least_score(ballot, &formats[i], has_ftrace))
 			continue;

@@ -47,9 +47,10 @@ static void add_neighbours_of(struct picture *picture, struct graph_view *view,
 			      const struct node *node, bool callees)
 {
 	const struct graph *graph = view->graph;
+	__autofree edge_list edges = graph_view_ranked(view, callees ? &node->out : &node->in);
 	u32 nr = 0;
 
-	vec_for_each(edge, callees ? &node->out : &node->in) {
+	vec_for_each(edge, &edges) {
 		const struct node *other = callees ? edge_callee(graph, *edge) :
 						     edge_caller(graph, *edge);
 
@@ -63,7 +64,7 @@ static void add_neighbours_of(struct picture *picture, struct graph_view *view,
 	view->nodes[node - graph->nodes.at].selected |= nr && !graph->is_diff;
 	if (nr > MAX_NEIGHBOURS)
 		vec_push(&view->caption.remarks,
-			 internf("of the %u %s of %s, the busiest %u were added", nr,
+			 internf("of the %u %s of %s, the heaviest %u were added", nr,
 				 callees ? "callees" : "callers", node->name, MAX_NEIGHBOURS));
 }
 

@@ -77,53 +77,80 @@ static u32 *add_parts(struct overview *overview, const struct graph_view *view)
 	return part_of;
 }
 
-/* Count the selected functions within the directory, and their calls, for their parts. */
-static void count_parts(struct overview *overview, const struct graph_view *view,
-			const u32 *part_of)
+/* Return for each listed function within the directory its part, and else NONE. */
+static u32 *count_functions(struct overview *overview, const struct graph_view *view,
+			    const u32 *part_of)
 {
-	const struct graph *graph = view->graph;
-	__autofree u32 *counts_for = xcalloc(graph->nodes.nr, sizeof(*counts_for));
-	__autofree u64 *calls = NULL;
+	u32 *counts_for = xcalloc(view->graph->nodes.nr, sizeof(*counts_for));
 
-	for (u32 i = 0; i < graph->nodes.nr; i++) {
+	for (u32 i = 0; i < view->graph->nodes.nr; i++) {
 		struct node *part = &overview->graph.nodes.at[part_of[i]];
-		bool is_inside = view->nodes[i].selected && !view->nodes[i].hidden &&
-				 skip_prefix(part->name, overview->dir);
+		bool counts = view->nodes[i].listed && skip_prefix(part->name, overview->dir);
 
-		overview->nr_functions.at[part_of[i]] += is_inside;
-		counts_for[i] = is_inside && view->nodes[i].listed ? part_of[i] : NONE;
-		if (counts_for[i] != NONE)
-			part->calls_before += graph->nodes.at[i].calls_before;
+		overview->nr_functions.at[part_of[i]] += counts;
+		counts_for[i] = counts ? part_of[i] : NONE;
 	}
-	calls = graph_view_sum_groups(view, counts_for, overview->graph.nodes.nr);
-	vec_for_each(part, &overview->graph.nodes)
-		part->calls = calls[part - overview->graph.nodes.at];
+	return counts_for;
 }
 
-/* Return the weight of each new edge: the importance of the edges that it stands for. */
-static u64 *add_edges(struct overview *overview, const struct graph_view *view, const u32 *part_of)
+/* Return for each of @view's edges the edge between two parts that stands for it, or NONE. */
+static u32 *add_edges(struct overview *overview, const struct graph_view *view, const u32 *part_of)
 {
-	__autofree double *importance = edge_importance_without_helpers(view);
-	u64 *weights = xcalloc(view->graph->edges.nr, sizeof(*weights));
+	u32 *edge_of = xcalloc(view->graph->edges.nr, sizeof(*edge_of));
 	const u32 *nr_functions = overview->nr_functions.at;
 
 	for (u32 i = 0; i < view->graph->edges.nr; i++) {
 		const struct graph_edge *edge = &view->graph->edges.at[i];
 		u32 from = part_of[edge->from], to = part_of[edge->to];
-		double value = MAX(importance[i], HELPER_WEIGHT * (double)view->weights.edges[i]);
 		struct graph_edge *sum;
-		u64 *weight;
 
-		if (!view->edges[i].shown || from == to || !(edge->calls || edge->calls_before) ||
+		edge_of[i] = NONE;
+		if (!view->edges[i].shown || from == to ||
+		    !(edge_weight(view, edge) || edge_weight_before(view, edge)) ||
 		    !(nr_functions[from] || nr_functions[to]))
 			continue;
 		sum = graph_add_edge(&overview->graph, from, to);
-		sum->calls += edge->calls;
-		sum->calls_before += edge->calls_before;
-		weight = &weights[sum - overview->graph.edges.at];
-		*weight = (u64)MIN((double)*weight + value + 1, 1e18);
+		edge_of[i] = sum - overview->graph.edges.at;
 	}
-	return weights;
+	return edge_of;
+}
+
+static void weigh_parts(struct overview *overview, const struct graph_view *view,
+			const u32 *counts_for, const u32 *edge_of)
+{
+	struct weights *weights = &overview->view.weights;
+	u32 nr_nodes = overview->graph.nodes.nr, nr_edges = overview->graph.edges.nr;
+
+	weights_free(weights);
+	*weights = (struct weights){
+		.metric = view->weights.metric,
+		.total = view->weights.total,
+		.nodes = graph_view_sum_nodes(view, SIDE_AFTER, counts_for, nr_nodes),
+		.nodes_before = graph_view_sum_nodes(view, SIDE_BEFORE, counts_for, nr_nodes),
+		.edges = graph_view_sum_edges(view, SIDE_AFTER, edge_of, nr_edges),
+		.edges_before = graph_view_sum_edges(view, SIDE_BEFORE, edge_of, nr_edges),
+		.ranks = xcalloc(nr_edges, sizeof(*weights->ranks)),
+	};
+}
+
+/* An edge of calls ranks by the importance of the edges that it stands for. */
+static void rank_edges(struct overview *overview, const struct graph_view *view, const u32 *edge_of)
+{
+	__autofree double *importance = edge_importance_without_helpers(view);
+	struct weights *weights = &overview->view.weights;
+
+	for (u32 i = 0; i < view->graph->edges.nr; i++) {
+		double value = MAX(importance[i], HELPER_WEIGHT * (double)view->weights.ranks[i]);
+		u32 id = edge_of[i];
+
+		if (id == NONE)
+			continue;
+		weights->ranks[id] =
+			metric_is_per_stack(weights->metric) ?
+				distance(weights->edges[id], weights->edges_before[id]) :
+				(u64)MIN((double)weights->ranks[id] + value + 1, 1e18);
+		overview->graph.edges.at[id].traffic = weights->ranks[id];
+	}
 }
 
 static const char *normal_dir(const char *dir)
@@ -140,24 +167,25 @@ static const char *normal_dir(const char *dir)
 int overview_compose(struct overview *overview, const struct graph_view *view, const char *dir)
 {
 	struct graph_view *parts = &overview->view;
-	__autofree u64 *weights = NULL;
 	__autofree u32 *part_of = NULL;
+	__autofree u32 *counts_for = NULL;
+	__autofree u32 *edge_of = NULL;
 	bool any = false;
 
 	*overview = (struct overview){ .dir = normal_dir(dir),
 				       .graph = { view->graph->profile, view->graph->metric,
 						  view->graph->is_diff } };
 	part_of = add_parts(overview, view);
-	count_parts(overview, view, part_of);
-	weights = add_edges(overview, view, part_of);
-	graph_connect(&overview->graph, weights);
+	counts_for = count_functions(overview, view, part_of);
+	edge_of = add_edges(overview, view, part_of);
+	graph_view_init_blank(parts, &overview->graph, view->weights.metric);
+	weigh_parts(overview, view, counts_for, edge_of);
+	rank_edges(overview, view, edge_of);
+	graph_connect(&overview->graph);
 
-	graph_view_init_unmarked(parts, &overview->graph);
 	caption_copy(&parts->caption, &view->caption);
-	for (u32 i = 0; i < overview->graph.edges.nr; i++) {
+	for (u32 i = 0; i < overview->graph.edges.nr; i++)
 		parts->edges[i] = (struct edge_marks){ .passes = true, .shown = true };
-		parts->weights.edges[i] = weights[i];
-	}
 	for (u32 i = 0; i < overview->graph.nodes.nr; i++)
 		any |= parts->nodes[i].selected = parts->nodes[i].listed =
 			overview->nr_functions.at[i];
@@ -176,13 +204,15 @@ void overview_free(struct overview *overview)
 
 static u64 heaviest_edge(const struct graph_view *view, const edge_list *edges)
 {
-	return edges->nr ? edge_weight(view, edges->at[0]) : 0;
+	return edges->nr ? edge_rank(view, edges->at[0]) : 0;
 }
 
 static u64 part_weight(const struct graph_view *view, u32 id)
 {
 	const struct node *part = &view->graph->nodes.at[id];
 
+	if (metric_is_per_stack(view->weights.metric) && view->nodes[id].selected)
+		return distance(node_weight(view, part), node_weight_before(view, part));
 	return MAX(heaviest_edge(view, &part->in), heaviest_edge(view, &part->out));
 }
 
@@ -226,7 +256,7 @@ static u64 heaviest_drawn_edge(const struct graph_view *view, const edge_list *e
 {
 	vec_for_each(edge, edges)
 		if (drawn[(*edge)->from] && drawn[(*edge)->to])
-			return edge_weight(view, *edge);
+			return edge_rank(view, *edge);
 	return 0;
 }
 
@@ -239,9 +269,9 @@ static bool is_strong(const struct graph_view *view, const struct graph_edge *ed
 {
 	u64 most_in = heaviest_drawn_edge(view, &edge_callee(view->graph, edge)->in, drawn);
 
-	return (double)edge_weight(view, edge) >= STRONG_SHARE * (double)most_in ||
-	       (edge_weight(view, edge) >= 10 * least &&
-		edge_weight(view, edge) ==
+	return (double)edge_rank(view, edge) >= STRONG_SHARE * (double)most_in ||
+	       (edge_rank(view, edge) >= 10 * least &&
+		edge_rank(view, edge) ==
 			heaviest_drawn_edge(view, &edge_caller(view->graph, edge)->out, drawn));
 }
 
@@ -269,7 +299,7 @@ void overview_picture(struct picture *picture, const struct overview *overview, 
 	u64 least = 0;
 
 	vec_for_each(edge, &graph->edges)
-		least = MAX(least, (u64)(FAINT_SHARE * (double)edge_weight(view, edge)));
+		least = MAX(least, (u64)(FAINT_SHARE * (double)edge_rank(view, edge)));
 	*picture = (struct picture){ .view = view };
 	choose_parts(picture, drawn, budget, least);
 	vec_for_each(id, &picture->nodes) {

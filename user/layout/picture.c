@@ -1,10 +1,15 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Chooses the nodes to draw, and joins them across the nodes that are left out. */
+#include <math.h>
+
 #include "graph/importance.h"
 #include "layout/picture.h"
 #include "layout/residual-edges.h"
 
-/* A pruned picture leaves out an edge that weighs less than this share of its callee's heaviest. */
+/*
+ * A pruned picture leaves out an edge that weighs less than this share of its callee's heaviest,
+ * unless it weighs enough to earn a function a place.
+ */
 #define FAINT_SHARE 0.2
 
 /* How much a neighbour outside the selection matters, as a caller and as a callee. */
@@ -26,6 +31,7 @@ struct picture_composer {
 	bool *folded;
 	double *importance;
 	bool pruned;
+	double bar; /* the least importance of a drawn function that has a count */
 	u32 search;
 	struct keymap edge_ids;
 };
@@ -108,28 +114,45 @@ static void fold_helpers(struct picture_composer *c)
 	vec_sort_with(list, most_callers_first, graph->nodes.at);
 }
 
+static double importance_of_selected(const struct picture_composer *c, const struct node *node)
+{
+	const struct graph_view *view = c->view;
+	double most = 0, all = 0, own = 0;
+
+	if (metric_is_per_stack(view->weights.metric))
+		return (double)distance(node_weight(view, node), node_weight_before(view, node));
+	vec_for_each(edge, &node->in) {
+		most = MAX(most, importance_of(c, *edge));
+		all += importance_of(c, *edge);
+		own += MIN(importance_of(c, *edge), (double)edge_rank(view, *edge));
+	}
+	/*
+	 * A node with many equal callers lies on no main path, and would mostly add crossing
+	 * edges. Its own calls count in any case.
+	 */
+	return all > 0 ? MAX(most * most / all, own) : 0;
+}
+
 static double node_importance(const struct picture_composer *c, const struct node *node)
 {
+	bool selected = node_marks(c->view, node)->selected;
 	double in = 0, all = 0, out = 0;
 
+	if (selected && node->in.nr)
+		return importance_of_selected(c, node);
+	vec_for_each(edge, &node->out)
+		if (edge_marks(c->view, *edge)->passes && !c->folded[(*edge)->to])
+			out += importance_of(c, *edge);
+	if (selected)
+		return out;
 	vec_for_each(edge, &node->in) {
-		if (node_marks(c->view, node)->selected || edge_marks(c->view, *edge)->passes) {
+		if (edge_marks(c->view, *edge)->passes) {
 			in = MAX(in, importance_of(c, *edge));
 			all += importance_of(c, *edge);
 		}
 	}
-	/*
-	 * A node with many equal callers lies on no main path, and would mostly add crossing
-	 * edges.
-	 */
-	if (all > 0)
-		in *= in / all;
-	vec_for_each(edge, &node->out)
-		if (edge_marks(c->view, *edge)->passes && !c->folded[(*edge)->to])
-			out += importance_of(c, *edge);
-	if (node_marks(c->view, node)->selected)
-		return node->in.nr ? in : out;
-	return MAX(in * OUTSIDE_CALLEE_WEIGHT, out * OUTSIDE_CALLER_WEIGHT);
+	return MAX(all > 0 ? in * in / all * OUTSIDE_CALLEE_WEIGHT : 0,
+		   out * OUTSIDE_CALLER_WEIGHT);
 }
 
 static int most_important_first(const void *left, const void *right, void *composer)
@@ -149,7 +172,7 @@ static const struct graph_edge *main_caller(const struct picture_composer *c, u3
 	vec_for_each(edge, &c->graph->nodes.at[id].in)
 		if (edge_marks(c->view, *edge)->passes && !c->folded[(*edge)->from] &&
 		    c->nodes[(*edge)->from].visited != c->search &&
-		    (!best || edge_weight(c->view, *edge) > edge_weight(c->view, best)))
+		    (!best || edge_rank(c->view, *edge) > edge_rank(c->view, best)))
 			best = *edge;
 	return best;
 }
@@ -178,6 +201,8 @@ static void draw(struct picture_composer *c, u32 id, u32 budget)
 	if (id == NONE || c->nodes[id].drawn || c->picture->nodes.nr == budget)
 		return;
 	c->nodes[id].drawn = true;
+	if (c->view->nodes[id].listed)
+		c->bar = MIN(c->bar, c->nodes[id].importance);
 	vec_push(&c->picture->nodes, id);
 }
 
@@ -225,8 +250,9 @@ static void choose_nodes(struct picture_composer *c, u32 budget)
 		if (c->picture->nodes.nr == budget)
 			break;
 		draw(c, *id, budget);
-		/* Draw the entry point that leads to the node, too. */
-		if (c->pruned && selected && !has_drawn_caller(c, *id))
+		/* Draw the entry point that leads to the node. By samples or time, it ranks by itself. */
+		if (c->pruned && selected && !has_drawn_caller(c, *id) &&
+		    !metric_is_per_stack(c->view->weights.metric))
 			draw(c, main_ancestor(c, *id), budget);
 	}
 	vec_free(&ranked);
@@ -238,7 +264,7 @@ static void add_drawn_edge(struct picture_composer *c, struct drawn_edge drawn)
 	 * Two nodes can have a call, a hand-off and a counted residual edge between them. A
 	 * residual edge without a count says no more than a call, so it shares that type.
 	 */
-	u32 type = drawn_edge_only_hands_off(&drawn) ? 1 : 2 * (!drawn.edge && drawn.calls);
+	u32 type = drawn_edge_only_hands_off(&drawn) ? 1 : 2 * (!drawn.edge && drawn.weight);
 
 	if (c->nodes[drawn.from].drawn && c->nodes[drawn.to].drawn &&
 	    keymap_add(&c->edge_ids, KEY(drawn.from, drawn.to, type)) == c->picture->edges.nr)
@@ -250,6 +276,12 @@ static void add_residual_edge(struct picture_composer *c, u32 from, u32 to)
 	add_drawn_edge(c, (struct drawn_edge){ from, to });
 }
 
+/* @most is the weight of the heaviest edge into the same node. */
+static bool is_faint_weight(const struct picture_composer *c, u64 weight, u64 most)
+{
+	return (double)weight < MIN(FAINT_SHARE * (double)most, c->bar);
+}
+
 static bool is_faint(const struct picture_composer *c, const struct graph_edge *edge)
 {
 	u64 most_in = 0;
@@ -257,8 +289,8 @@ static bool is_faint(const struct picture_composer *c, const struct graph_edge *
 	vec_for_each(other, &edge_callee(c->graph, edge)->in)
 		if (edge_marks(c->view, *other)->shown && c->nodes[(*other)->from].drawn &&
 		    !edge_only_hands_off(*other))
-			most_in = MAX(most_in, edge_weight(c->view, *other));
-	return (double)edge_weight(c->view, edge) < FAINT_SHARE * (double)most_in;
+			most_in = MAX(most_in, edge_rank(c->view, *other));
+	return is_faint_weight(c, edge_rank(c->view, edge), most_in);
 }
 
 static void add_edges(struct picture_composer *c, u32 id)
@@ -289,7 +321,7 @@ static bool wants_residual_edge(const struct picture_composer *c,
 		return (double)residual->count >=
 		       FAINT_SHARE * (double)MAX(most[residual->to], to->calls / 10);
 	return (node_marks(c->view, to)->selected || residual->over_hidden) &&
-	       (double)residual->count >= FAINT_SHARE * (double)most[residual->to];
+	       !is_faint_weight(c, residual->weight, most[residual->to]);
 }
 
 /* Chains know which ways were taken, and how often. */
@@ -300,10 +332,11 @@ static void add_residuals(struct picture_composer *c, const residual_edge_list *
 
 	vec_for_each(drawn, &c->picture->edges)
 		if (!handoffs)
-			most[drawn->to] = MAX(most[drawn->to], drawn->calls);
+			most[drawn->to] = MAX(most[drawn->to], drawn->weight);
 	vec_for_each(residual, residuals)
 		if (residual->is_handoff == handoffs)
-			most[residual->to] = MAX(most[residual->to], residual->count);
+			most[residual->to] = MAX(most[residual->to],
+						 handoffs ? residual->count : residual->weight);
 
 	vec_for_each(residual, residuals) {
 		struct drawn_edge drawn = { residual->from, residual->to };
@@ -311,8 +344,9 @@ static void add_residuals(struct picture_composer *c, const residual_edge_list *
 		if (residual->is_handoff != handoffs || !wants_residual_edge(c, residual, most) ||
 		    (handoffs && !c->graph->nodes.at[residual->to].in.nr))
 			continue;
-		*(handoffs ? &drawn.handoffs : &drawn.calls) = residual->count;
-		drawn.weight = graph_view_is_reweighed(c->view) ? 0 : drawn.handoffs;
+		drawn.weight = residual->weight;
+		drawn.handoffs = handoffs ? residual->count : 0;
+		drawn.rank = graph_view_is_reweighed(c->view) ? 0 : drawn.handoffs;
 		add_drawn_edge(c, drawn);
 	}
 }
@@ -372,6 +406,7 @@ void picture_compose(struct picture *picture, const struct graph_view *view, u32
 		.graph = graph,
 		.nodes = xcalloc(graph->nodes.nr, sizeof(*c.nodes)),
 		.folded = xcalloc(graph->nodes.nr, sizeof(*c.folded)),
+		.bar = INFINITY,
 	};
 
 	*picture = (struct picture){ .view = view };
@@ -383,7 +418,8 @@ void picture_compose(struct picture *picture, const struct graph_view *view, u32
 		picture->nr_candidates += c.nodes[i].candidate;
 
 	c.pruned = picture->nr_candidates > budget;
-	if (c.pruned)
+	/* A lock that everything calls explains nothing by its calls, but much by its time. */
+	if (c.pruned && !metric_is_per_stack(view->weights.metric))
 		fold_helpers(&c);
 	c.importance = edge_importance(view, c.folded);
 	choose_nodes(&c, budget);

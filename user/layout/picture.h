@@ -12,9 +12,9 @@ struct drawn_edge {
 	u32 from; /* nodes */
 	u32 to;
 	const struct graph_edge *edge; /* NULL for a residual edge, or a hand-off found from paths */
-	u64 calls; /* for a residual edge, those of @to that came this way; 0 without chains */
+	u64 weight; /* for a residual edge, that of @to which came this way; 0 without chains */
 	u64 handoffs;
-	u64 weight; /* 0 for a residual edge of calls */
+	u64 rank; /* 0 for a residual edge of calls */
 };
 
 struct picture {
@@ -32,8 +32,9 @@ void picture_free(struct picture *picture);
 static inline struct drawn_edge drawn_edge_of(const struct graph_view *view,
 					      const struct graph_edge *edge)
 {
-	return (struct drawn_edge){ edge->from,	 edge->to,	 edge,
-				    edge->calls, edge->handoffs, edge_weight(view, edge) };
+	return (struct drawn_edge){ edge->from,	    edge->to,
+				    edge,	    edge_weight(view, edge),
+				    edge->handoffs, edge_rank(view, edge) };
 }
 
 static inline bool drawn_edge_is_residual(const struct drawn_edge *drawn)

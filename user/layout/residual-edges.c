@@ -10,6 +10,7 @@ struct drawn_ancestor {
 struct residual_finder {
 	residual_edge_list residual_edges;
 	struct keymap ids;
+	u32 *edge_of; /* for each path node, the residual edge of calls that ends in it, or NONE */
 };
 
 static struct residual_edge *residual_edge_of(struct residual_finder *f, u32 from, u32 to,
@@ -32,8 +33,8 @@ static void add_calls(struct residual_finder *f, const struct graph *graph,
 	    !(path_node->calls || path_node->inclusive))
 		return;
 	residual = residual_edge_of(f, above.node, path_node->node, false);
-	residual->count += metric_is_per_stack(graph->metric) ? path_node->inclusive :
-								path_node->calls;
+	f->edge_of[path_node - graph->path_nodes.at] = residual - f->residual_edges.at;
+	residual->count += path_node->calls;
 	residual->over_hidden |= !above.passes_other;
 }
 
@@ -49,13 +50,29 @@ static void add_handoff(struct residual_finder *f, const struct path_node *path_
 		residual_edge_of(f, from, to, true)->count += path_node->calls;
 }
 
+static void weigh(struct residual_finder *f, const struct graph_view *view)
+{
+	__autofree u64 *sums = sum_path_groups(view->graph, view->weights.paths.inclusive,
+					       f->edge_of, f->residual_edges.nr);
+
+	vec_for_each(residual, &f->residual_edges) {
+		if (residual->is_handoff)
+			continue;
+		residual->weight = metric_is_per_stack(view->weights.metric) ?
+					   sums[residual - f->residual_edges.at] :
+					   residual->count;
+		if (metric_is_per_stack(view->graph->metric) && !graph_view_is_reweighed(view))
+			residual->count = residual->weight;
+	}
+}
+
 /* The caller frees the list. */
 residual_edge_list find_residual_edges(const struct graph_view *view, const bool *drawn,
 				       const bool *folded)
 {
 	const struct graph *graph = view->graph;
 	struct drawn_ancestor *ancestors = xcalloc(graph->path_nodes.nr, sizeof(*ancestors));
-	struct residual_finder f = {};
+	struct residual_finder f = { .edge_of = xcalloc(graph->path_nodes.nr, sizeof(u32)) };
 
 	/* Hand-offs are the last path nodes, so the ancestors of all sleepers are known by then. */
 	for (u32 i = 0; i < graph->path_nodes.nr; i++) {
@@ -65,6 +82,7 @@ residual_edge_list find_residual_edges(const struct graph_view *view, const bool
 						      ancestors[path_node->parent];
 		bool hidden = view->nodes[path_node->node].hidden;
 
+		f.edge_of[i] = NONE;
 		if (!path_node->kept) {
 			ancestors[i].node = NONE;
 		} else if (path_node_is_handoff(path_node)) {
@@ -80,6 +98,8 @@ residual_edge_list find_residual_edges(const struct graph_view *view, const bool
 			};
 		}
 	}
+	weigh(&f, view);
+	free(f.edge_of);
 	keymap_free(&f.ids);
 	free(ancestors);
 	return f.residual_edges;

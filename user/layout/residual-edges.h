@@ -10,7 +10,8 @@
 
 struct residual_edge {
 	u32 from, to;
-	u64 count; /* 0 if @to is not counted */
+	u64 count; /* of calls, samples or hand-offs; 0 if @to is not counted */
+	u64 weight;
 	bool is_handoff;
 	bool over_hidden; /* some of these calls pass only through functions that --hide names */
 };

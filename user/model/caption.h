@@ -11,7 +11,7 @@
 
 struct caption {
 	const struct profile *profile;
-	const struct metric *metric; /* of the profile's counts */
+	const struct metric *metric; /* of the numbers that are shown */
 	const char *title; /* in place of the profile's summary, or NULL */
 	const char *selection; /* as options, or NULL if everything is selected */
 	string_list alerts; /* what was lost, and the recording's warnings */

@@ -175,14 +175,6 @@ static void merge_remarks(string_list *sum, const string_list *part, const char 
 	}
 }
 
-static bool has_times(const struct profile *profile)
-{
-	vec_for_each(chain, &profile->chains)
-		if (chain->ns)
-			return true;
-	return false;
-}
-
 int profile_merge(struct profile *sum, const struct profile *part)
 {
 	u32 *functions, *sites;
@@ -196,7 +188,8 @@ int profile_merge(struct profile *sum, const struct profile *part)
 	    part->duration_ns > INT64_MAX - sum->duration_ns)
 		return fail("the sum would be more than a recording can hold");
 
-	if (sum->chained && part->chained && has_times(sum) != has_times(part))
+	if (sum->chained && part->chained &&
+	    profile_has_metric(sum, &metric_time) != profile_has_metric(part, &metric_time))
 		add_once(
 			&sum->warnings,
 			intern("the times are those of some calls only, because some of the merged recordings have none"));

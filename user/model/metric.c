@@ -1,26 +1,35 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "model/metric.h"
 #include "model/profile.h"
+#include "model/time-shares.h"
 #include "util/intern.h"
+
+static void add_counts(const struct profile *profile, chain_value_list *values)
+{
+	vec_for_each(count, &profile->chain_counts)
+		vec_push(values, { count->chain, count->cpu, count->calls });
+}
 
 const struct metric metric_calls = {
 	.name = "calls",
 	.title = "Calls",
 	.unit = "call",
-	.participle = "called",
+	.noun = "calls",
+	.superlative = "most-called",
 	.more = "more often",
 	.rule = METRIC_PER_CALL,
-	.format = abbreviated,
+	.add_chain_values = add_counts,
 };
 
 const struct metric metric_samples = {
 	.name = "samples",
 	.title = "Samples",
 	.unit = "sample",
-	.participle = "sampled",
+	.noun = "samples",
+	.superlative = "most-sampled",
 	.more = "more often",
 	.rule = METRIC_PER_STACK,
-	.format = abbreviated,
+	.add_chain_values = add_counts,
 };
 
 /* A hit of a traced line has a stack, so files for programs call it a sample. */
@@ -28,44 +37,59 @@ const struct metric metric_hits = {
 	.name = "samples",
 	.title = "Samples",
 	.unit = "hit",
-	.participle = "sampled",
+	.noun = "hits",
+	.superlative = "most-sampled",
 	.more = "more often",
 	.rule = METRIC_PER_STACK,
-	.format = abbreviated,
+	.add_chain_values = add_counts,
 };
 
-static void add_times(const struct profile *profile, u64 *values)
+static u64 chain_time(const struct chain *chain)
 {
-	for (u32 i = 0; i < profile->chains.nr; i++)
-		values[i] += profile->chains.at[i].ns;
+	return chain->ns;
 }
 
 const struct metric metric_time = {
 	.name = "time",
 	.title = "Nanoseconds",
 	.unit = "nanosecond",
+	.noun = "time",
+	.column = "time_ns",
+	.superlative = "slowest",
 	.more = "longer",
 	.rule = METRIC_PER_STACK,
-	.format = latency_text,
-	.add_chain_values = add_times,
-	.includes_callees = true,
+	.is_time = true,
+	.add_chain_values = add_time_shares,
+	.inclusive_value = chain_time,
 	.a_value = "a time",
-	.how_to_record = "record with kmag trace",
+	.how_to_record = "record with kmag trace, or with the function_graph tracer",
 };
 
-/* The number of events that samples stand for. Only exports use it. */
+static void add_periods(const struct profile *profile, chain_value_list *values)
+{
+	vec_for_each(count, &profile->chain_counts)
+		vec_push(values, { count->chain, count->cpu, count->period });
+}
+
+/* The number of events that samples stand for. */
 const struct metric metric_period = {
 	.name = "period",
 	.title = "Period",
 	.unit = "event",
+	.noun = "events",
+	.column = "period",
+	.superlative = "costliest",
 	.more = "more",
 	.rule = METRIC_PER_STACK,
-	.format = abbreviated,
+	.add_chain_values = add_periods,
+	.a_value = "a period",
+	.how_to_record = "read the output of perf script with the field period",
 };
 
 const struct weight_choice weight_choices[] = {
 	{ "calls", NULL },
 	{ "time", &metric_time },
+	{ "period", &metric_period },
 	{},
 };
 
@@ -83,8 +107,40 @@ u64 profile_total(const struct profile *profile)
 	return metric_is_per_stack(profile_metric(profile)) ? profile->chained : profile->calls;
 }
 
-/* Return "1 call" or "1,234 samples", interned. */
+/* Does any chain of @profile have a value in @metric? */
+bool profile_has_metric(const struct profile *profile, const struct metric *metric)
+{
+	__autofree chain_value_list values = {};
+
+	if (metric->inclusive_value) {
+		vec_for_each(chain, &profile->chains)
+			if (metric->inclusive_value(chain))
+				return true;
+		return false;
+	}
+	metric->add_chain_values(profile, &values);
+	vec_for_each(item, &values)
+		if (item->value)
+			return true;
+	return false;
+}
+
+/* For a label in a picture: "12.3k" or "2.50 ms". */
+struct short_text metric_brief(const struct metric *metric, u64 value)
+{
+	return metric->is_time ? latency_text(value) : abbreviated(value);
+}
+
+/* For a table: "12,345" or "2.50 ms". */
+struct short_text metric_exact(const struct metric *metric, u64 value)
+{
+	return metric->is_time ? latency_text(value) : grouped(value);
+}
+
+/* Return "1 call", "1,234 samples" or "2.50 ms", interned. */
 const char *metric_amount(const struct metric *metric, u64 value)
 {
+	if (metric->is_time)
+		return intern(latency_text(value).text);
 	return internf("%s %s%s", grouped(value).text, metric->unit, plural(value));
 }

@@ -5,6 +5,7 @@
 
 #include "util/text.h"
 
+struct chain;
 struct profile;
 
 enum metric_rule {
@@ -17,25 +18,37 @@ enum metric_rule {
 	METRIC_PER_STACK,
 };
 
+/* What a chain's calls on one CPU add to a metric. */
+struct chain_value {
+	u32 chain;
+	u32 cpu;
+	u64 value;
+};
+
+typedef VEC(struct chain_value) chain_value_list;
+
 struct metric {
-	const char *name; /* in legends, and in files for programs: "calls" */
-	const char *title; /* in headings: "Calls" */
+	const char *name; /* in files for programs: "calls" */
+	const char *title; /* of an event in the callgrind format: "Calls" */
 	const char *unit; /* after a number, in the singular: "call" */
-	/* in "the most-called functions"; only for a profile's own counts */
-	const char *participle;
+	const char *noun; /* in legends: "the calls", "the time" */
+	const char *column; /* of a table, in place of "calls" */
+	const char *superlative; /* in "the 30 most-called" */
 	const char *more; /* in "warmer is more often" */
 	enum metric_rule rule;
-	struct short_text (*format)(u64 value); /* for a label in a picture */
+	bool is_time; /* people get it in units, and programs in nanoseconds */
 
+	/* No value includes those of the chains beneath its own. */
+	void (*add_chain_values)(const struct profile *profile, chain_value_list *values);
 	/*
-	 * The rest is for a metric that a profile has beside its counts, to weigh by. The value
-	 * of a chain without a selected call is left out.
+	 * Set if the profile has the metric for a chain together with all beneath it. The chain
+	 * values are then only shares, which say how to divide the chain's own part among CPUs.
 	 */
-	void (*add_chain_values)(const struct profile *profile,
-				 u64 *values); /* one for each chain */
-	bool includes_callees; /* a chain's value includes those of the chains beneath it */
-	const char *a_value; /* in "an arrow has a time" */
-	const char *how_to_record; /* the cure, if no chain has a value */
+	u64 (*inclusive_value)(const struct chain *chain);
+
+	/* These two are for a metric that a profile may lack. */
+	const char *a_value; /* in "nothing has a time" */
+	const char *how_to_record;
 };
 
 extern const struct metric metric_calls, metric_samples, metric_hits, metric_time, metric_period;
@@ -60,6 +73,10 @@ static inline bool metric_is_per_stack(const struct metric *metric)
 
 const struct metric *profile_metric(const struct profile *profile);
 u64 profile_total(const struct profile *profile);
+bool profile_has_metric(const struct profile *profile, const struct metric *metric);
+
+struct short_text metric_brief(const struct metric *metric, u64 value);
+struct short_text metric_exact(const struct metric *metric, u64 value);
 const char *metric_amount(const struct metric *metric, u64 value);
 
 #endif

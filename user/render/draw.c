@@ -48,7 +48,7 @@ static int compose_overview(struct dot_graph *dot_graph, const struct graph_view
 int dot_graph_compose(struct dot_graph *dot_graph, const struct comparison *comparison,
 		      const struct draw_options *options)
 {
-	const struct metric *weight = options->weight ? options->weight->metric : NULL;
+
 	const struct graph_view *view = comparison->view;
 	struct picture *picture = &dot_graph->picture;
 
@@ -59,16 +59,10 @@ int dot_graph_compose(struct dot_graph *dot_graph, const struct comparison *comp
 	    (options->clustering || options->callers.nr || options->callees.nr))
 		return usage_error(
 			"an overview has no functions; leave out --cluster, --callers and --callees");
-	if (weight && (options->overview || view->graph->is_diff ||
-		       !cpu_set_is_empty(&comparison->selection->cpus)))
-		return usage_error("--weight %s goes with no overview, no diff and no --cpus",
-				   options->weight->name);
 	if (options->overview)
 		return compose_overview(dot_graph, view, options);
 
 	graph_view_copy(&dot_graph->view, view);
-	if (weight && graph_view_weigh(&dot_graph->view, weight))
-		return -1;
 	picture_compose(picture, &dot_graph->view, options->nodes ?: DEFAULT_NODES);
 	picture_add_neighbours(picture, &dot_graph->view, &options->callers, false);
 	picture_add_neighbours(picture, &dot_graph->view, &options->callees, true);
@@ -182,7 +176,7 @@ int draw_graph(struct image *image, const struct comparison *comparison,
 bool has_histogram(const struct graph_view *view)
 {
 	vec_for_each(node, &view->graph->nodes)
-		if (node_marks(view, node)->listed)
+		if (node_marks(view, node)->listed && node_weight(view, node))
 			return true;
 	return false;
 }
@@ -198,7 +192,9 @@ int draw_histogram(struct image *image, const struct comparison *comparison,
 	source = image_begin(image);
 	render_histogram(source, comparison->view, MIN(options->bars ?: DEFAULT_BARS, MAX_BARS),
 			 image->format);
-	return finish_image(image, source, "the most-called functions");
+	return finish_image(image, source,
+			    internf("the %s functions",
+				    comparison->view->weights.metric->superlative));
 }
 
 int draw_timeline(struct image *image, const struct comparison *comparison,
@@ -207,7 +203,7 @@ int draw_timeline(struct image *image, const struct comparison *comparison,
 	struct timeline timeline;
 	FILE *source;
 
-	if (comparison_timeline(comparison, &timeline, comparison->selection->time))
+	if (comparison_timeline(comparison, &timeline, comparison->recording.view.selection->time))
 		return -1;
 	source = image_begin(image);
 	render_timeline(source, &timeline, image->format);
@@ -248,8 +244,8 @@ int draw_latency(struct image *image, const struct comparison *comparison,
 {
 	struct trace_view view;
 	int err = trace_view_select(&view, &comparison->recording.profile,
-				    comparison->recording.path, comparison->selection,
-				    &options->focus);
+				    comparison->recording.path,
+				    comparison->recording.view.selection, &options->focus);
 
 	if (!err && !has_returned_call(&view))
 		err = fail("no call that is selected has a time; trace functions, and not --at");
@@ -277,8 +273,8 @@ int draw_history(struct image *image, const struct comparison *comparison,
 {
 	struct trace_view view;
 	int err = trace_view_select(&view, &comparison->recording.profile,
-				    comparison->recording.path, comparison->selection,
-				    &options->focus);
+				    comparison->recording.path,
+				    comparison->recording.view.selection, &options->focus);
 
 	if (!err && !has_change(&view))
 		err = fail(

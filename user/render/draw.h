@@ -23,7 +23,7 @@ struct draw_options {
 	/* The call graph. */
 	u32 nodes;
 	const struct clustering *clustering;
-	const struct weight_choice *weight;
+
 	string_list callers, callees; /* functions whose callers, or callees, are added */
 	const char *overview; /* a directory, whose parts are drawn in place of functions */
 	bool plain_neighbours; /* no box around functions outside the selection */

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "graph/diff.h"
 #include "graph/forest.h"
+#include "graph/view-sums.h"
 #include "report/call-tree.h"
 
 static int heaviest_first(const void *left, const void *right, void *tree_nodes)
@@ -13,8 +13,15 @@ static int heaviest_first(const void *left, const void *right, void *tree_nodes)
 		       node_cmp(a->node, b->node);
 }
 
+static void renumber(struct call_tree *tree, const u32 *moved, u32 nr_paths)
+{
+	for (u32 i = 0; i < nr_paths; i++)
+		if (tree->node_of[i] != NONE)
+			tree->node_of[i] = moved[tree->node_of[i]];
+}
+
 /* Sort the tree's nodes, and compute their depths and the totals. */
-static void arrange(struct call_tree *tree)
+static void arrange(struct call_tree *tree, u32 nr_paths)
 {
 	u32 nr = tree->nodes.nr, *position;
 	u32 *parents = xcalloc(nr, sizeof(*parents)), *by_rank = xcalloc(nr, sizeof(*by_rank));
@@ -39,6 +46,7 @@ static void arrange(struct call_tree *tree)
 			tree_node->depth = sorted[tree_node->parent].depth + 1;
 		}
 	}
+	renumber(tree, position, nr_paths);
 	tree->nodes.at = sorted;
 	tree->nodes.room = nr;
 	free(old);
@@ -59,136 +67,187 @@ static void add_to_tree_node(struct tree_node *tree_node, const struct graph *gr
 	tree_node->kinds |= path_node->kinds;
 	*(path_node_is_handoff(path_node) ? &tree_node->handoffs : &tree_node->calls) +=
 		path_node->calls;
-	if (!path_node_is_handoff(path_node) && graph->path_node_of[path_node->chain] == id)
-		tree_node->ns += graph->profile->chains.at[path_node->chain].ns;
+}
+
+static bool is_in_tree(const struct graph_view *view, const struct path_node *path_node)
+{
+	return path_node->kept && !view->nodes[path_node->node].hidden;
+}
+
+static bool is_selected(const struct graph_view *view, const struct path_node *path_node)
+{
+	return is_in_tree(view, path_node) && (view->nodes[path_node->node].selected ||
+					       !selection_narrows_functions(view->selection));
 }
 
 /* Add a tree node for each path of functions. Returns for each whether it is selected itself. */
 static bool *merge_path_nodes(struct call_tree *tree, const struct graph_view *view)
 {
 	const struct graph *graph = view->graph;
-	u32 *tree_node_of = xcalloc(graph->path_nodes.nr, sizeof(*tree_node_of));
 	bool *wanted = xcalloc(graph->path_nodes.nr, sizeof(*wanted));
-	u64 *beyond = xcalloc(graph->path_nodes.nr, sizeof(*beyond));
-	bool narrowed = selection_narrows_functions(view->selection);
-	struct keymap ids = {};
+	__cleanup(keymap_free) struct keymap ids = {};
 
-	/* The calls that --depth cuts off still count for the last path node that it keeps. */
-	vec_for_each(path_node, &graph->path_nodes)
-		if (!path_node->kept && path_node->parent != NONE)
-			beyond[path_node->parent] += path_node->inclusive;
+	tree->node_of = xcalloc(graph->path_nodes.nr, sizeof(*tree->node_of));
 	for (u32 i = 0; i < graph->path_nodes.nr; i++) {
 		const struct path_node *path_node = &graph->path_nodes.at[i];
-		const struct node *node = &graph->nodes.at[path_node->node];
-		u32 parent = path_node->parent == NONE ? NONE : tree_node_of[path_node->parent], id;
+		u32 parent = path_node->parent == NONE ? NONE : tree->node_of[path_node->parent],
+		    id;
 		bool is_new;
 
-		tree_node_of[i] = path_node->kept ? parent : NONE;
-		if (!path_node->kept || node_marks(view, node)->hidden)
+		/* A backtrace that --depth has cut must not go on at the next one up the stack. */
+		tree->node_of[i] = path_node->kept || !view->selection->above.nr ? parent : NONE;
+		if (!is_in_tree(view, path_node))
 			continue;
-		id = tree_node_of[i] = keymap_add(&ids, KEY(parent, path_node->node,
-							    path_node_is_handoff(path_node)));
+		id = keymap_add(&ids,
+				KEY(parent, path_node->node, path_node_is_handoff(path_node)));
 		is_new = id == tree->nodes.nr;
 		if (is_new)
-			vec_push(&tree->nodes, { .parent = parent, .node = node });
+			vec_push(&tree->nodes,
+				 { .parent = parent, .node = &graph->nodes.at[path_node->node] });
 		add_to_tree_node(&tree->nodes.at[id], graph, i, is_new);
-		if (narrowed && !node_marks(view, node)->selected)
-			continue;
-		tree->nodes.at[id].own += path_node->own;
-		tree->nodes.at[id].period += path_node->own ? path_node->period : 0;
-		tree->nodes.at[id].inclusive += path_node->own + (narrowed ? 0 : beyond[i]);
-		wanted[id] |= path_node->calls || path_node->inclusive ||
-			      node_marks(view, node)->is_origin;
+		tree->node_of[i] = id;
+		wanted[id] |= is_selected(view, path_node) &&
+			      (path_node->calls || path_node->inclusive ||
+			       view->nodes[path_node->node].is_origin);
 	}
-	keymap_free(&ids);
-	free(beyond);
-	free(tree_node_of);
 	return wanted;
 }
 
+/*
+ * Return for each path node the one that the tree shows its value in, or NONE. A call counts
+ * only for its own function, or beyond --depth for the last one kept. A sample or a nanosecond
+ * counts for the nearest selected function on its stack.
+ */
+static u32 *find_takers(const struct graph_view *view, const struct metric *metric)
+{
+	const struct graph *graph = view->graph;
+	u32 *takers = xcalloc(graph->path_nodes.nr, sizeof(*takers));
+
+	for (u32 i = 0; i < graph->path_nodes.nr; i++) {
+		const struct path_node *path_node = &graph->path_nodes.at[i];
+		bool passes_up =
+			metric_is_per_stack(metric) ||
+			(!path_node->kept && !selection_narrows_functions(view->selection));
+
+		if (is_selected(view, path_node))
+			takers[i] = i;
+		else
+			takers[i] = passes_up && path_node->parent != NONE ?
+					    takers[path_node->parent] :
+					    NONE;
+	}
+	return takers;
+}
+
+/* Return the inclusive value of each tree node in @metric. The caller frees the array. */
+u64 *tree_weigh(const struct call_tree *tree, const struct graph_view *view,
+		const struct metric *metric)
+{
+	__autofree path_value_list values = path_values(view->graph, view->selection, metric);
+	__autofree u32 *takers = find_takers(view, metric);
+	u64 *inclusive = xcalloc(tree->nodes.nr, sizeof(*inclusive));
+
+	vec_for_each(item, &values) {
+		u32 taker = takers[item->path_node];
+
+		if (taker != NONE && tree->node_of[taker] != NONE)
+			inclusive[tree->node_of[taker]] += item->value;
+	}
+	for (u32 i = tree->nodes.nr; i--;)
+		if (tree->nodes.at[i].parent != NONE)
+			inclusive[tree->nodes.at[i].parent] += inclusive[i];
+	return inclusive;
+}
+
 /* Keep the wanted tree nodes that have enough calls, and those that lead to them. */
-static void prune(struct call_tree *tree, bool *wanted, u64 min_calls)
+static void prune(struct call_tree *tree, const struct graph_view *view, bool *wanted)
 {
 	struct tree_node *tree_nodes = tree->nodes.at;
-	u32 *moved = xcalloc(tree->nodes.nr, sizeof(*moved)), nr = 0;
+	__autofree u64 *calls = tree_weigh(tree, view, view->graph->metric);
+	__autofree u32 *moved = xcalloc(tree->nodes.nr, sizeof(*moved));
+	u32 nr = 0;
 
 	for (u32 i = tree->nodes.nr; i--;) {
-		u32 parent = tree_nodes[i].parent;
-
-		wanted[i] &= tree_nodes[i].inclusive + tree_nodes[i].handoffs >= min_calls;
-		if (parent == NONE)
-			continue;
-		tree_nodes[parent].inclusive += tree_nodes[i].inclusive;
-		wanted[parent] |= wanted[i];
+		wanted[i] &= calls[i] + tree_nodes[i].handoffs >= view->selection->min_calls;
+		if (tree_nodes[i].parent != NONE)
+			wanted[tree_nodes[i].parent] |= wanted[i];
 	}
 	for (u32 i = 0; i < tree->nodes.nr; i++) {
 		u32 parent = tree_nodes[i].parent;
 
 		wanted[i] &= parent == NONE || wanted[parent];
+		moved[i] = parent == NONE ? NONE : moved[parent];
 		if (!wanted[i])
 			continue;
 		tree_nodes[nr] = tree_nodes[i];
-		tree_nodes[nr].parent = parent == NONE ? NONE : moved[parent];
+		tree_nodes[nr].parent = moved[i];
 		moved[i] = nr++;
 	}
 	tree->nodes.nr = nr;
-	free(moved);
+	renumber(tree, moved, view->graph->path_nodes.nr);
 }
 
-void tree_compose(struct call_tree *tree, const struct graph_view *view)
+static void take_weights(struct call_tree *tree, const struct graph_view *view)
 {
-	bool *wanted;
+	__autofree u64 *inclusive = tree_weigh(tree, view, view->weights.metric);
 
-	*tree = (struct call_tree){};
-	wanted = merge_path_nodes(tree, view);
-	prune(tree, wanted, view->selection->min_calls);
-	free(wanted);
-	arrange(tree);
+	for (u32 i = 0; i < tree->nodes.nr; i++) {
+		struct tree_node *tree_node = &tree->nodes.at[i];
+
+		tree_node->own = tree_node->inclusive = inclusive[i];
+		if (tree_node->parent != NONE)
+			tree->nodes.at[tree_node->parent].own -= inclusive[i];
+	}
 }
 
-/* @scale is 0 for the tree from before. */
-static void add_side(struct call_tree *diff, struct keymap *ids, const struct call_tree *side,
-		     double scale)
+/* Paths match by the diff's functions, and have the scale of its graph. */
+static void add_side(struct call_tree *diff, struct keymap *ids, const struct graph_view *view,
+		     enum side which)
 {
-	u32 *match_of = xcalloc(side->nodes.nr, sizeof(*match_of));
+	const struct diff_side *side = &view->sides[which];
+	__cleanup(tree_free) struct call_tree tree = {};
+	__autofree u32 *match_of = NULL;
 
-	for (u32 i = 0; i < side->nodes.nr; i++) {
-		const struct tree_node *tree_node = &side->nodes.at[i];
+	tree_compose(&tree, side->view);
+	match_of = xcalloc(tree.nodes.nr, sizeof(*match_of));
+	for (u32 i = 0; i < tree.nodes.nr; i++) {
+		const struct tree_node *tree_node = &tree.nodes.at[i];
 		u32 parent = tree_node->parent == NONE ? NONE : match_of[tree_node->parent];
+		u32 node = side->node_of[tree_node->node - side->view->graph->nodes.at];
 		struct tree_node *match;
 
 		if (tree_node->handoffs)
 			continue;
-		match_of[i] = keymap_add(ids, KEY(parent, KEY_PTR(tree_node->node->name)));
+		match_of[i] = keymap_add(ids, KEY(parent, node));
 		if (match_of[i] == diff->nodes.nr)
-			vec_push(&diff->nodes, { .parent = parent });
+			vec_push(&diff->nodes,
+				 { .parent = parent, .node = &view->graph->nodes.at[node] });
 		match = &diff->nodes.at[match_of[i]];
-		match->node = tree_node->node;
 		match->kinds |= tree_node->kinds;
-		match->inclusive_before += scale ? 0 : tree_node->inclusive;
-		if (!scale)
-			continue;
-		match->calls += scaled_count(tree_node->calls, scale);
-		match->own += scaled_count(tree_node->own, scale);
-		match->inclusive += scaled_count(tree_node->inclusive, scale);
+		*(which == SIDE_BEFORE ? &match->inclusive_before : &match->inclusive) +=
+			scaled_weight(tree_node->inclusive, side->scale);
 	}
-	free(match_of);
 }
 
-void tree_diff(struct call_tree *diff, const struct call_tree *before,
-	       const struct call_tree *after, bool normalize)
+void tree_compose(struct call_tree *tree, const struct graph_view *view)
 {
-	struct keymap ids = {};
+	__cleanup(keymap_free) struct keymap ids = {};
+	__autofree bool *wanted = NULL;
 
-	*diff = (struct call_tree){};
-	add_side(diff, &ids, before, 0);
-	add_side(diff, &ids, after,
-		 normalize ? (double)MAX(before->total, 1) / (double)MAX(after->total, 1) : 1);
-	keymap_free(&ids);
-	arrange(diff);
+	*tree = (struct call_tree){};
+	if (view->sides) {
+		add_side(tree, &ids, view, SIDE_BEFORE);
+		add_side(tree, &ids, view, SIDE_AFTER);
+	} else {
+		wanted = merge_path_nodes(tree, view);
+		prune(tree, view, wanted);
+		take_weights(tree, view);
+	}
+	arrange(tree, view->graph->path_nodes.nr);
 }
 
 void tree_free(struct call_tree *tree)
 {
 	vec_free(&tree->nodes);
+	free(tree->node_of);
 }

@@ -13,24 +13,25 @@ struct tree_node {
 	u64 calls; /* on this path, or samples that ended here; 0 if inlined or not hooked */
 	u64 handoffs; /* if not 0, the tree node is a hand-off: a leaf without calls */
 	struct position at; /* the line that makes the call, if there is only one */
-	u64 own; /* as @calls, but 0 if the tree node only leads to what is selected */
-	u64 period; /* how many events the samples in @own stand for, or 0 if unknown */
+
+	/* These are in the view's metric. */
+	u64 own; /* with what --depth and --min-calls cut off; 0 if it only leads to the selection */
 	u64 inclusive; /* @own of it and of all beneath it */
 	u64 inclusive_before; /* in a diff */
-	u64 ns; /* spent in it and beneath it, or 0 if unknown */
 };
 
 /* The nodes are in depth-first order, and the heaviest of siblings comes first. */
 struct call_tree {
 	VEC(struct tree_node) nodes;
 	u64 total, total_before; /* of the roots */
+	/* For each path node its tree node, or if it has none, its nearest ancestor's; or NONE. */
+	u32 *node_of;
 };
 
 /* The view's graph must outlive the tree. */
 void tree_compose(struct call_tree *tree, const struct graph_view *view);
-/* Paths match by function names. With @normalize, @after is scaled to the total of @before. */
-void tree_diff(struct call_tree *diff, const struct call_tree *before,
-	       const struct call_tree *after, bool normalize);
+u64 *tree_weigh(const struct call_tree *tree, const struct graph_view *view,
+		const struct metric *metric);
 void tree_free(struct call_tree *tree);
 
 #endif

@@ -12,9 +12,9 @@
 #define MAX_BACKTRACE_ROWS 2000000
 
 static const struct column tree_columns[] = {
-	{ "inclusive", COLUMN_COUNT },
+	{ "inclusive", COLUMN_COUNT, COLUMN_WEIGHT },
 	{ "calls", COLUMN_COUNT },
-	{ "time_ns", COLUMN_COUNT },
+	{ "time_ns", COLUMN_TIME },
 	{ "depth", COLUMN_NUMBER },
 	{ "function" },
 	{ "kind" },
@@ -41,14 +41,22 @@ static const char *tree_label(const struct tree_node *tree_node)
 
 void report_call_tree(struct table *table, const struct graph_view *view, bool for_people)
 {
+	__autofree u64 *times = NULL;
 	struct call_tree tree;
 
 	*table = (struct table){ .columns = tree_columns };
+	table_follow_weight(table, view->weights.metric);
 	tree_compose(&tree, view);
+	times = tree_weigh(&tree, view, &metric_time);
 	vec_for_each(tree_node, &tree.nodes) {
-		struct row row = { .cells = { nonzero_cell(tree_node->inclusive),
-					      nonzero_cell(tree_node->calls),
-					      nonzero_cell(tree_node->ns) } };
+		/* The time of an unhooked function is unknown: it has only that of its callees. */
+		bool has_time = tree_node->calls &&
+				!(for_people && view->weights.metric == &metric_time);
+		struct row row = {
+			.cells = { nonzero_cell(tree_node->inclusive),
+				   nonzero_cell(tree_node->calls),
+				   nonzero_cell(has_time ? times[tree_node - tree.nodes.at] : 0) }
+		};
 
 		if (for_people) {
 			row.cells[4] = text_cell(tree_label(tree_node));
@@ -66,7 +74,7 @@ void report_call_tree(struct table *table, const struct graph_view *view, bool f
 
 static const struct column backtrace_columns[] = {
 	{ "backtrace", COLUMN_NUMBER },
-	{ "calls", COLUMN_COUNT },
+	{ "calls", COLUMN_COUNT, COLUMN_WEIGHT },
 	{ "function" },
 	{ "kind" },
 	{ "file" },
@@ -112,10 +120,14 @@ int report_backtraces(struct table *table, const struct graph_view *view, u32 li
 	u64 nr_rows = 0;
 
 	*table = (struct table){ .columns = backtrace_columns };
+	table_follow_weight(table, view->weights.metric);
 	tree_compose(&tree, view);
 	for (u32 i = 0; i < tree.nodes.nr; i++) {
 		struct tree_node *tree_node = &tree.nodes.at[i];
 
+		/* A hand-off is counted, and has no other weight. */
+		if (tree_node->handoffs && graph_view_is_reweighed(view))
+			continue;
 		if (tree_node->own || i + 1 == tree.nodes.nr || tree_node[1].parent != i)
 			vec_push(&ends, tree_node);
 	}

@@ -15,7 +15,20 @@ int comparison_read(struct comparison *comparison, const char *path, const char 
 	return recording_read(&comparison->recording, path, options, flags);
 }
 
-static int select_diff(struct comparison *comparison, const struct load_options *options, u32 flags)
+static int check_comparable(const struct loaded_recording *before,
+			    const struct loaded_recording *after)
+{
+	const struct metric *old = before->view.weights.metric, *new = after->view.weights.metric;
+
+	if (old == new)
+		return 0;
+	return fail(
+		"%s has %s and %s has %s, which cannot be compared; compare two recordings of one kind",
+		before->path, old->noun, after->path, new->noun);
+}
+
+static int select_diff(struct comparison *comparison, const struct load_options *options,
+		       bool normalize, u32 flags)
 {
 	struct loaded_recording *before = &comparison->base, *after = &comparison->recording;
 	int err = recording_select(before, options, flags);
@@ -24,8 +37,10 @@ static int select_diff(struct comparison *comparison, const struct load_options 
 		err = recording_select(after, options, flags);
 	if (err && err != ERR_EMPTY)
 		return err;
+	if (check_comparable(before, after))
+		return -1;
 	graph_diff_free(&comparison->diff);
-	graph_diff_init(&comparison->diff, &before->view, &after->view, comparison->normalize);
+	graph_diff_init(&comparison->diff, &before->view, &after->view, normalize);
 	comparison->diff.view.caption.title = internf(
 		"From %s to %s", path_without_home(before->path), path_without_home(after->path));
 	comparison->view = &comparison->diff.view;
@@ -39,10 +54,8 @@ int comparison_select(struct comparison *comparison, const struct load_options *
 {
 	int err;
 
-	comparison->selection = &options->selection;
-	comparison->normalize = normalize;
 	if (comparison->base.path)
-		return select_diff(comparison, options, flags);
+		return select_diff(comparison, options, normalize, flags);
 	err = recording_select(&comparison->recording, options, flags);
 	comparison->view = &comparison->recording.view;
 	return err;
@@ -70,16 +83,7 @@ int comparison_timeline(const struct comparison *comparison, struct timeline *ti
 /* The caller frees @tree, also after a failure. */
 int comparison_tree(const struct comparison *comparison, struct call_tree *tree)
 {
-	struct call_tree before, after;
-
-	tree_compose(tree, &comparison->recording.view);
-	if (comparison->base.path) {
-		after = *tree;
-		tree_compose(&before, &comparison->base.view);
-		tree_diff(tree, &before, &after, comparison->normalize);
-		tree_free(&before);
-		tree_free(&after);
-	}
+	tree_compose(tree, comparison->view);
 	if (tree->total || tree->total_before)
 		return 0;
 	return fail("no chain leads to a counted call of what is selected; select more");

@@ -13,8 +13,6 @@ struct comparison {
 	struct loaded_recording base; /* its path is NULL if there is no base */
 
 	/* Set by comparison_select(). */
-	const struct selection *selection;
-	bool normalize; /* the recording is scaled to as many calls as the base has */
 	struct graph_diff diff;
 	const struct graph_view *view; /* the recording's, or that of @diff if there is a base */
 };

@@ -45,65 +45,48 @@ static void tree_of_pairs(struct call_tree *tree, const struct graph_view *view)
 	vec_free(&site_edges);
 }
 
-/*
- * Set each path's own cost. What --depth and --min-calls cut off stays with the last function
- * kept.
- */
-static void take_own(struct costs *costs)
+/* What --depth and --min-calls cut off stays with the last function kept. */
+static void take_measure(struct costs *costs, enum measure measure, const u64 *inclusive)
 {
-	bool has_periods = costs->metrics[MEASURE_AMOUNT] == &metric_period;
-
 	for (u32 i = 0; i < costs->tree.nodes.nr; i++) {
-		const struct tree_node *tree_node = &costs->tree.nodes.at[i];
-		u64 *self = costs->of[i].self;
-
-		self[MEASURE_COUNT] = tree_node->inclusive;
-		self[MEASURE_AMOUNT] = has_periods    ? tree_node->period :
-				       tree_node->own ? tree_node->ns :
-							0;
-		if (tree_node->parent != NONE)
-			costs->of[tree_node->parent].self[MEASURE_COUNT] -= tree_node->inclusive;
-	}
-}
-
-/* Take the callees' time off each call's, also where an inlined function lies between them. */
-static void deduct_times(struct costs *costs)
-{
-	const struct tree_node *tree_nodes = costs->tree.nodes.at;
-	u64 *beneath = xcalloc(costs->tree.nodes.nr, sizeof(*beneath));
-
-	for (u32 i = costs->tree.nodes.nr; i--;) {
-		u64 *ns = &costs->of[i].self[MEASURE_AMOUNT];
-
-		*ns -= MIN(*ns, beneath[i]);
-		if (tree_nodes[i].parent != NONE)
-			beneath[tree_nodes[i].parent] += MAX(tree_nodes[i].ns, beneath[i]);
-	}
-	free(beneath);
-}
-
-static void add_up(struct costs *costs)
-{
-	for (u32 i = costs->tree.nodes.nr; i--;) {
 		u32 parent = costs->tree.nodes.at[i].parent;
-		u64 *outer = parent == NONE ? costs->total : costs->of[parent].inclusive;
 
-		for (int m = 0; m < MAX_MEASURES; m++) {
-			costs->of[i].inclusive[m] += costs->of[i].self[m];
-			outer[m] += costs->of[i].inclusive[m];
-		}
+		costs->of[i].self[measure] = costs->of[i].inclusive[measure] = inclusive[i];
+		if (parent == NONE)
+			costs->total[measure] += inclusive[i];
+		else
+			costs->of[parent].self[measure] -= inclusive[i];
 	}
 }
 
-static bool knows_every_period(const struct costs *costs)
+static void measure_pairs(struct costs *costs)
 {
-	for (u32 i = 0; i < costs->tree.nodes.nr; i++) {
-		const struct tree_node *tree_node = &costs->tree.nodes.at[i];
+	__autofree VEC(u64) inclusive = {};
 
-		if (costs->of[i].self[MEASURE_COUNT] != tree_node->own ||
-		    (tree_node->own && !tree_node->period))
-			return false;
+	tree_of_pairs(&costs->tree, costs->view);
+	costs->of = xcalloc(costs->tree.nodes.nr, sizeof(*costs->of));
+	vec_for_each(tree_node, &costs->tree.nodes)
+		vec_push(&inclusive, tree_node->inclusive);
+	take_measure(costs, MEASURE_COUNT, inclusive.at);
+}
+
+static void measure_paths(struct costs *costs)
+{
+	tree_compose(&costs->tree, costs->view);
+	costs->of = xcalloc(costs->tree.nodes.nr, sizeof(*costs->of));
+	for (int m = 0; m < MAX_MEASURES; m++) {
+		__autofree u64 *inclusive =
+			tree_weigh(&costs->tree, costs->view, costs->metrics[m]);
+
+		take_measure(costs, m, inclusive);
 	}
+}
+
+static bool knows_every_period(const struct profile *profile)
+{
+	vec_for_each(count, &profile->chain_counts)
+		if (count->calls && !count->period)
+			return false;
 	return true;
 }
 
@@ -145,17 +128,15 @@ void costs_compose(struct costs *costs, const struct graph_view *view)
 									   &metric_time;
 
 	*costs = (struct costs){ view, .metrics = { graph->metric, amount } };
-	if (graph->path_nodes.nr)
-		tree_compose(&costs->tree, view);
-	else
-		tree_of_pairs(&costs->tree, view);
-	costs->of = xcalloc(costs->tree.nodes.nr, sizeof(*costs->of));
-	take_own(costs);
-	if (amount->includes_callees)
-		deduct_times(costs);
-	add_up(costs);
-	costs->nr_measures = 1 + (costs->total[MEASURE_AMOUNT] &&
-				  (amount != &metric_period || knows_every_period(costs)));
+	if (graph_view_is_reweighed(view)) {
+		costs->chosen = MEASURE_AMOUNT;
+		costs->metrics[MEASURE_AMOUNT] = view->weights.metric;
+	}
+	(graph->path_nodes.nr ? measure_paths : measure_pairs)(costs);
+	costs->nr_measures =
+		1 + (costs->chosen == MEASURE_AMOUNT ||
+		     (costs->total[MEASURE_AMOUNT] &&
+		      (amount != &metric_period || knows_every_period(graph->profile))));
 	costs->shortfall = explain_shortfall(costs);
 	add_comments(costs);
 }

@@ -23,6 +23,7 @@ struct costs {
 	struct cost *of; /* one for each tree node */
 	u64 total[MAX_MEASURES];
 	u32 nr_measures;
+	enum measure chosen; /* by the view's weight */
 	const struct metric *metrics[MAX_MEASURES];
 	const char *shortfall; /* why the total is not the recording's, or NULL */
 	string_list comments; /* what was recorded, selected and lost */

@@ -1,12 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "report/function-detail.h"
 
-struct detail_builder {
-	struct detail *detail;
-	const struct graph *graph;
-	struct keymap callers, callees;
-};
-
 static const struct node *find_node(const struct graph *graph, const char *name, const char *file)
 {
 	const struct node *best = NULL;
@@ -24,35 +18,6 @@ static bool is_copy(const struct node *node, const struct node *of)
 	return node->name == of->name && node->defined.file == of->defined.file;
 }
 
-static void add_call_site_row(call_site_row_list *list, struct keymap *ids,
-			      struct call_site_row row)
-{
-	const struct node *other = row.other;
-	u32 place = row.at.line ?: row.site;
-	u32 id = keymap_add(ids, KEY(KEY_PTR(other->name), KEY_PTR(other->defined.file),
-				     KEY_PAIR(place, row.kinds)));
-
-	if (id == list->nr) {
-		vec_push(list, row);
-		return;
-	}
-	list->at[id].calls += row.calls;
-	list->at[id].calls_before += row.calls_before;
-}
-
-static void add_pair(struct detail_builder *g, const struct node *from, const struct node *to,
-		     struct call_site_row row)
-{
-	struct detail *detail = g->detail;
-
-	row.other = from;
-	if (is_copy(to, detail->node) && !streq(from->name, NAME_OUTSIDE))
-		add_call_site_row(&detail->callers, &g->callers, row);
-	row.other = to;
-	if (is_copy(from, detail->node))
-		add_call_site_row(&detail->callees, &g->callees, row);
-}
-
 /*
  * The node "[outside]" stands for all callers of the kept paths, but the site says which one it
  * was.
@@ -68,85 +33,141 @@ static const struct node *caller_of(const struct graph *graph, const struct site
 	return &graph->nodes.at[graph->node_of[graph->profile->sites.at[site_edge->site].function]];
 }
 
-/*
- * Return the line in @caller itself, and not in a function inlined into it. A call through a
- * pointer keeps its innermost line, which shows which pointer it is.
- */
-static struct position line_of(const struct graph *graph, const struct site_edge *site_edge,
-			       const char *caller)
+/* Return the index of @row in @list, to which it is added unless its line is there already. */
+static u32 add_row(call_site_row_list *list, struct keymap *ids, struct call_site_row row)
 {
-	const struct profile *profile = graph->profile;
-	u32 frame = site_edge->frame;
+	u32 place = row.at.line ?: row.site;
+	u32 id = keymap_add(ids, KEY(KEY_PTR(row.other->name), KEY_PTR(row.other->defined.file),
+				     KEY_PAIR(place, row.kinds)));
 
-	if (frame == NONE || site_edge->kinds & EDGE_INDIRECT)
-		return site_edge_position(graph, site_edge);
-	while (frame &&
-	       profile->frames.at[profile->sites.at[site_edge->site].first_frame + frame].name !=
-		       caller)
-		frame--;
-	return call_position(graph, site_edge->site, frame);
+	if (id == list->nr)
+		vec_push(list, row);
+	return id;
 }
 
-static void add_site_edge(struct detail_builder *g, const struct site_edge *site_edge)
+/* Return the end of a call that is not the function, or NULL if the call is not for this list. */
+static const struct node *other_end(const struct detail *detail, const struct node *from,
+				    const struct node *to, bool callees)
 {
-	const struct node *from = caller_of(g->graph, site_edge);
-	const struct node *to = edge_callee(g->graph, &g->graph->edges.at[site_edge->edge]);
-	u64 calls = site_edge->kinds & (EDGE_INLINED | EDGE_UNSEEN) ? 0 : site_edge->calls;
-	struct detail *detail = g->detail;
-
-	if (from && (is_copy(from, detail->node) || is_copy(to, detail->node)))
-		add_pair(g, from, to,
-			 (struct call_site_row){ .at = line_of(g->graph, site_edge, from->name),
-						 .site = site_edge->site,
-						 .kinds = site_edge->kinds,
-						 .calls = calls });
-	if (site_edge->kinds & EDGE_UNCOUNTED || !is_copy(to, detail->node))
-		return;
-	detail->by_context[site_edge->context] += site_edge->calls;
-	while (detail->by_cpu.nr <= site_edge->cpu)
-		vec_push(&detail->by_cpu, 0);
-	detail->by_cpu.at[site_edge->cpu] += site_edge->calls;
+	if (!from || streq(from->name, NAME_OUTSIDE))
+		return NULL;
+	if (callees)
+		return is_copy(from, detail->node) ? to : NULL;
+	return is_copy(to, detail->node) ? from : NULL;
 }
 
-static int busiest_first(const void *left, const void *right)
+static void add_sites(struct detail *detail, const struct graph_view *view, bool callees)
+{
+	call_site_row_list *list = callees ? &detail->callees : &detail->callers;
+	const struct graph *graph = view->graph;
+	__cleanup(keymap_free) struct keymap ids = {};
+	__autofree index_list rows = {};
+	__autofree u64 *weights = NULL;
+
+	vec_for_each(site_edge, &graph->site_edges) {
+		const struct node *to = edge_callee(graph, &graph->edges.at[site_edge->edge]);
+		struct call_site_row row = {
+			other_end(detail, caller_of(graph, site_edge), to, callees),
+			site_edge_position(graph, site_edge), site_edge->site, site_edge->kinds
+		};
+		u32 id = row.other ? add_row(list, &ids, row) : NONE;
+
+		vec_push(&rows, id);
+		if (id != NONE && row.kinds & EDGE_HANDOFF)
+			list->at[id].weight += site_edge->calls;
+	}
+	weights = graph_view_sum_site_edges(view, rows.at, list->nr);
+	for (u32 i = 0; i < list->nr; i++)
+		list->at[i].weight += weights[i];
+}
+
+/* A diff has edges, but no sites. */
+static void add_edges(struct detail *detail, const struct graph_view *view, bool callees)
+{
+	call_site_row_list *list = callees ? &detail->callees : &detail->callers;
+	const struct graph *graph = view->graph;
+	__cleanup(keymap_free) struct keymap ids = {};
+	__autofree index_list rows = {};
+	__autofree u64 *after = NULL;
+	__autofree u64 *before = NULL;
+
+	vec_for_each(edge, &graph->edges) {
+		struct call_site_row row = { other_end(detail, edge_caller(graph, edge),
+						       edge_callee(graph, edge), callees),
+					     .site = NONE, .kinds = edge->kinds };
+
+		vec_push(&rows, row.other ? add_row(list, &ids, row) : NONE);
+	}
+	after = graph_view_sum_edges(view, SIDE_AFTER, rows.at, list->nr);
+	before = graph_view_sum_edges(view, SIDE_BEFORE, rows.at, list->nr);
+	for (u32 i = 0; i < list->nr; i++) {
+		list->at[i].weight = after[i];
+		list->at[i].weight_before = before[i];
+	}
+}
+
+static void add_places(struct detail *detail, const struct graph_view *view, const bool *copies)
+{
+	__autofree cpu_context_weights list = graph_view_by_cpu_context(view, copies);
+
+	vec_for_each(item, &list) {
+		detail->by_context[item->context] += item->weight;
+		if (item->cpu == UNKNOWN_CPU) {
+			detail->on_unknown_cpu += item->weight;
+			continue;
+		}
+		while (detail->by_cpu.nr <= item->cpu)
+			vec_push(&detail->by_cpu, 0);
+		detail->by_cpu.at[item->cpu] += item->weight;
+	}
+}
+
+static void weigh_copies(struct detail *detail, const struct graph_view *view)
+{
+	const struct graph *graph = view->graph;
+	__autofree bool *copies = xcalloc(graph->nodes.nr, sizeof(*copies));
+	__autofree u32 *group_of = xcalloc(graph->nodes.nr, sizeof(*group_of));
+	__autofree u64 *after = NULL;
+	__autofree u64 *before = NULL;
+
+	for (u32 i = 0; i < graph->nodes.nr; i++) {
+		const struct node *node = &graph->nodes.at[i];
+
+		copies[i] = is_copy(node, detail->node);
+		group_of[i] = copies[i] ? 0 : NONE;
+		detail->nr_hosts += copies[i] && node->host != NONE;
+		detail->inclusive += copies[i] ? node->inclusive : 0;
+	}
+	after = graph_view_sum_nodes(view, SIDE_AFTER, group_of, 1);
+	before = graph_view_sum_nodes(view, SIDE_BEFORE, group_of, 1);
+	detail->weight = *after;
+	detail->weight_before = *before;
+	if (metric_is_per_stack(view->weights.metric) && !graph->is_diff)
+		detail->inclusive = detail->weight;
+	add_places(detail, view, copies);
+}
+
+static int heaviest_first(const void *left, const void *right)
 {
 	const struct call_site_row *a = left, *b = right;
 
-	return CMP(MAX(b->calls, b->calls_before), MAX(a->calls, a->calls_before)) ?:
-		       strcmp_null(a->at.file, b->at.file)			   ?:
-		       CMP(a->at.line, b->at.line)				   ?:
+	return CMP(MAX(b->weight, b->weight_before), MAX(a->weight, a->weight_before)) ?:
+		       strcmp_null(a->at.file, b->at.file)			       ?:
+		       CMP(a->at.line, b->at.line)				       ?:
 		       node_cmp(a->other, b->other);
 }
 
 /* Without a @file, take the most-called function of that @name. Returns false if none ran. */
-bool detail_compose(struct detail *detail, const struct graph *graph, const char *name,
+bool detail_compose(struct detail *detail, const struct graph_view *view, const char *name,
 		    const char *file)
 {
-	struct detail_builder g = { detail, graph };
-
-	*detail = (struct detail){ .node = find_node(graph, name, file) };
+	*detail = (struct detail){ .node = find_node(view->graph, name, file) };
 	if (!detail->node)
 		return false;
-	vec_for_each(node, &graph->nodes) {
-		if (!is_copy(node, detail->node))
-			continue;
-		detail->nr_hosts += node->host != NONE;
-		detail->calls += node->calls;
-		detail->calls_before += node->calls_before;
-		detail->inclusive += node->inclusive;
-	}
-	vec_for_each(site_edge, &graph->site_edges)
-		add_site_edge(&g, site_edge);
-	if (graph->is_diff)
-		vec_for_each(edge, &graph->edges)
-			add_pair(&g, edge_caller(graph, edge), edge_callee(graph, edge),
-				 (struct call_site_row){ .site = NONE,
-							 .kinds = edge->kinds,
-							 .calls = edge->calls,
-							 .calls_before = edge->calls_before });
-	vec_sort(&detail->callers, busiest_first);
-	vec_sort(&detail->callees, busiest_first);
-	keymap_free(&g.callers);
-	keymap_free(&g.callees);
+	weigh_copies(detail, view);
+	for (int callees = 0; callees <= 1; callees++)
+		(view->graph->is_diff ? add_edges : add_sites)(detail, view, callees);
+	vec_sort(&detail->callers, heaviest_first);
+	vec_sort(&detail->callees, heaviest_first);
 	return true;
 }

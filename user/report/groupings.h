@@ -16,6 +16,10 @@ struct grouping {
 /* Both end with a zeroed item, and start with the default. */
 extern const struct grouping groupings[], diff_groupings[];
 
+enum { DIFF_BY_FUNCTION, DIFF_BY_EDGE, DIFF_BY_PATH };
+
+bool diff_row_is_on_path(const struct row *row);
+
 static inline const struct grouping *groupings_for(const struct graph *graph)
 {
 	return graph->is_diff ? diff_groupings : groupings;

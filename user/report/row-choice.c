@@ -18,10 +18,11 @@ static int parse_sort_key(struct sort_key *key, const char *text, const struct c
 	__autofree string_list names = {};
 
 	for (u32 i = 0; columns[i].name; i++) {
-		bool by_size = columns[i].type == COLUMN_SIGNED &&
+		bool by_size = column_is_signed(&columns[i]) &&
 			       streq(name, internf("%s-abs", columns[i].name));
 		/* Aligned text heads the column "calls" with the metric's name. */
-		bool is_metric = streq(columns[i].name, "calls") && streq(name, metric->name);
+		bool is_metric = streq(columns[i].name, metric->column ?: "calls") &&
+				 streq(name, metric->name);
 
 		if (by_size || is_metric || streq(name, columns[i].name)) {
 			*key = (struct sort_key){ i, columns[i].type == COLUMN_TEXT, by_size,

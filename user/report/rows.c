@@ -18,3 +18,23 @@ void table_sort(struct table *table)
 {
 	vec_sort(&table->rows, row_cmp);
 }
+
+/* Give the columns of weights the name and the unit of @metric. */
+void table_follow_weight(struct table *table, const struct metric *metric)
+{
+	struct column *to = table->weighed;
+
+	for (const struct column *from = table->columns; from->name; from++, to++) {
+		if (from->role == COLUMN_BESIDE_WEIGHT && !metric->column)
+			break;
+		*to = *from;
+		if (from->role != COLUMN_WEIGHT)
+			continue;
+		if (metric->column && streq(from->name, "calls"))
+			to->name = metric->column;
+		if (metric->is_time)
+			to->type = from->type == COLUMN_SIGNED ? COLUMN_SIGNED_TIME : COLUMN_TIME;
+	}
+	*to = (struct column){};
+	table->columns = table->weighed;
+}

@@ -3,7 +3,7 @@
 #ifndef KMAG_REPORT_ROWS_H
 #define KMAG_REPORT_ROWS_H
 
-#include "util/base.h"
+#include "model/metric.h"
 
 #define MAX_COLUMNS 12
 
@@ -12,12 +12,22 @@ enum column_type {
 	COLUMN_COUNT,
 	COLUMN_NUMBER,
 	COLUMN_SIGNED,
-	COLUMN_PERCENT /* in tenths */
+	COLUMN_PERCENT, /* in tenths */
+	COLUMN_TIME, /* in nanoseconds, which people get in units */
+	COLUMN_SIGNED_TIME,
+};
+
+/* What a column has to do with the weight. table_follow_weight() adapts it. */
+enum column_role {
+	COLUMN_FIXED,
+	COLUMN_WEIGHT, /* it is in the weight's unit; one named "calls" also takes its name */
+	COLUMN_BESIDE_WEIGHT, /* the last one, with the counts that another weight has displaced */
 };
 
 struct column {
 	const char *name;
 	enum column_type type;
+	enum column_role role;
 };
 
 /* A cell has a text or a number, as its column says. One that is not @known stays empty. */
@@ -40,7 +50,13 @@ struct row {
 struct table {
 	const struct column *columns; /* ends with a column without a name */
 	VEC(struct row) rows;
+	struct column weighed[MAX_COLUMNS + 1]; /* room for @columns */
 };
+
+static inline bool column_is_signed(const struct column *column)
+{
+	return column->type == COLUMN_SIGNED || column->type == COLUMN_SIGNED_TIME;
+}
 
 static inline struct cell text_cell(const char *text)
 {
@@ -58,6 +74,7 @@ static inline struct cell nonzero_cell(u64 number)
 	return (struct cell){ .known = number != 0, .number = number };
 }
 
+void table_follow_weight(struct table *table, const struct metric *metric);
 void table_sort(struct table *table);
 
 #endif

@@ -101,7 +101,7 @@ static int read_like(struct keymap *keys, string_list *objects, const char *path
 	if (!err && beneath.under.nr) {
 		err = debuginfo_resolve(&seen, request->debug, false, &missing);
 		graph_build(&graph, &seen, &beneath, 0);
-		graph_view_init(&view, &graph, &beneath);
+		graph_view_init(&view, &graph, &beneath, NULL);
 		if (!err && view.is_empty)
 			err = explain_empty_view(&view);
 	}

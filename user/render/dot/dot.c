@@ -16,7 +16,7 @@
 #define SPACER "<br/><font point-size=\"2\"> <br/></font>"
 
 /* An edge with this share of its callee's weight needs no number of its own. */
-#define MOST_CALLS 0.99
+#define MOST_WEIGHT 0.99
 
 struct dot_writer {
 	FILE *out;
@@ -47,32 +47,47 @@ static void dot_text(FILE *out, const char *text)
 	}
 }
 
-static const char *count_text(const struct graph *graph, u64 before, u64 calls)
+static const char *weight_text(const struct dot_writer *d, u64 before, u64 after)
 {
-	if (graph->is_diff && before != calls)
-		return internf("%s → %s", graph->metric->format(before).text,
-			       graph->metric->format(calls).text);
-	return intern(graph->metric->format(calls).text);
+	const struct metric *metric = d->view->weights.metric;
+
+	if (d->graph->is_diff && before != after)
+		return internf("%s → %s", metric_brief(metric, before).text,
+			       metric_brief(metric, after).text);
+	return intern(metric_brief(metric, after).text);
 }
 
-static const char *exact_count(const struct dot_writer *d, u64 calls)
+static const char *exact_weight(const struct dot_writer *d, u64 weight)
 {
-	const struct metric *metric = d->graph->metric;
+	const struct metric *metric = d->view->weights.metric;
 
-	return calls ? metric_amount(metric, calls) : internf("no %s counted", metric->unit);
+	return weight ? metric_amount(metric, weight) :
+			internf("no %s", metric->is_time ? "time known" :
+							   internf("%s counted", metric->unit));
+}
+
+/* Return "12×", or with another weight "12×  3.40 ms". */
+static const char *node_numbers(const struct dot_writer *d, const struct node *node)
+{
+	u64 before = node_weight_before(d->view, node), weight = node_known_weight(d->view, node);
+	const char *text = weight_text(d, before, weight);
+
+	if (!node->calls && !d->dir)
+		return node->host == NONE ? "" : "inlined";
+	if (!graph_view_is_reweighed(d->view))
+		return weight || before ? internf("%s×", text) : "";
+	if (d->graph->is_diff || d->dir)
+		return weight || before ? text : "";
+	return internf("%s×%s%s", abbreviated(node->calls).text, weight ? "  " : "",
+		       weight ? text : "");
 }
 
 static void put_label(struct dot_writer *d, const struct node *node)
 {
 	const char *origin = d->cluster == node_file && node->defined.file ? "" : node_origin(node);
-	const char *count = node->host == NONE ? "" : "inlined";
+	const char *count = node_numbers(d, node);
 	FILE *out = d->out;
 
-	if (node->calls || node->calls_before)
-		count = internf("%s×", count_text(d->graph, node->calls_before, node->calls));
-	if (graph_view_is_reweighed(d->view) && node->calls && node_weight(d->view, node))
-		count = internf("%s  %s", count,
-				d->view->weights.metric->format(node_weight(d->view, node)).text);
 	fprintf(out, "<font color=\"%s\">",
 		node_marks(d->view, node)->selected ? COLOR_TEXT : COLOR_QUIET);
 	dot_text(out, skip_prefix(node->name, d->dir ?: "") ?: node->name);
@@ -87,16 +102,17 @@ static void put_label(struct dot_writer *d, const struct node *node)
 
 static u32 fill_of(const struct dot_writer *d, const struct node *node)
 {
+	u64 before = node_weight_before(d->view, node), weight = node_known_weight(d->view, node);
+
 	if (!node_marks(d->view, node)->selected)
 		return d->plain_neighbours ? 0xffffff : 0xf1f3f4;
-	if (d->graph->is_diff && node->calls > node->calls_before)
-		return node->calls_before ? 0xd9ebfa : 0x8fc4f0;
+	if (d->graph->is_diff && weight > before)
+		return before ? 0xd9ebfa : 0x8fc4f0;
 	if (d->graph->is_diff)
-		return node->calls ? 0xfde6cf : 0xf9b572;
+		return weight ? 0xfde6cf : 0xf9b572;
 	if (node->host != NONE)
 		return 0xe9f5e9;
-	return node->calls ? heat_color(heat_of(&d->node_heat, node_weight(d->view, node))) :
-			     0xffffff;
+	return weight ? heat_color(heat_of(&d->node_heat, weight)) : 0xffffff;
 }
 
 static u32 outline_of(const struct dot_writer *d, const struct node *node)
@@ -114,7 +130,7 @@ static void put_node(struct dot_writer *d, u32 id)
 	put_label(d, node);
 	/* A tooltip is expanded twice, so it takes no text from the recording. */
 	fprintf(d->out, ">, fillcolor=\"#%06x\", color=\"#%06x\", tooltip=\"%s\"", fill_of(d, node),
-		outline_of(d, node), exact_count(d, node->calls));
+		outline_of(d, node), exact_weight(d, node_known_weight(d->view, node)));
 	if (d->plain_neighbours && !node_marks(d->view, node)->selected)
 		fputs(", shape=plaintext", d->out);
 	if (d->with_ids)
@@ -204,34 +220,37 @@ static void put_end(struct dot_writer *d, u32 id, char side)
 static const char *edge_label(const struct dot_writer *d, const struct drawn_edge *drawn)
 {
 	const struct node *to = &d->graph->nodes.at[drawn->to];
-	u64 before = drawn->edge->calls_before;
+	u64 before = edge_weight_before(d->view, drawn->edge);
+	u64 of_callee = node_known_weight(d->view, to) + node_weight_before(d->view, to);
 
-	if (!drawn->calls && !before)
+	if (!drawn->weight && !before)
 		return NULL;
-	if (graph_view_is_reweighed(d->view))
-		return (double)drawn->weight < MOST_CALLS * (double)node_weight(d->view, to) ?
-			       intern(d->view->weights.metric->format(drawn->weight).text) :
-			       NULL;
-	return (double)(drawn->calls + before) <
-			       MOST_CALLS * (double)(to->calls + to->calls_before) ?
-		       count_text(d->graph, before, drawn->calls) :
+	return (double)(drawn->weight + before) < MOST_WEIGHT * (double)of_callee ?
+		       weight_text(d, before, drawn->weight) :
 		       NULL;
+}
+
+static bool is_main_edge(const struct dot_writer *d, const struct drawn_edge *drawn)
+{
+	__autofree edge_list ranked = graph_view_ranked(d->view, &d->graph->nodes.at[drawn->to].in);
+
+	return ranked.nr && drawn->edge == ranked.at[0];
 }
 
 static void put_counts(struct dot_writer *d, const struct drawn_edge *drawn)
 {
 	bool is_unproven = drawn->edge && drawn->edge->kinds & EDGE_UNPROVEN;
-	bool is_main = drawn->edge == d->graph->nodes.at[drawn->to].in.at[0];
-	double heat = is_unproven ? 0 : heat_of(&d->edge_heat, drawn->weight);
+	bool is_main = is_main_edge(d, drawn);
+	double heat = is_unproven ? 0 : heat_of(&d->edge_heat, drawn->rank);
 	const char *label;
 
 	fprintf(d->out, ", penwidth=%.1f, weight=%d", 0.7 + 1.6 * heat, is_main ? 4 : 1);
-	if (drawn->handoffs && !drawn->calls) {
+	if (drawn->handoffs && !drawn->weight) {
 		fprintf(d->out, ", tooltip=\"%s hand-off%s\"", grouped(drawn->handoffs).text,
 			plural(drawn->handoffs));
 		label = intern(abbreviated(drawn->handoffs).text);
 	} else {
-		fprintf(d->out, ", tooltip=\"%s\"", exact_count(d, drawn->calls));
+		fprintf(d->out, ", tooltip=\"%s\"", exact_weight(d, drawn->weight));
 		label = edge_label(d, drawn);
 	}
 	if (label)
@@ -240,7 +259,6 @@ static void put_counts(struct dot_writer *d, const struct drawn_edge *drawn)
 
 static void put_drawn_edge(struct dot_writer *d, const struct drawn_edge *drawn)
 {
-
 	if (d->stacking[drawn->from].down == drawn)
 		return;
 	fputc('\t', d->out);
@@ -254,9 +272,10 @@ static void put_drawn_edge(struct dot_writer *d, const struct drawn_edge *drawn)
 			d->number[drawn->to]);
 	if (!drawn_edge_is_residual(drawn))
 		put_counts(d, drawn);
-	else if (drawn->calls && !graph_view_is_reweighed(d->view))
+	else if (drawn->weight)
 		fprintf(d->out, ", penwidth=1.4, tooltip=\"%s\", label=\"%s\"",
-			exact_count(d, drawn->calls), abbreviated(drawn->calls).text);
+			exact_weight(d, drawn->weight),
+			weight_text(d, drawn->weight, drawn->weight));
 	else
 		fputs(", penwidth=1.4, tooltip=\" \"", d->out);
 	fputs("];\n", d->out);
@@ -325,7 +344,7 @@ void render_dot(FILE *out, const struct dot_graph *dot_graph, enum dot_purpose p
 			heat_include(&d.node_heat, node_weight(view, &graph->nodes.at[*id]));
 	}
 	vec_for_each(drawn, &picture->edges)
-		heat_include(&d.edge_heat, drawn->weight);
+		heat_include(&d.edge_heat, drawn->rank);
 
 	fputs("digraph kmag {\n"
 	      "\trankdir=LR; ranksep=0.4; nodesep=0.16; pad=0.25; newrank=true; tooltip=\" \";\n"

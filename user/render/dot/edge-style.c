@@ -23,12 +23,14 @@ const struct edge_style edge_styles[] = {
 const struct edge_style *edge_style_of(const struct graph *graph, const struct drawn_edge *drawn)
 {
 	const struct edge_style *style = &edge_styles[FIRST_MARKED];
+	/* Samples count on every edge, so there a count does not prove a plain call. */
+	bool is_counted = drawn->edge && drawn->edge->calls && !metric_is_per_stack(graph->metric);
 	u32 kinds = EDGE_HANDOFF;
 
 	if (drawn_edge_is_residual(drawn))
 		return &edge_styles[RESIDUAL];
 	if (drawn->edge)
-		kinds = drawn->edge->kinds & ~(drawn->calls ? EDGE_UNCOUNTED : 0);
+		kinds = drawn->edge->kinds & ~(is_counted ? EDGE_UNCOUNTED : 0);
 	while (style->color && !(kinds & style->kinds))
 		style++;
 	/*

@@ -8,33 +8,34 @@
 
 #define DIFF_COLORS "Blue: new, or if pale, more. Orange: gone, or if pale, fewer. Grey: unchanged."
 
-static const char *unit_of(const struct picture *picture)
-{
-	return picture->view->graph->metric->unit;
-}
-
 static const char *boxes_text(const struct picture *picture)
 {
 	const struct graph_view *view = picture->view;
 	const struct metric *weight = view->weights.metric;
 	const struct graph *graph = view->graph;
-	const char *unit = unit_of(picture);
-	bool outside = false, inlined = false;
+	const char *numbers = graph->metric->noun;
+	bool outside = false, inlined = false, unhooked = false;
 
 	if (graph->is_diff)
-		return internf("Box: function, file, %ss before → after. " DIFF_COLORS, unit);
+		return internf("Box: function, file, %s before → after. " DIFF_COLORS,
+			       weight->noun);
 	if (graph_view_is_reweighed(view))
-		return internf(
-			"Box: function, file, %ss, %s in and beneath it; warmer is %s (log scale). White: not hooked. An arrow has %s unless it brings all of it.",
-			unit, weight->name, weight->more, weight->a_value);
+		numbers = internf("%s, %s in and beneath it", numbers, weight->noun);
 	vec_for_each(id, &picture->nodes) {
+		const struct node *node = &graph->nodes.at[*id];
+
 		outside |= !view->nodes[*id].selected;
-		inlined |= graph->nodes.at[*id].host != NONE;
+		inlined |= node->host != NONE;
+		unhooked |= graph_view_is_reweighed(view) && node->host == NONE && !node->calls;
 	}
 	return internf(
-		"Box: function, file, %ss; warmer is %s (log scale).%s%s An arrow has a number unless it brings all the %ss.",
-		unit, weight->more, outside ? " Grey: outside the selection." : "",
-		inlined ? " Green: inlined, so not counted." : "", unit);
+		"Box: function, file, %s; warmer is %s (log scale).%s%s%s An arrow has a number unless it brings all the %s.",
+		numbers, weight->more, outside ? " Grey: outside the selection." : "",
+		unhooked ? " White: not hooked." : "",
+		!inlined			   ? "" :
+		metric_is_per_stack(graph->metric) ? " Green: inlined." :
+						     " Green: inlined, so not counted.",
+		weight->noun);
 }
 
 static void add_styles(struct legend *legend, const struct picture *picture)
@@ -51,11 +52,7 @@ static void add_styles(struct legend *legend, const struct picture *picture)
 
 static const char *ranked_by(const struct picture *picture)
 {
-	if (picture->view->graph->is_diff)
-		return "change";
-	if (graph_view_is_reweighed(picture->view))
-		return picture->view->weights.metric->name;
-	return internf("%ss", unit_of(picture));
+	return picture->view->graph->is_diff ? "change" : picture->view->weights.metric->noun;
 }
 
 static void add_cut(struct legend *legend, const struct picture *picture, const char *nodes,
@@ -66,7 +63,8 @@ static void add_cut(struct legend *legend, const struct picture *picture, const 
 	if (picture->nodes.nr >= picture->nr_candidates && !picture->nr_faint)
 		return;
 	if (picture->nr_faint)
-		faint = internf(", without %u rare edge%s", picture->nr_faint,
+		faint = internf(", without %u %s edge%s", picture->nr_faint,
+				picture->view->weights.metric->is_time ? "brief" : "rare",
 				plural(picture->nr_faint));
 	vec_push(&legend->cuts,
 		 internf("Drawn: %s of %s %s, those that lead to most %s%s. See more with %s.",
@@ -100,16 +98,16 @@ void legend_of_functions(struct legend *legend, const struct picture *picture)
 void legend_of_parts(struct legend *legend, const struct picture *picture, const char *dir)
 {
 	const char *part = *dir ? internf("a part of %s", dir) : "a subsystem";
-	const char *unit = unit_of(picture);
+	const char *unit = picture->view->weights.metric->noun;
 
 	*legend = (struct legend){};
 	if (picture->view->graph->is_diff)
 		legend->boxes = internf(
-			"Box: %s, and the %ss of its changed functions, before → after. " DIFF_COLORS,
+			"Box: %s, and the %s of its changed functions, before → after. " DIFF_COLORS,
 			part, unit);
 	else
 		legend->boxes = internf(
-			"Box: %s, and the %ss of its functions; warmer is more (log scale).%s Arrow: the %ss from one to the other.",
+			"Box: %s, and the %s of its functions; warmer is more (log scale).%s Arrow: the %s from one to the other.",
 			part, unit, *dir ? " Grey: outside it." : "", unit);
 	add_cut(legend, picture, "parts", "--nodes all");
 }

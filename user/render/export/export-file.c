@@ -40,26 +40,28 @@ static int export_snapshot(struct outfile *file, const char *path,
 	return save_recording(file, &(struct pending_snapshot){ &recording.profile });
 }
 
-static int write_costs(struct outfile *file, const struct costs *costs,
+static int write_costs(struct outfile *file, struct costs *costs,
 		       const struct export_options *options)
 {
+	/* A folded stack has one number. For samples, other tools expect that to be the period. */
+	bool by_period = options->format->render_costs == render_folded && !options->load.weight &&
+			 costs->metrics[costs->nr_measures - 1] == &metric_period;
+	const char *amount =
+		metric_amount(costs->metrics[costs->chosen], costs->total[costs->chosen]);
 
-	u64 total = costs->total[MEASURE_COUNT];
-	bool by_period = options->format->render_costs == render_folded &&
-			 folded_measure(costs) != MEASURE_COUNT;
-
-	if (!total && options->format->render_costs != render_graph_json)
+	if (!costs->total[costs->chosen] && options->format->render_costs != render_graph_json)
 		return fail("no call of what is selected was counted; select more");
 	if (costs->shortfall)
 		note("%s", costs->shortfall);
+	if (by_period)
+		costs->chosen = MEASURE_AMOUNT;
 	options->format->render_costs(file->stream, costs);
 	if (outfile_commit(file))
 		return -1;
 	if (!outfile_is_stdout(options->output) || by_period)
 		note("wrote %s: %s%s",
 		     outfile_is_stdout(options->output) ? "standard output" : options->output,
-		     metric_amount(costs->metrics[MEASURE_COUNT], total),
-		     by_period ? ", each weighed by its period" : "");
+		     amount, by_period ? ", each weighed by its period" : "");
 	return 0;
 }
 

@@ -16,11 +16,4 @@ void render_graph_json(FILE *out, const struct costs *costs);
 /* The Trace Event Format, which Perfetto and chrome://tracing read. */
 void render_chrome(FILE *out, const struct trace_view *view);
 
-/* A folded stack has one number. For samples, other tools expect that to be the period. */
-static inline enum measure folded_measure(const struct costs *costs)
-{
-	return costs->metrics[MEASURE_AMOUNT] == &metric_period ? costs->nr_measures - 1 :
-								  MEASURE_COUNT;
-}
-
 #endif

@@ -28,7 +28,7 @@ void render_folded(FILE *out, const struct costs *costs)
 
 	for (u32 i = 0; i < costs->tree.nodes.nr; i++) {
 		const struct tree_node *tree_node = &costs->tree.nodes.at[i];
-		u64 weight = costs->of[i].self[folded_measure(costs)];
+		u64 weight = costs->of[i].self[costs->chosen];
 
 		path.nr = tree_node->depth;
 		vec_push(&path, tree_node->node);

@@ -42,6 +42,13 @@ static void number_nodes(struct graph_writer *w)
 	free(named);
 }
 
+/* A weight other than the counts has a key of its own, which is its column in a table. */
+static void put_weight(struct graph_writer *w, u64 weight)
+{
+	if (graph_view_is_reweighed(w->costs->view))
+		json_number(&w->json, w->costs->view->weights.metric->column, weight);
+}
+
 static void put_function(struct graph_writer *w, const struct node *node)
 {
 	json_open(&w->json, NULL, '{');
@@ -50,6 +57,7 @@ static void put_function(struct graph_writer *w, const struct node *node)
 	json_text(&w->json, "file", node->defined.file);
 	json_number(&w->json, "line", node->defined.line);
 	json_number(&w->json, "calls", node->calls);
+	put_weight(w, node_weight(w->costs->view, node));
 	json_flag(&w->json, "selected", node_marks(w->costs->view, node)->selected);
 	json_close(&w->json, '}');
 }
@@ -60,6 +68,7 @@ static void put_edge(struct graph_writer *w, const struct graph_edge *edge)
 	json_number(&w->json, "caller", w->number[edge->from]);
 	json_number(&w->json, "callee", w->number[edge->to]);
 	json_number(&w->json, "calls", edge->calls);
+	put_weight(w, edge_weight(w->costs->view, edge));
 	json_number(&w->json, "handoffs", edge->handoffs);
 	json_text(&w->json, "kind", kinds_text(edge->kinds));
 	json_text(&w->json, "context", contexts_text(edge->contexts));

@@ -162,23 +162,28 @@ static void put_type(struct pprof_writer *w, const char *name, const char *unit)
 	put_message(&w->profile, PROFILE_SAMPLE_TYPE, &type);
 }
 
+/* pprof names a period after the event that it counts. */
+static const char *type_name(const struct costs *costs, enum measure measure)
+{
+	const struct metric *metric = costs->metrics[measure];
+
+	return metric == &metric_period ? costs->view->graph->profile->event : metric->name;
+}
+
 static void put_header(struct pprof_writer *w)
 {
-	const struct profile *profile = w->costs->view->graph->profile;
-	const struct metric *amount = w->costs->metrics[MEASURE_AMOUNT];
-	const char *counted = w->costs->metrics[MEASURE_COUNT]->name;
+	const struct costs *costs = w->costs;
 
 	string_id(w, "");
 	/* pprof takes the first mapping for the program. */
 	mapping_id(w, intern(VMLINUX));
-	put_type(w, counted, "count");
-	if (w->costs->nr_measures > MEASURE_AMOUNT && amount == &metric_period)
-		put_type(w, profile->event, "count");
-	else if (w->costs->nr_measures > MEASURE_AMOUNT)
-		put_type(w, amount->name, internf("%ss", amount->unit));
-	put_number(&w->profile, PROFILE_DEFAULT_TYPE, string_id(w, counted));
-	put_number(&w->profile, PROFILE_DURATION, profile->duration_ns);
-	vec_for_each(comment, &w->costs->comments)
+	for (u32 m = 0; m < costs->nr_measures; m++)
+		put_type(w, type_name(costs, m),
+			 costs->metrics[m]->is_time ? "nanoseconds" : "count");
+	put_number(&w->profile, PROFILE_DEFAULT_TYPE,
+		   string_id(w, type_name(costs, costs->chosen)));
+	put_number(&w->profile, PROFILE_DURATION, costs->view->graph->profile->duration_ns);
+	vec_for_each(comment, &costs->comments)
 		put_number(&w->profile, PROFILE_COMMENT, string_id(w, *comment));
 }
 
@@ -196,7 +201,7 @@ void render_pprof(FILE *out, const struct costs *costs)
 	put_header(&w);
 	/* Each sample spells out its whole path, so together they can be far larger than the tree. */
 	for (u32 i = 0; i < costs->tree.nodes.nr; i++) {
-		if (costs->of[i].self[MEASURE_COUNT])
+		if (costs->of[i].self[MEASURE_COUNT] || costs->of[i].self[MEASURE_AMOUNT])
 			put_sample(&w, i);
 		if (w.profile.nr >= FLUSH_BYTES)
 			flush(&w);

@@ -6,7 +6,8 @@ void json_caption(struct json_writer *json, const struct caption *caption, bool 
 	const struct profile *profile = caption->profile;
 
 	json_text(json, "kernel", profile_kernel(profile)->release);
-	json_text(json, "unit", caption->metric->name);
+	json_text(json, "unit", profile_metric(profile)->name);
+	json_text(json, "weight", caption->metric->name);
 	if (with_event)
 		json_text(json, "event", profile->event);
 	json_text(json, "scope", profile->scope);

@@ -74,10 +74,15 @@ static u32 color_of(const struct tree_node *tree_node, bool is_diff)
 	return hue->color;
 }
 
-static const char *width_text(const struct graph *graph)
+static const char *width_text(const struct graph_view *view)
 {
-	return internf("Width: the %ss in a function and beneath it%s.", graph->metric->unit,
-		       graph->is_diff ? ", before and after together" : "");
+	const struct graph_view *of = view->sides ? view->sides->view : view;
+	bool is_partial = selection_narrows_functions(of->selection) || of->selection->above.nr ||
+			  of->selection->hide.nr;
+
+	return internf("Width: the %s%s in a function and beneath it%s.",
+		       is_partial ? "selected " : "", view->weights.metric->noun,
+		       view->graph->is_diff ? ", before and after together" : "");
 }
 
 #define for_each_key(hue, is_diff)                                                          \
@@ -86,9 +91,17 @@ static const char *width_text(const struct graph *graph)
 	     (hue)++)                                                                       \
 		if ((hue)->name)
 
-/* There are many frames, so they go into one flat array, and name their functions by number. */
-static void put_frames_data(struct json_writer *json, const struct call_tree *tree, bool is_diff)
+/* A frame's own calls are shown even if it only leads to what is selected. */
+static u64 own_weight(const struct tree_node *tree_node, const struct graph_view *view)
 {
+	return metric_is_per_stack(view->weights.metric) ? tree_node->own : tree_node->calls;
+}
+
+/* There are many frames, so they go into one flat array, and name their functions by number. */
+static void put_frames_data(struct json_writer *json, const struct call_tree *tree,
+			    const struct graph_view *view)
+{
+	bool is_diff = view->graph->is_diff;
 	VEC(const struct node *) nodes = {};
 	struct keymap ids = {};
 
@@ -101,14 +114,15 @@ static void put_frames_data(struct json_writer *json, const struct call_tree *tr
 		json_number(json, NULL, tree_node->depth);
 		json_number(json, NULL, id);
 		json_number(json, NULL, tree_node->inclusive);
-		json_number(json, NULL, is_diff ? tree_node->inclusive_before : tree_node->calls);
+		json_number(json, NULL,
+			    is_diff ? tree_node->inclusive_before : own_weight(tree_node, view));
 		json_number(json, NULL, color_of(tree_node, is_diff));
 	}
 	json_close(json, ']');
 
 	json_open(json, "functions", '[');
 	vec_for_each(node, &nodes)
-		page_function(json, *node);
+		page_function(json, view, *node);
 	json_close(json, ']');
 	keymap_free(&ids);
 	vec_free(&nodes);
@@ -120,7 +134,7 @@ void page_flame(struct json_writer *json, const struct call_tree *tree,
 {
 	const struct graph *graph = view->graph;
 
-	json_text(json, "width", width_text(graph));
+	json_text(json, "width", width_text(view));
 	json_open(json, "key", '[');
 	for_each_key(hue, graph->is_diff) {
 		json_open(json, NULL, '{');
@@ -129,7 +143,7 @@ void page_flame(struct json_writer *json, const struct call_tree *tree,
 		json_close(json, '}');
 	}
 	json_close(json, ']');
-	put_frames_data(json, tree, graph->is_diff);
+	put_frames_data(json, tree, view);
 }
 
 static void put_line(FILE *out, u32 *y, const char *attributes, const char *text)
@@ -156,7 +170,7 @@ static void put_heading(FILE *out, const struct graph_view *view,
 		put_line(out, &y, "fill=\"" COLOR_LOSS "\"", *alert);
 	vec_for_each(remark, &view->caption.remarks)
 		put_line(out, &y, "", *remark);
-	put_line(out, &y, "fill=\"" COLOR_QUIET "\"", width_text(view->graph));
+	put_line(out, &y, "fill=\"" COLOR_QUIET "\"", width_text(view));
 	y += LINE;
 	for_each_key(hue, view->graph->is_diff) {
 		fprintf(out,
@@ -196,8 +210,10 @@ struct drawn_frame {
 
 typedef VEC(struct drawn_frame) drawn_frame_list;
 
-static void put_frame(FILE *out, const struct drawn_frame *frame, const struct graph *graph)
+static void put_frame(FILE *out, const struct drawn_frame *frame, const struct graph_view *view)
 {
+	const struct metric *metric = view->weights.metric;
+	const struct graph *graph = view->graph;
 	const struct tree_node *tree_node = frame->tree_node;
 	const char *label = fitted(tree_node->node->name, frame->width);
 	double x = frame->x, width = frame->width;
@@ -207,11 +223,10 @@ static void put_frame(FILE *out, const struct drawn_frame *frame, const struct g
 	xml_text(out, tree_node->node->name);
 	fputs(": ", out);
 	if (graph->is_diff)
-		fprintf(out, "%s → ", grouped(tree_node->inclusive_before).text);
+		fprintf(out, "%s → ", metric_exact(metric, tree_node->inclusive_before).text);
 	fprintf(out,
-		"%s %s%s</title><rect x=\"%.1f\" y=\"%u\" width=\"%.1f\" height=\"%d\" fill=\"#%06x\"%s/>",
-		grouped(tree_node->inclusive).text, graph->metric->unit,
-		plural(tree_node->inclusive), x, y,
+		"%s</title><rect x=\"%.1f\" y=\"%u\" width=\"%.1f\" height=\"%d\" fill=\"#%06x\"%s/>",
+		metric_amount(metric, tree_node->inclusive), x, y,
 		MAX(width - 0.6, frame->is_found ? NARROWEST_FOUND : NARROWEST), ROW - 1,
 		frame->is_found ? COLOR_FOUND : color_of(tree_node, graph->is_diff),
 		frame->is_pale ? " fill-opacity=\"0.55\"" : "");
@@ -287,7 +302,7 @@ void render_flame(FILE *out, const struct call_tree *tree, const struct graph_vi
 		"font-family=\"" FONT " Mono,monospace\" font-size=\"11\">\n",
 		EDGE, top);
 	vec_for_each(frame, &frames)
-		put_frame(out, frame, view->graph);
+		put_frame(out, frame, view);
 
 	fputs("</svg>\n<metadata id=\"data\">", out);
 	json_open(&json, NULL, '{');

@@ -5,7 +5,9 @@
 void page_heading(struct json_writer *json, const struct graph_view *view)
 {
 	json_text(json, "title", caption_title(&view->caption));
+	json_text(json, "weight", view->caption.metric->name);
 	json_text(json, "unit", view->caption.metric->unit);
+	json_flag(json, "isTime", view->caption.metric->is_time);
 	json_flag(json, "isDiff", view->graph->is_diff);
 	json_texts(json, "alerts", &view->caption.alerts);
 	json_texts(json, "remarks", &view->caption.remarks);
@@ -33,11 +35,11 @@ static void put_counts(struct json_writer *json, u64 calls, u64 before)
 }
 
 /* Unlike the others, this writes an item of an array. */
-void page_function(struct json_writer *json, const struct node *node)
+void page_function(struct json_writer *json, const struct graph_view *view, const struct node *node)
 {
 	json_open(json, NULL, '{');
 	put_identity(json, node);
-	put_counts(json, node->calls, node->calls_before);
+	put_counts(json, node_known_weight(view, node), node_weight_before(view, node));
 	json_close(json, '}');
 }
 
@@ -69,7 +71,8 @@ static void put_parts(struct json_writer *json, const struct overview *overview)
 		json_open(json, NULL, '{');
 		json_text(json, "name", part->name);
 		json_number(json, "functions", overview->nr_functions.at[*id]);
-		put_counts(json, part->calls, part->calls_before);
+		put_counts(json, node_weight(&overview->view, part),
+			   node_weight_before(&overview->view, part));
 		json_close(json, '}');
 	}
 	json_close(json, ']');
@@ -82,7 +85,7 @@ void page_graph(struct json_writer *json, const struct dot_graph *dot_graph, con
 
 	json_open(json, "boxes", '[');
 	vec_for_each(id, &picture->nodes)
-		page_function(json, &picture->view->graph->nodes.at[*id]);
+		page_function(json, picture->view, &picture->view->graph->nodes.at[*id]);
 	json_close(json, ']');
 	put_parts(json, &dot_graph->overview);
 	put_legend(json, &dot_graph->legend);
@@ -101,10 +104,11 @@ static void put_cell(struct json_writer *json, const struct column *column, cons
 
 void page_table(struct json_writer *json, const char *key, const struct table *table)
 {
-	static const char *const types[] = { [COLUMN_TEXT] = "text",
-					     [COLUMN_COUNT] = "count",
-					     [COLUMN_SIGNED] = "signed",
-					     [COLUMN_PERCENT] = "percent" };
+	static const char *const types[] = {
+		[COLUMN_TEXT] = "text",	    [COLUMN_COUNT] = "count",
+		[COLUMN_SIGNED] = "signed", [COLUMN_PERCENT] = "percent",
+		[COLUMN_TIME] = "time",	    [COLUMN_SIGNED_TIME] = "signed time"
+	};
 	const struct column *columns = table->columns;
 
 	json_open(json, key, '{');
@@ -137,7 +141,7 @@ void page_timeline(struct json_writer *json, const struct timeline *timeline)
 	json_real(json, "step", (double)timeline->step_ns / NSEC_PER_SEC);
 	json_open(json, "functions", '[');
 	vec_for_each(id, &timeline->nodes)
-		page_function(json, &timeline->view->graph->nodes.at[*id]);
+		page_function(json, timeline->view, &timeline->view->graph->nodes.at[*id]);
 	json_close(json, ']');
 	json_open(json, "rates", '[');
 	for (u32 line = 0; line <= timeline->nodes.nr; line++) {
@@ -150,8 +154,9 @@ void page_timeline(struct json_writer *json, const struct timeline *timeline)
 }
 
 /* List each function that ran once. Its own node comes before its inlined copies in the graph. */
-void page_functions(struct json_writer *json, const struct graph *graph)
+void page_functions(struct json_writer *json, const struct graph_view *view)
 {
+	const struct graph *graph = view->graph;
 	struct keymap seen = {};
 
 	json_open(json, "functions", '[');
@@ -160,7 +165,7 @@ void page_functions(struct json_writer *json, const struct graph *graph)
 
 		if (node_has_edges(node) &&
 		    keymap_add(&seen, KEY(KEY_PTR(node->name), KEY_PTR(node->defined.file))) == nr)
-			page_function(json, node);
+			page_function(json, view, node);
 	}
 	json_close(json, ']');
 	keymap_free(&seen);
@@ -175,7 +180,7 @@ static void put_call_site_rows(struct json_writer *json, const char *key,
 
 		json_open(json, NULL, '{');
 		put_identity(json, row->other);
-		put_counts(json, row->calls, row->calls_before);
+		put_counts(json, row->weight, row->weight_before);
 		put_position(json, "at", row->at);
 		json_text(json, "site",
 			  site && site->offset ? internf("+0x%x", site->offset) : NULL);
@@ -202,7 +207,7 @@ void page_detail(struct json_writer *json, const struct detail *detail,
 	json_number(json, "line", detail->node->defined.line);
 	json_text(json, "module", detail->node->module);
 	json_number(json, "hosts", detail->nr_hosts);
-	put_counts(json, detail->calls, detail->calls_before);
+	put_counts(json, detail->weight, detail->weight_before);
 	json_number(json, "inclusive", detail->inclusive);
 	json_open(json, "contexts", '[');
 	for (int i = 0; i < KMAG_NR_CONTEXTS; i++)
@@ -210,9 +215,8 @@ void page_detail(struct json_writer *json, const struct detail *detail,
 	json_close(json, ']');
 	json_open(json, "cpus", '[');
 	for (u32 cpu = 0; cpu < detail->by_cpu.nr; cpu++)
-		if (detail->by_cpu.at[cpu])
-			put_named_count(json, cpu == UNKNOWN_CPU ? "unknown" : internf("%u", cpu),
-					detail->by_cpu.at[cpu]);
+		put_named_count(json, internf("%u", cpu), detail->by_cpu.at[cpu]);
+	put_named_count(json, "unknown", detail->on_unknown_cpu);
 	json_close(json, ']');
 	put_call_site_rows(json, "callers", &detail->callers, profile);
 	put_call_site_rows(json, "callees", &detail->callees, profile);

@@ -34,9 +34,11 @@ static void put_backtrace_title(FILE *out, const struct caption *caption, const 
 	const struct cell *count = &first->cells[1];
 	bool is_handoff = first->cells[3].known && strstr(first->cells[3].text, "handoff");
 
-	if (count->known)
-		fprintf(out, "\n# %s %s%s\n", grouped(count->number).text,
-			is_handoff ? "hand-off" : caption->metric->unit, plural(count->number));
+	if (count->known && is_handoff)
+		fprintf(out, "\n# %s hand-off%s\n", grouped(count->number).text,
+			plural(count->number));
+	else if (count->known)
+		fprintf(out, "\n# %s\n", metric_amount(caption->metric, count->number));
 	else
 		fputs("\n# not counted\n", out);
 }

@@ -11,10 +11,14 @@ static const char *cell_text(const struct column *column, const struct cell *cel
 		return cell->text;
 	if (column->type == COLUMN_COUNT && for_people)
 		*buffer = grouped(cell->number);
-	else if (column->type == COLUMN_SIGNED && for_people)
+	else if (column->type == COLUMN_TIME && for_people)
+		*buffer = latency_text(cell->number);
+	else if (column_is_signed(column) && for_people)
 		snprintf(buffer->text, sizeof(buffer->text), "%c%.30s",
 			 (s64)cell->number < 0 ? '-' : '+',
-			 grouped(imaxabs((s64)cell->number)).text);
+			 (column->type == COLUMN_SIGNED ? grouped :
+							  latency_text)(imaxabs((s64)cell->number))
+				 .text);
 	else if (column->type == COLUMN_PERCENT)
 		snprintf(buffer->text, sizeof(buffer->text), "%.1f%s", (double)cell->number / 10,
 			 for_people ? "%" : "");
@@ -92,7 +96,9 @@ void render_table(FILE *out, const struct table *table, const struct caption *ca
 	for (u32 i = 0; table->columns[i].name; i++) {
 		columns[i] = table->columns[i];
 		if (streq(columns[i].name, "calls"))
-			columns[i].name = caption->metric->name;
+			columns[i].name = profile_metric(caption->profile)->name;
+		else if (streq(columns[i].name, metric_time.column))
+			columns[i].name = metric_time.name;
 	}
 	for_people.columns = columns;
 	render_heading(out, caption);

@@ -1,0 +1,67 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * A chain has one time for all CPUs. A trace's calls say how it divides: the time that a call
+ * spent outside its traced callees belongs to the CPU on which the call began.
+ */
+#include "model/profile.h"
+#include "model/time-shares.h"
+
+static u32 find_chain(const struct profile *profile, const struct traced_call *call, u32 parent)
+{
+	const struct trace *trace = &profile->trace;
+
+	return keymap_find(&profile->chain_ids, KEY(KEY_PAIR(trace->origins.at[call->origin].site,
+							     call_point(trace, call)->function),
+						    parent, call->context));
+}
+
+/* @outer is the chain of the enclosing call. Returns NONE if the call has no chain. */
+static u32 chain_of_call(const struct profile *profile, const struct traced_call *call, u32 outer)
+{
+	u32 chain;
+
+	if (call->origin == NONE)
+		return NONE;
+	chain = find_chain(profile, call, outer);
+	/* A tail call replaces its caller in the chain, and an interrupt starts a new one. */
+	if (chain == NONE && outer != NONE)
+		chain = find_chain(profile, call, profile->chains.at[outer].parent);
+	return chain == NONE ? find_chain(profile, call, NONE) : chain;
+}
+
+static void add_shares_of_calls(const struct profile *profile, chain_value_list *shares)
+{
+	const struct trace *trace = &profile->trace;
+	__autofree chain_value_list calls = {};
+
+	vec_for_each(call, &trace->calls) {
+		u32 outer = call->parent == NONE ? NONE : calls.at[call->parent].chain;
+		u32 chain = chain_of_call(profile, call, outer);
+		u64 ns = call->took_ns == NOT_RETURNED ? 0 : call->took_ns;
+
+		if (outer != NONE && chain != NONE && profile->chains.at[chain].parent != NONE)
+			calls.at[call->parent].value -= MIN(calls.at[call->parent].value, ns);
+		vec_push(&calls, { chain, call->cpu, ns });
+	}
+	vec_for_each(call, &calls)
+		if (call->chain != NONE && call->value)
+			vec_push(shares, *call);
+}
+
+/* A chain that gets no share here has its time on the CPU of its calls, if they have just one. */
+void add_time_shares(const struct profile *profile, chain_value_list *shares)
+{
+	__autofree bool *is_shared = xcalloc(profile->chains.nr, sizeof(*is_shared));
+	__autofree u32 *nr_cpus = xcalloc(profile->chains.nr, sizeof(*nr_cpus));
+
+	add_shares_of_calls(profile, shares);
+	vec_for_each(share, shares)
+		is_shared[share->chain] = true;
+	vec_for_each(count, &profile->chain_counts)
+		nr_cpus[count->chain]++;
+	vec_for_each(count, &profile->chain_counts)
+		if (!is_shared[count->chain])
+			vec_push(shares,
+				 { count->chain,
+				   nr_cpus[count->chain] == 1 ? count->cpu : UNKNOWN_CPU, 1 });
+}
