@@ -50,6 +50,7 @@ test_pictures_and_exports_follow_the_weight()
 	kmag plot trace --weight time --overview / -o overview.dot
 	has overview.dot "50.0 ms"
 	same "$(kmag export trace --weight time --format folded | grep copy)" 'sys_write_[k];copy_[k] 3000'
+	has <(kmag export trace --weight time --format callgrind) "events: Nanoseconds Calls" "totals: 50009000 8"
 	same "$(kmag export trace --weight time --format json | jq -c '.functions[] | select(.name == "copy") | [.calls, .time_ns]')" '[3,3000]'
 }
 

@@ -126,11 +126,17 @@ static void put_function(struct callgrind_writer *w, struct callgrind_function f
 		 function.level > 1 ? internf("%s'%u", node->name, function.level) : node->name);
 }
 
+/* Viewers sort by the first event, so that is the chosen weight. */
+static enum measure nth_measure(const struct costs *costs, u32 nth)
+{
+	return (costs->chosen + nth) % costs->nr_measures;
+}
+
 /* Write the rest of a line. */
 static void put_cost(struct callgrind_writer *w, const u64 *cost)
 {
-	for (u32 m = 0; m < w->costs->nr_measures; m++)
-		fprintf(w->out, " %" PRIu64, cost[m]);
+	for (u32 i = 0; i < w->costs->nr_measures; i++)
+		fprintf(w->out, " %" PRIu64, cost[nth_measure(w->costs, i)]);
 	fputc('\n', w->out);
 }
 
@@ -162,8 +168,8 @@ void render_callgrind(FILE *out, const struct costs *costs)
 	vec_for_each(comment, &costs->comments)
 		fprintf(out, "desc: Recording: %s\n", *comment);
 	fputs("positions: line\nevents:", out);
-	for (u32 m = 0; m < costs->nr_measures; m++)
-		fprintf(out, " %s", costs->metrics[m]->title);
+	for (u32 i = 0; i < costs->nr_measures; i++)
+		fprintf(out, " %s", costs->metrics[nth_measure(costs, i)]->title);
 	fputs("\nsummary:", out);
 	put_cost(&w, costs->total);
 	vec_for_each(entry, &entries)
