@@ -166,10 +166,10 @@ test_a_line_lies_in_the_function_that_is_named()
 {
 	local snap=$TOP/tests/recordings/1-chains.snap.xz
 
-	# A caller's file is that of its definition, so no call of it is in a header unless it is.
+	# Each call lies in the file that defines its caller.
 	rows 2,4 "$snap" --by site | sort -u | awk 'NF == 2' >calls
 	rows 2,6 "$snap" --by edge | sort -u >definitions
 	holds "$(wc -l <calls) > 30"
 	same "$(comm -23 calls definitions)" ""
-	holds "$(rows 4 "$snap" --by site --inline | grep -c '\.h$') > $(grep -c '\.h$' calls)"
+	has <(rows 2,4 "$snap" --by site --inline) "NF_HOOK include/linux/netfilter.h"
 }
