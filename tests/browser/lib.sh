@@ -80,14 +80,44 @@ two_paths_later()
 }
 
 # Two functions are named probe, and the one in fs/b.c has fewer calls.
-namesakes()
+two_probes()
 {
-	chains <<-EOF
+	local sites=(
+		"site open+0x8 vmlinux+0x408 call probe vmlinux+0x500 open init/main.c:1 init/main.c:2"
+		"site probe+0x8 vmlinux+0x208 call get vmlinux+0x300 probe drivers/a.c:1 drivers/a.c:2"
+		"site probe+0x8 vmlinux+0x508 call put vmlinux+0x600 probe fs/b.c:1 fs/b.c:2"
+	)
+
+	chains <<-EOF | sed "${sites[@]/#/--expression=\$i }"
 		8 init probe=drivers/a.c
 		8 init probe get
 		3 open probe~2=fs/b.c
 		3 open probe~2 put
 	EOF
+}
+
+# four_sites VERSION LINE EDGE...: a snapshot of the kernel VERSION in which send, at LINE of its
+# file, calls lock, xmit, drop and lock again on its next four lines.
+# An EDGE is "CALLS CPU 1..4".
+four_sites()
+{
+	printf '%s\n' "${@:3}" | awk -v version="$1" -v line="$2" 'BEGIN {
+		print "# kmag snapshot 1\n# kernel " version " x86_64 #1 SMP\n# anchor start_kernel"
+		print "function send vmlinux+0x100 net/send.c:" line " hookable"
+		split("lock xmit drop lock", callee)
+		split("200 300 400 200", entry)
+		for (i = 1; i <= 4; i++) {
+			if (i < 4)
+				print "function", callee[i], "vmlinux+0x" entry[i], "lib/lib.c:" i, "hookable"
+			printf "site send+0x%d vmlinux+0x10%d call %s vmlinux+0x%s send net/send.c:%d net/send.c:%d\n",
+			       i, i, callee[i], entry[i], line, line + i
+		}
+	}
+	{
+		printf "%d %d task send+0x%d %s vmlinux+0x10%d vmlinux+0x%s\n", $1, $2, $3, callee[$3], $3, entry[$3]
+		calls += $1
+	}
+	END { print "# end edges", NR, "calls", calls, "dropped 0" }'
 }
 
 # Names that would be markup, or would end the script or the data that holds them.

@@ -2,6 +2,7 @@
 # shellcheck shell=bash
 # Where a listing ends, and which calls it shows as never run.
 . tests/cli-lib.sh
+. tests/browser/lib.sh
 
 # Print how many lines of source "kmag annotate f" shows, if standard input starts f's file.
 length_of_f()
@@ -59,4 +60,10 @@ test_a_hooked_callee_without_calls_never_ran()
 	same "$(fates 'hooked paths ./m/')" "never never ? ?"
 	same "$(fates 'hooked modules m' 'hooked calls beneath f')" "? ? ? ?"
 	same "$(fates 'hooked modules m' 'tracer ftrace')" "? ? ? ?"
+}
+
+test_a_call_outside_the_selection_is_not_never()
+{
+	four_sites 6.0.0 10 "9 0 1" "4 1 2" >kmag.snap
+	same "$(kmag annotate send --cpus 1 2>/dev/null | awk '/→/ { print $1 }' | xargs)" "0 4 never never"
 }

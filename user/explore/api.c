@@ -9,6 +9,7 @@
 #include "graph/build.h"
 #include "render/html/flame.h"
 #include "render/html/page-data.h"
+#include "report/function-listing.h"
 #include "report/groupings.h"
 #include "util/choices.h"
 #include "util/error.h"
@@ -90,10 +91,10 @@ static int answer_about(struct json_writer *json, struct explorer *explorer,
 	put_kernel(json, profile_kernel(profile));
 	put_options(json, explorer);
 	put_groupings(json, groupings_for(comparison->view->graph),
-		      has_files(comparison->view->graph) || !explorer->notes.nr);
+		      has_files(comparison->view->graph) || !explorer->lacks_debug_file);
 	put_weights(json, comparison);
 	json_flag(json, "hasFiles", has_files(comparison->view->graph));
-	json_flag(json, "guessesPaths", explorer->notes.nr);
+	json_flag(json, "guessesPaths", explorer->lacks_debug_file);
 	json_flag(json, "hasIntervals", profile->interval_ns && !compared);
 	json_flag(json, "hasChains",
 		  profile->chains.nr && (!compared || comparison->base.profile.chains.nr));
@@ -159,7 +160,7 @@ static int answer_table(struct json_writer *json, struct explorer *explorer,
 
 	if (make_table(&table, explorer->comparison.view, request->grouping))
 		return -1;
-	page_table(json, "table", &table);
+	page_table(json, "table", &table, explorer->comparison.view->graph->profile);
 	return 0;
 }
 
@@ -208,24 +209,23 @@ static int answer_function(struct json_writer *json, struct explorer *explorer,
 static int answer_source(struct json_writer *json, struct explorer *explorer,
 			 const struct api_request *request)
 {
-	const char *name = request->function;
-	string_list names = { &name, 1 }, source = {};
-	listing_list listings = list_calls(&explorer->comparison.recording.view, &names);
+	const struct graph_view *view = explorer->comparison.view;
+	string_list source = {};
+	struct listing listing;
+	struct detail detail;
 
-	vec_for_each(listing, &listings) {
-		if (request->file && strcmp_null(listing->defined.file, request->file))
-			continue;
-		if (read_confined_source(&explorer->source_trees, listing, &source))
-			json_text(json, "noSource", intern(last_error()));
-		page_listing(json, listing, &source);
-		return 0;
-	}
-	return no_such_function(request);
+	if (!detail_compose(&detail, view, request->function, request->file))
+		return no_such_function(request);
+	listing = list_function_calls(view, detail.node);
+	if (read_confined_source(&explorer->source_trees, &listing, &source))
+		json_text(json, "noSource", intern(last_error()));
+	page_listing(json, &listing, &source, view->sides);
+	return 0;
 }
 
 /* Flags of an endpoint. They lie above those of enum load_flags. */
 #define SKIP_SELECTION BIT(31) /* the answer does not depend on the selection */
-#define MAY_BE_EMPTY BIT(30) /* an empty selection is no error */
+#define ONE_FUNCTION BIT(30) /* it is about one function, whichever functions are selected */
 
 /* An endpoint answers with JSON, or with a picture to download, or with a table to download. */
 static const struct api_endpoint {
@@ -243,8 +243,8 @@ static const struct api_endpoint {
 	{ "table.json", 0, answer_table },
 	{ "timeline.json", LOAD_NEEDS_INTERVALS, answer_timeline },
 	{ "flame.json", LOAD_NEEDS_CHAINS, answer_flame },
-	{ "function.json", MAY_BE_EMPTY, answer_function },
-	{ "source.json", LOAD_NO_INLINED, answer_source },
+	{ "function.json", ONE_FUNCTION, answer_function },
+	{ "source.json", ONE_FUNCTION, answer_source },
 	{ "graph.svg", 0, NULL, draw_graph, { TOOL_DOT, IMAGE_SVG } },
 	{ "page.html", 0, NULL, draw_graph, { TOOL_DOT, IMAGE_SVG, .is_page = true } },
 	{ "histogram.svg", 0, NULL, draw_histogram, { TOOL_GNUPLOT, IMAGE_SVG } },
@@ -261,16 +261,39 @@ const struct api_endpoint *api_find_endpoint(const char *name)
 	return choice_find((struct choices)CHOICES(endpoints), name);
 }
 
+/* Return @options with only the part of the selection that changes a function's numbers. */
+static const struct load_options *for_one_function(const struct load_options *options,
+						   const struct profile *profile)
+{
+	const struct selection *all = &options->selection;
+	struct load_options *wide = xcalloc(1, sizeof(*wide));
+
+	*wide = *options;
+	wide->selection = (struct selection){ .contexts = all->contexts,
+					      .cpus = all->cpus,
+					      .time = all->time };
+	/* Without chains, --under and --above only choose functions. */
+	if (profile->chains.nr && !all->time.to_ns && selection_narrows_paths(all)) {
+		wide->selection.under = all->under;
+		wide->selection.above = all->above;
+		wide->selection.depth = all->depth;
+	}
+	return wide;
+}
+
 static int select_for(struct explorer *explorer, const struct api_endpoint *endpoint,
 		      const struct api_request *request)
 {
+	const struct load_options *load = &request->load;
 	int err;
 
 	if (endpoint->load_flags & SKIP_SELECTION)
 		return 0;
-	err = comparison_select(&explorer->comparison, &request->load, request->normalize,
+	if (endpoint->load_flags & ONE_FUNCTION)
+		load = for_one_function(load, &explorer->comparison.recording.profile);
+	err = comparison_select(&explorer->comparison, load, request->normalize,
 				endpoint->load_flags | LOAD_SHOWS_LOSS);
-	return err == ERR_EMPTY && endpoint->load_flags & MAY_BE_EMPTY ? 0 : err;
+	return err == ERR_EMPTY && endpoint->load_flags & ONE_FUNCTION ? 0 : err;
 }
 
 /* An error goes inside the JSON, so that the page can still show lost calls beside it. */
@@ -284,7 +307,6 @@ static void write_json(struct explorer *explorer, const struct api_endpoint *end
 	    endpoint->answer_json(&json, explorer, request))
 		json_text(&json, "error", intern(last_error()));
 	page_heading(&json, explorer->comparison.view);
-	json_texts(&json, "notes", &explorer->notes);
 	json_close(&json, '}');
 }
 
@@ -322,14 +344,6 @@ int api_answer(struct explorer *explorer, const struct api_endpoint *endpoint,
 	return endpoint->draw(&image, &explorer->comparison, &request->draw);
 }
 
-/* Missing debug files have been logged once. From then on only the page is told of them. */
-static void move_note_to_page(struct explorer *explorer, struct loaded_recording *recording)
-{
-	if (recording->missing_debug)
-		vec_push(&explorer->notes, missing_debug_note(recording));
-	recording->missing_debug = NULL;
-}
-
 /*
  * Loads @path, and @base unless that is NULL. Fails if @start, with which the page opens, selects
  * nothing. The caller frees @explorer, also after a failure.
@@ -346,8 +360,10 @@ int explorer_load(struct explorer *explorer, const char *path, const char *base,
 	if (err)
 		return err;
 	comparison_prebuild(comparison);
-	move_note_to_page(explorer, &comparison->base);
-	move_note_to_page(explorer, &comparison->recording);
+	/* Missing debug files have been logged now, and the workers must not log them again. */
+	explorer->lacks_debug_file = comparison->base.missing_debug ||
+				     comparison->recording.missing_debug;
+	comparison->base.missing_debug = comparison->recording.missing_debug = NULL;
 	explorer->source_trees =
 		choose_source_trees(source_trees, &load->debug, &comparison->recording.profile);
 	if (!source_trees->nr)
@@ -359,7 +375,6 @@ void explorer_free(struct explorer *explorer)
 {
 	comparison_free(&explorer->comparison);
 	vec_free(&explorer->source_trees);
-	vec_free(&explorer->notes);
 	vec_free(&explorer->options);
 	vec_free(&explorer->read_words);
 }

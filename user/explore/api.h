@@ -17,7 +17,7 @@ struct api_option {
 struct explorer {
 	struct comparison comparison;
 	string_list source_trees;
-	string_list notes; /* on missing debug files, sent with every JSON answer */
+	bool lacks_debug_file;
 
 	/* The caller of explorer_load() fills these. */
 	VEC(struct api_option) options;

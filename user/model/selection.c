@@ -6,12 +6,22 @@
 const struct selection select_all;
 
 /* Do --filter, --function and --module keep @function? */
+/* Code outside vmlinux and the modules matches no glob, but only the name that it is shown by. */
+static bool has_module(const string_list *globs, const char *module)
+{
+	if (module)
+		return module_matches(globs, module);
+	vec_for_each(glob, globs)
+		if (streq(*glob, "[unknown]"))
+			return true;
+	return false;
+}
+
 bool selection_has_function(const struct selection *selection, struct function_id function)
 {
 	if (selection->functions.nr && !function_id_matches(&selection->functions, function))
 		return false;
-	if (selection->modules.nr &&
-	    !(function.module && module_matches(&selection->modules, function.module)))
+	if (selection->modules.nr && !has_module(&selection->modules, function.module))
 		return false;
 	if (!selection->paths.nr)
 		return true;

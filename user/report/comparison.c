@@ -10,7 +10,7 @@ int comparison_read(struct comparison *comparison, const char *path, const char 
 		    const struct load_options *options, u32 flags)
 {
 	*comparison = (struct comparison){};
-	if (base && recording_read(&comparison->base, base, options, flags & ~LOAD_ALL_SITES))
+	if (base && recording_read(&comparison->base, base, options, flags))
 		return -1;
 	return recording_read(&comparison->recording, path, options, flags);
 }

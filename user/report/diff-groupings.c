@@ -104,8 +104,8 @@ static void by_edge(struct table *table, const struct graph_view *view)
 			continue;
 		row = change_row(view, before, after, importance[edge - diff->edges.at]);
 		row.rank[0] = leading[edge - diff->edges.at] ?: row.rank[0];
-		row.cells[4] = text_cell(edge_caller(diff, edge)->name);
-		row.cells[5] = text_cell(edge_callee(diff, edge)->name);
+		row.cells[4] = function_cell(edge_caller(diff, edge));
+		row.cells[5] = function_cell(edge_callee(diff, edge));
 		vec_push(&table->rows, row);
 	}
 }
@@ -140,7 +140,8 @@ static void by_path(struct table *table, const struct graph_view *view)
 		row = change_row(view, node_weight_before(view, node), node_weight(view, node), 0);
 		row.rank[0] = leading_rank(&paths, top);
 		row.cells[4] = number_cell(top->size);
-		row.cells[5] = text_cell(top->edge ? edge_caller(diff, top->edge)->name : NULL);
+		if (top->edge)
+			row.cells[5] = function_cell(edge_caller(diff, top->edge));
 		row.cells[6] = text_cell(main_line(diff, top));
 		vec_push(&table->rows, row);
 	}

@@ -184,8 +184,8 @@ static void describe_site(struct cell *cells, const struct graph *graph,
 	const struct site *site = &graph->profile->sites.at[site_edge->site];
 	struct position at = site_edge_position(graph, site_edge);
 
-	cells[1] = text_cell(edge_caller(graph, edge)->name);
-	cells[2] = text_cell(edge_callee(graph, edge)->name);
+	cells[1] = function_cell(edge_caller(graph, edge));
+	cells[2] = function_cell(edge_callee(graph, edge));
 	cells[3] = text_cell(at.file);
 	cells[4] = nonzero_cell(at.line);
 	cells[5] = text_cell(internf("%s+0x%x", graph->profile->functions.at[site->function].name,

@@ -25,6 +25,11 @@ static inline const struct grouping *groupings_for(const struct graph *graph)
 	return graph->is_diff ? diff_groupings : groupings;
 }
 
+static inline struct cell function_cell(const struct node *node)
+{
+	return (struct cell){ .known = true, .text = node->name, .file = node->defined.file };
+}
+
 void report_build(struct table *table, const struct graph_view *view,
 		  const struct grouping *grouping);
 

@@ -1,4 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
+#include "graph/build.h"
+#include "graph/view-sums.h"
 #include "model/hook-filter.h"
 #include "report/listing.h"
 
@@ -7,6 +9,7 @@ struct lister {
 	const struct profile *profile;
 	const string_list *globs;
 	bool knows_sites;
+	bool is_partial; /* the graph lacks the calls of some CPUs, contexts, paths or times */
 	listing_list listings;
 	struct keymap ids;
 };
@@ -68,10 +71,11 @@ static bool jump_may_have_run(const struct lister *l, const struct site *site)
 
 	vec_for_each(site_edge, &graph->site_edges) {
 		const struct graph_edge *edge = &graph->edges.at[site_edge->edge];
+		u32 host = edge_caller(graph, edge)->host;
 
 		if (site->target != NONE && edge->to != graph->node_of[site->target])
 			continue;
-		if (site_edge->kinds & EDGE_TAIL && edge->from == from)
+		if (site_edge->kinds & EDGE_TAIL && (edge->from == from || host == from))
 			return true;
 		if (site_edge->kinds & EDGE_UNCERTAIN &&
 		    (!graph->nodes.at[from].calls || was_counted_at(l, from, site_edge->site)))
@@ -120,6 +124,16 @@ static bool was_watched(const struct lister *l, const struct site *site)
 	return !is_split_part(target->name) && profile_hook_state(l->profile, target) == HOOK_ON;
 }
 
+/* Does the recording have a call that @site may have made? A jump is counted at another site. */
+static bool may_be_recorded(const struct profile *profile, const struct site *site)
+{
+	vec_for_each(edge, &profile->edges)
+		if (site->is_jump ? site->target == NONE || edge->callee == site->target :
+				    &profile->sites.at[edge->site] == site)
+			return true;
+	return false;
+}
+
 static void add_uncounted_site(struct lister *l, const struct site *site)
 {
 	const struct function *target =
@@ -139,6 +153,8 @@ static void add_uncounted_site(struct lister *l, const struct site *site)
 		call.fate = CALL_UNKNOWN;
 	if (target && was_watched(l, site))
 		call.fate = CALL_NEVER_RAN;
+	if (call.fate == CALL_NEVER_RAN && l->is_partial && may_be_recorded(l->profile, site))
+		call.fate = CALL_UNSELECTED;
 	add_call(l, site, call);
 }
 
@@ -160,32 +176,46 @@ static int shown_order(const void *left, const void *right)
 {
 	const struct listed_call *a = left, *b = right;
 
-	return same_call_cmp(a, b)	       ?:
-		       CMP(a->fate, b->fate)   ?:
-		       CMP(b->calls, a->calls) ?:
-						 strcmp_null(a->callee, b->callee);
+	return same_call_cmp(a, b)		 ?:
+		       CMP(a->fate, b->fate)	 ?:
+		       CMP(b->weight, a->weight) ?:
+						   strcmp_null(a->callee, b->callee);
 }
 
-/* Leave one item for each callee of a line. Of an inlined function's calls, keep those that ran. */
-static void tidy(struct listing *listing)
+/* Leave one item for each callee of a line, and weigh it. */
+static void merge_calls(struct listing *listing, const struct graph_view *view)
+{
+	const struct graph *graph = view->graph;
+	__autofree u32 *line_of = xcalloc(graph->site_edges.nr, sizeof(*line_of));
+	struct listed_call *lines = listing->lines.at;
+	__autofree u64 *weights = NULL;
+	u32 nr = 0;
+
+	for (u32 i = 0; i < graph->site_edges.nr; i++)
+		line_of[i] = NONE;
+	vec_sort(&listing->lines, merge_order);
+	vec_for_each(call, &listing->lines) {
+		if (!nr || same_call_cmp(&lines[nr - 1], call) ||
+		    lines[nr - 1].callee != call->callee)
+			lines[nr++] = *call;
+		if (call->fate != CALL_COUNTED)
+			continue;
+		lines[nr - 1].kinds |= call->kinds;
+		line_of[call->site_edge - graph->site_edges.at] = nr - 1;
+	}
+	listing->lines.nr = nr;
+	weights = graph_view_sum_site_edges(view, line_of, nr);
+	for (u32 i = 0; i < nr; i++)
+		lines[i].weight = weights[i];
+}
+
+/* Of an inlined function's calls, keep those that ran, or else one. */
+static void drop_idle_inlined(struct listing *listing)
 {
 	struct listed_call *lines = listing->lines.at;
 	u32 nr = 0;
 
-	vec_sort(&listing->lines, merge_order);
-	vec_for_each(call, &listing->lines) {
-		if (nr && !same_call_cmp(&lines[nr - 1], call) &&
-		    lines[nr - 1].callee == call->callee) {
-			lines[nr - 1].calls += call->calls;
-			lines[nr - 1].kinds |= call->calls ? call->kinds : 0;
-		} else {
-			lines[nr++] = *call;
-		}
-	}
-	listing->lines.nr = nr;
-
 	vec_sort(&listing->lines, shown_order);
-	nr = 0;
 	vec_for_each(call, &listing->lines)
 		if (!nr || !call->inlined || call->fate == CALL_COUNTED ||
 		    same_call_cmp(&lines[nr - 1], call))
@@ -197,48 +227,50 @@ static int listing_cmp(const void *left, const void *right)
 {
 	const struct listing *a = left, *b = right;
 
-	return CMP(b->calls, a->calls)		?:
+	return CMP(b->weight, a->weight)	?:
 		       strcmp(a->name, b->name) ?:
 						  strcmp_null(a->defined.file, b->defined.file);
 }
 
-/*
- * Return a listing for each function that matches @globs and ran. The graph has no inlined
- * nodes.
- */
+/* Return a listing for each function that matches @globs and ran. */
 listing_list list_calls(const struct graph_view *view, const string_list *globs)
 {
 	const struct graph *graph = view->graph;
 	const struct profile *profile = graph->profile;
-	struct lister l = { graph, profile, globs, knows_sites(profile) };
+	struct lister l = { graph, profile, globs, knows_sites(profile),
+			    !graph_takes_all(profile, view->selection) };
 	bool *ran = xcalloc(profile->sites.nr, sizeof(*ran));
 
 	vec_for_each(node, &graph->nodes)
 		if ((node->calls || node->out.nr) && node_marks(view, node)->selected &&
 		    function_id_matches(globs, node_function_id(node)))
-			listing_of(&l, node->name, node->defined)->calls += node->calls;
+			listing_of(&l, node->name, node->defined)->weight +=
+				node->host == NONE ? node_known_weight(view, node) : 0;
 	vec_for_each(site_edge, &graph->site_edges) {
 		const struct graph_edge *edge = &graph->edges.at[site_edge->edge];
 		bool counted = !(site_edge->kinds & EDGE_UNCOUNTED);
 
-		if (site_edge->site == NONE)
+		if (site_edge->site == NONE || site_edge->kinds & EDGE_INLINED)
 			continue;
 		ran[site_edge->site] = true;
 		if (edge_marks(view, edge)->shown)
 			add_call(&l, &profile->sites.at[site_edge->site],
-				 (struct listed_call){ .callee = edge_callee(graph, edge)->name,
-						       .kinds = site_edge->kinds & ~EDGE_UNSEEN,
-						       .calls = counted_calls(site_edge),
-						       .fate = counted ? CALL_COUNTED :
-									 CALL_UNKNOWN });
+				 (struct listed_call){
+					 .callee = edge_callee(graph, edge)->name,
+					 .kinds = site_edge->kinds & ~EDGE_UNSEEN,
+					 .callee_file = edge_callee(graph, edge)->defined.file,
+					 .site_edge = site_edge,
+					 .fate = counted ? CALL_COUNTED : CALL_UNKNOWN });
 	}
 	vec_for_each(site, &profile->sites)
 		if (site->kind && !ran[site - profile->sites.at] &&
 		    view->nodes[graph->node_of[site->function]].selected && is_wanted(&l, site))
 			add_uncounted_site(&l, site);
 
-	vec_for_each(listing, &l.listings)
-		tidy(listing);
+	vec_for_each(listing, &l.listings) {
+		merge_calls(listing, view);
+		drop_idle_inlined(listing);
+	}
 	vec_sort(&l.listings, listing_cmp);
 	keymap_free(&l.ids);
 	free(ran);

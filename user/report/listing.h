@@ -8,6 +8,7 @@
 enum call_fate {
 	CALL_COUNTED,
 	CALL_UNKNOWN, /* it may have run: its target was not hooked, or is counted at another line */
+	CALL_UNSELECTED, /* it ran, or may have, but not on the selected CPUs, paths or time */
 	CALL_NEVER_RAN,
 };
 
@@ -16,15 +17,21 @@ struct listed_call {
 	/* the inlined function that the line names, if the call is inside it */
 	const char *inlined;
 	const char *callee; /* NULL for a call through a pointer that never ran */
+	const char *callee_file; /* or NULL */
 	u32 kinds;
-	u64 calls;
+	u64 weight;
 	enum call_fate fate;
+	const struct site_edge *site_edge; /* one of those that make the call, or NULL */
+
+	/* Only in a diff. */
+	u64 weight_before;
+	enum call_fate fate_before;
 };
 
 struct listing {
 	const char *name;
 	struct position defined;
-	u64 calls; /* 0 if it is not counted */
+	u64 weight; /* 0 if it is not counted */
 	bool is_inlined; /* into some function */
 	VEC(struct listed_call) lines;
 };

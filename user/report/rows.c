@@ -38,3 +38,11 @@ void table_follow_weight(struct table *table, const struct metric *metric)
 	*to = (struct column){};
 	table->columns = table->weighed;
 }
+
+/* People get "samples" and "time" where programs get "calls" and "time_ns". */
+const char *column_title(const struct column *column, const struct profile *profile)
+{
+	if (streq(column->name, "calls"))
+		return profile_metric(profile)->name;
+	return streq(column->name, metric_time.column) ? metric_time.name : column->name;
+}

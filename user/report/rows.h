@@ -35,6 +35,7 @@ struct cell {
 	bool known;
 	const char *text;
 	u64 number;
+	const char *file; /* of the function that @text names, if no column has it; for pages */
 };
 
 /*
@@ -75,6 +76,7 @@ static inline struct cell nonzero_cell(u64 number)
 }
 
 void table_follow_weight(struct table *table, const struct metric *metric);
+const char *column_title(const struct column *column, const struct profile *profile);
 void table_sort(struct table *table);
 
 #endif

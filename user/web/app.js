@@ -74,7 +74,7 @@ class Explorer {
 		this.#panel = new Panel(byId('panel'), about, this.#search);
 		this.#stage = new Stage(about, () => this.#updatePanel());
 		byId('views').before(this.#search.element);
-		byId('views').after(html('span', { class: 'quiet cut last', title: about.title }, about.title),
+		byId('views').after(html('span', { class: 'quiet cut recording', title: about.title }, about.title),
 			this.#theme,
 			button({ 'class': 'plain', 'aria-label': 'Keys', 'title': 'Keys (?)' },
 				() => this.#help.showModal(), '?'));
@@ -126,6 +126,7 @@ class Explorer {
 			'/': () => this.#search.open(),
 			'?': () => this.#help.showModal(),
 			'o': () => this.#toolbar.edit(),
+			'w': () => this.#toolbar.nextWeight(),
 			'c': () => press('c'),
 			's': () => press('s'),
 			't': () => this.#theme.click(),

@@ -2,7 +2,7 @@
 // The side panel's lists: where a function ran, who called it, and what it called.
 
 import { button, html } from './dom.js';
-import { counted, countsText, grouped, percent } from './format.js';
+import { counted, countsText, percent, weightText } from './format.js';
 import { focusFirstRow } from './list-focus.js';
 import { link } from './state.js';
 import { focusOn } from './steps.js';
@@ -68,13 +68,14 @@ export function section(title, items, rowOf) {
  * @param {string} title
  * @param {Share[]} shares
  * @param {'context' | 'cpus'} option the kmag option that selects one of the shares
+ * @param {Heading} heading
  */
-function sharesLine(title, shares, option) {
+function sharesLine(title, shares, option, heading) {
 	const total = shares.reduce((sum, { calls }) => sum + calls, 0);
 
 	return total > 0 && html('p', { class: 'shares' }, html('span', { class: 'quiet' }, title),
 		...shares.map(({ name, calls }) => {
-			const text = [html('b', {}, name), ` ${grouped(calls)}`];
+			const text = [html('b', {}, name), ` ${weightText(calls, heading)}`];
 
 			// No option selects the calls whose CPU the tracer did not name.
 			return name === 'unknown' ? html('span', {}, ...text) :
@@ -126,9 +127,11 @@ function bySite(callees) {
 export function callLists(detail, kernel) {
 	const { contexts, cpus, callers, callees } = detail;
 	const sites = bySite(callees);
+	const untimed = { ...detail, isTime: false };
 	const plainRow = (/** @type {Crossing} */ crossing, /** @type {Counts[]} */ peers) =>
-		barRow('li', crossing, peers, detail, nameOf(crossing), ...kindTags(crossing.kinds),
-			callPlace(crossing, kernel));
+		// A hand-off's number is how many there were, whatever the weight.
+		barRow('li', crossing, peers, /handoff/.test(crossing.kinds ?? '') ? untimed : detail,
+			nameOf(crossing), ...kindTags(crossing.kinds), callPlace(crossing, kernel));
 	const pointerRow = (/** @type {Counts & {targets: Crossing[]}} */ site) =>
 		html('li', {}, html('details', {},
 			barRow('summary', site, sites, detail,
@@ -141,8 +144,8 @@ export function callLists(detail, kernel) {
 				html('span', { class: 'xref' }, percent(target.calls, site.calls)))))));
 
 	return [
-		sharesLine('Context', contexts, 'context'),
-		sharesLine('CPU', cpus, 'cpus'),
+		sharesLine('Context', contexts, 'context', detail),
+		sharesLine('CPU', cpus, 'cpus', detail),
 		section('Called by', callers, caller => plainRow(caller, callers)),
 		section('Calls', sites,
 			site => site.targets.length > 1 ? pointerRow(site) : plainRow(site.targets[0], sites)),

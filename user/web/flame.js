@@ -2,7 +2,8 @@
 // Draws a flame graph at any zoom, in the explorer and in the file of kmag plot --flame.
 
 import { fill, onKeys, svg } from './dom.js';
-import { containsText, counted, cssColor, grouped, percent, signed } from './format.js';
+import { amountText, changeText, containsText, counted, cssColor, grouped, inclusiveText, percent, weightText }
+	from './format.js';
 import { frameNamed, nameOfFrame, unpackFrames } from './frames.js';
 
 /** @import { Frame } from './frames.js' */
@@ -151,14 +152,14 @@ export class Flame {
 
 	/** @param {Frame} frame */
 	#textOf({ fn, inclusive, other }) {
-		const { unit, isDiff } = this.#data;
+		const data = this.#data;
 		const name = fn.file ? `${fn.name} (${fn.file})` : fn.name;
-		const share = percent(inclusive, this.#total), change = signed(inclusive - other);
-		const own = fn.inlined ? 'inlined' : `${grouped(other)} of its own`;
+		const own = fn.inlined ? 'inlined' : `${weightText(other, data)} of its own`;
 
-		if (isDiff)
-			return `${name}: ${grouped(other)} → ${counted(inclusive, unit)}, ${change}`;
-		return `${name}: ${counted(inclusive, unit)} in it and beneath, ${share} of all; ${own}`;
+		if (data.isDiff)
+			return `${name}: ${weightText(other, data)} → ${amountText(inclusive, data)}, ` +
+				changeText(inclusive - other, data);
+		return `${name}: ${inclusiveText(inclusive, data)}, ${percent(inclusive, this.#total)} of all; ${own}`;
 	}
 
 	/**

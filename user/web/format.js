@@ -21,9 +21,34 @@ export function abbreviated(n) {
 	return n < 10000 ? grouped(n) : compact(n);
 }
 
-/** @param {number} n */
-export function signed(n) {
-	return (n < 0 ? '−' : '+') + grouped(Math.abs(n));
+/**
+ * Three digits and a unit, as latency_text() in user/util/text.h.
+ * @param {number} ns
+ */
+export function timeText(ns) {
+	const units = ['ns', 'µs', 'ms', 's'];
+	let value = ns, unit = 0;
+
+	for (; value >= 999.5 && unit + 1 < units.length; unit++)
+		value /= 1000;
+	return `${value.toFixed(unit && Number(value < 99.95) + Number(value < 9.995))} ${units[unit]}`;
+}
+
+/**
+ * A number in the weight of the heading: "1,234" or "2.50 ms".
+ * @param {number} n
+ * @param {{isTime: boolean}} heading
+ */
+export function weightText(n, { isTime }) {
+	return isTime ? timeText(n) : grouped(n);
+}
+
+/**
+ * @param {number} n
+ * @param {{isTime: boolean}} heading
+ */
+export function changeText(n, heading) {
+	return (n < 0 ? '−' : '+') + weightText(Math.abs(n), heading);
 }
 
 /**
@@ -45,11 +70,34 @@ export function counted(n, noun) {
 }
 
 /**
- * @param {Counts} counts
+ * "1,234 calls" or "2.50 ms".
+ * @param {number} n
  * @param {Heading} heading
  */
-export function countsText({ calls, before }, { isDiff }) {
-	return isDiff && calls !== before ? `${grouped(before)} → ${grouped(calls)}` : grouped(calls);
+export function amountText(n, { isTime, unit }) {
+	return isTime ? timeText(n) : counted(n, unit);
+}
+
+/**
+ * @param {Counts} counts
+ * @param {Heading} heading
+ * @param {(n: number, heading: Heading) => string} lastText
+ */
+export function countsText({ calls, before }, heading, lastText = weightText) {
+	return (heading.isDiff && calls !== before ? `${weightText(before, heading)} → ` : '') +
+		lastText(calls, heading);
+}
+
+/**
+ * Says what an inclusive number is. With --above, it adds up only the functions named there.
+ * @param {number} n
+ * @param {Heading} heading
+ */
+export function inclusiveText(n, heading) {
+	const { goal, isTime } = heading;
+
+	return goal ? `leads to ${amountText(n, heading)} ${isTime ? 'in' : 'of'} ${goal}` :
+		`${amountText(n, heading)} in it and beneath it`;
 }
 
 /**

@@ -2,21 +2,18 @@
 // Draws the largest rows of the per-function table as bars.
 
 import { button, html } from './dom.js';
-import { grouped, signed } from './format.js';
-import { cellOf, functionIn } from './table.js';
+import { changeText, grouped, weightText } from './format.js';
+import { functionIn } from './table.js';
 
 /** @import { Heading, Named, Table } from './types.js' */
 
 export const DEFAULT_BARS = 30;
 
-/**
- * @param {Table} table
- * @param {boolean} isDiff
- */
-function largestRows(table, isDiff) {
+/** @param {Table} table has the weight, or in a diff its change, in the first column */
+function largestRows(table) {
 	return table.rows.map(row => ({
 		fn: functionIn(table, row, 'function'),
-		value: Number(cellOf(table, row, isDiff ? 'change' : 'calls')),
+		value: Number(row[0]),
 	})).filter(bar => bar.value).sort((a, b) => Math.abs(b.value) - Math.abs(a.value));
 }
 
@@ -27,15 +24,16 @@ function largestRows(table, isDiff) {
  * @param {(fn: Named) => void} pick
  * @param {Node[]} controls
  */
-export function histogram(table, { isDiff, unit }, limit, pick, ...controls) {
-	const all = largestRows(table, isDiff);
+export function histogram(table, heading, limit, pick, ...controls) {
+	const { isDiff, superlative, weight } = heading;
+	const all = largestRows(table);
 	const bars = all.slice(0, limit);
-	const what = isDiff ? 'most changed' : unit === 'call' ? 'most-called' : 'most-sampled';
+	const what = isDiff ? 'most changed' : superlative;
 
 	return html('div', { class: 'histogram' },
 		html('div', { class: 'tools' }, ...controls, html('span', { class: 'quiet' }, bars.length ?
 			`The ${bars.length} ${what} of ${grouped(all.length)} functions` :
-			`No ${unit} of the selected functions was counted.`)),
+			`The selected functions have no ${isDiff ? 'change' : weight}.`)),
 		html('div', { class: 'scroll' }, html('div', { class: 'bars' },
 			...bars.flatMap(({ fn, value }) => [
 				button({ class: 'name' }, () => pick(fn), fn.name),
@@ -44,7 +42,7 @@ export function histogram(table, { isDiff, unit }, limit, pick, ...controls) {
 						'class': `bar ${!isDiff ? 'hot' : value > 0 ? 'more' : 'fewer'}`,
 						'--share': Math.abs(value / bars[0].value),
 					}),
-					isDiff ? signed(value) : grouped(value)),
+					(isDiff ? changeText : weightText)(value, heading)),
 				html('span', { class: 'quiet cut' }, fn.file),
 			]))));
 }

@@ -13,10 +13,10 @@ export function sentence(text) {
 }
 
 /** @param {Heading} heading */
-export function noticesOf({ alerts, remarks, notes }) {
+export function noticesOf({ alerts, remarks }) {
 	return [
 		...alerts.map(text => html('p', { class: 'alert', role: 'alert' }, sentence(text))),
-		...[...notes ?? [], ...remarks].map(text => html('p', { class: 'remark' }, sentence(text))),
+		...remarks.map(text => html('p', { class: 'remark' }, sentence(text))),
 	];
 }
 

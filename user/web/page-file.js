@@ -61,7 +61,7 @@ function showTable({ by = '', at, in: file }) {
 	const columns = grouping === 'edge' ? ['caller', 'callee'] : ['function'];
 	const rows = table.rows.filter(row => !at ||
 		columns.some(column => isSameFunction(functionIn(table, row, column), { name: at, file })));
-	const view = new TableView({ ...table, rows }, data, { pick: showFunction },
+	const view = new TableView({ ...table, rows }, { pick: showFunction },
 		menu('By', Object.keys(data.tables), grouping, other => change({ by: other, sort: undefined })),
 		at && button({ 'aria-pressed': 'true', 'title': 'Show all functions' },
 			() => change({ at: undefined, in: undefined }), `only ${at} ✕`));

@@ -4,7 +4,7 @@
 import { Line, ask, messageOf } from './ask.js';
 import { barRow, callLists, section } from './calls.js';
 import { button, fill, html, refill } from './dom.js';
-import { counted, countsText } from './format.js';
+import { amountText, counted, countsText, inclusiveText } from './format.js';
 import { focusList, listenToArrows, refillLists } from './list-focus.js';
 import { allNames } from './names.js';
 import { retryButton, sentence } from './notices.js';
@@ -82,15 +82,11 @@ export function boxList(sketch) {
 
 /** @param {Detail & Heading} detail */
 function summaryOf(detail) {
-	const { calls, before, inclusive, hosts, unit } = detail;
-	const { above } = currentState();
+	const { calls, before, inclusive, hosts, goal, isGoal } = detail;
 
 	return html('p', { class: 'summary' }, [
-		calls || before ? `${countsText(detail, detail)} ${unit}${calls === 1 ? '' : 's'}` :
-			!hosts && `No ${unit} counted`,
-		// With --above, only the calls of the functions that it names are added up.
-		above ? inclusive > 0 && !detail.isGoal && `leads to ${counted(inclusive, unit)} of ${above}` :
-			inclusive > calls && `${counted(inclusive, unit)} in it and beneath it`,
+		calls || before ? countsText(detail, detail, amountText) : !hosts && `No ${detail.weight} counted`,
+		(goal ? inclusive > 0 && !isGoal : inclusive > calls) && inclusiveText(inclusive, detail),
 		hosts && `inlined into ${counted(hosts, 'function')}`,
 	].filter(Boolean).join(' · '));
 }

@@ -3,32 +3,53 @@
 
 import { kindTags } from './calls.js';
 import { html } from './dom.js';
-import { grouped } from './format.js';
+import { weightText } from './format.js';
 import { link } from './state.js';
 import { focusOn } from './steps.js';
 import { xref } from './xref.js';
 
-/** @import { Kernel, ListedCall, Listing } from './types.js' */
+/** @import { Fate, Heading, Kernel, ListedCall, Listing } from './types.js' */
 
 const FATES = {
 	counted: 'Counted',
 	never: 'This call did not run',
+	unselected: 'This call did not run in the selection',
 	unknown: 'This call may have run, but is not counted here',
 };
 
 /** @param {ListedCall} call */
-function countOf({ fate, calls }) {
-	return html('td', { class: `count ${fate}`, title: FATES[fate] },
-		fate === 'counted' ? grouped(calls) : fate === 'never' ? 'never' : '?');
+function didRun({ fate, fateBefore }) {
+	return fate === 'counted' || fateBefore === 'counted';
+}
+
+/**
+ * @param {ListedCall} call
+ * @param {Heading} heading
+ */
+function countOf(call, heading) {
+	const { fate, fateBefore, calls, before } = call;
+	/** @type {(of: Fate | null, n: number) => string} */
+	const textOf = (of, n) => of === 'unknown' ? '?' : of === 'never' && !didRun(call) ? 'never' :
+		n ? weightText(n, heading) : '0';
+	const [old, now] = [textOf(fateBefore, before), textOf(fate, calls)];
+	const shown = didRun(call) ? 'counted' : fate;
+
+	return html('td', { class: `count ${shown}`, title: FATES[shown] },
+		heading.isDiff && old !== now ? `${old} → ${now}` : now);
 }
 
 /** @param {ListedCall} call */
-function targetOf({ callee, inlined, kinds, fate }) {
-	if (inlined && fate !== 'counted')
+function calleeLink({ callee, file }) {
+	return link(focusOn({ name: callee ?? '', file }), { class: 'name' }, callee);
+}
+
+/** @param {ListedCall} call */
+function targetOf(call) {
+	const { callee, inlined, kinds } = call;
+
+	if (inlined && !didRun(call))
 		return html('div', { class: 'target' }, `→ calls in ${inlined}`);
-	return html('div', { class: 'target' }, '→ ',
-		callee && fate === 'counted' ? link(focusOn({ name: callee }), { class: 'name' }, callee) :
-			callee ?? '(pointer)',
+	return html('div', { class: 'target' }, '→ ', callee && didRun(call) ? calleeLink(call) : callee ?? '(pointer)',
 		inlined && `, in ${inlined}`, ...kindTags(callee && kinds));
 }
 
@@ -38,29 +59,30 @@ function targetOf({ callee, inlined, kinds, fate }) {
  * @param {string} text
  * @param {HTMLElement} number
  * @param {ListedCall[]} calls
+ * @param {Heading} heading
  */
-function lineRows(text, number, calls) {
+function lineRows(text, number, calls, heading) {
 	const plain = calls.find(({ callee, inlined, kinds }) =>
 		callee && !inlined && !/indirect|static/.test(kinds ?? '') && text.includes(`${callee}(`));
-	const at = plain?.callee && plain.fate === 'counted' ? text.indexOf(`${plain.callee}(`) : -1;
-	const name = plain?.callee ?? '';
-	const code = at < 0 ? [text] : [text.slice(0, at), link(focusOn({ name }), { class: 'name' }, name),
-		text.slice(at + name.length)];
-	const ran = calls.some(call => call.fate === 'counted') && 'ran';
+	const at = text.indexOf(`${plain?.callee}(`);
+	const code = plain?.callee && didRun(plain) ?
+		[text.slice(0, at), calleeLink(plain), text.slice(at + plain.callee.length)] : [text];
+	const ran = calls.some(didRun) && 'ran';
 
 	return [
-		html('tr', { class: ran }, plain ? countOf(plain) : html('td'), html('td', {}, number),
+		html('tr', { class: ran }, plain ? countOf(plain, heading) : html('td'), html('td', {}, number),
 			html('td', { class: 'code' }, ...code)),
-		...calls.filter(call => call !== plain).map(call => html('tr', { class: ran }, countOf(call),
+		...calls.filter(call => call !== plain).map(call => html('tr', { class: ran }, countOf(call, heading),
 			html('td'), html('td', { '--indent': Math.max(text.search(/\S/), 0) }, targetOf(call)))),
 	];
 }
 
 /**
- * @param {Listing} listing
+ * @param {Listing & Heading} listing
  * @param {Kernel} kernel
  */
-export function sourceView({ defined, source, noSource, lines }, kernel) {
+export function sourceView(listing, kernel) {
+	const { defined, source, noSource, lines } = listing;
 	const isInside = (/** @type {ListedCall} */ { at }) => at.file === defined.file &&
 		at.line >= defined.line && at.line < defined.line + source.length;
 	const inside = lines.filter(isInside);
@@ -68,10 +90,11 @@ export function sourceView({ defined, source, noSource, lines }, kernel) {
 		const line = defined.line + i;
 
 		return lineRows(text, xref(kernel, { ...defined, line }, String(line)),
-			inside.filter(({ at }) => at.line === line));
+			inside.filter(({ at }) => at.line === line), listing);
 	});
-	const others = lines.filter(call => !isInside(call)).map(call => html('tr', {}, countOf(call),
-		html('td', {}, xref(kernel, call.at, `${call.at.file?.split('/').at(-1) ?? '?'}:${call.at.line}`)),
+	const others = lines.filter(call => !isInside(call)).map(call => html('tr', {}, countOf(call, listing),
+		html('td', {}, call.at.file &&
+			xref(kernel, call.at, `${call.at.file.split('/').at(-1)}:${call.at.line}`)),
 		html('td', {}, targetOf(call))));
 
 	return [

@@ -2,12 +2,12 @@
 // Shows a report as a table that sorts by any column. Rows are created as they scroll into view.
 
 import { TextField, button, fill, html, refill } from './dom.js';
-import { containsText, counted, grouped, signed } from './format.js';
+import { changeText, containsText, counted, grouped, weightText } from './format.js';
 import { amend, forget, queryOf } from './state.js';
 
 /** @import { Child } from './dom.js' */
 /** @import { State } from './state.js' */
-/** @import { Cell, Column, Heading, Named, Table } from './types.js' */
+/** @import { Cell, Column, Named, Table } from './types.js' */
 /**
  * @typedef {object} TableActions
  * @property {(fn: Named) => void} pick
@@ -41,7 +41,8 @@ export function cellOf(table, row, name) {
  * @returns {Named}
  */
 export function functionIn(table, row, name) {
-	const file = cellOf(table, row, FILE_COLUMNS[name]);
+	const files = /** @type {Record<string, string>} */ (/** @type {unknown} */ (row.at(-1)));
+	const file = files[name] ?? cellOf(table, row, FILE_COLUMNS[name]);
 
 	return { name: String(cellOf(table, row, name)), file: file ? String(file) : null };
 }
@@ -55,7 +56,9 @@ function cellText(cell, { type }) {
 		return cell ?? '';
 	if (type === 'percent')
 		return `${cell.toFixed(1)}%`;
-	return type === 'count' ? grouped(cell) : type === 'signed' ? signed(cell) : String(cell);
+	if (type === 'number')
+		return String(cell);
+	return (type.startsWith('signed') ? changeText : weightText)(cell, { isTime: type.endsWith('time') });
 }
 
 /**
@@ -65,7 +68,8 @@ function cellText(cell, { type }) {
  */
 function orderOf(columns, sort) {
 	const [, minus, name, bySize] = /^(-?)(.*?)(-abs)?$/s.exec(sort) ?? [];
-	const by = columns.findIndex(column => column.name === name && (!bySize || column.type === 'signed'));
+	const by = columns.findIndex(column => column.name === name &&
+		(!bySize || column.type.startsWith('signed')));
 	const direction = minus ? -1 : 1;
 
 	return by < 0 ? null : (/** @type {Cell[]} */ first, /** @type {Cell[]} */ second) => {
@@ -81,7 +85,6 @@ function orderOf(columns, sort) {
 export class TableView {
 	element;
 	#table;
-	#heading;
 	#actions;
 	/** The indexes of the columns that are not entirely empty. */
 	#shown;
@@ -100,13 +103,11 @@ export class TableView {
 
 	/**
 	 * @param {Table} table
-	 * @param {Heading} heading
 	 * @param {TableActions} actions
 	 * @param {Child[]} controls
 	 */
-	constructor(table, heading, actions, ...controls) {
+	constructor(table, actions, ...controls) {
 		this.#table = table;
-		this.#heading = heading;
 		this.#actions = actions;
 		this.#shown = [...table.columns.keys()].filter(i => table.rows.some(row => row[i] !== null));
 		this.element = html('div', { 'class': 'table', '--row': `${ROW_HEIGHT}px` },
@@ -144,13 +145,13 @@ export class TableView {
 	 * @param {Column} column
 	 * @param {string | undefined} sort
 	 */
-	#header({ name, type }, sort) {
+	#header({ name, title, type }, sort) {
 		const [first, second] = type === 'text' ? [name, `-${name}`] : [`-${name}`, name];
 		const order = sort === name ? 'ascending' : sort === `-${name}` && 'descending';
 
 		return html('th', { 'class': type, 'aria-sort': order },
 			button({ 'data-key': name }, () => amend({ sort: sort === first ? second : first }),
-				name === 'calls' ? `${this.#heading.unit}s` : name.replace('_', ' ')));
+				title.replace('_', ' ')));
 	}
 
 	#addRows() {

@@ -103,8 +103,9 @@ function keyOf({ functions, unit }) {
  * @param {HTMLElement} place
  * @param {Line} line
  * @param {State} state
+ * @param {string[]} known the remarks that the page shows already
  */
-async function showRange(place, line, state) {
+async function showRange(place, line, state, known) {
 	/** @type {Question[]} */
 	const questions = [['table.json', selectionOf(state)], ['timeline.json', selectionOf(state)]];
 	const signal = line.take(...questions);
@@ -119,6 +120,8 @@ async function showRange(place, line, state) {
 
 		fill(place, ...error ? [html('p', { class: 'tools quiet' }, sentence(error))] : [
 			keyOf(part),
+			...part.remarks.filter(text => !known.includes(text))
+				.map(text => html('p', { class: 'hint quiet' }, sentence(text))),
 			state.time && chartOf(part, PART_HEIGHT),
 			histogram(busiest.table, busiest, DEFAULT_BARS, fn => amend(pointAt(fn)),
 				html('b', {}, state.time ? `In ${state.time}` : 'In all the time')),
@@ -160,7 +163,7 @@ export function timelineView(timeline) {
 					focused.focus();
 			}
 			range.show(parseSpan(state.time, timeline.end));
-			showRange(part, line, state);
+			showRange(part, line, state, timeline.remarks);
 		},
 	};
 }

@@ -9,6 +9,8 @@ import { itemsOf, toggled } from './steps.js';
 /** @import { About, Option } from './types.js' */
 
 const CONTEXTS = ['task', 'softirq', 'hardirq', 'nmi'];
+/** The options that have buttons of their own, and so no chip. */
+const SWITCHES = ['weight', 'context', 'inline', 'normalize'];
 
 /** A small form for any option of the selection language. */
 class OptionForm {
@@ -75,6 +77,21 @@ function contextButtons(state) {
 
 /**
  * @param {State} state
+ * @param {About} about
+ */
+function weightButtons(state, { weights }) {
+	const chosen = state.weight ?? weights[0].value;
+
+	return (weights.length > 1 || chosen !== weights[0].value) &&
+		html('div', { 'class': 'segments', 'role': 'group', 'aria-label': 'Weight' },
+			...weights.map(({ value, name }, i) => button(
+				{ 'data-key': value, 'aria-pressed': String(value === chosen),
+					'title': `Weigh by ${name} (w)` },
+				() => change({ weight: i ? value : undefined }), name)));
+}
+
+/**
+ * @param {State} state
  * @param {string} name of a flag
  * @param {string} label
  */
@@ -106,6 +123,12 @@ export class Toolbar {
 		this.#form.open(name);
 	}
 
+	nextWeight() {
+		const values = this.#about.weights.map(({ value }, i) => i ? value : undefined);
+
+		change({ weight: values[Math.max(values.indexOf(currentState().weight), 0) + 1] });
+	}
+
 	/**
 	 * @param {string} name
 	 * @param {string | undefined} value
@@ -127,11 +150,12 @@ export class Toolbar {
 
 	/** @param {State} state */
 	update(state) {
-		const options = { ...without(selectionOf(state), ['context', 'inline', 'normalize']),
+		const options = { ...without(selectionOf(state), SWITCHES),
 			...state.view === 'graph' && only(state, ['callers', 'callees']) };
 		const chips = Object.entries(options).map(([name, value]) => this.#chip(name, value));
 
 		refill(this.#element,
+			weightButtons(state, this.#about),
 			contextButtons(state),
 			this.#about.hasFiles && toggleButton(state, 'inline', 'inlined'),
 			this.#about.base && toggleButton(state, 'normalize', 'normalized'),
@@ -139,6 +163,6 @@ export class Toolbar {
 			button({ 'class': 'plain add', 'data-key': 'add', 'title': 'Add an option (o)' },
 				() => this.edit(), '+ Select'),
 			chips.length > 1 && button({ class: 'plain add' },
-				() => go(only(state, ['view', 'context', 'inline', 'normalize'])), 'Clear'));
+				() => go(only(state, ['view', ...SWITCHES])), 'Clear'));
 	}
 }

@@ -4,11 +4,14 @@
 /**
  * @typedef {object} Heading
  * @property {string} title
- * @property {string} unit "call" or "sample"
+ * @property {string} weight what every count is in, such as "calls", "samples" or "time"
+ * @property {string} unit after a number, in the singular
+ * @property {boolean} isTime the counts are nanoseconds
+ * @property {string} superlative as in "the most-called"
+ * @property {string | null} goal the value of --above
  * @property {boolean} isDiff
  * @property {string[]} alerts warnings about lost data
  * @property {string[]} remarks
- * @property {string[]} [notes] about missing debug files
  * @property {string} [error] why the answer has no data
  */
 
@@ -20,6 +23,7 @@
  * @property {Kernel} kernel
  * @property {Option[]} options
  * @property {string[]} groupings
+ * @property {{value: string, name: string}[]} weights the values of --weight, the default first
  * @property {boolean} hasFiles
  * @property {boolean} guessesPaths some debug file is missing, so --filter may go by names
  * @property {boolean} hasIntervals
@@ -44,8 +48,13 @@
 /** @typedef {{boxes: Func[], parts: Part[], legend: Legend, svg: string}} Sketch */
 
 /** @typedef {string | number | null} Cell */
-/** @typedef {{name: string, type: 'text' | 'count' | 'number' | 'signed' | 'percent'}} Column */
-/** @typedef {{columns: Column[], rows: Cell[][]}} Table */
+/** @typedef {'text' | 'count' | 'number' | 'signed' | 'percent' | 'time' | 'signed time'} ColumnType */
+/** @typedef {{name: string, title: string, type: ColumnType}} Column */
+/**
+ * @typedef {object} Table
+ * @property {Column[]} columns
+ * @property {Cell[][]} rows each ends with an object, which has the files that no column has
+ */
 
 /**
  * @typedef {object} Timeline
@@ -83,14 +92,19 @@
 
 /** @typedef {Func & Facts} Detail */
 
+/** @typedef {'counted' | 'unknown' | 'unselected' | 'never'} Fate */
+
 /**
  * @typedef {object} ListedCall
  * @property {Position} at
  * @property {string | null} callee
+ * @property {string | null} file of the callee
  * @property {string | null} inlined the inlined function on this line that makes the call, if any
  * @property {string | null} kinds
- * @property {'counted' | 'unknown' | 'never'} fate
+ * @property {Fate} fate
  * @property {number} calls
+ * @property {Fate | null} fateBefore in a diff
+ * @property {number} before
  */
 
 /** @typedef {{defined: Position, source: string[], noSource?: string, lines: ListedCall[]}} Listing */

@@ -1,12 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0-only
 // The explorer's views: each one's request, its rendering, and its equivalent kmag options.
 
+import { ask } from './ask.js';
 import { html, menu } from './dom.js';
 import { flameView } from './flame-view.js';
 import { GraphView } from './graph.js';
 import { DEFAULT_BARS, histogram } from './histogram.js';
 import { boxList, partList, take } from './panel.js';
-import { amend, change, link, only, selectionOf, without } from './state.js';
+import { amend, change, currentState, go, link, only, selectionOf, without } from './state.js';
 import { enter, focusOn, placeOf, pointAt } from './steps.js';
 import { TableView } from './table.js';
 import { timelineView } from './timeline.js';
@@ -66,13 +67,25 @@ function crumbs(path) {
 }
 
 /**
+ * A neighbour may only make calls, or in a diff be unchanged. It then has no overview, but a graph.
+ * @param {string} part
+ */
+async function enterNeighbour(part) {
+	const state = enter(part, true)(currentState());
+	/** @type {{table?: Table}} */
+	const { table } = await ask(['table.json', selectionOf(state)]).catch(() => ({}));
+
+	go(table && !table.rows.some(row => row[0]) ? { ...state, view: 'graph' } : state);
+}
+
+/**
  * @param {Sketch & Heading} sketch
  * @param {State} state
  * @returns {Shown}
  */
 function showOverview(sketch, state) {
 	const open = (/** @type {Named} */ { name }) =>
-		take(enter(name, !sketch.parts.some(part => part.name === name)));
+		sketch.parts.some(part => part.name === name) ? take(enter(name)) : enterNeighbour(name);
 	const graph = new GraphView(sketch, { click: open, open });
 	const dir = directoryOf(state).replace(/\/*$/, '/');
 
@@ -112,7 +125,7 @@ function showGraph(sketch, state) {
  */
 function showTable(answer, state, about) {
 	// A call site's file may be a header, in which no function of the graph is defined.
-	const view = new TableView(answer.table, answer,
+	const view = new TableView(answer.table,
 		{ pick: point, enter: state.by === 'site' ? undefined : part => take(enter(part)) },
 		menu('By', about.groupings, state.by ?? 'function', by => change({ by, sort: undefined })));
 

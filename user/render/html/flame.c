@@ -77,12 +77,15 @@ static u32 color_of(const struct tree_node *tree_node, bool is_diff)
 static const char *width_text(const struct graph_view *view)
 {
 	const struct graph_view *of = view->sides ? view->sides->view : view;
-	bool is_partial = selection_narrows_functions(of->selection) || of->selection->above.nr ||
-			  of->selection->hide.nr;
+	bool is_partial = selection_narrows_functions(of->selection) || of->selection->hide.nr;
+	const char *sides = view->graph->is_diff ? ", before and after together" : "";
+	const struct metric *metric = view->weights.metric;
 
+	if (goal_text(view))
+		return internf("Width: the %s %s %s that a function leads to%s.", metric->noun,
+			       metric->is_time ? "in" : "of", goal_text(view), sides);
 	return internf("Width: the %s%s in a function and beneath it%s.",
-		       is_partial ? "selected " : "", view->weights.metric->noun,
-		       view->graph->is_diff ? ", before and after together" : "");
+		       is_partial ? "selected " : "", metric->noun, sides);
 }
 
 #define for_each_key(hue, is_diff)                                                          \
@@ -258,11 +261,12 @@ static u64 *frame_starts(const struct call_tree *tree)
 static drawn_frame_list place_frames(const struct call_tree *tree, u32 zoomed,
 				     const char *highlight)
 {
-	const struct tree_node *top = zoomed == NONE ? NULL : &tree->nodes.at[zoomed];
-	u64 size = top ? frame_width(top) : tree->total + tree->total_before;
+	struct tree_node all = { .inclusive = tree->total + tree->total_before };
+	const struct tree_node *top = zoomed == NONE ? &all : &tree->nodes.at[zoomed];
+	u64 size = frame_width(top);
 	double scale = (WIDTH - 2 * EDGE) / (double)MAX(size, 1);
 	__autofree u64 *starts = frame_starts(tree);
-	u64 left = top ? starts[zoomed] : 0;
+	u64 left = zoomed == NONE ? 0 : starts[zoomed];
 	drawn_frame_list frames = {};
 
 	for (u32 i = 0; i < tree->nodes.nr; i++) {
@@ -270,7 +274,7 @@ static drawn_frame_list place_frames(const struct call_tree *tree, u32 zoomed,
 		u64 from = MAX(starts[i], left);
 		u64 to = MIN(starts[i] + frame_width(tree_node), left + size);
 		bool is_found = highlight && strcasestr(tree_node->node->name, highlight);
-		bool leads_there = top && tree_node->depth < top->depth;
+		bool leads_there = tree_node->depth < top->depth;
 
 		if (from < to && (is_found || (double)(to - from) * scale >= NARROWEST))
 			vec_push(&frames, { tree_node, (double)(from - left) * scale,

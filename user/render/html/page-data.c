@@ -2,12 +2,22 @@
 #include "render/html/page-data.h"
 #include "util/intern.h"
 
+/* Return the value of --above, or NULL. Inclusive numbers then add up only those functions. */
+const char *goal_text(const struct graph_view *view)
+{
+	const struct selection *selection = (view->sides ? view->sides->view : view)->selection;
+
+	return selection->above.nr ? join(&selection->above, ",") : NULL;
+}
+
 void page_heading(struct json_writer *json, const struct graph_view *view)
 {
 	json_text(json, "title", caption_title(&view->caption));
 	json_text(json, "weight", view->caption.metric->name);
 	json_text(json, "unit", view->caption.metric->unit);
 	json_flag(json, "isTime", view->caption.metric->is_time);
+	json_text(json, "superlative", view->caption.metric->superlative);
+	json_text(json, "goal", goal_text(view));
 	json_flag(json, "isDiff", view->graph->is_diff);
 	json_texts(json, "alerts", &view->caption.alerts);
 	json_texts(json, "remarks", &view->caption.remarks);
@@ -102,7 +112,19 @@ static void put_cell(struct json_writer *json, const struct column *column, cons
 		json_number(json, NULL, cell->number);
 }
 
-void page_table(struct json_writer *json, const char *key, const struct table *table)
+/* They follow the cells, as one more item of the row. */
+static void put_cell_files(struct json_writer *json, const struct column *columns,
+			   const struct row *row)
+{
+	json_open(json, NULL, '{');
+	for (u32 i = 0; columns[i].name; i++)
+		if (row->cells[i].file)
+			json_text(json, columns[i].name, row->cells[i].file);
+	json_close(json, '}');
+}
+
+void page_table(struct json_writer *json, const char *key, const struct table *table,
+		const struct profile *profile)
 {
 	static const char *const types[] = {
 		[COLUMN_TEXT] = "text",	    [COLUMN_COUNT] = "count",
@@ -118,6 +140,7 @@ void page_table(struct json_writer *json, const char *key, const struct table *t
 
 		json_open(json, NULL, '{');
 		json_text(json, "name", columns[i].name);
+		json_text(json, "title", column_title(&columns[i], profile));
 		json_text(json, "type",
 			  type < ARRAY_SIZE(types) && types[type] ? types[type] : "number");
 		json_close(json, '}');
@@ -128,6 +151,7 @@ void page_table(struct json_writer *json, const char *key, const struct table *t
 		json_open(json, NULL, '[');
 		for (u32 i = 0; columns[i].name; i++)
 			put_cell(json, &columns[i], &row->cells[i]);
+		put_cell_files(json, columns, row);
 		json_close(json, ']');
 	}
 	json_close(json, ']');
@@ -223,11 +247,12 @@ void page_detail(struct json_writer *json, const struct detail *detail,
 }
 
 void page_listing(struct json_writer *json, const struct listing *listing,
-		  const string_list *source)
+		  const string_list *source, bool is_diff)
 {
-	static const char *const fates[] = {
-		[CALL_COUNTED] = "counted", [CALL_UNKNOWN] = "unknown", [CALL_NEVER_RAN] = "never"
-	};
+	static const char *const fates[] = { [CALL_COUNTED] = "counted",
+					     [CALL_UNKNOWN] = "unknown",
+					     [CALL_UNSELECTED] = "unselected",
+					     [CALL_NEVER_RAN] = "never" };
 
 	put_position(json, "defined", listing->defined);
 	json_texts(json, "source", source);
@@ -236,10 +261,12 @@ void page_listing(struct json_writer *json, const struct listing *listing,
 		json_open(json, NULL, '{');
 		put_position(json, "at", call->at);
 		json_text(json, "callee", call->callee);
+		json_text(json, "file", call->callee_file);
 		json_text(json, "inlined", call->inlined);
 		json_text(json, "kinds", kinds_text(call->kinds));
 		json_text(json, "fate", fates[call->fate]);
-		json_number(json, "calls", call->calls);
+		json_text(json, "fateBefore", is_diff ? fates[call->fate_before] : NULL);
+		put_counts(json, call->weight, call->weight_before);
 		json_close(json, '}');
 	}
 	json_close(json, ']');

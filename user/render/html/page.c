@@ -14,7 +14,7 @@ static void put_tables(struct json_writer *json, const struct graph_view *view)
 		if (!streq(by->name, "function") && !streq(by->name, "edge"))
 			continue;
 		report_build(&table, view, by);
-		page_table(json, by->name, &table);
+		page_table(json, by->name, &table, view->graph->profile);
 		vec_free(&table.rows);
 	}
 	json_close(json, '}');

@@ -1,16 +1,17 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "render/text/listing-text.h"
-#include "util/text.h"
+#include "util/intern.h"
 
 #define COUNT_WIDTH 11
 #define SOURCE_WIDTH 72
 
-static const char *count_text(const struct listed_call *call, struct short_text *buffer)
+static const char *count_text(const struct listed_call *call, const struct metric *metric)
 {
-	*buffer = grouped(call->calls);
-	return call->fate == CALL_COUNTED   ? buffer->text :
-	       call->fate == CALL_NEVER_RAN ? "never" :
-					      "?";
+	static const char *const uncounted[] = {
+		[CALL_UNKNOWN] = "?", [CALL_UNSELECTED] = "0", [CALL_NEVER_RAN] = "never"
+	};
+
+	return uncounted[call->fate] ?: intern(metric_exact(metric, call->weight).text);
 }
 
 static void put_target(FILE *out, const struct listed_call *call)
@@ -29,11 +30,9 @@ static void put_target(FILE *out, const struct listed_call *call)
 	fputc('\n', out);
 }
 
-static void put_position(FILE *out, const struct listed_call *call)
+static void put_position(FILE *out, const struct metric *metric, const struct listed_call *call)
 {
-	struct short_text buffer;
-
-	fprintf(out, "%*s  %s:%u  ", COUNT_WIDTH, count_text(call, &buffer), call->at.file ?: "?",
+	fprintf(out, "%*s  %s:%u  ", COUNT_WIDTH, count_text(call, metric), call->at.file ?: "?",
 		call->at.line);
 	put_target(out, call);
 }
@@ -43,15 +42,15 @@ static bool is_on(const struct listed_call *call, const struct listing *listing,
 	return call->at.file == listing->defined.file && call->at.line - first < nr;
 }
 
-static void put_line(FILE *out, const struct listing *listing, u32 number, const char *text)
+static void put_line(FILE *out, const struct metric *metric, const struct listing *listing,
+		     u32 number, const char *text)
 {
-	struct short_text buffer;
 	bool first = true;
 
 	vec_for_each(call, &listing->lines) {
 		if (!is_on(call, listing, number, 1))
 			continue;
-		fprintf(out, "%*s ", COUNT_WIDTH, count_text(call, &buffer));
+		fprintf(out, "%*s ", COUNT_WIDTH, count_text(call, metric));
 		if (first)
 			fprintf(out, "%5u  %-*s  ", number, SOURCE_WIDTH, text);
 		else
@@ -64,18 +63,18 @@ static void put_line(FILE *out, const struct listing *listing, u32 number, const
 }
 
 /* @source has the function's lines, or none. */
-void render_listing(FILE *out, const struct profile *profile, const struct listing *listing,
+void render_listing(FILE *out, const struct metric *metric, const struct listing *listing,
 		    const string_list *source)
 {
-	const struct metric *metric = profile_metric(profile);
-
 	fprintf(out, "\n%s", listing->name);
 	if (listing->defined.file)
 		fprintf(out, ", %s:%u", listing->defined.file, listing->defined.line);
-	if (listing->calls)
-		fprintf(out, ": %s %s%s%s\n", grouped(listing->calls).text, metric->unit,
-			plural(listing->calls),
+	if (listing->weight)
+		fprintf(out, ": %s%s\n", metric_amount(metric, listing->weight),
 			listing->is_inlined ? ", and inlined elsewhere" : "");
+	else if (metric->is_time)
+		fprintf(out, ": %s, so its time is unknown\n",
+			listing->is_inlined ? "inlined" : "not timed");
 	else
 		fprintf(out, ": %s, so its own %ss are not counted\n",
 			listing->is_inlined	    ? "inlined" :
@@ -84,8 +83,8 @@ void render_listing(FILE *out, const struct profile *profile, const struct listi
 			metric->unit);
 
 	for (u32 i = 0; i < source->nr; i++)
-		put_line(out, listing, listing->defined.line + i, source->at[i]);
+		put_line(out, metric, listing, listing->defined.line + i, source->at[i]);
 	vec_for_each(call, &listing->lines)
 		if (!is_on(call, listing, listing->defined.line, source->nr))
-			put_position(out, call);
+			put_position(out, metric, call);
 }

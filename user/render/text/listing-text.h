@@ -7,7 +7,7 @@
 
 #include "report/listing.h"
 
-void render_listing(FILE *out, const struct profile *profile, const struct listing *listing,
+void render_listing(FILE *out, const struct metric *metric, const struct listing *listing,
 		    const string_list *source);
 
 #endif

@@ -125,7 +125,7 @@ int print_listings(FILE *out, const struct graph_view *view, const string_list *
 			     last_error());
 			noted = true;
 		}
-		render_listing(out, view->graph->profile, listing, &source);
+		render_listing(out, view->weights.metric, listing, &source);
 	}
 	listings_free(&listings);
 	return 0;

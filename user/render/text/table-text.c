@@ -95,10 +95,7 @@ void render_table(FILE *out, const struct table *table, const struct caption *ca
 
 	for (u32 i = 0; table->columns[i].name; i++) {
 		columns[i] = table->columns[i];
-		if (streq(columns[i].name, "calls"))
-			columns[i].name = profile_metric(caption->profile)->name;
-		else if (streq(columns[i].name, metric_time.column))
-			columns[i].name = metric_time.name;
+		columns[i].name = column_title(&columns[i], caption->profile);
 	}
 	for_people.columns = columns;
 	render_heading(out, caption);
