@@ -57,31 +57,42 @@ int print_chains(FILE *out, const struct graph_view *view, bool stacks,
 	return 0;
 }
 
-/* Prints the first rows of one grouping. The paths that are new or gone are left to their own. */
-static void print_diff_section(FILE *out, const struct graph_view *diff, int by, u32 limit)
+static void print_diff_paths(FILE *out, const struct graph_view *diff, u32 limit)
 {
-	const char *name = diff_groupings[by].name;
 	struct table table;
-	u32 all, nr = 0;
+	u32 all;
 
-	report_build(&table, diff, &diff_groupings[by]);
+	report_build(&table, diff, &diff_groupings[DIFF_BY_PATH]);
+	all = table.rows.nr;
+	table.rows.nr = MIN(all, limit);
+	if (all)
+		fprintf(out, "\n# %s call path%s new or gone%s\n", grouped(all).text, plural(all),
+			all > limit ? "; these are the largest (all: --by path)" : "");
+	render_rows(out, &table);
+	vec_free(&table.rows);
+}
+
+/* If room is short, the rows on new and gone paths yield theirs: those have been summed up. */
+static void print_diff_changes(FILE *out, const struct graph_view *diff, const struct grouping *by,
+			       u32 limit)
+{
+	u32 all, nr = 0, nr_elsewhere = 0, room_for_paths;
+	struct table table;
+
+	report_build(&table, diff, by);
 	all = table.rows.nr;
 	vec_for_each(row, &table.rows)
-		if (nr < limit && (by == DIFF_BY_PATH || !diff_row_is_on_path(row)))
+		nr_elsewhere += !diff_row_is_on_path(row);
+	room_for_paths = limit - MIN(limit, nr_elsewhere);
+	vec_for_each(row, &table.rows)
+		if (nr < (diff_row_is_on_path(row) ? room_for_paths : limit))
 			table.rows.at[nr++] = *row;
 	table.rows.nr = nr;
-	if (by != DIFF_BY_PATH)
-		fprintf(out, "\n# %s %s%s changed", grouped(all).text, name, plural(all));
-	else if (all)
-		fprintf(out, "\n# %s call path%s new or gone", grouped(all).text, plural(all));
+	fprintf(out, "\n# %s %s%s changed", grouped(all).text, by->name, plural(all));
 	if (all > nr)
-		fprintf(out, "; %s (all: --by %s)",
-			by == DIFF_BY_PATH ? "these are the largest" :
-			nr ? "of those on no new or gone path, these lead to most of it" :
-			     "all are on the paths above",
-			name);
-	if (all || by != DIFF_BY_PATH)
-		fputc('\n', out);
+		fprintf(out, "; %sthese lead to most of it (all: --by %s)",
+			nr_elsewhere < all ? "with the paths above, " : "", by->name);
+	fputc('\n', out);
 	render_rows(out, &table);
 	vec_free(&table.rows);
 }
@@ -89,9 +100,9 @@ static void print_diff_section(FILE *out, const struct graph_view *diff, int by,
 static void print_diff_summary(FILE *out, const struct graph_view *diff, u32 limit)
 {
 	render_heading(out, &diff->caption);
-	print_diff_section(out, diff, DIFF_BY_PATH, limit);
-	print_diff_section(out, diff, DIFF_BY_FUNCTION, limit);
-	print_diff_section(out, diff, DIFF_BY_EDGE, limit);
+	print_diff_paths(out, diff, limit);
+	print_diff_changes(out, diff, &diff_groupings[DIFF_BY_FUNCTION], limit);
+	print_diff_changes(out, diff, &diff_groupings[DIFF_BY_EDGE], limit);
 }
 
 /* If @grouping is NULL, text gets a summary, and other formats get the first grouping. */
