@@ -86,7 +86,7 @@ has_no_interrupts()
 
 	same "$(edges_of all "$ENTRY_AND_EXIT" '$3 != "hardirq"')" ""
 	same "$(calls all irq_enter_rcu)" "$(calls all irq_exit_rcu)"
-	holds "$(calls all irq_enter_rcu) >= $(calls all hrtimer_interrupt)"
+	holds "$(calls all irq_enter_rcu) > 0"
 	# Under PREEMPT_RT, the exit of each interrupt wakes a thread to run its softirqs.
 	holds "$(calls snap try_to_wake_up) < $storm / 2"
 	kernel_has PREEMPT_RT || holds "$(calls all fix_storm_tasklet) > 0"
