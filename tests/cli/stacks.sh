@@ -197,6 +197,8 @@ test_perf_headings()
 		perf_sample "$heading" 'ffffffffa1000010 f ([kernel.kallsyms])' >perf
 		same "$(stacks perf; heading perf)" $'db;f* 1\n1 sample of cycles on CPU 1'
 	done
+	{ sample_of printk:console f; sample_of printk:console f | sed '1s/$/ text\n/'; } >ends-in-newline
+	same "$(stacks ends-in-newline)" "db;f* 2"
 	perf_sample $'org.example.mail:sync 2\t9/9 [001] 5.000000: 1 cpu-clock:' \
 		'ffffffc010000010 [kernel.kallsyms][+ffffffc010000010] ([kernel.kallsyms])' \
 		'tracing data:' $'\tprev_pid : 9' >simpleperf

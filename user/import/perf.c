@@ -253,12 +253,12 @@ static int read_line(void *context, const char *line)
 	int verdict;
 
 	perf->awaits_blank &= !lines->after_blank;
-	perf->is_interrupted |= import_follows_gap(perf->import);
+	/* Before the first frame, empty and odd lines may be the rest of a tracepoint's text. */
+	perf->is_interrupted |= perf->frames.nr && import_follows_gap(perf->import);
 	verdict = read_any(perf, line);
 	if (verdict != LINE_ODD)
 		return verdict;
-	/* Before the first frame, it is the next line of a tracepoint's text. */
-	perf->is_interrupted |= perf->frames.nr > 0;
+	perf->is_interrupted |= perf->frames.nr || import_follows_gap(perf->import);
 	/* Drop a truncated sample: without its outer frames it would hang from the wrong root. */
 	if (lines->unterminated && !lines->after_blank && lines->indent)
 		perf->is_open = false;
