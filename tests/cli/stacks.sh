@@ -145,6 +145,32 @@ logd;[woken by];db;$ENTRY*;pipe_write* 500"
 	same "$(heading "$TRACES/bcc/wakeuptime-redirected" | wc -l)" 1
 }
 
+test_times_are_not_called_samples()
+{
+	exits 0 kmag report "$TRACES/bcc/offcputime-verbose"
+	has out "# 1,200 microseconds off the CPU" "microseconds  function"
+	lacks out sample
+	kmag plot "$TRACES/bcc/offcputime-verbose" -o waits.dot
+	has waits.dot "1.20 ms"
+	lacks waits.dot ×
+	kmag export "$TRACES/bcc/wakeuptime" -o waits.snap
+	same "$(heading waits.snap)" "700 microseconds blocked"
+	same "$(rows 1-2 waits.snap --weight time --function call_timer_fn)" "700000 call_timer_fn"
+}
+
+test_perfs_off_cpu_time()
+{
+	{
+		sample_of cycles a
+		perf_sample 'db 9 [001] 5.250000: 1 cycles:' 'ffffffffa1000010 a ([kernel.kallsyms])'
+		perf_sample 'db 9 [000] 18446744069.414584: 7000000 offcpu-time:' '7f10 poll (/lib/libc.so)'
+	} >perf
+	same "$(heading perf)" "2 samples of cycles in 250 ms on CPU 1
+left out 1 sample of offcpu-time; choose with --event NAME"
+	same "$(heading perf --event offcpu-time | head -n 1)" "7,000,000 nanoseconds off the CPU in 250 ms"
+	same "$(rows 1-2 perf --event offcpu-time --function poll)" "7000000 poll"
+}
+
 test_libbpf_tools_offcputime()
 {
 	same "$(stacks "$TRACES/bcc/offcputime-verbose")" \

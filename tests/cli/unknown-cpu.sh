@@ -24,6 +24,7 @@ test_no_cpu_is_not_cpu_0()
 	for file in {perf,per-task,folded,bpftrace,ftrace}{,.snap}; do
 		exits 1 kmag report "$file" --cpus 0
 		has err "does not say on which CPU"
+		same "$(kmag report "$file" --by cpu | awk '!/^#/ { print $2 }' | xargs)" "cpu unknown"
 	done
 }
 
@@ -35,6 +36,7 @@ test_unknown_cpus_stay_apart_in_a_merge()
 	exits 0 kmag report sum.snap
 	has out "3 samples of cycles on CPUs 0,2 and on unknown CPUs" anywhere
 	lacks out disagree
+	same "$(kmag report sum.snap --by cpu --format json | jq -c '[.rows[].cpu] | sort')" "[null,0,2]"
 	same "$(kmag export sum.snap --format folded --cpus 0-1)" "app;on_0_[k] 1"
 	kmag export sum.snap --format snapshot | cmp - sum.snap
 }

@@ -10,10 +10,10 @@ struct known_names {
 	bool has_user_code;
 };
 
-/* Counts each stack once in an edge, also where recursion repeats the edge. */
-struct edge_counter {
+struct stack_tally {
 	VEC(u32) last_stack; /* for each edge, the @nr_stacks at which it was last counted */
 	u32 nr_stacks;
+	u64 ns; /* the sum of all chains' times */
 };
 
 /* Fails if a stack of @nr_frames has no room for another. */
@@ -188,32 +188,46 @@ static void resolve_inlined(struct import *import, const struct known_names *kno
 	}
 }
 
-static int count_edges(struct import *import, struct edge_counter *counter,
-		       struct chain_count count)
+/* Adds a stack to each edge of its chain, but only once where recursion repeats an edge. */
+static int count_edges(struct import *import, struct stack_tally *tally, struct chain_count count)
 {
 	struct profile *profile = import->profile;
 
-	counter->nr_stacks++;
+	tally->nr_stacks++;
 	for (u32 id = count.chain; id != NONE; id = profile->chains.at[id].parent) {
 		const struct chain *chain = &profile->chains.at[id];
 		u32 edge = profile_add_edge(profile, (struct edge){ chain->site, chain->callee,
 								    count.cpu, chain->context });
 
-		while (counter->last_stack.nr <= edge)
-			vec_push(&counter->last_stack, 0);
-		if (counter->last_stack.at[edge] == counter->nr_stacks)
+		while (tally->last_stack.nr <= edge)
+			vec_push(&tally->last_stack, 0);
+		if (tally->last_stack.at[edge] == tally->nr_stacks)
 			continue;
 		if (import_check_count(import, count.calls))
 			return -1;
-		counter->last_stack.at[edge] = counter->nr_stacks;
+		tally->last_stack.at[edge] = tally->nr_stacks;
 		profile->edges.at[edge].calls += count.calls;
 		profile->calls += count.calls;
 	}
 	return 0;
 }
 
+/* If the counts are times, adds one to each chain of its stack, for --weight time. */
+static int count_time(struct profile *profile, struct stack_tally *tally, struct chain_count count)
+{
+	u32 unit_ns = profile_metric(profile)->unit_ns;
+
+	for (u32 id = count.chain; unit_ns && id != NONE; id = profile->chains.at[id].parent) {
+		if (count.calls > (INT64_MAX - tally->ns) / unit_ns)
+			return import_too_large();
+		tally->ns += count.calls * unit_ns;
+		profile->chains.at[id].ns += count.calls * unit_ns;
+	}
+	return 0;
+}
+
 static int add_stacks(struct import *import, const struct known_names *known,
-		      struct edge_counter *counter)
+		      struct stack_tally *tally)
 {
 	vec_for_each(stored, &import->samples.counts) {
 		struct chain_count count = { NONE, stored->cpu, stored->calls, stored->period };
@@ -223,7 +237,8 @@ static int add_stacks(struct import *import, const struct known_names *known,
 		place_by_other_stacks(import, known);
 		resolve_inlined(import, known);
 		count.chain = stack_to_chain(import, 0);
-		if (count_edges(import, counter, count) || import_check_limits(import))
+		if (count_edges(import, tally, count) ||
+		    count_time(import->profile, tally, count) || import_check_limits(import))
 			return fail("%s: %s; give kmag a part of the trace", import->lines->name,
 				    last_error());
 		profile_count_chain(import->profile, count);
@@ -234,7 +249,7 @@ static int add_stacks(struct import *import, const struct known_names *known,
 /* Adds the stacks of the chosen event to the profile. If there is none, fails with @cure. */
 int stacks_finish(struct import *import, const char *cure)
 {
-	struct edge_counter counter = {};
+	struct stack_tally tally = {};
 	struct known_names known = {};
 	int err;
 
@@ -248,10 +263,10 @@ int stacks_finish(struct import *import, const char *cure)
 	vec_for_each(stored, &import->samples.counts)
 		if (load_stack(import, stored))
 			learn_names(import, &known);
-	err = add_stacks(import, &known, &counter);
+	err = add_stacks(import, &known, &tally);
 	keymap_free(&known.kernel_names);
 	keymap_free(&known.other_names);
 	keymap_free(&known.symbols);
-	vec_free(&counter.last_stack);
+	vec_free(&tally.last_stack);
 	return err;
 }

@@ -14,6 +14,8 @@ const char *profile_summary(const struct profile *profile)
 
 	if (metric == &metric_samples)
 		text = internf("%s of %s", text, profile->event);
+	else if (metric->unit_ns)
+		text = internf("%s%s", text, profile->event + strlen(metric->name));
 	if (profile->duration_ns)
 		text = internf("%s in %s", text, duration_text(profile->duration_ns).text);
 	if (*cpus)

@@ -156,13 +156,6 @@ static bool keeps_chains(struct profile *sum, const struct profile *part)
 	return !sum_lacks && !part_lacks;
 }
 
-static const char *counts_text(const struct profile *profile)
-{
-	const char *name = profile_metric(profile)->name;
-
-	return profile->event ? internf("%s of %s", name, profile->event) : name;
-}
-
 /* Every output shows the remarks, so past MAX_REMARKS the text @more stands for the rest. */
 static void merge_remarks(string_list *sum, const string_list *part, const char *more)
 {
@@ -181,7 +174,7 @@ int profile_merge(struct profile *sum, const struct profile *part)
 
 	if (sum->functions.nr && sum->event != part->event)
 		return fail("%s and %s cannot be added up; merge recordings of one kind",
-			    counts_text(sum), counts_text(part));
+			    profile_counts_text(sum), profile_counts_text(part));
 	sum->event = part->event;
 	if (part->calls > MAX_CALLS - sum->calls || part->chained > MAX_CALLS - sum->chained ||
 	    part->dropped > MAX_CALLS - sum->dropped ||

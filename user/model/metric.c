@@ -44,6 +44,31 @@ const struct metric metric_hits = {
 	.add_chain_values = add_counts,
 };
 
+/* Off-CPU tools sum the time of each stack. Their numbers keep the unit that they printed. */
+static const struct metric metric_microseconds = {
+	.name = "microseconds",
+	.title = "Microseconds",
+	.unit = "microsecond",
+	.noun = "time",
+	.superlative = "longest-waiting",
+	.more = "longer",
+	.rule = METRIC_PER_STACK,
+	.unit_ns = 1000,
+	.add_chain_values = add_counts,
+};
+
+static const struct metric metric_nanoseconds = {
+	.name = "nanoseconds",
+	.title = "Nanoseconds",
+	.unit = "nanosecond",
+	.noun = "time",
+	.superlative = "longest-waiting",
+	.more = "longer",
+	.rule = METRIC_PER_STACK,
+	.unit_ns = 1,
+	.add_chain_values = add_counts,
+};
+
 static u64 chain_time(const struct chain *chain)
 {
 	return chain->ns;
@@ -98,6 +123,10 @@ const struct metric *profile_metric(const struct profile *profile)
 {
 	if (!profile->event)
 		return &metric_calls;
+	if (skip_prefix(profile->event, MICROSECONDS_EVENT))
+		return &metric_microseconds;
+	if (skip_prefix(profile->event, NANOSECONDS_EVENT))
+		return &metric_nanoseconds;
 	return trace_has_lines(&profile->trace) ? &metric_hits : &metric_samples;
 }
 
@@ -105,6 +134,16 @@ const struct metric *profile_metric(const struct profile *profile)
 u64 profile_total(const struct profile *profile)
 {
 	return metric_is_per_stack(profile_metric(profile)) ? profile->chained : profile->calls;
+}
+
+/* Return "calls", "samples of cycles" or "microseconds off the CPU". */
+const char *profile_counts_text(const struct profile *profile)
+{
+	const struct metric *metric = profile_metric(profile);
+
+	if (metric->unit_ns)
+		return profile->event;
+	return profile->event ? internf("%s of %s", metric->name, profile->event) : metric->name;
 }
 
 /* Does any chain of @profile have a value in @metric? */
@@ -128,6 +167,8 @@ bool profile_has_metric(const struct profile *profile, const struct metric *metr
 /* For a label in a picture: "12.3k" or "2.50 ms". */
 struct short_text metric_brief(const struct metric *metric, u64 value)
 {
+	if (metric->unit_ns)
+		return latency_text(value * metric->unit_ns);
 	return metric->is_time ? latency_text(value) : abbreviated(value);
 }
 

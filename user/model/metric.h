@@ -37,6 +37,7 @@ struct metric {
 	const char *more; /* in "warmer is more often" */
 	enum metric_rule rule;
 	bool is_time; /* people get it in units, and programs in nanoseconds */
+	u32 unit_ns; /* if a profile's own counts are times, the length of one; else 0 */
 
 	/* No value includes those of the chains beneath its own. */
 	void (*add_chain_values)(const struct profile *profile, chain_value_list *values);
@@ -73,6 +74,7 @@ static inline bool metric_is_per_stack(const struct metric *metric)
 
 const struct metric *profile_metric(const struct profile *profile);
 u64 profile_total(const struct profile *profile);
+const char *profile_counts_text(const struct profile *profile);
 bool profile_has_metric(const struct profile *profile, const struct metric *metric);
 
 struct short_text metric_brief(const struct metric *metric, u64 value);

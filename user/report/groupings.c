@@ -328,7 +328,8 @@ static const struct column cpu_columns[] = { WEIGHT_COLUMN, { "cpu", COLUMN_NUMB
 
 static struct cell cpu_of(const struct cpu_context_weight *item)
 {
-	return item->cpu == UNKNOWN_CPU ? (struct cell){} : number_cell(item->cpu);
+	return item->cpu == UNKNOWN_CPU ? (struct cell){ .text = "unknown" } :
+					  number_cell(item->cpu);
 }
 
 static void by_cpu(struct table *table, const struct graph_view *view)

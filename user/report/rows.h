@@ -30,7 +30,10 @@ struct column {
 	enum column_role role;
 };
 
-/* A cell has a text or a number, as its column says. One that is not @known stays empty. */
+/*
+ * A cell has a text or a number, as its column says. One that is not @known stays empty, but for
+ * people it may have a @text that says so.
+ */
 struct cell {
 	bool known;
 	const char *text;

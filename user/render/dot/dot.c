@@ -74,6 +74,8 @@ static const char *node_numbers(const struct dot_writer *d, const struct node *n
 
 	if (!node->calls && !d->dir)
 		return node->host == NONE ? "" : "inlined";
+	if (d->graph->metric->unit_ns)
+		return weight || before ? text : "";
 	if (!graph_view_is_reweighed(d->view))
 		return weight || before ? internf("%s×", text) : "";
 	if (d->graph->is_diff || d->dir)

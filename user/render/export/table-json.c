@@ -23,7 +23,7 @@ void json_caption(struct json_writer *json, const struct caption *caption, bool 
 static void put_cell(struct json_writer *json, const struct column *column, const struct cell *cell)
 {
 	if (!cell->known || column->type == COLUMN_TEXT)
-		json_text(json, column->name, cell->text);
+		json_text(json, column->name, cell->known ? cell->text : NULL);
 	else if (column->type == COLUMN_PERCENT)
 		json_fixed(json, column->name, cell->number, 1);
 	else

@@ -6,7 +6,7 @@ static const char *cell_text(const struct column *column, const struct cell *cel
 			     struct short_text *buffer)
 {
 	if (!cell->known)
-		return for_people ? "-" : "";
+		return for_people ? cell->text ?: "-" : "";
 	if (column->type == COLUMN_TEXT)
 		return cell->text;
 	if (column->type == COLUMN_COUNT && for_people)
@@ -38,7 +38,7 @@ static void measure(const struct table *table, u32 *widths)
 		vec_for_each(row, &table->rows) {
 			u32 width = text_width(cell_text(column, &row->cells[i], true, &buffer));
 
-			if (row->cells[i].known)
+			if (row->cells[i].known || row->cells[i].text)
 				widths[i] = MAX(widths[i], width);
 		}
 		if (widths[i])
