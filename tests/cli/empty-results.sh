@@ -83,13 +83,14 @@ test_a_function_ran_uncounted()
 
 test_a_trace_says_why_it_shows_no_call()
 {
-	has <(kmag report "$CALLS" --flow --function entry) "entry ran, but was not hooked"
-	has <(kmag report "$CALLS" --times --under entry --time 1ms..) "entry ran, but was not hooked"
+	exits 1 kmag report "$CALLS" --flow --function entry
+	has err "entry ran, but was not hooked"
 	# This trace has dropped calls, so it cannot say that a function did not run.
-	has <(kmag report "$CALLS" --flow --function lookup --time 1ms..) \
-		"'lookup' was not seen within --time 0.001s..; it ran between 1.00 µs and 7.00 µs"
-	has <(kmag report "$CALLS" --flow --function shy) "'shy' was not hooked"
-	exits 0 kmag report "$CALLS" --flow --function '*open' --context softirq --format tsv
+	exits 1 kmag report "$CALLS" --flow --function lookup --time 1ms..
+	has err "'lookup' was not seen within --time 0.001s..; it ran between 1.00 µs and 7.00 µs"
+	exits 1 kmag report "$CALLS" --flow --function shy
+	has err "'shy' was not hooked"
+	exits 1 kmag report "$CALLS" --flow --function '*open' --context softirq --format tsv
 	has err "not seen within --context softirq; it ran in task context"
 }
 

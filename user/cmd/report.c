@@ -50,8 +50,9 @@ static int report_trace(const struct loaded_recording *recording,
 	const struct profile *profile = &recording->profile;
 	__cleanup(trace_view_free) struct trace_view view = {};
 	__cleanup(outfile_abort) struct outfile file = {};
-	int err = trace_view_select(&view, profile, recording->path, &options->load.selection,
-				    &options->trace.focus);
+	int err = trace_view_select(&view, profile, recording->path, &options->load,
+				    &options->trace.focus,
+				    trace_reports_use(&profile->trace, &options->trace));
 
 	err = err ?: check_trace_reports(&profile->trace, &options->trace, &options->table);
 	err = err ?: outfile_open(&file, options->output, trace_privacy_flags(&profile->trace));

@@ -172,10 +172,11 @@ static int print_reports(const struct profile *profile, const struct trace_optio
 			 bool *pipe_closed)
 {
 	struct trace_report_options show = reports_of(options);
-
+	const struct load_options everything = {};
 	__cleanup(trace_view_free) struct trace_view view = {};
 	struct outfile file;
-	int err = trace_view_select(&view, profile, "the trace", &select_all, &show.focus);
+	int err = trace_view_select(&view, profile, "the trace", &everything, &show.focus,
+				    trace_reports_use(&profile->trace, &show));
 
 	err = err ?: outfile_open(&file, "-", 0);
 	if (err)

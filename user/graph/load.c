@@ -140,6 +140,9 @@ static int check_needs(const struct loaded_recording *recording, const struct se
 
 	if (selection->depth && !selection_narrows_paths(selection) && !(flags & LOAD_NEEDS_CHAINS))
 		return usage_error("--depth goes with --under, --above, --tree or --flame");
+	if (!profile->interval_ns && selection->time.to_ns && profile->trace.points.nr)
+		return fail(
+			"a trace's counts have no times; --time works with its calls in order, as in --flow, --times or --latency");
 	if (!profile->interval_ns && (selection->time.to_ns || flags & LOAD_NEEDS_INTERVALS))
 		return fail("%s has only totals, and no times; record with --interval 100ms",
 			    recording->path);

@@ -7,6 +7,7 @@
 #include "render/html/flame.h"
 #include "render/html/page.h"
 #include "render/output-path.h"
+#include "trace/trace-select.h"
 #include "util/error.h"
 #include "util/intern.h"
 #include "util/log.h"
@@ -244,8 +245,8 @@ int draw_latency(struct image *image, const struct comparison *comparison,
 {
 	struct trace_view view;
 	int err = trace_view_select(&view, &comparison->recording.profile,
-				    comparison->recording.path,
-				    comparison->recording.view.selection, &options->focus);
+				    comparison->recording.path, comparison->options,
+				    &options->focus, 0);
 
 	if (!err && !has_returned_call(&view))
 		err = fail("no call that is selected has a time; trace functions, and not --at");
@@ -273,8 +274,8 @@ int draw_history(struct image *image, const struct comparison *comparison,
 {
 	struct trace_view view;
 	int err = trace_view_select(&view, &comparison->recording.profile,
-				    comparison->recording.path,
-				    comparison->recording.view.selection, &options->focus);
+				    comparison->recording.path, comparison->options,
+				    &options->focus, TRACE_SHOWS_CHANGES);
 
 	if (!err && !has_change(&view))
 		err = fail(

@@ -8,12 +8,13 @@ static const struct {
 	enum image_tool tool;
 	u32 load_flags;
 	draw_fn *draw;
+	bool shows_trace; /* and so selects from the calls in order, not from the counts */
 } plots[NR_PLOTS] = {
 	[PLOT_GRAPH] = { TOOL_DOT, 0, draw_graph },
 	[PLOT_HISTOGRAM] = { TOOL_GNUPLOT, 0, draw_histogram },
 	[PLOT_FLAME] = { TOOL_NONE, LOAD_NEEDS_CHAINS, draw_flame },
-	[PLOT_LATENCY] = { TOOL_GNUPLOT, 0, draw_latency },
-	[PLOT_HISTORY] = { TOOL_GNUPLOT, 0, draw_history },
+	[PLOT_LATENCY] = { TOOL_GNUPLOT, 0, draw_latency, true },
+	[PLOT_HISTORY] = { TOOL_GNUPLOT, 0, draw_history, true },
 	[PLOT_TIMELINE] = { TOOL_GNUPLOT, LOAD_NEEDS_INTERVALS, draw_timeline },
 };
 
@@ -51,6 +52,14 @@ static int draw_images(struct image *images, const struct comparison *comparison
 	return err;
 }
 
+static bool needs_counts(const char *const *paths)
+{
+	for (int i = 0; i < NR_PLOTS; i++)
+		if (paths[i] && !plots[i].shows_trace)
+			return true;
+	return false;
+}
+
 int plot_recording(const char *path, const struct plot_options *options)
 {
 	__cleanup(comparison_free) struct comparison comparison = {};
@@ -59,6 +68,7 @@ int plot_recording(const char *path, const struct plot_options *options)
 	int err = prepare_images(images, options->paths, &flags);
 
 	err = err ?: comparison_read(&comparison, path, NULL, &options->load, flags);
-	err = err ?: comparison_select(&comparison, &options->load, false, flags);
+	if (!err && needs_counts(options->paths))
+		err = comparison_select(&comparison, &options->load, false, flags);
 	return err ?: draw_images(images, &comparison, options);
 }

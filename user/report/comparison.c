@@ -9,7 +9,7 @@
 int comparison_read(struct comparison *comparison, const char *path, const char *base,
 		    const struct load_options *options, u32 flags)
 {
-	*comparison = (struct comparison){};
+	*comparison = (struct comparison){ .options = options };
 	if (base && recording_read(&comparison->base, base, options, flags))
 		return -1;
 	return recording_read(&comparison->recording, path, options, flags);
@@ -54,6 +54,7 @@ int comparison_select(struct comparison *comparison, const struct load_options *
 {
 	int err;
 
+	comparison->options = options;
 	if (comparison->base.path)
 		return select_diff(comparison, options, normalize, flags);
 	err = recording_select(&comparison->recording, options, flags);

@@ -11,6 +11,7 @@
 struct comparison {
 	struct loaded_recording recording;
 	struct loaded_recording base; /* its path is NULL if there is no base */
+	const struct load_options *options; /* of the latest comparison_read() or _select() */
 
 	/* Set by comparison_select(). */
 	struct graph_diff diff;

@@ -3,9 +3,13 @@
  * A call that fails got its error from the last call within it that returned the same error. If
  * there is none, the error arose in the call itself.
  */
+#include "model/errno-results.h"
 #include "trace/error-paths.h"
+#include "trace/trace-text.h"
+#include "util/intern.h"
 
 struct error_tracker {
+	const struct profile *profile;
 	const struct trace *trace;
 	u32 *errors; /* each call's errno, or 0 */
 	u32 *sources; /* for each call, the call that it got its error from, or NONE */
@@ -13,23 +17,6 @@ struct error_tracker {
 	struct keymap path_ids, ids;
 	error_list paths;
 };
-
-/*
- * Return the name of the system call at @point, or NULL. It has several symbols, and ftrace may
- * know it by any of them.
- */
-static const char *syscall_name(const struct point *point)
-{
-	static const char *const prefixes[] = {
-		"__x64_sys_",	      "__ia32_sys_", "__do_sys_",
-		"__ia32_compat_sys_", "__se_sys_",   "__arm64_sys_"
-	};
-
-	for (size_t i = 0; i < ARRAY_SIZE(prefixes); i++)
-		if (skip_prefix(point->name, prefixes[i]))
-			return point->name + strlen(prefixes[i]);
-	return NULL;
-}
 
 /*
  * Link each failed call to the one that it got its error from. A clone's result is believed
@@ -43,9 +30,8 @@ static void link_errors(struct error_tracker *tracker)
 		const struct traced_call *call = &trace->calls.at[i];
 		bool doubtful = false;
 		u32 error = call_errno(trace, call, &doubtful);
-		bool passed_on = error && call->parent != NONE &&
-				 tracker->errors[call->parent] == error &&
-				 trace->calls.at[call->parent].context == call->context;
+		bool passed_on = error && call_passes_errno_up(tracker->profile, call) &&
+				 tracker->errors[call->parent];
 
 		tracker->errors[i] = doubtful && !passed_on ? 0 : error;
 		tracker->sources[i] = NONE;
@@ -57,8 +43,9 @@ static void link_errors(struct error_tracker *tracker)
 static void add_path(struct error_tracker *tracker, u32 top)
 {
 	const struct trace *trace = tracker->trace;
-	struct error_path path = { tracker->errors[top], 1,
-				   syscall_name(call_point(trace, &trace->calls.at[top])) };
+	const struct point *point = call_point(trace, &trace->calls.at[top]);
+	struct error_path path = { tracker->errors[top], 1, point_syscall(point),
+				   .is_guess = point->negative_results != NEGATIVE_IS_ERRNO };
 	u32 way = NONE, bottom = top, id;
 
 	for (u32 i = top; i != NONE; i = tracker->sources[i]) {
@@ -84,25 +71,38 @@ static bool shows_any(const struct trace_view *view, const struct error_tracker 
 	return top != NONE;
 }
 
-/* Return the errors of the system calls; or if none of those was hooked, of the outermost calls. */
+/*
+ * Is the search for errors to start at this call, unless it has started further out? It starts at
+ * the system calls; with --under at the selected calls; and otherwise at the outermost calls.
+ */
+static bool is_start(const struct trace_view *view, const struct error_tracker *tracker, u32 id)
+{
+	const struct traced_call *call = &view->trace->calls.at[id];
+
+	if (view->options->selection.under.nr)
+		return view->matches[id];
+	return tracker->has_syscalls ? point_syscall(call_point(view->trace, call)) != NULL :
+				       call_caller(view->trace, call) == NONE;
+}
+
 error_list trace_error_paths(const struct trace_view *view)
 {
 	const struct trace *trace = view->trace;
-	struct error_tracker tracker = { trace, xcalloc(trace->calls.nr, sizeof(u32)),
+	struct error_tracker tracker = { view->profile, trace,
+					 xcalloc(trace->calls.nr, sizeof(u32)),
 					 xcalloc(trace->calls.nr, sizeof(u32)) };
 	/* is or lies within such a call */
 	bool *inside = xcalloc(trace->calls.nr, sizeof(*inside));
 
 	vec_for_each(point, &trace->points)
-		tracker.has_syscalls |= !point->refused && syscall_name(point);
+		tracker.has_syscalls |= !point->refused && point_syscall(point);
 	link_errors(&tracker);
 	for (u32 i = 0; i < trace->calls.nr; i++) {
 		const struct traced_call *call = &trace->calls.at[i];
-		bool is_nested = call->parent != NONE && inside[call->parent];
+		u32 caller = call_caller(trace, call);
+		bool is_nested = caller != NONE && inside[caller];
 
-		inside[i] = is_nested ||
-			    (tracker.has_syscalls ? syscall_name(call_point(trace, call)) != NULL :
-						    call->parent == NONE);
+		inside[i] = is_nested || is_start(view, &tracker, i);
 		if (inside[i] && !is_nested && tracker.errors[i] && shows_any(view, &tracker, i))
 			add_path(&tracker, i);
 	}
@@ -119,6 +119,33 @@ void errors_free(error_list *errors)
 	vec_for_each(path, errors)
 		vec_free(&path->calls);
 	vec_free(errors);
+}
+
+/* The result is interned. */
+const char *error_text(const struct error_path *path)
+{
+	return path->is_guess ? guessed_errno_text(path->error) :
+				intern(errno_text(path->error).text);
+}
+
+/* The path in one sentence, which is interned. */
+const char *error_summary(const struct trace_view *view, const struct error_path *path)
+{
+	u32 top = path->calls.at[path->calls.nr - 1];
+	const struct traced_call *call = &view->trace->calls.at[top];
+
+	return internf("%s%s %s %s, which arose in %s (%s time%s, first at %.3f ms in %s)",
+		       path->syscall ?: trace_view_call_name(view, top), path->syscall ? "(2)" : "",
+		       path->is_guess ? "returned" : "failed with", error_text(path),
+		       trace_view_call_name(view, path->calls.at[0]), grouped(path->count).text,
+		       plural(path->count), (double)call->ns / NSEC_PER_MSEC,
+		       task_text(&view->trace->tasks.at[call->task]));
+}
+
+/* A path is listed whole if one of its calls is selected, but for the functions of --hide. */
+bool error_step_is_hidden(const struct trace_view *view, const struct error_path *path, u32 step)
+{
+	return view->points[view->trace->calls.at[path->calls.at[step]].point].hidden;
 }
 
 /* A tail call leaves no return address, but if the code has only one such jump, it was that one. */

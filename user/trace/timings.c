@@ -37,7 +37,14 @@ static int timing_cmp(const void *left, const void *right)
 {
 	const struct timing *a = left, *b = right;
 
-	return CMP(b->total_ns, a->total_ns) ?: CMP(a->point, b->point);
+	return CMP(b->total_ns, a->total_ns) ?: strcmp(a->name, b->name) ?: CMP(b->calls, a->calls);
+}
+
+static int calls_cmp(const void *left, const void *right)
+{
+	const struct timing *a = left, *b = right;
+
+	return CMP(b->calls, a->calls) ?: timing_cmp(a, b);
 }
 
 static void fill_buckets(struct timing *timing)
@@ -66,6 +73,15 @@ static u64 *time_of_children(const struct trace *trace)
 	return ns;
 }
 
+/* The clones of a function share its key, except with --raw. Static functions of one name do not. */
+static struct key function_key(const struct trace_view *view, const struct point *point)
+{
+	struct function_id function = point_function_id(view->profile, point);
+
+	return KEY(KEY_PTR(trace_view_name(view, point)), KEY_PTR(function.module),
+		   KEY_PTR(function.file));
+}
+
 timing_list trace_timings(const struct trace_view *view)
 {
 	const struct trace *trace = view->trace;
@@ -82,17 +98,20 @@ timing_list trace_timings(const struct trace_view *view)
 
 		if (!view->shown[i])
 			continue;
-		id = keymap_add(&ids, KEY(call->point));
+		id = keymap_add(&ids, function_key(view, call_point(trace, call)));
 		while (id >= timings.nr)
-			vec_push(&timings, { call->point });
+			vec_push(&timings, { trace_view_name(view, call_point(trace, call)) });
 		timing = &timings.at[id];
+		if (call->took_ns != NOT_RETURNED)
+			timing->self_ns += call->took_ns - MIN(inner_ns[i], call->took_ns);
+		if (trace_view_continues(view, call) && view->shown[call->parent])
+			continue;
 		timing->calls++;
 		if (call->took_ns == NOT_RETURNED)
 			continue;
 		vec_push(&timing->times, call->took_ns);
-		timing->self_ns += call->took_ns - MIN(inner_ns[i], call->took_ns);
 
-		id = keymap_add(&busy_ids, KEY(call->point, call->task));
+		id = keymap_add(&busy_ids, KEY(id, call->task));
 		while (id >= busy_until.nr)
 			vec_push(&busy_until, 0);
 		if (call->ns >= busy_until.at[id]) {
@@ -102,7 +121,7 @@ timing_list trace_timings(const struct trace_view *view)
 	}
 	vec_for_each(timing, &timings)
 		fill_buckets(timing);
-	vec_sort(&timings, timing_cmp);
+	vec_sort(&timings, timings_go_by_calls(view) ? calls_cmp : timing_cmp);
 	vec_free(&busy_until);
 	keymap_free(&busy_ids);
 	keymap_free(&ids);

@@ -9,7 +9,7 @@
 #define NR_BUCKETS 54
 
 struct timing {
-	u32 point;
+	const char *name;
 	u64 calls;
 	u64 total_ns; /* with a recursion counted once */
 	u64 self_ns;
@@ -19,7 +19,13 @@ struct timing {
 
 typedef VEC(struct timing) timing_list;
 
-timing_list trace_timings(const struct trace_view *view); /* the longest in total first */
+/* The functions with most time come first, unless --weight calls was given. */
+static inline bool timings_go_by_calls(const struct trace_view *view)
+{
+	return view->options->weight && !view->options->weight->metric;
+}
+
+timing_list trace_timings(const struct trace_view *view);
 void timings_free(timing_list *timings);
 u64 timing_percentile(const struct timing *timing, u32 percent);
 u64 bucket_start(u32 bucket);

@@ -10,50 +10,54 @@ static struct cell copied_cell(const char *text)
 	return text_cell(text && *text ? intern(text) : NULL);
 }
 
-void tabulate_calls(struct table *table, const struct trace_view *view)
+static const struct column call_columns[] = {
+	{ "ns", COLUMN_NUMBER },
+	{ "pid", COLUMN_NUMBER },
+	{ "task" },
+	{ "cpu", COLUMN_NUMBER },
+	{ "context" },
+	{ "depth", COLUMN_NUMBER },
+	{ "function" },
+	{ "took_ns", COLUMN_NUMBER },
+	{ "values" },
+	{ "result" },
+	{ "position" },
+	{ "inlined" },
+	{},
+};
+
+static struct row call_row(const struct trace_view *view, u32 id)
 {
-	static const struct column columns[] = {
-		{ "ns", COLUMN_NUMBER },
-		{ "pid", COLUMN_NUMBER },
-		{ "task" },
-		{ "cpu", COLUMN_NUMBER },
-		{ "context" },
-		{ "depth", COLUMN_NUMBER },
-		{ "function" },
-		{ "took_ns", COLUMN_NUMBER },
-		{ "values" },
-		{ "result" },
-		{ "position" },
-		{},
-	};
 	const struct trace *trace = view->trace;
+	const struct traced_call *call = &trace->calls.at[id];
+	const struct point *point = call_point(trace, call);
+	const struct task *task = &trace->tasks.at[call->task];
+	__autofree char *values = values_text(trace, call);
 	struct short_text buffer;
 
-	*table = (struct table){ columns };
-	for (u32 i = 0; i < trace->calls.nr; i++) {
-		const struct traced_call *call = &trace->calls.at[i];
-		const struct point *point = call_point(trace, call);
-		const struct task *task = &trace->tasks.at[call->task];
-		char *values;
+	return (struct row){ .cells = {
+				     number_cell(call->ns),
+				     { task->pid != UNKNOWN_PID, .number = task->pid },
+				     text_cell(task->name),
+				     { call->cpu != UNKNOWN_CPU, .number = call->cpu },
+				     text_cell(kmag_context_name(call->context)),
+				     number_cell(view->depth[id]),
+				     text_cell(trace_view_name(view, point)),
+				     { call->took_ns != NOT_RETURNED, .number = call->took_ns },
+				     copied_cell(values),
+				     copied_cell(result_text(trace, call, &buffer)),
+				     copied_cell(
+					     position_text(point_position(view->profile, point))),
+				     text_cell(trace_view_inlined(view, id)),
+			     } };
+}
 
-		if (!view->shown[i])
-			continue;
-		values = values_text(trace, call);
-		vec_push(&table->rows,
-			 { .cells = { number_cell(call->ns),
-				      { task->pid != UNKNOWN_PID, .number = task->pid },
-				      text_cell(task->name),
-				      { call->cpu != UNKNOWN_CPU, .number = call->cpu },
-				      text_cell(kmag_context_name(call->context)),
-				      number_cell(view->depth[i]),
-				      text_cell(point->name),
-				      { call->took_ns != NOT_RETURNED, .number = call->took_ns },
-				      copied_cell(values),
-				      copied_cell(result_text(trace, call, &buffer)),
-				      copied_cell(position_text(
-					      point_position(view->profile, point))) } });
-		free(values);
-	}
+void tabulate_calls(struct table *table, const struct trace_view *view)
+{
+	*table = (struct table){ call_columns };
+	for (u32 i = 0; i < view->trace->calls.nr; i++)
+		if (view->shown[i])
+			vec_push(&table->rows, call_row(view, i));
 }
 
 static struct cell percentile_cell(const struct timing *timing, u32 percent)
@@ -81,8 +85,7 @@ void tabulate_times(struct table *table, const struct trace_view *view)
 	*table = (struct table){ columns };
 	vec_for_each(timing, &timings)
 		vec_push(&table->rows,
-			 { .cells = { number_cell(timing->calls),
-				      text_cell(view->trace->points.at[timing->point].name),
+			 { .cells = { number_cell(timing->calls), text_cell(timing->name),
 				      number_cell(timing->total_ns), number_cell(timing->self_ns),
 				      percentile_cell(timing, 0), percentile_cell(timing, 50),
 				      percentile_cell(timing, 90), percentile_cell(timing, 99),
@@ -102,25 +105,28 @@ void tabulate_errors(struct table *table, const struct trace_view *view)
 		{ "step", COLUMN_NUMBER },
 		{ "function" },
 		{ "position" },
+		{ "inlined" },
 		{},
 	};
-	const struct trace *trace = view->trace;
 	error_list errors = trace_error_paths(view);
 
 	*table = (struct table){ columns };
-	vec_for_each(path, &errors)
-		for (u32 i = 0; i < path->calls.nr; i++)
-			vec_push(&table->rows,
-				 { .cells = {
-					   number_cell(path - errors.at + 1),
-					   number_cell(path->count), text_cell(path->syscall),
-					   copied_cell(errno_text(path->error).text),
-					   number_cell(i),
-					   text_cell(call_point(trace,
-								&trace->calls.at[path->calls.at[i]])
-							     ->name),
-					   copied_cell(position_text(
-						   error_position(view, path, i))) } });
+	vec_for_each(path, &errors) {
+		for (u32 i = 0; i < path->calls.nr; i++) {
+			if (error_step_is_hidden(view, path, i))
+				continue;
+			vec_push(
+				&table->rows,
+				{ .cells = {
+					  number_cell(path - errors.at + 1),
+					  number_cell(path->count), text_cell(path->syscall),
+					  text_cell(error_text(path)), number_cell(i),
+					  text_cell(trace_view_call_name(view, path->calls.at[i])),
+					  copied_cell(position_text(error_position(view, path, i))),
+					  text_cell(
+						  trace_view_inlined(view, path->calls.at[i])) } });
+		}
+	}
 	errors_free(&errors);
 }
 
@@ -132,30 +138,54 @@ static struct cell value_cell(const struct trace *trace, const struct value_type
 	return copied_cell(value_text(trace, type, value, &buffer));
 }
 
+/* Returns when each object was freed, by its number in @ids. The caller frees both. */
+static u64 *times_of_frees(const struct trace *trace, struct keymap *ids)
+{
+	u64 *ns = xcalloc(trace->frees.nr, sizeof(*ns));
+
+	vec_for_each(end, &trace->frees)
+		ns[keymap_add(ids, KEY(end->object))] = end->ns;
+	return ns;
+}
+
 void tabulate_changes(struct table *table, const struct trace_view *view)
 {
 	static const struct column columns[] = {
-		{ "ns", COLUMN_NUMBER }, { "object" }, { "member" }, { "from" }, { "to" },
-		{ "function" },		 { "blame" },  { "task" },   {},
+		{ "ns", COLUMN_NUMBER },
+		{ "object" },
+		{ "member" },
+		{ "from" },
+		{ "to" },
+		{ "function" },
+		{ "blame" },
+		{ "task" },
+		{ "freed_ns", COLUMN_NUMBER },
+		{},
 	};
 	const struct trace *trace = view->trace;
+	__cleanup(keymap_free) struct keymap freed = {};
+	__autofree u64 *freed_ns = times_of_frees(trace, &freed);
 
 	*table = (struct table){ columns };
 	vec_for_each(change, &trace->changes) {
 		const struct member *member = &trace->members.at[change->member];
 		const struct traced_call *call = &trace->calls.at[change->call];
+		u32 end = change->object.kind == VALUE_OBJECT ?
+				  keymap_find(&freed, KEY(change->object.number)) :
+				  NONE;
 
 		if (trace_view_has_change(view, change))
 			vec_push(&table->rows,
-				 { .cells = {
-					   number_cell(change->ns),
-					   value_cell(trace, &member->type, change->object),
-					   text_cell(member->name),
-					   value_cell(trace, &member->type, change->from),
-					   value_cell(trace, &member->type, change->to),
-					   text_cell(call_point(trace, call)->name),
-					   text_cell(blame_names[change->blame]),
-					   text_cell(task_text(&trace->tasks.at[call->task])) } });
+				 { .cells = { number_cell(change->ns),
+					      value_cell(trace, &member->type, change->object),
+					      text_cell(member->name),
+					      value_cell(trace, &member->type, change->from),
+					      value_cell(trace, &member->type, change->to),
+					      text_cell(trace_view_call_name(view, change->call)),
+					      text_cell(blame_names[change->blame]),
+					      text_cell(task_text(&trace->tasks.at[call->task])),
+					      end == NONE ? (struct cell){} :
+							    number_cell(freed_ns[end]) } });
 	}
 }
 
@@ -201,9 +231,11 @@ void tabulate_points(struct table *table, const struct trace_view *view)
 		{ "absent" },	{},
 	};
 	const struct profile *profile = view->profile;
+	__autofree index_list points = trace_view_points(view);
 
 	*table = (struct table){ columns };
-	vec_for_each(point, &view->trace->points) {
+	vec_for_each(id, &points) {
+		const struct point *point = &view->trace->points.at[*id];
 		const struct function *function = &profile->functions.at[point->function];
 		struct row row = {
 			.cells = { text_cell(point->name),

@@ -9,14 +9,21 @@ const char *position_text(struct position position)
 	return position.file ? internf("%s:%u", position.file, position.line) : "";
 }
 
+const char *frame_text(const struct call_frame *frame)
+{
+	if (!frame->is_inlined && !frame->is_jump)
+		return frame->name;
+	return internf("%s (%s)", frame->name, frame->is_inlined ? "inlined" : "tail call");
+}
+
 const char *task_text(const struct task *task)
 {
 	return task->pid == UNKNOWN_PID ? task->name : internf("%s/%u", task->name, task->pid);
 }
 
-const char *blame_text(const struct trace *trace, const struct change *change)
+const char *blame_text(const struct trace_view *view, const struct change *change)
 {
-	const char *name = call_point(trace, &trace->calls.at[change->call])->name;
+	const char *name = trace_view_call_name(view, change->call);
 
 	if (change->blame == BLAME_SURE)
 		return name;

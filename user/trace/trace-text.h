@@ -3,12 +3,13 @@
 #ifndef KMAG_TRACE_TRACE_TEXT_H
 #define KMAG_TRACE_TRACE_TEXT_H
 
-#include "model/profile.h"
+#include "trace/trace-view.h"
 
 const char *position_text(struct position position);
+const char *frame_text(const struct call_frame *frame);
 const char *task_text(const struct task *task);
 
-const char *blame_text(const struct trace *trace, const struct change *change);
+const char *blame_text(const struct trace_view *view, const struct change *change);
 
 /* values_text() returns "a=1, b=#2", which the caller frees. result_text() may return NULL. */
 char *values_text(const struct trace *trace, const struct traced_call *call);

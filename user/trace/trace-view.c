@@ -1,203 +1,345 @@
 // SPDX-License-Identifier: GPL-2.0-only
-
-#include "model/explain.h"
 #include "trace/trace-view.h"
-#include "util/error.h"
 #include "util/intern.h"
 
 #define NO_TIMESTAMPS \
 	"the trace has no timestamps, so starts are estimated from the order and the durations; set the option funcgraph-abstime"
 
-static bool is_the_object(const struct focus *focus, struct captured value)
+typedef VEC(struct path_marks) path_list;
+
+struct function_id call_frame_id(const struct profile *profile, const struct call_frame *frame)
 {
-	const char *name = focus->object + (*focus->object == '#' || *focus->object == '&');
+	const struct function *function = &profile->functions.at[frame->function];
+	const struct object *object = function_object(profile, function);
+
+	return (struct function_id){
+		.name = frame->is_inlined ? frame->name : function->name,
+		.module = object ? object->name : NULL,
+		.file = frame->defined.file,
+		.resolved = true,
+	};
+}
+
+/* With --raw, a clone such as f.isra.0 keeps its own name. */
+const char *trace_view_name(const struct trace_view *view, const struct point *point)
+{
+	return view->options->raw ? point_function_id(view->profile, point).name : point->name;
+}
+
+/* With --inline, names the inlined functions between @call and its caller. Otherwise NULL. */
+const char *trace_view_inlined(const struct trace_view *view, u32 call)
+{
+	return view->route_of ? view->routes.at[view->route_of[call]].inlined : NULL;
+}
+
+/* Is @call that of f.part.0 by f? In the source, that is still the one call of f. */
+bool trace_view_continues(const struct trace_view *view, const struct traced_call *call)
+{
+	const struct trace *trace = view->trace;
+	const struct point *point = call_point(trace, call);
+	u32 caller = call_caller(trace, call);
+
+	return !view->options->raw && caller != NONE &&
+	       trace->calls.at[caller].point != call->point &&
+	       call_point(trace, &trace->calls.at[caller])->name == point->name &&
+	       is_split_part(view->profile->functions.at[point->function].name);
+}
+
+/* Does @call run in another context than the call that it is shown in, or than a task? */
+bool trace_view_enters_context(const struct trace_view *view, u32 call)
+{
+	const struct traced_call *calls = view->trace->calls.at;
+	u32 parent = view->shown_parent[call];
+
+	return calls[call].context != (parent == NONE ? KMAG_TASK : calls[parent].context);
+}
+
+bool focus_has_object(const struct focus *focus, struct captured value)
+{
+	const char *name = focus->object;
 	u64 number;
 
+	if (!name)
+		return true;
+	name += *name == '#' || *name == '&';
 	if (value.kind == VALUE_SYMBOL)
 		return streq(value.text, name);
 	return value.kind == VALUE_OBJECT && parse_u64(name, 10, &number) && number == value.number;
 }
 
-static bool has_the_object(const struct trace_view *view, const struct traced_call *call)
+/* A name in --members can be the whole path "a.b.c", or any run of its parts. */
+bool focus_has_member(const struct focus *focus, const struct member *member)
 {
-	for_each_variable(variable, view->trace, call_point(view->trace, call))
-		if (is_the_object(view->focus, call_value(view->trace, call, variable)))
-			return true;
-	return false;
-}
-
-static void mark_calls(struct trace_view *view, const struct selection *selection)
-{
-	const struct trace *trace = view->trace;
-	__autofree struct function_marks *points = xcalloc(trace->points.nr, sizeof(*points));
-	__autofree struct path_marks *paths = xcalloc(trace->calls.nr, sizeof(*paths));
-
-	for (u32 i = 0; i < trace->points.nr; i++)
-		points[i] = selection_mark_function(
-			selection, point_function_id(view->profile, &trace->points.at[i]));
-	for (u32 i = 0; i < trace->calls.nr; i++) {
-		const struct traced_call *call = &trace->calls.at[i];
-
-		paths[i] = (struct path_marks){ call->parent, points[call->point].is_under,
-						points[call->point].is_above };
-	}
-	selection_mark_paths(selection, paths, trace->calls.nr);
-
-	for (u32 i = 0; i < trace->calls.nr; i++) {
-		const struct traced_call *call = &trace->calls.at[i];
-
-		view->shown[i] = paths[i].kept && points[call->point].selected &&
-				 !points[call->point].hidden &&
-				 selection_has_cpu_context(selection, call->cpu, call->context) &&
-				 selection_has_time(selection, call->ns) &&
-				 (!view->focus->object || has_the_object(view, call));
-		if (call->parent != NONE)
-			view->depth[i] = view->depth[call->parent] + view->shown[call->parent];
-	}
-}
-
-/* @focus must outlive the view. */
-void trace_view_init(struct trace_view *view, const struct profile *profile,
-		     const struct selection *selection, const struct focus *focus)
-{
-	const struct trace *trace = &profile->trace;
-
-	*view = (struct trace_view){ profile, trace, focus,
-				     .shown = xcalloc(trace->calls.nr, sizeof(*view->shown)),
-				     .depth = xcalloc(trace->calls.nr, sizeof(*view->depth)) };
-	caption_init(&view->caption, profile, NULL);
-	if (profile->tracer && !profile->duration_ns)
-		vec_push(&view->caption.remarks, NO_TIMESTAMPS);
-	mark_calls(view, selection);
-}
-
-void trace_view_free(struct trace_view *view)
-{
-	caption_free(&view->caption);
-	free(view->shown);
-	free(view->depth);
-}
-
-/* Does --members name the member? A name can be the whole path "a.b.c", or any run of its parts. */
-static bool trace_view_has_member(const struct trace_view *view, u32 member)
-{
-	const char *name = view->trace->members.at[member].name;
-
-	vec_for_each(wanted, &view->focus->members) {
-		for (const char *part = name; part; part = strchr(part + 1, '.')) {
+	vec_for_each(wanted, &focus->members) {
+		for (const char *part = member->name; part; part = strchr(part + 1, '.')) {
 			const char *rest = skip_prefix(part + (*part == '.'), *wanted);
 
 			if (rest && (!*rest || *rest == '.'))
 				return true;
 		}
 	}
-	return !view->focus->members.nr;
+	return !focus->members.nr;
 }
 
+static bool is_in_focus(const struct trace_view *view, const struct traced_call *call)
+{
+	if (!view->focus->object)
+		return true;
+	for_each_variable(variable, view->trace, call_point(view->trace, call))
+		if (focus_has_object(view->focus, call_value(view->trace, call, variable)))
+			return true;
+	return false;
+}
+
+static const char *inlined_text(const struct trace_view *view, const call_frame_list *frames)
+{
+	__autofree string_list names = {};
+
+	for (u32 i = frames->nr; i--;) {
+		const struct call_frame *frame = &frames->at[i];
+
+		if (frame->is_inlined &&
+		    !selection_mark_function(&view->options->selection,
+					     call_frame_id(view->profile, frame))
+			     .hidden)
+			vec_push(&names, frame->name);
+	}
+	return names.nr ? join(&names, " > ") : NULL;
+}
+
+static void find_routes(struct trace_view *view)
+{
+	const struct trace *trace = view->trace;
+	__cleanup(repair_free) struct repair repair = {};
+	__cleanup(keymap_free) struct keymap ids = {};
+
+	repair_profile(&repair, view->profile, view->options->raw);
+	view->route_of = xcalloc(trace->calls.nr, sizeof(*view->route_of));
+	for (u32 i = 0; i < trace->calls.nr; i++) {
+		const struct traced_call *call = &trace->calls.at[i];
+		u32 id = call_caller(trace, call);
+		const struct traced_call *caller = id == NONE ? NULL : &trace->calls.at[id];
+		struct call_route route = {};
+
+		view->route_of[i] = keymap_add(&ids, KEY(KEY_PAIR(call->origin, call->point),
+							 caller ? caller->point : NONE,
+							 caller && caller->origin == call->origin));
+		if (view->route_of[i] < view->routes.nr)
+			continue;
+		route.frames = frames_above(view->profile, &repair, call);
+		if (view->options->show_inlined)
+			route.inlined = inlined_text(view, &route.frames);
+		vec_push(&view->routes, route);
+	}
+}
+
+/* Returns the items that @route adds to a path, the outermost first. Their parents are not set. */
+static path_list mark_route(const struct trace_view *view, const struct call_route *route)
+{
+	path_list items = {};
+
+	for (u32 i = route->frames.nr; i--;) {
+		const struct call_frame *frame = &route->frames.at[i];
+		struct function_marks marks = selection_mark_function(
+			&view->options->selection, call_frame_id(view->profile, frame));
+
+		if (!frame->is_inlined || view->options->show_inlined)
+			vec_push(&items, { NONE, marks.is_under, marks.is_above });
+	}
+	return items;
+}
+
+/* Sets @matches by --under, --above and --depth. As in a chain, untraced callers count. */
+static void mark_paths(struct trace_view *view)
+{
+	const struct trace *trace = view->trace;
+	__autofree path_list *routes = xcalloc(view->routes.nr, sizeof(*routes));
+	__autofree u32 *item_of = xcalloc(trace->calls.nr, sizeof(*item_of));
+	__autofree path_list items = {};
+
+	for (u32 i = 0; i < view->routes.nr; i++)
+		routes[i] = mark_route(view, &view->routes.at[i]);
+	for (u32 i = 0; i < trace->calls.nr; i++) {
+		const struct traced_call *call = &trace->calls.at[i];
+		const struct function_marks *marks = &view->points[call->point];
+		u32 caller = call_caller(trace, call);
+
+		item_of[i] = caller == NONE ? NONE : item_of[caller];
+		if (items.nr && trace_view_continues(view, call))
+			continue;
+		vec_for_each(item, &routes[view->route_of[i]]) {
+			vec_push(&items, { item_of[i], item->is_under, item->is_above });
+			item_of[i] = items.nr - 1;
+		}
+		vec_push(&items, { item_of[i], marks->is_under, marks->is_above });
+		item_of[i] = items.nr - 1;
+	}
+	selection_mark_paths(&view->options->selection, items.at, items.nr);
+	for (u32 i = 0; i < trace->calls.nr; i++)
+		view->matches[i] = items.at[item_of[i]].kept;
+	for (u32 i = 0; i < view->routes.nr; i++)
+		vec_free(&routes[i]);
+}
+
+static void mark_calls(struct trace_view *view)
+{
+	const struct selection *selection = &view->options->selection;
+	const struct trace *trace = view->trace;
+	bool by_paths = selection_narrows_paths(selection);
+
+	if (by_paths)
+		mark_paths(view);
+	for (u32 i = 0; i < trace->calls.nr; i++) {
+		const struct traced_call *call = &trace->calls.at[i];
+		const struct function_marks *marks = &view->points[call->point];
+		u32 parent = call->parent;
+
+		view->matches[i] = (!by_paths || view->matches[i]) && marks->selected &&
+				   !marks->hidden &&
+				   selection_has_cpu_context(selection, call->cpu, call->context) &&
+				   is_in_focus(view, call);
+		view->shown[i] = view->matches[i] && selection_has_time(selection, call->ns);
+		if (parent != NONE && !view->shown[parent])
+			parent = view->shown_parent[parent];
+		view->shown_parent[i] = parent;
+		view->depth[i] = parent == NONE ? 0 : view->depth[parent] + 1;
+	}
+}
+
+/* Spells the selection and the focus as options. Returns NULL if they keep everything. */
+static const char *describe(const struct trace_view *view)
+{
+	const char *selection = selection_text(&view->options->selection);
+	__autofree string_list words = {};
+
+	if (selection)
+		vec_push(&words, selection);
+	if (view->focus->object)
+		vec_push(&words, internf("--object %s", view->focus->object));
+	add_labelled_list(&words, "--members", &view->focus->members);
+	return words.nr ? join(&words, " ") : NULL;
+}
+
+void trace_view_init(struct trace_view *view, const struct profile *profile,
+		     const struct load_options *options, const struct focus *focus)
+{
+	const struct trace *trace = &profile->trace;
+	u32 nr = trace->calls.nr;
+
+	*view = (struct trace_view){ profile,
+				     trace,
+				     options,
+				     focus,
+				     .points = xcalloc(trace->points.nr, sizeof(*view->points)),
+				     .matches = xcalloc(nr, sizeof(*view->matches)),
+				     .shown = xcalloc(nr, sizeof(*view->shown)),
+				     .depth = xcalloc(nr, sizeof(*view->depth)),
+				     .shown_parent = xcalloc(nr, sizeof(*view->shown_parent)) };
+	caption_init(&view->caption, profile, describe(view));
+	if (profile->tracer && !profile->duration_ns) {
+		view->estimated = NO_TIMESTAMPS;
+		vec_push(&view->caption.remarks, view->estimated);
+	}
+	for (u32 i = 0; i < trace->points.nr; i++)
+		view->points[i] = selection_mark_function(
+			&options->selection, point_function_id(profile, &trace->points.at[i]));
+	if (view->caption.selection || options->show_inlined || trace_has_lines(trace))
+		find_routes(view);
+	mark_calls(view);
+}
+
+void trace_view_free(struct trace_view *view)
+{
+	caption_free(&view->caption);
+	vec_for_each(route, &view->routes)
+		vec_free(&route->frames);
+	vec_free(&view->routes);
+	free(view->points);
+	free(view->matches);
+	free(view->shown);
+	free(view->depth);
+	free(view->shown_parent);
+	free(view->route_of);
+}
+
+/* --time goes by when the change was seen, which may be long after its call began. */
 bool trace_view_has_change(const struct trace_view *view, const struct change *change)
 {
-	return view->shown[change->call] && trace_view_has_member(view, change->member) &&
-	       (!view->focus->object || is_the_object(view->focus, change->object));
+	return view->matches[change->call] &&
+	       selection_has_time(&view->options->selection, change->ns) &&
+	       focus_has_member(view->focus, &view->trace->members.at[change->member]) &&
+	       focus_has_object(view->focus, change->object);
 }
 
-/* Fail with ERR_EMPTY if a pattern of @selection matches no function of the recording. */
-static int check_patterns(const struct profile *profile, const struct selection *selection)
+/* Returns the first @limit shown calls task by task, the earliest task first; hits by time. */
+index_list trace_view_flow(const struct trace_view *view, u32 limit)
 {
-	struct selection anywhere = *selection;
-	__cleanup(explainer_free) struct explainer explainer = { profile, &anywhere };
+	const struct trace *trace = view->trace;
+	__autofree VEC(index_list) tasks = {};
+	__cleanup(keymap_free) struct keymap ids = {};
+	index_list order = {};
 
-	anywhere.contexts = 0;
-	anywhere.cpus = (struct cpu_set){};
-	anywhere.time = (struct time_range){};
-	vec_for_each(point, &profile->trace.points)
-		vec_push(&explainer.present, point_function_id(profile, point));
-	return check_selection_patterns(&explainer);
-}
+	for (u32 i = 0; limit && i < trace->calls.nr; i++) {
+		u32 id;
 
-/* Return a function that @one keeps and that is only a caller, unless it keeps a traced one. */
-static const struct function *only_a_caller(const struct profile *profile,
-					    const struct selection *one)
-{
-	vec_for_each(point, &profile->trace.points)
-		if (!point->refused &&
-		    selection_has_function(one, point_function_id(profile, point)))
-			return NULL;
-	vec_for_each(edge, &profile->edges) {
-		const struct function *caller =
-			&profile->functions.at[profile->sites.at[edge->site].function];
-
-		if (selection_has_function(one, profile_function_id(profile, caller)))
-			return caller;
+		if (!view->shown[i])
+			continue;
+		id = keymap_add(&ids, KEY(trace_has_lines(trace) ? 0 : trace->calls.at[i].task));
+		while (id >= tasks.nr)
+			vec_push(&tasks, {});
+		vec_push(&tasks.at[id], i);
+		limit--;
 	}
-	return NULL;
-}
-
-/* Say why @view shows no call, if @selection is the reason. Else return NULL. */
-static const char *explain_no_calls(const struct trace_view *view,
-				    const struct selection *selection)
-{
-	const struct profile *profile = view->profile;
-	const struct explainer explainer = { profile, selection };
-	const struct function *caller;
-
-	for (u32 i = 0; i < view->trace->calls.nr; i++)
-		if (view->shown[i])
-			return NULL;
-	if (!selection_text(selection) || !view->trace->calls.nr)
-		return NULL;
-
-	caller =
-		only_a_caller(profile, selection) ?:
-			only_a_caller(profile, &(struct selection){ .functions = selection->under }) ?:
-			only_a_caller(profile,
-				      &(struct selection){ .functions = selection->above });
-	if (caller)
-		return internf("%s ran, but was not hooked, so the trace has no calls of it",
-			       source_name(caller->name));
-	if (check_selection_patterns(&explainer))
-		return intern(last_error());
-	if (view->focus->object)
-		return NULL;
-	explain_combination(&explainer);
-	return intern(last_error());
-}
-
-/* Fails if a name of --members matches no member of the trace. */
-static int check_members(const struct trace_view *view)
-{
-	vec_for_each(name, &view->focus->members) {
-		struct focus one = { .members = { (const char **)name, 1, 1 } };
-		struct trace_view probe = { .trace = view->trace, .focus = &one };
-		u32 member = 0;
-
-		while (member < view->trace->members.nr && !trace_view_has_member(&probe, member))
-			member++;
-		if (member == view->trace->members.nr)
-			return fail(
-				"the trace has no member '%s'; name it with kmag trace --members",
-				*name);
+	vec_for_each(calls, &tasks) {
+		vec_for_each(id, calls)
+			vec_push(&order, *id);
+		vec_free(calls);
 	}
-	return 0;
+	return order;
 }
 
-/*
- * As trace_view_init(), but checks the options. @path names the trace in errors.
- * The caller frees @view, also after a failure.
- */
-int trace_view_select(struct trace_view *view, const struct profile *profile, const char *path,
-		      const struct selection *selection, const struct focus *focus)
+/* Returns the frames of a hit, from its own line outwards, but for those of --hide. */
+call_frame_list trace_view_backtrace(const struct trace_view *view, u32 hit)
 {
-	*view = (struct trace_view){};
-	if (!profile->trace.points.nr)
-		return fail(
-			"%s has only counts, and no calls in order; record with kmag trace, or ftrace's function_graph",
-			path);
-	if (selection->min_calls || selection->indirect || selection->inside)
-		return usage_error(
-			"--min-calls, --indirect and --inside are for counts, not for calls in order");
-	if (selection->depth && !selection_narrows_paths(selection))
-		return usage_error("--depth goes with --under or --above");
-	trace_view_init(view, profile, selection, focus);
-	view->why_empty = explain_no_calls(view, selection);
-	return check_patterns(profile, selection) ?: check_members(view);
+	const struct point *point = call_point(view->trace, &view->trace->calls.at[hit]);
+	const char *host = source_name(view->profile->functions.at[point->function].name);
+	call_frame_list frames = {};
+
+	vec_push(&frames, { point->function, point->name, .at = point->at,
+			    .is_inlined = host != point->name });
+	vec_for_each(frame, &view->routes.at[view->route_of[hit]].frames) {
+		struct function_id function = call_frame_id(view->profile, frame);
+
+		if (selection_mark_function(&view->options->selection, function).hidden)
+			continue;
+		vec_push(&frames, *frame);
+		if (view->options->raw)
+			frames.at[frames.nr - 1].name = function.name;
+	}
+	return frames;
+}
+
+/* Does the selection choose among the calls of one function? */
+static bool narrows_calls(const struct trace_view *view)
+{
+	const struct selection *selection = &view->options->selection;
+
+	return selection_narrows_paths(selection) || selection->contexts ||
+	       !cpu_set_is_empty(&selection->cpus) || selection->time.to_ns || view->focus->object;
+}
+
+/* Returns the selected points: by their function, and if calls are chosen, by those. */
+index_list trace_view_points(const struct trace_view *view)
+{
+	const struct trace *trace = view->trace;
+	__autofree bool *ran = xcalloc(trace->points.nr, sizeof(*ran));
+	bool must_run = narrows_calls(view);
+	index_list list = {};
+
+	for (u32 i = 0; i < trace->calls.nr; i++)
+		ran[trace->calls.at[i].point] |= view->shown[i];
+	for (u32 i = 0; i < trace->points.nr; i++)
+		if (view->points[i].selected && !view->points[i].hidden && (ran[i] || !must_run))
+			vec_push(&list, i);
+	return list;
 }

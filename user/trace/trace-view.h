@@ -6,8 +6,9 @@
 #ifndef KMAG_TRACE_TRACE_VIEW_H
 #define KMAG_TRACE_TRACE_VIEW_H
 
+#include "graph/load.h"
 #include "model/caption.h"
-#include "model/selection.h"
+#include "trace/call-frames.h"
 
 /* What --object and --members keep of a trace, beyond the selection. */
 struct focus {
@@ -15,22 +16,54 @@ struct focus {
 	string_list members;
 };
 
+/* The untraced frames that many calls have in common. */
+struct call_route {
+	call_frame_list frames;
+	const char *inlined; /* with --inline, the inlined ones as "outer > inner"; or NULL */
+};
+
 struct trace_view {
 	const struct profile *profile;
 	const struct trace *trace;
+	const struct load_options *options;
 	const struct focus *focus;
 	struct caption caption;
-	bool *shown; /* for each call */
-	u32 *depth; /* for each call, how many shown calls enclose it */
-	const char *why_empty; /* if the selection keeps none of the calls; else NULL */
+	const char *estimated; /* the remark that the start times are estimates, or NULL */
+	struct function_marks *points;
+
+	/* For each call: */
+	bool *matches; /* it is selected, though perhaps not by --time */
+	bool *shown;
+	u32 *depth; /* how many shown calls enclose it */
+	u32 *shown_parent; /* the innermost of those, or NONE */
+	u32 *route_of; /* NULL if neither the selection nor a backtrace needs the routes */
+
+	VEC(struct call_route) routes;
 };
 
+/* @options and @focus must outlive the view. trace-select.h checks them first. */
 void trace_view_init(struct trace_view *view, const struct profile *profile,
-		     const struct selection *selection, const struct focus *focus);
-int trace_view_select(struct trace_view *view, const struct profile *profile, const char *path,
-		      const struct selection *selection, const struct focus *focus);
+		     const struct load_options *options, const struct focus *focus);
 void trace_view_free(struct trace_view *view);
 
+struct function_id call_frame_id(const struct profile *profile, const struct call_frame *frame);
+const char *trace_view_name(const struct trace_view *view, const struct point *point);
+const char *trace_view_inlined(const struct trace_view *view, u32 call);
+bool trace_view_continues(const struct trace_view *view, const struct traced_call *call);
+bool trace_view_enters_context(const struct trace_view *view, u32 call);
+
+bool focus_has_object(const struct focus *focus, struct captured value);
+bool focus_has_member(const struct focus *focus, const struct member *member);
 bool trace_view_has_change(const struct trace_view *view, const struct change *change);
+
+/* The caller frees these lists. */
+index_list trace_view_flow(const struct trace_view *view, u32 limit);
+call_frame_list trace_view_backtrace(const struct trace_view *view, u32 hit);
+index_list trace_view_points(const struct trace_view *view);
+
+static inline const char *trace_view_call_name(const struct trace_view *view, u32 call)
+{
+	return trace_view_name(view, call_point(view->trace, &view->trace->calls.at[call]));
+}
 
 #endif

@@ -10,6 +10,7 @@
 
 #define CPU_KEY "on CPU"
 #define LINE_KEY "at line"
+#define INLINED_KEY "through inlined"
 
 /*
  * Older versions of Perfetto multiply a time by 1000 as a double and round down, which can lose a
@@ -55,7 +56,8 @@ static const char *key_of(const struct trace *trace, const struct point *point,
 			  const struct variable *variable)
 {
 	const struct variable *first = &trace->variables.at[point->first_variable];
-	bool is_taken = streq(variable->name, CPU_KEY) || streq(variable->name, LINE_KEY);
+	bool is_taken = streq(variable->name, CPU_KEY) || streq(variable->name, LINE_KEY) ||
+			streq(variable->name, INLINED_KEY);
 
 	for (const struct variable *other = first; !is_taken && other < variable; other++)
 		is_taken = other->name == variable->name;
@@ -70,9 +72,11 @@ static void put_call(struct json_writer *json, const struct trace_view *view,
 	const struct trace *trace = view->trace;
 	const struct point *point = call_point(trace, call);
 	bool returned = call->took_ns != NOT_RETURNED;
+	const char *inlined = trace_view_inlined(view, call - trace->calls.at);
 	struct short_text buffer;
 
-	open_event(json, returned ? "X" : "i", point->name, call->task, time.from_ns);
+	open_event(json, returned ? "X" : "i", trace_view_name(view, point), call->task,
+		   time.from_ns);
 	if (returned)
 		put_time(json, "dur", time.to_ns - time.from_ns);
 	json_text(json, "cat", kmag_context_name(call->context));
@@ -81,6 +85,8 @@ static void put_call(struct json_writer *json, const struct trace_view *view,
 		json_number(json, CPU_KEY, call->cpu);
 	if (point->type == KMAG_POINT_LINE)
 		json_text(json, LINE_KEY, position_text(point->at));
+	if (inlined)
+		json_text(json, INLINED_KEY, inlined);
 	for_each_variable(variable, trace, point)
 		if (variable->role != ROLE_CONDITION && (returned || !is_result(variable)))
 			json_text(json, key_of(trace, point, variable),
@@ -88,9 +94,10 @@ static void put_call(struct json_writer *json, const struct trace_view *view,
 	close_event(json);
 }
 
-static void put_change(struct json_writer *json, const struct trace *trace,
+static void put_change(struct json_writer *json, const struct trace_view *view,
 		       const struct change *change)
 {
+	const struct trace *trace = view->trace;
 	const struct member *member = &trace->members.at[change->member];
 	struct short_text buffer;
 
@@ -100,7 +107,7 @@ static void put_change(struct json_writer *json, const struct trace *trace,
 	json_text(json, "object", value_text(trace, &member->type, change->object, &buffer));
 	json_text(json, "from", value_text(trace, &member->type, change->from, &buffer));
 	json_text(json, "to", value_text(trace, &member->type, change->to, &buffer));
-	json_text(json, "by", blame_text(trace, change));
+	json_text(json, "by", blame_text(view, change));
 	close_event(json);
 }
 
@@ -145,7 +152,7 @@ void render_chrome(FILE *out, const struct trace_view *view)
 	put_calls(&json, view);
 	vec_for_each(change, &trace->changes)
 		if (trace_view_has_change(view, change))
-			put_change(&json, trace, change);
+			put_change(&json, view, change);
 	json_close(&json, ']');
 	json_close(&json, '}');
 	fputc('\n', out);

@@ -4,6 +4,7 @@
 #include "record/save.h"
 #include "render/export/export-file.h"
 #include "render/output-path.h"
+#include "trace/trace-select.h"
 #include "util/error.h"
 #include "util/log.h"
 #include "util/text.h"
@@ -93,8 +94,8 @@ static int export_trace(struct outfile *file, const char *path,
 	int err = recording_read(&recording, path, &options->load, 0);
 
 	if (!err)
-		err = trace_view_select(&view, &recording.profile, path, &options->load.selection,
-					&everything);
+		err = trace_view_select(&view, &recording.profile, path, &options->load,
+					&everything, TRACE_SHOWS_INLINED | TRACE_SHOWS_CHANGES);
 	if (!err) {
 		vec_for_each(alert, &view.caption.alerts)
 			note("%s", *alert);

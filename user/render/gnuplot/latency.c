@@ -28,10 +28,10 @@ static double height_of(const struct timing *timing, u32 bucket)
 	return MAX(BAR_HEIGHT * (double)timing->buckets[bucket] / (double)most, 0.02);
 }
 
-static void put_labels(FILE *out, const char *name, const struct timing *timing, u32 row)
+static void put_labels(FILE *out, const struct timing *timing, u32 row)
 {
 	fputs("set label ", out);
-	gnuplot_string(out, name);
+	gnuplot_string(out, timing->name);
 	fprintf(out, " at graph 0, first %u.3 right offset -1,0\n", row);
 	fprintf(out,
 		"set label '%s' at graph 1, first %u.3 left offset 1,0 textcolor rgb '" COLOR_QUIET
@@ -72,8 +72,7 @@ static void put_chart(FILE *out, const struct trace_view *view, const timing_lis
 		used_buckets(timing, &from, &to);
 		first = MIN(first, from);
 		end = MAX(end, to);
-		chart.left =
-			MAX(chart.left, gnuplot_margin(view->trace->points.at[timing->point].name));
+		chart.left = MAX(chart.left, gnuplot_margin(timing->name));
 		chart.right = MAX(chart.right, gnuplot_margin(summary_of(timing)));
 	}
 	for (; end - first < MIN_BUCKETS && first; end++)
@@ -84,13 +83,13 @@ static void put_chart(FILE *out, const struct trace_view *view, const timing_lis
 		out, &view->caption,
 		rows->nr == nr_all ?
 			"Calls by how long they took" :
-			internf("Calls by how long they took, for the %u of %s functions with most time",
-				rows->nr, grouped(nr_all).text),
+			internf("Calls by how long they took, for the %u of %s functions with most %s",
+				rows->nr, grouped(nr_all).text,
+				timings_go_by_calls(view) ? "calls" : "time"),
 		chart, format);
 	put_axes(out, first, end, rows->nr);
 	for (u32 i = 0; i < rows->nr; i++)
-		put_labels(out, view->trace->points.at[rows->at[i].point].name, &rows->at[i],
-			   rows->nr - 1 - i);
+		put_labels(out, &rows->at[i], rows->nr - 1 - i);
 	fprintf(out,
 		"plot '-' using 1:2:($1+0.04):($1+0.96):2:($2+$3) with boxxyerror linecolor rgb '#%06x'\n",
 		heat_color(0.7));

@@ -2,6 +2,7 @@
 /* Checks which reports a trace allows, and prints them. */
 #include "render/text/print-trace.h"
 #include "render/text/trace-reports.h"
+#include "trace/error-paths.h"
 #include "trace/trace-tables.h"
 #include "util/error.h"
 #include "util/log.h"
@@ -14,11 +15,10 @@ static const struct {
 } printers[NR_TRACE_REPORTS] = {
 	[REPORT_FLOW] = { render_flow, tabulate_calls, "nothing that is selected ran" },
 	[REPORT_TIMES] = { render_times, tabulate_times, "nothing that is selected ran" },
-	[REPORT_ERRORS] = { render_errors, tabulate_errors,
-			  "no hooked syscall returned an error, or without those, no outermost call" },
+	[REPORT_ERRORS] = { render_errors, tabulate_errors, NO_ERRORS_TEXT },
 	[REPORT_CHANGES] = { render_changes, tabulate_changes, "no member was seen to change" },
 	[REPORT_LAYOUT] = { render_layout, tabulate_layout, "the struct has no members" },
-	[REPORT_POINTS] = { render_points, tabulate_points, "nothing was hooked" },
+	[REPORT_POINTS] = { render_points, tabulate_points, "nothing that is selected was hooked" },
 };
 /* clang-format on */
 
@@ -60,8 +60,6 @@ static void print_for_programs(FILE *out, const struct trace_view *view, enum tr
 	vec_for_each(alert, &view->caption.alerts)
 		note("%s", *alert);
 	printers[report].tabulate(&table, view);
-	if (!table.rows.nr && view->why_empty)
-		note("%s", view->why_empty);
 	print_table(out, &table, &view->caption, options);
 	vec_free(&table.rows);
 }
@@ -74,7 +72,7 @@ static void print_for_people(FILE *out, const struct trace_view *view, enum trac
 	u32 nr = (are_hits ? render_hits : printers[report].render)(out, view, limit);
 
 	if (!nr)
-		fprintf(out, "# %s\n", view->why_empty ?: printers[report].if_empty);
+		fprintf(out, "# %s\n", printers[report].if_empty);
 	if (nr > limit)
 		fprintf(out, "# %s more were left out by --limit\n", grouped(nr - limit).text);
 }
@@ -85,6 +83,20 @@ static bool is_wanted(enum trace_report report, const struct trace *trace,
 	if (nr_reports(options))
 		return options->reports[report];
 	return report == (trace->structure ? REPORT_CHANGES : REPORT_FLOW);
+}
+
+/* Returns the enum trace_use of the wanted reports. */
+u32 trace_reports_use(const struct trace *trace, const struct trace_report_options *options)
+{
+	u32 use = 0;
+
+	if (is_wanted(REPORT_FLOW, trace, options) || options->reports[REPORT_ERRORS])
+		use |= TRACE_SHOWS_INLINED;
+	if (is_wanted(REPORT_CHANGES, trace, options) || options->reports[REPORT_LAYOUT])
+		use |= TRACE_SHOWS_CHANGES;
+	if (options->reports[REPORT_POINTS])
+		use |= TRACE_SHOWS_PLAN;
+	return use;
 }
 
 /* The options must have passed check_trace_reports(). */

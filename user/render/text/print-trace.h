@@ -4,7 +4,7 @@
 #define KMAG_RENDER_TEXT_PRINT_TRACE_H
 
 #include "render/table-format.h"
-#include "trace/trace-view.h"
+#include "trace/trace-select.h"
 
 enum trace_report {
 	REPORT_FLOW,
@@ -25,6 +25,7 @@ struct trace_report_options {
 bool has_trace_options(const struct trace_report_options *options);
 int check_trace_reports(const struct trace *trace, const struct trace_report_options *options,
 			const struct table_options *table);
+u32 trace_reports_use(const struct trace *trace, const struct trace_report_options *options);
 
 void print_trace(FILE *out, const struct trace_view *view,
 		 const struct trace_report_options *options, const struct table_options *table);

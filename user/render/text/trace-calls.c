@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* A trace's calls as text: in order, by their times, and by their errors. */
-#include "graph/tail-calls.h"
 #include "render/text/trace-reports.h"
 #include "trace/error-paths.h"
 #include "trace/timings.h"
@@ -21,21 +20,23 @@ static double in_ms(u64 ns)
 	return (double)ns / NSEC_PER_MSEC;
 }
 
-static void put_invocation(FILE *out, const struct trace *trace, const struct traced_call *call)
+/* Writes "[inlined a > b] f(x=1)". */
+static void put_invocation(FILE *out, const struct trace_view *view, u32 id)
 {
-	char *values = values_text(trace, call);
-	struct short_text buffer;
-	const char *result = result_text(trace, call, &buffer);
+	__autofree char *values = values_text(view->trace, &view->trace->calls.at[id]);
+	const char *inlined = trace_view_inlined(view, id);
 
-	fprintf(out, "%s(%s)%s%s", call_point(trace, call)->name, values, result ? " = " : "",
-		result ?: "");
-	free(values);
+	if (inlined)
+		fprintf(out, "[inlined %s] ", inlined);
+	fprintf(out, "%s(%s)", trace_view_call_name(view, id), values);
 }
 
 static void put_call(FILE *out, const struct trace_view *view, u32 id)
 {
 	const struct trace *trace = view->trace;
 	const struct traced_call *call = &trace->calls.at[id];
+	struct short_text buffer;
+	const char *result = result_text(trace, call, &buffer);
 	u32 depth = view->depth[id];
 
 	fprintf(out, "%12.3f", in_ms(call->ns));
@@ -46,101 +47,46 @@ static void put_call(FILE *out, const struct trace_view *view, u32 id)
 	fprintf(out, "  %*s", 2 * MIN(depth, MAX_INDENT), "");
 	if (depth > MAX_INDENT)
 		fprintf(out, "[depth %u] ", depth);
-	if (call->context != (depth ? trace->calls.at[call->parent].context : KMAG_TASK))
+	if (trace_view_enters_context(view, id))
 		fprintf(out, "[%s] ", kmag_context_name(call->context));
-	put_invocation(out, trace, call);
-	fputc('\n', out);
+	put_invocation(out, view, id);
+	fprintf(out, "%s%s\n", result ? " = " : "", result ?: "");
 }
 
-/* Write the calls task by task, in the order of each task's first call. */
 u32 render_flow(FILE *out, const struct trace_view *view, u32 limit)
 {
 	const struct trace *trace = view->trace;
-	VEC(index_list) tasks = {};
-	struct keymap ids = {};
-	u32 nr = 0;
+	__autofree index_list order = trace_view_flow(view, limit);
+	u32 task = NONE, nr = 0;
 
-	for (u32 i = 0; i < trace->calls.nr; i++) {
-		u32 id;
-
-		if (!view->shown[i] || nr++ >= limit)
-			continue;
-		id = keymap_add(&ids, KEY(trace->calls.at[i].task));
-		while (id >= tasks.nr)
-			vec_push(&tasks, {});
-		vec_push(&tasks.at[id], i);
+	vec_for_each(id, &order) {
+		if (trace->calls.at[*id].task != task) {
+			task = trace->calls.at[*id].task;
+			fprintf(out, "\n%12s %10s %4s  %s\n", "ms", "took", "cpu",
+				task_text(&trace->tasks.at[task]));
+		}
+		put_call(out, view, *id);
 	}
-	vec_for_each(calls, &tasks) {
-		fprintf(out, "\n%12s %10s %4s  %s\n", "ms", "took", "cpu",
-			task_text(&trace->tasks.at[trace->calls.at[calls->at[0]].task]));
-		vec_for_each(id, calls)
-			put_call(out, view, *id);
-		vec_free(calls);
-	}
-	vec_free(&tasks);
-	keymap_free(&ids);
+	for (u32 i = 0; i < trace->calls.nr; i++)
+		nr += view->shown[i];
 	return nr;
 }
 
-static void put_frame(FILE *out, const char *name, struct position at, const char *remark)
+static void put_backtrace(FILE *out, const struct trace_view *view, u32 hit)
 {
-	const char *text = remark ? internf("%s (%s)", name, remark) : name;
+	__autofree call_frame_list frames = trace_view_backtrace(view, hit);
 
-	if (at.file)
-		fprintf(out, "        %-44s %s\n", text, position_text(at));
-	else
-		fprintf(out, "        %s\n", text);
-}
-
-static void put_site(FILE *out, const struct profile *profile, u32 id)
-{
-	const struct site *site = &profile->sites.at[id];
-	const char *remark = site->is_jump ? "tail call" : NULL;
-
-	if (!site->nr_frames)
-		put_frame(out, profile->functions.at[site->function].name, (struct position){},
-			  remark);
-	for (u32 i = site->nr_frames; i--;)
-		put_frame(out, profile->frames.at[site->first_frame + i].name,
-			  profile->frames.at[site->first_frame + i].at, i ? "inlined" : remark);
-}
-
-/* A function that made a tail call has left the stack. Show it if repair finds only one route. */
-static void put_jumps(FILE *out, const struct profile *profile, const struct repair *repair,
-		      u32 site, u32 callee)
-{
-	u32 pair = keymap_find(&repair->pair_ids, KEY(site, callee));
-	const struct route *route;
-
-	if (pair == NONE || repair->pairs.at[pair].nr_routes != 1)
-		return;
-	route = &repair->routes.at[repair->pairs.at[pair].first_route];
-	for (u32 i = route->nr_hops; i-- && route->hops[i] != site;)
-		put_site(out, profile, route->hops[i]);
-}
-
-static void put_backtrace(FILE *out, const struct trace_view *view, const struct repair *repair,
-			  const struct traced_call *hit)
-{
-	const struct profile *profile = view->profile;
-	const struct point *point = call_point(view->trace, hit);
-	const char *host = source_name(profile->functions.at[point->function].name);
-	u32 callee = point->function;
-
-	put_frame(out, point->name, point->at, host != point->name ? "inlined" : NULL);
-	if (host != point->name)
-		put_frame(out, host, (struct position){}, NULL);
-	for (u32 id = hit->origin; id != NONE; id = view->trace->origins.at[id].outer) {
-		u32 site = view->trace->origins.at[id].site;
-
-		put_jumps(out, profile, repair, site, callee);
-		put_site(out, profile, site);
-		callee = profile->sites.at[site].function;
+	vec_for_each(frame, &frames) {
+		if (frame->at.file)
+			fprintf(out, "        %-44s %s\n", frame_text(frame),
+				position_text(frame->at));
+		else
+			fprintf(out, "        %s\n", frame_text(frame));
 	}
 }
 
 struct hit_stack {
-	const struct traced_call *first;
+	u32 first;
 	u64 hits;
 };
 
@@ -159,19 +105,22 @@ u32 render_hits(FILE *out, const struct trace_view *view, u32 limit)
 {
 	const struct trace *trace = view->trace;
 	VEC(struct hit_stack) stacks = {};
-	struct repair repair = {};
 	struct keymap ids = {};
 	u32 nr = 0;
 
 	for (u32 i = 0; i < trace->calls.nr; i++) {
 		const struct traced_call *hit = &trace->calls.at[i];
+		const struct point *point;
 		u32 id;
 
 		if (!view->shown[i])
 			continue;
-		id = keymap_add(&ids, KEY(hit->point, hit->origin));
+		/* The duplicates of a line are separate points, but have the same backtrace. */
+		point = call_point(trace, hit);
+		id = keymap_add(&ids, KEY(KEY_PAIR(point->function, hit->origin),
+					  KEY_PTR(point->at.file), point->at.line));
 		while (id >= stacks.nr)
-			vec_push(&stacks, { hit });
+			vec_push(&stacks, { i });
 		stacks.at[id].hits++;
 		if (!nr)
 			fprintf(out, "\n%12s %4s  %-24s %-8s %5s\n", "ms", "cpu", "task", "context",
@@ -179,19 +128,17 @@ u32 render_hits(FILE *out, const struct trace_view *view, u32 limit)
 		if (nr++ < limit)
 			put_hit(out, trace, hit, id);
 	}
-	repair_profile(&repair, view->profile, false);
 	for (u32 i = 0; i < MIN(stacks.nr, limit); i++) {
 		fprintf(out, "\nstack %u: %s hit%s\n", i + 1, grouped(stacks.at[i].hits).text,
 			plural(stacks.at[i].hits));
-		put_backtrace(out, view, &repair, stacks.at[i].first);
+		put_backtrace(out, view, stacks.at[i].first);
 	}
-	repair_free(&repair);
 	vec_free(&stacks);
 	keymap_free(&ids);
 	return nr;
 }
 
-static void put_timing(FILE *out, const struct trace *trace, const struct timing *timing)
+static void put_timing(FILE *out, const struct timing *timing)
 {
 	static const u32 percents[] = { 50, 90, 99, 100 };
 	u64 unreturned = timing->calls - timing->times.nr;
@@ -205,13 +152,13 @@ static void put_timing(FILE *out, const struct trace *trace, const struct timing
 				  latency_text(timing_percentile(timing, percents[i])).text :
 				  "-",
 			  10);
-	fprintf(out, "  %s", trace->points.at[timing->point].name);
+	fprintf(out, "  %s", timing->name);
 	if (unreturned)
 		fprintf(out, " (%s without a return)", grouped(unreturned).text);
 	fputc('\n', out);
 }
 
-static void put_histogram(FILE *out, const struct trace *trace, const struct timing *timing)
+static void put_histogram(FILE *out, const struct timing *timing)
 {
 	u32 first, end;
 	u64 most = 1;
@@ -220,7 +167,7 @@ static void put_histogram(FILE *out, const struct trace *trace, const struct tim
 	for (u32 i = first; i < end; i++)
 		most = MAX(most, timing->buckets[i]);
 	if (first < end)
-		fprintf(out, "\n%s\n", trace->points.at[timing->point].name);
+		fprintf(out, "\n%s\n", timing->name);
 	for (u32 i = first; i < end; i++) {
 		put_right(out, format_time(bucket_start(i), TIME_BOUND).text, 10);
 		fputs(" ..", out);
@@ -241,32 +188,22 @@ u32 render_times(FILE *out, const struct trace_view *view, u32 limit)
 		fprintf(out, "%10s%10s%10s%10s%10s%10s%10s  function\n", "calls", "total", "self",
 			"median", "90%", "99%", "longest");
 	for (u32 i = 0; i < MIN(nr, limit); i++)
-		put_timing(out, view->trace, &timings.at[i]);
+		put_timing(out, &timings.at[i]);
 	for (u32 i = 0; i < MIN(nr, limit == UINT32_MAX ? DEFAULT_HISTOGRAMS : limit); i++)
-		put_histogram(out, view->trace, &timings.at[i]);
+		put_histogram(out, &timings.at[i]);
 	timings_free(&timings);
 	return nr;
 }
 
 static void put_error(FILE *out, const struct trace_view *view, const struct error_path *path)
 {
-	const struct trace *trace = view->trace;
-	const struct traced_call *first = &trace->calls.at[path->calls.at[0]];
-	const struct traced_call *last = &trace->calls.at[path->calls.at[path->calls.nr - 1]];
-
-	fprintf(out,
-		"\n%s%s failed with %s, which arose in %s (%s time%s, first at %.3f ms in %s)\n",
-		path->syscall ?: call_point(trace, last)->name, path->syscall ? "(2)" : "",
-		errno_text(path->error).text, call_point(trace, first)->name,
-		grouped(path->count).text, plural(path->count), in_ms(last->ns),
-		task_text(&trace->tasks.at[last->task]));
+	fprintf(out, "\n%s\n", error_summary(view, path));
 	for (u32 i = 0; i < path->calls.nr; i++) {
-		const struct traced_call *call = &trace->calls.at[path->calls.at[i]];
-		char *values = values_text(trace, call);
-
-		fprintf(out, "    %-32s %s(%s)\n", position_text(error_position(view, path, i)),
-			call_point(trace, call)->name, values);
-		free(values);
+		if (error_step_is_hidden(view, path, i))
+			continue;
+		fprintf(out, "    %-32s ", position_text(error_position(view, path, i)));
+		put_invocation(out, view, path->calls.at[i]);
+		fputc('\n', out);
 	}
 }
 

@@ -56,11 +56,60 @@ static void put_line(FILE *out, const struct profile *profile, const struct poin
 u32 render_points(FILE *out, const struct trace_view *view, u32 limit)
 {
 	const struct trace *trace = view->trace;
+	__autofree index_list points = trace_view_points(view);
 
-	for (u32 i = 0; i < MIN(trace->points.nr, limit); i++)
+	for (u32 i = 0; i < MIN(points.nr, limit); i++)
 		(trace_has_lines(trace) ? put_line : put_function)(out, view->profile,
-								   &trace->points.at[i]);
-	return trace->points.nr;
+								   &trace->points.at[points.at[i]]);
+	return points.nr;
+}
+
+static struct cell ms_cell(u64 ns)
+{
+	return text_cell(internf("%12.3f", (double)ns / NSEC_PER_MSEC));
+}
+
+static struct cell task_cell(const struct trace *trace, u32 call)
+{
+	return text_cell(task_text(&trace->tasks.at[trace->calls.at[call].task]));
+}
+
+static struct row change_row(const struct trace_view *view, const struct change *change)
+{
+	const struct member *member = &view->trace->members.at[change->member];
+	const struct captured values[] = { change->object, change->from, change->to };
+	struct cell texts[ARRAY_SIZE(values)];
+	struct short_text buffer;
+
+	for (size_t i = 0; i < ARRAY_SIZE(values); i++)
+		texts[i] = text_cell(
+			intern(value_text(view->trace, &member->type, values[i], &buffer)));
+	return (struct row){ .cells = { ms_cell(change->ns), texts[0], text_cell(member->name),
+					texts[1], texts[2], text_cell(blame_text(view, change)),
+					task_cell(view->trace, change->call) } };
+}
+
+/* Adds the frees from *@next on that came before @ns, of the objects that are @listed. */
+static void add_frees(struct table *table, const struct trace_view *view,
+		      const struct keymap *listed, u32 *next, u64 ns)
+{
+	const struct trace *trace = view->trace;
+
+	for (; *next < trace->frees.nr && trace->frees.at[*next].ns < ns; ++*next) {
+		const struct object_free *end = &trace->frees.at[*next];
+		struct row row = { .cells = { ms_cell(end->ns),
+					      text_cell(internf("#%" PRIu64, end->object)),
+					      text_cell("(freed)") } };
+
+		if (keymap_find(listed, KEY(end->object)) == NONE ||
+		    !selection_has_time(&view->options->selection, end->ns))
+			continue;
+		if (end->call != NONE) {
+			row.cells[5] = text_cell(trace_view_call_name(view, end->call));
+			row.cells[6] = task_cell(trace, end->call);
+		}
+		vec_push(&table->rows, row);
+	}
 }
 
 u32 render_changes(FILE *out, const struct trace_view *view, u32 limit)
@@ -69,30 +118,20 @@ u32 render_changes(FILE *out, const struct trace_view *view, u32 limit)
 		{ "          ms" }, { "object" }, { "member" }, { "from" },
 		{ "to" },	    { "by" },	  { "task" },	{},
 	};
-	const struct trace *trace = view->trace;
+	__cleanup(keymap_free) struct keymap listed = {};
 	struct table table = { columns };
-	struct short_text buffer;
-	u32 nr = 0;
+	u32 nr = 0, next_free = 0;
 
-	vec_for_each(change, &trace->changes) {
-		const struct member *member = &trace->members.at[change->member];
-		const struct captured values[] = { change->object, change->from, change->to };
-		struct cell texts[ARRAY_SIZE(values)];
-
+	vec_for_each(change, &view->trace->changes) {
 		if (!trace_view_has_change(view, change) || nr++ >= limit)
 			continue;
-		for (size_t i = 0; i < ARRAY_SIZE(values); i++)
-			texts[i] = text_cell(
-				intern(value_text(trace, &member->type, values[i], &buffer)));
-		vec_push(&table.rows,
-			 { .cells = {
-				   text_cell(internf("%12.3f", (double)change->ns / NSEC_PER_MSEC)),
-				   texts[0], text_cell(member->name), texts[1], texts[2],
-				   text_cell(blame_text(trace, change)),
-				   text_cell(task_text(
-					   &trace->tasks
-						    .at[trace->calls.at[change->call].task])) } });
+		add_frees(&table, view, &listed, &next_free, change->ns);
+		vec_push(&table.rows, change_row(view, change));
+		if (change->object.kind == VALUE_OBJECT)
+			keymap_add(&listed, KEY(change->object.number));
 	}
+	if (nr <= limit)
+		add_frees(&table, view, &listed, &next_free, UINT64_MAX);
 	render_rows(out, &table);
 	vec_free(&table.rows);
 	return nr;
