@@ -42,6 +42,7 @@ static const struct option request_options[] = {
 	{ "by", 0, "WHAT", OPT_STRING(struct api_request, grouping) },
 	{ "limit", 0, "N", OPT_LIMIT(struct api_request, table.limit) },
 	{ "at", 0, "FUNCTION", OPT_STRING(struct api_request, function) },
+	{ "object", 0, "N", OPT_STRING(struct api_request, trace.focus.object) },
 	{ "in", 0, "PATH", OPT_STRING(struct api_request, file) },
 	{},
 };
@@ -54,6 +55,7 @@ static const struct option_group request_groups[] = {
 	{ "", graph_options, offsetof(struct api_request, draw) },
 	{ "", histogram_options, offsetof(struct api_request, draw) },
 	{ "", flame_options, offsetof(struct api_request, draw.flame) },
+	{ "", trace_report_options, offsetof(struct api_request, trace) },
 	{ "", row_options, offsetof(struct api_request, table.rows) },
 	{ "", normalize_options, offsetof(struct api_request, normalize) },
 	{},

@@ -8,6 +8,7 @@
 #include "explore/confined-source.h"
 #include "graph/build.h"
 #include "render/html/flame.h"
+#include "render/html/flow-data.h"
 #include "render/html/page-data.h"
 #include "report/function-listing.h"
 #include "report/groupings.h"
@@ -96,6 +97,8 @@ static int answer_about(struct json_writer *json, struct explorer *explorer,
 	json_flag(json, "hasFiles", has_files(comparison->view->graph));
 	json_flag(json, "guessesPaths", explorer->lacks_debug_file);
 	json_flag(json, "hasIntervals", profile->interval_ns && !compared);
+	json_flag(json, "hasFlow", has_flow(comparison));
+	json_flag(json, "hasHits", trace_has_lines(&profile->trace));
 	json_flag(json, "hasChains",
 		  profile->chains.nr && (!compared || comparison->base.profile.chains.nr));
 	return 0;
@@ -186,6 +189,17 @@ static int answer_flame(struct json_writer *json, struct explorer *explorer,
 	return 0;
 }
 
+static int answer_flow(struct json_writer *json, struct explorer *explorer,
+		       const struct api_request *request)
+{
+	struct trace_view view;
+
+	if (select_flow(&view, &explorer->comparison, &request->load, &request->trace.focus))
+		return -1;
+	page_flow(json, &view);
+	return 0;
+}
+
 static int no_such_function(const struct api_request *request)
 {
 	return fail("%s did not run in this selection", intern(request->function));
@@ -224,10 +238,10 @@ static int answer_source(struct json_writer *json, struct explorer *explorer,
 }
 
 /* Flags of an endpoint. They lie above those of enum load_flags. */
-#define SKIP_SELECTION BIT(31) /* the answer does not depend on the selection */
+#define SKIP_SELECTION BIT(31) /* the answer needs no selection of the counts */
 #define ONE_FUNCTION BIT(30) /* it is about one function, whichever functions are selected */
 
-/* An endpoint answers with JSON, or with a picture to download, or with a table to download. */
+/* An endpoint answers with JSON, or with a picture to download, or with a report to download. */
 static const struct api_endpoint {
 	const char *name;
 	u32 load_flags;
@@ -236,6 +250,7 @@ static const struct api_endpoint {
 	draw_fn *draw;
 	struct image image; /* for @draw */
 	const char *table_format;
+	bool is_trace_report; /* of those that the request names */
 } endpoints[] = {
 	{ "about.json", SKIP_SELECTION, answer_about },
 	{ "functions.json", SKIP_SELECTION, answer_functions },
@@ -243,6 +258,7 @@ static const struct api_endpoint {
 	{ "table.json", 0, answer_table },
 	{ "timeline.json", LOAD_NEEDS_INTERVALS, answer_timeline },
 	{ "flame.json", LOAD_NEEDS_CHAINS, answer_flame },
+	{ "flow.json", SKIP_SELECTION, answer_flow },
 	{ "function.json", ONE_FUNCTION, answer_function },
 	{ "source.json", ONE_FUNCTION, answer_source },
 	{ "graph.svg", 0, NULL, draw_graph, { TOOL_DOT, IMAGE_SVG } },
@@ -252,6 +268,8 @@ static const struct api_endpoint {
 	{ "flame.svg", LOAD_NEEDS_CHAINS, NULL, draw_flame, { TOOL_NONE, IMAGE_SOURCE } },
 	{ "table.tsv", .table_format = "tsv" },
 	{ "table.txt", .table_format = "table" },
+	{ "flow.txt", SKIP_SELECTION, .is_trace_report = true },
+	{ "errors.txt", SKIP_SELECTION, .is_trace_report = true },
 	{},
 };
 
@@ -324,6 +342,19 @@ static int write_table(const struct graph_view *view, const struct api_request *
 	return 0;
 }
 
+static int write_trace(const struct comparison *comparison, const struct api_request *request,
+		       FILE *out)
+{
+	const struct table_options as_text = { table_formats };
+	struct trace_view view;
+
+	if (select_flow(&view, comparison, &request->load, &request->trace.focus) ||
+	    check_trace_reports(view.trace, &request->trace, &as_text))
+		return -1;
+	print_trace(out, &view, &request->trace, &as_text);
+	return 0;
+}
+
 /* Call this only in a worker: it changes @explorer, and frees nothing. */
 int api_answer(struct explorer *explorer, const struct api_endpoint *endpoint,
 	       const struct api_request *request, FILE *out)
@@ -338,6 +369,8 @@ int api_answer(struct explorer *explorer, const struct api_endpoint *endpoint,
 	err = select_for(explorer, endpoint, request);
 	if (err)
 		return err;
+	if (endpoint->is_trace_report)
+		return write_trace(&explorer->comparison, request, out);
 	if (endpoint->table_format)
 		return write_table(explorer->comparison.view, request, endpoint->table_format, out);
 	image.stream = out;

@@ -4,7 +4,7 @@
 #define KMAG_EXPLORE_API_H
 
 #include "render/draw.h"
-#include "render/table-format.h"
+#include "render/text/print-trace.h"
 
 /* An option of the selection, described for the page's form. */
 struct api_option {
@@ -29,6 +29,7 @@ struct api_request {
 	struct load_options load; /* only the members that are used while selecting */
 	struct draw_options draw;
 	struct table_options table; /* for a table to download */
+	struct trace_report_options trace;
 	bool normalize;
 	const char *grouping; /* of a table */
 	const char *function; /* whose details or source are wanted */

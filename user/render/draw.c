@@ -121,7 +121,7 @@ static int finish_image(struct image *image, FILE *source, const char *what)
 	return 0;
 }
 
-static int draw_page(struct image *image, const struct graph_view *view,
+static int draw_page(struct image *image, const struct comparison *comparison,
 		     const struct dot_graph *dot_graph, const struct draw_options *options,
 		     const char *what)
 {
@@ -131,7 +131,9 @@ static int draw_page(struct image *image, const struct graph_view *view,
 	if (!err) {
 		FILE *source = image_begin(image);
 
-		render_page(source, view, dot_graph, svg);
+		if (render_page(source, comparison, dot_graph, svg))
+			image->file_flags =
+				trace_privacy_flags(&comparison->recording.profile.trace);
 		image->format = IMAGE_SOURCE;
 		err = finish_image(image, source, internf("the histogram, tables and %s", what));
 	}
@@ -139,7 +141,7 @@ static int draw_page(struct image *image, const struct graph_view *view,
 	return err;
 }
 
-static int draw_dot_graph(struct image *image, const struct graph_view *view,
+static int draw_dot_graph(struct image *image, const struct comparison *comparison,
 			  const struct dot_graph *dot_graph, const struct draw_options *options)
 {
 	const struct picture *picture = &dot_graph->picture;
@@ -154,7 +156,7 @@ static int draw_dot_graph(struct image *image, const struct graph_view *view,
 		note("laying out %s functions; this can take minutes",
 		     grouped(picture->nodes.nr).text);
 	if (image->is_page)
-		return draw_page(image, view, dot_graph, options, what);
+		return draw_page(image, comparison, dot_graph, options, what);
 
 	source = image_begin(image);
 	render_dot(source, dot_graph, as_source ? DOT_AS_SOURCE : DOT_FOR_IMAGE);
@@ -169,7 +171,7 @@ int draw_graph(struct image *image, const struct comparison *comparison,
 	int err = dot_graph_compose(&dot_graph, comparison, options);
 
 	if (!err)
-		err = draw_dot_graph(image, comparison->view, &dot_graph, options);
+		err = draw_dot_graph(image, comparison, &dot_graph, options);
 	dot_graph_free(&dot_graph);
 	return err;
 }

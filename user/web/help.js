@@ -7,7 +7,7 @@ import { ACTIONS } from './panel.js';
 const KEYS = {
 	'Anywhere': [
 		['/', 'find a function'],
-		['1 – 6', 'change the view'],
+		['1 – 7', 'change the view'],
 		['o', 'add an option to the selection'],
 		['w', 'weigh by calls, time or period'],
 		['c', 'copy the command'],
@@ -19,6 +19,12 @@ const KEYS = {
 		['← ↑ ↓ →', 'go from box to box; with Shift, pan'],
 		['Enter', 'focus on the function, or open the directory'],
 		['+ - 0', 'zoom in, zoom out, show all'],
+	],
+	'In a trace\'s calls': [
+		['↑ ↓ ← →', 'the call before or after; its caller; the next call that is not beneath it'],
+		['e E', 'the next or the previous failing call'],
+		['n N', 'the next or the previous call of this function, or with the text to find'],
+		['Enter', 'open the function\'s panel'],
 	],
 	'For the function in the panel': [
 		...ACTIONS.map(({ key, label, help }) => [key, `${label}: ${help}`]),

@@ -2,18 +2,21 @@
 // Entry point of the script embedded in the page that kmag plot -o FILE.html writes.
 
 import { button, byId, html, menu, onKeys, refill } from './dom.js';
+import { FlowView } from './flow.js';
 import { GraphView } from './graph.js';
 import { DEFAULT_BARS, histogram } from './histogram.js';
-import { noticesOf, themeButton } from './notices.js';
+import { noticesOf, sentence, themeButton } from './notices.js';
 import { Search } from './search.js';
 import { change, currentState, keepStateInFragment, onState, only, queryOf } from './state.js';
 import { TableView, cellOf, functionIn } from './table.js';
 
+/** @import { Flow } from './flow-calls.js' */
 /** @import { State } from './state.js' */
 /** @import { Func, Heading, Named, Sketch, Table } from './types.js' */
 /** @import { Shown } from './views.js' */
+/** @typedef {{selection: string | null, tables: Record<string, Table>, flow?: Flow & {error?: string}}} Contents */
 
-/** @type {Heading & Sketch & {selection: string | null, tables: Record<string, Table>}} */
+/** @type {Heading & Sketch & Contents} */
 const data = JSON.parse(byId('data').textContent ?? '');
 const tabs = html('nav', { 'class': 'tabs', 'aria-label': 'Views' });
 const stage = html('main', { id: 'stage' });
@@ -28,6 +31,7 @@ const views = {
 	Graph: showGraph,
 	Table: showTable,
 	Histogram: () => ({ element: histogram(data.tables.function, data, DEFAULT_BARS, showFunction) }),
+	...data.flow && { Flow: showFlow },
 };
 
 /** @type {Shown | undefined} */
@@ -65,6 +69,15 @@ function showTable({ by = '', at, in: file }) {
 		menu('By', Object.keys(data.tables), grouping, other => change({ by: other, sort: undefined })),
 		at && button({ 'aria-pressed': 'true', 'title': 'Show all functions' },
 			() => change({ at: undefined, in: undefined }), `only ${at} ✕`));
+
+	return { element: view.element, update: state => view.update(state) };
+}
+
+/** @returns {Shown} */
+function showFlow() {
+	if (!data.flow || data.flow.error)
+		return { element: html('p', { class: 'tools', role: 'alert' }, sentence(data.flow?.error ?? '')) };
+	const view = new FlowView(data.flow, { pick: showFunction });
 
 	return { element: view.element, update: state => view.update(state) };
 }

@@ -6,9 +6,9 @@ import { html } from './dom.js';
 /** @import { Attributes, Child } from './dom.js' */
 /** @typedef {Readonly<Record<string, string | undefined>>} State a flag has the value '' */
 
-const PAGE_KEYS = ['view', 'at', 'in', 'tab'];
+const PAGE_KEYS = ['view', 'at', 'in', 'tab', 'call', 'find'];
 const VIEW_KEYS = ['overview', 'parts', 'nodes', 'cluster', 'callers', 'callees', 'by', 'sort', 'grep',
-	'bars', 'zoom', 'highlight'];
+	'bars', 'zoom', 'highlight', 'errors', 'object'];
 
 /** The options that select functions. Other options select among those functions' calls. */
 export const FOCUS_KEYS = ['filter', 'function', 'module', 'under', 'above', 'depth', 'inside',

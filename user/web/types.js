@@ -28,6 +28,8 @@
  * @property {boolean} guessesPaths some debug file is missing, so --filter may go by names
  * @property {boolean} hasIntervals
  * @property {boolean} hasChains
+ * @property {boolean} hasFlow
+ * @property {boolean} hasHits the trace is of source lines
  */
 
 /** @typedef {{release: string | null, version: string | null}} Kernel */

@@ -2,8 +2,9 @@
 // The explorer's views: each one's request, its rendering, and its equivalent kmag options.
 
 import { ask } from './ask.js';
-import { html, menu } from './dom.js';
+import { button, html, menu } from './dom.js';
 import { flameView } from './flame-view.js';
+import { FlowView } from './flow.js';
 import { GraphView } from './graph.js';
 import { DEFAULT_BARS, histogram } from './histogram.js';
 import { boxList, partList, take } from './panel.js';
@@ -14,6 +15,7 @@ import { timelineView } from './timeline.js';
 
 /** @import { Question } from './ask.js' */
 /** @import { Child } from './dom.js' */
+/** @import { Flow } from './flow-calls.js' */
 /** @import { State } from './state.js' */
 /** @import { About, Heading, Named, Sketch, Table } from './types.js' */
 /**
@@ -149,6 +151,19 @@ function showHistogram(answer, state) {
 		menu('Bars', ['30', '100', '300'], String(bars), value => change({ bars: value }))) };
 }
 
+/**
+ * @param {Flow} flow
+ * @param {State} state
+ * @returns {Shown}
+ */
+function showFlow(flow, { object }) {
+	const view = new FlowView(flow, { pick: point, follow: other => change({ object: other }) },
+		object && button({ 'aria-pressed': 'true', 'title': 'Show the calls of all objects' },
+			() => change({ object: undefined }), `only object ${object} ✕`));
+
+	return { element: view.element, update: now => view.update(now) };
+}
+
 /** @param {string[]} keys */
 function selectionAnd(...keys) {
 	return (/** @type {State} */ state) => ({ ...selectionOf(state), ...only(state, keys) });
@@ -170,6 +185,19 @@ function overviewOptions(state) {
  */
 function tableOutput({ guessesPaths }, { filter }) {
 	return [guessesPaths && filter ? 'table.txt' : 'table.tsv', ''];
+}
+
+/** @param {State} state each call has its own time, so there is no weight to choose */
+function flowOptions(state) {
+	return without(selectionAnd('object')(state), ['weight']);
+}
+
+/**
+ * @param {About} about
+ * @param {State} state
+ */
+function flowReport({ hasHits }, { errors }) {
+	return errors === undefined || hasHits ? 'flow' : 'errors';
 }
 
 /** @type {View[]} */
@@ -221,4 +249,13 @@ export const VIEWS = [{
 	question: state => ['timeline.json', timeless(state)],
 	show: timelineView,
 	output: () => ['timeline.svg', '--timeline'],
+}, {
+	id: 'flow',
+	label: 'Flow',
+	lacks: ({ hasFlow, base }) => !hasFlow && (base ? 'A diff has no calls in order.' :
+		'The calls in order need a trace; record with kmag trace.'),
+	options: (state, about) => ({ ...flowOptions(state), [flowReport(about, state)]: '' }),
+	question: state => ['flow.json', flowOptions(state)],
+	show: showFlow,
+	output: (about, state) => [`${flowReport(about, state)}.txt`, ''],
 }];

@@ -1,0 +1,152 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * A page may get a million calls, so each is a few numbers in one flat array. What many calls
+ * share is written once, and the calls refer to it by index.
+ */
+#include "render/html/flow-data.h"
+#include "trace/error-paths.h"
+#include "trace/trace-text.h"
+#include "util/intern.h"
+
+struct flow_writer {
+	struct json_writer *json;
+	const struct trace_view *view;
+	struct keymap text_ids, kind_ids;
+	string_list texts;
+	index_list kinds; /* the first call of each kind */
+};
+
+static u32 text_id(struct flow_writer *writer, const char *text)
+{
+	const char *interned = intern(text ?: "");
+	u32 id = keymap_add(&writer->text_ids, KEY(KEY_PTR(interned)));
+
+	if (id == writer->texts.nr)
+		vec_push(&writer->texts, interned);
+	return id;
+}
+
+/* Calls are of one kind if they differ only in their times, depth and values. */
+static u32 kind_id(struct flow_writer *writer, u32 id)
+{
+	const struct trace_view *view = writer->view;
+	const struct traced_call *call = &view->trace->calls.at[id];
+	u64 route = trace_has_lines(view->trace) ? view->route_of[id] :
+						   KEY_PTR(trace_view_inlined(view, id));
+	u32 kind = keymap_add(
+		&writer->kind_ids,
+		KEY(KEY_PAIR(call->point, call->task), route,
+		    KEY_PAIR(call->cpu, call->context << 1 | trace_view_enters_context(view, id))));
+
+	if (kind == writer->kinds.nr)
+		vec_push(&writer->kinds, id);
+	return kind;
+}
+
+static void put_calls(struct flow_writer *writer)
+{
+	const struct trace_view *view = writer->view;
+	__autofree index_list order = trace_view_flow(view, UINT32_MAX);
+	struct json_writer *json = writer->json;
+	s64 last_id = 0, last_ns = 0;
+
+	json_open(json, "calls", '[');
+	vec_for_each(id, &order) {
+		const struct traced_call *call = &view->trace->calls.at[*id];
+		__autofree char *values = values_text(view->trace, call);
+		struct short_text buffer;
+
+		json_number(json, NULL, *id - last_id);
+		json_number(json, NULL, (s64)call->ns - last_ns);
+		json_number(json, NULL, call->took_ns == NOT_RETURNED ? -1 : (s64)call->took_ns);
+		json_number(json, NULL, view->depth[*id]);
+		json_number(json, NULL, kind_id(writer, *id));
+		json_number(json, NULL, text_id(writer, values));
+		json_number(json, NULL, text_id(writer, result_text(view->trace, call, &buffer)));
+		last_id = *id;
+		last_ns = (s64)call->ns;
+	}
+	json_close(json, ']');
+}
+
+static void put_backtrace(struct json_writer *json, const struct trace_view *view, u32 hit)
+{
+	__autofree call_frame_list frames = trace_view_backtrace(view, hit);
+
+	json_open(json, "backtrace", '[');
+	vec_for_each(frame, &frames) {
+		json_open(json, NULL, '{');
+		json_text(json, "name", frame_text(frame));
+		json_text(json, "position", position_text(frame->at));
+		json_close(json, '}');
+	}
+	json_close(json, ']');
+}
+
+static void put_kind(struct json_writer *json, const struct trace_view *view, u32 id)
+{
+	const struct traced_call *call = &view->trace->calls.at[id];
+	struct position at = point_position(view->profile, call_point(view->trace, call));
+
+	json_open(json, NULL, '{');
+	json_text(json, "name", trace_view_call_name(view, id));
+	json_text(json, "file", at.file);
+	json_text(json, "position", position_text(at));
+	json_text(json, "through", trace_view_inlined(view, id));
+	json_text(json, "task", task_text(&view->trace->tasks.at[call->task]));
+	json_number(json, "cpu", call->cpu == UNKNOWN_CPU ? -1 : (s64)call->cpu);
+	json_text(json, "context", kmag_context_name(call->context));
+	json_flag(json, "entersContext", trace_view_enters_context(view, id));
+	if (trace_has_lines(view->trace))
+		put_backtrace(json, view, id);
+	json_close(json, '}');
+}
+
+static void put_error(struct json_writer *json, const struct trace_view *view,
+		      const struct error_path *path)
+{
+	json_open(json, NULL, '{');
+	json_text(json, "summary", error_summary(view, path));
+	json_open(json, "steps", '[');
+	for (u32 i = 0; i < path->calls.nr; i++) {
+		u32 id = path->calls.at[i];
+		__autofree char *values = values_text(view->trace, &view->trace->calls.at[id]);
+
+		if (error_step_is_hidden(view, path, i))
+			continue;
+		json_open(json, NULL, '{');
+		json_number(json, "call", id);
+		json_text(json, "name", trace_view_call_name(view, id));
+		json_text(json, "through", trace_view_inlined(view, id));
+		json_text(json, "values", intern(values));
+		json_text(json, "position", position_text(error_position(view, path, i)));
+		json_close(json, '}');
+	}
+	json_close(json, ']');
+	json_close(json, '}');
+}
+
+void page_flow(struct json_writer *json, const struct trace_view *view)
+{
+	struct flow_writer writer = { json, view };
+	__cleanup(errors_free) error_list errors = trace_error_paths(view);
+
+	json_flag(json, "areHits", trace_has_lines(view->trace));
+	json_text(json, "estimated", view->estimated);
+	put_calls(&writer);
+	json_texts(json, "texts", &writer.texts);
+	json_open(json, "kinds", '[');
+	vec_for_each(id, &writer.kinds)
+		put_kind(json, view, *id);
+	json_close(json, ']');
+	json_open(json, "errors", '[');
+	vec_for_each(path, &errors)
+		put_error(json, view, path);
+	json_close(json, ']');
+	json_text(json, "ifNoErrors", NO_ERRORS_TEXT);
+
+	keymap_free(&writer.text_ids);
+	keymap_free(&writer.kind_ids);
+	vec_free(&writer.texts);
+	vec_free(&writer.kinds);
+}
