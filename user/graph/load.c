@@ -255,7 +255,7 @@ int recording_select(struct loaded_recording *recording, const struct load_optio
 		return ERR_EMPTY;
 	}
 	if (flags & LOAD_EXACT && recording->profile.event)
-		note("the counts are samples of %s", recording->profile.event);
+		note("the counts are %s", profile_counts_text(&recording->profile));
 	if (flags & LOAD_EXACT)
 		vec_for_each(remark, &recording->view.caption.remarks)
 			if (*remark != recording->view.caption.unrepaired) /* noted above */
