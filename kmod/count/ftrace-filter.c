@@ -10,7 +10,9 @@
  * 6.14, ftrace would store it twice, and a removal would take only one copy.
  */
 #include <kmag/format.h>
+#include <kmag/syscall-aliases.h>
 #include <linux/ctype.h>
+#include <linux/glob.h>
 #include <linux/kallsyms.h>
 #include <linux/panic.h>
 #include <linux/sched/signal.h>
@@ -32,6 +34,55 @@ static bool kmag_glob_is_plain(const char *glob)
 	return true;
 }
 
+/* Add or remove the functions that ftrace knows by @glob. Returns -EINVAL if there is none. */
+static int kmag_filter_apply_name(struct ftrace_ops *ops, const char *glob, bool remove)
+{
+	/* ftrace writes to the string, so it always needs a copy. */
+	char *command = kasprintf(GFP_KERNEL, "%s%s", remove ? "!" : "", glob);
+	int err;
+
+	if (!command)
+		return -ENOMEM;
+	err = ftrace_set_filter(ops, command, strlen(command), 0);
+	kfree(command);
+	return err;
+}
+
+/* Add or remove the system call that has these @names, if @glob matches only an alias of it. */
+static int kmag_filter_apply_alias(struct ftrace_ops *ops, const char *glob,
+				   const char *const *names, bool remove)
+{
+	bool matches = false;
+	int i, err = -EINVAL;
+
+	for (i = 0; i < KMAG_SYSCALL_NAMES; i++)
+		matches |= glob_match(glob, names[i]);
+	/* Each try makes ftrace look up the name of every function, so stop at the first hit. */
+	for (i = 0; matches && err == -EINVAL && i < KMAG_SYSCALL_NAMES; i++) {
+		if (glob_match(glob, names[i]))
+			break;
+		err = kmag_filter_apply_name(ops, names[i], remove);
+	}
+	return err;
+}
+
+static int kmag_filter_apply_glob(struct ftrace_ops *ops, const char *glob, bool remove)
+{
+	int result = kmag_filter_apply_name(ops, glob, remove);
+	unsigned int i;
+
+	for (i = 0; IS_ENABLED(CONFIG_X86) && i < ARRAY_SIZE(kmag_syscall_aliases); i++) {
+		int err;
+
+		if (result && result != -EINVAL)
+			break;
+		err = kmag_filter_apply_alias(ops, glob, kmag_syscall_aliases[i], remove);
+		if (err != -EINVAL)
+			result = err;
+	}
+	return result;
+}
+
 /*
  * Add or remove the functions that match the globs of @list. @again means that the list was
  * applied before. A glob may then match nothing, since its module may have been unloaded.
@@ -39,7 +90,7 @@ static bool kmag_glob_is_plain(const char *glob)
 static int kmag_filter_apply_list(struct ftrace_ops *ops, const char *list, bool remove, bool again)
 {
 	const char *param = remove ? "exclude" : "functions";
-	char glob[KSYM_NAME_LEN], *command;
+	char glob[KSYM_NAME_LEN];
 	int err;
 
 	while (kmag_globs_next(&list, glob)) {
@@ -48,12 +99,7 @@ static int kmag_filter_apply_list(struct ftrace_ops *ops, const char *list, bool
 			return -EINVAL;
 		}
 
-		/* ftrace writes to the string, so it always needs a copy. */
-		command = kasprintf(GFP_KERNEL, "%s%s", remove ? "!" : "", glob);
-		if (!command)
-			return -ENOMEM;
-		err = ftrace_set_filter(ops, command, strlen(command), 0);
-		kfree(command);
+		err = kmag_filter_apply_glob(ops, glob, remove);
 		if (err == -EINVAL && again)
 			continue;
 		if (err == -EINVAL)

@@ -19,6 +19,7 @@ struct mapped_function {
 	const char *file;
 	struct location entry;
 	const char *build_id; /* of the function's debug file, or NULL */
+	const char *aliases; /* as in struct function */
 };
 
 typedef VEC(struct mapped_function) function_map;

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Lists all the functions in debug files, whether or not they ran. */
 #include "debuginfo/run-queries.h"
+#include "debuginfo/symbol-lookup.h"
 #include "debuginfo/visit-files.h"
 #include "util/error.h"
 #include "util/intern.h"
@@ -17,12 +18,14 @@ static int map_file(struct debug_file *file, u32 object, void *context)
 
 	run_queries(file, &queries);
 	vec_for_each(query, &queries) {
+		const struct elf_symbol *symbol = &file->symbols.at[query->id];
 		struct location entry = { .object = object };
 
 		if (query->frames.nr && query->frames.at->defined.file &&
 		    debug_file_locate(file, query->address, &entry))
-			vec_push(map, { intern(file->symbols.at[query->id].name),
-					query->frames.at->defined.file, entry, file->build_id });
+			vec_push(map, { intern(symbol->name), query->frames.at->defined.file, entry,
+					file->build_id,
+					debug_file_aliases(file, symbol->address, symbol->name) });
 	}
 	return 0;
 }

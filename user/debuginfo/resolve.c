@@ -7,6 +7,7 @@
 #include "debuginfo/call-targets.h"
 #include "debuginfo/guess-module.h"
 #include "debuginfo/run-queries.h"
+#include "debuginfo/symbol-lookup.h"
 #include "util/error.h"
 
 static query_list make_queries(const struct profile *profile, u32 object,
@@ -55,6 +56,15 @@ static void store_site(struct profile *profile, const struct dwarf_query *query)
 			profile->functions.at[site->function].name;
 }
 
+static void store_function(struct function *function, const struct debug_file *file,
+			   const struct dwarf_query *query)
+{
+	if (query->frames.nr)
+		function->defined = query->frames.at->defined;
+	function->aliases =
+		debug_file_aliases(file, debug_file_address(file, function->entry), function->name);
+}
+
 static void add_positions(struct profile *profile, u32 object, const struct debug_file *file)
 {
 	__cleanup(queries_free) query_list queries = make_queries(profile, object, file);
@@ -63,8 +73,8 @@ static void add_positions(struct profile *profile, u32 object, const struct debu
 	vec_for_each(query, &queries) {
 		if (query->type == QUERY_SITE)
 			store_site(profile, query);
-		else if (query->frames.nr)
-			profile->functions.at[query->id].defined = query->frames.at->defined;
+		else
+			store_function(&profile->functions.at[query->id], file, query);
 	}
 	profile->objects.at[object].build_id = file->build_id;
 }

@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "debuginfo/symbol-lookup.h"
+#include "util/intern.h"
+#include "util/text.h"
 
 /* Returns the last symbol at or below @address, or NULL. */
 const struct elf_symbol *debug_file_symbol_at(const struct debug_file *file, u64 address)
@@ -15,6 +17,20 @@ const struct elf_symbol *debug_file_symbol_at(const struct debug_file *file, u64
 			high = middle;
 	}
 	return low ? &file->symbols.at[low - 1] : NULL;
+}
+
+/* Returns the names but @name of the function at @address, as "a,b"; or NULL if it has no others. */
+const char *debug_file_aliases(const struct debug_file *file, u64 address, const char *name)
+{
+	const struct elf_symbol *last = debug_file_symbol_at(file, address);
+	__autofree string_list names = {};
+
+	/* A symbol without a size is a label, such as that of a section's start. */
+	for (u32 i = last ? last - file->symbols.at + 1 : 0;
+	     i-- && file->symbols.at[i].address == address;)
+		if (file->symbols.at[i].size && !streq(file->symbols.at[i].name, name))
+			vec_push(&names, intern(file->symbols.at[i].name));
+	return names.nr ? join(&names, ",") : NULL;
 }
 
 /* Returns the symbol of the function that starts at @entry according to DWARF, or NULL. */

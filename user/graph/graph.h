@@ -21,6 +21,7 @@ typedef VEC(const struct graph_edge *) edge_list;
 struct node {
 	const char *name;
 	const char *module; /* NULL for code outside vmlinux and the modules */
+	const char *aliases; /* as in struct function */
 	struct position defined;
 	bool resolved; /* it was looked up in a debug file, though perhaps without a result */
 	bool on_path; /* some path node has it, kept or not */
@@ -133,7 +134,8 @@ static inline bool node_has_edges(const struct node *node)
 
 static inline struct function_id node_function_id(const struct node *node)
 {
-	return (struct function_id){ node->name, node->module, node->defined.file, node->resolved };
+	return (struct function_id){ node->name, node->module, node->defined.file, node->resolved,
+				     node->aliases };
 }
 
 static inline const struct node *edge_caller(const struct graph *graph,

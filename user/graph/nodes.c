@@ -45,6 +45,7 @@ static u32 add_function_node(struct builder *b, u32 id)
 	struct node node = {
 		.name = function->name,
 		.module = object ? object->name : NULL,
+		.aliases = function->aliases,
 		.defined = function->defined,
 		.resolved = !object || function->traits & FUNCTION_RESOLVED,
 		.host = NONE,

@@ -124,13 +124,13 @@ static int explain_idle(const struct profile *profile, const string_list *globs)
 /* Returns 0 unless @pattern is NAME@FILE, and the recording has NAME in another file. */
 static int explain_other_file(const struct profile *profile, const char *pattern)
 {
-	const char *name = intern_len(pattern, strcspn(pattern, "@"));
+	const char *name = pattern_glob(pattern);
 	__autofree string_list files = {};
 
 	vec_for_each(function, &profile->functions) {
 		struct function_id id = profile_function_id(profile, function);
 
-		if (!function_id_matches(&(string_list){ &name, 1 }, id))
+		if (!one_pattern_matches(name, id))
 			continue;
 		if (id.file)
 			add_once(&files, id.file);

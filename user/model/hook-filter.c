@@ -14,6 +14,24 @@ void hook_filter_describe(string_list *phrases, const struct hook_filter *filter
 	add_labelled_list(phrases, BENEATH_LABEL, &filter->under);
 }
 
+/* May @filter choose @function, as far as its names tell? Its module is not checked. */
+bool hook_filter_may_have(const struct hook_filter *filter, struct function_id function)
+{
+	return (!filter->functions.nr || function_may_match(&filter->functions, function)) &&
+	       !function_id_matches(&filter->exclude, function);
+}
+
+/* After hook_filter_may_have(): does @filter choose @function, now that its file is known? */
+bool hook_filter_has_source(const struct hook_filter *filter, struct function_id function)
+{
+	if (patterns_name_a_file(&filter->functions) &&
+	    !function_id_matches(&filter->functions, function))
+		return false;
+	if (function_id_matches(&filter->exclude, function))
+		return false;
+	return !filter->paths.nr || (function.file && path_matches(&filter->paths, function.file));
+}
+
 /* If @phrase is "LABEL ITEM,...", add its items to @items. */
 static bool parse_phrase(const char *phrase, const char *label, string_list *items)
 {
@@ -34,10 +52,10 @@ static enum hook_state state_by_name(const string_list *patterns, struct functio
 {
 	if (matches_any(patterns->at, patterns->nr, function.name))
 		return if_named;
-	vec_for_each(pattern, patterns)
-		if (strchr(*pattern, '@') && !function.file)
-			return HOOK_UNKNOWN;
-	return function_id_matches(patterns, function) ? HOOK_UNKNOWN : otherwise;
+	if (function.file ? function_id_matches(patterns, function) :
+			    function_may_match(patterns, function))
+		return HOOK_UNKNOWN;
+	return otherwise;
 }
 
 /* What one @phrase of hook_filter_describe() says about @function. */

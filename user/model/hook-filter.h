@@ -3,6 +3,7 @@
 #ifndef KMAG_MODEL_HOOK_FILTER_H
 #define KMAG_MODEL_HOOK_FILTER_H
 
+#include "model/match.h"
 #include "model/profile.h"
 
 /* The phrase for @under starts with these words. */
@@ -23,6 +24,14 @@ static inline bool hook_filter_narrows(const struct hook_filter *filter)
 	return filter->functions.nr || filter->exclude.nr || filter->modules.nr || filter->paths.nr;
 }
 
+static inline bool hook_filter_needs_source(const struct hook_filter *filter)
+{
+	return filter->paths.nr || patterns_name_a_file(&filter->functions) ||
+	       patterns_name_a_file(&filter->exclude);
+}
+
+bool hook_filter_may_have(const struct hook_filter *filter, struct function_id function);
+bool hook_filter_has_source(const struct hook_filter *filter, struct function_id function);
 void hook_filter_describe(string_list *phrases, const struct hook_filter *filter);
 
 enum hook_state { HOOK_UNKNOWN, HOOK_OFF, HOOK_ON };

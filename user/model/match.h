@@ -11,10 +11,17 @@ struct function_id {
 	const char *module; /* NULL for code outside vmlinux and the modules */
 	const char *file; /* or NULL */
 	bool resolved; /* it was looked up in a debug file, though perhaps without a result */
+	const char *aliases; /* the other symbols at its address, as "a,b"; or NULL */
 };
 
 bool function_id_matches(const string_list *patterns, struct function_id function);
+bool one_pattern_matches(const char *pattern, struct function_id function);
+bool function_may_match(const string_list *patterns, struct function_id function);
+bool patterns_name_a_file(const string_list *patterns);
+const char *pattern_glob(const char *pattern);
+
 bool function_matches(const string_list *globs, const char *name);
+bool syscall_alias_matches(const string_list *globs, const char *name);
 bool module_matches(const string_list *globs, const char *name);
 bool path_matches(const string_list *patterns, const char *file);
 bool path_guess_matches(const string_list *patterns, const char *name, const char *module);

@@ -69,6 +69,7 @@ struct function {
 	struct location entry;
 	struct position defined;
 	u32 traits;
+	const char *aliases; /* the other symbols at @entry, as "a,b"; or NULL */
 };
 
 /* One level of inlining at a site. The first frame is the function whose code has the site. */

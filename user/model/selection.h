@@ -58,7 +58,8 @@ static inline struct function_id profile_function_id(const struct profile *profi
 
 	return (struct function_id){ function->name, object ? object->name : NULL,
 				     function->defined.file,
-				     !object || function->traits & FUNCTION_RESOLVED };
+				     !object || function->traits & FUNCTION_RESOLVED,
+				     function->aliases };
 }
 
 /* A line's function may be inlined, and then has another name than the symbol. */

@@ -4,32 +4,75 @@
 #include "record/identity.h"
 #include "util/error.h"
 #include "util/intern.h"
+#include "util/log.h"
 #include "util/outfile.h"
 #include "util/text.h"
 
-int by_path_fail(const string_list *paths)
+int by_path_fail(const struct hook_filter *filter)
 {
+	const string_list *patterns = filter->paths.nr ? &filter->paths : &filter->functions;
+
 	return fail(
 		"no function that can be hooked has a source path that matches '%s'; kmag symmap lists the paths",
-		join(paths, ","));
+		join(patterns->nr ? patterns : &filter->exclude, ","));
+}
+
+static struct function_id mapped_id(const struct mapped_function *function)
+{
+	return (struct function_id){ function->name, .file = function->file,
+				     .aliases = function->aliases };
+}
+
+/* Fails if a NAME@FILE of @patterns is not in @map. */
+static int check_files(const function_map *map, const string_list *patterns)
+{
+	vec_for_each(pattern, patterns) {
+		bool found = !strchr(*pattern, '@');
+
+		for (u32 i = 0; !found && i < map->nr; i++)
+			found = one_pattern_matches(*pattern, mapped_id(&map->at[i]));
+		if (!found)
+			return fail("no function matches '%s'; kmag symmap lists the source files",
+				    *pattern);
+	}
+	return 0;
+}
+
+static void note_idle_paths(const function_map *map, const struct hook_filter *filter)
+{
+	vec_for_each(path, &filter->paths) {
+		bool found = false;
+
+		for (u32 i = 0; !found && i < map->nr; i++)
+			found = path_matches(&(string_list){ path, 1 }, map->at[i].file) &&
+				hook_filter_may_have(filter, mapped_id(&map->at[i]));
+		if (!found)
+			note("--filter %s hooks nothing: no function that is chosen has such a path",
+			     *path);
+	}
 }
 
 /* Searches the objects of @kernel. Fails if no function matches. */
 int by_path_find(located_list *list, const struct profile *kernel, bool with_vmlinux,
-		 const string_list *paths, const struct debug_search *search)
+		 const struct hook_filter *filter, const struct debug_search *search)
 {
-	function_map map = {};
-	int err = debuginfo_map(kernel, search, with_vmlinux, &map);
+	__autofree function_map map = {};
 
+	if (debuginfo_map(kernel, search, with_vmlinux, &map))
+		return fail("%s needs source files, but there is %s",
+			    filter->paths.nr ? "--filter" : "NAME@FILE", last_error());
+	if (check_files(&map, &filter->functions) || check_files(&map, &filter->exclude))
+		return -1;
 	vec_for_each(function, &map)
-		if (!function->entry.init && path_matches(paths, function->file))
+		if (!function->entry.init && hook_filter_has_source(filter, mapped_id(function)))
 			vec_push(list,
 				 { function->name, kernel->objects.at[function->entry.object].name,
 				   function->entry.offset, function->build_id ?: NO_BUILD_ID });
-	vec_free(&map);
-	if (err)
-		return fail("--filter needs source files, but there is %s", last_error());
-	return list->nr ? 0 : by_path_fail(paths);
+	if (!list->nr)
+		return by_path_fail(filter);
+	if (filter->paths.nr > 1)
+		note_idle_paths(&map, filter);
+	return 0;
 }
 
 int by_path_write(const located_list *list, const char *path)

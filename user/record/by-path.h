@@ -7,6 +7,7 @@
 #define KMAG_RECORD_BY_PATH_H
 
 #include "debuginfo/debuginfo.h"
+#include "model/hook-filter.h"
 
 #define NO_BUILD_ID "-"
 
@@ -20,8 +21,8 @@ struct located_function {
 typedef VEC(struct located_function) located_list;
 
 int by_path_find(located_list *list, const struct profile *kernel, bool with_vmlinux,
-		 const string_list *paths, const struct debug_search *search);
-int by_path_fail(const string_list *paths);
+		 const struct hook_filter *filter, const struct debug_search *search);
+int by_path_fail(const struct hook_filter *filter);
 int by_path_write(const located_list *list, const char *path);
 int by_path_read(located_list *list, const char *path);
 

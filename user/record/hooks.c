@@ -12,36 +12,51 @@
 #include "util/text.h"
 
 /*
- * Makes @list, the module's form of @globs. The module does not know that "f.isra.0" is a clone of
- * "f", so "GLOB.*" is added. It also refuses a glob that matches nothing, so those are left out,
- * unless @may_load says that their module may yet be loaded.
+ * Adds the module's form of @glob to @list. The module knows neither that "f.isra.0" is a clone of
+ * "f", nor any alias but those of system calls. It also refuses a glob that matches nothing, unless
+ * its module may yet be loaded. Returns whether a function matches.
  */
-static int add_clone_globs(const traceable_list *all, const string_list *globs, bool may_load,
+static bool expand_glob(const traceable_list *all, const char *glob, bool may_load,
+			string_list *list)
+{
+	const char *clones = internf("%s.*", glob);
+	bool plain = may_load, cloned = may_load, found = false;
+
+	vec_for_each(function, all) {
+		if (!one_pattern_matches(glob, traceable_id(function)))
+			continue;
+		found = true;
+		if (fnmatch(glob, function->name, 0) == 0 ||
+		    syscall_alias_matches(&(string_list){ &glob, 1 }, function->name))
+			plain = true;
+		else if (fnmatch(clones, function->name, 0) == 0)
+			cloned = true;
+		else
+			add_once(list, function->name);
+	}
+	if (plain)
+		vec_push(list, glob);
+	if (cloned)
+		vec_push(list, clones);
+	return found;
+}
+
+/* Makes @list, the module's form of @patterns. */
+static int expand_patterns(const traceable_list *all, const string_list *patterns, bool may_load,
 			   const char **list)
 {
 	__autofree string_list expanded = {};
-	int err = 0;
 
-	vec_for_each(glob, globs) {
-		const char *clones = internf("%s.*", *glob);
-		bool plain = may_load, cloned = may_load;
-
-		vec_for_each(function, all) {
-			if (fnmatch(*glob, function->name, 0) == 0)
-				plain = true;
-			else if (strchr(function->name, '.') &&
-				 fnmatch(clones, function->name, 0) == 0)
-				cloned = true;
-		}
-		if (plain)
-			vec_push(&expanded, *glob);
-		if (cloned)
-			vec_push(&expanded, clones);
-		if (!plain && !cloned && !err)
-			err = fail_not_traceable(all, *glob);
+	vec_for_each(pattern, patterns) {
+		if (expand_glob(all, pattern_glob(*pattern), may_load, &expanded))
+			continue;
+		if (!may_load)
+			return fail_not_traceable(all, *pattern);
+		note("no function matches '%s' yet; it takes effect if a module brings one",
+		     *pattern);
 	}
 	*list = expanded.nr ? join(&expanded, ",") : NULL;
-	return err;
+	return 0;
 }
 
 /* Returns how many of @globs match no loaded module, or -1. */
@@ -80,8 +95,7 @@ static int plan_modules(struct hooks *hooks, const traceable_list *all, const st
 
 static bool is_chosen(const struct hook_filter *filter, const struct traceable *function)
 {
-	return (!filter->functions.nr || function_matches(&filter->functions, function->name)) &&
-	       (!filter->exclude.nr || !function_matches(&filter->exclude, function->name)) &&
+	return hook_filter_may_have(filter, traceable_id(function)) &&
 	       (!filter->modules.nr || module_matches(&filter->modules, function->module));
 }
 
@@ -91,12 +105,11 @@ static void add_place(struct hooks *hooks, const struct located_function *functi
 
 	snprintf(place.object, sizeof(place.object), "%s", function->module);
 	vec_push(&hooks->locations, place);
-	vec_push(&hooks->chosen, { function->name, function->module });
 }
 
 /* Searches only the objects that have one of the @chosen functions. */
 static int find_by_path(located_list *located, const traceable_list *chosen,
-			const string_list *paths, const struct debug_search *search)
+			const struct hook_filter *filter, const struct debug_search *search)
 {
 	__cleanup(profile_free) struct profile running = {};
 	bool with_vmlinux;
@@ -105,26 +118,34 @@ static int find_by_path(located_list *located, const traceable_list *chosen,
 		profile_object(&running, function->module, 1);
 	with_vmlinux = keymap_find(&running.object_ids, KEY(KEY_PTR(intern(VMLINUX)), 1)) != NONE;
 	identify_objects(&running);
-	return by_path_find(located, &running, with_vmlinux, paths, search);
+	return by_path_find(located, &running, with_vmlinux, filter, search);
 }
 
-/* Narrows the chosen functions to those in the source @paths, and gives them by address. */
-static int plan_locations(struct hooks *hooks, const string_list *paths,
+/* Narrows the chosen functions by their source files, and gives them by address. */
+static int plan_locations(struct hooks *hooks, const struct hook_filter *filter,
 			  const struct hook_sources *sources)
 {
-	__cleanup(keymap_free) struct keymap wanted = {};
+	__cleanup(keymap_free) struct keymap ids = {};
+	__autofree traceable_list wanted = {};
 	__autofree located_list located = {};
-	int err = sources->by_path ? by_path_read(&located, sources->by_path) :
-				     find_by_path(&located, &hooks->chosen, paths, sources->search);
+	int err = sources->by_path ?
+			  by_path_read(&located, sources->by_path) :
+			  find_by_path(&located, &hooks->chosen, filter, sources->search);
 
 	vec_for_each(function, &hooks->chosen)
-		keymap_add(&wanted, KEY(KEY_PTR(function->name), KEY_PTR(function->module)));
+		if (keymap_add(&ids, traceable_key(function)) == wanted.nr)
+			vec_push(&wanted, *function);
 	hooks->chosen.nr = 0;
-	vec_for_each(function, &located)
-		if (keymap_find(&wanted, KEY(KEY_PTR(function->name), KEY_PTR(function->module))) !=
-		    NONE)
-			add_place(hooks, function);
-	return err || hooks->chosen.nr ? err : by_path_fail(paths);
+	vec_for_each(function, &located) {
+		u32 id = keymap_find(&ids, traceable_key(&(struct traceable){ function->name,
+									      function->module }));
+
+		if (id == NONE)
+			continue;
+		add_place(hooks, function);
+		vec_push(&hooks->chosen, wanted.at[id]);
+	}
+	return err || hooks->chosen.nr ? err : by_path_fail(filter);
 }
 
 static int plan_under(struct hooks *hooks, const traceable_list *all, const string_list *globs,
@@ -134,30 +155,54 @@ static int plan_under(struct hooks *hooks, const traceable_list *all, const stri
 	const char *checked;
 	bool hooked = may_load || !globs->nr;
 
-	if (add_clone_globs(all, globs, may_load, &checked))
+	if (patterns_name_a_file(globs))
+		return usage_error(
+			"while recording, --under knows functions only by name; leave out @FILE here, and give it when you read the recording");
+	if (expand_patterns(all, globs, may_load, &checked))
 		return -1;
-	for (u32 i = 0; !hooked && i < hooks->chosen.nr; i++)
-		hooked = function_matches(globs, hooks->chosen.at[i].name);
-	if (!hooked)
-		return fail("--under %s needs that function hooked; widen the other options",
-			    join(globs, ","));
 	/* For --under, the module itself treats a function's clones as the function. */
 	vec_for_each(glob, globs)
 		vec_push(&names, source_name(*glob));
+	vec_for_each(function, &hooks->chosen) {
+		if (!function_id_matches(globs, traceable_id(function)))
+			continue;
+		hooked = true;
+		if (!matches_any(names.at, names.nr, source_name(function->name)))
+			vec_push(&names, source_name(function->name));
+	}
+	if (!hooked)
+		return fail("--under %s needs that function hooked; widen the other options",
+			    join(globs, ","));
 	hooks->under = names.nr ? join(&names, ",") : NULL;
 	return 0;
+}
+
+/* Tells of each pattern that does match in @all, but has nothing left among the @chosen. */
+static void note_idle_patterns(const traceable_list *all, const traceable_list *chosen,
+			       const struct hook_filter *filter)
+{
+	vec_for_each(pattern, &filter->functions)
+		if (!traceable_has_function(chosen, *pattern) &&
+		    traceable_has_function(all, *pattern))
+			note("--function %s hooks nothing: the other options leave out all that it matches",
+			     *pattern);
+	vec_for_each(glob, &filter->modules)
+		if (!traceable_has_module(chosen, *glob) && traceable_has_module(all, *glob))
+			note("--module %s hooks nothing: the other options leave out all that it matches",
+			     *glob);
 }
 
 static int plan(struct hooks *hooks, const traceable_list *all, const struct hook_filter *filter,
 		const struct hook_sources *sources, u32 flags)
 {
-	/* --filter hooks by address, which a module that is not loaded does not have yet. */
-	int nr_unloaded = plan_modules(hooks, all, &filter->modules, filter->paths.nr ? 0 : flags);
+	/* Source files give addresses, which a module that is not loaded does not have yet. */
+	bool by_address = hook_filter_needs_source(filter);
+	int nr_unloaded = plan_modules(hooks, all, &filter->modules, by_address ? 0 : flags);
 	bool may_load = nr_unloaded > 0 && !module_matches(&filter->modules, VMLINUX);
 
 	if (nr_unloaded < 0 ||
-	    add_clone_globs(all, &filter->functions, may_load, &hooks->functions) ||
-	    add_clone_globs(all, &filter->exclude, may_load, &hooks->exclude))
+	    expand_patterns(all, &filter->functions, may_load, &hooks->functions) ||
+	    expand_patterns(all, &filter->exclude, may_load, &hooks->exclude))
 		return -1;
 
 	vec_for_each(function, all)
@@ -166,9 +211,19 @@ static int plan(struct hooks *hooks, const traceable_list *all, const struct hoo
 	if (!hooks->chosen.nr && !nr_unloaded)
 		return fail("no function matches all of: %s; leave out one of these",
 			    join(&hooks->limits, "; "));
-	if (filter->paths.nr && plan_locations(hooks, &filter->paths, sources))
+	if (by_address && plan_locations(hooks, filter, sources))
 		return -1;
+	note_idle_patterns(all, &hooks->chosen, filter);
 	return plan_under(hooks, all, &filter->under, nr_unloaded);
+}
+
+/* Reading aliases is slow, and a whole name that ftrace knows needs none. */
+static bool may_name_aliases(const traceable_list *all, const string_list *patterns)
+{
+	vec_for_each(pattern, patterns)
+		if (strpbrk(*pattern, "*?[") || !traceable_has_function(all, *pattern))
+			return true;
+	return false;
 }
 
 /* The caller frees @hooks, also after a failure. */
@@ -182,7 +237,12 @@ int hooks_plan(struct hooks *hooks, const struct hook_filter *filter,
 	if (!hooks->limits.nr && !(flags & HOOKS_LIST))
 		return 0;
 
-	return traceable_read(&all) ?: plan(hooks, &all, filter, sources, flags);
+	if (traceable_read(&all))
+		return -1;
+	if (may_name_aliases(&all, &filter->functions) ||
+	    may_name_aliases(&all, &filter->exclude) || may_name_aliases(&all, &filter->under))
+		traceable_add_aliases(&all);
+	return plan(hooks, &all, filter, sources, flags);
 }
 
 static int check_functions(const traceable_list *all, const string_list *globs)
@@ -199,7 +259,9 @@ static int check_names(const traceable_list *all, const struct hook_filter *filt
 		if (traceable_has_module(all, *glob))
 			continue;
 		/* A module that has yet to load may bring any function. */
-		return flags & HOOKS_MAY_LOAD && !filter->paths.nr ? 0 : fail_no_module(all, *glob);
+		return flags & HOOKS_MAY_LOAD && !hook_filter_needs_source(filter) ?
+			       0 :
+			       fail_no_module(all, *glob);
 	}
 	return check_functions(all, &filter->functions)	      ?:
 		       check_functions(all, &filter->exclude) ?:

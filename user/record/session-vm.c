@@ -57,7 +57,7 @@ static int hand_over_paths(const struct guest *guest, const struct profile *kern
 		if (!object_is_vmlinux(object) &&
 		    (!modules->nr || module_matches(modules, object->name)))
 			profile_object(&wanted, object->name, 1);
-	if (by_path_find(&located, &wanted, with_vmlinux, &options->filter.paths, &options->debug))
+	if (by_path_find(&located, &wanted, with_vmlinux, &options->filter, &options->debug))
 		return -1;
 	vec_push(words, "--by-path=" GUEST_DIR "/by-path");
 	return by_path_write(&located, internf("%s/by-path", guest->dir));
@@ -79,7 +79,7 @@ int session_plan_guest_hooks(const struct session *session, struct guest *guest,
 		err = hooks_check(&kernel, filter, &options->debug,
 				  session->options->command ? HOOKS_MAY_LOAD : 0);
 	}
-	if (!err && filter->paths.nr)
+	if (!err && hook_filter_needs_source(filter))
 		err = hand_over_paths(guest, &kernel, options, words);
 	if (!session->options->dry_run && !hook_filter_narrows(filter))
 		guest_keep_hooked(guest, &options->setup);

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include <stdio.h>
 
-#include "model/match.h"
 #include "model/profile.h"
 #include "record/running-kernel.h"
 #include "record/traceable.h"
@@ -30,10 +29,56 @@ static int read_functions(const char *path, traceable_list *list)
 		if (!skip_prefix(name, "__pfx_") && !skip_prefix(name, "__ftrace_invalid_address"))
 			vec_push(list, { intern_len(name, strcspn(name, " \t\n")),
 					 module ? intern_len(module + 1, strcspn(module + 1, "]")) :
-						  intern(VMLINUX) });
+						  intern(VMLINUX),
+					 .address = is_kallsyms ? strtoull(line, NULL, 16) : 0 });
 	}
 	fclose(file);
 	return 0;
+}
+
+/* The linker's labels, such as __sched_text_start, can share the address of a function. */
+static bool is_label(const char *name)
+{
+	return has_suffix(name, "_text_start") || has_suffix(name, "_text_end") || *name == '$';
+}
+
+/*
+ * Gives each function of @list the other names at its address, since ftrace lists only one. Gives
+ * none if kallsyms hides the addresses.
+ */
+void traceable_add_aliases(traceable_list *list)
+{
+	__cleanup(keymap_free) struct keymap addresses = {};
+	__cleanup(keymap_free) struct keymap names = {};
+	__autofree traceable_list symbols = {};
+	__autofree traceable_list firsts = {};
+
+	read_functions(KALLSYMS, &symbols);
+	/* The first symbol at an address is the one that ftrace lists. */
+	vec_for_each(symbol, &symbols) {
+		struct traceable *first;
+		u32 id;
+
+		if (!symbol->address || is_label(symbol->name))
+			continue;
+		id = keymap_add(&addresses, KEY(symbol->address));
+		if (id == firsts.nr) {
+			vec_push(&firsts, *symbol);
+			continue;
+		}
+		first = &firsts.at[id];
+		first->aliases = first->aliases ? internf("%s,%s", first->aliases, symbol->name) :
+						  symbol->name;
+	}
+	symbols.nr = 0;
+	vec_for_each(first, &firsts)
+		if (first->aliases && keymap_add(&names, traceable_key(first)) == symbols.nr)
+			vec_push(&symbols, *first);
+	vec_for_each(function, list) {
+		u32 id = keymap_find(&names, traceable_key(function));
+
+		function->aliases = id == NONE ? NULL : symbols.at[id].aliases;
+	}
 }
 
 /* Without tracefs this lists all functions, and leaves it to the module to refuse some. */
@@ -55,10 +100,9 @@ static const char *nearest(const traceable_list *all, const char *wanted, bool m
 
 bool traceable_has_function(const traceable_list *all, const char *glob)
 {
-	const string_list globs = { &glob, 1, 1 };
-
+	glob = pattern_glob(glob);
 	vec_for_each(function, all)
-		if (function_matches(&globs, function->name))
+		if (one_pattern_matches(glob, traceable_id(function)))
 			return true;
 	return false;
 }
@@ -114,7 +158,7 @@ string_list objects_with(const string_list *functions)
 	if (functions->nr)
 		read_functions(KALLSYMS, &symbols);
 	vec_for_each(symbol, &symbols)
-		if (function_matches(functions, symbol->name) &&
+		if (function_may_match(functions, traceable_id(symbol)) &&
 		    keymap_add(&ids, KEY(KEY_PTR(symbol->module))) == objects.nr)
 			vec_push(&objects, symbol->module);
 	if (objects.nr)

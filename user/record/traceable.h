@@ -6,16 +6,31 @@
 #ifndef KMAG_RECORD_TRACEABLE_H
 #define KMAG_RECORD_TRACEABLE_H
 
-#include "util/base.h"
+#include "model/match.h"
+#include "util/keymap.h"
 
 struct traceable {
 	const char *name;
 	const char *module;
+	const char *aliases; /* as in struct function_id */
+	u64 address; /* or 0 if unknown */
 };
+
+static inline struct function_id traceable_id(const struct traceable *function)
+{
+	return (struct function_id){ function->name, function->module,
+				     .aliases = function->aliases };
+}
+
+static inline struct key traceable_key(const struct traceable *function)
+{
+	return KEY(KEY_PTR(function->name), KEY_PTR(function->module));
+}
 
 typedef VEC(struct traceable) traceable_list;
 
 int traceable_read(traceable_list *list);
+void traceable_add_aliases(traceable_list *list);
 bool traceable_has_function(const traceable_list *all, const char *glob);
 bool traceable_has_module(const traceable_list *all, const char *glob);
 

@@ -86,6 +86,15 @@ static int read_function(struct snapshot_reader *reader, char *line)
 	return 0;
 }
 
+static int read_aliases(struct snapshot_reader *reader, char *line)
+{
+	u32 id;
+
+	if (take_function(&line, reader->profile, &id))
+		return -1;
+	return take_name(&line, "a list of names", &reader->profile->functions.at[id].aliases);
+}
+
 /* Takes KIND TARGET LOCATION: a site's call or jump instruction, and where it leads. */
 static int take_branch(char **line, struct profile *profile, struct site *site)
 {
@@ -163,6 +172,7 @@ static int read_unchained_row(struct snapshot_reader *reader, char *line)
 
 /* clang-format off */
 static const struct snapshot_keyword rows[] = {
+	{ "aliases", read_aliases },
 	{ "chain", read_chain_row },
 	{ "dropped", read_dropped },
 	{ "function", read_function },

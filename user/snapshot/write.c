@@ -170,6 +170,15 @@ static void put_tree(FILE *out, const struct profile *profile)
 				profile->unchained[why]);
 }
 
+static void put_aliases(FILE *out, const struct profile *profile, u32 id)
+{
+	fputs("aliases", out);
+	put_field(out, profile->functions.at[id].name);
+	put_location(out, profile, id, 0);
+	put_field(out, profile->functions.at[id].aliases);
+	fputc('\n', out);
+}
+
 static void put_source(FILE *out, const struct profile *profile)
 {
 	for (u32 i = 0; i < profile->functions.nr; i++) {
@@ -186,6 +195,8 @@ static void put_source(FILE *out, const struct profile *profile)
 				"\tno-return" :
 				"",
 			function->traits & FUNCTION_RESOLVED ? "" : "\tidle");
+		if (function->aliases)
+			put_aliases(out, profile, i);
 	}
 	vec_for_each(site, &profile->sites) {
 		if (!site->nr_frames && !site->kind)

@@ -21,42 +21,86 @@ static bool is_like(const struct planner *planner, const char *name, s64 offset)
 	       keymap_find(like, like_key(object, name, UNLOCATED)) != NONE;
 }
 
-/* Does --under name the function? It is then hooked whatever the other options say. */
-static bool is_root(const struct planner *planner, const struct elf_symbol *symbol)
+static struct function_id symbol_id(const struct planner *planner, const struct elf_symbol *symbol)
 {
-	const string_list *globs = &planner->request->filter->under;
+	return (struct function_id){
+		.name = symbol->name,
+		.aliases = debug_file_aliases(planner->file, symbol->address, symbol->name),
+	};
+}
 
-	return globs->nr && function_matches(globs, symbol->name);
+static struct function_id query_id(const struct planner *planner, const struct dwarf_query *query)
+{
+	struct function_id function = symbol_id(planner, &planner->file->symbols.at[query->id]);
+
+	function.file = query->frames.nr ? query->frames.at->defined.file : NULL;
+	return function;
+}
+
+/* Does --under name the function? It is then hooked whatever the other options say. */
+static bool is_root(const struct planner *planner, const struct dwarf_query *query)
+{
+	return function_id_matches(&planner->request->filter->under, query_id(planner, query));
+}
+
+static bool may_be_root(const struct planner *planner, const struct elf_symbol *symbol)
+{
+	return function_may_match(&planner->request->filter->under,
+				  (struct function_id){ symbol->name });
+}
+
+static void mark_patterns(struct planner *planner, struct function_id function)
+{
+	vec_for_each(pattern, &planner->request->filter->functions)
+		if (one_pattern_matches(*pattern, function))
+			planner_mark_found(planner, *pattern);
+}
+
+/* Do the options but --under choose the function at @entry, as far as its names tell? */
+static bool may_be_chosen(const struct planner *planner, struct function_id function,
+			  struct location entry)
+{
+	return (!planner->request->like || is_like(planner, intern(function.name), entry.offset)) &&
+	       hook_filter_may_have(planner->request->filter, function);
 }
 
 static bool is_wanted(struct planner *planner, const struct elf_symbol *symbol)
 {
-	const struct hook_filter *filter = planner->request->filter;
+	const string_list *patterns = &planner->request->filter->functions;
+	struct function_id function = { symbol->name };
 	struct location entry;
-	const char *name;
 
+	/* Each alias is a symbol, and is tried in its turn. */
 	if (!symbol->size || is_cold_part(symbol->name) ||
-	    (filter->functions.nr && !function_matches(&filter->functions, symbol->name) &&
-	     !is_root(planner, symbol)) ||
+	    (patterns->nr && !function_may_match(patterns, function) &&
+	     !may_be_root(planner, symbol)) ||
 	    !planner_locate(planner, symbol->address, &entry))
 		return false;
-	name = intern(symbol->name);
-	vec_for_each(glob, &filter->functions)
-		if (function_matches(&(string_list){ (const char **)glob, 1, 1 }, name))
-			planner_mark_found(planner, *glob);
-	if (is_root(planner, symbol))
-		return true;
-	return (!planner->request->like || is_like(planner, name, entry.offset)) &&
-	       (!filter->exclude.nr || !function_matches(&filter->exclude, name));
+	function = symbol_id(planner, symbol);
+	mark_patterns(planner, function);
+	return may_be_root(planner, symbol) || may_be_chosen(planner, function, entry);
+}
+
+/* Is the function of @query still wanted, now that its file is known? */
+static bool is_wanted_by_file(struct planner *planner, const struct dwarf_query *query)
+{
+	struct function_id function = query_id(planner, query);
+	struct location entry = {};
+
+	mark_patterns(planner, function);
+	planner_locate(planner, planner->file->symbols.at[query->id].address, &entry);
+	return is_root(planner, query) ||
+	       (may_be_chosen(planner, function, entry) &&
+		hook_filter_has_source(planner->request->filter, function));
 }
 
 /*
  * Returns one query for each wanted address, however many names it has. An id of NONE marks a
- * query that is rejected by its path, or later one that has its probe point.
+ * query that is rejected by its file, or later one that has its probe point.
  */
 static query_list choose_functions(struct planner *planner)
 {
-	const string_list *paths = &planner->request->filter->paths;
+	const struct hook_filter *filter = planner->request->filter;
 	const struct debug_file *file = planner->file;
 	query_list queries = {};
 
@@ -68,18 +112,15 @@ static query_list choose_functions(struct planner *planner)
 		if (!last || last->address != symbol->address)
 			vec_push(&queries,
 				 { .address = symbol->address, .id = symbol - file->symbols.at });
-		else if (is_root(planner, symbol))
+		else if (may_be_root(planner, symbol))
 			last->id = symbol - file->symbols.at;
 	}
-	if (paths->nr || !planner->request->structure)
+	if (hook_filter_needs_source(filter) || patterns_name_a_file(&filter->under) ||
+	    !planner->request->structure)
 		run_queries(file, &queries);
-	vec_for_each(query, &queries) {
-		const char *source = query->frames.nr ? query->frames.at->defined.file : NULL;
-
-		if (paths->nr && !(source && path_matches(paths, source)) &&
-		    !is_root(planner, &file->symbols.at[query->id]))
+	vec_for_each(query, &queries)
+		if (!is_wanted_by_file(planner, query))
 			query->id = NONE;
-	}
 	return queries;
 }
 
@@ -89,7 +130,7 @@ static void add_point(struct planner *planner, struct dwarf_query *query)
 		planner_add_point(planner, &planner->file->symbols.at[query->id], query->address);
 
 	point->type = KMAG_POINT_CALL;
-	point->is_root = is_root(planner, &planner->file->symbols.at[query->id]);
+	point->is_root = is_root(planner, query);
 	if (query->frames.nr)
 		point->at = query->frames.at->defined;
 	query->id = NONE;
