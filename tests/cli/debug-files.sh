@@ -52,6 +52,17 @@ test_compilers_and_versions()
 	done
 }
 
+test_an_alias_selects_its_function()
+{
+	echo 'void hop(void) __attribute__((weak, alias("jumper")));' >alias.h
+	build gcc -g -include alias.h
+	same "$(rows 1,2 snap --function 'ho*' --debug-dir .)" "5 jumper"
+	kmag export snap --debug-dir . -o saved.snap
+	rm sample.ko
+	kmag merge saved.snap saved.snap -o sum.snap
+	same "$(rows 1,2 sum.snap --under hop@sample.c | xargs)" "10 jumper 10 leaf"
+}
+
 test_compressed_modules()
 {
 	build gcc -g

@@ -70,3 +70,15 @@ test_a_name_may_hold_an_at_sign()
 	echo 'main;memcpy@plt 4' >snap
 	selects "4 memcpy@plt" --function memcpy@plt
 }
+
+test_a_system_call_without_arguments_has_three_names()
+{
+	snapshot <<-EOF | grep -v ^function >snap
+		100 x64_sys_call __do_sys_getppid
+		7 x64_sys_call __x64_sys_getcwd
+		3 x64_sys_call __do_sys_getrusage
+	EOF
+	selects "100 __do_sys_getppid 7 __x64_sys_getcwd" --function '__x64_sys_get*'
+	selects "100 __do_sys_getppid" --under __ia32_sys_getppid
+	selects "3 __do_sys_getrusage" --hide '__x64_*'
+}

@@ -4,12 +4,19 @@
 
 #include "cli/record-options.h"
 #include "cli/verb.h"
+#include "debuginfo/background.h"
+#include "record/identity.h"
 #include "record/signals.h"
 #include "render/text/top-screen.h"
 #include "snapshot/read-intervals.h"
 #include "util/clock.h"
+#include "util/log.h"
 
 #define TICK_MS 50
+
+/* After reading debug files, rest this many times as long, so as to disturb the system little. */
+#define REST_FACTOR 9
+#define MAX_REST_NS (20 * NSEC_PER_SEC)
 
 struct top_options {
 	struct attach_options attach; /* its interval is the time between updates */
@@ -43,7 +50,39 @@ struct top_loop {
 	FILE *out; /* for batch mode */
 	struct attachment attachment;
 	struct rates rates;
+
+	struct resolve_job *job; /* or NULL */
+	u32 nr_resolved; /* the sites and functions that the last job had */
+	u64 next_job_ns;
 };
+
+/* Has the debug files read again, if new code has run since the last time. */
+static void start_resolving(struct top_loop *top)
+{
+	const struct profile *profile = &top->rates.profile;
+	u32 nr = profile->sites.nr + profile->functions.nr;
+	struct profile copy = {};
+
+	if (top->job || nr == top->nr_resolved || now_ns() < top->next_job_ns)
+		return;
+	rates_copy_edges(&top->rates, &copy);
+	identify_objects(&copy);
+	top->nr_resolved = nr;
+	top->job = resolve_job_start(&copy, &top->options->attach.debug);
+}
+
+/* rates_update() must follow, since the rows refer to the profile that is replaced. */
+static int finish_resolving(struct top_loop *top)
+{
+	struct resolve_job *job = top->job;
+
+	if (!job || !resolve_job_is_done(job))
+		return 0;
+	top->job = NULL;
+	profile_free(&top->rates.resolved);
+	top->next_job_ns = now_ns() + MIN(REST_FACTOR * resolve_job_took_ns(job), MAX_REST_NS);
+	return resolve_job_finish(job, &top->rates.resolved, &top->rates.missing_debug);
+}
 
 static int print_update(FILE *out, const struct rates *rates, u32 limit)
 {
@@ -77,7 +116,10 @@ static int update(struct top_loop *top, u64 elapsed_ns)
 		return 0;
 	}
 	rates->profile.dropped = status.dropped;
+	if (finish_resolving(top))
+		return -1;
 	rates_update(rates, elapsed_ns);
+	start_resolving(top);
 	if (top->options->batch)
 		return print_update(top->out, rates, top->options->limit);
 	screen_draw(rates);
@@ -132,9 +174,14 @@ static int watch_rates(FILE *out, const struct top_options *options)
 	if (!err && !options->batch)
 		err = screen_open(out);
 	top.rates.profile.scope = top.attachment.scope_text;
+	vec_for_each(limit, &top.attachment.hooks.limits)
+		vec_push(&top.rates.profile.hooked, *limit);
 	top.rates.profile.entries = options->attach.setup.entries;
 	err = err ?: recorder_start(&top.attachment.recorder) ?: watch(&top);
 	screen_close();
+	if (!options->batch && top.rates.missing_debug)
+		note("tail calls were not repaired, because there is %s", top.rates.missing_debug);
+	resolve_job_abandon(top.job);
 	attachment_end(&top.attachment);
 	rates_free(&top.rates);
 	return err;

@@ -1,5 +1,4 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include <fnmatch.h>
 #include <math.h>
 #include <stdio.h>
 
@@ -9,12 +8,57 @@
 
 const char *const rates_order_names[] = { "rate", "total", "name", NULL };
 
+static u32 copy_function(struct profile *copy, const struct profile *profile, u32 id)
+{
+	const struct function *function = &profile->functions.at[id];
+	const struct object *object = function_object(profile, function);
+	struct location entry = function->entry;
+
+	if (object)
+		entry.object = profile_object(copy, object->name, object->generation);
+	return profile_function(copy, function->name, entry);
+}
+
+/* Bring @copy, which is empty or an earlier copy, up to date. Its edges have the same indexes. */
+void rates_copy_edges(const struct rates *rates, struct profile *copy)
+{
+	const struct profile *profile = &rates->profile;
+
+	for (u32 i = copy->edges.nr; i < profile->edges.nr; i++) {
+		struct edge edge = profile->edges.at[i];
+		const struct site *site = &profile->sites.at[edge.site];
+
+		edge.site = profile_site(copy, copy_function(copy, profile, site->function),
+					 site->offset);
+		edge.callee = copy_function(copy, profile, edge.callee);
+		profile_add_edge(copy, edge);
+	}
+	for (u32 i = 0; i < profile->edges.nr; i++)
+		copy->edges.at[i].calls = profile->edges.at[i].calls;
+	for (u32 i = copy->hooked.nr; i < profile->hooked.nr; i++)
+		vec_push(&copy->hooked, profile->hooked.at[i]);
+	copy->calls = profile->calls;
+	copy->dropped = profile->dropped;
+}
+
+/* Return the node that an @edge of the profile leads to, as of the last update. */
+u32 rates_callee(const struct rates *rates, u32 edge)
+{
+	return rates->recent.node_of[rates->resolved.edges.at[edge].callee];
+}
+
+/* The graph of all calls has the same nodes, and counts a function in two parts only once. */
 static void count_totals(struct rates *rates)
 {
-	free(rates->totals);
-	rates->totals = xcalloc(rates->recent.nodes.nr, sizeof(*rates->totals));
-	vec_for_each(edge, &rates->profile.edges)
-		rates->totals[rates->recent.node_of[edge->callee]] += edge->calls;
+	__cleanup(graph_free) struct graph all = {};
+
+	graph_build(&all, &rates->resolved, &select_all, 0);
+	rates->totals = xrealloc(rates->totals, all.nodes.nr + 1, sizeof(*rates->totals));
+	rates->edge_to = xrealloc(rates->edge_to, all.nodes.nr + 1, sizeof(*rates->edge_to));
+	for (u32 i = 0; i < all.nodes.nr; i++)
+		rates->totals[i] = all.nodes.at[i].calls;
+	for (u32 i = 0; i < rates->resolved.edges.nr; i++)
+		rates->edge_to[rates_callee(rates, i)] = i;
 }
 
 /* Add the intervals that have come in to the totals, and forget them. */
@@ -54,7 +98,8 @@ void rates_update(struct rates *rates, u64 now_ns)
 	rates->recent_ns = to > from ? to - from : 1;
 
 	graph_free(&rates->recent);
-	graph_of_pairs(&rates->recent, profile, calls, GRAPH_RAW);
+	rates_copy_edges(rates, &rates->resolved);
+	graph_of_pairs(&rates->recent, &rates->resolved, calls, 0);
 	free(calls);
 	count_totals(rates);
 	rates_arrange(rates);
@@ -74,7 +119,8 @@ static int row_cmp(const void *left, const void *right, void *context)
 
 static bool is_wanted(const struct rates *rates, const struct node *node)
 {
-	return strstr(node->name, rates->search) || fnmatch(rates->search, node->name, 0) == 0 ||
+	return strstr(node->name, rates->search) ||
+	       one_pattern_matches(rates->search, node_function_id(node)) ||
 	       (node->module && streq(node->module, rates->search));
 }
 
@@ -112,7 +158,9 @@ const char *rates_summary(const struct rates *rates, char *buffer, size_t size)
 void rates_free(struct rates *rates)
 {
 	graph_free(&rates->recent);
+	profile_free(&rates->resolved);
 	profile_free(&rates->profile);
 	vec_free(&rates->rows);
 	free(rates->totals);
+	free(rates->edge_to);
 }

@@ -12,7 +12,7 @@
 
 static struct {
 	SCREEN *terminal;
-	u32 chosen; /* the highlighted node, wherever its row moves; NONE for the top row */
+	u32 chosen; /* a recorded edge to the highlighted function; NONE for the top row */
 	int first; /* the row at the top of the list */
 	bool searching;
 	bool paused;
@@ -71,8 +71,10 @@ static int list_lines(void)
 
 static int chosen_row(const struct rates *rates)
 {
+	u32 node = screen.chosen == NONE ? NONE : rates_callee(rates, screen.chosen);
+
 	vec_for_each(id, &rates->rows)
-		if (*id == screen.chosen)
+		if (*id == node)
 			return id - rates->rows.at;
 	return 0;
 }
@@ -95,19 +97,45 @@ static void draw_list(const struct rates *rates, int chosen)
 	}
 }
 
+static const struct node *other_end(const struct rates *rates, const struct graph_edge *edge,
+				    bool callers)
+{
+	return &rates->recent.nodes.at[callers ? edge->from : edge->to];
+}
+
+/* Repair needs the code of the functions at both ends. */
+static const char *repair_state(const struct rates *rates, const struct node *node, bool callers)
+{
+	bool is_repaired = node->resolved;
+
+	vec_for_each(edge, callers ? &node->in : &node->out)
+		is_repaired &= other_end(rates, *edge, callers)->resolved;
+	if (is_repaired)
+		return NULL;
+	return rates->missing_debug ? "not repaired: no debug file" :
+				      "not repaired yet: reading debug files";
+}
+
 static void draw_neighbours(const struct rates *rates, const struct node *node, bool callers)
 {
-	int top = LINES - 1 - pane_lines(), x = callers ? 0 : COLS / 2, width = COLS / 2 - 1;
-	u32 nr = callers ? node->in.nr : node->out.nr;
+	int top = LINES - 1 - pane_lines(), x = callers ? 0 : COLS / 2, width = COLS / 2 - 1,
+	    y = top;
+	const char *state = repair_state(rates, node, callers);
 
-	put(top, x, width, A_BOLD | A_UNDERLINE, "%s of %s", callers ? "Callers" : "Callees",
+	put(y++, x, width, A_BOLD | A_UNDERLINE, "%s of %s", callers ? "Callers" : "Callees",
 	    node->name);
-	for (int i = 0; i < (int)nr && i + 1 < pane_lines(); i++) {
-		const struct graph_edge *edge = callers ? node->in.at[i] : node->out.at[i];
+	if (state)
+		put(y++, x, width, A_NORMAL, "%s", state);
+	vec_for_each(item, callers ? &node->in : &node->out) {
+		const struct graph_edge *edge = *item;
+		const char *kinds = kinds_text(edge->kinds & ~(EDGE_INDIRECT | EDGE_STATIC));
 
-		put(top + 1 + i, x, width, A_NORMAL, "%11s/s  %s",
-		    grouped(rates_per_second(rates, edge->calls)).text,
-		    rates->recent.nodes.at[callers ? edge->from : edge->to].name);
+		if (edge->kinds & EDGE_UNPROVEN || y == top + pane_lines())
+			continue;
+		put(y++, x, width, A_NORMAL, "%11s/s  %s%s%s%s",
+		    edge->calls ? grouped(rates_per_second(rates, edge->calls)).text : "?",
+		    other_end(rates, edge, callers)->name, kinds ? " [" : "", kinds ?: "",
+		    kinds ? "]" : "");
 	}
 }
 
@@ -158,7 +186,7 @@ static void move_by(const struct rates *rates, int step)
 	int row = MIN(chosen_row(rates) + step, (int)rates->rows.nr - 1);
 
 	if (rates->rows.nr)
-		screen.chosen = rates->rows.at[MAX(row, 0)];
+		screen.chosen = rates->edge_to[rates->rows.at[MAX(row, 0)]];
 }
 
 static void obey(struct rates *rates, int key)
