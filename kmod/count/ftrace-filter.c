@@ -17,6 +17,7 @@
 #include <linux/panic.h>
 #include <linux/sched/signal.h>
 #include <linux/slab.h>
+#include <linux/string.h>
 
 #include "base/glob-list.h"
 #include "base/mutex.h"
@@ -121,14 +122,31 @@ static bool kmag_filter_wants_object(const struct kmag_filter *filter, const cha
 	return !filter->places && kmag_globs_match(filter->modules ?: "*", name);
 }
 
+/* Does a glob of @list match @name, or another name of that system call? */
+static bool kmag_filter_matches(const char *list, const char *name)
+{
+	unsigned int i, j;
+
+	for (i = 0; IS_ENABLED(CONFIG_X86) && i < ARRAY_SIZE(kmag_syscall_aliases); i++) {
+		const char *const *names = kmag_syscall_aliases[i];
+
+		if (match_string(names, KMAG_SYSCALL_NAMES, name) < 0)
+			continue;
+		for (j = 0; j < KMAG_SYSCALL_NAMES; j++)
+			if (kmag_globs_match(list, names[j]))
+				return true;
+	}
+	return kmag_globs_match(list, name);
+}
+
 static noinline_for_stack bool kmag_filter_wants(const struct kmag_filter *filter, unsigned long ip)
 {
 	char name[KSYM_SYMBOL_LEN];
 
 	sprint_symbol_no_offset(name, ip);
 	*strchrnul(name, ' ') = '\0';
-	return kmag_globs_match(filter->functions ?: "*", name) &&
-	       !kmag_globs_match(filter->exclude, name);
+	return kmag_filter_matches(filter->functions ?: "*", name) &&
+	       !kmag_filter_matches(filter->exclude, name);
 }
 
 /* Does @filter select the function that starts at this address? ftrace may still not hook it. */

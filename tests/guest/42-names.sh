@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0-only
-# shellcheck shell=bash disable=SC2016
+# shellcheck shell=bash disable=SC2016,SC2153
 # Choosing what to hook by an alias or by NAME@FILE, and the callers that kmag top shows.
 
 # Print each group of function symbols that share an address, in the order of kallsyms.
@@ -77,7 +77,7 @@ guest_top_repairs_tail_calls()
 	lacks screen run_tails "not repaired"
 
 	terminal send-keys Escape
-	wait_until shows run_write
+	wait_until shows '/ filter *$'
 	terminal send-keys / run_write Enter
 	wait_until shows 'not repaired: no debug file'
 	terminal send-keys q

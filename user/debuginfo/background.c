@@ -24,14 +24,18 @@ static void put_job(struct resolve_job *job)
 	free(job);
 }
 
-static void *run_job(void *context)
+static void resolve(struct resolve_job *job)
 {
-	struct resolve_job *job = context;
 	u64 start = now_ns();
 
 	if (debuginfo_resolve(&job->profile, &job->search, false, &job->missing))
 		job->error = intern(last_error());
 	job->took_ns = now_ns() - start;
+}
+
+static void *run_job(void *job)
+{
+	resolve(job);
 	put_job(job);
 	return NULL;
 }
@@ -48,10 +52,12 @@ struct resolve_job *resolve_job_start(struct profile *profile, const struct debu
 		vec_push(&job->search.dirs, *dir);
 	atomic_init(&job->nr_users, 2);
 
-	if (pthread_create(&thread, NULL, run_job, job))
-		run_job(job);
-	else
+	if (pthread_create(&thread, NULL, run_job, job)) {
+		resolve(job);
+		atomic_store(&job->nr_users, 1);
+	} else {
 		pthread_detach(thread);
+	}
 	return job;
 }
 

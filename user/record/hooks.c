@@ -140,7 +140,7 @@ static int plan_locations(struct hooks *hooks, const struct hook_filter *filter,
 		u32 id = keymap_find(&ids, traceable_key(&(struct traceable){ function->name,
 									      function->module }));
 
-		if (id == NONE)
+		if (id >= wanted.nr)
 			continue;
 		add_place(hooks, function);
 		vec_push(&hooks->chosen, wanted.at[id]);

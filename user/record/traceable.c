@@ -62,7 +62,7 @@ void traceable_add_aliases(traceable_list *list)
 		if (!symbol->address || is_label(symbol->name))
 			continue;
 		id = keymap_add(&addresses, KEY(symbol->address));
-		if (id == firsts.nr) {
+		if (id >= firsts.nr) {
 			vec_push(&firsts, *symbol);
 			continue;
 		}
