@@ -198,7 +198,7 @@ static int add_function(struct planner *planner, struct dwarf_query *query, Dwar
 	u32 nr_objects = 0, nr = 0;
 	Dwarf_Die structure;
 
-	if (takes < 0 || (!takes && !is_root(planner, scope.symbol)))
+	if (takes < 0 || (!takes && !is_root(planner, query)))
 		return takes;
 	add_point(planner, query);
 	for_each_child(die, function) {
@@ -274,8 +274,7 @@ int plan_calls(struct planner *planner)
 	 * function.
 	 */
 	vec_for_each(query, &queries)
-		if (query->id != NONE && (!planner->request->structure ||
-					  is_root(planner, &planner->file->symbols.at[query->id])))
+		if (query->id != NONE && (!planner->request->structure || is_root(planner, query)))
 			add_point(planner, query);
 	return err;
 }

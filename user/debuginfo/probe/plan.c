@@ -10,7 +10,7 @@
 #include "debuginfo/probe/plan.h"
 #include "debuginfo/probe/value-types.h"
 #include "debuginfo/visit-files.h"
-#include "model/match.h"
+#include "model/selection.h"
 #include "util/error.h"
 #include "util/intern.h"
 #include "util/log.h"
@@ -116,14 +116,12 @@ static int check_struct(const struct planner *planner)
 static int check_roots(const struct planner *planner)
 {
 	vec_for_each(glob, &planner->request->filter->under) {
-		const string_list one = { (const char **)glob, 1, 1 };
 		bool is_planned = false;
 
 		vec_for_each(point, &planner->trace->points)
-			is_planned |=
-				point->is_root &&
-				function_matches(
-					&one, planner->profile->functions.at[point->function].name);
+			is_planned |= point->is_root &&
+				      one_pattern_matches(*glob, point_function_id(planner->profile,
+										   point));
 		if (!is_planned)
 			return fail(
 				"--under %s needs that function hooked, but it is misspelt or inlined, or --module leaves it out",
