@@ -138,6 +138,27 @@ static void wander(long count, char **files)
 	}
 }
 
+/*
+ * Change between CPUs 0 and 1, which happens inside the system call, and sleep on each. The
+ * argument is a file such as tracing_on, which gets a 1 before and a 0 after.
+ */
+static void migrates(long count, char **arguments)
+{
+	int fd = MUST(open(arguments[0], O_WRONLY));
+
+	MUST(write(fd, "1", 1));
+	while (count--) {
+		cpu_set_t cpus;
+
+		CPU_ZERO(&cpus);
+		CPU_SET(count % 2, &cpus);
+		MUST(sched_setaffinity(0, sizeof(cpus), &cpus));
+		MUST(usleep(20000));
+	}
+	MUST(write(fd, "0", 1));
+	close(fd);
+}
+
 /* Load and unload each module in turn; the arguments are pairs of a file and a name. */
 static void reload(long count, char **arguments)
 {
@@ -301,6 +322,7 @@ static const struct {
 	{ "reload", reload },	     { "switches", switches },
 	{ "reads", reads },	     { "bad-mount", bad_mount },
 	{ "pings", pings },	     { "sends", sends },
+	{ "migrates", migrates },
 };
 
 int main(int argc, char **argv)

@@ -84,6 +84,8 @@ static int run_report(void *parsed, const struct arguments *arguments)
 		flags |= LOAD_NEEDS_CHAINS;
 	if (options->grouping && options->grouping->needs_source)
 		flags |= LOAD_NEEDS_SOURCE;
+	if (wants_trace)
+		flags |= LOAD_KEEP_CALLS;
 
 	err = check_output_path(options->output);
 	if (!err)
@@ -91,8 +93,9 @@ static int run_report(void *parsed, const struct arguments *arguments)
 				     flags);
 	if (err)
 		return err;
-	if (wants_trace ||
-	    (!nr_count_reports && !options->load.weight && recording.profile.trace.points.nr))
+	/* Another tracer's recording gives its counts, whether or not it was saved as a snapshot. */
+	if (wants_trace || (!nr_count_reports && !options->load.weight &&
+			    recording.profile.trace.points.nr && !recording.profile.tracer))
 		return report_trace(&recording, options);
 	err = recording_select(&recording, &options->load, flags);
 	return err ?: report_counts(&recording.view, options);

@@ -386,8 +386,8 @@ int explorer_load(struct explorer *explorer, const char *path, const char *base,
 {
 	struct comparison *comparison = &explorer->comparison;
 	const struct load_options *load = &start->load;
-	int err =
-		comparison_read(comparison, path, base, load, LOAD_ALL_SITES | LOAD_KEEP_INTERVALS);
+	int err = comparison_read(comparison, path, base, load,
+				  LOAD_ALL_SITES | LOAD_KEEP_INTERVALS | LOAD_KEEP_CALLS);
 
 	err = err ?: comparison_select(comparison, load, start->normalize, 0);
 	if (err)

@@ -33,7 +33,7 @@ static void show_progress(const struct lines *lines, size_t just_read)
 		note("%s", text);
 }
 
-/* Intervals can be far larger than the totals, so they are kept only if they will be used. */
+/* Intervals and calls in order can be far larger than the totals, so they are kept only if used. */
 static int read_file(const char *path, const struct load_options *options, u32 flags,
 		     struct profile *profile)
 {
@@ -43,6 +43,7 @@ static int read_file(const char *path, const struct load_options *options, u32 f
 		.event = options->event,
 		.progress = show_progress,
 		.drops_intervals = !uses_intervals,
+		.keeps_calls = flags & LOAD_KEEP_CALLS,
 	};
 
 	return read_profile(path, &how, profile);

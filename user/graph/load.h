@@ -33,6 +33,7 @@ enum load_flags {
 	LOAD_ALL_SITES = BIT(5), /* also resolve the call sites that never ran */
 	LOAD_SHOWS_LOSS = BIT(6), /* the output reports lost calls, so the log need not */
 	LOAD_NO_INLINED = BIT(7), /* ignore @show_inlined */
+	LOAD_KEEP_CALLS = BIT(8), /* the calls in order of another tracer, if it has them */
 };
 
 struct loaded_recording {

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "import/ftrace-graph-order.h"
+#include "model/errno-results.h"
 #include "util/intern.h"
 
 /*
@@ -189,6 +190,7 @@ void order_finish(struct call_order *order, const struct fgraph_tasks *tasks)
 	add_tasks(trace, tasks);
 	place_calls(trace);
 	sort_calls(trace);
+	trace_classify_results(order->profile);
 }
 
 void order_free(struct call_order *order)

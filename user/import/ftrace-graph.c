@@ -21,6 +21,7 @@ enum irq_role {
 	IRQ_ROLE_EXIT,
 	IRQ_ROLE_SOFTIRQS, /* runs the softirqs, for irq_exit() or for a task */
 	IRQ_ROLE_EXIT_CALLEE, /* irq_exit() calls it, among others */
+	IRQ_ROLE_REARM, /* irq_exit() calls it, or else the entry code does */
 	IRQ_ROLE_PREEMPT, /* preempts the interrupted task */
 };
 
@@ -38,6 +39,7 @@ static enum irq_role irq_role_of(const char *symbol)
 		{ "sched_core_idle_cpu", IRQ_ROLE_EXIT_CALLEE },
 		{ "tick_nohz_irq_exit", IRQ_ROLE_EXIT_CALLEE },
 		{ "do_softirq_own_stack", IRQ_ROLE_EXIT_CALLEE },
+		{ "__hrtimer_rearm_deferred", IRQ_ROLE_REARM },
 		{ "irqentry_exit_cond_resched", IRQ_ROLE_PREEMPT },
 		{ "raw_irqentry_exit_cond_resched", IRQ_ROLE_PREEMPT },
 		{ "dynamic_irqentry_exit_cond_resched", IRQ_ROLE_PREEMPT },
@@ -79,13 +81,14 @@ static enum kmag_context infer_context(struct fgraph_reader *reader, struct fgra
 	struct fgraph_cpu *cpu = fgraph_cpu(&reader->tasks, entry->cpu);
 	enum irq_role role = irq_role(reader, entry->function);
 	bool in_hardirq = cpu->is_marked || outer->irq == IRQ_ENTERED || role == IRQ_ROLE_HANDLER;
+	bool may_be_in_exit = role == IRQ_ROLE_SOFTIRQS || role == IRQ_ROLE_EXIT_CALLEE ||
+			      role == IRQ_ROLE_REARM;
 
 	cpu->is_marked = false;
 	/* With nofuncgraph-irqs, the trace resumes inside irq_exit(), which it does not show. */
 	if (role == IRQ_ROLE_ENTER)
 		outer->irq = reader->shows_irq_exit ? IRQ_ENTERED : IRQ_HIDDEN;
-	else if (role == IRQ_ROLE_EXIT || (outer->irq == IRQ_HIDDEN && role != IRQ_ROLE_SOFTIRQS &&
-					   role != IRQ_ROLE_EXIT_CALLEE))
+	else if (role == IRQ_ROLE_EXIT || (outer->irq == IRQ_HIDDEN && !may_be_in_exit))
 		outer->irq = IRQ_NONE;
 
 	if (role == IRQ_ROLE_NMI_HANDLER)
@@ -99,11 +102,13 @@ static enum kmag_context infer_context(struct fgraph_reader *reader, struct fgra
 static bool interrupts(struct fgraph_reader *reader, const struct fgraph_frame *outer,
 		       const struct fgraph_record *entry, enum kmag_context context)
 {
-	const struct profile *profile = reader->import->profile;
+	u32 caller = reader->import->profile->chains.at[outer->chain].callee;
 	enum irq_role role = irq_role(reader, entry->function);
 
+	if (role == IRQ_ROLE_REARM)
+		return irq_role(reader, caller) != IRQ_ROLE_EXIT;
 	if (role == IRQ_ROLE_PREEMPT)
-		return irq_role(reader, profile->chains.at[outer->chain].callee) != role;
+		return irq_role(reader, caller) != IRQ_ROLE_PREEMPT;
 	/* With PREEMPT_RT, a task takes on the softirq flag before it calls handle_softirqs(). */
 	return context > outer->beneath && (context != KMAG_SOFTIRQ || role != IRQ_ROLE_SOFTIRQS);
 }

@@ -13,7 +13,7 @@ static const struct {
 	[PLOT_GRAPH] = { TOOL_DOT, 0, draw_graph },
 	[PLOT_HISTOGRAM] = { TOOL_GNUPLOT, 0, draw_histogram },
 	[PLOT_FLAME] = { TOOL_NONE, LOAD_NEEDS_CHAINS, draw_flame },
-	[PLOT_LATENCY] = { TOOL_GNUPLOT, 0, draw_latency, true },
+	[PLOT_LATENCY] = { TOOL_GNUPLOT, LOAD_KEEP_CALLS, draw_latency, true },
 	[PLOT_HISTORY] = { TOOL_GNUPLOT, 0, draw_history, true },
 	[PLOT_TIMELINE] = { TOOL_GNUPLOT, LOAD_NEEDS_INTERVALS, draw_timeline },
 };

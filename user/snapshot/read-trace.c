@@ -8,9 +8,6 @@
 #include "snapshot/read-trace.h"
 #include "util/intern.h"
 
-/* About two years, so that sums of times do not overflow. */
-#define MAX_NS (1ULL << 56)
-
 static int take_u32(char **line, const char *what, u32 most, u32 *value)
 {
 	u64 number;
@@ -140,7 +137,7 @@ static int read_point(struct profile *profile, char *line)
 		return -1;
 	point.type = type;
 	point.offset = (s64)offset;
-	if (profile->functions.at[point.function].entry.object == NONE ||
+	if ((profile->functions.at[point.function].entry.object == NONE && !profile->tracer) ||
 	    point.offset != (int32_t)point.offset)
 		return fail("a point must lie in the kernel or a module");
 	if (trace->points.nr && trace->points.at->type != point.type)
@@ -233,11 +230,12 @@ static int take_times(char **line, struct traced_call *call)
 	char *took;
 
 	if (take_context(line, &call->context) ||
-	    take_number(line, "nanoseconds", MAX_NS, &call->ns))
+	    take_number(line, "nanoseconds", MAX_TRACE_NS, &call->ns))
 		return -1;
 	took = next_field(line);
 	call->took_ns = NOT_RETURNED;
-	return streq(took, "-") ? 0 : take_number(&took, "nanoseconds", MAX_NS, &call->took_ns);
+	return streq(took, "-") ? 0 :
+				  take_number(&took, "nanoseconds", MAX_TRACE_NS, &call->took_ns);
 }
 
 static int read_call(struct profile *profile, char *line)
@@ -249,8 +247,7 @@ static int read_call(struct profile *profile, char *line)
 	    take_row(&line, "an earlier call", trace->calls.nr, true, &call.parent) ||
 	    take_row(&line, "a task's number", trace->tasks.nr, false, &call.task) ||
 	    take_row(&line, "an origin's number", trace->origins.nr, false, &call.origin) ||
-	    take_u32(&line, "a CPU's number", KMAG_CPUS_MAX - 1, &call.cpu) ||
-	    take_times(&line, &call))
+	    take_cpu(&line, profile, &call.cpu) || take_times(&line, &call))
 		return -1;
 	if (trace->calls.nr && call.ns < trace->calls.at[trace->calls.nr - 1].ns)
 		return fail("the calls are not in the order of time");
@@ -271,7 +268,7 @@ static int read_change(struct profile *profile, char *line)
 	struct change change;
 	int blame;
 
-	if (take_number(&line, "nanoseconds", MAX_NS, &change.ns) ||
+	if (take_number(&line, "nanoseconds", MAX_TRACE_NS, &change.ns) ||
 	    take_row(&line, "a call's number", trace->calls.nr, false, &change.call) ||
 	    (blame = find_word(next_field(&line), blame_names)) < 0 ||
 	    take_row(&line, "a member's number", trace->members.nr, false, &change.member) ||
@@ -289,7 +286,7 @@ static int read_free(struct profile *profile, char *line)
 	struct object_free end;
 	struct captured object;
 
-	if (take_number(&line, "nanoseconds", MAX_NS, &end.ns) ||
+	if (take_number(&line, "nanoseconds", MAX_TRACE_NS, &end.ns) ||
 	    take_row(&line, "a call's number", trace->calls.nr, true, &end.call) ||
 	    take_value(&line, &object))
 		return -1;

@@ -74,11 +74,13 @@ static void put_value(FILE *out, struct captured value)
 	}
 }
 
-static void put_call(FILE *out, const struct trace *trace, const struct traced_call *call)
+static void put_call(FILE *out, const struct profile *profile, const struct traced_call *call)
 {
+	const struct trace *trace = &profile->trace;
+
 	fprintf(out, "call\t%u\t%u\t%u\t%u\t%u\t%s\t%" PRIu64, call->point + 1, call->parent + 1,
-		call->task + 1, call->origin + 1, call->cpu, kmag_context_name(call->context),
-		call->ns);
+		call->task + 1, call->origin + 1, cpu_field(profile, call->cpu),
+		kmag_context_name(call->context), call->ns);
 	if (call->took_ns == NOT_RETURNED)
 		fputs("\t-", out);
 	else
@@ -106,7 +108,7 @@ static void put_calls(FILE *out, const struct profile *profile)
 		fputc('\n', out);
 	}
 	vec_for_each(call, &trace->calls)
-		put_call(out, trace, call);
+		put_call(out, profile, call);
 	vec_for_each(change, &trace->changes) {
 		fprintf(out, "change\t%" PRIu64 "\t%u\t%s\t%u", change->ns, change->call + 1,
 			blame_names[change->blame], change->member + 1);

@@ -33,7 +33,8 @@ static int export_snapshot(struct outfile *file, const char *path,
 {
 	__cleanup(recording_free) struct loaded_recording recording = {};
 
-	if (recording_read(&recording, path, &options->load, LOAD_ALL_SITES | LOAD_KEEP_INTERVALS))
+	if (recording_read(&recording, path, &options->load,
+			   LOAD_ALL_SITES | LOAD_KEEP_INTERVALS | LOAD_KEEP_CALLS))
 		return -1;
 	if (recording.missing_debug)
 		note("the snapshot will lack some source files, because there is %s",
@@ -91,7 +92,7 @@ static int export_trace(struct outfile *file, const char *path,
 	__cleanup(recording_free) struct loaded_recording recording = {};
 	const struct focus everything = {};
 	__cleanup(trace_view_free) struct trace_view view = {};
-	int err = recording_read(&recording, path, &options->load, 0);
+	int err = recording_read(&recording, path, &options->load, LOAD_KEEP_CALLS);
 
 	if (!err)
 		err = trace_view_select(&view, &recording.profile, path, &options->load,
