@@ -264,6 +264,8 @@ test_calls_in_order()
 	same "$(rows 7 trace --flow --under vfs_read --function 'f*')" first
 	kmag plot trace --latency latency.gp
 	has latency.gp vfs_read
+	kmag plot trace -o page.html
+	has page.html "cat/31"
 }
 
 test_starts_without_timestamps()

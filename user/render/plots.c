@@ -32,6 +32,8 @@ static int prepare_images(struct image *images, const char *const *paths, u32 *l
 			return err;
 		if (paths[i])
 			*load_flags |= plots[i].load_flags;
+		if (paths[i] && images[i].is_page)
+			*load_flags |= LOAD_KEEP_CALLS;
 	}
 	return 0;
 }
