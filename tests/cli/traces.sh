@@ -102,7 +102,7 @@ test_function_graph()
 {
 	same "$(rows 1-4 "$TRACES/ftrace/graph-layouts" --tree | wc -l)" 12
 	rows 3,5 "$TRACES/ftrace/graph-layouts" --tree | awk '{ print $2, $1 }' >durations
-	same "$(xargs <durations)" "outer 123456700 absolute 2000 in_module 6000 new_flags 5000 old_flags 4000 plain 1000 relative 3000 returns 7000 slow 1234567000 takes 8000 __sysvec_call_function 500 interrupting 100"
+	same "$(xargs <durations)" "outer 1234567000 absolute 2000 in_module 6000 new_flags 5000 old_flags 4000 plain 1000 relative 3000 returns 7000 slow 123456700 takes 8000 __sysvec_call_function 500 interrupting 100"
 	folded "$TRACES/ftrace/graph" >stacks
 	has stacks "x64_sys_call;__x64_sys_mount;strndup_user;memdup_user;__kmalloc_node_track_caller_noprof;__cond_resched 2"
 	has <(folded "$TRACES/ftrace/report-graph") "__x64_sys_sendmsg;__sys_sendmsg;___sys_sendmsg 1"
