@@ -140,6 +140,7 @@ struct kmag_name_request {
 	__u64 address;
 	__u64 ns; /* in: the event's time; out: the time up to which the answer is known to hold */
 	__u64 is_site;
+	__u64 since; /* out: the time from which the answer holds */
 	/*
 	 * Out: with @is_site, "CALLER+OFFSET SITE" as in a snapshot; or else a symbol's name or
 	 * "".

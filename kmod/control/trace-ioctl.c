@@ -67,10 +67,9 @@ static int kmag_trace_configure(struct kmag_recording *rec, struct kmag_trace_se
 static int kmag_trace_name(struct kmag_tracer *tracer, struct kmag_name_request __user *arg)
 {
 	const char *(*name_of)(struct kmag_namer * namer, unsigned long addr);
-	u64 addr, ns, is_site, until;
+	u64 addr, ns, is_site, since, until;
 	struct kmag_namer *namer;
-	const char *text;
-	bool reused;
+	const char *text = NULL;
 	int err = 0;
 
 	if (get_user(addr, &arg->address) || get_user(ns, &arg->ns) ||
@@ -83,13 +82,22 @@ static int kmag_trace_name(struct kmag_tracer *tracer, struct kmag_name_request 
 
 	mutex_lock(&kmag_lock);
 	until = kmag_in_vmlinux(addr) ? U64_MAX : ktime_get_mono_fast_ns();
-	/* A module can appear in kallsyms or leave it during the lookup, so check on both sides. */
-	reused = kmag_tracer_address_was_reused(tracer, addr, ns);
-	text = name_of(namer, addr);
-	if (reused || kmag_tracer_address_was_reused(tracer, addr, ns)) {
+	/*
+	 * A module can appear in kallsyms or leave it during the lookup, so check on both sides.
+	 * It cannot do both within one RCU section.
+	 */
+	rcu_read_lock();
+	since = kmag_tracer_loaded_since(tracer, addr);
+	if (ns >= since) {
+		text = name_of(namer, addr);
+		since = max(since, kmag_tracer_loaded_since(tracer, addr));
+	}
+	rcu_read_unlock();
+	if (ns < since) {
 		kmag_namer_set_stale(namer, (struct kmag_range){ addr - 1, 2 });
 		text = name_of(namer, addr);
-		until = ns;
+		until = min(until, since - 1);
+		since = 0;
 	}
 	mutex_unlock(&kmag_lock);
 
@@ -97,7 +105,8 @@ static int kmag_trace_name(struct kmag_tracer *tracer, struct kmag_name_request 
 		err = PTR_ERR(text);
 	else if (strlen(text) >= sizeof(arg->text))
 		err = -ENAMETOOLONG;
-	else if (copy_to_user(arg->text, text, strlen(text) + 1) || put_user(until, &arg->ns))
+	else if (copy_to_user(arg->text, text, strlen(text) + 1) || put_user(until, &arg->ns) ||
+		 put_user(since, &arg->since))
 		err = -EFAULT;
 	kmag_namer_destroy(namer);
 	return err;

@@ -24,6 +24,16 @@ struct module *kmag_module_next(struct module *mod)
 	return mod;
 }
 
+/* The module whose code or data holds @addr, or NULL. The caller holds rcu_read_lock(). */
+const struct module *kmag_module_at(unsigned long addr)
+{
+	struct module *mod = THIS_MODULE;
+
+	while (mod && !within_module(addr, mod))
+		mod = kmag_module_next(mod);
+	return mod;
+}
+
 /* A hash of the module's function symbols. It stands in for a build id, which is not kept. */
 static u32 kmag_module_layout(const struct module *mod)
 {
@@ -70,8 +80,8 @@ static struct kmag_object *kmag_object_of(const struct module *mod)
 	object->generation = generation;
 	list_add(&object->list, &kmag_objects);
 found:
-	/* The notifier may already have seen this module go, and would then never clear @loaded. */
-	if (mod->state != MODULE_STATE_GOING)
+	/* The notifier clears @loaded, and is sure to be called again only for a live module. */
+	if (READ_ONCE(mod->state) == MODULE_STATE_LIVE)
 		object->loaded = mod;
 	return object;
 }

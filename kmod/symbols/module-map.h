@@ -28,6 +28,7 @@ struct module *kmag_module_next(struct module *mod);
 /* Visits all modules but kmag. The caller holds rcu_read_lock(). */
 #define kmag_for_each_module(mod) for ((mod) = THIS_MODULE; ((mod) = kmag_module_next(mod));)
 
+const struct module *kmag_module_at(unsigned long addr);
 const struct kmag_object *kmag_object_at(unsigned long addr, unsigned long *offset, bool *init);
 void kmag_object_unloaded(const struct module *mod);
 void kmag_objects_free(void);

@@ -46,7 +46,10 @@ static bool kmag_lookup_symbol(struct kmag_location *loc, unsigned long addr)
 {
 	char *cut;
 
+	/* Older kernels print the module's name without keeping the module from being freed. */
+	rcu_read_lock();
 	sprint_symbol(loc->symbol, addr);
+	rcu_read_unlock();
 	cut = strrchr(loc->symbol, '+');
 	if (!cut)
 		return false;
@@ -96,7 +99,9 @@ static int kmag_locate_site(struct kmag_namer *namer, unsigned long addr)
 		return err;
 
 	/* @addr starts a function, so it may be a return hook that another tracer has put there. */
+	rcu_read_lock();
 	sprint_symbol_no_offset(namer->text, addr);
+	rcu_read_unlock();
 	if (!strcmp(namer->text, "return_to_handler") ||
 	    !strcmp(namer->text, KMAG_KRETPROBE_HOOK)) {
 		strscpy(site->symbol, KMAG_NAME_RETURN_HOOK, sizeof(site->symbol));
@@ -187,8 +192,16 @@ const char *kmag_name_site(struct kmag_namer *namer, unsigned long addr)
 const char *kmag_name_symbol(struct kmag_namer *namer, unsigned long addr)
 {
 	struct kmag_location *loc = &namer->site;
+	bool is_loaded;
 
-	if (kmag_range_has(namer->stale, addr) || !kmag_lookup_symbol(loc, addr))
+	if (kmag_range_has(namer->stale, addr) || !kmag_lookup_symbol(loc, addr) || loc->offset)
 		return "";
-	return loc->offset ? "" : loc->symbol;
+	if (kmag_in_vmlinux(addr) || str_has_prefix(loc->symbol, "bpf_"))
+		return loc->symbol;
+
+	/* ftrace keeps the symbols of freed init text, whatever lay there before or after it. */
+	rcu_read_lock();
+	is_loaded = kmag_module_at(addr);
+	rcu_read_unlock();
+	return is_loaded ? loc->symbol : "";
 }

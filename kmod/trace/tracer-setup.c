@@ -248,33 +248,27 @@ bool kmag_tracer_has_call(const struct kmag_tracer *tracer, unsigned long functi
 	return false;
 }
 
-/* May @addr have belonged to other code at the time @ns? The caller holds kmag_lock. */
-static bool kmag_module_came_after(const struct kmag_tracer *tracer, const struct module *mod,
-				   u64 ns)
+/* Is @mod being loaded, or did its load fail? Only a finished load switches the symbol table. */
+static bool kmag_module_is_half_loaded(const struct module *mod)
 {
-	const struct kmag_module_load *load = kmag_tracer_find_load(tracer, mod);
-
-	/* kallsyms shows a new module before the notifier is called for it. */
-	if (READ_ONCE(mod->state) == MODULE_STATE_COMING && (!load || load->is_going))
-		return true;
-	return ns < (load ? load->ns : tracer->unlisted_load_ns);
+	return READ_ONCE(mod->state) != MODULE_STATE_LIVE &&
+	       rcu_access_pointer(mod->kallsyms) != &mod->core_kallsyms;
 }
 
-/* May @addr have belonged to other code at the time @ns? The caller holds kmag_lock. */
-bool kmag_tracer_address_was_reused(const struct kmag_tracer *tracer, unsigned long addr, u64 ns)
+/*
+ * The time before which @addr may have belonged to other code than the module that holds it
+ * now. The caller holds kmag_lock and rcu_read_lock().
+ */
+u64 kmag_tracer_loaded_since(const struct kmag_tracer *tracer, unsigned long addr)
 {
-	bool reused = ns < tracer->unlisted_load_ns;
-	struct module *mod;
+	const struct module *mod = kmag_module_at(addr);
+	const struct kmag_module_load *load;
 
-	if (kmag_in_vmlinux(addr))
-		return false;
-	rcu_read_lock();
-	kmag_for_each_module(mod) {
-		if (within_module(addr, mod)) {
-			reused = kmag_module_came_after(tracer, mod, ns);
-			break;
-		}
-	}
-	rcu_read_unlock();
-	return reused;
+	if (!mod)
+		return 0;
+	load = kmag_tracer_find_load(tracer, mod);
+	/* The notifier hears of a load after kallsyms shows it, and of a refused load never. */
+	if (kmag_module_is_half_loaded(mod) && (!load || load->is_going))
+		return U64_MAX;
+	return load ? load->ns : tracer->unlisted_load_ns;
 }

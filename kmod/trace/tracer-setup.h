@@ -14,6 +14,6 @@ void kmag_tracer_destroy(struct kmag_tracer *tracer);
 
 void kmag_tracer_module_event(struct kmag_tracer *tracer, struct module *mod, unsigned long state);
 bool kmag_tracer_has_call(const struct kmag_tracer *tracer, unsigned long function);
-bool kmag_tracer_address_was_reused(const struct kmag_tracer *tracer, unsigned long addr, u64 ns);
+u64 kmag_tracer_loaded_since(const struct kmag_tracer *tracer, unsigned long addr);
 
 #endif

@@ -209,7 +209,7 @@ guest_a_module_that_is_half_loaded_lends_no_names()
 
 	cat >swap <<-'EOF'
 		holder=/sys/module/kmag_holder/parameters
-		insmod /run/lab/kmag_holder.ko "$1=1"
+		insmod /run/lab/kmag_holder.ko "$@"
 		kill -STOP "$PPID"
 		rmmod kmag_twin
 		{ insmod /run/lab/kmag_other.ko && rmmod kmag_other; } &
@@ -220,13 +220,34 @@ guest_a_module_that_is_half_loaded_lends_no_names()
 		wait
 		rmmod kmag_holder
 	EOF
-	for moment in coming going; do
+	# kmag stays loaded, so a name that it kept from one round would show in the next.
+	load kmag enable=0
+	for moment in "coming refuses" "coming refuses unwinding" coming going; do
 		load kmag_twin
+		# shellcheck disable=SC2086
 		trace --debug-dir /run/lab --module kmag_twin --function work,twin_farewell -o snap -- \
-			sh swap "$moment"
+			sh swap $moment
 		same "$(calls snap twin_farewell)" 1
 		lacks snap "kmag_other+"
 	done
+}
+
+prepare_freed_init_text_lends_no_names()
+{
+	plan --function do_one_initcall -o plan
+}
+
+# Modules may take turns at one address for their init text. kmag is stopped until it is freed.
+guest_freed_init_text_lends_no_names()
+{
+	trace --plan "$PREPARED/freed_init_text_lends_no_names/plan" -o snap -- sh -c 'kill -STOP $PPID
+		insmod /run/lab/kmag_holder.ko; sleep 0.2; insmod /run/lab/kmag_twin.ko; kill -CONT $PPID'
+	rmmod kmag_holder kmag_twin
+}
+
+host_freed_init_text_lends_no_names()
+{
+	same "$(view 7,9 snap | sed 's/#[0-9]*/#/' | xargs)" "do_one_initcall fn=# do_one_initcall fn=#"
 }
 
 guest_a_killed_tracer_leaves_no_hook()

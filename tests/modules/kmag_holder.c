@@ -2,27 +2,33 @@
 /*
  * Holds the loading or the unloading of kmag_other while kallsyms shows that module and kmag's
  * notifier does not have it: before the notifier sees it come, or after it has seen it go.
+ * It can also refuse the load, which kmag's notifier then never hears of.
  */
 #include <linux/delay.h>
 #include <linux/module.h>
 
-static bool coming, going, is_holding;
+static bool coming, going, refuses, unwinding, is_holding;
 module_param(coming, bool, 0644);
 module_param(going, bool, 0644);
+module_param(refuses, bool, 0);
+module_param(unwinding, bool, 0);
 module_param(is_holding, bool, 0444);
 
 static int holder_event(struct notifier_block *block, unsigned long state, void *data)
 {
 	bool *hold = going ? &going : &coming;
-	const struct module *mod = data;
+	struct module *mod = data;
 
 	if (strcmp(mod->name, "kmag_other") ||
 	    state != (going ? MODULE_STATE_GOING : MODULE_STATE_COMING))
 		return NOTIFY_DONE;
+	/* The kernel sets this state after a refusal, at a point where nothing can hold it. */
+	if (unwinding)
+		WRITE_ONCE(mod->state, MODULE_STATE_GOING);
 	WRITE_ONCE(is_holding, true);
 	while (READ_ONCE(*hold))
 		msleep(20);
-	return NOTIFY_OK;
+	return refuses ? notifier_from_errno(-EPERM) : NOTIFY_OK;
 }
 
 static struct notifier_block holder_notifier = { .notifier_call = holder_event };

@@ -55,6 +55,7 @@ static void ask_module(struct address_cache *addresses, u64 address, bool is_sit
 		request.ns = UINT64_MAX;
 	else if (ioctl(addresses->fd, KMAG_IOC_NAME, &request))
 		*request.text = '\0';
+	info->since_ns = request.since;
 	info->until_ns = request.ns;
 	if (is_site)
 		info->site = parse_site(addresses->profile, request.text);
@@ -62,6 +63,12 @@ static void ask_module(struct address_cache *addresses, u64 address, bool is_sit
 		info->value = (struct captured){ VALUE_SYMBOL, .text = intern(request.text) };
 	else if (info->value.kind != VALUE_OBJECT)
 		info->value = (struct captured){ VALUE_OBJECT, .number = ++addresses->nr_objects };
+}
+
+/* Events come out of order, since each CPU has its own buffer, so both bounds matter. */
+static bool holds_at(const struct address_info *info, u64 ns)
+{
+	return ns >= info->since_ns && ns <= info->until_ns;
 }
 
 static void look_up_slow(struct address_cache *addresses, u64 address, bool is_site, u64 ns,
@@ -72,7 +79,7 @@ static void look_up_slow(struct address_cache *addresses, u64 address, bool is_s
 
 	if (is_new)
 		vec_push(&addresses->infos, { address, .origin = NONE });
-	if (is_new || ns > addresses->infos.at[id].until_ns)
+	if (is_new || !holds_at(&addresses->infos.at[id], ns))
 		ask_module(addresses, address, is_site, ns, &addresses->infos.at[id]);
 	*info = addresses->infos.at[id];
 }
@@ -83,7 +90,7 @@ static inline struct address_info *look_up(struct address_cache *addresses, u64 
 	struct address_info *info =
 		&addresses->recent[is_site][address * 0x9e3779b97f4a7c15ULL >> (64 - RECENT_BITS)];
 
-	if (info->address != address || ns > info->until_ns || !info->until_ns)
+	if (info->address != address || !holds_at(info, ns) || !info->until_ns)
 		look_up_slow(addresses, address, is_site, ns, info);
 	return info;
 }

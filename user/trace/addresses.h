@@ -13,7 +13,7 @@
 /* What an address stands for, according to the module. */
 struct address_info {
 	u64 address;
-	u64 until_ns; /* the time until which this is known to hold */
+	u64 since_ns, until_ns; /* the times between which this is known to hold */
 	u32 site;
 	u32 origin; /* the origin that is this site alone, or NONE if not made yet */
 	struct captured value;
