@@ -44,7 +44,7 @@ guest_calls_have_their_values_and_errors()
 	trace_fixture fails --function 'fix_*,run_*,nonesuch' -o snap 2>err
 	has err "no function matches 'nonesuch'"
 	trace --plan snap --under fix_parse 2>err || true
-	has err "--under goes with --like"
+	has err "--plan says what to trace"
 	trace --plan snap --errors -- workload tell 2 "$FIXTURE/run" fails >errors
 }
 
