@@ -92,11 +92,50 @@ static u8 state_at_marks(const struct line_analysis *analysis, u32 id)
 	return analysis->states[id].before;
 }
 
+/* Sets @follows for what runs after the instruction @start, until the line is left. */
+static void mark_followers(const struct line_analysis *analysis, u32 start, bool *follows)
+{
+	__autofree index_list pending = {};
+
+	vec_push(&pending, start);
+	while (pending.nr) {
+		u32 id = pending.at[--pending.nr];
+		const struct flow_node *node = &analysis->flow->nodes.at[id];
+		const u32 next[] = { node->target, node->next == NEXT_NEVER_RUNS ? NONE : id + 1 };
+
+		for (size_t i = 0; i < ARRAY_SIZE(next); i++) {
+			if (next[i] == NONE || next[i] == start || follows[next[i]] ||
+			    analysis->states[id].after_marks == OUTSIDE)
+				continue;
+			follows[next[i]] = true;
+			vec_push(&pending, next[i]);
+		}
+	}
+}
+
+/*
+ * If a macro's code is out of line, its last marks lie where that code jumps back to, on the main
+ * path. So a mark that can be reached from inside is no start if another start leads to it.
+ */
+static void add_unless_rejoins(const struct line_analysis *analysis, address_list *starts,
+			       const index_list *mixed)
+{
+	const struct control_flow *flow = analysis->flow;
+	__autofree bool *follows = xcalloc(flow->nodes.nr, sizeof(*follows));
+
+	vec_for_each(start, starts)
+		mark_followers(analysis, control_flow_find(flow, *start), follows);
+	vec_for_each(id, mixed)
+		if (!follows[*id])
+			vec_push(starts, flow->nodes.at[*id].address);
+}
+
 address_list find_line_starts(const struct control_flow *flow, const mark_list *marks, u32 line)
 {
 	__autofree struct line_state *states = xcalloc(flow->nodes.nr, sizeof(*states));
 	struct line_analysis analysis = { flow, states };
 	u32 first_column = UINT32_MAX;
+	__autofree index_list mixed = {}; /* reached both from outside and from inside */
 	address_list starts = {};
 	u8 state = 0;
 
@@ -109,13 +148,18 @@ address_list find_line_starts(const struct control_flow *flow, const mark_list *
 	analyse(&analysis);
 
 	vec_for_each(mark, marks) {
+		u32 id = control_flow_find(flow, mark->address);
+		bool is_first = mark->line == line && mark->column == first_column;
+
 		if (mark == marks->at || mark->address != mark[-1].address)
-			state = state_at_marks(&analysis, control_flow_find(flow, mark->address));
-		if (mark->line == line && mark->column == first_column && state & OUTSIDE &&
-		    (!starts.nr || starts.at[starts.nr - 1] != mark->address))
+			state = state_at_marks(&analysis, id);
+		if (is_first && state == OUTSIDE)
 			vec_push(&starts, mark->address);
+		else if (is_first && state & OUTSIDE)
+			vec_push(&mixed, id);
 		state = mark->line == line ? INSIDE : OUTSIDE;
 	}
+	add_unless_rejoins(&analysis, &starts, &mixed);
 	vec_free(&analysis.pending);
 	vec_free(&analysis.doubtful);
 	return starts;

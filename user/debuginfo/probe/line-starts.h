@@ -23,7 +23,7 @@ typedef VEC(u64) address_list;
 
 /*
  * @marks are those of one source function that lie on instructions of @flow, sorted by address
- * and then as in the line table. The caller frees the result.
+ * and then as in the line table. The result may repeat an address; the caller frees it.
  */
 address_list find_line_starts(const struct control_flow *flow, const mark_list *marks, u32 line);
 
