@@ -23,6 +23,7 @@ static int set_up(void **state)
 	struct location entry = { profile_object(&b->profile, intern(VMLINUX), 1) };
 
 	vec_push(&trace->points, { .function = profile_function(&b->profile, intern("f"), entry),
+				   .name = intern("f"),
 				   .nr_variables = 2 });
 	vec_push(&trace->variables,
 		 { "a", ROLE_VARIABLE, { "unsigned long", CLASS_UNSIGNED, 64 } });
