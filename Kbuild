@@ -19,7 +19,7 @@ kmag-$(CONFIG_X86_64) += $(addprefix kmod/x86/, chain-fastpath.o direct.o trampo
 kmag-y += $(addprefix kmod/scope/, softirq.o task-scope.o workqueue.o)
 kmag-y += $(addprefix kmod/intervals/, interval-stream.o line-channel.o)
 kmag-y += $(addprefix kmod/trace/, event-ring.o event-writer.o fetch-interpreter.o fprobe.o \
-	kprobes.o tracer-setup.o)
+	kprobes.o slab-probes.o slab-watch.o tracer-setup.o)
 kmag-y += $(addprefix kmod/recording/, cpu-hotplug.o engine.o irq-hooks.o module-notifier.o \
 	power.o recording.o snapshot-file.o)
 kmag-$(CONFIG_LIVEPATCH) += kmod/recording/livepatch-scan.o

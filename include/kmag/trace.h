@@ -98,6 +98,9 @@ enum kmag_event_type {
 	KMAG_EVENT_ENTRY, /* @words start with the return address and the stack pointer */
 	KMAG_EVENT_RETURN,
 	KMAG_EVENT_HIT,
+	/* The slab allocator handled a captured address. @words are the object's start and size. */
+	KMAG_EVENT_FREE,
+	KMAG_EVENT_REUSE, /* it was allocated, and no free was reported since it was captured */
 };
 
 struct kmag_event {

@@ -5,6 +5,7 @@
  * Interrupts are off during a write, so only two things can interrupt it: the traced functions
  * that the writer itself calls, which are ignored, and NMIs, whose events are counted as lost.
  */
+#include <linux/slab.h>
 #include <linux/timekeeping.h>
 
 #include "count/irq-context.h"
@@ -61,7 +62,7 @@ static __always_inline enum kmag_write_result kmag_put_event(struct kmag_writer 
 	const struct kmag_fetch *fetch = is_return ? &point->exit : &point->entry;
 	struct kmag_ring *ring = &point->tracer->ring;
 	struct kmag_event *event;
-	u64 *out;
+	u64 *out, *values;
 
 	if (!is_return && point->condition.nr_ops &&
 	    !kmag_fetch_holds(&point->condition, &desc->fetch_ctx))
@@ -85,7 +86,9 @@ static __always_inline enum kmag_write_result kmag_put_event(struct kmag_writer 
 	 */
 	if (is_return)
 		event->ns = ktime_get_mono_fast_ns();
-	out = kmag_fetch_run(fetch, &desc->fetch_ctx, out, &event->faults);
+	values = out;
+	out = kmag_fetch_run(fetch, &desc->fetch_ctx, values, &event->faults);
+	kmag_watch_add(point->tracer->watch, values, out);
 	if (!is_return)
 		event->ns = ktime_get_mono_fast_ns();
 
@@ -213,4 +216,49 @@ void kmag_event_hit(const struct kmag_point *point, struct pt_regs *regs)
 	};
 
 	kmag_write_in_scope(&desc);
+}
+
+static void kmag_put_slab_event(struct kmag_tracer *tracer, enum kmag_event_type type,
+				unsigned long addr, size_t size)
+{
+	const size_t event_size = sizeof(struct kmag_event) + 2 * sizeof(u64);
+	struct kmag_event *event;
+
+	if (!kmag_watch_take(tracer->watch, addr, size))
+		return;
+	event = kmag_ring_reserve(&tracer->ring, event_size);
+	if (!event) {
+		/* Report the address when it is next allocated, if there is room by then. */
+		__kmag_watch_add(tracer->watch, addr);
+		return;
+	}
+	*event = (struct kmag_event){ .size = event_size,
+				      .type = type,
+				      .ns = ktime_get_mono_fast_ns() };
+	event->words[0] = addr;
+	event->words[1] = size;
+	kmag_ring_commit(&tracer->ring, event_size);
+}
+
+/* Report a slab's @object if the trace has captured a pointer into it. Give @cache or @size. */
+void kmag_event_slab(struct kmag_tracer *tracer, enum kmag_event_type type, const void *object,
+		     struct kmem_cache *cache, size_t size)
+{
+	struct kmag_writer *writer;
+	unsigned long flags;
+
+	if (ZERO_OR_NULL_PTR(object) || !READ_ONCE(tracer->stopwatch->running))
+		return;
+	local_irq_save(flags);
+	writer = this_cpu_ptr(tracer->writers);
+	if (!READ_ONCE(writer->busy)) {
+		/* kmem_cache_size() may be traced, so it too is called as a part of the write. */
+		WRITE_ONCE(writer->busy, 1 + nmi_count());
+		barrier();
+		kmag_put_slab_event(tracer, type, (unsigned long)object,
+				    cache ? kmem_cache_size(cache) : size);
+		barrier();
+		WRITE_ONCE(writer->busy, 0);
+	}
+	local_irq_restore(flags);
 }

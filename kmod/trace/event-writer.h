@@ -34,4 +34,7 @@ bool kmag_event_entry(const struct kmag_point *point, struct pt_regs *regs,
 void kmag_event_return(struct kmag_pending_call *call, struct pt_regs *regs);
 void kmag_event_hit(const struct kmag_point *point, struct pt_regs *regs);
 
+void kmag_event_slab(struct kmag_tracer *tracer, enum kmag_event_type type, const void *object,
+		     struct kmem_cache *cache, size_t size);
+
 #endif

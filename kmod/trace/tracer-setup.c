@@ -11,6 +11,7 @@
 #include "symbols/module-map.h"
 #include "trace/event-writer.h"
 #include "trace/kprobes.h"
+#include "trace/slab-probes.h"
 #include "trace/tracer-setup.h"
 
 /* A module that was loaded at the time @ns. Earlier events at its addresses were of other code. */
@@ -111,7 +112,10 @@ int kmag_tracer_load(struct kmag_tracer *tracer, const struct kmag_trace_setup *
 	if (err)
 		return err;
 	tracer->writers = alloc_percpu(struct kmag_writer);
-	return tracer->writers ? kmag_ring_open(&tracer->ring, setup->nr_chunks) : -ENOMEM;
+	tracer->watch = kvzalloc(sizeof(*tracer->watch), GFP_KERNEL);
+	if (!tracer->writers || !tracer->watch)
+		return -ENOMEM;
+	return kmag_ring_open(&tracer->ring, setup->nr_chunks) ?: kmag_slab_probes_attach(tracer);
 }
 
 /* Check that there is memory for the tracer, its ring and the kernel's probes. */
@@ -127,7 +131,7 @@ int kmag_tracer_fits(const struct kmag_trace_setup *setup, struct kmag_budget *b
 		nr_calls += type == KMAG_POINT_CALL;
 	}
 	bytes = setup->nr_points * sizeof(struct kmag_point) +
-		setup->nr_ops * sizeof(struct kmag_op) +
+		setup->nr_ops * sizeof(struct kmag_op) + sizeof(struct kmag_slab_watch) +
 		(u64)num_online_cpus() * setup->nr_chunks * KMAG_STREAM_CHUNK +
 		kmag_points_bytes(nr_calls, setup->max_active);
 	return kmag_memory_allows(budget, bytes) ? 0 : -ENOMEM;
@@ -154,6 +158,7 @@ void kmag_tracer_shut_down(struct kmag_tracer *tracer)
 {
 	while (kmag_points_detach(tracer))
 		cond_resched();
+	kmag_tracepoints_detach(&tracer->slab_probes);
 	/* Probes that could not be removed must not write to the ring. */
 	WRITE_ONCE(tracer->paused, true);
 	/* Unregistering a probe does not wait for handlers that run in the idle task. */
@@ -172,6 +177,7 @@ void kmag_tracer_destroy(struct kmag_tracer *tracer)
 	list_for_each_entry_safe(load, next, &tracer->module_loads, list)
 		kfree(load);
 	free_percpu(tracer->writers);
+	kvfree(tracer->watch);
 	kvfree(tracer->ops);
 	kvfree(tracer);
 }

@@ -14,8 +14,10 @@
 
 #include "base/ftrace-failure.h"
 #include "base/stopwatch.h"
+#include "base/tracepoints.h"
 #include "trace/event-ring.h"
 #include "trace/fetch-interpreter.h"
+#include "trace/slab-watch.h"
 
 /* Is a function one of KMAG_IRQ_FUNCTIONS, or KMAG_RESCHED_CHECK? */
 enum kmag_irq_role { KMAG_IRQ_NO_ROLE, KMAG_IRQ_FUNCTION, KMAG_IRQ_RESCHED_CHECK };
@@ -48,6 +50,8 @@ struct kmag_tracer {
 	bool stuck; /* a probe could not be removed, so the tracer must never be freed */
 	struct kmag_op *ops;
 	unsigned int max_active;
+	struct kmag_slab_watch *watch; /* the addresses in the events */
+	struct kmag_tracepoints slab_probes;
 
 	/* Never registered; its filter tests whether ftrace knows a function. */
 	struct ftrace_ops test_ops;

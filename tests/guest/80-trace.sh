@@ -28,7 +28,7 @@ view()
 
 line_of()
 {
-	grep -n "mark: $1" "$TOP/tests/modules/traced.c" | cut -d : -f 1
+	grep -h -n "mark: $1 " "$TOP"/tests/modules/{traced,repeats}.c | cut -d : -f 1
 }
 
 # Values may be written as signed decimals, so look for kernel addresses in decimal and in hex.
@@ -43,8 +43,6 @@ guest_calls_have_their_values_and_errors()
 {
 	trace_fixture fails --function 'fix_*,run_*,nonesuch' -o snap 2>err
 	has err "no function matches 'nonesuch'"
-	trace --plan snap --under fix_parse 2>err || true
-	has err "--plan says what to trace"
 	trace --plan snap --errors -- workload tell 2 "$FIXTURE/run" fails >errors
 }
 
@@ -60,7 +58,7 @@ host_calls_have_their_values_and_errors()
 2 fix_hit  
 3 fix_leaf  "
 	# Expect the returned error's path, not the handled one's. fix_forward makes a tail call.
-	same "$(view 4,6,7 snap --errors | sed 's| /.*/| |' | sed -n 2,4p)" \
+	same "$(view 4,6,7 snap --errors | sed 's| [./].*/| |' | sed -n 2,4p)" \
 		"-ERANGE fix_parse traced.c:$(line_of parse)
 -ERANGE fix_forward traced.c:$(line_of forward)
 -ERANGE run_fails traced.c:$(line_of fails)"
@@ -68,6 +66,29 @@ host_calls_have_their_values_and_errors()
 	same "$(view 1-3 snap --by edge --function fix_parse --inside --function fix_forward)" \
 		"1 fix_forward fix_parse"
 	has_no_address snap
+}
+
+# fix_hit runs beneath run_fails, and also beneath run_calls and in the timer's interrupts.
+guest_under_keeps_only_the_calls_beneath()
+{
+	local work='workload tell 1 "$0" "calls 3"; workload tell 1 "$0" fails; workload tell 1 "$0" "descend 2"'
+
+	trace_fixture "calls 1" --function fix_hit,fix_leaf -o hits
+	trace_fixture "descend 1" --function fix_descend -o descents
+	trace_fixture fails --function 'fix_*,run_*' -o fails
+	trace --debug-dir /run/lab --like hits --like descents -o both -- sh -c "$work" "$FIXTURE/run"
+	trace --debug-dir /run/lab --like descents --like fails --under run_fails --exclude 'run_*,fix_f*' \
+		-o under -- sh -c "$work" "$FIXTURE/run"
+	trace --plan under -o again -- sh -c "$work" "$FIXTURE/run"
+}
+
+host_under_keeps_only_the_calls_beneath()
+{
+	same "$(view 1,2 both --by function | sort | xargs)" "2 fix_descend 4 fix_hit 4 fix_leaf"
+	same "$(view 6,7 under | xargs)" "0 run_fails 1 fix_parse 1 fix_parse 1 fix_hit 2 fix_leaf"
+	same "$(view 6,7 again)" "$(view 6,7 under)"
+	same "$(total under calls)" 5
+	has under "# hooked like descents,fails" "# hooked calls beneath run_fails"
 }
 
 guest_a_nap_is_timed_also_when_it_migrates()
@@ -143,6 +164,55 @@ task fix_inlined twice=-1000, gone=<not in scope>"
 	same "$(view 7 snap | wc -l)" 6
 	same "$(view 9 when | xargs)" "value=1500 value=2000"
 	same "$(view 9 signed)" "twice=-2000"
+}
+
+guest_a_duplicated_line_is_hit_each_time_once()
+{
+	local mark places=fix_small
+
+	for mark in loop unrolled threaded macro guarded keyed; do
+		places+=,repeats.c:$(line_of $mark)
+	done
+	trace_fixture "duplicates 4" --at "$places" -o snap
+}
+
+host_a_duplicated_line_is_hit_each_time_once()
+{
+	local mark hits
+
+	view 11 snap --function 'fix_[!s]*' >lines
+	while read -r mark hits; do
+		same "$mark $(matches -c ":$(line_of "$mark")$" lines)" "$mark $hits"
+	done <<-EOF
+		loop 4
+		unrolled 12
+		threaded 4
+		macro 4
+		guarded 2
+		keyed 4
+	EOF
+	same "$(view 7 snap --function fix_small | wc -l)" 12
+	# The compiler did duplicate the line.
+	same "$(view 2 snap --points | matches -c ":$(line_of unrolled)$")" 3
+}
+
+guest_a_freed_object_ends()
+{
+	trace --debug-dir /run/lab --module kmag_fixture --struct fix_part -o parts -- \
+		taskset -c 1 workload tell 1 "$FIXTURE/run" "reuse 7"
+	trace --debug-dir /run/lab --module kmag_fixture --function fix_set,fix_reused -o calls -- \
+		taskset -c 1 workload tell 1 "$FIXTURE/run" "reuse 7"
+}
+
+host_a_freed_object_ends()
+{
+	same "$(view 3-7 parts | xargs)" "$(printf 'value 0 %d fix_set sure\n' {1..7} | xargs)"
+	same "$(view 2 parts | sort -u | wc -l)" 7
+	# A free in bulk has no time, and a worker's free is in no traced call.
+	same "$(kmag report parts --debug-dir "$LAB/fixtures" | awk '$3 == "(freed)" { print $6 }' | xargs)" \
+		"fix_release - fix_release - fix_release"
+	holds "$(view 9 calls --function fix_reused | matches -c true) >= 3"
+	same "$(view 9 calls --function fix_set | cut -d , -f 1 | sort -u | wc -l)" 7
 }
 
 guest_every_lost_event_is_counted()

@@ -152,6 +152,41 @@ bool addresses_may_be_in_module(struct address_cache *addresses, const u64 *word
 	return false;
 }
 
+static int address_cmp(const void *left, const void *right)
+{
+	const struct numbered_address *a = left, *b = right;
+
+	return CMP(a->address, b->address);
+}
+
+/* Returns the addresses that got a number, in ascending order. The caller frees the list. */
+numbered_address_list addresses_list_objects(const struct address_cache *addresses)
+{
+	numbered_address_list list = {};
+
+	vec_for_each(info, &addresses->infos)
+		if (info->value.kind == VALUE_OBJECT)
+			vec_push(&list, { info->address, info->value.number });
+	vec_sort(&list, address_cmp);
+	return list;
+}
+
+/* Returns the index of the first item of @list that is not below @address. */
+u32 addresses_first_from(const numbered_address_list *list, u64 address)
+{
+	u32 low = 0, high = list->nr;
+
+	while (low < high) {
+		u32 middle = low + (high - low) / 2;
+
+		if (list->at[middle].address < address)
+			low = middle + 1;
+		else
+			high = middle;
+	}
+	return low;
+}
+
 void addresses_free(struct address_cache *addresses)
 {
 	keymap_free(&addresses->ids);

@@ -33,11 +33,20 @@ struct address_cache {
 	struct address_info recent[2][1 << RECENT_BITS];
 };
 
+struct numbered_address {
+	u64 address;
+	u64 number;
+};
+
+typedef VEC(struct numbered_address) numbered_address_list;
+
 /* @ns is the event's time, since a module may have been loaded or unloaded after it. */
 u32 addresses_origin(struct address_cache *addresses, u64 address, u32 outer, u64 ns);
 struct captured addresses_value(struct address_cache *addresses, const struct value_type *type,
 				u64 word, u64 ns);
 bool addresses_may_be_in_module(struct address_cache *addresses, const u64 *words, size_t nr);
+numbered_address_list addresses_list_objects(const struct address_cache *addresses);
+u32 addresses_first_from(const numbered_address_list *list, u64 address);
 void addresses_free(struct address_cache *addresses);
 
 #endif

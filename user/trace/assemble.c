@@ -193,6 +193,21 @@ static void keep_beneath_roots(struct event_reader *events)
 	trace->tasks = tasks;
 }
 
+static void end_objects(struct event_reader *events, u64 start_ns)
+{
+	__autofree numbered_address_list objects = addresses_list_objects(&events->addresses);
+	__autofree slab_report_list reports = {};
+
+	vec_for_each(event, &events->slab_events)
+		for (u32 i = addresses_first_from(&objects, event->address);
+		     event->ns >= start_ns && i < objects.nr &&
+		     objects.at[i].address - event->address < event->size;
+		     i++)
+			vec_push(&reports,
+				 { event->ns - start_ns, objects.at[i].number, event->is_reuse });
+	trace_end_objects(&events->profile->trace, &reports);
+}
+
 /* Must be called while the recorder is still open, since the module names the addresses. */
 void events_assemble(struct event_reader *events)
 {
@@ -212,6 +227,6 @@ void events_assemble(struct event_reader *events)
 		count_calls(events);
 		find_changes(events, &ids, start_ns);
 	}
-	trace_end_objects(trace, &(slab_report_list){});
+	end_objects(events, start_ns);
 	trace_classify_results(events->profile);
 }

@@ -149,6 +149,10 @@ static int take_chunk(struct event_reader *events, const char *chunk, size_t siz
 		event = (const struct kmag_event *)(chunk + at);
 		if (event->type == KMAG_EVENT_TASK)
 			take_task(events, event);
+		else if (event->type == KMAG_EVENT_FREE || event->type == KMAG_EVENT_REUSE)
+			vec_push(&events->slab_events,
+				 { event->ns, event->words[0], event->words[1],
+				   event->type == KMAG_EVENT_REUSE });
 		else if (event->id >= ids->nr ||
 			 (event->type != KMAG_EVENT_RETURN && !events->profile->trace.tasks.nr))
 			return fail(
@@ -200,7 +204,8 @@ u64 events_memory(const struct event_reader *events)
 {
 	return events->waiting_bytes + vec_bytes(&events->entries) + vec_bytes(&events->returns) +
 	       vec_bytes(&events->object_states) + vec_bytes(&events->words) +
-	       vec_bytes(&events->profile->trace.values) + vec_bytes(&events->addresses.infos);
+	       vec_bytes(&events->slab_events) + vec_bytes(&events->profile->trace.values) +
+	       vec_bytes(&events->addresses.infos);
 }
 
 void events_free(struct event_reader *events)
@@ -215,4 +220,5 @@ void events_free(struct event_reader *events)
 	vec_free(&events->returns);
 	vec_free(&events->object_states);
 	vec_free(&events->words);
+	vec_free(&events->slab_events);
 }

@@ -30,6 +30,13 @@ struct object_state {
 	bool on_return;
 };
 
+/* The slab allocator freed these bytes, or handed them out again. */
+struct slab_event {
+	u64 ns;
+	u64 address, size;
+	bool is_reuse;
+};
+
 struct event_chunk {
 	char *bytes;
 	size_t size;
@@ -51,6 +58,7 @@ struct event_reader {
 	VEC(struct return_event) returns;
 	VEC(struct object_state) object_states;
 	VEC(u64) words;
+	VEC(struct slab_event) slab_events;
 };
 
 int events_take(void *events, char *chunk, size_t size);
