@@ -143,8 +143,13 @@ build/san/bin/kmag: $(SAN_OBJECTS)
 	@mkdir -p $(@D)
 	@$(CC) $(CFLAGS) $(SANITIZE) $^ $(KMAG_LIBS) -o $@
 
-build/san/libkmag.a: $(filter-out build/san/user/cmd/% %/util/log.o,$(SAN_OBJECTS)) \
-		     build/san/kmod/count/edge-table.o build/san/tests/unit/support.o
+# The unit tests' support.c replaces the functions of the log that print.
+build/san/weak-log.o: build/san/user/util/log.o
+	@objcopy --weaken $< $@
+
+build/san/libkmag.a: build/san/tests/unit/support.o build/san/weak-log.o \
+		     $(filter-out build/san/user/cmd/% %/util/log.o,$(SAN_OBJECTS)) \
+		     build/san/kmod/count/edge-table.o
 	@rm -f $@
 	@$(AR) qcs $@ $^
 

@@ -72,6 +72,8 @@ test_a_weight_that_is_lacking_is_refused()
 	refuses 1 "has a period" kmag plot --weight period
 	refuses 2 "give --weight when you read it" kmag export --weight time --format snapshot
 	durations | sed '3,4s/ 0)/ 1)/; 2s/ 0)/ 1)/; 5,7s/ 1)/ 0)/' >trace
+	same "$(rows 1-2 trace --weight time --by cpu)" $'50006000 1\n3000 0'
+	same "$(rows 1-2 trace --weight time --cpus 0)" $'3000 sys_write\n1000 copy'
 	kmag merge trace -o sum.snap
 	refuses 1 "does not say how its time is divided among CPUs" kmag report sum.snap --weight time --cpus 1
 }

@@ -5,8 +5,9 @@
 PARSERS := snapshot ftrace perf bpf bcc hist folded trace-cmd symmap
 FUZZERS := $(PARSERS) dwarf-lines
 FUZZ_COMPILE = clang $(KMAG_CFLAGS) -O1 -g $(SANITIZE) -MMD -MP
+# support.c comes first, so that its functions replace those of the log.
 FUZZ_OBJECTS := $(patsubst %.c,build/fuzz/obj/%.o, \
-	$(filter-out user/cmd/% user/util/log.c,$(SOURCES)) tests/unit/support.c)
+	tests/unit/support.c $(filter-out user/cmd/%,$(SOURCES)))
 FUZZ_LINE_OBJECTS := $(patsubst %,build/fuzz/obj/%.o, \
 	user/debuginfo/line-table user/util/base tests/unit/line-text tests/unit/support)
 
@@ -22,7 +23,8 @@ build/fuzz/obj/%.o: %.c build/flags
 
 $(PARSERS:%=build/fuzz/bin/%): build/fuzz/bin/%: tests/fuzz/fuzz.c $(FUZZ_OBJECTS)
 	@mkdir -p $(@D)
-	@$(FUZZ_COMPILE) -fsanitize=fuzzer -DPARSER='"$*"' $^ $(KMAG_LIBS) -o $@
+	@$(FUZZ_COMPILE) -fsanitize=fuzzer -DPARSER='"$*"' $^ $(KMAG_LIBS) \
+		-Wl,--allow-multiple-definition -o $@
 
 build/fuzz/bin/dwarf-lines: tests/fuzz/dwarf-lines.c $(FUZZ_LINE_OBJECTS)
 	@mkdir -p $(@D)

@@ -84,6 +84,8 @@ static int run_report(void *parsed, const struct arguments *arguments)
 		flags |= LOAD_NEEDS_CHAINS;
 	if (options->grouping && options->grouping->needs_source)
 		flags |= LOAD_NEEDS_SOURCE;
+	if (options->grouping && streq(options->grouping->name, "cpu"))
+		flags |= LOAD_BY_CPU;
 	if (wants_trace)
 		flags |= LOAD_KEEP_CALLS;
 

@@ -39,11 +39,14 @@ static int read_file(const char *path, const struct load_options *options, u32 f
 {
 	bool uses_intervals = options->selection.time.to_ns ||
 			      flags & (LOAD_NEEDS_INTERVALS | LOAD_KEEP_INTERVALS);
+	/* Only the single calls say on which CPU a time was spent. */
+	bool divides_time = chosen_metric(options) == &metric_time &&
+			    (flags & LOAD_BY_CPU || !cpu_set_is_empty(&options->selection.cpus));
 	struct read_options how = {
 		.event = options->event,
 		.progress = show_progress,
 		.drops_intervals = !uses_intervals,
-		.keeps_calls = flags & LOAD_KEEP_CALLS,
+		.keeps_calls = flags & LOAD_KEEP_CALLS || divides_time,
 	};
 
 	return read_profile(path, &how, profile);
@@ -108,13 +111,6 @@ static bool has_kernel_source(const struct graph *graph)
 	return known > unknown;
 }
 
-/* What the missing debug files cost, for a recording whose @missing_debug is set. */
-const char *missing_debug_note(const struct loaded_recording *recording)
-{
-	return internf("tail calls are not repaired, because there is %s",
-		       recording->missing_debug);
-}
-
 /* Fails if the output cannot do without the missing debug files; otherwise logs their effect. */
 static int check_missing_debug(const struct loaded_recording *recording,
 			       const struct load_options *options, u32 flags)
@@ -130,7 +126,10 @@ static int check_missing_debug(const struct loaded_recording *recording,
 	if (guesses)
 		note("--filter goes by function and module names, because there is %s", missing);
 	else
-		note("%s", missing_debug_note(recording));
+		note("%s, because there is %s",
+		     recording->view.caption.unrepaired ? "tail calls are not repaired" :
+							  "some source files are unknown",
+		     missing);
 	return 0;
 }
 

@@ -34,6 +34,7 @@ enum load_flags {
 	LOAD_SHOWS_LOSS = BIT(6), /* the output reports lost calls, so the log need not */
 	LOAD_NO_INLINED = BIT(7), /* ignore @show_inlined */
 	LOAD_KEEP_CALLS = BIT(8), /* the calls in order of another tracer, if it has them */
+	LOAD_BY_CPU = BIT(9), /* the output has a number for each CPU */
 };
 
 struct loaded_recording {
@@ -60,7 +61,5 @@ static inline const struct metric *chosen_metric(const struct load_options *opti
 {
 	return options->weight ? options->weight->metric : NULL;
 }
-
-const char *missing_debug_note(const struct loaded_recording *recording);
 
 #endif

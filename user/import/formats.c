@@ -198,7 +198,7 @@ static const struct input_format *format_of(struct lines *lines)
 			return NULL;
 	}
 	set_error(
-		"%s%s is not a kmag snapshot, nor a trace of ftrace, trace-cmd, perf script, bpftrace or bcc, nor folded stacks; " HOW_TO_RECORD,
+		"%s%s is not a kmag snapshot, nor a trace of ftrace, trace-cmd, perf script, bpftrace, bcc or a hist trigger, nor folded stacks; " HOW_TO_RECORD,
 		gives_up ? internf("the first %d MiB of ", MAX_SEARCH_MIB) : "", lines->name);
 	return NULL;
 }

@@ -5,6 +5,7 @@
  * ftrace.c to read.
  */
 #include "import/importers.h"
+#include "util/log.h"
 
 #ifdef HAVE_LIBTRACECMD
 #include <errno.h>
@@ -67,24 +68,19 @@ static int module_symbol_cmp(const void *left, const void *right)
 	return CMP(a->address, b->address);
 }
 
+static void print_symbols(void *tep)
+{
+	tep_print_funcs(tep);
+}
+
 /*
  * libtraceevent knows each symbol's module, but tells it only in the listing that it prints to
  * stdout, as "ADDRESS NAME [MODULE]".
  */
-static bool find_module_symbols(struct dat_printer *p)
+static void find_module_symbols(struct dat_printer *p)
 {
-	FILE *real_stdout = stdout, *listing;
-	__autofree char *text = NULL;
-	size_t size;
+	__autofree char *text = capture_stdout(print_symbols, p->tep);
 
-	listing = open_memstream(&text, &size);
-	if (!listing)
-		return false;
-	stdout = listing;
-	tep_print_funcs(p->tep);
-	stdout = real_stdout;
-	if (fclose(listing))
-		return false;
 	for (char *rest = text, *line; (line = strsep(&rest, "\n"));) {
 		u64 address;
 		const char *module = scan(line, "%x~%w~[", &address);
@@ -94,7 +90,6 @@ static bool find_module_symbols(struct dat_printer *p)
 				 { address, intern_len(module, strcspn(module, "]")) });
 	}
 	vec_sort(&p->module_symbols, module_symbol_cmp);
-	return true;
 }
 
 static void put_symbol(const struct dat_printer *p, const char *before, u64 address,
@@ -236,8 +231,8 @@ static bool put_file(FILE *out, int fd)
 		return false;
 	printer.tep = tracecmd_get_tep(handle);
 	put_header(&printer, handle);
-	if (!find_module_symbols(&printer) ||
-	    tracecmd_iterate_events(handle, NULL, 0, put_record, &printer) < 0)
+	find_module_symbols(&printer);
+	if (tracecmd_iterate_events(handle, NULL, 0, put_record, &printer) < 0)
 		return false;
 	for (int i = 0; i < tracecmd_buffer_instances(handle); i++) {
 		struct tracecmd_input *instance = tracecmd_buffer_instance_handle(handle, i);

@@ -182,14 +182,14 @@ static void describe_site(struct cell *cells, const struct graph *graph,
 {
 	const struct graph_edge *edge = &graph->edges.at[site_edge->edge];
 	const struct site *site = &graph->profile->sites.at[site_edge->site];
+	const char *symbol = graph->profile->functions.at[site->function].name;
 	struct position at = site_edge_position(graph, site_edge);
 
 	cells[1] = function_cell(edge_caller(graph, edge));
 	cells[2] = function_cell(edge_callee(graph, edge));
 	cells[3] = text_cell(at.file);
 	cells[4] = nonzero_cell(at.line);
-	cells[5] = text_cell(internf("%s+0x%x", graph->profile->functions.at[site->function].name,
-				     site->offset));
+	cells[5] = text_cell(site->offset ? internf("%s+0x%x", symbol, site->offset) : symbol);
 	cells[6] = text_cell(kinds_text(site_edge->kinds));
 }
 

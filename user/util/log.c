@@ -47,3 +47,21 @@ void out_of_memory(void)
 	note("out of memory");
 	_Exit(EXIT_FAILURE);
 }
+
+/* Return what a library's @print writes to stdout, which never gets it. The caller frees the text. */
+char *capture_stdout(void (*print)(void *context), void *context)
+{
+	FILE *real_stdout = stdout, *memory;
+	char *text = NULL;
+	size_t size;
+
+	memory = open_memstream(&text, &size);
+	if (!memory)
+		out_of_memory();
+	stdout = memory;
+	print(context);
+	stdout = real_stdout;
+	if (fclose(memory))
+		out_of_memory();
+	return text;
+}

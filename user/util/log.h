@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* Writes notes and progress to standard error. No other shared code prints there. */
+/* Writes notes and progress to standard error. No other shared code uses the standard streams. */
 #ifndef KMAG_UTIL_LOG_H
 #define KMAG_UTIL_LOG_H
 
@@ -14,5 +14,7 @@ void note(const char *fmt, ...) __printf(1, 2);
  */
 bool progress_show(const char *fmt, ...) __printf(1, 2);
 void progress_clear(void);
+
+char *capture_stdout(void (*print)(void *context), void *context);
 
 #endif
