@@ -68,7 +68,7 @@ static void kmag_on_backlog(void *data, struct sk_buff *skb)
 	local_irq_save(flags);
 	softirqs = this_cpu_ptr(scope->softirqs);
 	if ((softirqs->raised_by_scope | softirqs->raised_by_others) & BIT(NET_RX_SOFTIRQ) &&
-	    !in_serving_softirq())
+	    !(in_serving_softirq() && softirqs->nr == NET_RX_SOFTIRQ))
 		kmag_note_raise(scope, NET_RX_SOFTIRQ);
 	local_irq_restore(flags);
 }
@@ -83,6 +83,7 @@ static void kmag_on_entry(void *data, unsigned int nr)
 	local_irq_save(flags);
 	softirqs = this_cpu_ptr(scope->softirqs);
 	softirqs->task = current;
+	softirqs->nr = nr;
 	softirqs->serves_scope = softirqs->raised_by_scope & BIT(nr);
 	softirqs->serves_others = softirqs->raised_by_others & BIT(nr) || !softirqs->serves_scope;
 	softirqs->raised_by_scope &= ~BIT(nr);

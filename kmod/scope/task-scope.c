@@ -239,6 +239,16 @@ static void kmag_on_mkdir(void *data, struct cgroup *cgroup, const char *path)
 	cgroup_put(old);
 }
 
+static bool kmag_cgroup_is_online(struct kmag_scope *scope)
+{
+	bool is_online;
+
+	rcu_read_lock();
+	is_online = READ_ONCE(scope->cgroup)->self.flags & CSS_ONLINE;
+	rcu_read_unlock();
+	return is_online;
+}
+
 int kmag_scope_attach(struct kmag_scope *scope, struct kmag_tracepoints *set)
 {
 	enum kmag_scope_type type = scope->type;
@@ -252,6 +262,9 @@ int kmag_scope_attach(struct kmag_scope *scope, struct kmag_tracepoints *set)
 	if (!err && type == KMAG_SCOPE_CGROUP)
 		err = kmag_tracepoint_attach(set, cgroup_attach_task, kmag_on_move, scope) ?:
 			      kmag_tracepoint_attach(set, cgroup_mkdir, kmag_on_mkdir, scope);
+	/* If the cgroup was removed before the probe was there, its successor may have been missed. */
+	if (!err && type == KMAG_SCOPE_CGROUP && !kmag_cgroup_is_online(scope))
+		return -ENOENT;
 	return err;
 }
 

@@ -21,6 +21,7 @@ struct kmag_softirqs {
 
 	/* The handler that is running. Under PREEMPT_RT it may be preempted. */
 	const struct task_struct *task; /* only compared; NULL if there is none */
+	unsigned int nr; /* the softirq whose handler started last */
 	bool serves_scope, serves_others;
 };
 

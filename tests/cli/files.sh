@@ -114,16 +114,17 @@ test_files_with_values_are_private()
 	kmag export "$TRACE" -o calls.trace
 	kmag report "$TRACE" -o flow.txt
 	kmag plot "$TRACE" --history history.gp
-	same "$(stat -c %a copy.snap calls.trace flow.txt history.gp | xargs)" "600 600 600 600"
+	kmag plot "$TRACE" -o page.html
+	same "$(stat -c %a copy.snap calls.trace flow.txt history.gp page.html | xargs)" "600 600 600 600 600"
 
 	# These outputs hold only counts and times, so they need not be private.
 	kmag report "$TRACE" --by function -o counts.txt
-	kmag plot "$TRACE" -o page.html
+	kmag plot "$TRACE" -o graph.svg
 	kmag export "$TRACE" -o graph.json
 	kmag merge "$TRACE" -o sum
-	same "$(stat -c %a counts.txt page.html graph.json sum | xargs)" "644 644 644 644"
+	same "$(stat -c %a counts.txt graph.svg graph.json sum | xargs)" "644 644 644 644"
 	has flow.txt SHUT
-	cat counts.txt page.html graph.json sum >public
+	cat counts.txt graph.svg graph.json sum >public
 	lacks public SHUT
 
 	chmod 640 counts.txt

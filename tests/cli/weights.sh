@@ -175,3 +175,13 @@ test_a_line_lies_in_the_function_that_is_named()
 	same "$(comm -23 calls definitions)" ""
 	has <(rows 2,4 "$snap" --by site --inline) "NF_HOOK include/linux/netfilter.h"
 }
+
+test_a_partition_accounts_for_every_call()
+{
+	local snap=$TOP/tests/browser/mixed.snap.xz left_out
+
+	kmag report "$snap" --by context --format json >table.json
+	left_out=$(jq -r '.remarks[]' table.json | sed -n 's/^left out \([0-9,]*\) calls.*/\1/p' | tr -d ,)
+	holds "$left_out > 0"
+	same "$(jq ".calls - ([.rows[].calls] | add)" table.json)" "$left_out"
+}

@@ -99,7 +99,7 @@ guest_chains_beneath_unhooked_syscalls()
 host_chains_beneath_unhooked_syscalls()
 {
 	same "$(with_debug_files rows 1 snap --under ksys_write --function vfs_write)" "$(calls snap vfs_write)"
-	refuses 1 "matches" with_debug_files kmag report snap --under '*sys_read' --above vfs_write
+	refuses 1 "no recorded path" with_debug_files kmag report snap --under '*sys_read' --above vfs_write
 }
 
 guest_chains_of_nmis()

@@ -95,3 +95,13 @@ const char *caption_title(const struct caption *caption)
 
 	return caption->selection ? internf("%s; %s", title, caption->selection) : title;
 }
+
+/* Say why an output of the whole recording adds up to @shown of its @all calls, or return NULL. */
+const char *caption_shortfall(const struct caption *caption, u64 shown, u64 all)
+{
+	if (shown >= all || caption->selection)
+		return NULL;
+	return internf(
+		"left out %s call%s from a function to a part of itself, such as f.part.0; --raw keeps those",
+		grouped(all - shown).text, plural(all - shown));
+}

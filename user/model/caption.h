@@ -23,6 +23,7 @@ void caption_init(struct caption *caption, const struct profile *profile, const 
 void caption_copy(struct caption *copy, const struct caption *caption);
 void caption_free(struct caption *caption);
 const char *caption_title(const struct caption *caption);
+const char *caption_shortfall(const struct caption *caption, u64 shown, u64 all);
 
 const char *profile_summary(const struct profile *profile);
 const char *profile_hook_limits(const struct profile *profile);

@@ -165,6 +165,8 @@ static int explain_setup(const struct recorder_setup *setup, const struct kmag_b
 	switch (errno) {
 	case ESRCH:
 		return fail("there is no process %u", setup->pid);
+	case ENOENT:
+		return fail("the cgroup %s has just been removed; try again", setup->cgroup);
 	case EBADF:
 		return fail("%s is not a cgroup of version 2", setup->cgroup);
 	case ENOMEM:

@@ -90,19 +90,6 @@ static bool knows_every_period(const struct profile *profile)
 	return true;
 }
 
-static const char *explain_shortfall(const struct costs *costs)
-{
-	const struct profile *profile = costs->view->graph->profile;
-	u64 all = costs->view->graph->path_nodes.nr ? profile->chained : profile->calls;
-	u64 lacking = all - MIN(all, costs->total[MEASURE_COUNT]);
-
-	if (!lacking || costs->view->caption.selection)
-		return NULL;
-	return internf(
-		"left out %s call%s from a function to a part of itself, such as f.part.0; --raw keeps those",
-		grouped(lacking).text, plural(lacking));
-}
-
 static void add_comments(struct costs *costs)
 {
 	const struct caption *caption = &costs->view->caption;
@@ -137,7 +124,9 @@ void costs_compose(struct costs *costs, const struct graph_view *view)
 		1 + (costs->chosen == MEASURE_AMOUNT ||
 		     (costs->total[MEASURE_AMOUNT] &&
 		      (amount != &metric_period || knows_every_period(graph->profile))));
-	costs->shortfall = explain_shortfall(costs);
+	costs->shortfall = caption_shortfall(&view->caption, costs->total[MEASURE_COUNT],
+					     graph->path_nodes.nr ? graph->profile->chained :
+								    graph->profile->calls);
 	add_comments(costs);
 }
 

@@ -341,11 +341,11 @@ const struct grouping groupings[] = {
 	{ "function", false, function_columns, by_function },
 	{ "edge", false, edge_columns, by_edge },
 	{ "site", false, site_columns, by_site },
-	{ "file", true, file_columns, by_file },
-	{ "dir", true, dir_columns, by_dir },
-	{ "module", false, module_columns, by_module },
-	{ "context", false, context_columns, by_context },
-	{ "cpu", false, cpu_columns, by_cpu },
+	{ "file", true, file_columns, by_file, true },
+	{ "dir", true, dir_columns, by_dir, true },
+	{ "module", false, module_columns, by_module, true },
+	{ "context", false, context_columns, by_context, true },
+	{ "cpu", false, cpu_columns, by_cpu, true },
 	{},
 };
 

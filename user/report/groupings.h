@@ -11,6 +11,7 @@ struct grouping {
 	bool needs_source;
 	const struct column *columns;
 	void (*add_rows)(struct table *table, const struct graph_view *view);
+	bool is_partition; /* into few rows, which a reader will add up and compare with the total */
 };
 
 /* Both end with a zeroed item, and start with the default. */

@@ -16,13 +16,19 @@
 int print_grouping(FILE *out, const struct graph_view *view, const struct grouping *grouping,
 		   const struct table_options *options)
 {
+	const char *shortfall =
+		caption_shortfall(&view->caption, view->weights.total, view->graph->profile->calls);
+	__cleanup(caption_free) struct caption caption = {};
 	struct table table;
 	int err;
 
+	caption_copy(&caption, &view->caption);
+	if (shortfall && grouping->is_partition && view->weights.metric == &metric_calls)
+		vec_push(&caption.remarks, shortfall);
 	report_build(&table, view, grouping);
-	err = table_choose_rows(&table, &options->rows, view->caption.metric);
+	err = table_choose_rows(&table, &options->rows, caption.metric);
 	if (!err)
-		print_table(out, &table, &view->caption, options);
+		print_table(out, &table, &caption, options);
 	vec_free(&table.rows);
 	return err;
 }
