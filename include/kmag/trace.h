@@ -134,6 +134,7 @@ struct kmag_outcome {
 	__u64 lost_returns;
 	/* Calls and hits that the probes missed since they were attached, in any scope. */
 	__u64 missed;
+	__u64 watch_overflowed; /* 1 if the frees of some captured addresses were not reported */
 };
 
 #define KMAG_NAME_TEXT_MAX 2560

@@ -127,6 +127,7 @@ static int kmag_trace_outcome(struct kmag_tracer *tracer, void __user *arg)
 			return -EFAULT;
 
 	outcome.missed = kmag_points_missed(tracer);
+	outcome.watch_overflowed = READ_ONCE(tracer->watch->overflowed);
 	outcome.lost_returns = 0;
 	for_each_possible_cpu(cpu) {
 		struct kmag_writer *writer = per_cpu_ptr(tracer->writers, cpu);

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * A hash table of bitmaps. A block that finds no free slot counts as watched in full, so a full
- * table costs needless events and misses none.
+ * A hash table of bitmaps. A block that finds no free slot is not watched: to report all of its
+ * objects instead would fill the buffer with the whole machine's allocations.
  */
 #include <linux/hash.h>
 
@@ -33,11 +33,13 @@ void __kmag_watch_add(struct kmag_slab_watch *watch, unsigned long addr)
 	/* Another CPU may claim a free slot first, for this block or for another. */
 	while ((slot = kmag_watch_find(watch, block)) && READ_ONCE(slot->block) != block)
 		cmpxchg(&slot->block, 0, block);
-	if (slot && !test_bit(word % BITS_PER_LONG, &slot->words))
+	if (!slot)
+		WRITE_ONCE(watch->overflowed, true);
+	else if (!test_bit(word % BITS_PER_LONG, &slot->words))
 		set_bit(word % BITS_PER_LONG, &slot->words);
 }
 
-/* Stop watching the @size bytes at @addr. Returns whether any of them may have been watched. */
+/* Stop watching the @size bytes at @addr. Returns whether any of them was watched. */
 bool kmag_watch_take(struct kmag_slab_watch *watch, unsigned long addr, size_t size)
 {
 	unsigned long word, last = (addr + size - 1) / sizeof(long);
@@ -47,7 +49,6 @@ bool kmag_watch_take(struct kmag_slab_watch *watch, unsigned long addr, size_t s
 		struct kmag_watch_slot *slot = kmag_watch_find(watch, BIT_WORD(word));
 		unsigned long end = min(last, word | (BITS_PER_LONG - 1)), words = 0;
 
-		watched |= !slot;
 		if (slot && READ_ONCE(slot->block) == BIT_WORD(word))
 			words = READ_ONCE(slot->words) &
 				GENMASK(end % BITS_PER_LONG, word % BITS_PER_LONG);

@@ -8,7 +8,7 @@
 
 #include <linux/mm.h>
 
-#define KMAG_WATCH_BITS 15
+#define KMAG_WATCH_BITS 17
 
 /* The watched words of one aligned block of BITS_PER_LONG words. */
 struct kmag_watch_slot {
@@ -18,6 +18,7 @@ struct kmag_watch_slot {
 
 struct kmag_slab_watch {
 	struct kmag_watch_slot slots[1 << KMAG_WATCH_BITS];
+	bool overflowed; /* some address found no slot */
 };
 
 /* These take no lock, and may run in any context. */

@@ -174,6 +174,10 @@ int tracer_conclude(struct tracer *tracer)
 			&profile->warnings,
 			internf("%s call%s, in or out of scope, missed by the kernel's probes: they came within another probe, or too many were under way; raise --max-active",
 				grouped(missed).text, plural(missed)));
+	if (outcome.watch_overflowed)
+		add_once(
+			&profile->warnings,
+			intern("too many addresses to watch for all frees, so some objects may share a number with a later one; trace less"));
 	if (tracer_is_full(tracer))
 		add_once(
 			&profile->warnings,
