@@ -81,7 +81,7 @@ onPage('a saved page holds its selection', () => `${file('under.html')()}#view=F
 	assert.deepEqual(await drawn(page), reported('calls', '--under', 'lookup', '--context', 'task'));
 });
 
-if (process.env.ENGINE !== 'firefox') {
+if (process.env.BROWSER !== 'firefox') {
 	onPage('the explorer is walked by keyboard, and keeps its place', served('calls', '?view=flow'), walks);
 	onPage('values stay text in the explorer', served('calls', '?view=flow'), staysText);
 

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-// Drives a real Chromium, or with ENGINE=firefox a Firefox, on the pages that the kmag on the PATH serves or writes.
+// Drives Chromium, or with BROWSER=firefox Firefox, on the pages of the kmag on the PATH.
 const assert = require('node:assert/strict');
 const { execFileSync, execSync, spawn } = require('node:child_process');
 const { once } = require('node:events');
@@ -43,7 +43,7 @@ function pathOf(program) {
 
 function launch() {
 	// This channel speaks WebDriver BiDi. Playwright's usual one needs a patched Firefox.
-	if (process.env.ENGINE === 'firefox')
+	if (process.env.BROWSER === 'firefox')
 		return firefox.launch({ channel: 'moz-firefox', executablePath: pathOf('firefox-esr') });
 	return chromium.launch({ executablePath: pathOf('chromium'), args: ['--disable-gpu', '--disable-quic'] });
 }

@@ -38,7 +38,7 @@ test_in_chromium()
 
 test_in_firefox()
 {
-	ENGINE=firefox pages
+	BROWSER=firefox pages
 }
 
 test_a_page_with_values_is_private()

@@ -98,5 +98,5 @@ test_files_in_chromium()
 
 test_files_in_firefox()
 {
-	ENGINE=firefox saved_files
+	BROWSER=firefox saved_files
 }
