@@ -22,8 +22,7 @@ static int set_up(void **state)
 	struct trace *trace = &b->profile.trace;
 	struct location entry = { profile_object(&b->profile, intern(VMLINUX), 1) };
 
-	vec_push(&trace->points, { .name = intern("f"),
-				   .function = profile_function(&b->profile, intern("f"), entry),
+	vec_push(&trace->points, { .function = profile_function(&b->profile, intern("f"), entry),
 				   .name = intern("f"),
 				   .nr_variables = 2 });
 	vec_push(&trace->variables,

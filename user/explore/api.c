@@ -240,6 +240,7 @@ static int answer_source(struct json_writer *json, struct explorer *explorer,
 /* Flags of an endpoint. They lie above those of enum load_flags. */
 #define SKIP_SELECTION BIT(31) /* the answer needs no selection of the counts */
 #define ONE_FUNCTION BIT(30) /* it is about one function, whichever functions are selected */
+#define TRACE_REPORT BIT(29) /* it is the report on a trace that the request names */
 
 /* An endpoint answers with JSON, or with a picture to download, or with a report to download. */
 static const struct api_endpoint {
@@ -250,7 +251,6 @@ static const struct api_endpoint {
 	draw_fn *draw;
 	struct image image; /* for @draw */
 	const char *table_format;
-	bool is_trace_report; /* of those that the request names */
 } endpoints[] = {
 	{ "about.json", SKIP_SELECTION, answer_about },
 	{ "functions.json", SKIP_SELECTION, answer_functions },
@@ -268,8 +268,8 @@ static const struct api_endpoint {
 	{ "flame.svg", LOAD_NEEDS_CHAINS, NULL, draw_flame, { TOOL_NONE, IMAGE_SOURCE } },
 	{ "table.tsv", .table_format = "tsv" },
 	{ "table.txt", .table_format = "table" },
-	{ "flow.txt", SKIP_SELECTION, .is_trace_report = true },
-	{ "errors.txt", SKIP_SELECTION, .is_trace_report = true },
+	{ "flow.txt", SKIP_SELECTION | TRACE_REPORT },
+	{ "errors.txt", SKIP_SELECTION | TRACE_REPORT },
 	{},
 };
 
@@ -369,7 +369,7 @@ int api_answer(struct explorer *explorer, const struct api_endpoint *endpoint,
 	err = select_for(explorer, endpoint, request);
 	if (err)
 		return err;
-	if (endpoint->is_trace_report)
+	if (endpoint->load_flags & TRACE_REPORT)
 		return write_trace(&explorer->comparison, request, out);
 	if (endpoint->table_format)
 		return write_table(explorer->comparison.view, request, endpoint->table_format, out);

@@ -54,37 +54,37 @@ u64 *sum_path_groups(const struct graph *graph, const u64 *inclusive, const u32 
 	return sums;
 }
 
-static index_list nodes_of_paths(const struct graph *graph)
+static u32 *nodes_of_paths(const struct graph *graph)
 {
-	index_list nodes = {};
+	u32 *nodes = xcalloc(graph->path_nodes.nr, sizeof(*nodes));
 
-	vec_for_each(path_node, &graph->path_nodes)
-		vec_push(&nodes, path_node->node);
+	for (u32 i = 0; i < graph->path_nodes.nr; i++)
+		nodes[i] = graph->path_nodes.at[i].node;
 	return nodes;
 }
 
 /* Return for each path node whether it is kept, and no recursive call. */
 bool *find_outermost_calls(const struct graph *graph)
 {
-	__autofree index_list nodes = nodes_of_paths(graph);
+	__autofree u32 *nodes = nodes_of_paths(graph);
 
-	return find_outermost(graph, nodes.at, graph->nodes.nr);
+	return find_outermost(graph, nodes, graph->nodes.nr);
 }
 
 u64 *sum_paths_by_node(const struct graph *graph, const u64 *inclusive)
 {
-	__autofree index_list nodes = nodes_of_paths(graph);
+	__autofree u32 *nodes = nodes_of_paths(graph);
 
-	return sum_path_groups(graph, inclusive, nodes.at, graph->nodes.nr);
+	return sum_path_groups(graph, inclusive, nodes, graph->nodes.nr);
 }
 
 u64 *sum_paths_by_edge(const struct graph *graph, const u64 *inclusive)
 {
-	__autofree index_list edges = {};
+	__autofree u32 *edges = xcalloc(graph->path_nodes.nr, sizeof(*edges));
 
-	vec_for_each(path_node, &graph->path_nodes)
-		vec_push(&edges, path_node->edge);
-	return sum_path_groups(graph, inclusive, edges.at, graph->edges.nr);
+	for (u32 i = 0; i < graph->path_nodes.nr; i++)
+		edges[i] = graph->path_nodes.at[i].edge;
+	return sum_path_groups(graph, inclusive, edges, graph->edges.nr);
 }
 
 /*

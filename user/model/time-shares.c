@@ -32,20 +32,21 @@ static u32 chain_of_call(const struct profile *profile, const struct traced_call
 static void add_shares_of_calls(const struct profile *profile, chain_value_list *shares)
 {
 	const struct trace *trace = &profile->trace;
-	__autofree chain_value_list calls = {};
+	__autofree struct chain_value *own = xcalloc(trace->calls.nr, sizeof(*own));
 
-	vec_for_each(call, &trace->calls) {
-		u32 outer = call->parent == NONE ? NONE : calls.at[call->parent].chain;
+	for (u32 i = 0; i < trace->calls.nr; i++) {
+		const struct traced_call *call = &trace->calls.at[i];
+		u32 outer = call->parent == NONE ? NONE : own[call->parent].chain;
 		u32 chain = chain_of_call(profile, call, outer);
 		u64 ns = call->took_ns == NOT_RETURNED ? 0 : call->took_ns;
 
 		if (outer != NONE && chain != NONE && profile->chains.at[chain].parent != NONE)
-			calls.at[call->parent].value -= MIN(calls.at[call->parent].value, ns);
-		vec_push(&calls, { chain, call->cpu, ns });
+			own[call->parent].value -= MIN(own[call->parent].value, ns);
+		own[i] = (struct chain_value){ chain, call->cpu, ns };
 	}
-	vec_for_each(call, &calls)
-		if (call->chain != NONE && call->value)
-			vec_push(shares, *call);
+	for (u32 i = 0; i < trace->calls.nr; i++)
+		if (own[i].chain != NONE && own[i].value)
+			vec_push(shares, own[i]);
 }
 
 /* A chain that gets no share here has its time on the CPU of its calls, if they have just one. */

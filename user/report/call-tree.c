@@ -87,7 +87,6 @@ static bool *merge_path_nodes(struct call_tree *tree, const struct graph_view *v
 	bool *wanted = xcalloc(graph->path_nodes.nr, sizeof(*wanted));
 	__cleanup(keymap_free) struct keymap ids = {};
 
-	tree->node_of = xcalloc(graph->path_nodes.nr, sizeof(*tree->node_of));
 	for (u32 i = 0; i < graph->path_nodes.nr; i++) {
 		const struct path_node *path_node = &graph->path_nodes.at[i];
 		u32 parent = path_node->parent == NONE ? NONE : tree->node_of[path_node->parent],
@@ -100,7 +99,7 @@ static bool *merge_path_nodes(struct call_tree *tree, const struct graph_view *v
 			continue;
 		id = keymap_add(&ids,
 				KEY(parent, path_node->node, path_node_is_handoff(path_node)));
-		is_new = id == tree->nodes.nr;
+		is_new = id >= tree->nodes.nr;
 		if (is_new)
 			vec_push(&tree->nodes,
 				 { .parent = parent, .node = &graph->nodes.at[path_node->node] });
@@ -167,6 +166,8 @@ static void prune(struct call_tree *tree, const struct graph_view *view, bool *w
 	__autofree u32 *moved = xcalloc(tree->nodes.nr, sizeof(*moved));
 	u32 nr = 0;
 
+	if (!tree_nodes)
+		return;
 	for (u32 i = tree->nodes.nr; i--;) {
 		wanted[i] &= calls[i] + tree_nodes[i].handoffs >= view->selection->min_calls;
 		if (tree_nodes[i].parent != NONE)
@@ -219,7 +220,7 @@ static void add_side(struct call_tree *diff, struct keymap *ids, const struct gr
 		if (tree_node->handoffs)
 			continue;
 		match_of[i] = keymap_add(ids, KEY(parent, node));
-		if (match_of[i] == diff->nodes.nr)
+		if (match_of[i] >= diff->nodes.nr)
 			vec_push(&diff->nodes,
 				 { .parent = parent, .node = &view->graph->nodes.at[node] });
 		match = &diff->nodes.at[match_of[i]];
@@ -234,7 +235,7 @@ void tree_compose(struct call_tree *tree, const struct graph_view *view)
 	__cleanup(keymap_free) struct keymap ids = {};
 	__autofree bool *wanted = NULL;
 
-	*tree = (struct call_tree){};
+	*tree = (struct call_tree){ .node_of = xcalloc(view->graph->path_nodes.nr, sizeof(u32)) };
 	if (view->sides) {
 		add_side(tree, &ids, view, SIDE_BEFORE);
 		add_side(tree, &ids, view, SIDE_AFTER);

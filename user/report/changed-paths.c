@@ -115,7 +115,7 @@ changed_function_list find_changed_paths(const struct graph_view *diff)
 	__autofree index_list parents = {};
 	__autofree index_list by_rank = {};
 	__autofree u32 *position = NULL;
-	changed_function_list sorted = {};
+	changed_function_list sorted;
 
 	/* A function without samples may have run all the same. */
 	if (!metric_is_per_stack(diff->graph->metric))
@@ -124,10 +124,11 @@ changed_function_list find_changed_paths(const struct graph_view *diff)
 	vec_for_each(item, &f.found) {
 		vec_push(&by_rank, parents.nr);
 		vec_push(&parents, item->parent);
-		vec_push(&sorted, {});
 	}
 	vec_sort_with(&by_rank, highest_score_first, f.scores);
 	position = depth_first_order(parents.at, by_rank.at, f.found.nr);
+	sorted = (changed_function_list){ xcalloc(f.found.nr, sizeof(*sorted.at)), f.found.nr,
+					  f.found.nr };
 	vec_for_each(item, &f.found) {
 		item->parent = item->parent == NONE ? NONE : position[item->parent];
 		sorted.at[position[item - f.found.at]] = *item;

@@ -61,13 +61,14 @@ static void take_measure(struct costs *costs, enum measure measure, const u64 *i
 
 static void measure_pairs(struct costs *costs)
 {
-	__autofree VEC(u64) inclusive = {};
+	__autofree u64 *inclusive = NULL;
 
 	tree_of_pairs(&costs->tree, costs->view);
 	costs->of = xcalloc(costs->tree.nodes.nr, sizeof(*costs->of));
-	vec_for_each(tree_node, &costs->tree.nodes)
-		vec_push(&inclusive, tree_node->inclusive);
-	take_measure(costs, MEASURE_COUNT, inclusive.at);
+	inclusive = xcalloc(costs->tree.nodes.nr, sizeof(*inclusive));
+	for (u32 i = 0; i < costs->tree.nodes.nr; i++)
+		inclusive[i] = costs->tree.nodes.at[i].inclusive;
+	take_measure(costs, MEASURE_COUNT, inclusive);
 }
 
 static void measure_paths(struct costs *costs)

@@ -148,8 +148,8 @@ static void by_path(struct table *table, const struct graph_view *view)
 }
 
 const struct grouping diff_groupings[] = {
-	[DIFF_BY_FUNCTION] = { "function", false, function_columns, by_function },
-	[DIFF_BY_EDGE] = { "edge", false, edge_columns, by_edge },
-	[DIFF_BY_PATH] = { "path", false, path_columns, by_path },
+	[DIFF_BY_FUNCTION] = { "function", function_columns, by_function },
+	[DIFF_BY_EDGE] = { "edge", edge_columns, by_edge },
+	[DIFF_BY_PATH] = { "path", path_columns, by_path },
 	{},
 };

@@ -338,14 +338,14 @@ static void by_cpu(struct table *table, const struct graph_view *view)
 }
 
 const struct grouping groupings[] = {
-	{ "function", false, function_columns, by_function },
-	{ "edge", false, edge_columns, by_edge },
-	{ "site", false, site_columns, by_site },
-	{ "file", true, file_columns, by_file, true },
-	{ "dir", true, dir_columns, by_dir, true },
-	{ "module", false, module_columns, by_module, true },
-	{ "context", false, context_columns, by_context, true },
-	{ "cpu", false, cpu_columns, by_cpu, true },
+	{ "function", function_columns, by_function },
+	{ "edge", edge_columns, by_edge },
+	{ "site", site_columns, by_site },
+	{ "file", file_columns, by_file, .needs_source = true, .is_partition = true },
+	{ "dir", dir_columns, by_dir, .needs_source = true, .is_partition = true },
+	{ "module", module_columns, by_module, .is_partition = true },
+	{ "context", context_columns, by_context, .is_partition = true },
+	{ "cpu", cpu_columns, by_cpu, .is_partition = true },
 	{},
 };
 

@@ -8,9 +8,9 @@
 
 struct grouping {
 	const char *name;
-	bool needs_source;
 	const struct column *columns;
 	void (*add_rows)(struct table *table, const struct graph_view *view);
+	bool needs_source;
 	bool is_partition; /* into few rows, which a reader will add up and compare with the total */
 };
 
