@@ -5,7 +5,7 @@
 
 #include "import/ftrace-graph-line.h"
 
-/* A parsed line that no longer points into the text, so that it can be kept. */
+/* A parsed line without pointers into the text, so that it can be kept. */
 struct fgraph_record {
 	enum fgraph_kind kind;
 	enum kmag_context context;
