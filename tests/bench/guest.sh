@@ -5,27 +5,14 @@
 # guest.sh LAB: print NAME=NUMBER lines. Under -icount a nanosecond is an instruction.
 . tests/lib.sh
 . tests/guest-lib.sh
+. tests/bench/cost-lib.sh
 set -e -o pipefail
 
 enter_guest "$1"
 cd /run
-LOOPS=1000
 SWITCHES=20000
 # bpftrace takes minutes to hook everything, if it can at all.
 SUBSET='udp_*,ip_*,vfs_*,pipe_*,sock_*,skb_*,vma_*'
-
-say()
-{
-	awk "BEGIN { print \"$1=\" $2 }"
-}
-
-# Take the fastest of three runs, since the kernel's background work adds noise.
-loop()
-{
-	for _ in 1 2 3; do
-		workload mixed $LOOPS
-	done | sort -n | head -n 1
-}
 
 # Measure CPU time, which leaves out the waits for the compiler's files to come from the host.
 compile()
@@ -44,27 +31,6 @@ report()
 	say "$1" "($took - $plain) / $calls"
 	say "$1_loop" "$took / $plain"
 	say "$1_compile" "$(compile) / $compiling"
-}
-
-# Subtracting a short run from a long one leaves out the calls that start a process.
-calls_of_loop()
-{
-	local loops counted=0
-
-	for loops in $LOOPS $((6 * LOOPS)); do
-		echo 1 >"$PARAMETERS/reset"
-		workload mixed "$loops" >/dev/null
-		counted=$(($(stat_of 0 counted) - counted))
-	done
-	echo $((counted / 5))
-}
-
-# timed NAME COMMAND...: print COMMAND's system time, in units of 10^9 instructions.
-timed()
-{
-	local TIMEFORMAT="$1=%3S"
-
-	{ time "${@:2}"; } 2>&1
 }
 
 measure_bpftrace()
