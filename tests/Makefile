@@ -3,8 +3,8 @@
 
 # The lab's kernels; the first is the demo's.
 SERIES ?= 6.12 6.1
-# The engine that the guest tests count with.
-ENGINE ?= callback
+# The engine that the guest tests count with; if empty, the one that kmag chooses.
+ENGINE ?=
 # How many guests the tests run at once. Each may take 2 GiB.
 JOBS ?= $(shell nproc | awk '{ print ($$1 < 8 ? $$1 : 8) }')
 export SERIES ENGINE JOBS

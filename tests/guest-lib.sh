@@ -10,7 +10,6 @@ FIXTURE=/sys/kernel/debug/kmag_fixture
 # A guest's last test creates this file if kmag cannot be unloaded, or need not be.
 # shellcheck disable=SC2034
 PINNED=/run/pinned
-ENGINE=${ENGINE:-callback}
 
 # enter_guest LAB: copy the programs into guest memory, so that starting one reads no host file.
 enter_guest()
@@ -25,7 +24,7 @@ enter_guest()
 load()
 {
 	if [ "$1" = kmag ]; then
-		insmod /run/lab/kmag.ko engine="$ENGINE" "${@:2}"
+		insmod /run/lab/kmag.ko ${ENGINE:+"engine=$ENGINE"} "${@:2}"
 	else
 		insmod "/run/lab/$1.ko" "${@:2}"
 	fi
@@ -40,14 +39,14 @@ fixture()
 # record ARGUMENT...: record into "snap". Source lines are left to the host, which is much faster.
 record()
 {
-	kmag record --ko /run/lab/kmag.ko --engine "$ENGINE" --no-resolve -o snap "$@"
+	kmag record --ko /run/lab/kmag.ko ${ENGINE:+--engine "$ENGINE"} --no-resolve -o snap "$@"
 }
 
 # start_recording ARGUMENT...: record in the background until stop_recording. Sets $RECORDER.
 start_recording()
 {
 	rm -f started
-	kmag record --ko /run/lab/kmag.ko --engine "$ENGINE" --no-resolve -o snap "$@" -- \
+	kmag record --ko /run/lab/kmag.ko ${ENGINE:+--engine "$ENGINE"} --no-resolve -o snap "$@" -- \
 		sh -c ': >started; exec sleep 1000' 2>recorder.err &
 	RECORDER=$!
 	wait_until test -e started

@@ -12,7 +12,7 @@
 #include <linux/ioctl.h>
 #include <linux/types.h>
 
-#define KMAG_DEVICE_VERSION 6
+#define KMAG_DEVICE_VERSION 7
 
 #define KMAG_GLOBS_MAX 65536 /* bytes in a list of globs */
 #define KMAG_PLACES_MAX 262144
@@ -53,7 +53,7 @@ struct kmag_setup {
 	__s32 scope_id; /* a process id, or the descriptor of a cgroup's directory */
 	__u32 follow; /* also count the work items that the scope queues */
 	__u32 chain_entries; /* 0 for pairs only */
-	__u64 direct; /* use the direct engine; SETUP returns 1 if it uses the callback */
+	__u64 engine; /* the enum kmag_engine_type to use if it can run; SETUP returns the one used */
 	__u64 under; /* globs: count only calls beneath these functions; needs chains */
 	__u64 interval_ns; /* 0 for totals only */
 	__u64 cpus; /* a list of CPUs as text, such as "0-3,8" */

@@ -55,6 +55,18 @@ static inline const char *kmag_context_name(enum kmag_context context)
 	return names[context];
 }
 
+/* The code that counts a call: a callback behind ftrace's trampoline, or kmag's own trampoline. */
+enum kmag_engine_type {
+	KMAG_ENGINE_CALLBACK,
+	KMAG_ENGINE_DIRECT,
+	KMAG_NR_ENGINES,
+};
+
+static inline const char *kmag_engine_name(enum kmag_engine_type engine)
+{
+	return engine == KMAG_ENGINE_DIRECT ? "direct" : "callback";
+}
+
 /* The kinds of hand-off: ways in which code makes work run later, or in another context. */
 enum kmag_handoff {
 	KMAG_HANDOFF_WORK,

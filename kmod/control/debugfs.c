@@ -49,11 +49,12 @@ static void kmag_show_cpu(struct seq_file *seq, struct kmag_recording *rec, int 
 	struct kmag_table *table = kmag_table_of(&rec->counts, cpu);
 	u64 dropped = kmag_counts_dropped(&rec->counts, cpu);
 
-	seq_printf(seq, "%d\t%llu\t%llu\t%u\t%u\t%zu\t%u\n", cpu,
+	seq_printf(seq, "%d\t%llu\t%llu\t%u\t%u\t%zu\t%u\t%s\n", cpu,
 		   kmag_counts_counted(&rec->counts, cpu), dropped,
 		   kmag_counts_edges(&rec->counts, cpu), rec->config.entries,
 		   table ? struct_size(table, slots, table->nr_slots) : 0,
-		   dropped ? kmag_larger_entries(rec->config.entries) : rec->config.entries);
+		   dropped ? kmag_larger_entries(rec->config.entries) : rec->config.entries,
+		   kmag_engine_name(rec->config.engine));
 }
 
 static int kmag_stats_show(struct seq_file *seq, void *unused)
@@ -62,7 +63,7 @@ static int kmag_stats_show(struct seq_file *seq, void *unused)
 
 	if (err)
 		return err;
-	seq_puts(seq, "cpu\tcounted\tdropped\tedges\tentries\tbytes\tadvised_entries\n");
+	seq_puts(seq, "cpu\tcounted\tdropped\tedges\tentries\tbytes\tadvised_entries\tengine\n");
 	for_each_cpu(cpu, kmag_params_recording->counts.cpumask)
 		kmag_show_cpu(seq, kmag_params_recording, cpu);
 	mutex_unlock(&kmag_lock);

@@ -91,7 +91,8 @@ static bool kmag_setup_is_valid(const struct kmag_setup *setup)
 	       (setup->chain_entries ? kmag_entries_are_valid(setup->chain_entries) :
 				       !setup->under) &&
 	       setup->contexts && setup->contexts <= KMAG_ALL_CONTEXTS &&
-	       setup->scope < KMAG_NR_SCOPES && setup->nr_places <= KMAG_PLACES_MAX &&
+	       setup->scope < KMAG_NR_SCOPES && setup->engine < KMAG_NR_ENGINES &&
+	       setup->nr_places <= KMAG_PLACES_MAX &&
 	       (!setup->interval_ns || (setup->interval_ns >= KMAG_INTERVAL_MIN_NS &&
 					setup->interval_ns <= KMAG_INTERVAL_MAX_NS));
 }
@@ -107,7 +108,7 @@ static int kmag_device_configure(struct kmag_recording *rec, const struct kmag_s
 	rec->config.entries = setup->entries;
 	rec->config.chain_entries = setup->chain_entries;
 	rec->config.interval_ns = setup->interval_ns;
-	rec->config.direct = setup->direct;
+	rec->config.engine = kmag_engine_choose(setup->engine);
 	rec->scope.contexts = setup->contexts;
 
 	mutex_lock(&kmag_lock);
@@ -143,7 +144,7 @@ static int kmag_device_setup(struct kmag_setup __user *arg)
 	}
 	kmag_device_recording = rec;
 	kmag_device_state = KMAG_READY;
-	return rec->config.direct && kmag_direct_obstacle(&rec->config);
+	return rec->config.engine;
 }
 
 static int kmag_device_status(struct kmag_recording *rec, void __user *arg)

@@ -3,6 +3,7 @@
 #include <kmag/format.h>
 #include <linux/moduleparam.h>
 #include <linux/slab.h>
+#include <linux/sysfs.h>
 
 #include "base/ftrace-failure.h"
 #include "control/params.h"
@@ -40,11 +41,24 @@ module_param(chain_entries, uint, 0400);
 MODULE_PARM_DESC(chain_entries,
 		 "How many distinct call chains all CPUs together can count (default: 262144)");
 
-static char *engine = "callback";
-module_param(engine, charp, 0400);
+static char *engine;
+static enum kmag_engine_type kmag_params_engine;
+
+/* Reading the parameter gives the engine that counts, whatever was asked for. */
+static int kmag_get_engine(char *buffer, const struct kernel_param *param)
+{
+	return sysfs_emit(buffer, "%s\n", kmag_engine_name(kmag_params_engine));
+}
+
+static const struct kernel_param_ops kmag_engine_ops = {
+	.set = param_set_charp,
+	.get = kmag_get_engine,
+	.free = param_free_charp,
+};
+module_param_cb(engine, &kmag_engine_ops, &engine, 0400);
 MODULE_PARM_DESC(
 	engine,
-	"How calls are counted: callback, or direct, which is faster on x86-64 (default: callback)");
+	"How calls are counted: callback, or direct, which is cheaper (default: direct where it can run)");
 
 static bool enable = true;
 static bool kmag_params_yielded; /* /dev/kmag is open, so this recording may not count */
@@ -140,16 +154,29 @@ static bool kmag_check_entries(const char *name, unsigned int value)
 	return kmag_entries_are_valid(value);
 }
 
-static int kmag_configure(struct kmag_recording *rec)
+static int kmag_parse_engine(enum kmag_engine_type *type)
 {
-	if (!kmag_check_entries("entries", entries) ||
-	    !kmag_check_entries("chain_entries", chain_entries))
-		return -EINVAL;
-	rec->config.direct = !strcmp(engine, "direct");
-	if (!rec->config.direct && strcmp(engine, "callback")) {
+	enum kmag_engine_type wanted = KMAG_ENGINE_DIRECT;
+
+	if (engine && !strcmp(engine, kmag_engine_name(KMAG_ENGINE_CALLBACK)))
+		wanted = KMAG_ENGINE_CALLBACK;
+	if (engine && strcmp(engine, kmag_engine_name(wanted))) {
 		pr_err("engine=%s: expected callback or direct\n", engine);
 		return -EINVAL;
 	}
+	*type = kmag_engine_choose(wanted);
+	if (engine && *type != wanted)
+		pr_notice("engine=direct: %s; using the callback\n", kmag_direct_obstacle());
+	return 0;
+}
+
+static int kmag_configure(struct kmag_recording *rec)
+{
+	if (!kmag_check_entries("entries", entries) ||
+	    !kmag_check_entries("chain_entries", chain_entries) ||
+	    kmag_parse_engine(&kmag_params_engine))
+		return -EINVAL;
+	rec->config.engine = kmag_params_engine;
 	rec->config.entries = entries;
 	rec->config.chain_entries = chains ? chain_entries : 0;
 

@@ -10,7 +10,7 @@ struct kmag_config {
 	unsigned int entries; /* distinct edges in each CPU's table */
 	unsigned int chain_entries; /* links in the tree of chains; 0 for pairs only */
 	u64 interval_ns; /* 0 for totals only */
-	bool direct; /* the direct engine was asked for */
+	enum kmag_engine_type engine; /* one that can run; see kmag_engine_choose() */
 	char *under; /* globs: count only the calls beneath these functions; or NULL */
 };
 

@@ -3,16 +3,14 @@
 #include "base/ftrace-failure.h"
 #include "base/mutex.h"
 #include "chains/chain-callback.h"
+#include "count/active-table.h"
 #include "count/callback.h"
-#include "count/edge-table.h"
 #include "recording/engine.h"
 #include "x86/trampoline.h"
 
-/* Why the direct engine cannot count with @config, or NULL if it can. */
-const char *kmag_direct_obstacle(const struct kmag_config *config)
+/* Why the direct engine cannot run on this kernel, or NULL if it can. */
+const char *kmag_direct_obstacle(void)
 {
-	if (config->chain_entries)
-		return "it counts no chains";
 	if (!IS_ENABLED(CONFIG_X86_64))
 		return "it is written for x86-64";
 	if (IS_ENABLED(CONFIG_PREEMPT_RT))
@@ -20,19 +18,50 @@ const char *kmag_direct_obstacle(const struct kmag_config *config)
 	return NULL;
 }
 
-/* Returns one of kmag's own trampolines, or 0 for ftrace's. */
-static unsigned long kmag_prepare_trampoline(const struct kmag_config *config)
+enum kmag_engine_type kmag_engine_choose(enum kmag_engine_type wanted)
 {
+	return kmag_direct_obstacle() ? KMAG_ENGINE_CALLBACK : wanted;
+}
+
 #ifdef CONFIG_X86_64
-	if (config->chain_entries)
-		return (unsigned long)kmag_chain_trampoline;
-	if (config->direct && !kmag_direct_obstacle(config)) {
-		kmag_direct_mask = kmag_table_mask(config->entries);
-		return (unsigned long)kmag_direct_trampoline;
+
+/* Returns one of kmag's own trampolines, or 0 for ftrace's. */
+static unsigned long kmag_trampoline_for(const struct kmag_config *config)
+{
+	if (config->engine != KMAG_ENGINE_DIRECT)
+		return 0;
+	return (unsigned long)(config->chain_entries ? kmag_chain_trampoline :
+						       kmag_direct_trampoline);
+}
+
+/*
+ * Let the trampolines index tables of @entries. If they are @hooked, a call may have applied the
+ * old mask and then been preempted, and would reach past the end of a smaller table. A mask that
+ * is too small only makes it miss.
+ */
+static void kmag_set_direct_mask(unsigned int entries, bool hooked)
+{
+	unsigned long old = kmag_direct_mask;
+
+	WRITE_ONCE(kmag_direct_mask, kmag_table_mask(entries));
+	if (hooked && kmag_direct_mask < old) {
+		synchronize_rcu_tasks();
+		kmag_hook_sync();
 	}
-#endif
+}
+
+#else
+
+static unsigned long kmag_trampoline_for(const struct kmag_config *config)
+{
 	return 0;
 }
+
+static void kmag_set_direct_mask(unsigned int entries, bool hooked)
+{
+}
+
+#endif
 
 /* @engine must be zeroed, and @config must outlive it. */
 void kmag_engine_init(struct kmag_engine *engine, const struct kmag_config *config)
@@ -53,12 +82,28 @@ bool kmag_engines_are_alike(const struct kmag_engine *a, const struct kmag_engin
 {
 	const struct kmag_config *x = a->config, *y = b->config;
 
-	if (!kmag_filter_is_empty(&a->filter) || !kmag_filter_is_empty(&b->filter))
-		return false;
-	if (x->chain_entries || y->chain_entries)
-		return x->chain_entries && y->chain_entries;
-	/* The direct engine's trampoline is set up for one size of table. */
-	return x->direct == y->direct && (!x->direct || x->entries == y->entries);
+	return kmag_filter_is_empty(&a->filter) && kmag_filter_is_empty(&b->filter) &&
+	       x->engine == y->engine && !x->chain_entries == !y->chain_entries;
+}
+
+/* The direct engine has one mask for all tables, so the empty one must be as large as the rest. */
+static int kmag_engine_fit_tables(struct kmag_engine *engine, bool hooked)
+{
+	const struct kmag_config *config = engine->config;
+
+	if (config->engine != KMAG_ENGINE_DIRECT)
+		return kmag_irq_hooks_prepare(&engine->irq_hooks, KMAG_ENTRIES_MIN);
+	kmag_set_direct_mask(config->entries, hooked);
+	return kmag_irq_hooks_prepare(&engine->irq_hooks, config->entries);
+}
+
+/*
+ * Make the registered engine, which is @engine or one like it, serve the tables of @engine's
+ * recording. Nothing may be counting.
+ */
+int kmag_engine_take_over(struct kmag_engine *engine)
+{
+	return kmag_engine_fit_tables(engine, true);
 }
 
 /* A hook of @engine stays in the kernel's code for good. */
@@ -76,23 +121,20 @@ void kmag_engine_pin(struct kmag_engine *engine)
 int kmag_engine_register(struct kmag_engine *engine)
 {
 	const struct kmag_config *config = engine->config;
-	const char *obstacle = kmag_direct_obstacle(config);
 	struct ftrace_ops *ops = &engine->ops;
-	int err;
+	int err = kmag_engine_fit_tables(engine, false);
 
+	if (err)
+		return err;
 	ops->func = config->chain_entries ? kmag_chain_callback : kmag_hook_call;
+	ops->trampoline = kmag_trampoline_for(config);
 	/* Without this flag, kernel.ftrace_enabled=0 would silently end the counting. */
 	ops->flags |= FTRACE_OPS_FL_PERMANENT;
-
-	if (config->direct && obstacle)
-		pr_notice("engine=direct: %s; using the callback\n", obstacle);
-	ops->trampoline = kmag_prepare_trampoline(config);
 
 	err = register_ftrace_function(ops);
 	engine->registered = !err;
 	if (!err)
-		err = kmag_irq_hooks_register(&engine->irq_hooks,
-					      config->direct ? config->entries : KMAG_ENTRIES_MIN);
+		err = kmag_irq_hooks_register(&engine->irq_hooks);
 	if (err)
 		kmag_engine_unregister(engine);
 	if (err == -ENODEV)

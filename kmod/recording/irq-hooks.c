@@ -10,10 +10,11 @@
 #include "count/irq-context.h"
 #include "recording/irq-hooks.h"
 
-static struct kmag_table *kmag_empty_table_of(struct ftrace_ops *ops)
-{
-	return container_of(ops, struct kmag_irq_hook, ops)->empty;
-}
+/*
+ * The empty table of the recording that was attached last, whichever engine's hooks serve it. It
+ * may be stale while nothing counts, but then no context is diverted.
+ */
+static struct kmag_table *kmag_empty_table __read_mostly;
 
 /* The fast path for chains looks at the table last, so it has to be diverted separately. */
 static void kmag_divert_chains(void)
@@ -26,7 +27,7 @@ static void kmag_on_irq_call(unsigned long ip, unsigned long site, struct ftrace
 {
 	if (in_nmi())
 		return;
-	kmag_irq_note_call(kmag_empty_table_of(ops), kmag_hooked_slot(regs), site);
+	kmag_irq_note_call(READ_ONCE(kmag_empty_table), kmag_hooked_slot(regs), site);
 	kmag_divert_chains();
 }
 
@@ -35,14 +36,11 @@ static void kmag_on_resched_check(unsigned long ip, unsigned long site, struct f
 {
 	if (in_nmi() || in_hardirq())
 		return;
-	kmag_irq_note_resched_check(kmag_empty_table_of(ops), ip);
+	kmag_irq_note_resched_check(READ_ONCE(kmag_empty_table), ip);
 	kmag_divert_chains();
 }
 
-/*
- * The direct engine indexes any table as if it had @entries, so the empty table must be as large.
- * Nothing writes to it, and one page of zeros serves for all of it.
- */
+/* Nothing writes to the empty table, so one page of zeros serves for all of it. */
 static int kmag_map_empty_table(struct kmag_irq_hooks *hooks, unsigned int entries)
 {
 	size_t i, nr = PFN_UP(struct_size(hooks->empty, slots, kmag_table_slots(entries)));
@@ -59,9 +57,17 @@ static int kmag_map_empty_table(struct kmag_irq_hooks *hooks, unsigned int entri
 	return hooks->empty ? 0 : -ENOMEM;
 }
 
+/* Divert into an empty table of @entries from now on. Nothing may be counting. */
+int kmag_irq_hooks_prepare(struct kmag_irq_hooks *hooks, unsigned int entries)
+{
+	int err = hooks->empty ? 0 : kmag_map_empty_table(hooks, entries);
+
+	WRITE_ONCE(kmag_empty_table, hooks->empty);
+	return err;
+}
+
 /* Hook those of @globs that this kernel has, if any. An empty filter would hook all functions. */
-static int kmag_irq_hook_register(struct kmag_irq_hook *hook, const char *globs, ftrace_func_t func,
-				  struct kmag_table *empty)
+static int kmag_irq_hook_register(struct kmag_irq_hook *hook, const char *globs, ftrace_func_t func)
 {
 	char glob[KSYM_NAME_LEN];
 	bool found = false;
@@ -75,7 +81,6 @@ static int kmag_irq_hook_register(struct kmag_irq_hook *hook, const char *globs,
 	}
 	if (!found)
 		return 0;
-	hook->empty = empty;
 	hook->ops.func = func;
 	hook->ops.flags |= FTRACE_OPS_FL_PERMANENT;
 	err = register_ftrace_function(&hook->ops);
@@ -87,16 +92,13 @@ static int kmag_irq_hook_register(struct kmag_irq_hook *hook, const char *globs,
  * Call this after registering the ops that counts. ftrace calls the newest ops first, so the
  * hooked functions' own calls are then diverted too. After an error, unregister the hooks.
  */
-int kmag_irq_hooks_register(struct kmag_irq_hooks *hooks, unsigned int entries)
+int kmag_irq_hooks_register(struct kmag_irq_hooks *hooks)
 {
-	int err = hooks->empty ? 0 : kmag_map_empty_table(hooks, entries);
+	int err = kmag_irq_hook_register(&hooks->calls, KMAG_IRQ_FUNCTIONS, kmag_on_irq_call);
 
-	if (!err)
-		err = kmag_irq_hook_register(&hooks->calls, KMAG_IRQ_FUNCTIONS, kmag_on_irq_call,
-					     hooks->empty);
 	if (!err && IS_ENABLED(CONFIG_X86_64) && preempt_model_preemptible())
 		err = kmag_irq_hook_register(&hooks->resched_check, KMAG_RESCHED_CHECK,
-					     kmag_on_resched_check, hooks->empty);
+					     kmag_on_resched_check);
 	return err;
 }
 

@@ -12,14 +12,14 @@
 struct kmag_irq_hooks {
 	struct kmag_irq_hook {
 		struct ftrace_ops ops;
-		struct kmag_table *empty;
 		bool registered;
 	} calls, resched_check;
 	struct kmag_table *empty; /* maps @zeros at every page */
 	struct page *zeros;
 };
 
-int kmag_irq_hooks_register(struct kmag_irq_hooks *hooks, unsigned int entries);
+int kmag_irq_hooks_prepare(struct kmag_irq_hooks *hooks, unsigned int entries);
+int kmag_irq_hooks_register(struct kmag_irq_hooks *hooks);
 int kmag_irq_hooks_unregister(struct kmag_irq_hooks *hooks);
 void kmag_irq_hooks_destroy(struct kmag_irq_hooks *hooks);
 

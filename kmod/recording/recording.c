@@ -99,7 +99,7 @@ static int kmag_register(struct kmag_recording *rec)
 	list_for_each_entry(other, &kmag_recordings, list) {
 		if (other->engine.registered &&
 		    (other == rec || kmag_engines_are_alike(&rec->engine, &other->engine)))
-			return 0;
+			return kmag_engine_take_over(&rec->engine);
 		kmag_engine_unregister(&other->engine);
 	}
 	return kmag_engine_register(&rec->engine);

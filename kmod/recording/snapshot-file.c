@@ -235,6 +235,8 @@ static int kmag_make_header(struct kmag_snapshot *snap, struct kmag_recording *r
 	cpus_read_lock();
 	kmag_add_header(snap, "cpus %*pbl", cpumask_pr_args(rec->counts.cpumask));
 	cpus_read_unlock();
+	if (!rec->tracer)
+		kmag_add_header(snap, "engine %s", kmag_engine_name(rec->config.engine));
 	kmag_add_header(snap, "entries %u", rec->config.entries);
 	if (rec->config.chain_entries)
 		kmag_add_header(snap, "chain-entries %u", rec->config.chain_entries);

@@ -16,8 +16,9 @@ guest_reset_and_unload()
 	done &
 	trap 'touch stop; wait' EXIT
 
-	for mode in engine=callback engine=direct chains=1 engine=callback engine=direct chains=1; do
-		load kmag "$mode" "functions=$CHURN_FUNCTIONS" entries=4096 chain_entries=16384
+	for mode in callback:0 direct:0 direct:1 callback:1 direct:0 direct:1; do
+		ENGINE=${mode%:*} load kmag chains="${mode#*:}" "functions=$CHURN_FUNCTIONS" entries=4096 \
+			chain_entries=16384
 		for _ in 1 2 3 4 5; do
 			echo 1 >"$PARAMETERS/reset"
 			workload tell 10 "$FIXTURE/run" "calls 100"
@@ -28,15 +29,16 @@ guest_reset_and_unload()
 	kill -0 $!
 }
 
-# Were the paused hook borrowed, there would be no chains, or the wrong size of table.
+# Were the paused hook borrowed, there would be no chains, or the other engine would count.
 guest_a_hook_of_another_kind_is_not_borrowed()
 {
-	load kmag engine=direct entries=16
+	ENGINE=direct load kmag
 	echo 0 >"$PARAMETERS/enable"
-	record --engine direct -- workload getppid 100
-	same "$(getppids snap) $(total snap dropped)" "100 0"
+	ENGINE=callback record -- head -n 100 "$TRACING/enabled_functions" >hooks
+	has hooks kmag_hook_call
+	lacks hooks kmag_direct_trampoline
 	echo 1 >"$PARAMETERS/enable"
 	echo 0 >"$PARAMETERS/enable"
-	record --chains -- workload getppid 100
+	ENGINE=direct record --chains -- workload getppid 100
 	chains_add_up snap
 }

@@ -116,7 +116,7 @@ guest_a_cpu_that_is_plugged_in_is_counted()
 	rmmod kmag
 
 	record_a_plug 3
-	ENGINE=direct record_a_plug 4
+	ENGINE=callback record_a_plug 4
 	record_a_plug 5 --chains
 	chains_add_up snap
 	record_a_plug 6 --interval 100ms

@@ -48,9 +48,9 @@ guest_chains_are_counted_across_a_suspend()
 	chains_add_up snap
 }
 
-guest_the_direct_engine_counts_across_a_suspend()
+guest_the_callback_counts_across_a_suspend()
 {
-	ENGINE=direct counts_across_a_suspend
+	ENGINE=callback counts_across_a_suspend
 }
 
 traces_across()

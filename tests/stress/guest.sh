@@ -235,9 +235,9 @@ amid_module_loads()
 	holds "$(total snap edges) <= 4 * 8"
 }
 
-directly()
+called_back()
 {
-	ENGINE=direct "$@"
+	ENGINE=callback "$@"
 }
 
 # Functions change between kmag's trampoline and ftrace's list while they are counted.
@@ -358,25 +358,25 @@ done
 
 rounds=(
 	"asleep by_record --chains --function fix_*,tcp_*,*cpu*,*suspend*"
-	"asleep directly by_parameters"
+	"asleep called_back by_parameters"
 	"asleep by_trace --function fix_leaf"
 	"asleep by_wide_trace calls"
-	"directly beside_bpf"
+	"called_back beside_bpf"
 	"beside_bpf"
 	"beside_the_function_tracer"
 	"with_failing_allocations 1"
 	"by_killed_recorder --chains"
-	"directly by_command"
-	"directly by_killed_recorder"
+	"called_back by_command"
+	"called_back by_killed_recorder"
 	"by_cgroup"
 	"by_killed_recorder"
 	"by_record --module kmag_fixture,kmag_twin"
 	"by_parameters functions=fix_*,tcp_*,*cpu* exclude=tcp_ack entries=8192"
 	"by_record"
 	"by_parameters chains=1 chain_entries=32768"
-	"directly by_parameters"
-	"directly by_record --function fix_*,tcp_*,work,*cpu*"
-	"directly beside_the_function_tracer"
+	"called_back by_parameters"
+	"called_back by_record --function fix_*,tcp_*,work,*cpu*"
+	"called_back beside_the_function_tracer"
 	"by_command --chains --follow"
 	"by_record --chains --chain-entries 1024 --function fix_*,tcp_*,work,*cpu*,call_rcu"
 	"by_parameters"
@@ -390,7 +390,9 @@ rounds=(
 	"by_wide_trace lines"
 	"by_killed_tracer"
 	"by_borrowed_hook chains=1 --chains"
-	"directly by_borrowed_hook chains=0"
+	"called_back by_borrowed_hook chains=0"
+	"by_borrowed_hook entries=131072"
+	"called_back by_record --chains --function fix_*,tcp_*,work,*cpu*,call_rcu"
 )
 for ((round = first; SECONDS < deadline || round < ${#rounds[@]}; round++)); do
 	read -ra words <<<"${rounds[round % ${#rounds[@]}]}"

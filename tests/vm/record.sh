@@ -106,15 +106,21 @@ test_after_a_killed_run()
 	same "$(getppids kmag.snap)" 333
 }
 
-# --chains and the direct engine each have their own saved guest, hooked in that mode.
-test_chains_and_the_direct_engine()
+# --chains and the callback each have their own saved guest, hooked in that mode. The default's
+# serves any size of table.
+test_chains_and_the_engines()
 {
+	local script='"$0" getppid 555; grep -c "$1" /sys/kernel/tracing/enabled_functions'
+
 	"$KMAG" record --vm --chains -o chains -- "$WORKLOAD" getppid 444
 	chains_add_up chains
+	has chains "# engine direct"
 	same "$(rows 1 chains --under '*sys_getppid' --function __task_pid_nr_ns)" 444
-	exits 0 "$KMAG" record --vm --engine direct --entries 8192 -o direct -- \
-		sh -c '"$0" getppid 555; grep -c kmag_direct_trampoline /sys/kernel/tracing/enabled_functions' "$WORKLOAD"
+	exits 0 "$KMAG" record --vm --entries 8192 -o direct -- sh -c "$script" "$WORKLOAD" kmag_direct_trampoline
 	holds "$(<out) > 30000 && $(getppids direct) == 555 + 1"
+	exits 0 "$KMAG" record --vm --engine callback -o callback -- sh -c "$script" "$WORKLOAD" kmag_hook_call
+	holds "$(<out) > 30000 && $(getppids callback) == 555 + 1"
+	has callback "# engine callback"
 }
 
 test_the_disk_is_ext4_on_a_block_device()

@@ -10,7 +10,7 @@ static const char *const engines[] = { "callback", "direct", NULL };
 
 static int parse_engine(const struct option_field *field, const char *text, void *result)
 {
-	*(bool *)result = streq(text, "direct");
+	*(enum engine_choice *)result = streq(text, "direct") ? ENGINE_DIRECT : ENGINE_CALLBACK;
 	return choice_find(field->choices, text) ? 0 : -1;
 }
 
@@ -68,8 +68,9 @@ const struct option counting_options[] = {
 	  OPT_RANGE(struct recorder_setup, entries, KMAG_ENTRIES_MIN, KMAG_ENTRIES_MAX),
 	  "how many distinct edges (caller/callee pairs) each CPU can count (65536)" },
 	{ "engine", 0, "NAME",
-	  OPT_CUSTOM(struct recorder_setup, direct, bool, parse_engine, CHOICES(engines)),
-	  "how ftrace calls kmag: callback, or direct, which is cheaper (callback)" },
+	  OPT_CUSTOM(struct recorder_setup, engine, enum engine_choice, parse_engine,
+		     CHOICES(engines)),
+	  "what counts: callback, or the cheaper direct (direct, where it can run)" },
 	{},
 };
 

@@ -207,6 +207,7 @@ int profile_merge(struct profile *sum, const struct profile *part)
 	sum->tracer = sum->tracer ?: part->tracer;
 	if (sum->tracer)
 		profile_edge_cpus(sum, &sum->cpus);
+	sum->engines |= part->engines;
 	sum->entries = MAX(sum->entries, part->entries);
 	merge_remarks(&sum->hooked, &part->hooked, "more, as the merged recordings say");
 	merge_remarks(&sum->warnings, &part->warnings,

@@ -177,6 +177,7 @@ struct profile {
 	u64 interval_ns; /* 0 without intervals */
 	u64 duration_ns;
 	struct cpu_set cpus; /* with a @tracer, it holds every CPU that an edge names */
+	u32 engines; /* a bit for each kmag_engine_type that is known to have counted */
 	u32 entries;
 	string_list hooked; /* limits on what was hooked, such as "functions tcp_*" */
 	string_list warnings;

@@ -87,10 +87,8 @@ int attachment_begin(struct attachment *attachment, const struct attach_options 
 	signals_hold();
 	if (recorder_open(recorder, options->ko) || recorder_set_up(recorder, &attachment->setup))
 		return -1;
-	if (recorder->lacks_direct)
-		note("the direct engine %s; using the callback",
-		     options->setup.chain_entries ? "counts no chains" :
-						    "needs x86-64 without PREEMPT_RT");
+	if (options->setup.engine == ENGINE_DIRECT && recorder->engine != KMAG_ENGINE_DIRECT)
+		note("the direct engine needs x86-64 without PREEMPT_RT; using the callback");
 	return 0;
 }
 

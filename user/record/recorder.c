@@ -212,7 +212,8 @@ int recorder_set_up(struct recorder *recorder, const struct recorder_setup *setu
 		.modules = (uintptr_t)setup->hooks->modules,
 		.places = (uintptr_t)setup->hooks->locations.at,
 		.nr_places = setup->hooks->locations.nr,
-		.direct = setup->direct,
+		.engine = setup->engine == ENGINE_CALLBACK ? KMAG_ENGINE_CALLBACK :
+							     KMAG_ENGINE_DIRECT,
 	};
 	int result;
 
@@ -237,7 +238,8 @@ int recorder_set_up(struct recorder *recorder, const struct recorder_setup *setu
 	if (setup->cgroup && (request.scope_id = open_cgroup(setup->cgroup)) < 0)
 		return -1;
 	result = ioctl(recorder->fd, KMAG_IOC_SETUP, &request);
-	recorder->lacks_direct = result > 0;
+	if (result >= 0)
+		recorder->engine = result;
 	result = result < 0 ? explain_setup(setup, &request.budget) : 0;
 	if (setup->cgroup)
 		close(request.scope_id);

@@ -5,6 +5,9 @@
 
 #include "record/hooks.h"
 
+/* The default is the direct engine where it can run, and silently the callback elsewhere. */
+enum engine_choice { ENGINE_DEFAULT, ENGINE_CALLBACK, ENGINE_DIRECT };
+
 struct recorder_setup {
 	enum kmag_scope_type scope;
 	u32 pid;
@@ -14,7 +17,7 @@ struct recorder_setup {
 	u32 entries;
 	u32 chain_entries; /* 0 to count only caller/callee pairs */
 	bool follow;
-	bool direct;
+	enum engine_choice engine;
 	u64 interval_ns;
 	bool traces; /* capture events for a trace, instead of counting */
 	const struct hooks *hooks;
@@ -29,7 +32,7 @@ typedef int stream_sink(void *context, char *lines, size_t size);
 struct recorder {
 	int fd;
 	bool loaded_module;
-	bool lacks_direct; /* the direct engine was asked for, but is not available */
+	enum kmag_engine_type engine; /* the one that counts */
 	const char *stream_dir; /* debugfs; NULL if there are no intervals or events to read */
 	struct cpu_set cpus; /* the CPUs whose streams are read */
 	u32 nr_cpus; /* the highest of @cpus, plus 1 */

@@ -107,17 +107,13 @@ void guest_add_objects(const struct guest *guest, struct profile *kernel)
 /*
  * Chooses module parameters with which the saved guest has already hooked all functions in the way
  * that @setup needs; see kmag_engines_are_alike(). The tables that these parameters size are
- * never used, so they are as small as the engine allows.
+ * never used, so they are as small as can be.
  */
 void guest_keep_hooked(struct guest *guest, const struct recorder_setup *setup)
 {
-	if (setup->chain_entries)
-		guest->parameters = internf("chains=1 entries=%u chain_entries=%u",
-					    KMAG_ENTRIES_MIN, KMAG_ENTRIES_MIN);
-	else if (setup->direct)
-		guest->parameters = internf("engine=direct entries=%u", setup->entries);
-	else
-		guest->parameters = internf("entries=%u", KMAG_ENTRIES_MIN);
+	guest->parameters = internf("entries=%u chain_entries=%u%s%s", KMAG_ENTRIES_MIN,
+				    KMAG_ENTRIES_MIN, setup->chain_entries ? " chains=1" : "",
+				    setup->engine == ENGINE_CALLBACK ? " engine=callback" : "");
 }
 
 /*

@@ -274,6 +274,19 @@ static u32 parse_recorders(char *line)
 	return recorders;
 }
 
+/* The engine does not affect the counts, so an unknown one is skipped. */
+static int read_engines(struct snapshot_reader *reader, char *line)
+{
+	while (*line) {
+		const char *name = next_field(&line);
+
+		for (int engine = 0; engine < KMAG_NR_ENGINES; engine++)
+			if (streq(name, kmag_engine_name(engine)))
+				reader->profile->engines |= BIT(engine);
+	}
+	return 0;
+}
+
 static int read_dropped_by(struct snapshot_reader *reader, char *line)
 {
 	reader->profile->dropped_by = parse_recorders(line);
@@ -412,6 +425,7 @@ static const struct snapshot_keyword headers[] = {
 	{ "dropped-by", read_dropped_by },
 	{ "duration-ns", read_duration },
 	{ "end", read_end },
+	{ "engine", read_engines },
 	{ "entries", read_entries },
 	{ "hooked", read_hooked },
 	{ "interval-ns", read_interval_length },

@@ -44,6 +44,17 @@ static void put_recorders(FILE *out, const char *key, u32 recorders)
 	fputc('\n', out);
 }
 
+static void put_engines(FILE *out, u32 engines)
+{
+	if (!engines)
+		return;
+	fputs("# engine", out);
+	for (int engine = 0; engine < KMAG_NR_ENGINES; engine++)
+		if (engines & BIT(engine))
+			fprintf(out, " %s", kmag_engine_name(engine));
+	fputc('\n', out);
+}
+
 static void put_header(FILE *out, const struct profile *profile)
 {
 	fprintf(out, KMAG_FORMAT_MAGIC " %d\n", KMAG_FORMAT_VERSION);
@@ -54,6 +65,7 @@ static void put_header(FILE *out, const struct profile *profile)
 	fprintf(out, "# duration-ns %" PRIu64 "\n", profile->duration_ns);
 	if (!cpu_set_is_empty(&profile->cpus))
 		fprintf(out, "# cpus %s\n", cpu_set_text(&profile->cpus));
+	put_engines(out, profile->engines);
 	if (profile->entries)
 		fprintf(out, "# entries %u\n", profile->entries);
 	if (profile->chain_entries)
