@@ -33,9 +33,14 @@ void __kmag_watch_add(struct kmag_slab_watch *watch, unsigned long addr)
 	/* Another CPU may claim a free slot first, for this block or for another. */
 	while ((slot = kmag_watch_find(watch, block)) && READ_ONCE(slot->block) != block)
 		cmpxchg(&slot->block, 0, block);
-	if (!slot)
+	if (!slot) {
 		WRITE_ONCE(watch->overflowed, true);
-	else if (!test_bit(word % BITS_PER_LONG, &slot->words))
+		return;
+	}
+	/* Most addresses are captured again and again, so avoid dirtying shared cache lines. */
+	if (!test_bit(kmag_watch_page(addr), watch->pages))
+		set_bit(kmag_watch_page(addr), watch->pages);
+	if (!test_bit(word % BITS_PER_LONG, &slot->words))
 		set_bit(word % BITS_PER_LONG, &slot->words);
 }
 

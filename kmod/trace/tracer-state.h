@@ -52,6 +52,7 @@ struct kmag_tracer {
 	unsigned int max_active;
 	struct kmag_slab_watch *watch; /* the addresses in the events */
 	struct kmag_tracepoints slab_probes;
+	bool traces_cache_size; /* the slab probes must hide their calls of kmem_cache_size() */
 
 	/* Never registered; its filter tests whether ftrace knows a function. */
 	struct ftrace_ops test_ops;

@@ -215,6 +215,20 @@ host_a_freed_object_ends()
 	same "$(view 9 calls --function fix_set | cut -d , -f 1 | sort -u | wc -l)" 7
 }
 
+prepare_watching_the_allocator_adds_no_calls()
+{
+	plan --function kmem_cache_size,vfs_read -o plan
+}
+
+# kmag asks for the size of each object that the allocator handles, and the workload never does.
+guest_watching_the_allocator_adds_no_calls()
+{
+	trace --plan "$PREPARED/watching_the_allocator_adds_no_calls/plan" -o snap -- workload mixed 100
+	same "$(matches -c '^point.*kmem_cache_size.*-$' snap) $(calls snap kmem_cache_size)" "1 0"
+	holds "$(calls snap vfs_read) >= 100"
+	lacks snap "# engine"
+}
+
 guest_every_lost_event_is_counted()
 {
 	# The reader is stopped, so the buffer must fill.

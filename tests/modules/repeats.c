@@ -87,8 +87,9 @@ struct fix_part {
 	long value;
 };
 
+/* The part lies in a later page than the address that the allocator reports. */
 struct fix_whole {
-	long before[4];
+	char before[2 * PAGE_SIZE + 32];
 	struct fix_part part;
 	long after[3];
 };
