@@ -76,9 +76,9 @@
  * with CONFIG_HRTIMER_REARM_DEFERRED program the next timer interrupt on their way out of one.
  */
 #ifdef CONFIG_HRTIMER_REARM_DEFERRED
-#define KMAG_IRQ_FUNCTIONS "irq_e*_rcu,__hrtimer_rearm_deferred"
+#define KMAG_IRQ_FUNCTIONS "irq_enter_rcu,irq_exit_rcu,__hrtimer_rearm_deferred"
 #else
-#define KMAG_IRQ_FUNCTIONS "irq_e*_rcu"
+#define KMAG_IRQ_FUNCTIONS "irq_enter_rcu,irq_exit_rcu"
 #endif
 
 /* A preemptible kernel calls this before an interrupt or an exception returns to kernel code. */
