@@ -15,7 +15,7 @@ struct merge_options {
 /* clang-format off */
 static const struct option own_options[] = {
 	{ "output", 'o', "FILE", OPT_STRING(struct merge_options, output),
-	  "write the sum to FILE (" DEFAULT_OUTPUT ")" },
+	  "write the sum to FILE; .zst, .xz or .gz compresses it (" DEFAULT_OUTPUT ")" },
 	{},
 };
 /* clang-format on */

@@ -12,7 +12,7 @@ struct record_options {
 /* clang-format off */
 static const struct option own_options[] = {
 	{ "output", 'o', "FILE", OPT_STRING(struct record_options, session.output),
-	  "write the recording to FILE (" DEFAULT_RECORDING ")" },
+	  "write the recording to FILE; .zst, .xz or .gz compresses it (" DEFAULT_RECORDING ")" },
 	{ "interval", 0, "TIME",
 	  OPT_INTERVAL(struct record_options, session.attach.setup.interval_ns),
 	  "also keep separate counts for each interval of this length, such as 100ms" },

@@ -73,7 +73,7 @@ static const struct option plan_options[] = {
 
 static const struct option recording_options[] = {
 	{ "output", 'o', "FILE", OPT_STRING(struct trace_options, session.output),
-	  "save the trace to FILE, instead of printing it" },
+	  "save the trace to FILE instead of printing; .zst, .xz or .gz compresses it" },
 	{ "buffer", 0, "SIZE",
 	  OPT_CUSTOM(struct trace_options, tracer.buffer_kib, u32, parse_buffer),
 	  "the size of each CPU's event buffer (8M)" },

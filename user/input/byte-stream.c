@@ -9,6 +9,7 @@
 
 #include "input/byte-stream.h"
 #include "input/gzip-check.h"
+#include "util/compress.h"
 #include "util/error.h"
 #include "util/own-paths.h"
 #include "util/tempfile.h"
@@ -16,13 +17,6 @@
 
 #define CHUNK 65536
 #define ENCODING_PROBE_LEN 6
-
-/*
- * Readers keep much of what they read, so a small file must not unpack into gigabytes.
- * Recordings shrink about tenfold, and identical intervals about 300 times.
- */
-#define FREE_BYTES (16 << 20)
-#define MAX_EXPANSION 1000
 
 struct byte_stream {
 	int fd;
@@ -179,8 +173,7 @@ static int unpack_block(struct byte_stream *stream)
 	if (stream->gzip)
 		gzip_check_output(stream->gzip, block, size);
 	stream->nr_unpacked += size;
-	if (stream->nr_unpacked >
-	    FREE_BYTES + MAX_EXPANSION * (u64)archive_filter_bytes(stream->archive, -1))
+	if (stream->nr_unpacked > most_unpacked(archive_filter_bytes(stream->archive, -1)))
 		return fail(
 			"%s unpacks to more than %s times its size, which is the most that kmag reads; if you trust it, unpack it first",
 			stream->name, grouped(MAX_EXPANSION).text);

@@ -7,6 +7,7 @@
 #include <sys/vfs.h>
 #include <unistd.h>
 
+#include "util/compress.h"
 #include "util/error.h"
 #include "util/intern.h"
 #include "util/invoker.h"
@@ -179,7 +180,7 @@ bool outfile_shares_stdout(const struct outfile *file)
 {
 	struct stat own, out, null;
 
-	return file->stream && !fstat(fileno(file->stream), &own) && !fstat(STDOUT_FILENO, &out) &&
+	return file->raw && !fstat(fileno(file->raw), &own) && !fstat(STDOUT_FILENO, &out) &&
 	       is_same_file(&own, &out) && (stat("/dev/null", &null) || !is_same_file(&own, &null));
 }
 
@@ -295,6 +296,20 @@ static int open_target(struct outfile *file, const char *name)
 	return fd < 0 ? cannot_write(name) : fd;
 }
 
+static bool compresses(const char *name, u32 flags)
+{
+	return compression_suffix(name) &&
+	       !(flags & OUTFILE_IS_GZIP && has_suffix(name, GZIP_SUFFIX));
+}
+
+/* Closes file->stream if it is a compressor, which then writes its last bytes to file->raw. */
+static void end_stream(struct outfile *file)
+{
+	if (file->stream && file->stream != file->raw)
+		fclose(file->stream);
+	file->stream = NULL;
+}
+
 int outfile_open(struct outfile *file, const char *name, u32 flags)
 {
 	int fd = -1;
@@ -313,9 +328,14 @@ int outfile_open(struct outfile *file, const char *name, u32 flags)
 		outfile_abort(file);
 		return -1;
 	}
-	file->stream = fdopen(fd, "w");
-	if (!file->stream)
+	file->raw = fdopen(fd, "w");
+	if (!file->raw)
 		out_of_memory();
+	file->stream = compresses(name, flags) ? compress_open(file->raw, name) : file->raw;
+	if (!file->stream) {
+		outfile_abort(file);
+		return with_errno(EOPNOTSUPP);
+	}
 	return 0;
 }
 
@@ -323,7 +343,7 @@ int outfile_open(struct outfile *file, const char *name, u32 flags)
 static int sync_and_close(struct outfile *file, const struct stat *old)
 {
 	mode_t mode = S_ISREG(old->st_mode) ? old->st_mode & 0777 : file->mode;
-	FILE *stream = file->stream;
+	FILE *stream = file->raw;
 
 	/* Ignore a failure: FAT has no modes. */
 	fchmod(fileno(stream), file->flags & OUTFILE_PRIVATE ? PRIVATE_MODE : mode);
@@ -332,7 +352,7 @@ static int sync_and_close(struct outfile *file, const struct stat *old)
 	file->temp = file->temp ?: tempfile_link(fileno(stream), file->dir);
 	if (!file->temp)
 		return -1;
-	file->stream = NULL;
+	file->raw = NULL;
 	return fclose(stream);
 }
 
@@ -387,13 +407,14 @@ static int replace_target(struct outfile *file)
 /* Puts the file in place, or fails and leaves the old one. Closes @file either way. */
 int outfile_commit(struct outfile *file)
 {
-	FILE *stream = file->stream;
+	FILE *stream = file->raw;
 	int err = -1;
 
+	end_stream(file);
 	if (fflush(stream) || ferror(stream)) {
 		cannot_write(file->name);
 	} else if (!file->path) {
-		file->stream = NULL;
+		file->raw = NULL;
 		err = fclose(stream) ? cannot_write(file->name) : 0;
 	} else if (!enter_invoker(file)) {
 		err = replace_target(file);
@@ -408,8 +429,9 @@ void outfile_abort(struct outfile *file)
 {
 	int error = errno;
 
-	if (file->stream)
-		fclose(file->stream);
+	end_stream(file);
+	if (file->raw)
+		fclose(file->raw);
 	if (file->temp && !enter_invoker(file)) {
 		unlinkat(file->dir, file->temp, 0);
 		invoker_leave();

@@ -2,7 +2,8 @@
 /*
  * Writes every output file of kmag, with the rights of the invoking user. A regular file is
  * written beside its target and then renamed, so it appears whole or not at all, even after a
- * crash. Devices, pipes and open descriptors are written in place.
+ * crash. Devices, pipes and open descriptors are written in place. A name that ends in .gz, .xz
+ * or the like makes the file compressed.
  */
 #ifndef KMAG_UTIL_OUTFILE_H
 #define KMAG_UTIL_OUTFILE_H
@@ -16,11 +17,13 @@ enum outfile_flags {
 	OUTFILE_KEEP_OLD = BIT(0), /* keep the file that is replaced, as NAME.old */
 	OUTFILE_PRIVATE = BIT(1), /* mode 0600 */
 	OUTFILE_INTERNAL = BIT(2), /* in a temporary directory: keep root's rights */
+	OUTFILE_IS_GZIP = BIT(3), /* the caller writes gzip, so .gz adds no second layer */
 };
 
 /* A zeroed outfile is closed. */
 struct outfile {
-	FILE *stream;
+	FILE *stream; /* for the caller to write to */
+	FILE *raw; /* the file itself: @stream, or what @stream compresses into */
 	const char *name; /* for messages */
 	u32 flags; /* enum outfile_flags; OUTFILE_PRIVATE may be added until the commit */
 

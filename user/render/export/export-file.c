@@ -5,7 +5,9 @@
 #include "render/export/export-file.h"
 #include "render/output-path.h"
 #include "trace/trace-select.h"
+#include "util/compress.h"
 #include "util/error.h"
+#include "util/intern.h"
 #include "util/log.h"
 #include "util/text.h"
 
@@ -19,11 +21,14 @@ const struct export_format export_formats[] = {
 	{},
 };
 
-/* Returns the format that the suffix of @path implies, or NULL. */
+/* Returns the format that the suffix of @path implies, as in FILE.snap or FILE.snap.xz; or NULL. */
 const struct export_format *export_format_for(const char *path)
 {
+	const char *unpacked =
+		intern_len(path, strlen(path) - strlen(compression_suffix(path) ?: ""));
+
 	for (const struct export_format *format = export_formats; format->name; format++)
-		if (has_suffix(path, format->suffix))
+		if (has_suffix(path, format->suffix) || has_suffix(unpacked, format->suffix))
 			return format;
 	return NULL;
 }
@@ -113,10 +118,11 @@ static int export_trace(struct outfile *file, const char *path,
 int export_recording(const char *path, const struct export_options *options)
 {
 	const char *output = options->output;
+	u32 flags = options->format->render_costs == render_pprof ? OUTFILE_IS_GZIP : 0;
 	__cleanup(outfile_abort) struct outfile file = {};
 
 	if (check_export_path(output, options->format->name, path) ||
-	    outfile_open(&file, output, is_recording(output) ? OUTFILE_KEEP_OLD : 0))
+	    outfile_open(&file, output, flags | (is_recording(output) ? OUTFILE_KEEP_OLD : 0)))
 		return -1;
 	if (options->format->render_trace)
 		return export_trace(&file, path, options);

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* pprof's profile.proto. Every field that kmag writes is a number or a run of bytes. */
 #include "render/export/exporters.h"
-#include "util/gzip.h"
+#include "util/compress.h"
 #include "util/intern.h"
 
 #define FLUSH_BYTES 65536
@@ -195,7 +195,7 @@ static void flush(struct pprof_writer *w)
 
 void render_pprof(FILE *out, const struct costs *costs)
 {
-	struct pprof_writer w = { costs, gzip_open(out),
+	struct pprof_writer w = { costs, compress_open(out, GZIP_SUFFIX),
 				  .callers = xcalloc(costs->tree.nodes.nr, sizeof(*w.callers)) };
 
 	put_header(&w);
