@@ -79,7 +79,7 @@ test_five_minutes_of_128_cpus_open_in_little_memory()
 	within 64 report long.xz >text
 	has text "7,680,000 calls"
 	within 64 merge long.xz -o sum
-	same "$(within 1000 report long.xz --time 0s..1s --function g1 --format tsv | cut -f 1 | tail -n 1)" 1280
+	same "$(within 64 report long.xz --time 0s..1s --function g1 --format tsv | cut -f 1 | tail -n 1)" 1280
 }
 
 test_a_deeper_chain_than_any_recorder_makes_is_refused()
@@ -132,4 +132,41 @@ test_strings_of_quotes_take_little_memory()
 	} 1' "$TRACES/snapshot/trace-of-calls" >snap
 	within 64 report snap --flow --limit 99 >text
 	same "$(grep -c '\\x22\\x22")' text)" 40
+}
+
+# busy CPUS INTERVALS: print a snapshot in which each CPU calls each of 500 functions, beneath each
+# of 20 roots. Each interval has one call of every chain.
+busy()
+{
+	awk -v cpus="$1" -v n="$2" -v root="$PAIR" 'BEGIN {
+		print "# kmag snapshot 1\n# interval-ns 1000"
+		for (cpu = 0; cpu < cpus; cpu++)
+			counts = counts " " cpu ":" n
+		for (r = 1; r <= 20; r++)
+			print "pair", r, "task r" r "+0x8 f vmlinux+0x" r "008 vmlinux+0x100\nchain", r, 0, r, 0, 0, 0
+		for (f = 100; f < 600; f++) {
+			pair = "task f+0x8 g" f " vmlinux+0x108 vmlinux+0x" f "000"
+			print "pair", f, pair
+			for (r = 1; r <= 20; r++)
+				print "chain", 100 * f + r, r, f, 0, 0, 0 counts
+			for (cpu = 0; cpu < cpus; cpu++) {
+				print 20 * n, cpu, pair "\nseries", 1000 * cpu + f, cpu, pair
+				row[cpu] = row[cpu] " " 1000 * cpu + f ":20"
+			}
+		}
+		for (i = 0; i < n; i++)
+			for (cpu = 0; cpu < cpus; cpu++)
+				print "interval", 1000 * i, 1000 * (i + 1) row[cpu]
+		print "# end edges", 500 * cpus, "calls", 10000 * cpus * n, "dropped 0"
+	}'
+}
+
+# At 16 bytes each, the 2.5 million counts of the chains would not fit, nor those of the intervals.
+test_many_cpus_and_intervals_take_little_memory()
+{
+	busy 256 20 >kmag.snap
+	exits 0 within 40 report --format tsv --by cpu --under f
+	same "$(cut -f 1 out | uniq -c | xargs)" "1 calls 256 200000"
+	exits 0 within 40 report --format tsv --by cpu --time 5us..8us
+	same "$(cut -f 1 out | uniq -c | xargs)" "1 calls 256 30000"
 }

@@ -190,10 +190,12 @@ static const char *spell_pair(const struct profile *profile, u32 id, u32 callee,
 	return internf("%s calls %s in %u", text, spell_function(profile, callee), context);
 }
 
-static const char *spell_edge(const struct profile *profile, const struct edge *edge)
+static const char *spell_edge(const struct profile *profile, u32 id)
 {
-	return internf("%s on %u", spell_pair(profile, edge->site, edge->callee, edge->context),
-		       edge->cpu);
+	struct edge edge = profile_edge(profile, id);
+
+	return internf("%s on %u", spell_pair(profile, edge.site, edge.callee, edge.context),
+		       edge.cpu);
 }
 
 static const char *spell_chain(const struct profile *profile, u32 id)
@@ -220,8 +222,9 @@ static string_list spell(const struct profile *p)
 				 p->duration_ns, p->interval_ns));
 	vec_push(&facts, join(&p->warnings, ", "));
 	vec_for_each(edge, &p->edges)
-		vec_push(&facts, internf("%" PRIu64 " of %s", edge->calls, spell_edge(p, edge)));
-	vec_for_each(count, &p->chain_counts)
+		vec_push(&facts, internf("%" PRIu64 " of %s", edge->calls,
+					 spell_edge(p, edge - p->edges.at)));
+	for_each_chain_count(count, p)
 		vec_push(&facts, internf("%" PRIu64 " for %" PRIu64 " on %u %s", count->calls,
 					 count->period, count->cpu, spell_chain(p, count->chain)));
 	vec_for_each(h, &p->handoffs)
@@ -233,7 +236,7 @@ static string_list spell(const struct profile *p)
 
 		vec_push(&facts, internf("%" PRIu64 "..%" PRIu64 " %u: %" PRIu64 " of %s",
 					 interval->from_ns, interval->to_ns, interval->nr_counts,
-					 count->calls, spell_edge(p, &p->edges.at[count->edge])));
+					 count->calls, spell_edge(p, count->edge)));
 	}
 	vec_for_each(drop, &p->drops)
 		vec_push(&facts, internf("%" PRIu64 " dropped on %u", drop->calls, drop->cpu));

@@ -43,9 +43,12 @@ static const char *routes_of(const char *sketch, bool raw)
 	vec_for_each(pair, &repair.pairs) {
 		u64 recorded = 0, routed = 0;
 
-		vec_for_each(edge, &profile.edges)
-			if (edge->site == pair->site && edge->callee == pair->callee)
-				recorded += edge->calls;
+		for (u32 i = 0; i < profile.edges.nr; i++) {
+			struct edge edge = profile_edge(&profile, i);
+
+			if (edge.site == pair->site && edge.callee == pair->callee)
+				recorded += edge.calls;
+		}
 		for (u32 i = 0; i < pair->nr_routes; i++) {
 			const struct route *route = &repair.routes.at[pair->first_route + i];
 

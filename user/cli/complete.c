@@ -35,10 +35,11 @@ static bool is_plain_recording(const char *path)
 
 static void complete_from_recording(const char *path, const char *start, bool modules)
 {
+	const struct read_options options = { .intervals.only_sums = true };
 	struct profile profile = {};
 	struct keymap names = {};
 
-	if (is_plain_recording(path) && !read_profile(path, &(struct read_options){}, &profile)) {
+	if (is_plain_recording(path) && !read_profile(path, &options, &profile)) {
 		for (u32 i = 0; i < (modules ? profile.objects.nr : profile.functions.nr); i++) {
 			const char *name = modules ? profile.objects.at[i].name :
 						     source_name(profile.functions.at[i].name);

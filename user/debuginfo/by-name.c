@@ -45,13 +45,13 @@ static bool locate_by_callers(struct profile *profile, u32 id, struct debug_file
 {
 	const struct elf_symbol *chosen = NULL;
 
-	vec_for_each(edge, &profile->edges) {
+	vec_for_each(pair, &profile->pairs) {
 		const struct function *caller;
 		const struct elf_symbol *named;
 
-		if (edge->callee != id)
+		if (pair->callee != id)
 			continue;
-		caller = &profile->functions.at[profile->sites.at[edge->site].function];
+		caller = &profile->functions.at[profile->sites.at[pair->site].function];
 		if (caller->entry.object != profile->functions.at[id].entry.object ||
 		    caller->entry.offset == UNLOCATED)
 			return false;

@@ -268,13 +268,13 @@ void resolve_call_targets(struct profile *profile, struct debug_file **files, bo
 	if (!profile->functions.nr)
 		return;
 	index_functions(&scan);
-	vec_for_each(edge, &profile->edges) {
-		u32 caller = profile->sites.at[edge->site].function;
+	vec_for_each(pair, &profile->pairs) {
+		u32 caller = profile->sites.at[pair->site].function;
 
 		scan.state.at[caller] |= IS_CALLER;
-		scan.state.at[edge->callee] |= COUNTED;
+		scan.state.at[pair->callee] |= COUNTED;
 		enqueue(&scan, caller);
-		enqueue(&scan, edge->callee);
+		enqueue(&scan, pair->callee);
 	}
 	/* A chain's outer calls may predate the recording, and then have no edge. */
 	vec_for_each(chain, &profile->chains) {

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * Makes a graph's site edges: from the profile's edges, or from the paths that the selection
+ * Makes a graph's site edges: from the profile's pairs, or from the paths that the selection
  * keeps.
  */
 #include "graph/builder.h"
@@ -17,29 +17,27 @@ static void add_hops(struct builder *b, struct site_edge site_edge)
 
 static void add_route(struct builder *b, u32 id, const struct route *route, u64 calls)
 {
-	const struct edge *edge = &b->profile->edges.at[id];
+	const struct call_pair *recorded = &b->profile->pairs.at[id];
 
-	expand_route(b, route, edge->callee);
-	add_hops(b, (struct site_edge){ .recorded = id,
-					.cpu = edge->cpu,
-					.context = edge->context,
-					.calls = calls });
+	expand_route(b, route, recorded->callee);
+	add_hops(b, (struct site_edge){ .pair = id, .context = recorded->context, .calls = calls });
 }
 
 /*
- * Divide an edge's calls among the routes of its pair, in proportion. @dealt has the calls that
- * each pair has divided so far. Rounding that running total, and not each share, keeps the sums
- * exact.
+ * Divide the calls of one context among the routes of their site and callee, in proportion.
+ * @dealt has the calls that were divided so far. Rounding that running total, and not each share,
+ * keeps the sums exact.
  */
-static void add_edge(struct builder *b, u32 id, u64 calls, u64 *dealt)
+static void add_pair(struct builder *b, u32 id, u64 calls, u64 *dealt)
 {
-	const struct edge *edge = &b->profile->edges.at[id];
-	u32 index = keymap_find(&b->repair.pair_ids, KEY(edge->site, edge->callee));
+	const struct call_pair *recorded = &b->profile->pairs.at[id];
+	u32 index = keymap_find(&b->repair.pair_ids, KEY(recorded->site, recorded->callee));
 	const struct pair *pair;
 	u64 before, after, rest;
 
 	if (index == NONE) {
-		add_route(b, id, &(struct route){ .nr_hops = 1, .hops = { edge->site } }, calls);
+		add_route(b, id, &(struct route){ .nr_hops = 1, .hops = { recorded->site } },
+			  calls);
 		return;
 	}
 	pair = &b->repair.pairs.at[index];
@@ -59,13 +57,13 @@ static void add_edge(struct builder *b, u32 id, u64 calls, u64 *dealt)
 	}
 }
 
-static void add_edges(struct builder *b, const u64 *calls)
+static void add_pairs(struct builder *b, const u64 *calls)
 {
 	u64 *dealt = xcalloc(b->repair.pairs.nr, sizeof(*dealt));
 
-	for (u32 i = 0; i < b->profile->edges.nr; i++)
+	for (u32 i = 0; i < b->profile->pairs.nr; i++)
 		if (calls[i])
-			add_edge(b, i, calls[i], dealt);
+			add_pair(b, i, calls[i], dealt);
 	free(dealt);
 }
 
@@ -99,7 +97,7 @@ static void join_unseen(struct builder *b)
 		    graph_find_edge(graph, from, to))
 			continue;
 		expand_site(b, site - profile->sites.at, EDGE_UNSEEN | EDGE_UNPROVEN, site->target);
-		add_hops(b, (struct site_edge){ .recorded = NONE,
+		add_hops(b, (struct site_edge){ .pair = NONE,
 						.calls = MIN(busiest[from], busiest[to]) });
 	}
 	free(busiest);
@@ -137,32 +135,31 @@ static void add_path_edge(struct builder *b, u32 id, struct site_edge site_edge)
 static void add_kept_calls(struct builder *b, const struct selection *selection)
 {
 	const struct profile *profile = b->profile;
-	const struct graph *graph = b->graph;
+	struct graph *graph = b->graph;
 
-	vec_for_each(count, &profile->chain_counts) {
-		const struct chain *chain = &profile->chains.at[count->chain];
-		u32 id = graph->path_node_of[count->chain];
-		struct key recorded = KEY(KEY_PAIR(chain->site, chain->callee),
-					  KEY_PAIR(count->cpu, chain->context));
+	graph->counts_chains = true;
+	for (u32 i = 0; i < profile->chains.nr; i++) {
+		const struct chain *chain = &profile->chains.at[i];
+		u32 id = graph->path_node_of[i], pair;
+		u64 calls;
 
-		if (id != NONE && graph->path_nodes.at[id].kept &&
-		    is_call_of(graph, id, count->chain) &&
-		    selection_has_chain_count(selection, profile, count))
+		if (id == NONE || !graph->path_nodes.at[id].kept || !is_call_of(graph, id, i))
+			continue;
+		calls = selection_count_chain(selection, profile, i);
+		pair = profile_find_pair(profile, chain->site, chain->callee, chain->context);
+		if (calls)
 			add_path_edge(b, id,
-				      (struct site_edge){
-					      .recorded = keymap_find(&profile->edge_ids, recorded),
-					      .cpu = count->cpu,
-					      .context = chain->context,
-					      .calls = count->calls });
+				      (struct site_edge){ .pair = pair,
+							  .context = chain->context,
+							  .calls = calls });
 	}
 }
 
-/* A site edge for all that passes path node @id, on whichever CPU. */
+/* A site edge for all that passes path node @id. */
 static struct site_edge whole_path(const struct builder *b, u32 id, u32 kinds, u64 traffic)
 {
 	return (struct site_edge){
-		.recorded = NONE,
-		.cpu = UNKNOWN_CPU,
+		.pair = NONE,
 		.context = b->profile->chains.at[b->graph->path_nodes.at[id].chain].context,
 		.kinds = kinds,
 		.calls = traffic
@@ -240,7 +237,7 @@ static void finish(struct builder *b)
 }
 
 /*
- * Build a graph without paths. @calls says how many calls of each of the profile's edges to
+ * Build a graph without paths. @calls says how many calls of each of the profile's pairs to
  * take.
  */
 void graph_of_pairs(struct graph *graph, const struct profile *profile, const u64 *calls, u32 style)
@@ -248,7 +245,7 @@ void graph_of_pairs(struct graph *graph, const struct profile *profile, const u6
 	struct builder b;
 
 	begin(&b, graph, profile, style);
-	add_edges(&b, calls);
+	add_pairs(&b, calls);
 	if (!(style & GRAPH_RAW))
 		join_unseen(&b);
 	finish(&b);
@@ -271,7 +268,7 @@ static void graph_of_chains(struct graph *graph, const struct profile *profile, 
 		if (graph->on_paths || style & GRAPH_WEIGHABLE)
 			add_kept_calls(&b, selection);
 		else
-			add_edges(&b, calls);
+			add_pairs(&b, calls);
 		add_uncounted(&b);
 	}
 	finish(&b);
@@ -293,7 +290,7 @@ bool graph_takes_all(const struct profile *profile, const struct selection *sele
 void graph_build(struct graph *graph, const struct profile *profile,
 		 const struct selection *selection, u32 style)
 {
-	__autofree u64 *calls = selection_count_edges(selection, profile);
+	__autofree u64 *calls = selection_count_pairs(selection, profile);
 
 	/* Intervals count edges, not chains, so a range of time has no paths. */
 	if (profile->chains.nr && !selection->time.to_ns)

@@ -46,14 +46,13 @@ enum edge_kinds {
 #define EDGE_UNCOUNTED (EDGE_INLINED | EDGE_UNSEEN | EDGE_HANDOFF)
 
 /*
- * The part of a graph edge that comes from one site, on one CPU and in one context. For samples
- * it is that of one path, on all CPUs.
+ * The part of a graph edge that comes from one site in one context, on all selected CPUs. In a
+ * graph whose edges come from its paths, it is the part of one path.
  */
 struct site_edge {
 	u32 edge;
-	u32 recorded; /* the profile's edge that these calls come from, or NONE */
+	u32 pair; /* the profile's pair that these calls come from, or NONE */
 	u32 path_node; /* only in a graph whose edges come from its paths */
-	u32 cpu;
 	enum kmag_context context;
 	u32 site;
 	u32 frame; /* the site's frame whose line makes this call, or NONE */
@@ -97,6 +96,7 @@ struct graph {
 	const struct metric *metric; /* of all the counts */
 	bool is_diff;
 	bool on_paths; /* it has only the calls on the paths that --under and --above keep */
+	bool counts_chains; /* its calls are those of the profile's chains, and not of its edges */
 
 	u32 *node_of; /* for each function of the profile */
 	u32 *path_node_of; /* for each chain of the profile; may be NONE */

@@ -37,15 +37,14 @@ static void show_progress(const struct lines *lines, size_t just_read)
 static int read_file(const char *path, const struct load_options *options, u32 flags,
 		     struct profile *profile)
 {
-	bool uses_intervals = options->selection.time.to_ns ||
-			      flags & (LOAD_NEEDS_INTERVALS | LOAD_KEEP_INTERVALS);
 	/* Only the single calls say on which CPU a time was spent. */
 	bool divides_time = chosen_metric(options) == &metric_time &&
 			    (flags & LOAD_BY_CPU || !cpu_set_is_empty(&options->selection.cpus));
 	struct read_options how = {
 		.event = options->event,
 		.progress = show_progress,
-		.drops_intervals = !uses_intervals,
+		.intervals = { .only_sums = !(flags & (LOAD_NEEDS_INTERVALS | LOAD_KEEP_INTERVALS)),
+			       .window = options->selection.time },
 		.keeps_calls = flags & LOAD_KEEP_CALLS || divides_time,
 	};
 
@@ -75,7 +74,10 @@ static int resolve(struct loaded_recording *recording, const struct load_options
 	return err;
 }
 
-/* Reads and resolves @path. The caller frees @recording, also after a failure. */
+/*
+ * Reads and resolves @path. Unless @flags keep the intervals, a later selection must have the
+ * --time of @options. The caller frees @recording, also after a failure.
+ */
 int recording_read(struct loaded_recording *recording, const char *path,
 		   const struct load_options *options, u32 flags)
 {
@@ -154,15 +156,17 @@ static int check_needs(const struct loaded_recording *recording, const struct se
 	return 0;
 }
 
+static void note_unknown_cpu(struct chain_value item, void *found)
+{
+	*(bool *)found |= item.cpu == UNKNOWN_CPU;
+}
+
 static bool lacks_cpus(const struct profile *profile, const struct metric *metric)
 {
-	__autofree chain_value_list values = {};
+	bool found = false;
 
-	metric->add_chain_values(profile, &values);
-	vec_for_each(item, &values)
-		if (item->cpu == UNKNOWN_CPU)
-			return true;
-	return false;
+	metric->for_each_value(profile, note_unknown_cpu, &found);
+	return found;
 }
 
 static int check_weight(const struct loaded_recording *recording,

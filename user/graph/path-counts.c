@@ -5,12 +5,12 @@
 
 static void add_chain_counts(struct graph *graph, const struct selection *selection)
 {
-	vec_for_each(count, &graph->profile->chain_counts) {
-		u32 id = graph->path_node_of[count->chain];
+	for (u32 i = 0; i < graph->profile->chains.nr; i++) {
+		u32 id = graph->path_node_of[i];
 
-		if (id != NONE && selection_has_chain_count(selection, graph->profile, count) &&
-		    (metric_is_per_stack(graph->metric) || is_call_of(graph, id, count->chain)))
-			graph->path_nodes.at[id].calls += count->calls;
+		if (id != NONE && (metric_is_per_stack(graph->metric) || is_call_of(graph, id, i)))
+			graph->path_nodes.at[id].calls +=
+				selection_count_chain(selection, graph->profile, i);
 	}
 }
 

@@ -2,6 +2,18 @@
 #include "graph/forest.h"
 #include "graph/path-sums.h"
 
+typedef VEC(struct path_value) path_value_list;
+
+struct value_walk {
+	const struct graph *graph;
+	const struct selection *selection;
+	const struct metric *metric;
+	const u32 *adders;
+	path_value_list shares; /* of a metric with inclusive values, until all are known */
+	path_value_fn *take;
+	void *context;
+};
+
 /* The path nodes in depth-first order. The caller frees the array. */
 static u32 *walk_order(const struct graph *graph)
 {
@@ -152,52 +164,62 @@ static u32 *find_adders(const struct graph *graph)
 	return adders;
 }
 
-/*
- * Return the values of @metric on the selected CPUs and contexts. With --above, the samples and
- * the time beneath a named function become its own. The caller frees the list.
- */
-path_value_list path_values(const struct graph *graph, const struct selection *selection,
-			    const struct metric *metric)
+static void pass_on(const struct value_walk *walk, struct path_value item)
 {
-	const struct profile *profile = graph->profile;
+	item.path_node = walk->adders[item.path_node];
+	if (item.path_node != NONE && item.value &&
+	    selection_has_cpu_context(walk->selection, item.cpu, item.context))
+		walk->take(item, walk->context);
+}
+
+static void take_chain_value(struct chain_value item, void *context)
+{
+	struct value_walk *walk = context;
+	const struct graph *graph = walk->graph;
+	u32 id = graph->path_node_of[item.chain];
+	struct path_value value = { id, item.cpu, graph->profile->chains.at[item.chain].context,
+				    item.value };
+
+	if (id == NONE || !item.value)
+		return;
+	if (walk->metric->inclusive_value)
+		vec_push(&walk->shares, value);
+	else if (metric_is_per_stack(walk->metric) ||
+		 (walk->adders[id] == id && is_call_of(graph, id, item.chain)))
+		pass_on(walk, value);
+}
+
+/*
+ * Give @take the values of @metric on the selected CPUs and contexts. With --above, the samples
+ * and the time beneath a named function become its own.
+ */
+void for_each_path_value(const struct graph *graph, const struct selection *selection,
+			 const struct metric *metric, path_value_fn *take, void *context)
+{
 	__autofree u32 *adders = find_adders(graph);
-	__autofree chain_value_list of_chains = {};
-	path_value_list values = {};
-	u32 nr = 0;
+	struct value_walk walk = { graph,  selection,	 metric,
+				   adders, .take = take, .context = context };
 
-	metric->add_chain_values(profile, &of_chains);
-	vec_for_each(item, &of_chains) {
-		u32 id = graph->path_node_of[item->chain];
-
-		if (id != NONE && item->value &&
-		    (metric_is_per_stack(metric) ||
-		     (adders[id] == id && is_call_of(graph, id, item->chain))))
-			vec_push(&values, { id, item->cpu, profile->chains.at[item->chain].context,
-					    item->value });
-	}
+	metric->for_each_value(graph->profile, take_chain_value, &walk);
 	if (metric->inclusive_value)
-		deal_out(&values, graph, metric);
-	vec_for_each(item, &values) {
-		item->path_node = adders[item->path_node];
-		if (item->path_node != NONE && item->value &&
-		    selection_has_cpu_context(selection, item->cpu, item->context))
-			values.at[nr++] = *item;
-	}
-	values.nr = nr;
-	return values;
+		deal_out(&walk.shares, graph, metric);
+	vec_for_each(item, &walk.shares)
+		pass_on(&walk, *item);
+	vec_free(&walk.shares);
+}
+
+static void add_own(struct path_value item, void *own)
+{
+	((u64 *)own)[item.path_node] += item.value;
 }
 
 void path_sums_init(struct path_sums *sums, const struct graph *graph,
 		    const struct selection *selection, const struct metric *metric)
 {
-	__autofree path_value_list values = {};
-
 	sums->own = xcalloc(graph->path_nodes.nr, sizeof(*sums->own));
 	sums->inclusive = xcalloc(graph->path_nodes.nr, sizeof(*sums->inclusive));
 	if (graph->path_nodes.nr)
-		values = path_values(graph, selection, metric);
-	vec_for_each(item, &values)
-		sums->own[item->path_node] += item->value;
+		for_each_path_value(graph, selection, metric, add_own, sums->own);
 	for (u32 i = graph->path_nodes.nr; i--;) {
 		u32 parent = graph->path_nodes.at[i].parent;
 

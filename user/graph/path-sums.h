@@ -13,7 +13,7 @@ struct path_value {
 	u64 value;
 };
 
-typedef VEC(struct path_value) path_value_list;
+typedef void path_value_fn(struct path_value item, void *context);
 
 /* Each has a value for each path node. */
 struct path_sums {
@@ -21,8 +21,8 @@ struct path_sums {
 	u64 *inclusive;
 };
 
-path_value_list path_values(const struct graph *graph, const struct selection *selection,
-			    const struct metric *metric);
+void for_each_path_value(const struct graph *graph, const struct selection *selection,
+			 const struct metric *metric, path_value_fn *take, void *context);
 void path_sums_init(struct path_sums *sums, const struct graph *graph,
 		    const struct selection *selection, const struct metric *metric);
 void path_sums_free(struct path_sums *sums);

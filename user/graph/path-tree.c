@@ -176,8 +176,8 @@ void add_path_nodes(struct builder *b)
 	b->graph->path_node_of = xcalloc(profile->chains.nr, sizeof(*b->graph->path_node_of));
 	for (u32 i = 0; i < profile->chains.nr; i++)
 		b->graph->path_node_of[i] = WAITING;
-	vec_for_each(count, &profile->chain_counts)
-		p.calls[count->chain] += count->calls;
+	for (u32 i = 0; i < profile->chains.nr; i++)
+		p.calls[i] = cpu_map_sum(&profile->chain_calls.at[i]);
 	for (u32 i = 0; i < profile->chains.nr; i++)
 		place(&p, i, 0);
 

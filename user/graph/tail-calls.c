@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "graph/tail-calls.h"
+#include "model/selection.h"
 
 /* With more candidate routes than this at one site, all calls from the site are uncertain. */
 #define MAX_CANDIDATES 20000
@@ -496,16 +497,19 @@ static int pair_cmp(const void *left, const void *right, void *context)
  */
 static void add_pairs(struct repair *repair, const struct profile *profile)
 {
-	vec_for_each(edge, &profile->edges) {
+	__autofree u64 *calls = selection_count_pairs(&select_all, profile);
+
+	for (u32 i = 0; i < profile->pairs.nr; i++) {
+		const struct call_pair *recorded = &profile->pairs.at[i];
 		u32 id;
 
-		if (!edge->calls)
+		if (!calls[i])
 			continue;
-		id = keymap_add(&repair->pair_ids, KEY(edge->site, edge->callee));
+		id = keymap_add(&repair->pair_ids, KEY(recorded->site, recorded->callee));
 		if (id == repair->pairs.nr)
-			vec_push(&repair->pairs, { edge->site, edge->callee });
-		repair->pairs.at[id].calls += edge->calls;
-		repair->counted[edge->callee] = true;
+			vec_push(&repair->pairs, { recorded->site, recorded->callee });
+		repair->pairs.at[id].calls += calls[i];
+		repair->counted[recorded->callee] = true;
 	}
 }
 

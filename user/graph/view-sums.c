@@ -1,7 +1,15 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include <math.h>
 
+#include "graph/cpu-calls.h"
 #include "graph/view-sums.h"
+
+/* Adds up, for each CPU and context, the weights of the nodes or path nodes that are @wanted. */
+struct place_sums {
+	const bool *wanted;
+	struct keymap ids;
+	cpu_context_weights list;
+};
 
 /* Without paths, nothing says which functions share a sample. */
 static bool sums_by_stack(const struct graph_view *view)
@@ -91,7 +99,6 @@ u64 *graph_view_sum_edges(const struct graph_view *view, enum side side, const u
 				    xcalloc(nr_groups, sizeof(u64));
 }
 
-/* The site edges of one path node, which differ only in their CPU, must be in one group. */
 u64 *graph_view_sum_site_edges(const struct graph_view *view, const u32 *group_of, u32 nr_groups)
 {
 	const struct graph *graph = view->graph;
@@ -110,13 +117,35 @@ u64 *graph_view_sum_site_edges(const struct graph_view *view, const u32 *group_o
 	return sum_path_groups(graph, view->weights.paths.inclusive, groups, nr_groups);
 }
 
-/* Add each sample or nanosecond whose stack has one of @nodes, once. */
-static void add_stacks(cpu_context_weights *list, const struct graph_view *view, const bool *nodes)
+static void add_to_place(struct place_sums *sums, u32 cpu, enum kmag_context context, u64 weight)
 {
-	const struct graph *graph = view->graph;
-	__autofree path_value_list values =
-		path_values(graph, view->selection, view->weights.metric);
-	__autofree bool *passes = xcalloc(graph->path_nodes.nr, sizeof(*passes));
+	u32 id = keymap_add(&sums->ids, KEY(cpu, context));
+
+	if (id == sums->list.nr)
+		vec_push(&sums->list, { cpu, context });
+	sums->list.at[id].weight += weight;
+}
+
+static void take_path_value(struct path_value item, void *context)
+{
+	struct place_sums *sums = context;
+
+	if (sums->wanted[item.path_node])
+		add_to_place(sums, item.cpu, item.context, item.value);
+}
+
+static void take_calls(struct cpu_calls item, void *context)
+{
+	struct place_sums *sums = context;
+
+	if (sums->wanted[item.node])
+		add_to_place(sums, item.cpu, item.context, item.calls);
+}
+
+/* Return for each path node whether its stack has one of @nodes. The caller frees the array. */
+static bool *paths_through(const struct graph *graph, const bool *nodes)
+{
+	bool *passes = xcalloc(graph->path_nodes.nr, sizeof(*passes));
 
 	for (u32 i = 0; i < graph->path_nodes.nr; i++) {
 		const struct path_node *path_node = &graph->path_nodes.at[i];
@@ -124,23 +153,20 @@ static void add_stacks(cpu_context_weights *list, const struct graph_view *view,
 		passes[i] = (path_node->kept && nodes[path_node->node]) ||
 			    (path_node->parent != NONE && passes[path_node->parent]);
 	}
-	vec_for_each(item, &values)
-		if (passes[item->path_node])
-			vec_push(list, { item->cpu, item->context, item->value });
+	return passes;
 }
 
-/* Return the weight of the nodes that @nodes marks. A CPU and a context can occur many times. */
+/* Return the weight of the nodes that @nodes marks, for each CPU and context that has some. */
 cpu_context_weights graph_view_by_cpu_context(const struct graph_view *view, const bool *nodes)
 {
-	const struct graph *graph = view->graph;
-	cpu_context_weights list = {};
+	__autofree bool *paths = sums_by_stack(view) ? paths_through(view->graph, nodes) : NULL;
+	struct place_sums sums = { paths ?: nodes };
 
-	if (sums_by_stack(view)) {
-		add_stacks(&list, view, nodes);
-		return list;
-	}
-	vec_for_each(site_edge, &graph->site_edges)
-		if (counted_calls(site_edge) && nodes[graph->edges.at[site_edge->edge].to])
-			vec_push(&list, { site_edge->cpu, site_edge->context, site_edge->calls });
-	return list;
+	if (paths)
+		for_each_path_value(view->graph, view->selection, view->weights.metric,
+				    take_path_value, &sums);
+	else
+		for_each_cpu_calls(view->graph, view->selection, take_calls, &sums);
+	keymap_free(&sums.ids);
+	return sums.list;
 }

@@ -19,9 +19,7 @@
 
 static int import_snapshot(struct import *import)
 {
-	if (import->drops_intervals)
-		return read_without_intervals(import->lines, import->profile);
-	return read_snapshot(import->lines, import->profile);
+	return read_snapshot_for(import->lines, import->profile, import->intervals);
 }
 
 /*
@@ -206,7 +204,7 @@ static const struct input_format *format_of(struct lines *lines)
 static int read_as(const struct input_format *format, struct lines *lines,
 		   const struct read_options *options, struct profile *profile)
 {
-	struct import import = { lines, profile, options->event, options->drops_intervals,
+	struct import import = { lines, profile, options->event, options->intervals,
 				 options->keeps_calls };
 	int err = format->read(&import);
 

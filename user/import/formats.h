@@ -5,12 +5,13 @@
 
 #include "input/lines.h"
 #include "model/profile.h"
+#include "snapshot/read.h"
 
 /* All zeros are the defaults. */
 struct read_options {
 	const char *event; /* the event to read from a file of samples; NULL for the largest */
 	void (*progress)(const struct lines *lines, size_t just_read);
-	bool drops_intervals; /* verify a snapshot's intervals, but do not keep them */
+	struct interval_use intervals;
 	bool keeps_calls; /* keep function_graph's calls in order, and not only their counts */
 };
 

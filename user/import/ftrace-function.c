@@ -85,7 +85,7 @@ void tracer_add_stack(struct function_tracer *tracer, u32 id)
 {
 	struct import *import = tracer->import;
 	struct profile *profile = import->profile;
-	struct edge edge = profile->edges.at[id];
+	struct edge edge = profile_edge(profile, id);
 	u32 frame = find_frame(import, edge.callee), chain;
 
 	/* Older kernels leave the callee out of the stack, so then look for the caller. */
@@ -115,7 +115,7 @@ static void chain_the_rest(struct import *import)
 	import_warn(import,
 		    internf("%s of the calls have no stack; their chains start at the caller",
 			    grouped(profile->calls - profile->chained).text));
-	vec_for_each(count, &profile->chain_counts) {
+	for_each_chain_count(count, profile) {
 		const struct chain *chain = &profile->chains.at[count->chain];
 
 		chained[profile_add_edge(profile, (struct edge){ chain->site, chain->callee,
@@ -123,13 +123,13 @@ static void chain_the_rest(struct import *import)
 			count->calls;
 	}
 	for (u32 i = 0; i < profile->edges.nr; i++) {
-		const struct edge *edge = &profile->edges.at[i];
-		struct chain chain = { NONE, edge->site, edge->callee, edge->context };
+		struct edge edge = profile_edge(profile, i);
+		struct chain chain = { NONE, edge.site, edge.callee, edge.context };
 
-		if (edge->calls > chained[i])
-			profile_count_chain(profile, (struct chain_count){
-							     profile_add_chain(profile, chain),
-							     edge->cpu, edge->calls - chained[i] });
+		if (edge.calls > chained[i])
+			profile_count_chain(
+				profile, (struct chain_count){ profile_add_chain(profile, chain),
+							       edge.cpu, edge.calls - chained[i] });
 	}
 }
 

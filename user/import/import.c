@@ -57,7 +57,7 @@ int import_check_limits(const struct import *import)
 	if (profile->functions.nr + samples->events.nr > MAX_NAMES)
 		return fail("more than %s different names, which is the most that kmag reads",
 			    grouped(MAX_NAMES).text);
-	if (profile->edges.nr + profile->chain_counts.nr + profile->chains.nr > MAX_PATHS ||
+	if (profile->edges.nr + profile->nr_chain_counts + profile->chains.nr > MAX_PATHS ||
 	    samples->frames.nr + samples->counts.nr > MAX_PATHS)
 		return fail(
 			"more than %s different pairs and chains, which is the most that kmag reads",
@@ -122,17 +122,6 @@ int import_lines(struct import *import, line_reader *read_line, void *context)
 	return ret;
 }
 
-/* ftrace's readers keep their state for each CPU, and so take a missing column for CPU 0. */
-static void forget_cpus(struct profile *profile)
-{
-	vec_for_each(edge, &profile->edges)
-		edge->cpu = UNKNOWN_CPU;
-	vec_for_each(count, &profile->chain_counts)
-		count->cpu = UNKNOWN_CPU;
-	vec_for_each(call, &profile->trace.calls)
-		call->cpu = UNKNOWN_CPU;
-}
-
 void import_finish(struct import *import)
 {
 	struct profile *profile = import->profile;
@@ -142,8 +131,9 @@ void import_finish(struct import *import)
 					    ", and was read up to there",
 					    import->lines->number));
 	profile->duration_ns = import->last_ns - import->first_ns;
+	/* ftrace's readers keep their state for each CPU, and so take a missing column for CPU 0. */
 	if (!import->knows_cpus)
-		forget_cpus(profile);
+		profile_forget_cpus(profile);
 	profile_edge_cpus(profile, &profile->cpus);
 }
 

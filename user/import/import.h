@@ -6,6 +6,7 @@
 #include "input/lines.h"
 #include "input/scan.h"
 #include "model/profile.h"
+#include "snapshot/read.h"
 
 /* Limits on the input, which the manual states too. */
 #define MAX_DEPTH 4096
@@ -72,7 +73,8 @@ struct import {
 	struct lines *lines;
 	struct profile *profile;
 	const char *wanted_event; /* NULL for the one with the most samples */
-	bool drops_intervals, keeps_calls;
+	struct interval_use intervals;
+	bool keeps_calls;
 	u32 (*skim)(void *context); /* optional fast path; returns how many lines it read */
 
 	VEC(struct stack_frame) stack; /* the stack being read, innermost frame first */

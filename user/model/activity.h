@@ -9,7 +9,7 @@
 struct activity {
 	u32 contexts; /* 0 if none of the functions ran */
 	struct cpu_set cpus;
-	struct time_range time; /* zeroed if unknown */
+	struct time_range time; /* zeroed if unknown; intervals give it only if a time is selected */
 	bool is_counted; /* they have calls of their own */
 	bool is_selected; /* they ran on the selection's CPUs, in its contexts and in its time */
 	bool is_near; /* they ran in an interval that the selection takes a part of */

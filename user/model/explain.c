@@ -78,12 +78,12 @@ static bool is_inlined_at(const struct profile *profile, const struct site *site
 static int explain_inlined(const struct explainer *explainer, const string_list *globs)
 {
 	const struct profile *profile = explainer->profile;
-	__autofree u64 *calls = selection_count_edges(explainer->selection, profile);
+	__autofree u64 *calls = selection_count_pairs(explainer->selection, profile);
 	const char *names = join(globs, ",");
 
-	for (u32 i = 0; i < profile->edges.nr; i++)
+	for (u32 i = 0; i < profile->pairs.nr; i++)
 		if (calls[i] &&
-		    is_inlined_at(profile, &profile->sites.at[profile->edges.at[i].site], globs))
+		    is_inlined_at(profile, &profile->sites.at[profile->pairs.at[i].site], globs))
 			return empty("the compiler inlined '%s' wherever it ran; %s", names,
 				     profile->trace.points.nr ? "trace it with --at" :
 								"add --inline to see it");
@@ -165,9 +165,9 @@ static int explain_unknown(const struct explainer *explainer, const struct selec
 
 	vec_for_each(function, &explainer->present)
 		add_candidates(&names, one, *function);
-	vec_for_each(edge, &profile->edges)
+	vec_for_each(pair, &profile->pairs)
 		add_candidates(&names, one,
-			       profile_function_id(profile, &profile->functions.at[edge->callee]));
+			       profile_function_id(profile, &profile->functions.at[pair->callee]));
 	set_error("no %s in the recording matches '%s'; the nearest are: %s",
 		  one->paths.nr	  ? "source path" :
 		  one->modules.nr ? "module" :

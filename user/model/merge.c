@@ -124,7 +124,7 @@ static void merge_chains(struct profile *sum, const struct profile *part, const 
 		chain.callee = functions[chain.callee];
 		ids[i] = profile_add_chain(sum, chain);
 	}
-	vec_for_each(count, &part->chain_counts)
+	for_each_chain_count(count, part)
 		profile_count_chain(sum, (struct chain_count){ ids[count->chain], count->cpu,
 							       count->calls, count->period });
 	vec_for_each(original, &part->handoffs) {
@@ -192,17 +192,20 @@ int profile_merge(struct profile *sum, const struct profile *part)
 		sites[i] = merge_site(sum, part, &part->sites.at[i], functions);
 	if (keeps_chains(sum, part))
 		merge_chains(sum, part, functions, sites);
-	vec_for_each(edge, &part->edges)
-		profile_add_edge(sum, (struct edge){ sites[edge->site], functions[edge->callee],
-						     edge->cpu, edge->context, edge->calls });
+	for (u32 i = 0; i < part->edges.nr; i++) {
+		struct edge edge = profile_edge(part, i);
+
+		edge.site = sites[edge.site];
+		edge.callee = functions[edge.callee];
+		profile_add_edge(sum, edge);
+	}
 	free(sites);
 	free(functions);
 
 	vec_for_each(drop, &part->drops)
 		profile_add_drop(sum, *drop);
 	sum->dropped_by |= who_dropped(part);
-	for (size_t i = 0; i < ARRAY_SIZE(sum->cpus.bits); i++)
-		sum->cpus.bits[i] |= part->cpus.bits[i];
+	cpu_set_add_all(&sum->cpus, &part->cpus);
 	sum->duration_ns += part->duration_ns;
 	sum->tracer = sum->tracer ?: part->tracer;
 	if (sum->tracer)

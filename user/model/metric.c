@@ -4,10 +4,10 @@
 #include "model/time-shares.h"
 #include "util/intern.h"
 
-static void add_counts(const struct profile *profile, chain_value_list *values)
+static void for_each_count(const struct profile *profile, chain_value_fn *take, void *context)
 {
-	vec_for_each(count, &profile->chain_counts)
-		vec_push(values, { count->chain, count->cpu, count->calls });
+	for_each_chain_count(count, profile)
+		take((struct chain_value){ count->chain, count->cpu, count->calls }, context);
 }
 
 const struct metric metric_calls = {
@@ -18,7 +18,7 @@ const struct metric metric_calls = {
 	.superlative = "most-called",
 	.more = "more often",
 	.rule = METRIC_PER_CALL,
-	.add_chain_values = add_counts,
+	.for_each_value = for_each_count,
 };
 
 const struct metric metric_samples = {
@@ -29,7 +29,7 @@ const struct metric metric_samples = {
 	.superlative = "most-sampled",
 	.more = "more often",
 	.rule = METRIC_PER_STACK,
-	.add_chain_values = add_counts,
+	.for_each_value = for_each_count,
 };
 
 /* A hit of a traced line has a stack, so files for programs call it a sample. */
@@ -41,7 +41,7 @@ const struct metric metric_hits = {
 	.superlative = "most-sampled",
 	.more = "more often",
 	.rule = METRIC_PER_STACK,
-	.add_chain_values = add_counts,
+	.for_each_value = for_each_count,
 };
 
 /* Off-CPU tools sum the time of each stack. Their numbers keep the unit that they printed. */
@@ -54,7 +54,7 @@ static const struct metric metric_microseconds = {
 	.more = "longer",
 	.rule = METRIC_PER_STACK,
 	.unit_ns = 1000,
-	.add_chain_values = add_counts,
+	.for_each_value = for_each_count,
 };
 
 static const struct metric metric_nanoseconds = {
@@ -66,7 +66,7 @@ static const struct metric metric_nanoseconds = {
 	.more = "longer",
 	.rule = METRIC_PER_STACK,
 	.unit_ns = 1,
-	.add_chain_values = add_counts,
+	.for_each_value = for_each_count,
 };
 
 static u64 chain_time(const struct chain *chain)
@@ -84,16 +84,16 @@ const struct metric metric_time = {
 	.more = "longer",
 	.rule = METRIC_PER_STACK,
 	.is_time = true,
-	.add_chain_values = add_time_shares,
+	.for_each_value = for_each_time_share,
 	.inclusive_value = chain_time,
 	.a_value = "a time",
 	.how_to_record = "record with kmag trace, or with the function_graph tracer",
 };
 
-static void add_periods(const struct profile *profile, chain_value_list *values)
+static void for_each_period(const struct profile *profile, chain_value_fn *take, void *context)
 {
-	vec_for_each(count, &profile->chain_counts)
-		vec_push(values, { count->chain, count->cpu, count->period });
+	for_each_chain_count(count, profile)
+		take((struct chain_value){ count->chain, count->cpu, count->period }, context);
 }
 
 /* The number of events that samples stand for. */
@@ -106,7 +106,7 @@ const struct metric metric_period = {
 	.superlative = "costliest",
 	.more = "more",
 	.rule = METRIC_PER_STACK,
-	.add_chain_values = add_periods,
+	.for_each_value = for_each_period,
 	.a_value = "a period",
 	.how_to_record = "read the output of perf script with the field period",
 };
@@ -146,10 +146,15 @@ const char *profile_counts_text(const struct profile *profile)
 	return profile->event ? internf("%s of %s", metric->name, profile->event) : metric->name;
 }
 
+static void note_value(struct chain_value item, void *found)
+{
+	*(bool *)found |= item.value != 0;
+}
+
 /* Does any chain of @profile have a value in @metric? */
 bool profile_has_metric(const struct profile *profile, const struct metric *metric)
 {
-	__autofree chain_value_list values = {};
+	bool found = false;
 
 	if (metric->inclusive_value) {
 		vec_for_each(chain, &profile->chains)
@@ -157,11 +162,8 @@ bool profile_has_metric(const struct profile *profile, const struct metric *metr
 				return true;
 		return false;
 	}
-	metric->add_chain_values(profile, &values);
-	vec_for_each(item, &values)
-		if (item->value)
-			return true;
-	return false;
+	metric->for_each_value(profile, note_value, &found);
+	return found;
 }
 
 /* For a label in a picture: "12.3k" or "2.50 ms". */

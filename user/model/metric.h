@@ -25,7 +25,8 @@ struct chain_value {
 	u64 value;
 };
 
-typedef VEC(struct chain_value) chain_value_list;
+/* There is a value for each chain and CPU, so they are passed one by one and never listed. */
+typedef void chain_value_fn(struct chain_value item, void *context);
 
 struct metric {
 	const char *name; /* in files for programs: "calls" */
@@ -40,7 +41,7 @@ struct metric {
 	u32 unit_ns; /* if a profile's own counts are times, the length of one; else 0 */
 
 	/* No value includes those of the chains beneath its own. */
-	void (*add_chain_values)(const struct profile *profile, chain_value_list *values);
+	void (*for_each_value)(const struct profile *profile, chain_value_fn *take, void *context);
 	/*
 	 * Set if the profile has the metric for a chain together with all beneath it. The chain
 	 * values are then only shares, which say how to divide the chain's own part among CPUs.

@@ -49,12 +49,17 @@ const char *contexts_text(u32 contexts)
 void profile_free_chains(struct profile *profile)
 {
 	vec_free(&profile->chains);
-	vec_free(&profile->chain_counts);
+	vec_for_each(calls, &profile->chain_calls)
+		cpu_map_free(calls);
+	vec_free(&profile->chain_calls);
+	vec_for_each(periods, &profile->chain_periods)
+		cpu_map_free(periods);
+	vec_free(&profile->chain_periods);
 	vec_free(&profile->handoffs);
 	keymap_free(&profile->chain_ids);
-	keymap_free(&profile->chain_count_ids);
 	memset(profile->unchained, 0, sizeof(profile->unchained));
 	profile->chained = profile->chain_entries = profile->unchained_by = 0;
+	profile->nr_chain_counts = 0;
 }
 
 void profile_free(struct profile *profile)
@@ -65,16 +70,20 @@ void profile_free(struct profile *profile)
 	vec_free(&profile->functions);
 	vec_free(&profile->sites);
 	vec_free(&profile->frames);
+	vec_for_each(pair, &profile->pairs)
+		cpu_map_free(&pair->edges);
+	vec_free(&profile->pairs);
 	vec_free(&profile->edges);
 	vec_free(&profile->interval_counts);
 	vec_free(&profile->intervals);
+	time_window_free(&profile->window);
 	vec_free(&profile->drops);
 	profile_free_chains(profile);
 	trace_free(&profile->trace);
 	keymap_free(&profile->object_ids);
 	keymap_free(&profile->function_ids);
 	keymap_free(&profile->site_ids);
-	keymap_free(&profile->edge_ids);
+	keymap_free(&profile->pair_ids);
 	*profile = (struct profile){};
 }
 
@@ -136,16 +145,32 @@ u32 profile_site(struct profile *profile, u32 function, u32 offset)
 	return id;
 }
 
+u32 profile_find_pair(const struct profile *profile, u32 site, u32 callee,
+		      enum kmag_context context)
+{
+	return keymap_find(&profile->pair_ids, KEY(site, callee, context));
+}
+
+/* @pair may be NONE. */
+u32 profile_pair_edge(const struct profile *profile, u32 pair, u32 cpu)
+{
+	return pair == NONE ? NONE : cpu_map_get(&profile->pairs.at[pair].edges, cpu, NONE);
+}
+
 /* If an equal edge exists, the calls are added to it. */
 u32 profile_add_edge(struct profile *profile, struct edge edge)
 {
-	u32 id = keymap_add(&profile->edge_ids, KEY(KEY_PAIR(edge.site, edge.callee),
-						    KEY_PAIR(edge.cpu, edge.context)));
+	u32 pair = keymap_add(&profile->pair_ids, KEY(edge.site, edge.callee, edge.context)), id;
 
-	if (id == profile->edges.nr)
-		vec_push(&profile->edges, edge);
-	else
-		profile->edges.at[id].calls += edge.calls;
+	if (pair == profile->pairs.nr)
+		vec_push(&profile->pairs, { edge.site, edge.callee, edge.context });
+	id = profile_pair_edge(profile, pair, edge.cpu);
+	if (id == NONE) {
+		id = profile->edges.nr;
+		cpu_map_set(&profile->pairs.at[pair].edges, edge.cpu, id);
+		vec_push(&profile->edges, { pair, edge.cpu });
+	}
+	profile->edges.at[id].calls += edge.calls;
 	profile->calls += edge.calls;
 	return id;
 }
@@ -159,6 +184,7 @@ u32 profile_add_chain(struct profile *profile, struct chain chain)
 
 	if (id == profile->chains.nr) {
 		vec_push(&profile->chains, chain);
+		vec_push(&profile->chain_calls, {});
 		return id;
 	}
 	old = &profile->chains.at[id];
@@ -170,17 +196,72 @@ u32 profile_add_chain(struct profile *profile, struct chain chain)
 	return id;
 }
 
+static void add_to_cpu(struct cpu_map *map, u32 cpu, u64 value)
+{
+	cpu_map_set(map, cpu, MIN(cpu_map_get(map, cpu, 0) + value, MAX_CALLS));
+}
+
 /* Add to a chain's count. The caller adds the same calls to the edge. */
 void profile_count_chain(struct profile *profile, struct chain_count count)
 {
-	u32 id = keymap_add(&profile->chain_count_ids, KEY(count.chain, count.cpu));
+	struct cpu_map *calls = &profile->chain_calls.at[count.chain];
+	u32 nr_before = calls->nr;
 
-	if (id == profile->chain_counts.nr)
-		vec_push(&profile->chain_counts, { count.chain, count.cpu });
-	profile->chain_counts.at[id].calls += count.calls;
-	profile->chain_counts.at[id].period =
-		MIN(profile->chain_counts.at[id].period + count.period, MAX_CALLS);
+	add_to_cpu(calls, count.cpu, count.calls);
+	profile->nr_chain_counts += calls->nr - nr_before;
 	profile->chained += count.calls;
+	if (count.period) {
+		vec_extend(&profile->chain_periods, count.chain + 1);
+		add_to_cpu(&profile->chain_periods.at[count.chain], count.cpu, count.period);
+	}
+}
+
+/* Fill in the first count at or after count->chain and count->index, if there is one. */
+bool next_chain_count(const struct profile *profile, struct chain_count *count)
+{
+	for (; count->chain < profile->chains.nr; count->chain++, count->index = 0) {
+		const struct cpu_map *calls = &profile->chain_calls.at[count->chain];
+
+		if (count->index == calls->nr)
+			continue;
+		count->cpu = cpu_map_cpu(calls, count->index);
+		count->calls = cpu_map_value(calls, count->index);
+		count->period = count->chain < profile->chain_periods.nr ?
+					cpu_map_get(&profile->chain_periods.at[count->chain],
+						    count->cpu, 0) :
+					0;
+		return true;
+	}
+	return false;
+}
+
+static void forget_cpu(struct cpu_map *map)
+{
+	u64 value = cpu_map_sum(map);
+
+	if (!map->nr)
+		return;
+	cpu_map_free(map);
+	cpu_map_set(map, UNKNOWN_CPU, value);
+}
+
+/* Move all that was counted to UNKNOWN_CPU. */
+void profile_forget_cpus(struct profile *profile)
+{
+	for (u32 i = 0; i < profile->edges.nr; i++) {
+		struct cpu_edge *edge = &profile->edges.at[i];
+		struct cpu_map *edges = &profile->pairs.at[edge->pair].edges;
+
+		edge->cpu = UNKNOWN_CPU;
+		cpu_map_free(edges);
+		cpu_map_set(edges, UNKNOWN_CPU, i);
+	}
+	vec_for_each(calls, &profile->chain_calls)
+		forget_cpu(calls);
+	vec_for_each(periods, &profile->chain_periods)
+		forget_cpu(periods);
+	vec_for_each(call, &profile->trace.calls)
+		call->cpu = UNKNOWN_CPU;
 }
 
 void profile_add_drop(struct profile *profile, struct drop drop)
@@ -217,8 +298,8 @@ bool *profile_unresolved(const struct profile *profile)
 {
 	bool *lacks = xcalloc(profile->objects.nr, sizeof(*lacks));
 
-	vec_for_each(edge, &profile->edges) {
-		u32 ends[] = { profile->sites.at[edge->site].function, edge->callee };
+	vec_for_each(pair, &profile->pairs) {
+		u32 ends[] = { profile->sites.at[pair->site].function, pair->callee };
 
 		for (size_t i = 0; i < ARRAY_SIZE(ends); i++) {
 			const struct function *function = &profile->functions.at[ends[i]];

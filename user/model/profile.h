@@ -11,6 +11,7 @@
 #include <kmag/format.h>
 
 #include "model/trace.h"
+#include "util/cpu-map.h"
 #include "util/cpulist.h"
 #include "util/keymap.h"
 
@@ -104,6 +105,21 @@ struct edge {
 	u64 calls;
 };
 
+/* What the edges of all CPUs have in common. */
+struct call_pair {
+	u32 site;
+	u32 callee;
+	enum kmag_context context;
+	struct cpu_map edges; /* the index of each CPU's edge */
+};
+
+/* An edge as a profile stores it. profile_edge() gives the whole of it. */
+struct cpu_edge {
+	u32 pair;
+	u32 cpu;
+	u64 calls;
+};
+
 /* The calls of one edge in one interval. */
 struct interval_count {
 	u32 edge;
@@ -123,6 +139,16 @@ struct interval {
 /* A zeroed range means the whole recording. */
 struct time_range {
 	u64 from_ns, to_ns;
+};
+
+/* All that --time needs of the intervals. Its size does not depend on how many there are. */
+struct time_window {
+	struct time_range range;
+	bool cuts_interval; /* an end of @range lies inside an interval that has counts */
+	/* For each edge: its calls in @range, and whether an interval that overlaps it has some. */
+	VEC(u64) calls;
+	VEC(bool) is_near;
+	VEC(struct time_range) spans; /* for each pair, from its first interval to its last */
 };
 
 /* Calls that one CPU could not count. */
@@ -151,6 +177,7 @@ struct chain_count {
 	u32 cpu;
 	u64 calls;
 	u64 period; /* how many events those samples stand for, or 0 if unknown */
+	u32 index; /* among the chain's CPUs; only for for_each_chain_count() */
 };
 
 /* A hand-off: the kernel queued work or woke a task, and execution goes on elsewhere. */
@@ -193,15 +220,19 @@ struct profile {
 	VEC(struct function) functions;
 	VEC(struct site) sites;
 	VEC(struct frame) frames;
-	VEC(struct edge) edges;
+	VEC(struct call_pair) pairs;
+	VEC(struct cpu_edge) edges;
 	VEC(struct interval_count) interval_counts;
 	VEC(struct interval) intervals;
+	struct time_window window; /* in place of the intervals, if it has a range */
 	VEC(struct drop) drops;
 	VEC(struct chain) chains;
-	VEC(struct chain_count) chain_counts;
+	VEC(struct cpu_map) chain_calls; /* for each chain */
+	VEC(struct cpu_map) chain_periods; /* likewise, up to the last chain that has a period */
+	u32 nr_chain_counts; /* in all of @chain_calls */
 	VEC(struct handoff) handoffs;
 	struct trace trace;
-	struct keymap object_ids, function_ids, site_ids, edge_ids, chain_ids, chain_count_ids;
+	struct keymap object_ids, function_ids, site_ids, pair_ids, chain_ids;
 };
 
 void profile_free_chains(struct profile *profile);
@@ -217,6 +248,34 @@ u32 profile_add_chain(struct profile *profile, struct chain chain);
 void profile_count_chain(struct profile *profile, struct chain_count count);
 void profile_add_drop(struct profile *profile, struct drop drop);
 void profile_reindex(struct profile *profile);
+void profile_forget_cpus(struct profile *profile);
+
+/* These return an index, or NONE. */
+u32 profile_find_pair(const struct profile *profile, u32 site, u32 callee,
+		      enum kmag_context context);
+u32 profile_pair_edge(const struct profile *profile, u32 pair, u32 cpu);
+
+bool next_chain_count(const struct profile *profile, struct chain_count *count);
+
+/* @count points to a copy of each count in turn, in the order of the chains and their CPUs. */
+#define for_each_chain_count(count, profile)                         \
+	for (struct chain_count count##_ = {}, *(count) = &count##_; \
+	     next_chain_count(profile, count); (count)->index++)
+
+static inline struct edge profile_edge(const struct profile *profile, u32 id)
+{
+	const struct cpu_edge *edge = &profile->edges.at[id];
+	const struct call_pair *pair = &profile->pairs.at[edge->pair];
+
+	return (struct edge){ pair->site, pair->callee, edge->cpu, pair->context, edge->calls };
+}
+
+static inline void time_window_free(struct time_window *window)
+{
+	vec_free(&window->calls);
+	vec_free(&window->is_near);
+	vec_free(&window->spans);
+}
 
 static inline bool profile_is_sum(const struct profile *profile)
 {

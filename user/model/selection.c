@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
+#include "model/intervals.h"
 #include "model/selection.h"
 #include "util/intern.h"
 #include "util/text.h"
@@ -74,82 +75,56 @@ void selection_mark_paths(const struct selection *selection, struct path_marks *
 	}
 }
 
-static u64 calls_before(const struct interval *interval, const struct interval_count *count, u64 ns)
-{
-	u64 length = interval->to_ns - interval->from_ns, phase;
-
-	if (ns <= interval->from_ns)
-		return 0;
-	if (ns >= interval->to_ns)
-		return count->calls;
-	/*
-	 * If all edges rounded alike, those with one call would all have it at the same instant.
-	 * Multiples of the golden ratio spread the points at which they round up evenly.
-	 */
-	phase = (count->edge + interval->from_ns) * 0x9e3779b97f4a7c15ULL;
-	phase = (unsigned __int128)phase * length >> 64;
-	return ((unsigned __int128)count->calls * (ns - interval->from_ns) + phase) / length;
-}
-
-/*
- * An interval does not say when its calls ran, so they are taken as evenly spread. Each falls at
- * one instant, so the calls of adjacent ranges add up exactly.
- */
-u64 interval_calls_in(const struct interval *interval, const struct interval_count *count,
-		      struct time_range range)
-{
-	return calls_before(interval, count, range.to_ns) -
-	       calls_before(interval, count, range.from_ns);
-}
-
-static void add_calls_in(const struct profile *profile, struct time_range range, u64 *calls)
-{
-	vec_for_each(interval, &profile->intervals) {
-		if (!interval_overlaps(interval, range))
-			continue;
-		for (u32 i = 0; i < interval->nr_counts; i++) {
-			const struct interval_count *count =
-				&profile->interval_counts.at[interval->first_count + i];
-
-			calls[count->edge] += interval_calls_in(interval, count, range);
-		}
-	}
-}
-
 /* Say that counts are estimates if --time takes only a part of an interval. Else returns NULL. */
 const char *selection_time_remark(const struct selection *selection, const struct profile *profile)
 {
-	struct time_range range = selection->time;
+	__cleanup(time_window_free) struct time_window scratch = {};
 
-	vec_for_each(interval, &profile->intervals)
-		if (interval->nr_counts && interval_overlaps(interval, range) &&
-		    (interval->from_ns < range.from_ns || interval->to_ns > range.to_ns))
-			return "counts are estimates: an interval that --time cuts adds calls in proportion";
+	if (selection->time.to_ns &&
+	    profile_window(profile, selection->time, &scratch)->cuts_interval)
+		return "counts are estimates: an interval that --time cuts adds calls in proportion";
 	return NULL;
-}
-
-bool selection_has_cpu_context(const struct selection *selection, u32 cpu,
-			       enum kmag_context context)
-{
-	return (!selection->contexts || selection->contexts & BIT(context)) &&
-	       (cpu_set_has(&selection->cpus, cpu) || cpu_set_is_empty(&selection->cpus));
 }
 
 /* Return the calls of each edge that ran where and when @selection says. The caller frees them. */
 u64 *selection_count_edges(const struct selection *selection, const struct profile *profile)
 {
+	__cleanup(time_window_free) struct time_window scratch = {};
+	const struct time_window *window =
+		selection->time.to_ns ? profile_window(profile, selection->time, &scratch) : NULL;
 	u64 *calls = xcalloc(profile->edges.nr, sizeof(*calls));
 
-	if (selection->time.to_ns)
-		add_calls_in(profile, selection->time, calls);
 	for (u32 i = 0; i < profile->edges.nr; i++) {
-		const struct edge *edge = &profile->edges.at[i];
+		struct edge edge = profile_edge(profile, i);
 
-		if (!selection_has_cpu_context(selection, edge->cpu, edge->context))
-			calls[i] = 0;
-		else if (!selection->time.to_ns)
-			calls[i] = edge->calls;
+		if (selection_has_cpu_context(selection, edge.cpu, edge.context))
+			calls[i] = window ? window->calls.at[i] : edge.calls;
 	}
+	return calls;
+}
+
+/* As selection_count_edges(), but for each pair. */
+u64 *selection_count_pairs(const struct selection *selection, const struct profile *profile)
+{
+	__autofree u64 *of_edges = selection_count_edges(selection, profile);
+	u64 *calls = xcalloc(profile->pairs.nr, sizeof(*calls));
+
+	for (u32 i = 0; i < profile->edges.nr; i++)
+		calls[profile->edges.at[i].pair] += of_edges[i];
+	return calls;
+}
+
+/* Return the calls of @chain on the selected CPUs, or 0 if its context is not selected. */
+u64 selection_count_chain(const struct selection *selection, const struct profile *profile,
+			  u32 chain)
+{
+	const struct cpu_map *counts = &profile->chain_calls.at[chain];
+	u64 calls = 0;
+
+	for (u32 i = 0; i < counts->nr; i++)
+		if (selection_has_cpu_context(selection, cpu_map_cpu(counts, i),
+					      profile->chains.at[chain].context))
+			calls += cpu_map_value(counts, i);
 	return calls;
 }
 

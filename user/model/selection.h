@@ -104,32 +104,23 @@ static inline bool selection_has_time(const struct selection *selection, u64 ns)
 	       (ns >= selection->time.from_ns && ns < selection->time.to_ns);
 }
 
-/* An interval of no length counts as the nanosecond at its start. */
-static inline bool interval_overlaps(const struct interval *interval, struct time_range range)
+static inline bool selection_has_cpu_context(const struct selection *selection, u32 cpu,
+					     enum kmag_context context)
 {
-	return interval->from_ns < range.to_ns &&
-	       MAX(interval->to_ns, interval->from_ns + 1) > range.from_ns;
+	return (!selection->contexts || selection->contexts & BIT(context)) &&
+	       (cpu_set_is_empty(&selection->cpus) || cpu_set_has(&selection->cpus, cpu));
 }
 
-u64 interval_calls_in(const struct interval *interval, const struct interval_count *count,
-		      struct time_range range);
-bool selection_has_cpu_context(const struct selection *selection, u32 cpu,
-			       enum kmag_context context);
 bool selection_has_function(const struct selection *selection, struct function_id function);
 struct function_marks selection_mark_function(const struct selection *selection,
 					      struct function_id function);
 void selection_mark_paths(const struct selection *selection, struct path_marks *paths, u32 nr);
 u64 *selection_count_edges(const struct selection *selection, const struct profile *profile);
+u64 *selection_count_pairs(const struct selection *selection, const struct profile *profile);
+u64 selection_count_chain(const struct selection *selection, const struct profile *profile,
+			  u32 chain);
 const char *selection_text(const struct selection *selection);
 const char *selection_time_remark(const struct selection *selection, const struct profile *profile);
 const char *instant_text(u64 ns);
-
-static inline bool selection_has_chain_count(const struct selection *selection,
-					     const struct profile *profile,
-					     const struct chain_count *count)
-{
-	return selection_has_cpu_context(selection, count->cpu,
-					 profile->chains.at[count->chain].context);
-}
 
 #endif

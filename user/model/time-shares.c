@@ -29,10 +29,11 @@ static u32 chain_of_call(const struct profile *profile, const struct traced_call
 	return chain == NONE ? find_chain(profile, call, NONE) : chain;
 }
 
-static void add_shares_of_calls(const struct profile *profile, chain_value_list *shares)
+/* Return the share of each traced call. The caller frees them. */
+static struct chain_value *shares_of_calls(const struct profile *profile)
 {
 	const struct trace *trace = &profile->trace;
-	__autofree struct chain_value *own = xcalloc(trace->calls.nr, sizeof(*own));
+	struct chain_value *own = xcalloc(trace->calls.nr, sizeof(*own));
 
 	for (u32 i = 0; i < trace->calls.nr; i++) {
 		const struct traced_call *call = &trace->calls.at[i];
@@ -44,25 +45,29 @@ static void add_shares_of_calls(const struct profile *profile, chain_value_list 
 			own[call->parent].value -= MIN(own[call->parent].value, ns);
 		own[i] = (struct chain_value){ chain, call->cpu, ns };
 	}
-	for (u32 i = 0; i < trace->calls.nr; i++)
-		if (own[i].chain != NONE && own[i].value)
-			vec_push(shares, own[i]);
+	return own;
 }
 
-/* A chain that gets no share here has its time on the CPU of its calls, if they have just one. */
-void add_time_shares(const struct profile *profile, chain_value_list *shares)
+/* A chain that gets no share from calls has its time on the CPU of its counts, if that is just one. */
+void for_each_time_share(const struct profile *profile, chain_value_fn *take, void *context)
 {
+	__autofree struct chain_value *shares = shares_of_calls(profile);
 	__autofree bool *is_shared = xcalloc(profile->chains.nr, sizeof(*is_shared));
-	__autofree u32 *nr_cpus = xcalloc(profile->chains.nr, sizeof(*nr_cpus));
 
-	add_shares_of_calls(profile, shares);
-	vec_for_each(share, shares)
-		is_shared[share->chain] = true;
-	vec_for_each(count, &profile->chain_counts)
-		nr_cpus[count->chain]++;
-	vec_for_each(count, &profile->chain_counts)
-		if (!is_shared[count->chain])
-			vec_push(shares,
-				 { count->chain,
-				   nr_cpus[count->chain] == 1 ? count->cpu : UNKNOWN_CPU, 1 });
+	for (u32 i = 0; i < profile->trace.calls.nr; i++) {
+		if (shares[i].chain == NONE || !shares[i].value)
+			continue;
+		is_shared[shares[i].chain] = true;
+		take(shares[i], context);
+	}
+	for (u32 i = 0; i < profile->chains.nr; i++) {
+		const struct cpu_map *calls = &profile->chain_calls.at[i];
+
+		if (!is_shared[i] && calls->nr)
+			take((struct chain_value){ i,
+						   calls->nr == 1 ? cpu_map_cpu(calls, 0) :
+								    UNKNOWN_CPU,
+						   calls->nr },
+			     context);
+	}
 }

@@ -5,6 +5,6 @@
 
 #include "model/metric.h"
 
-void add_time_shares(const struct profile *profile, chain_value_list *shares);
+void for_each_time_share(const struct profile *profile, chain_value_fn *take, void *context);
 
 #endif

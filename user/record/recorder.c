@@ -188,8 +188,8 @@ static int choose_cpus(struct cpu_set *cpus, const struct cpu_set *wanted)
 
 	if (cpu_set_parse_list(cpus, possible))
 		return fail("cannot tell which CPUs there are; mount sysfs on /sys");
-	for (size_t i = 0; !cpu_set_is_empty(wanted) && i < ARRAY_SIZE(cpus->bits); i++)
-		cpus->bits[i] &= wanted->bits[i];
+	if (!cpu_set_is_empty(wanted))
+		cpu_set_keep(cpus, wanted);
 	if (cpu_set_is_empty(cpus))
 		return fail("--cpus %s: this machine has only CPUs %s", cpu_set_text(wanted),
 			    possible);

@@ -142,16 +142,14 @@ static u32 *find_takers(const struct graph_view *view, const struct metric *metr
 u64 *tree_weigh(const struct call_tree *tree, const struct graph_view *view,
 		const struct metric *metric)
 {
-	__autofree path_value_list values = path_values(view->graph, view->selection, metric);
+	__cleanup(path_sums_free) struct path_sums sums = {};
 	__autofree u32 *takers = find_takers(view, metric);
 	u64 *inclusive = xcalloc(tree->nodes.nr, sizeof(*inclusive));
 
-	vec_for_each(item, &values) {
-		u32 taker = takers[item->path_node];
-
-		if (taker != NONE && tree->node_of[taker] != NONE)
-			inclusive[tree->node_of[taker]] += item->value;
-	}
+	path_sums_init(&sums, view->graph, view->selection, metric);
+	for (u32 i = 0; i < view->graph->path_nodes.nr; i++)
+		if (takers[i] != NONE && tree->node_of[takers[i]] != NONE)
+			inclusive[tree->node_of[takers[i]]] += sums.own[i];
 	for (u32 i = tree->nodes.nr; i--;)
 		if (tree->nodes.at[i].parent != NONE)
 			inclusive[tree->nodes.at[i].parent] += inclusive[i];

@@ -85,7 +85,7 @@ static void measure_paths(struct costs *costs)
 
 static bool knows_every_period(const struct profile *profile)
 {
-	vec_for_each(count, &profile->chain_counts)
+	for_each_chain_count(count, profile)
 		if (count->calls && !count->period)
 			return false;
 	return true;

@@ -53,8 +53,8 @@ static void add_call(struct lister *l, const struct site *site, struct listed_ca
 
 static bool was_counted_at(const struct lister *l, u32 node, u32 site)
 {
-	vec_for_each(edge, &l->profile->edges)
-		if (edge->site == site && l->graph->node_of[edge->callee] == node)
+	vec_for_each(pair, &l->profile->pairs)
+		if (pair->site == site && l->graph->node_of[pair->callee] == node)
 			return true;
 	return false;
 }
@@ -101,8 +101,8 @@ static bool is_wanted(const struct lister *l, const struct site *site)
  */
 static bool knows_sites(const struct profile *profile)
 {
-	vec_for_each(edge, &profile->edges) {
-		const struct site *site = &profile->sites.at[edge->site];
+	vec_for_each(pair, &profile->pairs) {
+		const struct site *site = &profile->sites.at[pair->site];
 
 		if (!site->offset &&
 		    function_object(profile, &profile->functions.at[site->function]))
@@ -127,9 +127,9 @@ static bool was_watched(const struct lister *l, const struct site *site)
 /* Does the recording have a call that @site may have made? A jump is counted at another site. */
 static bool may_be_recorded(const struct profile *profile, const struct site *site)
 {
-	vec_for_each(edge, &profile->edges)
-		if (site->is_jump ? site->target == NONE || edge->callee == site->target :
-				    &profile->sites.at[edge->site] == site)
+	vec_for_each(pair, &profile->pairs)
+		if (site->is_jump ? site->target == NONE || pair->callee == site->target :
+				    &profile->sites.at[pair->site] == site)
 			return true;
 	return false;
 }

@@ -19,13 +19,13 @@ static u32 copy_function(struct profile *copy, const struct profile *profile, u3
 	return profile_function(copy, function->name, entry);
 }
 
-/* Bring @copy, which is empty or an earlier copy, up to date. Its edges have the same indexes. */
+/* Bring @copy, which is empty or an earlier copy, up to date. Its edges and pairs keep their indexes. */
 void rates_copy_edges(const struct rates *rates, struct profile *copy)
 {
 	const struct profile *profile = &rates->profile;
 
 	for (u32 i = copy->edges.nr; i < profile->edges.nr; i++) {
-		struct edge edge = profile->edges.at[i];
+		struct edge edge = profile_edge(profile, i);
 		const struct site *site = &profile->sites.at[edge.site];
 
 		edge.site = profile_site(copy, copy_function(copy, profile, site->function),
@@ -44,7 +44,7 @@ void rates_copy_edges(const struct rates *rates, struct profile *copy)
 /* Return the node that an @edge of the profile leads to, as of the last update. */
 u32 rates_callee(const struct rates *rates, u32 edge)
 {
-	return rates->recent.node_of[rates->resolved.edges.at[edge].callee];
+	return rates->recent.node_of[profile_edge(&rates->resolved, edge).callee];
 }
 
 /* The graph of all calls has the same nodes, and counts a function in two parts only once. */
@@ -80,7 +80,7 @@ void rates_skip(struct rates *rates)
 void rates_update(struct rates *rates, u64 now_ns)
 {
 	struct profile *profile = &rates->profile;
-	u64 *calls = xcalloc(profile->edges.nr, sizeof(*calls));
+	u64 *calls = xcalloc(profile->pairs.nr, sizeof(*calls));
 	u64 from = profile->intervals.nr ? UINT64_MAX : profile->duration_ns;
 	u64 to = profile->intervals.nr ? 0 : now_ns;
 
@@ -90,7 +90,7 @@ void rates_update(struct rates *rates, u64 now_ns)
 	}
 	rates->recent_calls = 0;
 	vec_for_each(count, &profile->interval_counts) {
-		calls[count->edge] += count->calls;
+		calls[profile->edges.at[count->edge].pair] += count->calls;
 		rates->recent_calls += count->calls;
 	}
 	rates_skip(rates);

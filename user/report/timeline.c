@@ -1,29 +1,31 @@
 // SPDX-License-Identifier: GPL-2.0-only
+#include "graph/cpu-calls.h"
+#include "model/intervals.h"
 #include "report/timeline.h"
 
 #define MAX_STEPS 1000
 
-/*
- * Return for each of the profile's edges 0 if its callee is not listed, 2 + N if the callee is
- * the timeline's Nth node, and else 1.
- */
-static u8 *classify_edges(const struct timeline *timeline)
+struct edge_classes {
+	const struct timeline *timeline;
+	/*
+	 * For each of the profile's edges: 0 if its callee is not listed, 2 + N if the callee is
+	 * the timeline's Nth node, and else 1.
+	 */
+	u8 *class;
+};
+
+static void classify_edge(struct cpu_calls item, void *context)
 {
-	const struct graph *graph = timeline->view->graph;
-	u8 *class = xcalloc(graph->profile->edges.nr, sizeof(*class));
+	const struct edge_classes *classes = context;
+	const struct timeline *timeline = classes->timeline;
+	u32 edge = profile_pair_edge(timeline->view->graph->profile, item.pair, item.cpu);
 
-	vec_for_each(site_edge, &graph->site_edges) {
-		u32 to = graph->edges.at[site_edge->edge].to;
-
-		if (site_edge->kinds & EDGE_UNCOUNTED || site_edge->recorded == NONE ||
-		    !timeline->view->nodes[to].listed)
-			continue;
-		class[site_edge->recorded] = 1;
-		vec_for_each(id, &timeline->nodes)
-			if (*id == to)
-				class[site_edge->recorded] = 2 + (id - timeline->nodes.at);
-	}
-	return class;
+	if (edge == NONE || !timeline->view->nodes[item.node].listed)
+		return;
+	classes->class[edge] = 1;
+	vec_for_each(id, &timeline->nodes)
+		if (*id == item.node)
+			classes->class[edge] = 2 + (id - timeline->nodes.at);
 }
 
 /* A step has exactly the calls that --time selects for it. */
@@ -66,7 +68,7 @@ void timeline_compose(struct timeline *timeline, const struct graph_view *view,
 {
 	const struct profile *profile = view->graph->profile;
 	u64 end = profile->duration_ns, span;
-	u8 *class;
+	__autofree u8 *class = xcalloc(profile->edges.nr, sizeof(*class));
 
 	vec_for_each(interval, &profile->intervals)
 		end = MAX(end, MAX(interval->to_ns, interval->from_ns + 1));
@@ -86,10 +88,10 @@ void timeline_compose(struct timeline *timeline, const struct graph_view *view,
 	timeline->nodes = graph_view_listed(view);
 	timeline->nodes.nr = MIN(timeline->nodes.nr, TIMELINE_FUNCTIONS);
 
-	class = classify_edges(timeline);
+	for_each_cpu_calls(view->graph, view->selection, classify_edge,
+			   &(struct edge_classes){ timeline, class });
 	vec_for_each(interval, &profile->intervals)
 		add_interval(timeline, interval, class);
-	free(class);
 }
 
 void timeline_free(struct timeline *timeline)

@@ -14,8 +14,10 @@
 #define COPY_NS NSEC_PER_SEC
 #define COPY_BURST 1000000
 
-/* For each key, the calls in the edges minus the calls in the rows being checked. */
+/* The calls in the edges minus the calls in the rows being checked. */
 struct row_balance {
+	VEC(s64) of_edges; /* for each edge of the profile, if add_edges() was called */
+	/* for any other key */
 	struct keymap ids;
 	VEC(s64) calls;
 };
@@ -33,9 +35,13 @@ static void balance_add(struct row_balance *balance, struct key key, s64 calls)
 {
 	u32 id = keymap_add(&balance->ids, key);
 
-	while (id >= balance->calls.nr)
-		vec_push(&balance->calls, 0);
+	vec_extend(&balance->calls, id + 1);
 	balance->calls.at[id] += calls;
+}
+
+static void add_difference(struct row_mismatch *mismatch, s64 calls)
+{
+	*(calls > 0 ? &mismatch->missing : &mismatch->extra) += imaxabs(calls);
 }
 
 /* Sums up the differences, and frees @balance. */
@@ -43,8 +49,11 @@ static struct row_mismatch balance_settle(struct row_balance *balance)
 {
 	struct row_mismatch mismatch = {};
 
+	vec_for_each(calls, &balance->of_edges)
+		add_difference(&mismatch, *calls);
 	vec_for_each(calls, &balance->calls)
-		*(*calls > 0 ? &mismatch.missing : &mismatch.extra) += imaxabs(*calls);
+		add_difference(&mismatch, *calls);
+	vec_free(&balance->of_edges);
 	keymap_free(&balance->ids);
 	vec_free(&balance->calls);
 	return mismatch;
@@ -58,8 +67,20 @@ static struct key edge_key(u32 site, u32 callee, u32 cpu, enum kmag_context cont
 static void add_edges(struct row_balance *balance, const struct profile *profile)
 {
 	vec_for_each(edge, &profile->edges)
-		balance_add(balance, edge_key(edge->site, edge->callee, edge->cpu, edge->context),
-			    edge->calls);
+		vec_push(&balance->of_edges, edge->calls);
+}
+
+/* Takes the calls of a checked row off the balance. @pair is the row's pair, or NONE. */
+static void subtract_row(struct row_balance *balance, const struct profile *profile, u32 pair,
+			 struct edge row)
+{
+	u32 id = profile_pair_edge(profile, pair, row.cpu);
+
+	if (id < balance->of_edges.nr)
+		balance->of_edges.at[id] -= row.calls;
+	else
+		balance_add(balance, edge_key(row.site, row.callee, row.cpu, row.context),
+			    -(s64)row.calls);
 }
 
 static void warn_of(struct profile *profile, const char *rows, const char *verb, u64 count,
@@ -92,19 +113,6 @@ static double calls_while_copying(const struct profile *profile)
 }
 
 /*
- * Returns the number of CPUs. A call is counted as an edge and then as a chain, so a snapshot may
- * catch one call on each CPU between the two.
- */
-static u64 calls_half_counted(const struct profile *profile)
-{
-	u64 nr = 0;
-
-	for (size_t i = 0; i < ARRAY_SIZE(profile->cpus.bits); i++)
-		nr += __builtin_popcountll(profile->cpus.bits[i]);
-	return nr;
-}
-
-/*
  * Chains and edges must agree, except that a dropped call may be in a chain only, and an unchained
  * call is in an edge only.
  */
@@ -118,18 +126,26 @@ static void check_chained_calls(struct profile *profile, bool total_is_stated)
 	for (int why = 0; why < KMAG_NR_UNCHAINED; why++)
 		unchained += profile->unchained[why];
 	add_edges(&balance, profile);
-	vec_for_each(count, &profile->chain_counts) {
-		const struct chain *chain = &profile->chains.at[count->chain];
+	for (u32 i = 0; i < profile->chains.nr; i++) {
+		const struct chain *chain = &profile->chains.at[i];
+		const struct cpu_map *calls = &profile->chain_calls.at[i];
+		u32 pair = profile_find_pair(profile, chain->site, chain->callee, chain->context);
 
 		if (profile->chain_entries && is_nameless(profile, chain->callee))
-			nameless += count->calls;
-		balance_add(&balance,
-			    edge_key(chain->site, chain->callee, count->cpu, chain->context),
-			    -(s64)count->calls);
+			nameless += cpu_map_sum(calls);
+		for (u32 j = 0; j < calls->nr; j++)
+			subtract_row(&balance, profile, pair,
+				     (struct edge){ chain->site, chain->callee,
+						    cpu_map_cpu(calls, j), chain->context,
+						    cpu_map_value(calls, j) });
 	}
 	mismatch = balance_settle(&balance);
 
-	may_lack = unchained + nameless + (was_counting ? calls_half_counted(profile) : 0);
+	/*
+	 * A call is counted as an edge and then as a chain, so a snapshot may catch one call on each
+	 * CPU between the two.
+	 */
+	may_lack = unchained + nameless + (was_counting ? profile->cpus.nr : 0);
 	may_exceed = profile->dropped + nameless;
 	all = profile->chained + unchained;
 	counted = profile->calls + profile->dropped;
@@ -158,21 +174,20 @@ static void check_chained_samples(struct profile *profile)
 	__cleanup(keymap_free) struct keymap ids = {};
 	u64 missing = 0, extra = 0;
 
-	vec_for_each(edge, &profile->edges) {
-		u32 id = keymap_add(&ids, edge_key(edge->site, edge->callee, 0, edge->context));
+	for (u32 i = 0; i < profile->edges.nr; i++) {
+		struct edge edge = profile_edge(profile, i);
+		u32 id = keymap_add(&ids, edge_key(edge.site, edge.callee, 0, edge.context));
 
-		while (id >= pairs.nr)
-			vec_push(&pairs, {});
-		pairs.at[id].counted += edge->calls;
+		vec_extend(&pairs, id + 1);
+		pairs.at[id].counted += edge.calls;
 	}
-	vec_for_each(count, &profile->chain_counts)
-		beneath[count->chain] += count->calls;
+	for (u32 i = 0; i < profile->chains.nr; i++)
+		beneath[i] = cpu_map_sum(&profile->chain_calls.at[i]);
 	for (u32 i = profile->chains.nr; i--;) {
 		const struct chain *chain = &profile->chains.at[i];
 		u32 id = keymap_add(&ids, edge_key(chain->site, chain->callee, 0, chain->context));
 
-		while (id >= pairs.nr)
-			vec_push(&pairs, {});
+		vec_extend(&pairs, id + 1);
 		pairs.at[id].least = MAX(pairs.at[id].least, beneath[i]);
 		pairs.at[id].most = MIN(pairs.at[id].most + beneath[i], MAX_CALLS);
 		if (chain->parent != NONE)
@@ -209,13 +224,14 @@ void check_interval_rows(struct profile *profile, const u64 *calls_by_edge, u32 
 	struct row_balance balance = {};
 
 	for (u32 i = 0; nr_edges && i < profile->edges.nr; i++) {
-		const struct edge *edge = &profile->edges.at[i];
+		struct edge edge = profile_edge(profile, i);
 		u64 calls = i < nr_edges ? calls_by_edge[i] : 0;
 
-		if (is_nameless(profile, edge->callee))
-			may_exceed += edge->calls + calls;
-		balance_add(&balance, edge_key(0, edge->callee, edge->cpu, edge->context),
-			    (s64)edge->calls - (s64)calls);
+		if (is_nameless(profile, edge.callee))
+			may_exceed += edge.calls + calls;
+		if (edge.calls != calls)
+			balance_add(&balance, edge_key(0, edge.callee, edge.cpu, edge.context),
+				    (s64)edge.calls - (s64)calls);
 	}
 	extra = balance_settle(&balance).extra;
 	if (extra > may_exceed)
@@ -238,11 +254,13 @@ void check_call_rows(struct profile *profile)
 	} else {
 		add_edges(&balance, profile);
 		vec_for_each(call, &trace->calls) {
-			balance_add(&balance,
-				    edge_key(trace->origins.at[call->origin].site,
-					     call_point(trace, call)->function, call->cpu,
-					     call->context),
-				    -1);
+			struct edge row = { trace->origins.at[call->origin].site,
+					    call_point(trace, call)->function, call->cpu,
+					    call->context, 1 };
+
+			subtract_row(&balance, profile,
+				     profile_find_pair(profile, row.site, row.callee, row.context),
+				     row);
 			ns += call->took_ns == NOT_RETURNED ? 0 : call->took_ns;
 		}
 	}

@@ -3,17 +3,15 @@
 #include "snapshot/read-chains.h"
 #include "snapshot/read-fields.h"
 
-static int take_new_id(char **line, const char *what, struct keymap *ids)
+static int take_new_id(char **line, const char *what, const struct row_ids *ids, u64 *id)
 {
-	u32 nr = ids->keys.nr;
-	u64 id;
-
-	if (take_number(line, "a number", UINT32_MAX, &id))
+	if (take_number(line, "a number", UINT32_MAX, id))
 		return -1;
-	if (!id)
+	if (!*id)
 		return fail("%ss are numbered from 1", what);
-	return keymap_add(ids, KEY(id)) == nr ? 0 :
-						fail("there is a %s %" PRIu64 " already", what, id);
+	return row_ids_find(ids, *id) == NONE ?
+		       0 :
+		       fail("there is a %s %" PRIu64 " already", what, *id);
 }
 
 static int take_pair_id(struct chain_reader *reader, char **line, struct edge *pair)
@@ -23,8 +21,8 @@ static int take_pair_id(struct chain_reader *reader, char **line, struct edge *p
 
 	if (take_number(line, "a pair's number", UINT32_MAX, &id))
 		return -1;
-	index = keymap_find(&reader->pair_ids, KEY(id));
-	if (index >= reader->pairs.nr)
+	index = row_ids_find(&reader->pair_ids, id);
+	if (index == NONE)
 		return fail("there is no pair %" PRIu64, id);
 	*pair = reader->pairs.at[index];
 	return 0;
@@ -33,15 +31,13 @@ static int take_pair_id(struct chain_reader *reader, char **line, struct edge *p
 /* Takes a chain's number, or 0 for NONE. It must be of an earlier row, which rules out cycles. */
 static int take_chain_id(struct chain_reader *reader, char **line, u32 *chain)
 {
-	u32 index;
 	u64 id;
 
 	if (take_number(line, "a chain's number", UINT32_MAX, &id))
 		return -1;
-	index = keymap_find(&reader->chain_ids, KEY(id));
-	if (id && index >= reader->chains.nr)
+	*chain = row_ids_find(&reader->chain_ids, id);
+	if (id && *chain == NONE)
 		return fail("there is no chain %" PRIu64 " above this line", id);
-	*chain = id ? reader->chains.at[index] : NONE;
 	return 0;
 }
 
@@ -49,24 +45,34 @@ static int take_chain_id(struct chain_reader *reader, char **line, u32 *chain)
 static int take_chain_count(char **line, const struct profile *profile, u64 so_far, u32 *cpu,
 			    u64 *count, u64 *period)
 {
-	char *rest = next_field(line), *left = strsep(&rest, ":"), *right = strsep(&rest, ":");
+	char *rest, *left, *right;
+	u64 number;
 
+	*period = 0;
+	if (take_plain_count(line, KMAG_CPUS_MAX - 1, &number, MAX_CALLS - so_far, count)) {
+		*cpu = recorded_cpu(profile, number);
+		return 0;
+	}
+	rest = next_field(line);
+	left = strsep(&rest, ":");
+	right = strsep(&rest, ":");
 	if (!right)
 		return fail("expected CPU:COUNT");
 	if (take_cpu(&left, profile, cpu) ||
 	    take_number(&right, "a count", MAX_CALLS - so_far, count))
 		return -1;
-	*period = 0;
 	return rest ? take_number(&rest, "a period", MAX_CALLS, period) : 0;
 }
 
 int read_pair(struct chain_reader *reader, char *line)
 {
 	struct edge pair = {};
+	u64 id;
 
-	if (take_new_id(&line, "pair", &reader->pair_ids) ||
+	if (take_new_id(&line, "pair", &reader->pair_ids, &id) ||
 	    take_pair(&line, reader->profile, &pair) || take_end(&line))
 		return -1;
+	row_ids_set(&reader->pair_ids, id, reader->pairs.nr);
 	vec_push(&reader->pairs, pair);
 	return 0;
 }
@@ -74,12 +80,12 @@ int read_pair(struct chain_reader *reader, char *line)
 int read_chain(struct chain_reader *reader, char *line)
 {
 	struct profile *profile = reader->profile;
-	u64 stack, gap, ns;
+	u64 id, stack, gap, ns;
 	struct chain_count count;
 	struct edge pair;
 	u32 parent;
 
-	if (take_new_id(&line, "chain", &reader->chain_ids) ||
+	if (take_new_id(&line, "chain", &reader->chain_ids, &id) ||
 	    take_chain_id(reader, &line, &parent) || take_pair_id(reader, &line, &pair) ||
 	    take_number(&line, "a number of bytes", INT32_MAX, &stack) ||
 	    take_number(&line, "a number of bytes", INT32_MAX, &gap) ||
@@ -88,7 +94,7 @@ int read_chain(struct chain_reader *reader, char *line)
 	reader->ns += ns;
 	count.chain = profile_add_chain(profile, (struct chain){ parent, pair.site, pair.callee,
 								 pair.context, stack, gap, ns });
-	vec_push(&reader->chains, count.chain);
+	row_ids_set(&reader->chain_ids, id, count.chain);
 	if (count.chain == reader->depths.nr)
 		vec_push(&reader->depths, parent == NONE ? 1 : reader->depths.at[parent] + 1);
 	if (check_limit(reader->depths.at[count.chain], MAX_CHAIN_DEPTH, "calls in one chain"))
@@ -143,9 +149,8 @@ int read_unchained(struct chain_reader *reader, char *line)
 
 void chain_reader_free(struct chain_reader *reader)
 {
-	keymap_free(&reader->pair_ids);
-	keymap_free(&reader->chain_ids);
+	row_ids_free(&reader->pair_ids);
+	row_ids_free(&reader->chain_ids);
 	vec_free(&reader->pairs);
-	vec_free(&reader->chains);
 	vec_free(&reader->depths);
 }

@@ -4,13 +4,13 @@
 #define KMAG_SNAPSHOT_READ_CHAINS_H
 
 #include "model/profile.h"
+#include "snapshot/row-ids.h"
 
 struct chain_reader {
 	struct profile *profile;
-	struct keymap pair_ids, chain_ids;
-	VEC(struct edge) pairs; /* indexed as @pair_ids numbers them */
-	/* For each entry of @chain_ids, the index in profile->chains. */
-	index_list chains;
+	struct row_ids pair_ids; /* to the index in @pairs */
+	struct row_ids chain_ids; /* to the index in profile->chains */
+	VEC(struct edge) pairs;
 	index_list depths; /* indexed like profile->chains */
 	u64 handoffs, ns; /* sums over the rows so far */
 	u64 unknown_handoffs; /* part of @handoffs that was skipped for its unknown kind */

@@ -1,10 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0-only
+#include "input/scan.h"
 #include "snapshot/read-fields.h"
 #include "util/error.h"
 #include "util/intern.h"
 #include "util/text.h"
 
 #define MAX_NAME 4096
+#define SAFE_DIGITS 19 /* any number of this length fits into a u64 */
 
 /* Terminates and returns the next field, and advances @line. Returns "" at the line's end. */
 char *next_field(char **line)
@@ -34,6 +36,33 @@ int take_number(char **line, const char *what, u64 max, u64 *value)
 	const char *field = next_field(line);
 
 	return parse_u64(field, 10, value) && *value <= max ? 0 : bad_field(what, field);
+}
+
+/* Returns the end of the digits at @text, or NULL if there are none or they may overflow. */
+static char *skip_digits(char *text, u64 *value)
+{
+	char *end = text;
+
+	for (*value = 0; *end >= '0' && *end <= '9'; end++)
+		*value = *value * 10 + (*end - '0');
+	return end > text && end - text <= SAFE_DIGITS ? end : NULL;
+}
+
+/*
+ * Takes a field KEY:COUNT within the limits, of which a large snapshot has millions. Returns false
+ * and leaves @line alone for any other field, which the caller then takes apart to name the fault.
+ */
+bool take_plain_count(char **line, u64 max_key, u64 *key, u64 max_count, u64 *count)
+{
+	char *colon = skip_digits(*line, key);
+	char *end = colon && *colon == ':' ? skip_digits(colon + 1, count) : NULL;
+
+	if (!end || (*end && !is_blank(*end)) || *key > max_key || *count > max_count)
+		return false;
+	while (is_blank(*end))
+		end++;
+	*line = end;
+	return true;
 }
 
 static int parse_name(const char *field, size_t len, const char *what, const char **name)
@@ -189,6 +218,11 @@ int take_context(char **line, enum kmag_context *context)
 }
 
 /* In the recording of another tracer, a CPU that the "cpus" header lacks is an unknown one. */
+u32 recorded_cpu(const struct profile *profile, u32 number)
+{
+	return profile->tracer && !cpu_set_has(&profile->cpus, number) ? UNKNOWN_CPU : number;
+}
+
 int take_cpu(char **line, const struct profile *profile, u32 *cpu)
 {
 	u64 number;
@@ -196,7 +230,7 @@ int take_cpu(char **line, const struct profile *profile, u32 *cpu)
 	if (take_number(line, "a CPU's number", profile->tracer ? UNKNOWN_CPU : KMAG_CPUS_MAX - 1,
 			&number))
 		return -1;
-	*cpu = profile->tracer && !cpu_set_has(&profile->cpus, number) ? UNKNOWN_CPU : number;
+	*cpu = recorded_cpu(profile, number);
 	return 0;
 }
 
@@ -216,8 +250,24 @@ int take_pair(char **line, struct profile *profile, struct edge *edge)
 	return 0;
 }
 
-/* Takes CPU, and then the fields of take_pair(). */
-int take_edge(char **line, struct profile *profile, struct edge *edge)
+/* Parses the rest of a row: CPU, and the fields of take_pair(). */
+int parse_edge(char *line, struct profile *profile, struct last_edge *last, struct edge *edge)
 {
-	return take_cpu(line, profile, &edge->cpu) ?: take_pair(line, profile, edge);
+	if (take_cpu(&line, profile, &edge->cpu))
+		return -1;
+	if (!last->text || !streq(line, last->text)) {
+		char *text = xstrdup(line);
+
+		free(last->text);
+		last->text = NULL;
+		if (take_pair(&line, profile, &last->pair) || take_end(&line)) {
+			free(text);
+			return -1;
+		}
+		last->text = text;
+	}
+	edge->site = last->pair.site;
+	edge->callee = last->pair.callee;
+	edge->context = last->pair.context;
+	return 0;
 }

@@ -1,21 +1,23 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "snapshot/read-fields.h"
+#include "model/intervals.h"
 #include "snapshot/read-intervals.h"
 #include "util/error.h"
 
 int read_series(struct series_reader *reader, char *line)
 {
+	struct profile *profile = reader->profile;
 	struct edge edge = {};
 	u64 id;
 
 	if (take_number(&line, "a series' number", UINT32_MAX, &id) ||
-	    take_edge(&line, reader->profile, &edge) || take_end(&line))
+	    parse_edge(line, profile, &reader->last_edge, &edge))
 		return -1;
-	if (keymap_add(&reader->ids, KEY(id)) != reader->edges.nr)
+	if (row_ids_find(&reader->ids, id) != NONE)
 		return fail("there is a series %" PRIu64 " already", id);
-	vec_push(&reader->edges, profile_add_edge(reader->profile, edge));
-	while (reader->calls_by_edge.nr < reader->profile->edges.nr)
-		vec_push(&reader->calls_by_edge, 0);
+	row_ids_set(&reader->ids, id, profile_add_edge(profile, edge));
+	vec_extend(&reader->calls_by_edge, profile->edges.nr);
+	if (profile->window.range.to_ns)
+		time_window_fit(&profile->window, profile);
 	return 0;
 }
 
@@ -23,19 +25,21 @@ int read_series(struct series_reader *reader, char *line)
 static int take_interval_count(struct series_reader *reader, char **line,
 			       struct interval_count *count)
 {
-	char *calls = next_field(line), *series = strsep(&calls, ":");
-	u32 index;
 	u64 id;
 
-	if (!calls)
-		return fail("expected SERIES:CALLS");
-	if (take_number(&series, "a series' number", UINT32_MAX, &id) ||
-	    take_number(&calls, "a number of calls", MAX_CALLS - reader->calls, &count->calls))
-		return -1;
-	index = keymap_find(&reader->ids, KEY(id));
-	if (index == NONE)
+	if (!take_plain_count(line, UINT32_MAX, &id, MAX_CALLS - reader->calls, &count->calls)) {
+		char *calls = next_field(line), *series = strsep(&calls, ":");
+
+		if (!calls)
+			return fail("expected SERIES:CALLS");
+		if (take_number(&series, "a series' number", UINT32_MAX, &id) ||
+		    take_number(&calls, "a number of calls", MAX_CALLS - reader->calls,
+				&count->calls))
+			return -1;
+	}
+	count->edge = row_ids_find(&reader->ids, id);
+	if (count->edge == NONE)
 		return fail("there is no series %" PRIu64, id);
-	count->edge = reader->edges.at[index];
 	reader->calls_by_edge.at[count->edge] += count->calls;
 	reader->calls += count->calls;
 	return 0;
@@ -55,10 +59,12 @@ int read_interval(struct series_reader *reader, char *line)
 	for (; *line; interval.nr_counts++) {
 		if (take_interval_count(reader, &line, &count))
 			return -1;
-		if (!reader->only_adds_up)
+		if (!reader->only_sums)
 			vec_push(&profile->interval_counts, count);
+		else if (profile->window.range.to_ns)
+			time_window_add(&profile->window, profile, &interval, &count);
 	}
-	if (!reader->only_adds_up)
+	if (!reader->only_sums)
 		vec_push(&profile->intervals, interval);
 	return 0;
 }
@@ -81,7 +87,7 @@ int read_stream(void *reader, char *lines, size_t size)
 
 void series_reader_free(struct series_reader *reader)
 {
-	keymap_free(&reader->ids);
-	vec_free(&reader->edges);
+	row_ids_free(&reader->ids);
 	vec_free(&reader->calls_by_edge);
+	free(reader->last_edge.text);
 }

@@ -3,13 +3,14 @@
 #ifndef KMAG_SNAPSHOT_READ_INTERVALS_H
 #define KMAG_SNAPSHOT_READ_INTERVALS_H
 
-#include "model/profile.h"
+#include "snapshot/read-fields.h"
+#include "snapshot/row-ids.h"
 
 struct series_reader {
 	struct profile *profile;
-	bool only_adds_up; /* keep only sums, so that memory does not grow with time */
-	struct keymap ids;
-	index_list edges; /* for each entry of @ids, the index in profile->edges */
+	bool only_sums; /* as in struct interval_use */
+	struct row_ids ids; /* to the index in profile->edges */
+	struct last_edge last_edge;
 	VEC(u64) calls_by_edge;
 	u64 calls;
 };

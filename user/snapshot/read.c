@@ -2,6 +2,7 @@
 /* Dispatches a snapshot's lines by keyword, and reads the header, the edges and the totals. */
 #include <ctype.h>
 
+#include "model/intervals.h"
 #include "model/loss.h"
 #include "snapshot/cross-check.h"
 #include "snapshot/limits.h"
@@ -14,12 +15,11 @@
 #include "util/intern.h"
 #include "util/text.h"
 
-enum interval_use { INTERVALS_KEPT, INTERVALS_CHECKED, INTERVALS_SKIPPED };
-
 struct snapshot_reader {
 	struct profile *profile;
 	struct series_reader series;
 	struct chain_reader chains;
+	struct last_edge last_edge;
 	bool totals_only;
 	u64 nr_rows;
 	u32 nr_kernels;
@@ -42,8 +42,8 @@ static int read_edge(struct snapshot_reader *reader, char *line)
 	struct profile *profile = reader->profile;
 	struct edge edge;
 
-	if (take_calls(&line, profile->calls, &edge.calls) || take_edge(&line, profile, &edge) ||
-	    take_end(&line))
+	if (take_calls(&line, profile->calls, &edge.calls) ||
+	    parse_edge(line, profile, &reader->last_edge, &edge))
 		return -1;
 	profile_add_edge(profile, edge);
 	reader->nr_rows++;
@@ -550,16 +550,18 @@ static int read_all(struct snapshot_reader *reader, struct lines *lines)
 	return read_rest(lines);
 }
 
-static int read_into(struct lines *lines, struct profile *profile, enum interval_use use)
+static int read_into(struct lines *lines, struct profile *profile, bool only_sums, bool totals_only)
 {
 	struct snapshot_reader reader = { .profile = profile,
-					  .series = { profile,
-						      .only_adds_up = use == INTERVALS_CHECKED },
+					  .series = { profile, only_sums },
 					  .chains.profile = profile,
-					  .totals_only = use == INTERVALS_SKIPPED };
+					  .totals_only = totals_only };
 	int err = read_all(&reader, lines);
 
-	if (!err && !reader.totals_only) {
+	/* The checks need memory of their own, so free the rows' IDs first. */
+	row_ids_free(&reader.series.ids);
+	chain_reader_free(&reader.chains);
+	if (!err && !totals_only) {
 		check_chain_rows(profile, reader.states_chained);
 		check_interval_rows(profile, reader.series.calls_by_edge.at,
 				    reader.series.calls_by_edge.nr);
@@ -567,21 +569,25 @@ static int read_into(struct lines *lines, struct profile *profile, enum interval
 		finish_trace_rows(profile);
 	}
 	series_reader_free(&reader.series);
-	chain_reader_free(&reader.chains);
+	free(reader.last_edge.text);
+	if (profile->window.range.to_ns)
+		time_window_fit(&profile->window, profile);
 	return err;
 }
 
 int read_snapshot(struct lines *lines, struct profile *profile)
 {
-	return read_into(lines, profile, INTERVALS_KEPT);
+	return read_snapshot_for(lines, profile, (struct interval_use){});
 }
 
-int read_without_intervals(struct lines *lines, struct profile *profile)
+int read_snapshot_for(struct lines *lines, struct profile *profile, struct interval_use use)
 {
-	return read_into(lines, profile, INTERVALS_CHECKED);
+	if (use.only_sums)
+		profile->window.range = use.window;
+	return read_into(lines, profile, use.only_sums, false);
 }
 
 int read_totals(struct lines *lines, struct profile *profile)
 {
-	return read_into(lines, profile, INTERVALS_SKIPPED);
+	return read_into(lines, profile, true, true);
 }

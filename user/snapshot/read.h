@@ -6,13 +6,18 @@
 #include "input/lines.h"
 #include "model/profile.h"
 
+/* What a reader keeps of the intervals. It verifies them either way. A zeroed struct keeps all. */
+struct interval_use {
+	bool only_sums; /* keep no interval, so that memory does not grow with time */
+	struct time_range window; /* with @only_sums: the range of profile->window, or zeros */
+};
+
 /*
- * These fill a zeroed profile, which the caller frees, even after a failure.
- * read_without_intervals() verifies the intervals but does not keep them. read_totals() skips
- * them, and does not compare the other rows with the edges.
+ * These fill a zeroed profile, which the caller frees, even after a failure. read_totals() skips
+ * the intervals, and does not compare the other rows with the edges.
  */
 int read_snapshot(struct lines *lines, struct profile *profile);
-int read_without_intervals(struct lines *lines, struct profile *profile);
+int read_snapshot_for(struct lines *lines, struct profile *profile, struct interval_use use);
 int read_totals(struct lines *lines, struct profile *profile);
 
 #endif

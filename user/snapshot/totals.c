@@ -12,7 +12,7 @@ void profile_add_totals(const struct profile *profile, u64 totals[NR_TOTALS])
 		totals[TOTAL_HANDOFFS] += handoff->count;
 	vec_for_each(chain, &profile->chains)
 		totals[TOTAL_CHAIN_NS] += chain->ns;
-	vec_for_each(count, &profile->chain_counts)
-		totals[TOTAL_PERIODS] += count->period;
+	vec_for_each(periods, &profile->chain_periods)
+		totals[TOTAL_PERIODS] += cpu_map_sum(periods);
 	totals[TOTAL_CHANGES] += profile->trace.changes.nr;
 }

@@ -103,11 +103,13 @@ static u32 put_edges(FILE *out, const struct profile *profile)
 {
 	u32 nr = 0;
 
-	vec_for_each(edge, &profile->edges) {
-		if (!edge->calls)
+	for (u32 i = 0; i < profile->edges.nr; i++) {
+		struct edge edge = profile_edge(profile, i);
+
+		if (!edge.calls)
 			continue;
-		fprintf(out, "%" PRIu64 "\t%u", edge->calls, cpu_field(profile, edge->cpu));
-		put_pair(out, profile, *edge);
+		fprintf(out, "%" PRIu64 "\t%u", edge.calls, cpu_field(profile, edge.cpu));
+		put_pair(out, profile, edge);
 		nr++;
 	}
 	return nr;
@@ -125,13 +127,6 @@ static u32 pair_id(FILE *out, const struct profile *profile, struct keymap *ids,
 	return id + 1;
 }
 
-static int chain_count_cmp(const void *left, const void *right)
-{
-	const struct chain_count *a = left, *b = right;
-
-	return CMP(a->chain, b->chain) ?: CMP(a->cpu, b->cpu);
-}
-
 static void put_chain_count(FILE *out, const struct profile *profile,
 			    const struct chain_count *count)
 {
@@ -143,12 +138,8 @@ static void put_chain_count(FILE *out, const struct profile *profile,
 /* Chains are written as their index plus 1, so NONE becomes 0. */
 static void put_chains(FILE *out, const struct profile *profile, struct keymap *pairs)
 {
-	__autofree VEC(struct chain_count) chain_counts = {};
-	u32 next = 0;
+	struct chain_count count = {};
 
-	vec_for_each(count, &profile->chain_counts)
-		vec_push(&chain_counts, *count);
-	vec_sort(&chain_counts, chain_count_cmp);
 	for (u32 i = 0; i < profile->chains.nr; i++) {
 		const struct chain *chain = &profile->chains.at[i];
 		u32 pair = pair_id(out, profile, pairs,
@@ -156,8 +147,8 @@ static void put_chains(FILE *out, const struct profile *profile, struct keymap *
 
 		fprintf(out, "chain\t%u\t%u\t%u\t%u\t%u\t%" PRIu64, i + 1, chain->parent + 1, pair,
 			chain->stack, chain->gap, chain->ns);
-		for (; next < chain_counts.nr && chain_counts.at[next].chain == i; next++)
-			put_chain_count(out, profile, &chain_counts.at[next]);
+		for (; next_chain_count(profile, &count) && count.chain == i; count.index++)
+			put_chain_count(out, profile, &count);
 		fputc('\n', out);
 	}
 }
@@ -253,7 +244,7 @@ static void put_intervals(FILE *out, const struct profile *profile)
 {
 	for (u32 i = 0; profile->intervals.nr && i < profile->edges.nr; i++) {
 		fprintf(out, "series\t%u\t%u", i + 1, profile->edges.at[i].cpu);
-		put_pair(out, profile, profile->edges.at[i]);
+		put_pair(out, profile, profile_edge(profile, i));
 	}
 	vec_for_each(interval, &profile->intervals)
 		put_interval(out, profile, interval);

@@ -105,8 +105,8 @@ static int read_like(struct keymap *keys, string_list *objects, const char *path
 		if (!err && view.is_empty)
 			err = explain_empty_view(&view);
 	}
-	for (u32 i = 0; !err && i < seen.edges.nr; i++) {
-		u32 callee = seen.edges.at[i].callee;
+	for (u32 i = 0; !err && i < seen.pairs.nr; i++) {
+		u32 callee = seen.pairs.at[i].callee;
 
 		if (!graph.node_of || view.nodes[graph.node_of[callee]].selected)
 			add_like(keys, objects, &seen, &seen.functions.at[callee], release);

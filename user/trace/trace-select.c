@@ -130,9 +130,9 @@ static const struct function *only_a_caller(const struct trace_view *view)
 	for (u32 i = 0; i < view->trace->points.nr; i++)
 		if (view->points[i].selected && !view->trace->points.at[i].refused)
 			return NULL;
-	vec_for_each(edge, &profile->edges) {
+	vec_for_each(pair, &profile->pairs) {
 		const struct function *caller =
-			&profile->functions.at[profile->sites.at[edge->site].function];
+			&profile->functions.at[profile->sites.at[pair->site].function];
 
 		if (selection_has_function(&view->options->selection,
 					   profile_function_id(profile, caller)))

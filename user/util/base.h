@@ -68,6 +68,13 @@ void *vec_grow(void *items, u32 *room, size_t size) __attribute__((returns_nonnu
 		(vec)->at[(vec)->nr++] = pushed_;                                       \
 	} while (0)
 
+/* Appends zeroed items until there are at least @least. */
+#define vec_extend(vec, least)                                    \
+	do {                                                      \
+		while ((vec)->nr < (least))                       \
+			vec_push(vec, (typeof(*(vec)->at)){ 0 }); \
+	} while (0)
+
 #define vec_for_each(item, vec)                                                                \
 	for (typeof(*(vec)->at) *(item) = (vec)->at; (item) && (item) < (vec)->at + (vec)->nr; \
 	     (item)++)

@@ -6,11 +6,21 @@
 #include "util/intern.h"
 #include "util/text.h"
 
-bool cpu_set_is_empty(const struct cpu_set *set)
+void cpu_set_add_all(struct cpu_set *set, const struct cpu_set *more)
 {
-	static const struct cpu_set empty;
+	for (u32 cpu = 0; cpu < KMAG_CPUS_MAX; cpu++)
+		if (cpu_set_has(more, cpu))
+			cpu_set_add(set, cpu);
+}
 
-	return memcmp(set, &empty, sizeof(empty)) == 0;
+/* Removes from @set the CPUs that @wanted lacks. */
+void cpu_set_keep(struct cpu_set *set, const struct cpu_set *wanted)
+{
+	set->nr = 0;
+	for (size_t i = 0; i < ARRAY_SIZE(set->bits); i++) {
+		set->bits[i] &= wanted->bits[i];
+		set->nr += __builtin_popcountll(set->bits[i]);
+	}
 }
 
 static bool take_cpu(const char **text, unsigned long *cpu)
@@ -60,7 +70,9 @@ int cpu_set_parse_mask(struct cpu_set *set, const char *text)
 		}
 		if (cpu >= KMAG_CPUS_MAX || !parse_u64((char[]){ *at, 0 }, 16, &digit))
 			return fail("expected a hex mask, such as 1 for CPU 0 or f0 for CPUs 4-7");
-		set->bits[cpu / 64] |= digit << cpu % 64;
+		for (u32 bit = 0; bit < 4; bit++)
+			if (digit & BIT(bit))
+				cpu_set_add(set, cpu + bit);
 		any |= digit != 0;
 		cpu += 4;
 	}

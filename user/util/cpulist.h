@@ -9,6 +9,7 @@
 
 struct cpu_set {
 	u64 bits[KMAG_CPUS_MAX / 64];
+	u32 nr; /* of the bits that are set */
 };
 
 static inline bool cpu_set_has(const struct cpu_set *set, u32 cpu)
@@ -18,10 +19,17 @@ static inline bool cpu_set_has(const struct cpu_set *set, u32 cpu)
 
 static inline void cpu_set_add(struct cpu_set *set, u32 cpu)
 {
+	set->nr += !cpu_set_has(set, cpu);
 	set->bits[cpu / 64] |= 1ULL << cpu % 64;
 }
 
-bool cpu_set_is_empty(const struct cpu_set *set);
+static inline bool cpu_set_is_empty(const struct cpu_set *set)
+{
+	return !set->nr;
+}
+
+void cpu_set_add_all(struct cpu_set *set, const struct cpu_set *more);
+void cpu_set_keep(struct cpu_set *set, const struct cpu_set *wanted);
 int cpu_set_parse_list(struct cpu_set *set, const char *text);
 int cpu_set_parse_mask(struct cpu_set *set, const char *text);
 const char *cpu_set_text(const struct cpu_set *set);
