@@ -12,10 +12,10 @@ kmag-$(CONFIG_ARM64) += kmod/unwind/frames-arm64.o
 kmag-y += $(addprefix kmod/count/, active-table.o callback.o cpu-counts.o edge-archive.o \
 	edge-table.o ftrace-filter.o irq-context.o)
 kmag-$(CONFIG_LIVEPATCH) += kmod/count/livepatch.o
-kmag-y += $(addprefix kmod/chains/, chain-callback.o chain-state.o chain-tree.o dump.o \
-	handoff-probes.o queue-functions.o shadow-stack.o unwind-insert.o)
-kmag-$(CONFIG_X86_64) += kmod/chains/fastpath-cache.o
-kmag-$(CONFIG_X86_64) += $(addprefix kmod/x86/, chain-fastpath.o direct.o trampoline.o)
+kmag-y += $(addprefix kmod/chains/, chain-callback.o chain-slowpath.o chain-state.o chain-tree.o \
+	dump.o fastpath-cache.o handoff-probes.o queue-functions.o shadow-pool.o shadow-stack.o \
+	task-switch.o unwind-insert.o)
+kmag-$(CONFIG_X86_64) += $(addprefix kmod/x86/, chain-trampoline.o direct.o pair-trampoline.o)
 kmag-y += $(addprefix kmod/scope/, softirq.o task-scope.o workqueue.o)
 kmag-y += $(addprefix kmod/intervals/, interval-stream.o line-channel.o)
 kmag-y += $(addprefix kmod/trace/, event-ring.o event-writer.o fetch-interpreter.o fprobe.o \
@@ -46,10 +46,10 @@ endif
 # kmag's own functions must not be traceable, or the callback would call itself.
 ccflags-remove-y := $(CC_FLAGS_FTRACE)
 
-# Generate offsets.h, the constants that trampoline.S needs from C.
+# Generate offsets.h, the constants that the trampolines need from C.
 targets += kmod/x86/offsets.s
 clean-files += kmod/x86/offsets.h
-$(obj)/kmod/x86/trampoline.o: $(obj)/kmod/x86/offsets.h
+$(obj)/kmod/x86/chain-trampoline.o $(obj)/kmod/x86/pair-trampoline.o: $(obj)/kmod/x86/offsets.h
 $(obj)/kmod/x86/offsets.h: $(obj)/kmod/x86/offsets.s FORCE
 	$(call filechk,offsets,KMAG_OFFSETS_H)
 asflags-y := -I$(obj)/kmod/x86 -I$(src)/kmod
@@ -57,3 +57,4 @@ asflags-y := -I$(obj)/kmod/x86 -I$(src)/kmod
 # The tests' build, which compares every chain with the unwinder.
 kmag-$(KMAG_CHECK) += check.o
 ccflags-$(KMAG_CHECK) += -DKMAG_CHECK
+asflags-$(KMAG_CHECK) += -DKMAG_CHECK

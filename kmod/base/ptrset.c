@@ -1,38 +1,31 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* A set of pointers: a hash table with a fixed supply of members. */
+/*
+ * A set of pointers: a hash table with linear probing and no lock.
+ *
+ * A removal leaves a hole, so a search cannot end at a free slot. Instead each slot counts the
+ * members that lie beyond it and whose search passes it.
+ */
 #include <kmag/device.h>
+#include <linux/atomic.h>
 #include <linux/hash.h>
-#include <linux/list.h>
+#include <linux/log2.h>
 #include <linux/slab.h>
 
 #include "base/ptrset.h"
-#include "base/spinlock.h"
 
-#define KMAG_PTRSET_BITS 12
-
-struct kmag_member {
-	struct hlist_node node;
-	const void *ptr;
-};
+#define KMAG_PTRSET_SLOTS (2 * KMAG_TASKS_MAX)
 
 struct kmag_ptrset {
-	arch_spinlock_t lock;
-	struct hlist_head unused;
-	struct hlist_head buckets[1 << KMAG_PTRSET_BITS];
-	struct kmag_member members[KMAG_TASKS_MAX];
+	struct kmag_ptrset_slot {
+		const void *ptr; /* NULL while free */
+		atomic_t passed;
+	} slots[KMAG_PTRSET_SLOTS];
+	atomic_t used;
 };
 
 struct kmag_ptrset *kmag_ptrset_create(void)
 {
-	struct kmag_ptrset *set = kvzalloc(sizeof(*set), GFP_KERNEL);
-	int i;
-
-	if (!set)
-		return NULL;
-	set->lock = (arch_spinlock_t)__ARCH_SPIN_LOCK_UNLOCKED;
-	for (i = 0; i < ARRAY_SIZE(set->members); i++)
-		hlist_add_head(&set->members[i].node, &set->unused);
-	return set;
+	return kvzalloc(sizeof(struct kmag_ptrset), GFP_KERNEL);
 }
 
 void kmag_ptrset_destroy(struct kmag_ptrset *set)
@@ -40,70 +33,55 @@ void kmag_ptrset_destroy(struct kmag_ptrset *set)
 	kvfree(set);
 }
 
-static struct hlist_head *kmag_bucket(struct kmag_ptrset *set, const void *ptr)
+/* The slot that a search for @ptr tries after @step others. */
+static struct kmag_ptrset_slot *kmag_probe(struct kmag_ptrset *set, const void *ptr,
+					   unsigned int step)
 {
-	return &set->buckets[hash_ptr(ptr, KMAG_PTRSET_BITS)];
+	return &set->slots[(hash_ptr(ptr, ilog2(KMAG_PTRSET_SLOTS)) + step) % KMAG_PTRSET_SLOTS];
 }
 
-static struct kmag_member *kmag_find(struct kmag_ptrset *set, const void *ptr)
+/* Returns the step at which @ptr lies, or -1. */
+static int kmag_find(struct kmag_ptrset *set, const void *ptr)
 {
-	struct kmag_member *member;
+	int step;
 
-	hlist_for_each_entry(member, kmag_bucket(set, ptr), node)
-		if (member->ptr == ptr)
+	for (step = 0; step < KMAG_PTRSET_SLOTS; step++) {
+		struct kmag_ptrset_slot *slot = kmag_probe(set, ptr, step);
+
+		if (READ_ONCE(slot->ptr) == ptr)
+			return step;
+		if (!atomic_read(&slot->passed))
 			break;
-	return member;
+	}
+	return -1;
 }
 
-/* Returns false if the set is full. */
+/* Returns false if the set is full. The search ends because half of the slots stay free. */
 bool kmag_ptrset_add(struct kmag_ptrset *set, const void *ptr)
 {
-	struct kmag_member *member;
+	unsigned int step;
 
-	kmag_spin_lock(&set->lock);
-	member = hlist_entry_safe(set->unused.first, struct kmag_member, node);
-	if (member) {
-		hlist_del(&member->node);
-		member->ptr = ptr;
-		hlist_add_head(&member->node, kmag_bucket(set, ptr));
-	}
-	kmag_spin_unlock(&set->lock);
-	return member;
-}
-
-/* A pointer is never added while another CPU looks it up, so an empty bucket needs no lock. */
-static bool kmag_bucket_is_empty(struct kmag_ptrset *set, const void *ptr)
-{
-	return hlist_empty(kmag_bucket(set, ptr));
+	if (!atomic_add_unless(&set->used, 1, KMAG_TASKS_MAX))
+		return false;
+	for (step = 0; cmpxchg(&kmag_probe(set, ptr, step)->ptr, NULL, ptr); step++)
+		atomic_inc(&kmag_probe(set, ptr, step)->passed);
+	return true;
 }
 
 /* Returns whether @ptr was in the set. */
 bool kmag_ptrset_remove(struct kmag_ptrset *set, const void *ptr)
 {
-	struct kmag_member *member;
+	int step = kmag_find(set, ptr);
 
-	if (kmag_bucket_is_empty(set, ptr))
+	if (step < 0 || cmpxchg(&kmag_probe(set, ptr, step)->ptr, ptr, NULL) != ptr)
 		return false;
-
-	kmag_spin_lock(&set->lock);
-	member = kmag_find(set, ptr);
-	if (member) {
-		hlist_del(&member->node);
-		hlist_add_head(&member->node, &set->unused);
-	}
-	kmag_spin_unlock(&set->lock);
-	return member;
+	while (step--)
+		atomic_dec(&kmag_probe(set, ptr, step)->passed);
+	atomic_dec(&set->used);
+	return true;
 }
 
 bool kmag_ptrset_has(struct kmag_ptrset *set, const void *ptr)
 {
-	bool found;
-
-	if (kmag_bucket_is_empty(set, ptr))
-		return false;
-
-	kmag_spin_lock(&set->lock);
-	found = kmag_find(set, ptr);
-	kmag_spin_unlock(&set->lock);
-	return found;
+	return kmag_find(set, ptr) >= 0;
 }

@@ -2,8 +2,9 @@
 /*
  * A bounded set of pointers, for use inside the scheduler.
  *
- * Adding allocates nothing, and callers have interrupts off. Tasks are kept by the address of
- * their task_struct, since exec can change a pid.
+ * No operation allocates, takes a lock or calls a traceable function. A look-up may miss a
+ * pointer that is being added. Tasks are kept by the address of their task_struct, since exec
+ * can change a pid.
  */
 #ifndef KMAG_BASE_PTRSET_H
 #define KMAG_BASE_PTRSET_H

@@ -1,223 +1,73 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * Counts each call under its whole chain, and also as a pair.
+ * The ftrace callback for chains, and its fast path. That takes the calls which have a link
+ * already and need only be counted, and leaves interrupts on. It calls nothing traceable.
  *
- * The parent of a call is the newest live frame of the shadow stack. A frame is dead if it lies
- * below the stack pointer, or if its return address has been overwritten. Any other frame is
- * taken as the parent if the tree has a link for this call with the same gap. Only if there is
- * no such link does the unwinder run, and the link that it adds serves later calls.
- *
- * Interrupts are off throughout. Only kmag_unwind_insert() calls traceable functions.
+ * Every instruction here shows in "make bench".
  */
 #include <linux/irqflags.h>
 
 #include "base/key.h"
 #include "chains/chain-callback.h"
 #include "chains/chain-lookup.h"
+#include "chains/chain-slowpath.h"
 #include "chains/fastpath-cache.h"
-#include "chains/queue-functions.h"
-#include "chains/unwind-insert.h"
-#include "count/irq-context.h"
-#include "count/livepatch.h"
+#include "count/active-table.h"
 
-static struct kmag_shadow *kmag_find_shadow(struct kmag_chain_cpu *pcpu, unsigned long sp)
+/* Does @call need nothing but counting? Its link must have no new greatest depth of stack. */
+static __always_inline bool kmag_needs_only_count(const struct kmag_call *call)
 {
-	struct kmag_shadow *other = &kmag_level_of(pcpu)->shadow;
-
-	if (!in_nmi() && pcpu->running && kmag_shadow_covers(pcpu->running, sp))
-		return pcpu->running;
-	if (!in_nmi() && pcpu->previous && kmag_shadow_covers(pcpu->previous, sp))
-		return pcpu->previous;
-	return kmag_shadow_covers(other, sp) ? other : NULL;
+	return call->link &&
+	       !(READ_ONCE(call->link->flags) & ~(KMAG_LINK_SYSCALL | KMAG_LINK_INTERRUPT)) &&
+	       call->shadow->top - call->sp <= READ_ONCE(call->link->stack) &&
+	       !kmag_shadow_ends_at(call->shadow, call->frame);
 }
 
-/*
- * A number for the depth of NMIs, never 0. Depths differ when an NMI interrupts a breakpoint's
- * handler, which also counts as an NMI.
- */
-static unsigned int kmag_nesting(void)
+static __always_inline bool kmag_chain_fastpath(unsigned long ip, unsigned long site,
+						unsigned long sp, enum kmag_context context)
 {
-	return 1 + (preempt_count() & NMI_MASK);
-}
+	struct kmag_call call = { .key = kmag_key(site, ip, context),
+				  .site = site,
+				  .sp = sp,
+				  .shadow = raw_cpu_read(kmag_fastpath.recent[context]) };
 
-/*
- * The recursion guard. It fails for the calls that the slow path itself makes, and for those of
- * an NMI that interrupts the slow path in a breakpoint's handler.
- */
-static bool kmag_claim_level(struct kmag_level *level)
-{
-	if (level->busy)
+	if (!kmag_shadow_covers(call.shadow, sp))
 		return false;
-	level->busy = kmag_nesting();
-	barrier();
+	kmag_chain_lookup(raw_cpu_read(kmag_this_chain_cpu), &call);
+	if (!kmag_needs_only_count(&call))
+		return false;
+	kmag_shadow_push(call.shadow, call.frame, sp, site, call.link->node);
+	local64_inc(raw_cpu_read(kmag_fastpath.counts) + call.link->node);
+	kmag_check(call.link->node, site);
 	return true;
 }
 
-static void kmag_release_level(struct kmag_level *level)
+static noinline void kmag_chain_miss(unsigned long ip, unsigned long site, unsigned long sp,
+				     unsigned long arg0, unsigned long arg1)
 {
-	barrier();
-	level->busy = 0;
-}
-
-/* Find the shadow, the parent frame and the link of @call, with the unwinder if need be. */
-static void kmag_locate_call(struct kmag_chain_cpu *pcpu, struct kmag_call *call)
-{
-	enum kmag_context context = kmag_key_context(call->key);
-
-	call->shadow = kmag_find_shadow(pcpu, call->sp);
-	if (call->shadow && !call->shadow->fresh)
-		kmag_chain_lookup(pcpu, call);
-	/* Do not unwind if the tree or the shadow is full: it would happen again on every call. */
-	if (!call->frame || (!call->link && !kmag_tree_is_full(&pcpu->chains->tree) &&
-			     !kmag_shadow_ends_at(call->shadow, call->frame))) {
-		/* Keep the unwinder's calls off the fast path, which would count them. */
-		kmag_fastpath_set_shadow(context, NULL);
-		kmag_unwind_insert(pcpu, call);
-	}
-	/* The fast path has no recursion guard, so NMIs must not take it. */
-	if (call->shadow && !call->shadow->fresh && context != KMAG_NMI)
-		kmag_fastpath_set_shadow(context, call->shadow);
-}
-
-static u32 kmag_node_of(struct kmag_chain_cpu *pcpu, const struct kmag_call *call)
-{
-	u32 parent = call->frame ? call->frame->node : KMAG_ROOT;
-
-	if (call->link)
-		return call->link->node;
-	if (!pcpu->chains->under || kmag_node_is_inside(parent))
-		return KMAG_LOST;
-	local64_inc(&pcpu->missed);
-	return KMAG_OUTSIDE;
-}
-
-static void kmag_note_depth(const struct kmag_call *call)
-{
-	u16 depth = call->shadow->of_task ? call->shadow->top - call->sp : KMAG_OFF_TASK_STACK;
-	u16 old = READ_ONCE(call->link->stack);
-
-	while (depth > old && !try_cmpxchg(&call->link->stack, &old, depth))
-		;
-}
-
-static void kmag_count_handoff(struct kmag_chain_cpu *pcpu, const struct kmag_link *link)
-{
-	if (!link)
-		local64_inc(&pcpu->missed);
-	else
-		local64_inc(&pcpu->counts[link->node]);
-}
-
-/* Count the hand-off that the arguments of @call give, as a leaf beneath the call's node. */
-static void kmag_count_queued_work(struct kmag_chain_cpu *pcpu, const struct kmag_call *call)
-{
-	unsigned long callee = kmag_key_callee(call->key);
-	struct kmag_link wanted = { .parent = call->link->node, .flags = KMAG_LINK_HANDOFF };
-	unsigned long target = kmag_queued_by(callee, call->arguments, &wanted.kind);
-
-	if (!kmag_key_fits(target))
-		return;
-	wanted.key = kmag_key(callee + KMAG_INSN_ALIGN, target, kmag_key_context(call->key));
-	kmag_count_handoff(pcpu, kmag_tree_add(&pcpu->chains->tree, &wanted));
-}
-
-static void kmag_count_call(struct kmag_chain_cpu *pcpu, struct kmag_call *call,
-			    struct kmag_table *table)
-{
-	bool too_deep = call->frame && kmag_shadow_ends_at(call->shadow, call->frame);
-	u32 node = kmag_node_of(pcpu, call);
-
-	if (call->frame && !too_deep)
-		kmag_shadow_push(call->shadow, call->frame, call->sp, call->site, node);
-	if (node == KMAG_OUTSIDE)
-		return;
-
-	if (!kmag_table_count_fast(table, call->key))
-		kmag_table_count_slow(table, call->key);
-	if (node == KMAG_LOST) {
-		/* The rare call on a stack that cannot be unwound is reported as too deep. */
-		bool full = !too_deep && kmag_tree_is_full(&pcpu->chains->tree);
-
-		local64_inc(&pcpu->unchained[full ? KMAG_UNCHAINED_FULL : KMAG_UNCHAINED_DEEP]);
-		return;
-	}
-	local64_inc(&pcpu->counts[node]);
-	kmag_note_depth(call);
-	if (READ_ONCE(call->link->flags) & KMAG_LINK_QUEUES)
-		kmag_count_queued_work(pcpu, call);
-	kmag_check(node, call->site);
-}
-
-/* Count a call of the hook at @ip, whose return address @site has the slot @sp. */
-void kmag_chain_slowpath(unsigned long ip, unsigned long site, unsigned long sp,
-			 const unsigned long *arguments)
-{
-	struct kmag_chain_cpu *pcpu = raw_cpu_read(kmag_this_chain_cpu);
-	struct kmag_level *level = kmag_level_of(pcpu);
-	unsigned long callee = kmag_counted_callee(ip, site);
-	struct kmag_call call = { .site = site, .sp = sp, .arguments = arguments };
-	enum kmag_context context = kmag_context_now();
-	struct kmag_table *table;
-
-	if (!callee || level->busy == kmag_nesting())
-		return;
-	table = kmag_table_for_call(ip, &context);
-	if (!table)
-		return;
-	call.key = kmag_any_key(site, callee, context);
-	if (kmag_claim_level(level))
-		kmag_locate_call(pcpu, &call);
-	kmag_count_call(pcpu, &call, table);
-	if (level->busy == kmag_nesting())
-		kmag_release_level(level);
-}
-
-/*
- * The ftrace callback for chains. On x86-64 it runs only for functions that another tracer
- * hooks too; the others call kmag_chain_trampoline.
- */
-void kmag_chain_callback(unsigned long ip, unsigned long site, struct ftrace_ops *ops,
-			 struct ftrace_regs *regs)
-{
-	unsigned long arguments[] = { kmag_hooked_argument(regs, 0),
-				      kmag_hooked_argument(regs, 1) };
-	unsigned long flags;
+	unsigned long arguments[] = { arg0, arg1 }, flags;
 
 	raw_local_irq_save(flags);
-	if (kmag_is_counting())
-		kmag_chain_slowpath(ip, site, kmag_hooked_slot(regs), arguments);
+	kmag_chain_slowpath(ip, site, sp, arguments);
 	raw_local_irq_restore(flags);
 }
 
-/* Count a hand-off like a call of @target from @site, but push no frame. Interrupts are off. */
-void kmag_chain_handoff(enum kmag_handoff kind, unsigned long target, unsigned long site,
-			unsigned long sp)
+/* Count a call of the hook at @ip, whose return address @site has the slot @sp. */
+void kmag_chain_call(unsigned long ip, unsigned long site, unsigned long sp, unsigned long arg0,
+		     unsigned long arg1)
 {
-	struct kmag_chain_cpu *pcpu = raw_cpu_read(kmag_this_chain_cpu);
-	struct kmag_call call = { .site = site, .sp = sp, .flags = KMAG_LINK_HANDOFF, .kind = kind };
-	enum kmag_context context = kmag_context_now();
+	enum kmag_context context;
 
-	if (!kmag_table_for_call(0, &context) || !kmag_key_fits(target) ||
-	    !kmag_claim_level(kmag_level_of(pcpu)))
-		return;
-	call.key = kmag_any_key(site, target, context);
-	kmag_locate_call(pcpu, &call);
-	kmag_count_handoff(pcpu, call.link);
-	kmag_release_level(kmag_level_of(pcpu));
+	preempt_disable_notrace();
+	context = kmag_context_now();
+	if (raw_cpu_read(kmag_active_table[context]) && !kmag_chain_fastpath(ip, site, sp, context))
+		kmag_chain_miss(ip, site, sp, arg0, arg1);
+	preempt_enable_notrace();
 }
 
-/* Note the node in which the running task goes to sleep. @sp is the slot of the probe's call. */
-void kmag_chain_note_sleep(unsigned long sp)
+void kmag_chain_callback(unsigned long ip, unsigned long site, struct ftrace_ops *ops,
+			 struct ftrace_regs *regs)
 {
-	struct kmag_chain_cpu *pcpu = raw_cpu_read(kmag_this_chain_cpu);
-	struct kmag_shadow *shadow = raw_cpu_read(kmag_active_table[KMAG_TASK]) ? pcpu->running :
-										  NULL;
-	struct kmag_frame *frame;
-
-	if (!shadow || !kmag_shadow_covers(shadow, sp))
-		return;
-	frame = kmag_shadow_above(shadow, sp);
-	while (frame > shadow->frames && !kmag_frame_is_intact(pcpu->chains, frame, sp))
-		frame--;
-	WRITE_ONCE(shadow->asleep_in, frame->node);
+	kmag_chain_call(ip, site, kmag_hooked_slot(regs), kmag_hooked_argument(regs, 0),
+			kmag_hooked_argument(regs, 1));
 }

@@ -13,7 +13,6 @@ struct kmag_call {
 	u64 key;
 	unsigned long site;
 	unsigned long sp; /* the slot of @site */
-	const unsigned long *arguments; /* the first two arguments; not for a hand-off */
 	u8 flags; /* KMAG_LINK_HANDOFF, or 0 for a call */
 	u8 kind; /* enum kmag_handoff */
 
@@ -26,26 +25,6 @@ struct kmag_call {
 static inline struct kmag_level *kmag_level_of(struct kmag_chain_cpu *pcpu)
 {
 	return &pcpu->levels[!!in_nmi()];
-}
-
-/*
- * Is @frame's return address, or a return hook in its place, still on the stack? If not, the
- * frame is dead. If so, it may be dead all the same.
- */
-static inline bool kmag_frame_is_intact(const struct kmag_chains *chains,
-					const struct kmag_frame *frame, unsigned long sp)
-{
-	unsigned long found = kmag_slot_peek(frame->slot, sp);
-
-	return kmag_frame_has_site(frame, found) || kmag_peek_is_unsure(found) ||
-	       (found && (found == READ_ONCE(chains->return_hooks[0]) ||
-			  found == READ_ONCE(chains->return_hooks[1])));
-}
-
-/* arm64: did an exception come in @frame's function or its caller? Only a symbol tells which. */
-static inline bool kmag_frame_is_unsure(const struct kmag_frame *frame, unsigned long sp)
-{
-	return kmag_peek_is_unsure(kmag_slot_peek(frame->slot, sp));
 }
 
 /*
@@ -64,27 +43,31 @@ static inline u64 *kmag_stale_slot(struct kmag_chain_cpu *pcpu, u64 hash)
 	return &pcpu->stale[hash >> (64 - KMAG_STALE_BITS)];
 }
 
-/* Set the frame and the link of @call. If no link is found, the frame is only a guess. */
+/*
+ * Set the frame and the link of @call. If no link is found, the frame is only a guess.
+ *
+ * On arm64, a frame is unsure if an exception came in its function or in that one's caller. Only a
+ * symbol tells which, so that is left to the unwinder.
+ */
 static __always_inline void kmag_chain_lookup(struct kmag_chain_cpu *pcpu, struct kmag_call *call)
 {
-	const struct kmag_tree *tree = &pcpu->chains->tree;
+	const struct kmag_buckets *buckets = &pcpu->chains->tree.buckets;
 	struct kmag_shadow *shadow = call->shadow;
 	struct kmag_frame *frame = kmag_shadow_above(shadow, call->sp);
 	u64 hash;
 
 	for (; frame > shadow->frames; frame--) {
-		if (!kmag_frame_is_intact(pcpu->chains, frame, call->sp))
+		unsigned long found = kmag_slot_peek(frame->slot, call->sp);
+
+		if (!kmag_frame_is_intact(frame, found))
 			continue;
 		call->frame = frame;
-		call->link = kmag_tree_find(tree, call->key, frame->node, frame->slot - call->sp);
-		if (call->link && !kmag_frame_is_unsure(frame, call->sp))
+		call->link = kmag_tree_find(buckets, call->key, frame->node, frame->slot - call->sp);
+		if (call->link && !kmag_peek_is_unsure(found))
 			return;
 
-		/*
-		 * A system call starts at a random depth, so the last one's frames may look
-		 * alive.
-		 */
-		call->link = kmag_tree_find(tree, call->key, KMAG_ROOT, 0);
+		/* A system call starts at a random depth, so the last one's frames may look alive. */
+		call->link = kmag_tree_find(buckets, call->key, KMAG_ROOT, 0);
 		if (call->link && READ_ONCE(call->link->flags) & KMAG_LINK_SYSCALL)
 			call->frame = shadow->frames;
 		if (call->link &&
@@ -93,11 +76,11 @@ static __always_inline void kmag_chain_lookup(struct kmag_chain_cpu *pcpu, struc
 
 		call->link = NULL;
 		hash = kmag_stale_hash(call, frame);
-		if (*kmag_stale_slot(pcpu, hash) != hash || kmag_frame_is_unsure(frame, call->sp))
+		if (*kmag_stale_slot(pcpu, hash) != hash || kmag_peek_is_unsure(found))
 			return;
 	}
 	call->frame = frame;
-	call->link = kmag_tree_find(tree, call->key, KMAG_ROOT, 0);
+	call->link = kmag_tree_find(buckets, call->key, KMAG_ROOT, 0);
 }
 
 #endif

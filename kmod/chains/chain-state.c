@@ -1,12 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Allocates and clears the state of chains, and gives a CPU its shadow stack at a task switch. */
+/* Allocates and clears the state of chains, sums them into pairs, and retires unloaded code. */
 #include <linux/slab.h>
 #include <linux/vmalloc.h>
 
 #include "base/key.h"
 #include "base/memory.h"
+#include "base/mutex.h"
 #include "chains/chain-state.h"
-#include "chains/fastpath-cache.h"
+#include "count/cpu-counts.h"
 #include "symbols/namer.h"
 
 DEFINE_PER_CPU(struct kmag_chain_cpu *, kmag_this_chain_cpu);
@@ -14,7 +15,7 @@ DEFINE_PER_CPU(struct kmag_chain_cpu *, kmag_this_chain_cpu);
 /* The memory that each CPU needs for chains. */
 size_t kmag_chain_cpu_bytes(unsigned int entries)
 {
-	return sizeof(struct kmag_chain_cpu) + (KMAG_FIRST_NODE + entries) * sizeof(local64_t);
+	return sizeof(struct kmag_chain_cpu) + (KMAG_FIRST_NODE + entries) * (sizeof(local64_t) + sizeof(u64));
 }
 
 /* The memory that all CPUs share: the tree and the pool of shadow stacks. */
@@ -31,6 +32,7 @@ struct kmag_chains *kmag_chains_create(unsigned int entries, const char *under)
 	if (!chains)
 		return NULL;
 	chains->under = under;
+	xa_init(&chains->retired);
 	if (!kmag_tree_init(&chains->tree, entries))
 		chains->pool = kmag_shadow_pool_create();
 	if (chains->pool)
@@ -48,9 +50,22 @@ int kmag_chains_add_cpu(struct kmag_chains *chains, int cpu)
 	if (!pcpu)
 		return -ENOMEM;
 	pcpu->chains = chains;
+	pcpu->summed = (u64 *)&pcpu->counts[chains->tree.limit];
 	/* Pairs with kmag_chain_cpu_of(). */
 	smp_store_release(&chains->cpus[cpu], pcpu);
 	return 0;
+}
+
+static void kmag_forget_retired(struct kmag_chains *chains)
+{
+	unsigned long node;
+	char *text;
+
+	xa_for_each(&chains->retired, node, text) {
+		kfree(text);
+		cond_resched();
+	}
+	xa_destroy(&chains->retired);
 }
 
 void kmag_chains_destroy(struct kmag_chains *chains)
@@ -63,6 +78,7 @@ void kmag_chains_destroy(struct kmag_chains *chains)
 		vfree(chains->cpus[cpu]);
 	kmag_shadow_pool_destroy(chains->pool);
 	kmag_tree_destroy(&chains->tree);
+	kmag_forget_retired(chains);
 	kvfree(chains);
 }
 
@@ -77,11 +93,13 @@ void kmag_chains_clear(struct kmag_chains *chains)
 		if (!pcpu)
 			continue;
 		kmag_zero(pcpu->counts, atomic_read(&chains->tree.used) * sizeof(*pcpu->counts));
+		kmag_zero(pcpu->summed, atomic_read(&chains->tree.used) * sizeof(*pcpu->summed));
 		memset(pcpu->stale, 0, sizeof(pcpu->stale));
 		memset(pcpu->unchained, 0, sizeof(pcpu->unchained));
 		local64_set(&pcpu->missed, 0);
 	}
 	kmag_tree_clear(&chains->tree);
+	kmag_forget_retired(chains);
 }
 
 /* Discard all shadow stacks before counting starts: they have missed the calls in between. */
@@ -93,75 +111,58 @@ void kmag_chains_restart(struct kmag_chains *chains)
 	kmag_shadow_pool_clear(chains->pool);
 	for_each_possible_cpu(cpu) {
 		pcpu = kmag_chain_cpu_of(chains, cpu);
-		if (pcpu)
-			pcpu->levels[0].shadow.size = pcpu->levels[1].shadow.size = 0;
+		if (!pcpu)
+			continue;
+		pcpu->running = pcpu->previous = NULL;
+		pcpu->counted = false;
+		pcpu->levels[0].shadow.size = pcpu->levels[1].shadow.size = 0;
 	}
 }
 
-static bool kmag_is_spare(const struct kmag_chain_cpu *pcpu, const struct kmag_shadow *shadow)
+static void kmag_sum_node(struct kmag_chain_cpu *pcpu, struct kmag_table *table, u32 id)
 {
-	return shadow == &pcpu->spares[0] || shadow == &pcpu->spares[1];
-}
+	const struct kmag_link *link = &pcpu->chains->tree.links[id];
+	u64 calls = local64_read(&pcpu->counts[id]) - pcpu->summed[id];
+	u8 flags;
 
-static void kmag_put_shadow(struct kmag_chain_cpu *pcpu, struct kmag_shadow *shadow)
-{
-	if (shadow && !kmag_is_spare(pcpu, shadow))
-		kmag_shadow_pool_put(pcpu->chains->pool, shadow);
-}
-
-/* Set up the spare shadow that is not @taken, for @task. */
-static struct kmag_shadow *kmag_get_spare(struct kmag_chain_cpu *pcpu,
-					  const struct kmag_shadow *taken,
-					  const struct task_struct *task)
-{
-	struct kmag_shadow *spare = &pcpu->spares[taken == pcpu->spares];
-
-	kmag_shadow_init_task(spare, task);
-	return spare;
-}
-
-/**
- * kmag_chains_switch_task - give a CPU the shadow of the task that it runs next
- * @chains: the chains
- * @cpu: this CPU, with interrupts off, or an offline one
- * @task: that task; NULL if the CPU is offline, or counting is off
- * @counted: whether the task's own calls are counted
- */
-void kmag_chains_switch_task(struct kmag_chains *chains, int cpu, const struct task_struct *task,
-			     bool counted)
-{
-	struct kmag_chain_cpu *pcpu = chains->cpus[cpu];
-
-	if (task && !(counted && pcpu))
-		kmag_shadow_pool_forget(chains->pool, task);
-	if (!counted)
-		task = NULL;
-	if (!pcpu || (task && task == pcpu->task))
+	/* Pairs with kmag_tree_add(). */
+	if (!calls || !smp_load_acquire(&link->node))
 		return;
+	pcpu->summed[id] += calls;
+	flags = READ_ONCE(link->flags);
+	if (flags & KMAG_LINK_HANDOFF)
+		return;
+	/* The key of a retired node may name other code by now. */
+	if (flags & KMAG_LINK_RETIRED)
+		atomic64_add(calls, &table->dropped);
+	else
+		kmag_table_add(table, link->key, calls);
+}
 
-	kmag_put_shadow(pcpu, pcpu->previous);
-	pcpu->previous = pcpu->running;
-	pcpu->running = NULL;
-	pcpu->task = task;
-	if (!task) {
-		kmag_put_shadow(pcpu, pcpu->previous);
-		pcpu->previous = NULL;
-	} else {
-		pcpu->running = kmag_shadow_pool_get(chains->pool, task) ?:
-					kmag_get_spare(pcpu, pcpu->previous, task);
-	}
-	/*
-	 * The outgoing task is not counted, but the rest of the switch runs on its stack. Give
-	 * it an empty shadow that the unwinder will not fill, to keep its frames out of the
-	 * chains.
-	 */
-	if (task && task != current && !pcpu->previous) {
-		pcpu->previous = kmag_get_spare(pcpu, pcpu->running, current);
-		pcpu->previous->fresh = false;
-	}
+/*
+ * A call is counted only in its node. Add what the nodes have gained to the CPUs' tables of pairs,
+ * before those are read. @chains may be NULL, and counting may go on.
+ */
+void kmag_chains_sum_pairs(struct kmag_chains *chains, const struct kmag_counts *counts)
+{
+	int cpu;
+	u32 id;
 
-	per_cpu(kmag_this_chain_cpu, cpu) = pcpu;
-	kmag_fastpath_reset(cpu, &chains->tree.buckets, pcpu->counts);
+	lockdep_assert_held(&kmag_lock);
+
+	if (!chains)
+		return;
+	for_each_cpu(cpu, counts->cpumask) {
+		/* A CPU gets its table after its chains. */
+		struct kmag_table *table = kmag_table_of(counts, cpu);
+		u32 used = table ? atomic_read(&chains->tree.used) : 0;
+
+		for (id = KMAG_FIRST_NODE; id < used; id++) {
+			kmag_sum_node(kmag_chain_cpu_of(chains, cpu), table, id);
+			kmag_resched_at(id);
+		}
+		cond_resched();
+	}
 }
 
 /*
@@ -191,7 +192,7 @@ void kmag_chains_retire(struct kmag_chains *chains, struct kmag_range text,
 		/* If this fails, the snapshot shows the node as unknown. */
 		name = kmag_name_edge(namer, kmag_link_edge(link));
 		copy = IS_ERR(name) ? NULL : kstrdup(name, KMAG_GFP_MAYFAIL);
-		if (copy && xa_err(xa_store(&tree->retired, id, copy, KMAG_GFP_MAYFAIL)))
+		if (copy && xa_err(xa_store(&chains->retired, id, copy, KMAG_GFP_MAYFAIL)))
 			kfree(copy);
 		cond_resched();
 	}

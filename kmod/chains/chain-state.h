@@ -5,24 +5,29 @@
 
 #include <asm/local64.h>
 #include <linux/percpu.h>
+#include <linux/xarray.h>
 
 #include "chains/chain-tree.h"
-#include "chains/shadow-stack.h"
+#include "chains/shadow-pool.h"
 #include "unwind/unwind.h"
 
 #define KMAG_STALE_BITS 10
 
-/* One CPU's state. While it counts, only that CPU changes it, with interrupts off. */
+/*
+ * One CPU's state. While it counts, only that CPU changes it, and but for @counts with
+ * interrupts off.
+ */
 struct kmag_chain_cpu {
 	struct kmag_chains *chains;
 
 	/*
-	 * The running task, its shadow, and the shadow of the task before it. Both are needed,
-	 * since sched_switch fires while the CPU is still on the old task's stack.
+	 * The shadows of the running task and of the task before it. Both are needed, since
+	 * sched_switch fires while the CPU is still on the old task's stack. A shadow goes to another
+	 * stack only in a task switch, because an interrupted fast path may still be using it.
 	 */
-	const struct task_struct *task;
-	struct kmag_shadow *running, *previous;
-	struct kmag_shadow spares[2]; /* for those two, when the pool has none free */
+	struct kmag_task_shadow *running, *previous;
+	struct kmag_task_shadow spares[2]; /* for a task that has none from the pool */
+	bool counted; /* the running task's own calls are counted */
 
 	/* The slow path's state: [0] outside NMIs, and [1] inside. */
 	struct kmag_level {
@@ -38,6 +43,7 @@ struct kmag_chain_cpu {
 	local64_t unchained[KMAG_NR_UNCHAINED]; /* calls that were counted as pairs only */
 	/* Hand-offs that got no link, and calls without one that may lie beneath chains->under. */
 	local64_t missed;
+	u64 *summed; /* by node: how much of @counts is in the pairs; under kmag_lock */
 	local64_t counts[]; /* by node */
 };
 
@@ -45,8 +51,7 @@ struct kmag_chains {
 	struct kmag_tree tree;
 	struct kmag_shadow_pool *pool;
 	const char *under; /* globs: count only calls beneath these functions; or NULL */
-	/* The addresses that other tracers put in place of return addresses. */
-	unsigned long return_hooks[2];
+	struct xarray retired; /* the name of each retired node, by its number */
 	struct kmag_chain_cpu *cpus[]; /* by CPU; NULL for a CPU that does not count */
 };
 
@@ -59,6 +64,7 @@ static inline struct kmag_chain_cpu *kmag_chain_cpu_of(const struct kmag_chains 
 	return smp_load_acquire(&chains->cpus[cpu]);
 }
 
+struct kmag_counts;
 struct kmag_namer;
 struct kmag_range;
 
@@ -69,8 +75,7 @@ int kmag_chains_add_cpu(struct kmag_chains *chains, int cpu);
 void kmag_chains_destroy(struct kmag_chains *chains);
 void kmag_chains_clear(struct kmag_chains *chains);
 void kmag_chains_restart(struct kmag_chains *chains);
-void kmag_chains_switch_task(struct kmag_chains *chains, int cpu, const struct task_struct *task,
-			     bool counted);
+void kmag_chains_sum_pairs(struct kmag_chains *chains, const struct kmag_counts *counts);
 void kmag_chains_retire(struct kmag_chains *chains, struct kmag_range text,
 			struct kmag_namer *namer);
 

@@ -18,18 +18,6 @@ size_t kmag_tree_bytes(unsigned int entries)
 	       (KMAG_FIRST_NODE + entries) * sizeof(struct kmag_link);
 }
 
-static void kmag_forget_retired(struct kmag_tree *tree)
-{
-	unsigned long node;
-	char *text;
-
-	xa_for_each(&tree->retired, node, text) {
-		kfree(text);
-		cond_resched();
-	}
-	xa_destroy(&tree->retired);
-}
-
 /* No CPU may be using the tree. */
 void kmag_tree_clear(struct kmag_tree *tree)
 {
@@ -41,16 +29,15 @@ void kmag_tree_clear(struct kmag_tree *tree)
 	}
 	kmag_zero(tree->links, atomic_read(&tree->used) * sizeof(*tree->links));
 	atomic_set(&tree->used, KMAG_FIRST_NODE);
-	kmag_forget_retired(tree);
 }
 
 /* The caller calls kmag_tree_destroy() even if this fails. */
 int kmag_tree_init(struct kmag_tree *tree, unsigned int entries)
 {
-	xa_init(&tree->retired);
 	tree->buckets.mask = kmag_nr_buckets(entries) - 1;
 	tree->limit = KMAG_FIRST_NODE + entries;
-	tree->buckets.heads = vmalloc(array_size(kmag_nr_buckets(entries), sizeof(void *)));
+	/* Look-ups scatter over all buckets, and kvmalloc() prefers huge pages. */
+	tree->buckets.heads = kvmalloc_array(kmag_nr_buckets(entries), sizeof(void *), GFP_KERNEL);
 	tree->links = vzalloc(array_size(tree->limit, sizeof(*tree->links)));
 	if (!tree->buckets.heads || !tree->links)
 		return -ENOMEM;
@@ -60,9 +47,8 @@ int kmag_tree_init(struct kmag_tree *tree, unsigned int entries)
 
 void kmag_tree_destroy(struct kmag_tree *tree)
 {
-	kmag_forget_retired(tree);
 	vfree(tree->links);
-	vfree(tree->buckets.heads);
+	kvfree(tree->buckets.heads);
 }
 
 static bool kmag_same_node(const struct kmag_link *link, const struct kmag_link *wanted)
@@ -71,30 +57,17 @@ static bool kmag_same_node(const struct kmag_link *link, const struct kmag_link 
 	       !(READ_ONCE(link->flags) & KMAG_LINK_RETIRED);
 }
 
-/* Give @link, which is in no bucket yet, the node of @twin, or else a new node. */
-static void kmag_set_node(struct kmag_tree *tree, struct kmag_link *link,
-			  const struct kmag_link *twin)
-{
-	u32 node = link->flags & KMAG_LINK_OUTSIDE ? KMAG_OUTSIDE : link - tree->links;
-
-	if (twin) {
-		node = twin->node;
-		link->flags = (link->flags & ~KMAG_LINK_OUTSIDE) |
-			      (READ_ONCE(twin->flags) & KMAG_LINK_OUTSIDE);
-	}
-	/* Pairs with the smp_load_acquire() of the loops over tree->links. */
-	smp_store_release(&link->node, node);
-}
-
 /*
- * Find or add a link like @wanted. Returns NULL if it is new and the tree is full. A new link
- * goes to the end of its bucket, since the busiest links tend to be added first.
+ * Find or add a link like @wanted. Returns NULL if it is new and the tree is full. With @outside, a
+ * link that is not of a known node leads to KMAG_OUTSIDE.
+ *
+ * A new link goes to the end of its bucket, since the busiest links tend to be added first.
  */
-struct kmag_link *kmag_tree_add(struct kmag_tree *tree, const struct kmag_link *wanted)
+struct kmag_link *kmag_tree_add(struct kmag_tree *tree, const struct kmag_link *wanted, bool outside)
 {
 	struct kmag_link **pprev = kmag_bucket_of(&tree->buckets, wanted->key, wanted->parent);
 	struct kmag_link *at, *link = NULL, *twin = NULL;
-	u32 id;
+	u32 id, node = KMAG_OUTSIDE;
 
 	do {
 		for (; (at = READ_ONCE(*pprev)) != tree->links; pprev = &at->next) {
@@ -111,8 +84,11 @@ struct kmag_link *kmag_tree_add(struct kmag_tree *tree, const struct kmag_link *
 			link = &tree->links[id];
 			*link = *wanted;
 			link->next = tree->links;
+			if (!outside)
+				node = id;
 		}
-		kmag_set_node(tree, link, twin);
+		/* Pairs with the smp_load_acquire() of the loops over tree->links. */
+		smp_store_release(&link->node, twin ? twin->node : node);
 	} while (!try_cmpxchg(pprev, &at, link));
 	return link;
 }

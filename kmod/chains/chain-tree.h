@@ -15,7 +15,6 @@
 #include <kmag/format.h>
 #include <linux/atomic.h>
 #include <linux/bits.h>
-#include <linux/xarray.h>
 
 #include "base/key.h"
 #include "count/edge-table.h"
@@ -37,27 +36,28 @@ static inline bool kmag_node_is_inside(u32 node)
 	return node != KMAG_ROOT && node != KMAG_OUTSIDE;
 }
 
-/* Flags of a link. The first try of the fast path accepts only a link that has none. */
-#define KMAG_LINK_OUTSIDE BIT(0) /* its node is KMAG_OUTSIDE */
-#define KMAG_LINK_INTERRUPT BIT(1) /* an interrupt's first call: a root, whatever is on the stack */
-#define KMAG_LINK_SYSCALL BIT(2) /* a system call's first call: a root; older frames are dead */
-#define KMAG_LINK_QUEUES BIT(3) /* the callee's arguments give a hand-off */
-#define KMAG_LINK_HANDOFF BIT(4) /* a hand-off, whose target is the key's callee */
-#define KMAG_LINK_RETIRED BIT(5) /* its code has been unloaded */
-#define KMAG_LINK_PREEXISTING BIT(6) /* found by the unwinder, and perhaps not hooked */
+/* Flags of a link. */
+
+#define KMAG_LINK_INTERRUPT BIT(0) /* an interrupt's first call: a root, whatever is on the stack */
+#define KMAG_LINK_SYSCALL BIT(1) /* a system call's first call: a root; older frames are dead */
+#define KMAG_LINK_QUEUES BIT(2) /* the callee's arguments give a hand-off */
+#define KMAG_LINK_HANDOFF BIT(3) /* a hand-off, whose target is the key's callee */
+#define KMAG_LINK_RETIRED BIT(4) /* its code has been unloaded */
+#define KMAG_LINK_PREEXISTING BIT(5) /* found by the unwinder, and perhaps not hooked */
 
 /* The value of kmag_link.stack for a call on another stack than a task's. */
 #define KMAG_OFF_TASK_STACK U16_MAX
 
 struct kmag_link {
 	u64 key;
-	u32 parent;
-	u32 gap; /* bytes from the parent's slot to this call's; 0 for a root */
-	struct kmag_link *next; /* in its bucket */
-	u32 node; /* 0 until the other members are set */
-	u16 stack; /* the most bytes of stack that were in use at this call */
+	/* x86/chain-trampoline.S compares these three as one word. */
+	u16 gap; /* bytes from the parent's slot to this call's; 0 for a root */
 	u8 flags;
-	u8 kind; /* enum kmag_handoff, for a hand-off */
+	u8 kind; /* enum kmag_handoff, for a hand-off; or else 0 */
+	u32 node; /* 0 until the other members are set */
+	struct kmag_link *next; /* in its bucket */
+	u32 parent;
+	u16 stack; /* the most bytes of stack that were in use at this call */
 };
 
 struct kmag_buckets {
@@ -69,7 +69,6 @@ struct kmag_tree {
 	struct kmag_buckets buckets;
 	int limit;
 	struct kmag_link *links;
-	struct xarray retired; /* the name of each retired node, by its number */
 	atomic_t used ____cacheline_aligned;
 };
 
@@ -77,7 +76,7 @@ size_t kmag_tree_bytes(unsigned int entries);
 int kmag_tree_init(struct kmag_tree *tree, unsigned int entries);
 void kmag_tree_destroy(struct kmag_tree *tree);
 void kmag_tree_clear(struct kmag_tree *tree);
-struct kmag_link *kmag_tree_add(struct kmag_tree *tree, const struct kmag_link *wanted);
+struct kmag_link *kmag_tree_add(struct kmag_tree *tree, const struct kmag_link *wanted, bool outside);
 void kmag_link_set_flags(struct kmag_link *link, u8 flags);
 
 static inline bool kmag_link_wakes(const struct kmag_link *link)
@@ -104,17 +103,20 @@ static inline bool kmag_tree_is_full(const struct kmag_tree *tree)
 	return atomic_read(&tree->used) == tree->limit;
 }
 
-/* The gap is not hashed, so all links of a node share a bucket. */
+/*
+ * The gap is not hashed, so all links of a node share a bucket. There are more buckets than nodes,
+ * so those links of a bucket that have the same key also have the same parent.
+ */
 static __always_inline struct kmag_link **kmag_bucket_of(const struct kmag_buckets *buckets,
 							 u64 key, u32 parent)
 {
 	return buckets->heads + ((kmag_hash(key) + parent) & buckets->mask);
 }
 
-static __always_inline struct kmag_link *kmag_tree_find(const struct kmag_tree *tree, u64 key,
+static __always_inline struct kmag_link *kmag_tree_find(const struct kmag_buckets *buckets, u64 key,
 							u32 parent, u32 gap)
 {
-	struct kmag_link *link = READ_ONCE(*kmag_bucket_of(&tree->buckets, key, parent));
+	struct kmag_link *link = READ_ONCE(*kmag_bucket_of(buckets, key, parent));
 
 	for (; link; link = READ_ONCE(link->next))
 		if (link->key == key && link->parent == parent && link->gap == gap &&

@@ -76,7 +76,7 @@ static int kmag_dump_cpu(struct kmag_chain_dump *dump, struct kmag_chain_cpu *pc
 		return -ENOMEM;
 	dump->counts[cpu] = counts;
 	for (i = KMAG_FIRST_NODE; i < dump->nr_nodes; i++) {
-		counts[i] = local64_read(&pcpu->counts[i]);
+		counts[i] = pcpu->summed[i];
 		dump->nodes[i].wanted |= counts[i] && dump->nodes[i].edge;
 		kmag_resched_at(i);
 	}
@@ -87,7 +87,10 @@ static int kmag_dump_cpu(struct kmag_chain_dump *dump, struct kmag_chain_cpu *pc
 	return 0;
 }
 
-/* Copy the tree and its counts, while counting may go on. Returns NULL without memory. */
+/*
+ * Copy the tree, with the counts of the latest kmag_chains_sum_pairs(), so that they match the
+ * pairs while counting goes on. Returns NULL without memory.
+ */
 struct kmag_chain_dump *kmag_chain_dump_create(struct kmag_chains *chains)
 {
 	struct kmag_chain_dump *dump = kvzalloc(struct_size(dump, counts, nr_cpu_ids), GFP_KERNEL);
@@ -137,7 +140,7 @@ static struct kmag_edge *kmag_edge_of(const struct kmag_dump_node *copy, u32 id,
 
 	if (!(copy->flags & KMAG_LINK_RETIRED))
 		return kmag_edge_by_key(edges, copy->edge);
-	text = xa_load(&chains->tree.retired, id);
+	text = xa_load(&chains->retired, id);
 	return text ? kmag_edge_by_text(edges, text) :
 		      kmag_edge_by_key(edges, kmag_key(KMAG_NO_SITE, KMAG_NO_SITE, context));
 }

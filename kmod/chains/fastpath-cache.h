@@ -1,41 +1,48 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * Per-CPU copies of what x86/chain-fastpath.c reads on every call. It reaches them relative to
- * %gs, and so spends no register on a pointer. The task switch and the slow path update them.
+ * Per-CPU copies of what the fast paths of chains read on every call. On x86-64 they are
+ * reached relative to %gs, which costs no register. The task switch and the slow path update
+ * them.
  */
-#ifndef KMAG_CHAINS_FASTPATH_CACHE_H
-#define KMAG_CHAINS_FASTPATH_CACHE_H
+#ifndef KMAG_KMOD_CHAINS_FASTPATH_CACHE_H
+#define KMAG_KMOD_CHAINS_FASTPATH_CACHE_H
 
 #include <linux/percpu.h>
 
 #include "chains/chain-tree.h"
 #include "chains/shadow-stack.h"
 
-#ifdef CONFIG_X86_64
-
 struct kmag_fastpath_cache {
-	struct kmag_shadow *recent[KMAG_NR_CONTEXTS]; /* the shadow to try first; never NULL */
+	/* The shadow to try; never NULL. The real stack of each is alive, and may be read. */
+	struct kmag_shadow *recent[KMAG_NR_CONTEXTS];
 	struct kmag_buckets buckets;
 	local64_t *counts; /* this CPU's count of each node */
 };
 
 DECLARE_PER_CPU(struct kmag_fastpath_cache, kmag_fastpath);
 
-void kmag_fastpath_reset(int cpu, const struct kmag_buckets *buckets, local64_t *counts);
-void kmag_fastpath_set_shadow(enum kmag_context context, struct kmag_shadow *shadow);
+/* A shadow stack without frames, which sends every call to the slow path. */
+extern struct kmag_shadow kmag_no_shadow;
 
-#else
-
-/* Other architectures have no fast path: every call takes kmag_chain_slowpath(). */
-static inline void kmag_fastpath_reset(int cpu, const struct kmag_buckets *buckets,
-				       local64_t *counts)
+/*
+ * Forget the cached shadows of @cpu, which is this CPU or an offline one, and cache @buckets
+ * and @counts.
+ */
+static inline void kmag_fastpath_reset(int cpu, const struct kmag_buckets *buckets, local64_t *counts)
 {
+	struct kmag_fastpath_cache *cache = per_cpu_ptr(&kmag_fastpath, cpu);
+	int i;
+
+	for (i = 0; i < KMAG_NR_CONTEXTS; i++)
+		cache->recent[i] = &kmag_no_shadow;
+	cache->buckets = *buckets;
+	cache->counts = counts;
 }
 
+/* Try @shadow for the next calls in @context. With NULL or a fresh one, they take the slow path. */
 static inline void kmag_fastpath_set_shadow(enum kmag_context context, struct kmag_shadow *shadow)
 {
+	raw_cpu_write(kmag_fastpath.recent[context], shadow && !shadow->fresh ? shadow : &kmag_no_shadow);
 }
-
-#endif
 
 #endif

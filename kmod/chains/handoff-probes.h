@@ -6,7 +6,7 @@
 #include <linux/irqflags.h>
 
 #include "base/key.h"
-#include "chains/chain-callback.h"
+#include "chains/chain-slowpath.h"
 
 struct kmag_chains;
 struct kmag_tracepoints;

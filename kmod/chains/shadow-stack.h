@@ -3,15 +3,14 @@
  * A shadow stack lists the hooked calls that may be in progress on one real stack.
  *
  * Returns are not hooked, so the newest frames may be dead: their calls may have returned.
- *
- * Tasks share a fixed pool of shadows. A task whose shadow was evicted, or that ran without
- * being counted, gets a fresh one, which the unwinder fills.
  */
 #ifndef KMAG_CHAINS_SHADOW_STACK_H
 #define KMAG_CHAINS_SHADOW_STACK_H
 
 #include <kmag/format.h>
-#include <linux/sched.h>
+#include <linux/compiler.h>
+
+#include "unwind/unwind.h"
 
 struct kmag_frame {
 	unsigned long slot; /* see unwind/unwind.h */
@@ -19,21 +18,27 @@ struct kmag_frame {
 	u32 node;
 };
 
-/* The slot of the root frame, which lies above every stack. */
-#define KMAG_NO_SLOT ULONG_MAX
+/*
+ * The slot of the root frame lies above every stack. On x86-64, where modules do, it is a word that
+ * the trampoline can read like any other slot, and that never holds the root's site of 0.
+ */
+extern const unsigned long kmag_root_return;
+#ifdef CONFIG_X86_64
+#define KMAG_ROOT_SLOT ((unsigned long)&kmag_root_return)
+#else
+#define KMAG_ROOT_SLOT ULONG_MAX
+#endif
+
+/* The addresses that other tracers put in place of return addresses. */
+extern unsigned long kmag_return_hooks[2];
 
 struct kmag_shadow {
 	unsigned long top; /* the top of the real stack */
-	unsigned long size;
 	struct kmag_frame *newest;
+	struct kmag_frame *last; /* of @frames */
+	unsigned int size; /* of the real stack */
 	bool fresh; /* the unwinder has yet to fill it */
 	bool of_task; /* the real stack is a task's */
-
-	/* Only for shadows in the pool. */
-	const struct task_struct *task;
-	unsigned int users; /* holds by CPUs; it is not evicted while there are any */
-	u32 asleep_in; /* the node in which the task sleeps, or KMAG_ROOT */
-
 	struct kmag_frame frames[1 + KMAG_CHAIN_DEPTH]; /* the first is the root */
 };
 
@@ -57,17 +62,29 @@ static __always_inline struct kmag_frame *kmag_shadow_above(const struct kmag_sh
 static __always_inline bool kmag_shadow_ends_at(const struct kmag_shadow *shadow,
 						const struct kmag_frame *frame)
 {
-	return frame == &shadow->frames[KMAG_CHAIN_DEPTH];
+	return frame == shadow->last;
 }
 
+/*
+ * Interrupts may be on. One that arrives on the same stack before the frame is complete takes the
+ * frame's place for a call of its own, which has a lower slot. The frame is then written again.
+ */
 static __always_inline void kmag_shadow_push(struct kmag_shadow *shadow, struct kmag_frame *parent,
 					     unsigned long slot, u32 site, u32 node)
 {
-	parent[1].slot = slot;
-	/* WRITE_ONCE() keeps the compiler from first packing site and node into one register. */
-	WRITE_ONCE(parent[1].site, site);
-	parent[1].node = node;
-	shadow->newest = parent + 1;
+	do {
+		WRITE_ONCE(parent[1].slot, slot);
+		WRITE_ONCE(parent[1].site, site);
+		WRITE_ONCE(parent[1].node, node);
+		WRITE_ONCE(shadow->newest, parent + 1);
+	} while (unlikely(READ_ONCE(parent[1].slot) != slot));
+}
+
+/* Drop all frames, and keep the unwinder from filling the shadow. */
+static inline void kmag_shadow_empty(struct kmag_shadow *shadow)
+{
+	shadow->newest = shadow->frames;
+	shadow->fresh = false;
 }
 
 static __always_inline bool kmag_frame_has_site(const struct kmag_frame *frame, unsigned long site)
@@ -75,21 +92,17 @@ static __always_inline bool kmag_frame_has_site(const struct kmag_frame *frame, 
 	return frame->site == (u32)site;
 }
 
-void kmag_shadow_init(struct kmag_shadow *shadow, unsigned long top, unsigned long size,
-		      bool of_task);
-void kmag_shadow_init_task(struct kmag_shadow *shadow, const struct task_struct *task);
+/*
+ * Is @frame's return address, or a return hook in its place, still on the stack? @found is from
+ * kmag_slot_peek(). If not, the frame is dead. If so, it may be dead all the same.
+ */
+static __always_inline bool kmag_frame_is_intact(const struct kmag_frame *frame, unsigned long found)
+{
+	return kmag_frame_has_site(frame, found) || kmag_peek_is_unsure(found) ||
+	       found == READ_ONCE(kmag_return_hooks[0]) || found == READ_ONCE(kmag_return_hooks[1]);
+}
 
-/* Callers of the functions that take a task or a shadow have interrupts off. */
-struct kmag_shadow_pool;
-
-size_t kmag_shadow_pool_bytes(void);
-struct kmag_shadow_pool *kmag_shadow_pool_create(void);
-void kmag_shadow_pool_destroy(struct kmag_shadow_pool *pool);
-void kmag_shadow_pool_clear(struct kmag_shadow_pool *pool);
-struct kmag_shadow *kmag_shadow_pool_get(struct kmag_shadow_pool *pool,
-					 const struct task_struct *task);
-void kmag_shadow_pool_put(struct kmag_shadow_pool *pool, struct kmag_shadow *shadow);
-void kmag_shadow_pool_forget(struct kmag_shadow_pool *pool, const struct task_struct *task);
-u32 kmag_shadow_pool_asleep_in(struct kmag_shadow_pool *pool, const struct task_struct *task);
+void kmag_note_return_hook(unsigned long hook);
+void kmag_shadow_init(struct kmag_shadow *shadow, unsigned long top, unsigned int size, bool of_task);
 
 #endif

@@ -53,10 +53,10 @@ static struct kmag_link *kmag_add_link(struct kmag_unwind_ctx *ctx, struct kmag_
 		return NULL;
 	wanted.parent = node;
 	wanted.gap = node == KMAG_ROOT ? 0 : parent->slot - sp;
-	if (chains->under && !kmag_node_is_inside(node) && !inside &&
-	    (wanted.flags & KMAG_LINK_HANDOFF || !kmag_is_chosen(ctx, kmag_key_callee(wanted.key))))
-		wanted.flags |= KMAG_LINK_OUTSIDE;
-	return kmag_tree_add(&chains->tree, &wanted);
+	inside = inside || !chains->under || kmag_node_is_inside(node) ||
+		 (!(wanted.flags & KMAG_LINK_HANDOFF) &&
+		  kmag_is_chosen(ctx, kmag_key_callee(wanted.key)));
+	return kmag_tree_add(&chains->tree, &wanted, !inside);
 }
 
 /*
@@ -72,8 +72,7 @@ static void kmag_fill_shadow(struct kmag_unwind_ctx *ctx)
 	struct kmag_frame *parent = NULL;
 	unsigned int i = stack->nr;
 
-	shadow->newest = shadow->frames;
-	shadow->fresh = false;
+	kmag_shadow_empty(shadow);
 	while (i-- && !kmag_shadow_ends_at(shadow, shadow->newest)) {
 		const struct kmag_return *ret = &stack->returns[i];
 		unsigned long callee = (i ? ret[-1].site : ctx->call->site) - 1;
@@ -100,15 +99,6 @@ static void kmag_fill_shadow(struct kmag_unwind_ctx *ctx)
 		kmag_shadow_push(shadow, shadow->newest, ret->slot, ret->site, node);
 		parent = shadow->newest;
 	}
-}
-
-/* Remember a return hook. There can be two: that of function_graph and that of kretprobes. */
-static void kmag_note_return_hook(struct kmag_chains *chains, unsigned long hook)
-{
-	unsigned long first = cmpxchg(&chains->return_hooks[0], 0, hook);
-
-	if (first && first != hook)
-		WRITE_ONCE(chains->return_hooks[1], hook);
 }
 
 /* Is @frame a hooked call of the function that holds @addr? */
@@ -144,7 +134,7 @@ static bool kmag_frame_is_alive(struct kmag_unwind_ctx *ctx, const struct kmag_f
 	unsigned long found = kmag_slot_peek(frame->slot, ctx->call->sp);
 
 	if (frame->slot > ctx->stack->known_to)
-		return kmag_frame_is_intact(ctx->pcpu->chains, frame, ctx->call->sp);
+		return kmag_frame_is_intact(frame, found);
 	if (!ret || ret->slot != frame->slot)
 		return false;
 	/*
@@ -154,7 +144,7 @@ static bool kmag_frame_is_alive(struct kmag_unwind_ctx *ctx, const struct kmag_f
 	if (ret->is_pc)
 		return ret->interrupted || kmag_frame_runs_at(ctx, frame, ret->site);
 	if (ret->site != found)
-		kmag_note_return_hook(ctx->pcpu->chains, found);
+		kmag_note_return_hook(found);
 	return (kmag_frame_has_site(frame, ret->site) || kmag_frame_has_site(frame, found)) &&
 	       kmag_frame_has_callee(ctx, frame, ret);
 }
@@ -175,7 +165,7 @@ static bool kmag_find_frame(struct kmag_unwind_ctx *ctx)
 		if (kmag_frame_is_alive(ctx, frame, ret < end ? ret : NULL))
 			break;
 		hash = kmag_stale_hash(call, frame);
-		if (kmag_frame_is_intact(ctx->pcpu->chains, frame, call->sp))
+		if (kmag_frame_is_intact(frame, kmag_slot_peek(frame->slot, call->sp)))
 			*kmag_stale_slot(ctx->pcpu, hash) = hash;
 	}
 	call->frame = frame;

@@ -63,6 +63,7 @@ static int kmag_stats_show(struct seq_file *seq, void *unused)
 
 	if (err)
 		return err;
+	kmag_chains_sum_pairs(kmag_params_recording->chains, &kmag_params_recording->counts);
 	seq_puts(seq, "cpu\tcounted\tdropped\tedges\tentries\tbytes\tadvised_entries\tengine\n");
 	for_each_cpu(cpu, kmag_params_recording->counts.cpumask)
 		kmag_show_cpu(seq, kmag_params_recording, cpu);

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
  * Each CPU's pointers to the table in which it counts. A callback counts only while its pointer
- * is set, which is how pausing and scopes work. With chains, kmag_chains_switch_task() must be
+ * is set, which is how pausing and scopes work. With chains, kmag_chains_set_task() must be
  * called before a pointer is set. After an interrupt it may be an empty table; see irq-context.h.
  */
 #ifndef KMAG_COUNT_ACTIVE_TABLE_H

@@ -166,7 +166,7 @@ u64 kmag_counts_dropped(const struct kmag_counts *counts, int cpu)
 {
 	struct kmag_table *table = kmag_table_of(counts, cpu);
 
-	return counts->cpus[cpu].unarchived + (table ? local64_read(&table->dropped) : 0);
+	return counts->cpus[cpu].unarchived + (table ? atomic64_read(&table->dropped) : 0);
 }
 
 unsigned int kmag_counts_edges(const struct kmag_counts *counts, int cpu)

@@ -33,16 +33,16 @@ void kmag_table_clear(struct kmag_table *table)
 	kmag_table_for_each(slot, table)
 		memset(slot, 0, sizeof(*slot));
 	atomic_set(&table->used, 0);
-	local64_set(&table->dropped, 0);
+	atomic64_set(&table->dropped, 0);
 }
 
 /*
- * Count @key, and insert it if it is new. If the table is full, count the call as dropped.
+ * Find the slot of @key, and insert the key if it is new. Returns NULL if the table is full.
  *
  * This runs in the callback, also in NMIs, and must call nothing traceable. The search ends
  * because half of the slots stay free.
  */
-void kmag_table_count_slow(struct kmag_table *table, u64 key)
+static __always_inline struct kmag_slot *kmag_table_get(struct kmag_table *table, u64 key)
 {
 	unsigned long offset;
 
@@ -52,19 +52,34 @@ void kmag_table_count_slow(struct kmag_table *table, u64 key)
 
 		if (unlikely(!owner)) {
 			if (!atomic_add_unless(&table->used, 1, table->limit))
-				break;
+				return NULL;
 			owner = cmpxchg64(&slot->key, 0, key);
-			if (owner)
-				atomic_dec(&table->used); /* an interrupt took the slot first */
-			else
-				owner = key;
+			if (!owner)
+				return slot;
+			atomic_dec(&table->used); /* another writer took the slot first */
 		}
-		if (owner == key) {
-			local64_inc(&slot->calls);
-			return;
-		}
+		if (owner == key)
+			return slot;
 	}
-	local64_inc(&table->dropped);
+}
+
+/* Count a call of @key on the table's own CPU. If the table is full, count it as dropped. */
+void kmag_table_count_slow(struct kmag_table *table, u64 key)
+{
+	struct kmag_slot *slot = kmag_table_get(table, key);
+
+	if (likely(slot))
+		local64_inc(&slot->calls);
+	else
+		atomic64_inc(&table->dropped);
+}
+
+/* Count @calls of @key from any CPU. The table's own CPU must then count in no other way. */
+void kmag_table_add(struct kmag_table *table, u64 key, u64 calls)
+{
+	struct kmag_slot *slot = kmag_table_get(table, key);
+
+	atomic64_add(calls, slot ? &slot->shared_calls : &table->dropped);
 }
 
 /*

@@ -10,7 +10,7 @@
  * inserted a second time, so readers add up the slots with equal keys.
  *
  * This file and edge-table.c also compile in user space, for the unit tests and the benchmark.
- * x86/trampoline.S has a copy of kmag_table_count_fast().
+ * x86/pair-trampoline.S has a copy of kmag_table_count_fast().
  */
 #ifndef KMAG_COUNT_EDGE_TABLE_H
 #define KMAG_COUNT_EDGE_TABLE_H
@@ -21,13 +21,19 @@
 #include <linux/log2.h>
 #include <linux/sched.h>
 
-/* A multiplicative hash. The product's top 29 bits are a byte offset into the largest table. */
-#define KMAG_HASH_FACTOR 0x61c8864680b583ebULL
-#define KMAG_HASH_SHIFT 35
+/*
+ * A multiplicative hash. The factor has 31 bits, so that x86-64 can take it as an immediate. Site
+ * and callee then meet at bit 32 of the product, which the shift makes the lowest of a slot's index.
+ */
+#define KMAG_HASH_FACTOR 0x61c88647
+#define KMAG_HASH_SHIFT 28
 
 struct kmag_slot {
 	u64 key; /* 0 while free */
-	local64_t calls;
+	union {
+		local64_t calls;
+		atomic64_t shared_calls; /* for kmag_table_add() */
+	};
 };
 
 struct kmag_table {
@@ -35,7 +41,7 @@ struct kmag_table {
 	unsigned int nr_slots;
 	int limit; /* the most slots that may be used */
 	atomic_t used;
-	local64_t dropped; /* calls that found no room */
+	atomic64_t dropped; /* calls that found no room */
 	struct kmag_slot slots[] ____cacheline_aligned;
 };
 
@@ -67,6 +73,7 @@ struct kmag_table *kmag_table_create(unsigned int entries, int node);
 void kmag_table_destroy(struct kmag_table *table);
 void kmag_table_clear(struct kmag_table *table);
 void kmag_table_count_slow(struct kmag_table *table, u64 key);
+void kmag_table_add(struct kmag_table *table, u64 key, u64 calls);
 u64 kmag_table_remove(struct kmag_table *table, struct kmag_slot *slot);
 
 static __always_inline unsigned long kmag_hash(u64 key)

@@ -7,6 +7,7 @@
 
 #include "base/mutex.h"
 #include "base/stopwatch.h"
+#include "chains/chain-state.h"
 #include "count/cpu-counts.h"
 #include "intervals/interval-stream.h"
 #include "intervals/line-channel.h"
@@ -16,6 +17,7 @@
 
 struct kmag_stream {
 	struct kmag_counts *counts;
+	struct kmag_chains *chains; /* NULL without chains */
 	const struct kmag_stopwatch *stopwatch;
 	u64 interval_ns;
 
@@ -152,6 +154,7 @@ int kmag_stream_send(struct kmag_stream *stream)
 
 	if (!namer)
 		return -ENOMEM;
+	kmag_chains_sum_pairs(stream->chains, stream->counts);
 	for_each_cpu(cpu, stream->counts->wanted) {
 		/* A CPU that is plugged in later starts with the interval in which it arrives. */
 		if (kmag_table_of(stream->counts, cpu))
@@ -188,8 +191,8 @@ static int kmag_stream_thread(void *data)
 	}
 }
 
-/* @counts and @stopwatch must outlive the stream. Returns an ERR_PTR() on failure. */
-struct kmag_stream *kmag_stream_create(struct kmag_counts *counts,
+/* @counts, @chains and @stopwatch must outlive the stream. Returns an ERR_PTR() on failure. */
+struct kmag_stream *kmag_stream_create(struct kmag_counts *counts, struct kmag_chains *chains,
 				       const struct kmag_stopwatch *stopwatch, u64 interval_ns)
 {
 	struct kmag_stream *stream = kvzalloc(struct_size(stream, sent_ns, nr_cpu_ids), GFP_KERNEL);
@@ -198,6 +201,7 @@ struct kmag_stream *kmag_stream_create(struct kmag_counts *counts,
 	if (!stream)
 		return ERR_PTR(-ENOMEM);
 	stream->counts = counts;
+	stream->chains = chains;
 	stream->stopwatch = stopwatch;
 	stream->interval_ns = interval_ns;
 	stream->channel = kmag_channel_open();

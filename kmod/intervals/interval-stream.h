@@ -11,11 +11,12 @@
 
 #include <linux/types.h>
 
+struct kmag_chains;
 struct kmag_counts;
 struct kmag_stopwatch;
 struct kmag_stream;
 
-struct kmag_stream *kmag_stream_create(struct kmag_counts *counts,
+struct kmag_stream *kmag_stream_create(struct kmag_counts *counts, struct kmag_chains *chains,
 				       const struct kmag_stopwatch *stopwatch, u64 interval_ns);
 void kmag_stream_destroy(struct kmag_stream *stream);
 void kmag_stream_start(struct kmag_stream *stream);

@@ -21,6 +21,7 @@ static void kmag_retire(struct kmag_recording *rec, struct kmag_range text, bool
 	if (namer && is_stale)
 		kmag_namer_set_stale(namer, text);
 
+	kmag_chains_sum_pairs(rec->chains, &rec->counts);
 	kmag_counts_retire(&rec->counts, text, namer);
 	if (rec->chains)
 		kmag_chains_retire(rec->chains, text, namer);

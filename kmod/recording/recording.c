@@ -202,7 +202,7 @@ void kmag_recording_reset(struct kmag_recording *rec)
 int kmag_recording_add_stream(struct kmag_recording *rec)
 {
 	struct kmag_stream *stream =
-		kmag_stream_create(&rec->counts, &rec->stopwatch, rec->config.interval_ns);
+		kmag_stream_create(&rec->counts, rec->chains, &rec->stopwatch, rec->config.interval_ns);
 
 	if (IS_ERR(stream))
 		return PTR_ERR(stream);

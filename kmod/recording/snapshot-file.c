@@ -76,6 +76,7 @@ static int kmag_copy_counts(struct kmag_snapshot *snap, struct kmag_recording *r
 	size_t room = 0;
 	int cpu;
 
+	kmag_chains_sum_pairs(rec->chains, &rec->counts);
 	for_each_cpu(cpu, rec->counts.cpumask)
 		room += kmag_counts_edges(&rec->counts, cpu);
 

@@ -11,8 +11,8 @@
 
 #include "base/ptrset.h"
 #include "base/tracepoints.h"
-#include "chains/chain-callback.h"
 #include "chains/chain-state.h"
+#include "chains/task-switch.h"
 #include "count/active-table.h"
 #include "count/cpu-counts.h"
 #include "scope/task-scope.h"
@@ -74,10 +74,8 @@ static void kmag_scope_apply(struct kmag_scope *scope, int cpu, struct task_stru
 	bool enabled = smp_load_acquire(&scope->enabled);
 	unsigned int contexts = enabled ? kmag_scope_contexts(scope, task) : 0;
 
-	/* A task needs a shadow stack only if its own calls are counted. */
-	if (scope->chains)
-		kmag_chains_switch_task(scope->chains, cpu, enabled ? task : NULL,
-					contexts & BIT(KMAG_TASK));
+	if (scope->chains && enabled)
+		kmag_chains_set_task(scope->chains, cpu, task, contexts & BIT(KMAG_TASK));
 	kmag_set_active_tables(cpu, scope->counts->cpus[cpu].table, contexts);
 }
 
@@ -394,18 +392,11 @@ int kmag_scope_join(struct kmag_scope *scope)
 static bool kmag_process_is_left(struct kmag_scope *scope, struct task_struct *process)
 {
 	struct task_struct *thread;
-	bool found = false;
 
-	for_each_thread(process, thread) {
-		if (READ_ONCE(thread->flags) & PF_EXITING)
-			continue;
-		local_irq_disable();
-		found = kmag_ptrset_has(scope->tasks, thread);
-		local_irq_enable();
-		if (found)
-			break;
-	}
-	return found;
+	for_each_thread(process, thread)
+		if (!(READ_ONCE(thread->flags) & PF_EXITING) && kmag_ptrset_has(scope->tasks, thread))
+			return true;
+	return false;
 }
 
 /*

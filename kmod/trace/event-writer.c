@@ -149,7 +149,7 @@ static __always_inline bool kmag_write_in_scope(struct kmag_event_desc *desc)
 		return false;
 	result = kmag_write(desc);
 	if (unlikely(result == KMAG_WRITE_LOST))
-		local64_inc(&table->dropped);
+		atomic64_inc(&table->dropped);
 	return result == KMAG_WRITE_DONE;
 }
 

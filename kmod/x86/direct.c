@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The C functions that the direct engine's trampoline falls back on. */
+/* The C functions that the direct engine's trampolines fall back on. */
+#include "chains/chain-callback.h"
 #include "count/callback.h"
 #include "x86/trampoline.h"
 
@@ -9,6 +10,13 @@ unsigned long kmag_direct_mask __read_mostly;
 void kmag_direct_miss(const struct kmag_trampoline_regs *regs)
 {
 	kmag_hook_call(kmag_trampoline_ip(regs), regs->site, NULL, NULL);
+}
+
+/* The call is a root, or is new, or needs more than counting. */
+void kmag_direct_chain_miss(const struct kmag_trampoline_regs *regs)
+{
+	kmag_chain_call(kmag_trampoline_ip(regs), regs->site, (unsigned long)&regs->site,
+			regs->arguments[0], regs->arguments[1]);
 }
 
 /* A reschedule fell due while the trampoline had preemption off. */

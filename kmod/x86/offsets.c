@@ -1,10 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Constants for trampoline.S. Kbuild turns this into offsets.h, and does not link it. */
+/* Constants for the trampolines. Kbuild turns this into offsets.h, and does not link it. */
 #include <asm/ftrace.h>
 #include <linux/kbuild.h>
 #include <linux/preempt.h>
 
 #include "base/key.h"
+#include "chains/fastpath-cache.h"
 #include "count/edge-table.h"
 
 static void __used kmag_offsets(void)
@@ -25,4 +26,22 @@ static void __used kmag_offsets(void)
 	DEFINE(HASH_SHIFT, KMAG_HASH_SHIFT);
 	OFFSET(SLOT_KEY, kmag_table, slots[0].key);
 	OFFSET(SLOT_CALLS, kmag_table, slots[0].calls);
+
+	OFFSET(CACHE_RECENT, kmag_fastpath_cache, recent);
+	OFFSET(CACHE_HEADS, kmag_fastpath_cache, buckets.heads);
+	OFFSET(CACHE_MASK, kmag_fastpath_cache, buckets.mask);
+	OFFSET(CACHE_COUNTS, kmag_fastpath_cache, counts);
+	OFFSET(SHADOW_TOP, kmag_shadow, top);
+	OFFSET(SHADOW_NEWEST, kmag_shadow, newest);
+	OFFSET(SHADOW_LAST, kmag_shadow, last);
+	DEFINE(FRAME_BYTES, sizeof(struct kmag_frame));
+	OFFSET(FRAME_SLOT, kmag_frame, slot);
+	OFFSET(FRAME_SITE, kmag_frame, site);
+	OFFSET(FRAME_NODE, kmag_frame, node);
+	DEFINE(ROOT_NODE, KMAG_ROOT);
+	OFFSET(LINK_KEY, kmag_link, key);
+	OFFSET(LINK_GAP, kmag_link, gap);
+	OFFSET(LINK_NODE, kmag_link, node);
+	OFFSET(LINK_NEXT, kmag_link, next);
+	OFFSET(LINK_STACK, kmag_link, stack);
 }

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* The interface between trampoline.S and the C code that it calls. */
+/* The interface between the trampolines and the C code that they call. */
 #ifndef KMAG_X86_TRAMPOLINE_H
 #define KMAG_X86_TRAMPOLINE_H
 
@@ -8,7 +8,6 @@
 /* What a trampoline has on the stack when it calls C, from the lowest address up. */
 struct kmag_trampoline_regs {
 	unsigned long arguments[6];
-	unsigned long ax;
 #ifdef CONFIG_FRAME_POINTER
 	unsigned long frames[4];
 #endif
@@ -30,6 +29,9 @@ extern unsigned long kmag_direct_mask;
 
 void kmag_direct_miss(const struct kmag_trampoline_regs *regs);
 void kmag_direct_resched(const struct kmag_trampoline_regs *regs);
-void kmag_chain_fastpath(const struct kmag_trampoline_regs *regs);
+void kmag_direct_chain_miss(const struct kmag_trampoline_regs *regs);
+
+/* In the tests' build, the trampoline for chains calls kmag_check() through this. */
+void kmag_check_trampoline(const struct kmag_trampoline_regs *regs, u32 node);
 
 #endif

@@ -11,9 +11,10 @@
 #include <linux/uaccess.h>
 
 #include "base/key.h"
-#include "chains/chain-callback.h"
+#include "chains/chain-slowpath.h"
 #include "chains/chain-state.h"
 #include "count/active-table.h"
+#include "x86/trampoline.h"
 
 #define CPUS 8
 #define ENTRIES 192
@@ -247,7 +248,7 @@ static bool has_time_for(enum kmag_context context)
 	return true;
 }
 
-void kmag_check(u32 node, unsigned long site)
+static void check(u32 node, unsigned long site)
 {
 	const struct kmag_tree *tree = &raw_cpu_read(kmag_this_chain_cpu)->chains->tree;
 	enum kmag_context context = kmag_context_now();
@@ -255,7 +256,7 @@ void kmag_check(u32 node, unsigned long site)
 	struct kmag_table *table;
 	unsigned long at = 0;
 
-	if (!READ_ONCE(check_calls) || !has_time_for(context))
+	if (!has_time_for(context))
 		return;
 	if (rcu_is_watching() && raw_smp_processor_id() < CPUS) {
 		table = raw_cpu_xchg(kmag_active_table[context], NULL);
@@ -268,6 +269,26 @@ void kmag_check(u32 node, unsigned long site)
 			(struct example){ verdict, kmag_key_callee(tree->links[node].key), site,
 					  at };
 }
+
+void kmag_check(u32 node, unsigned long site)
+{
+	unsigned long flags;
+
+	if (!READ_ONCE(check_calls) || node == KMAG_OUTSIDE)
+		return;
+	raw_local_irq_save(flags);
+	check(node, site);
+	raw_local_irq_restore(flags);
+}
+
+#ifdef CONFIG_X86
+
+void kmag_check_trampoline(const struct kmag_trampoline_regs *regs, u32 node)
+{
+	kmag_check(node, regs->site);
+}
+
+#endif
 
 static int check_get(char *out, const struct kernel_param *param)
 {

@@ -1,0 +1,197 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * Counts a call that the fast paths have left, and counts hand-offs.
+ *
+ * The parent of a call is the newest live frame of the shadow stack. A frame is dead if it lies
+ * below the stack pointer, or if its return address has been overwritten. Any other frame is
+ * taken as the parent if the tree has a link for this call with the same gap. Only if there is
+ * no such link does the unwinder run, and the link that it adds serves later calls.
+ *
+ * Interrupts are off throughout. Only kmag_unwind_insert() calls traceable functions.
+ */
+#include "base/key.h"
+#include "chains/chain-lookup.h"
+#include "chains/chain-slowpath.h"
+#include "chains/fastpath-cache.h"
+#include "chains/queue-functions.h"
+#include "chains/unwind-insert.h"
+#include "count/irq-context.h"
+#include "count/livepatch.h"
+
+static struct kmag_shadow *kmag_find_shadow(struct kmag_chain_cpu *pcpu, unsigned long sp)
+{
+	struct kmag_shadow *other = &kmag_level_of(pcpu)->shadow;
+
+	if (!in_nmi() && pcpu->running && kmag_shadow_covers(&pcpu->running->shadow, sp))
+		return &pcpu->running->shadow;
+	if (!in_nmi() && pcpu->previous && kmag_shadow_covers(&pcpu->previous->shadow, sp))
+		return &pcpu->previous->shadow;
+	return kmag_shadow_covers(other, sp) ? other : NULL;
+}
+
+/* The stack of a task that is being switched out may be freed before the cache is next reset. */
+static bool kmag_stack_outlives_cache(struct kmag_chain_cpu *pcpu, const struct kmag_shadow *shadow)
+{
+	return !shadow->of_task || (pcpu->running && shadow == &pcpu->running->shadow);
+}
+
+/*
+ * A number for the depth of NMIs, never 0. Depths differ when an NMI interrupts a breakpoint's
+ * handler, which also counts as an NMI.
+ */
+static unsigned int kmag_nesting(void)
+{
+	return 1 + (preempt_count() & NMI_MASK);
+}
+
+/*
+ * The recursion guard. It fails for the calls that the slow path itself makes, and for those of
+ * an NMI that interrupts the slow path in a breakpoint's handler.
+ */
+static bool kmag_claim_level(struct kmag_level *level)
+{
+	if (level->busy)
+		return false;
+	level->busy = kmag_nesting();
+	barrier();
+	return true;
+}
+
+static void kmag_release_level(struct kmag_level *level)
+{
+	barrier();
+	level->busy = 0;
+}
+
+/* Find the shadow, the parent frame and the link of @call, with the unwinder if need be. */
+static void kmag_locate_call(struct kmag_chain_cpu *pcpu, struct kmag_call *call)
+{
+	enum kmag_context context = kmag_key_context(call->key);
+
+	call->shadow = kmag_find_shadow(pcpu, call->sp);
+	if (call->shadow && !call->shadow->fresh)
+		kmag_chain_lookup(pcpu, call);
+	/* Do not unwind if the tree or the shadow is full: it would happen again on every call. */
+	if (!call->frame || (!call->link && !kmag_tree_is_full(&pcpu->chains->tree) &&
+			     !kmag_shadow_ends_at(call->shadow, call->frame))) {
+		/* Keep the unwinder's calls off the fast paths, which would count them. */
+		kmag_fastpath_set_shadow(context, NULL);
+		kmag_unwind_insert(pcpu, call);
+	}
+	/* The fast paths have no recursion guard, so NMIs must not take them. */
+	if (call->shadow && context != KMAG_NMI && kmag_stack_outlives_cache(pcpu, call->shadow))
+		kmag_fastpath_set_shadow(context, call->shadow);
+}
+
+static u32 kmag_node_of(struct kmag_chain_cpu *pcpu, const struct kmag_call *call)
+{
+	u32 parent = call->frame ? call->frame->node : KMAG_ROOT;
+
+	if (call->link)
+		return call->link->node;
+	if (!pcpu->chains->under || kmag_node_is_inside(parent))
+		return KMAG_LOST;
+	local64_inc(&pcpu->missed);
+	return KMAG_OUTSIDE;
+}
+
+static void kmag_note_depth(const struct kmag_call *call)
+{
+	u16 depth = call->shadow->of_task ? call->shadow->top - call->sp : KMAG_OFF_TASK_STACK;
+	u16 old = READ_ONCE(call->link->stack);
+
+	while (depth > old && !try_cmpxchg(&call->link->stack, &old, depth))
+		;
+}
+
+static void kmag_count_handoff(struct kmag_chain_cpu *pcpu, const struct kmag_link *link)
+{
+	if (!link)
+		local64_inc(&pcpu->missed);
+	else
+		local64_inc(&pcpu->counts[link->node]);
+}
+
+/* Count the hand-off that the @arguments of @call give, as a leaf beneath the call's node. */
+static void kmag_count_queued_work(struct kmag_chain_cpu *pcpu, const struct kmag_call *call, const unsigned long *arguments)
+{
+	unsigned long callee = kmag_key_callee(call->key);
+	struct kmag_link wanted = { .parent = call->link->node, .flags = KMAG_LINK_HANDOFF };
+	unsigned long target = kmag_queued_by(callee, arguments, &wanted.kind);
+
+	if (!kmag_key_fits(target))
+		return;
+	wanted.key = kmag_key(callee + KMAG_INSN_ALIGN, target, kmag_key_context(call->key));
+	kmag_count_handoff(pcpu, kmag_tree_add(&pcpu->chains->tree, &wanted, false));
+}
+
+static void kmag_count_call(struct kmag_chain_cpu *pcpu, struct kmag_call *call,
+			    struct kmag_table *table, const unsigned long *arguments)
+{
+	bool too_deep = call->frame && kmag_shadow_ends_at(call->shadow, call->frame);
+	u32 node = kmag_node_of(pcpu, call);
+
+	if (call->frame && !too_deep)
+		kmag_shadow_push(call->shadow, call->frame, call->sp, call->site, node);
+	if (call->link)
+		kmag_note_depth(call);
+	if (node == KMAG_OUTSIDE)
+		return;
+
+	if (node == KMAG_LOST) {
+		/* The rare call on a stack that cannot be unwound is reported as too deep. */
+		bool full = !too_deep && kmag_tree_is_full(&pcpu->chains->tree);
+
+		kmag_table_add(table, call->key, 1);
+		local64_inc(&pcpu->unchained[full ? KMAG_UNCHAINED_FULL : KMAG_UNCHAINED_DEEP]);
+		return;
+	}
+	local64_inc(&pcpu->counts[node]);
+	if (READ_ONCE(call->link->flags) & KMAG_LINK_QUEUES)
+		kmag_count_queued_work(pcpu, call, arguments);
+	kmag_check(node, call->site);
+}
+
+/*
+ * Count a call of the hook at @ip, whose return address @site has the slot @sp.
+ * @arguments are its first two.
+ */
+void kmag_chain_slowpath(unsigned long ip, unsigned long site, unsigned long sp,
+			 const unsigned long *arguments)
+{
+	struct kmag_chain_cpu *pcpu = raw_cpu_read(kmag_this_chain_cpu);
+	struct kmag_level *level = kmag_level_of(pcpu);
+	unsigned long callee = kmag_counted_callee(ip, site);
+	struct kmag_call call = { .site = site, .sp = sp };
+	enum kmag_context context = kmag_context_now();
+	struct kmag_table *table;
+
+	if (!callee || level->busy == kmag_nesting())
+		return;
+	table = kmag_table_for_call(ip, &context);
+	if (!table)
+		return;
+	call.key = kmag_any_key(site, callee, context);
+	if (kmag_claim_level(level))
+		kmag_locate_call(pcpu, &call);
+	kmag_count_call(pcpu, &call, table, arguments);
+	if (level->busy == kmag_nesting())
+		kmag_release_level(level);
+}
+
+/* Count a hand-off like a call of @target from @site, but push no frame. Interrupts are off. */
+void kmag_chain_handoff(enum kmag_handoff kind, unsigned long target, unsigned long site,
+			unsigned long sp)
+{
+	struct kmag_chain_cpu *pcpu = raw_cpu_read(kmag_this_chain_cpu);
+	struct kmag_call call = { .site = site, .sp = sp, .flags = KMAG_LINK_HANDOFF, .kind = kind };
+	enum kmag_context context = kmag_context_now();
+
+	if (!kmag_table_for_call(0, &context) || !kmag_key_fits(target) ||
+	    !kmag_claim_level(kmag_level_of(pcpu)))
+		return;
+	call.key = kmag_any_key(site, target, context);
+	kmag_locate_call(pcpu, &call);
+	kmag_count_handoff(pcpu, call.link);
+	kmag_release_level(kmag_level_of(pcpu));
+}

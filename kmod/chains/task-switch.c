@@ -1,0 +1,113 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* Gives a CPU the shadow stack of the task that it runs, and notes where a task goes to sleep. */
+#include "chains/chain-state.h"
+#include "chains/fastpath-cache.h"
+#include "chains/task-switch.h"
+#include "count/active-table.h"
+
+static bool kmag_is_pooled(const struct kmag_task_shadow *own)
+{
+	return own && atomic_read(&own->users);
+}
+
+static void kmag_put_shadow(struct kmag_task_shadow *own)
+{
+	if (kmag_is_pooled(own))
+		kmag_shadow_pool_put(own);
+}
+
+/* Set up the spare shadow that is not @taken, for @task. */
+static struct kmag_task_shadow *kmag_get_spare(struct kmag_chain_cpu *pcpu,
+					       const struct kmag_task_shadow *taken,
+					       const struct task_struct *task)
+{
+	struct kmag_task_shadow *spare = &pcpu->spares[taken == pcpu->spares];
+
+	kmag_task_shadow_init(spare, task);
+	return spare;
+}
+
+/* The current task goes on, but its calls may start or stop being counted. */
+static void kmag_keep_task(struct kmag_chain_cpu *pcpu, bool counted)
+{
+	bool starts = counted && !pcpu->counted;
+
+	if (starts && !kmag_is_pooled(pcpu->running))
+		pcpu->running = kmag_shadow_pool_get(pcpu->chains->pool, current) ?: pcpu->running;
+	if (!pcpu->running)
+		pcpu->running = kmag_get_spare(pcpu, pcpu->previous, current);
+	if (starts)
+		pcpu->running->shadow.fresh = true;
+}
+
+static void kmag_switch_task(struct kmag_chain_cpu *pcpu, const struct task_struct *next,
+			     bool counted)
+{
+	struct kmag_shadow_pool *pool = pcpu->chains->pool;
+
+	kmag_put_shadow(pcpu->previous);
+	pcpu->previous = pcpu->running;
+	if (!pcpu->counted) {
+		/*
+		 * The rest of the switch runs on the stack of a task that is not counted. Give it an
+		 * empty shadow, to keep its frames out of the chains.
+		 */
+		if (kmag_is_pooled(pcpu->previous)) {
+			kmag_shadow_pool_forget(pool, current);
+			kmag_shadow_pool_put(pcpu->previous);
+		}
+		pcpu->previous = kmag_get_spare(pcpu, NULL, current);
+		kmag_shadow_empty(&pcpu->previous->shadow);
+	}
+	pcpu->running = (counted ? kmag_shadow_pool_get(pool, next) : NULL) ?:
+				kmag_get_spare(pcpu, pcpu->previous, next);
+}
+
+/**
+ * kmag_chains_set_task - tell a CPU's chains which task it runs
+ * @chains: the chains, which are counting
+ * @cpu: this CPU, or an offline one
+ * @task: the current task; or the next one, in a task switch; or NULL if the CPU is offline
+ * @counted: whether the task's own calls are counted
+ */
+void kmag_chains_set_task(struct kmag_chains *chains, int cpu, const struct task_struct *task,
+			  bool counted)
+{
+	struct kmag_chain_cpu *pcpu = chains->cpus[cpu];
+
+	/* A task's shadow misses the calls that are not counted, so it must not be used again. */
+	if (task && task != current && !(counted && pcpu))
+		kmag_shadow_pool_forget(chains->pool, task);
+	if (!pcpu)
+		return;
+
+	per_cpu(kmag_this_chain_cpu, cpu) = pcpu;
+	kmag_fastpath_reset(cpu, &chains->tree.buckets, pcpu->counts);
+	if (!task)
+		return;
+	if (task == current)
+		kmag_keep_task(pcpu, counted);
+	else
+		kmag_switch_task(pcpu, task, counted);
+	pcpu->counted = counted;
+	kmag_fastpath_set_shadow(KMAG_TASK, &pcpu->running->shadow);
+}
+
+/* Note the node in which the running task goes to sleep. @sp is the slot of the probe's call. */
+void kmag_chain_note_sleep(unsigned long sp)
+{
+	struct kmag_task_shadow *own;
+	struct kmag_frame *frame;
+
+	if (!raw_cpu_read(kmag_active_table[KMAG_TASK]))
+		return;
+	own = raw_cpu_read(kmag_this_chain_cpu)->running;
+	if (!own || !kmag_shadow_covers(&own->shadow, sp))
+		return;
+	frame = kmag_shadow_above(&own->shadow, sp);
+	while (frame > own->shadow.frames &&
+	       !kmag_frame_is_intact(frame, kmag_slot_peek(frame->slot, sp)))
+		frame--;
+	/* Pairs with kmag_shadow_pool_asleep_in(). */
+	smp_store_release(&own->asleep_in, frame->node);
+}

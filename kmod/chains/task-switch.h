@@ -1,0 +1,15 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* What the scheduler's probe tells the chains. Interrupts are off. */
+#ifndef KMAG_KMOD_CHAINS_TASK_SWITCH_H
+#define KMAG_KMOD_CHAINS_TASK_SWITCH_H
+
+#include <linux/types.h>
+
+struct kmag_chains;
+struct task_struct;
+
+void kmag_chains_set_task(struct kmag_chains *chains, int cpu, const struct task_struct *task,
+			  bool counted);
+void kmag_chain_note_sleep(unsigned long sp);
+
+#endif

@@ -1,0 +1,108 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/*
+ * The direct engine's trampoline for chains. It does what kmag_chain_fastpath() does for a call
+ * whose parent is the newest intact frame, and writes nothing before it is sure of that.
+ */
+#include "trampoline-macros.S"
+
+#define shadow	%rcx
+#define frame	%r10
+#define gap	%rdx
+#define link	%rax
+
+#define PUSHED		16
+#define SLOT		PUSHED + 8(%rsp)
+#define CACHED(member)	PER_CPU_VAR(kmag_fastpath + CACHE_##member)
+
+.macro COUNT_CHAIN context
+	cmpq	$0, PER_CPU_VAR(kmag_active_table + 8 * \context)
+	je	.Ldone\@
+	push	%rcx
+	push	%rdx
+	mov	PER_CPU_VAR(kmag_fastpath + CACHE_RECENT + 8 * \context), shadow
+
+	/* Find the newest frame that lies above this call's slot, and is intact. */
+	lea	SLOT, %r11
+	mov	SHADOW_NEWEST(shadow), frame
+	mov	FRAME_SLOT(frame), gap
+	sub	%r11, gap
+	ja	.Labove\@
+.Lpop\@:
+	sub	$FRAME_BYTES, frame
+	mov	FRAME_SLOT(frame), gap
+	sub	%r11, gap
+	jbe	.Lpop\@
+.Labove\@:
+	mov	(%r11, gap), %rax
+	cmp	%eax, FRAME_SITE(frame)
+	jne	.Loverwritten\@
+
+.Lintact\@:
+	/* Find the link. In its bucket, the key implies the parent; see kmag_bucket_of(). */
+	MAKE_KEY %r11, \context, PUSHED
+	HASH	%r11, link
+	add	FRAME_NODE(frame), %eax
+	and	CACHED(MASK), %eax
+	shl	$3, link
+	add	CACHED(HEADS), link
+	mov	(link), link
+.Lcompare\@:
+	cmp	%r11, LINK_KEY(link)
+	jne	.Lnext\@
+	/* This also fails for a link with a flag. */
+	cmp	%edx, LINK_GAP(link)
+	jne	.Lnext\@
+
+	/* No new greatest depth? That also shows that the call is on the shadow's stack. */
+	lea	SLOT, %r11
+	movzwl	LINK_STACK(link), %edx
+	add	%r11, %rdx
+	cmp	SHADOW_TOP(shadow), %rdx
+	jb	.Lleave\@
+	cmp	SHADOW_LAST(shadow), frame
+	je	.Lleave\@
+
+	/* As in kmag_shadow_push(). */
+	mov	LINK_NODE(link), %eax
+	mov	(%r11), %edx
+	add	$FRAME_BYTES, frame
+.Lpush\@:
+	mov	%r11, FRAME_SLOT(frame)
+	mov	%edx, FRAME_SITE(frame)
+	mov	%eax, FRAME_NODE(frame)
+	mov	frame, SHADOW_NEWEST(shadow)
+	cmp	%r11, FRAME_SLOT(frame)
+	jne	.Lpush\@
+
+	mov	CACHED(COUNTS), %r11
+	incq	(%r11, %rax, 8)
+	pop	%rdx
+	pop	%rcx
+#ifdef KMAG_CHECK
+	CALL_C	kmag_check_trampoline, %eax
+#endif
+.Ldone\@:
+	RETURN_PREEMPTIBLE
+
+.Loverwritten\@:
+	cmp	kmag_return_hooks(%rip), %rax
+	je	.Lintact\@
+	cmp	kmag_return_hooks + 8(%rip), %rax
+	je	.Lintact\@
+	cmpl	$ROOT_NODE, FRAME_NODE(frame)
+	jne	.Lpop\@
+	jmp	.Lleave\@
+
+.Lnext\@:
+	mov	LINK_NEXT(link), link
+	test	link, link
+	jnz	.Lcompare\@
+.Lleave\@:
+	pop	%rdx
+	pop	%rcx
+	jmp	.Lmiss
+.endm
+
+	.text
+	TRAMPOLINE kmag_chain_trampoline, COUNT_CHAIN, kmag_direct_chain_miss
+STACK_FRAME_NON_STANDARD_FP(kmag_chain_trampoline)
