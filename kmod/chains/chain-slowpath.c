@@ -192,6 +192,9 @@ void kmag_chain_handoff(enum kmag_handoff kind, unsigned long target, unsigned l
 		return;
 	call.key = kmag_any_key(site, target, context);
 	kmag_locate_call(pcpu, &call);
+	/* If few functions are hooked, no call may come to drop the dead frames. */
+	if (call.frame)
+		call.shadow->newest = call.frame;
 	kmag_count_handoff(pcpu, call.link);
 	kmag_release_level(kmag_level_of(pcpu));
 }

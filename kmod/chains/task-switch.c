@@ -108,6 +108,7 @@ void kmag_chain_note_sleep(unsigned long sp)
 	while (frame > own->shadow.frames &&
 	       !kmag_frame_is_intact(frame, kmag_slot_peek(frame->slot, sp)))
 		frame--;
+	own->shadow.newest = frame;
 	/* Pairs with kmag_shadow_pool_asleep_in(). */
 	smp_store_release(&own->asleep_in, frame->node);
 }

@@ -72,6 +72,9 @@ static void kmag_fill_shadow(struct kmag_unwind_ctx *ctx)
 	struct kmag_frame *parent = NULL;
 	unsigned int i = stack->nr;
 
+	/* The entry code's frame would never die: all later system calls have its slot and site. */
+	if (stack->from_user && i)
+		i--;
 	kmag_shadow_empty(shadow);
 	while (i-- && !kmag_shadow_ends_at(shadow, shadow->newest)) {
 		const struct kmag_return *ret = &stack->returns[i];

@@ -36,7 +36,7 @@ static unsigned long kmag_trampoline_for(const struct kmag_config *config)
 
 /*
  * Let the trampolines index tables of @entries. If they are @hooked, a call may have applied the
- * old mask and then been preempted, and would reach past the end of a smaller table. A mask that
+ * old mask and then been interrupted, and would reach past the end of a smaller table. A mask that
  * is too small only makes it miss.
  */
 static void kmag_set_direct_mask(unsigned int entries, bool hooked)
@@ -44,10 +44,8 @@ static void kmag_set_direct_mask(unsigned int entries, bool hooked)
 	unsigned long old = kmag_direct_mask;
 
 	WRITE_ONCE(kmag_direct_mask, kmag_table_mask(entries));
-	if (hooked && kmag_direct_mask < old) {
-		synchronize_rcu_tasks();
+	if (hooked && kmag_direct_mask < old)
 		kmag_hook_sync();
-	}
 }
 
 #else

@@ -19,7 +19,8 @@ static bool kmag_add_return(struct kmag_stack *stack, struct unwind_state *state
 		stack->entry = user_mode(regs) && !partial && regs->orig_ax != -1UL ?
 				       KMAG_ENTRY_SYSCALL :
 				       KMAG_ENTRY_INTERRUPT;
-	if (regs && (user_mode(regs) || in_nmi()))
+	stack->from_user = regs && user_mode(regs);
+	if (stack->from_user || (regs && in_nmi()))
 		return false;
 	stack->returns[stack->nr++] = (struct kmag_return){ slot, state->ip, interrupted };
 	return true;
@@ -33,6 +34,7 @@ void kmag_unwind(struct kmag_stack *stack, unsigned long sp, unsigned long site)
 	stack->size = 0;
 	stack->nr = 0;
 	stack->entry = KMAG_ENTRY_NONE;
+	stack->from_user = false;
 	stack->known_to = sp;
 	if (!kmag_may_unwind())
 		return;

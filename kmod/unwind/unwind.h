@@ -42,6 +42,7 @@ struct kmag_stack {
 	unsigned int nr;
 	unsigned long known_to; /* the stack above this address was not unwound */
 	enum kmag_kernel_entry entry;
+	bool from_user; /* on x86-64: the last of @returns is the entry code's call from user mode */
 
 	/* A cache for kmag_is_fault(). */
 	struct {
