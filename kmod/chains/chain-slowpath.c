@@ -63,6 +63,22 @@ static void kmag_release_level(struct kmag_level *level)
 	level->busy = 0;
 }
 
+/*
+ * The fast paths have no recursion guard, and would count the unwinder's calls. NMIs do not take
+ * them, and are not muted, since a real one may interrupt a breakpoint's handler.
+ */
+static noinline void kmag_unwind_muted(struct kmag_chain_cpu *pcpu, struct kmag_call *call)
+{
+	enum kmag_context context = kmag_context_now();
+	struct kmag_table *table = raw_cpu_read(kmag_active_table[context]);
+
+	if (context != KMAG_NMI)
+		raw_cpu_write(kmag_active_table[context], NULL);
+	kmag_unwind_insert(pcpu, call);
+	if (context != KMAG_NMI)
+		raw_cpu_write(kmag_active_table[context], table);
+}
+
 /* Find the shadow, the parent frame and the link of @call, with the unwinder if need be. */
 static void kmag_locate_call(struct kmag_chain_cpu *pcpu, struct kmag_call *call)
 {
@@ -73,12 +89,8 @@ static void kmag_locate_call(struct kmag_chain_cpu *pcpu, struct kmag_call *call
 		kmag_chain_lookup(pcpu, call);
 	/* Do not unwind if the tree or the shadow is full: it would happen again on every call. */
 	if (!call->frame || (!call->link && !kmag_tree_is_full(&pcpu->chains->tree) &&
-			     !kmag_shadow_ends_at(call->shadow, call->frame))) {
-		/* Keep the unwinder's calls off the fast paths, which would count them. */
-		kmag_fastpath_set_shadow(context, NULL);
-		kmag_unwind_insert(pcpu, call);
-	}
-	/* The fast paths have no recursion guard, so NMIs must not take them. */
+			     !kmag_shadow_ends_at(call->shadow, call->frame)))
+		kmag_unwind_muted(pcpu, call);
 	if (call->shadow && context != KMAG_NMI && kmag_stack_outlives_cache(pcpu, call->shadow))
 		kmag_fastpath_set_shadow(context, call->shadow);
 }

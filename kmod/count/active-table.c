@@ -14,10 +14,13 @@ DEFINE_PER_CPU(struct kmag_table *, kmag_active_table[KMAG_NR_CONTEXTS]);
  */
 void kmag_set_active_tables(int cpu, struct kmag_table *table, unsigned int contexts)
 {
-	int i;
+	struct kmag_table **active = *per_cpu_ptr(&kmag_active_table, cpu);
 
-	for (i = 0; i < KMAG_NR_CONTEXTS; i++)
-		WRITE_ONCE(per_cpu(kmag_active_table[i], cpu), contexts & BIT(i) ? table : NULL);
+	/* Every task switch comes here, and a loop takes twice the instructions. */
+	WRITE_ONCE(active[KMAG_TASK], contexts & BIT(KMAG_TASK) ? table : NULL);
+	WRITE_ONCE(active[KMAG_SOFTIRQ], contexts & BIT(KMAG_SOFTIRQ) ? table : NULL);
+	WRITE_ONCE(active[KMAG_HARDIRQ], contexts & BIT(KMAG_HARDIRQ) ? table : NULL);
+	WRITE_ONCE(active[KMAG_NMI], contexts & BIT(KMAG_NMI) ? table : NULL);
 }
 
 /* Wait for all callbacks that are running, and so may still use a table that was active before. */

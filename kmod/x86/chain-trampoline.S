@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
  * The direct engine's trampoline for chains. It does what kmag_chain_fastpath() does for a call
- * whose parent is the newest intact frame, and writes nothing before it is sure of that.
+ * whose parent is the newest intact frame, or that starts a system call. It writes nothing until
+ * it knows that the call needs no more than counting.
  */
 #include "trampoline-macros.S"
 
@@ -49,7 +50,7 @@
 .Lcompare\@:
 	cmp	%r11, LINK_KEY(link)
 	jne	.Lnext\@
-	/* This also fails for a link with a flag. */
+	/* The flags and the kind are the upper half of this word. */
 	cmp	%edx, LINK_GAP(link)
 	jne	.Lnext\@
 
@@ -91,12 +92,24 @@
 	je	.Lintact\@
 	cmpl	$ROOT_NODE, FRAME_NODE(frame)
 	jne	.Lpop\@
+	xor	%edx, %edx
+.Lroot\@:
+	/* The root's slot lies above all stacks, so the shadow's may be below this one. */
+	cmp	SHADOW_TOP(shadow), %r11
+	jb	.Lintact\@
 	jmp	.Lleave\@
 
 .Lnext\@:
 	mov	LINK_NEXT(link), link
 	test	link, link
 	jnz	.Lcompare\@
+
+	/* A system call's first call is a root, whatever frames the last one has left. */
+	cmp	$SYSCALL_GAP, %edx
+	mov	$SYSCALL_GAP, %edx
+	lea	SHADOW_FRAMES(shadow), frame
+	lea	SLOT, %r11
+	jne	.Lroot\@
 .Lleave\@:
 	pop	%rdx
 	pop	%rcx

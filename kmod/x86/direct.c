@@ -12,7 +12,7 @@ void kmag_direct_miss(const struct kmag_trampoline_regs *regs)
 	kmag_hook_call(kmag_trampoline_ip(regs), regs->site, NULL, NULL);
 }
 
-/* The call is a root, or is new, or needs more than counting. */
+/* The call is new, or starts an interrupt, or needs more than counting. */
 void kmag_direct_chain_miss(const struct kmag_trampoline_regs *regs)
 {
 	kmag_chain_call(kmag_trampoline_ip(regs), regs->site, (unsigned long)&regs->site,

@@ -34,6 +34,7 @@ static void __used kmag_offsets(void)
 	OFFSET(SHADOW_TOP, kmag_shadow, top);
 	OFFSET(SHADOW_NEWEST, kmag_shadow, newest);
 	OFFSET(SHADOW_LAST, kmag_shadow, last);
+	OFFSET(SHADOW_FRAMES, kmag_shadow, frames);
 	DEFINE(FRAME_BYTES, sizeof(struct kmag_frame));
 	OFFSET(FRAME_SLOT, kmag_frame, slot);
 	OFFSET(FRAME_SITE, kmag_frame, site);
@@ -41,6 +42,7 @@ static void __used kmag_offsets(void)
 	DEFINE(ROOT_NODE, KMAG_ROOT);
 	OFFSET(LINK_KEY, kmag_link, key);
 	OFFSET(LINK_GAP, kmag_link, gap);
+	DEFINE(SYSCALL_GAP, KMAG_LINK_SYSCALL << 8 * (offsetof(struct kmag_link, flags) - offsetof(struct kmag_link, gap)));
 	OFFSET(LINK_NODE, kmag_link, node);
 	OFFSET(LINK_NEXT, kmag_link, next);
 	OFFSET(LINK_STACK, kmag_link, stack);
