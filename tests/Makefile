@@ -18,9 +18,10 @@ SANITIZE := -fsanitize=address,undefined -fno-sanitize-recover=all
 SAN_OBJECTS := $(SOURCES:%.c=build/san/%.o)
 UNIT_SOURCES := $(wildcard tests/unit/test_*.c)
 UNIT_TESTS := $(UNIT_SOURCES:tests/unit/%.c=build/unit/%)
-UNIT_FLAGS := -Ibuild/shim -Ikmod
-SHIMS := $(patsubst %,build/shim/%.h,asm/local64 linux/atomic linux/cache linux/log2 \
-	   linux/overflow linux/sched linux/string linux/compiler linux/vmalloc)
+UNIT_FLAGS := -Ibuild/shim -Ikmod -Itests -DCONFIG_X86_64
+SHIMS := $(patsubst %,build/shim/asm/%.h,asm-offsets ftrace ibt local64 nospec-branch percpu) \
+	 $(patsubst %,build/shim/linux/%.h,atomic bits cache compiler gfp kallsyms kbuild linkage \
+		log2 objtool overflow percpu preempt rcupdate sched slab smp string vmalloc)
 
 .PHONY: demo check test test-accuracy test-matrix test-machine test-release stress bench lint format
 
@@ -125,14 +126,6 @@ build/workload build/fentry: build/%: tests/workload/%.c
 	@mkdir -p $(@D)
 	@$(COMPILE) -static $< -o $@
 
-build/replay: tests/bench/replay.c kmod/count/edge-table.c kmod/count/edge-table.h \
-	      kmod/base/key.h user/util/base.c user/util/keymap.c | $(SHIMS)
-	@$(COMPILE) $(UNIT_FLAGS) $(filter %.c,$^) -o $@
-
-$(SHIMS):
-	@mkdir -p $(@D)
-	@ln -sf ../../../tests/unit/kernel.h $@
-
 build/san/%.o: %.c build/flags | $(SHIMS)
 	@mkdir -p $(@D)
 	@$(COMPILE) $(SANITIZE) $(if $(filter user/%,$<),,$(UNIT_FLAGS)) -c $< -o $@
@@ -148,8 +141,7 @@ build/san/weak-log.o: build/san/user/util/log.o
 	@objcopy --weaken $< $@
 
 build/san/libkmag.a: build/san/tests/unit/support.o build/san/weak-log.o \
-		     $(filter-out build/san/user/cmd/% %/util/log.o,$(SAN_OBJECTS)) \
-		     build/san/kmod/count/edge-table.o
+		     $(filter-out build/san/user/cmd/% %/util/log.o,$(SAN_OBJECTS))
 	@rm -f $@
 	@$(AR) qcs $@ $^
 
@@ -159,7 +151,7 @@ $(UNIT_TESTS): build/unit/%: build/san/tests/unit/%.o build/san/libkmag.a
 
 C_FILES = $(shell find include kmod user tests -name '*.[ch]')
 TIDY_FILES = $(SOURCES) $(wildcard tests/unit/*.c tests/workload/*.c tests/bench/*.c) \
-	     kmod/count/edge-table.c
+	     tests/native/native.c kmod/count/edge-table.c
 SHELL_FILES = .ci/run $(shell find scripts tests -name '*.sh' -o -name '*.bash')
 
 format:

@@ -67,7 +67,8 @@ struct kmag_link *kmag_tree_add(struct kmag_tree *tree, const struct kmag_link *
 {
 	struct kmag_link **pprev = kmag_bucket_of(&tree->buckets, wanted->key, wanted->parent);
 	struct kmag_link *at, *link = NULL, *twin = NULL;
-	u32 id, node = KMAG_OUTSIDE;
+	u32 node = KMAG_OUTSIDE;
+	int id;
 
 	do {
 		for (; (at = READ_ONCE(*pprev)) != tree->links; pprev = &at->next) {

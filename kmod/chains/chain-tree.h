@@ -114,7 +114,7 @@ static __always_inline struct kmag_link **kmag_bucket_of(const struct kmag_bucke
 }
 
 static __always_inline struct kmag_link *kmag_tree_find(const struct kmag_buckets *buckets, u64 key,
-							u32 parent, u32 gap)
+							u32 parent, u16 gap)
 {
 	struct kmag_link *link = READ_ONCE(*kmag_bucket_of(buckets, key, parent));
 

@@ -42,7 +42,9 @@ static inline void kmag_fastpath_reset(int cpu, const struct kmag_buckets *bucke
 /* Try @shadow for the next calls in @context. With NULL or a fresh one, they take the slow path. */
 static inline void kmag_fastpath_set_shadow(enum kmag_context context, struct kmag_shadow *shadow)
 {
-	raw_cpu_write(kmag_fastpath.recent[context], shadow && !shadow->fresh ? shadow : &kmag_no_shadow);
+	if (!shadow || shadow->fresh)
+		shadow = &kmag_no_shadow;
+	raw_cpu_write(kmag_fastpath.recent[context], shadow);
 }
 
 #endif

@@ -14,7 +14,7 @@ DEFINE_PER_CPU(struct kmag_table *, kmag_active_table[KMAG_NR_CONTEXTS]);
  */
 void kmag_set_active_tables(int cpu, struct kmag_table *table, unsigned int contexts)
 {
-	struct kmag_table **active = *per_cpu_ptr(&kmag_active_table, cpu);
+	struct kmag_table **active = per_cpu_ptr(&kmag_active_table[0], cpu);
 
 	/* Every task switch comes here, and a loop takes twice the instructions. */
 	WRITE_ONCE(active[KMAG_TASK], contexts & BIT(KMAG_TASK) ? table : NULL);

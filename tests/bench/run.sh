@@ -20,6 +20,13 @@ target()
 	printf '  %-52s %7.2f  (%s %s: %s)\n' "$1" "$(awk "BEGIN { print $2 }")" "$3" "$4" "$verdict"
 }
 
+# figure TEXT FIGURE: print a figure that has no target.
+# shellcheck disable=SC2317
+figure()
+{
+	printf '  %-52s %7.2f\n' "$1" "$(awk "BEGIN { print $2 }")"
+}
+
 # run_matching PREFIX
 run_matching()
 {

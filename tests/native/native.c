@@ -1,0 +1,97 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* What the trampolines need of the rest of the module, in user space. */
+#include <err.h>
+
+#include "base/memory.h"
+#include "native/native.h"
+
+/* The variables that the trampolines read. The preempt count is that of a task with nothing due. */
+unsigned int __preempt_count = 1U << 31;
+unsigned long kmag_active_table[KMAG_NR_CONTEXTS], kmag_direct_mask;
+
+struct kmag_tree native_tree;
+struct kmag_table *native_table;
+u64 native_misses;
+
+void kmag_zero(void *start, size_t size)
+{
+	memset(start, 0, size);
+}
+
+/*
+ * The trampoline for pairs takes only a negative pointer for a table, as the kernel's are. So here
+ * it addresses the slots relative to %fs, whose base lies above all allocated memory.
+ */
+void native_set_table(void *table)
+{
+	kmag_active_table[KMAG_TASK] = (unsigned long)table - (unsigned long)__builtin_thread_pointer();
+}
+
+/* Start again with an empty table and an empty tree. */
+void native_init(unsigned int chain_entries)
+{
+	kmag_table_destroy(native_table);
+	kmag_tree_destroy(&native_tree);
+	vfree(kmag_fastpath.counts);
+
+	native_table = kmag_table_create(KMAG_ENTRIES_DEFAULT, 0);
+	if (!native_table || kmag_tree_init(&native_tree, chain_entries))
+		out_of_memory();
+	kmag_direct_mask = native_table->mask;
+	native_set_table(native_table);
+	kmag_fastpath_reset(0, &native_tree.buckets, vzalloc(native_tree.limit * sizeof(local64_t)));
+	native_misses = 0;
+}
+
+/* Returns the empty shadow of a new stack, which lies just below it. */
+struct kmag_shadow *native_new_stack(void)
+{
+	char *stack = mmap(NULL, NATIVE_STACK_SIZE + sizeof(struct kmag_shadow), PROT_READ | PROT_WRITE,
+			   MAP_PRIVATE | MAP_ANONYMOUS | MAP_32BIT, -1, 0);
+	struct kmag_shadow *shadow = (void *)stack + NATIVE_STACK_SIZE;
+
+	if (stack == MAP_FAILED)
+		err(1, "mmap");
+	kmag_shadow_init(shadow, (unsigned long)shadow, NATIVE_STACK_SIZE, true);
+	kmag_shadow_empty(shadow);
+	return shadow;
+}
+
+struct native_call native_call(unsigned long callee, unsigned long site, unsigned long slot,
+			       const struct kmag_shadow *shadow)
+{
+	return (struct native_call){ callee + MCOUNT_INSN_SIZE, site, slot, (uintptr_t)shadow };
+}
+
+u64 native_key(const struct native_call *call)
+{
+	return kmag_key(call->site, call->hook_end - MCOUNT_INSN_SIZE, KMAG_TASK);
+}
+
+void native_miss(const struct native_call *call)
+{
+	native_misses++;
+	kmag_table_count_slow(native_table, native_key(call));
+}
+
+/* Count @call beneath the newest intact frame. In the module, the unwinder confirms that frame. */
+void native_chain_miss(const struct native_call *call)
+{
+	struct kmag_shadow *shadow = (void *)(uintptr_t)call->shadow;
+	struct kmag_frame *frame = kmag_shadow_above(shadow, call->slot);
+	struct kmag_link wanted = { .key = native_key(call) }, *link;
+
+	native_misses++;
+	while (frame > shadow->frames && !kmag_frame_is_intact(frame, kmag_slot_peek(frame->slot, call->slot)))
+		frame--;
+	if (!kmag_shadow_covers(shadow, call->slot) || kmag_shadow_ends_at(shadow, frame))
+		return;
+	wanted.parent = frame->node;
+	wanted.gap = frame->node == KMAG_ROOT ? 0 : frame->slot - call->slot;
+	link = kmag_tree_add(&native_tree, &wanted, false);
+	if (!link)
+		errx(1, "the tree of chains is full");
+	link->stack = MAX(link->stack, shadow->top - call->slot);
+	kmag_shadow_push(shadow, frame, call->slot, call->site, link->node);
+	kmag_fastpath.counts[link->node]++;
+}
