@@ -90,6 +90,9 @@
 #define KMAG_TEXT_BASE 0xffffffff80000000UL
 #define KMAG_INSN_ALIGN 1
 
+/* A key holds the address after the hook's call, which is what a trampoline finds on the stack. */
+#define KMAG_CALLEE_BIAS 5
+
 /* Modules, BPF programs and trampolines lie above the kernel's image. */
 static inline bool kmag_in_vmlinux(unsigned long addr)
 {
@@ -170,6 +173,7 @@ static inline unsigned int kmag_register_offset(unsigned int nr)
 /* Modules lie within 2 GiB of the kernel's image. BPF programs may lie anywhere. */
 #define KMAG_TEXT_BASE ((unsigned long)KMAG_ANCHOR - SZ_4G)
 #define KMAG_INSN_ALIGN 4
+#define KMAG_CALLEE_BIAS 0
 
 bool kmag_in_vmlinux(unsigned long addr);
 

@@ -4,7 +4,8 @@
  *
  * The code of the kernel and its modules lies within 2^31 instruction positions of
  * KMAG_TEXT_BASE, so an address fits into a 31-bit index. From the top, a key has the site's
- * index, two bits for the context, and the callee's index. No code has index 0, so no key is 0.
+ * index, two bits for the context, and the callee's index plus KMAG_CALLEE_BIAS. No code has
+ * index 0, so no key is 0.
  */
 #ifndef KMAG_BASE_KEY_H
 #define KMAG_BASE_KEY_H
@@ -45,7 +46,8 @@ static __always_inline unsigned long kmag_insns_between(unsigned long from, unsi
 
 static __always_inline bool kmag_key_fits(unsigned long addr)
 {
-	return kmag_insn_index(addr) > KMAG_INDEX_ONES;
+	return kmag_insn_index(addr) > KMAG_INDEX_ONES &&
+	       kmag_insn_index(addr) + KMAG_CALLEE_BIAS > KMAG_INDEX_ONES;
 }
 
 static __always_inline u64 kmag_key(unsigned long site, unsigned long callee,
@@ -55,7 +57,7 @@ static __always_inline u64 kmag_key(unsigned long site, unsigned long callee,
 	 * The ones above the callee's index set both context bits and subtract 1 from the site.
 	 * Leaving them in saves a mask here, and the functions that unpack a key undo both.
 	 */
-	return ((kmag_insn_index(site) << KMAG_SITE_SHIFT) + kmag_insn_index(callee)) ^
+	return ((kmag_insn_index(site) << KMAG_SITE_SHIFT) + kmag_insn_index(callee) + KMAG_CALLEE_BIAS) ^
 	       (u64)context << KMAG_CONTEXT_SHIFT;
 }
 
@@ -78,7 +80,7 @@ static inline unsigned long kmag_key_site(u64 key)
 
 static inline unsigned long kmag_key_callee(u64 key)
 {
-	return kmag_insn_address(key);
+	return kmag_insn_address(key - KMAG_CALLEE_BIAS);
 }
 
 static inline enum kmag_context kmag_key_context(u64 key)

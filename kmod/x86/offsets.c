@@ -8,6 +8,8 @@
 #include "chains/fastpath-cache.h"
 #include "count/edge-table.h"
 
+static_assert(KMAG_CALLEE_BIAS == MCOUNT_INSN_SIZE);
+
 static void __used kmag_offsets(void)
 {
 	DEFINE(CONTEXT_TASK, KMAG_TASK);
@@ -19,7 +21,6 @@ static void __used kmag_offsets(void)
 	DEFINE(IN_NMI, NMI_MASK);
 	DEFINE(PREEMPT_COUNT_OFFSET, KMAG_PREEMPT_COUNT_OFFSET);
 
-	DEFINE(HOOK_SIZE, MCOUNT_INSN_SIZE);
 	DEFINE(CONTEXT_SHIFT, KMAG_CONTEXT_SHIFT);
 	DEFINE(SITE_SHIFT, KMAG_SITE_SHIFT);
 	DEFINE(HASH_FACTOR, KMAG_HASH_FACTOR);

@@ -3,16 +3,15 @@
 #include "trampoline-macros.S"
 
 .macro COUNT_PAIR context
+	mov	PER_CPU_VAR(kmag_active_table + 8 * \context), %rax
+	test	%rax, %rax
+	jz	1f
 	MAKE_KEY %r10, \context
 	HASH	%r10, %r11
 	and	kmag_direct_mask(%rip), %r11
-
-	/* Add the active table. A kernel address makes the sum negative, and NULL does not. */
-	add	PER_CPU_VAR(kmag_active_table + 8 * \context), %r11
-	jns	1f
-	cmp	%r10, SLOT_KEY(%r11)
+	cmp	%r10, SLOT_KEY(%rax, %r11)
 	jne	.Lmiss
-	incq	SLOT_CALLS(%r11)
+	incq	SLOT_CALLS(%rax, %r11)
 1:	RETURN_PREEMPTIBLE
 .endm
 

@@ -64,7 +64,6 @@
 	mov	\pushed + 8(%rsp), \key
 	shl	$SITE_SHIFT, \key
 	add	\pushed(%rsp), \key
-	sub	$HOOK_SIZE, \key
 	.if \context & 1
 	btc	$CONTEXT_SHIFT, \key
 	.endif

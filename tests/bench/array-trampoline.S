@@ -6,12 +6,13 @@
 #define COUNTER_MASK ((64 << 20) / 2 - 8)
 
 .macro COUNT_CALLEE context
+	mov	PER_CPU_VAR(kmag_active_table + 8 * \context), %rax
+	test	%rax, %rax
+	jz	1f
 	mov	(%rsp), %r11
 	shr	$1, %r11
 	and	$COUNTER_MASK, %r11
-	add	PER_CPU_VAR(kmag_active_table + 8 * \context), %r11
-	jns	1f
-	incq	%fs:(%r11)
+	incq	(%rax, %r11)
 1:	RETURN_PREEMPTIBLE
 .endm
 

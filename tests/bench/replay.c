@@ -93,7 +93,7 @@ static void count_by_index(void)
 
 static void run_trampoline(void (*trampoline)(void), void *table)
 {
-	native_set_table(table);
+	kmag_active_table[KMAG_TASK] = table;
 	native_run(trampoline, calls.at, calls.at + calls.nr);
 }
 

@@ -10,6 +10,7 @@
 #include "native/linkage.S"
 #else
 
+#include <assert.h>
 #include <errno.h>
 #include <linux/types.h>
 #include <sys/mman.h>
@@ -21,6 +22,7 @@ typedef int32_t s32;
 
 #define KMAG_TEXT_BASE 0xffffffff80000000UL
 #define KMAG_INSN_ALIGN 1
+#define KMAG_CALLEE_BIAS 5
 
 #define ____cacheline_aligned __attribute__((aligned(64)))
 #define __read_mostly

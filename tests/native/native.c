@@ -7,7 +7,8 @@
 
 /* The variables that the trampolines read. The preempt count is that of a task with nothing due. */
 unsigned int __preempt_count = 1U << 31;
-unsigned long kmag_active_table[KMAG_NR_CONTEXTS], kmag_direct_mask;
+void *kmag_active_table[KMAG_NR_CONTEXTS];
+unsigned long kmag_direct_mask;
 
 struct kmag_tree native_tree;
 struct kmag_table *native_table;
@@ -16,15 +17,6 @@ u64 native_misses;
 void kmag_zero(void *start, size_t size)
 {
 	memset(start, 0, size);
-}
-
-/*
- * The trampoline for pairs takes only a negative pointer for a table, as the kernel's are. So here
- * it addresses the slots relative to %fs, whose base lies above all allocated memory.
- */
-void native_set_table(void *table)
-{
-	kmag_active_table[KMAG_TASK] = (unsigned long)table - (unsigned long)__builtin_thread_pointer();
 }
 
 /* Start again with an empty table and an empty tree. */
@@ -38,7 +30,7 @@ void native_init(unsigned int chain_entries)
 	if (!native_table || kmag_tree_init(&native_tree, chain_entries))
 		out_of_memory();
 	kmag_direct_mask = native_table->mask;
-	native_set_table(native_table);
+	kmag_active_table[KMAG_TASK] = native_table;
 	kmag_fastpath_reset(0, &native_tree.buckets, vzalloc(native_tree.limit * sizeof(local64_t)));
 	native_misses = 0;
 }

@@ -15,12 +15,12 @@ struct native_call {
 	u32 slot, shadow;
 };
 
+extern void *kmag_active_table[KMAG_NR_CONTEXTS];
 extern struct kmag_tree native_tree;
 extern struct kmag_table *native_table;
 extern u64 native_misses; /* calls that a trampoline has left to C */
 
 void native_init(unsigned int chain_entries);
-void native_set_table(void *table);
 struct kmag_shadow *native_new_stack(void);
 struct native_call native_call(unsigned long callee, unsigned long site, unsigned long slot,
 			       const struct kmag_shadow *shadow);

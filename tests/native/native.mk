@@ -13,11 +13,10 @@ $(SHIMS):
 	@mkdir -p $(@D)
 	@ln -sf ../../../tests/native/kernel.h $@
 
-# A table's slots are addressed relative to %fs; see native_set_table().
 build/native/offsets.h: kmod/x86/offsets.c build/flags | $(SHIMS)
 	@mkdir -p $(@D)
 	@$(COMPILE) $(UNIT_FLAGS) -MT $@ -S $< -o $(@:.h=.s)
-	@sed -nE 's/^#->(SLOT_\w+) /#define \1 %fs:/p; s/^#->/#define /p' $(@:.h=.s) >$@
+	@sed -n 's/^#->/#define /p' $(@:.h=.s) >$@
 
 build/native/%.o: %.S build/native/offsets.h
 	@mkdir -p $(@D)

@@ -41,7 +41,7 @@ static int destroy(void **state)
 
 static void keys_give_their_parts_back(void **state)
 {
-	const unsigned long places[] = { KMAG_NO_SITE, TEXT, 0xffffffffc0001234, ~0UL };
+	const unsigned long places[] = { KMAG_NO_SITE, TEXT, 0xffffffffc0001234, ~0UL - KMAG_CALLEE_BIAS };
 
 	for (int i = 0; i < 4 * 4 * KMAG_NR_CONTEXTS; i++) {
 		u64 key = kmag_key(places[i % 4], places[i / 4 % 4], i / 16);
@@ -57,6 +57,7 @@ static void foreign_sites_become_no_site(void **state)
 {
 	const unsigned long sites[] = { 0, 0x7f0012345678, 0xffff888081000000, KMAG_TEXT_BASE };
 
+	assert_false(kmag_key_fits(~0UL));
 	for (int i = 0; i < 4 * KMAG_NR_CONTEXTS; i++) {
 		unsigned long site = sites[i % 4];
 
