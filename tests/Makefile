@@ -20,8 +20,8 @@ UNIT_SOURCES := $(wildcard tests/unit/test_*.c)
 UNIT_TESTS := $(UNIT_SOURCES:tests/unit/%.c=build/unit/%)
 UNIT_FLAGS := -Ibuild/shim -Ikmod -Itests -DCONFIG_X86_64
 SHIMS := $(patsubst %,build/shim/asm/%.h,asm-offsets ftrace ibt local64 nospec-branch percpu) \
-	 $(patsubst %,build/shim/linux/%.h,atomic bits cache compiler gfp kallsyms kbuild linkage \
-		log2 objtool overflow percpu preempt rcupdate sched slab smp string vmalloc)
+	 $(patsubst %,build/shim/linux/%.h,atomic bits cache compiler gfp hash kallsyms kbuild \
+		linkage log2 objtool overflow percpu preempt rcupdate sched slab smp string vmalloc)
 
 .PHONY: demo check test test-accuracy test-matrix test-machine test-release stress bench lint format
 
@@ -81,9 +81,11 @@ stress:
 	@+$(BUILD) tools programs-stress
 	@tests/stress/run.sh $(MINUTES) $(ROUND)
 
+# The cost of a call is measured on more kernels than the rest, unless the user has chosen some.
+bench: export COST_SERIES = $(SERIES) $(if $(filter file,$(origin SERIES)),7.x 6.12-arm64)
 bench:
-	@scripts/deps.sh build draw lab bench
-	@+$(BUILD) tools build/workload build/replay $(SERIES:%=lab-%)
+	@scripts/deps.sh build draw lab bench $(findstring arm64,$(COST_SERIES))
+	@+$(BUILD) tools build/workload build/replay $(COST_SERIES:%=lab-%)
 	@tests/bench/run.sh '$(or $(ONLY),*)'
 
 lint:

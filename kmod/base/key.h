@@ -57,7 +57,8 @@ static __always_inline u64 kmag_key(unsigned long site, unsigned long callee,
 	 * The ones above the callee's index set both context bits and subtract 1 from the site.
 	 * Leaving them in saves a mask here, and the functions that unpack a key undo both.
 	 */
-	return ((kmag_insn_index(site) << KMAG_SITE_SHIFT) + kmag_insn_index(callee) + KMAG_CALLEE_BIAS) ^
+	return ((kmag_insn_index(site) << KMAG_SITE_SHIFT) + kmag_insn_index(callee) +
+		KMAG_CALLEE_BIAS) ^
 	       (u64)context << KMAG_CONTEXT_SHIFT;
 }
 

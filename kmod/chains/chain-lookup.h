@@ -62,7 +62,8 @@ static __always_inline void kmag_chain_lookup(struct kmag_chain_cpu *pcpu, struc
 		if (!kmag_frame_is_intact(frame, found))
 			continue;
 		call->frame = frame;
-		call->link = kmag_tree_find(buckets, call->key, frame->node, frame->slot - call->sp);
+		call->link =
+			kmag_tree_find(buckets, call->key, frame->node, frame->slot - call->sp);
 		if (call->link && !kmag_peek_is_unsure(found))
 			return;
 

@@ -125,7 +125,8 @@ static void kmag_count_handoff(struct kmag_chain_cpu *pcpu, const struct kmag_li
 }
 
 /* Count the hand-off that the @arguments of @call give, as a leaf beneath the call's node. */
-static void kmag_count_queued_work(struct kmag_chain_cpu *pcpu, const struct kmag_call *call, const unsigned long *arguments)
+static void kmag_count_queued_work(struct kmag_chain_cpu *pcpu, const struct kmag_call *call,
+				   const unsigned long *arguments)
 {
 	unsigned long callee = kmag_key_callee(call->key);
 	struct kmag_link wanted = { .parent = call->link->node, .flags = KMAG_LINK_HANDOFF };

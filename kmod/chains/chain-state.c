@@ -15,7 +15,8 @@ DEFINE_PER_CPU(struct kmag_chain_cpu *, kmag_this_chain_cpu);
 /* The memory that each CPU needs for chains. */
 size_t kmag_chain_cpu_bytes(unsigned int entries)
 {
-	return sizeof(struct kmag_chain_cpu) + (KMAG_FIRST_NODE + entries) * (sizeof(local64_t) + sizeof(u64));
+	return sizeof(struct kmag_chain_cpu) +
+	       (KMAG_FIRST_NODE + entries) * (sizeof(local64_t) + sizeof(u64));
 }
 
 /* The memory that all CPUs share: the tree and the pool of shadow stacks. */

@@ -63,7 +63,8 @@ static bool kmag_same_node(const struct kmag_link *link, const struct kmag_link 
  *
  * A new link goes to the end of its bucket, since the busiest links tend to be added first.
  */
-struct kmag_link *kmag_tree_add(struct kmag_tree *tree, const struct kmag_link *wanted, bool outside)
+struct kmag_link *kmag_tree_add(struct kmag_tree *tree, const struct kmag_link *wanted,
+				bool outside)
 {
 	struct kmag_link **pprev = kmag_bucket_of(&tree->buckets, wanted->key, wanted->parent);
 	struct kmag_link *at, *link = NULL, *twin = NULL;

@@ -76,7 +76,8 @@ size_t kmag_tree_bytes(unsigned int entries);
 int kmag_tree_init(struct kmag_tree *tree, unsigned int entries);
 void kmag_tree_destroy(struct kmag_tree *tree);
 void kmag_tree_clear(struct kmag_tree *tree);
-struct kmag_link *kmag_tree_add(struct kmag_tree *tree, const struct kmag_link *wanted, bool outside);
+struct kmag_link *kmag_tree_add(struct kmag_tree *tree, const struct kmag_link *wanted,
+				bool outside);
 void kmag_link_set_flags(struct kmag_link *link, u8 flags);
 
 static inline bool kmag_link_wakes(const struct kmag_link *link)

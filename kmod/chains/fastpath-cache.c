@@ -5,4 +5,4 @@
 DEFINE_PER_CPU(struct kmag_fastpath_cache, kmag_fastpath);
 
 struct kmag_shadow kmag_no_shadow __read_mostly = { .newest = kmag_no_shadow.frames,
-				      .frames[0].slot = KMAG_ROOT_SLOT };
+						    .frames[0].slot = KMAG_ROOT_SLOT };

@@ -28,7 +28,8 @@ extern struct kmag_shadow kmag_no_shadow;
  * Forget the cached shadows of @cpu, which is this CPU or an offline one, and cache @buckets
  * and @counts.
  */
-static inline void kmag_fastpath_reset(int cpu, const struct kmag_buckets *buckets, local64_t *counts)
+static inline void kmag_fastpath_reset(int cpu, const struct kmag_buckets *buckets,
+				       local64_t *counts)
 {
 	struct kmag_fastpath_cache *cache = per_cpu_ptr(&kmag_fastpath, cpu);
 	int i;

@@ -52,7 +52,6 @@ void kmag_shadow_pool_destroy(struct kmag_shadow_pool *pool)
 	vfree(pool);
 }
 
-
 /* Take every shadow from its task, and drop all holds. No CPU may be using the pool. */
 void kmag_shadow_pool_clear(struct kmag_shadow_pool *pool)
 {

@@ -18,7 +18,8 @@ struct kmag_task_shadow {
 	u32 asleep_in; /* the node in which the task sleeps, or KMAG_ROOT */
 };
 
-static inline void kmag_task_shadow_init(struct kmag_task_shadow *own, const struct task_struct *task)
+static inline void kmag_task_shadow_init(struct kmag_task_shadow *own,
+					 const struct task_struct *task)
 {
 	kmag_shadow_init(&own->shadow, (unsigned long)task_stack_page(task) + THREAD_SIZE,
 			 THREAD_SIZE, true);

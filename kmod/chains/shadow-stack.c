@@ -19,7 +19,8 @@ void kmag_note_return_hook(unsigned long hook)
 		WRITE_ONCE(kmag_return_hooks[1], hook);
 }
 
-void kmag_shadow_init(struct kmag_shadow *shadow, unsigned long top, unsigned int size, bool of_task)
+void kmag_shadow_init(struct kmag_shadow *shadow, unsigned long top, unsigned int size,
+		      bool of_task)
 {
 	shadow->top = top;
 	shadow->size = size;

@@ -96,13 +96,15 @@ static __always_inline bool kmag_frame_has_site(const struct kmag_frame *frame, 
  * Is @frame's return address, or a return hook in its place, still on the stack? @found is from
  * kmag_slot_peek(). If not, the frame is dead. If so, it may be dead all the same.
  */
-static __always_inline bool kmag_frame_is_intact(const struct kmag_frame *frame, unsigned long found)
+static __always_inline bool kmag_frame_is_intact(const struct kmag_frame *frame,
+						 unsigned long found)
 {
 	return kmag_frame_has_site(frame, found) || kmag_peek_is_unsure(found) ||
 	       found == READ_ONCE(kmag_return_hooks[0]) || found == READ_ONCE(kmag_return_hooks[1]);
 }
 
 void kmag_note_return_hook(unsigned long hook);
-void kmag_shadow_init(struct kmag_shadow *shadow, unsigned long top, unsigned int size, bool of_task);
+void kmag_shadow_init(struct kmag_shadow *shadow, unsigned long top, unsigned int size,
+		      bool of_task);
 
 #endif

@@ -3,8 +3,8 @@
 #include "base/ftrace-failure.h"
 #include "base/mutex.h"
 #include "chains/chain-callback.h"
-#include "count/active-table.h"
 #include "count/callback.h"
+#include "count/edge-table.h"
 #include "recording/engine.h"
 #include "x86/trampoline.h"
 
@@ -34,18 +34,10 @@ static unsigned long kmag_trampoline_for(const struct kmag_config *config)
 						       kmag_direct_trampoline);
 }
 
-/*
- * Let the trampolines index tables of @entries. If they are @hooked, a call may have applied the
- * old mask and then been interrupted, and would reach past the end of a smaller table. A mask that
- * is too small only makes it miss.
- */
-static void kmag_set_direct_mask(unsigned int entries, bool hooked)
+/* The trampoline reads the mask after it has found a table, so it never has another table's. */
+static void kmag_set_direct_mask(unsigned int entries)
 {
-	unsigned long old = kmag_direct_mask;
-
 	WRITE_ONCE(kmag_direct_mask, kmag_table_mask(entries));
-	if (hooked && kmag_direct_mask < old)
-		kmag_hook_sync();
 }
 
 #else
@@ -55,7 +47,7 @@ static unsigned long kmag_trampoline_for(const struct kmag_config *config)
 	return 0;
 }
 
-static void kmag_set_direct_mask(unsigned int entries, bool hooked)
+static void kmag_set_direct_mask(unsigned int entries)
 {
 }
 
@@ -84,24 +76,19 @@ bool kmag_engines_are_alike(const struct kmag_engine *a, const struct kmag_engin
 	       x->engine == y->engine && !x->chain_entries == !y->chain_entries;
 }
 
-/* The direct engine has one mask for all tables, so the empty one must be as large as the rest. */
-static int kmag_engine_fit_tables(struct kmag_engine *engine, bool hooked)
+/*
+ * Make the registered engine, which is @engine or one like it, serve the tables of @engine's
+ * recording. Nothing may be counting. The direct engine has one mask for all tables, so the empty
+ * one must be as large as the rest.
+ */
+int kmag_engine_fit_tables(struct kmag_engine *engine)
 {
 	const struct kmag_config *config = engine->config;
 
 	if (config->engine != KMAG_ENGINE_DIRECT)
 		return kmag_irq_hooks_prepare(&engine->irq_hooks, KMAG_ENTRIES_MIN);
-	kmag_set_direct_mask(config->entries, hooked);
+	kmag_set_direct_mask(config->entries);
 	return kmag_irq_hooks_prepare(&engine->irq_hooks, config->entries);
-}
-
-/*
- * Make the registered engine, which is @engine or one like it, serve the tables of @engine's
- * recording. Nothing may be counting.
- */
-int kmag_engine_take_over(struct kmag_engine *engine)
-{
-	return kmag_engine_fit_tables(engine, true);
 }
 
 /* A hook of @engine stays in the kernel's code for good. */
@@ -120,7 +107,7 @@ int kmag_engine_register(struct kmag_engine *engine)
 {
 	const struct kmag_config *config = engine->config;
 	struct ftrace_ops *ops = &engine->ops;
-	int err = kmag_engine_fit_tables(engine, false);
+	int err = kmag_engine_fit_tables(engine);
 
 	if (err)
 		return err;

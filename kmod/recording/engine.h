@@ -24,7 +24,7 @@ enum kmag_engine_type kmag_engine_choose(enum kmag_engine_type wanted);
 void kmag_engine_init(struct kmag_engine *engine, const struct kmag_config *config);
 void kmag_engine_destroy(struct kmag_engine *engine);
 bool kmag_engines_are_alike(const struct kmag_engine *a, const struct kmag_engine *b);
-int kmag_engine_take_over(struct kmag_engine *engine);
+int kmag_engine_fit_tables(struct kmag_engine *engine);
 int kmag_engine_register(struct kmag_engine *engine);
 void kmag_engine_unregister(struct kmag_engine *engine);
 void kmag_engine_pin(struct kmag_engine *engine);

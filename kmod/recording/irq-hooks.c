@@ -22,7 +22,7 @@
  */
 static struct kmag_table *kmag_empty_table __read_mostly;
 
-/* The fast path for chains looks at the table last, so it has to be diverted separately. */
+/* The fast paths for chains do not look into the table, so they have to be diverted separately. */
 static void kmag_divert_chains(void)
 {
 	kmag_fastpath_set_shadow(kmag_interrupted_context(), NULL);

@@ -99,7 +99,7 @@ static int kmag_register(struct kmag_recording *rec)
 	list_for_each_entry(other, &kmag_recordings, list) {
 		if (other->engine.registered &&
 		    (other == rec || kmag_engines_are_alike(&rec->engine, &other->engine)))
-			return kmag_engine_take_over(&rec->engine);
+			return kmag_engine_fit_tables(&rec->engine);
 		kmag_engine_unregister(&other->engine);
 	}
 	return kmag_engine_register(&rec->engine);
@@ -201,8 +201,8 @@ void kmag_recording_reset(struct kmag_recording *rec)
 /* Create the stream of intervals, and keep the calls of its thread out of the scope. */
 int kmag_recording_add_stream(struct kmag_recording *rec)
 {
-	struct kmag_stream *stream =
-		kmag_stream_create(&rec->counts, rec->chains, &rec->stopwatch, rec->config.interval_ns);
+	struct kmag_stream *stream = kmag_stream_create(&rec->counts, rec->chains, &rec->stopwatch,
+							rec->config.interval_ns);
 
 	if (IS_ERR(stream))
 		return PTR_ERR(stream);

@@ -394,7 +394,8 @@ static bool kmag_process_is_left(struct kmag_scope *scope, struct task_struct *p
 	struct task_struct *thread;
 
 	for_each_thread(process, thread)
-		if (!(READ_ONCE(thread->flags) & PF_EXITING) && kmag_ptrset_has(scope->tasks, thread))
+		if (!(READ_ONCE(thread->flags) & PF_EXITING) &&
+		    kmag_ptrset_has(scope->tasks, thread))
 			return true;
 	return false;
 }

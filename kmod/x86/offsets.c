@@ -43,7 +43,8 @@ static void __used kmag_offsets(void)
 	DEFINE(ROOT_NODE, KMAG_ROOT);
 	OFFSET(LINK_KEY, kmag_link, key);
 	OFFSET(LINK_GAP, kmag_link, gap);
-	DEFINE(SYSCALL_GAP, KMAG_LINK_SYSCALL << 8 * (offsetof(struct kmag_link, flags) - offsetof(struct kmag_link, gap)));
+	DEFINE(SYSCALL_GAP, KMAG_LINK_SYSCALL << 8 * (offsetof(struct kmag_link, flags) -
+						      offsetof(struct kmag_link, gap)));
 	OFFSET(LINK_NODE, kmag_link, node);
 	OFFSET(LINK_NEXT, kmag_link, next);
 	OFFSET(LINK_STACK, kmag_link, stack);

@@ -14,10 +14,19 @@ SWITCHES=20000
 # bpftrace takes minutes to hook everything, if it can at all.
 SUBSET='udp_*,ip_*,vfs_*,pipe_*,sock_*,skb_*,vma_*'
 
+on_x86()
+{
+	[ "$HOSTTYPE" = x86_64 ]
+}
+
 # Measure CPU time, which leaves out the waits for the compiler's files to come from the host.
+# The arm64 guest has no compiler.
 compile()
 {
 	local TIMEFORMAT='(%3U + %3S)'
+
+	on_x86 || return 0
+	
 
 	{ time cc -O1 -D_GNU_SOURCE -c "$TOP/tests/workload/workload.c" -o compiled.o; } 2>&1
 }
@@ -30,7 +39,7 @@ report()
 	took=$(loop)
 	say "$1" "($took - $plain) / $calls"
 	say "$1_loop" "$took / $plain"
-	say "$1_compile" "$(compile) / $compiling"
+	! on_x86 || say "$1_compile" "$(compile) / $compiling"
 }
 
 measure_bpftrace()
@@ -48,13 +57,19 @@ measure_bpftrace()
 	say bpftrace_compile "1 + ($took - $plain) / $subset * $compile_calls / $compiling / 1e9"
 }
 
+# switch_cost NAME RECORD-OPTION...: print what a recording adds to each task switch.
+switch_cost()
+{
+	say "$1" "($(record "${@:2}" -- workload switches $SWITCHES 2>/dev/null) - $switching) / (2 * $SWITCHES)"
+}
+
 fix_addresses
 compile >/dev/null
 sleep 3
 plain=$(loop)
 compiling=$(compile)
 
-timed kmag_hooking load kmag
+timed kmag_hooking load kmag cpumask=1
 calls=$(calls_of_loop)
 echo 1 >"$PARAMETERS/reset"
 compile >/dev/null
@@ -63,8 +78,8 @@ echo 1 >"$PARAMETERS/reset"
 report kmag
 rmmod kmag
 
-timed direct_hooking load kmag engine=direct
-report direct
+load kmag engine=callback
+report callback
 rmmod kmag
 
 # Measure the first run apart, since each new chain calls the unwinder once.
@@ -73,21 +88,25 @@ say chains_first "($(workload mixed $LOOPS) - $plain) / $calls"
 report chains
 rmmod kmag
 
+load kmag chains=1 engine=callback
+report callback_chains
+rmmod kmag
+
 say scoped "($(record -- sh -c "for run in 1 2 3; do workload mixed $LOOPS; done" 2>/dev/null |
 	sort -n | head -n 1) - $plain) / $calls"
 
-# Hook a function that never runs, so that only the scope's cost is measured.
+# Hook a function that never runs, so that only the scope's cost is measured. Then hook the one in
+# which the tasks sleep, so that each wake-up is a hand-off.
 switching=$(workload switches $SWITCHES)
-scoped=$(record --function __x64_sys_reboot -- workload switches $SWITCHES 2>/dev/null)
-say switch "($scoped - $switching) / (2 * $SWITCHES)"
-scoped=$(record --function __x64_sys_reboot --chains -- workload switches $SWITCHES 2>/dev/null)
-say chains_switch "($scoped - $switching) / (2 * $SWITCHES)"
+switch_cost switch --function '__*_sys_reboot'
+switch_cost chains_switch --function '__*_sys_reboot' --chains
+switch_cost waking_switch --function unix_stream_read_generic --chains
 
 load kmag_empty
 report empty
 rmmod kmag_empty
 
-measure_bpftrace
+! on_x86 || measure_bpftrace
 
 for tracer in function function_graph; do
 	echo $tracer >"$TRACING/current_tracer"

@@ -7,31 +7,53 @@ cost_row()
 {
 	local loop=$2_loop compile=$2_compile
 
-	printf '    %-36s %12.1f %9.2f %9.3f\n' "$1" "${!2}" "${!loop}" "${!compile}"
+	printf '    %-36s %12.1f %9.2f %9.5s\n' "$1" "${!2}" "${!loop}" "${!compile:--}"
 }
 
-bench_kernel_hook()
+print_costs()
 {
-	eval "$(scripts/vm.sh --kernel "$kernel" --icount --timeout 1200 -- tests/bench/guest.sh "build/lab/$series")"
 	printf '  %-38s %12s %9s %9s\n' "instructions added, and slowdown" "to each call" syscalls compiler
-	cost_row "kmag, engine=direct" direct
-	cost_row "empty callback" empty
 	cost_row kmag kmag
 	cost_row "kmag, with chains" chains
+	cost_row "empty callback" empty
+	cost_row "kmag, engine=callback" callback
+	cost_row "kmag, engine=callback, with chains" callback_chains
 	cost_row "function tracer" function
-	cost_row "bpftrace (slowdown extrapolated)" bpftrace
+	[ -z "${bpftrace-}" ] || cost_row "bpftrace (slowdown extrapolated)" bpftrace
 	cost_row function_graph function_graph
-	printf '  %-52s %7.1f\n' "added to each call by kmag record, with a scope" "$scoped" \
-		"the same by chains, when every one is new" "$chains_first" \
-		"added to each task switch by a scope" "$switch" "the same, with chains" "$chains_switch"
-	printf '  %-52s %7.2f\n' "G instructions to hook everything" "$kmag_hooking" \
-		"the same, with engine=direct" "$direct_hooking"
-	target "kmag over the empty callback" "$kmag - $empty" '<=' 25
-	target "function tracer / kmag" "$function / $kmag" '>=' 8.5
+	figure "added to each call by kmag record, with a scope" "$scoped"
+	figure "the same by chains, when every one is new" "$chains_first"
+	figure "added to each task switch by a scope" "$switch"
+	figure "the same, with chains" "$chains_switch"
+	figure "the same, with a call and a hand-off" "$waking_switch"
+	figure "G instructions to hook everything" "$kmag_hooking"
+}
+
+check_x86_costs()
+{
+	target "kmag" "$kmag" '<=' 24
+	target "kmag / empty callback" "$kmag / $empty" '<' 1
+	target "function tracer / kmag" "$function / $kmag" '>=' 21
+	target "engine=callback over the empty callback" "$callback - $empty" '<=' 25
+	target "function tracer / engine=callback" "$function / $callback" '>=' 8.5
+	target "chains" "$chains" '<=' 80
+	target "function_graph / chains" "$function_graph / $chains" '>=' 18
+	target "chains, per task switch" "$chains_switch" '<=' 700
+}
+
+bench_cost_hook()
+{
+	local figures
+
+	figures=$(scripts/vm.sh --kernel "$kernel" --icount --timeout 1200 -- tests/bench/guest.sh "build/lab/$series")
+	# The figures are local, so that no kernel shows another's.
+	eval "local ${figures//$'\n'/ }"
+	print_costs
 	target "a scope, per call" "$scoped - $kmag" '<=' 1
-	target "chains" "$chains" '<=' 125
-	target "function_graph / chains" "$function_graph / $chains" '>=' 12
-	target "direct" "$direct" '<=' 26
-	target "direct / empty callback" "$direct / $empty" '<' 1
-	target "function tracer / direct" "$function / $direct" '>=' 21
+	if [[ $series != *-arm64 ]]; then
+		check_x86_costs
+		x86_chains=${x86_chains:-$chains}
+	elif [ -n "${x86_chains-}" ]; then
+		figure "chains / the same on x86-64" "$chains / $x86_chains"
+	fi
 }

@@ -47,7 +47,8 @@ static void add_call(const struct stream_call *call, unsigned long copy, struct 
 	vec_push(&keys, key);
 	vec_push(&indexes, keymap_add(edges, KEY(key)));
 	vec_push(&calls, native_call(call->callee + moved, call->site + moved,
-				     shadows.at[stack]->top - FRAME_SIZE * (call->depth + 1UL), shadows.at[stack]));
+				     shadows.at[stack]->top - FRAME_SIZE * (call->depth + 1UL),
+				     shadows.at[stack]));
 }
 
 /* Returns the number of edges. */
@@ -117,12 +118,9 @@ static struct way {
 	void (*count)(void);
 	u64 least_ps, misses;
 } ways[] = {
-	{ "table", count_in_table },
-	{ "by_address", count_by_address },
-	{ "by_index", count_by_index },
-	{ "pairs", run_pair_trampoline },
-	{ "array", run_array_trampoline },
-	{ "chains", run_chain_trampoline },
+	{ "table", count_in_table },	   { "by_address", count_by_address },
+	{ "by_index", count_by_index },	   { "pairs", run_pair_trampoline },
+	{ "array", run_array_trampoline }, { "chains", run_chain_trampoline },
 };
 
 static void time_run(struct way *way)
@@ -169,8 +167,10 @@ int main(int argc, char **argv)
 			time_run(&ways[i]);
 	check_counts();
 
-	printf("calls=%u\nedges=%u\nnodes=%d\n", keys.nr, edges, native_tree.used - KMAG_FIRST_NODE);
+	printf("calls=%u\nedges=%u\nnodes=%d\n", keys.nr, edges,
+	       native_tree.used - KMAG_FIRST_NODE);
 	for (const struct way *way = ways; way < ways + ARRAY_SIZE(ways); way++)
-		printf("%s=%" PRIu64 "\n%s_misses=%" PRIu64 "\n", way->name, way->least_ps, way->name, way->misses);
+		printf("%s=%" PRIu64 "\n%s_misses=%" PRIu64 "\n", way->name, way->least_ps,
+		       way->name, way->misses);
 	return 0;
 }

@@ -2,7 +2,8 @@
 # SPDX-License-Identifier: GPL-2.0-only
 #
 # run.sh GLOB: the benchmarks whose name matches. NAME.sh has a function bench_NAME, which
-# runs once, or bench_kernel_NAME, which runs for each $series and its $kernel.
+# runs once; or bench_kernel_NAME, which runs for each $series of SERIES and its $kernel; or
+# bench_cost_NAME, which does so for COST_SERIES, and has no debug files.
 # Fails if a target is missed. docs/figures.md has the method.
 set -euo pipefail
 . tests/lib.sh
@@ -42,6 +43,11 @@ run_matching()
 	done
 }
 
+for series in ${COST_SERIES:?}; do
+	kernel=$(scripts/kernel.sh "$series")
+	echo "Linux ${kernel##*/}"
+	run_matching bench_cost_
+done
 for series in ${SERIES:?}; do
 	kernel=$(scripts/kernel.sh --debug "$series")
 	echo "Linux ${kernel##*/}"

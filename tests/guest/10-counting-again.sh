@@ -82,7 +82,7 @@ range_of()
 	printf '%s %x\n' "$start" $((0x$next - 0x$start))
 }
 
-# interrupts_inside ENGINE FUNCTION INSTRUCTIONS: counts must stay exact when FUNCTION is
+# interrupts_inside ENGINE FUNCTION INSTRUCTIONS [PARAMETER]: counts must stay exact when FUNCTION is
 # interrupted. Its fast path has at least INSTRUCTIONS instructions.
 interrupts_inside()
 {
@@ -91,7 +91,7 @@ interrupts_inside()
 	for name in hardirqs softirqs nmis inside unwound; do
 		echo 0 >"$FIXTURE/$name"
 	done
-	load kmag engine="$1" functions=fix_leaf
+	load kmag engine="$1" functions=fix_leaf "${@:4}"
 	read -r start size < <(range_of "$2")
 
 	fixture 0 timer $calls "$start" "$size"
@@ -123,7 +123,20 @@ guest_interrupts_inside_the_callback()
 guest_interrupts_inside_the_trampoline()
 {
 	needs_direct_engine
-	interrupts_inside direct kmag_direct_trampoline 19
+	interrupts_inside direct kmag_direct_trampoline 18
+}
+
+guest_interrupts_inside_the_callback_for_chains()
+{
+	interrupts_inside callback kmag_chain_call 50 chains=1
+	chains_add_up snap
+}
+
+guest_interrupts_inside_the_trampoline_for_chains()
+{
+	needs_direct_engine
+	interrupts_inside direct kmag_chain_trampoline 50 chains=1
+	chains_add_up snap
 }
 
 guest_ftrace_switched_off()

@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # shellcheck shell=bash
-# A snapshot that is read while both CPUs count is not taken for a damaged one.
+# A snapshot that is read while both CPUs count has chains that add up to its edges.
 
 guest_chains_read_while_counting()
 {
@@ -20,10 +20,7 @@ host_chains_read_while_counting()
 	local file
 
 	for file in snap?; do
-		# The chains exceed the edges, since they are copied last and the copying itself
-		# makes calls.
-		holds "$(awk '$1 == "chain" { for (i = 8; i <= NF; i++) n += substr($i, index($i, ":") + 1) }
-			END { print n }' "$file") > $(total "$file" calls)"
+		chains_add_up "$file"
 		kmag report "$file" --limit 1 >text
 		lacks text "not match"
 	done

@@ -100,6 +100,32 @@ host_chains_beneath_unhooked_syscalls()
 {
 	same "$(with_debug_files rows 1 snap --under ksys_write --function vfs_write)" "$(calls snap vfs_write)"
 	refuses 1 "no recorded path" with_debug_files kmag report snap --under '*sys_read' --above vfs_write
+	# The system call in which the task was first seen is no parent of the later ones.
+	lacks snap entry_SYSCALL_64
+}
+
+# With chains, the module sums the pairs whenever they are read.
+guest_pairs_are_summed_from_chains()
+{
+	load kmag chains=1 functions=fix_leaf
+	fixture 0 calls 1000
+	same "$(stat_of 0 counted) $(stat_of 0 edges)" "1000 1"
+	fixture 0 calls 500
+	same "$(calls "$EDGES" fix_leaf) $(stat_of 0 counted)" "1500 1500"
+	echo 1 >"$PARAMETERS/reset"
+	fixture 0 calls 2000
+	same "$(stat_of 0 counted)" 2000
+	rmmod kmag
+
+	record --chains --function fix_leaf --interval 50ms -- sh -c \
+		"workload tell 1 $FIXTURE/run 'calls 700'; sleep 0.3; workload tell 1 $FIXTURE/run 'calls 300'"
+	same "$(calls snap fix_leaf)" 1000
+	holds "$(grep -c ^interval snap) >= 2"
+	intervals_add_up snap
+	chains_add_up snap
+
+	record --chains --entries 16 --function 'many_*' -- workload tell 1 "$FIXTURE/run" 'edges 100'
+	same "$(total snap calls) $(total snap dropped)" "16 25584"
 }
 
 guest_chains_of_nmis()

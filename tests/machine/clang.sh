@@ -43,7 +43,7 @@ guest_the_unwinder_finds_the_caller_of_a_hooked_function()
 	local hook
 
 	kernel_has UNWINDER_FRAME_POINTER
-	for hook in engine=direct:kmag_direct_miss chains=1:kmag_chain_fastpath; do
+	for hook in engine=direct:kmag_direct_miss chains=1:kmag_direct_chain_miss; do
 		insmod /run/lab/kmag.ko functions=fix_leaf "${hook%:*}"
 		load kmag_witness function="${hook#*:}"
 		fixture 0 calls 1

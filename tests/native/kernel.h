@@ -38,11 +38,13 @@ typedef int32_t s32;
 #define smp_store_release(p, value) __atomic_store_n(p, value, __ATOMIC_RELEASE)
 #define cmpxchg __sync_val_compare_and_swap
 #define cmpxchg64 cmpxchg
-#define try_cmpxchg(p, old, new) __atomic_compare_exchange_n(p, old, new, false, __ATOMIC_SEQ_CST, __ATOMIC_RELAXED)
+#define try_cmpxchg(p, old, new) \
+	__atomic_compare_exchange_n(p, old, new, false, __ATOMIC_SEQ_CST, __ATOMIC_RELAXED)
 
 typedef int atomic_t;
 #define atomic_read(p) READ_ONCE(*(p))
 #define atomic_set(p, value) __atomic_store_n(p, value, __ATOMIC_RELAXED)
+#define atomic_inc(p) __sync_fetch_and_add(p, 1)
 #define atomic_dec(p) __sync_fetch_and_sub(p, 1)
 
 static inline int atomic_fetch_add_unless(atomic_t *p, int add, int unless)
@@ -76,6 +78,7 @@ typedef u64 local64_t;
 #define flex_array_size(p, member, nr) ((nr) * sizeof(*(p)->member))
 #define struct_size(p, member, nr) (sizeof(*(p)) + flex_array_size(p, member, nr))
 
+#define hash_ptr(p, bits) ((u32)((uintptr_t)(p)*0x61c8864680b583ebUL >> (64 - (bits))))
 #define array_size(nr, size) ((size_t)(nr) * (size))
 #define U16_MAX UINT16_MAX
 
@@ -114,8 +117,8 @@ static inline void *alloc_in_pages(size_t size, int advice)
 
 #define vzalloc(size) alloc_in_pages(size, MADV_NOHUGEPAGE)
 #define vzalloc_node(size, node) vzalloc(size)
-#define kvzalloc_node(size, flags, node) alloc_in_pages(size, MADV_HUGEPAGE)
-#define kvmalloc_array(nr, size, flags) kvzalloc_node(array_size(nr, size), flags, 0)
+#define kvzalloc(size, flags) alloc_in_pages(size, MADV_HUGEPAGE)
+#define kvmalloc_array(nr, size, flags) kvzalloc(array_size(nr, size), flags)
 #define vfree free
 #define kvfree free
 

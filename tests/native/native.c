@@ -31,15 +31,16 @@ void native_init(unsigned int chain_entries)
 		out_of_memory();
 	kmag_direct_mask = native_table->mask;
 	kmag_active_table[KMAG_TASK] = native_table;
-	kmag_fastpath_reset(0, &native_tree.buckets, vzalloc(native_tree.limit * sizeof(local64_t)));
+	kmag_fastpath_reset(0, &native_tree.buckets,
+			    vzalloc(native_tree.limit * sizeof(local64_t)));
 	native_misses = 0;
 }
 
 /* Returns the empty shadow of a new stack, which lies just below it. */
 struct kmag_shadow *native_new_stack(void)
 {
-	char *stack = mmap(NULL, NATIVE_STACK_SIZE + sizeof(struct kmag_shadow), PROT_READ | PROT_WRITE,
-			   MAP_PRIVATE | MAP_ANONYMOUS | MAP_32BIT, -1, 0);
+	char *stack = mmap(NULL, NATIVE_STACK_SIZE + sizeof(struct kmag_shadow),
+			   PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_32BIT, -1, 0);
 	struct kmag_shadow *shadow = (void *)stack + NATIVE_STACK_SIZE;
 
 	if (stack == MAP_FAILED)
@@ -74,7 +75,8 @@ void native_chain_miss(const struct native_call *call)
 	struct kmag_link wanted = { .key = native_key(call) }, *link;
 
 	native_misses++;
-	while (frame > shadow->frames && !kmag_frame_is_intact(frame, kmag_slot_peek(frame->slot, call->slot)))
+	while (frame > shadow->frames &&
+	       !kmag_frame_is_intact(frame, kmag_slot_peek(frame->slot, call->slot)))
 		frame--;
 	if (!kmag_shadow_covers(shadow, call->slot) || kmag_shadow_ends_at(shadow, frame))
 		return;

@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # Builds the module's fast paths for user space, for the unit tests and the replay benchmark.
 
-NATIVE_SOURCES := kmod/count/edge-table.c
+NATIVE_SOURCES := kmod/base/ptrset.c kmod/count/edge-table.c
 ifeq ($(shell uname -m),x86_64)
 NATIVE_SOURCES += $(addprefix kmod/chains/, chain-tree.c fastpath-cache.c shadow-stack.c) \
 		  tests/native/native.c

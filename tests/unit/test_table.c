@@ -41,7 +41,8 @@ static int destroy(void **state)
 
 static void keys_give_their_parts_back(void **state)
 {
-	const unsigned long places[] = { KMAG_NO_SITE, TEXT, 0xffffffffc0001234, ~0UL - KMAG_CALLEE_BIAS };
+	const unsigned long places[] = { KMAG_NO_SITE, TEXT, 0xffffffffc0001234,
+					 ~0UL - KMAG_CALLEE_BIAS };
 
 	for (int i = 0; i < 4 * 4 * KMAG_NR_CONTEXTS; i++) {
 		u64 key = kmag_key(places[i % 4], places[i / 4 % 4], i / 16);

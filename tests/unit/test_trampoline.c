@@ -22,7 +22,8 @@ static int start(void **state)
 
 static struct native_call call_of(unsigned long function, unsigned long depth)
 {
-	return native_call(TEXT + function * 64, TEXT + function * 64 + 0x10000, shadow->top - depth, shadow);
+	return native_call(TEXT + function * 64, TEXT + function * 64 + 0x10000,
+			   shadow->top - depth, shadow);
 }
 
 /* Returns whether the trampoline counted the call by itself. */
@@ -140,7 +141,8 @@ static void on_step(int number, siginfo_t *info, void *data)
 	if (!kmag_shadow_covers(shadow, slot) || --steps_left)
 		return;
 	frame = kmag_shadow_above(shadow, slot);
-	while (frame > shadow->frames && !kmag_frame_is_intact(frame, kmag_slot_peek(frame->slot, slot)))
+	while (frame > shadow->frames &&
+	       !kmag_frame_is_intact(frame, kmag_slot_peek(frame->slot, slot)))
 		frame--;
 	kmag_shadow_push(shadow, frame, slot, 1, KMAG_LOST);
 }
