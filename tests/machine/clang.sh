@@ -20,6 +20,19 @@ guest_every_probe_passes_cfi()
 	same "$(calls snap fix_leaf)" 10
 }
 
+guest_the_callbacks_pass_cfi()
+{
+	local chains
+
+	kernel_has CFI_CLANG
+	for chains in '' --chains; do
+		ENGINE=callback record $chains --function 'fix_*,run_calls' -- \
+			workload tell 1 "$FIXTURE/run" "calls 1000"
+		same "$(calls snap fix_hit '$3 == "task" && $4 ~ /^run_calls/')" 1000
+	done
+	chains_add_up snap
+}
+
 guest_the_hooked_set_is_exact()
 {
 	local reload=(workload reload 3 /run/lab/kmag_twin.ko kmag_twin /run/lab/kmag_other.ko kmag_other)
