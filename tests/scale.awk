@@ -10,7 +10,7 @@
 BEGIN {
 	OFS = "\t"
 	CONVFMT = OFMT = "%.0f"
-	# The module numbers the series of all CPUs in one sequence. Leave room for each copy's.
+	# The series of each copy have IDs of their own, this far from those of the last.
 	SERIES_APART = 1000000
 }
 

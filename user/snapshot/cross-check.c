@@ -178,7 +178,8 @@ static void check_chained_samples(struct profile *profile)
 		struct edge edge = profile_edge(profile, i);
 		u32 id = keymap_add(&ids, edge_key(edge.site, edge.callee, 0, edge.context));
 
-		vec_extend(&pairs, id + 1);
+		while (id >= pairs.nr)
+			vec_push(&pairs, {});
 		pairs.at[id].counted += edge.calls;
 	}
 	for (u32 i = 0; i < profile->chains.nr; i++)
@@ -187,7 +188,8 @@ static void check_chained_samples(struct profile *profile)
 		const struct chain *chain = &profile->chains.at[i];
 		u32 id = keymap_add(&ids, edge_key(chain->site, chain->callee, 0, chain->context));
 
-		vec_extend(&pairs, id + 1);
+		while (id >= pairs.nr)
+			vec_push(&pairs, {});
 		pairs.at[id].least = MAX(pairs.at[id].least, beneath[i]);
 		pairs.at[id].most = MIN(pairs.at[id].most + beneath[i], MAX_CALLS);
 		if (chain->parent != NONE)
