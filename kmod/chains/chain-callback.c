@@ -14,32 +14,50 @@
 #include "chains/fastpath-cache.h"
 #include "count/active-table.h"
 
-/* Does @call need nothing but counting? Its link must have no new greatest depth of stack. */
-static __always_inline bool kmag_needs_only_count(const struct kmag_call *call)
+static __always_inline struct kmag_call kmag_call_of(unsigned long ip, unsigned long site,
+						     unsigned long sp, enum kmag_context context)
 {
-	return call->link &&
-	       !(READ_ONCE(call->link->flags) & ~(KMAG_LINK_SYSCALL | KMAG_LINK_INTERRUPT)) &&
-	       call->shadow->top - call->sp <= READ_ONCE(call->link->stack) &&
-	       !kmag_shadow_ends_at(call->shadow, call->frame);
+	return (struct kmag_call){ .key = kmag_key(site, ip, context),
+				   .site = site,
+				   .sp = sp,
+				   .shadow = raw_cpu_ptr(&kmag_fastpath)->recent[context] };
 }
 
-static __always_inline bool kmag_chain_fastpath(unsigned long ip, unsigned long site,
-						unsigned long sp, enum kmag_context context)
+/*
+ * Count @call, if that is all it needs: its link must have no flags but @harmless ones, and no new
+ * greatest depth of stack, and the shadow must have room.
+ */
+static __always_inline bool kmag_try_count(const struct kmag_call *call, u8 harmless)
 {
-	struct kmag_call call = { .key = kmag_key(site, ip, context),
-				  .site = site,
-				  .sp = sp,
-				  .shadow = raw_cpu_read(kmag_fastpath.recent[context]) };
+	u32 node = call->link->node;
 
-	if (!kmag_shadow_covers(call.shadow, sp))
+	if (data_race(call->link->flags & ~harmless ||
+		      call->shadow->top - call->sp > call->link->stack) ||
+	    kmag_shadow_ends_at(call->shadow, call->frame))
 		return false;
-	kmag_chain_lookup(raw_cpu_read(kmag_this_chain_cpu), &call);
-	if (!kmag_needs_only_count(&call))
-		return false;
-	kmag_shadow_push(call.shadow, call.frame, sp, site, call.link->node);
-	local64_inc(raw_cpu_read(kmag_fastpath.counts) + call.link->node);
-	kmag_check(call.link->node, site);
+	kmag_shadow_push(call->shadow, call->frame, call->sp, call->site, node);
+	local64_inc(raw_cpu_ptr(&kmag_fastpath)->counts + node);
+	kmag_check(node, call->site);
 	return true;
+}
+
+/* The common case: the newest frame above the call is the caller's, and the link heads its bucket. */
+static __always_inline bool kmag_count_first(struct kmag_call call)
+{
+	call.frame = kmag_shadow_above(call.shadow, call.sp);
+	call.link = READ_ONCE(
+		*kmag_bucket_of(&raw_cpu_ptr(&kmag_fastpath)->buckets, call.key, call.frame->node));
+	/* The key implies the parent. No gap matches for the root frame, or for another stack's. */
+	return call.link->key == call.key && call.sp + call.link->gap == call.frame->slot &&
+	       kmag_frame_has_site(call.frame, kmag_slot_peek_near(call.frame->slot, call.sp)) &&
+	       kmag_try_count(&call, 0);
+}
+
+static __always_inline bool kmag_count_known(struct kmag_call call)
+{
+	if (kmag_shadow_covers(call.shadow, call.sp))
+		kmag_chain_lookup(raw_cpu_read(kmag_this_chain_cpu), &call);
+	return call.link && kmag_try_count(&call, KMAG_LINK_SYSCALL | KMAG_LINK_INTERRUPT);
 }
 
 static noinline void kmag_chain_miss(unsigned long ip, unsigned long site, unsigned long sp,
@@ -53,21 +71,41 @@ static noinline void kmag_chain_miss(unsigned long ip, unsigned long site, unsig
 }
 
 /* Count a call of the hook at @ip, whose return address @site has the slot @sp. */
-void kmag_chain_call(unsigned long ip, unsigned long site, unsigned long sp, unsigned long arg0,
-		     unsigned long arg1)
+noinline void kmag_chain_call(unsigned long ip, unsigned long site, unsigned long sp,
+			      unsigned long arg0, unsigned long arg1)
 {
 	enum kmag_context context;
 
 	preempt_disable_notrace();
 	context = kmag_context_now();
-	if (raw_cpu_read(kmag_active_table[context]) && !kmag_chain_fastpath(ip, site, sp, context))
+	if (raw_cpu_read(kmag_active_table[context]) &&
+	    !kmag_count_known(kmag_call_of(ip, site, sp, context)))
 		kmag_chain_miss(ip, site, sp, arg0, arg1);
 	preempt_enable_notrace();
+}
+
+static __always_inline bool kmag_count_quickly(unsigned long ip, unsigned long site,
+					       unsigned long sp, enum kmag_context context)
+{
+	return !raw_cpu_read(kmag_active_table[context]) ||
+	       kmag_count_first(kmag_call_of(ip, site, sp, context));
 }
 
 void kmag_chain_callback(unsigned long ip, unsigned long site, struct ftrace_ops *ops,
 			 struct ftrace_regs *regs)
 {
-	kmag_chain_call(ip, site, kmag_hooked_slot(regs), kmag_hooked_argument(regs, 0),
-			kmag_hooked_argument(regs, 1));
+	unsigned long sp = kmag_hooked_slot(regs);
+	bool done = false;
+
+	/* Tasks and softirqs, the busy contexts, each have an inlined copy with constant key bits. */
+	preempt_disable_notrace();
+	if (likely(in_task()))
+		done = kmag_count_quickly(ip, site, sp, KMAG_TASK);
+	else if (!(preempt_count() & (NMI_MASK | HARDIRQ_MASK)))
+		done = kmag_count_quickly(ip, site, sp, KMAG_SOFTIRQ);
+	preempt_enable_notrace();
+
+	if (unlikely(!done))
+		kmag_chain_call(ip, site, sp, kmag_hooked_argument(regs, 0),
+				kmag_hooked_argument(regs, 1));
 }

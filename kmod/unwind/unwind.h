@@ -86,6 +86,9 @@ struct kmag_range kmag_function_at(unsigned long addr, char *symbol);
 /*
  * kmag_slot_peek() returns the return address that @slot holds now, seen from the call whose
  * slot is @sp. If no call in progress has @slot, the result is arbitrary.
+ *
+ * kmag_slot_peek_near() is quicker, but may give 0 unless @slot is that of the very function that
+ * makes the call. Both slots must lie on the current stack.
  */
 #ifdef CONFIG_X86_64
 
@@ -94,6 +97,7 @@ static __always_inline unsigned long kmag_slot_peek(unsigned long slot, unsigned
 	return READ_ONCE_NOCHECK(*(unsigned long *)slot);
 }
 
+#define kmag_slot_peek_near kmag_slot_peek
 #define kmag_peek_is_unsure(found) false
 
 bool kmag_was_tail_call(unsigned long site, unsigned long first, unsigned long second,
@@ -107,6 +111,18 @@ static inline bool kmag_call_is_in(struct kmag_stack *stack, unsigned long site,
 }
 
 #else
+
+#include <asm/pointer_auth.h>
+
+/* The caller's frame record lies at @sp. It is in no pt_regs, since entry code calls no hook. */
+static __always_inline unsigned long kmag_slot_peek_near(unsigned long slot, unsigned long sp)
+{
+	const unsigned long *record = (const unsigned long *)sp - 1;
+
+	if (READ_ONCE_NOCHECK(record[0]) + sizeof(long) != slot)
+		return 0;
+	return ptrauth_strip_kernel_insn_pac(READ_ONCE_NOCHECK(record[1]));
+}
 
 unsigned long kmag_slot_peek(unsigned long slot, unsigned long sp);
 bool kmag_call_is_in(struct kmag_stack *stack, unsigned long site, unsigned long callee,

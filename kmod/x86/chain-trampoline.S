@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * The direct engine's trampoline for chains. It does what kmag_chain_fastpath() does for a call
+ * The direct engine's trampoline for chains. It does what kmag_count_known() does for a call
  * whose parent is the newest intact frame, or that starts a system call. It writes nothing until
  * it knows that the call needs no more than counting.
  */

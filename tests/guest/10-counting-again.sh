@@ -128,7 +128,7 @@ guest_interrupts_inside_the_trampoline()
 
 guest_interrupts_inside_the_callback_for_chains()
 {
-	interrupts_inside callback kmag_chain_call 50 chains=1
+	interrupts_inside callback kmag_chain_callback 50 chains=1
 	chains_add_up snap
 }
 
