@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * The ftrace callback for chains, and its fast path. That takes the calls which have a link
- * already and need only be counted, and leaves interrupts on. It calls nothing traceable.
+ * The fast paths of chains in C. They take the calls and hand-offs that have a link already and
+ * need only be counted. They leave interrupts on, and call nothing traceable.
  *
  * Every instruction here shows in "make bench".
  */
@@ -108,4 +108,34 @@ void kmag_chain_callback(unsigned long ip, unsigned long site, struct ftrace_ops
 	if (unlikely(!done))
 		kmag_chain_call(ip, site, sp, kmag_hooked_argument(regs, 0),
 				kmag_hooked_argument(regs, 1));
+}
+
+static __always_inline bool kmag_count_known_handoff(struct kmag_call call)
+{
+	if (kmag_shadow_covers(call.shadow, call.sp))
+		kmag_chain_lookup(raw_cpu_read(kmag_this_chain_cpu), &call);
+	if (!call.link)
+		return false;
+	/* If few functions are hooked, no call may come to drop the dead frames. */
+	WRITE_ONCE(call.shadow->newest, call.frame);
+	local64_inc(raw_cpu_ptr(&kmag_fastpath)->counts + call.link->node);
+	return true;
+}
+
+/* Count a hand-off like a call of @target from @site, but push no frame. */
+void kmag_chain_handoff(enum kmag_handoff kind, unsigned long target, unsigned long site,
+			unsigned long sp)
+{
+	enum kmag_context context;
+	unsigned long flags;
+
+	preempt_disable_notrace();
+	context = kmag_context_now();
+	if (raw_cpu_read(kmag_active_table[context]) && kmag_key_fits(target) &&
+	    !kmag_count_known_handoff(kmag_call_of(target, site, sp, context))) {
+		raw_local_irq_save(flags);
+		kmag_handoff_slowpath(kind, target, site, sp);
+		raw_local_irq_restore(flags);
+	}
+	preempt_enable_notrace();
 }

@@ -57,13 +57,12 @@ static __always_inline void kmag_chain_lookup(struct kmag_chain_cpu *pcpu, struc
 	u64 hash;
 
 	for (; frame > shadow->frames; frame--) {
-		unsigned long found = kmag_slot_peek(frame->slot, call->sp);
+		unsigned long slot = READ_ONCE(frame->slot), found = kmag_slot_peek(slot, call->sp);
 
 		if (!kmag_frame_is_intact(frame, found))
 			continue;
 		call->frame = frame;
-		call->link =
-			kmag_tree_find(buckets, call->key, frame->node, frame->slot - call->sp);
+		call->link = kmag_tree_find(buckets, call->key, frame->node, slot - call->sp);
 		if (call->link && !kmag_peek_is_unsure(found))
 			return;
 

@@ -64,8 +64,9 @@ static void kmag_release_level(struct kmag_level *level)
 }
 
 /*
- * The fast paths have no recursion guard, and would count the unwinder's calls. NMIs do not take
- * them, and are not muted, since a real one may interrupt a breakpoint's handler.
+ * The fast paths have no recursion guard, and would count the unwinder's calls. NMI context is
+ * not muted, since a real NMI may interrupt a breakpoint's handler; it gets no cached shadow
+ * instead.
  */
 static noinline void kmag_unwind_muted(struct kmag_chain_cpu *pcpu, struct kmag_call *call)
 {
@@ -192,22 +193,19 @@ void kmag_chain_slowpath(unsigned long ip, unsigned long site, unsigned long sp,
 		kmag_release_level(level);
 }
 
-/* Count a hand-off like a call of @target from @site, but push no frame. Interrupts are off. */
-void kmag_chain_handoff(enum kmag_handoff kind, unsigned long target, unsigned long site,
-			unsigned long sp)
+/* See kmag_chain_handoff(). */
+void kmag_handoff_slowpath(enum kmag_handoff kind, unsigned long target, unsigned long site,
+			   unsigned long sp)
 {
 	struct kmag_chain_cpu *pcpu = raw_cpu_read(kmag_this_chain_cpu);
 	struct kmag_call call = { .site = site, .sp = sp, .flags = KMAG_LINK_HANDOFF, .kind = kind };
 	enum kmag_context context = kmag_context_now();
 
-	if (!kmag_table_for_call(0, &context) || !kmag_key_fits(target) ||
-	    !kmag_claim_level(kmag_level_of(pcpu)))
+	if (!kmag_table_for_call(0, &context) || !kmag_claim_level(kmag_level_of(pcpu)))
 		return;
 	call.key = kmag_any_key(site, target, context);
 	kmag_locate_call(pcpu, &call);
-	/* If few functions are hooked, no call may come to drop the dead frames. */
-	if (call.frame)
-		call.shadow->newest = call.frame;
+
 	kmag_count_handoff(pcpu, call.link);
 	kmag_release_level(kmag_level_of(pcpu));
 }

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* How any call or hand-off reaches the tree of chains. The caller has interrupts off. */
+/* The slow paths, which can count any call or hand-off. The caller has interrupts off. */
 #ifndef KMAG_CHAINS_CHAIN_SLOWPATH_H
 #define KMAG_CHAINS_CHAIN_SLOWPATH_H
 
@@ -8,8 +8,8 @@
 
 void kmag_chain_slowpath(unsigned long ip, unsigned long site, unsigned long sp,
 			 const unsigned long *arguments);
-void kmag_chain_handoff(enum kmag_handoff kind, unsigned long target, unsigned long site,
-			unsigned long sp);
+void kmag_handoff_slowpath(enum kmag_handoff kind, unsigned long target, unsigned long site,
+			   unsigned long sp);
 
 /* In the tests' build, tests/check/check.c compares each chain with the kernel's unwinder. */
 #ifdef KMAG_CHECK

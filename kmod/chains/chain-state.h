@@ -13,10 +13,7 @@
 
 #define KMAG_STALE_BITS 10
 
-/*
- * One CPU's state. While it counts, only that CPU changes it, and but for @counts with
- * interrupts off.
- */
+/* One CPU's state. While it counts, only that CPU changes it, except for @summed. */
 struct kmag_chain_cpu {
 	struct kmag_chains *chains;
 

@@ -7,6 +7,9 @@
 #include "base/memory.h"
 #include "chains/chain-tree.h"
 
+/* The fast paths need more buckets than nodes; see kmag_bucket_of(). */
+static_assert(KMAG_ENTRIES_MIN >= KMAG_FIRST_NODE);
+
 static size_t kmag_nr_buckets(unsigned int entries)
 {
 	return roundup_pow_of_two(2 * entries);
@@ -58,8 +61,9 @@ static bool kmag_same_node(const struct kmag_link *link, const struct kmag_link 
 }
 
 /*
- * Find or add a link like @wanted. Returns NULL if it is new and the tree is full. With @outside, a
- * link that is not of a known node leads to KMAG_OUTSIDE.
+ * Find or add a link like @wanted. Returns NULL if it is new and the tree is full. A new link
+ * leads to the node of another link with the same key and parent. If there is none, it leads to
+ * a new node, or with @outside to KMAG_OUTSIDE.
  *
  * A new link goes to the end of its bucket, since the busiest links tend to be added first.
  */

@@ -13,7 +13,7 @@
 #include "chains/shadow-stack.h"
 
 struct kmag_fastpath_cache {
-	/* The shadow to try; never NULL. The real stack of each is alive, and may be read. */
+	/* The shadow to try; never NULL. While a table is active, its real stack may be read. */
 	struct kmag_shadow *recent[KMAG_NR_CONTEXTS];
 	struct kmag_buckets buckets;
 	local64_t *counts; /* this CPU's count of each node */
@@ -24,12 +24,9 @@ DECLARE_PER_CPU(struct kmag_fastpath_cache, kmag_fastpath);
 /* A shadow stack without frames, which sends every call to the slow path. */
 extern struct kmag_shadow kmag_no_shadow;
 
-/*
- * Forget the cached shadows of @cpu, which is this CPU or an offline one, and cache @buckets
- * and @counts.
- */
-static inline void kmag_fastpath_reset(int cpu, const struct kmag_buckets *buckets,
-				       local64_t *counts)
+/* Set up the cache of @cpu, which is this CPU or an offline one. */
+static inline void kmag_fastpath_init(int cpu, const struct kmag_buckets *buckets,
+				      local64_t *counts)
 {
 	struct kmag_fastpath_cache *cache = per_cpu_ptr(&kmag_fastpath, cpu);
 	int i;

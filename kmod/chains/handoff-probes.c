@@ -39,18 +39,14 @@ static void kmag_on_softirq(void *chains, unsigned int nr)
 	kmag_hand_off_softirq(nr);
 }
 
+/* try_to_wake_up() has preemption off, so the tree cannot be cleared while this holds a node. */
 static void kmag_on_waking(void *data, struct task_struct *task)
 {
 	struct kmag_chains *chains = data;
-	unsigned long flags;
-	u32 node;
+	u32 node = kmag_is_counting() ? kmag_shadow_pool_asleep_in(chains->pool, task) : KMAG_ROOT;
 
-	/* Interrupts are still on here if a task wakes itself. */
-	raw_local_irq_save(flags);
-	node = kmag_is_counting() ? kmag_shadow_pool_asleep_in(chains->pool, task) : KMAG_ROOT;
 	if (node >= KMAG_FIRST_NODE)
 		kmag_hand_off(KMAG_HANDOFF_WAKEUP, KMAG_SLEEPER_TARGET(node));
-	raw_local_irq_restore(flags);
 }
 
 /*

@@ -3,10 +3,9 @@
 #ifndef KMAG_CHAINS_HANDOFF_PROBES_H
 #define KMAG_CHAINS_HANDOFF_PROBES_H
 
-#include <linux/irqflags.h>
-
 #include "base/key.h"
-#include "chains/chain-slowpath.h"
+#include "chains/chain-callback.h"
+#include "unwind/unwind.h"
 
 struct kmag_chains;
 struct kmag_tracepoints;
@@ -14,11 +13,9 @@ struct kmag_tracepoints;
 /* Inlined, so that _RET_IP_ is the probe's return address, which lies at the tracepoint. */
 static __always_inline void kmag_hand_off(enum kmag_handoff kind, unsigned long target)
 {
-	unsigned long flags;
-
-	raw_local_irq_save(flags);
 	kmag_chain_handoff(kind, target, _RET_IP_, KMAG_OWN_SLOT);
-	raw_local_irq_restore(flags);
+	/* No tail call: the unwinder must find the probe's frame. */
+	barrier();
 }
 
 static __always_inline void kmag_hand_off_softirq(unsigned int nr)

@@ -88,20 +88,25 @@ static bool kmag_way_is_unused(struct kmag_pool_set *set, int way)
 	return !atomic_read_acquire(&set->ways[way].users);
 }
 
-/* Returns a free way; or else one that no CPU is using; or else -1. */
-static int kmag_choose_way(struct kmag_pool_set *set)
+/* Give @task a free way, or else one that no CPU is using. Returns -1 if there is none. */
+static noinline int kmag_take_way(struct kmag_pool_set *set, const struct task_struct *task)
 {
 	int i, way;
 
 	for (way = 0; way < KMAG_WAYS; way++)
 		if (!set->tasks[way] && kmag_way_is_unused(set, way))
-			return way;
+			goto found;
 	for (i = 0; i < KMAG_WAYS; i++) {
 		way = set->hand++ % KMAG_WAYS;
 		if (kmag_way_is_unused(set, way))
-			return way;
+			goto found;
 	}
 	return -1;
+
+found:
+	kmag_task_shadow_init(&set->ways[way], task);
+	WRITE_ONCE(set->tasks[way], task);
+	return way;
 }
 
 /*
@@ -117,15 +122,11 @@ struct kmag_task_shadow *kmag_shadow_pool_get(struct kmag_shadow_pool *pool,
 
 	kmag_spin_lock(&set->lock);
 	way = kmag_find_way(set, task);
-	if (way < 0) {
-		way = kmag_choose_way(set);
-		if (way >= 0)
-			kmag_task_shadow_init(&set->ways[way], task);
-	}
+	if (way < 0)
+		way = kmag_take_way(set, task);
 	if (way >= 0) {
 		own = &set->ways[way];
 		WRITE_ONCE(own->asleep_in, KMAG_ROOT);
-		WRITE_ONCE(set->tasks[way], task);
 		atomic_inc(&own->users);
 	}
 	kmag_spin_unlock(&set->lock);
@@ -156,7 +157,10 @@ u32 kmag_shadow_pool_asleep_in(struct kmag_shadow_pool *pool, const struct task_
 
 	if (way < 0)
 		return KMAG_ROOT;
-	/* Pairs with kmag_chain_note_sleep(): if another task wrote the node, it owns the way. */
+	/*
+	 * The way may be evicted meanwhile. Pairs with kmag_chain_note_sleep(), so that a node
+	 * of the new owner comes with the new owner's name in @tasks.
+	 */
 	node = smp_load_acquire(&set->ways[way].asleep_in);
 	return READ_ONCE(set->tasks[way]) == task ? node : KMAG_ROOT;
 }

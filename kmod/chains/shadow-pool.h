@@ -3,7 +3,7 @@
  * Tasks share a fixed pool of shadow stacks. A task whose shadow was evicted, or that ran
  * without being counted, gets a fresh one, which the unwinder fills.
  *
- * Callers of the functions that take a task or a shadow have interrupts off.
+ * Callers of kmag_shadow_pool_get() and kmag_shadow_pool_forget() have interrupts off.
  */
 #ifndef KMAG_KMOD_CHAINS_SHADOW_POOL_H
 #define KMAG_KMOD_CHAINS_SHADOW_POOL_H

@@ -51,7 +51,7 @@ static __always_inline bool kmag_shadow_covers(const struct kmag_shadow *shadow,
 static __always_inline struct kmag_frame *kmag_shadow_above(const struct kmag_shadow *shadow,
 							    unsigned long sp)
 {
-	struct kmag_frame *frame = shadow->newest;
+	struct kmag_frame *frame = READ_ONCE(shadow->newest);
 
 	while (frame->slot <= sp)
 		frame--;

@@ -5,6 +5,7 @@
 #include "chains/task-switch.h"
 #include "count/active-table.h"
 
+/* Is @own from the pool, and no spare? This CPU holds each such shadow that it points to. */
 static bool kmag_is_pooled(const struct kmag_task_shadow *own)
 {
 	return own && atomic_read(&own->users);
@@ -81,8 +82,11 @@ void kmag_chains_set_task(struct kmag_chains *chains, int cpu, const struct task
 	if (!pcpu)
 		return;
 
-	per_cpu(kmag_this_chain_cpu, cpu) = pcpu;
-	kmag_fastpath_reset(cpu, &chains->tree.buckets, pcpu->counts);
+	/* Has the CPU had no task since kmag_chains_restart()? */
+	if (!pcpu->running) {
+		per_cpu(kmag_this_chain_cpu, cpu) = pcpu;
+		kmag_fastpath_init(cpu, &chains->tree.buckets, pcpu->counts);
+	}
 	if (!task)
 		return;
 	if (task == current)
@@ -91,6 +95,8 @@ void kmag_chains_set_task(struct kmag_chains *chains, int cpu, const struct task
 		kmag_switch_task(pcpu, task, counted);
 	pcpu->counted = counted;
 	kmag_fastpath_set_shadow(KMAG_TASK, &pcpu->running->shadow);
+	kmag_fastpath_set_shadow(KMAG_SOFTIRQ, NULL);
+	kmag_fastpath_set_shadow(KMAG_HARDIRQ, NULL);
 }
 
 /* Note the node in which the running task goes to sleep. @sp is the slot of the probe's call. */

@@ -153,6 +153,7 @@ static int kmag_device_status(struct kmag_recording *rec, void __user *arg)
 	int cpu;
 
 	mutex_lock(&kmag_lock);
+	kmag_chains_sum_pairs(rec->chains, &rec->counts);
 	for_each_cpu(cpu, rec->counts.cpumask) {
 		status.calls += kmag_counts_counted(&rec->counts, cpu);
 		status.dropped += kmag_counts_dropped(&rec->counts, cpu);

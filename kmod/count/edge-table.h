@@ -2,9 +2,9 @@
 /*
  * One CPU's count of each edge: a hash table with linear probing, at most half full.
  *
- * Only the owning CPU counts, but from any context, so one update may interrupt another at any
- * instruction. Claiming a slot and incrementing it are each atomic, which makes that safe
- * without a lock. Any CPU may read.
+ * The owning CPU counts from any context, so one update may interrupt another at any instruction.
+ * Claiming a slot and incrementing it are each atomic, which makes that safe without a lock. Any
+ * CPU may read. With chains, any CPU may also add, and all do so with kmag_table_add().
  *
  * Slots never move. Removing one can cut another key off from its home slot. That key is then
  * inserted a second time, so readers add up the slots with equal keys.

@@ -34,7 +34,10 @@ static unsigned long kmag_trampoline_for(const struct kmag_config *config)
 						       kmag_direct_trampoline);
 }
 
-/* The trampoline reads the mask after it has found a table, so it never has another table's. */
+/*
+ * Nothing counts meanwhile, and the trampoline reads the mask only once it has found an active
+ * table. So the mask always fits that table.
+ */
 static void kmag_set_direct_mask(unsigned int entries)
 {
 	WRITE_ONCE(kmag_direct_mask, kmag_table_mask(entries));

@@ -77,6 +77,9 @@ static void kmag_scope_apply(struct kmag_scope *scope, int cpu, struct task_stru
 	if (scope->chains && enabled)
 		kmag_chains_set_task(scope->chains, cpu, task, contexts & BIT(KMAG_TASK));
 	kmag_set_active_tables(cpu, scope->counts->cpus[cpu].table, contexts);
+	/* The chains miss task switches from here on, so no softirq may count before the IPI comes. */
+	if (unlikely(!enabled) && scope->softirqs)
+		per_cpu_ptr(scope->softirqs, cpu)->table = NULL;
 }
 
 /* After kmag_scope_apply() on this CPU: if @task is in a softirq handler, that handler decides. */

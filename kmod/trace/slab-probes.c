@@ -45,7 +45,9 @@ static void kmag_on_cache_free(void *tracer, unsigned long call_site, const void
 static void kmag_on_kmalloc(void *tracer, unsigned long call_site, const void *ptr,
 			    size_t bytes_req, size_t bytes_alloc, gfp_t gfp_flags, int node)
 {
-	kmag_on_bytes(tracer, KMAG_EVENT_REUSE, ptr, bytes_alloc);
+	/* The tracepoint also fires for a failed allocation, whose size may be anything. */
+	if (ptr)
+		kmag_on_bytes(tracer, KMAG_EVENT_REUSE, ptr, bytes_alloc);
 }
 
 static void kmag_on_cache_alloc(void *tracer, unsigned long call_site, const void *ptr,

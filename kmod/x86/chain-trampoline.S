@@ -50,11 +50,11 @@
 .Lcompare\@:
 	cmp	%r11, LINK_KEY(link)
 	jne	.Lnext\@
-	/* The flags and the kind are the upper half of this word. */
+	/* The link's flags and kind are the upper half: they must be 0, or those of SYSCALL_GAP. */
 	cmp	%edx, LINK_GAP(link)
 	jne	.Lnext\@
 
-	/* No new greatest depth? That also shows that the call is on the shadow's stack. */
+	/* No new greatest depth? A depth has 16 bits, so the whole gap has been compared too. */
 	lea	SLOT, %r11
 	movzwl	LINK_STACK(link), %edx
 	add	%r11, %rdx
@@ -86,6 +86,7 @@
 	RETURN_PREEMPTIBLE
 
 .Loverwritten\@:
+	/* As in kmag_frame_is_intact(). The root frame is never intact. */
 	cmp	kmag_return_hooks(%rip), %rax
 	je	.Lintact\@
 	cmp	kmag_return_hooks + 8(%rip), %rax
@@ -94,7 +95,7 @@
 	jne	.Lpop\@
 	xor	%edx, %edx
 .Lroot\@:
-	/* The root's slot lies above all stacks, so the shadow's may be below this one. */
+	/* A root has no gap to check, so check that the call lies below the shadow's top. */
 	cmp	SHADOW_TOP(shadow), %r11
 	jb	.Lintact\@
 	jmp	.Lleave\@

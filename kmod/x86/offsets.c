@@ -9,6 +9,7 @@
 #include "count/edge-table.h"
 
 static_assert(KMAG_CALLEE_BIAS == MCOUNT_INSN_SIZE);
+static_assert(offsetof(struct kmag_link, kind) == offsetof(struct kmag_link, gap) + 3);
 
 static void __used kmag_offsets(void)
 {

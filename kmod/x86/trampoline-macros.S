@@ -59,7 +59,7 @@
 	FRAMES_END
 .endm
 
-/* The equivalent of kmag_key(), once \pushed bytes lie above the trampoline's return address. */
+/* The equivalent of kmag_key(), in a trampoline that has pushed \pushed bytes. */
 .macro MAKE_KEY key, context, pushed=0
 	mov	\pushed + 8(%rsp), \key
 	shl	$SITE_SHIFT, \key

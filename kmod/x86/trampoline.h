@@ -24,7 +24,7 @@ static __always_inline unsigned long kmag_trampoline_ip(const struct kmag_trampo
 void kmag_direct_trampoline(void);
 void kmag_chain_trampoline(void);
 
-/* The mask that all tables have. It is set when the direct engine is registered. */
+/* The mask that all tables have. It is set before a recording of the direct engine counts. */
 extern unsigned long kmag_direct_mask;
 
 void kmag_direct_miss(const struct kmag_trampoline_regs *regs);

@@ -31,8 +31,7 @@ void native_init(unsigned int chain_entries)
 		out_of_memory();
 	kmag_direct_mask = native_table->mask;
 	kmag_active_table[KMAG_TASK] = native_table;
-	kmag_fastpath_reset(0, &native_tree.buckets,
-			    vzalloc(native_tree.limit * sizeof(local64_t)));
+	kmag_fastpath_init(0, &native_tree.buckets, vzalloc(native_tree.limit * sizeof(local64_t)));
 	native_misses = 0;
 }
 
