@@ -131,10 +131,10 @@ guest_time_and_interrupt()
 	rm snap
 	mkfifo keys
 	# A background job would ignore SIGINT, and a shell around kmag would die of it.
-	env --default-signal=INT script -qec "exec kmag record --no-resolve -o snap --function schedule" /dev/null <keys >screen &
+	env --default-signal=INT script -qec "exec kmag record --no-resolve -o snap --chains --function schedule" /dev/null <keys >screen &
 	recorder=$!
 	exec 3>keys
-	wait_until grep -q "of 10.0 s: .* calls" screen
+	wait_until grep -q "of 10.0 s: [1-9].* calls" screen
 	printf '\003' >&3
 	wait $recorder
 	has screen "stopped by SIGINT" "wrote snap"
