@@ -18,13 +18,13 @@ declare -A groups=(
 		bzip2 lz4 golang-go valgrind zsh groff-base sudo"
 	[browser]="chromium firefox-esr"
 	[node]="nodejs npm"
-	[bench]="llvm time binutils bpftrace linux-perf dwarfdump mawk"
+	[bench]="llvm time binutils bpftrace linux-perf dwarfdump mawk clang libbpf-dev"
 	[fuzz]="clang libclang-rt-dev"
 	[stress]="procps bc bison flex libelf-dev libssl-dev pahole python3"
 	[machine]="clang-19 kexec-tools util-linux"
 	[deb]="build-essential debhelper dh-dkms lintian"
 	[release]="debootstrap git"
-	[lint]="clang-format clang-tidy shellcheck sparse binutils"
+	[lint]="clang-format clang-tidy shellcheck sparse binutils libbpf-dev"
 )
 
 if ! command -v dpkg-query >/dev/null; then

@@ -85,7 +85,7 @@ stress:
 bench: export COST_SERIES = $(SERIES) $(if $(filter file,$(origin SERIES)),7.x 6.12-arm64)
 bench:
 	@scripts/deps.sh build draw lab bench $(findstring arm64,$(COST_SERIES))
-	@+$(BUILD) tools build/workload build/replay $(COST_SERIES:%=lab-%)
+	@+$(BUILD) tools build/workload build/replay build/bpf-pairs $(COST_SERIES:%=lab-%)
 	@tests/bench/run.sh '$(or $(ONLY),*)'
 
 lint:
@@ -128,6 +128,14 @@ build/workload build/fentry: build/%: tests/workload/%.c
 	@mkdir -p $(@D)
 	@$(COMPILE) -static $< -o $@
 
+BPF_FLAGS = -target bpf -mcpu=v3 -O2 -g -Wall -Wextra -idirafter /usr/include/x86_64-linux-gnu
+build/pairs.bpf.o: tests/bench/bpf/pairs.bpf.c tests/bench/bpf/pairs.h
+	@mkdir -p $(@D)
+	@clang $(BPF_FLAGS) -c $< -o $@
+
+build/bpf-pairs: tests/bench/bpf/loader.c tests/bench/bpf/pairs.h | build/pairs.bpf.o
+	@$(COMPILE) $< -lbpf -o $@
+
 build/san/%.o: %.c build/flags | $(SHIMS)
 	@mkdir -p $(@D)
 	@$(COMPILE) $(SANITIZE) $(if $(filter user/%,$<),,$(UNIT_FLAGS)) -c $< -o $@
@@ -153,7 +161,7 @@ $(UNIT_TESTS): build/unit/%: build/san/tests/unit/%.o build/san/libkmag.a
 
 C_FILES = $(shell find include kmod user tests -name '*.[ch]')
 TIDY_FILES = $(SOURCES) $(wildcard tests/unit/*.c tests/workload/*.c tests/bench/*.c) \
-	     tests/native/native.c kmod/count/edge-table.c
+	     $(wildcard tests/bench/bpf/*.c) tests/native/native.c kmod/count/edge-table.c
 SHELL_FILES = .ci/run $(shell find scripts tests -name '*.sh' -o -name '*.bash')
 
 format:
@@ -183,5 +191,9 @@ lint-c/%: % | $(SHIMS)
 	@$(CC) $(KMAG_CFLAGS) $(if $(filter user/%,$<),,$(UNIT_FLAGS)) -O2 -Werror -S $< -o /dev/null
 	@out=$$(clang-tidy --quiet $< -- $(KMAG_CFLAGS) $(if $(filter user/%,$<),,$(UNIT_FLAGS)) 2>&1) || \
 		{ echo "$$out"; false; }
+
+lint-c/%.bpf.c: %.bpf.c
+	@clang $(BPF_FLAGS) -Werror -S $< -o /dev/null
+	@out=$$(clang-tidy --quiet $< -- $(BPF_FLAGS) 2>&1) || { echo "$$out"; false; }
 
 -include $(shell find build/san -name '*.d' 2>/dev/null)
