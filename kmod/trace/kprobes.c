@@ -6,6 +6,7 @@
 #include <linux/cpu.h>
 #include <linux/kallsyms.h>
 #include <linux/slab.h>
+#include <linux/workqueue.h>
 
 #include "base/mutex.h"
 #include "trace/event-writer.h"
@@ -194,6 +195,34 @@ int kmag_points_attach(struct kmag_tracer *tracer)
 	return kmag_fprobe_attach(tracer);
 }
 
+struct kmag_disarm {
+	struct work_struct work;
+	struct kprobe *probe;
+	int err;
+};
+
+static void kmag_disarm_work(struct work_struct *work)
+{
+	struct kmag_disarm *disarm = container_of(work, struct kmag_disarm, work);
+
+	disarm->err = disable_kprobe(disarm->probe);
+}
+
+/*
+ * disable_kprobe(), in a worker. ftrace allocates to disarm a probe, and the probe stays for good if
+ * that fails, as it can in a recorder that the OOM killer has chosen.
+ */
+static int kmag_disarm_kprobe(struct kprobe *probe)
+{
+	struct kmag_disarm disarm = { .probe = probe };
+
+	INIT_WORK_ONSTACK(&disarm.work, kmag_disarm_work);
+	queue_work(system_long_wq, &disarm.work);
+	flush_work(&disarm.work);
+	destroy_work_on_stack(&disarm.work);
+	return disarm.err;
+}
+
 /*
  * Calls in progress keep their return hooks. That is safe: unregistering disconnects those
  * hooks from kmag's handlers, and waits for the handlers that are running.
@@ -218,7 +247,7 @@ int kmag_points_detach(struct kmag_tracer *tracer)
 		 * Disable first, since unregistering hides a failure to disarm the probe, and
 		 * may then free return hooks that are still in use.
 		 */
-		if (disable_kprobe(&point->probe.kp))
+		if (kmag_disarm_kprobe(&point->probe.kp))
 			kmag_tracer_pin(tracer);
 		else if (point->type == KMAG_POINT_LINE)
 			lines[nr_lines++] = &point->probe.kp;

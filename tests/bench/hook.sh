@@ -46,14 +46,8 @@ bench_cost_hook()
 	local figures
 
 	figures=$(scripts/vm.sh --kernel "$kernel" --icount --timeout 1200 -- tests/bench/guest.sh "build/lab/$series")
-	# The figures are local, so that no kernel shows another's.
-	eval "local ${figures//$'\n'/ }"
+	eval "$figures"
 	print_costs
 	target "a scope, per call" "$scoped - $kmag" '<=' 1
-	if [[ $series != *-arm64 ]]; then
-		check_x86_costs
-		x86_chains=${x86_chains:-$chains}
-	elif [ -n "${x86_chains-}" ]; then
-		figure "chains / the same on x86-64" "$chains / $x86_chains"
-	fi
+	[[ $series == *-arm64 ]] || check_x86_costs
 }

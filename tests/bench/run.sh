@@ -43,10 +43,30 @@ run_matching()
 	done
 }
 
-for series in ${COST_SERIES:?}; do
+# measure_costs SERIES
+measure_costs()
+{
+	series=$1
 	kernel=$(scripts/kernel.sh "$series")
 	echo "Linux ${kernel##*/}"
 	run_matching bench_cost_
+	return $missed
+}
+
+# Costs are counts of instructions, which the host's load cannot change, so two kernels run at once.
+mkdir -p build/bench
+read -ra waiting <<<"${COST_SERIES:?}"
+declare -A job
+while [ ${#waiting[@]} -gt 0 ]; do
+	for series in "${waiting[@]:0:2}"; do
+		measure_costs "$series" >"build/bench/costs-$series" &
+		job[$series]=$!
+	done
+	for series in "${waiting[@]:0:2}"; do
+		wait "${job[$series]}" || missed=1
+		cat "build/bench/costs-$series"
+	done
+	waiting=("${waiting[@]:2}")
 done
 for series in ${SERIES:?}; do
 	kernel=$(scripts/kernel.sh --debug "$series")
