@@ -73,8 +73,9 @@ has_no_interrupts()
 {
 	local count=2500 storm=0
 
-	# Find a command that is long enough to be hit by them all. hardirq context asks for them.
-	while [ "$storm" -lt 30 ] || ! has_packets snap; do
+	# Find a command that is long enough to be hit by them all, and far more often than it wakes
+	# a task itself. hardirq context asks for them.
+	while [ "$storm" -lt 100 ] || ! has_packets snap; do
 		count=$((count * 4))
 		holds "$count < 1e8"
 		record_getppid $count "$@" --context task,softirq,hardirq
