@@ -44,12 +44,18 @@ static __always_inline bool kmag_try_count(const struct kmag_call *call, u8 harm
 /* The common case: the newest frame above the call is the caller's, and the link heads its bucket. */
 static __always_inline bool kmag_count_first(struct kmag_call call)
 {
+	unsigned long slot;
+
 	call.frame = kmag_shadow_above(call.shadow, call.sp);
 	call.link = READ_ONCE(
 		*kmag_bucket_of(&raw_cpu_ptr(&kmag_fastpath)->buckets, call.key, call.frame->node));
-	/* The key implies the parent. No gap matches for the root frame, or for another stack's. */
-	return call.link->key == call.key && call.sp + call.link->gap == call.frame->slot &&
-	       kmag_frame_has_site(call.frame, kmag_slot_peek_near(call.frame->slot, call.sp)) &&
+	slot = READ_ONCE(call.frame->slot);
+	/*
+	 * The key implies the parent, and no gap matches for the root frame. The test of the depth in
+	 * kmag_try_count() rejects a call on another stack than the shadow's.
+	 */
+	return call.link->key == call.key && call.sp + call.link->gap == slot &&
+	       kmag_frame_has_site(call.frame, kmag_slot_peek_near(slot, call.sp)) &&
 	       kmag_try_count(&call, 0);
 }
 

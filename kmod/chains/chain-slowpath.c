@@ -205,7 +205,9 @@ void kmag_handoff_slowpath(enum kmag_handoff kind, unsigned long target, unsigne
 		return;
 	call.key = kmag_any_key(site, target, context);
 	kmag_locate_call(pcpu, &call);
-
+	/* Drop the frames that the unwinder has proved dead, or the task may seem to sleep in one. */
+	if (call.frame)
+		WRITE_ONCE(call.shadow->newest, call.frame);
 	kmag_count_handoff(pcpu, call.link);
 	kmag_release_level(kmag_level_of(pcpu));
 }

@@ -105,7 +105,9 @@ static noinline int kmag_take_way(struct kmag_pool_set *set, const struct task_s
 
 found:
 	kmag_task_shadow_init(&set->ways[way], task);
-	WRITE_ONCE(set->tasks[way], task);
+	WRITE_ONCE(set->ways[way].asleep_in, KMAG_ROOT);
+	/* Pairs with kmag_shadow_pool_asleep_in(), which must not see the last owner's node. */
+	smp_store_release(&set->tasks[way], task);
 	return way;
 }
 
@@ -157,6 +159,8 @@ u32 kmag_shadow_pool_asleep_in(struct kmag_shadow_pool *pool, const struct task_
 
 	if (way < 0)
 		return KMAG_ROOT;
+	/* Pairs with kmag_take_way(). */
+	smp_rmb();
 	/*
 	 * The way may be evicted meanwhile. Pairs with kmag_chain_note_sleep(), so that a node
 	 * of the new owner comes with the new owner's name in @tasks.

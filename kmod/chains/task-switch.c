@@ -5,7 +5,7 @@
 #include "chains/task-switch.h"
 #include "count/active-table.h"
 
-/* Is @own from the pool, and no spare? This CPU holds each such shadow that it points to. */
+/* Is @own from the pool? A CPU holds its pooled shadows, so they have users; a spare has none. */
 static bool kmag_is_pooled(const struct kmag_task_shadow *own)
 {
 	return own && atomic_read(&own->users);

@@ -77,7 +77,10 @@ static void kmag_scope_apply(struct kmag_scope *scope, int cpu, struct task_stru
 	if (scope->chains && enabled)
 		kmag_chains_set_task(scope->chains, cpu, task, contexts & BIT(KMAG_TASK));
 	kmag_set_active_tables(cpu, scope->counts->cpus[cpu].table, contexts);
-	/* The chains miss task switches from here on, so no softirq may count before the IPI comes. */
+	/*
+	 * Once disabled, the chains miss task switches. Keep softirq.c from counting with a stale
+	 * shadow until kmag_scope_apply_all() reaches this CPU.
+	 */
 	if (unlikely(!enabled) && scope->softirqs)
 		per_cpu_ptr(scope->softirqs, cpu)->table = NULL;
 }

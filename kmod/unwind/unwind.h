@@ -88,7 +88,7 @@ struct kmag_range kmag_function_at(unsigned long addr, char *symbol);
  * slot is @sp. If no call in progress has @slot, the result is arbitrary.
  *
  * kmag_slot_peek_near() is quicker, but may give 0 unless @slot is that of the very function that
- * makes the call. Both slots must lie on the current stack.
+ * makes the call. Both slots must lie on stacks that are in use.
  */
 #ifdef CONFIG_X86_64
 
@@ -114,7 +114,10 @@ static inline bool kmag_call_is_in(struct kmag_stack *stack, unsigned long site,
 
 #include <asm/pointer_auth.h>
 
-/* The caller's frame record lies at @sp. It is in no pt_regs, since entry code calls no hook. */
+/*
+ * The caller's frame record lies at @sp. Exception handlers are not hooked, so it never holds an
+ * interrupted pc. A new task's last record is zero, and matches no slot.
+ */
 static __always_inline unsigned long kmag_slot_peek_near(unsigned long slot, unsigned long sp)
 {
 	const unsigned long *record = (const unsigned long *)sp - 1;

@@ -54,7 +54,7 @@
 	cmp	%edx, LINK_GAP(link)
 	jne	.Lnext\@
 
-	/* No new greatest depth? A depth has 16 bits, so the whole gap has been compared too. */
+	/* Leave at a new greatest depth. That also rejects a gap over 16 bits that passed as flags. */
 	lea	SLOT, %r11
 	movzwl	LINK_STACK(link), %edx
 	add	%r11, %rdx
