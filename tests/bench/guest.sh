@@ -26,8 +26,6 @@ compile()
 	local TIMEFORMAT='(%3U + %3S)'
 
 	on_x86 || return 0
-	
-
 	{ time cc -O1 -D_GNU_SOURCE -c "$TOP/tests/workload/workload.c" -o compiled.o; } 2>&1
 }
 
