@@ -69,6 +69,7 @@ void native_miss(const struct native_call *call)
 /* Count @call beneath the newest intact frame. In the module, the unwinder confirms that frame. */
 void native_chain_miss(const struct native_call *call)
 {
+	/* NOLINTNEXTLINE(performance-no-int-to-ptr): a stream of calls keeps 32-bit addresses */
 	struct kmag_shadow *shadow = (void *)(uintptr_t)call->shadow;
 	struct kmag_frame *frame = kmag_shadow_above(shadow, call->slot);
 	struct kmag_link wanted = { .key = native_key(call) }, *link;

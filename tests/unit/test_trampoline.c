@@ -60,7 +60,7 @@ static void counts_known_chains_by_itself(void **state)
 
 static void skips_an_overwritten_frame_but_no_return_hook(void **state)
 {
-	unsigned long *slot = (unsigned long *)(shadow->top - 400);
+	unsigned long *slot = (void *)shadow - 400;
 
 	kmag_note_return_hook(TEXT + 1);
 	kmag_note_return_hook(TEXT + 2);
