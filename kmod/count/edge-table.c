@@ -47,7 +47,7 @@ static __always_inline struct kmag_slot *kmag_table_get(struct kmag_table *table
 	unsigned long offset;
 
 	for (offset = kmag_hash(key);; offset += sizeof(struct kmag_slot)) {
-		struct kmag_slot *slot = kmag_table_at(table, offset);
+		struct kmag_slot *slot = kmag_table_at(table, offset & table->mask);
 		u64 owner = READ_ONCE(slot->key);
 
 		if (unlikely(!owner)) {

@@ -81,21 +81,24 @@ static __always_inline unsigned long kmag_hash(u64 key)
 	return key * KMAG_HASH_FACTOR >> KMAG_HASH_SHIFT;
 }
 
+/* @offset is a hash that table->mask has been applied to. */
 static __always_inline struct kmag_slot *kmag_table_at(struct kmag_table *table,
 						       unsigned long offset)
 {
-	return (void *)table->slots + (offset & table->mask);
+	return (void *)table->slots + offset;
 }
 
 /* Count @key if it lies in its home slot, as nearly all do. Returns false otherwise. */
 static __always_inline bool kmag_table_count_fast(struct kmag_table *table, u64 key)
 {
-	struct kmag_slot *slot = kmag_table_at(table, kmag_hash(key));
+	unsigned long offset = kmag_hash(key) & table->mask;
 
 	/* READ_ONCE() would keep the compiler from folding the load into the compare. */
-	if (unlikely(data_race(slot->key != key)))
+	if (unlikely(data_race(kmag_table_at(table, offset)->key != key)))
 		return false;
-	local64_inc(&slot->calls);
+	/* Two indexed operands are quicker than computing the slot's address for both. */
+	OPTIMIZER_HIDE_VAR(offset);
+	local64_inc(&kmag_table_at(table, offset)->calls);
 	return true;
 }
 

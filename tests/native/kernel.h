@@ -30,6 +30,7 @@ typedef int32_t s32;
 #define likely(condition) __builtin_expect(!!(condition), 1)
 #define unlikely(condition) __builtin_expect(condition, 0)
 #define data_race(expression) (expression)
+#define OPTIMIZER_HIDE_VAR(var) __asm__("" : "+r"(var))
 #define cond_resched() ((void)0)
 
 #define READ_ONCE(x) __atomic_load_n(&(x), __ATOMIC_RELAXED)
