@@ -76,6 +76,9 @@ void graph_free(struct graph *graph)
 	keymap_free(&graph->edge_ids);
 
 	vec_free(&graph->path_nodes);
+	free(graph->path_counts.own);
+	free(graph->path_counts.inclusive);
+	free(graph->walk_order);
 	free(graph->path_node_of);
 	free(graph->node_of);
 	*graph = (struct graph){};

@@ -91,6 +91,12 @@ struct path_node {
 	u64 inclusive; /* the count that it and all beneath it add */
 };
 
+/* Each has a value for each path node. */
+struct path_sums {
+	u64 *own; /* without what lies beneath the path node */
+	u64 *inclusive;
+};
+
 struct graph {
 	const struct profile *profile;
 	const struct metric *metric; /* of all the counts */
@@ -104,6 +110,8 @@ struct graph {
 	VEC(struct graph_edge) edges;
 	VEC(struct site_edge) site_edges;
 	VEC(struct path_node) path_nodes; /* none without chains */
+	struct path_sums path_counts; /* in @metric */
+	u32 *walk_order; /* the path nodes, depth first */
 	struct keymap edge_ids;
 };
 

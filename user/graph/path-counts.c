@@ -44,7 +44,7 @@ static struct path_marks *mark_paths(const struct graph *graph, const struct sel
 /* Call this after the hand-offs have been added. */
 void count_paths(struct graph *graph, const struct selection *selection)
 {
-	__cleanup(path_sums_free) struct path_sums sums = {};
+	struct path_sums *sums = &graph->path_counts;
 	__autofree struct path_marks *marks = NULL;
 	__autofree u64 *of_nodes = NULL;
 
@@ -54,10 +54,11 @@ void count_paths(struct graph *graph, const struct selection *selection)
 		graph->path_nodes.at[i].kept = marks[i].kept;
 		graph->path_nodes.at[i].adds = !selection->above.nr || marks[i].is_goal;
 	}
-	path_sums_init(&sums, graph, selection, graph->metric);
+	graph->walk_order = path_walk_order(graph);
+	path_sums_init(sums, graph, selection, graph->metric);
 	for (u32 i = 0; i < graph->path_nodes.nr; i++)
-		graph->path_nodes.at[i].inclusive = sums.inclusive[i];
-	of_nodes = sum_paths_by_node(graph, sums.inclusive);
+		graph->path_nodes.at[i].inclusive = sums->inclusive[i];
+	of_nodes = sum_paths_by_node(graph, sums->inclusive);
 	for (u32 i = 0; i < graph->nodes.nr; i++)
 		graph->nodes.at[i].inclusive = of_nodes[i];
 }
@@ -68,12 +69,8 @@ void count_paths(struct graph *graph, const struct selection *selection)
  */
 void count_samples_once(struct graph *graph)
 {
-	__autofree u64 *inclusive = xcalloc(graph->path_nodes.nr, sizeof(*inclusive));
-	__autofree u64 *of_edges = NULL;
+	__autofree u64 *of_edges = sum_paths_by_edge(graph, graph->path_counts.inclusive);
 
-	for (u32 i = 0; i < graph->path_nodes.nr; i++)
-		inclusive[i] = graph->path_nodes.at[i].inclusive;
-	of_edges = sum_paths_by_edge(graph, inclusive);
 	for (u32 i = 0; i < graph->edges.nr; i++)
 		graph->edges.at[i].calls = graph->edges.at[i].traffic = of_edges[i];
 	vec_for_each(node, &graph->nodes)

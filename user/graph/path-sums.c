@@ -14,8 +14,8 @@ struct value_walk {
 	void *context;
 };
 
-/* The path nodes in depth-first order. The caller frees the array. */
-static u32 *walk_order(const struct graph *graph)
+/* The path nodes in depth-first order. */
+u32 *path_walk_order(const struct graph *graph)
 {
 	u32 nr = graph->path_nodes.nr, *order = xcalloc(nr, sizeof(*order));
 	__autofree u32 *parents = xcalloc(nr, sizeof(*parents));
@@ -39,7 +39,7 @@ static bool *find_outermost(const struct graph *graph, const u32 *group_of, u32 
 	const struct path_node *paths = graph->path_nodes.at;
 	bool *outermost = xcalloc(graph->path_nodes.nr, sizeof(*outermost));
 	__autofree bool *on_path = xcalloc(nr_groups, sizeof(*on_path));
-	__autofree u32 *order = walk_order(graph);
+	const u32 *order = graph->walk_order;
 	u32 at = NONE;
 
 	for (u32 i = 0; i < graph->path_nodes.nr; i++) {

@@ -15,12 +15,6 @@ struct path_value {
 
 typedef void path_value_fn(struct path_value item, void *context);
 
-/* Each has a value for each path node. */
-struct path_sums {
-	u64 *own; /* without what lies beneath the path node */
-	u64 *inclusive;
-};
-
 void for_each_path_value(const struct graph *graph, const struct selection *selection,
 			 const struct metric *metric, path_value_fn *take, void *context);
 void path_sums_init(struct path_sums *sums, const struct graph *graph,
@@ -28,6 +22,7 @@ void path_sums_init(struct path_sums *sums, const struct graph *graph,
 void path_sums_free(struct path_sums *sums);
 
 /* The caller frees the arrays that these return. */
+u32 *path_walk_order(const struct graph *graph);
 bool *find_outermost_calls(const struct graph *graph);
 u64 *sum_path_groups(const struct graph *graph, const u64 *inclusive, const u32 *group_of,
 		     u32 nr_groups);

@@ -120,6 +120,7 @@ void graph_view_init(struct graph_view *view, const struct graph *graph,
 			list_node(view, i);
 }
 
+/* @view must outlive the copy. */
 void graph_view_copy(struct graph_view *copy, const struct graph_view *view)
 {
 	const struct graph *graph = view->graph;

@@ -24,6 +24,7 @@ void weights_init(struct weights *weights, const struct graph *graph, const stru
 	};
 }
 
+/* @weights must outlive the copy. */
 void weights_copy(struct weights *copy, const struct weights *weights, const struct graph *graph)
 {
 	*copy = (struct weights){
@@ -34,11 +35,8 @@ void weights_copy(struct weights *copy, const struct weights *weights, const str
 		.nodes_before = copy_of(weights->nodes_before, graph->nodes.nr),
 		.edges_before = copy_of(weights->edges_before, graph->edges.nr),
 		.ranks = copy_of(weights->ranks, graph->edges.nr),
+		.paths = weights->paths,
 	};
-	if (graph->path_nodes.nr)
-		copy->paths = (struct path_sums){ copy_of(weights->paths.own, graph->path_nodes.nr),
-						  copy_of(weights->paths.inclusive,
-							  graph->path_nodes.nr) };
 }
 
 void weights_free(struct weights *weights)
@@ -48,11 +46,13 @@ void weights_free(struct weights *weights)
 	free(weights->nodes_before);
 	free(weights->edges_before);
 	free(weights->ranks);
-	path_sums_free(&weights->paths);
+	if (weights->owns_paths)
+		path_sums_free(&weights->paths);
 }
 
 static void take_counts(struct weights *weights, const struct graph *graph)
 {
+	weights->paths = graph->path_counts;
 	for (u32 i = 0; i < graph->nodes.nr; i++)
 		weights->nodes[i] = graph->nodes.at[i].calls;
 	for (u32 i = 0; i < graph->edges.nr; i++) {
@@ -92,7 +92,12 @@ void weights_of_graph(struct weights *weights, const struct graph *graph,
 		      const struct selection *selection, const struct metric *metric)
 {
 	weights_init(weights, graph, metric);
-	path_sums_init(&weights->paths, graph, selection, metric);
-	(metric == graph->metric ? take_counts : take_path_sums)(weights, graph);
+	if (metric == graph->metric) {
+		take_counts(weights, graph);
+	} else {
+		path_sums_init(&weights->paths, graph, selection, metric);
+		weights->owns_paths = true;
+		take_path_sums(weights, graph);
+	}
 	weights->total = total_of(weights, graph);
 }

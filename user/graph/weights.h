@@ -14,6 +14,7 @@ struct weights {
 	/* For each edge, what pictures prune by. Unlike a weight it may be an estimate. */
 	u64 *ranks;
 	struct path_sums paths;
+	bool owns_paths; /* if not, they are the graph's, or those of the weights that were copied */
 };
 
 void weights_init(struct weights *weights, const struct graph *graph, const struct metric *metric);

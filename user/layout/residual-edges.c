@@ -52,15 +52,15 @@ static void add_handoff(struct residual_finder *f, const struct path_node *path_
 
 static void weigh(struct residual_finder *f, const struct graph_view *view)
 {
-	__autofree u64 *sums = sum_path_groups(view->graph, view->weights.paths.inclusive,
-					       f->edge_of, f->residual_edges.nr);
+	__autofree u64 *sums = NULL;
 
+	if (metric_is_per_stack(view->weights.metric))
+		sums = sum_path_groups(view->graph, view->weights.paths.inclusive, f->edge_of,
+				       f->residual_edges.nr);
 	vec_for_each(residual, &f->residual_edges) {
 		if (residual->is_handoff)
 			continue;
-		residual->weight = metric_is_per_stack(view->weights.metric) ?
-					   sums[residual - f->residual_edges.at] :
-					   residual->count;
+		residual->weight = sums ? sums[residual - f->residual_edges.at] : residual->count;
 		if (metric_is_per_stack(view->graph->metric) && !graph_view_is_reweighed(view))
 			residual->count = residual->weight;
 	}

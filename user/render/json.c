@@ -6,6 +6,16 @@ static bool is_plain(unsigned char c)
 	return c >= ' ' && c != '"' && c != '\\' && c != '<' && c != '>' && c != '&';
 }
 
+static void put_escaped(FILE *out, unsigned char c)
+{
+	static const char digits[] = "0123456789abcdef";
+	const char quoted[] = { '\\', c, '\0' };
+	const char coded[] = { '\\', 'u', '0', '0', digits[c >> 4], digits[c & 15], '\0' };
+
+	/* An SVG has thousands of these, for which fprintf() is slow. */
+	fputs_unlocked(c == '"' || c == '\\' ? quoted : coded, out);
+}
+
 /* NULL gives null. */
 static void put_string(FILE *out, const char *text)
 {
@@ -17,10 +27,8 @@ static void put_string(FILE *out, const char *text)
 	for (; *text; text++) {
 		if (is_plain(*text))
 			fputc_unlocked(*text, out);
-		else if (*text == '"' || *text == '\\')
-			fprintf(out, "\\%c", *text);
 		else
-			fprintf(out, "\\u%04x", *text);
+			put_escaped(out, *text);
 	}
 	fputc('"', out);
 }
