@@ -148,6 +148,18 @@ static void open_modules(struct resolver *r)
 		r->missing = finder_no_modules(&r->finder, &lacking, rejected);
 }
 
+/* The kernel's file is by far the largest, and at this point the only kind that is open. */
+static void read_kernel_ahead(struct read_ahead *ahead, const struct resolver *r)
+{
+	for (u32 i = 0; i < r->files.nr; i++) {
+		if (r->files.at[i]) {
+			read_ahead_start(ahead, r->files.at[i],
+					 make_queries(r->profile, i, r->files.at[i]));
+			return;
+		}
+	}
+}
+
 /**
  * debuginfo_resolve - add source information to the objects that lack it
  * @all_calls: also add the sites that never ran, of the functions that did
@@ -164,8 +176,12 @@ int debuginfo_resolve(struct profile *profile, const struct debug_search *search
 	finder_init(&r.finder, search, profile);
 	err = open_kernels(&r);
 	if (!err) {
+		struct read_ahead ahead = {};
+
+		read_kernel_ahead(&ahead, &r);
 		open_modules(&r);
 		resolve_call_targets(profile, r.files.at, all_calls);
+		read_ahead_finish(&ahead);
 	}
 	for (u32 i = 0; i < r.files.nr; i++) {
 		if (r.files.at[i] && !err) {

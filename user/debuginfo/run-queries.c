@@ -1,5 +1,4 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include <pthread.h>
 #include <sched.h>
 #include <stdatomic.h>
 #include <sys/mman.h>
@@ -95,7 +94,8 @@ static void prefetch(const struct query_run *run, const struct unit_index *index
 	}
 }
 
-static void find_units(struct query_run *run, query_list *queries)
+/* Returns false, and prefetches nothing, if .debug_aranges does not say where the units are. */
+static bool find_units_by_aranges(struct query_run *run, query_list *queries)
 {
 	__cleanup(unit_index_free) struct unit_index index = unit_index_from_aranges(run->file);
 
@@ -103,13 +103,44 @@ static void find_units(struct query_run *run, query_list *queries)
 	 * A little code lies in no unit. If over 1% of the queries seem to, .debug_aranges is
 	 * clang's, which omits C code.
 	 */
-	if (make_batches(run, queries, &index) > queries->nr / 100) {
-		unit_index_free(&index);
-		index = unit_index_from_dies(run->file);
-		make_batches(run, queries, &index);
-	} else {
-		prefetch(run, &index);
-	}
+	if (make_batches(run, queries, &index) > queries->nr / 100)
+		return false;
+	prefetch(run, &index);
+	return true;
+}
+
+static void find_units(struct query_run *run, query_list *queries)
+{
+	__cleanup(unit_index_free) struct unit_index index = {};
+
+	if (find_units_by_aranges(run, queries))
+		return;
+	index = unit_index_from_dies(run->file);
+	make_batches(run, queries, &index);
+}
+
+static void *read_ahead(void *context)
+{
+	struct read_ahead *ahead = context;
+	struct query_run run = { .file = ahead->file };
+
+	find_units_by_aranges(&run, &ahead->queries);
+	free_batches(&run);
+	return NULL;
+}
+
+void read_ahead_start(struct read_ahead *ahead, const struct debug_file *file, query_list queries)
+{
+	*ahead = (struct read_ahead){ file, queries };
+	if (pthread_create(&ahead->thread, NULL, read_ahead, ahead))
+		ahead->file = NULL;
+}
+
+void read_ahead_finish(struct read_ahead *ahead)
+{
+	if (ahead->file)
+		pthread_join(ahead->thread, NULL);
+	queries_free(&ahead->queries);
 }
 
 struct query_thread {
