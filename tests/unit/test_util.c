@@ -106,8 +106,29 @@ static void slow_children_are_ended(void **state)
 	const struct child child = { (const char *[]){ "sleep", "100", NULL }, "", 0,
 				     "ask for less" };
 
-	assert_int_equal(child_run(&child, "", 0, stdout), -1);
+	assert_int_equal(child_run(&(struct child_process){}, &child, "", 0, stdout), -1);
 	assert_string_equal(last_error(), "sleep was not done after 0 s; ask for less");
+}
+
+/* Returns what @script prints, or its error, when it is given more input than a socket holds. */
+static const char *run_on_much_input(const char *script)
+{
+	static char input[4 << 20];
+	const struct child child = { (const char *[]){ "sh", "-c", script, NULL }, "", 600, "" };
+	char output[32] = "";
+	FILE *out = fmemopen(output, sizeof(output), "w");
+	int err = child_run(&(struct child_process){}, &child, input, sizeof(input), out);
+
+	fclose(out);
+	return err ? last_error() : intern(strtok(output, "\n"));
+}
+
+static void children_get_all_of_their_input(void **state)
+{
+	assert_string_equal(run_on_much_input("head -c 1000000 /dev/zero >&2; wc -c"), "4194304");
+	assert_string_equal(run_on_much_input("exec 2>&-; wc -c"), "4194304");
+	assert_string_equal(run_on_much_input("printf no >&2; exit 3"),
+			    "sh failed with status 3: no");
 }
 
 int main(void)
@@ -120,6 +141,7 @@ int main(void)
 		cmocka_unit_test(cpu_lists),
 		cmocka_unit_test(paths_are_relative_to_the_tree),
 		cmocka_unit_test(slow_children_are_ended),
+		cmocka_unit_test(children_get_all_of_their_input),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

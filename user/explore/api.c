@@ -135,12 +135,19 @@ static int answer_functions(struct json_writer *json, struct explorer *explorer,
 static int answer_graph(struct json_writer *json, struct explorer *explorer,
 			const struct api_request *request)
 {
+	struct image image = embedded_image(&request->draw);
 	struct dot_graph dot_graph;
 	char *svg;
 
-	if (dot_graph_compose(&dot_graph, &explorer->comparison, &request->draw) ||
-	    dot_graph_lay_out(&dot_graph, &request->draw, &svg))
+	/* dot takes longer to load than the selection takes, so the two overlap. */
+	image_start_tool(&image);
+	if (comparison_select(&explorer->comparison, &request->load, request->normalize,
+			      LOAD_SHOWS_LOSS) ||
+	    dot_graph_compose(&dot_graph, &explorer->comparison, &request->draw) ||
+	    dot_graph_lay_out(&dot_graph, &image, &svg)) {
+		child_cancel(&image.process);
 		return -1;
+	}
 	page_graph(json, &dot_graph, svg);
 	return 0;
 }
@@ -238,7 +245,7 @@ static int answer_source(struct json_writer *json, struct explorer *explorer,
 }
 
 /* Flags of an endpoint. They lie above those of enum load_flags. */
-#define SKIP_SELECTION BIT(31) /* the answer needs no selection of the counts */
+#define SKIP_SELECTION BIT(31) /* the answer makes any selection of the counts itself */
 #define ONE_FUNCTION BIT(30) /* it is about one function, whichever functions are selected */
 #define TRACE_REPORT BIT(29) /* it is the report on a trace that the request names */
 
@@ -254,7 +261,7 @@ static const struct api_endpoint {
 } endpoints[] = {
 	{ "about.json", SKIP_SELECTION, answer_about },
 	{ "functions.json", SKIP_SELECTION, answer_functions },
-	{ "graph.json", 0, answer_graph },
+	{ "graph.json", SKIP_SELECTION, answer_graph },
 	{ "table.json", 0, answer_table },
 	{ "timeline.json", LOAD_NEEDS_INTERVALS, answer_timeline },
 	{ "flame.json", LOAD_NEEDS_CHAINS, answer_flame },

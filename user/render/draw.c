@@ -33,7 +33,6 @@ static bool has_shown_edge(const struct graph_view *view)
 	return false;
 }
 
-/* Chooses what the call graph shows. The caller frees @dot_graph, also after a failure. */
 static int compose_overview(struct dot_graph *dot_graph, const struct graph_view *view,
 			    const struct draw_options *options)
 {
@@ -49,7 +48,6 @@ static int compose_overview(struct dot_graph *dot_graph, const struct graph_view
 int dot_graph_compose(struct dot_graph *dot_graph, const struct comparison *comparison,
 		      const struct draw_options *options)
 {
-
 	const struct graph_view *view = comparison->view;
 	struct picture *picture = &dot_graph->picture;
 
@@ -81,23 +79,25 @@ static void dot_graph_free(struct dot_graph *dot_graph)
 	overview_free(&dot_graph->overview);
 }
 
-/* Runs dot, for an SVG to embed in an HTML page. The caller frees @svg, also after a failure. */
-int dot_graph_lay_out(const struct dot_graph *dot_graph, const struct draw_options *options,
-		      char **svg)
+/* An SVG from dot, to embed in an HTML page. */
+struct image embedded_image(const struct draw_options *options)
 {
+	return (struct image){ TOOL_DOT, IMAGE_SVG, .patient = options->nodes > DEFAULT_NODES };
+}
+
+/* @image is from embedded_image(). The caller frees @svg, also after a failure. */
+int dot_graph_lay_out(const struct dot_graph *dot_graph, struct image *image, char **svg)
+{
+	FILE *source = image_begin(image);
 	size_t size;
-	struct image image = { .tool = TOOL_DOT,
-			       .format = IMAGE_SVG,
-			       .stream = open_memstream(svg, &size),
-			       .patient = options->nodes > DEFAULT_NODES };
-	FILE *source = image_begin(&image);
 	int err;
 
-	if (!image.stream)
+	image->stream = open_memstream(svg, &size);
+	if (!image->stream)
 		out_of_memory();
 	render_dot(source, dot_graph, DOT_FOR_PAGE);
-	err = image_finish(&image, source);
-	if (fclose(image.stream))
+	err = image_finish(image, source);
+	if (fclose(image->stream))
 		out_of_memory();
 	return err;
 }
@@ -125,8 +125,9 @@ static int draw_page(struct image *image, const struct comparison *comparison,
 		     const struct dot_graph *dot_graph, const struct draw_options *options,
 		     const char *what)
 {
+	struct image embedded = embedded_image(options);
 	char *svg = NULL;
-	int err = dot_graph_lay_out(dot_graph, options, &svg);
+	int err = dot_graph_lay_out(dot_graph, &embedded, &svg);
 
 	if (!err) {
 		FILE *source = image_begin(image);

@@ -35,8 +35,8 @@ struct draw_options {
 
 int dot_graph_compose(struct dot_graph *dot_graph, const struct comparison *comparison,
 		      const struct draw_options *options);
-int dot_graph_lay_out(const struct dot_graph *dot_graph, const struct draw_options *options,
-		      char **svg);
+struct image embedded_image(const struct draw_options *options);
+int dot_graph_lay_out(const struct dot_graph *dot_graph, struct image *image, char **svg);
 
 int prepare_image(struct image *image, enum image_tool tool, const char *path);
 

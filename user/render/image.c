@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "render/image.h"
-#include "util/child.h"
 #include "util/error.h"
 #include "util/outfile.h"
 #include "util/text.h"
@@ -72,6 +71,17 @@ int image_check_tool(const struct image *image)
 		    source_extensions[image->tool][0]);
 }
 
+/*
+ * Lets the tool load while the source is being made. A failure is reported by image_finish(), or
+ * else the caller ends the tool with child_cancel().
+ */
+void image_start_tool(struct image *image)
+{
+	struct child tool = tool_of(image);
+
+	child_start(&image->process, &tool);
+}
+
 /* Returns the stream for the source, which image_finish() closes. */
 FILE *image_begin(struct image *image)
 {
@@ -93,7 +103,7 @@ static int convert(struct image *image, FILE *source, FILE *out)
 		fwrite(image->source, 1, image->size, out);
 	} else {
 		tool = tool_of(image);
-		err = child_run(&tool, image->source, image->size, out);
+		err = child_run(&image->process, &tool, image->source, image->size, out);
 	}
 	free(image->source);
 	return err;

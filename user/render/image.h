@@ -5,7 +5,7 @@
 
 #include <stdio.h>
 
-#include "util/base.h"
+#include "util/child.h"
 
 enum image_format { IMAGE_SVG, IMAGE_PDF, IMAGE_PNG, IMAGE_SOURCE };
 
@@ -19,12 +19,14 @@ struct image {
 	u32 file_flags; /* for outfile_open() */
 	bool is_page; /* HTML, with the SVG in it */
 	bool patient; /* the user asked for many nodes, so dot gets more time */
+	struct child_process process; /* the tool, after image_start_tool() */
 	char *source;
 	size_t size;
 };
 
 int image_init(struct image *image, enum image_tool tool, const char *path);
 int image_check_tool(const struct image *image);
+void image_start_tool(struct image *image);
 FILE *image_begin(struct image *image);
 int image_finish(struct image *image, FILE *source);
 

@@ -4,6 +4,7 @@
 #define KMAG_UTIL_CHILD_H
 
 #include <stdio.h>
+#include <sys/types.h>
 
 #include "util/base.h"
 
@@ -15,7 +16,16 @@ struct child {
 	const char *if_slow; /* advice to print after a time-out */
 };
 
+/* A child that waits for its input. Zeroed, it has not been started. */
+struct child_process {
+	pid_t pid;
+	int in, out, errors;
+};
+
 int child_check(const struct child *child);
-int child_run(const struct child *child, const char *input, size_t size, FILE *output);
+int child_start(struct child_process *process, const struct child *child);
+int child_run(struct child_process *process, const struct child *child, const char *input,
+	      size_t size, FILE *output);
+void child_cancel(struct child_process *process);
 
 #endif
