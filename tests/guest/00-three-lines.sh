@@ -58,17 +58,14 @@ host_pictures()
 # Compare with the recording of each kernel that has run so far, this one included.
 host_across_kernels()
 {
-	local other their_kernel ours theirs renamed
+	local other
 
-	ours=$(syscall sendto)
 	for other in ../../../../*/00-three-lines/booted; do
-		their_kernel=$("$TOP/scripts/kernel.sh" "$(basename "${other%/*/*}")")
-		theirs=$(KERNEL=$their_kernel syscall sendto)
 		other=${other%/*}/default/three_lines/snap
-		renamed=
-		[ "$ours" = "$theirs" ] || renamed="-6000 $ours 6000 $theirs"
+		# The entry of a system call matches that of another architecture.
+		same "$(rows 1 "$other" --function '__*64_sys_sendto')" 6000
 		kmag diff "$WHOLE" "$other" --format tsv --function 'tcp_sendmsg,__*64_sys_sendto' >changes
-		same "$(sed 1d changes | cut -f 1,5 | sort -n | xargs)" "$renamed"
+		same "$(sed 1d changes)" ""
 		kmag merge "$WHOLE" "$other" -o sum
 		same "$(KMAG_CACHE=/nonexistent rows 1-3 sum --function tcp_sendmsg)" "12000 tcp_sendmsg net/ipv4/tcp.c"
 		same "$(total sum calls)" $(($(total "$WHOLE" calls) + $(total "$other" calls)))

@@ -91,7 +91,8 @@ interrupts_inside()
 	for name in hardirqs softirqs nmis inside unwound; do
 		echo 0 >"$FIXTURE/$name"
 	done
-	load kmag engine="$1" functions=fix_leaf "${@:4}"
+	# A call gets through the whole fast path of chains only if its caller is hooked too.
+	load kmag engine="$1" functions=fix_hit,fix_leaf "${@:4}"
 	read -r start size < <(range_of "$2")
 
 	fixture 0 timer $calls "$start" "$size"

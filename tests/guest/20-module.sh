@@ -8,7 +8,7 @@ bad_load()
 	dmesg -C
 	exits 1 load kmag "${@:2}"
 	# Ignore the messages that the kernel may log at any time.
-	dmesg | grep -v -e taint -e 'crng init done' -e 'hrtimer: interrupt took' >log
+	dmesg | grep -v -e taint -e 'crng init done' -e 'hrtimer: interrupt took' -e clocksource: >log
 	has log "$1"
 	same "$(wc -l <log)" 1
 }

@@ -67,6 +67,8 @@ guest_direct_io()
 	mount -o loop /run/image /run/mnt
 	head -c 4096 /dev/zero >/run/mnt/file
 	sync
+	# Keep the shell's own forks off the CPU that counts.
+	taskset -p 1 $BASHPID >/dev/null
 	load kmag cpus=1
 	for kind in "" direct; do
 		echo 1 >"$PARAMETERS/reset"

@@ -73,6 +73,7 @@ guest_top_repairs_tail_calls()
 		--debug-dir /run/lab --interval 300ms; echo "status $?"; sleep 100'
 	wait_until shows 'Callers of'
 	terminal send-keys / tail_third Enter
+	wait_until shows 'Callers of tail_third'
 	wait_until shows '/s  tail_second \[tail\]'
 	lacks screen run_tails "not repaired"
 
