@@ -112,6 +112,15 @@ test_samples_are_normalized_by_their_number()
 	has overview.dot ">90×"
 }
 
+test_a_diffs_legend_does_not_call_a_changed_neighbour_unchanged()
+{
+	printf '%s\n' 'a_[k];b_[k] 60' >before
+	printf '%s\n' 'a_[k];b_[k] 20' >after
+	kmag diff before after --function b -o graph.dot >/dev/null
+	has <(matches '>a<' graph.dot) "60 → 20" "#f1f3f4"
+	has <(sed 's/<br[^>]*>/ /g' graph.dot) "Grey: unchanged, or outside the selection."
+}
+
 test_calls_are_not_compared_with_samples()
 {
 	sample >kmag.snap

@@ -6,7 +6,8 @@
 #define HELPERS_NAMED 3
 #define SEE_MORE "--nodes N, --nodes all or a narrower --filter"
 
-#define DIFF_COLORS "Blue: new, or if pale, more. Orange: gone, or if pale, fewer. Grey: unchanged."
+#define DIFF_COLORS \
+	"Blue: new, or if pale, more. Orange: gone, or if pale, fewer. Grey: unchanged, or outside the selection."
 
 static const char *boxes_text(const struct picture *picture)
 {
