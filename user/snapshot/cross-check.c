@@ -7,9 +7,9 @@
 #define DAMAGED "the file was changed or damaged, so copy or record it again"
 
 /*
- * In a snapshot read while counting goes on, the module copies the chains up to COPY_NS after the
- * edges. The read itself, or a burst of work, may add COPY_BURST calls to what the average rate
- * predicts for that time.
+ * In a snapshot read while counting goes on, the unchained calls were copied up to COPY_NS after
+ * the edges, and in a snapshot of kmag 1.0 so were the chains. The read itself, or a burst of work,
+ * may add COPY_BURST calls to what the average rate predicts for that time.
  */
 #define COPY_NS NSEC_PER_SEC
 #define COPY_BURST 1000000
@@ -142,8 +142,8 @@ static void check_chained_calls(struct profile *profile, bool total_is_stated)
 	mismatch = balance_settle(&balance);
 
 	/*
-	 * A call is counted as an edge and then as a chain, so a snapshot may catch one call on each
-	 * CPU between the two.
+	 * A call is counted in its edge first, and then as unchained, or by kmag 1.0 in its chain. A
+	 * snapshot may catch one call on each CPU between the two.
 	 */
 	may_lack = unchained + nameless + (was_counting ? profile->cpus.nr : 0);
 	may_exceed = profile->dropped + nameless;
