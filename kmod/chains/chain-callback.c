@@ -109,11 +109,11 @@ void kmag_chain_callback(unsigned long ip, unsigned long site, struct ftrace_ops
 		done = kmag_count_quickly(ip, site, sp, KMAG_TASK);
 	else if (!(preempt_count() & (NMI_MASK | HARDIRQ_MASK)))
 		done = kmag_count_quickly(ip, site, sp, KMAG_SOFTIRQ);
-	preempt_enable_notrace();
-
 	if (unlikely(!done))
 		kmag_chain_call(ip, site, sp, kmag_hooked_argument(regs, 0),
 				kmag_hooked_argument(regs, 1));
+	/* A reschedule must wait for the call's frame, or the scheduler's chains would lack it. */
+	preempt_enable_notrace();
 }
 
 static __always_inline bool kmag_count_known_handoff(struct kmag_call call)

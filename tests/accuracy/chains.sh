@@ -47,7 +47,8 @@ host_chains_agree_with_the_unwinder()
 		for context in task 'softirq|hardirq'; do
 			read -r agree missing false all < <(verdicts $load "$context")
 			echo "figure: $load, ${context/*|*/interrupts}: $agree of $all agree; $missing lack a frame, $false have a false one"
-			holds "$all >= 2000 && $agree >= 0.995 * $all" || fail "$(cat $load)"
+			holds "$all >= 2000 && $agree >= 0.995 * $all && $missing + $false == 0" ||
+				fail "$(cat $load)"
 		done
 	done
 	read -r _ missing _ all < <(verdicts sabotage1 task)
