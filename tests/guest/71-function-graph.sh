@@ -16,6 +16,7 @@ guest_migration()
 	echo latency-format >"$TRACING/trace_options"
 	cat "$TRACING/trace" >graph-flags
 	cat "$TRACING/available_filter_functions" >traceable
+	matches -w fgraph_pid_func /proc/kallsyms >pid-filter
 }
 
 # false_edges FILE: print those of its edges that kmag's recording lacks. function_graph passes over
@@ -39,7 +40,6 @@ host_migration()
 	local file
 
 	edges snap >own
-	lacks graph "-----"
 	same "$(awk '/finish_task_switch.*[{;]$/ { print $1 }' graph | sort -u | xargs)" "0) 1)"
 	for file in graph graph-proc graph-flags; do
 		edges $file >$file.edges
@@ -50,5 +50,14 @@ host_migration()
 		same "$(awk '$2 != "[unknown]" && $3 ~ /^(irq_(enter|exit)_rcu$|__sysvec_|do_interrupt_handler$)/' $file.edges)" ""
 		cmp graph.edges $file.edges
 	done
-	same "$(rows 3 graph --flow --debug-dir . | sort -u | wc -l)" 1
+	rows 3,7 graph --flow --debug-dir . | sort -u >calls
+	if [ -s pid-filter ]; then
+		lacks graph "-----"
+		same "$(cut -d ' ' -f 1 calls | uniq | wc -l)" 1
+	else
+		# Without fgraph_pid_func(), the tracer also shows the end of each switch to the task, as
+		# calls of the task before it.
+		has graph "=>  workloa-"
+		same "$(awk '$2 ~ /^(do_nanosleep|finish_task_switch)/ { print $1 }' calls | uniq)" workloa
+	fi
 }
