@@ -46,8 +46,9 @@ compare_with_tracer()
 	# Addresses are compared by their low 32 bits, which awk can hold.
 	#
 	# The tracer knows only the preempt count, so kmag has more calls in hardirq context. Those
-	# are all calls of irq_enter_rcu, and otherwise only calls with interrupts off that come
-	# after a hardirq and before the task runs with interrupts on again.
+	# are all calls of irq_enter_rcu and of __hrtimer_rearm_deferred, which may run as late as after
+	# a task switch. Otherwise they are only calls with interrupts off: those beneath the latter, and
+	# those that come after a hardirq and before the task runs with interrupts on again.
 	awk 'function hex(s,   i, n) {
 		for (i = length(s) > 8 ? length(s) - 7 : 1; i <= length(s); i++)
 			n = n * 16 + index("0123456789abcdef", substr(s, i, 1)) - 1
@@ -65,9 +66,15 @@ compare_with_tracer()
 		all++
 		irqs_off = $1 ~ /^[dD]/
 		after_irq = context == "hardirq" || (after_irq && (irqs_off || context != "task"))
+		preempt_depth = substr($1, 4, 1)
+		starts_rearm = $3 == "__hrtimer_rearm_deferred"
+		if (starts_rearm)
+			rearm_depth = preempt_depth
+		in_rearm = starts_rearm || $5 == "<-__hrtimer_rearm_deferred" ||
+			(in_rearm && irqs_off && preempt_depth > rearm_depth)
 		if (context ~ /task|softirq/) {
-			must_move[key] += $3 == "irq_enter_rcu"
-			may_move[key] += $3 == "irq_enter_rcu" || (after_irq && irqs_off)
+			must_move[key] += $3 == "irq_enter_rcu" || starts_rearm
+			may_move[key] += $3 == "irq_enter_rcu" || ((after_irq || in_rearm) && irqs_off)
 		}
 	}
 	FILENAME != "trace" && /^[0-9]/ && match($6, /[-+]0x/) {
