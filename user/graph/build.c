@@ -169,10 +169,10 @@ static struct site_edge whole_path(const struct builder *b, u32 id, u32 kinds, u
 static void add_kept_samples(struct builder *b)
 {
 	for (u32 i = 0; i < b->graph->path_nodes.nr; i++) {
-		const struct path_node *path_node = &b->graph->path_nodes.at[i];
+		u64 samples = b->graph->path_counts.inclusive[i];
 
-		if (path_node->kept && path_node->inclusive)
-			add_path_edge(b, i, whole_path(b, i, 0, path_node->inclusive));
+		if (b->graph->path_nodes.at[i].kept && samples)
+			add_path_edge(b, i, whole_path(b, i, 0, samples));
 	}
 }
 

@@ -64,6 +64,12 @@ void graph_connect(struct graph *graph)
 	}
 }
 
+void path_sums_free(struct path_sums *sums)
+{
+	free(sums->own);
+	free(sums->inclusive);
+}
+
 void graph_free(struct graph *graph)
 {
 	vec_for_each(node, &graph->nodes) {
@@ -76,8 +82,7 @@ void graph_free(struct graph *graph)
 	keymap_free(&graph->edge_ids);
 
 	vec_free(&graph->path_nodes);
-	free(graph->path_counts.own);
-	free(graph->path_counts.inclusive);
+	path_sums_free(&graph->path_counts);
 	free(graph->walk_order);
 	free(graph->path_node_of);
 	free(graph->node_of);

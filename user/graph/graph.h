@@ -88,7 +88,6 @@ struct path_node {
 	bool kept; /* by --under, --above and --depth */
 	bool adds; /* to the sums of its ancestors: with --above, only the named functions do */
 	u64 calls; /* on the selected CPUs and contexts; for a hand-off, how many there were */
-	u64 inclusive; /* the count that it and all beneath it add */
 };
 
 /* Each has a value for each path node. */
@@ -121,6 +120,7 @@ void graph_add_site_edge(struct graph *graph, u32 from, u32 to, struct site_edge
 void graph_connect(struct graph *graph);
 
 void graph_free(struct graph *graph);
+void path_sums_free(struct path_sums *sums);
 
 const struct graph_edge *graph_find_edge(const struct graph *graph, u32 from, u32 to);
 struct position call_position(const struct graph *graph, u32 site, u32 frame);

@@ -56,8 +56,6 @@ void count_paths(struct graph *graph, const struct selection *selection)
 	}
 	graph->walk_order = path_walk_order(graph);
 	path_sums_init(sums, graph, selection, graph->metric);
-	for (u32 i = 0; i < graph->path_nodes.nr; i++)
-		graph->path_nodes.at[i].inclusive = sums->inclusive[i];
 	of_nodes = sum_paths_by_node(graph, sums->inclusive);
 	for (u32 i = 0; i < graph->nodes.nr; i++)
 		graph->nodes.at[i].inclusive = of_nodes[i];

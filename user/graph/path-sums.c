@@ -228,9 +228,3 @@ void path_sums_init(struct path_sums *sums, const struct graph *graph,
 			sums->inclusive[parent] += sums->inclusive[i];
 	}
 }
-
-void path_sums_free(struct path_sums *sums)
-{
-	free(sums->own);
-	free(sums->inclusive);
-}

@@ -19,7 +19,6 @@ void for_each_path_value(const struct graph *graph, const struct selection *sele
 			 const struct metric *metric, path_value_fn *take, void *context);
 void path_sums_init(struct path_sums *sums, const struct graph *graph,
 		    const struct selection *selection, const struct metric *metric);
-void path_sums_free(struct path_sums *sums);
 
 /* The caller frees the arrays that these return. */
 u32 *path_walk_order(const struct graph *graph);

@@ -26,14 +26,15 @@ static struct residual_edge *residual_edge_of(struct residual_finder *f, u32 fro
 static void add_calls(struct residual_finder *f, const struct graph *graph,
 		      const struct path_node *path_node, struct drawn_ancestor above)
 {
+	u32 id = path_node - graph->path_nodes.at;
 	struct residual_edge *residual;
 
 	if (above.node == NONE || above.node == path_node->node || above.passes_folded ||
 	    !(above.passes_hidden || above.passes_other) ||
-	    !(path_node->calls || path_node->inclusive))
+	    !(path_node->calls || graph->path_counts.inclusive[id]))
 		return;
 	residual = residual_edge_of(f, above.node, path_node->node, false);
-	f->edge_of[path_node - graph->path_nodes.at] = residual - f->residual_edges.at;
+	f->edge_of[id] = residual - f->residual_edges.at;
 	residual->count += path_node->calls;
 	residual->over_hidden |= !above.passes_other;
 }

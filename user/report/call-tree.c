@@ -106,7 +106,7 @@ static bool *merge_path_nodes(struct call_tree *tree, const struct graph_view *v
 		add_to_tree_node(&tree->nodes.at[id], graph, i, is_new);
 		tree->node_of[i] = id;
 		wanted[id] |= is_selected(view, path_node) &&
-			      (path_node->calls || path_node->inclusive ||
+			      (path_node->calls || graph->path_counts.inclusive[i] ||
 			       view->nodes[path_node->node].is_origin);
 	}
 	return wanted;
