@@ -2,21 +2,22 @@
 obj-m := kmag.o
 
 # A folder uses only itself and the folders above it here; main.c uses them all.
-kmag-y := $(addprefix kmod/base/, arena.o ftrace-failure.o glob-list.o lockdown.o memory.o \
-	mutex.o ptrset.o relay-files.o tracepoints.o)
+kmag-y := $(addprefix kmod/base/, arena.o comm.o ftrace-failure.o glob-list.o lockdown.o \
+	memory.o mutex.o ptrset.o relay-files.o tracepoints.o)
 kmag-y += $(addprefix kmod/symbols/, edge-set.o module-map.o namer.o)
 kmag-$(CONFIG_ARM64) += kmod/symbols/vmlinux-arm64.o
 kmag-y += kmod/unwind/stack-symbols.o
 kmag-$(CONFIG_X86_64) += $(addprefix kmod/unwind/, frames-x86.o tail-call-x86.o)
 kmag-$(CONFIG_ARM64) += kmod/unwind/frames-arm64.o
 kmag-y += $(addprefix kmod/count/, active-table.o callback.o cpu-counts.o edge-archive.o \
-	edge-table.o ftrace-filter.o irq-context.o)
+	edge-table.o ftrace-filter.o irq-context.o named-hook.o)
 kmag-$(CONFIG_LIVEPATCH) += kmod/count/livepatch.o
 kmag-y += $(addprefix kmod/chains/, chain-callback.o chain-slowpath.o chain-state.o chain-tree.o \
 	dump.o fastpath-cache.o handoff-probes.o queue-functions.o shadow-pool.o shadow-stack.o \
-	task-switch.o unwind-insert.o)
+	stack-chain.o task-names.o task-switch.o unwind-insert.o)
 kmag-$(CONFIG_X86_64) += $(addprefix kmod/x86/, chain-trampoline.o direct.o pair-trampoline.o)
-kmag-y += $(addprefix kmod/scope/, softirq.o task-scope.o workqueue.o)
+kmag-y += $(addprefix kmod/times/, dump.o sampler.o task-times.o time-state.o wait-table.o)
+kmag-y += $(addprefix kmod/scope/, softirq.o task-scope.o wakeups.o workqueue.o)
 kmag-y += $(addprefix kmod/intervals/, interval-stream.o line-channel.o)
 kmag-y += $(addprefix kmod/trace/, event-ring.o event-writer.o fetch-interpreter.o fprobe.o \
 	kprobes.o slab-probes.o slab-watch.o tracer-setup.o)
@@ -34,6 +35,7 @@ ccflags-y += $(call kmag_has,pcpu_hot,arch/x86/include/asm/current.h,PCPU_HOT)
 ccflags-y += $(call kmag_has,ftrace_set_filter_ips,include/linux/ftrace.h,FILTER_IPS)
 ccflags-y += $(call kmag_has,bucket_expiry,include/trace/events/timer.h,BUCKET_EXPIRY)
 ccflags-y += $(call kmag_has,was_armed,include/trace/events/timer.h,WAS_ARMED)
+ccflags-y += $(call kmag_has,hrtimer_setup,include/linux/hrtimer.h,HRTIMER_SETUP)
 ccflags-y += $(call kmag_has,u64 clone_flags,include/trace/events/task.h,U64_CLONE_FLAGS)
 
 # Linux 6.1.0 to 6.1.8 declare ftrace_free_filter() without exporting it. A tree that has not been

@@ -84,7 +84,24 @@
 /* A preemptible kernel calls this before an interrupt or an exception returns to kernel code. */
 #define KMAG_RESCHED_CHECK "raw_irqentry_exit_cond_resched"
 
+/* An interrupt calls each of these once on its way back to user mode, where the kernel has them. */
+#define KMAG_RETURN_FUNCTIONS "exit_to_user_mode_prepare", "fpregs_assert_state_consistent"
+
+/* Linux 6.13 added hrtimer_setup(), and 6.15 removed hrtimer_init(). */
+#ifndef KMAG_HAVE_HRTIMER_SETUP
+#define hrtimer_setup(timer, callback, clock, mode) \
+	do {                                        \
+		hrtimer_init(timer, clock, mode);   \
+		(timer)->function = callback;       \
+	} while (0)
+#endif
+
 #if defined(CONFIG_X86_64)
+
+#include <asm/fpu/api.h>
+
+/* Exported functions for kmag_find_function(). */
+#define KMAG_ARCH_LANDMARKS kernel_fpu_end
 
 /* The lowest address of any code, and the alignment of instructions; see base/key.h. */
 #define KMAG_TEXT_BASE 0xffffffff80000000UL
@@ -169,6 +186,8 @@ static inline unsigned int kmag_register_offset(unsigned int nr)
 #include <kmag/format.h>
 #include <linux/ftrace.h>
 #include <linux/sizes.h>
+
+#define KMAG_ARCH_LANDMARKS
 
 /* Modules lie within 2 GiB of the kernel's image. BPF programs may lie anywhere. */
 #define KMAG_TEXT_BASE ((unsigned long)KMAG_ANCHOR - SZ_4G)

@@ -12,7 +12,7 @@
 #include <linux/ioctl.h>
 #include <linux/types.h>
 
-#define KMAG_DEVICE_VERSION 7
+#define KMAG_DEVICE_VERSION 8
 
 #define KMAG_GLOBS_MAX 65536 /* bytes in a list of globs */
 #define KMAG_PLACES_MAX 262144
@@ -51,8 +51,10 @@ struct kmag_setup {
 	__u32 contexts;
 	__u32 scope;
 	__s32 scope_id; /* a process id, or the descriptor of a cgroup's directory */
-	__u32 follow; /* also count the work items that the scope queues */
+	__u32 follow; /* also count the work items and kernel threads that work for the scope */
 	__u32 chain_entries; /* 0 for pairs only */
+	__u32 times; /* also take CPU time and waits; needs chains and task context */
+	__u32 tasks; /* keep the names of tasks apart; needs chains */
 	__u64 engine; /* the enum kmag_engine_type to use if it can run; SETUP returns the one used */
 	__u64 under; /* globs: count only calls beneath these functions; needs chains */
 	__u64 interval_ns; /* 0 for totals only */

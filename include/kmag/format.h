@@ -26,6 +26,9 @@ static inline unsigned int kmag_larger_entries(unsigned int entries)
 #define KMAG_CHAINS_DEFAULT 262144U
 #define KMAG_CHAIN_DEPTH 126
 
+/* The distinct names of tasks that one recording keeps apart. */
+#define KMAG_TASK_NAMES_MAX 2047U
+
 /* Offsets in vmlinux count from this exported function, which cancels KASLR. */
 #define KMAG_ANCHOR register_ftrace_function
 #define KMAG_ANCHOR_NAME "register_ftrace_function"
@@ -97,6 +100,53 @@ enum kmag_unchained {
 static inline const char *kmag_unchained_name(enum kmag_unchained why)
 {
 	return why == KMAG_UNCHAINED_FULL ? "full" : "deep";
+}
+
+/* What ended a wait. The first values are those of enum kmag_context: a wake-up made there. */
+enum kmag_wait_end {
+	KMAG_WAIT_PREEMPTED = KMAG_NR_CONTEXTS, /* the task never blocked, and got a CPU again */
+	KMAG_WAIT_NEW, /* a new task got its first CPU */
+	KMAG_WAIT_OPEN, /* nothing did: the task was still blocked when counting stopped */
+	KMAG_WAIT_UNKNOWN,
+	KMAG_NR_WAIT_ENDS,
+};
+
+static inline const char *kmag_wait_end_name(unsigned int end)
+{
+	static const char *const names[] = { "preempted", "new", "open", "unknown" };
+
+	return end < KMAG_NR_CONTEXTS ? kmag_context_name(end) : names[end - KMAG_NR_CONTEXTS];
+}
+
+/* The parts into which an account divides the time of tasks. */
+enum kmag_time_part {
+	KMAG_TIME_USER,
+	KMAG_TIME_KERNEL,
+	KMAG_TIME_OVERHEAD, /* in kmag's own hooks and sampler */
+	KMAG_TIME_UNSAMPLED, /* on a CPU, with no sample to say which of the first three it was */
+	KMAG_TIME_BLOCKED,
+	KMAG_TIME_RUNNABLE,
+	KMAG_NR_TIME_PARTS,
+};
+
+static inline const char *kmag_time_part_name(enum kmag_time_part part)
+{
+	static const char *const names[] = { "user",	  "kernel",  "overhead",
+					     "unsampled", "blocked", "runnable" };
+
+	return names[part];
+}
+
+/* Whose time an account has: all recorded tasks, or the first thread of the command or process. */
+enum kmag_account_owner {
+	KMAG_ACCOUNT_ALL,
+	KMAG_ACCOUNT_MAIN,
+	KMAG_NR_ACCOUNTS,
+};
+
+static inline const char *kmag_account_name(enum kmag_account_owner owner)
+{
+	return owner == KMAG_ACCOUNT_MAIN ? "main" : "all";
 }
 
 /* Fields are separated by blanks, so these bytes are written as \xHH. */

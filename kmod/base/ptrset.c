@@ -5,15 +5,12 @@
  * A removal leaves a hole, so a search cannot end at a free slot. Instead each slot counts the
  * members that lie beyond it and whose search passes it.
  */
-#include <kmag/device.h>
 #include <linux/atomic.h>
 #include <linux/hash.h>
 #include <linux/log2.h>
 #include <linux/slab.h>
 
 #include "base/ptrset.h"
-
-#define KMAG_PTRSET_SLOTS (2 * KMAG_TASKS_MAX)
 
 struct kmag_ptrset {
 	struct kmag_ptrset_slot {
@@ -31,6 +28,12 @@ struct kmag_ptrset *kmag_ptrset_create(void)
 void kmag_ptrset_destroy(struct kmag_ptrset *set)
 {
 	kvfree(set);
+}
+
+/* Nothing may be using the set. */
+void kmag_ptrset_clear(struct kmag_ptrset *set)
+{
+	memset(set, 0, sizeof(*set));
 }
 
 /* The slot that a search for @ptr tries after @step others. */
@@ -84,4 +87,12 @@ bool kmag_ptrset_remove(struct kmag_ptrset *set, const void *ptr)
 bool kmag_ptrset_has(struct kmag_ptrset *set, const void *ptr)
 {
 	return kmag_find(set, ptr) >= 0;
+}
+
+/* A number below KMAG_PTRSET_SLOTS that is @ptr's own while it is in the set; or -1. */
+int kmag_ptrset_index(struct kmag_ptrset *set, const void *ptr)
+{
+	int step = kmag_find(set, ptr);
+
+	return step < 0 ? -1 : kmag_probe(set, ptr, step) - set->slots;
 }

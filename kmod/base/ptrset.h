@@ -9,14 +9,19 @@
 #ifndef KMAG_BASE_PTRSET_H
 #define KMAG_BASE_PTRSET_H
 
+#include <kmag/device.h>
 #include <linux/types.h>
+
+#define KMAG_PTRSET_SLOTS (2 * KMAG_TASKS_MAX)
 
 struct kmag_ptrset;
 
 struct kmag_ptrset *kmag_ptrset_create(void);
 void kmag_ptrset_destroy(struct kmag_ptrset *set);
+void kmag_ptrset_clear(struct kmag_ptrset *set);
 bool kmag_ptrset_add(struct kmag_ptrset *set, const void *ptr);
 bool kmag_ptrset_remove(struct kmag_ptrset *set, const void *ptr);
 bool kmag_ptrset_has(struct kmag_ptrset *set, const void *ptr);
+int kmag_ptrset_index(struct kmag_ptrset *set, const void *ptr);
 
 #endif

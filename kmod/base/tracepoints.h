@@ -12,7 +12,7 @@ struct kmag_tracepoints {
 		struct tracepoint *tracepoint;
 		void *func;
 		void *data;
-	} at[20];
+	} at[24];
 };
 
 /*

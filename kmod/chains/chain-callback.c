@@ -116,32 +116,43 @@ void kmag_chain_callback(unsigned long ip, unsigned long site, struct ftrace_ops
 	preempt_enable_notrace();
 }
 
-static __always_inline bool kmag_count_known_handoff(struct kmag_call call)
+static __always_inline struct kmag_link *kmag_count_known_handoff(struct kmag_call call)
 {
 	if (kmag_shadow_covers(call.shadow, call.sp))
 		kmag_chain_lookup(raw_cpu_read(kmag_this_chain_cpu), &call);
 	if (!call.link)
-		return false;
+		return NULL;
 	/* If few functions are hooked, no call may come to drop the dead frames. */
 	WRITE_ONCE(call.shadow->newest, call.frame);
 	local64_inc(raw_cpu_ptr(&kmag_fastpath)->counts + call.link->node);
-	return true;
+	return call.link;
 }
 
-/* Count a hand-off like a call of @target from @site, but push no frame. */
-void kmag_chain_handoff(enum kmag_handoff kind, unsigned long target, unsigned long site,
-			unsigned long sp)
+/*
+ * Count a hand-off like a call of @target from @site, but push no frame. Returns the node that
+ * makes it, or KMAG_ROOT if it was not counted.
+ */
+u32 kmag_chain_handoff(enum kmag_handoff kind, unsigned long target, unsigned long site,
+		       unsigned long sp)
 {
 	enum kmag_context context;
+	struct kmag_link *link;
+	u32 node = KMAG_ROOT;
 	unsigned long flags;
 
 	preempt_disable_notrace();
 	context = kmag_context_now();
-	if (raw_cpu_read(kmag_active_table[context]) && kmag_key_fits(target) &&
-	    !kmag_count_known_handoff(kmag_call_of(target, site, sp, context))) {
+	if (!raw_cpu_read(kmag_active_table[context]) || !kmag_key_fits(target))
+		goto out;
+	link = kmag_count_known_handoff(kmag_call_of(target, site, sp, context));
+	if (link) {
+		node = link->parent;
+	} else {
 		raw_local_irq_save(flags);
-		kmag_handoff_slowpath(kind, target, site, sp);
+		node = kmag_handoff_slowpath(kind, target, site, sp);
 		raw_local_irq_restore(flags);
 	}
+out:
 	preempt_enable_notrace();
+	return node;
 }

@@ -10,7 +10,7 @@ void kmag_chain_call(unsigned long ip, unsigned long site, unsigned long sp, uns
 		     unsigned long arg1);
 void kmag_chain_callback(unsigned long ip, unsigned long site, struct ftrace_ops *ops,
 			 struct ftrace_regs *regs);
-void kmag_chain_handoff(enum kmag_handoff kind, unsigned long target, unsigned long site,
+u32 kmag_chain_handoff(enum kmag_handoff kind, unsigned long target, unsigned long site,
 			unsigned long sp);
 
 #endif

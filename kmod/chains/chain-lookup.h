@@ -27,6 +27,18 @@ static inline struct kmag_level *kmag_level_of(struct kmag_chain_cpu *pcpu)
 	return &pcpu->levels[!!in_nmi()];
 }
 
+/* The shadow of the stack that holds @sp, or NULL. */
+static inline struct kmag_shadow *kmag_find_shadow(struct kmag_chain_cpu *pcpu, unsigned long sp)
+{
+	struct kmag_shadow *other = &kmag_level_of(pcpu)->shadow;
+
+	if (!in_nmi() && pcpu->running && kmag_shadow_covers(&pcpu->running->shadow, sp))
+		return &pcpu->running->shadow;
+	if (!in_nmi() && pcpu->previous && kmag_shadow_covers(&pcpu->previous->shadow, sp))
+		return &pcpu->previous->shadow;
+	return kmag_shadow_covers(other, sp) ? other : NULL;
+}
+
 /*
  * A hash of the fact "@frame is intact but dead when @call is made at this gap beneath it". The
  * CPU remembers these, so that the unwinder need not prove the same frame dead again.
@@ -67,7 +79,7 @@ static __always_inline void kmag_chain_lookup(struct kmag_chain_cpu *pcpu, struc
 			return;
 
 		/* A system call starts at a random depth, so the last one's frames may look alive. */
-		call->link = kmag_tree_find(buckets, call->key, KMAG_ROOT, 0);
+		call->link = kmag_tree_find(buckets, call->key, shadow->frames->node, 0);
 		if (call->link && READ_ONCE(call->link->flags) & KMAG_LINK_SYSCALL)
 			call->frame = shadow->frames;
 		if (call->link &&
@@ -80,7 +92,7 @@ static __always_inline void kmag_chain_lookup(struct kmag_chain_cpu *pcpu, struc
 			return;
 	}
 	call->frame = frame;
-	call->link = kmag_tree_find(buckets, call->key, KMAG_ROOT, 0);
+	call->link = kmag_tree_find(buckets, call->key, frame->node, 0);
 }
 
 #endif

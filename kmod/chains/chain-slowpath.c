@@ -18,17 +18,6 @@
 #include "count/irq-context.h"
 #include "count/livepatch.h"
 
-static struct kmag_shadow *kmag_find_shadow(struct kmag_chain_cpu *pcpu, unsigned long sp)
-{
-	struct kmag_shadow *other = &kmag_level_of(pcpu)->shadow;
-
-	if (!in_nmi() && pcpu->running && kmag_shadow_covers(&pcpu->running->shadow, sp))
-		return &pcpu->running->shadow;
-	if (!in_nmi() && pcpu->previous && kmag_shadow_covers(&pcpu->previous->shadow, sp))
-		return &pcpu->previous->shadow;
-	return kmag_shadow_covers(other, sp) ? other : NULL;
-}
-
 /* The stack of a task that is being switched out may be freed before the cache is next reset. */
 static bool kmag_stack_outlives_cache(struct kmag_chain_cpu *pcpu, const struct kmag_shadow *shadow)
 {
@@ -105,7 +94,7 @@ static u32 kmag_node_of(struct kmag_chain_cpu *pcpu, const struct kmag_call *cal
 	if (!pcpu->chains->under || kmag_node_is_inside(parent))
 		return KMAG_LOST;
 	local64_inc(&pcpu->missed);
-	return KMAG_OUTSIDE;
+	return kmag_outside_of(parent);
 }
 
 static void kmag_note_depth(const struct kmag_call *call)
@@ -149,7 +138,7 @@ static void kmag_count_call(struct kmag_chain_cpu *pcpu, struct kmag_call *call,
 		kmag_shadow_push(call->shadow, call->frame, call->sp, call->site, node);
 	if (call->link)
 		kmag_note_depth(call);
-	if (node == KMAG_OUTSIDE)
+	if (kmag_node_is_outside(node))
 		return;
 
 	if (node == KMAG_LOST) {
@@ -194,15 +183,15 @@ void kmag_chain_slowpath(unsigned long ip, unsigned long site, unsigned long sp,
 }
 
 /* See kmag_chain_handoff(). */
-void kmag_handoff_slowpath(enum kmag_handoff kind, unsigned long target, unsigned long site,
-			   unsigned long sp)
+u32 kmag_handoff_slowpath(enum kmag_handoff kind, unsigned long target, unsigned long site,
+			  unsigned long sp)
 {
 	struct kmag_chain_cpu *pcpu = raw_cpu_read(kmag_this_chain_cpu);
 	struct kmag_call call = { .site = site, .sp = sp, .flags = KMAG_LINK_HANDOFF, .kind = kind };
 	enum kmag_context context = kmag_context_now();
 
 	if (!kmag_table_for_call(0, &context) || !kmag_claim_level(kmag_level_of(pcpu)))
-		return;
+		return KMAG_ROOT;
 	call.key = kmag_any_key(site, target, context);
 	kmag_locate_call(pcpu, &call);
 	/* Drop the frames that the unwinder has proved dead, or the task may seem to sleep in one. */
@@ -210,4 +199,5 @@ void kmag_handoff_slowpath(enum kmag_handoff kind, unsigned long target, unsigne
 		WRITE_ONCE(call.shadow->newest, call.frame);
 	kmag_count_handoff(pcpu, call.link);
 	kmag_release_level(kmag_level_of(pcpu));
+	return call.link ? call.link->parent : KMAG_ROOT;
 }

@@ -8,7 +8,7 @@
 
 void kmag_chain_slowpath(unsigned long ip, unsigned long site, unsigned long sp,
 			 const unsigned long *arguments);
-void kmag_handoff_slowpath(enum kmag_handoff kind, unsigned long target, unsigned long site,
+u32 kmag_handoff_slowpath(enum kmag_handoff kind, unsigned long target, unsigned long site,
 			   unsigned long sp);
 
 /* In the tests' build, tests/check/check.c compares each chain with the kernel's unwinder. */

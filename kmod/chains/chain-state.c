@@ -26,7 +26,7 @@ size_t kmag_chains_bytes(unsigned int entries)
 }
 
 /* @under must outlive the chains. */
-struct kmag_chains *kmag_chains_create(unsigned int entries, const char *under)
+struct kmag_chains *kmag_chains_create(unsigned int entries, const char *under, bool by_task)
 {
 	struct kmag_chains *chains = kvzalloc(struct_size(chains, cpus, nr_cpu_ids), GFP_KERNEL);
 
@@ -34,7 +34,9 @@ struct kmag_chains *kmag_chains_create(unsigned int entries, const char *under)
 		return NULL;
 	chains->under = under;
 	xa_init(&chains->retired);
-	if (!kmag_tree_init(&chains->tree, entries))
+	if (by_task)
+		chains->names = vzalloc(sizeof(*chains->names));
+	if ((chains->names || !by_task) && !kmag_tree_init(&chains->tree, entries))
 		chains->pool = kmag_shadow_pool_create();
 	if (chains->pool)
 		return chains;
@@ -45,9 +47,12 @@ struct kmag_chains *kmag_chains_create(unsigned int entries, const char *under)
 /* Other CPUs may be counting, and a snapshot may be reading. */
 int kmag_chains_add_cpu(struct kmag_chains *chains, int cpu)
 {
-	struct kmag_chain_cpu *pcpu = vzalloc_node(
-		kmag_chain_cpu_bytes(chains->tree.limit - KMAG_FIRST_NODE), cpu_to_node(cpu));
+	struct kmag_chain_cpu *pcpu;
 
+	if (chains->cpus[cpu])
+		return 0;
+	pcpu = vzalloc_node(kmag_chain_cpu_bytes(chains->tree.limit - KMAG_FIRST_NODE),
+			    cpu_to_node(cpu));
 	if (!pcpu)
 		return -ENOMEM;
 	pcpu->chains = chains;
@@ -77,6 +82,7 @@ void kmag_chains_destroy(struct kmag_chains *chains)
 		return;
 	for_each_possible_cpu(cpu)
 		vfree(chains->cpus[cpu]);
+	vfree(chains->names);
 	kmag_shadow_pool_destroy(chains->pool);
 	kmag_tree_destroy(&chains->tree);
 	kmag_forget_retired(chains);
@@ -100,6 +106,8 @@ void kmag_chains_clear(struct kmag_chains *chains)
 		local64_set(&pcpu->missed, 0);
 	}
 	kmag_tree_clear(&chains->tree);
+	if (chains->names)
+		memset(chains->names, 0, sizeof(*chains->names));
 	kmag_forget_retired(chains);
 }
 
@@ -107,7 +115,7 @@ void kmag_chains_clear(struct kmag_chains *chains)
 void kmag_chains_restart(struct kmag_chains *chains)
 {
 	struct kmag_chain_cpu *pcpu;
-	int cpu;
+	int cpu, i;
 
 	kmag_shadow_pool_clear(chains->pool);
 	for_each_possible_cpu(cpu) {
@@ -116,7 +124,10 @@ void kmag_chains_restart(struct kmag_chains *chains)
 			continue;
 		pcpu->running = pcpu->previous = NULL;
 		pcpu->counted = false;
-		pcpu->levels[0].shadow.size = pcpu->levels[1].shadow.size = 0;
+		for (i = 0; i < ARRAY_SIZE(pcpu->levels); i++) {
+			pcpu->levels[i].shadow.size = 0;
+			pcpu->levels[i].shadow.frames->node = KMAG_ROOT;
+		}
 	}
 }
 

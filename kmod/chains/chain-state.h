@@ -9,6 +9,7 @@
 
 #include "chains/chain-tree.h"
 #include "chains/shadow-pool.h"
+#include "chains/task-names.h"
 #include "unwind/unwind.h"
 
 #define KMAG_STALE_BITS 10
@@ -48,6 +49,7 @@ struct kmag_chains {
 	struct kmag_tree tree;
 	struct kmag_shadow_pool *pool;
 	const char *under; /* globs: count only calls beneath these functions; or NULL */
+	struct kmag_task_names *names; /* NULL unless tasks are kept apart */
 	struct xarray retired; /* the name of each retired node, by its number */
 	struct kmag_chain_cpu *cpus[]; /* by CPU; NULL for a CPU that does not count */
 };
@@ -67,7 +69,7 @@ struct kmag_range;
 
 size_t kmag_chain_cpu_bytes(unsigned int entries);
 size_t kmag_chains_bytes(unsigned int entries);
-struct kmag_chains *kmag_chains_create(unsigned int entries, const char *under);
+struct kmag_chains *kmag_chains_create(unsigned int entries, const char *under, bool by_task);
 int kmag_chains_add_cpu(struct kmag_chains *chains, int cpu);
 void kmag_chains_destroy(struct kmag_chains *chains);
 void kmag_chains_clear(struct kmag_chains *chains);

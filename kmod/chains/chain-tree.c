@@ -8,11 +8,9 @@
 #include "chains/chain-tree.h"
 
 /* The fast paths need more buckets than nodes; see kmag_bucket_of(). */
-static_assert(KMAG_ENTRIES_MIN >= KMAG_FIRST_NODE);
-
 static size_t kmag_nr_buckets(unsigned int entries)
 {
-	return roundup_pow_of_two(2 * entries);
+	return roundup_pow_of_two(entries + (entries > KMAG_FIRST_NODE ? entries : KMAG_FIRST_NODE));
 }
 
 size_t kmag_tree_bytes(unsigned int entries)
@@ -63,7 +61,7 @@ static bool kmag_same_node(const struct kmag_link *link, const struct kmag_link 
 /*
  * Find or add a link like @wanted. Returns NULL if it is new and the tree is full. A new link
  * leads to the node of another link with the same key and parent. If there is none, it leads to
- * a new node, or with @outside to KMAG_OUTSIDE.
+ * a new node, or with @outside to the outside node of its parent.
  *
  * A new link goes to the end of its bucket, since the busiest links tend to be added first.
  */
@@ -72,7 +70,7 @@ struct kmag_link *kmag_tree_add(struct kmag_tree *tree, const struct kmag_link *
 {
 	struct kmag_link **pprev = kmag_bucket_of(&tree->buckets, wanted->key, wanted->parent);
 	struct kmag_link *at, *link = NULL, *twin = NULL;
-	u32 node = KMAG_OUTSIDE;
+	u32 node = kmag_outside_of(wanted->parent);
 	int id;
 
 	do {

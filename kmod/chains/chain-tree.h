@@ -19,13 +19,44 @@
 #include "base/key.h"
 #include "count/edge-table.h"
 
-/* Node numbers with a special meaning. */
+/*
+ * Node numbers with a special meaning. The first two serve tasks without a name, and each name of
+ * task-names.h has two like them.
+ */
 enum {
 	KMAG_ROOT,
 	KMAG_OUTSIDE, /* any call that is not beneath a function of chains->under */
-	KMAG_LOST, /* any call that the tree had no room for */
+	KMAG_LOST = 2 * (1 + KMAG_TASK_NAMES_MAX), /* any call that the tree had no room for */
+	KMAG_WAKERS, /* the root for the stacks of wakers whose calls are not counted */
 	KMAG_FIRST_NODE,
 };
+
+static inline u32 kmag_root_of_name(unsigned int name)
+{
+	return 2 * name;
+}
+
+/* The name that a root or an outside node stands for. 0 for none, and for any other node. */
+static inline unsigned int kmag_name_of_node(u32 node)
+{
+	return node < KMAG_LOST ? node / 2 : 0;
+}
+
+static inline bool kmag_node_is_root(u32 node)
+{
+	return node < KMAG_LOST && !(node & KMAG_OUTSIDE);
+}
+
+static inline bool kmag_node_is_outside(u32 node)
+{
+	return node < KMAG_LOST && node & KMAG_OUTSIDE;
+}
+
+/* The outside node for a call beneath @parent, which is a root or outside. */
+static inline u32 kmag_outside_of(u32 parent)
+{
+	return parent | KMAG_OUTSIDE;
+}
 
 /*
  * Is @node at or beneath a function of chains->under? KMAG_LOST counts as inside, so that its
@@ -33,7 +64,7 @@ enum {
  */
 static inline bool kmag_node_is_inside(u32 node)
 {
-	return node != KMAG_ROOT && node != KMAG_OUTSIDE;
+	return node >= KMAG_LOST;
 }
 
 /* Flags of a link. */

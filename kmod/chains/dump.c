@@ -14,6 +14,7 @@ struct kmag_dump_node {
 	u32 parent, sleeper;
 	u32 pair; /* the number of the edge's "pair" row */
 	u16 stack, gap; /* of the link with the deepest stack */
+	u16 name; /* for a root, the number of its task's name, or 0 */
 	u8 flags, kind;
 	bool wanted; /* it has a count, or a node with a count refers to it */
 };
@@ -25,6 +26,7 @@ struct kmag_chain_dump {
 	u32 nr_pairs;
 	u64 unchained[KMAG_NR_UNCHAINED];
 	u64 missed;
+	union kmag_comm *names; /* by number; NULL unless tasks are kept apart */
 	u64 *counts[]; /* by CPU and then by node; NULL for a CPU that does not count */
 };
 
@@ -36,6 +38,7 @@ void kmag_chain_dump_destroy(struct kmag_chain_dump *dump)
 		return;
 	for_each_possible_cpu(cpu)
 		kvfree(dump->counts[cpu]);
+	kvfree(dump->names);
 	kvfree(dump->pairs);
 	kvfree(dump->nodes);
 	kvfree(dump);
@@ -54,6 +57,7 @@ static void kmag_dump_link(struct kmag_chain_dump *dump, const struct kmag_link 
 	if (node == id) {
 		copy->edge = kmag_link_edge(link);
 		copy->parent = link->parent < KMAG_FIRST_NODE ? 0 : link->parent;
+		copy->name = kmag_name_of_node(link->parent);
 		copy->sleeper = kmag_link_sleeper(link);
 		copy->flags = READ_ONCE(link->flags);
 		copy->kind = link->kind;
@@ -116,19 +120,41 @@ struct kmag_chain_dump *kmag_chain_dump_create(struct kmag_chains *chains)
 		if (pcpu && kmag_dump_cpu(dump, pcpu, cpu))
 			goto err;
 	}
+	/* The names come last, so that each root that was copied has its own. */
+	if (chains->names) {
+		dump->names = kmag_snapshot_alloc(1, sizeof(chains->names->names));
+		if (!dump->names)
+			goto err;
+		memcpy(dump->names, chains->names->names, sizeof(chains->names->names));
+	}
+	return dump;
 
-	/* Parents and sleepers have lower numbers, so one backward pass reaches them all. */
+err:
+	kmag_chain_dump_destroy(dump);
+	return NULL;
+}
+
+/*
+ * Give @node a row though it may have no count, and return the row's ID, or 0 if the node is no
+ * call. The node is older than the copy, and kmag_chain_dump_add_edges() has yet to be called.
+ */
+u32 kmag_chain_dump_keep(struct kmag_chain_dump *dump, u32 node)
+{
+	if (node < KMAG_FIRST_NODE || node >= dump->nr_nodes || !dump->nodes[node].edge)
+		return 0;
+	dump->nodes[node].wanted = true;
+	return node;
+}
+
+/* Parents and sleepers have lower numbers, so one backward pass reaches them all. */
+static void kmag_keep_ancestors(struct kmag_dump_node *nodes, u32 id)
+{
 	while (--id >= KMAG_FIRST_NODE) {
 		if (nodes[id].wanted)
 			nodes[nodes[id].parent].wanted = nodes[nodes[id].sleeper].wanted = true;
 		kmag_resched_at(id);
 	}
 	nodes[KMAG_ROOT].wanted = false;
-	return dump;
-
-err:
-	kmag_chain_dump_destroy(dump);
-	return NULL;
 }
 
 /* The edge of a node. A retired node has the name saved when it was retired, or is unknown. */
@@ -151,6 +177,7 @@ int kmag_chain_dump_add_edges(struct kmag_chain_dump *dump, struct kmag_chains *
 {
 	u32 id;
 
+	kmag_keep_ancestors(dump->nodes, dump->nr_nodes);
 	dump->pairs = kmag_snapshot_alloc(dump->nr_nodes, sizeof(*dump->pairs));
 	if (!dump->pairs)
 		return -ENOMEM;
@@ -191,6 +218,11 @@ static void kmag_show_node(struct seq_file *seq, const struct kmag_chain_dump *d
 
 	if (!copy->wanted)
 		return;
+	if (copy->name && !(copy->flags & KMAG_LINK_HANDOFF)) {
+		seq_printf(seq, "comm\t%u\t", id);
+		kmag_comm_show(seq, &dump->names[copy->name]);
+		seq_putc(seq, '\n');
+	}
 	if (copy->flags & KMAG_LINK_HANDOFF)
 		seq_printf(seq, "handoff\t%s\t%u\t%u\t%u", kmag_handoff_name(copy->kind),
 			   copy->parent, copy->pair, copy->sleeper);

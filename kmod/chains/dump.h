@@ -11,6 +11,7 @@ struct kmag_edge_set;
 
 struct kmag_chain_dump *kmag_chain_dump_create(struct kmag_chains *chains);
 void kmag_chain_dump_destroy(struct kmag_chain_dump *dump);
+u32 kmag_chain_dump_keep(struct kmag_chain_dump *dump, u32 node);
 int kmag_chain_dump_add_edges(struct kmag_chain_dump *dump, struct kmag_chains *chains,
 			      struct kmag_edge_set *edges);
 size_t kmag_chain_dump_nr_rows(const struct kmag_chain_dump *dump);

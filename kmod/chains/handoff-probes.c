@@ -4,14 +4,11 @@
 #include <linux/interrupt.h>
 #include <linux/workqueue.h>
 #include <trace/events/irq.h>
-#include <trace/events/sched.h>
 #include <trace/events/timer.h>
 #include <trace/events/workqueue.h>
 
 #include "base/tracepoints.h"
-#include "chains/chain-state.h"
 #include "chains/handoff-probes.h"
-#include "count/active-table.h"
 
 static void kmag_on_work(void *chains, int cpu, struct pool_workqueue *pwq,
 			 struct work_struct *work)
@@ -39,26 +36,16 @@ static void kmag_on_softirq(void *chains, unsigned int nr)
 	kmag_hand_off_softirq(nr);
 }
 
-/* try_to_wake_up() has preemption off, so the tree cannot be cleared while this holds a node. */
-static void kmag_on_waking(void *data, struct task_struct *task)
-{
-	struct kmag_chains *chains = data;
-	u32 node = kmag_is_counting() ? kmag_shadow_pool_asleep_in(chains->pool, task) : KMAG_ROOT;
-
-	if (node >= KMAG_FIRST_NODE)
-		kmag_hand_off(KMAG_HANDOFF_WAKEUP, KMAG_SLEEPER_TARGET(node));
-}
-
 /*
- * Without @softirqs, the caller's own probe on softirq_raise calls kmag_hand_off_softirq(). A
- * tracepoint calls two probes through an iterator, which would be counted and become the site.
+ * A tracepoint calls two probes through an iterator, which would be counted and become the site.
+ * So the scope's own probes call kmag_hand_off_wakeup(), and without @softirqs also
+ * kmag_hand_off_softirq().
  */
 int kmag_handoffs_attach(struct kmag_tracepoints *set, struct kmag_chains *chains, bool softirqs)
 {
 	int err = kmag_tracepoint_attach(set, workqueue_queue_work, kmag_on_work, chains)     ?:
 			  kmag_tracepoint_attach(set, timer_start, kmag_on_timer, chains)     ?:
-			  kmag_tracepoint_attach(set, hrtimer_start, kmag_on_hrtimer, chains) ?:
-			  kmag_tracepoint_attach(set, sched_waking, kmag_on_waking, chains);
+			  kmag_tracepoint_attach(set, hrtimer_start, kmag_on_hrtimer, chains);
 
 	if (!err && softirqs)
 		err = kmag_tracepoint_attach(set, softirq_raise, kmag_on_softirq, chains);

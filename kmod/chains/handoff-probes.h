@@ -5,22 +5,38 @@
 
 #include "base/key.h"
 #include "chains/chain-callback.h"
-#include "unwind/unwind.h"
+#include "chains/chain-state.h"
+#include "count/active-table.h"
 
-struct kmag_chains;
 struct kmag_tracepoints;
 
 /* Inlined, so that _RET_IP_ is the probe's return address, which lies at the tracepoint. */
-static __always_inline void kmag_hand_off(enum kmag_handoff kind, unsigned long target)
+static __always_inline u32 kmag_hand_off(enum kmag_handoff kind, unsigned long target)
 {
-	kmag_chain_handoff(kind, target, _RET_IP_, KMAG_OWN_SLOT);
+	u32 node = kmag_chain_handoff(kind, target, _RET_IP_, KMAG_OWN_SLOT);
+
 	/* No tail call: the unwinder must find the probe's frame. */
 	barrier();
+	return node;
 }
 
 static __always_inline void kmag_hand_off_softirq(unsigned int nr)
 {
 	kmag_hand_off(KMAG_HANDOFF_SOFTIRQ, KMAG_SOFTIRQ_TARGET(nr));
+}
+
+/*
+ * Returns the node that wakes @task, or KMAG_ROOT. try_to_wake_up() has preemption off, so the tree
+ * cannot be cleared while this holds a node.
+ */
+static __always_inline u32 kmag_hand_off_wakeup(struct kmag_chains *chains,
+						const struct task_struct *task)
+{
+	u32 node = kmag_is_counting() ? kmag_shadow_pool_asleep_in(chains->pool, task) : KMAG_ROOT;
+
+	if (node < KMAG_FIRST_NODE)
+		return KMAG_ROOT;
+	return kmag_hand_off(KMAG_HANDOFF_WAKEUP, KMAG_SLEEPER_TARGET(node));
 }
 
 int kmag_handoffs_attach(struct kmag_tracepoints *set, struct kmag_chains *chains, bool softirqs);

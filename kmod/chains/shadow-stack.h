@@ -39,7 +39,7 @@ struct kmag_shadow {
 	unsigned int size; /* of the real stack */
 	bool fresh; /* the unwinder has yet to fill it */
 	bool of_task; /* the real stack is a task's */
-	struct kmag_frame frames[1 + KMAG_CHAIN_DEPTH]; /* the first is the root */
+	struct kmag_frame frames[1 + KMAG_CHAIN_DEPTH]; /* the first is the root: see task-names.h */
 };
 
 static __always_inline bool kmag_shadow_covers(const struct kmag_shadow *shadow, unsigned long sp)

@@ -64,6 +64,33 @@ static void kmag_switch_task(struct kmag_chain_cpu *pcpu, const struct task_stru
 				kmag_get_spare(pcpu, pcpu->previous, next);
 }
 
+/* Start the running task's chains, and those of its interrupts, at the root for @comm. */
+static void kmag_set_roots(struct kmag_chain_cpu *pcpu, union kmag_comm comm)
+{
+	u32 root = kmag_task_root(pcpu->chains->names, comm);
+	struct kmag_shadow *shadow = &pcpu->running->shadow;
+	int i;
+
+	/* The calls in progress have nodes beneath the old root, so the unwinder adds new ones. */
+	shadow->fresh |= shadow->frames->node != root;
+	shadow->frames->node = root;
+	if (pcpu->previous && !kmag_is_pooled(pcpu->previous) && !pcpu->counted)
+		pcpu->previous->shadow.frames->node = root;
+	for (i = 0; i < ARRAY_SIZE(pcpu->levels); i++) {
+		shadow = &pcpu->levels[i].shadow;
+		if (shadow->frames->node != root)
+			shadow->newest = shadow->frames;
+		shadow->frames->node = root;
+	}
+}
+
+static __always_inline void kmag_reset_fastpaths(struct kmag_chain_cpu *pcpu)
+{
+	kmag_fastpath_set_shadow(KMAG_TASK, &pcpu->running->shadow);
+	kmag_fastpath_set_shadow(KMAG_SOFTIRQ, NULL);
+	kmag_fastpath_set_shadow(KMAG_HARDIRQ, NULL);
+}
+
 /**
  * kmag_chains_set_task - tell a CPU's chains which task it runs
  * @chains: the chains, which are counting
@@ -93,28 +120,47 @@ void kmag_chains_set_task(struct kmag_chains *chains, int cpu, const struct task
 		kmag_keep_task(pcpu, counted);
 	else
 		kmag_switch_task(pcpu, task, counted);
+	if (chains->names)
+		kmag_set_roots(pcpu, kmag_comm_of(task));
 	pcpu->counted = counted;
-	kmag_fastpath_set_shadow(KMAG_TASK, &pcpu->running->shadow);
-	kmag_fastpath_set_shadow(KMAG_SOFTIRQ, NULL);
-	kmag_fastpath_set_shadow(KMAG_HARDIRQ, NULL);
+	kmag_reset_fastpaths(pcpu);
 }
 
-/* Note the node in which the running task goes to sleep. @sp is the slot of the probe's call. */
-void kmag_chain_note_sleep(unsigned long sp)
+/* The current task is about to get the name @text. The chains are counting. */
+void kmag_chains_rename_task(struct kmag_chains *chains, const char *text)
+{
+	struct kmag_chain_cpu *pcpu = chains->cpus[smp_processor_id()];
+	union kmag_comm comm = {};
+	int i;
+
+	if (!pcpu || !pcpu->running)
+		return;
+	for (i = 0; i < sizeof(comm.text) - 1 && text[i]; i++)
+		comm.text[i] = text[i];
+	kmag_set_roots(pcpu, comm);
+	kmag_reset_fastpaths(pcpu);
+}
+
+/*
+ * Return the node in which the running task leaves the CPU. If it @blocks, note that node for the
+ * hand-off of its wake-up. @sp is the slot of the probe's call.
+ */
+u32 kmag_chain_note_sleep(unsigned long sp, bool blocks)
 {
 	struct kmag_task_shadow *own;
 	struct kmag_frame *frame;
 
 	if (!raw_cpu_read(kmag_active_table[KMAG_TASK]))
-		return;
+		return KMAG_ROOT;
 	own = raw_cpu_read(kmag_this_chain_cpu)->running;
 	if (!own || !kmag_shadow_covers(&own->shadow, sp))
-		return;
+		return KMAG_ROOT;
 	frame = kmag_shadow_above(&own->shadow, sp);
 	while (frame > own->shadow.frames &&
 	       !kmag_frame_is_intact(frame, kmag_slot_peek(frame->slot, sp)))
 		frame--;
 	own->shadow.newest = frame;
 	/* Pairs with kmag_shadow_pool_asleep_in(). */
-	smp_store_release(&own->asleep_in, frame->node);
+	smp_store_release(&own->asleep_in, blocks ? frame->node : KMAG_ROOT);
+	return frame->node;
 }

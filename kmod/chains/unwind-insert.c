@@ -47,12 +47,12 @@ static struct kmag_link *kmag_add_link(struct kmag_unwind_ctx *ctx, struct kmag_
 				       bool inside)
 {
 	struct kmag_chains *chains = ctx->pcpu->chains;
-	u32 node = parent ? parent->node : KMAG_ROOT;
+	u32 node = (parent ?: ctx->call->shadow->frames)->node;
 
 	if (node == KMAG_LOST)
 		return NULL;
 	wanted.parent = node;
-	wanted.gap = node == KMAG_ROOT ? 0 : parent->slot - sp;
+	wanted.gap = kmag_node_is_root(node) ? 0 : parent->slot - sp;
 	inside = inside || !chains->under || kmag_node_is_inside(node) ||
 		 (!(wanted.flags & KMAG_LINK_HANDOFF) &&
 		  kmag_is_chosen(ctx, kmag_key_callee(wanted.key)));
@@ -97,8 +97,8 @@ static void kmag_fill_shadow(struct kmag_unwind_ctx *ctx)
 		link = kmag_add_link(ctx, wanted, parent, ret->slot, false);
 		if (link)
 			node = link->node;
-		else if (ctx->pcpu->chains->under && (!parent || parent->node == KMAG_OUTSIDE))
-			node = KMAG_OUTSIDE;
+		else if (ctx->pcpu->chains->under && (!parent || kmag_node_is_outside(parent->node)))
+			node = kmag_outside_of(shadow->frames->node);
 		kmag_shadow_push(shadow, shadow->newest, ret->slot, ret->site, node);
 		parent = shadow->newest;
 	}
@@ -188,7 +188,7 @@ static bool kmag_caller_is_hooked(struct kmag_unwind_ctx *ctx)
 	 * An outside frame has no callee to check. Assume that it is hooked: a root link would
 	 * be found for the same call when it is inside, and hide it.
 	 */
-	return call->frame->node == KMAG_OUTSIDE ||
+	return kmag_node_is_outside(call->frame->node) ||
 	       kmag_frame_runs_at(ctx, call->frame, call->site - 1);
 }
 

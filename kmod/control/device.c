@@ -89,7 +89,8 @@ static bool kmag_setup_is_valid(const struct kmag_setup *setup)
 {
 	return kmag_entries_are_valid(setup->entries) &&
 	       (setup->chain_entries ? kmag_entries_are_valid(setup->chain_entries) :
-				       !setup->under) &&
+				       !setup->under && !setup->times && !setup->tasks) &&
+	       (!setup->times || setup->contexts & BIT(KMAG_TASK)) &&
 	       setup->contexts && setup->contexts <= KMAG_ALL_CONTEXTS &&
 	       setup->scope < KMAG_NR_SCOPES && setup->engine < KMAG_NR_ENGINES &&
 	       setup->nr_places <= KMAG_PLACES_MAX &&
@@ -107,6 +108,8 @@ static int kmag_device_configure(struct kmag_recording *rec, const struct kmag_s
 		return err;
 	rec->config.entries = setup->entries;
 	rec->config.chain_entries = setup->chain_entries;
+	rec->config.times = setup->times;
+	rec->config.tasks = setup->tasks;
 	rec->config.interval_ns = setup->interval_ns;
 	rec->config.engine = kmag_engine_choose(setup->engine);
 	rec->scope.contexts = setup->contexts;

@@ -36,6 +36,14 @@ static bool chains;
 module_param(chains, bool, 0400);
 MODULE_PARM_DESC(chains, "1 also counts each call under its whole chain of callers (default: 0)");
 
+static bool times;
+module_param(times, bool, 0400);
+MODULE_PARM_DESC(times, "1 also takes each chain's CPU time and waits; implies chains (default: 0)");
+
+static bool tasks;
+module_param(tasks, bool, 0400);
+MODULE_PARM_DESC(tasks, "1 keeps the chains of each task name apart; implies chains (default: 0)");
+
 static unsigned int chain_entries = KMAG_CHAINS_DEFAULT;
 module_param(chain_entries, uint, 0400);
 MODULE_PARM_DESC(chain_entries,
@@ -178,7 +186,9 @@ static int kmag_configure(struct kmag_recording *rec)
 		return -EINVAL;
 	rec->config.engine = kmag_params_engine;
 	rec->config.entries = entries;
-	rec->config.chain_entries = chains ? chain_entries : 0;
+	rec->config.chain_entries = chains || times || tasks ? chain_entries : 0;
+	rec->config.times = times;
+	rec->config.tasks = tasks;
 
 	rec->engine.filter.functions = kstrdup(functions, GFP_KERNEL);
 	rec->engine.filter.exclude = kstrdup(exclude, GFP_KERNEL);

@@ -37,6 +37,20 @@ static inline void kmag_mute_task_context(void)
 	raw_cpu_write(kmag_active_table[KMAG_TASK], NULL);
 }
 
+/* Stop counting in the current context. Interrupts stay off until kmag_unmute() gets the result. */
+static __always_inline struct kmag_table *kmag_mute(enum kmag_context context)
+{
+	struct kmag_table *table = raw_cpu_read(kmag_active_table[context]);
+
+	raw_cpu_write(kmag_active_table[context], NULL);
+	return table;
+}
+
+static __always_inline void kmag_unmute(enum kmag_context context, struct kmag_table *table)
+{
+	raw_cpu_write(kmag_active_table[context], table);
+}
+
 /* Count this CPU's softirqs in @table, or not at all. Interrupts are off. */
 static inline void kmag_set_softirq_table(struct kmag_table *table)
 {

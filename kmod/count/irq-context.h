@@ -19,6 +19,9 @@
 void kmag_irq_note_call(struct kmag_table *empty, unsigned long slot, unsigned long site);
 void kmag_irq_note_resched_check(struct kmag_table *empty, unsigned long ip);
 
+void kmag_irq_prepare_samples(void);
+void kmag_irq_note_sample(void);
+
 bool kmag_irq_is_returning(void);
 bool kmag_irq_owns_call(enum kmag_context context, unsigned long ip);
 struct kmag_table *kmag_end_diversion(enum kmag_context context);

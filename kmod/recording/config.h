@@ -9,6 +9,8 @@
 struct kmag_config {
 	unsigned int entries; /* distinct edges in each CPU's table */
 	unsigned int chain_entries; /* links in the tree of chains; 0 for pairs only */
+	bool times; /* also take CPU time and waits; needs chains */
+	bool tasks; /* keep the names of tasks apart; needs chains */
 	u64 interval_ns; /* 0 for totals only */
 	enum kmag_engine_type engine; /* one that can run; see kmag_engine_choose() */
 	char *under; /* globs: count only the calls beneath these functions; or NULL */

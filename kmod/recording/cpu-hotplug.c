@@ -27,17 +27,20 @@ static u64 kmag_cpu_bytes(const struct kmag_config *config)
 
 	if (config->chain_entries)
 		bytes += kmag_chain_cpu_bytes(config->chain_entries);
+	if (config->times)
+		bytes += kmag_time_cpu_bytes(config->chain_entries);
 	return bytes;
 }
 
-/* A CPU gets all of its memory or none. */
+/* A CPU counts only once it has all of its memory, so its table comes last. */
 static int kmag_cpu_add(struct kmag_recording *rec, int cpu)
 {
 	struct kmag_cpu_counts own;
 
 	if (kmag_cpu_counts_init(&own, cpu, rec->config.entries, rec->config.interval_ns))
 		return -ENOMEM;
-	if (rec->chains && kmag_chains_add_cpu(rec->chains, cpu)) {
+	if ((rec->chains && kmag_chains_add_cpu(rec->chains, cpu)) ||
+	    (rec->times && kmag_times_add_cpu(rec->times, cpu))) {
 		kmag_cpu_counts_destroy(&own);
 		return -ENOMEM;
 	}
@@ -63,7 +66,9 @@ static int kmag_cpu_prepare(unsigned int cpu)
 static int kmag_cpus_alloc(struct kmag_recording *rec)
 {
 	bool lacks_chains = rec->config.chain_entries && !rec->chains;
-	u64 bytes = lacks_chains ? kmag_chains_bytes(rec->config.chain_entries) : 0;
+	bool lacks_times = rec->config.times && !rec->times;
+	u64 bytes = (lacks_chains ? kmag_chains_bytes(rec->config.chain_entries) : 0) +
+		    (lacks_times ? kmag_times_bytes() : 0);
 	int cpu;
 
 	/* relay allocates a buffer for every online CPU, whether it counts or not. */
@@ -76,10 +81,18 @@ static int kmag_cpus_alloc(struct kmag_recording *rec)
 		return -ENOMEM;
 
 	if (lacks_chains) {
-		rec->chains = kmag_chains_create(rec->config.chain_entries, rec->config.under);
+		rec->chains = kmag_chains_create(rec->config.chain_entries, rec->config.under,
+						 rec->config.tasks);
 		if (!rec->chains)
 			return -ENOMEM;
 		rec->scope.chains = rec->chains;
+	}
+	if (lacks_times) {
+		rec->times = kmag_times_create(rec->chains);
+		if (!rec->times)
+			return -ENOMEM;
+		rec->times->main = rec->scope.process;
+		rec->scope.times = rec->times;
 	}
 	for_each_cpu(cpu, rec->counts.cpumask)
 		if (!rec->counts.cpus[cpu].table && kmag_cpu_add(rec, cpu))

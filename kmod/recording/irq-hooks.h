@@ -6,14 +6,11 @@
 #ifndef KMAG_RECORDING_IRQ_HOOKS_H
 #define KMAG_RECORDING_IRQ_HOOKS_H
 
-#include <linux/ftrace.h>
+#include "count/named-hook.h"
 
 /* Zeroed, it holds nothing. */
 struct kmag_irq_hooks {
-	struct kmag_irq_hook {
-		struct ftrace_ops ops;
-		bool registered;
-	} calls, resched_check;
+	struct kmag_named_hook calls, resched_check;
 	struct kmag_table *empty; /* maps @zeros at every page */
 	struct page *zeros;
 };

@@ -10,7 +10,10 @@
 #include "recording/livepatch-scan.h"
 #include "recording/recording.h"
 #include "scope/softirq.h"
+#include "scope/wakeups.h"
 #include "scope/workqueue.h"
+#include "times/sampler.h"
+#include "times/task-times.h"
 #include "trace/tracer-setup.h"
 
 LIST_HEAD(kmag_recordings);
@@ -52,6 +55,7 @@ void kmag_recording_destroy(struct kmag_recording *rec)
 		return;
 	kmag_tracer_destroy(rec->tracer);
 	kmag_engine_destroy(&rec->engine);
+	kmag_times_destroy(rec->times);
 	kmag_chains_destroy(rec->chains);
 	kmag_counts_destroy(&rec->counts);
 	kfree(rec->config.under);
@@ -113,9 +117,25 @@ static int kmag_attach_tracepoints(struct kmag_recording *rec)
 		err = kmag_scope_attach_workqueue(&rec->scope, &rec->tracepoints);
 	if (!err && rec->scope.softirqs)
 		err = kmag_scope_attach_softirqs(&rec->scope, &rec->tracepoints);
+	if (!err && (rec->chains || rec->scope.followed))
+		err = kmag_scope_attach_wakeups(&rec->scope, &rec->tracepoints);
 	if (!err && rec->chains)
 		err = kmag_handoffs_attach(&rec->tracepoints, rec->chains, !rec->scope.softirqs);
 	return err;
+}
+
+/* Some engine is registered. Samples in its trampoline are overhead. */
+static int kmag_attach_sampler(struct kmag_recording *rec)
+{
+	struct kmag_recording *other;
+
+	list_for_each_entry(other, &kmag_recordings, list)
+		if (other->engine.registered)
+			rec->times->trampoline =
+				(struct kmag_range){ other->engine.ops.trampoline,
+						     other->engine.ops.trampoline_size };
+	return kmag_sampler_attach(rec->times, kmag_scope_is_whole_system(&rec->scope),
+				   rec->scope.contexts);
 }
 
 /* Allocate the tables, attach the tracepoints and hook the functions. Nothing counts yet. */
@@ -129,6 +149,8 @@ int kmag_recording_attach(struct kmag_recording *rec)
 	if (!err && rec->engine.filter.emptied)
 		err = kmag_filter_apply(&rec->engine.filter, &rec->engine.ops);
 	err = err ?: kmag_cpus_attach(rec) ?: kmag_attach_tracepoints(rec) ?: kmag_register(rec);
+	if (!err && rec->times)
+		err = kmag_attach_sampler(rec);
 	rec->attached = !err;
 	if (err)
 		kmag_recording_detach(rec);
@@ -139,6 +161,8 @@ int kmag_recording_attach(struct kmag_recording *rec)
 void kmag_recording_detach(struct kmag_recording *rec)
 {
 	kmag_tracepoints_detach(&rec->tracepoints);
+	if (rec->times && kmag_sampler_detach(rec->times))
+		kmag_engine_pin(&rec->engine);
 	kmag_recording_check_hook(rec);
 	if (rec->attached)
 		kmag_livepatch_update(NULL);
@@ -151,7 +175,11 @@ static void kmag_start_counting(struct kmag_recording *rec)
 	kmag_stopwatch_start(&rec->stopwatch);
 	if (rec->chains)
 		kmag_chains_restart(rec->chains);
+	if (rec->times)
+		kmag_times_start(rec->times);
 	kmag_scope_set_enabled(&rec->scope, true);
+	if (rec->times)
+		kmag_scope_time_blocked(&rec->scope);
 }
 
 /* Counting starts only after hooking, because patching the kernel makes many calls. */
@@ -175,13 +203,19 @@ int kmag_recording_start(struct kmag_recording *rec)
 /* The functions stay hooked, since patching is slow. On return no count changes any more. */
 void kmag_recording_stop(struct kmag_recording *rec)
 {
+	u64 stopped_ns = 0;
+
 	lockdep_assert_held(&kmag_lock);
 
 	if (!rec->stopwatch.running)
 		return;
+	if (rec->times)
+		stopped_ns = kmag_times_stop(rec->times);
 	kmag_scope_set_enabled(&rec->scope, false);
 	kmag_stopwatch_stop(&rec->stopwatch);
 	kmag_hook_sync();
+	if (rec->times)
+		kmag_times_settle(rec->times, stopped_ns);
 }
 
 /* Set the counts and the duration to zero. A recording that was counting goes on. */
@@ -193,6 +227,8 @@ void kmag_recording_reset(struct kmag_recording *rec)
 	kmag_counts_clear(&rec->counts);
 	if (rec->chains)
 		kmag_chains_clear(rec->chains);
+	if (rec->times)
+		kmag_times_clear(rec->times);
 	kmag_stopwatch_reset(&rec->stopwatch);
 	if (was_counting)
 		kmag_start_counting(rec);

@@ -12,6 +12,7 @@
 #include "recording/config.h"
 #include "recording/engine.h"
 #include "scope/task-scope.h"
+#include "times/time-state.h"
 
 /*
  * The recordings of the module parameters and of /dev/kmag, under kmag_lock. At most one is
@@ -32,6 +33,7 @@ struct kmag_recording {
 	struct kmag_stopwatch stopwatch; /* runs while the recording counts */
 	struct kmag_counts counts;
 	struct kmag_chains *chains; /* NULL without chains, and until the first attach */
+	struct kmag_times *times; /* likewise */
 	struct kmag_stream *stream; /* NULL without intervals */
 	struct kmag_tracer *tracer; /* NULL unless this is a trace */
 

@@ -14,6 +14,7 @@
 #include "chains/dump.h"
 #include "recording/snapshot-file.h"
 #include "symbols/edge-set.h"
+#include "times/dump.h"
 #include "trace/kprobes.h"
 
 /* One CPU's count of one edge. */
@@ -31,6 +32,7 @@ struct kmag_snapshot {
 	size_t nr_rows; /* rows that are on the edges' lists, and will be printed */
 	struct kmag_edge_set edges;
 	struct kmag_chain_dump *dump; /* NULL without chains */
+	struct kmag_time_dump *times; /* NULL without times */
 	unsigned int entries;
 	u64 calls;
 	u64 dropped[]; /* by CPU */
@@ -38,6 +40,7 @@ struct kmag_snapshot {
 
 static void kmag_snapshot_free(struct kmag_snapshot *snap)
 {
+	kmag_time_dump_destroy(snap->times);
 	kmag_chain_dump_destroy(snap->dump);
 	kvfree(snap->rows);
 	kmag_edge_set_free(&snap->edges);
@@ -89,8 +92,12 @@ static int kmag_copy_counts(struct kmag_snapshot *snap, struct kmag_recording *r
 			return -ENOMEM;
 	} while (!kmag_copy_tables(snap, rec, room));
 
+	snap->times = rec->times ? kmag_time_dump_create(rec->times) : NULL;
 	snap->dump = rec->chains ? kmag_chain_dump_create(rec->chains) : NULL;
-	return rec->chains && !snap->dump ? -ENOMEM : 0;
+	if ((rec->times && !snap->times) || (rec->chains && !snap->dump))
+		return -ENOMEM;
+	kmag_time_dump_keep_nodes(snap->times, snap->dump);
+	return 0;
 }
 
 /*
@@ -170,6 +177,22 @@ static void kmag_add_trace_warnings(struct kmag_snapshot *snap, const struct kma
 			"warning some probes could not be set again when the machine woke; their later calls are missing");
 }
 
+static void kmag_add_time_warnings(struct kmag_snapshot *snap, struct kmag_times *times)
+{
+	u64 cut = kmag_time_dump_cut(snap->times);
+
+	if (cut)
+		kmag_add_header(
+			snap,
+			"warning %llu samples and waits lack all or a part of their path, as the chains had no room; use more chain_entries",
+			cut);
+	if (atomic_read(&times->missed_tasks))
+		kmag_add_header(
+			snap,
+			"warning the time of some tasks is missing, as %d were being timed already; record fewer tasks",
+			KMAG_TASKS_MAX);
+}
+
 static void kmag_add_warnings(struct kmag_snapshot *snap, struct kmag_recording *rec)
 {
 	int cpus = atomic_read(&rec->missed_cpus);
@@ -185,6 +208,13 @@ static void kmag_add_warnings(struct kmag_snapshot *snap, struct kmag_recording 
 			"warning ftrace shut itself down after an error, so calls may be missing; see dmesg, and reboot");
 	if (rec->tracer)
 		kmag_add_trace_warnings(snap, rec->tracer);
+	if (rec->times)
+		kmag_add_time_warnings(snap, rec->times);
+	if (rec->chains && rec->chains->names && READ_ONCE(rec->chains->names->overflowed))
+		kmag_add_header(
+			snap,
+			"warning tasks had more than %u names, and the calls under later names have no task",
+			KMAG_TASK_NAMES_MAX);
 	if (cpus)
 		kmag_add_header(
 			snap,
@@ -201,7 +231,7 @@ static void kmag_add_warnings(struct kmag_snapshot *snap, struct kmag_recording 
 			tasks, KMAG_TASKS_MAX);
 	if (works)
 		kmag_add_header(
-			snap, "warning %d work items were not followed, as %d were waiting already",
+			snap, "warning %d work items or threads were not followed, as %d were waiting already",
 			works, KMAG_TASKS_MAX);
 	if (softirqs)
 		kmag_add_header(
@@ -241,6 +271,8 @@ static int kmag_make_header(struct kmag_snapshot *snap, struct kmag_recording *r
 	kmag_add_header(snap, "entries %u", rec->config.entries);
 	if (rec->config.chain_entries)
 		kmag_add_header(snap, "chain-entries %u", rec->config.chain_entries);
+	if (rec->config.tasks)
+		kmag_add_header(snap, "roots tasks");
 	if (rec->engine.filter.functions)
 		kmag_add_header(snap, "hooked functions %s", rec->engine.filter.functions);
 	if (rec->engine.filter.exclude)
@@ -266,12 +298,14 @@ static int kmag_snapshot_fill(struct kmag_snapshot *snap, struct kmag_recording 
 	return err ?: kmag_edge_set_resolve(&snap->edges);
 }
 
-/* Position 0 is the header. Then come the edges, the chains and the trailer. */
+/* Position 0 is the header. Then come the edges, the chains, the times and the trailer. */
 static void *kmag_seq_start(struct seq_file *seq, loff_t *pos)
 {
 	struct kmag_snapshot *snap = seq->private;
+	size_t nr_rows = snap->edges.nr + kmag_chain_dump_nr_rows(snap->dump) +
+			 kmag_time_dump_nr_rows(snap->times);
 
-	return *pos <= snap->edges.nr + kmag_chain_dump_nr_rows(snap->dump) + 1 ? pos : NULL;
+	return *pos <= nr_rows + 1 ? pos : NULL;
 }
 
 static void *kmag_seq_next(struct seq_file *seq, void *item, loff_t *pos)
@@ -306,6 +340,7 @@ static void kmag_show_trailer(struct seq_file *seq, const struct kmag_snapshot *
 static int kmag_seq_show(struct seq_file *seq, void *item)
 {
 	const struct kmag_snapshot *snap = seq->private;
+	size_t last_chain = snap->edges.nr + kmag_chain_dump_nr_rows(snap->dump);
 	loff_t pos = *(loff_t *)item;
 
 	if (!pos) {
@@ -316,8 +351,10 @@ static int kmag_seq_show(struct seq_file *seq, void *item)
 
 		for (row = edge->rows; row; row = row->next)
 			seq_printf(seq, "%llu\t%d\t%s\n", row->calls, row->cpu, edge->text);
-	} else if (pos <= snap->edges.nr + kmag_chain_dump_nr_rows(snap->dump)) {
+	} else if (pos <= last_chain) {
 		kmag_chain_dump_show(seq, snap->dump, pos - snap->edges.nr - 1);
+	} else if (pos <= last_chain + kmag_time_dump_nr_rows(snap->times)) {
+		kmag_time_dump_show(seq, snap->times, pos - last_chain - 1);
 	} else {
 		kmag_show_trailer(seq, snap);
 	}

@@ -16,6 +16,7 @@
 #include "count/active-table.h"
 #include "count/cpu-counts.h"
 #include "scope/task-scope.h"
+#include "times/task-times.h"
 
 /* The cgroup tracepoints cut paths to this size, their private TRACE_CGROUP_PATH_LEN. */
 #define KMAG_CGROUP_PATH_SIZE 1024
@@ -45,12 +46,37 @@ static bool kmag_scope_has(struct kmag_scope *scope, struct task_struct *task)
 	}
 }
 
-/* Is @task in the scope, or running a work item that is followed? Interrupts are off. */
+/* Is @task in the scope, or followed for the work that it does? Interrupts are off. */
 bool kmag_scope_covers(struct kmag_scope *scope, struct task_struct *task)
 {
 	return !kmag_scope_is_own(scope, task) &&
 	       (kmag_scope_has(scope, task) ||
 		(scope->followed && kmag_ptrset_has(scope->followed, task)));
+}
+
+/* Does the current code work for the scope? What an interrupt queues or wakes may be anybody's. */
+bool kmag_scope_is_working(struct kmag_scope *scope)
+{
+	return in_task() && kmag_scope_covers(scope, current);
+}
+
+void kmag_scope_set_followed(struct kmag_scope *scope, const void *ptr, bool followed)
+{
+	kmag_ptrset_remove(scope->followed, ptr);
+	if (followed && !kmag_ptrset_add(scope->followed, ptr))
+		atomic_inc(&scope->missed_works);
+}
+
+/*
+ * A kernel thread that leaves its CPU in @state is no longer followed if it waits for new work. An
+ * uninterruptible wait, as for the disk in a journal's commit, is a part of its job.
+ */
+static bool kmag_scope_ends_following(struct kmag_scope *scope, struct task_struct *task,
+				      unsigned int state)
+{
+	return (task->flags & (PF_KTHREAD | PF_WQ_WORKER)) == PF_KTHREAD &&
+	       state & (TASK_INTERRUPTIBLE | TASK_NOLOAD | TASK_PARKED | TASK_DEAD) &&
+	       kmag_ptrset_remove(scope->followed, task) && !kmag_scope_has(scope, task);
 }
 
 /* The contexts that count while @task runs. @task is NULL for an offline CPU. */
@@ -64,11 +90,19 @@ static unsigned int kmag_scope_contexts(struct kmag_scope *scope, struct task_st
 	return task && kmag_scope_covers(scope, task) ? scope->task_contexts : 0;
 }
 
+/* How the current task leaves its CPU in a task switch. */
+struct kmag_departure {
+	enum kmag_leaving how;
+	u32 node;
+};
+
 /*
  * Set the active tables and the shadow stack of @cpu for @task. Interrupts are off, so that a
- * task switch and an IPI cannot undo each other's work.
+ * task switch and an IPI cannot undo each other's work. @departure is NULL outside a task switch.
  */
-static void kmag_scope_apply(struct kmag_scope *scope, int cpu, struct task_struct *task)
+static __always_inline void kmag_scope_apply(struct kmag_scope *scope, int cpu,
+					     struct task_struct *task,
+					     const struct kmag_departure *departure)
 {
 	/* Pairs with kmag_scope_set_enabled(), before which the tables are ready. */
 	bool enabled = smp_load_acquire(&scope->enabled);
@@ -76,6 +110,11 @@ static void kmag_scope_apply(struct kmag_scope *scope, int cpu, struct task_stru
 
 	if (scope->chains && enabled)
 		kmag_chains_set_task(scope->chains, cpu, task, contexts & BIT(KMAG_TASK));
+	if (scope->times && enabled && departure)
+		kmag_times_switch(scope->times, departure->how, departure->node, task,
+				  contexts & BIT(KMAG_TASK));
+	else if (scope->times && enabled && task)
+		kmag_times_keep_task(scope->times, contexts & BIT(KMAG_TASK));
 	kmag_set_active_tables(cpu, scope->counts->cpus[cpu].table, contexts);
 	/*
 	 * Once disabled, the chains miss task switches. Keep softirq.c from counting with a stale
@@ -100,7 +139,7 @@ static void kmag_scope_update(struct kmag_scope *scope, int cpu, struct task_str
 	/* Pairs with kmag_scope_set_enabled(). */
 	bool enabled = smp_load_acquire(&scope->enabled);
 
-	kmag_scope_apply(scope, cpu, task);
+	kmag_scope_apply(scope, cpu, task, NULL);
 	if (scope->softirqs)
 		per_cpu_ptr(scope->softirqs, cpu)->table =
 			enabled ? scope->counts->cpus[cpu].table : NULL;
@@ -141,6 +180,23 @@ void kmag_scope_set_enabled(struct kmag_scope *scope, bool enabled)
 	kmag_scope_apply_all(scope);
 }
 
+/*
+ * Time the waits that began before the scope was enabled. A command has none yet, and in the whole
+ * system they are mostly those of idle daemons.
+ */
+void kmag_scope_time_blocked(struct kmag_scope *scope)
+{
+	struct task_struct *process, *thread;
+
+	if (scope->type != KMAG_SCOPE_PROCESS && scope->type != KMAG_SCOPE_CGROUP)
+		return;
+	rcu_read_lock();
+	for_each_process_thread(process, thread)
+		if (kmag_scope_covers(scope, thread))
+			kmag_times_add_blocked(scope->times, thread);
+	rcu_read_unlock();
+}
+
 /* Forget a dead task, since a new task may get the address of its task_struct. */
 static void kmag_scope_task_dead(struct kmag_scope *scope, struct task_struct *task)
 {
@@ -148,6 +204,8 @@ static void kmag_scope_task_dead(struct kmag_scope *scope, struct task_struct *t
 		kmag_ptrset_remove(scope->tasks, task);
 		cmpxchg(&scope->joining, task, NULL);
 	}
+	if (scope->times)
+		cmpxchg(&scope->times->main, task, NULL);
 	if (scope->chains && READ_ONCE(scope->enabled))
 		kmag_shadow_pool_forget(scope->chains->pool, task);
 }
@@ -157,13 +215,19 @@ static void kmag_on_switch(void *data, bool preempt, struct task_struct *prev,
 			   struct task_struct *next, unsigned int prev_state)
 {
 	struct kmag_scope *scope = data;
+	bool blocks = prev_state && !preempt;
+	struct kmag_departure departure = { blocks ? KMAG_BLOCKS : KMAG_IS_PREEMPTED, KMAG_ROOT };
 
-	if (scope->chains && prev_state && !preempt)
-		kmag_chain_note_sleep(KMAG_OWN_SLOT);
+	if (blocks ? !!scope->chains : !!scope->times)
+		departure.node = kmag_chain_note_sleep(KMAG_OWN_SLOT, blocks);
 	kmag_mute_task_context();
-	if (unlikely(prev_state & TASK_DEAD))
+	if (scope->followed && blocks && kmag_scope_ends_following(scope, prev, prev_state))
+		departure.how = KMAG_LEAVES_SCOPE;
+	if (unlikely(prev_state & TASK_DEAD)) {
 		kmag_scope_task_dead(scope, prev);
-	kmag_scope_apply(scope, smp_processor_id(), next);
+		departure.how = KMAG_LEAVES_SCOPE;
+	}
+	kmag_scope_apply(scope, smp_processor_id(), next, &departure);
 	if (IS_ENABLED(CONFIG_PREEMPT_RT))
 		kmag_scope_apply_softirq(scope, next);
 }
@@ -198,8 +262,23 @@ static void kmag_on_exec(void *data, struct task_struct *task, pid_t old_pid,
 
 	if (READ_ONCE(scope->joining) == task) {
 		WRITE_ONCE(scope->joining, NULL);
+		if (scope->times)
+			WRITE_ONCE(scope->times->main, task);
 		kmag_scope_add_task(scope, task, true);
 	}
+}
+
+/* A task that another one renames gets its new root at its next task switch. */
+static void kmag_on_rename(void *data, struct task_struct *task, const char *comm)
+{
+	struct kmag_scope *scope = data;
+	unsigned long flags;
+
+	local_irq_save(flags);
+	/* Pairs with kmag_scope_set_enabled(). */
+	if (task == current && smp_load_acquire(&scope->enabled))
+		kmag_chains_rename_task(scope->chains, comm);
+	local_irq_restore(flags);
 }
 
 /*
@@ -260,6 +339,8 @@ int kmag_scope_attach(struct kmag_scope *scope, struct kmag_tracepoints *set)
 
 	if (type != KMAG_SCOPE_SYSTEM || scope->chains)
 		err = kmag_tracepoint_attach(set, sched_switch, kmag_on_switch, scope);
+	if (!err && scope->chains && scope->chains->names)
+		err = kmag_tracepoint_attach(set, task_rename, kmag_on_rename, scope);
 	if (!err && type == KMAG_SCOPE_COMMAND)
 		err = kmag_tracepoint_attach(set, task_newtask, kmag_on_newtask, scope) ?:
 			      kmag_tracepoint_attach(set, sched_process_exec, kmag_on_exec, scope);
@@ -304,7 +385,7 @@ static int kmag_scope_select_cgroup(struct kmag_scope *scope, int fd)
 }
 
 /* Is @task a kernel thread whose own work is to run the softirqs of others? */
-static bool kmag_is_softirq_thread(const struct task_struct *task)
+bool kmag_is_softirq_thread(const struct task_struct *task)
 {
 	return task && task->flags & PF_KTHREAD &&
 	       (str_has_prefix(task->comm, "ksoftirqd/") || str_has_prefix(task->comm, "ktimers/"));
@@ -314,7 +395,7 @@ static bool kmag_is_softirq_thread(const struct task_struct *task)
 static int kmag_scope_select_softirqs(struct kmag_scope *scope)
 {
 	scope->task_contexts = scope->contexts;
-	if (scope->type == KMAG_SCOPE_SYSTEM || scope->type == KMAG_SCOPE_OTHERS ||
+	if (kmag_scope_is_whole_system(scope) ||
 	    !(scope->contexts & BIT(KMAG_SOFTIRQ)) || scope->contexts & BIT(KMAG_HARDIRQ) ||
 	    kmag_is_softirq_thread(scope->process))
 		return 0;

@@ -12,6 +12,7 @@
 
 struct kmag_chains;
 struct kmag_counts;
+struct kmag_times;
 struct kmag_tracepoints;
 
 /* One CPU's softirqs; see softirq.c. Only that CPU uses this, with interrupts off. */
@@ -34,6 +35,7 @@ struct kmag_scope {
 	/* Where the tasks in the scope count. */
 	const struct kmag_counts *counts;
 	struct kmag_chains *chains; /* NULL without chains; set before the probes are attached */
+	struct kmag_times *times; /* likewise */
 
 	/* kmag's own tasks, which only KMAG_SCOPE_SYSTEM includes. */
 	struct task_struct *recorder; /* the process that set the scope up */
@@ -52,12 +54,17 @@ struct kmag_scope {
 	struct task_struct *joining; /* joins at its exec; only compared, and cleared at death */
 	atomic_t missed_tasks; /* tasks that @tasks had no room for */
 
-	struct kmag_ptrset *followed; /* see workqueue.c; NULL unless work items are followed */
-	atomic_t missed_works; /* work items that @followed had no room for */
+	struct kmag_ptrset *followed; /* see workqueue.c and wakeups.c; NULL without following */
+	atomic_t missed_works; /* work items and threads that @followed had no room for */
 
 	struct kmag_softirqs __percpu *softirqs; /* NULL unless only the scope's own count */
 	atomic_t shared_softirqs; /* runs of a handler that served the scope and others */
 };
+
+static inline bool kmag_scope_is_whole_system(const struct kmag_scope *scope)
+{
+	return scope->type == KMAG_SCOPE_SYSTEM || scope->type == KMAG_SCOPE_OTHERS;
+}
 
 void kmag_scope_init(struct kmag_scope *scope, const struct kmag_counts *counts);
 void kmag_scope_destroy(struct kmag_scope *scope);
@@ -67,6 +74,10 @@ int kmag_scope_count_processes(struct kmag_scope *scope);
 int kmag_scope_attach(struct kmag_scope *scope, struct kmag_tracepoints *set);
 void kmag_scope_set_enabled(struct kmag_scope *scope, bool enabled);
 bool kmag_scope_covers(struct kmag_scope *scope, struct task_struct *task);
+bool kmag_scope_is_working(struct kmag_scope *scope);
+void kmag_scope_set_followed(struct kmag_scope *scope, const void *ptr, bool followed);
+bool kmag_is_softirq_thread(const struct task_struct *task);
+void kmag_scope_time_blocked(struct kmag_scope *scope);
 void kmag_scope_apply_here(void *scope);
 void kmag_scope_apply_offline(struct kmag_scope *scope, int cpu);
 

@@ -16,19 +16,6 @@
 #include "scope/task-scope.h"
 #include "scope/workqueue.h"
 
-/* Work that an interrupt queues may be anybody's, so only task context queues for the scope. */
-static bool kmag_queues_for_scope(struct kmag_scope *scope)
-{
-	return in_task() && kmag_scope_covers(scope, current);
-}
-
-static void kmag_set_followed(struct kmag_scope *scope, const void *ptr, bool followed)
-{
-	kmag_ptrset_remove(scope->followed, ptr);
-	if (followed && !kmag_ptrset_add(scope->followed, ptr))
-		atomic_inc(&scope->missed_works);
-}
-
 /*
  * The set's key for a delayed item's timer. It is an odd address, because another work item may
  * lie where a plain item's timer would be.
@@ -46,7 +33,7 @@ static void kmag_on_delay(void *data, KMAG_TIMER_START_PROTO(timer))
 	if (timer->function != delayed_work_timer_fn)
 		return;
 	local_irq_save(flags);
-	kmag_set_followed(scope, kmag_delay_of(timer), kmag_queues_for_scope(scope));
+	kmag_scope_set_followed(scope, kmag_delay_of(timer), kmag_scope_is_working(scope));
 	local_irq_restore(flags);
 }
 
@@ -58,7 +45,7 @@ static void kmag_on_queue(void *data, int cpu, struct pool_workqueue *pwq, struc
 		kmag_ptrset_remove(scope->followed, kmag_delay_of(&to_delayed_work(work)->timer));
 
 	/* If a task queues the item, any timer of it was cancelled, and the task decides. */
-	kmag_set_followed(scope, work, in_task() ? kmag_queues_for_scope(scope) : was_delayed);
+	kmag_scope_set_followed(scope, work, in_task() ? kmag_scope_is_working(scope) : was_delayed);
 }
 
 /* Work that runs in a softirq has no worker task to follow. */
@@ -69,7 +56,7 @@ static void kmag_on_start(void *data, struct work_struct *work)
 
 	local_irq_save(flags);
 	if (kmag_ptrset_remove(scope->followed, work) && in_task()) {
-		kmag_set_followed(scope, current, true);
+		kmag_scope_set_followed(scope, current, true);
 		kmag_scope_apply_here(scope);
 	}
 	local_irq_restore(flags);

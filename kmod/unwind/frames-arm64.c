@@ -83,19 +83,16 @@ bool kmag_call_is_in(struct kmag_stack *stack, unsigned long site, unsigned long
 	       kmag_range_has(kmag_function_at(callee, stack->symbol), addr);
 }
 
-/* Fill @stack with the calls above the one with the slot @sp and the return address @site. */
-void kmag_unwind(struct kmag_stack *stack, unsigned long sp, unsigned long site)
+/* Add the calls above stack->known_to, on the stack that ends at @top. The nearest has reached @site. */
+static void kmag_add_returns(struct kmag_stack *stack, unsigned long top, unsigned long site)
 {
 	struct kmag_return ret;
 
-	stack->top = kmag_stack_top(sp);
-	stack->size = stack->top ? THREAD_SIZE : 0;
-	stack->of_task = object_is_on_stack((void *)sp);
-	stack->nr = 0;
-	stack->entry = KMAG_ENTRY_NONE;
-	stack->known_to = sp;
-	if (!stack->size)
+	stack->top = top;
+	if (!top)
 		return;
+	stack->size = THREAD_SIZE;
+	stack->of_task = object_is_on_stack((void *)stack->known_to);
 
 	for (; stack->nr < KMAG_RETURNS_MAX; site = ret.site) {
 		ret = kmag_call_above(stack->known_to);
@@ -115,20 +112,63 @@ void kmag_unwind(struct kmag_stack *stack, unsigned long sp, unsigned long site)
 	}
 }
 
+/* Fill @stack with the calls above the one with the slot @sp and the return address @site. */
+void kmag_unwind(struct kmag_stack *stack, unsigned long sp, unsigned long site)
+{
+	kmag_stack_begin(stack, sp);
+	kmag_add_returns(stack, kmag_stack_top(sp), site);
+}
+
+/*
+ * Until @function has stored its frame record, only the link register has its caller. Returns that
+ * return address, or 0 if the record at @sp is the function's own.
+ */
+static unsigned long kmag_unsaved_return(const struct pt_regs *regs, struct kmag_range function,
+					 unsigned long sp)
+{
+	unsigned long lr = ptrauth_strip_kernel_insn_pac(regs->regs[30]);
+
+	if (!kmag_key_fits(lr) || kmag_range_has(function, lr) || lr == kmag_call_above(sp).site)
+		return 0;
+	return lr;
+}
+
+/* Fill @stack with the calls of interrupted kernel code, from that of its @function on. */
+void kmag_unwind_regs(struct kmag_stack *stack, struct pt_regs *regs, struct kmag_range function)
+{
+	unsigned long sp = kmag_slot_of(regs->regs[29]), top = kmag_stack_top(sp);
+	unsigned long lr = top ? kmag_unsaved_return(regs, function, sp) : 0;
+
+	kmag_stack_begin(stack, sp);
+	if (lr)
+		stack->returns[stack->nr++] = (struct kmag_return){ sp, lr };
+	kmag_add_returns(stack, top, lr ?: regs->pc);
+}
+
+/* Fill @stack with the calls of @task, from that by __schedule() on. It must not be woken meanwhile. */
+void kmag_unwind_blocked(struct kmag_stack *stack, struct task_struct *task)
+{
+	unsigned long sp = kmag_slot_of(thread_saved_fp(task));
+	unsigned long bottom = (unsigned long)task_stack_page(task);
+
+	kmag_stack_begin(stack, sp);
+	if (kmag_slot_is_between(sp, bottom + sizeof(struct pt_regs), bottom + THREAD_SIZE))
+		kmag_add_returns(stack, bottom + THREAD_SIZE, 0);
+}
+
 /* Store the return addresses above a probed instruction in @function, and return their number. */
 unsigned int kmag_backtrace(const struct pt_regs *regs, unsigned long ip,
 			    struct kmag_range function, u64 *sites, unsigned int max_sites)
 {
-	unsigned long lr = ptrauth_strip_kernel_insn_pac(regs->regs[30]);
-	unsigned long sp = kmag_slot_of(regs->regs[29]);
+	unsigned long lr, sp = kmag_slot_of(regs->regs[29]);
 	struct kmag_return ret;
 	unsigned int nr = 0;
 
 	if (!kmag_stack_top(sp))
 		return 0;
 
-	/* Until the function has stored its frame record, only the link register has its caller. */
-	if (kmag_key_fits(lr) && !kmag_range_has(function, lr) && lr != kmag_call_above(sp).site)
+	lr = kmag_unsaved_return(regs, function, sp);
+	if (lr)
 		sites[nr++] = lr;
 	for (; nr < max_sites && kmag_stack_top(sp); sp = ret.slot) {
 		ret = kmag_call_above(sp);

@@ -26,27 +26,20 @@ static bool kmag_add_return(struct kmag_stack *stack, struct unwind_state *state
 	return true;
 }
 
-/* Fill @stack with the calls above the one whose return address, @site, lies at @sp. */
-void kmag_unwind(struct kmag_stack *stack, unsigned long sp, unsigned long site)
+/* Add the frames from @state on that lie above stack->known_to. The nearest has reached @site. */
+static void kmag_add_returns(struct kmag_stack *stack, struct unwind_state *state,
+			     unsigned long site)
 {
-	struct unwind_state state;
+	unsigned long sp = stack->known_to;
 
-	stack->size = 0;
-	stack->nr = 0;
-	stack->entry = KMAG_ENTRY_NONE;
-	stack->from_user = false;
-	stack->known_to = sp;
-	if (!kmag_may_unwind())
+	if (unwind_done(state) || !on_stack(&state->stack_info, (void *)sp, sizeof(long)))
 		return;
-	unwind_start(&state, current, NULL, NULL);
-	if (unwind_done(&state) || !on_stack(&state.stack_info, (void *)sp, sizeof(long)))
-		return;
-	stack->top = (unsigned long)state.stack_info.end;
-	stack->size = stack->top - (unsigned long)state.stack_info.begin;
-	stack->of_task = state.stack_info.type == STACK_TYPE_TASK;
+	stack->top = (unsigned long)state->stack_info.end;
+	stack->size = stack->top - (unsigned long)state->stack_info.begin;
+	stack->of_task = state->stack_info.type == STACK_TYPE_TASK;
 
-	for (; !unwind_done(&state); unwind_next_frame(&state)) {
-		unsigned long slot = kmag_unwind_slot(&state);
+	for (; !unwind_done(state); unwind_next_frame(state)) {
+		unsigned long slot = kmag_unwind_slot(state);
 
 		if (stack->nr == KMAG_RETURNS_MAX)
 			return;
@@ -54,13 +47,45 @@ void kmag_unwind(struct kmag_stack *stack, unsigned long sp, unsigned long site)
 			break;
 		if (slot <= sp)
 			continue;
-		if (!kmag_add_return(stack, &state, slot, site))
+		if (!kmag_add_return(stack, state, slot, site))
 			break;
 		stack->known_to = slot;
-		site = state.ip;
+		site = state->ip;
 	}
-	if (!unwind_done(&state) || !unwind_error(&state))
+	if (!unwind_done(state) || !unwind_error(state))
 		stack->known_to = stack->top;
+}
+
+/* Fill @stack with the calls above the one whose return address, @site, lies at @sp. */
+void kmag_unwind(struct kmag_stack *stack, unsigned long sp, unsigned long site)
+{
+	struct unwind_state state;
+
+	kmag_stack_begin(stack, sp);
+	if (!kmag_may_unwind())
+		return;
+	unwind_start(&state, current, NULL, NULL);
+	kmag_add_returns(stack, &state, site);
+}
+
+/* Fill @stack with the calls of interrupted kernel code, from that of its @function on. */
+void kmag_unwind_regs(struct kmag_stack *stack, struct pt_regs *regs, struct kmag_range function)
+{
+	struct unwind_state state;
+
+	kmag_stack_begin(stack, regs->sp - sizeof(long));
+	unwind_start(&state, current, regs, NULL);
+	kmag_add_returns(stack, &state, regs->ip);
+}
+
+/* Fill @stack with the calls of @task, from that by __schedule() on. It must not be woken meanwhile. */
+void kmag_unwind_blocked(struct kmag_stack *stack, struct task_struct *task)
+{
+	struct unwind_state state;
+
+	kmag_stack_begin(stack, task->thread.sp);
+	unwind_start(&state, task, NULL, NULL);
+	kmag_add_returns(stack, &state, 0);
 }
 
 /*

@@ -52,6 +52,16 @@ struct kmag_stack {
 	char symbol[KSYM_SYMBOL_LEN];
 };
 
+/* Nothing has been unwound above @sp yet. */
+static inline void kmag_stack_begin(struct kmag_stack *stack, unsigned long sp)
+{
+	stack->size = 0;
+	stack->nr = 0;
+	stack->entry = KMAG_ENTRY_NONE;
+	stack->from_user = false;
+	stack->known_to = sp;
+}
+
 /* Identifies a call, to tell later whether it is still in progress. Zeroed, it marks none. */
 struct kmag_call_mark {
 	unsigned long slot;
@@ -77,6 +87,8 @@ static inline bool kmag_may_unwind(void)
 
 /* These call traceable functions, so a callback that uses them must guard against recursion. */
 void kmag_unwind(struct kmag_stack *stack, unsigned long sp, unsigned long site);
+void kmag_unwind_regs(struct kmag_stack *stack, struct pt_regs *regs, struct kmag_range function);
+void kmag_unwind_blocked(struct kmag_stack *stack, struct task_struct *task);
 unsigned int kmag_backtrace(const struct pt_regs *regs, unsigned long ip,
 			    struct kmag_range function, u64 *sites, unsigned int max_sites);
 const char *kmag_symbol_at(struct kmag_stack *stack, unsigned long addr);

@@ -86,12 +86,12 @@
 	RETURN_PREEMPTIBLE
 
 .Loverwritten\@:
-	/* As in kmag_frame_is_intact(). The root frame is never intact. */
+	/* As in kmag_frame_is_intact(). The root frame, which has no site, is never intact. */
 	cmp	kmag_return_hooks(%rip), %rax
 	je	.Lintact\@
 	cmp	kmag_return_hooks + 8(%rip), %rax
 	je	.Lintact\@
-	cmpl	$ROOT_NODE, FRAME_NODE(frame)
+	cmpl	$0, FRAME_SITE(frame)
 	jne	.Lpop\@
 	xor	%edx, %edx
 .Lroot\@:

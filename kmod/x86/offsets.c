@@ -41,7 +41,6 @@ static void __used kmag_offsets(void)
 	OFFSET(FRAME_SLOT, kmag_frame, slot);
 	OFFSET(FRAME_SITE, kmag_frame, site);
 	OFFSET(FRAME_NODE, kmag_frame, node);
-	DEFINE(ROOT_NODE, KMAG_ROOT);
 	OFFSET(LINK_KEY, kmag_link, key);
 	OFFSET(LINK_GAP, kmag_link, gap);
 	DEFINE(SYSCALL_GAP, KMAG_LINK_SYSCALL << 8 * (offsetof(struct kmag_link, flags) -

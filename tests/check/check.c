@@ -181,13 +181,13 @@ static enum verdict compare(const struct kmag_tree *tree, u32 node, const unsign
 		if (function.enters || is_on_other_stack(&function, &caller))
 			break;
 		/* The unwinder goes from a leaf straight to its caller's return address. */
-		if (may_be_leaf && node != KMAG_ROOT && kmag_key_site(link->key) != entries[i] &&
+		if (may_be_leaf && !kmag_node_is_root(node) && kmag_key_site(link->key) != entries[i] &&
 		    kmag_key_callee(link->key) - function.start < function.size) {
 			function = place_of(kmag_key_site(link->key) - 1, symbol);
 			node = link->parent;
 			link = &tree->links[node];
 		}
-		if (node == KMAG_ROOT || kmag_key_site(link->key) != entries[i]) {
+		if (kmag_node_is_root(node) || kmag_key_site(link->key) != entries[i]) {
 			if (function.hooked)
 				return MISSING;
 			continue;
@@ -201,7 +201,7 @@ static enum verdict compare(const struct kmag_tree *tree, u32 node, const unsign
 		node = link->parent;
 	}
 	*at = kmag_key_callee(tree->links[node].key);
-	return node == KMAG_ROOT ? AGREES : FALSE_FRAME;
+	return kmag_node_is_root(node) ? AGREES : FALSE_FRAME;
 }
 
 static enum verdict judge(const struct kmag_tree *tree, u32 node, unsigned long site,
@@ -274,7 +274,7 @@ void kmag_check(u32 node, unsigned long site)
 {
 	unsigned long flags;
 
-	if (!READ_ONCE(check_calls) || node == KMAG_OUTSIDE)
+	if (!READ_ONCE(check_calls) || kmag_node_is_outside(node))
 		return;
 	raw_local_irq_save(flags);
 	check(node, site);

@@ -1,0 +1,153 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * Samples come from a timer of kmag's own, which runs on a CPU only while timed tasks do.
+ *
+ * Each of its interrupts makes calls, and takes an idle CPU through the idle loop. A recording that
+ * counts either of those would count kmag's doing. It takes its samples in the kernel's tick
+ * instead, which comes less often.
+ */
+#include <asm/irq_regs.h>
+
+#include "chains/stack-chain.h"
+#include "count/irq-context.h"
+#include "times/sampler.h"
+
+/* Not a round millisecond, so that it keeps step with neither the tick nor a program's timer. */
+#define KMAG_SAMPLE_NS 997000
+#define KMAG_PAUSE_MAX_NS (50 * KMAG_SAMPLE_NS)
+
+static void kmag_add_sample(struct kmag_cpu_account *account, enum kmag_time_part part, u64 took_ns)
+{
+	account->samples[part]++;
+	account->sampler_ns += took_ns;
+}
+
+static enum kmag_time_part kmag_place_sample(struct kmag_time_cpu *pcpu, struct pt_regs *regs)
+{
+	struct kmag_times *times = pcpu->times;
+	bool cut = false;
+	u32 node;
+
+	if (user_mode(regs))
+		return KMAG_TIME_USER;
+	node = kmag_node_of_sample(times->chains->cpus[pcpu->cpu], regs, times->trampoline, &cut);
+	if (node == KMAG_IN_HOOK)
+		return KMAG_TIME_OVERHEAD;
+	pcpu->samples[node]++;
+	pcpu->cut += cut;
+	return KMAG_TIME_KERNEL;
+}
+
+/* Sample the code that this hardirq has interrupted. Returns the time afterwards. */
+static u64 kmag_take_sample(struct kmag_time_cpu *pcpu, struct pt_regs *regs)
+{
+	struct kmag_table *table = kmag_mute(KMAG_HARDIRQ);
+	u64 start = kmag_time_now(), now, took_ns;
+	enum kmag_time_part part = kmag_place_sample(pcpu, regs);
+
+	now = kmag_time_now();
+	took_ns = kmag_time_between(start, now);
+	kmag_add_sample(&pcpu->account, part, took_ns);
+	if (pcpu->running && pcpu->running->is_main)
+		kmag_add_sample(&pcpu->times->main_account, part, took_ns);
+	/* No switch times a softirq of the idle task, so a sample of one stands for a whole tick. */
+	if (pcpu->running)
+		kmag_account_running(pcpu, now);
+	else
+		pcpu->account.ns += TICK_NSEC;
+	kmag_unmute(KMAG_HARDIRQ, table);
+	return now;
+}
+
+/* Samples fall on fixed instants, or a task that runs briefly after each sleep would get none. */
+static ktime_t kmag_next_instant(u64 after)
+{
+	return ns_to_ktime((after / KMAG_SAMPLE_NS + 1) * KMAG_SAMPLE_NS);
+}
+
+static enum hrtimer_restart kmag_on_timer(struct hrtimer *timer)
+{
+	struct kmag_time_cpu *pcpu = container_of(timer, struct kmag_time_cpu, timer);
+	struct pt_regs *regs = get_irq_regs();
+	u64 now, late_ns;
+
+	/* The timer of a CPU that has gone offline runs on another. */
+	if (pcpu->cpu != smp_processor_id() || !pcpu->running || !regs ||
+	    !READ_ONCE(pcpu->times->running)) {
+		WRITE_ONCE(pcpu->sampling, false);
+		return HRTIMER_NORESTART;
+	}
+	now = kmag_take_sample(pcpu, regs);
+	if (user_mode(regs))
+		kmag_irq_note_sample();
+
+	/* On a slow machine, such as an emulator, leave the task twice the time that a sample takes. */
+	late_ns = kmag_time_between(ktime_to_ns(hrtimer_get_expires(timer)), now);
+	hrtimer_set_expires(timer,
+			    kmag_next_instant(now + min_t(u64, 2 * late_ns, KMAG_PAUSE_MAX_NS)));
+	return HRTIMER_RESTART;
+}
+
+static void kmag_on_tick(unsigned long ip, unsigned long site, struct ftrace_ops *ops,
+			 struct ftrace_regs *hooked)
+{
+	struct kmag_times *times = container_of(ops, struct kmag_times, tick.ops);
+	struct kmag_time_cpu *pcpu = kmag_time_cpu_of(times, raw_smp_processor_id());
+	struct pt_regs *regs = get_irq_regs();
+
+	/* Pairs with kmag_times_start(). */
+	if (!smp_load_acquire(&times->running) || !pcpu || !regs || !in_hardirq())
+		return;
+	if (pcpu->running || (times->samples_idle && is_idle_task(current) && in_serving_softirq()))
+		kmag_take_sample(pcpu, regs);
+}
+
+/* A timed task has got this CPU, which is not sampling. Interrupts are off. */
+void kmag_sampler_start_here(struct kmag_time_cpu *pcpu, u64 now)
+{
+	enum kmag_context context = kmag_context_now();
+	struct kmag_table *table;
+
+	WRITE_ONCE(pcpu->sampling, true);
+	if (pcpu->times->by_tick)
+		return;
+	/* As for the scheduler's own hrtick, a hard timer may be started under the run queue's lock. */
+	table = kmag_mute(context);
+	if (!pcpu->timer.function)
+		hrtimer_setup(&pcpu->timer, kmag_on_timer, CLOCK_MONOTONIC,
+			      HRTIMER_MODE_ABS_PINNED_HARD);
+	hrtimer_start(&pcpu->timer, kmag_next_instant(now), HRTIMER_MODE_ABS_PINNED_HARD);
+	kmag_unmute(context, table);
+}
+
+/* No CPU may be starting its timer any more. */
+void kmag_sampler_stop(struct kmag_time_cpu *pcpu)
+{
+	if (pcpu->timer.function)
+		hrtimer_cancel(&pcpu->timer);
+	pcpu->sampling = false;
+}
+
+/* Choose the source of samples for a scope that counts @contexts. */
+int kmag_sampler_attach(struct kmag_times *times, bool whole_system, unsigned int contexts)
+{
+	int err;
+
+	times->by_tick = whole_system || contexts & BIT(KMAG_HARDIRQ);
+	times->samples_idle = whole_system && contexts & BIT(KMAG_SOFTIRQ);
+	if (!times->by_tick) {
+		kmag_irq_prepare_samples();
+		return 0;
+	}
+	err = kmag_named_hook_register(&times->tick, "update_process_times", kmag_on_tick);
+	if (err || times->tick.registered)
+		return err;
+	pr_err("times: this kernel's tick cannot be hooked; record a command, a process or a cgroup\n");
+	return -EOPNOTSUPP;
+}
+
+/* After an error a hook is left, and @times must not be destroyed. */
+int kmag_sampler_detach(struct kmag_times *times)
+{
+	return kmag_named_hook_unregister(&times->tick);
+}
