@@ -31,7 +31,7 @@ const struct option trace_report_options[] = {
 	{ "flow", 0, NULL, OPT_FLAG(struct trace_report_options, reports[REPORT_FLOW]),
 	  "list each call, or each hit of a traced line, in order, with its values" },
 	{ "times", 0, NULL, OPT_FLAG(struct trace_report_options, reports[REPORT_TIMES]),
-	  "show how long each function's calls took, with histograms" },
+	  "show where the time went; for a trace, each function's times in a histogram" },
 	{ "errors", 0, NULL, OPT_FLAG(struct trace_report_options, reports[REPORT_ERRORS]),
 	  "show where the error of each failing syscall arose" },
 	{ "changes", 0, NULL, OPT_FLAG(struct trace_report_options, reports[REPORT_CHANGES]),

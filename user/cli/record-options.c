@@ -59,7 +59,7 @@ const struct option scope_options[] = {
 	{ "context", 0, "NAME,...", OPT_CONTEXTS(struct recorder_setup, contexts),
 	  "any of task, softirq, hardirq, nmi (task,softirq; whole system: all)" },
 	{ "follow", 0, NULL, OPT_FLAG(struct recorder_setup, follow),
-	  "also record the workqueue items that the recorded tasks queue" },
+	  "also record the work items that the scope queues, and the kthreads it wakes" },
 	{},
 };
 

@@ -3,10 +3,11 @@
 #include "cli/record-options.h"
 #include "cli/verb.h"
 #include "record/record-counts.h"
+#include "render/text/print-times.h"
 
 struct record_options {
 	struct session_options session;
-	bool chains;
+	bool pairs, chains;
 };
 
 /* clang-format off */
@@ -16,6 +17,12 @@ static const struct option own_options[] = {
 	{ "interval", 0, "TIME",
 	  OPT_INTERVAL(struct record_options, session.attach.setup.interval_ns),
 	  "also keep separate counts for each interval of this length, such as 100ms" },
+	{ "pairs", 0, NULL, OPT_FLAG(struct record_options, pairs),
+	  "count only caller/callee pairs, which costs least (for the whole system)" },
+	{ "times", 0, NULL, OPT_FLAG(struct record_options, session.attach.setup.times),
+	  "take chains with their CPU time and waits (for COMMAND, --pid or --cgroup)" },
+	{ "tasks", 0, NULL, OPT_FLAG(struct record_options, session.attach.setup.tasks),
+	  "keep the calls of each task name apart; implies --chains" },
 	{ "chains", 0, NULL, OPT_FLAG(struct record_options, chains),
 	  "count each call under its whole stack, and hand-offs such as queued work" },
 	{ "chain-entries", 0, "N",
@@ -41,22 +48,47 @@ static bool is_for_guest(const struct option *option)
 	return !option_is_named(option, host_only) && !option_is_in(option, debug_options);
 }
 
+/* A scope gets chains and times, unless --pairs or an engine asks for the cheaper recording. */
+static int choose_detail(struct record_options *options)
+{
+	struct recorder_setup *setup = &options->session.attach.setup;
+	bool has_tasks = setup->contexts & BIT(KMAG_TASK);
+	bool chains = options->chains || setup->chain_entries || setup->times || setup->tasks ||
+		      options->session.attach.filter.under.nr;
+
+	if (options->pairs && chains)
+		return usage_error(
+			"--pairs takes no chains; leave it out, or --chains, --chain-entries, --times, --tasks and --under");
+	if (setup->times && !has_tasks)
+		return usage_error("--times times tasks; add task to --context");
+	if (setup->scope != KMAG_SCOPE_OTHERS && !options->pairs && setup->engine == ENGINE_DEFAULT) {
+		chains = true;
+		setup->times = has_tasks;
+	}
+	if (chains && !setup->chain_entries)
+		setup->chain_entries = KMAG_CHAINS_DEFAULT;
+	return 0;
+}
+
+static void sum_up(const struct profile *profile, const char *path)
+{
+	if (profile->times.taken)
+		note_times(profile, outfile_is_stdout(path) ? "FILE" : path);
+}
+
 static int run_record(void *parsed, const struct arguments *arguments)
 {
 	struct record_options *options = parsed;
 	struct session_options *session = &options->session;
-	struct recorder_setup *setup = &session->attach.setup;
 	__autofree string_list guest_options = {};
-	int err = session_complete_options(session, arguments->command);
+	int err = session_complete_options(session, arguments->command) ?: choose_detail(options);
 
 	if (err)
 		return err;
 	if (session->dry_run && !session->vm)
 		return print_hooks(stdout, session);
-	if ((options->chains || session->attach.filter.under.nr) && !setup->chain_entries)
-		setup->chain_entries = KMAG_CHAINS_DEFAULT;
 	forward_options(&guest_options, arguments, is_for_guest);
-	return record_counts(session, &guest_options);
+	return record_counts(session, &guest_options, sum_up);
 }
 
 static const struct option_group groups[] = {

@@ -1,11 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* kmag report: prints a recording's counts, or the reports on its trace. */
+/* kmag report: prints a recording's counts or times, or the reports on its trace. */
 #include "cli/load-options.h"
 #include "cli/output-options.h"
 #include "cli/verb.h"
 #include "record/save.h"
 #include "render/output-path.h"
 #include "render/text/print-counts.h"
+#include "render/text/print-times.h"
 #include "render/text/print-trace.h"
 
 struct report_options {
@@ -20,7 +21,7 @@ struct report_options {
 /* clang-format off */
 static const struct option own_options[] = {
 	{ "by", 0, "WHAT", OPT_CHOICE(struct report_options, grouping, groupings),
-	  "sum by function, edge, site, file, dir, module, context or cpu (function)" },
+	  "sum by function, edge, site, file, dir, module, context, cpu or task" },
 	{ "tree", 0, NULL, OPT_FLAG(struct report_options, tree),
 	  "print the call tree, or with --above the backtraces; needs chains" },
 	{ "stack", 0, NULL, OPT_FLAG(struct report_options, stack),
@@ -62,6 +63,25 @@ static int report_trace(const struct loaded_recording *recording,
 	return outfile_commit(&file);
 }
 
+static int report_times(struct loaded_recording *recording, const struct report_options *options,
+			u32 flags)
+{
+	static const struct weight_choice by_time = { "time", &metric_time };
+	__cleanup(outfile_abort) struct outfile file = {};
+	struct load_options load = options->load;
+	int err;
+
+	if (load.weight)
+		return usage_error("--times shows every kind of time; leave out --weight");
+	load.weight = &by_time;
+	err = recording_select(recording, &load, flags | LOAD_SHOWS_ACCOUNT);
+	err = err ?: outfile_open(&file, options->output, 0);
+	if (err)
+		return err;
+	print_times(file.stream, &recording->view, &options->table);
+	return outfile_commit(&file);
+}
+
 static int run_report(void *parsed, const struct arguments *arguments)
 {
 	const struct report_options *options = parsed;
@@ -86,6 +106,8 @@ static int run_report(void *parsed, const struct arguments *arguments)
 		flags |= LOAD_NEEDS_SOURCE;
 	if (options->grouping && streq(options->grouping->name, "cpu"))
 		flags |= LOAD_BY_CPU;
+	if (options->grouping && options->grouping->needs_tasks)
+		flags |= LOAD_NEEDS_TASKS;
 	if (wants_trace)
 		flags |= LOAD_KEEP_CALLS;
 
@@ -95,6 +117,11 @@ static int run_report(void *parsed, const struct arguments *arguments)
 				     flags);
 	if (err)
 		return err;
+	if (wants_only_times(&options->trace) && recording.profile.times.taken)
+		return report_times(&recording, options, flags);
+	if (wants_only_times(&options->trace) && !recording.profile.trace.points.nr)
+		return fail("%s has only counts, and no times; " HOW_TO_TIME ", or kmag trace",
+			    recording.path);
 	/* Another tracer's recording gives its counts, whether or not it was saved as a snapshot. */
 	if (wants_trace || (!nr_count_reports && !options->load.weight &&
 			    recording.profile.trace.points.nr && !recording.profile.tracer))
@@ -117,7 +144,7 @@ static const struct option_group groups[] = {
 const struct verb report_verb = {
 	.name = "report",
 	.synopsis = "[FILE]",
-	.summary = "List a recording's counts, or a trace's calls, as a table, TSV or JSON",
+	.summary = "List a recording's counts or times, or a trace's calls, as text, TSV or JSON",
 	.groups = groups,
 	VERB_OPTIONS(struct report_options, .output = "-", .table.format = table_formats),
 	.max_operands = 1,

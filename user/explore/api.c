@@ -37,11 +37,12 @@ static void put_options(struct json_writer *json, const struct explorer *explore
 	json_close(json, ']');
 }
 
-static void put_groupings(struct json_writer *json, const struct grouping *by, bool has_source)
+static void put_groupings(struct json_writer *json, const struct grouping *by, bool has_source,
+			  bool has_tasks)
 {
 	json_open(json, "groupings", '[');
 	for (; by->name; by++)
-		if (has_source || !by->needs_source)
+		if ((has_source || !by->needs_source) && (has_tasks || !by->needs_tasks))
 			json_text(json, NULL, by->name);
 	json_close(json, ']');
 }
@@ -92,7 +93,8 @@ static int answer_about(struct json_writer *json, struct explorer *explorer,
 	put_kernel(json, profile_kernel(profile));
 	put_options(json, explorer);
 	put_groupings(json, groupings_for(comparison->view->graph),
-		      has_files(comparison->view->graph) || !explorer->lacks_debug_file);
+		      has_files(comparison->view->graph) || !explorer->lacks_debug_file,
+		      profile->names_tasks);
 	put_weights(json, comparison);
 	json_flag(json, "hasFiles", has_files(comparison->view->graph));
 	json_flag(json, "guessesPaths", explorer->lacks_debug_file);
@@ -294,7 +296,7 @@ static const struct load_options *for_one_function(const struct load_options *op
 	struct load_options *wide = xcalloc(1, sizeof(*wide));
 
 	*wide = *options;
-	wide->selection = (struct selection){ .contexts = all->contexts,
+	wide->selection = (struct selection){ .tasks = all->tasks, .contexts = all->contexts,
 					      .cpus = all->cpus,
 					      .time = all->time };
 	/* Without chains, --under and --above only choose functions. */
@@ -394,7 +396,7 @@ int explorer_load(struct explorer *explorer, const char *path, const char *base,
 	struct comparison *comparison = &explorer->comparison;
 	const struct load_options *load = &start->load;
 	int err = comparison_read(comparison, path, base, load,
-				  LOAD_ALL_SITES | LOAD_KEEP_INTERVALS | LOAD_KEEP_CALLS);
+				  LOAD_ALL_SITES | LOAD_KEEP_INTERVALS | LOAD_KEEP_CALLS | LOAD_KEEP_TASKS);
 
 	err = err ?: comparison_select(comparison, load, start->normalize, 0);
 	if (err)

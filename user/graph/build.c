@@ -207,8 +207,8 @@ static void add_uncounted(struct builder *b)
 		u32 unseen = path_node->kinds & EDGE_UNCOUNTED ? 0 : EDGE_UNSEEN;
 		const struct graph_edge *edge;
 
-		if (!path_node->kept || path_node->parent == NONE || path_node->edge != NONE ||
-		    !traffic[i])
+		if (!path_node->kept || path_node->edge != NONE ||
+		    !(path_node->has_time || (traffic[i] && path_node->parent != NONE)))
 			continue;
 		edge = graph_find_edge(graph, caller_node(b, path_node), path_node->node);
 		/* To be weighed, every path needs a site edge. */
@@ -260,6 +260,8 @@ static void graph_of_chains(struct graph *graph, const struct profile *profile, 
 	graph->on_paths = selection_narrows_paths(selection);
 	add_path_nodes(&b);
 	add_handoffs(&b, selection);
+	if (style & GRAPH_WEIGHABLE && profile->times.taken)
+		mark_timed_paths(graph, selection);
 	count_paths(graph, selection);
 	if (metric_is_per_stack(graph->metric)) {
 		add_kept_samples(&b);
@@ -279,12 +281,11 @@ bool graph_takes_all(const struct profile *profile, const struct selection *sele
 {
 	bool by_paths = selection_narrows_paths(selection) || selection->depth;
 
-	return !selection->contexts && cpu_set_is_empty(&selection->cpus) &&
-	       !selection->time.to_ns && !(profile->chains.nr && by_paths);
+	return !selection_narrows_places(selection) && !selection->time.to_ns && !(profile->chains.nr && by_paths);
 }
 
 /*
- * Build the graph of the calls that ran on the CPUs, in the contexts, in the time and on the
+ * Build the graph of the calls that the tasks made on the CPUs, in the contexts, in the time and on the
  * paths that @selection names. graph_view_init() applies the rest of the selection.
  */
 void graph_build(struct graph *graph, const struct profile *profile,

@@ -39,6 +39,7 @@ void add_path_nodes(struct builder *b);
 u32 add_path_node(struct builder *b, struct path_node path_node);
 
 /* path-counts.c */
+void mark_timed_paths(struct graph *graph, const struct selection *selection);
 void count_paths(struct graph *graph, const struct selection *selection);
 void count_samples_once(struct graph *graph);
 

@@ -10,8 +10,8 @@ static struct explainer explainer_of(const struct graph_view *view)
 {
 	const struct selection *selection = view->selection;
 	struct explainer explainer = { view->graph->profile, selection };
-	/* The paths are those of all CPUs and contexts. */
-	bool takes_all = !selection->contexts && cpu_set_is_empty(&selection->cpus);
+	/* The paths are those of all CPUs, contexts and tasks. */
+	bool takes_all = !selection_narrows_places(selection);
 
 	vec_for_each(node, &view->graph->nodes)
 		if (node_has_edges(node) || (node->on_path && takes_all))
@@ -67,7 +67,8 @@ int explain_empty_view(const struct graph_view *view)
 		set_error("the recording does not say on which CPU anything ran; leave out --cpus");
 		return ERR_EMPTY;
 	}
-	if (check_selection_patterns(&explainer))
+	if (check_task_patterns(graph->profile, view->selection) ||
+	    check_selection_patterns(&explainer))
 		return ERR_EMPTY;
 	if (!graph->edges.nr && !graph->on_paths)
 		return explain_no_edges(view);
@@ -94,7 +95,8 @@ const char *uncounted_remark(const struct graph_view *view)
 	const struct profile *profile = graph->profile;
 	u32 first = NONE;
 
-	if (!selection_narrows_functions(view->selection) || profile->event)
+	if (!selection_narrows_functions(view->selection) || profile->event ||
+	    graph_view_is_timed(view))
 		return NULL;
 	for (u32 i = 0; i < graph->nodes.nr; i++) {
 		if (view->nodes[i].selected && graph->nodes.at[i].calls)

@@ -85,6 +85,8 @@ struct path_node {
 	u32 kinds;
 	u32 sleeper; /* for a wake-up, the path node in which the woken task goes on; else NONE */
 	u32 edge; /* that leads to it, in a graph whose edges come from its paths; or NONE */
+	u32 task; /* a node without edges that has the name of its chain's task, or NONE */
+	bool has_time; /* it or one beneath it has a sample or a wait, in a weighable graph */
 	bool kept; /* by --under, --above and --depth */
 	bool adds; /* to the sums of its ancestors: with --above, only the named functions do */
 	u64 calls; /* on the selected CPUs and contexts; for a hand-off, how many there were */

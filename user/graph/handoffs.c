@@ -6,24 +6,11 @@
  */
 
 #include "graph/builder.h"
+#include "graph/plumbing.h"
 #include "util/intern.h"
-#include "util/text.h"
-
-/* The functions through which work is queued, and through which tasks sleep and are woken. */
-/* clang-format off */
-static const char *const plumbing[] = {
-	"*queue_work*", "*queue_delayed_work*", "*mod_delayed_work*", "insert_work", "kick_pool",
-	"*mod_timer*", "*add_timer*", "timer_reduce", "enqueue_timer", "*hrtimer_start*",
-	"enqueue_hrtimer", "hrtimer_sleeper_start_expires", "debug_activate",
-	"*raise_softirq*", "*tasklet_*schedule*", "*napi_schedule*", "*call_rcu*",
-	"*wake_up*", "*wakeup_softirqd", "*wake_function", "pollwake", "__pollwake", "complete",
-	"complete_all", "swake_*",
-	"schedule", "__schedule*", "schedule_*", "io_schedule*", "preempt_schedule*",
-	"wait_woken", "*wait_for_common*", "wait_for_completion*", "context_switch",
-	"trace_*", "__traceiter_*", "perf_trace_*",
-};
 
 /* The function that serves each softirq. The tracepoint gives only the softirq's number. */
+/* clang-format off */
 static const struct {
 	const char *softirq, *function;
 } handlers[] = {
@@ -89,7 +76,7 @@ static void add_handoff(struct handoff_linker *l, const struct handoff *handoff)
 
 	if (path_node.sleeper != NONE)
 		path_node.node = graph->path_nodes.at[path_node.sleeper].node;
-	/* A hand-off made outside all hooked functions has no path node to be its parent. */
+	/* A hand-off made in a frame that the paths leave out may have no parent. */
 	if (path_node.parent != NONE &&
 	    (path_node.sleeper != NONE || handoff->kind != KMAG_HANDOFF_WAKEUP))
 		add_path_node(l->b, path_node);
@@ -103,11 +90,13 @@ void add_handoffs(struct builder *b, const struct selection *selection)
 	for (u32 i = 0; b->profile->handoffs.nr && i < graph->nodes.nr; i++) {
 		l.is_plumbing[i] =
 			graph->nodes.at[i].on_path &&
-			matches_any(plumbing, ARRAY_SIZE(plumbing), graph->nodes.at[i].name);
+			is_plumbing(graph->nodes.at[i].name);
 		find_handler(&l, i);
 	}
 	vec_for_each(handoff, &b->profile->handoffs)
-		if (selection_has_cpu_context(selection, handoff->cpu, handoff->context))
+		if (handoff->chain != NONE &&
+		    selection_has_cpu_context(selection, handoff->cpu, handoff->context) &&
+		    selection_has_task(selection, b->profile->chains.at[handoff->chain].task))
 			add_handoff(&l, handoff);
 	free(l.is_plumbing);
 	keymap_free(&l.softirqs);

@@ -46,6 +46,7 @@ static int read_file(const char *path, const struct load_options *options, u32 f
 		.intervals = { .only_sums = !(flags & (LOAD_NEEDS_INTERVALS | LOAD_KEEP_INTERVALS)),
 			       .window = options->selection.time },
 		.keeps_calls = flags & LOAD_KEEP_CALLS || divides_time,
+		.keeps_tasks = flags & (LOAD_KEEP_TASKS | LOAD_NEEDS_TASKS) || options->selection.tasks.nr,
 	};
 
 	return read_profile(path, &how, profile);
@@ -54,7 +55,7 @@ static int read_file(const char *path, const struct load_options *options, u32 f
 /* Reads @path without its intervals. The caller frees @profile, also after a failure. */
 int read_unresolved(const char *path, struct profile *profile)
 {
-	return read_file(path, &(struct load_options){}, 0, profile);
+	return read_file(path, &(struct load_options){}, LOAD_KEEP_TASKS, profile);
 }
 
 static int resolve(struct loaded_recording *recording, const struct load_options *options,
@@ -139,6 +140,7 @@ static int check_needs(const struct loaded_recording *recording, const struct se
 		       u32 flags)
 {
 	const struct profile *profile = &recording->profile;
+	bool needs_tasks = selection->tasks.nr || flags & LOAD_NEEDS_TASKS;
 
 	if (selection->depth && !selection_narrows_paths(selection) && !(flags & LOAD_NEEDS_CHAINS))
 		return usage_error("--depth goes with --under, --above, --tree or --flame");
@@ -151,6 +153,13 @@ static int check_needs(const struct loaded_recording *recording, const struct se
 	if (flags & LOAD_NEEDS_CHAINS && !profile->chains.nr)
 		return fail("%s has only pairs, and no chains; record with --chains",
 			    recording->path);
+	if (needs_tasks && !profile->names_tasks)
+		return fail("%s does not say which task made a call; record with --tasks",
+			    recording->path);
+	if (needs_tasks && selection->time.to_ns)
+		return usage_error("intervals have no tasks; leave out --time");
+	if (selection->tasks.nr && flags & LOAD_NEEDS_INTERVALS)
+		return usage_error("intervals have no tasks; leave out --task");
 	if (flags & LOAD_NEEDS_CHAINS && selection->time.to_ns)
 		return usage_error("chains have no times; leave out --time");
 	return 0;
@@ -170,13 +179,13 @@ static bool lacks_cpus(const struct profile *profile, const struct metric *metri
 }
 
 static int check_weight(const struct loaded_recording *recording,
-			const struct load_options *options)
+			const struct load_options *options, u32 flags)
 {
 	const struct metric *metric = chosen_metric(options);
 
 	if (!metric)
 		return 0;
-	if (!profile_has_metric(&recording->profile, metric))
+	if (!(flags & LOAD_SHOWS_ACCOUNT) && !profile_has_metric(&recording->profile, metric))
 		return fail("nothing in %s has %s; %s", recording->path, metric->a_value,
 			    metric->how_to_record);
 	if (options->selection.time.to_ns)
@@ -221,6 +230,17 @@ static void add_remarks(struct graph_view *view, const struct load_options *opti
 	add_remark(view, uncounted_remark(view));
 }
 
+/* A view of times leaves out the functions that have none. Is that why it is empty? */
+static bool has_only_calls(const struct loaded_recording *recording)
+{
+	__cleanup(graph_view_free) struct graph_view by_calls = {};
+
+	if (!graph_view_is_timed(&recording->view))
+		return false;
+	graph_view_init(&by_calls, &recording->graph, recording->view.selection, NULL);
+	return !by_calls.is_empty;
+}
+
 /* Builds the graph of all calls ahead, so that a later selection may need only a view of it. */
 void recording_prebuild(struct loaded_recording *recording)
 {
@@ -236,7 +256,7 @@ int recording_select(struct loaded_recording *recording, const struct load_optio
 {
 	int err = check_needs(recording, &options->selection, flags);
 
-	err = err ?: check_weight(recording, options);
+	err = err ?: check_weight(recording, options, flags);
 	if (err)
 		return err;
 
@@ -250,7 +270,9 @@ int recording_select(struct loaded_recording *recording, const struct load_optio
 	if (!(flags & LOAD_SHOWS_LOSS) || recording->view.is_empty)
 		vec_for_each(alert, &recording->view.caption.alerts)
 			note("%s", *alert);
-	if (recording->view.is_empty)
+	if (flags & LOAD_SHOWS_ACCOUNT && !recording->view.caption.selection)
+		return 0;
+	if (recording->view.is_empty && !has_only_calls(recording))
 		return explain_empty_view(&recording->view);
 	if (!graph_view_has_weight(&recording->view)) {
 		set_error("nothing that is selected has %s; select more",

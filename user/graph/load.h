@@ -35,6 +35,9 @@ enum load_flags {
 	LOAD_NO_INLINED = BIT(7), /* ignore @show_inlined */
 	LOAD_KEEP_CALLS = BIT(8), /* the calls in order of another tracer, if it has them */
 	LOAD_BY_CPU = BIT(9), /* the output has a number for each CPU */
+	LOAD_KEEP_TASKS = BIT(10), /* the function tracer's calls for each task */
+	LOAD_NEEDS_TASKS = BIT(11),
+	LOAD_SHOWS_ACCOUNT = BIT(12), /* so it has something to show even if no path has a time */
 };
 
 struct loaded_recording {

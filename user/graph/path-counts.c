@@ -14,6 +14,23 @@ static void add_chain_counts(struct graph *graph, const struct selection *select
 	}
 }
 
+static void note_time(struct path_value item, void *context)
+{
+	struct path_node *path_nodes = ((struct graph *)context)->path_nodes.at;
+
+	for (u32 id = item.path_node; id != NONE && !path_nodes[id].has_time;
+	     id = path_nodes[id].parent)
+		path_nodes[id].has_time = true;
+}
+
+/* Time can lie on paths without a counted call. Call this before count_paths(). */
+void mark_timed_paths(struct graph *graph, const struct selection *selection)
+{
+	vec_for_each(path_node, &graph->path_nodes)
+		path_node->adds = true;
+	for_each_path_value(graph, selection, &metric_time, note_time, graph);
+}
+
 /* The caller frees the array. */
 static struct path_marks *mark_paths(const struct graph *graph, const struct selection *selection)
 {
@@ -28,7 +45,7 @@ static struct path_marks *mark_paths(const struct graph *graph, const struct sel
 		const struct path_node *path_node = &graph->path_nodes.at[i];
 		bool is_call = !path_node_is_handoff(path_node);
 		/* A path may have run only on CPUs or in contexts that are not selected. */
-		bool ran = path_node->calls || calls_beneath[i];
+		bool ran = path_node->calls || path_node->has_time || calls_beneath[i];
 
 		paths[i] =
 			(struct path_marks){ path_node->parent,

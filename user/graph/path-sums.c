@@ -150,7 +150,7 @@ static void deal_out(path_value_list *shares, const struct graph *graph,
 }
 
 /* Return for each path node the nearest one at or above it that adds to the sums, or NONE. */
-static u32 *find_adders(const struct graph *graph)
+u32 *find_adders(const struct graph *graph)
 {
 	u32 *adders = xcalloc(graph->path_nodes.nr, sizeof(*adders));
 
@@ -168,7 +168,8 @@ static void pass_on(const struct value_walk *walk, struct path_value item)
 {
 	item.path_node = walk->adders[item.path_node];
 	if (item.path_node != NONE && item.value &&
-	    selection_has_cpu_context(walk->selection, item.cpu, item.context))
+	    selection_has_cpu_context(walk->selection, item.cpu, item.context) &&
+	    selection_has_task(walk->selection, item.task))
 		walk->take(item, walk->context);
 }
 
@@ -177,12 +178,12 @@ static void take_chain_value(struct chain_value item, void *context)
 	struct value_walk *walk = context;
 	const struct graph *graph = walk->graph;
 	u32 id = graph->path_node_of[item.chain];
-	struct path_value value = { id, item.cpu, graph->profile->chains.at[item.chain].context,
-				    item.value };
+	const struct chain *chain = &graph->profile->chains.at[item.chain];
+	struct path_value value = { id, item.cpu, chain->context, item.value, chain->task };
 
 	if (id == NONE || !item.value)
 		return;
-	if (walk->metric->inclusive_value)
+	if (metric_includes_callees(walk->metric, graph->profile))
 		vec_push(&walk->shares, value);
 	else if (metric_is_per_stack(walk->metric) ||
 		 (walk->adders[id] == id && is_call_of(graph, id, item.chain)))
@@ -190,7 +191,7 @@ static void take_chain_value(struct chain_value item, void *context)
 }
 
 /*
- * Give @take the values of @metric on the selected CPUs and contexts. With --above, the samples
+ * Give @take the values of @metric on the selected CPUs, contexts and tasks. With --above, the samples
  * and the time beneath a named function become its own.
  */
 void for_each_path_value(const struct graph *graph, const struct selection *selection,
@@ -201,7 +202,7 @@ void for_each_path_value(const struct graph *graph, const struct selection *sele
 				   adders, .take = take, .context = context };
 
 	metric->for_each_value(graph->profile, take_chain_value, &walk);
-	if (metric->inclusive_value)
+	if (metric_includes_callees(metric, graph->profile))
 		deal_out(&walk.shares, graph, metric);
 	vec_for_each(item, &walk.shares)
 		pass_on(&walk, *item);

@@ -11,6 +11,7 @@ struct path_value {
 	u32 cpu;
 	enum kmag_context context;
 	u64 value;
+	const char *task; /* or NULL */
 };
 
 typedef void path_value_fn(struct path_value item, void *context);
@@ -22,6 +23,7 @@ void path_sums_init(struct path_sums *sums, const struct graph *graph,
 
 /* The caller frees the arrays that these return. */
 u32 *path_walk_order(const struct graph *graph);
+u32 *find_adders(const struct graph *graph);
 bool *find_outermost_calls(const struct graph *graph);
 u64 *sum_path_groups(const struct graph *graph, const u64 *inclusive, const u32 *group_of,
 		     u32 nr_groups);

@@ -16,12 +16,19 @@ struct placer {
 	struct builder *b;
 	const struct profile *profile;
 	u64 *calls; /* the calls of each chain, on all CPUs */
+	bool *has_time; /* for each chain: a sample hit its callee, or a wait began there */
 	struct keymap gaps;
 	index_list gap_path_nodes;
 };
 
 u32 add_path_node(struct builder *b, struct path_node path_node)
 {
+	const char *task = b->profile->chains.at[path_node.chain].task;
+
+	if (path_node.parent != NONE)
+		path_node.task = b->graph->path_nodes.at[path_node.parent].task;
+	else
+		path_node.task = task ? named_node(b, task) : NONE;
 	b->graph->nodes.at[path_node.node].on_path = true;
 	path_node.edge = NONE;
 	vec_push(&b->graph->path_nodes, path_node);
@@ -51,7 +58,8 @@ static u32 path_node_in(struct placer *p, u32 parent, u32 chain, u32 node)
 	if (parent == NONE ? is_no_caller(&graph->nodes.at[node]) :
 			     graph->path_nodes.at[parent].node == node)
 		return parent;
-	gap = keymap_add(&p->gaps, KEY(parent, node, p->profile->chains.at[chain].context));
+	gap = keymap_add(&p->gaps, KEY(KEY_PAIR(parent, node), p->profile->chains.at[chain].context,
+				       KEY_PTR(p->profile->chains.at[chain].task)));
 	if (gap == p->gap_path_nodes.nr)
 		vec_push(&p->gap_path_nodes,
 			 add_call(p, parent, chain,
@@ -63,9 +71,10 @@ static u32 find_sibling(const struct placer *p, const struct chain *chain, u32 c
 {
 	/* The context changes within an interrupt's first and last functions, so try all. */
 	for (u32 i = 0; i < KMAG_NR_CONTEXTS; i++) {
-		u32 id = keymap_find(&p->profile->chain_ids,
-				     KEY(KEY_PAIR(chain->site, callee), chain->parent,
-					 (chain->context + i) % KMAG_NR_CONTEXTS));
+		struct chain sibling = { chain->parent, chain->site, callee,
+					 (chain->context + i) % KMAG_NR_CONTEXTS,
+					 .task = chain->task };
+		u32 id = profile_find_chain(p->profile, sibling);
 
 		if (id != NONE && p->b->graph->path_node_of[id] != PLACING)
 			return id;
@@ -114,14 +123,14 @@ static struct chain_route choose_route(const struct placer *p, u32 id)
 }
 
 /*
- * Is the chain an unhooked function that the unwinder found on a stack when counting began?
- * Later chains never have that frame, so it is left out.
+ * Is the chain an unhooked function that the unwinder found on a stack? Counted chains never have
+ * that frame, so it is left out, unless it has time of its own.
  */
 static bool is_unhooked_frame(const struct placer *p, u32 id)
 {
 	u32 traits = p->profile->functions.at[p->profile->chains.at[id].callee].traits;
 
-	return p->profile->chain_entries && !p->calls[id] && traits & FUNCTION_RESOLVED &&
+	return p->profile->chain_entries && !p->calls[id] && !p->has_time[id] && traits & FUNCTION_RESOLVED &&
 	       !(traits & FUNCTION_HOOKABLE) &&
 	       !p->b->repair.counted[p->profile->chains.at[id].callee];
 }
@@ -168,11 +177,19 @@ static u32 place(struct placer *p, u32 id, u32 jumps)
 	return path_node_of[id] = at;
 }
 
+static void note_time(struct chain_value item, void *has_time)
+{
+	((bool *)has_time)[item.chain] = true;
+}
+
 void add_path_nodes(struct builder *b)
 {
 	const struct profile *profile = b->profile;
-	struct placer p = { b, profile, xcalloc(profile->chains.nr, sizeof(*p.calls)) };
+	struct placer p = { b, profile, xcalloc(profile->chains.nr, sizeof(*p.calls)),
+			    xcalloc(profile->chains.nr, sizeof(*p.has_time)) };
 
+	if (profile->times.taken)
+		metric_time.for_each_value(profile, note_time, p.has_time);
 	b->graph->path_node_of = xcalloc(profile->chains.nr, sizeof(*b->graph->path_node_of));
 	for (u32 i = 0; i < profile->chains.nr; i++)
 		b->graph->path_node_of[i] = WAITING;
@@ -182,6 +199,7 @@ void add_path_nodes(struct builder *b)
 		place(&p, i, 0);
 
 	free(p.calls);
+	free(p.has_time);
 	keymap_free(&p.gaps);
 	vec_free(&p.gap_path_nodes);
 }

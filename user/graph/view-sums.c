@@ -7,6 +7,7 @@
 /* Adds up, for each CPU and context, the weights of the nodes or path nodes that are @wanted. */
 struct place_sums {
 	const bool *wanted;
+	bool by_task;
 	struct keymap ids;
 	cpu_context_weights list;
 };
@@ -117,13 +118,14 @@ u64 *graph_view_sum_site_edges(const struct graph_view *view, const u32 *group_o
 	return sum_path_groups(graph, view->weights.paths.inclusive, groups, nr_groups);
 }
 
-static void add_to_place(struct place_sums *sums, u32 cpu, enum kmag_context context, u64 weight)
+static void add_to_place(struct place_sums *sums, struct cpu_context_weight item)
 {
-	u32 id = keymap_add(&sums->ids, KEY(cpu, context));
+	const char *task = sums->by_task ? item.task : NULL;
+	u32 id = keymap_add(&sums->ids, KEY(item.cpu, item.context, KEY_PTR(task)));
 
 	if (id == sums->list.nr)
-		vec_push(&sums->list, { cpu, context });
-	sums->list.at[id].weight += weight;
+		vec_push(&sums->list, { item.cpu, item.context, .task = task });
+	sums->list.at[id].weight += item.weight;
 }
 
 static void take_path_value(struct path_value item, void *context)
@@ -131,7 +133,7 @@ static void take_path_value(struct path_value item, void *context)
 	struct place_sums *sums = context;
 
 	if (sums->wanted[item.path_node])
-		add_to_place(sums, item.cpu, item.context, item.value);
+		add_to_place(sums, (struct cpu_context_weight){ item.cpu, item.context, item.value, item.task });
 }
 
 static void take_calls(struct cpu_calls item, void *context)
@@ -139,7 +141,7 @@ static void take_calls(struct cpu_calls item, void *context)
 	struct place_sums *sums = context;
 
 	if (sums->wanted[item.node])
-		add_to_place(sums, item.cpu, item.context, item.calls);
+		add_to_place(sums, (struct cpu_context_weight){ item.cpu, item.context, item.calls, item.task });
 }
 
 /* Return for each path node whether its stack has one of @nodes. The caller frees the array. */
@@ -156,17 +158,18 @@ static bool *paths_through(const struct graph *graph, const bool *nodes)
 	return passes;
 }
 
-/* Return the weight of the nodes that @nodes marks, for each CPU and context that has some. */
-cpu_context_weights graph_view_by_cpu_context(const struct graph_view *view, const bool *nodes)
+/* Return the weight of the nodes that @nodes marks, for each CPU and context, and perhaps task. */
+cpu_context_weights graph_view_by_cpu_context(const struct graph_view *view, const bool *nodes,
+					      bool by_task)
 {
 	__autofree bool *paths = sums_by_stack(view) ? paths_through(view->graph, nodes) : NULL;
-	struct place_sums sums = { paths ?: nodes };
+	struct place_sums sums = { paths ?: nodes, by_task };
 
 	if (paths)
 		for_each_path_value(view->graph, view->selection, view->weights.metric,
 				    take_path_value, &sums);
 	else
-		for_each_cpu_calls(view->graph, view->selection, take_calls, &sums);
+		for_each_cpu_calls(view->graph, view->selection, by_task, take_calls, &sums);
 	keymap_free(&sums.ids);
 	return sums.list;
 }

@@ -10,6 +10,7 @@ struct cpu_context_weight {
 	u32 cpu;
 	enum kmag_context context;
 	u64 weight;
+	const char *task; /* NULL if it is unknown, or was not asked for */
 };
 
 typedef VEC(struct cpu_context_weight) cpu_context_weights;
@@ -24,7 +25,8 @@ u64 *graph_view_sum_edges(const struct graph_view *view, enum side side, const u
 			  u32 nr_groups);
 u64 *graph_view_sum_site_edges(const struct graph_view *view, const u32 *group_of, u32 nr_groups);
 
-cpu_context_weights graph_view_by_cpu_context(const struct graph_view *view, const bool *nodes);
+cpu_context_weights graph_view_by_cpu_context(const struct graph_view *view, const bool *nodes,
+					      bool by_task);
 u64 scaled_weight(u64 weight, double scale);
 
 #endif

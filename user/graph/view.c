@@ -55,8 +55,10 @@ static void mark_nodes(struct graph_view *view)
 static void list_node(struct graph_view *view, u32 id)
 {
 	struct node_marks *marks = &view->nodes[id];
+	u64 weight =
+		graph_view_is_timed(view) ? view->weights.nodes[id] : view->graph->nodes.at[id].calls;
 
-	marks->listed = marks->selected && !marks->hidden && view->graph->nodes.at[id].calls;
+	marks->listed = marks->selected && !marks->hidden && weight;
 	view->is_empty &= !marks->listed;
 }
 
@@ -67,6 +69,7 @@ static void mark_edge(struct graph_view *view, u32 id)
 	bool wanted = graph_view_wants_pair(view, edge->from, edge->to);
 
 	if (edge->traffic < view->selection->min_calls || from->unreached || to->unreached ||
+	    (graph_view_is_timed(view) && !view->weights.edges[id]) ||
 	    (view->selection->indirect && !(edge->kinds & (EDGE_INDIRECT | EDGE_STATIC))))
 		return;
 	view->edges[id].passes = wanted || from->hidden || to->hidden;
@@ -94,6 +97,17 @@ void graph_view_init_blank(struct graph_view *view, const struct graph *graph,
 	weights_init(&view->weights, graph, metric);
 }
 
+static const char *describe_samples(const struct times *times)
+{
+	const struct estimate *parts = times->accounts[KMAG_ACCOUNT_ALL].parts;
+	u64 samples = parts[KMAG_TIME_KERNEL].samples;
+
+	return internf(
+		"CPU time is estimated from %s%s sample%s; on no path are user mode (%s) and kmag's overhead (%s)",
+		samples < FEW_SAMPLES ? "only " : "", grouped(samples).text, plural(samples),
+		estimate_text(parts[KMAG_TIME_USER]), estimate_text(parts[KMAG_TIME_OVERHEAD]));
+}
+
 /*
  * graph_build() has made @graph for @selection, or for one that takes the same calls. A @metric
  * of NULL weighs by the graph's counts.
@@ -110,12 +124,17 @@ void graph_view_init(struct graph_view *view, const struct graph *graph,
 		vec_push(&view->caption.remarks,
 			 internf("weighed by %s: %s in all", view->weights.metric->name,
 				 metric_amount(view->weights.metric, view->weights.total)));
+	if (graph_view_is_timed(view) && view->weights.metric != &metric_wait)
+		vec_push(&view->caption.remarks, describe_samples(&graph->profile->times));
 	mark_nodes(view);
 	for (u32 i = 0; i < graph->edges.nr; i++)
 		mark_edge(view, i);
-	/* The caller of a kept path is out of reach, but the calls of its first function are wanted. */
+	/*
+	 * The caller of a kept path is out of reach, but the calls of its first function are wanted.
+	 * So is the time of a path's outermost function, which has no caller.
+	 */
 	for (u32 i = 0; !selection->indirect && i < graph->nodes.nr; i++)
-		if ((view->nodes[i].is_origin || graph->on_paths) &&
+		if ((view->nodes[i].is_origin || graph->on_paths || graph_view_is_timed(view)) &&
 		    graph->nodes.at[i].calls >= selection->min_calls)
 			list_node(view, i);
 }

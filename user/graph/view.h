@@ -73,10 +73,13 @@ static inline u64 node_weight(const struct graph_view *view, const struct node *
 	return view->weights.nodes[node - view->graph->nodes.at];
 }
 
-/* The time of a function that was not hooked is unknown: it weighs only what its callees do. */
+/* In a trace, the time of a function that was not hooked is unknown: it has only its callees'. */
 static inline u64 node_known_weight(const struct graph_view *view, const struct node *node)
 {
-	return node->calls || node_marks(view, node)->listed ? node_weight(view, node) : 0;
+	bool is_known = node->calls || node_marks(view, node)->listed ||
+			metric_is_timed(view->weights.metric, view->graph->profile);
+
+	return is_known ? node_weight(view, node) : 0;
 }
 
 static inline u64 edge_weight(const struct graph_view *view, const struct graph_edge *edge)
@@ -103,6 +106,12 @@ static inline u64 edge_rank(const struct graph_view *view, const struct graph_ed
 static inline bool graph_view_is_reweighed(const struct graph_view *view)
 {
 	return view->weights.metric != view->graph->metric;
+}
+
+/* Are the weights samples and waits? Then a function has its time even if it was not hooked. */
+static inline bool graph_view_is_timed(const struct graph_view *view)
+{
+	return metric_is_timed(view->weights.metric, view->graph->profile);
 }
 
 /* An edge needs one selected end, or with --inside both. */

@@ -221,6 +221,7 @@ int read_folded(struct import *import)
 	struct folded_reader folded = { import };
 	int err = import_lines(import, read_line, &folded);
 
+	import->starts_with_task = true;
 	vec_free(&folded.frames);
 	if (err)
 		return -1;

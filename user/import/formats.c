@@ -205,7 +205,7 @@ static int read_as(const struct input_format *format, struct lines *lines,
 		   const struct read_options *options, struct profile *profile)
 {
 	struct import import = { lines, profile, options->event, options->intervals,
-				 options->keeps_calls };
+				 options->keeps_calls, options->keeps_tasks };
 	int err = format->read(&import);
 
 	if (!err && format->read != import_snapshot) {
@@ -224,7 +224,7 @@ int read_format(const char *name, struct lines *lines, const char *event, struct
 	for (size_t i = 0; i < ARRAY_SIZE(formats); i++)
 		if (streq(formats[i].name, name))
 			return read_as(&formats[i], lines,
-				       &(struct read_options){ event, .keeps_calls = true },
+				       &(struct read_options){ event, .keeps_calls = true, .keeps_tasks = true },
 				       profile);
 	return fail("there is no format %s", name);
 }

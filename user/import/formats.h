@@ -13,6 +13,7 @@ struct read_options {
 	void (*progress)(const struct lines *lines, size_t just_read);
 	struct interval_use intervals;
 	bool keeps_calls; /* keep function_graph's calls in order, and not only their counts */
+	bool keeps_tasks; /* also count the function tracer's calls for each task */
 };
 
 /* These fill a zeroed profile, which the caller frees, even after a failure. */

@@ -8,6 +8,7 @@
  */
 #include "import/ftrace-columns.h"
 #include "input/scan.h"
+#include "util/intern.h"
 
 #define TASK_NAME_LEN 15
 /* Android has longer task names, and trace-cmd puts the instance's name before them. */
@@ -106,6 +107,14 @@ static const char *scan_verbose(const char *text, struct ftrace_columns *columns
 	else if (n[2] & (TRACE_FLAG_HARDIRQ | TRACE_FLAG_SOFTIRQ))
 		columns->context = n[2] & TRACE_FLAG_HARDIRQ ? KMAG_HARDIRQ : KMAG_SOFTIRQ;
 	return text;
+}
+
+/* The interned name of @task, or NULL if the line has none. */
+const char *task_name(struct ftrace_task task)
+{
+	struct span name = span_trim(task.name);
+
+	return task.pid == NO_PID || !name.len ? NULL : intern_len(name.at, name.len);
 }
 
 /* A task's name can itself look like columns, so try the last dash within its length first. */

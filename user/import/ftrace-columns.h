@@ -22,6 +22,8 @@ struct ftrace_columns {
 
 #define NO_COLUMNS ((struct ftrace_columns){ .task.pid = NO_PID })
 
+const char *task_name(struct ftrace_task task);
+
 /* These return the text after the match, or NULL, like the matchers of input/scan.h. */
 const char *scan_columns(const char *line, size_t len, struct ftrace_columns *columns);
 const char *scan_flags(const char *text, struct ftrace_columns *columns);

@@ -51,6 +51,14 @@ u32 tracer_add(struct function_tracer *tracer, const struct ftrace_call *call,
 	return profile_add_edge(import->profile, edge);
 }
 
+/* Adds @calls to @task's part of @edge. Returns the index of that count, or NONE if none is kept. */
+u32 tracer_count_task(struct function_tracer *tracer, u32 edge, const char *task, s64 calls)
+{
+	if (!task || !tracer->import->keeps_tasks)
+		return NONE;
+	return profile_count_task(tracer->import->profile, (struct task_count){ edge, task, calls });
+}
+
 /*
  * Can @call, on a last line without a newline, be trusted? Only if it is laid out like the
  * previous call, and its last symbol looks complete.
@@ -98,7 +106,8 @@ void tracer_add_stack(struct function_tracer *tracer, u32 id)
 		profile->calls--;
 		edge.site = import_site(import, import->stack.at[frame]);
 		edge.calls = 1;
-		profile_add_edge(profile, edge);
+		tracer_count_task(tracer, id, import->task, -1);
+		tracer_count_task(tracer, profile_add_edge(profile, edge), import->task, 1);
 		tracer->has_callers = true;
 	}
 	chain = profile_add_chain(profile, (struct chain){ stack_to_chain(import, frame), edge.site,

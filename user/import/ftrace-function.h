@@ -21,6 +21,7 @@ struct function_tracer {
 bool parse_call_line(const char *text, struct ftrace_call *call);
 u32 tracer_add(struct function_tracer *tracer, const struct ftrace_call *call,
 	       const struct ftrace_columns *columns);
+u32 tracer_count_task(struct function_tracer *tracer, u32 edge, const char *task, s64 calls);
 bool tracer_is_whole(const struct function_tracer *tracer, const struct ftrace_call *call);
 void tracer_add_stack(struct function_tracer *tracer, u32 edge);
 void tracer_finish(struct function_tracer *tracer);

@@ -6,6 +6,7 @@
  * which shows when it goes on inside a call that only the other has entered.
  */
 #include "import/ftrace-graph-tasks.h"
+#include "model/tasks.h"
 #include "util/intern.h"
 
 struct fgraph_cpu *fgraph_cpu(struct fgraph_tasks *tasks, u32 cpu)
@@ -192,6 +193,29 @@ u32 fgraph_task_of(struct fgraph_tasks *tasks, const struct fgraph_record *recor
 	if ((!top || top->indent < open_indent(record)) && tasks->all.at[cpu->task].pid)
 		follow_migration(tasks, cpu->task, record, end);
 	return cpu->task;
+}
+
+static const char *final_name(const char *name, void *context)
+{
+	const struct fgraph_tasks *tasks = context;
+
+	vec_for_each(id, &tasks->nameless) {
+		const struct fgraph_task *task = &tasks->all.at[*id];
+
+		if (task->name != name)
+			continue;
+		while (task->same_as != NONE)
+			task = &tasks->all.at[task->same_as];
+		return task->pid == NO_PID ? NULL : task->name;
+	}
+	return name;
+}
+
+/* Gives the chains of each nameless task the name that it turned out to have, or none. */
+void fgraph_name_chains(struct fgraph_tasks *tasks)
+{
+	if (tasks->nameless.nr)
+		profile_rename_tasks(tasks->import->profile, final_name, tasks);
 }
 
 void fgraph_tasks_free(struct fgraph_tasks *tasks)

@@ -69,6 +69,7 @@ void fgraph_switch_tasks(struct fgraph_tasks *tasks, const struct fgraph_record 
 u32 fgraph_task_of(struct fgraph_tasks *tasks, const struct fgraph_record *record,
 		   const struct fgraph_record *end);
 frame_stack *fgraph_stack(struct fgraph_tasks *tasks, u32 task);
+void fgraph_name_chains(struct fgraph_tasks *tasks);
 void fgraph_tasks_free(struct fgraph_tasks *tasks);
 
 static inline struct fgraph_frame *top_frame(const frame_stack *stack)

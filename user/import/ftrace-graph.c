@@ -134,7 +134,8 @@ static void enter(struct fgraph_reader *reader, u32 task, const struct fgraph_re
 	struct fgraph_frame *outer = top_frame(stack);
 	enum kmag_context inferred = infer_context(reader, outer, entry);
 	struct chain chain = { NONE, entry->site, entry->function,
-			       entry->has_context ? entry->context : inferred };
+			       entry->has_context ? entry->context : inferred,
+			       .task = reader->tasks.all.at[task].name };
 	/* The flags change only inside irq_enter(), which is already the interrupt's. */
 	struct fgraph_frame frame = { NONE, NONE, entry->site, entry->indent,
 				      MAX(chain.context, inferred) };
@@ -297,6 +298,7 @@ void fgraph_init(struct fgraph_reader *reader, struct import *import)
 void fgraph_finish(struct fgraph_reader *reader)
 {
 	count_pending(reader, 0);
+	fgraph_name_chains(&reader->tasks);
 	order_finish(&reader->order, &reader->tasks);
 }
 

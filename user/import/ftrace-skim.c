@@ -39,13 +39,13 @@ struct line_prefix {
 	u64 time_mask[2];
 	u32 len, fixed_len; /* bytes before the body, and before the time */
 	u32 time_at; /* offset of the TIME_LEN bytes that end with the time's last digit */
-	u32 context;
+	u32 context, origin; /* in the skimmer's contexts and origins */
 };
 
 struct cached_call {
 	u32 next;
-	u32 edge;
-	u32 context : 24, len : 8;
+	u32 edge, task_count; /* the latter may be NONE */
+	u32 origin : 24, len : 8;
 	char text[];
 };
 
@@ -95,7 +95,7 @@ static unsigned __int128 time_of(const struct line_prefix *prefix, const char *l
 	return (unsigned __int128)be64toh(high) << 64 | be64toh(low);
 }
 
-static inline bool body_fits(const struct cached_call *cached, const char *body, u32 context)
+static inline bool body_fits(const struct cached_call *cached, const char *body, u32 origin)
 {
 	block wrong = {}, places = { 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15 };
 	u8 len = cached->len;
@@ -104,7 +104,7 @@ static inline bool body_fits(const struct cached_call *cached, const char *body,
 	for (u32 at = 0; at < SHORT_BODY_LEN; at += sizeof(block))
 		wrong |= (*(const block *)(body + at) ^ *(const block *)(cached->text + at)) &
 			 (block)(places + (u8)at < len);
-	return is_zero(wrong) && len && cached->context == context &&
+	return is_zero(wrong) && len && cached->origin == origin &&
 	       (body[len] == '\n' || (body[len] == '\r' && body[len + 1] == '\n')) &&
 	       (len <= SHORT_BODY_LEN || memcmp(cached->text, body, len) == 0);
 }
@@ -115,25 +115,25 @@ static struct cached_call *cached_at(const struct skimmer *skimmer, u32 offset)
 }
 
 /* Returns the hash slot of @body, or the free slot where it belongs. */
-static u32 *slot_of(const struct skimmer *skimmer, struct span body, u32 context)
+static u32 *slot_of(const struct skimmer *skimmer, struct span body, u32 origin)
 {
-	for (u32 i = hash_of(body.at, body.len, context, skimmer->bits);; i++) {
+	for (u32 i = hash_of(body.at, body.len, origin, skimmer->bits);; i++) {
 		u32 *slot = &skimmer->slots[i & (BIT(skimmer->bits) - 1)];
 		const struct cached_call *cached = cached_at(skimmer, *slot);
 
-		if (!*slot || (cached->len == body.len && cached->context == context &&
+		if (!*slot || (cached->len == body.len && cached->origin == origin &&
 			       memcmp(cached->text, body.at, body.len) == 0))
 			return slot;
 	}
 }
 
-static u32 find_cached(const struct skimmer *skimmer, const char *body, u32 context)
+static u32 find_cached(const struct skimmer *skimmer, const char *body, u32 origin)
 {
 	const char *end = memchr(body, '\n', BODY_LEN + 2);
 
 	if (!end || end == body)
 		return 0;
-	return *slot_of(skimmer, span_of(body, end - (end[-1] == '\r')), context);
+	return *slot_of(skimmer, span_of(body, end - (end[-1] == '\r')), origin);
 }
 
 /* Counts @line if it is cached. Returns the next line, or NULL to leave this one to the parser. */
@@ -153,8 +153,8 @@ static inline const char *skim_line(struct skimmer *skimmer, const char *line, c
 	body = line + prefix->len;
 	context = &skimmer->contexts.at[prefix->context];
 	id = cached_at(skimmer, context->cached)->next;
-	if (!body_fits(cached_at(skimmer, id), body, prefix->context)) {
-		id = find_cached(skimmer, body, prefix->context);
+	if (!body_fits(cached_at(skimmer, id), body, prefix->origin)) {
+		id = find_cached(skimmer, body, prefix->origin);
 		cached_at(skimmer, context->cached)->next = id;
 	}
 	cached = cached_at(skimmer, id);
@@ -166,6 +166,8 @@ static inline const char *skim_line(struct skimmer *skimmer, const char *line, c
 	skimmer->time = time_of(prefix, line);
 	skimmer->prefix = prefix;
 	skimmer->import->profile->edges.at[cached->edge].calls++;
+	if (cached->task_count != NONE)
+		skimmer->import->profile->task_counts.at[cached->task_count].calls++;
 	context->is_call = true;
 	context->edge = cached->edge;
 	context->cached = id;
@@ -228,18 +230,19 @@ static void make_room(struct skimmer *skimmer)
 		context->cached = 0;
 }
 
-static u32 learn_body(struct skimmer *skimmer, struct span body, u32 context, u32 edge)
+static u32 learn_body(struct skimmer *skimmer, struct span body, u32 origin, u32 edge,
+		      u32 task_count)
 {
 	struct cached_call *cached;
 	u32 *slot;
 
 	make_room(skimmer);
-	slot = slot_of(skimmer, body, context);
+	slot = slot_of(skimmer, body, origin);
 	if (*slot)
 		return *slot;
 	*slot = skimmer->used;
 	cached = cached_at(skimmer, *slot);
-	*cached = (struct cached_call){ .edge = edge, .context = context, .len = body.len };
+	*cached = (struct cached_call){ .edge = edge, .task_count = task_count, .origin = origin, .len = body.len };
 	memcpy(cached->text, body.at, body.len);
 	skimmer->used += sizeof(*cached) + (body.len + 3) / 4 * 4;
 	skimmer->nr_cached++;
@@ -247,9 +250,10 @@ static u32 learn_body(struct skimmer *skimmer, struct span body, u32 context, u3
 }
 
 /* Caches the prefix @text: a line's indent and columns. Its last number is the time. */
-static void learn_prefix(struct skimmer *skimmer, const char *text, u32 len, u32 context)
+static void learn_prefix(struct skimmer *skimmer, const char *text, u32 len, u32 context,
+			 u32 origin)
 {
-	struct line_prefix prefix = { .len = len, .fixed_len = len, .context = context };
+	struct line_prefix prefix = { .len = len, .fixed_len = len, .context = context, .origin = origin };
 	u8 mask[PREFIX_LEN] = {};
 	u32 end;
 
@@ -277,13 +281,15 @@ static void learn_prefix(struct skimmer *skimmer, const char *text, u32 len, u32
 	skimmer->time = time_of(&prefix, text);
 }
 
-/* Caches the current line, which ends in @body, as one call of @edge. */
+/* Caches the current line, which ends in @body, as one call of @edge and of @task_count. */
 void skim_learn(struct skimmer *skimmer, struct span body, const struct ftrace_columns *columns,
-		u32 edge)
+		u32 edge, u32 task_count)
 {
 	const struct lines *lines = skimmer->import->lines;
+	const char *task = task_count == NONE ? NULL : task_name(columns->task);
 	struct cpu_context *context = skim_cpu_context(skimmer, columns);
 	u32 own = lines->len - body.len, index = context - skimmer->contexts.at;
+	u32 origin = keymap_add(&skimmer->origins, KEY(index, KEY_PTR(task)));
 	char prefix[PREFIX_LEN] = {};
 
 	/*
@@ -294,13 +300,14 @@ void skim_learn(struct skimmer *skimmer, struct span body, const struct ftrace_c
 		return;
 	memset(prefix, ' ', lines->indent);
 	memcpy(prefix + lines->indent, body.at - own, own);
-	context->cached = learn_body(skimmer, body, index, edge);
-	learn_prefix(skimmer, prefix, lines->indent + own, index);
+	context->cached = learn_body(skimmer, body, origin, edge, task_count);
+	learn_prefix(skimmer, prefix, lines->indent + own, index, origin);
 }
 
 void skim_free(struct skimmer *skimmer)
 {
 	vec_free(&skimmer->contexts);
+	keymap_free(&skimmer->origins);
 	free(skimmer->prefixes);
 	free(skimmer->slots);
 	free(skimmer->arena);

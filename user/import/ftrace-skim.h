@@ -18,6 +18,7 @@ struct cpu_context {
 struct skimmer {
 	struct import *import;
 	VEC(struct cpu_context) contexts;
+	struct keymap origins; /* of a context and a task, whose bodies are cached apart */
 	struct line_prefix *prefixes, *prefix; /* a hash table, and the last one matched */
 	unsigned __int128 time; /* time_of() the latest line */
 	u32 *slots; /* hash table of offsets into @arena, which holds each struct cached_call */
@@ -27,7 +28,7 @@ struct skimmer {
 
 struct cpu_context *skim_cpu_context(struct skimmer *skimmer, const struct ftrace_columns *columns);
 void skim_learn(struct skimmer *skimmer, struct span body, const struct ftrace_columns *columns,
-		u32 edge);
+		u32 edge, u32 task_count);
 u32 skim(struct skimmer *skimmer);
 void skim_free(struct skimmer *skimmer);
 

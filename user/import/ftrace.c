@@ -74,6 +74,7 @@ static int end_stack(struct ftrace_reader *ftrace)
 				  count);
 	*latest = (struct cpu_context){};
 	ftrace->stack_kind = NO_STACK;
+	import->task = NULL;
 	import->stack.nr = ftrace->depths.nr = 0;
 	return err;
 }
@@ -171,6 +172,7 @@ static int read_call(struct ftrace_reader *ftrace, struct span body, const char 
 {
 	struct ftrace_call call;
 	struct cpu_context *latest;
+	u32 task_count;
 
 	if (!parse_call_line(text, &call))
 		return LINE_ODD;
@@ -188,8 +190,10 @@ static int read_call(struct ftrace_reader *ftrace, struct span body, const char 
 	latest = skim_cpu_context(&ftrace->skimmer, columns);
 	latest->is_call = true;
 	latest->edge = tracer_add(&ftrace->tracer, &call, columns);
+	task_count = tracer_count_task(&ftrace->tracer, latest->edge, task_name(columns->task),
+				       (s64)(call.repeats ?: 1));
 	if (!call.repeats)
-		skim_learn(&ftrace->skimmer, body, columns, latest->edge);
+		skim_learn(&ftrace->skimmer, body, columns, latest->edge, task_count);
 	return LINE_READ;
 }
 
@@ -223,6 +227,8 @@ static bool starts_stack(struct ftrace_reader *ftrace, const char *body,
 	else if (scan(body, "<user stack trace", NULL) || skip_prefix(body, "user_stack:"))
 		ftrace->stack_kind = USER_STACK;
 	ftrace->stack_columns = *columns;
+	if (ftrace->stack_kind == KERNEL_STACK)
+		ftrace->import->task = task_name(columns->task);
 	return ftrace->stack_kind != NO_STACK;
 }
 

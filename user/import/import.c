@@ -58,7 +58,7 @@ int import_check_limits(const struct import *import)
 		return fail("more than %s different names, which is the most that kmag reads",
 			    grouped(MAX_NAMES).text);
 	if (profile->edges.nr + profile->nr_chain_counts + profile->chains.nr > MAX_PATHS ||
-	    samples->frames.nr + samples->counts.nr > MAX_PATHS)
+	    samples->frames.nr + samples->counts.nr > MAX_PATHS || profile->task_counts.nr > MAX_PATHS)
 		return fail(
 			"more than %s different pairs and chains, which is the most that kmag reads",
 			grouped(MAX_PATHS).text);

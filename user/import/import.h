@@ -59,6 +59,7 @@ struct stored_frame {
 struct stored_count {
 	u32 event, frame, cpu; /* @frame is the stack's innermost */
 	u64 calls, period;
+	const char *task; /* as in struct import */
 };
 
 /* The distinct stacks of all events, as a tree. A pipe cannot be read again for the largest. */
@@ -74,15 +75,17 @@ struct import {
 	struct profile *profile;
 	const char *wanted_event; /* NULL for the one with the most samples */
 	struct interval_use intervals;
-	bool keeps_calls;
+	bool keeps_calls, keeps_tasks;
 	u32 (*skim)(void *context); /* optional fast path; returns how many lines it read */
 
 	VEC(struct stack_frame) stack; /* the stack being read, innermost frame first */
+	const char *task; /* of that stack, if the tool names it apart from the frames; or NULL */
 	bool knows_cpus;
 	bool has_time;
 	u64 first_ns, last_ns;
 	struct sample_store samples;
 	bool marks_kernel_frames; /* so an unplaced frame is not the kernel's */
+	bool starts_with_task; /* an outermost frame that is not the kernel's is a task's name */
 	bool is_single_spaced; /* two lines that were understood had no empty line between them */
 	bool is_cut;
 };

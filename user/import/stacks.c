@@ -40,7 +40,8 @@ int stack_push(struct import *import, struct stack_frame frame)
 u32 stack_to_chain(struct import *import, u32 innermost)
 {
 	struct stack_frame all = { import_non_kernel(import, SPAN(ALL_STACKS)) };
-	struct chain chain = { .parent = NONE, .site = import_site(import, all) };
+	struct chain chain = { .parent = NONE, .site = import_site(import, all),
+			       .task = import->task };
 	struct profile *profile = import->profile;
 
 	for (u32 i = import->stack.nr; i-- > innermost;) {
@@ -78,9 +79,9 @@ static void store_stack(struct import *import, u32 event, struct chain_count cou
 		frame = store_frame(store, frame, import->stack.at[i]);
 		store->events.at[event].has_code |= import->stack.at[i].side != FRAME_LABEL;
 	}
-	id = keymap_add(&store->count_ids, KEY(event, frame, count.cpu));
+	id = keymap_add(&store->count_ids, KEY(KEY_PAIR(event, frame), count.cpu, KEY_PTR(import->task)));
 	if (id == store->counts.nr)
-		vec_push(&store->counts, { event, frame, count.cpu });
+		vec_push(&store->counts, { event, frame, count.cpu, .task = import->task });
 	stored = &store->counts.at[id];
 	stored->calls += count.calls;
 	stored->period = MIN(stored->period + count.period, MAX_CALLS);
@@ -188,6 +189,18 @@ static void resolve_inlined(struct import *import, const struct known_names *kno
 	}
 }
 
+/* Most tools give a task's name as the outermost frame. A map's key may also be a number. */
+static const char *task_in_stack(const struct import *import)
+{
+	struct stack_frame outermost = import->stack.at[import->stack.nr - 1];
+	const struct function *function = &import->profile->functions.at[outermost.function];
+
+	if (function->entry.object != NONE ||
+	    (outermost.side != FRAME_LABEL && !import->starts_with_task))
+		return NULL;
+	return *function->name == '[' || scan(function->name, "%d$", NULL) ? NULL : function->name;
+}
+
 /* Adds a stack to each edge of its chain, but only once where recursion repeats an edge. */
 static int count_edges(struct import *import, struct stack_tally *tally, struct chain_count count)
 {
@@ -236,6 +249,7 @@ static int add_stacks(struct import *import, const struct known_names *known,
 			continue;
 		place_by_other_stacks(import, known);
 		resolve_inlined(import, known);
+		import->task = stored->task ?: task_in_stack(import);
 		count.chain = stack_to_chain(import, 0);
 		if (count_edges(import, tally, count) ||
 		    count_time(import->profile, tally, count) || import_check_limits(import))

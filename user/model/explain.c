@@ -3,10 +3,13 @@
 #include "model/caption.h"
 #include "model/explain.h"
 #include "model/hook-filter.h"
+#include "model/tasks.h"
 #include "util/error.h"
 #include "util/intern.h"
 #include "util/suggest.h"
 #include "util/text.h"
+
+#define MAX_TASKS_NAMED 8
 
 #define MAX_FILES_NAMED 3
 
@@ -265,4 +268,24 @@ int add_hook_limits(const struct profile *profile)
 	if (limits)
 		set_error("%s. Mind that %s", last_error(), limits);
 	return ERR_EMPTY;
+}
+
+/* Fails with ERR_EMPTY if a glob of --task matches no task of the recording. */
+int check_task_patterns(const struct profile *profile, const struct selection *selection)
+{
+	__autofree string_list names = profile_task_names(profile);
+
+	vec_for_each(glob, &selection->tasks) {
+		const struct selection one = { .tasks = { (const char **)glob, 1, 1 } };
+		bool matches = false;
+
+		vec_for_each(name, &names)
+			matches |= selection_has_task(&one, *name);
+		if (matches)
+			continue;
+		set_error("no task's name matches '%s'; the recording has %s", intern(*glob),
+			  names.nr ? join_some(&names, ", ", MAX_TASKS_NAMED) : "no names of tasks");
+		return ERR_EMPTY;
+	}
+	return 0;
 }

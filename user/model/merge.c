@@ -2,6 +2,7 @@
 #include "model/loss.h"
 #include "model/merge.h"
 #include "model/metric.h"
+#include "model/tasks.h"
 #include "util/error.h"
 #include "util/intern.h"
 #include "util/log.h"
@@ -111,8 +112,39 @@ static u32 merged_id(const u32 *ids, u32 id)
 	return id == NONE ? NONE : ids[id];
 }
 
+static void merge_times(struct times *sum, const struct times *part, const u32 *chains)
+{
+	sum->taken |= part->taken;
+	for (int owner = 0; owner < KMAG_NR_ACCOUNTS; owner++)
+		for (int i = 0; i < KMAG_NR_TIME_PARTS; i++)
+			estimate_add(&sum->accounts[owner].parts[i], part->accounts[owner].parts[i]);
+	vec_for_each(cpu_time, &part->cpu)
+		vec_push(&sum->cpu,
+			 { merged_id(chains, cpu_time->chain), cpu_time->cpu, cpu_time->time });
+	vec_for_each(original, &part->waits) {
+		struct wait wait = *original;
+
+		wait.chain = merged_id(chains, wait.chain);
+		wait.waker = merged_id(chains, wait.waker);
+		vec_push(&sum->waits, wait);
+	}
+}
+
+/* Keep times only if all parts have them: the times of some of the calls would pass for all. */
+static bool keeps_times(struct profile *sum, const struct profile *part)
+{
+	bool sum_lacks = sum->calls && !sum->times.taken,
+	     part_lacks = part->calls && !part->times.taken;
+
+	if ((sum_lacks && part->times.taken) || (part_lacks && sum->times.taken)) {
+		note("the sum has no CPU time and no waits, because some of the recordings have none");
+		times_free(&sum->times);
+	}
+	return !sum_lacks && !part_lacks;
+}
+
 static void merge_chains(struct profile *sum, const struct profile *part, const u32 *functions,
-			 const u32 *sites)
+			 const u32 *sites, bool with_times)
 {
 	u32 *ids = xcalloc(part->chains.nr, sizeof(*ids));
 
@@ -138,6 +170,9 @@ static void merge_chains(struct profile *sum, const struct profile *part, const 
 	}
 	for (int why = 0; why < KMAG_NR_UNCHAINED; why++)
 		sum->unchained[why] = MIN(sum->unchained[why] + part->unchained[why], MAX_CALLS);
+	if (with_times)
+		merge_times(&sum->times, &part->times, ids);
+	sum->roots_are_tasks |= part->roots_are_tasks;
 	sum->unchained_by |= who_unchained(part);
 	sum->chain_entries = MAX(sum->chain_entries, part->chain_entries);
 	free(ids);
@@ -168,9 +203,46 @@ static void merge_remarks(string_list *sum, const string_list *part, const char 
 	}
 }
 
+static bool has_durations(const struct profile *profile)
+{
+	return !profile->times.taken && profile_has_metric(profile, &metric_time);
+}
+
+/* If one of the two has counts for tasks, the other's chains are turned into such counts too. */
+static void merge_edges(struct profile *sum, const struct profile *part, const u32 *functions,
+			const u32 *sites)
+{
+	__autofree u32 *ids = xcalloc(part->edges.nr, sizeof(*ids));
+	__autofree task_count_list counts = {};
+
+	for (u32 i = 0; i < part->edges.nr; i++) {
+		struct edge edge = profile_edge(part, i);
+
+		edge.site = sites[edge.site];
+		edge.callee = functions[edge.callee];
+		ids[i] = profile_add_edge(sum, edge);
+	}
+	if (sum->task_counts.nr || part->task_counts.nr)
+		counts = profile_task_counts(part);
+	vec_for_each(count, &counts)
+		if (count->task)
+			profile_count_task(sum, (struct task_count){ ids[count->edge], count->task,
+								     count->calls });
+}
+
+static void count_tasks_of_chains(struct profile *sum)
+{
+	__autofree task_count_list counts = profile_task_counts(sum);
+
+	vec_for_each(count, &counts)
+		if (count->task)
+			profile_count_task(sum, *count);
+}
+
 int profile_merge(struct profile *sum, const struct profile *part)
 {
 	u32 *functions, *sites;
+	bool with_times;
 
 	if (sum->functions.nr && sum->event != part->event)
 		return fail("%s and %s cannot be added up; merge recordings of one kind",
@@ -178,11 +250,15 @@ int profile_merge(struct profile *sum, const struct profile *part)
 	sum->event = part->event;
 	if (part->calls > MAX_CALLS - sum->calls || part->chained > MAX_CALLS - sum->chained ||
 	    part->dropped > MAX_CALLS - sum->dropped ||
+	    times_checksum(&part->times) > INT64_MAX - times_checksum(&sum->times) ||
 	    part->duration_ns > INT64_MAX - sum->duration_ns)
 		return fail("the sum would be more than a recording can hold");
 
+	with_times = keeps_times(sum, part);
+	if (part->task_counts.nr && !sum->task_counts.nr)
+		count_tasks_of_chains(sum);
 	if (sum->chained && part->chained &&
-	    profile_has_metric(sum, &metric_time) != profile_has_metric(part, &metric_time))
+	    has_durations(sum) != has_durations(part))
 		add_once(
 			&sum->warnings,
 			intern("the times are those of some calls only, because some of the merged recordings have none"));
@@ -191,14 +267,8 @@ int profile_merge(struct profile *sum, const struct profile *part)
 	for (u32 i = 0; i < part->sites.nr; i++)
 		sites[i] = merge_site(sum, part, &part->sites.at[i], functions);
 	if (keeps_chains(sum, part))
-		merge_chains(sum, part, functions, sites);
-	for (u32 i = 0; i < part->edges.nr; i++) {
-		struct edge edge = profile_edge(part, i);
-
-		edge.site = sites[edge.site];
-		edge.callee = functions[edge.callee];
-		profile_add_edge(sum, edge);
-	}
+		merge_chains(sum, part, functions, sites, with_times);
+	merge_edges(sum, part, functions, sites);
 	free(sites);
 	free(functions);
 

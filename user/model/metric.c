@@ -74,6 +74,62 @@ static u64 chain_time(const struct chain *chain)
 	return chain->ns;
 }
 
+static void for_each_cpu_time(const struct profile *profile, chain_value_fn *take, void *context)
+{
+	vec_for_each(item, &profile->times.cpu)
+		if (item->chain != NONE)
+			take((struct chain_value){ item->chain, item->cpu, item->time.ns }, context);
+}
+
+static void for_each_wait(const struct profile *profile, chain_value_fn *take, void *context)
+{
+	vec_for_each(wait, &profile->times.waits)
+		if (wait->chain != NONE)
+			take((struct chain_value){ wait->chain, wait->cpu,
+						   wait->blocked_ns + wait->runnable_ns },
+			     context);
+}
+
+static void for_each_time(const struct profile *profile, chain_value_fn *take, void *context)
+{
+	if (!profile->times.taken)
+		for_each_time_share(profile, take, context);
+	for_each_cpu_time(profile, take, context);
+	for_each_wait(profile, take, context);
+}
+
+static const struct metric metric_cpu = {
+	.name = "cpu",
+	.title = "Nanoseconds",
+	.unit = "nanosecond",
+	.noun = "CPU time",
+	.column = "cpu_ns",
+	.superlative = "costliest",
+	.more = "longer",
+	.rule = METRIC_PER_STACK,
+	.is_time = true,
+	.for_each_value = for_each_cpu_time,
+	.a_value = "a sample of CPU time",
+	.how_to_record = HOW_TO_TIME ", for a second or more",
+};
+
+/* The time off a CPU: blocked, or runnable. */
+const struct metric metric_wait = {
+	.name = "wait",
+	.title = "Nanoseconds",
+	.unit = "nanosecond",
+	.noun = "waiting time",
+	.column = "wait_ns",
+	.superlative = "longest-waiting",
+	.more = "longer",
+	.rule = METRIC_PER_STACK,
+	.is_time = true,
+	.for_each_value = for_each_wait,
+	.a_value = "a wait",
+	.how_to_record = HOW_TO_TIME,
+};
+
+/* CPU time and waits together, or what the calls of a trace took. */
 const struct metric metric_time = {
 	.name = "time",
 	.title = "Nanoseconds",
@@ -84,10 +140,10 @@ const struct metric metric_time = {
 	.more = "longer",
 	.rule = METRIC_PER_STACK,
 	.is_time = true,
-	.for_each_value = for_each_time_share,
+	.for_each_value = for_each_time,
 	.inclusive_value = chain_time,
 	.a_value = "a time",
-	.how_to_record = "record with kmag trace, or with the function_graph tracer",
+	.how_to_record = HOW_TO_TIME ", or record with kmag trace, or with the function_graph tracer",
 };
 
 static void for_each_period(const struct profile *profile, chain_value_fn *take, void *context)
@@ -114,6 +170,8 @@ const struct metric metric_period = {
 const struct weight_choice weight_choices[] = {
 	{ "calls", NULL },
 	{ "time", &metric_time },
+	{ "cpu", &metric_cpu },
+	{ "wait", &metric_wait },
 	{ "period", &metric_period },
 	{},
 };
@@ -151,12 +209,24 @@ static void note_value(struct chain_value item, void *found)
 	*(bool *)found |= item.value != 0;
 }
 
+/* Does @metric have a value for every function that ran, hooked or not? */
+bool metric_is_timed(const struct metric *metric, const struct profile *profile)
+{
+	return metric->is_time && profile->times.taken;
+}
+
+/* Does @profile have @metric only for a chain together with all beneath it? */
+bool metric_includes_callees(const struct metric *metric, const struct profile *profile)
+{
+	return metric->inclusive_value && !profile->times.taken;
+}
+
 /* Does any chain of @profile have a value in @metric? */
 bool profile_has_metric(const struct profile *profile, const struct metric *metric)
 {
 	bool found = false;
 
-	if (metric->inclusive_value) {
+	if (metric_includes_callees(metric, profile)) {
 		vec_for_each(chain, &profile->chains)
 			if (metric->inclusive_value(chain))
 				return true;

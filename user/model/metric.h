@@ -43,7 +43,7 @@ struct metric {
 	/* No value includes those of the chains beneath its own. */
 	void (*for_each_value)(const struct profile *profile, chain_value_fn *take, void *context);
 	/*
-	 * Set if the profile has the metric for a chain together with all beneath it. The chain
+	 * Set if a trace has the metric for a chain together with all beneath it. The chain
 	 * values are then only shares, which say how to divide the chain's own part among CPUs.
 	 */
 	u64 (*inclusive_value)(const struct chain *chain);
@@ -54,6 +54,9 @@ struct metric {
 };
 
 extern const struct metric metric_calls, metric_samples, metric_hits, metric_time, metric_period;
+extern const struct metric metric_wait;
+
+#define HOW_TO_TIME "use kmag record --times"
 
 /* A profile's event starts with one of these if its counts are times, as from bcc's offcputime. */
 #define MICROSECONDS_EVENT "microseconds "
@@ -76,6 +79,8 @@ static inline bool metric_is_per_stack(const struct metric *metric)
 const struct metric *profile_metric(const struct profile *profile);
 u64 profile_total(const struct profile *profile);
 const char *profile_counts_text(const struct profile *profile);
+bool metric_is_timed(const struct metric *metric, const struct profile *profile);
+bool metric_includes_callees(const struct metric *metric, const struct profile *profile);
 bool profile_has_metric(const struct profile *profile, const struct metric *metric);
 
 struct short_text metric_brief(const struct metric *metric, u64 value);

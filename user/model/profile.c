@@ -56,6 +56,9 @@ void profile_free_chains(struct profile *profile)
 		cpu_map_free(periods);
 	vec_free(&profile->chain_periods);
 	vec_free(&profile->handoffs);
+	times_free(&profile->times);
+	profile->names_tasks = profile->task_counts.nr;
+	profile->roots_are_tasks = false;
 	keymap_free(&profile->chain_ids);
 	memset(profile->unchained, 0, sizeof(profile->unchained));
 	profile->chained = profile->chain_entries = profile->unchained_by = 0;
@@ -79,6 +82,8 @@ void profile_free(struct profile *profile)
 	time_window_free(&profile->window);
 	vec_free(&profile->drops);
 	profile_free_chains(profile);
+	vec_free(&profile->task_counts);
+	keymap_free(&profile->task_count_ids);
 	trace_free(&profile->trace);
 	keymap_free(&profile->object_ids);
 	keymap_free(&profile->function_ids);
@@ -175,14 +180,40 @@ u32 profile_add_edge(struct profile *profile, struct edge edge)
 	return id;
 }
 
+/* The caller adds the same calls to the edge. */
+u32 profile_count_task(struct profile *profile, struct task_count count)
+{
+	u32 id = keymap_add(&profile->task_count_ids, KEY(count.edge, KEY_PTR(count.task)));
+
+	if (id == profile->task_counts.nr)
+		vec_push(&profile->task_counts, { count.edge, count.task });
+	profile->task_counts.at[id].calls += count.calls;
+	profile->names_tasks |= count.task != NULL;
+	return id;
+}
+
+/* Only a root needs its task in the key. */
+static struct key chain_key(const struct chain *chain)
+{
+	return KEY(KEY_PAIR(chain->site, chain->callee), KEY_PAIR(chain->parent, chain->context),
+		   chain->parent == NONE ? KEY_PTR(chain->task) : 0);
+}
+
+u32 profile_find_chain(const struct profile *profile, struct chain chain)
+{
+	return keymap_find(&profile->chain_ids, chain_key(&chain));
+}
+
 /* If an equal chain exists, the time is added to it, and it keeps the deeper stack. */
 u32 profile_add_chain(struct profile *profile, struct chain chain)
 {
-	u32 id = keymap_add(&profile->chain_ids,
-			    KEY(KEY_PAIR(chain.site, chain.callee), chain.parent, chain.context));
+	u32 id = keymap_add(&profile->chain_ids, chain_key(&chain));
 	struct chain *old;
 
 	if (id == profile->chains.nr) {
+		if (chain.parent != NONE)
+			chain.task = profile->chains.at[chain.parent].task;
+		profile->names_tasks |= chain.task != NULL;
 		vec_push(&profile->chains, chain);
 		vec_push(&profile->chain_calls, {});
 		return id;
@@ -290,6 +321,14 @@ bool profile_edge_cpus(const struct profile *profile, struct cpu_set *cpus)
 	return knows_all;
 }
 
+static void note_unresolved(const struct profile *profile, u32 id, bool *lacks)
+{
+	const struct function *function = &profile->functions.at[id];
+
+	if (function->entry.object != NONE && !(function->traits & FUNCTION_RESOLVED))
+		lacks[function->entry.object] = true;
+}
+
 /*
  * Return for each object whether code that ran in it lacks source information. The caller frees
  * it.
@@ -299,16 +338,16 @@ bool *profile_unresolved(const struct profile *profile)
 	bool *lacks = xcalloc(profile->objects.nr, sizeof(*lacks));
 
 	vec_for_each(pair, &profile->pairs) {
-		u32 ends[] = { profile->sites.at[pair->site].function, pair->callee };
-
-		for (size_t i = 0; i < ARRAY_SIZE(ends); i++) {
-			const struct function *function = &profile->functions.at[ends[i]];
-
-			if (function->entry.object != NONE &&
-			    !(function->traits & FUNCTION_RESOLVED))
-				lacks[function->entry.object] = true;
-		}
+		note_unresolved(profile, profile->sites.at[pair->site].function, lacks);
+		note_unresolved(profile, pair->callee, lacks);
 	}
+	/* A sample or a wait may lie in code that was not hooked. */
+	vec_for_each(cpu_time, &profile->times.cpu)
+		if (cpu_time->chain != NONE)
+			note_unresolved(profile, profile->chains.at[cpu_time->chain].callee, lacks);
+	vec_for_each(wait, &profile->times.waits)
+		if (wait->chain != NONE)
+			note_unresolved(profile, profile->chains.at[wait->chain].callee, lacks);
 	return lacks;
 }
 

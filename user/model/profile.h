@@ -10,6 +10,7 @@
 
 #include <kmag/format.h>
 
+#include "model/times.h"
 #include "model/trace.h"
 #include "util/cpu-map.h"
 #include "util/cpulist.h"
@@ -169,7 +170,17 @@ struct chain {
 	u32 stack; /* the most bytes of a task's stack in use on entry, or 0 */
 	u32 gap; /* the part of @stack that was added after the parent's entry */
 	u64 ns; /* the time spent in these calls and beneath them, or 0 if unknown */
+	const char *task; /* the name of the task that ran, or NULL; always that of the parent */
 };
+
+/* A task's part of an edge, for a tracer that names tasks and has no chains. */
+struct task_count {
+	u32 edge;
+	const char *task; /* or NULL */
+	u64 calls;
+};
+
+typedef VEC(struct task_count) task_count_list;
 
 /* The calls that a chain made on one CPU, or the samples that ended in it. */
 struct chain_count {
@@ -231,8 +242,12 @@ struct profile {
 	VEC(struct cpu_map) chain_periods; /* likewise, up to the last chain that has a period */
 	u32 nr_chain_counts; /* in all of @chain_calls */
 	VEC(struct handoff) handoffs;
+	struct times times;
+	bool names_tasks; /* some chain or task count has a task */
+	bool roots_are_tasks; /* as "record --tasks" asks, every call tree has a root for each task */
+	task_count_list task_counts;
 	struct trace trace;
-	struct keymap object_ids, function_ids, site_ids, pair_ids, chain_ids;
+	struct keymap object_ids, function_ids, site_ids, pair_ids, chain_ids, task_count_ids;
 };
 
 void profile_free_chains(struct profile *profile);
@@ -245,6 +260,7 @@ u32 profile_function(struct profile *profile, const char *name, struct location 
 u32 profile_site(struct profile *profile, u32 function, u32 offset);
 u32 profile_add_edge(struct profile *profile, struct edge edge);
 u32 profile_add_chain(struct profile *profile, struct chain chain);
+u32 profile_count_task(struct profile *profile, struct task_count count);
 void profile_count_chain(struct profile *profile, struct chain_count count);
 void profile_add_drop(struct profile *profile, struct drop drop);
 void profile_reindex(struct profile *profile);
@@ -253,6 +269,7 @@ void profile_forget_cpus(struct profile *profile);
 /* These return an index, or NONE. */
 u32 profile_find_pair(const struct profile *profile, u32 site, u32 callee,
 		      enum kmag_context context);
+u32 profile_find_chain(const struct profile *profile, struct chain chain);
 u32 profile_pair_edge(const struct profile *profile, u32 pair, u32 cpu);
 
 bool next_chain_count(const struct profile *profile, struct chain_count *count);

@@ -1,12 +1,23 @@
 // SPDX-License-Identifier: GPL-2.0-only
+#include <fnmatch.h>
+
 #include "model/intervals.h"
 #include "model/selection.h"
+#include "model/tasks.h"
 #include "util/intern.h"
 #include "util/text.h"
 
 const struct selection select_all;
 
-/* Do --filter, --function and --module keep @function? */
+/* A name such as "[pool]" also matches itself. An unknown @task, NULL, matches nothing. */
+bool selection_has_task(const struct selection *selection, const char *task)
+{
+	vec_for_each(glob, &selection->tasks)
+		if (task && (streq(*glob, task) || !fnmatch(*glob, task, 0)))
+			return true;
+	return !selection->tasks.nr;
+}
+
 /* Code outside vmlinux and the modules matches no glob, but only the name that it is shown by. */
 static bool has_module(const string_list *globs, const char *module)
 {
@@ -18,6 +29,7 @@ static bool has_module(const string_list *globs, const char *module)
 	return false;
 }
 
+/* Do --filter, --function and --module keep @function? */
 bool selection_has_function(const struct selection *selection, struct function_id function)
 {
 	if (selection->functions.nr && !function_id_matches(&selection->functions, function))
@@ -86,14 +98,45 @@ const char *selection_time_remark(const struct selection *selection, const struc
 	return NULL;
 }
 
+/* As profile_task_counts(), for the selected tasks, CPUs and contexts. */
+task_count_list selection_count_tasks(const struct selection *selection,
+				      const struct profile *profile)
+{
+	task_count_list counts = profile_task_counts(profile);
+	u32 nr = 0;
+
+	vec_for_each(count, &counts) {
+		struct edge edge = profile_edge(profile, count->edge);
+
+		if (selection_has_cpu_context(selection, edge.cpu, edge.context) &&
+		    selection_has_task(selection, count->task))
+			counts.at[nr++] = *count;
+	}
+	counts.nr = nr;
+	return counts;
+}
+
+static u64 *count_edges_of_tasks(const struct selection *selection, const struct profile *profile)
+{
+	__autofree task_count_list counts = selection_count_tasks(selection, profile);
+	u64 *calls = xcalloc(profile->edges.nr, sizeof(*calls));
+
+	vec_for_each(count, &counts)
+		calls[count->edge] += count->calls;
+	return calls;
+}
+
 /* Return the calls of each edge that ran where and when @selection says. The caller frees them. */
 u64 *selection_count_edges(const struct selection *selection, const struct profile *profile)
 {
 	__cleanup(time_window_free) struct time_window scratch = {};
 	const struct time_window *window =
 		selection->time.to_ns ? profile_window(profile, selection->time, &scratch) : NULL;
-	u64 *calls = xcalloc(profile->edges.nr, sizeof(*calls));
+	u64 *calls;
 
+	if (selection->tasks.nr)
+		return count_edges_of_tasks(selection, profile);
+	calls = xcalloc(profile->edges.nr, sizeof(*calls));
 	for (u32 i = 0; i < profile->edges.nr; i++) {
 		struct edge edge = profile_edge(profile, i);
 
@@ -114,13 +157,15 @@ u64 *selection_count_pairs(const struct selection *selection, const struct profi
 	return calls;
 }
 
-/* Return the calls of @chain on the selected CPUs, or 0 if its context is not selected. */
+/* Return the calls of @chain on the selected CPUs, or 0 if its context or task is not selected. */
 u64 selection_count_chain(const struct selection *selection, const struct profile *profile,
 			  u32 chain)
 {
 	const struct cpu_map *counts = &profile->chain_calls.at[chain];
 	u64 calls = 0;
 
+	if (!selection_has_task(selection, profile->chains.at[chain].task))
+		return 0;
 	for (u32 i = 0; i < counts->nr; i++)
 		if (selection_has_cpu_context(selection, cpu_map_cpu(counts, i),
 					      profile->chains.at[chain].context))
@@ -166,6 +211,7 @@ const char *selection_text(const struct selection *selection)
 		vec_push(&words, "--inside");
 	if (selection->min_calls)
 		vec_push(&words, internf("--min-calls %" PRIu64, selection->min_calls));
+	add_labelled_list(&words, "--task", &selection->tasks);
 	if (selection->contexts)
 		vec_push(&words, internf("--context %s", contexts_text(selection->contexts)));
 	if (!cpu_set_is_empty(&selection->cpus))

@@ -27,7 +27,8 @@ struct selection {
 	bool inside;
 	u64 min_calls;
 
-	/* Where and when. */
+	/* Who, where and when. */
+	string_list tasks;
 	u32 contexts;
 	struct cpu_set cpus;
 	struct time_range time;
@@ -91,6 +92,12 @@ static inline bool selection_narrows_paths(const struct selection *selection)
 	return selection->under.nr || selection->above.nr;
 }
 
+/* Does it choose among the calls of a function, by who made them or where? */
+static inline bool selection_narrows_places(const struct selection *selection)
+{
+	return selection->tasks.nr || selection->contexts || !cpu_set_is_empty(&selection->cpus);
+}
+
 /* Is a function within --depth? It lies @down calls beneath --under, and @up over --above. */
 static inline bool selection_has_distance(const struct selection *selection, u32 down, u32 up)
 {
@@ -111,10 +118,13 @@ static inline bool selection_has_cpu_context(const struct selection *selection, 
 	       (cpu_set_is_empty(&selection->cpus) || cpu_set_has(&selection->cpus, cpu));
 }
 
+bool selection_has_task(const struct selection *selection, const char *task);
 bool selection_has_function(const struct selection *selection, struct function_id function);
 struct function_marks selection_mark_function(const struct selection *selection,
 					      struct function_id function);
 void selection_mark_paths(const struct selection *selection, struct path_marks *paths, u32 nr);
+task_count_list selection_count_tasks(const struct selection *selection,
+				      const struct profile *profile);
 u64 *selection_count_edges(const struct selection *selection, const struct profile *profile);
 u64 *selection_count_pairs(const struct selection *selection, const struct profile *profile);
 u64 selection_count_chain(const struct selection *selection, const struct profile *profile,

@@ -5,40 +5,19 @@
  */
 #include "model/profile.h"
 #include "model/time-shares.h"
-
-static u32 find_chain(const struct profile *profile, const struct traced_call *call, u32 parent)
-{
-	const struct trace *trace = &profile->trace;
-
-	return keymap_find(&profile->chain_ids, KEY(KEY_PAIR(trace->origins.at[call->origin].site,
-							     call_point(trace, call)->function),
-						    parent, call->context));
-}
-
-/* @outer is the chain of the enclosing call. Returns NONE if the call has no chain. */
-static u32 chain_of_call(const struct profile *profile, const struct traced_call *call, u32 outer)
-{
-	u32 chain;
-
-	if (call->origin == NONE)
-		return NONE;
-	chain = find_chain(profile, call, outer);
-	/* A tail call replaces its caller in the chain, and an interrupt starts a new one. */
-	if (chain == NONE && outer != NONE)
-		chain = find_chain(profile, call, profile->chains.at[outer].parent);
-	return chain == NONE ? find_chain(profile, call, NONE) : chain;
-}
+#include "model/trace-chains.h"
 
 /* Return the share of each traced call. The caller frees them. */
 static struct chain_value *shares_of_calls(const struct profile *profile)
 {
 	const struct trace *trace = &profile->trace;
 	struct chain_value *own = xcalloc(trace->calls.nr, sizeof(*own));
+	__autofree u32 *chains = chains_of_calls(profile);
 
 	for (u32 i = 0; i < trace->calls.nr; i++) {
 		const struct traced_call *call = &trace->calls.at[i];
 		u32 outer = call->parent == NONE ? NONE : own[call->parent].chain;
-		u32 chain = chain_of_call(profile, call, outer);
+		u32 chain = chains[i];
 		u64 ns = call->took_ns == NOT_RETURNED ? 0 : call->took_ns;
 
 		if (outer != NONE && chain != NONE && profile->chains.at[chain].parent != NONE)

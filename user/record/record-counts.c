@@ -117,7 +117,7 @@ static int record_in_vm(struct count_run *run, const string_list *guest_options)
 	return status;
 }
 
-static int resolve_and_save(struct count_run *run)
+static int resolve_and_save(struct count_run *run, saved_fn *saved)
 {
 	struct session *session = &run->session;
 	int status;
@@ -129,6 +129,8 @@ static int resolve_and_save(struct count_run *run)
 	status = session_save(session, &run->snapshot);
 	if (!status && !session->profile.calls)
 		note("none of the hooked functions ran in that scope");
+	if (!status)
+		saved(&session->profile, session->options->output);
 	return status;
 }
 
@@ -136,7 +138,8 @@ static int resolve_and_save(struct count_run *run)
  * Returns the verb's exit status, or an error. With --vm, @guest_options go to the guest's kmag,
  * which also carries out a dry run. For a dry run on this machine, call print_hooks() instead.
  */
-int record_counts(const struct session_options *options, const string_list *guest_options)
+int record_counts(const struct session_options *options, const string_list *guest_options,
+		  saved_fn *saved)
 {
 	struct count_run run = { .snapshot.profile = &run.session.profile };
 	int status;
@@ -147,7 +150,7 @@ int record_counts(const struct session_options *options, const string_list *gues
 		return -1;
 	status = options->vm ? record_in_vm(&run, guest_options) : record_here(&run);
 	if (!status && !options->dry_run)
-		status = resolve_and_save(&run);
+		status = resolve_and_save(&run, saved);
 
 	if (run.snapshot.intervals)
 		fclose(run.snapshot.intervals);

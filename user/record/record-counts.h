@@ -5,7 +5,11 @@
 
 #include "record/session.h"
 
-int record_counts(const struct session_options *options, const string_list *guest_options);
+/* Called for a recording that has been saved as @path. */
+typedef void saved_fn(const struct profile *profile, const char *path);
+
+int record_counts(const struct session_options *options, const string_list *guest_options,
+		  saved_fn *saved);
 int print_hooks(FILE *out, const struct session_options *options);
 
 #endif

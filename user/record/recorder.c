@@ -172,7 +172,7 @@ static int explain_setup(const struct recorder_setup *setup, const struct kmag_b
 	case ENOMEM:
 		return recorder_lacks_memory(
 			"the tables", budget,
-			setup->chain_entries ? "use fewer --chain-entries, --entries or --cpus" :
+			setup->chain_entries ? "use fewer --chain-entries, --entries or --cpus, or --pairs" :
 					       "use fewer --entries or --cpus");
 	case ENODEV:
 		return fail(FTRACE_IS_DEAD);
@@ -205,6 +205,8 @@ int recorder_set_up(struct recorder *recorder, const struct recorder_setup *setu
 		.scope_id = setup->pid,
 		.follow = setup->follow,
 		.chain_entries = setup->chain_entries,
+		.times = setup->times,
+		.tasks = setup->tasks,
 		.under = (uintptr_t)setup->hooks->under,
 		.interval_ns = setup->interval_ns,
 		.functions = (uintptr_t)setup->hooks->functions,

@@ -16,6 +16,7 @@ struct recorder_setup {
 	struct cpu_set cpus; /* empty for all */
 	u32 entries;
 	u32 chain_entries; /* 0 to count only caller/callee pairs */
+	bool times, tasks; /* each needs chains */
 	bool follow;
 	enum engine_choice engine;
 	u64 interval_ns;

@@ -80,11 +80,35 @@ static bool is_selected(const struct graph_view *view, const struct path_node *p
 					       !selection_narrows_functions(view->selection));
 }
 
+/* Return the root for the task of @path_node, or NONE. Other tools make a task a frame already. */
+static u32 task_root(struct call_tree *tree, struct keymap *ids, const struct graph *graph,
+		     const struct path_node *path_node)
+{
+	u32 id;
+
+	if (path_node->task == NONE || graph->nodes.at[path_node->task].on_path)
+		return NONE;
+	id = keymap_add(ids, KEY(NONE, path_node->task));
+	if (id == tree->nodes.nr)
+		vec_push(&tree->nodes, { .parent = NONE, .node = &graph->nodes.at[path_node->task] });
+	return id;
+}
+
+static bool has_weight(const struct graph_view *view, u32 id)
+{
+	const struct path_node *path_node = &view->graph->path_nodes.at[id];
+
+	if (graph_view_is_timed(view))
+		return view->weights.paths.inclusive[id];
+	return path_node->calls || view->graph->path_counts.inclusive[id] ||
+	       view->nodes[path_node->node].is_origin;
+}
+
 /* Add a tree node for each path of functions. Returns for each whether it is selected itself. */
-static bool *merge_path_nodes(struct call_tree *tree, const struct graph_view *view)
+static bool *merge_path_nodes(struct call_tree *tree, const struct graph_view *view, bool by_task)
 {
 	const struct graph *graph = view->graph;
-	bool *wanted = xcalloc(graph->path_nodes.nr, sizeof(*wanted));
+	bool *wanted = xcalloc(graph->path_nodes.nr + graph->nodes.nr, sizeof(*wanted));
 	__cleanup(keymap_free) struct keymap ids = {};
 
 	for (u32 i = 0; i < graph->path_nodes.nr; i++) {
@@ -97,6 +121,8 @@ static bool *merge_path_nodes(struct call_tree *tree, const struct graph_view *v
 		tree->node_of[i] = path_node->kept || !view->selection->above.nr ? parent : NONE;
 		if (!is_in_tree(view, path_node))
 			continue;
+		if (parent == NONE && by_task)
+			parent = task_root(tree, &ids, graph, path_node);
 		id = keymap_add(&ids,
 				KEY(parent, path_node->node, path_node_is_handoff(path_node)));
 		is_new = id >= tree->nodes.nr;
@@ -105,9 +131,7 @@ static bool *merge_path_nodes(struct call_tree *tree, const struct graph_view *v
 				 { .parent = parent, .node = &graph->nodes.at[path_node->node] });
 		add_to_tree_node(&tree->nodes.at[id], graph, i, is_new);
 		tree->node_of[i] = id;
-		wanted[id] |= is_selected(view, path_node) &&
-			      (path_node->calls || graph->path_counts.inclusive[i] ||
-			       view->nodes[path_node->node].is_origin);
+		wanted[id] |= is_selected(view, path_node) && has_weight(view, i);
 	}
 	return wanted;
 }
@@ -136,6 +160,20 @@ static u32 *find_takers(const struct graph_view *view, const struct metric *metr
 					    NONE;
 	}
 	return takers;
+}
+
+/* Return for each path node the tree node that shows its time, or NONE. The caller frees them. */
+u32 *tree_holders(const struct call_tree *tree, const struct graph_view *view)
+{
+	__autofree u32 *takers = find_takers(view, &metric_time);
+	u32 *holders = find_adders(view->graph);
+
+	for (u32 i = 0; i < view->graph->path_nodes.nr; i++) {
+		u32 taker = holders[i] == NONE ? NONE : takers[holders[i]];
+
+		holders[i] = taker == NONE ? NONE : tree->node_of[taker];
+	}
+	return holders;
 }
 
 /* Return the inclusive value of each tree node in @metric. The caller frees the array. */
@@ -199,6 +237,8 @@ static void take_weights(struct call_tree *tree, const struct graph_view *view)
 	}
 }
 
+static void compose(struct call_tree *tree, const struct graph_view *view, bool by_task);
+
 /* Paths match by the diff's functions, and have the scale of its graph. */
 static void add_side(struct call_tree *diff, struct keymap *ids, const struct graph_view *view,
 		     enum side which)
@@ -207,7 +247,7 @@ static void add_side(struct call_tree *diff, struct keymap *ids, const struct gr
 	__cleanup(tree_free) struct call_tree tree = {};
 	__autofree u32 *match_of = NULL;
 
-	tree_compose(&tree, side->view);
+	compose(&tree, side->view, false);
 	match_of = xcalloc(tree.nodes.nr, sizeof(*match_of));
 	for (u32 i = 0; i < tree.nodes.nr; i++) {
 		const struct tree_node *tree_node = &tree.nodes.at[i];
@@ -228,7 +268,7 @@ static void add_side(struct call_tree *diff, struct keymap *ids, const struct gr
 	}
 }
 
-void tree_compose(struct call_tree *tree, const struct graph_view *view)
+static void compose(struct call_tree *tree, const struct graph_view *view, bool by_task)
 {
 	__cleanup(keymap_free) struct keymap ids = {};
 	__autofree bool *wanted = NULL;
@@ -238,11 +278,22 @@ void tree_compose(struct call_tree *tree, const struct graph_view *view)
 		add_side(tree, &ids, view, SIDE_BEFORE);
 		add_side(tree, &ids, view, SIDE_AFTER);
 	} else {
-		wanted = merge_path_nodes(tree, view);
+		wanted = merge_path_nodes(tree, view, by_task);
 		prune(tree, view, wanted);
 		take_weights(tree, view);
 	}
 	arrange(tree, view->graph->path_nodes.nr);
+}
+
+void tree_compose(struct call_tree *tree, const struct graph_view *view)
+{
+	compose(tree, view, view->graph->profile->roots_are_tasks);
+}
+
+/* With a root for each task that is known, in any recording. A diff has no such roots. */
+void tree_compose_by_task(struct call_tree *tree, const struct graph_view *view)
+{
+	compose(tree, view, true);
 }
 
 void tree_free(struct call_tree *tree)

@@ -30,6 +30,8 @@ struct call_tree {
 
 /* The view's graph must outlive the tree. */
 void tree_compose(struct call_tree *tree, const struct graph_view *view);
+void tree_compose_by_task(struct call_tree *tree, const struct graph_view *view);
+u32 *tree_holders(const struct call_tree *tree, const struct graph_view *view);
 u64 *tree_weigh(const struct call_tree *tree, const struct graph_view *view,
 		const struct metric *metric);
 void tree_free(struct call_tree *tree);

@@ -49,8 +49,8 @@ void report_call_tree(struct table *table, const struct graph_view *view, bool f
 	tree_compose(&tree, view);
 	times = tree_weigh(&tree, view, &metric_time);
 	vec_for_each(tree_node, &tree.nodes) {
-		/* The time of an unhooked function is unknown: it has only that of its callees. */
-		bool has_time = tree_node->calls &&
+		/* In a trace, an unhooked function has only the time of its callees. */
+		bool has_time = (tree_node->calls || view->graph->profile->times.taken) &&
 				!(for_people && view->weights.metric == &metric_time);
 		struct row row = {
 			.cells = { nonzero_cell(tree_node->inclusive),

@@ -81,10 +81,10 @@ int comparison_timeline(const struct comparison *comparison, struct timeline *ti
 	return 0;
 }
 
-/* The caller frees @tree, also after a failure. */
+/* The tree of a flame graph. The caller frees @tree, also after a failure. */
 int comparison_tree(const struct comparison *comparison, struct call_tree *tree)
 {
-	tree_compose(tree, comparison->view);
+	tree_compose_by_task(tree, comparison->view);
 	if (tree->total || tree->total_before)
 		return 0;
 	return fail("no chain leads to a counted call of what is selected; select more");

@@ -108,7 +108,7 @@ static void add_edges(struct detail *detail, const struct graph_view *view, bool
 
 static void add_places(struct detail *detail, const struct graph_view *view, const bool *copies)
 {
-	__autofree cpu_context_weights list = graph_view_by_cpu_context(view, copies);
+	__autofree cpu_context_weights list = graph_view_by_cpu_context(view, copies, false);
 
 	vec_for_each(item, &list) {
 		detail->by_context[item->context] += item->weight;

@@ -293,9 +293,9 @@ static void by_module(struct table *table, const struct graph_view *view)
 	by_node_group(table, view, node_module);
 }
 
-/* A row for each CPU or each context. */
+/* A row for each CPU, context or task. */
 static void by_cpu_context(struct table *table, const struct graph_view *view,
-			   struct cell (*cell_of)(const struct cpu_context_weight *item))
+			   struct cell (*cell_of)(const struct cpu_context_weight *item), bool by_task)
 {
 	__autofree bool *listed = xcalloc(view->graph->nodes.nr, sizeof(*listed));
 	__cleanup(keymap_free) struct keymap rows = {};
@@ -303,7 +303,7 @@ static void by_cpu_context(struct table *table, const struct graph_view *view,
 
 	for (u32 i = 0; i < view->graph->nodes.nr; i++)
 		listed[i] = view->nodes[i].listed;
-	list = graph_view_by_cpu_context(view, listed);
+	list = graph_view_by_cpu_context(view, listed, by_task);
 	vec_for_each(item, &list) {
 		struct cell cell = cell_of(item);
 		u32 id = row_of(table, &rows, KEY(KEY_PTR(cell.text), cell.number, cell.known));
@@ -321,7 +321,7 @@ static struct cell context_of(const struct cpu_context_weight *item)
 
 static void by_context(struct table *table, const struct graph_view *view)
 {
-	by_cpu_context(table, view, context_of);
+	by_cpu_context(table, view, context_of, false);
 }
 
 static const struct column cpu_columns[] = { WEIGHT_COLUMN, { "cpu", COLUMN_NUMBER }, {} };
@@ -334,7 +334,19 @@ static struct cell cpu_of(const struct cpu_context_weight *item)
 
 static void by_cpu(struct table *table, const struct graph_view *view)
 {
-	by_cpu_context(table, view, cpu_of);
+	by_cpu_context(table, view, cpu_of, false);
+}
+
+static const struct column task_columns[] = { WEIGHT_COLUMN, { "task" }, {} };
+
+static struct cell task_of(const struct cpu_context_weight *item)
+{
+	return item->task ? text_cell(item->task) : (struct cell){ .text = "unknown" };
+}
+
+static void by_task(struct table *table, const struct graph_view *view)
+{
+	by_cpu_context(table, view, task_of, true);
 }
 
 const struct grouping groupings[] = {
@@ -346,6 +358,7 @@ const struct grouping groupings[] = {
 	{ "module", module_columns, by_module, .is_partition = true },
 	{ "context", context_columns, by_context, .is_partition = true },
 	{ "cpu", cpu_columns, by_cpu, .is_partition = true },
+	{ "task", task_columns, by_task, .needs_tasks = true, .is_partition = true },
 	{},
 };
 

@@ -10,7 +10,7 @@ struct grouping {
 	const char *name;
 	const struct column *columns;
 	void (*add_rows)(struct table *table, const struct graph_view *view);
-	bool needs_source;
+	bool needs_source, needs_tasks;
 	bool is_partition; /* into few rows, which a reader will add up and compare with the total */
 };
 

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "report/rows.h"
+#include "util/intern.h"
 
 static int row_cmp(const void *left, const void *right)
 {
@@ -44,5 +45,11 @@ const char *column_title(const struct column *column, const struct profile *prof
 {
 	if (streq(column->name, "calls"))
 		return profile_metric(profile)->name;
-	return streq(column->name, metric_time.column) ? metric_time.name : column->name;
+	if (streq(column->name, metric_time.column))
+		return metric_time.name;
+	for (const struct weight_choice *choice = weight_choices; choice->name; choice++)
+		if (choice->metric && choice->metric->is_time &&
+		    streq(column->name, choice->metric->column))
+			return internf("%s_time", choice->name);
+	return column->name;
 }

@@ -88,7 +88,7 @@ void timeline_compose(struct timeline *timeline, const struct graph_view *view,
 	timeline->nodes = graph_view_listed(view);
 	timeline->nodes.nr = MIN(timeline->nodes.nr, TIMELINE_FUNCTIONS);
 
-	for_each_cpu_calls(view->graph, view->selection, classify_edge,
+	for_each_cpu_calls(view->graph, view->selection, false, classify_edge,
 			   &(struct edge_classes){ timeline, class });
 	vec_for_each(interval, &profile->intervals)
 		add_interval(timeline, interval, class);

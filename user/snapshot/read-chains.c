@@ -29,7 +29,7 @@ static int take_pair_id(struct chain_reader *reader, char **line, struct edge *p
 }
 
 /* Takes a chain's number, or 0 for NONE. It must be of an earlier row, which rules out cycles. */
-static int take_chain_id(struct chain_reader *reader, char **line, u32 *chain)
+int take_chain_id(struct chain_reader *reader, char **line, u32 *chain)
 {
 	u64 id;
 
@@ -77,6 +77,42 @@ int read_pair(struct chain_reader *reader, char *line)
 	return 0;
 }
 
+int read_comm(struct chain_reader *reader, char *line)
+{
+	const char *name;
+	u64 id;
+
+	if (take_new_id(&line, "chain", &reader->chain_ids, &id) ||
+	    take_name(&line, "a task's name", &name))
+		return -1;
+	row_ids_set(&reader->comm_ids, id, reader->comms.nr);
+	vec_push(&reader->comms, name);
+	return take_end(&line);
+}
+
+int read_task_calls(struct chain_reader *reader, char *line)
+{
+	struct profile *profile = reader->profile;
+	struct task_count count;
+	struct edge pair;
+
+	if (take_name(&line, "a task's name", &count.task) || take_pair_id(reader, &line, &pair) ||
+	    take_chain_count(&line, profile, reader->task_calls, &pair.cpu, &count.calls,
+			     &(u64){ 0 }))
+		return -1;
+	reader->task_calls += count.calls;
+	count.edge = profile_add_edge(profile, pair);
+	profile_count_task(profile, count);
+	return take_end(&line);
+}
+
+static const char *comm_of(const struct chain_reader *reader, u32 id)
+{
+	u32 index = row_ids_find(&reader->comm_ids, id);
+
+	return index == NONE ? NULL : reader->comms.at[index];
+}
+
 int read_chain(struct chain_reader *reader, char *line)
 {
 	struct profile *profile = reader->profile;
@@ -93,7 +129,7 @@ int read_chain(struct chain_reader *reader, char *line)
 		return -1;
 	reader->ns += ns;
 	count.chain = profile_add_chain(profile, (struct chain){ parent, pair.site, pair.callee,
-								 pair.context, stack, gap, ns });
+								 pair.context, stack, gap, ns, comm_of(reader, id) });
 	row_ids_set(&reader->chain_ids, id, count.chain);
 	if (count.chain == reader->depths.nr)
 		vec_push(&reader->depths, parent == NONE ? 1 : reader->depths.at[parent] + 1);
@@ -151,6 +187,8 @@ void chain_reader_free(struct chain_reader *reader)
 {
 	row_ids_free(&reader->pair_ids);
 	row_ids_free(&reader->chain_ids);
+	row_ids_free(&reader->comm_ids);
+	vec_free(&reader->comms);
 	vec_free(&reader->pairs);
 	vec_free(&reader->depths);
 }

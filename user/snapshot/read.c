@@ -4,11 +4,13 @@
 
 #include "model/intervals.h"
 #include "model/loss.h"
+#include "model/trace-chains.h"
 #include "snapshot/cross-check.h"
 #include "snapshot/limits.h"
 #include "snapshot/read-chains.h"
 #include "snapshot/read-fields.h"
 #include "snapshot/read-intervals.h"
+#include "snapshot/read-times.h"
 #include "snapshot/read-trace.h"
 #include "snapshot/read.h"
 #include "snapshot/totals.h"
@@ -30,6 +32,7 @@ struct snapshot_reader {
 struct snapshot_keyword {
 	const char *name;
 	int (*read)(struct snapshot_reader *reader, char *line);
+	int (*read_tree)(struct chain_reader *reader, char *line); /* in place of @read */
 };
 
 static int take_calls(char **line, u64 so_far, u64 *calls)
@@ -150,38 +153,23 @@ static int read_interval_row(struct snapshot_reader *reader, char *line)
 	return reader->totals_only ? 0 : read_interval(&reader->series, line);
 }
 
-static int read_pair_row(struct snapshot_reader *reader, char *line)
-{
-	return read_pair(&reader->chains, line);
-}
-
-static int read_chain_row(struct snapshot_reader *reader, char *line)
-{
-	return read_chain(&reader->chains, line);
-}
-
-static int read_handoff_row(struct snapshot_reader *reader, char *line)
-{
-	return read_handoff(&reader->chains, line);
-}
-
-static int read_unchained_row(struct snapshot_reader *reader, char *line)
-{
-	return read_unchained(&reader->chains, line);
-}
-
 /* clang-format off */
 static const struct snapshot_keyword rows[] = {
+	{ "account", .read_tree = read_account },
 	{ "aliases", read_aliases },
-	{ "chain", read_chain_row },
+	{ "chain", .read_tree = read_chain },
+	{ "comm", .read_tree = read_comm },
+	{ "cpu-time", .read_tree = read_cpu_time },
 	{ "dropped", read_dropped },
 	{ "function", read_function },
-	{ "handoff", read_handoff_row },
+	{ "handoff", .read_tree = read_handoff },
 	{ "interval", read_interval_row },
-	{ "pair", read_pair_row },
+	{ "pair", .read_tree = read_pair },
 	{ "series", read_series_row },
 	{ "site", read_site },
-	{ "unchained", read_unchained_row },
+	{ "task-calls", .read_tree = read_task_calls },
+	{ "unchained", .read_tree = read_unchained },
+	{ "wait", .read_tree = read_wait },
 	{},
 };
 /* clang-format on */
@@ -249,6 +237,12 @@ static int read_scope(struct snapshot_reader *reader, char *line)
 static int read_stop_reason(struct snapshot_reader *reader, char *line)
 {
 	reader->profile->stop_reason = intern(line);
+	return 0;
+}
+
+static int read_roots(struct snapshot_reader *reader, char *line)
+{
+	reader->profile->roots_are_tasks = streq(line, "tasks");
 	return 0;
 }
 
@@ -431,6 +425,7 @@ static const struct snapshot_keyword headers[] = {
 	{ "interval-ns", read_interval_length },
 	{ "kernel", read_kernel },
 	{ "kmag", read_second_start },
+	{ "roots", read_roots },
 	{ "scope", read_scope },
 	{ "stop-reason", read_stop_reason },
 	{ "tracer", read_tracer },
@@ -473,7 +468,9 @@ static int read_line(struct snapshot_reader *reader, struct lines *lines, char *
 		line += is_header;
 		word = next_field(&line);
 		keyword = find_keyword(is_header ? headers : rows, word);
-		if (keyword)
+		if (keyword && keyword->read_tree)
+			err = keyword->read_tree(&reader->chains, line);
+		else if (keyword)
 			err = keyword->read(reader, line);
 		else if (!is_header && find_trace_row(word))
 			err = find_trace_row(word)(reader->profile, line);
@@ -562,10 +559,15 @@ static int read_into(struct lines *lines, struct profile *profile, bool only_sum
 	row_ids_free(&reader.series.ids);
 	chain_reader_free(&reader.chains);
 	if (!err && !totals_only) {
+		u32 nr_warnings = profile->warnings.nr;
+
 		check_chain_rows(profile, reader.states_chained);
 		check_interval_rows(profile, reader.series.calls_by_edge.at,
 				    reader.series.calls_by_edge.nr);
 		check_call_rows(profile);
+		/* Counting the calls again would hide a mismatch. */
+		if (profile->warnings.nr == nr_warnings)
+			split_chains_by_task(profile);
 		finish_trace_rows(profile);
 	}
 	series_reader_free(&reader.series);

@@ -2,7 +2,7 @@
 #include "snapshot/totals.h"
 
 const char *const total_names[NR_TOTALS] = { "chained", "handoffs", "chain-ns", "periods",
-					     "changes" };
+					     "changes", "time-ns", "task-calls" };
 
 /* Adds the sums of @profile to @totals. They serve as checksums, and may wrap around. */
 void profile_add_totals(const struct profile *profile, u64 totals[NR_TOTALS])
@@ -15,4 +15,7 @@ void profile_add_totals(const struct profile *profile, u64 totals[NR_TOTALS])
 	vec_for_each(periods, &profile->chain_periods)
 		totals[TOTAL_PERIODS] += cpu_map_sum(periods);
 	totals[TOTAL_CHANGES] += profile->trace.changes.nr;
+	totals[TOTAL_TIME_NS] += times_checksum(&profile->times);
+	vec_for_each(count, &profile->task_counts)
+		totals[TOTAL_TASK_CALLS] += count->task ? count->calls : 0;
 }

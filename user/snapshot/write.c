@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Writes all of a snapshot's rows but those of a trace, which are in write-trace.c. */
+/* Writes all of a snapshot's rows but those of a trace and of times, which have their own files. */
 #include "model/loss.h"
 #include "snapshot/totals.h"
 #include "snapshot/write-fields.h"
+#include "snapshot/write-times.h"
 #include "snapshot/write-trace.h"
 #include "snapshot/write.h"
 
@@ -70,6 +71,8 @@ static void put_header(FILE *out, const struct profile *profile)
 		fprintf(out, "# entries %u\n", profile->entries);
 	if (profile->chain_entries)
 		fprintf(out, "# chain-entries %u\n", profile->chain_entries);
+	if (profile->roots_are_tasks)
+		fputs("# roots tasks\n", out);
 	if (profile->interval_ns)
 		fprintf(out, "# interval-ns %" PRIu64 "\n", profile->interval_ns);
 	if (profile->scope)
@@ -145,6 +148,11 @@ static void put_chains(FILE *out, const struct profile *profile, struct keymap *
 		u32 pair = pair_id(out, profile, pairs,
 				   (struct edge){ chain->site, chain->callee, 0, chain->context });
 
+		if (chain->task && chain->parent == NONE) {
+			fprintf(out, "comm\t%u", i + 1);
+			put_field(out, chain->task);
+			fputc('\n', out);
+		}
 		fprintf(out, "chain\t%u\t%u\t%u\t%u\t%u\t%" PRIu64, i + 1, chain->parent + 1, pair,
 			chain->stack, chain->gap, chain->ns);
 		for (; next_chain_count(profile, &count) && count.chain == i; count.index++)
@@ -153,11 +161,28 @@ static void put_chains(FILE *out, const struct profile *profile, struct keymap *
 	}
 }
 
+static void put_task_counts(FILE *out, const struct profile *profile, struct keymap *pairs)
+{
+	vec_for_each(count, &profile->task_counts) {
+		struct edge edge = profile_edge(profile, count->edge);
+		u32 pair;
+
+		if (!count->task || !count->calls)
+			continue;
+		pair = pair_id(out, profile, pairs, edge);
+		fputs("task-calls", out);
+		put_field(out, count->task);
+		fprintf(out, "\t%u\t%u:%" PRIu64 "\n", pair, cpu_field(profile, edge.cpu),
+			count->calls);
+	}
+}
+
 static void put_tree(FILE *out, const struct profile *profile)
 {
 	__cleanup(keymap_free) struct keymap pairs = {};
 
 	put_chains(out, profile, &pairs);
+	put_task_counts(out, profile, &pairs);
 	vec_for_each(handoff, &profile->handoffs) {
 		u32 pair = pair_id(out, profile, &pairs,
 				   (struct edge){ handoff->site, handoff->target, 0,
@@ -286,6 +311,7 @@ void write_snapshot(FILE *out, const struct profile *profile, FILE *intervals)
 	nr_edges = put_edges(out, profile);
 	put_source(out, profile);
 	put_tree(out, profile);
+	put_times(out, &profile->times);
 	put_trace(out, profile);
 	if (intervals)
 		copy_intervals(out, intervals);

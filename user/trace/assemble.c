@@ -100,7 +100,8 @@ static void count_calls(struct event_reader *events)
 	for (u32 i = 0; i < trace->calls.nr; i++) {
 		const struct traced_call *call = &trace->calls.at[i];
 		struct chain chain = { NONE, trace->origins.at[call->origin].site,
-				       call_point(trace, call)->function, call->context };
+				       call_point(trace, call)->function, call->context,
+				       .task = call_task_name(trace, call) };
 
 		if (call->parent != NONE && trace->calls.at[call->parent].context == call->context)
 			chain.parent = chains[call->parent];
@@ -121,7 +122,8 @@ static u32 count_frames(struct profile *profile, const struct traced_call *hit, 
 			u32 callee)
 {
 	struct origin from = profile->trace.origins.at[origin];
-	struct chain chain = { NONE, from.site, callee, hit->context };
+	struct chain chain = { NONE, from.site, callee, hit->context,
+			       .task = call_task_name(&profile->trace, hit) };
 
 	if (from.outer != NONE)
 		chain.parent = count_frames(profile, hit, from.outer,

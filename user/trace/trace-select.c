@@ -73,6 +73,7 @@ static int check_patterns(const struct trace_view *view)
 			return ERR_EMPTY;
 		}
 	}
+	anywhere.tasks = (string_list){};
 	anywhere.contexts = 0;
 	anywhere.cpus = (struct cpu_set){};
 	anywhere.time = (struct time_range){};
@@ -179,7 +180,7 @@ int trace_view_select(struct trace_view *view, const struct profile *profile, co
 	trace_view_init(view, profile, options, focus);
 	if (!view->caption.selection)
 		return 0;
-	err = check_patterns(view) ?: check_members(view) ?: check_object(view);
+	err = check_task_patterns(profile, &options->selection) ?: check_patterns(view) ?: check_members(view) ?: check_object(view);
 	if (err || !profile->trace.calls.nr || shows_anything(view, use))
 		return err;
 	return explain_no_call(view);

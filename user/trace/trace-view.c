@@ -197,6 +197,7 @@ static void mark_calls(struct trace_view *view)
 		view->matches[i] = (!by_paths || view->matches[i]) && marks->selected &&
 				   !marks->hidden &&
 				   selection_has_cpu_context(selection, call->cpu, call->context) &&
+				   selection_has_task(selection, call_task_name(trace, call)) &&
 				   is_in_focus(view, call);
 		view->shown[i] = view->matches[i] && selection_has_time(selection, call->ns);
 		if (parent != NONE && !view->shown[parent])
@@ -324,8 +325,7 @@ static bool narrows_calls(const struct trace_view *view)
 {
 	const struct selection *selection = &view->options->selection;
 
-	return selection_narrows_paths(selection) || selection->contexts ||
-	       !cpu_set_is_empty(&selection->cpus) || selection->time.to_ns || view->focus->object;
+	return selection_narrows_paths(selection) || selection_narrows_places(selection) || selection->time.to_ns || view->focus->object;
 }
 
 /* Returns the selected points: by their function, and if calls are chosen, by those. */

@@ -72,6 +72,8 @@ static const char *node_numbers(const struct dot_writer *d, const struct node *n
 	u64 before = node_weight_before(d->view, node), weight = node_known_weight(d->view, node);
 	const char *text = weight_text(d, before, weight);
 
+	if (!node->calls && weight + before && graph_view_is_timed(d->view))
+		return text;
 	if (!node->calls && !d->dir)
 		return node->host == NONE ? "" : "inlined";
 	if (d->graph->metric->unit_ns)

@@ -27,7 +27,7 @@ static const char *boxes_text(const struct picture *picture)
 
 		outside |= !view->nodes[*id].selected;
 		inlined |= node->host != NONE;
-		unhooked |= graph_view_is_reweighed(view) && node->host == NONE && !node->calls;
+		unhooked |= graph_view_is_reweighed(view) && !graph_view_is_timed(view) && node->host == NONE && !node->calls;
 	}
 	return internf(
 		"Box: function, file, %s; warmer is %s (log scale).%s%s%s An arrow has a number unless it brings all the %s.",

@@ -39,7 +39,7 @@ static int export_snapshot(struct outfile *file, const char *path,
 	__cleanup(recording_free) struct loaded_recording recording = {};
 
 	if (recording_read(&recording, path, &options->load,
-			   LOAD_ALL_SITES | LOAD_KEEP_INTERVALS | LOAD_KEEP_CALLS))
+			   LOAD_ALL_SITES | LOAD_KEEP_INTERVALS | LOAD_KEEP_CALLS | LOAD_KEEP_TASKS))
 		return -1;
 	if (recording.missing_debug)
 		note("the snapshot will lack some source files, because there is %s",

@@ -88,7 +88,7 @@ static void put_path(struct graph_writer *w, const struct tree_node *tree_node,
 	json_number(&w->json, "inclusive", cost->inclusive[MEASURE_COUNT]);
 	if (w->costs->nr_measures > MEASURE_AMOUNT)
 		json_number(&w->json,
-			    w->costs->metrics[MEASURE_AMOUNT] == &metric_time ? "ns" : "period",
+			    w->costs->metrics[MEASURE_AMOUNT]->is_time ? "ns" : "period",
 			    cost->self[MEASURE_AMOUNT]);
 	if (tree_node->handoffs)
 		json_number(&w->json, "handoffs", tree_node->handoffs);

@@ -36,6 +36,13 @@ bool has_trace_options(const struct trace_report_options *options)
 	return nr_reports(options) || options->focus.object || options->focus.members.nr;
 }
 
+/* --times is also a report on a recording that has counts and times. */
+bool wants_only_times(const struct trace_report_options *options)
+{
+	return options->reports[REPORT_TIMES] && nr_reports(options) == 1 && !options->focus.object &&
+	       !options->focus.members.nr;
+}
+
 /* Needs only the plan in @trace, so a wrong option can be refused before anything is traced. */
 int check_trace_reports(const struct trace *trace, const struct trace_report_options *options,
 			const struct table_options *table)

@@ -23,6 +23,7 @@ struct trace_report_options {
 };
 
 bool has_trace_options(const struct trace_report_options *options);
+bool wants_only_times(const struct trace_report_options *options);
 int check_trace_reports(const struct trace *trace, const struct trace_report_options *options,
 			const struct table_options *table);
 u32 trace_reports_use(const struct trace *trace, const struct trace_report_options *options);
