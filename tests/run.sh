@@ -11,7 +11,8 @@
 #                   host, functions host_NAME in the directory that guest_NAME left.
 #                   Functions prepare_NAME run on the host beforehand, in $PREPARED.
 #                   Files named *-again.sh also run in a second guest, with preempt=full and
-#                   the CPU mitigations. Without $MATRIX, those named *-matrix.sh are left out,
+#                   the CPU mitigations. In the guest of a file named *-icount.sh, a nanosecond
+#                   is an instruction. Without $MATRIX, those named *-matrix.sh are left out,
 #                   and only 00-three-lines.sh runs on more than the first of $SERIES.
 #   accuracy/*.sh   as guest/*.sh, on every kernel of $SERIES
 #   machine/*.sh    as guest/*.sh, but each guest_NAME has a boot of its own, on each of the

@@ -16,6 +16,8 @@
 
 #include "base/range.h"
 
+struct task_struct;
+
 /* Twice the longest chain, since functions that are not hooked are on the stack too. */
 #define KMAG_RETURNS_MAX (2 * KMAG_CHAIN_DEPTH)
 

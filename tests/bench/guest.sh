@@ -55,6 +55,13 @@ measure_bpftrace()
 	say bpftrace_compile "1 + ($took - $plain) / $subset * $compile_calls / $compiling / 1e9"
 }
 
+# scoped_cost NAME RECORD-OPTION...: print what the recording of a command adds to each call.
+scoped_cost()
+{
+	say "$1" "($(record "${@:2}" -- sh -c "for run in 1 2 3; do workload mixed $LOOPS; done" 2>/dev/null |
+		sort -n | head -n 1) - $plain) / $calls"
+}
+
 # switch_cost NAME RECORD-OPTION...: print what a recording adds to each task switch.
 switch_cost()
 {
@@ -90,15 +97,19 @@ load kmag chains=1 engine=callback
 report callback_chains
 rmmod kmag
 
-say scoped "($(record -- sh -c "for run in 1 2 3; do workload mixed $LOOPS; done" 2>/dev/null |
-	sort -n | head -n 1) - $plain) / $calls"
+scoped_cost scoped --pairs
+scoped_cost scoped_chains --engine direct --chains
+scoped_cost scoped_times --times
 
 # Hook a function that never runs, so that only the scope's cost is measured. Then hook the one in
 # which the tasks sleep, so that each wake-up is a hand-off.
 switching=$(workload switches $SWITCHES)
-switch_cost switch --function '__*_sys_reboot'
-switch_cost chains_switch --function '__*_sys_reboot' --chains
-switch_cost waking_switch --function unix_stream_read_generic --chains
+switch_cost switch --function '__*_sys_reboot' --pairs
+switch_cost chains_switch --function '__*_sys_reboot' --engine direct --chains
+switch_cost waking_switch --function unix_stream_read_generic --engine direct --chains
+switch_cost times_switch --function '__*_sys_reboot' --times
+switch_cost times_waking_switch --function unix_stream_read_generic --times
+switch_cost tasks_switch --function '__*_sys_reboot' --times --tasks
 
 load kmag_empty
 report empty

@@ -22,10 +22,15 @@ print_costs()
 	[ -z "${bpftrace-}" ] || cost_row "bpftrace (slowdown extrapolated)" bpftrace
 	cost_row function_graph function_graph
 	figure "added to each call by kmag record, with a scope" "$scoped"
-	figure "the same by chains, when every one is new" "$chains_first"
+	figure "the same, with chains" "$scoped_chains"
+	figure "the same, with times and their samples" "$scoped_times"
+	figure "added by chains, when every one is new" "$chains_first"
 	figure "added to each task switch by a scope" "$switch"
 	figure "the same, with chains" "$chains_switch"
 	figure "the same, with a call and a hand-off" "$waking_switch"
+	figure "added to each task switch by chains and times" "$times_switch"
+	figure "the same, with a call and a hand-off" "$times_waking_switch"
+	figure "the same, with tasks and no call" "$tasks_switch"
 	figure "G instructions to hook everything" "$kmag_hooking"
 }
 
@@ -39,6 +44,9 @@ check_x86_costs()
 	target "chains" "$chains" '<=' 80
 	target "function_graph / chains" "$function_graph / $chains" '>=' 18
 	target "chains, per task switch" "$chains_switch" '<=' 700
+	target "times, per task switch" "$times_switch - $chains_switch" '<=' 150
+	target "times, per task switch with a hand-off" "$times_waking_switch - $waking_switch" '<=' 150
+	target "times, per call" "$scoped_times - $scoped_chains" '<' 1
 }
 
 bench_cost_hook()

@@ -18,6 +18,7 @@ static const struct {
 	{ "duplicates", run_duplicates },
 	{ "edges", run_edges },
 	{ "fails", run_fails },
+	{ "jobs", run_jobs },
 	{ "last", run_last },
 	{ "lines", run_lines },
 	{ "names", run_names },
@@ -28,6 +29,7 @@ static const struct {
 	{ "queues", run_queues },
 	{ "rare", run_rare },
 	{ "reuse", run_reuse },
+	{ "spins", run_spins },
 	{ "storm", run_storm },
 	{ "tails", run_tails },
 	{ "tasklets", run_tasklets },
@@ -76,6 +78,7 @@ static int __init fixture_init(void)
 static void __exit fixture_exit(void)
 {
 	debugfs_remove(dir);
+	stop_servant();
 }
 
 module_init(fixture_init);

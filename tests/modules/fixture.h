@@ -50,6 +50,7 @@ static inline void setup_hard_timer(struct hrtimer *timer,
 
 void fix_hit(void);
 void fix_second(void);
+void stop_servant(void);
 
 int run_calls(const struct fixture_args *args);
 int run_rare(const struct fixture_args *args);
@@ -76,6 +77,8 @@ int run_things(const struct fixture_args *args);
 int run_fails(const struct fixture_args *args);
 int run_lines(const struct fixture_args *args);
 int run_duplicates(const struct fixture_args *args);
+int run_spins(const struct fixture_args *args);
+int run_jobs(const struct fixture_args *args);
 int run_reuse(const struct fixture_args *args);
 
 #endif

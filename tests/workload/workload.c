@@ -4,12 +4,15 @@
 #include <err.h>
 #include <fcntl.h>
 #include <netinet/tcp.h>
+#include <poll.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/file.h>
 #include <sys/mman.h>
 #include <sys/mount.h>
+#include <sys/prctl.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
 #include <time.h>
@@ -309,6 +312,69 @@ static void sends(long count, char **arguments)
 	close(listener);
 }
 
+/* Print the nanoseconds since *@start under @name, and start again. */
+static void lap(const char *name, long *start)
+{
+	printf("%s %ld\n", name, now_ns() - *start);
+	*start = now_ns();
+}
+
+/*
+ * Spend COUNT milliseconds in each of five ways, and print what each took. The arguments are a file
+ * to lock and a slow block device.
+ */
+static void slow(long count, char **arguments)
+{
+	static char copied[1 << 20];
+	int device = MUST(open(arguments[1], O_RDONLY | O_DIRECT));
+	int ours = MUST(open(arguments[0], O_RDWR | O_CREAT, 0600));
+	int theirs = MUST(open(arguments[0], O_RDWR)), ends[2];
+	long first = now_ns(), start, ns = count * 1000000;
+
+	MUST(write(ours, copied, sizeof(copied)));
+	MUST(pipe(ends));
+	MUST(flock(theirs, LOCK_EX));
+	if (MUST(fork()) == 0) {
+		MUST(prctl(PR_SET_NAME, "the other"));
+		MUST(poll(NULL, 0, 2 * (int)count));
+		MUST(write(ends[1], buffer, 1));
+		MUST(poll(NULL, 0, (int)count));
+		MUST(flock(theirs, LOCK_UN));
+		_exit(0);
+	}
+	start = now_ns();
+	MUST(usleep(1000 * count));
+	lap("sleep", &start);
+	MUST(read(ends[0], buffer, 1));
+	lap("pipe", &start);
+	MUST(flock(ours, LOCK_EX));
+	lap("lock", &start);
+	while (now_ns() - start < ns)
+		MUST(read(device, buffer, BLOCK));
+	lap("disk", &start);
+	while (now_ns() - start < ns)
+		MUST(pread(ours, copied, sizeof(copied), 0));
+	lap("copy", &start);
+	MUST(wait(NULL));
+	lap("all", &first);
+}
+
+/* Under each name in turn, call getppid COUNT times, then twice that, three times... */
+static void renames(long count, char **names)
+{
+	for (long i = 0; names[i]; i++) {
+		MUST(prctl(PR_SET_NAME, names[i]));
+		call_getppid((i + 1) * count, NULL);
+	}
+}
+
+/* Stay in user mode for COUNT million turns of a loop. */
+static void computes(long count, char **unused)
+{
+	for (long i = 0; i < count * 1000000; i++)
+		__asm__ volatile("" : "+r"(i));
+}
+
 static const struct {
 	const char *name;
 	void (*run)(long count, char **arguments);
@@ -322,7 +388,8 @@ static const struct {
 	{ "reload", reload },	     { "switches", switches },
 	{ "reads", reads },	     { "bad-mount", bad_mount },
 	{ "pings", pings },	     { "sends", sends },
-	{ "migrates", migrates },
+	{ "migrates", migrates }, { "slow", slow },
+	{ "renames", renames }, { "computes", computes },
 };
 
 int main(int argc, char **argv)

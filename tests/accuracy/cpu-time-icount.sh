@@ -1,0 +1,84 @@
+# SPDX-License-Identifier: GPL-2.0-only
+# shellcheck shell=bash disable=SC2016
+# Samples of CPU time, against known shares and against perf. A nanosecond is an instruction.
+
+# own_times FILE: print "NANOSECONDS FUNCTION" for the CPU time in each function itself.
+own_times()
+{
+	with_debug_files rows 8,2 "$1" --weight cpu 2>/dev/null | awk 'NF == 2 { print $2, $1 }'
+}
+
+guest_known_shares()
+{
+	local spins=(workload tell 1 "$FIXTURE/run" "spins 4000")
+
+	record --module kmag_fixture -- "${spins[@]}" 2>/dev/null
+	mv snap timer
+	record --module kmag_fixture --all --times -- "${spins[@]}" 2>/dev/null
+	mv snap tick
+}
+
+host_known_shares()
+{
+	local source three one two
+
+	for source in timer tick; do
+		read -r three one two < <(own_times $source | awk '{ ns[$2] = $1 }
+			END { print ns["spin_three"], ns["spin_one"], ns["spin_unhookable"] }')
+		echo "figure: by the $source: $(awk "BEGIN { printf \"%.2f : 1 : %.2f\", $three / $one, $two / $one }") for 3 : 1 : 2"
+		holds "$three / $one > 2.7 && $three / $one < 3.3 && $two / $one > 1.8 && $two / $one < 2.2"
+	done
+	same "$(with_debug_files rows 2,3 timer --by edge --weight cpu --function spin_unhookable 2>/dev/null)" \
+		"spin_beneath spin_unhookable"
+}
+
+guest_shares_agree_with_perf()
+{
+	local files=(workload files 60000 /run/file)
+
+	kernel_has X86 || skip "the arm64 guest has no perf"
+	perf record -q -e cpu-clock:k -c 499000 -o /run/perf.data -- "${files[@]}"
+	perf script -i /run/perf.data -F ip,sym | awk '{ print $2 }' >perf
+	record -- "${files[@]}" 2>/dev/null
+}
+
+host_shares_agree_with_perf()
+{
+	own_times snap >kmag
+	# Both as "PERCENT FUNCTION", with clones folded as kmag does.
+	awk 'FILENAME == "perf" { sub(/\..*/, ""); theirs[$1]++; names[$1]; nr++; next }
+		{ ours[$2] += $1; names[$2]; ns += $1 }
+		END { for (name in names) print 100 * theirs[name] / nr, 100 * ours[name] / ns, name }' perf kmag >shares
+	{
+		sort -grk 1 shares | head -n 10
+		sort -grk 2 shares | head -n 10
+	} >largest
+	awk '{ off = $1 > $2 ? $1 - $2 : $2 - $1 } off >= most { most = off; name = $3 } END { print most, name }' largest >worst
+	read -r most name <worst
+	echo "figure: the ten largest shares differ from perf's by at most $most points, in $name"
+	holds "$(wc -l <perf) > 1000 && $most <= 5"
+}
+
+# A task that stays in user mode makes calls only when an interrupt hits it. A sampler's interrupt
+# every millisecond would multiply those of the tick.
+guest_samples_add_no_call()
+{
+	local options
+
+	fix_addresses
+	for options in "--times" "--chains"; do
+		record --engine callback $options --function '*exit_to_user*,fpregs_*,*hrtimer*,*irq*,*apic*,*sys_getppid' \
+			-- workload computes 1000 2>/dev/null
+		mv snap "snap$options"
+	done
+}
+
+host_samples_add_no_call()
+{
+	local samples with without
+
+	samples=$(awk '$1 == "account" && $2 == "all" { n += $5 } END { print n }' snap--times)
+	with=$(total snap--times calls) without=$(total snap--chains calls)
+	echo "figure: $with calls with $samples samples, and $without without"
+	holds "$samples > 1500 && $with - $without < 0.02 * $samples"
+}

@@ -1,0 +1,98 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* CPU time in known shares, and a kernel thread that works when it is woken. */
+#include <linux/completion.h>
+#include <linux/delay.h>
+#include <linux/kthread.h>
+
+#include "fixture.h"
+
+#define SPINS 50000
+
+static __always_inline void spin(unsigned int shares)
+{
+	unsigned int i;
+
+	for (i = 0; i < shares * SPINS; i++)
+		asm volatile("" : "+r"(i));
+}
+
+static KNOWN void spin_three(void)
+{
+	spin(3);
+}
+
+static KNOWN void spin_one(void)
+{
+	spin(1);
+}
+
+static KNOWN notrace void spin_unhookable(void)
+{
+	spin(2);
+}
+
+static KNOWN void spin_beneath(void)
+{
+	spin_unhookable();
+	NO_TAIL_CALL();
+}
+
+int run_spins(const struct fixture_args *args)
+{
+	unsigned long i;
+
+	for (i = 0; i < args->count; i++) {
+		spin_three();
+		spin_one();
+		spin_beneath();
+	}
+	return 0;
+}
+
+static struct task_struct *servant;
+static DECLARE_COMPLETION(asked);
+static DECLARE_COMPLETION(served);
+
+/* A job has two halves, with an uninterruptible wait between them, as for a disk. */
+static KNOWN void serve_half(void)
+{
+	WRITE_ONCE(servant, current);
+}
+
+static int serve(void *unused)
+{
+	for (;;) {
+		/* kthread_stop() interrupts the wait. */
+		if (wait_for_completion_interruptible(&asked))
+			return 0;
+		serve_half();
+		msleep(1);
+		serve_half();
+		complete(&served);
+	}
+}
+
+/* Have the thread do COUNT jobs. It is started by the first command, and then stays. */
+int run_jobs(const struct fixture_args *args)
+{
+	struct task_struct *thread = servant ?: kthread_run(serve, NULL, "fix_servant");
+	unsigned long i;
+
+	if (IS_ERR(thread))
+		return PTR_ERR(thread);
+	servant = thread;
+	for (i = 0; i < args->count; i++) {
+		/* Only a thread that sleeps can be woken. */
+		while (READ_ONCE(thread->__state) != TASK_INTERRUPTIBLE)
+			msleep(1);
+		complete(&asked);
+		wait_for_completion(&served);
+	}
+	return 0;
+}
+
+void stop_servant(void)
+{
+	if (servant)
+		kthread_stop(servant);
+}
