@@ -16,7 +16,8 @@ kmag-y += $(addprefix kmod/chains/, chain-callback.o chain-slowpath.o chain-stat
 	dump.o fastpath-cache.o handoff-probes.o queue-functions.o shadow-pool.o shadow-stack.o \
 	stack-chain.o task-names.o task-switch.o unwind-insert.o)
 kmag-$(CONFIG_X86_64) += $(addprefix kmod/x86/, chain-trampoline.o direct.o pair-trampoline.o)
-kmag-y += $(addprefix kmod/times/, dump.o sampler.o task-times.o time-state.o wait-table.o)
+kmag-y += $(addprefix kmod/times/, dump.o hidden-overhead.o sampler.o task-times.o time-state.o \
+	wait-table.o)
 kmag-y += $(addprefix kmod/scope/, softirq.o task-scope.o wakeups.o workqueue.o)
 kmag-y += $(addprefix kmod/intervals/, interval-stream.o line-channel.o)
 kmag-y += $(addprefix kmod/trace/, event-ring.o event-writer.o fetch-interpreter.o fprobe.o \
@@ -36,6 +37,7 @@ ccflags-y += $(call kmag_has,ftrace_set_filter_ips,include/linux/ftrace.h,FILTER
 ccflags-y += $(call kmag_has,bucket_expiry,include/trace/events/timer.h,BUCKET_EXPIRY)
 ccflags-y += $(call kmag_has,was_armed,include/trace/events/timer.h,WAS_ARMED)
 ccflags-y += $(call kmag_has,hrtimer_setup,include/linux/hrtimer.h,HRTIMER_SETUP)
+ccflags-y += $(call kmag_has,sched_delayed,include/linux/sched.h,SCHED_DELAYED)
 ccflags-y += $(call kmag_has,u64 clone_flags,include/trace/events/task.h,U64_CLONE_FLAGS)
 
 # Linux 6.1.0 to 6.1.8 declare ftrace_free_filter() without exporting it. A tree that has not been

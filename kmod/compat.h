@@ -87,6 +87,13 @@
 /* An interrupt calls each of these once on its way back to user mode, where the kernel has them. */
 #define KMAG_RETURN_FUNCTIONS "exit_to_user_mode_prepare", "fpregs_assert_state_consistent"
 
+/* From Linux 6.12, a task that has gone to sleep may stay on its run queue for a while. */
+#ifdef KMAG_HAVE_SCHED_DELAYED
+#define kmag_is_queued(task) (READ_ONCE((task)->on_rq) && !READ_ONCE((task)->se.sched_delayed))
+#else
+#define kmag_is_queued(task) READ_ONCE((task)->on_rq)
+#endif
+
 /* Linux 6.13 added hrtimer_setup(), and 6.15 removed hrtimer_init(). */
 #ifndef KMAG_HAVE_HRTIMER_SETUP
 #define hrtimer_setup(timer, callback, clock, mode) \

@@ -72,7 +72,7 @@ static noinline void kmag_chain_miss(unsigned long ip, unsigned long site, unsig
 	unsigned long arguments[] = { arg0, arg1 }, flags;
 
 	raw_local_irq_save(flags);
-	kmag_chain_slowpath(ip, site, sp, arguments);
+	kmag_chain_slowpath(ip, site, sp, arguments, raw_irqs_disabled_flags(flags));
 	raw_local_irq_restore(flags);
 }
 

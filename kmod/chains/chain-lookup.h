@@ -15,6 +15,7 @@ struct kmag_call {
 	unsigned long sp; /* the slot of @site */
 	u8 flags; /* KMAG_LINK_HANDOFF, or 0 for a call */
 	u8 kind; /* enum kmag_handoff */
+	bool irqs_off; /* when the call was made; set only on the slow path */
 
 	/* The results of the look-up. Each is NULL if it was not found. */
 	struct kmag_shadow *shadow;

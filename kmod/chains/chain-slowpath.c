@@ -150,6 +150,8 @@ static void kmag_count_call(struct kmag_chain_cpu *pcpu, struct kmag_call *call,
 		return;
 	}
 	local64_inc(&pcpu->counts[node]);
+	if (call->irqs_off && !READ_ONCE(pcpu->chains->tree.links[node].irqs_off))
+		WRITE_ONCE(pcpu->chains->tree.links[node].irqs_off, true);
 	if (READ_ONCE(call->link->flags) & KMAG_LINK_QUEUES)
 		kmag_count_queued_work(pcpu, call, arguments);
 	kmag_check(node, call->site);
@@ -157,15 +159,15 @@ static void kmag_count_call(struct kmag_chain_cpu *pcpu, struct kmag_call *call,
 
 /*
  * Count a call of the hook at @ip, whose return address @site has the slot @sp.
- * @arguments are its first two.
+ * @arguments are its first two, and @irqs_off says whether interrupts were off when it was made.
  */
 void kmag_chain_slowpath(unsigned long ip, unsigned long site, unsigned long sp,
-			 const unsigned long *arguments)
+			 const unsigned long *arguments, bool irqs_off)
 {
 	struct kmag_chain_cpu *pcpu = raw_cpu_read(kmag_this_chain_cpu);
 	struct kmag_level *level = kmag_level_of(pcpu);
 	unsigned long callee = kmag_counted_callee(ip, site);
-	struct kmag_call call = { .site = site, .sp = sp };
+	struct kmag_call call = { .site = site, .sp = sp, .irqs_off = irqs_off };
 	enum kmag_context context = kmag_context_now();
 	struct kmag_table *table;
 

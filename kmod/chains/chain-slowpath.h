@@ -7,7 +7,7 @@
 #include <linux/types.h>
 
 void kmag_chain_slowpath(unsigned long ip, unsigned long site, unsigned long sp,
-			 const unsigned long *arguments);
+			 const unsigned long *arguments, bool irqs_off);
 u32 kmag_handoff_slowpath(enum kmag_handoff kind, unsigned long target, unsigned long site,
 			   unsigned long sp);
 

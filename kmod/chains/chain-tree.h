@@ -89,6 +89,7 @@ struct kmag_link {
 	struct kmag_link *next; /* in its bucket */
 	u32 parent;
 	u16 stack; /* the most bytes of stack that were in use at this call */
+	bool irqs_off; /* in a node's first link: it has been called with interrupts off */
 };
 
 struct kmag_buckets {

@@ -26,8 +26,9 @@ static __always_inline void kmag_hand_off_softirq(unsigned int nr)
 }
 
 /*
- * Returns the node that wakes @task, or KMAG_ROOT. try_to_wake_up() has preemption off, so the tree
- * cannot be cleared while this holds a node.
+ * Returns the node that wakes @task, or KMAG_WAKERS if no hand-off is counted because the task has
+ * no shadow. try_to_wake_up() has preemption off, so the tree cannot be cleared while this holds
+ * a node.
  */
 static __always_inline u32 kmag_hand_off_wakeup(struct kmag_chains *chains,
 						const struct task_struct *task)
@@ -35,7 +36,7 @@ static __always_inline u32 kmag_hand_off_wakeup(struct kmag_chains *chains,
 	u32 node = kmag_is_counting() ? kmag_shadow_pool_asleep_in(chains->pool, task) : KMAG_ROOT;
 
 	if (node < KMAG_FIRST_NODE)
-		return KMAG_ROOT;
+		return KMAG_WAKERS;
 	return kmag_hand_off(KMAG_HANDOFF_WAKEUP, KMAG_SLEEPER_TARGET(node));
 }
 

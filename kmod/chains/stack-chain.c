@@ -174,7 +174,7 @@ u32 kmag_node_of_blocked(struct kmag_chain_cpu *pcpu, struct task_struct *task, 
 {
 	struct kmag_stack *stack = &pcpu->levels[0].stack;
 	struct kmag_walk walk = { &pcpu->chains->tree, stack, KMAG_TASK, .cut = cut };
-	u32 node = kmag_task_root(pcpu->chains->names, kmag_comm_of(task));
+	u32 node = kmag_task_root(pcpu->chains->names, kmag_comm_of(task), true);
 	unsigned int nr;
 
 	if (pcpu->chains->under)

@@ -20,6 +20,6 @@ struct kmag_task_names {
 	bool overflowed;
 };
 
-u32 kmag_task_root(struct kmag_task_names *names, union kmag_comm comm);
+u32 kmag_task_root(struct kmag_task_names *names, union kmag_comm comm, bool add);
 
 #endif

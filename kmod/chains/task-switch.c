@@ -64,10 +64,14 @@ static void kmag_switch_task(struct kmag_chain_cpu *pcpu, const struct task_stru
 				kmag_get_spare(pcpu, pcpu->previous, next);
 }
 
-/* Start the running task's chains, and those of its interrupts, at the root for @comm. */
-static void kmag_set_roots(struct kmag_chain_cpu *pcpu, union kmag_comm comm)
+/*
+ * Start the running task's chains, and those of its interrupts, at the root for @comm. Only a task
+ * that @counts takes up a name, or any kernel thread, since it may run the scope's softirqs.
+ */
+static void kmag_set_roots(struct kmag_chain_cpu *pcpu, const struct task_struct *task,
+			   union kmag_comm comm, bool counts)
 {
-	u32 root = kmag_task_root(pcpu->chains->names, comm);
+	u32 root = kmag_task_root(pcpu->chains->names, comm, counts || task->flags & PF_KTHREAD);
 	struct kmag_shadow *shadow = &pcpu->running->shadow;
 	int i;
 
@@ -96,12 +100,13 @@ static __always_inline void kmag_reset_fastpaths(struct kmag_chain_cpu *pcpu)
  * @chains: the chains, which are counting
  * @cpu: this CPU, or an offline one
  * @task: the current task; or the next one, in a task switch; or NULL if the CPU is offline
- * @counted: whether the task's own calls are counted
+ * @contexts: a bit for each enum kmag_context that counts while the task runs
  */
 void kmag_chains_set_task(struct kmag_chains *chains, int cpu, const struct task_struct *task,
-			  bool counted)
+			  unsigned int contexts)
 {
 	struct kmag_chain_cpu *pcpu = chains->cpus[cpu];
+	bool counted = contexts & BIT(KMAG_TASK);
 
 	/* A task's shadow misses the calls that are not counted, so it must not be used again. */
 	if (task && task != current && !(counted && pcpu))
@@ -121,7 +126,7 @@ void kmag_chains_set_task(struct kmag_chains *chains, int cpu, const struct task
 	else
 		kmag_switch_task(pcpu, task, counted);
 	if (chains->names)
-		kmag_set_roots(pcpu, kmag_comm_of(task));
+		kmag_set_roots(pcpu, task, kmag_comm_of(task), contexts);
 	pcpu->counted = counted;
 	kmag_reset_fastpaths(pcpu);
 }
@@ -137,7 +142,7 @@ void kmag_chains_rename_task(struct kmag_chains *chains, const char *text)
 		return;
 	for (i = 0; i < sizeof(comm.text) - 1 && text[i]; i++)
 		comm.text[i] = text[i];
-	kmag_set_roots(pcpu, comm);
+	kmag_set_roots(pcpu, current, comm, pcpu->counted);
 	kmag_reset_fastpaths(pcpu);
 }
 

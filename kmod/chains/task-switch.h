@@ -9,7 +9,7 @@ struct kmag_chains;
 struct task_struct;
 
 void kmag_chains_set_task(struct kmag_chains *chains, int cpu, const struct task_struct *task,
-			  bool counted);
+			  unsigned int contexts);
 void kmag_chains_rename_task(struct kmag_chains *chains, const char *text);
 u32 kmag_chain_note_sleep(unsigned long sp, bool blocks);
 

@@ -51,7 +51,8 @@ bool kmag_scope_covers(struct kmag_scope *scope, struct task_struct *task)
 {
 	return !kmag_scope_is_own(scope, task) &&
 	       (kmag_scope_has(scope, task) ||
-		(scope->followed && kmag_ptrset_has(scope->followed, task)));
+		(scope->followed && (kmag_ptrset_has(scope->followed, task) ||
+		kmag_ptrset_has(scope->followed, kmag_woken_key(task)))));
 }
 
 /* Does the current code work for the scope? What an interrupt queues or wakes may be anybody's. */
@@ -74,9 +75,9 @@ void kmag_scope_set_followed(struct kmag_scope *scope, const void *ptr, bool fol
 static bool kmag_scope_ends_following(struct kmag_scope *scope, struct task_struct *task,
 				      unsigned int state)
 {
-	return (task->flags & (PF_KTHREAD | PF_WQ_WORKER)) == PF_KTHREAD &&
+	return task->flags & PF_KTHREAD &&
 	       state & (TASK_INTERRUPTIBLE | TASK_NOLOAD | TASK_PARKED | TASK_DEAD) &&
-	       kmag_ptrset_remove(scope->followed, task) && !kmag_scope_has(scope, task);
+	       kmag_ptrset_remove(scope->followed, kmag_woken_key(task)) && !kmag_scope_has(scope, task);
 }
 
 /* The contexts that count while @task runs. @task is NULL for an offline CPU. */
@@ -109,7 +110,7 @@ static __always_inline void kmag_scope_apply(struct kmag_scope *scope, int cpu,
 	unsigned int contexts = enabled ? kmag_scope_contexts(scope, task) : 0;
 
 	if (scope->chains && enabled)
-		kmag_chains_set_task(scope->chains, cpu, task, contexts & BIT(KMAG_TASK));
+		kmag_chains_set_task(scope->chains, cpu, task, contexts);
 	if (scope->times && enabled && departure)
 		kmag_times_switch(scope->times, departure->how, departure->node, task,
 				  contexts & BIT(KMAG_TASK));
@@ -221,6 +222,9 @@ static void kmag_on_switch(void *data, bool preempt, struct task_struct *prev,
 	if (blocks ? !!scope->chains : !!scope->times)
 		departure.node = kmag_chain_note_sleep(KMAG_OWN_SLOT, blocks);
 	kmag_mute_task_context();
+	/* A task that is preempted in a softirq handler runs this in softirq context. */
+	if (IS_ENABLED(CONFIG_PREEMPT_RT))
+		kmag_set_softirq_table(NULL);
 	if (scope->followed && blocks && kmag_scope_ends_following(scope, prev, prev_state))
 		departure.how = KMAG_LEAVES_SCOPE;
 	if (unlikely(prev_state & TASK_DEAD)) {

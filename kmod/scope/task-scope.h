@@ -61,6 +61,15 @@ struct kmag_scope {
 	atomic_t shared_softirqs; /* runs of a handler that served the scope and others */
 };
 
+/*
+ * The key in scope->followed for a kernel thread that the scope has woken. A worker's own address
+ * is that for its work item, and a new thread may turn out to be a worker.
+ */
+static inline const void *kmag_woken_key(const struct task_struct *task)
+{
+	return (const char *)task + 2;
+}
+
 static inline bool kmag_scope_is_whole_system(const struct kmag_scope *scope)
 {
 	return scope->type == KMAG_SCOPE_SYSTEM || scope->type == KMAG_SCOPE_OTHERS;

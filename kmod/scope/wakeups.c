@@ -53,7 +53,7 @@ static void kmag_on_wakeup(void *data, struct task_struct *task)
 	struct kmag_scope *scope = data;
 
 	if (task->flags & PF_KTHREAD && kmag_ptrset_remove(scope->followed, kmag_waking_of(task)))
-		kmag_scope_set_followed(scope, task, true);
+		kmag_scope_set_followed(scope, kmag_woken_key(task), true);
 }
 
 int kmag_scope_attach_wakeups(struct kmag_scope *scope, struct kmag_tracepoints *set)

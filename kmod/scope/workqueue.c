@@ -52,11 +52,15 @@ static void kmag_on_queue(void *data, int cpu, struct pool_workqueue *pwq, struc
 static void kmag_on_start(void *data, struct work_struct *work)
 {
 	struct kmag_scope *scope = data;
+	bool is_followed, was_woken;
 	unsigned long flags;
 
 	local_irq_save(flags);
-	if (kmag_ptrset_remove(scope->followed, work) && in_task()) {
-		kmag_scope_set_followed(scope, current, true);
+	is_followed = kmag_ptrset_remove(scope->followed, work) && in_task();
+	/* A new worker may have been woken as a plain thread, but now the item decides. */
+	was_woken = in_task() && kmag_ptrset_remove(scope->followed, kmag_woken_key(current));
+	if (is_followed || was_woken) {
+		kmag_scope_set_followed(scope, current, is_followed);
 		kmag_scope_apply_here(scope);
 	}
 	local_irq_restore(flags);

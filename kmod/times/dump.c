@@ -1,16 +1,19 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Copies the times, turns samples into nanoseconds, and prints the copy as rows of a snapshot. */
+#include <linux/math64.h>
 #include <linux/slab.h>
 
 #include "base/memory.h"
 #include "chains/dump.h"
 #include "times/dump.h"
+#include "times/hidden-overhead.h"
 #include "times/time-state.h"
 
 /* The waits of one key, or the samples of one node, on one CPU. */
 struct kmag_time_row {
 	struct kmag_wait_key key;
-	u64 count, blocked_ns, runnable_ns, longest_ns;
+	u64 count;
+	u64 cpu_ns, blocked_ns, runnable_ns, longest_ns;
 	int cpu;
 	bool is_wait;
 };
@@ -22,6 +25,7 @@ struct kmag_dump_account {
 
 struct kmag_time_dump {
 	struct kmag_dump_account accounts[KMAG_NR_ACCOUNTS];
+	u64 kernel_ns; /* the sum of the rows' @cpu_ns */
 	u64 cut;
 	struct kmag_time_row *rows;
 	size_t nr_rows, room; /* the rows beyond @room have only been counted */
@@ -107,6 +111,41 @@ static void kmag_dump_cpus(struct kmag_time_dump *dump, struct kmag_times *times
 					    times->main_runnable_ns };
 }
 
+static u64 kmag_nr_samples(const struct kmag_cpu_account *account)
+{
+	return account->samples[KMAG_TIME_USER] + account->samples[KMAG_TIME_KERNEL] +
+	       account->samples[KMAG_TIME_OVERHEAD];
+}
+
+/* The samples share the time on a CPU evenly, whatever their rate was. */
+static u64 kmag_sample_ns(const struct kmag_cpu_account *account)
+{
+	return kmag_time_between(account->sampler_ns, account->ns) / (kmag_nr_samples(account) ?: 1);
+}
+
+static int kmag_time_samples(struct kmag_time_dump *dump, const struct kmag_chains *chains)
+{
+	const struct kmag_cpu_account *all = &dump->accounts[KMAG_ACCOUNT_ALL].on_cpu;
+	struct kmag_hidden_overhead *hidden = kmag_hidden_overhead_create(chains);
+	u64 sample_ns = kmag_sample_ns(all), hooks_ns = all->samples[KMAG_TIME_OVERHEAD] * sample_ns;
+	struct kmag_time_row *row;
+	size_t i;
+
+	if (!hidden)
+		return -ENOMEM;
+	for (i = 0, row = dump->rows; i < dump->nr_rows; kmag_resched_at(++i), row++)
+		if (!row->is_wait)
+			kmag_hidden_overhead_add_samples(hidden, row->key.node, row->count);
+	for (i = 0, row = dump->rows; i < dump->nr_rows; kmag_resched_at(++i), row++) {
+		if (!row->is_wait)
+			row->cpu_ns = row->count *
+				      kmag_sample_ns_at(hidden, row->key.node, sample_ns, hooks_ns);
+		dump->kernel_ns += row->cpu_ns;
+	}
+	kvfree(hidden);
+	return 0;
+}
+
 /*
  * Copy the times before the tree of chains, which then has all of their nodes. Counting may go on.
  * Returns NULL without memory.
@@ -115,17 +154,19 @@ struct kmag_time_dump *kmag_time_dump_create(struct kmag_times *times)
 {
 	struct kmag_time_dump *dump = kzalloc(sizeof(*dump), GFP_KERNEL);
 
-	while (dump) {
-		kmag_dump_cpus(dump, times);
-		if (dump->nr_rows <= dump->room)
-			return dump;
+	if (!dump)
+		return NULL;
+	for (kmag_dump_cpus(dump, times); dump->nr_rows > dump->room; kmag_dump_cpus(dump, times)) {
 		kvfree(dump->rows);
 		dump->room = dump->nr_rows + dump->nr_rows / 4 + 256;
 		dump->rows = kmag_snapshot_alloc(dump->room, sizeof(*dump->rows));
 		if (!dump->rows)
-			break;
+			goto err;
 	}
-	kfree(dump);
+	if (!kmag_time_samples(dump, times->chains))
+		return dump;
+err:
+	kmag_time_dump_destroy(dump);
 	return NULL;
 }
 
@@ -165,16 +206,16 @@ u64 kmag_time_dump_cut(const struct kmag_time_dump *dump)
 	return dump ? dump->cut : 0;
 }
 
-static u64 kmag_nr_samples(const struct kmag_cpu_account *account)
+/* The first thread has no rows of its own, so its samples hold as much overhead as everybody's. */
+static u64 kmag_kernel_ns(const struct kmag_time_dump *dump, const struct kmag_cpu_account *account)
 {
-	return account->samples[KMAG_TIME_USER] + account->samples[KMAG_TIME_KERNEL] +
-	       account->samples[KMAG_TIME_OVERHEAD];
-}
+	const struct kmag_cpu_account *all = &dump->accounts[KMAG_ACCOUNT_ALL].on_cpu;
+	u64 ns = account->samples[KMAG_TIME_KERNEL] * kmag_sample_ns(account);
 
-/* The samples share the time on a CPU evenly, whatever their rate was. */
-static u64 kmag_sample_ns(const struct kmag_cpu_account *account)
-{
-	return kmag_time_between(account->sampler_ns, account->ns) / (kmag_nr_samples(account) ?: 1);
+	if (!dump->kernel_ns)
+		return 0;
+	return mul_u64_u64_div_u64(ns, dump->kernel_ns,
+				   all->samples[KMAG_TIME_KERNEL] * kmag_sample_ns(all));
 }
 
 static void kmag_show_account(struct seq_file *seq, const struct kmag_time_dump *dump,
@@ -184,14 +225,14 @@ static void kmag_show_account(struct seq_file *seq, const struct kmag_time_dump 
 	const struct kmag_cpu_account *on_cpu = &account->on_cpu;
 	u64 ns[KMAG_NR_TIME_PARTS] = {
 		[KMAG_TIME_USER] = on_cpu->samples[KMAG_TIME_USER] * kmag_sample_ns(on_cpu),
-		[KMAG_TIME_KERNEL] = on_cpu->samples[KMAG_TIME_KERNEL] * kmag_sample_ns(on_cpu),
+		[KMAG_TIME_KERNEL] = kmag_kernel_ns(dump, on_cpu),
 		[KMAG_TIME_BLOCKED] = account->blocked_ns,
 		[KMAG_TIME_RUNNABLE] = account->runnable_ns,
 	};
 	int part;
 
 	ns[kmag_nr_samples(on_cpu) ? KMAG_TIME_OVERHEAD : KMAG_TIME_UNSAMPLED] =
-		on_cpu->ns - ns[KMAG_TIME_USER] - ns[KMAG_TIME_KERNEL];
+		kmag_time_between(ns[KMAG_TIME_USER] + ns[KMAG_TIME_KERNEL], on_cpu->ns);
 	for (part = 0; part < KMAG_NR_TIME_PARTS; part++)
 		/* A row for all tasks also says that times were taken. */
 		if (ns[part] || (owner == KMAG_ACCOUNT_ALL && part == KMAG_TIME_KERNEL))
@@ -222,6 +263,5 @@ void kmag_time_dump_show(struct seq_file *seq, const struct kmag_time_dump *dump
 		kmag_show_wait(seq, row);
 	else
 		seq_printf(seq, "cpu-time\t%u\t%d\t%llu\t%llu\n", row->key.node, row->cpu,
-			   row->count,
-			   row->count * kmag_sample_ns(&dump->accounts[KMAG_ACCOUNT_ALL].on_cpu));
+			   row->count, row->cpu_ns);
 }

@@ -164,7 +164,7 @@ void kmag_times_keep_task(struct kmag_times *times, bool counted)
 	kmag_unmute(context, table);
 }
 
-/* The waker's calls are not counted, so only the unwinder knows where it is. */
+/* No hand-off was counted, so only the unwinder knows where the waker is. */
 static noinline u32 kmag_unwind_waker(struct kmag_times *times, enum kmag_context context,
 				      unsigned long site, unsigned long sp)
 {
@@ -183,7 +183,7 @@ static noinline u32 kmag_unwind_waker(struct kmag_times *times, enum kmag_contex
  * kmag_times_note_waking - note what ends a task's wait
  * @times: the times, which are running
  * @task: the task, which is not the current one, so the caller has interrupts off
- * @waker: the node that wakes it, or KMAG_ROOT
+ * @waker: from kmag_hand_off_wakeup()
  * @site: the return address of the probe
  * @sp: the slot of @site
  */
@@ -202,7 +202,7 @@ void kmag_times_note_waking(struct kmag_times *times, const struct task_struct *
 	/* Some clock sources are read by a traceable function. */
 	table = kmag_mute(muted);
 	own->woken_ns = kmag_time_now();
-	if (!counted)
+	if (!counted || (waker == KMAG_WAKERS && own->key.node >= KMAG_FIRST_NODE))
 		waker = kmag_unwind_waker(times, context, site, sp);
 	kmag_unmute(muted, table);
 	own->key.end = kmag_wait_end_of(context, waker);
@@ -221,7 +221,7 @@ static bool kmag_is_blocked(const struct task_struct *task)
 {
 	unsigned int state = READ_ONCE(task->__state);
 
-	return state && !(state & (TASK_DEAD | TASK_NEW | TASK_WAKING)) && !READ_ONCE(task->on_rq);
+	return state && !(state & (TASK_DEAD | TASK_NEW | TASK_WAKING)) && !kmag_is_queued(task);
 }
 
 /*

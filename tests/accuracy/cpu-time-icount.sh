@@ -34,7 +34,7 @@ host_known_shares()
 
 guest_shares_agree_with_perf()
 {
-	local files=(workload files 60000 /run/file)
+	local files=(workload files 40000 /run/file)
 
 	kernel_has X86 || skip "the arm64 guest has no perf"
 	perf record -q -e cpu-clock:k -c 499000 -o /run/perf.data -- "${files[@]}"
@@ -50,8 +50,8 @@ host_shares_agree_with_perf()
 		{ ours[$2] += $1; names[$2]; ns += $1 }
 		END { for (name in names) print 100 * theirs[name] / nr, 100 * ours[name] / ns, name }' perf kmag >shares
 	{
-		sort -grk 1 shares | head -n 10
-		sort -grk 2 shares | head -n 10
+		sort -grk 1 shares | sed -n 1,10p
+		sort -grk 2 shares | sed -n 1,10p
 	} >largest
 	awk '{ off = $1 > $2 ? $1 - $2 : $2 - $1 } off >= most { most = off; name = $3 } END { print most, name }' largest >worst
 	read -r most name <worst

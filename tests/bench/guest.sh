@@ -68,6 +68,20 @@ switch_cost()
 	say "$1" "($(record "${@:2}" -- workload switches $SWITCHES 2>/dev/null) - $switching) / (2 * $SWITCHES)"
 }
 
+# Under SCHED_FIFO no wake-up preempts, so that each run has the same number of task switches.
+fifo_switches()
+{
+	load kmag "$@"
+	chrt -f 1 workload switches $SWITCHES
+	rmmod kmag
+}
+
+# extra_switch_cost NAME FUNCTION PARAMETER: print what PARAMETER adds to a task switch with chains.
+extra_switch_cost()
+{
+	say "$1" "($(fifo_switches "functions=$2" "$3") - $(fifo_switches "functions=$2" chains=1)) / (2 * $SWITCHES)"
+}
+
 fix_addresses
 compile >/dev/null
 sleep 3
@@ -93,6 +107,11 @@ say chains_first "($(workload mixed $LOOPS) - $plain) / $calls"
 report chains
 rmmod kmag
 
+load kmag times=1
+workload mixed $LOOPS >/dev/null
+report timed
+rmmod kmag
+
 load kmag chains=1 engine=callback
 report callback_chains
 rmmod kmag
@@ -107,9 +126,9 @@ switching=$(workload switches $SWITCHES)
 switch_cost switch --function '__*_sys_reboot' --pairs
 switch_cost chains_switch --function '__*_sys_reboot' --engine direct --chains
 switch_cost waking_switch --function unix_stream_read_generic --engine direct --chains
-switch_cost times_switch --function '__*_sys_reboot' --times
-switch_cost times_waking_switch --function unix_stream_read_generic --times
-switch_cost tasks_switch --function '__*_sys_reboot' --times --tasks
+extra_switch_cost times_switch '__*_sys_reboot' times=1
+extra_switch_cost times_waking_switch unix_stream_read_generic times=1
+extra_switch_cost tasks_switch '__*_sys_reboot' tasks=1
 
 load kmag_empty
 report empty

@@ -15,6 +15,7 @@ print_costs()
 	printf '  %-38s %12s %9s %9s\n' "instructions added, and slowdown" "to each call" syscalls compiler
 	cost_row kmag kmag
 	cost_row "kmag, with chains" chains
+	cost_row "kmag, with times" timed
 	cost_row "empty callback" empty
 	cost_row "kmag, engine=callback" callback
 	cost_row "kmag, engine=callback, with chains" callback_chains
@@ -28,9 +29,9 @@ print_costs()
 	figure "added to each task switch by a scope" "$switch"
 	figure "the same, with chains" "$chains_switch"
 	figure "the same, with a call and a hand-off" "$waking_switch"
-	figure "added to each task switch by chains and times" "$times_switch"
+	figure "added to that by times" "$times_switch"
 	figure "the same, with a call and a hand-off" "$times_waking_switch"
-	figure "the same, with tasks and no call" "$tasks_switch"
+	figure "added to that by tasks" "$tasks_switch"
 	figure "G instructions to hook everything" "$kmag_hooking"
 }
 
@@ -44,9 +45,9 @@ check_x86_costs()
 	target "chains" "$chains" '<=' 80
 	target "function_graph / chains" "$function_graph / $chains" '>=' 18
 	target "chains, per task switch" "$chains_switch" '<=' 700
-	target "times, per task switch" "$times_switch - $chains_switch" '<=' 150
-	target "times, per task switch with a hand-off" "$times_waking_switch - $waking_switch" '<=' 150
-	target "times, per call" "$scoped_times - $scoped_chains" '<' 1
+	target "times, per task switch" "$times_switch" '<=' 150
+	target "times, per task switch with a hand-off" "$times_waking_switch" '<=' 150
+	target "times, per call" "$timed - $chains" '<' 1
 }
 
 bench_cost_hook()

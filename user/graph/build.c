@@ -207,14 +207,30 @@ static void add_uncounted(struct builder *b)
 		u32 unseen = path_node->kinds & EDGE_UNCOUNTED ? 0 : EDGE_UNSEEN;
 		const struct graph_edge *edge;
 
-		if (!path_node->kept || path_node->edge != NONE ||
-		    !(path_node->has_time || (traffic[i] && path_node->parent != NONE)))
+		if (!path_node->kept || path_node->parent == NONE || path_node->edge != NONE ||
+		    !(traffic[i] || path_node->has_time))
 			continue;
 		edge = graph_find_edge(graph, caller_node(b, path_node), path_node->node);
 		/* To be weighed, every path needs a site edge. */
 		if (path_node_is_handoff(path_node) || b->style & GRAPH_WEIGHABLE || !edge ||
 		    edge >= graph->edges.at + nr_counted)
 			add_path_edge(b, i, whole_path(b, i, unseen, traffic[i]));
+	}
+}
+
+/* A sample may hit entry code that calls nothing. Only a node with an edge can be shown. */
+static void add_lone_roots(struct builder *b)
+{
+	const struct graph *graph = b->graph;
+	__autofree bool *has_edge = xcalloc(graph->nodes.nr, sizeof(*has_edge));
+
+	vec_for_each(edge, &graph->edges)
+		has_edge[edge->from] = has_edge[edge->to] = true;
+	for (u32 i = 0; i < graph->path_nodes.nr; i++) {
+		const struct path_node *path_node = &graph->path_nodes.at[i];
+
+		if (path_node->kept && path_node->has_time && !has_edge[path_node->node])
+			add_path_edge(b, i, whole_path(b, i, EDGE_UNSEEN, 0));
 	}
 }
 
@@ -272,6 +288,7 @@ static void graph_of_chains(struct graph *graph, const struct profile *profile, 
 		else
 			add_pairs(&b, calls);
 		add_uncounted(&b);
+		add_lone_roots(&b);
 	}
 	finish(&b);
 }

@@ -103,7 +103,7 @@ static const char *describe_samples(const struct times *times)
 	u64 samples = parts[KMAG_TIME_KERNEL].samples;
 
 	return internf(
-		"CPU time is estimated from %s%s sample%s; on no path are user mode (%s) and kmag's overhead (%s)",
+		"CPU time is estimated from %s%s sample%s, and leaves out user mode (%s) and kmag's overhead (%s)",
 		samples < FEW_SAMPLES ? "only " : "", grouped(samples).text, plural(samples),
 		estimate_text(parts[KMAG_TIME_USER]), estimate_text(parts[KMAG_TIME_OVERHEAD]));
 }

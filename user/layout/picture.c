@@ -12,6 +12,9 @@
  */
 #define FAINT_SHARE 0.2
 
+/* By time, a function must have this share of the heaviest one's, divided by the number of nodes. */
+#define BRIEF_SHARE 0.1
+
 /* How much a neighbour outside the selection matters, as a caller and as a callee. */
 #define OUTSIDE_CALLER_WEIGHT 0.5
 #define OUTSIDE_CALLEE_WEIGHT 0.1
@@ -223,6 +226,13 @@ static u32 count_selected(const struct picture_composer *c, const index_list *id
 	return nr;
 }
 
+/* A few waits mostly dwarf the rest, and single samples would then fill the picture. */
+static bool is_too_brief(const struct picture_composer *c, u32 id, double most, u32 budget)
+{
+	return c->pruned && graph_view_is_timed(c->view) &&
+	       c->nodes[id].importance * budget < BRIEF_SHARE * most;
+}
+
 static void choose_nodes(struct picture_composer *c, u32 budget)
 {
 	index_list ranked = {};
@@ -247,7 +257,8 @@ static void choose_nodes(struct picture_composer *c, u32 budget)
 	vec_for_each(id, &ranked) {
 		bool selected = c->view->nodes[*id].selected;
 
-		if (c->picture->nodes.nr == budget)
+		if (c->picture->nodes.nr == budget ||
+		    is_too_brief(c, *id, c->nodes[ranked.at[0]].importance, budget))
 			break;
 		draw(c, *id, budget);
 		/* Draw the entry point that leads to the node. By samples or time, it ranks by itself. */

@@ -66,7 +66,7 @@ const char *estimate_text(struct estimate time)
 
 	if (!time.samples)
 		return intern(latency_text(time.ns).text);
-	return internf("~%s", format_time((u64)ns, TIME_BOUND).text);
+	return internf("~%s", format_time((u64)ns, TIME_ROUNDED).text);
 }
 
 /* Return "12.5%" for a measured time, and "~12%" or "~10%" for an estimate. */

@@ -53,7 +53,7 @@ struct short_text format_time(u64 ns, enum time_style style)
 	else if (style == TIME_LATENCY && unit)
 		decimals = (value < 99.95) + (value < 9.995);
 
-	if (style == TIME_DURATION && unit == least_unit)
+	if (style == TIME_ROUNDED ? value < 999.5 : style == TIME_DURATION && unit == least_unit)
 		snprintf(result.text, sizeof(result.text), "%.3g %s", value, units[unit]);
 	else
 		snprintf(result.text, sizeof(result.text), "%.*f %s", decimals, value, units[unit]);

@@ -19,6 +19,7 @@ struct short_text abbreviated(u64 n);
 enum time_style {
 	TIME_LATENCY, /* three digits, from nanoseconds up: "2.50 µs" */
 	TIME_BOUND, /* a round number, as between the buckets of a histogram: "20 ms" */
+	TIME_ROUNDED, /* the digits that are not zero: "2.5 ms", "300 ms" */
 	TIME_DURATION, /* of a recording or an interval: "0.5 ms", "100 ms", "2.5 s" */
 };
 

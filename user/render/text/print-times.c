@@ -157,7 +157,7 @@ static void put_section(FILE *out, const struct time_report *report, enum time_s
 	for (const struct time_row *row = rows; row < rows + MIN(nr, limit); row++)
 		vec_push(&table.rows,
 			 { .cells = { shown_as(estimate_text(time_of(row))),
-				      samples_cell(row->time.samples), nonzero_cell(row->waits),
+				      samples_cell(time_of(row).samples), nonzero_cell(row->waits),
 				      nonzero_cell(row->longest_ns), nonzero_cell(row->calls),
 				      per_call_cell(row), text_cell(row->function),
 				      text_cell(section == SECTION_BLOCKED ? waker_text(row) : NULL),
