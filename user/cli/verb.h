@@ -24,7 +24,7 @@ struct verb {
 	.defaults = &(const type){ __VA_ARGS__ }, .options_size = sizeof(type)
 
 extern const struct verb record_verb, trace_verb, top_verb, doctor_verb, plot_verb, report_verb,
-	explore_verb, annotate_verb, symmap_verb, diff_verb, merge_verb, export_verb,
+	explore_verb, annotate_verb, coverage_verb, symmap_verb, diff_verb, merge_verb, export_verb,
 	visualize_verb, generate_symbol_map_verb;
 
 #endif

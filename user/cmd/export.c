@@ -2,6 +2,7 @@
 /* kmag export: converts a recording to a snapshot, or to another tool's format. */
 #include <unistd.h>
 
+#include "cli/coverage-options.h"
 #include "cli/load-options.h"
 #include "cli/output-options.h"
 #include "cli/verb.h"
@@ -11,7 +12,9 @@
 /* clang-format off */
 static const struct option own_options[] = {
 	{ "format", 0, "FORMAT", OPT_CHOICE(struct export_options, format, export_formats),
-	  "snapshot, pprof, callgrind, folded, json or chrome (by the suffix of -o)" },
+	  "snapshot, pprof, callgrind, folded, json, chrome or lcov (by -o's suffix)" },
+	{ "source", 0, "DIR", OPT_DIRECTORY(struct export_options, source_trees),
+	  "for lcov: the source tree, so that genhtml runs anywhere; can be repeated" },
 	{},
 };
 /* clang-format on */
@@ -35,12 +38,16 @@ static int run_export(void *parsed, const struct arguments *arguments)
 	options->format = options->format ?: export_format_for(options->output);
 	if (!options->format)
 		return usage_error(
-			"give --format snapshot, pprof, callgrind, folded, json or chrome");
+			"give --format snapshot, pprof, callgrind, folded, json, chrome or lcov");
 	if (options->format->is_binary && outfile_is_stdout(options->output) &&
 	    isatty(STDOUT_FILENO))
 		return usage_error("%s's format is not text; give -o FILE", options->format->name);
 	if (export_is_snapshot(options->format) && refuse_selection(arguments))
 		return ERR_USAGE;
+	if (options->format->render_coverage && refuse_call_selection(arguments))
+		return ERR_USAGE;
+	if (!options->format->render_coverage && options->source_trees.nr)
+		return usage_error("--source goes only with --format lcov");
 	return export_recording(recording_operand(arguments, 0), options);
 }
 
@@ -54,7 +61,7 @@ static const struct option_group groups[] = {
 const struct verb export_verb = {
 	.name = "export",
 	.synopsis = "[FILE]",
-	.summary = "Convert a recording for pprof, KCachegrind, flame graph tools or scripts",
+	.summary = "Convert a recording for pprof, KCachegrind, flame graph tools, genhtml or scripts",
 	.groups = groups,
 	VERB_OPTIONS(struct export_options, .output = "-"),
 	.max_operands = 1,

@@ -260,6 +260,15 @@ static void scan_round(struct target_scan *scan)
 	vec_free(&ids);
 }
 
+static void finish_scan(struct target_scan *scan)
+{
+	while (scan->queue.nr)
+		scan_round(scan);
+	keymap_free(&scan->entry_ids);
+	vec_free(&scan->at_entry);
+	vec_free(&scan->state);
+}
+
 /* Sets FUNCTION_RESOLVED on the functions that ran, or may have run. */
 void resolve_call_targets(struct profile *profile, struct debug_file **files, bool all_calls)
 {
@@ -288,10 +297,20 @@ void resolve_call_targets(struct profile *profile, struct debug_file **files, bo
 		enqueue(&scan, profile->sites.at[handoff->site].function);
 		enqueue(&scan, handoff->target);
 	}
-	while (scan.queue.nr)
-		scan_round(&scan);
+	finish_scan(&scan);
+}
 
-	keymap_free(&scan.entry_ids);
-	vec_free(&scan.at_entry);
-	vec_free(&scan.state);
+/* Adds all the sites of those @functions that resolve_call_targets() had no reason to read. */
+void resolve_idle_targets(struct profile *profile, struct debug_file **files,
+			  const index_list *functions)
+{
+	struct target_scan scan = { .profile = profile, .files = files, .all_calls = true };
+
+	index_functions(&scan);
+	for (u32 i = 0; i < scan.state.nr; i++)
+		if (profile->functions.at[i].traits & FUNCTION_RESOLVED)
+			scan.state.at[i] |= QUEUED;
+	vec_for_each(id, functions)
+		enqueue(&scan, *id);
+	finish_scan(&scan);
 }

@@ -14,5 +14,7 @@
  * that never ran are added too.
  */
 void resolve_call_targets(struct profile *profile, struct debug_file **files, bool all_calls);
+void resolve_idle_targets(struct profile *profile, struct debug_file **files,
+			  const index_list *functions);
 
 #endif

@@ -26,6 +26,8 @@ typedef VEC(struct mapped_function) function_map;
 
 int debuginfo_resolve(struct profile *profile, const struct debug_search *search, bool all_calls,
 		      const char **missing);
+void debuginfo_resolve_idle(struct profile *profile, const struct debug_search *search,
+			    const index_list *functions);
 
 /* These list every function in order of address: of one file, or of a profile's objects. */
 int debuginfo_map_file(const char *path, function_map *map);

@@ -33,7 +33,8 @@ static query_list make_queries(const struct profile *profile, u32 object,
 		 * Ask for the byte before the return address, which itself may be in the next line
 		 * or the next function.
 		 */
-		if (entry.object == object && entry.offset != UNLOCATED && site->offset)
+		if (entry.object == object && entry.offset != UNLOCATED && site->offset &&
+		    !site->nr_frames)
 			vec_push(&queries,
 				 { .address = debug_file_address(file, entry) + site->offset - 1,
 				   .id = i,
@@ -195,4 +196,32 @@ int debuginfo_resolve(struct profile *profile, const struct debug_search *search
 	finder_free(&r.finder);
 	vec_free(&r.files);
 	return err;
+}
+
+/* After debuginfo_resolve(): adds the call sites of @functions, though these did not run. */
+void debuginfo_resolve_idle(struct profile *profile, const struct debug_search *search,
+			    const index_list *functions)
+{
+	u32 nr = profile->objects.nr;
+	__autofree struct debug_file **files = xcalloc(nr, sizeof(*files));
+	__autofree bool *wanted = xcalloc(nr, sizeof(*wanted));
+	struct debug_finder finder;
+
+	vec_for_each(id, functions)
+		wanted[profile->functions.at[*id].entry.object] = true;
+	/* A module calls into vmlinux, and into other modules. */
+	vec_for_each(function, &profile->functions)
+		if (function->traits & FUNCTION_RESOLVED && function->entry.object != NONE)
+			wanted[function->entry.object] = true;
+	finder_init(&finder, search, profile);
+	for (u32 i = 0; i < nr; i++)
+		if (wanted[i] || object_is_vmlinux(&profile->objects.at[i]))
+			files[i] = find_debug_file(&finder, profile, i);
+	resolve_idle_targets(profile, files, functions);
+	for (u32 i = 0; i < nr; i++) {
+		if (files[i])
+			add_positions(profile, i, files[i]);
+		debug_file_close(files[i]);
+	}
+	finder_free(&finder);
 }

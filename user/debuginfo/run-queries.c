@@ -221,6 +221,7 @@ void queries_free(query_list *queries)
 	vec_for_each(query, queries) {
 		vec_free(&query->frames);
 		vec_free(&query->body.branches);
+		vec_free(&query->lines);
 	}
 	vec_free(queries);
 }

@@ -65,12 +65,11 @@ static void read_from(FILE *file, struct position defined, string_list *lines)
 }
 
 /*
- * Does the first line define @name? Any macro call is accepted, since one such as
+ * Does @line define @name? Any macro call is accepted, since one such as
  * SYSCALL_DEFINE3(read, ...) spells only a part of the name, or none of it.
  */
-static bool starts_function(const string_list *lines, const char *name)
+bool line_starts_function(const char *line, const char *name)
 {
-	const char *line = lines->nr ? lines->at[0] : "";
 	size_t capitals = strspn(line, "ABCDEFGHIJKLMNOPQRSTUVWXYZ_0123456789");
 
 	return strstr(line, name) || (capitals && line[capitals] == '(');
@@ -92,6 +91,15 @@ static const char *path_from(const char *tree, const char *file)
 	return path;
 }
 
+/* Returns the path of @file in the first of @trees that has it, or NULL. */
+const char *find_source_file(const string_list *trees, const char *file)
+{
+	vec_for_each(tree, trees)
+		if (!access(path_from(*tree, file), F_OK))
+			return path_from(*tree, file);
+	return NULL;
+}
+
 /* Reads the function's @lines from the first of @trees in which it starts at @defined. */
 int read_function_source(const string_list *trees, const char *name, struct position defined,
 			 string_list *lines)
@@ -108,7 +116,7 @@ int read_function_source(const string_list *trees, const char *name, struct posi
 			continue;
 		read_from(file, defined, lines);
 		fclose(file);
-		if (starts_function(lines, name))
+		if (lines->nr && line_starts_function(lines->at[0], name))
 			return 0;
 		lines->nr = 0;
 		other = other ?: path;

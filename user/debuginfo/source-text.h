@@ -6,6 +6,8 @@
 #include "model/profile.h"
 
 void add_usual_source_trees(string_list *trees, const char *release);
+bool line_starts_function(const char *line, const char *name);
+const char *find_source_file(const string_list *trees, const char *file);
 int read_function_source(const string_list *trees, const char *name, struct position defined,
 			 string_list *lines);
 

@@ -8,6 +8,12 @@
 
 #define MAX_DEPTH 256
 
+/* A function that is inlined in the unit, perhaps thousands of times. */
+struct inline_origin {
+	struct frame frame;
+	const struct dwarf_query *query; /* the last one that it was added to */
+};
+
 struct unit_walk {
 	Dwarf_Die *die;
 	struct dwarf_query **queries;
@@ -22,6 +28,8 @@ struct unit_walk {
 	 * before.
 	 */
 	u64 gap_start, gap_end;
+	struct keymap origin_ids;
+	VEC(struct inline_origin) origins;
 };
 
 static const char *file_path(struct unit_walk *unit, Dwarf_Word index)
@@ -152,6 +160,42 @@ static void add_call_sites(Dwarf_Die *parent, struct dwarf_query *query, u64 end
 	} while (!dwarf_siblingof(&die, &die));
 }
 
+static void add_inlined(struct unit_walk *unit, Dwarf_Die *die, struct dwarf_query *query)
+{
+	struct inline_origin *origin;
+	Dwarf_Attribute storage;
+	Dwarf_Die abstract;
+	u32 id;
+
+	if (!dwarf_formref_die(dwarf_attr(die, DW_AT_abstract_origin, &storage), &abstract))
+		return;
+	id = keymap_add(&unit->origin_ids, KEY(KEY_PTR(abstract.addr)));
+	if (id == unit->origins.nr)
+		vec_push(&unit->origins, { { .name = intern(dwarf_diename(die) ?: "?"),
+					     .defined = definition_of(unit, die) } });
+	origin = &unit->origins.at[id];
+	if (origin->query != query)
+		vec_push(&query->frames, origin->frame);
+	origin->query = query;
+}
+
+static void add_all_inlined(struct unit_walk *unit, Dwarf_Die *parent, struct dwarf_query *query,
+			    u32 depth)
+{
+	Dwarf_Die die;
+
+	if (depth > MAX_DEPTH || dwarf_child(parent, &die))
+		return;
+	do {
+		int tag = dwarf_tag(&die);
+
+		if (tag == DW_TAG_inlined_subroutine)
+			add_inlined(unit, &die, query);
+		if (tag == DW_TAG_lexical_block || tag == DW_TAG_inlined_subroutine)
+			add_all_inlined(unit, &die, query, depth + 1);
+	} while (!dwarf_siblingof(&die, &die));
+}
+
 /*
  * Adds the function or inlined call @die as a frame to the queries within it. Returns whether any
  * of them needs the inlined calls inside it too.
@@ -171,6 +215,8 @@ static bool enter_scope(struct unit_walk *unit, Dwarf_Die *die, u32 level)
 			add_frame(unit, die, query);
 			if (query->type == QUERY_BRANCHES)
 				add_call_sites(die, query, end, 0);
+			if (query->type == QUERY_INLINED)
+				add_all_inlined(unit, die, query, 0);
 			deeper |= query->type == QUERY_SITE;
 		}
 	}
@@ -225,6 +271,16 @@ static void visit_line(void *context, u64 start, u64 end, u64 file, u32 line)
 	unit->gap_end = i < unit->nr ? unit->queries[i]->address : UINT64_MAX;
 }
 
+static void collect_line(void *context, u64 start, u64 end, u64 file, u32 line)
+{
+	struct unit_walk *unit = context;
+	u32 next = first_query_from(unit, start + 1);
+	struct dwarf_query *query = next ? unit->queries[next - 1] : NULL;
+
+	if (query && line && start + query->skip - query->address < query->size)
+		vec_push(&query->lines, { file_path(unit, file), line });
+}
+
 static void read_files(struct unit_walk *unit, const struct debug_file *file)
 {
 	Dwarf_Attribute storage;
@@ -241,14 +297,20 @@ static void read_files(struct unit_walk *unit, const struct debug_file *file)
 void walk_unit(const struct debug_file *file, Dwarf_Die *die, struct dwarf_query **queries, u32 nr)
 {
 	struct unit_walk unit = { .die = die, .queries = queries, .nr = nr };
-	bool needs_lines = false;
+	bool needs_lines = false, collects_lines = false;
 
 	read_files(&unit, file);
 	walk_children(&unit, die, 0, 0);
-	for (u32 i = 0; i < nr; i++)
+	for (u32 i = 0; i < nr; i++) {
 		needs_lines |= queries[i]->type == QUERY_SITE || lacks_file(queries[i]);
+		collects_lines |= queries[i]->type == QUERY_LINES;
+	}
 	if (needs_lines)
 		line_table_run(&unit.lines, visit_line, &unit);
+	if (collects_lines)
+		line_table_run(&unit.lines, collect_line, &unit);
 	line_table_free(&unit.lines);
+	keymap_free(&unit.origin_ids);
+	vec_free(&unit.origins);
 	free(unit.paths);
 }

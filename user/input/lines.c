@@ -160,3 +160,13 @@ int lines_next(struct lines *lines, char **line)
 	}
 	return ret;
 }
+
+/* As lines_next(), for text in which blanks and empty lines have a meaning. */
+int lines_next_whole(struct lines *lines, char **line)
+{
+	int ret = next_raw(lines, line, &lines->len);
+
+	if (ret > 0 && !lines->is_plain)
+		lines->len = strip_odd_bytes(*line, lines->len);
+	return ret;
+}

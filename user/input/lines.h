@@ -37,6 +37,7 @@ struct lines *lines_from_fd(int fd, const char *name);
 struct lines *lines_peek(struct lines *lines);
 void lines_close(struct lines *lines);
 int lines_next(struct lines *lines, char **line);
+int lines_next_whole(struct lines *lines, char **line);
 
 static inline u32 next_column(u32 column, char c)
 {

@@ -12,4 +12,6 @@ struct position {
 	u32 line;
 };
 
+typedef VEC(struct position) position_list;
+
 #endif

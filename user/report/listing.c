@@ -10,6 +10,7 @@ struct lister {
 	const string_list *globs;
 	bool knows_sites;
 	bool is_partial; /* the graph lacks the calls of some CPUs, contexts, paths or times */
+	const bool *is_idle;
 	listing_list listings;
 	struct keymap ids;
 };
@@ -142,6 +143,7 @@ static void add_uncounted_site(struct lister *l, const struct site *site)
 
 	if (target) {
 		call.callee = source_name(target->name);
+		call.is_to_part = is_split_part(target->name);
 		/* Calls that the compiler has added are on no line of the source. */
 		if (streq(call.callee, "__stack_chk_fail") ||
 		    (is_split_part(target->name) &&
@@ -151,7 +153,8 @@ static void add_uncounted_site(struct lister *l, const struct site *site)
 	if (!profile_is_complete(l->profile) || (site->is_jump && jump_may_have_run(l, site)) ||
 	    (site->kind == SITE_DIRECT && !(target && target->traits & FUNCTION_HOOKABLE)))
 		call.fate = CALL_UNKNOWN;
-	if (target && was_watched(l, site))
+	if ((target && was_watched(l, site)) ||
+	    (l->is_idle && l->is_idle[l->graph->node_of[site->function]]))
 		call.fate = CALL_NEVER_RAN;
 	if (call.fate == CALL_NEVER_RAN && l->is_partial && may_be_recorded(l->profile, site))
 		call.fate = CALL_UNSELECTED;
@@ -232,13 +235,27 @@ static int listing_cmp(const void *left, const void *right)
 						  strcmp_null(a->defined.file, b->defined.file);
 }
 
-/* Return a listing for each function that matches @globs and ran. */
-listing_list list_calls(const struct graph_view *view, const string_list *globs)
+/* A view selects only functions that have edges. */
+static bool is_selected(const struct lister *l, const struct graph_view *view, u32 id)
+{
+	const struct node *node = &l->graph->nodes.at[id];
+
+	return view->nodes[id].selected ||
+	       (l->is_idle && !node_has_edges(node) &&
+		selection_has_function(view->selection, node_function_id(node)));
+}
+
+/*
+ * Return a listing for each function that matches @globs and ran. With @is_idle, which marks the
+ * nodes that are known not to have run, also for any other whose call sites the profile has.
+ */
+listing_list list_calls(const struct graph_view *view, const string_list *globs,
+			const bool *is_idle)
 {
 	const struct graph *graph = view->graph;
 	const struct profile *profile = graph->profile;
 	struct lister l = { graph, profile, globs, knows_sites(profile),
-			    !graph_takes_all(profile, view->selection) };
+			    !graph_takes_all(profile, view->selection), is_idle };
 	bool *ran = xcalloc(profile->sites.nr, sizeof(*ran));
 
 	vec_for_each(node, &graph->nodes)
@@ -264,7 +281,7 @@ listing_list list_calls(const struct graph_view *view, const string_list *globs)
 	}
 	vec_for_each(site, &profile->sites)
 		if (site->kind && !ran[site - profile->sites.at] &&
-		    view->nodes[graph->node_of[site->function]].selected && is_wanted(&l, site))
+		    is_selected(&l, view, graph->node_of[site->function]) && is_wanted(&l, site))
 			add_uncounted_site(&l, site);
 
 	vec_for_each(listing, &l.listings) {

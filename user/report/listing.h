@@ -19,6 +19,7 @@ struct listed_call {
 	const char *callee; /* NULL for a call through a pointer that never ran */
 	const char *callee_file; /* or NULL */
 	u32 kinds;
+	bool is_to_part; /* not counted, and to f.part.0: the inlined start of f may have run */
 	u64 weight;
 	enum call_fate fate;
 	const struct site_edge *site_edge; /* one of those that make the call, or NULL */
@@ -33,12 +34,14 @@ struct listing {
 	struct position defined;
 	u64 weight; /* 0 if it is not counted */
 	bool is_inlined; /* into some function */
+	const char *verdict; /* on a function without calls, such as "never ran"; or NULL */
 	VEC(struct listed_call) lines;
 };
 
 typedef VEC(struct listing) listing_list;
 
-listing_list list_calls(const struct graph_view *view, const string_list *globs);
+listing_list list_calls(const struct graph_view *view, const string_list *globs,
+			const bool *is_idle);
 void listings_free(listing_list *listings);
 
 #endif

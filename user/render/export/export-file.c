@@ -4,6 +4,8 @@
 #include "record/save.h"
 #include "render/export/export-file.h"
 #include "render/output-path.h"
+#include "report/coverage-load.h"
+#include "report/coverage-tables.h"
 #include "trace/trace-select.h"
 #include "util/compress.h"
 #include "util/error.h"
@@ -18,6 +20,7 @@ const struct export_format export_formats[] = {
 	{ "folded", ".folded", render_folded, .load_flags = LOAD_NEEDS_CHAINS },
 	{ "json", ".json", render_graph_json },
 	{ "chrome", ".trace", .render_trace = render_chrome },
+	{ "lcov", ".info", .render_coverage = render_lcov },
 	{},
 };
 
@@ -114,6 +117,29 @@ static int export_trace(struct outfile *file, const char *path,
 	return err;
 }
 
+static int export_coverage(struct outfile *file, const char *path,
+			   const struct export_options *options)
+{
+	__cleanup(recording_free) struct loaded_recording recording = {};
+	__cleanup(coverage_free) struct coverage coverage = {};
+	int err = coverage_load(&coverage, &recording, path, &options->load, LOAD_EXACT, NULL);
+	struct cover_sum sum;
+
+	if (err)
+		return err;
+	sum = coverage_sum(&coverage);
+	if (!coverage.can_miss)
+		return fail("genhtml would show 100%%, since this recording cannot tell that a function was missed; make one with kmag record that drops no calls");
+	if (!sum.nr[COVER_RAN] && !sum.nr[COVER_MISSED])
+		return fail("of no selected function is it known whether it ran; kmag coverage says why");
+	options->format->render_coverage(file->stream, &coverage, &options->source_trees);
+	if (outfile_commit(file))
+		return -1;
+	if (!outfile_is_stdout(options->output))
+		note("wrote %s: %s", options->output, cover_sum_text(&coverage, sum));
+	return 0;
+}
+
 /* The format in @options must be set. */
 int export_recording(const char *path, const struct export_options *options)
 {
@@ -126,6 +152,8 @@ int export_recording(const char *path, const struct export_options *options)
 		return -1;
 	if (options->format->render_trace)
 		return export_trace(&file, path, options);
+	if (options->format->render_coverage)
+		return export_coverage(&file, path, options);
 	if (options->format->render_costs)
 		return export_costs(&file, path, options);
 	return export_snapshot(&file, path, options);

@@ -72,6 +72,8 @@ void render_listing(FILE *out, const struct metric *metric, const struct listing
 	if (listing->weight)
 		fprintf(out, ": %s%s\n", metric_amount(metric, listing->weight),
 			listing->is_inlined ? ", and inlined elsewhere" : "");
+	else if (listing->verdict)
+		fprintf(out, ": %s\n", listing->verdict);
 	else if (metric->is_time)
 		fprintf(out, ": %s, so its time is unknown\n",
 			listing->is_inlined ? "inlined" : "not timed");

@@ -6,6 +6,7 @@
 #include "render/text/listing-text.h"
 #include "render/text/print-counts.h"
 #include "report/chain-report.h"
+#include "report/idle-listing.h"
 #include "util/error.h"
 #include "util/log.h"
 #include "util/text.h"
@@ -121,13 +122,17 @@ int print_diff(FILE *out, const struct graph_view *diff, const struct grouping *
 	return 0;
 }
 
-/* Prints the source of each function that matches @globs, with the counts of its calls. */
+/*
+ * Prints the source of each function that matches @globs, with the counts of its calls. @idle has
+ * those of them that were not seen to run.
+ */
 int print_listings(FILE *out, const struct graph_view *view, const string_list *globs,
-		   const string_list *source_trees)
+		   const struct coverage *idle, const string_list *source_trees)
 {
-	listing_list listings = list_calls(view, globs);
+	listing_list listings = list_calls(view, globs, idle->is_idle);
 	bool noted = false;
 
+	add_idle_listings(&listings, idle);
 	if (!listings.nr)
 		return explain_no_function(view, globs);
 	render_heading(out, &view->caption);
