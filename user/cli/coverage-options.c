@@ -36,7 +36,8 @@ int refuse_call_selection(const struct arguments *arguments)
 {
 	vec_for_each(given, &arguments->given)
 		if (!goes_with_coverage(given->option))
-			return usage_error("--%s says nothing of functions that did not run; select with --filter, --function or --module",
-					   given->option->name);
+			return usage_error(
+				"--%s says nothing of functions that did not run; select with --filter, --function or --module",
+				given->option->name);
 	return 0;
 }

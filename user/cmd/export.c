@@ -61,7 +61,8 @@ static const struct option_group groups[] = {
 const struct verb export_verb = {
 	.name = "export",
 	.synopsis = "[FILE]",
-	.summary = "Convert a recording for pprof, KCachegrind, flame graph tools, genhtml or scripts",
+	.summary =
+		"Convert a recording for pprof, KCachegrind, flame graph tools, genhtml or scripts",
 	.groups = groups,
 	VERB_OPTIONS(struct export_options, .output = "-"),
 	.max_operands = 1,

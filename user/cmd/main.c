@@ -12,13 +12,11 @@
 
 #define EXIT_USAGE 2
 
-static const struct verb *const verbs[] = { &record_verb,    &trace_verb,
-					    &top_verb,	     &doctor_verb,
-					    &plot_verb,	     &report_verb,
-					    &explore_verb,   &annotate_verb, &coverage_verb,
-					    &symmap_verb,    &diff_verb,
-					    &merge_verb,     &export_verb,
-					    &visualize_verb, &generate_symbol_map_verb };
+static const struct verb *const verbs[] = {
+	&record_verb, &trace_verb,   &top_verb,	     &doctor_verb,    &plot_verb,
+	&report_verb, &explore_verb, &annotate_verb, &coverage_verb,  &symmap_verb,
+	&diff_verb,   &merge_verb,   &export_verb,   &visualize_verb, &generate_symbol_map_verb
+};
 
 static void print_verbs(FILE *out)
 {

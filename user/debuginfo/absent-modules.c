@@ -66,7 +66,8 @@ void add_modules_built_from(struct profile *profile, struct debug_finder *finder
 
 	vec_for_each(source, sources) {
 		const char *base = path_base(*source), *dir = path_dir(*source);
-		const char *name = module_name_of(internf("%.*s.ko", (int)strcspn(base, "."), base));
+		const char *name =
+			module_name_of(internf("%.*s.ko", (int)strcspn(base, "."), base));
 
 		while (strlen(dir) > 1 && !add_modules_in(profile, &paths, dir))
 			dir = path_dir(dir);

@@ -91,13 +91,16 @@ static int start_hunk(struct diff_reader *r, char *line)
 	rest = parse_range(rest ? skip_prefix(rest, " +") : NULL, &r->new, &r->new_left);
 	rest = rest ? skip_prefix(rest, " @@") : NULL;
 	if (!rest)
-		return fail_at(r, "the hunk does not start with '@@ -N,N +N,N @@'; make the patch again");
+		return fail_at(
+			r, "the hunk does not start with '@@ -N,N +N,N @@'; make the patch again");
 	if (!diff || (!diff->old_path && !diff->new_path))
-		return fail_at(r, "no '---' and '+++' lines name this hunk's file; give the whole patch");
+		return fail_at(
+			r, "no '---' and '+++' lines name this hunk's file; give the whole patch");
 	last = diff->lines.nr ? &diff->lines.at[diff->lines.nr - 1] : NULL;
-	if (last && (r->old < last->old + (last->sign != '+') ||
-		     r->new < last->new + (last->sign != '-')))
-		return fail_at(r, "the hunk starts before the previous one ends; make the patch again");
+	if (last &&
+	    (r->old < last->old + (last->sign != '+') || r->new < last->new + (last->sign != '-')))
+		return fail_at(
+			r, "the hunk starts before the previous one ends; make the patch again");
 	r->heading = plain_text(line + (rest - line) + strspn(rest, " "));
 	return 0;
 }
@@ -112,7 +115,9 @@ static int take_hunk_line(struct diff_reader *r, char *line)
 	if (sign == '\\') /* "No newline at end of file" */
 		return 0;
 	if (!strchr(" +-", sign) || (is_old && !r->old_left) || (is_new && !r->new_left))
-		return fail_at(r, "the hunk has other lines than its '@@' line says, as if a mailer had wrapped them; make the patch again");
+		return fail_at(
+			r,
+			"the hunk has other lines than its '@@' line says, as if a mailer had wrapped them; make the patch again");
 	vec_push(&r->diffs->at[r->diffs->nr - 1].lines,
 		 { sign, r->old, r->new, plain_text(line + !is_bare), r->heading });
 	r->heading = NULL;
@@ -154,7 +159,9 @@ static int take_other_line(struct diff_reader *r, char *line)
 	} else if (skip_prefix(line, "@@ -")) {
 		return start_hunk(r, line);
 	} else if (skip_prefix(line, "@@@ -")) {
-		return fail_at(r, "this is the combined diff of a merge; give the output of: git diff MERGE^ MERGE");
+		return fail_at(
+			r,
+			"this is the combined diff of a merge; give the output of: git diff MERGE^ MERGE");
 	} else if (skip_prefix(line, "diff --git ")) {
 		r->next = (struct file_diff){};
 		r->has_git_header = true;
@@ -162,11 +169,14 @@ static int take_other_line(struct diff_reader *r, char *line)
 		take_blobs(r, rest);
 	} else if ((rest = skip_prefix(line, "rename from "))) {
 		r->next.old_path = header_path(rest);
-	} else if ((rest = skip_prefix(line, "rename to ")) && r->next.old_path) {
+	} else if ((rest = skip_prefix(line, "rename to ")) && r->next.old_path &&
+		   header_path(rest)) {
 		/* If the file is changed too, that follows as a diff from the old name. */
-		vec_push(r->diffs, { r->next.old_path, header_path(rest) });
+		vec_push(r->diffs, { r->next.old_path, header_path(rest), .is_rename = true });
 	} else if (announces_encoding(line)) {
-		return fail_at(r, "the mail is encoded; apply it with git am, and give the output of git format-patch");
+		return fail_at(
+			r,
+			"the mail is encoded; apply it with git am, and give the output of git format-patch");
 	}
 	return 0;
 }
@@ -189,8 +199,9 @@ int read_file_diffs(struct lines *lines, file_diff_list *diffs)
 	if (r.old_left || r.new_left)
 		return fail_at(&r, "the patch ends within a hunk; copy all of it");
 	if (!diffs->nr && !r.has_git_header)
-		return fail("%s has no unified diff; make one with git diff, git format-patch or diff -u",
-			    lines->name);
+		return fail(
+			"%s has no unified diff; make one with git diff, git format-patch or diff -u",
+			lines->name);
 	return 0;
 }
 

@@ -15,6 +15,7 @@ struct diff_line {
 struct file_diff {
 	const char *old_path, *new_path; /* NULL for a file that is added, or deleted */
 	const char *old_blob, *new_blob; /* from git's "index" line, or NULL */
+	bool is_rename; /* and nothing else, so it has no lines */
 	VEC(struct diff_line) lines;
 };
 

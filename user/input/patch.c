@@ -57,17 +57,18 @@ static int apply_diff(struct patched_file *file, const struct file_diff *diff, c
 		if (line->sign != '+' && next < earlier.nr && earlier.at[next].number == line->old)
 			old = earlier.at[next++];
 		if (old.text && old.text != line->text)
-			return fail("%s: the patches to %s do not follow each other, as line %u shows; give one diff of the whole series, from git diff",
-				    name, file->path, line->old);
+			return fail(
+				"%s: the patches to %s do not follow each other, as line %u shows; give one diff of the whole series, from git diff",
+				name, file->path, line->old);
 		if (line->sign == '-')
 			old.follows_removal |= !old.is_added && is_code_text(line->text);
 		add_line(&file->lines,
-			 (struct patch_line){
-				 .number = line->new,
-				 .text = line->sign == '-' ? NULL : line->text,
-				 .heading = line->heading,
-				 .is_added = line->sign == '+' || (line->sign == ' ' && old.is_added),
-				 .follows_removal = old.follows_removal });
+			 (struct patch_line){ .number = line->new,
+					      .text = line->sign == '-' ? NULL : line->text,
+					      .heading = line->heading,
+					      .is_added = line->sign == '+' ||
+							  (line->sign == ' ' && old.is_added),
+					      .follows_removal = old.follows_removal });
 		shift = line->new - line->old + (line->sign == '+') - (line->sign == '-');
 	}
 	carry_lines(&file->lines, &earlier, &next, UINT32_MAX, shift);
@@ -83,16 +84,19 @@ static struct patched_file *file_of(struct patch *patch, const struct file_diff 
 	return &patch->files.at[patch->files.nr - 1];
 }
 
-/* "git log -p" puts the newest patch first. */
+static bool builds_on(const struct file_diff *later, const struct file_diff *earlier)
+{
+	return later->old_path && later->old_blob && later->old_blob == earlier->new_blob;
+}
+
+/* "git log -p" puts the newest patch first. A patch and its revert do not show the order. */
 static bool is_newest_first(const file_diff_list *diffs)
 {
 	vec_for_each(first, diffs)
 		for (const struct file_diff *second = first + 1; second < diffs->at + diffs->nr;
 		     second++)
-			if (first->old_path && first->old_path == second->new_path &&
-			    first->old_blob)
-				return first->old_blob == second->new_blob &&
-				       first->new_blob != second->old_blob;
+			if (builds_on(first, second) != builds_on(second, first))
+				return builds_on(first, second);
 	return false;
 }
 
@@ -116,7 +120,8 @@ int patch_read(struct patch *patch, const char *path)
 		const struct file_diff *diff = &diffs.at[backwards ? diffs.nr - 1 - i : i];
 		struct patched_file *file;
 
-		if (!diff->old_path && !diff->new_path)
+		/* Lines of a commit message may look like a header. */
+		if (!diff->lines.nr && !diff->is_rename)
 			continue;
 		file = file_of(patch, diff);
 		file->path = diff->new_path ?: diff->old_path;

@@ -79,8 +79,9 @@ static int check_modules(const struct profile *profile, const string_list *globs
 		vec_for_each(name, &names)
 			found |= module_matches(&(string_list){ glob, 1 }, *name);
 		if (!found)
-			return fail("no module matches '%s', in the recording or among the debug files; give the directory of its .ko with --debug-dir DIR. The nearest that ran are: %s",
-				    *glob, near_matches(*glob, &names));
+			return fail(
+				"no module matches '%s', in the recording or among the debug files; give the directory of its .ko with --debug-dir DIR. The nearest that ran are: %s",
+				*glob, near_matches(*glob, &names));
 	}
 	return 0;
 }
@@ -91,7 +92,9 @@ static int explain_no_code(const struct survey *survey, const struct selection *
 		return fail("coverage needs debug information, but there is %s", survey->missing);
 	return fail("no function in the debug files matches %s; kmag symmap lists them%s",
 		    selection_text(selection) ?: "the recording",
-		    selection->modules.nr ? "" : ". If nothing of its module ran, name that with --module");
+		    selection->modules.nr ?
+			    "" :
+			    ". If nothing of its module ran, name that with --module");
 }
 
 static void add_remark(struct coverage *coverage, const char *remark, u32 flags)
@@ -107,14 +110,17 @@ static void add_remarks(struct coverage *coverage, u32 flags, bool is_for_patch)
 	__autofree string_list absent = {};
 
 	if (coverage->survey.missing)
-		add_remark(coverage, internf("some functions are left out, because there is %s",
-					     coverage->survey.missing), flags);
+		add_remark(coverage,
+			   internf("some functions are left out, because there is %s",
+				   coverage->survey.missing),
+			   flags);
 	if (!coverage->can_miss)
 		add_remark(coverage,
 			   internf("%s, so no function is known to be missed",
 				   profile->event   ? "samples show only a part of what ran" :
 				   profile->dropped ? "any function may be among the lost calls" :
-						      "a trace may lack calls of any function"), flags);
+						      "a trace may lack calls of any function"),
+			   flags);
 	vec_for_each(copy, &coverage->survey.copies) {
 		u32 object = profile->functions.at[copy->function].entry.object;
 
@@ -123,8 +129,11 @@ static void add_remarks(struct coverage *coverage, u32 flags, bool is_for_patch)
 			add_once(&absent, profile->objects.at[object].name);
 	}
 	if (absent.nr)
-		add_remark(coverage, internf("the recording has no call in %s, which may not have been loaded",
-					     join_some(&absent, ", ", MAX_OBJECTS_NAMED)), flags);
+		add_remark(
+			coverage,
+			internf("the recording has no call in %s, which may not have been loaded",
+				join_some(&absent, ", ", MAX_OBJECTS_NAMED)),
+			flags);
 }
 
 /* A recording in which nothing ran has a coverage too. */

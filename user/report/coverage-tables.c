@@ -50,14 +50,15 @@ static void add_function_rows(struct table *table, const struct coverage *covera
 	for (enum cover_status status = 0; status < NR_COVER_STATUSES; status++)
 		vec_for_each(function, &coverage->functions)
 			if (function->status == status)
-				vec_push(&table->rows,
-					 { .cells = { cover_calls_cell(status, function->calls),
-						      text_cell(function->name),
-						      text_cell(function->defined.file),
-						      nonzero_cell(function->defined.line),
-						      text_cell(join(&function->modules, ",")),
-						      text_cell(cover_status_names[status]),
-						      text_cell(cover_note(coverage, function)) } });
+				vec_push(
+					&table->rows,
+					{ .cells = { cover_calls_cell(status, function->calls),
+						     text_cell(function->name),
+						     text_cell(function->defined.file),
+						     nonzero_cell(function->defined.line),
+						     text_cell(join(&function->modules, ",")),
+						     text_cell(cover_status_names[status]),
+						     text_cell(cover_note(coverage, function)) } });
 }
 
 static void add_group_rows(struct table *table, const struct coverage *coverage,
@@ -82,7 +83,8 @@ static void add_group_rows(struct table *table, const struct coverage *coverage,
 				     .cells = { number_cell(sum->nr[COVER_RAN]),
 						number_cell(sum->nr[COVER_MISSED]),
 						number_cell(sum->nr[COVER_UNKNOWN]),
-						share_cell(coverage, *sum), text_cell(row->group) } };
+						share_cell(coverage, *sum),
+						text_cell(row->group) } };
 	}
 	table_sort(table);
 }

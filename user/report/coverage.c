@@ -108,8 +108,9 @@ static void find_unread_builds(struct judge *j)
 	const struct object *objects = j->profile->objects.at;
 
 	for (u32 i = 0; i < j->profile->objects.nr; i++)
-		for (u32 k = 0; j->coverage->survey.objects.at[i].lacks_file &&
-				k < j->profile->objects.nr; k++)
+		for (u32 k = 0;
+		     j->coverage->survey.objects.at[i].lacks_file && k < j->profile->objects.nr;
+		     k++)
 			j->objects[k].has_unread_build |= objects[k].name == objects[i].name;
 }
 
@@ -161,7 +162,8 @@ static void add_copy(struct judge *j, const struct code_copy *copy)
 	}
 	function = &j->coverage->functions.at[id];
 	add_once(&function->modules, function_object(j->profile, symbol)->name);
-	function->was_seen |= keymap_find(&j->seen_inlined, name_key(copy->name, copy->defined)) != NONE;
+	function->was_seen |= keymap_find(&j->seen_inlined, name_key(copy->name, copy->defined)) !=
+			      NONE;
 	vec_push(copy->is_inlined ? &function->hosts : &function->nodes,
 		 j->graph->node_of[copy->function]);
 }
@@ -222,7 +224,8 @@ static int covered_cmp(const void *left, const void *right)
 	const struct covered_function *a = left, *b = right;
 
 	return strcmp_null(a->defined.file, b->defined.file) ?:
-		CMP(a->defined.line, b->defined.line) ?: strcmp(a->name, b->name);
+		       CMP(a->defined.line, b->defined.line) ?:
+							       strcmp(a->name, b->name);
 }
 
 /*
@@ -303,11 +306,13 @@ static const char *doubt_text(const struct coverage *coverage,
 	};
 
 	if (function->doubt == DOUBT_ALSO_INLINED)
-		return internf("not called, but also inlined%s", hosts_text(coverage, function, false));
+		return internf("not called, but also inlined%s",
+			       hosts_text(coverage, function, false));
 	if (function->doubt != DOUBT_INLINED)
 		return texts[function->doubt];
 	if (cannot_have_run(coverage, function))
-		return internf("inlined%s, which did not run", hosts_text(coverage, function, true));
+		return internf("inlined%s, which did not run",
+			       hosts_text(coverage, function, true));
 	return internf("inlined%s", hosts_text(coverage, function, false));
 }
 
@@ -320,6 +325,7 @@ const char *cover_note(const struct coverage *coverage, const struct covered_fun
 		return function->ran_unselected ? "ran outside the selection" : NULL;
 	if (function->status == COVER_RAN)
 		return function->hosts.nr ? "inlined; seen as a caller" : "seen only as a caller";
-	return function->was_seen ? internf("%s; seen as a caller", doubt_text(coverage, function)) :
-				    doubt_text(coverage, function);
+	return function->was_seen ?
+		       internf("%s; seen as a caller", doubt_text(coverage, function)) :
+		       doubt_text(coverage, function);
 }

@@ -98,7 +98,8 @@ static void compare(struct listing *after, const struct listing *before, double 
 static struct listing listing_in(const struct graph_view *view, const struct node *node)
 {
 	const char *name = node->name;
-	__cleanup(listings_free) listing_list all = list_calls(view, &(string_list){ &name, 1 }, NULL);
+	__cleanup(listings_free)
+		listing_list all = list_calls(view, &(string_list){ &name, 1 }, NULL);
 	struct listing found = {};
 
 	vec_for_each(listing, &all) {

@@ -14,11 +14,14 @@ static bool is_recorded(const struct profile *profile, const bool *ran, const ch
 {
 	for (u32 i = 0; i < profile->functions.nr; i++)
 		if (ran[i] &&
-		    one_pattern_matches(glob, profile_function_id(profile, &profile->functions.at[i])))
+		    one_pattern_matches(glob,
+					profile_function_id(profile, &profile->functions.at[i])))
 			return true;
 	vec_for_each(site, &profile->sites)
 		for (u32 i = 1; ran[site->function] && i < site->nr_frames; i++)
-			if (one_pattern_matches(glob, frame_function_id(&profile->frames.at[site->first_frame + i])))
+			if (one_pattern_matches(
+				    glob,
+				    frame_function_id(&profile->frames.at[site->first_frame + i])))
 				return true;
 	return false;
 }
@@ -57,7 +60,8 @@ int select_with_idle(struct coverage *idle, struct loaded_recording *recording,
 
 	if (rest.nr && !options->symmap) {
 		survey_profile(&idle->survey, &recording->profile,
-			       &(struct survey_request){ &options->debug, &options->selection.modules,
+			       &(struct survey_request){ &options->debug,
+							 &options->selection.modules,
 							 .wants = wants_idle, .context = &wanted });
 		resolve_surveyed(&idle->survey, &recording->profile, &options->debug);
 	}
@@ -88,8 +92,9 @@ void add_idle_listings(listing_list *listings, const struct coverage *idle)
 	vec_for_each(function, &idle->functions) {
 		const char *why = cover_note(idle, function);
 
-		listing_for(listings, function)->verdict =
-			function->status == COVER_MISSED ? "never ran" :
-			why ? internf("no count (%s)", why) : NULL;
+		listing_for(listings, function)->verdict = function->status == COVER_MISSED ?
+								   "never ran" :
+							   why ? internf("no count (%s)", why) :
+								 NULL;
 	}
 }

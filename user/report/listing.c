@@ -254,8 +254,12 @@ listing_list list_calls(const struct graph_view *view, const string_list *globs,
 {
 	const struct graph *graph = view->graph;
 	const struct profile *profile = graph->profile;
-	struct lister l = { graph, profile, globs, knows_sites(profile),
-			    !graph_takes_all(profile, view->selection), is_idle };
+	struct lister l = { graph,
+			    profile,
+			    globs,
+			    knows_sites(profile),
+			    !graph_takes_all(profile, view->selection),
+			    is_idle };
 	bool *ran = xcalloc(profile->sites.nr, sizeof(*ran));
 
 	vec_for_each(node, &graph->nodes)

@@ -87,16 +87,18 @@ static bool has_changed_call(const struct patched_file *file, u32 number)
 
 static bool is_added_by_compiler(const char *callee)
 {
-	static const char *const globs[] = { "__asan_*", "__hwasan_*", "__msan_*", "__tsan_*",
-					     "__ubsan_*", "__sanitizer_*", "*fortify_panic",
-					     "stackleak_track_stack" };
+	static const char *const globs[] = { "__asan_*",       "__hwasan_*",
+					     "__msan_*",       "__tsan_*",
+					     "__ubsan_*",      "__sanitizer_*",
+					     "*fortify_panic", "stackleak_track_stack" };
 
 	return callee && matches_any(globs, ARRAY_SIZE(globs), callee);
 }
 
 static struct patch_row call_row(const struct listed_call *call, bool in_idle_code)
 {
-	struct patch_row row = { COVER_UNKNOWN, .at = call->at, .callee = call->callee ?: "(pointer)" };
+	struct patch_row row = { COVER_UNKNOWN, .at = call->at,
+				 .callee = call->callee ?: "(pointer)" };
 
 	if (call->fate == CALL_COUNTED) {
 		row.status = COVER_RAN;
@@ -123,40 +125,51 @@ static struct patch_row call_row(const struct listed_call *call, bool in_idle_co
 
 static bool is_selected(const struct patch_judge *p, const struct covered_function *function)
 {
-	struct function_id id = { function->name, function->modules.at[0], function->defined.file, true };
+	struct function_id id = { function->name, function->modules.at[0], function->defined.file,
+				  true };
 
 	return selection_has_function(p->selection, id) &&
 	       !function_id_matches(&p->selection->hide, id);
 }
 
+static void add_function_row(struct patch_judge *p, struct patch_row row)
+{
+	u32 nr = p->listed.keys.nr;
+
+	if (keymap_add(&p->listed, KEY(KEY_PTR(row.function), KEY_PTR(row.at.file))) == nr)
+		add_row(p, row);
+}
+
 /* An inlined function is never missed, but the functions that hold its code can be. */
 static void add_idle_hosts(struct patch_judge *p, const struct covered_function *function)
 {
+	const char *note = internf("has %s inlined", function->name);
+
 	vec_for_each(id, &function->hosts) {
 		const struct node *host = &p->coverage->view->graph->nodes.at[*id];
-		u32 nr = p->listed.keys.nr;
 
-		if (keymap_add(&p->listed, KEY(KEY_PTR(host->name), KEY_PTR(host->defined.file))) == nr)
-			add_row(p, (struct patch_row){ COVER_MISSED, 0, host->name, host->defined,
-						       .note = internf("has %s inlined", function->name) });
+		add_function_row(p, (struct patch_row){ COVER_MISSED, 0, host->name, host->defined,
+							.note = note });
 	}
 }
 
 /* Of the functions that one macro defines, the one that best shows whether its text ran. */
 static const struct covered_function *representative(const struct coverage *coverage,
-						const struct definition *definition)
+						     const struct definition *definition)
 {
 	const struct covered_function *best = NULL;
 	u64 best_rank = 0;
 
 	for (u32 i = 0; i < definition->nr; i++) {
 		const struct covered_function *function = &definition->functions[i];
-		u64 rank = function->calls ? 4 + function->calls :
-			   function->was_seen ? 4 :
+		u64 rank = function->calls			? 4 + function->calls :
+			   function->was_seen			? 4 :
 			   !cannot_have_run(coverage, function) ? 3 :
-			   function->status == COVER_MISSED ? 2 : 1;
+			   function->status == COVER_MISSED	? 2 :
+								  1;
 
-		if (rank > best_rank) {
+		/* Of equals the last by name, which is __x64_sys_f and not __ia32_sys_f. */
+		if (rank >= best_rank) {
 			best = function;
 			best_rank = rank;
 		}
@@ -165,7 +178,8 @@ static const struct covered_function *representative(const struct coverage *cove
 }
 
 /* The listings of all functions of @definition. */
-static listing_list list_definition(const struct patch_judge *p, const struct definition *definition)
+static listing_list list_definition(const struct patch_judge *p,
+				    const struct definition *definition)
 {
 	__autofree string_list patterns = {};
 
@@ -189,36 +203,54 @@ static bool can_miss_calls(const struct coverage *coverage, const struct covered
 	       function->doubt != DOUBT_MAYBE_UNHOOKED;
 }
 
+/* The compiler may emit a call through a pointer twice. It has run if either copy has. */
+static bool has_counted_twin(const struct listing *listing, const struct listed_call *call)
+{
+	vec_for_each(other, &listing->lines)
+		if (!call->callee && other->fate == CALL_COUNTED &&
+		    other->kinds & (EDGE_INDIRECT | EDGE_STATIC) && other->at.line == call->at.line)
+			return true;
+	return false;
+}
+
+static void add_calls(struct patch_judge *p, const struct definition *definition,
+		      const struct covered_function *function, const struct listing *listing)
+{
+	bool is_idle = cannot_have_run(p->coverage, function);
+
+	vec_for_each(call, &listing->lines) {
+		struct patch_row row = call_row(call, is_idle);
+		/* The functions that one macro defines call each other on its first line. */
+		bool is_glue = definition->nr > 1 && call->inlined &&
+			       call->at.line == definition->first_line;
+
+		if (call->at.file != p->fit.path || !has_changed_call(p->file, call->at.line) ||
+		    is_glue || is_added_by_compiler(call->callee) ||
+		    has_counted_twin(listing, call))
+			continue;
+		if (row.status == COVER_MISSED && !can_miss_calls(p->coverage, function))
+			row.status = COVER_UNKNOWN;
+		row.function = function->name;
+		add_row(p, row);
+	}
+}
+
 static void add_function(struct patch_judge *p, const struct definition *definition)
 {
 	const struct covered_function *function = representative(p->coverage, definition);
-	bool is_idle = cannot_have_run(p->coverage, function);
 	__cleanup(listings_free) listing_list listings = {};
-	u32 nr_listed = p->listed.keys.nr;
+	struct patch_row row = { function->status, function->calls, function->name,
+				 function->defined, .note = cover_note(p->coverage, function) };
 
 	if (!is_selected(p, function))
 		return;
 	listings = list_definition(p, definition);
-	if (keymap_add(&p->listed, KEY(KEY_PTR(function->name), KEY_PTR(p->fit.path))) == nr_listed)
-		add_row(p, (struct patch_row){
-			function->was_seen || has_counted_call(&listings) ? COVER_RAN : function->status,
-			function->calls, function->name, function->defined,
-			.note = cover_note(p->coverage, function) });
-	vec_for_each(listing, &listings) {
-		vec_for_each(call, &listing->lines) {
-			struct patch_row row = call_row(call, is_idle);
-
-			if (call->at.file != p->fit.path || is_added_by_compiler(call->callee) ||
-			    (call->inlined && call->at.line == definition->first_line && definition->nr > 1) ||
-			    !has_changed_call(p->file, call->at.line))
-				continue;
-			if (row.status == COVER_MISSED && !can_miss_calls(p->coverage, function))
-				row.status = COVER_UNKNOWN;
-			row.function = function->name;
-			add_row(p, row);
-		}
-	}
-	if (is_idle && function->status != COVER_MISSED)
+	if (function->was_seen || has_counted_call(&listings))
+		row.status = COVER_RAN;
+	add_function_row(p, row);
+	vec_for_each(listing, &listings)
+		add_calls(p, definition, function, listing);
+	if (function->status != COVER_MISSED && cannot_have_run(p->coverage, function))
 		add_idle_hosts(p, function);
 }
 
@@ -281,7 +313,8 @@ static int add_file(struct patch_judge *p, bool *has_code)
 	if (fit_patched_file(&p->fit, p->file, p->coverage))
 		return -1;
 	if (!p->fit.path && missing && has_suffix(p->file->path, ".c"))
-		return fail("%s is in none of the debug files, and there is %s", p->file->path, missing);
+		return fail("%s is in none of the debug files, and there is %s", p->file->path,
+			    missing);
 	if (p->fit.path)
 		add_changes(p);
 	else
@@ -312,8 +345,9 @@ int cover_patch(struct patch_coverage *result, const struct patch *patch,
 	keymap_free(&p.listed);
 	/* A check that has looked at nothing must not pass. */
 	if (!err && c_file && !has_code)
-		return fail("the debug files have no code of %s, nor of the patch's other files; record a build that has it, and for a module give --module NAME and --debug-dir DIR",
-			    c_file);
+		return fail(
+			"the debug files have no code of %s, nor of the patch's other files; record a build that has it, and for a module give --module NAME and --debug-dir DIR",
+			c_file);
 	return err;
 }
 

@@ -8,11 +8,12 @@
 #include "util/text.h"
 
 #define MAX_FILES_NAMED 3
+#define SHORTEST_CUT_HEADING 39
 
-#define misfit(file, fmt, ...)                                                                    \
-	fail("the patch does not fit the code that was recorded: in %s, " fmt                     \
-	     "; record a build that has this patch, and no later change to the file", (file)->path, \
-	     ##__VA_ARGS__)
+#define misfit(file, fmt, ...)                                                        \
+	fail("the patch does not fit the code that was recorded: in %s, " fmt         \
+	     "; record a build that has this patch, and no later change to the file", \
+	     (file)->path, ##__VA_ARGS__)
 
 /* How many of their last components the paths have in common. */
 static u32 common_tail(const char *a, const char *b)
@@ -60,8 +61,9 @@ static int find_path(struct fitted_file *fit, const char *path, const struct cov
 		most = MAX(most, score);
 	}
 	if (best.nr > 1)
-		return fail("the patch's %s may be any of %s; make the patch from the top of the tree, or give --module",
-			    path, join_some(&best, ", ", MAX_FILES_NAMED));
+		return fail(
+			"the patch's %s may be any of %s; make the patch from the top of the tree, or give --module",
+			path, join_some(&best, ", ", MAX_FILES_NAMED));
 	fit->path = best.nr ? best.at[0] : NULL;
 	return 0;
 }
@@ -122,11 +124,13 @@ static bool may_start(const char *text, const struct definition *definition)
 	for (u32 i = 0; i < definition->nr; i++)
 		if (line_starts_function(text, definition->functions[i].name))
 			return true;
-	/* Macros in lower case define functions too, and so does the line of a multi-line macro. */
-	return is_code_text(text) &&
-	       (*text == ' ' ? strchr(text, ')') && definition->first_line == definition->last_line :
-		       (isalpha((unsigned char)*text) || *text == '_') &&
-		       text[strcspn(text, " (")] == '(');
+	/* In assembly, DWARF starts a function at its first instruction. */
+	if (definition->functions->doubt == DOUBT_UNHOOKABLE && *text == ' ')
+		return true;
+	/* A macro may define functions on any of its lines, and may be in lower case. */
+	if (*text == ' ')
+		return strchr(text, ')') && definition->first_line == definition->last_line;
+	return (isalpha((unsigned char)*text) || *text == '_') && text[strcspn(text, " (")] == '(';
 }
 
 static int line_cmp(const void *number, const void *line)
@@ -136,7 +140,10 @@ static int line_cmp(const void *number, const void *line)
 
 static const char *text_at(const struct patched_file *file, u32 number)
 {
-	const struct patch_line *line = file->lines.nr ? bsearch(&number, file->lines.at, file->lines.nr, sizeof(*line), line_cmp) : NULL;
+	const struct patch_line *line =
+		file->lines.nr ?
+			bsearch(&number, file->lines.at, file->lines.nr, sizeof(*line), line_cmp) :
+			NULL;
 
 	return line ? line->text : NULL;
 }
@@ -150,11 +157,13 @@ static int check_fit(const struct fitted_file *fit, const struct patched_file *f
 		const char *name = definition->functions->name;
 
 		if (text && !may_start(text, definition))
-			return misfit(file, "line %u should start %s", definition->first_line, name);
+			return misfit(file, "line %u should start %s", definition->first_line,
+				      name);
 		vec_for_each(line, &file->lines)
 			if (heading_names(line->heading, definition) &&
 			    line->number < definition->first_line)
-				return misfit(file, "line %u should be before %s", line->number, name);
+				return misfit(file, "line %u should be before %s", line->number,
+					      name);
 	}
 	vec_for_each(line, &file->lines) {
 		const struct definition *owner = definition_before(fit, line->number - 1);
@@ -162,8 +171,9 @@ static int check_fit(const struct fitted_file *fit, const struct patched_file *f
 		for (const struct definition *other = fit->definitions.at;
 		     line->heading && owner && other < owner; other++)
 			if (heading_names(line->heading, other) && line->number <= owner->last_line)
-				return misfit(file, "line %u should be in %s, not in %s", line->number,
-					      owner->functions->name, other->functions->name);
+				return misfit(file, "line %u should be in %s, not in %s",
+					      line->number, owner->functions->name,
+					      other->functions->name);
 	}
 	vec_for_each(code, &coverage->survey.lines) {
 		const char *text = code->file == fit->path ? text_at(file, code->line) : NULL;
@@ -175,24 +185,57 @@ static int check_fit(const struct fitted_file *fit, const struct patched_file *f
 	return 0;
 }
 
-/* Past its last line of code, a function goes on until the patch shows its closing brace. */
+/* diff -p and git cut a long heading short, which may be within the name. */
+static bool heading_may_name(const char *heading, const struct definition *definition)
+{
+	const char *word = heading ? strrchr(heading, ' ') : NULL;
+
+	return heading_names(heading, definition) ||
+	       (word && strlen(heading) >= SHORTEST_CUT_HEADING &&
+		skip_prefix(definition->functions->name, word + strspn(word, " *")));
+}
+
+/* Does the hunk that starts with @line start in @definition, though after its last code? */
+static bool starts_in_tail(const struct patch_line *line, const struct definition *definition)
+{
+	/* One line is too few to end a function and to start something else. */
+	if (line->text && *line->text == ' ' && line->number <= definition->last_line + 2)
+		return true;
+	return heading_may_name(line->heading, definition);
+}
+
+/* In the kernel's style, little but braces, labels and directives starts in a body's first column. */
+static bool may_be_in_body(const char *text)
+{
+	return strchr(" {}#", *text) || has_suffix(text, ":") || !is_code_text(text);
+}
+
+/* Past its last line of code, a function goes on until the patch shows its end. */
 static void find_owners(struct fitted_file *fit, const struct patched_file *file)
 {
 	const struct definition *open = NULL;
+	bool is_certain = false; /* a line shows that @open has not ended before the hunk */
 
 	for (u32 i = 0; i < file->lines.nr; i++) {
 		const struct patch_line *line = &file->lines.at[i];
 		const struct definition *before = definition_before(fit, line->number);
+		const char *text = line->text ?: "";
 
-		if (!i || line[-1].number + 1 != line->number)
-			open = before && heading_names(line->heading, before) &&
-			       line->text && *line->text == ' ' ? before : NULL;
-		if (before && line->number <= before->last_line)
+		if (!i || line[-1].number + 1 != line->number) {
+			open = before && starts_in_tail(line, before) ? before : NULL;
+			is_certain = false;
+		}
+		if (before && line->number <= before->last_line) {
 			open = before;
-		fit->owners[i] = open;
+			is_certain = true;
+		} else if (!may_be_in_body(text) || (*text == '#' && !is_certain)) {
+			open = NULL;
+		}
+		is_certain |= *text == ' ' && is_code_text(text);
+		fit->owners[i] = is_certain ? open : NULL;
 		/* A macro that defines a function on one line has no brace. */
-		if (open && line->text && line->number >= open->last_line &&
-		    (*line->text == '}' || (*line->text != ' ' && strpbrk(line->text, ";}"))))
+		if (open && line->number >= open->last_line &&
+		    (*text == '}' || (*text != ' ' && strpbrk(text, ";}"))))
 			open = NULL;
 	}
 }
@@ -207,7 +250,7 @@ int fit_patched_file(struct fitted_file *fit, const struct patched_file *file,
 		return 0;
 	find_definitions(fit, coverage);
 	find_owners(fit, file);
-	/* In assembly, DWARF starts a function at its first instruction. */
+	/* Macros and includes leave an assembly file's lines too loose to check. */
 	return has_suffix(file->path, ".S") ? 0 : check_fit(fit, file, coverage);
 }
 

@@ -17,7 +17,8 @@ struct definition {
 struct fitted_file {
 	const char *path; /* as the debug files have it; NULL if they have no code of it */
 	VEC(struct definition) definitions;
-	const struct definition **owners; /* for each line of the patched file; NULL outside functions */
+	const struct definition *
+		*owners; /* for each line of the patched file; NULL outside functions */
 };
 
 /* The caller frees @fit, also after a failure. */

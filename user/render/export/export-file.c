@@ -129,9 +129,11 @@ static int export_coverage(struct outfile *file, const char *path,
 		return err;
 	sum = coverage_sum(&coverage);
 	if (!coverage.can_miss)
-		return fail("genhtml would show 100%%, since this recording cannot tell that a function was missed; make one with kmag record that drops no calls");
+		return fail(
+			"genhtml would show 100%%, since this recording cannot tell that a function was missed; make one with kmag record that drops no calls");
 	if (!sum.nr[COVER_RAN] && !sum.nr[COVER_MISSED])
-		return fail("of no selected function is it known whether it ran; kmag coverage says why");
+		return fail(
+			"of no selected function is it known whether it ran; kmag coverage says why");
 	options->format->render_coverage(file->stream, &coverage, &options->source_trees);
 	if (outfile_commit(file))
 		return -1;
