@@ -251,12 +251,12 @@ test_a_removal_changes_the_function_around_it()
 	usual
 	sed '/bare(); /i\\tgone();' src/drv.c >old.c
 	exits 1 diff -u old.c src/drv.c
-	cp out patch
-	same "$(verdict 1 <patch)" "0 drv_close missed;"
+	cp out change
+	same "$(verdict 1 <change)" "0 drv_close missed;"
 	sed '/^void drv_close/i void gone(void)\n{\n\tstate++;\n}\n' src/drv.c >old.c
 	exits 1 diff -u old.c src/drv.c
-	cp out patch
-	same "$(verdict 0 <patch)" " unknown;"
+	cp out change
+	same "$(verdict 0 <change)" " unknown;"
 }
 
 test_a_patch_for_a_module_that_did_not_run_fails()
@@ -310,29 +310,29 @@ test_patches_as_people_save_them()
 
 test_bad_patches_are_refused()
 {
-	local check=(kmag coverage --debug-dir . --patch patch)
+	local check=(kmag coverage --debug-dir . --patch change)
 
 	build
 	usual
-	refuses 1 "cannot open patch" "${check[@]}"
-	echo hello >patch
-	refuses 1 "patch has no unified diff" "${check[@]}"
+	refuses 1 "cannot open change" "${check[@]}"
+	echo hello >change
+	refuses 1 "change has no unified diff" "${check[@]}"
 	adding 'twin();' >good
-	head -n -1 good >patch
+	head -n -1 good >change
 	refuses 1 "ends within a hunk" "${check[@]}"
-	sed 's/^+\ttwin/+\ntwin/' good >patch
+	sed 's/^+\ttwin/+\ntwin/' good >change
 	refuses 1 "as if a mailer had wrapped them" "${check[@]}"
-	tail -n +3 good >patch
+	tail -n +3 good >change
 	refuses 1 "give the whole patch" "${check[@]}"
-	sed 's/^@@ -[0-9]*/@@ -99999999999/' good >patch
-	refuses 1 "patch:3: the hunk does not start with" "${check[@]}"
-	{ echo 'Content-Transfer-Encoding: quoted-printable'; cat good; } >patch
+	sed 's/^@@ -[0-9]*/@@ -99999999999/' good >change
+	refuses 1 "change:3: the hunk does not start with" "${check[@]}"
+	{ echo 'Content-Transfer-Encoding: quoted-printable'; cat good; } >change
 	refuses 1 "the mail is encoded" "${check[@]}"
-	sed 's/drv\.c/else.c/' good >patch
+	sed 's/drv\.c/else.c/' good >change
 	refuses 1 "project/src/else.c" "${check[@]}"
 	# The source has moved on since the build.
 	sed -i '1a\\n\n' src/drv.c
-	adding 'twin();' >patch
+	adding 'twin();' >change
 	refuses 1 "the patch does not fit the code that was recorded" "${check[@]}"
 	refuses 2 "leave out --by" "${check[@]}" --by file
 }

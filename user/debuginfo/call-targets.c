@@ -306,6 +306,8 @@ void resolve_idle_targets(struct profile *profile, struct debug_file **files,
 {
 	struct target_scan scan = { .profile = profile, .files = files, .all_calls = true };
 
+	if (!profile->functions.nr)
+		return;
 	index_functions(&scan);
 	for (u32 i = 0; i < scan.state.nr; i++)
 		if (profile->functions.at[i].traits & FUNCTION_RESOLVED)

@@ -56,9 +56,10 @@ static u32 add_symbol(struct surveyor *s, const struct dwarf_query *query)
 		return NONE;
 	/* Search by address, since the kernel may know the function by another of its names. */
 	id = keymap_find(&s->entry_ids, entry_key(entry));
-	id = id != NONE ?
-		     s->at_entry.at[id] :
-		     profile_function(s->profile, symbol_name(s->file, symbol, own.name), entry);
+	if (id < s->at_entry.nr)
+		id = s->at_entry.at[id];
+	else
+		id = profile_function(s->profile, symbol_name(s->file, symbol, own.name), entry);
 
 	function = &s->profile->functions.at[id];
 	function->defined = own.defined;

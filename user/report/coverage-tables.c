@@ -71,9 +71,10 @@ static void add_group_rows(struct table *table, const struct coverage *coverage,
 		const char *group = grouping->group_of(function);
 		u32 id = keymap_add(&ids, KEY(KEY_PTR(group)));
 
-		if (id == table->rows.nr)
+		if (id >= sums.nr) {
 			vec_push(&table->rows, { .group = group });
-		vec_extend(&sums, id + 1);
+			vec_push(&sums, {});
+		}
 		sums.at[id].nr[function->status]++;
 	}
 	vec_for_each(sum, &sums) {

@@ -149,7 +149,7 @@ static void add_copy(struct judge *j, const struct code_copy *copy)
 	u32 id = keymap_find(&j->name_ids, name_key(copy->name, copy->defined));
 	struct covered_function *function;
 
-	id = id == NONE ? j->coverage->functions.nr : j->named.at[id];
+	id = id < j->named.nr ? j->named.at[id] : j->coverage->functions.nr;
 	if (id == j->coverage->functions.nr)
 		vec_push(&j->coverage->functions, { copy->name, copy->defined });
 	add_name(j, copy->name, copy->defined, id);

@@ -95,6 +95,20 @@ static bool is_added_by_compiler(const char *callee)
 	return callee && matches_any(globs, ARRAY_SIZE(globs), callee);
 }
 
+/* Why the line may have been reached, though @call has no count; or NULL. */
+static const char *call_doubt(const struct listed_call *call)
+{
+	if (call->inlined) /* it may have run without making its own calls */
+		return "inlined";
+	if (call->is_to_part)
+		return "partly inlined";
+	if (call->kinds & EDGE_STATIC)
+		return "a static call, which may be patched out";
+	if (call->fate != CALL_UNKNOWN)
+		return NULL;
+	return call->kinds & EDGE_TAIL ? "a tail call, which is not counted here" : "not counted";
+}
+
 static struct patch_row call_row(const struct listed_call *call, bool in_idle_code)
 {
 	struct patch_row row = { COVER_UNKNOWN, .at = call->at,
@@ -107,19 +121,8 @@ static struct patch_row call_row(const struct listed_call *call, bool in_idle_co
 		return row;
 	}
 	row.callee = call->inlined ?: row.callee;
-	if (in_idle_code)
-		row.status = COVER_MISSED;
-	else if (call->inlined) /* it may have run without making its own calls */
-		row.note = "inlined";
-	else if (call->is_to_part)
-		row.note = "partly inlined";
-	else if (call->kinds & EDGE_STATIC)
-		row.note = "a static call, which may be patched out";
-	else if (call->fate == CALL_UNKNOWN)
-		row.note = call->kinds & EDGE_TAIL ? "a tail call, which is not counted here" :
-						     "not counted";
-	else
-		row.status = COVER_MISSED;
+	row.note = in_idle_code ? NULL : call_doubt(call);
+	row.status = row.note ? COVER_UNKNOWN : COVER_MISSED;
 	return row;
 }
 
@@ -302,7 +305,7 @@ string_list patch_sources(const struct patch *patch, string_list *others)
 	string_list sources = {};
 
 	vec_for_each(file, &patch->files)
-		vec_push(changes_code(file) ? &sources : others, file->path);
+		add_once(changes_code(file) ? &sources : others, file->path);
 	return sources;
 }
 

@@ -169,7 +169,7 @@ static int check_fit(const struct fitted_file *fit, const struct patched_file *f
 		const struct definition *owner = definition_before(fit, line->number - 1);
 
 		for (const struct definition *other = fit->definitions.at;
-		     line->heading && owner && other < owner; other++)
+		     line->heading && owner && other && other < owner; other++)
 			if (heading_names(line->heading, other) && line->number <= owner->last_line)
 				return misfit(file, "line %u should be in %s, not in %s",
 					      line->number, owner->functions->name,
