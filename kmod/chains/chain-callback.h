@@ -11,6 +11,6 @@ void kmag_chain_call(unsigned long ip, unsigned long site, unsigned long sp, uns
 void kmag_chain_callback(unsigned long ip, unsigned long site, struct ftrace_ops *ops,
 			 struct ftrace_regs *regs);
 u32 kmag_chain_handoff(enum kmag_handoff kind, unsigned long target, unsigned long site,
-			unsigned long sp);
+		       unsigned long sp);
 
 #endif

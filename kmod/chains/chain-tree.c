@@ -10,7 +10,8 @@
 /* The fast paths need more buckets than nodes; see kmag_bucket_of(). */
 static size_t kmag_nr_buckets(unsigned int entries)
 {
-	return roundup_pow_of_two(entries + (entries > KMAG_FIRST_NODE ? entries : KMAG_FIRST_NODE));
+	return roundup_pow_of_two(entries +
+				  (entries > KMAG_FIRST_NODE ? entries : KMAG_FIRST_NODE));
 }
 
 size_t kmag_tree_bytes(unsigned int entries)

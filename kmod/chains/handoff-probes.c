@@ -43,8 +43,8 @@ static void kmag_on_softirq(void *chains, unsigned int nr)
  */
 int kmag_handoffs_attach(struct kmag_tracepoints *set, struct kmag_chains *chains, bool softirqs)
 {
-	int err = kmag_tracepoint_attach(set, workqueue_queue_work, kmag_on_work, chains)     ?:
-			  kmag_tracepoint_attach(set, timer_start, kmag_on_timer, chains)     ?:
+	int err = kmag_tracepoint_attach(set, workqueue_queue_work, kmag_on_work, chains) ?:
+			  kmag_tracepoint_attach(set, timer_start, kmag_on_timer, chains) ?:
 			  kmag_tracepoint_attach(set, hrtimer_start, kmag_on_hrtimer, chains);
 
 	if (!err && softirqs)

@@ -97,7 +97,8 @@ static void kmag_fill_shadow(struct kmag_unwind_ctx *ctx)
 		link = kmag_add_link(ctx, wanted, parent, ret->slot, false);
 		if (link)
 			node = link->node;
-		else if (ctx->pcpu->chains->under && (!parent || kmag_node_is_outside(parent->node)))
+		else if (ctx->pcpu->chains->under &&
+			 (!parent || kmag_node_is_outside(parent->node)))
 			node = kmag_outside_of(shadow->frames->node);
 		kmag_shadow_push(shadow, shadow->newest, ret->slot, ret->site, node);
 		parent = shadow->newest;

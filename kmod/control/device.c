@@ -90,10 +90,9 @@ static bool kmag_setup_is_valid(const struct kmag_setup *setup)
 	return kmag_entries_are_valid(setup->entries) &&
 	       (setup->chain_entries ? kmag_entries_are_valid(setup->chain_entries) :
 				       !setup->under && !setup->times && !setup->tasks) &&
-	       (!setup->times || setup->contexts & BIT(KMAG_TASK)) &&
-	       setup->contexts && setup->contexts <= KMAG_ALL_CONTEXTS &&
-	       setup->scope < KMAG_NR_SCOPES && setup->engine < KMAG_NR_ENGINES &&
-	       setup->nr_places <= KMAG_PLACES_MAX &&
+	       (!setup->times || setup->contexts & BIT(KMAG_TASK)) && setup->contexts &&
+	       setup->contexts <= KMAG_ALL_CONTEXTS && setup->scope < KMAG_NR_SCOPES &&
+	       setup->engine < KMAG_NR_ENGINES && setup->nr_places <= KMAG_PLACES_MAX &&
 	       (!setup->interval_ns || (setup->interval_ns >= KMAG_INTERVAL_MIN_NS &&
 					setup->interval_ns <= KMAG_INTERVAL_MAX_NS));
 }

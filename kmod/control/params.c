@@ -38,7 +38,8 @@ MODULE_PARM_DESC(chains, "1 also counts each call under its whole chain of calle
 
 static bool times;
 module_param(times, bool, 0400);
-MODULE_PARM_DESC(times, "1 also takes each chain's CPU time and waits; implies chains (default: 0)");
+MODULE_PARM_DESC(times,
+		 "1 also takes each chain's CPU time and waits; implies chains (default: 0)");
 
 static bool tasks;
 module_param(tasks, bool, 0400);

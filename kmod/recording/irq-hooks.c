@@ -75,7 +75,7 @@ int kmag_irq_hooks_register(struct kmag_irq_hooks *hooks)
 
 	if (!err && IS_ENABLED(CONFIG_X86_64) && preempt_model_preemptible())
 		err = kmag_named_hook_register(&hooks->resched_check, KMAG_RESCHED_CHECK,
-					     kmag_on_resched_check);
+					       kmag_on_resched_check);
 	return err;
 }
 

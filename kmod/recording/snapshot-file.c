@@ -231,7 +231,8 @@ static void kmag_add_warnings(struct kmag_snapshot *snap, struct kmag_recording 
 			tasks, KMAG_TASKS_MAX);
 	if (works)
 		kmag_add_header(
-			snap, "warning %d work items or threads were not followed, as %d were waiting already",
+			snap,
+			"warning %d work items or threads were not followed, as %d were waiting already",
 			works, KMAG_TASKS_MAX);
 	if (softirqs)
 		kmag_add_header(

@@ -52,7 +52,7 @@ bool kmag_scope_covers(struct kmag_scope *scope, struct task_struct *task)
 	return !kmag_scope_is_own(scope, task) &&
 	       (kmag_scope_has(scope, task) ||
 		(scope->followed && (kmag_ptrset_has(scope->followed, task) ||
-		kmag_ptrset_has(scope->followed, kmag_woken_key(task)))));
+				     kmag_ptrset_has(scope->followed, kmag_woken_key(task)))));
 }
 
 /* Does the current code work for the scope? What an interrupt queues or wakes may be anybody's. */
@@ -77,7 +77,8 @@ static bool kmag_scope_ends_following(struct kmag_scope *scope, struct task_stru
 {
 	return task->flags & PF_KTHREAD &&
 	       state & (TASK_INTERRUPTIBLE | TASK_NOLOAD | TASK_PARKED | TASK_DEAD) &&
-	       kmag_ptrset_remove(scope->followed, kmag_woken_key(task)) && !kmag_scope_has(scope, task);
+	       kmag_ptrset_remove(scope->followed, kmag_woken_key(task)) &&
+	       !kmag_scope_has(scope, task);
 }
 
 /* The contexts that count while @task runs. @task is NULL for an offline CPU. */
@@ -192,9 +193,8 @@ void kmag_scope_time_blocked(struct kmag_scope *scope)
 	if (scope->type != KMAG_SCOPE_PROCESS && scope->type != KMAG_SCOPE_CGROUP)
 		return;
 	rcu_read_lock();
-	for_each_process_thread(process, thread)
-		if (kmag_scope_covers(scope, thread))
-			kmag_times_add_blocked(scope->times, thread);
+	for_each_process_thread(process, thread) if (kmag_scope_covers(scope, thread))
+		kmag_times_add_blocked(scope->times, thread);
 	rcu_read_unlock();
 }
 
@@ -399,9 +399,8 @@ bool kmag_is_softirq_thread(const struct task_struct *task)
 static int kmag_scope_select_softirqs(struct kmag_scope *scope)
 {
 	scope->task_contexts = scope->contexts;
-	if (kmag_scope_is_whole_system(scope) ||
-	    !(scope->contexts & BIT(KMAG_SOFTIRQ)) || scope->contexts & BIT(KMAG_HARDIRQ) ||
-	    kmag_is_softirq_thread(scope->process))
+	if (kmag_scope_is_whole_system(scope) || !(scope->contexts & BIT(KMAG_SOFTIRQ)) ||
+	    scope->contexts & BIT(KMAG_HARDIRQ) || kmag_is_softirq_thread(scope->process))
 		return 0;
 	/*
 	 * Under PREEMPT_RT no interrupt runs softirqs. The calls around the handlers are then

@@ -58,8 +58,9 @@ static void kmag_on_wakeup(void *data, struct task_struct *task)
 
 int kmag_scope_attach_wakeups(struct kmag_scope *scope, struct kmag_tracepoints *set)
 {
-	int err = scope->followed ? kmag_tracepoint_attach(set, sched_wakeup, kmag_on_wakeup, scope) :
-				    0;
+	int err = scope->followed ?
+			  kmag_tracepoint_attach(set, sched_wakeup, kmag_on_wakeup, scope) :
+			  0;
 
 	return err ?: kmag_tracepoint_attach(set, sched_waking, kmag_on_waking, scope);
 }

@@ -45,7 +45,8 @@ static void kmag_on_queue(void *data, int cpu, struct pool_workqueue *pwq, struc
 		kmag_ptrset_remove(scope->followed, kmag_delay_of(&to_delayed_work(work)->timer));
 
 	/* If a task queues the item, any timer of it was cancelled, and the task decides. */
-	kmag_scope_set_followed(scope, work, in_task() ? kmag_scope_is_working(scope) : was_delayed);
+	kmag_scope_set_followed(scope, work,
+				in_task() ? kmag_scope_is_working(scope) : was_delayed);
 }
 
 /* Work that runs in a softirq has no worker task to follow. */

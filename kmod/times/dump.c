@@ -106,9 +106,9 @@ static void kmag_dump_cpus(struct kmag_time_dump *dump, struct kmag_times *times
 		kmag_dump_samples(dump, pcpu);
 		kmag_dump_waits(dump, pcpu);
 	}
-	dump->accounts[KMAG_ACCOUNT_MAIN] =
-		(struct kmag_dump_account){ times->main_account, times->main_blocked_ns,
-					    times->main_runnable_ns };
+	dump->accounts[KMAG_ACCOUNT_MAIN] = (struct kmag_dump_account){ times->main_account,
+									times->main_blocked_ns,
+									times->main_runnable_ns };
 }
 
 static u64 kmag_nr_samples(const struct kmag_cpu_account *account)
@@ -120,14 +120,16 @@ static u64 kmag_nr_samples(const struct kmag_cpu_account *account)
 /* The samples share the time on a CPU evenly, whatever their rate was. */
 static u64 kmag_sample_ns(const struct kmag_cpu_account *account)
 {
-	return kmag_time_between(account->sampler_ns, account->ns) / (kmag_nr_samples(account) ?: 1);
+	return kmag_time_between(account->sampler_ns, account->ns) /
+	       (kmag_nr_samples(account) ?: 1);
 }
 
 static int kmag_time_samples(struct kmag_time_dump *dump, const struct kmag_chains *chains)
 {
 	const struct kmag_cpu_account *all = &dump->accounts[KMAG_ACCOUNT_ALL].on_cpu;
 	struct kmag_hidden_overhead *hidden = kmag_hidden_overhead_create(chains);
-	u64 sample_ns = kmag_sample_ns(all), hooks_ns = all->samples[KMAG_TIME_OVERHEAD] * sample_ns;
+	u64 sample_ns = kmag_sample_ns(all),
+	    hooks_ns = all->samples[KMAG_TIME_OVERHEAD] * sample_ns;
 	struct kmag_time_row *row;
 	size_t i;
 

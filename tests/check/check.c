@@ -181,7 +181,8 @@ static enum verdict compare(const struct kmag_tree *tree, u32 node, const unsign
 		if (function.enters || is_on_other_stack(&function, &caller))
 			break;
 		/* The unwinder goes from a leaf straight to its caller's return address. */
-		if (may_be_leaf && !kmag_node_is_root(node) && kmag_key_site(link->key) != entries[i] &&
+		if (may_be_leaf && !kmag_node_is_root(node) &&
+		    kmag_key_site(link->key) != entries[i] &&
 		    kmag_key_callee(link->key) - function.start < function.size) {
 			function = place_of(kmag_key_site(link->key) - 1, symbol);
 			node = link->parent;

@@ -388,8 +388,8 @@ static const struct {
 	{ "reload", reload },	     { "switches", switches },
 	{ "reads", reads },	     { "bad-mount", bad_mount },
 	{ "pings", pings },	     { "sends", sends },
-	{ "migrates", migrates }, { "slow", slow },
-	{ "renames", renames }, { "computes", computes },
+	{ "migrates", migrates },    { "slow", slow },
+	{ "renames", renames },	     { "computes", computes },
 };
 
 int main(int argc, char **argv)

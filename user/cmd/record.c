@@ -61,7 +61,8 @@ static int choose_detail(struct record_options *options)
 			"--pairs takes no chains; leave it out, or --chains, --chain-entries, --times, --tasks and --under");
 	if (setup->times && !has_tasks)
 		return usage_error("--times times tasks; add task to --context");
-	if (setup->scope != KMAG_SCOPE_OTHERS && !options->pairs && setup->engine == ENGINE_DEFAULT) {
+	if (setup->scope != KMAG_SCOPE_OTHERS && !options->pairs &&
+	    setup->engine == ENGINE_DEFAULT) {
 		chains = true;
 		setup->times = has_tasks;
 	}

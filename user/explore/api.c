@@ -296,9 +296,9 @@ static const struct load_options *for_one_function(const struct load_options *op
 	struct load_options *wide = xcalloc(1, sizeof(*wide));
 
 	*wide = *options;
-	wide->selection = (struct selection){ .tasks = all->tasks, .contexts = all->contexts,
-					      .cpus = all->cpus,
-					      .time = all->time };
+	wide->selection = (struct selection){
+		.tasks = all->tasks, .contexts = all->contexts, .cpus = all->cpus, .time = all->time
+	};
 	/* Without chains, --under and --above only choose functions. */
 	if (profile->chains.nr && !all->time.to_ns && selection_narrows_paths(all)) {
 		wide->selection.under = all->under;
@@ -396,7 +396,8 @@ int explorer_load(struct explorer *explorer, const char *path, const char *base,
 	struct comparison *comparison = &explorer->comparison;
 	const struct load_options *load = &start->load;
 	int err = comparison_read(comparison, path, base, load,
-				  LOAD_ALL_SITES | LOAD_KEEP_INTERVALS | LOAD_KEEP_CALLS | LOAD_KEEP_TASKS);
+				  LOAD_ALL_SITES | LOAD_KEEP_INTERVALS | LOAD_KEEP_CALLS |
+					  LOAD_KEEP_TASKS);
 
 	err = err ?: comparison_select(comparison, load, start->normalize, 0);
 	if (err)

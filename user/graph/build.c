@@ -298,7 +298,8 @@ bool graph_takes_all(const struct profile *profile, const struct selection *sele
 {
 	bool by_paths = selection_narrows_paths(selection) || selection->depth;
 
-	return !selection_narrows_places(selection) && !selection->time.to_ns && !(profile->chains.nr && by_paths);
+	return !selection_narrows_places(selection) && !selection->time.to_ns &&
+	       !(profile->chains.nr && by_paths);
 }
 
 /*

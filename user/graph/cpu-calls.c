@@ -73,13 +73,14 @@ static void divide_pairs(const struct graph *graph, const struct edge_parts *par
 		has = scaled(share->dealt, share->counted, share->selected);
 		if (has > had)
 			take((struct cpu_calls){ share->node, edge->pair, edge->cpu,
-						 profile->pairs.at[edge->pair].context, has - had, part.task },
+						 profile->pairs.at[edge->pair].context, has - had,
+						 part.task },
 			     context);
 	}
 }
 
-void for_each_cpu_calls(const struct graph *graph, const struct selection *selection,
-			bool by_task, cpu_calls_fn *take, void *context)
+void for_each_cpu_calls(const struct graph *graph, const struct selection *selection, bool by_task,
+			cpu_calls_fn *take, void *context)
 {
 	struct edge_parts parts = {};
 

@@ -18,7 +18,7 @@ struct cpu_calls {
 typedef void cpu_calls_fn(struct cpu_calls item, void *context);
 
 /* @selection has the CPUs, the contexts and the time that @graph was built for. */
-void for_each_cpu_calls(const struct graph *graph, const struct selection *selection,
-			bool by_task, cpu_calls_fn *take, void *context);
+void for_each_cpu_calls(const struct graph *graph, const struct selection *selection, bool by_task,
+			cpu_calls_fn *take, void *context);
 
 #endif

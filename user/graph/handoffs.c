@@ -88,9 +88,8 @@ void add_handoffs(struct builder *b, const struct selection *selection)
 	struct handoff_linker l = { b, xcalloc(graph->nodes.nr, sizeof(*l.is_plumbing)) };
 
 	for (u32 i = 0; b->profile->handoffs.nr && i < graph->nodes.nr; i++) {
-		l.is_plumbing[i] =
-			graph->nodes.at[i].on_path &&
-			is_plumbing(graph->nodes.at[i].name);
+		l.is_plumbing[i] = graph->nodes.at[i].on_path &&
+				   is_plumbing(graph->nodes.at[i].name);
 		find_handler(&l, i);
 	}
 	vec_for_each(handoff, &b->profile->handoffs)

@@ -46,7 +46,8 @@ static int read_file(const char *path, const struct load_options *options, u32 f
 		.intervals = { .only_sums = !(flags & (LOAD_NEEDS_INTERVALS | LOAD_KEEP_INTERVALS)),
 			       .window = options->selection.time },
 		.keeps_calls = flags & LOAD_KEEP_CALLS || divides_time,
-		.keeps_tasks = flags & (LOAD_KEEP_TASKS | LOAD_NEEDS_TASKS) || options->selection.tasks.nr,
+		.keeps_tasks = flags & (LOAD_KEEP_TASKS | LOAD_NEEDS_TASKS) ||
+			       options->selection.tasks.nr,
 	};
 
 	return read_profile(path, &how, profile);

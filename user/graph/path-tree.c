@@ -130,8 +130,8 @@ static bool is_unhooked_frame(const struct placer *p, u32 id)
 {
 	u32 traits = p->profile->functions.at[p->profile->chains.at[id].callee].traits;
 
-	return p->profile->chain_entries && !p->calls[id] && !p->has_time[id] && traits & FUNCTION_RESOLVED &&
-	       !(traits & FUNCTION_HOOKABLE) &&
+	return p->profile->chain_entries && !p->calls[id] && !p->has_time[id] &&
+	       traits & FUNCTION_RESOLVED && !(traits & FUNCTION_HOOKABLE) &&
 	       !p->b->repair.counted[p->profile->chains.at[id].callee];
 }
 

@@ -133,7 +133,8 @@ static void take_path_value(struct path_value item, void *context)
 	struct place_sums *sums = context;
 
 	if (sums->wanted[item.path_node])
-		add_to_place(sums, (struct cpu_context_weight){ item.cpu, item.context, item.value, item.task });
+		add_to_place(sums, (struct cpu_context_weight){ item.cpu, item.context, item.value,
+								item.task });
 }
 
 static void take_calls(struct cpu_calls item, void *context)
@@ -141,7 +142,8 @@ static void take_calls(struct cpu_calls item, void *context)
 	struct place_sums *sums = context;
 
 	if (sums->wanted[item.node])
-		add_to_place(sums, (struct cpu_context_weight){ item.cpu, item.context, item.calls, item.task });
+		add_to_place(sums, (struct cpu_context_weight){ item.cpu, item.context, item.calls,
+								item.task });
 }
 
 /* Return for each path node whether its stack has one of @nodes. The caller frees the array. */

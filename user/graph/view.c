@@ -55,8 +55,8 @@ static void mark_nodes(struct graph_view *view)
 static void list_node(struct graph_view *view, u32 id)
 {
 	struct node_marks *marks = &view->nodes[id];
-	u64 weight =
-		graph_view_is_timed(view) ? view->weights.nodes[id] : view->graph->nodes.at[id].calls;
+	u64 weight = graph_view_is_timed(view) ? view->weights.nodes[id] :
+						 view->graph->nodes.at[id].calls;
 
 	marks->listed = marks->selected && !marks->hidden && weight;
 	view->is_empty &= !marks->listed;

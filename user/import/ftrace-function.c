@@ -56,7 +56,8 @@ u32 tracer_count_task(struct function_tracer *tracer, u32 edge, const char *task
 {
 	if (!task || !tracer->import->keeps_tasks)
 		return NONE;
-	return profile_count_task(tracer->import->profile, (struct task_count){ edge, task, calls });
+	return profile_count_task(tracer->import->profile,
+				  (struct task_count){ edge, task, calls });
 }
 
 /*

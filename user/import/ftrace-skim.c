@@ -242,7 +242,9 @@ static u32 learn_body(struct skimmer *skimmer, struct span body, u32 origin, u32
 		return *slot;
 	*slot = skimmer->used;
 	cached = cached_at(skimmer, *slot);
-	*cached = (struct cached_call){ .edge = edge, .task_count = task_count, .origin = origin, .len = body.len };
+	*cached = (struct cached_call){
+		.edge = edge, .task_count = task_count, .origin = origin, .len = body.len
+	};
 	memcpy(cached->text, body.at, body.len);
 	skimmer->used += sizeof(*cached) + (body.len + 3) / 4 * 4;
 	skimmer->nr_cached++;
@@ -253,7 +255,9 @@ static u32 learn_body(struct skimmer *skimmer, struct span body, u32 origin, u32
 static void learn_prefix(struct skimmer *skimmer, const char *text, u32 len, u32 context,
 			 u32 origin)
 {
-	struct line_prefix prefix = { .len = len, .fixed_len = len, .context = context, .origin = origin };
+	struct line_prefix prefix = {
+		.len = len, .fixed_len = len, .context = context, .origin = origin
+	};
 	u8 mask[PREFIX_LEN] = {};
 	u32 end;
 

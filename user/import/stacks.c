@@ -40,7 +40,8 @@ int stack_push(struct import *import, struct stack_frame frame)
 u32 stack_to_chain(struct import *import, u32 innermost)
 {
 	struct stack_frame all = { import_non_kernel(import, SPAN(ALL_STACKS)) };
-	struct chain chain = { .parent = NONE, .site = import_site(import, all),
+	struct chain chain = { .parent = NONE,
+			       .site = import_site(import, all),
 			       .task = import->task };
 	struct profile *profile = import->profile;
 
@@ -79,7 +80,8 @@ static void store_stack(struct import *import, u32 event, struct chain_count cou
 		frame = store_frame(store, frame, import->stack.at[i]);
 		store->events.at[event].has_code |= import->stack.at[i].side != FRAME_LABEL;
 	}
-	id = keymap_add(&store->count_ids, KEY(KEY_PAIR(event, frame), count.cpu, KEY_PTR(import->task)));
+	id = keymap_add(&store->count_ids,
+			KEY(KEY_PAIR(event, frame), count.cpu, KEY_PTR(import->task)));
 	if (id == store->counts.nr)
 		vec_push(&store->counts, { event, frame, count.cpu, .task = import->task });
 	stored = &store->counts.at[id];

@@ -284,7 +284,8 @@ int check_task_patterns(const struct profile *profile, const struct selection *s
 		if (matches)
 			continue;
 		set_error("no task's name matches '%s'; the recording has %s", intern(*glob),
-			  names.nr ? join_some(&names, ", ", MAX_TASKS_NAMED) : "no names of tasks");
+			  names.nr ? join_some(&names, ", ", MAX_TASKS_NAMED) :
+				     "no names of tasks");
 		return ERR_EMPTY;
 	}
 	return 0;

@@ -117,7 +117,8 @@ static void merge_times(struct times *sum, const struct times *part, const u32 *
 	sum->taken |= part->taken;
 	for (int owner = 0; owner < KMAG_NR_ACCOUNTS; owner++)
 		for (int i = 0; i < KMAG_NR_TIME_PARTS; i++)
-			estimate_add(&sum->accounts[owner].parts[i], part->accounts[owner].parts[i]);
+			estimate_add(&sum->accounts[owner].parts[i],
+				     part->accounts[owner].parts[i]);
 	vec_for_each(cpu_time, &part->cpu)
 		vec_push(&sum->cpu,
 			 { merged_id(chains, cpu_time->chain), cpu_time->cpu, cpu_time->time });
@@ -257,8 +258,7 @@ int profile_merge(struct profile *sum, const struct profile *part)
 	with_times = keeps_times(sum, part);
 	if (part->task_counts.nr && !sum->task_counts.nr)
 		count_tasks_of_chains(sum);
-	if (sum->chained && part->chained &&
-	    has_durations(sum) != has_durations(part))
+	if (sum->chained && part->chained && has_durations(sum) != has_durations(part))
 		add_once(
 			&sum->warnings,
 			intern("the times are those of some calls only, because some of the merged recordings have none"));

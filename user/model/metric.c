@@ -78,7 +78,8 @@ static void for_each_cpu_time(const struct profile *profile, chain_value_fn *tak
 {
 	vec_for_each(item, &profile->times.cpu)
 		if (item->chain != NONE)
-			take((struct chain_value){ item->chain, item->cpu, item->time.ns }, context);
+			take((struct chain_value){ item->chain, item->cpu, item->time.ns },
+			     context);
 }
 
 static void for_each_wait(const struct profile *profile, chain_value_fn *take, void *context)
@@ -143,7 +144,8 @@ const struct metric metric_time = {
 	.for_each_value = for_each_time,
 	.inclusive_value = chain_time,
 	.a_value = "a time",
-	.how_to_record = HOW_TO_TIME ", or record with kmag trace, or with the function_graph tracer",
+	.how_to_record = HOW_TO_TIME
+	", or record with kmag trace, or with the function_graph tracer",
 };
 
 static void for_each_period(const struct profile *profile, chain_value_fn *take, void *context)
@@ -168,12 +170,8 @@ const struct metric metric_period = {
 };
 
 const struct weight_choice weight_choices[] = {
-	{ "calls", NULL },
-	{ "time", &metric_time },
-	{ "cpu", &metric_cpu },
-	{ "wait", &metric_wait },
-	{ "period", &metric_period },
-	{},
+	{ "calls", NULL },	  { "time", &metric_time },	{ "cpu", &metric_cpu },
+	{ "wait", &metric_wait }, { "period", &metric_period }, {},
 };
 
 /* The metric of the counts in @profile's edges and chains. */

@@ -60,8 +60,8 @@ u32 *chains_of_calls(const struct profile *profile)
 		else if (trace_has_lines(trace))
 			chains[i] = chain_of_hit(profile, call);
 		else
-			chains[i] = chain_of_call(profile, call,
-						  call->parent == NONE ? NONE : chains[call->parent]);
+			chains[i] = chain_of_call(
+				profile, call, call->parent == NONE ? NONE : chains[call->parent]);
 	}
 	return chains;
 }

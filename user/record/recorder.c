@@ -172,8 +172,9 @@ static int explain_setup(const struct recorder_setup *setup, const struct kmag_b
 	case ENOMEM:
 		return recorder_lacks_memory(
 			"the tables", budget,
-			setup->chain_entries ? "use fewer --chain-entries, --entries or --cpus, or --pairs" :
-					       "use fewer --entries or --cpus");
+			setup->chain_entries ?
+				"use fewer --chain-entries, --entries or --cpus, or --pairs" :
+				"use fewer --entries or --cpus");
 	case ENODEV:
 		return fail(FTRACE_IS_DEAD);
 	default:

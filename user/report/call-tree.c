@@ -90,7 +90,8 @@ static u32 task_root(struct call_tree *tree, struct keymap *ids, const struct gr
 		return NONE;
 	id = keymap_add(ids, KEY(NONE, path_node->task));
 	if (id == tree->nodes.nr)
-		vec_push(&tree->nodes, { .parent = NONE, .node = &graph->nodes.at[path_node->task] });
+		vec_push(&tree->nodes,
+			 { .parent = NONE, .node = &graph->nodes.at[path_node->task] });
 	return id;
 }
 

@@ -295,7 +295,8 @@ static void by_module(struct table *table, const struct graph_view *view)
 
 /* A row for each CPU, context or task. */
 static void by_cpu_context(struct table *table, const struct graph_view *view,
-			   struct cell (*cell_of)(const struct cpu_context_weight *item), bool by_task)
+			   struct cell (*cell_of)(const struct cpu_context_weight *item),
+			   bool by_task)
 {
 	__autofree bool *listed = xcalloc(view->graph->nodes.nr, sizeof(*listed));
 	__cleanup(keymap_free) struct keymap rows = {};

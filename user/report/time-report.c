@@ -50,10 +50,12 @@ static bool find_holder(const struct row_builder *b, u32 chain, u32 cpu, u32 *ho
 	if (chain == NONE)
 		return selection_has_cpu_context(selection, cpu, KMAG_TASK) &&
 		       selection_has_task(selection, NULL) &&
-		       !selection_narrows_functions(selection) && !selection_narrows_paths(selection);
+		       !selection_narrows_functions(selection) &&
+		       !selection_narrows_paths(selection);
 	if (b->graph->path_node_of[chain] != NONE)
 		*holder = b->holders[b->graph->path_node_of[chain]];
-	return *holder != NONE && selection_has_cpu_context(selection, cpu, chains[chain].context) &&
+	return *holder != NONE &&
+	       selection_has_cpu_context(selection, cpu, chains[chain].context) &&
 	       selection_has_task(selection, chains[chain].task);
 }
 
@@ -173,7 +175,7 @@ static int longest_first(const void *left, const void *right)
 		       CMP(a->tree_node, b->tree_node)		 ?:
 		       CMP(a->end, b->end)			 ?:
 		       strcmp_null(a->waker_task, b->waker_task) ?:
-								   strcmp_null(a->waker_function, b->waker_function);
+		       strcmp_null(a->waker_function, b->waker_function);
 }
 
 void time_report_init(struct time_report *report, const struct graph_view *view)

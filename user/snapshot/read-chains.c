@@ -129,7 +129,8 @@ int read_chain(struct chain_reader *reader, char *line)
 		return -1;
 	reader->ns += ns;
 	count.chain = profile_add_chain(profile, (struct chain){ parent, pair.site, pair.callee,
-								 pair.context, stack, gap, ns, comm_of(reader, id) });
+								 pair.context, stack, gap, ns,
+								 comm_of(reader, id) });
 	row_ids_set(&reader->chain_ids, id, count.chain);
 	if (count.chain == reader->depths.nr)
 		vec_push(&reader->depths, parent == NONE ? 1 : reader->depths.at[parent] + 1);

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "snapshot/totals.h"
 
-const char *const total_names[NR_TOTALS] = { "chained", "handoffs", "chain-ns", "periods",
-					     "changes", "time-ns", "task-calls" };
+const char *const total_names[NR_TOTALS] = { "chained", "handoffs", "chain-ns",	 "periods",
+					     "changes", "time-ns",  "task-calls" };
 
 /* Adds the sums of @profile to @totals. They serve as checksums, and may wrap around. */
 void profile_add_totals(const struct profile *profile, u64 totals[NR_TOTALS])

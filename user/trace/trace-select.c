@@ -180,7 +180,10 @@ int trace_view_select(struct trace_view *view, const struct profile *profile, co
 	trace_view_init(view, profile, options, focus);
 	if (!view->caption.selection)
 		return 0;
-	err = check_task_patterns(profile, &options->selection) ?: check_patterns(view) ?: check_members(view) ?: check_object(view);
+	err = check_task_patterns(profile, &options->selection) ?:
+		      check_patterns(view)			?:
+		      check_members(view)			?:
+								  check_object(view);
 	if (err || !profile->trace.calls.nr || shows_anything(view, use))
 		return err;
 	return explain_no_call(view);

@@ -325,7 +325,8 @@ static bool narrows_calls(const struct trace_view *view)
 {
 	const struct selection *selection = &view->options->selection;
 
-	return selection_narrows_paths(selection) || selection_narrows_places(selection) || selection->time.to_ns || view->focus->object;
+	return selection_narrows_paths(selection) || selection_narrows_places(selection) ||
+	       selection->time.to_ns || view->focus->object;
 }
 
 /* Returns the selected points: by their function, and if calls are chosen, by those. */

@@ -65,14 +65,15 @@ static void put_account(FILE *out, const struct account *account, const char *wh
 	fprintf(out, "\n# %s: %s\n", whose, latency_text(total_ns).text);
 	for (int part = 0; part < KMAG_NR_TIME_PARTS; part++) {
 		struct estimate time = account->parts[part];
-		const char *name = part == KMAG_TIME_UNSAMPLED ? "on a CPU, too briefly for a sample" :
-								 kmag_time_part_name(part);
+		const char *name = part == KMAG_TIME_UNSAMPLED ?
+					   "on a CPU, too briefly for a sample" :
+					   kmag_time_part_name(part);
 
 		if (time.ns)
-			vec_push(&table.rows, { .cells = { shown_as(estimate_text(time)),
-							   shown_as(share_text(time, total_ns)),
-							   samples_cell(time.samples),
-							   text_cell(name) } });
+			vec_push(&table.rows,
+				 { .cells = { shown_as(estimate_text(time)),
+					      shown_as(share_text(time, total_ns)),
+					      samples_cell(time.samples), text_cell(name) } });
 		else if (part != KMAG_TIME_UNSAMPLED)
 			vec_push(&table.rows, { .cells = { [3] = text_cell(name) } });
 	}
@@ -155,13 +156,14 @@ static void put_section(FILE *out, const struct time_report *report, enum time_s
 		fprintf(out, ": the longest %u of %s", limit, grouped(nr).text);
 	fputc('\n', out);
 	for (const struct time_row *row = rows; row < rows + MIN(nr, limit); row++)
-		vec_push(&table.rows,
-			 { .cells = { shown_as(estimate_text(time_of(row))),
-				      samples_cell(time_of(row).samples), nonzero_cell(row->waits),
-				      nonzero_cell(row->longest_ns), nonzero_cell(row->calls),
-				      per_call_cell(row), text_cell(row->function),
-				      text_cell(section == SECTION_BLOCKED ? waker_text(row) : NULL),
-				      text_cell(callers_text(report, row, false)) } });
+		vec_push(
+			&table.rows,
+			{ .cells = { shown_as(estimate_text(time_of(row))),
+				     samples_cell(time_of(row).samples), nonzero_cell(row->waits),
+				     nonzero_cell(row->longest_ns), nonzero_cell(row->calls),
+				     per_call_cell(row), text_cell(row->function),
+				     text_cell(section == SECTION_BLOCKED ? waker_text(row) : NULL),
+				     text_cell(callers_text(report, row, false)) } });
 	render_rows(out, &table);
 	vec_free(&table.rows);
 }
@@ -177,8 +179,9 @@ static void tabulate_accounts(struct table *table, const struct times *times)
 			if (time.ns || part != KMAG_TIME_UNSAMPLED)
 				vec_push(&table->rows,
 					 { .cells = { number_cell(time.ns),
-						      text_cell(owner == KMAG_ACCOUNT_MAIN ? "wall" :
-											     "tasks"),
+						      text_cell(owner == KMAG_ACCOUNT_MAIN ?
+									"wall" :
+									"tasks"),
 						      text_cell(kmag_time_part_name(part)),
 						      nonzero_cell(time.samples) } });
 		}
