@@ -16,8 +16,8 @@ kmag-y += $(addprefix kmod/chains/, chain-callback.o chain-slowpath.o chain-stat
 	dump.o fastpath-cache.o handoff-probes.o queue-functions.o shadow-pool.o shadow-stack.o \
 	stack-chain.o task-names.o task-switch.o unwind-insert.o)
 kmag-$(CONFIG_X86_64) += $(addprefix kmod/x86/, chain-trampoline.o direct.o pair-trampoline.o)
-kmag-y += $(addprefix kmod/times/, dump.o hidden-overhead.o sampler.o task-times.o time-state.o \
-	wait-table.o)
+kmag-y += $(addprefix kmod/times/, clock.o dump.o hidden-overhead.o sampler.o task-times.o \
+	time-state.o wait-table.o)
 kmag-y += $(addprefix kmod/scope/, softirq.o task-scope.o wakeups.o workqueue.o)
 kmag-y += $(addprefix kmod/intervals/, interval-stream.o line-channel.o)
 kmag-y += $(addprefix kmod/trace/, event-ring.o event-writer.o fetch-interpreter.o fprobe.o \

@@ -6,8 +6,6 @@
  * members that lie beyond it and whose search passes it.
  */
 #include <linux/atomic.h>
-#include <linux/hash.h>
-#include <linux/log2.h>
 #include <linux/slab.h>
 
 #include "base/ptrset.h"
@@ -40,7 +38,7 @@ void kmag_ptrset_clear(struct kmag_ptrset *set)
 static struct kmag_ptrset_slot *kmag_probe(struct kmag_ptrset *set, const void *ptr,
 					   unsigned int step)
 {
-	return &set->slots[(hash_ptr(ptr, ilog2(KMAG_PTRSET_SLOTS)) + step) % KMAG_PTRSET_SLOTS];
+	return &set->slots[(kmag_ptrset_home(ptr) + step) % KMAG_PTRSET_SLOTS];
 }
 
 /* Returns the step at which @ptr lies, or -1. */

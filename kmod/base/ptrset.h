@@ -10,11 +10,18 @@
 #define KMAG_BASE_PTRSET_H
 
 #include <kmag/device.h>
-#include <linux/types.h>
+#include <linux/hash.h>
+#include <linux/log2.h>
 
 #define KMAG_PTRSET_SLOTS (2 * KMAG_TASKS_MAX)
 
 struct kmag_ptrset;
+
+/* The index that @ptr has unless it collides with another pointer. */
+static __always_inline unsigned int kmag_ptrset_home(const void *ptr)
+{
+	return hash_ptr(ptr, ilog2(KMAG_PTRSET_SLOTS));
+}
 
 struct kmag_ptrset *kmag_ptrset_create(void);
 void kmag_ptrset_destroy(struct kmag_ptrset *set);

@@ -4,7 +4,8 @@
  *
  * The calls that put a CPU to sleep never return, since it wakes at another address. A return
  * hook on one of them would be mistaken for that of the next return, and a breakpoint may be
- * hit while the CPU cannot handle one. Counting hooks no returns, and so needs no pause.
+ * hit while the CPU cannot handle one. Counting hooks no returns, and so needs no pause;
+ * only its times change to a clock that a suspend does not reset.
  */
 #include <linux/cpu.h>
 #include <linux/reboot.h>
@@ -14,7 +15,6 @@
 #include "recording/recording.h"
 #include "trace/kprobes.h"
 
-static bool kmag_power_changing;
 static enum cpuhp_state kmag_cpuhp_state;
 
 /* While this is true, a new tracer must start paused. */
@@ -32,6 +32,8 @@ static int kmag_set_changing(bool changing, bool permanent)
 	mutex_lock(&kmag_lock);
 	kmag_power_changing = changing;
 	list_for_each_entry(rec, &kmag_recordings, list) {
+		if (rec->times && changing)
+			kmag_clock_leave_tsc(&rec->times->clock);
 		if (rec->tracer && changing)
 			err = kmag_points_pause(rec->tracer, permanent) ?: err;
 		else if (rec->tracer)

@@ -17,6 +17,7 @@
 #include "trace/tracer-setup.h"
 
 LIST_HEAD(kmag_recordings);
+bool kmag_power_changing;
 
 struct kmag_recording *kmag_recording_create(void)
 {
@@ -176,7 +177,7 @@ static void kmag_start_counting(struct kmag_recording *rec)
 	if (rec->chains)
 		kmag_chains_restart(rec->chains);
 	if (rec->times)
-		kmag_times_start(rec->times);
+		kmag_times_start(rec->times, kmag_power_changing);
 	kmag_scope_set_enabled(&rec->scope, true);
 	if (rec->times)
 		kmag_scope_time_blocked(&rec->scope);

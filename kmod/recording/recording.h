@@ -20,6 +20,9 @@
  */
 extern struct list_head kmag_recordings;
 
+/* The machine is going to sleep, waking or shutting down; see power.c. Under kmag_lock. */
+extern bool kmag_power_changing;
+
 /*
  * Between kmag_recording_create() and kmag_recording_prepare(), the creator sets @config, the
  * filter of @engine, the wanted CPUs of @counts, and @scope.

@@ -113,7 +113,7 @@ static __always_inline void kmag_scope_apply(struct kmag_scope *scope, int cpu,
 	if (scope->chains && enabled)
 		kmag_chains_set_task(scope->chains, cpu, task, contexts);
 	if (scope->times && enabled && departure)
-		kmag_times_switch(scope->times, departure->how, departure->node, task,
+		kmag_times_switch(scope->times, cpu, departure->how, departure->node, task,
 				  contexts & BIT(KMAG_TASK));
 	else if (scope->times && enabled && task)
 		kmag_times_keep_task(scope->times, contexts & BIT(KMAG_TASK));

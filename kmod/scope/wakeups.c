@@ -43,7 +43,7 @@ static void kmag_on_waking(void *data, struct task_struct *task)
 		kmag_note_thread_waking(scope, task);
 	/* Pairs with kmag_scope_set_enabled(). */
 	if (scope->times && smp_load_acquire(&scope->enabled))
-		kmag_times_note_waking(scope->times, task, waker, _RET_IP_, KMAG_OWN_SLOT);
+		kmag_times_note_waking(scope->times, task, waker);
 	/* No tail call: the unwinder must find the probe's frame. */
 	barrier();
 }

@@ -51,7 +51,7 @@ static void kmag_dump_waits(struct kmag_time_dump *dump, const struct kmag_time_
 	struct kmag_dump_account *all = &dump->accounts[KMAG_ACCOUNT_ALL];
 
 	for (wait = pcpu->waits.slots; wait <= overflow; wait++) {
-		/* Pairs with kmag_wait_table_add(). */
+		/* Pairs with kmag_wait_count(). */
 		struct kmag_time_row row = { .count = smp_load_acquire(&wait->count),
 					     .cpu = pcpu->cpu,
 					     .is_wait = true };

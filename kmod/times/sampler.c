@@ -38,14 +38,16 @@ static enum kmag_time_part kmag_place_sample(struct kmag_time_cpu *pcpu, struct 
 	return KMAG_TIME_KERNEL;
 }
 
-/* Sample the code that this hardirq has interrupted. Returns the time afterwards. */
-static u64 kmag_take_sample(struct kmag_time_cpu *pcpu, struct pt_regs *regs)
+/* Sample the code that this hardirq has interrupted. */
+static void kmag_take_sample(struct kmag_time_cpu *pcpu, struct pt_regs *regs)
 {
 	struct kmag_table *table = kmag_mute(KMAG_HARDIRQ);
-	u64 start = kmag_time_now(), now, took_ns;
+	struct kmag_clock *clock = &pcpu->times->clock;
+	u64 start = kmag_clock_now(clock), now, took_ns;
 	enum kmag_time_part part = kmag_place_sample(pcpu, regs);
 
-	now = kmag_time_now();
+	kmag_clock_check(clock);
+	now = kmag_clock_now(clock);
 	took_ns = kmag_time_between(start, now);
 	kmag_add_sample(&pcpu->account, part, took_ns);
 	if (pcpu->running && pcpu->running->is_main)
@@ -56,7 +58,6 @@ static u64 kmag_take_sample(struct kmag_time_cpu *pcpu, struct pt_regs *regs)
 	else
 		pcpu->account.ns += TICK_NSEC;
 	kmag_unmute(KMAG_HARDIRQ, table);
-	return now;
 }
 
 /* Samples fall on fixed instants, or a task that runs briefly after each sleep would get none. */
@@ -77,11 +78,12 @@ static enum hrtimer_restart kmag_on_timer(struct hrtimer *timer)
 		WRITE_ONCE(pcpu->sampling, false);
 		return HRTIMER_NORESTART;
 	}
-	now = kmag_take_sample(pcpu, regs);
+	kmag_take_sample(pcpu, regs);
 	if (user_mode(regs))
 		kmag_irq_note_sample();
 
 	/* On a slow machine, such as an emulator, leave the task twice the time that a sample takes. */
+	now = ktime_get_mono_fast_ns();
 	late_ns = kmag_time_between(ktime_to_ns(hrtimer_get_expires(timer)), now);
 	hrtimer_set_expires(timer,
 			    kmag_next_instant(now + min_t(u64, 2 * late_ns, KMAG_PAUSE_MAX_NS)));
@@ -102,22 +104,18 @@ static void kmag_on_tick(unsigned long ip, unsigned long site, struct ftrace_ops
 		kmag_take_sample(pcpu, regs);
 }
 
-/* A timed task has got this CPU, which is not sampling. Interrupts are off. */
-void kmag_sampler_start_here(struct kmag_time_cpu *pcpu, u64 now)
+/* A timed task has got this CPU, which is not sampling. Interrupts are off, and the context muted. */
+void kmag_sampler_start_here(struct kmag_time_cpu *pcpu)
 {
-	enum kmag_context context = kmag_context_now();
-	struct kmag_table *table;
-
 	WRITE_ONCE(pcpu->sampling, true);
 	if (pcpu->times->by_tick)
 		return;
-	/* As for the scheduler's own hrtick, a hard timer may be started under the run queue's lock. */
-	table = kmag_mute(context);
 	if (!pcpu->timer.function)
 		hrtimer_setup(&pcpu->timer, kmag_on_timer, CLOCK_MONOTONIC,
 			      HRTIMER_MODE_ABS_PINNED_HARD);
-	hrtimer_start(&pcpu->timer, kmag_next_instant(now), HRTIMER_MODE_ABS_PINNED_HARD);
-	kmag_unmute(context, table);
+	/* As for the scheduler's own hrtick, a hard timer may be started under the run queue's lock. */
+	hrtimer_start(&pcpu->timer, kmag_next_instant(ktime_get_mono_fast_ns()),
+		      HRTIMER_MODE_ABS_PINNED_HARD);
 }
 
 /* No CPU may be starting its timer any more. */

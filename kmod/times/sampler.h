@@ -7,7 +7,7 @@
 
 int kmag_sampler_attach(struct kmag_times *times, bool whole_system, unsigned int contexts);
 int kmag_sampler_detach(struct kmag_times *times);
-void kmag_sampler_start_here(struct kmag_time_cpu *pcpu, u64 now);
+void kmag_sampler_start_here(struct kmag_time_cpu *pcpu);
 void kmag_sampler_stop(struct kmag_time_cpu *pcpu);
 
 #endif

@@ -2,17 +2,14 @@
 /*
  * Times each task from the CPU to its wait, and back. A wait is added up when it ends, in the table
  * of the CPU on which it began.
- *
- * Every instruction of a task switch and a wake-up shows in "make bench".
  */
 #include "base/memory.h"
 #include "chains/stack-chain.h"
-#include "count/irq-context.h"
 #include "times/sampler.h"
 #include "times/task-times.h"
 
-static __always_inline struct kmag_task_time *kmag_find_task(struct kmag_times *times,
-							     const struct task_struct *task)
+static struct kmag_task_time *kmag_find_task(struct kmag_times *times,
+					     const struct task_struct *task)
 {
 	int index = kmag_ptrset_index(times->set, task);
 
@@ -30,42 +27,35 @@ static struct kmag_task_time *kmag_add_task(struct kmag_times *times,
 		return NULL;
 	}
 	own = kmag_find_task(times, task);
-	*own = (struct kmag_task_time){ .is_main = task == READ_ONCE(times->main) };
+	*own = (struct kmag_task_time){ task, .is_main = task == READ_ONCE(times->main) };
 	return own;
 }
 
-static noinline void kmag_remove_task(struct kmag_times *times, struct kmag_task_time *own,
-				      const struct task_struct *task)
+static void kmag_remove_task(struct kmag_times *times, struct kmag_task_time *own)
 {
-	own->left = NULL;
+	const struct task_struct *task = own->task;
+
+	WRITE_ONCE(own->task, NULL);
 	kmag_ptrset_remove(times->set, task);
 }
 
-static __always_inline void kmag_set_no_waker(struct kmag_task_time *own, enum kmag_wait_end end)
+void kmag_times_remove_current(struct kmag_time_cpu *pcpu)
 {
-	own->key.end = kmag_wait_end_of(end, KMAG_ROOT);
-	own->key.waker = (union kmag_comm){};
+	kmag_remove_task(pcpu->times, pcpu->running);
 }
 
 /* Add the wait of @own, which was blocked until @woken and runnable from then until @now. */
-static __always_inline void kmag_add_wait(struct kmag_times *times, struct kmag_task_time *own,
-					  u64 woken, u64 now)
+static void kmag_add_wait(struct kmag_times *times, struct kmag_task_time *own, u64 woken, u64 now)
 {
 	/* A wake-up on another CPU can come before the task has left its own. */
 	u64 blocked_ns = kmag_time_between(own->left_ns, woken);
 	u64 runnable_ns = kmag_time_between(own->left_ns + blocked_ns, now);
 
 	kmag_wait_table_add(&own->left->waits, &own->key, blocked_ns, runnable_ns);
-	if (own->is_main) {
-		times->main_blocked_ns += blocked_ns;
-		times->main_runnable_ns += runnable_ns;
-	}
-	own->left = NULL;
-	own->woken_ns = 0;
+	kmag_close_wait(times, own, blocked_ns, runnable_ns);
 }
 
-static __always_inline void kmag_end_wait(struct kmag_times *times, struct kmag_task_time *own,
-					  u64 now)
+static void kmag_end_wait(struct kmag_times *times, struct kmag_task_time *own, u64 now)
 {
 	/* A task that has a signal pending does not sleep, though its state says that it will. */
 	u64 woken = own->blocks ? own->woken_ns : 0;
@@ -76,74 +66,42 @@ static __always_inline void kmag_end_wait(struct kmag_times *times, struct kmag_
 }
 
 /* Start to time @task, which gets this CPU or has it. A new one has been runnable since its fork. */
-static noinline struct kmag_task_time *kmag_begin_task(struct kmag_time_cpu *pcpu,
-						       const struct task_struct *task, u64 now)
+static struct kmag_task_time *kmag_begin_task(struct kmag_time_cpu *pcpu,
+					      const struct task_struct *task, u64 now)
 {
 	struct kmag_task_time *own = kmag_add_task(pcpu->times, task);
+	u64 age_ns;
 
-	if (own && task != current && !task->nvcsw && !task->nivcsw) {
-		own->left = pcpu;
-		own->left_ns = max(task->start_time, pcpu->times->started_ns);
-		kmag_set_no_waker(own, KMAG_WAIT_NEW);
-		kmag_add_wait(pcpu->times, own, 0, now);
-	}
+	if (!own || task == current || task->nvcsw || task->nivcsw)
+		return own;
+	age_ns = kmag_time_between(task->start_time, ktime_get_mono_fast_ns());
+	own->left = pcpu;
+	own->left_ns = max(kmag_time_between(age_ns, now), pcpu->times->started_ns);
+	kmag_set_no_waker(own, KMAG_WAIT_NEW);
+	kmag_add_wait(pcpu->times, own, 0, now);
 	return own;
 }
 
-static __always_inline void kmag_run_task(struct kmag_time_cpu *pcpu, struct kmag_task_time *own,
-					  const struct task_struct *task, u64 now)
-{
-	pcpu->running = own ?: kmag_begin_task(pcpu, task, now);
-	pcpu->counted_to_ns = now;
-	if (unlikely(!READ_ONCE(pcpu->sampling)))
-		kmag_sampler_start_here(pcpu, now);
-}
-
-static __always_inline void kmag_leave_cpu(struct kmag_time_cpu *pcpu, enum kmag_leaving how,
-					   u32 node, u64 now)
-{
-	struct kmag_task_time *own = pcpu->running;
-
-	kmag_account_running(pcpu, now);
-	pcpu->running = NULL;
-	if (unlikely(how == KMAG_LEAVES_SCOPE)) {
-		kmag_remove_task(pcpu->times, own, current);
-		return;
-	}
-	own->key.node = node;
-	own->left_ns = now;
-	own->left = pcpu;
-	own->blocks = how == KMAG_BLOCKS;
-}
-
-/**
- * kmag_times_switch - time a task switch on this CPU, whose task context is muted
- * @times: the times, which are running
- * @how: how the current task leaves
- * @node: the node in which it does
- * @next: the next task
- * @counted: whether the calls of @next are counted
- */
-void kmag_times_switch(struct kmag_times *times, enum kmag_leaving how, u32 node,
-		       const struct task_struct *next, bool counted)
+/* @next gets this CPU at @now. The task before it has left, and the current context is muted. */
+void kmag_times_enter(struct kmag_times *times, const struct task_struct *next, bool counted,
+		      u64 now)
 {
 	struct kmag_time_cpu *pcpu = times->cpus[smp_processor_id()];
 	struct kmag_task_time *own = kmag_find_task(times, next);
-	bool leaves = pcpu && pcpu->running;
-	u64 now;
 
-	counted = counted && pcpu && !is_idle_task(next);
-	if (!leaves && !own && !counted)
-		return;
-	now = kmag_time_now();
-	if (leaves)
-		kmag_leave_cpu(pcpu, how, node, now);
 	if (own && own->left)
 		kmag_end_wait(times, own, now);
-	if (counted)
-		kmag_run_task(pcpu, own, next, now);
-	else if (own)
-		kmag_remove_task(times, own, next);
+	if (!pcpu || !counted || is_idle_task(next)) {
+		if (own)
+			kmag_remove_task(times, own);
+		if (pcpu)
+			pcpu->running = NULL;
+		return;
+	}
+	pcpu->running = own ?: kmag_begin_task(pcpu, next, now);
+	pcpu->counted_to_ns = now;
+	if (!READ_ONCE(pcpu->sampling))
+		kmag_sampler_start_here(pcpu);
 }
 
 /* The current task goes on, but its calls may start or stop being counted. */
@@ -152,67 +110,62 @@ void kmag_times_keep_task(struct kmag_times *times, bool counted)
 	struct kmag_time_cpu *pcpu = times->cpus[smp_processor_id()];
 	enum kmag_context context = kmag_context_now();
 	struct kmag_table *table;
+	u64 now;
 
-	counted = counted && !is_idle_task(current);
 	if (!pcpu || counted == !!pcpu->running)
 		return;
 	table = kmag_mute(context);
-	if (counted)
-		kmag_run_task(pcpu, NULL, current, kmag_time_now());
-	else
-		kmag_leave_cpu(pcpu, KMAG_LEAVES_SCOPE, KMAG_ROOT, kmag_time_now());
+	now = kmag_clock_now(&times->clock);
+	if (pcpu->running)
+		kmag_leave_cpu(pcpu, KMAG_LEAVES_SCOPE, KMAG_ROOT, now);
+	kmag_times_enter(times, current, counted, now);
 	kmag_unmute(context, table);
 }
 
 /* No hand-off was counted, so only the unwinder knows where the waker is. */
-static noinline u32 kmag_unwind_waker(struct kmag_times *times, enum kmag_context context,
-				      unsigned long site, unsigned long sp)
+static u32 kmag_unwind_waker(struct kmag_times *times, enum kmag_context context,
+			     unsigned long site, unsigned long sp)
 {
 	struct kmag_time_cpu *pcpu = kmag_time_cpu_of(times, smp_processor_id());
+	enum kmag_context muted = kmag_context_now();
+	struct kmag_table *table;
 	bool cut = false;
 	u32 node;
 
 	if (!pcpu)
 		return KMAG_ROOT;
+	table = kmag_mute(muted);
 	node = kmag_node_of_waker(times->chains->cpus[pcpu->cpu], context, site, sp, &cut);
+	kmag_unmute(muted, table);
 	pcpu->cut += cut;
 	return node;
 }
 
-/**
- * kmag_times_note_waking - note what ends a task's wait
- * @times: the times, which are running
- * @task: the task, which is not the current one, so the caller has interrupts off
- * @waker: from kmag_hand_off_wakeup()
- * @site: the return address of the probe
- * @sp: the slot of @site
- */
-void kmag_times_note_waking(struct kmag_times *times, const struct task_struct *task, u32 waker,
-			    unsigned long site, unsigned long sp)
+/* See kmag_times_note_waking(). @site is the return address of the probe, and @sp its slot. */
+void kmag_times_any_waking(struct kmag_times *times, const struct task_struct *task, u32 waker,
+			   unsigned long site, unsigned long sp)
 {
 	struct kmag_task_time *own = kmag_find_task(times, task);
-	enum kmag_context muted, context;
-	struct kmag_table *table;
-	bool counted;
+	enum kmag_context context = kmag_context_now();
 
-	if (!own)
+	/* A task that was preempted on its way to sleep has been runnable all along. */
+	if (!own || (READ_ONCE(own->left) && !own->blocks))
 		return;
-	context = muted = kmag_context_now();
-	counted = kmag_table_for_call(0, &context);
-	/* Some clock sources are read by a traceable function. */
-	table = kmag_mute(muted);
-	own->woken_ns = kmag_time_now();
-	if (!counted || (waker == KMAG_WAKERS && own->key.node >= KMAG_FIRST_NODE))
+	own->woken_ns = kmag_clock_now(&times->clock);
+	if (!kmag_table_for_call(0, &context) ||
+	    (waker == KMAG_WAKERS && own->key.node >= KMAG_FIRST_NODE))
 		waker = kmag_unwind_waker(times, context, site, sp);
-	kmag_unmute(muted, table);
 	own->key.end = kmag_wait_end_of(context, waker);
 	own->key.waker = context == KMAG_TASK ? kmag_comm_of(current) : (union kmag_comm){};
 }
 
-/* Call this before the scope is enabled. */
-void kmag_times_start(struct kmag_times *times)
+/* Call this before the scope is enabled. @suspending: the machine is about to sleep, or has slept. */
+void kmag_times_start(struct kmag_times *times, bool suspending)
 {
-	times->started_ns = kmag_time_now();
+	kmag_clock_init(&times->clock);
+	if (suspending)
+		kmag_clock_leave_tsc(&times->clock);
+	times->started_ns = kmag_clock_now(&times->clock);
 	/* Pairs with kmag_on_tick(). */
 	smp_store_release(&times->running, true);
 }
@@ -259,7 +212,7 @@ out:
 u64 kmag_times_stop(struct kmag_times *times)
 {
 	WRITE_ONCE(times->running, false);
-	return kmag_time_now();
+	return kmag_clock_now(&times->clock);
 }
 
 static void kmag_settle_wait(struct kmag_times *times, struct kmag_task_time *own, u64 stopped_ns)
@@ -293,6 +246,7 @@ void kmag_times_settle(struct kmag_times *times, u64 stopped_ns)
 	for (i = 0; i < KMAG_PTRSET_SLOTS; i++) {
 		if (times->tasks[i].left)
 			kmag_settle_wait(times, &times->tasks[i], stopped_ns);
+		times->tasks[i].task = NULL;
 		kmag_resched_at(i);
 	}
 	kmag_ptrset_clear(times->set);

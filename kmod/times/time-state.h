@@ -9,11 +9,11 @@
 #define KMAG_TIMES_TIME_STATE_H
 
 #include <linux/hrtimer.h>
-#include <linux/timekeeping.h>
 
 #include "base/ptrset.h"
 #include "chains/chain-state.h"
 #include "count/named-hook.h"
+#include "times/clock.h"
 #include "times/wait-table.h"
 
 /* The time of some tasks on CPUs. */
@@ -25,9 +25,10 @@ struct kmag_cpu_account {
 
 /* A task that is timed. Only the CPU that runs it or wakes it writes to this. */
 struct kmag_task_time {
+	const struct task_struct *task; /* only compared; NULL while the entry is free */
 	struct kmag_wait_key key;
 	u64 left_ns; /* when it left the CPU */
-	u64 woken_ns; /* its latest wake-up, or 0 if there was none since it got the CPU */
+	u64 woken_ns; /* when it became runnable, or 0 if it has not since it got the CPU */
 	struct kmag_time_cpu *left; /* the CPU that it left; NULL while it runs */
 	bool blocks; /* it left to sleep, and was not preempted */
 	bool is_main;
@@ -50,6 +51,7 @@ struct kmag_time_cpu {
 
 struct kmag_times {
 	struct kmag_chains *chains;
+	struct kmag_clock clock;
 	bool running;
 	u64 started_ns;
 
@@ -71,17 +73,6 @@ struct kmag_times {
 	struct kmag_time_cpu *cpus[]; /* by CPU; NULL for a CPU that does not count */
 };
 
-/* All CPUs agree on this clock, and it may be read in any context. It can step back slightly. */
-static __always_inline u64 kmag_time_now(void)
-{
-	return ktime_get_mono_fast_ns();
-}
-
-static __always_inline u64 kmag_time_between(u64 from, u64 to)
-{
-	return to > from ? to - from : 0;
-}
-
 static inline struct kmag_time_cpu *kmag_time_cpu_of(const struct kmag_times *times, int cpu)
 {
 	/* Pairs with kmag_times_add_cpu(). */
@@ -91,7 +82,7 @@ static inline struct kmag_time_cpu *kmag_time_cpu_of(const struct kmag_times *ti
 /* Bring the accounts of the running task, which is timed, up to @now. */
 static __always_inline void kmag_account_running(struct kmag_time_cpu *pcpu, u64 now)
 {
-	u64 ns = kmag_time_between(pcpu->counted_to_ns, now);
+	u64 ns = max_t(s64, now - pcpu->counted_to_ns, 0);
 
 	pcpu->counted_to_ns = now;
 	pcpu->account.ns += ns;

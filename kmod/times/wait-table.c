@@ -48,13 +48,12 @@ void kmag_wait_table_destroy(struct kmag_wait_table *table)
 	vfree(table->slots);
 }
 
-/* Find or add the slot of @key, from the slot @home on. The caller holds the lock. */
-struct kmag_wait *kmag_wait_table_search(struct kmag_wait_table *table,
-					 const struct kmag_wait_key *key, unsigned int home)
+static struct kmag_wait *kmag_find_or_add(struct kmag_wait_table *table,
+					  const struct kmag_wait_key *key)
 {
-	unsigned int i;
+	unsigned int i = kmag_wait_home(table, key) - table->slots;
 
-	for (i = home; table->slots[i].count; i = (i + 1) & table->mask)
+	for (; table->slots[i].count; i = (i + 1) & table->mask)
 		if (kmag_wait_has_key(&table->slots[i], key))
 			return &table->slots[i];
 	if (!table->room)
@@ -62,4 +61,13 @@ struct kmag_wait *kmag_wait_table_search(struct kmag_wait_table *table,
 	table->room--;
 	table->slots[i].key = *key;
 	return &table->slots[i];
+}
+
+/* Interrupts are off. */
+void kmag_wait_table_add(struct kmag_wait_table *table, const struct kmag_wait_key *key,
+			 u64 blocked_ns, u64 runnable_ns)
+{
+	kmag_spin_lock(&table->lock);
+	kmag_wait_count(kmag_find_or_add(table, key), blocked_ns, runnable_ns);
+	kmag_spin_unlock(&table->lock);
 }

@@ -52,8 +52,14 @@ size_t kmag_wait_table_bytes(unsigned int chain_entries);
 int kmag_wait_table_init(struct kmag_wait_table *table, unsigned int chain_entries, int cpu);
 void kmag_wait_table_destroy(struct kmag_wait_table *table);
 void kmag_wait_table_clear(struct kmag_wait_table *table);
-struct kmag_wait *kmag_wait_table_search(struct kmag_wait_table *table,
-					 const struct kmag_wait_key *key, unsigned int home);
+void kmag_wait_table_add(struct kmag_wait_table *table, const struct kmag_wait_key *key,
+			 u64 blocked_ns, u64 runnable_ns);
+
+static __always_inline struct kmag_wait *kmag_wait_home(const struct kmag_wait_table *table,
+							const struct kmag_wait_key *key)
+{
+	return &table->slots[(key->word + key->waker.words[0]) * GOLDEN_RATIO_64 >> table->shift];
+}
 
 static __always_inline bool kmag_wait_has_key(const struct kmag_wait *wait,
 					      const struct kmag_wait_key *key)
@@ -61,24 +67,31 @@ static __always_inline bool kmag_wait_has_key(const struct kmag_wait *wait,
 	return wait->key.word == key->word && kmag_comms_are_equal(&wait->key.waker, &key->waker);
 }
 
-/* Interrupts are off. A snapshot may be reading the table, without the lock. */
-static __always_inline void kmag_wait_table_add(struct kmag_wait_table *table,
-						const struct kmag_wait_key *key, u64 blocked_ns,
-						u64 runnable_ns)
+/* The caller holds the table's lock. A snapshot may be reading without it. */
+static __always_inline void kmag_wait_count(struct kmag_wait *wait, u64 blocked_ns, u64 runnable_ns)
 {
-	unsigned int home = (key->word + key->waker.words[0]) * GOLDEN_RATIO_64 >> table->shift;
-	struct kmag_wait *wait = &table->slots[home];
-
-	kmag_spin_lock(&table->lock);
-	if (unlikely(!wait->count || !kmag_wait_has_key(wait, key)))
-		wait = kmag_wait_table_search(table, key, home);
 	wait->blocked_ns += blocked_ns;
 	wait->runnable_ns += runnable_ns;
-	if (blocked_ns + runnable_ns > wait->longest_ns)
+	if (unlikely(blocked_ns + runnable_ns > wait->longest_ns))
 		wait->longest_ns = blocked_ns + runnable_ns;
-	/* Pairs with kmag_dump_waits(), which must see the key of a slot that has a count. */
+	/* Pairs with the readers of a slot, which must see its key if it has a count. */
 	smp_store_release(&wait->count, wait->count + 1);
+}
+
+/* As kmag_wait_table_add(), if the key is in its home slot and the lock is free. */
+static __always_inline bool kmag_wait_table_try_add(struct kmag_wait_table *table,
+						    const struct kmag_wait_key *key, u64 blocked_ns,
+						    u64 runnable_ns)
+{
+	struct kmag_wait *wait = kmag_wait_home(table, key);
+
+	/* Pairs with kmag_wait_count(). The key of a slot that has a count never changes. */
+	if (!smp_load_acquire(&wait->count) || !kmag_wait_has_key(wait, key) ||
+	    !arch_spin_trylock(&table->lock))
+		return false;
+	kmag_wait_count(wait, blocked_ns, runnable_ns);
 	kmag_spin_unlock(&table->lock);
+	return true;
 }
 
 #endif

@@ -10,7 +10,7 @@ set -e -o pipefail
 
 enter_guest "$1"
 cd /run
-SWITCHES=20000
+SWITCHES=20000 SHORT_SWITCHES=200
 # bpftrace takes minutes to hook everything, if it can at all.
 SUBSET='udp_*,ip_*,vfs_*,pipe_*,sock_*,skb_*,vma_*'
 
@@ -68,18 +68,21 @@ switch_cost()
 	say "$1" "($(record "${@:2}" -- workload switches $SWITCHES 2>/dev/null) - $switching) / (2 * $SWITCHES)"
 }
 
-# Under SCHED_FIFO no wake-up preempts, so that each run has the same number of task switches.
+# Under SCHED_FIFO no wake-up preempts, so that each run has the same number of task switches. The
+# fastest of many short runs holds no tick, and so no sample.
 fifo_switches()
 {
 	load kmag "$@"
-	chrt -f 1 workload switches $SWITCHES
+	for _ in {1..12}; do
+		chrt -f 1 workload switches $SHORT_SWITCHES
+	done | sort -n | sed -n 1p
 	rmmod kmag
 }
 
 # extra_switch_cost NAME FUNCTION PARAMETER: print what PARAMETER adds to a task switch with chains.
 extra_switch_cost()
 {
-	say "$1" "($(fifo_switches "functions=$2" "$3") - $(fifo_switches "functions=$2" chains=1)) / (2 * $SWITCHES)"
+	say "$1" "($(fifo_switches "functions=$2" "$3") - $(fifo_switches "functions=$2" chains=1)) / (2 * $SHORT_SWITCHES)"
 }
 
 fix_addresses

@@ -1,0 +1,43 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/*
+ * Nanoseconds on which all CPUs agree, for any context. The kernel's monotonic clock takes fifty
+ * instructions, twice for each task switch, so the TSC is used as long as the kernel trusts it.
+ *
+ * The clock has an arbitrary start, and can step back slightly.
+ */
+#ifndef KMAG_TIMES_CLOCK_H
+#define KMAG_TIMES_CLOCK_H
+
+#include <linux/math64.h>
+#include <linux/timex.h>
+
+#define KMAG_CLOCK_SHIFT 32
+
+struct kmag_clock {
+	u64 mult; /* turns the TSC into nanoseconds; 0 for the monotonic clock */
+	u64 offset_ns; /* to add to the monotonic clock, so that it goes on where the TSC left off */
+};
+
+void kmag_clock_init(struct kmag_clock *clock);
+void kmag_clock_leave_tsc(struct kmag_clock *clock);
+void kmag_clock_check(struct kmag_clock *clock);
+u64 kmag_clock_monotonic(const struct kmag_clock *clock);
+
+static __always_inline u64 kmag_clock_now(const struct kmag_clock *clock)
+{
+#ifdef CONFIG_X86_64
+	/* Pairs with kmag_clock_leave_tsc(). */
+	u64 mult = smp_load_acquire(&clock->mult);
+
+	if (likely(mult))
+		return mul_u64_u64_shr(rdtsc(), mult, KMAG_CLOCK_SHIFT);
+#endif
+	return kmag_clock_monotonic(clock);
+}
+
+static __always_inline u64 kmag_time_between(u64 from, u64 to)
+{
+	return to > from ? to - from : 0;
+}
+
+#endif
