@@ -32,6 +32,10 @@ interface()
 	columns 1-chains.snap.xz diff after --by edge
 	columns 1-chains.snap.xz diff after --by path
 	columns 1-durations.snap.xz report --weight time
+	columns 1-times.snap.xz report --weight cpu
+	columns 1-times.snap.xz report --weight wait
+	columns 1-times.snap.xz report --times
+	columns 1-times.snap.xz report --by task
 }
 
 test_interface()
@@ -51,6 +55,8 @@ sums()
 				if (split($i, part, ":") > 1)
 					sum[$1] += part[2]
 		}
+		$1 == "cpu-time" || $1 == "wait" { sum[$1] += $4; sum[$1 " ns"] += $5 }
+		$1 == "account" { sum[$1 " " $2 " " $3] += $4 }
 		$1 == "function" || $1 == "site" { sum[$1]++ }
 		END { for (kind in sum) print kind, sum[kind] }' "$1" | sort
 }

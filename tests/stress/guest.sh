@@ -179,6 +179,14 @@ by_cgroup()
 	same "$(getppids snap)" 303
 }
 
+# The unwinder reads the stacks of blocked tasks while the disturbances start and end others.
+by_hung_process()
+{
+	record --cgroup / --tasks --function 'fix_*,schedule' -d 5s 2>err
+	grep -qP '^wait\t[1-9].*\topen\t' snap
+	chains_are_whole
+}
+
 # Print the calls that a trace holds, dropped or missed. The sum must equal the calls made.
 accounted_for()
 {
@@ -291,11 +299,11 @@ with_failing_allocations()
 {
 	local narrow=(--no-resolve -o snap --interval 20ms --module kmag_fixture)
 
-	[ "$1" = 0 ] || narrow+=(--chains)
+	[ "$1" = 0 ] || narrow+=(--times --tasks)
 	echo $((1 + RANDOM % 10)) >/sys/kernel/debug/failslab/probability
 	echo $((RANDOM % 3 == 0)) >/sys/kernel/debug/fail_page_alloc/probability
-	starved insmod /run/lab/kmag.ko 'functions=fix_*,work' chains="$1" ||
-		load kmag 'functions=fix_*,work' chains="$1"
+	starved insmod /run/lab/kmag.ko 'functions=fix_*,work' times="$1" tasks="$1" ||
+		load kmag 'functions=fix_*,work' times="$1" tasks="$1"
 	known_calls
 	starved workload reload 1 /run/lab/kmag_twin.ko kmag_twin || rmmod kmag_twin 2>/dev/null || true
 	if starved cat "$EDGES" >snap; then
@@ -357,7 +365,7 @@ for name in "${disturbances[@]}"; do
 done
 
 rounds=(
-	"asleep by_record --chains --function fix_*,tcp_*,*cpu*,*suspend*"
+	"asleep by_record --times --tasks --function fix_*,tcp_*,*cpu*,*suspend*"
 	"asleep called_back by_parameters"
 	"asleep by_trace --function fix_leaf"
 	"asleep by_wide_trace calls"
@@ -373,7 +381,7 @@ rounds=(
 	"by_record --module kmag_fixture,kmag_twin"
 	"by_parameters functions=fix_*,tcp_*,*cpu* exclude=tcp_ack entries=8192"
 	"by_record"
-	"by_parameters chains=1 chain_entries=32768"
+	"by_parameters times=1 tasks=1 chain_entries=32768"
 	"called_back by_parameters"
 	"called_back by_record --function fix_*,tcp_*,work,*cpu*"
 	"called_back beside_the_function_tracer"
@@ -382,7 +390,7 @@ rounds=(
 	"by_parameters"
 	"by_record --function fix_*,tcp_*,work,*cpu*"
 	"with_failing_allocations 0"
-	"by_command"
+	"by_command --pairs"
 	"by_trace --function fix_leaf --buffer 128K"
 	"by_trace --at fix_leaf"
 	"by_wide_trace calls"
@@ -393,6 +401,10 @@ rounds=(
 	"called_back by_borrowed_hook chains=0"
 	"by_borrowed_hook entries=131072"
 	"called_back by_record --chains --function fix_*,tcp_*,work,*cpu*,call_rcu"
+	"by_command --tasks --follow"
+	"by_hung_process"
+	"by_parameters times=1 tasks=1 functions=fix_*,tcp_*,work,*cpu*,schedule*"
+	"by_record --times --tasks --chain-entries 1024 --function fix_*,tcp_*,work,schedule*"
 )
 for ((round = first; SECONDS < deadline || round < ${#rounds[@]}; round++)); do
 	read -ra words <<<"${rounds[round % ${#rounds[@]}]}"

@@ -116,7 +116,7 @@ test_chains_and_the_engines()
 	chains_add_up chains
 	has chains "# engine direct"
 	same "$(rows 1 chains --under '*sys_getppid' --function __task_pid_nr_ns)" 444
-	exits 0 "$KMAG" record --vm --entries 8192 -o direct -- sh -c "$script" "$WORKLOAD" kmag_direct_trampoline
+	exits 0 "$KMAG" record --vm --pairs --entries 8192 -o direct -- sh -c "$script" "$WORKLOAD" kmag_direct_trampoline
 	holds "$(<out) > 30000 && $(getppids direct) == 555 + 1"
 	exits 0 "$KMAG" record --vm --engine callback -o callback -- sh -c "$script" "$WORKLOAD" kmag_hook_call
 	holds "$(<out) > 30000 && $(getppids callback) == 555 + 1"

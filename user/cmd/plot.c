@@ -17,7 +17,7 @@ static const struct option own_options[] = {
 	{ "timeline", 0, "FILE", OPT_STRING(struct plot_options, paths[PLOT_TIMELINE]),
 	  "draw call rates over time; needs a recording made with --interval" },
 	{ "flame", 0, "FILE", OPT_STRING(struct plot_options, paths[PLOT_FLAME]),
-	  "draw a flame graph: .svg; needs a recording made with --chains" },
+	  "draw a flame graph: .svg; needs a recording with chains" },
 	{ "latency", 0, "FILE", OPT_STRING(struct plot_options, paths[PLOT_LATENCY]),
 	  "draw histograms of how long calls took; needs a trace" },
 	{ "history", 0, "FILE", OPT_STRING(struct plot_options, paths[PLOT_HISTORY]),
