@@ -15,11 +15,16 @@ union kmag_comm {
 static_assert(sizeof(union kmag_comm) == 2 * sizeof(u64));
 
 /* Another CPU may be renaming @task, and the result is then a mix of both names. */
+static __always_inline void kmag_get_comm(union kmag_comm *comm, const struct task_struct *task)
+{
+	__builtin_memcpy(comm, task->comm, sizeof(*comm));
+}
+
 static __always_inline union kmag_comm kmag_comm_of(const struct task_struct *task)
 {
 	union kmag_comm comm;
 
-	__builtin_memcpy(&comm, task->comm, sizeof(comm));
+	kmag_get_comm(&comm, task);
 	return comm;
 }
 

@@ -45,30 +45,39 @@ static void kmag_add_row(struct kmag_time_dump *dump, struct kmag_time_row row)
 	dump->nr_rows++;
 }
 
-static void kmag_dump_waits(struct kmag_time_dump *dump, const struct kmag_time_cpu *pcpu)
+/* The lock makes the copy whole, while waits go on ending. */
+static void kmag_copy_wait(struct kmag_time_row *row, struct kmag_wait_table *table,
+			   const struct kmag_wait *wait)
+{
+	local_irq_disable();
+	kmag_spin_lock(&table->lock);
+	row->key = wait->key;
+	row->count = wait->count;
+	row->blocked_ns = wait->blocked_ns;
+	row->runnable_ns = wait->runnable_ns;
+	row->longest_ns = wait->longest_ns;
+	kmag_spin_unlock(&table->lock);
+	local_irq_enable();
+}
+
+static void kmag_dump_waits(struct kmag_time_dump *dump, struct kmag_time_cpu *pcpu)
 {
 	const struct kmag_wait *wait, *overflow = kmag_wait_table_overflow(&pcpu->waits);
 	struct kmag_dump_account *all = &dump->accounts[KMAG_ACCOUNT_ALL];
 
 	for (wait = pcpu->waits.slots; wait <= overflow; wait++) {
-		/* Pairs with kmag_wait_count(). */
-		struct kmag_time_row row = { .count = smp_load_acquire(&wait->count),
-					     .cpu = pcpu->cpu,
-					     .is_wait = true };
+		struct kmag_time_row row = { .cpu = pcpu->cpu, .is_wait = true };
 
-		if (!row.count)
+		kmag_resched_at(overflow - wait);
+		if (!data_race(wait->count))
 			continue;
-		row.key = wait->key;
-		row.blocked_ns = READ_ONCE(wait->blocked_ns);
-		row.runnable_ns = READ_ONCE(wait->runnable_ns);
-		row.longest_ns = READ_ONCE(wait->longest_ns);
+		kmag_copy_wait(&row, &pcpu->waits, wait);
 		all->blocked_ns += row.blocked_ns;
 		all->runnable_ns += row.runnable_ns;
 		if (wait == overflow || row.key.node == KMAG_LOST)
 			dump->cut += row.count;
 		kmag_add_row(dump, row);
 	}
-	cond_resched();
 }
 
 static void kmag_dump_samples(struct kmag_time_dump *dump, const struct kmag_time_cpu *pcpu)
@@ -99,7 +108,7 @@ static void kmag_dump_cpus(struct kmag_time_dump *dump, struct kmag_times *times
 
 	*dump = (struct kmag_time_dump){ .rows = dump->rows, .room = dump->room };
 	for_each_possible_cpu(cpu) {
-		const struct kmag_time_cpu *pcpu = kmag_time_cpu_of(times, cpu);
+		struct kmag_time_cpu *pcpu = kmag_time_cpu_of(times, cpu);
 
 		if (!pcpu)
 			continue;

@@ -240,7 +240,7 @@ void kmag_times_settle(struct kmag_times *times, u64 stopped_ns)
 			continue;
 		kmag_sampler_stop(pcpu);
 		if (pcpu->running)
-			kmag_account_running(pcpu, stopped_ns);
+			kmag_account_running(pcpu, max(stopped_ns, pcpu->counted_to_ns));
 		pcpu->running = NULL;
 	}
 	for (i = 0; i < KMAG_PTRSET_SLOTS; i++) {

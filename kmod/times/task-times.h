@@ -50,8 +50,9 @@ static __always_inline void kmag_leave_cpu(struct kmag_time_cpu *pcpu, enum kmag
 	own->key.node = node;
 	own->left_ns = now;
 	own->left = pcpu;
-	own->blocks = how == KMAG_BLOCKS;
+	own->blocks = true;
 	if (how == KMAG_IS_PREEMPTED) {
+		own->blocks = false;
 		own->woken_ns = now;
 		kmag_set_no_waker(own, KMAG_WAIT_PREEMPTED);
 	}
@@ -69,14 +70,14 @@ static __always_inline void kmag_close_wait(struct kmag_times *times, struct kma
 	own->woken_ns = 0;
 }
 
-/* The common case: @next is timed already, and has waited like this before. */
+/* The common case: @next is timed already, has waited like this before, and the CPU is sampling. */
 static __always_inline bool kmag_try_enter(struct kmag_times *times, struct kmag_time_cpu *pcpu,
 					   const struct task_struct *next, u64 now)
 {
 	struct kmag_task_time *own = &times->tasks[kmag_ptrset_home(next)];
 	u64 blocked_ns, runnable_ns;
 
-	if (READ_ONCE(own->task) != next || !own->left || !READ_ONCE(pcpu->sampling) ||
+	if (READ_ONCE(own->task) != next ||
 	    check_sub_overflow(own->woken_ns, own->left_ns, &blocked_ns) ||
 	    check_sub_overflow(now, own->woken_ns, &runnable_ns) ||
 	    !kmag_wait_table_try_add(&own->left->waits, &own->key, blocked_ns, runnable_ns))
@@ -105,8 +106,12 @@ static __always_inline void kmag_times_switch(struct kmag_times *times, int cpu,
 
 	if (likely(pcpu && pcpu->running))
 		kmag_leave_cpu(pcpu, how, node, now);
-	if (unlikely(!pcpu || !counted || !kmag_try_enter(times, pcpu, next, now)))
-		kmag_times_enter(times, next, counted, now);
+	else if (!pcpu || !READ_ONCE(pcpu->sampling))
+		goto any;
+	if (likely(counted && kmag_try_enter(times, pcpu, next, now)))
+		return;
+any:
+	kmag_times_enter(times, next, counted, now);
 }
 
 /**
@@ -131,7 +136,7 @@ static __always_inline void kmag_times_note_waking(struct kmag_times *times,
 		return;
 	}
 	own->key.end = kmag_wait_end_of(KMAG_TASK, waker);
-	own->key.waker = kmag_comm_of(current);
+	kmag_get_comm(&own->key.waker, current);
 	own->woken_ns = kmag_clock_now(&times->clock);
 }
 

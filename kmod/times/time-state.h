@@ -79,10 +79,10 @@ static inline struct kmag_time_cpu *kmag_time_cpu_of(const struct kmag_times *ti
 	return smp_load_acquire(&times->cpus[cpu]);
 }
 
-/* Bring the accounts of the running task, which is timed, up to @now. */
+/* Bring the accounts of the running task, which is timed, up to @now. A step back cancels out. */
 static __always_inline void kmag_account_running(struct kmag_time_cpu *pcpu, u64 now)
 {
-	u64 ns = max_t(s64, now - pcpu->counted_to_ns, 0);
+	u64 ns = now - pcpu->counted_to_ns;
 
 	pcpu->counted_to_ns = now;
 	pcpu->account.ns += ns;

@@ -67,15 +67,14 @@ static __always_inline bool kmag_wait_has_key(const struct kmag_wait *wait,
 	return wait->key.word == key->word && kmag_comms_are_equal(&wait->key.waker, &key->waker);
 }
 
-/* The caller holds the table's lock. A snapshot may be reading without it. */
+/* The caller holds the table's lock. */
 static __always_inline void kmag_wait_count(struct kmag_wait *wait, u64 blocked_ns, u64 runnable_ns)
 {
 	wait->blocked_ns += blocked_ns;
 	wait->runnable_ns += runnable_ns;
 	if (unlikely(blocked_ns + runnable_ns > wait->longest_ns))
 		wait->longest_ns = blocked_ns + runnable_ns;
-	/* Pairs with the readers of a slot, which must see its key if it has a count. */
-	smp_store_release(&wait->count, wait->count + 1);
+	wait->count++;
 }
 
 /* As kmag_wait_table_add(), if the key is in its home slot and the lock is free. */
@@ -84,14 +83,16 @@ static __always_inline bool kmag_wait_table_try_add(struct kmag_wait_table *tabl
 						    u64 runnable_ns)
 {
 	struct kmag_wait *wait = kmag_wait_home(table, key);
+	bool found;
 
-	/* Pairs with kmag_wait_count(). The key of a slot that has a count never changes. */
-	if (!smp_load_acquire(&wait->count) || !kmag_wait_has_key(wait, key) ||
-	    !arch_spin_trylock(&table->lock))
+	if (!arch_spin_trylock(&table->lock))
 		return false;
-	kmag_wait_count(wait, blocked_ns, runnable_ns);
+	/* A free slot has a key of zeros, and may just as well serve that key. */
+	found = kmag_wait_has_key(wait, key);
+	if (likely(found))
+		kmag_wait_count(wait, blocked_ns, runnable_ns);
 	kmag_spin_unlock(&table->lock);
-	return true;
+	return found;
 }
 
 #endif

@@ -68,7 +68,7 @@ test_a_diff_follows_the_weight()
 test_a_weight_that_is_lacking_is_refused()
 {
 	sample >kmag.snap
-	refuses 1 "nothing in kmag.snap has a time; record with kmag trace" kmag report --weight time
+	refuses 1 "nothing in kmag.snap has a time; use kmag record --times, or record with kmag trace" kmag report --weight time
 	refuses 1 "has a period" kmag plot --weight period
 	refuses 2 "give --weight when you read it" kmag export --weight time --format snapshot
 	durations | sed '3,4s/ 0)/ 1)/; 2s/ 0)/ 1)/; 5,7s/ 1)/ 0)/' >trace

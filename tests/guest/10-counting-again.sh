@@ -26,7 +26,7 @@ guest_every_call_on_every_cpu()
 
 	# kmag record on all functions borrows the parameters' paused hook, but counts separately.
 	echo 0 >"$PARAMETERS/enable"
-	record --entries 8192 -- workload tell 1 "$FIXTURE/run" "calls 70"
+	record --pairs --entries 8192 -- workload tell 1 "$FIXTURE/run" "calls 70"
 	same "$(head -n 100 "$TRACING/enabled_functions" | matches -c ' (1) ')" 100
 	echo 1 >"$PARAMETERS/enable"
 	fixture 1 calls 3

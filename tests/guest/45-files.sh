@@ -3,7 +3,7 @@
 # What record and trace write, with whose rights, and which module they load.
 
 LEAF=(--function fix_leaf)
-QUICK=(--no-resolve "${LEAF[@]}")
+QUICK=(--pairs --no-resolve "${LEAF[@]}")
 TRACE_LEAF=(--no-resolve --debug-dir /run/lab --module kmag_fixture --function 'fix_leaf,fix_find')
 SAMPLE=$TOP/tests/traces/snapshot/all-rows
 

@@ -89,7 +89,7 @@ guest_a_borrowed_hook_serves_any_size_of_table()
 	load kmag entries=16384
 	echo 0 >"$PARAMETERS/enable"
 	for entries in 1048576 4096; do
-		record --entries $entries -- workload getppid 20000
+		record --pairs --entries $entries -- workload getppid 20000
 		same "$(getppids snap) $(total snap dropped)" "20000 0"
 		# An engine of its own would have unhooked the kernel when it ended.
 		holds "$(head -n 100 "$TRACING/enabled_functions" | wc -l) == 100"

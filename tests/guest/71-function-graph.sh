@@ -8,7 +8,7 @@ guest_migration()
 {
 	echo 0 >"$TRACING/tracing_on"
 	# shellcheck disable=SC2016 # for the inner shell
-	record --context task,softirq,hardirq -- sh -c 'cd "$1" && echo $$ >set_ftrace_pid &&
+	record --pairs --context task,softirq,hardirq -- sh -c 'cd "$1" && echo $$ >set_ftrace_pid &&
 		echo function_graph >current_tracer && exec workload migrates 6 tracing_on' - "$TRACING"
 	cat "$TRACING/trace" >graph
 	echo funcgraph-proc >"$TRACING/trace_options"

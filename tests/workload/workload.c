@@ -312,15 +312,24 @@ static void sends(long count, char **arguments)
 	close(listener);
 }
 
-/* Print the nanoseconds since *@start under @name, and start again. */
+/* A clock that runs only while this thread is off the CPU. */
+static long waited_ns(void)
+{
+	struct timespec ran;
+
+	clock_gettime(CLOCK_THREAD_CPUTIME_ID, &ran);
+	return now_ns() - (ran.tv_sec * 1000000000L + ran.tv_nsec);
+}
+
+/* Print how long the thread has waited since *@start, and start again. */
 static void lap(const char *name, long *start)
 {
-	printf("%s %ld\n", name, now_ns() - *start);
-	*start = now_ns();
+	printf("%s %ld\n", name, waited_ns() - *start);
+	*start = waited_ns();
 }
 
 /*
- * Spend COUNT milliseconds in each of five ways, and print what each took. The arguments are a file
+ * Spend COUNT milliseconds in each of five ways, and print the nanoseconds of each. The arguments are a file
  * to lock and a slow block device.
  */
 static void slow(long count, char **arguments)
@@ -342,21 +351,21 @@ static void slow(long count, char **arguments)
 		MUST(flock(theirs, LOCK_UN));
 		_exit(0);
 	}
-	start = now_ns();
+	start = waited_ns();
 	MUST(usleep(1000 * count));
 	lap("sleep", &start);
 	MUST(read(ends[0], buffer, 1));
 	lap("pipe", &start);
 	MUST(flock(ours, LOCK_EX));
 	lap("lock", &start);
-	while (now_ns() - start < ns)
+	while (waited_ns() - start < ns)
 		MUST(read(device, buffer, BLOCK));
 	lap("disk", &start);
-	while (now_ns() - start < ns)
+	for (start = now_ns(); now_ns() - start < ns;)
 		MUST(pread(ours, copied, sizeof(copied), 0));
-	lap("copy", &start);
+	printf("copy %ld\n", now_ns() - start);
 	MUST(wait(NULL));
-	lap("all", &first);
+	printf("all %ld\n", now_ns() - first);
 }
 
 /* Under each name in turn, call getppid COUNT times, then twice that, three times... */

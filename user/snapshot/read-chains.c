@@ -94,11 +94,11 @@ int read_task_calls(struct chain_reader *reader, char *line)
 {
 	struct profile *profile = reader->profile;
 	struct task_count count;
-	struct edge pair;
+	struct edge pair = {};
 
-	if (take_name(&line, "a task's name", &count.task) || take_pair_id(reader, &line, &pair) ||
-	    take_chain_count(&line, profile, reader->task_calls, &pair.cpu, &count.calls,
-			     &(u64){ 0 }))
+	if (take_name(&line, "a task's name", &count.task) ||
+	    take_number(&line, "a number of calls", MAX_CALLS - reader->task_calls, &count.calls) ||
+	    take_cpu(&line, profile, &pair.cpu) || take_pair(&line, profile, &pair))
 		return -1;
 	reader->task_calls += count.calls;
 	count.edge = profile_add_edge(profile, pair);

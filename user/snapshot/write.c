@@ -161,19 +161,17 @@ static void put_chains(FILE *out, const struct profile *profile, struct keymap *
 	}
 }
 
-static void put_task_counts(FILE *out, const struct profile *profile, struct keymap *pairs)
+static void put_task_counts(FILE *out, const struct profile *profile)
 {
 	vec_for_each(count, &profile->task_counts) {
 		struct edge edge = profile_edge(profile, count->edge);
-		u32 pair;
 
 		if (!count->task || !count->calls)
 			continue;
-		pair = pair_id(out, profile, pairs, edge);
 		fputs("task-calls", out);
 		put_field(out, count->task);
-		fprintf(out, "\t%u\t%u:%" PRIu64 "\n", pair, cpu_field(profile, edge.cpu),
-			count->calls);
+		fprintf(out, "\t%" PRIu64 "\t%u", count->calls, cpu_field(profile, edge.cpu));
+		put_pair(out, profile, edge);
 	}
 }
 
@@ -182,7 +180,6 @@ static void put_tree(FILE *out, const struct profile *profile)
 	__cleanup(keymap_free) struct keymap pairs = {};
 
 	put_chains(out, profile, &pairs);
-	put_task_counts(out, profile, &pairs);
 	vec_for_each(handoff, &profile->handoffs) {
 		u32 pair = pair_id(out, profile, &pairs,
 				   (struct edge){ handoff->site, handoff->target, 0,
@@ -309,6 +306,7 @@ void write_snapshot(FILE *out, const struct profile *profile, FILE *intervals)
 
 	put_header(out, profile);
 	nr_edges = put_edges(out, profile);
+	put_task_counts(out, profile);
 	put_source(out, profile);
 	put_tree(out, profile);
 	put_times(out, &profile->times);
