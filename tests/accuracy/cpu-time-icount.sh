@@ -38,17 +38,17 @@ guest_shares_agree_with_perf()
 
 	kernel_has X86 || skip "the arm64 guest has no perf"
 	perf record -q -e cpu-clock:k -c 499000 -o /run/perf.data -- "${files[@]}"
-	perf script -i /run/perf.data -F ip,sym | awk '{ print $2 }' >perf
+	perf script -i /run/perf.data -F ip,sym | awk '{ print $2 }' >sampled
 	record -- "${files[@]}" 2>/dev/null
 }
 
 host_shares_agree_with_perf()
 {
-	own_times snap >kmag
+	own_times snap >own
 	# Both as "PERCENT FUNCTION", with clones folded as kmag does.
-	awk 'FILENAME == "perf" { sub(/\..*/, ""); theirs[$1]++; names[$1]; nr++; next }
+	awk 'FILENAME == "sampled" { sub(/\..*/, ""); theirs[$1]++; names[$1]; nr++; next }
 		{ ours[$2] += $1; names[$2]; ns += $1 }
-		END { for (name in names) print 100 * theirs[name] / nr, 100 * ours[name] / ns, name }' perf kmag >shares
+		END { for (name in names) print 100 * theirs[name] / nr, 100 * ours[name] / ns, name }' sampled own >shares
 	{
 		sort -grk 1 shares | sed -n 1,10p
 		sort -grk 2 shares | sed -n 1,10p
@@ -56,7 +56,7 @@ host_shares_agree_with_perf()
 	awk '{ off = $1 > $2 ? $1 - $2 : $2 - $1 } off >= most { most = off; name = $3 } END { print most, name }' largest >worst
 	read -r most name <worst
 	echo "figure: the ten largest shares differ from perf's by at most $most points, in $name"
-	holds "$(wc -l <perf) > 1000 && $most <= 5"
+	holds "$(wc -l <sampled) > 1000 && $most <= 5"
 }
 
 # A task that stays in user mode makes calls only when an interrupt hits it. A sampler's interrupt

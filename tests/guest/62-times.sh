@@ -2,16 +2,16 @@
 # shellcheck shell=bash disable=SC2016
 # Waits, their wakers, and the account of wall time.
 
-# times_of FILE [OPTION...]: leave "report --times" as TSV in the file "times".
+# times_of FILE [OPTION...]: leave "report --times" as TSV in the file "times.tsv".
 times_of()
 {
-	with_debug_files kmag report "$1" --times --format tsv "${@:2}" >times 2>/dev/null
+	with_debug_files kmag report "$1" --times --format tsv "${@:2}" >times.tsv 2>/dev/null
 }
 
-# time_in SECTION [AWK-CONDITION]: add up rows of "times". $3 is the function, and $12 its callers.
+# time_in SECTION [AWK-CONDITION]: add up rows of "times.tsv". $3 is the function, and $12 its callers.
 time_in()
 {
-	awk -F '\t' "\$2 == \"$1\" && (${2:-1}) { ns += \$1 } END { printf \"%.0f\n\", ns }" times
+	awk -F '\t' "\$2 == \"$1\" && (${2:-1}) { ns += \$1 } END { printf \"%.0f\n\", ns }" times.tsv
 }
 
 # waited AWK-CONDITION
@@ -65,8 +65,8 @@ host_five_ways_to_be_slow()
 
 	with_debug_files kmag report snap --times >out 2>/dev/null
 	has out do_nanosleep pipe_read sys_flock sys_pread "task the other in"
-	with_debug_files kmag export snap --weight wait --format folded -o - >folded 2>/dev/null
-	same "$(awk '{ ns += $NF } END { printf "%.0f\n", ns }' folded)" "$(waited '$3 !~ /^\[/')"
+	with_debug_files kmag export snap --weight wait --format folded -o - >stacks 2>/dev/null
+	same "$(awk '{ ns += $NF } END { printf "%.0f\n", ns }' stacks)" "$(waited '$3 !~ /^\[/')"
 }
 
 guest_a_process_that_hangs()
@@ -167,13 +167,13 @@ guest_woken_threads_are_followed()
 	same "$(calls snap serve_half)" 40
 
 	# What the thread does for somebody else afterwards is not the command's.
-	mkfifo done go
+	mkfifo served go
 	{
-		: <done
+		: <served
 		fixture 0 jobs 7
 		: >go
 	} &
-	record --module kmag_fixture --follow -- sh -c '"$@"; sleep 0.2; : >done; : <go' sh "${jobs[@]}" 2>/dev/null
+	record --module kmag_fixture --follow -- sh -c '"$@"; sleep 0.2; : >served; : <go' sh "${jobs[@]}" 2>/dev/null
 	wait $!
 	same "$(calls snap serve_half)" 40
 }

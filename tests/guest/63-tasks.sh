@@ -29,8 +29,8 @@ host_each_program_gets_its_own()
 3600 third"
 	chains_add_up snap
 	same "$(rows 1 snap --by task --raw 2>/dev/null | awk '{ n += $1 } END { print n }')" "$(total snap calls)"
-	with_debug_files kmag export snap --format folded --function '*sys_getppid' -o - >folded 2>/dev/null
-	same "$(awk -F '[; ]' '$1 != "sh" { n[$1] += $NF } END { print n["first"], n["second"], n["third"], length(n) }' folded)" \
+	with_debug_files kmag export snap --format folded --function '*sys_getppid' -o - >stacks 2>/dev/null
+	same "$(awk -F '[; ]' '$1 != "sh" { n[$1] += $NF } END { print n["first"], n["second"], n["third"], length(n) }' stacks)" \
 		"1000 2100 3600 3"
 }
 
