@@ -35,7 +35,7 @@ guest_five_ways_to_be_slow()
 	mkdir $slow
 	echo "$(</sys/block/vda/dev) riops=2" >$slow/io.max
 	echo $BASHPID >$slow/cgroup.procs
-	record -- workload slow 3000 /run/lock /dev/vda >measured 2>err
+	record -- workload slow 4000 /run/lock /dev/vda >measured 2>err
 	has err "wall time" "longest wait" "kmag report snap --times"
 }
 
