@@ -259,3 +259,10 @@ const char *variable_text(const struct trace *trace, const struct traced_call *c
 		return buffer->text;
 	return guessed_errno_text(error);
 }
+
+const char *call_task_name(const struct trace *trace, const struct traced_call *call)
+{
+	const struct task *task = &trace->tasks.at[call->task];
+
+	return task->pid == UNKNOWN_PID ? NULL : task->name;
+}

@@ -215,12 +215,7 @@ static inline const struct point *call_point(const struct trace *trace,
 }
 
 /* The name of the task that made @call, or NULL if the tracer did not give it. */
-static inline const char *call_task_name(const struct trace *trace, const struct traced_call *call)
-{
-	const struct task *task = &trace->tasks.at[call->task];
-
-	return task->pid == UNKNOWN_PID ? NULL : task->name;
-}
+const char *call_task_name(const struct trace *trace, const struct traced_call *call);
 
 /* The call that @call was made beneath, or NONE. An interrupt is not beneath what it interrupts. */
 static inline u32 call_caller(const struct trace *trace, const struct traced_call *call)

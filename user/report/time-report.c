@@ -29,10 +29,10 @@ static u32 *find_entries(const struct call_tree *tree)
 	for (u32 i = 0; i < tree->nodes.nr; i++) {
 		const struct tree_node *tree_node = &tree->nodes.at[i];
 		u32 above = tree_node->parent == NONE ? NONE : entries[tree_node->parent];
+		bool beneath_call = above != NONE && is_system_call(tree->nodes.at[above].node);
+		bool outermost = above == NONE && tree_node->calls;
 
-		if (above != NONE && is_system_call(tree->nodes.at[above].node))
-			entries[i] = above;
-		else if (is_system_call(tree_node->node) || (above == NONE && tree_node->calls))
+		if (outermost || (!beneath_call && is_system_call(tree_node->node)))
 			entries[i] = i;
 		else
 			entries[i] = above;
