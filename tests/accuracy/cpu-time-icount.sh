@@ -63,12 +63,12 @@ host_shares_agree_with_perf()
 # every millisecond would multiply those of the tick.
 guest_samples_add_no_call()
 {
-	local options
+	local options functions='*_to_user*,*hrtimer*,*irq*,*sys_getppid'
 
+	! kernel_has X86 || functions+=',fpregs_*,*apic*'
 	fix_addresses
 	for options in "--times" "--chains"; do
-		record --engine callback $options --function '*exit_to_user*,fpregs_*,*hrtimer*,*irq*,*apic*,*sys_getppid' \
-			-- workload computes 1000 2>/dev/null
+		record --engine callback $options --function "$functions" -- workload computes 1000 2>/dev/null
 		mv snap "snap$options"
 	done
 }
