@@ -69,7 +69,7 @@ void kmag_scope_set_followed(struct kmag_scope *scope, const void *ptr, bool fol
 }
 
 /*
- * A kernel thread that leaves its CPU in @state is no longer followed if it waits for new work. An
+ * The scope stops following a kernel thread that leaves its CPU in @state to wait for new work. An
  * uninterruptible wait, as for the disk in a journal's commit, is a part of its job.
  */
 static bool kmag_scope_ends_following(struct kmag_scope *scope, struct task_struct *task,

@@ -13,7 +13,7 @@
 enum kmag_leaving {
 	KMAG_IS_PREEMPTED,
 	KMAG_BLOCKS,
-	KMAG_LEAVES_SCOPE, /* it has died, or is no longer followed */
+	KMAG_LEAVES_SCOPE, /* it has died, or the scope stops following it */
 };
 
 void kmag_times_keep_task(struct kmag_times *times, bool counted);

@@ -60,7 +60,7 @@ static u32 one_further(u32 distance)
 }
 
 /*
- * Keep the items that lie on a path from --under to --above that is no longer than --depth.
+ * Keep the items that lie on a path from --under to --above of at most --depth calls.
  * Without --above a path may end anywhere. With neither, the depth counts from the roots.
  */
 void selection_mark_paths(const struct selection *selection, struct path_marks *paths, u32 nr)
