@@ -49,15 +49,20 @@ static u32 path_score(const char *path, const char *built)
 static int find_path(struct fitted_file *fit, const char *path, const struct coverage *coverage)
 {
 	__autofree string_list best = {};
+	const char *scored = NULL;
 	u32 most = 1;
 
 	vec_for_each(function, &coverage->functions) {
-		u32 score = path_score(path, function->defined.file);
+		u32 score;
 
+		if (function->defined.file == scored)
+			continue;
+		scored = function->defined.file;
+		score = path_score(path, scored);
 		if (score > most)
 			best.nr = 0;
 		if (score >= most)
-			add_once(&best, function->defined.file);
+			add_once(&best, scored);
 		most = MAX(most, score);
 	}
 	if (best.nr > 1)
@@ -89,10 +94,11 @@ static void find_definitions(struct fitted_file *fit, const struct coverage *cov
 {
 	vec_for_each(function, &coverage->functions) {
 		u32 line = function->defined.line;
-		struct definition *last = definition_before(fit, line);
+		struct definition *last;
 
 		if (function->defined.file != fit->path)
 			continue;
+		last = definition_before(fit, line);
 		if (last && last->first_line == line)
 			last->nr++;
 		else

@@ -11,15 +11,21 @@ static int take_ns(struct chain_reader *reader, char **line, u64 *ns)
 	return 0;
 }
 
+static int take_count(struct chain_reader *reader, char **line, u64 *count)
+{
+	if (take_number(line, "a count", MAX_CALLS - reader->time_counts, count))
+		return -1;
+	reader->time_counts += *count;
+	return 0;
+}
+
 /* Takes CHAIN CPU COUNT, with which the rows of samples and of waits begin. */
 static int take_place(struct chain_reader *reader, char **line, u32 *chain, u32 *cpu, u64 *count)
 {
 	reader->profile->times.taken = true;
-	if (take_chain_id(reader, line, chain) || take_cpu(line, reader->profile, cpu) ||
-	    take_number(line, "a count", MAX_CALLS - reader->time_counts, count))
+	if (take_chain_id(reader, line, chain) || take_cpu(line, reader->profile, cpu))
 		return -1;
-	reader->time_counts += *count;
-	return 0;
+	return take_count(reader, line, count);
 }
 
 int read_cpu_time(struct chain_reader *reader, char *line)
@@ -68,10 +74,8 @@ int read_account(struct chain_reader *reader, char *line)
 		return bad_field("all or main", whose);
 	if (part == KMAG_NR_TIME_PARTS)
 		return bad_field("a part of an account, such as user or blocked", what);
-	if (take_ns(reader, &line, &time.ns) ||
-	    take_number(&line, "a count", MAX_CALLS - reader->time_counts, &time.samples))
+	if (take_ns(reader, &line, &time.ns) || take_count(reader, &line, &time.samples))
 		return -1;
-	reader->time_counts += time.samples;
 	times->taken = true;
 	estimate_add(&times->accounts[owner].parts[part], time);
 	return take_end(&line);
