@@ -54,6 +54,9 @@ static int kmag_cpu_prepare(unsigned int cpu)
 	struct kmag_recording *rec = kmag_joinable;
 	struct kmag_budget budget;
 
+	/* The kernel checks only later whether the new CPU's TSC is in step. */
+	if (rec && rec->times)
+		kmag_clock_leave_tsc(&rec->times->clock);
 	if (!rec || !cpumask_test_cpu(cpu, rec->counts.wanted) || rec->counts.cpus[cpu].table)
 		return 0;
 	if (kmag_memory_allows(&budget, kmag_cpu_bytes(&rec->config)) && !kmag_cpu_add(rec, cpu))

@@ -83,7 +83,8 @@ static void kmag_dump_waits(struct kmag_time_dump *dump, struct kmag_time_cpu *p
 static void kmag_dump_samples(struct kmag_time_dump *dump, const struct kmag_time_cpu *pcpu)
 {
 	struct kmag_cpu_account *all = &dump->accounts[KMAG_ACCOUNT_ALL].on_cpu;
-	u32 node, samples;
+	u64 samples;
+	u32 node;
 
 	for (node = 0; node < atomic_read(&pcpu->times->chains->tree.used); node++) {
 		samples = READ_ONCE(pcpu->samples[node]);
@@ -104,7 +105,7 @@ static void kmag_dump_samples(struct kmag_time_dump *dump, const struct kmag_tim
 
 static void kmag_dump_cpus(struct kmag_time_dump *dump, struct kmag_times *times)
 {
-	int cpu;
+	int cpu, owner;
 
 	*dump = (struct kmag_time_dump){ .rows = dump->rows, .room = dump->room };
 	for_each_possible_cpu(cpu) {
@@ -118,6 +119,9 @@ static void kmag_dump_cpus(struct kmag_time_dump *dump, struct kmag_times *times
 	dump->accounts[KMAG_ACCOUNT_MAIN] = (struct kmag_dump_account){ times->main_account,
 									times->main_blocked_ns,
 									times->main_runnable_ns };
+	/* A TSC that has failed may have stepped back by more than the tasks have run. */
+	for (owner = 0; owner < KMAG_NR_ACCOUNTS; owner++)
+		dump->accounts[owner].on_cpu.ns = max_t(s64, dump->accounts[owner].on_cpu.ns, 0);
 }
 
 static u64 kmag_nr_samples(const struct kmag_cpu_account *account)
@@ -214,7 +218,7 @@ size_t kmag_time_dump_nr_rows(const struct kmag_time_dump *dump)
 /* How many samples and waits lack all or a part of their path, as a table was full. */
 u64 kmag_time_dump_cut(const struct kmag_time_dump *dump)
 {
-	return dump ? dump->cut : 0;
+	return dump->cut;
 }
 
 /* The first thread has no rows of its own, so its samples hold as much overhead as everybody's. */

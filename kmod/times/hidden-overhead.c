@@ -108,7 +108,8 @@ u64 kmag_sample_ns_at(const struct kmag_hidden_overhead *hidden, u32 node, u64 s
 	head = &hidden->nodes[hidden->nodes[node].head];
 	irqs_off = hidden->nodes[node].irqs_off;
 	/* A hook takes a few nanoseconds, so its cost is kept with ten bits of fraction. */
-	ns = mul_u64_u64_shr(head->hidden_calls, (hooks_ns << 10) / hidden->open_calls, 10);
+	ns = mul_u64_u64_div_u64(hooks_ns, 1024, hidden->open_calls);
+	ns = mul_u64_u64_shr(head->hidden_calls, ns, 10);
 	if (!irqs_off)
 		ns -= min(ns, head->samples[true] * sample_ns);
 	return sample_ns - min(sample_ns, ns / head->samples[irqs_off]);

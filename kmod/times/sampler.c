@@ -16,13 +16,15 @@
 #define KMAG_SAMPLE_NS 997000
 #define KMAG_PAUSE_MAX_NS (50 * KMAG_SAMPLE_NS)
 
-static void kmag_add_sample(struct kmag_cpu_account *account, enum kmag_time_part part, u64 took_ns)
+static void kmag_add_samples(struct kmag_cpu_account *account, enum kmag_time_part part, u64 nr,
+			     u64 took_ns)
 {
-	account->samples[part]++;
+	account->samples[part] += nr;
 	account->sampler_ns += took_ns;
 }
 
-static enum kmag_time_part kmag_place_sample(struct kmag_time_cpu *pcpu, struct pt_regs *regs)
+static enum kmag_time_part kmag_place_samples(struct kmag_time_cpu *pcpu, struct pt_regs *regs,
+					      u64 nr)
 {
 	struct kmag_times *times = pcpu->times;
 	bool cut = false;
@@ -33,25 +35,36 @@ static enum kmag_time_part kmag_place_sample(struct kmag_time_cpu *pcpu, struct 
 	node = kmag_node_of_sample(times->chains->cpus[pcpu->cpu], regs, times->trampoline, &cut);
 	if (node == KMAG_IN_HOOK)
 		return KMAG_TIME_OVERHEAD;
-	pcpu->samples[node]++;
-	pcpu->cut += cut;
+	pcpu->samples[node] += nr;
+	pcpu->cut += cut ? nr : 0;
 	return KMAG_TIME_KERNEL;
 }
 
-/* Sample the code that this hardirq has interrupted. */
-static void kmag_take_sample(struct kmag_time_cpu *pcpu, struct pt_regs *regs)
+/* One interrupt stands for all that fell due while the task had interrupts off. */
+static u64 kmag_samples_due(const struct kmag_time_cpu *pcpu, u64 now, u64 late_ns)
+{
+	u64 ran_ns = pcpu->running ? kmag_time_between(pcpu->counted_to_ns, now) : 0;
+
+	if (pcpu->times->by_tick)
+		return ran_ns / TICK_NSEC ?: 1;
+	return 1 + min(late_ns, ran_ns) / KMAG_SAMPLE_NS;
+}
+
+/* Sample the code that this hardirq has interrupted. A timer's came @late_ns later than usual. */
+static void kmag_take_sample(struct kmag_time_cpu *pcpu, struct pt_regs *regs, u64 late_ns)
 {
 	struct kmag_table *table = kmag_mute(KMAG_HARDIRQ);
 	struct kmag_clock *clock = &pcpu->times->clock;
 	u64 start = kmag_clock_now(clock), now, took_ns;
-	enum kmag_time_part part = kmag_place_sample(pcpu, regs);
+	u64 nr = kmag_samples_due(pcpu, start, late_ns);
+	enum kmag_time_part part = kmag_place_samples(pcpu, regs, nr);
 
 	kmag_clock_check(clock);
 	now = kmag_clock_now(clock);
 	took_ns = kmag_time_between(start, now);
-	kmag_add_sample(&pcpu->account, part, took_ns);
+	kmag_add_samples(&pcpu->account, part, nr, took_ns);
 	if (pcpu->running && pcpu->running->is_main)
-		kmag_add_sample(&pcpu->times->main_account, part, took_ns);
+		kmag_add_samples(&pcpu->times->main_account, part, nr, took_ns);
 	/* No switch times a softirq of the idle task, so a sample of one stands for a whole tick. */
 	if (pcpu->running)
 		kmag_account_running(pcpu, now);
@@ -70,7 +83,7 @@ static enum hrtimer_restart kmag_on_timer(struct hrtimer *timer)
 {
 	struct kmag_time_cpu *pcpu = container_of(timer, struct kmag_time_cpu, timer);
 	struct pt_regs *regs = get_irq_regs();
-	u64 now, late_ns;
+	u64 start, now, late_ns, entry_ns, pause_ns;
 
 	/* The timer of a CPU that has gone offline runs on another. */
 	if (pcpu->cpu != smp_processor_id() || !pcpu->running || !regs ||
@@ -78,15 +91,19 @@ static enum hrtimer_restart kmag_on_timer(struct hrtimer *timer)
 		WRITE_ONCE(pcpu->sampling, false);
 		return HRTIMER_NORESTART;
 	}
-	kmag_take_sample(pcpu, regs);
+	start = ktime_get_mono_fast_ns();
+	late_ns = kmag_time_between(ktime_to_ns(hrtimer_get_expires(timer)), start);
+	/* A delay that two interrupts in a row have is taken for the time that each needs to arrive. */
+	entry_ns = min(late_ns, pcpu->late_ns);
+	pcpu->late_ns = late_ns;
+	kmag_take_sample(pcpu, regs, late_ns - entry_ns);
 	if (user_mode(regs))
 		kmag_irq_note_sample();
 
 	/* On a slow machine, such as an emulator, leave the task twice the time that a sample takes. */
 	now = ktime_get_mono_fast_ns();
-	late_ns = kmag_time_between(ktime_to_ns(hrtimer_get_expires(timer)), now);
-	hrtimer_set_expires(timer,
-			    kmag_next_instant(now + min_t(u64, 2 * late_ns, KMAG_PAUSE_MAX_NS)));
+	pause_ns = min_t(u64, 2 * (entry_ns + kmag_time_between(start, now)), KMAG_PAUSE_MAX_NS);
+	hrtimer_set_expires(timer, kmag_next_instant(now + pause_ns));
 	return HRTIMER_RESTART;
 }
 
@@ -101,7 +118,7 @@ static void kmag_on_tick(unsigned long ip, unsigned long site, struct ftrace_ops
 	if (!smp_load_acquire(&times->running) || !pcpu || !regs || !in_hardirq())
 		return;
 	if (pcpu->running || (times->samples_idle && is_idle_task(current) && in_serving_softirq()))
-		kmag_take_sample(pcpu, regs);
+		kmag_take_sample(pcpu, regs, 0);
 }
 
 /* A timed task has got this CPU, which is not sampling. Interrupts are off, and the context muted. */

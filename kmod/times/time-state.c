@@ -8,7 +8,7 @@
 
 static size_t kmag_samples_bytes(unsigned int nr_nodes)
 {
-	return nr_nodes * sizeof(u32);
+	return nr_nodes * sizeof(u64);
 }
 
 /* The memory that each CPU needs for times, with @entries chains. */

@@ -43,10 +43,11 @@ struct kmag_time_cpu {
 
 	bool sampling; /* @timer is running, or the tick takes the samples */
 	struct hrtimer timer;
+	u64 late_ns; /* how late @timer's latest interrupt came */
 	struct kmag_times *times;
 	int cpu;
 	u64 cut; /* samples and waits that lack a part of their path, as the tree was full */
-	u32 samples[]; /* by node */
+	u64 samples[]; /* by node */
 };
 
 struct kmag_times {

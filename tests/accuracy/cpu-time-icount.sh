@@ -32,6 +32,28 @@ host_known_shares()
 		"spin_beneath spin_unhookable"
 }
 
+guest_interrupts_off()
+{
+	local spins=(workload tell 1 "$FIXTURE/run" "long-spins 50")
+
+	record --module kmag_fixture -- "${spins[@]}" 2>/dev/null
+	mv snap timer
+	record --module kmag_fixture --all --times -- "${spins[@]}" 2>/dev/null
+	mv snap tick
+}
+
+host_interrupts_off()
+{
+	local source off on
+
+	for source in timer tick; do
+		read -r off on < <(own_times $source | awk '{ ns[$2] = $1 }
+			END { print ns["spin_with_irqs_off"], ns["spin_with_irqs_on"] }')
+		echo "figure: by the $source: $(awk "BEGIN { printf \"%.2f : 1\", $on / $off }") for 3 : 1, the latter with interrupts off"
+		holds "$on / $off > 2.7 && $on / $off < 3.3"
+	done
+}
+
 guest_shares_agree_with_perf()
 {
 	local files=(workload files 40000 /run/file)

@@ -30,6 +30,7 @@ static const struct {
 	{ "rare", run_rare },
 	{ "reuse", run_reuse },
 	{ "spins", run_spins },
+	{ "long-spins", run_long_spins },
 	{ "storm", run_storm },
 	{ "tails", run_tails },
 	{ "tasklets", run_tasklets },

@@ -78,6 +78,7 @@ int run_fails(const struct fixture_args *args);
 int run_lines(const struct fixture_args *args);
 int run_duplicates(const struct fixture_args *args);
 int run_spins(const struct fixture_args *args);
+int run_long_spins(const struct fixture_args *args);
 int run_jobs(const struct fixture_args *args);
 int run_reuse(const struct fixture_args *args);
 

@@ -49,6 +49,35 @@ int run_spins(const struct fixture_args *args)
 	return 0;
 }
 
+#define LONG_SPINS 100
+
+static KNOWN void spin_with_irqs_off(void)
+{
+	local_irq_disable();
+	spin(LONG_SPINS);
+	local_irq_enable();
+	/* An interrupt that is pending comes only after the next instruction. */
+	spin(1);
+}
+
+static KNOWN void spin_with_irqs_on(void)
+{
+	spin(3 * LONG_SPINS);
+}
+
+/* Each loop outlasts several samples. */
+int run_long_spins(const struct fixture_args *args)
+{
+	unsigned long i;
+
+	for (i = 0; i < args->count; i++) {
+		spin_with_irqs_off();
+		spin_with_irqs_on();
+		cond_resched();
+	}
+	return 0;
+}
+
 static struct task_struct *servant;
 static DECLARE_COMPLETION(asked);
 static DECLARE_COMPLETION(served);
