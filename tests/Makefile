@@ -160,7 +160,7 @@ $(UNIT_TESTS): build/unit/%: build/san/tests/unit/%.o build/san/libkmag.a
 	@$(CC) $(CFLAGS) $(SANITIZE) $^ $(KMAG_LIBS) -lcmocka -o $@
 
 C_FILES = $(shell find include kmod user tests -name '*.[ch]')
-TIDY_FILES = $(SOURCES) $(wildcard tests/unit/*.c tests/workload/*.c tests/bench/*.c) \
+TIDY_FILES = $(SOURCES) $(wildcard tests/unit/*.c tests/fuzz/*.c tests/workload/*.c tests/bench/*.c) \
 	     $(wildcard tests/bench/bpf/*.c) tests/native/native.c kmod/count/edge-table.c
 SHELL_FILES = .ci/run $(shell find scripts tests -name '*.sh' -o -name '*.bash')
 
@@ -186,6 +186,8 @@ lint-tools: $(OBJECTS)
 
 lint-module-%:
 	@tests/lint/module.sh $*
+
+lint-c/tests/fuzz/fuzz.c: UNIT_FLAGS += -DPARSER='"snapshot"'
 
 lint-c/%: % | $(SHIMS)
 	@$(CC) $(KMAG_CFLAGS) $(if $(filter user/%,$<),,$(UNIT_FLAGS)) -O2 -Werror -S $< -o /dev/null

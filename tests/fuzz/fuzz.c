@@ -11,6 +11,7 @@
 #include "graph/view.h"
 #include "import/formats.h"
 #include "import/symbol-map.h"
+#include "input/patch.h"
 #include "render/export/exporters.h"
 #include "render/gnuplot/charts.h"
 #include "render/text/trace-reports.h"
@@ -46,6 +47,16 @@ static void guess_format(const u8 *data, size_t size)
 	close(fd);
 }
 
+static void read_patch(const u8 *data, size_t size)
+{
+	int fd = file_of(data, size);
+	struct patch patch;
+
+	patch_read(&patch, internf("/proc/self/fd/%d", fd));
+	patch_free(&patch);
+	close(fd);
+}
+
 static void check_graph(const struct profile *profile)
 {
 	struct selection all = {};
@@ -53,7 +64,7 @@ static void check_graph(const struct profile *profile)
 	struct graph graph;
 
 	graph_build(&graph, profile, &all, GRAPH_INLINE);
-	graph_view_init(&view, &graph, &all);
+	graph_view_init(&view, &graph, &all, NULL);
 	graph_view_free(&view);
 	graph_free(&graph);
 }
@@ -65,7 +76,7 @@ static void check_trace_view(const struct profile *profile)
 		render_errors, render_changes, render_points,
 	};
 	FILE *out = fopen("/dev/null", "we");
-	struct selection all = {};
+	struct load_options all = {};
 	struct focus focus = {};
 	struct trace_view view;
 
@@ -105,6 +116,10 @@ int LLVMFuzzerTestOneInput(const u8 *data, size_t size)
 	static const char calls[] = "f <-g\nf.part.0 <-f\n";
 	struct profile profile = {};
 
+	if (streq(PARSER, "patch")) {
+		read_patch(data, size);
+		return 0;
+	}
 	if (streq(PARSER, "symmap") && parse("ftrace", calls, strlen(calls), &profile))
 		abort();
 	guess_format(data, size);

@@ -2,7 +2,7 @@
 #
 #   make fuzz [MINUTES=10] [ONLY=ftrace]    each parser in turn, from its seeds
 
-PARSERS := snapshot ftrace perf bpf bcc hist folded trace-cmd symmap
+PARSERS := snapshot ftrace perf bpf bcc hist folded trace-cmd symmap patch
 FUZZERS := $(PARSERS) dwarf-lines
 FUZZ_COMPILE = clang $(KMAG_CFLAGS) -O1 -g $(SANITIZE) -MMD -MP
 # support.c comes first, so that its functions replace those of the log.
