@@ -5,8 +5,6 @@
 
 #include "cli/options.h"
 
-extern const struct option coverage_selection_options[]; /* struct load_options */
-
 int refuse_call_selection(const struct arguments *arguments);
 
 #endif

@@ -8,6 +8,7 @@
 
 /* Beside each table is the type that it fills. */
 extern const struct option selection_options[]; /* struct load_options */
+extern const struct option coverage_selection_options[]; /* struct load_options */
 extern const struct option symmap_file_options[]; /* struct load_options */
 extern const struct option debug_options[]; /* struct debug_search */
 extern const struct option source_options[]; /* string_list */

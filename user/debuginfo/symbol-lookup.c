@@ -6,17 +6,9 @@
 /* Returns the last symbol at or below @address, or NULL. */
 const struct elf_symbol *debug_file_symbol_at(const struct debug_file *file, u64 address)
 {
-	u32 low = 0, high = file->symbols.nr;
+	u32 nr = partition_point(i, file->symbols.nr, file->symbols.at[i].address <= address);
 
-	while (low < high) {
-		u32 middle = low + (high - low) / 2;
-
-		if (file->symbols.at[middle].address <= address)
-			low = middle + 1;
-		else
-			high = middle;
-	}
-	return low ? &file->symbols.at[low - 1] : NULL;
+	return nr ? &file->symbols.at[nr - 1] : NULL;
 }
 
 /* Returns the names but @name of the function at @address, as "a,b"; or NULL if it has no others. */

@@ -84,17 +84,7 @@ static struct position call_of(struct unit_walk *unit, Dwarf_Die *inlined)
 /* Returns the index of the first query at or above @address. */
 static u32 first_query_from(const struct unit_walk *unit, u64 address)
 {
-	u32 low = 0, high = unit->nr;
-
-	while (low < high) {
-		u32 middle = low + (high - low) / 2;
-
-		if (unit->queries[middle]->address < address)
-			low = middle + 1;
-		else
-			high = middle;
-	}
-	return low;
+	return partition_point(i, unit->nr, unit->queries[i]->address < address);
 }
 
 static void add_frame(struct unit_walk *unit, Dwarf_Die *die, struct dwarf_query *query)

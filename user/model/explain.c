@@ -273,8 +273,10 @@ int add_hook_limits(const struct profile *profile)
 /* Fails with ERR_EMPTY if a glob of --task matches no task of the recording. */
 int check_task_patterns(const struct profile *profile, const struct selection *selection)
 {
-	__autofree string_list names = profile_task_names(profile);
+	__autofree string_list names = {};
 
+	if (selection->tasks.nr)
+		names = profile_task_names(profile);
 	vec_for_each(glob, &selection->tasks) {
 		const struct selection one = { .tasks = { (const char **)glob, 1, 1 } };
 		bool matches = false;

@@ -73,6 +73,12 @@ static void see_calls(struct judge *j, const struct selection *where)
 			j->nodes[j->graph->edges.at[site_edge->edge].from].was_seen = true;
 }
 
+/* Imports, samples and traces may lack calls of a function that they know. */
+static bool counts_all_calls(const struct profile *profile)
+{
+	return !profile->tracer && !profile->event && !profile->trace.points.nr;
+}
+
 static enum cover_doubt doubt_of(const struct judge *j, u32 id)
 {
 	const struct survey *survey = &j->coverage->survey;
@@ -86,7 +92,7 @@ static enum cover_doubt doubt_of(const struct judge *j, u32 id)
 	/* Init code is there to be hooked only while its module loads. */
 	if (id < survey->is_init.nr && survey->is_init.at[id] && !object->has_init_calls)
 		return DOUBT_INIT;
-	if (j->profile->tracer || j->profile->event || j->profile->trace.points.nr)
+	if (!counts_all_calls(j->profile))
 		return DOUBT_NOT_ALL_CALLS;
 	state = profile_hook_state(j->profile, function);
 	if (state == HOOK_OFF)
@@ -241,8 +247,7 @@ void coverage_judge(struct coverage *coverage, const struct graph_view *view,
 	struct judge j = { coverage, view->graph, profile, nodes, objects };
 
 	coverage->view = view;
-	coverage->can_miss = !profile->tracer && !profile->event && !profile->dropped &&
-			     !profile->trace.points.nr;
+	coverage->can_miss = counts_all_calls(profile) && !profile->dropped;
 	see_calls(&j, where);
 	judge_nodes(&j);
 	/* Symbols go first, since they bring the aliases. */

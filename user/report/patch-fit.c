@@ -76,17 +76,9 @@ static int find_path(struct fitted_file *fit, const char *path, const struct cov
 /* Returns the last definition that starts at or before @line, or NULL. */
 static struct definition *definition_before(const struct fitted_file *fit, u32 line)
 {
-	u32 low = 0, high = fit->definitions.nr;
+	u32 nr = partition_point(i, fit->definitions.nr, fit->definitions.at[i].first_line <= line);
 
-	while (low < high) {
-		u32 middle = low + (high - low) / 2;
-
-		if (fit->definitions.at[middle].first_line <= line)
-			low = middle + 1;
-		else
-			high = middle;
-	}
-	return low ? &fit->definitions.at[low - 1] : NULL;
+	return nr ? &fit->definitions.at[nr - 1] : NULL;
 }
 
 /* DWARF says where a function starts. It goes on at least to the last line that has code. */

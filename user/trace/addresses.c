@@ -174,17 +174,7 @@ numbered_address_list addresses_list_objects(const struct address_cache *address
 /* Returns the index of the first item of @list that is not below @address. */
 u32 addresses_first_from(const numbered_address_list *list, u64 address)
 {
-	u32 low = 0, high = list->nr;
-
-	while (low < high) {
-		u32 middle = low + (high - low) / 2;
-
-		if (list->at[middle].address < address)
-			low = middle + 1;
-		else
-			high = middle;
-	}
-	return low;
+	return partition_point(i, list->nr, list->at[i].address < address);
 }
 
 void addresses_free(struct address_cache *addresses)

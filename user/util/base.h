@@ -91,6 +91,23 @@ void *vec_grow(void *items, u32 *room, size_t size) __attribute__((returns_nonnu
 			qsort_r((vec)->at, (vec)->nr, sizeof(*(vec)->at), cmp, context); \
 	} while (0)
 
+/*
+ * Binary search: the first @index below @nr for which @is_before is false, or else @nr. The
+ * expression @is_before must hold for all smaller indices.
+ */
+#define partition_point(index, nr, is_before)                  \
+	({                                                     \
+		u32 low_ = 0, high_ = (nr);                    \
+		while (low_ < high_) {                         \
+			u32 index = low_ + (high_ - low_) / 2; \
+			if (is_before)                         \
+				low_ = index + 1;              \
+			else                                   \
+				high_ = index;                 \
+		}                                              \
+		low_;                                          \
+	})
+
 #define vec_free(vec)                           \
 	do {                                    \
 		free((vec)->at);                \

@@ -46,20 +46,10 @@ u64 cpu_map_value(const struct cpu_map *map, u32 index)
 /* Returns the index of @cpu, or else of the place where it belongs. */
 static u32 search(const struct cpu_map *map, u32 cpu)
 {
-	u32 low = 0, high = map->nr;
-
 	/* Maps are mostly filled in the order of the CPUs. */
-	if (!high || cpu_map_cpu(map, high - 1) < cpu)
-		return high;
-	while (low < high) {
-		u32 middle = (low + high) / 2;
-
-		if (cpu_map_cpu(map, middle) < cpu)
-			low = middle + 1;
-		else
-			high = middle;
-	}
-	return low;
+	if (!map->nr || cpu_map_cpu(map, map->nr - 1) < cpu)
+		return map->nr;
+	return partition_point(i, map->nr, cpu_map_cpu(map, i) < cpu);
 }
 
 static bool is_at(const struct cpu_map *map, u32 index, u32 cpu)
