@@ -10,11 +10,12 @@ own_times()
 
 guest_known_shares()
 {
-	local spins=(workload tell 1 "$FIXTURE/run" "spins 4000")
+	local run=(workload tell 1 "$FIXTURE/run")
 
-	record --module kmag_fixture -- "${spins[@]}" 2>/dev/null
+	record --module kmag_fixture -- "${run[@]}" "spins 4000" 2>/dev/null
 	mv snap timer
-	record --module kmag_fixture --all --times -- "${spins[@]}" 2>/dev/null
+	# Rounds that are shorter than a tick can keep step with it.
+	record --module kmag_fixture --all --times -- "${run[@]}" "spins 16 0x100" 2>/dev/null
 	mv snap tick
 }
 

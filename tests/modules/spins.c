@@ -16,35 +16,37 @@ static __always_inline void spin(unsigned int shares)
 		asm volatile("" : "+r"(i));
 }
 
-static KNOWN void spin_three(void)
+static KNOWN void spin_three(unsigned int scale)
 {
-	spin(3);
+	spin(3 * scale);
 }
 
-static KNOWN void spin_one(void)
+static KNOWN void spin_one(unsigned int scale)
 {
-	spin(1);
+	spin(scale);
 }
 
-static KNOWN notrace void spin_unhookable(void)
+static KNOWN notrace void spin_unhookable(unsigned int scale)
 {
-	spin(2);
+	spin(2 * scale);
 }
 
-static KNOWN void spin_beneath(void)
+static KNOWN void spin_beneath(unsigned int scale)
 {
-	spin_unhookable();
+	spin_unhookable(scale);
 	NO_TAIL_CALL();
 }
 
+/* Run COUNT rounds, of START times the shortest length. */
 int run_spins(const struct fixture_args *args)
 {
+	unsigned int scale = args->start ?: 1;
 	unsigned long i;
 
 	for (i = 0; i < args->count; i++) {
-		spin_three();
-		spin_one();
-		spin_beneath();
+		spin_three(scale);
+		spin_one(scale);
+		spin_beneath(scale);
 	}
 	return 0;
 }
