@@ -7,7 +7,7 @@
  * taken as the parent if the tree has a link for this call with the same gap. Only if there is
  * no such link does the unwinder run, and the link that it adds serves later calls.
  *
- * Interrupts are off throughout. Only kmag_unwind_insert() calls traceable functions.
+ * Interrupts are off throughout. Only kmag_unwind_muted() calls traceable functions.
  */
 #include "base/key.h"
 #include "chains/chain-lookup.h"
@@ -61,10 +61,13 @@ static noinline void kmag_unwind_muted(struct kmag_chain_cpu *pcpu, struct kmag_
 {
 	enum kmag_context context = kmag_context_now();
 	struct kmag_table *table = raw_cpu_read(kmag_active_table[context]);
+	u64 nr_due;
 
 	if (context != KMAG_NMI)
 		raw_cpu_write(kmag_active_table[context], NULL);
+	nr_due = kmag_nr_due_samples(&pcpu->due);
 	kmag_unwind_insert(pcpu, call);
+	kmag_note_unwinding(&pcpu->due, nr_due);
 	if (context != KMAG_NMI)
 		raw_cpu_write(kmag_active_table[context], table);
 }

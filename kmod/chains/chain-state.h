@@ -8,6 +8,7 @@
 #include <linux/xarray.h>
 
 #include "chains/chain-tree.h"
+#include "chains/due-samples.h"
 #include "chains/shadow-pool.h"
 #include "chains/task-names.h"
 #include "unwind/unwind.h"
@@ -34,6 +35,8 @@ struct kmag_chain_cpu {
 		struct kmag_stack stack;
 		unsigned int busy; /* kmag_nesting() of the call on the slow path, or 0 */
 	} levels[2];
+
+	struct kmag_due_samples due;
 
 	/* Frames that looked alive but were dead; see kmag_stale_hash(). */
 	u64 stale[1 << KMAG_STALE_BITS];

@@ -26,7 +26,7 @@ struct kmag_dump_account {
 struct kmag_time_dump {
 	struct kmag_dump_account accounts[KMAG_NR_ACCOUNTS];
 	u64 kernel_ns; /* the sum of the rows' @cpu_ns */
-	u64 cut;
+	u64 cut, in_unwinder;
 	struct kmag_time_row *rows;
 	size_t nr_rows, room; /* the rows beyond @room have only been counted */
 };
@@ -100,6 +100,7 @@ static void kmag_dump_samples(struct kmag_time_dump *dump, const struct kmag_tim
 	all->samples[KMAG_TIME_OVERHEAD] += READ_ONCE(pcpu->account.samples[KMAG_TIME_OVERHEAD]);
 	all->sampler_ns += READ_ONCE(pcpu->account.sampler_ns);
 	all->ns += READ_ONCE(pcpu->account.ns);
+	dump->in_unwinder += READ_ONCE(pcpu->in_unwinder);
 	dump->cut += READ_ONCE(pcpu->cut) + READ_ONCE(pcpu->samples[KMAG_LOST]);
 }
 
@@ -141,8 +142,9 @@ static int kmag_time_samples(struct kmag_time_dump *dump, const struct kmag_chai
 {
 	const struct kmag_cpu_account *all = &dump->accounts[KMAG_ACCOUNT_ALL].on_cpu;
 	struct kmag_hidden_overhead *hidden = kmag_hidden_overhead_create(chains);
-	u64 sample_ns = kmag_sample_ns(all),
-	    hooks_ns = all->samples[KMAG_TIME_OVERHEAD] * sample_ns;
+	u64 sample_ns = kmag_sample_ns(all), overhead = all->samples[KMAG_TIME_OVERHEAD];
+	/* The unwinder's samples are known wherever they land, so they need no estimate. */
+	u64 hooks_ns = (overhead - min(overhead, dump->in_unwinder)) * sample_ns;
 	struct kmag_time_row *row;
 	size_t i;
 

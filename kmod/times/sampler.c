@@ -12,15 +12,22 @@
 #include "count/irq-context.h"
 #include "times/sampler.h"
 
-/* Not a round millisecond, so that it keeps step with neither the tick nor a program's timer. */
-#define KMAG_SAMPLE_NS 997000
 #define KMAG_PAUSE_MAX_NS (50 * KMAG_SAMPLE_NS)
 
-static void kmag_add_samples(struct kmag_cpu_account *account, enum kmag_time_part part, u64 nr,
+static struct kmag_due_samples *kmag_due_of(const struct kmag_time_cpu *pcpu)
+{
+	return &pcpu->times->chains->cpus[pcpu->cpu]->due;
+}
+
+static void kmag_add_samples(struct kmag_time_cpu *pcpu, enum kmag_time_part part, u64 nr,
 			     u64 took_ns)
 {
-	account->samples[part] += nr;
-	account->sampler_ns += took_ns;
+	pcpu->account.samples[part] += nr;
+	pcpu->account.sampler_ns += took_ns;
+	if (pcpu->running && pcpu->running->is_main) {
+		pcpu->times->main_account.samples[part] += nr;
+		pcpu->times->main_account.sampler_ns += took_ns;
+	}
 }
 
 static enum kmag_time_part kmag_place_samples(struct kmag_time_cpu *pcpu, struct pt_regs *regs,
@@ -57,14 +64,17 @@ static void kmag_take_sample(struct kmag_time_cpu *pcpu, struct pt_regs *regs, u
 	struct kmag_clock *clock = &pcpu->times->clock;
 	u64 start = kmag_clock_now(clock), now, took_ns;
 	u64 nr = kmag_samples_due(pcpu, start, late_ns);
-	enum kmag_time_part part = kmag_place_samples(pcpu, regs, nr);
+	u64 in_unwinder = min(nr, kmag_due_of(pcpu)->in_unwinder);
+	enum kmag_time_part part = KMAG_TIME_OVERHEAD;
 
+	if (nr > in_unwinder)
+		part = kmag_place_samples(pcpu, regs, nr - in_unwinder);
 	kmag_clock_check(clock);
 	now = kmag_clock_now(clock);
 	took_ns = kmag_time_between(start, now);
-	kmag_add_samples(&pcpu->account, part, nr, took_ns);
-	if (pcpu->running && pcpu->running->is_main)
-		kmag_add_samples(&pcpu->times->main_account, part, nr, took_ns);
+	kmag_add_samples(pcpu, part, nr - in_unwinder, took_ns);
+	kmag_add_samples(pcpu, KMAG_TIME_OVERHEAD, in_unwinder, 0);
+	pcpu->in_unwinder += in_unwinder;
 	/* No switch times a softirq of the idle task, so a sample of one stands for a whole tick. */
 	if (pcpu->running)
 		kmag_account_running(pcpu, now);
@@ -74,9 +84,18 @@ static void kmag_take_sample(struct kmag_time_cpu *pcpu, struct pt_regs *regs, u
 }
 
 /* Samples fall on fixed instants, or a task that runs briefly after each sleep would get none. */
-static ktime_t kmag_next_instant(u64 after)
+static ktime_t kmag_plan_sample(struct kmag_time_cpu *pcpu, u64 after)
 {
-	return ns_to_ktime((after / KMAG_SAMPLE_NS + 1) * KMAG_SAMPLE_NS);
+	u64 next_ns = (after / KMAG_SAMPLE_NS + 1) * KMAG_SAMPLE_NS;
+
+	*kmag_due_of(pcpu) = (struct kmag_due_samples){ next_ns };
+	return ns_to_ktime(next_ns);
+}
+
+static void kmag_end_sampling(struct kmag_time_cpu *pcpu)
+{
+	*kmag_due_of(pcpu) = (struct kmag_due_samples){};
+	WRITE_ONCE(pcpu->sampling, false);
 }
 
 static enum hrtimer_restart kmag_on_timer(struct hrtimer *timer)
@@ -88,7 +107,7 @@ static enum hrtimer_restart kmag_on_timer(struct hrtimer *timer)
 	/* The timer of a CPU that has gone offline runs on another. */
 	if (pcpu->cpu != smp_processor_id() || !pcpu->running || !regs ||
 	    !READ_ONCE(pcpu->times->running)) {
-		WRITE_ONCE(pcpu->sampling, false);
+		kmag_end_sampling(pcpu);
 		return HRTIMER_NORESTART;
 	}
 	start = ktime_get_mono_fast_ns();
@@ -103,7 +122,7 @@ static enum hrtimer_restart kmag_on_timer(struct hrtimer *timer)
 	/* On a slow machine, such as an emulator, leave the task twice the time that a sample takes. */
 	now = ktime_get_mono_fast_ns();
 	pause_ns = min_t(u64, 2 * (entry_ns + kmag_time_between(start, now)), KMAG_PAUSE_MAX_NS);
-	hrtimer_set_expires(timer, kmag_next_instant(now + pause_ns));
+	hrtimer_set_expires(timer, kmag_plan_sample(pcpu, now + pause_ns));
 	return HRTIMER_RESTART;
 }
 
@@ -131,7 +150,7 @@ void kmag_sampler_start_here(struct kmag_time_cpu *pcpu)
 		hrtimer_setup(&pcpu->timer, kmag_on_timer, CLOCK_MONOTONIC,
 			      HRTIMER_MODE_ABS_PINNED_HARD);
 	/* As for the scheduler's own hrtick, a hard timer may be started under the run queue's lock. */
-	hrtimer_start(&pcpu->timer, kmag_next_instant(ktime_get_mono_fast_ns()),
+	hrtimer_start(&pcpu->timer, kmag_plan_sample(pcpu, ktime_get_mono_fast_ns()),
 		      HRTIMER_MODE_ABS_PINNED_HARD);
 }
 
@@ -140,7 +159,7 @@ void kmag_sampler_stop(struct kmag_time_cpu *pcpu)
 {
 	if (pcpu->timer.function)
 		hrtimer_cancel(&pcpu->timer);
-	pcpu->sampling = false;
+	kmag_end_sampling(pcpu);
 }
 
 /* Choose the source of samples for a scope that counts @contexts. */

@@ -87,7 +87,7 @@ void kmag_times_clear(struct kmag_times *times)
 		if (!pcpu)
 			continue;
 		pcpu->account = (struct kmag_cpu_account){};
-		pcpu->cut = 0;
+		pcpu->cut = pcpu->in_unwinder = 0;
 		kmag_zero(pcpu->samples, kmag_samples_bytes(times->chains->tree.limit));
 		kmag_wait_table_clear(&pcpu->waits);
 	}

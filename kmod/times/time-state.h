@@ -47,6 +47,7 @@ struct kmag_time_cpu {
 	struct kmag_times *times;
 	int cpu;
 	u64 cut; /* samples and waits that lack a part of their path, as the tree was full */
+	u64 in_unwinder; /* the samples of overhead that fell due in the unwinder */
 	u64 samples[]; /* by node */
 };
 
