@@ -10,7 +10,7 @@ set -e -o pipefail
 
 enter_guest "$1"
 cd /run
-SWITCHES=20000 SHORT_SWITCHES=200
+SWITCHES=20000 SHORT_SWITCHES=200 SHORT_LOOPS=20
 # bpftrace takes minutes to hook everything, if it can at all.
 SUBSET='udp_*,ip_*,vfs_*,pipe_*,sock_*,skb_*,vma_*'
 
@@ -79,6 +79,17 @@ fifo_switches()
 	rmmod kmag
 }
 
+# The fastest of many short runs holds no sample either, so that only the calls are measured.
+short_loop()
+{
+	load kmag "$1"
+	workload mixed $LOOPS >/dev/null
+	for _ in {1..40}; do
+		workload mixed $SHORT_LOOPS
+	done | sort -n | sed -n 1p
+	rmmod kmag
+}
+
 # extra_switch_cost NAME FUNCTION PARAMETER: print what PARAMETER adds to a task switch with chains.
 extra_switch_cost()
 {
@@ -114,6 +125,7 @@ load kmag times=1
 workload mixed $LOOPS >/dev/null
 report timed
 rmmod kmag
+say times_call "($(short_loop times=1) - $(short_loop chains=1)) / ($calls * $SHORT_LOOPS / $LOOPS)"
 
 load kmag chains=1 engine=callback
 report callback_chains

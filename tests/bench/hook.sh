@@ -15,7 +15,7 @@ print_costs()
 	printf '  %-38s %12s %9s %9s\n' "instructions added, and slowdown" "to each call" syscalls compiler
 	cost_row kmag kmag
 	cost_row "kmag, with chains" chains
-	cost_row "kmag, with times" timed
+	cost_row "kmag, with times and their samples" timed
 	cost_row "empty callback" empty
 	cost_row "kmag, engine=callback" callback
 	cost_row "kmag, engine=callback, with chains" callback_chains
@@ -25,6 +25,7 @@ print_costs()
 	figure "added to each call by kmag record, with a scope" "$scoped"
 	figure "the same, with chains" "$scoped_chains"
 	figure "the same, with times and their samples" "$scoped_times"
+	figure "added to each call by times, between samples" "$times_call"
 	figure "added by chains, when every one is new" "$chains_first"
 	figure "added to each task switch by a scope" "$switch"
 	figure "the same, with chains" "$chains_switch"
@@ -47,7 +48,7 @@ check_x86_costs()
 	target "chains, per task switch" "$chains_switch" '<=' 700
 	target "times, per task switch" "$times_switch" '<=' 150
 	target "times, per task switch with a hand-off" "$times_waking_switch" '<=' 150
-	target "times, per call" "$timed - $chains" '<' 1
+	target "times, per call" "$times_call" '<' 0.1
 }
 
 bench_cost_hook()
