@@ -58,8 +58,8 @@ host_five_ways_to_be_slow()
 	holds "$(time_in blocked '$3 == "do_nanosleep" && $9 ~ /irq$/ && $11 == "hrtimer_wakeup"') > 0"
 	holds "$(time_in blocked '$3 ~ /pipe_read$/ && $10 == "the other" && $11 ~ /pipe_write$/') > 0"
 	holds "$(time_in blocked '$12 ~ /sys_flock/ && $10 == "the other" && $11 ~ /^_*locks_/') > 0"
-	# arm64's hook is the slower callback, whose time the program's own figure includes.
-	! kernel_has ARM64 || took[copy]=$((took[copy] - $(time_in wall '$3 == "overhead"')))
+	# The program's own figure includes the time of kmag's hooks, which no path does.
+	took[copy]=$((took[copy] - $(time_in wall '$3 == "overhead"')))
 	# Copying is done by code that ftrace cannot hook, so it has time and no calls.
 	holds "$(time_in cpu '$12 ~ /sys_pread/ && $3 ~ /movs|copy/ && $7 == ""') > 0.5 * ${took[copy]}"
 	same "$(time_in cpu)" "$(time_in tasks '$3 == "kernel"')"
