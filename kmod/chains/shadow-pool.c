@@ -14,7 +14,7 @@
 struct kmag_pool_set {
 	/* The owner of each way, or NULL. They share a cache line, and are searched without the lock. */
 	const struct task_struct *tasks[KMAG_WAYS];
-	arch_spinlock_t lock; /* to change an owner, or to take a hold */
+	struct kmag_spinlock lock; /* to change an owner, or to take a hold */
 	unsigned int hand; /* the next way to evict */
 	struct kmag_task_shadow ways[KMAG_WAYS];
 } ____cacheline_aligned;
@@ -43,7 +43,7 @@ struct kmag_shadow_pool *kmag_shadow_pool_create(void)
 		return NULL;
 	pool->bits = ilog2(nr_sets);
 	for (i = 0; i < nr_sets; i++)
-		pool->sets[i].lock = (arch_spinlock_t)__ARCH_SPIN_LOCK_UNLOCKED;
+		pool->sets[i].lock = (struct kmag_spinlock){};
 	return pool;
 }
 

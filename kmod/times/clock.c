@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Chooses between the TSC and the monotonic clock. */
 #include <linux/timekeeping.h>
+#include <linux/timex.h>
 
 #include "count/active-table.h"
 #include "times/clock.h"
@@ -19,8 +20,9 @@ static u64 kmag_stable_tsc_khz(void)
 void kmag_clock_init(struct kmag_clock *clock)
 {
 	u64 khz = kmag_stable_tsc_khz();
+	u64 mult = khz ? ((u64)NSEC_PER_MSEC << KMAG_CLOCK_SHIFT) / khz : 0;
 
-	clock->mult = khz ? ((u64)NSEC_PER_MSEC << KMAG_CLOCK_SHIFT) / khz : 0;
+	clock->mult = mult <= U32_MAX ? mult : 0;
 	clock->offset_ns = 0;
 }
 

@@ -8,13 +8,13 @@
 #ifndef KMAG_TIMES_CLOCK_H
 #define KMAG_TIMES_CLOCK_H
 
-#include <linux/math64.h>
-#include <linux/timex.h>
+#include <asm/barrier.h>
+#include <linux/types.h>
 
-#define KMAG_CLOCK_SHIFT 32
+#define KMAG_CLOCK_SHIFT 29
 
 struct kmag_clock {
-	u64 mult; /* turns the TSC into nanoseconds; 0 for the monotonic clock */
+	u64 mult; /* turns the TSC into nanoseconds, and fits in 32 bits; 0 for the monotonic clock */
 	u64 offset_ns; /* to add to the monotonic clock, so that it goes on where the TSC left off */
 };
 
@@ -27,10 +27,13 @@ static __always_inline u64 kmag_clock_now(const struct kmag_clock *clock)
 {
 #ifdef CONFIG_X86_64
 	/* Pairs with kmag_clock_leave_tsc(). */
-	u64 mult = smp_load_acquire(&clock->mult);
+	u64 mult = smp_load_acquire(&clock->mult), low, high;
 
-	if (likely(mult))
-		return mul_u64_u64_shr(rdtsc(), mult, KMAG_CLOCK_SHIFT);
+	/* rdtsc() would join the halves, only for the multiplication to part them again. */
+	if (likely(mult)) {
+		asm volatile("rdtsc" : "=a"(low), "=d"(high));
+		return (high * mult << (32 - KMAG_CLOCK_SHIFT)) + (low * mult >> KMAG_CLOCK_SHIFT);
+	}
 #endif
 	return kmag_clock_monotonic(clock);
 }

@@ -31,8 +31,8 @@ struct kmag_wait {
 /* A hash table with linear probing. */
 struct kmag_wait_table {
 	/* A wait ends on any CPU, but mostly on the one where it began. */
-	arch_spinlock_t lock;
-	unsigned int shift, mask;
+	struct kmag_spinlock lock;
+	unsigned int mask;
 	unsigned int room; /* for new keys */
 	struct kmag_wait *slots; /* after the last comes one for the waits that found no room */
 };
@@ -58,7 +58,7 @@ void kmag_wait_table_add(struct kmag_wait_table *table, const struct kmag_wait_k
 static __always_inline struct kmag_wait *kmag_wait_home(const struct kmag_wait_table *table,
 							const struct kmag_wait_key *key)
 {
-	return &table->slots[(key->word + key->waker.words[0]) * GOLDEN_RATIO_64 >> table->shift];
+	return &table->slots[hash_64(key->word + key->waker.words[0], 32) & table->mask];
 }
 
 static __always_inline bool kmag_wait_has_key(const struct kmag_wait *wait,
@@ -85,7 +85,7 @@ static __always_inline bool kmag_wait_table_try_add(struct kmag_wait_table *tabl
 	struct kmag_wait *wait = kmag_wait_home(table, key);
 	bool found;
 
-	if (!arch_spin_trylock(&table->lock))
+	if (!kmag_spin_trylock(&table->lock))
 		return false;
 	/* A free slot has a key of zeros, and may just as well serve that key. */
 	found = kmag_wait_has_key(wait, key);
