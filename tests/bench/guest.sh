@@ -10,7 +10,7 @@ set -e -o pipefail
 
 enter_guest "$1"
 cd /run
-SWITCHES=20000 SHORT_SWITCHES=200 SHORT_LOOPS=20
+SWITCHES=20000 SHORT_SWITCHES=200 SHORT_LOOPS=1000
 # bpftrace takes minutes to hook everything, if it can at all.
 SUBSET='udp_*,ip_*,vfs_*,pipe_*,sock_*,skb_*,vma_*'
 
@@ -79,13 +79,13 @@ fifo_switches()
 	rmmod kmag
 }
 
-# The fastest of many short runs holds no sample either, so that only the calls are measured.
+# The fastest of many short runs holds no sample either. With a single hooked function, no two
+# chains collide in a table, as they do by chance in one load of the module and not in the next.
 short_loop()
 {
-	load kmag "$1"
-	workload mixed $LOOPS >/dev/null
-	for _ in {1..40}; do
-		workload mixed $SHORT_LOOPS
+	load kmag 'functions=*sys_getppid' "$1"
+	for _ in {1..12}; do
+		workload time-getppid $SHORT_LOOPS
 	done | sort -n | sed -n 1p
 	rmmod kmag
 }
@@ -125,7 +125,7 @@ load kmag times=1
 workload mixed $LOOPS >/dev/null
 report timed
 rmmod kmag
-say times_call "($(short_loop times=1) - $(short_loop chains=1)) / ($calls * $SHORT_LOOPS / $LOOPS)"
+say times_call "($(short_loop times=1) - $(short_loop chains=1)) / $SHORT_LOOPS"
 
 load kmag chains=1 engine=callback
 report callback_chains

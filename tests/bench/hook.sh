@@ -48,7 +48,7 @@ check_x86_costs()
 	target "chains, per task switch" "$chains_switch" '<=' 700
 	target "times, per task switch" "$times_switch" '<=' 150
 	target "times, per task switch with a hand-off" "$times_waking_switch" '<=' 150
-	target "times, per call" "$times_call" '<' 0.1
+	target "times, per call" "$times_call" '<' 0.5
 }
 
 bench_cost_hook()

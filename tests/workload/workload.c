@@ -184,6 +184,14 @@ static long now_ns(void)
 	return now.tv_sec * 1000000000L + now.tv_nsec;
 }
 
+static void time_getppid(long count, char **unused)
+{
+	long start = now_ns();
+
+	call_getppid(count, NULL);
+	printf("%ld\n", now_ns() - start);
+}
+
 /* Twice COUNT task switches, on one CPU. Prints their nanoseconds. */
 static void switches(long count, char **unused)
 {
@@ -388,17 +396,29 @@ static const struct {
 	const char *name;
 	void (*run)(long count, char **arguments);
 } kinds[] = {
-	{ "getppid", call_getppid }, { "tcp", tcp },
-	{ "files", files },	     { "forks", forks },
-	{ "mixed", mixed },	     { "tell", tell },
-	{ "parked", parked },	     { "marked", marked },
-	{ "threads", threads },	     { "family", family },
-	{ "daemon", daemon_family }, { "wander", wander },
-	{ "reload", reload },	     { "switches", switches },
-	{ "reads", reads },	     { "bad-mount", bad_mount },
-	{ "pings", pings },	     { "sends", sends },
-	{ "migrates", migrates },    { "slow", slow },
-	{ "renames", renames },	     { "computes", computes },
+	{ "getppid", call_getppid },
+	{ "tcp", tcp },
+	{ "files", files },
+	{ "forks", forks },
+	{ "mixed", mixed },
+	{ "tell", tell },
+	{ "parked", parked },
+	{ "marked", marked },
+	{ "threads", threads },
+	{ "family", family },
+	{ "daemon", daemon_family },
+	{ "wander", wander },
+	{ "reload", reload },
+	{ "switches", switches },
+	{ "reads", reads },
+	{ "bad-mount", bad_mount },
+	{ "pings", pings },
+	{ "sends", sends },
+	{ "migrates", migrates },
+	{ "slow", slow },
+	{ "renames", renames },
+	{ "computes", computes },
+	{ "time-getppid", time_getppid },
 };
 
 int main(int argc, char **argv)
