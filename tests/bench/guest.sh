@@ -79,14 +79,14 @@ fifo_switches()
 	rmmod kmag
 }
 
-# The fastest of many short runs holds no sample either. With a single hooked function, no two
-# chains collide in a table, as they do by chance in one load of the module and not in the next.
+# The median of many short runs holds no sample either. With a single hooked function, no two chains
+# collide in a table, as they do by chance in one load of the module and not in the next.
 short_loop()
 {
 	load kmag 'functions=*sys_getppid' "$1"
-	for _ in {1..12}; do
+	for _ in {1..13}; do
 		workload time-getppid $SHORT_LOOPS
-	done | sort -n | sed -n 1p
+	done | sort -n | sed -n 7p
 	rmmod kmag
 }
 
