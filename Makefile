@@ -15,7 +15,7 @@ CFLAGS ?= -O2 -g
 LIBRARIES := libdw libelf libkmod libarchive zlib
 
 # Optional libraries. Each serves one feature, which names the missing package if built without it.
-OPTIONAL := ncursesw libdebuginfod libtracecmd libmicrohttpd
+OPTIONAL := ncursesw libdebuginfod libtracecmd libtracefs libbpf libmicrohttpd
 FOUND := $(foreach name,$(OPTIONAL),$(shell pkg-config --exists $(name) 2>/dev/null && echo $(name)))
 
 KMAG_CFLAGS := -std=gnu11 -D_GNU_SOURCE -Iinclude -Iuser -pthread -Wall -Wextra -Wshadow \
@@ -35,6 +35,12 @@ endif
 COMPILE = $(CC) $(KMAG_CFLAGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP
 
 SOURCES := $(wildcard user/*/*.c user/*/*/*.c)
+ifeq ($(filter libtracefs,$(FOUND)),)
+SOURCES := $(filter-out user/record/ftrace/%,$(SOURCES))
+endif
+ifeq ($(filter libbpf,$(FOUND)),)
+SOURCES := $(filter-out user/debuginfo/btf/%,$(SOURCES))
+endif
 OBJECTS := $(SOURCES:%.c=build/obj/%.o)
 MODULE_SOURCES := Kbuild kmod include
 

@@ -10,7 +10,7 @@ set -eu
 
 declare -A groups=(
 	[build]="gcc libc6-dev make pkg-config libdw-dev libelf-dev libkmod-dev libarchive-dev libncurses-dev libzydis-dev
-		libdebuginfod-dev libtracecmd-dev libtraceevent-dev libtracefs-dev libmicrohttpd-dev"
+		libdebuginfod-dev libtracecmd-dev libtraceevent-dev libtracefs-dev libbpf-dev libmicrohttpd-dev"
 	[draw]="graphviz gnuplot-nox fonts-dejavu-core"
 	[lab]="qemu-system-x86 busybox-static cpio kmod xz-utils e2fsprogs bsdutils util-linux gcc-12 libelf1 libssl3"
 	[arm64]="qemu-system-arm gcc-12-aarch64-linux-gnu libc6-dev-arm64-cross"
@@ -18,13 +18,13 @@ declare -A groups=(
 		bzip2 lz4 golang-go valgrind zsh groff-base sudo lcov linux-perf"
 	[browser]="chromium firefox-esr"
 	[node]="nodejs npm"
-	[bench]="llvm time binutils bpftrace linux-perf dwarfdump mawk clang libbpf-dev"
+	[bench]="llvm time binutils bpftrace linux-perf dwarfdump mawk clang"
 	[fuzz]="clang libclang-rt-dev"
 	[stress]="procps bc bison flex libelf-dev libssl-dev pahole python3"
 	[machine]="clang-19 kexec-tools util-linux"
 	[deb]="build-essential debhelper dh-dkms lintian"
 	[release]="debootstrap git"
-	[lint]="clang-format clang-tidy shellcheck sparse binutils libbpf-dev"
+	[lint]="clang-format clang-tidy shellcheck sparse binutils"
 )
 
 if ! command -v dpkg-query >/dev/null; then

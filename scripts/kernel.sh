@@ -30,7 +30,8 @@ build_tools=(gcc-14 binutils make libelf1t64 libdw1t64 libssl3t64 bash dash core
 
 # For arm64: the programs that tests run in a guest, and the libraries that the tools link with.
 userland=(busybox-static bash dash coreutils grep sed mawk findutils diffutils kmod procps util-linux mount bsdutils
-	e2fsprogs tmux ncurses-base libc-bin libc6-dev libdw-dev libkmod-dev libarchive-dev libncurses-dev)
+	e2fsprogs tmux ncurses-base libc-bin libc6-dev libdw-dev libkmod-dev libarchive-dev libncurses-dev
+	libtracefs-dev libtraceevent-dev libbpf-dev)
 
 open_archive()
 {

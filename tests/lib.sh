@@ -296,3 +296,12 @@ with_debug_files()
 {
 	"$@" --debug-dir "$KERNEL" --debug-dir "$LAB/fixtures"
 }
+
+# without_debug_files COMMAND...: run COMMAND with only the guest's boot image and its stripped modules.
+without_debug_files()
+{
+	local dirs=(--debug-dir "$KERNEL/lib/modules")
+
+	[ ! -d "$KERNEL/boot" ] || dirs+=(--debug-dir "$KERNEL/boot")
+	"$@" "${dirs[@]}"
+}

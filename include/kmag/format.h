@@ -58,15 +58,18 @@ static inline const char *kmag_context_name(enum kmag_context context)
 	return names[context];
 }
 
-/* The code that counts a call: a callback behind ftrace's trampoline, or kmag's own trampoline. */
+/* The code that counts a call: a callback behind ftrace's trampoline, kmag's own trampoline, or the tools from the function tracer's events. */
 enum kmag_engine_type {
 	KMAG_ENGINE_CALLBACK,
 	KMAG_ENGINE_DIRECT,
+	KMAG_ENGINE_FTRACE,
 	KMAG_NR_ENGINES,
 };
 
 static inline const char *kmag_engine_name(enum kmag_engine_type engine)
 {
+	if (engine == KMAG_ENGINE_FTRACE)
+		return "ftrace";
 	return engine == KMAG_ENGINE_DIRECT ? "direct" : "callback";
 }
 

@@ -87,6 +87,9 @@ host_function_graph()
 		echo "figure: $load, $calls calls: $before% agree before repair and $agree% after; $wrong% wrong unmarked, $marked% uncertain; $left_out% left out"
 		verdicts+=" && $calls > 5000 && ($before < 97) == $tail_calls && $agree >= 99.5 && $wrong < 0.1 && $marked <= 1"
 		mv wrong $load.wrong
+		read -r _ agree wrong marked _ < <(without_debug_files agreement $load)
+		echo "figure: $load, without debug files: $agree% agree; $wrong% wrong unmarked, $marked% uncertain"
+		verdicts+=" && $agree >= 99.5 && $wrong < 0.1 && $marked <= 1"
 	done
 	holds "$verdicts"
 }

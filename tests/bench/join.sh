@@ -40,6 +40,11 @@ bench_kernel_join()
 		target "kmag-plot / llvm-symbolizer, $cache" "$ours / $theirs" '<' 1
 	done
 
+	read -r theirs _ < <(measure warm env -C "$out" "$TOP/build/bin/kmag-plot" snap --filter net)
+	read -r ours _ < <(KERNEL=$kernel without_debug_files measure warm env -C "$out" "$TOP/build/bin/kmag-plot" snap --filter net)
+	echo "  kmag-plot --filter net: $ours s without debug files, and $theirs s with them"
+	target "kmag-plot, without debug files / with them" "$ours / $theirs" '<=' 2
+
 	file=$(debug_file_of vmlinux "$kernel/usr/lib/debug")
 	read -r ours our_kib < <(measure warm build/bin/kmag symmap --vmlinux "$file" -o "$out/map")
 	theirs=$(/usr/bin/time -f %e dwarfdump --print-info "$file" 2>&1 >/dev/null)

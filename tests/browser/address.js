@@ -151,7 +151,7 @@ onPage('the overview of a directory', served('mixed'), async page => {
 	assert.equal((await saved(page)).match(/class="node"/g).length, await page.locator('.box').count());
 });
 
-onPage('a table whose paths are guessed', served('bare', '?view=table&filter=ext4'), async page => {
+onPage('a table without source paths', served('bare', '?view=table&function=ext4*'), async page => {
 	assert.deepEqual(await wholeColumn(page, 'function'), ['ext4_read']);
 	assert.match(await saved(page), /ext4_read/);
 	await press(page, '3');

@@ -88,20 +88,20 @@ host_vmlinux_of_another_build()
 	exits 0 kmag report other-version
 	has err "from another build"
 	lacks out net/ipv4/tcp.c
-	refuses 1 "not a debug file" kmag report "$WHOLE" --vmlinux "$TOP/README.md"
-	refuses 1 "no usable debug information" kmag report "$WHOLE" --vmlinux /bin/sh
+	refuses 1 "is not a kernel" kmag report "$WHOLE" --vmlinux "$TOP/README.md"
+	refuses 1 "has neither DWARF nor a table of symbols" kmag report "$WHOLE" --vmlinux /bin/sh
 }
 
-host_no_debug_package()
+host_neither_debug_package_nor_kernel()
 {
 	export KMAG_CACHE=/nonexistent
-	exits 0 kmag-plot "$WHOLE" --filter tcp -o graph.svg
+	exits 0 kmag-plot "$WHOLE" --function 'tcp_*' -o graph.svg
 	same "$(grep -vc wrote err)" 1
-	has err "linux-image-${KERNEL##*/}-dbg" "function and module names"
+	has err "linux-image-${KERNEL##*/}-dbg" "tail calls are not repaired"
 	has <(kmag doctor "$WHOLE") "/usr/lib/debug/boot/vmlinux-${KERNEL##*/}"
 	has graph.svg ">tcp_sendmsg<"
 	refuses 1 "--filter needs source files" kmag report "$WHOLE" --filter tcp --format tsv
-	refuses 1 "--filter needs source files" kmag report "$WHOLE" --filter tcp --format json
+	refuses 1 "--filter needs source files" kmag-plot "$WHOLE" --filter tcp
 }
 
 host_repair_changes_no_count()

@@ -390,6 +390,71 @@ TCP_CLOSE inet_sk_state_store sure"
 	has_no_address snap
 }
 
+prepare_types_come_from_btf()
+{
+	local kind image
+
+	for kind in dwarf btf; do
+		image=$VMLINUX
+		[ $kind = dwarf ] || image=$KERNEL/vmlinuz
+		VMLINUX=$image plan --module vmlinux -o mount.$kind \
+			--function '*64_sys_mount,path_mount,vfs_parse_*,__fs_parse,fs_param_is_u32,shmem_parse_*'
+		VMLINUX=$image plan --module vmlinux -o socket.$kind --struct sock \
+			--function 'tcp_*connect,tcp_*state*,inet_sk_*,tcp_*close,tcp_done'
+		VMLINUX=$image plan --module vmlinux -o entry.$kind --at tcp_sendmsg --vars 'size,sk->skc_state' --when 'size > 100'
+	done
+	refuses 1 "Lines, inlined functions and local variables are unknown" \
+		kmag trace --dry-run --vmlinux "$KERNEL/vmlinuz" --module vmlinux --at net/ipv4/tcp.c:1000
+}
+
+guest_types_come_from_btf()
+{
+	local kind plans=$PREPARED/types_come_from_btf
+
+	for kind in dwarf btf; do
+		trace --plan "$plans/mount.$kind" -o mount.$kind -- workload bad-mount 1 mode=abc
+		trace --plan "$plans/socket.$kind" -o socket.$kind -- workload sends 1 100
+		trace --plan "$plans/entry.$kind" -o entry.$kind -- workload sends 3 100
+	done
+}
+
+host_types_come_from_btf()
+{
+	without_debug_files rows 3-6 mount.btf --errors >errors
+	same "$(head -n 1 errors)" "mount -EINVAL 0 fs_param_is_u32"
+	same "$(cat errors)" "$(view 3-6 mount.dwarf --errors)"
+	without_debug_files rows 2,4-7 socket.btf --members skc_state >states
+	has states "TCP_SYN_SENT TCP_ESTABLISHED inet_sk_state_store sure"
+	same "$(cat states)" "$(view 2,4-7 socket.dwarf --members skc_state)"
+	without_debug_files kmag report entry.btf >hits
+	has hits "size=200" "TCP_ESTABLISHED"
+	lacks hits "size=100"
+}
+
+guest_a_module_without_types_has_its_order_and_times()
+{
+	mkdir stripped
+	cp "$PREPARED/a_module_without_types_has_its_order_and_times/kmag_fixture.ko" stripped
+	trace --debug-dir stripped --module kmag_fixture --function 'fix_*,run_*' -o snap -- \
+		workload tell 1 "$FIXTURE/run" fails 2>err
+	has err "no arguments or results are captured in kmag_fixture"
+	trace_fixture fails --function 'fix_*,run_*' -o typed
+}
+
+prepare_a_module_without_types_has_its_order_and_times()
+{
+	llvm-objcopy --strip-debug "$LAB/fixtures/kmag_fixture.ko" kmag_fixture.ko
+}
+
+host_a_module_without_types_has_its_order_and_times()
+{
+	rows 1-3 snap --by edge --debug-dir stripped --debug-dir "$KERNEL" >edges
+	has edges run_fails
+	same "$(cat edges)" "$(view 1-3 typed --by edge)"
+	exits 0 kmag report snap --times --debug-dir stripped
+	has out run_fails
+}
+
 prepare_lines_of_the_kernel_are_hit()
 {
 	local line

@@ -139,15 +139,15 @@ static void code_without_a_file_or_a_module_matches_neither(void **state)
 	assert_functions(sketch, "--module *", "b 1; init_asm 2");
 }
 
-static void without_debug_files_a_path_is_guessed_from_names(void **state)
+static void without_debug_files_a_path_is_not_guessed(void **state)
 {
 	const char *sketch = "a>tcp_rcv 1; a>ip_rcv 2; a>lookup 3;"
-			     "tcp_rcv nodebug; ip_rcv nodebug; lookup nodebug of:ext4";
+			     "tcp_rcv nodebug; ip_rcv in:net/ipv4/; lookup nodebug of:ext4";
 
-	assert_functions(sketch, "--filter net/ip/tcp*.c", "tcp_rcv 1");
-	assert_functions(sketch, "--filter mm,fs/ext4/", "lookup 3");
-	assert_functions(sketch, "--filter linux", "");
-	assert_functions(sketch, "--filter p/?", "");
+	assert_functions(sketch, "--filter tcp,ext4", "");
+	assert_functions(sketch, "--filter net/*", "ip_rcv 2");
+	assert_functions(sketch, "--filter ./net/ipv4", "ip_rcv 2");
+	assert_functions(sketch, "--filter net/ipv4/ip_input.c", "");
 }
 
 static void hiding_changes_no_count(void **state)
@@ -362,7 +362,7 @@ int main(void)
 		cmocka_unit_test(inside_needs_both_ends),
 		cmocka_unit_test(items_are_alternatives_and_options_all_hold),
 		cmocka_unit_test(code_without_a_file_or_a_module_matches_neither),
-		cmocka_unit_test(without_debug_files_a_path_is_guessed_from_names),
+		cmocka_unit_test(without_debug_files_a_path_is_not_guessed),
 		cmocka_unit_test(hiding_changes_no_count),
 		cmocka_unit_test(min_calls_adds_up_sites_and_cpus),
 		cmocka_unit_test(indirect_keeps_pointers_and_static_calls),

@@ -2,21 +2,38 @@
 /* The options that say what to hook, whose calls to count, and for how long. */
 #include "cli/record-options.h"
 #include "util/error.h"
+#include "util/text.h"
 
 #define MAX_PID 4194304 /* the kernel's PID_MAX_LIMIT */
 #define MAX_TITLE 200
+#define CHUNK_KIB (KMAG_STREAM_CHUNK / 1024)
 
-static const char *const engines[] = { "callback", "direct", NULL };
+static const char *const engines[] = { "callback", "direct", "ftrace", NULL };
 
 static int parse_engine(const struct option_field *field, const char *text, void *result)
 {
-	*(enum engine_choice *)result = streq(text, "direct") ? ENGINE_DIRECT : ENGINE_CALLBACK;
+	if (streq(text, "ftrace"))
+		*(enum engine_choice *)result = ENGINE_FTRACE;
+	else
+		*(enum engine_choice *)result = streq(text, "direct") ? ENGINE_DIRECT :
+									ENGINE_CALLBACK;
 	return choice_find(field->choices, text) ? 0 : -1;
 }
 
 static int parse_cpumask(const struct option_field *field, const char *text, void *result)
 {
 	return cpu_set_parse_mask(result, text);
+}
+
+int parse_buffer(const struct option_field *field, const char *text, void *result)
+{
+	u64 bytes;
+
+	if (!parse_size(text, &bytes) || bytes / 1024 < KMAG_EVENT_CHUNKS_MIN * CHUNK_KIB ||
+	    bytes / 1024 > KMAG_EVENT_CHUNKS_MAX * CHUNK_KIB)
+		return fail("expected a size from 128K to 1G, such as 64M");
+	*(u32 *)result = bytes / 1024;
+	return 0;
 }
 
 static int parse_title(const struct option_field *field, const char *text, void *result)
@@ -70,7 +87,9 @@ const struct option counting_options[] = {
 	{ "engine", 0, "NAME",
 	  OPT_CUSTOM(struct recorder_setup, engine, enum engine_choice, parse_engine,
 		     CHOICES(engines)),
-	  "what counts: callback, or the cheaper direct (direct, where it can run)" },
+	  "what counts: direct, callback, or with no module ftrace (the first that can)" },
+	{ "buffer", 0, "SIZE", OPT_CUSTOM(struct recorder_setup, buffer_kib, u32, parse_buffer),
+	  "the size of each CPU's buffer, if ftrace counts (16M)" },
 	{},
 };
 

@@ -13,6 +13,8 @@ extern const struct option counting_options[]; /* struct recorder_setup */
 extern const struct option hook_options[]; /* struct hook_filter */
 extern const struct option module_options[]; /* struct attach_options */
 
+field_parser parse_buffer; /* into a u32 of KiB */
+
 /* The groups for a struct attach_options that is the @member of a verb's options. */
 /* clang-format off */
 #define ATTACH_GROUPS(type, member) \

@@ -14,7 +14,7 @@ struct annotate_options {
 static int run_annotate(void *parsed, const struct arguments *arguments)
 {
 	const struct annotate_options *options = parsed;
-	u32 flags = LOAD_ALL_SITES | LOAD_NEEDS_SOURCE | LOAD_SHOWS_LOSS | LOAD_NO_INLINED;
+	u32 flags = LOAD_ALL_SITES | LOAD_NEEDS_LINES | LOAD_SHOWS_LOSS | LOAD_NO_INLINED;
 	__cleanup(recording_free) struct loaded_recording recording = {};
 	__cleanup(coverage_free) struct coverage idle = {};
 	__autofree string_list globs = {};

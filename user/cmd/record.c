@@ -59,6 +59,10 @@ static int choose_detail(struct record_options *options)
 	if (options->pairs && chains)
 		return usage_error(
 			"--pairs takes no chains; leave it out, or --chains, --chain-entries, --times, --tasks and --under");
+	if (setup->engine == ENGINE_FTRACE && chains)
+		return usage_error(
+			"--engine ftrace takes no chains; leave it out, or --chains, --chain-entries, --times, --tasks and --under");
+	setup->needs_chains = chains;
 	if (setup->times && !has_tasks)
 		return usage_error("--times times tasks; add task to --context");
 	if (setup->scope != KMAG_SCOPE_OTHERS && !options->pairs &&

@@ -180,7 +180,8 @@ static int watch_rates(FILE *out, const struct top_options *options)
 	err = err ?: recorder_start(&top.attachment.recorder) ?: watch(&top);
 	screen_close();
 	if (!options->batch && top.rates.missing_debug)
-		note("tail calls were not repaired, because there is %s", top.rates.missing_debug);
+		note("%s were unknown, because there is %s", profile_lacks(&top.rates.resolved),
+		     top.rates.missing_debug);
 	resolve_job_abandon(top.job);
 	attachment_end(&top.attachment);
 	rates_free(&top.rates);

@@ -13,7 +13,6 @@
 #include "util/log.h"
 #include "util/text.h"
 
-#define CHUNK_KIB (KMAG_STREAM_CHUNK / 1024)
 #define DEFAULT_BUFFER_KIB 8192
 
 struct trace_options {
@@ -23,17 +22,6 @@ struct trace_options {
 	struct trace_report_options show;
 	struct table_options table;
 };
-
-static int parse_buffer(const struct option_field *field, const char *text, void *result)
-{
-	u64 bytes;
-
-	if (!parse_size(text, &bytes) || bytes / 1024 < KMAG_EVENT_CHUNKS_MIN * CHUNK_KIB ||
-	    bytes / 1024 > KMAG_EVENT_CHUNKS_MAX * CHUNK_KIB)
-		return fail("expected a size from 128K to 1G, such as 64M");
-	*(u32 *)result = bytes / 1024;
-	return 0;
-}
 
 /* A second use would silently trace something other than what the first asked for. */
 static int parse_single(const struct option_field *field, const char *text, void *result)

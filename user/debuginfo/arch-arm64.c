@@ -59,6 +59,7 @@ const struct arch arch_arm64 = {
 	.hook_size = 3 * INSN_SIZE, /* two nops, which a bti may precede */
 	.max_dwarf_skip = 3 * INSN_SIZE,
 	.hook_nops = 2,
+	.idle_hook = 0xaa1e03e9, /* mov x9, x30 */
 	.nr_registers = 32,
 	.stack_pointer = 31,
 	.nr_argument_registers = 8,

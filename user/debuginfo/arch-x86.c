@@ -45,6 +45,7 @@ const struct arch arch_x86_64 = {
 #endif
 	.relocation_bias = 4, /* a branch is relative to the end of its displacement */
 	.hook_size = 9, /* endbr64 and a call */
+	.idle_hook = 0x00441f0f, /* a nop of five bytes */
 	.nr_registers = 16,
 	.stack_pointer = 7,
 	.pushed_by_call = 8,

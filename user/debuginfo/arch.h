@@ -36,6 +36,7 @@ struct arch {
 	 */
 	u32 max_dwarf_skip;
 	u32 hook_nops; /* nops in the patch site; 0 if the site is a call of __fentry__ */
+	u32 idle_hook; /* the first four bytes of the patch site in a running kernel */
 
 	/* Registers are numbered as in DWARF. */
 	u32 nr_registers;

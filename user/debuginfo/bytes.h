@@ -65,7 +65,7 @@ static inline u64 take_leb(struct bytes *bytes, bool is_signed)
 static inline const char *take_string(struct bytes *bytes)
 {
 	const u8 *start = bytes->at,
-		 *zero = bytes_left(bytes) ? memchr(start, 0, bytes_left(bytes)) : NULL;
+		 *zero = bytes->at < bytes->end ? memchr(start, 0, bytes_left(bytes)) : NULL;
 
 	bytes->at = zero ? zero + 1 : bytes->end;
 	return zero ? (const char *)start : "";

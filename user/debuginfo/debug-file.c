@@ -34,7 +34,7 @@ static void read_build_id(struct debug_file *file)
 	file->build_id = len > 1 ? hex_text(bytes, len) : NULL;
 }
 
-static const struct arch *find_arch(u32 elf_machine)
+const struct arch *arch_of_machine(u32 elf_machine)
 {
 	static const struct arch *const known[] = { &arch_x86_64, &arch_arm64 };
 
@@ -45,7 +45,7 @@ static const struct arch *find_arch(u32 elf_machine)
 }
 
 /* libdwfl relocates a module's sections. */
-static int open_dwarf(struct debug_file *file, struct debug_link *link)
+static int open_elf(struct debug_file *file, struct debug_link *link)
 {
 	int fd = open_unpacked(file->path);
 	GElf_Ehdr header = {};
@@ -61,32 +61,34 @@ static int open_dwarf(struct debug_file *file, struct debug_link *link)
 	file->module = dwfl_report_offline(file->dwfl, "", file->path, fd);
 	if (!file->module) {
 		close(fd);
-		return fail(
-			"%s is not a debug file (%s); it takes an uncompressed vmlinux or a module, not a vmlinuz",
-			file->path, dwfl_errmsg(-1));
+		return fail("%s is not a debug file (%s); it takes a vmlinux or a module",
+			    file->path, dwfl_errmsg(-1));
 	}
 	dwfl_report_end(file->dwfl, NULL, NULL);
 
 	read_build_id(file);
 
 	file->dwarf = dwfl_module_getdwarf(file->module, &bias);
-	if (!file->dwarf) {
+	if (file->dwarf) {
+		file->elf = dwarf_getelf(file->dwarf);
+	} else {
 		set_error(
 			"%s has no usable debug information (%s); take the file from the debug package, or build with CONFIG_DEBUG_INFO",
 			file->path, dwfl_errmsg(-1));
-		name = dwelf_elf_gnu_debuglink(dwfl_module_getelf(file->module, &bias), &crc);
+		file->elf = dwfl_module_getelf(file->module, &bias);
+		if (!file->elf)
+			return -1;
+		name = dwelf_elf_gnu_debuglink(file->elf, &crc);
 		*link = (struct debug_link){ file->build_id, name ? intern(name) : NULL };
-		return -1;
 	}
-	file->elf = dwarf_getelf(file->dwarf);
 	gelf_getehdr(file->elf, &header);
 	file->is_module = header.e_type == ET_REL;
-	file->arch = find_arch(header.e_machine);
+	file->arch = arch_of_machine(header.e_machine);
 	return 0;
 }
 
-/* Only valid after open_dwarf(), in which libdw decompresses and relocates debug sections. */
-static struct bytes bytes_of(Elf_Scn *section)
+/* Only valid after open_elf(), in which libdw decompresses and relocates debug sections. */
+struct bytes section_bytes(Elf_Scn *section)
 {
 	Elf_Data *data = elf_getdata(section, NULL);
 	const u8 *start = data ? data->d_buf : NULL;
@@ -101,7 +103,7 @@ static struct bytes bytes_of(Elf_Scn *section)
 static void add_text(struct debug_file *file, Elf_Scn *section, const GElf_Shdr *header, bool init)
 {
 	u64 align = header->sh_addralign ?: 1, offset = 0;
-	struct bytes code = bytes_of(section);
+	struct bytes code = section_bytes(section);
 
 	vec_for_each(earlier, &file->text)
 		if (earlier->init == init)
@@ -126,14 +128,33 @@ static void read_sections(struct debug_file *file)
 
 		if (!(~header.sh_flags & (SHF_ALLOC | SHF_EXECINSTR)))
 			add_text(file, section, &header, skip_prefix(name, ".init"));
+		if (streq(name, ".BTF"))
+			file->btf = section_bytes(section);
+		if (streq(name, ".BTF.base"))
+			file->btf_base = section_bytes(section);
 		if (streq(name, ".data..percpu")) {
 			file->per_cpu = header.sh_addr;
 			file->per_cpu_size = header.sh_size;
 		}
 		for (size_t i = 0; i < ARRAY_SIZE(wanted); i++)
 			if (streq(name + strspn(name, ".z"), wanted[i]))
-				file->sections[i] = bytes_of(section);
+				file->sections[i] = section_bytes(section);
 	}
+}
+
+/* Returns NULL if there is no section @name. */
+Elf_Scn *debug_file_section(const struct debug_file *file, const char *name)
+{
+	Elf_Scn *section = NULL;
+	GElf_Shdr header;
+	size_t names;
+
+	if (!file->elf || elf_getshdrstrndx(file->elf, &names))
+		return NULL;
+	while ((section = elf_nextscn(file->elf, section)) && gelf_getshdr(section, &header))
+		if (streq(elf_strptr(file->elf, names, header.sh_name) ?: "", name))
+			return section;
+	return NULL;
 }
 
 static const char *string_at(const struct debug_file *file, const GElf_Sym *symbol,
@@ -151,9 +172,19 @@ static const char *string_at(const struct debug_file *file, const GElf_Sym *symb
 }
 
 /* Is this the __pfx_ padding before a function, or an arm64 mapping symbol such as $x? */
-static bool is_marker(const char *name)
+bool is_marker_symbol(const char *name)
 {
 	return !*name || *name == '$' || skip_prefix(name, "__pfx_");
+}
+
+/* Does the linker script define @name, at the start or the end of some code? */
+bool is_section_label(const char *name)
+{
+	static const char *const labels[] = { "_text",		"_[se]text",	"_[se]inittext",
+					      "__*_text_start", "__*_text_end", "__*_thunk_start",
+					      "__*_thunk_end",	"__start_*",	"__stop_*" };
+
+	return *name == '_' && matches_any(labels, ARRAY_SIZE(labels), name);
 }
 
 static void add_symbol(struct debug_file *file, const GElf_Sym *symbol, const char *name,
@@ -164,7 +195,7 @@ static void add_symbol(struct debug_file *file, const GElf_Sym *symbol, const ch
 	if (!(section->sh_flags & SHF_EXECINSTR)) {
 		if (type == STT_OBJECT && streq(name, "linux_banner"))
 			file->banner = string_at(file, symbol, section);
-	} else if (type != STT_SECTION && !is_marker(name)) {
+	} else if (type != STT_SECTION && type != STT_OBJECT && !is_marker_symbol(name)) {
 		vec_push(&file->symbols,
 			 { symbol->st_value + (file->is_module ? section->sh_addr : 0),
 			   symbol->st_size, name, GELF_ST_BIND(symbol->st_info) != STB_LOCAL });
@@ -186,6 +217,11 @@ static int symbol_cmp(const void *left, const void *right)
 		       CMP(a->size, b->size)		       ?:
 		       CMP(is_boot_alias(b), is_boot_alias(a)) ?:
 								 strcmp(b->name, a->name);
+}
+
+void debug_file_sort_symbols(struct debug_file *file)
+{
+	vec_sort(&file->symbols, symbol_cmp);
 }
 
 static void read_symbols(struct debug_file *file)
@@ -211,18 +247,25 @@ static void read_symbols(struct debug_file *file)
 		if (name && symbol.st_shndx < sections.nr)
 			add_symbol(file, &symbol, name, &sections.at[symbol.st_shndx]);
 	}
-	vec_sort(&file->symbols, symbol_cmp);
+	debug_file_sort_symbols(file);
 	vec_free(&sections);
 }
 
-/* Returns NULL after an error. A stripped file is an error too, but fills in @link. */
-struct debug_file *debug_file_open(const char *path, struct debug_link *link)
+struct debug_file *debug_file_new(const char *path)
 {
 	struct debug_file *file = xcalloc(1, sizeof(*file));
 
 	file->path = xstrdup(path);
+	return file;
+}
+
+/* Returns NULL after an error. A file without DWARF sets the error too, and fills in @link. */
+struct debug_file *debug_file_open(const char *path, struct debug_link *link)
+{
+	struct debug_file *file = debug_file_new(path);
+
 	*link = (struct debug_link){};
-	if (open_dwarf(file, link)) {
+	if (open_elf(file, link)) {
 		debug_file_close(file);
 		return NULL;
 	}
@@ -236,6 +279,7 @@ void debug_file_close(struct debug_file *file)
 	if (!file)
 		return;
 	dwfl_end(file->dwfl);
+	unmap_bytes(&file->mapping);
 	vec_free(&file->symbols);
 	vec_free(&file->text);
 	vec_free(&file->relocations);

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
  * An open debug file, of vmlinux or of a module: its sections and symbols, and the translation
- * between its addresses and a recording's offsets.
+ * between its addresses and a recording's offsets. One that has no DWARF is a code file.
  */
 #ifndef KMAG_DEBUGINFO_DEBUG_FILE_H
 #define KMAG_DEBUGINFO_DEBUG_FILE_H
@@ -17,6 +17,7 @@ struct elf_symbol {
 	u64 size;
 	const char *name; /* valid while the file is open */
 	bool is_global;
+	const char *source; /* in a code file: a file, a directory with its last slash, or NULL */
 };
 
 /*
@@ -44,10 +45,13 @@ struct debug_file {
 	char *path;
 	Dwfl *dwfl;
 	Dwfl_Module *module;
-	Elf *elf;
-	Dwarf *dwarf;
+	Elf *elf; /* NULL for a kernel's code file, whose memory is @mapping */
+	struct bytes mapping;
+	Dwarf *dwarf; /* NULL in a code file */
 	struct bytes sections[NR_DEBUG_SECTIONS];
+	struct bytes btf, btf_base; /* the sections .BTF and .BTF.base, if it has them */
 	bool is_module;
+	bool is_patched; /* the code is as the running kernel has rewritten it */
 	const struct arch *arch; /* NULL for an architecture that kmag does not know */
 	const char *build_id; /* or NULL */
 	const char *anchor_name; /* the symbol from which a recording's offsets in vmlinux count */
@@ -66,9 +70,17 @@ struct debug_link {
 	const char *name;
 };
 
+struct debug_file *debug_file_new(const char *path);
 struct debug_file *debug_file_open(const char *path, struct debug_link *link);
 void debug_file_close(struct debug_file *file);
 
+void debug_file_sort_symbols(struct debug_file *file);
+bool is_marker_symbol(const char *name);
+bool is_section_label(const char *name);
+const struct arch *arch_of_machine(u32 elf_machine);
+
+Elf_Scn *debug_file_section(const struct debug_file *file, const char *name);
+struct bytes section_bytes(Elf_Scn *section);
 const u8 *debug_file_code(const struct debug_file *file, u64 address, u64 size);
 u64 debug_file_address(const struct debug_file *file, struct location location);
 bool debug_file_locate(const struct debug_file *file, u64 address, struct location *location);

@@ -6,6 +6,8 @@
 
 #include "debuginfo/debug-finder.h"
 #include "debuginfo/debuginfod.h"
+#include "debuginfo/image/code-file.h"
+#include "debuginfo/image/kcore.h"
 #include "debuginfo/verify-build.h"
 #include "model/caption.h"
 #include "util/error.h"
@@ -33,6 +35,18 @@ static const struct path_pattern debug_dir_patterns[] = {
 	{ "vmlinux-", "" },
 	{ "boot/vmlinux-", "" },
 	{ "lib/modules/", "/vmlinux" },
+};
+
+static const struct path_pattern image_patterns[] = {
+	{ "boot/vmlinuz-", "" }, /* Debian, Ubuntu */
+	{ "usr/lib/modules/", "/vmlinuz" }, /* Arch, Fedora, Debian's 7.x */
+	{ "lib/modules/", "/vmlinuz" },
+};
+
+/* These are tried only below a --debug-dir, which may be a copy of /boot. */
+static const struct path_pattern boot_dir_patterns[] = {
+	{ "vmlinuz-", "" },
+	{ "", "/vmlinuz" },
 };
 
 static const struct path_pattern module_patterns[] = {
@@ -104,10 +118,25 @@ struct object_lookup {
 	u32 object;
 	const char *build_id; /* from the recording, or else from a stripped file that was found */
 	struct debug_file *file;
+	string_list stripped; /* the files of a kernel that were found, but have no DWARF */
+	struct debug_file *code; /* the first such file of a module that is of the right build */
 };
+
+/* Returns @file, which may be NULL, if it is of the recorded build. Otherwise closes it. */
+static struct debug_file *keep_if_right(struct object_lookup *lookup, struct debug_file *file)
+{
+	if (!file || !debug_file_verify(file, lookup->profile, lookup->object))
+		return file;
+	if (!lookup->finder->rejected)
+		lookup->finder->rejected = intern(last_error());
+	debug_file_close(file);
+	return NULL;
+}
 
 static void try_file(struct object_lookup *lookup, const char *path, struct debug_link *link)
 {
+	struct debug_file *file;
+
 	*link = (struct debug_link){};
 	if (lookup->file || !path)
 		return;
@@ -115,14 +144,17 @@ static void try_file(struct object_lookup *lookup, const char *path, struct debu
 	if (access(path, F_OK))
 		return;
 
-	lookup->file = debug_file_open(path, link);
-	if (lookup->file && !debug_file_verify(lookup->file, lookup->profile, lookup->object))
-		return;
-	/* Tell the user of a file from the wrong build, but not of a stripped one. */
-	if (lookup->file && !lookup->finder->rejected)
-		lookup->finder->rejected = intern(last_error());
-	debug_file_close(lookup->file);
-	lookup->file = NULL;
+	file = debug_file_open(path, link);
+	if (file && file->dwarf) {
+		lookup->file = keep_if_right(lookup, file);
+	} else if (file && file->is_module && !lookup->code &&
+		   !debug_file_verify(file, lookup->profile, lookup->object)) {
+		lookup->code = file;
+	} else {
+		if (!file || !file->is_module)
+			add_once(&lookup->stripped, intern(path));
+		debug_file_close(file);
+	}
 }
 
 static void try_build_id(struct object_lookup *lookup, const char *id)
@@ -179,6 +211,40 @@ static void try_vmlinux(struct object_lookup *lookup)
 	try_path(lookup, "./" VMLINUX);
 	if (build_dir)
 		try_path(lookup, path_below(build_dir, VMLINUX));
+}
+
+static void try_image(struct object_lookup *lookup, const char *path)
+{
+	if (!lookup->file && !access(path, R_OK))
+		lookup->file = keep_if_right(lookup, code_file_of_image(path));
+}
+
+static bool is_running(const struct object *kernel)
+{
+	struct utsname running;
+
+	return !uname(&running) && kernel->release && streq(kernel->release, running.release) &&
+	       streq(kernel->version, running.version);
+}
+
+/* Looks for the code of a kernel whose DWARF was not found. */
+static void try_images(struct object_lookup *lookup)
+{
+	const struct debug_finder *finder = lookup->finder;
+	bool given = finder->search->dirs.nr;
+
+	vec_for_each(path, &lookup->stripped)
+		try_image(lookup, *path);
+	if (finder->search->vmlinux)
+		return;
+	vec_for_each(root, &finder->roots) {
+		for (size_t i = 0; i < ARRAY_SIZE(image_patterns); i++)
+			try_image(lookup, expand_pattern(finder, *root, image_patterns[i]));
+		for (size_t i = 0; given && i < ARRAY_SIZE(boot_dir_patterns); i++)
+			try_image(lookup, expand_pattern(finder, *root, boot_dir_patterns[i]));
+	}
+	if (!lookup->file && !given && is_running(&lookup->profile->objects.at[lookup->object]))
+		lookup->file = keep_if_right(lookup, code_file_of_kcore());
 }
 
 /* Returns the length of NAME in NAME.ko, NAME.ko.xz, NAME.ko.debug and the like, or else 0. */
@@ -246,17 +312,20 @@ static void try_module(struct object_lookup *lookup, const char *name)
 			try_path(lookup, path);
 }
 
-static void try_given_vmlinux(struct object_lookup *lookup)
+static void try_given_vmlinux(struct object_lookup *lookup, bool takes_code)
 {
 	const char *path = lookup->finder->search->vmlinux;
 	struct debug_link link;
 
 	try_path(lookup, path);
+	if (takes_code)
+		try_images(lookup);
 	if (lookup->finder->rejected)
 		set_error("%s. Give --vmlinux the file of the kernel that ran",
 			  lookup->finder->rejected);
-	else if (!lookup->file)
-		debug_file_close(debug_file_open(path, &link)); /* only to set the error */
+	else if (!lookup->file) /* open it again, only to set the error */
+		debug_file_close(takes_code ? code_file_of_image(path) :
+					      debug_file_open(path, &link));
 }
 
 /*
@@ -288,12 +357,8 @@ static void adopt_release(struct debug_finder *finder, const struct debug_file *
 	finder->release_is_guessed = false;
 }
 
-/*
- * Returns the open and verified debug file of object @id, or NULL. If the file that --vmlinux
- * names is unusable, it also sets the error.
- */
-struct debug_file *find_debug_file(struct debug_finder *finder, const struct profile *profile,
-				   u32 id)
+static struct debug_file *find_file(struct debug_finder *finder, const struct profile *profile,
+				    u32 id, bool takes_code)
 {
 	const struct object *object = &profile->objects.at[id];
 	struct object_lookup lookup = { finder, profile, id, object->build_id };
@@ -302,7 +367,7 @@ struct debug_file *find_debug_file(struct debug_finder *finder, const struct pro
 	finder->tried.nr = 0;
 	finder->rejected = NULL;
 	if (is_vmlinux && finder->search->vmlinux) {
-		try_given_vmlinux(&lookup);
+		try_given_vmlinux(&lookup, takes_code);
 	} else {
 		if (object->build_id)
 			try_build_id(&lookup, object->build_id);
@@ -312,13 +377,43 @@ struct debug_file *find_debug_file(struct debug_finder *finder, const struct pro
 			try_module(&lookup, object->name);
 		if (!lookup.file && lookup.build_id)
 			try_path(&lookup, fetch_debug_file(object->name, lookup.build_id));
+		if (is_vmlinux && takes_code)
+			try_images(&lookup);
 	}
+	if (!is_vmlinux && takes_code && !lookup.file && lookup.code) {
+		lookup.file = lookup.code;
+		code_file_place_module(lookup.file);
+	} else {
+		debug_file_close(lookup.code);
+	}
+	vec_free(&lookup.stripped);
 	if (is_vmlinux && lookup.file &&
 	    (finder->release_is_guessed || streq(finder->release, NO_RELEASE)))
 		adopt_release(finder, lookup.file);
 	if (is_vmlinux && lookup.file)
 		add_modules_beside(finder, lookup.file->path);
 	return lookup.file;
+}
+
+/*
+ * Returns the open and verified debug file of object @id, or NULL. If the file that --vmlinux
+ * names is unusable, it also sets the error.
+ */
+struct debug_file *find_debug_file(struct debug_finder *finder, const struct profile *profile,
+				   u32 id)
+{
+	return find_file(finder, profile, id, false);
+}
+
+/* As find_debug_file(), but makes do with a code file if there is no DWARF. */
+struct debug_file *find_debug_or_code_file(struct debug_finder *finder,
+					   const struct profile *profile, u32 id)
+{
+	const struct debug_search *search = finder->search;
+
+	/* Every machine has a boot image, so one is no sign that a nameless trace is of this machine. */
+	return find_file(finder, profile, id,
+			 !finder->release_is_guessed || search->vmlinux || search->dirs.nr);
 }
 
 /* Returns the package to install, guessing the distribution from the form of @release. */

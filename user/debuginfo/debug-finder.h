@@ -28,6 +28,8 @@ void finder_init(struct debug_finder *finder, const struct debug_search *search,
 void finder_free(struct debug_finder *finder);
 struct debug_file *find_debug_file(struct debug_finder *finder, const struct profile *profile,
 				   u32 object);
+struct debug_file *find_debug_or_code_file(struct debug_finder *finder,
+					   const struct profile *profile, u32 object);
 const char *finder_module_file(struct debug_finder *finder, u32 index);
 const char *module_name_of(const char *path);
 const char *debug_package(const char *release);

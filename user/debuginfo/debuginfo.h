@@ -14,12 +14,19 @@ struct debug_search {
 	string_list dirs;
 };
 
+/* Which files to read for a profile's objects. */
+enum visit_flags {
+	VISIT_VMLINUX = BIT(0), /* and not only the modules */
+	VISIT_CODE_FILES = BIT(1), /* where there is no DWARF */
+};
+
 struct mapped_function {
 	const char *name;
 	const char *file;
 	struct location entry;
 	const char *build_id; /* of the function's debug file, or NULL */
 	const char *aliases; /* as in struct function */
+	bool from_code; /* @file was worked out without DWARF, and may be a directory */
 };
 
 typedef VEC(struct mapped_function) function_map;
@@ -31,8 +38,8 @@ void debuginfo_resolve_idle(struct profile *profile, const struct debug_search *
 
 /* These list every function in order of address: of one file, or of a profile's objects. */
 int debuginfo_map_file(const char *path, function_map *map);
-int debuginfo_map(const struct profile *profile, const struct debug_search *search,
-		  bool with_vmlinux, function_map *map);
+int debuginfo_map(const struct profile *profile, const struct debug_search *search, u32 visit_flags,
+		  function_map *map);
 bool debuginfo_symbols(const struct profile *profile, const struct debug_search *search,
 		       function_map *map);
 

@@ -25,7 +25,8 @@ static int map_file(struct debug_file *file, u32 object, void *context)
 		    debug_file_locate(file, query->address, &entry))
 			vec_push(map, { intern(symbol->name), query->frames.at->defined.file, entry,
 					file->build_id,
-					debug_file_aliases(file, symbol->address, symbol->name) });
+					debug_file_aliases(file, symbol->address, symbol->name),
+					!file->dwarf });
 	}
 	return 0;
 }
@@ -34,24 +35,22 @@ int debuginfo_map_file(const char *path, function_map *map)
 {
 	struct debug_link link;
 	struct debug_file *file = debug_file_open(path, &link);
+	int err = file && file->dwarf ? map_file(file, 0, map) : -1;
 
-	if (!file)
-		return -1;
-	map_file(file, 0, map);
 	debug_file_close(file);
-	return 0;
+	return err;
 }
 
-/* Fails if the debug file of vmlinux is missing. A missing module's file only causes a note. */
-int debuginfo_map(const struct profile *profile, const struct debug_search *search,
-		  bool with_vmlinux, function_map *map)
+/* Fails if the file of vmlinux is missing. A missing module's file only causes a note. */
+int debuginfo_map(const struct profile *profile, const struct debug_search *search, u32 flags,
+		  function_map *map)
 {
-	const char *missing;
+	struct missing_files missing;
 
-	if (visit_debug_files(profile, search, with_vmlinux, map_file, map, &missing))
+	if (visit_debug_files(profile, search, flags, map_file, map, &missing))
 		return -1;
-	if (missing)
-		note("some functions are left out, because there is %s", missing);
+	if (missing.any)
+		note("some functions are left out, because there is %s", missing.any);
 	return 0;
 }
 
@@ -71,7 +70,8 @@ static int list_symbols(struct debug_file *file, u32 object, void *context)
 bool debuginfo_symbols(const struct profile *profile, const struct debug_search *search,
 		       function_map *map)
 {
-	const char *missing;
+	struct missing_files missing;
 
-	return !visit_debug_files(profile, search, true, list_symbols, map, &missing) && !missing;
+	return !visit_debug_files(profile, search, VISIT_VMLINUX, list_symbols, map, &missing) &&
+	       !missing.any;
 }

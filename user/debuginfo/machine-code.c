@@ -81,12 +81,23 @@ static struct branch_insn branch_of(struct debug_file *file, u64 end,
 	return branch;
 }
 
+/* The running kernel calls trampolines and modules directly, in place of a hook or a pointer. */
+static bool leaves_image(const struct debug_file *file, const struct branch_insn *branch)
+{
+	return file->is_patched && branch->target && !debug_file_code(file, branch->target, 1);
+}
+
 /* Adds a call, or a jump that leaves the function. */
 static void add_branch(struct debug_file *file, const struct elf_symbol *symbol, u64 end,
 		       const struct instruction *instruction, struct function_body *body)
 {
 	struct branch_insn branch = branch_of(file, end, instruction);
 
+	if (leaves_image(file, &branch)) {
+		if (!branch.is_jump && end - symbol->address <= file->arch->hook_size)
+			branch.external = "__fentry__";
+		branch.target = 0;
+	}
 	if (!branch.is_jump || branch.target - symbol->address >= symbol->size)
 		vec_push(&body->branches, branch);
 }
@@ -140,6 +151,15 @@ static bool calls_fentry(const struct debug_file *file, const struct branch_insn
 	return streq(branch->external ?: target ? target->name : "", "__fentry__");
 }
 
+/* An instruction of four bytes may come first, as the mark of a target for indirect calls. */
+static bool has_idle_hook(const struct debug_file *file, const struct elf_symbol *symbol)
+{
+	const u8 *code = debug_file_code(file, symbol->address, 8);
+
+	return code && (!memcmp(code, &file->arch->idle_hook, 4) ||
+			!memcmp(code + 4, &file->arch->idle_hook, 4));
+}
+
 /* Does the function start with an ftrace patch site? */
 bool code_is_hookable(struct debug_file *file, const struct elf_symbol *symbol)
 {
@@ -148,6 +168,8 @@ bool code_is_hookable(struct debug_file *file, const struct elf_symbol *symbol)
 
 	if (!code_is_available(file))
 		return false;
+	if (file->is_patched && has_idle_hook(file, symbol))
+		return true;
 	decode(file, symbol, MIN(symbol->size, file->arch->hook_size), &start);
 	if (file->arch->hook_nops)
 		hookable = start.nr_nops >= file->arch->hook_nops;

@@ -62,6 +62,8 @@ static void store_function(struct function *function, const struct debug_file *f
 {
 	if (query->frames.nr)
 		function->defined = query->frames.at->defined;
+	if (!file->dwarf && function->traits & FUNCTION_RESOLVED)
+		function->traits |= FUNCTION_FROM_CODE;
 	function->aliases =
 		debug_file_aliases(file, debug_file_address(file, function->entry), function->name);
 }
@@ -88,59 +90,101 @@ struct resolver {
 	const char *missing;
 };
 
-static struct debug_file *open_file(struct resolver *r, u32 object)
+/* DWARF has been found for @object, so drop what was derived without it. */
+static void forget_code_facts(struct profile *profile, u32 object)
 {
-	struct debug_file *file = find_debug_file(&r->finder, r->profile, object);
+	vec_for_each(site, &profile->sites) {
+		const struct function *function = &profile->functions.at[site->function];
+
+		if (function->entry.object == object && function->traits & FUNCTION_FROM_CODE)
+			*site = (struct site){ site->function, site->offset, .target = NONE };
+	}
+	vec_for_each(function, &profile->functions) {
+		if (function->entry.object == object && function->traits & FUNCTION_FROM_CODE) {
+			function->traits &= FUNCTION_HOOKABLE;
+			function->defined = (struct position){};
+		}
+	}
+}
+
+/* What an object has not got yet. */
+enum lack { LACKS_NOTHING, LACKS_DWARF, LACKS_ALL };
+
+static struct debug_file *open_file(struct resolver *r, u32 object, enum lack lack)
+{
+	struct debug_file *file = lack == LACKS_DWARF ?
+					  find_debug_file(&r->finder, r->profile, object) :
+					  find_debug_or_code_file(&r->finder, r->profile, object);
 
 	r->files.at[object] = file;
+	if (file && file->dwarf)
+		forget_code_facts(r->profile, object);
 	if (file && r->profile->tracer)
 		names_locate(r->profile, object, file, &r->unresolved);
 	return file;
 }
 
 /*
- * Returns a flag for each object that lacks source information; the caller frees the array. Also
- * extends @files, since locating names can add objects.
+ * Returns what each object lacks; the caller frees the array. Also extends @files, since locating
+ * names can add objects.
  */
-static bool *objects_to_resolve(struct resolver *r)
+static enum lack *find_lacks(struct resolver *r)
 {
+	__autofree bool *unresolved = profile_unresolved(r->profile);
+	enum lack *lacks = xcalloc(r->profile->objects.nr, sizeof(*lacks));
+
 	while (r->files.nr < r->profile->objects.nr)
 		vec_push(&r->files, NULL);
-	return profile_unresolved(r->profile);
+	vec_for_each(function, &r->profile->functions)
+		if (function->traits & FUNCTION_FROM_CODE && function->entry.object != NONE)
+			lacks[function->entry.object] = LACKS_DWARF;
+	for (u32 i = 0; i < r->files.nr; i++)
+		if (unresolved[i])
+			lacks[i] = LACKS_ALL;
+	return lacks;
 }
 
 /* A file from --vmlinux is verified even if the profile does not need it. */
 static int open_kernels(struct resolver *r)
 {
-	__autofree bool *wanted = objects_to_resolve(r);
+	__autofree enum lack *lacks = find_lacks(r);
 	bool given = r->finder.search->vmlinux;
-	int err = 0;
 
-	for (u32 i = 0; i < r->files.nr && !err; i++) {
-		if (!object_is_vmlinux(&r->profile->objects.at[i]) || (!wanted[i] && !given))
+	for (u32 i = 0; i < r->files.nr; i++) {
+		const struct debug_file *file;
+
+		if (!object_is_vmlinux(&r->profile->objects.at[i]) || (!lacks[i] && !given))
 			continue;
-		if (open_file(r, i))
+		file = open_file(r, i, given ? LACKS_ALL : lacks[i]);
+		if (!file && given)
+			return -1;
+		if (file)
 			guess_modules(r->profile, i, &r->finder);
-		else if (given)
-			err = -1;
-		else
+		if (lacks[i] && (!file || !file->dwarf))
 			r->missing = finder_no_vmlinux(&r->finder);
+		/* Code has nothing to add to what is known. */
+		if (file && !file->dwarf && lacks[i] != LACKS_ALL) {
+			debug_file_close(r->files.at[i]);
+			r->files.at[i] = NULL;
+		}
 	}
-	return err;
+	return 0;
 }
 
 static void open_modules(struct resolver *r)
 {
-	__autofree bool *wanted = objects_to_resolve(r);
+	__autofree enum lack *lacks = find_lacks(r);
 	const char *rejected = NULL;
 	__autofree string_list lacking = {};
 
 	for (u32 i = 0; i < r->files.nr; i++) {
 		const struct object *object = &r->profile->objects.at[i];
+		const struct debug_file *file;
 
-		if (!wanted[i] || object_is_vmlinux(object) || !object_needs_source(object))
+		if (!lacks[i] || object_is_vmlinux(object) || !object_needs_source(object))
 			continue;
-		if (!open_file(r, i)) {
+		file = open_file(r, i, lacks[i]);
+		if (!file || !file->dwarf) {
 			vec_push(&lacking, object->name);
 			rejected = rejected ?: r->finder.rejected;
 		}
@@ -153,7 +197,7 @@ static void open_modules(struct resolver *r)
 static void read_kernel_ahead(struct read_ahead *ahead, const struct resolver *r)
 {
 	for (u32 i = 0; i < r->files.nr; i++) {
-		if (r->files.at[i]) {
+		if (r->files.at[i] && r->files.at[i]->dwarf) {
 			read_ahead_start(ahead, r->files.at[i],
 					 make_queries(r->profile, i, r->files.at[i]));
 			return;
@@ -166,7 +210,7 @@ static void read_kernel_ahead(struct read_ahead *ahead, const struct resolver *r
  * @all_calls: also add the sites that never ran, of the functions that did
  * @missing: returns a note on the debug files that were not found, or NULL
  *
- * Fails only if the file given as vmlinux is unusable.
+ * Where there is no DWARF, the code serves as far as it can. Fails only if the file given as vmlinux is unusable.
  */
 int debuginfo_resolve(struct profile *profile, const struct debug_search *search, bool all_calls,
 		      const char **missing)

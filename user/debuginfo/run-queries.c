@@ -7,6 +7,7 @@
 #include "debuginfo/symbol-lookup.h"
 #include "debuginfo/unit-index.h"
 #include "debuginfo/unit-walk.h"
+#include "util/intern.h"
 
 #define MAX_THREADS 4
 #define UNITS_PER_THREAD 16
@@ -185,14 +186,28 @@ static u32 threads_for(u32 nr_units)
 	return MIN(MIN(nr_cpus, MAX_THREADS), 1 + nr_units / UNITS_PER_THREAD);
 }
 
+/* A code file knows of a function only where its source lies. */
+static void answer_from_code(const struct debug_file *file, query_list *queries)
+{
+	vec_for_each(query, queries) {
+		const struct elf_symbol *symbol = debug_file_symbol_at(file, query->address);
+
+		if (query->type == QUERY_FUNCTION && symbol && symbol->source)
+			vec_push(&query->frames,
+				 { intern(symbol->name), { intern(symbol->source) } });
+	}
+}
+
 void run_queries(const struct debug_file *file, query_list *queries)
 {
 	struct query_run run = { .file = file };
 	struct query_thread helpers[MAX_THREADS];
 	u32 nr_helpers = 0, nr_threads;
 
-	if (!queries->nr)
+	if (!queries->nr || !file->dwarf) {
+		answer_from_code(file, queries);
 		return;
+	}
 	vec_for_each(query, queries) {
 		if (query->type != QUERY_SITE)
 			query->skip =

@@ -22,7 +22,7 @@ struct read_ahead {
 void read_ahead_start(struct read_ahead *ahead, const struct debug_file *file, query_list queries);
 void read_ahead_finish(struct read_ahead *ahead);
 
-/* Also sorts @queries by address. */
+/* With DWARF, this also sorts @queries by address. */
 void run_queries(const struct debug_file *file, query_list *queries);
 void queries_free(query_list *queries);
 

@@ -6,12 +6,12 @@
 #include "util/text.h"
 
 static struct search_report report_missing(const struct debug_finder *finder,
-					   const struct object *object)
+					   const struct object *object, bool has_code)
 {
 	bool is_vmlinux = object_is_vmlinux(object);
 	struct search_report report = {};
 
-	if (is_vmlinux && finder->search->vmlinux)
+	if (is_vmlinux && finder->search->vmlinux && !has_code)
 		return (struct search_report){ .text = intern(last_error()) };
 	report.text = internf("no debug file for %s %s; install %s, or give %s%s%s",
 			      is_vmlinux ? "Linux" : "the module",
@@ -29,16 +29,19 @@ static struct search_report report_missing(const struct debug_finder *finder,
 static void add_report(search_report_list *reports, struct debug_finder *finder,
 		       const struct profile *profile, u32 object)
 {
-	struct debug_file *file = find_debug_file(finder, profile, object);
+	struct debug_file *file = find_debug_or_code_file(finder, profile, object);
 
-	if (file)
+	if (file && file->dwarf)
 		vec_push(reports, { true, intern(file->path) });
 	else
-		vec_push(reports, report_missing(finder, &profile->objects.at[object]));
+		vec_push(reports, report_missing(finder, &profile->objects.at[object], file));
+	if (file && !file->dwarf)
+		vec_push(reports, { true, internf("%s has the code, for callers and source paths",
+						  file->path) });
 	debug_file_close(file);
 }
 
-/* Returns a report for each object of @profile that needs a debug file. */
+/* Returns the reports for each object of @profile that needs a debug file. */
 search_report_list debuginfo_search(const struct profile *profile,
 				    const struct debug_search *search)
 {

@@ -9,7 +9,13 @@
 /* @file is open only during the call. */
 typedef int debug_file_fn(struct debug_file *file, u32 object, void *context);
 
-int visit_debug_files(const struct profile *profile, const struct debug_search *search,
-		      bool with_vmlinux, debug_file_fn *visit, void *context, const char **missing);
+/* Each member is NULL, or words that can follow "there is". */
+struct missing_files {
+	const char *any; /* for the objects that were not visited */
+	const char *dwarf; /* for those whose code file was */
+};
+
+int visit_debug_files(const struct profile *profile, const struct debug_search *search, u32 flags,
+		      debug_file_fn *visit, void *context, struct missing_files *missing);
 
 #endif

@@ -97,7 +97,6 @@ static int answer_about(struct json_writer *json, struct explorer *explorer,
 		      profile->names_tasks);
 	put_weights(json, comparison);
 	json_flag(json, "hasFiles", has_files(comparison->view->graph));
-	json_flag(json, "guessesPaths", explorer->lacks_debug_file);
 	json_flag(json, "hasIntervals", profile->interval_ns && !compared);
 	json_flag(json, "hasFlow", has_flow(comparison));
 	json_flag(json, "hasHits", trace_has_lines(&profile->trace));
@@ -276,7 +275,6 @@ static const struct api_endpoint {
 	{ "timeline.svg", LOAD_NEEDS_INTERVALS, NULL, draw_timeline, { TOOL_GNUPLOT, IMAGE_SVG } },
 	{ "flame.svg", LOAD_NEEDS_CHAINS, NULL, draw_flame, { TOOL_NONE, IMAGE_SOURCE } },
 	{ "table.tsv", .table_format = "tsv" },
-	{ "table.txt", .table_format = "table" },
 	{ "flow.txt", SKIP_SELECTION | TRACE_REPORT },
 	{ "errors.txt", SKIP_SELECTION | TRACE_REPORT },
 	{},

@@ -24,6 +24,7 @@ struct node {
 	const char *aliases; /* as in struct function */
 	struct position defined;
 	bool resolved; /* it was looked up in a debug file, though perhaps without a result */
+	bool from_code; /* that file had no DWARF */
 	bool on_path; /* some path node has it, kept or not */
 	u32 host; /* the node that it is inlined into, or NONE */
 	u64 calls; /* in the graph's metric; 0 if it ran uncounted */

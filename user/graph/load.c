@@ -7,7 +7,6 @@
 #include "graph/load.h"
 #include "import/formats.h"
 #include "import/symbol-map.h"
-#include "model/match.h"
 #include "util/intern.h"
 #include "util/log.h"
 #include "util/text.h"
@@ -92,47 +91,45 @@ int recording_read(struct loaded_recording *recording, const char *path,
 	return resolve(recording, options, flags);
 }
 
-/* Would --filter have to guess the paths of vmlinux, or of a module function that it selects? */
-static bool filter_guesses(const struct graph *graph, const string_list *paths)
-{
-	vec_for_each(node, &graph->nodes)
-		if (!node->resolved && paths->nr &&
-		    (streq(node->module, VMLINUX) ||
-		     path_guess_matches(paths, node->name, node->module)))
-			return true;
-	return false;
-}
-
-/* Do the functions with a known source have more calls than those of vmlinux without one? */
-static bool has_kernel_source(const struct graph *graph)
+/* Have the functions that were resolved, or only those @with_dwarf, more calls than the rest of vmlinux? */
+static bool has_kernel_source(const struct graph *graph, bool with_dwarf)
 {
 	u64 known = 0, unknown = 0;
 
 	vec_for_each(node, &graph->nodes) {
-		known += node->resolved ? node->calls : 0;
-		unknown += !node->resolved && streq(node->module, VMLINUX) ? node->calls : 0;
+		if (node->resolved && !(with_dwarf && node->from_code))
+			known += node->calls;
+		else if (streq(node->module, VMLINUX))
+			unknown += node->calls;
 	}
 	return known > unknown;
+}
+
+static bool has_unresolved_kernel(const struct graph *graph)
+{
+	vec_for_each(node, &graph->nodes)
+		if (!node->resolved && node->calls && streq(node->module, VMLINUX))
+			return true;
+	return false;
 }
 
 /* Fails if the output cannot do without the missing debug files; otherwise logs their effect. */
 static int check_missing_debug(const struct loaded_recording *recording,
 			       const struct load_options *options, u32 flags)
 {
+	const struct graph *graph = &recording->graph;
 	const char *missing = recording->missing_debug;
-	bool guesses = filter_guesses(&recording->graph, &options->selection.paths);
+	bool needs_dwarf = flags & LOAD_NEEDS_LINES || options->show_inlined;
 
-	if (!has_kernel_source(&recording->graph) &&
-	    (flags & LOAD_NEEDS_SOURCE || options->show_inlined || options->selection.indirect))
+	if ((needs_dwarf || flags & LOAD_NEEDS_SOURCE || options->selection.indirect) &&
+	    !has_kernel_source(graph, needs_dwarf))
 		return fail("this needs debug information, but there is %s", missing);
-	if (guesses && flags & LOAD_EXACT)
+	if (options->selection.paths.nr && has_unresolved_kernel(graph))
 		return fail("--filter needs source files, but there is %s", missing);
-	if (guesses)
-		note("--filter goes by function and module names, because there is %s", missing);
+	if (recording->view.caption.unrepaired)
+		note("tail calls are not repaired, because there is %s", missing);
 	else
-		note("%s, because there is %s",
-		     recording->view.caption.unrepaired ? "tail calls are not repaired" :
-							  "some source files are unknown",
+		note("%s are unknown, because there is %s", profile_lacks(&recording->profile),
 		     missing);
 	return 0;
 }
@@ -220,13 +217,36 @@ static void add_remark(struct graph_view *view, const char *remark)
 		vec_push(&view->caption.remarks, remark);
 }
 
+/* Counts the functions that an output by source path may misjudge. Returns NULL if there are none. */
+static const char *unplaced_remark(const struct graph *graph)
+{
+	u32 nr = 0, nr_in_dir = 0, nr_nowhere = 0;
+
+	vec_for_each(node, &graph->nodes) {
+		if (!node_has_edges(node) || !node->module)
+			continue;
+		nr++;
+		if (node->resolved && !node->from_code)
+			continue;
+		nr_in_dir += node->defined.file && !is_source_file(node->defined.file);
+		nr_nowhere += !node->defined.file && !streq(node->module, "kmag");
+	}
+	if (!nr_in_dir && !nr_nowhere)
+		return NULL;
+	return internf(
+		"without debug files, %s of %s functions have no source path, and %s only a directory",
+		grouped(nr_nowhere).text, grouped(nr).text, grouped(nr_in_dir).text);
+}
+
 /* Says in the caption what @options do to the numbers. */
-static void add_remarks(struct graph_view *view, const struct load_options *options)
+static void add_remarks(struct graph_view *view, const struct load_options *options, u32 flags)
 {
 	if ((options->raw || options->symmap) && !view->caption.unrepaired)
 		add_remark(view,
 			   internf("tail calls are not repaired (%s), so some callers are wrong",
 				   options->raw ? "--raw" : "--symmap"));
+	if (options->selection.paths.nr || flags & LOAD_NEEDS_SOURCE)
+		add_remark(view, unplaced_remark(view->graph));
 	add_remark(view, selection_time_remark(&options->selection, view->graph->profile));
 	add_remark(view, uncounted_remark(view));
 }
@@ -264,7 +284,7 @@ int recording_select(struct loaded_recording *recording, const struct load_optio
 	make_view(recording, &options->selection, chosen_metric(options),
 		  (options->raw ? GRAPH_RAW : 0) |
 			  (options->show_inlined && !(flags & LOAD_NO_INLINED) ? GRAPH_INLINE : 0));
-	add_remarks(&recording->view, options);
+	add_remarks(&recording->view, options, flags);
 
 	if (recording->missing_debug && check_missing_debug(recording, options, flags))
 		return -1;

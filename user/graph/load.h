@@ -24,7 +24,7 @@ struct load_options {
 
 /* What the output needs from the recording, and what it does itself. */
 enum load_flags {
-	/* Programs read the output: fail rather than guess, and log the remarks. */
+	/* Programs read the output, so log the remarks. */
 	LOAD_EXACT = BIT(0),
 	LOAD_NEEDS_SOURCE = BIT(1),
 	LOAD_NEEDS_INTERVALS = BIT(2),
@@ -38,6 +38,7 @@ enum load_flags {
 	LOAD_KEEP_TASKS = BIT(10), /* the function tracer's calls for each task */
 	LOAD_NEEDS_TASKS = BIT(11),
 	LOAD_SHOWS_ACCOUNT = BIT(12), /* so it has something to show even if no path has a time */
+	LOAD_NEEDS_LINES = BIT(13),
 };
 
 struct loaded_recording {

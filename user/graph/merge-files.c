@@ -39,7 +39,7 @@ static int add_sum(struct profile *total, struct profile *sum, const struct debu
 	if (debuginfo_resolve(sum, search, true, &missing))
 		return -1;
 	if (missing)
-		note("the sum will lack some source files, because there is %s", missing);
+		note("the sum will lack %s, because there is %s", profile_lacks(sum), missing);
 	return profile_merge(total, sum);
 }
 

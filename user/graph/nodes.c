@@ -48,6 +48,7 @@ static u32 add_function_node(struct builder *b, u32 id)
 		.aliases = function->aliases,
 		.defined = function->defined,
 		.resolved = !object || function->traits & FUNCTION_RESOLVED,
+		.from_code = function->traits & FUNCTION_FROM_CODE,
 		.host = NONE,
 	};
 
@@ -55,7 +56,8 @@ static u32 add_function_node(struct builder *b, u32 id)
 		return add_node(b, KEY(KEY_PTR(node.name)), node);
 	if (!(b->style & GRAPH_RAW))
 		node.name = source_name(node.name);
-	if (b->style & GRAPH_RAW || (!node.defined.file && node.name == function->name))
+	if (b->style & GRAPH_RAW ||
+	    (!is_source_file(node.defined.file) && node.name == function->name))
 		return add_node(b, KEY(KEY_PTR(node.name), id, 1), node);
 	return add_node(
 		b, KEY(KEY_PTR(node.name), KEY_PTR(node.module), KEY_PTR(node.defined.file)), node);
@@ -92,7 +94,7 @@ void add_function_nodes(struct builder *b)
 
 		if (!is_clone(b, function))
 			continue;
-		if (!function->defined.file)
+		if (!is_source_file(function->defined.file))
 			original = original_of(b, &names, lists, i);
 		b->graph->node_of[i] = original == NONE ? add_function_node(b, i) :
 							  b->graph->node_of[original];

@@ -61,6 +61,17 @@ static const char *describe_unrepaired(const struct profile *profile)
 		join_some(&names, ", ", MAX_OBJECTS_NAMED));
 }
 
+/* Says what missing debug files have left unknown. */
+const char *profile_lacks(const struct profile *profile)
+{
+	__autofree bool *lacks = profile_unresolved(profile);
+
+	for (u32 i = 0; i < profile->objects.nr; i++)
+		if (lacks[i] && object_needs_source(&profile->objects.at[i]))
+			return "some source files";
+	return "lines, inlined functions and local variables";
+}
+
 void caption_init(struct caption *caption, const struct profile *profile, const char *selection)
 {
 	*caption = (struct caption){ profile, profile_metric(profile), .selection = selection };

@@ -19,6 +19,7 @@ struct caption {
 	const char *unrepaired; /* the one of @remarks on missing debug files, or NULL */
 };
 
+const char *profile_lacks(const struct profile *profile);
 void caption_init(struct caption *caption, const struct profile *profile, const char *selection);
 void caption_copy(struct caption *copy, const struct caption *caption);
 void caption_free(struct caption *caption);

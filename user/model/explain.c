@@ -151,7 +151,7 @@ static int explain_other_file(const struct profile *profile, const char *pattern
 static void add_candidates(string_list *names, const struct selection *one,
 			   struct function_id function)
 {
-	if (one->functions.nr || (one->paths.nr && !function.resolved))
+	if (one->functions.nr)
 		vec_push(names, source_name(function.name));
 	else if (one->modules.nr && function.module)
 		vec_push(names, function.module);

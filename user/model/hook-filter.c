@@ -69,7 +69,7 @@ static enum hook_state state_by_phrase(const char *phrase, struct function_id fu
 		return state_by_name(&items, function, HOOK_OFF, HOOK_ON);
 	if (parse_phrase(phrase, "modules", &items))
 		return module_matches(&items, function.module) ? HOOK_ON : HOOK_OFF;
-	if (parse_phrase(phrase, "paths", &items) && function.file)
+	if (parse_phrase(phrase, "paths", &items) && is_source_file(function.file))
 		return path_matches(&items, function.file) ? HOOK_ON : HOOK_OFF;
 	return HOOK_UNKNOWN;
 }

@@ -38,8 +38,9 @@ u32 who_dropped(const struct profile *profile)
 	 */
 	if (profile->tracer)
 		return BIT(tracer_kind(profile->tracer)) | (profile->entries ? COUNTERS : 0);
-	/* "kmag trace" uses no tables, and so writes no size for them. */
-	if (profile->trace.points.nr || (profile_is_sum(profile) && !profile->entries))
+	/* "kmag trace" and the ftrace engine have buffers, not tables. */
+	if (profile->trace.points.nr || profile->engines == BIT(KMAG_ENGINE_FTRACE) ||
+	    (profile_is_sum(profile) && !profile->entries))
 		return BIT(RECORDER_TRACE);
 	return counters_of(profile);
 }

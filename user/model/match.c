@@ -44,25 +44,6 @@ bool path_matches(const string_list *patterns, const char *file)
 	return false;
 }
 
-/* For a function without a source path: is a pattern's last word in its name or its module's? */
-bool path_guess_matches(const string_list *patterns, const char *name, const char *module)
-{
-	vec_for_each(item, patterns) {
-		char *copy = xstrdup(*item), *rest = copy, *word, *last = NULL;
-		bool matches;
-
-		while ((word = strsep(&rest, "/*?[].")))
-			if (strlen(word) > 1)
-				last = word;
-		matches = last &&
-			  (strstr(name, last) || (!streq(module, VMLINUX) && strstr(module, last)));
-		free(copy);
-		if (matches)
-			return true;
-	}
-	return false;
-}
-
 static bool any_glob_matches(const string_list *globs, const char *name)
 {
 	vec_for_each(glob, globs)

@@ -24,6 +24,5 @@ bool function_matches(const string_list *globs, const char *name);
 bool syscall_alias_matches(const string_list *globs, const char *name);
 bool module_matches(const string_list *globs, const char *name);
 bool path_matches(const string_list *patterns, const char *file);
-bool path_guess_matches(const string_list *patterns, const char *name, const char *module);
 
 #endif

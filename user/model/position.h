@@ -8,10 +8,16 @@
 #include "util/base.h"
 
 struct position {
-	const char *file; /* relative to the kernel's tree, or NULL */
+	/* Relative to the kernel's tree, or NULL. If only the directory is known, it ends in a slash. */
+	const char *file;
 	u32 line;
 };
 
 typedef VEC(struct position) position_list;
+
+static inline bool is_source_file(const char *path)
+{
+	return path && *path && !has_suffix(path, "/");
+}
 
 #endif

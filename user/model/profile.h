@@ -63,6 +63,7 @@ enum function_traits {
 	FUNCTION_RESOLVED = BIT(0), /* it ran, or may have, and was looked up in a debug file */
 	FUNCTION_HOOKABLE = BIT(1),
 	FUNCTION_RETURNS = BIT(2), /* it may return; without this trait it always ends in a jump */
+	FUNCTION_FROM_CODE = BIT(3), /* it was resolved without DWARF, so no line is known */
 };
 
 /* A symbol. The compiler may make several from one function of the source. */

@@ -38,8 +38,6 @@ bool selection_has_function(const struct selection *selection, struct function_i
 		return false;
 	if (!selection->paths.nr)
 		return true;
-	if (!function.resolved)
-		return path_guess_matches(&selection->paths, function.name, function.module);
 	return function.file && path_matches(&selection->paths, function.file);
 }
 

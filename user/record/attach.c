@@ -6,6 +6,8 @@
 #include <unistd.h>
 
 #include "record/attach.h"
+#include "record/device-recorder.h"
+#include "record/ftrace/ftrace-recorder.h"
 #include "record/running-kernel.h"
 #include "record/signals.h"
 #include "util/error.h"
@@ -31,6 +33,8 @@ int recorder_choose_scope(struct recorder_setup *setup, char **command, bool all
 	if (setup->follow && setup->scope == KMAG_SCOPE_OTHERS)
 		return usage_error(
 			"--follow goes with a command, --pid or --cgroup; the whole system has all work already");
+	if (setup->engine == ENGINE_FTRACE && setup->follow)
+		return usage_error("--follow needs the module; leave it out, or --engine ftrace");
 	if (!setup->contexts)
 		setup->contexts = setup->scope == KMAG_SCOPE_OTHERS ?
 					  KMAG_ALL_CONTEXTS :
@@ -63,6 +67,30 @@ static const char *describe_scope(const struct recorder_setup *setup, char **com
 	return internf("%s in %s context", text, contexts_text(setup->contexts));
 }
 
+static bool needs_module(const struct recorder_setup *setup)
+{
+	return setup->needs_chains || setup->follow || setup->traces;
+}
+
+static int open_recorder(struct recorder *recorder, const struct recorder_setup *setup,
+			 const char *ko)
+{
+	const char *why;
+
+	remove_stale_instances();
+	if (setup->engine == ENGINE_FTRACE)
+		return ftrace_recorder_open(recorder, setup);
+	if (module_is_loaded("kmag") || !load_module(recorder, ko))
+		return device_recorder_open(recorder, setup);
+	if (setup->engine != ENGINE_DEFAULT || needs_module(setup) || (ko && access(ko, R_OK)))
+		return -1;
+	why = intern(last_error());
+	if (ftrace_recorder_open(recorder, setup))
+		return fail("%s. Without the module: %s", why, last_error());
+	note("counting with ftrace, which is slower and gives only pairs, because %s", why);
+	return 0;
+}
+
 /*
  * Loads the module and hooks the functions, but does not start counting. @command and @title may
  * be NULL. The caller calls attachment_end(), also after a failure.
@@ -85,7 +113,7 @@ int attachment_begin(struct attachment *attachment, const struct attach_options 
 						 command ? HOOKS_MAY_LOAD : 0))
 		return -1;
 	signals_hold();
-	if (recorder_open(recorder, options->ko) || recorder_set_up(recorder, &attachment->setup))
+	if (open_recorder(recorder, &attachment->setup, options->ko))
 		return -1;
 	if (options->setup.engine == ENGINE_DIRECT && recorder->engine != KMAG_ENGINE_DIRECT)
 		note("the direct engine needs x86-64 without PREEMPT_RT; using the callback");

@@ -58,7 +58,8 @@ int by_path_find(located_list *list, const struct profile *kernel, bool with_vml
 {
 	__autofree function_map map = {};
 
-	if (debuginfo_map(kernel, search, with_vmlinux, &map))
+	if (debuginfo_map(kernel, search, VISIT_CODE_FILES | (with_vmlinux ? VISIT_VMLINUX : 0),
+			  &map))
 		return fail("%s needs source files, but there is %s",
 			    filter->paths.nr ? "--filter" : "NAME@FILE", last_error());
 	if (check_files(&map, &filter->functions) || check_files(&map, &filter->exclude))
@@ -67,7 +68,8 @@ int by_path_find(located_list *list, const struct profile *kernel, bool with_vml
 		if (!function->entry.init && hook_filter_has_source(filter, mapped_id(function)))
 			vec_push(list,
 				 { function->name, kernel->objects.at[function->entry.object].name,
-				   function->entry.offset, function->build_id ?: NO_BUILD_ID });
+				   function->entry.offset, function->build_id ?: NO_BUILD_ID,
+				   function->from_code });
 	if (!list->nr)
 		return by_path_fail(filter);
 	if (filter->paths.nr > 1)
@@ -82,8 +84,8 @@ int by_path_write(const located_list *list, const char *path)
 	if (outfile_open(&file, path, OUTFILE_INTERNAL))
 		return -1;
 	vec_for_each(function, list)
-		fprintf(file.stream, "%s %s %lld %s\n", function->name, function->module,
-			(long long)function->offset, function->build_id);
+		fprintf(file.stream, "%s %s %lld %s %d\n", function->name, function->module,
+			(long long)function->offset, function->build_id, function->from_code);
 	return outfile_commit(&file);
 }
 
@@ -112,13 +114,14 @@ static int check_builds(const located_list *list)
 int by_path_read(located_list *list, const char *path)
 {
 	FILE *file = fopen(path, "re");
-	char name[1024], module[256], offset[32], build_id[256];
+	char name[1024], module[256], offset[32], build_id[256], from_code;
 
 	if (!file)
 		return fail("cannot read %s: %m", path);
-	while (fscanf(file, "%1023s %255s %31s %255s", name, module, offset, build_id) == 4)
+	while (fscanf(file, "%1023s %255s %31s %255s %c", name, module, offset, build_id,
+		      &from_code) == 5)
 		vec_push(list, { intern(name), intern(module), strtoll(offset, NULL, 10),
-				 intern(build_id) });
+				 intern(build_id), from_code == '1' });
 	fclose(file);
 	return check_builds(list);
 }

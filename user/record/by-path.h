@@ -16,6 +16,7 @@ struct located_function {
 	const char *module;
 	s64 offset; /* as in struct location */
 	const char *build_id; /* the build that @offset is valid for, or NO_BUILD_ID if unknown */
+	bool from_code; /* as in struct mapped_function */
 };
 
 typedef VEC(struct located_function) located_list;

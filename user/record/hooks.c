@@ -121,6 +121,14 @@ static int find_by_path(located_list *located, const traceable_list *chosen,
 	return by_path_find(located, &running, with_vmlinux, filter, search);
 }
 
+/* DWARF may give other paths later, and must then not be taken to say what was hooked. */
+static void note_paths_from_code(struct hooks *hooks)
+{
+	vec_for_each(limit, &hooks->limits)
+		if (skip_prefix(*limit, "paths ") || strchr(*limit, '@'))
+			*limit = internf("without debug files, %s", *limit);
+}
+
 /* Narrows the chosen functions by their source files, and gives them by address. */
 static int plan_locations(struct hooks *hooks, const struct hook_filter *filter,
 			  const struct hook_sources *sources)
@@ -128,6 +136,7 @@ static int plan_locations(struct hooks *hooks, const struct hook_filter *filter,
 	__cleanup(keymap_free) struct keymap ids = {};
 	__autofree traceable_list wanted = {};
 	__autofree located_list located = {};
+	bool from_code = false;
 	int err = sources->by_path ?
 			  by_path_read(&located, sources->by_path) :
 			  find_by_path(&located, &hooks->chosen, filter, sources->search);
@@ -143,8 +152,11 @@ static int plan_locations(struct hooks *hooks, const struct hook_filter *filter,
 		if (id >= wanted.nr)
 			continue;
 		add_place(hooks, function);
+		from_code |= function->from_code;
 		vec_push(&hooks->chosen, wanted.at[id]);
 	}
+	if (from_code)
+		note_paths_from_code(hooks);
 	return err || hooks->chosen.nr ? err : by_path_fail(filter);
 }
 
@@ -232,7 +244,7 @@ int hooks_plan(struct hooks *hooks, const struct hook_filter *filter,
 {
 	__autofree traceable_list all = {};
 
-	*hooks = (struct hooks){};
+	*hooks = (struct hooks){ .filter = filter };
 	hook_filter_describe(&hooks->limits, filter);
 	if (!hooks->limits.nr && !(flags & HOOKS_LIST))
 		return 0;

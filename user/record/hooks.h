@@ -18,6 +18,7 @@ struct hooks {
 	const char *under; /* the globs of --under; NULL to count all that is hooked */
 	VEC(struct kmag_place) locations;
 
+	const struct hook_filter *filter;
 	traceable_list chosen; /* filled only if there is a filter, or with HOOKS_LIST */
 	string_list limits; /* the filter in words, for the recording's header */
 };

@@ -1,42 +1,23 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include <elf.h>
 #include <stdio.h>
 #include <sys/utsname.h>
 
+#include "debuginfo/elf-notes.h"
 #include "record/identity.h"
 #include "util/intern.h"
-#include "util/text.h"
-
-static size_t padded(size_t size)
-{
-	return (size + 3) & ~(size_t)3;
-}
 
 /* Returns the build id in a file of ELF notes, or NULL. */
 static const char *build_id_in(const char *path)
 {
 	FILE *file = fopen(path, "re");
 	unsigned char notes[4096];
-	size_t size, at = 0;
-	Elf64_Nhdr note;
+	size_t size;
 
 	if (!file)
 		return NULL;
 	size = fread(notes, 1, sizeof(notes), file);
 	fclose(file);
-
-	while (at + sizeof(note) <= size) {
-		size_t name = at + sizeof(note), value;
-
-		memcpy(&note, notes + at, sizeof(note));
-		value = name + padded(note.n_namesz);
-		at = value + padded(note.n_descsz);
-		if (at <= size && note.n_type == NT_GNU_BUILD_ID &&
-		    note.n_namesz == sizeof("GNU") &&
-		    memcmp(notes + name, "GNU", sizeof("GNU")) == 0)
-			return hex_text(notes + value, note.n_descsz);
-	}
-	return NULL;
+	return build_id_in_notes((struct bytes){ notes, notes + size });
 }
 
 static bool has_other_builds(const struct profile *profile, const struct object *object)

@@ -34,29 +34,55 @@ static int config_has(const char *option)
 	return has;
 }
 
+/* An option with a file is tested by that file, which works without the .config. */
+struct kernel_option {
+	const char *name, *file;
+};
+
+static int check_options(const struct kernel_option *needs, size_t nr)
+{
+	__autofree string_list lacking = {};
+
+	for (size_t i = 0; i < nr; i++)
+		if (needs[i].file ? access(needs[i].file, F_OK) && errno == ENOENT :
+				    !config_has(needs[i].name))
+			vec_push(&lacking, needs[i].name);
+	if (!lacking.nr)
+		return 0;
+	return fail("this kernel lacks %s; boot a kernel that has that, " VM_OFFER,
+		    join(&lacking, ", "));
+}
+
 int check_kernel_options(const char **found)
 {
-	/* An option with a file is tested by that file, which works without the .config. */
-	static const char *const needs[][2] = {
-		{ "CONFIG_MODULES", "/proc/modules" },
+	static const struct kernel_option needs[] = {
 		{ "CONFIG_FUNCTION_TRACER", FTRACE_ENABLED },
 		{ "CONFIG_DYNAMIC_FTRACE" },
+	};
+
+	*found = internf("Linux %s has what kmag needs", kernel_release());
+	return check_options(needs, ARRAY_SIZE(needs));
+}
+
+int check_module_options(const char **found)
+{
+	static const struct kernel_option needs[] = {
+		{ "CONFIG_MODULES", "/proc/modules" },
 		{ "CONFIG_DEBUG_FS", "/sys/kernel/debug" },
 		{ "CONFIG_RELAY" },
 		{ "CONFIG_CGROUPS" },
 	};
-	__autofree string_list lacking = {};
-	int err = 0;
 
-	for (size_t i = 0; i < ARRAY_SIZE(needs); i++)
-		if (needs[i][1] ? access(needs[i][1], F_OK) && errno == ENOENT :
-				  !config_has(needs[i][0]))
-			vec_push(&lacking, needs[i][0]);
-	if (lacking.nr)
-		err = fail("this kernel lacks %s; boot a kernel that has that, " VM_OFFER,
-			   join(&lacking, ", "));
-	*found = internf("Linux %s has what kmag needs", kernel_release());
-	return err;
+	*found = internf("Linux %s has what the module needs", kernel_release());
+	return check_options(needs, ARRAY_SIZE(needs));
+}
+
+int check_tracefs(const char **found)
+{
+	*found = tracefs_dir();
+	return *found ?
+		       0 :
+		       fail("tracefs is not mounted; run: mount -t tracefs none /sys/kernel/tracing");
 }
 
 int check_ftrace_enabled(const char **found)

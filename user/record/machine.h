@@ -11,6 +11,8 @@
 /* On success, each sets @found to a description of what it found. */
 int check_privileges(const char **found);
 int check_kernel_options(const char **found);
+int check_module_options(const char **found);
+int check_tracefs(const char **found);
 int check_ftrace_enabled(const char **found);
 int check_headers(const char **found);
 int check_debugfs(const char **found);

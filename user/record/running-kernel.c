@@ -31,7 +31,8 @@ const char *first_line(const char *path)
 	return intern_len(line, strcspn(line, "\n"));
 }
 
-static const char *mount_point(const char *type)
+/* Returns where a file system of @type is mounted, or NULL. */
+const char *mount_point(const char *type)
 {
 	FILE *mounts = setmntent("/proc/self/mounts", "re");
 	const char *dir = NULL;

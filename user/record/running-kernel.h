@@ -7,6 +7,7 @@
 
 const char *kernel_release(void);
 const char *first_line(const char *path);
+const char *mount_point(const char *type);
 const char *debugfs_dir(void);
 const char *tracefs_dir(void);
 const char *find_kmag_ko(void);

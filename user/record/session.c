@@ -3,6 +3,8 @@
 #include <signal.h>
 #include <unistd.h>
 
+#include "model/caption.h"
+#include "record/device-recorder.h"
 #include "record/session.h"
 #include "record/signals.h"
 #include "util/clock.h"
@@ -253,7 +255,8 @@ void session_resolve(struct session *session)
 	if (debuginfo_resolve(&session->profile, &options->attach.debug, true, &missing))
 		note("the recording will have no source files: %s", last_error());
 	else if (missing)
-		note("the recording will lack some source files, because there is %s", missing);
+		note("the recording will lack %s, because there is %s",
+		     profile_lacks(&session->profile), missing);
 }
 
 /* Returns the verb's exit status, or an error. */

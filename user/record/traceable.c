@@ -16,12 +16,14 @@ static int read_functions(const char *path, traceable_list *list)
 	FILE *file = fopen(path, "re");
 	bool is_kallsyms = streq(path, KALLSYMS);
 	char line[1024];
+	u32 nr_lines = 0;
 
 	if (!file)
 		return fail("cannot read %s: %m", path);
 	while (fgets(line, sizeof(line), file)) {
 		const char *type = strchr(line, ' '), *name = line, *module = strchr(line, '[');
 
+		nr_lines++;
 		if (is_kallsyms && (!type || !type[1] || !strchr("tTwW", type[1]) || !type[2]))
 			continue;
 		if (is_kallsyms)
@@ -30,7 +32,8 @@ static int read_functions(const char *path, traceable_list *list)
 			vec_push(list, { intern_len(name, strcspn(name, " \t\n")),
 					 module ? intern_len(module + 1, strcspn(module + 1, "]")) :
 						  intern(VMLINUX),
-					 .address = is_kallsyms ? strtoull(line, NULL, 16) : 0 });
+					 .address = is_kallsyms ? strtoull(line, NULL, 16) : 0,
+					 .line = nr_lines });
 	}
 	fclose(file);
 	return 0;

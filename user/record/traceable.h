@@ -14,6 +14,7 @@ struct traceable {
 	const char *module;
 	const char *aliases; /* as in struct function_id */
 	u64 address; /* or 0 if unknown */
+	u32 line; /* in available_filter_functions, from 1 */
 };
 
 static inline struct function_id traceable_id(const struct traceable *function)

@@ -69,7 +69,7 @@ int select_with_idle(struct coverage *idle, struct loaded_recording *recording,
 		return recording_select(recording, options, flags);
 
 	/* The selection may well have no calls, and its debug files were found. */
-	err = recording_select(recording, options, flags & ~LOAD_NEEDS_SOURCE);
+	err = recording_select(recording, options, flags & ~LOAD_NEEDS_LINES);
 	if (err && err != ERR_EMPTY)
 		return err;
 	coverage_judge(idle, &recording->view, &select_all);

@@ -83,6 +83,8 @@ static int read_function(struct snapshot_reader *reader, char *line)
 			function->traits |= FUNCTION_HOOKABLE;
 		else if (streq(trait, "no-return"))
 			function->traits &= ~FUNCTION_RETURNS;
+		else if (streq(trait, "from-code"))
+			function->traits |= FUNCTION_FROM_CODE;
 		else if (streq(trait, "idle"))
 			function->traits &= FUNCTION_HOOKABLE;
 	}

@@ -215,10 +215,12 @@ static void put_source(FILE *out, const struct profile *profile)
 		put_field(out, function->name);
 		put_location(out, profile, i, 0);
 		put_position(out, function->defined);
-		fprintf(out, "%s%s%s\n", function->traits & FUNCTION_HOOKABLE ? "\thookable" : "",
-			(function->traits & ~FUNCTION_HOOKABLE) == FUNCTION_RESOLVED ?
+		fprintf(out, "%s%s%s%s\n", function->traits & FUNCTION_HOOKABLE ? "\thookable" : "",
+			(function->traits & (FUNCTION_RESOLVED | FUNCTION_RETURNS)) ==
+					FUNCTION_RESOLVED ?
 				"\tno-return" :
 				"",
+			function->traits & FUNCTION_FROM_CODE ? "\tfrom-code" : "",
 			function->traits & FUNCTION_RESOLVED ? "" : "\tidle");
 		if (function->aliases)
 			put_aliases(out, profile, i);

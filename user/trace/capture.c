@@ -5,6 +5,7 @@
 
 #include "record/identity.h"
 #include "trace/assemble.h"
+#include "record/device-recorder.h"
 #include "trace/capture.h"
 #include "util/error.h"
 #include "util/intern.h"

@@ -6,7 +6,9 @@
 
 const char *position_text(struct position position)
 {
-	return position.file ? internf("%s:%u", position.file, position.line) : "";
+	if (position.file && position.line)
+		return internf("%s:%u", position.file, position.line);
+	return position.file ?: "";
 }
 
 const char *frame_text(const struct call_frame *frame)

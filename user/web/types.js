@@ -25,7 +25,6 @@
  * @property {string[]} groupings
  * @property {{value: string, name: string}[]} weights the values of --weight, the default first
  * @property {boolean} hasFiles
- * @property {boolean} guessesPaths some debug file is missing, so --filter may go by names
  * @property {boolean} hasIntervals
  * @property {boolean} hasChains
  * @property {boolean} hasFlow

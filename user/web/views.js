@@ -179,14 +179,6 @@ function overviewOptions(state) {
 	return { ...selectionOf(state), nodes: state.parts, overview: directoryOf(state) };
 }
 
-/**
- * Without debug files --filter goes by names, and kmag refuses to write such guesses as TSV.
- * @type {View['output']}
- */
-function tableOutput({ guessesPaths }, { filter }) {
-	return [guessesPaths && filter ? 'table.txt' : 'table.tsv', ''];
-}
-
 /** @param {State} state each call has its own time, so there is no weight to choose */
 function flowOptions(state) {
 	return without(selectionAnd('object')(state), ['weight']);
@@ -221,7 +213,7 @@ export const VIEWS = [{
 	options: state => ({ ...selectionOf(state), by: state.by ?? 'function', ...only(state, ['grep', 'sort']) }),
 	question: state => ['table.json', selectionAnd('by')(state)],
 	show: showTable,
-	output: tableOutput,
+	output: () => ['table.tsv', ''],
 }, {
 	id: 'histogram',
 	label: 'Histogram',
@@ -231,7 +223,7 @@ export const VIEWS = [{
 		selectionAnd('bars')(state),
 	question: state => ['table.json', selectionAnd('bars')(state)],
 	show: showHistogram,
-	output: (about, state) => about.base ? tableOutput(about, state) : ['histogram.svg', '--histogram'],
+	output: about => about.base ? ['table.tsv', ''] : ['histogram.svg', '--histogram'],
 }, {
 	id: 'flame',
 	label: 'Flame',

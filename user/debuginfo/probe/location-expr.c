@@ -195,6 +195,9 @@ static const char *emit_variable(struct planner *planner, struct probe_scope *sc
 		emit_op(planner, KMAG_OP_CONSTANT, value);
 		return NULL;
 	}
+	/* A parameter from BTF says why it has no location. */
+	if (dwarf_attr(variable, DW_AT_description, &attribute))
+		return dwarf_formstring(&attribute) ?: OPTIMISED_OUT;
 	if (!dwarf_attr(variable, DW_AT_location, &attribute) ||
 	    dwarf_getlocation_addr(&attribute, scope->pc, &ops, &nr, 1) != 1 || !nr)
 		return OPTIMISED_OUT;

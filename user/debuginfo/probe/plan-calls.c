@@ -264,14 +264,27 @@ static int plan_units(struct planner *planner, query_list *queries)
 	return 0;
 }
 
+static int plan_from_btf(struct planner *planner, query_list *queries)
+{
+	__cleanup(memory_unit_close) struct memory_unit unit = {};
+	__autofree index_list symbols = {};
+
+	vec_for_each(query, queries)
+		if (query->id != NONE)
+			vec_push(&symbols, query->id);
+	return planner_open_btf(planner, &symbols, &unit) ?
+		       plan_unit(planner, &unit.root, queries) :
+		       0;
+}
+
 int plan_calls(struct planner *planner)
 {
 	__cleanup(queries_free) query_list queries = choose_functions(planner);
-	int err = plan_units(planner, &queries);
+	int err = (planner->file->dwarf ? plan_units : plan_from_btf)(planner, &queries);
 
 	/*
-	 * The remaining functions have no DIE: they are assembly, or were merged with an identical
-	 * function.
+	 * The remaining functions have no DIE: they are assembly, were merged with an identical
+	 * function, or have no type in BTF.
 	 */
 	vec_for_each(query, &queries)
 		if (query->id != NONE && (!planner->request->structure || is_root(planner, query)))

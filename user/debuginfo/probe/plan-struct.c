@@ -248,14 +248,16 @@ int plan_struct(struct planner *planner, Dwarf_Die *structure)
 {
 	struct trace *trace = planner->trace;
 	Dwarf_Die unit;
+	u32 nr;
 
 	if (!trace->struct_size && !dwarf_hasattr(structure, DW_AT_declaration) &&
 	    add_struct(planner, structure))
 		return -1;
 	dwarf_diecu(structure, &unit, NULL, NULL);
-	if (!trace->struct_size || planner_has_found(planner, unit.addr))
+	nr = planner->found.keys.nr;
+	if (!trace->struct_size ||
+	    keymap_add(&planner->found, KEY(0, planner->object, dwarf_dieoffset(&unit))) != nr)
 		return 0;
-	planner_mark_found(planner, unit.addr);
 	for (u32 i = 0; i < trace->members.nr; i++) {
 		struct value_type *type = &trace->members.at[i].type;
 

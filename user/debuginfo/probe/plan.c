@@ -6,10 +6,12 @@
 #include <sys/mman.h>
 
 #include "debuginfo/probe/plan-calls.h"
+#include "debuginfo/probe/plan-entries.h"
 #include "debuginfo/probe/plan-lines.h"
 #include "debuginfo/probe/plan.h"
 #include "debuginfo/probe/value-types.h"
 #include "debuginfo/visit-files.h"
+#include "model/caption.h"
 #include "model/selection.h"
 #include "util/error.h"
 #include "util/intern.h"
@@ -42,6 +44,8 @@ static int plan_object(struct debug_file *file, u32 object, void *context)
 	planner->profile->objects.at[object].build_id = file->build_id;
 	if (!file->is_module)
 		planner->profile->objects.at[object].machine = intern(file->arch->name);
+	if (!file->dwarf)
+		return planner->request->linespecs.nr ? plan_entries(planner) : plan_calls(planner);
 	/* Only the start of most units is read, so read-ahead would fetch the file in vain. */
 	advise_pages(file->sections[DEBUG_INFO], MADV_RANDOM);
 	unit_index_free(&planner->units);
@@ -49,18 +53,34 @@ static int plan_object(struct debug_file *file, u32 object, void *context)
 	return planner->request->linespecs.nr ? plan_lines(planner) : plan_calls(planner);
 }
 
-static int plan_objects(struct planner *planner, const struct debug_search *search)
+static int plan_objects(struct planner *planner)
 {
-	const char *missing;
+	u32 flags = VISIT_CODE_FILES | (planner->request->with_vmlinux ? VISIT_VMLINUX : 0);
+	struct missing_files missing;
 
-	if (visit_debug_files(planner->profile, search, planner->request->with_vmlinux, plan_object,
-			      planner, &missing))
-		return missing ? fail("tracing needs types, but there is %s", missing) : -1;
-	if (missing && !planner->trace->points.nr)
-		return fail("nothing was found to trace, and there is %s", missing);
-	if (missing)
-		note("some functions are left out, because there is %s", missing);
+	if (visit_debug_files(planner->profile, planner->search, flags, plan_object, planner,
+			      &missing))
+		return missing.any ? fail("tracing needs the kernel's symbols, but there is %s",
+					  missing.any) :
+				     -1;
+	planner->missing_dwarf = missing.dwarf;
+	if (missing.any && !planner->trace->points.nr)
+		return fail("nothing was found to trace, and there is %s",
+			    missing.dwarf ?: missing.any);
+	if (missing.any)
+		note("some functions are left out, because there is %s", missing.any);
 	return 0;
+}
+
+static int explain_failure(const struct planner *planner, int err)
+{
+	if (err && planner->missing_dwarf &&
+	    (planner->request->linespecs.nr || planner->untyped.nr))
+		set_error("%s. Lines, inlined functions%s are unknown, because there is %s",
+			  last_error(),
+			  planner->untyped.nr ? " and all variables" : " and local variables",
+			  planner->missing_dwarf);
+	return err;
 }
 
 static int check_found(const struct planner *planner, const char *option, const char *text,
@@ -154,14 +174,20 @@ static int check_calls(const struct planner *planner)
 int debuginfo_plan(struct profile *profile, const struct debug_search *search,
 		   const struct probe_request *request)
 {
-	struct planner planner = { profile, &profile->trace, request };
+	struct planner planner = { profile, &profile->trace, request, search };
 	int err;
 
 	profile->trace.structure = request->structure;
-	err = plan_objects(&planner, search) ?:
-		      (request->linespecs.nr ? check_lines : check_calls)(&planner);
+	err = plan_objects(&planner) ?:
+		      explain_failure(&planner, (request->linespecs.nr ? check_lines :
+									 check_calls)(&planner));
 	if (!err)
 		note_secrets(&planner);
+	if (!err && planner.untyped.nr)
+		note("no arguments or results are captured in %s, since neither DWARF nor BTF gives their types",
+		     join_some(&planner.untyped, ", ", MAX_OBJECTS_NAMED));
+	vec_free(&planner.untyped);
+	debug_file_close(planner.kernel);
 	vec_free(&planner.secrets);
 	keymap_free(&planner.sets);
 	keymap_free(&planner.found);

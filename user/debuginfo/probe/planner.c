@@ -1,12 +1,43 @@
 // SPDX-License-Identifier: GPL-2.0-only
+#include "debuginfo/debug-finder.h"
 #include "debuginfo/probe/planner.h"
 #include "debuginfo/symbol-lookup.h"
 #include "util/intern.h"
+#include "util/text.h"
 
 /* Returns the compilation unit of the function whose symbol is at @start, or NO_UNIT. */
 Dwarf_Off planner_unit_at(const struct planner *planner, u64 start)
 {
 	return unit_index_find(&planner->units, debug_file_dwarf_address(planner->file, start));
+}
+
+static struct bytes kernel_btf(struct planner *planner)
+{
+	const struct profile *profile = planner->profile;
+	struct debug_finder finder;
+
+	if (!planner->kernel) {
+		finder_init(&finder, planner->search, profile);
+		planner->kernel = find_debug_or_code_file(
+			&finder, profile, profile_kernel(profile) - profile->objects.at);
+		finder_free(&finder);
+	}
+	return planner->kernel ? planner->kernel->btf : (struct bytes){};
+}
+
+/* For a file without DWARF: describes its @symbols in @unit. Returns false if it has no types. */
+bool planner_open_btf(struct planner *planner, const index_list *symbols, struct memory_unit *unit)
+{
+	struct debug_file *file = planner->file;
+
+	if (!symbols->nr)
+		return false;
+	if (btf_unit_open(unit, file,
+			  file->is_module && file->btf.at ? kernel_btf(planner) : (struct bytes){},
+			  symbols))
+		return true;
+	add_once(&planner->untyped, planner->profile->objects.at[planner->object].name);
+	return false;
 }
 
 /*

@@ -3,7 +3,8 @@
 #ifndef KMAG_DEBUGINFO_PROBE_PLANNER_H
 #define KMAG_DEBUGINFO_PROBE_PLANNER_H
 
-#include "debuginfo/debug-file.h"
+#include "debuginfo/btf/btf-unit.h"
+#include "debuginfo/debuginfo.h"
 #include "debuginfo/probe/patched-jumps.h"
 #include "debuginfo/probe/probe-request.h"
 #include "debuginfo/unit-index.h"
@@ -18,6 +19,10 @@ struct planner {
 	struct profile *profile;
 	struct trace *trace;
 	const struct probe_request *request;
+	const struct debug_search *search;
+	struct debug_file *kernel; /* for a module's BTF; opened on first use */
+	const char *missing_dwarf; /* of the objects that were planned without it, or NULL */
+	string_list untyped; /* the objects that have neither DWARF nor BTF */
 	struct keymap sets; /* the enums added so far, each of which many units repeat */
 	/*
 	 * The globs, linespecs and variables that matched, and the units and addresses already
@@ -47,6 +52,7 @@ static inline bool planner_has_found(const struct planner *planner, const void *
 }
 
 Dwarf_Off planner_unit_at(const struct planner *planner, u64 start);
+bool planner_open_btf(struct planner *planner, const index_list *symbols, struct memory_unit *unit);
 bool planner_locate(const struct planner *planner, u64 address, struct location *location);
 struct point *planner_add_point(struct planner *planner, const struct elf_symbol *symbol,
 				u64 address);

@@ -89,17 +89,27 @@ static bool can_hold_secret(Dwarf_Die *type)
 	return tag == DW_TAG_array_type || tag == DW_TAG_structure_type || tag == DW_TAG_union_type;
 }
 
+/* A function from BTF has no unit of its own, and its source path is its description. */
+static const char *source_of(Dwarf_Die *function)
+{
+	Dwarf_Attribute storage;
+	Dwarf_Die unit;
+
+	return dwarf_formstring(dwarf_attr(function, DW_AT_description, &storage)) ?:
+		       dwarf_diename(dwarf_diecu(function, &unit, NULL, NULL));
+}
+
 static bool is_crypto(Dwarf_Die *owner)
 {
-	Dwarf_Die unit;
+	const char *source;
 
 	if (dwarf_tag(owner) != DW_TAG_subprogram)
 		return is_called(owner, crypto_owners, ARRAY_SIZE(crypto_owners));
+	source = source_of(owner);
 	/* Match only the file and its directory: those above the kernel tree can have any name. */
 	return matches(crypto_owners, dwarf_diename(owner)) ||
-	       (dwarf_diecu(owner, &unit, NULL, NULL) && dwarf_diename(&unit) &&
-		(matches(crypto_owners, path_base(dwarf_diename(&unit))) ||
-		 matches(crypto_owners, path_base(path_dir(dwarf_diename(&unit))))));
+	       (source && (matches(crypto_owners, path_base(source)) ||
+			   matches(crypto_owners, path_base(path_dir(source)))));
 }
 
 /* @owner is the type that has the member @name, or the function that has the variable @name. */

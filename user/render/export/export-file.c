@@ -46,8 +46,8 @@ static int export_snapshot(struct outfile *file, const char *path,
 				   LOAD_KEEP_TASKS))
 		return -1;
 	if (recording.missing_debug)
-		note("the snapshot will lack some source files, because there is %s",
-		     recording.missing_debug);
+		note("the snapshot will lack %s, because there is %s",
+		     profile_lacks(&recording.profile), recording.missing_debug);
 	return save_recording(file, &(struct pending_snapshot){ &recording.profile });
 }
 

@@ -10,7 +10,7 @@ static int map_running_kernel(const struct debug_search *search, function_map *m
 	__cleanup(profile_free) struct profile running = {};
 
 	identify_objects(&running);
-	return debuginfo_map(&running, search, true, map);
+	return debuginfo_map(&running, search, VISIT_VMLINUX, map);
 }
 
 int write_symmap(const struct symmap_options *options)
