@@ -1,22 +1,29 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0-only
 #
-# kernel.sh kasan|clang
+# build-kernel.sh kasan|fp|clang
 #
-# Build a small kernel from Debian's source package, in the cache, and print its build tree.
+# Build a small kernel from Debian's source package, in the cache, and print its build tree. The
+# options are in configs/.
 #
 #   kasan   has the kernel's checkers on
-#   clang   has CFI and frame pointers, and an ftrace whose filters store an address twice if
-#           it is added twice, as before Linux 6.1.130, 6.12.17 and 6.14
+#   fp      has frame pointers, full preemption and hardening, like Ubuntu's
+#   clang   has CFI, and an ftrace whose filters store an address twice if it is added twice, as
+#           before Linux 6.1.130, 6.12.17 and 6.14
 set -euo pipefail
-. scripts/common.sh
-. scripts/apt.sh
+scripts=$(dirname "$0")
+# shellcheck source=scripts/common.sh
+. "$scripts/common.sh"
+# shellcheck source=scripts/apt.sh
+. "$scripts/apt.sh"
 
 name=$1
 package=linux-source-6.12
-tree=$KMAG_CACHE/stress/$name
-config=$(cat tests/stress/{base,"$name"}.config)
-make=(make -s -C "$tree")
+tree=$KMAG_CACHE/trees/$name
+fragments=(base distro "$name")
+[ "$name" != kasan ] || fragments=(base kasan)
+config=$(cd "$scripts/configs" && cat "${fragments[@]/%/.config}")
+make=(make -s -C "$tree" LOCALVERSION="-$name")
 [ "$name" != clang ] || make+=(CC=clang-19)
 
 allow_duplicate_filter_entries()
