@@ -7,7 +7,7 @@ kmag-y := $(addprefix kmod/base/, arena.o comm.o ftrace-failure.o glob-list.o lo
 kmag-y += $(addprefix kmod/symbols/, edge-set.o module-map.o namer.o)
 kmag-$(CONFIG_ARM64) += kmod/symbols/vmlinux-arm64.o
 kmag-y += kmod/unwind/stack-symbols.o
-kmag-$(CONFIG_X86_64) += $(addprefix kmod/unwind/, frames-x86.o tail-call-x86.o)
+kmag-$(CONFIG_X86_64) += $(addprefix kmod/unwind/, call-sites-x86.o frames-x86.o)
 kmag-$(CONFIG_ARM64) += kmod/unwind/frames-arm64.o
 kmag-y += $(addprefix kmod/count/, active-table.o callback.o cpu-counts.o edge-archive.o \
 	edge-table.o ftrace-filter.o irq-context.o named-hook.o)

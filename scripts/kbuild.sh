@@ -61,6 +61,15 @@ make=(make)
 [ ! -e "$kdir/.kmag-tools" ] ||
 	make=(unshare --map-root-user --mount sh -c 'mount --bind "$0" /usr && exec make "$@"' "$kdir/.kmag-tools")
 
+# A module must be built by the kernel's compiler. An argument such as CC=... comes later, and wins.
+version=$(sed -n 's/^CONFIG_CLANG_VERSION=\([1-9].*\)....$/\1/p' "$kdir/.config" 2>/dev/null || true)
+if [ -n "$version" ]; then
+	suffix=-$version
+	command -v "clang$suffix" >/dev/null || suffix=''
+	make+=("CC=clang$suffix")
+	! grep -q ^CONFIG_LD_IS_LLD= "$kdir/.config" || make+=("LLVM=${suffix:-1}")
+fi
+
 # Clear MAKEFLAGS: the calling make's variables, such as CFLAGS, are not meant for the kernel.
 {
 	MAKEFLAGS='' "${make[@]}" -s -j"$(nproc)" -C "$kdir" M="$(realpath "$out")" "$@" modules 2>&1 >&3 |

@@ -7,8 +7,9 @@
 # Nothing is installed: that would change the boot menu. The directory is a small
 # root file system, plus the links "vmlinuz" and "build". --debug adds the debug files.
 #
-# SERIES is 6.1 or 6.12, either of them with -rt, 6.12-arm64, or 7.x for the newest in
-# trixie-backports. For arm64, the link "userland" leads to the programs of its guests.
+# SERIES is 5.10, 6.1, 6.12, 6.1-rt, 6.12-rt, 6.12-arm64, 6.12-rt-arm64, or 7.x for the newest in
+# trixie-backports. For arm64, the link "userland" leads to the programs of its guests. 6.12-fp and
+# 6.12-clang are built by build-kernel.sh, and always have their debug files.
 set -euo pipefail
 # shellcheck source=scripts/common.sh
 . "$(dirname "$0")/common.sh"
@@ -37,7 +38,10 @@ open_archive()
 {
 	[ -z "${work:-}" ] || return 0
 	begin_download
-	[ "$series" != 7.x ] || use_suites trixie-backports
+	case $series in
+	5.10) use_suites bullseye ;;
+	7.x) use_suites trixie-backports ;;
+	esac
 }
 
 # parts_of PACKAGE: print PACKAGE and its dependencies that belong to the same kernel.
@@ -106,6 +110,30 @@ fetch_debug()
 	mv "$work/debug/usr/lib/debug" "$kernels/$release/usr/lib/debug"
 }
 
+# Lay out a kernel from build-kernel.sh as Debian's packages would.
+install_built_kernel()
+{
+	local tree release root debug
+
+	tree=$("$(dirname "$0")/build-kernel.sh" "${series#*-}")
+	release=$(<"$tree/include/config/kernel.release")
+	root=$kernels/$release debug=$kernels/$release/usr/lib/debug
+	[ "$tree/vmlinux" -nt "$kernels/$series/vmlinuz" ] || return 0
+
+	rm -rf "$root"
+	mkdir -p "$root/boot" "$debug/boot"
+	export MAKEFLAGS=''
+	make -s -C "$tree" INSTALL_MOD_PATH="$debug" DEPMOD=true modules_install
+	make -s -C "$tree" INSTALL_MOD_PATH="$root" DEPMOD=true INSTALL_MOD_STRIP=1 modules_install
+	rm "$debug/lib/modules/$release/build" "$root/lib/modules/$release/build"
+	PATH=$PATH:/sbin depmod -b "$root" "$release"
+	cp "$tree/arch/x86/boot/bzImage" "$root/boot/vmlinuz-$release"
+	ln "$tree/vmlinux" "$debug/boot/vmlinux-$release"
+	ln -s "$tree" "$root/build"
+	ln -s "boot/vmlinuz-$release" "$root/vmlinuz"
+	ln -sfn "$release" "$kernels/$series"
+}
+
 ensure_kernel()
 {
 	local programs
@@ -153,14 +181,19 @@ if [ "${1:-}" = --debug ]; then
 fi
 series=${1:?usage: kernel.sh [--debug] SERIES}
 case $series in
-6.1 | 7.x) meta=linux-image-amd64 ;;
+5.10 | 6.1 | 7.x) meta=linux-image-amd64 ;;
 6.1-rt) meta=linux-image-rt-amd64 ;;
+6.12-fp | 6.12-clang) meta='' debug=false ;;
 *-arm64) meta=linux-image-$series architecture=arm64 ;;
 *) meta=linux-image-$series-amd64 ;;
 esac
 
 mkdir -p "$kernels"
-locked "$series" ensure_kernel
+if [ -n "$meta" ]; then
+	locked "$series" ensure_kernel
+else
+	locked "$series" install_built_kernel
+fi
 # The debug files have their own lock, so that a module can be built while they are unpacked.
 ! $debug || locked "$series-debug" ensure_debug
 readlink -f "$kernels/$series"

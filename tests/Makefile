@@ -43,7 +43,8 @@ test-programs: tools build/san/bin/kmag-plot $(UNIT_TESTS)
 # run_tests FOLDERS,SERIES: build for the kernels SERIES, and run the tests in FOLDERS. ONLY=GLOB
 # chooses files, such as cli/* or guest/*counting*.
 define run_tests
-	@scripts/deps.sh build draw lab test $(findstring arm64,$(2))
+	@scripts/deps.sh build draw lab test $(findstring arm64,$(2)) \
+		$(if $(filter %-fp %-clang,$(2)),stress machine)
 	@+$(BUILD) test-programs $(2:%=lab-%)
 	@tests/run.sh '$(1)' '$(or $(ONLY),*)'
 endef
@@ -57,7 +58,7 @@ test:
 test-accuracy:
 	$(call run_tests,accuracy,$(SERIES))
 
-MATRIX_SERIES ?= 6.12 6.1 6.12-rt 7.x 6.12-arm64
+MATRIX_SERIES ?= 6.12 6.1 6.12-rt 7.x 6.12-fp 6.12-clang 6.12-arm64 6.12-rt-arm64
 test-matrix: export MATRIX = 1
 test-matrix: override SERIES = $(MATRIX_SERIES)
 test-matrix:
@@ -98,14 +99,17 @@ programs-%: $(GUEST_PROGRAMS)
 	@mkdir -p build/lab/$*/bin && ln -sfr $^ build/lab/$*/bin
 
 # Cross-compile in a tree of symlinks, since the outputs have the same names as the native ones.
-programs-6.12-arm64:
-	@mkdir -p build/lab/6.12-arm64/bin build/arm64
+programs-%-arm64: arm64-programs
+	@mkdir -p build/lab/$*-arm64/bin && ln -sfr $(GUEST_PROGRAMS:%=build/arm64/%) build/lab/$*-arm64/bin
+
+.PHONY: arm64-programs
+arm64-programs:
+	@mkdir -p build/arm64
 	@ln -sfr Makefile include scripts tests user build/arm64
 	@+root=$$(realpath $$(scripts/kernel.sh 6.12-arm64)/userland) && \
 	PKG_CONFIG_SYSROOT_DIR=$$root PKG_CONFIG_LIBDIR=$$root/usr/lib/aarch64-linux-gnu/pkgconfig \
 	$(MAKE) --no-print-directory -C build/arm64 CC="aarch64-linux-gnu-gcc-12 --sysroot=$$root" \
 		$(GUEST_PROGRAMS)
-	@ln -sfr $(GUEST_PROGRAMS:%=build/arm64/%) build/lab/6.12-arm64/bin
 
 KBUILD := scripts/kbuild.sh --if-changed
 module-%:
@@ -115,13 +119,6 @@ lab-%: programs-% module-%
 	@kdir=$$(scripts/kernel.sh $*)/build && \
 	$(KBUILD) $$kdir build/lab/$*/check $(MODULE_SOURCES) tests/check/* -- KMAG_CHECK=y && \
 	$(KBUILD) $$kdir build/lab/$*/fixtures tests/modules/*
-
-lab-clang: programs-clang
-	@kdir=$$(tests/stress/kernel.sh clang) && lab=build/lab/clang && rm -rf $$lab/kernel && \
-	scripts/adopt-kernel.sh $$kdir $$lab/kernel && \
-	$(KBUILD) $$kdir $$lab/kmag $(MODULE_SOURCES) -- CC=clang-19 && \
-	$(KBUILD) $$kdir $$lab/check $(MODULE_SOURCES) tests/check/* -- CC=clang-19 KMAG_CHECK=y && \
-	$(KBUILD) $$kdir $$lab/fixtures tests/modules/* -- CC=clang-19
 
 # Linked statically, so that starting them makes few kernel calls.
 build/workload build/fentry: build/%: tests/workload/%.c

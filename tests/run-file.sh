@@ -34,12 +34,8 @@ run_cases()
 use_kernel()
 {
 	export SERIES_NOW=$1 LAB=$TOP/build/lab/$1 PREPARED=$2 KERNEL VMLINUX
-	if [ "$1" = clang ]; then
-		KERNEL=$LAB/kernel VMLINUX=$LAB/kernel/build/vmlinux
-	else
-		KERNEL=$(scripts/kernel.sh --debug "$1") || return
-		VMLINUX=$KERNEL/usr/lib/debug/boot/vmlinux-${KERNEL##*/}
-	fi
+	KERNEL=$(scripts/kernel.sh --debug "$1") || return
+	VMLINUX=$KERNEL/usr/lib/debug/boot/vmlinux-${KERNEL##*/}
 	IN_GUEST=(env ENGINE="$ENGINE" KERNEL="$KERNEL" SERIES_NOW="$1" PREPARED="$2")
 }
 

@@ -16,10 +16,10 @@
 #                   and only 00-three-lines.sh runs on more than the first of $SERIES.
 #   accuracy/*.sh   as guest/*.sh, on every kernel of $SERIES
 #   machine/*.sh    as guest/*.sh, but each guest_NAME has a boot of its own, on each of the
-#                   file's $RUNS_ON, or of those that a function kernels_NAME prints: a series,
-#                   or "clang". A function "machine" runs on the host before each boot, and may
-#                   add to the array VM of options for vm.sh. CASE=GLOB chooses among the names,
-#                   and ON=GLOB among the kernels.
+#                   file's $RUNS_ON, or of those that a function kernels_NAME prints. A function
+#                   "machine" runs on the host before each boot, and may add to the array VM of
+#                   options for vm.sh. CASE=GLOB chooses among the names, and ON=GLOB among the
+#                   kernels.
 #
 # The files that took longest last time start first. With SHUFFLE=1 the order is random.
 cd "$(dirname "$0")/.." || exit

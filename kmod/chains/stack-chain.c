@@ -164,7 +164,7 @@ u32 kmag_node_of_waker(struct kmag_chain_cpu *pcpu, enum kmag_context context, u
 	u64 nr_due = kmag_nr_due_samples(&pcpu->due);
 	u32 node;
 
-	kmag_unwind(stack, sp, site);
+	kmag_unwind(stack, sp, site, false);
 	node = kmag_add_calls(&walk, KMAG_WAKERS, min(kmag_chain_length(stack), KMAG_WAKER_DEPTH));
 	kmag_note_unwinding(&pcpu->due, nr_due);
 	/* The outer part alone would name the wrong function. */

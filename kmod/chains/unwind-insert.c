@@ -202,7 +202,11 @@ void kmag_unwind_insert(struct kmag_chain_cpu *pcpu, struct kmag_call *call)
 	struct kmag_link wanted = { .key = call->key, .flags = call->flags, .kind = call->kind };
 	bool is_root;
 
-	kmag_unwind(stack, call->sp, call->site);
+	/*
+	 * Frames above an interrupt are left for the calls after it to judge, since a function may
+	 * be interrupted where no unwinder sees it.
+	 */
+	kmag_unwind(stack, call->sp, call->site, !call->shadow || call->shadow->fresh);
 	if (!call->shadow && !stack->size)
 		return;
 	if (!call->shadow) {
@@ -224,8 +228,11 @@ void kmag_unwind_insert(struct kmag_chain_cpu *pcpu, struct kmag_call *call)
 		wanted.flags |= KMAG_LINK_QUEUES;
 	call->link = kmag_add_link(&ctx, wanted, is_root ? NULL : call->frame, call->sp,
 				   kmag_is_tail_call_inside(&ctx));
-	/* The link may already have existed as a root, without the flag of a kernel entry. */
-	if (call->link && stack->entry)
+	/*
+	 * The link may already have existed as a root, without the flag of a kernel entry. A call
+	 * that may also follow a fault gets no flag, and so is unwound each time.
+	 */
+	if (call->link && stack->entry && kmag_entry_code_at(stack, call->site) != KMAG_FOR_BOTH)
 		kmag_link_set_flags(call->link, stack->entry == KMAG_ENTRY_SYSCALL ?
 							KMAG_LINK_SYSCALL :
 							KMAG_LINK_INTERRUPT);

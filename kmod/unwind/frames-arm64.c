@@ -109,13 +109,15 @@ static void kmag_add_returns(struct kmag_stack *stack, unsigned long top, unsign
 			stack->entry = KMAG_ENTRY_INTERRUPT;
 		stack->returns[stack->nr++] = ret;
 		stack->known_to = ret.slot;
+		if (ret.interrupted && !stack->whole)
+			return;
 	}
 }
 
 /* Fill @stack with the calls above the one with the slot @sp and the return address @site. */
-void kmag_unwind(struct kmag_stack *stack, unsigned long sp, unsigned long site)
+void kmag_unwind(struct kmag_stack *stack, unsigned long sp, unsigned long site, bool whole)
 {
-	kmag_stack_begin(stack, sp);
+	kmag_stack_begin(stack, sp, whole);
 	kmag_add_returns(stack, kmag_stack_top(sp), site);
 }
 
@@ -139,7 +141,7 @@ void kmag_unwind_regs(struct kmag_stack *stack, struct pt_regs *regs, struct kma
 	unsigned long sp = kmag_slot_of(regs->regs[29]), top = kmag_stack_top(sp);
 	unsigned long lr = top ? kmag_unsaved_return(regs, function, sp) : 0;
 
-	kmag_stack_begin(stack, sp);
+	kmag_stack_begin(stack, sp, false);
 	if (lr)
 		stack->returns[stack->nr++] = (struct kmag_return){ sp, lr };
 	kmag_add_returns(stack, top, lr ?: regs->pc);
@@ -151,7 +153,7 @@ void kmag_unwind_blocked(struct kmag_stack *stack, struct task_struct *task)
 	unsigned long sp = kmag_slot_of(thread_saved_fp(task));
 	unsigned long bottom = (unsigned long)task_stack_page(task);
 
-	kmag_stack_begin(stack, sp);
+	kmag_stack_begin(stack, sp, false);
 	if (kmag_slot_is_between(sp, bottom + sizeof(struct pt_regs), bottom + THREAD_SIZE))
 		kmag_add_returns(stack, bottom + THREAD_SIZE, 0);
 }

@@ -1,10 +1,61 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Unwinds an x86-64 stack with the kernel's unwinder. */
+#include <asm/ibt.h>
+#include <asm/text-patching.h>
 #include <asm/unwind.h>
 #include <linux/hash.h>
 #include <linux/sched/task_stack.h>
 
 #include "unwind/unwind.h"
+
+/* Did an exception save @regs? @stub is the entry code that saved them. */
+static bool kmag_regs_are_of_fault(struct kmag_stack *stack, const struct pt_regs *regs,
+				   unsigned long stub)
+{
+#ifdef CONFIG_X86_FRED
+	/* All events share one stub, but the CPU saves their type in a word of the iret frame. */
+	if (cpu_feature_enabled(X86_FEATURE_FRED))
+		return !in_nmi() && (regs->fred_ss.type == EVENT_TYPE_HWEXC ||
+				     regs->fred_ss.type == EVENT_TYPE_PRIV_SWEXC ||
+				     regs->fred_ss.type == EVENT_TYPE_SWEXC);
+#endif
+	return kmag_is_fault(stack, stub);
+}
+
+/*
+ * The frame-pointer unwinder skips the return address of a function that has no frame: a leaf, or
+ * one that is in its prologue or epilogue. Find it at the top of the stack that @regs stopped in
+ * @function. The slot is 0 if the function has a frame, or the unwinder is ORC.
+ */
+static struct kmag_return kmag_frameless_return(struct pt_regs *regs, struct kmag_range function)
+{
+	struct unwind_state state = { .task = current, .stack_info.type = STACK_TYPE_TASK };
+	bool at_entry = regs->ip - function.start <= ENDBR_INSN_SIZE + CALL_INSN_SIZE;
+	unsigned long *slot = (unsigned long *)regs->sp;
+
+	if (!IS_ENABLED(CONFIG_UNWINDER_FRAME_POINTER) || regs->sp == regs->bp)
+		return (struct kmag_return){};
+	/* Step over the "push %rbp" of a prologue. */
+	slot += READ_ONCE_NOCHECK(*slot) == regs->bp;
+	state.ip = READ_ONCE_NOCHECK(*slot);
+	/* This is the only exported test for a text address. */
+	if (!unwind_get_return_address(&state))
+		return (struct kmag_return){};
+	if (!at_entry && !kmag_site_may_call(state.ip, function))
+		return (struct kmag_return){};
+	return (struct kmag_return){ (unsigned long)slot, state.ip };
+}
+
+static void kmag_add_frameless_return(struct kmag_stack *stack, struct pt_regs *regs,
+				      struct kmag_range function)
+{
+	struct kmag_return ret = kmag_frameless_return(regs, function);
+
+	if (!ret.slot || stack->nr == KMAG_RETURNS_MAX)
+		return;
+	stack->returns[stack->nr++] = ret;
+	stack->known_to = ret.slot;
+}
 
 /* Add the unwinder's frame to @stack. Returns false at user mode, or where an NMI began. */
 static bool kmag_add_return(struct kmag_stack *stack, struct unwind_state *state,
@@ -12,7 +63,7 @@ static bool kmag_add_return(struct kmag_stack *stack, struct unwind_state *state
 {
 	bool partial;
 	struct pt_regs *regs = unwind_get_entry_regs(state, &partial);
-	bool interrupted = regs && !kmag_is_fault(stack, site);
+	bool interrupted = regs && !kmag_regs_are_of_fault(stack, regs, site);
 
 	/* Only the entry code lies between these saved registers and the call. */
 	if (interrupted && stack->nr <= 1)
@@ -50,6 +101,12 @@ static void kmag_add_returns(struct kmag_stack *stack, struct unwind_state *stat
 		if (!kmag_add_return(stack, state, slot, site))
 			break;
 		stack->known_to = slot;
+		if (stack->returns[stack->nr - 1].interrupted && !stack->whole)
+			return;
+		if (IS_ENABLED(CONFIG_UNWINDER_FRAME_POINTER) && state->regs &&
+		    on_stack(&state->stack_info, (void *)state->regs->sp, 2 * sizeof(long)))
+			kmag_add_frameless_return(stack, state->regs,
+						  kmag_function_at(state->ip, stack->symbol));
 		site = state->ip;
 	}
 	if (!unwind_done(state) || !unwind_error(state))
@@ -57,11 +114,11 @@ static void kmag_add_returns(struct kmag_stack *stack, struct unwind_state *stat
 }
 
 /* Fill @stack with the calls above the one whose return address, @site, lies at @sp. */
-void kmag_unwind(struct kmag_stack *stack, unsigned long sp, unsigned long site)
+void kmag_unwind(struct kmag_stack *stack, unsigned long sp, unsigned long site, bool whole)
 {
 	struct unwind_state state;
 
-	kmag_stack_begin(stack, sp);
+	kmag_stack_begin(stack, sp, whole);
 	if (!kmag_may_unwind())
 		return;
 	unwind_start(&state, current, NULL, NULL);
@@ -73,7 +130,8 @@ void kmag_unwind_regs(struct kmag_stack *stack, struct pt_regs *regs, struct kma
 {
 	struct unwind_state state;
 
-	kmag_stack_begin(stack, regs->sp - sizeof(long));
+	kmag_stack_begin(stack, regs->sp - sizeof(long), false);
+	kmag_add_frameless_return(stack, regs, function);
 	unwind_start(&state, current, regs, NULL);
 	kmag_add_returns(stack, &state, regs->ip);
 }
@@ -83,7 +141,7 @@ void kmag_unwind_blocked(struct kmag_stack *stack, struct task_struct *task)
 {
 	struct unwind_state state;
 
-	kmag_stack_begin(stack, task->thread.sp);
+	kmag_stack_begin(stack, task->thread.sp, false);
 	unwind_start(&state, task, NULL, NULL);
 	kmag_add_returns(stack, &state, 0);
 }
@@ -101,6 +159,9 @@ unsigned int kmag_backtrace(const struct pt_regs *probed, unsigned long ip,
 	unsigned long site;
 
 	instruction_pointer_set(&regs, ip);
+	site = kmag_frameless_return(&regs, function).site;
+	if (site)
+		sites[nr++] = site;
 	for (unwind_start(&state, current, &regs, NULL);
 	     nr < max_sites && (site = unwind_get_return_address(&state));
 	     unwind_next_frame(&state))

@@ -14,22 +14,27 @@ const char *kmag_symbol_at(struct kmag_stack *stack, unsigned long addr)
 	return stack->symbol;
 }
 
-/*
- * Is the entry code at @stub that of an exception, such as a page fault? An exception belongs
- * to the chain of the function that caused it, whereas an interrupt starts a new chain.
- */
-bool kmag_is_fault(struct kmag_stack *stack, unsigned long stub)
+static enum kmag_entry_code kmag_entry_code_named(const char *name)
 {
-	unsigned int i = hash_long(stub, ilog2(ARRAY_SIZE(stack->stubs)));
+	if (str_has_prefix(name, KMAG_FAULT_ENTRY))
+		return KMAG_FOR_FAULTS;
+	if (!strcmp(name, "irqentry_exit") || !strcmp(name, "asm_fred_entrypoint_kernel"))
+		return KMAG_FOR_BOTH;
+	return KMAG_FOR_INTERRUPTS;
+}
+
+/* Which events lead to the entry code at @site? */
+enum kmag_entry_code kmag_entry_code_at(struct kmag_stack *stack, unsigned long site)
+{
+	unsigned int i = hash_long(site, ilog2(ARRAY_SIZE(stack->stubs)));
 
 	if (!kmag_may_unwind())
-		return false;
-	if (stack->stubs[i].site != stub) {
-		stack->stubs[i].site = stub;
-		stack->stubs[i].is_fault =
-			str_has_prefix(kmag_symbol_at(stack, stub), KMAG_FAULT_ENTRY);
+		return KMAG_FOR_INTERRUPTS;
+	if (stack->stubs[i].site != site) {
+		stack->stubs[i].site = site;
+		stack->stubs[i].code = kmag_entry_code_named(kmag_symbol_at(stack, site));
 	}
-	return stack->stubs[i].is_fault && !in_nmi();
+	return stack->stubs[i].code;
 }
 
 /*

@@ -33,6 +33,9 @@ struct kmag_return {
 /* How the kernel was entered, for a call that comes straight from the entry code. */
 enum kmag_kernel_entry { KMAG_ENTRY_NONE, KMAG_ENTRY_INTERRUPT, KMAG_ENTRY_SYSCALL };
 
+/* The events that a piece of entry code serves. */
+enum kmag_entry_code { KMAG_FOR_INTERRUPTS, KMAG_FOR_FAULTS, KMAG_FOR_BOTH };
+
 /* What kmag_unwind() has found for one call, and its scratch space. */
 struct kmag_stack {
 	/* The stack that holds the call. @size is 0 if the unwinder does not know that stack. */
@@ -42,23 +45,25 @@ struct kmag_stack {
 	/* The calls in progress above the call, on that stack, the nearest first. */
 	struct kmag_return returns[KMAG_RETURNS_MAX];
 	unsigned int nr;
+	bool whole; /* @returns go on past an interrupt, where a chain ends */
 	unsigned long known_to; /* the stack above this address was not unwound */
 	enum kmag_kernel_entry entry;
 	bool from_user; /* on x86-64: the last of @returns is the entry code's call from user mode */
 
-	/* A cache for kmag_is_fault(). */
+	/* A cache for kmag_entry_code_at(). */
 	struct {
 		unsigned long site;
-		bool is_fault;
+		enum kmag_entry_code code;
 	} stubs[16];
 	char symbol[KSYM_SYMBOL_LEN];
 };
 
 /* Nothing has been unwound above @sp yet. */
-static inline void kmag_stack_begin(struct kmag_stack *stack, unsigned long sp)
+static inline void kmag_stack_begin(struct kmag_stack *stack, unsigned long sp, bool whole)
 {
 	stack->size = 0;
 	stack->nr = 0;
+	stack->whole = whole;
 	stack->entry = KMAG_ENTRY_NONE;
 	stack->from_user = false;
 	stack->known_to = sp;
@@ -88,14 +93,23 @@ static inline bool kmag_may_unwind(void)
 }
 
 /* These call traceable functions, so a callback that uses them must guard against recursion. */
-void kmag_unwind(struct kmag_stack *stack, unsigned long sp, unsigned long site);
+void kmag_unwind(struct kmag_stack *stack, unsigned long sp, unsigned long site, bool whole);
 void kmag_unwind_regs(struct kmag_stack *stack, struct pt_regs *regs, struct kmag_range function);
 void kmag_unwind_blocked(struct kmag_stack *stack, struct task_struct *task);
 unsigned int kmag_backtrace(const struct pt_regs *regs, unsigned long ip,
 			    struct kmag_range function, u64 *sites, unsigned int max_sites);
 const char *kmag_symbol_at(struct kmag_stack *stack, unsigned long addr);
-bool kmag_is_fault(struct kmag_stack *stack, unsigned long stub);
+enum kmag_entry_code kmag_entry_code_at(struct kmag_stack *stack, unsigned long site);
 struct kmag_range kmag_function_at(unsigned long addr, char *symbol);
+
+/*
+ * Is the entry code at @stub that of an exception, such as a page fault? An exception belongs
+ * to the chain of the function that caused it, whereas an interrupt starts a new chain.
+ */
+static inline bool kmag_is_fault(struct kmag_stack *stack, unsigned long stub)
+{
+	return kmag_entry_code_at(stack, stub) == KMAG_FOR_FAULTS && !in_nmi();
+}
 
 /*
  * kmag_slot_peek() returns the return address that @slot holds now, seen from the call whose
@@ -116,6 +130,7 @@ static __always_inline unsigned long kmag_slot_peek(unsigned long slot, unsigned
 
 bool kmag_was_tail_call(unsigned long site, unsigned long first, unsigned long second,
 			char *symbol);
+bool kmag_site_may_call(unsigned long site, struct kmag_range function);
 
 /* A tail call can continue a call in any function, so on x86-64 @addr rules nothing out. */
 static inline bool kmag_call_is_in(struct kmag_stack *stack, unsigned long site,

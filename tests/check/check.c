@@ -89,7 +89,7 @@ static bool enters_kernel(const char *symbol)
 
 static bool hides_caller(const char *symbol)
 {
-	return false;
+	return IS_ENABLED(CONFIG_UNWINDER_FRAME_POINTER) && str_has_prefix(symbol, "asm_exc_");
 }
 
 #define STACK_SWITCHER "do_softirq"

@@ -64,6 +64,52 @@ host_known_chains()
 	has out "counted without a chain" "--chain-entries 64"
 }
 
+# The unwinder cannot be the judge here: with frame pointers, it too misses a function that is
+# interrupted outside its frame.
+guest_known_chains_under_preemption()
+{
+	local mode=/sys/kernel/debug/sched/preempt before=''
+
+	kernel_has PREEMPTION || skip "the kernel cannot preempt"
+	if [ -e $mode ]; then
+		before=$(sed 's/.*(\(.*\)).*/\1/' $mode)
+		echo full >$mode
+	fi
+	load kmag chains=1 'functions=path_*,run_*paths,run_faults,*cond_resched,*preempt_schedule_irq'
+	taskset -c 1 chrt -f 1 workload naps 1000000 &
+	fixture 1 busy-paths 1000000
+	fixture 1 faults 1000
+	kill $!
+	wait $! || true
+	cat "$EDGES" >snap
+	[ -z "$before" ] || echo "$before" >$mode
+}
+
+host_known_chains_under_preemption()
+{
+	local exits
+
+	chains_add_up snap
+	holds "$(calls snap preempt_schedule_irq) >= 100"
+	same "$(paths_in snap run_busy_paths --function 'path_*,run_*')" "$(sort -k 2 <<-EOF
+		1 run_busy_paths
+		1000000 run_busy_paths path_down
+		1000000 run_busy_paths path_down path_down
+		1000000 run_busy_paths path_down path_down path_down
+		1000000 run_busy_paths path_down path_down path_down path_leaf
+		1000000 run_busy_paths path_left
+		1000000 run_busy_paths path_left path_middle
+		3000000 run_busy_paths path_left path_middle path_leaf
+	EOF
+	)"
+	same "$(with_debug_files rows 1 snap --under path_faults --function path_leaf)" 1000
+
+	# Faults and interrupts leave the kernel through the same code, but only a fault stays in the chain.
+	kernel_has X86 || return 0
+	exits=$(with_debug_files rows 1 snap --under path_faults --function raw_irqentry_exit_cond_resched)
+	holds "$exits >= 1000 && $exits <= 1010"
+}
+
 guest_chains_across_time()
 {
 	echo 0 >"$FIXTURE/parked"

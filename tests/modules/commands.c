@@ -12,12 +12,14 @@ static const struct {
 	const char *name;
 	int (*run)(const struct fixture_args *args);
 } commands[] = {
+	{ "busy-paths", run_busy_paths },
 	{ "calls", run_calls },
 	{ "deep", run_deep },
 	{ "descend", run_descend },
 	{ "duplicates", run_duplicates },
 	{ "edges", run_edges },
 	{ "fails", run_fails },
+	{ "faults", run_faults },
 	{ "jobs", run_jobs },
 	{ "last", run_last },
 	{ "lines", run_lines },

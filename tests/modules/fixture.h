@@ -59,6 +59,8 @@ int run_edges(const struct fixture_args *args);
 int run_last(const struct fixture_args *args);
 int run_tails(const struct fixture_args *args);
 int run_paths(const struct fixture_args *args);
+int run_busy_paths(const struct fixture_args *args);
+int run_faults(const struct fixture_args *args);
 int run_turns(const struct fixture_args *args);
 int run_deep(const struct fixture_args *args);
 int run_wait(const struct fixture_args *args);

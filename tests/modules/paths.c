@@ -2,6 +2,7 @@
 /* Calls whose chains are known from reading this file. */
 #include <linux/delay.h>
 #include <linux/sched.h>
+#include <linux/uaccess.h>
 
 #include "fixture.h"
 
@@ -74,6 +75,38 @@ int run_paths(const struct fixture_args *args)
 		err = path_wanders();
 	}
 	return err;
+}
+
+/* This never sleeps, so only an interrupt can take the CPU from it, at any instruction. */
+int run_busy_paths(const struct fixture_args *args)
+{
+	unsigned long i;
+
+	for (i = 0; i < args->count; i++) {
+		path_left();
+		path_down(2);
+	}
+	return 0;
+}
+
+static KNOWN int path_faults(void)
+{
+	char byte;
+	int err = get_user(byte, (char __user *)PAGE_SIZE);
+
+	path_leaf();
+	return err;
+}
+
+/* Each round has a page fault in kernel mode, at an address that no program may map. */
+int run_faults(const struct fixture_args *args)
+{
+	unsigned long i;
+
+	for (i = 0; i < args->count; i++)
+		if (path_faults() != -EFAULT)
+			return -EEXIST;
+	return 0;
 }
 
 static KNOWN void turn_first(void)

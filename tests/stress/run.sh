@@ -7,7 +7,7 @@ set -euo pipefail
 
 minutes=$1
 out=build/lab/stress
-tree=$(tests/stress/kernel.sh kasan)
+tree=$(scripts/build-kernel.sh kasan)
 KMAG_QEMU=$(tests/stress/qemu.sh)
 export KMAG_QEMU
 

@@ -141,6 +141,13 @@ static void wander(long count, char **files)
 	}
 }
 
+/* With a real-time priority, this preempts the CPU's other tasks all the time. */
+static void naps(long count, char **arguments)
+{
+	while (count--)
+		MUST(usleep(500));
+}
+
 /*
  * Change between CPUs 0 and 1, which happens inside the system call, and sleep on each. The
  * argument is a file such as tracing_on, which gets a 1 before and a 0 after.
@@ -414,6 +421,7 @@ static const struct {
 	{ "bad-mount", bad_mount },
 	{ "pings", pings },
 	{ "sends", sends },
+	{ "naps", naps },
 	{ "migrates", migrates },
 	{ "slow", slow },
 	{ "renames", renames },

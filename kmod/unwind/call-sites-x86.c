@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Reads x86 code to tell whether one function reached another by a tail call. */
+/* Reads x86 code to tell how a function was entered: by which call, or by a tail call. */
 #include <asm/text-patching.h>
 #include <linux/irqflags.h>
 #include <linux/kallsyms.h>
@@ -42,6 +42,22 @@ static bool kmag_site_is_direct(unsigned long site, char *symbol)
 	       kmag_read_code(insn, call, sizeof(insn)) && insn[0] == CALL_INSN_OPCODE &&
 	       kmag_function_at(kmag_far_target(insn, call), symbol).size &&
 	       !strstr(symbol, "__x86_indirect");
+}
+
+/* May the instruction before the text address @site have called @function? */
+bool kmag_site_may_call(unsigned long site, struct kmag_range function)
+{
+	unsigned long target, call = site - CALL_INSN_SIZE;
+	u8 insn[CALL_INSN_SIZE];
+
+	if (!kmag_read_code(insn, call, sizeof(insn)))
+		return false;
+	/* "call *%reg" */
+	if (insn[0] != CALL_INSN_OPCODE)
+		return insn[3] == 0xff && (insn[4] & 0xf8) == 0xd0;
+	/* Call depth tracking moves the target into the padding before the function. */
+	target = kmag_far_target(insn, call);
+	return kmag_range_has(function, target) || function.start - target < 16;
 }
 
 /* Is @insn a jump to @target? No decoder is needed: other bytes hardly ever encode that address. */

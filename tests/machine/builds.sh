@@ -1,8 +1,9 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # shellcheck shell=bash disable=SC2016,SC2034
-# A kernel with CFI, with frame pointers, and whose ftrace keeps duplicates in a filter.
+# Kernels that are built from source: one with CFI, whose ftrace keeps duplicates in a filter, and
+# one with frame pointers.
 
-RUNS_ON=clang
+RUNS_ON=6.12-clang
 
 # Between them, these recordings run every probe that kmag puts on a tracepoint.
 guest_every_probe_passes_cfi()
@@ -49,6 +50,11 @@ guest_the_hooked_set_is_exact()
 	"${reload[@]}"
 	stop_recording
 	same "$(calls snap work) $(calls snap labour)" "21 0"
+}
+
+kernels_the_unwinder_finds_the_caller_of_a_hooked_function()
+{
+	echo 6.12-fp
 }
 
 guest_the_unwinder_finds_the_caller_of_a_hooked_function()
