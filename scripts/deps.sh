@@ -18,7 +18,7 @@ declare -A groups=(
 		bzip2 lz4 golang-go valgrind zsh groff-base sudo lcov linux-perf"
 	[browser]="chromium firefox-esr"
 	[node]="nodejs npm"
-	[bench]="llvm time binutils bpftrace linux-perf dwarfdump mawk clang"
+	[bench]="llvm time binutils bpftrace linux-perf trace-cmd dwarfdump mawk clang"
 	[fuzz]="clang libclang-rt-dev"
 	[stress]="procps bc bison flex libelf-dev libssl-dev pahole python3"
 	[machine]="clang-19 kexec-tools util-linux"

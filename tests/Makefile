@@ -115,6 +115,10 @@ KBUILD := scripts/kbuild.sh --if-changed
 module-%:
 	@kdir=$$(scripts/kernel.sh $*)/build && $(KBUILD) $$kdir build/lab/$*/kmag $(MODULE_SOURCES)
 
+# The module needs a later kernel.
+lab-5.10: programs-5.10
+	@:
+
 lab-%: programs-% module-%
 	@kdir=$$(scripts/kernel.sh $*)/build && \
 	$(KBUILD) $$kdir build/lab/$*/check $(MODULE_SOURCES) tests/check/* -- KMAG_CHECK=y && \

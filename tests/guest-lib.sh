@@ -15,7 +15,8 @@ PINNED=/run/pinned
 enter_guest()
 {
 	mkdir /run/lab
-	cp "$1/kmag/kmag.ko" "$1"/fixtures/*.ko "$1"/bin/* /run/lab
+	cp "$1"/bin/* /run/lab
+	[ ! -d "$1/kmag" ] || cp "$1/kmag/kmag.ko" "$1"/fixtures/*.ko /run/lab
 	[ ! -e "$1/check/kmag.ko" ] || ln -s "$PWD/$1/check/kmag.ko" /run/lab/kmag_check.ko
 	PATH=/run/lab:$PATH
 }

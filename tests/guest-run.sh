@@ -9,7 +9,7 @@
 # Reading a locale's files would make each program take half as long again to start.
 LC_ALL=C
 enter_guest "build/lab/$SERIES_NOW"
-load kmag_fixture
+[ "$SERIES_NOW" = 5.10 ] || load kmag_fixture
 # shellcheck disable=SC1090
 . "$2"
 

@@ -11,7 +11,10 @@ unset SUDO_UID
 # cases_in FILE PREFIX: print FILE's functions that start with PREFIX, in order and without it.
 cases_in()
 {
-	sed -n "s/^$2\([A-Za-z0-9_]*\)()\$/\1/p" "$1"
+	sed -n "s/^$2\([A-Za-z0-9_]*\)()\$/\1/p" "$1" | while read -r name; do
+		# shellcheck disable=SC2053 # a glob
+		[[ $name != ${CASE:-*} ]] || echo "$name"
+	done
 }
 
 # The ERR trap. It also notes failures in $(...) and <(...), whose status bash ignores. SIGPIPE

@@ -102,9 +102,8 @@ run_machine_file()
 {
 	local case series kernels
 
-	# shellcheck disable=SC2053 # globs
+	# shellcheck disable=SC2053 # a glob
 	for case in $(cases_in "$file" guest_); do
-		[[ $case == ${CASE:-*} ]] || continue
 		kernels=${RUNS_ON:?}
 		! declare -F "kernels_$case" >/dev/null || kernels=$("kernels_$case")
 		for series in $kernels; do

@@ -18,9 +18,9 @@
 #   machine/*.sh    as guest/*.sh, but each guest_NAME has a boot of its own, on each of the
 #                   file's $RUNS_ON, or of those that a function kernels_NAME prints. A function
 #                   "machine" runs on the host before each boot, and may add to the array VM of
-#                   options for vm.sh. CASE=GLOB chooses among the names, and ON=GLOB among the
-#                   kernels.
+#                   options for vm.sh. ON=GLOB chooses among the kernels.
 #
+# CASE=GLOB chooses among the NAMEs of the shell files.
 # The files that took longest last time start first. With SHUFFLE=1 the order is random.
 cd "$(dirname "$0")/.." || exit
 

@@ -38,6 +38,15 @@ enum kmag_entry_code kmag_entry_code_at(struct kmag_stack *stack, unsigned long 
 }
 
 /*
+ * Is the entry code at @stub that of an exception, such as a page fault? An exception belongs
+ * to the chain of the function that caused it, whereas an interrupt starts a new chain.
+ */
+bool kmag_is_fault(struct kmag_stack *stack, unsigned long stub)
+{
+	return kmag_entry_code_at(stack, stub) == KMAG_FOR_FAULTS && !in_nmi();
+}
+
+/*
  * The range of the function that holds @addr, or an empty one. @symbol is KSYM_SYMBOL_LEN bytes
  * of scratch space. The code may be unmapped: freed init text keeps its symbols.
  */

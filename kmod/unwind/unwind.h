@@ -100,16 +100,8 @@ unsigned int kmag_backtrace(const struct pt_regs *regs, unsigned long ip,
 			    struct kmag_range function, u64 *sites, unsigned int max_sites);
 const char *kmag_symbol_at(struct kmag_stack *stack, unsigned long addr);
 enum kmag_entry_code kmag_entry_code_at(struct kmag_stack *stack, unsigned long site);
+bool kmag_is_fault(struct kmag_stack *stack, unsigned long stub);
 struct kmag_range kmag_function_at(unsigned long addr, char *symbol);
-
-/*
- * Is the entry code at @stub that of an exception, such as a page fault? An exception belongs
- * to the chain of the function that caused it, whereas an interrupt starts a new chain.
- */
-static inline bool kmag_is_fault(struct kmag_stack *stack, unsigned long stub)
-{
-	return kmag_entry_code_at(stack, stub) == KMAG_FOR_FAULTS && !in_nmi();
-}
 
 /*
  * kmag_slot_peek() returns the return address that @slot holds now, seen from the call whose

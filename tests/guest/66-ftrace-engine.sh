@@ -86,6 +86,9 @@ guest_filters_and_modules()
 	rmmod kmag_twin
 	same "$(calls snap work '$7 ~ /^kmag_twin\+/') $(calls snap work)" "7 7"
 	refuses 2 "takes no chains" by_ftrace --times -- true
+	echo 1 >"$TRACING/options/func_stack_trace"
+	refuses 1 "func_stack_trace is on" by_ftrace -- true
+	echo 0 >"$TRACING/options/func_stack_trace"
 	refuses 2 "--follow needs the module" by_ftrace --follow -- true
 }
 

@@ -287,7 +287,7 @@ static int watch_changes(struct event_counter *counter, const struct recorder_se
 		err = err ?: event_enable(formats, EVENT_CGROUP_MOVE, changes);
 	if (formats->of[EVENT_MODULE_LOAD])
 		err = err ?: event_enable(formats, EVENT_MODULE_LOAD, changes);
-	if (err || instance_set(changes, "tracing_on", "1"))
+	if (err || instance_open_buffers(changes) || instance_set(changes, "tracing_on", "1"))
 		return -1;
 	counter->marker = instance_open(changes, "trace_marker", O_WRONLY);
 	if (counter->marker < 0)
@@ -373,17 +373,34 @@ static int start_reader(struct ftrace_recorder *self)
 	catch_up(self);
 	if (!err && (type == KMAG_SCOPE_COMMAND || type == KMAG_SCOPE_PROCESS))
 		err = list_tasks(counter);
+	err = err ?: instance_set(&counter->calls, "current_tracer", "function");
+	err = err ?: instance_open_buffers(&counter->calls);
 	pthread_mutex_unlock(&self->lock);
 	return err;
+}
+
+/* These options apply to all instances. One would slow the machine to a crawl, and one hide calls. */
+static int check_tracer_options(const char *dir)
+{
+	static const char *const options[] = { "func_stack_trace", "func-no-repeats" };
+
+	for (size_t i = 0; i < ARRAY_SIZE(options); i++) {
+		const char *path = internf("%s/options/%s", dir, options[i]);
+
+		if (streq(first_line(path), "1"))
+			return fail("ftrace's option %s is on; run: echo 0 >%s", options[i], path);
+	}
+	return 0;
 }
 
 int ftrace_recorder_open(struct recorder *recorder, const struct recorder_setup *setup)
 {
 	struct ftrace_recorder *self;
-	struct cpu_set online;
+	struct cpu_set online = {};
 	const char *dir;
 
-	if (check_tracefs(&dir) || recorder_choose_cpus(&recorder->cpus, &setup->cpus) ||
+	if (check_tracefs(&dir) || check_tracer_options(dir) ||
+	    recorder_choose_cpus(&recorder->cpus, &setup->cpus) ||
 	    cpu_set_parse_list(&online, first_line("/sys/devices/system/cpu/online")))
 		return -1;
 	/* A CPU that has never been online has no buffer. */
@@ -401,7 +418,7 @@ int ftrace_recorder_open(struct recorder *recorder, const struct recorder_setup 
 	recorder->engine = KMAG_ENGINE_FTRACE;
 	event_formats_read(&self->counter.formats);
 	if (watch_changes(&self->counter, setup, &online) ||
-	    set_up_calls(&self->counter, setup, &recorder->cpus) || start_reader(self))
+	    set_up_calls(&self->counter, setup, &recorder->cpus))
 		return -1;
-	return instance_set(&self->counter.calls, "current_tracer", "function");
+	return start_reader(self);
 }

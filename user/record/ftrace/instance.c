@@ -41,18 +41,25 @@ static const char *mask_text(const struct cpu_set *cpus)
 	return text ?: "0";
 }
 
-static int add_cursor(struct instance *instance, u32 cpu)
+static void add_cursor(struct instance *instance, u32 cpu)
 {
-	int fd = instance_open(instance, internf("per_cpu/cpu%u/trace_pipe_raw", cpu),
-			       O_RDONLY | O_NONBLOCK);
-	struct kbuffer *parser;
+	struct kbuffer *parser = kbuffer_alloc(KBUFFER_LSIZE_8, KBUFFER_ENDIAN_LITTLE);
 
-	if (fd < 0)
-		return -1;
-	parser = kbuffer_alloc(KBUFFER_LSIZE_8, KBUFFER_ENDIAN_LITTLE);
 	if (!parser)
 		out_of_memory();
-	vec_push(&instance->cursors, { cpu, fd, xcalloc(1, getpagesize()), parser });
+	vec_push(&instance->cursors, { cpu, -1, xcalloc(1, getpagesize()), parser });
+}
+
+/* From here on, the kernel refuses to change the instance's tracer. */
+int instance_open_buffers(struct instance *instance)
+{
+	vec_for_each(cursor, &instance->cursors) {
+		cursor->fd = instance_open(instance,
+					   internf("per_cpu/cpu%u/trace_pipe_raw", cursor->cpu),
+					   O_RDONLY | O_NONBLOCK);
+		if (cursor->fd < 0)
+			return -1;
+	}
 	return 0;
 }
 
@@ -63,7 +70,6 @@ int instance_create(struct instance *instance, const char *role, const struct cp
 		{ "tracing_on", "0" },	       { "options/disable_on_free", "1" },
 		{ "options/overwrite", "0" },  { "options/markers", "1" },
 		{ "options/stacktrace", "0" }, { "options/userstacktrace", "0" },
-		{ "options/record-cmd", "0" },
 	};
 	int err = 0;
 
@@ -82,11 +88,10 @@ int instance_create(struct instance *instance, const char *role, const struct cp
 		return -1;
 	for (size_t i = 0; !err && i < ARRAY_SIZE(settings); i++)
 		err = instance_set(instance, settings[i][0], settings[i][1]);
-	err = err ?: instance_set(instance, "tracing_cpumask", mask_text(cpus));
-	for (u32 cpu = 0; !err && cpu < KMAG_CPUS_MAX; cpu++)
+	for (u32 cpu = 0; cpu < KMAG_CPUS_MAX; cpu++)
 		if (cpu_set_has(cpus, cpu))
-			err = add_cursor(instance, cpu);
-	return err;
+			add_cursor(instance, cpu);
+	return err ?: instance_set(instance, "tracing_cpumask", mask_text(cpus));
 }
 
 void instance_destroy(struct instance *instance)
@@ -94,7 +99,8 @@ void instance_destroy(struct instance *instance)
 	if (!instance->tracefs)
 		return;
 	vec_for_each(cursor, &instance->cursors) {
-		close(cursor->fd);
+		if (cursor->fd >= 0)
+			close(cursor->fd);
 		kbuffer_free(cursor->parser);
 		free(cursor->page);
 	}

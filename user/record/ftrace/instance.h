@@ -28,6 +28,7 @@ struct instance {
 
 /* The instance starts with tracing off. The caller destroys it, also after a failure. */
 int instance_create(struct instance *instance, const char *role, const struct cpu_set *cpus);
+int instance_open_buffers(struct instance *instance);
 void instance_destroy(struct instance *instance);
 
 int instance_set(const struct instance *instance, const char *file, const char *value);
