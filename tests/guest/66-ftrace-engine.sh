@@ -20,6 +20,8 @@ guest_counts_equal_the_modules()
 	local engine
 
 	fix_addresses
+	# The first run makes a route and a neighbour.
+	taskset -c 1 workload mixed 1 >/dev/null
 	tracefs_state >before
 	for engine in callback ftrace; do
 		ENGINE=$engine record -- taskset -c 1 workload mixed 50 >/dev/null
@@ -105,7 +107,7 @@ guest_lost_events_are_counted()
 {
 	# The reader is stopped while the calls are made.
 	by_ftrace --function "$FEW" --context task --buffer 128K -- \
-		"$BASH" -c 'read -r _ _ _ kmag _ </proc/$$/stat; kill -STOP $kmag; workload getppid 50000; kill -CONT $kmag' 2>err
+		sh -c 'kill -STOP $PPID; workload getppid 50000; kill -CONT $PPID' 2>err
 	has err "with a larger --buffer"
 	holds "$(total snap dropped) > 40000"
 	# The shell asks for its parent as it starts.

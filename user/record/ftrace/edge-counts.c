@@ -39,7 +39,7 @@ static u32 find_counter(struct edge_counts *counts, u64 site, u64 ip, u32 cpu,
 	    !function_filter_has(counts->filter, &callee))
 		return NONE;
 	columns = internf(
-		"%s %s %s %s %s", kmag_context_name(context),
+		"%s\t%s\t%s\t%s\t%s", kmag_context_name(context),
 		caller.object ? internf("%s+0x%x", caller.name, caller.offset) : caller.name,
 		callee.name, location_text(&caller, caller.offset), location_text(&callee, 0));
 	id = keymap_add(&counts->by_name, KEY(KEY_PTR(columns), cpu));
@@ -86,15 +86,16 @@ void edge_counts_put_interval(struct edge_counts *counts, FILE *out, u64 from_ns
 		if (counter->series)
 			continue;
 		counter->series = ++counts->nr_series;
-		fprintf(out, "series %u %u %s\n", counter->series, counter->cpu, counter->columns);
+		fprintf(out, "series\t%u\t%u\t%s\n", counter->series, counter->cpu,
+			counter->columns);
 	}
 	vec_for_each(counter, &counts->counters) {
 		if (counter->calls == counter->sent)
 			continue;
 		if (nr++ % COUNTS_PER_ROW == 0)
-			fprintf(out, "%sinterval %" PRIu64 " %" PRIu64, nr > 1 ? "\n" : "", from_ns,
-				to_ns);
-		fprintf(out, " %u:%" PRIu64, counter->series, counter->calls - counter->sent);
+			fprintf(out, "%sinterval\t%" PRIu64 "\t%" PRIu64, nr > 1 ? "\n" : "",
+				from_ns, to_ns);
+		fprintf(out, "\t%u:%" PRIu64, counter->series, counter->calls - counter->sent);
 		counter->sent = counter->calls;
 	}
 	if (nr)
