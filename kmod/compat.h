@@ -81,6 +81,13 @@
 #define KMAG_IRQ_FUNCTIONS "irq_enter_rcu,irq_exit_rcu"
 #endif
 
+/* Does the kernel get its interrupts through FRED (Flexible Return and Event Delivery)? */
+#ifdef CONFIG_X86_FRED
+#define kmag_has_fred() cpu_feature_enabled(X86_FEATURE_FRED)
+#else
+#define kmag_has_fred() false
+#endif
+
 /* A preemptible kernel calls this before an interrupt or an exception returns to kernel code. */
 #define KMAG_RESCHED_CHECK "raw_irqentry_exit_cond_resched"
 
@@ -133,14 +140,7 @@ static inline bool kmag_in_vmlinux(unsigned long addr)
 /* What a breakpoint adds to preempt_count(): exc_int3() enters as an NMI does. */
 #define KMAG_TRAP_COUNT (NMI_OFFSET + HARDIRQ_OFFSET)
 
-/* The stack address from which the unwinder read its current return address. */
-#if defined(CONFIG_UNWINDER_ORC)
-#define kmag_unwind_slot(state) \
-	((state)->regs ? (unsigned long)&(state)->regs->ip : (state)->sp - sizeof(long))
-#elif defined(CONFIG_UNWINDER_FRAME_POINTER)
-#define kmag_unwind_slot(state) \
-	((unsigned long)((state)->regs ? &(state)->regs->ip : (state)->bp + 1))
-#else
+#if !defined(CONFIG_UNWINDER_ORC) && !defined(CONFIG_UNWINDER_FRAME_POINTER)
 #error "kmag needs a kernel with CONFIG_UNWINDER_ORC or CONFIG_UNWINDER_FRAME_POINTER"
 #endif
 

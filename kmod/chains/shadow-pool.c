@@ -36,14 +36,12 @@ size_t kmag_shadow_pool_bytes(void)
 
 struct kmag_shadow_pool *kmag_shadow_pool_create(void)
 {
-	unsigned int i, nr_sets = kmag_nr_sets();
+	unsigned int nr_sets = kmag_nr_sets();
 	struct kmag_shadow_pool *pool = vzalloc(struct_size(pool, sets, nr_sets));
 
 	if (!pool)
 		return NULL;
 	pool->bits = ilog2(nr_sets);
-	for (i = 0; i < nr_sets; i++)
-		pool->sets[i].lock = (struct kmag_spinlock){};
 	return pool;
 }
 

@@ -71,7 +71,10 @@ int kmag_irq_hooks_prepare(struct kmag_irq_hooks *hooks, unsigned int entries)
  */
 int kmag_irq_hooks_register(struct kmag_irq_hooks *hooks)
 {
-	int err = kmag_named_hook_register(&hooks->calls, KMAG_IRQ_FUNCTIONS, kmag_on_irq_call);
+	/* FRED's handlers of system vectors can be hooked, and start before irq_enter_rcu(). */
+	const char *names = kmag_has_fred() ? KMAG_IRQ_FUNCTIONS ",fred_sysvec_*" :
+					      KMAG_IRQ_FUNCTIONS;
+	int err = kmag_named_hook_register(&hooks->calls, names, kmag_on_irq_call);
 
 	if (!err && IS_ENABLED(CONFIG_X86_64) && preempt_model_preemptible())
 		err = kmag_named_hook_register(&hooks->resched_check, KMAG_RESCHED_CHECK,

@@ -48,7 +48,7 @@ static enum kmag_time_part kmag_place_samples(struct kmag_time_cpu *pcpu, struct
 }
 
 /* One interrupt stands for all that fell due while the task had interrupts off. */
-static u64 kmag_samples_due(const struct kmag_time_cpu *pcpu, u64 now, u64 late_ns)
+static u64 kmag_sample_weight(const struct kmag_time_cpu *pcpu, u64 now, u64 late_ns)
 {
 	u64 ran_ns = pcpu->running ? kmag_time_between(pcpu->counted_to_ns, now) : 0;
 
@@ -63,7 +63,7 @@ static void kmag_take_sample(struct kmag_time_cpu *pcpu, struct pt_regs *regs, u
 	struct kmag_table *table = kmag_mute(KMAG_HARDIRQ);
 	struct kmag_clock *clock = &pcpu->times->clock;
 	u64 start = kmag_clock_now(clock), now, took_ns;
-	u64 nr = kmag_samples_due(pcpu, start, late_ns);
+	u64 nr = kmag_sample_weight(pcpu, start, late_ns);
 	u64 in_unwinder = min(nr, kmag_due_of(pcpu)->in_unwinder);
 	enum kmag_time_part part = KMAG_TIME_OVERHEAD;
 

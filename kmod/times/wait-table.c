@@ -33,7 +33,6 @@ int kmag_wait_table_init(struct kmag_wait_table *table, unsigned int chain_entri
 {
 	unsigned int nr_slots = kmag_nr_wait_slots(chain_entries);
 
-	table->lock = (struct kmag_spinlock){};
 	table->mask = nr_slots - 1;
 	table->slots = vmalloc_node(kmag_wait_table_bytes(chain_entries), cpu_to_node(cpu));
 	if (!table->slots)

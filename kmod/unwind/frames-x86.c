@@ -2,11 +2,47 @@
 /* Unwinds an x86-64 stack with the kernel's unwinder. */
 #include <asm/ibt.h>
 #include <asm/text-patching.h>
+#include <asm/trapnr.h>
 #include <asm/unwind.h>
 #include <linux/hash.h>
 #include <linux/sched/task_stack.h>
 
 #include "unwind/unwind.h"
+
+#ifdef CONFIG_UNWINDER_ORC
+
+/* The slot of the unwinder's current return address. */
+static unsigned long kmag_unwind_slot(struct unwind_state *state)
+{
+	return state->regs ? (unsigned long)&state->regs->ip : state->sp - sizeof(long);
+}
+
+#else
+
+/*
+ * Where gcc realigns a function's stack, the frame record has only a copy of the return address.
+ * The function then saves the address above the original, among its first six registers.
+ */
+static unsigned long kmag_unwind_slot(struct unwind_state *state)
+{
+	unsigned long *copy, *slot;
+	int i;
+
+	if (state->regs)
+		return (unsigned long)&state->regs->ip;
+	copy = state->bp + 1;
+	for (i = 1; i <= 6 && on_stack(&state->stack_info, state->bp - i, sizeof(long)); i++) {
+		slot = (unsigned long *)READ_ONCE_NOCHECK(state->bp[-i]) - 1;
+		if (slot > copy && slot <= copy + 8 &&
+		    (unsigned long)slot < READ_ONCE_NOCHECK(*state->bp) &&
+		    on_stack(&state->stack_info, slot, sizeof(long)) &&
+		    READ_ONCE_NOCHECK(*slot) == READ_ONCE_NOCHECK(*copy))
+			return (unsigned long)slot;
+	}
+	return (unsigned long)copy;
+}
+
+#endif
 
 /* Did an exception save @regs? @stub is the entry code that saved them. */
 static bool kmag_regs_are_of_fault(struct kmag_stack *stack, const struct pt_regs *regs,
@@ -14,7 +50,7 @@ static bool kmag_regs_are_of_fault(struct kmag_stack *stack, const struct pt_reg
 {
 #ifdef CONFIG_X86_FRED
 	/* All events share one stub, but the CPU saves their type in a word of the iret frame. */
-	if (cpu_feature_enabled(X86_FEATURE_FRED))
+	if (kmag_has_fred())
 		return !in_nmi() && (regs->fred_ss.type == EVENT_TYPE_HWEXC ||
 				     regs->fred_ss.type == EVENT_TYPE_PRIV_SWEXC ||
 				     regs->fred_ss.type == EVENT_TYPE_SWEXC);
@@ -65,12 +101,15 @@ static bool kmag_add_return(struct kmag_stack *stack, struct unwind_state *state
 	struct pt_regs *regs = unwind_get_entry_regs(state, &partial);
 	bool interrupted = regs && !kmag_regs_are_of_fault(stack, regs, site);
 
+	stack->from_user = regs && user_mode(regs);
+	/* FRED's dispatcher is no part of a chain. Without frame pointers, a tail call hides it. */
+	if (IS_ENABLED(CONFIG_FRAME_POINTER) && kmag_has_fred() && stack->from_user && stack->nr)
+		stack->nr--;
 	/* Only the entry code lies between these saved registers and the call. */
 	if (interrupted && stack->nr <= 1)
 		stack->entry = user_mode(regs) && !partial && regs->orig_ax != -1UL ?
 				       KMAG_ENTRY_SYSCALL :
 				       KMAG_ENTRY_INTERRUPT;
-	stack->from_user = regs && user_mode(regs);
 	if (stack->from_user || (regs && in_nmi()))
 		return false;
 	stack->returns[stack->nr++] = (struct kmag_return){ slot, state->ip, interrupted };

@@ -8,15 +8,19 @@ own_times()
 	with_debug_files rows 8,2 "$1" --weight cpu 2>/dev/null | awk 'NF == 2 { print $2, $1 }'
 }
 
+# sample_both_ways COMMAND COMMAND: record the fixture's first into "timer", and its second into "tick".
+sample_both_ways()
+{
+	record --module kmag_fixture -- workload tell 1 "$FIXTURE/run" "$1" 2>/dev/null
+	mv snap timer
+	record --module kmag_fixture --all --times -- workload tell 1 "$FIXTURE/run" "$2" 2>/dev/null
+	mv snap tick
+}
+
 guest_known_shares()
 {
-	local run=(workload tell 1 "$FIXTURE/run")
-
-	record --module kmag_fixture -- "${run[@]}" "spins 4000" 2>/dev/null
-	mv snap timer
 	# Rounds that are shorter than a tick can keep step with it.
-	record --module kmag_fixture --all --times -- "${run[@]}" "spins 16 0x100" 2>/dev/null
-	mv snap tick
+	sample_both_ways "spins 4000" "spins 16 0x100"
 }
 
 host_known_shares()
@@ -35,12 +39,7 @@ host_known_shares()
 
 guest_interrupts_off()
 {
-	local spins=(workload tell 1 "$FIXTURE/run" "long-spins 50")
-
-	record --module kmag_fixture -- "${spins[@]}" 2>/dev/null
-	mv snap timer
-	record --module kmag_fixture --all --times -- "${spins[@]}" 2>/dev/null
-	mv snap tick
+	sample_both_ways "long-spins 50" "long-spins 50"
 }
 
 host_interrupts_off()

@@ -29,6 +29,11 @@ static int file_of(const void *data, size_t size)
 	return fd;
 }
 
+static const char *path_of(int fd)
+{
+	return internf("/proc/self/fd/%d", fd);
+}
+
 static int parse(const char *parser, const void *data, size_t size, struct profile *profile)
 {
 	struct lines *lines = lines_from_fd(file_of(data, size), "input");
@@ -43,7 +48,7 @@ static void guess_format(const u8 *data, size_t size)
 {
 	int fd = file_of(data, size);
 
-	recording_format(internf("/proc/self/fd/%d", fd));
+	recording_format(path_of(fd));
 	close(fd);
 }
 
@@ -52,7 +57,7 @@ static void read_patch(const u8 *data, size_t size)
 	int fd = file_of(data, size);
 	struct patch patch;
 
-	patch_read(&patch, internf("/proc/self/fd/%d", fd));
+	patch_read(&patch, path_of(fd));
 	patch_free(&patch);
 	close(fd);
 }

@@ -87,6 +87,9 @@ guest_filters_and_modules()
 	by_ftrace --module kmag_twin -- insmod /run/lab/kmag_twin.ko 2>err
 	rmmod kmag_twin
 	same "$(calls snap work '$7 ~ /^kmag_twin\+/') $(calls snap work)" "7 7"
+	by_ftrace --module 'kmag_tw*' -- insmod /run/lab/kmag_twin.ko 2>err
+	rmmod kmag_twin
+	has err "were loaded meanwhile (kmag_twin)"
 	refuses 2 "takes no chains" by_ftrace --times -- true
 	echo 1 >"$TRACING/options/func_stack_trace"
 	refuses 1 "func_stack_trace is on" by_ftrace -- true

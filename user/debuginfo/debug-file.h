@@ -52,6 +52,7 @@ struct debug_file {
 	struct bytes btf, btf_base; /* the sections .BTF and .BTF.base, if it has them */
 	bool is_module;
 	bool is_patched; /* the code is as the running kernel has rewritten it */
+	enum { HOOKS_UNKNOWN, HOOKS_CALL, HOOKS_IDLE } hooks; /* in the code; found on first use */
 	const struct arch *arch; /* NULL for an architecture that kmag does not know */
 	const char *build_id; /* or NULL */
 	const char *anchor_name; /* the symbol from which a recording's offsets in vmlinux count */

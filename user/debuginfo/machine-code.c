@@ -160,21 +160,39 @@ static bool has_idle_hook(const struct debug_file *file, const struct elf_symbol
 			!memcmp(code + 4, &file->arch->idle_hook, 4));
 }
 
+static bool has_compilers_hook(struct debug_file *file, const struct elf_symbol *symbol)
+{
+	struct function_body start = {};
+	bool has_hook;
+
+	decode(file, symbol, MIN(symbol->size, file->arch->hook_size), &start);
+	if (file->arch->hook_nops)
+		has_hook = start.nr_nops >= file->arch->hook_nops;
+	else
+		has_hook = start.branches.nr && calls_fentry(file, start.branches.at);
+	vec_free(&start.branches);
+	return has_hook;
+}
+
+/*
+ * ftrace turns the hooks into no-ops at boot, but after clang, objtool does so in the build.
+ * Elsewhere, such a no-op is a static branch.
+ */
+static bool hooks_are_idle(struct debug_file *file)
+{
+	if (file->hooks == HOOKS_UNKNOWN) {
+		u32 nr = 0;
+
+		while (nr < file->symbols.nr && !has_compilers_hook(file, &file->symbols.at[nr]))
+			nr++;
+		file->hooks = nr < file->symbols.nr && !file->is_patched ? HOOKS_CALL : HOOKS_IDLE;
+	}
+	return file->hooks == HOOKS_IDLE;
+}
+
 /* Does the function start with an ftrace patch site? */
 bool code_is_hookable(struct debug_file *file, const struct elf_symbol *symbol)
 {
-	struct function_body start = {};
-	bool hookable;
-
-	if (!code_is_available(file))
-		return false;
-	if (file->is_patched && has_idle_hook(file, symbol))
-		return true;
-	decode(file, symbol, MIN(symbol->size, file->arch->hook_size), &start);
-	if (file->arch->hook_nops)
-		hookable = start.nr_nops >= file->arch->hook_nops;
-	else
-		hookable = start.branches.nr && calls_fentry(file, start.branches.at);
-	vec_free(&start.branches);
-	return hookable;
+	return code_is_available(file) && (has_compilers_hook(file, symbol) ||
+					   (has_idle_hook(file, symbol) && hooks_are_idle(file)));
 }

@@ -87,6 +87,12 @@ static struct bytes take_name(struct bytes *names)
 	return take_bytes(names, take_leb(names, false));
 }
 
+/* A name starts with nm's letter for the type of its symbol. */
+static bool is_symbol_type(u8 letter)
+{
+	return isalpha(letter) || letter == '?';
+}
+
 /* Do k->nr names start at k->names, with their markers after them? */
 static bool names_fit(const struct kallsyms *k)
 {
@@ -100,8 +106,7 @@ static bool names_fit(const struct kallsyms *k)
 		if (i == NAMES_PER_MARKER)
 			second_marker = names.at - start;
 		name = take_name(&names);
-		/* A name starts with the letter for its symbol's type. */
-		if (!bytes_left(&name) || !isalpha((u8)*k->tokens[*name.at]))
+		if (!bytes_left(&name) || !is_symbol_type(*k->tokens[*name.at]))
 			return false;
 	}
 	for (u32 alignment = 4; alignment <= 8; alignment *= 2)

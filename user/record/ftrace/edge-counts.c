@@ -8,9 +8,11 @@
 /* These run before an interrupt has set its context, or after it has given it up. */
 static bool is_irq_border(const char *name)
 {
-	static const char *const names[] = { "irq_enter",	  "irq_enter_rcu", "tick_irq_enter",
-					     "irq_exit",	  "irq_exit_rcu",  "__irq_exit_rcu",
-					     "tick_nohz_irq_exit" };
+	static const char *const names[] = { "irq_enter",	   "irq_enter_rcu",
+					     "tick_irq_enter",	   "irq_exit",
+					     "irq_exit_rcu",	   "__irq_exit_rcu",
+					     "tick_nohz_irq_exit", "__hrtimer_rearm_deferred",
+					     "fred_sysvec_*" };
 
 	return matches_any(names, ARRAY_SIZE(names), name);
 }

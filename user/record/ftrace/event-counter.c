@@ -108,10 +108,12 @@ u64 event_counter_sync(struct event_counter *counter)
 
 static void note_module(struct event_counter *counter, const void *event)
 {
+	const char *name = event_text(&counter->formats, event, "name");
+
 	/* After a failure, the new module's calls go to "[unknown]". */
 	edge_counts_read_names(&counter->counts);
-	if (function_filter_misses_module(&counter->filter))
-		add_once(&counter->unhooked_modules, event_text(&counter->formats, event, "name"));
+	if (function_filter_misses_module(&counter->filter, name))
+		add_once(&counter->unhooked_modules, name);
 }
 
 /* Counts the calls up to @until_ns, which must not be later than the last event_counter_sync(). */

@@ -190,7 +190,7 @@ static void put_warnings(FILE *out, const struct event_counter *counter)
 			plural(counter->nr_unseen_softirqs));
 	if (counter->unhooked_modules.nr)
 		fprintf(out,
-			"# warning ftrace's filter lacks the modules that were loaded meanwhile (%s); name them with --module\n",
+			"# warning ftrace's filter lacks the modules that were loaded meanwhile (%s); name each in full with --module\n",
 			join_some(&counter->unhooked_modules, ", ", 3));
 }
 
@@ -346,17 +346,31 @@ static int set_up_calls(struct event_counter *counter, const struct recorder_set
  * Spares the other tasks the cost of being logged. For a command the list has kmag's first thread,
  * whose child then inherits the place in it. Tasks can enter a cgroup at any time, so that has no list.
  */
-static int list_tasks(struct event_counter *counter)
+static int list_tasks(struct ftrace_recorder *self)
 {
+	struct event_counter *counter = &self->counter;
 	__autofree string_list pids = {};
+	u32 next = 0;
 
-	vec_for_each(task, &counter->scope.tasks)
-		if (counter->scope.type == KMAG_SCOPE_COMMAND ? task->pid == counter->own_pid :
-								task->role == TASK_INSIDE)
-			vec_push(&pids, internf("%u", task->pid));
 	counter->hides_others = true;
-	return instance_set(&counter->calls, "options/function-fork", "1") ?:
-		       instance_set(&counter->calls, "set_ftrace_pid", join(&pids, " "));
+	if (instance_set(&counter->calls, "options/function-fork", "1"))
+		return -1;
+	/* A task that is not listed yet may start another, so go on until there is no new one. */
+	for (;; pids.nr = 0) {
+		for (catch_up(self); next < counter->scope.tasks.nr; next++) {
+			const struct known_task *task = &counter->scope.tasks.at[next];
+
+			if (counter->scope.type == KMAG_SCOPE_COMMAND ?
+				    task->pid == counter->own_pid :
+				    task->role == TASK_INSIDE)
+				vec_push(&pids, internf("%u", task->pid));
+		}
+		if (!pids.nr)
+			return 0;
+		if (tracefs_instance_file_append(counter->calls.tracefs, "set_ftrace_pid",
+						 join(&pids, " ")) < 0)
+			return fail("cannot add to ftrace's set_ftrace_pid: %m");
+	}
 }
 
 static int start_reader(struct ftrace_recorder *self)
@@ -370,9 +384,8 @@ static int start_reader(struct ftrace_recorder *self)
 	self->has_reader = !pthread_create(&self->reader, NULL, read_buffers, self);
 	if (!self->has_reader)
 		err = fail("cannot start a thread to read ftrace's buffers");
-	catch_up(self);
 	if (!err && (type == KMAG_SCOPE_COMMAND || type == KMAG_SCOPE_PROCESS))
-		err = list_tasks(counter);
+		err = list_tasks(self);
 	err = err ?: instance_set(&counter->calls, "current_tracer", "function");
 	err = err ?: instance_open_buffers(&counter->calls);
 	pthread_mutex_unlock(&self->lock);

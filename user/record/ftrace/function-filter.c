@@ -33,15 +33,17 @@ static bool put_functions(const struct function_filter *filter, int fd, const tr
 	return true;
 }
 
-/* ftrace keeps an entry for a module that is not loaded, and applies it later. */
-static bool put_future_modules(const struct function_filter *filter, int fd,
-			       const traceable_list *all)
+/* ftrace keeps an entry for a module that is not loaded, and applies it once. It takes no glob. */
+static bool put_future_modules(struct function_filter *filter, int fd, const traceable_list *all)
 {
 	vec_for_each(glob, &filter->hooks->filter->modules) {
 		__autofree char *name = strreplace(xstrdup(*glob), '-', '_');
 
-		if (!traceable_has_module(all, *glob) && !put_entry(fd, internf("*:mod:%s", name)))
+		if (traceable_has_module(all, *glob) || strpbrk(name, "*?["))
+			continue;
+		if (!put_entry(fd, internf("*:mod:%s", name)))
 			return false;
+		vec_push(&filter->awaited, intern(name));
 	}
 	return true;
 }
@@ -74,6 +76,7 @@ void function_filter_free(struct function_filter *filter)
 {
 	keymap_free(&filter->names);
 	keymap_free(&filter->places);
+	vec_free(&filter->awaited);
 }
 
 bool function_filter_has(const struct function_filter *filter, const struct named_code *function)
@@ -90,10 +93,18 @@ bool function_filter_has(const struct function_filter *filter, const struct name
 				    (struct function_id){ function->name, function->object });
 }
 
-/* Would the module hook functions of a module that loads now, which ftrace's filter lacks? */
-bool function_filter_misses_module(const struct function_filter *filter)
+/* The module @name has loaded. Should functions of it be hooked, which ftrace's filter lacks? */
+bool function_filter_misses_module(struct function_filter *filter, const char *name)
 {
 	const struct hooks *hooks = filter->hooks;
+	const string_list *globs = &hooks->filter->modules;
 
-	return hooks->limits.nr && !hooks->locations.nr && !hooks->filter->modules.nr;
+	vec_for_each(awaited, &filter->awaited) {
+		if (*awaited == name) {
+			*awaited = NULL;
+			return false;
+		}
+	}
+	return hooks->limits.nr && !hooks->locations.nr &&
+	       (!globs->nr || module_matches(globs, name));
 }

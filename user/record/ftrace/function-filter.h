@@ -11,6 +11,7 @@
 struct function_filter {
 	const struct hooks *hooks;
 	struct keymap names, places;
+	string_list awaited; /* interned: the modules that ftrace will hook when they load */
 };
 
 /* The caller frees @filter, also after a failure. */
@@ -18,6 +19,6 @@ int function_filter_apply(struct function_filter *filter, const struct hooks *ho
 			  const struct instance *instance);
 void function_filter_free(struct function_filter *filter);
 bool function_filter_has(const struct function_filter *filter, const struct named_code *function);
-bool function_filter_misses_module(const struct function_filter *filter);
+bool function_filter_misses_module(struct function_filter *filter, const char *name);
 
 #endif

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "record/ftrace/instance.h"
+#include "util/clock.h"
 #include "util/error.h"
 #include "util/intern.h"
 #include "util/log.h"
@@ -74,8 +75,9 @@ int instance_create(struct instance *instance, const char *role, const struct cp
 	int err = 0;
 
 	instance->lifeline = -1;
-	instance->tracefs =
-		tracefs_instance_create(internf(INSTANCE_PREFIX "%s-%d", role, getpid()));
+	/* Two PID namespaces may have the same pid. */
+	instance->tracefs = tracefs_instance_create(
+		internf(INSTANCE_PREFIX "%s-%d-%" PRIx64, role, getpid(), now_ns()));
 	if (!instance->tracefs)
 		return fail(
 			"cannot make an instance in tracefs: %m; in a container, record from outside");

@@ -2,6 +2,7 @@
 #include <fts.h>
 #include <glob.h>
 #include <linux/sched.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "record/ftrace/scope-tasks.h"
@@ -10,6 +11,8 @@
 #include "util/intern.h"
 #include "util/own-paths.h"
 #include "util/text.h"
+
+#define FIRST_CGROUP_NAMESPACE 0xeffffffb /* the kernel's PROC_CGROUP_INIT_INO */
 
 static enum task_role usual_role(const struct scope_tasks *scope)
 {
@@ -39,17 +42,27 @@ static void set_role(struct known_task *task, enum task_role role)
 		task->role = role;
 }
 
-/* Returns false if there is no process @pid. */
-static bool set_process_role(struct scope_tasks *scope, u32 pid, enum task_role role)
+/* Notes the threads that share a process with @pid. Returns false if there is no such task. */
+static bool add_process(struct scope_tasks *scope, u32 pid)
 {
 	glob_t threads;
 
 	if (glob(internf("/proc/%u/task/*", pid), GLOB_NOSORT, NULL, &threads))
 		return false;
 	for (size_t i = 0; i < threads.gl_pathc; i++)
-		set_role(task_of(scope, strtoul(path_base(threads.gl_pathv[i]), NULL, 10)), role);
+		task_of(scope, strtoul(path_base(threads.gl_pathv[i]), NULL, 10))->tgid = pid;
 	globfree(&threads);
 	return true;
+}
+
+static int add_target(struct scope_tasks *scope, u32 pid)
+{
+	if (!add_process(scope, pid))
+		return fail("there is no process %u", pid);
+	vec_for_each(task, &scope->tasks)
+		if (task->tgid == pid)
+			set_role(task, TASK_INSIDE);
+	return 0;
 }
 
 static void add_threads_listed(struct scope_tasks *scope, const char *path)
@@ -91,13 +104,20 @@ static int add_cgroup(struct scope_tasks *scope, const char *name)
 /* The events that scope_tasks_note() takes must be enabled by now, or a new task may be missed. */
 int scope_tasks_init(struct scope_tasks *scope, const struct recorder_setup *setup, u32 own_pid)
 {
+	struct stat namespace;
+
 	*scope = (struct scope_tasks){ setup->scope };
 	task_of(scope, own_pid)->role = TASK_OWN;
 	if ((setup->pid || setup->cgroup) && own_pid != (u32)getpid())
 		return fail(
 			"in a PID namespace, ftrace can record only a command or the whole system; leave out --pid and --cgroup");
-	if (setup->pid && !set_process_role(scope, setup->pid, TASK_INSIDE))
-		return fail("there is no process %u", setup->pid);
+	/* Events give a cgroup's path from the true root. */
+	if (setup->cgroup && !stat("/proc/self/ns/cgroup", &namespace) &&
+	    namespace.st_ino != FIRST_CGROUP_NAMESPACE)
+		return fail(
+			"in a cgroup namespace, ftrace cannot follow --cgroup; record from outside");
+	if (setup->pid)
+		return add_target(scope, setup->pid);
 	return setup->cgroup ? add_cgroup(scope, setup->cgroup) : 0;
 }
 
@@ -112,11 +132,10 @@ static enum task_role role_in_cgroup(const struct scope_tasks *scope, const char
 	return skip_prefix(internf("%s/", path), scope->cgroup) ? TASK_INSIDE : TASK_OUTSIDE;
 }
 
-/* No event says into which cgroup a task was cloned. */
-static enum task_role role_by_proc(const struct scope_tasks *scope, u32 pid)
+/* For what no event says, such as into which cgroup a task was cloned. @role is for one that is gone. */
+static enum task_role role_by_proc(const struct scope_tasks *scope, u32 pid, enum task_role role)
 {
 	FILE *file = fopen(internf("/proc/%u/cgroup", pid), "re");
-	enum task_role role = TASK_OUTSIDE;
 	char line[4096];
 
 	if (!file)
@@ -137,8 +156,9 @@ static enum task_role role_of_child(const struct scope_tasks *scope, struct know
 		return parent.role == TASK_OWN ? TASK_JOINING : parent.role;
 	if (scope->type != KMAG_SCOPE_CGROUP)
 		return usual_role(scope);
-	return flags & CLONE_INTO_CGROUP || parent.role == TASK_OWN ? role_by_proc(scope, pid) :
-								      parent.role;
+	return flags & CLONE_INTO_CGROUP || parent.role == TASK_OWN ?
+		       role_by_proc(scope, pid, TASK_OUTSIDE) :
+		       parent.role;
 }
 
 static void note_new_task(struct scope_tasks *scope, u32 parent_pid, u32 pid, u64 flags)
@@ -161,16 +181,16 @@ static void note_exec(struct scope_tasks *scope, u32 pid, u32 old_pid)
 		task->role = TASK_INSIDE;
 }
 
-/* The threads of a process move together, and some of them may be gone by now. */
+/* The event does not say whether the other threads of the process have moved too. */
 static void note_move(struct scope_tasks *scope, u32 pid, const char *path)
 {
 	enum task_role role = role_in_cgroup(scope, path);
 
-	set_role(task_of(scope, pid), role);
-	set_process_role(scope, pid, role);
+	add_process(scope, pid);
 	vec_for_each(task, &scope->tasks)
-		if (task->tgid == pid)
-			set_role(task, role);
+		if (task->tgid == pid && !task->has_exited)
+			set_role(task, role_by_proc(scope, task->pid, role));
+	set_role(task_of(scope, pid), role);
 }
 
 void scope_tasks_note(struct scope_tasks *scope, const struct event_formats *formats,
