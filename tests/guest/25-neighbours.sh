@@ -7,6 +7,7 @@ PATCH=/sys/kernel/livepatch/kmag_patch
 apply_patch()
 {
 	kernel_has LIVEPATCH || skip "the kernel has no live patching"
+	kernel_has HAVE_RELIABLE_STACKTRACE || skip "without reliable stack traces, a live patch never takes effect"
 	load kmag_patch
 	trap remove_patch EXIT
 	wait_until grep -qx 0 $PATCH/transition
