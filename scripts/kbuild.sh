@@ -48,6 +48,8 @@ if $if_changed; then
 	# package upgrade does.
 	[ -z "$(find -L "${sources[@]}" -type f -cnewer "$out/.built" ! -newer "$out/.built" 2>/dev/null)" ] ||
 		find "$out" -name '*.o' -delete
+	# Kbuild keeps a module whose BTF refers to an earlier vmlinux, and the kernel then refuses it.
+	rm -f "$out"/*.ko
 	say "building the kernel module in $out"
 fi
 

@@ -351,11 +351,11 @@ guest_doctor()
 {
 	local config
 
-	load kmag enable=0
 	config=/boot/config-$(uname -r)
 	mkdir -p /boot
 	grep -v CONFIG_RELAY= "$KERNEL/build/.config" >"$config"
-	refuses 1 "lacks CONFIG_RELAY;" record -- true
+	refuses 1 "lacks CONFIG_RELAY;" record --chains -- true
+	load kmag enable=0
 	cp "$KERNEL/build/.config" "$config"
 	exits 0 kmag doctor --debug-dir .
 	rm "$config"
@@ -367,5 +367,5 @@ guest_doctor()
 	refuses 1 "lacks CONFIG_FUNCTION_TRACER" unshare -m sh -c 'mount -t tmpfs none /proc/sys/kernel; kmag record -- true'
 	refuses 1 "debugfs is not mounted" unshare -m sh -c 'umount -l /sys/kernel/debug; kmag record --interval 1s -- true'
 	rmmod kmag
-	refuses 1 "is not a module for Linux" kmag record --ko /bin/true -- true
+	refuses 1 "is not a module for Linux" kmag record --chains --ko /bin/true -- true
 }
