@@ -46,7 +46,7 @@ FILENAME == "sites" {
 	entries[callee[1], n] = location(hex($2) - hex(callee[2]))
 	sites[callee[1], n] = caller[1] == "return_to_handler" ? "tail" : caller[1] "+" caller[2] "\t" location(hex($4))
 	# After a call that never returns, the tracer names the next function.
-	if (caller[1] != "return_to_handler" && (caller[2] == "0x0" || caller[1] ~ /^__pfx_/))
+	if (caller[1] != "return_to_handler" && (caller[2] == "0x0" || caller[1] ~ /^__(pfx|cfi)_/))
 		sites[callee[1], n] = ""
 	next
 }

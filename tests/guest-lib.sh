@@ -98,6 +98,17 @@ copy()
 	printf %s "$text" >"$2"
 }
 
+# mount_image FILE DIR [OPTIONS]: "mount -o loop" fails without CONFIG_BLK_DEV_WRITE_MOUNTED.
+mount_image()
+{
+	local device
+
+	device=$(losetup -f --show "$1")
+	mount -o "${3:-defaults}" "$device" "$2"
+	# A device that is in use is detached when it is unmounted.
+	losetup -d "$device"
+}
+
 # address_of SYMBOL
 address_of()
 {

@@ -11,35 +11,48 @@
 
 #ifdef CONFIG_UNWINDER_ORC
 
-/* The slot of the unwinder's current return address. */
-static unsigned long kmag_unwind_slot(struct unwind_state *state)
+/* The slot of the unwinder's current return address. @site is the one before it. */
+static unsigned long kmag_unwind_slot(struct unwind_state *state, unsigned long site)
 {
 	return state->regs ? (unsigned long)&state->regs->ip : state->sp - sizeof(long);
 }
 
 #else
 
-/*
- * Where gcc realigns a function's stack, the frame record has only a copy of the return address.
- * The function then saves the address above the original, among its first six registers.
- */
-static unsigned long kmag_unwind_slot(struct unwind_state *state)
+/* The word @i of the current frame record, or 0 if that lies outside the stack. */
+static unsigned long kmag_frame_word(struct unwind_state *state, long i)
 {
-	unsigned long *copy, *slot;
-	int i;
+	return on_stack(&state->stack_info, state->bp + i, sizeof(long)) ?
+		       READ_ONCE_NOCHECK(state->bp[i]) :
+		       0;
+}
 
-	if (state->regs)
-		return (unsigned long)&state->regs->ip;
-	copy = state->bp + 1;
-	for (i = 1; i <= 6 && on_stack(&state->stack_info, state->bp - i, sizeof(long)); i++) {
-		slot = (unsigned long *)READ_ONCE_NOCHECK(state->bp[-i]) - 1;
-		if (slot > copy && slot <= copy + 8 &&
-		    (unsigned long)slot < READ_ONCE_NOCHECK(*state->bp) &&
-		    on_stack(&state->stack_info, slot, sizeof(long)) &&
-		    READ_ONCE_NOCHECK(*slot) == READ_ONCE_NOCHECK(*copy))
-			return (unsigned long)slot;
+/* Which word of the current frame record has the return address? Word 1 may be only a copy. */
+static long kmag_return_word(struct unwind_state *state, unsigned long site)
+{
+	unsigned long next = kmag_frame_word(state, 0), above;
+	long i, word;
+
+	/* A trampoline has made this record for the function whose hook returns to @site. */
+	for (word = 3; word <= 4 && kmag_frame_word(state, 2) == next; word++)
+		if (kmag_frame_word(state, word) == site)
+			return word + 1;
+
+	/* gcc has realigned the stack, and saved the address above the original with the registers. */
+	for (i = 1; i <= 6; i++) {
+		above = kmag_frame_word(state, -i);
+		word = (above - (unsigned long)state->bp) / sizeof(long) - 1;
+		if (word > 1 && word <= 9 && above <= next &&
+		    kmag_frame_word(state, word) == kmag_frame_word(state, 1))
+			return word;
 	}
-	return (unsigned long)copy;
+	return 1;
+}
+
+static unsigned long kmag_unwind_slot(struct unwind_state *state, unsigned long site)
+{
+	return (unsigned long)(state->regs ? &state->regs->ip :
+					     state->bp + kmag_return_word(state, site));
 }
 
 #endif
@@ -129,7 +142,7 @@ static void kmag_add_returns(struct kmag_stack *stack, struct unwind_state *stat
 	stack->of_task = state->stack_info.type == STACK_TYPE_TASK;
 
 	for (; !unwind_done(state); unwind_next_frame(state)) {
-		unsigned long slot = kmag_unwind_slot(state);
+		unsigned long slot = kmag_unwind_slot(state, site);
 
 		if (stack->nr == KMAG_RETURNS_MAX)
 			return;

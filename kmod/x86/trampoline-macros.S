@@ -22,14 +22,16 @@
 
 /*
  * The hooked function has no stack frame yet. Build one for it and one for the trampoline, as
- * ftrace does, or a frame-pointer unwinder would miss the function's caller.
+ * ftrace does, or a frame-pointer unwinder would miss the function's caller. The layout must be
+ * ftrace's, which the kernel's is_last_ftrace_frame() and kmag_unwind_slot() know.
  */
 .macro FRAMES_BEGIN
 #ifdef CONFIG_FRAME_POINTER
-	pushq	8(%rsp)		/* the function's return address */
+	push	%rbp
+	pushq	16(%rsp)	/* the function's return address */
 	push	%rbp
 	mov	%rsp, %rbp
-	pushq	16(%rsp)	/* the address after the hook's call */
+	pushq	24(%rsp)	/* the address after the hook's call */
 	push	%rbp
 	mov	%rsp, %rbp
 #endif
@@ -37,8 +39,8 @@
 
 .macro FRAMES_END
 #ifdef CONFIG_FRAME_POINTER
-	mov	16(%rsp), %rbp
 	add	$32, %rsp
+	pop	%rbp
 #endif
 .endm
 

@@ -9,7 +9,7 @@
 struct kmag_trampoline_regs {
 	unsigned long arguments[6];
 #ifdef CONFIG_FRAME_POINTER
-	unsigned long frames[4];
+	unsigned long frames[5];
 #endif
 	unsigned long hook_end; /* the trampoline's return address */
 	unsigned long site; /* the hooked function's return address */

@@ -19,7 +19,7 @@ host_code_from_kcore()
 	local all same
 
 	same "$(rows 3 resolved --function tcp_sendmsg --debug-dir .)" net/ipv4/tcp.c
-	lacks resolved ffff
+	lacks resolved ffffff
 	calls_by_caller resolved --debug-dir . >derived
 	calls_by_caller resolved >true
 	read -r all same < <(awk 'FILENAME == "true" { truth[$1, $2] = $3; all += $3; next }

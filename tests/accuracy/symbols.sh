@@ -23,12 +23,12 @@ host_symmap()
 		jq -r '.Symbol[-1].FileName' | xargs -d '\n' realpath -ms --relative-base=. >files
 	read -r right all < <(paste -d ' ' symbols files | awk '
 		NR == FNR { mapped[$0]; next }
-		{ sub(/^((debian\/build\/[^\/]*|\/build\/[^\/]*\/linux[^\/]*)\/)+/, "", $3) }
+		{ sub(/^((debian\/build\/[^\/]*|\/build\/[^\/]*\/linux[^\/]*|.*\/trees\/[a-z]*)\/)+/, "", $3) }
 		($1 "|" $3) in mapped { right++; next }
 		{ print >"wrong" }
-		END { print right, FNR }' map -)
+		END { print right + 0, FNR }' map -)
 	echo "figure: $right of $all traceable functions have llvm-symbolizer's file"
-	holds "$all > 35000 && $right >= 0.999 * $all"
+	holds "$all > 0.9 * $(awk 'NF == 1' ../whole_kernel/traceable | grep -vc __ftrace_invalid) && $right >= 0.999 * $all"
 }
 
 # Link the module, since llvm-symbolizer cannot tell apart sections that all start at 0.
@@ -53,7 +53,7 @@ host_lines_and_inlining()
 		"$TOP/tests/sites.sh" resolved "$object" "$file" >"$object.sites"
 		cut -f 1 "$object.sites" | llvm-symbolizer --obj="$file" --output-style=JSON --functions=short |
 			jq -r '.Symbol | reverse | map("\(.FunctionName) \(.FileName):\(.Line)") | join(" ")' |
-			sed -E ':a; s,/[^/ .]+/\.\./,/,; ta; s,/\./,/,g; s,(debian/build/[^/]*/)?(/build/[^/]*/linux[^/]*/)?,,g; s,/[^ ]*linux-headers-[^/]*/,,g' |
+			sed -E ':a; s,/[^/ .]+/\.\./,/,; ta; s,/\./,/,g; s,(debian/build/[^/]*/)?(/build/[^/]*/linux[^/]*/)?,,g; s,/[^ ]*(linux-headers-|/trees/)[^/]*/,,g' |
 			paste "$object.sites" -
 	done | sed -E 's,/[^[:space:]]*/fixtures/,,g' >both
 	# In assembly, llvm-symbolizer gives no function's name.

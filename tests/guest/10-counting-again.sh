@@ -77,7 +77,7 @@ range_of()
 {
 	local start next
 
-	read -r start next < <(grep -F '[kmag]' /proc/kallsyms | grep -v __pfx_ | sort |
+	read -r start next < <(grep -F '[kmag]' /proc/kallsyms | grep -vE '__(pfx|cfi)_' | sort |
 		grep -A 1 -w "$1" | cut -d ' ' -f 1 | xargs)
 	printf '%s %x\n' "$start" $((0x$next - 0x$start))
 }

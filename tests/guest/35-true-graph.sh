@@ -64,7 +64,7 @@ guest_direct_io()
 	mkfs.ext4 -q /run/image
 	modprobe loop
 	mkdir /run/mnt
-	mount -o loop /run/image /run/mnt
+	mount_image /run/image /run/mnt
 	head -c 4096 /dev/zero >/run/mnt/file
 	sync
 	# Keep the shell's own forks off the CPU that counts.

@@ -17,13 +17,13 @@ start_storm()
 	trap stop_noise EXIT
 }
 
-# A task on CPU 0 receives its packets itself. Those of one on CPU 1 interrupt CPU 0.
+# A task on CPU 0 receives its packets itself. With RPS, those of one on CPU 1 interrupt CPU 0.
 start_packets()
 {
 	local cpu
 
 	SENDERS=()
-	echo 1 >$STEERING
+	! kernel_has RPS || echo 1 >$STEERING
 	for cpu in 0 1; do
 		taskset -c $cpu workload mixed 100000000 &
 		SENDERS+=($!)
@@ -44,7 +44,7 @@ stop_noise()
 {
 	kill -KILL "${NOISE[@]}"
 	wait "${NOISE[@]}" 2>/dev/null || true
-	echo 0 >$STEERING
+	! kernel_has RPS || echo 0 >$STEERING
 	trap - EXIT
 }
 

@@ -5,7 +5,7 @@
 # Print each group of function symbols that share an address, in the order of kallsyms.
 alias_groups()
 {
-	awk '$2 ~ /^[tTW]$/ && NF == 3 && $3 !~ /^__pfx_|_text_(start|end)$/ {
+	awk '$2 ~ /^[tTW]$/ && NF == 3 && $3 !~ /^__(pfx|cfi)_|_text_(start|end)$/ {
 		if ($1 "" != address) { if (n > 1) print names; n = 0; names = "" }
 		address = $1 ""; names = names (n++ ? " " : "") $3
 	}' /proc/kallsyms

@@ -136,7 +136,7 @@ guest_planted_names_are_refused()
 after_crash()
 {
 	cp image crashed
-	mount -o loop crashed after
+	mount_image crashed after
 	total after/snap calls
 	umount after
 }
@@ -151,7 +151,7 @@ guest_a_saved_recording_outlasts_a_crash()
 	mkfs.ext4 -q image
 	modprobe loop
 	# noauto_da_alloc makes ext4 act like file systems that do not make up for a missing fsync.
-	mount -o loop,noauto_da_alloc,commit=600 image disk
+	mount_image image disk noauto_da_alloc,commit=600
 	leaves 3
 	kmag record "${QUICK[@]}" -o disk/snap -- "${LEAVES[@]}"
 	first=$(after_crash) || true
@@ -244,7 +244,7 @@ guest_a_trees_module_is_for_its_own_program()
 	cp /run/lab/kmag.ko stranger/share/kmag
 	for copy in stranger/{build/bin,bin}/kmag; do
 		cp /run/lab/kmag "$copy"
-		refuses 1 "cannot find kmag.ko" "$copy" record "${QUICK[@]}" -- true
+		refuses 1 "cannot find kmag.ko" "$copy" record --engine callback "${QUICK[@]}" -- true
 	done
 	rm -r stranger
 
@@ -253,7 +253,7 @@ guest_a_trees_module_is_for_its_own_program()
 	TREE_MODULE=${program%/build/bin/kmag}/kmag.ko
 	cp --remove-destination /run/lab/kmag.ko "$TREE_MODULE"
 	trap 'rm "$TREE_MODULE"' EXIT
-	refuses 1 "cannot find kmag.ko" kmag record "${QUICK[@]}" -- true
+	refuses 1 "cannot find kmag.ko" kmag record --engine callback "${QUICK[@]}" -- true
 	leaves 3
 	"$program" record "${QUICK[@]}" -- "${LEAVES[@]}"
 	same "$(total kmag.snap calls)" 3

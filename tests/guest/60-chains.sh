@@ -214,6 +214,11 @@ host_deepest_stack()
 {
 	local depth function traced size
 
+	# With frame pointers, the tracer finds ftrace's copy of the last return address, 24 bytes lower.
+	if kernel_has UNWINDER_FRAME_POINTER; then
+		awk '$1 == "0)" { $3 += 24 } $1 == "1)" { $2 -= 24 } { print " " $0 }' stack_trace >true_trace
+		mv true_trace stack_trace
+	fi
 	with_debug_files rows 1,2,4 snap --stack 2>/dev/null | sed -n 's/^1 //p' >deepest
 	read -r depth function <deepest
 	read -r _ traced size _ < <(grep -m 1 -w "$function" stack_trace)

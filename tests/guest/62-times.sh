@@ -31,10 +31,12 @@ guest_five_ways_to_be_slow()
 {
 	local slow=/sys/fs/cgroup/slow
 
-	echo +io >/sys/fs/cgroup/cgroup.subtree_control
-	mkdir $slow
-	echo "$(</sys/block/vda/dev) riops=2" >$slow/io.max
-	echo $BASHPID >$slow/cgroup.procs
+	if kernel_has BLK_DEV_THROTTLING; then
+		echo +io >/sys/fs/cgroup/cgroup.subtree_control
+		mkdir $slow
+		echo "$(</sys/block/vda/dev) riops=2" >$slow/io.max
+		echo $BASHPID >$slow/cgroup.procs
+	fi
 	record -- workload slow 4000 /run/lock /dev/vda >measured 2>err
 	has err "wall time" "longest wait" "kmag report snap --times"
 }
@@ -51,7 +53,8 @@ host_five_ways_to_be_slow()
 	near sleep "$(waited '$3 == "do_nanosleep"')" "${took[sleep]}"
 	near pipe "$(waited '$3 ~ /pipe_read$/')" "${took[pipe]}"
 	near lock "$(waited '$12 ~ /sys_flock/')" "${took[lock]}"
-	near disk "$(waited '$12 ~ /blkdev_read_iter/')" "${took[disk]}"
+	# A disk that is not throttled takes less time than the calls that read it.
+	! kernel_has BLK_DEV_THROTTLING || near disk "$(waited '$12 ~ /blkdev_read_iter/')" "${took[disk]}"
 	near "wall time" "$(time_in wall)" "${took[all]}"
 	holds "$(time_in wall) <= $(sed -n 's/^# duration-ns //p' snap)"
 

@@ -6,6 +6,7 @@
 
 #include "debuginfo/debug-file.h"
 #include "debuginfo/unpack.h"
+#include "model/match.h"
 #include "util/error.h"
 #include "util/intern.h"
 #include "util/text.h"
@@ -171,10 +172,10 @@ static const char *string_at(const struct debug_file *file, const GElf_Sym *symb
 	return newline ? intern_len(text, newline - text) : NULL;
 }
 
-/* Is this the __pfx_ padding before a function, or an arm64 mapping symbol such as $x? */
+/* Is this the padding before a function, or an arm64 mapping symbol such as $x? */
 bool is_marker_symbol(const char *name)
 {
-	return !*name || *name == '$' || skip_prefix(name, "__pfx_");
+	return !*name || *name == '$' || names_padding(name);
 }
 
 /* Does the linker script define @name, at the start or the end of some code? */

@@ -3,6 +3,7 @@
 #include "debuginfo/machine-code.h"
 #include "debuginfo/symbol-lookup.h"
 #include "debuginfo/verify-build.h"
+#include "model/match.h"
 #include "util/error.h"
 #include "util/intern.h"
 #include "util/text.h"
@@ -51,8 +52,8 @@ static bool has_function(const struct debug_file *file, const struct function *f
 	u64 address = debug_file_address(file, function->entry);
 	const struct elf_symbol *symbol = debug_file_symbol_at(file, address);
 
-	/* A return address can point into the __pfx_ padding before the next function. */
-	if (skip_prefix(function->name, "__pfx_") || function->entry.offset == UNLOCATED)
+	/* A return address can point into the padding before the next function. */
+	if (names_padding(function->name) || function->entry.offset == UNLOCATED)
 		return true;
 	for (; symbol && symbol >= file->symbols.at && symbol->address == address; symbol--) {
 		const char *rest = skip_prefix(symbol->name, function->name);

@@ -71,6 +71,12 @@ bool syscall_alias_matches(const string_list *globs, const char *name)
 	return false;
 }
 
+/* The bytes before a function have a symbol of their own. With CFI, they hold its type's hash. */
+bool names_padding(const char *symbol)
+{
+	return skip_prefix(symbol, "__pfx_") || skip_prefix(symbol, "__cfi_");
+}
+
 /* "f" also matches the compiler's clones, such as "f.isra.0". */
 bool function_matches(const string_list *globs, const char *name)
 {

@@ -22,6 +22,7 @@ const char *pattern_glob(const char *pattern);
 
 bool function_matches(const string_list *globs, const char *name);
 bool syscall_alias_matches(const string_list *globs, const char *name);
+bool names_padding(const char *symbol);
 bool module_matches(const string_list *globs, const char *name);
 bool path_matches(const string_list *patterns, const char *file);
 

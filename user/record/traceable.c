@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include <stdio.h>
 
+#include "model/match.h"
 #include "model/profile.h"
 #include "record/running-kernel.h"
 #include "record/traceable.h"
@@ -28,7 +29,7 @@ static int read_functions(const char *path, traceable_list *list)
 			continue;
 		if (is_kallsyms)
 			name = type + 3;
-		if (!skip_prefix(name, "__pfx_") && !skip_prefix(name, "__ftrace_invalid_address"))
+		if (!names_padding(name) && !skip_prefix(name, "__ftrace_invalid_address"))
 			vec_push(list, { intern_len(name, strcspn(name, " \t\n")),
 					 module ? intern_len(module + 1, strcspn(module + 1, "]")) :
 						  intern(VMLINUX),

@@ -107,7 +107,8 @@ void edge_counts_put_interval(struct edge_counts *counts, FILE *out, u64 from_ns
 void edge_counts_put_edges(const struct edge_counts *counts, FILE *out)
 {
 	vec_for_each(counter, &counts->counters)
-		fprintf(out, "%" PRIu64 " %u %s\n", counter->calls, counter->cpu, counter->columns);
+		fprintf(out, "%" PRIu64 "\t%u\t%s\n", counter->calls, counter->cpu,
+			counter->columns);
 }
 
 void edge_counts_free(struct edge_counts *counts)

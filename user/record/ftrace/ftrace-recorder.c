@@ -213,7 +213,7 @@ static void put_snapshot(FILE *out, const struct recorder *recorder)
 		u64 lost = instance_lost(&counter->calls, cursor->cpu);
 
 		if (lost)
-			fprintf(out, "dropped %u %" PRIu64 "\n", cursor->cpu, lost);
+			fprintf(out, "dropped\t%u\t%" PRIu64 "\n", cursor->cpu, lost);
 		dropped += lost;
 	}
 	fprintf(out, "# end edges %u calls %" PRIu64 " dropped %" PRIu64 "\n",
