@@ -141,7 +141,7 @@ static void kmag_add_returns(struct kmag_stack *stack, struct unwind_state *stat
 	stack->size = stack->top - (unsigned long)state->stack_info.begin;
 	stack->of_task = state->stack_info.type == STACK_TYPE_TASK;
 
-	for (; !unwind_done(state); unwind_next_frame(state)) {
+	for (; !unwind_done(state); site = state->ip, unwind_next_frame(state)) {
 		unsigned long slot = kmag_unwind_slot(state, site);
 
 		if (stack->nr == KMAG_RETURNS_MAX)
@@ -159,7 +159,6 @@ static void kmag_add_returns(struct kmag_stack *stack, struct unwind_state *stat
 		    on_stack(&state->stack_info, (void *)state->regs->sp, 2 * sizeof(long)))
 			kmag_add_frameless_return(stack, state->regs,
 						  kmag_function_at(state->ip, stack->symbol));
-		site = state->ip;
 	}
 	if (!unwind_done(state) || !unwind_error(state))
 		stack->known_to = stack->top;

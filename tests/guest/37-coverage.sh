@@ -45,7 +45,8 @@ host_fixture_coverage()
 	same "$(awk -F '\t' 'NR > 1 && $1 > 0 { n[$2] += $1 } END { for (f in n) print n[f], f }' table | sort -k 2)" \
 		"$(uniq -c called | awk '{ print $1, $2 }' | sort -k 2)"
 	same "$(awk -F '\t' '$2 == "s_next" { sub(/.*\//, "", $3); print $1, $3 }' table | xargs)" "3 known.c 5 second.c"
-	same "$(listed '$6 == "unknown" && $1 == ""' | grep -xE 'unseen|(inner|outer)_inline|fixture_init' | xargs)" \
+	# clang knows the init function only by its alias.
+	same "$(listed '$6 == "unknown" && $1 == ""' | sed 's/^init_module$/fixture_init/' | grep -xE 'unseen|(inner|outer)_inline|fixture_init' | xargs)" \
 		"fixture_init inner_inline outer_inline unseen"
 
 	ran=$(listed '$6 == "ran"' | wc -l) missed=$(listed '$6 == "missed"' | wc -l)
