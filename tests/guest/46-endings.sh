@@ -140,6 +140,7 @@ guest_a_broken_stream_costs_only_the_intervals()
 
 guest_a_broken_stream_costs_no_captured_call()
 {
+	kernel_has TASK_IO_ACCOUNTING || skip "the kernel does not tell how much kmag has read"
 	load kmag enable=0
 	# The stream breaks once kmag has read a chunk of it.
 	exits 1 unshare -m "${TRACE_FIXTURE[@]}" -o snap -- sh -c 'bytes() { sed -n "s/^rchar: //p" /proc/$PPID/io; }

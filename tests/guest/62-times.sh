@@ -60,7 +60,7 @@ host_five_ways_to_be_slow()
 
 	holds "$(time_in blocked '$3 == "do_nanosleep" && $9 ~ /irq$/ && $11 == "hrtimer_wakeup"') > 0"
 	holds "$(time_in blocked '$3 ~ /pipe_read$/ && $10 == "the other" && $11 ~ /pipe_write$/') > 0"
-	holds "$(time_in blocked '$12 ~ /sys_flock/ && $10 == "the other" && $11 ~ /^_*locks_/') > 0"
+	holds "$(time_in blocked '$12 ~ /sys_flock/ && $10 == "the other" && $11 ~ /^(_*locks|flock)_/') > 0"
 	# The program's own figure includes the time of kmag's hooks, which no path does.
 	took[copy]=$((took[copy] - $(time_in wall '$3 == "overhead"')))
 	# Copying is done by code that ftrace cannot hook, so it has time and no calls.
@@ -149,7 +149,8 @@ guest_times_by_parameter()
 host_times_by_parameter()
 {
 	times_of live
-	holds "$(time_in blocked '$3 == "do_nanosleep"') >= 1e9"
+	# The timer starts a moment before the task blocks.
+	holds "$(time_in blocked '$3 == "do_nanosleep"') >= 0.999e9"
 	holds "$(time_in cpu '$3 == "spin_three"') > $(time_in cpu '$3 == "spin_one"')"
 }
 

@@ -41,7 +41,7 @@ static u32 find_counter(struct edge_counts *counts, u64 site, u64 ip, u32 cpu,
 	    !function_filter_has(counts->filter, &callee))
 		return NONE;
 	columns = internf(
-		"%s\t%s\t%s\t%s\t%s", kmag_context_name(context),
+		"%s %s %s %s %s", kmag_context_name(context),
 		caller.object ? internf("%s+0x%x", caller.name, caller.offset) : caller.name,
 		callee.name, location_text(&caller, caller.offset), location_text(&callee, 0));
 	id = keymap_add(&counts->by_name, KEY(KEY_PTR(columns), cpu));
@@ -79,6 +79,14 @@ u64 edge_counts_total(const struct edge_counts *counts)
 	return calls;
 }
 
+/* Ends a row with the edge's columns. An interned string cannot hold their tabs. */
+static void put_edge(FILE *out, const struct edge_counter *counter)
+{
+	__autofree char *columns = strreplace(xstrdup(counter->columns), ' ', '\t');
+
+	fprintf(out, "\t%u\t%s\n", counter->cpu, columns);
+}
+
 /* Prints the calls since the previous interval. */
 void edge_counts_put_interval(struct edge_counts *counts, FILE *out, u64 from_ns, u64 to_ns)
 {
@@ -88,8 +96,8 @@ void edge_counts_put_interval(struct edge_counts *counts, FILE *out, u64 from_ns
 		if (counter->series)
 			continue;
 		counter->series = ++counts->nr_series;
-		fprintf(out, "series\t%u\t%u\t%s\n", counter->series, counter->cpu,
-			counter->columns);
+		fprintf(out, "series\t%u", counter->series);
+		put_edge(out, counter);
 	}
 	vec_for_each(counter, &counts->counters) {
 		if (counter->calls == counter->sent)
@@ -106,9 +114,10 @@ void edge_counts_put_interval(struct edge_counts *counts, FILE *out, u64 from_ns
 
 void edge_counts_put_edges(const struct edge_counts *counts, FILE *out)
 {
-	vec_for_each(counter, &counts->counters)
-		fprintf(out, "%" PRIu64 "\t%u\t%s\n", counter->calls, counter->cpu,
-			counter->columns);
+	vec_for_each(counter, &counts->counters) {
+		fprintf(out, "%" PRIu64, counter->calls);
+		put_edge(out, counter);
+	}
 }
 
 void edge_counts_free(struct edge_counts *counts)
