@@ -158,7 +158,7 @@ guest_narrowing()
 	same "$(calls snap s_next) $(total snap calls)" "5 6"
 
 	# by-path lists functions in the form in which the host of --vm passes them to a guest.
-	echo "s_next kmag_fixture 0 abcd" >by-path
+	echo "s_next kmag_fixture 0 abcd 0" >by-path
 	refuses 1 "kmag_fixture is of another build (abcd)" record --module kmag_fixture --filter second.c --by-path by-path -- true
 
 	record --module kmag_twin --filter twin.c --debug-dir /run/lab -- sh -c 'rmmod kmag_twin; insmod /run/lab/kmag_twin.ko'

@@ -414,7 +414,7 @@ guest_types_come_from_btf()
 	for kind in dwarf btf; do
 		trace --plan "$plans/mount.$kind" -o mount.$kind -- workload bad-mount 1 mode=abc
 		trace --plan "$plans/socket.$kind" -o socket.$kind -- workload sends 1 100
-		trace --plan "$plans/entry.$kind" -o entry.$kind -- workload sends 3 100
+		trace --plan "$plans/entry.$kind" -o entry.$kind -- workload sends 2 100 200
 	done
 }
 

@@ -99,7 +99,8 @@ static KNOWN struct fix_thing *fix_link(struct fix_thing *thing, struct fix_thin
 /* This function dereferences no pointer, so a test can give it invalid ones. */
 static KNOWN void fix_look(const struct fix_thing *thing, const char *label)
 {
-	barrier();
+	barrier_data(thing);
+	barrier_data(label);
 }
 
 int run_things(const struct fixture_args *args)

@@ -151,13 +151,19 @@ static bool calls_fentry(const struct debug_file *file, const struct branch_insn
 	return streq(branch->external ?: target ? target->name : "", "__fentry__");
 }
 
-/* An instruction of four bytes may come first, as the mark of a target for indirect calls. */
-static bool has_idle_hook(const struct debug_file *file, const struct elf_symbol *symbol)
+/*
+ * Returns the address after the idle hook of the function at @entry, or else @entry. An instruction
+ * of four bytes may come first, as the mark of a target for indirect calls.
+ */
+u64 code_after_hook(struct debug_file *file, u64 entry)
 {
-	const u8 *code = debug_file_code(file, symbol->address, 8);
+	const u8 *code = code_is_available(file) ? debug_file_code(file, entry, 8) : NULL;
 
-	return code && (!memcmp(code, &file->arch->idle_hook, 4) ||
-			!memcmp(code + 4, &file->arch->idle_hook, 4));
+	if (code && !memcmp(code, &file->arch->idle_hook, 4))
+		return entry + file->arch->hook_size - 4;
+	if (code && !memcmp(code + 4, &file->arch->idle_hook, 4))
+		return entry + file->arch->hook_size;
+	return entry;
 }
 
 static bool has_compilers_hook(struct debug_file *file, const struct elf_symbol *symbol)
@@ -193,6 +199,8 @@ static bool hooks_are_idle(struct debug_file *file)
 /* Does the function start with an ftrace patch site? */
 bool code_is_hookable(struct debug_file *file, const struct elf_symbol *symbol)
 {
-	return code_is_available(file) && (has_compilers_hook(file, symbol) ||
-					   (has_idle_hook(file, symbol) && hooks_are_idle(file)));
+	return code_is_available(file) &&
+	       (has_compilers_hook(file, symbol) ||
+		(code_after_hook(file, symbol->address) != symbol->address &&
+		 hooks_are_idle(file)));
 }

@@ -78,6 +78,21 @@ const char *type_name(Dwarf_Die *type)
 	return intern(name_within(type, 0));
 }
 
+/* Like dwarf_decl_file(), which in elfutils 0.188 rejects clang's number 0 for the unit's own file. */
+const char *die_source_file(Dwarf_Die *die)
+{
+	Dwarf_Attribute file;
+	Dwarf_Files *files;
+	Dwarf_Word number;
+	Dwarf_Die unit;
+
+	if (dwarf_formudata(dwarf_attr_integrate(die, DW_AT_decl_file, &file), &number) ||
+	    !dwarf_cu_die(file.cu, &unit, NULL, NULL, NULL, NULL, NULL, NULL) ||
+	    dwarf_getsrcfiles(&unit, &files, NULL))
+		return NULL;
+	return dwarf_filesrc(files, number, NULL, NULL);
+}
+
 /* Returns where a function or an inlined copy of it starts, or 0 if it has no code. */
 u64 die_entry_pc(Dwarf_Die *function)
 {

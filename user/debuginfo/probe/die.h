@@ -25,6 +25,7 @@ int die_peel_type(Dwarf_Die *type, Dwarf_Die *bare);
 u64 die_size(Dwarf_Die *type);
 u64 member_bit_offset(Dwarf_Die *member);
 const char *type_name(Dwarf_Die *type);
+const char *die_source_file(Dwarf_Die *die);
 u64 die_entry_pc(Dwarf_Die *function);
 
 #endif

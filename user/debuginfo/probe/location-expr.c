@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
+#include "debuginfo/machine-code.h"
 #include "debuginfo/probe/location-expr.h"
 
 #define OPTIMISED_OUT "optimised out"
@@ -187,6 +188,7 @@ static const char *emit_variable(struct planner *planner, struct probe_scope *sc
 	Dwarf_Op *ops;
 	Dwarf_Word value;
 	size_t nr = 0;
+	int found;
 
 	if (dwarf_attr_integrate(variable, DW_AT_const_value, &attribute)) {
 		if (dwarf_formudata(&attribute, &value))
@@ -198,8 +200,14 @@ static const char *emit_variable(struct planner *planner, struct probe_scope *sc
 	/* A parameter from BTF says why it has no location. */
 	if (dwarf_attr(variable, DW_AT_description, &attribute))
 		return dwarf_formstring(&attribute) ?: OPTIMISED_OUT;
-	if (!dwarf_attr(variable, DW_AT_location, &attribute) ||
-	    dwarf_getlocation_addr(&attribute, scope->pc, &ops, &nr, 1) != 1 || !nr)
+	if (!dwarf_attr(variable, DW_AT_location, &attribute))
+		return OPTIMISED_OUT;
+	found = dwarf_getlocation_addr(&attribute, scope->pc, &ops, &nr, 1);
+	/* clang's locations start only after the hook, which changes no register. */
+	if (!found && is_at_entry(scope))
+		found = dwarf_getlocation_addr(
+			&attribute, code_after_hook(planner->file, scope->pc), &ops, &nr, 1);
+	if (found != 1 || !nr)
 		return OPTIMISED_OUT;
 	if (scope->pc - scope->symbol->address > planner->file->arch->hook_size ||
 	    !needs_frame(ops))

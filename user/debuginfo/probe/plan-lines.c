@@ -37,7 +37,7 @@ static bool names_file(const char *wanted, const char *path)
 
 static struct position definition_of(const struct line_search *search, Dwarf_Die *function)
 {
-	const char *path = dwarf_decl_file(function);
+	const char *path = die_source_file(function);
 
 	return (struct position){ path ? path_in_tree(path, search->root, search->build_dir) : NULL,
 				  die_number(function, DW_AT_decl_line, 0) };
