@@ -65,7 +65,7 @@ edges_of()
 # has_packets FILE
 has_packets()
 {
-	kernel_has PREEMPT_RT || [ "$(calls "$1" udp_rcv)" -gt 0 ]
+	kernel_has PREEMPT_RT || ! kernel_has RPS || [ "$(calls "$1" udp_rcv)" -gt 0 ]
 }
 
 # has_no_interrupts OPTION...

@@ -48,7 +48,10 @@ guest_calls_have_their_values_and_errors()
 
 host_calls_have_their_values_and_errors()
 {
-	same "$(view 6,7,9,10 snap | sed 's/#[0-9]*/#/g')" "0 run_write file=#, text=#, size=5, pos=# -ERANGE
+	local unused='#'
+
+	! kernel_has CC_IS_CLANG || unused='<optimised out>'
+	same "$(view 6,7,9,10 snap | sed 's/#[0-9]*/#/g')" "0 run_write file=$unused, text=#, size=5, pos=$unused -ERANGE
 1 run_fails args=# -ERANGE
 2 fix_parse key=1 -ENOENT
 3 fix_find key=1 ERR_PTR(-ENOENT)
@@ -148,8 +151,14 @@ host_members_change_and_bad_pointers_do_no_harm()
 	has_no_address hits
 }
 
+needs_statement_marks()
+{
+	! kernel_has CC_IS_CLANG || skip "clang does not mark the lines that have no instruction of their own"
+}
+
 guest_lines_are_hit_in_every_copy()
 {
+	needs_statement_marks
 	trace_fixture "lines 2 7" --at "traced.c:$(line_of inlined),fix_line:$(line_of gone)" \
 		--vars twice,gone -o snap
 	trace_fixture "lines 4" --at fix_inlined --vars value --when 'value >= 1500' -o when 2>err
@@ -158,6 +167,7 @@ guest_lines_are_hit_in_every_copy()
 
 host_lines_are_hit_in_every_copy()
 {
+	needs_statement_marks
 	same "$(view 5,7,9 snap | head -n 3)" "task fix_inlined twice=1000, gone=<not in scope>
 task fix_line twice=<not in scope>, gone=<optimised out>
 task fix_inlined twice=-1000, gone=<not in scope>"
@@ -170,6 +180,7 @@ guest_a_duplicated_line_is_hit_each_time_once()
 {
 	local mark places=fix_small
 
+	needs_statement_marks
 	for mark in loop unrolled threaded macro guarded keyed; do
 		places+=,repeats.c:$(line_of $mark)
 	done
@@ -180,6 +191,7 @@ host_a_duplicated_line_is_hit_each_time_once()
 {
 	local mark hits
 
+	needs_statement_marks
 	view 11 snap --function 'fix_[!s]*' >lines
 	while read -r mark hits; do
 		same "$mark $(matches -c ":$(line_of "$mark")$" lines)" "$mark $hits"
@@ -462,7 +474,10 @@ prepare_lines_of_the_kernel_are_hit()
 	# Find the first line at which the variable icmph can be read.
 	plan --at icmp_rcv --format tsv >lines
 	line=$(awk -F '\t' '$7 == "icmph" && $9 == "" { print $2; exit }' lines)
-	if [ -n "$line" ]; then
+	if kernel_has CC_IS_CLANG; then
+		# clang's first such line comes before the assignment.
+		plan --at icmp_echo --vars 'skb->len' -o icmp
+	elif [ -n "$line" ]; then
 		plan --at "$line" --vars 'skb->len' --when 'icmph->type == 8' -o icmp
 	else
 		# On arm64 no register holds icmph, so probe icmp_echo(), which gets the requests.

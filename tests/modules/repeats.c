@@ -117,7 +117,7 @@ static DECLARE_WORK(fix_reaper, fix_reap);
 /* Its argument tells the test whether the allocator did return the same address again. */
 static KNOWN void fix_reused(bool same)
 {
-	barrier();
+	asm volatile("" : : "r"(same));
 }
 
 /* Frees objects in turn in a traced call, in another task, and in bulk. Run it on one CPU. */

@@ -112,6 +112,24 @@ static bool emit_operator(struct planner *planner, u8 atom, u64 value)
 	return true;
 }
 
+/* Emits a conversion to the integer type at @offset in the unit. clang describes each bool so. */
+static const char *emit_conversion(struct planner *planner, struct probe_scope *scope, u64 offset)
+{
+	Dwarf_Off unit = dwarf_dieoffset(&scope->function) - dwarf_cuoffset(&scope->function);
+	u64 encoding, unused_bits;
+	Dwarf_Die type;
+
+	if (!offset || !dwarf_offdie(planner->file->dwarf, unit + offset, &type))
+		return TOO_COMPLEX;
+	encoding = die_number(&type, DW_AT_encoding, 0);
+	unused_bits = 64 - 8 * die_size(&type);
+	if ((encoding != DW_ATE_signed && encoding != DW_ATE_unsigned) || unused_bits >= 64)
+		return TOO_COMPLEX;
+	emit_operator(planner, DW_OP_shl, unused_bits);
+	emit_operator(planner, encoding == DW_ATE_signed ? DW_OP_shra : DW_OP_shr, unused_bits);
+	return NULL;
+}
+
 static const char *emit_expression(struct planner *planner, struct probe_scope *scope,
 				   const Dwarf_Op *op, size_t nr, struct fetch_operand *operand)
 {
@@ -129,6 +147,8 @@ static const char *emit_expression(struct planner *planner, struct probe_scope *
 		else if (op->atom == DW_OP_deref_size && op->number <= sizeof(u64) &&
 			 __builtin_popcountll(op->number) == 1)
 			emit_op(planner, KMAG_OP_LOAD, op->number);
+		else if (op->atom == DW_OP_convert)
+			absent = emit_conversion(planner, scope, op->number);
 		else if (op->atom == DW_OP_GNU_uninit)
 			absent = "not set yet";
 		else if (op->atom == DW_OP_piece)
