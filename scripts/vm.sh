@@ -69,12 +69,9 @@ shift
 kernel=$(realpath "$kernel")
 release=$(basename "$kernel"/lib/modules/*)
 
-# A CPU with pointer authentication. The architected cipher, SVE and SME are slow to emulate.
-ARM64_CPU=max,pauth-impdef=on,sve=off,sme=off
-
 # An arm64 guest has its own /usr; see kernel.sh.
 if [ -e "$kernel/userland" ]; then
-	qemu='qemu-system-aarch64' machine=virt cpu=$ARM64_CPU console=ttyAMA0 packages=arm64
+	qemu='qemu-system-aarch64' machine=virt cpu=cortex-a72 console=ttyAMA0 packages=arm64
 	busybox=$kernel/userland/usr/bin/busybox
 else
 	qemu=${KMAG_QEMU:-qemu-system-x86_64} machine=pc cpu=qemu64 console=ttyS0 packages=lab

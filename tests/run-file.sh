@@ -44,14 +44,16 @@ use_kernel()
 # translate a program again each time that it starts.
 run_in_guests()
 {
-	local out=$dir/$1 start=--resume cases ended status
+	local out=$dir/$1 start=--resume cpu=() cases ended status
 
 	[[ $name != *-icount ]] || start=--icount
+	# A CPU with pointer authentication. The architected cipher, SVE and SME are slow to emulate.
+	[[ $SERIES_NOW != *-rt-arm64 ]] || cpu=(--qemu -cpu --qemu "max,pauth-impdef=on,sve=off,sme=off")
 	mkdir -p "$out"
 	mapfile -t cases < <(cases_in "$file" guest_)
 	while [ ${#cases[@]} -gt 0 ]; do
 		status=0
-		scripts/vm.sh --kernel "$KERNEL" --out "$out" $start --memory 2048 --timeout 1800 \
+		scripts/vm.sh --kernel "$KERNEL" --out "$out" $start "${cpu[@]}" --memory 2048 --timeout 1800 \
 			--append "irqaffinity=0 norandmaps $2" -- "${IN_GUEST[@]}" \
 			tests/guest-run.sh "$SERIES_NOW $1" "$file" "${cases[@]}" >"$out.verdicts" 2>"$out.log" ||
 			status=$?

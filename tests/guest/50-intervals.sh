@@ -29,9 +29,10 @@ guest_slow_reader()
 {
 	start_recording --all --function 'many_*' --interval 10ms
 	kill -STOP "$RECORDER"
-	fixture 0 edges 100
-	sleep 0.3
-	fixture 0 edges 100
+	for _ in {1..20}; do
+		fixture 0 edges 10
+		sleep 0.015
+	done
 	kill -CONT "$RECORDER"
 	stop_recording
 	has recorder.err "the reader fell behind" "no call was lost"

@@ -6,7 +6,7 @@ guest_chains_read_while_counting()
 {
 	local i
 
-	load kmag chains=1 'functions=tcp_*,ip_*,vfs_*,*vmalloc*,__cond_resched,work'
+	load kmag chains=1 'functions=tcp_*,ip_*,vfs_*,*vmalloc*,*resched*,work'
 	workload reload 2 /run/lab/kmag_other.ko kmag_other /run/lab/kmag_twin.ko kmag_twin
 	workload tcp 3000 &
 	for i in 1 2 3 4; do

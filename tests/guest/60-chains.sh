@@ -75,7 +75,7 @@ guest_known_chains_under_preemption()
 		before=$(sed 's/.*(\(.*\)).*/\1/' $mode)
 		echo full >$mode
 	fi
-	load kmag chains=1 'functions=path_*,run_*paths,run_faults,*cond_resched,*preempt_schedule_irq'
+	load kmag chains=1 'functions=path_*,run_*paths,run_faults,*resched*,*preempt_schedule_irq'
 	taskset -c 1 chrt -f 1 workload naps 1000000 &
 	fixture 1 busy-paths 1000000
 	fixture 1 faults 1000
@@ -191,11 +191,17 @@ host_chains_of_nmis()
 	same "$(with_debug_files rows 4,5 snap --context nmi --tree | grep -c "^0 ")" 1
 }
 
+needs_stack_tracer()
+{
+	[[ $SERIES_NOW != *-rt-arm64 ]] || skip "ftrace's stack tracer cannot find signed return addresses"
+}
+
 guest_deepest_stack()
 {
 	# Do not hook the unwinder, or kmag and the stack tracer would each see the other call it.
 	local globs='tcp_*,ip_*,vfs_*,p9_*,ovl_*,netfs_*,kmem_cache_*,*alloc_pages*,virtqueue_*,try_to_wake_up'
 
+	needs_stack_tracer
 	load kmag chains=1 enable=0 "functions=$globs"
 	echo "${globs//,/ }" >"$TRACING/stack_trace_filter"
 	echo 1 >/proc/sys/kernel/stack_tracer_enabled
@@ -214,6 +220,7 @@ host_deepest_stack()
 {
 	local depth function traced size
 
+	needs_stack_tracer
 	# With frame pointers, the tracer finds ftrace's copy of the last return address, 24 bytes lower.
 	if kernel_has UNWINDER_FRAME_POINTER; then
 		awk '$1 == "0)" { $3 += 24 } $1 == "1)" { $2 -= 24 } { print " " $0 }' stack_trace >true_trace

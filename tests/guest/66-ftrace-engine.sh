@@ -36,10 +36,11 @@ host_counts_equal_the_modules()
 
 	has ftrace "# engine ftrace"
 	same "$(total ftrace dropped)" 0
-	# What the allocators and the scheduler do differs from run to run.
+	# What the allocators and the scheduler do differs from run to run, and so does the last to
+	# close kmag's pipe to the command.
 	for engine in callback ftrace; do
 		for context in task softirq; do
-			rows 1-3 $engine "${steady[@]}" --context $context | sort
+			rows 1-3 $engine "${steady[@]}" --context $context | grep -v free_pipe_info | sort
 		done >$engine.edges
 	done
 	holds "$(wc -l <ftrace.edges) > 100"
