@@ -79,7 +79,7 @@ host_vmlinux_of_another_build()
 	sed "2s/$release/5.10.0-9-amd64/" "$WHOLE" >other-release
 	refuses 1 "from another build" kmag report other-release --vmlinux "$VMLINUX"
 	has err "$release" 5.10.0-9-amd64
-	sed '2s/#[0-9]*/#99/' "$WHOLE" >other-version
+	sed '2s/#[0-9]\+/#99/' "$WHOLE" >other-version
 	refuses 1 "from another build" kmag-plot other-version --vmlinux "$VMLINUX"
 	has err "$(sed -n '2s/.*\(#[0-9]* SMP\).*/\1/p' "$WHOLE")" "#99 SMP"
 	sed 's/\btcp_sendmsg\b/tcp_moved/' "$WHOLE" >other-layout
