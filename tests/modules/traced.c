@@ -23,7 +23,7 @@ static KNOWN int fix_nap(unsigned int us, bool move)
 /* Its argument tells the test the longest time that the nap can have taken. */
 static KNOWN void fix_timed(u64 ns)
 {
-	barrier();
+	asm volatile("" : : "r"(ns));
 }
 
 int run_naps(const struct fixture_args *args)
