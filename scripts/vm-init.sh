@@ -85,7 +85,9 @@ mount_root()
 	fi
 	if [ -b /dev/vda ]; then
 		mkdir $OWN/run/disk
-		mount -t ext4 -o no_prefetch_block_bitmaps /dev/vda $OWN/run/disk
+		# Before Linux 5.13, ext4 neither prefetches nor knows the option.
+		mount -t ext4 -o no_prefetch_block_bitmaps /dev/vda $OWN/run/disk ||
+			mount -t ext4 /dev/vda $OWN/run/disk
 	fi
 	for dir in proc sys dev run; do
 		mount -o move $OWN/$dir /root/$dir

@@ -34,7 +34,11 @@ run_cases()
 use_kernel()
 {
 	export SERIES_NOW=$1 LAB=$TOP/build/lab/$1 PREPARED=$2 KERNEL VMLINUX
-	KERNEL=$(scripts/kernel.sh --debug "$1") || return
+	local debug=(--debug)
+
+	# The one test of 5.10 does without debug files.
+	[ "$1" != 5.10 ] || debug=()
+	KERNEL=$(scripts/kernel.sh "${debug[@]}" "$1") || return
 	VMLINUX=$KERNEL/usr/lib/debug/boot/vmlinux-${KERNEL##*/}
 	IN_GUEST=(env ENGINE="$ENGINE" KERNEL="$KERNEL" SERIES_NOW="$1" PREPARED="$2")
 }

@@ -88,8 +88,9 @@ has_no_interrupts()
 	same "$(edges_of all "$ENTRY_AND_EXIT" '$3 != "hardirq"')" ""
 	same "$(calls all irq_enter_rcu)" "$(calls all irq_exit_rcu)"
 	holds "$(calls all irq_enter_rcu) > 0"
-	# Under PREEMPT_RT, the exit of each interrupt wakes a thread to run its softirqs.
-	holds "$(calls snap try_to_wake_up) < $storm / 2"
+	# Under PREEMPT_RT, the exit of each interrupt wakes a thread to run its softirqs. The
+	# command's own unlocks wake others there too.
+	holds "$(calls snap try_to_wake_up) - $(calls snap wake_up_state '$4 ~ /^rt_mutex_/') < $storm / 2"
 	kernel_has PREEMPT_RT || holds "$(calls all fix_storm_tasklet) > 0"
 }
 
