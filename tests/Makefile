@@ -37,7 +37,7 @@ demo-%: module-% tools build/workload
 	@scripts/demo.sh $*
 
 .PHONY: test-programs
-test-programs: tools build/san/bin/kmag-plot $(UNIT_TESTS)
+test-programs: tools man build/san/bin/kmag-plot $(UNIT_TESTS)
 	@:
 
 # run_tests FOLDERS,SERIES: build for the kernels SERIES, and run the tests in FOLDERS. ONLY=GLOB

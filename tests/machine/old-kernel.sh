@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0-only
-# shellcheck shell=bash
+# shellcheck shell=bash disable=SC2034
 # Debian 11's kernel, for which the module cannot be built.
 
 RUNS_ON=5.10

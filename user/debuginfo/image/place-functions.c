@@ -20,20 +20,20 @@
  */
 #define SOME_FILE "*"
 
-struct placer {
+struct source_placer {
 	struct debug_file *file;
 	u32 *parents; /* for each symbol; a group is a tree, and its root stands for it */
 	const char **places; /* for each root: a file, a directory with its last slash, or NULL */
 };
 
-static u32 group_of(struct placer *p, u32 id)
+static u32 group_of(struct source_placer *p, u32 id)
 {
 	while (p->parents[id] != id)
 		id = p->parents[id] = p->parents[p->parents[id]];
 	return id;
 }
 
-static void join_groups(struct placer *p, u32 a, u32 b)
+static void join_groups(struct source_placer *p, u32 a, u32 b)
 {
 	a = group_of(p, a);
 	p->parents[a] = group_of(p, b);
@@ -49,7 +49,7 @@ static bool is_static(const struct debug_file *file, const struct elf_symbol *sy
 	return true;
 }
 
-static void join_static_callees(struct placer *p, u32 id)
+static void join_static_callees(struct source_placer *p, u32 id)
 {
 	const struct elf_symbol *symbols = p->file->symbols.at;
 	struct function_body body = {};
@@ -80,7 +80,7 @@ static const char *common_place(const char *a, const char *b)
 }
 
 /* Returns the group of the function that has @anchor, or NONE. */
-static u32 group_at(struct placer *p, const struct source_anchor *anchor)
+static u32 group_at(struct source_placer *p, const struct source_anchor *anchor)
 {
 	const struct elf_symbol *symbol = debug_file_symbol_at(p->file, anchor->address);
 
@@ -130,7 +130,7 @@ static void find_included(const struct debug_file *file, anchor_list *anchors,
 	}
 }
 
-static void place_anchors(struct placer *p, anchor_list *anchors)
+static void place_anchors(struct source_placer *p, anchor_list *anchors)
 {
 	__cleanup(keymap_free) struct keymap included = {};
 
@@ -147,7 +147,7 @@ static void place_anchors(struct placer *p, anchor_list *anchors)
 }
 
 /* Narrows the groups of the symbols between @from and @to. Returns whether any became a file. */
-static bool place_between(struct placer *p, u32 from, u32 to)
+static bool place_between(struct source_placer *p, u32 from, u32 to)
 {
 	const char *common = common_place(p->places[group_of(p, from)], p->places[group_of(p, to)]);
 	bool has_changed = false;
@@ -170,7 +170,7 @@ static bool starts_anew(const struct debug_file *file, const struct elf_symbol *
 	       section_of(file, symbol->address) != section_of(file, symbol[-1].address);
 }
 
-static bool place_by_neighbours(struct placer *p)
+static bool place_by_neighbours(struct source_placer *p)
 {
 	bool found_file = false;
 	u32 last = NONE;
@@ -203,7 +203,7 @@ void place_functions(struct debug_file *file, anchor_list *anchors, const char *
 {
 	__autofree u32 *parents = xcalloc(file->symbols.nr, sizeof(*parents));
 	__autofree const char **places = xcalloc(file->symbols.nr, sizeof(*places));
-	struct placer p = { file, parents, places };
+	struct source_placer p = { file, parents, places };
 
 	for (u32 i = 0; i < file->symbols.nr; i++)
 		parents[i] = i;

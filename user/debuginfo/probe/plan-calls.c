@@ -228,10 +228,10 @@ static int plan_unit(struct planner *planner, Dwarf_Die *unit, query_list *queri
 	for_each_child(die, unit) {
 		u64 entry = dwarf_tag(&die) == DW_TAG_subprogram ? die_entry_pc(&die) : 0;
 		const struct elf_symbol *symbol = debug_file_symbol_for_entry(planner->file, entry);
-		struct dwarf_query *query = symbol ? bsearch(&symbol->address, queries->at,
-							     queries->nr, sizeof(*query),
-							     query_cmp) :
-						     NULL;
+		struct dwarf_query *query =
+			symbol && queries->nr ? bsearch(&symbol->address, queries->at, queries->nr,
+							sizeof(*query), query_cmp) :
+						NULL;
 
 		if (query && query->id != NONE && add_function(planner, query, &die))
 			return -1;
