@@ -95,7 +95,7 @@ static KNOWN int path_faults(void)
 	int err = get_user(byte, (char __user *)PAGE_SIZE);
 
 	path_leaf();
-	return err;
+	return err ?: byte;
 }
 
 /* Each round has a page fault in kernel mode, at an address that no program may map. */
