@@ -29,14 +29,14 @@ guest_slow_reader()
 {
 	start_recording --all --function 'many_*' --interval 10ms
 	kill -STOP "$RECORDER"
-	for _ in {1..20}; do
-		fixture 0 edges 10
-		sleep 0.015
+	for _ in {1..8}; do
+		fixture 0 edges 100
+		sleep 0.1
 	done
 	kill -CONT "$RECORDER"
 	stop_recording
 	has recorder.err "the reader fell behind" "no call was lost"
-	same "$(total snap calls) $(total snap dropped)" "51200 0"
+	same "$(total snap calls) $(total snap dropped)" "204800 0"
 }
 
 host_slow_reader()
