@@ -18,13 +18,14 @@ static bool is_irq_border(const char *name)
 }
 
 /* The tracer sees the calls that serve its own events and its list of tasks. */
-static bool is_tracer(const char *name)
+static bool is_tracers_call(const char *caller, const char *callee)
 {
 	static const char *const names[] = { "trace_pid_list_*", "trace_event_raw_event_*",
 					     "ftrace_filter_pid_*",
 					     "trace_filter_add_remove_task" };
 
-	return matches_any(names, ARRAY_SIZE(names), name);
+	return matches_any(names, ARRAY_SIZE(names), caller) ||
+	       skip_prefix(callee, "__traceiter_sched_");
 }
 
 static u32 find_counter(struct edge_counts *counts, u64 site, u64 ip, u32 cpu,
@@ -37,7 +38,7 @@ static u32 find_counter(struct edge_counts *counts, u64 site, u64 ip, u32 cpu,
 
 	if (context != KMAG_NMI && (is_irq_border(callee.name) || is_irq_border(caller.name)))
 		context = KMAG_HARDIRQ;
-	if (!(counts->contexts & BIT(context)) || is_tracer(caller.name) ||
+	if (!(counts->contexts & BIT(context)) || is_tracers_call(caller.name, callee.name) ||
 	    !function_filter_has(counts->filter, &callee))
 		return NONE;
 	columns = internf(
