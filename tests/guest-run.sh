@@ -9,7 +9,7 @@
 # Reading a locale's files would make each program take half as long again to start.
 LC_ALL=C
 enter_guest "build/lab/$SERIES_NOW"
-[ "$SERIES_NOW" = 5.10 ] || load kmag_fixture
+[ ! -e /run/lab/kmag.ko ] || load kmag_fixture
 # shellcheck disable=SC1090
 . "$2"
 

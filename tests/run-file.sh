@@ -36,8 +36,8 @@ use_kernel()
 	export SERIES_NOW=$1 LAB=$TOP/build/lab/$1 PREPARED=$2 KERNEL VMLINUX
 	local debug=(--debug)
 
-	# The one test of 5.10 does without debug files.
-	[ "$1" != 5.10 ] || debug=()
+	# Where the module cannot be built, the test does without debug files too.
+	[ -d "$LAB/kmag" ] || debug=()
 	KERNEL=$(scripts/kernel.sh "${debug[@]}" "$1") || return
 	VMLINUX=$KERNEL/usr/lib/debug/boot/vmlinux-${KERNEL##*/}
 	IN_GUEST=(env ENGINE="$ENGINE" KERNEL="$KERNEL" SERIES_NOW="$1" PREPARED="$2")

@@ -73,6 +73,12 @@ static inline const char *kmag_engine_name(enum kmag_engine_type engine)
 	return engine == KMAG_ENGINE_DIRECT ? "direct" : "callback";
 }
 
+/*
+ * The softirqs TIMER, SCHED, HRTIMER and RCU do whatever has fallen due on the CPU, so they are not
+ * the work of who raises them.
+ */
+#define KMAG_HOUSEKEEPING (1U << 1 | 1U << 7 | 1U << 8 | 1U << 9)
+
 /* The kinds of hand-off: ways in which code makes work run later, or in another context. */
 enum kmag_handoff {
 	KMAG_HANDOFF_WORK,

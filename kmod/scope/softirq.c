@@ -17,9 +17,8 @@
 #include "scope/softirq.h"
 #include "scope/task-scope.h"
 
-/* These do whatever has fallen due on the CPU, so they are not the work of who raises them. */
-#define KMAG_HOUSEKEEPING \
-	(BIT(TIMER_SOFTIRQ) | BIT(HRTIMER_SOFTIRQ) | BIT(SCHED_SOFTIRQ) | BIT(RCU_SOFTIRQ))
+static_assert(KMAG_HOUSEKEEPING ==
+	      (BIT(TIMER_SOFTIRQ) | BIT(SCHED_SOFTIRQ) | BIT(HRTIMER_SOFTIRQ) | BIT(RCU_SOFTIRQ)));
 
 /*
  * Is the CPU doing the scope's own work? A handler is, but only in the scope's task and if it

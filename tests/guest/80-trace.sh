@@ -402,6 +402,12 @@ TCP_CLOSE inet_sk_state_store sure"
 	has_no_address snap
 }
 
+# values_of PLAN PATTERN: print "FUNCTION VALUE" for each value whose row matches.
+values_of()
+{
+	awk -v pattern="$2" '$1 == "point" { at = $4 } $1 == "variable" && $0 ~ pattern { print at, $3 }' "$1" | sort -u
+}
+
 prepare_types_come_from_btf()
 {
 	local kind image
@@ -415,6 +421,11 @@ prepare_types_come_from_btf()
 			--function 'tcp_*connect,tcp_*state*,inet_sk_*,tcp_*close,tcp_done'
 		VMLINUX=$image plan --module vmlinux -o entry.$kind --at tcp_sendmsg --vars 'size,sk->skc_state' --when 'size > 100'
 	done
+	VMLINUX=$KERNEL/vmlinuz plan --module vmlinux --function '*' -o all.btf
+	plan --module vmlinux --function '*' -o all.dwarf
+	# What DWARF's paths make secret is not captured without them.
+	holds "$(values_of all.dwarf 'secret$' | wc -l) > 10"
+	same "$(comm -12 <(values_of all.dwarf 'secret$') <(values_of all.btf 'register:'))" ""
 	refuses 1 "Lines, inlined functions and local variables are unknown" \
 		kmag trace --dry-run --vmlinux "$KERNEL/vmlinuz" --module vmlinux --at net/ipv4/tcp.c:1000
 }

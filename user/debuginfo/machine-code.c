@@ -186,12 +186,14 @@ static bool has_compilers_hook(struct debug_file *file, const struct elf_symbol 
  */
 static bool hooks_are_idle(struct debug_file *file)
 {
+	if (file->is_patched)
+		return true;
 	if (file->hooks == HOOKS_UNKNOWN) {
 		u32 nr = 0;
 
 		while (nr < file->symbols.nr && !has_compilers_hook(file, &file->symbols.at[nr]))
 			nr++;
-		file->hooks = nr < file->symbols.nr && !file->is_patched ? HOOKS_CALL : HOOKS_IDLE;
+		file->hooks = nr < file->symbols.nr ? HOOKS_CALL : HOOKS_IDLE;
 	}
 	return file->hooks == HOOKS_IDLE;
 }

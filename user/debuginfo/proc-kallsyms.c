@@ -20,14 +20,14 @@ int for_each_kallsyms_line(void (*visit)(const struct kallsyms_line *line, void 
 		char *rest;
 		struct kallsyms_line line = { strtoull(text, &rest, 16) };
 
-		if (!line.address || strnlen(rest, strlen(" t ")) < strlen(" t "))
+		if (strnlen(rest, strlen(" t ")) < strlen(" t "))
 			continue;
 		line.type = rest[1];
 		rest += strlen(" t ");
 		line.name = strsep(&rest, "\t\n");
 		if (rest && *rest++ == '[')
 			line.module = strsep(&rest, "]");
-		has_addresses = true;
+		has_addresses |= line.address != 0;
 		visit(&line, context);
 	}
 	fclose(file);

@@ -13,7 +13,12 @@ struct kallsyms_line {
 	const char *module; /* NULL for vmlinux */
 };
 
-/* Fails if the kernel hides the addresses from this user. */
+static inline bool is_text_symbol(char type)
+{
+	return strchr("tTwW", type);
+}
+
+/* Fails if the kernel hides the addresses from this user, after visiting each with address 0. */
 int for_each_kallsyms_line(void (*visit)(const struct kallsyms_line *line, void *context),
 			   void *context);
 

@@ -77,14 +77,14 @@ static bool add_copies(struct surveyor *s, u32 id, const struct dwarf_query *que
 	const struct survey_request *request = s->request;
 	struct function_id own = { source_name(function->name),
 				   s->profile->objects.at[s->object].name, function->defined.file,
-				   true, function->aliases };
+				   function->aliases };
 	u32 nr = s->survey->copies.nr;
 
 	if (request->wants(request->context, own))
 		vec_push(&s->survey->copies, { own.name, function->defined, id });
 	for (u32 i = 1; i < query->frames.nr; i++) {
 		const struct frame *frame = &query->frames.at[i];
-		struct function_id inlined = { frame->name, own.module, frame->defined.file, true };
+		struct function_id inlined = { frame->name, own.module, frame->defined.file };
 
 		/* DWARF shows a split or recursive function as inlined into itself. */
 		if (frame->name != query->frames.at->name && inlined.file &&

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include <dwarf.h>
 
+#include "debuginfo/die.h"
 #include "debuginfo/line-table.h"
 #include "debuginfo/source-path.h"
 #include "debuginfo/unit-walk.h"
@@ -63,7 +64,7 @@ static struct position definition_of(struct unit_walk *unit, Dwarf_Die *die)
 	/* After link-time optimisation the definition may be in another unit. */
 	if (file && file->cu == unit->die->cu)
 		position.file = file_path(unit, attr_number(file, NONE));
-	else if (file && (path = dwarf_decl_file(die)))
+	else if (file && (path = die_source_file(die)))
 		position.file = path_in_tree(path, unit->root, unit->build_dir);
 	position.line = attr_number(dwarf_attr_integrate(die, DW_AT_decl_line, &storage), 0);
 	return position;

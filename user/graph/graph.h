@@ -145,8 +145,7 @@ static inline bool node_has_edges(const struct node *node)
 
 static inline struct function_id node_function_id(const struct node *node)
 {
-	return (struct function_id){ node->name, node->module, node->defined.file, node->resolved,
-				     node->aliases };
+	return (struct function_id){ node->name, node->module, node->defined.file, node->aliases };
 }
 
 static inline const struct node *edge_caller(const struct graph *graph,

@@ -137,7 +137,7 @@ static int explain_other_file(const struct profile *profile, const char *pattern
 			continue;
 		if (id.file)
 			add_once(&files, id.file);
-		else if (!id.resolved && !function->traits)
+		else if (id.module && !function->traits)
 			return empty("the source file of '%s' is unknown; leave out '%s'", name,
 				     pattern + strlen(name));
 	}

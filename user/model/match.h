@@ -10,7 +10,6 @@ struct function_id {
 	const char *name;
 	const char *module; /* NULL for code outside vmlinux and the modules */
 	const char *file; /* or NULL */
-	bool resolved; /* it was looked up in a debug file, though perhaps without a result */
 	const char *aliases; /* the other symbols at its address, as "a,b"; or NULL */
 };
 

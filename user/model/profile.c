@@ -32,6 +32,14 @@ bool is_split_part(const char *symbol)
 	return strstr(symbol, ".part.") || is_cold_part(symbol);
 }
 
+/* Is @symbol the function @name, or a clone or a part of it? */
+bool is_symbol_of(const char *symbol, const char *name)
+{
+	const char *rest = skip_prefix(symbol, name);
+
+	return rest && (!*rest || *rest == '.');
+}
+
 /* Return "task,softirq" for a mask of contexts, interned. */
 const char *contexts_text(u32 contexts)
 {

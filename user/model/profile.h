@@ -326,6 +326,7 @@ static inline bool profile_is_complete(const struct profile *profile)
 const char *source_name(const char *symbol);
 bool is_cold_part(const char *symbol);
 bool is_split_part(const char *symbol);
+bool is_symbol_of(const char *symbol, const char *name);
 
 const char *contexts_text(u32 contexts);
 struct position point_position(const struct profile *profile, const struct point *point);

@@ -58,9 +58,7 @@ static inline struct function_id profile_function_id(const struct profile *profi
 	const struct object *object = function_object(profile, function);
 
 	return (struct function_id){ function->name, object ? object->name : NULL,
-				     function->defined.file,
-				     !object || function->traits & FUNCTION_RESOLVED,
-				     function->aliases };
+				     function->defined.file, function->aliases };
 }
 
 /* A line's function may be inlined, and then has another name than the symbol. */
@@ -73,13 +71,12 @@ static inline struct function_id point_function_id(const struct profile *profile
 	if (point->type == KMAG_POINT_LINE)
 		id.name = point->name;
 	id.file = point_position(profile, point).file;
-	id.resolved = true;
 	return id;
 }
 
 static inline struct function_id frame_function_id(const struct frame *frame)
 {
-	return (struct function_id){ frame->name, .file = frame->defined.file, .resolved = true };
+	return (struct function_id){ frame->name, .file = frame->defined.file };
 }
 
 static inline bool selection_narrows_functions(const struct selection *selection)

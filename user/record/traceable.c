@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include <stdio.h>
 
+#include "debuginfo/proc-kallsyms.h"
 #include "model/match.h"
 #include "model/profile.h"
 #include "record/running-kernel.h"
@@ -9,32 +10,37 @@
 #include "util/intern.h"
 #include "util/suggest.h"
 
-#define KALLSYMS "/proc/kallsyms"
+static void add_function(traceable_list *list, const char *name, const char *module, u64 address,
+			 u32 line)
+{
+	if (!names_padding(name) && !skip_prefix(name, "__ftrace_invalid_address"))
+		vec_push(list, { intern(name), intern(module ?: VMLINUX), NULL, address, line });
+}
 
-/* Reads lines of "NAME [MODULE]". In kallsyms, an address and a type come first. */
-static int read_functions(const char *path, traceable_list *list)
+static void add_symbol(const struct kallsyms_line *line, void *list)
+{
+	if (is_text_symbol(line->type))
+		add_function(list, line->name, line->module, line->address, 0);
+}
+
+/* The names are of use even where the kernel hides the addresses. */
+static void read_symbols(traceable_list *list)
+{
+	for_each_kallsyms_line(add_symbol, list);
+}
+
+/* Reads lines of "NAME [MODULE]". */
+static int read_filter_functions(const char *path, traceable_list *list)
 {
 	FILE *file = fopen(path, "re");
-	bool is_kallsyms = streq(path, KALLSYMS);
 	char line[1024];
-	u32 nr_lines = 0;
 
 	if (!file)
 		return fail("cannot read %s: %m", path);
-	while (fgets(line, sizeof(line), file)) {
-		const char *type = strchr(line, ' '), *name = line, *module = strchr(line, '[');
+	for (u32 nr = 1; fgets(line, sizeof(line), file); nr++) {
+		char *rest = line, *name = strsep(&rest, " \n");
 
-		nr_lines++;
-		if (is_kallsyms && (!type || !type[1] || !strchr("tTwW", type[1]) || !type[2]))
-			continue;
-		if (is_kallsyms)
-			name = type + 3;
-		if (!names_padding(name) && !skip_prefix(name, "__ftrace_invalid_address"))
-			vec_push(list, { intern_len(name, strcspn(name, " \t\n")),
-					 module ? intern_len(module + 1, strcspn(module + 1, "]")) :
-						  intern(VMLINUX),
-					 .address = is_kallsyms ? strtoull(line, NULL, 16) : 0,
-					 .line = nr_lines });
+		add_function(list, name, rest && *rest++ == '[' ? strsep(&rest, "]") : NULL, 0, nr);
 	}
 	fclose(file);
 	return 0;
@@ -57,7 +63,7 @@ void traceable_add_aliases(traceable_list *list)
 	__autofree traceable_list symbols = {};
 	__autofree traceable_list firsts = {};
 
-	read_functions(KALLSYMS, &symbols);
+	read_symbols(&symbols);
 	/* The first symbol at an address is the one that ftrace lists. */
 	vec_for_each(symbol, &symbols) {
 		struct traceable *first;
@@ -90,7 +96,10 @@ int traceable_read(traceable_list *list)
 {
 	const char *dir = tracefs_dir();
 
-	return read_functions(dir ? internf("%s/available_filter_functions", dir) : KALLSYMS, list);
+	if (dir)
+		return read_filter_functions(internf("%s/available_filter_functions", dir), list);
+	read_symbols(list);
+	return list->nr ? 0 : -1;
 }
 
 static const char *nearest(const traceable_list *all, const char *wanted, bool modules)
@@ -139,7 +148,7 @@ int fail_not_traceable(const traceable_list *all, const char *glob)
 {
 	__autofree traceable_list symbols = {};
 
-	read_functions(KALLSYMS, &symbols);
+	read_symbols(&symbols);
 	if (traceable_has_function(&symbols, glob))
 		return fail(
 			"'%s' is in the kernel, but ftrace cannot hook it (it is notrace, or assembly); record what it calls, or what calls it",
@@ -160,7 +169,7 @@ string_list objects_with(const string_list *functions)
 	FILE *modules;
 
 	if (functions->nr)
-		read_functions(KALLSYMS, &symbols);
+		read_symbols(&symbols);
 	vec_for_each(symbol, &symbols)
 		if (function_may_match(functions, traceable_id(symbol)) &&
 		    keymap_add(&ids, KEY(KEY_PTR(symbol->module))) == objects.nr)

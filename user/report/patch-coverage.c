@@ -128,8 +128,7 @@ static struct patch_row call_row(const struct listed_call *call, bool in_idle_co
 
 static bool is_selected(const struct patch_judge *p, const struct covered_function *function)
 {
-	struct function_id id = { function->name, function->modules.at[0], function->defined.file,
-				  true };
+	struct function_id id = { function->name, function->modules.at[0], function->defined.file };
 
 	return selection_has_function(p->selection, id) &&
 	       !function_id_matches(&p->selection->hide, id);

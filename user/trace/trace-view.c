@@ -16,7 +16,6 @@ struct function_id call_frame_id(const struct profile *profile, const struct cal
 		.name = frame->is_inlined ? frame->name : function->name,
 		.module = object ? object->name : NULL,
 		.file = frame->defined.file,
-		.resolved = true,
 	};
 }
 

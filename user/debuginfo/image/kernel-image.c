@@ -1,11 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "debuginfo/image/kernel-image.h"
+#include "debuginfo/proc-kallsyms.h"
 #include "debuginfo/unpack.h"
 
 /* Most symbols are of data. Of those, only the bounds of sections are of use. */
 bool image_wants_symbol(char type, const char *name)
 {
-	return strchr("tTwW", type) || skip_prefix(name, "__start") ||
+	return is_text_symbol(type) || skip_prefix(name, "__start") ||
 	       skip_prefix(name, "__stop") || has_suffix(name, "text");
 }
 

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "debuginfo/machine-code.h"
 #include "debuginfo/probe/control-flow.h"
-#include "debuginfo/probe/die.h"
+#include "debuginfo/die.h"
 
 /* A node whose target is still an address. */
 struct decoded_node {

@@ -6,7 +6,7 @@
 #ifndef KMAG_DEBUGINFO_PROBE_LOCATION_EXPR_H
 #define KMAG_DEBUGINFO_PROBE_LOCATION_EXPR_H
 
-#include "debuginfo/probe/die.h"
+#include "debuginfo/die.h"
 #include "debuginfo/probe/planner.h"
 
 /* The instruction that is probed, and the DWARF scopes that contain it. */

@@ -10,14 +10,11 @@ static index_list entries_of(const struct planner *planner, const char *function
 	index_list symbols = {};
 	struct location unused;
 
-	vec_for_each(symbol, &planner->file->symbols) {
-		const char *rest = skip_prefix(symbol->name, function);
-
-		if (rest && (!*rest || *rest == '.') && symbol->size &&
-		    !is_cold_part(symbol->name) && !is_split_part(symbol->name) &&
+	vec_for_each(symbol, &planner->file->symbols)
+		if (is_symbol_of(symbol->name, function) && symbol->size &&
+		    !is_split_part(symbol->name) &&
 		    planner_locate(planner, symbol->address, &unused))
 			vec_push(&symbols, symbol - planner->file->symbols.at);
-	}
 	return symbols;
 }
 

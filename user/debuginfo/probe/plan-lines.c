@@ -415,8 +415,7 @@ static bool search_symbol_units(struct planner *planner, const struct linespec *
 	bool is_private = false;
 
 	vec_for_each(symbol, &planner->file->symbols) {
-		const char *rest = skip_prefix(symbol->name, spec->function);
-		Dwarf_Off unit = rest && (!*rest || *rest == '.') ?
+		Dwarf_Off unit = is_symbol_of(symbol->name, spec->function) ?
 					 planner_unit_at(planner, symbol->address) :
 					 NO_UNIT;
 		Dwarf_Die die;

@@ -3,7 +3,7 @@
 #ifndef KMAG_DEBUGINFO_PROBE_PLAN_STRUCT_H
 #define KMAG_DEBUGINFO_PROBE_PLAN_STRUCT_H
 
-#include "debuginfo/probe/die.h"
+#include "debuginfo/die.h"
 #include "debuginfo/probe/planner.h"
 
 bool points_to_struct(struct planner *planner, Dwarf_Die *parameter, Dwarf_Die *structure);

@@ -106,10 +106,13 @@ static bool is_crypto(Dwarf_Die *owner)
 	if (dwarf_tag(owner) != DW_TAG_subprogram)
 		return is_called(owner, crypto_owners, ARRAY_SIZE(crypto_owners));
 	source = source_of(owner);
+	/* Without DWARF the file may be unknown, and so may be one of these. */
+	if (!source || has_suffix(source, "/"))
+		return true;
 	/* Match only the file and its directory: those above the kernel tree can have any name. */
 	return matches(crypto_owners, dwarf_diename(owner)) ||
-	       (source && (matches(crypto_owners, path_base(source)) ||
-			   matches(crypto_owners, path_base(path_dir(source)))));
+	       matches(crypto_owners, path_base(source)) ||
+	       matches(crypto_owners, path_base(path_dir(source)));
 }
 
 /* @owner is the type that has the member @name, or the function that has the variable @name. */

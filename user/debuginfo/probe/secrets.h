@@ -7,7 +7,7 @@
 #ifndef KMAG_DEBUGINFO_PROBE_SECRETS_H
 #define KMAG_DEBUGINFO_PROBE_SECRETS_H
 
-#include "debuginfo/probe/die.h"
+#include "debuginfo/die.h"
 
 bool is_secret_type(Dwarf_Die *type);
 bool is_secret(const char *name, Dwarf_Die *type, Dwarf_Die *owner);

@@ -3,7 +3,7 @@
 #ifndef KMAG_DEBUGINFO_PROBE_VALUE_TYPES_H
 #define KMAG_DEBUGINFO_PROBE_VALUE_TYPES_H
 
-#include "debuginfo/probe/die.h"
+#include "debuginfo/die.h"
 #include "debuginfo/probe/planner.h"
 
 bool describe_type(struct planner *planner, Dwarf_Die *type, const char *name,

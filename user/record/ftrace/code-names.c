@@ -14,11 +14,10 @@
 static void add_symbol(const struct kallsyms_line *line, void *context)
 {
 	struct code_names *names = context;
-	bool is_code = strchr("tTwW", line->type) && !streq(line->name, "_etext");
+	bool is_end = streq(line->name, "_etext"), is_code = is_text_symbol(line->type) && !is_end;
 
 	/* Half of the symbols are of the kernel's data, and end no function. */
-	if (*line->name == '$' ||
-	    (!line->module && !strchr("tTwW", line->type) && !streq(line->name, "_etext")))
+	if (*line->name == '$' || (!line->module && !is_code && !is_end))
 		return;
 	if (!line->module && streq(line->name, KMAG_ANCHOR_NAME))
 		names->anchor = line->address;

@@ -4,9 +4,6 @@
 #include "record/ftrace/event-counter.h"
 #include "util/text.h"
 
-/* TIMER, SCHED, HRTIMER and RCU do whatever has fallen due, not the work of who raises them. */
-#define HOUSEKEEPING (BIT(1) | BIT(7) | BIT(8) | BIT(9))
-
 static void note_softirq(struct event_counter *counter, struct softirq_state *state,
 			 const struct event_header *event, bool is_inside)
 {
@@ -23,7 +20,7 @@ static void note_softirq(struct event_counter *counter, struct softirq_state *st
 					       counter->hides_others;
 	} else if (kind == EVENT_SOFTIRQ_EXIT) {
 		state->serves_scope = false;
-	} else if (is_inside && !(bit & HOUSEKEEPING) &&
+	} else if (is_inside && !(bit & KMAG_HOUSEKEEPING) &&
 		   (context == KMAG_TASK || (context == KMAG_SOFTIRQ && !state->serves_others))) {
 		state->raised_by_scope |= bit;
 	} else {

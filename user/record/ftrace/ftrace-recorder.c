@@ -39,11 +39,11 @@ struct ftrace_recorder {
 /* The kernel refuses to remove an instance whose kmag is still alive; see instance_create(). */
 void remove_stale_instances(void)
 {
+	const char *dir = tracefs_dir();
 	glob_t found;
 
-	if (!tracefs_dir() ||
-	    glob(internf("%s/instances/" INSTANCE_PREFIX "{calls,scope}-[0-9]*", tracefs_dir()),
-		 GLOB_BRACE, NULL, &found))
+	if (!dir || glob(internf("%s/instances/" INSTANCE_PREFIX "{calls,scope}-[0-9]*", dir),
+			 GLOB_BRACE, NULL, &found))
 		return;
 	for (size_t i = 0; i < found.gl_pathc; i++)
 		rmdir(found.gl_pathv[i]);
@@ -120,8 +120,7 @@ static int ftrace_status(struct recorder *recorder, struct kmag_status *status)
 	pthread_mutex_lock(&self->lock);
 	*status = (struct kmag_status){ .calls = edge_counts_total(&self->counter.counts) };
 	pthread_mutex_unlock(&self->lock);
-	vec_for_each(cursor, &self->counter.calls.cursors)
-		status->dropped += instance_lost(&self->counter.calls, cursor->cpu);
+	status->dropped = instance_total_lost(&self->counter.calls);
 	return 0;
 }
 
@@ -175,10 +174,8 @@ static int ftrace_stop(struct recorder *recorder, stream_sink *sink, void *conte
 
 static void put_warnings(FILE *out, const struct event_counter *counter)
 {
-	u64 lost = 0;
+	u64 lost = instance_total_lost(&counter->changes);
 
-	vec_for_each(cursor, &counter->changes.cursors)
-		lost += instance_lost(&counter->changes, cursor->cpu);
 	if (lost)
 		fprintf(out,
 			"# warning ftrace lost %s events of new tasks, whose calls may be missing; use the module\n",

@@ -133,6 +133,15 @@ u64 instance_lost(const struct instance *instance, u32 cpu)
 	return lost;
 }
 
+u64 instance_total_lost(const struct instance *instance)
+{
+	u64 lost = 0;
+
+	vec_for_each(cursor, &instance->cursors)
+		lost += instance_lost(instance, cursor->cpu);
+	return lost;
+}
+
 /* Returns false if the buffer is empty. A read that fails takes nothing out of it. */
 bool cursor_refill(struct cpu_cursor *cursor)
 {

@@ -34,6 +34,7 @@ void instance_destroy(struct instance *instance);
 int instance_set(const struct instance *instance, const char *file, const char *value);
 int instance_open(const struct instance *instance, const char *file, int flags);
 u64 instance_lost(const struct instance *instance, u32 cpu);
+u64 instance_total_lost(const struct instance *instance);
 
 bool cursor_refill(struct cpu_cursor *cursor);
 

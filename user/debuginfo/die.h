@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /* Reads the attributes of DWARF's debugging information entries (DIEs). */
-#ifndef KMAG_DEBUGINFO_PROBE_DIE_H
-#define KMAG_DEBUGINFO_PROBE_DIE_H
+#ifndef KMAG_DEBUGINFO_DIE_H
+#define KMAG_DEBUGINFO_DIE_H
 
 #include <dwarf.h>
 #include <elfutils/libdw.h>

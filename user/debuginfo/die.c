@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "debuginfo/probe/die.h"
+#include "debuginfo/die.h"
 #include "util/intern.h"
 
 /* Returns a numeric @attribute, which may be inherited from an abstract origin, or @otherwise. */
