@@ -20,8 +20,10 @@ kmag-y += $(addprefix kmod/times/, clock.o dump.o hidden-overhead.o sampler.o ta
 	time-state.o wait-table.o)
 kmag-y += $(addprefix kmod/scope/, softirq.o task-scope.o wakeups.o workqueue.o)
 kmag-y += $(addprefix kmod/intervals/, interval-stream.o line-channel.o)
-kmag-y += $(addprefix kmod/trace/, event-ring.o event-writer.o fetch-interpreter.o fprobe.o \
-	kprobes.o slab-probes.o slab-watch.o tracer-setup.o)
+kmag-y += $(addprefix kmod/trace/, call-trees.o cpu-writer.o event-ring.o event-writer.o \
+	fetch-interpreter.o fprobe.o kprobes.o module-hold.o point-batch.o retention.o slab-probes.o \
+	slab-watch.o speculation.o traced-modules.o tracer-setup.o)
+kmag-$(CONFIG_NET) += $(addprefix kmod/trace/, drop-probe.o packet.o)
 kmag-y += $(addprefix kmod/recording/, cpu-hotplug.o engine.o irq-hooks.o module-notifier.o \
 	power.o recording.o snapshot-file.o)
 kmag-$(CONFIG_LIVEPATCH) += kmod/recording/livepatch-scan.o
@@ -39,6 +41,8 @@ ccflags-y += $(call kmag_has,was_armed,include/trace/events/timer.h,WAS_ARMED)
 ccflags-y += $(call kmag_has,hrtimer_setup,include/linux/hrtimer.h,HRTIMER_SETUP)
 ccflags-y += $(call kmag_has,sched_delayed,include/linux/sched.h,SCHED_DELAYED)
 ccflags-y += $(call kmag_has,u64 clone_flags,include/trace/events/task.h,U64_CLONE_FLAGS)
+ccflags-y += $(call kmag_has,rx_sk,include/trace/events/skb.h,RX_SK)
+ccflags-y += $(call kmag_has,const struct sock .rx_sk,include/trace/events/skb.h,CONST_RX_SK)
 
 # Linux 6.1.0 to 6.1.8 declare ftrace_free_filter() without exporting it. A tree that has not been
 # built has no list of exports to check.

@@ -64,6 +64,15 @@
 #define KMAG_HRTIMER_START_PROTO(timer) struct hrtimer *timer, enum hrtimer_mode mode
 #endif
 
+/* Linux 6.11 added the receiving socket to kfree_skb, and a later one made it const. */
+#if defined(KMAG_HAVE_CONST_RX_SK)
+#define KMAG_KFREE_SKB_PROTO(reason) enum skb_drop_reason reason, const struct sock *rx_sk
+#elif defined(KMAG_HAVE_RX_SK)
+#define KMAG_KFREE_SKB_PROTO(reason) enum skb_drop_reason reason, struct sock *rx_sk
+#else
+#define KMAG_KFREE_SKB_PROTO(reason) enum skb_drop_reason reason
+#endif
+
 /* Linux 6.18 changed the type of task_newtask's clone_flags. */
 #ifdef KMAG_HAVE_U64_CLONE_FLAGS
 #define kmag_clone_flags_t u64
@@ -275,16 +284,22 @@ bool kmag_in_vmlinux(unsigned long addr);
 #endif
 
 /*
- * trace/fprobe.c needs the fprobe that has data for each call and an objpool of return hooks.
- * On kernels with an earlier or a later fprobe, kretprobes are used.
+ * trace/fprobe.c needs an fprobe that has data for each call, and whose memory does not grow with
+ * the number of functions. On older kernels, kretprobes are used. Up to Linux 6.13 an fprobe has
+ * an ftrace_ops and a pool of return hooks; since then, all share one user of function_graph.
  */
 #ifdef CONFIG_FPROBE
 #include <linux/fprobe.h>
 #endif
-#if defined(CONFIG_FPROBE) && KMAG_HAVE_OBJPOOL && !defined(MAX_FPROBE_DATA_SIZE)
+#if defined(CONFIG_FPROBE) && KMAG_HAVE_OBJPOOL
 #define KMAG_HAVE_FPROBE 1
 #else
 #define KMAG_HAVE_FPROBE 0
+#endif
+#if KMAG_HAVE_FPROBE && defined(MAX_FPROBE_DATA_SIZE)
+#define KMAG_FPROBE_ON_FGRAPH 1
+#else
+#define KMAG_FPROBE_ON_FGRAPH 0
 #endif
 
 /* Linux 6.4 replaced struct module_layout with struct module_memory. */

@@ -52,7 +52,8 @@ run_in_guests()
 
 	[[ $name != *-icount ]] || start=--icount
 	# A CPU with pointer authentication. The architected cipher, SVE and SME are slow to emulate.
-	[[ $SERIES_NOW != *-rt-arm64 ]] || cpu=(--qemu -cpu --qemu "max,pauth-impdef=on,sve=off,sme=off")
+	# So is any such CPU beneath two of the kernel's tracers, which leave it no time for the test.
+	[[ $SERIES_NOW != *-rt-arm64 || $name == true-callers ]] || cpu=(--qemu -cpu --qemu "max,pauth-impdef=on,sve=off,sme=off")
 	mkdir -p "$out"
 	mapfile -t cases < <(cases_in "$file" guest_)
 	while [ ${#cases[@]} -gt 0 ]; do

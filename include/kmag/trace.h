@@ -2,8 +2,11 @@
 /*
  * The part of the protocol of /dev/kmag for traces, which record events in place of counts.
  *
- * After SETUP come TRACE, ATTACH until it returns 0, START, STOP, and DETACH until it returns
- * 0. The events are read from the files named by KMAG_STREAM_FILE.
+ * After SETUP come TRACE, ADD for each batch of points, ATTACH until it returns 0, START, STOP,
+ * FLUSH until it succeeds, and DETACH until it returns 0. The events are read from the files named
+ * by KMAG_STREAM_FILE. For a module that HELD reports, ADD and ATTACH may come again.
+ *
+ * A tree is a call that no traced call of its task and context encloses, with all calls beneath it.
  *
  * Events hold raw kernel addresses. The tool, which knows the values' types, keeps those out of
  * the files that it writes.
@@ -13,8 +16,8 @@
 
 #include <kmag/device.h>
 
-#define KMAG_POINTS_MAX 65536
-#define KMAG_OPS_MAX (1 << 22)
+#define KMAG_POINTS_MAX 65536 /* in one batch */
+#define KMAG_OPS_MAX (1 << 22) /* in one batch */
 #define KMAG_PROGRAM_MAX 1024 /* ops in one program */
 #define KMAG_PUTS_MAX 64 /* PUT ops in one program */
 #define KMAG_MEMORIES 4 /* words that an entry can save for its return */
@@ -38,6 +41,7 @@ enum kmag_opcode {
 	KMAG_OP_CONSTANT,
 	KMAG_OP_ANCHOR, /* the address at this offset from KMAG_ANCHOR */
 	KMAG_OP_RECALL, /* the word that REMEMBER saved under this index */
+	KMAG_OP_CURRENT, /* the address of the running task */
 
 	/* These change the word. */
 	KMAG_OP_ADD,
@@ -71,43 +75,81 @@ struct kmag_program {
 enum kmag_point_type {
 	KMAG_POINT_CALL, /* a function's entry and return */
 	KMAG_POINT_LINE, /* one instruction */
+	KMAG_POINT_DROP, /* the tracepoint of dropped packets; its function and programs are unused */
+	KMAG_NR_POINT_TYPES,
+};
+
+enum kmag_point_flags {
+	KMAG_POINT_IN_INIT = 1 << 0, /* the function lies in the init text of the held module */
+	KMAG_POINT_IS_ROOT = 1 << 1,
+	KMAG_POINT_IS_SYSCALL = 1 << 2,
+	KMAG_POINT_HAS_EPERM = 1 << 3, /* a result of -1 is a failure, and not "none" or "less" */
 };
 
 struct kmag_point_setup {
 	struct kmag_place function;
 	__s32 offset; /* from the function's start to a line's instruction */
-	__u32 type;
+	__u8 type;
+	__u8 result_bits; /* 32 or 64 if the result may be an errno; otherwise 0 */
+	__u16 flags;
 	/* If this program is not empty, an event is written only if its result is not 0. */
 	struct kmag_program condition;
+	/* If this program is not empty and its result is not 0, the event's tree is kept. */
+	struct kmag_program keep;
 	struct kmag_program entry;
 	struct kmag_program exit;
 };
 
-struct kmag_trace_setup {
+struct kmag_batch_setup {
 	__u64 points;
 	__u64 ops;
 	__u32 nr_points;
 	__u32 nr_ops;
+	struct kmag_budget budget; /* set when ADD fails with ENOMEM */
+};
+
+/* With @keeps_failed or @slower_ns, the trees that neither asks for leave no events. */
+struct kmag_trace_setup {
 	__u32 nr_chunks; /* the size of each CPU's buffer */
 	__u32 max_active; /* calls that can await their return; 0 for the default */
+	__u8 has_roots; /* only the call of a root starts a tree, and nothing else is traced */
+	__u8 keeps_failed; /* keep the trees in which a call failed */
+	__u8 holds_modules; /* see struct kmag_held_module */
+	__u8 unused[5];
+	__u64 slower_ns; /* keep the trees that took at least this long; or 0 */
 	struct kmag_budget budget; /* set when TRACE fails with ENOMEM */
 };
 
 enum kmag_event_type {
-	KMAG_EVENT_TASK, /* the task of the next events: @id is its pid, @words its name */
-	KMAG_EVENT_ENTRY, /* @words start with the return address and the stack pointer */
+	KMAG_EVENT_TASK, /* names a task: @id is its pid, @words its name, and @call its CPU */
+	KMAG_EVENT_ENTRY, /* @words start with the pid, the return address and the stack pointer */
 	KMAG_EVENT_RETURN,
-	KMAG_EVENT_HIT,
+	KMAG_EVENT_HIT, /* @words start with the pid */
+	KMAG_EVENT_DROP, /* @words are the pid, a struct kmag_packet, and a stack as from PUT_STACK */
 	/* The slab allocator handled a captured address. @words are the object's start and size. */
 	KMAG_EVENT_FREE,
 	KMAG_EVENT_REUSE, /* it was allocated, and no free was reported since it was captured */
+	KMAG_EVENT_DISCARD, /* the tree of @call was too large to hold back, and is not to be kept */
+	KMAG_EVENT_REPEATS, /* @words[0] more trees had the same failures as that of @call */
+};
+
+/* A dropped packet. What it lacks is 0. */
+struct kmag_packet {
+	__u32 reason; /* enum skb_drop_reason */
+	__u32 len;
+	char device[16];
+	__u16 ethertype;
+	__u8 ip_version; /* 0 if there is no IP header, and so none of the following */
+	__u8 protocol;
+	__u16 ports[2]; /* each of these has the source first */
+	__u8 addresses[2][16];
 };
 
 struct kmag_event {
 	__u16 size;
 	__u8 type;
 	__u8 context;
-	__u32 id; /* the point's index */
+	__u32 id; /* the point's index, counted over all batches */
 	__u64 ns; /* CLOCK_MONOTONIC */
 	/* The call's id, shared by entry and return; modulo KMAG_CPUS_MAX, the entry's CPU. */
 	__u64 call;
@@ -119,6 +161,7 @@ enum kmag_point_state {
 	KMAG_POINT_WAITING,
 	KMAG_POINT_ATTACHED,
 	KMAG_POINT_UNLOADED, /* it was attached until its module was unloaded */
+	KMAG_POINT_INIT_ENDED, /* it was attached until its module's init text was freed */
 	KMAG_POINT_NO_MODULE,
 	KMAG_POINT_NOT_TRACEABLE,
 	KMAG_POINT_REFUSED, /* the kernel refused to probe it, as unsafe */
@@ -135,6 +178,15 @@ struct kmag_outcome {
 	/* Calls and hits that the probes missed since they were attached, in any scope. */
 	__u64 missed;
 	__u64 watch_overflowed; /* 1 if the frees of some captured addresses were not reported */
+	__u64 hold_expired; /* 1 if a module went on without a RELEASE; no later one was held */
+};
+
+/* A module whose loader waits for RELEASE. */
+struct kmag_held_module {
+	char name[56];
+	__s32 pid; /* of the loader; 0 if the caller's namespace does not have it */
+	/* 1 before its init runs. 0 before code with points is freed, and its addresses lose their names. */
+	__u32 is_coming;
 };
 
 #define KMAG_NAME_TEXT_MAX 2560
@@ -152,10 +204,13 @@ struct kmag_name_request {
 	char text[KMAG_NAME_TEXT_MAX];
 };
 
-#define KMAG_IOC_TRACE _IOWR('k', 0xd0, struct kmag_trace_setup)
+#define KMAG_IOC_TRACE _IOWR('k', 0xd0, struct kmag_trace_setup) /* returns 1 if there is fprobe */
 #define KMAG_IOC_ATTACH _IO('k', 0xd1) /* returns how many points are left */
 #define KMAG_IOC_DETACH _IO('k', 0xd2) /* returns how many points are left */
 #define KMAG_IOC_OUTCOME _IOWR('k', 0xd3, struct kmag_outcome)
 #define KMAG_IOC_NAME _IOWR('k', 0xd4, struct kmag_name_request)
+#define KMAG_IOC_ADD _IOWR('k', 0xd5, struct kmag_batch_setup)
+#define KMAG_IOC_HELD _IOR('k', 0xd6, struct kmag_held_module) /* ENOENT if none is */
+#define KMAG_IOC_RELEASE _IO('k', 0xd7)
 
 #endif

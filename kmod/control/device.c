@@ -12,6 +12,8 @@
 #include "control/params.h"
 #include "control/trace-ioctl.h"
 #include "recording/snapshot-file.h"
+#include "trace/fprobe.h"
+#include "trace/retention.h"
 
 /* Serialises the threads of the device's one user. It is taken before kmag_lock. */
 static DEFINE_MUTEX(kmag_device_lock);
@@ -29,12 +31,16 @@ static int kmag_device_open(struct inode *inode, struct file *file)
 
 static void kmag_device_discard(struct kmag_recording *rec)
 {
+	unsigned int flags;
+
 	if (!rec)
 		return;
 	kmag_recording_stop_stream(rec);
+	flags = kmag_fprobe_lock_sleep();
 	mutex_lock(&kmag_lock);
 	kmag_recording_destroy(rec);
 	mutex_unlock(&kmag_lock);
+	kmag_fprobe_unlock_sleep(flags);
 }
 
 static int kmag_device_release(struct inode *inode, struct file *file)
@@ -193,12 +199,15 @@ static int kmag_device_stop(struct kmag_recording *rec)
 
 static int kmag_device_flush(struct kmag_recording *rec)
 {
-	int err;
+	int err = 0;
 
 	if (kmag_device_state != KMAG_STOPPED)
 		return -EINVAL;
 	mutex_lock(&kmag_lock);
-	err = rec->stream ? kmag_stream_send(rec->stream) : 0;
+	if (rec->stream)
+		err = kmag_stream_send(rec->stream);
+	else if (rec->tracer)
+		err = kmag_retention_flush(rec->tracer);
 	mutex_unlock(&kmag_lock);
 	return err;
 }

@@ -10,46 +10,25 @@
 #include "recording/power.h"
 #include "recording/recording.h"
 #include "symbols/namer.h"
-#include "trace/event-writer.h"
+#include "trace/cpu-writer.h"
+#include "trace/fprobe.h"
 #include "trace/kprobes.h"
+#include "trace/module-hold.h"
+#include "trace/point-batch.h"
+#include "trace/traced-modules.h"
 #include "trace/tracer-setup.h"
 
 static bool kmag_trace_setup_is_valid(const struct kmag_trace_setup *setup)
 {
-	return setup->nr_points && setup->nr_points <= KMAG_POINTS_MAX &&
-	       setup->nr_ops <= KMAG_OPS_MAX && setup->nr_chunks >= KMAG_EVENT_CHUNKS_MIN &&
-	       setup->nr_chunks <= KMAG_EVENT_CHUNKS_MAX && setup->max_active <= KMAG_ACTIVE_MAX;
-}
-
-static int kmag_trace_add_tracer(struct kmag_recording *rec, const struct kmag_trace_setup *setup)
-{
-	struct kmag_tracer *tracer = kmag_tracer_create(setup, &rec->stopwatch);
-	int err;
-
-	if (!tracer)
-		return -ENOMEM;
-
-	/* The module notifier must see the tracer first, or a point could outlive its module. */
-	mutex_lock(&kmag_lock);
-	tracer->paused = kmag_power_is_changing();
-	rec->tracer = tracer;
-	mutex_unlock(&kmag_lock);
-
-	err = kmag_tracer_load(tracer, setup);
-	if (err) {
-		mutex_lock(&kmag_lock);
-		rec->tracer = NULL;
-		kmag_tracer_shut_down(tracer);
-		kmag_tracer_destroy(tracer);
-		mutex_unlock(&kmag_lock);
-	}
-	return err;
+	return setup->nr_chunks >= KMAG_EVENT_CHUNKS_MIN && setup->nr_chunks <= KMAG_EVENT_CHUNKS_MAX &&
+	       setup->max_active <= KMAG_ACTIVE_MAX && setup->slower_ns <= S64_MAX;
 }
 
 static int kmag_trace_configure(struct kmag_recording *rec, struct kmag_trace_setup __user *arg)
 {
 	int err = security_locked_down(LOCKDOWN_KPROBES);
 	struct kmag_trace_setup setup;
+	struct kmag_tracer *tracer;
 
 	if (err)
 		return err;
@@ -57,11 +36,40 @@ static int kmag_trace_configure(struct kmag_recording *rec, struct kmag_trace_se
 		return -EFAULT;
 	if (rec->tracer || rec->stream || rec->chains || !kmag_trace_setup_is_valid(&setup))
 		return -EINVAL;
-	setup.max_active = setup.max_active ?: kmag_points_default_active();
-	err = kmag_tracer_fits(&setup, &rec->budget);
-	if (copy_to_user(&arg->budget, &rec->budget, sizeof(rec->budget)))
+	tracer = kmag_tracer_create(&setup, &rec->scope, &rec->stopwatch);
+	if (IS_ERR(tracer))
+		return copy_to_user(arg, &setup, sizeof(setup)) ? -EFAULT : PTR_ERR(tracer);
+
+	mutex_lock(&kmag_lock);
+	tracer->paused = kmag_power_is_changing();
+	rec->tracer = tracer;
+	mutex_unlock(&kmag_lock);
+	return KMAG_HAVE_FPROBE;
+}
+
+static int kmag_trace_add(struct kmag_tracer *tracer, struct kmag_batch_setup __user *arg)
+{
+	struct kmag_batch_setup setup;
+	int err;
+
+	if (copy_from_user(&setup, arg, sizeof(setup)))
 		return -EFAULT;
-	return err ?: kmag_trace_add_tracer(rec, &setup);
+	err = kmag_batch_add(tracer, &setup);
+	return err && copy_to_user(arg, &setup, sizeof(setup)) ? -EFAULT : err;
+}
+
+static int kmag_trace_held(struct kmag_tracer *tracer, struct kmag_held_module __user *arg)
+{
+	struct kmag_held_module held;
+	int err;
+
+	/* The recorder asks many times a second. */
+	if (!READ_ONCE(tracer->hold))
+		return -ENOENT;
+	mutex_lock(&kmag_lock);
+	err = kmag_hold_describe(tracer, &held);
+	mutex_unlock(&kmag_lock);
+	return err ?: copy_to_user(arg, &held, sizeof(held)) ? -EFAULT : 0;
 }
 
 static int kmag_trace_name(struct kmag_tracer *tracer, struct kmag_name_request __user *arg)
@@ -114,19 +122,23 @@ static int kmag_trace_name(struct kmag_tracer *tracer, struct kmag_name_request 
 
 static int kmag_trace_outcome(struct kmag_tracer *tracer, void __user *arg)
 {
+	const struct kmag_batch *batch;
+	const struct kmag_point *point;
 	struct kmag_outcome outcome;
 	u8 __user *states;
-	unsigned int i;
 	int cpu;
 
 	if (copy_from_user(&outcome, arg, sizeof(outcome)))
 		return -EFAULT;
 	states = u64_to_user_ptr(outcome.states);
-	for (i = 0; states && i < tracer->nr_points; i++)
-		if (put_user(READ_ONCE(tracer->points[i].state), &states[i]))
+	kmag_for_each_point(point, batch, tracer)
+		if (states && put_user(READ_ONCE(point->state), &states[point->id]))
 			return -EFAULT;
 
+	mutex_lock(&kmag_lock);
 	outcome.missed = kmag_points_missed(tracer);
+	outcome.hold_expired = tracer->hold_expired;
+	mutex_unlock(&kmag_lock);
 	outcome.watch_overflowed = READ_ONCE(tracer->watch->overflowed);
 	outcome.lost_returns = 0;
 	for_each_possible_cpu(cpu) {
@@ -149,6 +161,15 @@ static int kmag_trace_locked(struct kmag_tracer *tracer, int (*action)(struct km
 	return ret;
 }
 
+static int kmag_trace_patch(struct kmag_tracer *tracer, int (*action)(struct kmag_tracer *tracer))
+{
+	unsigned int flags = kmag_fprobe_lock_sleep();
+	int ret = kmag_trace_locked(tracer, action);
+
+	kmag_fprobe_unlock_sleep(flags);
+	return ret;
+}
+
 /* The caller holds the device's lock, so only one of these commands runs at a time. */
 int kmag_trace_ioctl(struct kmag_recording *rec, unsigned int command, void __user *arg)
 {
@@ -160,12 +181,18 @@ int kmag_trace_ioctl(struct kmag_recording *rec, unsigned int command, void __us
 		return -ENOTTY;
 
 	switch (command) {
+	case KMAG_IOC_ADD:
+		return kmag_trace_add(tracer, arg);
+	case KMAG_IOC_HELD:
+		return kmag_trace_held(tracer, arg);
+	case KMAG_IOC_RELEASE:
+		return kmag_trace_locked(tracer, kmag_hold_release);
 	case KMAG_IOC_ATTACH:
 		if (READ_ONCE(tracer->paused))
 			msleep_interruptible(20); /* or user space would spin until the resume */
-		return kmag_trace_locked(tracer, kmag_points_attach);
+		return kmag_trace_patch(tracer, kmag_points_attach);
 	case KMAG_IOC_DETACH:
-		return kmag_trace_locked(tracer, kmag_points_detach);
+		return kmag_trace_patch(tracer, kmag_points_detach);
 	case KMAG_IOC_OUTCOME:
 		return kmag_trace_outcome(tracer, arg);
 	case KMAG_IOC_NAME:

@@ -4,7 +4,12 @@
 #include "recording/module-notifier.h"
 #include "recording/recording.h"
 #include "symbols/namer.h"
-#include "trace/tracer-setup.h"
+#include "trace/event-writer.h"
+#include "trace/module-hold.h"
+#include "trace/traced-modules.h"
+
+/* A trace holds one module at a time. This lock comes before kmag_lock. */
+static DEFINE_MUTEX(kmag_notifier_lock);
 
 /*
  * Move the counts of @text, in which no code is running, out of the tables and the tree. With
@@ -49,16 +54,37 @@ static void kmag_recording_module_event(struct kmag_recording *rec, struct modul
 		rec->engine.filter.missed_modules++;
 }
 
+/* At most one recording has a tracer. The list may change during the wait. */
+static void kmag_wait_for_tracer(struct module *mod, unsigned long state)
+{
+	struct kmag_recording *rec;
+
+	list_for_each_entry(rec, &kmag_recordings, list) {
+		if (rec->tracer) {
+			kmag_hold_module(rec->tracer, mod, state);
+			return;
+		}
+	}
+}
+
 static int kmag_module_event(struct notifier_block *block, unsigned long state, void *mod)
 {
 	struct kmag_recording *rec;
 
+	mutex_lock(&kmag_notifier_lock);
+	WRITE_ONCE(kmag_muted_task, current);
 	mutex_lock(&kmag_lock);
+	if (state != MODULE_STATE_COMING)
+		kmag_wait_for_tracer(mod, state);
 	list_for_each_entry(rec, &kmag_recordings, list)
 		kmag_recording_module_event(rec, mod, state);
 	if (state == MODULE_STATE_GOING)
 		kmag_object_unloaded(mod);
+	else if (state == MODULE_STATE_COMING)
+		kmag_wait_for_tracer(mod, state);
 	mutex_unlock(&kmag_lock);
+	WRITE_ONCE(kmag_muted_task, NULL);
+	mutex_unlock(&kmag_notifier_lock);
 	return NOTIFY_OK;
 }
 

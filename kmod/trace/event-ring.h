@@ -30,4 +30,9 @@ void kmag_ring_close(struct kmag_ring *ring);
 void *kmag_ring_reserve(struct kmag_ring *ring, size_t max_bytes);
 void kmag_ring_commit(struct kmag_ring *ring, size_t size);
 
+static inline unsigned long kmag_ring_head(struct kmag_ring *ring)
+{
+	return raw_cpu_ptr(ring->ends)->head;
+}
+
 #endif

@@ -1,18 +1,15 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/*
- * Writes the events of a trace into the ring.
- *
- * Interrupts are off during a write, so only two things can interrupt it: the traced functions
- * that the writer itself calls, which are ignored, and NMIs, whose events are counted as lost.
- */
-#include <linux/slab.h>
+/* Writes the events of calls, hits and dropped packets, to the ring or to their tree. */
 #include <linux/timekeeping.h>
 
+#include "count/cpu-counts.h"
 #include "count/irq-context.h"
 #include "count/livepatch.h"
 #include "trace/event-writer.h"
+#include "trace/packet.h"
+#include "trace/retention.h"
 
-static_assert(TASK_COMM_LEN == 2 * sizeof(u64));
+struct task_struct *kmag_muted_task __read_mostly;
 
 enum kmag_write_result { KMAG_WRITE_DONE, KMAG_WRITE_IGNORED, KMAG_WRITE_LOST };
 
@@ -23,72 +20,64 @@ struct kmag_event_desc {
 	enum kmag_context context;
 	struct kmag_fetch_ctx fetch_ctx;
 	u64 call;
+	struct kmag_call_tree *tree; /* that it belongs to, or NULL */
+	unsigned long site; /* of a call, or of a drop */
+	const struct sk_buff *skb;
+	u32 reason;
 };
 
-/*
- * Entries and hits do not name their task, so write a task event whenever the task or its name
- * has changed. Returns false if the ring is full.
- */
-static bool kmag_announce_task(struct kmag_ring *ring, struct kmag_writer *writer)
+static __always_inline struct kmag_event *kmag_reserve(struct kmag_tracer *tracer,
+						       struct kmag_writer *writer,
+						       struct kmag_event_desc *desc, size_t max_bytes)
 {
-	const size_t size = sizeof(struct kmag_event) + TASK_COMM_LEN;
-	const u64 *comm = (const u64 *)current->comm, *known = (const u64 *)writer->comm;
-	struct kmag_event *event;
+	if (kmag_is_speculative(desc->tree)) {
+		void *room = kmag_speculation_reserve(&desc->tree->events, &tracer->blocks, max_bytes);
 
-	if (likely(writer->has_task && writer->pid == current->pid && comm[0] == known[0] &&
-		   comm[1] == known[1]))
-		return true;
-	event = kmag_ring_reserve(ring, size);
-	if (!event)
-		return false;
-	writer->has_task = true;
-	writer->pid = current->pid;
-	memcpy(writer->comm, current->comm, TASK_COMM_LEN);
-	*event = (struct kmag_event){ .size = size,
-				      .type = KMAG_EVENT_TASK,
-				      .id = writer->pid,
-				      .ns = ktime_get_mono_fast_ns(),
-				      .call = raw_smp_processor_id() };
-	memcpy(event->words, writer->comm, TASK_COMM_LEN);
-	kmag_ring_commit(ring, size);
-	return true;
+		if (likely(room))
+			return room;
+		kmag_call_tree_publish(tracer, desc->tree, KMAG_TREE_SPILLED);
+	}
+	if (desc->type != KMAG_EVENT_RETURN && !kmag_announce_current(tracer, writer))
+		return NULL;
+	return kmag_ring_reserve(&tracer->ring, max_bytes);
 }
 
-static __always_inline enum kmag_write_result kmag_put_event(struct kmag_writer *writer,
-							     struct kmag_event_desc *desc)
+/* Write the words that precede the values of the point's program, and return their end. */
+static __always_inline u64 *kmag_put_fixed_words(u64 *out, const struct kmag_event_desc *desc)
+{
+	if (desc->type != KMAG_EVENT_RETURN)
+		*out++ = current->pid;
+	if (desc->type == KMAG_EVENT_ENTRY) {
+		*out++ = desc->site;
+		*out++ = kernel_stack_pointer(desc->fetch_ctx.regs);
+	}
+	if (IS_ENABLED(CONFIG_NET) && desc->type == KMAG_EVENT_DROP)
+		out = kmag_put_packet(out, desc->skb, desc->reason, desc->site);
+	return out;
+}
+
+static __always_inline bool kmag_put_event(struct kmag_writer *writer, struct kmag_event_desc *desc)
 {
 	const struct kmag_point *point = desc->point;
 	bool is_return = desc->type == KMAG_EVENT_RETURN;
 	const struct kmag_fetch *fetch = is_return ? &point->exit : &point->entry;
-	struct kmag_ring *ring = &point->tracer->ring;
-	struct kmag_event *event;
+	size_t fixed = KMAG_FIXED_BYTES + (desc->type == KMAG_EVENT_DROP ? KMAG_PACKET_BYTES : 0);
+	struct kmag_tracer *tracer = point->tracer;
+	struct kmag_event *event = kmag_reserve(tracer, writer, desc, fixed + fetch->max_bytes);
 	u64 *out, *values;
 
-	if (!is_return && point->condition.nr_ops &&
-	    !kmag_fetch_holds(&point->condition, &desc->fetch_ctx))
-		return KMAG_WRITE_IGNORED;
-	if (!is_return && !kmag_announce_task(ring, writer))
-		return KMAG_WRITE_LOST;
-	event = kmag_ring_reserve(ring, sizeof(*event) + 2 * sizeof(u64) + fetch->max_bytes);
 	if (!event)
-		return KMAG_WRITE_LOST;
-
-	out = event->words;
-	if (!is_return)
-		desc->call = writer->nr_calls++ * KMAG_CPUS_MAX + raw_smp_processor_id();
-	if (desc->type == KMAG_EVENT_ENTRY) {
-		*out++ = kmag_return_address(desc->fetch_ctx.regs);
-		*out++ = kernel_stack_pointer(desc->fetch_ctx.regs);
-	}
+		return false;
 	/*
 	 * Read the clock on the side nearer to the function, to keep the fetch out of its
 	 * duration.
 	 */
 	if (is_return)
 		event->ns = ktime_get_mono_fast_ns();
-	values = out;
+	values = kmag_put_fixed_words(event->words, desc);
 	out = kmag_fetch_run(fetch, &desc->fetch_ctx, values, &event->faults);
-	kmag_watch_add(point->tracer->watch, values, out);
+	if (!kmag_is_speculative(desc->tree))
+		kmag_watch_add(tracer->watch, values, out);
 	if (!is_return)
 		event->ns = ktime_get_mono_fast_ns();
 
@@ -97,78 +86,108 @@ static __always_inline enum kmag_write_result kmag_put_event(struct kmag_writer 
 	event->context = desc->context;
 	event->id = point->id;
 	event->call = desc->call;
-	kmag_ring_commit(ring, event->size);
-	return KMAG_WRITE_DONE;
+	if (kmag_is_speculative(desc->tree))
+		kmag_speculation_commit(&desc->tree->events, event->size);
+	else
+		kmag_ring_commit(&tracer->ring, event->size);
+	return true;
 }
 
-static __always_inline enum kmag_write_result kmag_write(struct kmag_event_desc *desc)
+/* Write an entry, a hit or a drop. An entry outside all trees starts one. */
+static __always_inline enum kmag_write_result kmag_put_start(struct kmag_writer *writer,
+							     struct kmag_event_desc *desc)
 {
-	struct kmag_writer *writer = raw_cpu_ptr(desc->point->tracer->writers);
-	unsigned int level = 1 + nmi_count(), busy = READ_ONCE(writer->busy);
-	enum kmag_write_result result;
+	const struct kmag_point *point = desc->point;
+	struct kmag_tracer *tracer = point->tracer;
+	bool keeps, starts_tree = tracer->trees && !desc->tree && desc->type == KMAG_EVENT_ENTRY;
+
+	if (point->condition.nr_ops && !kmag_fetch_holds(&point->condition, &desc->fetch_ctx))
+		return KMAG_WRITE_IGNORED;
+	keeps = !tracer->speculates || desc->type == KMAG_EVENT_DROP ||
+		(point->keep.nr_ops && kmag_fetch_holds(&point->keep, &desc->fetch_ctx));
+	desc->call = kmag_new_call_id(writer, desc->context);
+	if (starts_tree)
+		desc->tree = kmag_call_tree_begin(tracer, desc->call);
+	if (starts_tree && !desc->tree)
+		return KMAG_WRITE_LOST;
+	if (!desc->tree && !keeps)
+		return KMAG_WRITE_IGNORED;
+	if (desc->tree && keeps)
+		kmag_call_tree_publish(tracer, desc->tree, KMAG_TREE_KEPT);
+	if (kmag_put_event(writer, desc))
+		return KMAG_WRITE_DONE;
+	/* No return will end the tree. */
+	if (starts_tree)
+		kmag_call_tree_remove(tracer->trees, desc->tree, current, desc->context);
+	return KMAG_WRITE_LOST;
+}
+
+/* A lost event counts as a dropped call in @table. */
+static __always_inline bool kmag_write_start(struct kmag_event_desc *desc, struct kmag_table *table)
+{
+	const struct kmag_point *point = desc->point;
+	enum kmag_write_result result = KMAG_WRITE_LOST;
+	struct kmag_tracer *tracer = point->tracer;
+	struct kmag_writer *writer;
 	unsigned long flags;
 
-	if (unlikely(busy))
-		return busy == level ? KMAG_WRITE_IGNORED : KMAG_WRITE_LOST;
-	desc->fetch_ctx.in_task = desc->context == KMAG_TASK;
-
-	/*
-	 * Not raw_local_irq_save(): if a fetch faults, lockdep would believe that interrupts
-	 * stay off.
-	 */
-	local_irq_save(flags);
-	WRITE_ONCE(writer->busy, level);
-	barrier();
-	result = kmag_put_event(writer, desc);
-	barrier();
-	WRITE_ONCE(writer->busy, 0);
-	local_irq_restore(flags);
-	return result;
-}
-
-static __always_inline bool kmag_is_irq_point(const struct kmag_point *point)
-{
-	return point->irq_role == KMAG_IRQ_FUNCTION ||
-	       (point->irq_role == KMAG_IRQ_RESCHED_CHECK && kmag_irq_is_returning());
-}
-
-/*
- * Write an entry or a hit if this context has an active table, which means that it is in the
- * scope. A lost event counts as a dropped call in that table.
- */
-static __always_inline bool kmag_write_in_scope(struct kmag_event_desc *desc)
-{
-	enum kmag_write_result result;
-	struct kmag_table *table;
-
-	if (unlikely(kmag_is_irq_point(desc->point)) && desc->context != KMAG_NMI)
-		desc->context = KMAG_HARDIRQ;
-	table = kmag_table_for_call(0, &desc->context);
-	if (!table || READ_ONCE(desc->point->state) != KMAG_POINT_ATTACHED ||
-	    READ_ONCE(desc->point->tracer->paused))
+	if (READ_ONCE(point->state) != KMAG_POINT_ATTACHED || READ_ONCE(tracer->paused) ||
+	    kmag_is_writers_call(tracer))
 		return false;
-	result = kmag_write(desc);
+	if (tracer->trees) {
+		desc->tree = kmag_call_tree_find(tracer->trees, current, desc->context);
+		if (!desc->tree && tracer->has_roots && !(point->flags & KMAG_POINT_IS_ROOT))
+			return false;
+	}
+	desc->fetch_ctx.in_task = desc->context == KMAG_TASK;
+	if (unlikely(current == READ_ONCE(kmag_muted_task)) && desc->fetch_ctx.in_task)
+		return false;
+
+	writer = kmag_write_begin(tracer, &flags);
+	if (likely(writer)) {
+		result = kmag_put_start(writer, desc);
+		kmag_write_end(writer, flags);
+	}
 	if (unlikely(result == KMAG_WRITE_LOST))
 		atomic64_inc(&table->dropped);
 	return result == KMAG_WRITE_DONE;
 }
 
-/* Write the entry of a call, and fill in @call. Returns whether to hook its return. */
-bool kmag_event_entry(const struct kmag_point *point, struct pt_regs *regs,
+static __always_inline bool kmag_is_irq_point(const struct kmag_point *point)
+{
+	return point->role == KMAG_IRQ_FUNCTION ||
+	       (point->role == KMAG_IRQ_RESCHED_CHECK && kmag_irq_is_returning());
+}
+
+/* Write an entry or a hit if this context has an active table, which means that it is in the scope. */
+static __always_inline bool kmag_write_in_scope(struct kmag_event_desc *desc)
+{
+	struct kmag_table *table;
+
+	if (unlikely(kmag_is_irq_point(desc->point)) && desc->context != KMAG_NMI)
+		desc->context = KMAG_HARDIRQ;
+	table = kmag_table_for_call(0, &desc->context);
+	return table && kmag_write_start(desc, table);
+}
+
+/* Write the entry of a call from @site, and fill in @call. Returns whether to hook its return. */
+bool kmag_event_entry(const struct kmag_point *point, struct pt_regs *regs, unsigned long site,
 		      struct kmag_pending_call *call)
 {
 	struct kmag_event_desc desc = { point,
 					KMAG_EVENT_ENTRY,
 					kmag_context_now(),
-					{ .regs = regs, .memories = call->memories } };
+					{ .regs = regs, .memories = call->memories },
+					.site = site };
 
 	if (unlikely(kmag_returns_are_unsafe())) {
 		local64_inc(&raw_cpu_ptr(point->tracer->writers)->declined);
 		return false;
 	}
-	if (!kmag_counted_callee(point->function, kmag_return_address(regs)))
+	if (!kmag_counted_callee(point->function, site))
 		return false;
-	*call = (struct kmag_pending_call){ point };
+	if (point->has_memories)
+		memset(call->memories, 0, sizeof(call->memories));
 	if (!kmag_write_in_scope(&desc))
 		return false;
 	call->id = desc.call;
@@ -176,16 +195,32 @@ bool kmag_event_entry(const struct kmag_point *point, struct pt_regs *regs,
 }
 
 /* Write a return without checking the scope: the task may have changed CPU or cgroup. */
-void kmag_event_return(struct kmag_pending_call *call, struct pt_regs *regs)
+void kmag_event_return(const struct kmag_point *point, struct pt_regs *regs,
+		       struct kmag_pending_call *call)
 {
-	struct kmag_tracer *tracer = call->point->tracer;
-	struct kmag_event_desc desc = { call->point,
+	struct kmag_tracer *tracer = point->tracer;
+	struct kmag_event_desc desc = { point,
 					KMAG_EVENT_RETURN,
-					kmag_context_now(),
+					kmag_context_of_call(call->id),
 					{ .regs = regs, .memories = call->memories },
 					call->id };
+	struct kmag_writer *writer;
+	bool is_written = false;
+	unsigned long flags;
 
-	if (READ_ONCE(tracer->stopwatch->running) && kmag_write(&desc) != KMAG_WRITE_DONE)
+	if (!READ_ONCE(tracer->stopwatch->running))
+		return;
+	desc.fetch_ctx.in_task = desc.context == KMAG_TASK;
+	writer = kmag_write_begin(tracer, &flags);
+	if (likely(writer)) {
+		if (tracer->trees)
+			desc.tree = kmag_call_tree_find(tracer->trees, current, desc.context);
+		is_written = kmag_put_event(writer, &desc);
+		if (desc.tree)
+			kmag_call_tree_note_return(desc.tree, point, desc.call, regs);
+		kmag_write_end(writer, flags);
+	}
+	if (unlikely(!is_written))
 		local64_inc(&raw_cpu_ptr(tracer->writers)->lost_returns);
 }
 
@@ -218,47 +253,22 @@ void kmag_event_hit(const struct kmag_point *point, struct pt_regs *regs)
 	kmag_write_in_scope(&desc);
 }
 
-static void kmag_put_slab_event(struct kmag_tracer *tracer, enum kmag_event_type type,
-				unsigned long addr, size_t size)
+/*
+ * Nothing tells for whom a packet has come, and it is dropped wherever it is being received. So the
+ * scope leaves out only the drops that another process makes itself.
+ */
+void kmag_event_drop(const struct kmag_point *point, const struct sk_buff *skb, u32 reason,
+		     unsigned long site)
 {
-	const size_t event_size = sizeof(struct kmag_event) + 2 * sizeof(u64);
-	struct kmag_event *event;
+	const struct kmag_scope *scope = point->tracer->scope;
+	struct kmag_table *table = scope->counts->cpus[raw_smp_processor_id()].table;
+	struct kmag_event_desc desc = {
+		point, KMAG_EVENT_DROP, kmag_context_now(), .site = site, .skb = skb, .reason = reason,
+	};
+	bool is_by_process = desc.context == KMAG_TASK && !(current->flags & PF_KTHREAD);
 
-	if (!kmag_watch_take(tracer->watch, addr, size))
-		return;
-	event = kmag_ring_reserve(&tracer->ring, event_size);
-	if (!event) {
-		/* Report the address when it is next allocated, if there is room by then. */
-		__kmag_watch_add(tracer->watch, addr);
-		return;
-	}
-	*event = (struct kmag_event){ .size = event_size,
-				      .type = type,
-				      .ns = ktime_get_mono_fast_ns() };
-	event->words[0] = addr;
-	event->words[1] = size;
-	kmag_ring_commit(&tracer->ring, event_size);
-}
-
-/* Report a slab's @object if the trace has captured a pointer into it. Give @cache or @size. */
-void kmag_event_slab(struct kmag_tracer *tracer, enum kmag_event_type type, const void *object,
-		     struct kmem_cache *cache, size_t size)
-{
-	struct kmag_writer *writer;
-	unsigned long flags;
-
-	if (ZERO_OR_NULL_PTR(object) || !READ_ONCE(tracer->stopwatch->running))
-		return;
-	local_irq_save(flags);
-	writer = this_cpu_ptr(tracer->writers);
-	if (!READ_ONCE(writer->busy)) {
-		/* kmem_cache_size() may be traced, so it too is called as a part of the write. */
-		WRITE_ONCE(writer->busy, 1 + nmi_count());
-		barrier();
-		kmag_put_slab_event(tracer, type, (unsigned long)object,
-				    cache ? kmem_cache_size(cache) : size);
-		barrier();
-		WRITE_ONCE(writer->busy, 0);
-	}
-	local_irq_restore(flags);
+	if (is_by_process)
+		kmag_write_in_scope(&desc);
+	else if (READ_ONCE(scope->enabled) && table && scope->contexts & BIT(desc.context))
+		kmag_write_start(&desc, table);
 }

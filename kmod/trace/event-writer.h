@@ -1,40 +1,34 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* Writes the events of a trace into the ring. */
+/* Writes the events of a trace. */
 #ifndef KMAG_TRACE_EVENT_WRITER_H
 #define KMAG_TRACE_EVENT_WRITER_H
 
-#include <asm/local64.h>
-#include <linux/sched.h>
-
 #include "trace/tracer-state.h"
 
-/* One CPU's state for writing events. */
-struct kmag_writer {
-	unsigned int busy; /* 1 + nmi_count() of the write in progress, or 0 */
-	u64 nr_calls; /* numbers this CPU's entries and hits */
-	local64_t lost_returns;
-	local64_t declined; /* calls that were not traced, as they might never return */
-
-	/* The task of the last task event, to which the reader assigns this CPU's events. */
-	bool has_task;
-	pid_t pid;
-	char comm[TASK_COMM_LEN];
-};
+struct sk_buff;
 
 /* What an entry saves for its return. It lies in the return hook, as the task may change CPU. */
 struct kmag_pending_call {
-	const struct kmag_point *point;
 	u64 id;
 	u64 memories[KMAG_MEMORIES];
 };
 
-/* These run with preemption off, in any context. */
-bool kmag_event_entry(const struct kmag_point *point, struct pt_regs *regs,
-		      struct kmag_pending_call *call);
-void kmag_event_return(struct kmag_pending_call *call, struct pt_regs *regs);
-void kmag_event_hit(const struct kmag_point *point, struct pt_regs *regs);
+/* function_graph has only 4 KiB for the calls of a task, so memories are left out where unused. */
+static inline size_t kmag_pending_size(bool has_memories)
+{
+	return has_memories ? sizeof(struct kmag_pending_call) : sizeof(u64);
+}
 
-void kmag_event_slab(struct kmag_tracer *tracer, enum kmag_event_type type, const void *object,
-		     struct kmem_cache *cache, size_t size);
+/* A task that is in kmag's module notifier, and whose calls are not traced; or NULL. */
+extern struct task_struct *kmag_muted_task;
+
+/* These run with preemption off, in any context. */
+bool kmag_event_entry(const struct kmag_point *point, struct pt_regs *regs, unsigned long site,
+		      struct kmag_pending_call *call);
+void kmag_event_return(const struct kmag_point *point, struct pt_regs *regs,
+		       struct kmag_pending_call *call);
+void kmag_event_hit(const struct kmag_point *point, struct pt_regs *regs);
+void kmag_event_drop(const struct kmag_point *point, const struct sk_buff *skb, u32 reason,
+		     unsigned long site);
 
 #endif

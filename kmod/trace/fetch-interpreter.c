@@ -9,8 +9,7 @@
 #include "trace/fetch-interpreter.h"
 #include "unwind/unwind.h"
 
-/* The most that a program may put: an event also has a header and up to two fixed words. */
-#define KMAG_PUT_BYTES_MAX (KMAG_EVENT_MAX - sizeof(struct kmag_event) - 2 * sizeof(u64))
+#define KMAG_PUT_BYTES_MAX (KMAG_EVENT_MAX - KMAG_FIXED_BYTES)
 
 /* The one register of a program. */
 struct kmag_word {
@@ -70,6 +69,8 @@ int kmag_fetch_init(struct kmag_fetch *fetch, struct kmag_program program,
 			return -EINVAL;
 		fetch->max_bytes += kmag_op_max_bytes(&fetch->ops[i]);
 		nr_puts += kmag_op_max_bytes(&fetch->ops[i]) > 0;
+		fetch->has_memories |= fetch->ops[i].code == KMAG_OP_RECALL ||
+				       fetch->ops[i].code == KMAG_OP_REMEMBER;
 	}
 	return nr_puts <= KMAG_PUTS_MAX && fetch->max_bytes <= KMAG_PUT_BYTES_MAX ? 0 : -E2BIG;
 }
@@ -101,6 +102,8 @@ static __always_inline struct kmag_word kmag_compute(const struct kmag_op *op,
 		return (struct kmag_word){ (unsigned long)KMAG_ANCHOR + op->arg };
 	case KMAG_OP_RECALL:
 		return (struct kmag_word){ ctx->memories[op->arg] };
+	case KMAG_OP_CURRENT:
+		return (struct kmag_word){ (unsigned long)current };
 	case KMAG_OP_ADD:
 		word.value += op->arg;
 		break;

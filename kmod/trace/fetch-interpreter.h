@@ -8,11 +8,15 @@
 
 #include "base/range.h"
 
+/* The most bytes of a call's or a hit's event that do not come from its program. */
+#define KMAG_FIXED_BYTES (sizeof(struct kmag_event) + 3 * sizeof(u64))
+
 /* A program that has been checked. */
 struct kmag_fetch {
 	const struct kmag_op *ops;
 	unsigned int nr_ops;
 	unsigned int max_bytes; /* the most that it adds to an event */
+	bool has_memories; /* it uses them */
 };
 
 /* The state that a program reads. */

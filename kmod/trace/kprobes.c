@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * Attaches a tracer's points to the kernel. A line gets a kprobe. Calls share one fprobe, or
+ * Attaches a tracer's points to the kernel. A line gets a kprobe. Calls share an fprobe, or
  * get a kretprobe each where the kernel has no suitable fprobe.
  */
 #include <linux/cpu.h>
@@ -9,13 +9,14 @@
 #include <linux/workqueue.h>
 
 #include "base/mutex.h"
+#include "trace/drop-probe.h"
 #include "trace/event-writer.h"
 #include "trace/fprobe.h"
 #include "trace/kprobes.h"
 #include "unwind/unwind.h"
 
 #define KMAG_ATTACH_JIFFIES (HZ / 4)
-#define KMAG_DETACH_BATCH 32
+#define KMAG_DETACH_AT_ONCE 32
 
 /* The slab objects and page table entries that describe one vmalloc area. */
 #define KMAG_VMALLOC_OVERHEAD 256
@@ -48,6 +49,8 @@ static u64 kmag_hook_pool_bytes(unsigned int nr)
 /* The memory for the return hooks of @nr_calls functions. */
 u64 kmag_points_bytes(unsigned int nr_calls, unsigned int max_active)
 {
+	if (KMAG_FPROBE_ON_FGRAPH)
+		return 0;
 	return (KMAG_HAVE_FPROBE ? !!nr_calls : nr_calls) * kmag_hook_pool_bytes(max_active);
 }
 
@@ -70,12 +73,16 @@ static int kmag_on_entry(struct kretprobe_instance *instance, struct pt_regs *re
 	struct kretprobe *probe = get_kretprobe(instance);
 
 	return !probe || !kmag_event_entry(container_of(probe, struct kmag_point, probe), regs,
-					   (struct kmag_pending_call *)instance->data);
+					   kmag_return_address(regs), (struct kmag_pending_call *)instance->data);
 }
 
 static int kmag_on_return(struct kretprobe_instance *instance, struct pt_regs *regs)
 {
-	kmag_event_return((struct kmag_pending_call *)instance->data, regs);
+	struct kretprobe *probe = get_kretprobe(instance);
+
+	if (probe)
+		kmag_event_return(container_of(probe, struct kmag_point, probe), regs,
+				  (struct kmag_pending_call *)instance->data);
 	return 0;
 }
 
@@ -103,37 +110,28 @@ static int kmag_point_register(struct kmag_point *point)
 	}
 	probe->entry_handler = kmag_on_entry;
 	probe->handler = kmag_on_return;
-	probe->data_size = sizeof(struct kmag_pending_call);
+	probe->data_size = kmag_pending_size(point->has_memories);
 	probe->maxactive = point->tracer->max_active;
 	return register_kretprobe(probe);
-}
-
-/*
- * __switch_to() returns in another task than its caller's. kretprobes handle that, but not
- * fprobe.
- */
-static noinline_for_stack bool kmag_switches_tasks(unsigned long function)
-{
-	char name[KSYM_SYMBOL_LEN];
-
-	sprint_symbol_no_offset(name, function);
-	return !strcmp(name, "__switch_to");
 }
 
 /* Returns the point's new state, or a negative error if all other points would fail too. */
 static int kmag_point_attach(struct kmag_point *point)
 {
+	int err;
+
+	if (point->type == KMAG_POINT_DROP)
+		return kmag_drop_probe_attach(point) ?: KMAG_POINT_ATTACHED;
 	/*
 	 * Probe only functions that ftrace can hook, as the kernel's own kprobe events do: the
 	 * others include the code that tracing itself runs on.
 	 */
-	int err = ftrace_set_filter_ip(&point->tracer->test_ops, point->function, 0, 1);
-
+	err = ftrace_set_filter_ip(&point->tracer->test_ops, point->function, 0, 1);
 	if (err)
 		return err == -EINVAL ? KMAG_POINT_NOT_TRACEABLE : err;
+	/* Only kretprobes can follow a call that returns in another task. */
 	if (point->type == KMAG_POINT_CALL && KMAG_HAVE_FPROBE)
-		return kmag_switches_tasks(point->function) ? KMAG_POINT_REFUSED :
-							      KMAG_POINT_ATTACHED;
+		return point->role == KMAG_SWITCHES_TASKS ? KMAG_POINT_REFUSED : KMAG_POINT_ATTACHED;
 
 	err = kmag_point_register(point);
 	if (err == -ENOMEM || !IS_ENABLED(CONFIG_KRETPROBES))
@@ -164,27 +162,37 @@ bool kmag_points_hold_cpus(void)
 	return READ_ONCE(kmag_cpus_held);
 }
 
-int kmag_points_attach(struct kmag_tracer *tracer)
+static unsigned int kmag_nr_tried(const struct kmag_tracer *tracer)
 {
-	unsigned long deadline = jiffies + KMAG_ATTACH_JIFFIES;
+	const struct kmag_batch *batch;
+	unsigned int nr = 0;
 
-	lockdep_assert_held(&kmag_lock);
+	list_for_each_entry(batch, &tracer->batches, list)
+		nr += batch->nr_tried;
+	return nr;
+}
 
-	if (tracer->detaching)
-		return -EINVAL;
-	/*
-	 * The system is suspending. Report work left, so that the caller tries again after
-	 * resume.
-	 */
-	if (tracer->paused)
-		return max(tracer->nr_points - tracer->nr_tried, 1U);
-	kmag_hold_cpus(true);
-	for (; tracer->nr_tried < tracer->nr_points; tracer->nr_tried++) {
-		struct kmag_point *point = &tracer->points[tracer->nr_tried];
+static int kmag_batch_attach_calls(struct kmag_tracer *tracer, struct kmag_batch *batch)
+{
+	int err = kmag_fprobe_attach(tracer, batch);
+	struct kmag_point *point;
+
+	kmag_for_each_in_batch(point, batch)
+		if (err && point->type == KMAG_POINT_CALL && point->state == KMAG_POINT_ATTACHED)
+			WRITE_ONCE(point->state, KMAG_POINT_REFUSED);
+	return err;
+}
+
+/* Returns -EAGAIN if points are left at @deadline. */
+static int kmag_batch_attach(struct kmag_tracer *tracer, struct kmag_batch *batch,
+			     unsigned long deadline)
+{
+	for (; batch->nr_tried < batch->nr_points; batch->nr_tried++) {
+		struct kmag_point *point = &batch->points[batch->nr_tried];
 		int state = point->state;
 
 		if (time_after(jiffies, deadline))
-			return tracer->nr_points - tracer->nr_tried;
+			return -EAGAIN;
 		if (state == KMAG_POINT_WAITING)
 			state = kmag_point_attach(point);
 		if (state < 0)
@@ -192,7 +200,27 @@ int kmag_points_attach(struct kmag_tracer *tracer)
 		WRITE_ONCE(point->state, state);
 		cond_resched();
 	}
-	return kmag_fprobe_attach(tracer);
+	batch->is_attached = true;
+	return kmag_batch_attach_calls(tracer, batch);
+}
+
+int kmag_points_attach(struct kmag_tracer *tracer)
+{
+	unsigned long deadline = jiffies + KMAG_ATTACH_JIFFIES;
+	struct kmag_batch *batch;
+	/* During a suspend, report work left, so that the caller tries again after resume. */
+	int err = tracer->paused ? -EAGAIN : 0;
+
+	lockdep_assert_held(&kmag_lock);
+
+	if (tracer->detaching)
+		return -EINVAL;
+	if (!err)
+		kmag_hold_cpus(true);
+	list_for_each_entry(batch, &tracer->batches, list)
+		if (!err && !batch->is_attached)
+			err = kmag_batch_attach(tracer, batch, deadline);
+	return err == -EAGAIN ? max(tracer->nr_points - kmag_nr_tried(tracer), 1U) : err;
 }
 
 struct kmag_disarm {
@@ -227,18 +255,15 @@ static int kmag_disarm_kprobe(struct kprobe *probe)
  * Calls in progress keep their return hooks. That is safe: unregistering disconnects those
  * hooks from kmag's handlers, and waits for the handlers that are running.
  */
-int kmag_points_detach(struct kmag_tracer *tracer)
+static void kmag_batch_detach_some(struct kmag_tracer *tracer, struct kmag_batch *batch)
 {
-	struct kretprobe *calls[KMAG_DETACH_BATCH];
-	struct kprobe *lines[KMAG_DETACH_BATCH];
+	struct kretprobe *calls[KMAG_DETACH_AT_ONCE];
+	struct kprobe *lines[KMAG_DETACH_AT_ONCE];
 	unsigned int nr_calls = 0, nr_lines = 0;
 
-	lockdep_assert_held(&kmag_lock);
-
-	tracer->detaching = true;
-	kmag_fprobe_detach(tracer);
-	while (tracer->nr_tried && nr_calls + nr_lines < KMAG_DETACH_BATCH) {
-		struct kmag_point *point = &tracer->points[--tracer->nr_tried];
+	kmag_fprobe_detach(tracer, batch);
+	while (batch->nr_tried && nr_calls + nr_lines < KMAG_DETACH_AT_ONCE) {
+		struct kmag_point *point = &batch->points[--batch->nr_tried];
 
 		if (!point->registered)
 			continue;
@@ -256,9 +281,26 @@ int kmag_points_detach(struct kmag_tracer *tracer)
 	}
 	unregister_kretprobes(calls, nr_calls);
 	unregister_kprobes(lines, nr_lines);
-	if (!tracer->nr_tried)
+}
+
+int kmag_points_detach(struct kmag_tracer *tracer)
+{
+	struct kmag_batch *batch;
+	unsigned int left;
+
+	lockdep_assert_held(&kmag_lock);
+
+	tracer->detaching = true;
+	list_for_each_entry(batch, &tracer->batches, list) {
+		if (batch->nr_tried) {
+			kmag_batch_detach_some(tracer, batch);
+			break;
+		}
+	}
+	left = kmag_nr_tried(tracer);
+	if (!left)
 		kmag_hold_cpus(false);
-	return tracer->nr_tried;
+	return left;
 }
 
 /*
@@ -267,10 +309,11 @@ int kmag_points_detach(struct kmag_tracer *tracer)
  */
 static int kmag_switch_kprobes(struct kmag_tracer *tracer, int (*turn)(struct kprobe *probe))
 {
+	struct kmag_batch *batch;
 	struct kmag_point *point;
 	int err = 0;
 
-	for (point = tracer->points; point < tracer->points + tracer->nr_tried; point++) {
+	kmag_for_each_point(point, batch, tracer) {
 		int ret = point->registered ? turn(&point->probe.kp) : 0;
 
 		if (ret && !kprobe_gone(&point->probe.kp))
@@ -294,6 +337,7 @@ static int kmag_disable_breakpoint(struct kprobe *probe)
  */
 int kmag_points_pause(struct kmag_tracer *tracer, bool permanent)
 {
+	struct kmag_batch *batch;
 	int err;
 
 	lockdep_assert_held(&kmag_lock);
@@ -304,7 +348,8 @@ int kmag_points_pause(struct kmag_tracer *tracer, bool permanent)
 	tracer->paused_at = kmag_stopwatch_read(tracer->stopwatch);
 
 	err = kmag_switch_kprobes(tracer, permanent ? kmag_disable_breakpoint : disable_kprobe);
-	err = kmag_fprobe_pause(tracer) ?: err;
+	list_for_each_entry(batch, &tracer->batches, list)
+		err = kmag_fprobe_pause(batch) ?: err;
 	kmag_hold_cpus(false);
 	return err;
 }
@@ -322,13 +367,16 @@ struct kmag_pauses kmag_points_pauses(const struct kmag_tracer *tracer)
 
 void kmag_points_resume(struct kmag_tracer *tracer)
 {
+	struct kmag_batch *batch;
+
 	lockdep_assert_held(&kmag_lock);
 
 	if (!tracer->paused)
 		return;
-	kmag_hold_cpus(tracer->nr_tried);
-	if (kmag_fprobe_resume(tracer))
-		tracer->resume_failed = true;
+	kmag_hold_cpus(kmag_nr_tried(tracer));
+	list_for_each_entry(batch, &tracer->batches, list)
+		if (kmag_fprobe_resume(batch))
+			tracer->resume_failed = true;
 	if (kmag_switch_kprobes(tracer, enable_kprobe))
 		tracer->resume_failed = true;
 	tracer->pauses = kmag_points_pauses(tracer);
@@ -337,11 +385,15 @@ void kmag_points_resume(struct kmag_tracer *tracer)
 
 u64 kmag_points_missed(const struct kmag_tracer *tracer)
 {
-	u64 missed = kmag_fprobe_missed(tracer);
-	unsigned int i;
+	u64 missed = tracer->fprobe_missed;
+	const struct kmag_batch *batch;
+	const struct kmag_point *point;
 
-	for (i = 0; i < tracer->nr_points; i++)
-		missed += READ_ONCE(tracer->points[i].probe.nmissed) +
-			  READ_ONCE(tracer->points[i].probe.kp.nmissed);
+	lockdep_assert_held(&kmag_lock);
+
+	list_for_each_entry(batch, &tracer->batches, list)
+		missed += kmag_fprobe_missed(batch);
+	kmag_for_each_point(point, batch, tracer)
+		missed += READ_ONCE(point->probe.nmissed) + READ_ONCE(point->probe.kp.nmissed);
 	return missed;
 }

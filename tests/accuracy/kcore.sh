@@ -23,7 +23,7 @@ host_code_from_kcore()
 	calls_by_caller resolved --debug-dir . >derived
 	calls_by_caller resolved >true
 	# Only DWARF has lines.
-	same "$(rows 3 resolved --function tcp_sendmsg | grep -c '^net/ipv4/tcp.c:[0-9]')" 1
+	same "$(rows 4 resolved --function tcp_sendmsg | grep -c '^[1-9]')" 1
 	read -r all same < <(awk 'FILENAME == "true" { truth[$1, $2] = $3; all += $3; next }
 		{ same += $3 < truth[$1, $2] ? $3 : truth[$1, $2] } END { print all, same }' true derived)
 	echo "figure: $same of $all calls have the caller that the debug files give"

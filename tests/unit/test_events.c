@@ -14,6 +14,7 @@ struct bench {
 	struct profile profile;
 	struct fetch_programs programs;
 	struct event_reader events;
+	u32 pid; /* of the task that was announced last */
 };
 
 static int set_up(void **state)
@@ -32,7 +33,8 @@ static int set_up(void **state)
 	b->events.programs = &b->programs;
 	b->events.addresses.fd = -1;
 	*state = b;
-	return programs_make(&b->programs, &b->profile);
+	programs_init(&b->programs, trace);
+	return programs_make_batch(&b->programs, &b->profile, &(u32){ 0 }, 1);
 }
 
 static int tear_down(void **state)
@@ -58,6 +60,7 @@ static void feed(struct bench *b, struct kmag_event *head, const u64 *words, siz
 
 static void announce(struct bench *b, u32 pid)
 {
+	b->pid = pid;
 	feed(b, &(struct kmag_event){ .type = KMAG_EVENT_TASK, .id = pid }, (u64[]){ 't', 0 }, 2);
 }
 
@@ -66,7 +69,7 @@ static void enter(struct bench *b, u64 ns, u64 depth, u64 argument)
 {
 	feed(b,
 	     &(struct kmag_event){ .type = KMAG_EVENT_ENTRY, .ns = ns, .call = ns * KMAG_CPUS_MAX },
-	     (u64[]){ 0, STACK - 64 * depth, argument }, 3);
+	     (u64[]){ b->pid, 0, STACK - 64 * depth, argument }, 4);
 }
 
 static void leave(struct bench *b, u64 entered_ns, u64 ns, u64 result)

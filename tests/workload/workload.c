@@ -3,6 +3,7 @@
 #include <arpa/inet.h>
 #include <err.h>
 #include <fcntl.h>
+#include <linux/perf_event.h>
 #include <netinet/tcp.h>
 #include <poll.h>
 #include <pthread.h>
@@ -10,10 +11,12 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
+#include <sys/ioctl.h>
 #include <sys/mman.h>
 #include <sys/mount.h>
 #include <sys/prctl.h>
 #include <sys/syscall.h>
+#include <sys/timerfd.h>
 #include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
@@ -295,6 +298,37 @@ static void bad_mount(long count, char **arguments)
 			errx(1, "the options were taken");
 }
 
+/* Requests that the kernel must refuse, each for another reason. */
+static void refused(long count, char **unused)
+{
+	struct perf_event_attr attr = { .size = sizeof(attr), .sample_type = 1ULL << 62 };
+	int tcp = MUST(socket(AF_INET, SOCK_STREAM, 0)), number = 1000;
+
+	while (count--)
+		if (!setsockopt(tcp, IPPROTO_TCP, TCP_KEEPCNT, &number, sizeof(number)) ||
+		    !setsockopt(tcp, IPPROTO_TCP, TCP_NODELAY, &number, 1) ||
+		    !ioctl(MUST(open("/dev/null", O_RDONLY)), TIOCMGET, &number) ||
+		    syscall(SYS_perf_event_open, &attr, 0, -1, -1, 0) >= 0)
+			errx(1, "a bad request was taken");
+}
+
+/* Reads, of which one fails, and one waits for as many seconds as the argument says. */
+static void odd_reads(long count, char **arguments)
+{
+	struct itimerspec wait = { .it_value.tv_sec = strtol(arguments[0], NULL, 10) };
+	int zero = MUST(open("/dev/zero", O_RDONLY)), directory = MUST(open("/", O_RDONLY));
+	int timer = MUST(timerfd_create(CLOCK_MONOTONIC, 0));
+
+	for (long i = 0; i < count; i++) {
+		int fd = i == count / 3 ? directory : i == count / 2 ? timer : zero;
+
+		if (fd == timer)
+			MUST(timerfd_settime(timer, 0, &wait, NULL));
+		if ((read(fd, buffer, 8) < 0) != (fd == directory))
+			errx(1, "read number %ld went otherwise", i);
+	}
+}
+
 /* Echo requests on the loopback device, of 100, 200, 300... bytes. */
 static void pings(long count, char **unused)
 {
@@ -419,6 +453,8 @@ static const struct {
 	{ "switches", switches },
 	{ "reads", reads },
 	{ "bad-mount", bad_mount },
+	{ "refused", refused },
+	{ "odd-reads", odd_reads },
 	{ "pings", pings },
 	{ "sends", sends },
 	{ "naps", naps },

@@ -78,6 +78,8 @@ const struct option symmap_file_options[] = {
 const struct option debug_options[] = {
 	{ "vmlinux", 0, "FILE", OPT_STRING(struct debug_search, vmlinux),
 	  "the kernel's debug file: a vmlinux with DWARF" },
+	{ "module-file", 0, "FILE", OPT_FILES(struct debug_search, module_files),
+	  "the .ko of a module that is not installed; can be repeated" },
 	{ "debug-dir", 0, "DIR", OPT_DIRECTORY(struct debug_search, dirs),
 	  "look for debug files here, not in the usual places; can be repeated" },
 	{},

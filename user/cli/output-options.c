@@ -33,7 +33,9 @@ const struct option trace_report_options[] = {
 	{ "times", 0, NULL, OPT_FLAG(struct trace_report_options, reports[REPORT_TIMES]),
 	  "show where the time went; for a trace, each function's times in a histogram" },
 	{ "errors", 0, NULL, OPT_FLAG(struct trace_report_options, reports[REPORT_ERRORS]),
-	  "show where the error of each failing syscall arose" },
+	  "show where each error arose, and how far it got" },
+	{ "drops", 0, NULL, OPT_FLAG(struct trace_report_options, reports[REPORT_DROPS]),
+	  "show the dropped packets, with the reason and the place of each" },
 	{ "changes", 0, NULL, OPT_FLAG(struct trace_report_options, reports[REPORT_CHANGES]),
 	  "show which function changed which member of the traced struct" },
 	{ "layout", 0, NULL, OPT_FLAG(struct trace_report_options, reports[REPORT_LAYOUT]),
@@ -48,6 +50,10 @@ const struct option focus_options[] = {
 	  "only these members of the traced struct, such as a,b.c" },
 	{ "object", 0, "N|SYMBOL", OPT_STRING(struct focus, object),
 	  "only calls and changes that involve the pointer shown as #N or &SYMBOL" },
+	{ "slower", 0, "TIME", OPT_DURATION(struct focus, slower_ns),
+	  "only the outermost calls that took this long, and the calls beneath them" },
+	{ "helpers", 0, NULL, OPT_FLAG(struct focus, shows_helpers),
+	  "in a trace of the whole kernel, also list the calls of locks and allocators" },
 	{},
 };
 

@@ -53,6 +53,8 @@ static const struct option plan_options[] = {
 	{ "when", 0, "TEST",
 	  OPT_CUSTOM(struct trace_options, plan.probes.condition, const char *, parse_single),
 	  "with --at, keep only the hits that pass a test such as 'size > 1000'" },
+	{ "names", 0, NULL, OPT_FLAG(struct trace_options, plan.probes.names),
+	  "capture the names of the files, devices and tasks among the arguments" },
 	{ "plan", 0, "FILE",
 	  OPT_CUSTOM(struct trace_options, plan.plan_file, const char *, parse_single),
 	  "reuse the probes of an earlier trace or --dry-run; needs no debug file" },
@@ -73,13 +75,17 @@ static const struct option recording_options[] = {
 /* clang-format on */
 
 /* The result borrows from @options. */
-static struct plan_request plan_request_of(const struct trace_options *options)
+static struct plan_request plan_request_of(struct trace_options *options)
 {
+	const bool *reports = options->show.reports;
 	struct plan_request request = options->plan;
 
 	request.probes.filter = &options->session.attach.filter;
 	request.debug = &options->session.attach.debug;
 	request.probes.members = options->show.focus.members;
+	request.probes.drops = reports[REPORT_DROPS];
+	request.wants_calls = reports[REPORT_FLOW] || reports[REPORT_TIMES] || reports[REPORT_ERRORS] || options->show.focus.slower_ns;
+	request.has_command = options->session.command;
 	return request;
 }
 
@@ -97,13 +103,15 @@ static struct trace_report_options reports_of(const struct trace_options *option
 	/* --members narrows a new plan, which then has no others to hide. */
 	if (!options->plan.plan_file)
 		show.focus.members = (string_list){};
-	if (only_prints_plan(options) && !show.reports[REPORT_LAYOUT])
+	if (only_prints_plan(options) && !show.reports[REPORT_LAYOUT]) {
 		show.reports[REPORT_POINTS] = true;
+		show.reports[REPORT_DROPS] = false;
+	}
 	return show;
 }
 
 /* Makes the plan, and checks that the wanted reports suit it before anything is traced. */
-static int plan_trace(struct profile *plan, const struct trace_options *options,
+static int plan_trace(struct profile *plan, struct trace_options *options,
 		      const char *release, u32 flags)
 {
 	struct plan_request request = plan_request_of(options);
@@ -113,19 +121,38 @@ static int plan_trace(struct profile *plan, const struct trace_options *options,
 	if (only_prints_plan(options))
 		flags |= PLAN_SURVEY;
 	err = make_plan(plan, &request, release, flags);
+	/* A guest has no options for views, and gets the host's choice with the plan. */
+	if (!options->session.in_guest)
+		plan->trace.kept = retention_for_reports(&show);
 	return err ?: check_trace_reports(&plan->trace, &show, &options->table);
 }
 
-/* With --vm, the guest's kmag gets the plan, and only the options on how to record it. */
+/*
+ * With --vm, the guest's kmag gets the plan, and only the options on how to record it, and on how
+ * to add the modules that are loaded meanwhile.
+ */
 static bool is_for_guest(const struct option *option)
 {
 	static const char *const names[] = { "duration",   "all",   "buffer",
-					     "max-active", "title", NULL };
+					     "max-active", "title", "names", "exclude", "under", NULL };
 
 	return option_is_named(option, names) || option_is_in(option, scope_options);
 }
 
-static int trace_in_vm(struct session *session, const struct trace_options *options,
+/* Lists the modules that a guest has loaded when it starts, but for kmag. */
+static string_list modules_of_guest(const struct guest *guest)
+{
+	__cleanup(profile_free) struct profile kernel = {};
+	string_list names = {};
+
+	guest_add_objects(guest, &kernel);
+	vec_for_each(object, &kernel.objects)
+		if (!object_is_vmlinux(object) && object_needs_source(object))
+			vec_push(&names, object->name);
+	return names;
+}
+
+static int trace_in_vm(struct session *session, struct trace_options *options,
 		       const struct arguments *arguments)
 {
 	__autofree string_list guest_options = {};
@@ -134,7 +161,9 @@ static int trace_in_vm(struct session *session, const struct trace_options *opti
 
 	if (!status) {
 		note("choosing what to hook in Linux %s", guest.release);
+		options->plan.loaded = modules_of_guest(&guest);
 		status = plan_trace(&session->profile, options, guest.release, 0);
+		vec_free(&options->plan.loaded);
 	}
 	forward_options(&guest_options, arguments, is_for_guest);
 	if (!status && !options->session.dry_run)
@@ -143,8 +172,9 @@ static int trace_in_vm(struct session *session, const struct trace_options *opti
 	return status;
 }
 
-static int trace_here(struct session *session, const struct trace_options *options)
+static int trace_here(struct session *session, struct trace_options *options)
 {
+	struct plan_request request = plan_request_of(options);
 	int err;
 
 	/* With --vmlinux, a dry run can plan for a kernel other than the running one. */
@@ -152,7 +182,7 @@ static int trace_here(struct session *session, const struct trace_options *optio
 		return plan_trace(&session->profile, options, NULL,
 				  options->session.attach.debug.vmlinux ? 0 : PLAN_RUNNING);
 	err = recorder_preflight() ?: plan_trace(&session->profile, options, NULL, PLAN_RUNNING);
-	return err ?: record_trace(session, &options->tracer);
+	return err ?: record_trace(session, &options->tracer, &request);
 }
 
 /* Sets @pipe_closed if printing fails because the reader of a pipe has exited. */
@@ -213,7 +243,7 @@ static int finish_dry_run(struct session *session, const struct trace_options *o
 	}
 	if (!err)
 		note("%s %s%s would be hooked", grouped(nr).text,
-		     trace_has_lines(&profile->trace) ? "place" : "function", plural(nr));
+		     trace_has_hits(&profile->trace) ? "place" : "function", plural(nr));
 	return err;
 }
 
@@ -235,7 +265,8 @@ static int run_trace(void *parsed, const struct arguments *arguments)
 	struct session session;
 	int status = session_complete_options(&options->session, arguments->command);
 
-	status = status ?: check_plan_request(&request);
+	if (!status && !options->session.in_guest)
+		status = check_plan_request(&request);
 	if (status)
 		return status;
 
@@ -268,7 +299,7 @@ static const struct option_group groups[] = {
 const struct verb trace_verb = {
 	.name = "trace",
 	.synopsis = "[-- COMMAND...]",
-	.summary = "Show calls in order, with times, errors, variables and a struct's changes",
+	.summary = "Show calls in order, with times, errors, drops, variables and struct changes",
 	.groups = groups,
 	VERB_OPTIONS(struct trace_options,
 		     .session.attach.setup = { .traces = true, .entries = KMAG_ENTRIES_MIN },

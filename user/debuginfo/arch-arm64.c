@@ -64,4 +64,6 @@ const struct arch arch_arm64 = {
 	.stack_pointer = 31,
 	.nr_argument_registers = 8,
 	.argument_registers = { 0, 1, 2, 3, 4, 5, 6, 7 },
+	.syscall_prefix = "__arm64_sys_",
+	.syscall_offsets = { 0, 8, 16, 24, 32, 40 },
 };

@@ -51,4 +51,6 @@ const struct arch arch_x86_64 = {
 	.pushed_by_call = 8,
 	.nr_argument_registers = 6,
 	.argument_registers = { 5, 4, 1, 2, 8, 9 },
+	.syscall_prefix = "__x64_sys_",
+	.syscall_offsets = { 112, 104, 96, 56, 72, 64 }, /* di, si, dx, r10, r8, r9 */
 };

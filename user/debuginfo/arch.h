@@ -15,6 +15,8 @@ struct instruction {
 	bool is_trap; /* as in BUG() and WARN() */
 };
 
+#define SYSCALL_ARGUMENTS 6
+
 struct arch {
 	const char *name; /* as "uname -m" prints it */
 	u32 elf_machine;
@@ -44,6 +46,9 @@ struct arch {
 	u32 pushed_by_call; /* bytes that a call instruction puts on the stack */
 	u32 nr_argument_registers;
 	u8 argument_registers[8];
+
+	const char *syscall_prefix; /* of the entry points of the native system calls */
+	u8 syscall_offsets[SYSCALL_ARGUMENTS]; /* of their arguments in struct pt_regs */
 };
 
 extern const struct arch arch_x86_64, arch_arm64;

@@ -288,6 +288,17 @@ const char *module_name_of(const char *path)
 	return intern_len(name, module_name_len(name));
 }
 
+/* Returns the build id of the module in @path, or NULL. */
+const char *module_build_id(const char *path)
+{
+	struct debug_link link;
+	struct debug_file *file = debug_file_open(path, &link);
+	const char *id = file ? file->build_id : link.build_id;
+
+	debug_file_close(file);
+	return id;
+}
+
 /*
  * Returns the path of module file number @index, or NULL past the last. Directories are listed
  * only when needed, since one may be a whole kernel tree.
@@ -304,6 +315,9 @@ static void try_module(struct object_lookup *lookup, const char *name)
 	struct debug_finder *finder = lookup->finder;
 	const char *path;
 
+	vec_for_each(loaded, &finder->search->module_files)
+		if (module_name_of(*loaded) == name)
+			try_path(lookup, *loaded);
 	if (!finder->search->dirs.nr && !strchr(name, '/'))
 		try_path(lookup, internf("./%s.ko", name));
 

@@ -31,7 +31,6 @@ struct debug_file *find_debug_file(struct debug_finder *finder, const struct pro
 struct debug_file *find_debug_or_code_file(struct debug_finder *finder,
 					   const struct profile *profile, u32 object);
 const char *finder_module_file(struct debug_finder *finder, u32 index);
-const char *module_name_of(const char *path);
 const char *debug_package(const char *release);
 
 /* These describe the missing files, in words that can follow "there is". */

@@ -12,6 +12,7 @@
 struct debug_search {
 	const char *vmlinux;
 	string_list dirs;
+	string_list module_files; /* these are tried first */
 };
 
 /* Which files to read for a profile's objects. */
@@ -30,6 +31,9 @@ struct mapped_function {
 };
 
 typedef VEC(struct mapped_function) function_map;
+
+const char *module_name_of(const char *path);
+const char *module_build_id(const char *path);
 
 int debuginfo_resolve(struct profile *profile, const struct debug_search *search, bool all_calls,
 		      const char **missing);

@@ -130,9 +130,9 @@ bool code_read(struct debug_file *file, const struct elf_symbol *symbol, struct 
 	return decode(file, symbol, symbol->size, body);
 }
 
-/* Decodes one instruction that lies before @end. @target is 0 unless it is a direct branch. */
+/* Decodes one instruction that lies before @end. @branch has a target if it is a direct one. */
 bool code_read_instruction(struct debug_file *file, u64 address, u64 end,
-			   struct instruction *instruction, u64 *target)
+			   struct instruction *instruction, struct branch_insn *branch)
 {
 	const u8 *code = code_is_available(file) ? debug_file_code(file, address, end - address) :
 						   NULL;
@@ -140,7 +140,7 @@ bool code_read_instruction(struct debug_file *file, u64 address, u64 end,
 	if (!code ||
 	    !file->arch->decode((struct bytes){ code, code + (end - address) }, instruction))
 		return false;
-	*target = branch_of(file, address + instruction->size, instruction).target;
+	*branch = branch_of(file, address + instruction->size, instruction);
 	return true;
 }
 

@@ -12,7 +12,7 @@
 bool code_read(struct debug_file *file, const struct elf_symbol *symbol,
 	       struct function_body *body);
 bool code_read_instruction(struct debug_file *file, u64 address, u64 end,
-			   struct instruction *instruction, u64 *target);
+			   struct instruction *instruction, struct branch_insn *branch);
 bool code_is_hookable(struct debug_file *file, const struct elf_symbol *symbol);
 u64 code_after_hook(struct debug_file *file, u64 entry);
 bool code_is_available(const struct debug_file *file);

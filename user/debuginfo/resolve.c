@@ -6,6 +6,7 @@
 #include "debuginfo/by-name.h"
 #include "debuginfo/call-targets.h"
 #include "debuginfo/guess-module.h"
+#include "debuginfo/origin/error-lines.h"
 #include "debuginfo/run-queries.h"
 #include "debuginfo/symbol-lookup.h"
 #include "util/error.h"
@@ -227,6 +228,7 @@ int debuginfo_resolve(struct profile *profile, const struct debug_search *search
 		open_modules(&r);
 		resolve_call_targets(profile, r.files.at, all_calls);
 		read_ahead_finish(&ahead);
+		add_error_lines(profile, r.files.at);
 	}
 	for (u32 i = 0; i < r.files.nr; i++) {
 		if (r.files.at[i] && !err) {

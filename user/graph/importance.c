@@ -33,16 +33,18 @@ static const char *const helper_names[] = {
 	"ktime_get*",
 };
 
-/*
- * Is @node a lock, an allocator, RCU or the like? Everything calls those, so they explain
- * nothing.
- */
+/* Is this a lock, an allocator, RCU or the like? Everything calls those, so they explain nothing. */
+bool is_helper_function(const char *name, const char *file, u32 nr_callers, u32 nr_callees)
+{
+	return nr_callers >= HUB_CALLERS ||
+	       (nr_callers >= UTILITY_CALLERS && nr_callees <= UTILITY_CALLEES) ||
+	       matches_any(helper_names, ARRAY_SIZE(helper_names), name) ||
+	       matches_any(helper_files, ARRAY_SIZE(helper_files), file);
+}
+
 bool is_helper(const struct node *node)
 {
-	return node->in.nr >= HUB_CALLERS ||
-	       (node->in.nr >= UTILITY_CALLERS && node->out.nr <= UTILITY_CALLEES) ||
-	       matches_any(helper_names, ARRAY_SIZE(helper_names), node->name) ||
-	       matches_any(helper_files, ARRAY_SIZE(helper_files), node->defined.file);
+	return is_helper_function(node->name, node->defined.file, node->in.nr, node->out.nr);
 }
 
 struct estimator {

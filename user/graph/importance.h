@@ -5,6 +5,7 @@
 
 #include "graph/view.h"
 
+bool is_helper_function(const char *name, const char *file, u32 nr_callers, u32 nr_callees);
 bool is_helper(const struct node *node);
 
 /* These return an array with a value for each edge, which the caller frees. */

@@ -24,7 +24,7 @@ u32 order_add_call(struct call_order *order, const struct fgraph_record *entry, 
 	};
 
 	if (call.point == trace->points.nr)
-		vec_push(&trace->points, { .type = KMAG_POINT_CALL,
+		trace_add_point(trace, (struct point){ .type = KMAG_POINT_CALL,
 					   .function = chain.callee,
 					   .name = source_name(symbol) });
 	if (call.origin == trace->origins.nr)

@@ -36,6 +36,16 @@ const char *profile_hook_limits(const struct profile *profile)
 		       join(&profile->hooked, "; "));
 }
 
+/* Say which calls a trace has left out on purpose. */
+static const char *describe_retention(const struct retention *kept)
+{
+	const char *slow = internf("took %s or more", duration_text(kept->slower_ns).text);
+
+	return internf("only the outermost calls that %s%s%s were kept, with all calls beneath them",
+		       kept->failed ? "met an error" : "",
+		       kept->failed && kept->slower_ns ? " or " : "", kept->slower_ns ? slow : "");
+}
+
 /* function_graph nests a tail call beneath its caller. Of other tracers, only it times calls. */
 static bool is_function_graph(const struct profile *profile)
 {
@@ -78,6 +88,8 @@ void caption_init(struct caption *caption, const struct profile *profile, const 
 	profile_add_alerts(profile, &caption->alerts);
 	if (profile->hooked.nr)
 		vec_push(&caption->remarks, profile_hook_limits(profile));
+	if (!trace_keeps_all(&profile->trace))
+		vec_push(&caption->remarks, describe_retention(&profile->trace.kept));
 	caption->unrepaired = describe_unrepaired(profile);
 	if (caption->unrepaired)
 		vec_push(&caption->remarks, caption->unrepaired);

@@ -26,6 +26,15 @@ const char *point_syscall(const struct point *point)
 	return NULL;
 }
 
+/* If @point answers netlink requests, return the argument that has the request's result. */
+const struct variable *point_netlink_error(const struct trace *trace, const struct point *point)
+{
+	const struct variable *error = point->type == KMAG_POINT_CALL && streq(point->name, NETLINK_ACK) ?
+		point_variable(trace, point, NETLINK_ERROR, ROLE_VARIABLE) : NULL;
+
+	return error && !error->absent ? error : NULL;
+}
+
 /* Did @call's parent make the call itself? A tail call has the return address of its parent. */
 static bool is_direct(const struct profile *profile, const struct traced_call *call)
 {
@@ -60,7 +69,8 @@ static u32 find_set(u32 *sets, u32 point)
 	return point;
 }
 
-static bool is_declared_errno(const struct trace *trace, const struct point *point)
+/* Does the declaration of @point's function show that it returns errnos? */
+bool point_declares_errno(const struct trace *trace, const struct point *point)
 {
 	const struct variable *result = point_result(trace, point);
 
@@ -92,7 +102,7 @@ void trace_classify_results(struct profile *profile)
 
 	for (u32 i = 0; i < trace->points.nr; i++) {
 		sets[i] = i;
-		points[i].negative_results = is_declared_errno(trace, &points[i]) ?
+		points[i].negative_results = point_declares_errno(trace, &points[i]) ?
 						     NEGATIVE_IS_ERRNO :
 						     NEGATIVE_MAY_BE_ERRNO;
 	}

@@ -11,7 +11,14 @@
 /* Sets @negative_results of each point. */
 void trace_classify_results(struct profile *profile);
 
+const struct variable *point_netlink_error(const struct trace *trace, const struct point *point);
+bool point_declares_errno(const struct trace *trace, const struct point *point);
 bool call_passes_errno_up(const struct profile *profile, const struct traced_call *call);
+/* The function that sends the answer to a netlink request, and its error and message arguments. */
+#define NETLINK_ACK "netlink_ack"
+#define NETLINK_ERROR "err"
+#define NETLINK_EXTACK "extack"
+
 const char *point_syscall(const struct point *point);
 
 #endif

@@ -84,6 +84,16 @@ static enum hook_state state_in_trace(const struct profile *profile,
 	return HOOK_OFF;
 }
 
+/* Did --exclude, or another limit that goes by names, perhaps keep @function from being hooked? */
+bool profile_may_exclude(const struct profile *profile, struct function_id function)
+{
+	vec_for_each(phrase, &profile->hooked)
+		if (!skip_prefix(*phrase, BENEATH_LABEL) &&
+		    state_by_phrase(*phrase, function) != HOOK_ON)
+			return true;
+	return false;
+}
+
 /* Was @function, one of @profile's, hooked? If so, it ran only if it has calls. */
 enum hook_state profile_hook_state(const struct profile *profile, const struct function *function)
 {
@@ -92,7 +102,9 @@ enum hook_state profile_hook_state(const struct profile *profile, const struct f
 
 	if (profile->tracer || profile->event || !id.module)
 		return HOOK_UNKNOWN;
-	if (profile->trace.points.nr)
+	if (!trace_keeps_all(&profile->trace))
+		return HOOK_UNKNOWN;
+	if (profile->trace.points.nr && !profile->trace.is_whole)
 		return state_in_trace(profile, function);
 	vec_for_each(phrase, &profile->hooked) {
 		enum hook_state state = state_by_phrase(*phrase, id);

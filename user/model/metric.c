@@ -183,7 +183,7 @@ const struct metric *profile_metric(const struct profile *profile)
 		return &metric_microseconds;
 	if (skip_prefix(profile->event, NANOSECONDS_EVENT))
 		return &metric_nanoseconds;
-	return trace_has_lines(&profile->trace) ? &metric_hits : &metric_samples;
+	return trace_has_only_hits(&profile->trace) ? &metric_hits : &metric_samples;
 }
 
 /* A sample is counted in every edge of its stack, but in only one chain. */

@@ -320,7 +320,8 @@ static inline const struct object *function_object(const struct profile *profile
 /* Was every call of every function that ftrace can hook counted? */
 static inline bool profile_is_complete(const struct profile *profile)
 {
-	return !profile->hooked.nr && !profile->dropped && !profile->tracer && !profile->event;
+	return !profile->hooked.nr && !profile->dropped && !profile->tracer && !profile->event &&
+	       !profile->trace.points.nr;
 }
 
 const char *source_name(const char *symbol);

@@ -55,10 +55,10 @@ u32 *chains_of_calls(const struct profile *profile)
 	for (u32 i = 0; i < trace->calls.nr; i++) {
 		const struct traced_call *call = &trace->calls.at[i];
 
-		if (call->origin == NONE)
-			chains[i] = NONE;
-		else if (trace_has_lines(trace))
+		if (call->origin != NONE && trace_has_only_hits(trace))
 			chains[i] = chain_of_hit(profile, call);
+		else if (call->origin == NONE || call_is_hit(trace, call))
+			chains[i] = NONE;
 		else
 			chains[i] = chain_of_call(
 				profile, call, call->parent == NONE ? NONE : chains[call->parent]);
@@ -112,7 +112,7 @@ void split_chains_by_task(struct profile *profile)
 		u32 copy = copy_for_task(&s, chains[i], call_task_name(trace, call));
 
 		profile_count_chain(&s.split, (struct chain_count){ copy, call->cpu, 1 });
-		if (!trace_has_lines(trace) && call->took_ns != NOT_RETURNED)
+		if (call->took_ns != NOT_RETURNED)
 			s.split.chains.at[copy].ns += call->took_ns;
 	}
 	profile_replace_chains(profile, &s.split);

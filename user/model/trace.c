@@ -1,19 +1,18 @@
 // SPDX-License-Identifier: GPL-2.0-only
+#include <arpa/inet.h>
 #include <stdio.h>
 
 #include "model/trace.h"
 #include "util/intern.h"
 
-#define FIRST_KERNEL_ERRNO 512
-
-const char *const class_names[] = { "signed", "unsigned", "hex", "bool", "pointer", "string", NULL };
-const char *const role_names[] = { "variable", "object", "result", "doubtful", "condition", NULL };
+const char *const class_names[] = { "signed", "unsigned", "hex", "bool", "pointer", "string", "octal", "ipv4", NULL };
+const char *const role_names[] = { "variable", "object", "result", "doubtful", "condition", "name", NULL };
 const char *const blame_names[] = { "sure", "likely", "earlier", NULL };
-const char *const point_type_names[] = { "call", "line", NULL };
+const char *const point_type_names[] = { "call", "line", "drop", NULL };
 
 /* The opcodes of a plan. Those that the recorder adds to it are never saved, and have no name. */
 const char *const opcode_names[KMAG_NR_OPCODES] = {
-	"register", "constant", "anchor", "recall", "add",  "and",
+	"register", "constant", "anchor", "recall", "current", "add",  "and",
 	"left",	    "right",	"signed", "most",   "load",
 };
 
@@ -25,6 +24,8 @@ void trace_forget_calls(struct trace *trace)
 	vec_free(&trace->values);
 	vec_free(&trace->changes);
 	vec_free(&trace->frees);
+	vec_free(&trace->repeats);
+	vec_free(&trace->error_lines);
 }
 
 void trace_free(struct trace *trace)
@@ -38,6 +39,13 @@ void trace_free(struct trace *trace)
 	vec_free(&trace->layout);
 	vec_free(&trace->members);
 	*trace = (struct trace){};
+}
+
+struct point *trace_add_point(struct trace *trace, struct point point)
+{
+	trace->point_types |= BIT(point.type);
+	vec_push(&trace->points, point);
+	return &trace->points.at[trace->points.nr - 1];
 }
 
 /* If several constants have one value, the first name is kept. */
@@ -95,6 +103,15 @@ u32 value_errno(const struct value_type *type, struct captured value)
 		       0;
 }
 
+const struct variable *point_variable(const struct trace *trace, const struct point *point,
+				      const char *name, enum role role)
+{
+	for_each_variable(variable, trace, point)
+		if (variable->role == role && streq(variable->name, name))
+			return variable;
+	return NULL;
+}
+
 const struct variable *point_result(const struct trace *trace, const struct point *point)
 {
 	for_each_variable(variable, trace, point)
@@ -117,6 +134,15 @@ u32 call_errno(const struct trace *trace, const struct traced_call *call, bool *
 	if (keymap_find(&trace->constant_ids, KEY(result->type.set, value.number)) != NONE)
 		return 0;
 	return value_errno(&result->type, value);
+}
+
+/* Return the first of the lines at which @call may have decided to fail, or NULL. */
+const struct error_line *first_error_line(const struct trace *trace, u32 call)
+{
+	const struct error_line *lines = trace->error_lines.at;
+	u32 first = partition_point(i, trace->error_lines.nr, lines[i].call < call);
+
+	return first < trace->error_lines.nr && lines[first].call == call ? &lines[first] : NULL;
 }
 
 bool call_has_value(const struct trace *trace, const struct traced_call *call,
@@ -203,6 +229,10 @@ static const char *number_text(const struct trace *trace, const struct value_typ
 		snprintf(text, sizeof(buffer->text), "%" PRId64, (s64)value.number);
 	else if (type->class == CLASS_UNSIGNED)
 		snprintf(text, sizeof(buffer->text), "%" PRIu64, value.number);
+	else if (type->class == CLASS_OCTAL)
+		snprintf(text, sizeof(buffer->text), "%#" PRIo64, value.number);
+	else if (type->class == CLASS_IPV4)
+		inet_ntop(AF_INET, &(struct in_addr){ value.number }, text, sizeof(buffer->text));
 	else
 		snprintf(text, sizeof(buffer->text), "%#" PRIx64, value.number);
 	return text;

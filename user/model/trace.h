@@ -17,6 +17,7 @@
 #include "util/text.h"
 
 #define MAX_ERRNO 4095
+#define FIRST_KERNEL_ERRNO 512 /* from here on, they are not meant for programs */
 /* What fits into an event beside the objects' members, and into a line of a snapshot. */
 #define MAX_VARIABLES 32
 #define MAX_STRUCT_SIZE (1U << 24)
@@ -34,6 +35,8 @@ enum value_class {
 	CLASS_BOOL,
 	CLASS_POINTER,
 	CLASS_STRING,
+	CLASS_OCTAL,
+	CLASS_IPV4,
 	NR_CLASSES,
 };
 
@@ -57,6 +60,7 @@ enum role {
 	/* the result of a clone, which the compiler may have optimized away */
 	ROLE_DOUBTFUL_RESULT,
 	ROLE_CONDITION,
+	ROLE_NAME, /* a string that names what the variable before it points to */
 	NR_ROLES,
 };
 
@@ -75,7 +79,18 @@ enum negative_result {
 	NEGATIVE_IS_NUMBER,
 };
 
-/* A place that is probed: the entry and return of a function, or an instruction of a line. */
+/* The variables of the point for dropped packets. */
+enum drop_variable {
+	DROP_REASON,
+	DROP_DEVICE,
+	DROP_PROTOCOL,
+	DROP_SOURCE,
+	DROP_DESTINATION,
+	DROP_LENGTH,
+	NR_DROP_VARIABLES,
+};
+
+/* What is probed: the entry and return of a function, an instruction of a line, or dropped packets. */
 struct point {
 	enum kmag_point_type type;
 	u32 function; /* the symbol whose code has the probe */
@@ -129,7 +144,7 @@ struct origin {
 	u32 depth; /* the number of outer origins; only the snapshot's reader sets it */
 };
 
-/* A call of a function, or a hit of a line. */
+/* A call of a function, or a hit: of a line, or by a dropped packet. */
 struct traced_call {
 	u32 point;
 	u32 parent; /* the enclosing call of the same task, which is earlier; or NONE */
@@ -166,9 +181,32 @@ struct object_free {
 	u64 object;
 };
 
+/* The kernel kept the tree of @call, and only counted @nr more that had the same failures. */
+struct repeat {
+	u32 call;
+	u64 nr;
+};
+
+/* A line at which a call may have decided to fail. */
+struct error_line {
+	u32 call;
+	const char *function; /* which may be inlined into the call's */
+	struct position at;
+};
+
+/* Which trees of calls the kernel kept. Zeroed, it stands for all. */
+struct retention {
+	bool failed;
+	u64 slower_ns;
+};
+
 /* A zeroed trace means that the profile has only counts. */
 struct trace {
 	VEC(struct point) points;
+	u32 point_types; /* a bit for each kmag_point_type among @points */
+	/* Every function that can be was hooked. A recorded trace then lists those that ran. */
+	bool is_whole;
+	struct retention kept;
 	VEC(struct variable) variables;
 	VEC(struct kmag_op) ops;
 	VEC(struct constant) constants;
@@ -185,6 +223,8 @@ struct trace {
 	VEC(struct captured) values;
 	VEC(struct change) changes; /* by time */
 	VEC(struct object_free) frees; /* by time */
+	VEC(struct repeat) repeats;
+	VEC(struct error_line) error_lines; /* by call */
 };
 
 /* How a snapshot spells the enums above. Each list ends with NULL. */
@@ -193,14 +233,31 @@ extern const char *const class_names[],
 
 void trace_forget_calls(struct trace *trace);
 void trace_free(struct trace *trace);
+struct point *trace_add_point(struct trace *trace, struct point point);
 void trace_add_constant(struct trace *trace, struct constant constant);
 u32 trace_nr_hooked(const struct trace *trace);
 bool trace_has_roots(const struct trace *trace);
 bool trace_holds_values(const struct trace *trace);
 
-static inline bool trace_has_lines(const struct trace *trace)
+static inline bool trace_has_points(const struct trace *trace, enum kmag_point_type type)
 {
-	return trace->points.nr && trace->points.at->type == KMAG_POINT_LINE;
+	return trace->point_types & BIT(type);
+}
+
+static inline bool trace_has_hits(const struct trace *trace)
+{
+	return trace->point_types & ~BIT(KMAG_POINT_CALL);
+}
+
+/* The edges and chains of such a trace count its hits. Those of any other count only its calls. */
+static inline bool trace_has_only_hits(const struct trace *trace)
+{
+	return trace_has_hits(trace) && !trace_has_points(trace, KMAG_POINT_CALL);
+}
+
+static inline bool trace_keeps_all(const struct trace *trace)
+{
+	return !trace->kept.failed && !trace->kept.slower_ns;
 }
 
 static inline bool is_result(const struct variable *variable)
@@ -212,6 +269,11 @@ static inline const struct point *call_point(const struct trace *trace,
 					     const struct traced_call *call)
 {
 	return &trace->points.at[call->point];
+}
+
+static inline bool call_is_hit(const struct trace *trace, const struct traced_call *call)
+{
+	return call_point(trace, call)->type != KMAG_POINT_CALL;
 }
 
 /* The name of the task that made @call, or NULL if the tracer did not give it. */
@@ -232,6 +294,8 @@ static inline u32 call_caller(const struct trace *trace, const struct traced_cal
 				   *end_ = (variable) ? (variable) + (point)->nr_variables : NULL; \
 	     (variable) != end_; (variable)++)
 
+const struct variable *point_variable(const struct trace *trace, const struct point *point,
+				      const char *name, enum role role);
 const struct variable *point_result(const struct trace *trace, const struct point *point);
 bool call_has_value(const struct trace *trace, const struct traced_call *call,
 		    struct captured value);
@@ -239,6 +303,7 @@ struct captured call_value(const struct trace *trace, const struct traced_call *
 			   const struct variable *variable);
 u32 value_errno(const struct value_type *type, struct captured value);
 u32 call_errno(const struct trace *trace, const struct traced_call *call, bool *doubtful);
+const struct error_line *first_error_line(const struct trace *trace, u32 call);
 bool values_are_equal(struct captured a, struct captured b);
 
 /* These format a value. The result is in @buffer, or interned. */

@@ -41,8 +41,8 @@ static void identify_kernel(struct object *kernel)
 }
 
 /*
- * Fills in the objects of @profile from the running kernel. A module gets no build id if it has
- * been unloaded, or was loaded more than once during the recording.
+ * Fills in the objects of @profile from the running kernel. A module keeps a build id that it has. It
+ * gets none if it has been unloaded, or was loaded more than once during the recording.
  */
 void identify_objects(struct profile *profile)
 {
@@ -50,7 +50,7 @@ void identify_objects(struct profile *profile)
 	vec_for_each(object, &profile->objects) {
 		if (object_is_vmlinux(object))
 			identify_kernel(object);
-		else if (!has_other_builds(profile, object))
+		else if (!object->build_id && !has_other_builds(profile, object))
 			object->build_id = build_id_in(
 				internf("/sys/module/%s/notes/.note.gnu.build-id", object->name));
 	}

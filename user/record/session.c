@@ -27,6 +27,14 @@ static void search_near_kernel(struct debug_search *search, const char *kernel)
 			vec_push(&search->dirs, tree);
 }
 
+/* A module's file among the words of @command is probably being loaded. */
+static void search_command(struct debug_search *search, char **command)
+{
+	for (char **word = command; word && *word; word++)
+		if (*module_name_of(*word) && !access(*word, R_OK))
+			vec_push(&search->module_files, intern(*word));
+}
+
 /*
  * Checks @options, and fills in the defaults that depend on other options. @command may be NULL
  * or empty.
@@ -49,6 +57,7 @@ int session_complete_options(struct session_options *options, char **command)
 		options->duration_ns = DEFAULT_DURATION_NS;
 	if (options->kernel)
 		search_near_kernel(&options->attach.debug, options->kernel);
+	search_command(&options->attach.debug, options->command);
 	return 0;
 }
 

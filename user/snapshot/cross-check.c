@@ -251,7 +251,7 @@ void check_call_rows(struct profile *profile)
 	if (!trace->points.nr)
 		return;
 	/* A hit of a traced line counts in every edge of its backtrace, so compare only totals. */
-	if (trace_has_lines(trace)) {
+	if (trace_has_only_hits(trace)) {
 		balance_add(&balance, KEY(0), (s64)profile->chained - trace->calls.nr);
 	} else {
 		add_edges(&balance, profile);
@@ -260,6 +260,8 @@ void check_call_rows(struct profile *profile)
 					    call_point(trace, call)->function, call->cpu,
 					    call->context, 1 };
 
+			if (call_is_hit(trace, call))
+				continue;
 			subtract_row(&balance, profile,
 				     profile_find_pair(profile, row.site, row.callee, row.context),
 				     row);

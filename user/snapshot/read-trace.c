@@ -140,9 +140,7 @@ static int read_point(struct profile *profile, char *line)
 	if ((profile->functions.at[point.function].entry.object == NONE && !profile->tracer) ||
 	    point.offset != (int32_t)point.offset)
 		return fail("a point must lie in the kernel or a module");
-	if (trace->points.nr && trace->points.at->type != point.type)
-		return fail("a trace has either calls or lines");
-	vec_push(&trace->points, point);
+	trace_add_point(trace, point);
 	return 0;
 }
 
@@ -172,7 +170,7 @@ static int read_variable(struct profile *profile, char *line)
 		return fail("a variable comes after its point, and before all calls");
 	variable.role = role;
 	if (variable.absent && variable.role != ROLE_VARIABLE && variable.role != ROLE_CONDITION)
-		return fail("an object or a result cannot be absent");
+		return fail("an object, a name or a result cannot be absent");
 	for (; *line; variable.nr_ops++)
 		if (take_op(&line, trace))
 			return -1;
@@ -251,6 +249,11 @@ static int read_call(struct profile *profile, char *line)
 		return -1;
 	if (trace->calls.nr && call.ns < trace->calls.at[trace->calls.nr - 1].ns)
 		return fail("the calls are not in the order of time");
+	if (call_point(trace, &call)->type == KMAG_POINT_DROP &&
+	    call_point(trace, &call)->nr_variables != NR_DROP_VARIABLES)
+		return fail("a point for drops has %d variables", NR_DROP_VARIABLES);
+	if (call_is_hit(trace, &call))
+		call.took_ns = NOT_RETURNED;
 	for (u32 i = 0; i < call_point(trace, &call)->nr_variables; i++) {
 		struct captured value;
 
@@ -307,6 +310,49 @@ static int read_under(struct profile *profile, char *line)
 	return take_end(&line);
 }
 
+static int read_whole(struct profile *profile, char *line)
+{
+	profile->trace.is_whole = true;
+	return take_end(&line);
+}
+
+static int read_kept(struct profile *profile, char *line)
+{
+	struct retention *kept = &profile->trace.kept;
+	u32 failed;
+
+	if (take_u32(&line, "0 or 1", 1, &failed) ||
+	    take_number(&line, "nanoseconds", INT64_MAX, &kept->slower_ns))
+		return -1;
+	kept->failed = failed;
+	return take_end(&line);
+}
+
+static int read_repeats(struct profile *profile, char *line)
+{
+	struct repeat repeat;
+
+	if (take_row(&line, "a call's number", profile->trace.calls.nr, false, &repeat.call) ||
+	    take_number(&line, "a count", MAX_CALLS, &repeat.nr))
+		return -1;
+	vec_push(&profile->trace.repeats, repeat);
+	return take_end(&line);
+}
+
+static int read_arose(struct profile *profile, char *line)
+{
+	typeof(profile->trace.error_lines) *lines = &profile->trace.error_lines;
+	struct error_line row;
+
+	if (take_row(&line, "a call's number", profile->trace.calls.nr, false, &row.call) ||
+	    take_name(&line, "a function", &row.function) || take_position(&line, &row.at))
+		return -1;
+	if (lines->nr && row.call < lines->at[lines->nr - 1].call)
+		return fail("the lines of errors are not in the order of their calls");
+	vec_push(lines, row);
+	return take_end(&line);
+}
+
 /* Derives what the rows do not state. */
 void finish_trace_rows(struct profile *profile)
 {
@@ -334,6 +380,8 @@ trace_row_reader *find_trace_row(const char *keyword)
 		{ "point", read_point },       { "struct", read_struct },
 		{ "task", read_task },	       { "variable", read_variable },
 		{ "free", read_free },	       { "under", read_under },
+		{ "whole", read_whole }, { "kept", read_kept },
+		{ "repeats", read_repeats }, { "arose", read_arose },
 	};
 
 	for (size_t i = 0; i < ARRAY_SIZE(rows); i++)

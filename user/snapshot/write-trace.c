@@ -120,6 +120,14 @@ static void put_calls(FILE *out, const struct profile *profile)
 	vec_for_each(end, &trace->frees)
 		fprintf(out, "free\t%" PRIu64 "\t%u\t#%" PRIu64 "\n", end->ns, end->call + 1,
 			end->object);
+	vec_for_each(repeat, &trace->repeats)
+		fprintf(out, "repeats\t%u\t%" PRIu64 "\n", repeat->call + 1, repeat->nr);
+	vec_for_each(line, &trace->error_lines) {
+		fprintf(out, "arose\t%u", line->call + 1);
+		put_field(out, line->function);
+		put_position(out, line->at);
+		fputc('\n', out);
+	}
 }
 
 void put_trace(FILE *out, const struct profile *profile)
@@ -138,5 +146,9 @@ void put_trace(FILE *out, const struct profile *profile)
 	for (u32 i = 0; i < trace->points.nr; i++)
 		if (trace->points.at[i].is_root)
 			fprintf(out, "under\t%u\n", i + 1);
+	if (trace->is_whole)
+		fputs("whole\n", out);
+	if (!trace_keeps_all(trace))
+		fprintf(out, "kept\t%d\t%" PRIu64 "\n", trace->kept.failed, trace->kept.slower_ns);
 	put_calls(out, profile);
 }

@@ -18,6 +18,7 @@
 #define IMAGE_END 0xffffffffff000000ULL
 #endif
 
+#define USER_END (1ULL << 55)
 #define MODULES_REACH (1ULL << 31) /* the greatest distance of a module from vmlinux */
 
 static bool is_in_image(u64 word)
@@ -25,11 +26,14 @@ static bool is_in_image(u64 word)
 	return word >= IMAGE_START && word < IMAGE_END;
 }
 
-/* An error pointer is no address. A 64-bit integer may be one, and is judged by its value. */
+/*
+ * Is @word an address of the kernel? A user's pointer and an error pointer are not. A 64-bit integer
+ * may be one, and is judged by its value.
+ */
 static bool is_address(const struct value_type *type, u64 word)
 {
 	if (type->class == CLASS_POINTER)
-		return word && -word > MAX_ERRNO;
+		return word >= USER_END && -word > MAX_ERRNO;
 	return type->bits == 64 && (is_in_image(word) || (word >= DATA_START && word < DATA_END));
 }
 

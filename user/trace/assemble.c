@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "model/errno-results.h"
 #include "model/object-lives.h"
+#include "model/trace-prune.h"
 #include "trace/assemble.h"
 #include "trace/changes.h"
 #include "util/intern.h"
@@ -77,6 +78,8 @@ static void find_parents(struct event_reader *events)
 		while (parent != NONE && !is_within(events, i, parent, end_ns[parent]))
 			parent = trace->calls.at[parent].parent;
 		call->parent = parent;
+		if (call_is_hit(trace, call))
+			continue;
 		latest[call->task] = i;
 		end_ns[i] = parent == NONE ? UINT64_MAX : end_ns[parent];
 		if (call->took_ns != NOT_RETURNED)
@@ -103,6 +106,8 @@ static void count_calls(struct event_reader *events)
 				       call_point(trace, call)->function, call->context,
 				       .task = call_task_name(trace, call) };
 
+		if (call_is_hit(trace, call))
+			continue;
 		if (call->parent != NONE && trace->calls.at[call->parent].context == call->context)
 			chain.parent = chains[call->parent];
 		/* In a chain, a tail-called function replaces its caller. */
@@ -140,11 +145,8 @@ static void count_hits(struct event_reader *events)
 
 	profile->event = intern("hits");
 	vec_for_each(hit, &trace->calls) {
-		u32 chain;
+		u32 chain = count_frames(profile, hit, hit->origin, call_point(trace, hit)->function);
 
-		if (hit->origin == NONE)
-			hit->origin = addresses_origin(&events->addresses, 0, NONE, 0);
-		chain = count_frames(profile, hit, hit->origin, call_point(trace, hit)->function);
 		profile_count_chain(profile, (struct chain_count){ chain, hit->cpu, 1 });
 	}
 }
@@ -158,33 +160,41 @@ static u64 make_calls(struct event_reader *events, struct keymap *ids)
 	trace->calls.nr = 0;
 	keymap_free(ids);
 	vec_for_each(entry, &events->entries) {
+		if (entry->call.origin == NONE)
+			entry->call.origin = addresses_origin(&events->addresses, 0, NONE, 0);
 		vec_push(&trace->calls, entry->call);
 		trace->calls.at[trace->calls.nr - 1].ns -= start_ns;
 		keymap_add(ids, KEY(entry->id));
 	}
-	if (trace->calls.nr && !trace_has_lines(trace)) {
+	if (trace->calls.nr && !trace_has_only_hits(trace)) {
 		add_returns(events, ids, start_ns);
 		find_parents(events);
 	}
 	return start_ns;
 }
 
-/* Keeps the entries of the root points' calls and of those beneath them, and only their tasks. */
-static void keep_beneath_roots(struct event_reader *events)
+/*
+ * Leaves out the entries of the trees that the module has discarded, and the tasks that have no
+ * others. @ids is as from make_calls().
+ */
+static void discard_trees(struct event_reader *events, const struct keymap *ids)
 {
 	struct trace *trace = &events->profile->trace;
-	__autofree bool *kept = xcalloc(trace->calls.nr, sizeof(*kept));
+	__autofree bool *discarded = xcalloc(trace->calls.nr, sizeof(*discarded));
 	__cleanup(keymap_free) struct keymap task_ids = {};
 	typeof(trace->tasks) tasks = {};
 
+	vec_for_each(id, &events->discarded)
+		if (keymap_find(ids, KEY(*id)) != NONE)
+			discarded[keymap_find(ids, KEY(*id))] = true;
 	events->entries.nr = 0;
 	for (u32 i = 0; i < trace->calls.nr; i++) {
 		const struct traced_call *call = &trace->calls.at[i];
 		struct entry_event entry = events->entries.at[i];
 		u32 caller = call_caller(trace, call);
 
-		kept[i] = call_point(trace, call)->is_root || (caller != NONE && kept[caller]);
-		if (!kept[i])
+		discarded[i] |= caller != NONE && discarded[caller];
+		if (discarded[i])
 			continue;
 		entry.call.task = keymap_add(&task_ids, KEY(call->task));
 		if (entry.call.task == tasks.nr)
@@ -193,6 +203,16 @@ static void keep_beneath_roots(struct event_reader *events)
 	}
 	vec_free(&trace->tasks);
 	trace->tasks = tasks;
+}
+
+static void add_repeats(struct event_reader *events, const struct keymap *ids)
+{
+	vec_for_each(event, &events->repeats) {
+		u32 call = keymap_find(ids, KEY(event->id));
+
+		if (call != NONE)
+			vec_push(&events->profile->trace.repeats, { call, event->nr });
+	}
 }
 
 static void end_objects(struct event_reader *events, u64 start_ns)
@@ -219,16 +239,19 @@ void events_assemble(struct event_reader *events)
 
 	vec_sort(&events->entries, entry_cmp);
 	start_ns = make_calls(events, &ids);
-	if (trace_has_roots(trace)) {
-		keep_beneath_roots(events);
+	if (events->discarded.nr) {
+		discard_trees(events, &ids);
 		start_ns = make_calls(events, &ids);
 	}
-	if (trace_has_lines(trace)) {
+	add_repeats(events, &ids);
+	if (trace_has_only_hits(trace)) {
 		count_hits(events);
 	} else if (trace->calls.nr) {
 		count_calls(events);
 		find_changes(events, &ids, start_ns);
 	}
 	end_objects(events, start_ns);
+	if (trace->is_whole)
+		trace_prune_plan(trace);
 	trace_classify_results(events->profile);
 }

@@ -72,7 +72,7 @@ call_frame_list frames_above(const struct profile *profile, const struct repair 
 		add_site(&frames, profile, site);
 		callee = profile->sites.at[site].function;
 	}
-	if (call_caller(trace, call) != NONE)
+	if (point->type == KMAG_POINT_CALL && call_caller(trace, call) != NONE)
 		cut_at_caller(&frames, trace, call);
 	return frames;
 }

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
  * The functions that a traced call passed through without being traced themselves: its direct
- * caller, the functions inlined there, and those that left the stack by a tail call. For a hit of
- * a line, they are its whole backtrace.
+ * caller, the functions inlined there, and those that left the stack by a tail call. For a hit,
+ * they are its whole backtrace.
  */
 #ifndef KMAG_TRACE_CALL_FRAMES_H
 #define KMAG_TRACE_CALL_FRAMES_H

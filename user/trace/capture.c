@@ -67,10 +67,49 @@ static int repeat_ioctl(const struct tracer *tracer, unsigned long command, cons
 			return explain(command == KMAG_IOC_DETACH ? "remove the probes" :
 								    "set the probes");
 		if (tracer->setup->progress(tracer->setup->context, doing, left,
-					    tracer->programs.points.nr))
+					    tracer->programs.ids.nr))
 			return -1;
 	} while (left);
 	return 0;
+}
+
+/* Refuses a point where --when cannot be evaluated, since it would keep unwanted hits. */
+static const char *why_useless(const struct trace *trace, const struct point *point)
+{
+	for_each_variable(variable, trace, point)
+		if (variable->role == ROLE_CONDITION && variable->absent)
+			return internf("the variable of --when is %s there", variable->absent);
+	return NULL;
+}
+
+static int add_batches(struct tracer *tracer, const index_list *ids)
+{
+	struct fetch_programs *programs = &tracer->programs;
+
+	for (u32 done = 0, nr; done < ids->nr; done += nr) {
+		struct kmag_batch_setup batch;
+		u32 nr_before = programs->ids.nr;
+		int err;
+
+		nr = MIN(ids->nr - done, KMAG_POINTS_MAX);
+		err = programs_make_batch(programs, tracer->events.profile, ids->at + done, nr);
+		batch = (struct kmag_batch_setup){ (uintptr_t)programs->points.at,
+						   (uintptr_t)programs->ops.at, nr, programs->ops.nr };
+		if (!err && ioctl(tracer->recorder->fd, KMAG_IOC_ADD, &batch))
+			err = errno == ENOMEM ?
+				      recorder_lacks_memory("this trace", &batch.budget, TAKE_LESS) :
+				      explain("take the plan");
+		if (err) {
+			programs->ids.nr = nr_before;
+			return err;
+		}
+	}
+	return 0;
+}
+
+static const struct location *point_entry(const struct profile *profile, const struct point *point)
+{
+	return &profile->functions.at[point->function].entry;
 }
 
 /* Also records in each probe point why it is not attached, if it is not. */
@@ -88,61 +127,117 @@ static int get_outcome(struct tracer *tracer, struct kmag_outcome *outcome)
 		const struct function *function = &profile->functions.at[point->function];
 
 		point->refused = refusals[states[i]] ? intern(refusals[states[i]]) : NULL;
-		if (states[i] == KMAG_POINT_UNLOADED)
+		if (states[i] == KMAG_POINT_UNLOADED && point->type == KMAG_POINT_LINE)
 			add_once(&profile->warnings,
-				 internf("the module %s was unloaded, and not traced after that",
+				 internf("the module %s was unloaded, and its lines were not traced after that",
 					 function_object(profile, function)->name));
 	}
 	return err;
 }
 
-/* Without a probe on a function of --under, no call would be known to lie beneath it. */
-static int check_roots(const struct trace *trace)
+/* Will @point be attached if its module is loaded? */
+bool tracer_awaits(const struct tracer *tracer, const struct point *point)
 {
-	const struct point *refused = NULL;
+	return tracer->holds_modules && point->type == KMAG_POINT_CALL &&
+	       point->refused == intern(refusals[KMAG_POINT_NO_MODULE]);
+}
+
+/* Without a probe on a function of --under, no call would be known to lie beneath it. */
+static int check_attached(const struct tracer *tracer, const struct trace *trace)
+{
+	const struct point *refused_root = NULL;
+	bool has_any = false, has_root = false;
 
 	vec_for_each(point, &trace->points) {
-		if (point->is_root && !point->refused)
-			return 0;
-		if (point->is_root)
-			refused = point;
+		bool is_usable = !point->refused || tracer_awaits(tracer, point);
+
+		has_any |= is_usable;
+		has_root |= is_usable && point->is_root;
+		refused_root = point->is_root ? point : refused_root;
 	}
-	return refused ? fail("--under needs %s hooked, but %s; name a function that it calls",
-			      refused->name, refused->refused) :
-			 0;
+	if (!has_any)
+		return fail("nothing can be hooked; as for %s, %s", trace->points.at->name,
+			    trace->points.at->refused);
+	if (refused_root && !has_root)
+		return fail("--under needs %s hooked, but %s; name a function that it calls",
+			    refused_root->name, refused_root->refused);
+	return 0;
+}
+
+static bool has_calls_in_modules(const struct profile *plan)
+{
+	vec_for_each(point, &plan->trace.points)
+		if (point->type == KMAG_POINT_CALL &&
+		    !object_is_vmlinux(&plan->objects.at[point_entry(plan, point)->object]))
+			return true;
+	return false;
+}
+
+static int configure(struct tracer *tracer, const struct trace *trace)
+{
+	struct kmag_trace_setup request = {
+		.nr_chunks = tracer->setup->buffer_kib / (KMAG_STREAM_CHUNK / 1024),
+		.max_active = tracer->setup->max_active,
+		.has_roots = trace_has_roots(trace),
+		.keeps_failed = trace->kept.failed,
+		.holds_modules = tracer->holds_modules,
+		.slower_ns = trace->kept.slower_ns,
+	};
+	int has_fprobe = ioctl(tracer->recorder->fd, KMAG_IOC_TRACE, &request);
+
+	if (has_fprobe < 0)
+		return errno == ENOMEM ?
+			       recorder_lacks_memory("this trace", &request.budget, TAKE_LESS) :
+			       explain("set up the trace");
+	if (!has_fprobe && trace->is_whole)
+		return fail("this kernel has no fprobe that can hook all functions at once; first run kmag record -- COMMAND, and then kmag trace --like kmag.snap -- COMMAND");
+	return 0;
 }
 
 /* The caller frees @tracer, also after a failure. */
 int tracer_attach(struct tracer *tracer, struct recorder *recorder, struct profile *profile,
 		  const struct tracer_setup *setup)
 {
-	struct fetch_programs *programs = &tracer->programs;
-	struct kmag_trace_setup request;
+	struct trace *trace = &profile->trace;
+	__autofree index_list ids = {};
 	struct kmag_outcome outcome;
 
 	*tracer = (struct tracer){ recorder, setup,
-				   .events = { profile, programs, { recorder->fd, profile } } };
-	if (programs_make(programs, profile))
-		return -1;
-	request = (struct kmag_trace_setup){
-		.points = (uintptr_t)programs->points.at,
-		.ops = (uintptr_t)programs->ops.at,
-		.nr_points = programs->points.nr,
-		.nr_ops = programs->ops.nr,
-		.nr_chunks = setup->buffer_kib / (KMAG_STREAM_CHUNK / 1024),
-		.max_active = setup->max_active,
-	};
-	if (ioctl(recorder->fd, KMAG_IOC_TRACE, &request))
-		return errno == ENOMEM ?
-			       recorder_lacks_memory("this trace", &request.budget, TAKE_LESS) :
-			       explain("take the plan");
-	if (repeat_ioctl(tracer, KMAG_IOC_ATTACH, "hooking") || get_outcome(tracer, &outcome))
+				   .events = { profile, &tracer->programs, { recorder->fd, profile } },
+				   .holds_modules = setup->expects_modules || has_calls_in_modules(profile) };
+	programs_init(&tracer->programs, trace);
+	vec_for_each(point, &trace->points) {
+		point->refused = why_useless(trace, point);
+		if (!point->refused)
+			vec_push(&ids, point - trace->points.at);
+	}
+	if (!ids.nr)
+		return fail("nothing can be traced: %s", trace->points.at->refused);
+	if (configure(tracer, trace) || add_batches(tracer, &ids) ||
+	    repeat_ioctl(tracer, KMAG_IOC_ATTACH, "hooking") || get_outcome(tracer, &outcome))
 		return -1;
 	tracer->missed_before = outcome.missed;
-	if (!trace_nr_hooked(&profile->trace))
-		return fail("nothing can be hooked; as for %s, %s", profile->trace.points.at->name,
-			    profile->trace.points.at->refused);
-	return check_roots(&profile->trace);
+	return check_attached(tracer, trace);
+}
+
+/*
+ * Attaches the points for calls in the module @object, which is being held before its init. Those
+ * in its init text get batches of their own, which the module can remove when that text is freed.
+ */
+int tracer_add_module(struct tracer *tracer, u32 object)
+{
+	const struct profile *profile = tracer->events.profile;
+	__autofree index_list core = {};
+	__autofree index_list init = {};
+
+	vec_for_each(point, &profile->trace.points) {
+		const struct location *entry = point_entry(profile, point);
+
+		if (point->type == KMAG_POINT_CALL && entry->object == object)
+			vec_push(entry->init ? &init : &core, point - profile->trace.points.at);
+	}
+	return add_batches(tracer, &core) ?: add_batches(tracer, &init) ?:
+		       repeat_ioctl(tracer, KMAG_IOC_ATTACH, "hooking");
 }
 
 bool tracer_is_full(const struct tracer *tracer)
@@ -179,6 +274,9 @@ int tracer_conclude(struct tracer *tracer)
 		add_once(
 			&profile->warnings,
 			intern("too many addresses to watch for all frees, so some objects may share a number with a later one; trace less"));
+	if (outcome.hold_expired)
+		add_once(&profile->warnings,
+			 intern("kmag took too long to hook a module that was being loaded, so that one and all later ones were not traced; name them with --module"));
 	if (tracer_is_full(tracer))
 		add_once(
 			&profile->warnings,

@@ -11,6 +11,7 @@
 
 struct tracer_setup {
 	u32 buffer_kib; /* for each CPU */
+	bool expects_modules; /* the plan may grow by modules that are loaded later */
 	u32 max_active; /* calls that can await their return at once; 0 for the module's default */
 	/*
 	 * Is called while probes are attached or detached, finally with @left at 0. Returns -1 to
@@ -26,11 +27,14 @@ struct tracer {
 	struct fetch_programs programs;
 	struct event_reader events;
 	u64 missed_before;
+	bool holds_modules; /* a module that is loaded waits until its points are attached */
 };
 
 int tracer_check_builds(const struct profile *plan);
 int tracer_attach(struct tracer *tracer, struct recorder *recorder, struct profile *profile,
 		  const struct tracer_setup *setup);
+int tracer_add_module(struct tracer *tracer, u32 object);
+bool tracer_awaits(const struct tracer *tracer, const struct point *point);
 bool tracer_is_full(const struct tracer *tracer);
 int tracer_conclude(struct tracer *tracer);
 int tracer_detach(struct tracer *tracer);

@@ -1,61 +1,155 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/*
- * A call that fails got its error from the last call within it that returned the same error. If
- * there is none, the error arose in the call itself.
- */
+#include <errno.h>
+
 #include "model/errno-results.h"
+#include "model/error-links.h"
 #include "trace/error-paths.h"
-#include "trace/trace-text.h"
-#include "util/intern.h"
+
+const char *const outcome_names[NR_OUTCOMES] = { "netlink", "syscall", "ended", "handled" };
+
+/* What a call's callers and later calls say about it. */
+struct call_facts {
+	u64 times; /* for how many trees its own stands */
+	u32 answer; /* the call that sent its error to a netlink socket, or NONE */
+	bool is_start; /* it is the outermost system call, or with --under, selected call */
+	bool in_start; /* it is, or lies beneath, such a call */
+};
 
 struct error_tracker {
-	const struct profile *profile;
+	const struct trace_view *view;
 	const struct trace *trace;
-	u32 *errors; /* each call's errno, or 0 */
-	u32 *sources; /* for each call, the call that it got its error from, or NONE */
-	bool has_syscalls; /* some of the hooked functions are system calls */
+	struct error_link *links;
+	struct call_facts *facts;
 	struct keymap path_ids, ids;
 	error_list paths;
 };
 
-/*
- * Link each failed call to the one that it got its error from. A clone's result is believed
- * only if its caller returns the same.
- */
-static void link_errors(struct error_tracker *tracker)
+/* Does the path of an error end at this call? */
+static bool is_top(const struct error_tracker *tracker, u32 id)
 {
+	u32 caller = call_caller(tracker->trace, &tracker->trace->calls.at[id]);
+
+	return tracker->links[id].error &&
+	       (tracker->facts[id].is_start || caller == NONE || tracker->links[caller].source != id);
+}
+
+/* Returns the errno that @call sends in a netlink answer, or 0. */
+static u32 netlink_errno(const struct trace *trace, const struct traced_call *call)
+{
+	const struct variable *error = point_netlink_error(trace, call_point(trace, call));
+
+	return error ? value_errno(&error->type, call_value(trace, call, error)) : 0;
+}
+
+/* An answer's error comes from the last failure of that kind beneath the call that answers. */
+static void find_answered(struct error_tracker *tracker, u32 answer, u32 error)
+{
+	const struct traced_call *calls = tracker->trace->calls.at;
+	u32 caller = call_caller(tracker->trace, &calls[answer]);
+
+	for (u32 i = answer; caller != NONE && --i > caller;) {
+		if (calls[i].task == calls[answer].task && calls[i].context == calls[answer].context &&
+		    tracker->links[i].error == error && is_top(tracker, i)) {
+			if (tracker->facts[i].answer != NONE)
+				break;
+			tracker->facts[i].answer = answer;
+			return;
+		}
+	}
+	/* No traced function returned the error, so the answer is all that there is. */
+	tracker->links[answer].error = error;
+	tracker->facts[answer].answer = answer;
+}
+
+static void find_facts(struct error_tracker *tracker)
+{
+	const struct trace_view *view = tracker->view;
 	const struct trace *trace = tracker->trace;
 
+	vec_for_each(repeat, &trace->repeats)
+		tracker->facts[repeat->call].times = repeat->nr;
 	for (u32 i = 0; i < trace->calls.nr; i++) {
 		const struct traced_call *call = &trace->calls.at[i];
-		bool doubtful = false;
-		u32 error = call_errno(trace, call, &doubtful);
-		bool passed_on = error && call_passes_errno_up(tracker->profile, call) &&
-				 tracker->errors[call->parent];
+		struct call_facts *facts = &tracker->facts[i];
+		u32 caller = call_caller(trace, call), error = netlink_errno(trace, call);
+		bool is_nested = caller != NONE && tracker->facts[caller].in_start;
 
-		tracker->errors[i] = doubtful && !passed_on ? 0 : error;
-		tracker->sources[i] = NONE;
-		if (passed_on)
-			tracker->sources[call->parent] = i;
+		facts->times += caller == NONE ? 1 : tracker->facts[caller].times;
+		facts->answer = NONE;
+		facts->is_start = !is_nested && (view->options->selection.under.nr ?
+							 view->matches[i] :
+							 !!point_syscall(call_point(trace, call)));
+		facts->in_start = is_nested || facts->is_start;
+		/* The functions around a system call only hand its result on. */
+		if (facts->is_start && caller != NONE && tracker->links[caller].source == i)
+			for (u32 inner = i; caller != NONE && tracker->links[caller].source == inner;
+			     inner = caller, caller = call_caller(trace, &trace->calls.at[caller]))
+				tracker->links[caller].error = 0;
+		if (error)
+			find_answered(tracker, i, error);
 	}
+}
+
+static enum error_outcome outcome_of(const struct error_tracker *tracker, u32 top)
+{
+	const struct traced_call *call = &tracker->trace->calls.at[top];
+	const struct call_facts *facts = &tracker->facts[top];
+
+	if (facts->answer != NONE)
+		return OUTCOME_NETLINK;
+	if (facts->is_start && point_syscall(call_point(tracker->trace, call)))
+		return OUTCOME_SYSCALL;
+	if (facts->is_start || call->context != KMAG_TASK || call_caller(tracker->trace, call) == NONE)
+		return OUTCOME_ENDED;
+	return OUTCOME_HANDLED;
+}
+
+static const char *netlink_message(const struct trace *trace, u32 answer)
+{
+	const struct traced_call *call = &trace->calls.at[answer];
+	const struct variable *name = point_variable(trace, call_point(trace, call), NETLINK_EXTACK, ROLE_NAME);
+	struct captured value = name ? call_value(trace, call, name) : (struct captured){};
+
+	return value.kind == VALUE_STRING ? value.text : NULL;
+}
+
+static struct error_path describe_path(const struct error_tracker *tracker, u32 top)
+{
+	const struct point *point = call_point(tracker->trace, &tracker->trace->calls.at[top]);
+	const struct call_facts *facts = &tracker->facts[top];
+	bool is_answered = facts->answer != NONE;
+
+	return (struct error_path){
+		.error = tracker->links[top].error,
+		.count = facts->times,
+		.outcome = outcome_of(tracker, top),
+		.syscall = point_syscall(point),
+		.message = is_answered ? netlink_message(tracker->trace, facts->answer) : NULL,
+		.is_guess = !is_answered && point->negative_results != NEGATIVE_IS_ERRNO,
+	};
 }
 
 static void add_path(struct error_tracker *tracker, u32 top)
 {
 	const struct trace *trace = tracker->trace;
-	const struct point *point = call_point(trace, &trace->calls.at[top]);
-	struct error_path path = { tracker->errors[top], 1, point_syscall(point),
-				   .is_guess = point->negative_results != NEGATIVE_IS_ERRNO };
+	struct error_path path = describe_path(tracker, top);
 	u32 way = NONE, bottom = top, id;
+	const struct error_line *line;
 
-	for (u32 i = top; i != NONE; i = tracker->sources[i]) {
+	/* An inner -1 that may be no errno is nearly always "none" or "less". */
+	if (path.is_guess && path.error == EPERM && !tracker->facts[top].is_start &&
+	    call_caller(trace, &trace->calls.at[top]) != NONE)
+		return;
+	for (u32 i = top; i != NONE; i = tracker->links[i].source) {
 		way = keymap_add(&tracker->path_ids, KEY(way, trace->calls.at[i].point,
 							 i == top ? 0 : trace->calls.at[i].origin));
 		bottom = i;
 	}
-	id = keymap_add(&tracker->ids, KEY(way, path.error));
+	line = first_error_line(trace, bottom);
+	id = keymap_add(&tracker->ids, KEY(KEY_PAIR(way, line ? line->at.line : 0),
+					   KEY_PAIR(path.error, path.outcome), KEY_PTR(path.message)));
 	if (id < tracker->paths.nr) {
-		tracker->paths.at[id].count++;
+		tracker->paths.at[id].count = MIN(tracker->paths.at[id].count + path.count, MAX_CALLS);
 		return;
 	}
 	for (; bottom != top; bottom = trace->calls.at[bottom].parent)
@@ -64,53 +158,43 @@ static void add_path(struct error_tracker *tracker, u32 top)
 	vec_push(&tracker->paths, path);
 }
 
-static bool shows_any(const struct trace_view *view, const struct error_tracker *tracker, u32 top)
+static bool selects_any(const struct error_tracker *tracker, u32 top)
 {
-	while (top != NONE && !view->shown[top])
-		top = tracker->sources[top];
-	return top != NONE;
+	for (u32 i = top; i != NONE; i = tracker->links[i].source)
+		if (trace_view_selects(tracker->view, i))
+			return true;
+	return false;
 }
 
-/*
- * Is the search for errors to start at this call, unless it has started further out? It starts at
- * the system calls; with --under at the selected calls; and otherwise at the outermost calls.
- */
-static bool is_start(const struct trace_view *view, const struct error_tracker *tracker, u32 id)
+/* Every program gets these as it looks for files, waits or is signalled. */
+static bool is_routine(u32 error)
 {
-	const struct traced_call *call = &view->trace->calls.at[id];
+	return error == ENOENT || error == EAGAIN || error == ECHILD || error == ENODATA ||
+	       error == EINTR || error >= FIRST_KERNEL_ERRNO;
+}
 
-	if (view->options->selection.under.nr)
-		return view->matches[id];
-	return tracker->has_syscalls ? point_syscall(call_point(view->trace, call)) != NULL :
-				       call_caller(view->trace, call) == NONE;
+static int path_cmp(const void *left, const void *right)
+{
+	const struct error_path *a = left, *b = right;
+
+	return CMP(a->outcome, b->outcome) ?: CMP(is_routine(a->error), is_routine(b->error)) ?:
+		       CMP(a->calls.at[a->calls.nr - 1], b->calls.at[b->calls.nr - 1]);
 }
 
 error_list trace_error_paths(const struct trace_view *view)
 {
 	const struct trace *trace = view->trace;
-	struct error_tracker tracker = { view->profile, trace,
-					 xcalloc(trace->calls.nr, sizeof(u32)),
-					 xcalloc(trace->calls.nr, sizeof(u32)) };
-	/* is or lies within such a call */
-	bool *inside = xcalloc(trace->calls.nr, sizeof(*inside));
+	__autofree struct error_link *links = link_errors(view->profile);
+	__autofree struct call_facts *facts = xcalloc(trace->calls.nr, sizeof(*facts));
+	struct error_tracker tracker = { view, trace, links, facts };
 
-	vec_for_each(point, &trace->points)
-		tracker.has_syscalls |= !point->refused && point_syscall(point);
-	link_errors(&tracker);
-	for (u32 i = 0; i < trace->calls.nr; i++) {
-		const struct traced_call *call = &trace->calls.at[i];
-		u32 caller = call_caller(trace, call);
-		bool is_nested = caller != NONE && inside[caller];
-
-		inside[i] = is_nested || is_start(view, &tracker, i);
-		if (inside[i] && !is_nested && tracker.errors[i] && shows_any(view, &tracker, i))
+	find_facts(&tracker);
+	for (u32 i = 0; i < trace->calls.nr; i++)
+		if (is_top(&tracker, i) && selects_any(&tracker, i))
 			add_path(&tracker, i);
-	}
+	vec_sort(&tracker.paths, path_cmp);
 	keymap_free(&tracker.path_ids);
 	keymap_free(&tracker.ids);
-	free(tracker.sources);
-	free(tracker.errors);
-	free(inside);
 	return tracker.paths;
 }
 
@@ -121,65 +205,8 @@ void errors_free(error_list *errors)
 	vec_free(errors);
 }
 
-/* The result is interned. */
-const char *error_text(const struct error_path *path)
-{
-	return path->is_guess ? guessed_errno_text(path->error) :
-				intern(errno_text(path->error).text);
-}
-
-/* The path in one sentence, which is interned. */
-const char *error_summary(const struct trace_view *view, const struct error_path *path)
-{
-	u32 top = path->calls.at[path->calls.nr - 1];
-	const struct traced_call *call = &view->trace->calls.at[top];
-
-	return internf("%s%s %s %s, which arose in %s (%s time%s, first at %.3f ms in %s)",
-		       path->syscall ?: trace_view_call_name(view, top), path->syscall ? "(2)" : "",
-		       path->is_guess ? "returned" : "failed with", error_text(path),
-		       trace_view_call_name(view, path->calls.at[0]), grouped(path->count).text,
-		       plural(path->count), (double)call->ns / NSEC_PER_MSEC,
-		       task_text(&view->trace->tasks.at[call->task]));
-}
-
 /* A path is listed whole if one of its calls is selected, but for the functions of --hide. */
 bool error_step_is_hidden(const struct trace_view *view, const struct error_path *path, u32 step)
 {
 	return view->points[view->trace->calls.at[path->calls.at[step]].point].hidden;
-}
-
-/* A tail call leaves no return address, but if the code has only one such jump, it was that one. */
-static const struct site *find_jump(const struct profile *profile, u32 from, u32 to)
-{
-	const struct site *found = NULL;
-
-	vec_for_each(site, &profile->sites) {
-		if (site->function != from || !site->is_jump || site->target != to)
-			continue;
-		if (found)
-			return NULL;
-		found = site;
-	}
-	return found;
-}
-
-/*
- * Return the line at which the path's @step-th function got the error; for the first, where it
- * is defined.
- */
-struct position error_position(const struct trace_view *view, const struct error_path *path,
-			       u32 step)
-{
-	const struct profile *profile = view->profile;
-	const struct trace *trace = view->trace;
-	const struct point *point = call_point(trace, &trace->calls.at[path->calls.at[step]]);
-	const struct traced_call *inner = step ? &trace->calls.at[path->calls.at[step - 1]] : NULL;
-	const struct site *site =
-		inner ? &profile->sites.at[trace->origins.at[inner->origin].site] : NULL;
-
-	if (site && source_name(profile->functions.at[site->function].name) != point->name)
-		site = find_jump(profile, point->function, call_point(trace, inner)->function);
-	if (site && site->nr_frames && profile->frames.at[site->first_frame].at.file)
-		return profile->frames.at[site->first_frame].at;
-	return point_position(profile, point);
 }

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "trace/event-reader.h"
+#include "trace/packets.h"
 #include "util/error.h"
 #include "util/intern.h"
 
@@ -70,32 +71,59 @@ static u32 take_stack(struct event_reader *events, const struct event_cursor *cu
 	return origin;
 }
 
+/* All CPUs' idle tasks have PID 0, and are told apart by CPU. */
+static u32 task_of(struct event_reader *events, u32 pid, u32 cpu)
+{
+	struct trace *trace = &events->profile->trace;
+	u32 id = keymap_add(&events->task_ids, KEY(pid, pid ? 0 : cpu));
+
+	if (id == trace->tasks.nr) {
+		vec_push(&trace->tasks, { pid, intern("?") });
+		vec_push(&events->named_ns, 0);
+	}
+	return id;
+}
+
+/* Returns how many of the values point to the traced struct. */
+static u32 take_values(struct event_reader *events, struct event_cursor *cursor,
+		       const struct point *point)
+{
+	struct trace *trace = &events->profile->trace;
+	u32 nr_objects = 0;
+
+	for_each_variable(variable, trace, point) {
+		struct captured value = {};
+
+		if (is_put_on_entry(variable))
+			value = take_value(events, cursor, &variable->type);
+		vec_push(&trace->values, value);
+		nr_objects += variable->role == ROLE_OBJECT;
+	}
+	return nr_objects;
+}
+
 static void take_entry(struct event_reader *events, const struct kmag_event *event, u32 id)
 {
 	struct trace *trace = &events->profile->trace;
 	struct event_cursor cursor = { event, (const u64 *)event->words, event->faults };
-	u32 cpu = event->call % KMAG_CPUS_MAX, nr_objects = 0;
-	struct entry_event entry = { { id, NONE, events->task_on[cpu], NONE, cpu, event->context,
-				       trace->values.nr, event->ns, NOT_RETURNED },
+	u32 cpu = event->call % KMAG_CPUS_MAX, task = task_of(events, *cursor.at++, cpu);
+	struct entry_event entry = { { id, NONE, task, NONE, cpu, event->context, trace->values.nr,
+				       event->ns, NOT_RETURNED },
 				     event->call };
 
 	if (event->type == KMAG_EVENT_ENTRY) {
 		entry.call.origin =
 			addresses_origin(&events->addresses, *cursor.at++, NONE, event->ns);
 		entry.stack_pointer = *cursor.at++;
-	}
-	for_each_variable(variable, trace, &trace->points.at[id]) {
-		struct captured value = {};
-
-		if (is_put_on_entry(variable))
-			value = take_value(events, &cursor, &variable->type);
-		vec_push(&trace->values, value);
-		nr_objects += variable->role == ROLE_OBJECT;
-	}
-	if (event->type == KMAG_EVENT_HIT)
+		take_objects(events, &cursor, take_values(events, &cursor, &trace->points.at[id]));
+	} else if (event->type == KMAG_EVENT_HIT) {
+		take_values(events, &cursor, &trace->points.at[id]);
 		entry.call.origin = take_stack(events, &cursor);
-	else
-		take_objects(events, &cursor, nr_objects);
+	} else {
+		add_packet_values(trace, (const struct kmag_packet *)cursor.at);
+		cursor.at += words_for(sizeof(struct kmag_packet));
+		entry.call.origin = take_stack(events, &cursor);
+	}
 	vec_push(&events->entries, entry);
 }
 
@@ -121,46 +149,56 @@ static void take_return(struct event_reader *events, const struct kmag_event *ev
 	vec_push(&events->returns, { event->call, event->ns, result });
 }
 
-/* A task keeps its latest name. All CPUs' idle tasks have PID 0, and are told apart by CPU. */
+/* A task keeps its latest name. */
 static void take_task(struct event_reader *events, const struct kmag_event *event)
 {
-	struct trace *trace = &events->profile->trace;
 	const char *name = (const char *)event->words;
-	u32 cpu = event->call % KMAG_CPUS_MAX;
-	u32 id = keymap_add(&events->task_ids, KEY(event->id, event->id ? 0 : cpu));
+	u32 id = task_of(events, event->id, event->call % KMAG_CPUS_MAX);
 
-	if (id == trace->tasks.nr) {
-		vec_push(&trace->tasks, { event->id });
-		vec_push(&events->named_ns, 0);
+	if (event->ns < events->named_ns.at[id])
+		return;
+	events->profile->trace.tasks.at[id].name = intern_len(name, strnlen(name, TASK_NAME_SIZE));
+	events->named_ns.at[id] = event->ns;
+}
+
+static int take_event(struct event_reader *events, const struct kmag_event *event)
+{
+	const index_list *ids = &events->programs->ids;
+
+	switch (event->type) {
+	case KMAG_EVENT_TASK:
+		take_task(events, event);
+		return 0;
+	case KMAG_EVENT_FREE:
+	case KMAG_EVENT_REUSE:
+		vec_push(&events->slab_events, { event->ns, event->words[0], event->words[1],
+						 event->type == KMAG_EVENT_REUSE });
+		return 0;
+	case KMAG_EVENT_DISCARD:
+		vec_push(&events->discarded, event->call);
+		return 0;
+	case KMAG_EVENT_REPEATS:
+		vec_push(&events->repeats, { event->call, event->words[0] });
+		return 0;
+	default:
+		break;
 	}
-	if (event->ns >= events->named_ns.at[id]) {
-		trace->tasks.at[id].name = intern_len(name, strnlen(name, TASK_NAME_SIZE));
-		events->named_ns.at[id] = event->ns;
-	}
-	events->task_on[cpu] = id;
+	/* On each CPU, a task is named before its first entry. */
+	if (event->id >= ids->nr ||
+	    (event->type != KMAG_EVENT_RETURN && !events->profile->trace.tasks.nr))
+		return fail("some events are missing; let no other program read kmag's stream");
+	(event->type == KMAG_EVENT_RETURN ? take_return : take_entry)(events, event, ids->at[event->id]);
+	return 0;
 }
 
 static int take_chunk(struct event_reader *events, const char *chunk, size_t size)
 {
-	const index_list *ids = &events->programs->ids;
 	const struct kmag_event *event;
 
 	for (size_t at = 0; at < size; at += event->size) {
 		event = (const struct kmag_event *)(chunk + at);
-		if (event->type == KMAG_EVENT_TASK)
-			take_task(events, event);
-		else if (event->type == KMAG_EVENT_FREE || event->type == KMAG_EVENT_REUSE)
-			vec_push(&events->slab_events,
-				 { event->ns, event->words[0], event->words[1],
-				   event->type == KMAG_EVENT_REUSE });
-		else if (event->id >= ids->nr ||
-			 (event->type != KMAG_EVENT_RETURN && !events->profile->trace.tasks.nr))
-			return fail(
-				"some events are missing; let no other program read kmag's stream");
-		else if (event->type == KMAG_EVENT_RETURN)
-			take_return(events, event, ids->at[event->id]);
-		else
-			take_entry(events, event, ids->at[event->id]);
+		if (take_event(events, event))
+			return -1;
 	}
 	return 0;
 }
@@ -221,4 +259,6 @@ void events_free(struct event_reader *events)
 	vec_free(&events->object_states);
 	vec_free(&events->words);
 	vec_free(&events->slab_events);
+	vec_free(&events->discarded);
+	vec_free(&events->repeats);
 }

@@ -37,6 +37,11 @@ struct slab_event {
 	bool is_reuse;
 };
 
+struct repeat_event {
+	u64 id;
+	u64 nr;
+};
+
 struct event_chunk {
 	char *bytes;
 	size_t size;
@@ -52,13 +57,14 @@ struct event_reader {
 
 	struct keymap task_ids;
 	VEC(u64) named_ns; /* for each task, the time of the event that named it */
-	u32 task_on[KMAG_CPUS_MAX]; /* the current task of each CPU */
 
 	VEC(struct entry_event) entries;
 	VEC(struct return_event) returns;
 	VEC(struct object_state) object_states;
 	VEC(u64) words;
 	VEC(struct slab_event) slab_events;
+	VEC(u64) discarded; /* the ids of calls whose trees are not wanted */
+	VEC(struct repeat_event) repeats;
 };
 
 int events_take(void *events, char *chunk, size_t size);

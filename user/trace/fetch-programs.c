@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include <stdio.h>
 
+#include "model/errno-results.h"
 #include "trace/fetch-programs.h"
 #include "util/error.h"
 #include "util/intern.h"
@@ -16,7 +17,8 @@ static int span_cmp(const void *left, const void *right)
 	return CMP(a->offset, b->offset);
 }
 
-static void make_spans(struct fetch_programs *programs, const struct trace *trace)
+/* The caller frees @programs. */
+void programs_init(struct fetch_programs *programs, const struct trace *trace)
 {
 	typeof(programs->spans) *spans = &programs->spans;
 	u32 gap = SPAN_GAP;
@@ -82,22 +84,65 @@ static struct kmag_program cut_program(const struct fetch_programs *programs, u3
 	return program;
 }
 
-static int add_point(struct fetch_programs *programs, const struct profile *profile,
-		     const struct point *point)
+/* Returns how many bits of @point's result the module is to test for an errno. */
+static u8 result_bits(const struct trace *trace, const struct point *point)
+{
+	const struct variable *result = point_result(trace, point);
+	struct captured error = { VALUE_NUMBER, .number = -2 };
+
+	if (!result || result->role != ROLE_RESULT || result->type.set ||
+	    !value_errno(&result->type, error))
+		return 0;
+	/* In an unsigned type, such a value is more often a mask, or "no limit". */
+	return result->type.class == CLASS_SIGNED || result->type.class == CLASS_POINTER ? result->type.bits : 0;
+}
+
+static struct kmag_point_setup describe_point(const struct profile *profile, const struct point *point)
 {
 	const struct function *function = &profile->functions.at[point->function];
 	struct kmag_point_setup setup = { .function.offset = function->entry.offset,
 					  .offset = point->offset,
-					  .type = point->type };
-	u32 first = programs->ops.nr, nr_objects = 0, nr = 0;
-	const struct trace *trace = &profile->trace;
+					  .type = point->type,
+					  .result_bits = result_bits(&profile->trace, point) };
 
 	snprintf(setup.function.object, sizeof(setup.function.object), "%s",
 		 function_object(profile, function)->name);
+	if (function->entry.init)
+		setup.flags |= KMAG_POINT_IN_INIT;
+	if (point->is_root)
+		setup.flags |= KMAG_POINT_IS_ROOT;
+	if (point_syscall(point))
+		setup.flags |= KMAG_POINT_IS_SYSCALL;
+	if (point_declares_errno(&profile->trace, point))
+		setup.flags |= KMAG_POINT_HAS_EPERM;
+	return setup;
+}
+
+/* A netlink request fails in its answer, while the system call succeeds. */
+static void add_keep(struct fetch_programs *programs, const struct trace *trace,
+		     const struct point *point)
+{
+	const struct variable *error = point_netlink_error(trace, point);
+
+	if (!error || !trace->kept.failed)
+		return;
+	add_fetch(programs, trace, error);
+	add_op(programs, KMAG_OP_AND, UINT32_MAX);
+}
+
+static int add_point(struct fetch_programs *programs, const struct profile *profile,
+		     const struct point *point)
+{
+	struct kmag_point_setup setup = describe_point(profile, point);
+	u32 first = programs->ops.nr, nr_objects = 0, nr = 0;
+	const struct trace *trace = &profile->trace;
+
 	for_each_variable(variable, trace, point)
 		if (variable->role == ROLE_CONDITION)
 			add_fetch(programs, trace, variable);
 	setup.condition = cut_program(programs, &first);
+	add_keep(programs, trace, point);
+	setup.keep = cut_program(programs, &first);
 
 	for_each_variable(variable, trace, point) {
 		if (!is_put_on_entry(variable))
@@ -126,31 +171,17 @@ static int add_point(struct fetch_programs *programs, const struct profile *prof
 	return 0;
 }
 
-/* Refuses a point where --when cannot be evaluated, since it would keep unwanted hits. */
-static const char *why_useless(const struct trace *trace, const struct point *point)
+/* Makes the next batch, of the plan's points with these @ids. */
+int programs_make_batch(struct fetch_programs *programs, const struct profile *profile,
+			const u32 *ids, u32 nr)
 {
-	for_each_variable(variable, trace, point)
-		if (variable->role == ROLE_CONDITION && variable->absent)
-			return internf("the variable of --when is %s there", variable->absent);
-	return NULL;
-}
-
-/* The caller frees @programs, also after a failure. */
-int programs_make(struct fetch_programs *programs, struct profile *profile)
-{
-	struct trace *trace = &profile->trace;
-
-	make_spans(programs, trace);
-	vec_for_each(point, &trace->points) {
-		point->refused = why_useless(trace, point);
-		if (!point->refused && add_point(programs, profile, point))
+	programs->points.nr = programs->ops.nr = 0;
+	for (u32 i = 0; i < nr; i++)
+		if (add_point(programs, profile, &profile->trace.points.at[ids[i]]))
 			return -1;
-	}
-	if (!programs->points.nr)
-		return fail("nothing can be traced: %s", trace->points.at->refused);
-	if (programs->points.nr > KMAG_POINTS_MAX || programs->ops.nr > KMAG_OPS_MAX)
-		return fail("%s places are more than the module takes; choose fewer",
-			    grouped(programs->points.nr).text);
+	if (programs->ops.nr > KMAG_OPS_MAX)
+		return fail("%s places with their values are more than the module takes; choose fewer",
+			    grouped(nr).text);
 	return 0;
 }
 

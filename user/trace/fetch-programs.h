@@ -15,19 +15,22 @@ struct byte_span {
 };
 
 struct fetch_programs {
-	VEC(struct kmag_point_setup) points;
-	index_list ids; /* for each of @points, its index in the plan */
-	VEC(struct kmag_op) ops;
 	VEC(struct byte_span) spans;
+	index_list ids; /* for the points of all batches so far, their indexes in the plan */
+
+	/* The latest batch. */
+	VEC(struct kmag_point_setup) points;
+	VEC(struct kmag_op) ops;
 };
 
-int programs_make(struct fetch_programs *programs, struct profile *profile);
+void programs_init(struct fetch_programs *programs, const struct trace *trace);
+int programs_make_batch(struct fetch_programs *programs, const struct profile *profile,
+			const u32 *ids, u32 nr);
 void programs_free(struct fetch_programs *programs);
 
 static inline bool is_put_on_entry(const struct variable *variable)
 {
-	return !variable->absent &&
-	       (variable->role == ROLE_VARIABLE || variable->role == ROLE_OBJECT);
+	return !variable->absent && !is_result(variable) && variable->role != ROLE_CONDITION;
 }
 
 #endif

@@ -12,30 +12,49 @@
 #include "util/intern.h"
 #include "util/text.h"
 
-/* Refuses options that contradict each other, or that leave nothing to trace. */
-int check_plan_request(const struct plan_request *request)
+/* Do the options choose functions, other than by --module, --under and --exclude? */
+static bool names_functions(const struct plan_request *request)
 {
 	const struct hook_filter *filter = request->probes.filter;
-	bool chooses_calls = request->like.nr || filter->under.nr || request->probes.structure ||
-			     filter->functions.nr || filter->paths.nr || filter->exclude.nr;
 
-	if (request->plan_file &&
-	    (chooses_calls || request->probes.linespecs.nr || filter->modules.nr))
+	return request->like.nr || request->probes.structure || filter->functions.nr ||
+	       filter->paths.nr;
+}
+
+static bool chooses_calls(const struct plan_request *request)
+{
+	const struct hook_filter *filter = request->probes.filter;
+
+	return names_functions(request) || filter->under.nr || filter->exclude.nr;
+}
+
+/* Beside --at, --module only says where to look for the lines. */
+static bool traces_calls(const struct plan_request *request)
+{
+	if (request->probes.linespecs.nr)
+		return chooses_calls(request);
+	return !request->probes.drops || request->wants_calls || chooses_calls(request) ||
+	       request->probes.filter->modules.nr;
+}
+
+static bool is_whole(const struct plan_request *request)
+{
+	return traces_calls(request) && !names_functions(request) &&
+	       !request->probes.filter->modules.nr;
+}
+
+/* Refuses options that contradict each other. */
+int check_plan_request(const struct plan_request *request)
+{
+	if (request->plan_file && (chooses_calls(request) || request->probes.linespecs.nr ||
+				   request->probes.filter->modules.nr || request->probes.names))
 		return usage_error(
 			"--plan says what to trace, and goes with no other option that does");
-	if (request->probes.linespecs.nr && chooses_calls)
-		return usage_error(
-			"--at traces lines, and goes with no option that chooses functions but --module");
 	if (!request->probes.linespecs.nr &&
 	    (request->probes.variables.nr || request->probes.condition))
 		return usage_error("--vars and --when go with --at");
 	if (request->probes.members.nr && !request->probes.structure && !request->plan_file)
 		return usage_error("--members goes with --struct");
-	if (!request->plan_file && !request->probes.linespecs.nr && !request->like.nr &&
-	    !request->probes.structure && !filter->functions.nr && !filter->paths.nr &&
-	    !filter->modules.nr)
-		return usage_error(
-			"say what to trace, with --function, --module, --filter, --like, --struct or --at");
 	return 0;
 }
 
@@ -47,6 +66,8 @@ static int reuse_plan(struct profile *plan, const char *path)
 
 	if (!err && (!old.trace.points.nr || old.tracer))
 		err = fail("%s has no plan; for the functions of a recording, use --like", path);
+	if (!err && old.trace.is_whole && old.duration_ns)
+		err = fail("%s is a trace of the whole kernel, and lists only the functions that ran; use it with --like, or leave out --plan", path);
 	vec_for_each(object, &old.objects) {
 		u32 id = profile_object(plan, object->name, object->generation);
 
@@ -136,7 +157,8 @@ static int read_likes(struct keymap *keys, string_list *objects, const struct pl
 static string_list running_objects(const struct plan_request *request)
 {
 	__autofree string_list functions = {};
-	bool by_name = !request->probes.filter->modules.nr;
+	bool by_name = !request->probes.filter->modules.nr &&
+		       (!traces_calls(request) || request->probes.filter->functions.nr);
 
 	vec_for_each(glob, &request->probes.filter->functions)
 		vec_push(&functions, *glob);
@@ -152,20 +174,43 @@ static string_list running_objects(const struct plan_request *request)
 	return objects_with(&functions);
 }
 
-/* Lists the objects of another kernel. Its modules are unknown, so only whole names count. */
+/* Adds the modules that --module gives by their whole names. */
+static void add_named_modules(string_list *objects, const struct plan_request *request)
+{
+	vec_for_each(glob, &request->probes.filter->modules) {
+		__autofree char *name = strreplace(xstrdup(*glob), '-', '_');
+
+		if (!strpbrk(name, "*?["))
+			add_once(objects, intern(name));
+	}
+}
+
+/* Lists the objects of another kernel. */
 static string_list named_objects(const struct plan_request *request)
 {
 	string_list objects = {};
 
 	vec_push(&objects, intern(VMLINUX));
-	vec_for_each(glob, &request->probes.filter->modules) {
-		char *name = strreplace(xstrdup(*glob), '-', '_');
-
-		if (!strpbrk(name, "*?["))
-			add_once(&objects, intern(name));
-		free(name);
-	}
+	add_named_modules(&objects, request);
+	if (is_whole(request))
+		vec_for_each(name, &request->loaded)
+			add_once(&objects, *name);
 	return objects;
+}
+
+/* Lists the modules that the command may load, or load again, as the options and its words tell. */
+static string_list coming_modules(const struct plan_request *request, u32 flags)
+{
+	string_list coming = {};
+
+	if (!traces_calls(request) || !request->has_command)
+		return coming;
+	/* For another kernel, kmag itself loads the modules of --module. */
+	if (flags & PLAN_RUNNING)
+		add_named_modules(&coming, request);
+	vec_for_each(path, &request->debug->module_files)
+		add_once(&coming, module_name_of(*path));
+	return coming;
 }
 
 /* Describes the request in words, for the trace's header. */
@@ -183,31 +228,37 @@ static void describe_limits(struct profile *plan, const struct plan_request *req
 		vec_push(&plan->hooked, internf("at %s", join(&request->probes.linespecs, ",")));
 	if (request->probes.condition)
 		vec_push(&plan->hooked, internf("when %s", request->probes.condition));
+	if (request->probes.drops && !is_whole(request))
+		vec_push(&plan->hooked, intern("dropped packets"));
 }
 
-/* Adds the objects to search to @plan. Fills @keys for --like, and sets @with_vmlinux. */
+/* Adds the objects to search to @plan. Fills @keys for --like, and sets @probes->with_vmlinux. */
 static int choose_objects(struct profile *plan, const struct plan_request *request, u32 flags,
-			  struct keymap *keys, bool *with_vmlinux)
+			  struct keymap *keys, struct probe_request *probes)
 {
 	const struct hook_filter *filter = request->probes.filter;
 	__autofree string_list objects = {};
 	int err = 0;
 
+	if (!probes->calls && !probes->linespecs.nr)
+		return 0;
 	if (request->like.nr)
 		err = read_likes(keys, &objects, request, profile_kernel(plan)->release);
 	else
 		objects = flags & PLAN_RUNNING ? running_objects(request) : named_objects(request);
+	vec_for_each(name, &probes->coming)
+		add_once(&objects, *name);
 	vec_for_each(name, &objects) {
 		if (filter->modules.nr && !module_matches(&filter->modules, *name))
 			continue;
 		profile_object(plan, *name, 1);
-		*with_vmlinux |= streq(*name, VMLINUX);
+		probes->with_vmlinux |= streq(*name, VMLINUX);
 	}
-	if (err || *with_vmlinux || plan->objects.nr > 1)
+	if (err || probes->with_vmlinux || plan->objects.nr > 1)
 		return err;
 	return fail(
 		flags & PLAN_RUNNING ?
-			"no loaded module matches '%s'; load it before tracing" :
+			"no loaded module matches '%s'; load it before tracing, or give its whole name and a command that loads it" :
 			"no module matches '%s'; for another kernel than this, give whole names",
 		join(&filter->modules, ","));
 }
@@ -217,9 +268,13 @@ static int plan_anew(struct profile *plan, const struct plan_request *request, c
 {
 	const char *all_variables = intern(ALL_VARIABLES);
 	__cleanup(keymap_free) struct keymap keys = {};
+	__autofree string_list coming = coming_modules(request, flags);
 	struct probe_request probes = request->probes;
 	int err;
 
+	probes.coming = coming;
+	probes.calls = traces_calls(request);
+	probes.is_whole = is_whole(request);
 	probes.like = request->like.nr ? &keys : NULL;
 	probes.every_line = flags & PLAN_SURVEY && !probes.variables.nr && !probes.condition;
 	if (probes.every_line)
@@ -229,7 +284,7 @@ static int plan_anew(struct profile *plan, const struct plan_request *request, c
 	profile_add_kernel(plan, release);
 	if (flags & PLAN_RUNNING)
 		identify_objects(plan);
-	err = choose_objects(plan, request, flags, &keys, &probes.with_vmlinux);
+	err = choose_objects(plan, request, flags, &keys, &probes);
 	if (flags & PLAN_RUNNING)
 		identify_objects(plan);
 

@@ -8,10 +8,13 @@
 
 /* What the user asked to trace. Any string may be NULL. */
 struct plan_request {
-	struct probe_request probes; /* make_plan() sets @with_vmlinux, @like and @every_line */
-	const struct debug_search *debug;
+	struct probe_request probes; /* make_plan() sets the members that no option does */
+	struct debug_search *debug; /* gains the files of modules as they are loaded */
 	string_list like; /* recordings, in one of which the functions must have run */
 	const char *plan_file; /* an earlier trace or dry run, whose plan replaces all the rest */
+	bool wants_calls; /* a view needs them, also beside --drops */
+	bool has_command; /* which may load modules */
+	string_list loaded; /* the modules of a kernel that is not the running one */
 };
 
 enum plan_flags {

@@ -4,6 +4,7 @@
 #include "record/signals.h"
 #include "snapshot/read.h"
 #include "snapshot/write.h"
+#include "trace/late-modules.h"
 #include "trace/record-trace.h"
 #include "trace/trace-text.h"
 #include "trace/trace-view.h"
@@ -41,9 +42,20 @@ static int show_progress(void *context, const char *doing, u32 left, u32 all)
 	return number ? fail("interrupted by %s, with nothing recorded", signal_name(number)) : 0;
 }
 
-/* Logs the points that could not be hooked, one line for each reason. */
-static void note_refusals(const struct profile *profile)
+/*
+ * Is it news that @point was not hooked? Nobody has asked for particular functions of the whole
+ * kernel, and a module that was loaded already has no init.
+ */
+static bool is_missed(const struct profile *profile, const struct point *point)
 {
+	return point->refused && !profile->functions.at[point->function].entry.init &&
+	       (!profile->trace.is_whole || point->type != KMAG_POINT_CALL);
+}
+
+/* Logs the points that are not hooked, a line for each reason: the @awaited ones, or the others. */
+static void note_refusals(const struct tracer *tracer, bool awaited)
+{
+	const struct profile *profile = tracer->events.profile;
 	const struct trace *trace = &profile->trace;
 	struct keymap reasons = {};
 
@@ -51,10 +63,11 @@ static void note_refusals(const struct profile *profile)
 		u32 nr = reasons.keys.nr;
 		string_list names = {};
 
-		if (!first->refused || keymap_add(&reasons, KEY(KEY_PTR(first->refused))) != nr)
+		if (!is_missed(profile, first) ||
+		    tracer_awaits(tracer, first) != awaited || keymap_add(&reasons, KEY(KEY_PTR(first->refused))) != nr)
 			continue;
 		vec_for_each(point, &trace->points)
-			if (point->refused == first->refused)
+			if (point->refused == first->refused && is_missed(profile, point))
 				vec_push(&names, point->type == KMAG_POINT_CALL ?
 							 point->name :
 							 position_text(point->at));
@@ -68,60 +81,87 @@ static void note_refusals(const struct profile *profile)
 	keymap_free(&reasons);
 }
 
-/* Loads the plan's modules. Only for a guest, which boots with few and is thrown away. */
+/*
+ * Loads the plan's modules, but for those that the command is to load. Only for a guest, which boots
+ * with few and is thrown away.
+ */
 static void load_modules(const struct profile *plan)
 {
+	__autofree bool *has_init = xcalloc(plan->objects.nr, sizeof(*has_init));
+
+	vec_for_each(function, &plan->functions)
+		if (function->entry.init)
+			has_init[function->entry.object] = true;
 	/* A failure needs no report: the module's points are then logged as not hooked. */
-	vec_for_each(object, &plan->objects)
-		if (!object_is_vmlinux(object))
-			module_probe(object->name);
+	for (u32 i = 0; i < plan->objects.nr; i++)
+		if (!object_is_vmlinux(&plan->objects.at[i]) && !has_init[i])
+			module_probe(plan->objects.at[i].name);
 }
+
+struct trace_run {
+	struct tracer tracer;
+	const struct plan_request *request;
+};
 
 static int take_events(void *context, char *chunk, size_t size)
 {
-	struct tracer *tracer = context;
+	struct trace_run *run = context;
 
-	return events_take(&tracer->events, chunk, size);
+	return events_take(&run->tracer.events, chunk, size);
 }
 
-static const char *memory_is_full(struct session *session)
+static const char *on_tick(struct session *session)
 {
-	return tracer_is_full(session->context) ? "more events would not fit into memory" : NULL;
+	struct trace_run *run = session->context;
+
+	if (serve_held_modules(&run->tracer, run->request)) {
+		session_warn(session, "the recording ended early");
+		return intern(last_error());
+	}
+	return tracer_is_full(&run->tracer) ? "more events would not fit into memory" : NULL;
 }
 
-/* Traces the running kernel. Of @wanted, only the buffer size and @max_active are used. */
-int record_trace(struct session *session, const struct tracer_setup *wanted)
+/*
+ * Traces the running kernel by the session's plan, which @request extends for modules that come
+ * later. Of @wanted, only the buffer size and @max_active are used.
+ */
+int record_trace(struct session *session, const struct tracer_setup *wanted,
+		 const struct plan_request *request)
 {
 	bool in_guest = session->options->in_guest;
 	struct profile *profile = &session->profile;
 	struct trace_progress progress = { .can_cancel = true };
 	struct tracer_setup setup = *wanted;
-	struct tracer tracer = {};
+	struct trace_run run = { .request = request };
+	struct tracer *tracer = &run.tracer;
 	int err;
 
+	setup.expects_modules = request_takes_late_modules(request, &profile->trace);
 	setup.progress = show_progress;
 	setup.context = &progress;
 	session->sink = take_events;
-	session->must_stop = memory_is_full;
-	session->context = &tracer;
+	session->must_stop = on_tick;
+	session->context = &run;
 	session->tick_ns = TICK_NS;
 
 	err = session_attach(session);
 	if (!err && in_guest)
 		load_modules(profile);
 	err = err ?: tracer_check_builds(profile);
-	err = err ?: tracer_attach(&tracer, &session->attachment.recorder, profile, &setup);
+	err = err ?: tracer_attach(tracer, &session->attachment.recorder, profile, &setup);
 	progress.can_cancel = false;
 	if (!err)
-		note_refusals(profile);
+		note_refusals(tracer, false);
 	err = err ?: session_run(session);
-	if (!err && tracer_conclude(&tracer))
+	if (!err && tracer_conclude(tracer))
 		session_warn(session, "the trace may be incomplete");
+	if (!err)
+		note_refusals(tracer, true);
 	/* session_detach() would remove the probes too, but without showing progress. */
-	if (!err && !in_guest && tracer_detach(&tracer))
+	if (!err && !in_guest && tracer_detach(tracer))
 		note("%s", last_error());
 	session_detach(session);
-	tracer_free(&tracer);
+	tracer_free(tracer);
 	session->context = NULL;
 	profile->entries = 0; /* a trace does not use the table of counts */
 	return err;

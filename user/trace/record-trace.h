@@ -5,8 +5,10 @@
 
 #include "record/session-vm.h"
 #include "trace/capture.h"
+#include "trace/make-plan.h"
 
-int record_trace(struct session *session, const struct tracer_setup *wanted);
+int record_trace(struct session *session, const struct tracer_setup *wanted,
+		 const struct plan_request *request);
 int record_trace_in_guest(struct session *session, struct guest *guest,
 			  const string_list *guest_options);
 

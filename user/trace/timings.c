@@ -96,7 +96,7 @@ timing_list trace_timings(const struct trace_view *view)
 		struct timing *timing;
 		u32 id;
 
-		if (!view->shown[i])
+		if (!view->shown[i] || call_is_hit(trace, call))
 			continue;
 		id = keymap_add(&ids, function_key(view, call_point(trace, call)));
 		while (id >= timings.nr)
@@ -110,6 +110,8 @@ timing_list trace_timings(const struct trace_view *view)
 		if (call->took_ns == NOT_RETURNED)
 			continue;
 		vec_push(&timing->times, call->took_ns);
+		if (!timing->longest || call->took_ns > timing->longest->took_ns)
+			timing->longest = call;
 
 		id = keymap_add(&busy_ids, KEY(id, call->task));
 		while (id >= busy_until.nr)

@@ -13,6 +13,7 @@ struct timing {
 	u64 calls;
 	u64 total_ns; /* with a recursion counted once */
 	u64 self_ns;
+	const struct traced_call *longest; /* NULL if none returned */
 	VEC(u64) times; /* of the calls that returned, the shortest first */
 	u64 buckets[NR_BUCKETS];
 };

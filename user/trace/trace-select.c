@@ -156,6 +156,9 @@ static int explain_no_call(const struct trace_view *view)
 			source_name(caller->name));
 	else if (check_selection_patterns(&explainer))
 		return ERR_EMPTY;
+	else if (view->focus->slower_ns)
+		set_error("no selected call took %s or more; --times lists the longest",
+			  duration_text(view->focus->slower_ns).text);
 	else if (view->focus->object)
 		set_error("nothing matches all of %s; leave out one of these",
 			  view->caption.selection);
@@ -186,5 +189,7 @@ int trace_view_select(struct trace_view *view, const struct profile *profile, co
 								  check_object(view);
 	if (err || !profile->trace.calls.nr || shows_anything(view, use))
 		return err;
+	if (focus->slower_ns && use & TRACE_IGNORES_SLOWER)
+		return 0;
 	return explain_no_call(view);
 }

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "trace/error-paths.h"
+#include "trace/drops.h"
+#include "trace/error-text.h"
 #include "trace/timings.h"
 #include "trace/trace-tables.h"
 #include "trace/trace-text.h"
@@ -56,7 +57,7 @@ void tabulate_calls(struct table *table, const struct trace_view *view)
 {
 	*table = (struct table){ call_columns };
 	for (u32 i = 0; i < view->trace->calls.nr; i++)
-		if (view->shown[i])
+		if (trace_view_lists(view, i))
 			vec_push(&table->rows, call_row(view, i));
 }
 
@@ -78,6 +79,7 @@ void tabulate_times(struct table *table, const struct trace_view *view)
 		{ "p99_ns", COLUMN_COUNT },
 		{ "max_ns", COLUMN_COUNT },
 		{ "unreturned", COLUMN_COUNT },
+		{ "max_at_ns", COLUMN_NUMBER },
 		{},
 	};
 	timing_list timings = trace_timings(view);
@@ -90,8 +92,28 @@ void tabulate_times(struct table *table, const struct trace_view *view)
 				      percentile_cell(timing, 0), percentile_cell(timing, 50),
 				      percentile_cell(timing, 90), percentile_cell(timing, 99),
 				      percentile_cell(timing, 100),
-				      number_cell(timing->calls - timing->times.nr) } });
+				      number_cell(timing->calls - timing->times.nr),
+ timing->longest ? number_cell(timing->longest->ns) : (struct cell){} } });
 	timings_free(&timings);
+}
+
+static struct row error_row(const struct trace_view *view, const error_list *errors, const struct error_path *path, u32 step)
+{
+	u32 call = path->calls.at[step];
+
+	return (struct row){ .cells = {
+		number_cell(path - errors->at + 1),
+		number_cell(path->count),
+		text_cell(path->syscall),
+		text_cell(error_text(path)),
+		number_cell(step),
+		text_cell(trace_view_call_name(view, call)),
+		copied_cell(error_position(view, path, step)),
+		text_cell(trace_view_inlined(view, call)),
+		text_cell(outcome_names[path->outcome]),
+		text_cell(error_origin(view, path).function),
+		copied_cell(path->message),
+	} };
 }
 
 /* A row for each function on each error's path. */
@@ -106,28 +128,63 @@ void tabulate_errors(struct table *table, const struct trace_view *view)
 		{ "function" },
 		{ "position" },
 		{ "inlined" },
+		{ "outcome" },
+		{ "origin" },
+		{ "message" },
 		{},
 	};
-	error_list errors = trace_error_paths(view);
+	__cleanup(errors_free) error_list errors = trace_error_paths(view);
 
 	*table = (struct table){ columns };
-	vec_for_each(path, &errors) {
-		for (u32 i = 0; i < path->calls.nr; i++) {
-			if (error_step_is_hidden(view, path, i))
-				continue;
-			vec_push(
-				&table->rows,
-				{ .cells = {
-					  number_cell(path - errors.at + 1),
-					  number_cell(path->count), text_cell(path->syscall),
-					  text_cell(error_text(path)), number_cell(i),
-					  text_cell(trace_view_call_name(view, path->calls.at[i])),
-					  copied_cell(position_text(error_position(view, path, i))),
-					  text_cell(
-						  trace_view_inlined(view, path->calls.at[i])) } });
-		}
-	}
-	errors_free(&errors);
+	vec_for_each(path, &errors)
+		for (u32 i = 0; i < path->calls.nr; i++)
+			if (!error_step_is_hidden(view, path, i))
+				vec_push(&table->rows, error_row(view, &errors, path, i));
+}
+
+static struct row drop_row(const struct trace_view *view, const struct drop_group *group)
+{
+	const struct call_frame *dropper = group->frames.nr ? group->frames.at : &(struct call_frame){};
+	__autofree string_list way = {};
+
+	for (u32 i = group->frames.nr; i--;)
+		vec_push(&way, group->frames.at[i].name);
+	return (struct row){ .cells = {
+		number_cell(group->packets),
+		text_cell(group->texts[DROP_REASON]),
+		text_cell(dropper->name),
+		copied_cell(position_text(dropper->at)),
+		copied_cell(group->texts[DROP_DEVICE]),
+		copied_cell(group->texts[DROP_PROTOCOL]),
+		copied_cell(group->texts[DROP_SOURCE]),
+		copied_cell(group->texts[DROP_DESTINATION]),
+		number_cell(group->bytes),
+		number_cell(view->trace->calls.at[group->first].ns),
+		copied_cell(join(&way, ";")),
+	} };
+}
+
+void tabulate_drops(struct table *table, const struct trace_view *view)
+{
+	static const struct column columns[] = {
+		{ "packets", COLUMN_COUNT },
+		{ "reason" },
+		{ "function" },
+		{ "position" },
+		{ "device" },
+		{ "protocol" },
+		{ "source" },
+		{ "destination" },
+		{ "bytes", COLUMN_COUNT },
+		{ "ns", COLUMN_NUMBER },
+		{ "stack" },
+		{},
+	};
+	__cleanup(drops_free) drop_list drops = trace_drops(view);
+
+	*table = (struct table){ columns };
+	vec_for_each(group, &drops)
+		vec_push(&table->rows, drop_row(view, group));
 }
 
 static struct cell value_cell(const struct trace *trace, const struct value_type *type,

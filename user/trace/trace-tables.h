@@ -9,6 +9,7 @@
 void tabulate_calls(struct table *table, const struct trace_view *view);
 void tabulate_times(struct table *table, const struct trace_view *view);
 void tabulate_errors(struct table *table, const struct trace_view *view);
+void tabulate_drops(struct table *table, const struct trace_view *view);
 void tabulate_changes(struct table *table, const struct trace_view *view);
 #define LAYOUT_CHANGES 4 /* the index of that column */
 void tabulate_layout(struct table *table, const struct trace_view *view);

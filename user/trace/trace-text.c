@@ -45,8 +45,11 @@ char *values_text(const struct trace *trace, const struct traced_call *call)
 	for_each_variable(variable, trace, call_point(trace, call)) {
 		if (is_result(variable) || variable->role == ROLE_CONDITION)
 			continue;
-		fprintf(out, "%s%s=%s", separator, variable->name,
-			variable_text(trace, call, variable, &buffer));
+		if (variable->role != ROLE_NAME)
+			fprintf(out, "%s%s=%s", separator, variable->name,
+				variable_text(trace, call, variable, &buffer));
+		else if (call_value(trace, call, variable).kind == VALUE_STRING)
+			fprintf(out, " %s", variable_text(trace, call, variable, &buffer));
 		separator = ", ";
 	}
 	if (fclose(out))

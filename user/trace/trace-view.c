@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
+#include "trace/folding.h"
 #include "trace/trace-view.h"
 #include "util/intern.h"
 
@@ -38,7 +39,7 @@ bool trace_view_continues(const struct trace_view *view, const struct traced_cal
 	const struct point *point = call_point(trace, call);
 	u32 caller = call_caller(trace, call);
 
-	return !view->options->raw && caller != NONE &&
+	return !view->options->raw && caller != NONE && point->type == KMAG_POINT_CALL &&
 	       trace->calls.at[caller].point != call->point &&
 	       call_point(trace, &trace->calls.at[caller])->name == point->name &&
 	       is_split_part(view->profile->functions.at[point->function].name);
@@ -180,6 +181,41 @@ static void mark_paths(struct trace_view *view)
 		vec_free(&routes[i]);
 }
 
+/* Returns when each call ended. For one that never returned, that is the last event beneath it. */
+static u64 *find_ends(const struct trace *trace)
+{
+	u64 *ends = xcalloc(trace->calls.nr, sizeof(*ends));
+
+	for (u32 i = trace->calls.nr; i--;) {
+		const struct traced_call *call = &trace->calls.at[i];
+
+		ends[i] = call->took_ns == NOT_RETURNED ? MAX(ends[i], call->ns) : call->ns + call->took_ns;
+		if (call->parent != NONE)
+			ends[call->parent] = MAX(ends[call->parent], ends[i]);
+	}
+	return ends;
+}
+
+/* Leaves shown only the outermost calls that took as long as --slower says, and those beneath. */
+static void keep_slow_calls(struct trace_view *view)
+{
+	const struct trace *trace = view->trace;
+	u64 least = view->focus->slower_ns;
+	/* The kernel has seen for how long a call went on that did not return. */
+	bool all_are_slow = !trace->kept.failed && trace->kept.slower_ns >= least;
+	__autofree u64 *ends = find_ends(trace);
+
+	for (u32 i = 0; i < trace->calls.nr; i++) {
+		const struct traced_call *call = &trace->calls.at[i];
+		u32 parent = view->shown_parent[i];
+
+		if (parent != NONE)
+			view->shown[i] &= view->shown[parent];
+		else if (!all_are_slow || call->parent != NONE || call->took_ns != NOT_RETURNED)
+			view->shown[i] &= ends[i] - call->ns >= least;
+	}
+}
+
 static void mark_calls(struct trace_view *view)
 {
 	const struct selection *selection = &view->options->selection;
@@ -216,6 +252,8 @@ static const char *describe(const struct trace_view *view)
 		vec_push(&words, selection);
 	if (view->focus->object)
 		vec_push(&words, internf("--object %s", view->focus->object));
+	if (view->focus->slower_ns)
+		vec_push(&words, internf("--slower %s", duration_text(view->focus->slower_ns).text));
 	add_labelled_list(&words, "--members", &view->focus->members);
 	return words.nr ? join(&words, " ") : NULL;
 }
@@ -233,6 +271,7 @@ void trace_view_init(struct trace_view *view, const struct profile *profile,
 				     .points = xcalloc(trace->points.nr, sizeof(*view->points)),
 				     .matches = xcalloc(nr, sizeof(*view->matches)),
 				     .shown = xcalloc(nr, sizeof(*view->shown)),
+				     .folded = xcalloc(nr, sizeof(*view->folded)),
 				     .depth = xcalloc(nr, sizeof(*view->depth)),
 				     .shown_parent = xcalloc(nr, sizeof(*view->shown_parent)) };
 	caption_init(&view->caption, profile, describe(view));
@@ -243,9 +282,13 @@ void trace_view_init(struct trace_view *view, const struct profile *profile,
 	for (u32 i = 0; i < trace->points.nr; i++)
 		view->points[i] = selection_mark_function(
 			&options->selection, point_function_id(profile, &trace->points.at[i]));
-	if (view->caption.selection || options->show_inlined || trace_has_lines(trace))
+	if (view->caption.selection || options->show_inlined || trace_has_hits(trace))
 		find_routes(view);
 	mark_calls(view);
+	if (focus->slower_ns)
+		keep_slow_calls(view);
+	if (trace->is_whole && !focus->shows_helpers && !selection_narrows_functions(&options->selection))
+		fold_helpers(view);
 }
 
 void trace_view_free(struct trace_view *view)
@@ -257,6 +300,7 @@ void trace_view_free(struct trace_view *view)
 	free(view->points);
 	free(view->matches);
 	free(view->shown);
+	free(view->folded);
 	free(view->depth);
 	free(view->shown_parent);
 	free(view->route_of);
@@ -271,7 +315,7 @@ bool trace_view_has_change(const struct trace_view *view, const struct change *c
 	       focus_has_object(view->focus, change->object);
 }
 
-/* Returns the first @limit shown calls task by task, the earliest task first; hits by time. */
+/* Returns the first @limit listed calls task by task, the earliest task first; hits by time. */
 index_list trace_view_flow(const struct trace_view *view, u32 limit)
 {
 	const struct trace *trace = view->trace;
@@ -282,9 +326,9 @@ index_list trace_view_flow(const struct trace_view *view, u32 limit)
 	for (u32 i = 0; limit && i < trace->calls.nr; i++) {
 		u32 id;
 
-		if (!view->shown[i])
+		if (!trace_view_lists(view, i))
 			continue;
-		id = keymap_add(&ids, KEY(trace_has_lines(trace) ? 0 : trace->calls.at[i].task));
+		id = keymap_add(&ids, KEY(trace_has_only_hits(trace) ? 0 : trace->calls.at[i].task));
 		while (id >= tasks.nr)
 			vec_push(&tasks, {});
 		vec_push(&tasks.at[id], i);

@@ -10,10 +10,12 @@
 #include "model/caption.h"
 #include "trace/call-frames.h"
 
-/* What --object and --members keep of a trace, beyond the selection. */
+/* What --object, --members and --slower keep of a trace, beyond the selection. */
 struct focus {
 	const char *object; /* "3", "#3" or a symbol; or NULL */
 	string_list members;
+	u64 slower_ns;
+	bool shows_helpers;
 };
 
 /* The untraced frames that many calls have in common. */
@@ -30,10 +32,12 @@ struct trace_view {
 	struct caption caption;
 	const char *estimated; /* the remark that the start times are estimates, or NULL */
 	struct function_marks *points;
+	u32 nr_folded;
 
 	/* For each call: */
 	bool *matches; /* it is selected, though perhaps not by --time */
 	bool *shown;
+	bool *folded; /* it is shown, but the list of calls in order leaves it out as a helper's */
 	u32 *depth; /* how many shown calls enclose it */
 	u32 *shown_parent; /* the innermost of those, or NONE */
 	u32 *route_of; /* NULL if neither the selection nor a backtrace needs the routes */
@@ -60,6 +64,19 @@ bool trace_view_has_change(const struct trace_view *view, const struct change *c
 index_list trace_view_flow(const struct trace_view *view, u32 limit);
 call_frame_list trace_view_backtrace(const struct trace_view *view, u32 hit);
 index_list trace_view_points(const struct trace_view *view);
+
+/* Is @call shown, but perhaps for --slower? That spares errors and drops, so that one run has all. */
+static inline bool trace_view_selects(const struct trace_view *view, u32 call)
+{
+	return view->matches[call] &&
+	       selection_has_time(&view->options->selection, view->trace->calls.at[call].ns);
+}
+
+/* Is @call in the list of calls in order? */
+static inline bool trace_view_lists(const struct trace_view *view, u32 call)
+{
+	return view->shown[call] && !view->folded[call];
+}
 
 static inline const char *trace_view_call_name(const struct trace_view *view, u32 call)
 {

@@ -220,11 +220,19 @@ static void add_functions(struct translator *t, const index_list *symbols)
 	}
 }
 
-/* Any enum may be wanted for the values of a plain integer. Other types are added as they are used. */
-static void add_types(struct translator *t)
+/* Any enum may be wanted for the values of a plain integer. */
+static bool is_wanted(const struct translator *t, const struct btf_type *type, const char *wanted)
+{
+	return btf_is_any_enum(type) ||
+	       ((btf_is_composite(type) || btf_is_typedef(type) || btf_is_int(type)) &&
+		type->name_off && strstr(wanted, name_at(t, type->name_off)));
+}
+
+/* Adds the @wanted types, and then all that are used. */
+static void add_types(struct translator *t, const char *wanted)
 {
 	for (u32 id = 1; id < btf__type_cnt(t->btf); id++)
-		if (btf_is_any_enum(btf__type_by_id(t->btf, id)))
+		if (is_wanted(t, btf__type_by_id(t->btf, id), wanted))
 			add_type(t, id);
 	for (u32 i = 0; i < t->writer.references.nr; i++)
 		if (!dwarf_writer_has(&t->writer, t->writer.references.at[i].label))
@@ -246,7 +254,7 @@ static struct btf *parse(struct bytes data, struct btf *base)
 }
 
 bool btf_unit_open(struct memory_unit *unit, struct debug_file *file, struct bytes kernel,
-		   const index_list *symbols)
+		   const index_list *symbols, const char *wanted)
 {
 	struct btf *base = NULL, *btf = NULL;
 	struct translator t = { file };
@@ -262,7 +270,7 @@ bool btf_unit_open(struct memory_unit *unit, struct debug_file *file, struct byt
 		t.btf = btf;
 		dwarf_writer_start(&t.writer);
 		add_functions(&t, symbols);
-		add_types(&t);
+		add_types(&t, wanted);
 		is_open = !dwarf_writer_finish(&t.writer, unit);
 	}
 	btf__free(btf);

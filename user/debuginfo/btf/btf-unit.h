@@ -12,13 +12,14 @@
 #ifdef HAVE_LIBBPF
 /*
  * @symbols are indexes into those of @file, and @kernel is the BTF on which a module's builds. A
- * function is left out if its type is unknown. Returns false if @file has no usable BTF.
+ * function is left out if its type is unknown. The types that @wanted mentions are added too.
+ * Returns false if @file has no usable BTF.
  */
 bool btf_unit_open(struct memory_unit *unit, struct debug_file *file, struct bytes kernel,
-		   const index_list *symbols);
+		   const index_list *symbols, const char *wanted);
 #else
 static inline bool btf_unit_open(struct memory_unit *unit, struct debug_file *file,
-				 struct bytes kernel, const index_list *symbols)
+				 struct bytes kernel, const index_list *symbols, const char *wanted)
 {
 	return false;
 }

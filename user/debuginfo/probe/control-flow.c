@@ -31,17 +31,18 @@ static bool decode_range(decoded_list *list, struct debug_file *file, u64 start,
 	struct instruction instruction;
 
 	for (u64 at = start; at < end; at += instruction.size) {
-		u64 patched = patched_jump_from(jumps, at), target;
+		u64 patched = patched_jump_from(jumps, at);
+		struct branch_insn branch;
 		enum fall_through next;
 
-		if (!code_read_instruction(file, at, end, &instruction, &target))
+		if (!code_read_instruction(file, at, end, &instruction, &branch))
 			return false;
 		next = patched ? NEXT_RUNS : falls_through(&instruction);
 		vec_push(list,
 			 { { at, NONE, at + instruction.size < end ? next : NEXT_NEVER_RUNS,
 			     !patched && (instruction.kind == INSN_NOP || instruction.is_trap) },
 			   patched				 ?:
-				   instruction.kind == INSN_JUMP ? target :
+				   instruction.kind == INSN_JUMP ? branch.target :
 								   0 });
 	}
 	return true;

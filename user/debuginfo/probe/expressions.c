@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "debuginfo/probe/expressions.h"
+#include "debuginfo/probe/name-lookup.h"
 #include "debuginfo/probe/secrets.h"
 #include "debuginfo/probe/value-types.h"
 #include "util/error.h"
@@ -161,19 +162,36 @@ static int take_accessor(struct planner *planner, const char **text, struct fetc
 	if (!strchr(".[", **text) && !skip_prefix(*text, "->"))
 		return fail("expected ->, . or [ before '%s'", *text);
 	*text = skip_prefix(*text, "->") ?: *text;
-	if (die_peel_type(&operand->type, &bare) != DW_TAG_pointer_type)
-		return take_member(text, operand);
-
-	load(planner, operand);
-	operand->in_memory = true;
-	if (!die_type(&bare, &operand->type) || !die_peel_type(&operand->type, &bare))
-		return fail("a void * cannot be followed");
+	if (!operand->is_pointee) {
+		if (die_peel_type(&operand->type, &bare) != DW_TAG_pointer_type)
+			return take_member(text, operand);
+		load(planner, operand);
+		operand->in_memory = true;
+		if (!die_type(&bare, &operand->type) || !die_peel_type(&operand->type, &bare))
+			return fail("a void * cannot be followed");
+	}
+	operand->is_pointee = false;
 	if (**text != '[')
 		return take_member(text, operand);
 	if (take_index(text, &index))
 		return -1;
 	operand->bit_offset = 8 * index * die_size(&operand->type);
 	return 0;
+}
+
+static int take_accessors(struct planner *planner, const char **text, struct fetch_operand *operand)
+{
+	while (**text && **text != ')')
+		if (take_accessor(planner, text, operand))
+			return -1;
+	return 0;
+}
+
+static bool is_array(Dwarf_Die *type)
+{
+	Dwarf_Die bare;
+
+	return die_peel_type(type, &bare) == DW_TAG_array_type;
 }
 
 static bool is_array_of_char(Dwarf_Die *type)
@@ -188,9 +206,11 @@ static struct variable finish_variable(struct planner *planner, const char *name
 				       struct fetch_operand *operand, bool as_string)
 {
 	struct variable variable = { name };
-	bool is_scalar = describe_type(planner, &operand->type, name, &variable.type);
+	bool is_scalar = describe_value(planner, &operand->type, name, &variable.type);
 
-	if (is_scalar) {
+	if (operand->is_pointee) {
+		variable.type = (struct value_type){ internf("%s *", variable.type.name), CLASS_POINTER, 64 };
+	} else if (is_scalar) {
 		variable.type.bits = MIN(operand->bit_size ?: variable.type.bits, 64);
 		load(planner, operand);
 	} else if (operand->in_memory && (as_string || is_array_of_char(&operand->type))) {
@@ -211,20 +231,19 @@ static struct variable finish_variable(struct planner *planner, const char *name
 }
 
 /*
- * Captures a variable that the user did not name, and so leaves out a secret. That is an argument,
- * or one of all the variables in scope.
+ * Captures the variable @die, which @operand locates. The user did not name it, and so a secret is
+ * left out. That is an argument, or one of all the variables in scope.
  */
-struct variable capture_variable(struct planner *planner, struct probe_scope *scope, Dwarf_Die *die)
+struct variable capture_operand(struct planner *planner, struct probe_scope *scope, Dwarf_Die *die,
+				struct fetch_operand *operand)
 {
 	const char *name = intern(dwarf_diename(die) ?: "?");
-	struct fetch_operand operand = {};
 	struct variable variable;
 
-	if (!die_type(die, &operand.type))
+	if (!die_type(die, &operand->type))
 		return (struct variable){ name, .type = { "?", CLASS_HEX, 64 }, "has no type" };
-	locate_variable(planner, scope, die, &operand);
-	variable = finish_variable(planner, name, &operand, false);
-	if (variable.absent || !is_secret(name, &operand.type, &scope->function))
+	variable = finish_variable(planner, name, operand, false);
+	if (variable.absent || !is_secret(name, &operand->type, &scope->function))
 		return variable;
 	planner_omit_secret(planner, name);
 	planner->trace->ops.nr = variable.first_op;
@@ -233,37 +252,111 @@ struct variable capture_variable(struct planner *planner, struct probe_scope *sc
 	return variable;
 }
 
-static bool find_in(Dwarf_Die *block, const char *name, Dwarf_Die *found)
+struct variable capture_variable(struct planner *planner, struct probe_scope *scope, Dwarf_Die *die)
 {
-	for_each_child(die, block) {
-		int tag = dwarf_tag(&die);
+	struct fetch_operand operand = {};
 
-		if ((tag == DW_TAG_variable || tag == DW_TAG_formal_parameter) &&
-		    die_is_named(&die, name) && !dwarf_hasattr(&die, DW_AT_declaration)) {
-			*found = die;
-			return true;
-		}
-	}
-	return false;
+	if (die_type(die, &operand.type))
+		locate_variable(planner, scope, die, &operand);
+	return capture_operand(planner, scope, die, &operand);
 }
 
-/*
- * Searches from the innermost block outwards, and then the unit's globals. A copy of a function
- * may omit variables that it does not use, so each block's abstract origin is searched too.
- */
-static bool find_variable(struct probe_scope *scope, const char *name, Dwarf_Die *found)
+/* Captures the string that the accessors of @path reach from @pointer, if its @type has them. */
+bool capture_name(struct planner *planner, const struct variable *pointer, Dwarf_Die *type,
+		  const char *path, struct variable *name)
 {
-	Dwarf_Attribute storage;
-	Dwarf_Die other;
+	struct trace *trace = planner->trace;
+	struct fetch_operand operand = { *type, trace->ops.nr };
 
-	for (u32 i = scope->nr_blocks; i--;)
-		if (find_in(&scope->blocks[i], name, found) ||
-		    (dwarf_formref_die(dwarf_attr(&scope->blocks[i], DW_AT_abstract_origin,
-						  &storage),
-				       &other) &&
-		     find_in(&other, name, found)))
-			return true;
-	return find_in(dwarf_diecu(&scope->function, &other, NULL, NULL), name, found);
+	for (u32 i = 0; i < pointer->nr_ops; i++) {
+		struct kmag_op op = trace->ops.at[pointer->first_op + i];
+
+		vec_push(&trace->ops, op);
+	}
+	if (take_accessors(planner, &path, &operand)) {
+		trace->ops.nr = operand.first_op;
+		return false;
+	}
+	*name = finish_variable(planner, pointer->name, &operand, true);
+	name->role = ROLE_NAME;
+	return !name->absent;
+}
+
+static int take_variable(struct planner *planner, struct probe_scope *scope, const char **text,
+			 struct fetch_operand *operand)
+{
+	const char *whole = *text, *name = take_word(text);
+	Dwarf_Die die;
+
+	if (find_variable(scope, name, &die) && die_type(&die, &operand->type)) {
+		locate_variable(planner, scope, &die, operand);
+		return 0;
+	}
+	if (!streq(name, "current") || !find_type(planner, scope, "struct task_struct", &die))
+		return fail("there is no variable '%s' there", *name ? name : whole);
+	*operand = (struct fetch_operand){ die, planner->trace->ops.nr, true, true };
+	emit_op(planner, KMAG_OP_CURRENT, 0);
+	return 0;
+}
+
+/* Converts @operand to the type @name, which is that of a number or a pointer. */
+static int cast(struct planner *planner, struct probe_scope *scope, const char *name,
+		struct fetch_operand *operand)
+{
+	bool to_pointer = has_suffix(name, "*");
+	struct value_type from, to;
+	Dwarf_Die type;
+
+	name = trimmed(name, strlen(name) - to_pointer);
+	if (!find_type(planner, scope, name, &type))
+		return fail("there is no type '%s'", name);
+	if (!to_pointer && !describe_type(planner, &type, "", &to))
+		return fail("a cast needs a number or a pointer, such as (%s *)", name);
+	if (!operand->is_pointee && describe_value(planner, &operand->type, "", &from)) {
+		u32 spare = 64 - (operand->bit_size ?: from.bits);
+
+		load(planner, operand);
+		emit_op(planner, KMAG_OP_SHIFT_LEFT, spare);
+		emit_op(planner, from.class == CLASS_SIGNED ? KMAG_OP_SHIFT_SIGNED : KMAG_OP_SHIFT_RIGHT, spare);
+	} else if (operand->is_pointee || (operand->in_memory && is_array(&operand->type))) {
+		emit_op(planner, KMAG_OP_ADD, operand->bit_offset / 8);
+	} else {
+		return fail("%s cannot be cast", type_name(&operand->type));
+	}
+	*operand = (struct fetch_operand){ type, operand->first_op, to_pointer, to_pointer,
+					   .absent = operand->absent };
+	return 0;
+}
+
+/* Does @text start with "(TYPE)"? Unlike an expression in parentheses, that has an operand after it. */
+static bool starts_with_cast(const char *text)
+{
+	const char *end = text + 1 + strspn(text + 1, WORD_CHARS " *");
+
+	return *text == '(' && *end == ')' && strspn(end + 1, WORD_CHARS "( ");
+}
+
+/* Parses "(TYPE)EXPRESSION", or else a variable or "(EXPRESSION)", with its accessors. */
+static int take_expression(struct planner *planner, struct probe_scope *scope, const char **text,
+			   struct fetch_operand *operand)
+{
+	*text += strspn(*text, " ");
+	if (**text != '(')
+		return take_variable(planner, scope, text, operand) ?: take_accessors(planner, text, operand);
+	if (starts_with_cast(*text)) {
+		size_t len = strcspn(++*text, ")");
+		const char *name = trimmed(*text, len);
+
+		*text += len + 1;
+		return take_expression(planner, scope, text, operand) ?: cast(planner, scope, name, operand);
+	}
+	++*text;
+	if (take_expression(planner, scope, text, operand))
+		return -1;
+	if (**text != ')')
+		return fail("a ) is missing");
+	++*text;
+	return take_accessors(planner, text, operand);
 }
 
 static int name_values(struct planner *planner, struct probe_scope *scope, const char *format,
@@ -288,20 +381,16 @@ int capture_expression(struct planner *planner, struct probe_scope *scope, const
 		       struct variable *variable)
 {
 	const char *format, *whole = cut_format(text, &format), *rest = whole;
-	const char *name = take_word(&rest);
 	bool as_string = format && streq(format, "string");
 	struct fetch_operand operand = {};
-	Dwarf_Die die;
-	int tag;
+	Dwarf_Die bare;
 
-	if (!find_variable(scope, name, &die) || !die_type(&die, &operand.type))
-		return fail("there is no variable '%s' there", *name ? name : whole);
-	locate_variable(planner, scope, &die, &operand);
-	while (*rest)
-		if (take_accessor(planner, &rest, &operand))
-			return -1;
-	tag = die_peel_type(&operand.type, &die);
-	if (as_string && tag != DW_TAG_pointer_type && tag != DW_TAG_array_type)
+	if (take_expression(planner, scope, &rest, &operand))
+		return -1;
+	if (*rest)
+		return fail("a ( is missing");
+	if (as_string && !operand.is_pointee && !is_array(&operand.type) &&
+	    die_peel_type(&operand.type, &bare) != DW_TAG_pointer_type)
 		return fail("%s is no pointer and no array, but %s", whole,
 			    type_name(&operand.type));
 	*variable = finish_variable(planner, whole, &operand, as_string);

@@ -23,6 +23,7 @@ struct fetch_operand {
 	Dwarf_Die type;
 	u32 first_op;
 	bool in_memory; /* the ops yield the value's address, not the value */
+	bool is_pointee; /* with @in_memory: the value is the pointer to @type, which has no DIE */
 	u64 bit_offset; /* of the value, from what the ops yield */
 	u32 bit_size; /* of a bitfield, or 0 */
 	const char *absent; /* why the value is unavailable, or NULL */

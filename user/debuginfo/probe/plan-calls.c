@@ -1,4 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
+#include "debuginfo/machine-code.h"
+#include "debuginfo/probe/arguments.h"
 #include "debuginfo/probe/expressions.h"
 #include "debuginfo/probe/plan-calls.h"
 #include "debuginfo/probe/plan-struct.h"
@@ -8,6 +10,7 @@
 #include "debuginfo/symbol-lookup.h"
 #include "model/match.h"
 #include "util/intern.h"
+#include "util/text.h"
 
 #define RESULT_REGISTER 0
 
@@ -64,6 +67,20 @@ static bool may_be_chosen(const struct planner *planner, struct function_id func
 	       hook_filter_may_have(planner->request->filter, function);
 }
 
+/*
+ * Is @symbol of use in a trace of the whole kernel? The functions that dispatch system calls are
+ * not, so that each system call starts a tree.
+ */
+static bool is_for_whole(struct planner *planner, const struct elf_symbol *symbol)
+{
+	static const char *const dispatchers[] = { "x64_sys_call",    "x32_sys_call",
+						   "ia32_sys_call",   "do_el0_svc*",
+						   "el0_svc_common*", "invoke_syscall*" };
+
+	return (!code_is_available(planner->file) || code_is_hookable(planner->file, symbol)) &&
+	       !matches_any(dispatchers, ARRAY_SIZE(dispatchers), symbol->name);
+}
+
 static bool is_wanted(struct planner *planner, const struct elf_symbol *symbol)
 {
 	const string_list *patterns = &planner->request->filter->functions;
@@ -75,6 +92,9 @@ static bool is_wanted(struct planner *planner, const struct elf_symbol *symbol)
 	    (patterns->nr && !function_may_match(patterns, function) &&
 	     !may_be_root(planner, symbol)) ||
 	    !planner_locate(planner, symbol->address, &entry))
+		return false;
+	if (planner->request->is_whole && !may_be_root(planner, symbol) &&
+	    !is_for_whole(planner, symbol))
 		return false;
 	function = symbol_id(planner, symbol);
 	mark_patterns(planner, function);
@@ -127,9 +147,8 @@ static query_list choose_functions(struct planner *planner)
 static void add_point(struct planner *planner, struct dwarf_query *query)
 {
 	struct point *point =
-		planner_add_point(planner, &planner->file->symbols.at[query->id], query->address);
+		planner_add_point(planner, KMAG_POINT_CALL, &planner->file->symbols.at[query->id], query->address);
 
-	point->type = KMAG_POINT_CALL;
 	point->is_root = is_root(planner, query);
 	if (query->frames.nr)
 		point->at = query->frames.at->defined;
@@ -160,7 +179,7 @@ static void add_result(struct planner *planner, struct probe_scope *scope)
 	Dwarf_Die type;
 
 	if (!die_type(&scope->function, &type) ||
-	    !describe_type(planner, &type, "", &result.type) || hides_result(planner, scope, &type))
+	    !describe_value(planner, &type, "", &result.type) || hides_result(planner, scope, &type))
 		return;
 	/*
 	 * The compiler may drop a clone's result if no caller uses it, and DWARF does not say so.
@@ -193,27 +212,12 @@ static int add_function(struct planner *planner, struct dwarf_query *query, Dwar
 {
 	struct probe_scope scope = { die_entry_pc(function), &planner->file->symbols.at[query->id],
 				     *function };
-	const char *wanted = planner->request->structure;
-	int takes = wanted ? takes_struct(planner, function) : 1;
-	u32 nr_objects = 0, nr = 0;
-	Dwarf_Die structure;
+	int takes = planner->request->structure ? takes_struct(planner, function) : 1;
 
 	if (takes < 0 || (!takes && !is_root(planner, query)))
 		return takes;
 	add_point(planner, query);
-	for_each_child(die, function) {
-		struct variable argument;
-
-		if (dwarf_tag(&die) != DW_TAG_formal_parameter || ++nr >= MAX_VARIABLES)
-			continue;
-		argument = capture_variable(planner, &scope, &die);
-		if (wanted && !argument.absent && nr_objects < KMAG_MEMORIES &&
-		    points_to_struct(planner, &die, &structure)) {
-			argument.role = ROLE_OBJECT;
-			nr_objects++;
-		}
-		planner_add_variable(planner, argument);
-	}
+	add_arguments(planner, &scope);
 	add_result(planner, &scope);
 	return 0;
 }

@@ -21,9 +21,8 @@ static index_list entries_of(const struct planner *planner, const char *function
 /* @unit is NULL if there are no types. */
 static void add_entry(struct planner *planner, const struct elf_symbol *symbol, Dwarf_Die *unit)
 {
-	struct point *point = planner_add_point(planner, symbol, symbol->address);
+	struct point *point = planner_add_point(planner, KMAG_POINT_LINE, symbol, symbol->address);
 
-	point->type = KMAG_POINT_LINE;
 	point->at.file = symbol->source ? intern(symbol->source) : NULL;
 	if (!unit)
 		return;

@@ -166,8 +166,7 @@ static void add_point(struct line_search *search, Dwarf_Die *copy, u64 address, 
 	    keymap_add(&planner->found,
 		       KEY(KEY_PTR(search->name), KEY_PAIR(planner->object, line), address)) != nr)
 		return;
-	point = planner_add_point(planner, scope->symbol, address);
-	point->type = KMAG_POINT_LINE;
+	point = planner_add_point(planner, KMAG_POINT_LINE, scope->symbol, address);
 	point->name = search->name;
 	point->at = (struct position){ search->defined.file, line };
 

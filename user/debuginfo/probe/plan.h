@@ -12,5 +12,7 @@
 /* Fills in the trace of @profile, from the debug files of its objects. */
 int debuginfo_plan(struct profile *profile, const struct debug_search *search,
 		   const struct probe_request *request);
+int debuginfo_plan_module(struct profile *profile, const struct debug_search *search,
+			  const struct probe_request *request, u32 object);
 
 #endif

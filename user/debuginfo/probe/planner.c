@@ -25,6 +25,14 @@ static struct bytes kernel_btf(struct planner *planner)
 	return planner->kernel ? planner->kernel->btf : (struct bytes){};
 }
 
+/* Returns a text with the names of all types that --vars and --when may need. */
+static const char *wanted_types(const struct probe_request *request)
+{
+	if (!request->linespecs.nr)
+		return "";
+	return internf("task_struct %s %s", join(&request->variables, " "), request->condition ?: "");
+}
+
 /* For a file without DWARF: describes its @symbols in @unit. Returns false if it has no types. */
 bool planner_open_btf(struct planner *planner, const index_list *symbols, struct memory_unit *unit)
 {
@@ -34,28 +42,27 @@ bool planner_open_btf(struct planner *planner, const index_list *symbols, struct
 		return false;
 	if (btf_unit_open(unit, file,
 			  file->is_module && file->btf.at ? kernel_btf(planner) : (struct bytes){},
-			  symbols))
+			  symbols, wanted_types(planner->request)))
 		return true;
 	add_once(&planner->untyped, planner->profile->objects.at[planner->object].name);
 	return false;
 }
 
 /*
- * Converts @address to a @location. Returns false outside code, and for init code, which is freed
- * before a trace can start.
+ * Converts @address to a @location. Returns false outside code, and for init code that was freed
+ * before the trace starts.
  */
 bool planner_locate(const struct planner *planner, u64 address, struct location *location)
 {
 	location->object = planner->object;
 	vec_for_each(section, &planner->file->text)
 		if (address - section->address < section->size)
-			return !section->init &&
+			return (!section->init || planner->with_init) &&
 			       debug_file_locate(planner->file, address, location);
 	return false;
 }
 
-struct point *planner_add_point(struct planner *planner, const struct elf_symbol *symbol,
-				u64 address)
+struct point *planner_add_point(struct planner *planner, enum kmag_point_type type, const struct elf_symbol *symbol, u64 address)
 {
 	struct trace *trace = planner->trace;
 	const char *name = intern(symbol->name);
@@ -63,11 +70,10 @@ struct point *planner_add_point(struct planner *planner, const struct elf_symbol
 
 	planner_locate(planner, symbol->address, &entry);
 	planner_locate(planner, address, &at);
-	vec_push(&trace->points, { .function = profile_function(planner->profile, name, entry),
+	return trace_add_point(trace, (struct point){ .type = type, .function = profile_function(planner->profile, name, entry),
 				   .offset = at.offset - entry.offset,
 				   .name = source_name(name),
 				   .first_variable = trace->variables.nr });
-	return &trace->points.at[trace->points.nr - 1];
 }
 
 /* Adds @variable to the latest probe point. */

@@ -24,6 +24,7 @@ struct planner {
 	const char *missing_dwarf; /* of the objects that were planned without it, or NULL */
 	string_list untyped; /* the objects that have neither DWARF nor BTF */
 	struct keymap sets; /* the enums added so far, each of which many units repeat */
+	u32 earlier_sets; /* the highest number of a set that the trace had before */
 	/*
 	 * The globs, linespecs and variables that matched, and the units and addresses already
 	 * handled.
@@ -37,6 +38,7 @@ struct planner {
 	/* The object that is being planned. */
 	u32 object;
 	struct debug_file *file;
+	bool with_init;
 	struct unit_index units;
 	patched_jump_list jumps; /* only while lines are planned */
 };
@@ -54,8 +56,7 @@ static inline bool planner_has_found(const struct planner *planner, const void *
 Dwarf_Off planner_unit_at(const struct planner *planner, u64 start);
 bool planner_open_btf(struct planner *planner, const index_list *symbols, struct memory_unit *unit);
 bool planner_locate(const struct planner *planner, u64 address, struct location *location);
-struct point *planner_add_point(struct planner *planner, const struct elf_symbol *symbol,
-				u64 address);
+struct point *planner_add_point(struct planner *planner, enum kmag_point_type type, const struct elf_symbol *symbol, u64 address);
 void planner_add_variable(struct planner *planner, struct variable variable);
 void emit_op(struct planner *planner, enum kmag_opcode code, u64 arg);
 void planner_omit_secret(struct planner *planner, const char *what);

@@ -12,13 +12,19 @@
 struct probe_request {
 	bool with_vmlinux; /* search vmlinux; a profile lists it even if only modules are traced */
 
+	string_list coming; /* the modules that may be loaded, and so run their init */
+	bool drops; /* trace dropped packets */
+	bool names; /* capture the names of files, devices and the like */
+
 	/* To trace calls: the functions must meet all of these conditions. */
+	bool calls;
+	bool is_whole; /* at most --exclude narrows them */
 	const struct hook_filter *filter; /* by name and by source path */
 	const struct keymap *like; /* the functions of --like, as like_key()s; or NULL */
 	const char *structure; /* a struct that they take a pointer to, or NULL */
 	string_list members; /* of @structure; empty for all that hold numbers */
 
-	/* To trace source lines instead: */
+	/* To trace source lines: */
 	string_list linespecs; /* FUNC, FUNC:LINE or FILE:LINE */
 	string_list variables;
 	const char *condition; /* of --when, or NULL */

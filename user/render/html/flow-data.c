@@ -4,7 +4,7 @@
  * share is written once, and the calls refer to it by index.
  */
 #include "render/html/flow-data.h"
-#include "trace/error-paths.h"
+#include "trace/error-text.h"
 #include "trace/trace-text.h"
 #include "util/intern.h"
 
@@ -31,7 +31,7 @@ static u32 kind_id(struct flow_writer *writer, u32 id)
 {
 	const struct trace_view *view = writer->view;
 	const struct traced_call *call = &view->trace->calls.at[id];
-	u64 route = trace_has_lines(view->trace) ? view->route_of[id] :
+	u64 route = call_is_hit(view->trace, call) ? view->route_of[id] :
 						   KEY_PTR(trace_view_inlined(view, id));
 	u32 kind = keymap_add(
 		&writer->kind_ids,
@@ -97,7 +97,7 @@ static void put_kind(struct json_writer *json, const struct trace_view *view, u3
 	json_number(json, "cpu", call->cpu == UNKNOWN_CPU ? -1 : (s64)call->cpu);
 	json_text(json, "context", kmag_context_name(call->context));
 	json_flag(json, "entersContext", trace_view_enters_context(view, id));
-	if (trace_has_lines(view->trace))
+	if (call_is_hit(view->trace, call))
 		put_backtrace(json, view, id);
 	json_close(json, '}');
 }
@@ -119,7 +119,7 @@ static void put_error(struct json_writer *json, const struct trace_view *view,
 		json_text(json, "name", trace_view_call_name(view, id));
 		json_text(json, "through", trace_view_inlined(view, id));
 		json_text(json, "values", intern(values));
-		json_text(json, "position", position_text(error_position(view, path, i)));
+		json_text(json, "position", error_position(view, path, i));
 		json_close(json, '}');
 	}
 	json_close(json, ']');
@@ -131,7 +131,7 @@ void page_flow(struct json_writer *json, const struct trace_view *view)
 	struct flow_writer writer = { json, view };
 	__cleanup(errors_free) error_list errors = trace_error_paths(view);
 
-	json_flag(json, "areHits", trace_has_lines(view->trace));
+	json_flag(json, "areHits", trace_has_only_hits(view->trace));
 	json_text(json, "estimated", view->estimated);
 	put_calls(&writer);
 	json_texts(json, "texts", &writer.texts);

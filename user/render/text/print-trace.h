@@ -10,6 +10,7 @@ enum trace_report {
 	REPORT_FLOW,
 	REPORT_TIMES,
 	REPORT_ERRORS,
+	REPORT_DROPS,
 	REPORT_CHANGES,
 	REPORT_LAYOUT,
 	REPORT_POINTS,
@@ -17,7 +18,7 @@ enum trace_report {
 };
 
 struct trace_report_options {
-	/* With none set, the changes of a traced struct are printed, or else the flow. */
+	/* With none set, the trace decides. --slower adds the flow to errors and drops. */
 	bool reports[NR_TRACE_REPORTS];
 	struct focus focus;
 };
@@ -26,6 +27,7 @@ bool has_trace_options(const struct trace_report_options *options);
 bool wants_only_times(const struct trace_report_options *options);
 int check_trace_reports(const struct trace *trace, const struct trace_report_options *options,
 			const struct table_options *table);
+struct retention retention_for_reports(const struct trace_report_options *options);
 u32 trace_reports_use(const struct trace *trace, const struct trace_report_options *options);
 
 void print_trace(FILE *out, const struct trace_view *view,

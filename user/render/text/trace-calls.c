@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* A trace's calls as text: in order, by their times, and by their errors. */
+/* A trace's calls as text: in order, and by their times. */
 #include "render/text/trace-reports.h"
-#include "trace/error-paths.h"
 #include "trace/timings.h"
 #include "trace/trace-text.h"
 #include "util/intern.h"
@@ -21,7 +20,7 @@ static double in_ms(u64 ns)
 }
 
 /* Writes "[inlined a > b] f(x=1)". */
-static void put_invocation(FILE *out, const struct trace_view *view, u32 id)
+void put_invocation(FILE *out, const struct trace_view *view, u32 id)
 {
 	__autofree char *values = values_text(view->trace, &view->trace->calls.at[id]);
 	const char *inlined = trace_view_inlined(view, id);
@@ -35,20 +34,26 @@ static void put_call(FILE *out, const struct trace_view *view, u32 id)
 {
 	const struct trace *trace = view->trace;
 	const struct traced_call *call = &trace->calls.at[id];
+	const struct point *point = call_point(trace, call);
 	struct short_text buffer;
 	const char *result = result_text(trace, call, &buffer);
 	u32 depth = view->depth[id];
 
 	fprintf(out, "%12.3f", in_ms(call->ns));
-	put_right(out,
-		  call->took_ns == NOT_RETURNED ? "no return" : latency_text(call->took_ns).text,
-		  11);
+	if (call->took_ns != NOT_RETURNED)
+		put_right(out, latency_text(call->took_ns).text, 11);
+	else
+		put_right(out, point->type == KMAG_POINT_CALL ? "no return" : "", 11);
 	put_right(out, call->cpu == UNKNOWN_CPU ? "?" : internf("%u", call->cpu), 5);
 	fprintf(out, "  %*s", 2 * MIN(depth, MAX_INDENT), "");
 	if (depth > MAX_INDENT)
 		fprintf(out, "[depth %u] ", depth);
 	if (trace_view_enters_context(view, id))
 		fprintf(out, "[%s] ", kmag_context_name(call->context));
+	if (point->type == KMAG_POINT_LINE)
+		fprintf(out, "[at %s] ", position_text(point->at));
+	else if (point->type == KMAG_POINT_DROP)
+		fputs("[drop] ", out);
 	put_invocation(out, view, id);
 	fprintf(out, "%s%s\n", result ? " = " : "", result ?: "");
 }
@@ -68,15 +73,16 @@ u32 render_flow(FILE *out, const struct trace_view *view, u32 limit)
 		put_call(out, view, *id);
 	}
 	for (u32 i = 0; i < trace->calls.nr; i++)
-		nr += view->shown[i];
+		nr += trace_view_lists(view, i);
+	if (view->nr_folded)
+		fprintf(out, "# %s call%s of locks, allocators and other helpers left out; --helpers shows them\n",
+			grouped(view->nr_folded).text, plural(view->nr_folded));
 	return nr;
 }
 
-static void put_backtrace(FILE *out, const struct trace_view *view, u32 hit)
+void put_frames(FILE *out, const call_frame_list *frames)
 {
-	__autofree call_frame_list frames = trace_view_backtrace(view, hit);
-
-	vec_for_each(frame, &frames) {
+	vec_for_each(frame, frames) {
 		if (frame->at.file)
 			fprintf(out, "        %-44s %s\n", frame_text(frame),
 				position_text(frame->at));
@@ -129,9 +135,11 @@ u32 render_hits(FILE *out, const struct trace_view *view, u32 limit)
 			put_hit(out, trace, hit, id);
 	}
 	for (u32 i = 0; i < MIN(stacks.nr, limit); i++) {
+		__autofree call_frame_list frames = trace_view_backtrace(view, stacks.at[i].first);
+
 		fprintf(out, "\nstack %u: %s hit%s\n", i + 1, grouped(stacks.at[i].hits).text,
 			plural(stacks.at[i].hits));
-		put_backtrace(out, view, stacks.at[i].first);
+		put_frames(out, &frames);
 	}
 	vec_free(&stacks);
 	keymap_free(&ids);
@@ -152,6 +160,7 @@ static void put_timing(FILE *out, const struct timing *timing)
 				  latency_text(timing_percentile(timing, percents[i])).text :
 				  "-",
 			  10);
+	put_right(out, timing->longest ? internf("%.3f", in_ms(timing->longest->ns)) : "-", 12);
 	fprintf(out, "  %s", timing->name);
 	if (unreturned)
 		fprintf(out, " (%s without a return)", grouped(unreturned).text);
@@ -185,35 +194,12 @@ u32 render_times(FILE *out, const struct trace_view *view, u32 limit)
 	u32 nr = timings.nr;
 
 	if (nr)
-		fprintf(out, "%10s%10s%10s%10s%10s%10s%10s  function\n", "calls", "total", "self",
-			"median", "90%", "99%", "longest");
+		fprintf(out, "%10s%10s%10s%10s%10s%10s%10s%12s  function\n", "calls", "total", "self",
+			"median", "90%", "99%", "longest", "at ms");
 	for (u32 i = 0; i < MIN(nr, limit); i++)
 		put_timing(out, &timings.at[i]);
 	for (u32 i = 0; i < MIN(nr, limit == UINT32_MAX ? DEFAULT_HISTOGRAMS : limit); i++)
 		put_histogram(out, &timings.at[i]);
 	timings_free(&timings);
-	return nr;
-}
-
-static void put_error(FILE *out, const struct trace_view *view, const struct error_path *path)
-{
-	fprintf(out, "\n%s\n", error_summary(view, path));
-	for (u32 i = 0; i < path->calls.nr; i++) {
-		if (error_step_is_hidden(view, path, i))
-			continue;
-		fprintf(out, "    %-32s ", position_text(error_position(view, path, i)));
-		put_invocation(out, view, path->calls.at[i]);
-		fputc('\n', out);
-	}
-}
-
-u32 render_errors(FILE *out, const struct trace_view *view, u32 limit)
-{
-	error_list errors = trace_error_paths(view);
-	u32 nr = errors.nr;
-
-	for (u32 i = 0; i < MIN(nr, limit); i++)
-		put_error(out, view, &errors.at[i]);
-	errors_free(&errors);
 	return nr;
 }

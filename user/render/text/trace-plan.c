@@ -23,7 +23,7 @@ static void put_function(FILE *out, const struct profile *profile, const struct 
 
 	fprintf(out, "%s(", function->name);
 	for_each_variable(variable, &profile->trace, point) {
-		if (!is_result(variable))
+		if (!is_result(variable) && variable->role != ROLE_NAME)
 			fprintf(out, "%s%s%s", separator, declaration(variable),
 				variable->absent ? internf(" <%s>", variable->absent) : "");
 		separator = ", ";
@@ -58,9 +58,14 @@ u32 render_points(FILE *out, const struct trace_view *view, u32 limit)
 	const struct trace *trace = view->trace;
 	__autofree index_list points = trace_view_points(view);
 
-	for (u32 i = 0; i < MIN(points.nr, limit); i++)
-		(trace_has_lines(trace) ? put_line : put_function)(out, view->profile,
-								   &trace->points.at[points.at[i]]);
+	for (u32 i = 0; i < MIN(points.nr, limit); i++) {
+		const struct point *point = &trace->points.at[points.at[i]];
+
+		if (point->type == KMAG_POINT_DROP)
+			fputs("dropped packets\n", out);
+		else
+			(point->type == KMAG_POINT_LINE ? put_line : put_function)(out, view->profile, point);
+	}
 	return points.nr;
 }
 
