@@ -15,7 +15,7 @@ declare -A groups=(
 	[lab]="qemu-system-x86 busybox-static cpio kmod xz-utils e2fsprogs bsdutils util-linux gcc-12 libelf1 libssl3"
 	[arm64]="qemu-system-arm gcc-12-aarch64-linux-gnu libc6-dev-arm64-cross"
 	[test]="libcmocka-dev jq llvm binutils libxml2-utils tmux clang debuginfod zstd procps curl time shfmt
-		bzip2 lz4 golang-go valgrind zsh groff-base sudo lcov linux-perf"
+		bzip2 lz4 golang-go valgrind zsh groff-base sudo lcov linux-perf iproute2 iputils-ping nftables"
 	[browser]="chromium firefox-esr"
 	[node]="nodejs npm"
 	[bench]="llvm time binutils bpftrace linux-perf trace-cmd dwarfdump mawk clang"

@@ -23,7 +23,7 @@ debug_modules=(
 	'fs/9p/*' 'fs/netfs/*' 'fs/fscache/*' 'fs/ext4/*' 'fs/jbd2/*' 'fs/mbcache.*'
 	'fs/overlayfs/*' 'net/9p/*' 'drivers/virtio/*' 'drivers/block/loop.*'
 	'drivers/block/virtio_blk.*' 'drivers/char/virtio_console.*' 'drivers/net/dummy.*'
-	'drivers/net/veth.*' 'lib/*crc16.*' '*/crc32c*'
+	'drivers/net/veth.*' 'net/netfilter/nf_tables.*' 'lib/*crc16.*' '*/crc32c*'
 )
 
 build_tools=(gcc-14 binutils make libelf1t64 libdw1t64 libssl3t64 bash dash coreutils grep sed mawk

@@ -20,8 +20,9 @@
 
 static bool kmag_trace_setup_is_valid(const struct kmag_trace_setup *setup)
 {
-	return setup->nr_chunks >= KMAG_EVENT_CHUNKS_MIN && setup->nr_chunks <= KMAG_EVENT_CHUNKS_MAX &&
-	       setup->max_active <= KMAG_ACTIVE_MAX && setup->slower_ns <= S64_MAX;
+	return setup->nr_chunks >= KMAG_EVENT_CHUNKS_MIN &&
+	       setup->nr_chunks <= KMAG_EVENT_CHUNKS_MAX && setup->max_active <= KMAG_ACTIVE_MAX &&
+	       setup->slower_ns <= S64_MAX;
 }
 
 static int kmag_trace_configure(struct kmag_recording *rec, struct kmag_trace_setup __user *arg)

@@ -28,8 +28,9 @@ static const void *kmag_call_tree_key(const struct task_struct *task, enum kmag_
 	return (const char *)task + context;
 }
 
-struct kmag_call_tree *kmag_call_tree_find(struct kmag_call_trees *trees, const struct task_struct *task,
-				 enum kmag_context context)
+struct kmag_call_tree *kmag_call_tree_find(struct kmag_call_trees *trees,
+					   const struct task_struct *task,
+					   enum kmag_context context)
 {
 	int index = kmag_ptrset_index(trees->keys, kmag_call_tree_key(task, context));
 
@@ -46,7 +47,7 @@ struct kmag_call_tree *kmag_call_tree_add(struct kmag_call_trees *trees, enum km
 
 /* The removal from the set is a full barrier, after which another task may get @tree. */
 void kmag_call_tree_remove(struct kmag_call_trees *trees, struct kmag_call_tree *tree,
-		      const struct task_struct *task, enum kmag_context context)
+			   const struct task_struct *task, enum kmag_context context)
 {
 	tree->state = KMAG_TREE_UNUSED;
 	kmag_ptrset_remove(trees->keys, kmag_call_tree_key(task, context));

@@ -42,11 +42,12 @@ struct kmag_call_trees *kmag_call_trees_create(void);
 void kmag_call_trees_destroy(struct kmag_call_trees *trees);
 
 /* These may run in any context. @task is only compared. */
-struct kmag_call_tree *kmag_call_tree_find(struct kmag_call_trees *trees, const struct task_struct *task,
-				 enum kmag_context context);
+struct kmag_call_tree *kmag_call_tree_find(struct kmag_call_trees *trees,
+					   const struct task_struct *task,
+					   enum kmag_context context);
 struct kmag_call_tree *kmag_call_tree_add(struct kmag_call_trees *trees, enum kmag_context context);
 void kmag_call_tree_remove(struct kmag_call_trees *trees, struct kmag_call_tree *tree,
-		      const struct task_struct *task, enum kmag_context context);
+			   const struct task_struct *task, enum kmag_context context);
 
 static inline struct kmag_task_name kmag_current_name(void)
 {

@@ -27,7 +27,8 @@ int kmag_writers_create(struct kmag_tracer *tracer)
 }
 
 /* Write an event of two words to the ring. */
-bool kmag_put_record(struct kmag_tracer *tracer, struct kmag_event head, u64 first, u64 second)
+bool kmag_put_record(struct kmag_tracer *tracer, const struct kmag_event *head, u64 first,
+		     u64 second)
 {
 	struct kmag_event *event = kmag_ring_reserve(&tracer->ring, KMAG_RECORD_SIZE);
 
@@ -44,7 +45,7 @@ bool kmag_put_task(struct kmag_tracer *tracer, const struct kmag_task_name *task
 {
 	struct kmag_event head = { .type = KMAG_EVENT_TASK, .id = task->pid, .ns = ns, .call = cpu };
 
-	return kmag_put_record(tracer, head, task->comm[0], task->comm[1]);
+	return kmag_put_record(tracer, &head, task->comm[0], task->comm[1]);
 }
 
 /* Other events have only a pid, so write a task event whenever the task or its name has changed. */

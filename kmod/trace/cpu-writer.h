@@ -74,10 +74,10 @@ static __always_inline bool kmag_is_writers_call(struct kmag_tracer *tracer)
 /* A record is an event that belongs to no point, and has two words. */
 #define KMAG_RECORD_SIZE (sizeof(struct kmag_event) + 2 * sizeof(u64))
 
-static inline void kmag_fill_record(struct kmag_event *event, struct kmag_event head, u64 first,
-				    u64 second)
+static inline void kmag_fill_record(struct kmag_event *event, const struct kmag_event *head,
+				    u64 first, u64 second)
 {
-	*event = head;
+	*event = *head;
 	event->size = KMAG_RECORD_SIZE;
 	event->words[0] = first;
 	event->words[1] = second;
@@ -86,7 +86,8 @@ static inline void kmag_fill_record(struct kmag_event *event, struct kmag_event 
 int kmag_writers_create(struct kmag_tracer *tracer);
 
 /* These belong between kmag_write_begin() and kmag_write_end(). They fail if the ring is full. */
-bool kmag_put_record(struct kmag_tracer *tracer, struct kmag_event head, u64 first, u64 second);
+bool kmag_put_record(struct kmag_tracer *tracer, const struct kmag_event *head, u64 first,
+		     u64 second);
 bool kmag_put_task(struct kmag_tracer *tracer, const struct kmag_task_name *task, unsigned int cpu,
 		   u64 ns);
 bool kmag_announce_current(struct kmag_tracer *tracer, struct kmag_writer *writer);

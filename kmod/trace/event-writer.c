@@ -28,10 +28,12 @@ struct kmag_event_desc {
 
 static __always_inline struct kmag_event *kmag_reserve(struct kmag_tracer *tracer,
 						       struct kmag_writer *writer,
-						       struct kmag_event_desc *desc, size_t max_bytes)
+						       struct kmag_event_desc *desc,
+						       size_t max_bytes)
 {
 	if (kmag_is_speculative(desc->tree)) {
-		void *room = kmag_speculation_reserve(&desc->tree->events, &tracer->blocks, max_bytes);
+		void *room =
+			kmag_speculation_reserve(&desc->tree->events, &tracer->blocks, max_bytes);
 
 		if (likely(room))
 			return room;
@@ -263,7 +265,8 @@ void kmag_event_drop(const struct kmag_point *point, const struct sk_buff *skb, 
 	const struct kmag_scope *scope = point->tracer->scope;
 	struct kmag_table *table = scope->counts->cpus[raw_smp_processor_id()].table;
 	struct kmag_event_desc desc = {
-		point, KMAG_EVENT_DROP, kmag_context_now(), .site = site, .skb = skb, .reason = reason,
+		point,	      KMAG_EVENT_DROP, kmag_context_now(),
+		.site = site, .skb = skb,      .reason = reason,
 	};
 	bool is_by_process = desc.context == KMAG_TASK && !(current->flags & PF_KTHREAD);
 

@@ -49,7 +49,8 @@ static void kmag_add_target(struct kmag_fprobe *fprobe, unsigned long ip,
 }
 
 /* The point for the hook at @ip: the last one that starts at or shortly before it. Or NULL. */
-static __always_inline const struct kmag_point *kmag_point_at(struct fprobe *probe, unsigned long ip)
+static __always_inline const struct kmag_point *kmag_point_at(struct fprobe *probe,
+							      unsigned long ip)
 {
 	const struct kmag_fprobe *fprobe = container_of(probe, struct kmag_fprobe, probe);
 	unsigned long nearest = KMAG_HOOK_REACH;
@@ -84,7 +85,8 @@ static void kmag_fprobe_return(struct fprobe *probe, unsigned long ip, unsigned 
 	struct pt_regs copy __uninitialized;
 
 	/* function_graph knows an fprobe only by its address, so the call may be an earlier tracer's. */
-	if (!point || !call || (s64)(((struct kmag_pending_call *)call)->id - point->tracer->first_call) < 0)
+	if (!point || !call ||
+	    (s64)(((struct kmag_pending_call *)call)->id - point->tracer->first_call) < 0)
 		return;
 	kmag_event_return(point, ftrace_partial_regs(fregs, &copy), call);
 	/* function_graph skips the calls that its stack has no room for, and tells no fprobe. */

@@ -73,7 +73,8 @@ static int kmag_on_entry(struct kretprobe_instance *instance, struct pt_regs *re
 	struct kretprobe *probe = get_kretprobe(instance);
 
 	return !probe || !kmag_event_entry(container_of(probe, struct kmag_point, probe), regs,
-					   kmag_return_address(regs), (struct kmag_pending_call *)instance->data);
+					   kmag_return_address(regs),
+					   (struct kmag_pending_call *)instance->data);
 }
 
 static int kmag_on_return(struct kretprobe_instance *instance, struct pt_regs *regs)
@@ -131,7 +132,8 @@ static int kmag_point_attach(struct kmag_point *point)
 		return err == -EINVAL ? KMAG_POINT_NOT_TRACEABLE : err;
 	/* Only kretprobes can follow a call that returns in another task. */
 	if (point->type == KMAG_POINT_CALL && KMAG_HAVE_FPROBE)
-		return point->role == KMAG_SWITCHES_TASKS ? KMAG_POINT_REFUSED : KMAG_POINT_ATTACHED;
+		return point->role == KMAG_SWITCHES_TASKS ? KMAG_POINT_REFUSED :
+							    KMAG_POINT_ATTACHED;
 
 	err = kmag_point_register(point);
 	if (err == -ENOMEM || !IS_ENABLED(CONFIG_KRETPROBES))

@@ -35,8 +35,10 @@ static bool kmag_wants_hold(const struct kmag_tracer *tracer, const struct modul
 	if (!tracer->holds_modules || tracer->hold_expired || !tracer->stopwatch->running ||
 	    tracer->paused || tracer->hold)
 		return false;
-	return state == MODULE_STATE_COMING || kmag_has_points_in(tracer, kmag_module_text(mod, true)) ||
-	       (state == MODULE_STATE_GOING && kmag_has_points_in(tracer, kmag_module_text(mod, false)));
+	return state == MODULE_STATE_COMING ||
+	       kmag_has_points_in(tracer, kmag_module_text(mod, true)) ||
+	       (state == MODULE_STATE_GOING &&
+		kmag_has_points_in(tracer, kmag_module_text(mod, false)));
 }
 
 /* This drops kmag_lock while it waits, so @tracer may be gone when it returns. */

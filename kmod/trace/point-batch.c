@@ -61,7 +61,7 @@ static int kmag_point_init_programs(struct kmag_point *point, const struct kmag_
 				    const struct kmag_op *ops, unsigned int nr_ops)
 {
 	int err = kmag_fetch_init(&point->condition, setup->condition, ops, nr_ops) ?:
-			  kmag_fetch_init(&point->keep, setup->keep, ops, nr_ops) ?:
+			  kmag_fetch_init(&point->keep, setup->keep, ops, nr_ops)   ?:
 			  kmag_fetch_init(&point->entry, setup->entry, ops, nr_ops) ?:
 			  kmag_fetch_init(&point->exit, setup->exit, ops, nr_ops);
 
@@ -105,7 +105,8 @@ static int kmag_batch_load(struct kmag_tracer *tracer, struct kmag_batch *batch,
 			   const struct kmag_batch_setup *setup)
 {
 	const struct kmag_point_setup __user *points = u64_to_user_ptr(setup->points);
-	struct kmag_op *ops = vmemdup_user(u64_to_user_ptr(setup->ops), setup->nr_ops * sizeof(*ops));
+	struct kmag_op *ops =
+		vmemdup_user(u64_to_user_ptr(setup->ops), setup->nr_ops * sizeof(*ops));
 	unsigned int i;
 	int err = 0;
 
@@ -146,8 +147,8 @@ int kmag_batch_add(struct kmag_tracer *tracer, struct kmag_batch_setup *setup)
 	struct kmag_batch *batch;
 	int err;
 
-	if (!setup->nr_points || setup->nr_points > KMAG_POINTS_MAX || setup->nr_ops > KMAG_OPS_MAX ||
-	    tracer->nr_points > INT_MAX - setup->nr_points)
+	if (!setup->nr_points || setup->nr_points > KMAG_POINTS_MAX ||
+	    setup->nr_ops > KMAG_OPS_MAX || tracer->nr_points > INT_MAX - setup->nr_points)
 		return -EINVAL;
 	err = kmag_batch_fits(tracer, setup);
 	if (err)

@@ -69,7 +69,7 @@ static void kmag_publish_events(struct kmag_tracer *tracer, struct kmag_call_tre
 
 /* From now on, the events of @tree go to the ring. @state says whether they are sure to be wanted. */
 void kmag_call_tree_publish(struct kmag_tracer *tracer, struct kmag_call_tree *tree,
-		       enum kmag_call_tree_state state)
+			    enum kmag_call_tree_state state)
 {
 	if (kmag_is_speculative(tree)) {
 		kmag_publish_events(tracer, tree);
@@ -105,7 +105,8 @@ static bool kmag_count_repeat(struct kmag_retention *retention, const struct kma
 	for (i = 0; i < KMAG_REPEATS_PROBES; i++) {
 		struct kmag_repeat *slot =
 			&retention->repeats[(first + i) % ARRAY_SIZE(retention->repeats)];
-		u64 owner = READ_ONCE(slot->failures) ?: cmpxchg64(&slot->failures, 0, tree->failures);
+		u64 owner = READ_ONCE(slot->failures) ?:
+							cmpxchg64(&slot->failures, 0, tree->failures);
 
 		if (!owner) {
 			slot->call = tree->call;
@@ -128,7 +129,8 @@ static bool kmag_is_wanted(struct kmag_retention *retention, const struct kmag_c
 }
 
 /* @tree has lasted until @end_ns, and gets no more events. */
-static void kmag_call_tree_settle(struct kmag_tracer *tracer, struct kmag_call_tree *tree, u64 end_ns)
+static void kmag_call_tree_settle(struct kmag_tracer *tracer, struct kmag_call_tree *tree,
+				  u64 end_ns)
 {
 	struct kmag_event discard = { .type = KMAG_EVENT_DISCARD, .call = tree->call };
 
@@ -140,7 +142,7 @@ static void kmag_call_tree_settle(struct kmag_tracer *tracer, struct kmag_call_t
 	} else if (kmag_is_speculative(tree)) {
 		kmag_speculation_release(&tree->events, &tracer->blocks);
 	} else {
-		kmag_put_record(tracer, discard, 0, 0);
+		kmag_put_record(tracer, &discard, 0, 0);
 	}
 }
 
@@ -154,8 +156,8 @@ static unsigned long kmag_errno_of(const struct kmag_point *point, struct pt_reg
 }
 
 /* The return event of @call has been written. @regs has the result and the return address. */
-void kmag_call_tree_note_return(struct kmag_call_tree *tree, const struct kmag_point *point, u64 call,
-			   struct pt_regs *regs)
+void kmag_call_tree_note_return(struct kmag_call_tree *tree, const struct kmag_point *point,
+				u64 call, struct pt_regs *regs)
 {
 	struct kmag_tracer *tracer = point->tracer;
 	unsigned long error = tracer->retention->keeps_failed ? kmag_errno_of(point, regs) : 0;
@@ -230,13 +232,14 @@ static void kmag_flush_one(struct kmag_tracer *tracer, unsigned int i)
 
 	if (i < KMAG_PTRSET_SLOTS) {
 		if (tracer->trees->at[i].state != KMAG_TREE_UNUSED)
-			kmag_call_tree_settle(tracer, &tracer->trees->at[i], kmag_trace_time(tracer));
+			kmag_call_tree_settle(tracer, &tracer->trees->at[i],
+					      kmag_trace_time(tracer));
 		return;
 	}
 	repeat = &retention->repeats[i - KMAG_PTRSET_SLOTS];
 	head.call = repeat->call;
 	if (atomic64_read(&repeat->nr))
-		kmag_put_record(tracer, head, atomic64_read(&repeat->nr), 0);
+		kmag_put_record(tracer, &head, atomic64_read(&repeat->nr), 0);
 }
 
 /*
@@ -255,7 +258,8 @@ int kmag_retention_flush(struct kmag_tracer *tracer)
 		kmag_tracepoints_detach(&retention->switch_probe);
 		return -EAGAIN;
 	}
-	while (!needs_room && retention->nr_flushed < KMAG_PTRSET_SLOTS + ARRAY_SIZE(retention->repeats)) {
+	while (!needs_room &&
+	       retention->nr_flushed < KMAG_PTRSET_SLOTS + ARRAY_SIZE(retention->repeats)) {
 		unsigned long flags, head;
 		struct kmag_writer *writer = kmag_write_begin(tracer, &flags);
 
@@ -286,7 +290,8 @@ u64 kmag_retention_bytes(const struct kmag_trace_setup *setup)
 {
 	if (!setup->has_roots && !kmag_speculates(setup))
 		return 0;
-	return sizeof(struct kmag_retention) + sizeof(struct kmag_call_trees) + kmag_pool_bytes(setup);
+	return sizeof(struct kmag_retention) + sizeof(struct kmag_call_trees) +
+	       kmag_pool_bytes(setup);
 }
 
 /* Does nothing for a tracer that keeps every call. After an error too, the caller destroys it. */
@@ -307,7 +312,8 @@ int kmag_retention_init(struct kmag_tracer *tracer, const struct kmag_trace_setu
 		return -ENOMEM;
 	retention->keeps_failed = setup->keeps_failed;
 	retention->slower_ns = setup->slower_ns;
-	return kmag_tracepoint_attach(&retention->switch_probe, sched_switch, kmag_on_switch, tracer);
+	return kmag_tracepoint_attach(&retention->switch_probe, sched_switch, kmag_on_switch,
+				      tracer);
 }
 
 /* Call this before the ring is closed. */

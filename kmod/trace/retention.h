@@ -18,9 +18,9 @@ int kmag_retention_flush(struct kmag_tracer *tracer);
 /* These belong between kmag_write_begin() and kmag_write_end(), for a tree of the current task. */
 struct kmag_call_tree *kmag_call_tree_begin(struct kmag_tracer *tracer, u64 call);
 void kmag_call_tree_publish(struct kmag_tracer *tracer, struct kmag_call_tree *tree,
-		       enum kmag_call_tree_state state);
-void kmag_call_tree_note_return(struct kmag_call_tree *tree, const struct kmag_point *point, u64 call,
-			   struct pt_regs *regs);
+			    enum kmag_call_tree_state state);
+void kmag_call_tree_note_return(struct kmag_call_tree *tree, const struct kmag_point *point,
+				u64 call, struct pt_regs *regs);
 
 static inline bool kmag_is_speculative(const struct kmag_call_tree *tree)
 {

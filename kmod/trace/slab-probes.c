@@ -17,19 +17,21 @@
 #include "trace/retention.h"
 #include "trace/slab-probes.h"
 
-static void kmag_put_watched(struct kmag_tracer *tracer, struct kmag_event head, unsigned long addr,
-			     size_t size)
+static void kmag_put_watched(struct kmag_tracer *tracer, const struct kmag_event *head,
+			     unsigned long addr, size_t size)
 {
 	/* Without room, report the address when it is next allocated, if there is room by then. */
-	if (kmag_watch_take(tracer->watch, addr, size) && !kmag_put_record(tracer, head, addr, size))
+	if (kmag_watch_take(tracer->watch, addr, size) &&
+	    !kmag_put_record(tracer, head, addr, size))
 		__kmag_watch_add(tracer->watch, addr);
 }
 
 /* The addresses in a speculation are not watched yet, so it gets all the objects of its tree. */
-static void kmag_put_speculative(struct kmag_tracer *tracer, struct kmag_event head,
+static void kmag_put_speculative(struct kmag_tracer *tracer, const struct kmag_event *head,
 				 unsigned long addr, size_t size)
 {
-	struct kmag_call_tree *tree = kmag_call_tree_find(tracer->trees, current, kmag_context_now());
+	struct kmag_call_tree *tree =
+		kmag_call_tree_find(tracer->trees, current, kmag_context_now());
 	struct kmag_event *event;
 
 	if (!kmag_is_speculative(tree))
@@ -61,8 +63,8 @@ static void kmag_event_slab(struct kmag_tracer *tracer, enum kmag_event_type typ
 		size = cache ? kmem_cache_size(cache) : size;
 		head.ns = ktime_get_mono_fast_ns();
 		if (tracer->speculates)
-			kmag_put_speculative(tracer, head, (unsigned long)object, size);
-		kmag_put_watched(tracer, head, (unsigned long)object, size);
+			kmag_put_speculative(tracer, &head, (unsigned long)object, size);
+		kmag_put_watched(tracer, &head, (unsigned long)object, size);
 	}
 	kmag_write_end(writer, flags);
 }

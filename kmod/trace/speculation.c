@@ -25,9 +25,9 @@ void kmag_block_pool_destroy(struct kmag_block_pool *pool)
 
 static struct kmag_block *kmag_block_take_from(struct kmag_block_pool *pool, unsigned int i)
 {
-	for_each_clear_bit_from(i, pool->taken, pool->nr)
-		if (!test_and_set_bit_lock(i, pool->taken))
-			return &pool->blocks[i];
+	for_each_clear_bit_from(
+		i, pool->taken,
+		pool->nr) if (!test_and_set_bit_lock(i, pool->taken)) return &pool->blocks[i];
 	return NULL;
 }
 

@@ -80,7 +80,8 @@ void kmag_tracer_module_event(struct kmag_tracer *tracer, struct module *mod, un
 		return;
 	}
 	list_for_each_entry(batch, &tracer->batches, list) {
-		kmag_retire_points(tracer, batch, kmag_module_text(mod, true), KMAG_POINT_INIT_ENDED);
+		kmag_retire_points(tracer, batch, kmag_module_text(mod, true),
+				   KMAG_POINT_INIT_ENDED);
 		if (state == MODULE_STATE_GOING)
 			kmag_retire_points(tracer, batch, kmag_module_text(mod, false),
 					   KMAG_POINT_UNLOADED);

@@ -22,15 +22,18 @@ static int kmag_tracer_init(struct kmag_tracer *tracer, const struct kmag_trace_
 	tracer->watch = kvzalloc(sizeof(*tracer->watch), GFP_KERNEL);
 	if (!tracer->watch)
 		return -ENOMEM;
-	return kmag_writers_create(tracer) ?: kmag_ring_open(&tracer->ring, setup->nr_chunks) ?:
-		       kmag_retention_init(tracer, setup) ?: kmag_slab_probes_attach(tracer);
+	return kmag_writers_create(tracer)			       ?:
+		       kmag_ring_open(&tracer->ring, setup->nr_chunks) ?:
+		       kmag_retention_init(tracer, setup)	       ?:
+		       kmag_slab_probes_attach(tracer);
 }
 
 /*
  * Returns a tracer without points, or an error pointer. @scope and @stopwatch must outlive it. The
  * caller does not hold kmag_lock.
  */
-struct kmag_tracer *kmag_tracer_create(struct kmag_trace_setup *setup, const struct kmag_scope *scope,
+struct kmag_tracer *kmag_tracer_create(struct kmag_trace_setup *setup,
+				       const struct kmag_scope *scope,
 				       const struct kmag_stopwatch *stopwatch)
 {
 	u64 ring = (u64)num_online_cpus() * setup->nr_chunks * KMAG_STREAM_CHUNK;

@@ -5,7 +5,8 @@
 
 #include "trace/tracer-state.h"
 
-struct kmag_tracer *kmag_tracer_create(struct kmag_trace_setup *setup, const struct kmag_scope *scope,
+struct kmag_tracer *kmag_tracer_create(struct kmag_trace_setup *setup,
+				       const struct kmag_scope *scope,
 				       const struct kmag_stopwatch *stopwatch);
 void kmag_tracer_shut_down(struct kmag_tracer *tracer);
 void kmag_tracer_destroy(struct kmag_tracer *tracer);

@@ -1,8 +1,8 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0-only
 #
-# trace-guest.sh LAB PLAN FUNCTIONS: print NAME=FIGURE lines. There is one CPU, so the time
-# of a loop includes what the tracer's own process does meanwhile.
+# trace-guest.sh LAB PLAN FUNCTIONS: print NAME=FIGURE lines. PLAN-under adds a root that never runs.
+# There is one CPU, so the time of a loop includes what the tracer's own process does meanwhile.
 . tests/lib.sh
 . tests/guest-lib.sh
 set -e -o pipefail
@@ -25,6 +25,10 @@ plain=$(workload mixed $LOOPS)
 took=$(kmag trace --ko /run/lab/kmag.ko --no-resolve --plan "$2" -o snap -- workload mixed $LOOPS 2>/dev/null)
 holds "$(total snap calls) >= $calls && $(total snap calls) < $calls + 20 && $(total snap dropped) == 0"
 report kmag_trace "$took"
+
+took=$(kmag trace --ko /run/lab/kmag.ko --no-resolve --plan "$2-under" -o snap -- workload mixed $LOOPS 2>/dev/null)
+same "$(total snap calls) $(total snap dropped)" "0 0"
+report kmag_outside "$took"
 
 took=$(bpftrace -q -c "/run/lab/workload mixed $LOOPS" -e "
 	kprobe:${3//,/,kprobe:} { @start[tid] = nsecs; }

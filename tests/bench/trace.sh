@@ -45,11 +45,15 @@ bench_kernel_trace()
 	compare_variables "$vmlinux" "$work"
 
 	build/bin/kmag trace --dry-run --vmlinux "$vmlinux" --function $TRACED -o "$work/plan" 2>/dev/null
+	build/bin/kmag trace --dry-run --vmlinux "$vmlinux" --function $TRACED --under vfs_fsync \
+		-o "$work/plan-under" 2>/dev/null
 	eval "$(scripts/vm.sh --kernel "$kernel" --icount -- \
 		tests/bench/trace-guest.sh "build/lab/$series" "$work/plan" $TRACED)"
 	echo "  guest instructions added to each traced call:"
 	printf '    %-50s %7.1f\n' "kmag trace, with arguments and result" "$kmag_trace" \
+		"kmag trace, outside the function of --under" "$kmag_outside" \
 		"bpftrace, kprobe and kretprobe into a histogram" "$bpftrace"
 	target "bpftrace / kmag trace" "$bpftrace / $kmag_trace" '>' 1
+	target "a call outside --under / a traced one" "$kmag_outside / $kmag_trace" '<=' 0.333
 	target "per cent of 10 ms naps in the bucket from 10 ms" "$naps_in_bucket" '>=' 100
 }

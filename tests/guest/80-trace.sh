@@ -2,42 +2,7 @@
 # shellcheck shell=bash
 # shellcheck disable=SC2016
 # kmag trace. The expected values come from tests/modules/traced.c and the workload.
-
-# plan ARGUMENT...: plan a trace on the host, which reads the kernel's debug file much faster.
-plan()
-{
-	kmag trace --dry-run --vmlinux "$VMLINUX" "$@"
-}
-
-trace()
-{
-	kmag trace --ko /run/lab/kmag.ko --no-resolve "$@"
-}
-
-# trace_fixture COMMAND ARGUMENT...
-trace_fixture()
-{
-	trace --debug-dir /run/lab --module kmag_fixture "${@:2}" -- workload tell 1 "$FIXTURE/run" "$1"
-}
-
-# view FIELDS ARGUMENT...
-view()
-{
-	rows "$@" --debug-dir "$LAB/fixtures" --debug-dir "$KERNEL"
-}
-
-line_of()
-{
-	grep -h -n "mark: $1 " "$TOP"/tests/modules/{traced,repeats}.c | cut -d : -f 1
-}
-
-# Values may be written as signed decimals, so look for kernel addresses in decimal and in hex.
-# INT_MIN is no address, but the state of a free rwlock under PREEMPT_RT.
-has_no_address()
-{
-	same "$(grep -vE '^(#|variable|constant)' "$1" | sed 's/-2147483648\b/INT_MIN/g' |
-		matches -E 'ffff[0-9a-f]{8}|[[:space:]](-[0-9]{8,15}|1844[0-9]{16})([[:space:]]|$)')" ""
-}
+. tests/trace-lib.sh
 
 guest_calls_have_their_values_and_errors()
 {
@@ -51,7 +16,7 @@ host_calls_have_their_values_and_errors()
 	local unused='#'
 
 	! kernel_has CC_IS_CLANG || unused='<optimised out>'
-	same "$(view 6,7,9,10 snap | sed 's/#[0-9]*/#/g')" "0 run_write file=$unused, text=#, size=5, pos=$unused -ERANGE
+	same "$(view 6,7,9,10 snap | sed 's/#[0-9]*/#/g; s/0x[0-9a-f]*/USER/')" "0 run_write file=$unused, text=USER, size=5, pos=$unused -ERANGE
 1 run_fails args=# -ERANGE
 2 fix_parse key=1 -ENOENT
 3 fix_find key=1 ERR_PTR(-ENOENT)
@@ -291,14 +256,15 @@ guest_a_module_may_go_in_mid_trace()
 		trace --debug-dir /run/lab --module kmag_twin "$what" -o snap -- \
 			sh -c 'rmmod kmag_twin; workload reload 2 /run/lab/kmag_other.ko kmag_other'
 		same "$(grep -c '^call' snap) $(calls snap twin_farewell)" "1 1"
-		has snap "# warning the module kmag_twin was unloaded"
 		lacks snap "kmag_other+"
 	done
+	has snap "# warning the module kmag_twin was unloaded"
 	exits 1 trace --plan snap -- true
 	has err "its module is not loaded"
 }
 
-# kmag is stopped until kmag_other lies where kmag_twin was, and only then asks for names.
+# kmag is stopped until kmag_other lies where kmag_twin was, and only then asks for names. It traces
+# lines, since for calls the modules would wait for it.
 guest_a_module_that_is_half_loaded_lends_no_names()
 {
 	local moment
@@ -321,7 +287,7 @@ guest_a_module_that_is_half_loaded_lends_no_names()
 	for moment in "coming refuses" "coming refuses unwinding" coming going; do
 		load kmag_twin
 		# shellcheck disable=SC2086
-		trace --debug-dir /run/lab --module kmag_twin --function work,twin_farewell -o snap -- \
+		trace --debug-dir /run/lab --module kmag_twin --at work,twin_farewell -o snap -- \
 			sh swap $moment
 		same "$(calls snap twin_farewell)" 1
 		lacks snap "kmag_other+"

@@ -216,6 +216,21 @@ by_wide_trace()
 	holds "$(grep -c '^call' snap) > 0"
 }
 
+# by_whole_trace PLAN ARGUMENT...: hook every function, while modules come and go.
+by_whole_trace()
+{
+	start_tracing --plan "$PLANS/$1" --debug-dir /run/lab --buffer 1M "${@:2}"
+	workload tell 20 "$FIXTURE/run" "things 0"
+	workload refused 1
+	insmod /run/lab/kmag_picky.ko size=9 2>/dev/null || true
+	maybe_suspend
+	# It ends by itself once its events fill their share of the memory.
+	kill -TERM "$RECORDER" 2>/dev/null || true
+	wait "$RECORDER"
+	holds "$(grep -c '^call' snap) > 0"
+	same "$(wc -l <"$TRACING/enabled_functions")" 0
+}
+
 # Kill kmag trace while traced calls are in progress.
 by_killed_tracer()
 {
@@ -405,6 +420,9 @@ rounds=(
 	"by_hung_process"
 	"by_parameters times=1 tasks=1 functions=fix_*,tcp_*,work,*cpu*,schedule*"
 	"by_record --times --tasks --chain-entries 1024 --function fix_*,tcp_*,work,schedule*"
+	"by_whole_trace whole --errors --slower 1s"
+	"by_whole_trace under"
+	"by_whole_trace whole --cpus 1 --duration 2s"
 )
 for ((round = first; SECONDS < deadline || round < ${#rounds[@]}; round++)); do
 	read -ra words <<<"${rounds[round % ${#rounds[@]}]}"

@@ -29,6 +29,10 @@ plan sock --struct sock
 plan lines --at fix_look,fix_inlined,tcp_sendmsg,do_sys_openat2 \
 	--vars 'thing->next->count,label:string,filename:string,sk->sk_socket->file'
 
+whole=(build/bin/kmag trace --dry-run --vmlinux "$tree/vmlinux")
+"${whole[@]}" --names --drops --flow -o $out/plans/whole
+"${whole[@]}" --under vfs_write,'*sys_*init_module' -o $out/plans/under
+
 carry_lab $out $out/kernel
 carry tests/stress/guest.sh $out/plans
 scripts/vm.sh --kernel $out/kernel --out $out/results --cpus 4 --memory 4096 --append norandmaps \

@@ -15,6 +15,7 @@
 #include <sys/mman.h>
 #include <sys/mount.h>
 #include <sys/prctl.h>
+#include <sys/stat.h>
 #include <sys/syscall.h>
 #include <sys/timerfd.h>
 #include <sys/wait.h>
@@ -302,12 +303,14 @@ static void bad_mount(long count, char **arguments)
 static void refused(long count, char **unused)
 {
 	struct perf_event_attr attr = { .size = sizeof(attr), .sample_type = 1ULL << 62 };
+	struct perf_event_attr short_attr = { .size = 8 };
 	int tcp = MUST(socket(AF_INET, SOCK_STREAM, 0)), number = 1000;
 
 	while (count--)
 		if (!setsockopt(tcp, IPPROTO_TCP, TCP_KEEPCNT, &number, sizeof(number)) ||
 		    !setsockopt(tcp, IPPROTO_TCP, TCP_NODELAY, &number, 1) ||
 		    !ioctl(MUST(open("/dev/null", O_RDONLY)), TIOCMGET, &number) ||
+		    syscall(SYS_perf_event_open, &short_attr, 0, -1, -1, 0) >= 0 ||
 		    syscall(SYS_perf_event_open, &attr, 0, -1, -1, 0) >= 0)
 			errx(1, "a bad request was taken");
 }
@@ -326,6 +329,14 @@ static void odd_reads(long count, char **arguments)
 			MUST(timerfd_settime(timer, 0, &wait, NULL));
 		if ((read(fd, buffer, 8) < 0) != (fd == directory))
 			errx(1, "read number %ld went otherwise", i);
+	}
+}
+
+static void mkdirs(long count, char **arguments)
+{
+	while (count--) {
+		snprintf(buffer, sizeof(buffer), "%s/%ld", arguments[0], count);
+		MUST(mkdirat(AT_FDCWD, buffer, 0755));
 	}
 }
 
@@ -455,6 +466,7 @@ static const struct {
 	{ "bad-mount", bad_mount },
 	{ "refused", refused },
 	{ "odd-reads", odd_reads },
+	{ "mkdirs", mkdirs },
 	{ "pings", pings },
 	{ "sends", sends },
 	{ "naps", naps },

@@ -84,7 +84,8 @@ static struct plan_request plan_request_of(struct trace_options *options)
 	request.debug = &options->session.attach.debug;
 	request.probes.members = options->show.focus.members;
 	request.probes.drops = reports[REPORT_DROPS];
-	request.wants_calls = reports[REPORT_FLOW] || reports[REPORT_TIMES] || reports[REPORT_ERRORS] || options->show.focus.slower_ns;
+	request.wants_calls = reports[REPORT_FLOW] || reports[REPORT_TIMES] ||
+			      reports[REPORT_ERRORS] || options->show.focus.slower_ns;
 	request.has_command = options->session.command;
 	return request;
 }
@@ -111,8 +112,8 @@ static struct trace_report_options reports_of(const struct trace_options *option
 }
 
 /* Makes the plan, and checks that the wanted reports suit it before anything is traced. */
-static int plan_trace(struct profile *plan, struct trace_options *options,
-		      const char *release, u32 flags)
+static int plan_trace(struct profile *plan, struct trace_options *options, const char *release,
+		      u32 flags)
 {
 	struct plan_request request = plan_request_of(options);
 	struct trace_report_options show = reports_of(options);
@@ -133,8 +134,8 @@ static int plan_trace(struct profile *plan, struct trace_options *options,
  */
 static bool is_for_guest(const struct option *option)
 {
-	static const char *const names[] = { "duration",   "all",   "buffer",
-					     "max-active", "title", "names", "exclude", "under", NULL };
+	static const char *const names[] = { "duration", "all",	    "buffer", "max-active", "title",
+					     "names",	 "exclude", "under",  NULL };
 
 	return option_is_named(option, names) || option_is_in(option, scope_options);
 }

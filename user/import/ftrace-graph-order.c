@@ -25,8 +25,8 @@ u32 order_add_call(struct call_order *order, const struct fgraph_record *entry, 
 
 	if (call.point == trace->points.nr)
 		trace_add_point(trace, (struct point){ .type = KMAG_POINT_CALL,
-					   .function = chain.callee,
-					   .name = source_name(symbol) });
+						       .function = chain.callee,
+						       .name = source_name(symbol) });
 	if (call.origin == trace->origins.nr)
 		vec_push(&trace->origins, { chain.site, NONE });
 	vec_push(&trace->calls, call);

@@ -41,9 +41,10 @@ static const char *describe_retention(const struct retention *kept)
 {
 	const char *slow = internf("took %s or more", duration_text(kept->slower_ns).text);
 
-	return internf("only the outermost calls that %s%s%s were kept, with all calls beneath them",
-		       kept->failed ? "met an error" : "",
-		       kept->failed && kept->slower_ns ? " or " : "", kept->slower_ns ? slow : "");
+	return internf(
+		"only the outermost calls that %s%s%s were kept, with all calls beneath them",
+		kept->failed ? "met an error" : "", kept->failed && kept->slower_ns ? " or " : "",
+		kept->slower_ns ? slow : "");
 }
 
 /* function_graph nests a tail call beneath its caller. Of other tracers, only it times calls. */

@@ -16,7 +16,7 @@
 const char *point_syscall(const struct point *point)
 {
 	static const char *const prefixes[] = {
-		"__x64_sys_",	      "__ia32_sys_", "__do_sys_",
+		"__x64_sys_",	      "__ia32_sys_", SYSCALL_BODY,
 		"__ia32_compat_sys_", "__se_sys_",   "__arm64_sys_"
 	};
 
@@ -29,8 +29,10 @@ const char *point_syscall(const struct point *point)
 /* If @point answers netlink requests, return the argument that has the request's result. */
 const struct variable *point_netlink_error(const struct trace *trace, const struct point *point)
 {
-	const struct variable *error = point->type == KMAG_POINT_CALL && streq(point->name, NETLINK_ACK) ?
-		point_variable(trace, point, NETLINK_ERROR, ROLE_VARIABLE) : NULL;
+	const struct variable *error =
+		point->type == KMAG_POINT_CALL && streq(point->name, NETLINK_ACK) ?
+			point_variable(trace, point, NETLINK_ERROR, ROLE_VARIABLE) :
+			NULL;
 
 	return error && !error->absent ? error : NULL;
 }

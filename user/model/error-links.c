@@ -11,8 +11,8 @@ struct error_link *link_errors(const struct profile *profile)
 		const struct traced_call *call = &trace->calls.at[i];
 		bool doubtful = false;
 		u32 error = call_errno(trace, call, &doubtful);
-		bool passed_on =
-			error && call_passes_errno_up(profile, call) && links[call->parent].error;
+		bool passed_on = error && call_passes_errno_up(profile, call) &&
+				 links[call->parent].error;
 
 		/* A clone's result is believed only if its caller returns the same. */
 		links[i] = (struct error_link){ doubtful && !passed_on ? 0 : error, NONE };

@@ -84,12 +84,12 @@ static enum hook_state state_in_trace(const struct profile *profile,
 	return HOOK_OFF;
 }
 
-/* Did --exclude, or another limit that goes by names, perhaps keep @function from being hooked? */
-bool profile_may_exclude(const struct profile *profile, struct function_id function)
+/* May a limit have kept the function @name from being hooked; or with NULL, any function? */
+bool profile_may_exclude(const struct profile *profile, const char *name)
 {
 	vec_for_each(phrase, &profile->hooked)
 		if (!skip_prefix(*phrase, BENEATH_LABEL) &&
-		    state_by_phrase(*phrase, function) != HOOK_ON)
+		    (!name || state_by_phrase(*phrase, (struct function_id){ name }) != HOOK_ON))
 			return true;
 	return false;
 }

@@ -36,7 +36,7 @@ void hook_filter_describe(string_list *phrases, const struct hook_filter *filter
 
 enum hook_state { HOOK_UNKNOWN, HOOK_OFF, HOOK_ON };
 
-bool profile_may_exclude(const struct profile *profile, struct function_id function);
+bool profile_may_exclude(const struct profile *profile, const char *name);
 enum hook_state profile_hook_state(const struct profile *profile, const struct function *function);
 
 #endif

@@ -5,15 +5,17 @@
 #include "model/trace.h"
 #include "util/intern.h"
 
-const char *const class_names[] = { "signed", "unsigned", "hex", "bool", "pointer", "string", "octal", "ipv4", NULL };
-const char *const role_names[] = { "variable", "object", "result", "doubtful", "condition", "name", NULL };
+const char *const class_names[] = { "signed", "unsigned", "hex",  "bool", "pointer",
+				    "string", "octal",	  "ipv4", NULL };
+const char *const role_names[] = { "variable",	"object", "result", "doubtful",
+				   "condition", "name",	  NULL };
 const char *const blame_names[] = { "sure", "likely", "earlier", NULL };
 const char *const point_type_names[] = { "call", "line", "drop", NULL };
 
 /* The opcodes of a plan. Those that the recorder adds to it are never saved, and have no name. */
 const char *const opcode_names[KMAG_NR_OPCODES] = {
-	"register", "constant", "anchor", "recall", "current", "add",  "and",
-	"left",	    "right",	"signed", "most",   "load",
+	"register", "constant", "anchor", "recall", "current", "add",
+	"and",	    "left",	"right",  "signed", "most",    "load",
 };
 
 void trace_forget_calls(struct trace *trace)

@@ -27,12 +27,17 @@ static void search_near_kernel(struct debug_search *search, const char *kernel)
 			vec_push(&search->dirs, tree);
 }
 
-/* A module's file among the words of @command is probably being loaded. */
+/* A module's file that @command mentions, perhaps in a script, is probably being loaded. */
 static void search_command(struct debug_search *search, char **command)
 {
-	for (char **word = command; word && *word; word++)
-		if (*module_name_of(*word) && !access(*word, R_OK))
-			vec_push(&search->module_files, intern(*word));
+	for (char **argument = command; argument && *argument; argument++) {
+		__autofree char *copy = xstrdup(*argument);
+		char *rest = copy;
+
+		for (const char *word; (word = strsep(&rest, " \t\n;&|()'\""));)
+			if (*module_name_of(word) && !access(word, R_OK))
+				add_once(&search->module_files, intern(word));
+	}
 }
 
 /*

@@ -380,8 +380,8 @@ trace_row_reader *find_trace_row(const char *keyword)
 		{ "point", read_point },       { "struct", read_struct },
 		{ "task", read_task },	       { "variable", read_variable },
 		{ "free", read_free },	       { "under", read_under },
-		{ "whole", read_whole }, { "kept", read_kept },
-		{ "repeats", read_repeats }, { "arose", read_arose },
+		{ "whole", read_whole },       { "kept", read_kept },
+		{ "repeats", read_repeats },   { "arose", read_arose },
 	};
 
 	for (size_t i = 0; i < ARRAY_SIZE(rows); i++)

@@ -145,7 +145,8 @@ static void count_hits(struct event_reader *events)
 
 	profile->event = intern("hits");
 	vec_for_each(hit, &trace->calls) {
-		u32 chain = count_frames(profile, hit, hit->origin, call_point(trace, hit)->function);
+		u32 chain =
+			count_frames(profile, hit, hit->origin, call_point(trace, hit)->function);
 
 		profile_count_chain(profile, (struct chain_count){ chain, hit->cpu, 1 });
 	}

@@ -94,11 +94,12 @@ static int add_batches(struct tracer *tracer, const index_list *ids)
 		nr = MIN(ids->nr - done, KMAG_POINTS_MAX);
 		err = programs_make_batch(programs, tracer->events.profile, ids->at + done, nr);
 		batch = (struct kmag_batch_setup){ (uintptr_t)programs->points.at,
-						   (uintptr_t)programs->ops.at, nr, programs->ops.nr };
+						   (uintptr_t)programs->ops.at, nr,
+						   programs->ops.nr };
 		if (!err && ioctl(tracer->recorder->fd, KMAG_IOC_ADD, &batch))
-			err = errno == ENOMEM ?
-				      recorder_lacks_memory("this trace", &batch.budget, TAKE_LESS) :
-				      explain("take the plan");
+			err = errno == ENOMEM ? recorder_lacks_memory("this trace", &batch.budget,
+								      TAKE_LESS) :
+						explain("take the plan");
 		if (err) {
 			programs->ids.nr = nr_before;
 			return err;
@@ -128,9 +129,10 @@ static int get_outcome(struct tracer *tracer, struct kmag_outcome *outcome)
 
 		point->refused = refusals[states[i]] ? intern(refusals[states[i]]) : NULL;
 		if (states[i] == KMAG_POINT_UNLOADED && point->type == KMAG_POINT_LINE)
-			add_once(&profile->warnings,
-				 internf("the module %s was unloaded, and its lines were not traced after that",
-					 function_object(profile, function)->name));
+			add_once(
+				&profile->warnings,
+				internf("the module %s was unloaded, and its lines were not traced after that",
+					function_object(profile, function)->name));
 	}
 	return err;
 }
@@ -190,7 +192,8 @@ static int configure(struct tracer *tracer, const struct trace *trace)
 			       recorder_lacks_memory("this trace", &request.budget, TAKE_LESS) :
 			       explain("set up the trace");
 	if (!has_fprobe && trace->is_whole)
-		return fail("this kernel has no fprobe that can hook all functions at once; first run kmag record -- COMMAND, and then kmag trace --like kmag.snap -- COMMAND");
+		return fail(
+			"this kernel has no fprobe that can hook all functions at once; first run kmag record -- COMMAND, and then kmag trace --like kmag.snap -- COMMAND");
 	return 0;
 }
 
@@ -202,9 +205,11 @@ int tracer_attach(struct tracer *tracer, struct recorder *recorder, struct profi
 	__autofree index_list ids = {};
 	struct kmag_outcome outcome;
 
-	*tracer = (struct tracer){ recorder, setup,
-				   .events = { profile, &tracer->programs, { recorder->fd, profile } },
-				   .holds_modules = setup->expects_modules || has_calls_in_modules(profile) };
+	*tracer = (struct tracer){
+		recorder, setup,
+		.events = { profile, &tracer->programs, { recorder->fd, profile } },
+		.holds_modules = setup->expects_modules || has_calls_in_modules(profile)
+	};
 	programs_init(&tracer->programs, trace);
 	vec_for_each(point, &trace->points) {
 		point->refused = why_useless(trace, point);
@@ -236,8 +241,9 @@ int tracer_add_module(struct tracer *tracer, u32 object)
 		if (point->type == KMAG_POINT_CALL && entry->object == object)
 			vec_push(entry->init ? &init : &core, point - profile->trace.points.at);
 	}
-	return add_batches(tracer, &core) ?: add_batches(tracer, &init) ?:
-		       repeat_ioctl(tracer, KMAG_IOC_ATTACH, "hooking");
+	return add_batches(tracer, &core)	  ?:
+		       add_batches(tracer, &init) ?:
+						    repeat_ioctl(tracer, KMAG_IOC_ATTACH, "hooking");
 }
 
 bool tracer_is_full(const struct tracer *tracer)
@@ -275,8 +281,9 @@ int tracer_conclude(struct tracer *tracer)
 			&profile->warnings,
 			intern("too many addresses to watch for all frees, so some objects may share a number with a later one; trace less"));
 	if (outcome.hold_expired)
-		add_once(&profile->warnings,
-			 intern("kmag took too long to hook a module that was being loaded, so that one and all later ones were not traced; name them with --module"));
+		add_once(
+			&profile->warnings,
+			intern("kmag took too long to hook a module that was being loaded, so that one and all later ones were not traced; name them with --module"));
 	if (tracer_is_full(tracer))
 		add_once(
 			&profile->warnings,

@@ -5,8 +5,9 @@
 /* These only free the packet, or report that. */
 static bool is_freeing(const struct call_frame *frame)
 {
-	static const char *const names[] = { "kfree_skb*", "__kfree_skb*", "*sk_skb_reason_drop",
-					     "*trace*_kfree_skb", "*dev_kfree_skb*" };
+	static const char *const names[] = { "kfree_skb*",	    "__kfree_skb*",
+					     "*sk_skb_reason_drop", "*trace*_kfree_skb",
+					     "*dev_kfree_skb*",	    "NF_DROP_REASON" };
 
 	return matches_any(names, ARRAY_SIZE(names), frame->name);
 }
@@ -31,12 +32,16 @@ static call_frame_list way_of(const struct trace_view *view, u32 hit)
 	return frames;
 }
 
-static const char *value_of(const struct trace *trace, const struct traced_call *hit, enum drop_variable index)
+static const char *value_of(const struct trace *trace, const struct traced_call *hit,
+			    enum drop_variable index)
 {
-	const struct variable *variable = &trace->variables.at[call_point(trace, hit)->first_variable + index];
+	const struct variable *variable =
+		&trace->variables.at[call_point(trace, hit)->first_variable + index];
 	struct captured value = call_value(trace, hit, variable);
 	struct short_text buffer;
-	const char *text = value.kind == VALUE_STRING ? value.text : value_text(trace, &variable->type, value, &buffer);
+	const char *text = value.kind == VALUE_STRING ?
+				   value.text :
+				   value_text(trace, &variable->type, value, &buffer);
 
 	return intern(index == DROP_REASON ? skip_prefix(text, "SKB_DROP_REASON_") ?: text : text);
 }

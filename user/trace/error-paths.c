@@ -29,8 +29,8 @@ static bool is_top(const struct error_tracker *tracker, u32 id)
 {
 	u32 caller = call_caller(tracker->trace, &tracker->trace->calls.at[id]);
 
-	return tracker->links[id].error &&
-	       (tracker->facts[id].is_start || caller == NONE || tracker->links[caller].source != id);
+	return tracker->links[id].error && (tracker->facts[id].is_start || caller == NONE ||
+					    tracker->links[caller].source != id);
 }
 
 /* Returns the errno that @call sends in a netlink answer, or 0. */
@@ -48,8 +48,9 @@ static void find_answered(struct error_tracker *tracker, u32 answer, u32 error)
 	u32 caller = call_caller(tracker->trace, &calls[answer]);
 
 	for (u32 i = answer; caller != NONE && --i > caller;) {
-		if (calls[i].task == calls[answer].task && calls[i].context == calls[answer].context &&
-		    tracker->links[i].error == error && is_top(tracker, i)) {
+		if (calls[i].task == calls[answer].task &&
+		    calls[i].context == calls[answer].context && tracker->links[i].error == error &&
+		    is_top(tracker, i)) {
 			if (tracker->facts[i].answer != NONE)
 				break;
 			tracker->facts[i].answer = answer;
@@ -82,7 +83,8 @@ static void find_facts(struct error_tracker *tracker)
 		facts->in_start = is_nested || facts->is_start;
 		/* The functions around a system call only hand its result on. */
 		if (facts->is_start && caller != NONE && tracker->links[caller].source == i)
-			for (u32 inner = i; caller != NONE && tracker->links[caller].source == inner;
+			for (u32 inner = i;
+			     caller != NONE && tracker->links[caller].source == inner;
 			     inner = caller, caller = call_caller(trace, &trace->calls.at[caller]))
 				tracker->links[caller].error = 0;
 		if (error)
@@ -99,7 +101,8 @@ static enum error_outcome outcome_of(const struct error_tracker *tracker, u32 to
 		return OUTCOME_NETLINK;
 	if (facts->is_start && point_syscall(call_point(tracker->trace, call)))
 		return OUTCOME_SYSCALL;
-	if (facts->is_start || call->context != KMAG_TASK || call_caller(tracker->trace, call) == NONE)
+	if (facts->is_start || call->context != KMAG_TASK ||
+	    call_caller(tracker->trace, call) == NONE)
 		return OUTCOME_ENDED;
 	return OUTCOME_HANDLED;
 }
@@ -107,7 +110,8 @@ static enum error_outcome outcome_of(const struct error_tracker *tracker, u32 to
 static const char *netlink_message(const struct trace *trace, u32 answer)
 {
 	const struct traced_call *call = &trace->calls.at[answer];
-	const struct variable *name = point_variable(trace, call_point(trace, call), NETLINK_EXTACK, ROLE_NAME);
+	const struct variable *name =
+		point_variable(trace, call_point(trace, call), NETLINK_EXTACK, ROLE_NAME);
 	struct captured value = name ? call_value(trace, call, name) : (struct captured){};
 
 	return value.kind == VALUE_STRING ? value.text : NULL;
@@ -146,10 +150,12 @@ static void add_path(struct error_tracker *tracker, u32 top)
 		bottom = i;
 	}
 	line = first_error_line(trace, bottom);
-	id = keymap_add(&tracker->ids, KEY(KEY_PAIR(way, line ? line->at.line : 0),
-					   KEY_PAIR(path.error, path.outcome), KEY_PTR(path.message)));
+	id = keymap_add(&tracker->ids,
+			KEY(KEY_PAIR(way, line ? line->at.line : 0),
+			    KEY_PAIR(path.error, path.outcome), KEY_PTR(path.message)));
 	if (id < tracker->paths.nr) {
-		tracker->paths.at[id].count = MIN(tracker->paths.at[id].count + path.count, MAX_CALLS);
+		tracker->paths.at[id].count =
+			MIN(tracker->paths.at[id].count + path.count, MAX_CALLS);
 		return;
 	}
 	for (; bottom != top; bottom = trace->calls.at[bottom].parent)
@@ -167,7 +173,7 @@ static bool selects_any(const struct error_tracker *tracker, u32 top)
 }
 
 /* Every program gets these as it looks for files, waits or is signalled. */
-static bool is_routine(u32 error)
+bool error_is_routine(u32 error)
 {
 	return error == ENOENT || error == EAGAIN || error == ECHILD || error == ENODATA ||
 	       error == EINTR || error >= FIRST_KERNEL_ERRNO;
@@ -177,7 +183,9 @@ static int path_cmp(const void *left, const void *right)
 {
 	const struct error_path *a = left, *b = right;
 
-	return CMP(a->outcome, b->outcome) ?: CMP(is_routine(a->error), is_routine(b->error)) ?:
+	return CMP(a->outcome, b->outcome)					   ?:
+		       CMP(!a->message, !b->message)				   ?:
+		       CMP(error_is_routine(a->error), error_is_routine(b->error)) ?:
 		       CMP(a->calls.at[a->calls.nr - 1], b->calls.at[b->calls.nr - 1]);
 }
 

@@ -34,6 +34,7 @@ typedef VEC(struct error_path) error_list;
 
 /* The most serious come first, and equal ones in the order of their first failures. */
 error_list trace_error_paths(const struct trace_view *view);
+bool error_is_routine(u32 error);
 void errors_free(error_list *errors);
 bool error_step_is_hidden(const struct trace_view *view, const struct error_path *path, u32 step);
 

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
+#include "model/errno-results.h"
 #include "trace/error-text.h"
 #include "trace/trace-text.h"
 #include "util/intern.h"
@@ -15,7 +16,8 @@ static const struct site *find_jump(const struct profile *profile, u32 from, u32
 	const struct site *found = NULL;
 
 	vec_for_each(site, &profile->sites) {
-		if (site->function != from || !site->is_jump || site->target != to)
+		if (site->function != from || !site->is_jump ||
+		    (site->target != to && site->kind != SITE_INDIRECT))
 			continue;
 		if (found)
 			return NULL;
@@ -31,8 +33,9 @@ static struct position line_of_call(const struct profile *profile, u32 outer, u3
 	const struct point *point = call_point(trace, &trace->calls.at[outer]);
 	const struct traced_call *call = &trace->calls.at[inner];
 	const struct site *site = &profile->sites.at[trace->origins.at[call->origin].site];
+	const char *caller = source_name(profile->functions.at[site->function].name);
 
-	if (source_name(profile->functions.at[site->function].name) != point->name)
+	if (caller != point->name && !(point_syscall(point) && skip_prefix(caller, SYSCALL_BODY)))
 		site = find_jump(profile, point->function, call_point(trace, call)->function);
 	if (site && site->nr_frames && profile->frames.at[site->first_frame].at.file)
 		return profile->frames.at[site->first_frame].at;
@@ -45,25 +48,33 @@ static u32 last_callee(const struct trace *trace, u32 id)
 	const struct traced_call *call = &trace->calls.at[id];
 	u32 last = NONE;
 
-	for (u32 i = id + 1; i < trace->calls.nr && trace->calls.at[i].ns - call->ns <= call->took_ns; i++)
-		if (call_caller(trace, &trace->calls.at[i]) == id && !call_is_hit(trace, &trace->calls.at[i]))
+	for (u32 i = id + 1;
+	     i < trace->calls.nr && trace->calls.at[i].ns - call->ns <= call->took_ns; i++)
+		if (call_caller(trace, &trace->calls.at[i]) == id &&
+		    !call_is_hit(trace, &trace->calls.at[i]))
 			last = i;
 	return last;
 }
 
-/* "a.c:1, 2 or b.c:3" */
-static const char *lines_text(const struct trace *trace, const struct error_line *first)
+/* Describes the lines of one call, from @first on. They may lie in several inlined functions of @name. */
+static struct error_origin origin_at_lines(const struct trace *trace,
+					   const struct error_line *first, const char *name)
 {
+	struct error_origin origin = { first->function, first->at, ORIGIN_LINE,
+				       position_text(first->at) };
 	const struct error_line *end = first;
-	const char *text = position_text(first->at);
 
 	while (end < trace->error_lines.at + trace->error_lines.nr && end->call == first->call)
 		end++;
-	for (const struct error_line *line = first + 1; line < end; line++)
-		text = internf("%s%s%s", text, line + 1 < end ? ", " : " or ",
-			       line->at.file == line[-1].at.file ? internf("%u", line->at.line) :
-								   position_text(line->at));
-	return text;
+	for (const struct error_line *line = first + 1; line < end; line++) {
+		if (line->function != first->function)
+			origin.function = name;
+		origin.text = internf("%s%s%s", origin.text, line + 1 < end ? ", " : " or ",
+				      line->at.file == line[-1].at.file ?
+					      internf("%u", line->at.line) :
+					      position_text(line->at));
+	}
+	return origin;
 }
 
 struct error_origin error_origin(const struct trace_view *view, const struct error_path *path)
@@ -72,15 +83,17 @@ struct error_origin error_origin(const struct trace_view *view, const struct err
 	u32 id = path->calls.at[0], last;
 	const struct error_line *line = first_error_line(trace, id);
 	const char *name = trace_view_call_name(view, id);
-	struct position at = { point_position(view->profile, call_point(trace, &trace->calls.at[id])).file };
+	struct position at = {
+		point_position(view->profile, call_point(trace, &trace->calls.at[id])).file
+	};
 
 	if (line)
-		return (struct error_origin){ view->options->raw ? name : line->function, line->at, ORIGIN_LINE,
-					      lines_text(trace, line) };
+		return origin_at_lines(trace, line, name);
 	last = last_callee(trace, id);
 	if (last != NONE)
 		at = line_of_call(view->profile, id, last);
-	return (struct error_origin){ name, at, at.line ? ORIGIN_AFTER_CALL : ORIGIN_FILE, position_text(at) };
+	return (struct error_origin){ name, at, at.line ? ORIGIN_AFTER_CALL : ORIGIN_FILE,
+				      position_text(at) };
 }
 
 /* Returns where the path's @step-th function got the error, or for the first, where that arose. */
@@ -89,7 +102,8 @@ const char *error_position(const struct trace_view *view, const struct error_pat
 	struct error_origin origin;
 
 	if (step)
-		return position_text(line_of_call(view->profile, path->calls.at[step], path->calls.at[step - 1]));
+		return position_text(line_of_call(view->profile, path->calls.at[step],
+						  path->calls.at[step - 1]));
 	origin = error_origin(view, path);
 	return origin.kind == ORIGIN_AFTER_CALL ? internf("after %s", origin.text) : origin.text;
 }
@@ -110,15 +124,19 @@ static const char *failure_phrase(const struct trace_view *view, const struct er
 	struct short_text buffer;
 
 	if (path->outcome == OUTCOME_NETLINK && path->message)
-		return internf("a netlink request failed with %s and the message %s", error_text(path),
-			       value_text(view->trace, NULL, (struct captured){ VALUE_STRING, .text = path->message }, &buffer));
+		return internf("a netlink request failed with %s and the message %s",
+			       error_text(path),
+			       value_text(view->trace, NULL,
+					  (struct captured){ VALUE_STRING, .text = path->message },
+					  &buffer));
 	if (path->outcome == OUTCOME_NETLINK)
 		return internf("a netlink request failed with %s", error_text(path));
 	if (path->syscall)
 		name = internf("%s(2)", path->syscall);
 	if (call->context != KMAG_TASK)
 		name = internf("in a %s, %s", kmag_context_name(call->context), name);
-	return internf("%s %s %s", name, path->is_guess ? "returned" : "failed with", error_text(path));
+	return internf("%s %s %s", name, path->is_guess ? "returned" : "failed with",
+		       error_text(path));
 }
 
 /* The path in one sentence. */
@@ -128,7 +146,11 @@ const char *error_summary(const struct trace_view *view, const struct error_path
 
 	return internf("%s, which arose in %s%s (%s time%s, first at %.3f ms in %s)",
 		       failure_phrase(view, path), origin_phrase(error_origin(view, path)),
-		       path->outcome == OUTCOME_HANDLED ? internf(", and was handled by %s", trace_view_call_name(view, call->parent)) : "",
-		       grouped(path->count).text, plural(path->count), (double)call->ns / NSEC_PER_MSEC,
+		       path->outcome == OUTCOME_HANDLED ?
+			       internf(", and was handled by %s",
+				       trace_view_call_name(view, call->parent)) :
+			       "",
+		       grouped(path->count).text, plural(path->count),
+		       (double)call->ns / NSEC_PER_MSEC,
 		       task_text(&view->trace->tasks.at[call->task]));
 }

@@ -187,7 +187,8 @@ static int take_event(struct event_reader *events, const struct kmag_event *even
 	if (event->id >= ids->nr ||
 	    (event->type != KMAG_EVENT_RETURN && !events->profile->trace.tasks.nr))
 		return fail("some events are missing; let no other program read kmag's stream");
-	(event->type == KMAG_EVENT_RETURN ? take_return : take_entry)(events, event, ids->at[event->id]);
+	(event->type == KMAG_EVENT_RETURN ? take_return : take_entry)(events, event,
+								      ids->at[event->id]);
 	return 0;
 }
 

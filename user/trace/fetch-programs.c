@@ -94,10 +94,13 @@ static u8 result_bits(const struct trace *trace, const struct point *point)
 	    !value_errno(&result->type, error))
 		return 0;
 	/* In an unsigned type, such a value is more often a mask, or "no limit". */
-	return result->type.class == CLASS_SIGNED || result->type.class == CLASS_POINTER ? result->type.bits : 0;
+	return result->type.class == CLASS_SIGNED || result->type.class == CLASS_POINTER ?
+		       result->type.bits :
+		       0;
 }
 
-static struct kmag_point_setup describe_point(const struct profile *profile, const struct point *point)
+static struct kmag_point_setup describe_point(const struct profile *profile,
+					      const struct point *point)
 {
 	const struct function *function = &profile->functions.at[point->function];
 	struct kmag_point_setup setup = { .function.offset = function->entry.offset,
@@ -180,8 +183,9 @@ int programs_make_batch(struct fetch_programs *programs, const struct profile *p
 		if (add_point(programs, profile, &profile->trace.points.at[ids[i]]))
 			return -1;
 	if (programs->ops.nr > KMAG_OPS_MAX)
-		return fail("%s places with their values are more than the module takes; choose fewer",
-			    grouped(nr).text);
+		return fail(
+			"%s places with their values are more than the module takes; choose fewer",
+			grouped(nr).text);
 	return 0;
 }
 

@@ -1,8 +1,45 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "graph/importance.h"
+#include "model/errno-results.h"
 #include "trace/folding.h"
 
 #define NOTABLE_NS NSEC_PER_MSEC
+
+/*
+ * Pictures tell these from their many callers, but a short trace has too few calls for that:
+ * references, credentials and ids, the hooks of security modules, time stamps and statistics.
+ */
+static const char *const common_names[] = {
+	"dput",
+	"*mntput*",
+	"mntget",
+	"path_get",
+	"path_put",
+	"fdget*",
+	"*fput",
+	"iput",
+	"putname",
+	"*legitimize_*",
+	"mnt_*_write*",
+	"*_creds",
+	"*inode_permission",
+	"generic_permission",
+	"current_time",
+	"inode_set_ctime*",
+	"*_iversion",
+	"i*_nlink",
+	"*brelse",
+};
+
+static const char *const common_files[] = {
+	"security/*",
+	"kernel/user_namespace.c",
+	"fs/mnt_idmapping.c",
+	"kernel/capability.c",
+	"kernel/jump_label.c",
+	"kernel/time/timekeeping.c",
+	"drivers/char/random.c",
+};
 
 struct degree {
 	u32 callers, callees;
@@ -37,17 +74,21 @@ static bool *find_helpers(const struct trace_view *view)
 
 	for (u32 i = 0; i < trace->points.nr; i++) {
 		const struct point *point = &trace->points.at[i];
+		const char *file = point_position(view->profile, point).file;
 		const struct function_marks *marks = &view->points[i];
 
-		if (point->type != KMAG_POINT_CALL || point->is_root || marks->is_under || marks->is_above)
+		if (point->type != KMAG_POINT_CALL || point->is_root || marks->is_under ||
+		    marks->is_above)
 			continue;
-		helpers[i] = is_helper_function(point->name, point_position(view->profile, point).file,
-						degrees[i].callers, degrees[i].callees);
+		helpers[i] = is_helper_function(point->name, file, degrees[i].callers,
+						degrees[i].callees) ||
+			     matches_any(common_names, ARRAY_SIZE(common_names), point->name) ||
+			     matches_any(common_files, ARRAY_SIZE(common_files), file);
 	}
 	return helpers;
 }
 
-/* Marks the calls that have a hit beneath them, or took most of the time of a tree that was slow. */
+/* Marks the calls that lead to a hit, to an error that was passed on, or to most of a long time. */
 static bool *find_notable(const struct trace_view *view)
 {
 	const struct trace *trace = view->trace;
@@ -60,6 +101,7 @@ static bool *find_notable(const struct trace_view *view)
 
 		outermost[i] = parent == NONE ? i : outermost[parent];
 		notable[i] = call_is_hit(trace, call) ||
+			     call_passes_errno_up(view->profile, call) ||
 			     (call->took_ns >= NOTABLE_NS &&
 			      call->took_ns >= trace->calls.at[outermost[i]].took_ns / 2);
 	}

@@ -4,6 +4,8 @@
 
 #include "debuginfo/probe/plan.h"
 #include "model/match.h"
+#include "record/identity.h"
+#include "record/traceable.h"
 #include "trace/late-modules.h"
 #include "util/error.h"
 #include "util/intern.h"
@@ -44,7 +46,8 @@ static u32 planned_object(const struct profile *profile, const char *name)
 	return NONE;
 }
 
-static bool is_wanted(const struct plan_request *request, const struct trace *plan, const char *name)
+static bool is_wanted(const struct plan_request *request, const struct trace *plan,
+		      const char *name)
 {
 	return request_takes_late_modules(request, plan) &&
 	       (plan->is_whole || module_matches(&request->probes.filter->modules, name));
@@ -58,6 +61,23 @@ static int plan_module(struct profile *profile, const struct plan_request *reque
 					.is_whole = profile->trace.is_whole };
 
 	return debuginfo_plan_module(profile, request->debug, &probes, object);
+}
+
+/* A plan of the whole kernel may have been made while other modules were loaded. Adds what it lacks. */
+void plan_loaded_modules(struct profile *plan, const struct plan_request *request)
+{
+	__autofree string_list names = objects_with(&(string_list){});
+	__autofree string_list lacking = {};
+	__autofree index_list added = {};
+
+	vec_for_each(name, &names)
+		if (planned_object(plan, *name) == NONE)
+			vec_push(&added, profile_object(plan, *name, 1));
+	identify_objects(plan);
+	vec_for_each(object, &added)
+		if (plan_module(plan, request, *object))
+			vec_push(&lacking, plan->objects.at[*object].name);
+	add_labelled_list(&plan->hooked, "not the modules whose files are missing:", &lacking);
 }
 
 static int hook_module(struct tracer *tracer, const struct plan_request *request, const char *name,
@@ -101,7 +121,8 @@ int serve_held_modules(struct tracer *tracer, const struct plan_request *request
 			err = recorder_drain(recorder, events_take, &tracer->events);
 		else if (hook_module(tracer, request, name, held.pid))
 			add_once(&tracer->events.profile->warnings,
-				 internf("the module %s was loaded, but not traced: %s", name, last_error()));
+				 internf("the module %s was loaded, but not traced: %s", name,
+					 last_error()));
 		ioctl(recorder->fd, KMAG_IOC_RELEASE);
 	}
 	return err;

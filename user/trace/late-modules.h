@@ -7,6 +7,7 @@
 #include "trace/make-plan.h"
 
 bool request_takes_late_modules(const struct plan_request *request, const struct trace *plan);
+void plan_loaded_modules(struct profile *plan, const struct plan_request *request);
 int serve_held_modules(struct tracer *tracer, const struct plan_request *request);
 
 #endif

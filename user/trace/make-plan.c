@@ -67,7 +67,9 @@ static int reuse_plan(struct profile *plan, const char *path)
 	if (!err && (!old.trace.points.nr || old.tracer))
 		err = fail("%s has no plan; for the functions of a recording, use --like", path);
 	if (!err && old.trace.is_whole && old.duration_ns)
-		err = fail("%s is a trace of the whole kernel, and lists only the functions that ran; use it with --like, or leave out --plan", path);
+		err = fail(
+			"%s is a trace of the whole kernel, and lists only the functions that ran; use it with --like, or leave out --plan",
+			path);
 	vec_for_each(object, &old.objects) {
 		u32 id = profile_object(plan, object->name, object->generation);
 

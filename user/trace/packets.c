@@ -35,7 +35,8 @@ static const char *address_text(const struct kmag_packet *packet, int end)
 
 void add_packet_values(struct trace *trace, const struct kmag_packet *packet)
 {
-	const char *device = intern_len(packet->device, strnlen(packet->device, sizeof(packet->device)));
+	const char *device =
+		intern_len(packet->device, strnlen(packet->device, sizeof(packet->device)));
 	const struct captured values[NR_DROP_VARIABLES] = {
 		[DROP_REASON] = { VALUE_NUMBER, .number = packet->reason },
 		[DROP_DEVICE] = { VALUE_STRING, .text = device },

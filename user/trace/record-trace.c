@@ -63,8 +63,8 @@ static void note_refusals(const struct tracer *tracer, bool awaited)
 		u32 nr = reasons.keys.nr;
 		string_list names = {};
 
-		if (!is_missed(profile, first) ||
-		    tracer_awaits(tracer, first) != awaited || keymap_add(&reasons, KEY(KEY_PTR(first->refused))) != nr)
+		if (!is_missed(profile, first) || tracer_awaits(tracer, first) != awaited ||
+		    keymap_add(&reasons, KEY(KEY_PTR(first->refused))) != nr)
 			continue;
 		vec_for_each(point, &trace->points)
 			if (point->refused == first->refused && is_missed(profile, point))
@@ -148,6 +148,8 @@ int record_trace(struct session *session, const struct tracer_setup *wanted,
 	if (!err && in_guest)
 		load_modules(profile);
 	err = err ?: tracer_check_builds(profile);
+	if (!err && profile->trace.is_whole)
+		plan_loaded_modules(profile, request);
 	err = err ?: tracer_attach(tracer, &session->attachment.recorder, profile, &setup);
 	progress.can_cancel = false;
 	if (!err)

@@ -69,18 +69,12 @@ static struct cell percentile_cell(const struct timing *timing, u32 percent)
 void tabulate_times(struct table *table, const struct trace_view *view)
 {
 	static const struct column columns[] = {
-		{ "calls", COLUMN_COUNT },
-		{ "function" },
-		{ "total_ns", COLUMN_COUNT },
-		{ "self_ns", COLUMN_COUNT },
-		{ "min_ns", COLUMN_COUNT },
-		{ "p50_ns", COLUMN_COUNT },
-		{ "p90_ns", COLUMN_COUNT },
-		{ "p99_ns", COLUMN_COUNT },
-		{ "max_ns", COLUMN_COUNT },
-		{ "unreturned", COLUMN_COUNT },
-		{ "max_at_ns", COLUMN_NUMBER },
-		{},
+		{ "calls", COLUMN_COUNT },	{ "function" },
+		{ "total_ns", COLUMN_COUNT },	{ "self_ns", COLUMN_COUNT },
+		{ "min_ns", COLUMN_COUNT },	{ "p50_ns", COLUMN_COUNT },
+		{ "p90_ns", COLUMN_COUNT },	{ "p99_ns", COLUMN_COUNT },
+		{ "max_ns", COLUMN_COUNT },	{ "unreturned", COLUMN_COUNT },
+		{ "max_at_ns", COLUMN_NUMBER }, {},
 	};
 	timing_list timings = trace_timings(view);
 
@@ -93,27 +87,29 @@ void tabulate_times(struct table *table, const struct trace_view *view)
 				      percentile_cell(timing, 90), percentile_cell(timing, 99),
 				      percentile_cell(timing, 100),
 				      number_cell(timing->calls - timing->times.nr),
- timing->longest ? number_cell(timing->longest->ns) : (struct cell){} } });
+				      timing->longest ? number_cell(timing->longest->ns) :
+							(struct cell){} } });
 	timings_free(&timings);
 }
 
-static struct row error_row(const struct trace_view *view, const error_list *errors, const struct error_path *path, u32 step)
+static struct row error_row(const struct trace_view *view, const error_list *errors,
+			    const struct error_path *path, u32 step)
 {
 	u32 call = path->calls.at[step];
 
 	return (struct row){ .cells = {
-		number_cell(path - errors->at + 1),
-		number_cell(path->count),
-		text_cell(path->syscall),
-		text_cell(error_text(path)),
-		number_cell(step),
-		text_cell(trace_view_call_name(view, call)),
-		copied_cell(error_position(view, path, step)),
-		text_cell(trace_view_inlined(view, call)),
-		text_cell(outcome_names[path->outcome]),
-		text_cell(error_origin(view, path).function),
-		copied_cell(path->message),
-	} };
+				     number_cell(path - errors->at + 1),
+				     number_cell(path->count),
+				     text_cell(path->syscall),
+				     text_cell(error_text(path)),
+				     number_cell(step),
+				     text_cell(trace_view_call_name(view, call)),
+				     copied_cell(error_position(view, path, step)),
+				     text_cell(trace_view_inlined(view, call)),
+				     text_cell(outcome_names[path->outcome]),
+				     text_cell(error_origin(view, path).function),
+				     copied_cell(path->message),
+			     } };
 }
 
 /* A row for each function on each error's path. */
@@ -144,24 +140,25 @@ void tabulate_errors(struct table *table, const struct trace_view *view)
 
 static struct row drop_row(const struct trace_view *view, const struct drop_group *group)
 {
-	const struct call_frame *dropper = group->frames.nr ? group->frames.at : &(struct call_frame){};
+	const struct call_frame *dropper = group->frames.nr ? group->frames.at :
+							      &(struct call_frame){};
 	__autofree string_list way = {};
 
 	for (u32 i = group->frames.nr; i--;)
 		vec_push(&way, group->frames.at[i].name);
 	return (struct row){ .cells = {
-		number_cell(group->packets),
-		text_cell(group->texts[DROP_REASON]),
-		text_cell(dropper->name),
-		copied_cell(position_text(dropper->at)),
-		copied_cell(group->texts[DROP_DEVICE]),
-		copied_cell(group->texts[DROP_PROTOCOL]),
-		copied_cell(group->texts[DROP_SOURCE]),
-		copied_cell(group->texts[DROP_DESTINATION]),
-		number_cell(group->bytes),
-		number_cell(view->trace->calls.at[group->first].ns),
-		copied_cell(join(&way, ";")),
-	} };
+				     number_cell(group->packets),
+				     text_cell(group->texts[DROP_REASON]),
+				     text_cell(dropper->name),
+				     copied_cell(position_text(dropper->at)),
+				     copied_cell(group->texts[DROP_DEVICE]),
+				     copied_cell(group->texts[DROP_PROTOCOL]),
+				     copied_cell(group->texts[DROP_SOURCE]),
+				     copied_cell(group->texts[DROP_DESTINATION]),
+				     number_cell(group->bytes),
+				     number_cell(view->trace->calls.at[group->first].ns),
+				     copied_cell(join(&way, ";")),
+			     } };
 }
 
 void tabulate_drops(struct table *table, const struct trace_view *view)

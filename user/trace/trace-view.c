@@ -189,7 +189,8 @@ static u64 *find_ends(const struct trace *trace)
 	for (u32 i = trace->calls.nr; i--;) {
 		const struct traced_call *call = &trace->calls.at[i];
 
-		ends[i] = call->took_ns == NOT_RETURNED ? MAX(ends[i], call->ns) : call->ns + call->took_ns;
+		ends[i] = call->took_ns == NOT_RETURNED ? MAX(ends[i], call->ns) :
+							  call->ns + call->took_ns;
 		if (call->parent != NONE)
 			ends[call->parent] = MAX(ends[call->parent], ends[i]);
 	}
@@ -253,7 +254,8 @@ static const char *describe(const struct trace_view *view)
 	if (view->focus->object)
 		vec_push(&words, internf("--object %s", view->focus->object));
 	if (view->focus->slower_ns)
-		vec_push(&words, internf("--slower %s", duration_text(view->focus->slower_ns).text));
+		vec_push(&words,
+			 internf("--slower %s", duration_text(view->focus->slower_ns).text));
 	add_labelled_list(&words, "--members", &view->focus->members);
 	return words.nr ? join(&words, " ") : NULL;
 }
@@ -287,7 +289,8 @@ void trace_view_init(struct trace_view *view, const struct profile *profile,
 	mark_calls(view);
 	if (focus->slower_ns)
 		keep_slow_calls(view);
-	if (trace->is_whole && !focus->shows_helpers && !selection_narrows_functions(&options->selection))
+	if (trace->is_whole && !focus->shows_helpers &&
+	    !selection_narrows_functions(&options->selection))
 		fold_helpers(view);
 }
 
@@ -328,7 +331,8 @@ index_list trace_view_flow(const struct trace_view *view, u32 limit)
 
 		if (!trace_view_lists(view, i))
 			continue;
-		id = keymap_add(&ids, KEY(trace_has_only_hits(trace) ? 0 : trace->calls.at[i].task));
+		id = keymap_add(&ids,
+				KEY(trace_has_only_hits(trace) ? 0 : trace->calls.at[i].task));
 		while (id >= tasks.nr)
 			vec_push(&tasks, {});
 		vec_push(&tasks.at[id], i);

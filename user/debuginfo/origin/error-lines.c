@@ -4,12 +4,13 @@
 #include "debuginfo/origin/path-search.h"
 #include "debuginfo/run-queries.h"
 #include "debuginfo/symbol-lookup.h"
+#include "model/errno-results.h"
 #include "model/error-links.h"
 #include "model/hook-filter.h"
 #include "util/intern.h"
 
 /* More candidates than this are of less use than the last call before the error. */
-#define MAX_LINES 3
+#define MAX_LINES 8
 /* Searches with values, for the failures of one function that made the same calls. */
 #define MAX_SEARCHES 64
 /* The machine takes a struct that an argument points to for a far part of the stack. */
@@ -70,10 +71,11 @@ static bool is_traced(void *context, const char *name, const struct elf_symbol *
 	    (symbol && !code_is_hookable(finder->file, symbol)))
 		return false;
 	return keymap_find(&finder->traced, key) != NONE ||
-	       (profile->trace.is_whole && symbol && !profile_may_exclude(profile, (struct function_id){ name }));
+	       (profile->trace.is_whole && symbol && !profile_may_exclude(profile, name));
 }
 
-static struct word word_of(const struct trace *trace, const struct traced_call *call, const struct variable *variable)
+static struct word word_of(const struct trace *trace, const struct traced_call *call,
+			   const struct variable *variable)
 {
 	struct captured value = call_value(trace, call, variable);
 
@@ -85,29 +87,61 @@ static struct word word_of(const struct trace *trace, const struct traced_call *
 }
 
 /* Sets the arguments that lie in a register, or as a system call's do, where a register points. */
-static void set_arguments(struct machine *machine, const struct trace *trace, const struct traced_call *call)
+static void set_arguments(struct machine *machine, const struct trace *trace,
+			  const struct traced_call *call)
 {
 	for_each_variable(variable, trace, call_point(trace, call)) {
-		const struct kmag_op *ops = variable->nr_ops ? &trace->ops.at[variable->first_op] : NULL;
+		const struct kmag_op *ops = variable->nr_ops ? &trace->ops.at[variable->first_op] :
+							       NULL;
 		struct word word = word_of(trace, call, variable);
 
-		if (!ops || is_result(variable) || variable->role == ROLE_NAME || ops->code != KMAG_OP_REGISTER ||
-		    ops->arg >= MACHINE_REGISTERS || ops->arg == STACK_REGISTER)
+		if (!ops || is_result(variable) || variable->role == ROLE_NAME ||
+		    ops->code != KMAG_OP_REGISTER || ops->arg >= MACHINE_REGISTERS ||
+		    ops->arg == STACK_REGISTER)
 			continue;
 		if (variable->nr_ops == 1) {
 			machine->registers[ops->arg] = word;
-		} else if (variable->nr_ops == 3 && ops[1].code == KMAG_OP_ADD && ops[2].code == KMAG_OP_LOAD) {
-			machine->registers[ops->arg] = (struct word){ STRUCT_OFFSET, .kind = WORD_STACK };
-			machine_store(machine, STRUCT_OFFSET + (uint16_t)ops[1].arg, variable->type.bits, word);
+		} else if (variable->nr_ops == 3 && ops[1].code == KMAG_OP_ADD &&
+			   ops[2].code == KMAG_OP_LOAD) {
+			machine->registers[ops->arg] =
+				(struct word){ STRUCT_OFFSET, .kind = WORD_STACK };
+			machine_store(machine, STRUCT_OFFSET + (uint16_t)ops[1].arg,
+				      variable->type.bits, word);
 		}
 	}
 }
 
+/* The body of a system call gets the arguments of its entry point in registers. */
+static void pass_arguments(struct machine *machine, const struct trace *trace,
+			   const struct traced_call *call)
+{
+	u32 nr = 0;
+
+	for_each_variable(variable, trace, call_point(trace, call))
+		if (!is_result(variable) && variable->role != ROLE_NAME && nr < SYSCALL_ARGUMENTS)
+			machine->registers[arch_x86_64.argument_registers[nr++]] =
+				word_of(trace, call, variable);
+}
+
+/* Returns the body of the system call at @point, if that is a function of its own; or NULL. */
+static const struct elf_symbol *syscall_body(struct debug_file *file, const struct point *point,
+					     u64 entry)
+{
+	const char *name = skip_prefix(point->name, arch_x86_64.syscall_prefix);
+	const struct elf_symbol *body =
+		name ? debug_file_symbol_near(file, internf(SYSCALL_BODY "%s", name), entry) : NULL;
+
+	return body && body->address != entry ? body : NULL;
+}
+
 /* Adds the calls that the function made itself, and not through a function that was not traced. */
-static void add_calls(struct failed_call *failed, const struct profile *profile, const struct error_source *source, bool with_values)
+static void add_calls(struct failed_call *failed, const struct profile *profile,
+		      const struct error_source *source, bool with_values)
 {
 	const struct trace *trace = &profile->trace;
-	u32 object = profile->functions.at[call_point(trace, &trace->calls.at[source->call])->function].entry.object;
+	u32 object =
+		profile->functions.at[call_point(trace, &trace->calls.at[source->call])->function]
+			.entry.object;
 
 	vec_for_each(id, &source->callees) {
 		const struct traced_call *call = &trace->calls.at[*id];
@@ -134,12 +168,14 @@ static u32 add_word(struct keymap *parts, u32 id, u64 place, struct word word)
 /* Returns a number that is the same for calls of which the same is known. */
 static u32 identify(struct keymap *parts, const struct failed_call *failed)
 {
-	u32 id = keymap_add(parts, KEY(KEY_PAIR(NONE, 0), failed->parts[0]->address, failed->error));
+	u32 id =
+		keymap_add(parts, KEY(KEY_PAIR(NONE, 0), failed->parts[0]->address, failed->error));
 
 	for (int i = 0; i < MACHINE_REGISTERS; i++)
 		id = add_word(parts, id, 0, failed->entry.registers[i]);
 	for (int i = 0; i < MACHINE_SLOTS && failed->entry.slots[i].word.kind; i++)
-		id = add_word(parts, id, failed->entry.slots[i].offset, failed->entry.slots[i].word);
+		id = add_word(parts, id, failed->entry.slots[i].offset,
+			      failed->entry.slots[i].word);
 	vec_for_each(seen, &failed->calls)
 		id = add_word(parts, id, seen->return_address, seen->result);
 	return id;
@@ -151,23 +187,34 @@ static int address_cmp(const void *left, const void *right)
 }
 
 /* Returns the answer for @source, or NONE if there is none yet and @may_search is false. */
-static u32 find_answer(struct line_finder *finder, const struct error_source *source, bool with_values, bool may_search)
+static u32 find_answer(struct line_finder *finder, const struct error_source *source,
+		       bool with_values, bool may_search)
 {
 	const struct profile *profile = finder->profile;
 	const struct traced_call *call = &profile->trace.calls.at[source->call];
-	const struct function *function = &profile->functions.at[call_point(&profile->trace, call)->function];
-	u64 entry = debug_file_address(finder->file, function->entry);
-	struct failed_call failed = { finder->file, &finder->jumps, { debug_file_symbol_at(finder->file, entry) },
-				      source->error, .is_traced = is_traced, .context = finder };
+	const struct point *point = call_point(&profile->trace, call);
+	u64 entry = debug_file_address(finder->file, profile->functions.at[point->function].entry);
+	const struct elf_symbol *body = syscall_body(finder->file, point, entry);
+	struct failed_call failed = {
+		finder->file,
+		&finder->jumps,
+		{ body ?: debug_file_symbol_at(finder->file, entry) },
+		source->error,
+		.is_traced = is_traced,
+		.context = finder,
+		.sees_indirect_calls = profile->trace.is_whole && !profile->dropped &&
+				       !profile_may_exclude(profile, NULL),
+	};
 	struct key key;
 	u32 id;
 
-	if (!failed.parts[0] || failed.parts[0]->address != entry)
+	if (!failed.parts[0] || (!body && failed.parts[0]->address != entry))
 		return NONE;
-	failed.parts[1] = debug_file_symbol_near(finder->file, internf("%s.cold", function->name), entry);
+	failed.parts[1] = debug_file_symbol_near(finder->file,
+						 internf("%s.cold", failed.parts[0]->name), entry);
 	machine_init(&failed.entry);
 	if (with_values)
-		set_arguments(&failed.entry, &profile->trace, call);
+		(body ? pass_arguments : set_arguments)(&failed.entry, &profile->trace, call);
 	add_calls(&failed, profile, source, with_values);
 
 	key = KEY(identify(&finder->parts, &failed));
@@ -189,7 +236,8 @@ static u32 answer_for(struct line_finder *finder, const struct error_source *sou
 
 	if (!decisions || (decisions->nr && decisions->at[0] == decisions->at[decisions->nr - 1]))
 		return rough;
-	exact = find_answer(finder, source, true, finder->answers.at[rough].nr_refinements < MAX_SEARCHES);
+	exact = find_answer(finder, source, true,
+			    finder->answers.at[rough].nr_refinements < MAX_SEARCHES);
 	finder->answers.at[rough].nr_refinements += finder->answers.nr - nr;
 	return exact == NONE ? rough : exact;
 }
@@ -217,7 +265,8 @@ static void look_up_lines(struct line_finder *finder)
 	vec_for_each(answer, &finder->answers)
 		vec_for_each(address, &answer->decisions)
 			if (address == answer->decisions.at || *address != address[-1])
-				vec_push(&queries, { *address, answer - finder->answers.at, QUERY_SITE });
+				vec_push(&queries,
+					 { *address, answer - finder->answers.at, QUERY_SITE });
 	run_queries(finder->file, &queries);
 	vec_for_each(query, &queries)
 		add_line(&finder->answers.at[query->id], query);
@@ -237,14 +286,17 @@ static void finder_release(struct line_finder *finder)
 	keymap_free(&finder->answer_ids);
 }
 
-static void add_lines_in(struct profile *profile, u32 object, struct debug_file *file, source_list *sources)
+static void add_lines_in(struct profile *profile, u32 object, struct debug_file *file,
+			 source_list *sources)
 {
 	__cleanup(finder_release) struct line_finder finder = { profile, file };
 	struct trace *trace = &profile->trace;
 	__autofree index_list own = {};
 
 	vec_for_each(source, sources)
-		if (profile->functions.at[call_point(trace, &trace->calls.at[source->call])->function].entry.object == object &&
+		if (profile->functions
+				    .at[call_point(trace, &trace->calls.at[source->call])->function]
+				    .entry.object == object &&
 		    !first_error_line(trace, source->call))
 			vec_push(&own, source - sources->at);
 	if (!own.nr)
@@ -252,14 +304,16 @@ static void add_lines_in(struct profile *profile, u32 object, struct debug_file 
 	finder.jumps = read_patched_jumps(file);
 	vec_for_each(point, &trace->points)
 		if (point->type == KMAG_POINT_CALL)
-			keymap_add(point->refused ? &finder.refused : &finder.traced, KEY(KEY_PTR(profile->functions.at[point->function].name)));
+			keymap_add(point->refused ? &finder.refused : &finder.traced,
+				   KEY(KEY_PTR(profile->functions.at[point->function].name)));
 	vec_for_each(id, &own)
 		sources->at[*id].answer = answer_for(&finder, &sources->at[*id]);
 	look_up_lines(&finder);
 	vec_for_each(id, &own) {
 		const struct error_source *source = &sources->at[*id];
 
-		if (source->answer == NONE || finder.answers.at[source->answer].lines.nr > MAX_LINES)
+		if (source->answer == NONE ||
+		    finder.answers.at[source->answer].lines.nr > MAX_LINES)
 			continue;
 		vec_for_each(line, &finder.answers.at[source->answer].lines)
 			vec_push(&trace->error_lines, { source->call, line->function, line->at });
@@ -270,7 +324,9 @@ static int line_cmp(const void *left, const void *right)
 {
 	const struct error_line *a = left, *b = right;
 
-	return CMP(a->call, b->call) ?: strcmp(a->at.file ?: "", b->at.file ?: "") ?: CMP(a->at.line, b->at.line);
+	return CMP(a->call, b->call) ?:
+		       strcmp(a->at.file ?: "", b->at.file ?: "") ?:
+		       CMP(a->at.line, b->at.line);
 }
 
 void add_error_lines(struct profile *profile, struct debug_file *const *files)
@@ -278,7 +334,8 @@ void add_error_lines(struct profile *profile, struct debug_file *const *files)
 	source_list sources = profile->tracer ? (source_list){} : find_sources(profile);
 
 	for (u32 i = 0; sources.nr && i < profile->objects.nr; i++) {
-		if (!files[i] || !files[i]->dwarf || files[i]->arch != &arch_x86_64 || !code_is_available(files[i]))
+		if (!files[i] || !files[i]->dwarf || files[i]->arch != &arch_x86_64 ||
+		    !code_is_available(files[i]))
 			continue;
 		add_lines_in(profile, i, files[i], &sources);
 		vec_sort(&profile->trace.error_lines, line_cmp);

@@ -97,7 +97,8 @@ static bool merge_word(struct word *word, struct word other)
 struct word machine_load(const struct machine *machine, s64 offset)
 {
 	for (int i = 0; i < MACHINE_SLOTS; i++)
-		if (machine->slots[i].word.kind != WORD_UNKNOWN && machine->slots[i].offset == offset)
+		if (machine->slots[i].word.kind != WORD_UNKNOWN &&
+		    machine->slots[i].offset == offset)
 			return machine->slots[i].word;
 	return (struct word){};
 }
@@ -105,14 +106,17 @@ struct word machine_load(const struct machine *machine, s64 offset)
 /* Keeps in @machine only what also holds in @other. Returns whether that is less than before. */
 bool machine_merge(struct machine *machine, const struct machine *other)
 {
-	bool changed = merge_word(&machine->flags, other->flags) || other->escaped < machine->escaped;
+	bool changed = merge_word(&machine->flags, other->flags) ||
+		       other->escaped < machine->escaped;
 
 	machine->escaped = MIN(machine->escaped, other->escaped);
 	for (int i = 0; i < MACHINE_REGISTERS; i++)
 		changed |= merge_word(&machine->registers[i], other->registers[i]);
 	for (int i = 0; i < MACHINE_SLOTS; i++)
-		changed |= merge_word(&machine->slots[i].word, machine_load(other, machine->slots[i].offset));
-	if (machine->tested && (machine->tested != other->tested || merge_word(&machine->equal, other->equal))) {
+		changed |= merge_word(&machine->slots[i].word,
+				      machine_load(other, machine->slots[i].offset));
+	if (machine->tested &&
+	    (machine->tested != other->tested || merge_word(&machine->equal, other->equal))) {
 		forget_test(machine);
 		changed = true;
 	}
@@ -128,6 +132,7 @@ u64 machine_errno_places(const struct machine *machine, u32 error)
 		places |= word_is_errno(machine->registers[i], error) ? BIT(i) : 0;
 	for (int i = 0; i < MACHINE_SLOTS; i++)
 		if (word_is_errno(machine->slots[i].word, error))
-			places += (u64)(machine->slots[i].offset * machine->slots[i].offset + 1) << MACHINE_REGISTERS;
+			places += (u64)(machine->slots[i].offset * machine->slots[i].offset + 1)
+				  << MACHINE_REGISTERS;
 	return places;
 }

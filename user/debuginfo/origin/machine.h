@@ -47,7 +47,8 @@ enum verdict { VERDICT_NO_TEST = -2, VERDICT_OPEN, VERDICT_FALSE, VERDICT_TRUE }
 
 static inline struct word number_word(u64 value, u32 bits, bool is_observed)
 {
-	return (struct word){ bits < 64 ? value & ((1ULL << bits) - 1) : value, bits, WORD_NUMBER, is_observed };
+	return (struct word){ bits < 64 ? value & ((1ULL << bits) - 1) : value, bits, WORD_NUMBER,
+			      is_observed };
 }
 
 static inline bool word_is_errno(struct word word, u32 error)

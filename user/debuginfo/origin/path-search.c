@@ -39,6 +39,13 @@ struct path_end {
 	u64 error_set_at;
 };
 
+struct decoded {
+	struct bytes code;
+	struct instruction instruction;
+	struct branch_insn branch;
+	u64 patched; /* where a static branch or the fixup of a fault leads, or 0 */
+};
+
 struct path_search {
 	const struct failed_call *call;
 	bool is_free; /* it ignores the trace, and ends at the first result that may not be the error */
@@ -84,7 +91,9 @@ static u32 fork_id(struct path_search *search, const struct path_state *state)
 	vec_extend(&search->variants, place + 1);
 	if (search->variants.at[place]++ < MAX_VARIANTS)
 		return keymap_add(&search->fork_ids, exact);
-	return keymap_add(&search->fork_ids, KEY(place, machine_errno_places(&state->machine, search->call->error), true));
+	return keymap_add(&search->fork_ids,
+			  KEY(place, machine_errno_places(&state->machine, search->call->error),
+			      true));
 }
 
 static void reach_fork(struct path_search *search, const struct path_state *state, u32 from)
@@ -106,7 +115,8 @@ static void reach_fork(struct path_search *search, const struct path_state *stat
 		*search->steps_left = 0;
 }
 
-static void reach_end(struct path_search *search, const struct path_state *state, u32 from, struct word result)
+static void reach_end(struct path_search *search, const struct path_state *state, u32 from,
+		      struct word result)
 {
 	bool is_error = word_is_errno(result, search->call->error);
 
@@ -117,15 +127,29 @@ static void reach_end(struct path_search *search, const struct path_state *state
 }
 
 /* The name is "" for an indirect branch. */
-static const char *target_name(const struct failed_call *call, const struct branch_insn *branch, const struct elf_symbol **symbol)
+static const char *target_name(const struct failed_call *call, const struct branch_insn *branch,
+			       const struct elf_symbol **symbol)
 {
-	*symbol = branch->target && !branch->external ? debug_file_symbol_at(call->file, branch->target) : NULL;
+	*symbol = branch->target && !branch->external ?
+			  debug_file_symbol_at(call->file, branch->target) :
+			  NULL;
 	return branch->external ?: *symbol ? (*symbol)->name : "";
 }
 
-/* Applies a call. Returns false if the path cannot go through it. */
-static bool take_call(const struct path_search *search, struct path_state *state, const struct branch_insn *branch)
+/* Would the trace have the call at @code? Through a static pointer, it goes to a paravirtual op. */
+static bool would_be_seen(const struct failed_call *call, const u8 *code, const char *name,
+			  const struct elf_symbol *symbol)
 {
+	if (*name && !skip_prefix(name, "__x86_indirect_"))
+		return call->is_traced(call->context, name, symbol);
+	return call->sees_indirect_calls && !(code[0] == 0xff && code[1] == 0x15);
+}
+
+/* Applies a call. Returns false if the path cannot go through it. */
+static bool take_call(const struct path_search *search, struct path_state *state,
+		      const struct decoded *decoded)
+{
+	const struct branch_insn *branch = &decoded->branch;
 	static const char *const dead_ends[] = { "__stack_chk_fail", "*panic", "make_task_dead" };
 	const struct failed_call *call = search->call;
 	const struct elf_symbol *symbol;
@@ -136,16 +160,18 @@ static bool take_call(const struct path_search *search, struct path_state *state
 		return true;
 	if (matches_any(dead_ends, ARRAY_SIZE(dead_ends), name))
 		return false;
-	if (!search->is_free && state->nr_calls < call->calls.nr && call->calls.at[state->nr_calls].return_address == branch->end)
+	if (!search->is_free && state->nr_calls < call->calls.nr &&
+	    call->calls.at[state->nr_calls].return_address == branch->end)
 		result = call->calls.at[state->nr_calls++].result;
-	else if (!search->is_free && *name && call->is_traced(call->context, name, symbol))
+	else if (!search->is_free && would_be_seen(call, decoded->code.at, name, symbol))
 		return false;
 	machine_call(&state->machine, result);
 	return true;
 }
 
 /* Takes a jump. Returns false if that leaves the function. */
-static bool take_jump(struct path_search *search, struct path_state *state, const struct branch_insn *branch, u32 from)
+static bool take_jump(struct path_search *search, struct path_state *state,
+		      const struct branch_insn *branch, u32 from)
 {
 	const struct elf_symbol *symbol;
 
@@ -155,23 +181,20 @@ static bool take_jump(struct path_search *search, struct path_state *state, cons
 	}
 	/* Any other is a tail call, whose result is unknown. */
 	reach_end(search, state, from,
-		  strstr(target_name(search->call, branch, &symbol), "_return_thunk") ? state->machine.registers[RESULT_REGISTER] : (struct word){});
+		  strstr(target_name(search->call, branch, &symbol), "_return_thunk") ?
+			  state->machine.registers[RESULT_REGISTER] :
+			  (struct word){});
 	return false;
 }
 
-struct decoded {
-	struct bytes code;
-	struct instruction instruction;
-	struct branch_insn branch;
-	u64 patched; /* where a static branch or the fixup of a fault leads, or 0 */
-};
-
 static bool decode_at(const struct failed_call *call, u64 pc, struct decoded *decoded)
 {
-	const struct elf_symbol *part = call->parts[pc - call->parts[0]->address >= call->parts[0]->size];
+	const struct elf_symbol *part =
+		call->parts[pc - call->parts[0]->address >= call->parts[0]->size];
 	u64 end = part ? MIN(part->address + part->size, pc + MAX_INSTRUCTION) : 0;
 
-	if (!failed_call_has(call, pc) || !code_read_instruction(call->file, pc, end, &decoded->instruction, &decoded->branch))
+	if (!failed_call_has(call, pc) ||
+	    !code_read_instruction(call->file, pc, end, &decoded->instruction, &decoded->branch))
 		return false;
 	decoded->code.at = debug_file_code(call->file, pc, end - pc);
 	decoded->code.end = decoded->code.at + (end - pc);
@@ -180,7 +203,8 @@ static bool decode_at(const struct failed_call *call, u64 pc, struct decoded *de
 }
 
 /* Runs one instruction, for a test with the outcome @holds. Returns whether the path goes on. */
-static bool step(struct path_search *search, struct path_state *state, const struct decoded *decoded, bool holds, u32 from)
+static bool step(struct path_search *search, struct path_state *state,
+		 const struct decoded *decoded, bool holds, u32 from)
 {
 	const struct instruction *instruction = &decoded->instruction;
 	u32 error = search->call->error;
@@ -199,12 +223,13 @@ static bool step(struct path_search *search, struct path_state *state, const str
 	if (instruction->kind == INSN_RETURN || instruction->is_trap)
 		return false;
 	if (instruction->kind == INSN_CALL)
-		return take_call(search, state, &decoded->branch);
+		return take_call(search, state, decoded);
 
 	machine_execute(&state->machine, decoded->code, holds);
 	if (!had_error && machine_errno_places(&state->machine, error))
 		state->error_set_at = pc;
-	if (instruction->kind == INSN_JUMP && (instruction->is_conditional ? holds : !decoded->patched))
+	if (instruction->kind == INSN_JUMP &&
+	    (instruction->is_conditional ? holds : !decoded->patched))
 		return take_jump(search, state, &decoded->branch, from);
 	return true;
 }
@@ -219,7 +244,8 @@ static void run(struct path_search *search, struct path_state *state, u32 from)
 {
 	struct decoded decoded;
 
-	for (; *search->steps_left && decode_at(search->call, state->pc, &decoded); --*search->steps_left) {
+	for (; *search->steps_left && decode_at(search->call, state->pc, &decoded);
+	     --*search->steps_left) {
 		if (verdict_at(state, &decoded) != VERDICT_NO_TEST) {
 			reach_fork(search, state, from);
 			return;
@@ -245,7 +271,8 @@ static void explore(struct path_search *search, struct path_state start)
 		for (int holds = VERDICT_FALSE; holds <= VERDICT_TRUE; holds++) {
 			struct path_state state = at_fork;
 
-			if ((verdict == VERDICT_OPEN || verdict == holds) && step(search, &state, &decoded, holds, id))
+			if ((verdict == VERDICT_OPEN || verdict == holds) &&
+			    step(search, &state, &decoded, holds, id))
 				run(search, &state, id);
 		}
 	}
@@ -254,7 +281,8 @@ static void explore(struct path_search *search, struct path_state start)
 /* With other arguments, or other results of its calls, could the function still end otherwise? */
 static bool is_undecided(const struct path_search *outer, struct path_state state)
 {
-	__cleanup(search_free) struct path_search search = { outer->call, true, .steps_left = outer->steps_left };
+	__cleanup(search_free) struct path_search search = { outer->call, true,
+							     .steps_left = outer->steps_left };
 
 	state.nr_calls = 0;
 	machine_forget_observed(&state.machine);
@@ -263,7 +291,8 @@ static bool is_undecided(const struct path_search *outer, struct path_state stat
 }
 
 /* Walks back from @end, on each path up to the last fork at which the result was undecided. */
-static void add_decisions(struct path_search *search, const struct path_end *end, address_list *decisions)
+static void add_decisions(struct path_search *search, const struct path_end *end,
+			  address_list *decisions)
 {
 	__autofree index_list pending = {};
 

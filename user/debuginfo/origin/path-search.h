@@ -29,6 +29,7 @@ struct failed_call {
 	/* Would a call of this function be among @calls? @symbol is NULL if it is in another file. */
 	bool (*is_traced)(void *context, const char *name, const struct elf_symbol *symbol);
 	void *context;
+	bool sees_indirect_calls; /* what a function pointer leads to is traced */
 };
 
 typedef VEC(u64) address_list;

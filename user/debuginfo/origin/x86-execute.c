@@ -24,14 +24,17 @@ static bool decode(struct bytes code, struct x86_instruction *insn)
 	ZydisDecoder decoder;
 
 	ZydisDecoderInit(&decoder, ZYDIS_MACHINE_MODE_LONG_64, ZYDIS_STACK_WIDTH_64);
-	return ZYAN_SUCCESS(ZydisDecoderDecodeFull(&decoder, code.at, bytes_left(&code), &insn->head, insn->operands));
+	return ZYAN_SUCCESS(ZydisDecoderDecodeFull(&decoder, code.at, bytes_left(&code),
+						   &insn->head, insn->operands));
 }
 
 /* Returns DWARF's number for the general register that @name is part of, or -1. */
 static int register_number(ZydisRegister name)
 {
-	static const u8 numbers[MACHINE_REGISTERS] = { 0, 2, 1, 3, 7, 6, 4, 5, 8, 9, 10, 11, 12, 13, 14, 15 };
-	u32 index = ZydisRegisterGetLargestEnclosing(ZYDIS_MACHINE_MODE_LONG_64, name) - ZYDIS_REGISTER_RAX;
+	static const u8 numbers[MACHINE_REGISTERS] = { 0, 2, 1,	 3,  7,	 6,  4,	 5,
+						       8, 9, 10, 11, 12, 13, 14, 15 };
+	u32 index = ZydisRegisterGetLargestEnclosing(ZYDIS_MACHINE_MODE_LONG_64, name) -
+		    ZYDIS_REGISTER_RAX;
 
 	return index < MACHINE_REGISTERS ? numbers[index] : -1;
 }
@@ -65,7 +68,8 @@ static struct word read_register(const struct machine *machine, ZydisRegister na
 
 	if (!is_high_byte(name))
 		return word;
-	return is_number(word, 16) ? number_word(word.value >> 8, 8, word.is_observed) : (struct word){};
+	return is_number(word, 16) ? number_word(word.value >> 8, 8, word.is_observed) :
+				     (struct word){};
 }
 
 /* Returns the address of a memory operand, without its index register. */
@@ -74,14 +78,16 @@ static struct word base_address(const struct machine *machine, const ZydisDecode
 	struct word base = read_register(machine, operand->mem.base);
 
 	if (base.kind == WORD_NUMBER)
-		return number_word(base.value + operand->mem.disp.value, base.bits, base.is_observed);
+		return number_word(base.value + operand->mem.disp.value, base.bits,
+				   base.is_observed);
 	if (base.kind != WORD_STACK || operand->mem.segment == ZYDIS_REGISTER_GS)
 		return (struct word){};
 	base.value += operand->mem.disp.value;
 	return base;
 }
 
-static struct word read_operand(const struct machine *machine, const struct x86_instruction *insn, int index)
+static struct word read_operand(const struct machine *machine, const struct x86_instruction *insn,
+				int index)
 {
 	const ZydisDecodedOperand *operand = &insn->operands[index];
 	struct word address;
@@ -91,7 +97,8 @@ static struct word read_operand(const struct machine *machine, const struct x86_
 	if (operand->type == ZYDIS_OPERAND_TYPE_IMMEDIATE) {
 		/* In a module, four bytes of zeros for a 64-bit value are an address to be relocated. */
 		if (!operand->imm.value.u && insn->head.raw.imm[0].size == 32 &&
-		    insn->head.operand_width == 64 && insn->operands[0].type == ZYDIS_OPERAND_TYPE_REGISTER)
+		    insn->head.operand_width == 64 &&
+		    insn->operands[0].type == ZYDIS_OPERAND_TYPE_REGISTER)
 			return (struct word){};
 		return number_word(operand->imm.value.u, 64, false);
 	}
@@ -100,10 +107,13 @@ static struct word read_operand(const struct machine *machine, const struct x86_
 	address = base_address(machine, operand);
 	if (operand->mem.type == ZYDIS_MEMOP_TYPE_AGEN)
 		return address;
-	return address.kind == WORD_STACK ? low_part(machine_load(machine, address.value), operand->size) : (struct word){};
+	return address.kind == WORD_STACK ?
+		       low_part(machine_load(machine, address.value), operand->size) :
+		       (struct word){};
 }
 
-static void write_register(struct machine *machine, const ZydisDecodedOperand *operand, struct word word)
+static void write_register(struct machine *machine, const ZydisDecodedOperand *operand,
+			   struct word word)
 {
 	int number = register_number(operand->reg.value);
 	struct word old = read_register(machine, operand->reg.value);
@@ -116,7 +126,8 @@ static void write_register(struct machine *machine, const ZydisDecodedOperand *o
 	else if (bits == 32 && is_number(word, bits))
 		word.bits = 64;
 	else if (bits < 32 && is_number(word, bits) && is_number(old, bits))
-		word = number_word(old.value >> bits << bits | word.value, old.bits, old.is_observed || word.is_observed);
+		word = number_word(old.value >> bits << bits | word.value, old.bits,
+				   old.is_observed || word.is_observed);
 	machine->registers[number] = word;
 	if (machine->tested == number + 1U) {
 		machine->tested = 0;
@@ -124,7 +135,8 @@ static void write_register(struct machine *machine, const ZydisDecodedOperand *o
 	}
 }
 
-static void write_operand(struct machine *machine, const struct x86_instruction *insn, int index, struct word word)
+static void write_operand(struct machine *machine, const struct x86_instruction *insn, int index,
+			  struct word word)
 {
 	const ZydisDecodedOperand *operand = &insn->operands[index];
 	struct word address;
@@ -188,11 +200,13 @@ static bool has_one_register_twice(const struct x86_instruction *insn)
 }
 
 /* A comparison of a register with a number tells the register's value where the two are equal. */
-static void note_comparison(struct machine *machine, const struct x86_instruction *insn, struct word with)
+static void note_comparison(struct machine *machine, const struct x86_instruction *insn,
+			    struct word with)
 {
 	const ZydisDecodedOperand *left = insn->operands;
 
-	if (left->type != ZYDIS_OPERAND_TYPE_REGISTER || is_high_byte(left->reg.value) || !is_number(with, left->size))
+	if (left->type != ZYDIS_OPERAND_TYPE_REGISTER || is_high_byte(left->reg.value) ||
+	    !is_number(with, left->size))
 		return;
 	machine->tested = register_number(left->reg.value) + 1;
 	machine->equal = number_word(with.value, left->size, true);
@@ -200,7 +214,8 @@ static void note_comparison(struct machine *machine, const struct x86_instructio
 
 static void execute_arithmetic(struct machine *machine, const struct x86_instruction *insn)
 {
-	struct word a = read_operand(machine, insn, 0), b = read_operand(machine, insn, 1), result = {};
+	struct word a = read_operand(machine, insn, 0), b = read_operand(machine, insn, 1),
+		    result = {};
 	ZydisMnemonic operation = insn->head.mnemonic;
 	u32 bits = insn->operands[0].size;
 	u64 value, flags;
@@ -213,7 +228,8 @@ static void execute_arithmetic(struct machine *machine, const struct x86_instruc
 	}
 	if (operation == ZYDIS_MNEMONIC_CMP) {
 		note_comparison(machine, insn, b);
-		if ((a.kind == WORD_POINTER || a.kind == WORD_STACK) && is_number(b, 64) && (!b.value || b.value >= LOWEST_ERROR))
+		if ((a.kind == WORD_POINTER || a.kind == WORD_STACK) && is_number(b, 64) &&
+		    (!b.value || b.value >= LOWEST_ERROR))
 			a = number_word(SOME_POINTER, 64, a.is_observed);
 	}
 	if (is_number(b, bits) && compute(operation, a.value, b.value, bits, &value, &flags)) {
@@ -232,7 +248,8 @@ static void execute_arithmetic(struct machine *machine, const struct x86_instruc
 
 static void execute_shift(struct machine *machine, const struct x86_instruction *insn)
 {
-	struct word a = read_operand(machine, insn, 0), count = read_operand(machine, insn, 1), result = {};
+	struct word a = read_operand(machine, insn, 0), count = read_operand(machine, insn, 1),
+		    result = {};
 	u32 bits = insn->operands[0].size, by = count.value & (bits == 64 ? 63 : 31);
 	u64 value = a.value << by;
 
@@ -245,13 +262,15 @@ static void execute_shift(struct machine *machine, const struct x86_instruction 
 	write_operand(machine, insn, 0, result);
 }
 
-static void execute_extension(struct machine *machine, const struct x86_instruction *insn, bool is_signed)
+static void execute_extension(struct machine *machine, const struct x86_instruction *insn,
+			      bool is_signed)
 {
 	struct word word = read_operand(machine, insn, 1);
 	u32 bits = insn->operands[1].size;
 
 	if (is_number(word, bits))
-		word = number_word(is_signed ? sign_extended(word.value, bits) : word.value, 64, word.is_observed);
+		word = number_word(is_signed ? sign_extended(word.value, bits) : word.value, 64,
+				   word.is_observed);
 	write_operand(machine, insn, 0, word);
 }
 
@@ -279,7 +298,8 @@ static int condition_of(const struct x86_instruction *insn)
 	/* "sbb" of a register with itself spreads the carry flag over it. */
 	if (insn->head.mnemonic == ZYDIS_MNEMONIC_SBB && has_one_register_twice(insn))
 		return 2;
-	if (category == ZYDIS_CATEGORY_COND_BR || category == ZYDIS_CATEGORY_CMOV || category == ZYDIS_CATEGORY_SETCC)
+	if (category == ZYDIS_CATEGORY_COND_BR || category == ZYDIS_CATEGORY_CMOV ||
+	    category == ZYDIS_CATEGORY_SETCC)
 		return insn->head.opcode & 0xf;
 	return -1;
 }
@@ -290,7 +310,8 @@ enum verdict machine_test(const struct machine *machine, struct bytes code)
 {
 	u64 flags = machine->flags.value;
 	bool less = !(flags & SF) != !(flags & OF);
-	const bool holds[] = { flags & OF, flags & CF, flags & ZF, flags & (CF | ZF), flags & SF, false, less, less || flags & ZF };
+	const bool holds[] = { flags & OF, flags & CF, flags & ZF, flags & (CF | ZF),
+			       flags & SF, false,      less,	   less || flags & ZF };
 	struct x86_instruction insn;
 	int condition = decode(code, &insn) ? condition_of(&insn) : -1;
 
@@ -305,7 +326,8 @@ static void execute_test(struct machine *machine, const struct x86_instruction *
 {
 	struct word word;
 
-	if (machine->tested && condition_of(insn) == (holds ? CONDITION_EQUAL : CONDITION_NOT_EQUAL) &&
+	if (machine->tested &&
+	    condition_of(insn) == (holds ? CONDITION_EQUAL : CONDITION_NOT_EQUAL) &&
 	    machine->registers[machine->tested - 1].kind == WORD_UNKNOWN)
 		machine->registers[machine->tested - 1] = machine->equal;
 	if (insn->head.meta.category == ZYDIS_CATEGORY_COND_BR)
@@ -314,7 +336,8 @@ static void execute_test(struct machine *machine, const struct x86_instruction *
 	if (insn->head.meta.category == ZYDIS_CATEGORY_CMOV)
 		word = read_operand(machine, insn, holds);
 	else
-		word = number_word(insn->head.mnemonic == ZYDIS_MNEMONIC_SBB ? -(u64)holds : holds, 64, false);
+		word = number_word(insn->head.mnemonic == ZYDIS_MNEMONIC_SBB ? -(u64)holds : holds,
+				   64, false);
 	write_operand(machine, insn, 0, word);
 }
 
@@ -365,7 +388,10 @@ void machine_execute(struct machine *machine, struct bytes code, bool holds)
 		break;
 	case ZYDIS_MNEMONIC_NEG:
 		word = read_operand(machine, &insn, 0);
-		write_operand(machine, &insn, 0, word.kind == WORD_NUMBER ? number_word(-word.value, word.bits, word.is_observed) : (struct word){});
+		write_operand(machine, &insn, 0,
+			      word.kind == WORD_NUMBER ?
+				      number_word(-word.value, word.bits, word.is_observed) :
+				      (struct word){});
 		break;
 	case ZYDIS_MNEMONIC_PUSH:
 		move_stack(machine, -8);

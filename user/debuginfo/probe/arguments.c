@@ -72,7 +72,8 @@ static void add_argument(struct argument_planner *a, Dwarf_Die *die, struct vari
 		argument.role = ROLE_OBJECT;
 		a->nr_objects++;
 	}
-	if (argument.type.class == CLASS_UNSIGNED && streq(argument.name, "cmd") &&
+	if (argument.type.class == CLASS_UNSIGNED &&
+	    (streq(argument.name, "cmd") || streq(argument.name, "arg")) &&
 	    strstr(a->point->name, "ioctl"))
 		argument.type.class = CLASS_HEX;
 	planner_add_variable(planner, argument);
@@ -90,7 +91,7 @@ static bool find_syscall_body(const struct argument_planner *a, Dwarf_Die *body)
 
 	if (!name || !dwarf_diecu(&a->scope->function, &unit, NULL, NULL))
 		return false;
-	name = internf("__do_sys_%s", name);
+	name = internf(SYSCALL_BODY "%s", name);
 	for_each_child(die, &unit) {
 		/* A copy lists the parameters that it uses, in any order. */
 		if (dwarf_tag(&die) == DW_TAG_subprogram &&

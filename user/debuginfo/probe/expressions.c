@@ -209,7 +209,8 @@ static struct variable finish_variable(struct planner *planner, const char *name
 	bool is_scalar = describe_value(planner, &operand->type, name, &variable.type);
 
 	if (operand->is_pointee) {
-		variable.type = (struct value_type){ internf("%s *", variable.type.name), CLASS_POINTER, 64 };
+		variable.type = (struct value_type){ internf("%s *", variable.type.name),
+						     CLASS_POINTER, 64 };
 	} else if (is_scalar) {
 		variable.type.bits = MIN(operand->bit_size ?: variable.type.bits, 64);
 		load(planner, operand);
@@ -317,7 +318,9 @@ static int cast(struct planner *planner, struct probe_scope *scope, const char *
 
 		load(planner, operand);
 		emit_op(planner, KMAG_OP_SHIFT_LEFT, spare);
-		emit_op(planner, from.class == CLASS_SIGNED ? KMAG_OP_SHIFT_SIGNED : KMAG_OP_SHIFT_RIGHT, spare);
+		emit_op(planner,
+			from.class == CLASS_SIGNED ? KMAG_OP_SHIFT_SIGNED : KMAG_OP_SHIFT_RIGHT,
+			spare);
 	} else if (operand->is_pointee || (operand->in_memory && is_array(&operand->type))) {
 		emit_op(planner, KMAG_OP_ADD, operand->bit_offset / 8);
 	} else {
@@ -342,13 +345,15 @@ static int take_expression(struct planner *planner, struct probe_scope *scope, c
 {
 	*text += strspn(*text, " ");
 	if (**text != '(')
-		return take_variable(planner, scope, text, operand) ?: take_accessors(planner, text, operand);
+		return take_variable(planner, scope, text, operand) ?:
+			       take_accessors(planner, text, operand);
 	if (starts_with_cast(*text)) {
 		size_t len = strcspn(++*text, ")");
 		const char *name = trimmed(*text, len);
 
 		*text += len + 1;
-		return take_expression(planner, scope, text, operand) ?: cast(planner, scope, name, operand);
+		return take_expression(planner, scope, text, operand) ?:
+			       cast(planner, scope, name, operand);
 	}
 	++*text;
 	if (take_expression(planner, scope, text, operand))

@@ -146,8 +146,8 @@ static query_list choose_functions(struct planner *planner)
 
 static void add_point(struct planner *planner, struct dwarf_query *query)
 {
-	struct point *point =
-		planner_add_point(planner, KMAG_POINT_CALL, &planner->file->symbols.at[query->id], query->address);
+	struct point *point = planner_add_point(
+		planner, KMAG_POINT_CALL, &planner->file->symbols.at[query->id], query->address);
 
 	point->is_root = is_root(planner, query);
 	if (query->frames.nr)
@@ -179,7 +179,8 @@ static void add_result(struct planner *planner, struct probe_scope *scope)
 	Dwarf_Die type;
 
 	if (!die_type(&scope->function, &type) ||
-	    !describe_value(planner, &type, "", &result.type) || hides_result(planner, scope, &type))
+	    !describe_value(planner, &type, "", &result.type) ||
+	    hides_result(planner, scope, &type))
 		return;
 	/*
 	 * The compiler may drop a clone's result if no caller uses it, and DWARF does not say so.

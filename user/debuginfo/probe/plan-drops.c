@@ -32,7 +32,8 @@ static u32 add_reasons(struct planner *planner, const struct elf_symbol *dropper
 int plan_drops(struct planner *planner)
 {
 	static const struct variable variables[NR_DROP_VARIABLES] = {
-		[DROP_REASON] = { "reason", .type = { "enum skb_drop_reason", CLASS_UNSIGNED, 32 } },
+		[DROP_REASON] = { "reason",
+				  .type = { "enum skb_drop_reason", CLASS_UNSIGNED, 32 } },
 		[DROP_DEVICE] = { "device", .type = { "char *", CLASS_STRING, 64 } },
 		[DROP_PROTOCOL] = { "protocol", .type = { "char *", CLASS_STRING, 64 } },
 		[DROP_SOURCE] = { "source", .type = { "char *", CLASS_STRING, 64 } },

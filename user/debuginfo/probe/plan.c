@@ -45,7 +45,8 @@ static int plan_points(struct planner *planner)
 		return -1;
 	/* An instruction is probed only in a module whose build is known, which is a loaded one. */
 	planner->with_init = false;
-	if (is_chosen && request->linespecs.nr && (file->dwarf ? plan_lines : plan_entries)(planner))
+	if (is_chosen && request->linespecs.nr &&
+	    (file->dwarf ? plan_lines : plan_entries)(planner))
 		return -1;
 	return request->drops && !file->is_module ? plan_drops(planner) : 0;
 }
@@ -63,7 +64,8 @@ static int plan_object(struct debug_file *file, u32 object, void *context)
 	if (!file->is_module)
 		planner->profile->objects.at[object].machine = intern(file->arch->name);
 	vec_for_each(name, &planner->request->coming)
-		planner->with_init |= file->is_module && *name == planner->profile->objects.at[object].name;
+		planner->with_init |= file->is_module &&
+				      *name == planner->profile->objects.at[object].name;
 	if (!file->dwarf)
 		return plan_points(planner);
 	/* Only the start of most units is read, so read-ahead would fetch the file in vain. */
@@ -76,7 +78,8 @@ static int plan_object(struct debug_file *file, u32 object, void *context)
 static int plan_objects(struct planner *planner)
 {
 	const struct probe_request *request = planner->request;
-	u32 flags = VISIT_CODE_FILES | (request->with_vmlinux || request->drops ? VISIT_VMLINUX : 0);
+	u32 flags = VISIT_CODE_FILES |
+		    (request->with_vmlinux || request->drops ? VISIT_VMLINUX : 0);
 	struct missing_files missing;
 
 	if (visit_debug_files(planner->profile, planner->search, flags, plan_object, planner,
@@ -215,7 +218,8 @@ static void planner_free(struct planner *planner)
 int debuginfo_plan(struct profile *profile, const struct debug_search *search,
 		   const struct probe_request *request)
 {
-	__cleanup(planner_free) struct planner planner = { profile, &profile->trace, request, search };
+	__cleanup(planner_free) struct planner planner = { profile, &profile->trace, request,
+							   search };
 
 	profile->trace.structure = request->structure;
 	profile->trace.is_whole = request->is_whole;
@@ -232,8 +236,8 @@ int debuginfo_plan(struct profile *profile, const struct debug_search *search,
 int debuginfo_plan_module(struct profile *profile, const struct debug_search *search,
 			  const struct probe_request *request, u32 object)
 {
-	__cleanup(planner_free) struct planner planner = { profile, &profile->trace, request, search,
-							   .with_init = true };
+	__cleanup(planner_free) struct planner planner = { profile, &profile->trace, request,
+							   search, .with_init = true };
 	struct debug_finder finder;
 	struct debug_file *file;
 	int err;
@@ -242,7 +246,8 @@ int debuginfo_plan_module(struct profile *profile, const struct debug_search *se
 		planner.earlier_sets = MAX(planner.earlier_sets, constant->set);
 	finder_init(&finder, search, profile);
 	file = find_debug_or_code_file(&finder, profile, object);
-	err = file ? plan_object(file, object, &planner) : fail("its file was not found; give --debug-dir");
+	err = file ? plan_object(file, object, &planner) :
+		     fail("its file was not found; give --debug-dir");
 	debug_file_close(file);
 	finder_free(&finder);
 	return err;

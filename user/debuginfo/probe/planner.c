@@ -30,7 +30,8 @@ static const char *wanted_types(const struct probe_request *request)
 {
 	if (!request->linespecs.nr)
 		return "";
-	return internf("task_struct %s %s", join(&request->variables, " "), request->condition ?: "");
+	return internf("task_struct %s %s", join(&request->variables, " "),
+		       request->condition ?: "");
 }
 
 /* For a file without DWARF: describes its @symbols in @unit. Returns false if it has no types. */
@@ -62,7 +63,8 @@ bool planner_locate(const struct planner *planner, u64 address, struct location 
 	return false;
 }
 
-struct point *planner_add_point(struct planner *planner, enum kmag_point_type type, const struct elf_symbol *symbol, u64 address)
+struct point *planner_add_point(struct planner *planner, enum kmag_point_type type,
+				const struct elf_symbol *symbol, u64 address)
 {
 	struct trace *trace = planner->trace;
 	const char *name = intern(symbol->name);
@@ -70,10 +72,12 @@ struct point *planner_add_point(struct planner *planner, enum kmag_point_type ty
 
 	planner_locate(planner, symbol->address, &entry);
 	planner_locate(planner, address, &at);
-	return trace_add_point(trace, (struct point){ .type = type, .function = profile_function(planner->profile, name, entry),
-				   .offset = at.offset - entry.offset,
-				   .name = source_name(name),
-				   .first_variable = trace->variables.nr });
+	return trace_add_point(
+		trace, (struct point){ .type = type,
+				       .function = profile_function(planner->profile, name, entry),
+				       .offset = at.offset - entry.offset,
+				       .name = source_name(name),
+				       .first_variable = trace->variables.nr });
 }
 
 /* Adds @variable to the latest probe point. */

@@ -56,7 +56,8 @@ static inline bool planner_has_found(const struct planner *planner, const void *
 Dwarf_Off planner_unit_at(const struct planner *planner, u64 start);
 bool planner_open_btf(struct planner *planner, const index_list *symbols, struct memory_unit *unit);
 bool planner_locate(const struct planner *planner, u64 address, struct location *location);
-struct point *planner_add_point(struct planner *planner, enum kmag_point_type type, const struct elf_symbol *symbol, u64 address);
+struct point *planner_add_point(struct planner *planner, enum kmag_point_type type,
+				const struct elf_symbol *symbol, u64 address);
 void planner_add_variable(struct planner *planner, struct variable variable);
 void emit_op(struct planner *planner, enum kmag_opcode code, u64 arg);
 void planner_omit_secret(struct planner *planner, const char *what);

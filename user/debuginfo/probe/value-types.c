@@ -95,8 +95,8 @@ static enum value_class class_of_integer(Dwarf_Die *bare, const char *type, cons
 		return CLASS_HEX;
 	if (encoding == DW_ATE_signed || encoding == DW_ATE_signed_char)
 		return CLASS_SIGNED;
-	if (strstr(name, "mask") || strstr(name, "addr") ||
-	    strstr(type, "flags") || strstr(type, "__be") || streq(type, "gfp_t"))
+	if (strstr(name, "mask") || strstr(name, "addr") || strstr(type, "flags") ||
+	    strstr(type, "__be") || streq(type, "gfp_t"))
 		return CLASS_HEX;
 	return CLASS_UNSIGNED;
 }

@@ -8,7 +8,8 @@
 
 bool describe_type(struct planner *planner, Dwarf_Die *type, const char *name,
 		   struct value_type *described);
-bool describe_value(struct planner *planner, Dwarf_Die *type, const char *name, struct value_type *described);
+bool describe_value(struct planner *planner, Dwarf_Die *type, const char *name,
+		    struct value_type *described);
 u32 find_constants(struct planner *planner, Dwarf_Die *unit, const char *name, u64 *value);
 const char *conventional_enum(const char *member);
 

@@ -32,7 +32,7 @@ static u32 kind_id(struct flow_writer *writer, u32 id)
 	const struct trace_view *view = writer->view;
 	const struct traced_call *call = &view->trace->calls.at[id];
 	u64 route = call_is_hit(view->trace, call) ? view->route_of[id] :
-						   KEY_PTR(trace_view_inlined(view, id));
+						     KEY_PTR(trace_view_inlined(view, id));
 	u32 kind = keymap_add(
 		&writer->kind_ids,
 		KEY(KEY_PAIR(call->point, call->task), route,

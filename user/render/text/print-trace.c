@@ -53,7 +53,8 @@ static bool wants_only_failures(const struct trace_report_options *options)
 {
 	const bool *reports = options->reports;
 
-	return nr_reports(options) && nr_reports(options) == (u32)reports[REPORT_ERRORS] + reports[REPORT_DROPS];
+	return nr_reports(options) &&
+	       nr_reports(options) == (u32)reports[REPORT_ERRORS] + reports[REPORT_DROPS];
 }
 
 /* Returns which calls the kernel must keep for these reports. */
@@ -61,7 +62,9 @@ struct retention retention_for_reports(const struct trace_report_options *option
 {
 	u64 slower_ns = options->focus.slower_ns;
 
-	return (struct retention){ options->reports[REPORT_ERRORS] && (slower_ns || wants_only_failures(options)), slower_ns };
+	return (struct retention){ options->reports[REPORT_ERRORS] &&
+					   (slower_ns || wants_only_failures(options)),
+				   slower_ns };
 }
 
 /* Needs only the plan in @trace, so a wrong option can be refused before anything is traced. */
@@ -77,9 +80,11 @@ int check_trace_reports(const struct trace *trace, const struct trace_report_opt
 		return usage_error("--changes, --layout and --members need a trace of a --struct");
 	if (trace_has_only_hits(trace) &&
 	    (reports[REPORT_TIMES] || reports[REPORT_ERRORS] || options->focus.slower_ns))
-		return usage_error("--times, --errors and --slower need a trace of calls, and this has only hits; add --function");
+		return usage_error(
+			"--times, --errors and --slower need a trace of calls, and this has only hits; add --function");
 	if (reports[REPORT_DROPS] && !trace_has_points(trace, KMAG_POINT_DROP))
-		return usage_error("this trace did not look for dropped packets; record with kmag trace --drops");
+		return usage_error(
+			"this trace did not look for dropped packets; record with kmag trace --drops");
 	return 0;
 }
 
@@ -109,7 +114,8 @@ static void print_for_people(FILE *out, const struct trace_view *view, enum trac
 }
 
 /* Without options, a trace shows what it was recorded for. */
-static bool is_default(enum trace_report report, const struct trace *trace, const struct focus *focus)
+static bool is_default(enum trace_report report, const struct trace *trace,
+		       const struct focus *focus)
 {
 	if (trace->structure)
 		return report == REPORT_CHANGES;
@@ -123,7 +129,8 @@ static bool is_default(enum trace_report report, const struct trace *trace, cons
 static bool is_wanted(enum trace_report report, const struct trace *trace,
 		      const struct trace_report_options *options)
 {
-	return nr_reports(options) ? options->reports[report] : is_default(report, trace, &options->focus);
+	return nr_reports(options) ? options->reports[report] :
+				     is_default(report, trace, &options->focus);
 }
 
 /* Returns the enum trace_use of the wanted reports. */
@@ -131,7 +138,8 @@ u32 trace_reports_use(const struct trace *trace, const struct trace_report_optio
 {
 	u32 use = 0;
 
-	if (is_wanted(REPORT_FLOW, trace, options) || is_wanted(REPORT_ERRORS, trace, options) || is_wanted(REPORT_DROPS, trace, options))
+	if (is_wanted(REPORT_FLOW, trace, options) || is_wanted(REPORT_ERRORS, trace, options) ||
+	    is_wanted(REPORT_DROPS, trace, options))
 		use |= TRACE_SHOWS_INLINED;
 	if (options->reports[REPORT_ERRORS] || options->reports[REPORT_DROPS])
 		use |= TRACE_IGNORES_SLOWER;
@@ -153,7 +161,8 @@ void print_trace(FILE *out, const struct trace_view *view,
 	if (for_people && (view->profile->duration_ns || view->trace->calls.nr))
 		render_heading(out, &view->caption);
 	for (int report = 0; report < NR_TRACE_REPORTS; report++) {
-		if (!is_wanted(report, view->trace, options) && !(report == REPORT_FLOW && adds_flow))
+		if (!is_wanted(report, view->trace, options) &&
+		    !(report == REPORT_FLOW && adds_flow))
 			continue;
 		if (!is_first)
 			fputc('\n', out);

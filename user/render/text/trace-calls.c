@@ -75,7 +75,8 @@ u32 render_flow(FILE *out, const struct trace_view *view, u32 limit)
 	for (u32 i = 0; i < trace->calls.nr; i++)
 		nr += trace_view_lists(view, i);
 	if (view->nr_folded)
-		fprintf(out, "# %s call%s of locks, allocators and other helpers left out; --helpers shows them\n",
+		fprintf(out,
+			"# %s call%s of locks, allocators and other helpers left out; --helpers shows them\n",
 			grouped(view->nr_folded).text, plural(view->nr_folded));
 	return nr;
 }
@@ -194,8 +195,8 @@ u32 render_times(FILE *out, const struct trace_view *view, u32 limit)
 	u32 nr = timings.nr;
 
 	if (nr)
-		fprintf(out, "%10s%10s%10s%10s%10s%10s%10s%12s  function\n", "calls", "total", "self",
-			"median", "90%", "99%", "longest", "at ms");
+		fprintf(out, "%10s%10s%10s%10s%10s%10s%10s%12s  function\n", "calls", "total",
+			"self", "median", "90%", "99%", "longest", "at ms");
 	for (u32 i = 0; i < MIN(nr, limit); i++)
 		put_timing(out, &timings.at[i]);
 	for (u32 i = 0; i < MIN(nr, limit == UINT32_MAX ? DEFAULT_HISTOGRAMS : limit); i++)

@@ -9,10 +9,12 @@
 /* The kernel handles dozens of errors in any command. Without --limit, only so many are listed. */
 #define DEFAULT_HANDLED 10
 
-static void put_error(FILE *out, const struct trace_view *view, const struct error_path *path)
+/* With @is_brief, writes only the outermost call. */
+static void put_error(FILE *out, const struct trace_view *view, const struct error_path *path,
+		      bool is_brief)
 {
 	fprintf(out, "\n%s\n", error_summary(view, path));
-	for (u32 i = 0; i < path->calls.nr; i++) {
+	for (u32 i = is_brief ? path->calls.nr - 1 : 0; i < path->calls.nr; i++) {
 		if (error_step_is_hidden(view, path, i))
 			continue;
 		fprintf(out, "    %-32s ", error_position(view, path, i));
@@ -28,13 +30,16 @@ u32 render_errors(FILE *out, const struct trace_view *view, u32 limit)
 	u32 nr = MIN(errors.nr, limit == UINT32_MAX ? nr_serious + DEFAULT_HANDLED : limit);
 
 	for (u32 i = 0; i < MIN(nr, nr_serious); i++)
-		put_error(out, view, &errors.at[i]);
+		put_error(out, view, &errors.at[i],
+			  limit == UINT32_MAX && error_is_routine(errors.at[i].error) &&
+				  !error_is_routine(errors.at->error));
 	if (nr > nr_serious)
 		fputs("\n# Errors that the kernel handled:\n", out);
 	for (u32 i = nr_serious; i < nr; i++)
 		fprintf(out, "%s\n", error_summary(view, &errors.at[i]));
 	if (limit == UINT32_MAX && nr < errors.nr)
-		fprintf(out, "# %s more were handled; --limit %u lists all\n", grouped(errors.nr - nr).text, errors.nr);
+		fprintf(out, "# %s more were handled; --limit %u lists all\n",
+			grouped(errors.nr - nr).text, errors.nr);
 	return errors.nr;
 }
 

@@ -64,7 +64,8 @@ u32 render_points(FILE *out, const struct trace_view *view, u32 limit)
 		if (point->type == KMAG_POINT_DROP)
 			fputs("dropped packets\n", out);
 		else
-			(point->type == KMAG_POINT_LINE ? put_line : put_function)(out, view->profile, point);
+			(point->type == KMAG_POINT_LINE ? put_line :
+							  put_function)(out, view->profile, point);
 	}
 	return points.nr;
 }
