@@ -41,8 +41,8 @@ async function walks(page) {
 	await reload(page);
 	assert.equal(await page.locator('.line.found').count(), 1);
 
-	await click(page.getByRole('button', { name: '1 error' }));
-	assert.match(await page.locator('.errors h3').textContent(),
+	await click(page.getByRole('button', { name: '2 errors' }));
+	assert.match(await page.locator('.errors h3').first().textContent(),
 		/^open\(2\) failed with -ENOENT, which arose in lookup/);
 	assert.deepEqual(await page.locator('.errors li > span').allTextContents(),
 		report('calls', '--errors').map(row => row.position));
@@ -97,7 +97,7 @@ if (process.env.BROWSER !== 'firefox') {
 			assert.match(await command(page), /--object 2 --flow$/);
 			assert.doesNotMatch(await saved(page), /#1/);
 
-			await click(page.getByRole('button', { name: '1 error' }));
+			await click(page.getByRole('button', { name: '2 errors' }));
 			assert.match(await saved(page), /open\(2\) failed with -ENOENT/);
 		});
 

@@ -131,10 +131,49 @@ nice -5 (-EIO?)
 lag -7
 lag -70000"
 	# wake returned -1 last, but was not called by the system call itself.
-	same "$(rows 4,6 snap --errors | xargs)" "-EPERM check -EPERM __x64_sys_kill"
+	same "$(rows 4,6,9 snap --errors | sed -n 's/ syscall$//p' | xargs)" "-EPERM check -EPERM __x64_sys_kill"
+	lacks <(rows 6 snap --errors) wake lag
 	kmag report snap --errors --under nice,lag,read >text
 	has text "nice returned -5 (-EIO?), which arose in nice" "read failed with -EAGAIN"
 	lacks text "lag returned"
+}
+
+test_errors_are_ranked_by_how_far_they_got()
+{
+	trace_of >snap <<-EOF
+		point __x64_sys_open ssize_t
+		point __x64_sys_sendmsg ssize_t
+		point netlink_rcv_skb int
+		point netlink_ack void err
+		point lookup pointer
+		point set_mtu int
+		point worker ssize_t
+		call __x64_sys_open 0 entry 0 90 3
+		call lookup 1 __x64_sys_open 10 10 -13
+		call worker 0 kthread 100 10 -5
+		call __x64_sys_open 0 entry 200 10 -2
+		call __x64_sys_open 0 entry 300 10 -22
+		call __x64_sys_open 0 entry 400 10 -22
+		call __x64_sys_sendmsg 0 entry 500 90 40
+		call netlink_rcv_skb 7 __x64_sys_sendmsg 510 70 0
+		call set_mtu 8 netlink_rcv_skb 520 10 -22
+		call netlink_ack 8 netlink_rcv_skb 540 10 -22
+		repeats 1 99
+		arose 5 check fs/open.c:10
+		arose 6 check fs/open.c:20
+		arose 6 __x64_sys_open fs/open.c:30
+	EOF
+	same "$(rows 2,4,7,9,10 snap --errors)" "1 -EINVAL  netlink set_mtu
+1 -EINVAL fs/open.c:10 syscall check
+1 -EINVAL fs/open.c:20 or 30 syscall __x64_sys_open
+1 -ENOENT  syscall __x64_sys_open
+1 -EIO  ended worker
+100 -EACCES  handled lookup"
+	has <(kmag report snap --errors) "lookup failed with -EACCES, which arose in lookup, and was handled by __x64_sys_open (100 times"
+	same "$(rows 6,7 snap --flow --slower 0.08us | xargs)" \
+		"0 __x64_sys_open 1 lookup 0 __x64_sys_sendmsg 1 netlink_rcv_skb 2 set_mtu 2 netlink_ack"
+	kmag export --format snapshot snap -o again
+	same "$(rows 1-11 again --errors)" "$(rows 1-11 snap --errors)"
 }
 
 test_a_heading_claims_calls_beneath_only_if_they_were_chosen_so()

@@ -107,9 +107,10 @@ test_times_count_a_recursion_once()
 
 test_errors_follow_the_same_errno()
 {
-	same "$(rows 3-7 "$CALLS" --errors)" "open -ENOENT 0 lookup fs/namei.c:20
-open -ENOENT 1 lookup fs/namei.c:27
-open -ENOENT 2 __x64_sys_open fs/open.c:14"
+	same "$(rows 3-7,9 "$CALLS" --errors)" "open -ENOENT 0 lookup fs/namei.c syscall
+open -ENOENT 1 lookup fs/namei.c:27 syscall
+open -ENOENT 2 __x64_sys_open fs/open.c:14 syscall
+ -EACCES 0 lookup fs/namei.c handled"
 }
 
 test_changes_layout_and_points()
@@ -174,7 +175,12 @@ test_wrong_requests_say_what_to_do()
 	local fixtures=$TOP/build/lab/${SERIES%% *}/fixtures
 	local plan=(kmag trace --dry-run --vmlinux /dev/null --debug-dir "$fixtures" --module kmag_fixture)
 
-	refuses 2 "say what to trace" kmag trace -- true
+	refuses 2 "no other option" kmag trace --plan snap --names
+	refuses 2 "did not look for dropped packets" kmag report --drops "$CALLS"
+	refuses 2 "this has only hits" kmag report --errors "$LINES_HIT"
+	refuses 1 "no selected call took 1 s or more" kmag report --slower 1s "$CALLS"
+	refuses 1 "there is no type 'struct nonesuch'" "${plan[@]}" --at fix_look --vars '((struct nonesuch *)thing)->a'
+	refuses 1 "a ) is missing" "${plan[@]}" --at fix_look --vars '(thing->count'
 	refuses 2 "go with --at" kmag trace --function f --vars a
 	refuses 2 "only once" kmag trace --at f --when 'a > 1' --when 'b > 1'
 	refuses 2 "only once" kmag trace --struct a --struct b

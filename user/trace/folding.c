@@ -2,6 +2,7 @@
 #include "graph/importance.h"
 #include "model/errno-results.h"
 #include "trace/folding.h"
+#include "util/intern.h"
 
 #define NOTABLE_NS NSEC_PER_MSEC
 
@@ -125,4 +126,13 @@ void fold_helpers(struct trace_view *view)
 				   (parent != NONE && view->folded[parent]));
 		view->nr_folded += view->folded[i];
 	}
+}
+
+/* Says what has been folded. Returns NULL if nothing has. */
+const char *folding_text(const struct trace_view *view)
+{
+	if (!view->nr_folded)
+		return NULL;
+	return internf("left out %s call%s of locks, allocators and other helpers; --helpers shows them",
+		       grouped(view->nr_folded).text, plural(view->nr_folded));
 }

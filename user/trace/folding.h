@@ -7,5 +7,6 @@
 
 /* Sets @folded and @nr_folded of a view whose shown calls are marked. */
 void fold_helpers(struct trace_view *view);
+const char *folding_text(const struct trace_view *view);
 
 #endif

@@ -21,7 +21,7 @@ import { containsText } from './format.js';
 /**
  * @typedef {object} Flow
  * @property {boolean} areHits the rows are hits of source lines, not calls
- * @property {string | null} estimated says so if the start times are estimates
+ * @property {string | null} remark says so if the start times are estimates, or if helpers are left out
  * @property {number[]} calls the numbers of FIELDS, for each row in turn
  * @property {string[]} texts
  * @property {CallKind[]} kinds

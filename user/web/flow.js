@@ -61,7 +61,7 @@ export class FlowView {
 		this.#errorPane = errorList(flow, call => change({ errors: undefined, call: String(call) }));
 		this.element = html('div', { class: flow.areHits ? 'flow hits' : 'flow' },
 			html('div', { class: 'tools' }, !flow.areHits && this.#modes, ...controls, this.#callTools),
-			flow.estimated && html('p', { class: 'legend' }, sentence(flow.estimated)),
+			flow.remark && html('p', { class: 'legend' }, sentence(flow.remark)),
 			this.#callPane, this.#errorPane);
 		this.#listen();
 	}
@@ -194,7 +194,7 @@ export class FlowView {
 		/** @type {(label: string, isErrors: boolean) => Node} */
 		const mode = (label, isErrors) => button(
 			{ 'data-key': `errors-${isErrors}`, 'aria-pressed': String(isErrors === showsErrors),
-				'title': isErrors && 'Where the errors of system calls arose' },
+				'title': isErrors && 'Where the errors arose' },
 			() => change({ errors: isErrors ? '' : undefined }), label);
 
 		refill(this.#modes, mode(counted(this.#calls.length, 'call'), false),

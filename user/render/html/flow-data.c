@@ -5,6 +5,7 @@
  */
 #include "render/html/flow-data.h"
 #include "trace/error-text.h"
+#include "trace/folding.h"
 #include "trace/trace-text.h"
 #include "util/intern.h"
 
@@ -132,7 +133,7 @@ void page_flow(struct json_writer *json, const struct trace_view *view)
 	__cleanup(errors_free) error_list errors = trace_error_paths(view);
 
 	json_flag(json, "areHits", trace_has_only_hits(view->trace));
-	json_text(json, "estimated", view->estimated);
+	json_text(json, "remark", view->estimated ?: folding_text(view));
 	put_calls(&writer);
 	json_texts(json, "texts", &writer.texts);
 	json_open(json, "kinds", '[');

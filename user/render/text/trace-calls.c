@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* A trace's calls as text: in order, and by their times. */
 #include "render/text/trace-reports.h"
+#include "trace/folding.h"
 #include "trace/timings.h"
 #include "trace/trace-text.h"
 #include "util/intern.h"
@@ -75,9 +76,7 @@ u32 render_flow(FILE *out, const struct trace_view *view, u32 limit)
 	for (u32 i = 0; i < trace->calls.nr; i++)
 		nr += trace_view_lists(view, i);
 	if (view->nr_folded)
-		fprintf(out,
-			"# %s call%s of locks, allocators and other helpers left out; --helpers shows them\n",
-			grouped(view->nr_folded).text, plural(view->nr_folded));
+		fprintf(out, "# %s\n", folding_text(view));
 	return nr;
 }
 
