@@ -178,7 +178,7 @@ test_wrong_requests_say_what_to_do()
 	refuses 2 "no other option" kmag trace --plan snap --names
 	refuses 2 "did not look for dropped packets" kmag report --drops "$CALLS"
 	refuses 2 "this has only hits" kmag report --errors "$LINES_HIT"
-	refuses 1 "no selected call took 1 s or more" kmag report --slower 1s "$CALLS"
+	refuses 1 "no selected call took 1.0 s or more" kmag report --slower 1s "$CALLS"
 	refuses 1 "there is no type 'struct nonesuch'" "${plan[@]}" --at fix_look --vars '((struct nonesuch *)thing)->a'
 	refuses 1 "a ) is missing" "${plan[@]}" --at fix_look --vars '(thing->count'
 	refuses 2 "go with --at" kmag trace --function f --vars a

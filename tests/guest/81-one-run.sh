@@ -207,6 +207,22 @@ host_a_tree_is_that_of_function_graph()
 	has <(view 9 snap | head -n 1) "dfd=-100, pathname=0x" "mode=0755"
 }
 
+prepare_a_root_may_be_inlined()
+{
+	plan --function vfs_fsync_range,ext4_sync_file,noop_fsync,vfs_write --under vfs_fsync -o plan
+}
+
+guest_a_root_may_be_inlined()
+{
+	trace --plan "$PREPARED/a_root_may_be_inlined/plan" -o snap -- sh -c 'echo >/run/file; sync /run/file'
+}
+
+host_a_root_may_be_inlined()
+{
+	has <(view 7 snap --inline --under vfs_fsync) noop_fsync
+	lacks <(view 7 snap) vfs_write
+}
+
 guest_lines_go_with_calls()
 {
 	trace_fixture things --function fix_look --at fix_look \

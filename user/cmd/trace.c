@@ -186,15 +186,27 @@ static int trace_here(struct session *session, struct trace_options *options)
 	return err ?: record_trace(session, &options->tracer, &request);
 }
 
+/* Where a function of --under is inlined, the kernel has kept all the calls of its host. */
+static struct load_options selection_of(const struct profile *profile,
+					const struct trace_options *options)
+{
+	const string_list *under = &options->session.attach.filter.under;
+	__autofree string_list hosts = hosts_of_roots(profile, under);
+
+	if (!hosts.nr || !profile->trace.calls.nr)
+		return (struct load_options){};
+	return (struct load_options){ .selection.under = *under, .show_inlined = true };
+}
+
 /* Sets @pipe_closed if printing fails because the reader of a pipe has exited. */
 static int print_reports(const struct profile *profile, const struct trace_options *options,
 			 bool *pipe_closed)
 {
 	struct trace_report_options show = reports_of(options);
-	const struct load_options everything = {};
+	const struct load_options load = selection_of(profile, options);
 	__cleanup(trace_view_free) struct trace_view view = {};
 	struct outfile file;
-	int err = trace_view_select(&view, profile, "the trace", &everything, &show.focus,
+	int err = trace_view_select(&view, profile, "the trace", &load, &show.focus,
 				    trace_reports_use(&profile->trace, &show));
 
 	err = err ?: outfile_open(&file, "-", 0);

@@ -18,16 +18,21 @@ static bool is_interrupt_exit(const struct call_frame *frame)
 	return strstr(frame->name, "irq_exit") || streq(frame->name, "invoke_softirq");
 }
 
+/* Without --inline, has only those inlined functions that the drop itself lies in. */
 static call_frame_list way_of(const struct trace_view *view, u32 hit)
 {
 	__autofree call_frame_list all = trace_view_backtrace(view, hit);
 	call_frame_list frames = {};
+	bool is_outside = false;
 
 	vec_for_each(frame, &all) {
 		if (is_interrupt_exit(frame))
 			break;
-		if (frames.nr || !is_freeing(frame))
+		if (!frames.nr && is_freeing(frame))
+			continue;
+		if (!frame->is_inlined || !is_outside || view->options->show_inlined)
 			vec_push(&frames, *frame);
+		is_outside |= !frame->is_inlined;
 	}
 	return frames;
 }

@@ -133,6 +133,7 @@ const char *folding_text(const struct trace_view *view)
 {
 	if (!view->nr_folded)
 		return NULL;
-	return internf("left out %s call%s of locks, allocators and other helpers; --helpers shows them",
-		       grouped(view->nr_folded).text, plural(view->nr_folded));
+	return internf(
+		"left out %s call%s of locks, allocators and other helpers; --helpers shows them",
+		grouped(view->nr_folded).text, plural(view->nr_folded));
 }

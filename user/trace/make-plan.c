@@ -5,6 +5,7 @@
 #include "graph/empty-view.h"
 #include "graph/load.h"
 #include "model/match.h"
+#include "model/selection.h"
 #include "record/identity.h"
 #include "record/traceable.h"
 #include "trace/make-plan.h"
@@ -215,23 +216,40 @@ static string_list coming_modules(const struct plan_request *request, u32 flags)
 	return coming;
 }
 
+/* Lists the roots of @plan that are such only because a function of @under is inlined into them. */
+string_list hosts_of_roots(const struct profile *plan, const string_list *under)
+{
+	string_list hosts = {};
+
+	vec_for_each(point, &plan->trace.points) {
+		struct function_id function = point_function_id(plan, point);
+
+		if (point->is_root && under->nr && !function_may_match(under, function))
+			add_once(&hosts, point->name);
+	}
+	return hosts;
+}
+
 /* Describes the request in words, for the trace's header. */
 static void describe_limits(struct profile *plan, const struct plan_request *request)
 {
+	struct hook_filter filter = *request->probes.filter;
+	__autofree string_list roots = hosts_of_roots(plan, &filter.under);
 	__autofree string_list like = {};
 
+	vec_for_each(glob, &filter.under)
+		vec_push(&roots, *glob);
+	filter.under = roots;
 	vec_for_each(path, &request->like)
 		vec_push(&like, path_base(*path));
 	add_labelled_list(&plan->hooked, "like", &like);
 	if (request->probes.structure)
 		vec_push(&plan->hooked, internf("what takes struct %s", request->probes.structure));
-	hook_filter_describe(&plan->hooked, request->probes.filter);
+	hook_filter_describe(&plan->hooked, &filter);
 	if (request->probes.linespecs.nr)
 		vec_push(&plan->hooked, internf("at %s", join(&request->probes.linespecs, ",")));
 	if (request->probes.condition)
 		vec_push(&plan->hooked, internf("when %s", request->probes.condition));
-	if (request->probes.drops && !is_whole(request))
-		vec_push(&plan->hooked, intern("dropped packets"));
 }
 
 /* Adds the objects to search to @plan. Fills @keys for --like, and sets @probes->with_vmlinux. */

@@ -23,6 +23,7 @@ enum plan_flags {
 };
 
 int check_plan_request(const struct plan_request *request);
+string_list hosts_of_roots(const struct profile *plan, const string_list *under);
 int make_plan(struct profile *plan, const struct plan_request *request, const char *release,
 	      u32 flags);
 

@@ -312,7 +312,7 @@ void trace_view_free(struct trace_view *view)
 /* --time goes by when the change was seen, which may be long after its call began. */
 bool trace_view_has_change(const struct trace_view *view, const struct change *change)
 {
-	return view->matches[change->call] &&
+	return (view->focus->slower_ns ? view->shown : view->matches)[change->call] &&
 	       selection_has_time(&view->options->selection, change->ns) &&
 	       focus_has_member(view->focus, &view->trace->members.at[change->member]) &&
 	       focus_has_object(view->focus, change->object);

@@ -4,6 +4,7 @@
 #include "debuginfo/probe/expressions.h"
 #include "debuginfo/probe/plan-calls.h"
 #include "debuginfo/probe/plan-struct.h"
+#include "debuginfo/probe/root-hosts.h"
 #include "debuginfo/probe/secrets.h"
 #include "debuginfo/probe/value-types.h"
 #include "debuginfo/run-queries.h"
@@ -40,15 +41,22 @@ static struct function_id query_id(const struct planner *planner, const struct d
 	return function;
 }
 
-/* Does --under name the function? It is then hooked whatever the other options say. */
+static bool is_host(const struct planner *planner, u64 address)
+{
+	return keymap_find(&planner->hosts, KEY(address)) != NONE;
+}
+
+/* Does --under name the function, or one inlined into it? It is then hooked in any case. */
 static bool is_root(const struct planner *planner, const struct dwarf_query *query)
 {
-	return function_id_matches(&planner->request->filter->under, query_id(planner, query));
+	return is_host(planner, query->address) ||
+	       function_id_matches(&planner->request->filter->under, query_id(planner, query));
 }
 
 static bool may_be_root(const struct planner *planner, const struct elf_symbol *symbol)
 {
-	return function_may_match(&planner->request->filter->under,
+	return is_host(planner, symbol->address) ||
+	       function_may_match(&planner->request->filter->under,
 				  (struct function_id){ symbol->name });
 }
 
@@ -124,6 +132,7 @@ static query_list choose_functions(struct planner *planner)
 	const struct debug_file *file = planner->file;
 	query_list queries = {};
 
+	find_root_hosts(planner);
 	vec_for_each(symbol, &file->symbols) {
 		struct dwarf_query *last = queries.nr ? &queries.at[queries.nr - 1] : NULL;
 

@@ -208,6 +208,7 @@ static void planner_free(struct planner *planner)
 	debug_file_close(planner->kernel);
 	vec_free(&planner->secrets);
 	keymap_free(&planner->sets);
+	keymap_free(&planner->hosts);
 	keymap_free(&planner->found);
 	vec_free(&planner->failures);
 	vec_free(&planner->enums);

@@ -40,6 +40,7 @@ struct planner {
 	struct debug_file *file;
 	bool with_init;
 	struct unit_index units;
+	struct keymap hosts; /* the addresses of the functions that a root is inlined into */
 	patched_jump_list jumps; /* only while lines are planned */
 };
 
