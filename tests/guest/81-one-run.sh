@@ -223,6 +223,14 @@ host_a_root_may_be_inlined()
 	lacks <(view 7 snap) vfs_write
 }
 
+guest_system_calls_have_their_arguments_without_dwarf()
+{
+	kernel_has DEBUG_INFO_BTF && kernel_has FTRACE_SYSCALLS || skip "the kernel has no BTF, or no events for system calls"
+	mkdir /run/named
+	KMAG_CACHE=/nonexistent trace --function "$(syscall mkdirat)" --names --format tsv -- workload mkdirs 1 /run/named >calls
+	same "$(tail -n +2 calls | cut -f 9,10 | sed 's/0x[0-9a-f]*/USER/')" $'dfd=-100, pathname=USER "/run/named/0", mode=0755\t0'
+}
+
 guest_lines_go_with_calls()
 {
 	trace_fixture things --function fix_look --at fix_look \

@@ -7,6 +7,7 @@
 #include "model/match.h"
 #include "model/selection.h"
 #include "record/identity.h"
+#include "record/syscall-formats.h"
 #include "record/traceable.h"
 #include "trace/make-plan.h"
 #include "util/error.h"
@@ -293,6 +294,7 @@ static int plan_anew(struct profile *plan, const struct plan_request *request, c
 	int err;
 
 	probes.coming = coming;
+	probes.read_syscall = flags & PLAN_RUNNING ? read_syscall_format : NULL;
 	probes.calls = traces_calls(request);
 	probes.is_whole = is_whole(request);
 	probes.like = request->like.nr ? &keys : NULL;

@@ -220,19 +220,24 @@ static void add_functions(struct translator *t, const index_list *symbols)
 	}
 }
 
-/* Any enum may be wanted for the values of a plain integer. */
-static bool is_wanted(const struct translator *t, const struct btf_type *type, const char *wanted)
+/* Any enum may name the values of a plain integer, and any integer be a system call's parameter. */
+static bool is_wanted(const struct translator *t, u32 id, const char *wanted)
 {
-	return btf_is_any_enum(type) ||
-	       ((btf_is_composite(type) || btf_is_typedef(type) || btf_is_int(type)) &&
-		type->name_off && strstr(wanted, name_at(t, type->name_off)));
+	const struct btf_type *type = btf__type_by_id(t->btf, id);
+	const struct btf_type *bare =
+		btf_is_typedef(type) ? btf__type_by_id(t->btf, btf__resolve_type(t->btf, id)) :
+				       type;
+
+	return btf_is_any_enum(type) || (bare && btf_is_int(bare)) ||
+	       ((btf_is_composite(type) || btf_is_typedef(type)) && type->name_off &&
+		strstr(wanted, name_at(t, type->name_off)));
 }
 
 /* Adds the @wanted types, and then all that are used. */
 static void add_types(struct translator *t, const char *wanted)
 {
 	for (u32 id = 1; id < btf__type_cnt(t->btf); id++)
-		if (is_wanted(t, btf__type_by_id(t->btf, id), wanted))
+		if (is_wanted(t, id, wanted))
 			add_type(t, id);
 	for (u32 i = 0; i < t->writer.references.nr; i++)
 		if (!dwarf_writer_has(&t->writer, t->writer.references.at[i].label))

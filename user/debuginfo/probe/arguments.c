@@ -1,7 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "debuginfo/probe/arguments.h"
 #include "debuginfo/probe/expressions.h"
+#include "debuginfo/probe/name-lookup.h"
 #include "debuginfo/probe/plan-struct.h"
+#include "debuginfo/probe/value-types.h"
 #include "model/errno-results.h"
 #include "util/intern.h"
 
@@ -60,6 +62,14 @@ static bool has_room(const struct argument_planner *a)
 	return a->point->nr_variables + 1 < MAX_VARIABLES;
 }
 
+static void add_variable(struct argument_planner *a, struct variable argument)
+{
+	if (argument.type.class == CLASS_UNSIGNED && strstr(a->point->name, "ioctl") &&
+	    (streq(argument.name, "cmd") || streq(argument.name, "arg")))
+		argument.type.class = CLASS_HEX;
+	planner_add_variable(a->planner, argument);
+}
+
 static void add_argument(struct argument_planner *a, Dwarf_Die *die, struct variable argument)
 {
 	struct planner *planner = a->planner;
@@ -72,11 +82,7 @@ static void add_argument(struct argument_planner *a, Dwarf_Die *die, struct vari
 		argument.role = ROLE_OBJECT;
 		a->nr_objects++;
 	}
-	if (argument.type.class == CLASS_UNSIGNED &&
-	    (streq(argument.name, "cmd") || streq(argument.name, "arg")) &&
-	    strstr(a->point->name, "ioctl"))
-		argument.type.class = CLASS_HEX;
-	planner_add_variable(planner, argument);
+	add_variable(a, argument);
 
 	path = !argument.absent && die_type(die, &type) ? name_path(a, &argument, &type) : NULL;
 	if (path && has_room(a) && capture_name(planner, &argument, &type, path, &name))
@@ -89,7 +95,8 @@ static bool find_syscall_body(const struct argument_planner *a, Dwarf_Die *body)
 	const char *name = skip_prefix(a->point->name, a->planner->file->arch->syscall_prefix);
 	Dwarf_Die unit;
 
-	if (!name || !dwarf_diecu(&a->scope->function, &unit, NULL, NULL))
+	if (!name || !a->planner->file->dwarf ||
+	    !dwarf_diecu(&a->scope->function, &unit, NULL, NULL))
 		return false;
 	name = internf(SYSCALL_BODY "%s", name);
 	for_each_child(die, &unit) {
@@ -115,6 +122,47 @@ static struct variable capture_from_regs(struct argument_planner *a, Dwarf_Die *
 	return capture_operand(a->planner, a->scope, die, &operand);
 }
 
+/* @declaration is as "const char * name". A type that BTF lacks is shown as the whole register. */
+static void add_declared(struct argument_planner *a, const char *declaration, u32 index)
+{
+	const char *name = strrchr(declaration, ' ') + 1;
+	const char *type = trimmed(declaration, name - declaration);
+	const struct arch *arch = a->planner->file->arch;
+	struct planner *planner = a->planner;
+	struct variable argument = { intern(name), .type = { type, CLASS_HEX, 64 },
+				     .first_op = planner->trace->ops.nr };
+	Dwarf_Die die;
+
+	if (strchr(type, '*'))
+		argument.type.class = CLASS_POINTER;
+	else if (find_type(planner, a->scope, type, &die))
+		describe_type(planner, &die, name, &argument.type);
+	emit_op(planner, KMAG_OP_REGISTER, arch->argument_registers[0]);
+	emit_op(planner, KMAG_OP_ADD, arch->syscall_offsets[index]);
+	emit_op(planner, KMAG_OP_LOAD, argument.type.bits / 8);
+	argument.nr_ops = planner->trace->ops.nr - argument.first_op;
+	add_variable(a, argument);
+	if (planner->request->names && is_name_argument(&argument)) {
+		argument.role = ROLE_NAME;
+		argument.type.class = CLASS_STRING;
+		planner_add_variable(planner, argument);
+	}
+}
+
+/* BTF lacks the bodies of system calls, but a running kernel describes them for its own tracing. */
+static bool add_declared_arguments(struct argument_planner *a)
+{
+	const char *name = skip_prefix(a->point->name, a->planner->file->arch->syscall_prefix);
+	const struct probe_request *request = a->planner->request;
+	__autofree string_list declarations = {};
+
+	if (!name || !request->read_syscall || !request->read_syscall(name, &declarations))
+		return false;
+	for (u32 i = 0; i < MIN(declarations.nr, SYSCALL_ARGUMENTS); i++)
+		add_declared(a, declarations.at[i], i);
+	return true;
+}
+
 /* Adds the arguments of @scope's function to the latest point. */
 void add_arguments(struct planner *planner, struct probe_scope *scope)
 {
@@ -124,6 +172,8 @@ void add_arguments(struct planner *planner, struct probe_scope *scope)
 	bool is_syscall = find_syscall_body(&a, &function);
 	u32 nr = 0;
 
+	if (!is_syscall && add_declared_arguments(&a))
+		return;
 	for_each_child(die, &function) {
 		if (dwarf_tag(&die) != DW_TAG_formal_parameter || !has_room(&a))
 			continue;

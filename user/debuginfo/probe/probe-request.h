@@ -14,6 +14,8 @@ struct probe_request {
 
 	string_list coming; /* the modules that may be loaded, and so run their init */
 	bool drops; /* trace dropped packets */
+	/* If not NULL, lists a system call's parameters, such as "int fd", where DWARF does not. */
+	bool (*read_syscall)(const char *name, string_list *parameters);
 	bool names; /* capture the names of files, devices and the like */
 
 	/* To trace calls: the functions must meet all of these conditions. */
