@@ -16,7 +16,7 @@ needs_fprobe()
 
 needs_network_tools()
 {
-	command -v ip nft ping >/dev/null && kernel_has X86 || skip "the guest has no ip, nft and ping"
+	kernel_has X86 || skip "the guest has no ip, nft and ping"
 	modprobe veth || skip "the kernel has no veth"
 }
 
@@ -225,7 +225,8 @@ host_a_root_may_be_inlined()
 
 guest_system_calls_have_their_arguments_without_dwarf()
 {
-	kernel_has DEBUG_INFO_BTF && kernel_has FTRACE_SYSCALLS || skip "the kernel has no BTF, or no events for system calls"
+	kernel_has DEBUG_INFO_BTF || skip "the kernel has no BTF"
+	kernel_has FTRACE_SYSCALLS || skip "the kernel has no trace events for system calls"
 	mkdir /run/named
 	KMAG_CACHE=/nonexistent trace --function "$(syscall mkdirat)" --names --format tsv -- workload mkdirs 1 /run/named >calls
 	same "$(tail -n +2 calls | cut -f 9,10 | sed 's/0x[0-9a-f]*/USER/')" $'dfd=-100, pathname=USER "/run/named/0", mode=0755\t0'

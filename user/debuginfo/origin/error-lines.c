@@ -269,7 +269,8 @@ static void look_up_lines(struct line_finder *finder)
 					 { *address, answer - finder->answers.at, QUERY_SITE });
 	run_queries(finder->file, &queries);
 	vec_for_each(query, &queries)
-		add_line(&finder->answers.at[query->id], query);
+		if (query->id < finder->answers.nr)
+			add_line(&finder->answers.at[query->id], query);
 }
 
 static void finder_release(struct line_finder *finder)
@@ -312,7 +313,7 @@ static void add_lines_in(struct profile *profile, u32 object, struct debug_file 
 	vec_for_each(id, &own) {
 		const struct error_source *source = &sources->at[*id];
 
-		if (source->answer == NONE ||
+		if (source->answer >= finder.answers.nr ||
 		    finder.answers.at[source->answer].lines.nr > MAX_LINES)
 			continue;
 		vec_for_each(line, &finder.answers.at[source->answer].lines)

@@ -10,7 +10,7 @@
 #ifndef KMAG_DEBUGINFO_ORIGIN_PATH_SEARCH_H
 #define KMAG_DEBUGINFO_ORIGIN_PATH_SEARCH_H
 
-#include "debuginfo/origin/machine.h"
+#include "debuginfo/origin/abstract-machine.h"
 #include "debuginfo/probe/patched-jumps.h"
 
 /* A traced call that the function made. */

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The instructions that move and test integers. Any other makes unknown whatever it writes. */
-#include "debuginfo/origin/machine.h"
+#include "debuginfo/origin/abstract-machine.h"
 
 #ifdef HAVE_ZYDIS
 #include <Zydis/Zydis.h>

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The state of the abstract machine. x86-execute.c has its instructions. */
 #include "debuginfo/arch.h"
-#include "debuginfo/origin/machine.h"
+#include "debuginfo/origin/abstract-machine.h"
 
 /* rbx, rbp, rsp and r12 to r15. */
 #define CALLEE_SAVED 0xf0c8

@@ -3,8 +3,8 @@
  * An abstract x86-64 machine. It runs one function's code on the few values that are known:
  * constants, and what a trace has observed. It follows registers and the stack, and no other memory.
  */
-#ifndef KMAG_DEBUGINFO_ORIGIN_MACHINE_H
-#define KMAG_DEBUGINFO_ORIGIN_MACHINE_H
+#ifndef KMAG_DEBUGINFO_ORIGIN_ABSTRACT_MACHINE_H
+#define KMAG_DEBUGINFO_ORIGIN_ABSTRACT_MACHINE_H
 
 #include "debuginfo/bytes.h"
 
