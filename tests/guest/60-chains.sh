@@ -170,7 +170,7 @@ guest_pairs_are_summed_from_chains()
 	intervals_add_up snap
 	chains_add_up snap
 
-	record --chains --entries 16 --function 'many_*' -- workload tell 1 "$FIXTURE/run" 'edges 100'
+	record --chains --entries 16 --function 'many_*' -- taskset -c 1 workload tell 1 "$FIXTURE/run" 'edges 100'
 	same "$(total snap calls) $(total snap dropped)" "16 25584"
 }
 

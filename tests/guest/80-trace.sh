@@ -208,6 +208,8 @@ guest_watching_the_allocator_adds_no_calls()
 
 guest_every_lost_event_is_counted()
 {
+	local traced
+
 	# The reader is stopped, so the buffer must fill.
 	trace --debug-dir /run/lab --module kmag_fixture --function fix_hit,fix_leaf --buffer 128K \
 		--context task -o full -- \
@@ -218,9 +220,15 @@ guest_every_lost_event_is_counted()
 	same "$(awk '$1 == "call" && $9 == "-"' full | wc -l)" \
 		"$(sed -n 's/^# warning \([0-9]*\) returns* lost.*/\1/p' full | grep . || echo 0)"
 
-	trace_fixture "descend 20" --function fix_descend --max-active 4 -o missed
-	same "$(grep -c '^call' missed)" 4
-	has missed "# warning 16 calls, in or out of scope, missed"
+	trace_fixture "descend 120" --function fix_descend --max-active 4 -o missed
+	traced=$(grep -c '^call' missed)
+	has missed "# warning $((120 - traced)) calls, in or out of scope, missed"
+	# An fprobe that is built on function_graph has no pool, and is limited by that tracer's stack.
+	if kernel_has HAVE_FTRACE_GRAPH_FUNC; then
+		echo "figure: $traced nested calls were traced"
+	else
+		same "$traced" 4
+	fi
 }
 
 guest_interrupts_are_traced_or_counted()

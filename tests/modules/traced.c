@@ -49,7 +49,7 @@ static KNOWN unsigned long fix_descend(unsigned long levels)
 
 int run_descend(const struct fixture_args *args)
 {
-	fix_descend(min(args->count, 50UL));
+	fix_descend(min(args->count, 120UL));
 	return 0;
 }
 

@@ -65,10 +65,11 @@ export function flowHead(areHits) {
 export function callLine(call, pick, follow) {
 	const linked = (/** @type {string} */ text) =>
 		withObjects(text, object => shortcut('object', object, () => follow(object)));
+	const timeless = call.backtrace ? 'hit' : 'no return';
 
 	return html('div', { class: 'line' },
 		part('ms', (call.ns / 1e6).toFixed(3)),
-		part(call.took >= SLOW_NS ? 'took slow' : 'took', call.took < 0 ? 'no return' : timeText(call.took)),
+		part(call.took >= SLOW_NS ? 'took slow' : 'took', call.took < 0 ? timeless : timeText(call.took)),
 		part('cpu', call.cpu < 0 ? '?' : String(call.cpu)),
 		html('span', { class: 'task' }, call.task),
 		html('span', { 'class': 'call', '--depth': Math.min(call.depth, MAX_INDENT) },

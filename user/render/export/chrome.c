@@ -59,6 +59,8 @@ static const char *key_of(const struct trace *trace, const struct point *point,
 	bool is_taken = streq(variable->name, CPU_KEY) || streq(variable->name, LINE_KEY) ||
 			streq(variable->name, INLINED_KEY);
 
+	if (variable->role == ROLE_NAME)
+		return internf("name of %s", variable->name);
 	for (const struct variable *other = first; !is_taken && other < variable; other++)
 		is_taken = other->name == variable->name;
 	return is_taken ? internf("%s (%td)", variable->name, variable - first + 1) :
