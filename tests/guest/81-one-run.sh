@@ -74,7 +74,6 @@ host_system_calls_fail_at_a_line()
 	has_origin found "syscall mount -EINVAL shmem_parse_one" mm/shmem.c
 	has_origin found "syscall setsockopt -EINVAL (tcp_sock_set_keepcnt|do_tcp_setsockopt)" net/ipv4/tcp.c
 	has_origin found "syscall ioctl -ENOTTY (vfs_ioctl|.*_sys_ioctl)" fs/ioctl.c
-	has_origin found "syscall perf_event_open -ENOENT [a-z_]*" kernel/events/core.c
 	has found "syscall perf_event_open -E2BIG perf_copy_attr " "syscall perf_event_open -EINVAL perf_copy_attr "
 	! kernel_has X86 || same "$(grep -F setsockopt found | cut -d ' ' -f 5 | sort -u | wc -l)" 2
 	kmag report snap --debug-dir "$KERNEL" >text

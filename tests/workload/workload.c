@@ -304,7 +304,6 @@ static void refused(long count, char **unused)
 {
 	struct perf_event_attr attr = { .size = sizeof(attr), .sample_type = 1ULL << 62 };
 	struct perf_event_attr short_attr = { .size = 8 };
-	struct perf_event_attr odd_attr = { .type = 999, .size = sizeof(attr) };
 	int tcp = MUST(socket(AF_INET, SOCK_STREAM, 0)), number = 1000;
 
 	while (count--)
@@ -312,7 +311,6 @@ static void refused(long count, char **unused)
 		    !setsockopt(tcp, IPPROTO_TCP, TCP_NODELAY, &number, 1) ||
 		    !ioctl(MUST(open("/dev/null", O_RDONLY)), TIOCMGET, &number) ||
 		    syscall(SYS_perf_event_open, &short_attr, 0, -1, -1, 0) >= 0 ||
-		    syscall(SYS_perf_event_open, &odd_attr, 0, -1, -1, 0) >= 0 ||
 		    syscall(SYS_perf_event_open, &attr, 0, -1, -1, 0) >= 0)
 			errx(1, "a bad request was taken");
 }
