@@ -24,7 +24,7 @@ machine()
 	# Trace only $SLEEPY in two cases. Hooking all functions with kretprobes would take hours.
 	# And writing a hibernation image would fill the buffers, after which no return is hooked
 	# and the test proves nothing.
-	[[ $SERIES_NOW = 6.12 && $CASE != *hibernation ]] || functions=$SLEEPY
+	[[ $SERIES_NOW != 6.1 && $CASE != *hibernation ]] || functions=$SLEEPY
 	[[ $CASE != a_trace_* ]] ||
 		"$TOP/build/bin/kmag" trace --dry-run --vmlinux "$VMLINUX" --debug-dir "$LAB/fixtures" \
 			--module vmlinux,kmag_fixture --function "$functions" -o "$PREPARED/sleep.plan" 2>"$OUT/plan.err"
