@@ -97,7 +97,7 @@ if (process.env.BROWSER !== 'firefox') {
 			assert.match(await command(page), /--object 2 --flow$/);
 			assert.doesNotMatch(await saved(page), /#1/);
 
-			await click(page.getByRole('button', { name: '2 errors' }));
+			await click(page.getByRole('button', { name: '1 error' }));
 			assert.match(await saved(page), /open\(2\) failed with -ENOENT/);
 		});
 

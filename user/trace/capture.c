@@ -213,9 +213,13 @@ int tracer_attach(struct tracer *tracer, struct recorder *recorder, struct profi
 	programs_init(&tracer->programs, trace);
 	vec_for_each(point, &trace->points) {
 		point->refused = why_useless(trace, point);
-		if (!point->refused)
+		if (!point->refused && point->type != KMAG_POINT_CALL)
 			vec_push(&ids, point - trace->points.at);
 	}
+	/* Of two probes at one address the later runs first, and a call must precede its hits. */
+	vec_for_each(point, &trace->points)
+		if (!point->refused && point->type == KMAG_POINT_CALL)
+			vec_push(&ids, point - trace->points.at);
 	if (!ids.nr)
 		return fail("nothing can be traced: %s", trace->points.at->refused);
 	if (configure(tracer, trace) || add_batches(tracer, &ids) ||
