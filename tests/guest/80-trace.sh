@@ -342,8 +342,12 @@ guest_a_bad_mount_option_is_traced_to_its_parser()
 
 host_a_bad_mount_option_is_traced_to_its_parser()
 {
+	local after=
+
+	# Only x86-64's code is searched for the line.
+	kernel_has X86 || after='after '
 	view 3-7 errors --errors >path
-	same "$(head -n 1 path | cut -d : -f 1)" "mount -EINVAL 0 fs_param_is_u32 fs/fs_parser.c"
+	same "$(head -n 1 path | cut -d : -f 1)" "mount -EINVAL 0 fs_param_is_u32 ${after}fs/fs_parser.c"
 	has path "__fs_parse fs/fs_parser.c:" "path_mount fs/namespace.c:"
 	has_no_address errors
 }
