@@ -130,10 +130,9 @@ static int kmag_point_attach(struct kmag_point *point)
 	err = ftrace_set_filter_ip(&point->tracer->test_ops, point->function, 0, 1);
 	if (err)
 		return err == -EINVAL ? KMAG_POINT_NOT_TRACEABLE : err;
-	/* Only kretprobes can follow a call that returns in another task. */
 	if (point->type == KMAG_POINT_CALL && KMAG_HAVE_FPROBE)
-		return point->role == KMAG_SWITCHES_TASKS ? KMAG_POINT_REFUSED :
-							    KMAG_POINT_ATTACHED;
+		return point->role == KMAG_UNSAFE_FOR_FPROBE ? KMAG_POINT_REFUSED :
+							       KMAG_POINT_ATTACHED;
 
 	err = kmag_point_register(point);
 	if (err == -ENOMEM || !IS_ENABLED(CONFIG_KRETPROBES))

@@ -11,6 +11,12 @@
 #include "trace/point-batch.h"
 
 /*
+ * __switch_to() returns in another task. With lockdep, a return hook calls the others before fprobe
+ * guards against recursion, so that a hook on one of them would overflow the stack.
+ */
+#define KMAG_FPROBE_UNSAFE "__switch_to,rcu_read_lock*_held*,rcu_lockdep_current_cpu_online"
+
+/*
  * The address @offset bytes past the function of @setup, or 0 unless that lies in vmlinux, in a
  * live module or in the one that is held. Such code cannot be freed while kmag_lock is held.
  */
@@ -54,7 +60,7 @@ static enum kmag_function_role kmag_role_of(unsigned long function)
 		return KMAG_IRQ_FUNCTION;
 	if (!strcmp(name, KMAG_RESCHED_CHECK))
 		return KMAG_IRQ_RESCHED_CHECK;
-	return strcmp(name, "__switch_to") ? KMAG_NO_ROLE : KMAG_SWITCHES_TASKS;
+	return kmag_globs_match(KMAG_FPROBE_UNSAFE, name) ? KMAG_UNSAFE_FOR_FPROBE : KMAG_NO_ROLE;
 }
 
 static int kmag_point_init_programs(struct kmag_point *point, const struct kmag_point_setup *setup,

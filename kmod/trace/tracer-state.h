@@ -25,7 +25,7 @@ enum kmag_function_role {
 	KMAG_NO_ROLE,
 	KMAG_IRQ_FUNCTION, /* one of KMAG_IRQ_FUNCTIONS */
 	KMAG_IRQ_RESCHED_CHECK, /* KMAG_RESCHED_CHECK */
-	KMAG_SWITCHES_TASKS, /* it returns in another task than its caller's */
+	KMAG_UNSAFE_FOR_FPROBE, /* one of KMAG_FPROBE_UNSAFE */
 };
 
 /* A place to trace: the entry and return of a function, an instruction, or the drop of a packet. */
