@@ -216,17 +216,12 @@ by_wide_trace()
 	holds "$(grep -c '^call' snap) > 0"
 }
 
-# by_whole_trace PLAN ARGUMENT...: hook every function, while modules come and go.
+# by_whole_trace PLAN ARGUMENT...: hook every function, while modules come and go. That slows this
+# kernel to a crawl, so the command is short.
 by_whole_trace()
 {
-	start_tracing --plan "$PLANS/$1" --debug-dir /run/lab --buffer 1M "${@:2}"
-	workload tell 20 "$FIXTURE/run" "things 0"
-	workload refused 1
-	insmod /run/lab/kmag_picky.ko size=9 2>/dev/null || true
-	maybe_suspend
-	# It ends by itself once its events fill their share of the memory.
-	kill -TERM "$RECORDER" 2>/dev/null || true
-	wait "$RECORDER"
+	kmag trace --ko /run/lab/kmag.ko --no-resolve -o snap --plan "$PLANS/$1" --debug-dir /run/lab \
+		--buffer 1M "${@:2}" 2>recorder.err
 	holds "$(grep -c '^call' snap) > 0"
 	same "$(wc -l <"$TRACING/enabled_functions")" 0
 }
@@ -420,9 +415,9 @@ rounds=(
 	"by_hung_process"
 	"by_parameters times=1 tasks=1 functions=fix_*,tcp_*,work,*cpu*,schedule*"
 	"by_record --times --tasks --chain-entries 1024 --function fix_*,tcp_*,work,schedule*"
-	"by_whole_trace whole --errors --slower 1s"
-	"by_whole_trace under"
-	"by_whole_trace whole --cpus 1 --duration 2s"
+	"by_whole_trace whole --errors --slower 1s -- workload refused 1"
+	"by_whole_trace under -- insmod /run/lab/kmag_picky.ko size=9"
+	"by_whole_trace whole --all --duration 1s"
 )
 for ((round = first; SECONDS < deadline || round < ${#rounds[@]}; round++)); do
 	read -ra words <<<"${rounds[round % ${#rounds[@]}]}"
