@@ -55,6 +55,7 @@ enum kmag_opcode {
 	/* These leave the word unchanged. Each PUT appends whole words to the event. */
 	KMAG_OP_REMEMBER,
 	KMAG_OP_PUT_WORD,
+	KMAG_OP_PUT_REGISTER, /* the register with this DWARF number, as most arguments are */
 	KMAG_OP_PUT_BYTES, /* this many bytes from the address in the word */
 	KMAG_OP_PUT_STRING, /* a string with its NUL, from kernel or user memory */
 	KMAG_OP_PUT_STACK, /* a count, and as many return addresses, the nearest first */

@@ -5,18 +5,9 @@
  * A removal leaves a hole, so a search cannot end at a free slot. Instead each slot counts the
  * members that lie beyond it and whose search passes it.
  */
-#include <linux/atomic.h>
 #include <linux/slab.h>
 
 #include "base/ptrset.h"
-
-struct kmag_ptrset {
-	struct kmag_ptrset_slot {
-		const void *ptr; /* NULL while free */
-		atomic_t passed;
-	} slots[KMAG_PTRSET_SLOTS];
-	atomic_t used;
-};
 
 struct kmag_ptrset *kmag_ptrset_create(void)
 {

@@ -23,11 +23,6 @@ void kmag_call_trees_destroy(struct kmag_call_trees *trees)
 	kvfree(trees);
 }
 
-static const void *kmag_call_tree_key(const struct task_struct *task, enum kmag_context context)
-{
-	return (const char *)task + context;
-}
-
 struct kmag_call_tree *kmag_call_tree_find(struct kmag_call_trees *trees,
 					   const struct task_struct *task,
 					   enum kmag_context context)

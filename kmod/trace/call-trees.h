@@ -49,6 +49,18 @@ struct kmag_call_tree *kmag_call_tree_add(struct kmag_call_trees *trees, enum km
 void kmag_call_tree_remove(struct kmag_call_trees *trees, struct kmag_call_tree *tree,
 			   const struct task_struct *task, enum kmag_context context);
 
+static inline const void *kmag_call_tree_key(const struct task_struct *task,
+					     enum kmag_context context)
+{
+	return (const char *)task + context;
+}
+
+static __always_inline bool kmag_current_may_have_tree(const struct kmag_call_trees *trees,
+						       enum kmag_context context)
+{
+	return kmag_ptrset_may_have(trees->keys, kmag_call_tree_key(current, context));
+}
+
 static inline struct kmag_task_name kmag_current_name(void)
 {
 	struct kmag_task_name name = { .pid = current->pid };

@@ -48,16 +48,12 @@ bool kmag_put_task(struct kmag_tracer *tracer, const struct kmag_task_name *task
 	return kmag_put_record(tracer, &head, task->comm[0], task->comm[1]);
 }
 
-/* Other events have only a pid, so write a task event whenever the task or its name has changed. */
-bool kmag_announce_current(struct kmag_tracer *tracer, struct kmag_writer *writer)
+bool __kmag_announce_current(struct kmag_tracer *tracer, struct kmag_writer *writer)
 {
-	struct kmag_task_name task = kmag_current_name(), *known = &writer->announced;
+	struct kmag_task_name task = kmag_current_name();
 
-	if (likely(task.pid == known->pid && task.comm[0] == known->comm[0] &&
-		   task.comm[1] == known->comm[1]))
-		return true;
 	if (!kmag_put_task(tracer, &task, raw_smp_processor_id(), ktime_get_mono_fast_ns()))
 		return false;
-	*known = task;
+	writer->announced = task;
 	return true;
 }

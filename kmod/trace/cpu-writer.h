@@ -90,6 +90,17 @@ bool kmag_put_record(struct kmag_tracer *tracer, const struct kmag_event *head, 
 		     u64 second);
 bool kmag_put_task(struct kmag_tracer *tracer, const struct kmag_task_name *task, unsigned int cpu,
 		   u64 ns);
-bool kmag_announce_current(struct kmag_tracer *tracer, struct kmag_writer *writer);
+bool __kmag_announce_current(struct kmag_tracer *tracer, struct kmag_writer *writer);
+
+/* Other events have only a pid, so write a task event whenever the task or its name has changed. */
+static __always_inline bool kmag_announce_current(struct kmag_tracer *tracer,
+						  struct kmag_writer *writer)
+{
+	struct kmag_task_name task = kmag_current_name(), *known = &writer->announced;
+
+	return likely(task.pid == known->pid && task.comm[0] == known->comm[0] &&
+		      task.comm[1] == known->comm[1]) ||
+	       __kmag_announce_current(tracer, writer);
+}
 
 #endif

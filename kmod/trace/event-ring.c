@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Reserves, commits and reads the records of a trace in a relay channel. */
-#include <kmag/trace.h>
 #include <linux/uaccess.h>
 
 #include "base/lockdown.h"
@@ -83,28 +82,4 @@ void kmag_ring_close(struct kmag_ring *ring)
 {
 	relay_close(ring->channel);
 	free_percpu(ring->ends);
-}
-
-/* Returns NULL if the reader has left no room. */
-void *kmag_ring_reserve(struct kmag_ring *ring, size_t max_bytes)
-{
-	struct rchan_buf *buf = *raw_cpu_ptr(ring->channel->buf);
-
-	if (unlikely(!buf))
-		return NULL;
-	/* Keep the last byte free, so that the head always lies in the sub-buffer being filled. */
-	if (unlikely(buf->offset + max_bytes >= KMAG_STREAM_CHUNK) &&
-	    !relay_switch_subbuf(buf, max_bytes))
-		return NULL;
-	return buf->data + buf->offset;
-}
-
-void kmag_ring_commit(struct kmag_ring *ring, size_t size)
-{
-	struct rchan_buf *buf = *raw_cpu_ptr(ring->channel->buf);
-
-	buf->offset += size;
-	/* Pairs with kmag_ring_take(), which reads the record and the last sub-buffer's padding. */
-	smp_store_release(&raw_cpu_ptr(ring->ends)->head,
-			  buf->subbufs_produced * KMAG_STREAM_CHUNK + buf->offset);
 }

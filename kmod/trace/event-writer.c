@@ -172,9 +172,8 @@ static __always_inline bool kmag_write_in_scope(struct kmag_event_desc *desc)
 	return table && kmag_write_start(desc, table);
 }
 
-/* Write the entry of a call from @site, and fill in @call. Returns whether to hook its return. */
-bool kmag_event_entry(const struct kmag_point *point, struct pt_regs *regs, unsigned long site,
-		      struct kmag_pending_call *call)
+static noinline bool kmag_write_entry(const struct kmag_point *point, struct pt_regs *regs,
+				      unsigned long site, struct kmag_pending_call *call)
 {
 	struct kmag_event_desc desc = { point,
 					KMAG_EVENT_ENTRY,
@@ -194,6 +193,29 @@ bool kmag_event_entry(const struct kmag_point *point, struct pt_regs *regs, unsi
 		return false;
 	call->id = desc.call;
 	return true;
+}
+
+/*
+ * A quick test for most of the calls that lie beneath no root. It is not made in an interrupt's
+ * first and last calls, whose context the preempt count does not tell.
+ */
+static __always_inline bool kmag_is_outside_roots(const struct kmag_point *point)
+{
+	const struct kmag_table *table;
+
+	if (!point->tracer->has_roots || point->flags & KMAG_POINT_IS_ROOT || !in_task() ||
+	    point->role != KMAG_NO_ROLE)
+		return false;
+	table = raw_cpu_read(kmag_active_table[KMAG_TASK]);
+	return !table || (!kmag_is_diversion(table) &&
+			  !kmag_current_may_have_tree(point->tracer->trees, KMAG_TASK));
+}
+
+/* Write the entry of a call from @site, and fill in @call. Returns whether to hook its return. */
+bool kmag_event_entry(const struct kmag_point *point, struct pt_regs *regs, unsigned long site,
+		      struct kmag_pending_call *call)
+{
+	return !kmag_is_outside_roots(point) && kmag_write_entry(point, regs, site, call);
 }
 
 /* Write a return without checking the scope: the task may have changed CPU or cgroup. */

@@ -21,6 +21,7 @@ static bool kmag_op_is_valid(const struct kmag_op *op)
 {
 	switch (op->code) {
 	case KMAG_OP_REGISTER:
+	case KMAG_OP_PUT_REGISTER:
 		return op->arg < KMAG_NR_REGISTERS;
 	case KMAG_OP_RECALL:
 	case KMAG_OP_REMEMBER:
@@ -43,6 +44,7 @@ static unsigned int kmag_op_max_bytes(const struct kmag_op *op)
 {
 	switch (op->code) {
 	case KMAG_OP_PUT_WORD:
+	case KMAG_OP_PUT_REGISTER:
 		return sizeof(u64);
 	case KMAG_OP_PUT_BYTES:
 		return round_up(op->arg, sizeof(u64));
@@ -75,6 +77,11 @@ int kmag_fetch_init(struct kmag_fetch *fetch, struct kmag_program program,
 	return nr_puts <= KMAG_PUTS_MAX && fetch->max_bytes <= KMAG_PUT_BYTES_MAX ? 0 : -E2BIG;
 }
 
+static __always_inline u64 kmag_register(struct pt_regs *regs, unsigned int nr)
+{
+	return regs_get_register(regs, kmag_register_offset(nr));
+}
+
 static bool kmag_read(void *to, struct kmag_word from, size_t size)
 {
 	return !from.faulted && !copy_from_kernel_nofault(to, (void *)from.value, size);
@@ -94,8 +101,7 @@ static __always_inline struct kmag_word kmag_compute(const struct kmag_op *op,
 {
 	switch (op->code) {
 	case KMAG_OP_REGISTER:
-		return (struct kmag_word){ regs_get_register(ctx->regs,
-							     kmag_register_offset(op->arg)) };
+		return (struct kmag_word){ kmag_register(ctx->regs, op->arg) };
 	case KMAG_OP_CONSTANT:
 		return (struct kmag_word){ op->arg };
 	case KMAG_OP_ANCHOR:
@@ -194,6 +200,12 @@ u64 *kmag_fetch_run(const struct kmag_fetch *fetch, const struct kmag_fetch_ctx 
 	for (op = fetch->ops; op < end; op++) {
 		bool failed = false;
 
+		/* With retpolines a switch is a tree of comparisons, so the usual op comes first. */
+		if (likely(op->code == KMAG_OP_PUT_REGISTER)) {
+			*out++ = kmag_register(ctx->regs, op->arg);
+			bit <<= 1;
+			continue;
+		}
 		switch (op->code) {
 		case KMAG_OP_PUT_WORD:
 			failed = word.faulted;

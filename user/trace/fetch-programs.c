@@ -59,9 +59,17 @@ static void add_fetch(struct fetch_programs *programs, const struct trace *trace
 static void add_put(struct fetch_programs *programs, const struct trace *trace,
 		    const struct variable *variable)
 {
+	const struct kmag_op *first = &trace->ops.at[variable->first_op];
+	bool is_string = variable->type.class == CLASS_STRING;
+
+	/* An object's address must pass through the word, to be remembered. */
+	if (variable->nr_ops == 1 && first->code == KMAG_OP_REGISTER && !is_string &&
+	    variable->role != ROLE_OBJECT) {
+		add_op(programs, KMAG_OP_PUT_REGISTER, first->arg);
+		return;
+	}
 	add_fetch(programs, trace, variable);
-	add_op(programs,
-	       variable->type.class == CLASS_STRING ? KMAG_OP_PUT_STRING : KMAG_OP_PUT_WORD, 0);
+	add_op(programs, is_string ? KMAG_OP_PUT_STRING : KMAG_OP_PUT_WORD, 0);
 }
 
 static void add_objects(struct fetch_programs *programs, u32 nr_objects)
