@@ -9,15 +9,18 @@ kmag-$(CONFIG_ARM64) += kmod/symbols/vmlinux-arm64.o
 kmag-y += kmod/unwind/stack-symbols.o
 kmag-$(CONFIG_X86_64) += $(addprefix kmod/unwind/, call-sites-x86.o frames-x86.o)
 kmag-$(CONFIG_ARM64) += kmod/unwind/frames-arm64.o
-kmag-y += $(addprefix kmod/count/, active-table.o callback.o cpu-counts.o edge-archive.o \
-	edge-table.o ftrace-filter.o irq-context.o named-hook.o)
+kmag-y += $(addprefix kmod/count/, active-table.o callback.o clock.o cpu-counts.o \
+	edge-archive.o edge-table.o ftrace-filter.o irq-context.o named-hook.o)
 kmag-$(CONFIG_LIVEPATCH) += kmod/count/livepatch.o
-kmag-y += $(addprefix kmod/chains/, chain-callback.o chain-slowpath.o chain-state.o chain-tree.o \
-	dump.o fastpath-cache.o handoff-probes.o queue-functions.o shadow-pool.o shadow-stack.o \
-	stack-chain.o task-names.o task-switch.o unwind-insert.o)
-kmag-$(CONFIG_X86_64) += $(addprefix kmod/x86/, chain-trampoline.o direct.o pair-trampoline.o)
-kmag-y += $(addprefix kmod/times/, clock.o dump.o hidden-overhead.o sampler.o task-times.o \
+kmag-y += $(addprefix kmod/chains/, call-ring.o chain-callback.o chain-slowpath.o chain-state.o \
+	chain-tree.o dump.o fastpath-cache.o handoff-probes.o queue-functions.o shadow-pool.o \
+	shadow-stack.o stack-chain.o task-names.o task-switch.o unwind-insert.o)
+kmag-$(CONFIG_X86_64) += $(addprefix kmod/x86/, chain-trampoline.o direct.o pair-trampoline.o \
+	ring-trampoline.o)
+kmag-y += $(addprefix kmod/times/, dump.o hidden-overhead.o sampler.o task-times.o \
 	time-state.o wait-table.o)
+kmag-y += $(addprefix kmod/flight/, console.o dump.o flight-state.o ring-reader.o task-marks.o \
+	triggers.o)
 kmag-y += $(addprefix kmod/scope/, softirq.o task-scope.o wakeups.o workqueue.o)
 kmag-y += $(addprefix kmod/intervals/, interval-stream.o line-channel.o)
 kmag-y += $(addprefix kmod/trace/, call-trees.o cpu-writer.o event-ring.o event-writer.o \
@@ -57,7 +60,7 @@ ccflags-remove-y := $(CC_FLAGS_FTRACE)
 # Generate offsets.h, the constants that the trampolines need from C.
 targets += kmod/x86/offsets.s
 clean-files += kmod/x86/offsets.h
-$(obj)/kmod/x86/chain-trampoline.o $(obj)/kmod/x86/pair-trampoline.o: $(obj)/kmod/x86/offsets.h
+$(patsubst %,$(obj)/kmod/x86/%-trampoline.o,chain pair ring): $(obj)/kmod/x86/offsets.h
 $(obj)/kmod/x86/offsets.h: $(obj)/kmod/x86/offsets.s FORCE
 	$(call filechk,offsets,KMAG_OFFSETS_H)
 asflags-y := -I$(obj)/kmod/x86 -I$(src)/kmod

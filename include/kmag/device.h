@@ -12,11 +12,12 @@
 #include <linux/ioctl.h>
 #include <linux/types.h>
 
-#define KMAG_DEVICE_VERSION 10
+#define KMAG_DEVICE_VERSION 11
 
 #define KMAG_GLOBS_MAX 65536 /* bytes in a list of globs */
 #define KMAG_PLACES_MAX 262144
 #define KMAG_TASKS_MAX 32768 /* tasks of a command that exist at one time */
+#define KMAG_TRIGGERS_MAX 16
 #define KMAG_INTERVAL_MIN_NS 1000000ULL
 #define KMAG_INTERVAL_MAX_NS 3600000000000ULL
 
@@ -45,6 +46,22 @@ struct kmag_budget {
 	__u64 allowed;
 };
 
+#define KMAG_ANY_SYSCALL (-1)
+
+/* An event that freezes the rings of a flight recording. */
+struct kmag_trigger {
+	__u32 kind; /* KMAG_TRIGGER_SLOW, KMAG_TRIGGER_ERRNO or KMAG_TRIGGER_WARNING */
+	__s32 syscall; /* its number, or KMAG_ANY_SYSCALL */
+	__u64 value; /* nanoseconds, or an errno */
+};
+
+struct kmag_flight_setup {
+	__u32 entries; /* in each CPU's ring; 0 for no flight recording; needs chains */
+	__u32 console_calls; /* how many a dying CPU prints; 0 for the default */
+	__u64 nr_triggers;
+	struct kmag_trigger triggers[KMAG_TRIGGERS_MAX];
+};
+
 /* The argument of SETUP. Lists and arrays are user pointers, and 0 means no restriction. */
 struct kmag_setup {
 	__u32 entries;
@@ -57,6 +74,7 @@ struct kmag_setup {
 	__u32 tasks; /* keep the names of tasks apart; needs chains */
 	__u64 engine; /* the enum kmag_engine_type to use if it can run; SETUP returns the one used */
 	__u64 under; /* globs: count only calls beneath these functions; needs chains */
+	__u64 until; /* globs: a call of one of these functions freezes the rings */
 	__u64 interval_ns; /* 0 for totals only */
 	__u64 cpus; /* a list of CPUs as text, such as "0-3,8" */
 	__u64 functions; /* globs, with commas between them */
@@ -64,6 +82,7 @@ struct kmag_setup {
 	__u64 modules;
 	__u64 places; /* an array of exactly the functions to hook, in place of globs */
 	__u64 nr_places;
+	struct kmag_flight_setup flight;
 	struct kmag_budget budget; /* set when SETUP fails with ENOMEM */
 };
 
@@ -81,5 +100,6 @@ struct kmag_status {
 #define KMAG_IOC_STOP _IO('k', 0xc5)
 #define KMAG_IOC_FLUSH _IO('k', 0xc6) /* EAGAIN: drain the stream, and call again */
 #define KMAG_IOC_PROCESSES _IO('k', 0xc7) /* returns how many processes the command has left */
+#define KMAG_IOC_FROZEN _IO('k', 0xc8) /* returns 1 once a trigger has frozen the rings */
 
 #endif

@@ -158,6 +158,46 @@ static inline const char *kmag_account_name(enum kmag_account_owner owner)
 	return owner == KMAG_ACCOUNT_MAIN ? "main" : "all";
 }
 
+/* The entries of each CPU's ring in a flight recording. A power of two is used. */
+#define KMAG_LAST_MIN 1024U
+#define KMAG_LAST_MAX 67108864U
+
+/* What a ring says that a task did. */
+enum kmag_step {
+	KMAG_STEP_CALL,
+	KMAG_STEP_RETURN, /* from a system call */
+	KMAG_STEP_BLOCK,
+	KMAG_STEP_PREEMPT,
+	KMAG_STEP_EXIT,
+	KMAG_STEP_RESUME, /* it got a CPU */
+	KMAG_STEP_GAP, /* it may have made calls that the ring lacks */
+	KMAG_NR_STEPS,
+};
+
+/* The letter of each step in a snapshot. */
+#define KMAG_STEP_LETTERS "crbpxwg"
+
+/* What freezes the rings. The last two do so unasked. */
+enum kmag_trigger_kind {
+	KMAG_TRIGGER_SLOW,
+	KMAG_TRIGGER_ERRNO,
+	KMAG_TRIGGER_CALL,
+	KMAG_TRIGGER_WARNING,
+	KMAG_TRIGGER_OOPS,
+	KMAG_TRIGGER_PANIC,
+	KMAG_NR_TRIGGERS,
+};
+
+static inline const char *kmag_trigger_name(enum kmag_trigger_kind kind)
+{
+	static const char *const names[] = { "slow", "errno", "call", "warning", "oops", "panic" };
+
+	return names[kind];
+}
+
+/* The start of each line of the snapshot that a dying kernel prints. */
+#define KMAG_CONSOLE_MARGIN "kmag-last: "
+
 /* Fields are separated by blanks, so these bytes are written as \xHH. */
 static inline int kmag_needs_escape(unsigned char c)
 {

@@ -3,7 +3,8 @@
  * The fast paths of chains in C. They take the calls and hand-offs that have a link already and
  * need only be counted. They leave interrupts on, and call nothing traceable.
  *
- * Every instruction here shows in "make bench".
+ * Every instruction here shows in "make bench". A flight recording has its own copy of each path,
+ * made with a constant @has_ring, so that other recordings pay for no test.
  */
 #include <linux/irqflags.h>
 
@@ -27,7 +28,7 @@ static __always_inline struct kmag_call kmag_call_of(unsigned long ip, unsigned 
  * Count @call, if that is all it needs: its link must have no flags but @harmless ones, and no new
  * greatest depth of stack, and the shadow must have room.
  */
-static __always_inline bool kmag_try_count(const struct kmag_call *call, u8 harmless)
+static __always_inline bool kmag_try_count(const struct kmag_call *call, u8 harmless, bool has_ring)
 {
 	u32 node = call->link->node;
 
@@ -37,12 +38,14 @@ static __always_inline bool kmag_try_count(const struct kmag_call *call, u8 harm
 		return false;
 	kmag_shadow_push(call->shadow, call->frame, call->sp, call->site, node);
 	local64_inc(raw_cpu_ptr(&kmag_fastpath)->counts + node);
+	if (has_ring)
+		kmag_ring_add(raw_cpu_ptr(&kmag_fastpath)->ring, node);
 	kmag_check(node, call->site);
 	return true;
 }
 
 /* The common case: the newest frame above the call is the caller's, and the link heads its bucket. */
-static __always_inline bool kmag_count_first(struct kmag_call call)
+static __always_inline bool kmag_count_first(struct kmag_call call, bool has_ring)
 {
 	unsigned long slot;
 
@@ -56,14 +59,14 @@ static __always_inline bool kmag_count_first(struct kmag_call call)
 	 */
 	return call.link->key == call.key && call.sp + call.link->gap == slot &&
 	       kmag_frame_has_site(call.frame, kmag_slot_peek_near(slot, call.sp)) &&
-	       kmag_try_count(&call, 0);
+	       kmag_try_count(&call, 0, has_ring);
 }
 
-static __always_inline bool kmag_count_known(struct kmag_call call)
+static __always_inline bool kmag_count_known(struct kmag_call call, bool has_ring)
 {
 	if (kmag_shadow_covers(call.shadow, call.sp))
 		kmag_chain_lookup(raw_cpu_read(kmag_this_chain_cpu), &call);
-	return call.link && kmag_try_count(&call, KMAG_LINK_SYSCALL | KMAG_LINK_INTERRUPT);
+	return call.link && kmag_try_count(&call, KMAG_LINK_SYSCALL | KMAG_LINK_INTERRUPT, has_ring);
 }
 
 static noinline void kmag_chain_miss(unsigned long ip, unsigned long site, unsigned long sp,
@@ -76,29 +79,41 @@ static noinline void kmag_chain_miss(unsigned long ip, unsigned long site, unsig
 	raw_local_irq_restore(flags);
 }
 
-/* Count a call of the hook at @ip, whose return address @site has the slot @sp. */
-noinline void kmag_chain_call(unsigned long ip, unsigned long site, unsigned long sp,
-			      unsigned long arg0, unsigned long arg1)
+static __always_inline void kmag_count_any(unsigned long ip, unsigned long site, unsigned long sp,
+			      unsigned long arg0, unsigned long arg1, bool has_ring)
 {
 	enum kmag_context context;
 
 	preempt_disable_notrace();
 	context = kmag_context_now();
 	if (raw_cpu_read(kmag_active_table[context]) &&
-	    !kmag_count_known(kmag_call_of(ip, site, sp, context)))
+	    !kmag_count_known(kmag_call_of(ip, site, sp, context), has_ring))
 		kmag_chain_miss(ip, site, sp, arg0, arg1);
 	preempt_enable_notrace();
 }
 
-static __always_inline bool kmag_count_quickly(unsigned long ip, unsigned long site,
-					       unsigned long sp, enum kmag_context context)
+/* Count a call of the hook at @ip, whose return address @site has the slot @sp. */
+noinline void kmag_chain_call(unsigned long ip, unsigned long site, unsigned long sp,
+			      unsigned long arg0, unsigned long arg1)
 {
-	return !raw_cpu_read(kmag_active_table[context]) ||
-	       kmag_count_first(kmag_call_of(ip, site, sp, context));
+	kmag_count_any(ip, site, sp, arg0, arg1, false);
 }
 
-void kmag_chain_callback(unsigned long ip, unsigned long site, struct ftrace_ops *ops,
-			 struct ftrace_regs *regs)
+noinline void kmag_ring_call(unsigned long ip, unsigned long site, unsigned long sp,
+			     unsigned long arg0, unsigned long arg1)
+{
+	kmag_count_any(ip, site, sp, arg0, arg1, true);
+}
+
+static __always_inline bool kmag_count_quickly(unsigned long ip, unsigned long site,
+					       unsigned long sp, enum kmag_context context, bool has_ring)
+{
+	return !raw_cpu_read(kmag_active_table[context]) ||
+	       kmag_count_first(kmag_call_of(ip, site, sp, context), has_ring);
+}
+
+static __always_inline void kmag_count_hooked(unsigned long ip, unsigned long site,
+			 struct ftrace_regs *regs, bool has_ring)
 {
 	unsigned long sp = kmag_hooked_slot(regs);
 	bool done = false;
@@ -106,14 +121,26 @@ void kmag_chain_callback(unsigned long ip, unsigned long site, struct ftrace_ops
 	/* Tasks and softirqs, the busy contexts, each have an inlined copy with constant key bits. */
 	preempt_disable_notrace();
 	if (likely(in_task()))
-		done = kmag_count_quickly(ip, site, sp, KMAG_TASK);
+		done = kmag_count_quickly(ip, site, sp, KMAG_TASK, has_ring);
 	else if (!(preempt_count() & (NMI_MASK | HARDIRQ_MASK)))
-		done = kmag_count_quickly(ip, site, sp, KMAG_SOFTIRQ);
+		done = kmag_count_quickly(ip, site, sp, KMAG_SOFTIRQ, has_ring);
 	if (unlikely(!done))
-		kmag_chain_call(ip, site, sp, kmag_hooked_argument(regs, 0),
+		(has_ring ? kmag_ring_call : kmag_chain_call)(ip, site, sp, kmag_hooked_argument(regs, 0),
 				kmag_hooked_argument(regs, 1));
 	/* A reschedule must wait for the call's frame, or the scheduler's chains would lack it. */
 	preempt_enable_notrace();
+}
+
+void kmag_chain_callback(unsigned long ip, unsigned long site, struct ftrace_ops *ops,
+			 struct ftrace_regs *regs)
+{
+	kmag_count_hooked(ip, site, regs, false);
+}
+
+void kmag_ring_callback(unsigned long ip, unsigned long site, struct ftrace_ops *ops,
+			struct ftrace_regs *regs)
+{
+	kmag_count_hooked(ip, site, regs, true);
 }
 
 static __always_inline struct kmag_link *kmag_count_known_handoff(struct kmag_call call)

@@ -131,6 +131,19 @@ static void kmag_count_queued_work(struct kmag_chain_cpu *pcpu, const struct kma
 	kmag_count_handoff(pcpu, kmag_tree_add(&pcpu->chains->tree, &wanted, false));
 }
 
+/* sched_switch fires early, so the last calls of a task come after the ring has its successor. */
+static void kmag_keep_call(struct kmag_chain_cpu *pcpu, const struct kmag_call *call, u32 node)
+{
+	struct kmag_watch *watch = pcpu->chains->watch;
+
+	if (!pcpu->previous || call->shadow != &pcpu->previous->shadow)
+		kmag_ring_add(pcpu->ring, node);
+	else if (pcpu->ring->keeps_tail)
+		kmag_ring_add(pcpu->ring, kmag_entry_what(KMAG_ENTRY_TAIL, node));
+	if (READ_ONCE(call->link->flags) & KMAG_LINK_WATCHED)
+		watch->notify(watch, node);
+}
+
 static void kmag_count_call(struct kmag_chain_cpu *pcpu, struct kmag_call *call,
 			    struct kmag_table *table, const unsigned long *arguments)
 {
@@ -153,6 +166,8 @@ static void kmag_count_call(struct kmag_chain_cpu *pcpu, struct kmag_call *call,
 		return;
 	}
 	local64_inc(&pcpu->counts[node]);
+	if (pcpu->ring)
+		kmag_keep_call(pcpu, call, node);
 	if (call->irqs_off && !READ_ONCE(pcpu->chains->tree.links[node].irqs_off))
 		WRITE_ONCE(pcpu->chains->tree.links[node].irqs_off, true);
 	if (READ_ONCE(call->link->flags) & KMAG_LINK_QUEUES)

@@ -18,6 +18,7 @@
 /* One CPU's state. While it counts, only that CPU changes it, except for @summed. */
 struct kmag_chain_cpu {
 	struct kmag_chains *chains;
+	struct kmag_ring *ring; /* NULL unless this is a flight recording */
 
 	/*
 	 * The shadows of the running task and of the task before it. Both are needed, since
@@ -48,10 +49,17 @@ struct kmag_chain_cpu {
 	local64_t counts[]; /* by node */
 };
 
+/* Functions whose calls are reported. @notify runs in any context, with interrupts off. */
+struct kmag_watch {
+	const char *globs;
+	void (*notify)(struct kmag_watch *watch, u32 node);
+};
+
 struct kmag_chains {
 	struct kmag_tree tree;
 	struct kmag_shadow_pool *pool;
 	const char *under; /* globs: count only calls beneath these functions; or NULL */
+	struct kmag_watch *watch; /* or NULL; set before anything counts */
 	struct kmag_task_names *names; /* NULL unless tasks are kept apart */
 	struct xarray retired; /* the name of each retired node, by its number */
 	struct kmag_chain_cpu *cpus[]; /* by CPU; NULL for a CPU that does not count */

@@ -75,6 +75,7 @@ static inline bool kmag_node_is_inside(u32 node)
 #define KMAG_LINK_HANDOFF BIT(3) /* a hand-off, whose target is the key's callee */
 #define KMAG_LINK_RETIRED BIT(4) /* its code has been unloaded */
 #define KMAG_LINK_PREEXISTING BIT(5) /* found by the unwinder, and perhaps not hooked */
+#define KMAG_LINK_WATCHED BIT(6) /* the callee is one of chains->watch */
 
 /* The value of kmag_link.stack for a call on another stack than a task's. */
 #define KMAG_OFF_TASK_STACK U16_MAX

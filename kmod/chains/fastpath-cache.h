@@ -9,6 +9,7 @@
 
 #include <linux/percpu.h>
 
+#include "chains/call-ring.h"
 #include "chains/chain-tree.h"
 #include "chains/shadow-stack.h"
 
@@ -17,6 +18,7 @@ struct kmag_fastpath_cache {
 	struct kmag_shadow *recent[KMAG_NR_CONTEXTS];
 	struct kmag_buckets buckets;
 	local64_t *counts; /* this CPU's count of each node */
+	struct kmag_ring *ring; /* NULL unless this is a flight recording */
 };
 
 DECLARE_PER_CPU(struct kmag_fastpath_cache, kmag_fastpath);
@@ -26,7 +28,7 @@ extern struct kmag_shadow kmag_no_shadow;
 
 /* Set up the cache of @cpu, which is this CPU or an offline one. */
 static inline void kmag_fastpath_init(int cpu, const struct kmag_buckets *buckets,
-				      local64_t *counts)
+				      local64_t *counts, struct kmag_ring *ring)
 {
 	struct kmag_fastpath_cache *cache = per_cpu_ptr(&kmag_fastpath, cpu);
 	int i;
@@ -35,6 +37,7 @@ static inline void kmag_fastpath_init(int cpu, const struct kmag_buckets *bucket
 		cache->recent[i] = &kmag_no_shadow;
 	cache->buckets = *buckets;
 	cache->counts = counts;
+	cache->ring = ring;
 }
 
 /* Try @shadow for the next calls in @context. With NULL or a fresh one, they take the slow path. */

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Gives a CPU the shadow stack of the task that it runs, and notes where a task goes to sleep. */
-#include "chains/chain-state.h"
+#include "chains/chain-lookup.h"
 #include "chains/fastpath-cache.h"
 #include "chains/task-switch.h"
 #include "count/active-table.h"
@@ -117,7 +117,7 @@ void kmag_chains_set_task(struct kmag_chains *chains, int cpu, const struct task
 	/* Has the CPU had no task since kmag_chains_restart()? */
 	if (!pcpu->running) {
 		per_cpu(kmag_this_chain_cpu, cpu) = pcpu;
-		kmag_fastpath_init(cpu, &chains->tree.buckets, pcpu->counts);
+		kmag_fastpath_init(cpu, &chains->tree.buckets, pcpu->counts, pcpu->ring);
 	}
 	if (!task)
 		return;
@@ -146,6 +146,29 @@ void kmag_chains_rename_task(struct kmag_chains *chains, const char *text)
 	kmag_reset_fastpaths(pcpu);
 }
 
+/* The newest frame of @shadow above the slot @sp that may be alive. */
+static __always_inline struct kmag_frame *kmag_newest_intact(struct kmag_shadow *shadow,
+							     unsigned long sp)
+{
+	struct kmag_frame *frame = kmag_shadow_above(shadow, sp);
+
+	while (frame > shadow->frames &&
+	       !kmag_frame_is_intact(frame, kmag_slot_peek(frame->slot, sp)))
+		frame--;
+	return frame;
+}
+
+/* The node in which this CPU runs, or KMAG_ROOT if its calls do not count. @sp is a call's slot. */
+u32 kmag_chain_running_in(unsigned long sp)
+{
+	struct kmag_shadow *shadow;
+
+	if (!kmag_is_counting())
+		return KMAG_ROOT;
+	shadow = kmag_find_shadow(raw_cpu_read(kmag_this_chain_cpu), sp);
+	return shadow && !shadow->fresh ? kmag_newest_intact(shadow, sp)->node : KMAG_ROOT;
+}
+
 /*
  * Return the node in which the running task leaves the CPU. If it @blocks, note that node for the
  * hand-off of its wake-up. @sp is the slot of the probe's call.
@@ -160,10 +183,7 @@ u32 kmag_chain_note_sleep(unsigned long sp, bool blocks)
 	own = raw_cpu_read(kmag_this_chain_cpu)->running;
 	if (!own || !kmag_shadow_covers(&own->shadow, sp))
 		return KMAG_ROOT;
-	frame = kmag_shadow_above(&own->shadow, sp);
-	while (frame > own->shadow.frames &&
-	       !kmag_frame_is_intact(frame, kmag_slot_peek(frame->slot, sp)))
-		frame--;
+	frame = kmag_newest_intact(&own->shadow, sp);
 	own->shadow.newest = frame;
 	/* Pairs with kmag_shadow_pool_asleep_in(). */
 	smp_store_release(&own->asleep_in, blocks ? frame->node : KMAG_ROOT);

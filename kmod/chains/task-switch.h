@@ -11,6 +11,7 @@ struct task_struct;
 void kmag_chains_set_task(struct kmag_chains *chains, int cpu, const struct task_struct *task,
 			  unsigned int contexts);
 void kmag_chains_rename_task(struct kmag_chains *chains, const char *text);
+u32 kmag_chain_running_in(unsigned long sp);
 u32 kmag_chain_note_sleep(unsigned long sp, bool blocks);
 
 #endif

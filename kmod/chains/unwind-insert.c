@@ -11,16 +11,18 @@ struct kmag_unwind_ctx {
 	struct kmag_call *call;
 };
 
-/* Does @callee match the globs of chains->under? */
-static bool kmag_is_chosen(struct kmag_unwind_ctx *ctx, unsigned long callee)
+/* Is @link a call of a function that matches @globs? */
+static bool kmag_calls_one_of(struct kmag_unwind_ctx *ctx, const struct kmag_link *link,
+			      const char *globs)
 {
 	char *name = ctx->stack->symbol;
 
-	if (!*kmag_symbol_at(ctx->stack, callee))
+	if (link->flags & KMAG_LINK_HANDOFF ||
+	    !*kmag_symbol_at(ctx->stack, kmag_key_callee(link->key)))
 		return false;
 	/* A clone such as "f.isra.0" matches as "f". */
 	*strchrnul(name, '.') = '\0';
-	return kmag_globs_match(ctx->pcpu->chains->under, name);
+	return kmag_globs_match(globs, name);
 }
 
 /*
@@ -54,8 +56,9 @@ static struct kmag_link *kmag_add_link(struct kmag_unwind_ctx *ctx, struct kmag_
 	wanted.parent = node;
 	wanted.gap = kmag_node_is_root(node) ? 0 : parent->slot - sp;
 	inside = inside || !chains->under || kmag_node_is_inside(node) ||
-		 (!(wanted.flags & KMAG_LINK_HANDOFF) &&
-		  kmag_is_chosen(ctx, kmag_key_callee(wanted.key)));
+		 kmag_calls_one_of(ctx, &wanted, chains->under);
+	if (inside && chains->watch && kmag_calls_one_of(ctx, &wanted, chains->watch->globs))
+		wanted.flags |= KMAG_LINK_WATCHED;
 	return kmag_tree_add(&chains->tree, &wanted, !inside);
 }
 

@@ -11,6 +11,7 @@
 #include "control/device.h"
 #include "control/params.h"
 #include "control/trace-ioctl.h"
+#include "flight/triggers.h"
 #include "recording/snapshot-file.h"
 #include "trace/fprobe.h"
 #include "trace/retention.h"
@@ -91,9 +92,19 @@ static int kmag_copy_filter(struct kmag_filter *filter, const struct kmag_setup 
 	return 0;
 }
 
+static bool kmag_flight_is_valid(const struct kmag_setup *setup)
+{
+	const struct kmag_flight_setup *flight = &setup->flight;
+
+	return kmag_triggers_are_valid(flight) &&
+	       (flight->entries ? kmag_ring_size_is_valid(flight->entries) &&
+					  is_power_of_2(flight->entries) && setup->chain_entries :
+				  !setup->until);
+}
+
 static bool kmag_setup_is_valid(const struct kmag_setup *setup)
 {
-	return kmag_entries_are_valid(setup->entries) &&
+	return kmag_entries_are_valid(setup->entries) && kmag_flight_is_valid(setup) &&
 	       (setup->chain_entries ? kmag_entries_are_valid(setup->chain_entries) :
 				       !setup->under && !setup->times && !setup->tasks) &&
 	       (!setup->times || setup->contexts & BIT(KMAG_TASK)) && setup->contexts &&
@@ -107,7 +118,8 @@ static int kmag_device_configure(struct kmag_recording *rec, const struct kmag_s
 {
 	int err = kmag_copy_cpus(rec->counts.wanted, setup->cpus)      ?:
 			  kmag_copy_filter(&rec->engine.filter, setup) ?:
-			  kmag_copy_text(&rec->config.under, setup->under);
+			  kmag_copy_text(&rec->config.under, setup->under) ?:
+ kmag_copy_text(&rec->config.until, setup->until);
 
 	if (err)
 		return err;
@@ -115,6 +127,7 @@ static int kmag_device_configure(struct kmag_recording *rec, const struct kmag_s
 	rec->config.chain_entries = setup->chain_entries;
 	rec->config.times = setup->times;
 	rec->config.tasks = setup->tasks;
+	rec->config.flight = setup->flight;
 	rec->config.interval_ns = setup->interval_ns;
 	rec->config.engine = kmag_engine_choose(setup->engine);
 	rec->scope.contexts = setup->contexts;
@@ -228,6 +241,8 @@ static int kmag_device_command(struct kmag_recording *rec, unsigned int command,
 		return kmag_scope_join(&rec->scope);
 	case KMAG_IOC_PROCESSES:
 		return kmag_scope_count_processes(&rec->scope);
+	case KMAG_IOC_FROZEN:
+		return rec->flight && kmag_flight_cause(rec->flight);
 	case KMAG_IOC_STATUS:
 		return kmag_device_status(rec, arg);
 	case KMAG_IOC_STOP:

@@ -50,6 +50,11 @@ module_param(chain_entries, uint, 0400);
 MODULE_PARM_DESC(chain_entries,
 		 "How many distinct call chains all CPUs together can count (default: 262144)");
 
+static char *last;
+module_param(last, charp, 0400);
+MODULE_PARM_DESC(last,
+		 "Also keep this many of each CPU's last calls in order, such as 1M; implies chains");
+
 static char *engine;
 static enum kmag_engine_type kmag_params_engine;
 
@@ -179,15 +184,31 @@ static int kmag_parse_engine(enum kmag_engine_type *type)
 	return 0;
 }
 
+static int kmag_parse_last(u32 *entries_of_ring)
+{
+	char *rest;
+	u64 nr;
+
+	if (!last)
+		return 0;
+	nr = memparse(last, &rest);
+	if (*rest || !kmag_ring_size_is_valid(nr)) {
+		pr_err("last=%s: expected 1K to 64M\n", last);
+		return -EINVAL;
+	}
+	*entries_of_ring = roundup_pow_of_two(nr);
+	return 0;
+}
+
 static int kmag_configure(struct kmag_recording *rec)
 {
 	if (!kmag_check_entries("entries", entries) ||
 	    !kmag_check_entries("chain_entries", chain_entries) ||
-	    kmag_parse_engine(&kmag_params_engine))
+	    kmag_parse_engine(&kmag_params_engine) || kmag_parse_last(&rec->config.flight.entries))
 		return -EINVAL;
 	rec->config.engine = kmag_params_engine;
 	rec->config.entries = entries;
-	rec->config.chain_entries = chains || times || tasks ? chain_entries : 0;
+	rec->config.chain_entries = chains || times || tasks || last ? chain_entries : 0;
 	rec->config.times = times;
 	rec->config.tasks = tasks;
 

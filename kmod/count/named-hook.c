@@ -2,6 +2,7 @@
 /* Looks for functions beside exported ones, and registers an ftrace_ops on them. */
 #include <linux/hrtimer.h>
 #include <linux/interrupt.h>
+#include <linux/panic.h>
 #include <linux/timer.h>
 
 #include "base/ftrace-failure.h"
@@ -35,13 +36,13 @@ static noinline_for_stack struct kmag_range kmag_find_near(const char *name, con
 
 /*
  * Look for @name beside exported functions that are linked next to those that kmag needs: in
- * kernel/softirq.c, just after kernel/entry/, in kernel/time/, and in the code of the FPU.
- * Returns an empty range if it is not there.
+ * kernel/softirq.c, just after kernel/entry/, in kernel/time/, in the hot and the cold part of
+ * kernel/panic.c, and in the code of the FPU. Returns an empty range if it is not there.
  */
 struct kmag_range kmag_find_function(const char *name)
 {
 	const void *landmarks[] = { tasklet_init, register_module_notifier, hrtimer_cancel,
-				    timer_reduce, KMAG_ARCH_LANDMARKS };
+				    timer_reduce, add_taint, panic, KMAG_ARCH_LANDMARKS };
 	struct kmag_range function = {};
 	unsigned int i;
 

@@ -3,6 +3,7 @@
 #ifndef KMAG_RECORDING_CONFIG_H
 #define KMAG_RECORDING_CONFIG_H
 
+#include <kmag/device.h>
 #include <kmag/format.h>
 #include <linux/types.h>
 
@@ -14,11 +15,18 @@ struct kmag_config {
 	u64 interval_ns; /* 0 for totals only */
 	enum kmag_engine_type engine; /* one that can run; see kmag_engine_choose() */
 	char *under; /* globs: count only the calls beneath these functions; or NULL */
+	struct kmag_flight_setup flight;
+	char *until; /* globs: a call of one of these freezes the rings; or NULL */
 };
 
 static inline bool kmag_entries_are_valid(unsigned int entries)
 {
 	return entries >= KMAG_ENTRIES_MIN && entries <= KMAG_ENTRIES_MAX;
+}
+
+static inline bool kmag_ring_size_is_valid(u64 entries)
+{
+	return entries >= KMAG_LAST_MIN && entries <= KMAG_LAST_MAX;
 }
 
 #endif

@@ -29,6 +29,8 @@ static u64 kmag_cpu_bytes(const struct kmag_config *config)
 		bytes += kmag_chain_cpu_bytes(config->chain_entries);
 	if (config->times)
 		bytes += kmag_time_cpu_bytes(config->chain_entries);
+	if (config->flight.entries)
+		bytes += kmag_flight_cpu_bytes(config->flight.entries);
 	return bytes;
 }
 
@@ -40,7 +42,8 @@ static int kmag_cpu_add(struct kmag_recording *rec, int cpu)
 	if (kmag_cpu_counts_init(&own, cpu, rec->config.entries, rec->config.interval_ns))
 		return -ENOMEM;
 	if ((rec->chains && kmag_chains_add_cpu(rec->chains, cpu)) ||
-	    (rec->times && kmag_times_add_cpu(rec->times, cpu))) {
+	    (rec->times && kmag_times_add_cpu(rec->times, cpu)) ||
+	    (rec->flight && kmag_flight_add_cpu(rec->flight, cpu))) {
 		kmag_cpu_counts_destroy(&own);
 		return -ENOMEM;
 	}
@@ -55,8 +58,8 @@ static int kmag_cpu_prepare(unsigned int cpu)
 	struct kmag_budget budget;
 
 	/* The kernel checks only later whether the new CPU's TSC is in step. */
-	if (rec && rec->times)
-		kmag_clock_leave_tsc(&rec->times->clock);
+	if (rec)
+		kmag_recording_leave_tsc(rec);
 	if (!rec || !cpumask_test_cpu(cpu, rec->counts.wanted) || rec->counts.cpus[cpu].table)
 		return 0;
 	if (kmag_memory_allows(&budget, kmag_cpu_bytes(&rec->config)) && !kmag_cpu_add(rec, cpu))
@@ -97,6 +100,14 @@ static int kmag_cpus_alloc(struct kmag_recording *rec)
 		rec->times->main = rec->scope.process;
 		rec->scope.times = rec->times;
 	}
+	if (rec->config.flight.entries && !rec->flight) {
+		rec->flight = kmag_flight_create(&rec->config.flight, rec->chains);
+		if (!rec->flight)
+			return -ENOMEM;
+		rec->scope.flight = rec->flight;
+		if (kmag_power_changing)
+			kmag_clock_leave_tsc(&rec->flight->clock);
+	}
 	for_each_cpu(cpu, rec->counts.cpumask)
 		if (!rec->counts.cpus[cpu].table && kmag_cpu_add(rec, cpu))
 			return -ENOMEM;
@@ -118,9 +129,10 @@ int kmag_cpus_attach(struct kmag_recording *rec)
 	cpus_read_unlock();
 
 	if (err)
-		pr_err("entries=%u: no memory for the tables%s, which need %llu MiB where %llu MiB can be spared; use fewer entries or CPUs\n",
+		pr_err("entries=%u: no memory for the tables%s%s, which need %llu MiB where %llu MiB can be spared; use fewer entries or CPUs\n",
 		       rec->config.entries,
 		       rec->config.chain_entries ? " and the chain_entries" : "",
+		       rec->config.flight.entries ? " and the last calls" : "",
 		       DIV_ROUND_UP(rec->budget.needed, SZ_1M), rec->budget.allowed / SZ_1M);
 	return err;
 }

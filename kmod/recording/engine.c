@@ -30,6 +30,8 @@ static unsigned long kmag_trampoline_for(const struct kmag_config *config)
 {
 	if (config->engine != KMAG_ENGINE_DIRECT)
 		return 0;
+	if (config->flight.entries)
+		return (unsigned long)kmag_ring_trampoline;
 	return (unsigned long)(config->chain_entries ? kmag_chain_trampoline :
 						       kmag_direct_trampoline);
 }
@@ -56,6 +58,13 @@ static void kmag_set_direct_mask(unsigned int entries)
 
 #endif
 
+static ftrace_func_t kmag_callback_for(const struct kmag_config *config)
+{
+	if (config->flight.entries)
+		return kmag_ring_callback;
+	return config->chain_entries ? kmag_chain_callback : kmag_hook_call;
+}
+
 /* @engine must be zeroed, and @config must outlive it. */
 void kmag_engine_init(struct kmag_engine *engine, const struct kmag_config *config)
 {
@@ -76,7 +85,8 @@ bool kmag_engines_are_alike(const struct kmag_engine *a, const struct kmag_engin
 	const struct kmag_config *x = a->config, *y = b->config;
 
 	return kmag_filter_is_empty(&a->filter) && kmag_filter_is_empty(&b->filter) &&
-	       x->engine == y->engine && !x->chain_entries == !y->chain_entries;
+	       x->engine == y->engine && !x->chain_entries == !y->chain_entries &&
+	       !x->flight.entries == !y->flight.entries;
 }
 
 /*
@@ -114,7 +124,7 @@ int kmag_engine_register(struct kmag_engine *engine)
 
 	if (err)
 		return err;
-	ops->func = config->chain_entries ? kmag_chain_callback : kmag_hook_call;
+	ops->func = kmag_callback_for(config);
 	ops->trampoline = kmag_trampoline_for(config);
 	/* Without this flag, kernel.ftrace_enabled=0 would silently end the counting. */
 	ops->flags |= FTRACE_OPS_FL_PERMANENT;

@@ -32,8 +32,8 @@ static int kmag_set_changing(bool changing, bool permanent)
 	mutex_lock(&kmag_lock);
 	kmag_power_changing = changing;
 	list_for_each_entry(rec, &kmag_recordings, list) {
-		if (rec->times && changing)
-			kmag_clock_leave_tsc(&rec->times->clock);
+		if (changing)
+			kmag_recording_leave_tsc(rec);
 		if (rec->tracer && changing)
 			err = kmag_points_pause(rec->tracer, permanent) ?: err;
 		else if (rec->tracer)

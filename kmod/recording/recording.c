@@ -6,6 +6,8 @@
 #include "base/lockdown.h"
 #include "chains/handoff-probes.h"
 #include "count/active-table.h"
+#include "flight/console.h"
+#include "flight/triggers.h"
 #include "recording/cpu-hotplug.h"
 #include "recording/livepatch-scan.h"
 #include "recording/recording.h"
@@ -56,9 +58,11 @@ void kmag_recording_destroy(struct kmag_recording *rec)
 		return;
 	kmag_tracer_destroy(rec->tracer);
 	kmag_engine_destroy(&rec->engine);
+	kmag_flight_destroy(rec->flight);
 	kmag_times_destroy(rec->times);
 	kmag_chains_destroy(rec->chains);
 	kmag_counts_destroy(&rec->counts);
+	kfree(rec->config.until);
 	kfree(rec->config.under);
 	kvfree(rec);
 }
@@ -139,6 +143,19 @@ static int kmag_attach_sampler(struct kmag_recording *rec)
 				   rec->scope.contexts);
 }
 
+static int kmag_attach_flight(struct kmag_recording *rec)
+{
+	return kmag_triggers_attach(rec->flight, rec->config.until, &rec->tracepoints) ?:
+		       kmag_console_attach(rec->flight);
+}
+
+static void kmag_detach_flight(struct kmag_recording *rec)
+{
+	kmag_console_detach(rec->flight);
+	if (kmag_triggers_detach(rec->flight))
+		kmag_engine_pin(&rec->engine);
+}
+
 /* Allocate the tables, attach the tracepoints and hook the functions. Nothing counts yet. */
 int kmag_recording_attach(struct kmag_recording *rec)
 {
@@ -149,7 +166,11 @@ int kmag_recording_attach(struct kmag_recording *rec)
 	err = kmag_check_ftrace();
 	if (!err && rec->engine.filter.emptied)
 		err = kmag_filter_apply(&rec->engine.filter, &rec->engine.ops);
-	err = err ?: kmag_cpus_attach(rec) ?: kmag_attach_tracepoints(rec) ?: kmag_register(rec);
+	err = err ?: kmag_cpus_attach(rec);
+	/* The probe of task switches reads what the triggers allocate. */
+	if (!err && rec->flight)
+		err = kmag_attach_flight(rec);
+	err = err ?: kmag_attach_tracepoints(rec) ?: kmag_register(rec);
 	if (!err && rec->times)
 		err = kmag_attach_sampler(rec);
 	rec->attached = !err;
@@ -162,6 +183,8 @@ int kmag_recording_attach(struct kmag_recording *rec)
 void kmag_recording_detach(struct kmag_recording *rec)
 {
 	kmag_tracepoints_detach(&rec->tracepoints);
+	if (rec->flight)
+		kmag_detach_flight(rec);
 	if (rec->times && kmag_sampler_detach(rec->times))
 		kmag_engine_pin(&rec->engine);
 	kmag_recording_check_hook(rec);
@@ -178,6 +201,8 @@ static void kmag_start_counting(struct kmag_recording *rec)
 		kmag_chains_restart(rec->chains);
 	if (rec->times)
 		kmag_times_start(rec->times, kmag_power_changing);
+	if (rec->flight)
+		kmag_flight_start(rec->flight);
 	kmag_scope_set_enabled(&rec->scope, true);
 	if (rec->times)
 		kmag_scope_time_blocked(&rec->scope);
@@ -210,6 +235,8 @@ void kmag_recording_stop(struct kmag_recording *rec)
 
 	if (!rec->stopwatch.running)
 		return;
+	if (rec->flight)
+		kmag_flight_stop(rec->flight);
 	if (rec->times)
 		stopped_ns = kmag_times_stop(rec->times);
 	kmag_scope_set_enabled(&rec->scope, false);
@@ -219,6 +246,31 @@ void kmag_recording_stop(struct kmag_recording *rec)
 		kmag_times_settle(rec->times, stopped_ns);
 }
 
+/* Turn the rings of a running flight recording off, so that they can be read, or on again. */
+void kmag_recording_pause_rings(struct kmag_recording *rec, bool paused)
+{
+	lockdep_assert_held(&kmag_lock);
+
+	if (!rec->flight || !rec->stopwatch.running)
+		return;
+	if (paused) {
+		kmag_flight_stop(rec->flight);
+		kmag_hook_sync();
+	} else {
+		kmag_flight_start(rec->flight);
+		kmag_scope_set_enabled(&rec->scope, true);
+	}
+}
+
+/* Go on with the monotonic clock, since the TSC may jump. */
+void kmag_recording_leave_tsc(struct kmag_recording *rec)
+{
+	if (rec->times)
+		kmag_clock_leave_tsc(&rec->times->clock);
+	if (rec->flight)
+		kmag_clock_leave_tsc(&rec->flight->clock);
+}
+
 /* Set the counts and the duration to zero. A recording that was counting goes on. */
 void kmag_recording_reset(struct kmag_recording *rec)
 {
@@ -226,6 +278,8 @@ void kmag_recording_reset(struct kmag_recording *rec)
 
 	kmag_recording_stop(rec);
 	kmag_counts_clear(&rec->counts);
+	if (rec->flight)
+		kmag_flight_clear(rec->flight);
 	if (rec->chains)
 		kmag_chains_clear(rec->chains);
 	if (rec->times)

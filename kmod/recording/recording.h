@@ -8,6 +8,7 @@
 #include "base/tracepoints.h"
 #include "chains/chain-state.h"
 #include "count/cpu-counts.h"
+#include "flight/flight-state.h"
 #include "intervals/interval-stream.h"
 #include "recording/config.h"
 #include "recording/engine.h"
@@ -37,6 +38,7 @@ struct kmag_recording {
 	struct kmag_counts counts;
 	struct kmag_chains *chains; /* NULL without chains, and until the first attach */
 	struct kmag_times *times; /* likewise */
+	struct kmag_flight *flight; /* likewise */
 	struct kmag_stream *stream; /* NULL without intervals */
 	struct kmag_tracer *tracer; /* NULL unless this is a trace */
 
@@ -55,6 +57,8 @@ void kmag_recording_detach(struct kmag_recording *rec);
 bool kmag_recording_check_hook(struct kmag_recording *rec);
 int kmag_recording_start(struct kmag_recording *rec);
 void kmag_recording_stop(struct kmag_recording *rec);
+void kmag_recording_pause_rings(struct kmag_recording *rec, bool paused);
+void kmag_recording_leave_tsc(struct kmag_recording *rec);
 void kmag_recording_reset(struct kmag_recording *rec);
 int kmag_recording_add_stream(struct kmag_recording *rec);
 void kmag_recording_stop_stream(struct kmag_recording *rec);

@@ -12,6 +12,7 @@
 
 #include "base/memory.h"
 #include "chains/dump.h"
+#include "flight/dump.h"
 #include "recording/snapshot-file.h"
 #include "symbols/edge-set.h"
 #include "times/dump.h"
@@ -33,6 +34,7 @@ struct kmag_snapshot {
 	struct kmag_edge_set edges;
 	struct kmag_chain_dump *dump; /* NULL without chains */
 	struct kmag_time_dump *times; /* NULL without times */
+	struct kmag_flight_dump *flight; /* NULL without rings */
 	unsigned int entries;
 	u64 calls;
 	u64 dropped[]; /* by CPU */
@@ -40,6 +42,7 @@ struct kmag_snapshot {
 
 static void kmag_snapshot_free(struct kmag_snapshot *snap)
 {
+	kmag_flight_dump_destroy(snap->flight);
 	kmag_time_dump_destroy(snap->times);
 	kmag_chain_dump_destroy(snap->dump);
 	kvfree(snap->rows);
@@ -97,7 +100,8 @@ static int kmag_copy_counts(struct kmag_snapshot *snap, struct kmag_recording *r
 	if ((rec->times && !snap->times) || (rec->chains && !snap->dump))
 		return -ENOMEM;
 	kmag_time_dump_keep_nodes(snap->times, snap->dump);
-	return 0;
+	snap->flight = rec->flight ? kmag_flight_dump_create(rec->flight, snap->dump) : NULL;
+	return rec->flight && !snap->flight ? -ENOMEM : 0;
 }
 
 /*
@@ -272,6 +276,8 @@ static int kmag_make_header(struct kmag_snapshot *snap, struct kmag_recording *r
 	kmag_add_header(snap, "entries %u", rec->config.entries);
 	if (rec->config.chain_entries)
 		kmag_add_header(snap, "chain-entries %u", rec->config.chain_entries);
+	if (rec->flight)
+		kmag_add_header(snap, "last %u", rec->config.flight.entries);
 	if (rec->config.tasks)
 		kmag_add_header(snap, "roots tasks");
 	if (rec->engine.filter.functions)
@@ -287,9 +293,13 @@ static int kmag_make_header(struct kmag_snapshot *snap, struct kmag_recording *r
 
 static int kmag_snapshot_fill(struct kmag_snapshot *snap, struct kmag_recording *rec)
 {
-	/* Copy the counts first, so that they include few of the calls that this work makes. */
-	int err = kmag_copy_counts(snap, rec) ?: kmag_make_header(snap, rec);
+	int err;
 
+	/* Copy the counts first, so that they include few of the calls that this work makes. */
+	kmag_recording_pause_rings(rec, true);
+	err = kmag_copy_counts(snap, rec);
+	kmag_recording_pause_rings(rec, false);
+	err = err ?: kmag_make_header(snap, rec);
 	if (err)
 		return err;
 	snap->entries = rec->config.entries;
@@ -299,12 +309,12 @@ static int kmag_snapshot_fill(struct kmag_snapshot *snap, struct kmag_recording 
 	return err ?: kmag_edge_set_resolve(&snap->edges);
 }
 
-/* Position 0 is the header. Then come the edges, the chains, the times and the trailer. */
+/* Position 0 is the header. Then come the edges, the chains, the times, the rings and the trailer. */
 static void *kmag_seq_start(struct seq_file *seq, loff_t *pos)
 {
 	struct kmag_snapshot *snap = seq->private;
 	size_t nr_rows = snap->edges.nr + kmag_chain_dump_nr_rows(snap->dump) +
-			 kmag_time_dump_nr_rows(snap->times);
+			 kmag_time_dump_nr_rows(snap->times) + kmag_flight_dump_nr_parts(snap->flight);
 
 	return *pos <= nr_rows + 1 ? pos : NULL;
 }
@@ -342,6 +352,7 @@ static int kmag_seq_show(struct seq_file *seq, void *item)
 {
 	const struct kmag_snapshot *snap = seq->private;
 	size_t last_chain = snap->edges.nr + kmag_chain_dump_nr_rows(snap->dump);
+	size_t last_time = last_chain + kmag_time_dump_nr_rows(snap->times);
 	loff_t pos = *(loff_t *)item;
 
 	if (!pos) {
@@ -354,8 +365,10 @@ static int kmag_seq_show(struct seq_file *seq, void *item)
 			seq_printf(seq, "%llu\t%d\t%s\n", row->calls, row->cpu, edge->text);
 	} else if (pos <= last_chain) {
 		kmag_chain_dump_show(seq, snap->dump, pos - snap->edges.nr - 1);
-	} else if (pos <= last_chain + kmag_time_dump_nr_rows(snap->times)) {
+	} else if (pos <= last_time) {
 		kmag_time_dump_show(seq, snap->times, pos - last_chain - 1);
+	} else if (pos <= last_time + kmag_flight_dump_nr_parts(snap->flight)) {
+		kmag_flight_dump_show(seq, snap->flight, pos - last_time - 1);
 	} else {
 		kmag_show_trailer(seq, snap);
 	}

@@ -14,6 +14,7 @@
 #include "base/tracepoints.h"
 #include "chains/handoff-probes.h"
 #include "count/active-table.h"
+#include "flight/task-marks.h"
 #include "scope/softirq.h"
 #include "scope/task-scope.h"
 
@@ -90,6 +91,8 @@ static void kmag_on_entry(void *data, unsigned int nr)
 	if (softirqs->table && softirqs->serves_scope && softirqs->serves_others)
 		atomic_inc(&scope->shared_softirqs);
 	kmag_set_softirq_table(softirqs->serves_scope ? softirqs->table : NULL);
+	if (scope->flight && softirqs->serves_scope)
+		kmag_flight_note_owner(scope->flight, current);
 	local_irq_restore(flags);
 }
 

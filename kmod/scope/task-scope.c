@@ -15,6 +15,8 @@
 #include "chains/task-switch.h"
 #include "count/active-table.h"
 #include "count/cpu-counts.h"
+#include "flight/task-marks.h"
+#include "flight/triggers.h"
 #include "scope/task-scope.h"
 #include "times/task-times.h"
 
@@ -147,10 +149,14 @@ static void kmag_scope_update(struct kmag_scope *scope, int cpu, struct task_str
 			enabled ? scope->counts->cpus[cpu].table : NULL;
 }
 
-void kmag_scope_apply_here(void *scope)
+void kmag_scope_apply_here(void *data)
 {
+	struct kmag_scope *scope = data;
+
 	kmag_scope_update(scope, smp_processor_id(), current);
 	kmag_scope_apply_softirq(scope, current);
+	if (scope->flight)
+		kmag_flight_keep_task(scope->flight);
 }
 
 /* A starting CPU runs hooked functions long before it is online, so set its tables beforehand. */
@@ -211,15 +217,17 @@ static void kmag_scope_task_dead(struct kmag_scope *scope, struct task_struct *t
 		kmag_shadow_pool_forget(scope->chains->pool, task);
 }
 
-/* The probes in this file mute task context first, so that their own calls do not count. */
-static void kmag_on_switch(void *data, bool preempt, struct task_struct *prev,
-			   struct task_struct *next, unsigned int prev_state)
+/*
+ * The probes in this file mute task context first, so that their own calls do not count. Returns
+ * the node in which @prev leaves, if it blocks, if times are taken, or if the caller @needs_node.
+ */
+static __always_inline u32 kmag_scope_switch(struct kmag_scope *scope, bool preempt, struct task_struct *prev,
+			   struct task_struct *next, unsigned int prev_state, bool needs_node)
 {
-	struct kmag_scope *scope = data;
 	bool blocks = prev_state && !preempt;
 	struct kmag_departure departure = { blocks ? KMAG_BLOCKS : KMAG_IS_PREEMPTED, KMAG_ROOT };
 
-	if (blocks ? !!scope->chains : !!scope->times)
+	if (needs_node || (blocks ? !!scope->chains : !!scope->times))
 		departure.node = kmag_chain_note_sleep(KMAG_OWN_SLOT, blocks);
 	kmag_mute_task_context();
 	/* A task that is preempted in a softirq handler runs this in softirq context. */
@@ -234,6 +242,28 @@ static void kmag_on_switch(void *data, bool preempt, struct task_struct *prev,
 	kmag_scope_apply(scope, smp_processor_id(), next, &departure);
 	if (IS_ENABLED(CONFIG_PREEMPT_RT))
 		kmag_scope_apply_softirq(scope, next);
+	return departure.node;
+}
+
+static void kmag_on_switch(void *scope, bool preempt, struct task_struct *prev,
+			   struct task_struct *next, unsigned int prev_state)
+{
+	kmag_scope_switch(scope, preempt, prev, next, prev_state, false);
+}
+
+/* A flight recording has a probe of its own, so that other recordings pay for no test. */
+static void kmag_on_flight_switch(void *data, bool preempt, struct task_struct *prev,
+				  struct task_struct *next, unsigned int prev_state)
+{
+	struct kmag_scope *scope = data;
+	u32 node = kmag_scope_switch(scope, preempt, prev, next, prev_state, true);
+	enum kmag_step step = prev_state && !preempt ? KMAG_STEP_BLOCK : KMAG_STEP_PREEMPT;
+
+	if (unlikely(prev_state & TASK_DEAD)) {
+		kmag_triggers_forget_task(scope->flight, prev);
+		step = KMAG_STEP_EXIT;
+	}
+	kmag_flight_switch(scope->flight, step, node, next);
 }
 
 /*
@@ -341,7 +371,9 @@ int kmag_scope_attach(struct kmag_scope *scope, struct kmag_tracepoints *set)
 	enum kmag_scope_type type = scope->type;
 	int err = 0;
 
-	if (type != KMAG_SCOPE_SYSTEM || scope->chains)
+	if (scope->flight)
+		err = kmag_tracepoint_attach(set, sched_switch, kmag_on_flight_switch, scope);
+	else if (type != KMAG_SCOPE_SYSTEM || scope->chains)
 		err = kmag_tracepoint_attach(set, sched_switch, kmag_on_switch, scope);
 	if (!err && scope->chains && scope->chains->names)
 		err = kmag_tracepoint_attach(set, task_rename, kmag_on_rename, scope);

@@ -12,6 +12,7 @@
 
 struct kmag_chains;
 struct kmag_counts;
+struct kmag_flight;
 struct kmag_times;
 struct kmag_tracepoints;
 
@@ -36,6 +37,7 @@ struct kmag_scope {
 	const struct kmag_counts *counts;
 	struct kmag_chains *chains; /* NULL without chains; set before the probes are attached */
 	struct kmag_times *times; /* likewise */
+	struct kmag_flight *flight; /* likewise */
 
 	/* kmag's own tasks, which only KMAG_SCOPE_SYSTEM includes. */
 	struct task_struct *recorder; /* the process that set the scope up */

@@ -124,6 +124,22 @@ const struct kmag_object *kmag_object_at(unsigned long addr, unsigned long *offs
 	return object;
 }
 
+/* Like kmag_object_at(), in any context. @object is filled as if this were the only build. */
+const struct kmag_object *kmag_object_peek(unsigned long addr, unsigned long *offset, bool *init,
+					   struct kmag_object *object)
+{
+	struct module *mod = THIS_MODULE;
+
+	rcu_read_lock();
+	while (mod && !kmag_module_has(mod, addr, offset, init))
+		mod = kmag_module_next(mod);
+	if (mod)
+		strscpy(object->name, mod->name, sizeof(object->name));
+	rcu_read_unlock();
+	object->generation = 1;
+	return mod ? object : NULL;
+}
+
 void kmag_object_unloaded(const struct module *mod)
 {
 	struct kmag_object *object;

@@ -30,6 +30,8 @@ struct module *kmag_module_next(struct module *mod);
 
 const struct module *kmag_module_at(unsigned long addr);
 const struct kmag_object *kmag_object_at(unsigned long addr, unsigned long *offset, bool *init);
+const struct kmag_object *kmag_object_peek(unsigned long addr, unsigned long *offset, bool *init,
+					   struct kmag_object *object);
 void kmag_object_unloaded(const struct module *mod);
 void kmag_objects_free(void);
 

@@ -9,6 +9,7 @@
 
 struct kmag_location {
 	const struct kmag_object *object; /* NULL for vmlinux */
+	struct kmag_object peeked; /* what @object points to in an atomic namer */
 	bool located; /* the address lies in vmlinux or in a module */
 	bool init; /* in the module's init text */
 	long start; /* the function's offset in its object */
@@ -22,6 +23,7 @@ struct kmag_namer {
 	struct kmag_location callee;
 	unsigned long callee_addr; /* the address that @callee describes */
 	struct kmag_range stale;
+	bool is_atomic;
 	char text[KMAG_EDGE_TEXT_MAX];
 };
 
@@ -39,6 +41,13 @@ void kmag_namer_destroy(struct kmag_namer *namer)
 void kmag_namer_set_stale(struct kmag_namer *namer, struct kmag_range range)
 {
 	namer->stale = range;
+}
+
+/* Let @namer work in any context and without kmag_lock. It then tells no builds of a module apart. */
+void kmag_namer_set_atomic(struct kmag_namer *namer)
+{
+	namer->is_atomic = true;
+	namer->callee_addr = 0;
 }
 
 /* Split "name+0xoffset/0xsize [module]". Returns false for an address without a symbol. */
@@ -72,7 +81,9 @@ static int kmag_locate(struct kmag_namer *namer, struct kmag_location *loc, unsi
 
 	loc->object = NULL;
 	if (named && !kmag_in_vmlinux(addr)) {
-		loc->object = kmag_object_at(addr, &distance, &loc->init);
+		loc->object = namer->is_atomic ?
+				      kmag_object_peek(addr, &distance, &loc->init, &loc->peeked) :
+				      kmag_object_at(addr, &distance, &loc->init);
 		if (IS_ERR(loc->object))
 			return PTR_ERR(loc->object);
 	}

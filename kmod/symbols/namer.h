@@ -24,6 +24,7 @@ struct kmag_namer;
 struct kmag_namer *kmag_namer_create(void);
 void kmag_namer_destroy(struct kmag_namer *namer);
 void kmag_namer_set_stale(struct kmag_namer *namer, struct kmag_range range);
+void kmag_namer_set_atomic(struct kmag_namer *namer);
 const char *kmag_name_edge(struct kmag_namer *namer, u64 key);
 const char *kmag_name_site(struct kmag_namer *namer, unsigned long addr);
 const char *kmag_name_symbol(struct kmag_namer *namer, unsigned long addr);

@@ -13,7 +13,7 @@
 #include "base/ptrset.h"
 #include "chains/chain-state.h"
 #include "count/named-hook.h"
-#include "times/clock.h"
+#include "count/clock.h"
 #include "times/wait-table.h"
 
 /* The time of some tasks on CPUs. */

@@ -30,12 +30,12 @@ int kmag_writers_create(struct kmag_tracer *tracer)
 bool kmag_put_record(struct kmag_tracer *tracer, const struct kmag_event *head, u64 first,
 		     u64 second)
 {
-	struct kmag_event *event = kmag_ring_reserve(&tracer->ring, KMAG_RECORD_SIZE);
+	struct kmag_event *event = kmag_event_ring_reserve(&tracer->ring, KMAG_RECORD_SIZE);
 
 	if (!event)
 		return false;
 	kmag_fill_record(event, head, first, second);
-	kmag_ring_commit(&tracer->ring, KMAG_RECORD_SIZE);
+	kmag_event_ring_commit(&tracer->ring, KMAG_RECORD_SIZE);
 	return true;
 }
 

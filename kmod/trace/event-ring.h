@@ -13,25 +13,25 @@
 #include <linux/relay.h>
 
 /* Positions in bytes since the ring was opened, the padding of sub-buffers included. */
-struct kmag_ring_ends {
+struct kmag_event_ring_ends {
 	unsigned long head;
 	unsigned long tail;
 };
 
-struct kmag_ring {
+struct kmag_event_ring {
 	struct rchan *channel;
-	struct kmag_ring_ends __percpu *ends;
+	struct kmag_event_ring_ends __percpu *ends;
 	struct mutex readers;
 };
 
-int kmag_ring_open(struct kmag_ring *ring, unsigned int nr_chunks);
-void kmag_ring_close(struct kmag_ring *ring);
+int kmag_event_ring_open(struct kmag_event_ring *ring, unsigned int nr_chunks);
+void kmag_event_ring_close(struct kmag_event_ring *ring);
 
 /*
  * Returns NULL if the reader has left no room. From reserve to commit, the caller keeps all other
  * writers on this CPU out.
  */
-static inline void *kmag_ring_reserve(struct kmag_ring *ring, size_t max_bytes)
+static inline void *kmag_event_ring_reserve(struct kmag_event_ring *ring, size_t max_bytes)
 {
 	struct rchan_buf *buf = *raw_cpu_ptr(ring->channel->buf);
 
@@ -44,17 +44,17 @@ static inline void *kmag_ring_reserve(struct kmag_ring *ring, size_t max_bytes)
 	return buf->data + buf->offset;
 }
 
-static inline void kmag_ring_commit(struct kmag_ring *ring, size_t size)
+static inline void kmag_event_ring_commit(struct kmag_event_ring *ring, size_t size)
 {
 	struct rchan_buf *buf = *raw_cpu_ptr(ring->channel->buf);
 
 	buf->offset += size;
-	/* Pairs with kmag_ring_take(), which reads the record and the last sub-buffer's padding. */
+	/* Pairs with kmag_event_ring_take(), which reads the record and the last sub-buffer's padding. */
 	smp_store_release(&raw_cpu_ptr(ring->ends)->head,
 			  buf->subbufs_produced * KMAG_STREAM_CHUNK + buf->offset);
 }
 
-static inline unsigned long kmag_ring_head(struct kmag_ring *ring)
+static inline unsigned long kmag_event_ring_head(struct kmag_event_ring *ring)
 {
 	return raw_cpu_ptr(ring->ends)->head;
 }

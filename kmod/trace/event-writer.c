@@ -41,7 +41,7 @@ static __always_inline struct kmag_event *kmag_reserve(struct kmag_tracer *trace
 	}
 	if (desc->type != KMAG_EVENT_RETURN && !kmag_announce_current(tracer, writer))
 		return NULL;
-	return kmag_ring_reserve(&tracer->ring, max_bytes);
+	return kmag_event_ring_reserve(&tracer->ring, max_bytes);
 }
 
 /* Write the words that precede the values of the point's program, and return their end. */
@@ -91,7 +91,7 @@ static __always_inline bool kmag_put_event(struct kmag_writer *writer, struct km
 	if (kmag_is_speculative(desc->tree))
 		kmag_speculation_commit(&desc->tree->events, event->size);
 	else
-		kmag_ring_commit(&tracer->ring, event->size);
+		kmag_event_ring_commit(&tracer->ring, event->size);
 	return true;
 }
 

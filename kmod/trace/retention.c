@@ -34,11 +34,11 @@ struct kmag_retention {
 static void kmag_publish_event(struct kmag_tracer *tracer, const struct kmag_event *event)
 {
 	const struct kmag_counts *counts = tracer->scope->counts;
-	void *copy = kmag_ring_reserve(&tracer->ring, event->size);
+	void *copy = kmag_event_ring_reserve(&tracer->ring, event->size);
 
 	if (copy) {
 		memcpy(copy, event, event->size);
-		kmag_ring_commit(&tracer->ring, event->size);
+		kmag_event_ring_commit(&tracer->ring, event->size);
 	}
 	if (event->type == KMAG_EVENT_FREE || event->type == KMAG_EVENT_REUSE)
 		return;
@@ -265,9 +265,9 @@ int kmag_retention_flush(struct kmag_tracer *tracer)
 
 		if (WARN_ON_ONCE(!writer))
 			return -EBUSY;
-		head = kmag_ring_head(&tracer->ring);
+		head = kmag_event_ring_head(&tracer->ring);
 		kmag_flush_one(tracer, retention->nr_flushed++);
-		needs_room = head != kmag_ring_head(&tracer->ring);
+		needs_room = head != kmag_event_ring_head(&tracer->ring);
 		kmag_write_end(writer, flags);
 		cond_resched();
 	}

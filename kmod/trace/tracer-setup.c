@@ -23,7 +23,7 @@ static int kmag_tracer_init(struct kmag_tracer *tracer, const struct kmag_trace_
 	if (!tracer->watch)
 		return -ENOMEM;
 	return kmag_writers_create(tracer)			       ?:
-		       kmag_ring_open(&tracer->ring, setup->nr_chunks) ?:
+		       kmag_event_ring_open(&tracer->ring, setup->nr_chunks) ?:
 		       kmag_retention_init(tracer, setup)	       ?:
 		       kmag_slab_probes_attach(tracer);
 }
@@ -71,7 +71,7 @@ void kmag_tracer_shut_down(struct kmag_tracer *tracer)
 	WRITE_ONCE(tracer->paused, true);
 	/* Unregistering a probe does not wait for handlers that run in the idle task. */
 	kmag_hook_sync();
-	kmag_ring_close(&tracer->ring);
+	kmag_event_ring_close(&tracer->ring);
 }
 
 /* Free a tracer that has been shut down and is not stuck. */

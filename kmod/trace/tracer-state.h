@@ -73,7 +73,7 @@ struct kmag_pauses {
 struct kmag_tracer {
 	const struct kmag_stopwatch *stopwatch; /* returns are written only while it runs */
 	const struct kmag_scope *scope;
-	struct kmag_ring ring;
+	struct kmag_event_ring ring;
 	struct kmag_writer __percpu *writers;
 	u64 first_call; /* no id of this tracer's calls is lower */
 	bool paused; /* no entry or hit is written */

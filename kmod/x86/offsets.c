@@ -9,6 +9,7 @@
 #include "count/edge-table.h"
 
 static_assert(KMAG_CALLEE_BIAS == MCOUNT_INSN_SIZE);
+static_assert(KMAG_STEP_CALL == 0 && sizeof(struct kmag_ring_entry) == 8);
 static_assert(offsetof(struct kmag_link, kind) == offsetof(struct kmag_link, gap) + 3);
 
 static void __used kmag_offsets(void)
@@ -33,6 +34,7 @@ static void __used kmag_offsets(void)
 	OFFSET(CACHE_HEADS, kmag_fastpath_cache, buckets.heads);
 	OFFSET(CACHE_MASK, kmag_fastpath_cache, buckets.mask);
 	OFFSET(CACHE_COUNTS, kmag_fastpath_cache, counts);
+	OFFSET(CACHE_RING, kmag_fastpath_cache, ring);
 	OFFSET(SHADOW_TOP, kmag_shadow, top);
 	OFFSET(SHADOW_NEWEST, kmag_shadow, newest);
 	OFFSET(SHADOW_LAST, kmag_shadow, last);
@@ -48,4 +50,13 @@ static void __used kmag_offsets(void)
 	OFFSET(LINK_NODE, kmag_link, node);
 	OFFSET(LINK_NEXT, kmag_link, next);
 	OFFSET(LINK_STACK, kmag_link, stack);
+
+	OFFSET(RING_HEAD, kmag_ring, head);
+	OFFSET(RING_MASK, kmag_ring, mask);
+	OFFSET(RING_MODE, kmag_ring, mode);
+	OFFSET(RING_WHAT, kmag_ring, entries[0].what);
+	OFFSET(RING_TIME, kmag_ring, entries[0].time);
+	DEFINE(RING_TSC, KMAG_RING_TSC);
+	DEFINE(RING_STEP, KMAG_RING_STEP);
+	DEFINE(RING_VOID, (u64)KMAG_ENTRY_VOID << KMAG_ENTRY_SHIFT);
 }

@@ -23,6 +23,7 @@ static __always_inline unsigned long kmag_trampoline_ip(const struct kmag_trampo
 /* These are for ftrace_ops.trampoline, and cannot be called from C. */
 void kmag_direct_trampoline(void);
 void kmag_chain_trampoline(void);
+void kmag_ring_trampoline(void);
 
 /* The mask that all tables have. It is set before a recording of the direct engine counts. */
 extern unsigned long kmag_direct_mask;
@@ -30,6 +31,8 @@ extern unsigned long kmag_direct_mask;
 void kmag_direct_miss(const struct kmag_trampoline_regs *regs);
 void kmag_direct_resched(const struct kmag_trampoline_regs *regs);
 void kmag_direct_chain_miss(const struct kmag_trampoline_regs *regs);
+void kmag_direct_ring_miss(const struct kmag_trampoline_regs *regs);
+void kmag_direct_ring_add(const struct kmag_trampoline_regs *regs, u32 node);
 
 /* In the tests' build, the trampoline for chains calls kmag_check() through this. */
 void kmag_check_trampoline(const struct kmag_trampoline_regs *regs, u32 node);

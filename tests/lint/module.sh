@@ -19,7 +19,7 @@ if [ -n "$findings" ]; then
 	echo "$findings"
 	exit 1
 fi
-tests/lint/layers.sh "$out/kmag/kmod" kmod compat.h base symbols unwind count chains x86 times scope \
-	intervals trace recording control main.c
+tests/lint/layers.sh "$out/kmag/kmod" kmod compat.h base symbols unwind count chains x86 times flight \
+	scope intervals trace recording control main.c
 tests/lint/hot-path.sh "$out/kmag/kmag.ko" kmag_hook_call
 tests/lint/hot-path.sh "$out/kmag/kmag.ko" kmag_direct_trampoline

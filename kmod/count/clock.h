@@ -5,8 +5,8 @@
  *
  * The clock has an arbitrary start, and can step back slightly.
  */
-#ifndef KMAG_TIMES_CLOCK_H
-#define KMAG_TIMES_CLOCK_H
+#ifndef KMAG_COUNT_CLOCK_H
+#define KMAG_COUNT_CLOCK_H
 
 #include <asm/barrier.h>
 #include <linux/types.h>
@@ -23,6 +23,11 @@ void kmag_clock_leave_tsc(struct kmag_clock *clock);
 void kmag_clock_check(struct kmag_clock *clock);
 u64 kmag_clock_monotonic(const struct kmag_clock *clock);
 
+static __always_inline u64 kmag_tsc_to_ns(u64 mult, u64 high, u64 low)
+{
+	return (high * mult << (32 - KMAG_CLOCK_SHIFT)) + (low * mult >> KMAG_CLOCK_SHIFT);
+}
+
 static __always_inline u64 kmag_clock_now(const struct kmag_clock *clock)
 {
 #ifdef CONFIG_X86_64
@@ -32,7 +37,7 @@ static __always_inline u64 kmag_clock_now(const struct kmag_clock *clock)
 	/* rdtsc() would join the halves, only for the multiplication to part them again. */
 	if (likely(mult)) {
 		asm volatile("rdtsc" : "=a"(low), "=d"(high));
-		return (high * mult << (32 - KMAG_CLOCK_SHIFT)) + (low * mult >> KMAG_CLOCK_SHIFT);
+		return kmag_tsc_to_ns(mult, high, low);
 	}
 #endif
 	return kmag_clock_monotonic(clock);

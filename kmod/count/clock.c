@@ -4,7 +4,7 @@
 #include <linux/timex.h>
 
 #include "count/active-table.h"
-#include "times/clock.h"
+#include "count/clock.h"
 
 /* The rate of a TSC that runs evenly and in step on all CPUs, or else 0. */
 static u64 kmag_stable_tsc_khz(void)

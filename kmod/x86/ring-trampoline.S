@@ -1,0 +1,45 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/*
+ * The direct engine's trampoline for a flight recording. It counts a chain, and then does what
+ * kmag_ring_add() does while the clock is the TSC and the epoch lasts.
+ */
+#include "chain-macros.S"
+
+#define ring	%r11
+#define node	%r10d
+
+.macro ADD_TO_RING
+	mov	%eax, node
+	mov	CACHED(RING), ring
+	cmpl	$RING_TSC, RING_MODE(ring)
+	jne	.Lring_in_c
+	movabs	$RING_STEP, %rcx
+	xadd	%rcx, RING_HEAD(ring)
+	rdtsc
+	xor	%ecx, %edx
+	shr	$32, %rcx
+	and	RING_MASK(ring), %ecx
+	mov	node, RING_WHAT(ring, %rcx, 8)
+	mov	%eax, RING_TIME(ring, %rcx, 8)
+	test	%edx, %edx
+	jnz	.Lepoch_over
+	CHAIN_DONE node
+.endm
+
+/* All contexts share the rare cases, which follow the last one. */
+.macro COUNT_IN_RING context
+	COUNT_CHAIN \context, ADD_TO_RING
+	.if \context == CONTEXT_NMI
+.Lepoch_over:
+	movl	$RING_VOID, RING_WHAT(ring, %rcx, 8)
+.Lring_in_c:
+	pop	%rdx
+	pop	%rcx
+	CALL_C	kmag_direct_ring_add, node
+	RETURN_PREEMPTIBLE
+	.endif
+.endm
+
+	.text
+	TRAMPOLINE kmag_ring_trampoline, COUNT_IN_RING, kmag_direct_ring_miss
+STACK_FRAME_NON_STANDARD_FP(kmag_ring_trampoline)
