@@ -35,6 +35,10 @@ trim_cache "$KMAG_CACHE/modules" $MODULES_MIB
 	echo "echo 0 >/sys/module/kmag/parameters/enable"
 } >"$dir/setup/run"
 
+# A dying guest prints more of its last calls than the usual log buffer holds.
+append=''
+[[ $parameters != *last=* ]] || append=log_buf_len=4M
+
 exec "$scripts/vm.sh" --kernel "$dir/kernel" --out "$dir" --timeout 0 --memory 2048 \
-	--cpus "$cpus" --resume --setup "$dir/setup" --input "$input" -- \
+	--cpus "$cpus" --append "$append" --resume --setup "$dir/setup" --input "$input" -- \
 	"$5" "$6" --ko /run/kmag/setup/kmag.ko --in-guest -o /run/kmag/snap "${@:7}"

@@ -239,7 +239,7 @@ explain_death()
 {
 	local code
 
-	[ ! -e "$out/console.log" ] || tail -n 40 "$out/console.log" >&2
+	[ ! -e "$out/console.log" ] || sed '/kmag-last: /d' "$out/console.log" | tail -n 40 >&2
 	if [ "$qemu_status" = 124 ]; then
 		say "the guest did not finish in $timeout s; its console ended as above"
 		exit 124

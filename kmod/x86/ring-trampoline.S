@@ -13,11 +13,11 @@
 	mov	CACHED(RING), ring
 	cmpl	$RING_TSC, RING_MODE(ring)
 	jne	.Lring_in_c
-	movabs	$RING_STEP, %rcx
+	movabs	$1 << RING_STEP_SHIFT, %rcx
 	xadd	%rcx, RING_HEAD(ring)
 	rdtsc
 	xor	%ecx, %edx
-	shr	$32, %rcx
+	shr	$RING_STEP_SHIFT, %rcx
 	and	RING_MASK(ring), %ecx
 	mov	node, RING_WHAT(ring, %rcx, 8)
 	mov	%eax, RING_TIME(ring, %rcx, 8)
@@ -31,7 +31,7 @@
 	COUNT_CHAIN \context, ADD_TO_RING
 	.if \context == CONTEXT_NMI
 .Lepoch_over:
-	movl	$RING_VOID, RING_WHAT(ring, %rcx, 8)
+	movl	$ENTRY_VOID << ENTRY_SHIFT, RING_WHAT(ring, %rcx, 8)
 .Lring_in_c:
 	pop	%rdx
 	pop	%rcx

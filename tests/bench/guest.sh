@@ -121,6 +121,14 @@ say chains_first "($(workload mixed $LOOPS) - $plain) / $calls"
 report chains
 rmmod kmag
 
+load kmag last=64K
+workload mixed $LOOPS >/dev/null
+report last
+workload mixed $LOOPS >/dev/null
+echo 0 >"$PARAMETERS/enable"
+say last_bytes "8 * 65536 / $(awk '$1 == "steps" { for (i = 7; i <= NF; i++) n += $i ~ /^[0-9]/ } END { print n }' "$EDGES")"
+rmmod kmag
+
 load kmag times=1
 workload mixed $LOOPS >/dev/null
 report timed
@@ -129,6 +137,10 @@ say times_call "($(short_loop times=1) - $(short_loop chains=1)) / $SHORT_LOOPS"
 
 load kmag chains=1 engine=callback
 report callback_chains
+rmmod kmag
+
+load kmag last=64K engine=callback
+report callback_last
 rmmod kmag
 
 scoped_cost scoped --pairs
@@ -155,3 +167,9 @@ for tracer in function function_graph; do
 	echo $tracer >"$TRACING/current_tracer"
 	report $tracer
 done
+
+# The buffer is full by now. A call has an event for its entry, and one for its return.
+workload mixed $LOOPS >/dev/null
+echo 0 >"$TRACING/tracing_on"
+say function_graph_bytes "$(awk '$1 == "entries:" { calls = $2 / 2 } END { print 1024 * kib / calls }' \
+	kib="$(<"$TRACING/buffer_size_kb")" "$TRACING/per_cpu/cpu0/stats")"

@@ -16,9 +16,11 @@ print_costs()
 	cost_row kmag kmag
 	cost_row "kmag, with chains" chains
 	cost_row "kmag, with times and their samples" timed
+	cost_row "kmag, with chains and --last" last
 	cost_row "empty callback" empty
 	cost_row "kmag, engine=callback" callback
 	cost_row "kmag, engine=callback, with chains" callback_chains
+	cost_row "kmag, engine=callback, with --last" callback_last
 	cost_row "function tracer" function
 	[ -z "${bpftrace-}" ] || cost_row "bpftrace (slowdown extrapolated)" bpftrace
 	cost_row function_graph function_graph
@@ -33,6 +35,8 @@ print_costs()
 	figure "added to that by times" "$times_switch"
 	figure "the same, with a call and a hand-off" "$times_waking_switch"
 	figure "added to that by tasks" "$tasks_switch"
+	figure "bytes for each call of history, with --last" "$last_bytes"
+	figure "the same, with function_graph" "$function_graph_bytes"
 	figure "G instructions to hook everything" "$kmag_hooking"
 }
 
@@ -45,6 +49,9 @@ check_x86_costs()
 	target "function tracer / engine=callback" "$function / $callback" '>=' 8.5
 	target "chains" "$chains" '<=' 80
 	target "function_graph / chains" "$function_graph / $chains" '>=' 18
+	target "--last over chains" "$last - $chains" '<=' 20
+	target "function_graph / --last" "$function_graph / $last" '>=' 14
+	target "history in the same memory, --last / function_graph" "$function_graph_bytes / $last_bytes" '>=' 7
 	target "chains, per task switch" "$chains_switch" '<=' 700
 	target "times, per task switch" "$times_switch" '<=' 150
 	target "times, per task switch with a hand-off" "$times_waking_switch" '<=' 150

@@ -113,6 +113,17 @@ static void run_chain_trampoline(void)
 	run_trampoline(kmag_chain_trampoline, native_table);
 }
 
+static void run_ring_trampoline(void)
+{
+	run_trampoline(kmag_ring_trampoline, native_table);
+}
+
+static void read_clock(void)
+{
+	for (u32 i = 0; i < keys.nr; i++)
+		__asm__ volatile("rdtsc" : : : "rax", "rdx");
+}
+
 static struct way {
 	const char *name;
 	void (*count)(void);
@@ -121,6 +132,7 @@ static struct way {
 	{ "table", count_in_table },	   { "by_address", count_by_address },
 	{ "by_index", count_by_index },	   { "pairs", run_pair_trampoline },
 	{ "array", run_array_trampoline }, { "chains", run_chain_trampoline },
+	{ "ring", run_ring_trampoline }, { "clock", read_clock },
 };
 
 static void time_run(struct way *way)
@@ -137,7 +149,7 @@ static void time_run(struct way *way)
 	way->misses = native_misses;
 }
 
-/* A way that skipped its work would look fast. Two ways count in the table, and three in the array. */
+/* A way that skipped its work would look fast. Two ways count in the table, two in the tree, and three in the array. */
 static void check_counts(void)
 {
 	u64 all = (u64)RUNS * keys.nr, in_table = 0, in_array = 0, in_tree = 0;
@@ -149,7 +161,8 @@ static void check_counts(void)
 		in_array += array[i];
 	for (int node = 0; node < native_tree.used; node++)
 		in_tree += kmag_fastpath.counts[node];
-	if (in_table != 2 * all || in_array != 3 * all || in_tree != all)
+	if (in_table != 2 * all || in_array != 3 * all || in_tree != 2 * all ||
+	    kmag_fastpath.ring->head / KMAG_RING_STEP < (u32)all)
 		errx(1, "calls were lost");
 }
 

@@ -20,6 +20,8 @@ bench_replay()
 		figure "  the trampoline for pairs" "$pairs / 1000"
 		figure "  the same with an array by address" "$array / 1000"
 		figure "  the trampoline for chains" "$chains / 1000"
+		figure "  the same with a ring" "$ring / 1000"
+		figure "  the clock alone" "$clock / 1000"
 		figure "per cent of pairs that miss their first slot" "100 * $pairs_misses / $calls"
 		if [ $copies = 1 ]; then
 			target "table / array by address" "$table / $by_address" '<=' 2

@@ -25,6 +25,8 @@ static const struct {
 	{ "lines", run_lines },
 	{ "names", run_names },
 	{ "naps", run_naps },
+	{ "oops", run_oops },
+	{ "panic", run_panic },
 	{ "park", run_park },
 	{ "patched", run_patched },
 	{ "paths", run_paths },
@@ -41,6 +43,7 @@ static const struct {
 	{ "timer", run_timer },
 	{ "turns", run_turns },
 	{ "wait", run_wait },
+	{ "warn", run_warn },
 #ifdef CONFIG_X86
 	{ "breakpoints", run_breakpoints },
 	{ "nmis", run_nmis },

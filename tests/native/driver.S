@@ -58,6 +58,8 @@ SYM_FUNC_END(kmag_direct_\name)
 
 	ON_OWN_STACK miss
 	ON_OWN_STACK chain_miss
+	ON_OWN_STACK ring_miss
+	ON_OWN_STACK ring_add
 
 SYM_FUNC_START(kmag_direct_resched)
 	ud2

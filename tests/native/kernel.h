@@ -74,6 +74,8 @@ typedef u64 local64_t;
 #define local64_inc(p) __sync_fetch_and_add(p, 1)
 #endif
 
+#define local64_add_return(add, p) (*(p) += (add))
+
 #define ilog2(n) (63 - __builtin_clzll(n))
 #define roundup_pow_of_two(n) (2UL << ilog2((n)-1))
 #define flex_array_size(p, member, nr) ((nr) * sizeof(*(p)->member))

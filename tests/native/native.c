@@ -22,16 +22,21 @@ void kmag_zero(void *start, size_t size)
 /* Start again with an empty table and an empty tree. */
 void native_init(unsigned int chain_entries)
 {
+	struct kmag_ring *ring = vzalloc(struct_size(ring, entries, NATIVE_RING_ENTRIES));
+
+	vfree(kmag_fastpath.ring);
 	kmag_table_destroy(native_table);
 	kmag_tree_destroy(&native_tree);
 	vfree(kmag_fastpath.counts);
 
 	native_table = kmag_table_create(KMAG_ENTRIES_DEFAULT, 0);
-	if (!native_table || kmag_tree_init(&native_tree, chain_entries))
+	if (!ring || !native_table || kmag_tree_init(&native_tree, chain_entries))
 		out_of_memory();
 	kmag_direct_mask = native_table->mask;
 	kmag_active_table[KMAG_TASK] = native_table;
-	kmag_fastpath_init(0, &native_tree.buckets, vzalloc(native_tree.limit * sizeof(local64_t)));
+	ring->mask = NATIVE_RING_ENTRIES - 1;
+	ring->mode = KMAG_RING_TSC;
+	kmag_fastpath_init(0, &native_tree.buckets, vzalloc(native_tree.limit * sizeof(local64_t)), ring);
 	native_misses = 0;
 }
 
@@ -88,4 +93,24 @@ void native_chain_miss(const struct native_call *call)
 	link->stack = MAX(link->stack, shadow->top - call->slot);
 	kmag_shadow_push(shadow, frame, call->slot, call->site, link->node);
 	kmag_fastpath.counts[link->node]++;
+}
+
+/* Like kmag_ring_add(), where nothing interrupts. A new epoch gets no mark. */
+void native_ring_add(const struct native_call *call, u32 node)
+{
+	struct kmag_ring *ring = kmag_fastpath.ring;
+	u64 now = __builtin_ia32_rdtsc();
+	u32 position;
+
+	if (ring->mode == KMAG_RING_OFF)
+		return;
+	position = kmag_ring_reserve(ring, 1) / KMAG_RING_STEP;
+	ring->head += (now >> 32) - (u32)ring->head;
+	kmag_ring_store(ring, position, node, now);
+}
+
+void native_ring_miss(const struct native_call *call)
+{
+	native_chain_miss(call);
+	native_ring_add(call, kmag_fastpath.recent[KMAG_TASK]->newest->node);
 }

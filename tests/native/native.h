@@ -8,6 +8,7 @@
 #include "x86/trampoline.h"
 
 #define NATIVE_STACK_SIZE 16384
+#define NATIVE_RING_ENTRIES (1U << 20)
 
 /* A hooked call. Code addresses are cut to 32 bits; stacks and shadows lie in the lowest 2 GiB. */
 struct native_call {
@@ -31,5 +32,7 @@ void native_run(void (*trampoline)(void), const struct native_call *first,
 /* The slow paths, which the trampolines reach through driver.S. */
 void native_miss(const struct native_call *call);
 void native_chain_miss(const struct native_call *call);
+void native_ring_miss(const struct native_call *call);
+void native_ring_add(const struct native_call *call, u32 node);
 
 #endif

@@ -6,7 +6,7 @@ ifeq ($(shell uname -m),x86_64)
 NATIVE_SOURCES += $(addprefix kmod/chains/, chain-tree.c fastpath-cache.c shadow-stack.c) \
 		  tests/native/native.c
 NATIVE_ASSEMBLY := $(patsubst %,build/native/%.o,kmod/x86/chain-trampoline \
-		   kmod/x86/pair-trampoline tests/native/driver)
+		   kmod/x86/pair-trampoline kmod/x86/ring-trampoline tests/native/driver)
 endif
 
 $(SHIMS):

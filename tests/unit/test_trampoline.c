@@ -175,9 +175,59 @@ static void an_interrupt_may_come_at_any_instruction(void **state)
 	assert_true(step > 50);
 }
 
+/* Returns the entry that the ring's trampoline has written last. */
+static struct kmag_ring_entry run_with_ring(struct native_call call)
+{
+	struct kmag_ring *ring = kmag_fastpath.ring;
+
+	native_run(kmag_ring_trampoline, &call, &call + 1);
+	return ring->entries[(ring->head / KMAG_RING_STEP - 1) & ring->mask];
+}
+
+static void a_ring_gets_each_node_with_its_time(void **state)
+{
+	/* The position wraps around too, and must not spill into the epoch. */
+	kmag_fastpath.ring->head = -8 * KMAG_RING_STEP;
+	for (int round = 0; round < 10; round++) {
+		for (int depth = 1; depth <= 2; depth++) {
+			u32 before = __builtin_ia32_rdtsc();
+			struct kmag_ring_entry entry = run_with_ring(call_of(depth, 200UL * depth));
+
+			assert_in_range(entry.time - before, 0, (u32)__builtin_ia32_rdtsc() - before);
+			assert_int_equal(entry.what, shadow->newest->node);
+			assert_int_equal(newest_count(), round + 1);
+		}
+	}
+	assert_int_equal(native_misses, 2);
+}
+
+static void an_entry_of_an_old_epoch_is_void(void **state)
+{
+	struct kmag_ring *ring = kmag_fastpath.ring;
+
+	run_with_ring(call_of(1, 200));
+	ring->head--;
+	assert_int_equal(run_with_ring(call_of(1, 200)).what, shadow->newest->node);
+	assert_int_equal(kmag_entry_kind(ring->entries[1]), KMAG_ENTRY_VOID);
+	assert_int_equal(ring->head / KMAG_RING_STEP, 3);
+	assert_int_equal(newest_count(), 2);
+}
+
+static void a_frozen_ring_gets_nothing(void **state)
+{
+	run_with_ring(call_of(1, 200));
+	kmag_fastpath.ring->mode = KMAG_RING_OFF;
+	run_with_ring(call_of(1, 200));
+	assert_int_equal(kmag_fastpath.ring->head / KMAG_RING_STEP, 1);
+	assert_int_equal(newest_count(), 2);
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
+		cmocka_unit_test_setup(a_ring_gets_each_node_with_its_time, start),
+		cmocka_unit_test_setup(an_entry_of_an_old_epoch_is_void, start),
+		cmocka_unit_test_setup(a_frozen_ring_gets_nothing, start),
 		cmocka_unit_test_setup(counts_known_chains_by_itself, start),
 		cmocka_unit_test_setup(skips_an_overwritten_frame_but_no_return_hook, start),
 		cmocka_unit_test_setup(leaves_what_needs_more_than_counting, start),

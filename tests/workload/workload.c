@@ -234,6 +234,16 @@ static void reads(long count, char **arguments)
 	close(fd);
 }
 
+/* Read the first page of a file again and again, and near the end once a page that is not cached. */
+static void one_miss(long count, char **arguments)
+{
+	int fd = MUST(open(arguments[0], O_RDONLY));
+
+	for (long i = 0; i < count; i++)
+		MUST(pread(fd, buffer, BLOCK, i == count - count / 10 ? 1000 * BLOCK : 0));
+	close(fd);
+}
+
 /* Write the second argument to the file that the first names. */
 static void tell(long count, char **arguments)
 {
@@ -372,6 +382,19 @@ static void sends(long count, char **arguments)
 	close(listener);
 }
 
+/* Sleeps, changes of CPU, files and traffic, all in one task. The argument is as for migrates(). */
+static void tour(long count, char **arguments)
+{
+	tell(1, (char *[]){ arguments[0], "1" });
+	call_getppid(1, NULL);
+	migrates(count, (char *[]){ "/dev/null" });
+	files(count, (char *[]){ "/run/tour" });
+	while (count--)
+		sends(2, (char *[]){ "100", "1000" });
+	call_getppid(1, NULL);
+	tell(1, (char *[]){ arguments[0], "0" });
+}
+
 /* A clock that runs only while this thread is off the CPU. */
 static long waited_ns(void)
 {
@@ -463,6 +486,7 @@ static const struct {
 	{ "reload", reload },
 	{ "switches", switches },
 	{ "reads", reads },
+	{ "one-miss", one_miss },
 	{ "bad-mount", bad_mount },
 	{ "refused", refused },
 	{ "odd-reads", odd_reads },
@@ -471,6 +495,7 @@ static const struct {
 	{ "sends", sends },
 	{ "naps", naps },
 	{ "migrates", migrates },
+	{ "tour", tour },
 	{ "slow", slow },
 	{ "renames", renames },
 	{ "computes", computes },

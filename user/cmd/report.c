@@ -11,7 +11,7 @@
 
 struct report_options {
 	const struct grouping *grouping; /* NULL unless --by is given */
-	bool tree, stack;
+	bool tree, stack, all;
 	const char *output;
 	struct table_options table;
 	struct trace_report_options trace;
@@ -26,6 +26,14 @@ static const struct option own_options[] = {
 	  "print the call tree, or with --above the backtraces; needs chains" },
 	{ "stack", 0, NULL, OPT_FLAG(struct report_options, stack),
 	  "print the deepest stacks, with the size of each frame; needs chains" },
+	{},
+};
+
+static const struct option flight_options[] = {
+	{ "unusual", 0, NULL, OPT_FLAG(struct report_options, trace.reports[REPORT_UNUSUAL]),
+	  "compare the system call that set it off with the others of its kind" },
+	{ "all", 0, NULL, OPT_FLAG(struct report_options, all),
+	  "list all calls in order, and not only those that led to the trigger" },
 	{},
 };
 /* clang-format on */
@@ -51,11 +59,14 @@ static int report_trace(const struct loaded_recording *recording,
 	const struct profile *profile = &recording->profile;
 	__cleanup(trace_view_free) struct trace_view view = {};
 	__cleanup(outfile_abort) struct outfile file = {};
-	int err = trace_view_select(&view, profile, recording->path, &options->load,
-				    &options->trace.focus,
-				    trace_reports_use(&profile->trace, &options->trace));
+	struct focus focus = options->trace.focus;
+	int err;
 
-	err = err ?: check_trace_reports(&profile->trace, &options->trace, &options->table);
+	focus.is_on_trigger = !options->all && (options->trace.reports[REPORT_FLOW] || !options->trace.reports[REPORT_UNUSUAL]);
+	err = trace_view_select(&view, profile, recording->path, &options->load, &focus,
+				trace_reports_use(&profile->trace, &options->trace));
+	err = err ?: check_trace_reports(view.trace, &options->trace, &options->table);
+	err = err ?: check_unusual(&view, &options->trace);
 	err = err ?: outfile_open(&file, options->output, trace_privacy_flags(&profile->trace));
 	if (err)
 		return err;
@@ -88,7 +99,7 @@ static int run_report(void *parsed, const struct arguments *arguments)
 	bool has_row_options = chooses_rows(&options->table.rows);
 	int nr_count_reports =
 		(options->grouping || has_row_options) + options->tree + options->stack;
-	bool wants_trace = has_trace_options(&options->trace);
+	bool wants_trace = has_trace_options(&options->trace) || options->all;
 	u32 flags = options->table.format->load_flags;
 	__cleanup(recording_free) struct loaded_recording recording = {};
 	int err;
@@ -137,6 +148,7 @@ static const struct option_group groups[] = {
 	{ "", row_options, offsetof(struct report_options, table.rows) },
 	{ "For a trace", trace_report_options, offsetof(struct report_options, trace) },
 	{ "", focus_options, offsetof(struct report_options, trace.focus) },
+	{ "For a flight recording, beside --flow", flight_options },
 	LOAD_GROUPS(struct report_options, load),
 	{},
 };

@@ -27,7 +27,7 @@ static int add_file(sum_list *sums, const char *path, struct left_out *left_out)
 		vec_push(sums, {});
 	err = err ?: profile_merge(&sums->at[i], &part);
 	left_out->intervals |= part.interval_ns != 0;
-	left_out->traces |= part.trace.points.nr != 0;
+	left_out->traces |= part.trace.points.nr || part.flight.entries;
 	profile_free(&part);
 	return err;
 }

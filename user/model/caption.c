@@ -89,6 +89,11 @@ void caption_init(struct caption *caption, const struct profile *profile, const 
 	profile_add_alerts(profile, &caption->alerts);
 	if (profile->hooked.nr)
 		vec_push(&caption->remarks, profile_hook_limits(profile));
+	if (profile->flight.has_trigger)
+		vec_push(&caption->remarks, trigger_text(profile));
+	if (profile->flight.is_all)
+		vec_push(&caption->remarks,
+			 "the kernel printed this as it died, so only its last calls are counted");
 	if (!trace_keeps_all(&profile->trace))
 		vec_push(&caption->remarks, describe_retention(&profile->trace.kept));
 	caption->unrepaired = describe_unrepaired(profile);

@@ -277,16 +277,22 @@ int check_task_patterns(const struct profile *profile, const struct selection *s
 
 	if (selection->tasks.nr)
 		names = profile_task_names(profile);
+	return check_task_names(&names, selection);
+}
+
+/* Fails with ERR_EMPTY if a pattern of --task matches none of @names. */
+int check_task_names(const string_list *names, const struct selection *selection)
+{
 	vec_for_each(glob, &selection->tasks) {
 		const struct selection one = { .tasks = { (const char **)glob, 1, 1 } };
 		bool matches = false;
 
-		vec_for_each(name, &names)
+		vec_for_each(name, names)
 			matches |= selection_has_task(&one, *name);
 		if (matches)
 			continue;
 		set_error("no task's name matches '%s'; the recording has %s", intern(*glob),
-			  names.nr ? join_some(&names, ", ", MAX_TASKS_NAMED) :
+			  names->nr ? join_some(names, ", ", MAX_TASKS_NAMED) :
 				     "no names of tasks");
 		return ERR_EMPTY;
 	}

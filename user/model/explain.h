@@ -22,6 +22,7 @@ static inline void explainer_free(struct explainer *explainer)
  * These return 0 if the patterns match a function that is present, or that ran on the selected
  * CPUs, in the selected contexts and in the selected time. Else they return ERR_EMPTY.
  */
+int check_task_names(const string_list *names, const struct selection *selection);
 int check_task_patterns(const struct profile *profile, const struct selection *selection);
 int check_selection_patterns(const struct explainer *explainer);
 int check_function_patterns(const struct explainer *explainer, const string_list *globs);

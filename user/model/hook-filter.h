@@ -16,9 +16,10 @@ struct hook_filter {
 	string_list modules;
 	string_list paths;
 	string_list under; /* count only the calls beneath these functions */
+	string_list until; /* a call of one of these ends a flight recording */
 };
 
-/* Does @filter leave some functions unhooked? Its @under does not. */
+/* Does @filter leave some functions unhooked? Its @under and @until do not. */
 static inline bool hook_filter_narrows(const struct hook_filter *filter)
 {
 	return filter->functions.nr || filter->exclude.nr || filter->modules.nr || filter->paths.nr;

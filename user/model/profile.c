@@ -65,6 +65,7 @@ void profile_free_chains(struct profile *profile)
 	vec_free(&profile->chain_periods);
 	vec_free(&profile->handoffs);
 	times_free(&profile->times);
+	flight_free(&profile->flight);
 	profile->names_tasks = profile->task_counts.nr;
 	profile->roots_are_tasks = false;
 	keymap_free(&profile->chain_ids);

@@ -10,6 +10,7 @@
 
 #include <kmag/format.h>
 
+#include "model/flight.h"
 #include "model/times.h"
 #include "model/trace.h"
 #include "util/cpu-map.h"
@@ -244,6 +245,7 @@ struct profile {
 	u32 nr_chain_counts; /* in all of @chain_calls */
 	VEC(struct handoff) handoffs;
 	struct times times;
+	struct flight flight;
 	bool names_tasks; /* some chain or task count has a task */
 	bool roots_are_tasks; /* as "record --tasks" asks, every call tree has a root for each task */
 	task_count_list task_counts;
@@ -321,7 +323,7 @@ static inline const struct object *function_object(const struct profile *profile
 static inline bool profile_is_complete(const struct profile *profile)
 {
 	return !profile->hooked.nr && !profile->dropped && !profile->tracer && !profile->event &&
-	       !profile->trace.points.nr;
+	       !profile->trace.points.nr && !profile->flight.is_all;
 }
 
 const char *source_name(const char *symbol);

@@ -101,6 +101,7 @@ struct point {
 	u32 first_variable, nr_variables;
 	bool is_root; /* if any point is one, only their calls and those beneath them are kept */
 	enum negative_result negative_results;
+	bool is_mark; /* no call, but a sleep or a trigger in @function; only a flight has these */
 };
 
 /*
@@ -144,6 +145,14 @@ struct origin {
 	u32 depth; /* the number of outer origins; only the snapshot's reader sets it */
 };
 
+/* What a call's time means. A flight recording sees no returns, so most of its times are bounds. */
+enum __attribute__((packed)) bound {
+	BOUND_NONE,
+	BOUND_UPPER,
+	BOUND_LOWER,
+	BOUND_UNKNOWN, /* the time is only that in which the call may have run */
+};
+
 /* A call of a function, or a hit: of a line, or by a dropped packet. */
 struct traced_call {
 	u32 point;
@@ -153,6 +162,8 @@ struct traced_call {
 	u32 cpu;
 	enum kmag_context context;
 	u32 first_value; /* in the trace's values, which has one for each variable of the point */
+	enum bound bound;
+	bool began_earlier; /* @ns is when it was first seen to be running */
 	u64 ns; /* since the trace's first event */
 	u64 took_ns; /* or NOT_RETURNED */
 };
@@ -206,6 +217,7 @@ struct trace {
 	u32 point_types; /* a bit for each kmag_point_type among @points */
 	/* Every function that can be was hooked. A recorded trace then lists those that ran. */
 	bool is_whole;
+	bool is_flight; /* it was made from a flight recording, for a view */
 	struct retention kept;
 	VEC(struct variable) variables;
 	VEC(struct kmag_op) ops;
@@ -274,6 +286,14 @@ static inline const struct point *call_point(const struct trace *trace,
 static inline bool call_is_hit(const struct trace *trace, const struct traced_call *call)
 {
 	return call_point(trace, call)->type != KMAG_POINT_CALL;
+}
+
+/* For how long @call is known to have run. The calls beneath it may prove a longer time. */
+static inline u64 call_least_ns(const struct traced_call *call)
+{
+	bool is_known = call->bound == BOUND_NONE || call->bound == BOUND_LOWER;
+
+	return is_known && call->took_ns != NOT_RETURNED ? call->took_ns : 0;
 }
 
 /* The name of the task that made @call, or NULL if the tracer did not give it. */

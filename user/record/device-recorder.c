@@ -137,6 +137,9 @@ static int explain_setup(const struct recorder_setup *setup, const struct kmag_b
 	case EBADF:
 		return fail("%s is not a cgroup of version 2", setup->cgroup);
 	case ENOMEM:
+		if (setup->flight.entries)
+			return recorder_lacks_memory("the tables and the rings", budget,
+						     "use a smaller --last, or fewer --cpus");
 		return recorder_lacks_memory(
 			"the tables", budget,
 			setup->chain_entries ?
@@ -161,6 +164,8 @@ static int set_up(struct recorder *recorder, const struct recorder_setup *setup)
 		.times = setup->times,
 		.tasks = setup->tasks,
 		.under = (uintptr_t)setup->hooks->under,
+		.until = (uintptr_t)setup->hooks->until,
+		.flight = setup->flight,
 		.interval_ns = setup->interval_ns,
 		.functions = (uintptr_t)setup->hooks->functions,
 		.exclude = (uintptr_t)setup->hooks->exclude,
@@ -224,6 +229,12 @@ static u32 device_processes_left(struct recorder *recorder)
 	int nr = ioctl(recorder->fd, KMAG_IOC_PROCESSES);
 
 	return nr < 0 ? 0 : nr;
+}
+
+/* Has a trigger frozen the rings of a flight recording? */
+bool recorder_is_frozen(const struct recorder *recorder)
+{
+	return ioctl(recorder->fd, KMAG_IOC_FROZEN) > 0;
 }
 
 /* Returns the number of bytes read, or -1. A CPU has no stream file until it first comes online. */

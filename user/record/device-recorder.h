@@ -9,6 +9,7 @@
 
 int load_module(struct recorder *recorder, const char *path);
 int device_recorder_open(struct recorder *recorder, const struct recorder_setup *setup);
+bool recorder_is_frozen(const struct recorder *recorder);
 void recorder_abandon(struct recorder *recorder);
 int recorder_lacks_memory(const char *what, const struct kmag_budget *budget, const char *cure);
 

@@ -160,8 +160,9 @@ static int plan_locations(struct hooks *hooks, const struct hook_filter *filter,
 	return err || hooks->chosen.nr ? err : by_path_fail(filter);
 }
 
-static int plan_under(struct hooks *hooks, const traceable_list *all, const string_list *globs,
-		      bool may_load)
+/* Makes @list, for the functions that the module finds by name as they are called. */
+static int plan_by_name(const struct hooks *hooks, const traceable_list *all, const char *option,
+			const string_list *globs, bool may_load, const char **list)
 {
 	__autofree string_list names = {};
 	const char *checked;
@@ -169,10 +170,10 @@ static int plan_under(struct hooks *hooks, const traceable_list *all, const stri
 
 	if (patterns_name_a_file(globs))
 		return usage_error(
-			"while recording, --under knows functions only by name; leave out @FILE here, and give it when you read the recording");
+			"while recording, %s knows functions only by name; leave out @FILE here, and give it when you read the recording", option);
 	if (expand_patterns(all, globs, may_load, &checked))
 		return -1;
-	/* For --under, the module itself treats a function's clones as the function. */
+	/* Here the module itself treats a function's clones as the function. */
 	vec_for_each(glob, globs)
 		vec_push(&names, source_name(*glob));
 	vec_for_each(function, &hooks->chosen) {
@@ -183,9 +184,9 @@ static int plan_under(struct hooks *hooks, const traceable_list *all, const stri
 			vec_push(&names, source_name(function->name));
 	}
 	if (!hooked)
-		return fail("--under %s needs that function hooked; widen the other options",
+		return fail("%s %s needs that function hooked; widen the other options", option,
 			    join(globs, ","));
-	hooks->under = names.nr ? join(&names, ",") : NULL;
+	*list = names.nr ? join(&names, ",") : NULL;
 	return 0;
 }
 
@@ -226,7 +227,9 @@ static int plan(struct hooks *hooks, const traceable_list *all, const struct hoo
 	if (by_address && plan_locations(hooks, filter, sources))
 		return -1;
 	note_idle_patterns(all, &hooks->chosen, filter);
-	return plan_under(hooks, all, &filter->under, nr_unloaded);
+	if (plan_by_name(hooks, all, "--under", &filter->under, nr_unloaded, &hooks->under))
+		return -1;
+	return plan_by_name(hooks, all, "--until", &filter->until, nr_unloaded, &hooks->until);
 }
 
 /* Reading aliases is slow, and a whole name that ftrace knows needs none. */
@@ -246,13 +249,14 @@ int hooks_plan(struct hooks *hooks, const struct hook_filter *filter,
 
 	*hooks = (struct hooks){ .filter = filter };
 	hook_filter_describe(&hooks->limits, filter);
-	if (!hooks->limits.nr && !(flags & HOOKS_LIST))
+	if (!hooks->limits.nr && !filter->until.nr && !(flags & HOOKS_LIST))
 		return 0;
 
 	if (traceable_read(&all))
 		return -1;
 	if (may_name_aliases(&all, &filter->functions) ||
-	    may_name_aliases(&all, &filter->exclude) || may_name_aliases(&all, &filter->under))
+	    may_name_aliases(&all, &filter->exclude) || may_name_aliases(&all, &filter->under) ||
+ may_name_aliases(&all, &filter->until))
 		traceable_add_aliases(&all);
 	return plan(hooks, &all, filter, sources, flags);
 }
@@ -275,9 +279,9 @@ static int check_names(const traceable_list *all, const struct hook_filter *filt
 			       0 :
 			       fail_no_module(all, *glob);
 	}
-	return check_functions(all, &filter->functions)	      ?:
-		       check_functions(all, &filter->exclude) ?:
-								check_functions(all, &filter->under);
+	if (check_functions(all, &filter->functions) || check_functions(all, &filter->exclude))
+		return -1;
+	return check_functions(all, &filter->under) ?: check_functions(all, &filter->until);
 }
 
 /*

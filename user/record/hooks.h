@@ -16,6 +16,7 @@ struct hooks {
 	 */
 	const char *functions, *exclude, *modules;
 	const char *under; /* the globs of --under; NULL to count all that is hooked */
+	const char *until; /* those of --until call=, or NULL */
 	VEC(struct kmag_place) locations;
 
 	const struct hook_filter *filter;

@@ -1,7 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The work of "kmag record": counts calls, spools the intervals, and saves the snapshot. */
+#include "record/device-recorder.h"
 #include "record/record-counts.h"
 #include "record/session-vm.h"
+#include "record/triggers.h"
 #include "snapshot/read.h"
 #include "util/error.h"
 #include "util/intern.h"
@@ -43,11 +45,14 @@ static int spool_intervals(void *context, char *lines, size_t size)
 	return 0;
 }
 
-static const char *disk_is_full(struct session *session)
+static const char *must_stop(struct session *session)
 {
 	const struct count_run *run = session->context;
 	const char *reason;
 
+	if (session->options->attach.setup.flight.entries &&
+	    recorder_is_frozen(&session->attachment.recorder))
+		return "the rings were frozen";
 	if (!run->spool_error)
 		return NULL;
 	reason = internf("cannot write the intervals: %s", strerror(run->spool_error));
@@ -80,12 +85,15 @@ static int record_here(struct count_run *run)
 			return -1;
 		run->snapshot.intervals = spool_open(fd, &run->spool_error);
 		session->sink = spool_intervals;
+	}
+	if (session->sink || session->options->attach.setup.flight.entries) {
 		session->context = run;
-		session->must_stop = disk_is_full;
+		session->must_stop = must_stop;
 		session->tick_ns = TICK_NS;
 	}
 	err = session_attach(session);
 	err = err ?: session_run(session);
+	name_trigger_syscall(&session->profile.flight.trigger);
 	session->profile.hooked.nr = 0;
 	vec_for_each(limit, &session->attachment.hooks.limits)
 		vec_push(&session->profile.hooked, *limit);
@@ -106,6 +114,10 @@ static int record_in_vm(struct count_run *run, const string_list *guest_options)
 	status = status ?: session_plan_guest_hooks(session, &guest, &words);
 	add_guest_words(&words, guest_options, session->options->command);
 	status = status ?: guest_record(&guest, &words, guest_file);
+	if (status > 0 && !*guest_file && (*guest_file = guest_last_words(&guest))) {
+		note("the recording has the last calls that the guest printed as it died");
+		status = 0;
+	}
 	if (!session->options->dry_run)
 		status = session_read_guest(session, &guest, status, *guest_file, read_totals);
 	guest_destroy(&guest);

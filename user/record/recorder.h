@@ -17,6 +17,7 @@ struct recorder_setup {
 	u32 entries;
 	u32 chain_entries; /* 0 to count only caller/callee pairs */
 	bool times, tasks; /* each needs chains */
+	struct kmag_flight_setup flight; /* needs chains too */
 	bool needs_chains; /* the user has asked for them, so pairs will not do */
 	bool follow;
 	enum engine_choice engine;

@@ -74,7 +74,7 @@ int session_plan_guest_hooks(const struct session *session, struct guest *guest,
 	__cleanup(profile_free) struct profile kernel = {};
 	int err = 0;
 
-	if (hook_filter_narrows(filter) || filter->under.nr) {
+	if (hook_filter_narrows(filter) || filter->under.nr || filter->until.nr) {
 		guest_add_objects(guest, &kernel);
 		err = hooks_check(&kernel, filter, &options->debug,
 				  session->options->command ? HOOKS_MAY_LOAD : 0);

@@ -58,7 +58,7 @@ int session_complete_options(struct session_options *options, char **command)
 	if (options->vm && (setup->pid || setup->cgroup))
 		return usage_error(
 			"a guest has none of this machine's processes; give --vm a command");
-	if (!options->command && !options->duration_ns)
+	if (!options->command && !options->duration_ns && !options->awaits_trigger)
 		options->duration_ns = DEFAULT_DURATION_NS;
 	if (options->kernel)
 		search_near_kernel(&options->attach.debug, options->kernel);
@@ -103,13 +103,14 @@ static void show_progress(struct session *session, u64 elapsed_ns)
 {
 	/* The module does not count the calls of a trace. */
 	bool has_calls = !session->attachment.setup.traces;
+	u64 duration_ns = session->options->duration_ns;
 	struct kmag_status status;
 
 	if (recorder_status(&session->attachment.recorder, &status))
 		return;
-	progress_show("%.1f of %s: %s%s%s dropped (Ctrl-C to stop) ",
-		      (double)elapsed_ns / NSEC_PER_SEC,
-		      duration_text(session->options->duration_ns).text,
+	progress_show("%.1f %s%s: %s%s%s dropped (Ctrl-C to stop) ",
+		      (double)elapsed_ns / NSEC_PER_SEC, duration_ns ? "of " : "s",
+		      duration_ns ? duration_text(duration_ns).text : "",
 		      has_calls ? abbreviated(status.calls).text : "", has_calls ? " calls, " : "",
 		      abbreviated(status.dropped).text);
 }
@@ -231,7 +232,9 @@ int session_run(struct session *session)
 	int scope_fd = options->attach.setup.scope == KMAG_SCOPE_COMMAND ? recorder->fd : -1;
 	u64 start = now_ns();
 
-	if (!options->command)
+	if (!options->command && !options->duration_ns)
+		note("recording %s until a trigger, or Ctrl-C", session->attachment.scope_text);
+	else if (!options->command)
 		note("recording %s for %s", session->attachment.scope_text,
 		     duration_text(options->duration_ns).text);
 	else if (options->in_guest)

@@ -14,6 +14,7 @@ struct session_options {
 	const char *title;
 	u64 duration_ns; /* 0 to record until the command ends */
 	bool all; /* record the whole system, though there is a command */
+	bool awaits_trigger; /* so there is no default duration */
 	bool dry_run;
 	bool no_resolve;
 	bool vm; /* this kmag is the host's, and starts another in a guest */

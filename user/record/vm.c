@@ -4,6 +4,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "input/lines.h"
 #include "record/command.h"
 #include "record/running-kernel.h"
 #include "record/signals.h"
@@ -111,8 +112,9 @@ void guest_add_objects(const struct guest *guest, struct profile *kernel)
  */
 void guest_keep_hooked(struct guest *guest, const struct recorder_setup *setup)
 {
-	guest->parameters = internf("entries=%u chain_entries=%u%s%s", KMAG_ENTRIES_MIN,
+	guest->parameters = internf("entries=%u chain_entries=%u%s%s%s", KMAG_ENTRIES_MIN,
 				    KMAG_ENTRIES_MIN, setup->chain_entries ? " chains=1" : "",
+				    setup->flight.entries ? " last=1K" : "",
 				    setup->engine == ENGINE_CALLBACK ? " engine=callback" : "");
 }
 
@@ -134,6 +136,20 @@ static const char *input_kind(const struct guest *guest)
 	if (isatty(output))
 		return "terminal";
 	return !fstat(output, &status) && S_ISFIFO(status.st_mode) ? "none" : "pipe";
+}
+
+/* Returns the console's log if the guest has printed its last calls there as it died, or NULL. */
+FILE *guest_last_words(const struct guest *guest)
+{
+	const char *path = internf("%s/console.log", guest->dir);
+	struct lines *lines = lines_open(path);
+	bool found = false;
+	char *line;
+
+	while (lines && !found && lines_next(lines, &line) > 0)
+		found = strstr(line, KMAG_CONSOLE_MARGIN KMAG_FORMAT_MAGIC);
+	lines_close(lines);
+	return found ? fopen(path, "re") : NULL;
 }
 
 /*

@@ -29,6 +29,7 @@ struct guest {
 int guest_prepare(struct guest *guest);
 int guest_record(struct guest *guest, const string_list *arguments, FILE **recording);
 
+FILE *guest_last_words(const struct guest *guest);
 void guest_add_objects(const struct guest *guest, struct profile *kernel);
 void guest_keep_hooked(struct guest *guest, const struct recorder_setup *setup);
 void guest_destroy(struct guest *guest);

@@ -9,12 +9,14 @@
 #include "snapshot/limits.h"
 #include "snapshot/read-chains.h"
 #include "snapshot/read-fields.h"
+#include "snapshot/read-flight.h"
 #include "snapshot/read-intervals.h"
 #include "snapshot/read-times.h"
 #include "snapshot/read-trace.h"
 #include "snapshot/read.h"
 #include "snapshot/totals.h"
 #include "util/intern.h"
+#include "util/log.h"
 #include "util/text.h"
 
 struct snapshot_reader {
@@ -26,6 +28,7 @@ struct snapshot_reader {
 	u64 nr_rows;
 	u32 nr_kernels;
 	bool states_chained; /* the "# end" line states the sum of the chains */
+	bool is_in_log; /* its lines lie among a kernel's other messages, after KMAG_CONSOLE_MARGIN */
 	bool ended;
 };
 
@@ -169,7 +172,9 @@ static const struct snapshot_keyword rows[] = {
 	{ "pair", .read_tree = read_pair },
 	{ "series", read_series_row },
 	{ "site", read_site },
+	{ "steps", .read_tree = read_steps },
 	{ "task-calls", .read_tree = read_task_calls },
+	{ "trigger", .read_tree = read_trigger },
 	{ "unchained", .read_tree = read_unchained },
 	{ "wait", .read_tree = read_wait },
 	{},
@@ -427,6 +432,7 @@ static const struct snapshot_keyword headers[] = {
 	{ "interval-ns", read_interval_length },
 	{ "kernel", read_kernel },
 	{ "kmag", read_second_start },
+	{ "last", .read_tree = read_last },
 	{ "roots", read_roots },
 	{ "scope", read_scope },
 	{ "stop-reason", read_stop_reason },
@@ -491,16 +497,29 @@ static int read_line(struct snapshot_reader *reader, struct lines *lines, char *
 		    lines->name, lines->number, last_error());
 }
 
+/* Returns what a dying kernel has printed in @line, whatever its log has put before that; or NULL. */
+static char *after_margin(char *line)
+{
+	char *margin = strstr(line, KMAG_CONSOLE_MARGIN);
+
+	return margin ? margin + strlen(KMAG_CONSOLE_MARGIN) : NULL;
+}
+
 /* Finds and checks the version line. Skips any text above it, such as a shell prompt. */
-static int read_version(struct lines *lines)
+static int read_version(struct snapshot_reader *reader, struct lines *lines)
 {
 	const char *rest = NULL;
 	u64 version;
 	char *line;
 	int ret;
 
-	while (!rest && (ret = lines_next(lines, &line)) > 0)
-		rest = skip_prefix(line, KMAG_FORMAT_MAGIC " ");
+	lines->drops_zeros = true;
+	while (!rest && (ret = lines_next(lines, &line)) > 0) {
+		reader->is_in_log = after_margin(line);
+		rest = skip_prefix(after_margin(line) ?: line, KMAG_FORMAT_MAGIC " ");
+	}
+	/* A serial line adds a few zeros to a log. */
+	lines->drops_zeros = reader->is_in_log;
 	if (ret < 0)
 		return -1;
 	if (!rest || !parse_u64(rest + strspn(rest, " \t"), 10, &version) || !version)
@@ -529,11 +548,24 @@ static int read_rest(struct lines *lines)
 	return ret;
 }
 
+/* A log may go on through later boots, and later deaths. */
+static int read_rest_of_log(struct lines *lines)
+{
+	char *line;
+	int ret;
+
+	while ((ret = lines_next(lines, &line)) > 0)
+		if (skip_prefix(after_margin(line) ?: "", KMAG_FORMAT_MAGIC))
+			note("%s:%" PRIu64 ": a later recording starts here; to read that one, cut off the lines above it",
+			     lines->name, lines->number);
+	return ret;
+}
+
 static int read_all(struct snapshot_reader *reader, struct lines *lines)
 {
 	char *line;
 
-	if (read_version(lines))
+	if (read_version(reader, lines))
 		return -1;
 	while (!reader->ended) {
 		int ret = lines_next(lines, &line);
@@ -543,10 +575,14 @@ static int read_all(struct snapshot_reader *reader, struct lines *lines)
 				"%s is cut off at line %" PRIu64
 				": a snapshot ends with '# end' and its totals; copy or record it again",
 				lines->name, lines->number);
-		if (ret < 0 || read_line(reader, lines, line))
+		if (ret > 0 && reader->is_in_log)
+			line = after_margin(line);
+		if (ret < 0 || (line && read_line(reader, lines, line)))
 			return -1;
 	}
-	return read_rest(lines);
+	if (reader->profile->flight.is_all && !reader->profile->calls && !reader->profile->chained)
+		flight_count_calls(reader->profile);
+	return reader->is_in_log ? read_rest_of_log(lines) : read_rest(lines);
 }
 
 static int read_into(struct lines *lines, struct profile *profile, bool only_sums, bool totals_only)

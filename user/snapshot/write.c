@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Writes all of a snapshot's rows but those of a trace and of times, which have their own files. */
+/* Writes all of a snapshot's rows but those of a trace, of rings and of times, which have their own files. */
 #include "model/loss.h"
 #include "snapshot/totals.h"
 #include "snapshot/write-fields.h"
+#include "snapshot/write-flight.h"
 #include "snapshot/write-times.h"
 #include "snapshot/write-trace.h"
 #include "snapshot/write.h"
@@ -71,6 +72,8 @@ static void put_header(FILE *out, const struct profile *profile)
 		fprintf(out, "# entries %u\n", profile->entries);
 	if (profile->chain_entries)
 		fprintf(out, "# chain-entries %u\n", profile->chain_entries);
+	if (profile->flight.entries)
+		fprintf(out, "# last %u%s\n", profile->flight.entries, profile->flight.is_all ? " only" : "");
 	if (profile->roots_are_tasks)
 		fputs("# roots tasks\n", out);
 	if (profile->interval_ns)
@@ -312,6 +315,7 @@ void write_snapshot(FILE *out, const struct profile *profile, FILE *intervals)
 	put_source(out, profile);
 	put_tree(out, profile);
 	put_times(out, &profile->times);
+	put_flight(out, &profile->flight);
 	put_trace(out, profile);
 	if (intervals)
 		copy_intervals(out, intervals);

@@ -54,10 +54,9 @@ static void cut_at_caller(call_frame_list *frames, const struct trace *trace,
 		frames->nr = 0;
 }
 
-call_frame_list frames_above(const struct profile *profile, const struct repair *repair,
+call_frame_list frames_above(const struct profile *profile, const struct trace *trace, const struct repair *repair,
 			     const struct traced_call *call)
 {
-	const struct trace *trace = &profile->trace;
 	const struct point *point = call_point(trace, call);
 	call_frame_list frames = {};
 	u32 callee = point->function;

@@ -42,6 +42,11 @@ static const char *const common_files[] = {
 	"drivers/char/random.c",
 };
 
+/* The calls that watching system calls causes, and those with which a warning is printed. */
+static const char *const flight_names[] = {
+	"syscall_trace_e*", "syscall_exit_work", "fpregs_assert_state_consistent", "vprintk*",
+};
+
 struct degree {
 	u32 callers, callees;
 };
@@ -78,18 +83,26 @@ static bool *find_helpers(const struct trace_view *view)
 		const char *file = point_position(view->profile, point).file;
 		const struct function_marks *marks = &view->points[i];
 
-		if (point->type != KMAG_POINT_CALL || point->is_root || marks->is_under ||
+		if (point->type != KMAG_POINT_CALL || point->is_root || point->is_mark || marks->is_under ||
 		    marks->is_above)
 			continue;
 		helpers[i] = is_helper_function(point->name, file, degrees[i].callers,
 						degrees[i].callees) ||
 			     matches_any(common_names, ARRAY_SIZE(common_names), point->name) ||
-			     matches_any(common_files, ARRAY_SIZE(common_files), file);
+			     matches_any(common_files, ARRAY_SIZE(common_files), file) ||
+			     (view->flight && matches_any(flight_names, ARRAY_SIZE(flight_names), point->name));
 	}
 	return helpers;
 }
 
-/* Marks the calls that lead to a hit, to an error that was passed on, or to most of a long time. */
+/* The bound of an outermost call says nothing: it takes in the time in user mode that follows. */
+static bool takes_long(const struct traced_call *call, const struct traced_call *outermost)
+{
+	return call->took_ns >= NOTABLE_NS && call->took_ns >= outermost->took_ns / 2 &&
+	       (!call->bound || call_least_ns(outermost));
+}
+
+/* Marks the calls that lead to a hit or a mark, to an error passed on, or to most of a long time. */
 static bool *find_notable(const struct trace_view *view)
 {
 	const struct trace *trace = view->trace;
@@ -101,10 +114,9 @@ static bool *find_notable(const struct trace_view *view)
 		u32 parent = view->shown_parent[i];
 
 		outermost[i] = parent == NONE ? i : outermost[parent];
-		notable[i] = call_is_hit(trace, call) ||
-			     call_passes_errno_up(view->profile, call) ||
-			     (call->took_ns >= NOTABLE_NS &&
-			      call->took_ns >= trace->calls.at[outermost[i]].took_ns / 2);
+		notable[i] = call_is_hit(trace, call) || call_point(trace, call)->is_mark ||
+			     (!view->flight && call_passes_errno_up(view->profile, call)) ||
+			     takes_long(call, &trace->calls.at[outermost[i]]);
 	}
 	for (u32 i = trace->calls.nr; i--;)
 		if (notable[i] && view->shown[i] && view->shown_parent[i] != NONE)

@@ -83,6 +83,21 @@ static int check_patterns(const struct trace_view *view)
 	return check_selection_patterns(&explainer);
 }
 
+/* The rings of a flight recording name its tasks, whether or not its chains do. */
+static int check_tasks(const struct trace_view *view)
+{
+	const struct selection *selection = &view->options->selection;
+	__cleanup(keymap_free) struct keymap ids = {};
+	__autofree string_list names = {};
+
+	if (!view->flight)
+		return check_task_patterns(view->profile, selection);
+	vec_for_each(task, &view->trace->tasks)
+		if (keymap_add(&ids, KEY(KEY_PTR(task->name))) == names.nr)
+			vec_push(&names, task->name);
+	return check_task_names(&names, selection);
+}
+
 static int check_members(const struct trace_view *view)
 {
 	vec_for_each(name, &view->focus->members) {
@@ -173,9 +188,13 @@ int trace_view_select(struct trace_view *view, const struct profile *profile, co
 	int err;
 
 	*view = (struct trace_view){};
-	if (!profile->trace.points.nr)
+	if (!has_calls_in_order(profile))
 		return fail(
-			"%s has only counts, and no calls in order; record with kmag trace, or ftrace's function_graph",
+			"%s has only counts, and no calls in order; record with --last, kmag trace, or ftrace's function_graph",
+			path);
+	if (profile->flight.entries && !(use & TRACE_SHOWS_BOUNDS))
+		return fail(
+			"%s is a flight recording, which has the order of calls but not their returns or values; show it with --flow or --unusual, or record with kmag trace",
 			path);
 	err = check_options(options, use);
 	if (err)
@@ -183,11 +202,11 @@ int trace_view_select(struct trace_view *view, const struct profile *profile, co
 	trace_view_init(view, profile, options, focus);
 	if (!view->caption.selection)
 		return 0;
-	err = check_task_patterns(profile, &options->selection) ?:
+	err = check_tasks(view) ?:
 		      check_patterns(view)			?:
 		      check_members(view)			?:
 								  check_object(view);
-	if (err || !profile->trace.calls.nr || shows_anything(view, use))
+	if (err || !view->trace->calls.nr || shows_anything(view, use))
 		return err;
 	if (focus->slower_ns && use & TRACE_IGNORES_SLOWER)
 		return 0;

@@ -27,6 +27,9 @@ static const struct column call_columns[] = {
 	{},
 };
 
+/* A flight recording has no values. That column says in which way took_ns is only a bound. */
+#define VALUES_COLUMN 8
+
 static struct row call_row(const struct trace_view *view, u32 id)
 {
 	const struct trace *trace = view->trace;
@@ -37,15 +40,15 @@ static struct row call_row(const struct trace_view *view, u32 id)
 	struct short_text buffer;
 
 	return (struct row){ .cells = {
-				     number_cell(call->ns),
+				     { !call->began_earlier, .number = call->ns },
 				     { task->pid != UNKNOWN_PID, .number = task->pid },
 				     text_cell(task->name),
 				     { call->cpu != UNKNOWN_CPU, .number = call->cpu },
 				     text_cell(kmag_context_name(call->context)),
 				     number_cell(view->depth[id]),
 				     text_cell(trace_view_name(view, point)),
-				     { call->took_ns != NOT_RETURNED, .number = call->took_ns },
-				     copied_cell(values),
+				     { call->took_ns != NOT_RETURNED && call->bound != BOUND_UNKNOWN, .number = call->took_ns },
+				     copied_cell(view->flight ? bound_names[call->bound] : values),
 				     copied_cell(result_text(trace, call, &buffer)),
 				     copied_cell(
 					     position_text(point_position(view->profile, point))),
@@ -56,6 +59,10 @@ static struct row call_row(const struct trace_view *view, u32 id)
 void tabulate_calls(struct table *table, const struct trace_view *view)
 {
 	*table = (struct table){ call_columns };
+	if (view->flight) {
+		table->columns = memcpy(table->weighed, call_columns, sizeof(call_columns));
+		table->weighed[VALUES_COLUMN].name = "bound";
+	}
 	for (u32 i = 0; i < view->trace->calls.nr; i++)
 		if (trace_view_lists(view, i))
 			vec_push(&table->rows, call_row(view, i));

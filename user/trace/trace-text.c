@@ -61,7 +61,28 @@ const char *result_text(const struct trace *trace, const struct traced_call *cal
 			struct short_text *buffer)
 {
 	for_each_variable(variable, trace, call_point(trace, call))
-		if (is_result(variable) && call->took_ns != NOT_RETURNED)
+		if (is_result(variable) && call_has_result(trace, call, variable))
 			return variable_text(trace, call, variable, buffer);
 	return NULL;
+}
+
+/* A flight recording has the results of only those system calls that it saw return. */
+bool call_has_result(const struct trace *trace, const struct traced_call *call,
+		     const struct variable *result)
+{
+	return call->took_ns != NOT_RETURNED &&
+	       (!trace->is_flight || call_value(trace, call, result).kind != VALUE_NONE);
+}
+
+const char *const bound_names[] = { NULL, "upper", "lower", "unknown" };
+
+/* Writes @ns with the sign of its @bound. */
+struct short_text bounded_text(u64 ns, enum bound bound)
+{
+	static const char *const signs[] = { "", "≤", "≥" };
+	struct short_text result = { "?" };
+
+	if (bound != BOUND_UNKNOWN)
+		snprintf(result.text, sizeof(result.text), "%s%.24s", signs[bound], latency_text(ns).text);
+	return result;
 }

@@ -15,5 +15,12 @@ const char *blame_text(const struct trace_view *view, const struct change *chang
 char *values_text(const struct trace *trace, const struct traced_call *call);
 const char *result_text(const struct trace *trace, const struct traced_call *call,
 			struct short_text *buffer);
+bool call_has_result(const struct trace *trace, const struct traced_call *call,
+		     const struct variable *result);
+
+/* The words for each enum bound in outputs for programs. BOUND_NONE has NULL. */
+extern const char *const bound_names[];
+
+struct short_text bounded_text(u64 ns, enum bound bound);
 
 #endif

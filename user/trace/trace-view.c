@@ -1,10 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0-only
+#include "trace/flight-window.h"
 #include "trace/folding.h"
 #include "trace/trace-view.h"
 #include "util/intern.h"
 
 #define NO_TIMESTAMPS \
 	"the trace has no timestamps, so starts are estimated from the order and the durations; set the option funcgraph-abstime"
+
+#define NO_RETURNS \
+	"only the ends of system calls and sleeps are seen: ≤ is the time until the next call elsewhere, ≥ until the last one beneath"
 
 typedef VEC(struct path_marks) path_list;
 
@@ -23,7 +27,7 @@ struct function_id call_frame_id(const struct profile *profile, const struct cal
 /* With --raw, a clone such as f.isra.0 keeps its own name. */
 const char *trace_view_name(const struct trace_view *view, const struct point *point)
 {
-	return view->options->raw ? point_function_id(view->profile, point).name : point->name;
+	return view->options->raw && !point->is_mark ? point_function_id(view->profile, point).name : point->name;
 }
 
 /* With --inline, names the inlined functions between @call and its caller. Otherwise NULL. */
@@ -126,7 +130,7 @@ static void find_routes(struct trace_view *view)
 							 caller && caller->origin == call->origin));
 		if (view->route_of[i] < view->routes.nr)
 			continue;
-		route.frames = frames_above(view->profile, &repair, call);
+		route.frames = frames_above(view->profile, trace, &repair, call);
 		if (view->options->show_inlined)
 			route.inlined = inlined_text(view, &route.frames);
 		vec_push(&view->routes, route);
@@ -181,7 +185,7 @@ static void mark_paths(struct trace_view *view)
 		vec_free(&routes[i]);
 }
 
-/* Returns when each call ended. For one that never returned, that is the last event beneath it. */
+/* Returns when each call ended. For one whose return was not seen, that is the last event beneath it. */
 static u64 *find_ends(const struct trace *trace)
 {
 	u64 *ends = xcalloc(trace->calls.nr, sizeof(*ends));
@@ -189,8 +193,10 @@ static u64 *find_ends(const struct trace *trace)
 	for (u32 i = trace->calls.nr; i--;) {
 		const struct traced_call *call = &trace->calls.at[i];
 
-		ends[i] = call->took_ns == NOT_RETURNED ? MAX(ends[i], call->ns) :
-							  call->ns + call->took_ns;
+		if (call->took_ns == NOT_RETURNED || call->bound)
+			ends[i] = MAX(ends[i], call->ns + call_least_ns(call));
+		else
+			ends[i] = call->ns + call->took_ns;
 		if (call->parent != NONE)
 			ends[call->parent] = MAX(ends[call->parent], ends[i]);
 	}
@@ -260,14 +266,32 @@ static const char *describe(const struct trace_view *view)
 	return words.nr ? join(&words, " ") : NULL;
 }
 
+/* Returns NULL unless @profile is a flight recording. */
+static struct flight_calls *replay_flight(const struct profile *profile, bool raw)
+{
+	struct flight_calls *calls = profile->flight.entries ? xcalloc(1, sizeof(*calls)) : NULL;
+
+	if (calls)
+		flight_calls_init(calls, profile, raw);
+	return calls;
+}
+
+static void add_remark(struct trace_view *view, const char *remark)
+{
+	if (remark)
+		vec_push(&view->caption.remarks, remark);
+}
+
 void trace_view_init(struct trace_view *view, const struct profile *profile,
 		     const struct load_options *options, const struct focus *focus)
 {
-	const struct trace *trace = &profile->trace;
+	struct flight_calls *flight = replay_flight(profile, options->raw);
+	const struct trace *trace = flight ? &flight->trace : &profile->trace;
 	u32 nr = trace->calls.nr;
 
 	*view = (struct trace_view){ profile,
 				     trace,
+				     flight,
 				     options,
 				     focus,
 				     .points = xcalloc(trace->points.nr, sizeof(*view->points)),
@@ -277,10 +301,11 @@ void trace_view_init(struct trace_view *view, const struct profile *profile,
 				     .depth = xcalloc(nr, sizeof(*view->depth)),
 				     .shown_parent = xcalloc(nr, sizeof(*view->shown_parent)) };
 	caption_init(&view->caption, profile, describe(view));
-	if (profile->tracer && !profile->duration_ns) {
+	if (flight)
+		view->estimated = NO_RETURNS;
+	else if (profile->tracer && !profile->duration_ns)
 		view->estimated = NO_TIMESTAMPS;
-		vec_push(&view->caption.remarks, view->estimated);
-	}
+	add_remark(view, view->estimated);
 	for (u32 i = 0; i < trace->points.nr; i++)
 		view->points[i] = selection_mark_function(
 			&options->selection, point_function_id(profile, &trace->points.at[i]));
@@ -289,6 +314,8 @@ void trace_view_init(struct trace_view *view, const struct profile *profile,
 	mark_calls(view);
 	if (focus->slower_ns)
 		keep_slow_calls(view);
+	if (focus->is_on_trigger && profile->flight.has_trigger && !view->caption.selection)
+		add_remark(view, keep_trigger_calls(view));
 	if (trace->is_whole && !focus->shows_helpers &&
 	    !selection_narrows_functions(&options->selection))
 		fold_helpers(view);
@@ -297,6 +324,9 @@ void trace_view_init(struct trace_view *view, const struct profile *profile,
 void trace_view_free(struct trace_view *view)
 {
 	caption_free(&view->caption);
+	if (view->flight)
+		flight_calls_free(view->flight);
+	free(view->flight);
 	vec_for_each(route, &view->routes)
 		vec_free(&route->frames);
 	vec_free(&view->routes);

@@ -9,6 +9,7 @@
 #include "graph/load.h"
 #include "model/caption.h"
 #include "trace/call-frames.h"
+#include "trace/flight-calls.h"
 
 /* What --object, --members and --slower keep of a trace, beyond the selection. */
 struct focus {
@@ -16,6 +17,7 @@ struct focus {
 	string_list members;
 	u64 slower_ns;
 	bool shows_helpers;
+	bool is_on_trigger; /* without a selection, keep only what has set a flight recording off */
 };
 
 /* The untraced frames that many calls have in common. */
@@ -26,11 +28,12 @@ struct call_route {
 
 struct trace_view {
 	const struct profile *profile;
-	const struct trace *trace;
+	const struct trace *trace; /* that of @profile, or of @flight */
+	struct flight_calls *flight; /* NULL unless @profile is a flight recording */
 	const struct load_options *options;
 	const struct focus *focus;
 	struct caption caption;
-	const char *estimated; /* the remark that the start times are estimates, or NULL */
+	const char *estimated; /* the remark that the times are estimates or bounds, or NULL */
 	struct function_marks *points;
 	u32 nr_folded;
 
@@ -44,6 +47,11 @@ struct trace_view {
 
 	VEC(struct call_route) routes;
 };
+
+static inline bool has_calls_in_order(const struct profile *profile)
+{
+	return profile->trace.points.nr || profile->flight.entries;
+}
 
 /* @options and @focus must outlive the view. trace-select.h checks them first. */
 void trace_view_init(struct trace_view *view, const struct profile *profile,

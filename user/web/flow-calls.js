@@ -15,13 +15,17 @@ import { containsText } from './format.js';
  * @property {number} cpu -1 if it is unknown
  * @property {string} context
  * @property {boolean} entersContext the enclosing call has another context
+ * @property {'upper' | 'lower' | 'unknown'} [bound] what the time is, if it is not exact
+ * @property {boolean} [beganEarlier] than a flight recording's rings
+ * @property {boolean} [isMark] a sleep or a trigger, and no call
  * @property {{name: string, position: string}[]} [backtrace] of a hit
  */
 /** @typedef {{call: number, name: string, through: string | null, values: string, position: string}} ErrorStep */
 /**
  * @typedef {object} Flow
  * @property {boolean} areHits the rows are hits of source lines, not calls
- * @property {string | null} remark says so if the start times are estimates, or if helpers are left out
+ * @property {string | null} remark says so if the times are estimates or bounds, or if helpers are left out
+ * @property {number} [start] the id of the call to show first
  * @property {number[]} calls the numbers of FIELDS, for each row in turn
  * @property {string[]} texts
  * @property {CallKind[]} kinds

@@ -13,6 +13,7 @@ import { sentence } from './notices.js';
 /** Deeper calls are not indented further, but say their depth. */
 const MAX_INDENT = 32;
 const SLOW_NS = 1e6;
+const SIGNS = { upper: '≤', lower: '≥' };
 
 /**
  * @param {string} kind
@@ -57,6 +58,13 @@ export function flowHead(areHits) {
 		part('call', areHits ? 'line' : 'call'));
 }
 
+/** @param {Call} call */
+function tookText({ took, bound, backtrace }) {
+	if (took < 0)
+		return backtrace ? 'hit' : 'no return';
+	return bound === 'unknown' ? '?' : (bound ? SIGNS[bound] : '') + timeText(took);
+}
+
 /**
  * @param {Call} call
  * @param {() => void} pick
@@ -65,19 +73,19 @@ export function flowHead(areHits) {
 export function callLine(call, pick, follow) {
 	const linked = (/** @type {string} */ text) =>
 		withObjects(text, object => shortcut('object', object, () => follow(object)));
-	const timeless = call.backtrace ? 'hit' : 'no return';
+	const isSlow = call.took >= SLOW_NS && (!call.bound || call.bound === 'lower');
 
 	return html('div', { class: 'line' },
-		part('ms', (call.ns / 1e6).toFixed(3)),
-		part(call.took >= SLOW_NS ? 'took slow' : 'took', call.took < 0 ? timeless : timeText(call.took)),
+		part('ms', call.beganEarlier ? 'earlier' : (call.ns / 1e6).toFixed(3)),
+		part(isSlow ? 'took slow' : 'took', tookText(call)),
 		part('cpu', call.cpu < 0 ? '?' : String(call.cpu)),
 		html('span', { class: 'task' }, call.task),
 		html('span', { 'class': 'call', '--depth': Math.min(call.depth, MAX_INDENT) },
 			part('through', call.depth > MAX_INDENT && `[depth ${call.depth}] `),
 			part('context', call.entersContext && `[${call.context}] `),
 			call.backtrace ? part('quiet', `${call.position}  `) : inlinedMark(call.through),
-			shortcut('name', call.name, pick),
-			html('span', { class: 'values' }, '(', ...linked(call.values), ')'),
+			call.isMark ? part('context', call.name) : shortcut('name', call.name, pick),
+			!call.isMark && html('span', { class: 'values' }, '(', ...linked(call.values), ')'),
 			call.result && html('span', { class: failureOf(call.result) }, ' = ', ...linked(call.result))));
 }
 
@@ -96,7 +104,7 @@ export function callDescription(call, callers, follow) {
 	return [
 		html('p', {},
 			html('code', {}, !frames && inlinedMark(call.through), html('b', {}, call.name),
-				'(', ...linked(call.values), ')', call.result && ' = ', ...linked(call.result)),
+				...call.isMark ? [] : ['(', ...linked(call.values), ')'], call.result && ' = ', ...linked(call.result)),
 			' ', part('quiet', call.position)),
 		frames ? html('ul', {}, ...frames) :
 			html('p', { class: 'quiet' }, ...[call.task, ...callers].flatMap(step => [step, ' › ']),

@@ -124,10 +124,14 @@ export class FlowView {
 		this.#remember();
 	}
 
+	#firstRow() {
+		return this.#flow.start === undefined ? 0 : this.#calls.rowOf(this.#flow.start);
+	}
+
 	#remember() {
 		const call = String(this.#calls.at(this.#list.cursor).id);
 
-		if (call === (this.#applied?.call ?? String(this.#calls.at(0).id)))
+		if (call === (this.#applied?.call ?? String(this.#calls.at(this.#firstRow()).id)))
 			return;
 		this.#applied = { ...this.#applied, call };
 		amend({ call });
@@ -146,10 +150,11 @@ export class FlowView {
 
 	/** @param {number} row */
 	#pick(row) {
-		const { name, file } = this.#calls.kind(row);
+		const { name, file, isMark } = this.#calls.kind(row);
 
 		this.#remember();
-		this.#actions.pick({ name, file });
+		if (!isMark)
+			this.#actions.pick({ name, file });
 	}
 
 	/** @param {string} object as it is shown: #3 or &init_net */
@@ -219,6 +224,6 @@ export class FlowView {
 			this.#list.draw();
 		}
 		if (!before || call !== before.call || errors !== before.errors)
-			this.#list.moveTo(call ? this.#calls.rowOf(Number(call)) : 0);
+			this.#list.moveTo(call ? this.#calls.rowOf(Number(call)) : this.#firstRow());
 	}
 }

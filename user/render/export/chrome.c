@@ -11,6 +11,8 @@
 #define CPU_KEY "on CPU"
 #define LINE_KEY "at line"
 #define INLINED_KEY "through inlined"
+#define BOUND_KEY "the duration is"
+#define EARLIER_KEY "began earlier"
 
 /*
  * Older versions of Perfetto multiply a time by 1000 as a double and round down, which can lose a
@@ -71,9 +73,10 @@ static const char *key_of(const struct trace *trace, const struct point *point,
 static void put_call(struct json_writer *json, const struct trace_view *view,
 		     const struct traced_call *call, struct time_range time)
 {
+	static const char *const bounds[] = { NULL, "an upper bound", "a lower bound", "unknown" };
 	const struct trace *trace = view->trace;
 	const struct point *point = call_point(trace, call);
-	bool returned = call->took_ns != NOT_RETURNED;
+	bool returned = call->took_ns != NOT_RETURNED && (call->took_ns || call->bound != BOUND_UNKNOWN);
 	const char *inlined = trace_view_inlined(view, call - trace->calls.at);
 	struct short_text buffer;
 
@@ -89,8 +92,12 @@ static void put_call(struct json_writer *json, const struct trace_view *view,
 		json_text(json, LINE_KEY, position_text(point->at));
 	if (inlined)
 		json_text(json, INLINED_KEY, inlined);
+	if (call->bound)
+		json_text(json, BOUND_KEY, bounds[call->bound]);
+	if (call->began_earlier)
+		json_flag(json, EARLIER_KEY, true);
 	for_each_variable(variable, trace, point)
-		if (variable->role != ROLE_CONDITION && (returned || !is_result(variable)))
+		if (variable->role != ROLE_CONDITION && (!is_result(variable) || call_has_result(trace, call, variable)))
 			json_text(json, key_of(trace, point, variable),
 				  variable_text(trace, call, variable, &buffer));
 	close_event(json);

@@ -105,7 +105,7 @@ static int export_trace(struct outfile *file, const char *path,
 
 	if (!err)
 		err = trace_view_select(&view, &recording.profile, path, &options->load,
-					&everything, TRACE_SHOWS_INLINED | TRACE_SHOWS_CHANGES);
+					&everything, TRACE_SHOWS_INLINED | TRACE_SHOWS_CHANGES | TRACE_SHOWS_BOUNDS);
 	if (!err) {
 		vec_for_each(alert, &view.caption.alerts)
 			note("%s", *alert);

@@ -34,10 +34,10 @@ static u32 kind_id(struct flow_writer *writer, u32 id)
 	const struct traced_call *call = &view->trace->calls.at[id];
 	u64 route = call_is_hit(view->trace, call) ? view->route_of[id] :
 						     KEY_PTR(trace_view_inlined(view, id));
-	u32 kind = keymap_add(
-		&writer->kind_ids,
-		KEY(KEY_PAIR(call->point, call->task), route,
-		    KEY_PAIR(call->cpu, call->context << 1 | trace_view_enters_context(view, id))));
+	u32 traits = call->bound << 4 | call->context << 2 | call->began_earlier << 1 |
+		     trace_view_enters_context(view, id);
+	u32 kind = keymap_add(&writer->kind_ids, KEY(KEY_PAIR(call->point, call->task), route,
+						     KEY_PAIR(call->cpu, traits)));
 
 	if (kind == writer->kinds.nr)
 		vec_push(&writer->kinds, id);
@@ -98,6 +98,12 @@ static void put_kind(struct json_writer *json, const struct trace_view *view, u3
 	json_number(json, "cpu", call->cpu == UNKNOWN_CPU ? -1 : (s64)call->cpu);
 	json_text(json, "context", kmag_context_name(call->context));
 	json_flag(json, "entersContext", trace_view_enters_context(view, id));
+	if (call->bound)
+		json_text(json, "bound", bound_names[call->bound]);
+	if (call->began_earlier)
+		json_flag(json, "beganEarlier", true);
+	if (call_point(view->trace, call)->is_mark)
+		json_flag(json, "isMark", true);
 	if (call_is_hit(view->trace, call))
 		put_backtrace(json, view, id);
 	json_close(json, '}');
@@ -127,13 +133,35 @@ static void put_error(struct json_writer *json, const struct trace_view *view,
 	json_close(json, '}');
 }
 
+#define FLIGHT_ERRORS_TEXT \
+	"a flight recording has only the results of system calls; kmag trace --errors says where errors arise"
+
+static const char *remark_text(const struct trace_view *view)
+{
+	const char *folded = folding_text(view);
+
+	return view->estimated && folded ? internf("%s; %s", view->estimated, folded) :
+					   view->estimated ?: folded;
+}
+
+/* The call at which the view opens: the trigger of a flight recording. */
+static void put_start(struct json_writer *json, const struct flight_calls *flight)
+{
+	u32 id = flight->mark != NONE ? flight->mark : flight->syscall;
+
+	if (id != NONE)
+		json_number(json, "start", id);
+}
+
 void page_flow(struct json_writer *json, const struct trace_view *view)
 {
 	struct flow_writer writer = { json, view };
-	__cleanup(errors_free) error_list errors = trace_error_paths(view);
+	__cleanup(errors_free) error_list errors = view->flight ? (error_list){} : trace_error_paths(view);
 
 	json_flag(json, "areHits", trace_has_only_hits(view->trace));
-	json_text(json, "remark", view->estimated ?: folding_text(view));
+	json_text(json, "remark", remark_text(view));
+	if (view->flight)
+		put_start(json, view->flight);
 	put_calls(&writer);
 	json_texts(json, "texts", &writer.texts);
 	json_open(json, "kinds", '[');
@@ -144,7 +172,7 @@ void page_flow(struct json_writer *json, const struct trace_view *view)
 	vec_for_each(path, &errors)
 		put_error(json, view, path);
 	json_close(json, ']');
-	json_text(json, "ifNoErrors", NO_ERRORS_TEXT);
+	json_text(json, "ifNoErrors", view->flight ? FLIGHT_ERRORS_TEXT : NO_ERRORS_TEXT);
 
 	keymap_free(&writer.text_ids);
 	keymap_free(&writer.kind_ids);

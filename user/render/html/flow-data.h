@@ -9,7 +9,7 @@
 
 static inline bool has_flow(const struct comparison *comparison)
 {
-	return comparison->recording.profile.trace.points.nr && !comparison->base.path;
+	return has_calls_in_order(&comparison->recording.profile) && !comparison->base.path;
 }
 
 /* The caller frees @view, also after a failure. */
@@ -17,7 +17,7 @@ static inline int select_flow(struct trace_view *view, const struct comparison *
 			      const struct load_options *options, const struct focus *focus)
 {
 	return trace_view_select(view, &comparison->recording.profile, comparison->recording.path,
-				 options, focus, TRACE_SHOWS_INLINED);
+				 options, focus, TRACE_SHOWS_INLINED | TRACE_SHOWS_BOUNDS);
 }
 
 void page_flow(struct json_writer *json, const struct trace_view *view);

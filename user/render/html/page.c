@@ -26,13 +26,14 @@ static void put_tables(struct json_writer *json, const struct graph_view *view)
 /* A selection that does not suit the calls in order costs the page only that view. */
 static bool put_flow(struct json_writer *json, const struct comparison *comparison)
 {
-	const struct focus everything = {};
+	/* All calls of a flight recording would make a page of many megabytes. */
+	const struct focus focus = { .is_on_trigger = true };
 	__cleanup(trace_view_free) struct trace_view view = {};
 	int err;
 
 	if (!has_flow(comparison))
 		return false;
-	err = select_flow(&view, comparison, comparison->options, &everything);
+	err = select_flow(&view, comparison, comparison->options, &focus);
 	json_open(json, "flow", '{');
 	if (err)
 		json_text(json, "error", intern(last_error()));

@@ -4,6 +4,7 @@
 #include "render/text/trace-reports.h"
 #include "trace/error-paths.h"
 #include "trace/trace-tables.h"
+#include "trace/unusual.h"
 #include "util/error.h"
 #include "util/log.h"
 
@@ -13,6 +14,7 @@ static const struct {
 	void (*tabulate)(struct table *table, const struct trace_view *view);
 	const char *if_empty;
 } printers[NR_TRACE_REPORTS] = {
+	[REPORT_UNUSUAL] = { render_unusual, tabulate_unusual },
 	[REPORT_FLOW] = { render_flow, tabulate_calls, "nothing that is selected ran" },
 	[REPORT_TIMES] = { render_times, tabulate_times, "nothing that is selected ran" },
 	[REPORT_ERRORS] = { render_errors, tabulate_errors, NO_ERRORS_TEXT },
@@ -88,6 +90,24 @@ int check_trace_reports(const struct trace *trace, const struct trace_report_opt
 	return 0;
 }
 
+/* Fails if --unusual is wanted, and @view has no system call for it. */
+int check_unusual(const struct trace_view *view, const struct trace_report_options *options)
+{
+	if (!options->reports[REPORT_UNUSUAL])
+		return 0;
+	if (!view->flight)
+		return fail("--unusual needs a flight recording; record with --last or --until");
+	if (unusual_syscall(view) != NONE)
+		return 0;
+	if (view->profile->hooked.nr)
+		return fail(
+			"--unusual compares system calls, and finds none; record again with their functions hooked, or use --flow");
+	if (view->profile->flight.has_trigger && !view->caption.selection)
+		return fail(
+			"--unusual compares system calls, and the rings show none at the trigger; --flow shows what led to it");
+	return fail("--unusual compares system calls, and no selected one has returned; select more");
+}
+
 static void print_for_programs(FILE *out, const struct trace_view *view, enum trace_report report,
 			       const struct table_options *options)
 {
@@ -145,6 +165,8 @@ u32 trace_reports_use(const struct trace *trace, const struct trace_report_optio
 		use |= TRACE_IGNORES_SLOWER;
 	if (is_wanted(REPORT_CHANGES, trace, options) || options->reports[REPORT_LAYOUT])
 		use |= TRACE_SHOWS_CHANGES;
+	if (nr_reports(options) == (u32)options->reports[REPORT_FLOW] + options->reports[REPORT_UNUSUAL])
+		use |= TRACE_SHOWS_BOUNDS;
 	if (options->reports[REPORT_POINTS])
 		use |= TRACE_SHOWS_PLAN;
 	return use;

@@ -7,6 +7,7 @@
 #include "trace/trace-select.h"
 
 enum trace_report {
+	REPORT_UNUSUAL,
 	REPORT_FLOW,
 	REPORT_TIMES,
 	REPORT_ERRORS,
@@ -27,6 +28,7 @@ bool has_trace_options(const struct trace_report_options *options);
 bool wants_only_times(const struct trace_report_options *options);
 int check_trace_reports(const struct trace *trace, const struct trace_report_options *options,
 			const struct table_options *table);
+int check_unusual(const struct trace_view *view, const struct trace_report_options *options);
 struct retention retention_for_reports(const struct trace_report_options *options);
 u32 trace_reports_use(const struct trace *trace, const struct trace_report_options *options);
 

@@ -10,7 +10,7 @@
 #define DEFAULT_HISTOGRAMS 5
 #define BAR_WIDTH 40
 
-static void put_right(FILE *out, const char *text, u32 width)
+void put_right(FILE *out, const char *text, u32 width)
 {
 	fprintf(out, "%*s%s", (int)(width - MIN(text_width(text), width)), "", text);
 }
@@ -28,7 +28,9 @@ void put_invocation(FILE *out, const struct trace_view *view, u32 id)
 
 	if (inlined)
 		fprintf(out, "[inlined %s] ", inlined);
-	fprintf(out, "%s(%s)", trace_view_call_name(view, id), values);
+	fputs(trace_view_call_name(view, id), out);
+	if (!call_point(view->trace, &view->trace->calls.at[id])->is_mark)
+		fprintf(out, "(%s)", values);
 }
 
 static void put_call(FILE *out, const struct trace_view *view, u32 id)
@@ -40,9 +42,12 @@ static void put_call(FILE *out, const struct trace_view *view, u32 id)
 	const char *result = result_text(trace, call, &buffer);
 	u32 depth = view->depth[id];
 
-	fprintf(out, "%12.3f", in_ms(call->ns));
+	if (call->began_earlier)
+		put_right(out, "earlier", 12);
+	else
+		fprintf(out, "%12.3f", in_ms(call->ns));
 	if (call->took_ns != NOT_RETURNED)
-		put_right(out, latency_text(call->took_ns).text, 11);
+		put_right(out, bounded_text(call->took_ns, call->bound).text, 11);
 	else
 		put_right(out, point->type == KMAG_POINT_CALL ? "no return" : "", 11);
 	put_right(out, call->cpu == UNKNOWN_CPU ? "?" : internf("%u", call->cpu), 5);

@@ -11,11 +11,13 @@
 #include "trace/trace-view.h"
 
 /* Parts that several reports have. */
+void put_right(FILE *out, const char *text, u32 width);
 void put_invocation(FILE *out, const struct trace_view *view, u32 call);
 void put_frames(FILE *out, const call_frame_list *frames);
 
 u32 render_flow(FILE *out, const struct trace_view *view, u32 limit);
 u32 render_hits(FILE *out, const struct trace_view *view, u32 limit);
+u32 render_unusual(FILE *out, const struct trace_view *view, u32 limit);
 u32 render_times(FILE *out, const struct trace_view *view, u32 limit);
 u32 render_errors(FILE *out, const struct trace_view *view, u32 limit);
 u32 render_drops(FILE *out, const struct trace_view *view, u32 limit);

@@ -1,0 +1,234 @@
+# SPDX-License-Identifier: GPL-2.0-only
+# shellcheck shell=bash disable=SC2016
+# The flight recorder: the order of calls, the triggers, and --unusual.
+. tests/trace-lib.sh
+
+# The cases that hook every function count through this paused recording, and so need not patch.
+keep_hooked()
+{
+	load kmag last=1K entries=16 chain_entries=16
+	echo 0 >"$PARAMETERS/enable"
+}
+
+# flow ARGUMENT...: print each call's name, indented by its depth.
+flow()
+{
+	view 6,7 "$@" --flow | awk '{ printf "%*s%s\n", $1, "", $2 }'
+}
+
+ROUND_OF_PATHS='path_left
+ path_middle
+  path_leaf
+  path_leaf
+  path_leaf
+path_leaf
+path_jumps
+ path_middle
+  path_leaf
+  path_leaf
+  path_leaf
+  path_leaf
+  path_leaf
+path_down
+ path_down
+  path_down
+   path_leaf
+path_wanders
+ path_leaf'
+
+# rounds_of_paths FILE: print the whole rounds of the fixture's "paths", each distinct one once.
+rounds_of_paths()
+{
+	local round=$ROUND_OF_PATHS
+
+	flow "$1" --function 'path_*' --hide '\[*' | sed -n '/^path_left/,$p' >calls
+	while [ "$(head -n 19 calls)" = "$round" ]; do
+		sed -i 1,19d calls
+		echo round
+	done | wc -l
+	cat calls
+}
+
+guest_the_order_of_the_fixture_is_exact()
+{
+	record --last 64K --module kmag_fixture -- workload tell 1 "$FIXTURE/run" "paths 20"
+}
+
+host_the_order_of_the_fixture_is_exact()
+{
+	same "$(rounds_of_paths snap)" 20
+	holds "$(view 7 snap --flow | grep -c asleep) >= 20"
+	same "$(view 4 snap --flow --function path_left | sort -u | xargs)" "0 1"
+	chains_add_up snap
+}
+
+# The low half of the clock wraps around in 4.3 s or less.
+guest_the_ring_and_the_time_wrap_around()
+{
+	load kmag last=1K 'functions=path_*'
+	fixture 0 busy-paths 1000
+	cat "$EDGES" >early
+	rmmod kmag
+	record --last 1K --function 'path_*' -- sh -c 'workload tell 1 "$0" "paths 300"
+		read -r before _ </proc/uptime; workload tell 1 "$0" "paths 1"; sleep 9
+		workload tell 1 "$0" "paths 1"; read -r after _ </proc/uptime; echo "$after - $before"' \
+		"$FIXTURE/run" >took
+}
+
+host_the_ring_and_the_time_wrap_around()
+{
+	local rounds gap
+
+	holds "$(calls early path_left) == 1000 && $(flow early | grep -c path_left) < 120"
+	same "$(calls snap path_left)" 302
+	# The rings go back to different times, so only the last rounds are whole.
+	view 1 snap --flow --function path_left | tail -n 12 >starts
+	rounds=$(flow snap --function 'path_*' --hide '\[*' --time "$(head -n 1 starts | sed 's/...$//')us..")
+	same "$rounds" "$(for _ in {1..12}; do echo "$ROUND_OF_PATHS"; done)"
+	holds "$(flow snap | grep -c path_left) < 100"
+	gap=$(tail -n 2 starts | xargs | awk '{ print ($2 - $1) / 1e9 }')
+	holds "$gap > 9 && $gap < $(cat took) + 0.02"
+}
+
+guest_a_call_is_a_trigger()
+{
+	record --until call=path_jumps --module kmag_fixture -- \
+		sh -c 'workload tell 1 "$0" "paths 5"; exec sleep 1000' "$FIXTURE/run" 2>err
+	has err "set off by a call of path_jumps(), in workload/"
+}
+
+host_a_call_is_a_trigger()
+{
+	same "$(flow snap | sed -n '/path_left/,$p' | matches -v preempted | sed 's/^  //')" \
+		"$(head -n 7 <<<"$ROUND_OF_PATHS")"$'\n [trigger]'
+}
+
+guest_the_parameter_is_checked()
+{
+	local value
+
+	for value in 0 1000 65M many 1Mx; do
+		exits 1 load kmag last=$value
+		has <(dmesg) "last=$value: expected 1K to 64M"
+	done
+	load kmag last=1500 functions=fix_leaf enable=0
+	echo 1 >"$PARAMETERS/enable"
+	fixture 0 calls 10
+	cat "$EDGES" >first
+	fixture 0 calls 10
+	cat "$EDGES" >second
+	echo 1 >"$PARAMETERS/reset"
+	cat "$EDGES" >empty
+	has first "# last 2048"
+}
+
+host_the_parameter_is_checked()
+{
+	same "$(for file in first second empty; do flow $file | matches -c fix_leaf; done | xargs)" "20 40 0"
+}
+
+# One read in 100,000 misses the page cache, and waits for a throttled disk.
+guest_triggers_in_the_whole_kernel()
+{
+	local slow=/sys/fs/cgroup/slow
+
+	keep_hooked
+	record --until errno=EISDIR:write,errno=eisdir:read -o errno -- workload odd-reads 3000 1000 2>err
+	has err "set off by read() failing with EISDIR, in workload/"
+	record --last 4K --until slow=2s:write --until slow=5s -o none -- workload odd-reads 30 3 2>err
+	has err "no trigger came"
+	record --last 64K --until warning -o warning -- workload tell 1 "$FIXTURE/run" "warn 7" 2>err
+	has err "set off by a warning (WARN at " "mishaps.c:"
+	has <(dmesg -c) "the fixture warns of 7"
+
+	mkdir /run/ours
+	record --last 256K -o mkdir -- workload mkdirs 25 /run/ours
+
+	kernel_has BLK_DEV_THROTTLING || return 0
+	head -c 8M /dev/zero >/run/disk/file
+	sync
+	echo 1 >/proc/sys/vm/drop_caches
+	workload reads 1 /run/disk/file
+	echo +io >/sys/fs/cgroup/cgroup.subtree_control
+	mkdir $slow
+	echo "$(</sys/block/vda/dev) rbps=1024" >$slow/io.max
+	echo $BASHPID >$slow/cgroup.procs
+	record --last 64K --until slow=2s -o slow -- workload one-miss 100000 /run/disk/file 2>err
+	has err "set off by pread64() taking"
+}
+
+host_triggers_in_the_whole_kernel()
+{
+	same "$(view 7,9,10 errno --flow | grep EISDIR)" "$(syscall read)  -EISDIR"
+	has <(flow errno) generic_read_dir
+	has <(view 6 errno --unusual | head -n 1) "vfs_read > generic_read_dir"
+
+	# Without a trigger, the longest system call is the unusual one.
+	has <(view 1,6 none --unusual | grep -m 1 -v ^rare) "asleep timerfd_read"
+
+	flow warning | grep -E 'mishap_|fix_|asleep|trigger' | tr -d ' ' | xargs >led
+	same "$(cat led)" "mishap_prepare [asleep] mishap_warns [trigger]"
+
+	kernel_has BLK_DEV_THROTTLING || return 0
+	view 1,5,6 slow --unusual >unusual
+	head -n 2 unusual | sort >lead
+	grep -E '^rare 0 filemap_get_pages > page_cache_sync_ra' lead
+	grep -E '^rare 0 filemap_get_pages > .*folio_wait_bit_common > io_schedule > .*\[asleep\]$' lead
+	grep -m 1 -v ^rare unusual | grep -E '^asleep .*folio_wait_bit_common > io_schedule'
+	holds "$(calls slow filemap_read) >= 90000"
+}
+
+# Both tools watch the same run, and so see the same interrupts. The tracer hides tail calls from
+# kmag's repair, so it also traces the mkdir calls of the case above, which kmag has recorded alone.
+guest_the_order_is_that_of_function_graph()
+{
+	mkdir /run/graph
+	echo 16384 >"$TRACING/buffer_size_kb"
+	echo 0 >"$TRACING/tracing_on"
+	record --last 256K --context task,softirq,hardirq -- sh -c 'cd "$1" && echo $$ >set_ftrace_pid &&
+		echo function_graph >current_tracer && exec workload tour 20 tracing_on' - "$TRACING"
+	echo funcgraph-proc >"$TRACING/trace_options"
+	echo funcgraph-abstime >"$TRACING/trace_options"
+	cat "$TRACING/trace" >graph
+	echo >"$TRACING/trace"
+	sh -c 'echo $$ >"$1/set_ftrace_pid" && echo 1 >"$1/tracing_on" && exec workload mkdirs 25 /run/graph' - "$TRACING"
+	cat "$TRACING/trace" >graph-mkdir
+}
+
+# pairs ARGUMENT...: print "CALLER CALLEE" for the workload's calls between its two calls of getppid.
+# Which call an interrupt came in, kmag knows only to be beneath the next call's caller.
+pairs()
+{
+	view 3,6,7 "$@" --flow --helpers | awk '
+		$1 !~ /^workloa/ || $3 ~ /^\[/ { next }
+		{ name[$2] = $3 }
+		$3 ~ /sys_getppid$/ { marks++ }
+		marks == 1 { print $2 && $3 !~ starts ? name[$2 - 1] : "-", $3 }' \
+		starts='^(irq_(enter|exit)_rcu|__sysvec_.*|__common_interrupt|do_interrupt_handler|.*preempt_schedule_irq|raw_irqentry_exit_cond_resched|__hrtimer_rearm_deferred)$'
+}
+
+usual_mkdir()
+{
+	view 6,7 "$1" --flow --helpers --under "$(syscall mkdirat)" --hide '\[*' |
+		awk '$1 == 0 { print "" } { printf "%s %s,", $1, $2 }' |
+		sort | uniq -c | sort -rn | sed -n 's/^ *[0-9]* //; 1s/,/\n/gp'
+}
+
+host_the_order_is_that_of_function_graph()
+{
+	local all differing
+
+	pairs graph >theirs
+	pairs snap >ours
+	has theirs " irq_exit_rcu" "do_nanosleep schedule" " affine_move_task" " tcp_v4_rcv"
+	diff theirs ours >differences || true
+	all=$(wc -l <theirs)
+	differing=$(matches '^[<>]' differences | cut -c 1 | sort | uniq -c | sort -rn | awk '{ n = $1; exit } END { print n + 0 }')
+	echo "figure: $differing of $all calls differ"
+	holds "$all > 20000 && $differing <= $all / 1000"
+
+	usual_mkdir graph-mkdir >theirs-mkdir
+	usual_mkdir ../triggers_in_the_whole_kernel/mkdir >ours-mkdir
+	diff theirs-mkdir ours-mkdir
+	holds "$(grep -c . ours-mkdir) > 100"
+}
