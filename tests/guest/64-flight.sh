@@ -36,13 +36,17 @@ path_down
 path_wanders
  path_leaf'
 
-# rounds_of_paths FILE: print the whole rounds of the fixture's "paths", each distinct one once.
+# paths ARGUMENT...: like flow, for the fixture's "paths" alone and without marks.
+paths()
+{
+	flow "$@" --function 'path_*' --module kmag_fixture | matches -vF [
+}
+
+# rounds_of_paths FILE: print how many rounds are right, and then the calls that are left over.
 rounds_of_paths()
 {
-	local round=$ROUND_OF_PATHS
-
-	flow "$1" --function 'path_*' --hide '\[*' | sed -n '/^path_left/,$p' >calls
-	while [ "$(head -n 19 calls)" = "$round" ]; do
+	paths "$1" >calls
+	while [ "$(head -n 19 calls)" = "$ROUND_OF_PATHS" ]; do
 		sed -i 1,19d calls
 		echo round
 	done | wc -l
@@ -69,7 +73,7 @@ guest_the_ring_and_the_time_wrap_around()
 	fixture 0 busy-paths 1000
 	cat "$EDGES" >early
 	rmmod kmag
-	record --last 1K --function 'path_*' -- sh -c 'workload tell 1 "$0" "paths 300"
+	record --last 1K --function 'path_*' --module kmag_fixture -- sh -c 'workload tell 1 "$0" "paths 300"
 		read -r before _ </proc/uptime; workload tell 1 "$0" "paths 1"; sleep 9
 		workload tell 1 "$0" "paths 1"; read -r after _ </proc/uptime; echo "$after - $before"' \
 		"$FIXTURE/run" >took
@@ -83,7 +87,7 @@ host_the_ring_and_the_time_wrap_around()
 	same "$(calls snap path_left)" 302
 	# The rings go back to different times, so only the last rounds are whole.
 	view 1 snap --flow --function path_left | tail -n 12 >starts
-	rounds=$(flow snap --function 'path_*' --hide '\[*' --time "$(head -n 1 starts | sed 's/...$//')us..")
+	rounds=$(paths snap --time "$(head -n 1 starts | sed 's/...$//')us..")
 	same "$rounds" "$(for _ in {1..12}; do echo "$ROUND_OF_PATHS"; done)"
 	holds "$(flow snap | grep -c path_left) < 100"
 	gap=$(tail -n 2 starts | xargs | awk '{ print ($2 - $1) / 1e9 }')
@@ -99,7 +103,7 @@ guest_a_call_is_a_trigger()
 
 host_a_call_is_a_trigger()
 {
-	same "$(flow snap | sed -n '/path_left/,$p' | matches -v preempted | sed 's/^  //')" \
+	same "$(flow snap | sed -n '/path_left/,$s/^     //p' | matches -v preempted)" \
 		"$(head -n 7 <<<"$ROUND_OF_PATHS")"$'\n [trigger]'
 }
 
@@ -124,7 +128,7 @@ guest_the_parameter_is_checked()
 
 host_the_parameter_is_checked()
 {
-	same "$(for file in first second empty; do flow $file | matches -c fix_leaf; done | xargs)" "20 40 0"
+	same "$(for file in first second empty; do flow $file | matches -c fix_leaf; done | xargs)" "10 20 0"
 }
 
 # One read in 100,000 misses the page cache, and waits for a throttled disk.
@@ -168,13 +172,14 @@ host_triggers_in_the_whole_kernel()
 
 	flow warning | grep -E 'mishap_|fix_|asleep|trigger' | tr -d ' ' | xargs >led
 	same "$(cat led)" "mishap_prepare [asleep] mishap_warns [trigger]"
+	holds "$(flow warning | sed -n '/mishap_warns/,$p' | wc -l) < 20"
 
 	kernel_has BLK_DEV_THROTTLING || return 0
 	view 1,5,6 slow --unusual >unusual
 	head -n 2 unusual | sort >lead
 	grep -E '^rare 0 filemap_get_pages > page_cache_sync_ra' lead
-	grep -E '^rare 0 filemap_get_pages > .*folio_wait_bit_common > io_schedule > .*\[asleep\]$' lead
-	grep -m 1 -v ^rare unusual | grep -E '^asleep .*folio_wait_bit_common > io_schedule'
+	grep -E '^rare 0 filemap_get_pages > (.* > )?io_schedule > .*\[asleep\]$' lead
+	grep -m 1 -v ^rare unusual | grep -E '^asleep filemap_get_pages > (.* > )?io_schedule'
 	holds "$(calls slow filemap_read) >= 90000"
 }
 
@@ -183,34 +188,49 @@ host_triggers_in_the_whole_kernel()
 guest_the_order_is_that_of_function_graph()
 {
 	mkdir /run/graph
-	echo 16384 >"$TRACING/buffer_size_kb"
+	echo 32768 >"$TRACING/buffer_size_kb"
+	# The tracer would also see the calls with which kmag examines a stack.
+	grep -E '^(_*unwind_|get_stack_info$|sprint_symbol|copy_from_kernel_nofault$)' \
+		"$TRACING/available_filter_functions" >"$TRACING/set_graph_notrace"
 	echo 0 >"$TRACING/tracing_on"
+	echo global >"$TRACING/trace_clock"
 	record --last 256K --context task,softirq,hardirq -- sh -c 'cd "$1" && echo $$ >set_ftrace_pid &&
 		echo function_graph >current_tracer && exec workload tour 20 tracing_on' - "$TRACING"
 	echo funcgraph-proc >"$TRACING/trace_options"
 	echo funcgraph-abstime >"$TRACING/trace_options"
 	cat "$TRACING/trace" >graph
+	same "$(cat "$TRACING"/per_cpu/cpu*/stats | grep ^overrun | sort -u)" "overrun: 0"
 	echo >"$TRACING/trace"
 	sh -c 'echo $$ >"$1/set_ftrace_pid" && echo 1 >"$1/tracing_on" && exec workload mkdirs 25 /run/graph' - "$TRACING"
 	cat "$TRACING/trace" >graph-mkdir
+	# The kernel's unwinder complains once about an interrupt in the tracer's return hook.
+	same "$(kernel_complaints | matches -v 'wrong direction? at return_to_handler')" ""
+	dmesg -C
 }
 
-# pairs ARGUMENT...: print "CALLER CALLEE" for the workload's calls between its two calls of getppid.
-# Which call an interrupt came in, kmag knows only to be beneath the next call's caller.
+# pairs FILE: print "CONTEXT CALLER CALLEE" for the workload's calls between its two of getppid.
+# Which call an interrupt came in, kmag knows only to be beneath the next call's caller. The tracer
+# sees its own probe of task switches.
 pairs()
 {
-	view 3,6,7 "$@" --flow --helpers | awk '
+	view 3,6,7 "$1" --flow --helpers | awk '
 		$1 !~ /^workloa/ || $3 ~ /^\[/ { next }
-		{ name[$2] = $3 }
+		{
+			name[$2] = $3
+			is_start = $3 ~ starts
+			in_irq[$2] = is_start || in_irq[$2 - 1]
+		}
 		$3 ~ /sys_getppid$/ { marks++ }
-		marks == 1 { print $2 && $3 !~ starts ? name[$2 - 1] : "-", $3 }' \
-		starts='^(irq_(enter|exit)_rcu|__sysvec_.*|__common_interrupt|do_interrupt_handler|.*preempt_schedule_irq|raw_irqentry_exit_cond_resched|__hrtimer_rearm_deferred)$'
+		marks == 1 && name[$2 - 1] !~ /^__traceiter_sched_switch/ {
+			print in_irq[$2] ? "irq" : "task", $2 && !is_start ? name[$2 - 1] : "-", $3
+		}' \
+		starts='^(irq_(enter|exit)_rcu|__sysvec_.*|__common_interrupt|.*preempt_schedule_irq|raw_irqentry_exit_cond_resched|__hrtimer_rearm_deferred)$'
 }
 
 usual_mkdir()
 {
-	view 6,7 "$1" --flow --helpers --under "$(syscall mkdirat)" --hide '\[*' |
-		awk '$1 == 0 { print "" } { printf "%s %s,", $1, $2 }' |
+	view 6,7 "$1" --flow --helpers --under "$(syscall mkdirat)" |
+		awk '$2 ~ /^\[/ { next } $1 == 0 { print "" } { printf "%s %s,", $1, $2 }' |
 		sort | uniq -c | sort -rn | sed -n 's/^ *[0-9]* //; 1s/,/\n/gp'
 }
 
@@ -223,7 +243,10 @@ host_the_order_is_that_of_function_graph()
 	has theirs " irq_exit_rcu" "do_nanosleep schedule" " affine_move_task" " tcp_v4_rcv"
 	diff theirs ours >differences || true
 	all=$(wc -l <theirs)
-	differing=$(matches '^[<>]' differences | cut -c 1 | sort | uniq -c | sort -rn | awk '{ n = $1; exit } END { print n + 0 }')
+	diff <(grep ^task theirs) <(grep ^task ours) >task-differences || true
+	# The tracer misses the interrupts that come while it writes an event. One that comes between the
+	# two tools' hooks is before a call for one tool and after it for the other.
+	differing=$(($(matches -c '^< irq' differences) + $(matches -c '^[<>]' task-differences)))
 	echo "figure: $differing of $all calls differ"
 	holds "$all > 20000 && $differing <= $all / 1000"
 

@@ -13,8 +13,8 @@ static const char *const plumbing[] = {
 	"complete_all", "swake_*", "wake_page_function", "folio_wake_bit", "wake_bit_function",
 	"folio_wait_bit*", "bit_wait*", "*wait_on_bit*",
 	"schedule", "__schedule*", "schedule_*", "io_schedule*", "preempt_schedule*",
-	"wait_woken", "*wait_for_common*", "wait_for_completion*", "context_switch",
-	"trace_*", "__traceiter_*", "perf_trace_*",
+	"wait_woken", "do_wait_intr*", "*wait_for_common*", "wait_for_completion*",
+	"context_switch", "trace_*", "__traceiter_*", "perf_trace_*",
 };
 /* clang-format on */
 

@@ -111,6 +111,19 @@ static bool is_in_syscall(const struct flight_task *task)
 	       task->stack.calls.at[task->syscall_depth].call == task->syscall;
 }
 
+/* do_softirq() calls a root on another stack. Returns the depth beneath such a caller, or 0. */
+static u32 find_stack_switch(const struct replay *replay, const struct chain *root)
+{
+	const struct task_stack *stack = &replay->task->stack;
+	u32 caller = replay->profile->sites.at[root->site].function, top = stack->calls.nr;
+
+	if (!replay->is_off_stack || root->context != KMAG_TASK)
+		return 0;
+	while (top && chain_at(replay, stack->calls.at[top - 1].chain)->callee != caller)
+		top--;
+	return top;
+}
+
 /* Adds a call of the chain @id at @depth of the stack, or as a root. Returns the depth beneath it. */
 static u32 enter(struct replay *replay, u32 id, u32 depth, bool began_earlier)
 {
@@ -221,7 +234,8 @@ static u32 find_jumper(const struct replay *replay, const struct chain *chain, u
 		const struct chain *sibling = chain_at(replay, calls[end].chain);
 		bool shares_slot = sibling->site == chain->site || (is_hooked && end == depth);
 
-		if (sibling->parent != chain->parent || !shares_slot)
+		if (sibling->parent != chain->parent || sibling->context != chain->context ||
+		    !sibling->stack != !chain->stack || !shares_slot)
 			break;
 		end++;
 	}
@@ -242,9 +256,9 @@ static void replay_call(struct replay *replay, u32 id)
 	depth = reach(replay, chain->parent);
 	if (depth)
 		jumper = find_jumper(replay, chain, depth);
-	for (u32 i = stack->nr_segments; !depth && !jumper && i--;)
-		jumper = find_jumper(replay, chain, stack->segments[i].base);
-	enter(replay, id, jumper ?: depth, false);
+	for (u32 i = stack->calls.nr; !depth && !jumper && i--;)
+		jumper = find_jumper(replay, chain, i);
+	enter(replay, id, jumper ?: depth ?: find_stack_switch(replay, chain), false);
 }
 
 /* Adds the mark @name beneath the call of the chain @id. It does not go on the stack. */

@@ -42,9 +42,12 @@ static const char *const common_files[] = {
 	"drivers/char/random.c",
 };
 
-/* The calls that watching system calls causes, and those with which a warning is printed. */
+/* A warning is printed before it freezes the rings, with thousands of calls on a serial console. */
+#define PRINTING "vprintk"
+
+/* The calls that watching system calls causes, and the printing. */
 static const char *const flight_names[] = {
-	"syscall_trace_e*", "syscall_exit_work", "fpregs_assert_state_consistent", "vprintk*",
+	"syscall_trace_e*", "syscall_exit_work", "fpregs_assert_state_consistent", PRINTING "*",
 };
 
 struct degree {
@@ -107,6 +110,7 @@ static bool *find_notable(const struct trace_view *view)
 {
 	const struct trace *trace = view->trace;
 	__autofree u32 *outermost = xcalloc(trace->calls.nr, sizeof(*outermost));
+	__autofree bool *prints = xcalloc(trace->calls.nr, sizeof(*prints));
 	bool *notable = xcalloc(trace->calls.nr, sizeof(*notable));
 
 	for (u32 i = 0; i < trace->calls.nr; i++) {
@@ -114,9 +118,11 @@ static bool *find_notable(const struct trace_view *view)
 		u32 parent = view->shown_parent[i];
 
 		outermost[i] = parent == NONE ? i : outermost[parent];
+		prints[i] = view->flight && ((parent != NONE && prints[parent]) ||
+					     skip_prefix(call_point(trace, call)->name, PRINTING));
 		notable[i] = call_is_hit(trace, call) || call_point(trace, call)->is_mark ||
 			     (!view->flight && call_passes_errno_up(view->profile, call)) ||
-			     takes_long(call, &trace->calls.at[outermost[i]]);
+			     (!prints[i] && takes_long(call, &trace->calls.at[outermost[i]]));
 	}
 	for (u32 i = trace->calls.nr; i--;)
 		if (notable[i] && view->shown[i] && view->shown_parent[i] != NONE)
