@@ -37,6 +37,7 @@ ccflags-y := -I$(src)/include -I$(src)/kmod -include $(src)/kmod/compat.h
 
 # Features that compat.h cannot test with the preprocessor: look for a word in a kernel header.
 kmag_has = $(if $(shell grep -sw '$(1)' $(srctree)/$(2)),-DKMAG_HAVE_$(3))
+ccflags-y += $(call kmag_has,kmsg_dump_detail,include/linux/kmsg_dump.h,DUMP_DETAIL)
 ccflags-y += $(call kmag_has,pcpu_hot,arch/x86/include/asm/current.h,PCPU_HOT)
 ccflags-y += $(call kmag_has,ftrace_set_filter_ips,include/linux/ftrace.h,FILTER_IPS)
 ccflags-y += $(call kmag_has,bucket_expiry,include/trace/events/timer.h,BUCKET_EXPIRY)

@@ -56,6 +56,13 @@
 	struct timer_list *timer, unsigned long expires, unsigned int timer_flags
 #endif
 
+/* Linux 6.12 changed the second argument of a kmsg_dumper. */
+#ifdef KMAG_HAVE_DUMP_DETAIL
+#define KMAG_KMSG_DUMP_PROTO(dumper) struct kmsg_dumper *dumper, struct kmsg_dump_detail *detail
+#else
+#define KMAG_KMSG_DUMP_PROTO(dumper) struct kmsg_dumper *dumper, enum kmsg_dump_reason reason
+#endif
+
 /* hrtimer_start gained the argument was_armed, also in stable kernels. */
 #ifdef KMAG_HAVE_WAS_ARMED
 #define KMAG_HRTIMER_START_PROTO(timer) \

@@ -171,11 +171,12 @@ enum kmag_step {
 	KMAG_STEP_EXIT,
 	KMAG_STEP_RESUME, /* it got a CPU */
 	KMAG_STEP_GAP, /* it may have made calls that the ring lacks */
+	KMAG_STEP_UNCHAINED, /* it made a call that got no chain */
 	KMAG_NR_STEPS,
 };
 
 /* The letter of each step in a snapshot. */
-#define KMAG_STEP_LETTERS "crbpxwg"
+#define KMAG_STEP_LETTERS "crbpxwgu"
 
 /* What freezes the rings. The last two do so unasked. */
 enum kmag_trigger_kind {

@@ -38,7 +38,7 @@ static __always_inline bool kmag_try_count(const struct kmag_call *call, u8 harm
 		return false;
 	kmag_shadow_push(call->shadow, call->frame, call->sp, call->site, node);
 	local64_inc(raw_cpu_ptr(&kmag_fastpath)->counts + node);
-	if (has_ring)
+	if (has_ring && node >= KMAG_FIRST_NODE)
 		kmag_ring_add(raw_cpu_ptr(&kmag_fastpath)->ring, node);
 	kmag_check(node, call->site);
 	return true;

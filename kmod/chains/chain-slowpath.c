@@ -7,7 +7,7 @@
  * taken as the parent if the tree has a link for this call with the same gap. Only if there is
  * no such link does the unwinder run, and the link that it adds serves later calls.
  *
- * Interrupts are off throughout. Only kmag_unwind_muted() calls traceable functions.
+ * Interrupts are off throughout. Only the functions named *_muted() call traceable functions.
  */
 #include "base/key.h"
 #include "chains/chain-lookup.h"
@@ -132,16 +132,52 @@ static void kmag_count_queued_work(struct kmag_chain_cpu *pcpu, const struct kma
 }
 
 /* sched_switch fires early, so the last calls of a task come after the ring has its successor. */
+static bool kmag_is_in_tail(const struct kmag_chain_cpu *pcpu, const struct kmag_call *call)
+{
+	return pcpu->previous && call->shadow == &pcpu->previous->shadow;
+}
+
 static void kmag_keep_call(struct kmag_chain_cpu *pcpu, const struct kmag_call *call, u32 node)
 {
 	struct kmag_watch *watch = pcpu->chains->watch;
 
-	if (!pcpu->previous || call->shadow != &pcpu->previous->shadow)
+	if (!kmag_is_in_tail(pcpu, call))
 		kmag_ring_add(pcpu->ring, node);
 	else if (pcpu->ring->keeps_tail)
 		kmag_ring_add(pcpu->ring, kmag_entry_what(KMAG_ENTRY_TAIL, node));
 	if (READ_ONCE(call->link->flags) & KMAG_LINK_WATCHED)
-		watch->notify(watch, node);
+		watch->notify(watch, node, "");
+}
+
+/* A symbol is slow to look up, so the table of stale frames also has the callees that do not match. */
+static noinline bool kmag_is_watched_muted(struct kmag_chain_cpu *pcpu, struct kmag_call *call)
+{
+	u64 hash = kmag_key_callee(call->key) * GOLDEN_RATIO_64;
+	enum kmag_context context = kmag_context_now();
+	struct kmag_table *table;
+	bool is_watched;
+
+	if (*kmag_stale_slot(pcpu, hash) == hash || context == KMAG_NMI || !kmag_may_unwind())
+		return false;
+	table = kmag_mute(context);
+	is_watched = kmag_unwind_is_watched(pcpu, call);
+	kmag_unmute(context, table);
+	if (!is_watched)
+		*kmag_stale_slot(pcpu, hash) = hash;
+	return is_watched;
+}
+
+/* The ring marks the outermost call without a chain. A full tree must not hide a watched one. */
+static void kmag_keep_unchained(struct kmag_chain_cpu *pcpu, struct kmag_call *call)
+{
+	struct kmag_watch *watch = pcpu->chains->watch;
+	u32 parent = call->frame ? call->frame->node : KMAG_ROOT;
+	u32 node = parent >= KMAG_FIRST_NODE ? parent : KMAG_ROOT;
+
+	if (parent != KMAG_LOST && !kmag_is_in_tail(pcpu, call))
+		kmag_ring_add(pcpu->ring, kmag_entry_what(KMAG_STEP_UNCHAINED, node));
+	if (watch && kmag_is_watched_muted(pcpu, call))
+		watch->notify(watch, node, kmag_level_of(pcpu)->stack.symbol);
 }
 
 static void kmag_count_call(struct kmag_chain_cpu *pcpu, struct kmag_call *call,
@@ -163,6 +199,8 @@ static void kmag_count_call(struct kmag_chain_cpu *pcpu, struct kmag_call *call,
 
 		kmag_table_add(table, call->key, 1);
 		local64_inc(&pcpu->unchained[full ? KMAG_UNCHAINED_FULL : KMAG_UNCHAINED_DEEP]);
+		if (pcpu->ring)
+			kmag_keep_unchained(pcpu, call);
 		return;
 	}
 	local64_inc(&pcpu->counts[node]);

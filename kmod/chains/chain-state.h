@@ -52,7 +52,8 @@ struct kmag_chain_cpu {
 /* Functions whose calls are reported. @notify runs in any context, with interrupts off. */
 struct kmag_watch {
 	const char *globs;
-	void (*notify)(struct kmag_watch *watch, u32 node);
+	/* For a call without a chain, @node is its parent, and @unchained its name; or else "". */
+	void (*notify)(struct kmag_watch *watch, u32 node, const char *unchained);
 };
 
 struct kmag_chains {

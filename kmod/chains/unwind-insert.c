@@ -240,3 +240,12 @@ void kmag_unwind_insert(struct kmag_chain_cpu *pcpu, struct kmag_call *call)
 							KMAG_LINK_SYSCALL :
 							KMAG_LINK_INTERRUPT);
 }
+
+/* Is @call, which has no link to say so, one of chains->watch? This calls traceable functions. */
+bool kmag_unwind_is_watched(struct kmag_chain_cpu *pcpu, struct kmag_call *call)
+{
+	struct kmag_unwind_ctx ctx = { pcpu, &kmag_level_of(pcpu)->stack, call };
+
+	return kmag_calls_one_of(&ctx, &(struct kmag_link){ .key = call->key },
+				 pcpu->chains->watch->globs);
+}

@@ -6,5 +6,6 @@
 #include "chains/chain-lookup.h"
 
 void kmag_unwind_insert(struct kmag_chain_cpu *pcpu, struct kmag_call *call);
+bool kmag_unwind_is_watched(struct kmag_chain_cpu *pcpu, struct kmag_call *call);
 
 #endif

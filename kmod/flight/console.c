@@ -3,10 +3,13 @@
  * Prints the ends of the rings as a snapshot without counts. All memory is allocated beforehand.
  *
  * A serial line takes about ten seconds for 100 kB, and a usual log buffer holds little more. So
- * only the last calls are printed, and none of those with which printk() reports the death.
+ * only the last calls are printed, and none of those with which the kernel reports its death.
+ * pstore keeps only the end of the log, so the rings are printed after it has saved the report.
  */
 #include <linux/bitmap.h>
+#include <linux/ctype.h>
 #include <linux/kdebug.h>
+#include <linux/kmsg_dump.h>
 #include <linux/nmi.h>
 #include <linux/panic_notifier.h>
 #include <linux/slab.h>
@@ -20,12 +23,17 @@
 /* For the CPU that dies. The others share half as many. */
 #define KMAG_CONSOLE_CALLS 1000
 
+/* A hexadecimal number of this length may be an address. */
+#define KMAG_ADDRESS_DIGITS 12
+
 #define kmag_print(fmt, ...) printk(KERN_CRIT KMAG_CONSOLE_MARGIN fmt, ##__VA_ARGS__)
 
 struct kmag_console {
 	struct kmag_flight *flight;
 	struct kmag_namer *namer;
-	struct kmag_range printk;
+	struct kmag_range reporters[3]; /* the functions whose callees are left out */
+	struct notifier_block die_notifier, panic_notifier;
+	struct kmsg_dumper dumper;
 	atomic64_t printed_ns; /* the time of the cause for which the rings were printed */
 	char row[KMAG_EDGE_TEXT_MAX];
 	unsigned long wanted[]; /* a bit for each node that gets a row */
@@ -48,12 +56,14 @@ static bool kmag_is_printed(void *context, u32 node)
 {
 	const struct kmag_console *console = context;
 	const struct kmag_link *link = kmag_link_of(console, node);
+	unsigned int i;
 
 	if (!link)
 		return false;
 	while ((link = kmag_link_of(console, link->parent)))
-		if (kmag_range_has(console->printk, kmag_key_callee(link->key)))
-			return false;
+		for (i = 0; i < ARRAY_SIZE(console->reporters); i++)
+			if (kmag_range_has(console->reporters[i], kmag_key_callee(link->key)))
+				return false;
 	return true;
 }
 
@@ -80,7 +90,8 @@ static u32 kmag_printed_chain(void *context, u32 node)
 static void kmag_read_rings(struct kmag_console *console, bool prints)
 {
 	struct kmag_ring_reader reader = { console->flight,
-					   prints ? kmag_printed_chain : kmag_want_chain, console };
+					   prints ? kmag_printed_chain : kmag_want_chain, console,
+ kmag_is_printed };
 	unsigned int most = console->flight->setup->console_calls ?: KMAG_CONSOLE_CALLS;
 	const struct kmag_cause *cause = kmag_flight_cause(console->flight);
 	int cpu;
@@ -88,11 +99,11 @@ static void kmag_read_rings(struct kmag_console *console, bool prints)
 	if (kmag_cause_row(&reader, console->row) && prints)
 		kmag_print("%s", console->row);
 	for_each_possible_cpu(cpu) {
-		if (!kmag_ring_reader_start(&reader, cpu))
+		unsigned int share = cpu == cause->cpu ? most : most / 2 / num_present_cpus();
+
+		touch_nmi_watchdog();
+		if (!kmag_ring_reader_start(&reader, cpu, share))
 			continue;
-		kmag_ring_reader_limit(&reader,
-				       cpu == cause->cpu ? most : most / 2 / num_present_cpus(),
-				       kmag_is_printed);
 		while (kmag_ring_read_row(&reader, console->row)) {
 			if (prints)
 				kmag_print("%s", console->row);
@@ -143,25 +154,48 @@ static void kmag_print_snapshot(struct kmag_console *console)
 	kmag_print("# end edges 0 calls 0 dropped 0\n");
 }
 
-/*
- * An earlier trigger stays the cause, since the rings end there. A panic after an oops prints
- * nothing more. The notifiers run under rcu_read_lock(), for which kmag_flight_clear() waits.
- */
-static int kmag_report_death(struct kmag_flight *flight, enum kmag_trigger_kind kind,
-			     const char *message)
+/* A panic after an oops prints nothing more. kmag_flight_clear() waits for this, through RCU. */
+static void kmag_on_dump(KMAG_KMSG_DUMP_PROTO(dumper))
+{
+	struct kmag_console *console = container_of(dumper, struct kmag_console, dumper);
+	const struct kmag_cause *cause;
+
+	preempt_disable_notrace();
+	cause = READ_ONCE(console->flight->has_started) ? kmag_flight_cause(console->flight) : NULL;
+	if (cause && atomic64_xchg(&console->printed_ns, cause->ns) != cause->ns)
+		kmag_print_snapshot(console);
+	preempt_enable_notrace();
+}
+
+/* A snapshot has no kernel addresses, but the message of a general protection fault may. */
+static void kmag_hide_addresses(char *text)
+{
+	size_t len;
+
+	for (; *text; text += len ?: 1) {
+		for (len = 0; isxdigit(text[len]); len++)
+			;
+		if (len >= KMAG_ADDRESS_DIGITS)
+			memset(text, '?', len);
+	}
+}
+
+/* An earlier trigger stays the cause, since the rings end there. So does an oops before a panic. */
+static int kmag_note_death(struct kmag_flight *flight, enum kmag_trigger_kind kind,
+			   const char *message)
 {
 	struct kmag_cause *cause = &flight->cause;
+	char text[2 * sizeof(cause->text)];
 
+	strscpy(text, message, sizeof(text));
+	kmag_hide_addresses(text);
 	preempt_disable_notrace();
 	kmag_flight_freeze(flight, &(struct kmag_cause){ KMAG_TRIGGER_OOPS, KMAG_ROOT,
 							 KMAG_ANY_SYSCALL });
 	if (READ_ONCE(flight->has_started) && kmag_flight_cause(flight) &&
-	    atomic64_xchg(&flight->console->printed_ns, cause->ns) != cause->ns) {
-		if (cause->kind == KMAG_TRIGGER_OOPS) {
-			cause->kind = kind;
-			strscpy(cause->text, message, sizeof(cause->text));
-		}
-		kmag_print_snapshot(flight->console);
+	    cause->kind == KMAG_TRIGGER_OOPS && !*cause->text) {
+		cause->kind = kind;
+		strscpy(cause->text, text, sizeof(cause->text));
 	}
 	preempt_enable_notrace();
 	return NOTIFY_DONE;
@@ -173,14 +207,14 @@ static int kmag_on_die(struct notifier_block *block, unsigned long event, void *
 
 	if (event != DIE_OOPS)
 		return NOTIFY_DONE;
-	return kmag_report_death(container_of(block, struct kmag_flight, die_notifier),
-				 KMAG_TRIGGER_OOPS, args->str);
+	return kmag_note_death(container_of(block, struct kmag_console, die_notifier)->flight,
+			       KMAG_TRIGGER_OOPS, args->str);
 }
 
 static int kmag_on_panic(struct notifier_block *block, unsigned long event, void *message)
 {
-	return kmag_report_death(container_of(block, struct kmag_flight, panic_notifier),
-				 KMAG_TRIGGER_PANIC, message);
+	return kmag_note_death(container_of(block, struct kmag_console, panic_notifier)->flight,
+			       KMAG_TRIGGER_PANIC, message);
 }
 
 int kmag_console_attach(struct kmag_flight *flight)
@@ -195,23 +229,30 @@ int kmag_console_attach(struct kmag_flight *flight)
 		return -ENOMEM;
 	}
 	console->flight = flight;
-	console->printk = kmag_function_at((unsigned long)_printk, console->row);
+	console->reporters[0] = kmag_function_at((unsigned long)_printk, console->row);
+	console->reporters[1] = kmag_function_at((unsigned long)vprintk, console->row);
+	console->reporters[2] = kmag_find_function("__warn");
+	console->die_notifier.notifier_call = kmag_on_die;
+	console->panic_notifier.notifier_call = kmag_on_panic;
+	console->dumper = (struct kmsg_dumper){ .dump = kmag_on_dump, .max_reason = KMSG_DUMP_OOPS };
 	flight->console = console;
-	flight->die_notifier.notifier_call = kmag_on_die;
-	flight->panic_notifier.notifier_call = kmag_on_panic;
-	/* These fail only for a notifier that is registered already. */
-	register_die_notifier(&flight->die_notifier);
-	atomic_notifier_chain_register(&panic_notifier_list, &flight->panic_notifier);
+	/* These fail only for what is registered already. */
+	register_die_notifier(&console->die_notifier);
+	atomic_notifier_chain_register(&panic_notifier_list, &console->panic_notifier);
+	kmsg_dump_register(&console->dumper);
 	return 0;
 }
 
 void kmag_console_detach(struct kmag_flight *flight)
 {
-	if (!flight->console)
+	struct kmag_console *console = flight->console;
+
+	if (!console)
 		return;
-	atomic_notifier_chain_unregister(&panic_notifier_list, &flight->panic_notifier);
-	unregister_die_notifier(&flight->die_notifier);
-	kmag_namer_destroy(flight->console->namer);
-	kvfree(flight->console);
+	kmsg_dump_unregister(&console->dumper);
+	atomic_notifier_chain_unregister(&panic_notifier_list, &console->panic_notifier);
+	unregister_die_notifier(&console->die_notifier);
+	kmag_namer_destroy(console->namer);
+	kvfree(console);
 	flight->console = NULL;
 }

@@ -83,7 +83,7 @@ struct kmag_flight_dump *kmag_flight_dump_create(const struct kmag_flight *fligh
 		goto err;
 	dump->free += kmag_cause_row(&reader, dump->free);
 	for_each_possible_cpu(cpu)
-		if (kmag_ring_reader_start(&reader, cpu) && kmag_dump_ring(dump, &reader))
+		if (kmag_ring_reader_start(&reader, cpu, 0) && kmag_dump_ring(dump, &reader))
 			goto err;
 	return dump;
 

@@ -108,8 +108,10 @@ void kmag_flight_clear(struct kmag_flight *flight)
 	for_each_possible_cpu(cpu) {
 		struct kmag_ring *ring = kmag_ring_of(flight, cpu);
 
-		if (ring)
-			kmag_zero(ring->entries, flex_array_size(ring, entries, ring->mask + 1));
+		if (!ring)
+			continue;
+		kmag_zero(ring->entries, flex_array_size(ring, entries, ring->mask + 1));
+		local64_set(&ring->head, 0);
 	}
 	flight->has_cause = false;
 	atomic_set_release(&flight->frozen, 0);

@@ -7,7 +7,6 @@
 #define KMAG_FLIGHT_FLIGHT_STATE_H
 
 #include <kmag/device.h>
-#include <linux/notifier.h>
 
 #include "base/comm.h"
 #include "chains/call-ring.h"
@@ -35,7 +34,7 @@ struct kmag_cause {
 	u32 node; /* in which it happened, or KMAG_ROOT */
 	int syscall; /* that it ended, or KMAG_ANY_SYSCALL */
 	u64 value; /* the system call's nanoseconds, or its errno */
-	char text[96]; /* the place of a warning, or the message of an oops or a panic */
+	char text[96]; /* a warning's place, an unchained call's name, or a death's message */
 
 	int cpu;
 	struct kmag_owner task;
@@ -61,8 +60,6 @@ struct kmag_flight {
 	struct kmag_syscall_starts *starts; /* NULL without a trigger for slow system calls */
 	struct kmag_named_hook warn_hook, report_hook, death_hook;
 
-	/* See console.c. */
-	struct notifier_block die_notifier, panic_notifier;
 	struct kmag_console *console;
 };
 

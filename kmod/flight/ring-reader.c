@@ -51,18 +51,30 @@ static void kmag_find_owner(struct kmag_ring_reader *reader)
 	memcpy(&reader->owner.comm, words, sizeof(words));
 }
 
-static void kmag_seek(struct kmag_ring_reader *reader, u32 position)
+/* The position from which on the ring has @nr steps, or calls that the reader counts. */
+static u32 kmag_find_last(const struct kmag_ring_reader *reader, unsigned int nr)
 {
-	reader->position = position;
-	reader->has_previous = false;
-	reader->ns = 0;
-	kmag_find_epoch(reader);
-	kmag_find_owner(reader);
+	u32 position = reader->end;
+
+	while (nr && position != reader->position) {
+		struct kmag_ring_entry entry = kmag_entry_at(reader, --position);
+		unsigned int kind = kmag_entry_kind(entry);
+
+		if (kind == KMAG_STEP_CALL)
+			nr -= reader->counts(reader->context, kmag_entry_value(entry));
+		else
+			nr -= kind <= KMAG_ENTRY_TAIL;
+	}
+	return position;
 }
 
-/* Returns false if @cpu has no ring. */
-bool kmag_ring_reader_start(struct kmag_ring_reader *reader, int cpu)
+/*
+ * Start at the oldest entry, or with reader->counts @most steps before the end. Returns false if
+ * @cpu has no ring.
+ */
+bool kmag_ring_reader_start(struct kmag_ring_reader *reader, int cpu, unsigned int most)
 {
+	bool has_wrapped;
 	u64 head;
 
 	reader->cpu = cpu;
@@ -72,26 +84,15 @@ bool kmag_ring_reader_start(struct kmag_ring_reader *reader, int cpu)
 	head = local64_read(&reader->ring->head);
 	reader->end = upper_32_bits(head);
 	reader->last_epoch = lower_32_bits(head);
-	kmag_seek(reader, reader->end - reader->ring->mask - 1);
+	has_wrapped = reader->end > reader->ring->mask || kmag_entry_at(reader, reader->end).what;
+	reader->position = has_wrapped ? reader->end - reader->ring->mask - 1 : 0;
+	if (reader->counts)
+		reader->position = kmag_find_last(reader, most);
+	reader->has_previous = false;
+	reader->ns = 0;
+	kmag_find_epoch(reader);
+	kmag_find_owner(reader);
 	return true;
-}
-
-/* After kmag_ring_reader_start(): skip all but the last @nr calls whose node @counts, or steps. */
-void kmag_ring_reader_limit(struct kmag_ring_reader *reader, unsigned int nr,
-			    bool (*counts)(void *context, u32 node))
-{
-	u32 position = reader->end;
-
-	while (nr && position != reader->position) {
-		struct kmag_ring_entry entry = kmag_entry_at(reader, --position);
-		unsigned int kind = kmag_entry_kind(entry);
-
-		if (kind == KMAG_STEP_CALL)
-			nr -= counts(reader->context, kmag_entry_value(entry));
-		else
-			nr -= kind <= KMAG_ENTRY_TAIL;
-	}
-	kmag_seek(reader, position);
 }
 
 /* The time of the entry at the reader's position, since the start of the recording. */

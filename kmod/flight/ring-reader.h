@@ -19,6 +19,7 @@ struct kmag_ring_reader {
 	const struct kmag_flight *flight;
 	kmag_chain_id_fn *chain_id;
 	void *context;
+	bool (*counts)(void *context, u32 node); /* NULL to read whole rings */
 
 	int cpu;
 	const struct kmag_ring *ring;
@@ -29,9 +30,7 @@ struct kmag_ring_reader {
 	u64 ns;
 };
 
-bool kmag_ring_reader_start(struct kmag_ring_reader *reader, int cpu);
-void kmag_ring_reader_limit(struct kmag_ring_reader *reader, unsigned int nr,
-			    bool (*counts)(void *context, u32 node));
+bool kmag_ring_reader_start(struct kmag_ring_reader *reader, int cpu, unsigned int most);
 size_t kmag_ring_read_row(struct kmag_ring_reader *reader, char *row);
 size_t kmag_cause_row(const struct kmag_ring_reader *reader, char *row);
 

@@ -9,6 +9,7 @@
 #include <linux/compat.h>
 #include <linux/err.h>
 #include <linux/vmalloc.h>
+#include <trace/events/error_report.h>
 #include <trace/events/syscalls.h>
 
 #include "base/ptrset.h"
@@ -81,6 +82,14 @@ void kmag_triggers_forget_task(struct kmag_flight *flight, const struct task_str
 	kmag_ptrset_remove(&flight->starts->tasks, task);
 }
 
+/* The tracepoint fires before a signal's handling turns a code for a restart into EINTR. */
+static bool kmag_fails_with(long result, long error)
+{
+	if (result == -ERESTARTSYS || result == -ERESTARTNOHAND || result == -ERESTART_RESTARTBLOCK)
+		return error == EINTR || result == -error;
+	return result == -error;
+}
+
 /* The system calls of a 32-bit task have other numbers, and match only triggers for any. */
 static noinline void kmag_check_syscall(struct kmag_flight *flight, struct pt_regs *regs,
 					long result, u64 start_ns)
@@ -92,7 +101,7 @@ static noinline void kmag_check_syscall(struct kmag_flight *flight, struct pt_re
 	for (i = 0; i < flight->setup->nr_triggers; i++) {
 		const struct kmag_trigger *trigger = &flight->setup->triggers[i];
 		bool is_slow = trigger->kind == KMAG_TRIGGER_SLOW && took_ns > trigger->value;
-		bool fails = trigger->kind == KMAG_TRIGGER_ERRNO && result == -trigger->value;
+		bool fails = trigger->kind == KMAG_TRIGGER_ERRNO && kmag_fails_with(result, trigger->value);
 
 		if ((is_slow || fails) &&
 		    (trigger->syscall == KMAG_ANY_SYSCALL || trigger->syscall == nr))
@@ -116,36 +125,36 @@ static void kmag_on_sys_exit(void *data, struct pt_regs *regs, long result)
 	if (own->counts && READ_ONCE(own->ring->mode)) {
 		kmag_get_comm(&own->owner.comm, current);
 		kmag_ring_add(own->ring, kmag_entry_what(KMAG_STEP_RETURN, value));
-		if (flight->setup->nr_triggers)
+		/* sigreturn has no number by now, and its result is a register of the task's. */
+		if (flight->setup->nr_triggers && syscall_get_nr(current, regs) >= 0)
 			kmag_check_syscall(flight, regs, result, start_ns);
 	}
 	preempt_enable_notrace();
 }
 
-static void kmag_on_watched_call(struct kmag_watch *watch, u32 node)
+/* Only an oops or a panic freezes the rings of a recording that is paused. */
+static void kmag_freeze_at(struct kmag_flight *flight, enum kmag_trigger_kind kind, u32 node,
+			   const char *text)
 {
-	struct kmag_flight *flight = container_of(watch, struct kmag_flight, watch);
+	struct kmag_cause cause = { kind, node, KMAG_ANY_SYSCALL };
 
-	if (READ_ONCE(flight->running))
-		kmag_flight_freeze(flight, &(struct kmag_cause){ KMAG_TRIGGER_CALL, node,
-								 KMAG_ANY_SYSCALL });
+	if (kind != KMAG_TRIGGER_OOPS && !READ_ONCE(flight->running))
+		return;
+	strscpy(cause.text, text, sizeof(cause.text));
+	kmag_flight_freeze(flight, &cause);
 }
 
-static __printf(4, 5) void kmag_freeze_in_hook(struct kmag_flight *flight,
-					       enum kmag_trigger_kind kind,
-					       struct ftrace_regs *regs, const char *fmt, ...)
+static void kmag_on_watched_call(struct kmag_watch *watch, u32 node, const char *unchained)
 {
-	struct kmag_cause cause = { .kind = kind, .syscall = KMAG_ANY_SYSCALL };
-	va_list args;
+	kmag_freeze_at(container_of(watch, struct kmag_flight, watch), KMAG_TRIGGER_CALL, node,
+		       unchained);
+}
 
-	if (kind == KMAG_TRIGGER_WARNING && !READ_ONCE(flight->running))
-		return;
+static void kmag_freeze_in_hook(struct kmag_flight *flight, enum kmag_trigger_kind kind,
+				struct ftrace_regs *regs, const char *text)
+{
 	preempt_disable_notrace();
-	cause.node = kmag_chain_running_in(kmag_hooked_slot(regs));
-	va_start(args, fmt);
-	vsnprintf(cause.text, sizeof(cause.text), fmt, args);
-	va_end(args);
-	kmag_flight_freeze(flight, &cause);
+	kmag_freeze_at(flight, kind, kmag_chain_running_in(kmag_hooked_slot(regs)), text);
 	preempt_enable_notrace();
 }
 
@@ -154,10 +163,12 @@ static void kmag_on_warn(unsigned long ip, unsigned long site, struct ftrace_ops
 			 struct ftrace_regs *regs)
 {
 	const char *file = (const char *)kmag_hooked_argument(regs, 0);
-	int line = kmag_hooked_argument(regs, 1);
+	char text[sizeof_field(struct kmag_cause, text)];
 
+	snprintf(text, sizeof(text), "WARN at %s:%d", file ?: "?",
+		 (int)kmag_hooked_argument(regs, 1));
 	kmag_freeze_in_hook(container_of(ops, struct kmag_flight, warn_hook.ops),
-			    KMAG_TRIGGER_WARNING, regs, "WARN at %s:%d", file ?: "?", line);
+			    KMAG_TRIGGER_WARNING, regs, text);
 }
 
 /* check_panic_on_warn(origin) ends the report of every sanitizer, whose own code has no hooks. */
@@ -165,8 +176,17 @@ static void kmag_on_report(unsigned long ip, unsigned long site, struct ftrace_o
 			   struct ftrace_regs *regs)
 {
 	kmag_freeze_in_hook(container_of(ops, struct kmag_flight, report_hook.ops),
-			    KMAG_TRIGGER_WARNING, regs, "%s",
+			    KMAG_TRIGGER_WARNING, regs,
 			    (const char *)kmag_hooked_argument(regs, 0));
+}
+
+/* With kasan_multi_shot, a report of KASAN ends without check_panic_on_warn(). */
+static void kmag_on_report_end(void *flight, enum error_detector detector, unsigned long id)
+{
+	preempt_disable_notrace();
+	if (detector == ERROR_DETECTOR_KASAN)
+		kmag_freeze_at(flight, KMAG_TRIGGER_WARNING, KMAG_ROOT, "KASAN");
+	preempt_enable_notrace();
 }
 
 /* The notifiers of console.c add the message, and tell a panic from an oops. */
@@ -174,10 +194,10 @@ static void kmag_on_death(unsigned long ip, unsigned long site, struct ftrace_op
 			  struct ftrace_regs *regs)
 {
 	kmag_freeze_in_hook(container_of(ops, struct kmag_flight, death_hook.ops),
-			    KMAG_TRIGGER_OOPS, regs, "%s", "");
+			    KMAG_TRIGGER_OOPS, regs, "");
 }
 
-static int kmag_hook_warnings(struct kmag_flight *flight)
+static int kmag_hook_warnings(struct kmag_flight *flight, struct kmag_tracepoints *set)
 {
 	int err = kmag_named_hook_register(&flight->warn_hook, "__warn", kmag_on_warn);
 
@@ -185,6 +205,8 @@ static int kmag_hook_warnings(struct kmag_flight *flight)
 		pr_err("this kernel has no hook on __warn(), so no warning can end a recording\n");
 		return -EOPNOTSUPP;
 	}
+	if (!err && IS_ENABLED(CONFIG_KASAN))
+		err = kmag_tracepoint_attach(set, error_report_end, kmag_on_report_end, flight);
 	return err ?: kmag_named_hook_register(&flight->report_hook, "check_panic_on_warn",
 					       kmag_on_report);
 }
@@ -196,6 +218,8 @@ static int kmag_hook_warnings(struct kmag_flight *flight)
 int kmag_triggers_attach(struct kmag_flight *flight, const char *globs,
 			 struct kmag_tracepoints *set)
 {
+	/* In kernels that have vpanic(), an NMI calls that and not panic(). */
+	const char *deaths = kmag_find_function("vpanic").size ? "oops_enter,vpanic" : "oops_enter,panic";
 	int err = 0;
 
 	flight->watch = (struct kmag_watch){ globs, kmag_on_watched_call };
@@ -207,10 +231,9 @@ int kmag_triggers_attach(struct kmag_flight *flight, const char *globs,
 		err = kmag_tracepoint_attach(set, sys_enter, kmag_on_sys_enter, flight);
 	}
 	if (!err && kmag_has_trigger(flight->setup, KMAG_TRIGGER_WARNING))
-		err = kmag_hook_warnings(flight);
+		err = kmag_hook_warnings(flight, set);
 	err = err ?: kmag_tracepoint_attach(set, sys_exit, kmag_on_sys_exit, flight);
-	return err ?: kmag_named_hook_register(&flight->death_hook, "oops_enter,panic",
-					       kmag_on_death);
+	return err ?: kmag_named_hook_register(&flight->death_hook, deaths, kmag_on_death);
 }
 
 /* After an error a hook is left, and @flight must not be freed. */

@@ -6,6 +6,7 @@
 
 #include "base/key.h"
 #include "symbols/namer.h"
+#include "symbols/return-hook.h"
 
 struct kmag_location {
 	const struct kmag_object *object; /* NULL for vmlinux */
@@ -113,8 +114,7 @@ static int kmag_locate_site(struct kmag_namer *namer, unsigned long addr)
 	rcu_read_lock();
 	sprint_symbol_no_offset(namer->text, addr);
 	rcu_read_unlock();
-	if (!strcmp(namer->text, "return_to_handler") ||
-	    !strcmp(namer->text, KMAG_KRETPROBE_HOOK)) {
+	if (kmag_is_return_hook(namer->text)) {
 		strscpy(site->symbol, KMAG_NAME_RETURN_HOOK, sizeof(site->symbol));
 		site->located = false;
 	}

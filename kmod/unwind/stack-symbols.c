@@ -2,6 +2,7 @@
 /* Looks up the symbols of code on a stack, from inside a callback. */
 #include <linux/hash.h>
 
+#include "symbols/return-hook.h"
 #include "unwind/unwind.h"
 
 /* The name of the function at @addr, valid until the next call. "" unless kmag_may_unwind(). */
@@ -18,7 +19,9 @@ static enum kmag_entry_code kmag_entry_code_named(const char *name)
 {
 	if (str_has_prefix(name, KMAG_FAULT_ENTRY))
 		return KMAG_FOR_FAULTS;
-	if (!strcmp(name, "irqentry_exit") || !strcmp(name, "asm_fred_entrypoint_kernel"))
+	/* Under another tracer, every tail call has a return hook as its site. */
+	if (!strcmp(name, "irqentry_exit") || !strcmp(name, "asm_fred_entrypoint_kernel") ||
+	    kmag_is_return_hook(name))
 		return KMAG_FOR_BOTH;
 	return KMAG_FOR_INTERRUPTS;
 }

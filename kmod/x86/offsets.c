@@ -51,6 +51,7 @@ static void __used kmag_offsets(void)
 	OFFSET(LINK_NEXT, kmag_link, next);
 	OFFSET(LINK_STACK, kmag_link, stack);
 
+	DEFINE(FIRST_NODE, KMAG_FIRST_NODE);
 	OFFSET(RING_HEAD, kmag_ring, head);
 	OFFSET(RING_MASK, kmag_ring, mask);
 	OFFSET(RING_MODE, kmag_ring, mode);

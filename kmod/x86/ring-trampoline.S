@@ -10,6 +10,8 @@
 
 .macro ADD_TO_RING
 	mov	%eax, node
+	cmp	$FIRST_NODE, node
+	jb	.Loutside\@
 	mov	CACHED(RING), ring
 	cmpl	$RING_TSC, RING_MODE(ring)
 	jne	.Lring_in_c
@@ -23,6 +25,7 @@
 	mov	%eax, RING_TIME(ring, %rcx, 8)
 	test	%edx, %edx
 	jnz	.Lepoch_over
+.Loutside\@:
 	CHAIN_DONE node
 .endm
 

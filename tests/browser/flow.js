@@ -72,6 +72,17 @@ async function reachesEveryCall(page) {
 	assert.equal(await cursor(page), 'f(n=123456)');
 }
 
+async function opensAtTheTrigger(page) {
+	await rowsDrawn(page);
+	assert.equal(await cursor(page), '__x64_sys_read() = 8');
+	assert.equal(await page.locator('.lines [aria-selected=true] .took').textContent(), '8.00 ms');
+	await press(page, 'ArrowDown');
+	assert.equal(await page.locator('.lines [aria-selected=true] .took').textContent(), '≤8.00 ms');
+	assert.ok((await drawn(page)).includes('[asleep]'));
+}
+
+onPage('a saved page of a flight recording opens at the trigger', () => `${file('flight.html')()}#view=Flow`,
+	opensAtTheTrigger);
 onPage('a saved page is walked by keyboard, and keeps its place', () => `${file('calls.html')()}#view=Flow`, walks);
 onPage('values stay text in a saved page', () => `${file('calls.html')()}#view=Flow`, staysText);
 onPage('a saved page draws only the visible rows', () => `${file('many.html')()}#view=Flow`, reachesEveryCall);
@@ -83,6 +94,7 @@ onPage('a saved page holds its selection', () => `${file('under.html')()}#view=F
 
 if (process.env.BROWSER !== 'firefox') {
 	onPage('the explorer is walked by keyboard, and keeps its place', served('calls', '?view=flow'), walks);
+	onPage('the explorer opens a flight recording at the trigger', served('flight', '?view=flow'), opensAtTheTrigger);
 	onPage('values stay text in the explorer', served('calls', '?view=flow'), staysText);
 
 	onPage('the screen, the saved file and the command agree',

@@ -26,6 +26,8 @@ pages()
 	sed 's|"/a\\x20b|"</script><b>#1|' "$TRACES/trace-of-calls" >calls
 	cp "$TRACES/trace-of-lines" hits
 	many_calls 200000 | kmag plot - -o many.html
+	cp "$TRACES/flight" flight
+	kmag plot flight -o flight.html
 	kmag plot calls -o calls.html
 	kmag plot calls -o under.html --under lookup --context task
 	in_browser flow

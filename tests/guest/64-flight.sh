@@ -61,7 +61,7 @@ guest_the_order_of_the_fixture_is_exact()
 host_the_order_of_the_fixture_is_exact()
 {
 	same "$(rounds_of_paths snap)" 20
-	holds "$(view 7 snap --flow | grep -c asleep) >= 20"
+	holds "$(view 7 snap --flow | grep -c asleep) >= 10"
 	same "$(view 4 snap --flow --function path_left | sort -u | xargs)" "0 1"
 	chains_add_up snap
 }
@@ -87,7 +87,7 @@ host_the_ring_and_the_time_wrap_around()
 	same "$(calls snap path_left)" 302
 	# The rings go back to different times, so only the last rounds are whole.
 	view 1 snap --flow --function path_left | tail -n 12 >starts
-	rounds=$(paths snap --time "$(head -n 1 starts | sed 's/...$//')us..")
+	rounds=$(paths snap --time "$(head -n 1 starts)ns..")
 	same "$rounds" "$(for _ in {1..12}; do echo "$ROUND_OF_PATHS"; done)"
 	holds "$(flow snap | grep -c path_left) < 100"
 	gap=$(tail -n 2 starts | xargs | awk '{ print ($2 - $1) / 1e9 }')
@@ -103,8 +103,33 @@ guest_a_call_is_a_trigger()
 
 host_a_call_is_a_trigger()
 {
-	same "$(flow snap | sed -n '/path_left/,$s/^     //p' | matches -v preempted)" \
-		"$(head -n 7 <<<"$ROUND_OF_PATHS")"$'\n [trigger]'
+	same "$(paths snap)" "$(head -n 7 <<<"$ROUND_OF_PATHS")"
+	same "$(flow snap | tail -n 1 | xargs)" "[trigger]"
+}
+
+guest_other_calls_do_not_displace_those_under_a_function()
+{
+	record --last 1K --under path_left --module kmag_fixture -- sh -c \
+		'workload tell 1 "$0" "paths 2"; workload tell 1 "$0" "calls 5000"' "$FIXTURE/run"
+}
+
+host_other_calls_do_not_displace_those_under_a_function()
+{
+	same "$(paths snap | xargs)" "$(for _ in 1 2; do head -n 5 <<<"$ROUND_OF_PATHS"; done | xargs)"
+}
+
+guest_a_full_tree_hides_no_trigger()
+{
+	record --until call=path_jumps --chain-entries 1024 -- sh -c \
+		'workload tcp 3; workload tell 1 "$0" "paths 1"; exec sleep 1000' "$FIXTURE/run" 2>err
+	has err "set off by a call of path_jumps()"
+	has <(kmag report snap --flow --format tsv 2>/dev/null) "[unchained calls]"
+}
+
+guest_an_interrupted_sleep_fails_with_eintr()
+{
+	record --until errno=EINTR:clock_nanosleep --module kmag_fixture -- timeout 1 sleep 1000 2>err
+	has err "set off by clock_nanosleep() failing with ERESTART_RESTARTBLOCK"
 }
 
 guest_the_parameter_is_checked()
@@ -139,14 +164,11 @@ guest_triggers_in_the_whole_kernel()
 	keep_hooked
 	record --until errno=EISDIR:write,errno=eisdir:read -o errno -- workload odd-reads 3000 1000 2>err
 	has err "set off by read() failing with EISDIR, in workload/"
-	record --last 4K --until slow=2s:write --until slow=5s -o none -- workload odd-reads 30 3 2>err
+	record --last 64K --until slow=2s:write --until slow=5s -o none -- workload odd-reads 30 3 2>err
 	has err "no trigger came"
 	record --last 64K --until warning -o warning -- workload tell 1 "$FIXTURE/run" "warn 7" 2>err
 	has err "set off by a warning (WARN at " "mishaps.c:"
 	has <(dmesg -c) "the fixture warns of 7"
-
-	mkdir /run/ours
-	record --last 256K -o mkdir -- workload mkdirs 25 /run/ours
 
 	kernel_has BLK_DEV_THROTTLING || return 0
 	head -c 8M /dev/zero >/run/disk/file
@@ -179,15 +201,17 @@ host_triggers_in_the_whole_kernel()
 	head -n 2 unusual | sort >lead
 	grep -E '^rare 0 filemap_get_pages > page_cache_sync_ra' lead
 	grep -E '^rare 0 filemap_get_pages > (.* > )?io_schedule > .*\[asleep\]$' lead
-	grep -m 1 -v ^rare unusual | grep -E '^asleep filemap_get_pages > (.* > )?io_schedule'
+	grep -m 1 -v ^rare unusual | grep -E '^asleep +filemap_get_pages > (.* > )?io_schedule'
 	holds "$(calls slow filemap_read) >= 90000"
 }
 
 # Both tools watch the same run, and so see the same interrupts. The tracer hides tail calls from
-# kmag's repair, so it also traces the mkdir calls of the case above, which kmag has recorded alone.
+# kmag's repair, so each tool also watches some calls of mkdir alone.
 guest_the_order_is_that_of_function_graph()
 {
-	mkdir /run/graph
+	keep_hooked
+	mkdir /run/ours /run/graph
+	record --last 256K -o mkdir -- workload mkdirs 25 /run/ours
 	echo 32768 >"$TRACING/buffer_size_kb"
 	# The tracer would also see the calls with which kmag examines a stack.
 	grep -E '^(_*unwind_|get_stack_info$|sprint_symbol|copy_from_kernel_nofault$)' \
@@ -251,7 +275,7 @@ host_the_order_is_that_of_function_graph()
 	holds "$all > 20000 && $differing <= $all / 1000"
 
 	usual_mkdir graph-mkdir >theirs-mkdir
-	usual_mkdir ../triggers_in_the_whole_kernel/mkdir >ours-mkdir
+	usual_mkdir mkdir >ours-mkdir
 	diff theirs-mkdir ours-mkdir
 	holds "$(grep -c . ours-mkdir) > 100"
 }

@@ -44,6 +44,7 @@ static const struct {
 	{ "turns", run_turns },
 	{ "wait", run_wait },
 	{ "warn", run_warn },
+	{ "wild", run_wild },
 #ifdef CONFIG_X86
 	{ "breakpoints", run_breakpoints },
 	{ "nmis", run_nmis },

@@ -31,6 +31,14 @@ static KNOWN void mishap_panics(void)
 		panic("the fixture panics");
 }
 
+/* The report of a general protection fault names the address. */
+int run_wild(const struct fixture_args *args)
+{
+	target = (int *)0xdead000000000122UL;
+	mishap_oopses();
+	return 0;
+}
+
 int run_warn(const struct fixture_args *args)
 {
 	mishap_prepare();

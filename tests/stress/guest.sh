@@ -179,6 +179,15 @@ by_cgroup()
 	same "$(getppids snap)" 303
 }
 
+# The rings freeze while all CPUs write to them.
+by_trigger()
+{
+	record --all --last 4K --until call=path_jumps --function 'path_*,tcp_*,schedule*' -- \
+		sh -c 'sleep 2; workload tell 1 "$0" "paths 1"; exec sleep 1000' "$FIXTURE/run" 2>err
+	has err "set off by a call of path_jumps()"
+	chains_are_whole
+}
+
 # The unwinder reads the stacks of blocked tasks while the disturbances start and end others.
 by_hung_process()
 {
@@ -304,16 +313,18 @@ starved()
 		{ echo >>starvation.done; false; }
 }
 
-# Whatever succeeds must be right, and what fails must leave nothing behind.
+# with_failing_allocations TIMES [LAST]: whatever succeeds must be right, and what fails must leave
+# nothing behind.
 with_failing_allocations()
 {
 	local narrow=(--no-resolve -o snap --interval 20ms --module kmag_fixture)
+	local parameters=('functions=fix_*,work' "times=$1" "tasks=$1" ${2:+"last=$2"})
 
 	[ "$1" = 0 ] || narrow+=(--times --tasks)
+	[ $# = 1 ] || narrow+=(--last "$2" --until "slow=1h,warning")
 	echo $((1 + RANDOM % 10)) >/sys/kernel/debug/failslab/probability
 	echo $((RANDOM % 3 == 0)) >/sys/kernel/debug/fail_page_alloc/probability
-	starved insmod /run/lab/kmag.ko 'functions=fix_*,work' times="$1" tasks="$1" ||
-		load kmag 'functions=fix_*,work' times="$1" tasks="$1"
+	starved insmod /run/lab/kmag.ko "${parameters[@]}" || load kmag "${parameters[@]}"
 	known_calls
 	starved workload reload 1 /run/lab/kmag_twin.ko kmag_twin || rmmod kmag_twin 2>/dev/null || true
 	if starved cat "$EDGES" >snap; then
@@ -415,6 +426,12 @@ rounds=(
 	"by_hung_process"
 	"by_parameters times=1 tasks=1 functions=fix_*,tcp_*,work,*cpu*,schedule*"
 	"by_record --times --tasks --chain-entries 1024 --function fix_*,tcp_*,work,schedule*"
+	"asleep by_parameters last=4K functions=fix_*,tcp_*,*cpu*,schedule*"
+	"by_record --last 16K --until slow=1h,errno=EDOM,warning"
+	"called_back by_record --last 1K --times --tasks --function fix_*,tcp_*,work,schedule*"
+	"by_trigger"
+	"by_killed_recorder --last 1K --until slow=1h,warning"
+	"with_failing_allocations 1 4K"
 	"by_whole_trace whole --errors --slower 1s -- workload refused 1"
 	"by_whole_trace under -- insmod /run/lab/kmag_picky.ko size=9"
 	"by_whole_trace whole --all --duration 1s"

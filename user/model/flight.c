@@ -57,6 +57,8 @@ static const char *event_text(const struct profile *profile, const struct trigge
 	if (trigger->kind == KMAG_TRIGGER_ERRNO)
 		return internf("%s failing with %s", syscall_text(trigger->syscall),
 			       errno_text(trigger->value).text + 1);
+	if (trigger->kind == KMAG_TRIGGER_CALL && trigger->text)
+		return internf("a call of %s()", trigger->text);
 	if (trigger->kind == KMAG_TRIGGER_CALL && trigger->chain != NONE)
 		return internf("a call of %s()",
 			       source_name(profile->functions.at[profile->chains.at[trigger->chain].callee].name));

@@ -37,7 +37,7 @@ struct trigger {
 	u32 chain; /* in which it happened, or NONE */
 	u64 value; /* the nanoseconds of a slow system call, or an errno */
 	const char *syscall; /* its name, or else its number; or NULL */
-	const char *text; /* the kernel's own words for a warning or a death, or NULL */
+	const char *text; /* of a warning or a death; the function of an unchained call; or NULL */
 };
 
 /* Zeroed, it means that there were no rings. */

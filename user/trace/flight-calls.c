@@ -17,6 +17,7 @@ struct flight_task {
 	u32 off_depth; /* the depth of that mark */
 	u32 syscall, syscall_depth; /* the call whose return is due, or NONE */
 	u32 returned; /* the system call that returned last, or NONE */
+	u32 unchained, unchained_in; /* how many calls there were after that mark, and its chain */
 	bool has_ended;
 };
 
@@ -286,6 +287,15 @@ static void replay_leave(struct replay *replay, const char *name, u32 id)
 	task->off_depth = task->stack.calls.nr;
 }
 
+/* One mark stands for a run of such calls. */
+static void replay_unchained(struct replay *replay, u32 id)
+{
+	if (replay->task->unchained != replay->trace->calls.nr || replay->task->unchained_in != id)
+		add_mark(replay, MARK_UNCHAINED, id);
+	replay->task->unchained = replay->trace->calls.nr;
+	replay->task->unchained_in = id;
+}
+
 static void replay_resume(struct replay *replay)
 {
 	struct flight_task *task = replay->task;
@@ -332,7 +342,7 @@ static void replay_return(struct replay *replay, int32_t result)
 static void forget_calls(struct flight_task *task)
 {
 	task_stack_forget(&task->stack);
-	task->off_cpu = task->syscall = task->returned = NONE;
+	task->off_cpu = task->syscall = task->returned = task->unchained = NONE;
 }
 
 /* Every idle task has the ID 0. A task gets the last name that it had. */
@@ -400,6 +410,8 @@ static void replay_step(struct replay *replay, const struct step *step)
 		return replay_leave(replay, MARK_PREEMPTED, step->chain);
 	case KMAG_STEP_RESUME:
 		return replay_resume(replay);
+	case KMAG_STEP_UNCHAINED:
+		return replay_unchained(replay, step->chain);
 	case KMAG_STEP_EXIT:
 		replay->task->has_ended = true;
 		return;

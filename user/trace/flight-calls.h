@@ -8,6 +8,7 @@
 /* The names of the marks among the calls. */
 #define MARK_ASLEEP "[asleep]"
 #define MARK_PREEMPTED "[preempted]"
+#define MARK_UNCHAINED "[unchained calls]"
 #define MARK_TRIGGER "[trigger]"
 
 struct flight_calls {

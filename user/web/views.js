@@ -245,7 +245,7 @@ export const VIEWS = [{
 	id: 'flow',
 	label: 'Flow',
 	lacks: ({ hasFlow, base }) => !hasFlow && (base ? 'A diff has no calls in order.' :
-		'The calls in order need a trace; record with kmag trace.'),
+		'The calls in order need kmag trace, or kmag record --last.'),
 	options: (state, about) => ({ ...flowOptions(state), [flowReport(about, state)]: '' }),
 	question: state => ['flow.json', flowOptions(state)],
 	show: showFlow,

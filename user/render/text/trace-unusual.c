@@ -28,7 +28,7 @@ static void put_summary(FILE *out, const struct trace_view *view, const struct u
 	else if (!unusual->nr_timed)
 		fprintf(out, "The recording has %s more.\n", grouped(unusual->nr_others).text);
 	else
-		fprintf(out, "The recording has %s more; the median of the %s in the rings is %s.\n",
+		fprintf(out, "The recording has %s more, and the rings time %s of them: %s at the median.\n",
 			grouped(unusual->nr_others).text, grouped(unusual->nr_timed).text,
 			latency_text(unusual->median_ns).text);
 }

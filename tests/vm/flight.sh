@@ -1,0 +1,44 @@
+# SPDX-License-Identifier: GPL-2.0-only
+# shellcheck shell=bash disable=SC2016
+# A guest that warns or dies gives the calls that led there.
+. tests/vm-lib.sh
+
+FIXTURES=$TOP/build/lab/6.12/fixtures
+
+# mishap COMMAND OPTION...: record the fixture's COMMAND, and print its functions and the trigger.
+mishap()
+{
+	[ -e "$FIXTURES/kmag_fixture.ko" ] || skip "SERIES lacks 6.12, the kernel of --vm"
+	exits 0 "$KMAG" record --vm --debug-dir "$FIXTURES" --debug-dir "$KERNEL" "${@:2}" -- sh -c \
+		'insmod "$0" && echo "$1" >/sys/kernel/debug/kmag_fixture/run' "$FIXTURES/kmag_fixture.ko" "$1"
+	rows 7 kmag.snap --flow | matches -E '^(mishap_|fix_|\[trigger)' | xargs >led
+}
+
+test_a_warning()
+{
+	mishap "warn 7" --until warning
+	has err "set off by a warning (WARN at " "mishaps.c:"
+	same "$(cat led)" "mishap_prepare mishap_warns [trigger]"
+}
+
+test_an_oops()
+{
+	mishap oops --last 64K
+	has err "printed as it died" "set off by an oops"
+	same "$(cat led)" "mishap_prepare mishap_oopses [trigger]"
+	has <(kmag report kmag.snap --flow) "write()" "[asleep]" "only its last calls are counted"
+}
+
+test_a_panic()
+{
+	mishap panic --last 64K
+	has err "set off by a panic (the fixture panics)"
+	same "$(cat led)" "mishap_prepare mishap_panics [trigger]"
+}
+
+test_a_message_keeps_no_address()
+{
+	mishap wild --last 64K
+	has kmag.snap 'general\x20protection' '0x????????????????'
+	lacks kmag.snap dead0000
+}
