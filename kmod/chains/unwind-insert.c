@@ -4,6 +4,7 @@
 #include "base/key.h"
 #include "chains/queue-functions.h"
 #include "chains/unwind-insert.h"
+#include "symbols/return-hook.h"
 
 struct kmag_unwind_ctx {
 	struct kmag_chain_cpu *pcpu;
@@ -187,7 +188,11 @@ static bool kmag_find_frame(struct kmag_unwind_ctx *ctx)
 static bool kmag_caller_is_hooked(struct kmag_unwind_ctx *ctx)
 {
 	const struct kmag_call *call = ctx->call;
+	struct kmag_stack *stack = ctx->stack;
 
+	/* A return hook hides the site. The caller is then the function of the nearest frame. */
+	if (kmag_is_return_hook(kmag_symbol_at(stack, call->site)))
+		return stack->nr && call->frame->slot == stack->returns[0].slot;
 	/*
 	 * An outside frame has no callee to check. Assume that it is hooked: a root link would
 	 * be found for the same call when it is inside, and hide it.

@@ -322,3 +322,16 @@ test_counting_takes_no_more_memory_for_more_calls()
 	has out "800,000 calls"
 	holds "$(<8.kib) <= $(<1.kib) + 1024"
 }
+
+test_callees_that_outlast_their_caller_keep_their_place()
+{
+	cat >graph <<-EOF
+		# tracer: function_graph
+		    1.000000 |   0)               |  outer() {
+		    1.000001 |   0) # 5000.000 us |    slow();
+		    1.000002 |   0)   1.000 us    |    after();
+		    1.000003 |   0) + 10.000 us   |  }
+		    1.000020 |   0)   1.000 us    |  next();
+	EOF
+	same "$(rows 6,7 graph --flow | xargs)" "0 outer 1 slow 1 after 0 next"
+}

@@ -217,7 +217,6 @@ guest_the_order_is_that_of_function_graph()
 	grep -E '^(_*unwind_|get_stack_info$|sprint_symbol|copy_from_kernel_nofault$)' \
 		"$TRACING/available_filter_functions" >"$TRACING/set_graph_notrace"
 	echo 0 >"$TRACING/tracing_on"
-	echo global >"$TRACING/trace_clock"
 	record --last 256K --context task,softirq,hardirq -- sh -c 'cd "$1" && echo $$ >set_ftrace_pid &&
 		echo function_graph >current_tracer && exec workload tour 20 tracing_on' - "$TRACING"
 	echo funcgraph-proc >"$TRACING/trace_options"

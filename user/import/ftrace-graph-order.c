@@ -88,6 +88,7 @@ struct call_slot {
 	u64 inner_ns; /* what the callees that are not placed yet take together */
 	u64 free_ns; /* when the next callee can start */
 	u64 end_ns; /* when the callees must have ended */
+	u64 latest_ns; /* of a task: when its latest call started */
 };
 
 static u64 length_of(const struct traced_call *call, const struct call_slot *slot)
@@ -99,7 +100,8 @@ static u64 length_of(const struct traced_call *call, const struct call_slot *slo
  * Chooses when each call starts. Timestamps are coarser than durations, and are taken at a slightly
  * other moment, so calls would overlap. Each is moved just enough to follow the previous call of
  * its caller, and to leave room for the later ones before that caller returns. A call without a
- * timestamp starts as early as that and the order of the lines allow.
+ * timestamp starts as early as that and the order of the lines allow. Callees can seem to outlast
+ * their caller, if the clocks of two CPUs differ; a task's calls keep their order even then.
  */
 static void place_calls(struct trace *trace)
 {
@@ -126,8 +128,10 @@ static void place_calls(struct trace *trace)
 		u64 last_start = end_ns - MIN(end_ns, outer->inner_ns);
 		u64 wanted = call->ns ? call->ns - first_ns : latest_ns;
 		u64 length = length_of(call, &slots[i]);
+		u64 *task_ns = &task_slots[call->task].latest_ns;
 
-		call->ns = MIN(MAX(outer->free_ns, MIN(wanted, last_start)), MAX_TRACE_NS);
+		*task_ns = MAX(*task_ns, MAX(outer->free_ns, MIN(wanted, last_start)));
+		call->ns = MIN(*task_ns, MAX_TRACE_NS);
 		latest_ns = MAX(latest_ns, call->ns);
 		outer->inner_ns -= is_outermost ? 0 : length;
 		outer->free_ns = call->ns + length;

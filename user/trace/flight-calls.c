@@ -84,11 +84,11 @@ static u32 add_call(struct replay *replay, struct traced_call call, u32 chain)
 	return trace->calls.nr - 1;
 }
 
-/* The kernel preempts a task on its way out of an interrupt, which makes that call a root. */
+/* On its way out of an interrupt, the kernel makes root calls on the task's stack, as to preempt it. */
 static bool is_preemption(const struct replay *replay, const struct chain *root)
 {
 	static const char *const names[] = { "*preempt_schedule_irq", "*irqentry_exit*",
-					     "__schedule" };
+					     "__schedule", "asm_sysvec_*", "asm_common_interrupt" };
 	const struct profile *profile = replay->profile;
 
 	return matches_any(names, ARRAY_SIZE(names), profile->functions.at[root->callee].name) ||
