@@ -218,7 +218,7 @@ guest_the_order_is_that_of_function_graph()
 		"$TRACING/available_filter_functions" >"$TRACING/set_graph_notrace"
 	echo 0 >"$TRACING/tracing_on"
 	record --last 256K --context task,softirq,hardirq -- sh -c 'cd "$1" && echo $$ >set_ftrace_pid &&
-		echo function_graph >current_tracer && exec workload tour 20 tracing_on' - "$TRACING"
+		echo function_graph >current_tracer && exec chrt -f 1 workload tour 20 tracing_on' - "$TRACING"
 	echo funcgraph-proc >"$TRACING/trace_options"
 	echo funcgraph-abstime >"$TRACING/trace_options"
 	cat "$TRACING/trace" >graph

@@ -228,7 +228,7 @@ static bool returns_to_hook(const struct replay *replay, const struct chain *cha
 static u32 find_jumper(const struct replay *replay, const struct chain *chain, u32 depth)
 {
 	const struct open_call *calls = replay->task->stack.calls.at;
-	bool is_hooked = returns_to_hook(replay, chain);
+	bool is_hooked = returns_to_hook(replay, chain) && !is_preemption(replay, chain);
 	u32 end = depth;
 
 	while (end < replay->task->stack.calls.nr) {
