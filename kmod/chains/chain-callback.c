@@ -66,7 +66,8 @@ static __always_inline bool kmag_count_known(struct kmag_call call, bool has_rin
 {
 	if (kmag_shadow_covers(call.shadow, call.sp))
 		kmag_chain_lookup(raw_cpu_read(kmag_this_chain_cpu), &call);
-	return call.link && kmag_try_count(&call, KMAG_LINK_SYSCALL | KMAG_LINK_INTERRUPT, has_ring);
+	return call.link &&
+	       kmag_try_count(&call, KMAG_LINK_SYSCALL | KMAG_LINK_INTERRUPT, has_ring);
 }
 
 static noinline void kmag_chain_miss(unsigned long ip, unsigned long site, unsigned long sp,
@@ -80,7 +81,7 @@ static noinline void kmag_chain_miss(unsigned long ip, unsigned long site, unsig
 }
 
 static __always_inline void kmag_count_any(unsigned long ip, unsigned long site, unsigned long sp,
-			      unsigned long arg0, unsigned long arg1, bool has_ring)
+					   unsigned long arg0, unsigned long arg1, bool has_ring)
 {
 	enum kmag_context context;
 
@@ -106,14 +107,15 @@ noinline void kmag_ring_call(unsigned long ip, unsigned long site, unsigned long
 }
 
 static __always_inline bool kmag_count_quickly(unsigned long ip, unsigned long site,
-					       unsigned long sp, enum kmag_context context, bool has_ring)
+					       unsigned long sp, enum kmag_context context,
+					       bool has_ring)
 {
 	return !raw_cpu_read(kmag_active_table[context]) ||
 	       kmag_count_first(kmag_call_of(ip, site, sp, context), has_ring);
 }
 
 static __always_inline void kmag_count_hooked(unsigned long ip, unsigned long site,
-			 struct ftrace_regs *regs, bool has_ring)
+					      struct ftrace_regs *regs, bool has_ring)
 {
 	unsigned long sp = kmag_hooked_slot(regs);
 	bool done = false;
@@ -125,8 +127,8 @@ static __always_inline void kmag_count_hooked(unsigned long ip, unsigned long si
 	else if (!(preempt_count() & (NMI_MASK | HARDIRQ_MASK)))
 		done = kmag_count_quickly(ip, site, sp, KMAG_SOFTIRQ, has_ring);
 	if (unlikely(!done))
-		(has_ring ? kmag_ring_call : kmag_chain_call)(ip, site, sp, kmag_hooked_argument(regs, 0),
-				kmag_hooked_argument(regs, 1));
+		(has_ring ? kmag_ring_call : kmag_chain_call)(
+			ip, site, sp, kmag_hooked_argument(regs, 0), kmag_hooked_argument(regs, 1));
 	/* A reschedule must wait for the call's frame, or the scheduler's chains would lack it. */
 	preempt_enable_notrace();
 }

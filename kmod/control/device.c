@@ -116,10 +116,10 @@ static bool kmag_setup_is_valid(const struct kmag_setup *setup)
 
 static int kmag_device_configure(struct kmag_recording *rec, const struct kmag_setup *setup)
 {
-	int err = kmag_copy_cpus(rec->counts.wanted, setup->cpus)      ?:
-			  kmag_copy_filter(&rec->engine.filter, setup) ?:
+	int err = kmag_copy_cpus(rec->counts.wanted, setup->cpus)	   ?:
+			  kmag_copy_filter(&rec->engine.filter, setup)	   ?:
 			  kmag_copy_text(&rec->config.under, setup->under) ?:
- kmag_copy_text(&rec->config.until, setup->until);
+			  kmag_copy_text(&rec->config.until, setup->until);
 
 	if (err)
 		return err;

@@ -52,8 +52,8 @@ MODULE_PARM_DESC(chain_entries,
 
 static char *last;
 module_param(last, charp, 0400);
-MODULE_PARM_DESC(last,
-		 "Also keep this many of each CPU's last calls in order, such as 1M; implies chains");
+MODULE_PARM_DESC(
+	last, "Also keep this many of each CPU's last calls in order, such as 1M; implies chains");
 
 static char *engine;
 static enum kmag_engine_type kmag_params_engine;

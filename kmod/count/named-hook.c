@@ -41,8 +41,10 @@ static noinline_for_stack struct kmag_range kmag_find_near(const char *name, con
  */
 struct kmag_range kmag_find_function(const char *name)
 {
-	const void *landmarks[] = { tasklet_init, register_module_notifier, hrtimer_cancel,
-				    timer_reduce, add_taint, panic, KMAG_ARCH_LANDMARKS };
+	const void *landmarks[] = { tasklet_init,	register_module_notifier,
+				    hrtimer_cancel,	timer_reduce,
+				    add_taint,		panic,
+				    KMAG_ARCH_LANDMARKS };
 	struct kmag_range function = {};
 	unsigned int i;
 

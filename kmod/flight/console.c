@@ -91,7 +91,7 @@ static void kmag_read_rings(struct kmag_console *console, bool prints)
 {
 	struct kmag_ring_reader reader = { console->flight,
 					   prints ? kmag_printed_chain : kmag_want_chain, console,
- kmag_is_printed };
+					   kmag_is_printed };
 	unsigned int most = console->flight->setup->console_calls ?: KMAG_CONSOLE_CALLS;
 	const struct kmag_cause *cause = kmag_flight_cause(console->flight);
 	int cpu;
@@ -127,8 +127,8 @@ static void kmag_print_chain(struct kmag_console *console, u32 node)
 	strscpy(console->row, text ?: kmag_name_edge(console->namer, key), sizeof(console->row));
 	strreplace(console->row, '\t', ' ');
 	kmag_print("pair %u %s\n", node, console->row);
-	kmag_print("chain %u %u %u %u %u 0\n", node, kmag_printed_chain(console, link->parent), node,
-		   stack == KMAG_OFF_TASK_STACK ? 0 : stack, link->gap);
+	kmag_print("chain %u %u %u %u %u 0\n", node, kmag_printed_chain(console, link->parent),
+		   node, stack == KMAG_OFF_TASK_STACK ? 0 : stack, link->gap);
 	touch_nmi_watchdog();
 }
 
@@ -190,8 +190,8 @@ static int kmag_note_death(struct kmag_flight *flight, enum kmag_trigger_kind ki
 	strscpy(text, message, sizeof(text));
 	kmag_hide_addresses(text);
 	preempt_disable_notrace();
-	kmag_flight_freeze(flight, &(struct kmag_cause){ KMAG_TRIGGER_OOPS, KMAG_ROOT,
-							 KMAG_ANY_SYSCALL });
+	kmag_flight_freeze(flight,
+			   &(struct kmag_cause){ KMAG_TRIGGER_OOPS, KMAG_ROOT, KMAG_ANY_SYSCALL });
 	if (READ_ONCE(flight->has_started) && kmag_flight_cause(flight) &&
 	    cause->kind == KMAG_TRIGGER_OOPS && !*cause->text) {
 		cause->kind = kind;
@@ -234,7 +234,8 @@ int kmag_console_attach(struct kmag_flight *flight)
 	console->reporters[2] = kmag_find_function("__warn");
 	console->die_notifier.notifier_call = kmag_on_die;
 	console->panic_notifier.notifier_call = kmag_on_panic;
-	console->dumper = (struct kmsg_dumper){ .dump = kmag_on_dump, .max_reason = KMSG_DUMP_OOPS };
+	console->dumper =
+		(struct kmsg_dumper){ .dump = kmag_on_dump, .max_reason = KMSG_DUMP_OOPS };
 	flight->console = console;
 	/* These fail only for what is registered already. */
 	register_die_notifier(&console->die_notifier);

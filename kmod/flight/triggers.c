@@ -101,7 +101,8 @@ static noinline void kmag_check_syscall(struct kmag_flight *flight, struct pt_re
 	for (i = 0; i < flight->setup->nr_triggers; i++) {
 		const struct kmag_trigger *trigger = &flight->setup->triggers[i];
 		bool is_slow = trigger->kind == KMAG_TRIGGER_SLOW && took_ns > trigger->value;
-		bool fails = trigger->kind == KMAG_TRIGGER_ERRNO && kmag_fails_with(result, trigger->value);
+		bool fails = trigger->kind == KMAG_TRIGGER_ERRNO &&
+			     kmag_fails_with(result, trigger->value);
 
 		if ((is_slow || fails) &&
 		    (trigger->syscall == KMAG_ANY_SYSCALL || trigger->syscall == nr))
@@ -207,8 +208,9 @@ static int kmag_hook_warnings(struct kmag_flight *flight, struct kmag_tracepoint
 	}
 	if (!err && IS_ENABLED(CONFIG_KASAN))
 		err = kmag_tracepoint_attach(set, error_report_end, kmag_on_report_end, flight);
-	return err ?: kmag_named_hook_register(&flight->report_hook, "check_panic_on_warn",
-					       kmag_on_report);
+	return err   ?:
+		       kmag_named_hook_register(&flight->report_hook, "check_panic_on_warn",
+						kmag_on_report);
 }
 
 /*
@@ -219,7 +221,8 @@ int kmag_triggers_attach(struct kmag_flight *flight, const char *globs,
 			 struct kmag_tracepoints *set)
 {
 	/* In kernels that have vpanic(), an NMI calls that and not panic(). */
-	const char *deaths = kmag_find_function("vpanic").size ? "oops_enter,vpanic" : "oops_enter,panic";
+	const char *deaths = kmag_find_function("vpanic").size ? "oops_enter,vpanic" :
+								 "oops_enter,panic";
 	int err = 0;
 
 	flight->watch = (struct kmag_watch){ globs, kmag_on_watched_call };

@@ -314,7 +314,8 @@ static void *kmag_seq_start(struct seq_file *seq, loff_t *pos)
 {
 	struct kmag_snapshot *snap = seq->private;
 	size_t nr_rows = snap->edges.nr + kmag_chain_dump_nr_rows(snap->dump) +
-			 kmag_time_dump_nr_rows(snap->times) + kmag_flight_dump_nr_parts(snap->flight);
+			 kmag_time_dump_nr_rows(snap->times) +
+			 kmag_flight_dump_nr_parts(snap->flight);
 
 	return *pos <= nr_rows + 1 ? pos : NULL;
 }

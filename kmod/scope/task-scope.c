@@ -221,8 +221,9 @@ static void kmag_scope_task_dead(struct kmag_scope *scope, struct task_struct *t
  * The probes in this file mute task context first, so that their own calls do not count. Returns
  * the node in which @prev leaves, if it blocks, if times are taken, or if the caller @needs_node.
  */
-static __always_inline u32 kmag_scope_switch(struct kmag_scope *scope, bool preempt, struct task_struct *prev,
-			   struct task_struct *next, unsigned int prev_state, bool needs_node)
+static __always_inline u32 kmag_scope_switch(struct kmag_scope *scope, bool preempt,
+					     struct task_struct *prev, struct task_struct *next,
+					     unsigned int prev_state, bool needs_node)
 {
 	bool blocks = prev_state && !preempt;
 	struct kmag_departure departure = { blocks ? KMAG_BLOCKS : KMAG_IS_PREEMPTED, KMAG_ROOT };

@@ -7,7 +7,8 @@
 #include "trace/event-ring.h"
 
 /* Copy whole records, at most a sub-buffer of them. Returns their size, or 0 if there are none. */
-static ssize_t kmag_event_ring_take(struct kmag_event_ring_ends *ends, struct rchan_buf *buf, char __user *to)
+static ssize_t kmag_event_ring_take(struct kmag_event_ring_ends *ends, struct rchan_buf *buf,
+				    char __user *to)
 {
 	/* Pairs with kmag_event_ring_commit(). Before the first commit, @buf may not be ready. */
 	unsigned long head = smp_load_acquire(&ends->head);
@@ -56,8 +57,9 @@ static const struct file_operations kmag_event_ring_fops = {
 	.read = kmag_event_ring_read,
 };
 
-static struct dentry *kmag_event_ring_create_file(const char *name, struct dentry *parent, umode_t mode,
-					    struct rchan_buf *buf, int *is_global)
+static struct dentry *kmag_event_ring_create_file(const char *name, struct dentry *parent,
+						  umode_t mode, struct rchan_buf *buf,
+						  int *is_global)
 {
 	return kmag_relay_create_file(name, buf, &kmag_event_ring_fops);
 }

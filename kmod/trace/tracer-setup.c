@@ -22,9 +22,9 @@ static int kmag_tracer_init(struct kmag_tracer *tracer, const struct kmag_trace_
 	tracer->watch = kvzalloc(sizeof(*tracer->watch), GFP_KERNEL);
 	if (!tracer->watch)
 		return -ENOMEM;
-	return kmag_writers_create(tracer)			       ?:
+	return kmag_writers_create(tracer)				     ?:
 		       kmag_event_ring_open(&tracer->ring, setup->nr_chunks) ?:
-		       kmag_retention_init(tracer, setup)	       ?:
+		       kmag_retention_init(tracer, setup)		     ?:
 		       kmag_slab_probes_attach(tracer);
 }
 

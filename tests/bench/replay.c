@@ -132,7 +132,7 @@ static struct way {
 	{ "table", count_in_table },	   { "by_address", count_by_address },
 	{ "by_index", count_by_index },	   { "pairs", run_pair_trampoline },
 	{ "array", run_array_trampoline }, { "chains", run_chain_trampoline },
-	{ "ring", run_ring_trampoline }, { "clock", read_clock },
+	{ "ring", run_ring_trampoline },   { "clock", read_clock },
 };
 
 static void time_run(struct way *way)

@@ -94,7 +94,11 @@ onPage('a saved page holds its selection', () => `${file('under.html')()}#view=F
 
 if (process.env.BROWSER !== 'firefox') {
 	onPage('the explorer is walked by keyboard, and keeps its place', served('calls', '?view=flow'), walks);
-	onPage('the explorer opens a flight recording at the trigger', served('flight', '?view=flow'), opensAtTheTrigger);
+	onPage('the explorer opens a flight recording at the trigger', served('flight', '?view=flow'), async page => {
+		await opensAtTheTrigger(page);
+		assert.match(await command(page), /--flow --all$/);
+		assert.match(await saved(page), /__x64_sys_write/);
+	});
 	onPage('values stay text in the explorer', served('calls', '?view=flow'), staysText);
 
 	onPage('the screen, the saved file and the command agree',

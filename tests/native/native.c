@@ -36,7 +36,8 @@ void native_init(unsigned int chain_entries)
 	kmag_active_table[KMAG_TASK] = native_table;
 	ring->mask = NATIVE_RING_ENTRIES - 1;
 	ring->mode = KMAG_RING_TSC;
-	kmag_fastpath_init(0, &native_tree.buckets, vzalloc(native_tree.limit * sizeof(local64_t)), ring);
+	kmag_fastpath_init(0, &native_tree.buckets, vzalloc(native_tree.limit * sizeof(local64_t)),
+			   ring);
 	native_misses = 0;
 }
 

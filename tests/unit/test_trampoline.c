@@ -193,7 +193,8 @@ static void a_ring_gets_each_node_with_its_time(void **state)
 			u32 before = __builtin_ia32_rdtsc();
 			struct kmag_ring_entry entry = run_with_ring(call_of(depth, 200UL * depth));
 
-			assert_in_range(entry.time - before, 0, (u32)__builtin_ia32_rdtsc() - before);
+			assert_in_range(entry.time - before, 0,
+					(u32)__builtin_ia32_rdtsc() - before);
 			assert_int_equal(entry.what, shadow->newest->node);
 			assert_int_equal(newest_count(), round + 1);
 		}

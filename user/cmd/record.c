@@ -85,7 +85,8 @@ static int choose_triggers(struct record_options *options)
 	for (u32 i = 0; i < flight->nr_triggers; i++)
 		if (flight->triggers[i].kind != KMAG_TRIGGER_WARNING && attach->setup.contexts &&
 		    !(attach->setup.contexts & BIT(KMAG_TASK)))
-			return usage_error("slow= and errno= watch system calls; add task to --context");
+			return usage_error(
+				"slow= and errno= watch system calls; add task to --context");
 	if (options->until.nr && !flight->entries)
 		flight->entries = DEFAULT_LAST;
 	flight->console_calls = options->session.in_guest ? GUEST_CONSOLE_CALLS : 0;
@@ -102,8 +103,7 @@ static int choose_detail(struct record_options *options)
 		      options->session.attach.filter.under.nr || setup->flight.entries;
 
 	if (options->pairs && chains)
-		return usage_error(
-			"--pairs takes no chains; leave it out, or " CHAIN_OPTIONS);
+		return usage_error("--pairs takes no chains; leave it out, or " CHAIN_OPTIONS);
 	if (setup->engine == ENGINE_FTRACE && chains)
 		return usage_error(
 			"--engine ftrace takes no chains; leave it out, or " CHAIN_OPTIONS);

@@ -62,7 +62,8 @@ static int report_trace(const struct loaded_recording *recording,
 	struct focus focus = options->trace.focus;
 	int err;
 
-	focus.is_on_trigger = !options->all && (options->trace.reports[REPORT_FLOW] || !options->trace.reports[REPORT_UNUSUAL]);
+	focus.is_on_trigger = !options->all && (options->trace.reports[REPORT_FLOW] ||
+						!options->trace.reports[REPORT_UNUSUAL]);
 	err = trace_view_select(&view, profile, recording->path, &options->load, &focus,
 				trace_reports_use(&profile->trace, &options->trace));
 	err = err ?: check_trace_reports(view.trace, &options->trace, &options->table);

@@ -99,6 +99,7 @@ static int answer_about(struct json_writer *json, struct explorer *explorer,
 	json_flag(json, "hasFiles", has_files(comparison->view->graph));
 	json_flag(json, "hasIntervals", profile->interval_ns && !compared);
 	json_flag(json, "hasFlow", has_flow(comparison));
+	json_flag(json, "isFlight", profile->flight.entries);
 	json_flag(json, "hasHits", trace_has_only_hits(&profile->trace));
 	json_flag(json, "hasChains",
 		  profile->chains.nr && (!compared || comparison->base.profile.chains.nr));

@@ -293,7 +293,7 @@ int check_task_names(const string_list *names, const struct selection *selection
 			continue;
 		set_error("no task's name matches '%s'; the recording has %s", intern(*glob),
 			  names->nr ? join_some(names, ", ", MAX_TASKS_NAMED) :
-				     "no names of tasks");
+				      "no names of tasks");
 		return ERR_EMPTY;
 	}
 	return 0;

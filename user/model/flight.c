@@ -31,8 +31,8 @@ void flight_count_calls(struct profile *profile)
 			continue;
 		chain = &profile->chains.at[step->chain];
 		cpu_set_add(&profile->cpus, cpu);
-		profile_add_edge(profile,
-				 (struct edge){ chain->site, chain->callee, cpu, chain->context, 1 });
+		profile_add_edge(profile, (struct edge){ chain->site, chain->callee, cpu,
+							 chain->context, 1 });
 		profile_count_chain(profile, (struct chain_count){ step->chain, cpu, 1 });
 	}
 }
@@ -60,8 +60,10 @@ static const char *event_text(const struct profile *profile, const struct trigge
 	if (trigger->kind == KMAG_TRIGGER_CALL && trigger->text)
 		return internf("a call of %s()", trigger->text);
 	if (trigger->kind == KMAG_TRIGGER_CALL && trigger->chain != NONE)
-		return internf("a call of %s()",
-			       source_name(profile->functions.at[profile->chains.at[trigger->chain].callee].name));
+		return internf(
+			"a call of %s()",
+			source_name(profile->functions.at[profile->chains.at[trigger->chain].callee]
+					    .name));
 	return trigger->text ? internf("%s (%s)", names[trigger->kind], trigger->text) :
 			       names[trigger->kind];
 }

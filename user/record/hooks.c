@@ -170,7 +170,8 @@ static int plan_by_name(const struct hooks *hooks, const traceable_list *all, co
 
 	if (patterns_name_a_file(globs))
 		return usage_error(
-			"while recording, %s knows functions only by name; leave out @FILE here, and give it when you read the recording", option);
+			"while recording, %s knows functions only by name; leave out @FILE here, and give it when you read the recording",
+			option);
 	if (expand_patterns(all, globs, may_load, &checked))
 		return -1;
 	/* Here the module itself treats a function's clones as the function. */
@@ -256,7 +257,7 @@ int hooks_plan(struct hooks *hooks, const struct hook_filter *filter,
 		return -1;
 	if (may_name_aliases(&all, &filter->functions) ||
 	    may_name_aliases(&all, &filter->exclude) || may_name_aliases(&all, &filter->under) ||
- may_name_aliases(&all, &filter->until))
+	    may_name_aliases(&all, &filter->until))
 		traceable_add_aliases(&all);
 	return plan(hooks, &all, filter, sources, flags);
 }

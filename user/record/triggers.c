@@ -27,7 +27,8 @@ static int parse_syscall(const char *name, __s32 *nr)
 		}
 	}
 	if (!parse_u64(name, 10, &number) || number > INT32_MAX)
-		return fail("there is no system call '%s'; name one as strace does, such as openat", name);
+		return fail("there is no system call '%s'; name one as strace does, such as openat",
+			    name);
 	*nr = (__s32)number;
 	return 0;
 }
@@ -58,10 +59,12 @@ static int parse_slow(const char *time, __u64 *ns)
 static int parse_syscall_trigger(const char *text, struct kmag_trigger *trigger)
 {
 	const char *colon = strchrnul(text, ':'), *condition = intern_len(text, colon - text);
-	const char *time = skip_prefix(condition, "slow="), *error = skip_prefix(condition, "errno=");
+	const char *time = skip_prefix(condition, "slow="),
+		   *error = skip_prefix(condition, "errno=");
 
 	if (!time && !error)
-		return fail("expected slow=TIME[:SYSCALL], errno=NAME[:SYSCALL], call=FUNCTION or warning");
+		return fail(
+			"expected slow=TIME[:SYSCALL], errno=NAME[:SYSCALL], call=FUNCTION or warning");
 	trigger->kind = time ? KMAG_TRIGGER_SLOW : KMAG_TRIGGER_ERRNO;
 	if (*colon && parse_syscall(colon + 1, &trigger->syscall))
 		return -1;

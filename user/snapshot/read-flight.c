@@ -72,7 +72,8 @@ static int take_step(struct chain_reader *reader, char **line, struct step *step
 		return parse_result(value, &step->result);
 	if (*value && take_chain_id(reader, &value, &step->chain))
 		return -1;
-	return step->kind == KMAG_STEP_CALL && step->chain == NONE ? fail("a call has no chain") : 0;
+	return step->kind == KMAG_STEP_CALL && step->chain == NONE ? fail("a call has no chain") :
+								     0;
 }
 
 static bool turns_are_equal(const struct turn *a, const struct turn *b)
@@ -122,7 +123,9 @@ int read_trigger(struct chain_reader *reader, char *line)
 		return 0;
 	if (take_turn(flight, &line, &trigger.turn, &trigger.ns) ||
 	    take_chain_id(reader, &line, &trigger.chain) ||
-	    take_number(&line, "a number", trigger.kind == KMAG_TRIGGER_ERRNO ? MAX_ERRNO : MAX_TRACE_NS, &trigger.value) ||
+	    take_number(&line, "a number",
+			trigger.kind == KMAG_TRIGGER_ERRNO ? MAX_ERRNO : MAX_TRACE_NS,
+			&trigger.value) ||
 	    take_optional(&line, "a system call", &trigger.syscall) ||
 	    take_optional(&line, "a message", &trigger.text))
 		return -1;

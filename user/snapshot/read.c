@@ -556,7 +556,8 @@ static int read_rest_of_log(struct lines *lines)
 
 	while ((ret = lines_next(lines, &line)) > 0)
 		if (skip_prefix(after_margin(line) ?: "", KMAG_FORMAT_MAGIC))
-			note("%s:%" PRIu64 ": a later recording starts here; to read that one, cut off the lines above it",
+			note("%s:%" PRIu64
+			     ": a later recording starts here; to read that one, cut off the lines above it",
 			     lines->name, lines->number);
 	return ret;
 }

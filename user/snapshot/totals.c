@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "snapshot/totals.h"
 
-const char *const total_names[NR_TOTALS] = { "chained", "handoffs", "chain-ns",	 "periods",
+const char *const total_names[NR_TOTALS] = { "chained", "handoffs", "chain-ns",	  "periods",
 					     "changes", "time-ns",  "task-calls", "steps" };
 
 /* Adds the sums of @profile to @totals. They serve as checksums, and may wrap around. */

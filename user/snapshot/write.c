@@ -73,7 +73,8 @@ static void put_header(FILE *out, const struct profile *profile)
 	if (profile->chain_entries)
 		fprintf(out, "# chain-entries %u\n", profile->chain_entries);
 	if (profile->flight.entries)
-		fprintf(out, "# last %u%s\n", profile->flight.entries, profile->flight.is_all ? " only" : "");
+		fprintf(out, "# last %u%s\n", profile->flight.entries,
+			profile->flight.is_all ? " only" : "");
 	if (profile->roots_are_tasks)
 		fputs("# roots tasks\n", out);
 	if (profile->interval_ns)

@@ -54,8 +54,8 @@ static void cut_at_caller(call_frame_list *frames, const struct trace *trace,
 		frames->nr = 0;
 }
 
-call_frame_list frames_above(const struct profile *profile, const struct trace *trace, const struct repair *repair,
-			     const struct traced_call *call)
+call_frame_list frames_above(const struct profile *profile, const struct trace *trace,
+			     const struct repair *repair, const struct traced_call *call)
 {
 	const struct point *point = call_point(trace, call);
 	call_frame_list frames = {};

@@ -20,7 +20,7 @@ struct call_frame {
 typedef VEC(struct call_frame) call_frame_list;
 
 /* The innermost comes first, and the list ends before the call's traced caller. Free it. */
-call_frame_list frames_above(const struct profile *profile, const struct trace *trace, const struct repair *repair,
-			     const struct traced_call *call);
+call_frame_list frames_above(const struct profile *profile, const struct trace *trace,
+			     const struct repair *repair, const struct traced_call *call);
 
 #endif

@@ -58,11 +58,13 @@ static u32 find_point(struct replay *replay, u32 function, const char *mark)
 	if (id < trace->points.nr)
 		return id;
 	point = trace_add_point(
-		trace, (struct point){ .type = KMAG_POINT_CALL,
-				       .function = function,
-				       .name = mark ?: source_name(replay->profile->functions.at[function].name),
-				       .negative_results = NEGATIVE_IS_ERRNO,
-				       .is_mark = mark });
+		trace,
+		(struct point){
+			.type = KMAG_POINT_CALL,
+			.function = function,
+			.name = mark ?: source_name(replay->profile->functions.at[function].name),
+			.negative_results = NEGATIVE_IS_ERRNO,
+			.is_mark = mark });
 	point->nr_variables = !!point_syscall(point);
 	return id;
 }
@@ -141,7 +143,8 @@ static u32 enter(struct replay *replay, u32 id, u32 depth, bool began_earlier)
 
 	if (call.origin == replay->trace->origins.nr)
 		vec_push(&replay->trace->origins, { chain->site, NONE });
-	(depth ? task_stack_push : task_stack_push_root)(&task->stack, open, level_of(replay, chain, !depth));
+	(depth ? task_stack_push : task_stack_push_root)(&task->stack, open,
+							 level_of(replay, chain, !depth));
 	if (call_point(replay->trace, &call)->nr_variables && !is_in_syscall(task)) {
 		task->syscall = open.call;
 		task->syscall_depth = task->stack.calls.nr - 1;
@@ -167,7 +170,8 @@ static u32 find_again(struct replay *replay, u32 id, u32 from)
 	struct task_stack *stack = &replay->task->stack;
 
 	for (u32 i = from; !replay->profile->chain_calls.at[id].nr && i < stack->calls.nr; i++) {
-		if (chain_at(replay, stack->calls.at[i].chain)->callee == chain_at(replay, id)->callee) {
+		if (chain_at(replay, stack->calls.at[i].chain)->callee ==
+		    chain_at(replay, id)->callee) {
 			stack->calls.at[i].chain = id;
 			return i + 1;
 		}
@@ -212,7 +216,8 @@ static bool is_tail_call(const struct replay *replay, const struct chain *chain,
 			jumps += route->calls;
 	}
 	/* An indirect site may reach the callee both ways, and the order cannot tell which it took. */
-	return jumps && (jumps >= direct || !(profile->functions.at[before].traits & FUNCTION_RETURNS));
+	return jumps &&
+	       (jumps >= direct || !(profile->functions.at[before].traits & FUNCTION_RETURNS));
 }
 
 /* Only a tail call has the return address that another tracer has put in its caller's place. */
@@ -242,7 +247,8 @@ static u32 find_jumper(const struct replay *replay, const struct chain *chain, u
 	}
 	if (is_hooked)
 		return end > depth ? end : 0;
-	if (end == depth || !is_tail_call(replay, chain, chain_at(replay, calls[end - 1].chain)->callee))
+	if (end == depth ||
+	    !is_tail_call(replay, chain, chain_at(replay, calls[end - 1].chain)->callee))
 		return 0;
 	return end;
 }
@@ -267,13 +273,16 @@ static u32 add_mark(struct replay *replay, const char *name, u32 id)
 {
 	u32 depth = reach(replay, id);
 	u32 parent = depth ? task_stack_return_to(&replay->task->stack, depth, replay->ns) : NONE;
-	u32 function = id == NONE ? replay->profile->flight.no_function : chain_at(replay, id)->callee;
+	u32 function = id == NONE ? replay->profile->flight.no_function :
+				    chain_at(replay, id)->callee;
 
 	return add_call(replay,
 			(struct traced_call){ .point = find_point(replay, function, intern(name)),
 					      .parent = parent,
 					      .origin = NONE,
-					      .context = parent == NONE ? KMAG_TASK : call_at(replay, parent)->context },
+					      .context = parent == NONE ?
+								 KMAG_TASK :
+								 call_at(replay, parent)->context },
 			NONE);
 }
 
@@ -352,7 +361,8 @@ static u32 find_task(struct replay *replay, const struct turn *turn)
 	bool is_new = key == replay->task_of_key.nr;
 	u32 id = is_new ? NONE : replay->task_of_key.at[key];
 
-	if (is_new || (replay->tasks.at[id].has_ended && replay->tasks.at[id].turn != turn->number)) {
+	if (is_new ||
+	    (replay->tasks.at[id].has_ended && replay->tasks.at[id].turn != turn->number)) {
 		id = replay->tasks.nr;
 		vec_push(&replay->tasks, { { replay->trace }, turn->number });
 		forget_calls(&replay->tasks.at[id]);
@@ -438,7 +448,8 @@ static int step_cmp(const void *left, const void *right, void *steps)
 {
 	u32 a = *(const u32 *)left, b = *(const u32 *)right;
 
-	return CMP(((const struct step *)steps)[a].ns, ((const struct step *)steps)[b].ns) ?: CMP(a, b);
+	return CMP(((const struct step *)steps)[a].ns, ((const struct step *)steps)[b].ns) ?:
+		       CMP(a, b);
 }
 
 static void replay_all(struct replay *replay)
@@ -453,7 +464,8 @@ static void replay_all(struct replay *replay)
 	for (i = 0; i < order.nr; i++) {
 		const struct step *step = &flight->steps.at[order.at[i]];
 
-		if (flight->has_trigger && step->ns > flight->trigger.ns && replay->out->task == NONE)
+		if (flight->has_trigger && step->ns > flight->trigger.ns &&
+		    replay->out->task == NONE)
 			replay_trigger(replay, &flight->trigger);
 		replay_step(replay, step);
 	}

@@ -49,5 +49,6 @@ const char *keep_trigger_calls(struct trace_view *view)
 			kept[trace->calls.at[i].parent] = true;
 		view->shown[i] &= kept[i];
 	}
-	return internf("showing %s; --all, or a selection, takes all %s calls", what, grouped(flight_nr_calls(flight)).text);
+	return internf("showing %s; --all, or a selection, takes all %s calls", what,
+		       grouped(flight_nr_calls(flight)).text);
 }

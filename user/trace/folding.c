@@ -42,12 +42,20 @@ static const char *const common_files[] = {
 	"drivers/char/random.c",
 };
 
-/* A warning is printed before it freezes the rings, with thousands of calls on a serial console. */
-#define PRINTING "vprintk"
-
-/* The calls that watching system calls causes, and the printing. */
+/* The calls that watching system calls causes in a flight recording. */
 static const char *const flight_names[] = {
-	"syscall_trace_e*", "syscall_exit_work", "fpregs_assert_state_consistent", PRINTING "*",
+	"syscall_trace_e*",
+	"trace_syscall_e*",
+	"syscall_exit_*",
+	"fpregs_assert_state_consistent",
+};
+
+/*
+ * Every sleep of a flight recording lies beneath the scheduler, and a warning is printed before it
+ * freezes the rings. So however long these take, they show only the way to a mark.
+ */
+static const char *const opaque_names[] = {
+	"schedule", "*preempt_schedule*", "*cond_resched*", "_printk", "vprintk*",
 };
 
 struct degree {
@@ -86,16 +94,37 @@ static bool *find_helpers(const struct trace_view *view)
 		const char *file = point_position(view->profile, point).file;
 		const struct function_marks *marks = &view->points[i];
 
-		if (point->type != KMAG_POINT_CALL || point->is_root || point->is_mark || marks->is_under ||
-		    marks->is_above)
+		if (point->type != KMAG_POINT_CALL || point->is_root || point->is_mark ||
+		    marks->is_under || marks->is_above)
 			continue;
 		helpers[i] = is_helper_function(point->name, file, degrees[i].callers,
 						degrees[i].callees) ||
 			     matches_any(common_names, ARRAY_SIZE(common_names), point->name) ||
 			     matches_any(common_files, ARRAY_SIZE(common_files), file) ||
-			     (view->flight && matches_any(flight_names, ARRAY_SIZE(flight_names), point->name));
+			     (view->flight &&
+			      matches_any(flight_names, ARRAY_SIZE(flight_names), point->name));
 	}
 	return helpers;
+}
+
+/* Marks the calls beneath an opaque function, unless the user has named that. */
+static bool *find_within_opaque(const struct trace_view *view)
+{
+	const struct trace *trace = view->trace;
+	__autofree bool *is_opaque = xcalloc(trace->points.nr, sizeof(*is_opaque));
+	bool *is_within = xcalloc(trace->calls.nr, sizeof(*is_within));
+
+	for (u32 i = 0; view->flight && i < trace->points.nr; i++)
+		is_opaque[i] = !view->points[i].is_under && !view->options->selection.above.nr &&
+			       matches_any(opaque_names, ARRAY_SIZE(opaque_names),
+					   trace->points.at[i].name);
+	for (u32 i = 0; i < trace->calls.nr; i++) {
+		u32 parent = view->shown_parent[i];
+
+		is_within[i] = parent != NONE &&
+			       (is_within[parent] || is_opaque[trace->calls.at[parent].point]);
+	}
+	return is_within;
 }
 
 /* The bound of an outermost call says nothing: it takes in the time in user mode that follows. */
@@ -106,11 +135,10 @@ static bool takes_long(const struct traced_call *call, const struct traced_call 
 }
 
 /* Marks the calls that lead to a hit or a mark, to an error passed on, or to most of a long time. */
-static bool *find_notable(const struct trace_view *view)
+static bool *find_notable(const struct trace_view *view, const bool *is_within)
 {
 	const struct trace *trace = view->trace;
 	__autofree u32 *outermost = xcalloc(trace->calls.nr, sizeof(*outermost));
-	__autofree bool *prints = xcalloc(trace->calls.nr, sizeof(*prints));
 	bool *notable = xcalloc(trace->calls.nr, sizeof(*notable));
 
 	for (u32 i = 0; i < trace->calls.nr; i++) {
@@ -118,11 +146,9 @@ static bool *find_notable(const struct trace_view *view)
 		u32 parent = view->shown_parent[i];
 
 		outermost[i] = parent == NONE ? i : outermost[parent];
-		prints[i] = view->flight && ((parent != NONE && prints[parent]) ||
-					     skip_prefix(call_point(trace, call)->name, PRINTING));
 		notable[i] = call_is_hit(trace, call) || call_point(trace, call)->is_mark ||
 			     (!view->flight && call_passes_errno_up(view->profile, call)) ||
-			     (!prints[i] && takes_long(call, &trace->calls.at[outermost[i]]));
+			     (!is_within[i] && takes_long(call, &trace->calls.at[outermost[i]]));
 	}
 	for (u32 i = trace->calls.nr; i--;)
 		if (notable[i] && view->shown[i] && view->shown_parent[i] != NONE)
@@ -134,13 +160,14 @@ void fold_helpers(struct trace_view *view)
 {
 	const struct trace *trace = view->trace;
 	__autofree bool *helpers = find_helpers(view);
-	__autofree bool *notable = find_notable(view);
+	__autofree bool *is_within = find_within_opaque(view);
+	__autofree bool *notable = find_notable(view, is_within);
 
 	for (u32 i = 0; i < trace->calls.nr; i++) {
 		u32 parent = view->shown_parent[i];
 
 		view->folded[i] = view->shown[i] && !notable[i] &&
-				  (helpers[trace->calls.at[i].point] ||
+				  (helpers[trace->calls.at[i].point] || is_within[i] ||
 				   (parent != NONE && view->folded[parent]));
 		view->nr_folded += view->folded[i];
 	}

@@ -72,7 +72,8 @@ static void drop_lower_segment(struct task_stack *stack)
 	struct open_call *calls = stack->calls.at;
 	u32 size = top->base - lower->base;
 
-	bound_calls(stack, lower->base, top->base, stack->trace->calls.at[calls[top->base].call].ns);
+	bound_calls(stack, lower->base, top->base,
+		    stack->trace->calls.at[calls[top->base].call].ns);
 	memmove(calls + lower->base, calls + top->base,
 		(stack->calls.nr - top->base) * sizeof(*calls));
 	stack->calls.nr -= size;

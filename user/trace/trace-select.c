@@ -202,10 +202,10 @@ int trace_view_select(struct trace_view *view, const struct profile *profile, co
 	trace_view_init(view, profile, options, focus);
 	if (!view->caption.selection)
 		return 0;
-	err = check_tasks(view) ?:
-		      check_patterns(view)			?:
-		      check_members(view)			?:
-								  check_object(view);
+	err = check_tasks(view)		   ?:
+		      check_patterns(view) ?:
+		      check_members(view)  ?:
+					     check_object(view);
 	if (err || !view->trace->calls.nr || shows_anything(view, use))
 		return err;
 	if (focus->slower_ns && use & TRACE_IGNORES_SLOWER)

@@ -11,7 +11,8 @@ enum trace_use {
 	TRACE_SHOWS_CHANGES = BIT(1), /* which --time can select without their calls */
 	TRACE_SHOWS_PLAN = BIT(2), /* it has something to show even if no call is selected */
 	TRACE_IGNORES_SLOWER = BIT(3), /* it has a part to which --slower does not apply */
-	TRACE_SHOWS_BOUNDS = BIT(4), /* it can show a time as a bound, as a flight recording needs */
+	TRACE_SHOWS_BOUNDS =
+		BIT(4), /* it can show a time as a bound, as a flight recording needs */
 };
 
 /* @path names the trace in errors. The caller frees @view, also after a failure. */

@@ -47,7 +47,8 @@ static struct row call_row(const struct trace_view *view, u32 id)
 				     text_cell(kmag_context_name(call->context)),
 				     number_cell(view->depth[id]),
 				     text_cell(trace_view_name(view, point)),
-				     { call->took_ns != NOT_RETURNED && call->bound != BOUND_UNKNOWN, .number = call->took_ns },
+				     { call->took_ns != NOT_RETURNED && call->bound != BOUND_UNKNOWN,
+				       .number = call->took_ns },
 				     copied_cell(view->flight ? bound_names[call->bound] : values),
 				     copied_cell(result_text(trace, call, &buffer)),
 				     copied_cell(

@@ -83,6 +83,7 @@ struct short_text bounded_text(u64 ns, enum bound bound)
 	struct short_text result = { "?" };
 
 	if (bound != BOUND_UNKNOWN)
-		snprintf(result.text, sizeof(result.text), "%s%.24s", signs[bound], latency_text(ns).text);
+		snprintf(result.text, sizeof(result.text), "%s%.24s", signs[bound],
+			 latency_text(ns).text);
 	return result;
 }

@@ -27,7 +27,9 @@ struct function_id call_frame_id(const struct profile *profile, const struct cal
 /* With --raw, a clone such as f.isra.0 keeps its own name. */
 const char *trace_view_name(const struct trace_view *view, const struct point *point)
 {
-	return view->options->raw && !point->is_mark ? point_function_id(view->profile, point).name : point->name;
+	return view->options->raw && !point->is_mark ?
+		       point_function_id(view->profile, point).name :
+		       point->name;
 }
 
 /* With --inline, names the inlined functions between @call and its caller. Otherwise NULL. */

@@ -48,7 +48,8 @@ u32 unusual_syscall(const struct trace_view *view)
 		return view->flight->syscall;
 	for (u32 i = 0; i < trace->calls.nr; i++)
 		if (view->shown[i] && is_timed_syscall(trace, &trace->calls.at[i]) &&
-		    (longest == NONE || trace->calls.at[i].took_ns > trace->calls.at[longest].took_ns))
+		    (longest == NONE ||
+		     trace->calls.at[i].took_ns > trace->calls.at[longest].took_ns))
 			longest = i;
 	return longest;
 }
@@ -64,7 +65,8 @@ static void find_tree(struct comparer *c)
 		if (i != root && (parent == NONE || !c->size[parent]))
 			continue;
 		c->size[i] = 1;
-		c->is_interrupt[i] = calls[i].context != KMAG_TASK || (i != root && c->is_interrupt[parent]);
+		c->is_interrupt[i] = calls[i].context != KMAG_TASK ||
+				     (i != root && c->is_interrupt[parent]);
 		vec_push(&c->tree, i);
 	}
 	vec_for_each(id, &c->tree)
@@ -89,7 +91,9 @@ static void count_elsewhere(struct comparer *c)
 		const struct chain *chain = &profile->chains.at[i];
 		u64 calls = cpu_map_sum(&profile->chain_calls.at[i]);
 
-		c->path_of[i] = keymap_add(&ids, KEY(chain->parent == NONE ? NONE : c->path_of[chain->parent], chain->callee));
+		c->path_of[i] = keymap_add(
+			&ids, KEY(chain->parent == NONE ? NONE : c->path_of[chain->parent],
+				  chain->callee));
 		vec_extend(&c->elsewhere, c->path_of[i] + 1);
 		c->elsewhere.at[c->path_of[i]] += calls;
 		c->out->nr_others += chain->callee == function ? calls : 0;
@@ -99,7 +103,8 @@ static void count_elsewhere(struct comparer *c)
 		u32 chain = c->view->flight->chains.at[*id];
 
 		if (chain != NONE && !c->calls[*id].began_earlier)
-			c->elsewhere.at[c->path_of[chain]] -= c->elsewhere.at[c->path_of[chain]] > 0;
+			c->elsewhere.at[c->path_of[chain]] -= c->elsewhere.at[c->path_of[chain]] >
+							      0;
 	}
 }
 
@@ -244,7 +249,9 @@ static void divide_time(struct comparer *c)
 		if (is_mark(c, id) && woken > now) {
 			bool sleeps = streq(trace_view_call_name(c->view, id), MARK_ASLEEP);
 
-			add_share(c, &ids, (struct time_share){ sleeps ? SPENT_ASLEEP : SPENT_PREEMPTED, sleep_text(c, id), woken - now });
+			add_share(c, &ids,
+				  (struct time_share){ sleeps ? SPENT_ASLEEP : SPENT_PREEMPTED,
+						       sleep_text(c, id), woken - now });
 			now = woken;
 		}
 		if (next > now) {
@@ -291,8 +298,13 @@ void unusual_free(struct unusual *unusual)
 void tabulate_unusual(struct table *table, const struct trace_view *view)
 {
 	static const struct column columns[] = {
-		{ "part" }, { "ns", COLUMN_NUMBER }, { "bound" }, { "calls", COLUMN_COUNT },
-		{ "elsewhere", COLUMN_COUNT }, { "path" }, {},
+		{ "part" },
+		{ "ns", COLUMN_NUMBER },
+		{ "bound" },
+		{ "calls", COLUMN_COUNT },
+		{ "elsewhere", COLUMN_COUNT },
+		{ "path" },
+		{},
 	};
 	__cleanup(unusual_free) struct unusual unusual;
 
@@ -302,9 +314,12 @@ void tabulate_unusual(struct table *table, const struct trace_view *view)
 		vec_push(&table->rows,
 			 { .cells = { text_cell("rare"),
 				      { path->bound != BOUND_UNKNOWN, .number = path->ns },
-				      text_cell(bound_names[path->bound]), number_cell(path->calls),
-				      number_cell(path->elsewhere), text_cell(path->path) } });
+				      text_cell(bound_names[path->bound]),
+				      number_cell(path->calls),
+				      number_cell(path->elsewhere),
+				      text_cell(path->path) } });
 	vec_for_each(share, &unusual.shares)
-		vec_push(&table->rows, { .cells = { text_cell(spent_names[share->how]),
-						    number_cell(share->ns), [5] = text_cell(share->where) } });
+		vec_push(&table->rows,
+			 { .cells = { text_cell(spent_names[share->how]),
+				      number_cell(share->ns), [5] = text_cell(share->where) } });
 }

@@ -82,8 +82,8 @@ bool parse_time(const char *text, u64 *ns)
 	static const struct {
 		const char *name;
 		double ns;
-	} units[] = { { "", 1e9 },   { "s", 1e9 },    { "ms", 1e6 },  { "us", 1e3 }, { "ns", 1 },
-		      { "m", 60e9 }, { "min", 60e9 }, { "h", 3600e9 } };
+	} units[] = { { "", 1e9 }, { "s", 1e9 },  { "ms", 1e6 },   { "us", 1e3 },
+		      { "ns", 1 }, { "m", 60e9 }, { "min", 60e9 }, { "h", 3600e9 } };
 	const char *unit = text + strspn(text, "0123456789.");
 	char *end;
 	double value = strtod(text, &end);

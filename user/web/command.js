@@ -28,7 +28,8 @@ function commandOf(about, view, state) {
 		.flatMap(([name, value]) => value === undefined ? [] : value ? [`--${name}`, value] : [`--${name}`]);
 	const end = option ? [option, `kmag-${file}`] : file.endsWith('.tsv') ? ['--format', 'tsv'] : [];
 
-	return ['kmag', ...start, about.path, ...about.words, ...options, ...end].map(quoted).join(' ');
+	return ['kmag', ...start, about.path, ...about.words, ...options, ...view.words?.(about) ?? [], ...end]
+		.map(quoted).join(' ');
 }
 
 /** @param {Question} question */

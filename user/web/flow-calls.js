@@ -24,6 +24,7 @@ import { containsText } from './format.js';
 /**
  * @typedef {object} Flow
  * @property {boolean} areHits the rows are hits of source lines, not calls
+ * @property {boolean} isFlight the calls are a flight recording's, which knows of no errors
  * @property {string | null} remark says so if the times are estimates or bounds, or if helpers are left out
  * @property {number} [start] the id of the call to show first
  * @property {number[]} calls the numbers of FIELDS, for each row in turn

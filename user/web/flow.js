@@ -203,7 +203,7 @@ export class FlowView {
 			() => change({ errors: isErrors ? '' : undefined }), label);
 
 		refill(this.#modes, mode(counted(this.#calls.length, 'call'), false),
-			mode(counted(this.#flow.errors.length, 'error'), true));
+			mode(this.#flow.isFlight ? 'errors' : counted(this.#flow.errors.length, 'error'), true));
 		this.#callTools.hidden = this.#callPane.hidden = showsErrors;
 		this.#errorPane.hidden = !showsErrors;
 		if (takesFocus)

@@ -28,6 +28,7 @@
  * @property {boolean} hasIntervals
  * @property {boolean} hasChains
  * @property {boolean} hasFlow
+ * @property {boolean} isFlight it is a flight recording
  * @property {boolean} hasHits the trace is of source lines
  */
 

@@ -31,6 +31,7 @@ import { timelineView } from './timeline.js';
  * @property {string} label
  * @property {(about: About) => string | false} [lacks] why the recording cannot show this view
  * @property {(state: State, about: About) => State} options the kmag options that produce this view
+ * @property {(about: About) => string[]} [words] what only the command needs beside those options
  * @property {(state: State) => Question} [question] by default ID.json with those options
  * @property {(answer: any, state: State, about: About) => Shown} show
  * @property {(about: About, state: State) => [file: string, option: string]} output
@@ -247,6 +248,7 @@ export const VIEWS = [{
 	lacks: ({ hasFlow, base }) => !hasFlow && (base ? 'A diff has no calls in order.' :
 		'The calls in order need kmag trace, or kmag record --last.'),
 	options: (state, about) => ({ ...flowOptions(state), [flowReport(about, state)]: '' }),
+	words: ({ isFlight }) => isFlight ? ['--all'] : [],
 	question: state => ['flow.json', flowOptions(state)],
 	show: showFlow,
 	output: (about, state) => [`${flowReport(about, state)}.txt`, ''],

@@ -76,7 +76,8 @@ static void put_call(struct json_writer *json, const struct trace_view *view,
 	static const char *const bounds[] = { NULL, "an upper bound", "a lower bound", "unknown" };
 	const struct trace *trace = view->trace;
 	const struct point *point = call_point(trace, call);
-	bool returned = call->took_ns != NOT_RETURNED && (call->took_ns || call->bound != BOUND_UNKNOWN);
+	bool returned = call->took_ns != NOT_RETURNED &&
+			(call->took_ns || call->bound != BOUND_UNKNOWN);
 	const char *inlined = trace_view_inlined(view, call - trace->calls.at);
 	struct short_text buffer;
 
@@ -97,7 +98,8 @@ static void put_call(struct json_writer *json, const struct trace_view *view,
 	if (call->began_earlier)
 		json_flag(json, EARLIER_KEY, true);
 	for_each_variable(variable, trace, point)
-		if (variable->role != ROLE_CONDITION && (!is_result(variable) || call_has_result(trace, call, variable)))
+		if (variable->role != ROLE_CONDITION &&
+		    (!is_result(variable) || call_has_result(trace, call, variable)))
 			json_text(json, key_of(trace, point, variable),
 				  variable_text(trace, call, variable, &buffer));
 	close_event(json);

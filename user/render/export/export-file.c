@@ -104,8 +104,9 @@ static int export_trace(struct outfile *file, const char *path,
 	int err = recording_read(&recording, path, &options->load, LOAD_KEEP_CALLS);
 
 	if (!err)
-		err = trace_view_select(&view, &recording.profile, path, &options->load,
-					&everything, TRACE_SHOWS_INLINED | TRACE_SHOWS_CHANGES | TRACE_SHOWS_BOUNDS);
+		err = trace_view_select(
+			&view, &recording.profile, path, &options->load, &everything,
+			TRACE_SHOWS_INLINED | TRACE_SHOWS_CHANGES | TRACE_SHOWS_BOUNDS);
 	if (!err) {
 		vec_for_each(alert, &view.caption.alerts)
 			note("%s", *alert);

@@ -141,7 +141,8 @@ static const char *remark_text(const struct trace_view *view)
 	const char *folded = folding_text(view);
 
 	return view->estimated && folded ? internf("%s; %s", view->estimated, folded) :
-					   view->estimated ?: folded;
+	       view->estimated		 ?:
+					   folded;
 }
 
 /* The call at which the view opens: the trigger of a flight recording. */
@@ -156,9 +157,11 @@ static void put_start(struct json_writer *json, const struct flight_calls *fligh
 void page_flow(struct json_writer *json, const struct trace_view *view)
 {
 	struct flow_writer writer = { json, view };
-	__cleanup(errors_free) error_list errors = view->flight ? (error_list){} : trace_error_paths(view);
+	__cleanup(errors_free) error_list errors = view->flight ? (error_list){} :
+								  trace_error_paths(view);
 
 	json_flag(json, "areHits", trace_has_only_hits(view->trace));
+	json_flag(json, "isFlight", view->flight);
 	json_text(json, "remark", remark_text(view));
 	if (view->flight)
 		put_start(json, view->flight);

@@ -105,7 +105,8 @@ int check_unusual(const struct trace_view *view, const struct trace_report_optio
 	if (view->profile->flight.has_trigger && !view->caption.selection)
 		return fail(
 			"--unusual compares system calls, and the rings show none at the trigger; --flow shows what led to it");
-	return fail("--unusual compares system calls, and no selected one has returned; select more");
+	return fail(
+		"--unusual compares system calls, and no selected one has returned; select more");
 }
 
 static void print_for_programs(FILE *out, const struct trace_view *view, enum trace_report report,
@@ -165,7 +166,8 @@ u32 trace_reports_use(const struct trace *trace, const struct trace_report_optio
 		use |= TRACE_IGNORES_SLOWER;
 	if (is_wanted(REPORT_CHANGES, trace, options) || options->reports[REPORT_LAYOUT])
 		use |= TRACE_SHOWS_CHANGES;
-	if (nr_reports(options) == (u32)options->reports[REPORT_FLOW] + options->reports[REPORT_UNUSUAL])
+	if (nr_reports(options) ==
+	    (u32)options->reports[REPORT_FLOW] + options->reports[REPORT_UNUSUAL])
 		use |= TRACE_SHOWS_BOUNDS;
 	if (options->reports[REPORT_POINTS])
 		use |= TRACE_SHOWS_PLAN;

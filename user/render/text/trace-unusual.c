@@ -16,8 +16,8 @@ static void put_summary(FILE *out, const struct trace_view *view, const struct u
 	struct short_text buffer;
 	const char *result = result_text(trace, call, &buffer);
 
-	fprintf(out, "\n%s()%s%s in %s", point_syscall(call_point(trace, call)), result ? " = " : "",
-		result ?: "", task_text(&trace->tasks.at[call->task]));
+	fprintf(out, "\n%s()%s%s in %s", point_syscall(call_point(trace, call)),
+		result ? " = " : "", result ?: "", task_text(&trace->tasks.at[call->task]));
 	if (call->began_earlier)
 		fputs(" began before the rings did; a larger --last keeps all of it.\n", out);
 	else
@@ -28,7 +28,8 @@ static void put_summary(FILE *out, const struct trace_view *view, const struct u
 	else if (!unusual->nr_timed)
 		fprintf(out, "The recording has %s more.\n", grouped(unusual->nr_others).text);
 	else
-		fprintf(out, "The recording has %s more, and the rings time %s of them: %s at the median.\n",
+		fprintf(out,
+			"The recording has %s more, and the rings time %s of them: %s at the median.\n",
 			grouped(unusual->nr_others).text, grouped(unusual->nr_timed).text,
 			latency_text(unusual->median_ns).text);
 }
@@ -70,7 +71,8 @@ static void put_shares(FILE *out, const struct unusual *unusual)
 		fputs("\nWhere its time went:\n", out);
 	vec_for_each(share, &unusual->shares) {
 		if (share->ns * 100 >= all_ns * LEAST_PERCENT)
-			put_share(out, share->ns, all_ns, internf("%s%s", words[share->how], share->where ?: ""));
+			put_share(out, share->ns, all_ns,
+				  internf("%s%s", words[share->how], share->where ?: ""));
 		else
 			rest_ns += share->ns;
 	}
