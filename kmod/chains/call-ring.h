@@ -39,6 +39,13 @@ enum kmag_ring_mode {
 	KMAG_RING_MONOTONIC, /* times are nanoseconds, and epochs have KMAG_EPOCH_IN_NS */
 };
 
+/* What becomes of the previous task's last calls, which it makes after the task switch's marks. */
+enum kmag_tail {
+	KMAG_TAIL_DROPPED, /* that task's calls are not counted */
+	KMAG_TAIL_KEPT,
+	KMAG_TAIL_PASSED_ON, /* no mark names that task, so they are the next one's */
+};
+
 #define KMAG_EPOCH_IN_NS (1U << 31)
 #define KMAG_RING_STEP (1UL << 32)
 
@@ -49,7 +56,7 @@ struct kmag_ring {
 	u32 mask;
 	u32 mode;
 	const struct kmag_clock *clock;
-	bool keeps_tail; /* the previous task's calls were counted */
+	enum kmag_tail tail;
 	struct kmag_ring_entry entries[];
 };
 
@@ -66,6 +73,11 @@ static inline unsigned int kmag_entry_kind(struct kmag_ring_entry entry)
 static inline u32 kmag_entry_value(struct kmag_ring_entry entry)
 {
 	return entry.what & KMAG_ENTRY_VALUE_MAX;
+}
+
+static inline u32 kmag_ring_position(const struct kmag_ring *ring)
+{
+	return upper_32_bits(local64_read(&ring->head));
 }
 
 /* Reserve @nr entries. Returns the head as it was. */

@@ -141,9 +141,9 @@ static void kmag_keep_call(struct kmag_chain_cpu *pcpu, const struct kmag_call *
 {
 	struct kmag_watch *watch = pcpu->chains->watch;
 
-	if (!kmag_is_in_tail(pcpu, call))
+	if (!kmag_is_in_tail(pcpu, call) || pcpu->ring->tail == KMAG_TAIL_PASSED_ON)
 		kmag_ring_add(pcpu->ring, node);
-	else if (pcpu->ring->keeps_tail)
+	else if (pcpu->ring->tail == KMAG_TAIL_KEPT)
 		kmag_ring_add(pcpu->ring, kmag_entry_what(KMAG_ENTRY_TAIL, node));
 	if (READ_ONCE(call->link->flags) & KMAG_LINK_WATCHED)
 		watch->notify(watch, node, "");

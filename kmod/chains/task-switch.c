@@ -189,3 +189,19 @@ u32 kmag_chain_note_sleep(unsigned long sp, bool blocks)
 	smp_store_release(&own->asleep_in, blocks ? frame->node : KMAG_ROOT);
 	return frame->node;
 }
+
+/* Is @node a counted call or beneath one? The unwinder also adds nodes for frames that are not. */
+bool kmag_chain_is_in_call(const struct kmag_chains *chains, u32 node)
+{
+	const struct kmag_link *links = chains->tree.links;
+
+	while (node >= KMAG_FIRST_NODE && READ_ONCE(links[node].flags) & KMAG_LINK_PREEXISTING)
+		node = links[node].parent;
+	return kmag_node_is_inside(node);
+}
+
+/* After kmag_chains_set_task() for a task whose calls count: the node in which it left a CPU. */
+u32 kmag_chain_resumes_in(void)
+{
+	return raw_cpu_read(kmag_this_chain_cpu)->running->shadow.newest->node;
+}

@@ -153,8 +153,13 @@ static bool kmag_frame_is_alive(struct kmag_unwind_ctx *ctx, const struct kmag_f
 		return ret->interrupted || kmag_frame_runs_at(ctx, frame, ret->site);
 	if (ret->site != found)
 		kmag_note_return_hook(found);
-	return (kmag_frame_has_site(frame, ret->site) || kmag_frame_has_site(frame, found)) &&
-	       kmag_frame_has_callee(ctx, frame, ret);
+	if (kmag_frame_has_site(frame, ret->site) || kmag_frame_has_site(frame, found))
+		return kmag_frame_has_callee(ctx, frame, ret);
+	/* The unwinder sees through no return hook on arm64, nor in a frame that gcc has realigned. */
+	if (ret->site != found || !kmag_is_return_hook(kmag_symbol_at(ctx->stack, found)))
+		return false;
+	kmag_note_return_hook(found);
+	return true;
 }
 
 /* Set call->frame to the newest live frame. Returns whether an interrupt came between the two. */

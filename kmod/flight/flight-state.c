@@ -106,12 +106,15 @@ void kmag_flight_clear(struct kmag_flight *flight)
 	WRITE_ONCE(flight->has_started, false);
 	synchronize_rcu();
 	for_each_possible_cpu(cpu) {
+		struct kmag_flight_cpu *own = per_cpu_ptr(flight->cpus, cpu);
 		struct kmag_ring *ring = kmag_ring_of(flight, cpu);
 
 		if (!ring)
 			continue;
 		kmag_zero(ring->entries, flex_array_size(ring, entries, ring->mask + 1));
 		local64_set(&ring->head, 0);
+		own->owned_from = 0;
+		own->quiet_at = 0;
 	}
 	flight->has_cause = false;
 	atomic_set_release(&flight->frozen, 0);

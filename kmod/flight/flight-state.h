@@ -25,6 +25,8 @@ struct kmag_owner {
 struct kmag_flight_cpu {
 	struct kmag_ring *ring; /* NULL for a CPU that does not count */
 	struct kmag_owner owner; /* of the ring's newest entries */
+	u32 owned_from; /* the position of the first of those entries */
+	u32 quiet_at; /* while the ring stays at this position, the task is in no call that it has */
 	bool counts; /* the running task's own calls go into the ring */
 };
 
@@ -68,6 +70,12 @@ static inline struct kmag_ring *kmag_ring_of(const struct kmag_flight *flight, i
 {
 	/* Pairs with kmag_flight_add_cpu(). */
 	return smp_load_acquire(&per_cpu_ptr(flight->cpus, cpu)->ring);
+}
+
+/* A quiet ring gets no marks, or the tasks of a busy machine would push a few hooked calls out. */
+static inline bool kmag_ring_is_quiet(const struct kmag_flight_cpu *own)
+{
+	return kmag_ring_position(own->ring) == own->quiet_at;
 }
 
 static inline const struct kmag_cause *kmag_flight_cause(const struct kmag_flight *flight)

@@ -1,11 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * Marks task switches in the rings. Switches between tasks that are not counted leave no trace, so
- * a busy machine does not push the scope's calls out.
+ * Marks task switches in the rings. A switch between two tasks that have no calls there leaves no
+ * trace.
  *
  * A ring loses its oldest entries first. So a mark names the task that ran before it, and the CPU's
  * state names the one that ran last.
  */
+#include "chains/task-switch.h"
 #include "count/active-table.h"
 #include "flight/flight-state.h"
 #include "flight/ring-reader.h"
@@ -17,7 +18,8 @@ static void kmag_set_owner(struct kmag_flight_cpu *own, struct kmag_owner owner)
 	u32 position, words[KMAG_OWNER_DATA];
 	unsigned int i;
 
-	if (owner.pid != own->owner.pid || owner.turn != own->owner.turn) {
+	if ((owner.pid != own->owner.pid || owner.turn != own->owner.turn) &&
+	    kmag_ring_position(ring) != own->owned_from) {
 		position = upper_32_bits(kmag_ring_reserve(ring, 1 + KMAG_OWNER_DATA));
 		kmag_ring_store(ring, position, kmag_entry_what(KMAG_ENTRY_OWNER, own->owner.pid),
 				own->owner.turn);
@@ -25,6 +27,7 @@ static void kmag_set_owner(struct kmag_flight_cpu *own, struct kmag_owner owner)
 		for (i = 0; i < KMAG_OWNER_DATA; i++)
 			kmag_ring_store(ring, ++position, kmag_entry_what(KMAG_ENTRY_DATA, 0),
 					words[i]);
+		own->owned_from = position + 1;
 	}
 	own->owner = owner;
 }
@@ -63,17 +66,25 @@ void kmag_flight_switch(struct kmag_flight *flight, enum kmag_step step, u32 nod
 			const struct task_struct *next)
 {
 	struct kmag_flight_cpu *own = kmag_flight_here(flight);
+	bool is_busy, resumes;
 
 	if (!own)
 		return;
-	own->ring->keeps_tail = own->counts;
-	if (own->counts) {
+	/* An exit is always marked, since another task may get the same ID. */
+	is_busy = !kmag_ring_is_quiet(own) || kmag_chain_is_in_call(flight->chains, node) ||
+		  step == KMAG_STEP_EXIT;
+	own->ring->tail = own->counts ? KMAG_TAIL_PASSED_ON : KMAG_TAIL_DROPPED;
+	if (own->counts && is_busy) {
+		own->ring->tail = KMAG_TAIL_KEPT;
 		kmag_get_comm(&own->owner.comm, current);
 		kmag_ring_add(own->ring, kmag_entry_what(step, node));
 	}
 	kmag_begin_turn(own, next);
-	if (own->counts)
+	resumes = own->counts && kmag_chain_is_in_call(flight->chains, kmag_chain_resumes_in());
+	if (resumes || (own->counts && is_busy))
 		kmag_ring_add(own->ring, kmag_entry_what(KMAG_STEP_RESUME, 0));
+	if (!resumes)
+		own->quiet_at = kmag_ring_position(own->ring);
 }
 
 /* The current task goes on, but its calls may start or stop being counted. */

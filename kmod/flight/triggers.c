@@ -90,9 +90,18 @@ static bool kmag_fails_with(long result, long error)
 	return result == -error;
 }
 
+static void kmag_mark_return(struct kmag_flight_cpu *own, long result)
+{
+	u32 value = min_t(unsigned long, result + MAX_ERRNO, KMAG_LARGE_RESULT);
+
+	kmag_get_comm(&own->owner.comm, current);
+	kmag_ring_add(own->ring, kmag_entry_what(KMAG_STEP_RETURN, value));
+	own->quiet_at = kmag_ring_position(own->ring);
+}
+
 /* The system calls of a 32-bit task have other numbers, and match only triggers for any. */
 static noinline void kmag_check_syscall(struct kmag_flight *flight, struct pt_regs *regs,
-					long result, u64 start_ns)
+					long result, u64 start_ns, bool is_marked)
 {
 	int nr = in_compat_syscall() ? KMAG_ANY_SYSCALL : syscall_get_nr(current, regs);
 	u64 took_ns = start_ns ? kmag_time_between(start_ns, kmag_clock_now(&flight->clock)) : 0;
@@ -104,10 +113,13 @@ static noinline void kmag_check_syscall(struct kmag_flight *flight, struct pt_re
 		bool fails = trigger->kind == KMAG_TRIGGER_ERRNO &&
 			     kmag_fails_with(result, trigger->value);
 
-		if ((is_slow || fails) &&
-		    (trigger->syscall == KMAG_ANY_SYSCALL || trigger->syscall == nr))
-			kmag_flight_freeze(flight,
-					   &(struct kmag_cause){ trigger->kind, KMAG_ROOT, nr,
+		if (!(is_slow || fails) ||
+		    (trigger->syscall != KMAG_ANY_SYSCALL && trigger->syscall != nr))
+			continue;
+		/* The task's last return in the ring must be the trigger's. */
+		if (!is_marked)
+			kmag_mark_return(raw_cpu_ptr(flight->cpus), result);
+		kmag_flight_freeze(flight, &(struct kmag_cause){ trigger->kind, KMAG_ROOT, nr,
 								 is_slow ? took_ns : -result });
 	}
 }
@@ -115,7 +127,6 @@ static noinline void kmag_check_syscall(struct kmag_flight *flight, struct pt_re
 /* The task may have left the scope or the recorded CPUs, but its start must be forgotten. */
 static void kmag_on_sys_exit(void *data, struct pt_regs *regs, long result)
 {
-	u32 value = min_t(unsigned long, result + MAX_ERRNO, KMAG_LARGE_RESULT);
 	struct kmag_flight *flight = data;
 	struct kmag_flight_cpu *own;
 	u64 start_ns;
@@ -124,11 +135,13 @@ static void kmag_on_sys_exit(void *data, struct pt_regs *regs, long result)
 	own = raw_cpu_ptr(flight->cpus);
 	start_ns = kmag_take_start(flight->starts, current);
 	if (own->counts && READ_ONCE(own->ring->mode)) {
-		kmag_get_comm(&own->owner.comm, current);
-		kmag_ring_add(own->ring, kmag_entry_what(KMAG_STEP_RETURN, value));
+		bool is_busy = !kmag_ring_is_quiet(own);
+
+		if (is_busy)
+			kmag_mark_return(own, result);
 		/* sigreturn has no number by now, and its result is a register of the task's. */
 		if (flight->setup->nr_triggers && syscall_get_nr(current, regs) >= 0)
-			kmag_check_syscall(flight, regs, result, start_ns);
+			kmag_check_syscall(flight, regs, result, start_ns, is_busy);
 	}
 	preempt_enable_notrace();
 }

@@ -144,6 +144,9 @@ guest_the_parameter_is_checked()
 	echo 1 >"$PARAMETERS/enable"
 	fixture 0 calls 10
 	cat "$EDGES" >first
+	# Neither system calls nor task switches push those calls out.
+	workload getppid 5000
+	workload tcp 1000
 	fixture 0 calls 10
 	cat "$EDGES" >second
 	echo 1 >"$PARAMETERS/reset"
@@ -187,7 +190,7 @@ host_triggers_in_the_whole_kernel()
 {
 	same "$(view 7,9,10 errno --flow | grep EISDIR)" "$(syscall read)  -EISDIR"
 	has <(flow errno) generic_read_dir
-	has <(view 6 errno --unusual | head -n 1) "vfs_read > generic_read_dir"
+	has <(view 1,6 errno --unusual) "rare vfs_read > generic_read_dir"
 
 	# Without a trigger, the longest system call is the unusual one.
 	has <(view 1,6 none --unusual | grep -m 1 -v ^rare) "asleep timerfd_read"
@@ -212,12 +215,12 @@ guest_the_order_is_that_of_function_graph()
 	keep_hooked
 	mkdir /run/ours /run/graph
 	record --last 256K -o mkdir -- workload mkdirs 25 /run/ours
-	echo 32768 >"$TRACING/buffer_size_kb"
+	echo 65536 >"$TRACING/buffer_size_kb"
 	# The tracer would also see the calls with which kmag examines a stack.
 	grep -E '^(_*unwind_|get_stack_info$|sprint_symbol|copy_from_kernel_nofault$)' \
 		"$TRACING/available_filter_functions" >"$TRACING/set_graph_notrace"
 	echo 0 >"$TRACING/tracing_on"
-	record --last 256K --context task,softirq,hardirq -- sh -c 'cd "$1" && echo $$ >set_ftrace_pid &&
+	record --last 1M --context task,softirq,hardirq -- sh -c 'cd "$1" && echo $$ >set_ftrace_pid &&
 		echo function_graph >current_tracer && exec chrt -f 1 workload tour 20 tracing_on' - "$TRACING"
 	echo funcgraph-proc >"$TRACING/trace_options"
 	echo funcgraph-abstime >"$TRACING/trace_options"
@@ -231,13 +234,16 @@ guest_the_order_is_that_of_function_graph()
 	dmesg -C
 }
 
+# Marks, and the clocks that the tracer sees kmag read.
+IGNORED='^([[]|read_hpet$|acpi_pm_read$|arch_counter_read$)'
+
 # pairs FILE: print "CONTEXT CALLER CALLEE" for the workload's calls between its two of getppid.
 # Which call an interrupt came in, kmag knows only to be beneath the next call's caller. The tracer
 # sees its own probe of task switches.
 pairs()
 {
 	view 3,6,7 "$1" --flow --helpers | awk '
-		$1 !~ /^workloa/ || $3 ~ /^\[/ { next }
+		$1 !~ /^workloa/ || $3 ~ ignored { next }
 		{
 			name[$2] = $3
 			is_start = $3 ~ starts
@@ -247,13 +253,14 @@ pairs()
 		marks == 1 && name[$2 - 1] !~ /^__traceiter_sched_switch/ {
 			print in_irq[$2] ? "irq" : "task", $2 && !is_start ? name[$2 - 1] : "-", $3
 		}' \
-		starts='^(irq_(enter|exit)_rcu|__sysvec_.*|__common_interrupt|.*preempt_schedule_irq|raw_irqentry_exit_cond_resched|__hrtimer_rearm_deferred)$'
+		ignored="$IGNORED" \
+		starts='^(irq_(enter|exit)_rcu|__sysvec_.*|__common_interrupt|do_interrupt_handler|.*preempt_schedule_irq|raw_irqentry_exit_cond_resched|__hrtimer_rearm_deferred)$'
 }
 
 usual_mkdir()
 {
 	view 6,7 "$1" --flow --helpers --under "$(syscall mkdirat)" |
-		awk '$2 ~ /^\[/ { next } $1 == 0 { print "" } { printf "%s %s,", $1, $2 }' |
+		awk -v ignored="$IGNORED" '$2 ~ ignored { next } $1 == 0 { print "" } { printf "%s %s,", $1, $2 }' |
 		sort | uniq -c | sort -rn | sed -n 's/^ *[0-9]* //; 1s/,/\n/gp'
 }
 
@@ -263,7 +270,7 @@ host_the_order_is_that_of_function_graph()
 
 	pairs graph >theirs
 	pairs snap >ours
-	has theirs " irq_exit_rcu" "do_nanosleep schedule" " affine_move_task" " tcp_v4_rcv"
+	has theirs " irq_exit_rcu" "do_nanosleep schedule" "sched_setaffinity" " tcp_sendmsg"
 	diff theirs ours >differences || true
 	all=$(wc -l <theirs)
 	diff <(grep ^task theirs) <(grep ^task ours) >task-differences || true

@@ -66,6 +66,7 @@ typedef u64 atomic64_t;
 
 typedef u64 local64_t;
 #define local64_read(p) READ_ONCE(*(p))
+#define upper_32_bits(n) ((u32)((n) >> 32))
 #define local64_set(p, value) atomic_set(p, value)
 #ifdef __x86_64__
 /* One instruction and no lock, as in the kernel. */

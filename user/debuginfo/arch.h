@@ -16,6 +16,8 @@ struct instruction {
 };
 
 #define SYSCALL_ARGUMENTS 6
+/* The DWARF number of %rax and of x0. */
+#define RESULT_REGISTER 0
 
 struct arch {
 	const char *name; /* as "uname -m" prints it */

@@ -114,17 +114,22 @@ static bool is_in_syscall(const struct flight_task *task)
 	       task->stack.calls.at[task->syscall_depth].call == task->syscall;
 }
 
-/* do_softirq() calls a root on another stack. Returns the depth beneath such a caller, or 0. */
+/*
+ * A call on another stack is a root, as beneath do_softirq() or an interrupt handler of arm64.
+ * Returns the depth beneath the caller of @root, or 0.
+ */
 static u32 find_stack_switch(const struct replay *replay, const struct chain *root)
 {
 	const struct task_stack *stack = &replay->task->stack;
-	u32 caller = replay->profile->sites.at[root->site].function, top = stack->calls.nr;
+	u32 caller = replay->profile->sites.at[root->site].function;
 
-	if (!replay->is_off_stack || root->context != KMAG_TASK)
-		return 0;
-	while (top && chain_at(replay, stack->calls.at[top - 1].chain)->callee != caller)
-		top--;
-	return top;
+	for (u32 top = replay->is_off_stack ? stack->calls.nr : 0; top; top--) {
+		const struct chain *open = chain_at(replay, stack->calls.at[top - 1].chain);
+
+		if (open->callee == caller && open->context == root->context)
+			return top;
+	}
+	return 0;
 }
 
 /* Adds a call of the chain @id at @depth of the stack, or as a root. Returns the depth beneath it. */
@@ -229,6 +234,13 @@ static bool returns_to_hook(const struct replay *replay, const struct chain *cha
 		     KMAG_NAME_RETURN_HOOK);
 }
 
+/* The roots of an interrupt are no siblings of the task's. */
+static bool are_siblings(const struct chain *a, const struct chain *b)
+{
+	return a->parent == b->parent &&
+	       (a->parent != NONE || (a->context == b->context && !a->stack == !b->stack));
+}
+
 /* Returns the depth beneath the call that has jumped to @chain, or 0. Its siblings start at @depth. */
 static u32 find_jumper(const struct replay *replay, const struct chain *chain, u32 depth)
 {
@@ -240,8 +252,7 @@ static u32 find_jumper(const struct replay *replay, const struct chain *chain, u
 		const struct chain *sibling = chain_at(replay, calls[end].chain);
 		bool shares_slot = sibling->site == chain->site || (is_hooked && end == depth);
 
-		if (sibling->parent != chain->parent || sibling->context != chain->context ||
-		    !sibling->stack != !chain->stack || !shares_slot)
+		if (!are_siblings(sibling, chain) || !shares_slot)
 			break;
 		end++;
 	}
@@ -292,6 +303,9 @@ static void replay_leave(struct replay *replay, const char *name, u32 id)
 
 	if (id == NONE)
 		task_stack_return_to(&task->stack, 0, replay->ns);
+	/* The rings lack most of the sleeps that lie beneath no hooked function, and their ends. */
+	if (id == NONE && replay->profile->hooked.nr)
+		return;
 	task->off_cpu = add_mark(replay, name, id);
 	task->off_depth = task->stack.calls.nr;
 }

@@ -28,11 +28,6 @@ u64 timing_percentile(const struct timing *timing, u32 percent)
 	return timing->times.at[MAX(((u64)timing->times.nr * percent + 99) / 100, 1) - 1];
 }
 
-static int time_cmp(const void *left, const void *right)
-{
-	return CMP(*(const u64 *)left, *(const u64 *)right);
-}
-
 static int timing_cmp(const void *left, const void *right)
 {
 	const struct timing *a = left, *b = right;
@@ -51,7 +46,7 @@ static void fill_buckets(struct timing *timing)
 {
 	u32 bucket = 0;
 
-	vec_sort(&timing->times, time_cmp);
+	vec_sort(&timing->times, u64_cmp);
 	vec_for_each(ns, &timing->times) {
 		while (bucket + 1 < NR_BUCKETS && *ns >= bucket_start(bucket + 1))
 			bucket++;

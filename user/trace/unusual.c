@@ -108,11 +108,6 @@ static void count_elsewhere(struct comparer *c)
 	}
 }
 
-static int ns_cmp(const void *left, const void *right)
-{
-	return CMP(*(const u64 *)left, *(const u64 *)right);
-}
-
 static void time_others(struct comparer *c)
 {
 	const struct traced_call *own = &c->calls[c->out->syscall];
@@ -121,7 +116,7 @@ static void time_others(struct comparer *c)
 	vec_for_each(call, &c->view->trace->calls)
 		if (call != own && call->point == own->point && !call->bound)
 			vec_push(&times, call->took_ns);
-	vec_sort(&times, ns_cmp);
+	vec_sort(&times, u64_cmp);
 	c->out->nr_timed = times.nr;
 	c->out->median_ns = times.nr ? times.at[(times.nr - 1) / 2] : 0;
 }

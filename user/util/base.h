@@ -127,6 +127,11 @@ static inline bool streq(const char *a, const char *b)
 	return strcmp(a, b) == 0;
 }
 
+static inline int u64_cmp(const void *left, const void *right)
+{
+	return CMP(*(const u64 *)left, *(const u64 *)right);
+}
+
 /* As strcmp(), but accepts NULL, which sorts first. */
 static inline int strcmp_null(const char *a, const char *b)
 {

@@ -6,11 +6,10 @@
 #ifndef KMAG_DEBUGINFO_ORIGIN_ABSTRACT_MACHINE_H
 #define KMAG_DEBUGINFO_ORIGIN_ABSTRACT_MACHINE_H
 
-#include "debuginfo/bytes.h"
+#include "debuginfo/arch.h"
 
 #define MACHINE_REGISTERS 16
 #define MACHINE_SLOTS 16
-#define RESULT_REGISTER 0
 #define STACK_REGISTER 7
 
 enum word_kind {

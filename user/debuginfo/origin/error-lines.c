@@ -181,11 +181,6 @@ static u32 identify(struct keymap *parts, const struct failed_call *failed)
 	return id;
 }
 
-static int address_cmp(const void *left, const void *right)
-{
-	return CMP(*(const u64 *)left, *(const u64 *)right);
-}
-
 /* Returns the answer for @source, or NONE if there is none yet and @may_search is false. */
 static u32 find_answer(struct line_finder *finder, const struct error_source *source,
 		       bool with_values, bool may_search)
@@ -222,7 +217,7 @@ static u32 find_answer(struct line_finder *finder, const struct error_source *so
 	if (id == NONE && may_search) {
 		id = keymap_add(&finder->answer_ids, key);
 		vec_push(&finder->answers, { find_decisions(&failed) });
-		vec_sort(&finder->answers.at[id].decisions, address_cmp);
+		vec_sort(&finder->answers.at[id].decisions, u64_cmp);
 	}
 	vec_free(&failed.calls);
 	return id;

@@ -13,8 +13,6 @@
 #include "util/intern.h"
 #include "util/text.h"
 
-#define RESULT_REGISTER 0
-
 /* Is this function in the recording that --like names? */
 static bool is_like(const struct planner *planner, const char *name, s64 offset)
 {
