@@ -43,7 +43,7 @@ struct kmag_range kmag_find_function(const char *name)
 {
 	const void *landmarks[] = { tasklet_init,	register_module_notifier,
 				    hrtimer_cancel,	timer_reduce,
-				    add_taint,		panic,
+				    add_taint,		(const void *)panic,
 				    KMAG_ARCH_LANDMARKS };
 	struct kmag_range function = {};
 	unsigned int i;

@@ -36,6 +36,8 @@ interface()
 	columns 1-times.snap.xz report --weight wait
 	columns 1-times.snap.xz report --times
 	columns 1-times.snap.xz report --by task
+	columns 1-flight.snap.xz report --flow
+	columns 1-flight.snap.xz report --unusual
 }
 
 test_interface()
@@ -56,6 +58,8 @@ sums()
 					sum[$1] += part[2]
 		}
 		$1 == "cpu-time" || $1 == "wait" { sum[$1] += $4; sum[$1 " ns"] += $5 }
+		$1 == "steps" { sum[$1] += NF - 6 }
+		$1 == "trigger" { sum[$0] }
 		$1 == "account" { sum[$1 " " $2 " " $3] += $4 }
 		$1 == "function" || $1 == "site" { sum[$1]++ }
 		END { for (kind in sum) print kind, sum[kind] }' "$1" | sort

@@ -237,7 +237,7 @@ guest_the_order_is_that_of_function_graph()
 # Marks, and the clocks that the tracer sees kmag read.
 IGNORED='^([[]|read_hpet$|acpi_pm_read$|arch_counter_read$)'
 
-# pairs FILE: print "CONTEXT CALLER CALLEE" for the workload's calls between its two of getppid.
+# pairs FILE: print "CONTEXT CALLER CALLEE" for the workload's calls between its last two of getppid.
 # Which call an interrupt came in, kmag knows only to be beneath the next call's caller. The tracer
 # sees its own probe of task switches.
 pairs()
@@ -250,9 +250,11 @@ pairs()
 			in_irq[$2] = is_start || in_irq[$2 - 1]
 		}
 		$3 ~ /sys_getppid$/ { marks++ }
-		marks == 1 && name[$2 - 1] !~ /^__traceiter_sched_switch/ {
-			print in_irq[$2] ? "irq" : "task", $2 && !is_start ? name[$2 - 1] : "-", $3
-		}' \
+		name[$2 - 1] !~ /^__traceiter_sched_switch/ {
+			caller = $2 && !is_start ? name[$2 - 1] : "-"
+			line[marks, count[marks]++] = (in_irq[$2] ? "irq " : "task ") caller " " $3
+		}
+		END { for (i = 0; i < count[marks - 1]; i++) print line[marks - 1, i] }' \
 		ignored="$IGNORED" \
 		starts='^(irq_(enter|exit)_rcu|__sysvec_.*|__common_interrupt|do_interrupt_handler|.*preempt_schedule_irq|raw_irqentry_exit_cond_resched|__hrtimer_rearm_deferred)$'
 }

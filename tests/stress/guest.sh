@@ -386,6 +386,12 @@ for name in "${disturbances[@]}"; do
 done
 
 rounds=(
+	"asleep by_parameters last=4K functions=fix_*,tcp_*,*cpu*,schedule*"
+	"by_record --last 16K --until slow=1h,errno=EDOM,warning"
+	"called_back by_record --last 1K --times --tasks --function fix_*,tcp_*,work,schedule*"
+	"by_trigger"
+	"by_killed_recorder --last 1K --until slow=1h,warning"
+	"with_failing_allocations 1 4K"
 	"asleep by_record --times --tasks --function fix_*,tcp_*,*cpu*,*suspend*"
 	"asleep called_back by_parameters"
 	"asleep by_trace --function fix_leaf"
@@ -426,12 +432,6 @@ rounds=(
 	"by_hung_process"
 	"by_parameters times=1 tasks=1 functions=fix_*,tcp_*,work,*cpu*,schedule*"
 	"by_record --times --tasks --chain-entries 1024 --function fix_*,tcp_*,work,schedule*"
-	"asleep by_parameters last=4K functions=fix_*,tcp_*,*cpu*,schedule*"
-	"by_record --last 16K --until slow=1h,errno=EDOM,warning"
-	"called_back by_record --last 1K --times --tasks --function fix_*,tcp_*,work,schedule*"
-	"by_trigger"
-	"by_killed_recorder --last 1K --until slow=1h,warning"
-	"with_failing_allocations 1 4K"
 	"by_whole_trace whole --errors --slower 1s -- workload refused 1"
 	"by_whole_trace under -- insmod /run/lab/kmag_picky.ko size=9"
 	"by_whole_trace whole --all --duration 1s"

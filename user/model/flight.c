@@ -4,13 +4,6 @@
 #include "model/profile.h"
 #include "util/intern.h"
 
-void flight_free(struct flight *flight)
-{
-	vec_free(&flight->turns);
-	vec_free(&flight->steps);
-	*flight = (struct flight){};
-}
-
 u64 flight_nr_calls(const struct flight *flight)
 {
 	u64 nr = 0;

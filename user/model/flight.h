@@ -58,7 +58,13 @@ static inline bool trigger_ends_syscall(const struct trigger *trigger)
 	return trigger->kind == KMAG_TRIGGER_SLOW || trigger->kind == KMAG_TRIGGER_ERRNO;
 }
 
-void flight_free(struct flight *flight);
+static inline void flight_free(struct flight *flight)
+{
+	vec_free(&flight->turns);
+	vec_free(&flight->steps);
+	*flight = (struct flight){};
+}
+
 u64 flight_nr_calls(const struct flight *flight);
 void flight_count_calls(struct profile *profile);
 const char *trigger_text(const struct profile *profile);

@@ -71,7 +71,7 @@ static void find_tree(struct comparer *c)
 	}
 	vec_for_each(id, &c->tree)
 		c->size[*id] = !is_mark(c, *id);
-	for (u32 i = c->tree.nr; --i;) {
+	for (u32 i = c->tree.nr; i-- > 1;) {
 		u32 id = c->tree.at[i], *heaviest = &c->heaviest[calls[id].parent];
 
 		c->size[calls[id].parent] += c->size[id];

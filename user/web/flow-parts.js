@@ -104,7 +104,8 @@ export function callDescription(call, callers, follow) {
 	return [
 		html('p', {},
 			html('code', {}, !frames && inlinedMark(call.through), html('b', {}, call.name),
-				...call.isMark ? [] : ['(', ...linked(call.values), ')'], call.result && ' = ', ...linked(call.result)),
+				...call.isMark ? [] : ['(', ...linked(call.values), ')'],
+				call.result && ' = ', ...linked(call.result)),
 			' ', part('quiet', call.position)),
 		frames ? html('ul', {}, ...frames) :
 			html('p', { class: 'quiet' }, ...[call.task, ...callers].flatMap(step => [step, ' › ']),
