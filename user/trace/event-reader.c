@@ -108,7 +108,7 @@ static void take_entry(struct event_reader *events, const struct kmag_event *eve
 	struct event_cursor cursor = { event, (const u64 *)event->words, event->faults };
 	u32 cpu = event->call % KMAG_CPUS_MAX, task = task_of(events, *cursor.at++, cpu);
 	struct entry_event entry = { { id, NONE, task, NONE, cpu, event->context, trace->values.nr,
-				       event->ns, NOT_RETURNED },
+				       .ns = event->ns, .took_ns = NOT_RETURNED },
 				     event->call };
 
 	if (event->type == KMAG_EVENT_ENTRY) {
