@@ -275,7 +275,9 @@ host_the_order_is_that_of_function_graph()
 	has theirs " irq_exit_rcu" "do_nanosleep schedule" "sched_setaffinity" " tcp_sendmsg"
 	diff theirs ours >differences || true
 	all=$(wc -l <theirs)
-	diff <(grep ^task theirs) <(grep ^task ours) >task-differences || true
+	grep ^task theirs >theirs-task
+	grep ^task ours >ours-task
+	diff theirs-task ours-task >task-differences || true
 	# The tracer misses the interrupts that come while it writes an event. One that comes between the
 	# two tools' hooks is before a call for one tool and after it for the other.
 	differing=$(($(matches -c '^< irq' differences) + $(matches -c '^[<>]' task-differences)))
