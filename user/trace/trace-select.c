@@ -190,7 +190,7 @@ int trace_view_select(struct trace_view *view, const struct profile *profile, co
 	*view = (struct trace_view){};
 	if (!has_calls_in_order(profile))
 		return fail(
-			"%s has only counts, and no calls in order; record with --last, kmag trace, or ftrace's function_graph",
+			"%s has only counts, and no calls in order; record with kmag trace, kmag record --last, or ftrace's function_graph",
 			path);
 	if (profile->flight.entries && !(use & TRACE_SHOWS_BOUNDS))
 		return fail(
