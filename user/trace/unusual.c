@@ -20,7 +20,7 @@ struct comparer {
 	struct unusual *out;
 	index_list tree; /* the system call and the calls beneath it, in order */
 	u32 *path_of; /* for each chain: chains with the same functions share a path */
-	VEC(u64) elsewhere; /* for each path */
+	u64 *elsewhere; /* for each path */
 
 	/* For each call of the trace, but set only in @tree: */
 	u32 *size; /* the calls at and beneath it */
@@ -94,8 +94,7 @@ static void count_elsewhere(struct comparer *c)
 		c->path_of[i] = keymap_add(
 			&ids, KEY(chain->parent == NONE ? NONE : c->path_of[chain->parent],
 				  chain->callee));
-		vec_extend(&c->elsewhere, c->path_of[i] + 1);
-		c->elsewhere.at[c->path_of[i]] += calls;
+		c->elsewhere[c->path_of[i]] += calls;
 		c->out->nr_others += chain->callee == function ? calls : 0;
 	}
 	c->out->nr_others -= c->out->nr_others > 0;
@@ -103,8 +102,7 @@ static void count_elsewhere(struct comparer *c)
 		u32 chain = c->view->flight->chains.at[*id];
 
 		if (chain != NONE && !c->calls[*id].began_earlier)
-			c->elsewhere.at[c->path_of[chain]] -= c->elsewhere.at[c->path_of[chain]] >
-							      0;
+			c->elsewhere[c->path_of[chain]] -= c->elsewhere[c->path_of[chain]] > 0;
 	}
 }
 
@@ -183,9 +181,9 @@ static void find_rare_paths(struct comparer *c)
 		    c->calls[id].began_earlier)
 			continue;
 		path = c->path_of[chain];
-		is_rare[id] = c->elsewhere.at[path] <= (c->out->nr_others - 1) / RARE;
+		is_rare[id] = c->elsewhere[path] <= (c->out->nr_others - 1) / RARE;
 		if (is_rare[id])
-			add_rare_call(c, keymap_add(&ids, KEY(path)), id, c->elsewhere.at[path]);
+			add_rare_call(c, keymap_add(&ids, KEY(path)), id, c->elsewhere[path]);
 	}
 	vec_sort(&c->out->paths, path_cmp);
 }
@@ -265,6 +263,7 @@ void unusual_init(struct unusual *unusual, const struct trace_view *view)
 			      view->trace->calls.at,
 			      unusual,
 			      .path_of = xcalloc(view->profile->chains.nr, sizeof(*c.path_of)),
+			      .elsewhere = xcalloc(view->profile->chains.nr, sizeof(*c.elsewhere)),
 			      .size = xcalloc(nr, sizeof(*c.size)),
 			      .heaviest = xcalloc(nr, sizeof(*c.heaviest)),
 			      .is_interrupt = xcalloc(nr, sizeof(*c.is_interrupt)) };
@@ -277,7 +276,7 @@ void unusual_init(struct unusual *unusual, const struct trace_view *view)
 	divide_time(&c);
 
 	vec_free(&c.tree);
-	vec_free(&c.elsewhere);
+	free(c.elsewhere);
 	free(c.path_of);
 	free(c.size);
 	free(c.heaviest);
