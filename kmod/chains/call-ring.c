@@ -33,7 +33,7 @@ void kmag_ring_add(struct kmag_ring *ring, u32 what)
 {
 	enum kmag_ring_mode mode;
 
-	while ((mode = READ_ONCE(ring->mode))) {
+	while ((mode = READ_ONCE(ring->mode)) != KMAG_RING_OFF) {
 		u64 head = kmag_ring_reserve(ring, 1);
 		u64 now = kmag_ring_time(ring, mode);
 

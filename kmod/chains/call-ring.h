@@ -15,6 +15,8 @@
 #include <asm/local64.h>
 #include <kmag/format.h>
 
+#include "chains/chain-tree.h"
+
 /* The first kinds of entry are those of enum kmag_step. */
 enum kmag_entry_kind {
 	KMAG_ENTRY_TAIL = KMAG_NR_STEPS, /* a call on the previous task's stack, in a task switch */
@@ -33,10 +35,12 @@ struct kmag_ring_entry {
 	u32 time;
 };
 
+/* A mode is also the lowest node that the trampoline may write by itself. */
 enum kmag_ring_mode {
+	KMAG_RING_TSC = KMAG_FIRST_NODE, /* times are ticks */
+	/* Times are nanoseconds, and epochs have KMAG_EPOCH_IN_NS. */
+	KMAG_RING_MONOTONIC = KMAG_ENTRY_VALUE_MAX + 1,
 	KMAG_RING_OFF,
-	KMAG_RING_TSC, /* times are ticks, which the trampoline can read */
-	KMAG_RING_MONOTONIC, /* times are nanoseconds, and epochs have KMAG_EPOCH_IN_NS */
 };
 
 /* What becomes of the previous task's last calls, which it makes after the task switch's marks. */
@@ -73,6 +77,11 @@ static inline unsigned int kmag_entry_kind(struct kmag_ring_entry entry)
 static inline u32 kmag_entry_value(struct kmag_ring_entry entry)
 {
 	return entry.what & KMAG_ENTRY_VALUE_MAX;
+}
+
+static inline bool kmag_ring_is_on(const struct kmag_ring *ring)
+{
+	return READ_ONCE(ring->mode) != KMAG_RING_OFF;
 }
 
 static inline u32 kmag_ring_position(const struct kmag_ring *ring)

@@ -9,6 +9,8 @@
  *
  * Interrupts are off throughout. Only the functions named *_muted() call traceable functions.
  */
+#include <linux/hash.h>
+
 #include "base/key.h"
 #include "chains/chain-lookup.h"
 #include "chains/chain-slowpath.h"
@@ -60,16 +62,13 @@ static void kmag_release_level(struct kmag_level *level)
 static noinline void kmag_unwind_muted(struct kmag_chain_cpu *pcpu, struct kmag_call *call)
 {
 	enum kmag_context context = kmag_context_now();
-	struct kmag_table *table = raw_cpu_read(kmag_active_table[context]);
-	u64 nr_due;
+	struct kmag_table *table = context != KMAG_NMI ? kmag_mute(context) : NULL;
+	u64 nr_due = kmag_nr_due_samples(&pcpu->due);
 
-	if (context != KMAG_NMI)
-		raw_cpu_write(kmag_active_table[context], NULL);
-	nr_due = kmag_nr_due_samples(&pcpu->due);
 	kmag_unwind_insert(pcpu, call);
 	kmag_note_unwinding(&pcpu->due, nr_due);
 	if (context != KMAG_NMI)
-		raw_cpu_write(kmag_active_table[context], table);
+		kmag_unmute(context, table);
 }
 
 /* Find the shadow, the parent frame and the link of @call, with the unwinder if need be. */
@@ -149,21 +148,22 @@ static void kmag_keep_call(struct kmag_chain_cpu *pcpu, const struct kmag_call *
 		watch->notify(watch, node, "");
 }
 
-/* A symbol is slow to look up, so the table of stale frames also has the callees that do not match. */
+/* A symbol is slow to look up, so the callees that do not match are remembered. */
 static noinline bool kmag_is_watched_muted(struct kmag_chain_cpu *pcpu, struct kmag_call *call)
 {
-	u64 hash = kmag_key_callee(call->key) * GOLDEN_RATIO_64;
+	unsigned long callee = kmag_key_callee(call->key);
+	unsigned long *unwatched = &pcpu->unwatched[hash_long(callee, KMAG_UNWATCHED_BITS)];
 	enum kmag_context context = kmag_context_now();
 	struct kmag_table *table;
 	bool is_watched;
 
-	if (*kmag_stale_slot(pcpu, hash) == hash || context == KMAG_NMI || !kmag_may_unwind())
+	if (READ_ONCE(*unwatched) == callee || context == KMAG_NMI || !kmag_may_unwind())
 		return false;
 	table = kmag_mute(context);
 	is_watched = kmag_unwind_is_watched(pcpu, call);
 	kmag_unmute(context, table);
 	if (!is_watched)
-		*kmag_stale_slot(pcpu, hash) = hash;
+		WRITE_ONCE(*unwatched, callee);
 	return is_watched;
 }
 

@@ -177,6 +177,19 @@ void kmag_chains_sum_pairs(struct kmag_chains *chains, const struct kmag_counts 
 	}
 }
 
+/* Other functions may come to lie where the unwatched ones were. */
+static void kmag_forget_unwatched(struct kmag_chains *chains)
+{
+	int cpu, i;
+
+	for_each_possible_cpu(cpu) {
+		struct kmag_chain_cpu *pcpu = kmag_chain_cpu_of(chains, cpu);
+
+		for (i = 0; pcpu && i < ARRAY_SIZE(pcpu->unwatched); i++)
+			WRITE_ONCE(pcpu->unwatched[i], 0);
+	}
+}
+
 /*
  * Retire the links that have their site or callee in @text, so that no call finds them again.
  * Each such node keeps its name, which must be looked up before the code is freed.
@@ -187,6 +200,7 @@ void kmag_chains_retire(struct kmag_chains *chains, struct kmag_range text,
 	struct kmag_tree *tree = &chains->tree;
 	u32 id;
 
+	kmag_forget_unwatched(chains);
 	for (id = KMAG_FIRST_NODE; id < atomic_read(&tree->used); id++) {
 		struct kmag_link *link = &tree->links[id];
 		/* Pairs with kmag_tree_add(). */

@@ -14,6 +14,7 @@
 #include "unwind/unwind.h"
 
 #define KMAG_STALE_BITS 10
+#define KMAG_UNWATCHED_BITS 10
 
 /* One CPU's state. While it counts, only that CPU changes it, except for @summed. */
 struct kmag_chain_cpu {
@@ -41,6 +42,8 @@ struct kmag_chain_cpu {
 
 	/* Frames that looked alive but were dead; see kmag_stale_hash(). */
 	u64 stale[1 << KMAG_STALE_BITS];
+	/* Callees of unchained calls that chains->watch does not match. Any CPU may erase them. */
+	unsigned long unwatched[1 << KMAG_UNWATCHED_BITS];
 
 	local64_t unchained[KMAG_NR_UNCHAINED]; /* calls that were counted as pairs only */
 	/* Hand-offs that got no link, and calls without one that may lie beneath chains->under. */

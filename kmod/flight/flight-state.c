@@ -45,6 +45,7 @@ int kmag_flight_add_cpu(struct kmag_flight *flight, int cpu)
 	if (!ring)
 		return -ENOMEM;
 	ring->mask = flight->setup->entries - 1;
+	ring->mode = KMAG_RING_OFF;
 	ring->clock = &flight->clock;
 	flight->chains->cpus[cpu]->ring = ring;
 	/* Pairs with kmag_ring_of(). */
@@ -67,9 +68,11 @@ void kmag_flight_destroy(struct kmag_flight *flight)
 	kfree(flight);
 }
 
-/* Each ring starts when its CPU next applies the scope. */
-void kmag_flight_start(struct kmag_flight *flight)
+/* Each ring starts when its CPU next applies the scope. @suspending is as for kmag_times_start(). */
+void kmag_flight_start(struct kmag_flight *flight, bool suspending)
 {
+	if (suspending)
+		kmag_clock_leave_tsc(&flight->clock);
 	if (!flight->has_started)
 		flight->start_ns = kmag_clock_now(&flight->clock);
 	WRITE_ONCE(flight->has_started, true);

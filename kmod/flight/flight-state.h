@@ -94,7 +94,7 @@ struct kmag_flight *kmag_flight_create(const struct kmag_flight_setup *setup,
 				       struct kmag_chains *chains);
 int kmag_flight_add_cpu(struct kmag_flight *flight, int cpu);
 void kmag_flight_destroy(struct kmag_flight *flight);
-void kmag_flight_start(struct kmag_flight *flight);
+void kmag_flight_start(struct kmag_flight *flight, bool suspending);
 void kmag_flight_stop(struct kmag_flight *flight);
 void kmag_flight_clear(struct kmag_flight *flight);
 bool kmag_flight_follow_mode(struct kmag_flight *flight, struct kmag_ring *ring);

@@ -45,7 +45,7 @@ static struct kmag_flight_cpu *kmag_flight_here(struct kmag_flight *flight)
 	kmag_clock_check(&flight->clock);
 	kmag_unmute(context, table);
 
-	if (!READ_ONCE(own->ring->mode))
+	if (!kmag_ring_is_on(own->ring))
 		own->counts = false;
 	return kmag_flight_follow_mode(flight, own->ring) ? own : NULL;
 }
@@ -106,6 +106,6 @@ void kmag_flight_note_owner(struct kmag_flight *flight, const struct task_struct
 {
 	struct kmag_flight_cpu *own = this_cpu_ptr(flight->cpus);
 
-	if (own->ring && READ_ONCE(own->ring->mode))
+	if (own->ring && kmag_ring_is_on(own->ring))
 		kmag_set_owner(own, kmag_owner_of(task));
 }

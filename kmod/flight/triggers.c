@@ -134,7 +134,7 @@ static void kmag_on_sys_exit(void *data, struct pt_regs *regs, long result)
 	preempt_disable_notrace();
 	own = raw_cpu_ptr(flight->cpus);
 	start_ns = kmag_take_start(flight->starts, current);
-	if (own->counts && READ_ONCE(own->ring->mode)) {
+	if (own->counts && kmag_ring_is_on(own->ring)) {
 		bool is_busy = !kmag_ring_is_quiet(own);
 
 		if (is_busy)

@@ -105,8 +105,6 @@ static int kmag_cpus_alloc(struct kmag_recording *rec)
 		if (!rec->flight)
 			return -ENOMEM;
 		rec->scope.flight = rec->flight;
-		if (kmag_power_changing)
-			kmag_clock_leave_tsc(&rec->flight->clock);
 	}
 	for_each_cpu(cpu, rec->counts.cpumask)
 		if (!rec->counts.cpus[cpu].table && kmag_cpu_add(rec, cpu))

@@ -202,7 +202,7 @@ static void kmag_start_counting(struct kmag_recording *rec)
 	if (rec->times)
 		kmag_times_start(rec->times, kmag_power_changing);
 	if (rec->flight)
-		kmag_flight_start(rec->flight);
+		kmag_flight_start(rec->flight, kmag_power_changing);
 	kmag_scope_set_enabled(&rec->scope, true);
 	if (rec->times)
 		kmag_scope_time_blocked(&rec->scope);
@@ -257,18 +257,9 @@ void kmag_recording_pause_rings(struct kmag_recording *rec, bool paused)
 		kmag_flight_stop(rec->flight);
 		kmag_hook_sync();
 	} else {
-		kmag_flight_start(rec->flight);
+		kmag_flight_start(rec->flight, kmag_power_changing);
 		kmag_scope_set_enabled(&rec->scope, true);
 	}
-}
-
-/* Go on with the monotonic clock, since the TSC may jump. */
-void kmag_recording_leave_tsc(struct kmag_recording *rec)
-{
-	if (rec->times)
-		kmag_clock_leave_tsc(&rec->times->clock);
-	if (rec->flight)
-		kmag_clock_leave_tsc(&rec->flight->clock);
 }
 
 /* Set the counts and the duration to zero. A recording that was counting goes on. */

@@ -49,6 +49,15 @@ struct kmag_recording {
 	struct kmag_budget budget; /* the result of the latest check for memory */
 };
 
+/* Go on with the monotonic clock, since the TSC may jump. */
+static inline void kmag_recording_leave_tsc(struct kmag_recording *rec)
+{
+	if (rec->times)
+		kmag_clock_leave_tsc(&rec->times->clock);
+	if (rec->flight)
+		kmag_clock_leave_tsc(&rec->flight->clock);
+}
+
 struct kmag_recording *kmag_recording_create(void);
 void kmag_recording_destroy(struct kmag_recording *rec);
 int kmag_recording_prepare(struct kmag_recording *rec);
@@ -58,7 +67,6 @@ bool kmag_recording_check_hook(struct kmag_recording *rec);
 int kmag_recording_start(struct kmag_recording *rec);
 void kmag_recording_stop(struct kmag_recording *rec);
 void kmag_recording_pause_rings(struct kmag_recording *rec, bool paused);
-void kmag_recording_leave_tsc(struct kmag_recording *rec);
 void kmag_recording_reset(struct kmag_recording *rec);
 int kmag_recording_add_stream(struct kmag_recording *rec);
 void kmag_recording_stop_stream(struct kmag_recording *rec);

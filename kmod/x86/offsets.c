@@ -57,7 +57,6 @@ static void __used kmag_offsets(void)
 	OFFSET(RING_MODE, kmag_ring, mode);
 	OFFSET(RING_WHAT, kmag_ring, entries[0].what);
 	OFFSET(RING_TIME, kmag_ring, entries[0].time);
-	DEFINE(RING_TSC, KMAG_RING_TSC);
 	DEFINE(RING_STEP_SHIFT, __builtin_ctzl(KMAG_RING_STEP));
 	DEFINE(ENTRY_VOID, KMAG_ENTRY_VOID);
 	DEFINE(ENTRY_SHIFT, KMAG_ENTRY_SHIFT);

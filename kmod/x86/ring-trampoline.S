@@ -8,24 +8,25 @@
 #define ring	%r11
 #define node	%r10d
 
+.macro HEAD_TO_INDEX
+	shr	$RING_STEP_SHIFT, %rcx
+	and	RING_MASK(ring), %ecx
+.endm
+
 .macro ADD_TO_RING
 	mov	%eax, node
-	cmp	$FIRST_NODE, node
-	jb	.Loutside\@
 	mov	CACHED(RING), ring
-	cmpl	$RING_TSC, RING_MODE(ring)
-	jne	.Lring_in_c
+	/* One test rejects both a node that is outside and any mode but KMAG_RING_TSC. */
+	cmp	RING_MODE(ring), node
+	jb	.Lrejected
 	movabs	$1 << RING_STEP_SHIFT, %rcx
 	xadd	%rcx, RING_HEAD(ring)
 	rdtsc
-	xor	%ecx, %edx
-	shr	$RING_STEP_SHIFT, %rcx
-	and	RING_MASK(ring), %ecx
+	cmp	%ecx, %edx
+	jne	.Lepoch_over
+	HEAD_TO_INDEX
 	mov	node, RING_WHAT(ring, %rcx, 8)
 	mov	%eax, RING_TIME(ring, %rcx, 8)
-	test	%edx, %edx
-	jnz	.Lepoch_over
-.Loutside\@:
 	CHAIN_DONE node
 .endm
 
@@ -33,7 +34,14 @@
 .macro COUNT_IN_RING context
 	COUNT_CHAIN \context, ADD_TO_RING
 	.if \context == CONTEXT_NMI
+.Lrejected:
+	cmp	$FIRST_NODE, node
+	jae	.Lring_in_c
+	CHAIN_DONE node
+	RETURN_PREEMPTIBLE
+
 .Lepoch_over:
+	HEAD_TO_INDEX
 	movl	$ENTRY_VOID << ENTRY_SHIFT, RING_WHAT(ring, %rcx, 8)
 .Lring_in_c:
 	pop	%rdx

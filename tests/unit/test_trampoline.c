@@ -214,6 +214,16 @@ static void an_entry_of_an_old_epoch_is_void(void **state)
 	assert_int_equal(newest_count(), 2);
 }
 
+static void a_call_that_is_outside_stays_out_of_the_ring(void **state)
+{
+	run_with_ring(call_of(1, 200));
+	newest_link()->node = KMAG_OUTSIDE;
+	run_with_ring(call_of(1, 200));
+	assert_int_equal(shadow->newest->node, KMAG_OUTSIDE);
+	assert_int_equal(kmag_fastpath.ring->head / KMAG_RING_STEP, 1);
+	assert_int_equal(native_misses, 1);
+}
+
 static void a_frozen_ring_gets_nothing(void **state)
 {
 	run_with_ring(call_of(1, 200));
@@ -229,6 +239,7 @@ int main(void)
 		cmocka_unit_test_setup(a_ring_gets_each_node_with_its_time, start),
 		cmocka_unit_test_setup(an_entry_of_an_old_epoch_is_void, start),
 		cmocka_unit_test_setup(a_frozen_ring_gets_nothing, start),
+		cmocka_unit_test_setup(a_call_that_is_outside_stays_out_of_the_ring, start),
 		cmocka_unit_test_setup(counts_known_chains_by_itself, start),
 		cmocka_unit_test_setup(skips_an_overwritten_frame_but_no_return_hook, start),
 		cmocka_unit_test_setup(leaves_what_needs_more_than_counting, start),
