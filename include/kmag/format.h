@@ -158,8 +158,8 @@ static inline const char *kmag_account_name(enum kmag_account_owner owner)
 	return owner == KMAG_ACCOUNT_MAIN ? "main" : "all";
 }
 
-/* The entries of each CPU's ring in a flight recording. A power of two is used. */
-#define KMAG_LAST_MIN 1024U
+/* The entries of each CPU's ring in a flight recording, rounded up to a power of two. */
+#define KMAG_LAST_MIN 1000U
 #define KMAG_LAST_MAX 67108864U
 
 /* What a ring says that a task did. */

@@ -24,9 +24,9 @@ static int parse_last(const struct option_field *field, const char *text, void *
 	u32 *entries = result;
 	u64 nr;
 
-	if (!parse_size(text, &nr) || nr < KMAG_LAST_MIN / 1024 * 1000 || nr > KMAG_LAST_MAX)
+	if (!parse_size(text, &nr) || nr < KMAG_LAST_MIN || nr > KMAG_LAST_MAX)
 		return fail("expected a number of calls from 1K to 64M, such as 1M");
-	for (*entries = KMAG_LAST_MIN; *entries < nr;)
+	for (*entries = 1; *entries < nr;)
 		*entries *= 2;
 	return 0;
 }
@@ -120,20 +120,22 @@ static int choose_detail(struct record_options *options)
 	return 0;
 }
 
-static void sum_up(const struct profile *profile, const char *path)
+static void sum_up(const struct profile *profile, const struct session_options *options)
 {
-	const char *name = outfile_is_stdout(path) ? "FILE" : path;
+	const char *name = outfile_is_stdout(options->output) ? "FILE" : options->output;
 
 	if (profile->flight.has_trigger) {
 		note("%s", trigger_text(profile));
 		note("see what led there with: kmag report %s --flow%s", name,
 		     trigger_ends_syscall(&profile->flight.trigger) ? ", or --unusual" : "");
-	} else if (profile->flight.entries) {
-		note("no trigger came; see the last %s calls with: kmag report %s --flow",
-		     grouped(flight_nr_calls(&profile->flight)).text, name);
-	} else if (profile->times.taken) {
-		note_times(profile, name);
+		return;
 	}
+	if (profile->times.taken)
+		note_times(profile, name);
+	if (profile->flight.entries)
+		note("%ssee the last %s calls with: kmag report %s --flow",
+		     options->awaits_trigger ? "no trigger came; " : "",
+		     grouped(flight_nr_calls(&profile->flight)).text, name);
 }
 
 static int run_record(void *parsed, const struct arguments *arguments)

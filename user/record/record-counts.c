@@ -142,7 +142,7 @@ static int resolve_and_save(struct count_run *run, saved_fn *saved)
 	if (!status && !session->profile.calls)
 		note("none of the hooked functions ran in that scope");
 	if (!status)
-		saved(&session->profile, session->options->output);
+		saved(&session->profile, session->options);
 	return status;
 }
 

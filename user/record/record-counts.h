@@ -6,7 +6,7 @@
 #include "record/session.h"
 
 /* Called for a recording that has been saved as @path. */
-typedef void saved_fn(const struct profile *profile, const char *path);
+typedef void saved_fn(const struct profile *profile, const struct session_options *options);
 
 int record_counts(const struct session_options *options, const string_list *guest_options,
 		  saved_fn *saved);

@@ -95,6 +95,16 @@ int take_name(char **line, const char *what, const char **name)
 	return parse_name(field, strlen(field), what, name);
 }
 
+/* As take_name(), but "-" gives NULL. */
+int take_optional(char **line, const char *what, const char **text)
+{
+	if (take_name(line, what, text))
+		return -1;
+	if (streq(*text, "-"))
+		*text = NULL;
+	return 0;
+}
+
 /* Takes FILE:LINE, or "-" for an unknown position. */
 int take_position(char **line, struct position *position)
 {

@@ -19,6 +19,7 @@ int bad_field(const char *what, const char *field);
 int take_end(char **line);
 int take_number(char **line, const char *what, u64 max, u64 *value);
 int take_name(char **line, const char *what, const char **name);
+int take_optional(char **line, const char *what, const char **text);
 int take_position(char **line, struct position *position);
 int take_object(char **line, struct profile *profile, u32 *object);
 int take_function(char **line, struct profile *profile, u32 *function);

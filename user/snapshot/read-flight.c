@@ -101,15 +101,6 @@ int read_steps(struct chain_reader *reader, char *line)
 }
 
 /* Takes a name, or "-" for NULL. */
-static int take_optional(char **line, const char *what, const char **name)
-{
-	if (take_name(line, what, name))
-		return -1;
-	if (streq(*name, "-"))
-		*name = NULL;
-	return 0;
-}
-
 int read_trigger(struct chain_reader *reader, char *line)
 {
 	struct flight *flight = &reader->profile->flight;

@@ -43,15 +43,6 @@ static int parse_signed(const char *field, u64 *value)
 	return 0;
 }
 
-static int take_optional(char **line, const char *what, const char **text)
-{
-	if (take_name(line, what, text))
-		return -1;
-	if (streq(*text, "-"))
-		*text = NULL;
-	return 0;
-}
-
 static int take_type(char **line, struct value_type *type)
 {
 	int class;

@@ -14,9 +14,9 @@
 #include "snapshot/read-times.h"
 #include "snapshot/read-trace.h"
 #include "snapshot/read.h"
+#include "snapshot/snapshot-text.h"
 #include "snapshot/totals.h"
 #include "util/intern.h"
-#include "util/log.h"
 #include "util/text.h"
 
 struct snapshot_reader {
@@ -28,7 +28,6 @@ struct snapshot_reader {
 	u64 nr_rows;
 	u32 nr_kernels;
 	bool states_chained; /* the "# end" line states the sum of the chains */
-	bool is_in_log; /* its lines lie among a kernel's other messages, after KMAG_CONSOLE_MARGIN */
 	bool ended;
 };
 
@@ -497,93 +496,27 @@ static int read_line(struct snapshot_reader *reader, struct lines *lines, char *
 		    lines->name, lines->number, last_error());
 }
 
-/* Returns what a dying kernel has printed in @line, whatever its log has put before that; or NULL. */
-static char *after_margin(char *line)
-{
-	char *margin = strstr(line, KMAG_CONSOLE_MARGIN);
-
-	return margin ? margin + strlen(KMAG_CONSOLE_MARGIN) : NULL;
-}
-
-/* Finds and checks the version line. Skips any text above it, such as a shell prompt. */
-static int read_version(struct snapshot_reader *reader, struct lines *lines)
-{
-	const char *rest = NULL;
-	u64 version;
-	char *line;
-	int ret;
-
-	lines->drops_zeros = true;
-	while (!rest && (ret = lines_next(lines, &line)) > 0) {
-		reader->is_in_log = after_margin(line);
-		rest = skip_prefix(after_margin(line) ?: line, KMAG_FORMAT_MAGIC " ");
-	}
-	/* A serial line adds a few zeros to a log. */
-	lines->drops_zeros = reader->is_in_log;
-	if (ret < 0)
-		return -1;
-	if (!rest || !parse_u64(rest + strspn(rest, " \t"), 10, &version) || !version)
-		return fail("%s has no line '" KMAG_FORMAT_MAGIC
-			    " VERSION'; copy or record it again",
-			    lines->name);
-	if (version > KMAG_FORMAT_VERSION)
-		return fail("%s has format version %" PRIu64
-			    ", and this kmag reads up to %d; use a newer kmag",
-			    lines->name, version, KMAG_FORMAT_VERSION);
-	return 0;
-}
-
-/* Skips text below the "# end" line, but refuses counts or a second snapshot there. */
-static int read_rest(struct lines *lines)
-{
-	char *line;
-	int ret;
-
-	while ((ret = lines_next(lines, &line)) > 0)
-		if (isdigit((unsigned char)*line) || skip_prefix(line, KMAG_FORMAT_MAGIC))
-			return fail(
-				"%s:%" PRIu64
-				": more follows the end of the snapshot; keep one snapshot in a file",
-				lines->name, lines->number);
-	return ret;
-}
-
-/* A log may go on through later boots, and later deaths. */
-static int read_rest_of_log(struct lines *lines)
-{
-	char *line;
-	int ret;
-
-	while ((ret = lines_next(lines, &line)) > 0)
-		if (skip_prefix(after_margin(line) ?: "", KMAG_FORMAT_MAGIC))
-			note("%s:%" PRIu64
-			     ": a later recording starts here; to read that one, cut off the lines above it",
-			     lines->name, lines->number);
-	return ret;
-}
-
 static int read_all(struct snapshot_reader *reader, struct lines *lines)
 {
+	struct snapshot_text text = { lines };
 	char *line;
 
-	if (read_version(reader, lines))
+	if (snapshot_text_start(&text))
 		return -1;
 	while (!reader->ended) {
-		int ret = lines_next(lines, &line);
+		int ret = snapshot_text_next(&text, &line);
 
 		if (!ret)
 			return fail(
 				"%s is cut off at line %" PRIu64
 				": a snapshot ends with '# end' and its totals; copy or record it again",
 				lines->name, lines->number);
-		if (ret > 0 && reader->is_in_log)
-			line = after_margin(line);
-		if (ret < 0 || (line && read_line(reader, lines, line)))
+		if (ret < 0 || read_line(reader, lines, line))
 			return -1;
 	}
 	if (reader->profile->flight.is_all && !reader->profile->calls && !reader->profile->chained)
 		flight_count_calls(reader->profile);
-	return reader->is_in_log ? read_rest_of_log(lines) : read_rest(lines);
+	return snapshot_text_finish(&text);
 }
 
 static int read_into(struct lines *lines, struct profile *profile, bool only_sums, bool totals_only)

@@ -107,7 +107,7 @@ static bool *find_helpers(const struct trace_view *view)
 	return helpers;
 }
 
-/* Marks the calls beneath an opaque function, unless the user has named that. */
+/* Marks a flight recording's calls beneath an opaque function, unless the user has named that. */
 static bool *find_within_opaque(const struct trace_view *view)
 {
 	const struct trace *trace = view->trace;
