@@ -59,8 +59,10 @@
 /* Linux 6.12 changed the second argument of a kmsg_dumper. */
 #ifdef KMAG_HAVE_DUMP_DETAIL
 #define KMAG_KMSG_DUMP_PROTO(dumper) struct kmsg_dumper *dumper, struct kmsg_dump_detail *detail
+#define KMAG_KMSG_DUMP_REASON (detail->reason)
 #else
 #define KMAG_KMSG_DUMP_PROTO(dumper) struct kmsg_dumper *dumper, enum kmsg_dump_reason reason
+#define KMAG_KMSG_DUMP_REASON reason
 #endif
 
 /* hrtimer_start gained the argument was_armed, also in stable kernels. */

@@ -89,6 +89,12 @@ static inline u32 kmag_ring_position(const struct kmag_ring *ring)
 	return upper_32_bits(local64_read(&ring->head));
 }
 
+/* The kind and value of the newest entry. */
+static inline u32 kmag_ring_newest(const struct kmag_ring *ring)
+{
+	return ring->entries[(kmag_ring_position(ring) - 1) & ring->mask].what;
+}
+
 /* Reserve @nr entries. Returns the head as it was. */
 static __always_inline u64 kmag_ring_reserve(struct kmag_ring *ring, unsigned int nr)
 {

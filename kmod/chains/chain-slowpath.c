@@ -167,15 +167,25 @@ static noinline bool kmag_is_watched_muted(struct kmag_chain_cpu *pcpu, struct k
 	return is_watched;
 }
 
-/* The ring marks the outermost call without a chain. A full tree must not hide a watched one. */
+/* The innermost node that @call lies beneath, or KMAG_ROOT. */
+static u32 kmag_chained_ancestor(const struct kmag_call *call)
+{
+	const struct kmag_frame *frame = call->frame;
+
+	while (frame && frame->node == KMAG_LOST)
+		frame--;
+	return frame && frame->node >= KMAG_FIRST_NODE ? frame->node : KMAG_ROOT;
+}
+
+/* One mark in the ring stands for a run of unchained calls. A full tree must not hide a watched one. */
 static void kmag_keep_unchained(struct kmag_chain_cpu *pcpu, struct kmag_call *call)
 {
 	struct kmag_watch *watch = pcpu->chains->watch;
-	u32 parent = call->frame ? call->frame->node : KMAG_ROOT;
-	u32 node = parent >= KMAG_FIRST_NODE ? parent : KMAG_ROOT;
+	u32 node = kmag_chained_ancestor(call);
+	u32 mark = kmag_entry_what(KMAG_STEP_UNCHAINED, node);
 
-	if (parent != KMAG_LOST && !kmag_is_in_tail(pcpu, call))
-		kmag_ring_add(pcpu->ring, kmag_entry_what(KMAG_STEP_UNCHAINED, node));
+	if (kmag_ring_newest(pcpu->ring) != mark && !kmag_is_in_tail(pcpu, call))
+		kmag_ring_add(pcpu->ring, mark);
 	if (watch && kmag_is_watched_muted(pcpu, call))
 		watch->notify(watch, node, kmag_level_of(pcpu)->stack.symbol);
 }

@@ -16,6 +16,7 @@ struct kmag_pool_set {
 	const struct task_struct *tasks[KMAG_WAYS];
 	struct kmag_spinlock lock; /* to change an owner, or to take a hold */
 	unsigned int hand; /* the next way to evict */
+	bool has_evicted_calls;
 	struct kmag_task_shadow ways[KMAG_WAYS];
 } ____cacheline_aligned;
 
@@ -57,6 +58,7 @@ void kmag_shadow_pool_clear(struct kmag_shadow_pool *pool)
 	int way;
 
 	for (set = pool->sets; set < pool->sets + BIT(pool->bits); set++) {
+		set->has_evicted_calls = false;
 		for (way = 0; way < KMAG_WAYS; way++) {
 			set->tasks[way] = NULL;
 			atomic_set(&set->ways[way].users, 0);
@@ -96,13 +98,16 @@ static noinline int kmag_take_way(struct kmag_pool_set *set, const struct task_s
 			goto found;
 	for (i = 0; i < KMAG_WAYS; i++) {
 		way = set->hand++ % KMAG_WAYS;
-		if (kmag_way_is_unused(set, way))
-			goto found;
+		if (!kmag_way_is_unused(set, way))
+			continue;
+		set->has_evicted_calls |= set->ways[way].shadow.newest->node >= KMAG_FIRST_NODE;
+		goto found;
 	}
 	return -1;
 
 found:
 	kmag_task_shadow_init(&set->ways[way], task);
+	set->ways[way].may_be_evicted = set->has_evicted_calls;
 	WRITE_ONCE(set->ways[way].asleep_in, KMAG_ROOT);
 	/* Pairs with kmag_shadow_pool_asleep_in(), which must not see the last owner's node. */
 	smp_store_release(&set->tasks[way], task);

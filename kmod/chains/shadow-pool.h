@@ -16,6 +16,7 @@ struct kmag_task_shadow {
 	struct kmag_shadow shadow;
 	atomic_t users; /* holds by CPUs, which prevent eviction; always 0 outside of the pool */
 	u32 asleep_in; /* the node in which the task sleeps, or KMAG_ROOT */
+	bool may_be_evicted; /* the task may have had an earlier shadow with calls in progress */
 };
 
 static inline void kmag_task_shadow_init(struct kmag_task_shadow *own,

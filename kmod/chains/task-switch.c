@@ -200,8 +200,12 @@ bool kmag_chain_is_in_call(const struct kmag_chains *chains, u32 node)
 	return kmag_node_is_inside(node);
 }
 
-/* After kmag_chains_set_task() for a task whose calls count: the node in which it left a CPU. */
-u32 kmag_chain_resumes_in(void)
+/* After kmag_chains_set_task() for a task whose calls count: may it have left a CPU in a call? */
+bool kmag_chain_resumes_call(const struct kmag_chains *chains)
 {
-	return raw_cpu_read(kmag_this_chain_cpu)->running->shadow.newest->node;
+	struct kmag_task_shadow *own = raw_cpu_read(kmag_this_chain_cpu)->running;
+	bool is_unknown = own->may_be_evicted || !kmag_is_pooled(own);
+
+	own->may_be_evicted = false;
+	return is_unknown || kmag_chain_is_in_call(chains, own->shadow.newest->node);
 }

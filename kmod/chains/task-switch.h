@@ -14,6 +14,6 @@ void kmag_chains_rename_task(struct kmag_chains *chains, const char *text);
 u32 kmag_chain_running_in(unsigned long sp);
 u32 kmag_chain_note_sleep(unsigned long sp, bool blocks);
 bool kmag_chain_is_in_call(const struct kmag_chains *chains, u32 node);
-u32 kmag_chain_resumes_in(void);
+bool kmag_chain_resumes_call(const struct kmag_chains *chains);
 
 #endif

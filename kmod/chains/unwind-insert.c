@@ -159,7 +159,9 @@ static bool kmag_frame_is_alive(struct kmag_unwind_ctx *ctx, const struct kmag_f
 	if (ret->site != found || !kmag_is_return_hook(kmag_symbol_at(ctx->stack, found)))
 		return false;
 	kmag_note_return_hook(found);
-	return true;
+	/* The hook may be that of a later call with the same slot. Only the nearest call can be told. */
+	return ret != ctx->stack->returns || ctx->call->site == found ||
+	       kmag_frame_has_callee(ctx, frame, ret);
 }
 
 /* Set call->frame to the newest live frame. Returns whether an interrupt came between the two. */

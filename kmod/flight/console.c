@@ -8,6 +8,7 @@
  */
 #include <linux/bitmap.h>
 #include <linux/ctype.h>
+#include <linux/delay.h>
 #include <linux/kdebug.h>
 #include <linux/kmsg_dump.h>
 #include <linux/nmi.h>
@@ -23,6 +24,10 @@
 /* For the CPU that dies. The others share half as many. */
 #define KMAG_CONSOLE_CALLS 1000
 
+/* How long a CPU that oopses waits for another that is printing the rings. */
+#define KMAG_CONSOLE_WAIT_MS 60000
+#define KMAG_NO_PRINTER (-1)
+
 /* A hexadecimal number of this length may be an address. */
 #define KMAG_ADDRESS_DIGITS 12
 
@@ -34,7 +39,8 @@ struct kmag_console {
 	struct kmag_range reporters[3]; /* the functions whose callees are left out */
 	struct notifier_block die_notifier, panic_notifier;
 	struct kmsg_dumper dumper;
-	atomic64_t printed_ns; /* the time of the cause for which the rings were printed */
+	atomic_t printer; /* the CPU that may use the members below, or KMAG_NO_PRINTER */
+	u64 printed_ns; /* the time of the cause for which the rings were printed */
 	char row[KMAG_EDGE_TEXT_MAX];
 	unsigned long wanted[]; /* a bit for each node that gets a row */
 };
@@ -154,6 +160,25 @@ static void kmag_print_snapshot(struct kmag_console *console)
 	kmag_print("# end edges 0 calls 0 dropped 0\n");
 }
 
+/*
+ * A second CPU that oopses must wait, since its panic would stop the printer. A panic has stopped
+ * the printer already.
+ */
+static bool kmag_become_printer(struct kmag_console *console, enum kmsg_dump_reason reason)
+{
+	int cpu = raw_smp_processor_id(), ms;
+
+	for (ms = 0; ms < KMAG_CONSOLE_WAIT_MS; ms++) {
+		int printer = atomic_cmpxchg(&console->printer, KMAG_NO_PRINTER, cpu);
+
+		if (printer == KMAG_NO_PRINTER || printer == cpu || reason == KMSG_DUMP_PANIC)
+			return printer == KMAG_NO_PRINTER;
+		touch_nmi_watchdog();
+		mdelay(1);
+	}
+	return false;
+}
+
 /* A panic after an oops prints nothing more. kmag_flight_clear() waits for this, through RCU. */
 static void kmag_on_dump(KMAG_KMSG_DUMP_PROTO(dumper))
 {
@@ -162,8 +187,12 @@ static void kmag_on_dump(KMAG_KMSG_DUMP_PROTO(dumper))
 
 	preempt_disable_notrace();
 	cause = READ_ONCE(console->flight->has_started) ? kmag_flight_cause(console->flight) : NULL;
-	if (cause && atomic64_xchg(&console->printed_ns, cause->ns) != cause->ns)
-		kmag_print_snapshot(console);
+	if (cause && kmag_become_printer(console, KMAG_KMSG_DUMP_REASON)) {
+		if (console->printed_ns != cause->ns)
+			kmag_print_snapshot(console);
+		console->printed_ns = cause->ns;
+		atomic_set_release(&console->printer, KMAG_NO_PRINTER);
+	}
 	preempt_enable_notrace();
 }
 
@@ -229,6 +258,7 @@ int kmag_console_attach(struct kmag_flight *flight)
 		return -ENOMEM;
 	}
 	console->flight = flight;
+	atomic_set(&console->printer, KMAG_NO_PRINTER);
 	console->reporters[0] = kmag_function_at((unsigned long)_printk, console->row);
 	console->reporters[1] = kmag_function_at((unsigned long)vprintk, console->row);
 	console->reporters[2] = kmag_find_function("__warn");

@@ -80,7 +80,7 @@ void kmag_flight_switch(struct kmag_flight *flight, enum kmag_step step, u32 nod
 		kmag_ring_add(own->ring, kmag_entry_what(step, node));
 	}
 	kmag_begin_turn(own, next);
-	resumes = own->counts && kmag_chain_is_in_call(flight->chains, kmag_chain_resumes_in());
+	resumes = own->counts && kmag_chain_resumes_call(flight->chains);
 	if (resumes || (own->counts && is_busy))
 		kmag_ring_add(own->ring, kmag_entry_what(KMAG_STEP_RESUME, 0));
 	if (!resumes)

@@ -199,7 +199,8 @@ static void kmag_on_report_end(void *flight, enum error_detector detector, unsig
 {
 	preempt_disable_notrace();
 	if (detector == ERROR_DETECTOR_KASAN)
-		kmag_freeze_at(flight, KMAG_TRIGGER_WARNING, KMAG_ROOT, "KASAN");
+		kmag_freeze_at(flight, KMAG_TRIGGER_WARNING, kmag_chain_running_in(KMAG_OWN_SLOT),
+			       "KASAN");
 	preempt_enable_notrace();
 }
 

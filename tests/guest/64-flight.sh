@@ -126,17 +126,51 @@ guest_a_full_tree_hides_no_trigger()
 	has <(kmag report snap --flow --format tsv 2>/dev/null) "[unchained calls]"
 }
 
+# More tasks sleep than the module has shadow stacks for.
+guest_a_sleep_keeps_its_end_in_a_crowd()
+{
+	mkfifo /run/crowd
+	record --last 256K --function 'pipe_read,anon_pipe_read,do_futex' -- sh -c \
+		'cat /run/crowd & exec >/run/crowd; sleep 1; workload crowd 4000; sleep 1; exec >&-; wait'
+}
+
+host_a_sleep_keeps_its_end_in_a_crowd()
+{
+	view 3,7,10 snap --flow --all >calls
+	same "$(awk '$1 ~ /^cat/ && $2 == "[asleep]" { print "bound:" $3 }' calls)" bound:
+}
+
 guest_an_interrupted_sleep_fails_with_eintr()
 {
 	record --until errno=EINTR:clock_nanosleep --module kmag_fixture -- timeout 1 sleep 1000 2>err
 	has err "set off by clock_nanosleep() failing with ERESTART_RESTARTBLOCK"
 }
 
+guest_a_sanitizers_report_is_a_warning()
+{
+	local interval=/sys/module/kfence/parameters/sample_interval
+
+	kernel_has KFENCE || skip "the kernel lacks KFENCE"
+	echo 1 >$interval
+	record --until warning --module kmag_fixture -- \
+		workload tell 1 "$FIXTURE/run" "use-after-free 10000" 2>err
+	echo 0 >$interval
+	has err "set off by a warning (KFENCE)"
+	has <(dmesg -c) "KFENCE: use-after-free read in mishap_reads"
+}
+
+host_a_sanitizers_report_is_a_warning()
+{
+	kernel_has KFENCE || skip "the kernel lacks KFENCE"
+	same "$(flow snap | grep -E 'mishap_|fix_|trigger' | tail -n 3 | xargs)" \
+		"mishap_prepare mishap_reads [trigger]"
+}
+
 guest_the_parameter_is_checked()
 {
 	local value
 
-	for value in 0 1000 65M many 1Mx; do
+	for value in 0 999 65M many 1Mx; do
 		exits 1 load kmag last=$value
 		has <(dmesg) "last=$value: expected 1K to 64M"
 	done

@@ -26,6 +26,7 @@ static const struct {
 	{ "names", run_names },
 	{ "naps", run_naps },
 	{ "oops", run_oops },
+	{ "oops-twice", run_oops_twice },
 	{ "panic", run_panic },
 	{ "park", run_park },
 	{ "patched", run_patched },
@@ -43,6 +44,7 @@ static const struct {
 	{ "timer", run_timer },
 	{ "turns", run_turns },
 	{ "wait", run_wait },
+	{ "use-after-free", run_use_after_free },
 	{ "warn", run_warn },
 	{ "wild", run_wild },
 #ifdef CONFIG_X86

@@ -84,7 +84,9 @@ int run_long_spins(const struct fixture_args *args);
 int run_jobs(const struct fixture_args *args);
 int run_reuse(const struct fixture_args *args);
 int run_warn(const struct fixture_args *args);
+int run_use_after_free(const struct fixture_args *args);
 int run_wild(const struct fixture_args *args);
+int run_oops_twice(const struct fixture_args *args);
 int run_oops(const struct fixture_args *args);
 int run_panic(const struct fixture_args *args);
 

@@ -29,6 +29,12 @@ test_an_oops()
 	has <(kmag report kmag.snap --flow) "write()" "[asleep]" "only its last calls are counted"
 }
 
+test_a_second_oops_does_not_cut_the_recording_off()
+{
+	mishap oops-twice --last 64K
+	same "$(cat led)" "mishap_prepare mishap_oopses [trigger]"
+}
+
 test_a_panic()
 {
 	mishap panic --last 64K

@@ -117,6 +117,27 @@ static void threads(long count, char **unused)
 		pthread_join(others[i], NULL);
 }
 
+static void *crowd_thread(void *barrier)
+{
+	pthread_barrier_wait(barrier);
+	return NULL;
+}
+
+/* COUNT threads, which all sleep until the last has started. */
+static void crowd(long count, char **unused)
+{
+	static pthread_barrier_t barrier;
+	pthread_attr_t small;
+	pthread_t thread;
+
+	pthread_attr_init(&small);
+	pthread_attr_setstacksize(&small, PTHREAD_STACK_MIN);
+	pthread_barrier_init(&barrier, NULL, count + 1);
+	while (count--)
+		MUST(-pthread_create(&thread, &small, crowd_thread, &barrier));
+	crowd_thread(&barrier);
+}
+
 /* 9 times COUNT getppid calls: threads() in this process, a child and a grandchild. */
 static void family(long count, char **unused)
 {
@@ -480,6 +501,7 @@ static const struct {
 	{ "parked", parked },
 	{ "marked", marked },
 	{ "threads", threads },
+	{ "crowd", crowd },
 	{ "family", family },
 	{ "daemon", daemon_family },
 	{ "wander", wander },
