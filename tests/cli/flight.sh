@@ -46,6 +46,28 @@ test_calls_without_a_chain_are_marked()
 	same "$(rows 6,7 full --flow | sed -n 2,4p | xargs)" "1 pipe_read 2 [unchained calls] 2 refill"
 }
 
+# Under function_graph, all tail calls have one site, whether a task or an interrupt's exit makes them.
+test_a_tail_call_after_an_interrupt_stays_in_its_task()
+{
+	cat >hooked <<-'END'
+		# kmag snapshot 1
+		# kernel 6.0.0-test x86_64 #1 SMP
+		# chain-entries 64
+		# last 1024 only
+		pair 1 task do_syscall_64+0x8 __x64_sys_write vmlinux+0x108 vmlinux+0x200
+		pair 2 task asm_sysvec_timer+0x8 rearm vmlinux+0x308 vmlinux+0x400
+		pair 3 task [return-hook] unlock - vmlinux+0x500
+		pair 4 task [return-hook] ksys_write - vmlinux+0x600
+		chain 1 0 1 200 0 0
+		chain 2 0 2 3000 0 0
+		chain 3 0 3 3100 0 0
+		chain 4 0 4 216 0 0
+		steps 0 70 writer 1 1000 1+0 2+10 3+10 4+10
+		# end edges 0 calls 0 dropped 0
+	END
+	same "$(rows 6,7 hooked --all --helpers | xargs)" "0 __x64_sys_write 1 rearm 2 unlock 1 ksys_write"
+}
+
 test_unusual()
 {
 	same "$(rows 1-6 "$FLIGHT" --unusual | head -n 2)" "rare 7988000 upper 2 0 pipe_read > refill > schedule > [asleep]

@@ -130,7 +130,7 @@ guest_a_full_tree_hides_no_trigger()
 guest_a_sleep_keeps_its_end_in_a_crowd()
 {
 	mkfifo /run/crowd
-	record --last 256K --function 'pipe_read,anon_pipe_read,do_futex' -- sh -c \
+	record --last 256K --function '*pipe_read,do_futex' -- sh -c \
 		'cat /run/crowd & exec >/run/crowd; sleep 1; workload crowd 4000; sleep 1; exec >&-; wait'
 }
 

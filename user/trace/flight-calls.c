@@ -264,18 +264,38 @@ static u32 find_jumper(const struct replay *replay, const struct chain *chain, u
 	return end;
 }
 
-static void replay_call(struct replay *replay, u32 id)
+/*
+ * As find_jumper(), for a root. With a return hook as its site, it may follow a call of the task or
+ * one of an interrupt's exit. A tail call lies as deep in the stack as its jumper, so take the nearer.
+ */
+static u32 find_root_jumper(const struct replay *replay, const struct chain *root)
 {
 	const struct task_stack *stack = &replay->task->stack;
+	u32 best = 0, least = UINT32_MAX;
+
+	for (u32 i = stack->calls.nr; i--;) {
+		u32 jumper = find_jumper(replay, root, i);
+		u32 other = chain_at(replay, stack->calls.at[i].chain)->stack;
+		u32 distance = MAX(other, root->stack) - MIN(other, root->stack);
+
+		if (jumper && !returns_to_hook(replay, root))
+			return jumper;
+		if (jumper && distance < least) {
+			best = jumper;
+			least = distance;
+		}
+	}
+	return best;
+}
+
+static void replay_call(struct replay *replay, u32 id)
+{
 	const struct chain *chain = chain_at(replay, id);
-	u32 depth, jumper = 0;
+	u32 depth, jumper;
 
 	replay->is_off_stack = !chain->stack;
 	depth = reach(replay, chain->parent);
-	if (depth)
-		jumper = find_jumper(replay, chain, depth);
-	for (u32 i = stack->calls.nr; !depth && !jumper && i--;)
-		jumper = find_jumper(replay, chain, i);
+	jumper = depth ? find_jumper(replay, chain, depth) : find_root_jumper(replay, chain);
 	enter(replay, id, jumper ?: depth ?: find_stack_switch(replay, chain), false);
 }
 
