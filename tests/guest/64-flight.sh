@@ -273,11 +273,13 @@ IGNORED='^([[]|read_hpet$|acpi_pm_read$|arch_counter_read$)'
 
 # pairs FILE: print "CONTEXT CALLER CALLEE" for the workload's calls between its last two of getppid.
 # Which call an interrupt came in, kmag knows only to be beneath the next call's caller. The tracer
-# sees its own probe of task switches.
+# sees the lock of its own probe of task switches: beneath the tracepoint's iterator, or where that is
+# inlined, right after psi_task_switch().
 pairs()
 {
 	view 3,6,7 "$1" --flow --helpers | awk '
 		$1 !~ /^workloa/ || $3 ~ ignored { next }
+		name[$2] == "psi_task_switch" && $3 ~ /^_raw_spin_(lock_irqsave|unlock_irqrestore)$/ { next }
 		{
 			name[$2] = $3
 			is_start = $3 ~ starts

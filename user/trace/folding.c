@@ -107,6 +107,16 @@ static bool *find_helpers(const struct trace_view *view)
 	return helpers;
 }
 
+/* preempt_schedule_notrace() has no hook, so its calls have no opaque parent. */
+static bool is_from_scheduler(const struct trace_view *view, const struct traced_call *call)
+{
+	const struct profile *profile = view->profile;
+	u32 site = call->origin == NONE ? NONE : view->trace->origins.at[call->origin].site;
+
+	return site != NONE &&
+	       streq(profile->functions.at[profile->sites.at[site].function].name, "__schedule");
+}
+
 /* Marks a flight recording's calls beneath an opaque function, unless the user has named that. */
 static bool *find_within_opaque(const struct trace_view *view)
 {
@@ -114,15 +124,19 @@ static bool *find_within_opaque(const struct trace_view *view)
 	__autofree bool *is_opaque = xcalloc(trace->points.nr, sizeof(*is_opaque));
 	bool *is_within = xcalloc(trace->calls.nr, sizeof(*is_within));
 
-	for (u32 i = 0; view->flight && i < trace->points.nr; i++)
-		is_opaque[i] = !view->points[i].is_under && !view->options->selection.above.nr &&
+	if (!view->flight || view->options->selection.above.nr)
+		return is_within;
+	for (u32 i = 0; i < trace->points.nr; i++)
+		is_opaque[i] = !view->points[i].is_under &&
 			       matches_any(opaque_names, ARRAY_SIZE(opaque_names),
 					   trace->points.at[i].name);
 	for (u32 i = 0; i < trace->calls.nr; i++) {
 		u32 parent = view->shown_parent[i];
+		u32 caller = parent == NONE ? NONE : trace->calls.at[parent].point;
 
-		is_within[i] = parent != NONE &&
-			       (is_within[parent] || is_opaque[trace->calls.at[parent].point]);
+		is_within[i] = caller != NONE && (is_within[parent] || is_opaque[caller] ||
+						  (!view->points[caller].is_under &&
+						   is_from_scheduler(view, &trace->calls.at[i])));
 	}
 	return is_within;
 }
