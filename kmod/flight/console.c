@@ -24,14 +24,16 @@
 /* For the CPU that dies. The others share half as many. */
 #define KMAG_CONSOLE_CALLS 1000
 
+/* The rest of the log buffer keeps the kernel's own report. A line takes a header and padding too. */
+#define KMAG_CONSOLE_BYTES ((1UL << CONFIG_LOG_BUF_SHIFT) / 4 * 3)
+#define KMAG_LINE_BYTES (sizeof(KMAG_CONSOLE_MARGIN) + 2 * sizeof(long))
+
 /* How long a CPU that oopses waits for another that is printing the rings. */
 #define KMAG_CONSOLE_WAIT_MS 60000
 #define KMAG_NO_PRINTER (-1)
 
 /* A hexadecimal number of this length may be an address. */
 #define KMAG_ADDRESS_DIGITS 12
-
-#define kmag_print(fmt, ...) printk(KERN_CRIT KMAG_CONSOLE_MARGIN fmt, ##__VA_ARGS__)
 
 struct kmag_console {
 	struct kmag_flight *flight;
@@ -41,11 +43,26 @@ struct kmag_console {
 	struct kmsg_dumper dumper;
 	atomic_t printer; /* the CPU that may use the members below, or KMAG_NO_PRINTER */
 	u64 printed_ns; /* the time of the cause for which the rings were printed */
+	unsigned int calls; /* to print for the CPU that dies */
+	bool only_measures;
+	size_t bytes; /* that the lines take in the log buffer */
 	char row[KMAG_EDGE_TEXT_MAX];
 	unsigned long wanted[]; /* a bit for each node that gets a row */
 };
 
 static_assert(KMAG_EDGE_TEXT_MAX >= KMAG_ROW_SIZE);
+
+static __printf(2, 3) void kmag_print(struct kmag_console *console, const char *format, ...)
+{
+	va_list args;
+
+	va_start(args, format);
+	if (console->only_measures)
+		console->bytes += KMAG_LINE_BYTES + vsnprintf(NULL, 0, format, args);
+	else
+		printk(KERN_CRIT KMAG_CONSOLE_MARGIN "%pV", &(struct va_format){ format, &args });
+	va_end(args);
+}
 
 /* Returns NULL unless @node is a complete node. */
 static const struct kmag_link *kmag_link_of(const struct kmag_console *console, u32 node)
@@ -98,12 +115,12 @@ static void kmag_read_rings(struct kmag_console *console, bool prints)
 	struct kmag_ring_reader reader = { console->flight,
 					   prints ? kmag_printed_chain : kmag_want_chain, console,
 					   kmag_is_printed };
-	unsigned int most = console->flight->setup->console_calls ?: KMAG_CONSOLE_CALLS;
+	unsigned int most = console->calls;
 	const struct kmag_cause *cause = kmag_flight_cause(console->flight);
 	int cpu;
 
 	if (kmag_cause_row(&reader, console->row) && prints)
-		kmag_print("%s", console->row);
+		kmag_print(console, "%s", console->row);
 	for_each_possible_cpu(cpu) {
 		unsigned int share = cpu == cause->cpu ? most : most / 2 / num_present_cpus();
 
@@ -112,7 +129,7 @@ static void kmag_read_rings(struct kmag_console *console, bool prints)
 			continue;
 		while (kmag_ring_read_row(&reader, console->row)) {
 			if (prints)
-				kmag_print("%s", console->row);
+				kmag_print(console, "%s", console->row);
 			touch_nmi_watchdog();
 		}
 	}
@@ -132,9 +149,10 @@ static void kmag_print_chain(struct kmag_console *console, u32 node)
 	/* A syslog daemon would spell a tab as #011. */
 	strscpy(console->row, text ?: kmag_name_edge(console->namer, key), sizeof(console->row));
 	strreplace(console->row, '\t', ' ');
-	kmag_print("pair %u %s\n", node, console->row);
-	kmag_print("chain %u %u %u %u %u 0\n", node, kmag_printed_chain(console, link->parent),
-		   node, stack == KMAG_OFF_TASK_STACK ? 0 : stack, link->gap);
+	kmag_print(console, "pair %u %s\n", node, console->row);
+	kmag_print(console, "chain %u %u %u %u %u 0\n", node,
+		   kmag_printed_chain(console, link->parent), node,
+		   stack == KMAG_OFF_TASK_STACK ? 0 : stack, link->gap);
 	touch_nmi_watchdog();
 }
 
@@ -144,20 +162,38 @@ static void kmag_print_snapshot(struct kmag_console *console)
 	const struct kmag_flight *flight = console->flight;
 	unsigned int node, nr_nodes = flight->chains->tree.limit;
 
-	kmag_namer_set_atomic(console->namer);
 	bitmap_zero(console->wanted, nr_nodes);
 	kmag_read_rings(console, false);
 
-	kmag_print(KMAG_FORMAT_MAGIC " %d\n", KMAG_FORMAT_VERSION);
-	kmag_print("# kernel %s %s %s\n", uts->release, uts->machine, uts->version);
-	kmag_print("# anchor " KMAG_ANCHOR_NAME "\n");
-	kmag_print("# duration-ns %llu\n", kmag_time_between(flight->start_ns, flight->cause.ns));
-	kmag_print("# chain-entries %u\n", nr_nodes - KMAG_FIRST_NODE);
-	kmag_print("# last %u only\n", flight->setup->entries);
+	kmag_print(console, KMAG_FORMAT_MAGIC " %d\n", KMAG_FORMAT_VERSION);
+	kmag_print(console, "# kernel %s %s %s\n", uts->release, uts->machine, uts->version);
+	kmag_print(console, "# anchor " KMAG_ANCHOR_NAME "\n");
+	kmag_print(console, "# duration-ns %llu\n",
+		   kmag_time_between(flight->start_ns, flight->cause.ns));
+	kmag_print(console, "# chain-entries %u\n", nr_nodes - KMAG_FIRST_NODE);
+	kmag_print(console, "# last %u only\n", flight->setup->entries);
 	for_each_set_bit(node, console->wanted, nr_nodes)
 		kmag_print_chain(console, node);
 	kmag_read_rings(console, true);
-	kmag_print("# end edges 0 calls 0 dropped 0\n");
+	kmag_print(console, "# end edges 0 calls 0 dropped 0\n");
+}
+
+/* Whoever has asked for a number of calls has seen to the log buffer. */
+static void kmag_print_what_fits(struct kmag_console *console)
+{
+	unsigned int asked = console->flight->setup->console_calls;
+
+	kmag_namer_set_atomic(console->namer);
+	console->only_measures = true;
+	for (console->calls = asked ?: KMAG_CONSOLE_CALLS; !asked && console->calls > 1;
+	     console->calls = console->calls * 3 / 4) {
+		console->bytes = 0;
+		kmag_print_snapshot(console);
+		if (console->bytes <= KMAG_CONSOLE_BYTES)
+			break;
+	}
+	console->only_measures = false;
+	kmag_print_snapshot(console);
 }
 
 /*
@@ -189,7 +225,7 @@ static void kmag_on_dump(KMAG_KMSG_DUMP_PROTO(dumper))
 	cause = READ_ONCE(console->flight->has_started) ? kmag_flight_cause(console->flight) : NULL;
 	if (cause && kmag_become_printer(console, KMAG_KMSG_DUMP_REASON)) {
 		if (console->printed_ns != cause->ns)
-			kmag_print_snapshot(console);
+			kmag_print_what_fits(console);
 		console->printed_ns = cause->ns;
 		atomic_set_release(&console->printer, KMAG_NO_PRINTER);
 	}

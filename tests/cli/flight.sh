@@ -123,9 +123,11 @@ test_logs()
 	last_words '[   12.345678]' >dmesg
 	last_words 'Jan  1 02:03:04 host kernel:' >syslog
 	last_words '<2>[   12.345678][ T70]' | sed 's/$/\r/; 3s/^/\x00/' >serial
+	awk '/kmag-last/ { print substr($0, 1, 30 + NR % 20); print "** replaying previous printk message **" } 1' \
+		dmesg >replayed
 	gzip -k dmesg
 	cat dmesg dmesg >twice
-	for log in dmesg syslog serial dmesg.gz twice; do
+	for log in dmesg syslog serial replayed dmesg.gz twice; do
 		same "$(rows 1-10 $log --all --helpers --raw 2>err)" "$expected"
 	done
 	has err "a later recording starts here"

@@ -126,18 +126,18 @@ guest_a_full_tree_hides_no_trigger()
 	has <(kmag report snap --flow --format tsv 2>/dev/null) "[unchained calls]"
 }
 
-# More tasks sleep than the module has shadow stacks for.
+# More tasks sleep than the module has shadow stacks for. cat then wakes on an idle CPU.
 guest_a_sleep_keeps_its_end_in_a_crowd()
 {
 	mkfifo /run/crowd
-	record --last 256K --function '*pipe_read,do_futex' -- sh -c \
-		'cat /run/crowd & exec >/run/crowd; sleep 1; workload crowd 4000; sleep 1; exec >&-; wait'
+	record --last 256K --function '*pipe_read,do_futex' -- taskset -c 0 sh -c \
+		'taskset -c 1 cat /run/crowd & exec >/run/crowd; sleep 1; workload crowd 4000; sleep 1; exec >&-; wait'
 }
 
 host_a_sleep_keeps_its_end_in_a_crowd()
 {
-	view 3,7,10 snap --flow --all >calls
-	same "$(awk '$1 ~ /^cat/ && $2 == "[asleep]" { print "bound:" $3 }' calls)" bound:
+	view 3,7-9 snap --flow --all >calls
+	same "$(awk '$1 ~ /^cat/ && $2 == "[asleep]" { print ($3 + 0 > 1e9), $4 }' calls)" "1 "
 }
 
 guest_an_interrupted_sleep_fails_with_eintr()

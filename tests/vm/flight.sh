@@ -42,6 +42,18 @@ test_a_panic()
 	same "$(cat led)" "mishap_prepare mishap_panics [trigger]"
 }
 
+# The system calls before the oops make nearly every call under a chain of its own.
+test_dmesg_keeps_both_the_report_and_the_rings()
+{
+	[ -e "$FIXTURES/kmag_fixture.ko" ] || skip "SERIES lacks 6.12, the kernel of --vm"
+	"$TOP/scripts/vm.sh" --kernel "$KERNEL" --out "$PWD" -- sh -c 'echo 0 >/proc/sys/kernel/panic_on_oops
+		insmod "$0/fixtures/kmag_fixture.ko"; insmod "$0/kmag/kmag.ko" last=64K; "$0/bin/workload" tcp 20
+		"$0/bin/workload" tell 1 /sys/kernel/debug/kmag_fixture/run oops; dmesg >"$KMAG_OUT/log"' "${FIXTURES%/*}"
+	has log "BUG: kernel NULL pointer dereference"
+	same "$(rows 7 log --flow --debug-dir "$FIXTURES" --debug-dir "$KERNEL" | grep ^mishap_ | xargs)" \
+		"mishap_prepare mishap_oopses"
+}
+
 test_a_message_keeps_no_address()
 {
 	mishap wild --last 64K

@@ -6,6 +6,10 @@
 #include "input/lines.h"
 #include "input/scan.h"
 
+/* A console that is taken over, as in a panic, breaks its line off and prints this before the whole. */
+#define REPLAY_NOTICE "** replaying previous printk message **"
+#define REPLAY_LOOKAHEAD 128
+
 /* Takes ownership of @fd. @name is for messages. */
 struct lines *lines_from_fd(int fd, const char *name)
 {
@@ -94,13 +98,14 @@ static char *find_line_end(struct lines *lines, char *text, size_t len)
 /* Returns 1 with a line, 0 at the end, or -1. */
 static int next_raw(struct lines *lines, char **line, size_t *len)
 {
+	size_t ahead = lines->drops_replayed ? REPLAY_LOOKAHEAD : 0;
 	char *newline;
 
 	for (;;) {
 		*line = lines->buffer + lines->start;
 		*len = lines->end - lines->start;
 		newline = find_line_end(lines, *line, *len);
-		if (newline || lines->at_end || *len > MAX_LINE)
+		if (lines->at_end || (newline ? newline + ahead < *line + *len : *len > MAX_LINE))
 			break;
 		if (refill(lines))
 			return -1;
@@ -142,6 +147,15 @@ static char *trim(struct lines *lines, char *line, size_t len)
 	return line;
 }
 
+static bool is_replayed(const struct lines *lines)
+{
+	const char *next = lines->buffer + lines->start;
+	const char *notice = memmem(next, MIN(lines->end - lines->start, REPLAY_LOOKAHEAD),
+				    REPLAY_NOTICE, strlen(REPLAY_NOTICE));
+
+	return notice && !memchr(next, '\n', notice - next);
+}
+
 /*
  * Sets @line to the next line that is not blank, trimmed at both ends. The caller may change it,
  * and it lasts until the next call. Returns 1, 0 at the end, or -1.
@@ -153,6 +167,8 @@ int lines_next(struct lines *lines, char **line)
 
 	lines->after_blank = false;
 	while ((ret = next_raw(lines, line, &len)) > 0) {
+		if (lines->drops_replayed && is_replayed(lines))
+			continue;
 		*line = trim(lines, *line, len);
 		if (**line)
 			break;

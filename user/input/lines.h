@@ -18,6 +18,7 @@ struct lines {
 	void (*progress)(const struct lines *lines, size_t just_read);
 	u64 bytes; /* read so far, after unpacking */
 	bool drops_zeros; /* drop zero bytes as serial-line noise, rather than fail */
+	bool drops_replayed; /* drop a line that the kernel's console says it will print again */
 
 	/* The current line. */
 	u64 number;

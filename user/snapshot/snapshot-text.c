@@ -23,13 +23,13 @@ int snapshot_text_start(struct snapshot_text *text)
 	char *line;
 	int ret;
 
-	lines->drops_zeros = true;
+	lines->drops_zeros = lines->drops_replayed = true;
 	while (!rest && (ret = lines_next(lines, &line)) > 0) {
 		text->is_in_log = after_margin(line);
 		rest = skip_prefix(after_margin(line) ?: line, KMAG_FORMAT_MAGIC " ");
 	}
-	/* A serial line adds a few zeros to a log. */
-	lines->drops_zeros = text->is_in_log;
+	/* A serial line adds a few zeros to a log, and a panic may cut a line short. */
+	lines->drops_zeros = lines->drops_replayed = text->is_in_log;
 	if (ret < 0)
 		return -1;
 	if (!rest || !parse_u64(rest + strspn(rest, " \t"), 10, &version) || !version)
