@@ -12,7 +12,7 @@
 #include <linux/ioctl.h>
 #include <linux/types.h>
 
-#define KMAG_DEVICE_VERSION 11
+#define KMAG_DEVICE_VERSION 12
 
 #define KMAG_GLOBS_MAX 65536 /* bytes in a list of globs */
 #define KMAG_PLACES_MAX 262144

@@ -205,7 +205,7 @@ struct kmag_name_request {
 	char text[KMAG_NAME_TEXT_MAX];
 };
 
-#define KMAG_IOC_TRACE _IOWR('k', 0xd0, struct kmag_trace_setup) /* returns 1 if there is fprobe */
+#define KMAG_IOC_TRACE _IOWR('k', 0xd0, struct kmag_trace_setup)
 #define KMAG_IOC_ATTACH _IO('k', 0xd1) /* returns how many points are left */
 #define KMAG_IOC_DETACH _IO('k', 0xd2) /* returns how many points are left */
 #define KMAG_IOC_OUTCOME _IOWR('k', 0xd3, struct kmag_outcome)
@@ -213,5 +213,6 @@ struct kmag_name_request {
 #define KMAG_IOC_ADD _IOWR('k', 0xd5, struct kmag_batch_setup)
 #define KMAG_IOC_HELD _IOR('k', 0xd6, struct kmag_held_module) /* ENOENT if none is */
 #define KMAG_IOC_RELEASE _IO('k', 0xd7)
+#define KMAG_IOC_HAS_FPROBE _IO('k', 0xd8) /* returns 1 or 0, also before KMAG_IOC_TRACE */
 
 #endif

@@ -45,7 +45,7 @@ static int kmag_trace_configure(struct kmag_recording *rec, struct kmag_trace_se
 	tracer->paused = kmag_power_is_changing();
 	rec->tracer = tracer;
 	mutex_unlock(&kmag_lock);
-	return KMAG_HAVE_FPROBE;
+	return 0;
 }
 
 static int kmag_trace_add(struct kmag_tracer *tracer, struct kmag_batch_setup __user *arg)
@@ -176,6 +176,8 @@ int kmag_trace_ioctl(struct kmag_recording *rec, unsigned int command, void __us
 {
 	struct kmag_tracer *tracer = rec->tracer;
 
+	if (command == KMAG_IOC_HAS_FPROBE)
+		return KMAG_HAVE_FPROBE;
 	if (command == KMAG_IOC_TRACE)
 		return kmag_trace_configure(rec, arg);
 	if (!tracer)

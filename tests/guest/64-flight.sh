@@ -249,12 +249,12 @@ guest_the_order_is_that_of_function_graph()
 	keep_hooked
 	mkdir /run/ours /run/graph
 	record --last 256K -o mkdir -- workload mkdirs 25 /run/ours
-	echo 65536 >"$TRACING/buffer_size_kb"
+	echo 131072 >"$TRACING/buffer_size_kb"
 	# The tracer would also see the calls with which kmag examines a stack.
 	grep -E '^(_*unwind_|get_stack_info$|sprint_symbol|copy_from_kernel_nofault$)' \
 		"$TRACING/available_filter_functions" >"$TRACING/set_graph_notrace"
 	echo 0 >"$TRACING/tracing_on"
-	record --last 1M --context task,softirq,hardirq -- sh -c 'cd "$1" && echo $$ >set_ftrace_pid &&
+	record --last 2M --context task,softirq,hardirq -- sh -c 'cd "$1" && echo $$ >set_ftrace_pid &&
 		echo function_graph >current_tracer && exec chrt -f 1 workload tour 20 tracing_on' - "$TRACING"
 	echo funcgraph-proc >"$TRACING/trace_options"
 	echo funcgraph-abstime >"$TRACING/trace_options"

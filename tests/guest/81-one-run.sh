@@ -24,6 +24,8 @@ prepare_plans()
 {
 	local guest=(kmag trace --dry-run --vm --kernel "$SERIES_NOW")
 
+	# --vm knows the kernels that the tests build only by their trees.
+	[ ! -e "$KERNEL/build/vmlinux" ] || guest[-1]=$(realpath "$KERNEL/build")
 	# Unlike one for a mere vmlinux, this plan has the guest's modules.
 	has_fprobe && kernel_has X86 || guest=(plan)
 	"${guest[@]}" --names -o whole

@@ -153,7 +153,7 @@ static bool is_replayed(const struct lines *lines)
 	const char *notice = memmem(next, MIN(lines->end - lines->start, REPLAY_LOOKAHEAD),
 				    REPLAY_NOTICE, strlen(REPLAY_NOTICE));
 
-	return notice && !memchr(next, '\n', notice - next);
+	return notice && !memchr(next, '\n', notice - next) && !memchr(next, '\r', notice - next);
 }
 
 /*

@@ -185,13 +185,17 @@ static int configure(struct tracer *tracer, const struct trace *trace)
 		.holds_modules = tracer->holds_modules,
 		.slower_ns = trace->kept.slower_ns,
 	};
-	int has_fprobe = ioctl(tracer->recorder->fd, KMAG_IOC_TRACE, &request);
 
-	if (has_fprobe < 0)
-		return errno == ENOMEM ?
-			       recorder_lacks_memory("this trace", &request.budget, TAKE_LESS) :
-			       explain("set up the trace");
-	if (!has_fprobe && trace->is_whole)
+	if (!ioctl(tracer->recorder->fd, KMAG_IOC_TRACE, &request))
+		return 0;
+	return errno == ENOMEM ? recorder_lacks_memory("this trace", &request.budget, TAKE_LESS) :
+				 explain("set up the trace");
+}
+
+/* A trace of the whole kernel needs fprobe. */
+int tracer_check_fprobe(const struct recorder *recorder)
+{
+	if (!ioctl(recorder->fd, KMAG_IOC_HAS_FPROBE))
 		return fail(
 			"this kernel has no fprobe that can hook all functions at once; first run kmag record -- COMMAND, and then kmag trace --like kmag.snap -- COMMAND");
 	return 0;

@@ -31,6 +31,7 @@ struct tracer {
 };
 
 int tracer_check_builds(const struct profile *plan);
+int tracer_check_fprobe(const struct recorder *recorder);
 int tracer_attach(struct tracer *tracer, struct recorder *recorder, struct profile *profile,
 		  const struct tracer_setup *setup);
 int tracer_add_module(struct tracer *tracer, u32 object);

@@ -145,6 +145,8 @@ int record_trace(struct session *session, const struct tracer_setup *wanted,
 	session->tick_ns = TICK_NS;
 
 	err = session_attach(session);
+	if (!err && profile->trace.is_whole)
+		err = tracer_check_fprobe(&session->attachment.recorder);
 	if (!err && in_guest)
 		load_modules(profile);
 	err = err ?: tracer_check_builds(profile);
