@@ -174,8 +174,7 @@ host_only_the_failed_and_the_slow_read_are_kept()
 	same "$(view 6,7 snap --slower 2s | grep '^0')" "0 $read"
 	same "$(view 11 snap --times --function "$read")" "$(view 1 snap --slower 2s | head -n 1)"
 	same "$(total snap dropped)" 0
-	# Under PREEMPT_RT, fprobe misses calls all the time, about one for each tick.
-	kernel_has PREEMPT_RT || lacks snap "# warning"
+	lacks snap "# warning"
 	echo "figure: $(stat -c %s snap) bytes"
 	holds "$(stat -c %s snap) < 1048576"
 }

@@ -33,6 +33,9 @@ static void __exit picky_exit(void)
 	picky_step();
 }
 
+/* Only then does kCFI give it a hash. Linux 6.12 oopses if a section starts with a function without. */
+__ADDRESSABLE(picky_check);
+
 module_init(picky_init);
 module_exit(picky_exit);
 

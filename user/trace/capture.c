@@ -73,9 +73,15 @@ static int repeat_ioctl(const struct tracer *tracer, unsigned long command, cons
 	return 0;
 }
 
-/* Refuses a point where --when cannot be evaluated, since it would keep unwanted hits. */
+/*
+ * Refuses a point where --when cannot be evaluated, since it would keep unwanted hits. And fprobe
+ * would count the module's own reads as missed calls, in a task that is preempted at a probe's end.
+ */
 static const char *why_useless(const struct trace *trace, const struct point *point)
 {
+	if (trace->is_whole && point->type == KMAG_POINT_CALL &&
+	    skip_prefix(point->name, "copy_from_kernel_nofault"))
+		return "kmag reads the values with it";
 	for_each_variable(variable, trace, point)
 		if (variable->role == ROLE_CONDITION && variable->absent)
 			return internf("the variable of --when is %s there", variable->absent);
