@@ -86,7 +86,7 @@ host_the_ring_and_the_time_wrap_around()
 	holds "$(calls early path_left) == 1000 && $(flow early | grep -c path_left) < 120"
 	same "$(calls snap path_left)" 302
 	# The rings go back to different times, so only the last rounds are whole.
-	view 1 snap --flow --function path_left | tail -n 12 >starts
+	view 1,7 snap --flow --function path_left | awk '$2 == "path_left" { print $1 }' | tail -n 12 >starts
 	rounds=$(paths snap --time "$(head -n 1 starts)ns..")
 	same "$rounds" "$(for _ in {1..12}; do echo "$ROUND_OF_PATHS"; done)"
 	holds "$(flow snap | grep -c path_left) < 100"

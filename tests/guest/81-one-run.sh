@@ -115,9 +115,13 @@ guest_a_modules_init_is_traced()
 
 host_a_modules_init_is_traced()
 {
-	same "$(view 7,10 named | xargs)" "picky_init -34 (-ERANGE?) picky_check -34 (-ERANGE?) \
-picky_init -34 (-ERANGE?) picky_check -34 (-ERANGE?) picky_step \
-picky_init 0 picky_check 0 picky_step picky_step picky_step"
+	local init=picky_init
+
+	# clang keeps only the symbol of the alias.
+	! kernel_has CC_IS_CLANG || init=init_module
+	same "$(view 7,10 named | xargs)" "$init -34 (-ERANGE?) picky_check -34 (-ERANGE?) \
+$init -34 (-ERANGE?) picky_check -34 (-ERANGE?) picky_step \
+$init 0 picky_check 0 picky_step picky_step picky_step"
 	kernel_has X86 || return 0
 	same "$(origins named | sed 's/.*picky.c://' | xargs)" "$(line_of small) $(line_of large)"
 	[ ! -e late ] || has <(origins late | sed 's| [./][^ ]*/| |') \
