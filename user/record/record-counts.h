@@ -5,7 +5,7 @@
 
 #include "record/session.h"
 
-/* Called for a recording that has been saved as @path. */
+/* Called for a recording that has been saved as @options say. */
 typedef void saved_fn(const struct profile *profile, const struct session_options *options);
 
 int record_counts(const struct session_options *options, const string_list *guest_options,
