@@ -100,7 +100,6 @@ int read_steps(struct chain_reader *reader, char *line)
 	return 0;
 }
 
-/* Takes a name, or "-" for NULL. */
 int read_trigger(struct chain_reader *reader, char *line)
 {
 	struct flight *flight = &reader->profile->flight;
