@@ -27,6 +27,21 @@ near()
 	holds "$2 >= 0.98 * $3 && $2 <= 1.02 * $3"
 }
 
+# blocks_for SECONDS [RUNNER...]: run a command, through RUNNER, that is blocked for at least that
+# long in wait_for_partner(). A sleep may be blocked for less, since its timer starts beforehand.
+blocks_for()
+{
+	mkfifo fifo
+	{
+		wait_until test -s pid
+		wait_until grep -q wait_for_partner "/proc/$(<pid)/stack"
+		sleep "$1"
+		: >fifo
+	} &
+	"${@:2}" sh -c 'echo $$ >pid; : <fifo'
+	wait $!
+}
+
 guest_five_ways_to_be_slow()
 {
 	local slow=/sys/fs/cgroup/slow
@@ -136,9 +151,9 @@ guest_what_takes_times()
 
 guest_times_by_parameter()
 {
-	load kmag times=1 'functions=spin_*,run_spins,do_nanosleep,schedule'
+	load kmag times=1 'functions=spin_*,run_spins,wait_for_partner,schedule'
 	workload tell 1 "$FIXTURE/run" "spins 2000"
-	sleep 1
+	blocks_for 1
 	cat "$EDGES" >live
 	echo 0 >"$PARAMETERS/enable"
 	echo 1 >"$PARAMETERS/reset"
@@ -149,16 +164,19 @@ guest_times_by_parameter()
 host_times_by_parameter()
 {
 	times_of live
-	# The timer starts a moment before the task blocks.
-	holds "$(time_in blocked '$3 == "do_nanosleep"') >= 0.999e9"
+	holds "$(time_in blocked '$3 == "wait_for_partner"') >= 1e9"
 	holds "$(time_in cpu '$3 == "spin_three"') > $(time_in cpu '$3 == "spin_one"')"
 }
 
 guest_waits_without_room_are_counted()
 {
-	record --chain-entries 16 -- sleep 0.3 2>err
+	local blocked
+
+	blocks_for 0.3 record --chain-entries 16 -- 2>err
 	has err "lack all or a part of their path" "--chain-entries"
-	holds "$(awk '$1 == "wait" { ns += $5 } END { print ns }' snap) >= 0.3e9"
+	blocked=$(awk '$1 == "wait" { ns += $5 } END { printf "%.0f\n", ns }' snap)
+	holds "$blocked >= 0.3e9"
+	same "$blocked" "$(awk '$1 == "account" && $2 == "all" && $3 == "blocked" { print $4 }' snap)"
 }
 
 guest_woken_threads_are_followed()
