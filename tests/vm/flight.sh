@@ -5,10 +5,15 @@
 
 FIXTURES=$TOP/build/lab/6.12/fixtures
 
+needs_fixtures()
+{
+	[ -e "$FIXTURES/kmag_fixture.ko" ] || skip "SERIES lacks 6.12, the kernel of --vm"
+}
+
 # mishap COMMAND OPTION...: record the fixture's COMMAND, and print its functions and the trigger.
 mishap()
 {
-	[ -e "$FIXTURES/kmag_fixture.ko" ] || skip "SERIES lacks 6.12, the kernel of --vm"
+	needs_fixtures
 	exits 0 "$KMAG" record --vm --debug-dir "$FIXTURES" --debug-dir "$KERNEL" "${@:2}" -- sh -c \
 		'insmod "$0" && echo "$1" >/sys/kernel/debug/kmag_fixture/run' "$FIXTURES/kmag_fixture.ko" "$1"
 	rows 7 kmag.snap --flow | matches -E '^(mishap_|fix_|\[trigger)' | xargs >led
@@ -45,7 +50,7 @@ test_a_panic()
 # The system calls before the oops make nearly every call under a chain of its own.
 test_dmesg_keeps_both_the_report_and_the_rings()
 {
-	[ -e "$FIXTURES/kmag_fixture.ko" ] || skip "SERIES lacks 6.12, the kernel of --vm"
+	needs_fixtures
 	"$TOP/scripts/vm.sh" --kernel "$KERNEL" --out "$PWD" -- sh -c 'echo 0 >/proc/sys/kernel/panic_on_oops
 		insmod "$0/fixtures/kmag_fixture.ko"; insmod "$0/kmag/kmag.ko" last=64K; "$0/bin/workload" tcp 20
 		"$0/bin/workload" tell 1 /sys/kernel/debug/kmag_fixture/run oops; dmesg >"$KMAG_OUT/log"' "${FIXTURES%/*}"
