@@ -271,6 +271,7 @@ static u32 find_jumper(const struct replay *replay, const struct chain *chain, u
 static u32 find_root_jumper(const struct replay *replay, const struct chain *root)
 {
 	const struct task_stack *stack = &replay->task->stack;
+	bool site_is_hook = returns_to_hook(replay, root);
 	u32 best = 0, least = UINT32_MAX;
 
 	for (u32 i = stack->calls.nr; i--;) {
@@ -278,7 +279,7 @@ static u32 find_root_jumper(const struct replay *replay, const struct chain *roo
 		u32 other = chain_at(replay, stack->calls.at[i].chain)->stack;
 		u32 distance = MAX(other, root->stack) - MIN(other, root->stack);
 
-		if (jumper && !returns_to_hook(replay, root))
+		if (jumper && !site_is_hook)
 			return jumper;
 		if (jumper && distance < least) {
 			best = jumper;
