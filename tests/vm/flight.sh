@@ -10,12 +10,14 @@ needs_fixtures()
 	[ -e "$FIXTURES/kmag_fixture.ko" ] || skip "SERIES lacks 6.12, the kernel of --vm"
 }
 
-# mishap COMMAND OPTION...: record the fixture's COMMAND, and print its functions and the trigger.
+# mishap COMMAND OPTION...: record the fixture's COMMAND, after the shell command $BEFOREHAND, and
+# leave its functions and the trigger in "led".
 mishap()
 {
 	needs_fixtures
 	exits 0 "$KMAG" record --vm --debug-dir "$FIXTURES" --debug-dir "$KERNEL" "${@:2}" -- sh -c \
-		'insmod "$0" && echo "$1" >/sys/kernel/debug/kmag_fixture/run' "$FIXTURES/kmag_fixture.ko" "$1"
+		'insmod "$0" && eval "$2" && echo "$1" >/sys/kernel/debug/kmag_fixture/run' \
+		"$FIXTURES/kmag_fixture.ko" "$1" "${BEFOREHAND:-}"
 	rows 7 kmag.snap --flow | matches -E '^(mishap_|fix_|\[trigger)' | xargs >led
 }
 
@@ -37,6 +39,12 @@ test_an_oops()
 test_a_second_oops_does_not_cut_the_recording_off()
 {
 	mishap oops-twice --last 64K
+	same "$(cat led)" "mishap_prepare mishap_oopses [trigger]"
+}
+
+test_a_zero_byte_on_the_console_does_not_hide_the_recording()
+{
+	BEFOREHAND='head -c 1 /dev/zero >/dev/console' mishap oops --last 64K
 	same "$(cat led)" "mishap_prepare mishap_oopses [trigger]"
 }
 

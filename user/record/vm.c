@@ -146,7 +146,10 @@ FILE *guest_last_words(const struct guest *guest)
 	bool found = false;
 	char *line;
 
-	while (lines && !found && lines_next(lines, &line) > 0)
+	if (!lines)
+		return NULL;
+	lines->drops_zeros = true;
+	while (!found && lines_next(lines, &line) > 0)
 		found = strstr(line, KMAG_CONSOLE_MARGIN KMAG_FORMAT_MAGIC);
 	lines_close(lines);
 	return found ? fopen(path, "re") : NULL;
